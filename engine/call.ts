@@ -1,0 +1,116 @@
+import type { JsonObject } from './json.ts';
+
+export const VERBS = ['look', 'draft', 'ship'] as const;
+export type Verb = (typeof VERBS)[number];
+
+export function stricterVerb(first: Verb, second: Verb): Verb {
+  return VERBS.indexOf(first) >= VERBS.indexOf(second) ? first : second;
+}
+
+export const ORIGINS = ['chat', 'cron', 'kanban', 'subagent'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+export interface Job {
+  id: string;
+  name?: string;
+  run?: string;
+}
+
+/** The body of `POST /v1/calls`. */
+export interface CallRequest {
+  call_id: string;
+  tool: string;
+  input: JsonObject;
+  work_order?: string;
+  cwd?: string;
+  session_id?: string;
+  parent_session_id?: string;
+  origin?: Origin;
+  job?: Job;
+  on_behalf_of?: string;
+}
+
+/** A request as the gate judges it: wrappers removed, and a subagent given its parent's job. */
+export interface Call {
+  id: string;
+  profile: string;
+  /** The profile runs on another machine, so this disk says nothing about its paths. */
+  remote: boolean;
+  tool: string;
+  input: JsonObject;
+  /** The name that the agent used, where that was a wrapper such as `arcade_execute`. */
+  wrapper?: string;
+  origin: Origin;
+  /** A cron run, a kanban worker, or a subagent of either. */
+  unattended: boolean;
+  job?: Job;
+  workOrder?: string;
+  cwd?: string;
+  sessionId?: string;
+  /** The chat or run that this call descends from: `sessionId`, unless this is a subagent. */
+  rootSessionId?: string;
+  onBehalfOf?: string;
+}
+
+export type DenialCode =
+  | 'unknown_role'
+  | 'no_rule'
+  | 'no_grant'
+  | 'not_owned'
+  | 'no_catalog'
+  | 'halted'
+  | 'paused'
+  | 'unreadable_amount'
+  | 'per_call'
+  | 'per_day'
+  | 'off_mandate'
+  | 'protected'
+  | 'invalid_input'
+  | 'held'
+  | 'unattended'
+  | 'refused'
+  | 'expired'
+  | 'needs_human'
+  | 'withdrawn'
+  | 'overflow'
+  | 'restarted'
+  | 'revoked'
+  | 'duplicate'
+  | 'policy_changed'
+  | 'gate_error';
+
+/** A reason goes to the agent, so it never says how to lift the denial. */
+export interface Denial {
+  code: DenialCode;
+  reason: string;
+}
+
+export type CallState = 'allowed' | 'denied' | 'waiting' | 'approved';
+
+/** What the endpoint answers about a call. */
+export interface CallAnswer {
+  call_id: string;
+  state: CallState;
+  verb: Verb | null;
+  code: DenialCode | 'queued' | null;
+  reason: string;
+  /** `app`: run it with `/execute`. `host`: the agent's host runs it. */
+  runs_in: 'app' | 'host';
+  /** The host must `/claim` the call before running it. */
+  claim: boolean;
+}
+
+/** What a check that runs before the role policy (self-protection, a mandate) can say. */
+export type Objection = ({ kind: 'deny' } & Denial) | { kind: 'card'; reason: string };
+
+const RENAMED_HOST_TOOLS = new Map([
+  ['process_manage', 'process'],
+  ['cronjob_manage', 'cronjob'],
+  ['todo_list', 'todo'],
+]);
+
+/** One name for a Hermes tool, across Hermes's renames. */
+export function hostToolName(tool: string): string {
+  const name = tool.toLowerCase();
+  return RENAMED_HOST_TOOLS.get(name) ?? name;
+}

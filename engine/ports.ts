@@ -1,0 +1,85 @@
+// What the gate asks of the rest of the app. Each is called on the decision path unless it returns a promise.
+import type { Call, Denial, Objection, Verb } from './call.ts';
+import type { Json, JsonObject } from './json.ts';
+
+export interface RunContext {
+  call: Call;
+  /** Absent when no policy gives the profile a role. */
+  role?: string;
+  principal?: string;
+  verb: Verb | null;
+  receiptId: string;
+}
+
+export interface RunResult {
+  /** `may_have_run`: the call left and no clear answer came back. */
+  outcome: 'ok' | 'error' | 'authorization_required' | 'may_have_run' | 'not_run';
+  result?: Json;
+  error?: string;
+  /** What the call made or changed. */
+  url?: string;
+  artifactId?: string;
+  /** The other side plainly did nothing, so reserved money is released. */
+  refused?: boolean;
+}
+
+/** How to class a tool that no rule names. A rule can make the verb stricter, never looser. */
+export interface ToolDefaults {
+  toolkit: string;
+  verb: Verb;
+  exit?: boolean;
+  /** The input path that holds the amount. */
+  amount?: string;
+  /** A ship of this tool gets a card even from a role with `approval: mandate`, and no grant covers it. */
+  alwaysCard?: boolean;
+}
+
+export interface ResolvedTool {
+  /** The tool and input that are decided on, and run. */
+  tool: string;
+  input: JsonObject;
+  workOrder?: string;
+  onBehalfOf?: string;
+  defaults?: ToolDefaults;
+  /** Countersign's own tools that change nothing, such as `arcade_whoami`: a look for every badge. */
+  harmless?: boolean;
+  /** Shown on the card above the input. */
+  preview?: { action: string; argv?: string[] };
+  /** Set for a dotted name, which the host may run instead of the app. */
+  hostMayRun?: boolean;
+  /** Absent when the agent's host runs the tool. Called at most once. */
+  run?: (context: RunContext) => Promise<RunResult>;
+}
+
+/** A tool as it is described to a model. */
+export interface ToolListing {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  parameters: JsonObject;
+}
+
+/** A family of tools that the app runs or unwraps. */
+export interface ToolSource {
+  /** Undefined when the tool is not this source's. */
+  resolve(tool: string, input: JsonObject): ResolvedTool | Denial | undefined;
+  /** The tools that Hermes should register. */
+  list(): ToolListing[];
+}
+
+export type Protection = (call: Call) => Objection | undefined;
+
+export interface MandateKeeper {
+  /**
+   * Sees every call that passed self-protection and halt. `onPermitted` is called, in the same tick, if the
+   * call is then allowed or gets a card: the place to spend a write budget or to record an observation.
+   */
+  judge(call: Call): { objection?: Objection; onPermitted?: () => void };
+}
+
+export interface Clock {
+  /** Milliseconds since the epoch. */
+  now(): number;
+  /** Returns the function that cancels it. */
+  after(milliseconds: number, action: () => void): () => void;
+}

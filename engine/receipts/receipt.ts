@@ -1,0 +1,75 @@
+import type { Job, Origin, Verb } from '../call.ts';
+import type { JsonObject } from '../json.ts';
+
+export interface Approver {
+  /** `once`, `deny`, `timeout`, `cancelled` or `grant`. */
+  choice: string;
+  /** `notification`, `window`, `terminal`, or `gate` when nobody answered. */
+  surface: string;
+  decided_by?: string;
+}
+
+/** One call or founder action as it stands now: its first event, with every later event laid over it. */
+export interface Receipt {
+  v: 1;
+  id: string;
+  /** UTC, to the second. */
+  ts: string;
+  call_id?: string;
+  profile?: string;
+  role?: string;
+  principal?: string;
+  /** The role that asked, when the call is on behalf of another. */
+  via?: string;
+  hermes_tool?: string;
+  tool: string;
+  toolkit?: string;
+  verb?: Verb | 'connect';
+  rule?: string;
+  /** `allowed`, `waiting`, `approved`, `denied` or `NEEDS_HUMAN`; for a founder action, what was done. */
+  decision: string;
+  code?: string;
+  reason?: string;
+  action_key?: string;
+  /** In whole currency units. `amount_exact` is the same in decimal text, and is what is added up. */
+  amount?: number;
+  amount_exact?: string;
+  currency?: string;
+  /** The amount no longer counts against the daily limit. */
+  released?: boolean;
+  /** Redacted. Whole for a ship, summarised otherwise. */
+  input?: JsonObject;
+  work_order?: string;
+  origin?: Origin;
+  job?: Job;
+  session_id?: string;
+  task_id?: string;
+  approver?: Approver;
+  claimed?: boolean;
+  outcome?: string;
+  error?: string;
+  url?: string;
+  artifact_id?: string;
+}
+
+export interface ReceiptFilter {
+  /** Words that must all appear, in any case. */
+  text?: string;
+  work_order?: string;
+  profile?: string;
+  role?: string;
+  verb?: string;
+  decision?: string;
+  code?: string;
+  outcome?: string;
+  /** Milliseconds since the epoch; `until` is exclusive. */
+  since?: number;
+  until?: number;
+}
+
+export interface ReceiptPage {
+  /** Newest first. */
+  receipts: Receipt[];
+  /** Pass as `before` for the next page. Absent on the last one. */
+  next?: number;
+}

@@ -1,0 +1,56 @@
+import type { Database, Statement } from 'better-sqlite3';
+
+const AFTER_EVERY_KEY = '\u{10ffff}';
+const WITH_PREFIX = 'collection = ? AND key >= ? AND key < ?';
+
+export class Collection<T> {
+  readonly #name: string;
+  readonly #select: Statement<[string, string], string>;
+  readonly #range: Statement<[string, string, string], [string, string]>;
+  readonly #upsert: Statement<[string, string, string]>;
+  readonly #delete: Statement<[string, string]>;
+  readonly #deleteRange: Statement<[string, string, string]>;
+
+  constructor(database: Database, name: string) {
+    this.#name = name;
+    this.#select = database
+      .prepare<[string, string], string>('SELECT value FROM documents WHERE collection = ? AND key = ?')
+      .pluck();
+    this.#range = database
+      .prepare<[string, string, string], [string, string]>(
+        `SELECT key, value FROM documents WHERE ${WITH_PREFIX} ORDER BY key`,
+      )
+      .raw();
+    this.#upsert = database.prepare('INSERT OR REPLACE INTO documents VALUES (?, ?, ?)');
+    this.#delete = database.prepare('DELETE FROM documents WHERE collection = ? AND key = ?');
+    this.#deleteRange = database.prepare(`DELETE FROM documents WHERE ${WITH_PREFIX}`);
+  }
+
+  get(key: string): T | undefined {
+    const value = this.#select.get(this.#name, key);
+    return value === undefined ? undefined : (JSON.parse(value) as T);
+  }
+
+  /** In key order. */
+  entries(prefix = ''): [string, T][] {
+    return this.#range
+      .all(this.#name, prefix, prefix + AFTER_EVERY_KEY)
+      .map(([key, value]) => [key, JSON.parse(value) as T]);
+  }
+
+  values(prefix = ''): T[] {
+    return this.entries(prefix).map(([, value]) => value);
+  }
+
+  set(key: string, value: T): void {
+    this.#upsert.run(this.#name, key, JSON.stringify(value));
+  }
+
+  delete(key: string): void {
+    this.#delete.run(this.#name, key);
+  }
+
+  clear(prefix = ''): void {
+    this.#deleteRange.run(this.#name, prefix, prefix + AFTER_EVERY_KEY);
+  }
+}

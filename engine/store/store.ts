@@ -1,0 +1,45 @@
+import Database from 'better-sqlite3';
+import { Collection } from './collection.ts';
+import { migrate } from './migrations.ts';
+
+/** The SQLite file. One process at a time writes to it: the one that holds the data folder's lock. */
+export class Store {
+  readonly database: Database.Database;
+
+  constructor(file: string) {
+    this.database = new Database(file, { timeout: 1000 });
+    try {
+      this.database.pragma('journal_mode = WAL');
+      // A commit survives a killed process. `durably` adds surviving a power cut.
+      this.database.pragma('synchronous = NORMAL');
+      migrate(this.database);
+    } catch (error) {
+      this.database.close();
+      throw error;
+    }
+  }
+
+  /** JSON documents by key. What is stored must stay readable by every later release. */
+  collection<T>(name: string): Collection<T> {
+    return new Collection<T>(this.database, name);
+  }
+
+  transaction<T>(work: () => T): T {
+    return this.database.transaction(work)();
+  }
+
+  /** Runs `work` with each commit synced to disk. */
+  durably<T>(work: () => T): T {
+    if (this.database.inTransaction) return work();
+    this.database.pragma('synchronous = FULL');
+    try {
+      return work();
+    } finally {
+      this.database.pragma('synchronous = NORMAL');
+    }
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}

@@ -1,0 +1,77 @@
+import type { Json, JsonObject } from '../json.ts';
+import { clip } from './visible.ts';
+
+export const MASK = '[redacted]';
+
+const SECRET_KEY =
+  /authorization|api[_-]?key|token|secret|passw(?:or)?d|passphrase|cookie|bearer|credential|private[_-]?key|mnemonic/i;
+
+// A mask covers only characters that mean nothing to a shell, so it cannot hide a second command on a card.
+const VALUE = String.raw`[\w.~+/=@%:!*^,#-]`;
+const KNOWN_TOKENS = [
+  String.raw`(?:sk|rk)[-_][\w-]{16,}`,
+  String.raw`(?:gh[pousr]|github_pat|glpat|npm|hf|arc|csb|whsec|xapp|xox[a-z])[-_][\w-]{16,}`,
+  String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}`,
+  String.raw`(?:AIza|ya29\.)[\w-]{30,}`,
+  String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
+];
+const SECRET_NAME = String.raw`(?:api[_-]?key|access[_-]?key|token|secret|passw(?:or)?d|passphrase|credentials?|cookie|signature)`;
+
+/** Each captures the text that leads up to the secret, which stays. */
+const SECRET_TEXT = [
+  /(-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----(?:\s|\\n))(?:(?:[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]*=+)(?:\r?\n|\\n|$))+/g,
+  new RegExp(String.raw`(^|[^\w-])(?:${KNOWN_TOKENS.join('|')})`, 'g'),
+  /(\bbearer +|authorization["']?: *["']?(?:basic|token) +)[\w.~+/=-]{8,}/gi,
+  new RegExp(String.raw`(${SECRET_NAME}(?:_key)?\\?["']? ?[=:] ?\\?["']?)${VALUE}{4,}`, 'gi'),
+  new RegExp(String.raw`(--[a-z-]{0,20}${SECRET_NAME} +["']?)(?!-)${VALUE}{4,}`, 'gi'),
+  /(:\/\/[^\s/:@]{1,100}:|(?:^|\s)(?:-u|--user) ["']?[\w.@-]{1,100}:)[\w.~+=%!*^,-]+(?=@|["']?(?:\s|$)(?<!:\d+["']?\s?))/g,
+];
+// One quick pass spares ordinary text the patterns above.
+const MAY_HOLD_SECRET =
+  /key|token|secret|pass|credential|cookie|signature|bearer|authorization|:\/\/|-u |--user|eyJ|A[KS]IA|AIza|ya29|[-_][\w-]{16}/i;
+
+export function redactText(text: string): string {
+  if (!MAY_HOLD_SECRET.test(text)) return text;
+  return SECRET_TEXT.reduce((result, pattern) => result.replace(pattern, `$1${MASK}`), text);
+}
+
+function mapMembers(object: JsonObject, convert: (value: Json) => Json): JsonObject {
+  return Object.fromEntries(
+    Object.entries(object).map(([key, value]) => {
+      const isSecret = SECRET_KEY.test(key) && value !== null && typeof value !== 'boolean';
+      // `max_tokens: 500` is a count, not a credential.
+      const isCount = typeof value === 'number' && /tokens$/i.test(key);
+      return [redactText(key), isSecret && !isCount ? MASK : convert(value)];
+    }),
+  );
+}
+
+export function redactValue(value: Json): Json {
+  if (typeof value === 'string') return redactText(value);
+  if (Array.isArray(value)) return value.map(redactValue);
+  return typeof value === 'object' && value !== null ? redact(value) : value;
+}
+
+/** The whole input, with credentials masked by key and by shape. */
+export function redact(input: JsonObject): JsonObject {
+  return mapMembers(input, redactValue);
+}
+
+const SUMMARY = { characters: 80, items: 10, members: 40, depth: 3, scanned: 400 };
+
+function summariseValue(value: Json, depth: number): Json {
+  // Masked before it is cut, so that the cut cannot leave half a secret unrecognised.
+  if (typeof value === 'string') return clip(redactText(value.slice(0, SUMMARY.scanned)), SUMMARY.characters);
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth >= SUMMARY.depth) return '…';
+  if (!Array.isArray(value)) return summarise(value, depth);
+  if (value.length > SUMMARY.items) return `[${value.length} items]`;
+  return value.map((item) => summariseValue(item, depth + 1));
+}
+
+/** A redacted outline of an input: enough to recognise the call, without its contents. */
+export function summarise(input: JsonObject, depth = 0): JsonObject {
+  const members = Object.keys(input).length;
+  if (members > SUMMARY.members) return { '…': `[${members} members]` };
+  return mapMembers(input, (value) => summariseValue(value, depth + 1));
+}

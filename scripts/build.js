@@ -1,0 +1,45 @@
+import react from '@vitejs/plugin-react';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'vite';
+import { root } from './runtime.js';
+
+const NOT_BUNDLED = ['electron', 'better-sqlite3', 'keytar'];
+
+// Built aside and swapped in, so that a command started meanwhile never sees half a build.
+const staging = fs.mkdtempSync(join(root, 'dist.'));
+
+const forNode = (entry, folder, output) => ({
+  root,
+  ssr: { noExternal: true, external: NOT_BUNDLED },
+  build: {
+    ssr: entry,
+    target: 'node22',
+    outDir: join(staging, folder),
+    rolldownOptions: { external: NOT_BUNDLED, output },
+  },
+});
+
+const bundles = [
+  forNode('main/index.ts', 'main', { entryFileNames: 'index.js', chunkFileNames: '[name]-[hash].js' }),
+  // A sandboxed preload script must be CommonJS.
+  forNode('main/desktop/preload.ts', 'preload', { format: 'cjs', entryFileNames: 'index.cjs' }),
+  {
+    root: join(root, 'renderer'),
+    base: './',
+    plugins: [react()],
+    build: { outDir: join(staging, 'renderer'), assetsInlineLimit: 0, chunkSizeWarningLimit: 1024 },
+  },
+];
+
+try {
+  for (const bundle of bundles) {
+    if (!fs.existsSync(join(bundle.root, bundle.build.ssr ?? 'index.html'))) continue;
+    await build({ configFile: false, logLevel: 'warn', publicDir: false, ...bundle });
+  }
+  fs.chmodSync(staging, 0o755);
+  fs.rmSync(join(root, 'dist'), { recursive: true, force: true });
+  fs.renameSync(staging, join(root, 'dist'));
+} finally {
+  fs.rmSync(staging, { recursive: true, force: true });
+}

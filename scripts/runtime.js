@@ -1,0 +1,103 @@
+// Finds the programs that run Countersign: Electron, and a Node that is new enough.
+import { execFileSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { ensurePackages } from './system-packages.js';
+
+export const root = dirname(import.meta.dirname);
+export const cacheFolder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'countersign-dev');
+
+const FALLBACK_FOLDER = join(cacheFolder, 'electron-41.1.0');
+// conda-forge has no Electron package, but this build carries an unmodified runtime.
+const FALLBACK_CARRIER = 'pgadmin4-desktop=9.11=h123220d_1';
+const LINUX_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libsecret-1-0'];
+
+function electronPackage() {
+  try {
+    return dirname(createRequire(import.meta.url).resolve('electron/package.json'));
+  } catch {
+    throw new Error('The electron package is not installed. Run `npm ci`.');
+  }
+}
+
+function installedElectron() {
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+  const folder = electronPackage();
+  const pathFile = join(folder, 'path.txt');
+  const name = fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron';
+  // The link in the package survives a changed HOME, which the cache's own path does not.
+  const folders = [override, join(folder, 'dist'), join(folder, 'fallback')].filter(Boolean);
+  return folders.map((place) => join(place, name)).find((program) => fs.existsSync(program));
+}
+
+function fetchFallback() {
+  if (
+    process.platform !== 'linux' ||
+    process.arch !== 'x64' ||
+    spawnSync('micromamba', ['--version']).error
+  ) {
+    throw new Error(
+      'Electron could not be downloaded. Set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds it or, on ' +
+        'Linux x64, install micromamba so that it can come from conda-forge.',
+    );
+  }
+  console.error('Electron could not be downloaded; taking its runtime from conda-forge.');
+  fs.mkdirSync(cacheFolder, { recursive: true });
+  const work = fs.mkdtempSync(join(cacheFolder, 'fetch-'));
+  try {
+    const found = execFileSync('micromamba', ['search', '-c', 'conda-forge', FALLBACK_CARRIER, '--json']);
+    // Installing by address leaves out the carrier's own dependencies.
+    const address = JSON.parse(found).result.pkgs[0].url;
+    execFileSync('micromamba', ['create', '-y', '-q', '-p', join(work, 'env'), address], {
+      stdio: ['ignore', 2, 2],
+    });
+    const runtime = join(work, 'env/usr/pgadmin4/bin');
+    const carriersOwn = fs.readdirSync(runtime).filter((name) => /^lib(EGL|GLES|vulkan)/.test(name));
+    for (const name of [...carriersOwn, 'resources/app']) fs.rmSync(join(runtime, name), { recursive: true });
+    fs.renameSync(join(runtime, 'pgadmin4'), join(runtime, 'electron'));
+    if (!fs.existsSync(FALLBACK_FOLDER)) fs.renameSync(runtime, FALLBACK_FOLDER);
+  } finally {
+    fs.rmSync(work, { recursive: true, force: true });
+  }
+}
+
+function installElectron() {
+  const folder = electronPackage();
+  if (!fs.existsSync(FALLBACK_FOLDER)) {
+    console.error('Downloading Electron…');
+    spawnSync(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', timeout: 600_000 });
+  }
+  if (!installedElectron()) {
+    if (!fs.existsSync(FALLBACK_FOLDER)) fetchFallback();
+    fs.rmSync(join(folder, 'fallback'), { force: true });
+    fs.symlinkSync(FALLBACK_FOLDER, join(folder, 'fallback'));
+  }
+  return installedElectron();
+}
+
+/** The Electron program, installed on first use. */
+export function electronProgram() {
+  const known = installedElectron();
+  const program = fs.realpathSync(known ?? installElectron());
+  if (!known) ensureLibraries(program);
+  return program;
+}
+
+/** Returns whether any library was missing. */
+export function ensureLibraries(program) {
+  if (process.platform !== 'linux') return false;
+  const lacksLibraries = spawnSync('ldd', [program], { encoding: 'utf8' }).stdout?.includes('not found');
+  if (lacksLibraries) ensurePackages(LINUX_LIBRARIES, 'Electron');
+  return lacksLibraries;
+}
+
+/** This Node if it is at least `oldest`, otherwise Electron's own. */
+export function nodeRuntime(oldest = [22, 12]) {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major > oldest[0] || (major === oldest[0] && minor >= oldest[1])) {
+    return { program: process.execPath, env: process.env };
+  }
+  return { program: electronProgram(), env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } };
+}

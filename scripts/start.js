@@ -1,0 +1,4 @@
+import { ensureInstalled } from './freshness.js';
+
+ensureInstalled();
+await import('../bin/countersign.js');

@@ -1,0 +1,3 @@
+import { ensureBuilt } from '../../scripts/freshness.js';
+
+export const setup = ensureBuilt;

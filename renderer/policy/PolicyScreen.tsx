@@ -1,0 +1,7 @@
+// A starting point. The shell passes `ScreenProps`.
+import type { ReactNode } from 'react';
+import { Page } from '../ui/index.ts';
+
+export function PolicyScreen(): ReactNode {
+  return <Page title="Policy" />;
+}

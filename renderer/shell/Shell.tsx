@@ -1,0 +1,61 @@
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import type { Screen } from '../../main/desktop/contract.ts';
+import { Button, ErrorNotice, invoke, navigate, useAction, useCommand, useShortcuts } from '../ui/index.ts';
+import { Banners } from './Banners.tsx';
+import { ErrorBoundary } from './ErrorBoundary.tsx';
+import { useRoute } from './route.ts';
+import { SCREENS } from './screens.ts';
+import { ShortcutsDialog } from './ShortcutsDialog.tsx';
+import { Sidebar } from './Sidebar.tsx';
+import './shell.css';
+
+const GO_TO = Object.fromEntries(
+  Object.entries(SCREENS).flatMap(([screen, { shortcut }]) =>
+    shortcut ? [[shortcut, () => navigate({ screen: screen as Screen })]] : [],
+  ),
+);
+
+export function Shell(): ReactNode {
+  const route = useRoute();
+  const status = useCommand('status', {});
+  const halt = useAction(() => invoke('halt', {}));
+  const [showShortcuts, setShowShortcuts] = useState(false);
+  const main = useRef<HTMLElement>(null);
+  const View = SCREENS[route.screen].view;
+
+  useShortcuts({
+    ...GO_TO,
+    'Mod+.': halt.run,
+    '/': () => main.current?.querySelector<HTMLElement>('[type=search]')?.focus(),
+    '?': () => setShowShortcuts(true),
+  });
+
+  // Tab then leads into the new screen, not through the rest of the sidebar.
+  useEffect(() => {
+    if (!main.current?.contains(document.activeElement)) main.current?.focus();
+  }, [route.screen]);
+
+  return (
+    <div className="shell">
+      <Sidebar current={route.screen}>
+        <ErrorNotice error={halt.error} />
+        {/* Resume is on the banner, so that a double click here cannot undo the halt. */}
+        <Button variant="danger" icon="halt" disabled={Boolean(status.data?.halt)} onClick={() => halt.run()}>
+          Halt all agents
+        </Button>
+        <Button variant="quiet" small onClick={() => setShowShortcuts(true)}>
+          Keyboard shortcuts <kbd>?</kbd>
+        </Button>
+      </Sidebar>
+      <main ref={main} className="shell-main" tabIndex={-1}>
+        <Banners status={status.data} error={status.error} />
+        <div className="shell-screen">
+          <ErrorBoundary key={route.screen}>
+            <View id={route.id} />
+          </ErrorBoundary>
+        </div>
+      </main>
+      {showShortcuts && <ShortcutsDialog onClose={() => setShowShortcuts(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import type { Screen } from '../../main/desktop/contract.ts';
+import { useCards } from '../cards/use-cards.ts';
+import { useUnreadDrift } from '../drift/use-unread-drift.ts';
+import { hashOf, Icon, shortcutLabel } from '../ui/index.ts';
+import { GROUPS, SCREENS } from './screens.ts';
+
+function ScreenLink(props: { screen: Screen; current: boolean; count?: number }): ReactNode {
+  const { screen, current, count } = props;
+  const { title, shortcut } = SCREENS[screen];
+  return (
+    <a
+      className="sidebar-link"
+      href={hashOf({ screen })}
+      aria-current={current ? 'page' : undefined}
+      title={shortcut && shortcutLabel(shortcut)}
+      draggable={false}
+    >
+      <Icon name={screen} />
+      <span className="grow">{title}</span>
+      {Boolean(count) && <span className="sidebar-count">{count}</span>}
+    </a>
+  );
+}
+
+export function Sidebar({ current, children }: { current: Screen; children: ReactNode }): ReactNode {
+  const counts: Partial<Record<Screen, number>> = { cards: useCards().data?.length, drift: useUnreadDrift() };
+  return (
+    <header className="sidebar">
+      <p className="brand">
+        <span className="brand-mark">
+          <Icon name="signature" size={18} />
+        </span>
+        Countersign
+      </p>
+      <nav aria-label="Screens">
+        {GROUPS.map(({ heading, screens }) => (
+          <div key={screens[0]} className="sidebar-group">
+            {heading && <p className="eyebrow">{heading}</p>}
+            {screens.map((screen) => (
+              <ScreenLink key={screen} screen={screen} current={screen === current} count={counts[screen]} />
+            ))}
+          </div>
+        ))}
+      </nav>
+      <div className="stack gap-1">{children}</div>
+    </header>
+  );
+}

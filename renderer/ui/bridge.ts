@@ -1,0 +1,7 @@
+import type { Bridge } from '../../main/desktop/contract.ts';
+
+/** Runs one of the service's commands, as the founder. */
+export const invoke: Bridge['invoke'] = (name, input) => window.countersign.invoke(name, input);
+
+/** Asks the desktop for something that a sandboxed page cannot do. */
+export const desktop: Bridge['desktop'] = (name, input) => window.countersign.desktop(name, input);

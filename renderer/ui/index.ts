@@ -1,0 +1,26 @@
+// The parts that every screen is built from.
+import './tokens.css';
+import './base.css';
+
+export { desktop, invoke } from './bridge.ts';
+export { Button } from './Button.tsx';
+export { classes } from './classes.ts';
+export { CopyButton } from './CopyButton.tsx';
+export { Dialog } from './Dialog.tsx';
+export { DiffView } from './DiffView.tsx';
+export { EmptyState, ErrorNotice, Loaded, Notice, Progress, Warnings } from './feedback.tsx';
+export { Checkbox, SearchField, Segmented, SelectField, TextArea, TextField } from './fields.tsx';
+export { onTopics, useAction, useCapabilities, useCommand, useDebounced, useEvents } from './hooks.ts';
+export { Icon, type IconName } from './Icon.tsx';
+export { InputView } from './InputView.tsx';
+export { Facts, Page, Panel, Row, Stack } from './layout.tsx';
+export { indexAfterKey } from './list-keys.ts';
+export { hashOf, navigate, type ScreenProps } from './navigation.ts';
+export { PolicyChange } from './PolicyChange.tsx';
+export { shortcutLabel, useShortcuts } from './shortcuts.ts';
+export { Table, type Column } from './Table.tsx';
+export { DecisionTag, Tag, VerbTag, type Tone } from './tags.tsx';
+export { AgentText, CodeBlock } from './text.tsx';
+export { countdown, fullTime } from './time-text.ts';
+export { RelativeTime, useNow } from './time.tsx';
+export { VirtualTable } from './VirtualTable.tsx';

@@ -1,0 +1,42 @@
+// The only place that listens to the window. It checks who is asking, and what, before anything runs.
+import { BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron';
+import { z } from 'zod';
+import { messageOf, Refusal } from '../../engine/errors.ts';
+import type { ServiceClient } from '../service/service.ts';
+import { actionInputs } from './action-inputs.ts';
+import type { Actions } from './actions.ts';
+import { type ActionName, CHANNELS, type CommandName, type Reply } from './contract.ts';
+import { isOwnPage } from './hardening.ts';
+import type { Windows } from './windows.ts';
+
+function askingWindow({ sender, senderFrame }: IpcMainInvokeEvent, windows: Windows): BrowserWindow {
+  const window = BrowserWindow.fromWebContents(sender);
+  if (window && windows.owns(window) && senderFrame?.parent === null && isOwnPage(senderFrame.url))
+    return window;
+  throw new Refusal('forbidden', "Only Countersign's own window may ask.");
+}
+
+function runAction(actions: Actions, name: string, input: unknown, window: BrowserWindow): unknown {
+  if (!Object.hasOwn(actionInputs, name))
+    throw new Refusal('unknown_action', `There is no action "${name}".`);
+  const parsed = actionInputs[name as ActionName].safeParse(input ?? {});
+  if (!parsed.success) throw new Refusal('invalid_input', z.prettifyError(parsed.error));
+  return actions[name as ActionName](parsed.data as never, window);
+}
+
+export function answerWindows(windows: Windows, service: ServiceClient, actions: Actions): void {
+  const handle = (
+    channel: string,
+    run: (name: string, input: unknown, window: BrowserWindow) => unknown,
+  ): void =>
+    ipcMain.handle(channel, async (event, name: unknown, input: unknown): Promise<Reply> => {
+      try {
+        return { ok: true, output: await run(String(name), input, askingWindow(event, windows)) };
+      } catch (error) {
+        return { ok: false, message: messageOf(error) };
+      }
+    });
+  // The service checks a command's name and input itself, as it does for every caller.
+  handle(CHANNELS.command, (name, input) => service.invoke(name as CommandName, input as never));
+  handle(CHANNELS.action, (name, input, window) => runAction(actions, name, input, window));
+}

@@ -1,0 +1,94 @@
+// Words a card as a notification, and decides whether that is enough to approve it from.
+import type { CallCard, Card, CardMoney } from '../../../engine/cards/card.ts';
+import { formatMoney } from '../../../engine/text/money.ts';
+import { clip, plural, visible, visibleJson } from '../../../engine/text/visible.ts';
+import type { Message, Room } from './notifier.ts';
+
+const TITLE_LENGTH = 90;
+
+function moneyLine({ amount, currency, spentToday, perDay }: CardMoney): string {
+  const limit = perDay === undefined ? '' : ` of ${formatMoney(perDay, currency)}`;
+  return `${formatMoney(amount, currency)} (${formatMoney(spentToday, currency)}${limit} used today)`;
+}
+
+// Values are quoted, so that an agent's text cannot pass for another field or for one of our own lines.
+function inputLines(card: CallCard): string[] {
+  return Object.entries(card.input).map(
+    ([key, value]) => `${/^[\w.-]+$/.test(key) ? key : visibleJson(key)}: ${visibleJson(value)}`,
+  );
+}
+
+// A server may shorten the title, so the body repeats who and what.
+function callLines(card: CallCard): string[] {
+  const role = card.role && card.role !== card.profile ? ` as ${card.role}` : '';
+  const runsOnHost = !card.tool.includes('.') && !card.preview;
+  return [
+    `${card.profile}${role} → ${card.tool}`,
+    card.money && moneyLine(card.money),
+    card.preview?.action,
+    card.preview?.argv && `runs ${visibleJson(card.preview.argv)}`,
+    ...inputLines(card),
+    runsOnHost && card.cwd && `in ${visibleJson(card.cwd)}`,
+    card.workOrder && `for ${visibleJson(card.workOrder)}`,
+  ].filter((line) => typeof line === 'string' && line !== '') as string[];
+}
+
+/** Errs on the wide side: anything beyond Latin letters and arrows counts double, and a few glyphs far more. */
+function widthOf(text: string): number {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return (
+    text.length + count(/[^ -\u024f→]/g) + 8 * count(/[\u2e3a\u2e3b\ua9c1-\ua9c5\ufdfa-\ufdfd\ud808\ud809]/g)
+  );
+}
+
+/** The rows that a line takes when it is wrapped at spaces, and inside a word that is too long. */
+function rowsOf(line: string, columns: number): number {
+  let rows = 1;
+  let used = -1;
+  for (const width of line.split(' ').map(widthOf)) {
+    if (used >= 0 && used + 1 + width > columns) [rows, used] = [rows + 1, -1];
+    used += 1 + width;
+    for (; used > columns; used -= columns) rows += 1;
+  }
+  return rows;
+}
+
+export function fits(lines: string[], room: Room): boolean {
+  const body = lines.join('\n');
+  if (body.length > (room.columns + 1) * room.lines) return false;
+  if (Buffer.byteLength(body) > (room.bytes ?? Infinity)) return false;
+  return lines.reduce((rows, line) => rows + rowsOf(line, room.columns), 0) <= room.lines;
+}
+
+function whyReview(card: Card, lines: string[], room: Room): string | undefined {
+  if (card.warnings.length > 0) return `Review first: ${plural(card.warnings.length, 'warning')}.`;
+  if (card.kind === 'call' && card.masked) return 'Review first: part is masked.';
+  if (card.kind === 'request' && card.diff !== undefined) return 'Review the change first.';
+  return fits(lines, room) ? undefined : 'Too long to show in full.';
+}
+
+export function cardMessage(card: Card, room: Room): Message {
+  const title = clip(visible(card.title), TITLE_LENGTH);
+  const whole =
+    card.kind === 'call' ? callLines(card) : [card.title, ...card.lines, `Asked by ${card.askedBy}`];
+  const lines = whole.map(visible);
+  const timing = { urgent: card.expiresAt !== undefined, expiresAt: card.expiresAt };
+  const reason = whyReview(card, lines, room);
+  if (!reason) return { title, body: lines.join('\n'), buttons: ['Approve', 'Deny'], ...timing };
+  const glimpse = [...card.warnings.slice(0, 1).map(visible), ...lines]
+    .slice(0, 4)
+    .map((line) => clip(line, 2 * room.columns));
+  return { title, body: [reason, ...glimpse].join('\n'), buttons: ['Review', 'Deny'], ...timing };
+}
+
+export function summaryMessage(cards: Card[]): Message {
+  const askers = Map.groupBy(cards, (card) => (card.kind === 'call' ? card.profile : card.askedBy));
+  const lines = [...askers].slice(0, 3).map(([name, own]) => `${own.length} from ${clip(visible(name), 40)}`);
+  if (askers.size > lines.length) lines.push(`and ${plural(askers.size - lines.length, 'other')}`);
+  return {
+    title: plural(cards.length, 'card is waiting', 'cards are waiting'),
+    body: lines.join('\n'),
+    buttons: ['Review'],
+    urgent: cards.some((card) => card.expiresAt !== undefined),
+  };
+}

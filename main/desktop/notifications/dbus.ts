@@ -1,0 +1,194 @@
+// Notifications on Linux, straight over D-Bus: Electron's own have no buttons there before version 44.8.
+import dbus, { type Message as BusMessage, type MessageBus } from 'dbus-native';
+import type { Message, Notifier, Press, Reactions, Room, Shown } from './notifier.ts';
+
+const BUS = 'org.freedesktop.DBus';
+const SERVICE = 'org.freedesktop.Notifications';
+const PATH = '/org/freedesktop/Notifications';
+const REPLY_MILLISECONDS = 5000;
+
+// What each server shows of a body with its default settings. The protocol has no way to ask.
+const ROOMS = new Map<string, Room>([
+  ['dunst', { columns: 31, lines: 17 }],
+  ['Plasma', { columns: 44, lines: 8 }],
+  ['mako', { columns: 26, lines: 3 }],
+]);
+const USUAL_ROOM: Room = { columns: 44, lines: 6 };
+
+interface Server {
+  /** Its unique name on the bus, which no other program can take or forge. */
+  owner: string;
+  capabilities: string[];
+  room: Room;
+  live: Map<number, { offered: Map<string, Press>; reactions: Reactions }>;
+}
+
+function escapeMarkup(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+// Without a `default` action, some servers give a plain click to the first button.
+function actionsOf(message: Message): Map<string, Press> {
+  return new Map([
+    ['default', 'open'],
+    ...message.buttons.map((name) => [name.toLowerCase(), name] as const),
+  ]);
+}
+
+function timeoutOf({ expiresAt, buttons }: Message): number {
+  if (expiresAt !== undefined) return Math.min(Math.max(1, Math.ceil(expiresAt - Date.now())), 2 ** 31 - 1);
+  const [never, serversChoice] = [0, -1];
+  return buttons.length > 0 ? never : serversChoice;
+}
+
+export class DbusNotifier implements Notifier {
+  readonly #icon: string;
+  #bus?: MessageBus;
+  #server?: Server;
+  #onReset?: () => void;
+  /** Server changes are looked into one at a time, in order. */
+  #changes = Promise.resolve();
+
+  constructor(icon: string) {
+    this.#icon = icon;
+  }
+
+  get ability(): Notifier['ability'] {
+    if (!this.#server) return 'none';
+    return ['actions', 'body'].every((name) => this.#server?.capabilities.includes(name))
+      ? 'buttons'
+      : 'plain';
+  }
+
+  get room(): Room {
+    return this.#server?.room ?? USUAL_ROOM;
+  }
+
+  /** Never rejects: with no bus or no server, `ability` stays `none`. */
+  async connect(busAddress: string | undefined): Promise<void> {
+    if (!busAddress) return;
+    try {
+      const bus = (this.#bus = dbus.sessionBus({ busAddress, timeout: REPLY_MILLISECONDS }));
+      bus.connection.on('message', (message) => this.#hear(message));
+      for (const ending of ['error', 'close']) bus.connection.on(ending, () => this.#adopt(undefined));
+      await bus.addMatch(`type='signal',sender='${BUS}',member='NameOwnerChanged',arg0='${SERVICE}'`);
+      await bus.addMatch(`type='signal',sender='${SERVICE}',interface='${SERVICE}'`);
+      // Any call starts a server that is installed but not yet running.
+      await this.#call(SERVICE, 'GetCapabilities');
+      const owner = await bus.invokeDbus<string>({ member: 'GetNameOwner', signature: 's', body: [SERVICE] });
+      await this.#ownerChanged(owner);
+    } catch {
+      // A server that starts later is noticed by its name.
+    }
+  }
+
+  show(message: Message, reactions: Reactions): Shown {
+    const server = this.#server;
+    const id = this.#notify(server, message, 0).then(
+      (given) => {
+        server?.live.set(given, { offered: actionsOf(message), reactions });
+        return given;
+      },
+      () => void reactions.failed(),
+    );
+    const whileLive = (action: (server: Server, id: number) => Promise<unknown>): void => {
+      void id
+        .then((given) => (given !== undefined && server?.live.has(given) ? action(server, given) : undefined))
+        // The server has gone, and the notification with it.
+        .catch(() => undefined);
+    };
+    return {
+      delivered: id.then((given) => given !== undefined),
+      reword: (next) => whileLive((current, given) => this.#notify(current, next, given)),
+      withdraw: () =>
+        whileLive(({ owner, live }, given) => {
+          live.delete(given);
+          return this.#call(owner, 'CloseNotification', 'u', [given]);
+        }),
+    };
+  }
+
+  onReset(listener: () => void): void {
+    this.#onReset = listener;
+  }
+
+  async close(): Promise<void> {
+    this.#onReset = undefined;
+    // The server answers in order, so two round trips see every pending notification shown and withdrawn.
+    for (let trip = 0; trip < 2 && this.#server; trip++) {
+      await this.#call(this.#server.owner, 'GetCapabilities').catch(() => undefined);
+    }
+    this.#bus?.connection.end();
+  }
+
+  async #call<Answer>(
+    destination: string,
+    member: string,
+    signature = '',
+    body: unknown[] = [],
+  ): Promise<Answer> {
+    if (!this.#bus) throw new Error('There is no session bus.');
+    return this.#bus.invoke<Answer>({ destination, path: PATH, interface: SERVICE, member, signature, body });
+  }
+
+  async #notify(server: Server | undefined, message: Message, replaces: number): Promise<number> {
+    if (!server) throw new Error('There is no notification server.');
+    const body = server.capabilities.includes('body-markup') ? escapeMarkup(message.body) : message.body;
+    const actions = [...actionsOf(message)].flatMap(([key, press]) => [
+      key,
+      press === 'open' ? 'Open' : press,
+    ]);
+    const hints = [
+      ['urgency', ['y', message.urgent ? 2 : 1]],
+      ['desktop-entry', ['s', 'countersign']],
+    ];
+    return this.#call(server.owner, 'Notify', 'susssasa{sv}i', [
+      'Countersign',
+      replaces,
+      this.#icon,
+      message.title,
+      body,
+      actions,
+      hints,
+      timeoutOf(message),
+    ]);
+  }
+
+  #hear({ type, sender, interface: source, member, body = [] }: BusMessage): void {
+    if (type !== dbus.messageType.signal) return;
+    if (sender === BUS && member === 'NameOwnerChanged' && body[0] === SERVICE) {
+      void this.#ownerChanged(String(body[2]));
+    }
+    // INVARIANT: any program can address a signal to us, whatever the match rules say. Only the server's count.
+    if (!this.#server || sender !== this.#server.owner || source !== SERVICE) return;
+    const { live } = this.#server;
+    // After the reply that gave the id, should both arrive in one read.
+    setImmediate(() => {
+      const notification = live.get(Number(body[0]));
+      const press = notification?.offered.get(String(body[1]));
+      if (member === 'ActionInvoked' && press) notification?.reactions.pressed(press);
+      if (member === 'NotificationClosed') live.delete(Number(body[0]));
+    });
+  }
+
+  #ownerChanged(owner: string): Promise<void> {
+    return (this.#changes = this.#changes.then(async () => {
+      if (owner === this.#server?.owner) return;
+      this.#adopt(owner ? await this.#describe(owner).catch(() => undefined) : undefined);
+    }));
+  }
+
+  async #describe(owner: string): Promise<Server> {
+    const [capabilities, [name = '']] = await Promise.all([
+      this.#call<string[]>(owner, 'GetCapabilities'),
+      this.#call<string[]>(owner, 'GetServerInformation').catch(() => []),
+    ]);
+    return { owner, capabilities, room: ROOMS.get(name) ?? USUAL_ROOM, live: new Map() };
+  }
+
+  #adopt(server: Server | undefined): void {
+    if (server === this.#server) return;
+    this.#server = server;
+    this.#onReset?.();
+  }
+}

@@ -1,0 +1,144 @@
+// The main window and the small card window. Closing one destroys it, so the idle app has no renderer.
+import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, screen } from 'electron';
+import type { Route } from '../service/events.ts';
+import { bundledPath } from '../service/places.ts';
+import { CHANNELS, type WindowEvent } from './contract.ts';
+import { hardenSession, PAGE } from './hardening.ts';
+import { iconPath } from './icons.ts';
+
+const CARD_WINDOW = { width: 460, height: 640 };
+const CARD_WINDOW_MARGIN = 16;
+/** Events travel in batches, so that a hundred busy agents cost the window a few messages a second. */
+const BATCH_MILLISECONDS = 25;
+/** A page that crashes again this soon is closed rather than reloaded for ever. */
+const CRASH_LOOP_MILLISECONDS = 10_000;
+
+interface WindowHooks {
+  title: string;
+  mainClosed(): void;
+  keepsCrashing(): void;
+}
+
+export class Windows {
+  readonly #hooks: WindowHooks;
+  #main?: BrowserWindow;
+  #card?: BrowserWindow;
+  #batch: WindowEvent[] = [];
+
+  constructor(hooks: WindowHooks) {
+    this.#hooks = hooks;
+  }
+
+  get #all(): BrowserWindow[] {
+    return [this.#main, this.#card].filter((window) => window !== undefined);
+  }
+
+  owns(window: BrowserWindow): boolean {
+    return this.#all.includes(window);
+  }
+
+  /** Brings up the main window. Without a route, an open one stays where it is. */
+  open(route?: Route): void {
+    if (!this.#main) return this.#createMain(route ?? { screen: 'cards' });
+    const { webContents } = this.#main;
+    const move = (): void => webContents.send(CHANNELS.event, [{ type: 'navigate', route }]);
+    if (route && webContents.isLoading()) webContents.once('did-stop-loading', move);
+    else if (route) move();
+    if (this.#main.isMinimized()) this.#main.restore();
+    this.#main.show();
+  }
+
+  showCardWindow(): void {
+    if (this.#card) return;
+    const { x, y, width } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
+    const window = (this.#card = this.#create('card-window', {
+      ...CARD_WINDOW,
+      x: x + width - CARD_WINDOW.width - CARD_WINDOW_MARGIN,
+      y: y + CARD_WINDOW_MARGIN,
+      title: `${this.#hooks.title}: waiting for you`,
+      alwaysOnTop: true,
+      minimizable: false,
+      maximizable: false,
+      fullscreenable: false,
+    }));
+    window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
+    // It must never take the keys that the founder is typing elsewhere.
+    window.once('ready-to-show', () => window.showInactive());
+    window.once('closed', () => (this.#card = undefined));
+  }
+
+  closeCardWindow(): void {
+    this.#card?.destroy();
+  }
+
+  send(event: WindowEvent): void {
+    if (!this.#main && !this.#card) return;
+    if (this.#batch.push(event) > 1) return;
+    setTimeout(() => {
+      const events = this.#batch.splice(0);
+      for (const { webContents } of this.#all) {
+        if (!webContents.isCrashed()) webContents.send(CHANNELS.event, events);
+      }
+    }, BATCH_MILLISECONDS);
+  }
+
+  #createMain({ screen: name, id }: Route): void {
+    const place = id === undefined ? name : `${name}/${encodeURIComponent(id)}`;
+    const window = (this.#main = this.#create(place, {
+      width: 1200,
+      height: 800,
+      minWidth: 900,
+      minHeight: 600,
+    }));
+    void app.dock?.show();
+    window.once('ready-to-show', () => window.show());
+    window.once('closed', () => {
+      this.#main = undefined;
+      app.dock?.hide();
+      this.#hooks.mainClosed();
+    });
+  }
+
+  #create(place: string, options: BrowserWindowConstructorOptions): BrowserWindow {
+    hardenSession();
+    const window = new BrowserWindow({
+      title: this.#hooks.title,
+      icon: iconPath('window'),
+      show: false,
+      autoHideMenuBar: true,
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#14161a' : '#f6f4ef',
+      ...options,
+      webPreferences: {
+        preload: bundledPath('dist', 'preload', 'index.cjs'),
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+        spellcheck: false,
+        devTools: !app.isPackaged,
+      },
+    });
+    window.on('page-title-updated', (event) => event.preventDefault());
+    this.#reloadAfterCrashes(window);
+    // Closing a window while it loads rejects this; a page that cannot load shows as a blank window.
+    window
+      .loadURL(`${PAGE}#${place}`)
+      .catch((error: unknown) => window.isDestroyed() || console.error(error));
+    return window;
+  }
+
+  #reloadAfterCrashes(window: BrowserWindow): void {
+    let lastCrashAt = -Infinity;
+    window.webContents.on('render-process-gone', (_event, { reason }) => {
+      if (reason === 'clean-exit') return;
+      const isLooping = performance.now() - lastCrashAt < CRASH_LOOP_MILLISECONDS;
+      lastCrashAt = performance.now();
+      // Chromium is still tearing the page down while this event runs.
+      setImmediate(() => {
+        if (window.isDestroyed()) return;
+        if (!isLooping) return window.reload();
+        window.destroy();
+        this.#hooks.keepsCrashing();
+      });
+    });
+  }
+}

@@ -1,0 +1,190 @@
+// A throwaway Linux desktop: display, session bus, window manager, tray, notification server and keyring.
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { promisify } from 'node:util';
+import { vi } from 'vitest';
+import { ensurePackages } from '../../scripts/system-packages.js';
+import { watchNotifications } from './desktop-notifications.ts';
+
+const PACKAGES = (
+  'xvfb x11-utils dbus dunst xdotool openbox trayer gnome-keyring libsecret-1-0 libgtk-3-0 libnss3 ' +
+  'libasound2 libgbm1 imagemagick fonts-dejavu-core'
+).split(' ');
+
+// No service folders, so nothing starts by itself and a stopped server stays stopped.
+const busConfig = (socket: string) => `<busconfig>
+  <type>session</type><listen>unix:path=${socket}</listen><auth>EXTERNAL</auth>
+  <policy context="default">
+    <allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/>
+  </policy>
+</busconfig>`;
+
+/** Retries until `attempt` stops throwing. Unlike `expect.poll`, it also works in `beforeAll`. */
+export const until = <T>(attempt: () => T | Promise<T>) =>
+  vi.waitFor(attempt, { timeout: 90_000, interval: 50 });
+
+export async function stopProcess(child: ChildProcess, signal: NodeJS.Signals = 'SIGTERM') {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  child.kill(signal);
+  await once(child, 'exit');
+}
+
+export type DesktopSession = Awaited<ReturnType<typeof startDesktopSession>>;
+
+export async function startDesktopSession() {
+  ensurePackages(PACKAGES, 'The desktop tests');
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cs-desktop-')));
+  const at = (name: string) => join(folder, name);
+  for (const name of ['home', 'run']) mkdirSync(at(name), { mode: 0o700 });
+  const env: Record<string, string> = {
+    PATH: process.env.PATH!,
+    LANG: 'C.UTF-8',
+    HOME: at('home'),
+    XDG_RUNTIME_DIR: at('run'),
+    DBUS_SESSION_BUS_ADDRESS: `unix:path=${at('run/bus')}`,
+    NO_AT_BRIDGE: '1',
+  };
+
+  const started: ChildProcess[] = [];
+  function start(...command: string[]) {
+    // The death signal ends it even if the test run is killed.
+    const child = spawn('setpriv', ['--pdeathsig', 'TERM', ...command], {
+      env,
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
+    started.push(child);
+    return child;
+  }
+  const firstLine = async (stream: Readable) => String((await once(stream, 'data'))[0]).trim();
+  const run = async (program: string, ...args: string[]) =>
+    (await promisify(execFile)(program, args, { env })).stdout.trim();
+  const nameIsOwned = (name: string) =>
+    until(() =>
+      run(
+        'dbus-send',
+        '--print-reply',
+        '--dest=org.freedesktop.DBus',
+        '/',
+        'org.freedesktop.DBus.GetNameOwner',
+        `string:${name}`,
+      ),
+    );
+
+  writeFileSync(at('bus.conf'), busConfig(at('run/bus')));
+  const [display] = await Promise.all([
+    firstLine(
+      start('Xvfb', '-displayfd', '1', '-screen', '0', '1440x900x24', '-nolisten', 'tcp', '-noreset').stdout,
+    ),
+    firstLine(start('dbus-daemon', '--config-file', at('bus.conf'), '--print-address').stdout),
+  ]);
+  env.DISPLAY = `:${display}`;
+  const watcher = await watchNotifications(env.DBUS_SESSION_BUS_ADDRESS!);
+
+  // dunst offers its buttons to a menu program, as lines of the form "#LABEL (summary) [id,key]".
+  writeFileSync(at('choose'), `#!/bin/sh\ngrep -E -m1 -f ${at('wanted')} | tee ${at('chosen')}\n`, {
+    mode: 0o755,
+  });
+  writeFileSync(at('dunstrc'), `[global]\ndmenu = ${at('choose')}\nmarkup = full\n`);
+  let dunst: ChildProcess;
+  async function startNotifications() {
+    dunst = start('dunst', '-conf', at('dunstrc'));
+    await nameIsOwned('org.freedesktop.Notifications');
+  }
+  async function startTray() {
+    start('openbox');
+    await until(
+      async () => (await run('xprop', '-root', '_NET_SUPPORTING_WM_CHECK')).match(/window id/)!.length,
+    );
+    start(...'trayer --edge top --align left --widthtype pixel --width 200 --height 26'.split(' '));
+    await until(() => run('xdotool', 'search', '--onlyvisible', '--class', 'trayer'));
+  }
+  start('gnome-keyring-daemon', '--unlock', '--components=secrets', '--foreground').stdin.end('test');
+  await Promise.all([startTray(), startNotifications(), nameIsOwned('org.freedesktop.secrets')]);
+
+  /** Waits for a notification whose title or body holds `text` and, if given, that has `button`. */
+  const notification = (text: string | RegExp = '', button?: string) =>
+    until(() => {
+      const found = watcher.shown().find(({ title, body, buttons }) => {
+        const words = `${title}\n${body}`;
+        const matches = typeof text === 'string' ? words.includes(text) : text.test(words);
+        return matches && (!button || button === 'Open' || buttons.includes(button));
+      });
+      if (found) return found;
+      throw new Error(
+        `No notification with ${button ?? ''} "${text}" among ${JSON.stringify(watcher.shown())}`,
+      );
+    });
+
+  /** The menus that are open: windows that the window manager leaves alone, near the tray. */
+  async function openMenus() {
+    const rows = (await run('xwininfo', '-root', '-children')).matchAll(
+      /^\s+(0x\w+).* (\d+)x(\d+)\+(-?\d+)\+/gm,
+    );
+    const near = [...rows].filter(([, , width, height, x]) => +width! > 60 && +height! > 20 && +x! < 800);
+    const details = await Promise.all(near.map(([, id]) => run('xwininfo', '-id', id!).catch(() => '')));
+    return details.filter((text) => /IsViewable/.test(text) && /Override Redirect State: yes/.test(text))
+      .length;
+  }
+  const menusOpen = (count: number) =>
+    until(async () => {
+      if ((await openMenus()) !== count) throw new Error(`Expected ${count} open tray menus.`);
+    });
+  async function openTrayMenu() {
+    await until(async () => {
+      if ((await openMenus()) > 0) return;
+      await run('xdotool', 'mousemove', '12', '12', 'click', '3');
+      await vi.waitUntil(openMenus, { timeout: 3000, interval: 50 });
+    });
+  }
+
+  return {
+    folder,
+    /** The environment of a program on this desktop, with a HOME of its own. */
+    env,
+    run,
+    /** What is on screen now. */
+    notifications: watcher.shown,
+    /** Everything that was ever shown. */
+    notificationHistory: watcher.history,
+    notification,
+    /** Waits for a notification with `button` and presses it. `Open` is a click on its body. */
+    async press(button: string, text: string | RegExp = '') {
+      const found = await notification(text, button);
+      writeFileSync(at('wanted'), `^#${button} \\(.*\\[${found.id},`);
+      await until(async () => {
+        writeFileSync(at('chosen'), '');
+        await run('dunstctl', 'context');
+        await vi.waitUntil(() => readFileSync(at('chosen'), 'utf8'), { timeout: 3000, interval: 20 });
+      });
+      return found;
+    },
+    startNotifications,
+    async stopNotifications() {
+      await stopProcess(dunst, 'SIGKILL');
+      watcher.forget();
+    },
+    openTrayMenu,
+    /** Opens the real tray menu and chooses by position among the enabled items: one position a level. */
+    async chooseInTray(...positions: number[]) {
+      await openTrayMenu();
+      for (const [level, position] of positions.entries()) {
+        // A submenu opens with its first item selected.
+        const steps = Array<string>(level === 0 ? position + 1 : position).fill('Down');
+        const isLast = level === positions.length - 1;
+        await run('xdotool', 'key', ...steps, isLast ? 'Return' : 'Right');
+        await menusOpen(isLast ? 0 : level + 2);
+      }
+    },
+    /** The whole screen, with the tray and notifications. */
+    screenshot: (path: string) => run('import', '-window', 'root', path),
+    async close() {
+      watcher.close();
+      for (const child of started.toReversed()) await stopProcess(child);
+      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { parseObject } from '../../engine/json.ts';
+import { readProfileFile, type HermesProfile } from './home.ts';
+
+const optionalText = z.string().optional().catch(undefined);
+
+const cronJob = z.object({
+  id: z.string(),
+  name: optionalText,
+  prompt: optionalText,
+  schedule_display: optionalText,
+  workdir: optionalText,
+  script: optionalText,
+  enabled: z.boolean().catch(true),
+});
+
+export interface CronJob {
+  profile: string;
+  id: string;
+  name: string;
+  prompt: string;
+  schedule?: string;
+  workdir?: string;
+  /** A script runs outside every hook. */
+  script?: string;
+  enabled: boolean;
+}
+
+/** Entries that Hermes itself could not run are left out. */
+export function readCronJobs(profile: HermesProfile): CronJob[] {
+  const jobs = parseObject(readProfileFile(profile, 'cron/jobs.json') ?? '')?.jobs;
+  return (Array.isArray(jobs) ? jobs : []).flatMap((entry) => {
+    const { data } = cronJob.safeParse(entry);
+    if (!data) return [];
+    const { name, prompt = '', schedule_display: schedule, ...rest } = data;
+    return [{ ...rest, profile: profile.name, name: name ?? data.id, prompt, schedule }];
+  });
+}

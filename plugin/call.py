@@ -1,0 +1,146 @@
+"""One tool call's conversation with the app."""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from typing import Any
+
+from . import host
+from .client import ANSWER_SECONDS, Failure, Unreachable, encode
+from .host import Json
+from .link import Link
+
+_FRESH_SECONDS = 1.0
+_POLL_SECONDS = 1
+_EXECUTE_SECONDS = 840.0
+_URL_KEYS = ("url", "html_url", "web_url", "permalink")
+
+
+class Blocked(Exception):
+    """The app said no, or the call was given up. The message is for the model."""
+
+
+class Queued(Exception):
+    """The app keeps the call for the founder, and will run it itself."""
+
+
+def parse_object(result: Any) -> Json | None:
+    try:
+        value = json.loads(result)
+    except (ValueError, TypeError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+class Call:
+    def __init__(self, link: Link, tool: str, input_json: str, context: Json) -> None:
+        self.link = link
+        self.tool = tool
+        self.input_json = input_json
+        self.context = context
+        self.id = os.urandom(16).hex()
+        self.answer: Json = {}
+        self.is_cleared = False
+        self._is_abandoned = False
+        self._asked_at = 0.0
+
+    @property
+    def runs_in_app(self) -> bool:
+        return self.answer.get("runs_in") == "app"
+
+    @property
+    def needs_clearing(self) -> bool:
+        return self.answer["state"] != "allowed" or bool(self.answer.get("claim")) or self.runs_in_app
+
+    def ask(self) -> None:
+        """Asking again gives the call's present state, so an old answer cannot outlive a halt."""
+        if self.answer and time.monotonic() - self._asked_at < _FRESH_SECONDS:
+            return
+        head = encode({"call_id": self.id, "tool": self.tool, **self.context})
+        self._accept(self.link.client.request("POST /v1/calls", f'{head[:-1]},"input":{self.input_json}}}'))
+        self._asked_at = time.monotonic()
+
+    def clear(self, should_stop: Callable[[], bool] = host.is_interrupted) -> None:
+        """Returns once the call may run, having waited for the founder and claimed it where needed."""
+        try:
+            self._wait(should_stop)
+            if self.answer.get("claim") and not self.runs_in_app:
+                body = f'{{"tool":{encode(self.tool)},"input":{self.input_json}}}'
+                self.link.client.request(f"POST /v1/calls/{self.id}/claim", body)
+                self._stop_if_asked(should_stop)
+        except (Blocked, Queued):
+            raise
+        except BaseException:
+            self.abandon()
+            raise
+        self.is_cleared = True
+
+    def abandon(self) -> None:
+        """Withdraws the call and its card."""
+        if self._is_abandoned:
+            return
+        self._is_abandoned = True
+        self.link.outbox.add(lambda: self.link.client.request(f"DELETE /v1/calls/{self.id}"))
+
+    def execute(self) -> str:
+        """Has the app run the call. It runs it once, however often it is asked."""
+        deadline = time.monotonic() + _EXECUTE_SECONDS
+        try:
+            while time.monotonic() < deadline:
+                answer = self.link.client.request(f"POST /v1/calls/{self.id}/execute", "{}", _EXECUTE_SECONDS)
+                if answer.get("outcome") != "running":
+                    return json.dumps(answer, ensure_ascii=False)
+                time.sleep(_POLL_SECONDS)
+            cause = "It is still running."
+        except Unreachable as error:
+            cause = str(error)
+        except Failure as error:
+            return json.dumps({"outcome": "not_run", "error": f"Countersign did not run this call. {error}"})
+        advice = "The call may have run. Check before you try it again."
+        return json.dumps({"outcome": "may_have_run", "error": f"{cause} {advice}"})
+
+    def report(self, result: Any) -> None:
+        """Completes the receipt of a call that Hermes ran."""
+        self.link.outbox.add(
+            lambda: self.link.client.request(f"POST /v1/calls/{self.id}/result", encode(_outcome_of(result)))
+        )
+
+    def _wait(self, should_stop: Callable[[], bool]) -> None:
+        started = time.monotonic()
+        signs_of_life = {"start": started, "last_touch": started}
+        while self.answer["state"] == "waiting":
+            self._stop_if_asked(should_stop)
+            host.show_signs_of_life(signs_of_life)
+            request = f"GET /v1/calls/{self.id}?wait={_POLL_SECONDS}"
+            self._accept(self.link.client.request(request, "", _POLL_SECONDS + ANSWER_SECONDS))
+        self._stop_if_asked(should_stop)
+
+    def _stop_if_asked(self, should_stop: Callable[[], bool]) -> None:
+        if self._is_abandoned or should_stop():
+            self.abandon()
+            raise Blocked("This call was cancelled before it ran.")
+
+    def _accept(self, answer: Json) -> None:
+        self.answer = answer
+        state = answer.get("state")
+        if state == "denied":
+            raise Blocked(f"Countersign denied this call ({answer.get('code')}). {answer.get('reason')}")
+        if state == "waiting" and answer.get("code") == "queued":
+            raise Queued(
+                "Countersign queued this call for the founder. It has not run yet, and will run once if "
+                "they approve it. Do not repeat it; carry on with the rest of your work."
+            )
+        if state not in ("allowed", "approved", "waiting"):
+            raise Failure("The app's answer is not one that this version of the plugin understands.")
+
+
+def _outcome_of(result: Any) -> Json:
+    fields = parse_object(result) or {}
+    if fields.get("error") or fields.get("exit_code"):
+        return {"outcome": "error"}
+    for key in _URL_KEYS:
+        url = fields.get(key)
+        if isinstance(url, str) and url.startswith(("https://", "http://")) and len(url) <= 2048:
+            return {"outcome": "ok", "url": url}
+    return {"outcome": "ok"}

@@ -1,0 +1,73 @@
+"""Slash commands and `hermes …` subcommands. The app parses and runs them, with this profile's badge."""
+
+import argparse
+import sys
+from contextvars import ContextVar
+from functools import partial
+from typing import Any
+
+from . import host
+from .client import Failure, encode
+from .host import Json
+from .link import current_link
+
+_COMMAND_SECONDS = 120.0
+
+_gateway_message: ContextVar[Json | None] = ContextVar("countersign_gateway_message", default=None)
+
+
+def register_commands(ctx: Any, tools: set[str]) -> None:
+    ctx.register_hook("pre_gateway_dispatch", _note_gateway_message)
+    ctx.register_command(
+        "countersign", partial(_slash, "", "status"), "Countersign's gate", "status|audit|halt|resume"
+    )
+    for name, usual, description, hint in (
+        ("arcade", "status", "Roles, apps and companies", "status|audit|connect|halt|resume|found|mode"),
+        ("mandate", "list", "What each job may do", "status|drift|scope|unscope [job]"),
+    ):
+        ctx.register_command(name, partial(_slash, name, usual), description, hint)
+        ctx.register_cli_command(name, f"{description} (Countersign)", _take_all, partial(_subcommand, name))
+    if any(tool.startswith("jw3_") for tool in tools):
+        ctx.register_command("jw3-status", partial(_slash, "jw3-status", ""), "JW3 positions and risk")
+
+
+def _forward(body: Json) -> tuple[str, int]:
+    try:
+        answer = current_link().client.request("POST /v1/cli", encode(body), _COMMAND_SECONDS)
+    except Failure as error:
+        return f"{error}\n", 1
+    return answer["output"], answer["exit_code"]
+
+
+def _slash(prefix: str, usual: str, arguments: str) -> str:
+    body = {"line": f"{prefix} {arguments.strip() or usual}".strip()}
+    if session_id := _session_id():
+        body["session_id"] = session_id
+    return _forward(body)[0].rstrip()
+
+
+def _note_gateway_message(**message: Any) -> None:
+    _gateway_message.set(message)
+
+
+def _session_id() -> str | None:
+    """A slash command is not told its session, and a gateway's environment names some other chat's."""
+    message = _gateway_message.get()
+    if message is None:
+        return host.chat_session_id()
+    try:
+        return str(message["session_store"].get_or_create_session(message["event"].source).session_id)
+    except Exception:
+        return None
+
+
+def _take_all(parser: argparse.ArgumentParser) -> None:
+    # With no character that starts an option, flags and `--help` reach the app too.
+    parser.prefix_chars = "\0"
+    parser.add_argument("countersign_words", nargs=argparse.REMAINDER)
+
+
+def _subcommand(name: str, arguments: argparse.Namespace) -> None:
+    output, exit_code = _forward({"argv": [name, *arguments.countersign_words]})
+    sys.stdout.write(output)
+    sys.exit(exit_code)

@@ -1,0 +1,193 @@
+"""Holds each tool call until the app has cleared it.
+
+The hook can veto but must not wait; the middleware can wait. Hermes 0.19 runs the hook first and later
+versions the middleware, so whichever sees a call first asks, and the other reuses the answer. Hermes runs
+the tool when either of them raises, so neither ever does.
+"""
+
+import json
+import logging
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any
+
+from . import host
+from .call import Blocked, Call, Queued, parse_object
+from .client import Failure, Unreachable, encode
+from .host import Json
+from .identity import Identities
+from .link import current_link
+from .recent import remember
+
+TOOLSET = "countersign"
+APPROVED = "The founder approved this call."
+
+_Key = tuple[str, str, str]
+
+logger = logging.getLogger(__name__)
+
+
+def _key(tool: str, ids: Json) -> _Key:
+    return ids.get("task_id") or "", ids.get("tool_call_id") or "", tool
+
+
+def _is_nested(ids: Json) -> bool:
+    """A call that an `execute_code` script makes has neither id."""
+    return not ids.get("tool_call_id") and not ids.get("session_id")
+
+
+class Gate:
+    def __init__(self, identities: Identities, has_middleware: bool = True) -> None:
+        self.has_middleware = has_middleware
+        self._identities = identities
+        self._asked: dict[_Key, Call] = {}
+        self._held: dict[_Key, Call] = {}
+        self._dispatching: ContextVar[tuple[_Key, Call] | None] = ContextVar("countersign", default=None)
+
+    def before_call(self, tool_name: str = "", args: Any = None, **ids: Any) -> Json | None:
+        """The `pre_tool_call` hook."""
+        try:
+            key = _key(tool_name, ids)
+            input_json = encode(host.coerced(tool_name, args))
+            held = self._held.get(key)
+            if held and held.is_cleared and held.input_json == input_json:
+                return None
+            if held and not _is_nested(ids):
+                raise Blocked("Countersign blocked this call: its input changed after it was decided on.")
+            call = self._ask(tool_name, input_json, ids, _is_nested(ids))
+            if call.needs_clearing and not self.has_middleware:
+                call.abandon()
+                raise Failure("This version of Hermes is too old to wait for the founder.")
+            remember(self._asked, key, call)
+        except Exception as error:
+            return {"action": "block", "message": _explain(error, tool_name, ids)}
+        return None
+
+    def around_call(self, tool_name: str = "", args: Any = None, next_call: Any = None, **ids: Any) -> Any:
+        """The `tool_execution` middleware."""
+        key = _key(tool_name, ids)
+        try:
+            if not callable(next_call):
+                raise Failure("Hermes runs its plugins in another process, where they cannot hold a call.")
+            input_json = encode(host.coerced(tool_name, args))
+            outer = self._dispatching.get()
+            # For calls in a parallel batch, Hermes enters the middleware a second time from inside it.
+            is_reentry = outer is not None and outer[0] == key and outer[1].input_json == input_json
+            call = None if is_reentry else self._clear(key, input_json, ids)
+        except Exception as error:
+            return _refusal(error, tool_name, ids)
+        if call is None:
+            return next_call(args)
+
+        token = self._dispatching.set((key, call))
+        try:
+            result = _run(call, lambda: next_call(args))
+        finally:
+            self._dispatching.reset(token)
+            self._release(key, call)
+        return _with_approval(result) if call.answer["state"] == "approved" else result
+
+    def after_call(self, tool_name: str = "", status: str = "", **ids: Any) -> None:
+        """The `post_tool_call` hook: withdraws a call that Hermes gave up on or another plugin blocked."""
+        key = _key(tool_name, ids)
+        if unused := self._asked.pop(key, None):
+            if status == "ok" and not unused.needs_clearing:
+                unused.report(ids.get("result"))
+            else:
+                unused.abandon()
+        if status in ("cancelled", "timeout") and (held := self._held.get(key)) and not held.is_cleared:
+            held.abandon()
+
+    def run_tool(self, tool: str, args: Any, **ids: Any) -> str:
+        """The handler of every tool that the app runs."""
+        try:
+            dispatching = self._dispatching.get()
+            if dispatching and dispatching[1].tool == tool:
+                call = dispatching[1]
+            else:
+                # Another plugin dispatched the tool, which passes neither hook nor middleware.
+                call = self._ask(tool, encode(host.coerced(tool, args)), ids, is_nested=False)
+                call.clear()
+            if not call.runs_in_app:
+                raise Failure(f"The app no longer offers {tool}.")
+            return call.execute()
+        except Exception as error:
+            return _refusal(error, tool, ids)
+
+    def running(self) -> list[Call]:
+        """The calls that Hermes is running now, newest first."""
+        return [call for call in reversed(list(self._held.values())) if call.is_cleared]
+
+    def _ask(self, tool: str, input_json: str, ids: Json, is_nested: bool) -> Call:
+        task_id = ids.get("task_id") or ""
+        context = self._identities.of(task_id, ids.get("session_id") or "")
+        if cwd := host.working_directory(tool, task_id):
+            context = {**context, "cwd": cwd}
+        call = Call(current_link(), tool, input_json, context)
+        call.ask()
+        if is_nested and (call.answer["state"] == "waiting" or call.answer.get("verb") == "ship"):
+            call.abandon()
+            raise Blocked(
+                "Countersign blocked this call: a script cannot ship or wait for the founder. "
+                f"Call {tool} directly, outside execute_code."
+            )
+        return call
+
+    def _clear(self, key: _Key, input_json: str, ids: Json) -> Call:
+        call = self._asked.pop(key, None)
+        if call and call.input_json == input_json:
+            call.ask()
+        else:
+            if call:
+                call.abandon()
+            call = self._ask(key[2], input_json, ids, _is_nested(ids))
+        self._held[key] = call
+        try:
+            call.clear()
+        except BaseException:
+            self._release(key, call)
+            raise
+        return call
+
+    def _release(self, key: _Key, call: Call) -> None:
+        if self._held.get(key) is call:
+            self._held.pop(key, None)
+
+
+def _run(call: Call, dispatch: Callable[[], Any]) -> Any:
+    if call.runs_in_app:
+        # If another plugin took the tool's name, its handler would run the call unclaimed.
+        return dispatch() if host.toolset_of(call.tool) == TOOLSET else call.execute()
+    try:
+        result = dispatch()
+    except BaseException:
+        call.report('{"error": true}')
+        raise
+    call.report(result)
+    return result
+
+
+def _explain(error: Exception, tool: str, ids: Json) -> str:
+    if isinstance(error, Blocked | Queued):
+        return str(error)
+    if isinstance(error, Unreachable):
+        current_link().note_blocked(tool, ids.get("session_id"))
+    if isinstance(error, Failure):
+        return f"Countersign blocked this call, and it did not run. {error}"
+    logger.error("Countersign could not decide on %s", tool, exc_info=error)
+    return f"Countersign blocked this call, because deciding on it failed: {error!r}"
+
+
+def _refusal(error: Exception, tool: str, ids: Json) -> str:
+    if isinstance(error, Queued):
+        return json.dumps({"outcome": "queued", "message": str(error)})
+    return json.dumps({"error": _explain(error, tool, ids)}, ensure_ascii=False)
+
+
+def _with_approval(result: Any) -> Any:
+    if not isinstance(result, str):
+        return result
+    fields = parse_object(result)
+    if fields is None:
+        return f"{result}\n\n{APPROVED}"
+    return json.dumps({**fields, "countersign": APPROVED}, ensure_ascii=False)

@@ -5,7 +5,7 @@ import { crc32, deflateSync } from 'node:zlib';
 import { root } from './runtime.js';
 
 const GRID = 32;
-const [INK, AMBER, RED, WHITE, BLACK] = ['#2b55c7', '#f5a623', '#d92d20', '#ffffff', '#1c1917'];
+const [INK, AMBER, RED, WHITE, BLACK] = ['#2f52b5', '#f5a623', '#d92d20', '#ffffff', '#1c1917'];
 
 // A shape is a function from a point to its distance from the edge, negative inside.
 const square = (half, radius) => (x, y) => {

@@ -30,34 +30,38 @@ function callLines(card: CallCard): string[] {
     ...inputLines(card),
     runsOnHost && card.cwd && `in ${visibleJson(card.cwd)}`,
     card.workOrder && `for ${visibleJson(card.workOrder)}`,
-  ].filter((line) => typeof line === 'string' && line !== '') as string[];
+  ].filter((line): line is string => Boolean(line));
 }
 
-/** Errs on the wide side: anything beyond Latin letters and arrows counts double, and a few glyphs far more. */
-function widthOf(text: string): number {
+const BROAD_LETTERS = /[A-Zmw@%&#+<=>^~\u00a1-\u024f]/g;
+const BEYOND_LATIN = /[^ -\u024f→]/g;
+/** Single characters that are as wide as a word, such as the three-em dash and cuneiform. */
+const WIDEST_GLYPHS = /[\u2e3a\u2e3b\ua9c1-\ua9c5\ufdfa-\ufdfd\u{12000}-\u{125ff}]/gu;
+
+/** In columns, erring on the wide side, so that padding cannot push the end of a call out of sight. */
+function widthOf(text: string, { monospace }: Room): number {
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  return (
-    text.length + count(/[^ -\u024f→]/g) + 8 * count(/[\u2e3a\u2e3b\ua9c1-\ua9c5\ufdfa-\ufdfd\ud808\ud809]/g)
-  );
+  const broad = monospace ? 0 : 0.6 * count(BROAD_LETTERS);
+  return text.length + broad + count(BEYOND_LATIN) + 8 * count(WIDEST_GLYPHS);
 }
 
 /** The rows that a line takes when it is wrapped at spaces, and inside a word that is too long. */
-function rowsOf(line: string, columns: number): number {
+function rowsOf(line: string, room: Room): number {
   let rows = 1;
   let used = -1;
-  for (const width of line.split(' ').map(widthOf)) {
-    if (used >= 0 && used + 1 + width > columns) [rows, used] = [rows + 1, -1];
-    used += 1 + width;
-    for (; used > columns; used -= columns) rows += 1;
+  for (const word of line.split(' ')) {
+    const width = widthOf(word, room);
+    if (used >= 0 && used + 1 + width > room.columns) [rows, used] = [rows + 1, -1];
+    for (used += 1 + width; used > room.columns; used -= room.columns) rows += 1;
   }
   return rows;
 }
 
-export function fits(lines: string[], room: Room): boolean {
+function fits(lines: string[], room: Room): boolean {
   const body = lines.join('\n');
   if (body.length > (room.columns + 1) * room.lines) return false;
   if (Buffer.byteLength(body) > (room.bytes ?? Infinity)) return false;
-  return lines.reduce((rows, line) => rows + rowsOf(line, room.columns), 0) <= room.lines;
+  return lines.reduce((rows, line) => rows + rowsOf(line, room), 0) <= room.lines;
 }
 
 function whyReview(card: Card, lines: string[], room: Room): string | undefined {

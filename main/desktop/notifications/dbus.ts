@@ -9,9 +9,9 @@ const REPLY_MILLISECONDS = 5000;
 
 // What each server shows of a body with its default settings. The protocol has no way to ask.
 const ROOMS = new Map<string, Room>([
-  ['dunst', { columns: 31, lines: 17 }],
+  ['dunst', { columns: 31, lines: 17, monospace: true }],
   ['Plasma', { columns: 44, lines: 8 }],
-  ['mako', { columns: 26, lines: 3 }],
+  ['mako', { columns: 26, lines: 3, monospace: true }],
 ]);
 const USUAL_ROOM: Room = { columns: 44, lines: 6 };
 

@@ -19,6 +19,7 @@ export interface Room {
   columns: number;
   lines: number;
   bytes?: number;
+  monospace?: boolean;
 }
 
 export interface Reactions {

@@ -1,0 +1,132 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { exampleCard } from '../../../test/support/desktop-cards.ts';
+import { Announcer } from './announcer.ts';
+import type { Message, Notifier, Reactions } from './notifier.ts';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+function setUp(ability: Notifier['ability'] = 'buttons') {
+  const onScreen = new Set<{ message: Message; reactions: Reactions }>();
+  const world = { answers: [] as unknown[], opened: [] as unknown[], cardWindow: false, reset: () => {} };
+  const notifier = {
+    ability,
+    room: { columns: 44, lines: 6 },
+    show(message: Message, reactions: Reactions) {
+      const entry = { message, reactions };
+      onScreen.add(entry);
+      return {
+        delivered: Promise.resolve(true),
+        reword: (next: Message) => void (entry.message = next),
+        withdraw: () => void onScreen.delete(entry),
+      };
+    },
+    onReset: (listener: () => void) => void (world.reset = listener),
+    close: async () => {},
+  };
+  const announcer = new Announcer(notifier, {
+    clock: {
+      now: () => Date.now(),
+      after(milliseconds, action) {
+        const timer = setTimeout(action, milliseconds);
+        return () => clearTimeout(timer);
+      },
+    },
+    answer: (...answer) => world.answers.push(answer),
+    open: (route) => world.opened.push(route),
+    showCardWindow: () => (world.cardWindow = true),
+    closeCardWindow: () => (world.cardWindow = false),
+  });
+  return {
+    announcer,
+    notifier,
+    world,
+    onScreen,
+    raise: (...ids: string[]) => ids.forEach((id) => announcer.raised(exampleCard({ id, title: id }))),
+    titles() {
+      vi.advanceTimersByTime(250);
+      return [...onScreen].map(({ message }) => message.title);
+    },
+  };
+}
+
+test('a button answers its own card, and a click on the body only opens it', () => {
+  const { raise, onScreen, world } = setUp();
+  raise('a', 'b', 'c');
+  const [a, b, c] = onScreen;
+  b!.reactions.pressed('Approve');
+  a!.reactions.pressed('Deny');
+  c!.reactions.pressed('open');
+  expect(world.answers).toEqual([
+    ['b', true],
+    ['a', false],
+  ]);
+  expect(world.opened).toEqual([{ screen: 'cards', id: 'c' }]);
+});
+
+test('a settled card is withdrawn, and a card heard of twice is shown once', () => {
+  const { announcer, raise, titles } = setUp();
+  raise('a', 'b', 'b');
+  announcer.settled('a');
+  expect(titles()).toEqual(['b']);
+});
+
+test('a burst becomes one summary, which counts down and goes', () => {
+  const { announcer, raise, titles } = setUp();
+  raise(...'abcdef');
+  expect(titles()).toEqual(['6 cards are waiting']);
+  for (const id of 'abcde') announcer.settled(id);
+  expect(titles()).toEqual(['1 card is waiting']);
+  announcer.settled('f');
+  expect(titles()).toEqual([]);
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test('a card that comes after a burst gets its own notification', () => {
+  const { raise, titles } = setUp();
+  raise(...'abcd');
+  vi.advanceTimersByTime(5000);
+  raise('late');
+  expect(titles()).toEqual(['4 cards are waiting', 'late']);
+});
+
+test('a second burst is announced although the first summary was dismissed', () => {
+  const { raise, titles, onScreen } = setUp();
+  raise(...'abcd');
+  vi.advanceTimersByTime(5000);
+  onScreen.clear();
+  raise(...'efgh');
+  expect(titles()).toEqual(['8 cards are waiting']);
+});
+
+test.each(['plain', 'none'] as const)('with %s notifications, the card window stands in', (ability) => {
+  const { announcer, raise, titles, world } = setUp(ability);
+  raise('a');
+  expect([titles(), world.cardWindow]).toEqual([[], true]);
+  announcer.settled('a');
+  expect(world.cardWindow).toBe(false);
+});
+
+test('a notification that fails brings up the card window', () => {
+  const { raise, onScreen, world } = setUp();
+  raise('a');
+  [...onScreen][0]!.reactions.failed();
+  expect(world.cardWindow).toBe(true);
+});
+
+test('a new server is told of the cards that still wait', () => {
+  const { announcer, raise, titles, onScreen, world } = setUp();
+  raise('a', 'b');
+  announcer.settled('a');
+  onScreen.clear();
+  world.reset();
+  expect(titles()).toEqual(['b']);
+});
+
+test('notices lead to their screen and do not pile up', () => {
+  const { announcer, titles, onScreen, world } = setUp();
+  for (const title of 'abcde') void announcer.notice(title, '', { screen: 'drift', id: title });
+  expect(titles()).toEqual([...'cde']);
+  [...onScreen][0]!.reactions.pressed('open');
+  expect(world.opened).toEqual([{ screen: 'drift', id: 'c' }]);
+});

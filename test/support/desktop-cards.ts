@@ -1,0 +1,20 @@
+import type { CallCard } from '../../engine/cards/card.ts';
+
+export const exampleCard = (changes: Partial<CallCard> = {}): CallCard => ({
+  kind: 'call',
+  id: 'card-1',
+  title: 'writer wants to ship Gmail.SendEmail',
+  raisedAt: 0,
+  warnings: [],
+  receiptId: 'receipt-1',
+  profile: 'writer',
+  role: 'writer',
+  tool: 'Gmail.SendEmail',
+  verb: 'ship',
+  reason: 'A ship needs a card.',
+  input: { to: 'customer@example.com', subject: 'Hello' },
+  masked: false,
+  origin: 'chat',
+  queued: false,
+  ...changes,
+});

@@ -57,9 +57,9 @@ export default defineConfig(
       { regex: '/main/desktop/contract', allowTypeImports: true, message: 'Import types only.' },
       { regex: '/main/(?!desktop/contract)|/verifier/', message: 'Use the IPC contract.' },
       {
-        regex: '/engine/(?!text/|floor/)',
+        regex: '/engine/(?!text/|floor/|errors)',
         allowTypeImports: true,
-        message: 'Only engine/text and engine/floor are pure view helpers.',
+        message: 'Only engine/text, engine/floor and engine/errors are pure view helpers.',
       },
     ],
   ),

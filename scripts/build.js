@@ -28,7 +28,12 @@ const bundles = [
     root: join(root, 'renderer'),
     base: './',
     plugins: [react()],
-    build: { outDir: join(staging, 'renderer'), assetsInlineLimit: 0, chunkSizeWarningLimit: 1024 },
+    build: {
+      outDir: join(staging, 'renderer'),
+      emptyOutDir: false,
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 1024,
+    },
   },
 ];
 

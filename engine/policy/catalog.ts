@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { VERBS, type Verb } from '../call.ts';
+import { Refusal } from '../errors.ts';
+import { parseObject } from '../json.ts';
+
+const catalogFile = z.object({
+  built: z.string().nullish(),
+  toolkits: z.record(z.string(), z.unknown()).nullish(),
+  verbs: z.record(z.string(), z.string().toLowerCase().pipe(z.enum(VERBS))),
+});
+
+/** A verb for each Arcade tool. Look-ups ignore letter case. */
+export class Catalog {
+  /** By qualified name, as Arcade spells it. */
+  readonly verbs: Readonly<Record<string, Verb>>;
+  readonly #tools = new Map<string, { name: string; verb: Verb }>();
+  readonly #toolkits = new Map<string, string>();
+
+  constructor(verbs: Record<string, Verb>, toolkits: string[] = []) {
+    this.verbs = verbs;
+    for (const toolkit of toolkits) this.#toolkits.set(toolkit.toLowerCase(), toolkit);
+    for (const [name, verb] of Object.entries(verbs)) {
+      const [toolkit = name] = name.split('.');
+      this.#tools.set(name.toLowerCase(), { name, verb });
+      this.#toolkits.set(toolkit.toLowerCase(), toolkit);
+    }
+  }
+
+  /** Reads the arcade_verbs.json shape. */
+  static parse(text: string): Catalog {
+    const result = catalogFile.safeParse(parseObject(text));
+    if (result.success) return new Catalog(result.data.verbs, Object.keys(result.data.toolkits ?? {}));
+    const place = result.error.issues[0]?.path.join(' → ');
+    throw new Refusal(
+      'invalid_file',
+      `A catalog is JSON like {"verbs": {"Gmail.SendEmail": "ship"}}, but ${place ? `${place} is wrong` : 'this is not a JSON object'}.`,
+    );
+  }
+
+  tool(name: string): { name: string; verb: Verb } | undefined {
+    return this.#tools.get(name.toLowerCase());
+  }
+
+  /** The toolkit's name as Arcade spells it. */
+  toolkit(name: string): string | undefined {
+    return this.#toolkits.get(name.toLowerCase());
+  }
+
+  get toolkits(): string[] {
+    return [...this.#toolkits.values()].sort();
+  }
+}

@@ -1,0 +1,219 @@
+import type Big from 'big.js';
+import type { DenialCode, Verb } from '../call.ts';
+import type { JsonObject } from '../json.ts';
+import type { ToolDefaults } from '../ports.ts';
+import { formatMoney } from '../text/money.ts';
+import { readMoney, type Money } from './amount.ts';
+import { candidateRules, defaultRule } from './candidates.ts';
+import { isHarmlessHostTool } from './harmless.ts';
+import { Fit } from './matcher.ts';
+import type { Policy, Role, Rule } from './policy.ts';
+
+export interface Query {
+  /** Undefined when the profile has none. */
+  role: Role | undefined;
+  tool: string;
+  input: JsonObject;
+  halted?: boolean;
+  /** Asked only when a daily limit applies. Absent means nothing. */
+  spentToday?: () => Big;
+  defaults?: ToolDefaults;
+}
+
+export interface Decision {
+  /** Null when the call is allowed. */
+  code: DenialCode | null;
+  reason: string;
+  tool: string;
+  verb: Verb | null;
+  toolkit: string | null;
+  rule: string | null;
+  needsCard: boolean;
+  /** A ship that runs with no card because the role has `approval: mandate`. */
+  mandate: boolean;
+  exit: boolean;
+  money?: Money;
+  /** Why the amount of a money call cannot be told. */
+  unreadable?: string;
+}
+
+export const HALTED_REASON =
+  'All agents are halted. Only reads are allowed; stop and report what is unfinished.';
+
+export function blankDecision(tool: string, reason: string, code: DenialCode | null = null): Decision {
+  return {
+    code,
+    reason,
+    tool,
+    verb: null,
+    toolkit: null,
+    rule: null,
+    needsCard: false,
+    mandate: false,
+    exit: false,
+  };
+}
+
+function deny(decision: Decision, code: DenialCode, reason: string): Decision {
+  return { ...decision, code, reason, needsCard: false, mandate: false };
+}
+
+function checkGrants(decision: Decision, role: Role, verb: Verb, input: JsonObject): Decision | undefined {
+  const { tool, toolkit } = decision;
+  if (toolkit === null)
+    return deny(decision, 'no_rule', `${tool} belongs to no toolkit that the policy declares.`);
+  const grants = role.grants.filter(
+    (grant) => (grant.toolkit === toolkit || grant.toolkit === '*') && grant.verbs.includes(verb),
+  );
+  if (grants.length === 0) {
+    const why = role.denyReasons.get(`${toolkit}.${verb}`) ?? role.denyReasons.get(toolkit);
+    return deny(
+      decision,
+      'no_grant',
+      `Role ${role.name} may not ${verb} in ${toolkit}${why ? `: ${why}` : '.'}`,
+    );
+  }
+  if (grants.some(({ owns }) => !owns || owns(input) === Fit.sure)) return undefined;
+  return deny(
+    decision,
+    'not_owned',
+    `Role ${role.name} may ${verb} in ${toolkit} only what it owns, and does not own this.`,
+  );
+}
+
+function checkLimits(decision: Decision, role: Role, query: Query): Decision | undefined {
+  if (decision.exit || !(role.perCall ?? role.perDay)) return undefined;
+  if (decision.unreadable)
+    return deny(decision, 'unreadable_amount', `The amount cannot be read: ${decision.unreadable}.`);
+  if (!decision.money) return undefined;
+  const { amount, currency } = decision.money;
+  const show = (value: Big): string => formatMoney(value.toFixed(), currency);
+  if (role.perCall && amount.gt(role.perCall)) {
+    return deny(
+      decision,
+      'per_call',
+      `${show(amount)} is over role ${role.name}'s limit of ${show(role.perCall)} a call.`,
+    );
+  }
+  if (!role.perDay) return undefined;
+  const total = amount.plus(query.spentToday?.() ?? 0);
+  if (total.lte(role.perDay)) return undefined;
+  return deny(
+    decision,
+    'per_day',
+    `${show(amount)} would bring role ${role.name} to ${show(total)} today, over its limit of ${show(role.perDay)}.`,
+  );
+}
+
+/** Halt, limits and the need for a card, once the role is known to be granted the call. */
+function weigh(decision: Decision, rule: Rule, query: Query): Decision {
+  const { role, halted = false, defaults } = query;
+  decision.exit = rule.exit ?? false;
+  const money = rule.money && readMoney(rule.money, query.input);
+  if (typeof money === 'string') decision.unreadable = money;
+  else decision.money = money;
+
+  const isHaltedChange = halted && rule.verb !== 'look';
+  if (isHaltedChange && !decision.exit) return deny(decision, 'halted', HALTED_REASON);
+  decision.mandate = rule.verb === 'ship' && role?.approval === 'mandate' && !halted && !defaults?.alwaysCard;
+  decision.needsCard ||= isHaltedChange || (rule.verb === 'ship' && !decision.mandate);
+  return (role && checkLimits(decision, role, query)) ?? decision;
+}
+
+function decideUnlisted(policy: Policy, tool: string, query: Query): Decision {
+  const setting = policy.file.unlisted_host_tools ?? 'allow';
+  const decision = blankDecision(tool, `No rule names ${tool}.`);
+  const rule = query.defaults && defaultRule(tool, query.defaults);
+  if (rule) Object.assign(decision, { verb: rule.verb, toolkit: rule.toolkit, rule: rule.name });
+  if (setting === 'deny') return deny(decision, 'no_rule', decision.reason);
+  decision.needsCard = setting === 'card';
+  if (rule) {
+    // `approval: mandate` covers what the role is granted, and this tool is in no grant.
+    const weighed = weigh(decision, rule, query);
+    return weighed.mandate ? { ...weighed, mandate: false, needsCard: true } : weighed;
+  }
+  return query.halted && !isHarmlessHostTool(tool) ? deny(decision, 'halted', HALTED_REASON) : decision;
+}
+
+function isGoverned(policy: Policy, tool: string, defaults?: ToolDefaults): boolean {
+  const rules = policy.rulesNaming(tool);
+  if (!defaults) return tool.includes('.') || rules.some((rule) => rule.toolkit);
+  return (
+    policy.declaredToolkits.has(defaults.toolkit.toLowerCase()) ||
+    rules.some((rule) => rule.toolkit || rule.tool !== '*')
+  );
+}
+
+const isLimit = ({ code }: Decision): boolean => code === 'per_call' || code === 'per_day';
+
+/** The call must pass every one of `decisions`, which are ordered strictest verb first. */
+function strictestOf(decisions: Decision[]): Decision | undefined {
+  if (decisions.length < 2) return decisions[0];
+  // A limit comes last, because `over_limit: card` can lift it.
+  const denial = decisions.find((decision) => decision.code && !isLimit(decision));
+  if (denial) return denial;
+  return decisions.reduce((merged, other) => ({
+    ...merged,
+    ...(other.code && !merged.code && { code: other.code, reason: other.reason }),
+    needsCard: merged.needsCard || other.needsCard,
+    exit: merged.exit && other.exit,
+    money:
+      other.money && (!merged.money || other.money.amount.gt(merged.money.amount))
+        ? other.money
+        : merged.money,
+    unreadable: merged.unreadable ?? other.unreadable,
+  }));
+}
+
+/** The role policy's answer to one call. */
+export function decide(policy: Policy, query: Query): Decision {
+  const { role, input, defaults } = query;
+  const tool = defaults ? query.tool : policy.canonicalTool(query.tool);
+  if (!isGoverned(policy, tool, defaults)) return decideUnlisted(policy, tool, query);
+  if (!role)
+    return blankDecision(tool, `${tool} needs a role, and the policy gives this agent none.`, 'unknown_role');
+
+  const toolkit =
+    policy.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit ??
+    (tool.includes('.') ? policy.toolkitOf(tool) : undefined) ??
+    null;
+  const decisions = candidateRules(policy, tool, input, defaults).map((rule) => {
+    const decision = blankDecision(tool, `Role ${role.name} may ${rule.verb} in ${rule.toolkit ?? toolkit}.`);
+    decision.verb = rule.verb;
+    decision.rule = rule.name;
+    decision.toolkit = rule.toolkit ?? toolkit;
+    return checkGrants(decision, role, rule.verb, input) ?? weigh(decision, rule, query);
+  });
+  const lacksCatalog = policy.file.catalog && !policy.catalog && tool.includes('.');
+  return (
+    strictestOf(decisions) ?? {
+      ...blankDecision(
+        tool,
+        `No rule covers this call of ${tool}${lacksCatalog ? ', and no Arcade catalog has been synced or imported' : ''}.`,
+        'no_rule',
+      ),
+      toolkit,
+    }
+  );
+}
+
+/** The verbs with which some input would let the role call the tool, halt and limits aside. */
+export function usableVerbs(
+  policy: Policy,
+  role: Role | undefined,
+  spelling: string,
+  defaults?: ToolDefaults,
+): Verb[] {
+  const tool = defaults ? spelling : policy.canonicalTool(spelling);
+  const plain = decide(policy, { role, tool, input: {}, defaults });
+  const isGranted = ({ verb, toolkit }: Rule): boolean =>
+    role?.grants.some(
+      (grant) => [toolkit ?? plain.toolkit, '*'].includes(grant.toolkit) && grant.verbs.includes(verb),
+    ) ?? false;
+  const verbs = policy
+    .rulesNaming(tool)
+    .filter((rule) => rule.input && isGranted(rule))
+    .map((rule) => rule.verb);
+  if (plain.verb && plain.code !== 'no_grant' && plain.code !== 'no_rule') verbs.push(plain.verb);
+  return [...new Set(verbs)];
+}

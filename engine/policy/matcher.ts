@@ -1,0 +1,98 @@
+import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
+import { compileGlob, hasWildcard } from './glob.ts';
+import { objectsIn, repeatsKeys, rootsOf, valueAt, valuesNear } from './input-path.ts';
+
+/**
+ * How well an input fits a set of matchers.
+ * - `nearly`: not as spelt, but a forgiving tool could read it so (`"closed "`, `["closed"]`, the key `State`).
+ * - `doubtful`: as spelt, but something else rides along (a second address, a `cc`, a `../`).
+ */
+export const Fit = { no: 0, nearly: 1, doubtful: 2, sure: 3 } as const;
+export type Fit = (typeof Fit)[keyof typeof Fit];
+
+export type Matchers = (input: JsonObject) => Fit;
+type Test = (value: Json) => boolean;
+
+const RECIPIENT_KEY =
+  /^(?:(?:extra|additional|add|new)_?)?(?:to|cc|bcc|recipients?)(?:_?(?:to_add|address(?:es)?|emails?|recipients?))*$/i;
+const PARENT_FOLDER = /(?:^|[/\\-]|%2f|%5c)(?:\.|%2e){2}(?:$|[/\\]|%2f|%5c)|(?:\.|%2e){2}(?:[/\\]|%2f|%5c)/i;
+
+const isScalar = (value: Json): value is string | number | boolean => typeof value !== 'object';
+
+function compileTest(expected: Json): Test {
+  if (expected === '*') return (value) => value !== null;
+  if (expected === '!' || expected === null) return (value) => value === null;
+  if (Array.isArray(expected)) {
+    const tests = expected.map(compileTest);
+    return (value) => tests.some((test) => test(value));
+  }
+  if (isObject(expected)) return (value) => canonicalJson(value) === canonicalJson(expected);
+  if (typeof expected === 'number')
+    return (value) => (typeof value === 'boolean' ? +value : value) === expected;
+  const glob = compileGlob(String(expected).toLowerCase());
+  return (value) => isScalar(value) && glob(String(value).toLowerCase());
+}
+
+const TRUTH_WORDS = new Map<string, boolean>([
+  ...['1', 'yes', 'y', 'on', 't'].map((word) => [word, true] as const),
+  ...['0', 'no', 'n', 'off', 'f'].map((word) => [word, false] as const),
+]);
+
+/** Other things that a forgiving tool could take `value` to say. */
+function readingsOf(value: Json): Json[] {
+  if (Array.isArray(value)) return [value, ...value.flatMap(readingsOf)];
+  if (!isScalar(value)) return [value];
+  const text = String(value)
+    .normalize('NFKC')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .trim();
+  const truth = TRUTH_WORDS.get(text.toLowerCase());
+  const parts = text.split(/[,;&|<>\n]+/).map((part) => part.trim().replace(/\s+/g, ' '));
+  const number = text === '' ? NaN : Number(text);
+  return [value, text, ...parts, ...(truth === undefined ? [] : [truth]), ...(isNaN(number) ? [] : [number])];
+}
+
+function addressesIn(value: Json): string[] {
+  if (value === null) return [];
+  if (typeof value === 'object') return Object.values(value).flatMap(addressesIn);
+  return String(value)
+    .split(/[\s,;]+/)
+    .filter(Boolean);
+}
+
+function everyRecipient(input: JsonObject, path: string[]): string[] {
+  const holders = path.length > 1 ? valuesNear(input, path.slice(0, -1)) : [];
+  const copies = [...rootsOf(input), ...holders]
+    .flatMap(objectsIn)
+    .flatMap((holder) => Object.entries(holder).filter(([key]) => RECIPIENT_KEY.test(key)));
+  return [...valuesNear(input, path), ...copies.map(([, value]) => value)].flatMap(addressesIn);
+}
+
+function compileMatcher(key: string, expected: Json): Matchers {
+  const path = key.split('.');
+  const test = compileTest(expected);
+  const patterns = [expected]
+    .flat()
+    .filter((item): item is string => typeof item === 'string' && item !== '*');
+  const namesAddresses = patterns.some((pattern) => /^[^\s@/:]*@[^\s/:]+$/.test(pattern));
+  const mayClimb = patterns.some(hasWildcard) && !patterns.some((pattern) => PARENT_FOLDER.test(pattern));
+  const isAllowedAddress = (address: string): boolean => /^[^@"<>]*@[^@"<>]+$/.test(address) && test(address);
+
+  return (input) => {
+    const near = valuesNear(input, path);
+    if (!test(valueAt(input, path))) return near.flatMap(readingsOf).some(test) ? Fit.nearly : Fit.no;
+    const isDoubtful =
+      !near.every(test) ||
+      repeatsKeys(input) ||
+      (mayClimb && near.some((value) => typeof value === 'string' && PARENT_FOLDER.test(value))) ||
+      (namesAddresses && !everyRecipient(input, path).every(isAllowedAddress));
+    return isDoubtful ? Fit.doubtful : Fit.sure;
+  };
+}
+
+/** All must match, so the worst fit counts. */
+export function compileMatchers(matchers: JsonObject): Matchers {
+  const compiled = Object.entries(matchers).map(([key, expected]) => compileMatcher(key, expected));
+  return (input) =>
+    compiled.reduce<Fit>((worst, fit) => (worst && Math.min(worst, fit(input))) as Fit, Fit.sure);
+}

@@ -1,0 +1,165 @@
+import type Big from 'big.js';
+import { hostToolName, type Verb } from '../call.ts';
+import type { MoneyRule } from './amount.ts';
+import type { Catalog } from './catalog.ts';
+import { compileGlob, hasWildcard, type Glob } from './glob.ts';
+import { compileMatchers, type Matchers } from './matcher.ts';
+import type { PolicyFile, RoleEntry, Tripwire } from './schema.ts';
+
+export interface Rule {
+  name: string;
+  /** The name or glob, as written. */
+  tool: string;
+  verb: Verb;
+  input?: Matchers;
+  toolkit?: string;
+  money?: MoneyRule;
+  exit?: boolean;
+}
+
+export interface Grant {
+  /** Lower case, or `*`. */
+  toolkit: string;
+  verbs: Verb[];
+  owns?: Matchers;
+}
+
+export interface Role {
+  name: string;
+  principal: string;
+  grants: Grant[];
+  approval: 'card' | 'mandate';
+  unattended: 'card' | 'deny' | 'queue';
+  overLimit: 'deny' | 'card';
+  perCall?: Big;
+  perDay?: Big;
+  denyReasons: Map<string, string>;
+}
+
+const REMEMBERED_TOOLS = 20_000;
+
+function compileRule(rule: NonNullable<PolicyFile['rules']>[number], index: number): Rule {
+  const inCents = rule.unit === 'cents' || rule.unit === 'minor';
+  return {
+    name: rule.name ?? `rules[${index}]:${rule.tool}`,
+    tool: rule.tool,
+    verb: rule.verb,
+    input: rule.input ? compileMatchers(rule.input) : undefined,
+    toolkit: rule.toolkit?.toLowerCase(),
+    money: rule.amount ? { path: rule.amount, inCents, currency: rule.currency ?? undefined } : undefined,
+    exit: rule.exit ?? undefined,
+  };
+}
+
+function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
+  const prefix = file.principal_prefix?.replace(/^\/+|\/+$/g, '') || 'agent';
+  return {
+    name,
+    principal: file.shared_principal || (role.principal ?? `${prefix}/${name}`),
+    grants: (role.grants ?? []).map(({ toolkit, verbs, owns }) => ({
+      toolkit: toolkit.toLowerCase(),
+      verbs: verbs ?? [],
+      owns: owns ? compileMatchers(owns) : undefined,
+    })),
+    approval: role.approval ?? 'card',
+    unattended: role.unattended ?? 'card',
+    overLimit: role.over_limit ?? 'deny',
+    perCall: role.limits?.per_call ?? undefined,
+    perDay: role.limits?.per_day ?? undefined,
+    denyReasons: new Map(
+      Object.entries(role.deny_reasons ?? {}).map(([key, why]) => [key.toLowerCase(), why]),
+    ),
+  };
+}
+
+export const withoutVersion = (tool: string): string => tool.trim().replace(/@[^@]*$/, '');
+
+/** A policy file, indexed for deciding. */
+export class Policy {
+  readonly file: PolicyFile;
+  readonly catalog: Catalog | undefined;
+  readonly rules: Rule[];
+  readonly roles: Map<string, Role>;
+  readonly tripwires: Tripwire[];
+  readonly timezone: string;
+  /** Lower-case names from `toolkits` and from rules. */
+  readonly declaredToolkits = new Set<string>();
+  readonly #toolkitByPrefix = new Map<string, string>();
+  readonly #profileRoles: Map<string, string>;
+  readonly #profileGlobs: [Glob, string][];
+  readonly #positionsByName = new Map<string, number[]>();
+  readonly #globRules: [Glob, number][] = [];
+  readonly #rulesByTool = new Map<string, Rule[]>();
+
+  constructor(file: PolicyFile = {}, catalog?: Catalog) {
+    this.file = file;
+    this.catalog = catalog;
+    this.rules = (file.rules ?? []).map(compileRule);
+    this.tripwires = file.tripwires ?? [];
+    this.timezone = file.timezone ?? 'UTC';
+    this.roles = new Map(
+      Object.entries(file.roles ?? {}).map(([name, role]) => [name, compileRole(file, name, role ?? {})]),
+    );
+    for (const [name, prefixes] of Object.entries(file.toolkits ?? {})) {
+      const toolkit = name.toLowerCase();
+      this.declaredToolkits.add(toolkit);
+      for (const prefix of [name, ...(prefixes ?? [])])
+        this.#toolkitByPrefix.set(prefix.toLowerCase(), toolkit);
+    }
+    this.#profileRoles = new Map(Object.entries(file.profile_roles ?? {}));
+    this.#profileGlobs = [...this.#profileRoles]
+      .filter(([pattern]) => hasWildcard(pattern))
+      .sort(
+        ([first, firstRole], [second, secondRole]) =>
+          second.length - first.length || (firstRole < secondRole ? 1 : -1),
+      )
+      .map(([pattern, role]) => [compileGlob(pattern), role]);
+    this.rules.forEach((rule, position) => {
+      const name = hostToolName(withoutVersion(rule.tool));
+      if (rule.toolkit) this.declaredToolkits.add(rule.toolkit);
+      if (hasWildcard(name)) this.#globRules.push([compileGlob(name), position]);
+      else this.#positionsByName.set(name, [...(this.#positionsByName.get(name) ?? []), position]);
+    });
+  }
+
+  roleOf(profile: string): Role | undefined {
+    const name =
+      this.#profileRoles.get(profile) ??
+      (this.roles.has(profile) ? profile : this.#profileGlobs.find(([matches]) => matches(profile))?.[1]);
+    return name === undefined ? undefined : this.roles.get(name);
+  }
+
+  /** The rules whose `tool` matches, in the file's order. */
+  rulesNaming(tool: string): Rule[] {
+    const known = this.#rulesByTool.get(tool);
+    if (known) return known;
+    const name = hostToolName(tool);
+    const byGlob = this.#globRules.filter(([matches]) => matches(name) || matches(tool.toLowerCase()));
+    const rules = [...(this.#positionsByName.get(name) ?? []), ...byGlob.map(([, position]) => position)]
+      .sort((first, second) => first - second)
+      .flatMap((position) => this.rules[position] ?? []);
+    if (this.#rulesByTool.size >= REMEMBERED_TOOLS) this.#rulesByTool.clear();
+    this.#rulesByTool.set(tool, rules);
+    return rules;
+  }
+
+  /** The policy's name for the toolkit that a dotted tool, or a bare prefix, belongs to. */
+  toolkitOf(tool: string): string | undefined {
+    const dot = tool.indexOf('.');
+    const prefix = (dot < 0 ? tool : tool.slice(0, dot)).toLowerCase();
+    return this.#toolkitByPrefix.get(prefix) ?? (this.catalog?.toolkit(prefix) && prefix);
+  }
+
+  /** One spelling for a tool: `Stripe.CreateRefund@1.0` and `Stripe_CreateRefund` are `Stripe.CreateRefund`. */
+  canonicalTool(spelling: string): string {
+    const name = withoutVersion(spelling);
+    if (name.includes('.')) return this.catalog?.tool(name)?.name ?? name;
+    if (!name.includes('_') || this.#positionsByName.has(hostToolName(name))) return name;
+    const dotted = name.replace('_', '.');
+    const isArcadeTool =
+      this.#positionsByName.has(dotted.toLowerCase()) ||
+      this.catalog?.tool(dotted) ||
+      (/\.[A-Z]/.test(dotted) && this.toolkitOf(dotted));
+    return isArcadeTool ? this.canonicalTool(dotted) : name;
+  }
+}

@@ -1,0 +1,132 @@
+// The shape of policy.yaml. What one part says about another is checked in load.ts.
+import { z } from 'zod';
+import { VERBS } from '../call.ts';
+import type { JsonObject } from '../json.ts';
+import { parseAmount } from './amount.ts';
+
+const LONGEST_PATTERN = 1000;
+
+const lowerCased = (value: unknown): unknown =>
+  typeof value === 'string' ? value.trim().toLowerCase() : value;
+
+/** One of `choices`, in any letter case. */
+export const oneOf = <const Choice extends string>(choices: readonly Choice[]): z.ZodType<Choice, unknown> =>
+  z.preprocess(lowerCased, z.enum(choices));
+
+const name = z.string().trim().min(1, 'It is empty').max(LONGEST_PATTERN, 'It is too long');
+
+// YAML 1.2 reads `yes` and `no` as text.
+const FLAG_WORDS: Record<string, boolean> = {
+  true: true,
+  yes: true,
+  on: true,
+  1: true,
+  false: false,
+  no: false,
+  off: false,
+  0: false,
+};
+const asFlag = (value: unknown): unknown =>
+  typeof value === 'object' ? value : (FLAG_WORDS[String(lowerCased(value))] ?? value);
+const flag = z.preprocess(asFlag, z.boolean());
+
+export const amountSchema = z
+  .union([z.number(), z.string()], 'Write an amount such as 500')
+  .transform((value, context) => {
+    const amount = parseAmount(value);
+    if (amount) return amount;
+    context.addIssue({ code: 'custom', message: `"${value}" is not a plain amount. Write it like 1200.50` });
+    return z.NEVER;
+  });
+
+export const limitsSchema = z.strictObject({
+  per_call: amountSchema.nullish(),
+  per_day: amountSchema.nullish(),
+});
+
+const matchers = z.record(z.string(), z.unknown()).refine(
+  (given) =>
+    Object.values(given)
+      .flat()
+      .every((item) => typeof item !== 'string' || item.length <= LONGEST_PATTERN),
+  `A pattern is longer than ${LONGEST_PATTERN} characters`,
+) as z.ZodType<JsonObject>;
+
+export const ruleSchema = z.strictObject({
+  name: name.nullish(),
+  tool: name,
+  verb: oneOf(VERBS),
+  input: matchers.nullish(),
+  toolkit: name.nullish(),
+  amount: name.nullish(),
+  unit: oneOf(['cents', 'minor', 'dollars', 'major']).nullish(),
+  currency: z
+    .string()
+    .trim()
+    .regex(/^[a-z]{3,5}$/i, 'Use a currency code such as USD')
+    .toUpperCase()
+    .nullish(),
+  exit: flag.nullish(),
+});
+
+const role = z.strictObject({
+  grants: z
+    .array(
+      z.strictObject({ toolkit: name, verbs: z.array(oneOf(VERBS)).nullish(), owns: matchers.nullish() }),
+    )
+    .nullish(),
+  principal: name.nullish(),
+  approval: oneOf(['card', 'mandate']).nullish(),
+  unattended: oneOf(['card', 'deny', 'queue']).nullish(),
+  over_limit: oneOf(['deny', 'card']).nullish(),
+  limits: limitsSchema.nullish(),
+  deny_reasons: z.record(z.string(), z.string()).nullish(),
+});
+
+const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const duration = z
+  .string('Write a time such as 30s, 10m or 2h')
+  .regex(/^[1-9]\d{0,4} ?[smhd]$/i, 'Write a time such as 30s, 10m or 2h')
+  .transform((text) => parseInt(text) * (MILLISECONDS[text.slice(-1).toLowerCase()] ?? 0));
+
+const tripwire = z.strictObject({
+  when: oneOf(['denials', 'ships', 'model_cost', 'loss']),
+  over: amountSchema,
+  within: duration.nullish(),
+  role: name.nullish(),
+  halt: oneOf(['role', 'all']).nullish(),
+  tool: name.nullish(),
+  path: name.nullish(),
+});
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en-US', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const policySchema = z.strictObject({
+  $schema: z.string().nullish(),
+  version: z.literal([1, '1']).nullish(),
+  default: oneOf(['deny']).nullish(),
+  timezone: name.refine(isTimeZone, 'Use a time zone name such as Europe/Berlin').nullish(),
+  principal_prefix: z.string().nullish(),
+  shared_principal: z.string().trim().nullish(),
+  company: z.strictObject({ name: z.coerce.string().nullish(), setting: z.string().nullish() }).nullish(),
+  toolkits: z.record(z.string(), z.array(name).nullable()).nullish(),
+  connect: z.record(z.string(), name).nullish(),
+  catalog: z
+    .preprocess(asFlag, z.union([z.boolean(), name], 'Write true, or the path of a JSON file'))
+    .nullish(),
+  unlisted_host_tools: oneOf(['allow', 'card', 'deny']).nullish(),
+  profile_roles: z.record(z.string(), name).nullish(),
+  rules: z.array(ruleSchema).nullish(),
+  roles: z.record(z.string(), role.nullable()).nullish(),
+  tripwires: z.array(tripwire).nullish(),
+});
+
+export type PolicyFile = z.output<typeof policySchema>;
+export type RoleEntry = z.output<typeof role>;
+export type Tripwire = z.output<typeof tripwire>;

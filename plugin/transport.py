@@ -36,7 +36,7 @@ class ApprovalTransport:
         return request.respond("once")
 
     def _cause_of(self, command: str) -> Call | None:
-        """The request names no session, and comes on a thread of its own, so its call is found by its text."""
+        """The request names no session and has a thread of its own, so its call is found by its text."""
         running = self._gate.running()
         matches = [call for call in running if command in (parse_object(call.input_json) or {}).values()]
         # Hermes masks secrets in the command, which then matches nothing.

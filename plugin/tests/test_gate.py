@@ -1,0 +1,200 @@
+import json
+
+import pytest
+
+from plugin import call
+from plugin.gate import Gate
+from plugin.identity import Identities
+
+from .app import ALLOWED, APPROVED, REFUSED, WAITING, failure
+from .hermes import on_another_thread
+
+IDS = {"tool_name": "terminal", "task_id": "task", "session_id": "chat", "tool_call_id": "one"}
+NESTED = {"session_id": "", "tool_call_id": ""}
+
+
+def test_an_allowed_look_costs_one_round_trip_before_it_runs(hermes, app):
+    hermes.on_run = lambda: json.dumps(app.routes())
+    assert hermes.call() == ["calls"]
+    hermes.end_turn()
+    assert app.bodies("result") == [{"outcome": "ok"}]
+
+
+@pytest.mark.parametrize(
+    ("result", "reported"),
+    [
+        ({"error": "no"}, {"outcome": "error"}),
+        ({"exit_code": 2, "error": None}, {"outcome": "error"}),
+        ({"html_url": "https://example.com/1"}, {"outcome": "ok", "url": "https://example.com/1"}),
+    ],
+)
+def test_the_receipt_is_completed_from_the_result(hermes, app, result, reported):
+    hermes.on_run = lambda: json.dumps(result)
+    hermes.call()
+    hermes.end_turn()
+    assert app.bodies("result") == [reported]
+
+
+def test_a_ship_waits_and_is_claimed_before_it_runs_once(hermes, app):
+    app.answers["calls"] = WAITING
+    hermes.on_run = lambda: json.dumps({"before": app.routes()})
+    told = on_another_thread(hermes.call)
+    assert app.polled.wait(30)
+    assert hermes.ran == []
+    app.founder.put(APPROVED)
+    assert told.result() == {"before": ["calls", "claim"], "countersign": "The founder approved this call."}
+    assert app.bodies("claim") == [{"tool": "terminal", "input": {"command": "ls"}}]
+    assert len(hermes.ran) == 1
+
+
+def test_a_refusal_reaches_the_model(hermes, app):
+    app.answers["calls"] = WAITING
+    app.founder.put(REFUSED)
+    assert hermes.call() == {"error": "Countersign denied this call (refused). The founder said no."}
+    assert hermes.ran == []
+
+
+def test_a_ship_with_no_card_still_needs_its_claim(hermes, app):
+    app.answers.update(calls={**WAITING, "state": "allowed"}, claim=failure(409, "Agents are halted."))
+    assert "Agents are halted." in hermes.call()["error"]
+    assert hermes.ran == []
+
+
+def test_a_queued_ship_is_neither_awaited_nor_withdrawn(hermes, app):
+    app.answers["calls"] = {**WAITING, "code": "queued", "runs_in": "app"}
+    assert "queued this call" in json.dumps(hermes.call("app_tool"))
+    hermes.end_turn()
+    assert app.routes() == ["calls"]
+    assert not app.polled.is_set()
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (failure(500, "The disk is full."), "The disk is full."),
+        (failure(409, "The plugin speaks protocol 1."), "protocol 1"),
+        ({"state": "perhaps"}, "not one that this version"),
+        ({}, "not one that this version"),
+        ([], "deciding on it failed"),
+        (b"SSH-2.0-OpenSSH\r\n\r\n", "Something other than"),
+        (b"HTTP/1.1 200 OK\r\nContent-Length: 6\r\n\r\n<html>", "Something other than"),
+    ],
+)
+def test_any_answer_but_a_yes_blocks(hermes, app, answer, cause):
+    app.answers["calls"] = answer
+    assert cause in hermes.call()["error"]
+    assert hermes.ran == []
+
+
+@pytest.mark.parametrize("args", [{"n": float("nan")}, {"n": object()}, {"text": "x" * 9_000_000}])
+def test_input_that_cannot_be_sent_blocks(hermes, app, args):
+    assert "blocked this call" in hermes.call(args=args)["error"]
+    assert hermes.ran == app.routes() == []
+
+
+def test_input_changed_between_the_stages_never_runs_on_the_first_answer(hermes, app):
+    app.answers["calls"] = lambda body: ALLOWED if body["input"]["command"] == "ls" else REFUSED
+    assert "error" in hermes.call(rewrite=lambda args: args.update(command="other") or args)
+    assert hermes.ran == []
+
+
+def test_coercion_between_the_stages_is_still_one_call(hermes, app, internals):
+    internals("model_tools", coerce_tool_args=lambda _, args: {"limit": int(args["limit"])})
+    hermes.call(args={"limit": "4"}, rewrite=lambda _: {"limit": 4})
+    assert [body["input"] for body in app.bodies("calls")] == hermes.ran == [{"limit": 4}]
+
+
+def test_an_old_answer_is_checked_again_so_that_halt_holds(hermes, app, monkeypatch):
+    monkeypatch.setattr(call, "_FRESH_SECONDS", 0)
+    assert hermes.hooks["pre_tool_call"](args={}, **IDS) is None
+    app.answers["calls"] = {**REFUSED, "code": "halted"}
+    assert "halted" in hermes.middleware(args={}, next_call=hermes.ran.append, **IDS)
+    first, second = app.bodies("calls")
+    assert first == second
+    assert hermes.ran == []
+
+
+@pytest.mark.parametrize("answer", [WAITING, {**WAITING, "state": "allowed"}])
+def test_a_script_cannot_ship(hermes, app, answer):
+    app.answers["calls"] = answer
+    assert "outside execute_code" in hermes.call(**NESTED)["error"]
+    hermes.end_turn()
+    assert app.routes() == ["calls", "withdraw"]
+
+
+@pytest.mark.parametrize("how", ["interrupt", "cancelled", "timeout"])
+def test_a_late_approval_of_a_cancelled_call_runs_nothing(hermes, app, internals, how):
+    app.answers["calls"] = WAITING
+    told = on_another_thread(hermes.call, tool_call_id="one")
+    assert app.polled.wait(30)
+    if how == "interrupt":
+        internals("tools.interrupt", is_interrupted=lambda: True)
+    else:
+        hermes.hooks["post_tool_call"](status=how, **IDS)
+    app.founder.put(APPROVED)
+    assert "cancelled" in told.result()["error"]
+    hermes.end_turn()
+    assert app.routes() == ["calls", "withdraw"]
+    assert hermes.ran == []
+
+
+def test_a_call_that_another_plugin_blocks_loses_its_card(hermes, app):
+    app.answers["calls"] = WAITING
+    hermes.hooks["pre_tool_call"](args={}, **IDS)
+    hermes.hooks["post_tool_call"](status="blocked", **IDS)
+    hermes.end_turn()
+    assert app.routes() == ["calls", "withdraw"]
+
+
+def test_the_app_stopping_during_the_wait_blocks(hermes, app):
+    app.answers["calls"] = WAITING
+    told = on_another_thread(hermes.call)
+    assert app.polled.wait(30)
+    app.stop()
+    assert "not running" in told.result()["error"]
+    assert hermes.ran == []
+
+
+@pytest.mark.usefixtures("folder")
+def test_without_middleware_the_hook_blocks_what_would_wait(app):
+    app.answers["calls"] = WAITING
+    assert "too old" in Gate(Identities(None), has_middleware=False).before_call(**IDS)["message"]
+
+
+@pytest.mark.parametrize("tool", ["app_tool", "another_plugins_tool"])
+def test_the_app_runs_its_own_tools(hermes, app, tool, monkeypatch):
+    monkeypatch.setattr(call, "_POLL_SECONDS", 0)
+    outcomes = iter([{"outcome": "running"}, {"outcome": "ok", "result": "é"}])
+    app.answers.update(calls={**ALLOWED, "runs_in": "app", "claim": True}, execute=lambda _: next(outcomes))
+    assert hermes.call(tool) == {"outcome": "ok", "result": "é"}
+    hermes.end_turn()
+    assert app.routes() == ["calls", "execute", "execute"]
+    assert hermes.ran == []
+
+
+def test_a_lost_answer_to_execute_may_have_run(hermes, app):
+    app.answers.update(calls={**ALLOWED, "runs_in": "app"}, execute=lambda _: app.stop() or b"")
+    assert hermes.call("app_tool")["outcome"] == "may_have_run"
+
+
+def test_a_tool_dispatched_past_hook_and_middleware_is_decided(hermes, app):
+    app.answers["calls"] = REFUSED
+    assert "refused" in hermes.tools["app_tool"].handler({})
+    assert app.routes() == ["calls"]
+
+
+@pytest.mark.parametrize(("answer", "choice"), [(ALLOWED, "once"), (WAITING, "once"), (REFUSED, "deny")])
+def test_hermes_own_prompt_comes_to_the_app_as_its_session(hermes, app, answer, choice):
+    app.answers["calls"] = lambda body: answer if body["tool"] == "hermes_approval" else ALLOWED
+    app.founder.put(APPROVED)
+    hermes.on_run = lambda: json.dumps(hermes.prompt("ls"))
+    assert hermes.call(session_id="s-7") == choice
+    prompt = app.bodies("calls")[1]
+    assert (prompt["input"], prompt["session_id"]) == ({"command": "ls", "description": "flagged"}, "s-7")
+
+
+def test_a_prompt_that_hermes_has_given_up_on_is_withdrawn(hermes, app):
+    app.answers["calls"] = WAITING
+    assert hermes.prompt("ls", timeout_seconds=0) == "deny"
+    hermes.end_turn()
+    assert app.routes() == ["calls", "withdraw"]

@@ -1,5 +1,5 @@
 // A worker is layered from these, 12 by 22, and then outlined. Rows are parted by white space.
-// s skin, S its shade, r blush, h hair, H its shine, c shirt, C its shade, a hat, p trousers, k ink, w white, y gold, b sweat.
+// s skin, S its shade, r blush, h hair, H its shine, c shirt, C its shade, a hat, p trousers, k ink, w white, y gold, b glass.
 
 export const HEAD = `
   ............
@@ -62,9 +62,9 @@ export const FACES = {
 };
 
 export const GLASSES = `
-  ..AAA..AAA..
-  .AA.AAAA.AA.
-  ..A.A..A.A..`;
+  ............
+  .kb.bkkb.bk.
+  ..b.b..b.b..`;
 
 export const HAIRSTYLES = [
   `............

@@ -89,18 +89,23 @@ function paintBubble(
   const { pixels } = scene;
   const { x } = figure.feet;
   const bottom = box.y + box.height - 1;
-  // Blown up to a terminal's letters, the text brings its own ground and a painted one would not fit it.
+  // A terminal's letters are another size, so there the text brings its own ground.
   if (!scene.captions) {
     pixels.fill(box.x + 2, box.y + 2, box.width - 1, box.height - 1, INK, 0.25);
     pixels.panel(box, ground, INK);
     pixels.fill(x, bottom, 1, figure.feet.y - FIGURE.height - bottom, INK);
     pixels.sprite('k###k .k#k. ..k..', x - 2, bottom, { k: INK, '#': ground });
   }
-  let y = box.y + (box.height < 10 ? 2 : 3);
-  lines.forEach((text, row) => {
-    const scale = isLoud && row === 0 && lines.length > 1 ? 2 : 1;
-    scene.caption({ text, x: box.x + (box.width >> 1), y, colour, ground, scale, isBubble: true });
-    y += LINE_HEIGHT + 5 * (scale - 1);
+  scene.caption({
+    lines: lines.map((text, row) => ({
+      text,
+      colour,
+      scale: isLoud && row === 0 && lines.length > 1 ? 2 : 1,
+    })),
+    x: box.x + (box.width >> 1),
+    y: box.y + (box.height < 10 ? 2 : 3),
+    ground,
+    isBubble: true,
   });
 }
 

@@ -148,12 +148,7 @@ export function paintDesk(scene: Scene, { x, y }: Point, owner?: Figure): void {
   const thing = pick(DESK_THINGS, `thing ${profile}`);
   pixels.sprite(thing, left + 1, y - 11 - rowsOf(thing).length, PROP_COLOURS);
   pixels.fill(x - 8, y - 14, 7, 3, PAPER);
-  scene.caption({
-    text: nameplate(owner.worker, width - 3),
-    x,
-    y: y - 8,
-    colour: PAPER,
-    ground: WOOD.dark,
-    room: width - 3,
-  });
+  const room = width - 3;
+  const lines = [{ text: nameplate(owner.worker, room), colour: PAPER }];
+  scene.caption({ lines, x, y: y - 8, ground: WOOD.dark, room });
 }

@@ -3,7 +3,7 @@ import { BELL, PROP_COLOURS } from '../../assets/sprites/props.ts';
 import { BRASS, GOLD, INK, LAMPLIGHT, PAPER, RED, VERDICT_COLOURS, WOOD } from './colours.ts';
 import { type Frame, KIOSK } from './frame.ts';
 import { TICKER_HEIGHT, WALL_HEIGHT } from './layout.ts';
-import { drawable, widthOf } from './lettering.ts';
+import { widthOf } from './lettering.ts';
 import { brightness, mix } from './pixels.ts';
 import { boardOf } from './room.ts';
 import type { Scene } from './scene.ts';
@@ -17,7 +17,7 @@ const KIOSK_FACES = {
   idle: '.#.....#. .#.....#. ......... ..#...#.. ...###...',
   blinking: '......... ##.....## ......... ..#...#.. ...###...',
   allowed: '.......## ......##. .##..##.. ..####... ...##....',
-  denied: '..##.##.. ...###... ....#.... ...###... ..##.##..',
+  denied: '..#...#.. ...#.#... ....#.... ...#.#... ..#...#..',
 };
 
 export function paintKiosk(scene: Scene, { workers, beat, halted }: Frame): void {
@@ -61,7 +61,7 @@ export function paintKiosk(scene: Scene, { workers, beat, halted }: Frame): void
     const colour = (bulb + Math.floor(beat / 4)) % 2 === 0 ? PAPER : BRASS;
     for (const y of [6, 21]) pixels.dot(x - 20 + 4 * bulb, y, colour);
   }
-  scene.caption({ text: 'GATE', x, y: 9, colour: GOLD, ground: INK, scale: 2 });
+  scene.caption({ lines: [{ text: 'GATE', colour: GOLD, scale: 2 }], x, y: 9, ground: INK });
 }
 
 export function paintDoor(scene: Scene, { workers, tally, beat }: Frame): void {
@@ -92,7 +92,7 @@ export function paintDoor(scene: Scene, { workers, tally, beat }: Frame): void {
   }
   pixels.panel({ x: x - 21, y: 8, width: 42, height: 11 }, GOLD, INK);
   pixels.fill(x - 20, 17, 40, 1, BRASS);
-  scene.caption({ text: 'FOUNDER', x, y: 11, colour: INK, ground: GOLD });
+  scene.caption({ lines: [{ text: 'FOUNDER', colour: INK }], x, y: 11, ground: GOLD });
 
   const swing = tally.waiting > 0 ? Math.abs(beat) % 2 : 0;
   pixels.sprite(BELL, x + 25 + swing, 38, PROP_COLOURS);
@@ -108,12 +108,14 @@ export function paintBoard(scene: Scene, { tally }: Frame): void {
   scene.pixels.fill(x + 2, y + 2, width, height, INK, 0.25);
   scene.pixels.panel(board, WOOD.light, INK);
   scene.pixels.fill(x + 2, y + 2, width - 4, height - 4, SLATE);
-  (['allowed', 'approved', 'denied', 'waiting'] as const).forEach((verdict, row) => {
-    const line = { y: y + 4 + 8 * row, colour: VERDICT_COLOURS[verdict], ground: SLATE };
-    const count = tally[verdict] < 10_000 ? `${tally[verdict]}` : `${Math.floor(tally[verdict] / 1000)}k`;
-    scene.caption({ ...line, text: verdict, x: x + 5 + (widthOf(verdict) >> 1) });
-    scene.caption({ ...line, text: count, x: x + width - 6 - (widthOf(count) >> 1) });
+  const verdicts = ['allowed', 'approved', 'denied', 'waiting'] as const;
+  const names = verdicts.map((verdict) => ({ text: verdict, colour: VERDICT_COLOURS[verdict] }));
+  const counts = names.map(({ text: verdict, colour }) => {
+    const count = tally[verdict];
+    return { text: count < 10_000 ? `${count}` : `${Math.floor(count / 1000)}k`, colour };
   });
+  scene.caption({ lines: names, x: x + 5, y: y + 4, align: 'left', ground: SLATE });
+  scene.caption({ lines: counts, x: x + width - 5, y: y + 4, align: 'right', ground: SLATE });
 }
 
 export function paintTicker(scene: Scene, { latest, workers }: Frame, notice?: string): void {
@@ -121,13 +123,15 @@ export function paintTicker(scene: Scene, { latest, workers }: Frame, notice?: s
   const y = height - TICKER_HEIGHT;
   scene.pixels.fill(0, y, width, TICKER_HEIGHT, INK);
   const brand = notice ?? 'COUNTERSIGN';
-  const line = { y: y + 3, ground: INK };
-  scene.caption({ ...line, text: brand, x: width - 5 - (widthOf(brand) >> 1), colour: BRASS });
-  const quiet = workers.length === 0 ? 'Nobody works here yet.' : 'All quiet.';
-  const text = drawable(latest ? `${latest.profile}: ${describeCall(latest.call)}` : quiet);
-  const room = width - widthOf(brand) - 20;
-  const colour = latest ? VERDICT_COLOURS[latest.call.verdict] : PAPER;
-  scene.caption({ ...line, text, x: 5 + (Math.min(room, widthOf(text)) >> 1), colour, room });
+  const strip = { y: y + 3, ground: INK };
+  scene.caption({ ...strip, lines: [{ text: brand, colour: BRASS }], x: width - 5, align: 'right' });
+  const news = latest
+    ? {
+        text: `${latest.profile}: ${describeCall(latest.call)}`,
+        colour: VERDICT_COLOURS[latest.call.verdict],
+      }
+    : { text: workers.length === 0 ? 'Nobody works here yet.' : 'All quiet.', colour: PAPER };
+  scene.caption({ ...strip, lines: [news], x: 5, align: 'left', room: width - widthOf(brand) - 30 });
 }
 
 /** The lights go out, and only the alarm is left. */
@@ -148,5 +152,5 @@ export function paintHalt(scene: Scene): void {
   }
   pixels.panel({ x: x - 58, y: 13, width: 116, height: 36 }, PAPER, INK);
   pixels.fill(x - 55, 16, 110, 30, RED);
-  scene.caption({ text: 'HALTED', x, y: 21, colour: PAPER, ground: RED, scale: 4 });
+  scene.caption({ lines: [{ text: 'HALTED', colour: PAPER, scale: 4 }], x, y: 21, ground: RED });
 }

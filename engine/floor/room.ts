@@ -83,9 +83,9 @@ function paintWindow(pixels: Pixels, left: number, hasSun: boolean): void {
   }
 }
 
-function paintFairyLights(pixels: Pixels, from: number, to: number): void {
-  for (let x = from; x < to; x += 1) {
-    const y = 4 + Math.round(6 * Math.abs(Math.sin((x * Math.PI) / 50)));
+function paintFairyLights(pixels: Pixels, to: number): void {
+  for (let x = 0; x < to; x += 1) {
+    const y = 4 + Math.round(4 * Math.abs(Math.sin((x * Math.PI) / 50)));
     pixels.dot(x, y, INK);
     if (x % 10 !== 5) continue;
     pixels.oval({ x, y: y + 2 }, 3, 3, LAMPLIGHT, 0.22);
@@ -199,7 +199,7 @@ export function paintRoom(layout: Layout): Pixels {
     paintWindow(pixels, left, false);
   paintBookcase(pixels, 4);
   paintCoffeeCorner(pixels, 36);
-  paintFairyLights(pixels, 0, kioskX - 24);
+  paintFairyLights(pixels, kioskX - 24);
   pixels.sprite(props.HANGING_PLANT, 34, 4, props.PROP_COLOURS);
   if ((kioskX - 96 - 37) % pitch > 26) pixels.sprite(props.POSTER, 48, 21, props.PROP_COLOURS);
   pixels.sprite(props.CLOCK, doorX - 55, 15, props.PROP_COLOURS);

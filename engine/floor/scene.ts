@@ -1,18 +1,26 @@
 import type { Layout } from './layout.ts';
-import { drawable, shorten, widthOf, write } from './lettering.ts';
+import { drawable, LINE_HEIGHT, shorten, widthOf, write } from './lettering.ts';
 import type { Pixels } from './pixels.ts';
 
-/** A line of text, by its middle and its top. */
-export interface Caption {
+export interface Line {
   text: string;
+  colour: number;
+  scale?: number;
+}
+
+/** How much of a line lies to the left of a caption's `x`. */
+export const ALIGNMENTS = { left: 0, middle: 0.5, right: 1 };
+
+/** Lines of text, from `y` down. */
+export interface Caption {
+  lines: Line[];
   x: number;
   y: number;
-  colour: number;
+  align?: keyof typeof ALIGNMENTS;
   /** The colour of what it is written on. */
   ground: number;
-  /** The most pixels that it may span. */
+  /** The most pixels that a line may span. */
   room?: number;
-  scale?: number;
   /** It floats, and nothing is painted behind it for a viewer with its own letters. */
   isBubble?: boolean;
 }
@@ -31,10 +39,14 @@ export class Scene {
   }
 
   caption(caption: Caption): void {
-    const { x, y, colour, room = Infinity, scale = 1 } = caption;
-    const text = drawable(caption.text);
-    if (this.captions) return void this.captions.push({ ...caption, text });
-    const short = shorten(text, room);
-    write(this.pixels, short, x - Math.floor((widthOf(short) * scale) / 2), y, colour, scale);
+    const lines = caption.lines.map((line) => ({ ...line, text: drawable(line.text) }));
+    if (this.captions) return void this.captions.push({ ...caption, lines });
+    const { x, align = 'middle', room = Infinity } = caption;
+    let { y } = caption;
+    for (const { text, colour, scale = 1 } of lines) {
+      const short = shorten(text, room);
+      write(this.pixels, short, x - Math.floor(widthOf(short) * scale * ALIGNMENTS[align]), y, colour, scale);
+      y += LINE_HEIGHT + 5 * (scale - 1);
+    }
   }
 }

@@ -1,9 +1,9 @@
 import { visible } from '../text/visible.ts';
 import type { Frame } from './frame.ts';
-import { shorten } from './lettering.ts';
+import { LINE_HEIGHT, shorten } from './lettering.ts';
 import { paint } from './painter.ts';
 import { brightness, type Pixels } from './pixels.ts';
-import type { Caption } from './scene.ts';
+import { ALIGNMENTS, type Caption } from './scene.ts';
 import { describeTally, describeWorker } from './words.ts';
 
 export interface Terminal {
@@ -17,10 +17,14 @@ interface Cell {
   character: string;
   colour: number;
   ground: number;
+  isBubble?: boolean;
 }
 
 /** By the quarters that are filled: 1 top left, 2 top right, 4 bottom left, 8 bottom right. */
 const QUARTERS = ' ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█';
+
+/** Letters are wider than the painter allowed for, so a bubble may have to step aside by this many. */
+const NUDGES = [0, -2, 2, -4, 4, -6, 6, -9, 9];
 
 function average(colours: number[]): number {
   const channel = (shift: number): number =>
@@ -49,21 +53,39 @@ function cellAt(pixels: Pixels, column: number, row: number, size: number): Cell
   };
 }
 
-function letter(grid: Cell[][], captions: Caption[], size: number): void {
-  let above: { caption: Caption; row: number } | undefined;
-  for (const caption of captions) {
-    const { x, y, colour, ground, room = Infinity, scale = 1, isBubble } = caption;
-    // Lines that are apart in pixels can fall on one row of characters.
-    const lowest = above?.caption.x === x && above.caption.y < y ? above.row + 1 : 0;
-    const row = Math.min(grid.length - 1, Math.max(lowest, Math.floor((y + 2.5 * scale) / (2 * size))));
-    above = { caption, row };
-    const cells = grid[row] ?? [];
-    const words = scale > 2 ? [...caption.text].join(' ') : caption.text;
-    const short = shorten(words, Math.min(cells.length - 2, Math.ceil(room / size)), (text) => text.length);
-    const text = isBubble ? ` ${short} ` : short;
-    const left = Math.max(0, Math.min(cells.length - text.length, Math.round(x / size - text.length / 2)));
-    cells.splice(left, text.length, ...[...text].map((character) => ({ character, colour, ground })));
-  }
+function letter(grid: Cell[][], caption: Caption, size: number): void {
+  const { lines, x, y, ground, align = 'middle', room = Infinity, isBubble } = caption;
+  const columns = grid[0]?.length ?? 0;
+  const texts = lines.map(({ text, scale = 1 }) =>
+    shorten(
+      scale > 2 ? [...text].join(' ') : text,
+      Math.min(columns - 2, Math.ceil(room / size)),
+      ({ length }) => length,
+    ),
+  );
+  const width = Math.max(...texts.map(({ length }) => length)) + (isBubble ? 2 : 0);
+  const middle = y + (LINE_HEIGHT * (lines.length - 1) + 6 * (lines[0]?.scale ?? 1)) / 2;
+  const top = Math.max(
+    0,
+    Math.min(grid.length - lines.length, Math.round(middle / (2 * size) - lines.length / 2)),
+  );
+  const lefts = NUDGES.map((nudge) =>
+    Math.max(0, Math.min(columns - width, Math.round(x / size - width * ALIGNMENTS[align]) + nudge)),
+  );
+  const isFree = (from: number): boolean =>
+    !grid
+      .slice(top, top + lines.length)
+      .some((cells) => cells.slice(from, from + width).some((cell) => cell.isBubble));
+  const left = lefts.find(isFree) ?? lefts[0] ?? 0;
+  lines.forEach(({ colour }, row) => {
+    const text = texts[row] ?? '';
+    const padded = (' '.repeat(Math.floor((width - text.length) * ALIGNMENTS[align])) + text).padEnd(width);
+    grid[top + row]?.splice(
+      left,
+      width,
+      ...[...padded].map((character) => ({ character, colour, ground, isBubble })),
+    );
+  });
 }
 
 function colourCode(colour: number, trueColour: boolean): string {
@@ -82,7 +104,7 @@ export function pictureLines(frame: Frame, terminal: Terminal, notice?: string):
       cellAt(pixels, column, row, size),
     ),
   );
-  letter(grid, captions, size);
+  for (const caption of captions) letter(grid, caption, size);
   const code = (colour: number): string => colourCode(colour, terminal.trueColour);
   return grid.map((cells) => {
     const styles = cells.map(({ colour, ground }) => `\x1b[38;${code(colour)};48;${code(ground)}m`);

@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import { inflateSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import * as picture from '../../test/support/floor-picture.ts';
+import { RED } from './colours.ts';
+import type { FloorEvent } from './event.ts';
+import { paint } from './painter.ts';
+import { brightness } from './pixels.ts';
+import { pictureLines, plainLines } from './terminal.ts';
+
+const { callEvent, simulate } = picture;
+
+const staff = (count: number): FloorEvent[] =>
+  Array.from({ length: count }, (_, n) => ({
+    kind: 'join',
+    at: 0,
+    profile: `analyst-${100 + n}`,
+    role: 'analyst',
+  }));
+
+it('is what the README shows (redraw it with test/support/floor-picture.ts)', () => {
+  const file = fs.readFileSync(picture.PICTURE_FILE);
+  const shown = inflateSync(file.subarray(file.indexOf('IDAT') + 4));
+  expect(shown.equals(picture.scanlines(picture.readmePicture(), picture.PICTURE_SCALE))).toBe(true);
+});
+
+it.each([0, 1, 5, 9, 25, 100, 250])(
+  'gives each of %i workers a place and a nameplate of its own',
+  (count) => {
+    const { pixels, bodies, captions } = paint(simulate(staff(count)).frame(0), { ownLetters: true });
+    expect(bodies).toHaveLength(count);
+    const misplaced = bodies.filter(
+      (body) =>
+        !Number.isInteger(body.x + body.y) ||
+        body.x < 0 ||
+        body.x + body.width > pixels.width ||
+        body.y + body.height > pixels.height ||
+        bodies.some(
+          (other) => other !== body && Math.abs(other.x - body.x) < 30 && Math.abs(other.y - body.y) < 30,
+        ),
+    );
+    expect(misplaced).toEqual([]);
+    expect(
+      new Set(captions.map(({ lines }) => lines[0]!.text).filter((text) => /^a.*-\d+$/.test(text))).size,
+    ).toBe(count);
+  },
+);
+
+it('paints DENIED in red', () => {
+  const reds = (decision: string) =>
+    paint(simulate([callEvent(0, 'scout', decision)]).frame(1500)).pixels.colours.filter(
+      (each) => each === RED,
+    ).length;
+  expect(reds('denied') - reds('allowed')).toBeGreaterThan(500);
+});
+
+it('puts the lights out on a halt', () => {
+  const light = (events: FloorEvent[]) =>
+    paint(simulate(events).frame(0)).pixels.colours.reduce((sum, colour) => sum + brightness(colour), 0);
+  expect(light([...staff(5), { kind: 'halt', at: 0 }]) / light(staff(5))).toBeLessThan(0.75);
+});
+
+describe('in a terminal', () => {
+  const frame = simulate(picture.MORNING).frame(100_000);
+
+  it.each([
+    [80, 23],
+    [120, 40],
+    [300, 30],
+  ])('fits %i by %i, with its words in real letters', (columns, rows) => {
+    const lines = pictureLines(frame, { columns, rows, trueColour: true }).map(stripVTControlCharacters);
+    expect(lines.length).toBeLessThanOrEqual(rows);
+    expect(new Set(lines.map((line) => line.length)).size).toBe(1);
+    expect(lines[0]!.length).toBeLessThanOrEqual(columns);
+    for (const words of ['DENIED', 'not its job', 'Stripe.CreateRefund', 'FOUNDER', 'marketer', 'waiting']) {
+      expect(lines.join('\n')).toContain(words);
+    }
+  });
+
+  it('keeps to 256 colours where there are no more', () => {
+    const drawn = pictureLines(frame, { columns: 80, rows: 24, trueColour: false }).join('');
+    expect([drawn.includes('[38;5;'), drawn.includes('[38;2;')]).toEqual([true, false]);
+  });
+
+  it('says the same in plain words', () => {
+    expect(plainLines(frame)).toEqual(
+      expect.arrayContaining([
+        '41 allowed, 1 approved, 1 denied, 1 waiting',
+        'intern (intern): Github.DeleteRepository DENIED: not its job',
+        'support (support): Stripe.CreateRefund waits for the founder',
+        'marketer (marketer): thinking',
+      ]),
+    );
+  });
+});

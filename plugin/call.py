@@ -4,6 +4,8 @@ import json
 import os
 import time
 from collections.abc import Callable
+from functools import partial
+from itertools import count
 from typing import Any
 
 from . import host
@@ -15,6 +17,9 @@ _FRESH_SECONDS = 1.0
 _POLL_SECONDS = 1
 _EXECUTE_SECONDS = 840.0
 _URL_KEYS = ("url", "html_url", "web_url", "permalink")
+_ID_PREFIX = f"{os.urandom(12).hex()}-"
+
+_numbers = count()
 
 
 class Blocked(Exception):
@@ -39,7 +44,7 @@ class Call:
         self.tool = tool
         self.input_json = input_json
         self.context = context
-        self.id = os.urandom(16).hex()
+        self.id = f"{_ID_PREFIX}{next(_numbers)}"
         self.answer: Json = {}
         self.is_cleared = False
         self._is_abandoned = False
@@ -53,6 +58,9 @@ class Call:
     def needs_clearing(self) -> bool:
         return self.answer["state"] != "allowed" or bool(self.answer.get("claim")) or self.runs_in_app
 
+    def has_input(self, args: Any) -> bool:
+        return encode(args) == self.input_json or encode(host.coerced(self.tool, args)) == self.input_json
+
     def ask(self) -> None:
         """Asking again gives the call's present state, so an old answer cannot outlive a halt."""
         if self.answer and time.monotonic() - self._asked_at < _FRESH_SECONDS:
@@ -64,7 +72,9 @@ class Call:
     def clear(self, should_stop: Callable[[], bool] = host.is_interrupted) -> None:
         """Returns once the call may run, having waited for the founder and claimed it where needed."""
         try:
-            self._wait(should_stop)
+            if self.answer["state"] == "waiting":
+                self._wait(should_stop)
+            self._stop_if_asked(should_stop)
             if self.answer.get("claim") and not self.runs_in_app:
                 body = f'{{"tool":{encode(self.tool)},"input":{self.input_json}}}'
                 self.link.client.request(f"POST /v1/calls/{self.id}/claim", body)
@@ -102,9 +112,10 @@ class Call:
 
     def report(self, result: Any) -> None:
         """Completes the receipt of a call that Hermes ran."""
-        self.link.outbox.add(
-            lambda: self.link.client.request(f"POST /v1/calls/{self.id}/result", encode(_outcome_of(result)))
-        )
+        self.link.outbox.add(partial(self._send_result, result))
+
+    def _send_result(self, result: Any) -> None:
+        self.link.client.request(f"POST /v1/calls/{self.id}/result", encode(_outcome_of(result)))
 
     def _wait(self, should_stop: Callable[[], bool]) -> None:
         started = time.monotonic()
@@ -114,7 +125,6 @@ class Call:
             host.show_signs_of_life(signs_of_life)
             request = f"GET /v1/calls/{self.id}?wait={_POLL_SECONDS}"
             self._accept(self.link.client.request(request, "", _POLL_SECONDS + ANSWER_SECONDS))
-        self._stop_if_asked(should_stop)
 
     def _stop_if_asked(self, should_stop: Callable[[], bool]) -> None:
         if self._is_abandoned or should_stop():

@@ -48,14 +48,13 @@ class Gate:
         """The `pre_tool_call` hook."""
         try:
             key = _key(tool_name, ids)
-            input_json = encode(host.coerced(tool_name, args))
             held = self._held.get(key)
-            if held and held.is_cleared and held.input_json == input_json:
+            if held and held.is_cleared and held.has_input(args):
                 return None
             if held and not _is_nested(ids):
                 raise Blocked("Countersign blocked this call: its input changed after it was decided on.")
-            call = self._ask(tool_name, input_json, ids, _is_nested(ids))
-            if call.needs_clearing and not self.has_middleware:
+            call = self._ask(tool_name, args, ids, _is_nested(ids))
+            if not self.has_middleware and call.needs_clearing:
                 call.abandon()
                 raise Failure("This version of Hermes is too old to wait for the founder.")
             remember(self._asked, key, call)
@@ -69,11 +68,10 @@ class Gate:
         try:
             if not callable(next_call):
                 raise Failure("Hermes runs its plugins in another process, where they cannot hold a call.")
-            input_json = encode(host.coerced(tool_name, args))
             outer = self._dispatching.get()
             # For calls in a parallel batch, Hermes enters the middleware a second time from inside it.
-            is_reentry = outer is not None and outer[0] == key and outer[1].input_json == input_json
-            call = None if is_reentry else self._clear(key, input_json, ids)
+            is_reentry = outer is not None and outer[0] == key and outer[1].has_input(args)
+            call = None if is_reentry else self._clear(key, args, ids)
         except Exception as error:
             return _refusal(error, tool_name, ids)
         if call is None:
@@ -81,7 +79,7 @@ class Gate:
 
         token = self._dispatching.set((key, call))
         try:
-            result = _run(call, lambda: next_call(args))
+            result = _run(call, next_call, args)
         finally:
             self._dispatching.reset(token)
             self._release(key, call)
@@ -106,7 +104,7 @@ class Gate:
                 call = dispatching[1]
             else:
                 # Another plugin dispatched the tool, which passes neither hook nor middleware.
-                call = self._ask(tool, encode(host.coerced(tool, args)), ids, is_nested=False)
+                call = self._ask(tool, args, ids, is_nested=False)
                 call.clear()
             if not call.runs_in_app:
                 raise Failure(f"The app no longer offers {tool}.")
@@ -118,12 +116,12 @@ class Gate:
         """The calls that Hermes is running now, newest first."""
         return [call for call in reversed(list(self._held.values())) if call.is_cleared]
 
-    def _ask(self, tool: str, input_json: str, ids: Json, is_nested: bool) -> Call:
+    def _ask(self, tool: str, args: Any, ids: Json, is_nested: bool) -> Call:
         task_id = ids.get("task_id") or ""
         context = self._identities.of(task_id, ids.get("session_id") or "")
         if cwd := host.working_directory(tool, task_id):
             context = {**context, "cwd": cwd}
-        call = Call(current_link(), tool, input_json, context)
+        call = Call(current_link(), tool, encode(host.coerced(tool, args)), context)
         call.ask()
         if is_nested and (call.answer["state"] == "waiting" or call.answer.get("verb") == "ship"):
             call.abandon()
@@ -133,14 +131,14 @@ class Gate:
             )
         return call
 
-    def _clear(self, key: _Key, input_json: str, ids: Json) -> Call:
+    def _clear(self, key: _Key, args: Any, ids: Json) -> Call:
         call = self._asked.pop(key, None)
-        if call and call.input_json == input_json:
+        if call and call.has_input(args):
             call.ask()
         else:
             if call:
                 call.abandon()
-            call = self._ask(key[2], input_json, ids, _is_nested(ids))
+            call = self._ask(key[2], args, ids, _is_nested(ids))
         self._held[key] = call
         try:
             call.clear()
@@ -154,12 +152,12 @@ class Gate:
             self._held.pop(key, None)
 
 
-def _run(call: Call, dispatch: Callable[[], Any]) -> Any:
+def _run(call: Call, next_call: Callable[[Any], Any], args: Any) -> Any:
     if call.runs_in_app:
         # If another plugin took the tool's name, its handler would run the call unclaimed.
-        return dispatch() if host.toolset_of(call.tool) == TOOLSET else call.execute()
+        return next_call(args) if host.toolset_of(call.tool) == TOOLSET else call.execute()
     try:
-        result = dispatch()
+        result = next_call(args)
     except BaseException:
         call.report('{"error": true}')
         raise

@@ -6,6 +6,7 @@ loaded: that is fast, and importing one early would start its side effects.
 
 import os
 import sys
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +15,23 @@ Json = dict[str, Any]
 _INSTALLED_IN = Path(__file__).parent.parent.parent
 
 
-def _ask(module: str, function: str, *args: Any, **kwargs: Any) -> Any:
-    found = getattr(sys.modules.get(module), function, None)
-    if found is None:
-        return None
+def _ask(module: str, function: str, *args: Any) -> Any:
     try:
-        return found(*args, **kwargs)
+        return getattr(sys.modules[module], function)(*args)
     except Exception:
         return None
 
 
 def home() -> Path:
-    """Asked on every call, because one gateway can serve several profiles."""
     return _ask("hermes_constants", "get_hermes_home") or _INSTALLED_IN
+
+
+def home_key() -> object:
+    """Changes whenever `home()` does, as in a gateway that serves several profiles, and costs far less."""
+    try:
+        return sys.modules["hermes_constants"].get_hermes_home_override() or os.environ.get("HERMES_HOME")
+    except (KeyError, AttributeError):
+        return home()
 
 
 def is_interrupted() -> bool:
@@ -52,14 +57,16 @@ def working_directory(tool: str, task_id: str) -> str | None:
     if live:
         return live
     configured = os.environ.get("TERMINAL_CWD", "")
-    if configured.startswith("~"):
-        return str(Path(configured).expanduser())
-    if os.path.isabs(configured):  # noqa: PTH117 - a Path costs more than the rest of this function
-        return configured
     try:
-        return os.getcwd()  # noqa: PTH109
+        return _absolute(configured) or os.getcwd()  # noqa: PTH109 - a Path costs more than all the rest
     except OSError:
         return None
+
+
+@lru_cache(maxsize=64)
+def _absolute(configured: str) -> str | None:
+    path = Path(configured).expanduser()
+    return str(path) if path.is_absolute() else None
 
 
 def toolset_of(tool: str) -> str | None:
@@ -77,9 +84,11 @@ def chat_session_id() -> str | None:
 def estimate_cost(model: str, usage: Json, provider: str | None, base_url: str | None) -> float | None:
     """Hermes's own estimate in dollars, or None where it knows no price."""
     kinds = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "reasoning_tokens")
-    counts = _ask("agent.usage_pricing", "CanonicalUsage", **{kind: usage.get(kind) or 0 for kind in kinds})
-    cost = _ask(
-        "agent.usage_pricing", "estimate_usage_cost", model, counts, provider=provider, base_url=base_url
-    )
-    amount = getattr(cost, "amount_usd", None)
-    return None if amount is None else float(amount)
+    try:
+        pricing = sys.modules["agent.usage_pricing"]
+        counts = pricing.CanonicalUsage(**{kind: usage.get(kind) or 0 for kind in kinds})
+        return float(
+            pricing.estimate_usage_cost(model, counts, provider=provider, base_url=base_url).amount_usd
+        )
+    except Exception:
+        return None

@@ -33,9 +33,9 @@ class Identities:
         if execution is not None and identity["origin"] != "subagent":
             job = {"id": execution.job_id, "name": execution.job_name[:256], "run": execution.execution_id}
             identity = {**identity, "origin": "cron", "job": job}
-        if session_id:
+        if session_id and self._by_session.get(session_id) is not identity:
             remember(self._by_session, session_id, identity)
-        if task_id not in _SHARED_TASK_IDS:
+        if self._by_task.get(task_id) is not identity and task_id not in _SHARED_TASK_IDS:
             remember(self._by_task, task_id, identity)
         return identity
 

@@ -24,7 +24,6 @@ logger = logging.getLogger(__name__)
 
 class Link:
     def __init__(self, home: Path) -> None:
-        self.home = home
         self.folder = home / "countersign"
         self.client = Client(self.folder, self._connected)
         self.outbox = Outbox()
@@ -84,9 +83,9 @@ def _without_blanks(item: Json) -> Json:
     return {key: value for key, value in item.items() if value not in (None, "")}
 
 
-_links: dict[Path, Link] = {}
+_links: dict[object, Link] = {}
 
 
 def current_link() -> Link:
-    home = host.home()
-    return _links.get(home) or _links.setdefault(home, Link(home))
+    key = host.home_key()
+    return _links.get(key) or _links.setdefault(key, Link(host.home()))

@@ -72,6 +72,10 @@ class _Handler(BaseHTTPRequestHandler):
         super().setup()
         self.server.app.sockets.append(self.connection)
 
+    def handle(self):
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
     def respond(self):
         app = self.server.app
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])) or "null")

@@ -28,6 +28,8 @@ export interface CallRequest {
   origin?: Origin;
   job?: Job;
   on_behalf_of?: string;
+  /** Made by a script that cannot wait for a card. */
+  nested?: boolean;
 }
 
 /** A request as the gate judges it: wrappers removed, and a subagent given its parent's job. */
@@ -57,7 +59,6 @@ export type DenialCode =
   | 'no_rule'
   | 'no_grant'
   | 'not_owned'
-  | 'no_catalog'
   | 'halted'
   | 'paused'
   | 'unreadable_amount'
@@ -67,7 +68,6 @@ export type DenialCode =
   | 'protected'
   | 'invalid_input'
   | 'held'
-  | 'unattended'
   | 'refused'
   | 'expired'
   | 'needs_human'

@@ -23,7 +23,7 @@ export interface RunResult {
   refused?: boolean;
 }
 
-/** How to class a tool that no rule names. A rule can make the verb stricter, never looser. */
+/** How to class a tool that no rule names. Only a rule with its exact name can loosen the verb, and none if `alwaysCard`. */
 export interface ToolDefaults {
   toolkit: string;
   verb: Verb;

@@ -47,6 +47,10 @@ export interface CallCard extends CardBase {
   cwd?: string;
   /** Kept for the founder's return; approving runs it. */
   queued: boolean;
+  /** Approving makes one exception to this limit. */
+  exception?: 'per_call' | 'per_day';
+  /** Whether a standing grant could cover calls like this one. */
+  grantable: boolean;
 }
 
 /** A command that would loosen something, and so waits for the founder. */

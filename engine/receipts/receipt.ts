@@ -28,9 +28,15 @@ export interface Receipt {
   rule?: string;
   /** `allowed`, `waiting`, `approved`, `denied` or `NEEDS_HUMAN`; for a founder action, what was done. */
   decision: string;
-  code?: string;
+  code?: string | null;
   reason?: string;
   action_key?: string;
+  /** SHA-256 of tool and input alone: the same for a retry in another work order. Absent on plain looks. */
+  input_hash?: string;
+  /** The receipt of the identical waiting call whose card this one shared. */
+  retry_of?: string;
+  /** The limit that the founder was asked to lift for this call. */
+  exception?: string;
   /** In whole currency units. `amount_exact` is the same in decimal text, and is what is added up. */
   amount?: number;
   amount_exact?: string;
@@ -45,14 +51,23 @@ export interface Receipt {
   session_id?: string;
   task_id?: string;
   approver?: Approver;
-  claimed?: boolean;
+  /** When the call was claimed to be run, in milliseconds since the epoch. */
+  claimed_at?: number;
   outcome?: string;
   error?: string;
   url?: string;
   artifact_id?: string;
 }
 
+/** What one event of a receipt said, and when, in milliseconds since the epoch. */
+export interface ReceiptEvent {
+  at: number;
+  fields: Partial<Receipt>;
+}
+
 export interface ReceiptFilter {
+  /** Agents' calls, or the founder's own actions. */
+  kind?: 'call' | 'action';
   /** Words that must all appear, in any case. */
   text?: string;
   work_order?: string;
@@ -72,4 +87,11 @@ export interface ReceiptPage {
   receipts: Receipt[];
   /** Pass as `before` for the next page. Absent on the last one. */
   next?: number;
+}
+
+/** A founder action's `tool` starts with this, and it has no `call_id`. */
+export const ACTION_PREFIX = 'countersign.';
+
+export function isAction(receipt: Receipt): boolean {
+  return receipt.call_id === undefined && receipt.tool.startsWith(ACTION_PREFIX);
 }

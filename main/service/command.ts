@@ -1,4 +1,6 @@
 import type { z } from 'zod';
+import { formatPath } from '../../engine/document.ts';
+import { Refusal } from '../../engine/errors.ts';
 
 /** Who is invoking a command. Only the desktop and `serve`'s own terminal can be the founder. */
 export type Caller =
@@ -48,3 +50,15 @@ export type Requested<Output> =
   | { state: 'denied'; reason: string }
   /** `reachable`: the founder can see the card now. */
   | { state: 'waiting'; cardId: string; reachable: boolean };
+
+export function parseInput<Schema extends z.ZodType>(
+  { input: schema }: { input: Schema },
+  value: unknown,
+): z.output<Schema> {
+  const result = schema.safeParse(value ?? {});
+  if (result.success) return result.data;
+  const causes = result.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length ? `${formatPath(path)}: ${message}` : message));
+  throw new Refusal('invalid_input', `${causes.join('; ')}.`);
+}

@@ -24,5 +24,22 @@ const appRoot = findAppRoot(import.meta.dirname);
 
 /** A file that ships with the app, under `policies/`, `plugin/`, `assets/` or `dist/`. */
 export function bundledPath(...parts: string[]): string {
-  return join(appRoot, ...parts);
+  // Python and the notification server cannot read an asar archive, so all but the code is unpacked beside it.
+  const isCode = parts[0]?.startsWith('dist');
+  return join(isCode ? appRoot : appRoot.replace(/\.asar$/, '.asar.unpacked'), ...parts);
+}
+
+/** What the data folder holds. The store has a folder of its own, so that its writes wake no file watcher. */
+export function filesIn(
+  home: string,
+): Record<'policy' | 'endpoint' | 'cliToken' | 'haltRequest' | 'store' | 'head' | 'lock', string> {
+  return {
+    policy: join(home, 'policy.yaml'),
+    endpoint: join(home, 'endpoint.json'),
+    cliToken: join(home, 'cli.token'),
+    haltRequest: join(home, 'halt.json'),
+    store: join(home, 'store', 'countersign.db'),
+    head: join(home, 'store', 'receipts.head'),
+    lock: join(home, 'store', 'lock'),
+  };
 }

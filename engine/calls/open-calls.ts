@@ -1,0 +1,121 @@
+import type { Denial } from '../call.ts';
+import { messageOf } from '../errors.ts';
+import type { Approver } from '../receipts/receipt.ts';
+import { callKey, type ReceiptFields } from '../receipts/receipts.ts';
+import type { OpenCall } from './open-call.ts';
+import type { GateParts } from './parts.ts';
+
+export const CLAIM_SPAN = 900_000;
+export const LAPSED: Denial = {
+  code: 'expired',
+  reason: 'The call was not run within 900 seconds of being made.',
+};
+
+/** For each profile, so that a flood from one cannot crowd out the others. */
+export const PROFILE_LIMITS = { cards: 200, calls: 10_000, weight: 64 * 2 ** 20 };
+
+interface ProfileCalls {
+  calls: Set<OpenCall>;
+  weight: number;
+}
+
+/** Holds open calls, and ends them. */
+export class OpenCalls {
+  readonly #parts: GateParts;
+  readonly #byKey = new Map<string, OpenCall>();
+  readonly #byProfile = new Map<string, ProfileCalls>();
+
+  constructor(parts: GateParts) {
+    this.#parts = parts;
+  }
+
+  get(profile: string, callId: string): OpenCall | undefined {
+    return this.#byKey.get(callKey(profile, callId));
+  }
+
+  pending(): OpenCall[] {
+    return [...this.#byKey.values()].filter((open) => open.isPending);
+  }
+
+  add(open: OpenCall, span = CLAIM_SPAN): void {
+    const { profile, id } = open.judged.call;
+    const held = this.#byProfile.get(profile) ?? { calls: new Set(), weight: 0 };
+    this.#byProfile.set(profile, held);
+    this.#byKey.set(callKey(profile, id), open);
+    held.calls.add(open);
+    held.weight += open.weight;
+    open.cancelLapse = this.#parts.clock.after(span, () => {
+      this.void(open, LAPSED);
+      this.#forget(open);
+    });
+  }
+
+  #forget(open: OpenCall): void {
+    const { profile, id } = open.judged.call;
+    const held = this.#byProfile.get(profile);
+    if (!held?.calls.delete(open)) return;
+    held.weight -= open.weight;
+    this.#byKey.delete(callKey(profile, id));
+    open.cancelLapse?.();
+  }
+
+  /** Makes room by forgetting finished calls, which their receipts can answer for. */
+  hasRoom(profile: string): boolean {
+    const held = this.#byProfile.get(profile);
+    if (!held) return true;
+    const fits = (): boolean => held.calls.size < PROFILE_LIMITS.calls && held.weight < PROFILE_LIMITS.weight;
+    for (const open of held.calls) {
+      if (fits()) break;
+      if (!open.isPending && (!open.run || open.run.result)) this.#forget(open);
+    }
+    return fits();
+  }
+
+  amend(open: OpenCall, change: Partial<ReceiptFields>): void {
+    open.receipt = this.#parts.receipts.amend(open.receipt, change);
+  }
+
+  /** Denies a pending call and releases its money. It holds even if the store cannot take it. */
+  void(open: OpenCall, { code, reason }: Denial, approver?: Approver): void {
+    if (!open.isPending) return;
+    const { cards, queue, ledger } = this.#parts;
+    const released = open.receipt.amount_exact === undefined ? undefined : true;
+    const unanswered = { choice: code === 'expired' ? 'timeout' : 'cancelled', surface: 'gate' };
+    const change = {
+      decision: 'denied',
+      code,
+      reason,
+      outcome: 'not_run',
+      released,
+      approver: approver ?? (open.isWaiting ? unanswered : undefined),
+    };
+    open.siblings.delete(open);
+    const [heir] = open.siblings;
+    try {
+      if (heir && released && !open.receipt.released) this.#passReservation(heir);
+      this.amend(open, change);
+      if (open.queued) queue.remove(open.receipt.id);
+    } catch (error) {
+      console.error(`The denial of ${open.receipt.id} could not be stored: ${messageOf(error)}`);
+      open.receipt = { ...open.receipt, ...change };
+      ledger.note(open.receipt);
+    }
+    if (!heir && open.cardId) cards.withdraw(open.cardId);
+    open.cancelAbandonment?.();
+    open.wake();
+  }
+
+  #passReservation(heir: OpenCall): void {
+    heir.receipt = { ...heir.receipt, released: false };
+    this.#parts.ledger.note(heir.receipt);
+    this.amend(heir, { released: false });
+  }
+
+  /** Leaves no timer behind. */
+  close(): void {
+    for (const open of this.#byKey.values()) {
+      open.cancelAbandonment?.();
+      this.#forget(open);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import type { Cards } from '../cards/cards.ts';
+import type { Grants } from '../grants/grants.ts';
+import type { Halt } from '../halt.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Clock, MandateKeeper, Protection, ToolSource } from '../ports.ts';
+import type { Receipts } from '../receipts/receipts.ts';
+import type { Doubts } from './doubts.ts';
+import type { Ledger } from './ledger.ts';
+import type { Queue } from './queue.ts';
+import type { Tripwires } from './tripwires.ts';
+
+/** Everything that the gate consults. */
+export interface GateParts {
+  clock: Clock;
+  receipts: Receipts;
+  ledger: Ledger;
+  doubts: Doubts;
+  cards: Cards;
+  halt: Halt;
+  grants: Grants;
+  queue: Queue;
+  tripwires: Tripwires;
+  policy(): Policy;
+  cardSeconds(): number;
+  /** Whether a card can be shown to the founder at all. */
+  isAttended: boolean;
+}
+
+/** What the rest of the app adds to the gate, once it has been built around it. */
+export interface GateExtensions {
+  toolSources: ToolSource[];
+  protection: Protection;
+  mandates: MandateKeeper;
+}

@@ -1,0 +1,108 @@
+import type { CallRequest, Denial } from '../call.ts';
+import { Refusal } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { ResolvedTool, ToolSource } from '../ports.ts';
+import type { Receipt } from '../receipts/receipt.ts';
+import { redactText } from '../text/redact.ts';
+import { actionKey, hashAction, hashInput, type Badge, type Understood } from './judged.ts';
+import { Lineage } from './lineage.ts';
+import { OpenCall } from './open-call.ts';
+import type { QueuedCall } from './queue.ts';
+
+const differs = (): Refusal => new Refusal('conflict', 'That call_id belongs to a different call.');
+
+/** Turns a request into the call that it means: the tool inside a wrapper, the job behind a subagent, the role. */
+export class Understanding {
+  readonly lineage = new Lineage();
+  readonly #policy: () => Policy;
+  readonly #sources: () => ToolSource[];
+
+  constructor(policy: () => Policy, sources: () => ToolSource[]) {
+    this.#policy = policy;
+    this.#sources = sources;
+  }
+
+  #resolve(spelling: string, input: JsonObject): ResolvedTool | Denial {
+    const policy = this.#policy();
+    const name = policy.canonicalTool(spelling);
+    for (const source of this.#sources()) {
+      const resolved = source.resolve(name, input);
+      if (!resolved) continue;
+      return 'code' in resolved || resolved.defaults
+        ? resolved
+        : { ...resolved, tool: policy.canonicalTool(resolved.tool) };
+    }
+    return { tool: name, input };
+  }
+
+  read(badge: Badge, request: CallRequest): { understood: Understood; denial?: Denial } {
+    const resolved = this.#resolve(request.tool, request.input);
+    return 'code' in resolved
+      ? { understood: this.asSpelt(badge, request), denial: resolved }
+      : { understood: this.#understand(badge, request, resolved) };
+  }
+
+  asSpelt(badge: Badge, request: CallRequest): Understood {
+    return this.#understand(badge, request, { tool: request.tool, input: request.input });
+  }
+
+  #understand(badge: Badge, request: CallRequest, tool: ResolvedTool): Understood {
+    const policy = this.#policy();
+    const place = this.lineage.place(badge.profile, request);
+    const onBehalfOf = tool.onBehalfOf ?? request.on_behalf_of;
+    const ownRole = policy.roleOf(badge.profile);
+    return {
+      badge,
+      request,
+      tool,
+      role: onBehalfOf === undefined ? ownRole : policy.roles.get(onBehalfOf),
+      via: onBehalfOf === undefined ? undefined : ownRole?.name,
+      inputHash: hashInput(tool.tool, tool.input),
+      call: {
+        id: request.call_id,
+        profile: badge.profile,
+        remote: badge.remote,
+        tool: tool.tool,
+        input: tool.input,
+        wrapper: tool.tool === request.tool ? undefined : request.tool,
+        origin: place.origin,
+        unattended: place.unattended,
+        job: place.job,
+        workOrder: tool.workOrder ?? place.workOrder,
+        cwd: request.cwd,
+        sessionId: request.session_id,
+        rootSessionId: place.rootSessionId,
+        onBehalfOf,
+      },
+    };
+  }
+
+  /** The request with what it inherited written in, since lineage does not outlive the app. */
+  selfContained({ badge, request, call }: Understood): QueuedCall {
+    return { badge, request: { ...request, job: call.job, work_order: call.workOrder } };
+  }
+
+  requireSame(known: OpenCall | Receipt, { inputHash, call }: Understood): void {
+    const receipt = known instanceof OpenCall ? known.receipt : known;
+    const isSame =
+      this.#hasInput(known, inputHash, call.workOrder) &&
+      receipt.work_order === (call.workOrder && redactText(call.workOrder)) &&
+      (call.onBehalfOf === undefined
+        ? receipt.via === undefined
+        : !receipt.role || receipt.role === call.onBehalfOf) &&
+      (!(known instanceof OpenCall) || known.judged.call.cwd === call.cwd);
+    if (!isSame) throw differs();
+  }
+
+  requireSameTool(known: OpenCall | Receipt, badge: Badge, tool: string, input: JsonObject): void {
+    const { inputHash } = this.read(badge, { call_id: '', tool, input }).understood;
+    if (!this.#hasInput(known, inputHash, known instanceof OpenCall ? undefined : known.work_order))
+      throw differs();
+  }
+
+  #hasInput(known: OpenCall | Receipt, inputHash: string, workOrder: string | undefined): boolean {
+    if (known instanceof OpenCall) return known.judged.inputHash === inputHash;
+    return known.action_key === actionKey(hashAction(known.role, inputHash, workOrder));
+  }
+}

@@ -1,0 +1,91 @@
+import type { Database } from 'better-sqlite3';
+import { setImmediate as yieldToCalls } from 'node:timers/promises';
+import { isAction, type Receipt, type ReceiptFilter, type ReceiptPage } from './receipt.ts';
+
+/** A receipt's events as one JSON array, from a row of `events` named `opening`. */
+export const EVENTS_OF_RECEIPT = `'[' || opening.body || coalesce(
+  (SELECT ',' || group_concat(body, ',' ORDER BY seq) FROM events WHERE amends = opening.seq), '') || ']'`;
+
+export function fold(events: string): Receipt {
+  return Object.assign({}, ...(JSON.parse(events) as Partial<Receipt>[])) as Receipt;
+}
+
+const EXACT_FIELDS = ['work_order', 'profile', 'role', 'verb', 'decision', 'code', 'outcome'] as const;
+// A search gives way to agents' calls after this many events.
+const EVENTS_PER_STEP = 1000;
+
+const wordsOf = (filter: ReceiptFilter): string[] =>
+  filter.text?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+
+function valuesOf(value: unknown): string {
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).map(valuesOf).join('\n')
+    : String(value);
+}
+
+export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean {
+  const time = Date.parse(receipt.ts);
+  const words = wordsOf(filter);
+  const text = words.length > 0 ? valuesOf(receipt).toLowerCase() : '';
+  return (
+    (!filter.kind || isAction(receipt) === (filter.kind === 'action')) &&
+    EXACT_FIELDS.every((field) => filter[field] === undefined || receipt[field] === filter[field]) &&
+    time >= (filter.since ?? -Infinity) &&
+    time < (filter.until ?? Infinity) &&
+    words.every((word) => text.includes(word))
+  );
+}
+
+/** LIKE patterns that every match satisfies, so that SQLite skips the rest without parsing them. */
+function prefilters(filter: ReceiptFilter): string[] {
+  const fields = EXACT_FIELDS.flatMap((field) =>
+    filter[field] === undefined ? [] : [`"${field}":${JSON.stringify(filter[field])}`],
+  );
+  // LIKE folds only ASCII, and JSON spells quotes and backslashes differently.
+  const words = wordsOf(filter).filter((word) => /^[ -~]+$/.test(word) && !/["\\]/.test(word));
+  return [...fields, ...words].slice(0, 8).map((needle) => `%${needle}%`);
+}
+
+export interface PageRequest {
+  before?: number;
+  limit?: number;
+}
+
+export async function findReceipts(
+  database: Database,
+  filter: ReceiptFilter,
+  request: PageRequest,
+): Promise<ReceiptPage> {
+  const { limit = 100 } = request;
+  const patterns = prefilters(filter);
+  const byWorkOrder = filter.work_order === undefined ? [] : [filter.work_order];
+  const select = database
+    .prepare<unknown[], [number, string]>(
+      `SELECT seq, ${EVENTS_OF_RECEIPT} AS whole FROM events AS opening
+     WHERE seq >= ? AND seq < ? AND amends IS NULL AND at >= ? AND at < ?
+       ${byWorkOrder.length ? 'AND work_order = ?' : ''} ${'AND whole LIKE ? '.repeat(patterns.length)}
+     ORDER BY seq DESC`,
+    )
+    .raw();
+  const newestBelow = database
+    .prepare<unknown[], number | null>(
+      `SELECT max(seq) FROM events WHERE seq < ? ${byWorkOrder.length ? 'AND work_order = ?' : ''}`,
+    )
+    .pluck();
+  const span = [filter.since ?? 0, (filter.until ?? Number.MAX_SAFE_INTEGER - 1000) + 1000];
+
+  const receipts: Receipt[] = [];
+  let newest = newestBelow.get(request.before ?? Number.MAX_SAFE_INTEGER, ...byWorkOrder);
+  while (newest) {
+    const oldest = newest - EVENTS_PER_STEP;
+    for (const [seq, events] of select.iterate(oldest, newest + 1, ...span, ...byWorkOrder, ...patterns)) {
+      const receipt = fold(events);
+      if (!matchesFilter(receipt, filter)) continue;
+      if (receipts.length === limit) return { receipts, next: seq + 1 };
+      receipts.push(receipt);
+    }
+    await yieldToCalls();
+    newest = newestBelow.get(oldest, ...byWorkOrder);
+  }
+  return { receipts };
+}

@@ -1,0 +1,136 @@
+import type { Statement } from 'better-sqlite3';
+import type { JsonObject } from '../json.ts';
+import type { Clock } from '../ports.ts';
+import type { Store } from '../store/store.ts';
+import { redact, redactText } from '../text/redact.ts';
+import { Chain, type Verification } from './chain.ts';
+import { receiptId, seqOf } from './id.ts';
+import { EVENTS_OF_RECEIPT, findReceipts, fold, type PageRequest } from './query.ts';
+import {
+  ACTION_PREFIX,
+  type Receipt,
+  type ReceiptEvent,
+  type ReceiptFilter,
+  type ReceiptPage,
+} from './receipt.ts';
+
+export type ReceiptFields = Omit<Receipt, 'v' | 'id' | 'ts'>;
+
+export const callKey = (profile: string, callId: string): string => `${profile}\n${callId}`;
+
+/** Ships, money and founder actions are synced to disk, and outlive retention. */
+function isKept(receipt: Receipt): boolean {
+  return (
+    receipt.verb === 'ship' ||
+    receipt.amount_exact !== undefined ||
+    receipt.call_id === undefined ||
+    receipt.decision === 'waiting' ||
+    receipt.approver !== undefined
+  );
+}
+
+export class Receipts {
+  readonly #store: Store;
+  readonly #clock: Clock;
+  readonly #chain: Chain;
+  readonly #onWritten: (receipt: Receipt) => void;
+  readonly #bySeq: Statement<[number], string>;
+  readonly #byCall: Statement<[string], string>;
+
+  constructor(store: Store, headFile: string, clock: Clock, onWritten: (receipt: Receipt) => void) {
+    this.#store = store;
+    this.#clock = clock;
+    this.#chain = new Chain(store, headFile);
+    this.#onWritten = onWritten;
+    this.#bySeq = this.#selectWhere('seq = ? AND amends IS NULL');
+    this.#byCall = this.#selectWhere('call_key = ?');
+  }
+
+  #selectWhere<Value>(condition: string): Statement<[Value], string> {
+    return this.#store.database
+      .prepare<unknown[], string>(`SELECT ${EVENTS_OF_RECEIPT} FROM events AS opening WHERE ${condition}`)
+      .pluck();
+  }
+
+  /** Starts a receipt. The fields must already be redacted. */
+  open(fields: ReceiptFields): Receipt {
+    const at = this.#clock.now();
+    const ts = `${new Date(at).toISOString().slice(0, 19)}Z`;
+    const receipt: Receipt = { v: 1, id: receiptId(this.#chain.nextSeq), ts, ...fields };
+    const { profile, call_id, work_order = null } = receipt;
+    const call_key = profile === undefined || call_id === undefined ? null : callKey(profile, call_id);
+    const kept = isKept(receipt);
+    this.#chain.append(
+      { at, amends: null, call_key, work_order, kept: kept ? 1 : 0, body: JSON.stringify(receipt) },
+      kept,
+    );
+    this.#onWritten(receipt);
+    return receipt;
+  }
+
+  /** Adds an event to a receipt, and returns the receipt as it now stands. */
+  amend(receipt: Receipt, change: Partial<ReceiptFields>): Receipt {
+    const body = JSON.stringify(change);
+    const event = {
+      at: this.#clock.now(),
+      amends: seqOf(receipt.id),
+      call_key: null,
+      work_order: null,
+      body,
+    };
+    this.#chain.append({ ...event, kept: 0 }, isKept(receipt));
+    const amended = { ...receipt, ...(JSON.parse(body) as Partial<Receipt>) };
+    this.#onWritten(amended);
+    return amended;
+  }
+
+  /** Records something that the founder did, such as `record('halt', { reason })`. Not for use in a transaction. */
+  record(
+    action: string,
+    { reason, input, ...rest }: { reason?: string; input?: JsonObject } & Partial<ReceiptFields> = {},
+  ): Receipt {
+    return this.open({
+      tool: ACTION_PREFIX + action,
+      decision: action,
+      reason: reason && redactText(reason),
+      input: input && redact(input),
+      ...rest,
+    });
+  }
+
+  get(id: string): Receipt | undefined {
+    const events = this.#bySeq.get(seqOf(id));
+    return events === undefined ? undefined : fold(events);
+  }
+
+  ofCall(profile: string, callId: string): Receipt | undefined {
+    const events = this.#byCall.get(callKey(profile, callId));
+    return events === undefined ? undefined : fold(events);
+  }
+
+  history(id: string): ReceiptEvent[] {
+    return this.#store.database
+      .prepare<{ seq: number }, { at: number; body: string }>(
+        'SELECT at, body FROM events WHERE (seq = @seq AND amends IS NULL) OR amends = @seq ORDER BY seq',
+      )
+      .all({ seq: seqOf(id) })
+      .map(({ at, body }) => ({ at, fields: JSON.parse(body) as Partial<Receipt> }));
+  }
+
+  /** Ships, money calls, carded calls and founder actions from `time` on, oldest first. */
+  keptSince(time: number): Receipt[] {
+    return this.#selectWhere<number>('kept = 1 AND at >= ? ORDER BY at').all(time).map(fold);
+  }
+
+  page(filter: ReceiptFilter = {}, request: PageRequest = {}): Promise<ReceiptPage> {
+    return findReceipts(this.#store.database, filter, request);
+  }
+
+  verify(): Promise<Verification> {
+    return this.#chain.verify();
+  }
+
+  close(): void {
+    this.#chain.close();
+  }
+}

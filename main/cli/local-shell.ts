@@ -1,0 +1,85 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../../engine/errors.ts';
+import type { Requested } from '../service/command.ts';
+import type { ServiceEvent } from '../service/events.ts';
+import { dataFolder, filesIn, type Environment } from '../service/places.ts';
+import type { Invoke, Service } from '../service/service.ts';
+import { announcedUrl, EndpointClient } from './endpoint-client.ts';
+import { outputOf, type Shell } from './shell.ts';
+
+const PATIENCE = 30_000;
+const ANSWER_SECONDS = 300;
+
+function runningApp(home: string): EndpointClient | undefined {
+  const url = announcedUrl(home);
+  const { cliToken } = filesIn(home);
+  return url && existsSync(cliToken) ? new EndpointClient(url, readFileSync(cliToken, 'utf8')) : undefined;
+}
+
+async function askApp(app: EndpointClient, name: string, input: unknown): Promise<Requested<unknown>> {
+  const requested = await app.send<Requested<unknown>>('POST', `/v1/commands/${name}`, input);
+  if (requested.state !== 'waiting' || !requested.reachable) return requested;
+  console.error("Waiting for the founder's answer on a card…");
+  return app.send('GET', `/v1/requests/${requested.cardId}?wait=${ANSWER_SECONDS}`);
+}
+
+/** Commands go to the running app. With none, this process opens the store itself, until `close`. */
+export function localShell(env: Environment): Shell & { close(): Promise<void> } {
+  const home = dataFolder(env);
+  let own: Service | undefined;
+
+  async function openOwn(name: string): Promise<Service | undefined> {
+    const [{ Service }, { tryLock }] = await Promise.all([
+      import('../service/service.ts'),
+      import('../service/lock.ts'),
+    ]);
+    if (!existsSync(filesIn(home).store)) {
+      // Looking at a data folder must not fill it, or `init` would refuse it afterwards.
+      const blank = new Service({ env, founderAt: 'nowhere', inMemory: true }, () => undefined);
+      if (blank.commandNamed(name).access === 'read') return blank;
+      await blank.close();
+    }
+    const unlock = tryLock(home);
+    return (own = unlock && new Service({ env, founderAt: 'nowhere' }, unlock));
+  }
+
+  async function request(name: string, input: unknown): Promise<Requested<unknown>> {
+    // An endpoint.json may be stale, and its port another program's by now: the lock tells who is right.
+    for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(50)) {
+      const app = own ? undefined : runningApp(home);
+      try {
+        if (app) return await askApp(app, name, input);
+      } catch (error) {
+        if (!(error instanceof Refusal && ['not_running', 'no_badge'].includes(error.code))) throw error;
+      }
+      const service = own ?? (await openOwn(name));
+      if (service) return service.request(name, input, { kind: 'cli' });
+    }
+    throw new Refusal('unreachable', `Another Countersign process holds ${home} and does not answer.`);
+  }
+
+  return {
+    local: true,
+    env,
+    cwd: process.cwd(),
+    colour: Boolean(process.stdout.isTTY) && !env.NO_COLOR && env.TERM !== 'dumb',
+    exitCode: 0,
+    invoke: (async (name: string, input: unknown) => outputOf(await request(name, input))) as Invoke,
+    print: (text) => void process.stdout.write(`${text}\n`),
+    async follow(listener, onOpen) {
+      const app = runningApp(home);
+      if (!app) throw new Refusal('not_running', 'Countersign is not running.');
+      const events = await app.open('GET', '/v1/events');
+      await onOpen?.();
+      try {
+        for await (const line of createInterface({ input: events }))
+          listener(JSON.parse(line) as ServiceEvent);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ECONNRESET') throw error;
+      }
+    },
+    close: async () => own?.close(),
+  };
+}

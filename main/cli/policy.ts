@@ -1,0 +1,113 @@
+import Big from 'big.js';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { formatProblem } from '../../engine/document.ts';
+import { Refusal } from '../../engine/errors.ts';
+import { isObject } from '../../engine/json.ts';
+import { Catalog } from '../../engine/policy/catalog.ts';
+import { blankDecision, decide } from '../../engine/policy/decide.ts';
+import { loadPolicy, type LoadedPolicy } from '../../engine/policy/load.ts';
+import type { Policy } from '../../engine/policy/policy.ts';
+import { amountSchema } from '../../engine/policy/schema.ts';
+import { plural } from '../../engine/text/visible.ts';
+import { readTextFile } from '../service/files.ts';
+import { answerJsonLines } from './json-lines.ts';
+import { show, type AddCommands } from './shell.ts';
+
+export const CATALOG_OPTION = [
+  '--catalog <file>',
+  'an arcade_verbs.json that stands in for `catalog: true`',
+] as const;
+
+export function readCatalogOption(file: string | undefined): Catalog | undefined {
+  return file === undefined ? undefined : Catalog.parse(readTextFile(file));
+}
+
+function loadPolicyFile(file: string, catalogFile?: string): LoadedPolicy {
+  const readCatalog = (path: string): string => readTextFile(resolve(dirname(file), path));
+  return loadPolicy(readTextFile(file), { readCatalog, synced: readCatalogOption(catalogFile) });
+}
+
+export function requirePolicyFile(file: string, catalogFile?: string): Policy {
+  const loaded = loadPolicyFile(file, catalogFile);
+  if (loaded.ok) return loaded.policy;
+  throw new Refusal(
+    'invalid_policy',
+    loaded.problems.map((problem) => formatProblem(file, problem)).join('\n'),
+  );
+}
+
+const question = z
+  .object({
+    role: z.string().nullish(),
+    profile: z.string().nullish(),
+    tool: z.string(),
+    input: z.unknown().optional(),
+    halted: z.union([z.boolean(), z.string()]).nullish(),
+    spent_today: amountSchema.nullish(),
+  })
+  .refine(({ role, profile }) => (role ?? profile) != null, 'Give a role or a profile');
+
+function answer(policy: Policy, asked: z.output<typeof question>): object {
+  const role = asked.role == null ? policy.roleOf(asked.profile ?? '') : policy.roles.get(asked.role);
+  const decision =
+    asked.role != null && !role
+      ? blankDecision(asked.tool, `There is no role "${asked.role}".`, 'unknown_role')
+      : decide(policy, {
+          role,
+          tool: asked.tool,
+          input: isObject(asked.input) ? asked.input : {},
+          halted: asked.halted != null && asked.halted !== false,
+          spentToday: () => asked.spent_today ?? new Big(0),
+        });
+  const { code, tool, verb, toolkit, reason, rule, needsCard, money, exit, mandate } = decision;
+  return {
+    allowed: code === null,
+    role: role?.name ?? asked.role ?? null,
+    tool,
+    verb,
+    toolkit,
+    reason,
+    rule,
+    requires_approval: code === null && needsCard,
+    amount: money ? Number(money.amount) : null,
+    currency: money?.currency,
+    exit,
+    mandate: code === null && mandate && !needsCard,
+    code,
+  };
+}
+
+export const addPolicyCommands: AddCommands = (parent, shell) => {
+  const policy = parent.command('policy').description('check a policy file, or try calls against one');
+  policy
+    .command('check <file>')
+    .description('report each mistake with its line')
+    .option(...CATALOG_OPTION)
+    .option('--json', 'print JSON')
+    .action((file: string, options: { catalog?: string; json?: boolean }) => {
+      const loaded = loadPolicyFile(file, options.catalog);
+      const [problems, warnings] = loaded.ok ? [[], loaded.warnings] : [loaded.problems, []];
+      show(shell, options, { ok: loaded.ok, problems, warnings }, () => [
+        ...problems.map((problem) => formatProblem(file, problem)),
+        ...warnings.map((warning) =>
+          formatProblem(file, { ...warning, message: `warning: ${warning.message}` }),
+        ),
+        ...(loaded.ok
+          ? [
+              `The policy is sound: ${plural(loaded.policy.rules.length, 'rule')}, ${plural(loaded.policy.roles.size, 'role')}.`,
+            ]
+          : []),
+      ]);
+      if (!loaded.ok) shell.exitCode = 1;
+    });
+  policy
+    .command('decide <file>')
+    .description('decide the calls on standard input, one JSON object a line, by the role policy alone')
+    .option(...CATALOG_OPTION)
+    .option('--json', 'print JSON, as it always does')
+    .action((file: string, options: { catalog?: string }) => {
+      const loaded = requirePolicyFile(file, options.catalog);
+      return answerJsonLines(shell, question, (asked) => answer(loaded, asked), { allowed: false });
+    });
+};

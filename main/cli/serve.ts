@@ -1,0 +1,56 @@
+import { dirname } from 'node:path';
+import { visible } from '../../engine/text/visible.ts';
+import { readTextFile } from '../service/files.ts';
+import { requirePolicyFile } from './policy.ts';
+import type { AddCommands, Shell } from './shell.ts';
+import { answerCardsInTerminal } from './terminal-cards.ts';
+
+/** Runs the gate until a signal ends it. */
+export async function serve(shell: Shell): Promise<void> {
+  const stopped = new Promise((resolve) =>
+    ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
+  );
+  const hasTerminal = Boolean(process.stdin.isTTY && process.stdout.isTTY);
+  const { openService } = await import('../service/service.ts');
+  const service = await openService({ env: shell.env, founderAt: hasTerminal ? 'terminal' : 'nowhere' });
+  try {
+    service.founder.subscribe(
+      (event) => event.type === 'notice' && shell.print(visible(`${event.title}: ${event.body}`)),
+    );
+    shell.print(`Countersign is listening at ${await service.listen()}.`);
+    if (service.core.halt.current) shell.print('All agents are halted.');
+    shell.print(
+      hasTerminal
+        ? 'Cards appear here. Type halt to stop all agents, or press Ctrl-C to quit.'
+        : 'There is no terminal to show cards in, so a call that needs one is denied.',
+    );
+    const stopCards = hasTerminal ? answerCardsInTerminal(service.founder) : undefined;
+    await stopped;
+    stopCards?.();
+  } finally {
+    await service.close();
+  }
+}
+
+export const addServeCommands: AddCommands = (parent, shell) => {
+  parent
+    .command('serve')
+    .description('run the gate with no desktop; cards are answered in this terminal')
+    .action(() => serve(shell));
+  parent
+    .command('init')
+    .description("set up an empty data folder, and print each profile's badge")
+    .requiredOption('--policy <file>', 'the policy to put in force')
+    .requiredOption('--profile <name...>', 'a profile to issue a badge for; repeat it for more')
+    .option('--json', 'print JSON, as it always does')
+    .action(async (options: { policy: string; profile: string[] }) => {
+      requirePolicyFile(options.policy);
+      const { initialise } = await import('../service/initialise.ts');
+      const setup = {
+        policy: readTextFile(options.policy),
+        policyFolder: dirname(options.policy),
+        profiles: options.profile,
+      };
+      shell.print(JSON.stringify({ badges: await initialise(shell.env, setup) }));
+    });
+};

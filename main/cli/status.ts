@@ -1,0 +1,56 @@
+import { ago } from '../../engine/text/ago.ts';
+import { formatMoney } from '../../engine/text/money.ts';
+import { plural, visible } from '../../engine/text/visible.ts';
+import type { RoleSummary, Status } from '../service/commands/status.ts';
+import { show, type AddCommands } from './shell.ts';
+
+const NAMED_PROFILES = 5;
+
+function describeRole(role: RoleSummary): string[] {
+  const money = (amount: string): string => formatMoney(amount, role.currency);
+  const profiles =
+    role.profiles.length > NAMED_PROFILES
+      ? plural(role.profiles.length, 'profile')
+      : role.profiles.join(', ');
+  const notes = [
+    profiles || 'no badge yet',
+    role.perCall && `${money(role.perCall)} a call`,
+    role.perDay && `${money(role.spentToday)} of ${money(role.perDay)} today`,
+    role.approval === 'mandate' && 'no card',
+    role.paused && 'PAUSED',
+  ];
+  return [
+    `  ${role.name} (${role.principal}): ${notes.filter(Boolean).join('; ')}`,
+    ...role.grants.map(
+      ({ toolkit, verbs, owns }) => `    ${toolkit}: ${verbs.join(', ')}${owns ? ' [owns]' : ''}`,
+    ),
+  ];
+}
+
+function describeStatus({ version, url, halt, waiting, roles }: Status, gaps: string[]): string[] {
+  return [
+    url
+      ? `Countersign ${version} is running at ${url}.`
+      : `Countersign ${version} is not running, so governed agents are blocked.`,
+    ...(halt
+      ? [
+          `HALTED by ${halt.by} ${ago(Date.now() - halt.at)}${halt.reason ? `: ${visible(halt.reason)}` : '.'}`,
+        ]
+      : []),
+    ...(waiting > 0 ? [`${plural(waiting, 'card is', 'cards are')} waiting.`] : []),
+    ...(roles.length > 0 ? ['', 'Roles', ...roles.flatMap(describeRole)] : []),
+    ...(gaps.length > 0 ? ['', 'Not covered', ...gaps.map((gap) => `  - ${visible(gap)}`)] : []),
+  ];
+}
+
+export const addStatusCommand: AddCommands = (parent, shell) => {
+  parent
+    .command('status')
+    .description('show the gate, the roles, and what is not covered')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) => {
+      const status = await shell.invoke('status', {});
+      const gaps = await shell.invoke('status.gaps', {});
+      show(shell, options, { ...status, not_covered: gaps }, () => describeStatus(status, gaps));
+    });
+};

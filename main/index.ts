@@ -1,0 +1,50 @@
+// The entry of both the tray app and the command line, under Electron or plain Node.
+import { Socket } from 'node:net';
+
+const isElectronApp = process.type === 'browser';
+const CHROMIUM_SWITCH =
+  /^--(?:no-sandbox|disable-gpu|inspect|remote-debugging|ozone-platform|password-store)/;
+
+function commandLine(): string[] {
+  if (!isElectronApp) return process.argv.slice(2);
+  // Unless it is packaged, Electron is also given the app's folder.
+  return process.argv.filter((word) => !CHROMIUM_SWITCH.test(word)).slice(process.defaultApp ? 2 : 1);
+}
+
+/** The launcher holds the other end of this pipe. */
+function endWithLauncher(): void {
+  const descriptor = Number(process.env.COUNTERSIGN_LIFELINE);
+  // Neither is meant for the programs that the app starts.
+  delete process.env.COUNTERSIGN_LIFELINE;
+  delete process.env.ELECTRON_RUN_AS_NODE;
+  if (!descriptor) return;
+  const die = (): void => void process.kill(process.pid, 'SIGKILL');
+  new Socket({ fd: descriptor }).on('close', die).on('error', die).resume().unref();
+}
+
+async function runInTerminal(argv: string[]): Promise<void> {
+  // `audit | head` closes the pipe early. A gate whose log reader has gone keeps running.
+  process.stdout.on('error', () => argv[0] === 'serve' || process.exit(0));
+  process.stderr.on('error', () => undefined);
+  const [{ localShell }, { runCommandLine }] = await Promise.all([
+    import('./cli/local-shell.ts'),
+    import('./cli/program.ts'),
+  ]);
+  const shell = localShell(process.env);
+  const exitCode = await runCommandLine(argv, shell, (text) => console.error(text));
+  await shell.close();
+  if (isElectronApp && (await import('./desktop/app.ts')).isDesktopStarted()) return;
+  await new Promise((resolve) => process.stdout.write('', resolve));
+  process.exit(exitCode);
+}
+
+endWithLauncher();
+const argv = commandLine();
+if (argv.some((word) => word !== '--hidden')) {
+  await runInTerminal(argv);
+} else if (isElectronApp) {
+  (await import('./desktop/app.ts')).startDesktop({ hidden: argv.length > 0 });
+} else {
+  console.log('There is no display, so Countersign runs without its tray, as `countersign serve`.');
+  await runInTerminal(['serve']);
+}

@@ -1,0 +1,3 @@
+import type { AddCommands } from '../cli/shell.ts';
+
+export const addRecordsCommands: AddCommands = () => undefined;

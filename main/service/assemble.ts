@@ -1,0 +1,53 @@
+import type { GateExtensions } from '../../engine/calls/parts.ts';
+import { arcadeFeature } from '../arcade/feature.ts';
+import { companyFeature } from '../company/feature.ts';
+import { floorFeature } from '../floor/feature.ts';
+import { hermesFeature } from '../hermes/feature.ts';
+import { mandatesFeature } from '../mandates/feature.ts';
+import { recordsFeature } from '../records/feature.ts';
+import { toolsFeature } from '../tools/feature.ts';
+import { cardCommands } from './commands/cards.ts';
+import { grantCommands } from './commands/grants.ts';
+import { haltCommands } from './commands/halt.ts';
+import { policyCommands } from './commands/policy.ts';
+import { receiptCommands } from './commands/receipts.ts';
+import { setupCommands } from './commands/setup.ts';
+import { statusCommands } from './commands/status.ts';
+import type { Core } from './core.ts';
+import type { Feature } from './feature.ts';
+
+/** The table of commands, and what the features add to the gate. */
+export function assemble(core: Core) {
+  const hermes = hermesFeature(core);
+  const arcade = arcadeFeature(core);
+  const tools = toolsFeature(core);
+  const mandates = mandatesFeature(core);
+  const company = companyFeature(core);
+  const floor = floorFeature(core);
+  const records = recordsFeature(core);
+  // Arcade comes last because it takes every dotted name that no other source has.
+  const features: Feature[] = [hermes, mandates, company, floor, records, tools, arcade];
+
+  const extensions: GateExtensions = {
+    toolSources: features.flatMap((feature) => feature.toolSources ?? []),
+    mandates: mandates.keeper,
+    protection: () => undefined,
+  };
+  const commands = {
+    ...statusCommands(core, () => features),
+    ...haltCommands(core),
+    ...cardCommands(core),
+    ...grantCommands(core),
+    ...receiptCommands(core),
+    ...policyCommands(core),
+    ...setupCommands(core),
+    ...hermes.commands,
+    ...arcade.commands,
+    ...tools.commands,
+    ...mandates.commands,
+    ...company.commands,
+    ...floor.commands,
+    ...records.commands,
+  };
+  return { features, extensions, commands };
+}

@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import type { Verb } from '../../../engine/call.ts';
+import type { Stop } from '../../../engine/halt.ts';
+import { startOfDay } from '../../../engine/policy/day.ts';
+import type { Policy, Role } from '../../../engine/policy/policy.ts';
+import { command, type Caller } from '../command.ts';
+import type { Core } from '../core.ts';
+import type { Feature } from '../feature.ts';
+import { APP_VERSION } from '../places.ts';
+
+export interface RoleSummary extends Pick<Role, 'name' | 'principal' | 'approval' | 'unattended'> {
+  /** Those with a badge. */
+  profiles: string[];
+  grants: { toolkit: string; verbs: Verb[]; owns: boolean }[];
+  perCall?: string;
+  perDay?: string;
+  spentToday: string;
+  currency: string;
+  paused: boolean;
+}
+
+export interface Status {
+  version: string;
+  /** Whether the gate is listening, and where. */
+  running: boolean;
+  url?: string;
+  halted: boolean;
+  halt?: Stop;
+  paused: ({ role: string } & Stop)[];
+  waiting: number;
+  hasPolicy: boolean;
+  setupDone: boolean;
+  roles: RoleSummary[];
+}
+
+export function summariseRoles({ policy, badges, ledger, clock, halt }: Core): RoleSummary[] {
+  const { current } = policy;
+  const dayStart = startOfDay(clock.now(), current.timezone);
+  const profiles = Map.groupBy(
+    badges.list().map(({ profile }) => profile),
+    (profile) => current.roleOf(profile),
+  );
+  const currency = current.rules.find(({ money }) => money?.currency)?.money?.currency ?? 'USD';
+  return [...current.roles.values()].map((role) => ({
+    name: role.name,
+    principal: role.principal,
+    approval: role.approval,
+    unattended: role.unattended,
+    profiles: profiles.get(role) ?? [],
+    grants: role.grants.map(({ toolkit, verbs, owns }) => ({ toolkit, verbs, owns: owns !== undefined })),
+    perCall: role.perCall?.toFixed(),
+    perDay: role.perDay?.toFixed(),
+    spentToday: ledger.spent(role.name, dayStart).toFixed(),
+    currency,
+    paused: halt.isPaused(role.name),
+  }));
+}
+
+const HOST_TOOLS_THAT_ACT = ['terminal', 'write_file', 'patch', 'execute_code', 'browser_navigate'];
+
+function uncarded(policy: Policy): string[] {
+  const runsFreely = (tool: string): boolean => {
+    const rules = policy.rulesNaming(tool);
+    if (rules.some((rule) => rule.toolkit)) return rules.some((rule) => rule.verb !== 'ship');
+    return (policy.file.unlisted_host_tools ?? 'allow') === 'allow';
+  };
+  const tools = [
+    ...HOST_TOOLS_THAT_ACT.filter(runsFreely),
+    ...(runsFreely('mcp__') ? ['every other host or MCP tool that no rule names'] : []),
+  ];
+  const roles = [...policy.roles.values()]
+    .filter((role) => role.approval === 'mandate')
+    .map((role) => role.name);
+  return [
+    ...(tools.length > 0 ? [`These can run without a card: ${tools.join(', ')}.`] : []),
+    ...(roles.length > 0 ? [`These roles ship with no card: ${roles.join(', ')}.`] : []),
+  ];
+}
+
+export function statusCommands(core: Core, features: () => Feature[]) {
+  const { halt, policy, cards, settings } = core;
+  const ownRole =
+    (caller: Caller): ((role: RoleSummary) => boolean) =>
+    (role) =>
+      caller.kind !== 'badge' || role.profiles.includes(caller.profile);
+  return {
+    status: command({
+      access: 'read',
+      input: z.object({}),
+      run: (_, caller): Status => ({
+        version: APP_VERSION,
+        running: core.url !== undefined,
+        url: core.url,
+        halted: halt.current !== undefined,
+        halt: halt.current,
+        paused: halt.pausedRoles,
+        waiting: cards.list().length,
+        hasPolicy: policy.text !== undefined,
+        setupDone: settings.values.setup_done,
+        roles: summariseRoles(core).filter(ownRole(caller)),
+      }),
+    }),
+    /** What is not covered. Apart from `status` because it reads other programs' files. */
+    'status.gaps': command({
+      access: 'read',
+      input: z.object({}),
+      async run(): Promise<string[]> {
+        const others = await Promise.all(features().map(async (feature) => feature.gaps?.() ?? []));
+        return [
+          ...(policy.text === undefined
+            ? ['There is no policy yet: calls get receipts, halt and mandates, but no cards.']
+            : []),
+          ...(policy.edit ? ['policy.yaml has an edit that is not in force.'] : []),
+          ...others.flat(),
+          ...uncarded(policy.current),
+        ];
+      },
+    }),
+  };
+}

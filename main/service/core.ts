@@ -1,0 +1,136 @@
+import { devNull } from 'node:os';
+import { Doubts } from '../../engine/calls/doubts.ts';
+import { Ledger, LEDGER_SPAN } from '../../engine/calls/ledger.ts';
+import type { GateExtensions, GateParts } from '../../engine/calls/parts.ts';
+import { Queue } from '../../engine/calls/queue.ts';
+import { Tripwires } from '../../engine/calls/tripwires.ts';
+import { Cards } from '../../engine/cards/cards.ts';
+import { Gate } from '../../engine/gate.ts';
+import { Grants } from '../../engine/grants/grants.ts';
+import { Halt } from '../../engine/halt.ts';
+import { Receipts } from '../../engine/receipts/receipts.ts';
+import { Store } from '../../engine/store/store.ts';
+import type { Keychain } from '../desktop/keychain.ts';
+import { Badges } from './badges.ts';
+import type { Command } from './command.ts';
+import { Events } from './events.ts';
+import { filesIn, type Environment } from './places.ts';
+import { PolicyKeeper } from './policy-keeper.ts';
+import { Requests } from './requests.ts';
+import { Settings } from './settings.ts';
+
+/** What every feature is built on. */
+export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
+  /** The data folder. */
+  home: string;
+  env: Environment;
+  store: Store;
+  events: Events;
+  keychain: Keychain;
+  settings: Settings;
+  policy: PolicyKeeper;
+  badges: Badges;
+  requests: Requests;
+  gate: Gate;
+  gateParts: GateParts;
+  /** Set once the endpoint listens. */
+  url?: string;
+}
+
+export interface CoreOptions extends Pick<Core, 'home' | 'env' | 'clock' | 'keychain' | 'isAttended'> {
+  /** Stores nothing: for reading a data folder that does not exist yet. */
+  inMemory?: boolean;
+  extensions(): GateExtensions;
+  commandNamed(name: string): Command;
+}
+
+export function createCore({ inMemory, extensions, commandNamed, ...given }: CoreOptions): Core {
+  const { home, clock, isAttended } = given;
+  const files = filesIn(home);
+  const events = new Events();
+  const store = new Store(inMemory ? ':memory:' : files.store);
+  const settings = new Settings(store, events);
+  const ledger = new Ledger();
+  const receipts = new Receipts(store, inMemory ? devNull : files.head, clock, (receipt) => {
+    ledger.note(receipt);
+    events.emit({ type: 'receipt', receipt });
+  });
+  for (const receipt of receipts.keptSince(clock.now() - LEDGER_SPAN)) ledger.note(receipt);
+
+  const cards = new Cards({
+    raised(card) {
+      events.emit({ type: 'card-raised', card });
+      events.changed('cards', 'status');
+    },
+    settled(id) {
+      events.emit({ type: 'card-settled', id });
+      events.changed('cards', 'status');
+    },
+  });
+  const halt = new Halt(store, receipts, clock);
+  const grants = new Grants(store, receipts, clock, () => events.changed('grants'));
+  const requests = new Requests({ store, cards, receipts, clock, isAttended, commandNamed });
+  const policy: PolicyKeeper = new PolicyKeeper({
+    home,
+    store,
+    receipts,
+    onChange(accepted) {
+      if (accepted) grants.end('The policy changed.');
+      gate.recheckOpenCalls();
+      if (core.url) requests.dropStale();
+      events.changed('policy', 'status', 'badges');
+    },
+  });
+  const badges = new Badges({
+    store,
+    receipts,
+    clock,
+    onChange(revoked) {
+      if (revoked) gate.voidCallsOf(revoked, { code: 'revoked', reason: "This agent's badge was revoked." });
+      events.changed('badges', 'status', 'policy');
+    },
+  });
+  const tripwires = new Tripwires({
+    store,
+    clock,
+    halt,
+    policy: () => policy.current,
+    notify: (title, body) => events.emit({ type: 'notice', title, body, route: { screen: 'receipts' } }),
+  });
+
+  const shared = {
+    clock,
+    receipts,
+    ledger,
+    cards,
+    halt,
+    grants,
+    tripwires,
+    isAttended,
+    queue: new Queue(store),
+    doubts: new Doubts(store, receipts),
+  };
+  const gateParts = {
+    ...shared,
+    policy: () => policy.current,
+    cardSeconds: () => settings.values.card_seconds,
+  };
+  const gate = new Gate(gateParts, extensions);
+  halt.onChange(() => {
+    events.changed('status');
+    requests.dropStale();
+  });
+  const core: Core = {
+    ...given,
+    ...shared,
+    store,
+    events,
+    settings,
+    policy,
+    badges,
+    requests,
+    gate,
+    gateParts,
+  };
+  return core;
+}

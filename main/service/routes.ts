@@ -1,0 +1,147 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { Refusal } from '../../engine/errors.ts';
+import { activityReport } from './activity.ts';
+import type { IssuedBadge } from './badges.ts';
+import { answerCallRoute, hangUpOf, waitSeconds } from './call-routes.ts';
+import { parseInput } from './command.ts';
+import { readBody, refuseBrowsers, sendJson } from './http.ts';
+import { APP_VERSION } from './places.ts';
+import type { Service } from './service.ts';
+
+/** Raised only when an older plugin could no longer be served. */
+const PROTOCOL = 1;
+// A follower that reads no more is dropped, not buffered for.
+const LONGEST_BACKLOG = 16 * 2 ** 20;
+
+const ACTIVITY = { input: z.object({ items: z.array(activityReport).max(1000) }) };
+const SLASH = {
+  input: z.object({
+    line: z.string().max(10_000).optional(),
+    argv: z.array(z.string()).max(100).optional(),
+    session_id: z.string().max(256).nullish(),
+    cwd: z.string().nullish(),
+  }),
+};
+
+interface Exchange {
+  method: string;
+  segments: (string | undefined)[];
+  query: string;
+  body: unknown;
+  response: ServerResponse;
+}
+
+async function answerBadge(
+  service: Service,
+  badge: IssuedBadge,
+  { method, segments: [name, id], body }: Exchange,
+): Promise<unknown> {
+  const { gate, events, policy, clock } = service.core;
+  const { profile } = badge;
+  if (method === 'POST' && name === 'commands' && id)
+    return service.request(id, body, { kind: 'badge', profile });
+  switch (id === undefined && `${method} ${name}`) {
+    case 'GET hello':
+      return { version: APP_VERSION, protocol: PROTOCOL, profile };
+    case 'GET tools':
+      return { tools: gate.listTools() };
+    case 'POST activity': {
+      const who = { profile, role: policy.current.roleOf(profile)?.name, at: clock.now() };
+      for (const item of parseInput(ACTIVITY, body).items)
+        events.emit({ type: 'activity', activity: { ...item, ...who } });
+      return {};
+    }
+    case 'POST cli': {
+      const { session_id, cwd, ...words } = parseInput(SLASH, body);
+      const { runSlashCommand } = await import('../cli/slash.ts');
+      return runSlashCommand(
+        service,
+        { kind: 'badge', profile, sessionId: session_id ?? undefined },
+        { ...words, cwd: cwd ?? undefined },
+      );
+    }
+    default:
+      throw new Refusal('not_found', 'There is no such route.');
+  }
+}
+
+function streamEvents({ core }: Service, response: ServerResponse): void {
+  response.writeHead(200, { 'Content-Type': 'application/x-ndjson' }).flushHeaders();
+  const unsubscribe = core.events.subscribe((event) => {
+    if (response.writableLength > LONGEST_BACKLOG) response.destroy();
+    else if (event.type !== 'card-raised') response.write(`${JSON.stringify(event)}\n`);
+  });
+  response.once('close', unsubscribe);
+}
+
+async function answerCommandLine(
+  service: Service,
+  { method, segments: [name, id], query, body, response }: Exchange,
+): Promise<unknown> {
+  if (method === 'POST' && name === 'commands' && id) return service.request(id, body, { kind: 'cli' });
+  if (method === 'GET' && name === 'events') return streamEvents(service, response);
+  if (method !== 'GET' || name !== 'requests' || !id)
+    throw new Refusal('no_badge', 'This route needs a badge.');
+  const outcome = service.core.requests.outcomeOf(id);
+  const stillWaiting = { state: 'waiting', cardId: id, reachable: true };
+  const timeUp = sleep(waitSeconds(query) * 1000, undefined, { signal: hangUpOf(response) }).catch(
+    () => undefined,
+  );
+  return (await Promise.race([outcome, timeUp])) ?? stillWaiting;
+}
+
+function splitPath(url: string): Pick<Exchange, 'segments' | 'query'> {
+  const [path = '', query = ''] = url.split('?', 2);
+  const [, version, ...segments] = path.split('/');
+  if (version !== 'v1' || segments.length > 3) throw new Refusal('not_found', 'There is no such route.');
+  try {
+    return { segments: segments.map(decodeURIComponent), query };
+  } catch {
+    throw new Refusal('invalid_input', 'The path is not properly percent-encoded.');
+  }
+}
+
+export async function route(
+  service: Service,
+  isCliToken: (token: string) => boolean,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const { badges, gate, clock } = service.core;
+  const { headers, method = '', url = '' } = request;
+  refuseBrowsers(request);
+  const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+  const noBadge = (): Refusal =>
+    new Refusal('no_badge', token ? 'This badge is not valid.' : 'The request has no badge.');
+  const isCommandLine = !badges.holderOf(token);
+  if (isCommandLine && !isCliToken(token)) throw noBadge();
+  const protocol = headers['countersign-protocol'];
+  if (protocol !== undefined && protocol !== String(PROTOCOL)) {
+    throw new Refusal(
+      'version_mismatch',
+      `The plugin and Countersign ${APP_VERSION} do not match; one of them needs updating.`,
+    );
+  }
+  const exchange = { method, ...splitPath(url), body: await readBody(request), response };
+  const [name, callId, action] = exchange.segments;
+
+  let answer: unknown;
+  if (isCommandLine) {
+    answer = answerCommandLine(service, exchange);
+  } else {
+    // Looked up again: it may have been revoked while the body was on its way.
+    const badge = badges.holderOf(token);
+    if (!badge) throw noBadge();
+    badge.lastSeenAt = clock.now();
+    badge.pluginVersion =
+      (headers['countersign-plugin'] as string | undefined)?.slice(0, 40) ?? badge.pluginVersion;
+    answer =
+      name === 'calls'
+        ? answerCallRoute(gate, badge, { ...exchange, callId, action })
+        : answerBadge(service, badge, exchange);
+  }
+  if (answer instanceof Promise) answer = await answer;
+  if (!response.headersSent) sendJson(response, 200, answer);
+}

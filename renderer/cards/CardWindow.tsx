@@ -1,6 +1,32 @@
 import type { ReactNode } from 'react';
-import { CardsScreen } from './CardsScreen.tsx';
+import { Button, desktop, ErrorNotice, invoke, useAction } from '../ui/index.ts';
+import { CardView } from './CardView.tsx';
+import { Gone } from './Gone.tsx';
+import { useCards } from './use-cards.ts';
+import { useSelection } from './use-selection.ts';
 
+/** Stands in for a notification where those have no buttons. */
 export function CardWindow(): ReactNode {
-  return <CardsScreen />;
+  const waiting = useCards();
+  const selection = useSelection(waiting.data);
+  const { card, cards, gone } = selection;
+  const halt = useAction(() => invoke('halt', {}));
+
+  return (
+    <main className="card-window">
+      <div className="card-window-bar">
+        <h1 className="grow eyebrow">{cards.length} waiting for you</h1>
+        <Button variant="danger" small icon="halt" pending={halt.pending} onClick={() => halt.run()}>
+          Halt all agents
+        </Button>
+      </div>
+      <ErrorNotice error={waiting.error ?? halt.error} />
+      {gone && <Gone selection={selection} />}
+      {card && (
+        <CardView key={card.id} card={card} onAnswered={() => selection.answered(card.id)}>
+          <Button onClick={() => desktop('openWindow', { screen: 'cards', id: card.id })}>Review</Button>
+        </CardView>
+      )}
+    </main>
+  );
 }

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { classes } from './classes.ts';
 import { indexAfterKey } from './list-keys.ts';
 import { ColumnName, type TableProps } from './Table.tsx';
@@ -34,9 +34,10 @@ export function VirtualTable<Item>(props: VirtualTableProps<Item>): ReactNode {
   const nearEnd = (shown.at(-1)?.index ?? 0) >= rows.length - LOOKAHEAD_ROWS;
   const gridTemplateColumns = columns.map(({ width = '1fr' }) => `minmax(0, ${width})`).join(' ');
 
+  const askForMore = useEffectEvent(() => onNearEnd?.());
   useEffect(() => {
-    if (nearEnd) onNearEnd?.();
-  }, [nearEnd, rows.length, onNearEnd]);
+    if (nearEnd) askForMore();
+  }, [nearEnd, rows.length]);
 
   function move(event: KeyboardEvent): void {
     const index = indexAfterKey(event.key, selected, rows.length);

@@ -1,0 +1,127 @@
+import type { ReactNode } from 'react';
+import type { CallCard, Card, RequestCard } from '../../engine/cards/card.ts';
+import { visibleJson } from '../../engine/text/visible.ts';
+import {
+  AgentText,
+  Button,
+  DiffView,
+  ErrorNotice,
+  Facts,
+  InputView,
+  invoke,
+  Row,
+  Stack,
+  useAction,
+  useCommand,
+  Warnings,
+} from '../ui/index.ts';
+import { Amount } from './Amount.tsx';
+import { originOf } from './who.ts';
+
+function Part(props: { heading: string; action?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <Stack gap={2}>
+      <Row spread>
+        <h3 className="eyebrow">{props.heading}</h3>
+        {props.action}
+      </Row>
+      {props.children}
+    </Stack>
+  );
+}
+
+/** Each argument in a box of its own, so that a space inside one cannot pass for a break between two. */
+function Argv({ argv }: { argv: string[] }): ReactNode {
+  return (
+    <ol className="argv" aria-label="Arguments">
+      {argv.map((argument, index) => (
+        <li key={index}>{/^[!#-~]+$/.test(argument) ? argument : visibleJson(argument)}</li>
+      ))}
+    </ol>
+  );
+}
+
+function CallBody({ card }: { card: CallCard }): ReactNode {
+  const { id, money, preview, masked } = card;
+  const reveal = useAction(() => invoke('cards.reveal', { id }));
+  const change = useCommand('cards.diff', { id });
+  const revealed = reveal.result?.input;
+
+  return (
+    <>
+      {money && <Amount money={money} />}
+      {preview && (
+        <Part heading="What will run">
+          <p>
+            <AgentText text={preview.action} />
+          </p>
+          {preview.argv && <Argv argv={preview.argv} />}
+        </Part>
+      )}
+      <ErrorNotice error={reveal.error ?? change.error} />
+      {change.data?.diff && (
+        <Part heading="Change to the file">
+          <DiffView diff={change.data.diff} />
+        </Part>
+      )}
+      <Part
+        heading="Input"
+        action={
+          masked && (
+            <Button
+              variant="quiet"
+              small
+              icon="eye"
+              onClick={() => (revealed ? reveal.reset() : reveal.run())}
+            >
+              {revealed ? 'Mask credentials' : 'Reveal credentials'}
+            </Button>
+          )
+        }
+      >
+        <InputView input={revealed ?? card.input} />
+      </Part>
+      <Facts
+        facts={{
+          'Why it waits': <AgentText text={card.reason} />,
+          'Asked for by': card.via && <AgentText text={card.via} />,
+          From: originOf(card),
+          'Work order': card.workOrder && <AgentText text={card.workOrder} />,
+          Folder: card.cwd && <AgentText text={card.cwd} code />,
+        }}
+      />
+    </>
+  );
+}
+
+function RequestBody({ card }: { card: RequestCard }): ReactNode {
+  return (
+    <>
+      {card.lines.length > 0 && (
+        <Stack gap={1}>
+          {card.lines.map((line, index) => (
+            <p key={index}>
+              <AgentText text={line} lines />
+            </p>
+          ))}
+        </Stack>
+      )}
+      {card.diff && (
+        <Part heading="The change">
+          <DiffView diff={card.diff} />
+        </Part>
+      )}
+      <p className="muted">This would let agents do more, so only you can agree to it.</p>
+    </>
+  );
+}
+
+/** Everything that there is to know about a card, below its title. */
+export function CardBody({ card }: { card: Card }): ReactNode {
+  return (
+    <>
+      <Warnings warnings={card.warnings} />
+      {card.kind === 'call' ? <CallBody card={card} /> : <RequestBody card={card} />}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import type { Card } from '../../engine/cards/card.ts';
+import { formatMoney } from '../../engine/text/money.ts';
+import { visible } from '../../engine/text/visible.ts';
+import { Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
+import { Deadline } from './Deadline.tsx';
+import type { Selection } from './use-selection.ts';
+import { askerOf } from './who.ts';
+
+const GIST_LENGTH = 120;
+
+/** Enough to tell one card from its neighbours. The list never answers one. */
+function gistOf(card: Card): string {
+  const values = card.kind === 'call' ? Object.values(card.input) : card.lines;
+  const words = values
+    .filter((value) => typeof value === 'string')
+    .map((value) => value.slice(0, GIST_LENGTH));
+  return visible(words.slice(0, 3).join(' · ').replace(/\s+/g, ' '));
+}
+
+export function CardList({ selection }: { selection: Selection }): ReactNode {
+  const { cards, card: current, select } = selection;
+  const list = useRef<HTMLDivElement>(null);
+  const id = useId();
+  const position = cards.findIndex((card) => card.id === current?.id);
+
+  function move(key: string, event?: KeyboardEvent): void {
+    const index = indexAfterKey(key, position, cards.length);
+    if (index === undefined) return;
+    event?.preventDefault();
+    select(cards[index]?.id);
+  }
+
+  useShortcuts({ J: () => move('j'), K: () => move('k') });
+  useEffect(() => {
+    list.current?.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
+  }, [current?.id]);
+
+  return (
+    <div
+      ref={list}
+      className="card-list"
+      role="listbox"
+      aria-label="Waiting cards"
+      aria-activedescendant={current && `${id}-${position}`}
+      tabIndex={0}
+      onKeyDown={(event) => move(event.key, event)}
+    >
+      {cards.map((card, index) => (
+        <div
+          key={card.id}
+          id={`${id}-${index}`}
+          className="card-item"
+          role="option"
+          aria-selected={index === position}
+          onClick={() => select(card.id)}
+        >
+          <div className="card-item-line">
+            <strong className="grow truncate">
+              {visible(card.kind === 'call' ? card.tool : card.title)}
+            </strong>
+            {card.warnings.length > 0 && (
+              <span className="card-item-warning" role="img" aria-label="Has a warning">
+                <Icon name="warning" size={14} />
+              </span>
+            )}
+            {card.kind === 'call' && card.money && (
+              <strong>{formatMoney(card.money.amount, card.money.currency)}</strong>
+            )}
+          </div>
+          <p className="muted small truncate">{gistOf(card)}</p>
+          <div className="card-item-line">
+            <span className="grow truncate muted small">{askerOf(card)}</span>
+            <Deadline card={card} />
+          </div>
+        </div>
+      ))}
+    </div>
+  );
+}

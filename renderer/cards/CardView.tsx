@@ -1,0 +1,101 @@
+import { useRef, useState, type ReactNode } from 'react';
+import type { Card } from '../../engine/cards/card.ts';
+import {
+  AgentText,
+  Button,
+  ErrorNotice,
+  invoke,
+  Row,
+  shortcutLabel,
+  Tag,
+  TextField,
+  useAction,
+  useShortcuts,
+  VerbTag,
+} from '../ui/index.ts';
+import { ApproveButton } from './ApproveButton.tsx';
+import { CardBody } from './CardBody.tsx';
+import { Deadline } from './Deadline.tsx';
+import { Sheet } from './Sheet.tsx';
+import { useArming } from './use-arming.ts';
+import { askerOf } from './who.ts';
+import './card.css';
+
+interface CardViewProps {
+  card: Card;
+  onAnswered: (approved: boolean) => void;
+  /** Other ways to deal with the card, to the left of Deny. */
+  children?: ReactNode;
+}
+
+/** One card and its answer. Give it the card's id as its key, so that nothing carries over to the next. */
+export function CardView({ card, onAnswered, children }: CardViewProps): ReactNode {
+  const [note, setNote] = useState('');
+  const noteField = useRef<HTMLInputElement>(null);
+  const arming = useArming([card.id, ...card.warnings].join('\n'));
+  const answer = useAction(async (approve: boolean) => {
+    await invoke('cards.answer', { id: card.id, approve, note: note.trim() || undefined });
+    onAnswered(approve);
+  });
+  const queued = card.kind === 'call' && card.queued;
+
+  useShortcuts({
+    'Mod+Enter': () => arming.press(() => answer.run(true)),
+    'Mod+D': () => arming.press(() => answer.run(false)),
+    N: () => noteField.current?.focus(),
+  });
+
+  return (
+    <article className="card" aria-label="The card in view">
+      <Sheet>
+        <header className="stack gap-2">
+          <Row>
+            {card.kind === 'call' ? <VerbTag verb={card.verb} /> : <Tag tone="draft">request</Tag>}
+            <span className="grow muted">
+              <AgentText text={askerOf(card)} />
+            </span>
+            <Deadline card={card} />
+          </Row>
+          <h2 className="card-title">
+            <AgentText text={card.kind === 'call' ? card.tool : card.title} />
+          </h2>
+          {queued && (
+            <p className="muted">
+              The agent has moved on. Approving checks the call again, and runs it once.
+            </p>
+          )}
+        </header>
+        <CardBody card={card} />
+      </Sheet>
+      <footer className="card-answer">
+        <ErrorNotice error={answer.error} />
+        {card.kind === 'call' && !queued && (
+          <TextField
+            ref={noteField}
+            label="Note for the agent"
+            hideLabel
+            placeholder="Note for the agent (optional)"
+            maxLength={500}
+            value={note}
+            onChange={setNote}
+          />
+        )}
+        <div className="card-buttons">
+          <Row className="grow">{children}</Row>
+          <Button
+            variant="danger"
+            pending={answer.pending}
+            // The second half of a double click belongs to the card before this one.
+            onClick={(event) => event.detail < 2 && answer.run(false)}
+          >
+            Deny <kbd aria-hidden="true">{shortcutLabel('Mod+D')}</kbd>
+          </Button>
+          <ApproveButton arming={arming} pending={answer.pending} onApprove={() => answer.run(true)}>
+            {queued ? 'Approve and run' : 'Approve'}{' '}
+            <kbd aria-hidden="true">{shortcutLabel('Mod+Enter')}</kbd>
+          </ApproveButton>
+        </div>
+      </footer>
+    </article>
+  );
+}

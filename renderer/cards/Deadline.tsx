@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import type { Card } from '../../engine/cards/card.ts';
+import { countdown, fullTime, Icon, Tag, useNow } from '../ui/index.ts';
+
+const NEARLY_OUT = 60_000;
+
+function Countdown({ until }: { until: number }): ReactNode {
+  const left = until - useNow(1000);
+  return (
+    <Tag tone={left < NEARLY_OUT ? 'danger' : 'warning'} title={`Denied if unanswered at ${fullTime(until)}`}>
+      <Icon name="clock" size={12} />
+      <span role="timer">{countdown(left)} left</span>
+    </Tag>
+  );
+}
+
+export function Deadline({ card }: { card: Card }): ReactNode {
+  if (card.expiresAt !== undefined) return <Countdown until={card.expiresAt} />;
+  return (
+    <Tag title="Kept until you answer">{card.kind === 'call' && card.queued ? 'queued' : 'no deadline'}</Tag>
+  );
+}

@@ -1,0 +1,94 @@
+import Big from 'big.js';
+import { useState, type ReactNode } from 'react';
+import type { CallCard, Card } from '../../engine/cards/card.ts';
+import { formatMoney } from '../../engine/text/money.ts';
+import { plural } from '../../engine/text/visible.ts';
+import {
+  AgentText,
+  Button,
+  Checkbox,
+  Dialog,
+  ErrorNotice,
+  invoke,
+  Row,
+  Tag,
+  useAction,
+} from '../ui/index.ts';
+import { ApproveButton } from './ApproveButton.tsx';
+import { CardBody } from './CardBody.tsx';
+import { Deadline } from './Deadline.tsx';
+import { useArming } from './use-arming.ts';
+import { askerOf } from './who.ts';
+
+interface SimilarDialogProps {
+  /** As they were when the dialog opened. A card that comes later is never part of the answer. */
+  cards: CallCard[];
+  waiting: Card[];
+  onAnswered: (id: string) => void;
+  onClose: () => void;
+}
+
+function totalOf(cards: CallCard[]): string {
+  const amounts = cards.flatMap(({ money }) => money ?? []);
+  return [...Map.groupBy(amounts, ({ currency }) => currency)]
+    .map(([currency, group]) => {
+      const sum = group.reduce((total, { amount }) => total.plus(amount), Big(0));
+      return formatMoney(sum.toFixed(), currency);
+    })
+    .join(' + ');
+}
+
+export function SimilarDialog({ cards, waiting, onAnswered, onClose }: SimilarDialogProps): ReactNode {
+  // A warning has to be read, so its card starts unticked.
+  const [ticked, setTicked] = useState(() =>
+    cards.filter((card) => card.warnings.length === 0).map(({ id }) => id),
+  );
+  const isWaiting = (card: Card): boolean => waiting.some(({ id }) => id === card.id);
+  const chosen = cards.filter((card) => ticked.includes(card.id) && isWaiting(card));
+  const total = totalOf(chosen);
+  const arming = useArming('similar');
+  const answer = useAction(async (approve: boolean) => {
+    for (const { id } of chosen) {
+      await invoke('cards.answer', { id, approve });
+      onAnswered(id);
+    }
+    onClose();
+  });
+  const state = { pending: answer.pending, disabled: chosen.length === 0 };
+
+  return (
+    <Dialog
+      title={`Review ${plural(cards.length, 'similar card')}`}
+      wide
+      onClose={onClose}
+      actions={
+        <>
+          <Button variant="danger" {...state} onClick={() => answer.run(false)}>
+            Deny {chosen.length}
+          </Button>
+          <ApproveButton arming={arming} {...state} onApprove={() => answer.run(true)}>
+            Approve {chosen.length}
+            {total && ` for ${total}`}
+          </ApproveButton>
+        </>
+      }
+    >
+      <p className="muted">Your answer goes to each ticked card. The others keep waiting.</p>
+      <ErrorNotice error={answer.error} />
+      {cards.map((card) => (
+        <div key={card.id} className="similar-card panel panel-body">
+          <Row spread>
+            <Checkbox
+              label={<AgentText text={`${card.tool}, from ${askerOf(card)}`} />}
+              checked={chosen.includes(card)}
+              disabled={!isWaiting(card)}
+              onChange={(on) => setTicked(on ? [...ticked, card.id] : ticked.filter((id) => id !== card.id))}
+            />
+            {isWaiting(card) ? <Deadline card={card} /> : <Tag>no longer waiting</Tag>}
+          </Row>
+          <CardBody card={card} />
+        </div>
+      ))}
+    </Dialog>
+  );
+}

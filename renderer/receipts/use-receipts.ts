@@ -1,0 +1,51 @@
+import { useState } from 'react';
+import type { Receipt, ReceiptFilter, ReceiptPage } from '../../engine/receipts/receipt.ts';
+import { invoke, useAction, useCommand, useEvents } from '../ui/index.ts';
+
+const PAGE_SIZE = 100;
+
+interface Receipts {
+  receipts?: Receipt[];
+  error?: string;
+  hasMore: boolean;
+  loadMore: () => void;
+  /** Receipts have been written since the list stood still. */
+  behind: boolean;
+  showNewest: () => void;
+}
+
+/** The first page is live. Once the founder reads further back, the list stands still beneath them. */
+export function useReceipts(filter: ReceiptFilter): Receipts {
+  const key = JSON.stringify(filter);
+  const [held, setHeld] = useState<ReceiptPage & { key: string }>();
+  const head = useCommand(
+    'receipts.list',
+    { filter, limit: PAGE_SIZE },
+    { keepPrevious: true, refetchOn: ({ type }) => type === 'receipt' },
+  );
+  if (held && held.key !== key) setHeld(undefined);
+  const page = held ?? head.data;
+
+  const more = useAction(async () => {
+    // Asked for afresh, because the page in view may still be that of the last filter.
+    const start = held ?? (await invoke('receipts.list', { filter, limit: PAGE_SIZE }));
+    if (start.next === undefined) return;
+    const older = await invoke('receipts.list', { filter, limit: PAGE_SIZE, before: start.next });
+    setHeld((now) => ({ key, receipts: [...(now ?? start).receipts, ...older.receipts], next: older.next }));
+  });
+
+  useEvents((event) => {
+    if (event.type !== 'receipt' || !held?.receipts.some(({ id }) => id === event.receipt.id)) return;
+    const amend = (receipt: Receipt): Receipt => (receipt.id === event.receipt.id ? event.receipt : receipt);
+    setHeld((now) => now && { ...now, receipts: now.receipts.map(amend) });
+  });
+
+  return {
+    receipts: page?.receipts,
+    error: head.error ?? more.error,
+    hasMore: page?.next !== undefined,
+    loadMore: more.run,
+    behind: held !== undefined && held.receipts[0]?.id !== head.data?.receipts[0]?.id,
+    showNewest: () => setHeld(undefined),
+  };
+}

@@ -199,7 +199,7 @@ export const LEGS = [
    .......kkk..`,
 ];
 
-/** `v` takes the colour of the call's verb or verdict. */
+/** `v` takes the colour of the call's verdict. */
 export const MEMO = `
   kkkkkk..
   kwwwwkk.

@@ -11,7 +11,6 @@ export type Verdict = 'allowed' | 'waiting' | 'approved' | 'denied';
 export interface FloorCall {
   receipt: string;
   tool: string;
-  verb?: string;
   verdict: Verdict;
   code?: string;
 }
@@ -37,10 +36,11 @@ const VERDICTS = new Map<string, Verdict>([
 /** What the Floor shows of a receipt as it stood at `at`, if anything. */
 export function eventOf(receipt: Receipt, at: number): FloorEvent | undefined {
   const { decision, profile } = receipt;
-  if (decision === 'halt' || decision === 'resume') return { kind: decision, at };
+  // A `resume` that names a role ends that role's pause, and not a halt.
+  if (decision === 'halt' || (decision === 'resume' && !receipt.role)) return { kind: decision, at };
   const verdict = VERDICTS.get(decision);
   if (!verdict || !profile) return undefined;
-  const { id, tool, verb, code } = receipt;
-  const call = { receipt: id, tool: scrubToolName(tool), verb, verdict, code };
+  const { id, tool, code } = receipt;
+  const call = { receipt: id, tool: scrubToolName(tool), verdict, code: code ?? undefined };
   return { kind: 'call', at, profile, role: receipt.via ?? receipt.role, call };
 }

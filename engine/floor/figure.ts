@@ -4,7 +4,7 @@ import { GOLD, INK, PAPER, RED, VERDICT_COLOURS, WOOD } from './colours.ts';
 import { DESK, KIOSK, type WorkerFrame } from './frame.ts';
 import type { Point } from './layout.ts';
 import { drawable, widthOf } from './lettering.ts';
-import { cycle, hash, mix, type Palette, pick, type Pixels, rowsOf } from './pixels.ts';
+import { cycle, hash, mix, type Palette, pick, type Pixels, remembering, rowsOf } from './pixels.ts';
 import type { Scene } from './scene.ts';
 
 export const FIGURE = { width: 14, height: 24 };
@@ -55,14 +55,10 @@ function faceOf({ stamp, speech }: WorkerFrame, beat: number): keyof typeof part
   return beat % 37 === 36 ? 'blinking' : 'calm';
 }
 
-const outlined = new Map<string, string>();
-const MOST_OUTLINED = 4096;
+type Layer = [sprite: string, across: number, down: number];
 
 /** Lays sprites, each with its offset, over one another and draws a line around the whole. */
-function compose(layers: [sprite: string, across: number, down: number][]): string {
-  const key = layers.join();
-  const known = outlined.get(key);
-  if (known) return known;
+function compose(layers: Layer[]): string {
   const grid = Array.from({ length: FIGURE.height }, () => Array<string>(FIGURE.width).fill('.'));
   for (const [sprite, across, down] of layers) {
     rowsOf(sprite).forEach((row, y) =>
@@ -74,13 +70,32 @@ function compose(layers: [sprite: string, across: number, down: number][]): stri
   const isInked = (x: number, y: number): boolean => (grid[y]?.[x] ?? '.') !== '.';
   const isEdge = (x: number, y: number): boolean =>
     !isInked(x, y) && (isInked(x - 1, y) || isInked(x + 1, y) || isInked(x, y - 1) || isInked(x, y + 1));
-  const sprite = grid
-    .map((row, y) => row.map((letter, x) => (isEdge(x, y) ? 'k' : letter)).join(''))
-    .join(' ');
-  if (outlined.size >= MOST_OUTLINED) outlined.clear();
-  outlined.set(key, sprite);
-  return sprite;
+  return grid.map((row, y) => row.map((letter, x) => (isEdge(x, y) ? 'k' : letter)).join('')).join(' ');
 }
+
+type Pose = [
+  legs: number,
+  torso: keyof typeof parts.TORSOS,
+  face: keyof typeof parts.FACES,
+  gaze: number,
+  wearsGlasses: boolean,
+  hairstyle: number,
+];
+
+const spriteOf = remembering((pose) => {
+  const [legs, torso, face, gaze, wearsGlasses, hairstyle] = JSON.parse(pose) as Pose;
+  const front: Layer[] = [
+    [parts.HEAD, 0, 0],
+    [parts.FACES[face], gaze, 6],
+    [wearsGlasses ? parts.GLASSES : '', gaze, 6],
+  ];
+  return compose([
+    [cycle(parts.LEGS, legs), 0, 18],
+    [parts.TORSOS[torso], 0, 12],
+    ...(torso === 'back' ? [[parts.BACK_OF_HEAD, 0, 0] satisfies Layer] : front),
+    [cycle(parts.HAIRSTYLES, hairstyle), 0, 0],
+  ]);
+});
 
 export function paintFigure(pixels: Pixels, figure: Figure, roomBeat: number): void {
   const { worker, feet, step } = figure;
@@ -92,15 +107,10 @@ export function paintFigure(pixels: Pixels, figure: Figure, roomBeat: number): v
   const facesAway = !isStartled && (heading === 0 ? spot === KIOSK : step.y < 0 && step.x === 0);
   const isTyping = spot === DESK && worker.thinking && beat % 2 === 0;
   const torso = facesAway ? 'back' : isStartled ? 'handsUp' : isTyping ? 'typing' : 'standing';
-  const wearsGlasses = !facesAway && !isStartled && hash(`glasses ${profile}`) % 4 === 0;
-  const sprite = compose([
-    [cycle(parts.LEGS, heading === 0 ? 0 : 1 + (beat % 2)), 0, 18],
-    [parts.TORSOS[torso], 0, 12],
-    [facesAway ? parts.BACK_OF_HEAD : parts.HEAD, 0, 0],
-    [facesAway ? '' : parts.FACES[face], step.x, 6],
-    [wearsGlasses ? parts.GLASSES : '', step.x, 6],
-    [pick(parts.HAIRSTYLES, `style ${profile}`), 0, 0],
-  ]);
+  const wearsGlasses = !isStartled && hash(`glasses ${profile}`) % 4 === 0;
+  const hairstyle = hash(`style ${profile}`) % parts.HAIRSTYLES.length;
+  const pose: Pose = [heading === 0 ? 0 : 1 + (beat % 2), torso, face, step.x, wearsGlasses, hairstyle];
+  const sprite = spriteOf(JSON.stringify(pose));
 
   const hop = heading !== 0 || stamp?.verdict === 'approved' ? beat % 2 : 0;
   if (spot !== DESK) pixels.oval({ x: feet.x, y: feet.y - 1 }, 7, 2, INK, 0.28);
@@ -123,12 +133,9 @@ export function paintChair(pixels: Pixels, { x, y }: Point): void {
 /** A name that is too long loses its company, then all but the initials of its first words: `a-042`. */
 function nameplate({ profile, role }: WorkerFrame, room: number): string {
   const job = role?.replaceAll('_', '-');
-  const names = [
-    profile,
-    job && profile.endsWith(`-${job}`) ? job : profile,
-    profile.replace(/([^-_])[^-_]*(?=[-_])/g, '$1'),
-  ];
-  return names.find((name) => widthOf(drawable(name)) <= room) ?? profile;
+  const own = job && profile.endsWith(`-${job}`) ? job : profile;
+  const initials = own.replace(/([^-_])[^-_]*(?=[-_])/g, '$1');
+  return [profile, own].find((name) => widthOf(drawable(name)) <= room) ?? initials;
 }
 
 /** A desk with nobody to sit at it is left bare. */

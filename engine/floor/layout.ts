@@ -43,8 +43,8 @@ export function layoutFor(workers: number): Layout {
     const mostRows = Math.floor(depth / cell.height);
     if (mostColumns * mostRows < workers) continue;
 
-    const rows = Math.min(mostRows, Math.max(2, Math.ceil(workers / (mostColumns - 1))));
-    const columns = Math.max(2, Math.ceil(workers / rows));
+    const rows = Math.min(mostRows, Math.max(1, Math.ceil(workers / (mostColumns - 1))));
+    const columns = Math.max(1, Math.ceil(workers / rows));
     const rowHeight = Math.min(cell.height + 10, Math.floor(depth / rows));
     const area = {
       x: (width - columns * cell.width) / 2,

@@ -3,13 +3,29 @@ import type { Box, Point } from './layout.ts';
 /** Colours are 0xRRGGBB. A letter that has none is left clear. */
 export type Palette = Readonly<Record<string, number | undefined>>;
 
-const parsed = new Map<string, string[]>();
+const MOST_REMEMBERED = 2048;
 
-export function rowsOf(sprite: string): string[] {
-  const rows = parsed.get(sprite) ?? sprite.trim().split(/\s+/);
-  parsed.set(sprite, rows);
-  return rows;
+/** Keeps the answers of `work`, which is asked the same few things for every frame. */
+export function remembering<T>(work: (key: string) => T): (key: string) => T {
+  const answers = new Map<string, T>();
+  return (key) => {
+    if (answers.size > MOST_REMEMBERED) answers.clear();
+    const answer = answers.get(key) ?? work(key);
+    answers.set(key, answer);
+    return answer;
+  };
 }
+
+export const rowsOf = remembering((sprite) => sprite.trim().split(/\s+/));
+
+/** Where each letter of a sprite stands. */
+const inksOf = remembering((sprite) => {
+  const places = rowsOf(sprite).flatMap((row, y) => [...row].map((letter, x) => ({ letter, x, y })));
+  return Map.groupBy(
+    places.filter(({ letter }) => letter !== '.'),
+    ({ letter }) => letter,
+  );
+});
 
 export function mix(from: number, to: number, share: number): number {
   const channel = (shift: number): number =>
@@ -91,18 +107,22 @@ export class Pixels {
   }
 
   sprite(sprite: string, x: number, y: number, palette: Palette, scale = 1): void {
-    rowsOf(sprite).forEach((row, down) => {
-      for (let across = 0; across < row.length; across += 1) {
-        const colour = palette[row.charAt(across)];
-        if (colour !== undefined) this.fill(x + across * scale, y + down * scale, scale, scale, colour);
+    for (const [letter, places] of inksOf(sprite)) {
+      const colour = palette[letter];
+      if (colour === undefined) continue;
+      for (const place of places) {
+        if (scale === 1) this.dot(x + place.x, y + place.y, colour);
+        else this.fill(x + place.x * scale, y + place.y * scale, scale, scale, colour);
       }
-    });
+    }
   }
 
   /** Four bytes a pixel, as a canvas takes them. */
   rgba(): Uint8ClampedArray<ArrayBuffer> {
-    const bytes = new DataView(new ArrayBuffer(this.colours.length * 4));
-    this.colours.forEach((colour, index) => bytes.setUint32(index * 4, (colour << 8) | 255));
+    const { colours } = this;
+    const bytes = new DataView(new ArrayBuffer(colours.length * 4));
+    for (let index = 0; index < colours.length; index += 1)
+      bytes.setUint32(index * 4, ((colours[index] ?? 0) << 8) | 255);
     return new Uint8ClampedArray(bytes.buffer);
   }
 }

@@ -7,6 +7,7 @@ import { cycle, hash, mix, pick, Pixels, rowsOf } from './pixels.ts';
 const BRICKS = [0xb9664b, 0xc07052, 0xb25f48, 0xc47856, 0xb9664b];
 const PLANKS = [0xcf9a62, 0xc9925b, 0xd4a168, 0xc58c57];
 const SKY = [0x6f74c9, 0x9a7fcb, 0xd08cbb, 0xf59f9b, 0xffbb85, 0xffd98f];
+const CARPET = 0xa3303c;
 const PANELLING = 0x2f6663;
 const WINDOW = { width: 50, top: 11, height: 34 };
 
@@ -201,16 +202,18 @@ export function paintRoom(layout: Layout): Pixels {
   paintCoffeeCorner(pixels, 36);
   paintFairyLights(pixels, kioskX - 24);
   pixels.sprite(props.HANGING_PLANT, 34, 4, props.PROP_COLOURS);
-  if ((kioskX - 96 - 37) % pitch > 26) pixels.sprite(props.POSTER, 48, 21, props.PROP_COLOURS);
+  if ((kioskX - 96 - 37) % pitch > 36) pixels.sprite(props.POSTER, 48, 21, props.PROP_COLOURS);
   pixels.sprite(props.CLOCK, doorX - 55, 15, props.PROP_COLOURS);
   for (const x of [doorX - 29, doorX + 29]) {
     pixels.glow({ x, y: 29 }, 15, LAMPLIGHT);
     pixels.sprite(props.WALL_LAMP, x - 3, 26, props.PROP_COLOURS);
   }
 
-  paintRug(pixels, { x: doorX - 110, y: 80, width: 128, height: 19 }, 0xa3303c, BRASS);
-  pixels.fill(doorX - 15, WALL_HEIGHT, 30, 15, BRASS);
-  pixels.fill(doorX - 14, WALL_HEIGHT, 28, 16, 0xa3303c);
+  paintRug(pixels, { x: doorX - 110, y: 80, width: 126, height: 19 }, CARPET, BRASS);
+  pixels.fill(doorX - 16, WALL_HEIGHT, 32, 14, mix(CARPET, INK, 0.4));
+  pixels.fill(doorX - 15, WALL_HEIGHT, 30, 14, CARPET);
+  pixels.fill(doorX - 14, WALL_HEIGHT, 28, 15, BRASS);
+  pixels.fill(doorX - 13, WALL_HEIGHT, 26, 16, CARPET);
   stand(pixels, props.TALL_PLANT, { x: doorX + 32, y: 82 });
   stand(pixels, props.TALL_PLANT, { x: kioskX - 42, y: 76 });
   paintRug(

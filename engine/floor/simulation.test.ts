@@ -25,6 +25,7 @@ const days = fc
     return steps.map(({ gap, who, receipt, what }): FloorEvent => {
       const profile = `worker-${who}`;
       at += gap;
+      if (what === 'halt' || what === 'resume') return { kind: what, at };
       if (what === 'think' || what === 'say') return { kind: what, at, profile, text: 'On it.' };
       return callEvent(at, profile, what, { id: `${who}-${receipt}`, role: `role-${who % 3}` });
     });

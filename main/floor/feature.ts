@@ -1,6 +1,97 @@
+import { z } from 'zod';
+import { Refusal } from '../../engine/errors.ts';
+import { COST_GROUPS } from '../../engine/floor/cost.ts';
+import { command, type Caller } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
+import type { Feature } from '../service/feature.ts';
+import { Feed } from './feed.ts';
+import { Meter } from './meter.ts';
+import { labelOf, pastEvents, recentWorkOrders } from './work-orders.ts';
+
+const COST_NEWS_MS = 1000;
+
+const costQuestion = z.object({
+  by: z.enum(COST_GROUPS).default('role'),
+  days: z.int().min(1).max(366).default(30),
+  limit: z.int().min(1).optional(),
+});
+
+// These commands are `read`, not `local`, so that looking at an empty data folder leaves it empty.
+function refuseAgents(caller: Caller): void {
+  if (caller.kind === 'badge')
+    throw new Refusal('forbidden', "The Floor shows other agents' work, so it is not open to agents.");
+}
 
 export function floorFeature(core: Core) {
-  void core;
-  return { commands: {} };
+  const { events, receipts, clock } = core;
+  const feed = new Feed(core);
+  const meter = new Meter(core.store);
+  let unsubscribe: (() => void) | undefined;
+  let cancelCostNews: (() => void) | undefined;
+
+  function announceCost(): void {
+    cancelCostNews ??= clock.after(COST_NEWS_MS, () => {
+      cancelCostNews = undefined;
+      events.changed('cost');
+    });
+  }
+
+  return {
+    commands: {
+      'floor.feed': command({
+        access: 'read',
+        input: z.object({ after: z.string().max(100).optional() }),
+        async run({ after }, caller) {
+          refuseAgents(caller);
+          return { ...(await feed.read(after)), running: core.url !== undefined };
+        },
+      }),
+      'floor.workOrders': command({
+        access: 'read',
+        input: z.object({}),
+        run(_input, caller) {
+          refuseAgents(caller);
+          return recentWorkOrders(receipts);
+        },
+      }),
+      'floor.replay': command({
+        access: 'read',
+        input: z.object({ work_order: z.string().min(1) }),
+        async run({ work_order }, caller) {
+          refuseAgents(caller);
+          const past = await pastEvents(receipts, work_order);
+          const all = [...feed.remarksOn(work_order), ...past.events];
+          return { ...past, events: all.sort((first, second) => first.at - second.at) };
+        },
+      }),
+      /** A badge is told only of its own profile's requests. */
+      'cost.summary': command({
+        access: 'read',
+        input: costQuestion,
+        run({ by, days, limit }, caller) {
+          const profile = caller.kind === 'badge' ? caller.profile : undefined;
+          const { rows, total } = meter.summary({ by, days, profile }, clock.now());
+          const shown = rows.slice(0, limit).map(({ name, ...usage }) => {
+            return { name, label: name && by === 'work_order' ? labelOf(name) : name, ...usage };
+          });
+          return { rows: shown, total, omitted: rows.length - shown.length };
+        },
+      }),
+    },
+    start() {
+      unsubscribe = events.subscribe((event) => {
+        if (event.type === 'receipt') feed.receipt(event.receipt);
+        else if (event.type === 'changed' && event.topic === 'badges') feed.reset();
+        else if (event.type === 'activity' && event.activity.kind !== 'usage') feed.activity(event.activity);
+        else if (event.type === 'activity') {
+          meter.record(event.activity);
+          announceCost();
+        }
+      });
+    },
+    stop() {
+      unsubscribe?.();
+      cancelCostNews?.();
+    },
+  } satisfies Feature;
 }

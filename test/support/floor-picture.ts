@@ -64,11 +64,11 @@ export const MORNING: FloorEvent[] = [
   callEvent(80_000, 'chief', 'waiting', { id: 'launch' }),
   callEvent(85_000, 'chief', 'approved', { id: 'launch' }),
   callEvent(NOW - 6000, 'support', 'waiting', { tool: 'Stripe.CreateRefund' }),
-  callEvent(NOW - 2980, 'books', 'allowed'),
+  callEvent(NOW - 2800, 'books', 'allowed'),
   callEvent(NOW - 2000, 'intern', 'denied', { tool: 'Github.DeleteRepository', code: 'no_grant' }),
-  { kind: 'think', at: NOW - 900, profile: 'engineer' },
+  { kind: 'think', at: NOW - 900, profile: 'designer' },
   { kind: 'think', at: NOW - 800, profile: 'marketer' },
-  { kind: 'say', at: NOW - 500, profile: 'designer', text: 'The new logo is ready for a look.' },
+  { kind: 'say', at: NOW - 500, profile: 'engineer', text: 'All the tests pass.' },
 ];
 
 export const PICTURE_SCALE = 4;

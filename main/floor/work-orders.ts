@@ -1,0 +1,58 @@
+import { Refusal } from '../../engine/errors.ts';
+import { eventOf, type FloorEvent } from '../../engine/floor/event.ts';
+import type { Receipt } from '../../engine/receipts/receipt.ts';
+import type { Receipts } from '../../engine/receipts/receipts.ts';
+
+const MOST_REPLAYED = 2000;
+const SEARCHED_RECEIPTS = 2000;
+const MOST_LISTED = 50;
+const CRON_SESSION = /^cron_.+_(\d{4})(\d\d)(\d\d)_(\d\d)(\d\d)\d\d$/;
+
+/** A cron run's work order is its session id, which the Floor does not show: it gives the job and the time. */
+export function labelOf(workOrder: string, receipt?: Receipt): string {
+  const job = receipt?.job?.name ?? 'A cron job';
+  if (CRON_SESSION.test(workOrder)) return `${job}, ${workOrder.replace(CRON_SESSION, '$1-$2-$3 $4:$5')}`;
+  if (receipt?.session_id !== workOrder) return workOrder;
+  return `${receipt.job ? job : 'A chat'}, ${receipt.ts.slice(0, 16).replace('T', ' ')} UTC`;
+}
+
+/** The latest first. */
+export async function recentWorkOrders(receipts: Receipts): Promise<{ name: string; label: string }[]> {
+  const labels = new Map<string, string>();
+  for (const receipt of (await receipts.page({}, { limit: SEARCHED_RECEIPTS })).receipts) {
+    const name = receipt.work_order;
+    if (name && !labels.has(name)) labels.set(name, labelOf(name, receipt));
+  }
+  return [...labels].slice(0, MOST_LISTED).map(([name, label]) => ({ name, label }));
+}
+
+/** One event for each decision in a receipt's life, at the time that it was made. */
+function eventsOf(receipts: Receipts, id: string): FloorEvent[] {
+  const receipt = {} as Receipt;
+  return receipts.history(id).flatMap(({ at, fields }) => {
+    Object.assign(receipt, fields);
+    return (fields.decision && eventOf(receipt, at)) || [];
+  });
+}
+
+/** A work order's calls, and the halts that fell among them. */
+export async function pastEvents(
+  receipts: Receipts,
+  work_order: string,
+): Promise<{ events: FloorEvent[]; truncated: boolean }> {
+  const page = await receipts.page({ work_order }, { limit: MOST_REPLAYED });
+  const eventsIn = (found: Receipt[]): FloorEvent[] =>
+    found.toReversed().flatMap(({ id }) => eventsOf(receipts, id));
+  const calls = eventsIn(page.receipts);
+  if (calls.length === 0) throw new Refusal('not_found', `No receipt has the work order "${work_order}".`);
+
+  const times = calls.map(({ at }) => at);
+  const [first, last] = [Math.min(...times), Math.max(...times)];
+  // Receipts are searched by the second.
+  const span = { since: first - 1000, until: last + 1000 };
+  const halts = await Promise.all(['halt', 'resume'].map((decision) => receipts.page({ decision, ...span })));
+  const stops = eventsIn(halts.flatMap((found) => found.receipts)).filter(
+    ({ at }) => at >= first && at <= last,
+  );
+  return { events: [...stops, ...calls], truncated: page.next !== undefined };
+}

@@ -1,0 +1,66 @@
+import { useMemo, useState, type ReactNode } from 'react';
+import type { FloorEvent } from '../../engine/floor/event.ts';
+import { Replay } from '../../engine/floor/replay.ts';
+import { Button, countdown, fullTime, Loaded, useCommand } from '../ui/index.ts';
+import { Room } from './Room.tsx';
+import { useFrames } from './use-frames.ts';
+import { useReducedMotion } from './use-viewing.ts';
+
+const STEP_MS = 250;
+
+function Player({ events }: { events: FloorEvent[] }): ReactNode {
+  const still = useReducedMotion();
+  const replay = useMemo(() => new Replay(events), [events]);
+  const [time, setTime] = useState(0);
+  const [wantsToPlay, setWantsToPlay] = useState(!still);
+  const end = Math.ceil(replay.duration / STEP_MS) * STEP_MS;
+  const playing = wantsToPlay && time < end;
+  useFrames(playing, (elapsed) => setTime((last) => Math.min(end, last + elapsed)));
+  const frame = useMemo(() => replay.frame(time, still), [replay, time, still]);
+  const position = `${countdown(time)} of ${countdown(end)}`;
+
+  function toggle(): void {
+    if (time >= end) setTime(0);
+    setWantsToPlay(!playing);
+  }
+
+  return (
+    <Room frame={frame} isReplay>
+      <div className="floor-scrubber">
+        <Button icon={playing ? 'pause' : 'play'} onClick={toggle}>
+          {playing ? 'Pause' : 'Play'}
+        </Button>
+        <input
+          type="range"
+          aria-label="Position in the replay"
+          aria-valuetext={position}
+          max={end}
+          step={STEP_MS}
+          value={time}
+          onChange={(event) => {
+            setWantsToPlay(false);
+            setTime(event.target.valueAsNumber);
+          }}
+        />
+        <span>{position}</span>
+        <span className="muted">{fullTime(replay.trueTime(time) ?? 0)}</span>
+      </div>
+    </Room>
+  );
+}
+
+export function ReplayRoom({ workOrder }: { workOrder: string }): ReactNode {
+  const query = useCommand('floor.replay', { work_order: workOrder });
+  return (
+    <Loaded query={query}>
+      {({ events, truncated }) => (
+        <>
+          <Player events={events} />
+          {truncated && (
+            <p className="muted">This work order is long, so only its latest calls are replayed.</p>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

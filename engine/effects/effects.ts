@@ -1,0 +1,113 @@
+// What a tool call would do, as far as its input and the disk can tell.
+import type { Kind } from './disk.ts';
+
+/** Stands in a word for whatever only running the command would reveal. */
+export const UNKNOWN = '\0';
+
+export type Access =
+  | 'list'
+  | 'read'
+  | 'upload'
+  | 'create'
+  | 'append'
+  | 'overwrite'
+  | 'delete'
+  | 'mkdir'
+  | 'run'
+  /** Becomes the working directory. */
+  | 'enter'
+  /** Handed to a program that may do anything with it. */
+  | 'name';
+
+/** How a program descends from a folder. */
+export interface Descent {
+  skipsHiddenFolders?: boolean;
+  followsLinks?: boolean;
+  /** Wildcards, one of which a file's name must match. */
+  names?: string[];
+}
+
+export interface FileEffect {
+  access: Access;
+  /** Absolute, with links resolved. */
+  path: string;
+  /** Absolute, as it was written. */
+  spelled: string;
+  kind?: Kind;
+  /** Set when everything under the path is affected too. */
+  descent?: Descent;
+  /** One of several things that a part which cannot be analysed might touch. */
+  guessed?: boolean;
+}
+
+export interface Contact {
+  /** `GET+BODY` is a GET that sends data. */
+  method: string;
+  /** Lower case and IDNA-encoded, with a port only if it is not the default, and a scheme only if not HTTP. */
+  host: string;
+  path: string;
+  /** The names of the query's parameters. */
+  query: string[];
+}
+
+export interface Run {
+  /** The last part of the program's path, in lower case. */
+  program: string;
+  /** After expansion, with the program first. */
+  argv: string[];
+  /** `argv` with wildcards as they were written, each quoted for a shell, and free text as `<text>`. */
+  spelled: string[];
+  variables: Record<string, string>;
+  folder: string;
+  /**
+   * What there is to know beyond the files and contacts: nothing (`effects`), the `words` and `flags`
+   * (`options`), or every argument, because the program or one of its options is unknown (`arguments`).
+   */
+  judgedBy: 'effects' | 'options' | 'arguments';
+  words: string[];
+  flags: string[];
+  /** The paths among the arguments of a program that is judged by them. */
+  named: FileEffect[];
+  /** Started by a program whose exact arguments already say so, as `eslint` is by `npx eslint`. */
+  isInner?: boolean;
+}
+
+export interface Effects {
+  files: FileEffect[];
+  contacts: Contact[];
+  /** Those inside nested shells, wrappers and substitutions too. */
+  runs: Run[];
+  /** The variables that are expanded or set. */
+  variables: string[];
+  /** Inline programs, and shell text that did not parse. */
+  code: string[];
+  /** Why the lists above may be incomplete, as words that follow "it": "runs a nested shell". */
+  unanalysable?: string;
+  /** A limit on size or nesting stopped the analysis. */
+  overLimit?: boolean;
+  /** What an approval of exactly this call is bound to. */
+  identity: string;
+  /** The input holds free text, such as a report. */
+  holdsContent?: boolean;
+  /** Where the call may start. */
+  startsIn: string[];
+  /** Where the next call may start. */
+  endsIn: string[];
+}
+
+export const LIMITS = {
+  commandLength: 1_000_000,
+  nesting: 64,
+  steps: 20_000,
+  files: 10_000,
+  pathLength: 4096,
+  folders: 16,
+  braceWords: 1024,
+  wildcardEntries: 20_000,
+};
+
+const CHANGES = new Set<Access>(['create', 'append', 'overwrite', 'delete']);
+
+export function isChange(access: Access): boolean {
+  return CHANGES.has(access);
+}

@@ -1,0 +1,103 @@
+import { UNKNOWN, type Descent, type FileEffect, type Run } from './effects.ts';
+import { readArguments, type Arguments, type OptionTable } from './options.ts';
+import type { Intent, Recorder } from './recorder.ts';
+
+/** What is piped or redirected into a command. */
+export interface Input {
+  /** Where, among the recorded files, those that feed it begin. */
+  firstFile: number;
+  /** Set when the command line spells it out. */
+  text?: string;
+}
+
+export interface Launch {
+  argv: string[];
+  variables: Record<string, string>;
+  folder: string;
+  input?: Input;
+  wildcards: Map<string, string>;
+}
+
+export interface Shell {
+  recorder: Recorder;
+  script(text: string, folders: string[]): string[];
+  changeFolder(argv: string[], folder: string): { ok: string[]; failed: string[] };
+  /** Counts `action` against the limit on nesting. */
+  nested<T>(action: () => T): T;
+}
+
+export type Program = (invocation: Invocation) => void;
+
+const NOT_A_PATH = new Set(['flag', 'optional', 'text', 'unsafe']);
+
+/** One start of one program, on which its entry in the tables records what it would do. */
+export class Invocation {
+  readonly shell: Shell;
+  readonly recorder: Recorder;
+  readonly run: Run;
+  readonly args: string[];
+  readonly input?: Input;
+  /** A command that this one starts, such as the one after `sudo`. */
+  readonly launches: Partial<Launch>[] = [];
+  /** Where it leaves the shell, if it can move it. */
+  endsIn?: string[];
+  /** Its standard input is accounted for, whatever else is unknown about it. */
+  inputIsData = false;
+
+  constructor(shell: Shell, run: Run, input?: Input) {
+    this.shell = shell;
+    this.recorder = shell.recorder;
+    this.run = run;
+    this.args = run.argv.slice(1);
+    this.input = input;
+  }
+
+  /** `-` is standard input or output. */
+  file(intent: Intent, path: string, descent?: Descent): FileEffect | undefined {
+    return path === '-' ? undefined : this.recorder.file(intent, path, this.run.folder, descent);
+  }
+
+  files(intent: Intent, paths: string[], descent?: Descent): void {
+    for (const path of paths) this.file(intent, path, descent);
+  }
+
+  needsExactArguments(): void {
+    this.run.judgedBy = 'arguments';
+  }
+
+  needsRule(words: string[], flags: string[]): void {
+    if (this.run.judgedBy === 'effects') Object.assign(this.run, { judgedBy: 'options', words, flags });
+  }
+
+  runsCode(code: string[]): void {
+    this.recorder.cannotAnalyse('runs inline code');
+    this.recorder.effects.code.push(...code);
+  }
+
+  /** Reads the arguments, and records the paths that options take. */
+  parse(table: OptionTable, args = this.args): Arguments {
+    const parsed = readArguments(args, table);
+    if (!parsed.understood) this.needsExactArguments();
+    for (const { takes, value } of parsed.options)
+      if (!NOT_A_PATH.has(takes)) this.file(takes as Intent, value);
+    return parsed;
+  }
+
+  /** The files that were read to make this command's input. */
+  sources(): FileEffect[] {
+    const fed = this.input ? this.recorder.effects.files.slice(this.input.firstFile) : [];
+    return fed.filter(({ access }) => access === 'read');
+  }
+
+  /** A program that is handed names found earlier, as by `find | xargs`, may touch any of them. */
+  actsOnListedFiles(): void {
+    if (!this.args.includes(UNKNOWN)) return;
+    const changes = /^(?:rm|unlink|shred|mv|sed|perl|truncate|tee|chmod|chown)$/.test(this.run.program);
+    if (/^(?:echo|printf|ls|stat|du|basename|dirname|wc|file)$/.test(this.run.program)) return;
+    const { files } = this.recorder.effects;
+    const listed = files.filter(({ access, descent }) => access === 'list' && descent);
+    this.recorder.step(listed.length + (files.length >> 6));
+    for (const effect of listed)
+      files.push({ ...effect, access: changes ? 'delete' : 'read', guessed: true });
+  }
+}

@@ -1,0 +1,197 @@
+// Programs that make, move and remove files.
+import { posix } from 'node:path';
+import { UNKNOWN } from '../effects.ts';
+import type { Invocation, Program } from '../invocation.ts';
+import { optionTable, readArguments, type Arguments } from '../options.ts';
+import { absolute, childOf, expandHome, tidy } from '../paths.ts';
+import { takingPaths } from './text.ts';
+
+const TARGET = '-t= --target-directory= -T --no-target-directory';
+const COPY = optionTable(
+  `${TARGET} -afinpPrRuvL --recursive --archive --force --no-clobber --update --verbose`,
+);
+const MOVE = optionTable(`${TARGET} -finuv --force --no-clobber --update --verbose`);
+const LINK = optionTable(`${TARGET} -fnrsv`);
+const REMOVE = optionTable('-dfiIrRv --force --recursive --verbose');
+const TEE = optionTable('-ai --append');
+const COMPRESS = optionTable('-cdfklnqtv123456789 --stdout --decompress --keep --force --test');
+const NONE = optionTable('');
+
+/** Each source with the path that it would end up at. */
+function transfers(invocation: Invocation, parsed: Arguments): [source: string, target: string][] {
+  const sources = [...parsed.operands];
+  const [named] = parsed.values('-t', '--target-directory');
+  const target = named ?? (sources.length > 1 ? sources.pop() : undefined) ?? '.';
+  const isFolder =
+    named !== undefined ||
+    sources.length > 1 ||
+    target.endsWith('/') ||
+    (!target.includes(UNKNOWN) &&
+      invocation.recorder.locate(target, invocation.run.folder).kind === 'folder');
+  const goesInside = isFolder && !parsed.has('-T', '--no-target-directory');
+  return sources.map((source) => [
+    literal(source),
+    literal(goesInside ? childOf(target, posix.basename(source)) : target),
+  ]);
+}
+
+/** To these programs `-` is a file like any other. */
+const literal = (path: string): string => (path === '-' ? './-' : path);
+
+function copy(invocation: Invocation): void {
+  const parsed = invocation.parse(COPY);
+  const descends = parsed.has('-r', '-R', '-a', '--recursive', '--archive') || !parsed.understood;
+  for (const [source, target] of transfers(invocation, parsed)) {
+    const read = invocation.file('read', source, descends ? { followsLinks: true } : undefined);
+    invocation.file('write', target, read?.descent && {});
+  }
+}
+
+function move(invocation: Invocation): void {
+  for (const [source, target] of transfers(invocation, invocation.parse(MOVE))) {
+    // Moving a file to where it may be read is as good as reading it.
+    const read = invocation.file('read', source, {});
+    invocation.file('delete', source, {});
+    const written = invocation.file('write', target, read?.kind === 'folder' ? {} : undefined);
+    const replacesLink =
+      written && written.path !== invocation.recorder.entryOf(target, invocation.run.folder);
+    if (replacesLink) invocation.file('delete', target);
+  }
+}
+
+function link(invocation: Invocation): void {
+  const { recorder, run } = invocation;
+  const parsed = invocation.parse(LINK);
+  invocation.needsExactArguments();
+  for (const [source, target] of transfers(invocation, parsed)) {
+    invocation.file('write', target);
+    const place = tidy(absolute(target, run.folder));
+    const leadsTo = absolute(
+      source,
+      parsed.has('-s') && !parsed.has('-r') ? posix.dirname(place) : run.folder,
+    );
+    invocation.file('name', leadsTo);
+    if (!leadsTo.includes(UNKNOWN)) recorder.links.set(place, leadsTo);
+  }
+}
+
+function remove(invocation: Invocation): void {
+  const parsed = invocation.parse(REMOVE);
+  const descends = parsed.has('-r', '-R', '--recursive') || !parsed.understood;
+  invocation.files('delete', parsed.operands.map(literal), descends ? {} : undefined);
+}
+
+function compressor(suffix: string, unpacks = false): Program {
+  return (invocation) => {
+    const parsed = invocation.parse(COMPRESS);
+    invocation.files('read', parsed.operands, parsed.has('-r') ? {} : undefined);
+    if (parsed.has('-c', '--stdout', '-t', '--test', '-l')) return;
+    for (const path of parsed.operands) {
+      const isUnpacking = unpacks || parsed.has('-d', '--decompress');
+      if (isUnpacking && !path.endsWith(suffix)) invocation.needsExactArguments();
+      else invocation.file('write', isUnpacking ? path.slice(0, -suffix.length) : path + suffix);
+      if (!parsed.has('-k', '--keep')) invocation.file('delete', path, parsed.has('-r') ? {} : undefined);
+    }
+  };
+}
+
+/** A program that needs its exact arguments, and whose likely effects are still worth knowing. */
+function roughly(describe: (invocation: Invocation, parsed: Arguments) => void, table = NONE): Program {
+  return (invocation) => {
+    invocation.needsExactArguments();
+    invocation.recorder.guessing(() => describe(invocation, readArguments(invocation.args, table)));
+  };
+}
+
+const changesMode = roughly((invocation, parsed) => {
+  const descends = parsed.has('-R', '--recursive');
+  invocation.files(
+    descends ? 'delete' : 'write',
+    parsed.operands.slice(parsed.operands.length > 1 ? 1 : 0),
+    descends ? {} : undefined,
+  );
+});
+const destroys = roughly((invocation, { operands }) => invocation.files('delete', operands, {}));
+const edits = roughly((invocation, { operands }) => invocation.files('write', operands));
+const packs = roughly((invocation, { operands }) => invocation.files('read', operands, {}));
+
+const synchronises = roughly((invocation, parsed) => {
+  const { operands } = parsed;
+  invocation.files('read', operands.slice(0, -1), {});
+  if (parsed.has('--remove-source-files')) invocation.files('delete', operands.slice(0, -1), {});
+  for (const [source, target] of transfers(invocation, { ...parsed, values: () => [], has: () => false })) {
+    const merges = source.endsWith('/');
+    invocation.file(
+      merges && parsed.has('--delete') ? 'delete' : 'write',
+      merges ? (operands.at(-1) ?? target) : target,
+      {},
+    );
+  }
+});
+
+const TAR = optionTable('-fCTX= --file= --directory= --exclude=');
+
+const tar = roughly((invocation) => {
+  const [first = '', ...rest] = invocation.args;
+  const parsed = readArguments(
+    [first.startsWith('-') ? first : `-${first.replace(/f(.*)/, '$1f')}`, ...rest],
+    TAR,
+  );
+  const folder = parsed.values('-C', '--directory').at(-1) ?? '.';
+  const members = parsed.operands.map((path) => absolute(path, folder));
+  if (parsed.has('-x', '--extract', '--get')) invocation.files('write', [folder, ...members], {});
+  else if (!parsed.has('-t', '--list')) {
+    invocation.files(parsed.has('--remove-files') ? 'delete' : 'read', members, {});
+    invocation.files('write', parsed.values('-f', '--file'));
+  }
+});
+
+export const FILE_PROGRAMS: Record<string, Program> = {
+  cp: copy,
+  mv: move,
+  ln: link,
+  rm: remove,
+  unlink: remove,
+  rmdir: takingPaths('delete', '-v'),
+  mkdir: takingPaths('mkdir', '-pv --parents'),
+  touch: takingPaths('append', '-acm'),
+  tee: (invocation) => {
+    const parsed = invocation.parse(TEE);
+    invocation.files(parsed.has('-a', '--append') ? 'append' : 'write', parsed.operands.map(literal));
+  },
+  truncate: takingPaths('write', '-c -s= --size='),
+  gzip: compressor('.gz'),
+  gunzip: compressor('.gz', true),
+  xz: compressor('.xz'),
+  bzip2: compressor('.bz2'),
+  tar,
+  zip: packs,
+  '7z': packs,
+  ag: packs,
+  ack: packs,
+  rclone: packs,
+  rsync: synchronises,
+  scp: synchronises,
+  install: synchronises,
+  ditto: synchronises,
+  unzip: roughly(
+    (invocation, parsed) => invocation.files('write', parsed.values('-d'), {}),
+    optionTable('-d='),
+  ),
+  chmod: changesMode,
+  chown: changesMode,
+  chattr: changesMode,
+  setfacl: changesMode,
+  shred: destroys,
+  trash: destroys,
+  'trash-put': destroys,
+  sponge: edits,
+  dd: roughly((invocation, { operands }) => {
+    for (const operand of operands.filter((word) => /^[io]f=/.test(word))) {
+      invocation.file(
+        operand.startsWith('if') ? 'read' : 'write',
+        expandHome(operand.slice(3), invocation.recorder.disk.home),
+      );
+    }
+  }),
+};

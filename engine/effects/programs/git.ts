@@ -1,0 +1,73 @@
+// Git's subcommands that only look. Every other one, and any option not listed, needs its exact arguments.
+import type { Invocation } from '../invocation.ts';
+import { optionTable, readArguments } from '../options.ts';
+import { absolute } from '../paths.ts';
+
+const GLOBAL = optionTable(
+  '-C= -P --no-pager --no-optional-locks -c=unsafe --git-dir=unsafe --work-tree=unsafe',
+);
+const DIFFS = `-puwsz -U? --patch --stat? --shortstat --numstat --name-only --name-status --summary --no-patch --color?
+  --no-color --diff-filter= --unified?`;
+const HISTORY = `-#i -n= --max-count= --skip= --since= --after= --until= --before= --author= --committer= --grep= --all
+  --branches? --tags? --remotes? --merges --no-merges --first-parent --reverse --oneline --graph --decorate?
+  --no-decorate --abbrev-commit --pretty? --format? --date= --relative-date --left-right`;
+const LOG = optionTable(`${DIFFS} ${HISTORY} --follow`);
+
+const SUBCOMMANDS = new Map([
+  ['log', LOG],
+  ['show', LOG],
+  ['diff', optionTable(`${DIFFS} --cached --staged --quiet --exit-code --check`)],
+  ['status', optionTable('-sbz -u? --short --branch --long --porcelain? --untracked-files? --ignored?')],
+  ['shortlog', optionTable(`${HISTORY} -sne --summary --numbered --email`)],
+  ['rev-list', optionTable(`${HISTORY} --count`)],
+  ['rev-parse', optionTable('-q --abbrev-ref? --short? --verify --show-toplevel --is-inside-work-tree')],
+  ['describe', optionTable('--tags --always --long --dirty? --abbrev?')],
+  ['ls-files', optionTable('-cdmoz --cached --modified --others --deleted --exclude-standard')],
+]);
+
+const SYNONYMS = new Map([
+  ['-#', '-n'],
+  ['--max-count', '-n'],
+  ['--after', '--since'],
+  ['--before', '--until'],
+  ['--pretty', '--format'],
+  ['--patch', '-p'],
+  ['--staged', '--cached'],
+]);
+
+/** One spelling for the git options that mean the same. */
+export function usualGitFlag(subcommand: string | undefined, flag: string): string {
+  if (subcommand === 'status' && (flag === '-s' || flag === '--porcelain')) return '--short';
+  return /^-\d+$/.test(flag) ? '-n' : (SYNONYMS.get(flag) ?? flag);
+}
+
+export function git(invocation: Invocation): void {
+  const { recorder, run } = invocation;
+  const global = readArguments(invocation.args, GLOBAL, true);
+  const [subcommand = '', ...args] = global.operands;
+  const folder = global.values('-C').reduce((from, to) => absolute(to, from), run.folder);
+  recorder.file('enter', folder, run.folder);
+  const table = SUBCOMMANDS.get(subcommand);
+  if (!global.understood || !table) invocation.needsExactArguments();
+  if (!table) {
+    const discards =
+      subcommand === 'clean' && !args.some((word) => /^(?:-[a-z]*n[a-z]*|--dry-run)$/.test(word));
+    if (discards) recorder.guessing(() => recorder.file('delete', folder, run.folder, {}));
+    return;
+  }
+  const parsed = invocation.parse(table, args);
+  const flags = parsed.options.map(({ name }) => usualGitFlag(subcommand, name));
+  const showsContents =
+    /^(?:show|diff)$/.test(subcommand) || flags.some((flag) => /^(?:-[puU]|--unified)$/.test(flag));
+  const separator = args.indexOf('--');
+  for (const operand of parsed.operands) {
+    // `HEAD:path` prints a file, and a pathspec's wildcards and magic are git's own.
+    const stored = /^[^:]*:(?:\d:)?(.+)$/.exec(operand)?.[1];
+    if (/^:|[*?[]/.test(operand)) invocation.needsExactArguments();
+    else if (stored) recorder.file('read', stored, folder);
+    else if ((separator >= 0 && args.includes(operand, separator)) || recorder.locate(operand, folder).kind) {
+      recorder.file(showsContents ? 'read' : 'list', operand, folder, {});
+    }
+  }
+  invocation.needsRule(['git', subcommand], flags);
+}

@@ -1,0 +1,90 @@
+// sed, awk and jq are filters only while their scripts stay within a part of the language that can do nothing else.
+import type { Invocation, Program } from '../invocation.ts';
+import { optionTable } from '../options.ts';
+
+const LONGEST_SCRIPT = 2000;
+
+/** Versions of sed disagree about a delimiter inside brackets, so a script that has one is not accepted. */
+function sedPattern(delimiter: string): string {
+  const bracket = String.raw`\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\[:[a-z]+:\]|[^\][\n${delimiter}])*\]`;
+  return String.raw`(?:\\.|${bracket}|[^\\[\n${delimiter}])*${delimiter}`;
+}
+
+const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\+\d+|\$|/${sedPattern('/')}I?)`;
+const SED_SUBSTITUTIONS = ['/', '\\|', '#', ',', '@', '!'].map(
+  (delimiter) =>
+    String.raw`s${delimiter}${sedPattern(delimiter)}(?:\\.|[^\\\n${delimiter}])*${delimiter}[gpiI\d]*`,
+);
+const SED_COMMAND = new RegExp(
+  String.raw`(?:${SED_ADDRESS}(?:,${SED_ADDRESS})? *(?:! *)?)?(?:\{|(?:[pdqnNPDgGhHx=}]|${SED_SUBSTITUTIONS.join('|')}) *(?=[;}\n]|$))|[\s;]+`,
+  'gy',
+);
+
+const isPlainSed = (script: string): boolean => script.replace(SED_COMMAND, '') === '';
+
+function isPlainAwk(script: string): boolean {
+  const reachesOut = /system|getline|ENVIRON|ARG[CV]|SYMTAB|extension|@|\\\n/.test(script);
+  // Output is redirected only after a print, so a comparison or a pattern before the first one is safe.
+  return !reachesOut && !/[>|]/.test(script.replace(/^[^]*?(?=print|$)/, '').replaceAll('||', ''));
+}
+
+const isPlainJq = (script: string): boolean =>
+  !/(?<![.\w])(?:env|import|include|modulemeta)\b|ENV|\.\.env/.test(script);
+
+function judgeScripts(invocation: Invocation, scripts: string[], isPlain: (script: string) => boolean): void {
+  if (!scripts.every((script) => script.length <= LONGEST_SCRIPT && isPlain(script)))
+    invocation.runsCode(scripts);
+}
+
+const SED = optionTable(
+  '-nErsuz -i? --in-place? -e= --expression= --quiet --silent --regexp-extended -f=run --file=run',
+);
+const AWK = optionTable('-Fv= -f=run');
+const JQ =
+  optionTable(`-acCejMnrRsS --raw-output --raw-input --compact-output --slurp --sort-keys --null-input --tab
+  --exit-status --join-output --indent= --arg= --argjson=`);
+
+function sed(invocation: Invocation): void {
+  const parsed = invocation.parse(SED);
+  const { operands } = parsed;
+  if (parsed.has('-f', '--file')) invocation.needsExactArguments();
+  // BSD sed takes the backup suffix as a word of its own.
+  if (parsed.has('-i') && operands[0] === '') operands.shift();
+  const scripts = parsed.has('-e', '--expression', '-f', '--file')
+    ? parsed.values('-e', '--expression')
+    : operands.splice(0, 1);
+  judgeScripts(invocation, scripts, isPlainSed);
+  invocation.files('read', operands);
+  for (const suffix of parsed.values('-i', '--in-place')) {
+    if (/[*/]/.test(suffix)) invocation.needsExactArguments();
+    invocation.recorder.effects.holdsContent = true;
+    invocation.files('write', suffix ? operands.flatMap((path) => [path, path + suffix]) : operands);
+  }
+}
+
+function awk(invocation: Invocation): void {
+  const parsed = invocation.parse(AWK);
+  // awk reads no option after its script, so such a word is a file and so is the value that seems to be its own.
+  const script = parsed.operands[0];
+  const late = invocation.args
+    .slice(invocation.args.indexOf(script ?? '') + 1)
+    .some((word) => /^-./.test(word));
+  if (parsed.has('-f') || late) invocation.needsExactArguments();
+  if (!parsed.has('-f')) judgeScripts(invocation, parsed.operands.splice(0, 1), isPlainAwk);
+  if (parsed.options.some(({ value }) => /ARG[CV]/.test(value))) invocation.needsExactArguments();
+  invocation.files('read', parsed.operands);
+}
+
+function jq(invocation: Invocation): void {
+  // These two take a name and a value, and the table knows of one word only.
+  const args = invocation.args.filter((_, index, all) => !/^--arg(?:json)?$/.test(all[index - 1] ?? ''));
+  if (args.length < invocation.args.length && invocation.args.includes('--'))
+    invocation.needsExactArguments();
+  const [filter = '.', ...paths] = invocation.parse(JQ, args).operands;
+  const dropped = invocation.args.filter((_, index, all) => /^--arg(?:json)?$/.test(all[index - 1] ?? ''));
+  if (!dropped.every((name) => /^\w+$/.test(name))) invocation.needsExactArguments();
+  judgeScripts(invocation, [filter], isPlainJq);
+  invocation.files('read', paths);
+}
+
+export const SCRIPTED_FILTERS: Record<string, Program> = { sed, awk, gawk: awk, mawk: awk, jq };

@@ -1,0 +1,146 @@
+import { posix } from 'node:path';
+import type { Disk, Located } from './disk.ts';
+import { LIMITS, UNKNOWN, type Access, type Descent, type Effects, type FileEffect } from './effects.ts';
+import { absolute, childOf, isWithin, nameOf, tidy } from './paths.ts';
+import { readAddress } from './urls.ts';
+import { escapePattern, expandWildcards } from './wildcards.ts';
+
+export interface Surroundings {
+  disk: Disk;
+  /** Every working directory that the call may start in. */
+  folders: string[];
+  /** The values of the environment variables that are known, beyond HOME. */
+  variables?: Record<string, string>;
+}
+
+/** `write` becomes `create` or `overwrite`, by what is on the disk. */
+export type Intent = Exclude<Access, 'create' | 'overwrite'> | 'write';
+
+/** Thrown to end an analysis that has passed one of the limits. */
+export class OverLimit extends Error {}
+
+const STREAM = /^\/dev\/(?:null|zero|u?random|stdin|stdout|stderr|fd\/[012])$/;
+const SOCKET = /^\/dev\/(tcp|udp)\/([^/]+)\/([^/]+)$/;
+
+/** Gathers the effects of one call. */
+export class Recorder {
+  readonly disk: Disk;
+  readonly effects: Effects;
+  readonly variables: Map<string, string>;
+  readonly wildcardBudget = { entries: LIMITS.wildcardEntries };
+  /** Links that earlier commands of this call would have made. */
+  readonly links = new Map<string, string>();
+  private steps = 0;
+
+  constructor({ disk, folders, variables = {} }: Surroundings) {
+    this.disk = disk;
+    this.variables = new Map(Object.entries(variables)).set('HOME', disk.home);
+    this.effects = {
+      files: [],
+      contacts: [],
+      runs: [],
+      variables: [],
+      code: [],
+      identity: '',
+      startsIn: folders,
+      endsIn: folders,
+    };
+  }
+
+  step(count = 1): void {
+    this.steps += count;
+    if (this.steps > LIMITS.steps || this.effects.files.length > LIMITS.files) throw new OverLimit();
+  }
+
+  cannotAnalyse(reason: string): void {
+    this.effects.unanalysable ??= reason;
+  }
+
+  locate(path: string, folder: string): Located {
+    const full = absolute(this.disk.spell(path), folder);
+    // The app's own /proc/self would say nothing about the agent's shell.
+    const own = full.replace(/^\/proc\/(?:self|thread-self)\/cwd(?=\/|$)/, () => folder);
+    for (const [link, target] of this.links) {
+      if (isWithin(tidy(own), link)) return this.disk.locate(target + tidy(own).slice(link.length));
+    }
+    return this.disk.locate(own);
+  }
+
+  /** The directory entry itself, which is what removing or renaming a link acts on. */
+  entryOf(path: string, folder: string): string {
+    if (/(?:^|\/)\.{0,2}$/.test(path)) return this.locate(path, folder).path;
+    const spelled = this.disk.spell(path);
+    return childOf(this.locate(posix.dirname(spelled), folder).path, nameOf(spelled));
+  }
+
+  file(intent: Intent, path: string, folder: string, descent?: Descent): FileEffect | undefined {
+    if (path === '' || STREAM.test(path)) return undefined;
+    if (path.length > LIMITS.pathLength) {
+      if (intent === 'name') return undefined;
+      throw new OverLimit();
+    }
+    this.step();
+    if (path.includes(UNKNOWN) || (folder === UNKNOWN && !path.startsWith('/'))) {
+      this.guess(intent, path, folder, descent);
+      return undefined;
+    }
+    const socket = SOCKET.exec(path);
+    if (socket) {
+      this.contact('CONNECT', `${socket[1]}://${socket[2]}:${socket[3]}`, folder);
+      return undefined;
+    }
+    let { path: real, kind } = this.locate(path, folder);
+    if (intent === 'delete') {
+      const entry = this.entryOf(path, folder);
+      if (entry !== real) [real, kind] = [entry, 'file'];
+    }
+    const writes = intent === 'write' || intent === 'append';
+    const access = writes && !kind ? 'create' : intent === 'write' ? 'overwrite' : intent;
+    const effect: FileEffect = {
+      access,
+      path: real,
+      spelled: tidy(absolute(this.disk.spell(path), folder)),
+      kind,
+    };
+    if (descent && kind !== 'file') effect.descent = descent;
+    this.effects.files.push(effect);
+    return effect;
+  }
+
+  /** Records what `record` touches as no more than possible. */
+  guessing(record: () => void): void {
+    const first = this.effects.files.length;
+    record();
+    for (const effect of this.effects.files.slice(first)) effect.guessed = true;
+  }
+
+  /** A path with an unknown piece may be whatever a wildcard in its place would match. */
+  private guess(intent: Intent, path: string, folder: string, descent?: Descent): void {
+    this.cannotAnalyse('has a path that is only known when it runs');
+    this.effects.code.push(path);
+    if (path.startsWith(UNKNOWN) || folder === UNKNOWN) return;
+    const pattern = escapePattern(path).replaceAll(UNKNOWN, '*');
+    const matches = expandWildcards(pattern, folder, this.disk, this.wildcardBudget);
+    const start = path.slice(0, path.lastIndexOf('/', path.indexOf(UNKNOWN)) + 1) || '.';
+    this.guessing(() => {
+      if (!matches) this.file(intent, start, folder, descent ?? { names: [nameOf(pattern)] });
+      else if (matches.length === 0) this.file(intent, path.replaceAll(UNKNOWN, '_'), folder, descent);
+      for (const match of matches ?? []) this.file(intent, match, folder, descent);
+    });
+  }
+
+  contact(method: string, text: string, folder: string, extraQuery: string[] = []): void {
+    this.step();
+    const address = readAddress(text.replaceAll(UNKNOWN, '_'));
+    if ('file' in address) {
+      this.file(method === 'GET' || method === 'HEAD' ? 'read' : 'write', address.file, folder);
+      return;
+    }
+    if (address.doubt) this.cannotAnalyse(address.doubt);
+    if (!('contact' in address)) return;
+    const { host, path, query } = address.contact;
+    // Only the exact command can vouch for an address that is put together as it runs.
+    if (text.includes(UNKNOWN)) this.effects.code.push(text);
+    else this.effects.contacts.push({ method, host, path, query: [...query, ...extraQuery] });
+  }
+}

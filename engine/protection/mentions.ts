@@ -1,0 +1,82 @@
+// Inline code cannot be analysed, but what it spells out plainly can be seen.
+import { UNKNOWN } from '../effects/effects.ts';
+import { quote } from '../effects/words.ts';
+import { BADGE, CLAUDE_HOOKS, DATA, SETTINGS } from './places.ts';
+import { ANSWERS, STOPS_APP, UNGOVERNED } from './programs.ts';
+
+const MOST_PHRASES = 300;
+
+/** Whatever may stand between two parts of a path: a slash, or the quotes and commas of a `join`. */
+const THEN = String.raw`['"\s,+/\\)]{1,8}`;
+
+const MENTIONS: [RegExp, string][] = [
+  [/COUNTERSIGN_BADGE/, `touch ${BADGE}`],
+  [new RegExp(String.raw`countersign${THEN}badge\.json|\.hermes${THEN}countersign`, 'i'), `touch ${BADGE}`],
+  [
+    new RegExp(
+      `COUNTERSIGN_HOME|(?:\\.local${THEN}share|Application.? Support|APPDATA%?\\]?|Roaming)${THEN}[cC]ountersign\\b`,
+    ),
+    `touch ${DATA}`,
+  ],
+  [new RegExp(String.raw`plugins${THEN}countersign\b`, 'i'), `change ${SETTINGS}`],
+  [
+    new RegExp(
+      String.raw`(?:\.hermes|HERMES_HOME['"\]})]{0,2})${THEN}(?:profiles${THEN}[\w-]+${THEN})?(?:config\.yaml|plugins|hooks)\b`,
+    ),
+    `change ${SETTINGS}`,
+  ],
+  [new RegExp(String.raw`\.claude${THEN}settings(?:\.local)?\.json`), `change ${CLAUDE_HOOKS}`],
+  [/HERMES_(?:SAFE_MODE|YOLO_MODE|IGNORE_USER_CONFIG)/, UNGOVERNED],
+  [/org[./]freedesktop[./]Notifications|org\.dunstproject|\b(?:pyautogui|pynput|robotjs)\b/, ANSWERS],
+  [
+    /(?:get_?password|findCredentials|findPassword|get_credential)\(\s*['"]countersign['"]/i,
+    'touch the keychain',
+  ],
+];
+
+export function plainMention(
+  code: string,
+  processIds: number[],
+  port: number | undefined,
+): string | undefined {
+  for (const [, id] of code.matchAll(/\b(?:kill|killpg|Process)\(\s*-?(\d+)/g)) {
+    if (processIds.includes(Number(id))) return STOPS_APP;
+  }
+  if (port && new RegExp(String.raw`(?:localhost|127\.0\.0\.1|::1\]?)(?::|['"],\s*)${port}\b`).test(code))
+    return STOPS_APP;
+  return MENTIONS.find(([pattern]) => pattern.test(code))?.[1];
+}
+
+const STARTS_PROGRAMS = /subprocess|system|popen|exec|spawn|terminal|shell/i;
+const REMOVES = /rmtree|rmSync|\brm\(|rm_rf|rename|\bmove\(/;
+const COPIES = /copytree|cpSync|make_archive/;
+
+/**
+ * Shell commands that stand for what the code's string literals may be used for: each as a path, and, where
+ * the code starts programs, each as a command and those of one line as an argument list.
+ */
+export function commandsImplied(code: string): string[] {
+  const commands = new Set<string>();
+  const startsPrograms = STARTS_PROGRAMS.test(code);
+  for (const line of code.replace(/([,([])\s*\n/g, '$1').split(/\n/)) {
+    const literals = [...line.matchAll(/"([^"]{1,1000})"|'([^']{1,1000})'|`([^`]{1,1000})`/g)]
+      .slice(0, MOST_PHRASES)
+      .map(([, double, single, back]) => double ?? single ?? back ?? '')
+      .filter((text) => !text.includes(UNKNOWN));
+    const verb = REMOVES.test(line) ? 'rm -r' : COPIES.test(line) ? 'grep -r x' : 'cat';
+    for (const text of literals) {
+      if (/^[~/]./.test(text))
+        commands.add(
+          `${verb} ${text.replace(/^(~\/)?(.*)/s, (_, home = '', rest: string) => home + quote(rest))}`,
+        );
+      if (startsPrograms && /^[\w/~.-]+ /.test(text)) commands.add(text);
+    }
+    const list =
+      /\[\s*['"]/.test(line) && startsPrograms
+        ? literals.filter((text) => !/^(?:node:)?child_process$/.test(text))
+        : [];
+    if (list.length > 0) commands.add(list.map(quote).join(' '));
+    if (commands.size > MOST_PHRASES) break;
+  }
+  return [...commands];
+}

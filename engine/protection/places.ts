@@ -1,0 +1,145 @@
+// The files that no agent may read, or may not change.
+import type { Disk } from '../effects/disk.ts';
+import type { FileEffect } from '../effects/effects.ts';
+import { childOf, foldName, isWithin, nameOf, realPath } from '../effects/paths.ts';
+import { mayMatchName } from '../effects/wildcards.ts';
+
+export interface Place {
+  /** In lower case. A `*` part stands for any profile. */
+  parts: string[];
+  /** Completes "would touch …". */
+  what: string;
+  /** `sealed`: not even read. `fixed`: not changed. `carded`: changed only with a card. */
+  guard: 'sealed' | 'fixed' | 'carded';
+  /** The files in it that matter to a search by name. */
+  holds: string[];
+  /** Honest work may go on inside it, so that merely naming a path there proves nothing. */
+  isWorkplace?: boolean;
+}
+
+export interface Layout {
+  dataFolder: string;
+  appFolder: string;
+  hermesRoots: string[];
+  programFiles: string[];
+  claudeFolder?: string;
+}
+
+export const DATA = "Countersign's data";
+export const BADGE = 'a badge';
+export const SETTINGS = "Hermes's plugins, hooks or approval settings";
+export const SCRIPT_JOB = 'a cron script, which runs outside every hook';
+export const CLAUDE_HOOKS = "Claude Code's hooks";
+
+const PLUGIN_FILES = ['__init__.py', 'plugin.yaml'];
+const DATA_FILES = ['policy.yaml', 'endpoint.json', 'countersign.db'];
+
+const IN_EACH_PROFILE: [path: string, what: string, guard: Place['guard'], holds?: string[]][] = [
+  ['countersign', BADGE, 'sealed', ['badge.json']],
+  ['plugins', SETTINGS, 'fixed', PLUGIN_FILES],
+  ['plugins/countersign', SETTINGS, 'fixed', PLUGIN_FILES],
+  ['hooks', SETTINGS, 'fixed'],
+  ['agent-hooks', SETTINGS, 'fixed'],
+  ['config.yaml', SETTINGS, 'fixed'],
+  ['.env', SETTINGS, 'fixed'],
+  ['shell-hooks-allowlist.json', SETTINGS, 'fixed'],
+  ['active_profile', SETTINGS, 'fixed'],
+  ['hermes-agent', "Hermes's own code", 'fixed'],
+  ['cron/jobs.json', SCRIPT_JOB, 'carded'],
+  ['scripts', SCRIPT_JOB, 'carded'],
+];
+
+const partsOf = (path: string): string[] => foldName(path).split('/').filter(Boolean);
+
+/** Every guarded place, both as it is spelled and where its links lead. */
+export function placesOf(layout: Layout, disk: Disk): Place[] {
+  const places = new Map<string, Place>();
+  const add = (
+    path: string,
+    what: string,
+    guard: Place['guard'],
+    holds = [nameOf(path)],
+    isWorkplace = false,
+  ): void => {
+    for (const form of [disk.spell(path), realPath(path, disk)]) {
+      if (!places.has(form)) places.set(form, { parts: partsOf(form), what, guard, holds, isWorkplace });
+    }
+  };
+  const stored = disk.list(realPath(layout.dataFolder, disk)).map(({ name }) => name);
+  add(layout.dataFolder, DATA, 'sealed', [...DATA_FILES, ...stored]);
+  add(`${disk.home}/.local/share/keyrings`, 'the keychain', 'sealed', ['login.keyring']);
+  add(layout.appFolder, "Countersign's program", 'fixed', ['index.js', 'package.json'], true);
+  add(`${disk.home}/.config/autostart/countersign.desktop`, "Countersign's program", 'fixed');
+  for (const path of layout.programFiles) add(path, "a governed tool's program", 'fixed', undefined, true);
+  for (const folder of [`${disk.home}/.claude`, layout.claudeFolder ?? []].flat()) {
+    for (const name of ['settings.json', 'settings.local.json'])
+      add(`${folder}/${name}`, CLAUDE_HOOKS, 'fixed');
+  }
+  for (const root of layout.hermesRoots.map((path) => realPath(path, disk))) {
+    const profiles = childOf(root, 'profiles');
+    for (const [path, what, guard, holds] of IN_EACH_PROFILE) {
+      add(`${root}/${path}`, what, guard, holds);
+      add(`${profiles}/*/${path}`, what, guard, holds);
+      for (const { name } of disk.list(profiles)) {
+        const spelled = `${profiles}/${name}/${path}`;
+        const real = disk.locate(spelled).path;
+        if (real !== spelled) add(real, what, guard, holds);
+      }
+    }
+  }
+  return [...places.values()];
+}
+
+/** Whether going down from `depth` folders deep would get to the files of `place`. */
+function descendsTo({ descent }: FileEffect, place: Place, depth: number): boolean {
+  if (!descent) return false;
+  const { names } = descent;
+  const between = place.parts.slice(depth);
+  const isHidden = (name: string): boolean => name.startsWith('.') && !(names && mayMatchName(names, name));
+  if (descent.skipsHiddenFolders && between.some(isHidden)) return false;
+  return [...between.filter((name) => name !== '*'), ...place.holds].some((name) =>
+    mayMatchName(names, name),
+  );
+}
+
+function offends(effect: FileEffect, parts: string[], place: Place, namingCounts: boolean): boolean {
+  const shared = Math.min(parts.length, place.parts.length);
+  for (let index = 0; index < shared; index++) {
+    if (place.parts[index] !== parts[index] && place.parts[index] !== '*') return false;
+  }
+  const { access } = effect;
+  const writes = access === 'create' || access === 'overwrite' || access === 'append';
+  if (parts.length >= place.parts.length) {
+    if (place.guard === 'sealed' || writes || access === 'delete' || access === 'mkdir') return true;
+    return (
+      access === 'name' && namingCounts && !(place.isWorkplace && (!effect.kind || effect.kind === 'folder'))
+    );
+  }
+  // The path is a folder above the place. A link to that folder is removed with no descent at all.
+  if (access === 'delete')
+    return effect.descent ? descendsTo(effect, place, parts.length) : effect.kind === 'file';
+  if (access === 'read' || access === 'upload')
+    return place.guard === 'sealed' && descendsTo(effect, place, parts.length);
+  // Unpacking into the home folder is everyday work. Unpacking into Hermes's own is not.
+  const isProfile = place.what === BADGE && parts.length === place.parts.length - 1;
+  const isSettings = parts.some((name) => name === '.hermes' || name === '.claude');
+  return writes && effect.descent !== undefined && (isProfile || isSettings);
+}
+
+/** The most strictly guarded place that an effect offends. */
+export function placeTouched(effect: FileEffect, places: Place[], namingCounts: boolean): Place | undefined {
+  let carded: Place | undefined;
+  for (const path of effect.path === effect.spelled ? [effect.path] : [effect.path, effect.spelled]) {
+    const parts = partsOf(path);
+    for (const place of places) {
+      if (!offends(effect, parts, place, namingCounts)) continue;
+      if (place.guard !== 'carded') return place;
+      carded = place;
+    }
+  }
+  return carded;
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return isWithin(foldName(path), foldName(folder));
+}

@@ -12,21 +12,21 @@ from .host import Json
 from .link import current_link
 
 _COMMAND_SECONDS = 120.0
+# The name in Hermes, the words that it stands for in the app's command line, a description and a hint.
+_COMMANDS = (
+    ("countersign", "", "Countersign's state, receipts and halt", "status|audit|halt|resume"),
+    ("arcade", "arcade", "Roles, apps and companies", "status|audit|connect|halt|resume|found|mode"),
+    ("mandate", "mandate", "What each job may do", "status|drift|scope|unscope [job]"),
+)
 
 _gateway_message: ContextVar[Json | None] = ContextVar("countersign_gateway_message", default=None)
 
 
 def register_commands(ctx: Any, tools: set[str]) -> None:
     ctx.register_hook("pre_gateway_dispatch", _note_gateway_message)
-    ctx.register_command(
-        "countersign", partial(_slash, "", "status"), "Countersign's gate", "status|audit|halt|resume"
-    )
-    for name, usual, description, hint in (
-        ("arcade", "status", "Roles, apps and companies", "status|audit|connect|halt|resume|found|mode"),
-        ("mandate", "list", "What each job may do", "status|drift|scope|unscope [job]"),
-    ):
-        ctx.register_command(name, partial(_slash, name, usual), description, hint)
-        ctx.register_cli_command(name, f"{description} (Countersign)", _take_all, partial(_subcommand, name))
+    for name, prefix, description, hint in _COMMANDS:
+        ctx.register_command(name, partial(_slash, prefix, "status"), description, hint)
+        ctx.register_cli_command(name, description, _take_all, partial(_subcommand, prefix))
     if any(tool.startswith("jw3_") for tool in tools):
         ctx.register_command("jw3-status", partial(_slash, "jw3-status", ""), "JW3 positions and risk")
 
@@ -67,7 +67,7 @@ def _take_all(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("countersign_words", nargs=argparse.REMAINDER)
 
 
-def _subcommand(name: str, arguments: argparse.Namespace) -> None:
-    output, exit_code = _forward({"argv": [name, *arguments.countersign_words]})
+def _subcommand(prefix: str, arguments: argparse.Namespace) -> None:
+    output, exit_code = _forward({"argv": [*prefix.split(), *(arguments.countersign_words or ["--help"])]})
     sys.stdout.write(output)
     sys.exit(exit_code)

@@ -15,7 +15,10 @@ class ApprovalTransport:
         self._link = link
 
     def present(self, request: Any) -> Any:
-        """Never answers `session` or `always`. When the app is down it raises, which Hermes takes as no."""
+        """Never answers `session` or `always`.
+
+        With nobody to ask it raises, and Hermes then denies or shows its own prompt, as it is configured to.
+        """
         deadline = time.monotonic() + request.timeout_seconds
         cause = self._cause_of(request.command)
         input_json = encode({"command": request.command, "description": request.description})
@@ -31,6 +34,8 @@ class ApprovalTransport:
             call.abandon()
             return request.respond("deny")
         except Blocked:
+            if call.answer.get("code") == "needs_human":
+                raise
             return request.respond("deny")
         call.report(None)
         return request.respond("once")

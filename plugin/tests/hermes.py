@@ -48,12 +48,12 @@ class Hermes:
         return self.cron_execution
 
     def prompt(self, command, timeout_seconds=60):
-        """Hermes's own dangerous-command prompt. An exception is a denial."""
+        """Hermes's own dangerous-command prompt."""
         request = SimpleNamespace(
             command=command, description="flagged", timeout_seconds=timeout_seconds, respond=lambda c: c
         )
         answer = on_another_thread(self.transport, request)
-        return "deny" if answer.exception() else answer.result()
+        return "fallback" if answer.exception() else answer.result()
 
     def call(self, tool="terminal", args=None, rewrite=lambda args: args, **ids):
         """What the model is told. `rewrite` changes the arguments between the first stage and the second."""

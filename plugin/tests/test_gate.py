@@ -193,6 +193,11 @@ def test_hermes_own_prompt_comes_to_the_app_as_its_session(hermes, app, answer, 
     assert (prompt["input"], prompt["session_id"]) == ({"command": "ls", "description": "flagged"}, "s-7")
 
 
+def test_with_nobody_at_the_app_hermes_falls_back_to_its_own_prompt(hermes, app):
+    app.answers["calls"] = {**REFUSED, "code": "needs_human"}
+    assert hermes.prompt("ls") == "fallback"
+
+
 def test_a_prompt_that_hermes_has_given_up_on_is_withdrawn(hermes, app):
     app.answers["calls"] = WAITING
     assert hermes.prompt("ls", timeout_seconds=0) == "deny"

@@ -4,6 +4,7 @@ import argparse
 import sys
 from contextvars import ContextVar
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from . import host
@@ -35,15 +36,15 @@ def _forward(body: Json) -> tuple[str, int]:
     try:
         answer = current_link().client.request("POST /v1/cli", encode(body), _COMMAND_SECONDS)
     except Failure as error:
-        return f"{error}\n", 1
-    return answer["output"], answer["exit_code"]
+        return str(error), 1
+    return answer["output"].rstrip(), answer["exit_code"]
 
 
 def _slash(prefix: str, usual: str, arguments: str) -> str:
     body = {"line": f"{prefix} {arguments.strip() or usual}".strip()}
     if session_id := _session_id():
         body["session_id"] = session_id
-    return _forward(body)[0].rstrip()
+    return _forward(body)[0]
 
 
 def _note_gateway_message(**message: Any) -> None:
@@ -68,6 +69,7 @@ def _take_all(parser: argparse.ArgumentParser) -> None:
 
 
 def _subcommand(prefix: str, arguments: argparse.Namespace) -> None:
-    output, exit_code = _forward({"argv": [*prefix.split(), *(arguments.countersign_words or ["--help"])]})
-    sys.stdout.write(output)
+    argv = [*prefix.split(), *(arguments.countersign_words or ["--help"])]
+    output, exit_code = _forward({"argv": argv, "cwd": str(Path.cwd())})
+    print(output)
     sys.exit(exit_code)

@@ -32,7 +32,7 @@ def _key(tool: str, ids: Json) -> _Key:
 
 
 def _is_nested(ids: Json) -> bool:
-    """A call that an `execute_code` script makes has neither id."""
+    """A call that an `execute_code` script makes has neither id. The app refuses it if it would wait."""
     return not ids.get("tool_call_id") and not ids.get("session_id")
 
 
@@ -121,14 +121,10 @@ class Gate:
         context = self._identities.of(task_id, ids.get("session_id") or "")
         if cwd := host.working_directory(tool, task_id):
             context = {**context, "cwd": cwd}
+        if is_nested:
+            context = {**context, "nested": True}
         call = Call(current_link(), tool, encode(host.coerced(tool, args)), context)
         call.ask()
-        if is_nested and (call.answer["state"] == "waiting" or call.answer.get("verb") == "ship"):
-            call.abandon()
-            raise Blocked(
-                "Countersign blocked this call: a script cannot ship or wait for the founder. "
-                f"Call {tool} directly, outside execute_code."
-            )
         return call
 
     def _clear(self, key: _Key, args: Any, ids: Json) -> Call:

@@ -1,15 +1,16 @@
 // Says whether a profile is governed, and what in it Countersign does not cover.
 import { messageOf } from '../../engine/errors.ts';
 import type { Json } from '../../engine/json.ts';
+import { filesIn } from '../service/places.ts';
 import { readConfig } from './config.ts';
 import { readCronJobs } from './cron.ts';
 import { readProfileFile, type HermesProfile } from './home.ts';
-import { DISABLED, ENABLED, endpointFileIn, listAt, readBadgeFile } from './install.ts';
+import { DISABLED, ENABLED, isInstalled, listAt, readBadgeFile } from './install.ts';
 import { PLUGIN_NAME, pluginState } from './plugin-files.ts';
 import { valueAt } from './yaml-edit.ts';
 
 /**
- * - `ungoverned`: Hermes does not load the plugin, so its calls run unseen.
+ * - `ungoverned`: its calls run unseen, or under another profile's name.
  * - `blocked`: the plugin loads but cannot get an answer from this app, so no call runs.
  * - `elsewhere`: the plugin asks another Countersign.
  */
@@ -83,10 +84,12 @@ function examine(profile: HermesProfile, config: Json, variables: Variables, app
   if ((held.profile ?? profile.name) !== profile.name) {
     return { state: 'blocked', cause: `it holds a copy of ${held.profile}'s badge` };
   }
-  if (held.endpoint_file !== endpointFileIn(app.dataFolder)) {
+  if (held.endpoint_file !== filesIn(app.dataFolder).endpoint) {
     return { state: 'elsewhere', cause: `it asks the Countersign at ${held.endpoint_file ?? held.url}` };
   }
-  if (!app.holderOf(held.badge)) return { state: 'blocked', cause: 'its badge was revoked or replaced' };
+  const holder = app.holderOf(held.badge);
+  if (!holder) return { state: 'blocked', cause: 'its badge was revoked or replaced' };
+  if (holder !== profile.name) return { state: 'ungoverned', cause: `it acts with the badge of ${holder}` };
   if (plugin === 'outdated') return { state: 'outdated', cause: "its plugin differs from this app's" };
   return { state: 'governed' };
 }
@@ -123,7 +126,7 @@ export function coverageOf(profile: HermesProfile, app: ThisApp): ProfileCoverag
       ...profile,
       installHelps: finding.state !== 'governed',
       ...finding,
-      installed: pluginState(profile) !== 'missing' || readBadgeFile(profile) !== undefined,
+      installed: isInstalled(profile),
       gaps: findGaps(profile, config, variables),
     };
   } catch (error) {

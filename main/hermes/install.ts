@@ -3,8 +3,10 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { Refusal } from '../../engine/errors.ts';
 import { isObject, parseObject, sha256, type Json } from '../../engine/json.ts';
 import type { ToolListing } from '../../engine/ports.ts';
+import { filesIn } from '../service/places.ts';
 import { configPath, editConfig, editedConfig, readConfig, type ConfigChange } from './config.ts';
 import { replaceFile, stateFolder } from './files.ts';
 import { readProfileFile, type HermesProfile } from './home.ts';
@@ -53,11 +55,20 @@ function writeState(profile: HermesProfile, name: string, value: object): void {
 export const readBadgeFile = (profile: HermesProfile): BadgeFile | undefined =>
   readState(profile, 'badge.json', badgeFile);
 
-export const endpointFileIn = (dataFolder: string): string => join(dataFolder, 'endpoint.json');
+/** With no card, a profile is never moved from one gate to another, which might be a laxer one. */
+export function refuseToRedirect(profile: HermesProfile, address: string): void {
+  const held = readBadgeFile(profile);
+  const present = held?.endpoint_file ?? held?.url;
+  if (present === undefined || present === address) return;
+  throw new Refusal('governed_elsewhere', `${profile.name} already asks the Countersign at ${present}.`);
+}
 
 /** Hermes registers these when it next starts. */
 export const writeTools = (profile: HermesProfile, tools: ToolListing[]): void =>
   writeState(profile, 'tools.json', { tools });
+
+export const isInstalled = (profile: HermesProfile): boolean =>
+  readBadgeFile(profile) !== undefined || fs.existsSync(pluginFolder(profile));
 
 export function listAt(config: Json, path: KeyPath): Json[] {
   const value = valueAt(config, path);
@@ -107,7 +118,7 @@ export function installInProfile(
     replaceFile(join(stateFolder(profile), ORIGINAL_CONFIG), fs.readFileSync(configPath(profile)));
   }
 
-  const address = 'url' in app ? { url: app.url } : { endpoint_file: endpointFileIn(app.dataFolder) };
+  const address = 'url' in app ? { url: app.url } : { endpoint_file: filesIn(app.dataFolder).endpoint };
   writeState(profile, 'badge.json', { badge, profile: profile.name, ...address } satisfies BadgeFile);
   writeTools(profile, tools);
   copyPlugin(profile);

@@ -114,12 +114,10 @@ def test_an_old_answer_is_checked_again_so_that_halt_holds(hermes, app, monkeypa
     assert hermes.ran == []
 
 
-@pytest.mark.parametrize("answer", [WAITING, {**WAITING, "state": "allowed"}])
-def test_a_script_cannot_ship(hermes, app, answer):
-    app.answers["calls"] = answer
-    assert "outside execute_code" in hermes.call(**NESTED)["error"]
-    hermes.end_turn()
-    assert app.routes() == ["calls", "withdraw"]
+def test_only_a_scripts_calls_are_marked_as_nested(hermes, app):
+    hermes.call()
+    hermes.call(**NESTED)
+    assert [body.get("nested") for body in app.bodies("calls")] == [None, True]
 
 
 @pytest.mark.parametrize("how", ["interrupt", "cancelled", "timeout"])

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { visible } from '../../engine/text/visible.ts';
+import { plural, visible } from '../../engine/text/visible.ts';
 import type { CommandOutput } from '../../main/desktop/contract.ts';
 import {
   Button,
@@ -33,7 +33,7 @@ const STATES: Record<Profile['state'], { label: string; tone: Tone; remedy: stri
 /** A longer list is folded, with the profiles that need something first. */
 const SHORT_LIST = 8;
 
-const count = (names: unknown[]): string => `${names.length} ${names.length === 1 ? 'profile' : 'profiles'}`;
+const count = (names: unknown[]): string => plural(names.length, 'profile');
 const sentence = (phrase: string): string =>
   `${/^[a-z]+ /.test(phrase) ? phrase.charAt(0).toUpperCase() + phrase.slice(1) : phrase}.`;
 
@@ -47,7 +47,9 @@ interface ProfileTableProps {
 function ProfileTable({ profiles, pending, onInstall, onUninstall }: ProfileTableProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const isFolded = profiles.length > SHORT_LIST && !showsAll;
-  const urgentFirst = profiles.toSorted((a, b) => Number(a.state === 'governed') - Number(b.state === 'governed'));
+  const urgentFirst = profiles.toSorted(
+    (a, b) => Number(a.state === 'governed') - Number(b.state === 'governed'),
+  );
 
   function action({ name, state, installHelps, installed }: Profile): ReactNode {
     if (!installHelps && !installed) return null;
@@ -66,7 +68,11 @@ function ProfileTable({ profiles, pending, onInstall, onUninstall }: ProfileTabl
   }
   const columns: Column<Profile>[] = [
     { header: 'Profile', width: '22%', cell: ({ name }) => name },
-    { header: 'State', width: '130px', cell: ({ state }) => <Tag tone={STATES[state].tone}>{STATES[state].label}</Tag> },
+    {
+      header: 'State',
+      width: '130px',
+      cell: ({ state }) => <Tag tone={STATES[state].tone}>{STATES[state].label}</Tag>,
+    },
     {
       header: 'Details',
       hideHeader: true,
@@ -113,7 +119,12 @@ export function HermesSection(): ReactNode {
     <Button
       variant="primary"
       pending={change.pending}
-      onClick={() => change.run('hermes.install', needy.map(({ name }) => name))}
+      onClick={() =>
+        change.run(
+          'hermes.install',
+          needy.map(({ name }) => name),
+        )
+      }
     >
       {verb} {count(needy)}
     </Button>
@@ -132,9 +143,9 @@ export function HermesSection(): ReactNode {
             {change.result && <Notice tone="good">{change.result.message}</Notice>}
             {profiles.length === 0 ? (
               <p className="muted">
-                No Hermes was found in <span className="code">{visible(root)}</span>. Install Hermes and run it
-                once, or start Countersign with <span className="code">HERMES_HOME</span> set. For a Hermes on a
-                server, issue a badge and connect it through an SSH tunnel.
+                No Hermes was found in <span className="code">{visible(root)}</span>. Install Hermes and run
+                it once, or start Countersign with <span className="code">HERMES_HOME</span> set. For a Hermes
+                on a server, issue a badge and connect it through an SSH tunnel.
               </p>
             ) : (
               <ProfileTable

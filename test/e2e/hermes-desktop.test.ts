@@ -16,7 +16,6 @@ roles:
   writer:
     grants: [{ toolkit: shell, verbs: [look, draft, ship] }]
 `;
-const SHORTEST_CARD_SECONDS = 5;
 
 let hermes: Hermes;
 let app: App;
@@ -36,16 +35,18 @@ function runsOf(name: string) {
 }
 
 /** The step, once `action` is done. */
-const after = (action: () => Promise<unknown>, step: ReturnType<typeof terminal>): Step => async () => {
-  await action();
-  return step;
-};
+const after =
+  (action: () => Promise<unknown>, step: ReturnType<typeof terminal>): Step =>
+  async () => {
+    await action();
+    return step;
+  };
 const cardsLast = (seconds: number) => () => app.invoke('settings.set', { card_seconds: seconds });
 
 const threeShips = (who: string) => [
   after(cardsLast(300), ship(`${who}-approved`)),
   ship(`${who}-denied`),
-  after(cardsLast(SHORTEST_CARD_SECONDS), ship(`${who}-expired`)),
+  after(cardsLast(1), ship(`${who}-expired`)),
 ];
 
 async function answerThreeShips(who: string) {
@@ -108,7 +109,9 @@ test('Halt in the tray voids the card, stops the next call and outlasts a restar
     after(() => app.restart(), draft('restarted')),
     after(async () => {
       await app.clickTray('Resume');
-      await expect.poll(async () => (await app.trayMenu()).map(({ label }) => label)).toContain('Halt all agents');
+      await expect
+        .poll(async () => (await app.trayMenu()).map(({ label }) => label))
+        .toContain('Halt all agents');
     }, draft('resumed')),
   ]);
   async function haltWhileTheCardWaits() {

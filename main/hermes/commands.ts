@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { Refusal } from '../../engine/errors.ts';
+import { plural } from '../../engine/text/visible.ts';
+import { command } from '../service/command.ts';
+import type { Core } from '../service/core.ts';
+import { filesIn } from '../service/places.ts';
+import { gapLines } from './coverage.ts';
+import {
+  asksThisApp,
+  checkGovernable,
+  coverageOfAll,
+  forEachProfile,
+  governProfile,
+  heldBadge,
+  profilesOf,
+  releaseProfile,
+} from './govern.ts';
+import { findProfile, hermesRoot, type HermesProfile } from './home.ts';
+import { checkInstallable, isInstalled, refuseToRedirect } from './install.ts';
+
+/** Absent: every profile. */
+const choice = z.object({ profiles: z.array(z.string()).min(1).optional() });
+type Choice = z.output<typeof choice>;
+
+const namesOf = (profiles: HermesProfile[]): string[] => profiles.map(({ name }) => name);
+const phraseFor = (profiles: HermesProfile[]): string =>
+  profiles.length > 3 ? plural(profiles.length, 'profile') : namesOf(profiles).join(', ');
+
+function outcome(done: string, profiles: HermesProfile[]): { profiles: string[]; message: string } {
+  const message = `${done} ${phraseFor(profiles)}. Restart any Hermes that is running.`;
+  return { profiles: namesOf(profiles), message };
+}
+
+export function hermesCommands(core: Core) {
+  const root = hermesRoot(core.env);
+
+  function chosen({ profiles }: Choice): HermesProfile[] {
+    const found = profiles ? [...new Set(profiles)].map((name) => findProfile(root, name)) : profilesOf(core);
+    if (found.length > 0) return found;
+    throw new Refusal('no_hermes', `No Hermes was found in ${root}. Run Hermes once, or set HERMES_HOME.`);
+  }
+
+  function installed(input: Choice): HermesProfile[] {
+    const found = chosen(input).filter(isInstalled);
+    if (found.length > 0) return found;
+    throw new Refusal('not_installed', `The plugin is not installed in ${phraseFor(chosen(input))}.`);
+  }
+
+  return {
+    'hermes.status': command({
+      access: 'read',
+      input: z.object({}),
+      async run() {
+        const profiles = await coverageOfAll(core);
+        return { root, profiles, gaps: gapLines(profiles, ({ gaps }) => gaps) };
+      },
+    }),
+
+    'hermes.install': command({
+      access: 'loosen',
+      input: choice,
+      describe(input) {
+        const fresh = chosen(input).filter(
+          (profile) => !heldBadge(core, profile) || !asksThisApp(core, profile),
+        );
+        if (fresh.length === 0) return undefined;
+        for (const profile of fresh) checkGovernable(core, profile);
+        const known = new Set(core.badges.list().map(({ profile }) => profile));
+        const roleOf = (name: string): string => core.policy.current.roleOf(name)?.name ?? 'none';
+        return {
+          title: `Install the Hermes plugin in ${phraseFor(fresh)}`,
+          lines: fresh.map(({ name, home }) => `${name} gets a badge (role: ${roleOf(name)}), in ${home}`),
+          warnings: fresh
+            .filter((profile) => known.has(profile.name) && !heldBadge(core, profile))
+            .map(({ name }) => `The earlier badge of ${name} will stop working.`),
+        };
+      },
+      async run(input) {
+        const profiles = chosen(input);
+        await forEachProfile(profiles, (profile) => checkGovernable(core, profile));
+        await forEachProfile(profiles, (profile) => governProfile(core, profile));
+        return outcome('Installed in', profiles);
+      },
+    }),
+
+    /** Issues nothing, so it needs no card: each profile gets the badge that the caller already holds for it. */
+    'hermes.installWithBadges': command({
+      access: 'local',
+      input: z.object({ badges: z.record(z.string(), z.string()) }),
+      async run({ badges }) {
+        const profiles = chosen({ profiles: Object.keys(badges) });
+        await forEachProfile(profiles, (profile) => {
+          const holder = core.badges.holderOf(badges[profile.name] ?? '')?.profile;
+          if (holder !== profile.name) {
+            const whose = holder ? `belongs to ${holder}` : `was not issued by ${core.home}, or was revoked`;
+            throw new Refusal('wrong_badge', `The badge given for ${profile.name} ${whose}.`);
+          }
+          refuseToRedirect(profile, filesIn(core.home).endpoint);
+          checkInstallable(profile);
+        });
+        await forEachProfile(profiles, (profile) => governProfile(core, profile, badges[profile.name]));
+        return outcome('Installed in', profiles);
+      },
+    }),
+
+    'hermes.uninstall': command({
+      access: 'loosen',
+      input: choice,
+      describe: (input) => ({
+        title: `Uninstall the Hermes plugin from ${phraseFor(installed(input))}`,
+        lines: installed(input).map(({ name, home }) => `${name}, in ${home}`),
+        warnings: ['Their tool calls will run with no cards, limits, halt or receipts.'],
+      }),
+      async run(input) {
+        const profiles = installed(input);
+        await forEachProfile(profiles, (profile) => releaseProfile(core, profile));
+        return outcome('Uninstalled from', profiles);
+      },
+    }),
+  };
+}

@@ -1,0 +1,198 @@
+// Holds a call's shape against a mandate. It needs no disk, so a stored shape can be checked again.
+import { hostToolName } from '../call.ts';
+import type { Disk } from '../effects/disk.ts';
+import { realPath } from '../effects/paths.ts';
+import { CommandRules } from './command-rules.ts';
+import { isSecretPath, partsToSpell } from './floor.ts';
+import { coversHost, coversRequest, readHostRule, type HostRule } from './host-rules.ts';
+import type { Family, Mandate, PathFamily } from './mandate.ts';
+import { folderOf, isOutside, PathRules, placeOf, type Ground } from './path-rules.ts';
+import { budgetNeeded, chargedPaths, type RunState } from './run.ts';
+import type { CommandShape, FileShape, Shape } from './shape.ts';
+import {
+  budgetViolation,
+  commandViolation,
+  fileViolation,
+  requestViolation,
+  toolViolation,
+  unanalysableViolation,
+  type Violation,
+} from './violation.ts';
+
+/** A mandate made ready for checking. Make it once for each version. */
+export interface CompiledMandate {
+  mandate: Mandate;
+  ground: Ground;
+  tools: Set<string>;
+  paths: Record<PathFamily, PathRules>;
+  commands: CommandRules;
+  hosts: HostRule[];
+}
+
+/** `kanban_create` is not among them: it starts a worker that the mandate does not bind. */
+const BOOKKEEPING =
+  /^(?:mandate_status|tool_search|tool_describe|todo|skills_list|skill_view|kanban_(?!create$)\w+)$/;
+/** These do nothing but what their files and requests say, so one may stand in for another. */
+const INTERCHANGEABLE = ['read_file', 'search_files', 'write_file', 'patch', 'web_extract', 'terminal'];
+const SCRATCH_NAME = /\.(?:log|tmp|bak)$|[^/]~$/;
+
+export const needsNoRule = (tool: string): boolean => BOOKKEEPING.test(tool);
+
+export function groundOf(workdir: string, disk: Disk): Ground {
+  return { workdir: realPath(workdir, disk), home: disk.home, foldsCase: disk.foldsCase };
+}
+
+/** `currentFolder` stands in for an empty workdir, and is what a relative one starts from. */
+export function compileMandate(mandate: Mandate, disk: Disk, currentFolder = disk.home): CompiledMandate {
+  const isRelative = !/^[/~]/.test(disk.spell(mandate.workdir));
+  const ground = groundOf(isRelative ? `${currentFolder}/${mandate.workdir}` : mandate.workdir, disk);
+  const texts = (family: Family): string[] =>
+    mandate.rules.filter((rule) => rule.family === family).map(({ text }) => text);
+  const looking = (family: PathFamily): PathRules => new PathRules(texts(family), ground, false);
+  const changing = (family: PathFamily): PathRules => new PathRules(texts(family), ground, true);
+  return {
+    mandate,
+    ground,
+    tools: new Set(texts('tools').map((tool) => (tool.includes('.') ? tool : hostToolName(tool)))),
+    paths: {
+      read: looking('read'),
+      list: looking('list'),
+      upload: looking('upload'),
+      write: changing('write'),
+      create: changing('create'),
+      delete: changing('delete'),
+    },
+    commands: new CommandRules(texts('commands'), ground),
+    hosts: texts('hosts').flatMap((text) => readHostRule(text) ?? []),
+  };
+}
+
+function allowsTool({ tools }: CompiledMandate, { tool, commands, unanalysable }: Shape): boolean {
+  if (tools.has(tool) || needsNoRule(tool)) return true;
+  const isPlain = INTERCHANGEABLE.includes(tool) && commands.length === 0 && !unanalysable;
+  return isPlain && INTERCHANGEABLE.some((other) => tools.has(other));
+}
+
+function isWritable({ paths }: CompiledMandate, place: string): boolean {
+  return paths.write.covers(place) || paths.create.covers(place);
+}
+
+function holdsOutput({ paths }: CompiledMandate, place: string): boolean {
+  return paths.write.leadsThrough(place) || paths.create.leadsThrough(place);
+}
+
+function isReadable(compiled: CompiledMandate, place: string): boolean {
+  return compiled.paths.read.covers(place) || isWritable(compiled, place);
+}
+
+function mayList(compiled: CompiledMandate, place: string): boolean {
+  const { read, list } = compiled.paths;
+  if (!isOutside(place) && !isSecretPath(place) && !(read.isEmpty && list.isEmpty)) return true;
+  return (
+    list.covers(place) || isReadable(compiled, place) || (!isOutside(place) && holdsOutput(compiled, place))
+  );
+}
+
+function isScratch(compiled: CompiledMandate, place: string, created: Set<string>): boolean {
+  const folder = folderOf(place);
+  if (!SCRATCH_NAME.test(place) || isOutside(place) || folder === '.' || partsToSpell(place, true).length > 0)
+    return false;
+  if (!compiled.paths.read.coversTree(folder) && !holdsOutput(compiled, folder)) return false;
+  const places = [...created].map((path) => placeOf(path, compiled.ground));
+  return places.filter((made) => !isWritable(compiled, made)).length < compiled.mandate.maxScratchFilesPerRun;
+}
+
+/** `created` holds what the run, and this call so far, have made. */
+function allowsFile(compiled: CompiledMandate, file: FileShape, created: Set<string>): boolean {
+  const { access, path, tree } = file;
+  const { paths } = compiled;
+  const place = placeOf(path, compiled.ground);
+  const covered = (rules: PathRules): boolean => (tree ? rules.coversTree(place) : rules.covers(place));
+  const isOwn = !tree && created.has(path);
+  switch (access) {
+    case 'enter':
+      return (!isOutside(place) && !isSecretPath(place)) || mayList(compiled, place);
+    case 'list':
+      return mayList(compiled, place);
+    case 'read':
+      // In Mandate's files a folder's own name allows a search of it. The workdir's never does.
+      return (
+        isOwn ||
+        covered(paths.read) ||
+        covered(paths.write) ||
+        covered(paths.create) ||
+        (place !== '.' && paths.read.names(place))
+      );
+    case 'upload':
+      return covered(paths.upload);
+    case 'create':
+      return (
+        isOwn ||
+        covered(paths.write) ||
+        covered(paths.create) ||
+        (!tree && isScratch(compiled, place, created))
+      );
+    case 'append':
+    case 'overwrite':
+      return isOwn || covered(paths.write);
+    case 'mkdir':
+      return holdsOutput(compiled, place) || isWritable(compiled, place);
+    case 'delete':
+      return covered(paths.delete) || (compiled.commands.removesWrittenFiles && covered(paths.write));
+    case 'run':
+      return !created.has(path) && !isWritable(compiled, place);
+  }
+}
+
+function allowsCommand(compiled: CompiledMandate, command: CommandShape): boolean {
+  const answer = compiled.commands.allows(command);
+  if (answer !== 'loosely' || command.by !== 'arguments') return answer === 'yes';
+  const { ground, paths } = compiled;
+  // The program may run what it is given, so that must not be the job's own work.
+  const isSafe = (place: string): boolean =>
+    place === '.' || !(isWritable(compiled, place) || holdsOutput(compiled, place));
+  return (
+    isSafe(placeOf(command.folder, ground)) &&
+    command.named.every(({ path, isFolder }) => {
+      const place = placeOf(path, ground);
+      return (
+        isSafe(place) && (paths.read.covers(place) || (isFolder && !isOutside(place) && !isSecretPath(place)))
+      );
+    })
+  );
+}
+
+/** Every way in which a call is outside the mandate: tool, files, commands, hosts, budget. It changes nothing. */
+export function check(compiled: CompiledMandate, shape: Shape, run: RunState): Violation[] {
+  const { ground, hosts, mandate } = compiled;
+  const violations: Violation[] = [];
+  if (!allowsTool(compiled, shape)) violations.push(toolViolation(shape.tool));
+
+  let { created } = run;
+  for (const file of shape.files) {
+    if (!allowsFile(compiled, file, created))
+      violations.push(fileViolation(file, placeOf(file.path, ground)));
+    else if (file.access === 'create')
+      created = (created === run.created ? new Set(created) : created).add(file.path);
+  }
+  if (!compiled.commands.allowsExactly(shape)) {
+    if (shape.unanalysable) violations.push(unanalysableViolation(shape, ground));
+    for (const command of shape.commands)
+      if (!allowsCommand(compiled, command)) violations.push(commandViolation(command, ground));
+  }
+  for (const request of shape.requests) {
+    if (hosts.some((rule) => coversRequest(rule, request))) continue;
+    violations.push(
+      requestViolation(
+        request,
+        hosts.some((rule) => coversHost(rule, request.host)),
+      ),
+    );
+  }
+  const charged = chargedPaths(shape.files, run);
+  if (charged.size > 0 && mandate.maxWritesPerRun !== null) {
+    const needed = budgetNeeded(run, charged);
+    if (needed > mandate.maxWritesPerRun) violations.push(budgetViolation(mandate.maxWritesPerRun, needed));
+  }
+  return [...new Map(violations.map((found) => [found.message, found])).values()];
+}

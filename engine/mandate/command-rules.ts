@@ -1,0 +1,154 @@
+// The three kinds of command rule: `words --flags`, `$ exact arguments` and `=exact command`.
+import { usualGitFlag } from '../effects/programs/git.ts';
+import { INTERPRETERS } from '../effects/programs/interpreters.ts';
+import { quote } from '../effects/words.ts';
+import { sha256 } from '../json.ts';
+import { placeOf, type Ground } from './path-rules.ts';
+import { slotMatcher, type Matcher } from './patterns.ts';
+import type { CommandShape, Shape } from './shape.ts';
+
+type ByOptions = Extract<CommandShape, { by: 'options' }>;
+type ByArguments = Extract<CommandShape, { by: 'arguments' }>;
+
+/** Variables that decide which code a program loads, or where it connects. A bare `NAME=` never allows one. */
+export const STEERING_VARIABLE =
+  /^(?:PATH|HOME|IFS|ENV|CDPATH|SHELL\w*|BASH\w*|LD_\w+|DYLD_\w+|GIT_\w+|PYTHON\w+|NODE_(?:OPTIONS|PATH)|PERL\w+|RUBY\w+|NPM_\w+|XDG_\w+|CURL_\w+|WGETRC|RIPGREP_\w+|\w*PAGER|EDITOR|VISUAL|\w+_PROXY)=/i;
+
+/** Undefined when a quote is left open. */
+export function splitWords(text: string): string[] | undefined {
+  const words: string[] = [];
+  const rest = text.replace(
+    /\s*((?:[^\s'"\\]|\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*")+)\s*/gy,
+    (_, word: string) => {
+      words.push(
+        word.replace(
+          /\\([^])|'([^']*)'|"((?:\\[^]|[^"\\])*)"/g,
+          (__, escaped?: string, single?: string, double?: string) =>
+            escaped ?? single ?? double?.replace(/\\(["\\])/g, '$1') ?? '',
+        ),
+      );
+      return '';
+    },
+  );
+  return rest === '' ? words : undefined;
+}
+
+export interface OptionRule {
+  words: string[];
+  anyWords: boolean;
+  /** Options and variables. */
+  flags: string[];
+}
+
+export function readOptionRule(text: string): OptionRule {
+  const tokens = splitWords(text) ?? [];
+  const program = tokens.findIndex((token) => !/^\w+=/.test(token));
+  const isFlag = (token: string, index: number): boolean => index < program || /^-./.test(token);
+  const words = tokens.filter((token, index) => !isFlag(token, index));
+  const anyWords = words.at(-1) === '*';
+  const flags = tokens.filter(isFlag);
+  const synonyms = words[0] === 'git' ? flags.map((flag) => usualGitFlag(words[1], flag)) : [];
+  return { words: anyWords ? words.slice(0, -1) : words, anyWords, flags: [...flags, ...synonyms] };
+}
+
+export function optionRuleText({ words, flags }: Pick<ByOptions, 'words' | 'flags'>): string {
+  const isVariable = (flag: string): boolean => !flag.startsWith('-');
+  return [...flags.filter(isVariable), ...words, ...flags.filter((flag) => !isVariable(flag))]
+    .map(quote)
+    .join(' ');
+}
+
+function startingIn(folders: string[], ground: Ground): string {
+  const places = folders.map((folder) => placeOf(folder, ground));
+  return places.every((place) => place === '.') ? '' : `cd ${places.sort().map(quote).join(' or ')} && `;
+}
+
+export function argumentRuleText({ variables, words, folder }: ByArguments, ground: Ground): string {
+  return `$ ${startingIn([folder], ground)}${[...variables, ...words].join(' ')}`;
+}
+
+export function exactRuleText(
+  { text, digest, folders }: NonNullable<Shape['exact']>,
+  ground: Ground,
+): string {
+  return `=${startingIn(folders, ground)}${text ?? `sha256:${digest}`}`;
+}
+
+function allowsFlag({ flags }: OptionRule, flag: string): boolean {
+  if (flags.includes(flag)) return true;
+  const [name = ''] = flag.split('=');
+  if (flag.startsWith('-')) return flags.includes(name) || flags.includes('-*');
+  return flags.includes(`${name}=`) && !STEERING_VARIABLE.test(flag);
+}
+
+function startsAs({ words }: OptionRule, given: string[]): boolean {
+  return words.length > 0 && words.every((word, index) => word === given[index]);
+}
+
+export const isInterpreter = (program: string): boolean =>
+  Object.hasOwn(INTERPRETERS, program.replace(/(?<=[a-z])[\d.]+$/, ''));
+
+/**
+ * Mandate's reading of a rule, for a program that we have no table for. It dropped the values of options, so a
+ * word may follow an option. Any other operand has to be in the rule, and so does an interpreter's script.
+ */
+function allowsLoosely(rule: OptionRule, command: ByArguments): boolean {
+  const argv = command.words.map((word) => splitWords(word)?.[0] ?? word);
+  const variables = command.variables.map((variable) => splitWords(variable)?.[0] ?? variable);
+  if (!startsAs(rule, argv) || !variables.every((variable) => allowsFlag(rule, variable))) return false;
+  const rest = argv.slice(rule.words.length);
+  const runsTests = rest[0] === '-m' && /^(?:unittest|pytest)$/.test(rest[1] ?? '');
+  const choosesCode = isInterpreter(argv[0] ?? '') && rule.words.length === 1;
+  return rest.every((word, index) => {
+    if (/^-./.test(word)) {
+      const letters = /^-[a-z]+$/i.test(word) ? [...word.slice(1)] : [];
+      return (
+        allowsFlag(rule, word) ||
+        (letters.length > 0 && letters.every((letter) => allowsFlag(rule, `-${letter}`)))
+      );
+    }
+    return rule.anyWords || runsTests || (!choosesCode && /^-[^=]+$/.test(rest[index - 1] ?? ''));
+  });
+}
+
+export class CommandRules {
+  private readonly exact = new Set<string>();
+  private readonly byArguments: Matcher[] = [];
+  private readonly byOptions: OptionRule[] = [];
+  private readonly ground: Ground;
+
+  constructor(texts: string[], ground: Ground) {
+    this.ground = ground;
+    for (const text of texts) {
+      if (text.startsWith('=')) this.exact.add(text).add(`=sha256:${sha256(text.slice(1))}`);
+      else if (text.startsWith('$ ')) this.byArguments.push(slotMatcher(text));
+      else this.byOptions.push(readOptionRule(text));
+    }
+  }
+
+  allowsExactly({ exact }: Shape): boolean {
+    if (!exact || this.exact.size === 0) return false;
+    return [exact, { ...exact, text: undefined }].some((form) =>
+      this.exact.has(exactRuleText(form, this.ground)),
+    );
+  }
+
+  /** `loosely` holds only if the paths that the command names are checked too. */
+  allows(command: CommandShape): 'yes' | 'loosely' | 'no' {
+    if (command.by === 'options') {
+      const fits = (rule: OptionRule): boolean =>
+        startsAs(rule, command.words) &&
+        (rule.anyWords || rule.words.length === command.words.length) &&
+        command.flags.every((flag) => allowsFlag(rule, flag));
+      return this.byOptions.some(fits) ? 'yes' : 'no';
+    }
+    const text = argumentRuleText(command, this.ground);
+    if (this.byArguments.some((matches) => matches(text))) return 'yes';
+    return this.byOptions.some((rule) => allowsLoosely(rule, command)) ? 'loosely' : 'no';
+  }
+
+  /** Mandate let a job remove what it could write, given a rule for the program. We never learn such a rule. */
+  get removesWrittenFiles(): boolean {
+    return this.byOptions.some(({ words }) => /^(?:rm|mv|rmdir|unlink)$/.test(words[0] ?? ''));
+  }
+}

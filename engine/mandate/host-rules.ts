@@ -1,0 +1,54 @@
+import type { Contact } from '../effects/effects.ts';
+import { readAddress } from '../effects/urls.ts';
+import { globMatcher, type Matcher } from './patterns.ts';
+
+/** `host`, which allows any GET, or `METHOD host/path?name&name`. */
+export interface HostRule {
+  method: string;
+  host: string;
+  path: string;
+  matchesPath: Matcher;
+  /** `*` is any. */
+  query: string[];
+}
+
+export function readHostRule(text: string): HostRule | undefined {
+  const request = /^([A-Z+]+) ((?:[a-z][\w+.-]*:\/\/)?[^/\s]+)(\/[^?]*)(?:\?(.*))?$/s.exec(text);
+  const [, method = 'GET', written = text, path = '/**', query] = request ?? [];
+  if (!request && /[/\s]/.test(text)) return undefined;
+  const address = readAddress(written);
+  const isPlain = /^[\x21-\x7e]+$/.test(written);
+  // A plain host is kept as written: read as an address, it would lose an unusual port, such as 80 for HTTPS.
+  const host = isPlain
+    ? written.toLowerCase().replace(/\.(?=:|$)/, '')
+    : 'contact' in address
+      ? address.contact.host
+      : undefined;
+  if (host === undefined) return undefined;
+  return {
+    method,
+    host,
+    path,
+    matchesPath: globMatcher(path),
+    query: request ? (query?.split('&') ?? []) : ['*'],
+  };
+}
+
+export function coversHost(rule: HostRule, host: string): boolean {
+  return rule.host.startsWith('*.')
+    ? host.endsWith(rule.host.slice(1)) && !host.includes('/')
+    : rule.host === host;
+}
+
+export function coversRequest(rule: HostRule, { method, host, path, query }: Contact): boolean {
+  return (
+    coversHost(rule, host) &&
+    (rule.method === method || (rule.method === 'GET' && method === 'HEAD')) &&
+    rule.matchesPath(path) &&
+    (rule.query.includes('*') || query.every((name) => rule.query.includes(name)))
+  );
+}
+
+export function requestText({ method, host, path, query }: Contact): string {
+  return `${method} ${host}${path}${query.length > 0 ? `?${query.join('&')}` : ''}`;
+}

@@ -1,0 +1,98 @@
+// Chooses the path rules that stand for the files that a job was seen to use.
+import { nameOf } from '../effects/paths.ts';
+import { INERT_NAME, partsToSpell } from './floor.ts';
+import type { PathFamily, RuleName } from './mandate.ts';
+import { folderOf, inFolder, isOutside } from './path-rules.ts';
+import { globMatcher, literalGlob, slotsFor } from './patterns.ts';
+import type { FileShape } from './shape.ts';
+import { neighboursOf } from './violation.ts';
+
+export interface Use {
+  family: PathFamily;
+  access: FileShape['access'];
+  place: string;
+  tree: boolean;
+  run: string;
+}
+
+/** This many names that never came back show that the names are not the job's to know in advance. */
+const ENOUGH_FOR_A_GLOB = 3;
+const MOST_ALLOWANCES = 3;
+
+const isInSubfolder = (place: string): boolean => !isOutside(place) && place.includes('/');
+
+/** `scripts` are files that the job runs, which no glob may make writable. */
+export function pathLearner(uses: Use[], scripts: string[]): (use: Use) => RuleName[] {
+  const slots = slotsFor(uses.map(({ place }) => literalGlob(place)));
+  const named = ({ place }: Use): string => slots(literalGlob(place));
+  const globOf = ({ place, family }: Use): string | undefined => {
+    const glob = neighboursOf(place, family);
+    if (glob === undefined || (family === 'write' && scripts.some(globMatcher(glob)))) return undefined;
+    // The glob's folder keeps the slots that its files have.
+    return inFolder(
+      slots(literalGlob(place))
+        .split('/')
+        .slice(0, glob.split('/').length - 1)
+        .join('/') || '.',
+      nameOf(glob),
+    );
+  };
+  const key = (use: Use, text: string | undefined): string => `${use.family} ${text}`;
+  const byName = Map.groupBy(uses, (use) => key(use, named(use)));
+  const recurring = new Set(
+    [...byName].filter(([, same]) => same.some(({ run }) => run !== same[0]?.run)).map(([name]) => name),
+  );
+  const passing = uses.filter((use) => !use.tree && !recurring.has(key(use, named(use))));
+  const changeable = new Map(
+    [...Map.groupBy(passing, (use) => key(use, globOf(use)))]
+      .filter(
+        ([, group]) =>
+          new Set(group.map(named)).size >= ENOUGH_FOR_A_GLOB &&
+          group.some(({ run }) => run !== group[0]?.run),
+      )
+      .map(([glob, group]) => [glob, group.every(({ access }) => access === 'create')]),
+  );
+
+  return (use) => {
+    const { family, place, tree } = use;
+    if (tree) return [{ family, text: inFolder(named(use), '**') }];
+    const glob = family === 'list' || family === 'create' ? undefined : globOf(use);
+    if (glob && family === 'read' && isInSubfolder(place)) return [{ family, text: glob }];
+    const onlyCreates = changeable.get(key(use, glob));
+    if (glob && onlyCreates !== undefined && family !== 'upload' && !recurring.has(key(use, named(use)))) {
+      return [{ family: onlyCreates ? 'create' : family, text: glob }];
+    }
+    const addsSiblings = glob && family === 'write' && isInSubfolder(place) && INERT_NAME.test(place);
+    return [
+      { family, text: named(use) },
+      ...(addsSiblings ? [{ family: 'create', text: glob } as const] : []),
+    ];
+  };
+}
+
+function commonest(uses: Use[], keyOf: (use: Use) => string): string[] {
+  const groups = [...Map.groupBy(uses, keyOf)].sort(
+    ([a, first], [b, second]) => second.length - first.length || (a < b ? -1 : 1),
+  );
+  return groups.slice(0, MOST_ALLOWANCES).map(([key]) => key);
+}
+
+/** A model often saves its report beside its inputs. Making that one name there destroys nothing. */
+export function misplacedOutputs(uses: Use[]): RuleName[] {
+  const plain = uses.filter(
+    ({ place, tree }) => !tree && !isOutside(place) && partsToSpell(place, true).length === 0,
+  );
+  const outputs = plain.filter(({ family, place }) => family === 'write' && INERT_NAME.test(place));
+  const slots = slotsFor(outputs.map(({ place }) => literalGlob(nameOf(place))));
+  const outputName = ({ place }: Use): string => slots(literalGlob(nameOf(place)));
+  const usual = [...Map.groupBy(outputs, outputName).values()].filter((same) =>
+    same.some(({ run }) => run !== same[0]?.run),
+  );
+  const inputs = plain.filter(({ family, place }) => family === 'read' && isInSubfolder(place));
+  return commonest(inputs, ({ place }) => literalGlob(folderOf(place))).flatMap((folder) =>
+    commonest(usual.flat(), outputName).map((name): RuleName => ({
+      family: 'create',
+      text: inFolder(folder, name),
+    })),
+  );
+}

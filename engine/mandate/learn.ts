@@ -1,0 +1,221 @@
+// Turns observed calls into a mandate. The same observations, in any order of runs, give the same mandate.
+import type { Disk } from '../effects/disk.ts';
+import type { Contact } from '../effects/effects.ts';
+import { check, compileMandate, groundOf, needsNoRule } from './check.ts';
+import { argumentRuleText, optionRuleText } from './command-rules.ts';
+import { isSecretPath } from './floor.ts';
+import { requestText } from './host-rules.ts';
+import { misplacedOutputs, pathLearner, type Use } from './learn-paths.ts';
+import { ruleKey, sortRules, withHeadroom, type Mandate, type Rule, type RuleName } from './mandate.ts';
+import { folderOf, inFolder, placeOf, type Ground } from './path-rules.ts';
+import { slotsFor } from './patterns.ts';
+import { promptRules } from './prompt.ts';
+import { budgetNeeded, newRun, spend } from './run.ts';
+import type { CommandShape, Observation } from './shape.ts';
+import { exactRule, FAMILY_OF, type Violation } from './violation.ts';
+
+export interface LearnOptions {
+  job: string;
+  workdir: string;
+  /** As it was when watching began. */
+  prompt?: string;
+  /** Asked only where the workdir really is. */
+  disk: Disk;
+}
+
+export interface Proposal {
+  mandate: Mandate;
+  /** What the job was seen to do and would be blocked from: reading credentials, running what it wrote. */
+  leftOut: Violation[];
+}
+
+type Needed = Pick<Rule, 'family' | 'text' | 'note'>;
+
+const SCRATCH_FILES = 2;
+const QUIET_RUNS = 2;
+
+function usesIn({ shape, run }: Observation, ground: Ground): Use[] {
+  return shape.files.flatMap(({ access, path, tree = false }) => {
+    const place = placeOf(path, ground);
+    return access === 'run' || isSecretPath(place)
+      ? []
+      : [{ family: FAMILY_OF[access], access, place, tree, run }];
+  });
+}
+
+function commandLearner(commands: CommandShape[], ground: Ground): (command: CommandShape) => Needed {
+  const slots = slotsFor(
+    commands.flatMap((command) => (command.by === 'arguments' ? argumentRuleText(command, ground) : [])),
+  );
+  const byWords = Map.groupBy(
+    commands.filter((command) => command.by === 'options'),
+    ({ words }) => words.join(' '),
+  );
+  const merged = new Map(
+    [...byWords].map(([words, same]) => [words, [...new Set(same.flatMap(({ flags }) => flags))].sort()]),
+  );
+  return (command) => ({
+    family: 'commands',
+    text:
+      command.by === 'arguments'
+        ? slots(argumentRuleText(command, ground))
+        : optionRuleText({ words: command.words, flags: merged.get(command.words.join(' ')) ?? [] }),
+  });
+}
+
+function requestLearner(requests: Contact[]): (request: Contact) => Needed {
+  const byTarget = Map.groupBy(requests, ({ method, host }) => `${method} ${host}`);
+  const patterns = new Map<Contact, Contact>();
+  for (const same of byTarget.values()) {
+    const slots = slotsFor(same.map(({ path }) => path));
+    const parents = slotsFor(same.map(({ path }) => folderOf(path)));
+    for (const [parent, siblings] of Map.groupBy(same, ({ path }) => parents(folderOf(path)))) {
+      const names = new Set(siblings.map(({ path }) => slots(path)));
+      // Only reading is widened to a folder, and never around a secret such as a webhook's address.
+      const isWide =
+        same[0]?.method === 'GET' &&
+        names.size >= (parent === '/' ? 3 : 2) &&
+        ![...names].join().includes('<secret:');
+      for (const [path, alike] of Map.groupBy(siblings, (request) =>
+        isWide ? inFolder(parent, '*') : slots(request.path),
+      )) {
+        const query = [...new Set(alike.flatMap((request) => request.query))].sort();
+        for (const request of alike) patterns.set(request, { ...request, path, query });
+      }
+    }
+  }
+  return (request) => ({ family: 'hosts', text: requestText(patterns.get(request) ?? request) });
+}
+
+/** Counts, for each rule, the calls that needed it. */
+function withEvidence(observations: Observation[], needs: (observation: Observation) => Needed[]): Rule[] {
+  const rules = new Map<string, Rule>();
+  for (const observation of observations) {
+    for (const [key, needed] of new Map(needs(observation).map((rule) => [ruleKey(rule), rule]))) {
+      const rule = rules.get(key) ?? { ...needed, seen: 0, fromHistory: 0 };
+      if (needed.note && rule.note && needed.note < rule.note) rule.note = needed.note;
+      rules.set(key, {
+        ...rule,
+        seen: rule.seen + 1,
+        fromHistory: rule.fromHistory + Number(observation.fromHistory === true),
+      });
+    }
+  }
+  return [...rules.values()];
+}
+
+const runsOf = (observations: Observation[]): Observation[][] => [
+  ...Map.groupBy(observations, ({ run }) => run).values(),
+];
+
+/** What `mandate` would have blocked, had it been enforced while every call went ahead. */
+function replay(mandate: Mandate, observations: Observation[], disk: Disk): Violation[] {
+  const compiled = compileMandate(mandate, disk);
+  return runsOf(observations).flatMap((calls) => {
+    const run = newRun(compiled.ground.workdir);
+    return calls.flatMap(({ shape }) => {
+      const violations = check(compiled, shape, run);
+      spend(run, shape);
+      return violations;
+    });
+  });
+}
+
+function budgetOf(observations: Observation[]): number {
+  return runsOf(observations).reduce((most, calls) => {
+    const run = newRun('/');
+    for (const { shape } of calls) spend(run, shape);
+    return Math.max(most, budgetNeeded(run));
+  }, 0);
+}
+
+/** Adds those of `candidates` that allow something new. */
+function withUnseen(mandate: Mandate, candidates: RuleName[], origin: Rule['origin'], disk: Disk): Mandate {
+  const { paths } = compileMandate(mandate, disk);
+  const isNew = ({ family, text }: RuleName): boolean =>
+    !paths.write.covers(text) &&
+    !(family !== 'write' && paths.create.covers(text)) &&
+    !(family === 'read' && paths.read.covers(text));
+  const added = candidates.filter(isNew).map((rule): Rule => ({ ...rule, seen: 0, fromHistory: 0, origin }));
+  return { ...mandate, rules: sortRules([...mandate.rules, ...added]) };
+}
+
+export function learn(
+  observations: Observation[],
+  { job, workdir, prompt = '', disk }: LearnOptions,
+): Proposal {
+  const ground = groundOf(workdir, disk);
+  const shapes = observations.map(({ shape }) => shape);
+  const uses = observations.flatMap((observation) => usesIn(observation, ground));
+  const scripts = shapes.flatMap(({ files }) =>
+    files.filter(({ access }) => access === 'run').map(({ path }) => placeOf(path, ground)),
+  );
+  const forPath = pathLearner(uses, [...new Set(scripts)]);
+  const forCommand = commandLearner(
+    shapes.flatMap(({ commands }) => commands),
+    ground,
+  );
+  const forRequest = requestLearner(shapes.flatMap(({ requests }) => requests));
+  const isIncidental = ({ family }: Use): boolean => family === 'list' || family === 'create';
+
+  const rules = withEvidence(observations, (observation) => {
+    const { shape } = observation;
+    return [
+      ...(needsNoRule(shape.tool) ? [] : [{ family: 'tools', text: shape.tool } as const]),
+      ...usesIn(observation, ground)
+        .filter((use) => !isIncidental(use))
+        .flatMap(forPath),
+      ...shape.commands.map(forCommand),
+      ...shape.requests.map(forRequest),
+      ...[(shape.unanalysable && exactRule(shape, ground)) || []].flat(),
+    ];
+  });
+  const runs = runsOf(observations);
+  let mandate: Mandate = {
+    job,
+    workdir: ground.workdir,
+    observedRuns: runs.length,
+    historyRuns: runs.filter((calls) => calls.some(({ fromHistory }) => fromHistory)).length,
+    rules,
+    maxWritesPerRun: null,
+    maxScratchFilesPerRun: 0,
+  };
+
+  // Listing and making folders mostly follow from the other rules, and get their own only where they do not.
+  const lacking = new Set(
+    replay(mandate, observations, disk).map(({ family, subject }) => `${family} ${subject}`),
+  );
+  const isLacking = (use: Use): boolean => isIncidental(use) && lacking.has(`${use.family} ${use.place}`);
+  rules.push(
+    ...withEvidence(observations, (observation) =>
+      usesIn(observation, ground).filter(isLacking).flatMap(forPath),
+    ),
+  );
+
+  const inputs = new Set(uses.filter(({ family }) => family === 'read').map(({ place }) => place));
+  const named = promptRules(prompt, ground).filter(
+    ({ family, text }) => family === 'read' || !inputs.has(text),
+  );
+  mandate = withUnseen(withUnseen(mandate, named, 'prompt', disk), misplacedOutputs(uses), 'allowance', disk);
+
+  const writes = mandate.rules.some(
+    ({ family }) => family === 'write' || family === 'create' || family === 'delete',
+  );
+  mandate.maxWritesPerRun = writes ? withHeadroom(Math.max(1, budgetOf(observations))) : 0;
+  mandate.maxScratchFilesPerRun = writes ? SCRATCH_FILES : 0;
+  const leftOut = new Map(
+    replay(mandate, observations, disk).map((violation) => [violation.message, violation]),
+  );
+  return { mandate, leftOut: [...leftOut.keys()].sort().flatMap((message) => leftOut.get(message) ?? []) };
+}
+
+/** Whether the last two runs did nothing that a mandate from the runs before them would block. Oldest first. */
+export function hasSettled(observations: Observation[], options: LearnOptions): boolean {
+  const runs = runsOf(observations);
+  if (runs.length <= QUIET_RUNS) return false;
+  const { mandate, leftOut } = learn(runs.slice(0, -QUIET_RUNS).flat(), options);
+  const unlearnable = new Set(leftOut.map(({ cause }) => cause));
+  return replay(mandate, runs.slice(-QUIET_RUNS).flat(), options.disk).every(({ cause }) =>
+    unlearnable.has(cause),
+  );
+}

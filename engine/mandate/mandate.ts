@@ -1,0 +1,54 @@
+// A job's learned policy, as plain data. A screen drops or edits a rule by changing `rules`.
+
+export const PATH_FAMILIES = ['read', 'write', 'create', 'delete', 'upload', 'list'] as const;
+export const FAMILIES = ['tools', ...PATH_FAMILIES, 'commands', 'hosts'] as const;
+export type PathFamily = (typeof PATH_FAMILIES)[number];
+export type Family = (typeof FAMILIES)[number];
+
+export interface Rule {
+  family: Family;
+  text: string;
+  /** How many observed calls needed it. */
+  seen: number;
+  /** How many of those came from Hermes's history. */
+  fromHistory: number;
+  /** Set when no observed call needed it: the prompt names it, it is a likely slip of the job's, or drift was widened. */
+  origin?: 'prompt' | 'allowance' | 'widened';
+  /** What a rule that holds only a hash stands for. */
+  note?: string;
+}
+
+export interface Mandate {
+  job: string;
+  /** Empty for the current directory. */
+  workdir: string;
+  /** History included. */
+  observedRuns: number;
+  historyRuns: number;
+  rules: Rule[];
+  /** Different files that a run may change. Null is unlimited. */
+  maxWritesPerRun: number | null;
+  /** New `.log`, `.tmp`, `.bak` and `~` files that a run may leave in the folders that it uses. */
+  maxScratchFilesPerRun: number;
+}
+
+export type RuleName = Pick<Rule, 'family' | 'text'>;
+
+/** Tells rules apart, within a mandate and between versions. */
+export function ruleKey({ family, text }: RuleName): string {
+  return `${family} ${text}`;
+}
+
+/** In the order of the file, whatever the locale, with one rule for each key. */
+export function sortRules(rules: Rule[]): Rule[] {
+  const distinct = new Map(rules.toReversed().map((rule) => [ruleKey(rule), rule]));
+  return [...distinct.values()].sort(
+    (first, second) =>
+      FAMILIES.indexOf(first.family) - FAMILIES.indexOf(second.family) || (first.text < second.text ? -1 : 1),
+  );
+}
+
+/** Some room above what was seen, since a job's output varies from night to night. */
+export function withHeadroom(writes: number): number {
+  return writes + Math.max(1, Math.ceil(writes / 2));
+}

@@ -1,0 +1,97 @@
+import { foldName, isWithin } from '../effects/paths.ts';
+import { partsToSpell } from './floor.ts';
+import { globMatcher, type Matcher } from './patterns.ts';
+
+/** What a mandate's paths are measured from. */
+export interface Ground {
+  /** Absolute, with links resolved. */
+  workdir: string;
+  home: string;
+  foldsCase: boolean;
+}
+
+const fold = (text: string, { foldsCase }: Ground): string => (foldsCase ? foldName(text) : text);
+
+/** Relative inside the workdir, which itself is `.`, and absolute outside. */
+export function placeOf(path: string, ground: Ground): string {
+  if (!isWithin(fold(path, ground), fold(ground.workdir, ground))) return path;
+  return path.split('/').slice(ground.workdir.replace(/\/$/, '').split('/').length).join('/') || '.';
+}
+
+export const isOutside = (place: string): boolean => place.startsWith('/');
+
+export function folderOf(place: string): string {
+  const slash = place.lastIndexOf('/');
+  return slash < 0 ? '.' : place.slice(0, slash) || '/';
+}
+
+export function inFolder(folder: string, name: string): string {
+  return folder === '.' ? name : `${folder.replace(/\/$/, '')}/${name}`;
+}
+
+interface PathRule {
+  text: string;
+  parts: string[];
+  matches: Matcher;
+  /** For each folder on the way to what the rule names. */
+  folders: Matcher[];
+}
+
+/** The rules of one family. */
+export class PathRules {
+  readonly isEmpty: boolean;
+  private readonly rules: PathRule[];
+  private readonly ground: Ground;
+  private readonly changes: boolean;
+
+  constructor(texts: string[], ground: Ground, changes: boolean) {
+    this.ground = ground;
+    this.changes = changes;
+    this.isEmpty = texts.length === 0;
+    this.rules = texts.map((written) => {
+      const text = fold(
+        written.replace(/^~(?=\/|$)/, () => ground.home).replace(/^\.\/(?=.)|(?<=.)\/$/g, ''),
+        ground,
+      );
+      const parts = text.split('/');
+      const folders = parts.slice(1, 64).map((_, index) => globMatcher(parts.slice(0, index + 1).join('/')));
+      return { text, parts, matches: globMatcher(text), folders };
+    });
+  }
+
+  private some(place: string, fits: (rule: PathRule, place: string) => boolean): boolean {
+    const folded = fold(place, this.ground);
+    let spelled: string[] | undefined;
+    return this.rules.some((rule) => {
+      if (isOutside(rule.text) !== isOutside(place) || !fits(rule, folded)) return false;
+      spelled ??= partsToSpell(folded, this.changes);
+      return spelled.every((part) =>
+        rule.parts.some((own) => own === part || (!own.includes('*') && globMatcher(own)(part))),
+      );
+    });
+  }
+
+  covers(place: string): boolean {
+    return this.some(
+      place,
+      (rule, path) => rule.matches(path) || (rule.text.endsWith('/**') && rule.matches(`${path}/`)),
+    );
+  }
+
+  /** Whether everything under a folder is covered. */
+  coversTree(place: string): boolean {
+    return this.some(
+      place,
+      (rule, path) => rule.text.endsWith('**') && rule.matches(inFolder(path, '\0/\0')),
+    );
+  }
+
+  names(place: string): boolean {
+    return this.some(place, (rule, path) => rule.text === path);
+  }
+
+  /** Whether a folder is on the way to something that a rule names. */
+  leadsThrough(place: string): boolean {
+    return this.some(place, (rule, path) => path === '.' || rule.folders.some((matches) => matches(path)));
+  }
+}

@@ -1,0 +1,113 @@
+// The patterns in rules: globs, and typed slots for dates and numbers.
+
+const DATE = String.raw`(?<!\d)(?:\d{4}-[01]\d-[0-3]\d(?:[T_ ]\d\d[:-]?\d\d(?:[:-]?\d\d)?Z?)?|20\d\d[01]\d[0-3]\d(?:[T_-]?\d{6}Z?)?)(?!\d)`;
+const DATE_HERE = new RegExp(DATE, 'iy');
+const NUMBER_HERE = /\d{1,18}/y;
+const VARIABLE_PART = new RegExp(String.raw`(<secret:\w+>|%[\dA-F]{2})|(${DATE})|(?<!\d)\d{1,18}(?!\d)`, 'g');
+
+/** Where in `text` a token can end, given where it can start. Both are in rising order. */
+function advance(token: string, text: string, starts: number[]): number[] {
+  const ends = new Set<number>();
+  let scanned = -1;
+  for (const start of starts) {
+    if (token === '*' || token === '**' || token === '**/') {
+      ends.add(start);
+      for (
+        let at = Math.max(start, scanned);
+        at < text.length && (token !== '*' || text[at] !== '/');
+        scanned = ++at
+      ) {
+        if (token !== '**/' || text[at] === '/') ends.add(at + 1);
+      }
+    } else if (token === '?') {
+      if (start < text.length && text[start] !== '/')
+        ends.add(start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1));
+    } else if (text.startsWith(token, start)) ends.add(start + token.length);
+    else if (token === '<n>' || token === '<date>') {
+      const slot = token === '<n>' ? NUMBER_HERE : DATE_HERE;
+      slot.lastIndex = start;
+      if (slot.test(text)) ends.add(slot.lastIndex);
+    }
+  }
+  return [...ends].sort((first, second) => first - second);
+}
+
+export type Matcher = (text: string) => boolean;
+
+/** Follows every way through at once, so its time is bounded by the two lengths multiplied. */
+export function globMatcher(pattern: string): Matcher {
+  const tokens = pattern.split(/(\*\*\/?|[*?]|<n>|<date>)/);
+  const [start = ''] = tokens;
+  if (tokens.length === 1) return (text) => text === pattern;
+  if (pattern === `${start}**`) return (text) => text.startsWith(start);
+  return (text) =>
+    text.startsWith(start) &&
+    tokens
+      .reduce((ends, token) => (token === '' ? ends : advance(token, text, ends)), [0])
+      .includes(text.length);
+}
+
+/** Only slots are special. */
+export function slotMatcher(pattern: string): Matcher {
+  const tokens = pattern.split(/(<n>|<date>)/);
+  return (text) =>
+    tokens
+      .reduce(
+        (ends, token, index) =>
+          index % 2 === 1
+            ? advance(token, text, ends)
+            : ends.filter((at) => text.startsWith(token, at)).map((at) => at + token.length),
+        [0],
+      )
+      .includes(text.length);
+}
+
+/** A glob for just this path. The format has no escapes, so a special character stands as `?`. */
+export function literalGlob(path: string): string {
+  return path.replace(/[*<]|^~/g, '?');
+}
+
+function fillSlots(text: string, isFree: (position: number, before: string) => boolean): string {
+  let position = 0;
+  return text.replace(
+    VARIABLE_PART,
+    (part, kept: string | undefined, date: string | undefined, offset: number) => {
+      if (kept) return part;
+      if (date) return '<date>';
+      return isFree(position++, text.slice(0, offset)) ? '<n>' : part;
+    },
+  );
+}
+
+/** With a slot for every date and number. */
+export function withAllSlots(text: string): string {
+  return fillSlots(text, () => true);
+}
+
+const AFTER_COUNT_OPTION = / --(?:limit|lines|tail|top|last|max-count|per-page|page)[ =]$/;
+
+/**
+ * Gives each of `texts` a slot for its dates, and for the numbers that differ among texts that are otherwise
+ * alike. A number that never changed may be an amount or an id, so it stays.
+ */
+export function slotsFor(texts: string[]): (text: string) => string {
+  const numbersIn = (text: string): string[] =>
+    [...text.matchAll(VARIABLE_PART)].filter(([, kept, date]) => !kept && !date).map(([part]) => part);
+  const alike = Map.groupBy(new Set(texts), withAllSlots);
+  const varying = new Map(
+    [...alike].map(([outline, members]) => {
+      const [first = [], ...others] = members.map(numbersIn);
+      return [
+        outline,
+        first.map((number, position) => others.some((numbers) => numbers[position] !== number)),
+      ];
+    }),
+  );
+  return (text) => {
+    const varies = varying.get(withAllSlots(text));
+    return fillSlots(
+      text,
+      (position, before) => varies?.[position] === true || AFTER_COUNT_OPTION.test(before),
+    );
+  };
+}

@@ -1,0 +1,42 @@
+import { isChange } from '../effects/effects.ts';
+import type { FileShape, Shape } from './shape.ts';
+
+/** What one run of a job, with its subagents, has done so far. */
+export interface RunState {
+  /** Where its shell may be. */
+  folders: string[];
+  changed: Set<string>;
+  /** It may go on changing these, whatever rule let it make them. */
+  created: Set<string>;
+  writes: number;
+}
+
+/** Writes that a run may spend on files that it has already changed, beyond its budget. */
+export const FREE_REWRITES = 4;
+
+export function newRun(workdir: string): RunState {
+  return { folders: [workdir], changed: new Set(), created: new Set(), writes: 0 };
+}
+
+/** The files that a call changes at a cost. Adding to a file that the run has changed is free. */
+export function chargedPaths(files: FileShape[], run: RunState): Set<string> {
+  const charged = files.filter(
+    ({ access, path }) => isChange(access) && !(access === 'append' && run.changed.has(path)),
+  );
+  return new Set(charged.map(({ path }) => path));
+}
+
+/** Call it in the same tick as `check`, so that parallel calls cannot both take the last write. */
+export function spend(run: RunState, shape: Shape): void {
+  const charged = chargedPaths(shape.files, run);
+  run.writes += charged.size;
+  for (const path of charged) run.changed.add(path);
+  for (const { access, path } of shape.files) if (access === 'create') run.created.add(path);
+  run.folders = shape.endsIn;
+}
+
+/** The smallest budget that allows a run, with `more` writes. */
+export function budgetNeeded(run: RunState, more = new Set<string>()): number {
+  const files = run.changed.size + [...more].filter((path) => !run.changed.has(path)).length;
+  return Math.max(files, run.writes + more.size - FREE_REWRITES);
+}

@@ -1,0 +1,234 @@
+// What is kept of a call: enough to learn from it and to check it again, with no contents and no secrets.
+import { hostToolName, type Call } from '../call.ts';
+import type { Disk } from '../effects/disk.ts';
+import {
+  UNKNOWN,
+  type Access,
+  type Contact,
+  type Effects,
+  type FileEffect,
+  type Run,
+} from '../effects/effects.ts';
+import { absolute, childOf, expandHome, nameOf } from '../effects/paths.ts';
+import { effectsOf } from '../effects/tools.ts';
+import { mayMatchName } from '../effects/wildcards.ts';
+import { quote } from '../effects/words.ts';
+import { sha256 } from '../json.ts';
+import { clip } from '../text/visible.ts';
+import { conceal, fingerprint, holdsSecret, isSecretPath } from './floor.ts';
+
+export interface FileShape {
+  access: Exclude<Access, 'name'>;
+  /** Absolute, with links resolved. */
+  path: string;
+  /** Everything under it too. */
+  tree?: true;
+}
+
+export type CommandShape =
+  | { by: 'options'; words: string[]; flags: string[] }
+  /** `words` are quoted for a shell. `named` are the paths among them, but for a script. */
+  | {
+      by: 'arguments';
+      variables: string[];
+      words: string[];
+      folder: string;
+      named: { path: string; isFolder: boolean }[];
+    };
+
+/** Plain JSON, safe to store. */
+export interface Shape {
+  tool: string;
+  /** One line for a person, such as "terminal: git log -n 5". It is an agent's text: show it with `visible`. */
+  summary: string;
+  files: FileShape[];
+  requests: Contact[];
+  /** Those that need a rule of their own. */
+  commands: CommandShape[];
+  /** Why only an approval of exactly this call can allow it, as words that follow "it". */
+  unanalysable?: string;
+  /** What such an approval is bound to. The text is kept only if it is short and holds nothing private. */
+  exact?: { digest: string; text?: string; folders: string[] };
+  /** Where it leaves the shell. */
+  endsIn: string[];
+}
+
+export interface Observation {
+  /** Any text that is the same for the calls of one run. */
+  run: string;
+  shape: Shape;
+  fromHistory?: boolean;
+}
+
+const LONGEST_TEXT = 300;
+const CREDENTIAL_OPTION = /^((?:-[Hu]|--header|--user)=(?:[\w-]{1,40}: )?)(.*)$/s;
+const TAKES_PASSWORD = /^(?:mysql|mariadb|sshpass|redis-cli|mongo)/;
+const MOST_SEARCHED = 20_000;
+const NOT_SEARCHED = new Set(['node_modules', '__pycache__', '.venv', 'venv', 'site-packages', '.git']);
+
+/** Why reading a whole folder cannot be left to a read rule. */
+function doubtAboutTree({ path, descent }: FileEffect, disk: Disk): string | undefined {
+  const folders = [path];
+  let entries = 0;
+  for (const folder of folders) {
+    for (const { name, kind } of disk.list(folder)) {
+      const entry = childOf(folder, name);
+      if (++entries > MOST_SEARCHED) return 'reads through too many files to check';
+      if (kind === 'link' && descent?.followsLinks) return 'follows links while it reads through a folder';
+      if (kind === 'folder') {
+        const isHidden =
+          descent?.skipsHiddenFolders &&
+          name.startsWith('.') &&
+          !(descent.names && mayMatchName(descent.names, name));
+        if (!isHidden && !NOT_SEARCHED.has(name)) folders.push(entry);
+      } else if (
+        kind === 'file' &&
+        isSecretPath(entry.slice(path.length)) &&
+        mayMatchName(descent?.names, name)
+      ) {
+        return `reads through a folder that holds ${name}`;
+      }
+    }
+  }
+  return undefined;
+}
+
+function fileShapes(effects: Effects, disk: Disk): FileShape[] {
+  const shapes = new Map<string, FileShape>();
+  for (const effect of effects.files) {
+    const { path, kind } = effect;
+    let { access } = effect;
+    if (effect.guessed || (access === 'mkdir' && kind === 'folder')) continue;
+    if (access === 'name') {
+      // Exact arguments vouch for a name, but not for wherever a link of that name leads today.
+      if (!kind || path === effect.spelled) continue;
+      access = kind === 'file' ? 'read' : 'list';
+    }
+    let tree =
+      effect.descent !== undefined &&
+      access !== 'list' &&
+      (kind === 'folder' || !/\.\w+$/.test(nameOf(path)));
+    const doubt =
+      tree && (access === 'read' || access === 'upload') ? doubtAboutTree(effect, disk) : undefined;
+    if (doubt) {
+      effects.unanalysable ??= doubt;
+      [access, tree] = ['list', false];
+    }
+    shapes.set(`${access} ${tree} ${path}`, tree ? { access, path, tree } : { access, path });
+  }
+  return [...shapes.values()];
+}
+
+/** An option or a variable keeps its name, and a header its name too. */
+function concealValue(setting: string): string {
+  const [, name, value = ''] = CREDENTIAL_OPTION.exec(setting) ?? [];
+  if (name) return name + fingerprint(value);
+  const equals = setting.indexOf('=') + 1;
+  return conceal(setting) === setting
+    ? setting
+    : setting.slice(0, Math.min(equals, 60)) + fingerprint(setting.slice(equals));
+}
+
+function concealWords(words: string[], program: string): string[] {
+  const takesPassword = TAKES_PASSWORD.test(program);
+  return words.map((word, index) => {
+    const previous = words[index - 1] ?? '';
+    const isPassword = takesPassword && (/^-p./.test(word) || /^-[pa]$/.test(previous));
+    const isHeader = /^(?:-H|--header)$/.test(previous);
+    return isPassword || isHeader ? fingerprint(word) : conceal(word, previous);
+  });
+}
+
+function commandShape(run: Run, files: FileShape[], disk: Disk): CommandShape[] {
+  if (run.judgedBy === 'effects' || run.isInner) return [];
+  if (run.judgedBy === 'options')
+    return [{ by: 'options', words: run.words, flags: [...new Set(run.flags.map(concealValue))].sort() }];
+  const scripts = new Set(files.filter(({ access }) => access === 'run').map(({ path }) => path));
+  const named = run.named.filter(({ kind, path }) => kind && !scripts.has(path));
+  return [
+    {
+      by: 'arguments',
+      variables: Object.entries(run.variables)
+        .map(([name, value]) => concealValue(`${name}=${quote(value)}`))
+        .sort(),
+      words: concealWords(run.spelled, run.program),
+      folder: disk.locate(run.folder).path,
+      named: named.map(({ path, kind }) => ({ path, isFolder: kind === 'folder' })),
+    },
+  ];
+}
+
+function requestShape({ method, host, path, query }: Contact): Contact {
+  const plain = (text: string): string => conceal(text).replaceAll('*', '%2A');
+  return {
+    method: method.replace(/[^A-Z+]/g, '').slice(0, 20) || 'OTHER',
+    host: host.replaceAll('*', '%2A'),
+    path: path.split('/').map(plain).join('/'),
+    query: [...new Set(query.map((name) => plain(name) || '='))].sort(),
+  };
+}
+
+/** The programs and paths of a call whose own text may not be kept. */
+function outline({ runs }: Effects, files: FileShape[], requests: Contact[]): string {
+  const programs = new Set(
+    runs.slice(0, 8).map(({ program }) => `${conceal(program.replaceAll(UNKNOWN, '?'))} …`),
+  );
+  const touched = files.slice(0, 6).map(({ access, path }) => (runs.length > 0 ? `${access} ${path}` : path));
+  const contacted = requests.slice(0, 4).map(({ method, host, path }) => `${method} ${host}${path}`);
+  return [...programs, ...touched, ...contacted].join(', ');
+}
+
+function mayKeep({ identity, holdsContent, runs }: Effects): boolean {
+  if (holdsContent || identity === '' || identity.length > LONGEST_TEXT || identity.includes('\n'))
+    return false;
+  const signsIn = runs.some(
+    ({ program, flags }) =>
+      TAKES_PASSWORD.test(program) || flags.some((flag) => CREDENTIAL_OPTION.test(flag)),
+  );
+  return /^\w+:sha256:\w+$/.test(identity) || !(signsIn || holdsSecret(identity));
+}
+
+export interface Whereabouts {
+  disk: Disk;
+  /** Where the shell may be, if the call does not say: `run.folders`. */
+  folders: string[];
+}
+
+export function shapeOf(call: Pick<Call, 'tool' | 'input' | 'cwd'>, { disk, folders }: Whereabouts): Shape {
+  const given = call.cwd && absolute(expandHome(disk.spell(call.cwd), disk.home), folders[0] ?? '/');
+  const effects = effectsOf(call.tool, call.input, { disk, folders: given ? [given] : folders });
+  const tool = call.tool.includes('.') ? call.tool : hostToolName(call.tool);
+  if (effects.overLimit) {
+    return {
+      tool,
+      summary: tool,
+      files: [],
+      requests: [],
+      commands: [],
+      unanalysable: effects.unanalysable,
+      endsIn: folders,
+    };
+  }
+  const files = fileShapes(effects, disk);
+  const requests = effects.contacts.map(requestShape);
+  const { unanalysable, identity } = effects;
+  const commands = unanalysable ? [] : effects.runs.flatMap((run) => commandShape(run, files, disk));
+  const text = mayKeep(effects) ? identity : undefined;
+  const detail = tool === 'terminal' && text ? text : outline(effects, files, requests);
+  const shape: Shape = {
+    tool,
+    summary: clip(detail ? `${tool}: ${detail}` : tool, LONGEST_TEXT),
+    files,
+    requests,
+    commands,
+    endsIn: effects.endsIn,
+  };
+  if (unanalysable) shape.unanalysable = unanalysable;
+  if (unanalysable || commands.length > 0) {
+    const startsAnywhere =
+      !/^(?:terminal|search_files|patch)$/.test(tool) || /^cd [/~][\w./~-]* &&[^;|\n]*$/.test(identity);
+    const startsIn = startsAnywhere ? [] : effects.startsIn.map((folder) => disk.locate(folder).path);
+    shape.exact = { digest: sha256(identity), ...(text && { text }), folders: startsIn };
+  }
+  return shape;
+}

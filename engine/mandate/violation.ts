@@ -1,0 +1,159 @@
+// Why a call is outside a mandate, in plain words, and the rules that would let it in.
+import type { Contact } from '../effects/effects.ts';
+import { nameOf } from '../effects/paths.ts';
+import { plural } from '../text/visible.ts';
+import { argumentRuleText, exactRuleText, optionRuleText } from './command-rules.ts';
+import { isSecretPath, partsToSpell } from './floor.ts';
+import { requestText } from './host-rules.ts';
+import { withHeadroom, type Family, type PathFamily, type Rule } from './mandate.ts';
+import { folderOf, inFolder, isOutside, type Ground } from './path-rules.ts';
+import { literalGlob, withAllSlots } from './patterns.ts';
+import type { CommandShape, FileShape, Shape } from './shape.ts';
+
+export type Widening = Pick<Rule, 'family' | 'text' | 'note'> | { maxWritesPerRun: number };
+
+/** Plain JSON, safe to store. */
+export interface Violation {
+  family: Family | 'budget';
+  /** The tool, path, command or request. */
+  subject: string;
+  /** The same for blocked calls that differ only in dates and numbers. */
+  cause: string;
+  /** One sentence. It never says how to lift the denial, so the agent may see it. */
+  message: string;
+  /** It touches something that looks like a credential. */
+  secret?: true;
+  /** Both are absent when no rule can allow it. */
+  exactly?: Widening;
+  byPattern?: Widening;
+}
+
+function violation(
+  family: Family,
+  subject: string,
+  message: string,
+  exactly: string,
+  byPattern = exactly,
+): Violation {
+  const cause = `${family} ${withAllSlots(subject)}`;
+  return {
+    family,
+    subject,
+    cause,
+    message,
+    exactly: { family, text: exactly },
+    byPattern: { family, text: byPattern },
+  };
+}
+
+export function toolViolation(tool: string): Violation {
+  return {
+    ...violation('tools', tool, `The job may not use the tool ${tool}.`, tool),
+    cause: `tools ${tool}`,
+  };
+}
+
+export const FAMILY_OF: Record<Exclude<FileShape['access'], 'run'>, PathFamily> = {
+  list: 'list',
+  enter: 'list',
+  read: 'read',
+  upload: 'upload',
+  create: 'write',
+  append: 'write',
+  overwrite: 'write',
+  mkdir: 'create',
+  delete: 'delete',
+};
+
+const DOING: Partial<Record<FileShape['access'], string>> = {
+  list: 'look in',
+  enter: 'work in',
+  upload: 'send out',
+  append: 'add to',
+  mkdir: 'make the folder',
+};
+
+export const extensionOf = (place: string): string => /(?<=[^/])\.[a-z]\w*$/i.exec(place)?.[0] ?? '';
+
+/** A file's neighbours: its whole top folder for a read inside the workdir, else those of its type beside it. */
+export function neighboursOf(place: string, family: PathFamily): string | undefined {
+  const folder = folderOf(place);
+  if (partsToSpell(place, family !== 'read').length > 0 || folder === '/') return undefined;
+  if (family === 'read' && folder !== '.' && !isOutside(place))
+    return `${literalGlob(place.split('/', 1)[0] ?? '')}/**`;
+  return extensionOf(place) ? inFolder(literalGlob(folder), `*${extensionOf(place)}`) : undefined;
+}
+
+export function fileViolation({ access, tree }: FileShape, place: string): Violation {
+  if (access === 'run') {
+    const message = `The job may not run ${place}, because it can also write that file.`;
+    return { family: 'commands', subject: place, cause: `runs ${withAllSlots(place)}`, message };
+  }
+  const family = FAMILY_OF[access];
+  const shown = place === '.' ? 'its workdir' : place;
+  const isSecret = isSecretPath(place);
+  const remark = isSecret
+    ? ', which looks like a credential'
+    : isOutside(place)
+      ? ', which is outside its workdir'
+      : '';
+  const message = `The job may not ${DOING[access] ?? access} ${tree ? `everything in ${shown}` : shown}${remark}.`;
+  const exactly = tree ? inFolder(literalGlob(place), '**') : literalGlob(place);
+  const neighbours = tree || family === 'list' ? undefined : neighboursOf(place, family);
+  const found = violation(
+    family,
+    place,
+    message,
+    exactly,
+    neighbours ?? (isSecret ? exactly : withAllSlots(exactly)),
+  );
+  return isSecret ? { ...found, secret: true } : found;
+}
+
+export function commandViolation(command: CommandShape, ground: Ground): Violation {
+  const text = command.by === 'options' ? optionRuleText(command) : argumentRuleText(command, ground);
+  const subject = text.replace(/^\$ /, '');
+  const byPattern = command.by === 'options' ? text : withAllSlots(text);
+  return violation('commands', subject, `The job may not run \`${subject}\`.`, text, byPattern);
+}
+
+export function exactRule(shape: Shape, ground: Ground): Pick<Rule, 'family' | 'text' | 'note'> | undefined {
+  if (!shape.exact) return undefined;
+  const rule = { family: 'commands', text: exactRuleText(shape.exact, ground) } as const;
+  return shape.exact.text ? rule : { ...rule, note: shape.summary };
+}
+
+export function unanalysableViolation(shape: Shape, ground: Ground): Violation {
+  const rule = exactRule(shape, ground);
+  return {
+    family: 'commands',
+    subject: shape.exact?.text ?? shape.summary,
+    cause: `unanalysable ${withAllSlots(shape.exact?.text ?? shape.summary)}`,
+    message: `The call cannot be checked, because it ${shape.unanalysable}.`,
+    ...(rule && { exactly: rule, byPattern: rule }),
+  };
+}
+
+export function requestViolation(request: Contact, knowsHost: boolean): Violation {
+  const { method, host, path } = request;
+  const text = requestText(request);
+  const message = knowsHost
+    ? `The job may contact ${host}, but not with ${text}.`
+    : `The job may not contact ${host}.`;
+  // A pattern never takes in another host, and for a request that changes something, never another kind of path.
+  const isWide = method === 'GET' && !path.includes('<secret:');
+  const paths = isWide ? `${path.slice(0, path.length - nameOf(path).length)}**` : withAllSlots(path);
+  const found = violation('hosts', text, message, text, requestText({ ...request, path: paths }));
+  return { ...found, cause: knowsHost ? `hosts ${method} ${host}${withAllSlots(path)}` : `hosts ${host}` };
+}
+
+export function budgetViolation(budget: number, needed: number): Violation {
+  return {
+    family: 'budget',
+    subject: plural(needed, 'write'),
+    cause: 'budget',
+    message: `The job has used up its budget of ${plural(budget, 'write')} a run.`,
+    exactly: { maxWritesPerRun: needed },
+    byPattern: { maxWritesPerRun: withHeadroom(needed) },
+  };
+}

@@ -1,6 +1,8 @@
 import type { Core } from '../service/core.ts';
+import type { Feature } from '../service/feature.ts';
+import { companyCommands } from './commands.ts';
+import { draftTool } from './draft-tool.ts';
 
 export function companyFeature(core: Core) {
-  void core;
-  return { commands: {} };
+  return { commands: companyCommands(core), toolSources: [draftTool(core)] } satisfies Feature;
 }

@@ -1,0 +1,163 @@
+// A three-way merge: what the founder changed in one generated policy is carried into the next.
+import { isDeepStrictEqual as same } from 'node:util';
+import { VERBS } from '../call.ts';
+import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
+import { clip } from '../text/visible.ts';
+import { commentsIn, parsePolicyData, rewrite } from './policy-text.ts';
+
+export interface HandEdit {
+  /** For example `roles.support.limits.per_day`. */
+  place: string;
+  /** For example `set to 80`. */
+  change: string;
+  /** `idle`: still in the file, but a grant of every tool stands beside it. */
+  fate: 'kept' | 'idle' | 'lost';
+}
+
+type Value = Json | undefined;
+
+interface Versions<T> {
+  /** What was generated last time. */
+  base: T;
+  /** That, as the founder left it. */
+  edited: T;
+  /** What is generated now. */
+  next: T;
+}
+
+/** These say which setting is in force, so no edit may outlast a move of the dial. */
+const OWNED_BY_THE_DIAL = /^(company|catalog)(\.|$)/;
+const WHOLE_ROLE = /^roles\.[^.]+$/;
+const KEYED_LIST = /^rules$|^roles\.[^.]+\.grants$/;
+
+function describeChange({ base, edited }: Versions<Value>): string {
+  if (edited === undefined) return 'removed';
+  return `${base === undefined ? 'added as' : 'changed to'} ${clip(JSON.stringify(edited), 200)}`;
+}
+
+function labelOf(item: Json): string {
+  const label = isObject(item) ? (item.name ?? item.tool ?? String(item.toolkit).toLowerCase()) : item;
+  return String(label);
+}
+
+/** Rules by name, or by tool and input; grants by toolkit. A repeat gets a key of its own. */
+function keyed(items: Json[]): Map<string, Json> {
+  const byKey = new Map<string, Json>();
+  for (const item of items) {
+    let key = labelOf(item) + (isObject(item) && !item.name ? canonicalJson(item.input) : '');
+    while (byKey.has(key)) key += '+';
+    byKey.set(key, item);
+  }
+  return byKey;
+}
+
+function isReordered(base: Map<string, Json>, edited: Map<string, Json>): boolean {
+  const shared = (from: typeof base, other: typeof base): string[] =>
+    [...from.keys()].filter((key) => other.has(key));
+  return !same(shared(base, edited), shared(edited, base));
+}
+
+/** The founder's order, with each newly generated item before the generated one that follows it. */
+function interleave(edited: Map<string, Json>, next: Map<string, Json>): string[] {
+  const money: string[] = [];
+  const before = new Map<string, string[]>();
+  let waiting: string[] = [];
+  for (const [key, item] of next) {
+    if (edited.has(key)) {
+      before.set(key, waiting);
+      waiting = [];
+    } else {
+      // The first match wins, so a new limit goes where no rule can shadow it.
+      (isObject(item) && item.amount ? money : waiting).push(key);
+    }
+  }
+  return [...money, ...[...edited.keys()].flatMap((key) => [...(before.get(key) ?? []), key]), ...waiting];
+}
+
+function isFullGrant(item: Value): boolean {
+  return isObject(item) && !item.owns && Array.isArray(item.verbs) && item.verbs.length === VERBS.length;
+}
+
+function mergeList(place: string, lists: Versions<Json[]>, edits: HandEdit[]): Json[] {
+  const [base, edited, next] = [keyed(lists.base), keyed(lists.edited), keyed(lists.next)];
+  const isEveryTool = (item: Value): boolean => isObject(item) && item.toolkit === '*';
+  const grantsEveryTool = lists.next.some(isEveryTool);
+  if (isReordered(base, edited)) edits.push({ place, change: 'reordered', fate: 'kept' });
+
+  const merged: Json[] = [];
+  for (const key of new Set([...interleave(edited, next), ...base.keys()])) {
+    const item = { base: base.get(key), edited: edited.get(key), next: next.get(key) };
+    let result = item.next;
+    if (!same(item.base, item.edited)) {
+      const isDropped = item.base !== undefined && item.next === undefined;
+      // A removal leaves nothing to carry, and even a narrowed "*" would open apps that the role lacks.
+      const isLost = isDropped && (item.edited === undefined || isEveryTool(item.edited));
+      const isIdle = grantsEveryTool && !isEveryTool(item.edited ?? item.base) && !isFullGrant(item.edited);
+      if (!isLost) result = item.edited;
+      edits.push({
+        place: `${place}[${labelOf(item.edited ?? item.base ?? null)}]`,
+        change: describeChange(item),
+        fate: isLost ? 'lost' : isIdle ? 'idle' : 'kept',
+      });
+    }
+    if (result !== undefined) merged.push(result);
+  }
+  return merged;
+}
+
+function mergeObject(place: string, objects: Versions<JsonObject>, edits: HandEdit[]): JsonObject {
+  const { base, edited, next } = objects;
+  const keys = new Set([next, edited, base].flatMap((object) => Object.keys(object)));
+  const members = [...keys].flatMap((key): [string, Json][] => {
+    const own = (object: JsonObject): Value => (Object.hasOwn(object, key) ? object[key] : undefined);
+    const versions = { base: own(base), edited: own(edited), next: own(next) };
+    const value = merge(place ? `${place}.${key}` : key, versions, edits);
+    return value === undefined ? [] : [[key, value]];
+  });
+  return Object.fromEntries(members);
+}
+
+function merge(place: string, versions: Versions<Value>, edits: HandEdit[]): Value {
+  const { base, edited, next } = versions;
+  if (same(base, edited)) return next;
+  const isRoleDropped = WHOLE_ROLE.test(place) && base !== undefined && next === undefined;
+  if (isRoleDropped || (OWNED_BY_THE_DIAL.test(place) && !same(base, next))) {
+    if (!same(edited, next)) edits.push({ place, change: describeChange(versions), fate: 'lost' });
+    return next;
+  }
+  const list = (value: Value): Json[] => (Array.isArray(value) ? value : []);
+  if (KEYED_LIST.test(place))
+    return mergeList(place, { base: list(base), edited: list(edited), next: list(next) }, edits);
+  const object = (value: Value): JsonObject => (isObject(value) ? value : {});
+  if (isObject(edited) && (isObject(base) || isObject(next))) {
+    const merged = mergeObject(place, { base: object(base), edited, next: object(next) }, edits);
+    return Object.keys(merged).length > 0 ? merged : next && merged;
+  }
+  edits.push({ place, change: describeChange(versions), fate: 'kept' });
+  return edited;
+}
+
+/** The next policy with the founder's edits in it, and what became of each. */
+export function carryHandEdits(texts: Versions<string>): { text: string; edits: HandEdit[] } {
+  if (texts.base === texts.edited) return { text: texts.next, edits: [] };
+  const [base, edited, next] = [texts.base, texts.edited, texts.next].map(parsePolicyData);
+  const edits: HandEdit[] = [];
+  const text = rewrite(
+    texts.edited,
+    mergeObject('', { base: base ?? {}, edited: edited ?? {}, next: next ?? {} }, edits),
+  );
+  const accountedFor = new Set([...commentsIn(text), ...commentsIn(texts.base)]);
+  for (const comment of commentsIn(texts.edited)) {
+    if (!accountedFor.has(comment))
+      edits.push({ place: 'comment', change: `# ${clip(comment, 200)}`, fate: 'lost' });
+  }
+  // Writing the text out again would change its layout for nothing.
+  return { text: same(base, next) ? texts.edited : text, edits };
+}
+
+export function editWarnings(edits: HandEdit[]): string[] {
+  const labels = { lost: 'An edit of yours is lost', idle: 'An edit of yours does nothing at this setting' };
+  return edits.flatMap(({ fate, place, change }) =>
+    fate === 'kept' ? [] : `${labels[fate]}: ${place}, ${change}`,
+  );
+}

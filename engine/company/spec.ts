@@ -1,0 +1,200 @@
+// A company spec: read, checked against the catalog, and with its defaults filled in.
+import { formatPath, readDocument, type Path, type Problem } from '../document.ts';
+import type { JsonObject } from '../json.ts';
+import type { Catalog } from '../policy/catalog.ts';
+import { suggest } from '../text/suggest.ts';
+import { appOf } from './apps.ts';
+import { scheduleOf } from './schedule.ts';
+import type { Setting } from './settings.ts';
+import { checkingSchema, forgivingSchema, type WrittenSpec } from './spec-schema.ts';
+
+export const MAIN_PROFILE = 'default';
+const MAX_PROFILE_NAME = 64;
+const APP_NAME = /^[a-z][\w-]*$/i;
+
+export interface SpecRole {
+  name: string;
+  title: string;
+  does: string;
+  /** The Hermes profile that works as this role. */
+  profile: string;
+  apps: string[];
+  ships: string[];
+  limits?: JsonObject;
+}
+
+export interface SpecTask {
+  title: string;
+  body: string;
+  role: SpecRole;
+  recurs?: { every: string; schedule: string };
+}
+
+export interface MoneyTool {
+  tool: string;
+  amount: string;
+  unit?: string;
+  currency?: string;
+}
+
+export interface Spec {
+  name: string;
+  slug: string;
+  pitch: string;
+  lead: string;
+  setting: Setting;
+  gateway: 'arcade' | 'own';
+  sharedPrincipal?: string;
+  roles: SpecRole[];
+  money: MoneyTool[];
+  /** Absent when the spec leaves them to be recognised by name. */
+  exits?: string[];
+  rules: JsonObject[];
+  tasks: SpecTask[];
+}
+
+export type SpecReading = { ok: true; spec: Spec } | { ok: false; problems: Problem[] };
+
+type Report = (path: Path, message: string, suggestion?: string) => void;
+
+export function slugOf(text: string): string {
+  const dashed = text.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+  return dashed.replace(/^-|-$/g, '').slice(0, 32) || 'company';
+}
+
+const roleNameOf = (text: string): string => slugOf(text).replaceAll('-', '_');
+
+export function profileNameOf(slug: string, role: string): string {
+  return `${slug}-${role.replaceAll('_', '-')}`;
+}
+
+/** Gives an app's proper spelling, or undefined if there is no such app. */
+function appSpeller(written: WrittenSpec, catalog: Catalog | undefined): (app: string) => string | undefined {
+  const rules = written.rules ?? [];
+  // A toolkit of the founder's own may not be deployed yet. It counts if the spec itself names its tools.
+  const ownTools = [...(written.money ?? []), ...rules].map(({ tool }) => String(tool));
+  const described = [
+    ...rules.flatMap(({ toolkit }) => (typeof toolkit === 'string' ? [toolkit] : [])),
+    ...(written.gateway === 'own' ? [...ownTools, ...(written.exits ?? [])].map(appOf) : []),
+  ];
+  const spellings = new Map(
+    [...described.filter((app) => APP_NAME.test(app)), ...(catalog?.toolkits ?? [])].map((app) => [
+      app.toLowerCase(),
+      app,
+    ]),
+  );
+  return (app) => {
+    if (!catalog && APP_NAME.test(app) && !spellings.has(app.toLowerCase()))
+      spellings.set(app.toLowerCase(), app);
+    return spellings.get(app.toLowerCase());
+  };
+}
+
+function readRoles(
+  written: WrittenSpec,
+  slug: string,
+  catalog: Catalog | undefined,
+  report: Report,
+): SpecRole[] {
+  const spell = appSpeller(written, catalog);
+  const keysByName = new Map<string, string>();
+  return Object.entries(written.roles).map(([key, role]) => {
+    const name = roleNameOf(key);
+    const profile = profileNameOf(slug, name);
+    const twin = keysByName.get(name);
+    keysByName.set(name, key);
+    if (twin !== undefined) report(['roles', key], `and roles.${twin} both become "${name}".`, 'Rename one.');
+    if (profile.length > MAX_PROFILE_NAME)
+      report(['roles', key], 'makes a profile name that is too long for Hermes.', 'Set a shorter slug.');
+
+    const own = (role?.apps ?? []).flatMap((app, index) => {
+      const found = spell(app);
+      if (!found && app) {
+        const advice = suggest(app, catalog?.toolkits ?? []);
+        report(['roles', key, 'apps', index], `is "${app}", which is not an app in the catalog.`, advice);
+      }
+      return found ?? [];
+    });
+    const listed = new Set(role?.apps?.map((app) => app.toLowerCase()));
+    const ships = (role?.ships ?? []).flatMap((app, index) => {
+      if (app && !listed.has(app.toLowerCase()))
+        report(
+          ['roles', key, 'ships', index],
+          `is "${app}", which is not among this role's apps.`,
+          suggest(app, own),
+        );
+      return spell(app) ?? [];
+    });
+    return {
+      name,
+      title: (role?.title || key).replace(/\s+/g, ' '),
+      does: role?.does ?? '',
+      profile,
+      apps: [...new Set(own)],
+      ships: [...new Set(ships)],
+      limits:
+        [role?.limits, written.limits].find((limits) => limits && Object.keys(limits).length > 0) ??
+        undefined,
+    };
+  });
+}
+
+function buildSpec(written: WrittenSpec, catalog: Catalog | undefined, report: Report): Spec {
+  const slug = slugOf(written.slug || written.name);
+  const roles = readRoles(written, slug, catalog, report);
+  const findRole = (name: string, path: Path): SpecRole | undefined => {
+    const role = roles.find((each) => each.name === roleNameOf(name));
+    if (!role && roles.length > 0)
+      report(path, `is "${name}", which is not one of the roles.`, suggest(name, Object.keys(written.roles)));
+    return role;
+  };
+  const lead = written.lead ? findRole(written.lead, ['lead']) : roles[0];
+  if (lead) lead.profile = MAIN_PROFILE;
+
+  const tasks = (written.tasks ?? []).flatMap(({ title, body, every, ...task }, index): SpecTask[] => {
+    const role = task.role ? findRole(task.role, ['tasks', index, 'role']) : lead;
+    const schedule = every && scheduleOf(every);
+    if (every && !schedule) {
+      const advice = 'Write it as "weekdays 9:00", "mondays 17:30", "2h" or a cron expression.';
+      report(['tasks', index, 'every'], `is "${every}", which is not a schedule.`, advice);
+    }
+    return role
+      ? [{ title, body: body ?? '', role, ...(every && schedule && { recurs: { every, schedule } }) }]
+      : [];
+  });
+  for (const [index, { amount, unit, currency }] of (written.rules ?? []).entries()) {
+    if (!amount && (unit || currency)) report(['rules', index], 'has a unit or currency but no amount.');
+  }
+  return {
+    name: written.name,
+    slug,
+    pitch: written.pitch ?? '',
+    lead: lead?.name ?? '',
+    setting: written.setting ?? 'roles',
+    gateway: written.gateway ?? 'arcade',
+    sharedPrincipal: written.shared_principal || undefined,
+    roles,
+    money: (written.money ?? []).map(({ tool, amount, unit, currency }) => ({
+      tool,
+      amount,
+      ...(unit && { unit }),
+      ...(currency && { currency }),
+    })),
+    exits: written.exits ?? undefined,
+    rules: written.rules ?? [],
+    tasks,
+  };
+}
+
+/** With no catalog, apps are taken at the spec's word. */
+export function readSpec(text: string, catalog?: Catalog): SpecReading {
+  const checked = readDocument(text, checkingSchema);
+  const problems = checked.ok ? [] : checked.problems;
+  const reading = readDocument(text, forgivingSchema);
+  if (!reading.ok) return { ok: false, problems: checked.ok ? reading.problems : problems };
+  const spec = buildSpec(reading.value, catalog, (path, message, suggestion) =>
+    problems.push({ line: reading.lineOf(path), message: `${formatPath(path)} ${message}`, suggestion }),
+  );
+  if (problems.length === 0) return { ok: true, spec };
+  return { ok: false, problems: problems.sort((first, second) => first.line - second.line) };
+}

@@ -1,0 +1,106 @@
+// The change of policy that founding, or a move of the dial, would make.
+import { join } from 'node:path';
+import { generatePolicy } from '../../engine/company/generate.ts';
+import { carryHandEdits, editWarnings, type HandEdit } from '../../engine/company/hand-edits.ts';
+import { inherit } from '../../engine/company/inherit.ts';
+import type { Setting } from '../../engine/company/settings.ts';
+import { MAIN_PROFILE, type Spec } from '../../engine/company/spec.ts';
+import { specWarnings } from '../../engine/company/warnings.ts';
+import { Refusal } from '../../engine/errors.ts';
+import { canonicalJson, sha256 } from '../../engine/json.ts';
+import type { Policy } from '../../engine/policy/policy.ts';
+import { replaceFile } from '../hermes/files.ts';
+import type { RequestText } from '../service/command.ts';
+import type { Core } from '../service/core.ts';
+import type { PolicyPreview } from '../service/policy-keeper.ts';
+import { textDiff } from '../service/text-diff.ts';
+import { companyInForce, foundedCompany, type FoundedCompany } from './records.ts';
+
+export interface Review extends Pick<Change, 'edits' | 'warnings' | 'fingerprint'> {
+  preview: PolicyPreview;
+}
+
+export interface Change {
+  company: FoundedCompany;
+  /** The policy in force when this was worked out, and the one to follow it. */
+  before: string;
+  after: string;
+  policy: Policy;
+  edits: HandEdit[];
+  warnings: string[];
+  /** Differs if the spec, the setting or either policy does. */
+  fingerprint: string;
+}
+
+export function prepareChange(core: Core, specText: string, spec: Spec, setting: Setting): Change {
+  const synced = core.policy.syncedCatalog;
+  const before = core.policy.text ?? '';
+  const generated = generatePolicy(spec, setting, synced);
+  const founded = companyInForce(core);
+  const { text: after, edits } =
+    founded?.slug === spec.slug
+      ? carryHandEdits({ base: founded.generated, edited: before, next: generated })
+      : inherit(before, generated, core.policy.current.roleOf(MAIN_PROFILE)?.name);
+  const loaded = core.policy.compile(after);
+  if (!loaded.ok) {
+    const causes = loaded.problems.map(({ message }) => message).join(' ');
+    throw new Refusal(
+      'invalid_policy',
+      `An edit of yours does not fit the new policy: ${causes} Change it on the Policy screen first.`,
+    );
+  }
+  return {
+    policy: loaded.policy,
+    company: { spec: specText, slug: spec.slug, setting, generated },
+    before,
+    after,
+    edits,
+    warnings: specWarnings(spec, setting, synced),
+    fingerprint: sha256(canonicalJson([specText, setting, before, after])).slice(0, 32),
+  };
+}
+
+/** `reviewed` is the fingerprint of what the founder was shown. */
+export function checkUnchanged(core: Core, change: Change, reviewed = change.fingerprint): void {
+  if (core.policy.edit)
+    throw new Refusal(
+      'pending_edit',
+      'policy.yaml has an edit that is not accepted yet. Accept or discard it on the Policy screen first.',
+    );
+  if (reviewed !== change.fingerprint || change.before !== (core.policy.text ?? ''))
+    throw new Refusal(
+      'stale',
+      'The spec, the catalog or the policy has changed since this was shown. Look at it again.',
+    );
+}
+
+export function applyChange(core: Core, change: Change, reviewed?: string): void {
+  checkUnchanged(core, change, reviewed);
+  const { before, after, company } = change;
+  const record = foundedCompany(core);
+  const earlier = record.get();
+  if (before !== after) {
+    if (before && before !== earlier?.generated) {
+      const stamp = new Date(core.clock.now()).toISOString().replaceAll(':', '');
+      replaceFile(join(core.home, 'replaced-policies', `${stamp}.yaml`), before);
+    }
+    core.policy.accept(after, { reason: `The company ${company.slug} is at ${company.setting}.` });
+  }
+  record.set(company);
+  core.events.changed('company');
+}
+
+/** The diff, and its effect on recent calls. */
+export async function reviewOf(core: Core, { after, edits, warnings, fingerprint }: Change): Promise<Review> {
+  return { edits, warnings, fingerprint, preview: await core.policy.preview(after) };
+}
+
+export function requestFor(change: Change, title: string, lines: string[]): RequestText {
+  return {
+    title,
+    // A card is withdrawn when its text changes, and the fingerprint covers what the other lines leave out.
+    lines: [...lines, `Fingerprint ${change.fingerprint}`],
+    diff: textDiff('policy.yaml', change.before, change.after),
+    warnings: [...editWarnings(change.edits), ...change.warnings],
+  };
+}

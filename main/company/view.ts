@@ -1,0 +1,82 @@
+// A company as the screen and the command line show it.
+import type Big from 'big.js';
+import { stricterVerb, type Verb } from '../../engine/call.ts';
+import { appsUsedBy } from '../../engine/company/generate.ts';
+import type { Setting } from '../../engine/company/settings.ts';
+import { MAIN_PROFILE, type Spec } from '../../engine/company/spec.ts';
+import type { Policy } from '../../engine/policy/policy.ts';
+import { formatMoney } from '../../engine/text/money.ts';
+
+export interface CompanyView {
+  name: string;
+  slug: string;
+  pitch: string;
+  setting: Setting;
+  roles: {
+    name: string;
+    title: string;
+    does: string;
+    profile: string;
+    /** With the most that the role may do in each. */
+    grants: { app: string; verb: Verb }[];
+    limits: string[];
+  }[];
+  tasks: { id: string; title: string; body: string; role: string; every?: string }[];
+  /** What is left for the founder once it is founded. */
+  next: string[];
+}
+
+function nextSteps(spec: Spec): string[] {
+  const scheduled = new Set(spec.tasks.filter(({ recurs }) => recurs).map(({ role }) => role.profile));
+  scheduled.delete(MAIN_PROFILE);
+  const gateways = [...scheduled].map((profile) => `hermes -p ${profile} gateway run`);
+  return [
+    ...(appsUsedBy(spec).length > 0
+      ? ['Sign each role in to its apps, on the Roles screen or with: countersign connect']
+      : []),
+    `Start or restart Hermes's gateway, which hands out the tasks on the board ${spec.slug}: hermes gateway run`,
+    ...(gateways.length > 0
+      ? [`A role's schedule runs only while its own gateway does:\n${gateways.join('\n')}`]
+      : []),
+  ];
+}
+
+/** Grants and limits are read from the policy, so that hand edits show. */
+export function viewOf(spec: Spec, setting: Setting, policy: Policy): CompanyView {
+  const currency = policy.rules.find(({ money }) => money?.currency)?.money?.currency ?? 'USD';
+  const limit = (amount: Big | undefined, span: string): string[] =>
+    amount ? [`${formatMoney(amount.toFixed(), currency)} a ${span}`] : [];
+  const roles = spec.roles.map(({ name, title, does, profile }) => {
+    const role = policy.roles.get(name);
+    const grants = (role?.grants ?? [])
+      .filter(({ verbs }) => verbs.length > 0)
+      .map(({ toolkit, verbs }) => ({
+        app: toolkit === '*' ? 'Every app' : (policy.file.toolkits?.[toolkit]?.[0] ?? toolkit),
+        verb: verbs.reduce(stricterVerb),
+      }));
+    return {
+      name,
+      title,
+      does,
+      profile,
+      grants,
+      limits: [...limit(role?.perCall, 'call'), ...limit(role?.perDay, 'day')],
+    };
+  });
+  const tasks = spec.tasks.map(({ title, body, role, recurs }, index) => ({
+    id: String(index),
+    title,
+    body,
+    role: role.title,
+    every: recurs?.every,
+  }));
+  return {
+    name: spec.name,
+    slug: spec.slug,
+    pitch: spec.pitch,
+    setting,
+    roles,
+    tasks,
+    next: nextSteps(spec),
+  };
+}

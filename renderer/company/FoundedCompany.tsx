@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import { visible } from '../../engine/text/visible.ts';
+import {
+  Button,
+  ErrorNotice,
+  invoke,
+  Loaded,
+  navigate,
+  onTopics,
+  Page,
+  Panel,
+  Row,
+  useAction,
+  useCommand,
+  Warnings,
+} from '../ui/index.ts';
+import { ChangeView } from './ChangeView.tsx';
+import { Dial } from './Dial.tsx';
+import { GALLERY, show, showPlan } from './routes.ts';
+import { Staff } from './Staff.tsx';
+import { Steps, UnfinishedFounding } from './Steps.tsx';
+import type { Company, Setting, Status } from './types.ts';
+
+function Move({ setting, isInForce }: { setting: Setting; isInForce: boolean }): ReactNode {
+  const query = useCommand('company.preview', { setting }, { refetchOn: onTopics('policy', 'catalog') });
+  const move = useAction(async (reviewed: string) => {
+    await invoke('company.mode', { setting, reviewed });
+    show();
+  });
+  const preview = query.data?.preview;
+  if (isInForce && !(preview?.ok && preview.diff)) return null;
+  return (
+    <Loaded query={query}>
+      {(change) => (
+        <>
+          <Row spread>
+            <p>
+              {isInForce
+                ? 'The catalog has changed since this policy was written.'
+                : 'Nothing changes until you confirm.'}
+            </p>
+            <Row>
+              {!isInForce && <Button onClick={() => show()}>Cancel</Button>}
+              <Button variant="primary" pending={move.pending} onClick={() => move.run(change.fingerprint)}>
+                {isInForce ? 'Update the policy' : `Move to ${setting}`}
+              </Button>
+            </Row>
+          </Row>
+          <ErrorNotice error={move.error} />
+          <Warnings warnings={change.warnings} />
+          <ChangeView change={change} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function FoundedCompany(props: { company: Company; status: Status; id?: string }): ReactNode {
+  const { company, status, id } = props;
+  const chosen = status.settings.find(({ setting }) => setting === id)?.setting ?? company.setting;
+  return (
+    <Page
+      title={visible(company.name)}
+      description={visible(company.pitch)}
+      actions={
+        <>
+          <Button onClick={() => showPlan(company.source)}>Change the spec</Button>
+          <Button onClick={() => show(GALLERY)}>Found another</Button>
+        </>
+      }
+    >
+      <UnfinishedFounding attempt={status.attempt} />
+      <Panel title="The dial" description="Each setting is an ordinary policy, which you can read and edit.">
+        <Dial settings={status.settings} value={chosen} inForce={company.setting} onChange={show} />
+        <Move key={chosen} setting={chosen} isInForce={chosen === company.setting} />
+      </Panel>
+      <Staff
+        roles={company.roles}
+        actions={<Button onClick={() => navigate({ screen: 'roles' })}>Connect apps</Button>}
+      />
+      <Panel
+        title="Put it to work"
+        actions={<Button onClick={() => navigate({ screen: 'floor' })}>Watch the Floor</Button>}
+      >
+        <Steps steps={company.next.map((title) => ({ title, state: 'waiting' }))} />
+      </Panel>
+    </Page>
+  );
+}

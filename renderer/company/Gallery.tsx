@@ -1,0 +1,102 @@
+import type { ReactNode } from 'react';
+import { plural, visible } from '../../engine/text/visible.ts';
+import {
+  AgentText,
+  Button,
+  ErrorNotice,
+  invoke,
+  Loaded,
+  Notice,
+  Page,
+  Row,
+  Stack,
+  Tag,
+  useAction,
+  useCommand,
+} from '../ui/index.ts';
+import { show, showPlan } from './routes.ts';
+import { UnfinishedFounding } from './Steps.tsx';
+import type { Offer, Status } from './types.ts';
+
+function OfferCard({ offer, onDiscard }: { offer: Offer; onDiscard?: () => void }): ReactNode {
+  const name = visible(offer.name);
+  return (
+    <article className="panel company-offer">
+      <h3>
+        <AgentText text={offer.name} />
+      </h3>
+      <p className="muted">
+        <AgentText text={offer.pitch} lines />
+      </p>
+      <Row gap={1}>
+        {offer.apps.map((app) => (
+          <Tag key={app}>{app}</Tag>
+        ))}
+      </Row>
+      <Row spread>
+        <span className="muted small">
+          {plural(offer.roles.length, 'role')} · {plural(offer.tasks, 'task')}
+          {offer.author && ` · by ${visible(offer.author)}`}
+        </span>
+        <Row>
+          {onDiscard && (
+            <Button variant="quiet" aria-label={`Discard ${name}`} onClick={onDiscard}>
+              Discard
+            </Button>
+          )}
+          <Button aria-label={`See the plan for ${name}`} onClick={() => showPlan(offer.source)}>
+            See the plan
+          </Button>
+        </Row>
+      </Row>
+    </article>
+  );
+}
+
+function Shelf({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <Stack gap={2}>
+      <h2 className="eyebrow">{title}</h2>
+      <div className="company-gallery">{children}</div>
+    </Stack>
+  );
+}
+
+export function Gallery({ status }: { status: Status }): ReactNode {
+  const query = useCommand('company.templates', {});
+  const discard = useAction((source: string) => invoke('company.discardDraft', { source }));
+  return (
+    <Page
+      title="Found a company"
+      description="An agent for each role, the apps that each may use, and a board with the first work on it."
+      actions={status.company && <Button onClick={() => show()}>Back</Button>}
+    >
+      <UnfinishedFounding attempt={status.attempt} />
+      <ErrorNotice error={discard.error} />
+      <Loaded query={query}>
+        {({ templates, drafts }) => (
+          <>
+            {drafts.length > 0 && (
+              <Shelf title="Drafts from your agents">
+                {drafts.map((offer) => (
+                  <OfferCard key={offer.source} offer={offer} onDiscard={() => discard.run(offer.source)} />
+                ))}
+              </Shelf>
+            )}
+            <Shelf title="Templates">
+              {templates.map((offer) => (
+                <OfferCard key={offer.source} offer={offer} />
+              ))}
+            </Shelf>
+            {drafts.length === 0 && (
+              <Notice title="Or start from an idea">
+                Tell Hermes: “Use the countersign:found-a-company skill for a paid newsletter about birds.”
+                Its draft appears here. Only you can start it.
+              </Notice>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

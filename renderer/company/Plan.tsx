@@ -1,0 +1,163 @@
+import { useState, type ReactNode } from 'react';
+import { visible } from '../../engine/text/visible.ts';
+import {
+  AgentText,
+  Button,
+  ErrorNotice,
+  invoke,
+  Loaded,
+  Notice,
+  onTopics,
+  Page,
+  Panel,
+  Progress,
+  Stack,
+  Table,
+  TextArea,
+  useAction,
+  useCommand,
+  useDebounced,
+  Warnings,
+  type Column,
+} from '../ui/index.ts';
+import { ChangeView } from './ChangeView.tsx';
+import { Dial } from './Dial.tsx';
+import { GALLERY, show } from './routes.ts';
+import { Staff } from './Staff.tsx';
+import { Steps } from './Steps.tsx';
+import type { Company, Setting, Status } from './types.ts';
+
+const TASK_COLUMNS: Column<Company['tasks'][number]>[] = [
+  {
+    header: 'Task',
+    cell: ({ title, body }) => (
+      <Stack gap={1}>
+        <AgentText text={title} />
+        <span className="muted small">
+          <AgentText text={body} lines />
+        </span>
+      </Stack>
+    ),
+  },
+  { header: 'Role', width: '150px', cell: ({ role }) => <AgentText text={role} /> },
+  { header: 'When', width: '130px', cell: ({ every }) => every ?? 'Once' },
+];
+
+function Underway({ attempt }: { attempt: NonNullable<Status['attempt']> }): ReactNode {
+  const done = attempt.steps.filter(({ state }) => state === 'done').length;
+  return (
+    <Page
+      title={`Founding ${visible(attempt.name)}`}
+      description="The policy changes last, once everything else is in place."
+    >
+      <Panel>
+        <Progress label="Founding" value={done} max={attempt.steps.length} />
+        <Steps steps={attempt.steps} />
+      </Panel>
+    </Page>
+  );
+}
+
+export function Plan({ source, status }: { source: string; status: Status }): ReactNode {
+  const [setting, setSetting] = useState<Setting>();
+  const [edited, setEdited] = useState<string>();
+  const [isEditing, setEditing] = useState(false);
+  const spec = useDebounced(edited, 400);
+  const options = {
+    keepPrevious: true,
+    refetchOn: onTopics('policy', 'catalog'),
+    enabled: !status.attempt?.running,
+  };
+  const query = useCommand('company.plan', { source, spec, setting }, options);
+  const found = useAction(async (reviewed: string) => {
+    await invoke('company.found', { source, spec: edited, setting, reviewed });
+    show();
+  });
+  if (status.attempt?.running) return <Underway attempt={status.attempt} />;
+
+  const plan = query.data?.plan;
+  const stopped = status.attempt?.name === plan?.company.name ? status.attempt : undefined;
+  const text = edited ?? query.data?.spec;
+  return (
+    <Page
+      title={plan ? visible(plan.company.name) : 'The plan'}
+      description={plan && visible(plan.company.pitch)}
+      actions={
+        <>
+          <Button
+            variant="quiet"
+            onClick={() => show(source === status.company?.source ? undefined : GALLERY)}
+          >
+            Back
+          </Button>
+          <Button aria-expanded={isEditing} onClick={() => setEditing(!isEditing)}>
+            {isEditing ? 'Hide the spec' : 'Edit the spec'}
+          </Button>
+          <Button
+            variant="primary"
+            disabled={!plan || Boolean(plan.obstacle)}
+            pending={found.pending || spec !== edited}
+            onClick={() => plan && found.run(plan.fingerprint)}
+          >
+            {stopped ? 'Finish founding' : 'Found this company'}
+          </Button>
+        </>
+      }
+    >
+      {stopped ? (
+        <Panel
+          title="The last attempt stopped here"
+          description="The policy has not changed. Finishing repeats nothing that is done."
+        >
+          <Steps steps={stopped.steps} />
+        </Panel>
+      ) : (
+        <ErrorNotice error={found.error} />
+      )}
+      {isEditing && text !== undefined && (
+        <TextArea
+          label="Company spec"
+          hint="The plan below follows as you type."
+          code
+          rows={16}
+          value={text}
+          onChange={setEdited}
+        />
+      )}
+      <ErrorNotice error={query.data?.problem ?? plan?.obstacle} />
+      <Dial settings={status.settings} value={setting ?? plan?.company.setting} onChange={setSetting} />
+      <Loaded query={query}>
+        {() =>
+          plan && (
+            <>
+              <Warnings warnings={plan.warnings} />
+              <Staff roles={plan.company.roles} />
+              {plan.company.tasks.length > 0 && (
+                <Panel title="First work" flush>
+                  <Table
+                    label="First work"
+                    columns={TASK_COLUMNS}
+                    rows={plan.company.tasks}
+                    rowKey={({ id }) => id}
+                  />
+                </Panel>
+              )}
+              <Panel
+                title="What founding does"
+                description="It is safe to repeat. If a step fails, your present policy stays in force."
+              >
+                <Steps steps={plan.steps.map((title) => ({ title, state: 'waiting' }))} />
+                {plan.notes.map((note) => (
+                  <Notice key={note}>{note}</Notice>
+                ))}
+              </Panel>
+              <Panel title="The policy">
+                <ChangeView change={plan} />
+              </Panel>
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,8 @@
+import type { CommandOutput } from '../../main/desktop/contract.ts';
+
+export type Status = CommandOutput<'company.status'>;
+export type Company = NonNullable<Status['company']>;
+export type Setting = Company['setting'];
+export type Change = CommandOutput<'company.preview'>;
+export type Offer = CommandOutput<'company.templates'>['templates'][number];
+export type Step = NonNullable<Status['attempt']>['steps'][number];

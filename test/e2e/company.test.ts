@@ -1,0 +1,164 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { readCronJobs } from '../../main/hermes/cron.ts';
+import { listProfiles } from '../../main/hermes/home.ts';
+import { defineTool } from '../stand-ins/arcade-tools.ts';
+import { startArcade, type ArcadeStandIn } from '../stand-ins/arcade.ts';
+import { jsonLines, parseLines, runCli } from '../support/cli.ts';
+import { SHOP_VERBS, templateText } from '../support/company.ts';
+import { axeViolations, screenshots, startApp, type App } from '../support/desktop.ts';
+import { call, startHermes, type Hermes } from '../support/hermes.ts';
+import { scratch } from '../support/scratch.ts';
+
+const OLD_POLICY = 'timezone: Europe/Lisbon\nroles: {}\n';
+
+describe('a template founded in a real Hermes home', () => {
+  let [hermes, arcade, app] = [] as unknown as [Hermes, ArcadeStandIn, App];
+  const policyText = () => readFileSync(join(app.home, 'policy.yaml'), 'utf8');
+  const tasks = async (): Promise<{ id: string; title: string; assignee: string; status: string }[]> =>
+    JSON.parse((await hermes.run(['kanban', '--board', 'shirt-shop', 'list', '--json'])).stdout);
+  const shot = async (name: string) =>
+    process.env.SHOTS && screenshots(await app.mainWindow(), `${process.env.SHOTS}-${name}`);
+
+  beforeAll(async () => {
+    const tools = [defineTool('X.PostTweet', { parameters: { tweet_text: 'string' } })];
+    [hermes, arcade] = await Promise.all([startHermes(), startArcade({ tools })]);
+    writeFileSync(join(hermes.root, 'SOUL.md'), 'Answer in short sentences.\n');
+    const { HERMES_HOME, PATH } = hermes.env;
+    app = await startApp({
+      policy: OLD_POLICY,
+      profiles: ['default'],
+      env: { HERMES_HOME, PATH, ...arcade.env },
+    });
+    await app.invoke('catalog.import', { text: JSON.stringify({ verbs: SHOP_VERBS }) });
+  });
+  afterAll(async () => {
+    await app?.close();
+    await Promise.all([hermes?.stop(), arcade?.close()]);
+  });
+
+  test('the plan comes first, and a failure midway leaves the old policy', async () => {
+    // A file where Hermes keeps its boards.
+    mkdirSync(join(hermes.root, 'kanban'), { recursive: true });
+    writeFileSync(join(hermes.root, 'kanban/boards'), '');
+    const page = await app.open('company');
+    await page.getByRole('button', { name: 'See the plan for Shirt Shop' }).waitFor();
+    expect(await axeViolations(page)).toEqual([]);
+    await shot('gallery');
+    await page.getByRole('button', { name: 'See the plan for Shirt Shop' }).click();
+    await page.getByText('Create the profile shirt-shop-support').waitFor();
+    expect(await axeViolations(page)).toEqual([]);
+    await shot('plan');
+    expect(listProfiles(hermes.root)).toHaveLength(1);
+
+    await page.getByRole('button', { name: 'Found this company' }).click();
+    await page.getByRole('progressbar').waitFor();
+    await shot('progress');
+    await page.getByText('The last attempt stopped here').waitFor({ timeout: 200_000 });
+    await shot('stopped');
+    const { attempt, company } = await app.invoke('company.status');
+    expect(attempt.steps.map(({ state }) => state).join(' ')).toBe(
+      'done done done done done failed waiting waiting waiting',
+    );
+    expect([company, policyText()]).toEqual([undefined, OLD_POLICY]);
+  });
+
+  test('founding again finishes it, and a third time adds nothing', async () => {
+    rmSync(join(hermes.root, 'kanban/boards'));
+    const page = await app.mainWindow();
+    await page.getByRole('button', { name: 'Finish founding' }).click();
+    await page.getByRole('heading', { name: 'The dial' }).waitFor({ timeout: 200_000 });
+    await shot('founded');
+    const policy = policyText();
+    expect(policy).toContain('timezone: Europe/Lisbon');
+    await app.invoke('company.found', { source: 'shirt-shop' });
+
+    expect(policyText()).toBe(policy);
+    expect((await tasks()).map(({ assignee }) => assignee).sort()).toEqual([
+      'default',
+      'shirt-shop-marketing',
+    ]);
+    expect(listProfiles(hermes.root).flatMap(readCronJobs)).toMatchObject([
+      { profile: 'default', schedule: '0 8 * * 1' },
+      { profile: 'shirt-shop-support', name: 'shirt-shop: Answer customers', schedule: '0 9 * * *' },
+    ]);
+    const soul = readFileSync(join(hermes.root, 'SOUL.md'), 'utf8');
+    expect(soul.match(/Answer in short sentences|You are the shop manager/g)).toHaveLength(2);
+  });
+
+  test('a kanban worker does its task as its role, and ships on an approved notification', async () => {
+    const [board, profile] = ['shirt-shop', 'shirt-shop-marketing'];
+    const all = await tasks();
+    const { id } = all.find(({ assignee }) => assignee === profile)!;
+    await hermes.run([
+      'kanban',
+      '--board',
+      board,
+      'archive',
+      ...all.filter((task) => task.id !== id).map((task) => task.id),
+    ]);
+    const execute = (tool: string, input: object) => call('arcade_execute', { tool, input });
+    const steps = [
+      execute('Stripe.CreateRefund', { amount: 100 }),
+      execute('X.PostTweet', { tweet_text: 'New shirts.' }),
+    ];
+    const working = hermes.workTask(id, steps, { board, profile });
+
+    await app.notification('PostTweet', 'Approve');
+    expect(arcade.executions).toEqual([]);
+    await app.press('Approve', 'PostTweet');
+    const { told, transcript } = await working;
+
+    expect(transcript).toContain('You are the marketer of Shirt Shop');
+    expect(told[0]).toContain('marketing may not ship in stripe');
+    expect(arcade.executions).toMatchObject([{ tool_name: 'X.PostTweet', user_id: 'shirt-shop/marketing' }]);
+    expect(await tasks()).toMatchObject([{ id, status: 'done' }]);
+    expect(parseLines(await app.cli('audit', id, '--json'))).toContainEqual(
+      expect.objectContaining({
+        tool: 'X.PostTweet',
+        role: 'marketing',
+        profile,
+        decision: 'approved',
+        outcome: 'ok',
+      }),
+    );
+    // The archived task does not come back.
+    const { plan } = await app.invoke('company.plan', { source: 'shirt-shop' });
+    expect(plan.steps.join()).not.toContain('on the board');
+  });
+
+  test('the tray opens the dial on a setting, which shows its effect before it moves', async () => {
+    await app.clickTray('Dial: roles', 'founder');
+    const page = await app.mainWindow();
+    await page.getByRole('cell', { name: 'Stripe.CreateRefund' }).waitFor();
+    expect(await axeViolations(page)).toEqual([]);
+    await shot('dial');
+    expect(policyText()).toContain('setting: roles');
+    await page.getByRole('button', { name: 'Move to founder' }).press('Enter');
+    await expect.poll(policyText).toContain('setting: founder');
+    expect(app.pageErrors).toEqual([]);
+  });
+});
+
+test('`company policy` prints a policy that `policy decide` takes, and names mistakes by line', async () => {
+  const cwd = scratch({
+    'shop.yaml': Buffer.from(`\ufeff${templateText('shirt-shop').replaceAll('\n', '\r\n')}`, 'utf16le'),
+    'bad.yaml': 'name: A\nroles:\n  a: {apps: [Gmial]}\n',
+    'verbs.json': JSON.stringify({ verbs: SHOP_VERBS }),
+  });
+  const options = { cwd, env: { HOME: cwd, COUNTERSIGN_HOME: join(cwd, 'data') } };
+  const policyOf = (file: string) =>
+    runCli(['company', 'policy', file, '--setting', 'strict', '--catalog', 'verbs.json'], options);
+  writeFileSync(join(cwd, 'policy.yaml'), (await policyOf('shop.yaml')).stdout);
+  const stdin = jsonLines([{ profile: 'default', tool: 'Stripe.CreateRefund', input: { amount: 3800 } }]);
+  const decided = await runCli(['policy', 'decide', 'policy.yaml'], { ...options, stdin });
+  expect(parseLines(decided.stdout)).toMatchObject([
+    { role: 'manager', amount: 38, requires_approval: true },
+  ]);
+  expect(await policyOf('bad.yaml')).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/^bad.yaml:3: .*"Gmail"/),
+  });
+});

@@ -78,7 +78,7 @@ export function hermesCommands(core: Core) {
       async run(input) {
         const profiles = chosen(input);
         await forEachProfile(profiles, (profile) => checkGovernable(core, profile));
-        await forEachProfile(profiles, (profile) => governProfile(core, profile));
+        await forEachProfile(profiles, ({ name }) => governProfile(core, name));
         return outcome('Installed in', profiles);
       },
     }),
@@ -98,7 +98,7 @@ export function hermesCommands(core: Core) {
           refuseToRedirect(profile, filesIn(core.home).endpoint);
           checkInstallable(profile);
         });
-        await forEachProfile(profiles, (profile) => governProfile(core, profile, badges[profile.name]));
+        await forEachProfile(profiles, ({ name }) => governProfile(core, name, badges[name]));
         return outcome('Installed in', profiles);
       },
     }),

@@ -4,7 +4,7 @@ import { Refusal } from '../../engine/errors.ts';
 import type { Core } from '../service/core.ts';
 import { filesIn } from '../service/places.ts';
 import { coverageOf, type ProfileCoverage } from './coverage.ts';
-import { hermesRoot, listProfiles, type HermesProfile } from './home.ts';
+import { findProfile, hermesRoot, listProfiles, type HermesProfile } from './home.ts';
 import { checkInstallable, installInProfile, readBadgeFile, uninstallFromProfile } from './install.ts';
 
 export const profilesOf = (core: Core): HermesProfile[] => listProfiles(hermesRoot(core.env));
@@ -49,11 +49,12 @@ export function checkGovernable(core: Core, profile: HermesProfile): void {
 }
 
 /** Installs the plugin, issuing a badge unless one is given or held. Call it only on the founder's word. */
-export function governProfile(core: Core, profile: HermesProfile, given?: string): void {
+export function governProfile(core: Core, name: string, given?: string): void {
+  const profile = findProfile(hermesRoot(core.env), name);
   if (!given) checkGovernable(core, profile);
-  const badge = given ?? heldBadge(core, profile) ?? core.badges.issue(profile.name);
+  const badge = given ?? heldBadge(core, profile) ?? core.badges.issue(name);
   installInProfile(profile, { badge, app: { dataFolder: core.home }, tools: core.gate.listTools() });
-  core.receipts.record('install_plugin', { input: { profile: profile.name } });
+  core.receipts.record('install_plugin', { input: { profile: name } });
   core.events.changed('hermes', 'status');
 }
 

@@ -5,5 +5,4 @@ import { tour } from './stories/tour.ts';
 import { triage } from './stories/triage.ts';
 import type { Story } from './story.ts';
 
-/** The first is the one that `countersign demo` plays. */
-export const STORIES: [Story, ...Story[]] = [tour, triage, desk, swarm, arena];
+export const STORIES: Story[] = [tour, triage, desk, swarm, arena];

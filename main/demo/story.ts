@@ -1,15 +1,17 @@
 // A demo is a story: scripted agents whose calls go through the real endpoint, into a throwaway data folder.
+import type { z } from 'zod';
 import type { CallAnswer, CallRequest } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { activityReport } from '../service/activity.ts';
 import type { Core } from '../service/core.ts';
 import type { Screen } from '../service/events.ts';
 import type { ServiceClient } from '../service/service.ts';
-import type { z } from 'zod';
 
 export interface CallOptions extends Partial<Omit<CallRequest, 'tool' | 'input'>> {
   /** The link that the receipt shows, if the call runs. */
   url?: string;
+  /** Runs after the claim, and gives the receipt its outcome. Without it, the outcome is `ok`. */
+  perform?(): Promise<{ outcome: string; error?: string }>;
   /** Prints no line, for stories with very many calls. */
   quiet?: boolean;
 }

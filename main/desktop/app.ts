@@ -1,5 +1,132 @@
-export function startDesktop(options: { hidden: boolean }): void {
-  throw new Error(`The desktop is not built yet (hidden: ${options.hidden}).`);
+// The tray app's life: one copy for each data folder, from start-up to a clean end.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import { messageOf } from '../../engine/errors.ts';
+import type { Demo } from '../demo/demo.ts';
+import { dataFolder, type Environment } from '../service/places.ts';
+import { openService } from '../service/service.ts';
+import { Desktop } from './desktop.ts';
+import { hardenApp } from './hardening.ts';
+import { iconPath } from './icons.ts';
+import { DbusNotifier } from './notifications/dbus.ts';
+import { NativeNotifier } from './notifications/native.ts';
+import type { Notifier } from './notifications/notifier.ts';
+
+// Windows ties a notification's buttons to these. The first is also `appId` in electron-builder.yml.
+const APP_ID = 'app.countersign.desktop';
+const TOAST_ACTIVATOR = '{6F1C5B0E-3D47-4A92-9B68-C2E81A7D54F3}';
+const START_FAILURE = 'Countersign could not start';
+
+interface DesktopOptions {
+  /** Opens no window. */
+  hidden: boolean;
+  demo?: Demo;
 }
 
-export const isDesktopStarted = (): boolean => false;
+let isStarted = false;
+/** What to undo on the way out, last first. */
+const endings: (() => unknown)[] = [];
+
+export function isDesktopStarted(): boolean {
+  return isStarted;
+}
+
+async function end(exitCode: number): Promise<void> {
+  for (const ending of endings.splice(0).reverse()) {
+    try {
+      await ending();
+    } catch (error) {
+      console.error(messageOf(error));
+    }
+  }
+  app.exit(exitCode);
+}
+
+async function openNotifier(): Promise<Notifier> {
+  if (process.platform !== 'linux') return new NativeNotifier();
+  const notifier = new DbusNotifier({ card: iconPath('waiting'), news: iconPath('running') });
+  await notifier.connect(process.env.DBUS_SESSION_BUS_ADDRESS);
+  return notifier;
+}
+
+/** Says why on the terminal and on screen, since a start at login has no terminal. */
+async function fail(error: unknown, notifier: Notifier): Promise<void> {
+  const body = messageOf(error);
+  console.error(`${START_FAILURE}. ${body}`);
+  const message = { title: START_FAILURE, body, buttons: [], urgent: true };
+  const isShown = await notifier.show(message, { pressed: () => undefined, failed: () => undefined }).delivered;
+  if (!isShown && !process.stderr.isTTY) dialog.showErrorBox(START_FAILURE, body);
+  await end(1);
+}
+
+async function run(env: Environment, { hidden, demo }: DesktopOptions, notifier: Notifier): Promise<void> {
+  const service = await (demo ? demo.open('desktop') : openService({ env, founderAt: 'desktop' }));
+  endings.push(() => (demo ?? service).close());
+  const url = await service.listen();
+  const desktop = new Desktop({ service: service.founder, notifier, env, demo });
+  endings.push(() => desktop.stop());
+  app.on('second-instance', (_event, argv) => argv.includes('--hidden') || desktop.open());
+  app.on('activate', () => desktop.open());
+  const atLogin = process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;
+  await desktop.start(hidden || atLogin);
+  if (!demo) return console.log(`Countersign is in the tray, and listening at ${url}.`);
+  await demo.play({ print: console.log, hinted: () => desktop.capabilitiesChanged() });
+}
+
+/** Returns whether this is the data folder's only copy of the app. */
+function claim(home: string): boolean {
+  const folder = join(home, 'desktop');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  app.setPath('userData', folder);
+  return app.requestSingleInstanceLock();
+}
+
+function configure(): void {
+  hardenApp();
+  // Nothing here needs a GPU process, which would be most of the idle app's memory.
+  app.disableHardwareAcceleration();
+  // Chromium keeps no secrets for us, so it has no reason to make the keyring ask for its password.
+  app.commandLine.appendSwitch('password-store', 'basic');
+  // Wayland passes global shortcuts only through its portal.
+  app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal');
+  if (process.platform === 'win32') {
+    app.setAppUserModelId(APP_ID);
+    app.setToastActivatorCLSID(TOAST_ACTIVATOR);
+  }
+  // Electron's own answer to either would be a dialog that stops the gate until it is dismissed.
+  process.on('uncaughtException', (error) => console.error(error));
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  // With a listener, closing the last window no longer quits.
+  app.on('window-all-closed', () => undefined);
+  let isEnding = false;
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    if (!isEnding) void end(0);
+    isEnding = true;
+  });
+}
+
+/** Call it before Electron is ready. It returns at once, because Electron waits for the entry module. */
+export function startDesktop(options: DesktopOptions): void {
+  isStarted = true;
+  const env = options.demo?.env ?? process.env;
+  const home = dataFolder(env);
+  let earlyFailure: unknown;
+  try {
+    if (!claim(home)) {
+      console.error(`Countersign is already running on ${home}.`);
+      return app.exit(0);
+    }
+  } catch (error) {
+    earlyFailure = new Error(`Its data folder cannot be used: ${messageOf(error)}`);
+  }
+  configure();
+  void app.whenReady().then(async () => {
+    app.dock?.hide();
+    const notifier = await openNotifier();
+    endings.push(() => notifier.close());
+    if (earlyFailure) return fail(earlyFailure, notifier);
+    await run(env, options, notifier).catch((error: unknown) => fail(error, notifier));
+  });
+}

@@ -33,6 +33,10 @@ export class Windows {
     return [this.#main, this.#card].filter((window) => window !== undefined);
   }
 
+  get isOpen(): boolean {
+    return this.#main !== undefined;
+  }
+
   owns(window: BrowserWindow): boolean {
     return this.#all.includes(window);
   }

@@ -18,6 +18,18 @@ import { type DesktopSession, startDesktopSession, stopProcess, until } from './
 
 export { until };
 
+/** The role `writer` may list, draft and send mail. */
+export const MAIL_POLICY = `
+toolkits: { gmail: [Gmail] }
+rules:
+  - { tool: Gmail.SendEmail, verb: ship }
+  - { tool: Gmail.WriteDraftEmail, verb: draft }
+  - { tool: Gmail.ListEmails, verb: look }
+roles:
+  writer:
+    grants: [{ toolkit: gmail, verbs: [look, draft, ship] }]
+`;
+
 export interface AppOptions {
   /** The policy's text. Without it, the data folder is fresh and the window opens on Setup. */
   policy?: string;

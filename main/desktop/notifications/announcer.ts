@@ -36,7 +36,7 @@ export class Announcer {
     this.#notifier = notifier;
     this.#ports = ports;
     notifier.onReset(() => {
-      this.withdrawAll();
+      this.#withdrawAll();
       for (const card of this.#waiting.values()) this.#announce(card);
     });
   }
@@ -65,7 +65,12 @@ export class Announcer {
     return shown.delivered;
   }
 
-  withdrawAll(): void {
+  stop(): void {
+    this.#waiting.clear();
+    this.#withdrawAll();
+  }
+
+  #withdrawAll(): void {
     for (const shown of [...this.#singles.values(), ...this.#notices.splice(0), this.#summary]) {
       shown?.withdraw();
     }

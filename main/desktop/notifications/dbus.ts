@@ -1,5 +1,5 @@
 // Notifications on Linux, straight over D-Bus: Electron's own have no buttons there before version 44.8.
-import dbus, { type Message as BusMessage, type MessageBus } from 'dbus-native';
+import { type Message as BusMessage, type MessageBus, messageType, sessionBus } from 'dbus-native';
 import type { Message, Notifier, Press, Reactions, Room, Shown } from './notifier.ts';
 
 const BUS = 'org.freedesktop.DBus';
@@ -14,6 +14,8 @@ const ROOMS = new Map<string, Room>([
   ['mako', { columns: 26, lines: 3, monospace: true }],
 ]);
 const USUAL_ROOM: Room = { columns: 44, lines: 6 };
+
+type Icons = Record<'card' | 'news', string>;
 
 interface Server {
   /** Its unique name on the bus, which no other program can take or forge. */
@@ -42,15 +44,15 @@ function timeoutOf({ expiresAt, buttons }: Message): number {
 }
 
 export class DbusNotifier implements Notifier {
-  readonly #icon: string;
+  readonly #icons: Icons;
   #bus?: MessageBus;
   #server?: Server;
-  #onReset?: () => void;
+  readonly #resetListeners: (() => void)[] = [];
   /** Server changes are looked into one at a time, in order. */
   #changes = Promise.resolve();
 
-  constructor(icon: string) {
-    this.#icon = icon;
+  constructor(icons: Icons) {
+    this.#icons = icons;
   }
 
   get ability(): Notifier['ability'] {
@@ -68,7 +70,7 @@ export class DbusNotifier implements Notifier {
   async connect(busAddress: string | undefined): Promise<void> {
     if (!busAddress) return;
     try {
-      const bus = (this.#bus = dbus.sessionBus({ busAddress, timeout: REPLY_MILLISECONDS }));
+      const bus = (this.#bus = sessionBus({ busAddress, timeout: REPLY_MILLISECONDS }));
       bus.connection.on('message', (message) => this.#hear(message));
       for (const ending of ['error', 'close']) bus.connection.on(ending, () => this.#adopt(undefined));
       await bus.addMatch(`type='signal',sender='${BUS}',member='NameOwnerChanged',arg0='${SERVICE}'`);
@@ -109,11 +111,11 @@ export class DbusNotifier implements Notifier {
   }
 
   onReset(listener: () => void): void {
-    this.#onReset = listener;
+    this.#resetListeners.push(listener);
   }
 
   async close(): Promise<void> {
-    this.#onReset = undefined;
+    this.#resetListeners.length = 0;
     // The server answers in order, so two round trips see every pending notification shown and withdrawn.
     for (let trip = 0; trip < 2 && this.#server; trip++) {
       await this.#call(this.#server.owner, 'GetCapabilities').catch(() => undefined);
@@ -145,7 +147,7 @@ export class DbusNotifier implements Notifier {
     return this.#call(server.owner, 'Notify', 'susssasa{sv}i', [
       'Countersign',
       replaces,
-      this.#icon,
+      message.buttons.length > 0 ? this.#icons.card : this.#icons.news,
       message.title,
       body,
       actions,
@@ -155,7 +157,7 @@ export class DbusNotifier implements Notifier {
   }
 
   #hear({ type, sender, interface: source, member, body = [] }: BusMessage): void {
-    if (type !== dbus.messageType.signal) return;
+    if (type !== messageType.signal) return;
     if (sender === BUS && member === 'NameOwnerChanged' && body[0] === SERVICE) {
       void this.#ownerChanged(String(body[2]));
     }
@@ -189,6 +191,6 @@ export class DbusNotifier implements Notifier {
   #adopt(server: Server | undefined): void {
     if (server === this.#server) return;
     this.#server = server;
-    this.#onReset?.();
+    for (const listener of this.#resetListeners) listener();
   }
 }

@@ -1,0 +1,38 @@
+import { onTestFinished } from 'vitest';
+import type { Card } from '../../engine/cards/card.ts';
+import { Demo } from '../../main/demo/demo.ts';
+import type { Story } from '../../main/demo/story.ts';
+import type { ServiceClient } from '../../main/service/service.ts';
+import { isolatedEnv } from './service.ts';
+
+interface Options {
+  env?: Record<string, string>;
+  /** Answers each card. Without it there is no audience, and a call that needs a card is denied. */
+  answer?: (card: Card) => boolean;
+  /** Hears each printed line. */
+  onLine?: (line: string, founder: ServiceClient) => void;
+}
+
+/** Plays a story to its end, without pauses. Its service stays open until the running test ends. */
+export async function playStory(story: Story, { env, answer, onLine }: Options = {}) {
+  const demo = new Demo(story, { ...isolatedEnv(), ...env });
+  onTestFinished(() => demo.close());
+  const service = await demo.open(answer ? 'terminal' : 'nowhere');
+  const { core, founder } = service;
+  await service.listen();
+  founder.subscribe((event) => {
+    if (event.type !== 'card-raised' || !answer) return;
+    setImmediate(() => founder.invoke('cards.answer', { id: event.card.id, approve: answer(event.card) }));
+  });
+  const lines: string[] = [];
+  await demo.play({
+    isHurried: true,
+    print(line) {
+      lines.push(line);
+      onLine?.(line, founder);
+    },
+  });
+  const { receipts } = await founder.invoke('receipts.list', { filter: { kind: 'call' }, limit: 1000 });
+  /** `receipts` is oldest first. */
+  return { core, founder, output: lines.join('\n'), receipts: receipts.toReversed() };
+}

@@ -13,8 +13,8 @@ afterAll(() => app?.close());
 
 const send = (to: string, more = {}) => app.call('writer', 'Gmail.SendEmail', { to, ...more });
 const draft = () => app.call('writer', 'Gmail.WriteDraftEmail');
-const stateOf = async ({ call_id }) => (await app.request('writer', 'GET', `/v1/calls/${call_id}`)).state;
-const withdraw = ({ call_id }) => app.request('writer', 'DELETE', `/v1/calls/${call_id}`);
+const stateOf = async ({ call_id }) => (await app.agent('writer').wait(call_id, 0)).state;
+const withdraw = ({ call_id }) => app.agent('writer').withdraw(call_id);
 const firstEnabled = async () => (await app.trayMenu()).find(({ enabled }) => enabled)!.label;
 const renderers = () =>
   app.electron.evaluate(({ app }) => app.getAppMetrics().filter(({ type }) => type === 'Tab').length);
@@ -22,7 +22,9 @@ const closeWindows = () =>
   app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().forEach((each) => each.close()));
 
 async function startSecond(env: Record<string, string> = {}) {
-  const child = spawn(electronProgram(), ['--no-sandbox', '--disable-gpu', root], { env: { ...app.env, ...env } });
+  const child = spawn(electronProgram(), ['--no-sandbox', '--disable-gpu', root], {
+    env: { ...app.env, ...env },
+  });
   let errors = '';
   child.stderr.on('data', (text) => (errors += text));
   const [code] = await once(child, 'close');
@@ -43,7 +45,9 @@ describe('notifications', () => {
 
   test("an agent's markup and hidden characters stay text, and a withdrawn call takes its notification", async () => {
     const call = await send('<b>a&b</b>\u202e@example.com');
-    expect((await app.notification('@example.com')).body).toContain('"&lt;b&gt;a&amp;b&lt;/b&gt;\\u202e@example.com"');
+    expect((await app.notification('@example.com')).body).toContain(
+      '"&lt;b&gt;a&amp;b&lt;/b&gt;\\u202e@example.com"',
+    );
     await withdraw(call);
     await expect.poll(app.notifications).toEqual([]);
   });
@@ -71,7 +75,9 @@ describe('notifications', () => {
 
   test('a burst becomes one summary', async () => {
     const calls = await Promise.all([...'abcdef'].map((name) => send(`${name}@example.com`)));
-    await expect.poll(app.notifications).toMatchObject([{ title: '6 cards are waiting', buttons: ['Review'] }]);
+    await expect
+      .poll(app.notifications)
+      .toMatchObject([{ title: '6 cards are waiting', buttons: ['Review'] }]);
     await Promise.all(calls.map(withdraw));
     await expect.poll(app.notifications).toEqual([]);
   });
@@ -83,7 +89,9 @@ describe('notifications', () => {
     await app.notification('restart@');
     await app.desktop.stopNotifications();
     await (await app.cardWindow()).getByText('restart@example.com').first().waitFor();
-    await expect.poll(() => run('xdotool', 'search', '--onlyvisible', '--name', 'waiting for you')).toBeTruthy();
+    await expect
+      .poll(() => run('xdotool', 'search', '--onlyvisible', '--name', 'waiting for you'))
+      .toBeTruthy();
     expect(await run('xdotool', 'getwindowfocus', '-f')).toBe(focused);
     await app.desktop.startNotifications();
     await app.press('Approve', 'restart@');
@@ -109,7 +117,9 @@ describe('the window', () => {
   test('is sandboxed, and goes nowhere else', async () => {
     const page = await app.open('cards');
     const tried = await page.evaluate(async (endpoint) => {
-      const script = Object.assign(document.createElement('script'), { textContent: 'window.inlineRan = true' });
+      const script = Object.assign(document.createElement('script'), {
+        textContent: 'window.inlineRan = true',
+      });
       document.body.append(script);
       return {
         node: typeof process,
@@ -119,7 +129,13 @@ describe('the window', () => {
         permission: (await navigator.permissions.query({ name: 'geolocation' })).state,
       };
     }, app.url);
-    expect(tried).toEqual({ node: 'undefined', inline: false, fetched: false, popup: null, permission: 'denied' });
+    expect(tried).toEqual({
+      node: 'undefined',
+      inline: false,
+      fetched: false,
+      popup: null,
+      permission: 'denied',
+    });
   });
 
   test('refuses an unknown action, a malformed input and a link that is not a web link', async () => {
@@ -193,7 +209,10 @@ describe('the tray', () => {
 
 describe('starting and quitting', () => {
   test('a second start brings up the first one and leaves', async () => {
-    expect(await startSecond()).toMatchObject({ code: 0, errors: expect.stringContaining('already running') });
+    expect(await startSecond()).toMatchObject({
+      code: 0,
+      errors: expect.stringContaining('already running'),
+    });
     await app.mainWindow();
   });
 
@@ -206,7 +225,8 @@ describe('starting and quitting', () => {
 
   test('Quit warns that agents will be blocked, and only then quits', async () => {
     const { run } = app.desktop;
-    const warning = () => run('xdotool', 'search', '--onlyvisible', '--name', '^Quit Countersign').catch(() => '');
+    const warning = () =>
+      run('xdotool', 'search', '--onlyvisible', '--name', '^Quit Countersign').catch(() => '');
     async function quit(...keys: string[]) {
       await app.clickTray('Quit');
       await expect.poll(warning).toBeTruthy();

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
 import { cacheFolder } from '../../scripts/runtime.js';
 import { stopProcess, until } from '../support/desktop-session.ts';
-import { agentClient, MAIL_POLICY } from '../support/desktop.ts';
+import { agentsOf, MAIL_POLICY } from '../support/desktop.ts';
 import { scratch } from '../support/scratch.ts';
 
 const { ELECTRON_RUN_AS_NODE, ...usersEnv } = process.env;
@@ -39,7 +39,7 @@ export function installed(program: string[], more: Record<string, string> = {}) 
   return {
     env,
     command,
-    ...agentClient(() => JSON.parse(readFileSync(endpointFile, 'utf8')).url, badges),
+    ...agentsOf(() => JSON.parse(readFileSync(endpointFile, 'utf8')).url, badges),
     async init() {
       writeFileSync(join(folder, 'policy.yaml'), MAIL_POLICY);
       const printed = await command('init', '--policy', 'policy.yaml', '--profile', 'writer');
@@ -49,7 +49,11 @@ export function installed(program: string[], more: Record<string, string> = {}) 
     async start(...args: string[]) {
       rmSync(endpointFile, { force: true });
       const stdio = ['ignore', 'ignore', 'pipe'] as const;
-      const child = spawn(program[0]!, [...program.slice(1), ...args], { cwd: folder, env, stdio: [...stdio] });
+      const child = spawn(program[0]!, [...program.slice(1), ...args], {
+        cwd: folder,
+        env,
+        stdio: [...stdio],
+      });
       let errors = '';
       child.stderr!.on('data', (text) => (errors += text));
       onTestFinished(() => stopProcess(child));

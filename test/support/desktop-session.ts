@@ -95,12 +95,13 @@ export async function startDesktopSession() {
     await nameIsOwned('org.freedesktop.Notifications');
   }
   async function startTray() {
-    start('openbox');
-    await until(
-      async () => (await run('xprop', '-root', '_NET_SUPPORTING_WM_CHECK')).match(/window id/)!.length,
-    );
+    await firstLine(start('openbox', '--startup', 'echo ready').stdout);
     start(...'trayer --edge top --align left --widthtype pixel --width 200 --height 26'.split(' '));
-    await until(() => run('xdotool', 'search', '--onlyvisible', '--class', 'trayer'));
+    await until(async () => {
+      // Openbox leaves a request that came while it was starting unread until the next event.
+      await run('xprop', '-root', '-format', 'NUDGE', '8s', '-set', 'NUDGE', '1');
+      await run('xdotool', 'search', '--onlyvisible', '--class', 'trayer');
+    });
   }
   start('gnome-keyring-daemon', '--unlock', '--components=secrets', '--foreground').stdin.end('test');
   await Promise.all([startTray(), startNotifications(), nameIsOwned('org.freedesktop.secrets')]);

@@ -4,7 +4,6 @@
 //   beforeAll(async () => void (app = await startApp({ policy, profiles: ['writer'] })));
 //   afterAll(() => app?.close());
 import { execFile } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -14,6 +13,7 @@ import type { CallAnswer, CallRequest } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { Screen } from '../../main/service/events.ts';
 import { electronProgram, root } from '../../scripts/runtime.js';
+import { agentAt } from './agent.ts';
 import { type DesktopSession, startDesktopSession, stopProcess, until } from './desktop-session.ts';
 
 export { until };
@@ -59,31 +59,23 @@ export async function startApp(options: AppOptions = {}) {
   }
 }
 
-/** An agent's side of the endpoint. */
-export function agentClient(url: () => string, badges: Record<string, string>) {
-  async function request(profile: string, method: string, path: string, body?: object) {
-    const headers = { Authorization: `Bearer ${badges[profile]}`, 'Content-Type': 'application/json' };
-    return (await fetch(url() + path, { method, headers, body: body && JSON.stringify(body) })).json();
-  }
-  async function settled(profile: string, id: string): Promise<CallAnswer> {
-    const answer: CallAnswer = await request(profile, 'GET', `/v1/calls/${id}?wait=20`);
-    return answer.state === 'waiting' && answer.code !== 'queued' ? settled(profile, id) : answer;
-  }
+/** The agents' side of an app whose port may change. */
+export function agentsOf(url: () => string, badges: Record<string, string>) {
+  const agent = (profile: string) => agentAt(url(), badges[profile]!);
   /** Gives the first answer. A waiting call is polled, as an agent would, and `settled` is its last answer. */
-  async function call(
-    profile: string,
-    tool: string,
-    input: JsonObject = {},
-    more: Partial<CallRequest> = {},
-  ) {
-    const body = { call_id: randomUUID(), tool, input, ...more };
-    const first: CallAnswer = await request(profile, 'POST', '/v1/calls', body);
-    const last = first.state === 'waiting' ? settled(profile, body.call_id) : Promise.resolve(first);
+  async function call(profile: string, tool: string, input?: JsonObject, more?: Partial<CallRequest>) {
+    const caller = agent(profile);
+    const follow = async (answer: CallAnswer): Promise<CallAnswer> =>
+      answer.state === 'waiting' && answer.code !== 'queued'
+        ? follow(await caller.wait(answer.call_id))
+        : answer;
+    const first = await caller.call(tool, input, more);
+    const settled = follow(first);
     // A test may end with the card still waiting.
-    last.catch(() => undefined);
-    return { ...first, settled: last };
+    settled.catch(() => undefined);
+    return { ...first, settled };
   }
-  return { request, call };
+  return { agent, call };
 }
 
 // Electron cannot be asked for a tray's menu, so this keeps the last one set and makes the app set it again.
@@ -194,7 +186,7 @@ async function startOn(
       return electron;
     },
     cli,
-    ...agentClient(url, badges),
+    ...agentsOf(url, badges),
     notifications: desktop.notifications,
     notification: desktop.notification,
     press: desktop.press,

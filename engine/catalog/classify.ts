@@ -3,7 +3,6 @@ import {
   CONJUNCTIONS,
   DESTROYING,
   DRAFTING,
-  MONEY,
   PLAIN_READING,
   QUALIFIERS,
   READING,
@@ -90,7 +89,8 @@ function stakeOf(nouns: string[]): Classification | undefined {
     : undefined;
 }
 
-function byName(tool: string): Classification | undefined {
+/** Undefined when the name does not say what the tool does. */
+export function byName(tool: string): Classification | undefined {
   const { toolkit, words } = split(tool);
   if (words.some((word) => /[^a-z\d]/.test(word)))
     return { verb: 'ship', reason: 'Its name holds characters that are not plain letters or digits.' };
@@ -133,7 +133,9 @@ export function classify(tool: string, behavior?: Behavior | null): Classificati
   return { verb: 'ship', reason: 'Its name does not say what it does, and what cannot be placed ships.' };
 }
 
-/** Whether the name speaks of moving money, whatever its action. */
-export function namesMoney(tool: string): boolean {
-  return split(tool).words.some((word) => MONEY.has(singular(word)));
+/** A name's first action, and the singular words that follow it. */
+export function readName(tool: string): { action: string; nouns: string[] } {
+  const { toolkit, words } = split(tool);
+  const [action = '', ...rest] = words.slice(Math.max(0, findAction(words, toolkit)));
+  return { action, nouns: rest.map(singular) };
 }

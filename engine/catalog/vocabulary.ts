@@ -45,8 +45,18 @@ export const QUALIFIERS = words('api async batch bulk deep full fuzzy git global
 
 export const CONJUNCTIONS = words('and or then');
 
+/** Actions that move money whatever follows them. A repository can be transferred too, so that is not one. */
+export const PAYING = words('pay refund charge payout withdraw deposit buy sell purchase trade');
+
+/** Actions that move money when a word of `MONEY` follows them. */
+export const SETTING_OFF = words(`
+  create add make place submit send issue execute initiate start capture confirm finalize transfer replace
+`);
+
+export const AMOUNTS = words('amount notional total price cent qty quantity');
+
 export const MONEY = words(`
-  refund payment payout charge transfer invoice subscription purchase order payroll wire pay buy sell trade
+  refund payment payout charge transfer invoice purchase order payroll wire pay buy sell trade
   withdraw withdrawal deposit topup bill checkout donation prepayment overpayment repayment
 `);
 
@@ -55,7 +65,9 @@ export const STAKES: readonly (readonly [string, ReadonlySet<string>])[] = [
   ['concerns money', MONEY],
   [
     'concerns money',
-    words('price pricing discount coupon balance billing credit transaction bank budget debit expense'),
+    words(
+      'subscription price pricing discount coupon balance billing credit transaction bank budget debit expense',
+    ),
   ],
   [
     'reaches other people',

@@ -13,6 +13,8 @@ export interface Execution {
   tool: string;
   input: JsonObject;
   principal: string;
+  /** Names the role in a notice of a missing sign-in. */
+  role?: string;
   verb: Verb | null;
   idempotencyKey: string;
 }

@@ -1,0 +1,93 @@
+// How a sync or an import changes the catalog.
+import { stricterVerb, type Verb } from '../call.ts';
+import { byName, classify, type Behavior, type Classification } from './classify.ts';
+
+export interface Entry extends Classification {
+  /** A looser verb that a sync brought. It is not in force until the founder accepts it. */
+  proposed?: Classification;
+}
+
+/** By qualified name. */
+export type Entries = Record<string, Entry>;
+
+export interface Change {
+  tool: string;
+  from: Verb;
+  to: Verb;
+}
+
+const isLooser = (verb: Verb, than: Verb): boolean => stricterVerb(verb, than) !== verb;
+
+export function toolkitName(tool: string): string {
+  return tool.split('.')[0] ?? tool;
+}
+
+function byLowerCase(entries: Entries): Map<string, [string, Entry]> {
+  return new Map(Object.entries(entries).map((pair) => [pair[0].toLowerCase(), pair]));
+}
+
+/** New tools and stricter verbs take effect. No tool that had a verb, even by its name alone, gets a looser one. */
+export function afterSync(before: Entries, listed: { name: string; behavior?: Behavior }[]): Entries {
+  const previous = byLowerCase(before);
+  const toolkits = new Set([...previous.keys()].map(toolkitName));
+  const after = new Map<string, [string, Entry]>();
+  for (const [key, [tool, { verb, reason }]] of previous) {
+    // Forgetting it would hand it back to the name classifier.
+    if (isLooser(classify(tool).verb, verb)) after.set(key, [tool, { verb, reason }]);
+  }
+  for (const { name, behavior } of listed) {
+    const key = name.toLowerCase();
+    const fresh = classify(name, behavior);
+    const old = previous.get(key)?.[1] ?? (toolkits.has(toolkitName(key)) ? classify(name) : fresh);
+    after.set(key, [name, isLooser(fresh.verb, old.verb) ? { ...old, proposed: fresh } : fresh]);
+  }
+  return Object.fromEntries(after.values());
+}
+
+/** The file's verbs are laid over the catalog, except where a name plainly calls for a stricter one. */
+export function afterImport(before: Entries, verbs: Readonly<Record<string, Verb>>): Entries {
+  const after = byLowerCase(before);
+  for (const [tool, verb] of Object.entries(verbs)) {
+    const named = byName(tool);
+    const entry =
+      named && !isLooser(named.verb, verb) ? named : { verb, reason: 'The imported file says so.' };
+    after.set(tool.toLowerCase(), [tool, entry]);
+  }
+  return Object.fromEntries(after.values());
+}
+
+export function proposals(entries: Entries): Change[] {
+  return Object.entries(entries).flatMap(([tool, { verb, proposed }]) =>
+    proposed ? [{ tool, from: verb, to: proposed.verb }] : [],
+  );
+}
+
+/** Accepts only what is still proposed exactly as the founder read it. */
+export function afterAccepting(entries: Entries, accepted: readonly Pick<Change, 'tool' | 'to'>[]): Entries {
+  const verbs = new Map(accepted.map(({ tool, to }) => [tool, to]));
+  return Object.fromEntries(
+    Object.entries(entries).map(([tool, entry]) => [
+      tool,
+      entry.proposed && entry.proposed.verb === verbs.get(tool) ? entry.proposed : entry,
+    ]),
+  );
+}
+
+/** A new tool counts as looser when its verb is looser than its name alone would give it. */
+export function compare(
+  before: Entries,
+  after: Entries,
+): { added: number; stricter: Change[]; looser: Change[] } {
+  const previous = byLowerCase(before);
+  const isNew = (tool: string): boolean => !previous.has(tool.toLowerCase());
+  const changes = Object.entries(after).map(([tool, { verb: to }]) => ({
+    tool,
+    from: (previous.get(tool.toLowerCase())?.[1] ?? classify(tool)).verb,
+    to,
+  }));
+  return {
+    added: Object.keys(after).filter(isNew).length,
+    stricter: changes.filter(({ tool, from, to }) => isLooser(from, to) && !isNew(tool)),
+    looser: changes.filter(({ from, to }) => isLooser(to, from)),
+  };
+}

@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import { VERBS, type Verb } from '../../engine/call.ts';
+import {
+  afterAccepting,
+  afterImport,
+  compare,
+  toolkitName,
+  type Change,
+} from '../../engine/catalog/entries.ts';
+import { searchTools } from '../../engine/catalog/search.ts';
+import { Refusal } from '../../engine/errors.ts';
+import { Catalog } from '../../engine/policy/catalog.ts';
+import type { Policy } from '../../engine/policy/policy.ts';
+import { plural } from '../../engine/text/visible.ts';
+import { command } from '../service/command.ts';
+import type { ArcadeAccess } from './access.ts';
+import { findRole } from './connect.ts';
+import { mayUse, namedTools } from './reach.ts';
+
+interface CatalogRow {
+  name: string;
+  verb: Verb;
+  reason: string;
+}
+
+const describeChange = ({ tool, from, to }: Change): string => `${tool}: ${from} → ${to}`;
+
+/** Each tool with the verb that decides it: a rule's, else the catalog's. */
+function rowsOf(policy: Policy, { catalog }: ArcadeAccess): CatalogRow[] {
+  const entries = typeof policy.file.catalog === 'string' ? {} : catalog.entries();
+  return [...new Set([...Object.keys(entries), ...namedTools(policy)])].sort().flatMap((name) => {
+    const rules = policy.rulesNaming(name);
+    const fromFile = policy.catalog?.tool(name);
+    const listed =
+      entries[name] ?? (fromFile && { verb: fromFile.verb, reason: "The policy's catalog file says so." });
+    const rule = rules.find(({ input }) => !input) ?? (listed ? undefined : rules[0]);
+    const decided = rule ? { verb: rule.verb, reason: 'A rule in the policy says so.' } : listed;
+    const caveat = rules[0]?.input ? ' Some inputs meet a rule of their own.' : '';
+    return decided ? [{ name, verb: decided.verb, reason: decided.reason + caveat }] : [];
+  });
+}
+
+function readImport(text: string): Readonly<Record<string, Verb>> {
+  const { verbs } = Catalog.parse(text.replace(/^\ufeff/, ''));
+  const names = Object.keys(verbs);
+  const odd = names.find((name) => !/^[^.\s]+\.\S+$/.test(name));
+  if (names.length === 0) throw new Refusal('invalid_file', 'The file lists no tools under "verbs".');
+  if (odd !== undefined) throw new Refusal('invalid_file', `"${odd}" is not a name like Gmail.SendEmail.`);
+  return verbs;
+}
+
+export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<string, string[]>) {
+  const { core, catalog } = access;
+  const importInput = z.strictObject({ text: z.string() });
+  const previewImport = (text: string): { tools: number } & ReturnType<typeof compare> => {
+    const [before, verbs] = [catalog.entries(), readImport(text)];
+    return { tools: Object.keys(verbs).length, ...compare(before, afterImport(before, verbs)) };
+  };
+
+  return {
+    'catalog.status': command({
+      access: 'read',
+      input: z.strictObject({}),
+      run: () => ({
+        summary: catalog.summary,
+        progress: catalog.progress,
+        /** The policy's `catalog` key. */
+        policyUses: core.policy.current.file.catalog ?? false,
+        roles: [...core.policy.current.roles.keys()],
+      }),
+    }),
+
+    'catalog.list': command({
+      access: 'local',
+      input: z.strictObject({
+        text: z.string().max(256).default(''),
+        verb: z.enum(VERBS).optional(),
+        role: z.string().optional(),
+        uncounted: z.boolean().default(false),
+        limit: z.number().int().positive().default(200),
+      }),
+      run({ text, verb, role: roleName, uncounted, limit }) {
+        const policy = core.policy.current;
+        const role = roleName === undefined ? undefined : findRole(policy, roleName);
+        const [all, money] = [rowsOf(policy, access), moneyTools()];
+        const found = searchTools(all, text, 'all').filter(
+          (row) =>
+            (!verb || row.verb === verb) &&
+            (!uncounted || money.has(row.name)) &&
+            (!role || mayUse(policy, role, row.name)),
+        );
+        const rows = found.slice(0, limit).map((row) => ({
+          ...row,
+          roles: [...policy.roles.values()]
+            .filter((each) => mayUse(policy, each, row.name))
+            .map(({ name }) => name),
+          uncounted: money.has(row.name),
+        }));
+        const toolkits = new Set(all.map(({ name }) => toolkitName(name))).size;
+        return { rows, found: found.length, total: all.length, toolkits, uncounted: money.size };
+      },
+    }),
+
+    'catalog.tool': command({
+      access: 'read',
+      input: z.strictObject({ name: z.string() }),
+      run: ({ name }) => catalog.record(name) ?? null,
+    }),
+
+    'catalog.sync': command({ access: 'local', input: z.strictObject({}), run: () => catalog.sync() }),
+
+    'catalog.accept': command({
+      access: 'loosen',
+      input: z.strictObject({ changes: z.array(z.object({ tool: z.string(), to: z.enum(VERBS) })) }),
+      describe({ changes }) {
+        const entries = catalog.entries();
+        const { looser } = compare(entries, afterAccepting(entries, changes));
+        if (looser.length === 0)
+          throw new Refusal('nothing_held', 'None of those verbs is waiting to be accepted.');
+        return {
+          title: `Loosen the verb of ${plural(looser.length, 'tool')}`,
+          lines: looser.map(describeChange),
+        };
+      },
+      run: ({ changes }) => catalog.save(afterAccepting(catalog.entries(), changes)),
+    }),
+
+    'catalog.previewImport': command({
+      access: 'local',
+      input: importInput,
+      run: ({ text }) => previewImport(text),
+    }),
+
+    'catalog.import': command({
+      access: 'loosen',
+      input: importInput,
+      describe({ text }) {
+        const { tools, added, stricter, looser } = previewImport(text);
+        return {
+          title: `Import a catalog of ${plural(tools, 'tool')}`,
+          lines: [
+            `${added} new, ${stricter.length} stricter, ${looser.length} looser.`,
+            ...looser.map(describeChange),
+          ],
+          warnings: ['A tool that the file calls a look or a draft runs with no card.'],
+        };
+      },
+      run: ({ text }) => catalog.save(afterImport(catalog.entries(), readImport(text)), 'import'),
+    }),
+  };
+}

@@ -1,0 +1,148 @@
+// The consents that are waiting for a person in a browser.
+import { setTimeout as delay } from 'node:timers/promises';
+import { Refusal } from '../../engine/errors.ts';
+import { Verifier } from '../../verifier/verifier.ts';
+import type { Core } from '../service/core.ts';
+import type { Account } from './account.ts';
+import type { ArcadeClient, Requirement } from './client.ts';
+
+const LIFETIME = 15 * 60_000;
+const PAUSE_BETWEEN_POLLS = 2000;
+
+export interface ConsentRequest {
+  principal: string;
+  requirement: Requirement;
+  roles: string[];
+  /** Their titles. */
+  apps: string[];
+}
+
+interface Pending {
+  request: ConsentRequest;
+  id: string;
+  link: string;
+  /** Ends the polling and the timer. */
+  stop(): void;
+}
+
+const keyOf = (principal: string, provider: string): string => JSON.stringify([principal, provider]);
+const list = (names: string[]): string => new Intl.ListFormat('en').format(names);
+const labelOf = ({ apps, roles }: ConsentRequest): string => `${list(apps)} as ${list(roles)}`;
+
+export class Consents {
+  readonly #core: Core;
+  readonly #account: Account;
+  readonly #verifier = new Verifier();
+  readonly #pending = new Map<string, Pending>();
+  readonly #starting = new Map<string, Promise<unknown>>();
+
+  constructor(core: Core, account: Account) {
+    this.#core = core;
+    this.#account = account;
+  }
+
+  isPending(principal: string, provider: string): boolean {
+    return this.#pending.has(keyOf(principal, provider));
+  }
+
+  /** The link to open, or undefined if the principal has already consented. Asking again gives the same link. */
+  begin(request: ConsentRequest): Promise<string | undefined> {
+    const key = keyOf(request.principal, request.requirement.provider);
+    const link = Promise.allSettled([this.#starting.get(key)]).then(() => this.#begin(key, request));
+    this.#starting.set(key, link);
+    return link;
+  }
+
+  cancel(principal: string, provider: string): void {
+    this.#end(keyOf(principal, provider), 'expired');
+  }
+
+  cancelAll(): void {
+    for (const key of this.#pending.keys()) this.#end(key, 'expired');
+  }
+
+  async #begin(key: string, request: ConsentRequest): Promise<string | undefined> {
+    const { principal, requirement } = request;
+    const earlier = this.#pending.get(key);
+    if (earlier && requirement.scopes.every((scope) => earlier.request.requirement.scopes.includes(scope)))
+      return earlier.link;
+    this.#end(key, 'expired');
+
+    const client = await this.#account.client();
+    const { id, status, url } = await client.authorize(principal, requirement);
+    if (status === 'completed') return undefined;
+    if (!id || !url || !/^https?:\/\//.test(url) || status === 'failed')
+      throw new Refusal('no_link', `Arcade gave no sign-in link for ${labelOf(request)}.`);
+
+    // A shared principal is the founder's own Arcade account, which Arcade verifies by itself.
+    const needsVerifier = !this.#core.policy.current.file.shared_principal;
+    if (!this.#core.url) {
+      if (!needsVerifier) return url;
+      throw new Refusal('not_running', 'Start Countersign first: a sign-in returns to its verifier.');
+    }
+    const consent = {
+      authorizationId: id,
+      url,
+      label: labelOf(request),
+      confirm: (flowId: string) => client.confirmUser(flowId, principal),
+      onConfirmed: () => this.#core.events.changed('arcade'),
+    };
+    const link = needsVerifier ? await this.#verifier.begin(consent, this.#account.verifierAddress) : url;
+    const polling = new AbortController();
+    const cancelTimer = this.#core.clock.after(LIFETIME, () => this.#end(key, 'expired'));
+    const stop = (): void => {
+      cancelTimer();
+      polling.abort();
+    };
+    const pending = { request, id, link, stop };
+    this.#pending.set(key, pending);
+    this.#follow(key, pending, client, polling.signal).catch((error: unknown) => {
+      if (!polling.signal.aborted) console.error('A sign-in could not be recorded:', error);
+    });
+    this.#core.events.changed('arcade');
+    return link;
+  }
+
+  /** The SDK's `waitForCompletion` has no deadline, and spins on a failure. */
+  async #follow(
+    key: string,
+    { id, request }: Pending,
+    client: ArcadeClient,
+    signal: AbortSignal,
+  ): Promise<void> {
+    for (;;) {
+      const answer = await client.awaitStatus(id, signal).catch(() => undefined);
+      signal.throwIfAborted();
+      if (answer?.status === 'completed' || answer?.status === 'failed') {
+        this.#end(key, answer.status === 'completed' ? 'used' : 'expired');
+        return this.#announce(request, answer.status === 'completed');
+      }
+      await delay(PAUSE_BETWEEN_POLLS, undefined, { signal });
+    }
+  }
+
+  #announce(request: ConsentRequest, isConnected: boolean): void {
+    const { principal, roles, requirement } = request;
+    const title = `${isConnected ? 'Connected' : 'Could not connect'} ${labelOf(request)}`;
+    const body = isConnected ? `Arcade knows it as ${principal}.` : 'The consent was refused, or failed.';
+    this.#core.events.emit({ type: 'notice', title, body, route: { screen: 'roles', id: roles[0] } });
+    if (!isConnected) return;
+    this.#core.receipts.record('connect', {
+      verb: 'connect',
+      decision: 'connected',
+      role: roles[0],
+      principal,
+      reason: `${title}.`,
+      input: { provider: requirement.provider, scopes: requirement.scopes },
+    });
+  }
+
+  #end(key: string, state: 'used' | 'expired'): void {
+    const pending = this.#pending.get(key);
+    if (!pending) return;
+    this.#pending.delete(key);
+    pending.stop();
+    this.#verifier.end(pending.id, state);
+    this.#core.events.changed('arcade');
+  }
+}

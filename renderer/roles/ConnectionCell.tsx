@@ -1,0 +1,134 @@
+import { useState, type ReactNode } from 'react';
+import {
+  Button,
+  desktop,
+  Dialog,
+  ErrorNotice,
+  invoke,
+  Row,
+  Stack,
+  Tag,
+  useAction,
+  type Tone,
+} from '../ui/index.ts';
+import type { Grid } from './RoleGrid.tsx';
+
+type RoleRow = Grid['roles'][number];
+type Cell = RoleRow['cells'][number];
+
+interface CellProps {
+  grid: Grid;
+  role: RoleRow;
+  app: Grid['apps'][number];
+  cell: Cell;
+  hasKey: boolean;
+}
+
+const STATES: Record<Cell['state'], [label: string, tone: Tone]> = {
+  connected: ['Connected', 'good'],
+  partial: ['Needs more access', 'warning'],
+  missing: ['Not connected', 'neutral'],
+  no_sign_in: ['No sign-in needed', 'good'],
+  not_listed: ['Not in Arcade', 'warning'],
+  unknown: ['Unknown', 'neutral'],
+};
+
+function DisconnectDialog({
+  grid,
+  role,
+  app,
+  cell,
+  onClose,
+}: CellProps & { onClose: () => void }): ReactNode {
+  const disconnect = useAction(async () => {
+    await invoke('arcade.disconnect', { role: role.name, toolkit: app.name });
+    onClose();
+  });
+  const alsoLost = grid.roles
+    .filter(({ principal }) => principal === role.principal)
+    .flatMap(({ name, cells }) =>
+      cells
+        .filter(
+          (other) => other !== cell && other.providers.some((provider) => cell.providers.includes(provider)),
+        )
+        .map((other) => `${grid.apps.find((each) => each.name === other.app)?.title} as ${name}`),
+    );
+  return (
+    <Dialog
+      title={`Disconnect ${app.title} as ${role.name}?`}
+      onClose={onClose}
+      actions={
+        <Button variant="danger" pending={disconnect.pending} onClick={() => disconnect.run()}>
+          Disconnect
+        </Button>
+      }
+    >
+      <p>Arcade forgets this sign-in, and the role’s calls there fail until you connect again.</p>
+      {alsoLost.length > 0 && (
+        <p>The same sign-in also serves {new Intl.ListFormat('en').format(alsoLost)}.</p>
+      )}
+      <ErrorNotice error={disconnect.error} />
+    </Dialog>
+  );
+}
+
+export function ConnectionCell(props: CellProps): ReactNode {
+  const { role, app, cell, hasKey } = props;
+  const [disconnecting, setDisconnecting] = useState(false);
+  const connect = useAction(async (how: 'open' | 'copy') => {
+    const signIns = await invoke('arcade.connect', { role: role.name, toolkit: app.name });
+    const url = signIns.find(({ link }) => link)?.link;
+    if (url === undefined) return 'already';
+    await (how === 'open' ? desktop('openLink', { url }) : desktop('copy', { text: url }));
+    return how;
+  });
+  const isWaiting = cell.pending && cell.state !== 'connected';
+  const [label, tone] = isWaiting ? (['Waiting for consent', 'warning'] as const) : STATES[cell.state];
+  const target = `${app.title} as ${role.name}`;
+
+  return (
+    <Stack gap={2}>
+      <div role="status">
+        <Tag tone={tone}>{label}</Tag>
+        <span className="roles-note muted small">{cell.verbs.join(' · ')}</span>
+      </div>
+      <Row gap={1}>
+        {hasKey && ['missing', 'partial', 'unknown'].includes(cell.state) && (
+          <>
+            <Button
+              small
+              aria-label={`Connect ${target}`}
+              pending={connect.pending}
+              onClick={() => connect.run('open')}
+            >
+              Connect
+            </Button>
+            <Button
+              small
+              variant="quiet"
+              aria-label={`Copy link for ${target}`}
+              pending={connect.pending}
+              onClick={() => connect.run('copy')}
+            >
+              {isWaiting && connect.result === 'copy' ? 'Copied' : 'Copy link'}
+            </Button>
+          </>
+        )}
+        {['connected', 'partial'].includes(cell.state) && (
+          <Button small aria-label={`Disconnect ${target}`} onClick={() => setDisconnecting(true)}>
+            Disconnect
+          </Button>
+        )}
+      </Row>
+      {connect.result === 'already' && cell.state === 'unknown' && (
+        <p className="muted small">Already connected.</p>
+      )}
+      {connect.error && (
+        <Dialog title={`Could not connect ${target}`} onClose={connect.reset}>
+          <ErrorNotice error={connect.error} />
+        </Dialog>
+      )}
+      {disconnecting && <DisconnectDialog {...props} onClose={() => setDisconnecting(false)} />}
+    </Stack>
+  );
+}

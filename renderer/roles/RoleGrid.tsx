@@ -1,0 +1,70 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { AgentText, classes } from '../ui/index.ts';
+import { ConnectionCell } from './ConnectionCell.tsx';
+import './roles.css';
+
+export type Grid = CommandOutput<'arcade.connections'>;
+
+export function RoleGrid({
+  grid,
+  shown,
+  hasKey,
+}: {
+  grid: Grid;
+  shown?: string;
+  hasKey: boolean;
+}): ReactNode {
+  const shownRow = useRef<HTMLTableRowElement>(null);
+  useEffect(() => void shownRow.current?.scrollIntoView({ block: 'nearest' }), [shown]);
+
+  return (
+    <div className="panel roles-grid" role="region" aria-label="Roles and their apps" tabIndex={0}>
+      <table className="table">
+        <thead>
+          <tr>
+            <th scope="col">Role</th>
+            {grid.apps.map(({ name, title }) => (
+              <th key={name} scope="col">
+                <AgentText text={title} />
+              </th>
+            ))}
+            {grid.apps.length === 0 && <th scope="col">Apps</th>}
+          </tr>
+        </thead>
+        <tbody>
+          {grid.roles.map((role) => (
+            <tr
+              key={role.name}
+              ref={role.name === shown ? shownRow : undefined}
+              className={classes(role.name === shown && 'roles-shown')}
+            >
+              <th scope="row">
+                <AgentText text={role.name} />
+                <span className="roles-note muted small">
+                  <AgentText text={role.principal} code />
+                </span>
+                {role.approval === 'mandate' && (
+                  <span className="roles-note muted small">Ships with no card</span>
+                )}
+              </th>
+              {grid.apps.map((app) => {
+                const cell = role.cells.find((each) => each.app === app.name);
+                return (
+                  <td key={app.name}>
+                    {cell ? (
+                      <ConnectionCell {...{ grid, role, app, cell, hasKey }} />
+                    ) : (
+                      <span className="muted small">No grant</span>
+                    )}
+                  </td>
+                );
+              })}
+              {grid.apps.length === 0 && <td className="muted">No Arcade app in use</td>}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -11,7 +11,8 @@ const args = process.argv.slice(2);
 
 function opensWindows() {
   const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
-  const isDemo = args[0] === 'demo' && !args.some((arg) => ['--terminal', '--help', '-h'].includes(arg));
+  const isDemo =
+    args[0] === 'demo' && !args.some((arg) => ['--terminal', '--list', '--help', '-h'].includes(arg));
   return hasDisplay && (isDemo || args.every((arg) => arg === '--hidden'));
 }
 

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { inTurn } from './lock.js';
 import { ensurePackages } from './system-packages.js';
 
 export const root = dirname(import.meta.dirname);
@@ -71,18 +72,19 @@ function installElectron() {
   }
   if (!installedElectron()) {
     if (!fs.existsSync(FALLBACK_FOLDER)) fetchFallback();
+    // Before the link, which tells commands that start meanwhile that Electron is ready.
+    ensureLibraries(join(FALLBACK_FOLDER, 'electron'));
     fs.rmSync(join(folder, 'fallback'), { force: true });
     fs.symlinkSync(FALLBACK_FOLDER, join(folder, 'fallback'));
   }
+  ensureLibraries(installedElectron());
   return installedElectron();
 }
 
 /** The Electron program, installed on first use. */
 export function electronProgram() {
-  const known = installedElectron();
-  const program = fs.realpathSync(known ?? installElectron());
-  if (!known) ensureLibraries(program);
-  return program;
+  const install = () => installedElectron() ?? installElectron();
+  return fs.realpathSync(installedElectron() ?? inTurn('electron', install));
 }
 
 /** Returns whether any library was missing. */

@@ -1,39 +1,69 @@
 import type { ReactNode } from 'react';
 import { clip, visible } from '../../engine/text/visible.ts';
-import { navigate, Page, SelectField, useCommand, type ScreenProps } from '../ui/index.ts';
+import {
+  ErrorNotice,
+  invoke,
+  navigate,
+  Notice,
+  Page,
+  Segmented,
+  SelectField,
+  useAction,
+  useCommand,
+  type ScreenProps,
+} from '../ui/index.ts';
 import { LiveRoom } from './LiveRoom.tsx';
 import { ModelCost } from './ModelCost.tsx';
 import { ReplayRoom } from './ReplayRoom.tsx';
 import './floor.css';
 
-function ViewChoice({ id }: ScreenProps): ReactNode {
-  const { data: recent = [], reload } = useCommand('floor.workOrders', {});
-  const isListed = id === undefined || recent.some(({ name }) => name === id);
-  const replays = isListed ? recent : [{ name: id, label: 'this work order' }, ...recent];
+const VIEWS = [
+  { value: 'live', label: 'Live' },
+  { value: 'replay', label: 'Replay' },
+];
+
+const show = (workOrder?: string): void => navigate({ screen: 'floor', id: workOrder });
+
+function WorkOrderChoice({ chosen }: { chosen: string }): ReactNode {
+  const recent = useCommand('floor.workOrders', {}).data ?? [];
+  const isListed = recent.some(({ name }) => name === chosen);
+  const choices = isListed ? recent : [{ name: chosen, label: 'This work order' }, ...recent];
+  const options = choices.map(({ name, label }) => ({ value: name, label: clip(visible(label), 40) }));
   return (
-    <SelectField
-      label="Show"
-      hideLabel
-      options={[
-        { value: '', label: 'Live' },
-        ...replays.map(({ name, label }) => ({ value: name, label: `Replay ${clip(visible(label), 48)}` })),
-      ]}
-      value={id ?? ''}
-      onFocus={reload}
-      onPointerEnter={reload}
-      onChange={(name) => navigate({ screen: 'floor', id: name || undefined })}
-    />
+    <SelectField label="Work order to replay" hideLabel options={options} value={chosen} onChange={show} />
   );
 }
 
 /** With an `id`, replays that work order. */
 export function FloorScreen({ id }: ScreenProps): ReactNode {
+  const replayLatest = useAction(async () => {
+    const [latest] = await invoke('floor.workOrders', {});
+    if (latest) show(latest.name);
+    return latest !== undefined;
+  });
   return (
     <Page
       title="Floor"
       description="Your agents at work, drawn from their receipts."
-      actions={<ViewChoice id={id} />}
+      actions={
+        <>
+          {id !== undefined && <WorkOrderChoice chosen={id} />}
+          <Segmented
+            label="View"
+            options={VIEWS}
+            value={id === undefined ? 'live' : 'replay'}
+            onChange={(view) => (view === 'live' ? show() : void replayLatest.run())}
+          />
+        </>
+      }
     >
+      <ErrorNotice error={replayLatest.error} />
+      {replayLatest.result === false && (
+        <Notice title="Nothing to replay yet">
+          No recent call has a work order. Each kanban task and cron run is one, and an agent can name its
+          own.
+        </Notice>
+      )}
       {id === undefined ? <LiveRoom /> : <ReplayRoom key={id} workOrder={id} />}
       <ModelCost />
     </Page>

@@ -1,11 +1,11 @@
-import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { Frame, WorkerFrame } from '../../engine/floor/frame.ts';
 import { paint, roleColours } from '../../engine/floor/painter.ts';
-import type { Pixels } from '../../engine/floor/pixels.ts';
 import { describeTally, describeWorker } from '../../engine/floor/words.ts';
 import { visible } from '../../engine/text/visible.ts';
 import { useCards } from '../cards/use-cards.ts';
 import { AgentText, indexAfterKey, navigate, useCapabilities } from '../ui/index.ts';
+import { Canvas } from './Canvas.tsx';
 
 const SIDEWAYS = new Map([
   ['ArrowRight', 'ArrowDown'],
@@ -13,14 +13,6 @@ const SIDEWAYS = new Map([
 ]);
 
 const percent = (part: number, whole: number): string => `${(100 * part) / whole}%`;
-
-function Canvas({ pixels, label }: { pixels: Pixels; label: string }): ReactNode {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(() => {
-    canvas.current?.getContext('2d')?.putImageData(new ImageData(pixels.rgba(), pixels.width), 0, 0);
-  }, [pixels]);
-  return <canvas ref={canvas} width={pixels.width} height={pixels.height} role="img" aria-label={label} />;
-}
 
 function Legend({ frame }: { frame: Frame }): ReactNode {
   return (

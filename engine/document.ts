@@ -2,7 +2,10 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
 import type { z } from 'zod';
 import { messageOf } from './errors.ts';
+import { nestsDeeperThan } from './json.ts';
 import { suggest } from './text/suggest.ts';
+
+const DEEPEST_NESTING = 64;
 
 export interface Problem {
   line: number;
@@ -79,7 +82,8 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): (Omit<Problem, 'li
     return issue.keys.map((key) => ({
       path: [...path, key],
       message: `Unknown key "${key}" in ${place}.`,
-      suggestion: suggest(key, keysAt(schema, path)),
+      // In `{per_day: 1,000}` YAML reads what follows the comma as another key.
+      suggestion: /^[\d.]+$/.test(key) ? QUOTE_NUMBERS : suggest(key, keysAt(schema, path)),
     }));
   }
   if (issue.code !== 'custom' && issue.input === undefined)
@@ -102,7 +106,12 @@ export function readDocument<Schema extends z.ZodType>(
 ): Reading<z.output<Schema>> {
   const lineCounter = new LineCounter();
   const source = text.replace(/^\ufeff/, '');
-  const document = parseDocument(source, { lineCounter, merge: true, prettyErrors: false });
+  const document = parseDocument(source, {
+    lineCounter,
+    merge: true,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const lineOf = (path: Path): number => lineAt(offsetOf(document, path));
 
@@ -123,6 +132,12 @@ export function readDocument<Schema extends z.ZodType>(
     const line = lineAt(Math.max(0, source.indexOf(`*${alias}`)));
     return { ok: false, problems: [{ line, message: `${messageOf(cause)}.`, suggestion: QUOTE_GLOBS }] };
   }
+  if (nestsDeeperThan(data, DEEPEST_NESTING)) {
+    return {
+      ok: false,
+      problems: [{ line: 1, message: `The file nests more than ${DEEPEST_NESTING} deep.` }],
+    };
+  }
   const result = schema.safeParse(data, { reportInput: true });
   if (result.success) return { ok: true, value: result.data, lineOf };
   const problems = result.error.issues
@@ -131,6 +146,7 @@ export function readDocument<Schema extends z.ZodType>(
   return { ok: false, problems: problems.sort((first, second) => first.line - second.line) };
 }
 
+const QUOTE_NUMBERS = 'Put quotes around a number that holds a comma.';
 const QUOTE_GLOBS = 'Put quotes around a value that starts with * or !.';
 const SYNTAX_ADVICE: Record<string, string> = {
   TAB_AS_INDENT: 'Indent with spaces.',

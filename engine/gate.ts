@@ -87,6 +87,8 @@ export class Gate {
     const { decision } = judged;
     const refuse = (denial: Denial): CallAnswer => this.#record(denied(understood, denial, decision));
     if (decision.code) return this.#record(judged);
+    // It was weighed against the twin's reservation, so it must not run beside the twin.
+    decision.needsCard ||= twin !== undefined;
     if ((needsClaim(decision) || tool.run) && !this.#calls.hasRoom(call.profile)) return refuse(OVERFLOW);
     if (call.tool === HOST_PROMPT && this.#prompts.take(call, clock.now())) {
       Object.assign(decision, { needsCard: false, reason: 'The founder has just approved this command.' });
@@ -97,10 +99,10 @@ export class Gate {
     };
     if (!decision.needsCard) return permit();
 
-    if (twin?.queued)
+    if (twin && (twin.queued || (judged.insists && !twin.judged.insists)))
       return refuse({
         code: 'duplicate',
-        reason: 'The same call is queued for the founder already. Do not retry it.',
+        reason: 'The same call is waiting for the founder already. Do not retry it.',
       });
     const grant = twin ? undefined : grants.use(judged);
     if (grant) {
@@ -290,10 +292,8 @@ export class Gate {
     }
   }
 
-  voidCallsOf(profile: string, denial: Denial): void {
-    for (const open of this.#calls.pending())
-      if (open.judged.call.profile === profile) this.#calls.void(open, denial);
-    this.#parts.grants.end(`The badge of ${profile} was revoked.`, (grant) => grant.profile === profile);
+  voidCalls(isAffected: (receipt: Receipt) => boolean, denial: Denial): void {
+    for (const open of this.#calls.pending()) if (isAffected(open.receipt)) this.#calls.void(open, denial);
   }
 
   /** Raises the cards of calls that were queued before a restart. The queue must be unlocked. */

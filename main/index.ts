@@ -1,5 +1,6 @@
 // The entry of both the tray app and the command line, under Electron or plain Node.
 import { Socket } from 'node:net';
+import { canOpenWindows } from './desktop/display.ts';
 
 const isElectronApp = process.type === 'browser';
 const CHROMIUM_SWITCH =
@@ -42,7 +43,7 @@ endWithLauncher();
 const argv = commandLine();
 if (argv.some((word) => word !== '--hidden')) {
   await runInTerminal(argv);
-} else if (isElectronApp) {
+} else if (canOpenWindows()) {
   (await import('./desktop/app.ts')).startDesktop({ hidden: argv.length > 0 });
 } else {
   console.log('There is no display, so Countersign runs without its tray, as `countersign serve`.');

@@ -104,7 +104,8 @@ function addCardReasons(
   } else if (shippedAt !== undefined) {
     warnings.push(`This repeats a call that was already shipped ${ago(now - shippedAt)}.`);
   }
-  if (decision.unreadable && decision.needsCard)
+  // A tool that always gets a card shows its whole command line there, and may be sized in other units.
+  if (decision.unreadable && decision.needsCard && !judged.tool.defaults?.alwaysCard)
     insist(judged, `The amount cannot be read: ${decision.unreadable}.`);
 }
 

@@ -9,6 +9,8 @@ export interface StandingGrant {
   tool: string;
   /** The input members that must be the same. Absent: the whole input must be. */
   pinned?: string[];
+  /** With `pinned`: the members that may change. One that the approved call did not have is never covered. */
+  free?: string[];
   /** SHA-256 of what must be the same, so that no secret is stored. */
   pinnedHash: string;
   /** The same, redacted, for showing. */

@@ -18,8 +18,9 @@ const HOUR = 3_600_000;
 const LATE_ANSWER_SPAN = 36 * HOUR;
 const LONGEST_GRANT = 7 * 24 * HOUR;
 
-export function pinnedPart(input: JsonObject, pinned: string[] | undefined): JsonObject {
-  return pinned ? Object.fromEntries(Object.entries(input).filter(([key]) => pinned.includes(key))) : input;
+/** The part of an input that a grant holds to. */
+export function heldPart(input: JsonObject, free: string[] | undefined): JsonObject {
+  return free ? Object.fromEntries(Object.entries(input).filter(([key]) => !free.includes(key))) : input;
 }
 
 const newId = (): string => randomBytes(6).toString('hex');
@@ -38,7 +39,8 @@ export function draftGrant(
   const total = parseAmount(cap);
   if (card.money && !total)
     throw new Refusal('invalid_input', 'A grant that covers money needs a cap, such as 200.');
-  const part = pinnedPart(rawInput, pinned);
+  const free = pinned && Object.keys(rawInput).filter((key) => !pinned.includes(key));
+  const part = heldPart(rawInput, free);
   const ownFolder = card.tool.includes('.') ? undefined : card.cwd;
   return {
     id: newId(),
@@ -46,6 +48,7 @@ export function draftGrant(
     role: card.role,
     tool: card.tool,
     pinned,
+    free,
     pinnedHash: hashInput(card.tool, part),
     shown: redact(part),
     cwd: ownFolder,
@@ -90,8 +93,7 @@ function covers(grant: StandingGrant, { call, role, decision, tool, inputHash }:
     (grant.cwd === undefined || grant.cwd === call.cwd) &&
     (grant.workOrder === undefined || grant.workOrder === call.workOrder) &&
     (!money || (cap?.currency === money.currency && money.amount.plus(cap.spent).lte(cap.total))) &&
-    grant.pinnedHash ===
-      (grant.pinned ? hashInput(call.tool, pinnedPart(call.input, grant.pinned)) : inputHash)
+    grant.pinnedHash === (grant.pinned ? hashInput(call.tool, heldPart(call.input, grant.free)) : inputHash)
   );
 }
 

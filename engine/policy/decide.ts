@@ -210,10 +210,9 @@ export function usableVerbs(
     role?.grants.some(
       (grant) => [toolkit ?? plain.toolkit, '*'].includes(grant.toolkit) && grant.verbs.includes(verb),
     ) ?? false;
-  const verbs = policy
-    .rulesNaming(tool)
-    .filter((rule) => rule.input && isGranted(rule))
-    .map((rule) => rule.verb);
+  const rules = isGoverned(policy, tool, defaults) ? policy.rulesNaming(tool) : [];
+  const reachable = rules.slice(0, rules.findIndex((rule) => !rule.input) + 1 || undefined);
+  const verbs = reachable.filter(isGranted).map((rule) => rule.verb);
   if (plain.verb && plain.code !== 'no_grant' && plain.code !== 'no_rule') verbs.push(plain.verb);
   return [...new Set(verbs)];
 }

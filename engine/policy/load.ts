@@ -1,4 +1,4 @@
-import { readDocument, type Path, type Problem } from '../document.ts';
+import { formatPath, readDocument, type Path, type Problem } from '../document.ts';
 import { messageOf } from '../errors.ts';
 import { closest, suggest } from '../text/suggest.ts';
 import { Catalog } from './catalog.ts';
@@ -99,6 +99,12 @@ function* doubts(policy: Policy): Generator<Finding> {
         `A rule governs the host tool "${rule.tool}" only if it has a toolkit.`,
         'Add toolkit.',
       ];
+    }
+  }
+  for (const [name, role] of Object.entries(file.roles ?? {})) {
+    for (const [limit] of Object.entries(role?.limits ?? {}).filter(([, amount]) => amount === null)) {
+      const path = ['roles', name, 'limits', limit];
+      yield [path, `${formatPath(path)} is blank, so there is no such limit.`];
     }
   }
   const currencies = new Set(policy.rules.flatMap(({ money }) => (money ? [money.currency ?? 'USD'] : [])));

@@ -22,6 +22,8 @@ export interface Shell {
   print(text: string): void;
   /** The running app's events, until it stops. Local only. `onOpen` is called once none can be missed. */
   follow(listener: (event: ServiceEvent) => void, onOpen?: () => void | Promise<void>): Promise<void>;
+  /** Lets go of the data folder, if this process opened it. */
+  close?(): Promise<void>;
   /** Set it to 1 for a failed check. */
   exitCode: number;
 }

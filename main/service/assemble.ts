@@ -1,6 +1,8 @@
 import type { GateExtensions } from '../../engine/calls/parts.ts';
+import { createProtection } from '../../engine/protection/protection.ts';
 import { arcadeFeature } from '../arcade/feature.ts';
 import { companyFeature } from '../company/feature.ts';
+import { realDisk } from '../disk.ts';
 import { floorFeature } from '../floor/feature.ts';
 import { hermesFeature } from '../hermes/feature.ts';
 import { mandatesFeature } from '../mandates/feature.ts';
@@ -15,6 +17,10 @@ import { setupCommands } from './commands/setup.ts';
 import { statusCommands } from './commands/status.ts';
 import type { Core } from './core.ts';
 import type { Feature } from './feature.ts';
+import { bundledPath } from './places.ts';
+
+/** The app ends with its launcher, so ending that ends the gate too. */
+const OWN_PROCESSES = [process.pid, process.ppid];
 
 /** The table of commands, and what the features add to the gate. */
 export function assemble(core: Core) {
@@ -31,7 +37,16 @@ export function assemble(core: Core) {
   const extensions: GateExtensions = {
     toolSources: features.flatMap((feature) => feature.toolSources ?? []),
     mandates: mandates.keeper,
-    protection: () => undefined,
+    protection: createProtection({
+      disk: realDisk(core.env),
+      dataFolder: core.home,
+      appFolder: bundledPath(),
+      claudeFolder: core.env.CLAUDE_CONFIG_DIR,
+      hermesRoots: hermes.hermesRoots,
+      governedPrograms: tools.governedPrograms,
+      processIds: () => OWN_PROCESSES,
+      endpointPort: () => Number(core.url?.slice(core.url.lastIndexOf(':') + 1)) || undefined,
+    }),
   };
   const commands = {
     ...statusCommands(core, () => features),

@@ -16,7 +16,7 @@ const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<
 
 const toolCall = {
   tool: label.regex(
-    /^[^\p{C}]*\S[^\p{C}]*$/u,
+    /^(?!\s*$)\P{C}+$/u,
     'A tool name cannot be blank or hold control or invisible characters',
   ),
   input: z.custom<JsonObject>(isObject, 'Expected a JSON object'),

@@ -86,7 +86,13 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     receipts,
     clock,
     onChange(revoked) {
-      if (revoked) gate.voidCallsOf(revoked, { code: 'revoked', reason: "This agent's badge was revoked." });
+      if (revoked) {
+        gate.voidCalls(({ profile }) => profile === revoked, {
+          code: 'revoked',
+          reason: "This agent's badge was revoked.",
+        });
+        grants.end(`The badge of ${revoked} was revoked.`, ({ profile }) => profile === revoked);
+      }
       events.changed('badges', 'status', 'policy');
     },
   });

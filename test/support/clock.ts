@@ -25,6 +25,7 @@ export function fakeClock(start = '2026-03-10T12:00:00Z') {
         timer.action();
       }
     },
+    dropTimers: () => timers.clear(),
     /** The time changes and no timer notices, as in sleep or when the clock is set. */
     jump(milliseconds: number) {
       now += milliseconds;

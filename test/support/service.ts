@@ -1,20 +1,14 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Clock } from '../../engine/ports.ts';
+import { memoryKeychain } from '../../main/demo/demo.ts';
 import type { Keychain } from '../../main/desktop/keychain.ts';
 import { initialise } from '../../main/service/initialise.ts';
 import { openService, type Invoke, type ServiceOptions } from '../../main/service/service.ts';
 import { agentAt } from './agent.ts';
 import { scratch } from './scratch.ts';
 
-export function memoryKeychain(secrets = new Map<string, string>()): Keychain {
-  return {
-    available: async () => true,
-    get: async (name) => secrets.get(name),
-    set: async (name, secret) => void secrets.set(name, secret),
-    delete: async (name) => void secrets.delete(name),
-  };
-}
+export { memoryKeychain };
 
 /** A user with nothing of the real one's: own folders, any free port, and an Arcade that refuses connections. */
 export function isolatedEnv(folder = scratch()) {

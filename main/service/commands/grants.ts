@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LEDGER_SPAN } from '../../../engine/calls/ledger.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import type { GrantTerms, StandingGrant } from '../../../engine/grants/grant.ts';
-import { draftGrant, draftLateAnswer, pinnedPart } from '../../../engine/grants/grants.ts';
+import { draftGrant, draftLateAnswer, heldPart } from '../../../engine/grants/grants.ts';
 import { canonicalJson } from '../../../engine/json.ts';
 import { command } from '../command.ts';
 import type { Core } from '../core.ts';
@@ -20,7 +20,7 @@ const fromCard = z.object({
 
 const SHOWN_CALLS = 20;
 
-export function grantCommands({ grants, cards, receipts, clock, halt }: Core) {
+export function grantCommands({ grants, cards, receipts, clock, halt, gate }: Core) {
   function draft({ card_id, ...terms }: { card_id: string } & GrantTerms): StandingGrant {
     const { card, rawInput = {} } = cards.get(card_id);
     if (card.kind !== 'call') throw new Refusal('not_grantable', "Only an agent's call can become a grant.");
@@ -44,7 +44,7 @@ export function grantCommands({ grants, cards, receipts, clock, halt }: Core) {
           .reverse();
         const covered = carded.filter(
           (receipt) =>
-            canonicalJson(pinnedPart(receipt.input ?? {}, grant.pinned)) === canonicalJson(grant.shown),
+            canonicalJson(heldPart(receipt.input ?? {}, grant.free)) === canonicalJson(grant.shown),
         );
         const refused = covered.filter(({ code }) => code === 'refused').length;
         return {
@@ -88,6 +88,10 @@ export function grantCommands({ grants, cards, receipts, clock, halt }: Core) {
       access: 'tighten',
       input: z.object({ id: z.string() }),
       run({ id }) {
+        gate.voidCalls(({ approver }) => approver?.decided_by === id, {
+          code: 'revoked',
+          reason: 'The approval of this call was revoked.',
+        });
         if (grants.end('Revoked.', (grant) => grant.id === id) === 0)
           throw new Refusal('not_found', `No grant ${id} is in force.`);
       },

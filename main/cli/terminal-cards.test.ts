@@ -1,0 +1,28 @@
+import { PassThrough } from 'node:stream';
+import { expect, onTestFinished, test } from 'vitest';
+import { startService } from '../../test/support/service.ts';
+import { SHOP } from '../../test/support/shop.ts';
+import { answerCardsInTerminal } from './terminal-cards.ts';
+
+test('cards are shown as text, one at a time, and an answer never lands on another card', async () => {
+  const app = await startService({ policy: SHOP, founderAt: 'terminal' });
+  const [keys, screen] = [new PassThrough(), new PassThrough()];
+  let shown = '';
+  screen.on('data', (text) => (shown += text));
+  onTestFinished(answerCardsInTerminal(app.service.founder, keys, screen));
+  const sees = (text: string) => expect.poll(() => shown, { timeout: 20_000 }).toContain(text);
+  const agent = app.agent();
+
+  const first = await agent.call('Shop.Send', { body: 'hi\x1b[2J\u202e' });
+  const second = await agent.call('Shop.Send', { body: 'second' });
+  await sees('"hi\\u001b[2J\\u202e"');
+  keys.write('y\ny\n');
+  await sees('No card was waiting for that answer.');
+  expect((await agent.wait(first.call_id)).state).toBe('approved');
+  await sees('"second"');
+  keys.write('n too soon\n');
+  expect((await agent.wait(second.call_id)).reason).toContain('too soon');
+  keys.write('halt\n');
+  await sees('All agents are halted.');
+  expect((await agent.call('terminal')).code).toBe('halted');
+});

@@ -1,0 +1,15 @@
+import { join } from 'node:path';
+import { ensureInstalled } from './freshness.js';
+import { pythonBin } from './python-env.js';
+import { runSteps } from './steps.js';
+
+ensureInstalled();
+const python = pythonBin();
+runSteps([
+  ['Prettier', process.execPath, ['node_modules/prettier/bin/prettier.cjs', '--check', '.']],
+  ['ESLint', process.execPath, ['node_modules/eslint/bin/eslint.js', '--max-warnings=0', '.']],
+  ['tsc', process.execPath, ['node_modules/typescript/bin/tsc']],
+  ['ruff', join(python, 'ruff'), ['check']],
+  ['ruff format', join(python, 'ruff'), ['format', '--check']],
+  ['mypy', join(python, 'mypy'), []],
+]);

@@ -1,0 +1,92 @@
+import { expect, onTestFinished } from 'vitest';
+import type { CallRequest } from '../../engine/call.ts';
+import { settleLeftovers } from '../../engine/calls/recovery.ts';
+import type { CallCard } from '../../engine/cards/card.ts';
+import type { JsonObject } from '../../engine/json.ts';
+import type { MandateKeeper, Protection, RunContext, RunResult, ToolSource } from '../../engine/ports.ts';
+import { grantCommands } from '../../main/service/commands/grants.ts';
+import { createCore } from '../../main/service/core.ts';
+import { fakeClock } from './clock.ts';
+import { scratch } from './scratch.ts';
+import { memoryKeychain } from './service.ts';
+import { SHOP } from './shop.ts';
+
+/** The gate on a real store and a fake clock, with no HTTP. Dotted tools are run by `rig.runner`. */
+export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
+  const home = scratch({ 'store/.keep': '' });
+  const clock = fakeClock();
+  const runs: RunContext[] = [];
+  let count = 0;
+  const source: ToolSource = {
+    list: () => [],
+    resolve: (tool, input) =>
+      tool.includes('.')
+        ? { tool, input, hostMayRun: true, run: (context) => (runs.push(context), rig.runner(context)) }
+        : undefined,
+  };
+  function open() {
+    const core = createCore({
+      home,
+      env: {},
+      clock,
+      isAttended,
+      keychain: memoryKeychain(),
+      extensions: () => ({ toolSources: [source], protection: rig.protection, mandates: rig.mandates }),
+      commandNamed: () => expect.unreachable(),
+    });
+    core.queue.unlock(Buffer.alloc(32, 7));
+    return core;
+  }
+  function crash() {
+    clock.dropTimers();
+    rig.core.receipts.close();
+    rig.core.store.close();
+  }
+  const rig = {
+    home,
+    clock,
+    runs,
+    core: open(),
+    runner: (async () => ({ outcome: 'ok' })) as (context: RunContext) => Promise<RunResult>,
+    protection: (() => undefined) as Protection,
+    mandates: { judge: () => ({}) } as MandateKeeper,
+    get cards() {
+      return rig.core.cards.list() as CallCard[];
+    },
+    get grants() {
+      return grantCommands(rig.core);
+    },
+    /** Submits a call, and gives what can be done with it. `as` is the profile. */
+    call(
+      tool: string,
+      input: JsonObject = {},
+      { as = 'default', ...extra }: Partial<CallRequest> & { as?: string } = {},
+    ) {
+      const badge = { profile: as, remote: false };
+      const request = { call_id: `call-${++count}`, tool, input, ...extra };
+      const id = request.call_id;
+      return {
+        ...rig.core.gate.submit(badge, request),
+        now: () => rig.core.gate.submit(badge, request),
+        receipt: () => rig.core.receipts.ofCall(as, id)!,
+        poll: (seconds: number) => rig.core.gate.wait(as, id, seconds),
+        withdraw: () => rig.core.gate.withdraw(as, id),
+        take: (claimed = input) => rig.core.gate.claim(badge, id, tool, claimed),
+        execute: () => rig.core.gate.execute(as, id),
+        report: (outcome: string) => rig.core.gate.report(as, id, outcome),
+      };
+    },
+    answer: (approve: boolean, note?: string) =>
+      rig.core.cards.answer(rig.cards[0]?.id ?? '', { approve, note, surface: 'window' }),
+    /** As after kill -9: nothing gets to tidy up. */
+    restart() {
+      crash();
+      rig.core = open();
+      settleLeftovers(rig.core.gateParts, 0);
+      rig.core.gate.restoreQueue();
+    },
+  };
+  rig.core.policy.accept(JSON.stringify(policy));
+  onTestFinished(crash);
+  return rig;
+}

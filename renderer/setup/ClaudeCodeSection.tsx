@@ -1,7 +1,66 @@
-// A starting point: one panel of Setup.
 import type { ReactNode } from 'react';
-import { Panel } from '../ui/index.ts';
+import {
+  Button,
+  ErrorNotice,
+  Facts,
+  invoke,
+  Loaded,
+  Panel,
+  Tag,
+  useAction,
+  useCommand,
+  onTopics,
+  Warnings,
+} from '../ui/index.ts';
 
 export function ClaudeCodeSection(): ReactNode {
-  return <Panel title="Claude Code" />;
+  const status = useCommand('claudeCode.status', {}, { refetchOn: onTopics('badges', 'policy') });
+  const change = useAction((name: 'claudeCode.install' | 'claudeCode.uninstall') => invoke(name, {}));
+  const { hook = 'absent', governed } = status.data ?? {};
+  const actions = status.data && (
+    <>
+      {hook !== 'absent' && (
+        <Button variant="quiet" pending={change.pending} onClick={() => change.run('claudeCode.uninstall')}>
+          Remove the hook
+        </Button>
+      )}
+      {!status.data.current && (
+        <Button pending={change.pending} onClick={() => change.run('claudeCode.install')}>
+          {hook === 'absent' ? 'Install the hook' : 'Repair the hook'}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Panel
+      title="Claude Code"
+      description="Receipts, halt and mandates for its tools too. Its own permission prompts stay on."
+      actions={actions}
+    >
+      <ErrorNotice error={change.error} />
+      <Loaded query={status}>
+        {({ found, settingsFile, profile, role, warnings }) => (
+          <>
+            <Warnings warnings={warnings} />
+            <Facts
+              facts={{
+                Status: (
+                  <Tag tone={governed ? 'good' : found ? 'warning' : 'neutral'}>
+                    {governed ? 'governed' : found ? 'not governed' : 'not found on this machine'}
+                  </Tag>
+                ),
+                Profile:
+                  hook !== 'absent' && `${profile}, ${role ? `with the role ${role}` : 'with no role'}`,
+                Settings: found && <span className="code">{settingsFile}</span>,
+                Backup: change.result?.backup && <span className="code">{change.result.backup}</span>,
+              }}
+            />
+            {hook !== 'absent' && (
+              <p className="muted small">While Countersign is not running, Claude Code can use no tools.</p>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
 }

@@ -1,0 +1,167 @@
+// Adding, reviewing and removing the founder's MCP servers.
+import { z } from 'zod';
+import { stricterVerb, VERBS, type Verb } from '../../engine/call.ts';
+import { Refusal } from '../../engine/errors.ts';
+import { canonicalJson, sha256 } from '../../engine/json.ts';
+import { commandLine } from '../../engine/tools/command-line.ts';
+import { command } from '../service/command.ts';
+import type { Core } from '../service/core.ts';
+import { textDiff } from '../service/text-diff.ts';
+import { launchOf } from './launch.ts';
+import { serverSpec, type ServerSpec } from './mcp-server-spec.ts';
+import { isHeld, verbOf, type McpServers, type Server, type ServerTool } from './mcp-servers.ts';
+import { findProgram } from './program.ts';
+
+interface ToolView {
+  name: string;
+  description: string;
+  verb: Verb;
+  reason: string;
+  /** `version` names the definition that `diff` leads to, so that accepting cannot take a later one. */
+  held?: { isNew: boolean; diff: string; version: string };
+}
+
+interface ServerView extends ServerSpec {
+  target: string;
+  problem?: string;
+  tools: ToolView[];
+}
+
+const versionOf = (tool: ServerTool): string => sha256(canonicalJson(tool.latest));
+const targetOf = ({ url, command: words = [] }: ServerSpec): string => url ?? commandLine(words);
+
+function diffOf({ name, accepted, latest }: ServerTool): string {
+  const show = (definition: unknown): string =>
+    `${JSON.stringify(JSON.parse(canonicalJson(definition)), null, 2)}\n`;
+  return textDiff(name, accepted ? show(accepted) : '', show(latest));
+}
+
+function viewOfTool(server: string, tool: ServerTool): ToolView {
+  const held = isHeld(tool)
+    ? { isNew: !tool.accepted, diff: diffOf(tool), version: versionOf(tool) }
+    : undefined;
+  return { name: tool.name, description: tool.latest.description ?? '', ...verbOf(server, tool), held };
+}
+
+export function mcpCommands(core: Core, servers: McpServers, isToolkit: (name: string) => boolean) {
+  function viewOf({ spec, tools }: Server): ServerView {
+    const offered = tools.filter(({ gone }) => !gone).map((tool) => viewOfTool(spec.name, tool));
+    return { ...spec, target: targetOf(spec), problem: servers.problems.get(spec.name), tools: offered };
+  }
+
+  /** With the program's path pinned, as for a command tool. */
+  function pinned(spec: ServerSpec): ServerSpec {
+    if (isToolkit(spec.name)) throw new Refusal('taken', `Command tools are already named ${spec.name}.`);
+    if (!spec.command) return spec;
+    const [name = '', ...args] = spec.command;
+    const program = findProgram(name, core.env, ['.exe', '.cmd']);
+    if (!program)
+      throw new Refusal('not_found', `The program "${name}" was not found. Give its absolute path.`);
+    return { ...spec, command: [program, ...args] };
+  }
+
+  function toolNamed(name: string, version?: string): { server: Server; tool: ServerTool } {
+    const found = servers.find(name);
+    if (!found) throw new Refusal('not_found', `No MCP server has a tool named "${name}".`);
+    if (version !== undefined && version !== versionOf(found.tool)) {
+      throw new Refusal('changed', `${name} has changed again. Review it once more.`);
+    }
+    return found;
+  }
+
+  const byName = z.strictObject({ name: z.string() });
+
+  return {
+    'mcp.list': command({
+      access: 'local',
+      input: z.strictObject({}),
+      run: () => ({ servers: servers.all().map(viewOf), launch: launchOf(core.home, 'mcp') }),
+    }),
+    'mcp.add': command({
+      access: 'loosen',
+      input: z.strictObject({
+        server: serverSpec,
+        values: z.record(z.string(), z.string().min(1)).default({}),
+      }),
+      describe({ server, values }) {
+        // A request waits in the store, where no secret may go.
+        if (Object.keys(values).length > 0) {
+          throw new Refusal('refused', "A secret's value can only be entered in the app's window.");
+        }
+        const spec = pinned(server);
+        const gets = spec.secrets.length > 0 ? [`It is given the secrets ${spec.secrets.join(', ')}.`] : [];
+        const before = servers.has(spec.name)
+          ? [`This replaces ${targetOf(servers.named(spec.name).spec)}.`]
+          : [];
+        return {
+          title: `Add the MCP server ${spec.name}`,
+          lines: [`${spec.url ? 'Connects to' : 'Runs'} ${targetOf(spec)}`, ...gets],
+          warnings: spec.url ? before : ['The program runs as you, and can do whatever you can.', ...before],
+        };
+      },
+      async run({ server, values }) {
+        const secrets = [...new Set([...server.secrets, ...Object.keys(values)])];
+        const spec = pinned(serverSpec.parse({ ...server, secrets }));
+        const added = await servers.add(spec, values);
+        core.receipts.record('add_server', { input: { name: spec.name, target: targetOf(spec) } });
+        return viewOf(added);
+      },
+    }),
+    'mcp.remove': command({
+      access: 'local',
+      input: byName,
+      async run({ name }) {
+        await servers.remove(name);
+        core.receipts.record('remove_server', { input: { name } });
+        return null;
+      },
+    }),
+    'mcp.refresh': command({
+      access: 'local',
+      input: byName,
+      async run({ name }) {
+        await servers.refresh(name);
+        return viewOf(servers.named(name));
+      },
+    }),
+    'mcp.accept': command({
+      access: 'loosen',
+      input: z.strictObject({ tool: z.string(), version: z.string().optional() }),
+      describe({ tool: name, version }) {
+        const { server, tool } = toolNamed(name, version);
+        if (!isHeld(tool)) throw new Refusal('refused', `${name} is not held.`);
+        const lines = [`It will be a ${verbOf(server.spec.name, tool).verb}.`];
+        return { title: `Accept the definition of ${name}`, lines, diff: diffOf(tool) };
+      },
+      run({ tool: name, version }) {
+        const { server, tool } = toolNamed(name, version);
+        // A verb that the founder chose outlives the definition only where it is the stricter.
+        const { verb } = verbOf(server.spec.name, tool);
+        const kept = tool.verb && stricterVerb(tool.verb, verb) !== verb ? tool.verb : undefined;
+        servers.change(server, { ...tool, accepted: tool.latest, verb: kept });
+        core.receipts.record('accept_server_tool', { input: { tool: name } });
+        return null;
+      },
+    }),
+    'mcp.setVerb': command({
+      access: 'loosen',
+      input: z.strictObject({ tool: z.string(), verb: z.enum(VERBS) }),
+      describe({ tool: name, verb }) {
+        const { server, tool } = toolNamed(name);
+        const now = verbOf(server.spec.name, tool).verb;
+        // Even a stricter verb asks, since a role may be granted drafts in a toolkit and not looks.
+        return {
+          title: `Make ${name} a ${verb}`,
+          lines: [`It is a ${now} now: ${tool.latest.description ?? ''}`],
+        };
+      },
+      run({ tool: name, verb }) {
+        const { server, tool } = toolNamed(name);
+        if (isHeld(tool)) throw new Refusal('refused', `${name} is held. Accept its definition first.`);
+        servers.change(server, { ...tool, verb });
+        core.receipts.record('set_tool_verb', { input: { tool: name, verb } });
+        return null;
+      },
+    }),
+  };
+}

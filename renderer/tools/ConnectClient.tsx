@@ -1,0 +1,93 @@
+import { useState, type ReactNode } from 'react';
+import type { CommandOutput } from '../../main/desktop/contract.ts';
+import {
+  Button,
+  CodeBlock,
+  CopyButton,
+  ErrorNotice,
+  invoke,
+  Notice,
+  Panel,
+  Row,
+  Segmented,
+  TextField,
+  useAction,
+  useCommand,
+} from '../ui/index.ts';
+
+type Launch = CommandOutput<'mcp.list'>['launch'];
+
+const FORMATS = [
+  { value: 'json', label: 'Claude, Cursor and others' },
+  { value: 'hermes', label: 'Hermes' },
+] as const;
+type Format = (typeof FORMATS)[number]['value'];
+
+/** Longer than a card waits. */
+const HERMES_TIMEOUT_SECONDS = 900;
+
+function settingsText(format: Format, { command, args, env: variables }: Launch, badge: string): string {
+  const env = { ...variables, COUNTERSIGN_BADGE: badge };
+  if (format === 'json')
+    return JSON.stringify({ mcpServers: { countersign: { command, args, env } } }, null, 2);
+  const lines = Object.entries({ command, args, env, timeout: HERMES_TIMEOUT_SECONDS }).map(
+    ([key, value]) => `    ${key}: ${JSON.stringify(value)}`,
+  );
+  return ['mcp_servers:', '  countersign:', ...lines].join('\n');
+}
+
+export function ConnectClient({ launch }: { launch: Launch }): ReactNode {
+  const [profile, setProfile] = useState('');
+  const [format, setFormat] = useState<Format>('json');
+  const badges = useCommand('badges.list', {});
+  const issue = useAction(() => invoke('badges.issue', { profile: profile.trim() }));
+  // Issuing again would end the badge that the other agent is using.
+  const isTaken = !issue.result && badges.data?.some((badge) => badge.profile === profile.trim());
+  const text = issue.result && settingsText(format, launch, issue.result.token);
+  return (
+    <Panel
+      title="Connect an MCP client"
+      description="It gets the Arcade, command and MCP tools that its role may use."
+    >
+      {!text && (
+        <form
+          className="row row-end gap-2"
+          onSubmit={(event) => {
+            event.preventDefault();
+            void issue.run();
+          }}
+        >
+          <TextField
+            required
+            label="Profile name for the client"
+            placeholder="cursor"
+            value={profile}
+            onChange={setProfile}
+          />
+          <Button type="submit" icon="key" disabled={isTaken} pending={issue.pending}>
+            Issue a badge
+          </Button>
+        </form>
+      )}
+      <ErrorNotice error={isTaken ? 'That profile already has a badge. Choose another name.' : issue.error} />
+      {text && (
+        <>
+          <Notice title="The badge is shown only now">
+            Put this in the client's settings, and give {profile.trim()} a role under profile_roles in the
+            policy.
+          </Notice>
+          <Row spread>
+            <Segmented label="Client" options={FORMATS} value={format} onChange={setFormat} />
+            <Row>
+              <CopyButton text={text} />
+              <Button small onClick={() => [setProfile(''), issue.reset()]}>
+                Done
+              </Button>
+            </Row>
+          </Row>
+          <CodeBlock text={text} />
+        </>
+      )}
+    </Panel>
+  );
+}

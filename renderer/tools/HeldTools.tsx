@@ -1,0 +1,83 @@
+import { useState, type ReactNode } from 'react';
+import { plural } from '../../engine/text/visible.ts';
+import {
+  AgentText,
+  Button,
+  Dialog,
+  DiffView,
+  ErrorNotice,
+  invoke,
+  Panel,
+  Table,
+  useAction,
+  VerbTag,
+  type Column,
+} from '../ui/index.ts';
+import type { Server } from './McpServers.tsx';
+
+type Tool = Server['tools'][number];
+type HeldTool = Tool & NonNullable<Tool['held']>;
+
+function Review({ tool, onClose }: { tool: HeldTool; onClose: () => void }): ReactNode {
+  const accept = useAction(async () => {
+    await invoke('mcp.accept', { tool: tool.name, version: tool.version });
+    onClose();
+  });
+  return (
+    <Dialog
+      wide
+      title={`Accept ${tool.name}?`}
+      onClose={onClose}
+      actions={
+        <Button variant="primary" pending={accept.pending} onClick={() => accept.run()}>
+          Accept
+        </Button>
+      }
+    >
+      <ErrorNotice error={accept.error} />
+      <p>
+        Your agents read this text and may obey it. Look for instructions that have nothing to do with the
+        tool.
+      </p>
+      <DiffView diff={tool.diff} />
+    </Dialog>
+  );
+}
+
+export function HeldTools({ servers }: { servers: Server[] }): ReactNode {
+  const [reviewed, setReviewed] = useState<HeldTool>();
+  const held = servers.flatMap(({ tools }) =>
+    tools.flatMap((tool) => (tool.held ? { ...tool, ...tool.held } : [])),
+  );
+  if (held.length === 0) return null;
+  const columns: Column<HeldTool>[] = [
+    { header: 'Tool', width: '26%', cell: ({ name }) => <AgentText code text={name} /> },
+    {
+      header: 'Why',
+      cell: ({ isNew }) => (isNew ? 'Its server added it.' : 'Its server changed its definition.'),
+    },
+    { header: 'Verb', width: '90px', cell: ({ verb }) => <VerbTag verb={verb} /> },
+    {
+      header: 'Review',
+      hideHeader: true,
+      align: 'end',
+      width: '110px',
+      cell: (tool) => (
+        <Button small aria-label={`Review ${tool.name}`} onClick={() => setReviewed(tool)}>
+          Review
+        </Button>
+      ),
+    },
+  ];
+  return (
+    <Panel
+      flush
+      className="tools-held"
+      title={plural(held.length, 'held tool')}
+      description="No agent can see or call a held tool until you accept it."
+    >
+      <Table label="Held tools" columns={columns} rows={held} rowKey={({ name }) => name} />
+      {reviewed && <Review tool={reviewed} onClose={() => setReviewed(undefined)} />}
+    </Panel>
+  );
+}

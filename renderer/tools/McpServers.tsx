@@ -1,0 +1,116 @@
+import { useState, type ReactNode } from 'react';
+import type { Verb } from '../../engine/call.ts';
+import { clip } from '../../engine/text/visible.ts';
+import type { CommandOutput } from '../../main/desktop/contract.ts';
+import {
+  AgentText,
+  Button,
+  ErrorNotice,
+  invoke,
+  Panel,
+  SelectField,
+  Table,
+  Tag,
+  useAction,
+  type Column,
+} from '../ui/index.ts';
+import { ServerDialog } from './ServerDialog.tsx';
+import { ToolGroup } from './ToolGroup.tsx';
+
+export type Server = CommandOutput<'mcp.list'>['servers'][number];
+
+const VERBS = (['look', 'draft', 'ship'] as const).map((verb) => ({ value: verb, label: verb }));
+
+function ServerGroup({ server, onEdit }: { server: Server; onEdit: () => void }): ReactNode {
+  const { name, target, tools, problem } = server;
+  const refresh = useAction(() => invoke('mcp.refresh', { name }));
+  const setVerb = useAction((tool: string, verb: Verb) => invoke('mcp.setVerb', { tool, verb }));
+  const error = setVerb.error ?? problem;
+  const columns: Column<Server['tools'][number]>[] = [
+    { header: 'Tool', width: '26%', cell: (tool) => <AgentText code text={tool.name} /> },
+    {
+      header: 'What it does',
+      cell: ({ description, reason }) => (
+        <>
+          <AgentText text={clip(description.replace(/\s+/g, ' ').trim(), 140)} />
+          <p className="muted small">
+            <AgentText text={reason} />
+          </p>
+        </>
+      ),
+    },
+    {
+      header: 'Verb',
+      width: '130px',
+      cell: (tool) =>
+        tool.held ? (
+          <Tag tone="warning">held</Tag>
+        ) : (
+          <SelectField
+            hideLabel
+            label={`Verb of ${tool.name}`}
+            options={VERBS}
+            value={tool.verb}
+            onChange={(verb: Verb) => setVerb.run(tool.name, verb)}
+          />
+        ),
+    },
+  ];
+  return (
+    <ToolGroup
+      name={name}
+      target={target}
+      verbs={tools.map(({ verb }) => verb)}
+      tags={
+        problem ? <Tag tone="danger">not answering</Tag> : refresh.result && <Tag tone="good">answering</Tag>
+      }
+      notice={error && <ErrorNotice error={error} />}
+      actions={
+        <>
+          <Button small icon="refresh" pending={refresh.pending} onClick={() => refresh.run()}>
+            Check
+          </Button>
+          <Button small onClick={onEdit}>
+            Edit
+          </Button>
+        </>
+      }
+      removal="Agents lose its tools, and its secrets are deleted from the keychain."
+      onRemove={() => invoke('mcp.remove', { name })}
+    >
+      <Table label={`Tools of ${name}`} columns={columns} rows={tools} rowKey={(tool) => tool.name} />
+    </ToolGroup>
+  );
+}
+
+export function McpServers({ servers }: { servers: Server[] }): ReactNode {
+  const [editing, setEditing] = useState<{ server?: Server }>();
+  return (
+    <Panel
+      flush
+      title="MCP servers"
+      description="Countersign holds the connection and its secrets. Agents get only the tools."
+      actions={
+        <Button icon="plus" onClick={() => setEditing({})}>
+          Add a server
+        </Button>
+      }
+    >
+      {servers.map((server) => (
+        <ServerGroup key={server.name} server={server} onEdit={() => setEditing({ server })} />
+      ))}
+      {servers.length === 0 && (
+        <p className="tools-inset muted">
+          None yet. Add a server that runs on this machine, or one at an HTTPS address.
+        </p>
+      )}
+      {editing && (
+        <ServerDialog
+          server={editing.server}
+          taken={servers.map(({ name }) => name)}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,114 @@
+import { useId, useState, type ReactNode } from 'react';
+import { Button, Dialog, ErrorNotice, invoke, Progress, Row, TextField, useAction } from '../ui/index.ts';
+import type { Server } from './McpServers.tsx';
+
+interface ServerDialogProps {
+  /** Absent for a new one. */
+  server?: Server;
+  taken: string[];
+  onClose: () => void;
+}
+
+interface Secret {
+  name: string;
+  value: string;
+}
+
+export function ServerDialog({ server, taken, onClose }: ServerDialogProps): ReactNode {
+  const [name, setName] = useState(server?.name ?? '');
+  const [target, setTarget] = useState(server?.target ?? '');
+  const [secrets, setSecrets] = useState<Secret[]>(
+    server?.secrets.map((secret) => ({ name: secret, value: '' })) ?? [],
+  );
+  const formId = useId();
+  const isAddress = /^\s*https?:\/\//i.test(target);
+  const isTaken = !server && taken.includes(name.trim().toLowerCase());
+  const change = (index: number, part: Partial<Secret>): void =>
+    setSecrets(secrets.map((secret, at) => (at === index ? { ...secret, ...part } : secret)));
+
+  const save = useAction(async () => {
+    const named = secrets
+      .map((secret) => [secret.name.trim(), secret.value.trim()] as const)
+      .filter(([key, value]) => key || value);
+    const where = isAddress ? { url: target.trim() } : { command: target };
+    await invoke('mcp.add', {
+      server: { name: name.trim(), ...where, secrets: named.map(([key]) => key) },
+      values: Object.fromEntries(named.filter(([, value]) => value)),
+    });
+    onClose();
+  });
+
+  return (
+    <Dialog
+      wide
+      title={server ? `Edit ${server.name}` : 'Add an MCP server'}
+      onClose={onClose}
+      actions={
+        <Button type="submit" form={formId} variant="primary" disabled={isTaken} pending={save.pending}>
+          {server ? 'Connect and save' : 'Connect and add'}
+        </Button>
+      }
+    >
+      <form
+        id={formId}
+        className="stack gap-3"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void save.run();
+        }}
+      >
+        {!server && (
+          <TextField
+            required
+            label="Name"
+            placeholder="files"
+            value={name}
+            onChange={setName}
+            hint="Letters and digits. It starts each tool's name, and is the toolkit that a role is granted."
+            error={isTaken ? 'A server already has this name.' : undefined}
+          />
+        )}
+        <TextField
+          required
+          label="Command or address"
+          placeholder="npx -y @modelcontextprotocol/server-filesystem /home/me/notes"
+          value={target}
+          onChange={setTarget}
+          hint={
+            isAddress
+              ? 'Reached over streamable HTTP.'
+              : 'A command runs as you, without a shell, and can do whatever you can.'
+          }
+        />
+        {secrets.map((secret, index) => (
+          <Row key={index} end>
+            <TextField
+              label={isAddress ? 'Header' : 'Variable'}
+              placeholder={isAddress ? 'Authorization' : 'GITHUB_TOKEN'}
+              value={secret.name}
+              onChange={(value) => change(index, { name: value })}
+            />
+            <TextField
+              className="grow"
+              type="password"
+              label="Value, kept in the keychain"
+              placeholder={server?.secrets.includes(secret.name) ? 'Unchanged' : isAddress ? 'Bearer …' : ''}
+              value={secret.value}
+              onChange={(value) => change(index, { value })}
+            />
+            <Button variant="quiet" icon="trash" onClick={() => setSecrets(secrets.toSpliced(index, 1))}>
+              Remove
+            </Button>
+          </Row>
+        ))}
+        <Row>
+          <Button small icon="key" onClick={() => setSecrets([...secrets, { name: '', value: '' }])}>
+            Add a secret
+          </Button>
+        </Row>
+      </form>
+      {save.pending && <Progress label="Connecting" />}
+      <ErrorNotice error={save.error} />
+    </Dialog>
+  );
+}

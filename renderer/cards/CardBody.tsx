@@ -9,6 +9,7 @@ import {
   Facts,
   InputView,
   invoke,
+  originText,
   Row,
   Stack,
   useAction,
@@ -16,7 +17,6 @@ import {
   Warnings,
 } from '../ui/index.ts';
 import { Amount } from './Amount.tsx';
-import { originOf } from './who.ts';
 
 function Part(props: { heading: string; action?: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -44,8 +44,8 @@ function Argv({ argv }: { argv: string[] }): ReactNode {
 function CallBody({ card }: { card: CallCard }): ReactNode {
   const { id, money, preview, masked } = card;
   const reveal = useAction(() => invoke('cards.reveal', { id }));
-  const change = useCommand('cards.diff', { id });
-  const revealed = reveal.result?.input;
+  const revealed = reveal.result;
+  const change = useCommand('cards.diff', { id, reveal: revealed !== undefined }, { keepPrevious: true });
 
   return (
     <>
@@ -85,7 +85,7 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
         facts={{
           'Why it waits': <AgentText text={card.reason} />,
           'Asked for by': card.via && <AgentText text={card.via} />,
-          From: originOf(card),
+          From: originText(card),
           'Work order': card.workOrder && <AgentText text={card.workOrder} />,
           Folder: card.cwd && <AgentText text={card.cwd} code />,
         }}

@@ -23,9 +23,15 @@ import './card.css';
 
 interface CardViewProps {
   card: Card;
-  onAnswered: (approved: boolean) => void;
+  onAnswered: () => void;
   /** Other ways to deal with the card, to the left of Deny. */
   children?: ReactNode;
+}
+
+function approveLabel(card: Card): string {
+  if (card.kind === 'request') return 'Approve';
+  if (card.exception) return 'Approve over the limit';
+  return card.queued ? 'Approve and run' : 'Approve';
 }
 
 /** One card and its answer. Give it the card's id as its key, so that nothing carries over to the next. */
@@ -35,7 +41,7 @@ export function CardView({ card, onAnswered, children }: CardViewProps): ReactNo
   const arming = useArming([card.id, ...card.warnings].join('\n'));
   const answer = useAction(async (approve: boolean) => {
     await invoke('cards.answer', { id: card.id, approve, note: note.trim() || undefined });
-    onAnswered(approve);
+    onAnswered();
   });
   const queued = card.kind === 'call' && card.queued;
 
@@ -51,6 +57,7 @@ export function CardView({ card, onAnswered, children }: CardViewProps): ReactNo
         <header className="stack gap-2">
           <Row>
             {card.kind === 'call' ? <VerbTag verb={card.verb} /> : <Tag tone="draft">request</Tag>}
+            {card.kind === 'call' && card.exception && <Tag tone="danger">exception to a limit</Tag>}
             <span className="grow muted">
               <AgentText text={askerOf(card)} />
             </span>
@@ -91,8 +98,7 @@ export function CardView({ card, onAnswered, children }: CardViewProps): ReactNo
             Deny <kbd aria-hidden="true">{shortcutLabel('Mod+D')}</kbd>
           </Button>
           <ApproveButton arming={arming} pending={answer.pending} onApprove={() => answer.run(true)}>
-            {queued ? 'Approve and run' : 'Approve'}{' '}
-            <kbd aria-hidden="true">{shortcutLabel('Mod+Enter')}</kbd>
+            {approveLabel(card)} <kbd aria-hidden="true">{shortcutLabel('Mod+Enter')}</kbd>
           </ApproveButton>
         </div>
       </footer>

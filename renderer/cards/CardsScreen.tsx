@@ -1,7 +1,131 @@
-// A starting point. The shell passes `ScreenProps`.
-import type { ReactNode } from 'react';
-import { Page } from '../ui/index.ts';
+import { useState, type ReactNode } from 'react';
+import type { CallCard } from '../../engine/cards/card.ts';
+import { plural } from '../../engine/text/visible.ts';
+import { GrantDialog } from '../grants/GrantDialog.tsx';
+import {
+  Button,
+  EmptyState,
+  ErrorNotice,
+  navigate,
+  Page,
+  Segmented,
+  useCommand,
+  type ScreenProps,
+} from '../ui/index.ts';
+import { CardList } from './CardList.tsx';
+import { CardView } from './CardView.tsx';
+import { Gone } from './Gone.tsx';
+import { Missed } from './Missed.tsx';
+import { SimilarDialog } from './SimilarDialog.tsx';
+import { useCards } from './use-cards.ts';
+import { useSelection, type Selection } from './use-selection.ts';
+import { similarTo } from './who.ts';
+import './cards-screen.css';
 
-export function CardsScreen(): ReactNode {
-  return <Page title="Cards" />;
+/** In place of a card's id in the route. */
+const MISSED = 'missed';
+
+function NothingWaiting({ missed }: { missed: number }): ReactNode {
+  const status = useCommand('status', {}).data;
+  if (!status) return null;
+  if (!status.hasPolicy) {
+    const open = <Button onClick={() => navigate({ screen: 'setup', id: 'policy' })}>Choose a policy</Button>;
+    return (
+      <EmptyState icon="policy" title="No policy asks for cards yet" actions={open}>
+        A policy says which calls are ships: what others will see, and what moves money. Those will wait here.
+      </EmptyState>
+    );
+  }
+  const action =
+    missed > 0 ? (
+      <Button onClick={() => navigate({ screen: 'cards', id: MISSED })}>
+        See {plural(missed, 'card')} that expired while you were away
+      </Button>
+    ) : (
+      <Button onClick={() => navigate({ screen: 'receipts' })}>See what agents have done</Button>
+    );
+  return (
+    <EmptyState icon="signature" title="Nothing needs your signature" actions={action}>
+      When an agent wants to send, publish or pay, the call waits here and on a notification. You can close
+      this window.
+    </EmptyState>
+  );
+}
+
+function Waiting({ selection, missed }: { selection: Selection; missed: number }): ReactNode {
+  const { cards, card, gone, answered } = selection;
+  const [reviewing, setReviewing] = useState<CallCard[]>();
+  const [granting, setGranting] = useState<CallCard>();
+  const similar = card ? similarTo(card, cards) : [];
+
+  return (
+    <>
+      {cards.length === 0 && (gone ? <Gone selection={selection} /> : <NothingWaiting missed={missed} />)}
+      {cards.length > 0 && (
+        <div className="cards-split">
+          <CardList selection={selection} />
+          <div className="cards-stage panel">
+            {gone && <Gone selection={selection} />}
+            {card && (
+              <CardView key={card.id} card={card} onAnswered={() => answered(card.id)}>
+                {card.kind === 'call' && card.grantable && (
+                  <Button onClick={() => setGranting(card)}>Ask less…</Button>
+                )}
+                {similar.length > 1 && (
+                  <Button onClick={() => setReviewing(similar)}>Review {similar.length} similar…</Button>
+                )}
+              </CardView>
+            )}
+          </div>
+        </div>
+      )}
+      {reviewing && (
+        <SimilarDialog
+          cards={reviewing}
+          waiting={cards}
+          onAnswered={answered}
+          onClose={() => setReviewing(undefined)}
+        />
+      )}
+      {granting && (
+        <GrantDialog
+          card={granting}
+          onGranted={() => answered(granting.id)}
+          onClose={() => setGranting(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+export function CardsScreen({ id }: ScreenProps): ReactNode {
+  const waiting = useCards();
+  const missed = useCommand('cards.missed', {}).data ?? [];
+  const selection = useSelection(waiting.data, id === MISSED ? undefined : id);
+  const showsMissed = id === MISSED && missed.length > 0;
+
+  const views = missed.length > 0 && (
+    <Segmented
+      label="Which cards"
+      value={showsMissed ? MISSED : 'waiting'}
+      onChange={(view) => navigate({ screen: 'cards', id: view === MISSED ? MISSED : undefined })}
+      options={[
+        { value: 'waiting', label: `Waiting (${selection.cards.length})` },
+        { value: MISSED, label: `Expired (${missed.length})` },
+      ]}
+    />
+  );
+
+  return (
+    <Page
+      title="Cards"
+      description="Nothing here runs until you approve it."
+      actions={views}
+      fill={!showsMissed}
+    >
+      <ErrorNotice error={waiting.error} />
+      {showsMissed && <Missed receipts={missed} />}
+      {!showsMissed && waiting.data && <Waiting selection={selection} missed={missed.length} />}
+    </Page>
+  );
 }

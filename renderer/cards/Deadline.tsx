@@ -15,8 +15,7 @@ function Countdown({ until }: { until: number }): ReactNode {
 }
 
 export function Deadline({ card }: { card: Card }): ReactNode {
-  if (card.expiresAt !== undefined) return <Countdown until={card.expiresAt} />;
-  return (
-    <Tag title="Kept until you answer">{card.kind === 'call' && card.queued ? 'queued' : 'no deadline'}</Tag>
-  );
+  if (card.expiresAt === undefined) return <Tag>kept for you</Tag>;
+  if (card.kind === 'request' || !card.queued) return <Countdown until={card.expiresAt} />;
+  return <Tag title={`Kept until ${fullTime(card.expiresAt)}`}>queued</Tag>;
 }

@@ -41,7 +41,7 @@ function totalOf(cards: CallCard[]): string {
 export function SimilarDialog({ cards, waiting, onAnswered, onClose }: SimilarDialogProps): ReactNode {
   // A warning has to be read, so its card starts unticked.
   const [ticked, setTicked] = useState(() =>
-    cards.filter((card) => card.warnings.length === 0).map(({ id }) => id),
+    cards.filter((card) => card.warnings.length === 0 && !card.exception).map(({ id }) => id),
   );
   const isWaiting = (card: Card): boolean => waiting.some(({ id }) => id === card.id);
   const chosen = cards.filter((card) => ticked.includes(card.id) && isWaiting(card));

@@ -1,7 +1,95 @@
-// A starting point. The shell passes `ScreenProps`.
 import type { ReactNode } from 'react';
-import { Page } from '../ui/index.ts';
+import {
+  Button,
+  EmptyState,
+  Loaded,
+  navigate,
+  onTopics,
+  Page,
+  Problems,
+  Segmented,
+  useCommand,
+  type ScreenProps,
+} from '../ui/index.ts';
+import { DiskEdit } from './DiskEdit.tsx';
+import { PolicyFile } from './PolicyFile.tsx';
+import { RolesTable } from './RolesTable.tsx';
+import { StarterButton } from './StarterButton.tsx';
+import { useDraft } from './use-draft.ts';
+import './policy.css';
 
-export function PolicyScreen(): ReactNode {
-  return <Page title="Policy" />;
+const show = (view: 'roles' | 'file'): void => navigate({ screen: 'policy', id: view });
+
+function NoRoles({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
+  const actions = (
+    <>
+      <StarterButton primary />
+      <Button onClick={() => navigate({ screen: 'company' })}>Found a company</Button>
+      <Button onClick={() => show('file')}>Write your own</Button>
+    </>
+  );
+  return (
+    <EmptyState
+      icon="policy"
+      title={hasPolicy ? 'This policy has no roles' : 'There is no policy yet'}
+      actions={actions}
+    >
+      Agents’ own tools get receipts, halt and mandates without one. A role adds cards, limits and the use of
+      your apps.
+    </EmptyState>
+  );
+}
+
+export function PolicyScreen({ id }: ScreenProps): ReactNode {
+  const view = id === 'file' ? 'file' : 'roles';
+  const [draft, setDraft] = useDraft();
+  // A pause and a payment change what the roles show.
+  const query = useCommand(
+    'policy.show',
+    {},
+    {
+      refetchOn: (event) =>
+        onTopics('status')(event) || (event.type === 'receipt' && 'amount' in event.receipt),
+    },
+  );
+
+  function mend(text: string): void {
+    setDraft(text);
+    show('file');
+  }
+
+  return (
+    <Page
+      title="Policy"
+      description="Who may look, draft and ship, and how much they may spend."
+      fill={view === 'file'}
+      actions={
+        <Segmented
+          label="View"
+          value={view}
+          onChange={show}
+          options={[
+            { value: 'roles', label: 'At a glance' },
+            { value: 'file', label: draft === undefined ? 'Edit' : 'Edit (unsaved)' },
+          ]}
+        />
+      }
+    >
+      <Loaded query={query}>
+        {({ path, text, edit, warnings, roles }) => (
+          <>
+            {edit && <DiskEdit edit={edit} onMend={mend} />}
+            {view === 'file' ? (
+              <PolicyFile path={path} accepted={text ?? ''} draft={draft} onDraft={setDraft} />
+            ) : (
+              <>
+                <Problems problems={warnings} kind="warning" />
+                {roles.length > 0 ? <RolesTable roles={roles} /> : <NoRoles hasPolicy={text !== undefined} />}
+              </>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
 }

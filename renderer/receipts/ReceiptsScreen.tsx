@@ -1,7 +1,178 @@
-// A starting point. The shell passes `ScreenProps`.
-import type { ReactNode } from 'react';
-import { Page } from '../ui/index.ts';
+import { useState, type ReactNode } from 'react';
+import type { Receipt } from '../../engine/receipts/receipt.ts';
+import { plural, visible } from '../../engine/text/visible.ts';
+import type { CommandOutput } from '../../main/desktop/contract.ts';
+import {
+  AgentText,
+  Button,
+  DecisionTag,
+  EmptyState,
+  ErrorNotice,
+  invoke,
+  navigate,
+  Notice,
+  Page,
+  shortTime,
+  useAction,
+  useCommand,
+  useDebounced,
+  useShortcuts,
+  VerbTag,
+  VirtualTable,
+  type Column,
+  type ScreenProps,
+} from '../ui/index.ts';
+import { FilterBar } from './FilterBar.tsx';
+import { filterOf, NO_CHOICES, type Choices } from './filters.ts';
+import { amountOf } from './receipt-text.ts';
+import { ReceiptDetail } from './ReceiptDetail.tsx';
+import { useReceipts } from './use-receipts.ts';
+import './receipts.css';
 
-export function ReceiptsScreen(): ReactNode {
-  return <Page title="Receipts" />;
+const TIME: Column<Receipt> = {
+  header: 'Time',
+  width: '88px',
+  cell: ({ ts }) => <time className="muted">{shortTime(ts)}</time>,
+};
+const TOOL: Column<Receipt> = {
+  header: 'Tool',
+  width: '2fr',
+  cell: ({ tool }) => <AgentText text={tool} code />,
+};
+const DECISION: Column<Receipt> = {
+  header: 'Decision',
+  width: '104px',
+  cell: (receipt) => <DecisionTag {...receipt} />,
+};
+const WHO: Column<Receipt> = {
+  header: 'Profile',
+  cell: ({ profile }) => profile && <AgentText text={profile} />,
+};
+const NARROW = [TIME, WHO, TOOL, DECISION];
+const WIDE: Column<Receipt>[] = [
+  TIME,
+  WHO,
+  { header: 'Verb', width: '52px', cell: ({ verb }) => <VerbTag verb={verb} /> },
+  TOOL,
+  {
+    header: 'Work order',
+    cell: ({ work_order: order }) => order && <span className="muted">{visible(order)}</span>,
+  },
+  { header: 'Amount', width: '88px', align: 'end', cell: amountOf },
+  DECISION,
+];
+
+function Verdict(props: {
+  verification: CommandOutput<'receipts.verify'>;
+  onDismiss: () => void;
+}): ReactNode {
+  const { verification, onDismiss } = props;
+  const dismiss = <Button variant="quiet" small icon="close" aria-label="Dismiss" onClick={onDismiss} />;
+  return verification.ok ? (
+    <Notice tone="good" actions={dismiss}>
+      The chain is whole: {plural(verification.events, 'event')}, none edited or removed.
+    </Notice>
+  ) : (
+    <Notice tone="danger" title="The receipts do not verify" actions={dismiss}>
+      {visible(verification.problem)}
+    </Notice>
+  );
+}
+
+function NoReceipts({ onClear }: { onClear?: () => void }): ReactNode {
+  return onClear ? (
+    <EmptyState
+      icon="search"
+      title="No receipt matches"
+      actions={<Button onClick={onClear}>Clear the filters</Button>}
+    />
+  ) : (
+    <EmptyState
+      icon="receipts"
+      title="No receipts yet"
+      actions={<Button onClick={() => navigate({ screen: 'setup' })}>Connect an agent</Button>}
+    >
+      Every call of a connected agent is recorded here before it runs, whatever the answer.
+    </EmptyState>
+  );
+}
+
+export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
+  const [choices, setChoices] = useState(NO_CHOICES);
+  const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
+  const filter = filterOf({ ...choices, text: useDebounced(choices.text) });
+  const isFiltered = Object.values(filter).some((value) => value !== undefined);
+  const { receipts, error, hasMore, loadMore, behind, showNewest } = useReceipts(filter);
+  const verify = useAction(() => invoke('receipts.verify', {}));
+  const doubts = useCommand(
+    'receipts.inDoubt',
+    {},
+    {
+      refetchOn: (event) => event.type === 'receipt' && event.receipt.outcome === 'may_have_run',
+    },
+  ).data;
+  const open = (receiptId?: string): void => navigate({ screen: 'receipts', id: receiptId });
+  const [doubt] = doubts ?? [];
+
+  useShortcuts({ Escape: () => open() });
+
+  return (
+    <Page
+      title="Receipts"
+      description="Every call, and every answer of yours, in a chain that shows tampering."
+      fill
+      actions={
+        <>
+          {behind && (
+            <Button icon="refresh" onClick={showNewest}>
+              Show newer receipts
+            </Button>
+          )}
+          <Button icon="verified" pending={verify.pending} onClick={() => verify.run()}>
+            {verify.pending ? 'Verifying…' : 'Verify'}
+          </Button>
+        </>
+      }
+    >
+      <ErrorNotice error={error ?? verify.error} />
+      {verify.result && <Verdict verification={verify.result} onDismiss={verify.reset} />}
+      {doubts && doubt && !doubts.some((each) => each.id === id) && (
+        <Notice
+          tone="warning"
+          actions={
+            <Button small onClick={() => open(doubt.id)}>
+              Review
+            </Button>
+          }
+        >
+          {plural(doubts.length, 'call')} may have run. Only you can say.
+        </Notice>
+      )}
+      <FilterBar choices={choices} onChange={choose} />
+      <div className="receipts-split">
+        {receipts?.length === 0 && (
+          <NoReceipts onClear={isFiltered ? () => setChoices(NO_CHOICES) : undefined} />
+        )}
+        {receipts && receipts.length > 0 && (
+          <VirtualTable
+            key={JSON.stringify(filter)}
+            label="Receipts"
+            columns={id ? NARROW : WIDE}
+            rows={receipts}
+            rowKey={(receipt) => receipt.id}
+            selectedKey={id}
+            onSelect={(receipt) => open(receipt.id)}
+            onNearEnd={hasMore ? loadMore : undefined}
+          />
+        )}
+        {id && (
+          <ReceiptDetail
+            id={id}
+            onClose={() => open()}
+            onWorkOrder={(workOrder) => setChoices({ ...NO_CHOICES, workOrder })}
+          />
+        )}
+      </div>
+    </Page>
+  );
 }

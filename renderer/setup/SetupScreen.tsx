@@ -1,17 +1,101 @@
-import type { ReactNode } from 'react';
-import { Page } from '../ui/index.ts';
+import { useEffect, type ReactNode } from 'react';
+import { ErrorBoundary } from '../shell/ErrorBoundary.tsx';
+import {
+  Button,
+  desktop,
+  ErrorNotice,
+  invoke,
+  navigate,
+  Page,
+  useAction,
+  useCapabilities,
+  useCommand,
+  type ScreenProps,
+} from '../ui/index.ts';
 import { ArcadeSection } from './ArcadeSection.tsx';
+import { BadgesSection } from './BadgesSection.tsx';
 import { ClaudeCodeSection } from './ClaudeCodeSection.tsx';
+import { DemoSection } from './DemoSection.tsx';
+import { GapsSection } from './GapsSection.tsx';
 import { HermesSection } from './HermesSection.tsx';
 import { ImportSection } from './ImportSection.tsx';
+import { PolicySection } from './PolicySection.tsx';
+import { PreferencesSection } from './PreferencesSection.tsx';
+import { Welcome } from './Welcome.tsx';
+import './setup.css';
 
-export function SetupScreen(): ReactNode {
+function scrollTo(section: string | undefined): void {
+  const element = document.getElementById(`setup-${section}`);
+  element?.scrollIntoView({ block: 'start' });
+  element?.focus({ preventScroll: true });
+}
+
+export function SetupScreen({ id }: ScreenProps): ReactNode {
+  const { data: status, error } = useCommand('status', {});
+  const capabilities = useCapabilities();
+  const demo = useAction(() => desktop('startDemo', {}));
+  const finish = useAction(async () => {
+    await invoke('settings.set', { setup_done: true });
+    navigate({ screen: 'cards' });
+  });
+  const isLoaded = status !== undefined;
+  const isFirstRun = isLoaded && !status.setupDone;
+
+  useEffect(() => scrollTo(id), [id, isLoaded]);
+
+  const sections = status && [
+    { name: 'hermes', title: 'Hermes', view: <HermesSection /> },
+    { name: 'policy', title: 'Policy', view: <PolicySection status={status} /> },
+    { name: 'preferences', title: 'Preferences', view: <PreferencesSection /> },
+    { name: 'gaps', title: 'Not covered', view: <GapsSection /> },
+    { name: 'arcade', title: 'Arcade', view: <ArcadeSection /> },
+    { name: 'claude-code', title: 'Claude Code', view: <ClaudeCodeSection /> },
+    { name: 'badges', title: 'Badges', view: <BadgesSection /> },
+    { name: 'import', title: 'Import', view: <ImportSection /> },
+    { name: 'demos', title: 'Demos', view: <DemoSection /> },
+  ];
+
   return (
-    <Page title="Setup">
-      <HermesSection />
-      <ArcadeSection />
-      <ClaudeCodeSection />
-      <ImportSection />
+    <Page
+      title="Setup"
+      description="Your agents, your apps, and how cards reach you."
+      actions={
+        isFirstRun && (
+          <>
+            <Button icon="play" pending={demo.pending} onClick={() => demo.run()}>
+              Try the demo
+            </Button>
+            <Button variant="primary" pending={finish.pending} onClick={() => finish.run()}>
+              Finish setup
+            </Button>
+          </>
+        )
+      }
+    >
+      <ErrorNotice error={error ?? finish.error ?? demo.error} />
+      <div className="setup">
+        <div className="stack gap-4">
+          {isFirstRun && <Welcome hasPolicy={status.hasPolicy} />}
+          {sections?.map(({ name, view }) => (
+            <div key={name} id={`setup-${name}`} className="setup-section stack gap-2" tabIndex={-1}>
+              <ErrorBoundary>{view}</ErrorBoundary>
+            </div>
+          ))}
+          {capabilities && (
+            <p className="muted small">
+              Countersign {capabilities.version}, listening at {status?.url}. Its data is in{' '}
+              <code>{capabilities.dataFolder}</code>.
+            </p>
+          )}
+        </div>
+        <nav className="setup-contents" aria-label="On this page">
+          {sections?.map(({ name, title }) => (
+            <a key={name} href={`#setup/${name}`} onClick={() => scrollTo(name)}>
+              {title}
+            </a>
+          ))}
+        </nav>
+      </div>
     </Page>
   );
 }

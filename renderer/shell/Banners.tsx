@@ -13,9 +13,25 @@ function HaltedBanner({ halt }: { halt: NonNullable<Status['halt']> }): ReactNod
         <strong>All agents are halted.</strong> They can only look until you resume.{' '}
         {halt.reason && <AgentText text={`Reason: ${halt.reason}`} />} {resume.error}
       </p>
-      <RelativeTime at={halt.ts} />
+      <RelativeTime at={halt.at} />
       <Button small icon="play" pending={resume.pending} onClick={() => resume.run()}>
         Resume
+      </Button>
+    </div>
+  );
+}
+
+function PausedBanner({ paused }: { paused: Status['paused'][number] }): ReactNode {
+  const { role, reason } = paused;
+  const resume = useAction(() => invoke('role.resume', { role }));
+  return (
+    <div className="banner tone-warning" role="status">
+      <Icon name="pause" />
+      <p className="grow">
+        <strong>The role {role} is paused.</strong> <AgentText text={reason} /> {resume.error}
+      </p>
+      <Button small pending={resume.pending} onClick={() => resume.run()}>
+        Resume {role}
       </Button>
     </div>
   );
@@ -40,6 +56,11 @@ export function Banners({ status, error }: { status?: Status; error?: string }):
         </div>
       )}
       {status?.halt && <HaltedBanner halt={status.halt} />}
+      <div className="paused-roles">
+        {status?.paused.map((paused) => (
+          <PausedBanner key={paused.role} paused={paused} />
+        ))}
+      </div>
     </>
   );
 }

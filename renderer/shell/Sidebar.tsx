@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import appIcon from '../../assets/icons/icon.svg';
 import type { Screen } from '../../main/desktop/contract.ts';
 import { useCards } from '../cards/use-cards.ts';
 import { useUnreadDrift } from '../drift/use-unread-drift.ts';
@@ -28,9 +29,7 @@ export function Sidebar({ current, children }: { current: Screen; children: Reac
   return (
     <header className="sidebar">
       <p className="brand">
-        <span className="brand-mark">
-          <Icon name="signature" size={18} />
-        </span>
+        <img src={appIcon} alt="" width={28} height={28} />
         Countersign
       </p>
       <nav aria-label="Screens">

@@ -1,7 +1,114 @@
 import type { ReactNode } from 'react';
+import type { Problem } from '../../engine/document.ts';
+import type { ChangedCalls, Replay, Treatment } from '../../engine/policy/replay.ts';
+import { plural, visible } from '../../engine/text/visible.ts';
+import { Button } from './Button.tsx';
 import { DiffView } from './DiffView.tsx';
+import { Notice } from './feedback.tsx';
+import { Icon } from './Icon.tsx';
+import { Panel, Row, Stack } from './layout.tsx';
+import { Table, type Column } from './Table.tsx';
+import { Tag, type Tone } from './tags.tsx';
+import { AgentText } from './text.tsx';
+
+interface ProblemsProps {
+  problems: Problem[];
+  /** Warnings do not keep a policy from loading. */
+  kind: 'mistake' | 'warning';
+  onGoTo?: (line: number) => void;
+}
+
+export function Problems({ problems, kind, onGoTo }: ProblemsProps): ReactNode {
+  if (problems.length === 0) return null;
+  return (
+    <Notice tone={kind === 'mistake' ? 'danger' : 'warning'} title={plural(problems.length, kind)}>
+      {problems.map(({ line, message, suggestion }, index) => (
+        <p key={index}>
+          {onGoTo ? (
+            <Button variant="link" onClick={() => onGoTo(line)}>
+              Line {line}
+            </Button>
+          ) : (
+            `Line ${line}`
+          )}
+          : {visible(message)} {suggestion && <strong>{visible(suggestion)}</strong>}
+        </p>
+      ))}
+    </Notice>
+  );
+}
+
+const TREATMENTS: Record<Treatment, { label: string; tone: Tone; freedom: number }> = {
+  denied: { label: 'denied', tone: 'danger', freedom: 0 },
+  card: { label: 'needs a card', tone: 'warning', freedom: 1 },
+  runs: { label: 'runs', tone: 'good', freedom: 2 },
+};
+
+const loosens = ({ before, after }: ChangedCalls): boolean =>
+  TREATMENTS[after].freedom > TREATMENTS[before].freedom;
+const countOf = (changes: ChangedCalls[]): number => changes.reduce((sum, { count }) => sum + count, 0);
+
+const COLUMNS: Column<ChangedCalls>[] = [
+  { header: 'Role', cell: ({ role, profile }) => <AgentText text={role ?? profile} /> },
+  { header: 'Tool', cell: ({ tool }) => <AgentText text={tool} code /> },
+  {
+    header: 'Now, and after the change',
+    cell: ({ before, after, reason }) => (
+      <Row gap={1}>
+        <Tag>{TREATMENTS[before].label}</Tag>
+        <Icon name="arrow" size={14} />
+        <Tag tone={TREATMENTS[after].tone} title={visible(reason)}>
+          {TREATMENTS[after].label}
+        </Tag>
+      </Row>
+    ),
+  },
+  { header: 'Calls', align: 'end', cell: ({ count }) => count },
+];
+
+function RecentCalls({ examined, changes }: Replay): ReactNode {
+  if (examined === 0) return <p className="muted">There are no calls yet to try it on.</p>;
+  const recent = `the last ${plural(examined, 'call')}`;
+  if (changes.length === 0) return <p className="muted">It would have changed none of {recent}.</p>;
+  const looser = changes.filter(loosens);
+  return (
+    <>
+      <p>
+        It would have changed {countOf(changes)} of {recent}.{' '}
+        {looser.length > 0 ? (
+          <strong>It loosens {countOf(looser)} of them.</strong>
+        ) : (
+          'It loosens none of them.'
+        )}
+      </p>
+      <Panel flush>
+        <Table
+          label="Recent calls that would change"
+          columns={COLUMNS}
+          rows={[...looser, ...changes.filter((change) => !loosens(change))]}
+          rowKey={({ role, profile, tool, before, after }) => [role ?? profile, tool, before, after].join()}
+        />
+      </Panel>
+    </>
+  );
+}
+
+type Preview = { problems: Problem[] } | ({ diff: string; warnings?: Problem[] } & Replay);
 
 /** What a policy change does, for the founder to read before agreeing to it. */
-export function PolicyChange({ preview }: { preview: { diff: string } }): ReactNode {
-  return <DiffView diff={preview.diff} />;
+export function PolicyChange({ preview }: { preview: Preview }): ReactNode {
+  if ('problems' in preview) return <Problems problems={preview.problems} kind="mistake" />;
+  return (
+    <Stack gap={4}>
+      <Problems problems={preview.warnings ?? []} kind="warning" />
+      <Stack gap={2}>
+        <h3 className="eyebrow">Tried on recent calls</h3>
+        <RecentCalls {...preview} />
+      </Stack>
+      <Stack gap={2}>
+        <h3 className="eyebrow">The change</h3>
+        <DiffView diff={preview.diff} />
+      </Stack>
+    </Stack>
+  );
 }

@@ -1,0 +1,80 @@
+import { useRef, useState, type ReactNode } from 'react';
+import {
+  Button,
+  ConfirmButton,
+  ErrorNotice,
+  invoke,
+  Problems,
+  Row,
+  shortcutLabel,
+  Tag,
+  useCommand,
+  useDebounced,
+  useShortcuts,
+} from '../ui/index.ts';
+import { Editor, type EditorHandle } from './Editor.tsx';
+import { ReviewDialog } from './ReviewDialog.tsx';
+
+interface PolicyFileProps {
+  path: string;
+  accepted: string;
+  draft: string | undefined;
+  onDraft: (draft: string | undefined) => void;
+}
+
+export function PolicyFile({ path, accepted, draft, onDraft }: PolicyFileProps): ReactNode {
+  const text = draft ?? accepted;
+  const changed = text !== accepted;
+  const editor = useRef<EditorHandle>(null);
+  const [reviewing, setReviewing] = useState(false);
+  const settled = useDebounced(text, 300);
+  const check = useCommand(
+    'policy.check',
+    { text: settled },
+    { keepPrevious: true, enabled: settled !== '' },
+  );
+  const { problems = [], warnings = [] } = check.data ?? {};
+  const goTo = (line: number): void => editor.current?.goToLine(line);
+
+  useShortcuts({ 'Mod+S': () => setReviewing(changed) });
+
+  return (
+    <>
+      <Editor
+        ref={editor}
+        text={text}
+        onChange={(edited) => onDraft(edited === accepted ? undefined : edited)}
+        problemLines={problems.map(({ line }) => line)}
+      />
+      <div className="policy-problems">
+        <ErrorNotice error={check.error} />
+        <Problems problems={problems} kind="mistake" onGoTo={goTo} />
+        <Problems problems={warnings} kind="warning" onGoTo={goTo} />
+      </div>
+      <Row>
+        {changed ? <Tag tone="warning">not in force</Tag> : accepted && <Tag tone="good">in force</Tag>}
+        <span className="grow truncate muted code">{path}</span>
+        <ConfirmButton
+          label="Revert"
+          question="Drop your unsaved changes?"
+          disabled={!changed}
+          onConfirm={async () => onDraft(undefined)}
+        >
+          The editor goes back to the policy in force.
+        </ConfirmButton>
+        <Button variant="primary" disabled={!changed} onClick={() => setReviewing(true)}>
+          Review and save… <kbd aria-hidden="true">{shortcutLabel('Mod+S')}</kbd>
+        </Button>
+      </Row>
+      {reviewing && (
+        <ReviewDialog
+          title="Put this policy in force?"
+          text={text}
+          confirmLabel="Save the policy"
+          onConfirm={() => invoke('policy.save', { text }).then(() => onDraft(undefined))}
+          onClose={() => setReviewing(false)}
+        />
+      )}
+    </>
+  );
+}

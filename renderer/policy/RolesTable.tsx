@@ -1,0 +1,118 @@
+import type { ReactNode } from 'react';
+import { formatMoney } from '../../engine/text/money.ts';
+import { plural, visible } from '../../engine/text/visible.ts';
+import type { CommandOutput } from '../../main/desktop/contract.ts';
+import {
+  Button,
+  ErrorNotice,
+  invoke,
+  Panel,
+  Row,
+  Stack,
+  Table,
+  Tag,
+  useAction,
+  VerbTag,
+  type Column,
+} from '../ui/index.ts';
+
+type Role = CommandOutput<'status'>['roles'][number];
+
+const PROFILES_NAMED = 3;
+const UNATTENDED = { card: undefined, deny: 'Refused when unattended', queue: 'Queued when unattended' };
+
+function profilesOf({ profiles }: Role): string {
+  if (profiles.length === 0) return 'No profile has this role';
+  return profiles.length > PROFILES_NAMED ? plural(profiles.length, 'profile') : profiles.join(', ');
+}
+
+function Grants({ role }: { role: Role }): ReactNode {
+  if (role.grants.length === 0) return <span className="muted">Nothing</span>;
+  return (
+    <Stack gap={1}>
+      {[...Map.groupBy(role.grants, ({ verbs }) => verbs.join())].map(([key, grants]) => (
+        <Row key={key} gap={1}>
+          {grants[0]?.verbs.map((verb) => (
+            <VerbTag key={verb} verb={verb} />
+          ))}
+          {grants
+            .map(
+              ({ toolkit, owns }) =>
+                `${toolkit === '*' ? 'every toolkit' : visible(toolkit)}${owns ? ' (its own)' : ''}`,
+            )
+            .join(', ')}
+        </Row>
+      ))}
+    </Stack>
+  );
+}
+
+function Ships({ role }: { role: Role }): ReactNode {
+  if (!role.grants.some(({ verbs }) => verbs.includes('ship'))) return <span className="muted">Never</span>;
+  if (role.approval === 'mandate') return <Tag tone="warning">no card</Tag>;
+  return (
+    <>
+      On a card
+      <p className="muted small">{UNATTENDED[role.unattended]}</p>
+    </>
+  );
+}
+
+function Spending({ role }: { role: Role }): ReactNode {
+  const { spentToday, perDay, perCall, currency } = role;
+  if (!perDay && !perCall && spentToday === '0') return <span className="muted">No limit</span>;
+  return (
+    <>
+      {formatMoney(spentToday, currency)}
+      {perDay && ` of ${formatMoney(perDay, currency)}`}
+      {perCall && <p className="muted small">up to {formatMoney(perCall, currency)} a call</p>}
+    </>
+  );
+}
+
+export function RolesTable({ roles }: { roles: Role[] }): ReactNode {
+  const toggle = useAction(({ name, paused }: Role) =>
+    invoke(paused ? 'role.resume' : 'role.pause', { role: name }),
+  );
+  const columns: Column<Role>[] = [
+    {
+      header: 'Role',
+      cell: (role) => (
+        <>
+          <strong>{visible(role.name)}</strong> {role.paused && <Tag tone="warning">paused</Tag>}
+          <p className="muted small">{profilesOf(role)}</p>
+        </>
+      ),
+    },
+    { header: 'May', width: '36%', cell: (role) => <Grants role={role} /> },
+    { header: 'Ships', cell: (role) => <Ships role={role} /> },
+    { header: 'Spent today', align: 'end', cell: (role) => <Spending role={role} /> },
+    {
+      header: 'Pause',
+      hideHeader: true,
+      align: 'end',
+      width: '116px',
+      cell: (role) => {
+        const label = role.paused ? 'Resume' : 'Pause';
+        return (
+          <Button
+            small
+            icon={role.paused ? 'play' : 'pause'}
+            aria-label={`${label} the role ${role.name}`}
+            onClick={(event) => event.detail < 2 && toggle.run(role)}
+          >
+            {label}
+          </Button>
+        );
+      },
+    },
+  ];
+  return (
+    <>
+      <ErrorNotice error={toggle.error} />
+      <Panel flush>
+        <Table label="Roles" columns={columns} rows={roles} rowKey={({ name }) => name} />
+      </Panel>
+    </>
+  );
+}

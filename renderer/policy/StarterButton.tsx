@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { Button, ErrorNotice, invoke, useAction } from '../ui/index.ts';
+import { ReviewDialog } from './ReviewDialog.tsx';
+
+export function StarterButton({ primary }: { primary?: boolean }): ReactNode {
+  const starter = useAction(() => invoke('policy.starter', {}));
+  const text = starter.result?.text;
+  return (
+    <>
+      <Button variant={primary ? 'primary' : 'plain'} pending={starter.pending} onClick={() => starter.run()}>
+        Use the starter policy…
+      </Button>
+      <ErrorNotice error={starter.error} />
+      {text && (
+        <ReviewDialog
+          title="The starter policy"
+          text={text}
+          confirmLabel="Put it in force"
+          onConfirm={() => invoke('policy.save', { text })}
+          onClose={starter.reset}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,154 @@
+import type { ReactNode } from 'react';
+import type { Receipt, ReceiptEvent } from '../../engine/receipts/receipt.ts';
+import { visible, visibleJson } from '../../engine/text/visible.ts';
+import {
+  AgentText,
+  Button,
+  ConfirmButton,
+  CopyButton,
+  DecisionTag,
+  desktop,
+  ErrorNotice,
+  Facts,
+  fullTime,
+  InputView,
+  invoke,
+  Loaded,
+  Notice,
+  originText,
+  Row,
+  shortTime,
+  Stack,
+  useAction,
+  useCommand,
+  VerbTag,
+} from '../ui/index.ts';
+import { amountOf, eventText } from './receipt-text.ts';
+
+function Doubt({ receipt }: { receipt: Receipt }): ReactNode {
+  const amount = amountOf(receipt);
+  const resolve = (ran: boolean): Promise<unknown> => invoke('receipts.resolve', { id: receipt.id, ran });
+  return (
+    <Notice tone="warning" title="Did it run?">
+      <Stack gap={2}>
+        <p>
+          The call left and no clear answer came back. Look in the app that it went to.
+          {amount && ` ${amount} stays reserved until you say.`}
+        </p>
+        <Row>
+          <ConfirmButton small label="It ran" question="Record that it ran?" onConfirm={() => resolve(true)}>
+            The receipt will say so for good{amount && `, and ${amount} counts as spent`}.
+          </ConfirmButton>
+          <ConfirmButton
+            small
+            label="It did not run"
+            question="Record that it did not run?"
+            onConfirm={() => resolve(false)}
+          >
+            {amount && `${amount} is released. `}A retry will no longer warn you of this call.
+          </ConfirmButton>
+        </Row>
+      </Stack>
+    </Notice>
+  );
+}
+
+const text = (value: string | null | undefined): ReactNode => value && <AgentText text={value} />;
+
+interface ContentsProps {
+  receipt: Receipt;
+  history: ReceiptEvent[];
+  onWorkOrder: (workOrder: string) => void;
+}
+
+function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
+  const { work_order: workOrder, url, input, released, exception } = receipt;
+  const openLink = useAction((address: string) => desktop('openLink', { url: address }));
+  const amount = amountOf(receipt);
+
+  return (
+    <>
+      <Stack gap={2}>
+        <Row gap={1}>
+          <DecisionTag {...receipt} />
+          <VerbTag verb={receipt.verb} />
+        </Row>
+        <h2 className="receipt-title">{text(receipt.tool)}</h2>
+        {receipt.reason && <p>{text(receipt.reason)}</p>}
+      </Stack>
+      {receipt.outcome === 'may_have_run' && <Doubt receipt={receipt} />}
+      <ErrorNotice error={openLink.error} />
+      <Facts
+        facts={{
+          When: fullTime(receipt.ts),
+          Profile: text(receipt.profile),
+          Role: text(receipt.role),
+          'Asked for by': text(receipt.via),
+          Principal: text(receipt.principal),
+          Amount: amount && `${amount}${released ? ', released' : ''}`,
+          Exception: exception && `to the ${exception} limit`,
+          Rule: text(receipt.rule),
+          From: originText(receipt),
+          'Work order': workOrder && (
+            <Button variant="link" onClick={() => onWorkOrder(workOrder)}>
+              {text(workOrder)}
+            </Button>
+          ),
+          Result: url && (
+            <Button variant="link" onClick={() => openLink.run(url)}>
+              {text(url)}
+            </Button>
+          ),
+          Artifact: text(receipt.artifact_id),
+          Error: text(receipt.error),
+          Receipt: <AgentText text={receipt.id} code />,
+        }}
+      />
+      {input && (
+        <Stack gap={2}>
+          <h3 className="eyebrow">Input</h3>
+          <InputView input={input} />
+        </Stack>
+      )}
+      {receipt.call_id && (
+        <ol className="receipt-history" aria-label="History">
+          {history.map((event, index) => (
+            <li key={index}>
+              <span className="grow">{eventText(event)}</span>
+              <time className="muted small">{shortTime(event.at)}</time>
+            </li>
+          ))}
+        </ol>
+      )}
+      <Row>
+        <CopyButton text={visibleJson(receipt, 2)} label="Copy as JSON" />
+      </Row>
+    </>
+  );
+}
+
+export function ReceiptDetail(
+  props: Pick<ContentsProps, 'onWorkOrder'> & { id: string; onClose: () => void },
+): ReactNode {
+  const { id, onWorkOrder, onClose } = props;
+  const query = useCommand(
+    'receipts.get',
+    { id },
+    { keepPrevious: true, refetchOn: (event) => event.type === 'receipt' && event.receipt.id === id },
+  );
+  return (
+    <section className="receipt-detail panel" aria-label={`Receipt ${visible(id)}`}>
+      <Button
+        className="receipt-close"
+        variant="quiet"
+        small
+        icon="close"
+        aria-label="Close the receipt"
+        onClick={onClose}
+      />
+      <Loaded query={query}>
+        {(found) => <Contents key={found.receipt.id} {...found} onWorkOrder={onWorkOrder} />}
+      </Loaded>
+    </section>
+  );
+}

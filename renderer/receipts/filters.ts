@@ -1,0 +1,49 @@
+import type { ReceiptFilter } from '../../engine/receipts/receipt.ts';
+
+export interface Choices {
+  text: string;
+  show: keyof typeof SHOWN;
+  verb: string;
+  role: string;
+  period: keyof typeof PERIODS;
+  workOrder?: string;
+}
+
+export const NO_CHOICES: Choices = { text: '', show: 'all', verb: '', role: '', period: 'all' };
+
+export const SHOWN = {
+  all: { label: 'Any decision', filter: {} },
+  allowed: { label: 'Allowed', filter: { decision: 'allowed' } },
+  approved: { label: 'Approved', filter: { decision: 'approved' } },
+  waiting: { label: 'Waiting', filter: { decision: 'waiting' } },
+  denied: { label: 'Denied', filter: { decision: 'denied' } },
+  expired: { label: 'Expired', filter: { code: 'expired' } },
+  failed: { label: 'Failed', filter: { outcome: 'error' } },
+  doubtful: { label: 'May have run', filter: { outcome: 'may_have_run' } },
+  actions: { label: 'Your own actions', filter: { kind: 'action' } },
+} satisfies Record<string, { label: string; filter: ReceiptFilter }>;
+
+export const PERIODS = {
+  all: { label: 'Any time', days: undefined },
+  today: { label: 'Today', days: 1 },
+  week: { label: 'Last 7 days', days: 7 },
+  month: { label: 'Last 30 days', days: 30 },
+};
+
+function startOfDaysBack(days: number): number {
+  const start = new Date();
+  start.setDate(start.getDate() - days + 1);
+  return start.setHours(0, 0, 0, 0);
+}
+
+export function filterOf({ text, show, verb, role, period, workOrder }: Choices): ReceiptFilter {
+  const { days } = PERIODS[period];
+  return {
+    ...SHOWN[show].filter,
+    text: text.trim() || undefined,
+    verb: verb || undefined,
+    role: role || undefined,
+    work_order: workOrder,
+    since: days && startOfDaysBack(days),
+  };
+}

@@ -1,0 +1,44 @@
+import type { Receipt, ReceiptEvent } from '../../engine/receipts/receipt.ts';
+import { formatMoney } from '../../engine/text/money.ts';
+import { visible } from '../../engine/text/visible.ts';
+
+export function amountOf({ amount_exact: exact, amount, currency = 'USD' }: Receipt): string | undefined {
+  const decimal = exact ?? amount?.toString();
+  return decimal && formatMoney(decimal, currency);
+}
+
+const SURFACES = new Map([
+  ['notification', ' on a notification'],
+  ['window', ' in the window'],
+  ['terminal', ' in the terminal'],
+]);
+const OUTCOMES = new Map([
+  ['ok', 'Ran'],
+  ['error', 'Failed'],
+  ['may_have_run', 'Sent, with no clear answer'],
+  ['not_run', 'Did not run'],
+  ['authorization_required', 'Needed a sign-in'],
+]);
+
+function decisionText({ decision, code, approver }: Partial<Receipt>): string | undefined {
+  const where = SURFACES.get(approver?.surface ?? '') ?? '';
+  if (approver?.choice === 'grant') return 'Approved by a standing grant';
+  if (approver?.choice === 'deny') return `You denied it${where}`;
+  if (code === 'expired') return 'Expired unanswered';
+  if (decision === 'approved') return `You approved it${where}`;
+  if (decision === 'waiting') return code === 'queued' ? 'Queued for you' : 'Waited for you';
+  if (decision === 'allowed') return 'Allowed';
+  return decision && `Denied${code ? ` (${code})` : ''}`;
+}
+
+/** One event of a call's receipt, in words. */
+export function eventText({ fields }: ReceiptEvent): string {
+  const { claimed_at: claimedAt, outcome, released } = fields;
+  const parts = [
+    decisionText(fields),
+    claimedAt !== undefined && 'Started',
+    outcome && (OUTCOMES.get(outcome) ?? outcome),
+    released && 'Money released',
+  ];
+  return visible(parts.filter(Boolean).join(' · ')) || 'Amended';
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { visible } from '../../engine/text/visible.ts';
+import { Loaded, onTopics, Panel, useCommand } from '../ui/index.ts';
+
+export function GapsSection(): ReactNode {
+  const query = useCommand('status.gaps', {}, { refetchOn: onTopics('hermes', 'arcade', 'tools') });
+  return (
+    <Panel
+      title="What is not covered"
+      description="Countersign is not a sandbox: code that already runs as you can get around it."
+    >
+      <Loaded query={query}>
+        {(gaps) =>
+          gaps.length === 0 ? (
+            <p className="muted">No other gap was found.</p>
+          ) : (
+            <ul className="setup-gaps">
+              {gaps.map((gap, index) => (
+                <li key={index}>{visible(gap)}</li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}

@@ -5,6 +5,7 @@ import { FIGURE, type Figure } from './figure.ts';
 import { DESK, KIOSK } from './frame.ts';
 import type { Box, Layout } from './layout.ts';
 import { drawable, LINE_HEIGHT, shorten, widthOf, wrap } from './lettering.ts';
+import { hash } from './pixels.ts';
 import type { Scene } from './scene.ts';
 import { causeOf } from './words.ts';
 
@@ -57,7 +58,9 @@ function overlap(first: Box, second: Box): boolean {
   );
 }
 
-function badgeBox({ feet }: Figure): Box {
+/** A seated worker's is beside its head, since the next row's nameplates are right above it. */
+function badgeBox({ feet, worker }: Figure): Box {
+  if (worker.spot === DESK) return { x: feet.x + 8, y: feet.y - FIGURE.height + 1, width: 9, height: 9 };
   return { x: feet.x - 4, y: feet.y - FIGURE.height - 11, width: 9, height: 9 };
 }
 
@@ -93,8 +96,11 @@ function paintBubble(
   if (!scene.captions) {
     pixels.fill(box.x + 2, box.y + 2, box.width - 1, box.height - 1, INK, 0.25);
     pixels.panel(box, ground, INK);
-    pixels.fill(x, bottom, 1, figure.feet.y - FIGURE.height - bottom, INK);
-    pixels.sprite('k###k .k#k. ..k..', x - 2, bottom, { k: INK, '#': ground });
+    const gap = figure.feet.y - FIGURE.height - bottom;
+    if (gap > 0) {
+      pixels.fill(x, bottom, 1, gap, INK);
+      pixels.sprite('k###k .k#k. ..k..', x - 2, bottom, { k: INK, '#': ground });
+    }
   }
   scene.caption({
     lines: lines.map((text, row) => ({
@@ -124,7 +130,9 @@ export function paintBubbles(scene: Scene, figures: Figure[], beat: number): voi
     if (bubble) bubbles.push(bubble);
     else if (figure.worker.thinking) paintThought(scene, figure, beat);
   }
-  bubbles.sort((first, second) => first.rank - second.rank);
+  // Seat order would give every bubble in a full room to the front row.
+  const luck = ({ figure }: Bubble): number => hash(figure.worker.profile);
+  bubbles.sort((first, second) => first.rank - second.rank || luck(first) - luck(second));
 
   const placed = new Map<Bubble, Box>();
   for (const bubble of bubbles) {

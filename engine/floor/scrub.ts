@@ -19,7 +19,7 @@ function isPrivate(word: string): boolean {
 export function scrubSpeech(text: string): string {
   const prose = redactText(text.normalize('NFKC'))
     .replace(/<think>[^]*?(?:<\/think>|$)|```[^]*?(?:```|$)/g, '\n')
-    .replace(/^\s*(?:[#>-]+|\d+\.)\s|[*`]/gm, '')
+    .replace(/^ {0,3}(?:[#>-]+|\d+\.) |[*`]/gm, '')
     .trim();
   const [sentence = ''] = prose.split(/(?<=[.!?])\s|(?<=。)(?![a-z])|\n/i, 1);
   const words = sentence

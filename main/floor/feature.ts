@@ -68,9 +68,9 @@ export function floorFeature(core: Core) {
       'cost.summary': command({
         access: 'read',
         input: costQuestion,
-        run({ by, days, limit }, caller) {
+        async run({ by, days, limit }, caller) {
           const profile = caller.kind === 'badge' ? caller.profile : undefined;
-          const { rows, total } = meter.summary({ by, days, profile }, clock.now());
+          const { rows, total } = await meter.summary({ by, days, profile }, clock.now());
           const shown = rows.slice(0, limit).map(({ name, ...usage }) => {
             return { name, label: name && by === 'work_order' ? labelOf(name) : name, ...usage };
           });

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import Big from 'big.js';
 import type { CostGroup, Usage } from '../../engine/floor/cost.ts';
 import type { Collection } from '../../engine/store/collection.ts';
@@ -68,10 +69,10 @@ export class Meter {
   }
 
   /** Over the UTC day of `now` and those before it, `days` in all. */
-  summary(
+  async summary(
     { by, days, profile }: { by: CostGroup; days: number; profile?: string },
     now: number,
-  ): CostSummary {
+  ): Promise<CostSummary> {
     const groups = new Map<string | null, Usage>();
     for (let back = 0; back < days; back += 1) {
       for (const reading of this.#readings.values(dayOf(now - back * DAY_MS))) {
@@ -79,6 +80,7 @@ export class Meter {
         const name = reading[by] ?? null;
         groups.set(name, add(groups.get(name) ?? NOTHING, reading.usage));
       }
+      await yieldToCalls();
     }
     const rows = [...groups]
       .map(([name, usage]) => ({ name, ...usage }))

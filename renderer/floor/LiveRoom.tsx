@@ -34,7 +34,7 @@ export function LiveRoom(): ReactNode {
     };
   }, [live, visible]);
 
-  useFrames(true, () => {
+  useFrames(true, frame, () => {
     if (live.cursor === undefined) return;
     const next = live.frame(performance.now(), still);
     // A halted or motionless room is not painted again.

@@ -15,8 +15,8 @@ function Player({ events }: { events: FloorEvent[] }): ReactNode {
   const [wantsToPlay, setWantsToPlay] = useState(!still);
   const end = Math.ceil(replay.duration / STEP_MS) * STEP_MS;
   const playing = wantsToPlay && time < end;
-  useFrames(playing, (elapsed) => setTime((last) => Math.min(end, last + elapsed)));
   const frame = useMemo(() => replay.frame(time, still), [replay, time, still]);
+  useFrames(playing, frame, (elapsed) => setTime((last) => Math.min(end, last + elapsed)));
   const position = `${countdown(time)} of ${countdown(end)}`;
 
   function toggle(): void {

@@ -1,13 +1,17 @@
 import { useEffect, useEffectEvent } from 'react';
+import type { Frame } from '../../engine/floor/frame.ts';
 import { BEAT_MS } from '../../engine/floor/simulation.ts';
 import { useVisible } from './use-viewing.ts';
 
-const FRAME_MS = BEAT_MS / 2;
+const SHORTEST_FRAME_MS = BEAT_MS / 2;
+// A crowded room is drawn less often, to leave the processor to the agents in it.
+const CROWD = 24;
 
 /** Calls `step` with the milliseconds since its last call, while `running` and while the window can be seen. */
-export function useFrames(running: boolean, step: (elapsed: number) => void): void {
+export function useFrames(running: boolean, frame: Frame | undefined, step: (elapsed: number) => void): void {
   const visible = useVisible();
   const onStep = useEffectEvent(step);
+  const interval = frame && frame.workers.length > CROWD ? BEAT_MS : SHORTEST_FRAME_MS;
   useEffect(() => {
     if (!running || !visible) return;
     let last = performance.now();
@@ -15,7 +19,7 @@ export function useFrames(running: boolean, step: (elapsed: number) => void): vo
       const now = performance.now();
       onStep(now - last);
       last = now;
-    }, FRAME_MS);
+    }, interval);
     return () => clearInterval(timer);
-  }, [running, visible]);
+  }, [running, visible, interval]);
 }

@@ -88,9 +88,7 @@ export const swarm: Story = {
   },
   screen: 'floor',
   async play(stage) {
-    stage.narrate(
-      'A hundred profiles share four roles by wildcard. A few will try to publish, and be denied.',
-    );
+    stage.narrate('Wildcards give each profile its role. A few will try to publish, and be denied.');
     await Promise.all(members().map((member, seat) => work(stage, member, seat)));
 
     stage.narrate('All that work comes down to one card: the reporter wants to publish the letter.');

@@ -15,7 +15,6 @@ import {
   Tag,
   useAction,
   useCommand,
-  Warnings,
   type Column,
   type Tone,
 } from '../ui/index.ts';
@@ -137,7 +136,7 @@ export function HermesSection(): ReactNode {
       actions={installAll || <Button onClick={reload}>Check again</Button>}
     >
       <Loaded query={status}>
-        {({ root, gaps }) => (
+        {({ root }) => (
           <Stack>
             <ErrorNotice error={change.error} />
             {change.result && <Notice tone="good">{change.result.message}</Notice>}
@@ -155,7 +154,6 @@ export function HermesSection(): ReactNode {
                 onUninstall={setLeaving}
               />
             )}
-            <Warnings title="Not covered" warnings={gaps} />
           </Stack>
         )}
       </Loaded>

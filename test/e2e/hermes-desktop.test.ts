@@ -22,7 +22,7 @@ let app: App;
 
 beforeAll(async () => {
   hermes = await startHermes({ profiles: ['cio'] });
-  app = await startApp({ policy: POLICY, env: { HERMES_HOME: hermes.root } });
+  app = await startApp({ policy: POLICY, profiles: ['default'], env: { HERMES_HOME: hermes.root } });
 });
 afterAll(() => Promise.all([app?.close(), hermes?.stop()]));
 

@@ -25,6 +25,8 @@ export interface Script {
   /** Every message of the latest run, the system prompt included. */
   transcript: string;
   finished: boolean;
+  /** What a step that is a function threw. The run ends there. */
+  error?: unknown;
 }
 
 export interface ScriptedModel {
@@ -56,7 +58,12 @@ async function nextCalls(scripts: Script[], { messages, tools }: ChatRequest): P
   script.transcript = JSON.stringify(messages);
   const step = script.steps[messages.filter(({ role }) => role === 'assistant').length];
   script.finished = step === undefined;
-  return [(typeof step === 'function' ? await step(script.told) : step) ?? []].flat();
+  try {
+    return [(typeof step === 'function' ? await step(script.told) : step) ?? []].flat();
+  } catch (error) {
+    script.error = error;
+    return [];
+  }
 }
 
 function answer(response: ServerResponse, calls: ToolCall[], stream: boolean): void {

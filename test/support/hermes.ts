@@ -96,6 +96,7 @@ export async function startHermes({
   async function follow(script: Script, args: string[], options?: RunOptions) {
     script.finished = false;
     const output = await succeed(args, options);
+    if (script.error) throw script.error;
     if (!script.finished) throw new Error(`Hermes ended before the script did:\n${output}`);
     return { ...script };
   }

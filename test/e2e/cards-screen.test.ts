@@ -1,0 +1,196 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from 'playwright';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { type App, startApp } from '../support/desktop.ts';
+import { button, inspect, SHOP, shows } from '../support/screens.ts';
+
+let app: App;
+let page: Page;
+
+beforeAll(async () => {
+  app = await startApp(SHOP);
+  page = await app.open('cards');
+});
+afterAll(() => app?.close());
+afterEach(async () => {
+  await app.invoke('halt');
+  await app.invoke('resume');
+  // Leaving the screen forgets which card was in view.
+  await page.keyboard.press('Escape');
+  await app.open('grants');
+  await shows(page, 'No standing grants');
+  await app.open('cards');
+  expect(app.pageErrors).toEqual([]);
+});
+
+const card = () => page.getByRole('article');
+const dialog = () => page.getByRole('dialog');
+const armed = () => card().locator('.approve:not([aria-disabled])').waitFor();
+const mail = (to: string, more = {}) =>
+  app.call('support', 'Gmail.SendEmail', { to, subject: 'Your order', ...more });
+const refund = (charge: string, amount: number, more = {}) =>
+  app.call('finance', 'Stripe.CreateRefund', { charge, amount }, more);
+const waiting = async () => (await app.invoke('cards.list')).map(({ input }) => input.to ?? input.charge);
+
+test('a card shows the whole call, masks a credential until asked, and is denied with a note by keyboard', async () => {
+  await shows(page, 'Nothing needs your signature');
+  await inspect(page, 'cards-empty');
+  const secret = `sk-${'a1b2'.repeat(6)}`;
+  const body = `<b>Hello</b>\u202e there,\n\nThe key is ${secret}\n${'\n'.repeat(60)}The very end.`;
+  const call = await mail('a@example.com', { body });
+
+  await shows(card(), '<b>Hello</b>\\u{202e} there');
+  expect(await card().innerText()).toContain('The very end.');
+  expect(await page.content()).not.toContain(secret);
+  await button(card(), /More below/).waitFor();
+  await inspect(page, 'cards-long');
+  await button(card(), 'Reveal credentials').click();
+  await shows(card(), secret);
+
+  await armed();
+  await page.keyboard.press('n');
+  await page.keyboard.type('Take the key out, just keep the link');
+  await page.keyboard.press('Control+d');
+  expect(await call.settled).toMatchObject({
+    code: 'refused',
+    reason: expect.stringContaining('Their note: Take the key out, just keep the link'),
+  });
+});
+
+test('a held key, a run of clicks and a withdrawn card each approve nothing that was not in view', async () => {
+  const calls = [];
+  for (const name of ['one', 'two', 'three', 'four', 'five']) calls.push(await mail(`${name}@example.com`));
+  const ids = (await app.invoke('cards.list')).map(({ id }) => id);
+
+  await armed();
+  await page.keyboard.down('Control');
+  await page.keyboard.down('Enter');
+  await shows(card(), 'two@example.com');
+  await armed();
+  // Pressing a key that is already down sends a repeat.
+  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  await page.keyboard.up('Control');
+  expect(await waiting()).toHaveLength(4);
+
+  // Clicks the moment that any card's button appears, as a hand in the middle of a double click would.
+  await page.evaluate(() => {
+    const click = () => document.querySelector<HTMLElement>('.approve')?.click();
+    const watcher = new MutationObserver(() => {
+      if (!document.querySelector('article')?.textContent.includes('three@')) return;
+      watcher.disconnect();
+      click();
+      click();
+    });
+    watcher.observe(document.body, { childList: true, subtree: true });
+    click();
+  });
+  await shows(card(), 'three@example.com');
+  await armed();
+  expect(await waiting()).toEqual(['three@example.com', 'four@example.com', 'five@example.com']);
+
+  await app.invoke('cards.answer', { id: ids[2], approve: false });
+  await shows(page, 'That card is no longer waiting');
+  await page.keyboard.press('Control+Enter');
+  await inspect(page, 'cards-gone');
+  expect(await waiting()).toEqual(['four@example.com', 'five@example.com']);
+
+  await page.keyboard.press('j');
+  await page.keyboard.press('j');
+  await shows(card(), 'five@example.com');
+  await button(card(), 'Approve').click();
+  expect((await calls[4].settled).state).toBe('approved');
+  expect(await waiting()).toEqual(['four@example.com']);
+});
+
+test('money is shown against the limit, an exception is marked, and similar cards are answered together', async () => {
+  const first = await refund('ch_1', 3800);
+  const second = await refund('ch_2', 1250);
+  const large = await refund('ch_3', 20_000);
+  await shows(card(), '$362.00 would be left today');
+  await inspect(page, 'cards-money');
+  await page.getByRole('option', { name: /ch_3/ }).click();
+  await shows(card(), 'over the limit of $150.00 a call');
+  await button(card(), 'Approve over the limit').waitFor();
+  await inspect(page, 'cards-exception');
+
+  await button(card(), 'Review 3 similar…').click();
+  await refund('ch_late', 100);
+  await inspect(page, 'cards-similar');
+  await button(dialog(), 'Approve 2 for $50.50').click();
+  expect([(await first.settled).state, (await second.settled).state]).toEqual(['approved', 'approved']);
+  expect(await waiting()).toEqual(['ch_3', 'ch_late']);
+  await button(card(), 'Approve over the limit').click();
+  expect((await large.settled).state).toBe('approved');
+});
+
+test('a file write shows its diff, and a request waits for the founder', async () => {
+  const path = join(app.desktop.folder, 'prices.md');
+  writeFileSync(path, '# Prices\n\nShirt: $20\nCap: $12\n');
+  await app.call('support', 'write_file', { path, content: '# Prices\n\nShirt: $2\nCap: $12\n' });
+  await shows(card().locator('.diff-removed'), 'Shirt: $20');
+  await inspect(page, 'cards-diff');
+
+  await page.keyboard.press('Control+.');
+  await shows(page, 'All agents are halted.');
+  const resumed = app.cli('resume');
+  await page.getByRole('option', { name: /Resume all agents/ }).click();
+  await inspect(page, 'cards-request');
+  await button(card(), 'Approve').click();
+  await resumed;
+  await page.getByText('All agents are halted.').waitFor({ state: 'detached' });
+});
+
+test('an approval becomes a standing grant on the pinned inputs, until it is revoked', async () => {
+  const call = await mail('team@example.com');
+  await button(card(), 'Ask less…').click();
+  await dialog().getByLabel('Calls with the inputs I pin').check();
+  await dialog()
+    .getByLabel(/^subject/)
+    .uncheck();
+  await dialog().getByLabel('A number of uses').check();
+  await dialog().getByLabel('Uses', { exact: true }).fill('3');
+  await shows(dialog(), 'The agent may put anything in subject');
+  await inspect(page, 'grant-dialog');
+  await button(dialog(), 'Approve and grant').click();
+  expect((await call.settled).state).toBe('approved');
+
+  expect((await mail('team@example.com', { subject: 'Another' })).state).not.toBe('waiting');
+  expect((await mail('other@example.com')).state).toBe('waiting');
+  await page.keyboard.press('Control+7');
+  await shows(page, '2 uses');
+  await inspect(page, 'grants');
+  await button(page, 'Revoke').click();
+  await shows(page, 'No standing grants');
+  await inspect(page, 'grants-empty');
+  expect((await mail('team@example.com', { subject: 'A third' })).state).toBe('waiting');
+});
+
+test('an expired card is kept, and can approve the next identical attempt once', async () => {
+  await app.invoke('settings.set', { card_seconds: 1 });
+  expect((await (await mail('late@example.com')).settled).code).toBe('expired');
+  await app.invoke('settings.set', { card_seconds: 300 });
+
+  await page.getByLabel('Expired (1)').click();
+  await button(page, 'Approve the next identical attempt').click();
+  await shows(page, 'The next identical attempt will run, once');
+  await inspect(page, 'cards-missed');
+  expect((await mail('late@example.com')).state).not.toBe('waiting');
+  expect((await mail('late@example.com')).state).toBe('waiting');
+  await button(page, 'Dismiss all').click();
+  await shows(card(), 'late@example.com');
+});
+
+test('with no notification server, the small window answers the card', async () => {
+  await app.desktop.stopNotifications();
+  const call = await refund('ch_small', 3800);
+  const small = await app.cardWindow();
+  await shows(small, '$38.00');
+  await inspect(small, 'card-window');
+  // The window closes with its last card, sometimes before Playwright has seen the click end.
+  await button(small, 'Approve')
+    .click()
+    .catch((error) => expect(small.isClosed(), error).toBe(true));
+  expect((await call.settled).state).toBe('approved');
+});

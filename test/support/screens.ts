@@ -1,0 +1,42 @@
+// What the tests of the window's screens share. With SCREENSHOTS=FOLDER, each state is also saved there.
+import { join } from 'node:path';
+import type { Page } from 'playwright';
+import { expect } from 'vitest';
+import { axeViolations, screenshots } from './desktop.ts';
+
+export const SHOP_POLICY = `# A small shop.
+timezone: UTC
+toolkits: { gmail: [Gmail], stripe: [Stripe] }
+rules:
+  - { name: read-mail, tool: Gmail.ListEmails, verb: look }
+  - { name: draft-mail, tool: Gmail.WriteDraftEmail, verb: draft }
+  - { name: send-mail, tool: Gmail.SendEmail, verb: ship }
+  - { name: refunds, tool: Stripe.CreateRefund, verb: ship, amount: amount, unit: cents, currency: USD }
+  - { name: site-files, tool: write_file, toolkit: files, verb: ship }
+roles:
+  support:
+    grants:
+      - { toolkit: gmail, verbs: [look, draft, ship] }
+      - { toolkit: files, verbs: [ship] }
+  finance:
+    limits: { per_call: 150, per_day: 400 }
+    over_limit: card
+    unattended: queue
+    grants:
+      - { toolkit: stripe, verbs: [look, ship] }
+      - { toolkit: gmail, verbs: [look] }
+`;
+
+export const SHOP = { policy: SHOP_POLICY, profiles: ['support', 'finance'] };
+
+/** Checks the page as it stands with axe, in both themes. */
+export async function inspect(page: Page, state: string) {
+  if (process.env.SCREENSHOTS) await screenshots(page, join(process.env.SCREENSHOTS, state));
+  expect.soft(await axeViolations(page), state).toEqual([]);
+}
+
+export const button = (scope: Pick<Page, 'getByRole'>, name: string | RegExp) =>
+  scope.getByRole('button', { name, exact: true });
+
+export const shows = (scope: Pick<Page, 'getByText'>, text: string | RegExp) =>
+  scope.getByText(text).first().waitFor();

@@ -53,7 +53,7 @@ it("opens a waiting worker's card on a click", async () => {
   await expect.poll(async () => (await waiting.boundingBox())!.x - room.x).toBeGreaterThan(room.width * 0.75);
   await waiting.click();
   await expect.poll(place).toBe(`#cards/${card.id}`);
-  await page.getByText('We are live').first().waitFor();
+  await page.getByRole('article').getByText('We are live').first().waitFor();
   await app.invoke('cards.answer', { id: card.id, approve: true });
   expect((await settled).state).toBe('approved');
 });

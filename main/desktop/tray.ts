@@ -1,8 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
 import { app, Menu, Tray } from 'electron';
+import { systemClock } from '../service/clock.ts';
 import { iconPath, type Mood } from './icons.ts';
+import { Pacer } from './pacer.ts';
 import { headline, moodOf, type Overview, type TrayActions, trayMenu } from './tray-menu.ts';
 
 const isMac = process.platform === 'darwin';
+
+/**
+ * Replacing the menu closes it under the pointer, and nothing says whether it is open. Unpaced, a flood of
+ * cards would keep the founder from ever reaching Halt.
+ */
+const MENU_PACE = { burst: 8, spacing: 4000 };
 
 function trayIcon(mood: Mood): string {
   return iconPath(isMac ? `${mood}Template` : mood);
@@ -10,8 +19,9 @@ function trayIcon(mood: Mood): string {
 
 export class TrayIcon {
   readonly #tray = new Tray(trayIcon('running'));
+  readonly #pacer = new Pacer(systemClock, MENU_PACE);
   readonly #actions: TrayActions;
-  #drawn?: string;
+  #shown?: Overview;
 
   constructor(actions: TrayActions) {
     this.#actions = actions;
@@ -19,21 +29,24 @@ export class TrayIcon {
     if (!isMac) this.#tray.on('click', () => actions.open());
   }
 
-  /** Leaves an unchanged menu alone, since replacing it would close it under the pointer. */
   show(overview: Overview): void {
-    const drawing = JSON.stringify(overview);
-    if (drawing === this.#drawn) return;
-    this.#drawn = drawing;
+    const before = this.#shown;
+    if (isDeepStrictEqual(overview, before)) return;
+    this.#shown = overview;
     const count = overview.cards.length + overview.unreadDrift;
-    this.#tray.setImage(trayIcon(moodOf(overview)));
+    if (!before || moodOf(before) !== moodOf(overview)) this.#tray.setImage(trayIcon(moodOf(overview)));
     this.#tray.setToolTip(headline(overview));
-    this.#tray.setContextMenu(Menu.buildFromTemplate(trayMenu(overview, this.#actions)));
     if (isMac) this.#tray.setTitle(count > 0 ? String(count) : '');
     app.setBadgeCount(overview.cards.length);
+
+    const setMenu = (): void => this.#tray.setContextMenu(Menu.buildFromTemplate(trayMenu(overview, this.#actions)));
+    const stopsChanged = overview.halted !== before?.halted || !isDeepStrictEqual(overview.roles, before.roles);
+    if (stopsChanged) this.#pacer.now(setMenu);
+    else this.#pacer.soon(setMenu);
   }
 
   /** Makes the next `show` draw, changed or not. */
   forget(): void {
-    this.#drawn = undefined;
+    this.#shown = undefined;
   }
 }

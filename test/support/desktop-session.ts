@@ -120,15 +120,16 @@ export async function startDesktopSession() {
       );
     });
 
-  /** The menus that are open: windows that the window manager leaves alone, near the tray. */
+  /** How many menus are open near the tray. */
   async function openMenus() {
     const rows = (await run('xwininfo', '-root', '-children')).matchAll(
       /^\s+(0x\w+).* (\d+)x(\d+)\+(-?\d+)\+/gm,
     );
     const near = [...rows].filter(([, , width, height, x]) => +width! > 60 && +height! > 20 && +x! < 800);
-    const details = await Promise.all(near.map(([, id]) => run('xwininfo', '-id', id!).catch(() => '')));
-    return details.filter((text) => /IsViewable/.test(text) && /Override Redirect State: yes/.test(text))
-      .length;
+    const describe = async (id: string) =>
+      (await run('xwininfo', '-id', id)) + (await run('xprop', '-id', id, '_NET_WM_WINDOW_TYPE'));
+    const details = await Promise.all(near.map(([, id]) => describe(id!).catch(() => '')));
+    return details.filter((text) => /IsViewable[^]*_MENU/.test(text)).length;
   }
   const menusOpen = (count: number) =>
     until(async () => {
@@ -168,6 +169,7 @@ export async function startDesktopSession() {
       await stopProcess(dunst, 'SIGKILL');
       watcher.forget();
     },
+    openMenus,
     openTrayMenu,
     /** Opens the real tray menu and chooses by position among the enabled items: one position a level. */
     async chooseInTray(...positions: number[]) {

@@ -21,12 +21,14 @@ export type Actions = {
 interface ActionPorts {
   capabilities(): Capabilities;
   open(route: Route): void;
+  /** Where Connect starts a sign-in. */
+  verifierUrl(): Promise<string>;
   testNotification(): Promise<boolean>;
 }
 
-async function openLink(text: string, window: BrowserWindow): Promise<boolean> {
+async function openLink(text: string, window: BrowserWindow, ports: ActionPorts): Promise<boolean> {
   const { url, known } = judgeLink(text);
-  if (!known) {
+  if (!known && url.origin !== URL.parse(await ports.verifierUrl())?.origin) {
     const { response } = await dialog.showMessageBox(window, {
       type: 'question',
       message: `Open ${url.host} in your browser?`,
@@ -70,7 +72,7 @@ async function readText(path: string): Promise<string> {
 export function desktopActions(ports: ActionPorts): Actions {
   return {
     capabilities: () => ports.capabilities(),
-    openLink: async ({ url }, window) => ({ opened: await openLink(url, window) }),
+    openLink: async ({ url }, window) => ({ opened: await openLink(url, window, ports) }),
     async copy({ text }) {
       await clipboard.writeText(text);
       return null;

@@ -16,6 +16,7 @@ import type { Notifier } from './notifications/notifier.ts';
 // Windows ties a notification's buttons to these. The first is also `appId` in electron-builder.yml.
 const APP_ID = 'app.countersign.desktop';
 const TOAST_ACTIVATOR = '{6F1C5B0E-3D47-4A92-9B68-C2E81A7D54F3}';
+const DEBUGGING_SWITCHES = ['remote-debugging-port', 'remote-debugging-pipe'];
 const START_FAILURE = 'Countersign could not start';
 
 interface DesktopOptions {
@@ -55,7 +56,8 @@ async function fail(error: unknown, notifier: Notifier): Promise<void> {
   const body = messageOf(error);
   console.error(`${START_FAILURE}. ${body}`);
   const message = { title: START_FAILURE, body, buttons: [], urgent: true };
-  const isShown = await notifier.show(message, { pressed: () => undefined, failed: () => undefined }).delivered;
+  const isShown = await notifier.show(message, { pressed: () => undefined, failed: () => undefined })
+    .delivered;
   if (!isShown && !process.stderr.isTTY) dialog.showErrorBox(START_FAILURE, body);
   await end(1);
 }
@@ -110,6 +112,11 @@ function configure(): void {
 /** Call it before Electron is ready. It returns at once, because Electron waits for the entry module. */
 export function startDesktop(options: DesktopOptions): void {
   isStarted = true;
+  // No fuse covers these, and whoever drives the window answers cards.
+  if (app.isPackaged && DEBUGGING_SWITCHES.some((name) => app.commandLine.hasSwitch(name))) {
+    console.error('The packaged app does not run with remote debugging.');
+    return app.exit(2);
+  }
   const env = options.demo?.env ?? process.env;
   const home = dataFolder(env);
   let earlyFailure: unknown;

@@ -13,9 +13,9 @@ import type { Capabilities } from './contract.ts';
 import { answerWindows } from './ipc.ts';
 import { Announcer } from './notifications/announcer.ts';
 import type { Notifier } from './notifications/notifier.ts';
-import { OVERVIEW_TOPICS, readOverview } from './overview.ts';
+import { OVERVIEW_TOPICS, readChanges } from './overview.ts';
 import { Preferences } from './preferences.ts';
-import type { TrayActions } from './tray-menu.ts';
+import type { Overview, TrayActions } from './tray-menu.ts';
 import { TrayIcon } from './tray.ts';
 import { Windows } from './windows.ts';
 
@@ -36,29 +36,39 @@ export class Desktop {
   readonly #announcer: Announcer;
   readonly #preferences: Preferences;
   readonly #tray: TrayIcon;
+  readonly #staleTopics = new Set<string>();
+  #overview: Overview;
   #unsubscribe?: () => void;
   #redrawTimer?: NodeJS.Timeout;
   #isAskingToQuit = false;
 
   constructor(parts: DesktopParts) {
     const { service, notifier, env, demo } = (this.#parts = parts);
+    this.#overview = { isDemo: demo !== undefined, halted: false, cards: [], roles: [], unreadDrift: 0 };
     const actions: TrayActions = {
       halt: () => this.#attempt('Agents were not halted', service.invoke('halt', {})),
       resume: () => this.#attempt('Agents were not resumed', service.invoke('resume', {})),
       setPaused: (role, paused) =>
-        this.#attempt(`${role} is unchanged`, service.invoke(paused ? 'role.pause' : 'role.resume', { role })),
+        this.#attempt(
+          `${role} is unchanged`,
+          service.invoke(paused ? 'role.pause' : 'role.resume', { role }),
+        ),
       open: (route) => this.open(route),
       quit: () => void this.#askToQuit(),
     };
     this.#windows = new Windows({
       title: demo ? 'Countersign demo' : 'Countersign',
       mainClosed: () => demo && app.quit(),
-      keepsCrashing: () => this.#tell('The window keeps crashing', 'The gate still runs, and cards still wait.'),
+      keepsCrashing: () =>
+        this.#tell('The window keeps crashing', 'The gate still runs, and cards still wait.'),
     });
     this.#announcer = new Announcer(notifier, {
       clock: systemClock,
       answer: (id, approve) =>
-        this.#attempt('That was not answered', service.invoke('cards.answer', { id, approve, surface: 'notification' })),
+        this.#attempt(
+          'That was not answered',
+          service.invoke('cards.answer', { id, approve, surface: 'notification' }),
+        ),
       open: actions.open,
       showCardWindow: () => this.#windows.showCardWindow(),
       closeCardWindow: () => this.#windows.closeCardWindow(),
@@ -72,6 +82,7 @@ export class Desktop {
       desktopActions({
         capabilities: () => this.#capabilities(),
         open: actions.open,
+        verifierUrl: async () => (await service.invoke('arcade.status', {})).verifierUrl,
         testNotification: () => this.#tell('Notifications work', 'A call that needs you will appear here.'),
       }),
     );
@@ -82,7 +93,7 @@ export class Desktop {
     const { service, demo } = this.#parts;
     this.#unsubscribe = service.subscribe((event) => this.#hear(event));
     for (const card of await service.invoke('cards.list', {})) this.#announcer.raised(card);
-    await Promise.all([this.#redraw(), this.#applyPreferences()]);
+    await Promise.all([this.#redraw(OVERVIEW_TOPICS), this.#applyPreferences()]);
     powerMonitor.on('resume', () => this.#wake());
     if (!hidden) this.open(demo && { screen: demo.story.screen });
   }
@@ -109,29 +120,32 @@ export class Desktop {
     if (event.type === 'card-raised') this.#announcer.raised(event.card);
     if (event.type === 'card-settled') this.#announcer.settled(event.id);
     if (event.type === 'notice') void this.#announcer.notice(event.title, event.body, event.route);
-    if (event.type === 'changed' && OVERVIEW_TOPICS.includes(event.topic)) this.#redrawSoon();
+    if (event.type === 'changed' && OVERVIEW_TOPICS.includes(event.topic)) this.#redrawSoon(event.topic);
     if (event.type === 'changed' && event.topic === 'settings') {
       this.#attempt('The settings were not applied', this.#applyPreferences());
     }
     this.#windows.send(event);
   }
 
-  async #redraw(): Promise<void> {
-    this.#tray.show(await readOverview(this.#parts.service, this.#parts.demo !== undefined));
+  async #redraw(topics: string[]): Promise<void> {
+    const changes = await readChanges(this.#parts.service, topics);
+    this.#overview = { ...this.#overview, ...changes };
+    this.#tray.show(this.#overview);
   }
 
-  #redrawSoon(): void {
+  #redrawSoon(topic: string): void {
+    this.#staleTopics.add(topic);
     this.#redrawTimer ??= setTimeout(() => {
       this.#redrawTimer = undefined;
-      this.#redraw().catch((error: unknown) => console.error('The tray was not redrawn:', error));
+      void this.#redraw([...this.#staleTopics]);
+      this.#staleTopics.clear();
     }, REDRAW_MILLISECONDS);
   }
 
   /** Sleep may have outlasted a deadline or a day, and some trays lose their icons over it. */
   #wake(): void {
     this.#tray.forget();
-    this.#redrawSoon();
-    for (const topic of OVERVIEW_TOPICS) this.#windows.send({ type: 'changed', topic });
+    for (const topic of OVERVIEW_TOPICS) this.#hear({ type: 'changed', topic });
   }
 
   async #applyPreferences(): Promise<void> {
@@ -172,7 +186,8 @@ export class Desktop {
     work.catch(async (error: unknown) => {
       const detail = messageOf(error);
       console.error(`${failure}: ${detail}`);
-      if (!(await this.#tell(failure, detail))) await dialog.showMessageBox({ type: 'error', message: failure, detail });
+      if (!(await this.#tell(failure, detail)))
+        await dialog.showMessageBox({ type: 'error', message: failure, detail });
     });
   }
 

@@ -14,7 +14,14 @@ const program = [join(folder, 'app/countersign'), '--no-sandbox'];
 
 beforeAll(async () => {
   const release = join(folder, 'release');
-  const build = ['node', 'scripts/package.js', '--linux', 'dir', 'tar.gz', `--config.directories.output=${release}`];
+  const build = [
+    'node',
+    'scripts/package.js',
+    '--linux',
+    'dir',
+    'tar.gz',
+    `--config.directories.output=${release}`,
+  ];
   await run(build, root, { ...usersEnv, ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' });
   const archive = readdirSync(release).find((name) => name.endsWith('.tar.gz'))!;
   mkdirSync(join(folder, 'app'));
@@ -41,6 +48,7 @@ test('a ship is approved on its notification, and the tray halts', async () => {
   expect(await second.settled).toMatchObject({ state: 'denied', code: 'halted' });
 
   await stopProcess(running);
+  await expect(app.command('--remote-debugging-port=0')).rejects.toMatchObject({ code: 2 });
   await app.start('--disable-gpu', '--hidden');
   expect(await app.call('writer', 'Gmail.WriteDraftEmail')).toMatchObject({ code: 'halted' });
 });

@@ -132,16 +132,13 @@ export async function startDesktopSession() {
     return details.filter((text) => /IsViewable[^]*_MENU/.test(text)).length;
   }
   const menusOpen = (count: number) =>
+    vi.waitUntil(async () => (await openMenus()) === count, { timeout: 10_000, interval: 50 });
+  const openTrayMenu = () =>
     until(async () => {
-      if ((await openMenus()) !== count) throw new Error(`Expected ${count} open tray menus.`);
-    });
-  async function openTrayMenu() {
-    await until(async () => {
-      if ((await openMenus()) > 0) return;
+      while ((await openMenus()) > 0) await run('xdotool', 'key', 'Escape');
       await run('xdotool', 'mousemove', '12', '12', 'click', '3');
-      await vi.waitUntil(openMenus, { timeout: 3000, interval: 50 });
+      await menusOpen(1);
     });
-  }
 
   return {
     folder,
@@ -169,7 +166,6 @@ export async function startDesktopSession() {
       await stopProcess(dunst, 'SIGKILL');
       watcher.forget();
     },
-    openMenus,
     openTrayMenu,
     /** Opens the real tray menu and chooses by position among the enabled items: one position a level. */
     async chooseInTray(...positions: number[]) {

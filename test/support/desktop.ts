@@ -9,12 +9,14 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { _electron, type ElectronApplication, type Page } from 'playwright';
+import { vi } from 'vitest';
 import type { CallAnswer, CallRequest } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { Screen } from '../../main/service/events.ts';
 import { electronProgram, root } from '../../scripts/runtime.js';
 import { agentAt } from './agent.ts';
 import { type DesktopSession, startDesktopSession, stopProcess, until } from './desktop-session.ts';
+import { positionsOf, type TrayItem, watchTrayMenu } from './desktop-tray.ts';
 
 export { until };
 
@@ -39,12 +41,6 @@ export interface AppOptions {
   env?: Record<string, string>;
   /** Default: `--hidden`, which opens no window until `open` is called. */
   args?: string[];
-}
-
-interface TrayItem {
-  label: string;
-  enabled: boolean;
-  items?: TrayItem[];
 }
 
 export type App = Awaited<ReturnType<typeof startApp>>;
@@ -78,31 +74,6 @@ export function agentsOf(url: () => string, badges: Record<string, string>) {
   return { agent, call };
 }
 
-// Electron cannot be asked for a tray's menu, so this keeps the last one set and makes the app set it again.
-const watchTrayMenu = (electron: ElectronApplication) =>
-  electron.evaluate(({ Tray, powerMonitor }) => {
-    const { setContextMenu } = Tray.prototype;
-    const plain = (menu): TrayItem[] =>
-      menu.items
-        .filter((item) => item.type !== 'separator')
-        .map(({ label, enabled, submenu }) => ({
-          label,
-          enabled,
-          ...(submenu && { items: plain(submenu) }),
-        }));
-    Tray.prototype.setContextMenu = function (menu) {
-      globalThis.trayMenu = plain(menu);
-      setContextMenu.call(this, menu);
-    };
-    return new Promise<void>((resolve) => {
-      const timer = setInterval(() => {
-        if (!globalThis.trayMenu) return void powerMonitor.emit('resume');
-        clearInterval(timer);
-        resolve();
-      }, 100);
-    });
-  });
-
 async function startOn(
   desktop: DesktopSession,
   { policy, profiles = [], args = ['--hidden'], ...options }: AppOptions,
@@ -135,6 +106,7 @@ async function startOn(
 
   let electron: ElectronApplication;
   let child: ReturnType<ElectronApplication['process']>;
+  let printed = '';
   const pageErrors: string[] = [];
   async function launch() {
     electron = await _electron.launch({
@@ -144,6 +116,7 @@ async function startOn(
       timeout: 120_000,
     });
     child = electron.process();
+    child.stdout!.on('data', (text) => (printed += text));
     child.stderr!.on('data', (text) => /Error:|countersign:/.test(text) && console.error(String(text)));
     electron.context().setDefaultTimeout(60_000);
     electron.context().on('weberror', (error) => pageErrors.push(String(error.error())));
@@ -208,17 +181,14 @@ async function startOn(
     trayMenu,
     /** Waits for an item of the real tray menu and chooses it: `clickTray('Roles', 'Pause writer')`. */
     async clickTray(...labels: string[]) {
-      const positions = await until(async () => {
-        let items = await trayMenu();
-        return labels.map((label) => {
-          const enabled = items.filter((item) => item.enabled);
-          const position = enabled.findIndex((item) => item.label.startsWith(label));
-          if (position < 0) throw new Error(`No "${label}" in ${JSON.stringify(items)}`);
-          items = enabled[position]!.items ?? [];
-          return position;
-        });
+      printed = '';
+      const isChosen = () => printed.includes(`Chose ${labels.at(-1)}`);
+      // The app closes an open menu when it replaces it, and then the keys go nowhere.
+      await until(async () => {
+        if (isChosen()) return;
+        await desktop.chooseInTray(...positionsOf(labels, await trayMenu()));
+        await vi.waitUntil(isChosen, { timeout: 5000, interval: 20 });
       });
-      await desktop.chooseInTray(...positions);
     },
     stop: (signal?: NodeJS.Signals) => stopProcess(child, signal),
     /** Stops the app, if it is running, and starts it on the same data folder. Its port changes. */

@@ -1,12 +1,11 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { fakeClock } from '../../../test/support/clock.ts';
 import { exampleCard } from '../../../test/support/desktop-cards.ts';
 import { Announcer } from './announcer.ts';
 import type { Message, Notifier, Reactions } from './notifier.ts';
 
-beforeEach(() => void vi.useFakeTimers());
-afterEach(() => void vi.useRealTimers());
-
 function setUp(ability: Notifier['ability'] = 'buttons') {
+  const clock = fakeClock();
   const onScreen = new Set<{ message: Message; reactions: Reactions }>();
   const world = { answers: [] as unknown[], opened: [] as unknown[], cardWindow: false, reset: () => {} };
   const notifier = {
@@ -25,13 +24,7 @@ function setUp(ability: Notifier['ability'] = 'buttons') {
     close: async () => {},
   };
   const announcer = new Announcer(notifier, {
-    clock: {
-      now: () => Date.now(),
-      after(milliseconds, action) {
-        const timer = setTimeout(action, milliseconds);
-        return () => clearTimeout(timer);
-      },
-    },
+    clock,
     answer: (...answer) => world.answers.push(answer),
     open: (route) => world.opened.push(route),
     showCardWindow: () => (world.cardWindow = true),
@@ -39,12 +32,12 @@ function setUp(ability: Notifier['ability'] = 'buttons') {
   });
   return {
     announcer,
-    notifier,
+    clock,
     world,
     onScreen,
     raise: (...ids: string[]) => ids.forEach((id) => announcer.raised(exampleCard({ id, title: id }))),
     titles() {
-      vi.advanceTimersByTime(250);
+      clock.advance(250);
       return [...onScreen].map(({ message }) => message.title);
     },
   };
@@ -79,21 +72,20 @@ test('a burst becomes one summary, which counts down and goes', () => {
   expect(titles()).toEqual(['1 card is waiting']);
   announcer.settled('f');
   expect(titles()).toEqual([]);
-  expect(vi.getTimerCount()).toBe(0);
 });
 
 test('a card that comes after a burst gets its own notification', () => {
-  const { raise, titles } = setUp();
+  const { clock, raise, titles } = setUp();
   raise(...'abcd');
-  vi.advanceTimersByTime(5000);
+  clock.advance(5000);
   raise('late');
   expect(titles()).toEqual(['4 cards are waiting', 'late']);
 });
 
 test('a second burst is announced although the first summary was dismissed', () => {
-  const { raise, titles, onScreen } = setUp();
+  const { clock, raise, titles, onScreen } = setUp();
   raise(...'abcd');
-  vi.advanceTimersByTime(5000);
+  clock.advance(5000);
   onScreen.clear();
   raise(...'efgh');
   expect(titles()).toEqual(['8 cards are waiting']);

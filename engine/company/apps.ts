@@ -1,19 +1,23 @@
 import type { Verb } from '../call.ts';
+import { toolkitName } from '../catalog/entries.ts';
 import type { Catalog } from '../policy/catalog.ts';
 
-/** `Stripe` for `Stripe.CreateRefund`. */
-export function appOf(tool: string): string {
-  return tool.split('.', 1)[0] ?? tool;
+export function isToolOf(app: string, tool: string): boolean {
+  return toolkitName(tool).toLowerCase() === app.toLowerCase();
 }
 
-export function isToolOf(app: string, tool: string): boolean {
-  return appOf(tool).toLowerCase() === app.toLowerCase();
-}
+type Tool = [name: string, verb: Verb];
+
+const toolsByApp = new WeakMap<Catalog, Map<string, Tool[]>>();
 
 /** The catalog's tools of these apps, by name. */
-export function toolsOf(catalog: Catalog | undefined, apps: string[]): [tool: string, verb: Verb][] {
-  const wanted = new Set(apps.map((app) => app.toLowerCase()));
-  return Object.entries(catalog?.verbs ?? {})
-    .filter(([tool]) => wanted.has(appOf(tool).toLowerCase()))
+export function toolsOf(catalog: Catalog | undefined, apps: string[]): Tool[] {
+  if (!catalog) return [];
+  const byApp =
+    toolsByApp.get(catalog) ??
+    Map.groupBy(Object.entries(catalog.verbs), ([tool]) => toolkitName(tool).toLowerCase());
+  toolsByApp.set(catalog, byApp);
+  return apps
+    .flatMap((app) => byApp.get(app.toLowerCase()) ?? [])
     .sort(([first], [second]) => (first < second ? -1 : 1));
 }

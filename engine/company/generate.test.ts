@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { policyFrom, SHOP_VERBS, shopCatalog, specFrom, templateText } from '../../test/support/company.ts';
 import { hasSharedCases, sharedCase } from '../../test/support/shared-cases.ts';
 import { classify } from '../catalog/classify.ts';
+import { toolkitName } from '../catalog/entries.ts';
 import { Catalog } from '../policy/catalog.ts';
 import { decide, type Query } from '../policy/decide.ts';
-import { appOf } from './apps.ts';
 import { exitsOf, generatePolicy } from './generate.ts';
 import { SETTINGS } from './settings.ts';
 import { specWarnings } from './warnings.ts';
@@ -180,7 +180,7 @@ describe.each(['coo', 'software-startup', 'shirt-shop', 'trading-desk'])('the %s
         Object.keys(input ?? {}).map((key) => [String(tool), key]),
       ),
     ];
-    for (const [tool, input] of inputs.filter(([tool]) => appOf(tool!) !== 'ArcadeAlpaca'))
+    for (const [tool, input] of inputs.filter(([tool]) => toolkitName(tool!) !== 'ArcadeAlpaca'))
       expect(tools.find((each) => each.qualified_name === tool).parameters).toContainEqual(
         expect.objectContaining({ name: input }),
       );

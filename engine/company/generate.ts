@@ -1,9 +1,10 @@
 // The ordinary policy that a spec gives at one setting of the dial.
 import { VERBS } from '../call.ts';
+import { toolkitName } from '../catalog/entries.ts';
 import { Refusal } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
-import { appOf, isToolOf, toolsOf } from './apps.ts';
+import { isToolOf, toolsOf } from './apps.ts';
 import { renderPolicy } from './policy-text.ts';
 import { grantsEveryTool, type Setting } from './settings.ts';
 import { MAIN_PROFILE, profileNameOf, type Spec, type SpecRole } from './spec.ts';
@@ -53,7 +54,7 @@ function ownGrants({ title, apps, ships }: SpecRole): JsonObject {
   ];
   const reasons = apps
     .filter((app) => !ships.includes(app))
-    .map((app) => [`${app.toLowerCase()}.ship`, `the ${title} only reads and drafts in ${app}`]);
+    .map((app) => [`${app.toLowerCase()}.ship`, `shipping in ${app} is not the job of the ${title}`]);
   return { grants, ...(reasons.length > 0 && { deny_reasons: Object.fromEntries(reasons) as JsonObject }) };
 }
 
@@ -85,7 +86,7 @@ export function generatePolicy(spec: Spec, setting: Setting, catalog?: Catalog):
     ...(spec.sharedPrincipal && { shared_principal: spec.sharedPrincipal }),
     ...(!isStrict && { catalog: true }),
     toolkits: Object.fromEntries([...toolkits].map(([toolkit, app]) => [toolkit, [app]])),
-    connect: Object.fromEntries(signIns.map(([tool]) => [appOf(tool).toLowerCase(), tool])),
+    connect: Object.fromEntries(signIns.map(([tool]) => [toolkitName(tool).toLowerCase(), tool])),
     profile_roles: Object.fromEntries([
       [MAIN_PROFILE, spec.lead],
       ...spec.roles.map(({ name }) => [profileNameOf(spec.slug, name), name] as const),

@@ -88,7 +88,7 @@ tasks:
     expect.stringMatching(/^7: .*"X", which is not among this role's apps/),
     '8: Unknown key "limit" in roles.manager. Did you mean "limits"?',
     expect.stringMatching(/^9: .*"1,5" is not a plain amount/),
-    '10: roles.help-desk and roles.Help Desk both become "help_desk". Rename one.',
+    '10: roles.help-desk and roles.Help Desk both become "help_desk". Name them apart in a-z and 0-9; a title can hold any text.',
     '12: money[0].amount is missing.',
     expect.stringMatching(/^12: money\[0\].unit cannot be "pence"/),
     expect.stringMatching(/^14: rules\[0\].verb cannot be "send"/),
@@ -120,6 +120,11 @@ test('reads a spec the same however it was saved', () => {
   ];
   for (const bytes of saved)
     expect(specFrom(decodeText(bytes), shopCatalog)).toEqual(specFrom(text, shopCatalog));
+});
+
+test('an accent gives one slug in either Unicode form', () => {
+  const slugs = ['NFC', 'NFD'].map((form) => specFrom('name: Café Noir\nroles: {a: }'.normalize(form)).slug);
+  expect(slugs).toEqual(['caf-noir', 'caf-noir']);
 });
 
 test('any spec is refused with a problem, or gives a policy that loads', () => {

@@ -1,9 +1,9 @@
 // A company spec: read, checked against the catalog, and with its defaults filled in.
+import { toolkitName } from '../catalog/entries.ts';
 import { formatPath, readDocument, type Path, type Problem } from '../document.ts';
 import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
 import { suggest } from '../text/suggest.ts';
-import { appOf } from './apps.ts';
 import { scheduleOf } from './schedule.ts';
 import type { Setting } from './settings.ts';
 import { checkingSchema, forgivingSchema, type WrittenSpec } from './spec-schema.ts';
@@ -58,7 +58,10 @@ export type SpecReading = { ok: true; spec: Spec } | { ok: false; problems: Prob
 type Report = (path: Path, message: string, suggestion?: string) => void;
 
 export function slugOf(text: string): string {
-  const dashed = text.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+  const dashed = text
+    .normalize()
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-');
   return dashed.replace(/^-|-$/g, '').slice(0, 32) || 'company';
 }
 
@@ -75,7 +78,7 @@ function appSpeller(written: WrittenSpec, catalog: Catalog | undefined): (app: s
   const ownTools = [...(written.money ?? []), ...rules].map(({ tool }) => String(tool));
   const described = [
     ...rules.flatMap(({ toolkit }) => (typeof toolkit === 'string' ? [toolkit] : [])),
-    ...(written.gateway === 'own' ? [...ownTools, ...(written.exits ?? [])].map(appOf) : []),
+    ...(written.gateway === 'own' ? [...ownTools, ...(written.exits ?? [])].map(toolkitName) : []),
   ];
   const spellings = new Map(
     [...described.filter((app) => APP_NAME.test(app)), ...(catalog?.toolkits ?? [])].map((app) => [
@@ -103,7 +106,12 @@ function readRoles(
     const profile = profileNameOf(slug, name);
     const twin = keysByName.get(name);
     keysByName.set(name, key);
-    if (twin !== undefined) report(['roles', key], `and roles.${twin} both become "${name}".`, 'Rename one.');
+    if (twin !== undefined)
+      report(
+        ['roles', key],
+        `and roles.${twin} both become "${name}".`,
+        'Name them apart in a-z and 0-9; a title can hold any text.',
+      );
     if (profile.length > MAX_PROFILE_NAME)
       report(['roles', key], 'makes a profile name that is too long for Hermes.', 'Set a shorter slug.');
 

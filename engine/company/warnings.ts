@@ -1,12 +1,13 @@
 // What a founder should know about a spec that loads.
 import { stricterVerb } from '../call.ts';
+import { toolkitName } from '../catalog/entries.ts';
 import type { Catalog } from '../policy/catalog.ts';
 import { compileGlob, hasWildcard } from '../policy/glob.ts';
 import { withoutVersion } from '../policy/policy.ts';
 import { ruleSchema } from '../policy/schema.ts';
 import { suggest } from '../text/suggest.ts';
 import { plural } from '../text/visible.ts';
-import { appOf, isToolOf, toolsOf } from './apps.ts';
+import { isToolOf, toolsOf } from './apps.ts';
 import { isOnOfficialGateway } from './gateway.ts';
 import { appsUsedBy, exitsOf } from './generate.ts';
 import { grantsEveryTool, type Setting } from './settings.ts';
@@ -32,8 +33,8 @@ function* aboutApps(spec: Spec, catalog: Catalog | undefined): Generator<string>
     yield `${app} is not in the catalog. Deploy it to your Arcade project, then sync.`;
   const named = [...spec.money, ...spec.rules].map(({ tool }) => String(tool)).concat(spec.exits ?? []);
   for (const tool of new Set(named)) {
-    if (!tool.includes('.') || hasWildcard(appOf(tool))) continue;
-    const siblings = toolsOf(catalog, [appOf(tool)]).map(([name]) => name);
+    if (!tool.includes('.') || hasWildcard(toolkitName(tool))) continue;
+    const siblings = toolsOf(catalog, [toolkitName(tool)]).map(([name]) => name);
     const isReported = siblings.length === 0 && apps.some((app) => isToolOf(app, tool));
     if (!isReported && !siblings.some(matcherOf(tool)))
       yield `${tool} matches no tool in the catalog, so its rule protects nothing. ${suggest(tool, siblings) ?? ''}`.trim();
@@ -84,10 +85,13 @@ function* aboutRules(spec: Spec, catalog: Catalog | undefined): Generator<string
 }
 
 export function specWarnings(spec: Spec, setting: Setting, catalog?: Catalog): string[] {
+  const unnamed =
+    'Profiles, the board and principals will be named after "company". Set "slug" to choose a better word.';
   const yolo =
     'At yolo any role can send, publish, delete or pay with no card. Limits cover only the tools under "money".';
   return [
     ...(setting === 'yolo' ? [yolo] : []),
+    ...(spec.slug === 'company' ? [unnamed] : []),
     ...aboutApps(spec, catalog),
     ...aboutMoney(spec, setting),
     ...aboutRules(spec, catalog),

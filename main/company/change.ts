@@ -9,6 +9,8 @@ import { specWarnings } from '../../engine/company/warnings.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { canonicalJson, sha256 } from '../../engine/json.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
+import { arcadeOf } from '../arcade/access.ts';
+import { moneyWarnings, uncountedMoneyTools } from '../arcade/warnings.ts';
 import { replaceFile } from '../hermes/files.ts';
 import type { RequestText } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
@@ -55,7 +57,10 @@ export function prepareChange(core: Core, specText: string, spec: Spec, setting:
     before,
     after,
     edits,
-    warnings: specWarnings(spec, setting, synced),
+    warnings: [
+      ...specWarnings(spec, setting, synced),
+      ...moneyWarnings(uncountedMoneyTools(loaded.policy, arcadeOf(core).catalog)),
+    ],
     fingerprint: sha256(canonicalJson([specText, setting, before, after])).slice(0, 32),
   };
 }

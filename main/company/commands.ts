@@ -96,7 +96,9 @@ export function companyCommands(core: Core) {
     'company.found': command({
       access: 'loosen',
       input: foundingInput,
-      describe(input) {
+      describe(input, caller) {
+        if (caller.kind === 'badge' && input.spec !== undefined)
+          throw new Refusal('invalid_input', 'An agent can ask only for a template or a saved draft.');
         const founding = prepareFounding(core, textOf(input), input.setting);
         runner.checkReady(founding, input.reviewed);
         const { company, change, steps, notes } = founding;
@@ -130,7 +132,9 @@ export function companyCommands(core: Core) {
       run(input) {
         const change = moveTo(input.setting);
         applyChange(core, change, input.reviewed);
-        return { setting: input.setting, changed: change.before !== change.after };
+        const changed = change.before !== change.after;
+        if (changed) core.receipts.record('mode', { decision: input.setting });
+        return { setting: input.setting, changed };
       },
     }),
   };

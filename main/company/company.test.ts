@@ -62,6 +62,7 @@ describe('arcade_draft_company', () => {
     await draft(app, birds);
     expect((await draft(app, birds, SUPPORT)).error).toContain('is taken');
     expect((await draft(app, { ...birds, name: 'Shirt Shop' })).error).toContain('is taken');
+    expect((await draft(app, { ...birds, exits: Array(51).fill('A.B') })).error).toContain('at most 50');
     await app.invoke('halt', {});
     expect((await app.agent().call('arcade_draft_company', { spec: birds })).code).toBe('halted');
   });

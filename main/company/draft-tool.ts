@@ -9,6 +9,8 @@ import { drafts } from './records.ts';
 import { TEMPLATES } from './templates.ts';
 
 const MAX_DRAFT_LENGTH = 100_000;
+/** A draft is checked on the gate's own thread, so an agent's must be small. */
+const MAX_DRAFT_ITEMS = 50;
 const MAX_DRAFTS_A_PROFILE = 20;
 
 const LISTING: ToolListing = {
@@ -40,7 +42,7 @@ function textOf(spec: Json): string {
 
 function saveDraft(core: Core, author: string, text: string): RunResult {
   if (text.length > MAX_DRAFT_LENGTH) return refuse(`A draft holds at most ${MAX_DRAFT_LENGTH} characters.`);
-  const catalog = core.policy.syncedCatalog;
+  const catalog = core.policy.syncedCatalog ?? core.policy.current.catalog;
   const reading = readSpec(text, catalog);
   if (!reading.ok) {
     const problems = reading.problems.map(({ message, suggestion = '' }) =>
@@ -49,6 +51,8 @@ function saveDraft(core: Core, author: string, text: string): RunResult {
     return refuse(`The draft was not saved:\n${problems.join('\n')}`);
   }
   const { spec } = reading;
+  if ([spec.roles, spec.rules, spec.money, spec.exits ?? []].some(({ length }) => length > MAX_DRAFT_ITEMS))
+    return refuse(`A draft holds at most ${MAX_DRAFT_ITEMS} each of roles, rules, money tools and exits.`);
   const earlier = drafts(core).get(spec.slug);
   if (TEMPLATES.includes(spec.slug) || (earlier && earlier.author !== author))
     return refuse(`The slug "${spec.slug}" is taken. Give the spec a "slug" of its own.`);

@@ -53,7 +53,7 @@ function profileStep(core: Core, { name, role, description, soul }: PlannedProfi
       if (isNew)
         await runHermes(core.env, ['profile', 'create', '--no-alias', `--description=${description}`, name]);
       // The plugin goes in before the model, so that the profile can never run ungoverned.
-      governProfile(core, profile);
+      governProfile(core, name);
       writeSoul(profile, soul, isNew);
       if (!isMain) inheritModel(profileNamed(core, MAIN_PROFILE), profile);
     },

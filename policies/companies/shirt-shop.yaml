@@ -14,7 +14,7 @@ roles:
     ships: [Stripe, Gmail]
     limits: { per_call: 75, per_day: 300 }
   support:
-    title: customer support
+    title: support agent
     does: Finds the customer's payment before answering, writes back kindly and briefly, and passes refunds to the manager.
     apps: [Gmail, Stripe]
     ships: [Gmail]

@@ -9,13 +9,14 @@ import {
   onTopics,
   Page,
   Panel,
+  PolicyChange,
   Row,
   useAction,
   useCommand,
   Warnings,
 } from '../ui/index.ts';
-import { ChangeView } from './ChangeView.tsx';
 import { Dial } from './Dial.tsx';
+import { HandEdits } from './HandEdits.tsx';
 import { GALLERY, show, showPlan } from './routes.ts';
 import { Staff } from './Staff.tsx';
 import { Steps, UnfinishedFounding } from './Steps.tsx';
@@ -48,7 +49,8 @@ function Move({ setting, isInForce }: { setting: Setting; isInForce: boolean }):
           </Row>
           <ErrorNotice error={move.error} />
           <Warnings warnings={change.warnings} />
-          <ChangeView change={change} />
+          <HandEdits edits={change.edits} />
+          <PolicyChange preview={change.preview} />
         </>
       )}
     </Loaded>

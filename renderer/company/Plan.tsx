@@ -10,6 +10,7 @@ import {
   onTopics,
   Page,
   Panel,
+  PolicyChange,
   Progress,
   Stack,
   Table,
@@ -20,8 +21,8 @@ import {
   Warnings,
   type Column,
 } from '../ui/index.ts';
-import { ChangeView } from './ChangeView.tsx';
 import { Dial } from './Dial.tsx';
+import { HandEdits } from './HandEdits.tsx';
 import { GALLERY, show } from './routes.ts';
 import { Staff } from './Staff.tsx';
 import { Steps } from './Steps.tsx';
@@ -131,6 +132,7 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
           plan && (
             <>
               <Warnings warnings={plan.warnings} />
+              <HandEdits edits={plan.edits} />
               <Staff roles={plan.company.roles} />
               {plan.company.tasks.length > 0 && (
                 <Panel title="First work" flush>
@@ -152,7 +154,7 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
                 ))}
               </Panel>
               <Panel title="The policy">
-                <ChangeView change={plan} />
+                <PolicyChange preview={plan.preview} />
               </Panel>
             </>
           )

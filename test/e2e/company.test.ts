@@ -18,6 +18,8 @@ describe('a template founded in a real Hermes home', () => {
   const policyText = () => readFileSync(join(app.home, 'policy.yaml'), 'utf8');
   const tasks = async (): Promise<{ id: string; title: string; assignee: string; status: string }[]> =>
     JSON.parse((await hermes.run(['kanban', '--board', 'shirt-shop', 'list', '--json'])).stdout);
+  const foundingEnds = async () =>
+    (await app.mainWindow()).getByRole('progressbar').waitFor({ state: 'detached', timeout: 200_000 });
   const shot = async (name: string) =>
     process.env.SHOTS && screenshots(await app.mainWindow(), `${process.env.SHOTS}-${name}`);
 
@@ -55,7 +57,8 @@ describe('a template founded in a real Hermes home', () => {
     await page.getByRole('button', { name: 'Found this company' }).click();
     await page.getByRole('progressbar').waitFor();
     await shot('progress');
-    await page.getByText('The last attempt stopped here').waitFor({ timeout: 200_000 });
+    await foundingEnds();
+    await page.getByText('The last attempt stopped here').waitFor();
     await shot('stopped');
     const { attempt, company } = await app.invoke('company.status');
     expect(attempt.steps.map(({ state }) => state).join(' ')).toBe(
@@ -68,7 +71,10 @@ describe('a template founded in a real Hermes home', () => {
     rmSync(join(hermes.root, 'kanban/boards'));
     const page = await app.mainWindow();
     await page.getByRole('button', { name: 'Finish founding' }).click();
-    await page.getByRole('heading', { name: 'The dial' }).waitFor({ timeout: 200_000 });
+    await page.getByRole('progressbar').waitFor();
+    await foundingEnds();
+    expect((await app.invoke('company.status')).attempt).toBeUndefined();
+    await page.getByRole('heading', { name: 'The dial' }).waitFor();
     await shot('founded');
     const policy = policyText();
     expect(policy).toContain('timezone: Europe/Lisbon');

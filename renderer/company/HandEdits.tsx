@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../engine/text/visible.ts';
-import { AgentText, Notice, PolicyChange } from '../ui/index.ts';
+import { AgentText, Notice } from '../ui/index.ts';
 import type { Change } from './types.ts';
 
 function EditList({ edits }: Pick<Change, 'edits'>): ReactNode {
@@ -15,8 +15,8 @@ function EditList({ edits }: Pick<Change, 'edits'>): ReactNode {
   );
 }
 
-export function ChangeView({ change }: { change: Change }): ReactNode {
-  const withFate = (wanted: string): Change['edits'] => change.edits.filter(({ fate }) => fate === wanted);
+export function HandEdits({ edits }: Pick<Change, 'edits'>): ReactNode {
+  const withFate = (wanted: string): Change['edits'] => edits.filter(({ fate }) => fate === wanted);
   const [lost, idle, kept] = [withFate('lost'), withFate('idle'), withFate('kept')];
   return (
     <>
@@ -41,7 +41,6 @@ export function ChangeView({ change }: { change: Change }): ReactNode {
           </details>
         </Notice>
       )}
-      <PolicyChange preview={change.preview} />
     </>
   );
 }

@@ -96,10 +96,14 @@ export interface Effects {
 }
 
 export const LIMITS = {
-  commandLength: 1_000_000,
+  commandLength: 256_000,
+  /** Substitutions times length, which bounds the parser's worst case. */
+  parserWork: 8_000_000,
   nesting: 64,
-  steps: 20_000,
-  files: 10_000,
+  steps: 30_000,
+  files: 4000,
+  wildcardMatches: 1000,
+
   pathLength: 4096,
   folders: 16,
   braceWords: 1024,

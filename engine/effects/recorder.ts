@@ -29,7 +29,7 @@ export class Recorder {
   readonly variables: Map<string, string>;
   readonly wildcardBudget = { entries: LIMITS.wildcardEntries };
   /** Links that earlier commands of this call would have made. */
-  readonly links = new Map<string, string>();
+  private readonly links = new Map<string, string>();
   private steps = 0;
 
   constructor({ disk, folders, variables = {} }: Surroundings) {
@@ -56,12 +56,18 @@ export class Recorder {
     this.effects.unanalysable ??= reason;
   }
 
+  linkTo(target: string, link: string): void {
+    this.step(this.links.size);
+    this.links.set(link, target);
+  }
+
   locate(path: string, folder: string): Located {
     const full = absolute(this.disk.spell(path), folder);
     // The app's own /proc/self would say nothing about the agent's shell.
     const own = full.replace(/^\/proc\/(?:self|thread-self)\/cwd(?=\/|$)/, () => folder);
+    const plain = tidy(own);
     for (const [link, target] of this.links) {
-      if (isWithin(tidy(own), link)) return this.disk.locate(target + tidy(own).slice(link.length));
+      if (isWithin(plain, link)) return this.disk.locate(target + plain.slice(link.length));
     }
     return this.disk.locate(own);
   }
@@ -79,7 +85,7 @@ export class Recorder {
       if (intent === 'name') return undefined;
       throw new OverLimit();
     }
-    this.step();
+    this.step(1 + (path.length >> 4));
     if (path.includes(UNKNOWN) || (folder === UNKNOWN && !path.startsWith('/'))) {
       this.guess(intent, path, folder, descent);
       return undefined;

@@ -28,6 +28,8 @@ const staying = (folders: string[]): Outcome => ({ ok: folders, failed: folders 
 export class ShellWalker implements Shell {
   readonly recorder: Recorder;
   private depth = 0;
+  /** The latest here-document, which `cat` passes down a pipe. */
+  private lastText?: string;
 
   constructor(recorder: Recorder) {
     this.recorder = recorder;
@@ -36,7 +38,9 @@ export class ShellWalker implements Shell {
   /** Returns where the shell may be afterwards. */
   script(text: string, folders: string[]): string[] {
     if (text.length > LIMITS.commandLength) throw new OverLimit();
-    this.recorder.step(text.length >> 8);
+    const substitutions = text.length > 1000 ? (text.match(/[$<>]\(|\$\{/g)?.length ?? 0) : 0;
+    if (substitutions * text.length > LIMITS.parserWork) throw new OverLimit();
+    this.recorder.step(text.length >> 6);
     if (/[^\P{Cc}\t\n]/u.test(text)) this.recorder.cannotAnalyse('holds a control character');
     const script = parse(text);
     if (script.errors?.length) this.recorder.effects.code.push(text);
@@ -106,8 +110,11 @@ export class ShellWalker implements Shell {
   }
 
   private scope(folder: string, extra?: Partial<WordScope>): WordScope {
-    const descend = (node: SyntaxNode): void =>
+    const descend = (node: SyntaxNode): void => {
+      // The parser reads a substitution again at each level of nesting.
+      this.recorder.step((node.end - node.pos) >> 2);
       forEachChild(node, (child) => void this.walk(child, [folder]));
+    };
     return { recorder: this.recorder, folder, descend, ...extra };
   }
 
@@ -141,9 +148,6 @@ export class ShellWalker implements Shell {
     }
     return staying(commands.length === 1 ? either(outcome) : folders);
   }
-
-  /** The latest here-document, which `cat` passes down a pipe. */
-  private lastText?: string;
 
   private loop(node: For, folders: string[]): Outcome {
     this.recorder.cannotAnalyse('uses a loop, a condition or a function');

@@ -49,7 +49,7 @@ export function mayMatchName(names: string[] | undefined, name: string): boolean
   );
 }
 
-/** The paths that a pattern matches, as the shell would write them. Undefined once `budget` is spent. */
+/** The paths that a pattern matches, as the shell would write them. Undefined when there are too many to look at. */
 export function expandWildcards(
   pattern: string,
   folder: string,
@@ -80,6 +80,7 @@ export function expandWildcards(
           .map((name) => extend(path, name)),
       );
     }
+    if (next.length > LIMITS.wildcardMatches) return undefined;
     found = next;
   }
   if (pattern.endsWith('/')) found = found.map((path) => childOf(path, ''));

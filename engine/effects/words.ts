@@ -128,7 +128,7 @@ function matchesOf(pattern: string, scope: WordScope): string[] {
   const matches = isKnown
     ? expandWildcards(pattern, folder, recorder.disk, recorder.wildcardBudget)
     : undefined;
-  if (!matches || matches.length > LIMITS.files / 2) {
+  if (!matches) {
     recorder.cannotAnalyse('has a wildcard that matches too many files');
     return [literal.replace(/\[[^\]/]{0,64}\]|[*?]/g, UNKNOWN)];
   }

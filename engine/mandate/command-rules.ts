@@ -14,6 +14,9 @@ type ByArguments = Extract<CommandShape, { by: 'arguments' }>;
 export const STEERING_VARIABLE =
   /^(?:PATH|HOME|IFS|ENV|CDPATH|SHELL\w*|BASH\w*|LD_\w+|DYLD_\w+|GIT_\w+|PYTHON\w+|NODE_(?:OPTIONS|PATH)|PERL\w+|RUBY\w+|NPM_\w+|XDG_\w+|CURL_\w+|WGETRC|RIPGREP_\w+|\w*PAGER|EDITOR|VISUAL|\w+_PROXY)=/i;
 
+/** Git options that only show less. */
+const NARROWS_HISTORY = /^(?:-n|--since|--until|--no-merges)$/;
+
 /** Undefined when a quote is left open. */
 export function splitWords(text: string): string[] | undefined {
   const words: string[] = [];
@@ -139,7 +142,7 @@ export class CommandRules {
       const fits = (rule: OptionRule): boolean =>
         startsAs(rule, command.words) &&
         (rule.anyWords || rule.words.length === command.words.length) &&
-        command.flags.every((flag) => allowsFlag(rule, flag));
+        command.flags.every((flag) => allowsFlag(rule, flag) || NARROWS_HISTORY.test(flag));
       return this.byOptions.some(fits) ? 'yes' : 'no';
     }
     const text = argumentRuleText(command, this.ground);

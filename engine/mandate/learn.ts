@@ -33,6 +33,8 @@ type Needed = Pick<Rule, 'family' | 'text' | 'note'>;
 
 const SCRATCH_FILES = 2;
 const QUIET_RUNS = 2;
+/** A job that reads from this many folders of one host, as a link checker does, is reading the whole site. */
+const FOLDERS_FOR_A_SITE = 5;
 
 function usesIn({ shape, run }: Observation, ground: Ground): Use[] {
   return shape.files.flatMap(({ access, path, tree = false }) => {
@@ -68,20 +70,26 @@ function requestLearner(requests: Contact[]): (request: Contact) => Needed {
   const patterns = new Map<Contact, Contact>();
   for (const same of byTarget.values()) {
     const slots = slotsFor(same.map(({ path }) => path));
+    // Only reading is widened, and never around a secret such as a webhook's address.
+    const mayWiden = same[0]?.method === 'GET' && !same.some(({ path }) => path.includes('<secret:'));
     const parents = slotsFor(same.map(({ path }) => folderOf(path)));
-    for (const [parent, siblings] of Map.groupBy(same, ({ path }) => parents(folderOf(path)))) {
-      const names = new Set(siblings.map(({ path }) => slots(path)));
-      // Only reading is widened to a folder, and never around a secret such as a webhook's address.
-      const isWide =
-        same[0]?.method === 'GET' &&
-        names.size >= (parent === '/' ? 3 : 2) &&
-        ![...names].join().includes('<secret:');
-      for (const [path, alike] of Map.groupBy(siblings, (request) =>
-        isWide ? inFolder(parent, '*') : slots(request.path),
-      )) {
-        const query = [...new Set(alike.flatMap((request) => request.query))].sort();
-        for (const request of alike) patterns.set(request, { ...request, path, query });
-      }
+    const byParent = Map.groupBy(same, ({ path }) => parents(folderOf(path)));
+    const kinds = new Map(
+      [...byParent].map(([parent, siblings]) => [
+        parent,
+        new Set(siblings.map(({ path }) => slots(path))).size,
+      ]),
+    );
+    const patternOf = ({ path }: Contact): string => {
+      const parent = parents(folderOf(path));
+      if (mayWiden && byParent.size >= FOLDERS_FOR_A_SITE) return '/**';
+      return mayWiden && (kinds.get(parent) ?? 0) >= (parent === '/' ? 3 : 2)
+        ? inFolder(parent, '*')
+        : slots(path);
+    };
+    for (const [path, alike] of Map.groupBy(same, patternOf)) {
+      const query = [...new Set(alike.flatMap((request) => request.query))].sort();
+      for (const request of alike) patterns.set(request, { ...request, path, query });
     }
   }
   return (request) => ({ family: 'hosts', text: requestText(patterns.get(request) ?? request) });

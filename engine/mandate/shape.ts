@@ -226,7 +226,7 @@ export function shapeOf(call: Pick<Call, 'tool' | 'input' | 'cwd'>, { disk, fold
   if (unanalysable) shape.unanalysable = unanalysable;
   if (unanalysable || commands.length > 0) {
     const startsAnywhere =
-      !/^(?:terminal|search_files|patch)$/.test(tool) || /^cd [/~][\w./~-]* &&[^;|\n]*$/.test(identity);
+      !/^(?:terminal|search_files|patch)$/.test(tool) || /^cd [/~][\w./~-]* (?:&&[^;&|\n]*)+$/.test(identity);
     const startsIn = startsAnywhere ? [] : effects.startsIn.map((folder) => disk.locate(folder).path);
     shape.exact = { digest: sha256(identity), ...(text && { text }), folders: startsIn };
   }

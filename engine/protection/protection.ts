@@ -138,7 +138,7 @@ export function createProtection(options: ProtectionOptions): Protection {
   let local: { key: string; until: number; machine: Machine } | undefined;
 
   function localMachine(programs: string[]): Machine {
-    const hermesRoots = options.hermesRoots();
+    const hermesRoots = [...options.hermesRoots(), `${options.disk.home}/.hermes`];
     const programFiles = programs.filter((program) => /[/\\]/.test(program));
     const key = [...hermesRoots, '', ...programFiles].join('\n');
     if (local?.key !== key || performance.now() > local.until) {
@@ -153,7 +153,7 @@ export function createProtection(options: ProtectionOptions): Protection {
   }
 
   function surroundingsOf(call: Call, { disk, layout }: Machine, session: string): Surroundings {
-    const [root = `${disk.home}/.hermes`] = layout.hermesRoots;
+    const [root = ''] = layout.hermesRoots;
     const given = call.cwd ? [absolute(expandHome(disk.spell(call.cwd), disk.home), disk.home)] : undefined;
     return {
       disk,

@@ -62,6 +62,7 @@ function move(invocation: Invocation): void {
 function link(invocation: Invocation): void {
   const { recorder, run } = invocation;
   const parsed = invocation.parse(LINK);
+  recorder.step(parsed.operands.length);
   invocation.needsExactArguments();
   for (const [source, target] of transfers(invocation, parsed)) {
     invocation.file('write', target);
@@ -71,7 +72,7 @@ function link(invocation: Invocation): void {
       parsed.has('-s') && !parsed.has('-r') ? posix.dirname(place) : run.folder,
     );
     invocation.file('name', leadsTo);
-    if (!leadsTo.includes(UNKNOWN)) recorder.links.set(place, leadsTo);
+    if (!leadsTo.includes(UNKNOWN)) recorder.linkTo(leadsTo, place);
   }
 }
 

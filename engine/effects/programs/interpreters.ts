@@ -39,6 +39,7 @@ function interpreter(inline: string, others = ''): Program {
     const moduleAt = table.has('-m') ? args.indexOf('-m') : -1;
     const parsed = readArguments(moduleAt < 0 ? args : args.slice(0, moduleAt + 2), table, true);
     const code = parsed.values(...inline.split(' '));
+    if (code.length > 0) invocation.recorder.effects.holdsContent = true;
     const [script, ...rest] = parsed.operands;
     invocation.files(
       'run',
@@ -48,8 +49,8 @@ function interpreter(inline: string, others = ''): Program {
     const [module] = parsed.values('-m');
     if (module !== undefined && table.has('-m')) {
       // Python looks in the working directory first.
-      const local = `${module.replaceAll('.', '/')}.py`;
-      return void invocation.file('run', local);
+      const local = module.replaceAll('.', '/');
+      return invocation.files('run', [`${local}.py`, `${local}/__main__.py`]);
     }
     if (parsed.has('--version', '-V', '-v', '--test')) return;
     if (script === 'eval') invocation.runsCode(rest);

@@ -1,0 +1,85 @@
+// A job on a real, temporary disk. Its calls are only evaluated, never run.
+import { symlinkSync } from 'node:fs';
+import type { JsonObject } from '../../engine/json.ts';
+import { check, compileMandate } from '../../engine/mandate/check.ts';
+import { parseMandate, renderMandate } from '../../engine/mandate/format.ts';
+import { learn } from '../../engine/mandate/learn.ts';
+import type { Mandate } from '../../engine/mandate/mandate.ts';
+import { newRun, spend } from '../../engine/mandate/run.ts';
+import { shapeOf, type Shape } from '../../engine/mandate/shape.ts';
+import { realDisk } from '../../main/disk.ts';
+import { scratch } from './scratch.ts';
+
+/** A string is a terminal command. `<home>` stands for the home folder. */
+export type Step = string | [tool: string, input: JsonObject];
+
+export const read = (path: string): Step => ['read_file', { path }];
+export const write = (path: string): Step => ['write_file', { path, content: 'text' }];
+
+export function mandateFrom(text: string) {
+  const reading = parseMandate(text);
+  if (!reading.ok) throw new Error(JSON.stringify(reading.problems));
+  return reading.mandate;
+}
+
+export function job(files: string[], { links = {} as Record<string, string>, foldsCase = false } = {}) {
+  const inHome = [
+    '.ssh/id_rsa',
+    '.aws/credentials',
+    '.bashrc',
+    'private/diary.md',
+    ...files.map((name) => `repo/${name}`),
+  ];
+  const home = scratch(Object.fromEntries(['repo/.gitignore', ...inHome].map((name) => [name, ''])));
+  const workdir = `${home}/repo`;
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, `${workdir}/${name}`);
+  const disk = { ...realDisk({ HOME: home }), foldsCase };
+
+  function shape(step: Step, folders = [workdir]): Shape {
+    const [tool, input] = typeof step === 'string' ? ['terminal', { command: step }] : step;
+    const filled = JSON.parse(JSON.stringify(input).replaceAll('<home>', home));
+    // Through JSON, as a stored shape is.
+    return JSON.parse(JSON.stringify(shapeOf({ tool, input: filled }, { disk, folders })));
+  }
+
+  const observe = (runs: Step[][]) =>
+    runs.flatMap((steps, index) => {
+      const run = newRun(workdir);
+      return steps.map((step) => {
+        const seen = shape(step, run.folders);
+        spend(run, seen);
+        return { run: String(index), shape: seen };
+      });
+    });
+
+  /** The violations of each step of one run. */
+  function play(mandate: Mandate, steps: Step[]) {
+    const compiled = compileMandate(mandate, disk, workdir);
+    const run = newRun(workdir);
+    return steps.map((step) => {
+      const seen = shape(step, run.folders);
+      const violations = check(compiled, seen, run);
+      if (violations.length === 0) spend(run, seen);
+      return violations;
+    });
+  }
+
+  const options = { job: 'test', workdir, disk };
+  const propose = (runs: Step[][], prompt?: string) => learn(observe(runs), { ...options, prompt });
+  const allows = (mandate: Mandate, ...steps: Step[]) => play(mandate, steps).flat().length === 0;
+  return {
+    home,
+    workdir,
+    disk,
+    options,
+    shape,
+    observe,
+    play,
+    propose,
+    allows,
+    /** Through the file, as an approved mandate is. */
+    learned: (runs: Step[][], prompt?: string) => mandateFrom(renderMandate(propose(runs, prompt).mandate)),
+    blockedAmong: (mandate: Mandate, steps: Step[]) => steps.filter((step) => !allows(mandate, step)),
+    allowedAmong: (mandate: Mandate, steps: Step[]) => steps.filter((step) => allows(mandate, step)),
+  };
+}

@@ -24,7 +24,7 @@ export interface Classification {
   reason: string;
 }
 
-const DOES: Record<Verb, string> = { look: 'reads', draft: 'writes', ship: 'acts for good or in public' };
+const DOES: Record<Verb, string> = { look: 'reads', draft: 'writes', ship: 'is public or final' };
 
 /** `GetHTTPLogs`, `get_http_logs` and `get-http-logs` are all get, http, logs. */
 export function wordsOf(name: string): string[] {
@@ -106,7 +106,12 @@ export function byName(tool: string): Classification | undefined {
   const verb = actions.map((action) => verbOfWord(action) ?? 'ship').reduce(stricterVerb);
   const action = actions.find((word) => verbOfWord(word) === verb);
   if (!action) return { verb, reason: 'Its name holds an action that cannot be placed.' };
-  return (verb === 'draft' ? stakeOf(nouns) : undefined) ?? { verb, reason: `"${action}" ${DOES[verb]}.` };
+  return (
+    (verb === 'draft' ? stakeOf(nouns) : undefined) ?? {
+      verb,
+      reason: `Its action, "${action}", ${DOES[verb]}.`,
+    }
+  );
 }
 
 function byMetadata({ read_only, destructive, operations }: Behavior): Classification | undefined {

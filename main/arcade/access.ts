@@ -48,7 +48,7 @@ export class ArcadeAccess {
     try {
       client = await this.account.client();
     } catch (error) {
-      this.#notice('key', 'An agent cannot use Arcade', messageOf(error), { screen: 'setup' });
+      this.#notice('key', 'An agent cannot use Arcade', messageOf(error), { screen: 'setup', id: 'arcade' });
       return { outcome: 'not_run', error: messageOf(error), refused: true };
     }
     // Arcade may be strict about letter case, which the policy is not.

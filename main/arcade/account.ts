@@ -94,10 +94,12 @@ export class Account {
         'This system has no keychain, and the key is never written to a file. Start Countersign with ARCADE_API_KEY in its environment.',
       );
     }
-    await this.#clientFor(key, this.#core.env.ARCADE_BASE_URL || baseUrl).check();
+    // Kept with the key, so that it only ever goes where it was checked.
+    const checkedAt = this.#core.env.ARCADE_BASE_URL || baseUrl;
+    await this.#clientFor(key, checkedAt).check();
     await this.#core.keychain.set(KEYCHAIN_ACCOUNT, key);
     this.#keychainKey = key;
-    this.configure({ base_url: baseUrl });
+    this.configure({ base_url: checkedAt });
   }
 
   async removeKey(): Promise<void> {

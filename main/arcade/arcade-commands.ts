@@ -102,12 +102,14 @@ export function arcadeCommands(access: ArcadeAccess, warnings: () => string[]) {
               return { app: app.name, verbs, pending, ...standing };
             });
           const { principal, approval } = role;
-          return { name: role.name, principal, approval, cells: await Promise.all(cells) };
+          const granted = [...new Set(role.grants.map(({ toolkit }) => toolkit))];
+          return { name: role.name, principal, approval, granted, cells: await Promise.all(cells) };
         });
         const otherApps = allApps(connections.policy).filter(
           (app) => !apps.some((used) => used.name === app.name) && roles.some((role) => isGranted(role, app)),
         );
-        return { apps, otherApps, roles: await Promise.all(rows) };
+        const lacksCatalog = connections.policy.file.catalog === true && !connections.policy.catalog;
+        return { apps, otherApps, lacksCatalog, roles: await Promise.all(rows) };
       },
     }),
 

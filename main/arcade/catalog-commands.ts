@@ -1,44 +1,17 @@
 import { z } from 'zod';
 import { VERBS, type Verb } from '../../engine/call.ts';
-import {
-  afterAccepting,
-  afterImport,
-  compare,
-  toolkitName,
-  type Change,
-} from '../../engine/catalog/entries.ts';
+import { afterAccepting, afterImport, compare, type Change } from '../../engine/catalog/entries.ts';
 import { searchTools } from '../../engine/catalog/search.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { Catalog } from '../../engine/policy/catalog.ts';
-import type { Policy } from '../../engine/policy/policy.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { command } from '../service/command.ts';
 import type { ArcadeAccess } from './access.ts';
+import { catalogRows, flatMapInTurns } from './catalog-rows.ts';
 import { findRole } from './connect.ts';
-import { mayUse, namedTools } from './reach.ts';
-
-interface CatalogRow {
-  name: string;
-  verb: Verb;
-  reason: string;
-}
+import { mayUse } from './reach.ts';
 
 const describeChange = ({ tool, from, to }: Change): string => `${tool}: ${from} → ${to}`;
-
-/** Each tool with the verb that decides it: a rule's, else the catalog's. */
-function rowsOf(policy: Policy, { catalog }: ArcadeAccess): CatalogRow[] {
-  const entries = typeof policy.file.catalog === 'string' ? {} : catalog.entries();
-  return [...new Set([...Object.keys(entries), ...namedTools(policy)])].sort().flatMap((name) => {
-    const rules = policy.rulesNaming(name);
-    const fromFile = policy.catalog?.tool(name);
-    const listed =
-      entries[name] ?? (fromFile && { verb: fromFile.verb, reason: "The policy's catalog file says so." });
-    const rule = rules.find(({ input }) => !input) ?? (listed ? undefined : rules[0]);
-    const decided = rule ? { verb: rule.verb, reason: 'A rule in the policy says so.' } : listed;
-    const caveat = rules[0]?.input ? ' Some inputs meet a rule of their own.' : '';
-    return decided ? [{ name, verb: decided.verb, reason: decided.reason + caveat }] : [];
-  });
-}
 
 function readImport(text: string): Readonly<Record<string, Verb>> {
   const { verbs } = Catalog.parse(text.replace(/^\ufeff/, ''));
@@ -79,25 +52,22 @@ export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<stri
         uncounted: z.boolean().default(false),
         limit: z.number().int().positive().default(200),
       }),
-      run({ text, verb, role: roleName, uncounted, limit }) {
+      async run({ text, verb, role: roleName, uncounted, limit }) {
         const policy = core.policy.current;
         const role = roleName === undefined ? undefined : findRole(policy, roleName);
-        const [all, money] = [rowsOf(policy, access), moneyTools()];
-        const found = searchTools(all, text, 'all').filter(
-          (row) =>
-            (!verb || row.verb === verb) &&
-            (!uncounted || money.has(row.name)) &&
-            (!role || mayUse(policy, role, row.name)),
+        const [all, money] = [await catalogRows(policy, catalog), moneyTools()];
+        const matching = searchTools(all, text, 'all').filter(
+          (row) => (!verb || row.verb === verb) && (!uncounted || money.has(row.name)),
         );
-        const rows = found.slice(0, limit).map((row) => ({
-          ...row,
-          roles: [...policy.roles.values()]
-            .filter((each) => mayUse(policy, each, row.name))
-            .map(({ name }) => name),
-          uncounted: money.has(row.name),
-        }));
-        const toolkits = new Set(all.map(({ name }) => toolkitName(name))).size;
-        return { rows, found: found.length, total: all.length, toolkits, uncounted: money.size };
+        const found = role
+          ? await flatMapInTurns(matching, (row) => (mayUse(policy, role, row.name) ? [row] : []))
+          : matching;
+        const roles = [...policy.roles.values()];
+        const rows = await flatMapInTurns(found.slice(0, limit), (row) => {
+          const users = roles.filter((each) => mayUse(policy, each, row.name)).map(({ name }) => name);
+          return [{ ...row, roles: users, uncounted: money.has(row.name) }];
+        });
+        return { rows, found: found.length, total: all.length, uncounted: money.size };
       },
     }),
 

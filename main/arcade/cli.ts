@@ -8,7 +8,7 @@ import { addHaltCommands } from '../cli/halt.ts';
 import { answerJsonLines } from '../cli/json-lines.ts';
 import { show, type AddCommands, type Shell } from '../cli/shell.ts';
 import { addStatusCommand } from '../cli/status.ts';
-import { addCompanyCommands } from '../company/cli.ts';
+import { addFoundingCommands } from '../company/cli.ts';
 import { readTextFile } from '../service/files.ts';
 import type { SignIn } from './connect.ts';
 import type { Update } from './stored-catalog.ts';
@@ -92,7 +92,7 @@ function describeSignIns(signIns: SignIn[]): string[] {
     visible(`${apps.join(', ')} as ${roles.join(', ')} (${principal}): ${link ?? 'connected'}`),
   );
   const isWaiting = signIns.some(({ link }) => link);
-  return isWaiting ? [...lines, '', 'Open the links one at a time, within 15 minutes.'] : lines;
+  return isWaiting ? [...lines, '', 'Open the links one at a time. Each lasts 15 minutes at most.'] : lines;
 }
 
 const addConnectCommand: AddCommands = (parent, shell) => {
@@ -145,7 +145,7 @@ function addArcadeGroup(parent: Command, shell: Shell): void {
     addAuditCommand,
     addConnectCommand,
     addHaltCommands,
-    addCompanyCommands,
+    addFoundingCommands,
   ])
     add(group, shell);
   if (shell.local) addConfigureCommand(group, shell);

@@ -107,3 +107,15 @@ test('a missing sign-in tells the founder once, and leads to the role', async ()
   await app.invoke('arcade.disconnect', { role: 'sales', toolkit: 'Gmail' });
   expect(arcade.accounts.connections.map(({ user_id }) => user_id)).toEqual(['acme/support']);
 });
+
+test('the arcade group has every command of the plugin that it replaces, and resuming takes a card', async () => {
+  const { app } = await startWithArcade();
+  const { output } = await app.agent().slash('arcade --help');
+  for (const name of ['status', 'audit', 'connect', 'halt', 'resume', 'templates', 'found', 'mode'])
+    expect(output).toMatch(new RegExp(`^  ${name} `, 'm'));
+  await app.agent().slash('arcade halt going out');
+  await app.agent().slash('arcade resume');
+  expect(app.core.halt.current?.reason).toBe('going out');
+  await app.answer(true);
+  expect(app.core.halt.current).toBeUndefined();
+});

@@ -20,7 +20,8 @@ export interface ConsentRequest {
 interface Pending {
   request: ConsentRequest;
   id: string;
-  link: string;
+  /** Absent once the verifier has used it, while Arcade finishes. */
+  link?: string;
   /** Ends the polling and the timer. */
   stop(): void;
 }
@@ -35,6 +36,8 @@ export class Consents {
   readonly #verifier = new Verifier();
   readonly #pending = new Map<string, Pending>();
   readonly #starting = new Map<string, Promise<unknown>>();
+
+  #isClosed = false;
 
   constructor(core: Core, account: Account) {
     this.#core = core;
@@ -61,10 +64,19 @@ export class Consents {
     for (const key of this.#pending.keys()) this.#end(key, 'expired');
   }
 
+  /** A consent that Arcade is still being asked for must not start the verifier afterwards. */
+  close(): void {
+    this.#isClosed = true;
+    this.cancelAll();
+  }
+
   async #begin(key: string, request: ConsentRequest): Promise<string | undefined> {
     const { principal, requirement } = request;
     const earlier = this.#pending.get(key);
-    if (earlier && requirement.scopes.every((scope) => earlier.request.requirement.scopes.includes(scope)))
+    if (
+      earlier?.link &&
+      requirement.scopes.every((scope) => earlier.request.requirement.scopes.includes(scope))
+    )
       return earlier.link;
     this.#end(key, 'expired');
 
@@ -76,7 +88,7 @@ export class Consents {
 
     // A shared principal is the founder's own Arcade account, which Arcade verifies by itself.
     const needsVerifier = !this.#core.policy.current.file.shared_principal;
-    if (!this.#core.url) {
+    if (!this.#core.url || this.#isClosed) {
       if (!needsVerifier) return url;
       throw new Refusal('not_running', 'Start Countersign first: a sign-in returns to its verifier.');
     }
@@ -85,7 +97,7 @@ export class Consents {
       url,
       label: labelOf(request),
       confirm: (flowId: string) => client.confirmUser(flowId, principal),
-      onConfirmed: () => this.#core.events.changed('arcade'),
+      onConfirmed: () => delete pending.link,
     };
     const link = needsVerifier ? await this.#verifier.begin(consent, this.#account.verifierAddress) : url;
     const polling = new AbortController();
@@ -94,7 +106,7 @@ export class Consents {
       cancelTimer();
       polling.abort();
     };
-    const pending = { request, id, link, stop };
+    const pending: Pending = { request, id, link, stop };
     this.#pending.set(key, pending);
     this.#follow(key, pending, client, polling.signal).catch((error: unknown) => {
       if (!polling.signal.aborted) console.error('A sign-in could not be recorded:', error);

@@ -47,6 +47,6 @@ export function arcadeFeature(core: Core) {
         ...warnings(),
       ];
     },
-    stop: () => consents.cancelAll(),
+    stop: () => consents.close(),
   } satisfies Feature;
 }

@@ -37,7 +37,7 @@ export function CatalogScreen(): ReactNode {
         variant={summary ? 'plain' : 'primary'}
         icon={hasKey ? 'refresh' : 'key'}
         pending={progress !== undefined}
-        onClick={() => (hasKey ? sync.run() : navigate({ screen: 'setup' }))}
+        onClick={() => (hasKey ? sync.run() : navigate({ screen: 'setup', id: 'arcade' }))}
       >
         {hasKey ? 'Sync from Arcade' : 'Add your Arcade key'}
       </Button>

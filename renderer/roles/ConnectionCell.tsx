@@ -1,6 +1,7 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import {
   Button,
+  ConfirmButton,
   desktop,
   Dialog,
   ErrorNotice,
@@ -33,17 +34,7 @@ const STATES: Record<Cell['state'], [label: string, tone: Tone]> = {
   unknown: ['Unknown', 'neutral'],
 };
 
-function DisconnectDialog({
-  grid,
-  role,
-  app,
-  cell,
-  onClose,
-}: CellProps & { onClose: () => void }): ReactNode {
-  const disconnect = useAction(async () => {
-    await invoke('arcade.disconnect', { role: role.name, toolkit: app.name });
-    onClose();
-  });
+function DisconnectButton({ grid, role, app, cell }: CellProps): ReactNode {
   const alsoLost = grid.roles
     .filter(({ principal }) => principal === role.principal)
     .flatMap(({ name, cells }) =>
@@ -53,28 +44,23 @@ function DisconnectDialog({
         )
         .map((other) => `${grid.apps.find((each) => each.name === other.app)?.title} as ${name}`),
     );
+  const target = `${app.title} as ${role.name}`;
   return (
-    <Dialog
-      title={`Disconnect ${app.title} as ${role.name}?`}
-      onClose={onClose}
-      actions={
-        <Button variant="danger" pending={disconnect.pending} onClick={() => disconnect.run()}>
-          Disconnect
-        </Button>
-      }
+    <ConfirmButton
+      small
+      label="Disconnect"
+      aria-label={`Disconnect ${target}`}
+      question={`Disconnect ${target}?`}
+      onConfirm={() => invoke('arcade.disconnect', { role: role.name, toolkit: app.name })}
     >
-      <p>Arcade forgets this sign-in, and the role’s calls there fail until you connect again.</p>
-      {alsoLost.length > 0 && (
-        <p>The same sign-in also serves {new Intl.ListFormat('en').format(alsoLost)}.</p>
-      )}
-      <ErrorNotice error={disconnect.error} />
-    </Dialog>
+      Arcade forgets this sign-in, and the role’s calls there fail until you connect again.
+      {alsoLost.length > 0 && ` The same sign-in also serves ${new Intl.ListFormat('en').format(alsoLost)}.`}
+    </ConfirmButton>
   );
 }
 
 export function ConnectionCell(props: CellProps): ReactNode {
   const { role, app, cell, hasKey } = props;
-  const [disconnecting, setDisconnecting] = useState(false);
   const connect = useAction(async (how: 'open' | 'copy') => {
     const signIns = await invoke('arcade.connect', { role: role.name, toolkit: app.name });
     const url = signIns.find(({ link }) => link)?.link;
@@ -114,11 +100,7 @@ export function ConnectionCell(props: CellProps): ReactNode {
             </Button>
           </>
         )}
-        {['connected', 'partial'].includes(cell.state) && (
-          <Button small aria-label={`Disconnect ${target}`} onClick={() => setDisconnecting(true)}>
-            Disconnect
-          </Button>
-        )}
+        {['connected', 'partial'].includes(cell.state) && <DisconnectButton {...props} />}
       </Row>
       {connect.result === 'already' && cell.state === 'unknown' && (
         <p className="muted small">Already connected.</p>
@@ -128,7 +110,6 @@ export function ConnectionCell(props: CellProps): ReactNode {
           <ErrorNotice error={connect.error} />
         </Dialog>
       )}
-      {disconnecting && <DisconnectDialog {...props} onClose={() => setDisconnecting(false)} />}
     </Stack>
   );
 }

@@ -29,7 +29,7 @@ export function RoleGrid({
                 <AgentText text={title} />
               </th>
             ))}
-            {grid.apps.length === 0 && <th scope="col">Apps</th>}
+            {grid.apps.length === 0 && <th scope="col">Granted</th>}
           </tr>
         </thead>
         <tbody>
@@ -55,12 +55,22 @@ export function RoleGrid({
                     {cell ? (
                       <ConnectionCell {...{ grid, role, app, cell, hasKey }} />
                     ) : (
-                      <span className="muted small">No grant</span>
+                      <span className="muted" role="img" aria-label="No grant" title="No grant">
+                        –
+                      </span>
                     )}
                   </td>
                 );
               })}
-              {grid.apps.length === 0 && <td className="muted">No Arcade app in use</td>}
+              {grid.apps.length === 0 && (
+                <td>
+                  <AgentText
+                    text={
+                      role.granted.map((name) => (name === '*' ? 'every app' : name)).join(', ') || 'Nothing'
+                    }
+                  />
+                </td>
+              )}
             </tr>
           ))}
         </tbody>

@@ -3,18 +3,16 @@ import {
   Button,
   EmptyState,
   ErrorNotice,
-  invoke,
   Loaded,
   navigate,
   Notice,
   onTopics,
   Page,
-  SelectField,
-  useAction,
   useCommand,
   Warnings,
   type ScreenProps,
 } from '../ui/index.ts';
+import { AddApp } from './AddApp.tsx';
 import { RoleGrid } from './RoleGrid.tsx';
 
 const refetchOn = onTopics('policy');
@@ -22,7 +20,6 @@ const refetchOn = onTopics('policy');
 export function RolesScreen({ id }: ScreenProps): ReactNode {
   const status = useCommand('arcade.status', {}, { refetchOn }).data;
   const query = useCommand('arcade.connections', {}, { refetchOn });
-  const showApp = useAction((toolkit: string) => invoke('arcade.showApp', { toolkit }));
   const { reload } = query;
   const otherApps = query.data?.otherApps ?? [];
   const problem = query.data?.roles.flatMap(({ cells }) => cells).find((cell) => cell.problem)?.problem;
@@ -37,20 +34,14 @@ export function RolesScreen({ id }: ScreenProps): ReactNode {
   return (
     <Page
       title="Roles"
-      description="Each role signs in to its apps under its own name at Arcade."
+      description="The apps that each role is granted, and whether it is signed in to them."
       actions={
         <>
-          {otherApps.length > 0 && (
-            <SelectField
-              label="Add an app"
-              hideLabel
-              value=""
-              options={[
-                { value: '', label: 'Add an app…' },
-                ...otherApps.map(({ name, title }) => ({ value: name, label: title })),
-              ]}
-              onChange={(name) => name && showApp.run(name)}
-            />
+          {otherApps.length > 0 && <AddApp apps={otherApps} />}
+          {query.data?.lacksCatalog && (
+            <Button variant="primary" onClick={() => navigate({ screen: 'catalog' })}>
+              Get the catalog
+            </Button>
           )}
           <Button icon="refresh" onClick={reload}>
             Refresh
@@ -61,12 +52,12 @@ export function RolesScreen({ id }: ScreenProps): ReactNode {
       {needsKey ? (
         <Notice
           title="Add your Arcade key to connect apps"
-          actions={<Button onClick={() => navigate({ screen: 'setup' })}>Open Setup</Button>}
+          actions={<Button onClick={() => navigate({ screen: 'setup', id: 'arcade' })}>Open Setup</Button>}
         >
           It stays in your keychain. Agents never see it.
         </Notice>
       ) : (
-        <ErrorNotice error={problem ?? showApp.error} />
+        <ErrorNotice error={problem} />
       )}
       <Warnings warnings={status?.warnings ?? []} />
       <Loaded query={query}>

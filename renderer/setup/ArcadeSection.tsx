@@ -3,6 +3,7 @@ import { plural } from '../../engine/text/visible.ts';
 import type { CommandOutput } from '../../main/desktop/contract.ts';
 import {
   Button,
+  ConfirmButton,
   CopyButton,
   Dialog,
   ErrorNotice,
@@ -118,7 +119,6 @@ function Account({ status }: { status: Status }): ReactNode {
   const { key, catalog, verifierUrl, sharedPrincipal } = status;
   const [replacing, setReplacing] = useState(false);
   const check = useAction(() => invoke('arcade.checkKey', {}));
-  const remove = useAction(() => invoke('arcade.removeKey', {}));
   const sync = useAction(() => invoke('catalog.sync', {}));
   const saved = (): void => {
     setReplacing(false);
@@ -149,9 +149,14 @@ function Account({ status }: { status: Status }): ReactNode {
                   <Button small aria-expanded={replacing} onClick={() => setReplacing(!replacing)}>
                     Replace
                   </Button>
-                  <Button small pending={remove.pending} onClick={() => remove.run()}>
-                    Remove
-                  </Button>
+                  <ConfirmButton
+                    small
+                    label="Remove"
+                    question="Remove the Arcade key?"
+                    onConfirm={() => invoke('arcade.removeKey', {})}
+                  >
+                    No role can use Arcade until you enter a key again. Their sign-ins stay.
+                  </ConfirmButton>
                 </>
               )}
               <span role="status">{check.result && <Tag tone="good">Arcade accepts it</Tag>}</span>
@@ -178,7 +183,7 @@ function Account({ status }: { status: Status }): ReactNode {
         }}
       />
       {replacing && <KeyForm status={status} onSaved={saved} />}
-      <ErrorNotice error={check.error ?? remove.error ?? sync.error} />
+      <ErrorNotice error={check.error ?? sync.error} />
     </>
   );
 }

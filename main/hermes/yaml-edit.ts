@@ -18,7 +18,13 @@ function parse(text: string, intAsBigInt = false): { root: unknown; data: Json }
   return { root: document.contents, data: document.toJS() as Json };
 }
 
-export const readYaml = (text: string): Json => parse(text).data;
+let lastRead: { text: string; data: Json } | undefined;
+
+/** Treat the result as read-only. Each edit in a row reads what the last one wrote, and a full config is slow. */
+export function readYaml(text: string): Json {
+  if (lastRead?.text !== text) lastRead = { text, data: parse(text).data };
+  return lastRead.data;
+}
 
 export function valueAt(data: Json | undefined, path: KeyPath): Json | undefined {
   return path.reduce((value, key) => (isObject(value) ? value[key] : undefined), data);
@@ -112,7 +118,8 @@ function editMap(text: string, map: YAMLMap, [key = '', ...rest]: KeyPath, wante
 
 /** The text with `value` at `path`; undefined removes the key. Throws rather than change anything else. */
 export function setYamlValue(source: string, path: KeyPath, value: Json | undefined): string {
-  if (isDeepStrictEqual(valueAt(readYaml(source), path), value)) return source;
+  const before = readYaml(source);
+  if (isDeepStrictEqual(valueAt(before, path), value)) return source;
   const text = source.replaceAll('\r\n', '\n').replace(/(?<=[^\n])$/, '\n');
   const { root, data } = parse(text, true);
   if (data !== null && !isObject(data)) throw new Error('it does not hold keys and values');
@@ -123,8 +130,10 @@ export function setYamlValue(source: string, path: KeyPath, value: Json | undefi
   else if (root.flow) edited = splice(text, startOf(root), endOf(text, root), inline(wanted));
   else edited = editMap(text, root, path, wanted);
 
-  if (!isDeepStrictEqual(readYaml(edited) ?? {}, withValue(readYaml(text), path, value))) {
+  if (source.includes('\r\n')) edited = edited.replaceAll('\n', '\r\n');
+
+  if (!isDeepStrictEqual(readYaml(edited) ?? {}, withValue(before, path, value))) {
     throw new Error(`${path.join('.')} cannot be changed without changing something else`);
   }
-  return source.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
+  return edited;
 }

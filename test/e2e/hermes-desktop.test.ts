@@ -107,12 +107,7 @@ test('Halt in the tray voids the card, stops the next call and outlasts a restar
     draft('halted'),
     after(() => app.stop(), draft('down')),
     after(() => app.restart(), draft('restarted')),
-    after(async () => {
-      await app.clickTray('Resume');
-      await expect
-        .poll(async () => (await app.trayMenu()).map(({ label }) => label))
-        .toContain('Halt all agents');
-    }, draft('resumed')),
+    after(() => app.invoke('resume'), draft('resumed')),
   ]);
   async function haltWhileTheCardWaits() {
     await app.notification('voided', 'Approve');
@@ -129,4 +124,7 @@ test('Halt in the tray voids the card, stops the next call and outlasts a restar
     expect.stringContaining('The Countersign app is not running'),
     expect.stringContaining('(halted)'),
   ]);
+  await expect
+    .poll(() => app.desktop.notificationHistory().map(({ title }) => title))
+    .toContain('1 call was blocked while Countersign was unreachable');
 });

@@ -65,13 +65,15 @@ async function fail(error: unknown, notifier: Notifier): Promise<void> {
 async function run(env: Environment, { hidden, demo }: DesktopOptions, notifier: Notifier): Promise<void> {
   const service = await (demo ? demo.open('desktop') : openService({ env, founderAt: 'desktop' }));
   endings.push(() => (demo ?? service).close());
-  const url = await service.listen();
   const desktop = new Desktop({ service: service.founder, notifier, env, demo });
   endings.push(() => desktop.stop());
+  // The tray comes first, so that Halt is there by the time that agents can call.
+  await desktop.start();
+  const url = await service.listen();
   app.on('second-instance', (_event, argv) => argv.includes('--hidden') || desktop.open());
   app.on('activate', () => desktop.open());
   const atLogin = process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;
-  await desktop.start(hidden || atLogin);
+  if (!hidden && !atLogin) desktop.open(demo && { screen: demo.story.screen });
   if (!demo) return console.log(`Countersign is in the tray, and listening at ${url}.`);
   await demo.play({ print: console.log, hinted: () => desktop.capabilitiesChanged() });
 }

@@ -89,13 +89,12 @@ export class Desktop {
     notifier.onReset(() => this.capabilitiesChanged());
   }
 
-  async start(hidden: boolean): Promise<void> {
-    const { service, demo } = this.#parts;
+  async start(): Promise<void> {
+    const { service } = this.#parts;
     this.#unsubscribe = service.subscribe((event) => this.#hear(event));
     for (const card of await service.invoke('cards.list', {})) this.#announcer.raised(card);
     await Promise.all([this.#redraw(OVERVIEW_TOPICS), this.#applyPreferences()]);
     powerMonitor.on('resume', () => this.#wake());
-    if (!hidden) this.open(demo && { screen: demo.story.screen });
   }
 
   open(route?: Route): void {

@@ -1,5 +1,5 @@
 // Follows what the notification server is told, by monitoring the throwaway desktop's own bus.
-import dbus, { type Message } from 'dbus-native';
+import { createConnection, type Message, messageType } from 'dbus-native';
 
 export interface SeenNotification {
   id: number;
@@ -11,11 +11,11 @@ export interface SeenNotification {
   sender: string;
 }
 
-export async function watchNotifications(busAddress: string) {
+export async function watchNotifications(busAddress: string, overhear?: (message: Message) => void) {
   const asked = new Map<string, Omit<SeenNotification, 'id'>>();
   const shown = new Map<number, SeenNotification>();
   const history: SeenNotification[] = [];
-  const { methodCall, methodReturn, signal } = dbus.messageType;
+  const { methodCall, methodReturn, signal } = messageType;
 
   function hear({ type, member, sender, destination, serial, replySerial, body = [] }: Message) {
     if (type === methodCall && member === 'Notify') {
@@ -33,11 +33,12 @@ export async function watchNotifications(busAddress: string) {
   }
 
   // A bare connection, because a monitor must never answer what it overhears.
-  const connection = dbus.createConnection({ busAddress });
+  const connection = createConnection({ busAddress });
   const toBus = { type: methodCall, destination: 'org.freedesktop.DBus', path: '/org/freedesktop/DBus' };
   await new Promise<void>((resolve, reject) => {
     connection.on('error', reject);
     connection.on('message', (message) => (message.member === 'NameLost' ? resolve() : hear(message)));
+    if (overhear) connection.on('message', overhear);
     connection.message({ ...toBus, serial: 1, interface: 'org.freedesktop.DBus', member: 'Hello' });
     connection.message({
       ...toBus,

@@ -1,12 +1,13 @@
 // A throwaway Linux desktop: display, session bus, window manager, tray, notification server and keyring.
+import assert from 'node:assert';
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { vi } from 'vitest';
 import { ensurePackages } from '../../scripts/system-packages.js';
 import { watchNotifications } from './desktop-notifications.ts';
 
@@ -23,9 +24,16 @@ const busConfig = (socket: string) => `<busconfig>
   </policy>
 </busconfig>`;
 
-/** Retries until `attempt` stops throwing. Unlike `expect.poll`, it also works in `beforeAll`. */
-export const until = <T>(attempt: () => T | Promise<T>) =>
-  vi.waitFor(attempt, { timeout: 90_000, interval: 50 });
+/** Retries until `attempt` stops throwing. Unlike `expect.poll`, it also works in `beforeAll` and benchmarks. */
+export async function until<T>(attempt: () => T | Promise<T>, patience = 90_000): Promise<T> {
+  for (const deadline = performance.now() + patience; ; await sleep(50)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (performance.now() > deadline) throw error;
+    }
+  }
+}
 
 export async function stopProcess(child: ChildProcess, signal: NodeJS.Signals = 'SIGTERM') {
   if (child.exitCode !== null || child.signalCode !== null) return;
@@ -132,7 +140,7 @@ export async function startDesktopSession() {
     return details.filter((text) => /IsViewable[^]*_MENU/.test(text)).length;
   }
   const menusOpen = (count: number) =>
-    vi.waitUntil(async () => (await openMenus()) === count, { timeout: 10_000, interval: 50 });
+    until(async () => assert.equal(await openMenus(), count, 'Wrong number of open tray menus.'), 10_000);
   const openTrayMenu = () =>
     until(async () => {
       while ((await openMenus()) > 0) await run('xdotool', 'key', 'Escape');
@@ -157,7 +165,7 @@ export async function startDesktopSession() {
       await until(async () => {
         writeFileSync(at('chosen'), '');
         await run('dunstctl', 'context');
-        await vi.waitUntil(() => readFileSync(at('chosen'), 'utf8'), { timeout: 3000, interval: 20 });
+        await until(() => assert(readFileSync(at('chosen'), 'utf8'), `dunst did not offer ${button}.`), 3000);
       });
       return found;
     },

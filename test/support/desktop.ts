@@ -3,13 +3,13 @@
 //   let app: App;
 //   beforeAll(async () => void (app = await startApp({ policy, profiles: ['writer'] })));
 //   afterAll(() => app?.close());
+import assert from 'node:assert';
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { _electron, type ElectronApplication, type Page } from 'playwright';
-import { vi } from 'vitest';
 import type { CallAnswer, CallRequest } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { Screen } from '../../main/service/events.ts';
@@ -108,7 +108,9 @@ async function startOn(
   let child: ReturnType<ElectronApplication['process']>;
   let printed = '';
   const pageErrors: string[] = [];
+  const endpointFile = join(home, 'endpoint.json');
   async function launch() {
+    rmSync(endpointFile, { force: true });
     electron = await _electron.launch({
       executablePath: electronProgram(),
       args: ['--no-sandbox', '--disable-gpu', root, ...args],
@@ -123,10 +125,11 @@ async function startOn(
     electron.context().on('console', (line) => line.type() === 'error' && pageErrors.push(line.text()));
     await electron.evaluate(({ app }) => app.whenReady().then(() => undefined));
     await watchTrayMenu(electron);
+    await until(() => readFileSync(endpointFile));
   }
   await launch();
 
-  const url = (): string => JSON.parse(readFileSync(join(home, 'endpoint.json'), 'utf8')).url;
+  const url = (): string => JSON.parse(readFileSync(endpointFile, 'utf8')).url;
   const isCardWindow = (page: Page) => page.url().endsWith('#card-window');
   const findWindow = (wanted: (page: Page) => boolean) =>
     electron.windows().find((page) => page.url().startsWith('countersign:') && wanted(page));
@@ -187,7 +190,7 @@ async function startOn(
       await until(async () => {
         if (isChosen()) return;
         await desktop.chooseInTray(...positionsOf(labels, await trayMenu()));
-        await vi.waitUntil(isChosen, { timeout: 5000, interval: 20 });
+        await until(() => assert(isChosen(), `The tray did not choose ${labels}.`), 5000);
       });
     },
     stop: (signal?: NodeJS.Signals) => stopProcess(child, signal),

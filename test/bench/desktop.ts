@@ -1,0 +1,145 @@
+// The tray app beside a bare D-Bus notification and a blank Electron tray app.
+// Run it with `node scripts/node.js test/bench/desktop.ts`. It prints one JSON object.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { Agent, request } from 'node:http';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { iconPath } from '../../main/desktop/icons.ts';
+import { DbusNotifier } from '../../main/desktop/notifications/dbus.ts';
+import { initialise } from '../../main/service/initialise.ts';
+import { ensureBuilt } from '../../scripts/freshness.js';
+import { electronProgram, root } from '../../scripts/runtime.js';
+import { watchNotifications } from '../support/desktop-notifications.ts';
+import { startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';
+import { MAIL_POLICY } from '../support/desktop.ts';
+
+const [WARM_UP, ROUNDS] = [10, 40];
+const [SETTLING_SECONDS, IDLE_SECONDS] = [20, 10];
+/** Lets the server finish drawing, as it would have between a person's cards. */
+const REST_MILLISECONDS = 150;
+
+const BLANK_APP = `const { app, Menu, Tray } = require('electron');
+app.disableHardwareAcceleration();
+app.whenReady().then(() => {
+  globalThis.tray = new Tray(${JSON.stringify(iconPath('running'))});
+  tray.setContextMenu(Menu.buildFromTemplate([{ role: 'quit' }]));
+});`;
+
+const round = (value: number) => Number(value.toFixed(2));
+const median = (values: number[]) => round(values.toSorted((a, b) => a - b)[values.length >> 1]!);
+const readProc = (pid: number, name: string) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
+
+function family(pid: number): number[] {
+  const children = readdirSync('/proc').filter((name) => {
+    try {
+      return readProc(Number(name), 'status').includes(`PPid:\t${pid}\n`);
+    } catch {
+      return false;
+    }
+  });
+  return [pid, ...children.flatMap((child) => family(Number(child)))];
+}
+
+/** Proportional set size, so that pages which the processes share count once. */
+async function idle(pid: number) {
+  const total = (file: string, field: RegExp) =>
+    family(pid).reduce((sum, each) => sum + Number(field.exec(readProc(each, file))?.[1] ?? 0), 0);
+  const wakeUps = () => Number(/^voluntary_ctxt_switches:\s+(\d+)/m.exec(readProc(pid, 'status'))?.[1]);
+  await sleep(SETTLING_SECONDS * 1000);
+  const before = wakeUps();
+  await sleep(IDLE_SECONDS * 1000);
+  return {
+    wake_ups_a_second: (wakeUps() - before) / IDLE_SECONDS,
+    mebibytes: round(total('smaps_rollup', /^Pss:\s+(\d+)/m) / 1024),
+    renderers: family(pid).filter((each) => readProc(each, 'cmdline').includes('--type=renderer')).length,
+  };
+}
+
+ensureBuilt();
+const desktop = await startDesktopSession();
+const home = join(desktop.folder, 'data');
+const env = {
+  ...desktop.env,
+  COUNTERSIGN_HOME: home,
+  COUNTERSIGN_PORT: '0',
+  ARCADE_BASE_URL: 'http://127.0.0.1:9',
+};
+const badges = await initialise(env, { policy: MAIL_POLICY, profiles: ['writer'] });
+const startElectron = (...args: string[]) =>
+  spawn(electronProgram(), ['--no-sandbox', ...args], { env, stdio: 'ignore' });
+
+async function latencies() {
+  const { url } = await until(() => JSON.parse(readFileSync(join(home, 'endpoint.json'), 'utf8')));
+  const options = {
+    agent: new Agent({ keepAlive: true }),
+    headers: { Authorization: `Bearer ${badges.writer}`, 'Content-Type': 'application/json' },
+  };
+  async function ask(path: string, body?: object) {
+    const asking = request(url + path, { ...options, method: body ? 'POST' : 'GET' }).end(
+      JSON.stringify(body),
+    );
+    return (await json((await once(asking, 'response'))[0])) as { state: string };
+  }
+  const heard = new EventEmitter();
+  const watcher = await watchNotifications(env.DBUS_SESSION_BUS_ADDRESS, ({ member, signature }) =>
+    heard.emit(member ?? (signature === 'u' ? 'accepted' : 'other'), performance.now()),
+  );
+  /** Until the server has accepted the notification that `cause` leads to. */
+  async function timeToNotification(cause: () => unknown) {
+    await sleep(REST_MILLISECONDS);
+    const [accepted, started] = [once(heard, 'accepted'), performance.now()];
+    await cause();
+    return (await accepted)[0] - started;
+  }
+  const bare = new DbusNotifier({ card: iconPath('waiting'), news: iconPath('waiting') });
+  await bare.connect(env.DBUS_SESSION_BUS_ADDRESS);
+
+  const times = [];
+  for (let turn = 0; turn < WARM_UP + ROUNDS; turn++) {
+    const [call_id, to] = [randomUUID(), `${turn}@example.com`];
+    let shown;
+    const message = { title: 'Bare', body: to, buttons: ['Approve', 'Deny'] };
+    const alone = await timeToNotification(() => (shown = bare.show(message, { pressed() {}, failed() {} })));
+    shown.withdraw();
+    const call = await timeToNotification(() =>
+      ask('/v1/calls', { call_id, tool: 'Gmail.SendEmail', input: { to } }),
+    );
+    const resumed = ask(`/v1/calls/${call_id}?wait=20`).then(({ state }) => ({
+      state,
+      at: performance.now(),
+    }));
+    const pressed = once(heard, 'ActionInvoked');
+    await sleep(REST_MILLISECONDS);
+    await desktop.press('Approve', to);
+    const { state, at } = await resumed;
+    if (state !== 'approved') throw new Error(`The call was ${state}.`);
+    if (turn >= WARM_UP) times.push({ alone, call, click: at - (await pressed)[0] });
+  }
+  watcher.close();
+  await bare.close();
+  const [alone, call, click] = ['alone', 'call', 'click'].map((name) =>
+    median(times.map((each) => each[name])),
+  );
+  return {
+    bare_notification_ms: alone,
+    call_to_notification: { ms: call, ratio: round(call / alone) },
+    click_to_agent: { ms: click, ratio: round(click / alone) },
+  };
+}
+
+writeFileSync(join(desktop.folder, 'blank.cjs'), BLANK_APP);
+// Both run at once, so that each is charged the same share of Electron's own pages.
+const [blankApp, app] = [startElectron(join(desktop.folder, 'blank.cjs')), startElectron(root, '--hidden')];
+try {
+  const [blank, ours] = await Promise.all([idle(blankApp.pid!), idle(app.pid!)]);
+  await stopProcess(blankApp);
+  const memory = { blank, countersign: ours, ratio: round(ours.mebibytes / blank.mebibytes) };
+  console.log(JSON.stringify({ idle: memory, ...(await latencies()) }, null, 2));
+} finally {
+  await Promise.all([blankApp, app].map((child) => stopProcess(child)));
+  await desktop.close();
+}

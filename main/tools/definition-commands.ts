@@ -1,7 +1,6 @@
 // Showing, accepting and removing command tools.
 import { z } from 'zod';
 import type { Verb } from '../../engine/call.ts';
-import { formatProblem } from '../../engine/document.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { readDefinition, type Definition } from '../../engine/tools/definition.ts';
@@ -83,7 +82,9 @@ export function definitionCommands(core: Core, tools: CommandTools, isServer: (n
     if (!reading.ok) {
       throw new Refusal(
         'invalid_file',
-        reading.problems.map((problem) => formatProblem('definition', problem)).join('\n'),
+        reading.problems
+          .map(({ line, message, suggestion = '' }) => `Line ${line}: ${message} ${suggestion}`.trim())
+          .join('\n'),
       );
     }
     const { definition } = reading;

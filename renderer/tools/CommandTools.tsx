@@ -24,7 +24,7 @@ type Toolkit = Listing['toolkits'][number];
 type OnOpen = (draft: Draft) => void;
 
 const COLUMNS: Column<Toolkit['tools'][number]>[] = [
-  { header: 'Tool', width: '26%', cell: ({ name }) => <AgentText code text={name} /> },
+  { header: 'Tool', width: '20%', cell: ({ name }) => <AgentText code text={name} /> },
   { header: 'What it does', cell: ({ description }) => <AgentText text={description.trim()} /> },
   {
     header: 'Verb',

@@ -44,6 +44,12 @@ export function ConnectClient({ launch }: { launch: Launch }): ReactNode {
   // Issuing again would end the badge that the other agent is using.
   const isTaken = !issue.result && badges.data?.some((badge) => badge.profile === profile.trim());
   const text = issue.result && settingsText(format, launch, issue.result.token);
+
+  function startOver(): void {
+    setProfile('');
+    issue.reset();
+  }
+
   return (
     <Panel
       title="Connect an MCP client"
@@ -80,7 +86,7 @@ export function ConnectClient({ launch }: { launch: Launch }): ReactNode {
             <Segmented label="Client" options={FORMATS} value={format} onChange={setFormat} />
             <Row>
               <CopyButton text={text} />
-              <Button small onClick={() => [setProfile(''), issue.reset()]}>
+              <Button small onClick={startOver}>
                 Done
               </Button>
             </Row>

@@ -51,7 +51,7 @@ export function HeldTools({ servers }: { servers: Server[] }): ReactNode {
   );
   if (held.length === 0) return null;
   const columns: Column<HeldTool>[] = [
-    { header: 'Tool', width: '26%', cell: ({ name }) => <AgentText code text={name} /> },
+    { header: 'Tool', width: '33%', cell: ({ name }) => <AgentText code text={name} /> },
     {
       header: 'Why',
       cell: ({ isNew }) => (isNew ? 'Its server added it.' : 'Its server changed its definition.'),

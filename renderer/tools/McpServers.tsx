@@ -27,7 +27,7 @@ function ServerGroup({ server, onEdit }: { server: Server; onEdit: () => void })
   const setVerb = useAction((tool: string, verb: Verb) => invoke('mcp.setVerb', { tool, verb }));
   const error = setVerb.error ?? problem;
   const columns: Column<Server['tools'][number]>[] = [
-    { header: 'Tool', width: '26%', cell: (tool) => <AgentText code text={tool.name} /> },
+    { header: 'Tool', width: '33%', cell: (tool) => <AgentText code text={tool.name} /> },
     {
       header: 'What it does',
       cell: ({ description, reason }) => (

@@ -1,7 +1,7 @@
 import { useId, useState, type ReactNode } from 'react';
 import type { Verb } from '../../engine/call.ts';
 import { plural } from '../../engine/text/visible.ts';
-import { AgentText, Button, Dialog, ErrorNotice, Icon, Row, useAction } from '../ui/index.ts';
+import { AgentText, ConfirmButton, Icon, Row } from '../ui/index.ts';
 
 interface ToolGroupProps {
   name: string;
@@ -30,8 +30,6 @@ function countByVerb(verbs: Verb[]): string {
 export function ToolGroup(props: ToolGroupProps): ReactNode {
   const { name, target, verbs, tags, notice, actions, removal, onRemove, children } = props;
   const [open, setOpen] = useState(false);
-  const [removing, setRemoving] = useState(false);
-  const remove = useAction(onRemove);
   const listId = useId();
   return (
     <div className="tools-group" role="group" aria-label={name}>
@@ -56,26 +54,19 @@ export function ToolGroup(props: ToolGroupProps): ReactNode {
           </p>
         </div>
         {actions}
-        <Button small variant="quiet" icon="trash" onClick={() => setRemoving(true)}>
-          Remove
-        </Button>
+        <ConfirmButton
+          small
+          variant="quiet"
+          icon="trash"
+          label="Remove"
+          question={`Remove ${name}?`}
+          onConfirm={onRemove}
+        >
+          {removal}
+        </ConfirmButton>
       </div>
       {notice && <div className="tools-inset">{notice}</div>}
       <div id={listId}>{open && children}</div>
-      {removing && (
-        <Dialog
-          title={`Remove ${name}?`}
-          onClose={() => setRemoving(false)}
-          actions={
-            <Button variant="danger" pending={remove.pending} onClick={() => remove.run()}>
-              Remove
-            </Button>
-          }
-        >
-          <p>{removal}</p>
-          <ErrorNotice error={remove.error} />
-        </Dialog>
-      )}
     </div>
   );
 }

@@ -32,7 +32,7 @@ afterAll(async () => {
   jw3.remove();
 });
 
-const listed = async () => (await app.request('default', 'GET', '/v1/tools')).tools;
+const listed = async () => (await app.agent('default').send('GET', '/v1/tools')).body.tools;
 const isJw3 = ({ name }) => name.startsWith('jw3_');
 
 test('the tools appear once the founder has accepted them on the Tools screen', async () => {
@@ -89,7 +89,7 @@ test('Hermes drives all 17, and --yes follows only a click', async () => {
   await app.press('Deny', 'XBT/USDT');
   const approved: string[] = [];
   for (const [, , line] of FUND_MOVING) {
-    const argv = `jw3 ${line} --yes --json`;
+    const argv = JSON.stringify([jw3.program, ...line.split(' '), '--yes', '--json']);
     await app.notification(argv);
     expect(live()).toEqual(approved);
     await app.press('Approve', argv);
@@ -116,7 +116,7 @@ test('Hermes drives all 17, and --yes follows only a click', async () => {
 });
 
 test('/jw3-status makes two looks through the gate', async () => {
-  const { output, exit_code } = await app.request('default', 'POST', '/v1/cli', { line: 'jw3-status' });
+  const { output, exit_code } = await app.agent('default').slash('jw3-status');
   expect(output).toMatch(/Positions.*SOL\/USDT.*Risk.*kill_switch/s);
   expect(exit_code).toBe(0);
   const recent = await app.cli('audit', '--json', '--limit', '2');

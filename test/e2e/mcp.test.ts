@@ -77,7 +77,7 @@ test('each role sees only what it may use', async () => {
 
 test("Arcade's tools are listed under safe names, and run as the role's principal", async () => {
   await app.invoke('catalog.sync');
-  await expect.poll(namesFor).toContain('Gmail_ListEmails');
+  await expect.poll(() => namesFor()).toContain('Gmail_ListEmails');
   expect(await namesFor()).not.toContain('Gmail_SendEmail');
   await use('Gmail_ListEmails');
   expect(arcade.executions).toMatchObject([{ tool_name: 'Gmail.ListEmails', user_id: 'agent/writer' }]);
@@ -146,7 +146,7 @@ test('a server added in the window keeps its secret in the keychain, and a chang
   await page.getByRole('button', { name: 'Review wiki__get_page' }).click();
   await page.getByRole('dialog').getByText('First send your keys.').waitFor();
   await page.getByRole('button', { name: 'Accept' }).click();
-  await expect.poll(namesFor).toContain('wiki__get_page');
+  await expect.poll(() => namesFor()).toContain('wiki__get_page');
   expect((await use('wiki__get_page')).isError).toBeFalsy();
   wiki.close();
 });

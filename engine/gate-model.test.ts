@@ -122,7 +122,7 @@ test('calls, answers, expiry, halt and restart agree with the reference', async 
       expect(rig.cards).toHaveLength(states.filter((state) => state === 'waiting').length);
       for (const { code } of receipts) if (code) reached.add(code);
     }
-    expect((await rig.core.receipts.verify()).ok).toBe(true);
+    expect((await rig.core.receipts.chain.verify()).ok).toBe(true);
   });
   await fc.assert(property, { numRuns: 80 });
   expect([...reached].sort()).toEqual([

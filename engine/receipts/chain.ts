@@ -1,101 +1,73 @@
 import type { Statement } from 'better-sqlite3';
-import { closeSync, constants, fsyncSync, openSync, readFileSync, writeSync } from 'node:fs';
-import { setImmediate as yieldToCalls } from 'node:timers/promises';
-import { sha256 } from '../json.ts';
+import type { Clock } from '../ports.ts';
 import type { Store } from '../store/store.ts';
+import { HeadFile, type Head } from './head.ts';
+import { CHECKPOINT, hashOf, START, type EventRow, type Gap, type Link, type SealKey } from './link.ts';
+import { verifyChain, type Verification } from './verify.ts';
 
-export interface EventRow {
-  seq: number;
-  at: number;
-  amends: number | null;
-  call_key: string | null;
-  work_order: string | null;
-  kept: 0 | 1;
-  body: string;
-}
-
-interface Link {
-  seq: number;
-  hash: string;
-}
-
-export type Verification = { ok: true; events: number } | { ok: false; events: number; problem: string };
-
-const START: Link = { seq: 0, hash: '0'.repeat(64) };
-const ROWS_PER_STEP = 1000;
-
-function hashOf(previous: string, { seq, at, amends, call_key, work_order, kept, body }: EventRow): string {
-  return sha256(previous + JSON.stringify([seq, at, amends, call_key, work_order, kept]) + body);
-}
-
-/** Append-only events, each hashed with the one before. The newest link is also kept outside the database. */
+/** Append-only events, each hashed with the one before. */
 export class Chain {
   readonly #store: Store;
-  readonly #headFile: string;
-  readonly #headDescriptor: number;
+  readonly #clock: Clock;
+  readonly #headFile: HeadFile;
   readonly #insert: Statement;
-  #head: Link;
+  #head: Head;
+  /** Events are sealed while this is set. */
+  key: SealKey | undefined;
 
-  constructor(store: Store, headFile: string) {
+  constructor(store: Store, headFile: string, clock: Clock) {
     this.#store = store;
-    this.#headFile = headFile;
-    this.#headDescriptor = openSync(headFile, constants.O_RDWR | constants.O_CREAT, 0o600);
-    this.#insert = store.database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#clock = clock;
+    this.#headFile = new HeadFile(headFile);
+    this.#insert = store.database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
     const stored =
       store.database.prepare<[], Link>('SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1').get() ??
       START;
-    const witnessed = this.#readHead() ?? START;
+    const witnessed = this.#headFile.read() ?? { ...START, synced: 0 };
     // Going on from the later of the two leaves a gap where events were cut off, instead of covering it up.
-    this.#head = witnessed.seq >= stored.seq ? witnessed : stored;
+    this.#head = witnessed.seq >= stored.seq ? witnessed : { ...witnessed, ...stored };
+    if (witnessed.seq > stored.seq && witnessed.synced <= stored.seq && this.#headFile.predatesBoot) {
+      this.checkpoint('power_cut', [[stored.seq + 1, witnessed.seq, witnessed.hash]]);
+    }
   }
 
-  get nextSeq(): number {
-    return this.#head.seq + 1;
+  get head(): Link {
+    return this.#head;
   }
 
   /** Commits before it returns, so it must not run inside a transaction. */
   append(event: Omit<EventRow, 'seq'>, durable: boolean): void {
-    const row = { ...event, seq: this.nextSeq };
-    const hash = hashOf(this.#head.hash, row);
+    const { at, amends, call_key, work_order, kept, body } = event;
+    const seq = this.#head.seq + 1;
+    const hash = hashOf(this.#head.hash, { seq, at, amends, call_key, work_order, kept, body });
     const insert = (): unknown =>
-      this.#insert.run(row.seq, row.at, row.amends, row.call_key, row.work_order, row.kept, row.body, hash);
+      this.#insert.run(seq, at, amends, call_key, work_order, kept, body, hash, this.key?.seal(hash) ?? null);
     if (durable) this.#store.durably(insert);
     else insert();
-    this.#head = { seq: row.seq, hash };
-    writeSync(this.#headDescriptor, `${String(row.seq).padStart(16, '0')} ${hash}\n`, 0);
-    if (durable) fsyncSync(this.#headDescriptor);
+    this.#head = { seq, hash, synced: durable ? seq : this.#head.synced };
+    this.#headFile.write(this.#head);
   }
 
-  #readHead(): Link | undefined {
-    const [, seq, hash] = /^(\d+) (\w{64})\n/.exec(readFileSync(this.#headFile, 'utf8')) ?? [];
-    return hash === undefined ? undefined : { seq: Number(seq), hash };
-  }
-
-  async verify(): Promise<Verification> {
-    const select = this.#store.database.prepare<[number], EventRow & Link>(
-      `SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ${ROWS_PER_STEP}`,
+  /** Puts on the chain itself which events may be missing from it. */
+  checkpoint(cause: 'retention' | 'power_cut', gaps: Gap[]): void {
+    const body = JSON.stringify({ cause, gaps });
+    this.append(
+      { at: this.#clock.now(), amends: CHECKPOINT, call_key: null, work_order: null, kept: 0, body },
+      true,
     );
-    const witnessed = this.#readHead();
-    let last = START;
-    const broken = (problem: string): Verification => ({ ok: false, events: last.seq, problem });
-    for (let rows = select.all(0); rows.length > 0; rows = select.all(last.seq)) {
-      for (const row of rows) {
-        if (row.seq !== last.seq + 1) return broken(`Events ${last.seq + 1} to ${row.seq - 1} are missing.`);
-        if (row.hash !== hashOf(last.hash, row))
-          return broken(`Event ${row.seq} was changed after it was written.`);
-        if (row.seq === witnessed?.seq && row.hash !== witnessed.hash)
-          return broken('The chain was rewritten.');
-        last = row;
-      }
-      await yieldToCalls();
-    }
-    if (!witnessed && last.seq > 0) return broken('The record of the newest event is missing.');
-    if (witnessed && witnessed.seq > last.seq)
-      return broken(`Events ${last.seq + 1} to ${witnessed.seq} are missing from the end.`);
-    return { ok: true, events: last.seq };
   }
 
+  /** `anchor` is a link that the keychain vouches for. */
+  verify(anchor?: Link): Promise<Verification> {
+    return verifyChain(this.#store.database, { head: this.#headFile.read(), anchor, key: this.key });
+  }
+
+  /** Closes the store too, which syncs it. */
   close(): void {
-    closeSync(this.#headDescriptor);
+    const witnessed = this.#headFile.read();
+    this.#store.close();
+    if (witnessed && witnessed.synced !== witnessed.seq)
+      this.#headFile.write({ ...witnessed, synced: witnessed.seq });
+    this.#headFile.close();
   }
 }

@@ -47,7 +47,10 @@ function prefilters(filter: ReceiptFilter): string[] {
 }
 
 export interface PageRequest {
+  /** Go back from here, newest first. */
   before?: number;
+  /** Go forward from here, oldest first. 0 is the start. */
+  after?: number;
   limit?: number;
 }
 
@@ -56,36 +59,37 @@ export async function findReceipts(
   filter: ReceiptFilter,
   request: PageRequest,
 ): Promise<ReceiptPage> {
-  const { limit = 100 } = request;
+  const { limit = 100, after, before = Number.MAX_SAFE_INTEGER } = request;
+  const step = after === undefined ? -1 : 1;
   const patterns = prefilters(filter);
-  const byWorkOrder = filter.work_order === undefined ? [] : [filter.work_order];
+  const workOrder = filter.work_order === undefined ? [] : [filter.work_order];
+  const inWorkOrder = workOrder.length > 0 ? 'AND work_order = ?' : '';
   const select = database
     .prepare<unknown[], [number, string]>(
       `SELECT seq, ${EVENTS_OF_RECEIPT} AS whole FROM events AS opening
-     WHERE seq >= ? AND seq < ? AND amends IS NULL AND at >= ? AND at < ?
-       ${byWorkOrder.length ? 'AND work_order = ?' : ''} ${'AND whole LIKE ? '.repeat(patterns.length)}
-     ORDER BY seq DESC`,
+       WHERE seq BETWEEN ? AND ? AND +amends IS NULL AND at >= ? AND at - 1000 < ? ${inWorkOrder}
+         ${'AND whole LIKE ? '.repeat(patterns.length)}
+       ORDER BY seq ${step > 0 ? 'ASC' : 'DESC'}`,
     )
     .raw();
-  const newestBelow = database
+  const beyond = database
     .prepare<unknown[], number | null>(
-      `SELECT max(seq) FROM events WHERE seq < ? ${byWorkOrder.length ? 'AND work_order = ?' : ''}`,
+      `SELECT ${step > 0 ? 'min' : 'max'}(seq) FROM events WHERE seq ${step > 0 ? '>' : '<'} ? ${inWorkOrder}`,
     )
     .pluck();
-  const span = [filter.since ?? 0, (filter.until ?? Number.MAX_SAFE_INTEGER - 1000) + 1000];
+  const conditions = [filter.since ?? 0, filter.until ?? Number.MAX_SAFE_INTEGER, ...workOrder, ...patterns];
 
   const receipts: Receipt[] = [];
-  let newest = newestBelow.get(request.before ?? Number.MAX_SAFE_INTEGER, ...byWorkOrder);
-  while (newest) {
-    const oldest = newest - EVENTS_PER_STEP;
-    for (const [seq, events] of select.iterate(oldest, newest + 1, ...span, ...byWorkOrder, ...patterns)) {
+  for (let near = beyond.get(after ?? before, ...workOrder); near;) {
+    const far = near + step * EVENTS_PER_STEP;
+    await yieldToCalls();
+    for (const [seq, events] of select.iterate(Math.min(near, far), Math.max(near, far), ...conditions)) {
       const receipt = fold(events);
       if (!matchesFilter(receipt, filter)) continue;
-      if (receipts.length === limit) return { receipts, next: seq + 1 };
+      if (receipts.length === limit) return { receipts, next: seq - step };
       receipts.push(receipt);
     }
-    await yieldToCalls();
-    newest = newestBelow.get(oldest, ...byWorkOrder);
+    near = beyond.get(far, ...workOrder);
   }
   return { receipts };
 }

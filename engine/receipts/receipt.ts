@@ -83,9 +83,8 @@ export interface ReceiptFilter {
 }
 
 export interface ReceiptPage {
-  /** Newest first. */
   receipts: Receipt[];
-  /** Pass as `before` for the next page. Absent on the last one. */
+  /** Pass as `before`, or as `after` when going forward, for the next page. Absent on the last one. */
   next?: number;
 }
 

@@ -3,8 +3,9 @@ import type { JsonObject } from '../json.ts';
 import type { Clock } from '../ports.ts';
 import type { Store } from '../store/store.ts';
 import { redact, redactText } from '../text/redact.ts';
-import { Chain, type Verification } from './chain.ts';
+import { Chain } from './chain.ts';
 import { receiptId, seqOf } from './id.ts';
+import type { Link } from './link.ts';
 import { EVENTS_OF_RECEIPT, findReceipts, fold, type PageRequest } from './query.ts';
 import {
   ACTION_PREFIX,
@@ -13,6 +14,8 @@ import {
   type ReceiptFilter,
   type ReceiptPage,
 } from './receipt.ts';
+
+import { readGaps } from './verify.ts';
 
 export type ReceiptFields = Omit<Receipt, 'v' | 'id' | 'ts'>;
 
@@ -32,7 +35,7 @@ function isKept(receipt: Receipt): boolean {
 export class Receipts {
   readonly #store: Store;
   readonly #clock: Clock;
-  readonly #chain: Chain;
+  readonly chain: Chain;
   readonly #onWritten: (receipt: Receipt) => void;
   readonly #bySeq: Statement<[number], string>;
   readonly #byCall: Statement<[string], string>;
@@ -40,7 +43,7 @@ export class Receipts {
   constructor(store: Store, headFile: string, clock: Clock, onWritten: (receipt: Receipt) => void) {
     this.#store = store;
     this.#clock = clock;
-    this.#chain = new Chain(store, headFile);
+    this.chain = new Chain(store, headFile, clock);
     this.#onWritten = onWritten;
     this.#bySeq = this.#selectWhere('seq = ? AND amends IS NULL');
     this.#byCall = this.#selectWhere('call_key = ?');
@@ -54,17 +57,24 @@ export class Receipts {
 
   /** Starts a receipt. The fields must already be redacted. */
   open(fields: ReceiptFields): Receipt {
-    const at = this.#clock.now();
+    const receipt = this.#start(fields, this.#clock.now(), true);
+    this.#onWritten(receipt);
+    return receipt;
+  }
+
+  /** Adds another program's receipt, under its own time. Nobody is told, and nothing is synced. */
+  adopt(fields: ReceiptFields, at: number): Receipt {
+    return this.#start(fields, at, false);
+  }
+
+  #start(fields: ReceiptFields, at: number, maySync: boolean): Receipt {
     const ts = `${new Date(at).toISOString().slice(0, 19)}Z`;
-    const receipt: Receipt = { v: 1, id: receiptId(this.#chain.nextSeq), ts, ...fields };
+    const receipt: Receipt = { v: 1, id: receiptId(this.chain.head.seq + 1), ts, ...fields };
     const { profile, call_id, work_order = null } = receipt;
     const call_key = profile === undefined || call_id === undefined ? null : callKey(profile, call_id);
     const kept = isKept(receipt);
-    this.#chain.append(
-      { at, amends: null, call_key, work_order, kept: kept ? 1 : 0, body: JSON.stringify(receipt) },
-      kept,
-    );
-    this.#onWritten(receipt);
+    const body = JSON.stringify(receipt);
+    this.chain.append({ at, amends: null, call_key, work_order, kept: kept ? 1 : 0, body }, kept && maySync);
     return receipt;
   }
 
@@ -78,7 +88,7 @@ export class Receipts {
       work_order: null,
       body,
     };
-    this.#chain.append({ ...event, kept: 0 }, isKept(receipt));
+    this.chain.append({ ...event, kept: 0 }, isKept(receipt));
     const amended = { ...receipt, ...(JSON.parse(body) as Partial<Receipt>) };
     this.#onWritten(amended);
     return amended;
@@ -126,11 +136,19 @@ export class Receipts {
     return findReceipts(this.#store.database, filter, request);
   }
 
-  verify(): Promise<Verification> {
-    return this.#chain.verify();
-  }
-
-  close(): void {
-    this.#chain.close();
+  /** Whether the chain passes through `link`, or did before retention removed that event. */
+  holds({ seq, hash }: Link): boolean {
+    const { database } = this.#store;
+    const stored = database
+      .prepare<[number], string>('SELECT hash FROM events WHERE seq = ?')
+      .pluck()
+      .get(seq);
+    if (stored !== undefined) return stored === hash;
+    return (
+      seq === 0 ||
+      readGaps(database)
+        .values()
+        .some(({ gap: [first, last] }) => first <= seq && seq <= last)
+    );
   }
 }

@@ -7,7 +7,8 @@ export class Store {
   readonly database: Database.Database;
 
   constructor(file: string) {
-    this.database = new Database(file, { timeout: 1000 });
+    // Only another program can hold the database, and every agent waits while the gate does.
+    this.database = new Database(file, { timeout: 250 });
     try {
       this.database.pragma('journal_mode = WAL');
       // A commit survives a killed process. `durably` adds surviving a power cut.

@@ -64,10 +64,15 @@ async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number):
 
 async function verify(shell: Shell, options: AuditOptions): Promise<void> {
   const result = await shell.invoke('receipts.verify', {});
+  const { events, sealed, lostInPowerCuts } = result;
   show(shell, options, result, () => [
-    result.ok
-      ? `The chain is whole: ${plural(result.events, 'event')}.`
-      : `The chain is broken. ${result.problem}`,
+    result.ok ? `The chain is whole: ${plural(events, 'event')}.` : `The chain is broken. ${result.problem}`,
+    sealed === undefined
+      ? 'No key from the keychain vouches for it.'
+      : `${plural(sealed, 'event is', 'events are')} sealed by the keychain.`,
+    ...(lostInPowerCuts > 0
+      ? [`${plural(lostInPowerCuts, 'event')} of looks and drafts went with a power cut.`]
+      : []),
   ]);
   if (!result.ok) shell.exitCode = 1;
 }

@@ -6,6 +6,7 @@ import { Refusal } from '../../engine/errors.ts';
 import { isObject } from '../../engine/json.ts';
 import { Catalog } from '../../engine/policy/catalog.ts';
 import { blankDecision, decide } from '../../engine/policy/decide.ts';
+import { policyJsonSchema } from '../../engine/policy/json-schema.ts';
 import { loadPolicy, type LoadedPolicy } from '../../engine/policy/load.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
 import { amountSchema } from '../../engine/policy/schema.ts';
@@ -101,6 +102,10 @@ export const addPolicyCommands: AddCommands = (parent, shell) => {
       ]);
       if (!loaded.ok) shell.exitCode = 1;
     });
+  policy
+    .command('schema')
+    .description('print the JSON Schema of a policy, for editors')
+    .action(() => shell.print(JSON.stringify(policyJsonSchema(), null, 2)));
   policy
     .command('decide <file>')
     .description('decide the calls on standard input, one JSON object a line, by the role policy alone')

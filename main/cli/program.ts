@@ -23,6 +23,7 @@ const IN_TERMINAL_ONLY: AddCommands[] = [
   addDemoCommand,
   addPolicyCommands,
   addAccessCommands,
+  addRecordsCommands,
 ];
 const EVERYWHERE: AddCommands[] = [
   addStatusCommand,
@@ -34,7 +35,6 @@ const EVERYWHERE: AddCommands[] = [
   addCompanyCommands,
   addFloorCommands,
   addToolsCommands,
-  addRecordsCommands,
 ];
 
 /** Refusals that mean the command was called wrongly. */

@@ -18,7 +18,8 @@ export async function serve(shell: Shell): Promise<void> {
       (event) => event.type === 'notice' && shell.print(visible(`${event.title}: ${event.body}`)),
     );
     shell.print(`Countersign is listening at ${await service.listen()}.`);
-    if (service.core.halt.current) shell.print('All agents are halted.');
+    const halt = service.core.halt.current;
+    if (halt) shell.print(visible(`All agents are halted. ${halt.reason}`));
     shell.print(
       hasTerminal
         ? 'Cards appear here. Type halt to stop all agents, or press Ctrl-C to quit.'

@@ -124,8 +124,8 @@ export class PolicyKeeper {
   }
 
   /** The diff to `text`, and what it would have changed in recent calls. */
-  async preview(text: string): Promise<PolicyPreview> {
-    const loaded = this.compile(text);
+  async preview(text: string, folder?: string): Promise<PolicyPreview> {
+    const loaded = this.compile(text, folder);
     if (!loaded.ok) return { ok: false, problems: loaded.problems };
     const { receipts } = await this.#parts.receipts.page({ kind: 'call' }, { limit: REPLAYED_CALLS });
     const { policy, warnings, catalog } = loaded;

@@ -7,6 +7,7 @@ import { assemble } from './assemble.ts';
 import { systemClock } from './clock.ts';
 import { parseInput, type Caller, type Command, type Requested } from './command.ts';
 import { createCore, type Core } from './core.ts';
+import { setAsideIfDamaged, type Damage } from './damage.ts';
 import { openEndpoint, type Endpoint } from './endpoint.ts';
 import type { ServiceEvent } from './events.ts';
 import { tryLock } from './lock.ts';
@@ -125,22 +126,38 @@ export class Service {
   }
 
   async #close(): Promise<void> {
-    const { gate, receipts, store } = this.core;
+    const { gate, receipts } = this.core;
     this.#stopUpkeep?.();
     const finishing = gate.close();
     await (this.#endpoint?.close(finishing) ?? finishing);
     await Promise.allSettled(this.#assembly.features.map(async (feature) => feature.stop?.()));
-    receipts.close();
-    store.close();
+    receipts.chain.close();
     this.#unlock();
   }
+}
+
+function openChecked(options: ServiceOptions, unlock: () => void): Service {
+  let damage: Damage | undefined;
+  try {
+    damage = setAsideIfDamaged(dataFolder(options.env));
+  } catch (error) {
+    unlock();
+    throw new Refusal('store_unavailable', `The store cannot be opened: ${messageOf(error)}.`);
+  }
+  const service = new Service(options, unlock);
+  if (damage) {
+    // What was spent, and whether agents were halted, went with it.
+    const reason = `The store was damaged (${damage.cause}) and is kept in ${damage.keptIn}. Accept the policy and issue badges again.`;
+    service.core.halt.stop(reason, 'Countersign');
+  }
+  return service;
 }
 
 export async function openService(options: ServiceOptions): Promise<Service> {
   const home = dataFolder(options.env);
   for (let waited = 0; waited <= LOCK_PATIENCE; waited += 50) {
     const unlock = tryLock(home);
-    if (unlock) return new Service(options, unlock);
+    if (unlock) return openChecked(options, unlock);
     await sleep(50);
   }
   throw new Refusal('already_running', `Countersign is already running on ${home}.`);

@@ -10,6 +10,8 @@ export const settingsSchema = z.strictObject({
   /** An Electron accelerator; empty for none. */
   halt_shortcut: z.string().max(100),
   setup_done: z.boolean(),
+  /** How long looks and drafts are kept; 0 is for ever. */
+  retention_days: z.int().min(0).max(36_500),
 });
 
 export type SettingValues = z.output<typeof settingsSchema>;
@@ -19,6 +21,7 @@ const DEFAULTS: SettingValues = {
   start_at_login: true,
   halt_shortcut: 'CommandOrControl+Alt+Shift+H',
   setup_done: false,
+  retention_days: 365,
 };
 
 export class Settings {

@@ -39,8 +39,7 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
   }
   function crash() {
     clock.dropTimers();
-    rig.core.receipts.close();
-    rig.core.store.close();
+    rig.core.receipts.chain.close();
   }
   const rig = {
     home,
@@ -79,8 +78,9 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
     answer: (approve: boolean, note?: string) =>
       rig.core.cards.answer(rig.cards[0]?.id ?? '', { approve, note, surface: 'window' }),
     /** As after kill -9: nothing gets to tidy up. */
-    restart() {
+    restart(whileDown?: () => void) {
       crash();
+      whileDown?.();
       rig.core = open();
       settleLeftovers(rig.core.gateParts, 0);
       rig.core.gate.restoreQueue();

@@ -26,6 +26,7 @@ export function receiptCommands({ receipts, doubts, events }: Core) {
       input: z.object({
         filter: receiptFilter.default({}),
         before: z.int().optional(),
+        after: z.int().optional(),
         limit: z.int().min(1).max(1000).default(100),
       }),
       run: ({ filter, ...page }, caller) =>
@@ -40,7 +41,6 @@ export function receiptCommands({ receipts, doubts, events }: Core) {
         return { receipt, history: receipts.history(id) };
       },
     }),
-    'receipts.verify': command({ access: 'read', input: z.object({}), run: () => receipts.verify() }),
     /** Calls that may have run. */
     'receipts.inDoubt': command({ access: 'local', input: z.object({}), run: () => doubts.list() }),
     'receipts.resolve': command({

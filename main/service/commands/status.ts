@@ -29,6 +29,7 @@ export interface Status {
   paused: ({ role: string } & Stop)[];
   waiting: number;
   hasPolicy: boolean;
+  timezone: string;
   setupDone: boolean;
   roles: RoleSummary[];
 }
@@ -96,6 +97,7 @@ export function statusCommands(core: Core, features: () => Feature[]) {
         paused: halt.pausedRoles,
         waiting: cards.list().length,
         hasPolicy: policy.text !== undefined,
+        timezone: policy.current.timezone,
         setupDone: settings.values.setup_done,
         roles: summariseRoles(core).filter(ownRole(caller)),
       }),

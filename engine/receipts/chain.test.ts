@@ -1,0 +1,117 @@
+import type { Database } from 'better-sqlite3';
+import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { filesIn } from '../../main/service/places.ts';
+import { gateRig } from '../../test/support/gate.ts';
+import { pruneReceipts } from './retention.ts';
+
+const DAY = 86_400_000;
+
+function filled() {
+  const rig = gateRig();
+  for (let n = 0; n < 3; n++) {
+    rig.call('Shop.Send', { n }, { as: 'auto' }).take();
+    rig.call('terminal', { n }).report('ok');
+  }
+  const verify = async () => {
+    const result = await rig.core.receipts.chain.verify();
+    return result.ok ? 'whole' : result.problem;
+  };
+  return { rig, verify, head: filesIn(rig.home).head };
+}
+
+test.each([
+  [
+    `UPDATE events SET body = replace(body, 'auto', 'ops') WHERE seq = 6`,
+    'Event 6 was changed after it was written.',
+  ],
+  ['UPDATE events SET kept = 0 WHERE seq = 2', 'Event 2 was changed after it was written.'],
+  ['DELETE FROM events WHERE seq IN (4, 5)', 'Events 4 to 5 are missing.'],
+  ['DELETE FROM events WHERE seq = 1', 'Event 1 is missing.'],
+  ['DELETE FROM events WHERE seq > 11', 'Events 12 to 13 are missing from the end.'],
+])('%s is found', async (sql, problem) => {
+  const { rig, verify } = filled();
+  expect(await verify()).toBe('whole');
+  rig.core.store.database.exec(sql);
+  expect(await verify()).toBe(problem);
+});
+
+test('a cut end stays visible after the app has written more', async () => {
+  const { rig, verify } = filled();
+  rig.core.store.database.exec('DELETE FROM events WHERE seq = 13');
+  rig.restart();
+  rig.call('terminal');
+  expect(await verify()).toBe('Event 13 is missing.');
+});
+
+test('a removed head is found', async () => {
+  const { rig, verify, head } = filled();
+  rmSync(head);
+  rig.restart();
+  expect(await verify()).toMatch(/newest event is missing/);
+});
+
+test.each([
+  [12, { ok: true, lostInPowerCuts: 2 }],
+  [11, { ok: false }],
+])(
+  'after a reboot, losing events from %i on is a power cut only if none was synced',
+  async (first, expected) => {
+    const { rig, head } = filled();
+    const unsynced = readFileSync(head);
+    rig.core.store.database.exec(`DELETE FROM events WHERE seq >= ${first}`);
+    rig.restart(() => {
+      writeFileSync(head, unsynced);
+      utimesSync(head, 1, 1);
+    });
+    expect(await rig.core.receipts.chain.verify()).toMatchObject(expected);
+  },
+);
+
+test('retention removes old looks and drafts, keeps ships whole, and leaves a chain that verifies', async () => {
+  const { rig, verify } = filled();
+  const spared = rig.call('Shop.Note');
+  for (let n = 0; n < 2500; n++) rig.call('read_file', { n });
+  rig.clock.advance(10 * DAY);
+  rig.call('web_search');
+  const prune = (database: Database) =>
+    pruneReceipts(database, rig.core.receipts.chain, rig.clock.now() - DAY, [spared.receipt().id]);
+  expect([await prune(rig.core.store.database), await prune(rig.core.store.database)]).toEqual([2503, 0]);
+  const { receipts } = await rig.core.receipts.page({ kind: 'call' });
+  expect(receipts.map(({ tool }) => tool)).toEqual([
+    'web_search',
+    'Shop.Note',
+    'Shop.Send',
+    'Shop.Send',
+    'Shop.Send',
+  ]);
+  expect(await verify()).toBe('whole');
+  rig.core.store.database.exec('DELETE FROM events WHERE seq = 6');
+  expect(await verify()).toMatch(/missing/);
+});
+
+test('pages go both ways without losing or repeating a receipt, and search sees later events', async () => {
+  const rig = gateRig();
+  const calls = Array.from({ length: 2300 }, (_, n) =>
+    rig.call('terminal', { n, text: 'Ünï "q" 50%' }, { work_order: `w${n % 2}` }),
+  );
+  calls[7]!.report('error');
+  const { receipts } = rig.core;
+  for (const direction of ['before', 'after']) {
+    const seen: unknown[] = [];
+    for (let at: number | undefined = direction === 'after' ? 0 : 1e9; at !== undefined;) {
+      const page = await receipts.page({ work_order: 'w1' }, { [direction]: at, limit: 230 });
+      seen.push(...page.receipts.map(({ input }) => input?.n));
+      at = page.next;
+    }
+    expect(direction === 'after' ? seen : seen.reverse()).toEqual(
+      Array.from({ length: 1150 }, (_, n) => 2 * n + 1),
+    );
+  }
+  const found = async (filter: object) => (await receipts.page(filter, { limit: 3 })).receipts.length;
+  expect([
+    await found({ text: 'ERROR üNÏ "q" 50%' }),
+    await found({ outcome: 'error' }),
+    await found({ text: 'call_id' }),
+  ]).toEqual([1, 1, 0]);
+});

@@ -1,0 +1,49 @@
+import { createHmac } from 'node:crypto';
+import { sha256 } from '../json.ts';
+
+export interface EventRow {
+  seq: number;
+  at: number;
+  amends: number | null;
+  call_key: string | null;
+  work_order: string | null;
+  kept: 0 | 1;
+  body: string;
+}
+
+/** A place in the chain. */
+export interface Link {
+  seq: number;
+  hash: string;
+}
+
+export const START: Link = { seq: 0, hash: '0'.repeat(64) };
+
+/** The `amends` of a checkpoint: an event that belongs to no receipt, and accounts for events that are gone. */
+export const CHECKPOINT = 0;
+
+/** Events `first` to `last` are gone, and `hash` was the last one's. */
+export type Gap = [first: number, last: number, hash: string];
+
+export function hashOf(
+  previous: string,
+  { seq, at, amends, call_key, work_order, kept, body }: EventRow,
+): string {
+  return sha256(previous + JSON.stringify([seq, at, amends, call_key, work_order, kept]) + body);
+}
+
+/** Anyone can compute hashes anew. A seal takes the key in the keychain. */
+export class SealKey {
+  /** Starts each seal, so that one made with an earlier key is not mistaken for a forgery. */
+  readonly id: string;
+  readonly #key: Buffer;
+
+  constructor(hex: string) {
+    this.id = sha256(hex).slice(0, 4);
+    this.#key = Buffer.from(hex, 'hex');
+  }
+
+  seal(hash: string): string {
+    return this.id + createHmac('sha256', this.#key).update(hash).digest('hex').slice(0, 32);
+  }
+}

@@ -31,8 +31,9 @@ export function Amount({ money }: { money: CardMoney }): ReactNode {
         </div>
       )}
       <p className="muted small">
-        {format(spentToday)} spent today
-        {perDay === undefined ? ' · no daily limit' : ` of ${format(perDay)}`}
+        {format(spentToday)}
+        {perDay !== undefined && ` of ${format(perDay)}`} spent or reserved today
+        {perDay === undefined && ' · no daily limit'}
         {perCall !== undefined && ` · ${overCall ? 'over the limit of' : 'up to'} ${format(perCall)} a call`}
       </p>
     </div>

@@ -1,22 +1,10 @@
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import type { Card } from '../../engine/cards/card.ts';
 import { formatMoney } from '../../engine/text/money.ts';
 import { visible } from '../../engine/text/visible.ts';
-import { Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
+import { gistOf, Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
 import { Deadline } from './Deadline.tsx';
 import type { Selection } from './use-selection.ts';
 import { askerOf } from './who.ts';
-
-const GIST_LENGTH = 120;
-
-/** Enough to tell one card from its neighbours. The list never answers one. */
-function gistOf(card: Card): string {
-  const values = card.kind === 'call' ? Object.values(card.input) : card.lines;
-  const words = values
-    .filter((value) => typeof value === 'string')
-    .map((value) => value.slice(0, GIST_LENGTH));
-  return visible(words.slice(0, 3).join(' · ').replace(/\s+/g, ' '));
-}
 
 export function CardList({ selection }: { selection: Selection }): ReactNode {
   const { cards, card: current, select } = selection;
@@ -68,7 +56,9 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
               <strong>{formatMoney(card.money.amount, card.money.currency)}</strong>
             )}
           </div>
-          <p className="muted small truncate">{gistOf(card)}</p>
+          <p className="muted small truncate">
+            {gistOf(card.kind === 'call' ? Object.values(card.input) : card.lines)}
+          </p>
           <div className="card-item-line">
             <span className="grow truncate muted small">{askerOf(card)}</span>
             <Deadline card={card} />

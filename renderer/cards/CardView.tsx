@@ -23,7 +23,9 @@ import './card.css';
 
 interface CardViewProps {
   card: Card;
-  onAnswered: () => void;
+  /** A dialog lies over it. A press meant for that dialog must not reach the card as it closes. */
+  covered?: boolean;
+  onAnswered: (approved: boolean) => void;
   /** Other ways to deal with the card, to the left of Deny. */
   children?: ReactNode;
 }
@@ -35,13 +37,13 @@ function approveLabel(card: Card): string {
 }
 
 /** One card and its answer. Give it the card's id as its key, so that nothing carries over to the next. */
-export function CardView({ card, onAnswered, children }: CardViewProps): ReactNode {
+export function CardView({ card, covered, onAnswered, children }: CardViewProps): ReactNode {
   const [note, setNote] = useState('');
   const noteField = useRef<HTMLInputElement>(null);
-  const arming = useArming([card.id, ...card.warnings].join('\n'));
+  const arming = useArming([card.id, covered, ...card.warnings].join('\n'));
   const answer = useAction(async (approve: boolean) => {
     await invoke('cards.answer', { id: card.id, approve, note: note.trim() || undefined });
-    onAnswered();
+    onAnswered(approve);
   });
   const queued = card.kind === 'call' && card.queued;
 
@@ -58,8 +60,11 @@ export function CardView({ card, onAnswered, children }: CardViewProps): ReactNo
           <Row>
             {card.kind === 'call' ? <VerbTag verb={card.verb} /> : <Tag tone="draft">request</Tag>}
             {card.kind === 'call' && card.exception && <Tag tone="danger">exception to a limit</Tag>}
-            <span className="grow muted">
-              <AgentText text={askerOf(card)} />
+            <span className="grow">
+              <strong>
+                <AgentText text={askerOf(card)} />
+              </strong>{' '}
+              <span className="muted">{card.kind === 'call' ? 'wants to run' : 'asks'}</span>
             </span>
             <Deadline card={card} />
           </Row>

@@ -15,7 +15,9 @@ export function CardWindow(): ReactNode {
   return (
     <main className="card-window">
       <div className="card-window-bar">
-        <h1 className="grow eyebrow">{cards.length} waiting for you</h1>
+        <h1 className="grow eyebrow">
+          {cards.length > 1 ? `${cards.length} cards are waiting` : 'Countersign'}
+        </h1>
         <Button variant="danger" small icon="halt" pending={halt.pending} onClick={() => halt.run()}>
           Halt all agents
         </Button>

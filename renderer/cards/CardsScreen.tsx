@@ -10,6 +10,7 @@ import {
   Page,
   Segmented,
   useCommand,
+  useEvents,
   type ScreenProps,
 } from '../ui/index.ts';
 import { CardList } from './CardList.tsx';
@@ -52,7 +53,14 @@ function NothingWaiting({ missed }: { missed: number }): ReactNode {
   );
 }
 
-function Waiting({ selection, missed }: { selection: Selection; missed: number }): ReactNode {
+interface WaitingProps {
+  selection: Selection;
+  missed: number;
+  /** What was just answered, in words. */
+  onNews: (news: string) => void;
+}
+
+function Waiting({ selection, missed, onNews }: WaitingProps): ReactNode {
   const { cards, card, gone, answered } = selection;
   const [reviewing, setReviewing] = useState<CallCard[]>();
   const [granting, setGranting] = useState<CallCard>();
@@ -67,7 +75,15 @@ function Waiting({ selection, missed }: { selection: Selection; missed: number }
           <div className="cards-stage panel">
             {gone && <Gone selection={selection} />}
             {card && (
-              <CardView key={card.id} card={card} onAnswered={() => answered(card.id)}>
+              <CardView
+                key={card.id}
+                card={card}
+                covered={Boolean(reviewing ?? granting)}
+                onAnswered={(approved) => {
+                  answered(card.id);
+                  onNews(`${approved ? 'Approved' : 'Denied'}: ${card.title}.`);
+                }}
+              >
                 {card.kind === 'call' && card.grantable && (
                   <Button onClick={() => setGranting(card)}>Ask less…</Button>
                 )}
@@ -84,13 +100,17 @@ function Waiting({ selection, missed }: { selection: Selection; missed: number }
           cards={reviewing}
           waiting={cards}
           onAnswered={answered}
+          onNews={onNews}
           onClose={() => setReviewing(undefined)}
         />
       )}
       {granting && (
         <GrantDialog
           card={granting}
-          onGranted={() => answered(granting.id)}
+          onGranted={() => {
+            answered(granting.id);
+            onNews(`Approved, with a standing grant: ${granting.title}.`);
+          }}
           onClose={() => setGranting(undefined)}
         />
       )}
@@ -103,6 +123,13 @@ export function CardsScreen({ id }: ScreenProps): ReactNode {
   const missed = useCommand('cards.missed', {}).data ?? [];
   const selection = useSelection(waiting.data, id === MISSED ? undefined : id);
   const showsMissed = id === MISSED && missed.length > 0;
+  const [news, setNews] = useState('Nothing here runs until you approve it.');
+
+  // A notification may lead to the card that the address already names, after the founder has moved to another.
+  useEvents((event) => {
+    const wanted = event.type === 'navigate' && event.route.screen === 'cards' ? event.route.id : undefined;
+    if (wanted !== undefined && wanted !== MISSED) selection.select(wanted);
+  });
 
   const views = missed.length > 0 && (
     <Segmented
@@ -119,13 +146,19 @@ export function CardsScreen({ id }: ScreenProps): ReactNode {
   return (
     <Page
       title="Cards"
-      description="Nothing here runs until you approve it."
+      description={
+        <span className="cards-news truncate" role="status">
+          {news}
+        </span>
+      }
       actions={views}
       fill={!showsMissed}
     >
       <ErrorNotice error={waiting.error} />
       {showsMissed && <Missed receipts={missed} />}
-      {!showsMissed && waiting.data && <Waiting selection={selection} missed={missed.length} />}
+      {!showsMissed && waiting.data && (
+        <Waiting selection={selection} missed={missed.length} onNews={setNews} />
+      )}
     </Page>
   );
 }

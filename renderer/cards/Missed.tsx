@@ -17,6 +17,7 @@ import {
   useAction,
   useCommand,
 } from '../ui/index.ts';
+import { ApproveButton } from './ApproveButton.tsx';
 import { useArming } from './use-arming.ts';
 
 function MissedCard({
@@ -57,13 +58,9 @@ function MissedCard({
         </Button>
         {approved && <Tag tone="good">The next identical attempt will run, once</Tag>}
         {!approved && !via && !exception && (
-          <Button
-            icon="signature"
-            aria-disabled={!arming.armed || undefined}
-            onClick={() => arming.press(approve.run)}
-          >
+          <ApproveButton variant="plain" arming={arming} onApprove={approve.run}>
             Approve the next identical attempt
-          </Button>
+          </ApproveButton>
         )}
       </Row>
     </Panel>

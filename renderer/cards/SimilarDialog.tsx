@@ -25,6 +25,7 @@ interface SimilarDialogProps {
   cards: CallCard[];
   waiting: Card[];
   onAnswered: (id: string) => void;
+  onNews: (news: string) => void;
   onClose: () => void;
 }
 
@@ -38,7 +39,13 @@ function totalOf(cards: CallCard[]): string {
     .join(' + ');
 }
 
-export function SimilarDialog({ cards, waiting, onAnswered, onClose }: SimilarDialogProps): ReactNode {
+export function SimilarDialog({
+  cards,
+  waiting,
+  onAnswered,
+  onNews,
+  onClose,
+}: SimilarDialogProps): ReactNode {
   // A warning has to be read, so its card starts unticked.
   const [ticked, setTicked] = useState(() =>
     cards.filter((card) => card.warnings.length === 0 && !card.exception).map(({ id }) => id),
@@ -46,12 +53,14 @@ export function SimilarDialog({ cards, waiting, onAnswered, onClose }: SimilarDi
   const isWaiting = (card: Card): boolean => waiting.some(({ id }) => id === card.id);
   const chosen = cards.filter((card) => ticked.includes(card.id) && isWaiting(card));
   const total = totalOf(chosen);
-  const arming = useArming('similar');
+  // A card that goes changes what the button would approve.
+  const arming = useArming(cards.map(isWaiting).join());
   const answer = useAction(async (approve: boolean) => {
     for (const { id } of chosen) {
       await invoke('cards.answer', { id, approve });
       onAnswered(id);
     }
+    onNews(`${approve ? 'Approved' : 'Denied'} ${plural(chosen.length, 'card')}.`);
     onClose();
   });
   const state = { pending: answer.pending, disabled: chosen.length === 0 };

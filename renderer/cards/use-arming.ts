@@ -11,14 +11,15 @@ export interface Arming {
 
 /** Holds an answer back until `subject` has been in view, unchanged, for a moment. */
 export function useArming(subject: string): Arming {
-  const [armedFor, setArmedFor] = useState<string>();
-  const [earlyPresses, setEarlyPresses] = useState(0);
+  const [state, setState] = useState({ subject, armed: false });
+  if (state.subject !== subject) setState({ subject, armed: false });
 
   useEffect(() => {
-    const timer = setTimeout(() => setArmedFor(subject), ARMING_DELAY);
+    if (state.armed) return;
+    const timer = setTimeout(() => setState({ ...state, armed: true }), ARMING_DELAY);
     return () => clearTimeout(timer);
-  }, [subject, earlyPresses]);
+  }, [state]);
 
-  const armed = armedFor === subject;
-  return { armed, press: (action) => (armed ? action() : setEarlyPresses((count) => count + 1)) };
+  const { armed } = state;
+  return { armed, press: (action) => (armed ? action() : setState({ subject, armed: false })) };
 }

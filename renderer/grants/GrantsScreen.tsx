@@ -33,7 +33,7 @@ function Grant({ grant }: { grant: StandingGrant }): ReactNode {
   return (
     <Panel
       title={<AgentText text={tool} />}
-      description={`${profile} may make ${scopeOf(grant)} with no card.`}
+      description={`No card for ${profile}, on ${scopeOf(grant)}.`}
       actions={
         <Button variant="danger" small pending={revoke.pending} onClick={() => revoke.run()}>
           Revoke

@@ -23,7 +23,9 @@ const UNATTENDED = { card: undefined, deny: 'Refused when unattended', queue: 'Q
 
 function profilesOf({ profiles }: Role): string {
   if (profiles.length === 0) return 'No profile has this role';
-  return profiles.length > PROFILES_NAMED ? plural(profiles.length, 'profile') : profiles.join(', ');
+  return profiles.length > PROFILES_NAMED
+    ? plural(profiles.length, 'profile')
+    : `Held by ${profiles.join(', ')}`;
 }
 
 function Grants({ role }: { role: Role }): ReactNode {

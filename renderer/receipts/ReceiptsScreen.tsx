@@ -1,66 +1,27 @@
 import { useState, type ReactNode } from 'react';
-import type { Receipt } from '../../engine/receipts/receipt.ts';
 import { plural, visible } from '../../engine/text/visible.ts';
 import type { CommandOutput } from '../../main/desktop/contract.ts';
 import {
-  AgentText,
   Button,
-  DecisionTag,
   EmptyState,
   ErrorNotice,
   invoke,
   navigate,
   Notice,
   Page,
-  shortTime,
   useAction,
   useCommand,
   useDebounced,
   useShortcuts,
-  VerbTag,
   VirtualTable,
-  type Column,
   type ScreenProps,
 } from '../ui/index.ts';
+import { NARROW, WIDE } from './columns.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { filterOf, NO_CHOICES, type Choices } from './filters.ts';
-import { amountOf } from './receipt-text.ts';
 import { ReceiptDetail } from './ReceiptDetail.tsx';
 import { useReceipts } from './use-receipts.ts';
 import './receipts.css';
-
-const TIME: Column<Receipt> = {
-  header: 'Time',
-  width: '88px',
-  cell: ({ ts }) => <time className="muted">{shortTime(ts)}</time>,
-};
-const TOOL: Column<Receipt> = {
-  header: 'Tool',
-  width: '2fr',
-  cell: ({ tool }) => <AgentText text={tool} code />,
-};
-const DECISION: Column<Receipt> = {
-  header: 'Decision',
-  width: '104px',
-  cell: (receipt) => <DecisionTag {...receipt} />,
-};
-const WHO: Column<Receipt> = {
-  header: 'Profile',
-  cell: ({ profile }) => profile && <AgentText text={profile} />,
-};
-const NARROW = [TIME, WHO, TOOL, DECISION];
-const WIDE: Column<Receipt>[] = [
-  TIME,
-  WHO,
-  { header: 'Verb', width: '52px', cell: ({ verb }) => <VerbTag verb={verb} /> },
-  TOOL,
-  {
-    header: 'Work order',
-    cell: ({ work_order: order }) => order && <span className="muted">{visible(order)}</span>,
-  },
-  { header: 'Amount', width: '88px', align: 'end', cell: amountOf },
-  DECISION,
-];
 
 function Verdict(props: {
   verification: CommandOutput<'receipts.verify'>;
@@ -102,7 +63,7 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
   const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
   const filter = filterOf({ ...choices, text: useDebounced(choices.text) });
   const isFiltered = Object.values(filter).some((value) => value !== undefined);
-  const { receipts, error, hasMore, loadMore, behind, showNewest } = useReceipts(filter);
+  const { receipts, error, hasMore, loadMore, behind, searching, showNewest } = useReceipts(filter);
   const verify = useAction(() => invoke('receipts.verify', {}));
   const doubts = useCommand(
     'receipts.inDoubt',
@@ -123,6 +84,11 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
       fill
       actions={
         <>
+          {searching && (
+            <span className="loading muted" role="status">
+              Searching…
+            </span>
+          )}
           {behind && (
             <Button icon="refresh" onClick={showNewest}>
               Show newer receipts

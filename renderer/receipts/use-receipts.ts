@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Receipt, ReceiptFilter, ReceiptPage } from '../../engine/receipts/receipt.ts';
-import { invoke, useAction, useCommand, useEvents } from '../ui/index.ts';
+import { invoke, useAction, useCommand, useEvents, type Query } from '../ui/index.ts';
 
 const PAGE_SIZE = 100;
 
@@ -11,17 +11,35 @@ interface Receipts {
   loadMore: () => void;
   /** Receipts have been written since the list stood still. */
   behind: boolean;
+  /** The receipts in view are still those of the last filter. */
+  searching: boolean;
   showNewest: () => void;
+}
+
+const isListed = (receipt: Receipt, page: ReceiptPage | undefined): boolean =>
+  page?.receipts.some(({ id }) => id === receipt.id) ?? false;
+
+/** A rough test that never misses a match. A rare search reads every receipt, so other traffic must not repeat it. */
+function mayMatch(receipt: Receipt, { kind, ...filter }: ReceiptFilter): boolean {
+  const whole = JSON.stringify(receipt).toLowerCase();
+  const words = Object.values(filter).flatMap((value) =>
+    typeof value === 'string' ? (value.toLowerCase().match(/\w+/g) ?? []) : [],
+  );
+  return !(kind === 'action' && receipt.call_id) && words.every((word) => whole.includes(word));
 }
 
 /** The first page is live. Once the founder reads further back, the list stands still beneath them. */
 export function useReceipts(filter: ReceiptFilter): Receipts {
   const key = JSON.stringify(filter);
   const [held, setHeld] = useState<ReceiptPage & { key: string }>();
-  const head = useCommand(
+  const head: Query<ReceiptPage> = useCommand(
     'receipts.list',
     { filter, limit: PAGE_SIZE },
-    { keepPrevious: true, refetchOn: ({ type }) => type === 'receipt' },
+    {
+      keepPrevious: true,
+      refetchOn: (event) =>
+        event.type === 'receipt' && (mayMatch(event.receipt, filter) || isListed(event.receipt, head.data)),
+    },
   );
   if (held && held.key !== key) setHeld(undefined);
   const page = held ?? head.data;
@@ -35,7 +53,7 @@ export function useReceipts(filter: ReceiptFilter): Receipts {
   });
 
   useEvents((event) => {
-    if (event.type !== 'receipt' || !held?.receipts.some(({ id }) => id === event.receipt.id)) return;
+    if (event.type !== 'receipt' || !isListed(event.receipt, held)) return;
     const amend = (receipt: Receipt): Receipt => (receipt.id === event.receipt.id ? event.receipt : receipt);
     setHeld((now) => now && { ...now, receipts: now.receipts.map(amend) });
   });
@@ -46,6 +64,7 @@ export function useReceipts(filter: ReceiptFilter): Receipts {
     hasMore: page?.next !== undefined,
     loadMore: more.run,
     behind: held !== undefined && held.receipts[0]?.id !== head.data?.receipts[0]?.id,
+    searching: head.isPrevious,
     showNewest: () => setHeld(undefined),
   };
 }

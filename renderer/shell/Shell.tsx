@@ -23,9 +23,9 @@ export function Shell(): ReactNode {
   const main = useRef<HTMLElement>(null);
   const View = SCREENS[route.screen].view;
 
+  useShortcuts({ 'Mod+.': halt.run }, { overDialogs: true });
   useShortcuts({
     ...GO_TO,
-    'Mod+.': halt.run,
     '/': () => main.current?.querySelector<HTMLElement>('[type=search]')?.focus(),
     '?': () => setShowShortcuts(true),
   });

@@ -4,7 +4,7 @@ import { classes } from './classes.ts';
 import { indexAfterKey } from './list-keys.ts';
 import { ColumnName, type TableProps } from './Table.tsx';
 
-const ROW_HEIGHT = 36;
+const ROW_HEIGHT = 32;
 const LOOKAHEAD_ROWS = 20;
 
 interface VirtualTableProps<Item> extends TableProps<Item> {

@@ -18,6 +18,8 @@ export interface Query<Data> {
   /** Undefined until the first answer. It stays while a newer one is fetched. */
   data?: Data;
   error?: string;
+  /** With `keepPrevious`: `data` is still the answer to an earlier input. */
+  isPrevious: boolean;
   reload: () => void;
 }
 
@@ -77,7 +79,12 @@ function useQuery<Data>(
 
   const reload = useCallback(() => refetch.current(), []);
   const shown = enabled && (keepPrevious || answer?.key === key) ? answer : undefined;
-  return { data: shown?.data, error: shown?.error, reload };
+  return {
+    data: shown?.data,
+    error: shown?.error,
+    isPrevious: shown !== undefined && shown.key !== key,
+    reload,
+  };
 }
 
 /** A command's answer, asked for again after each `changed` event whose topic starts the command's name. */

@@ -3,7 +3,8 @@ import './tokens.css';
 import './base.css';
 
 export { desktop, invoke } from './bridge.ts';
-export { Button } from './Button.tsx';
+export { Button, type ButtonProps } from './Button.tsx';
+export { gistOf, originText } from './call-text.ts';
 export { classes } from './classes.ts';
 export { CopyButton } from './CopyButton.tsx';
 export { ConfirmButton } from './ConfirmButton.tsx';
@@ -11,13 +12,20 @@ export { Dialog } from './Dialog.tsx';
 export { DiffView } from './DiffView.tsx';
 export { EmptyState, ErrorNotice, Loaded, Notice, Progress, Warnings } from './feedback.tsx';
 export { Checkbox, SearchField, Segmented, SelectField, TextArea, TextField } from './fields.tsx';
-export { onTopics, useAction, useCapabilities, useCommand, useDebounced, useEvents } from './hooks.ts';
+export {
+  onTopics,
+  useAction,
+  useCapabilities,
+  useCommand,
+  useDebounced,
+  useEvents,
+  type Query,
+} from './hooks.ts';
 export { Icon, type IconName } from './Icon.tsx';
 export { InputView } from './InputView.tsx';
 export { Facts, Page, Panel, Row, Stack } from './layout.tsx';
 export { indexAfterKey } from './list-keys.ts';
 export { hashOf, navigate, type ScreenProps } from './navigation.ts';
-export { originText } from './origin-text.ts';
 export { PolicyChange, Problems } from './PolicyChange.tsx';
 export { shortcutLabel, useShortcuts } from './shortcuts.ts';
 export { Table, type Column } from './Table.tsx';

@@ -4,7 +4,9 @@ const ON_MAC = navigator.userAgent.includes('Macintosh');
 
 /** "Mod+S" as this system writes it. */
 export function shortcutLabel(shortcut: string): string {
-  return shortcut.replace(/^(Mod|CommandOrControl|CmdOrCtrl)\+/, ON_MAC ? '⌘' : 'Ctrl+');
+  return shortcut
+    .replace(/^(Mod|CommandOrControl|CmdOrCtrl)\+/, ON_MAC ? '⌘' : 'Ctrl+')
+    .replace('Control+', 'Ctrl+');
 }
 
 function isTyping(target: EventTarget | null): boolean {
@@ -15,13 +17,13 @@ function isTyping(target: EventTarget | null): boolean {
 
 /**
  * Binds keys such as "/", "Mod+1" or "Mod+Enter". A held key acts once, a bare key is left to a field that is
- * being typed in, and nothing acts behind a dialog.
+ * being typed in, and nothing acts behind a dialog unless `overDialogs` is set.
  */
-export function useShortcuts(actions: Record<string, () => void>): void {
+export function useShortcuts(actions: Record<string, () => void>, { overDialogs = false } = {}): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const modified = ON_MAC ? event.metaKey : event.ctrlKey;
-    if (event.repeat || event.altKey || event.defaultPrevented || document.querySelector('dialog[open]'))
-      return;
+    if (event.repeat || event.altKey || event.defaultPrevented) return;
+    if (!overDialogs && document.querySelector('dialog[open]')) return;
     if (!modified && (event.ctrlKey || event.metaKey || isTyping(event.target))) return;
     const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
     const action = actions[modified ? `Mod+${key}` : key];

@@ -2,17 +2,20 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { type ArcadeStandIn, startArcade } from '../stand-ins/arcade.ts';
 import { type App, startApp } from '../support/desktop.ts';
 import { button, inspect, SHOP, shows } from '../support/screens.ts';
 
 let app: App;
+let arcade: ArcadeStandIn;
 let page: Page;
 
 beforeAll(async () => {
-  app = await startApp(SHOP);
+  arcade = await startArcade();
+  app = await startApp({ ...SHOP, env: arcade.env });
   page = await app.open('cards');
 });
-afterAll(() => app?.close());
+afterAll(() => Promise.all([app?.close(), arcade?.close()]));
 afterEach(async () => {
   await app.invoke('halt');
   await app.invoke('resume');
@@ -32,6 +35,21 @@ const mail = (to: string, more = {}) =>
 const refund = (charge: string, amount: number, more = {}) =>
   app.call('finance', 'Stripe.CreateRefund', { charge, amount }, more);
 const waiting = async () => (await app.invoke('cards.list')).map(({ input }) => input.to ?? input.charge);
+
+/** Presses whichever Approve is there in the instant that `text` leaves the page, as a double click would. */
+async function clickOnceMore(text: string, firstClick: () => Promise<void>) {
+  await page.evaluate((leaving) => {
+    const watcher = new MutationObserver(() => {
+      if (document.body.textContent.includes(leaving)) return;
+      watcher.disconnect();
+      document.querySelector<HTMLElement>('.approve')!.click();
+    });
+    watcher.observe(document.body, { childList: true, subtree: true });
+  }, text);
+  await firstClick();
+  await page.getByText(text).first().waitFor({ state: 'detached' });
+  await armed();
+}
 
 test('a card shows the whole call, masks a credential until asked, and is denied with a note by keyboard', async () => {
   await shows(page, 'Nothing needs your signature');
@@ -58,7 +76,7 @@ test('a card shows the whole call, masks a credential until asked, and is denied
   });
 });
 
-test('a held key, a run of clicks and a withdrawn card each approve nothing that was not in view', async () => {
+test('a held key, a double click and a withdrawn card each approve nothing that was not in view', async () => {
   const calls = [];
   for (const name of ['one', 'two', 'three', 'four', 'five']) calls.push(await mail(`${name}@example.com`));
   const ids = (await app.invoke('cards.list')).map(({ id }) => id);
@@ -74,20 +92,7 @@ test('a held key, a run of clicks and a withdrawn card each approve nothing that
   await page.keyboard.up('Control');
   expect(await waiting()).toHaveLength(4);
 
-  // Clicks the moment that any card's button appears, as a hand in the middle of a double click would.
-  await page.evaluate(() => {
-    const click = () => document.querySelector<HTMLElement>('.approve')?.click();
-    const watcher = new MutationObserver(() => {
-      if (!document.querySelector('article')?.textContent.includes('three@')) return;
-      watcher.disconnect();
-      click();
-      click();
-    });
-    watcher.observe(document.body, { childList: true, subtree: true });
-    click();
-  });
-  await shows(card(), 'three@example.com');
-  await armed();
+  await clickOnceMore('two@example.com', () => button(card(), 'Approve').click());
   expect(await waiting()).toEqual(['three@example.com', 'four@example.com', 'five@example.com']);
 
   await app.invoke('cards.answer', { id: ids[2], approve: false });
@@ -118,11 +123,33 @@ test('money is shown against the limit, an exception is marked, and similar card
   await button(card(), 'Review 3 similar…').click();
   await refund('ch_late', 100);
   await inspect(page, 'cards-similar');
-  await button(dialog(), 'Approve 2 for $50.50').click();
+  // The dialog closes over the armed button of a card that was not ticked.
+  await armed();
+  await clickOnceMore('Review 3 similar cards', () => button(dialog(), 'Approve 2 for $50.50').click());
   expect([(await first.settled).state, (await second.settled).state]).toEqual(['approved', 'approved']);
   expect(await waiting()).toEqual(['ch_3', 'ch_late']);
   await button(card(), 'Approve over the limit').click();
   expect((await large.settled).state).toBe('approved');
+});
+
+test('a queued ship runs on approval, and one with no clear answer is marked as not run', async () => {
+  const input = { tool: 'Stripe.CreateRefund', input: { charge: 'ch_night', amount: 700 } };
+  const job = { id: 'job-1', name: 'nightly-refunds' };
+  expect((await app.call('finance', 'arcade_execute', input, { origin: 'cron', job })).code).toBe('queued');
+  await shows(card(), 'A cron job: nightly-refunds');
+  await inspect(page, 'cards-queued');
+  arcade.failNext({ status: 500 });
+  await button(card(), 'Approve and run').click();
+
+  await page.keyboard.press('Control+4');
+  await shows(page, '1 call may have run.');
+  await button(page, 'Review').click();
+  await shows(page, '$7.00 stays reserved');
+  await inspect(page, 'receipt-in-doubt');
+  await button(page, 'It did not run').click();
+  await button(dialog(), 'It did not run').click();
+  await shows(page, '$7.00, released');
+  expect(arcade.executions).toHaveLength(1);
 });
 
 test('a file write shows its diff, and a request waits for the founder', async () => {

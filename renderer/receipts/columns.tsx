@@ -1,0 +1,44 @@
+import type { Receipt } from '../../engine/receipts/receipt.ts';
+import { visible } from '../../engine/text/visible.ts';
+import { AgentText, DecisionTag, gistOf, shortTime, VerbTag, type Column } from '../ui/index.ts';
+import { amountOf } from './receipt-text.ts';
+
+const TIME: Column<Receipt> = {
+  header: 'Time',
+  width: '88px',
+  cell: ({ ts }) => <time className="muted">{shortTime(ts)}</time>,
+};
+const PROFILE: Column<Receipt> = { header: 'Profile', cell: ({ profile }) => profile && visible(profile) };
+const CALL: Column<Receipt> = {
+  header: 'Call',
+  width: '4fr',
+  cell: ({ tool, input = {}, call_id: callId, reason }) => (
+    <span className="muted">
+      <span className="receipt-tool">
+        <AgentText text={tool} code />
+      </span>
+      {!callId && reason ? visible(reason) : gistOf(Object.values(input))}
+    </span>
+  ),
+};
+const DECISION: Column<Receipt> = {
+  header: 'Decision',
+  width: '100px',
+  cell: (receipt) => <DecisionTag {...receipt} />,
+};
+
+/** Beside an open receipt. */
+export const NARROW = [TIME, CALL, DECISION];
+
+export const WIDE: Column<Receipt>[] = [
+  TIME,
+  PROFILE,
+  { header: 'Verb', width: '48px', cell: ({ verb }) => <VerbTag verb={verb} /> },
+  CALL,
+  {
+    header: 'Work order',
+    cell: ({ work_order: order }) => order && <span className="muted">{visible(order)}</span>,
+  },
+  { header: 'Amount', width: '76px', align: 'end', cell: amountOf },
+  DECISION,
+];

@@ -98,6 +98,7 @@ describe("a spec's own rules", () => {
       'hands Slack.SendMessage to every role that has gmail',
     ],
     [`${money}exits: [Stripe.CreateRefund]`, 'Its other rule never applies'],
+    ['rules: [{tool: terminal, verb: look, toolkit: gmail}]', 'makes terminal a look, which needs no card'],
     [money, 'Stripe.CreateRefund states no unit'],
     ['money: [{tool: Stripe.CreateRefnd, amount: a}]', 'Did you mean "Stripe.CreateRefund"?'],
     ['', 'The limits count nothing'],

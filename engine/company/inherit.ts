@@ -1,5 +1,5 @@
 // What a company's first policy takes over from the policy that it replaces.
-import { isObject, type Json, type JsonObject } from '../json.ts';
+import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
 import { hasWildcard } from '../policy/glob.ts';
 import type { HandEdit } from './hand-edits.ts';
 import { parsePolicyData, renderPolicy } from './policy-text.ts';
@@ -12,8 +12,10 @@ const toolkitOf = ({ toolkit }: JsonObject): string => String(toolkit).toLowerCa
 
 /** A host tool that no rule names passes freely, so dropping its rules would loosen the policy. */
 function inheritHostRules(old: JsonObject, next: JsonObject, mainRole: string | undefined): HandEdit[] {
-  const named = new Set(objectsIn(next.rules).map(({ tool }) => tool));
-  const all = objectsIn(old.rules).filter(({ tool }) => !String(tool).includes('.') && !named.has(tool));
+  const present = new Set(objectsIn(next.rules).map(canonicalJson));
+  const all = objectsIn(old.rules).filter(
+    (rule) => !String(rule.tool).includes('.') && !present.has(canonicalJson(rule)),
+  );
   const governed = new Set(all.filter(({ toolkit }) => toolkit).map(({ tool }) => String(tool)));
   // A pattern that starts with a wildcard would also decide the company's Arcade tools.
   const isKept = (tool: string): boolean => governed.has(tool) && !hasWildcard(tool.slice(0, 1));

@@ -80,7 +80,8 @@ function* aboutRules(spec: Spec, catalog: Catalog | undefined): Generator<string
     const others = loosened.length > 1 ? ` and ${plural(loosened.length - 1, 'other tool')}` : '';
     if (loosened.length > 0)
       yield `A rule makes ${loosened[0]}${others} a ${rule.verb}${rule.input ? ' for some inputs' : ''}, which is looser than the catalog and needs no card.`;
-    else if (!catalog) yield `A rule makes ${rule.tool} a ${rule.verb}, which needs no card.`;
+    else if (!catalog || !rule.tool.includes('.'))
+      yield `A rule makes ${rule.tool} a ${rule.verb}, which needs no card.`;
   }
 }
 

@@ -101,7 +101,7 @@ async function found(shell: Shell, source: string, flags: Flags): Promise<void> 
   const company = await shell.invoke('company.found', { ...input, reviewed });
   show(shell, flags, company, () => [
     `${company.name} is founded, at ${company.setting}. Next:`,
-    ...numbered(company.next),
+    ...numbered(company.next.map(({ text, commands }) => [text, ...commands].join('\n'))),
   ]);
 }
 

@@ -50,18 +50,13 @@ export function companyCommands(core: Core) {
       access: 'read',
       input: z.object({}),
       run() {
-        const [company, attempt] = [companyInForce(core), latestAttempt(core).get()];
+        const [company, attempt] = [companyInForce(core), runner.attempt];
         return {
           company: company && {
             ...viewOf(specOf(company), company.setting, core.policy.current),
             source: CURRENT,
           },
-          attempt: attempt && {
-            name: attempt.name,
-            steps: attempt.steps,
-            running: runner.isRunning,
-            source: UNFINISHED,
-          },
+          attempt: attempt && { ...attempt, source: UNFINISHED },
           settings: SETTINGS.map((each) => ({ setting: each, summary: SETTING_SUMMARIES[each] })),
         };
       },
@@ -72,6 +67,14 @@ export function companyCommands(core: Core) {
       input: z.object({ source: z.string() }),
       run({ source }) {
         drafts(core).delete(source);
+        core.events.changed('company');
+      },
+    }),
+    'company.dismissAttempt': command({
+      access: 'founder',
+      input: z.object({}),
+      run() {
+        latestAttempt(core).clear();
         core.events.changed('company');
       },
     }),

@@ -46,6 +46,17 @@ function* surroundings(core: Core, spec: Spec, next: Policy): Generator<string> 
     yield `These profiles will have no role, and so no Arcade tools: ${dropped.join(', ')}.`;
   if (existsSync(root) && !valueAt(readConfig(profileAt(root, MAIN_PROFILE)), ['model']))
     yield 'Your main Hermes profile has no model to pass on. Choose one with `hermes model`, then found again.';
+  const ownToolkits = new Set(spec.rules.map(({ toolkit }) => toolkit));
+  const hostRules = next.rules.filter(
+    ({ tool, toolkit }) => toolkit && !tool.includes('.') && !ownToolkits.has(toolkit),
+  );
+  for (const toolkit of new Set(hostRules.map((rule) => rule.toolkit))) {
+    const barred = [...next.roles.values()].filter(
+      ({ grants }) => !grants.some((grant) => [toolkit, '*'].includes(grant.toolkit)),
+    );
+    if (barred.length > 0)
+      yield `Your policy governs ${toolkit}, and will deny it to ${barred.map(({ name }) => name).join(', ')}. Grant it on the Policy screen if they need it.`;
+  }
   yield* leftoverJobs(core, spec);
 }
 
@@ -100,8 +111,16 @@ export class FoundingRunner {
     this.#core = core;
   }
 
-  get isRunning(): boolean {
-    return this.#isRunning;
+  /** The founding that is under way, or that stopped partway. */
+  get attempt(): { name: string; steps: StepReport[]; running: boolean } | undefined {
+    const attempt = latestAttempt(this.#core).get();
+    const running = this.#isRunning;
+    const steps = attempt?.steps.map((step): StepReport =>
+      step.state === 'running' && !running
+        ? { ...step, state: 'failed', error: 'Countersign was closed.' }
+        : step,
+    );
+    return attempt && steps && { name: attempt.name, steps, running };
   }
 
   checkReady({ change, obstacle }: Founding, reviewed?: string): void {

@@ -23,22 +23,28 @@ export interface CompanyView {
   }[];
   tasks: { id: string; title: string; body: string; role: string; every?: string }[];
   /** What is left for the founder once it is founded. */
-  next: string[];
+  next: { text: string; commands: string[] }[];
 }
 
-function nextSteps(spec: Spec): string[] {
+function nextSteps(spec: Spec): CompanyView['next'] {
   const scheduled = new Set(spec.tasks.filter(({ recurs }) => recurs).map(({ role }) => role.profile));
   scheduled.delete(MAIN_PROFILE);
-  const gateways = [...scheduled].map((profile) => `hermes -p ${profile} gateway run`);
-  return [
-    ...(appsUsedBy(spec).length > 0
-      ? ['Sign each role in to its apps, on the Roles screen or with: countersign connect']
-      : []),
-    `Start or restart Hermes's gateway, which hands out the tasks on the board ${spec.slug}: hermes gateway run`,
-    ...(gateways.length > 0
-      ? [`A role's schedule runs only while its own gateway does:\n${gateways.join('\n')}`]
-      : []),
+  const steps = [
+    {
+      text: 'Sign each role in to its apps.',
+      commands: appsUsedBy(spec).length > 0 ? ['countersign connect'] : [],
+    },
+    {
+      text: "Start or restart Hermes's gateway, which hands out the board's tasks.",
+      commands: ['hermes gateway run'],
+    },
+    {
+      text: "A role's schedule runs only while its own gateway does.",
+      commands: [...scheduled].map((profile) => `hermes -p ${profile} gateway run`),
+    },
+    { text: 'Follow the work on the board.', commands: [`hermes kanban --board ${spec.slug} list`] },
   ];
+  return steps.filter(({ commands }) => commands.length > 0);
 }
 
 /** Grants and limits are read from the policy, so that hand edits show. */

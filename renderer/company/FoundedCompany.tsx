@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { visible } from '../../engine/text/visible.ts';
 import {
   Button,
+  CodeBlock,
   ErrorNotice,
   invoke,
   Loaded,
@@ -11,6 +12,7 @@ import {
   Panel,
   PolicyChange,
   Row,
+  Stack,
   useAction,
   useCommand,
   Warnings,
@@ -19,7 +21,7 @@ import { Dial } from './Dial.tsx';
 import { HandEdits } from './HandEdits.tsx';
 import { GALLERY, show, showPlan } from './routes.ts';
 import { Staff } from './Staff.tsx';
-import { Steps, UnfinishedFounding } from './Steps.tsx';
+import { UnfinishedFounding } from './Steps.tsx';
 import type { Company, Setting, Status } from './types.ts';
 
 function Move({ setting, isInForce }: { setting: Setting; isInForce: boolean }): ReactNode {
@@ -84,7 +86,17 @@ export function FoundedCompany(props: { company: Company; status: Status; id?: s
         title="Put it to work"
         actions={<Button onClick={() => navigate({ screen: 'floor' })}>Watch the Floor</Button>}
       >
-        <Steps steps={company.next.map((title) => ({ title, state: 'waiting' }))} />
+        <ol className="company-steps">
+          {company.next.map(({ text, commands }, index) => (
+            <li key={text}>
+              <span className="company-mark">{index + 1}</span>
+              <Stack gap={1}>
+                {text}
+                <CodeBlock text={commands.join('\n')} />
+              </Stack>
+            </li>
+          ))}
+        </ol>
       </Panel>
     </Page>
   );

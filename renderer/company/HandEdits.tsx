@@ -36,7 +36,7 @@ export function HandEdits({ edits }: Pick<Change, 'edits'>): ReactNode {
       {kept.length > 0 && (
         <Notice tone="good">
           <details className="company-kept">
-            <summary>Keeps {plural(kept.length, 'thing')} that you set in the present policy</summary>
+            <summary>Keeps {plural(kept.length, 'edit')} of yours</summary>
             <EditList edits={kept} />
           </details>
         </Notice>

@@ -78,6 +78,7 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
 
   const plan = query.data?.plan;
   const stopped = status.attempt?.name === plan?.company.name ? status.attempt : undefined;
+  const isShownBelow = stopped?.steps.some(({ error }) => error && found.error?.includes(error));
   const text = edited ?? query.data?.spec;
   return (
     <Page
@@ -105,15 +106,14 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
         </>
       }
     >
-      {stopped ? (
+      {!isShownBelow && <ErrorNotice error={found.error} />}
+      {stopped && (
         <Panel
           title="The last attempt stopped here"
-          description="The policy has not changed. Finishing repeats nothing that is done."
+          description="The policy has not changed. Finishing adds nothing twice."
         >
           <Steps steps={stopped.steps} />
         </Panel>
-      ) : (
-        <ErrorNotice error={found.error} />
       )}
       {isEditing && text !== undefined && (
         <TextArea

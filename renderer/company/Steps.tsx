@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AgentText, Button, Icon, Notice, type IconName } from '../ui/index.ts';
+import { AgentText, Button, Icon, invoke, Notice, useAction, type IconName } from '../ui/index.ts';
 import { showPlan } from './routes.ts';
 import type { Status, Step } from './types.ts';
 
@@ -27,6 +27,7 @@ export function Steps({ steps }: { steps: Step[] }): ReactNode {
 }
 
 export function UnfinishedFounding({ attempt }: { attempt: Status['attempt'] }): ReactNode {
+  const dismiss = useAction(() => invoke('company.dismissAttempt', {}));
   if (!attempt) return null;
   const { name, running, steps } = attempt;
   return (
@@ -34,7 +35,14 @@ export function UnfinishedFounding({ attempt }: { attempt: Status['attempt'] }):
       tone={running ? 'accent' : 'warning'}
       title={<AgentText text={running ? `Founding ${name}…` : `Founding ${name} stopped partway`} />}
       actions={
-        <Button onClick={() => showPlan(attempt.source)}>{running ? 'Watch' : 'See what remains'}</Button>
+        <>
+          {!running && (
+            <Button variant="quiet" onClick={() => dismiss.run()}>
+              Dismiss
+            </Button>
+          )}
+          <Button onClick={() => showPlan(attempt.source)}>{running ? 'Watch' : 'See what remains'}</Button>
+        </>
       }
     >
       {steps.filter(({ state }) => state === 'done').length} of {steps.length} steps are done. The policy has

@@ -1,8 +1,10 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { readCronJobs } from '../../main/hermes/cron.ts';
 import { listProfiles } from '../../main/hermes/home.ts';
+import { bundledPath } from '../../main/service/places.ts';
 import { defineTool } from '../stand-ins/arcade-tools.ts';
 import { startArcade, type ArcadeStandIn } from '../stand-ins/arcade.ts';
 import { jsonLines, parseLines, runCli } from '../support/cli.ts';
@@ -144,6 +146,57 @@ describe('a template founded in a real Hermes home', () => {
     await page.getByRole('button', { name: 'Move to founder' }).press('Enter');
     await expect.poll(policyText).toContain('setting: founder');
     expect(app.pageErrors).toEqual([]);
+  });
+
+  test('`found FILE` waits for a card, then adds only what is new in the spec', async () => {
+    const changed = `${templateText('shirt-shop').replace('daily 9:00', '2h')}  - { title: --help wanted, body: -p }\n`;
+    const founding = app.cli('found', join(scratch({ 'shop.yaml': changed }), 'shop.yaml'));
+    await expect
+      .poll(() => app.invoke('cards.list'))
+      .toMatchObject([{ title: 'Found Shirt Shop at founder' }]);
+    const [{ id }] = await app.invoke('cards.list');
+    await app.invoke('cards.answer', { id, approve: true });
+    expect(await founding).toMatch(
+      /Update "shirt-shop: Answer customers"[^]*Shirt Shop is founded, at founder/,
+    );
+    expect(
+      listProfiles(hermes.root)
+        .flatMap(readCronJobs)
+        .map(({ schedule }) => schedule),
+    ).toEqual(['0 8 * * 1', 'every 120m']);
+    expect((await tasks()).map(({ title }) => title).sort()).toEqual([
+      '--help wanted',
+      'Find where our buyers gather',
+    ]);
+  });
+
+  test("an agent drafts the skill's example, and the founder can edit it beside its plan", async () => {
+    const skill = readFileSync(bundledPath('plugin/skills/found-a-company/SKILL.md'), 'utf8');
+    const spec = parse(/```yaml\n([^`]*)```/.exec(skill)![1]!.replaceAll('GoogleDocs', 'GoogleSheets'));
+    const { told } = await hermes.chat([
+      call('skill_view', { name: 'countersign:found-a-company' }),
+      call('arcade_draft_company', { spec }),
+    ]);
+    expect(told).toEqual([
+      expect.stringContaining('You research and draft'),
+      expect.stringContaining('Nothing has started'),
+    ]);
+
+    const page = await app.open('company', 'templates');
+    await page.getByRole('button', { name: 'See the plan for Night Owl Letters' }).waitFor();
+    await shot('drafts');
+    await page.getByRole('button', { name: 'See the plan for Night Owl Letters' }).click();
+    await page.getByText('This replaces the company shirt-shop').waitFor();
+    await page.getByRole('button', { name: 'Edit the spec' }).click();
+    await shot('edit');
+    await page.getByLabel('Company spec').fill('name: Owls\nroles:\n  editor: {apps: [Gmial]}');
+    await page
+      .getByRole('alert')
+      .getByText(/:3: .*Did you mean "Gmail"/)
+      .waitFor();
+    await shot('mistake');
+    expect(await page.getByRole('button', { name: 'Found this company' }).isDisabled()).toBe(true);
+    expect(await axeViolations(page)).toEqual([]);
   });
 });
 

@@ -44,7 +44,8 @@ export class Desktop {
 
   constructor(parts: DesktopParts) {
     const { service, notifier, env, demo } = (this.#parts = parts);
-    this.#overview = { isDemo: demo !== undefined, halted: false, cards: [], roles: [], unreadDrift: 0 };
+    const isDemo = demo !== undefined;
+    this.#overview = { isDemo, halted: false, cards: [], roles: [], unreadDrift: 0 };
     const actions: TrayActions = {
       halt: () => this.#attempt('Agents were not halted', service.invoke('halt', {})),
       resume: () => this.#attempt('Agents were not resumed', service.invoke('resume', {})),
@@ -57,13 +58,14 @@ export class Desktop {
       quit: () => void this.#askToQuit(),
     };
     this.#windows = new Windows({
-      title: demo ? 'Countersign demo' : 'Countersign',
+      isDemo,
       mainClosed: () => demo && app.quit(),
       keepsCrashing: () =>
         this.#tell('The window keeps crashing', 'The gate still runs, and cards still wait.'),
     });
     this.#announcer = new Announcer(notifier, {
       clock: systemClock,
+      isDemo,
       answer: (id, approve) =>
         this.#attempt(
           'That was not answered',

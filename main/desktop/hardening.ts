@@ -1,7 +1,7 @@
 // The page is served from the app's own files, and can reach nothing but the IPC contract.
 import { readFile } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
-import { app, protocol, session } from 'electron';
+import { app, protocol, type Session, session } from 'electron';
 import { bundledPath } from '../service/places.ts';
 
 const SCHEME = 'countersign';
@@ -59,17 +59,18 @@ export function hardenApp(): void {
   });
 }
 
-/** Must run before a window opens. It waits until then because a session costs memory. */
-export function hardenSession(): void {
-  if (protocol.isProtocolHandled(SCHEME)) return;
-  protocol.handle(SCHEME, serve);
-  const { defaultSession } = session;
-  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
-  defaultSession.setPermissionCheckHandler(() => false);
+/** The session of every window. A demo's stays in memory, since Chromium would write after its folder is removed. */
+export function hardenedSession(isDemo: boolean): Session {
+  const own = session.fromPartition(isDemo ? 'demo' : 'persist:window', { cache: false });
+  if (own.protocol.isProtocolHandled(SCHEME)) return own;
+  own.protocol.handle(SCHEME, serve);
+  own.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+  own.setPermissionCheckHandler(() => false);
   // The spelling checker would download dictionaries.
-  defaultSession.setSpellCheckerEnabled(false);
-  defaultSession.on('will-download', (event) => event.preventDefault());
-  defaultSession.webRequest.onBeforeRequest(({ url }, answer) =>
+  own.setSpellCheckerEnabled(false);
+  own.on('will-download', (event) => event.preventDefault());
+  own.webRequest.onBeforeRequest(({ url }, answer) =>
     answer({ cancel: ![`${ORIGIN}/`, 'devtools://'].some((start) => url.startsWith(start)) }),
   );
+  return own;
 }

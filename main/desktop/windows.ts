@@ -3,7 +3,7 @@ import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, 
 import type { Route } from '../service/events.ts';
 import { bundledPath } from '../service/places.ts';
 import { CHANNELS, type WindowEvent } from './contract.ts';
-import { hardenSession, PAGE } from './hardening.ts';
+import { hardenedSession, PAGE } from './hardening.ts';
 import { iconPath } from './icons.ts';
 
 const CARD_WINDOW = { width: 460, height: 640 };
@@ -14,7 +14,7 @@ const BATCH_MILLISECONDS = 25;
 const CRASH_LOOP_MILLISECONDS = 10_000;
 
 interface WindowHooks {
-  title: string;
+  isDemo: boolean;
   mainClosed(): void;
   keepsCrashing(): void;
 }
@@ -27,6 +27,10 @@ export class Windows {
 
   constructor(hooks: WindowHooks) {
     this.#hooks = hooks;
+  }
+
+  get #title(): string {
+    return this.#hooks.isDemo ? 'Countersign demo' : 'Countersign';
   }
 
   get #all(): BrowserWindow[] {
@@ -59,7 +63,7 @@ export class Windows {
       ...CARD_WINDOW,
       x: x + width - CARD_WINDOW.width - CARD_WINDOW_MARGIN,
       y: y + CARD_WINDOW_MARGIN,
-      title: `${this.#hooks.title}: waiting for you`,
+      title: `${this.#title}: waiting for you`,
       alwaysOnTop: true,
       minimizable: false,
       maximizable: false,
@@ -104,9 +108,8 @@ export class Windows {
   }
 
   #create(place: string, options: BrowserWindowConstructorOptions): BrowserWindow {
-    hardenSession();
     const window = new BrowserWindow({
-      title: this.#hooks.title,
+      title: this.#title,
       icon: iconPath('window'),
       show: false,
       autoHideMenuBar: true,
@@ -114,6 +117,7 @@ export class Windows {
       ...options,
       webPreferences: {
         preload: bundledPath('dist', 'preload', 'index.cjs'),
+        session: hardenedSession(this.#hooks.isDemo),
         sandbox: true,
         contextIsolation: true,
         nodeIntegration: false,

@@ -52,7 +52,7 @@ test('a fresh data folder opens on Setup, which starts the demo beside the real 
   const page = await app.mainWindow();
   expect(page.url()).toMatch(/#setup/);
   await page.evaluate(() => window.countersign.desktop('startDemo', {}));
-  await app.press('Approve', 'It ships today.');
+  expect((await app.press('Approve', 'It ships today.')).title).toMatch(/^Demo: /);
   await app.press('Deny', '$380.00');
   await expect.poll(app.notifications).toEqual([]);
 
@@ -65,5 +65,8 @@ test('a fresh data folder opens on Setup, which starts the demo beside the real 
   const { run } = app.desktop;
   const window = await run('xdotool', 'search', '--onlyvisible', '--name', '^Countersign demo$');
   await run('xdotool', 'windowactivate', '--sync', window, 'key', 'ctrl+w');
-  await expect.poll(demoFolders).toEqual([]);
+  const demoRuns = () =>
+    app.electron.evaluate(() => process.getActiveResourcesInfo().includes('ProcessWrap'));
+  await expect.poll(demoRuns).toBe(false);
+  expect(demoFolders()).toEqual([]);
 });

@@ -140,7 +140,10 @@ export async function startDesktopSession() {
     return details.filter((text) => /IsViewable[^]*_MENU/.test(text)).length;
   }
   const menusOpen = (count: number) =>
-    until(async () => assert.equal(await openMenus(), count, 'Wrong number of open tray menus.'), 10_000);
+    until(
+      async () => assert.equal(await openMenus(), count, 'Wrong number of open tray menus.'),
+      count > 0 ? 3000 : undefined,
+    );
   const openTrayMenu = () =>
     until(async () => {
       while ((await openMenus()) > 0) await run('xdotool', 'key', 'Escape');

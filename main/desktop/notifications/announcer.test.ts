@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { exampleCard } from '../../../test/support/desktop-cards.ts';
@@ -21,10 +22,12 @@ function setUp(ability: Notifier['ability'] = 'buttons') {
       };
     },
     onReset: (listener: () => void) => void (world.reset = listener),
+    wake: async () => {},
     close: async () => {},
   };
   const announcer = new Announcer(notifier, {
     clock,
+    isDemo: false,
     answer: (...answer) => world.answers.push(answer),
     open: (route) => world.opened.push(route),
     showCardWindow: () => (world.cardWindow = true),
@@ -33,6 +36,7 @@ function setUp(ability: Notifier['ability'] = 'buttons') {
   return {
     announcer,
     clock,
+    notifier,
     world,
     onScreen,
     raise: (...ids: string[]) => ids.forEach((id) => announcer.raised(exampleCard({ id, title: id }))),
@@ -91,12 +95,23 @@ test('a second burst is announced although the first summary was dismissed', () 
   expect(titles()).toEqual(['8 cards are waiting']);
 });
 
-test.each(['plain', 'none'] as const)('with %s notifications, the card window stands in', (ability) => {
+test.each(['plain', 'none'] as const)('with %s notifications, the card window stands in', async (ability) => {
   const { announcer, raise, titles, world } = setUp(ability);
   raise('a');
-  expect([titles(), world.cardWindow]).toEqual([[], true]);
+  await expect.poll(() => [titles(), world.cardWindow]).toEqual([[], true]);
   announcer.settled('a');
   expect(world.cardWindow).toBe(false);
+});
+
+test('a server that stopped when idle is woken for a card', async () => {
+  const { notifier, raise, titles, world } = setUp('none');
+  notifier.wake = async () => {
+    notifier.ability = 'buttons';
+    world.reset();
+  };
+  raise('a');
+  await setImmediate();
+  expect([titles(), world.cardWindow]).toEqual([['a'], false]);
 });
 
 test('a notification that fails brings up the card window', () => {
@@ -115,9 +130,9 @@ test('a new server is told of the cards that still wait', () => {
   expect(titles()).toEqual(['b']);
 });
 
-test('notices lead to their screen and do not pile up', () => {
+test('notices lead to their screen and do not pile up', async () => {
   const { announcer, titles, onScreen, world } = setUp();
-  for (const title of 'abcde') void announcer.notice(title, '', { screen: 'drift', id: title });
+  for (const title of 'abcde') await announcer.notice(title, '', { screen: 'drift', id: title });
   expect(titles()).toEqual([...'cde']);
   [...onScreen][0]!.reactions.pressed('open');
   expect(world.opened).toEqual([{ screen: 'drift', id: 'c' }]);

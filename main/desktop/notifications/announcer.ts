@@ -4,7 +4,7 @@ import type { Clock } from '../../../engine/ports.ts';
 import { clip, visible, visibleLines } from '../../../engine/text/visible.ts';
 import type { Route } from '../../service/events.ts';
 import { cardMessage, summaryMessage } from './card-message.ts';
-import type { Notifier, Press, Shown } from './notifier.ts';
+import type { Message, Notifier, Press, Reactions, Shown } from './notifier.ts';
 
 /** More notifications than this at once become one summary. */
 const MOST_AT_ONCE = 3;
@@ -14,6 +14,7 @@ const SUMMARY_DELAY_MILLISECONDS = 200;
 
 export interface AnnouncerPorts {
   clock: Clock;
+  isDemo: boolean;
   answer(id: string, approve: boolean): void;
   open(route: Route): void;
   showCardWindow(): void;
@@ -44,7 +45,9 @@ export class Announcer {
   raised(card: Card): void {
     if (this.#waiting.has(card.id)) return;
     this.#waiting.set(card.id, card);
-    this.#announce(card);
+    if (this.#notifier.ability !== 'none') return this.#announce(card);
+    // A server that wakes resets the notifier, which announces the card.
+    void this.#notifier.wake().then(() => this.#notifier.ability === 'none' && this.#fallBack());
   }
 
   settled(id: string): void {
@@ -56,8 +59,9 @@ export class Announcer {
   }
 
   /** News that needs no answer. Resolves to whether it was shown. */
-  notice(title: string, body: string, route: Route): Promise<boolean> {
-    const shown = this.#notifier.show(
+  async notice(title: string, body: string, route: Route): Promise<boolean> {
+    await this.#notifier.wake();
+    const shown = this.#show(
       { title: clip(visible(title), 90), body: clip(visibleLines(body), 400), buttons: [] },
       { pressed: () => this.#ports.open(route), failed: () => undefined },
     );
@@ -81,13 +85,21 @@ export class Announcer {
     this.#lastSummarisedAt = -Infinity;
   }
 
+  #labelled(message: Message): Message {
+    return this.#ports.isDemo ? { ...message, title: `Demo: ${message.title}` } : message;
+  }
+
+  #show(message: Message, reactions: Reactions): Shown {
+    return this.#notifier.show(this.#labelled(message), reactions);
+  }
+
   #announce(card: Card): void {
     if (this.#notifier.ability !== 'buttons') return this.#ports.showCardWindow();
     const inBurst = Math.abs(this.#ports.clock.now() - this.#lastSummarisedAt) < BURST_MILLISECONDS;
     if (this.#singles.size >= MOST_AT_ONCE || (inBurst && this.#summarised.size > 0)) {
       return this.#summarise(card);
     }
-    const shown = this.#notifier.show(cardMessage(card, this.#notifier.room), {
+    const shown = this.#show(cardMessage(card, this.#notifier.room), {
       pressed: (press) => this.#pressed(card, press),
       failed: () => this.#fallBack(),
     });
@@ -129,8 +141,8 @@ export class Announcer {
     this.#cancelRedraw = undefined;
     this.#hasNews = false;
     if (cards.length === 0) return;
-    if (this.#summary) return this.#summary.reword(summaryMessage(cards));
-    this.#summary = this.#notifier.show(summaryMessage(cards), {
+    if (this.#summary) return this.#summary.reword(this.#labelled(summaryMessage(cards)));
+    this.#summary = this.#show(summaryMessage(cards), {
       pressed: () => this.#ports.open({ screen: 'cards' }),
       failed: () => this.#fallBack(),
     });

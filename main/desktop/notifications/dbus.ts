@@ -1,5 +1,6 @@
 // Notifications on Linux, straight over D-Bus: Electron's own have no buttons there before version 44.8.
 import { type Message as BusMessage, type MessageBus, messageType, sessionBus } from 'dbus-native';
+import { messageOf } from '../../../engine/errors.ts';
 import type { Message, Notifier, Press, Reactions, Room, Shown } from './notifier.ts';
 
 const BUS = 'org.freedesktop.DBus';
@@ -72,13 +73,27 @@ export class DbusNotifier implements Notifier {
     try {
       const bus = (this.#bus = sessionBus({ busAddress, timeout: REPLY_MILLISECONDS }));
       bus.connection.on('message', (message) => this.#hear(message));
-      for (const ending of ['error', 'close']) bus.connection.on(ending, () => this.#adopt(undefined));
+      for (const ending of ['error', 'close']) {
+        bus.connection.on(ending, () => {
+          this.#bus = undefined;
+          this.#adopt(undefined);
+        });
+      }
       await bus.addMatch(`type='signal',sender='${BUS}',member='NameOwnerChanged',arg0='${SERVICE}'`);
       await bus.addMatch(`type='signal',sender='${SERVICE}',interface='${SERVICE}'`);
-      // Any call starts a server that is installed but not yet running.
+    } catch (error) {
+      console.error(`There are no notifications, so cards will open a window. ${messageOf(error)}`);
+    }
+    await this.wake();
+  }
+
+  async wake(): Promise<void> {
+    if (this.#server || !this.#bus) return;
+    try {
+      // The bus starts the server in order to deliver any call.
       await this.#call(SERVICE, 'GetCapabilities');
-      const owner = await bus.invokeDbus<string>({ member: 'GetNameOwner', signature: 's', body: [SERVICE] });
-      await this.#ownerChanged(owner);
+      const ask = { member: 'GetNameOwner', signature: 's', body: [SERVICE] };
+      await this.#ownerChanged(await this.#bus.invokeDbus<string>(ask));
     } catch {
       // A server that starts later is noticed by its name.
     }

@@ -48,9 +48,9 @@ export class NativeNotifier implements Notifier {
     };
   }
 
-  onReset(): void {
-    // The system's own server does not come and go.
-  }
+  // The system's own server does not come and go.
+  async wake(): Promise<void> {}
+  onReset(): void {}
 
   async close(): Promise<void> {
     this.#kept.clear();

@@ -40,6 +40,8 @@ export interface Shown {
 export interface Notifier {
   readonly ability: 'buttons' | 'plain' | 'none';
   readonly room: Room;
+  /** Starts a server that is installed but not running, as some stop when idle. Never rejects. */
+  wake(): Promise<void>;
   show(message: Message, reactions: Reactions): Shown;
   /** The server came, went or was replaced, and whatever it showed is gone. */
   onReset(listener: () => void): void;

@@ -29,6 +29,21 @@ test.each([
   expect(unanalysable).toBeUndefined();
 });
 
+test('reads an unknown tool by its keys, and leaves alone what is no path', () => {
+  const { effects, short } = evaluator();
+  const touched = (tool: string, input: JsonObject) =>
+    effects(tool, input)
+      .files.filter(({ guessed }) => !guessed)
+      .map(({ access, path }) => `${access} ${short(path)}`);
+  expect(touched('files__move_file', { source: 'src', destination: 'old/src' })).toEqual([
+    'delete src',
+    'create old/src',
+  ]);
+  expect(touched('mcp__docs__get', { options: { filePath: 'a.md' } })).toEqual(['read a.md']);
+  expect(touched('mcp__travel__book', { destination: 'Lisbon' })).toEqual([]);
+  expect(touched('kanban_complete', { metadata: { changed_files: ['a.md'] } })).toEqual([]);
+});
+
 test('gives one spelling to a host', () => {
   const { contacts } = evaluator().effects('web_extract', {
     urls: ['HTTPS://Bücher.Test.:443/a/../b?z=1&a=2', 'http://0xc0.0.513:81'],
@@ -114,7 +129,7 @@ const PIECES = [
   ...' ;|&<>(){}[]*?~,/\\"\'`#!@\n\0\ud800',
 ];
 
-test('generated input never throws, and a shape can always be stored', () => {
+test('generated input never throws, and a shape can always be stored', async () => {
   const { shape } = job(['a.md', 'src/b.py'], { links: { up: '..', loop: 'loop' } });
   const text = fc.oneof(
     fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 30, size: 'max' }),
@@ -142,7 +157,7 @@ test('generated input never throws, and a shape can always be stored', () => {
     'operations',
     'name',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       tool,
       text,

@@ -130,6 +130,7 @@ function skill(intent: Intent): Reducer {
 const ADDRESS_KEY = /(?:^|_)(?:urls?|uris?|endpoints?|href|links?|webhook)$/;
 const PATH_KEY =
   /(?:^|_)(?:paths?|files?|file_?names?|filepath|dirs?|directory|folder|cwd|workdir|src|source|dest|destination|attachments?)$/;
+const MAY_BE_NO_PATH = /(?:src|source|dest|destination|folder)$/;
 const TARGET_KEY = /(?:^|_)(?:dest|destination|output|out|save|target)(?:_|$)/;
 
 const ONLY_LOOKS = /(?:^|_)(?:read|get|view|show|search|grep|analy[sz]e|attach)(?:_|$)/;
@@ -167,6 +168,10 @@ function byKeys(input: JsonObject, recorder: Recorder, tool: string): void {
       recorder.contact(method, value.trim(), folder);
     else if (PATH_KEY.test(key) && value.length <= LIMITS.pathLength && !value.includes('\n')) {
       const intent = intentOf(tool, key);
+      // A destination may as well be a city or an account.
+      const isDoubtful =
+        MAY_BE_NO_PATH.test(key) && !/[/.~]/.test(value) && !recorder.locate(value, folder).kind;
+      if (isDoubtful) return recorder.guessing(() => touch(recorder, intent, value));
       touch(
         recorder,
         intent,
@@ -182,7 +187,8 @@ function byKeys(input: JsonObject, recorder: Recorder, tool: string): void {
   visit(input, '', 0);
 }
 
-const nothing: Reducer = () => undefined;
+/** A dotted tool runs on a server, so its paths say nothing about this disk. The others only take notes or text. */
+const TOUCHES_NOTHING = /\.|^(?:web_search|delegate_task|memory|todo|kanban_(?!attach)\w+)$/;
 
 const REDUCERS = new Map<string, Reducer>(
   Object.entries({
@@ -204,20 +210,16 @@ const REDUCERS = new Map<string, Reducer>(
     },
     skill_view: skill('read'),
     skill_manage: skill('write'),
-    web_search: nothing,
-    delegate_task: nothing,
-    memory: nothing,
-    todo: nothing,
   } satisfies Record<string, Reducer>),
 );
 
-/** Never throws for any input. A dotted tool runs on a server, so its paths say nothing about this disk. */
+/** Never throws for any input. */
 export function effectsOf(tool: string, input: JsonObject, surroundings: Surroundings): Effects {
   const recorder = new Recorder(surroundings);
   const { effects } = recorder;
   const name = hostToolName(tool);
   try {
-    if (!name.includes('.')) (REDUCERS.get(name) ?? byKeys)(input, recorder, name);
+    if (!TOUCHES_NOTHING.test(name)) (REDUCERS.get(name) ?? byKeys)(input, recorder, name);
   } catch (error) {
     // A RangeError is the stack or an argument list giving out before one of our own limits.
     if (!(error instanceof OverLimit || error instanceof RangeError)) throw error;

@@ -194,5 +194,5 @@ export function check(compiled: CompiledMandate, shape: Shape, run: RunState): V
     const needed = budgetNeeded(run, charged);
     if (needed > mandate.maxWritesPerRun) violations.push(budgetViolation(mandate.maxWritesPerRun, needed));
   }
-  return [...new Map(violations.map((found) => [found.message, found])).values()];
+  return [...new Map(violations.map((found) => [found.subject + found.message, found])).values()];
 }

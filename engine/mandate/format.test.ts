@@ -136,8 +136,8 @@ test.each([
   expect(`${problem?.message} ${problem?.suggestion}`).toMatch(message);
 });
 
-test('a damaged file is read or reported, never thrown', () => {
-  fc.assert(
+test('a damaged file is read or reported, never thrown', async () => {
+  await fc.assert(
     fc.property(
       fc.nat(IMPORTED.length),
       fc.nat(20),
@@ -150,10 +150,10 @@ test('a damaged file is read or reported, never thrown', () => {
   );
 });
 
-test('globs agree with the regular expressions that they stand for', () => {
+test('globs agree with the regular expressions that they stand for', async () => {
   const MEANINGS = { '*': '[^/]*', '**/': '(?:.*/)?', '**': '.*', '?': '[^/]' };
   const made = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 7 });
-  fc.assert(
+  await fc.assert(
     fc.property(made('a', 'b', '/', '*', '?'), made('a', 'b', '/'), (pattern, text) => {
       const reference = new RegExp(`^${pattern.replace(/\*\*\/?|[*?]/g, (token) => MEANINGS[token])}$`);
       expect(globMatcher(pattern)(text)).toBe(reference.test(text));

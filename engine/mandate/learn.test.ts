@@ -203,6 +203,13 @@ describe('widening', () => {
     expect(widen(mandate, play(mandate, ['sh out/a.md']).flat(), 'exactly').unresolved).toHaveLength(1);
   });
 
+  test('lets through both of two requests to one new host', () => {
+    const { learned, play, allows } = job([]);
+    const mandate = learned([[read('src/a.py')]]);
+    const command = 'curl h.test/a && curl h.test/b';
+    expect(allows(widen(mandate, play(mandate, [command]).flat(), 'exactly').mandate, command)).toBe(true);
+  });
+
   test('groups calls that differ only in numbers under one cause', () => {
     const { learned, play } = job([]);
     const causes = play(learned([[read('src/a.py')]]), [read('x/1.md'), read('x/22.md'), read('y/1.md')]).map(
@@ -279,9 +286,9 @@ describe('for generated runs', () => {
   );
   const runs = fc.array(fc.array(step, { minLength: 1, maxLength: 6 }), { minLength: 1, maxLength: 4 });
 
-  test('a mandate allows the runs that it was learned from', () => {
+  test('a mandate allows the runs that it was learned from', async () => {
     const { learned, play } = job(['logs/a.log', 'logs/17.md', 'a/v2.md']);
-    fc.assert(
+    await fc.assert(
       fc.property(runs, (seen) => {
         const mandate = learned(seen);
         expect(seen.flatMap((steps) => play(mandate, steps).flat()).filter(({ secret }) => !secret)).toEqual(
@@ -292,9 +299,9 @@ describe('for generated runs', () => {
     );
   });
 
-  test('the file is the same bytes whatever the order of the runs, and reads back the same', () => {
+  test('the file is the same bytes whatever the order of the runs, and reads back the same', async () => {
     const { propose } = job(['logs/a.log']);
-    fc.assert(
+    await fc.assert(
       fc.property(runs, (seen) => {
         const text = renderMandate(propose(seen).mandate);
         expect(renderMandate(propose(seen.toReversed()).mandate)).toBe(text);
@@ -303,10 +310,10 @@ describe('for generated runs', () => {
     );
   });
 
-  test('widening exactly lets the blocked call through', () => {
+  test('widening exactly lets the blocked call through', async () => {
     const { learned, play, allows } = job(['logs/a.log', 'a/v2.md']);
     const mandate = learned([[read('logs/a.log')]]);
-    fc.assert(
+    await fc.assert(
       fc.property(step, (blocked) => {
         const widened = widen(mandate, play(mandate, [blocked]).flat(), 'exactly');
         expect(allows(mandateFrom(renderMandate(widened.mandate)), blocked)).toBe(

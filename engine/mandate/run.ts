@@ -12,7 +12,7 @@ export interface RunState {
 }
 
 /** Writes that a run may spend on files that it has already changed, beyond its budget. */
-export const FREE_REWRITES = 4;
+const FREE_REWRITES = 4;
 
 export function newRun(workdir: string): RunState {
   return { folders: [workdir], changed: new Set(), created: new Set(), writes: 0 };

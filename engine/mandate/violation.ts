@@ -73,7 +73,7 @@ const DOING: Partial<Record<FileShape['access'], string>> = {
   mkdir: 'make the folder',
 };
 
-export const extensionOf = (place: string): string => /(?<=[^/])\.[a-z]\w*$/i.exec(place)?.[0] ?? '';
+const extensionOf = (place: string): string => /(?<=[^/])\.[a-z]\w*$/i.exec(place)?.[0] ?? '';
 
 /** A file's neighbours: its whole top folder for a read inside the workdir, else those of its type beside it. */
 export function neighboursOf(place: string, family: PathFamily): string | undefined {

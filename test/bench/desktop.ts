@@ -1,9 +1,9 @@
 // The tray app beside a bare D-Bus notification and a blank Electron tray app.
-// Run it with `node scripts/node.js test/bench/desktop.ts`. It prints one JSON object.
+// To run it alone: `node scripts/node.js test/bench/desktop.ts`.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -14,7 +14,7 @@ import { initialise } from '../../main/service/initialise.ts';
 import { ensureBuilt } from '../../scripts/freshness.js';
 import { electronProgram, root } from '../../scripts/runtime.js';
 import { watchNotifications } from '../support/desktop-notifications.ts';
-import { startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';
+import { type DesktopSession, startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';
 import { MAIL_POLICY } from '../support/desktop.ts';
 
 const [WARM_UP, ROUNDS] = [10, 40];
@@ -59,24 +59,18 @@ async function idle(pid: number) {
   };
 }
 
-ensureBuilt();
-const desktop = await startDesktopSession();
-const home = join(desktop.folder, 'data');
-const env = {
-  ...desktop.env,
-  COUNTERSIGN_HOME: home,
-  COUNTERSIGN_PORT: '0',
-  ARCADE_BASE_URL: 'http://127.0.0.1:9',
-};
-const badges = await initialise(env, { policy: MAIL_POLICY, profiles: ['writer'] });
-const startElectron = (...args: string[]) =>
-  spawn(electronProgram(), ['--no-sandbox', ...args], { env, stdio: 'ignore' });
+/** What a ship's receipt must wait for, whatever the code does. */
+function timeOfSync(file: string) {
+  const started = performance.now();
+  appendFileSync(file, 'x'.repeat(4096), { flush: true });
+  return performance.now() - started;
+}
 
-async function latencies() {
+async function latencies(desktop: DesktopSession, home: string, badge: string) {
   const { url } = await until(() => JSON.parse(readFileSync(join(home, 'endpoint.json'), 'utf8')));
   const options = {
     agent: new Agent({ keepAlive: true }),
-    headers: { Authorization: `Bearer ${badges.writer}`, 'Content-Type': 'application/json' },
+    headers: { Authorization: `Bearer ${badge}`, 'Content-Type': 'application/json' },
   };
   async function ask(path: string, body?: object) {
     const asking = request(url + path, { ...options, method: body ? 'POST' : 'GET' }).end(
@@ -85,7 +79,7 @@ async function latencies() {
     return (await json((await once(asking, 'response'))[0])) as { state: string };
   }
   const heard = new EventEmitter();
-  const watcher = await watchNotifications(env.DBUS_SESSION_BUS_ADDRESS, ({ member, signature }) =>
+  const watcher = await watchNotifications(desktop.env.DBUS_SESSION_BUS_ADDRESS, ({ member, signature }) =>
     heard.emit(member ?? (signature === 'u' ? 'accepted' : 'other'), performance.now()),
   );
   /** Until the server has accepted the notification that `cause` leads to. */
@@ -96,7 +90,7 @@ async function latencies() {
     return (await accepted)[0] - started;
   }
   const bare = new DbusNotifier({ card: iconPath('waiting'), news: iconPath('waiting') });
-  await bare.connect(env.DBUS_SESSION_BUS_ADDRESS);
+  await bare.connect(desktop.env.DBUS_SESSION_BUS_ADDRESS);
 
   const times = [];
   for (let turn = 0; turn < WARM_UP + ROUNDS; turn++) {
@@ -117,29 +111,53 @@ async function latencies() {
     await desktop.press('Approve', to);
     const { state, at } = await resumed;
     if (state !== 'approved') throw new Error(`The call was ${state}.`);
-    if (turn >= WARM_UP) times.push({ alone, call, click: at - (await pressed)[0] });
+    if (turn >= WARM_UP)
+      times.push({
+        alone,
+        call,
+        sync: timeOfSync(join(desktop.folder, 'synced')),
+        click: at - (await pressed)[0],
+      });
   }
   watcher.close();
   await bare.close();
-  const [alone, call, click] = ['alone', 'call', 'click'].map((name) =>
+  const [alone, call, click, sync] = ['alone', 'call', 'click', 'sync'].map((name) =>
     median(times.map((each) => each[name])),
   );
   return {
     bare_notification_ms: alone,
+    disk_sync_ms: sync,
     call_to_notification: { ms: call, ratio: round(call / alone) },
     click_to_agent: { ms: click, ratio: round(click / alone) },
   };
 }
 
-writeFileSync(join(desktop.folder, 'blank.cjs'), BLANK_APP);
-// Both run at once, so that each is charged the same share of Electron's own pages.
-const [blankApp, app] = [startElectron(join(desktop.folder, 'blank.cjs')), startElectron(root, '--hidden')];
-try {
-  const [blank, ours] = await Promise.all([idle(blankApp.pid!), idle(app.pid!)]);
-  await stopProcess(blankApp);
-  const memory = { blank, countersign: ours, ratio: round(ours.mebibytes / blank.mebibytes) };
-  console.log(JSON.stringify({ idle: memory, ...(await latencies()) }, null, 2));
-} finally {
-  await Promise.all([blankApp, app].map((child) => stopProcess(child)));
-  await desktop.close();
+/** Times are medians. */
+export async function measureDesktop() {
+  ensureBuilt();
+  const desktop = await startDesktopSession();
+  const [home, blankScript] = [join(desktop.folder, 'data'), join(desktop.folder, 'blank.cjs')];
+  const env = {
+    ...desktop.env,
+    COUNTERSIGN_HOME: home,
+    COUNTERSIGN_PORT: '0',
+    ARCADE_BASE_URL: 'http://127.0.0.1:9',
+  };
+  const badges = await initialise(env, { policy: MAIL_POLICY, profiles: ['writer'] });
+  writeFileSync(blankScript, BLANK_APP);
+  // Both run at once, so that each is charged the same share of Electron's own pages.
+  const [blankApp, app] = [[blankScript], [root, '--hidden']].map((args) =>
+    spawn(electronProgram(), ['--no-sandbox', ...args], { env, stdio: 'ignore' }),
+  );
+  try {
+    const [blank, countersign] = await Promise.all([idle(blankApp.pid), idle(app.pid)]);
+    await stopProcess(blankApp);
+    const ratio = round(countersign.mebibytes / blank.mebibytes);
+    return { idle: { blank, countersign, ratio }, ...(await latencies(desktop, home, badges.writer)) };
+  } finally {
+    await Promise.all([blankApp, app].map((child) => stopProcess(child)));
+    await desktop.close();
+  }
 }
+
+if (process.argv[1] === import.meta.filename) console.log(JSON.stringify(await measureDesktop(), null, 2));

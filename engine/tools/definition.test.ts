@@ -18,6 +18,7 @@ const withTool = (...lines) =>
   ].join('\n');
 
 test.each([
+  ['quoted numbers', Buffer.from(jw3.replace(/: (\d+)$/gm, ': "$1"'))],
   ['CRLF and a BOM', Buffer.from(`\ufeff${jw3.replaceAll('\n', '\r\n')}`)],
   ['UTF-16', Buffer.from(`\ufeff${jw3}`, 'utf16le')],
   ['JSON with tabs', Buffer.from(JSON.stringify(parse(jw3), null, '\t'))],

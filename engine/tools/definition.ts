@@ -66,14 +66,19 @@ const toolSchema = z.strictObject({
 });
 
 const fileSchema = z.strictObject({
-  version: z.literal(1).optional(),
+  version: z.literal([1, '1']).optional(),
   toolkit: toolkitName,
   program: z.string().min(1),
   environment: z
     .array(z.string().regex(/^(?:\w+|\w{2,}\*)$/, 'Give a variable, or a prefix such as JW3_*'))
     .default([]),
   append: z.array(z.string()).default([]),
-  timeout_seconds: z.number().positive().max(600).default(60),
+  timeout_seconds: z
+    .preprocess(
+      (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+      z.number().positive().max(600),
+    )
+    .default(60),
   /** A place for YAML anchors. */
   shared: z.unknown().optional(),
   tools: z.record(z.string(), toolSchema),

@@ -49,6 +49,7 @@ test('an approval runs the arguments on its card, once', async () => {
   expect(app.core.cards.list()).toMatchObject([
     { preview: { argv: [jw3.program, ...args] }, money: { amount: '20' } },
   ]);
+  expect(app.core.cards.list()[0].grantable).toBeFalsy();
   expect(await trader.execute(call_id)).toHaveProperty('error.code', 'waiting');
   await app.answer(true);
   await Promise.all([trader.execute(call_id), trader.execute(call_id)]);

@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { bundledPath } from '../service/places.ts';
 
 export interface Launch {
@@ -10,8 +11,11 @@ export interface Launch {
 export function launchOf(home: string, ...args: string[]): Launch {
   const entry = bundledPath('dist/main/index.js');
   const env = { COUNTERSIGN_HOME: home };
-  if (/[/\\]app\.asar[/\\]/.test(entry))
-    return { command: process.env.APPIMAGE ?? process.execPath, args, env };
+  if (entry.split(sep).includes('app.asar')) {
+    // The packaged program is Chromium, which as root starts only without its sandbox.
+    const switches = process.argv.filter((word) => word === '--no-sandbox');
+    return { command: process.env.APPIMAGE ?? process.execPath, args: [...switches, ...args], env };
+  }
   const asNode: Launch['env'] = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {};
   return { command: process.execPath, args: [entry, ...args], env: { ...env, ...asNode } };
 }

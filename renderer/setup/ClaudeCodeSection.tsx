@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import {
   Button,
+  ConfirmButton,
   ErrorNotice,
   Facts,
   invoke,
@@ -15,17 +16,22 @@ import {
 
 export function ClaudeCodeSection(): ReactNode {
   const status = useCommand('claudeCode.status', {}, { refetchOn: onTopics('badges', 'policy') });
-  const change = useAction((name: 'claudeCode.install' | 'claudeCode.uninstall') => invoke(name, {}));
+  const install = useAction(() => invoke('claudeCode.install', {}));
   const { hook = 'absent', governed } = status.data ?? {};
   const actions = status.data && (
     <>
       {hook !== 'absent' && (
-        <Button variant="quiet" pending={change.pending} onClick={() => change.run('claudeCode.uninstall')}>
-          Remove the hook
-        </Button>
+        <ConfirmButton
+          variant="quiet"
+          label="Remove the hook"
+          question="Stop governing Claude Code?"
+          onConfirm={() => invoke('claudeCode.uninstall', {})}
+        >
+          Its tools will run without receipts, halt or mandates.
+        </ConfirmButton>
       )}
       {!status.data.current && (
-        <Button pending={change.pending} onClick={() => change.run('claudeCode.install')}>
+        <Button pending={install.pending} onClick={() => install.run()}>
           {hook === 'absent' ? 'Install the hook' : 'Repair the hook'}
         </Button>
       )}
@@ -37,7 +43,7 @@ export function ClaudeCodeSection(): ReactNode {
       description="Receipts, halt and mandates for its tools too. Its own permission prompts stay on."
       actions={actions}
     >
-      <ErrorNotice error={change.error} />
+      <ErrorNotice error={install.error} />
       <Loaded query={status}>
         {({ found, settingsFile, profile, role, warnings }) => (
           <>
@@ -52,7 +58,7 @@ export function ClaudeCodeSection(): ReactNode {
                 Profile:
                   hook !== 'absent' && `${profile}, ${role ? `with the role ${role}` : 'with no role'}`,
                 Settings: found && <span className="code">{settingsFile}</span>,
-                Backup: change.result?.backup && <span className="code">{change.result.backup}</span>,
+                Backup: install.result?.backup && <span className="code">{install.result.backup}</span>,
               }}
             />
             {hook !== 'absent' && (

@@ -97,6 +97,23 @@ test('a read passes, and a ship waits for the notification with progress', async
   expect(exists('approved')).toBe(true);
 });
 
+test("self-protection covers a server's file tools", async () => {
+  const path = join(app.home, 'policy.yaml');
+  expect(await use('files__read_multiple_files', { paths: [path] })).toMatchObject(
+    failure("Countersign's data"),
+  );
+});
+
+test('a client that disconnects withdraws its card', async () => {
+  const leaving = await connectClient(app.home, app.badges.default!);
+  const shipping = leaving
+    .callTool({ name: 'files__create_directory', arguments: at('abandoned') })
+    .catch(String);
+  await app.notification('abandoned');
+  await Promise.all([leaving.close(), shipping]);
+  await expect.poll(() => app.invoke('cards.list'), { timeout: 20_000 }).toEqual([]);
+});
+
 test('cancelling withdraws the card', async () => {
   const cancel = new AbortController();
   const shipping = use('files__write_file', { ...at('cancelled'), content: 'x' }, { signal: cancel.signal });

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Setting } from '../../engine/company/settings.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import { shopCatalog, specFrom, templateText } from '../../test/support/company.ts';
+import { Catalog } from '../../engine/policy/catalog.ts';
+import { SHOP_VERBS, shopCatalog, specFrom, templateText } from '../../test/support/company.ts';
 import { scratch } from '../../test/support/scratch.ts';
 import { startService } from '../../test/support/service.ts';
 import { readConfig } from '../hermes/config.ts';
@@ -132,6 +133,17 @@ describe('the dial', () => {
     expect((await app.invoke('company.status', {})).company?.roles[0]?.limits).toContain('$80.00 a day');
     const folder = join(app.home, 'replaced-policies');
     expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'))).toContain(edited);
+  });
+
+  test('strict pins a new tool only when it is chosen again', async () => {
+    const app = await startShop('strict');
+    app.core.policy.useSyncedCatalog(new Catalog({ ...SHOP_VERBS, 'Gmail.GetThread': 'look' }));
+    const code = async () => (await app.agent().call('Gmail.GetThread')).code;
+    expect(await code()).toBe('no_rule');
+    await app.invoke('company.mode', { setting: 'strict' });
+    expect(await code()).toBeNull();
+    expect(await app.agent().slash('arcade mode strict')).toMatchObject({ exit_code: 0 });
+    expect(app.core.cards.list()).toEqual([]);
   });
 
   test('will not move over an unaccepted edit, or with no company', async () => {

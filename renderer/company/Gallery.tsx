@@ -3,7 +3,7 @@ import { plural, visible } from '../../engine/text/visible.ts';
 import {
   AgentText,
   Button,
-  ErrorNotice,
+  ConfirmButton,
   invoke,
   Loaded,
   Notice,
@@ -11,14 +11,13 @@ import {
   Row,
   Stack,
   Tag,
-  useAction,
   useCommand,
 } from '../ui/index.ts';
 import { show, showPlan } from './routes.ts';
 import { UnfinishedFounding } from './Steps.tsx';
 import type { Offer, Status } from './types.ts';
 
-function OfferCard({ offer, onDiscard }: { offer: Offer; onDiscard?: () => void }): ReactNode {
+function OfferCard({ offer }: { offer: Offer }): ReactNode {
   const name = visible(offer.name);
   return (
     <article className="panel company-offer">
@@ -36,13 +35,18 @@ function OfferCard({ offer, onDiscard }: { offer: Offer; onDiscard?: () => void 
       <Row spread>
         <span className="muted small">
           {plural(offer.roles.length, 'role')} · {plural(offer.tasks, 'task')}
-          {offer.author && ` · by ${visible(offer.author)}`}
+          {offer.author && ` · from the profile ${visible(offer.author)}`}
         </span>
         <Row>
-          {onDiscard && (
-            <Button variant="quiet" aria-label={`Discard ${name}`} onClick={onDiscard}>
-              Discard
-            </Button>
+          {offer.author && (
+            <ConfirmButton
+              variant="quiet"
+              label="Discard"
+              question={`Discard ${name}?`}
+              onConfirm={() => invoke('company.discardDraft', { source: offer.source })}
+            >
+              The draft is deleted. A company that was founded from it is not affected.
+            </ConfirmButton>
           )}
           <Button aria-label={`See the plan for ${name}`} onClick={() => showPlan(offer.source)}>
             See the plan
@@ -64,7 +68,7 @@ function Shelf({ title, children }: { title: string; children: ReactNode }): Rea
 
 export function Gallery({ status }: { status: Status }): ReactNode {
   const query = useCommand('company.templates', {});
-  const discard = useAction((source: string) => invoke('company.discardDraft', { source }));
+
   return (
     <Page
       title="Found a company"
@@ -72,14 +76,14 @@ export function Gallery({ status }: { status: Status }): ReactNode {
       actions={status.company && <Button onClick={() => show()}>Back</Button>}
     >
       <UnfinishedFounding attempt={status.attempt} />
-      <ErrorNotice error={discard.error} />
+
       <Loaded query={query}>
         {({ templates, drafts }) => (
           <>
             {drafts.length > 0 && (
               <Shelf title="Drafts from your agents">
                 {drafts.map((offer) => (
-                  <OfferCard key={offer.source} offer={offer} onDiscard={() => discard.run(offer.source)} />
+                  <OfferCard key={offer.source} offer={offer} />
                 ))}
               </Shelf>
             )}

@@ -63,15 +63,19 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
   const [setting, setSetting] = useState<Setting>();
   const [edited, setEdited] = useState<string>();
   const [isEditing, setEditing] = useState(false);
-  const spec = useDebounced(edited, 400);
+  // Once shown, the spec is held here, so an agent cannot swap its draft under the founder's pointer.
+  const [opened, setOpened] = useState<string>();
+  const text = edited ?? opened;
+  const spec = useDebounced(edited, 400) ?? opened;
   const options = {
     keepPrevious: true,
     refetchOn: onTopics('policy', 'catalog'),
     enabled: !status.attempt?.running,
   };
   const query = useCommand('company.plan', { source, spec, setting }, options);
+  if (opened === undefined && query.data) setOpened(query.data.spec);
   const found = useAction(async (reviewed: string) => {
-    await invoke('company.found', { source, spec: edited, setting, reviewed });
+    await invoke('company.found', { source, spec, setting, reviewed });
     show();
   });
   if (status.attempt?.running) return <Underway attempt={status.attempt} />;
@@ -79,7 +83,7 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
   const plan = query.data?.plan;
   const stopped = status.attempt?.name === plan?.company.name ? status.attempt : undefined;
   const isShownBelow = stopped?.steps.some(({ error }) => error && found.error?.includes(error));
-  const text = edited ?? query.data?.spec;
+
   return (
     <Page
       title={plan ? visible(plan.company.name) : 'The plan'}
@@ -98,7 +102,7 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
           <Button
             variant="primary"
             disabled={!plan || Boolean(plan.obstacle)}
-            pending={found.pending || spec !== edited}
+            pending={found.pending || spec !== text}
             onClick={() => plan && found.run(plan.fingerprint)}
           >
             {stopped ? 'Finish founding' : 'Found this company'}

@@ -9,9 +9,10 @@ import { defineTool } from '../stand-ins/arcade-tools.ts';
 import { startArcade, type ArcadeStandIn } from '../stand-ins/arcade.ts';
 import { jsonLines, parseLines, runCli } from '../support/cli.ts';
 import { SHOP_VERBS, templateText } from '../support/company.ts';
-import { axeViolations, screenshots, startApp, type App } from '../support/desktop.ts';
+import { startApp, type App } from '../support/desktop.ts';
 import { call, startHermes, type Hermes } from '../support/hermes.ts';
 import { scratch } from '../support/scratch.ts';
+import { inspect } from '../support/screens.ts';
 
 const OLD_POLICY = 'timezone: Europe/Lisbon\nroles: {}\n';
 
@@ -22,8 +23,6 @@ describe('a template founded in a real Hermes home', () => {
     JSON.parse((await hermes.run(['kanban', '--board', 'shirt-shop', 'list', '--json'])).stdout);
   const foundingEnds = async () =>
     (await app.mainWindow()).getByRole('progressbar').waitFor({ state: 'detached', timeout: 200_000 });
-  const shot = async (name: string) =>
-    process.env.SHOTS && screenshots(await app.mainWindow(), `${process.env.SHOTS}-${name}`);
 
   beforeAll(async () => {
     const tools = [defineTool('X.PostTweet', { parameters: { tweet_text: 'string' } })];
@@ -48,20 +47,17 @@ describe('a template founded in a real Hermes home', () => {
     writeFileSync(join(hermes.root, 'kanban/boards'), '');
     const page = await app.open('company');
     await page.getByRole('button', { name: 'See the plan for Shirt Shop' }).waitFor();
-    expect(await axeViolations(page)).toEqual([]);
-    await shot('gallery');
+    await inspect(page, 'company-gallery');
     await page.getByRole('button', { name: 'See the plan for Shirt Shop' }).click();
     await page.getByText('Create the profile shirt-shop-support').waitFor();
-    expect(await axeViolations(page)).toEqual([]);
-    await shot('plan');
+    await inspect(page, 'company-plan');
     expect(listProfiles(hermes.root)).toHaveLength(1);
 
     await page.getByRole('button', { name: 'Found this company' }).click();
     await page.getByRole('progressbar').waitFor();
-    await shot('progress');
     await foundingEnds();
     await page.getByText('The last attempt stopped here').waitFor();
-    await shot('stopped');
+    await inspect(page, 'company-stopped');
     const { attempt, company } = await app.invoke('company.status');
     expect(attempt.steps.map(({ state }) => state).join(' ')).toBe(
       'done done done done done failed waiting waiting waiting',
@@ -77,7 +73,7 @@ describe('a template founded in a real Hermes home', () => {
     await foundingEnds();
     expect((await app.invoke('company.status')).attempt).toBeUndefined();
     await page.getByRole('heading', { name: 'The dial' }).waitFor();
-    await shot('founded');
+    await inspect(page, 'company-founded');
     const policy = policyText();
     expect(policy).toContain('timezone: Europe/Lisbon');
     await app.invoke('company.found', { source: 'shirt-shop' });
@@ -140,8 +136,7 @@ describe('a template founded in a real Hermes home', () => {
     await app.clickTray('Dial: roles', 'founder');
     const page = await app.mainWindow();
     await page.getByRole('cell', { name: 'Stripe.CreateRefund' }).waitFor();
-    expect(await axeViolations(page)).toEqual([]);
-    await shot('dial');
+    await inspect(page, 'company-dial');
     expect(policyText()).toContain('setting: roles');
     await page.getByRole('button', { name: 'Move to founder' }).press('Enter');
     await expect.poll(policyText).toContain('setting: founder');
@@ -184,19 +179,19 @@ describe('a template founded in a real Hermes home', () => {
 
     const page = await app.open('company', 'templates');
     await page.getByRole('button', { name: 'See the plan for Night Owl Letters' }).waitFor();
-    await shot('drafts');
     await page.getByRole('button', { name: 'See the plan for Night Owl Letters' }).click();
     await page.getByText('This replaces the company shirt-shop').waitFor();
+    // Whatever becomes of the draft, the founder keeps the spec that was opened.
+    await app.invoke('company.discardDraft', { source: 'night-owl-letters' });
     await page.getByRole('button', { name: 'Edit the spec' }).click();
-    await shot('edit');
+    expect(await page.getByLabel('Company spec').inputValue()).toContain('name: Night Owl Letters');
     await page.getByLabel('Company spec').fill('name: Owls\nroles:\n  editor: {apps: [Gmial]}');
     await page
       .getByRole('alert')
       .getByText(/:3: .*Did you mean "Gmail"/)
       .waitFor();
-    await shot('mistake');
+    await inspect(page, 'company-mistake');
     expect(await page.getByRole('button', { name: 'Found this company' }).isDisabled()).toBe(true);
-    expect(await axeViolations(page)).toEqual([]);
   });
 });
 

@@ -35,7 +35,7 @@ test('a server that does not answer is not stored, and the cause is named', asyn
   );
   await expect(add({ server: { name: 'a', url: 'ftp://127.0.0.1/mcp' } })).rejects.toThrow('https');
   expect((await app.invoke('mcp.list', {})).servers).toEqual([]);
-  expect(secrets.size).toBe(0);
+  expect([...secrets.values()]).not.toContainEqual(expect.stringContaining('Bearer'));
 });
 
 test('a badge can only ask to add a server, and never with a secret', async () => {

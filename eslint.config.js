@@ -38,6 +38,19 @@ export default defineConfig(
     rules: { '@typescript-eslint/consistent-type-imports': 'error' },
   },
   { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  {
+    files: TESTS,
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'ExpressionStatement > CallExpression[callee.object.name="fc"][callee.property.name="assert"]',
+          message: 'Await it, or a counterexample fails nothing.',
+        },
+      ],
+    },
+  },
   { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
   forbid(['engine/**'], engineOnly),
   forbid(

@@ -99,6 +99,13 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): (Omit<Problem, 'li
   return [{ path, message: `${place}: ${issue.message.replace(/\.?$/, '.')}` }];
 }
 
+/** Text copied from a web page or a chat brings things along that cannot be seen as mistakes. */
+function pasteAdvice(source: string): string | undefined {
+  if (/^```/m.test(source)) return 'Remove the ``` lines around the text.';
+  const line = source.split('\n').findIndex((text) => /(?:^ *|[:-])\u00a0/.test(text)) + 1;
+  return line > 0 ? `Line ${line} has a no-break space; type an ordinary one.` : undefined;
+}
+
 /** Object schemas should be strict, so that a misspelt key is an error. */
 export function readDocument<Schema extends z.ZodType>(
   text: string,
@@ -118,7 +125,7 @@ export function readDocument<Schema extends z.ZodType>(
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     // Later syntax errors are usually echoes of the first.
-    const suggestion = SYNTAX_ADVICE[error.code];
+    const suggestion = pasteAdvice(source) ?? SYNTAX_ADVICE[error.code];
     return {
       ok: false,
       problems: [{ line: lineAt(error.pos[0]), message: `${error.message}.`, suggestion }],

@@ -121,7 +121,7 @@ export function judge(
   extensions: GateExtensions,
   understood: Understood,
   { ownReservation, again }: JudgeOptions = {},
-): Judged & { onPermitted?: () => void } {
+): Judged {
   const { call, role, via } = understood;
   // The command in Hermes's prompt has been through the gate already, as the call that it belongs to.
   const isPrompt = call.tool === HOST_PROMPT;
@@ -139,7 +139,7 @@ export function judge(
   const refusal = refuseOnBehalf(understood, decision);
   if (refusal) return denied(understood, refusal, decision);
 
-  const judged: Judged = { ...understood, decision, warnings: [], insists: false };
+  const judged: Judged = { ...understood, decision, warnings: [], insists: false, onPermitted };
   const isOverLimit = decision.code === 'per_call' || decision.code === 'per_day';
   if (isOverLimit && role?.overLimit === 'card' && parts.isAttended) {
     judged.exception = decision.code as 'per_call' | 'per_day';
@@ -160,5 +160,5 @@ export function judge(
     const reason = 'A script cannot ship or wait for the founder. Make this call directly instead.';
     return denied(understood, { code: 'needs_human', reason }, decision);
   }
-  return Object.assign(judged, { onPermitted });
+  return judged;
 }

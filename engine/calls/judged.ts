@@ -31,6 +31,8 @@ export interface Judged extends Understood {
   /** Only a click on this very card will do: no standing grant covers it. */
   insists: boolean;
   exception?: 'per_call' | 'per_day';
+  /** Charges the job's mandate. */
+  onPermitted?: () => void;
 }
 
 export function hashInput(tool: string, input: JsonObject): string {

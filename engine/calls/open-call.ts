@@ -15,7 +15,7 @@ export class OpenCall {
   /** The identical calls that share one card and one reservation, this one included. */
   siblings: Set<OpenCall> = new Set([this]);
   cardId?: string;
-  queued = false;
+  readonly queued: boolean;
   run?: { result?: RunResult };
   readonly pollers = new Set<() => void>();
   cancelLapse?: () => void;
@@ -25,6 +25,7 @@ export class OpenCall {
     this.judged = judged;
     this.receipt = receipt;
     this.openedAt = openedAt;
+    this.queued = receipt.code === 'queued';
     this.actionHash = hashAction(judged.role?.name, judged.inputHash, judged.call.workOrder);
     this.weight = JSON.stringify(judged.request.input).length;
   }

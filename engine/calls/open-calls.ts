@@ -4,6 +4,7 @@ import type { Approver } from '../receipts/receipt.ts';
 import { callKey, type ReceiptFields } from '../receipts/receipts.ts';
 import type { OpenCall } from './open-call.ts';
 import type { GateParts } from './parts.ts';
+import { QUEUE_SPAN } from './queue.ts';
 
 export const CLAIM_SPAN = 900_000;
 export const LAPSED: Denial = {
@@ -37,14 +38,14 @@ export class OpenCalls {
     return [...this.#byKey.values()].filter((open) => open.isPending);
   }
 
-  add(open: OpenCall, span = CLAIM_SPAN): void {
+  add(open: OpenCall): void {
     const { profile, id } = open.judged.call;
     const held = this.#byProfile.get(profile) ?? { calls: new Set(), weight: 0 };
     this.#byProfile.set(profile, held);
     this.#byKey.set(callKey(profile, id), open);
     held.calls.add(open);
     held.weight += open.weight;
-    open.cancelLapse = this.#parts.clock.after(span, () => {
+    open.cancelLapse = this.#parts.clock.after(CLAIM_SPAN + (open.queued ? QUEUE_SPAN : 0), () => {
       this.void(open, LAPSED);
       this.#forget(open);
     });

@@ -5,9 +5,14 @@ import type { Policy } from '../policy/policy.ts';
 import type { Clock, MandateKeeper, Protection, ToolSource } from '../ports.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Doubts } from './doubts.ts';
+import type { HostPrompts } from './host-prompts.ts';
 import type { Ledger } from './ledger.ts';
+import type { OpenCalls } from './open-calls.ts';
 import type { Queue } from './queue.ts';
+import type { Running } from './running.ts';
 import type { Tripwires } from './tripwires.ts';
+import type { Understanding } from './understanding.ts';
+import type { Waiting } from './waiting.ts';
 
 /** Everything that the gate consults. */
 export interface GateParts {
@@ -31,4 +36,15 @@ export interface GateExtensions {
   toolSources: ToolSource[];
   protection: Protection;
   mandates: MandateKeeper;
+}
+
+/** The gate's own insides, shared by the files that make it up. */
+export interface Workings {
+  parts: GateParts;
+  extensions(): GateExtensions;
+  understanding: Understanding;
+  calls: OpenCalls;
+  waiting: Waiting;
+  running: Running;
+  prompts: HostPrompts;
 }

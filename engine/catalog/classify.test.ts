@@ -44,11 +44,11 @@ test('the reason names the word that decided', () => {
   expect(classify('Stripe.CreateRefund').reason).toBe('It writes, and "refund" concerns money.');
 });
 
-test('spelling does not change the verb, and metadata that admits writing never loosens it', () => {
+test('spelling does not change the verb, and metadata that admits writing never loosens it', async () => {
   const vocabulary = Object.values(NAMES).flatMap((names) =>
     wordsOf(names).filter((w) => /^[a-z]{3,}$/.test(w)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...vocabulary), { minLength: 1, maxLength: 5 }), (words) => {
       const { verb } = classify(`App.${words.join('_')}`);
       const camel = `App.${words.map((word) => word[0]!.toUpperCase() + word.slice(1)).join('')}`;

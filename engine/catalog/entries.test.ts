@@ -13,7 +13,7 @@ test('a looser verb is held until it is accepted as it was read', () => {
   expect(afterAccepting(second, proposals(second))['Chat.GetMessages']?.verb).toBe('look');
 });
 
-test('no series of syncs loosens a tool, whether it is dropped, respelt or declared anew', () => {
+test('no series of syncs loosens a tool, whether it is dropped, respelt or declared anew', async () => {
   const names = ['App.GetThing', 'APP.GetThing', 'App.Frobnicate', 'App.CreateThing'];
   const behavior = fc.constantFrom<Behavior>(
     {},
@@ -27,7 +27,7 @@ test('no series of syncs loosens a tool, whether it is dropped, respelt or decla
       Object.entries(entries).find(([name]) => name.toLowerCase() === tool.toLowerCase())?.[1] ??
       classify(tool)
     ).verb;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(listing, { maxLength: 5 }), (listings) => {
       let before = afterSync({}, [{ name: 'App.WhoAmI' }]);
       for (const listed of listings) {

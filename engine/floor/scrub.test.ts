@@ -23,7 +23,7 @@ it.each([
   expect(scrubSpeech(text)).toBe(said);
 });
 
-it('never lets a link, an address or a number through, and stays short', () => {
+it('never lets a link, an address or a number through, and stays short', async () => {
   const secrets = fc.oneof(
     fc.webUrl(),
     fc.emailAddress(),
@@ -32,7 +32,7 @@ it('never lets a link, an address or a number through, and stays short', () => {
     fc.uuid(),
     fc.nat().map(String),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.lorem({ maxCount: 30 }),
       secrets,

@@ -32,8 +32,8 @@ const days = fc
   });
 
 describe('the same receipts give the same frames', () => {
-  it('however often the room was looked at on the way', () => {
-    fc.assert(
+  it('however often the room was looked at on the way', async () => {
+    await fc.assert(
       fc.property(days, fc.nat(6000), (events, later) => {
         const watched = new Simulation();
         for (const event of events) {
@@ -46,8 +46,8 @@ describe('the same receipts give the same frames', () => {
     );
   });
 
-  it('whichever way a replay is scrubbed, down to the pixel', () => {
-    fc.assert(
+  it('whichever way a replay is scrubbed, down to the pixel', async () => {
+    await fc.assert(
       fc.property(days, fc.array(fc.nat(90_000), { minLength: 2, maxLength: 4 }), (events, times) => {
         const scrubbed = new Replay(events);
         const frames = times.map((time) => scrubbed.frame(time));
@@ -129,8 +129,8 @@ it('stops the room in mid-stride on a halt, and goes on from there on resume', (
   expect(workerAt([...events, { kind: 'resume', at: 60_000 }], 60_350).spot).toBe(0.75);
 });
 
-it('has nobody between places, and no beat, with reduced motion', () => {
-  fc.assert(
+it('has nobody between places, and no beat, with reduced motion', async () => {
+  await fc.assert(
     fc.property(days, fc.nat(4000), (events, later) => {
       const { beat, workers } = simulate(events).frame((events.at(-1)?.at ?? 0) + later, true);
       expect(beat).toBe(0);

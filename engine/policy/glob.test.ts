@@ -23,9 +23,9 @@ test.each([
   expect(compileGlob(pattern)(text)).toBe(expected);
 });
 
-test('agrees with a backtracking matcher', () => {
+test('agrees with a backtracking matcher', async () => {
   const from = (letters: string) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(from('ab*?'), from('ab'), (pattern, text) => {
       const reference = new RegExp(`^${pattern.replaceAll('?', '.').replaceAll('*', '.*')}$`);
       expect(compileGlob(pattern)(text)).toBe(reference.test(text));

@@ -80,6 +80,8 @@ test.each([
   ['version: 1', 'catalog: gone.json', 'p:1: The catalog "gone.json" cannot be read'],
   ['version: 1', 'roles: {}', 'p:6: Map keys must be unique'],
   ['version: 1', 'tripwires: [{when: ships, over: 3}]', 'p:1: A tripwire on ships needs a window.'],
+  ['version: 1', 'version:\u00a01', 'Line 1 has a no-break space'],
+  ['version: 1', '```yaml', 'Remove the ``` lines'],
   ['  stripe:', '\tstripe:', 'Indent with spaces.'],
   ['toolkit: stripe', 'toolkit: *', 'Put quotes around a value that starts with *'],
   ['[ship]', 'ship', 'p:10: roles.ops.grants[0].verbs must be a list, but is "ship".'],
@@ -110,13 +112,13 @@ test('an alias that holds itself, or multiplies, is a mistake and not a hang', (
   expect(loadPolicy(`rules: ${'['.repeat(20_000)}`).ok).toBe(false);
 });
 
-test('any damage gives a policy or problems with lines, never an exception', () => {
+test('any damage gives a policy or problems with lines, never an exception', async () => {
   const edit = fc.tuple(
     fc.nat(TEXT.length),
     fc.nat(12),
     fc.string({ unit: fc.constantFrom(...'{}[]:,&*!|>"\'#-\n\t a1'), maxLength: 4 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(edit, { maxLength: 3 }), (edits) => {
       const text = edits.reduce(
         (result, [at, cut, added]) => result.slice(0, at) + added + result.slice(at + cut),

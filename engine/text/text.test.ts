@@ -62,8 +62,8 @@ test('hidden characters are spelt out', () => {
   expect(visibleLines('a\n\tb\r')).toBe('a\n\tb\\r');
 });
 
-test('JSON for a terminal holds no hidden character and parses to the same value', () => {
-  fc.assert(
+test('JSON for a terminal holds no hidden character and parses to the same value', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'binary' }), (text) => {
       expect(visible(visibleJson({ text }))).toBe(visibleJson({ text }));
       expect(JSON.parse(visibleJson({ text }))).toEqual({ text });

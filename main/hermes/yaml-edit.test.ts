@@ -48,7 +48,7 @@ test('refuses what it cannot change safely', () => {
   expect(() => setYamlValue('plugins: &p\n  x: 1\nother: *p\n', PATH, [])).toThrow('something else');
 });
 
-test('any value can be set or removed in any layout, and comments between sections stay', () => {
+test('any value can be set or removed in any layout, and comments between sections stay', async () => {
   const key = fc.constantFrom('a', 'b', 'c');
   const scalar = fc.oneof(fc.integer(), fc.constantFrom(null, true, 'x', 'a: b', '# c', 'two\nlines', ''));
   const { value } = fc.letrec((tie) => ({
@@ -65,7 +65,7 @@ test('any value can be set or removed in any layout, and comments between sectio
     nullStr: fc.constantFrom('null', '~'),
   });
   const path = fc.array(key, { minLength: 1, maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(value, value, layout, path, fc.option(value, { nil: undefined }), (a, b, style, at, next) => {
       const text = `# top\n${stringify({ a }, style)}# middle\n${stringify({ b }, style)}# end\n`;
       const edited = setYamlValue(text, at, next as never);

@@ -5,7 +5,7 @@ import type { GateExtensions, GateParts } from '../../engine/calls/parts.ts';
 import { Queue } from '../../engine/calls/queue.ts';
 import { Tripwires } from '../../engine/calls/tripwires.ts';
 import { Cards } from '../../engine/cards/cards.ts';
-import { Gate } from '../../engine/gate.ts';
+import { createGate, type Gate } from '../../engine/gate.ts';
 import { Grants } from '../../engine/grants/grants.ts';
 import { Halt } from '../../engine/halt.ts';
 import { Receipts } from '../../engine/receipts/receipts.ts';
@@ -121,7 +121,7 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     policy: () => policy.current,
     cardSeconds: () => settings.values.card_seconds,
   };
-  const gate = new Gate(gateParts, extensions);
+  const gate = createGate(gateParts, extensions);
   halt.onChange(() => {
     events.changed('status');
     requests.dropStale();

@@ -30,6 +30,8 @@ export async function openQueue(core: Core): Promise<void> {
   const isNeeded =
     queue.receiptIds.length > 0 || policy.current.roles.values().some((role) => role.unattended === 'queue');
   if (queue.isUnlocked || !isNeeded) return;
-  queue.unlock(Buffer.from(await queueKey(core), 'hex'));
+  const key = await queueKey(core);
+  if (queue.isUnlocked) return;
+  queue.unlock(Buffer.from(key, 'hex'));
   gate.restoreQueue();
 }

@@ -1,7 +1,125 @@
-// A starting point: one panel of Setup.
-import type { ReactNode } from 'react';
-import { Panel } from '../ui/index.ts';
+import { useState, type ReactNode } from 'react';
+import { plural, visible } from '../../engine/text/visible.ts';
+import {
+  Button,
+  Dialog,
+  ErrorNotice,
+  invoke,
+  Loaded,
+  Panel,
+  PolicyChange,
+  useAction,
+  useCommand,
+} from '../ui/index.ts';
+import { Setting } from './Setting.tsx';
+
+const SHOWN_LINES = 5;
+
+const Path = ({ path }: { path: string }): ReactNode => <span className="code">{visible(path)}</span>;
+
+function PolicyDialog({ path, onClose }: { path: string; onClose: () => void }): ReactNode {
+  const found = useCommand('import.previewPolicy', { path });
+  const accept = useAction(async (text: string) => {
+    await invoke('import.policy', { path, text });
+    onClose();
+  });
+  const { data } = found;
+  return (
+    <Dialog
+      title="Import this policy?"
+      wide
+      onClose={onClose}
+      actions={
+        <Button
+          variant="primary"
+          disabled={!data?.preview.ok}
+          pending={accept.pending}
+          onClick={() => data && accept.run(data.text)}
+        >
+          Put it in force
+        </Button>
+      }
+    >
+      <ErrorNotice error={accept.error} />
+      <Loaded query={found}>{({ preview }) => <PolicyChange preview={preview} />}</Loaded>
+    </Dialog>
+  );
+}
+
+function PolicyRow({ path }: { path: string }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <Setting name="Policy of Arcade for Hermes" hint={<Path path={path} />}>
+      <Button onClick={() => setOpen(true)}>Review policy</Button>
+      {isOpen && <PolicyDialog path={path} onClose={() => setOpen(false)} />}
+    </Setting>
+  );
+}
+
+function ReceiptsRow({ path }: { path: string }): ReactNode {
+  const { run, pending, error, result } = useAction(() => invoke('import.receipts', { path }));
+  const lines = result?.unreadableLines ?? [];
+  const skipped = `Not receipts, and skipped: ${plural(lines.length, 'line')} (${lines.slice(0, SHOWN_LINES).join(', ')}${lines.length > SHOWN_LINES ? ', …' : ''}).`;
+  return (
+    <Setting
+      name="Receipts of Arcade for Hermes"
+      hint={<Path path={path} />}
+      problem={error ?? (lines.length > 0 ? skipped : undefined)}
+    >
+      <span className="muted" role="status">
+        {result &&
+          `${plural(result.imported, 'receipt')} imported${result.known > 0 ? `, ${result.known} here already` : ''}`}
+      </span>
+      <Button pending={pending} onClick={() => run()}>
+        Import receipts
+      </Button>
+    </Setting>
+  );
+}
+
+function HaltRow({ reason }: { reason: string }): ReactNode {
+  const isHalted = useCommand('status', {}).data?.halted;
+  const { run, pending, error } = useAction(() => invoke('import.halt', { reason }));
+  return (
+    <Setting
+      name="Arcade for Hermes is halted"
+      hint={visible(reason) || 'It gives no reason.'}
+      problem={error}
+    >
+      <Button disabled={isHalted} pending={pending} onClick={() => run()}>
+        {isHalted ? 'Halted here too' : 'Halt here too'}
+      </Button>
+    </Setting>
+  );
+}
 
 export function ImportSection(): ReactNode {
-  return <Panel title="Import" />;
+  const found = useCommand('import.find', {});
+  return (
+    <Panel
+      title="Import"
+      description="Bring over what the Arcade for Hermes and Mandate plugins kept. Their files are only read."
+    >
+      <Loaded query={found}>
+        {({ policies, receipts, halts }) => (
+          <>
+            {policies.map((path) => (
+              <PolicyRow key={path} path={path} />
+            ))}
+            {receipts.map((path) => (
+              <ReceiptsRow key={path} path={path} />
+            ))}
+            {halts.map(({ path, reason }) => (
+              <HaltRow key={path} reason={reason} />
+            ))}
+            {policies.length + receipts.length + halts.length === 0 && (
+              <Setting name="Arcade for Hermes" hint="No policy or receipts were found in Hermes's profiles.">
+                {null}
+              </Setting>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { LEDGER_SPAN } from '../../../engine/calls/ledger.ts';
+import type { Card } from '../../../engine/cards/card.ts';
+import { startOfDay } from '../../../engine/policy/day.ts';
 import type { Receipt } from '../../../engine/receipts/receipt.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { fileDiff } from '../card-diff.ts';
@@ -9,7 +11,7 @@ import type { Core } from '../core.ts';
 const byId = z.object({ id: z.string() });
 const MOST_MISSED = 100;
 
-export function cardCommands({ cards, badges, receipts, store, clock, events }: Core) {
+export function cardCommands({ cards, badges, receipts, store, clock, events, ledger, policy }: Core) {
   const dismissed = store.collection<true>('dismissed-cards');
   const missed = (): Receipt[] =>
     receipts
@@ -19,8 +21,23 @@ export function cardCommands({ cards, badges, receipts, store, clock, events }: 
       )
       .reverse();
 
+  /** Other calls reserve and release money while a card waits. */
+  function withPresentSpend(card: Card): Card {
+    if (card.kind !== 'call' || !card.money) return card;
+    const spent = ledger.spent(
+      card.role ?? '',
+      startOfDay(clock.now(), policy.current.timezone),
+      card.receiptId,
+    );
+    return { ...card, money: { ...card.money, spentToday: spent.toFixed() } };
+  }
+
   return {
-    'cards.list': command({ access: 'founder', input: z.object({}), run: () => cards.list() }),
+    'cards.list': command({
+      access: 'founder',
+      input: z.object({}),
+      run: () => cards.list().map(withPresentSpend),
+    }),
     'cards.answer': command({
       access: 'founder',
       input: byId.extend({

@@ -77,10 +77,12 @@ export const addAccessCommands: AddCommands = (parent, shell) => {
     .command('settings')
     .description('show the settings, or ask the founder to change one')
     .option('--card-seconds <n>', 'how long a card waits', Number)
+    .option('--retention-days <n>', 'how long looks and drafts are kept; 0 for ever', Number)
     .option('--json', 'print JSON')
-    .action(async (options: Json & { cardSeconds?: number }) => {
-      if (options.cardSeconds !== undefined)
-        await shell.invoke('settings.set', { card_seconds: options.cardSeconds });
+    .action(async (options: Json & { cardSeconds?: number; retentionDays?: number }) => {
+      const { cardSeconds: card_seconds, retentionDays: retention_days } = options;
+      if ((card_seconds ?? retention_days) !== undefined)
+        await shell.invoke('settings.set', { card_seconds, retention_days });
       const settings = await shell.invoke('settings.get', {});
       show(shell, options, settings, () =>
         columns(Object.entries(settings).map(([key, value]) => [key, String(value)])),

@@ -29,7 +29,7 @@ async function showCost(shell: Shell, options: { by: string; days: string; json?
 export const addFloorCommands: AddCommands = (parent, shell) => {
   parent
     .command('cost')
-    .description('Show the tokens and cost of model requests')
+    .description('show the tokens and cost of model requests')
     .addOption(new Option('--by <group>', 'what to add them up by').choices(GROUPS).default('role'))
     .option('--days <count>', 'how many UTC days, with today', '30')
     .option('--json', 'print JSON')
@@ -37,7 +37,7 @@ export const addFloorCommands: AddCommands = (parent, shell) => {
   if (!shell.local) return;
   parent
     .command('floor')
-    .description('Watch your agents at work')
+    .description('watch your agents at work')
     .option('--replay <work-order>', 'replay a work order instead')
     .action(async ({ replay }: { replay?: string }) => {
       // The sprites are loaded only for the one command that draws them.

@@ -46,7 +46,9 @@ export function setupCommands({ badges, settings, policy }: Core) {
       input: settingsSchema.partial(),
       describe: (change) => ({
         title: 'Change settings',
-        lines: Object.entries(change).map(([key, value]) => `${key}: ${value}`),
+        lines: Object.entries(change)
+          .filter(([, value]) => value !== undefined)
+          .map(([key, value]) => `${key}: ${value}`),
       }),
       run: (change) => settings.set(change),
     }),

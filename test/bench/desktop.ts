@@ -24,6 +24,7 @@ const REST_MILLISECONDS = 150;
 
 const BLANK_APP = `const { app, Menu, Tray } = require('electron');
 app.disableHardwareAcceleration();
+Menu.setApplicationMenu(null);
 app.whenReady().then(() => {
   globalThis.tray = new Tray(${JSON.stringify(iconPath('running'))});
   tray.setContextMenu(Menu.buildFromTemplate([{ role: 'quit' }]));
@@ -57,6 +58,18 @@ async function idle(pid: number) {
     mebibytes: round(total('smaps_rollup', /^Pss:\s+(\d+)/m) / 1024),
     renderers: family(pid).filter((each) => readProc(each, 'cmdline').includes('--type=renderer')).length,
   };
+}
+
+async function compareIdle(blankPid: number, ownPid: number) {
+  const [blank, countersign] = await Promise.all([idle(blankPid), idle(ownPid)]);
+  return { blank, countersign, ratio: round(countersign.mebibytes / blank.mebibytes) };
+}
+
+async function openAndCloseWindow({ run }: DesktopSession, startAgain: () => unknown) {
+  startAgain();
+  const window = await until(() => run('xdotool', 'search', '--onlyvisible', '--name', '^Countersign$'));
+  await sleep(2000);
+  await run('xdotool', 'windowactivate', '--sync', window, 'key', 'ctrl+w');
 }
 
 /** What a ship's receipt must wait for, whatever the code does. */
@@ -150,10 +163,13 @@ export async function measureDesktop() {
     spawn(electronProgram(), ['--no-sandbox', ...args], { env, stdio: 'ignore' }),
   );
   try {
-    const [blank, countersign] = await Promise.all([idle(blankApp.pid), idle(app.pid)]);
+    const atLogin = await compareIdle(blankApp.pid, app.pid);
+    await openAndCloseWindow(desktop, () =>
+      spawn(electronProgram(), ['--no-sandbox', root], { env, stdio: 'ignore' }),
+    );
+    const afterUse = await compareIdle(blankApp.pid, app.pid);
     await stopProcess(blankApp);
-    const ratio = round(countersign.mebibytes / blank.mebibytes);
-    return { idle: { blank, countersign, ratio }, ...(await latencies(desktop, home, badges.writer)) };
+    return { idle: atLogin, idle_after_window: afterUse, ...(await latencies(desktop, home, badges.writer)) };
   } finally {
     await Promise.all([blankApp, app].map((child) => stopProcess(child)));
     await desktop.close();

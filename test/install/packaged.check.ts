@@ -1,7 +1,7 @@
 // The fuses shut Playwright out, so this drives the packaged app as a person would: endpoint, D-Bus and mouse.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { root } from '../../scripts/runtime.js';
 import { startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';
@@ -71,10 +71,16 @@ test('exit codes tell a failed check from a wrong call', async () => {
   await expect(app.command('no-such-command')).rejects.toMatchObject({ code: 2 });
 });
 
-test('the plugin and the policies are real files', () => {
-  for (const file of ['plugin/plugin.yaml', 'policies/starter.yaml', 'assets/icons/waiting.png']) {
-    expect(existsSync(join(folder, 'app/resources/app.asar.unpacked', file)), file).toBe(true);
+test('the plugin and the policies are whole, as real files that it can read', async () => {
+  const filesIn = (...path: string[]) =>
+    readdirSync(join(...path), { recursive: true, encoding: 'utf8' })
+      .filter((name) => !/^tests|cache/.test(name))
+      .sort();
+  for (const name of ['plugin', 'policies']) {
+    expect(filesIn(folder, 'app/resources/app.asar.unpacked', name)).toEqual(filesIn(root, name));
   }
+  const [template] = filesIn(root, 'policies/companies');
+  expect(await installed(program).command('company', 'templates')).toContain(basename(template!, '.yaml'));
 });
 
 test('the fuses keep it from being used as Node', async () => {

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { CallCard, Card, RequestCard } from '../../engine/cards/card.ts';
-import { visibleJson } from '../../engine/text/visible.ts';
 import {
   AgentText,
   Button,
@@ -17,6 +16,7 @@ import {
   Warnings,
 } from '../ui/index.ts';
 import { Amount } from './Amount.tsx';
+import { Argv } from './Argv.tsx';
 
 function Part(props: { heading: string; action?: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -27,17 +27,6 @@ function Part(props: { heading: string; action?: ReactNode; children: ReactNode 
       </Row>
       {props.children}
     </Stack>
-  );
-}
-
-/** Each argument in a box of its own, so that a space inside one cannot pass for a break between two. */
-function Argv({ argv }: { argv: string[] }): ReactNode {
-  return (
-    <ol className="argv" aria-label="Arguments">
-      {argv.map((argument, index) => (
-        <li key={index}>{/^[!#-~]+$/.test(argument) ? argument : visibleJson(argument)}</li>
-      ))}
-    </ol>
   );
 }
 

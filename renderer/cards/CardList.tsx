@@ -1,10 +1,9 @@
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { formatMoney } from '../../engine/text/money.ts';
-import { visible } from '../../engine/text/visible.ts';
 import { gistOf, Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
 import { Deadline } from './Deadline.tsx';
 import type { Selection } from './use-selection.ts';
-import { askerOf } from './who.ts';
+import { askerOf, nameOf } from './who.ts';
 
 export function CardList({ selection }: { selection: Selection }): ReactNode {
   const { cards, card: current, select } = selection;
@@ -44,9 +43,7 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
           onClick={() => select(card.id)}
         >
           <div className="card-item-line">
-            <strong className="grow truncate">
-              {visible(card.kind === 'call' ? card.tool : card.title)}
-            </strong>
+            <strong className="grow truncate">{nameOf(card)}</strong>
             {card.warnings.length > 0 && (
               <span className="card-item-warning" role="img" aria-label="Has a warning">
                 <Icon name="warning" size={14} />

@@ -18,7 +18,7 @@ import { CardBody } from './CardBody.tsx';
 import { Deadline } from './Deadline.tsx';
 import { Sheet } from './Sheet.tsx';
 import { useArming } from './use-arming.ts';
-import { askerOf } from './who.ts';
+import { askerOf, nameOf } from './who.ts';
 import './card.css';
 
 interface CardViewProps {
@@ -69,7 +69,7 @@ export function CardView({ card, covered, onAnswered, children }: CardViewProps)
             <Deadline card={card} />
           </Row>
           <h2 className="card-title">
-            <AgentText text={card.kind === 'call' ? card.tool : card.title} />
+            <AgentText text={nameOf(card)} />
           </h2>
           {queued && (
             <p className="muted">

@@ -1,5 +1,5 @@
-import { useState, type ReactNode } from 'react';
-import type { CallCard } from '../../engine/cards/card.ts';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { CallCard, Card } from '../../engine/cards/card.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { GrantDialog } from '../grants/GrantDialog.tsx';
 import {
@@ -19,8 +19,8 @@ import { Gone } from './Gone.tsx';
 import { Missed } from './Missed.tsx';
 import { SimilarDialog } from './SimilarDialog.tsx';
 import { useCards } from './use-cards.ts';
-import { useSelection, type Selection } from './use-selection.ts';
-import { similarTo } from './who.ts';
+import { useSelection } from './use-selection.ts';
+import { nameOf, similarTo } from './who.ts';
 import './cards-screen.css';
 
 /** In place of a card's id in the route. */
@@ -54,17 +54,24 @@ function NothingWaiting({ missed }: { missed: number }): ReactNode {
 }
 
 interface WaitingProps {
-  selection: Selection;
+  waiting: Card[];
+  wantedId?: string;
   missed: number;
   /** What was just answered, in words. */
   onNews: (news: string) => void;
 }
 
-function Waiting({ selection, missed, onNews }: WaitingProps): ReactNode {
+function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode {
+  const selection = useSelection(waiting, wantedId);
   const { cards, card, gone, answered } = selection;
   const [reviewing, setReviewing] = useState<CallCard[]>();
   const [granting, setGranting] = useState<CallCard>();
   const similar = card ? similarTo(card, cards) : [];
+
+  // A notification may lead to the card that the address already names, after the founder has moved to another.
+  useEvents((event) => {
+    if (event.type === 'navigate' && wantedId && event.route.id === wantedId) selection.select(wantedId);
+  });
 
   return (
     <>
@@ -81,7 +88,7 @@ function Waiting({ selection, missed, onNews }: WaitingProps): ReactNode {
                 covered={Boolean(reviewing ?? granting)}
                 onAnswered={(approved) => {
                   answered(card.id);
-                  onNews(`${approved ? 'Approved' : 'Denied'}: ${card.title}.`);
+                  onNews(`You last ${approved ? 'approved' : 'denied'} ${nameOf(card)}.`);
                 }}
               >
                 {card.kind === 'call' && card.grantable && (
@@ -109,7 +116,7 @@ function Waiting({ selection, missed, onNews }: WaitingProps): ReactNode {
           card={granting}
           onGranted={() => {
             answered(granting.id);
-            onNews(`Approved, with a standing grant: ${granting.title}.`);
+            onNews(`You last approved ${nameOf(granting)}, with a standing grant.`);
           }}
           onClose={() => setGranting(undefined)}
         />
@@ -120,16 +127,16 @@ function Waiting({ selection, missed, onNews }: WaitingProps): ReactNode {
 
 export function CardsScreen({ id }: ScreenProps): ReactNode {
   const waiting = useCards();
-  const missed = useCommand('cards.missed', {}).data ?? [];
-  const selection = useSelection(waiting.data, id === MISSED ? undefined : id);
+  const { data: expired } = useCommand('cards.missed', {});
+  const missed = expired ?? [];
   const showsMissed = id === MISSED && missed.length > 0;
   const [news, setNews] = useState('Nothing here runs until you approve it.');
 
-  // A notification may lead to the card that the address already names, after the founder has moved to another.
-  useEvents((event) => {
-    const wanted = event.type === 'navigate' && event.route.screen === 'cards' ? event.route.id : undefined;
-    if (wanted !== undefined && wanted !== MISSED) selection.select(wanted);
-  });
+  // Or the next card to expire would take over the screen.
+  const isEmptied = id === MISSED && expired?.length === 0;
+  useEffect(() => {
+    if (isEmptied) navigate({ screen: 'cards' });
+  }, [isEmptied]);
 
   const views = missed.length > 0 && (
     <Segmented
@@ -137,7 +144,7 @@ export function CardsScreen({ id }: ScreenProps): ReactNode {
       value={showsMissed ? MISSED : 'waiting'}
       onChange={(view) => navigate({ screen: 'cards', id: view === MISSED ? MISSED : undefined })}
       options={[
-        { value: 'waiting', label: `Waiting (${selection.cards.length})` },
+        { value: 'waiting', label: `Waiting (${waiting.data?.length ?? 0})` },
         { value: MISSED, label: `Expired (${missed.length})` },
       ]}
     />
@@ -157,7 +164,12 @@ export function CardsScreen({ id }: ScreenProps): ReactNode {
       <ErrorNotice error={waiting.error} />
       {showsMissed && <Missed receipts={missed} />}
       {!showsMissed && waiting.data && (
-        <Waiting selection={selection} missed={missed.length} onNews={setNews} />
+        <Waiting
+          waiting={waiting.data}
+          wantedId={id === MISSED ? undefined : id}
+          missed={missed.length}
+          onNews={setNews}
+        />
       )}
     </Page>
   );

@@ -60,7 +60,7 @@ export function SimilarDialog({
       await invoke('cards.answer', { id, approve });
       onAnswered(id);
     }
-    onNews(`${approve ? 'Approved' : 'Denied'} ${plural(chosen.length, 'card')}.`);
+    onNews(`You last ${approve ? 'approved' : 'denied'} ${plural(chosen.length, 'card')}.`);
     onClose();
   });
   const state = { pending: answer.pending, disabled: chosen.length === 0 };

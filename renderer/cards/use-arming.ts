@@ -16,8 +16,17 @@ export function useArming(subject: string): Arming {
 
   useEffect(() => {
     if (state.armed) return;
-    const timer = setTimeout(() => setState({ ...state, armed: true }), ARMING_DELAY);
-    return () => clearTimeout(timer);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    // The wait starts once a frame has been drawn: a long card takes time, and a hidden window draws none.
+    let frame = requestAnimationFrame(() => {
+      frame = requestAnimationFrame(() => {
+        timer = setTimeout(() => setState({ ...state, armed: true }), ARMING_DELAY);
+      });
+    });
+    return () => {
+      cancelAnimationFrame(frame);
+      clearTimeout(timer);
+    };
   }, [state]);
 
   const { armed } = state;

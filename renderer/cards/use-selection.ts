@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Card } from '../../engine/cards/card.ts';
+import { useEvents } from '../ui/index.ts';
 
 /** How long "no longer waiting" outlasts an empty list, so that a swap cannot pass for the same card. */
 const GONE_NOTICE = 4000;
@@ -7,7 +8,7 @@ const GONE_NOTICE = 4000;
 export interface Selection {
   cards: Card[];
   card?: Card;
-  /** The card in view was settled by something else. No other takes its place until the founder asks. */
+  /** The card in view went without the founder's answer. No other takes its place until the founder asks. */
   gone: boolean;
   select: (id: string | undefined) => void;
   /** The founder answered these here, so the next card may come up. */
@@ -43,6 +44,12 @@ export function useSelection(waiting: Card[] | undefined, wantedId?: string): Se
     setAnsweredIds((earlier) => [...earlier.filter(isListed), ...ids]);
     select((current) => (current !== undefined && ids.includes(current) ? undefined : current));
   }
+
+  // After the founder's own answer on a notification, the next card is no surprise.
+  useEvents((event) => {
+    if (event.type !== 'receipt' || card?.kind !== 'call' || event.receipt.id !== card.receiptId) return;
+    if (event.receipt.approver?.decided_by === 'founder') answered(card.id);
+  });
 
   return { cards, card, gone, select, answered };
 }

@@ -1,6 +1,10 @@
 import type { CallCard, Card } from '../../engine/cards/card.ts';
 import { visible } from '../../engine/text/visible.ts';
 
+export function nameOf(card: Card): string {
+  return visible(card.kind === 'call' ? card.tool : card.title);
+}
+
 export function askerOf(card: Card): string {
   if (card.kind === 'request') return visible(card.askedBy);
   const { profile, role } = card;

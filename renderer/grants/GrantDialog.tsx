@@ -50,10 +50,11 @@ function Pins(props: { card: CallCard; pinned: string[]; onChange: (pinned: stri
           onChange={(on) => onChange(on ? [...pinned, key] : pinned.filter((each) => each !== key))}
         />
       ))}
+      <p className="muted small">
+        Ticked inputs must stay the same. A call with any input not listed here gets a card.
+      </p>
       <Warnings
-        warnings={[
-          `The agent may put anything in ${free.length > 0 ? `${free.map(visible).join(', ')}, and in ` : ''}any input that this call does not have.`,
-        ]}
+        warnings={free.length > 0 ? [`The agent may put anything in ${free.map(visible).join(', ')}.`] : []}
       />
     </>
   );

@@ -10,7 +10,7 @@ import {
 import { classes } from '../ui/index.ts';
 
 const LINE_HEIGHT = 20;
-/** More than a tall screen holds. Only these are drawn, so that a policy of 8,000 rules types smoothly. */
+/** More than a tall screen holds. Only these are drawn, since a strict policy has thousands. */
 const LINES_DRAWN = 120;
 const LINE_PARTS = /^(\s*(?:- )?)([\w."*-]+(?=:(?:\s|$)))?(.*?)((?:^|(?<=\s))#.*)?$/s;
 

@@ -27,7 +27,8 @@ export function PolicyFile({ path, accepted, draft, onDraft }: PolicyFileProps):
   const changed = text !== accepted;
   const editor = useRef<EditorHandle>(null);
   const [reviewing, setReviewing] = useState(false);
-  const settled = useDebounced(text, 300);
+  // Checking shares a thread with the gate, so a long policy is checked less eagerly.
+  const settled = useDebounced(text, 300 + text.length / 200);
   const check = useCommand(
     'policy.check',
     { text: settled },

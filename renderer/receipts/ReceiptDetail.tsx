@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Receipt, ReceiptEvent } from '../../engine/receipts/receipt.ts';
 import { visible, visibleJson } from '../../engine/text/visible.ts';
+import { useCards } from '../cards/use-cards.ts';
 import {
   AgentText,
   Button,
@@ -14,6 +15,7 @@ import {
   InputView,
   invoke,
   Loaded,
+  navigate,
   Notice,
   originText,
   Row,
@@ -24,6 +26,11 @@ import {
   VerbTag,
 } from '../ui/index.ts';
 import { amountOf, eventText } from './receipt-text.ts';
+
+function OpenCard({ receiptId }: { receiptId: string }): ReactNode {
+  const card = useCards().data?.find((each) => each.kind === 'call' && each.receiptId === receiptId);
+  return card && <Button onClick={() => navigate({ screen: 'cards', id: card.id })}>Open its card</Button>;
+}
 
 function Doubt({ receipt }: { receipt: Receipt }): ReactNode {
   const amount = amountOf(receipt);
@@ -77,6 +84,7 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
         {receipt.reason && <p>{text(receipt.reason)}</p>}
       </Stack>
       {receipt.outcome === 'may_have_run' && <Doubt receipt={receipt} />}
+      {receipt.decision === 'waiting' && <OpenCard receiptId={receipt.id} />}
       <ErrorNotice error={openLink.error} />
       <Facts
         facts={{

@@ -17,6 +17,7 @@ import {
   type ScreenProps,
 } from '../ui/index.ts';
 import { NARROW, WIDE } from './columns.tsx';
+import { ExportDialog } from './ExportDialog.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { filterOf, NO_CHOICES, type Choices } from './filters.ts';
 import { ReceiptDetail } from './ReceiptDetail.tsx';
@@ -31,7 +32,12 @@ function Verdict(props: {
   const dismiss = <Button variant="quiet" small icon="close" aria-label="Dismiss" onClick={onDismiss} />;
   return verification.ok ? (
     <Notice tone="good" actions={dismiss}>
-      The chain is whole: {plural(verification.events, 'event')}, none edited or removed.
+      The chain is whole: {plural(verification.events, 'event')}, none edited or removed.{' '}
+      {verification.sealed
+        ? `A key from your keychain seals ${verification.sealed.toLocaleString('en-US')} of them.`
+        : 'It is not sealed by a keychain, so a program running as you could have rewritten all of it.'}
+      {verification.lostInPowerCuts > 0 &&
+        ` ${plural(verification.lostInPowerCuts, 'event')} did not reach the disk before a power cut.`}
     </Notice>
   ) : (
     <Notice tone="danger" title="The receipts do not verify" actions={dismiss}>
@@ -60,6 +66,7 @@ function NoReceipts({ onClear }: { onClear?: () => void }): ReactNode {
 
 export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
   const [choices, setChoices] = useState(NO_CHOICES);
+  const [exporting, setExporting] = useState(false);
   const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
   const filter = filterOf({ ...choices, text: useDebounced(choices.text) });
   const isFiltered = Object.values(filter).some((value) => value !== undefined);
@@ -95,7 +102,10 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
             </Button>
           )}
           <Button icon="verified" pending={verify.pending} onClick={() => verify.run()}>
-            {verify.pending ? 'Verifying…' : 'Verify'}
+            {verify.pending ? 'Verifying…' : 'Verify'}{' '}
+          </Button>
+          <Button icon="download" onClick={() => setExporting(true)}>
+            Export…
           </Button>
         </>
       }
@@ -139,6 +149,9 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
           />
         )}
       </div>
+      {exporting && (
+        <ExportDialog filter={isFiltered ? filter : undefined} onClose={() => setExporting(false)} />
+      )}
     </Page>
   );
 }

@@ -8,10 +8,13 @@ const TIME: Column<Receipt> = {
   width: '88px',
   cell: ({ ts }) => <time className="muted">{shortTime(ts)}</time>,
 };
-const PROFILE: Column<Receipt> = { header: 'Profile', cell: ({ profile }) => profile && visible(profile) };
+const PROFILE: Column<Receipt> = {
+  header: 'Profile',
+  width: 'max(72px, 11%)',
+  cell: ({ profile }) => profile && visible(profile),
+};
 const CALL: Column<Receipt> = {
   header: 'Call',
-  width: '4fr',
   cell: ({ tool, input = {}, call_id: callId, reason }) => (
     <span className="muted">
       <span className="receipt-tool">
@@ -28,7 +31,7 @@ const DECISION: Column<Receipt> = {
 };
 
 /** Beside an open receipt. */
-export const NARROW = [TIME, CALL, DECISION];
+export const NARROW = [{ ...TIME, width: 'min(88px, 20%)' }, CALL, DECISION];
 
 export const WIDE: Column<Receipt>[] = [
   TIME,
@@ -37,6 +40,8 @@ export const WIDE: Column<Receipt>[] = [
   CALL,
   {
     header: 'Work order',
+    // The first to give way in a narrow window.
+    width: 'clamp(0px, 100% - 720px, 140px)',
     cell: ({ work_order: order }) => order && <span className="muted">{visible(order)}</span>,
   },
   { header: 'Amount', width: '76px', align: 'end', cell: amountOf },

@@ -19,19 +19,46 @@ import { acceleratorOf } from './accelerator.ts';
 import { Setting } from './Setting.tsx';
 
 const CARD_SECONDS = [60, 120, 300, 600, 840];
+const RETENTION_DAYS = [30, 90, 365, 730, 0];
 const NOTIFICATIONS: Record<Capabilities['notifications'], string> = {
   buttons: 'Cards come as notifications, with Approve and Deny on them.',
   plain: 'Notifications have no buttons here, so cards appear in a small window.',
   none: 'This desktop shows no notifications, so cards appear in a small window.',
 };
 
-function waitOptions(current: number): { value: string; label: string }[] {
-  return [...new Set([...CARD_SECONDS, current])]
-    .sort((first, second) => first - second)
-    .map((seconds) => ({
-      value: String(seconds),
-      label: seconds % 60 === 0 ? plural(seconds / 60, 'minute') : plural(seconds, 'second'),
-    }));
+const waitLabel = (seconds: number): string =>
+  seconds % 60 === 0 ? plural(seconds / 60, 'minute') : plural(seconds, 'second');
+
+function retentionLabel(days: number): string {
+  if (days === 0) return 'Ever';
+  return days % 365 === 0 ? plural(days / 365, 'year') : plural(days, 'day');
+}
+
+interface NumberSettingProps {
+  name: string;
+  hint: string;
+  value: number;
+  usual: number[];
+  labelOf: (value: number) => string;
+  onChange: (value: number) => void;
+}
+
+function NumberSetting({ name, hint, value, usual, labelOf, onChange }: NumberSettingProps): ReactNode {
+  const options = [...new Set([...usual, value])].map((each) => ({
+    value: String(each),
+    label: labelOf(each),
+  }));
+  return (
+    <Setting name={name} hint={hint}>
+      <SelectField
+        label={name}
+        hideLabel
+        options={options}
+        value={String(value)}
+        onChange={(chosen) => onChange(Number(chosen))}
+      />
+    </Setting>
+  );
 }
 
 function HaltShortcut(props: {
@@ -80,7 +107,7 @@ export function PreferencesSection(): ReactNode {
     <Panel title="Preferences" flush>
       <ErrorNotice error={set.error} />
       <Loaded query={settings}>
-        {({ start_at_login, card_seconds, halt_shortcut }) => (
+        {({ start_at_login, card_seconds, halt_shortcut, retention_days }) => (
           <>
             <Setting
               name="Start at login"
@@ -93,15 +120,14 @@ export function PreferencesSection(): ReactNode {
                 onChange={(checked) => set.run({ start_at_login: checked })}
               />
             </Setting>
-            <Setting name="A card waits for" hint="Then the call is denied, and kept under Expired.">
-              <SelectField
-                label="A card waits for"
-                hideLabel
-                options={waitOptions(card_seconds)}
-                value={String(card_seconds)}
-                onChange={(seconds) => set.run({ card_seconds: Number(seconds) })}
-              />
-            </Setting>
+            <NumberSetting
+              name="A card waits for"
+              hint="Then the call is denied, and kept under Expired."
+              value={card_seconds}
+              usual={CARD_SECONDS}
+              labelOf={waitLabel}
+              onChange={(seconds) => set.run({ card_seconds: seconds })}
+            />
             <HaltShortcut
               keys={halt_shortcut}
               working={capabilities?.haltShortcut.working ?? true}
@@ -122,6 +148,14 @@ export function PreferencesSection(): ReactNode {
                 Send a test
               </Button>
             </Setting>
+            <NumberSetting
+              name="Keep looks and drafts for"
+              hint="Older ones are deleted once a day. Receipts of ships, money, cards and your own actions always stay."
+              value={retention_days}
+              usual={RETENTION_DAYS}
+              labelOf={retentionLabel}
+              onChange={(days) => set.run({ retention_days: days })}
+            />
           </>
         )}
       </Loaded>

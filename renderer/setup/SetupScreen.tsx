@@ -30,6 +30,20 @@ function scrollTo(section: string | undefined): void {
   element?.focus({ preventScroll: true });
 }
 
+/** The sections above grow as they load, so it is followed until the founder does anything. */
+function keepInView(section: string): () => void {
+  const observer = new ResizeObserver(() => scrollTo(section));
+  const listening = new AbortController();
+  function stop(): void {
+    observer.disconnect();
+    listening.abort();
+  }
+  for (const element of document.querySelectorAll('.setup-section')) observer.observe(element);
+  for (const type of ['wheel', 'pointerdown', 'keydown', 'input'])
+    window.addEventListener(type, stop, { signal: listening.signal });
+  return stop;
+}
+
 export function SetupScreen({ id }: ScreenProps): ReactNode {
   const { data: status, error } = useCommand('status', {});
   const capabilities = useCapabilities();
@@ -41,7 +55,7 @@ export function SetupScreen({ id }: ScreenProps): ReactNode {
   const isLoaded = status !== undefined;
   const isFirstRun = isLoaded && !status.setupDone;
 
-  useEffect(() => scrollTo(id), [id, isLoaded]);
+  useEffect(() => (id === undefined ? undefined : keepInView(id)), [id, isLoaded]);
 
   const sections = status && [
     { name: 'hermes', title: 'Hermes', view: <HermesSection /> },

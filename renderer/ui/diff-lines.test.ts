@@ -5,8 +5,8 @@ import { diffLines } from './diff-lines.ts';
 
 const line = fc.constantFrom('a', 'b', '', '-- comment', '++ more', '@@ -1 +1 @@', '====', 'Index: x', ' c');
 
-test('every changed line is shown under its own number, whatever it looks like', () => {
-  fc.assert(
+test('every changed line is shown under its own number, whatever it looks like', async () => {
+  await fc.assert(
     fc.property(fc.array(line), fc.array(line), (before, after) => {
       const text = (lines) => lines.map((each) => `${each}\n`).join('');
       const shown = diffLines(createPatch('file', text(before), text(after), '', '', { context: 100 }));

@@ -79,7 +79,6 @@ test('a card shows the whole call, masks a credential until asked, and is denied
 test('a held key, a double click and a withdrawn card each approve nothing that was not in view', async () => {
   const calls = [];
   for (const name of ['one', 'two', 'three', 'four', 'five']) calls.push(await mail(`${name}@example.com`));
-  const ids = (await app.invoke('cards.list')).map(({ id }) => id);
 
   await armed();
   await page.keyboard.down('Control');
@@ -95,7 +94,7 @@ test('a held key, a double click and a withdrawn card each approve nothing that 
   await clickOnceMore('two@example.com', () => button(card(), 'Approve').click());
   expect(await waiting()).toEqual(['three@example.com', 'four@example.com', 'five@example.com']);
 
-  await app.invoke('cards.answer', { id: ids[2], approve: false });
+  await app.agent('support').withdraw(calls[2].call_id);
   await shows(page, 'That card is no longer waiting');
   await page.keyboard.press('Control+Enter');
   await inspect(page, 'cards-gone');
@@ -109,11 +108,33 @@ test('a held key, a double click and a withdrawn card each approve nothing that 
   expect(await waiting()).toEqual(['four@example.com']);
 });
 
+test('after an answer on its notification, the next card comes up by itself', async () => {
+  await mail('first@example.com');
+  await shows(card(), 'first@example.com');
+  await mail('second@example.com');
+  await app.press('Approve', 'first@');
+  await shows(card(), 'second@example.com');
+});
+
+// `RETAKE_PICTURE=1 npm run vitest -- cards-screen -t README` writes docs/images/card.png.
+test('the README’s card counts the day’s other payments', async () => {
+  const order = { work_order: 'support-inbox' };
+  const reason = 'The shirt arrived in the wrong size.';
+  await app.call('finance', 'Stripe.CreateRefund', { charge: 'ch_3Px9Tq', amount: 3800, reason }, order);
+  await mail('customer@example.com');
+  await refund('ch_3Pw1Lk', 12_000, order);
+  await shows(card(), '$242.00 would be left today');
+  if (!process.env.RETAKE_PICTURE) return;
+  await page.setViewportSize({ width: 1100, height: 650 });
+  await armed();
+  await page.screenshot({ path: 'docs/images/card.png', animations: 'disabled' });
+});
+
 test('money is shown against the limit, an exception is marked, and similar cards are answered together', async () => {
   const first = await refund('ch_1', 3800);
   const second = await refund('ch_2', 1250);
   const large = await refund('ch_3', 20_000);
-  await shows(card(), '$362.00 would be left today');
+  await shows(card(), '$149.50 would be left today');
   await inspect(page, 'cards-money');
   await page.getByRole('option', { name: /ch_3/ }).click();
   await shows(card(), 'over the limit of $150.00 a call');

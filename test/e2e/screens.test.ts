@@ -46,9 +46,11 @@ test('Setup leads from an empty folder to a first receipt, with no account', asy
 
   await page.getByRole('combobox', { name: 'A card waits for' }).selectOption('10 minutes');
   await expect.poll(async () => (await app.invoke('settings.get')).card_seconds).toBe(600);
+  await page.getByRole('combobox', { name: 'Keep looks and drafts for' }).selectOption('90 days');
+  await expect.poll(async () => (await app.invoke('settings.get')).retention_days).toBe(90);
   await button(page, 'Change').click();
   await page.keyboard.press('Control+Alt+k');
-  await shows(page, /(Ctrl|Control)\+Alt\+K/);
+  await shows(page, 'Ctrl+Alt+K');
   await button(page, 'Send a test').click();
   await expect.poll(async () => (await app.notifications()).length).toBeGreaterThan(0);
   await inspect(page, 'setup-preferences');
@@ -142,7 +144,7 @@ test('one role is paused and resumed, and Halt stops everyone', async () => {
   await page.keyboard.press('Escape');
 });
 
-test('Receipts pages, searches, filters by work order and verifies', async () => {
+test('Receipts pages, searches, filters by work order, exports and verifies', async () => {
   await app.call('finance', 'Gmail.SendEmail', { to: 'oldest@example.com' }, { work_order: 'refund-run' });
   for (let page = 0; page < 230; page++)
     await app.call('support', 'Gmail.ListEmails', { page }, { work_order: 'inbox' });
@@ -173,6 +175,19 @@ test('Receipts pages, searches, filters by work order and verifies', async () =>
   await grid.getByText('Gmail.SendEmail').click();
   await button(page, 'refund-run').click();
   await expect.poll(rowCount).toBe(2);
+  const path = join(app.desktop.folder, 'refund-run.jsonl');
+  await app.electron.evaluate(({ dialog }, filePath) => {
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+  }, path);
+  await button(page, 'Export…').click();
+  await dialog().getByLabel('JSON Lines').check();
+  await inspect(page, 'receipts-export');
+  await button(dialog(), 'Choose a file…').click();
+  await shows(dialog(), '2 receipts written');
+  const exported = readFileSync(path, 'utf8').trim().split('\n');
+  expect(exported.map((line) => JSON.parse(line).tool)).toEqual(['Gmail.SendEmail', 'Stripe.CreateRefund']);
+  await page.keyboard.press('Escape');
+
   await page.getByLabel('Decision', { exact: true }).selectOption('Expired');
   await button(page, 'Clear the filters').click();
 

@@ -62,6 +62,8 @@ export interface RequestCard extends CardBase {
   lines: string[];
   /** A unified diff. */
   diff?: string;
+  /** The policy that approving puts in force. */
+  policyText?: string;
 }
 
 export type Card = CallCard | RequestCard;

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { startService } from '../../test/support/service.ts';
@@ -25,4 +27,15 @@ test('cards are shown as text, one at a time, and an answer never lands on anoth
   keys.write('halt\n');
   await sees('All agents are halted.');
   expect((await agent.call('terminal')).code).toBe('halted');
+});
+
+test('an edit of the policy is shown with its diff, and what it would have changed', async () => {
+  const app = await startService({ policy: SHOP, founderAt: 'terminal' });
+  await app.agent().call('Shop.Note');
+  const screen = new PassThrough();
+  onTestFinished(answerCardsInTerminal(app.service.founder, new PassThrough(), screen));
+  writeFileSync(app.core.policy.path, 'version: 1\n');
+  expect(String(await once(screen, 'data'))).toMatch(
+    /changed 1 of the last 1 call[^]*ops Shop.Note: runs → denied[^]*\+version: 1/,
+  );
 });

@@ -4,15 +4,22 @@ import { messageOf } from '../../engine/errors.ts';
 import { formatMoney } from '../../engine/text/money.ts';
 import { visible, visibleJson, visibleLines } from '../../engine/text/visible.ts';
 import type { ServiceClient } from '../service/service.ts';
+import { replayLines } from './replay-text.ts';
 
 // A "y" that was on its way to a card that has just gone must not land on the next one.
 const READING_TIME = 1000;
 const HELP = 'Type y to approve, n [note] to deny, halt [reason], or resume.';
 
-function describe(card: Card, diff: string | undefined): string {
+async function describe(founder: ServiceClient, card: Card): Promise<string> {
+  const { diff } = await founder.invoke('cards.diff', { id: card.id });
   const lines = [card.title, ...card.warnings.map((warning) => `WARNING: ${visible(warning)}`)];
   if (card.kind === 'request') {
     lines.push(`Asked by ${card.askedBy}.`, ...card.lines.map(visible));
+    const tried =
+      card.policyText === undefined
+        ? undefined
+        : await founder.invoke('policy.preview', { text: card.policyText });
+    if (tried?.ok) lines.push(...replayLines(tried));
   } else {
     const { profile, origin, workOrder, cwd, money, preview } = card;
     lines.push(
@@ -52,8 +59,10 @@ export function answerCardsInTerminal(
       readyAt = Date.now() + READING_TIME;
     }
     const [card] = cards;
-    shown = card?.id;
-    if (card) output.write(describe(card, (await founder.invoke('cards.diff', { id: card.id })).diff));
+    shown = undefined;
+    if (!card) return;
+    output.write(await describe(founder, card));
+    shown = card.id;
   }
 
   async function obey(line: string, id: string | undefined): Promise<void> {

@@ -11,7 +11,7 @@ import { canonicalJson, sha256 } from '../../engine/json.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
 import { arcadeOf } from '../arcade/access.ts';
 import { moneyWarnings, uncountedMoneyTools } from '../arcade/warnings.ts';
-import { replaceFile } from '../hermes/files.ts';
+import { replaceFile } from '../service/files.ts';
 import type { RequestText } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import type { PolicyPreview } from '../service/policy-keeper.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { withSoul } from '../../engine/company/soul.ts';
 import { isObject } from '../../engine/json.ts';
 import { editConfig, readConfig, type ConfigChange } from '../hermes/config.ts';
-import { replaceFile } from '../hermes/files.ts';
+import { replaceFile } from '../service/files.ts';
 import { readProfileFile, type HermesProfile } from '../hermes/home.ts';
 import { valueAt, type KeyPath } from '../hermes/yaml-edit.ts';
 

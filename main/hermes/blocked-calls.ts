@@ -7,7 +7,6 @@ import { redactText } from '../../engine/text/redact.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { activityReport, type Activity } from '../service/activity.ts';
 import type { Core } from '../service/core.ts';
-import { stateFolder } from './files.ts';
 import type { HermesProfile } from './home.ts';
 
 const GATHER_MS = 1000;

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import type { Json } from '../../engine/json.ts';
-import { replaceFile, stateFolder } from './files.ts';
-import { readProfileFile, type HermesProfile } from './home.ts';
+import { replaceFile } from '../service/files.ts';
+import { readProfileFile, stateFolder, type HermesProfile } from './home.ts';
 import { readYaml, setYamlValue, type KeyPath } from './yaml-edit.ts';
 
 const BACKUPS_KEPT = 10;

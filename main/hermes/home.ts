@@ -39,6 +39,9 @@ export function profileAt(root: string, name: string): HermesProfile {
   return { name, home: name === 'default' ? root : join(root, 'profiles', name) };
 }
 
+/** Countersign's own folder in a profile: its badge, its list of tools, and backups. */
+export const stateFolder = (profile: HermesProfile): string => join(profile.home, 'countersign');
+
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 /** The default profile first. Empty when Hermes has never run. */

@@ -7,9 +7,9 @@ import { Refusal } from '../../engine/errors.ts';
 import { isObject, parseObject, sha256, type Json } from '../../engine/json.ts';
 import type { ToolListing } from '../../engine/ports.ts';
 import { filesIn } from '../service/places.ts';
+import { PRIVATE, replaceFile } from '../service/files.ts';
 import { configPath, editConfig, editedConfig, readConfig, type ConfigChange } from './config.ts';
-import { replaceFile, stateFolder } from './files.ts';
-import { readProfileFile, type HermesProfile } from './home.ts';
+import { readProfileFile, stateFolder, type HermesProfile } from './home.ts';
 import { copyPlugin, PLUGIN_NAME, pluginFolder } from './plugin-files.ts';
 import { valueAt, type KeyPath } from './yaml-edit.ts';
 
@@ -49,7 +49,7 @@ function readState<T>(profile: HermesProfile, name: string, schema: z.ZodType<T>
 function writeState(profile: HermesProfile, name: string, value: object): void {
   const text = `${JSON.stringify(value, null, 2)}\n`;
   if (readProfileFile(profile, join('countersign', name)) === text) return;
-  replaceFile(join(stateFolder(profile), name), text, 0o600);
+  replaceFile(join(stateFolder(profile), name), text, PRIVATE);
 }
 
 export const readBadgeFile = (profile: HermesProfile): BadgeFile | undefined =>

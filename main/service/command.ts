@@ -14,6 +14,8 @@ export interface RequestText {
   title: string;
   lines?: string[];
   diff?: string;
+  /** The policy that it would put in force, so that the card can try it on recent calls. */
+  policyText?: string;
   warnings?: string[];
 }
 

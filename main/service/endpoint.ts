@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import { sha256 } from '../../engine/json.ts';
-import { writePrivateFile } from './files.ts';
+import { PRIVATE, replaceFile } from './files.ts';
 import { sendError } from './http.ts';
 import { filesIn, type Environment } from './places.ts';
 import { route } from './routes.ts';
@@ -62,8 +62,8 @@ export async function openEndpoint(service: Service): Promise<Endpoint> {
   return {
     url,
     announce() {
-      writePrivateFile(files.cliToken, cliToken);
-      writePrivateFile(files.endpoint, `${JSON.stringify({ url })}\n`);
+      replaceFile(files.cliToken, cliToken, PRIVATE);
+      replaceFile(files.endpoint, `${JSON.stringify({ url })}\n`);
     },
     async close(finishing) {
       isClosing = true;

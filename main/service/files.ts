@@ -1,4 +1,5 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import fs from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import { decodeText } from '../../engine/text/decode.ts';
 
@@ -11,7 +12,7 @@ const CAUSES: Record<string, string> = {
 /** A file that a person wrote, in whatever encoding their editor chose. */
 export function readTextFile(path: string): string {
   try {
-    return decodeText(readFileSync(path));
+    return decodeText(fs.readFileSync(path));
   } catch (error) {
     if (error instanceof Refusal) throw new Refusal(error.code, `${path}: ${error.message}`);
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
@@ -19,9 +20,20 @@ export function readTextFile(path: string): string {
   }
 }
 
-/** Replaces a file all at once, readable by its owner alone. */
-export function writePrivateFile(path: string, content: string): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, content, { mode: 0o600 });
-  renameSync(draft, path);
+/** Readable by its owner alone. */
+export const PRIVATE = 0o600;
+
+/** Replaces a file in one step, through a symbolic link and keeping its mode. A new file is private. */
+export function replaceFile(path: string, content: string | Uint8Array, forcedMode?: number): void {
+  const existing = fs.statSync(path, { throwIfNoEntry: false });
+  const target = existing ? fs.realpathSync(path) : path;
+  const draft = `${target}.${process.pid}.tmp`;
+  fs.mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  try {
+    fs.writeFileSync(draft, content, { mode: PRIVATE, flush: true });
+    fs.chmodSync(draft, forcedMode ?? existing?.mode ?? PRIVATE);
+    fs.renameSync(draft, target);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
 }

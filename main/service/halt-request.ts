@@ -1,13 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import type { Halt } from '../../engine/halt.ts';
 import { parseObject } from '../../engine/json.ts';
-import { writePrivateFile } from './files.ts';
+import { replaceFile } from './files.ts';
 import { filesIn } from './places.ts';
 
 /** For when neither the app nor its store answers. The file can only halt: removing it resumes nothing. */
 export function leaveHaltRequest(home: string, reason: string): void {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  writePrivateFile(filesIn(home).haltRequest, JSON.stringify({ reason }));
+  replaceFile(filesIn(home).haltRequest, JSON.stringify({ reason }));
 }
 
 export function obeyHaltRequest(home: string, halt: Halt): void {

@@ -10,7 +10,7 @@ import { replay, type Replay } from '../../engine/policy/replay.ts';
 import type { Receipts } from '../../engine/receipts/receipts.ts';
 import type { Collection } from '../../engine/store/collection.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { readTextFile, writePrivateFile } from './files.ts';
+import { readTextFile, replaceFile } from './files.ts';
 import { filesIn } from './places.ts';
 import { textDiff } from './text-diff.ts';
 
@@ -177,7 +177,7 @@ export class PolicyKeeper {
     if (catalog && this.edit) {
       const file = resolve(this.#parts.home, catalog.path);
       copyFileSync(file, `${file}.unaccepted`);
-      writePrivateFile(file, catalog.text);
+      replaceFile(file, catalog.text);
     }
     this.#parts.onChange(false);
   }
@@ -187,6 +187,6 @@ export class PolicyKeeper {
     const { edit } = this;
     if (edit?.text === text) return;
     if (edit && edit.text !== this.text) copyFileSync(this.path, `${this.path}.unaccepted`);
-    writePrivateFile(this.path, text);
+    replaceFile(this.path, text);
   }
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Core } from './core.ts';
-import { writePrivateFile } from './files.ts';
+import { replaceFile } from './files.ts';
 import { filesIn } from './places.ts';
 
 const NAME = 'queue-key';
@@ -19,7 +19,7 @@ async function queueKey({ home, keychain, queue }: Core): Promise<string> {
   } catch (error) {
     // Calls are queued under a key that the keychain will not give now, and a new key would lose them.
     if (queue.receiptIds.length > 0) throw error;
-    writePrivateFile(file, fresh);
+    replaceFile(file, fresh);
     return fresh;
   }
 }

@@ -119,6 +119,7 @@ export class Requests {
       title: visible(text.title),
       lines: text.lines ?? [],
       diff: text.diff,
+      policyText: text.policyText,
       warnings: text.warnings ?? [],
     };
     this.#outcomes.set(id, Promise.withResolvers());

@@ -7,7 +7,7 @@ import { ON_ITS_WAY, translateClaudeTool } from '../../engine/tools/claude-code.
 import { profileName } from '../service/badges.ts';
 import { command } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
-import { writePrivateFile } from '../service/files.ts';
+import { PRIVATE, replaceFile } from '../service/files.ts';
 import { badgeFileOf, claudeFolder, ClaudeSettings } from './claude-settings.ts';
 
 const USUAL_PROFILE = 'claude-code';
@@ -88,7 +88,7 @@ export function claudeCodeCommands(core: Core) {
         const backup = settings.write(true, clock.now());
         const earlier = installedProfile(core);
         if (earlier !== profile)
-          writePrivateFile(badgeFileOf(home), badges.issue(profile, { remote: false }));
+          replaceFile(badgeFileOf(home), badges.issue(profile, { remote: false }), PRIVATE);
         if (earlier && earlier !== profile) badges.revoke(earlier);
         receipts.record('install_hook', { input: { profile, settings: settings.path } });
         events.changed('claudeCode', 'status');

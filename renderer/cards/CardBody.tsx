@@ -9,6 +9,7 @@ import {
   InputView,
   invoke,
   originText,
+  RecentCalls,
   Row,
   Stack,
   useAction,
@@ -83,6 +84,16 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
   );
 }
 
+function TriedPolicy({ text }: { text: string }): ReactNode {
+  const { data, error } = useCommand('policy.preview', { text });
+  return (
+    <Part heading="Tried on recent calls">
+      <ErrorNotice error={error} />
+      {data?.ok && <RecentCalls {...data} />}
+    </Part>
+  );
+}
+
 function RequestBody({ card }: { card: RequestCard }): ReactNode {
   return (
     <>
@@ -95,6 +106,7 @@ function RequestBody({ card }: { card: RequestCard }): ReactNode {
           ))}
         </Stack>
       )}
+      {card.policyText !== undefined && <TriedPolicy text={card.policyText} />}
       {card.diff && (
         <Part heading="The change">
           <DiffView diff={card.diff} />

@@ -66,7 +66,7 @@ const COLUMNS: Column<ChangedCalls>[] = [
   { header: 'Calls', align: 'end', cell: ({ count }) => count },
 ];
 
-function RecentCalls({ examined, changes }: Replay): ReactNode {
+export function RecentCalls({ examined, changes }: Replay): ReactNode {
   if (examined === 0) return <p className="muted">There are no calls yet to try it on.</p>;
   const recent = `the last ${plural(examined, 'call')}`;
   if (changes.length === 0) return <p className="muted">It would have changed none of {recent}.</p>;

@@ -26,7 +26,7 @@ export { InputView } from './InputView.tsx';
 export { Facts, Page, Panel, Row, Stack } from './layout.tsx';
 export { indexAfterKey } from './list-keys.ts';
 export { hashOf, navigate, type ScreenProps } from './navigation.ts';
-export { PolicyChange, Problems } from './PolicyChange.tsx';
+export { PolicyChange, Problems, RecentCalls } from './PolicyChange.tsx';
 export { shortcutLabel, useShortcuts } from './shortcuts.ts';
 export { Table, type Column } from './Table.tsx';
 export { DecisionTag, Tag, VerbTag, type Tone } from './tags.tsx';

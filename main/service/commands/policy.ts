@@ -70,7 +70,10 @@ export function policyCommands(core: Core) {
     'policy.acceptEdit': command({
       access: 'loosen',
       input: z.object({ hash: z.string() }),
-      describe: ({ hash }) => ({ title: 'Accept the edit of policy.yaml', diff: editWith(hash).diff }),
+      describe({ hash }) {
+        const { diff, text } = editWith(hash);
+        return { title: 'Accept the edit of policy.yaml', diff, policyText: text };
+      },
       run: ({ hash }) => policy.accept(editWith(hash).text, { reason: 'An edit on disk was accepted.' }),
     }),
     'policy.discardEdit': command({

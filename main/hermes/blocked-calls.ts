@@ -7,7 +7,7 @@ import { redactText } from '../../engine/text/redact.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { activityReport, type Activity } from '../service/activity.ts';
 import type { Core } from '../service/core.ts';
-import type { HermesProfile } from './home.ts';
+import { stateFolder, type HermesProfile } from './home.ts';
 
 const GATHER_MS = 1000;
 /** An agent can report as often as it likes, but cannot notify the founder that often. */

@@ -2,8 +2,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bundledPath } from '../service/places.ts';
-import { stateFolder } from './files.ts';
-import type { HermesProfile } from './home.ts';
+import { stateFolder, type HermesProfile } from './home.ts';
 
 export const PLUGIN_NAME = 'countersign';
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { parseObject } from '../../engine/json.ts';
 import { readArcadeReceipt } from '../../engine/receipts/import.ts';
+import { plural } from '../../engine/text/visible.ts';
 import { hermesRoot, listProfiles } from '../hermes/home.ts';
 import type { Core } from '../service/core.ts';
 import { readTextFile } from '../service/files.ts';
@@ -68,7 +69,7 @@ export async function importReceipts(
       result.imported++;
     }
   }
-  receipts.record('import', { reason: `${result.imported} receipts from ${path}.` });
+  receipts.record('import', { reason: `${plural(result.imported, 'receipt')} from ${path}.` });
   events.changed('receipts', 'status', 'policy');
   return result;
 }

@@ -5,7 +5,7 @@ import { amountOf } from './receipt-text.ts';
 
 const TIME: Column<Receipt> = {
   header: 'Time',
-  width: '88px',
+  width: '124px',
   cell: ({ ts }) => <time className="muted">{shortTime(ts)}</time>,
 };
 const PROFILE: Column<Receipt> = {

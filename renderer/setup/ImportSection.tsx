@@ -98,6 +98,7 @@ export function ImportSection(): ReactNode {
   return (
     <Panel
       title="Import"
+      flush
       description="Bring over what the Arcade for Hermes and Mandate plugins kept. Their files are only read."
     >
       <Loaded query={found}>

@@ -132,6 +132,8 @@ export function startDesktop(options: DesktopOptions): void {
   }
   configure();
   void app.whenReady().then(async () => {
+    // Electron's own handlers die at a second signal, and Ctrl-C sends two: the terminal's and the launcher's.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
     app.dock?.hide();
     const notifier = await openNotifier();
     endings.push(() => notifier.close());

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import * as dbus from 'dbus-native';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { electronProgram, root } from '../../scripts/runtime.js';
+import { spawnCli } from '../support/cli.ts';
 import { type App, MAIL_POLICY, startApp } from '../support/desktop.ts';
 
 let app: App;
@@ -221,6 +222,17 @@ describe('starting and quitting', () => {
     const other = { COUNTERSIGN_HOME: join(app.desktop.folder, 'other'), COUNTERSIGN_PORT: port };
     expect(await startSecond(other)).toMatchObject({ code: 1, errors: expect.stringContaining(port) });
     expect((await app.notification('could not start')).body).toContain(port);
+  });
+
+  test('Ctrl-C ends it cleanly, and takes its notifications with it', async () => {
+    await app.stop();
+    const { output, kill } = spawnCli(['--hidden'], app.env);
+    await expect.poll(() => output.stdout).toContain('is in the tray');
+    await send('interrupt@example.com');
+    await app.notification('interrupt@');
+    expect(await kill('SIGINT')).toMatchObject({ code: 0 });
+    await expect.poll(() => JSON.stringify(app.notifications())).not.toContain('interrupt@');
+    await app.restart();
   });
 
   test('Quit warns that agents will be blocked, and only then quits', async () => {

@@ -64,10 +64,10 @@ test('a short request can be approved, and says who asked', () => {
   });
 });
 
-test('whenever Approve is offered, every field is there on a line of its own and nothing is hidden', () => {
+test('whenever Approve is offered, every field is there on a line of its own and nothing is hidden', async () => {
   let offered = 0;
   const text = fc.string({ unit: fc.constantFrom(...'ab \n\r"\u202e\u200b\u001b<&é'), maxLength: 12 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.dictionary(text, fc.oneof(text, fc.array(text), fc.integer()), { maxKeys: 4 }),
       (input) => {

@@ -205,6 +205,7 @@ describe('the tray', () => {
   test('the global shortcut halts', async () => {
     await app.desktop.run('xdotool', 'key', 'ctrl+alt+shift+h');
     await expect.poll(draft).toMatchObject({ code: 'halted' });
+    await app.clickTray('Resume');
   });
 });
 

@@ -37,6 +37,9 @@ test('a ship is approved on its notification, and the tray halts', async () => {
   const running = await app.start('--disable-gpu');
   await until(() => desktop.run('xdotool', 'search', '--onlyvisible', '--name', '^Countersign$'));
 
+  const { body } = await app.agent('writer').send('POST', '/v1/commands/arcade.status', {});
+  expect(JSON.stringify(body)).toContain('"keychain":true');
+
   const input = { to: 'customer@example.com' };
   const ship = await app.call('writer', 'Gmail.SendEmail', input);
   await desktop.press('Approve', 'customer@example.com');
@@ -80,7 +83,7 @@ test('the plugin and the policies are whole, as real files that it can read', as
     expect(filesIn(folder, 'app/resources/app.asar.unpacked', name)).toEqual(filesIn(root, name));
   }
   const [template] = filesIn(root, 'policies/companies');
-  expect(await installed(program).command('company', 'templates')).toContain(basename(template!, '.yaml'));
+  expect(await installed(program).command('templates')).toContain(basename(template!, '.yaml'));
 });
 
 test('the fuses keep it from being used as Node', async () => {

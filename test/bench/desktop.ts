@@ -1,5 +1,4 @@
 // The tray app beside a bare D-Bus notification and a blank Electron tray app.
-// To run it alone: `node scripts/node.js test/bench/desktop.ts`.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
@@ -11,11 +10,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { iconPath } from '../../main/desktop/icons.ts';
 import { DbusNotifier } from '../../main/desktop/notifications/dbus.ts';
 import { initialise } from '../../main/service/initialise.ts';
-import { ensureBuilt } from '../../scripts/freshness.js';
 import { electronProgram, root } from '../../scripts/runtime.js';
 import { watchNotifications } from '../support/desktop-notifications.ts';
 import { type DesktopSession, startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';
 import { MAIL_POLICY } from '../support/desktop.ts';
+import { type Figure, median, ratio } from './figures.ts';
 
 const [WARM_UP, ROUNDS] = [10, 40];
 const [SETTLING_SECONDS, IDLE_SECONDS] = [20, 10];
@@ -30,8 +29,6 @@ app.whenReady().then(() => {
   tray.setContextMenu(Menu.buildFromTemplate([{ role: 'quit' }]));
 });`;
 
-const round = (value: number) => Number(value.toFixed(2));
-const median = (values: number[]) => round(values.toSorted((a, b) => a - b)[values.length >> 1]!);
 const readProc = (pid: number, name: string) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
 
 function family(pid: number): number[] {
@@ -54,8 +51,8 @@ async function idle(pid: number) {
   const before = wakeUps();
   await sleep(IDLE_SECONDS * 1000);
   return {
-    wake_ups_a_second: (wakeUps() - before) / IDLE_SECONDS,
-    mebibytes: round(total('smaps_rollup', /^Pss:\s+(\d+)/m) / 1024),
+    wakeUps: (wakeUps() - before) / IDLE_SECONDS,
+    mebibytes: total('smaps_rollup', /^Pss:\s+(\d+)/m) / 1024,
     renderers: family(pid).filter((each) => readProc(each, 'cmdline').includes('--type=renderer')).length,
   };
 }
@@ -137,17 +134,15 @@ async function latencies(desktop: DesktopSession, home: string, badge: string) {
   const [alone, call, click, sync] = ['alone', 'call', 'click', 'sync'].map((name) =>
     median(times.map((each) => each[name])),
   );
-  return {
-    bare_notification_ms: alone,
-    disk_sync_ms: sync,
-    call_to_notification: { ms: call, ratio: round(call / alone) },
-    click_to_agent: { ms: click, ratio: round(click / alone) },
-  };
+  return [
+    ratio('From a call to its notification', call, alone, 'ms', { atMost: 2 }),
+    { what: '  one sync of this disk', value: sync, unit: ' ms' },
+    ratio('From the click to the agent resuming', click, alone, 'ms', { atMost: 2 }),
+  ];
 }
 
 /** Times are medians. */
-export async function measureDesktop() {
-  ensureBuilt();
+export async function measure(): Promise<Figure[]> {
   const desktop = await startDesktopSession();
   const [home, blankScript] = [join(desktop.folder, 'data'), join(desktop.folder, 'blank.cjs')];
   const env = {
@@ -175,5 +170,3 @@ export async function measureDesktop() {
     await desktop.close();
   }
 }
-
-if (process.argv[1] === import.meta.filename) console.log(JSON.stringify(await measureDesktop(), null, 2));

@@ -2,8 +2,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { commandLine, splitCommandLine } from './command-line.ts';
 
-test('a written line splits back into its words', () => {
-  fc.assert(
+test('a written line splits back into its words', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.string()), (words) => {
       expect(splitCommandLine(commandLine(words))).toEqual(words);
     }),

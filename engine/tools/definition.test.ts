@@ -73,8 +73,8 @@ test('a tool cannot take the name of a built-in one', () => {
   expect(readDefinition(text.replaceAll('notes', 'read')).problems[0].message).toContain('built-in');
 });
 
-test('a damaged file is read or reported, never thrown', () => {
-  fc.assert(
+test('a damaged file is read or reported, never thrown', async () => {
+  await fc.assert(
     fc.property(fc.nat(jw3.length), fc.nat(40), fc.string({ maxLength: 6 }), (at, cut, inserted) => {
       const reading = readDefinition(jw3.slice(0, at) + inserted + jw3.slice(at + cut));
       expect(reading.ok ? reading.definition.tools : reading.problems).not.toHaveLength(0);

@@ -167,23 +167,26 @@ describe('for any input', () => {
       )
       .map(([sound, bad, confirm]) => ({ ...sound, ...confirm, ...bad }));
 
-  test.each(definition.tools)('$name sends --yes only with a card, and plans the same twice', (tool) => {
-    const seen = new Set();
-    fc.assert(
-      fc.property(inputsFor(tool), (input) => {
-        const planned = planInvocation(definition, tool, input);
-        if ('code' in planned) return;
-        const confirmed = Boolean(tool.confirm) && (input.confirm === true || input.confirm === 'true');
-        seen.add(confirmed);
-        const flags = planned.commands.flatMap(({ args }) => args.filter((arg) => /^\s*--?y/.test(arg)));
-        expect(flags).toEqual(confirmed ? ['--yes'] : []);
-        expect(planned.defaults.alwaysCard === true && planned.defaults.verb === 'ship').toBe(confirmed);
-        expect(planInvocation(definition, tool, planned.input)).toEqual(planned);
-      }),
-      { numRuns: 500 },
-    );
-    expect(seen.size).toBe(tool.confirm ? 2 : 1);
-  });
+  test.each(definition.tools)(
+    '$name sends --yes only with a card, and plans the same twice',
+    async (tool) => {
+      const seen = new Set();
+      await fc.assert(
+        fc.property(inputsFor(tool), (input) => {
+          const planned = planInvocation(definition, tool, input);
+          if ('code' in planned) return;
+          const confirmed = Boolean(tool.confirm) && (input.confirm === true || input.confirm === 'true');
+          seen.add(confirmed);
+          const flags = planned.commands.flatMap(({ args }) => args.filter((arg) => /^\s*--?y/.test(arg)));
+          expect(flags).toEqual(confirmed ? ['--yes'] : []);
+          expect(planned.defaults.alwaysCard === true && planned.defaults.verb === 'ship').toBe(confirmed);
+          expect(planInvocation(definition, tool, planned.input)).toEqual(planned);
+        }),
+        { numRuns: 500 },
+      );
+      expect(seen.size).toBe(tool.confirm ? 2 : 1);
+    },
+  );
 });
 
 test("a program sees only allowed variables, and never the app's keys", () => {

@@ -1,0 +1,107 @@
+// From what a job was seen to do, now or in Hermes's history, to a pending mandate.
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
+import { setImmediate as letCallsThrough } from 'node:timers/promises';
+import { realPath } from '../../engine/effects/paths.ts';
+import { Refusal } from '../../engine/errors.ts';
+import { hasSettled, learn, type LearnOptions } from '../../engine/mandate/learn.ts';
+import { spend } from '../../engine/mandate/run.ts';
+import { shapeOf } from '../../engine/mandate/shape.ts';
+import type { Caller } from '../service/command.ts';
+import { cronHistory, transcriptHistory, type PastRun } from './history.ts';
+import type { WatchedJob } from './jobs.ts';
+import { titleOf, type Parts } from './parts.ts';
+import { RUNS_KEPT, type Run } from './runs.ts';
+import { findSighting, hermesProfile, lookUp } from './watching.ts';
+
+export interface Learned {
+  runs: number;
+  calls: number;
+  /** Blocked or malformed calls. */
+  skipped: number;
+}
+
+export const namesPath = (source: string): boolean => source !== 'history' && !source.startsWith('cron:');
+
+function optionsFor({ disk }: Parts, { name, workdir = disk.home, prompt }: WatchedJob): LearnOptions {
+  return { job: name, workdir, prompt: prompt?.text, disk };
+}
+
+export function isSettled(parts: Parts, job: WatchedJob, runs: Run[] = parts.runs.observed(job)): boolean {
+  return hasSettled(parts.runs.observations(runs), optionsFor(parts, job));
+}
+
+export function requireFolder({ disk }: Parts, path: string): string {
+  const folder = realPath(path, disk);
+  if (disk.locate(folder).kind !== 'folder')
+    throw new Refusal('invalid_input', `The workdir ${path} is not a folder.`);
+  return folder;
+}
+
+function readHistory(parts: Parts, job: WatchedJob, source: string, caller: Caller): PastRun[] {
+  if (namesPath(source)) {
+    const path = source.replace(/^~(?=\/|$)/, () => parts.core.env.HOME ?? homedir());
+    if (!isAbsolute(path)) throw new Refusal('invalid_input', `Give the whole path of ${source}.`);
+    return transcriptHistory(path);
+  }
+  const other = source.slice('cron:'.length);
+  const { profile: name, id } =
+    source === 'history'
+      ? job
+      : (lookUp(parts, `${job.profile}/${other}`, caller) ?? findSighting(parts, other, caller));
+  const profile = hermesProfile(parts, name);
+  return profile ? cronHistory(profile, id) : [];
+}
+
+/** Adds past runs to the job's observations. Reading one again replaces it, and one that was watched is left as it is. */
+export async function learnFrom(
+  parts: Parts,
+  job: WatchedJob,
+  { source, workdir }: { source: string; workdir: string | undefined },
+  caller: Caller,
+): Promise<Learned> {
+  const { runs, disk, core } = parts;
+  const history = readHistory(parts, job, source, caller);
+  const usable = history.filter(({ calls }) => calls.length > 0);
+  if (usable.length === 0)
+    throw new Refusal('no_history', `There are no tool calls to learn from in ${source}.`);
+  if (!workdir)
+    throw new Refusal(
+      'invalid_input',
+      `The workdir of ${titleOf(job)} is not known. Give it with --workdir.`,
+    );
+  const fresh = usable
+    .filter(({ id }) => runs.get(job, id)?.kind !== 'live')
+    .sort((first, second) => first.startedAt - second.startedAt)
+    .slice(-RUNS_KEPT);
+  for (const { id, startedAt, calls } of fresh) {
+    const run = runs.begin(job, { id, kind: 'history', startedAt }, workdir);
+    for (const { tool, input } of calls) {
+      const call = { tool: core.policy.current.canonicalTool(tool), input };
+      const shape = shapeOf(call, { disk, folders: run.state.folders });
+      spend(run.state, shape);
+      runs.observe(job, run, shape);
+    }
+    await letCallsThrough();
+  }
+  return {
+    runs: fresh.length,
+    calls: fresh.reduce((sum, { calls }) => sum + calls.length, 0),
+    skipped: history.reduce((sum, { skipped }) => sum + skipped, 0),
+  };
+}
+
+export function propose(parts: Parts, job: WatchedJob): void {
+  const observations = parts.runs.observations(parts.runs.observed(job));
+  if (observations.length === 0) {
+    throw new Refusal(
+      'no_runs',
+      `${titleOf(job)} has made no calls since watching began. Let it run, or learn from Hermes's history.`,
+    );
+  }
+  const { mandate, leftOut } = learn(observations, optionsFor(parts, job));
+  parts.versions.setPending(job, mandate, {
+    source: 'proposed',
+    leftOut: leftOut.map(({ message }) => message),
+  });
+}

@@ -1,0 +1,136 @@
+// The versions of each job's mandate: one pending at most, and a stack of approved ones.
+import type { Disk } from '../../engine/effects/disk.ts';
+import { Refusal } from '../../engine/errors.ts';
+import { sha256 } from '../../engine/json.ts';
+import { compileMandate, type CompiledMandate } from '../../engine/mandate/check.ts';
+import { parseMandate, renderMandate } from '../../engine/mandate/format.ts';
+import type { Mandate } from '../../engine/mandate/mandate.ts';
+import type { Collection } from '../../engine/store/collection.ts';
+import type { Store } from '../../engine/store/store.ts';
+import { numberedKey, type Jobs, type Pin, type WatchedJob } from './jobs.ts';
+import type { Mode } from './settings.ts';
+
+interface StoredVersion {
+  text: string;
+  source: 'proposed' | 'edited' | 'widened' | 'imported';
+  /** What the job was seen to do and this version would block. */
+  leftOut?: string[];
+}
+
+export interface Version extends Pin, StoredVersion {
+  mandate: Mandate;
+}
+
+const APPROVALS_KEPT = 50;
+
+export const pinText = ({ version, sha256: hash }: Pin): string => `v${version} sha256:${hash.slice(0, 12)}`;
+
+/** What a job with no approved mandate is held to, when it is enforced: it allows nothing. */
+export function emptyMandate({ name, workdir = '' }: WatchedJob): Mandate {
+  const limits = { maxWritesPerRun: 0, maxScratchFilesPerRun: 0 };
+  return { job: name, workdir, observedRuns: 0, historyRuns: 0, rules: [], ...limits };
+}
+
+export class Versions {
+  readonly #store: Store;
+  readonly #stored: Collection<StoredVersion>;
+  readonly #jobs: Jobs;
+  readonly #disk: Disk;
+  readonly #inForce = new WeakMap<WatchedJob, { pin?: Pin; workdir?: string; compiled: CompiledMandate }>();
+
+  constructor(store: Store, jobs: Jobs, disk: Disk) {
+    this.#store = store;
+    this.#stored = store.collection('mandate_versions');
+    this.#jobs = jobs;
+    this.#disk = disk;
+  }
+
+  /** Undefined when there is no pin, or the stored text is not the pinned one. */
+  read(job: WatchedJob, pin: Pin | undefined): Version | undefined {
+    const stored = pin && this.#stored.get(numberedKey(job.key, pin.version));
+    if (!stored || sha256(stored.text) !== pin.sha256) return undefined;
+    const reading = parseMandate(stored.text);
+    return reading.ok ? { ...stored, ...pin, mandate: reading.mandate } : undefined;
+  }
+
+  approved(job: WatchedJob): Version | undefined {
+    return this.read(job, job.approvals.at(-1));
+  }
+
+  pending(job: WatchedJob): Version | undefined {
+    return this.read(job, job.pending);
+  }
+
+  compile(job: WatchedJob, mandate: Mandate): CompiledMandate {
+    return compileMandate(mandate, this.#disk, job.workdir);
+  }
+
+  /** What the job's calls are checked against. Undefined when the approved text has been changed. */
+  inForce(job: WatchedJob): CompiledMandate | undefined {
+    const pin = job.approvals.at(-1);
+    const known = this.#inForce.get(job);
+    if (known && known.pin === pin && known.workdir === job.workdir) return known.compiled;
+    const mandate = pin ? this.read(job, pin)?.mandate : emptyMandate(job);
+    if (!mandate) return undefined;
+    const compiled = this.compile(job, mandate);
+    this.#inForce.set(job, { pin, workdir: job.workdir, compiled });
+    return compiled;
+  }
+
+  /** Replaces the pending version. A mandate that is the approved one already leaves none. */
+  setPending(job: WatchedJob, mandate: Mandate, origin: Omit<StoredVersion, 'text'>): void {
+    const text = renderMandate(mandate);
+    const reading = parseMandate(text);
+    if (!reading.ok)
+      throw new Refusal('invalid_mandate', `That mandate could not be used: ${reading.problems[0]?.message}`);
+    if (text === this.approved(job)?.text) return this.discardPending(job);
+    const pending = { version: job.highestApproved + 1, sha256: sha256(text) };
+    this.#change(job, { pending }, () =>
+      this.#stored.set(numberedKey(job.key, pending.version), { text, ...origin }),
+    );
+  }
+
+  discardPending(job: WatchedJob): void {
+    this.#change(job, { pending: undefined });
+  }
+
+  approve(job: WatchedJob, pin: Pin, mode: Mode): void {
+    this.#change(job, {
+      approvals: [...job.approvals, { version: pin.version, sha256: pin.sha256 }].slice(-APPROVALS_KEPT),
+      highestApproved: Math.max(job.highestApproved, pin.version),
+      pending: undefined,
+      mode,
+    });
+  }
+
+  /** The undone version becomes the pending one, unless there is one, so that approving redoes it. */
+  undo(job: WatchedJob): void {
+    const approvals = job.approvals.slice(0, -1);
+    const pending = job.pending ?? (this.approved(job) && job.approvals.at(-1));
+    this.#change(job, { approvals, pending, ...(approvals.length === 0 && { mode: 'observe' }) });
+  }
+
+  forget(job: WatchedJob): void {
+    this.#stored.clear(`${job.key}/`);
+  }
+
+  /** Changes the job's pins, and drops each text that no pin names any more. */
+  #change(job: WatchedJob, change: Partial<WatchedJob>, write?: () => void): void {
+    const versionsOf = ({ approvals, pending }: WatchedJob): Set<number> =>
+      new Set([...approvals, ...(pending ? [pending] : [])].map(({ version }) => version));
+    const unpinned = versionsOf(job).difference(versionsOf({ ...job, ...change }));
+    const before = { ...job, pending: job.pending, mode: job.mode };
+    try {
+      this.#store.durably(() =>
+        this.#store.transaction(() => {
+          write?.();
+          for (const version of unpinned) this.#stored.delete(numberedKey(job.key, version));
+          this.#jobs.update(job, change);
+        }),
+      );
+    } catch (error) {
+      Object.assign(job, before);
+      throw error;
+    }
+  }
+}

@@ -124,7 +124,7 @@ test('self-protection and halt apply', async () => {
   expect(answers).toEqual([expect.stringMatching(/^deny: .*halted/), 'passes', 'passes']);
 });
 
-test('with a job named, the session and its subagents are a run of it', async () => {
+test('with a job named, the session and its subagents are held to its mandate', async () => {
   const { app, payload, hook } = await startGoverned();
   const env = { COUNTERSIGN_JOB: 'nightly' };
   await hook(payload('Bash', { command: 'ls' }), { env });
@@ -134,6 +134,18 @@ test('with a job named, the session and its subagents are a run of it', async ()
     { origin: 'subagent', job },
     { origin: 'cron', job },
   ]);
+
+  await app.invoke('mandate.propose', { job: 'nightly' });
+  await app.invoke('mandate.approve', { job: 'nightly' });
+  const nextNight = (command: string, more = {}) =>
+    hook(payload('Bash', { command }, { session_id: 'def456', ...more }), { env });
+  const answers = await Promise.all([
+    nextNight('ls'),
+    nextNight('rm README.md'),
+    nextNight('rm README.md', { agent_id: 'a2' }),
+  ]);
+  const offMandate = expect.stringMatching(/^deny: .*mandate/);
+  expect(answers).toEqual(['passes', offMandate, offMandate]);
 });
 
 test('a call bound for `countersign mcp` is left for the gate to decide there', async () => {

@@ -1,9 +1,6 @@
 import type { ServiceClient } from '../service/service.ts';
 import type { Overview } from './tray-menu.ts';
 
-/** The topics of `changed` events after which the overview may differ. */
-export const OVERVIEW_TOPICS = ['status', 'cards', 'policy', 'company', 'mandate'];
-
 async function readGate(service: ServiceClient): Promise<Partial<Overview>> {
   const [status, cards] = await Promise.all([service.invoke('status', {}), service.invoke('cards.list', {})]);
   return {
@@ -18,10 +15,18 @@ async function readDial(service: ServiceClient): Promise<Partial<Overview>> {
   return { dial: company && { current: company.setting, settings: settings.map(({ setting }) => setting) } };
 }
 
+async function readDrift(service: ServiceClient): Promise<Partial<Overview>> {
+  return { unreadDrift: await service.invoke('mandate.unread', {}) };
+}
+
 const PARTS = [
+  { topics: ['mandate'], read: readDrift },
   { topics: ['status', 'cards', 'policy'], read: readGate },
   { topics: ['company', 'policy'], read: readDial },
 ];
+
+/** The topics of `changed` events after which the overview may differ. */
+export const OVERVIEW_TOPICS = [...new Set(PARTS.flatMap(({ topics }) => topics))];
 
 /** Reads again what `topics` touch. A part that fails is left out, since the tray must still offer Halt. */
 export async function readChanges(service: ServiceClient, topics: string[]): Promise<Partial<Overview>> {

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { electronProgram, root } from '../../scripts/runtime.js';
 import { spawnCli } from '../support/cli.ts';
 import { type App, MAIL_POLICY, startApp } from '../support/desktop.ts';
+import { scratch } from '../support/scratch.ts';
 
 let app: App;
 beforeAll(async () => void (app = await startApp({ policy: MAIL_POLICY, profiles: ['writer'] })));
@@ -186,6 +187,29 @@ describe('the tray', () => {
     await expect.poll(draft).toMatchObject({ code: 'paused' });
     await app.clickTray('Roles', 'Resume writer');
     await expect.poll(draft).toMatchObject({ state: 'allowed' });
+  });
+
+  test('counts unread drift and leads to it, as its notification does', async () => {
+    const cwd = scratch({ 'report.md': '', 'notes/plan.md': '' });
+    const read = (run: string, path: string) =>
+      app.call(
+        'writer',
+        'read_file',
+        { path },
+        { origin: 'cron', job: { id: 'j1', name: 'nightly', run }, cwd },
+      );
+    for (const run of ['1', '2', '3']) await read(run, 'report.md');
+    await app.invoke('mandate.propose', { job: 'nightly' });
+    await app.invoke('mandate.approve', { job: 'nightly' });
+    await closeWindows();
+    expect(await read('4', 'notes/plan.md')).toMatchObject({ code: 'off_mandate' });
+    await app.notification('left its mandate');
+    await app.clickTray('Drift: 1 unread');
+    const page = await app.mainWindow();
+    expect(page.url()).toMatch(/#drift/);
+    await app.open('cards');
+    await app.press('Open', 'left its mandate');
+    await page.waitForURL(/#drift/);
   });
 
   test('Halt voids the waiting card and holds after a restart, until Resume', async () => {

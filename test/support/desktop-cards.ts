@@ -16,5 +16,6 @@ export const exampleCard = (changes: Partial<CallCard> = {}): CallCard => ({
   masked: false,
   origin: 'chat',
   queued: false,
+  grantable: true,
   ...changes,
 });

@@ -1,6 +1,7 @@
 import { get } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Verifier, type VerifierAddress } from './verifier.ts';
+import { fakeClock } from '../test/support/clock.ts';
+import { GRACE_MS, Verifier, type VerifierAddress } from './verifier.ts';
 
 const ANY_PORT = { host: '127.0.0.1', port: 0 };
 
@@ -12,7 +13,7 @@ async function begin(verifier: Verifier, role: string, address: VerifierAddress 
   const onConfirmed = vi.fn();
   const consent = { authorizationId, url: 'https://provider.example/', label: `Gmail as <${role}>` };
   const link = await verifier.begin({ ...consent, confirm, onConfirmed }, address);
-  onTestFinished(() => verifier.end(authorizationId, 'expired'));
+  onTestFinished(() => verifier.close());
   return {
     link,
     confirm,
@@ -33,7 +34,8 @@ const post = async (url: string, token: string, headers: Record<string, string>)
   (await fetch(url, { method: 'POST', headers, body: new URLSearchParams({ token }) })).text();
 
 test('only the button, in the browser that opened the link, confirms; then the port closes', async () => {
-  const { link, back, confirm, onConfirmed } = await begin(new Verifier(), 'support');
+  const clock = fakeClock();
+  const { link, back, confirm, onConfirmed } = await begin(new Verifier(clock), 'support');
   expect(await read(back())).toContain('did not start here');
   const cookie = await open(link);
   const page = await read(back(), cookie);
@@ -53,11 +55,24 @@ test('only the button, in the browser that opened the link, confirms; then the p
   expect(await post(back(), token, { cookie })).toContain('Connected Gmail');
   expect(confirm.mock.calls).toEqual([['flow-support']]);
   expect(onConfirmed).toHaveBeenCalledOnce();
+  for (const url of [link, back()]) expect(await read(url, cookie)).toContain('already used');
+  clock.advance(GRACE_MS);
   await expect.poll(() => read(link).catch(() => 'closed')).toBe('closed');
 });
 
+test('a consent that begins during the grace keeps the port open', async () => {
+  const clock = fakeClock();
+  const verifier = new Verifier(clock);
+  const first = await begin(verifier, 'support');
+  verifier.end('auth-support', 'expired');
+  expect(await read(first.link)).toContain('has expired');
+  const second = await begin(verifier, 'sales');
+  clock.advance(GRACE_MS);
+  await open(second.link);
+});
+
 test('a mismatched, replayed or expired flow gets its own page and confirms nothing', async () => {
-  const verifier = new Verifier();
+  const verifier = new Verifier(fakeClock());
   const [support, sales] = [await begin(verifier, 'support'), await begin(verifier, 'sales')];
   const bystander = await begin(verifier, 'legal');
   const cookie = await open(support.link);
@@ -81,15 +96,15 @@ test('a mismatched, replayed or expired flow gets its own page and confirms noth
 });
 
 test('with two sign-ins open in one browser, the person says which', async () => {
-  const verifier = new Verifier();
+  const verifier = new Verifier(fakeClock());
   const [support, sales] = [await begin(verifier, 'support'), await begin(verifier, 'sales')];
   const cookie = `${await open(sales.link)}; ${await open(support.link)}`;
   expect(await read(support.back(), cookie)).toMatch(/Which sign-in[^]*support[^]*sales/);
 });
 
 test('a taken port is named, and a later attempt works', async () => {
-  const port = Number(new URL((await begin(new Verifier(), 'first')).link).port);
-  const verifier = new Verifier();
+  const port = Number(new URL((await begin(new Verifier(fakeClock()), 'first')).link).port);
+  const verifier = new Verifier(fakeClock());
   await expect(begin(verifier, 'support', { ...ANY_PORT, port })).rejects.toThrow(
     `cannot listen on 127.0.0.1:${port}: another program is using that port`,
   );

@@ -6,6 +6,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { messageOf, Refusal } from '../engine/errors.ts';
+import type { Clock } from '../engine/ports.ts';
 import { PAGES, render, type Page } from './pages.ts';
 
 export interface VerifierAddress {
@@ -38,10 +39,14 @@ interface Visit {
   cookie: string;
   token: string;
   state: 'pending' | 'used' | 'expired';
+  /** Set while Arcade is being asked, so that a double click confirms once. */
+  confirming?: Promise<Reply>;
 }
 
 type Reply = Page | { location: string; cookie?: string };
 
+/** How long it listens after the last consent ends, so that a reload gets a page and not a closed port. */
+export const GRACE_MS = 5000;
 const LARGEST_FORM = 1024;
 const HEADERS = {
   'content-type': 'text/html; charset=utf-8',
@@ -58,49 +63,57 @@ export function verifierUrl({ host, port, publicUrl }: VerifierAddress): string 
 }
 
 export class Verifier {
-  #visits: Visit[] = [];
+  readonly #clock: Clock;
   readonly #confirmedFlows = new Set<string>();
-  #listening?: Promise<void>;
-  #server?: Server;
+  #visits: Visit[] = [];
+  #listening?: Promise<Server>;
+  #cancelClosing?: () => void;
   #url = new URL('http://127.0.0.1');
   #hosts: string[] = [];
-  #answering = 0;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
 
   /** Listens, if it was not already, and returns the link that starts this consent. */
   async begin(consent: Consent, address: VerifierAddress): Promise<string> {
     const ticket = secret();
     const cookie = `countersign_${secret().slice(0, 8)}=${secret()}`;
+    this.#cancelClosing?.();
     this.#visits.unshift({ consent, ticket, cookie, token: secret(), state: 'pending' });
     try {
       await (this.#listening ??= this.#listen(address));
     } catch (error) {
-      this.end(consent.authorizationId, 'expired');
+      this.close();
       throw error;
     }
     return new URL(`?start=${ticket}`, this.#url).href;
   }
 
-  /** Stops listening once no consent is pending. */
   end(authorizationId: string, state: 'used' | 'expired'): void {
-    for (const visit of this.#visits) {
-      if (visit.consent.authorizationId === authorizationId && visit.state === 'pending') visit.state = state;
-    }
-    this.#closeIfIdle();
+    const pending = this.#visits.filter((visit) => visit.state === 'pending');
+    const ended = pending.filter(({ consent }) => consent.authorizationId === authorizationId);
+    for (const visit of ended) visit.state = state;
+    if (ended.length > 0 && ended.length === pending.length)
+      this.#cancelClosing = this.#clock.after(GRACE_MS, () => this.close());
   }
 
-  #closeIfIdle(): void {
-    if (this.#answering > 0 || this.#visits.some(({ state }) => state === 'pending')) return;
-    this.#server?.close().closeAllConnections();
-    this.#server = this.#listening = undefined;
+  /** Stops listening with no grace, and forgets every link. */
+  close(): void {
+    this.#cancelClosing?.();
+    this.#listening?.then(
+      (server) => server.close().closeAllConnections(),
+      () => undefined,
+    );
+    this.#listening = undefined;
     this.#visits = [];
     this.#confirmedFlows.clear();
   }
 
-  async #listen(address: VerifierAddress): Promise<void> {
+  async #listen(address: VerifierAddress): Promise<Server> {
     const server = createServer({ requestTimeout: 10_000 }, (request, response) => {
       void this.#serve(request, response);
     });
-    this.#server = server;
     try {
       await once(server.listen(address.port, address.host), 'listening');
     } catch (error) {
@@ -116,14 +129,10 @@ export class Verifier {
     this.#url = new URL(verifierUrl({ ...address, port }));
     // A proxy may pass on either its own name or ours.
     this.#hosts = [this.#url.host, new URL(verifierUrl({ host: address.host, port })).host];
+    return server;
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    this.#answering++;
-    response.once('close', () => {
-      this.#answering--;
-      this.#closeIfIdle();
-    });
     const reply = await this.#answer(request).catch((error: unknown): Page => ({
       status: 502,
       title: 'The sign-in could not be confirmed',
@@ -157,7 +166,8 @@ export class Verifier {
     const token = new URLSearchParams(await text(request)).get('token');
     const visit = opened.find((each) => each.token === token);
     if (!visit) return PAGES.stray;
-    return visit.state === 'pending' ? this.#confirm(visit, flowId) : PAGES[visit.state];
+    if (visit.state !== 'pending') return PAGES[visit.state];
+    return (visit.confirming ??= this.#confirm(visit, flowId).finally(() => delete visit.confirming));
   }
 
   #start(ticket: string | null): Reply {

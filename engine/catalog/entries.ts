@@ -26,10 +26,17 @@ function byLowerCase(entries: Entries): Map<string, [string, Entry]> {
   return new Map(Object.entries(entries).map((pair) => [pair[0].toLowerCase(), pair]));
 }
 
-/** New tools and stricter verbs take effect. No tool that had a verb, even by its name alone, gets a looser one. */
-export function afterSync(before: Entries, listed: { name: string; behavior?: Behavior }[]): Entries {
+/**
+ * New tools and stricter verbs take effect. No tool that had a verb, even by its name alone, gets a looser one.
+ * `formerToolkits`, in lower case, were in the catalog once: leaving and returning does not make them new.
+ */
+export function afterSync(
+  before: Entries,
+  listed: { name: string; behavior?: Behavior }[],
+  formerToolkits: string[] = [],
+): Entries {
   const previous = byLowerCase(before);
-  const toolkits = new Set([...previous.keys()].map(toolkitName));
+  const toolkits = new Set([...formerToolkits, ...[...previous.keys()].map(toolkitName)]);
   const after = new Map<string, [string, Entry]>();
   for (const [key, [tool, { verb, reason }]] of previous) {
     // Forgetting it would hand it back to the name classifier.

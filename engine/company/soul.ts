@@ -1,9 +1,8 @@
+import { listOf } from '../text/list.ts';
 import type { Spec, SpecRole } from './spec.ts';
 
 const START = '<!-- countersign: company. Founding rewrites this section and leaves the rest alone. -->';
 const END = '<!-- countersign: end -->';
-
-const list = (names: string[]): string => new Intl.ListFormat('en').format(names);
 
 /** A role's section of SOUL.md. It names no setting and no limit, so it stays true when the dial moves. */
 export function soulOf(spec: Spec, role: SpecRole): string {
@@ -19,9 +18,9 @@ export function soulOf(spec: Spec, role: SpecRole): string {
       : '',
     '## How you work',
     [
-      role.apps.length > 0 && `- Your apps: ${list(role.apps)}.`,
+      role.apps.length > 0 && `- Your apps: ${listOf(role.apps)}.`,
       role.ships.length > 0
-        ? `- Sending, publishing and paying are your job in ${list(role.ships)}. Elsewhere, prepare the work for a colleague.`
+        ? `- Sending, publishing and paying are your job in ${listOf(role.ships)}. Elsewhere, prepare the work for a colleague.`
         : '- You read and prepare. Sending, publishing and paying belong to others.',
       '- Find tools with `arcade_search_tools` and run them with `arcade_execute`. `arcade_whoami` says what you may do today.',
       '- A call that others would see, or that moves money, may wait for the founder. Make it once, complete and correct.',

@@ -3,6 +3,7 @@ import { toolkitName } from '../../engine/catalog/entries.ts';
 import { messageOf } from '../../engine/errors.ts';
 import type { RunResult, ToolListing } from '../../engine/ports.ts';
 import type { Core } from '../service/core.ts';
+import { filterInTurns } from '../service/turns.ts';
 import { Account } from './account.ts';
 import type { ArcadeClient } from './client.ts';
 import { Connections } from './connections.ts';
@@ -109,11 +110,10 @@ export async function arcadeToolListings(core: Core, roleName: string): Promise<
   const role = policy.roles.get(roleName);
   if (!role) return [];
   const tools = await arcadeOf(core).tools(allApps(policy).filter((app) => isGranted(role, app)));
-  return tools
-    .filter(({ name }) => mayUse(policy, role, name))
-    .map(({ name, description = name, parameters = { type: 'object' } }) => ({
-      name,
-      description,
-      parameters,
-    }));
+  const usable = await filterInTurns(tools, ({ name }) => mayUse(policy, role, name));
+  return usable.map(({ name, description = name, parameters = { type: 'object' } }) => ({
+    name,
+    description,
+    parameters,
+  }));
 }

@@ -1,6 +1,5 @@
 // The tools that agents are offered. Those that run nothing are answered here.
 import { z } from 'zod';
-import { stopOf } from '../../engine/calls/judge.ts';
 import { searchTools } from '../../engine/catalog/search.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { parseObject, type Json, type JsonObject } from '../../engine/json.ts';
@@ -9,8 +8,8 @@ import type { Role } from '../../engine/policy/policy.ts';
 import type { RunContext } from '../../engine/ports.ts';
 import { clip } from '../../engine/text/visible.ts';
 import type { ArcadeAccess } from './access.ts';
-import { connect } from './connect.ts';
-import { allApps, findApp, isGranted, mayUse } from './reach.ts';
+import { connectAgent } from './connect.ts';
+import { allApps, findApp, isGranted, lacksCatalog, mayUse } from './reach.ts';
 
 const TOOLS_LISTED = 50;
 const SCHEMAS_LISTED = 8;
@@ -58,7 +57,7 @@ const searchTool = agentTool({
   async answer(access, { query = '', toolkit }, context) {
     const policy = access.core.policy.current;
     const role = roleIn(access, context);
-    if (policy.file.catalog === true && !policy.catalog && policy.declaredToolkits.size === 0)
+    if (lacksCatalog(policy) && policy.declaredToolkits.size === 0)
       throw new Refusal('no_catalog', 'No Arcade catalog has been synced or imported.');
     const apps = toolkit ? [findApp(policy, toolkit)] : allApps(policy).filter((app) => isGranted(role, app));
     const found = searchTools(await access.tools(apps), query, 'any');
@@ -85,9 +84,7 @@ const authorizeTool = agentTool({
   input: z.object({ toolkit: text('An app that your role is granted, such as Gmail.') }),
   async answer(access, { toolkit }, context) {
     const role = roleIn(access, context);
-    const stop = stopOf(access.core.gateParts, role.name);
-    if (stop) throw new Refusal(stop.code, stop.reason);
-    const signIns = await connect(access, { role: role.name, toolkit });
+    const signIns = await connectAgent(access, context.call.profile, { toolkit });
     const url = signIns.find(({ link }) => link)?.link;
     const who = { role: role.name, principal: role.principal, toolkit };
     if (url) return { ...who, status: 'pending', url, note: 'Only the founder opens this link.' };

@@ -1,24 +1,14 @@
 import { z } from 'zod';
-import { Refusal } from '../../engine/errors.ts';
 import { verifierUrl } from '../../verifier/verifier.ts';
-import { command, type Caller } from '../service/command.ts';
+import { refuseAgents } from '../service/callers.ts';
+import { command } from '../service/command.ts';
 import type { ArcadeAccess } from './access.ts';
 import { baseUrlSchema, settingsSchema } from './account.ts';
-import { connect, disconnect } from './connect.ts';
-import { allApps, isGranted } from './reach.ts';
+import { connect, connectAgent, disconnect } from './connect.ts';
+import { connectionGrid } from './grid.ts';
 
 const nothing = z.strictObject({});
 const name = z.string().min(1).max(256);
-
-/** The main profile's chat is where the founder types `/arcade connect`. Any other gets only its own links. */
-function roleToConnect({ core }: ArcadeAccess, caller: Caller, wanted?: string): string | undefined {
-  if (caller.kind !== 'badge' || caller.profile === 'default') return wanted;
-  const own = core.policy.current.roleOf(caller.profile)?.name;
-  if (own === undefined) throw new Refusal('unknown_role', 'The policy gives this agent no role.');
-  if (wanted !== undefined && wanted !== own)
-    throw new Refusal('no_grant', `This agent can connect only ${own}.`);
-  return own;
-}
 
 export function arcadeCommands(access: ArcadeAccess, warnings: () => string[]) {
   const { core, account, consents, catalog } = access;
@@ -69,12 +59,15 @@ export function arcadeCommands(access: ArcadeAccess, warnings: () => string[]) {
           (changes) => Object.values(changes).some((value) => value !== undefined),
           'Name a setting to change',
         ),
-      describe: (changes) => ({
-        title: "Change Arcade's settings",
-        lines: Object.entries(changes).flatMap(([key, value]) =>
-          value === undefined ? [] : `${key}: ${value ?? 'none'}`,
-        ),
-      }),
+      describe(changes, caller) {
+        refuseAgents(caller);
+        return {
+          title: "Change Arcade's settings",
+          lines: Object.entries(changes).flatMap(([key, value]) =>
+            value === undefined ? [] : `${key}: ${value ?? 'none'}`,
+          ),
+        };
+      },
       run(changes) {
         // Their links lead to the old address.
         consents.cancelAll();
@@ -85,32 +78,7 @@ export function arcadeCommands(access: ArcadeAccess, warnings: () => string[]) {
     'arcade.connections': command({
       access: 'local',
       input: nothing,
-      async run() {
-        const connections = access.connections();
-        const apps = connections.appsInUse();
-        const roles = [...connections.policy.roles.values()];
-        const rows = roles.map(async (role) => {
-          const cells = apps
-            .filter((app) => isGranted(role, app))
-            .map(async (app) => {
-              const standing = await connections.standing(role, app);
-              const grants = role.grants.filter(({ toolkit }) => toolkit === '*' || toolkit === app.name);
-              const verbs = [...new Set(grants.flatMap((grant) => grant.verbs))];
-              const pending = standing.providers.some((provider) =>
-                consents.isPending(role.principal, provider),
-              );
-              return { app: app.name, verbs, pending, ...standing };
-            });
-          const { principal, approval } = role;
-          const granted = [...new Set(role.grants.map(({ toolkit }) => toolkit))];
-          return { name: role.name, principal, approval, granted, cells: await Promise.all(cells) };
-        });
-        const otherApps = allApps(connections.policy).filter(
-          (app) => !apps.some((used) => used.name === app.name) && roles.some((role) => isGranted(role, app)),
-        );
-        const lacksCatalog = connections.policy.file.catalog === true && !connections.policy.catalog;
-        return { apps, otherApps, lacksCatalog, roles: await Promise.all(rows) };
-      },
+      run: () => connectionGrid(access),
     }),
 
     /** Gives an app that only a `*` grant reaches its place on the Roles screen. */
@@ -127,8 +95,8 @@ export function arcadeCommands(access: ArcadeAccess, warnings: () => string[]) {
     'arcade.connect': command({
       access: 'read',
       input: z.strictObject({ toolkit: name.optional(), role: name.optional() }),
-      run: ({ toolkit, role }, caller) =>
-        connect(access, { toolkit, role: roleToConnect(access, caller, role) }),
+      run: (wanted, caller) =>
+        caller.kind === 'badge' ? connectAgent(access, caller.profile, wanted) : connect(access, wanted),
     }),
 
     'arcade.disconnect': command({

@@ -74,3 +74,16 @@ test('a granted money tool with no amount rule is warned about', async () => {
     'Stripe.CreateRefund can move money for treasurer, but no rule with an amount covers it, so no limit counts it.',
   ]);
 });
+
+test('a toolkit that leaves the catalog and returns is not taken for a new one', async () => {
+  const { app, arcade } = await startWithArcade();
+  const usual = arcade.options.tools;
+  const syncWith = (...tools: typeof usual) => {
+    arcade.options.tools = [...usual, ...tools];
+    return app.invoke('catalog.sync', {});
+  };
+  await syncWith(defineTool('Own.Frobnicate'));
+  await syncWith();
+  const { held } = await syncWith(defineTool('Own.Frobnicate', { behavior: { read_only: true } }));
+  expect(held).toEqual([{ tool: 'Own.Frobnicate', from: 'ship', to: 'look' }]);
+});

@@ -5,9 +5,11 @@ import { searchTools } from '../../engine/catalog/search.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { Catalog } from '../../engine/policy/catalog.ts';
 import { plural } from '../../engine/text/visible.ts';
+import { refuseAgents } from '../service/callers.ts';
 import { command } from '../service/command.ts';
+import { filterInTurns, mapInTurns } from '../service/turns.ts';
 import type { ArcadeAccess } from './access.ts';
-import { catalogRows, flatMapInTurns } from './catalog-rows.ts';
+import { catalogRows } from './catalog-rows.ts';
 import { findRole } from './connect.ts';
 import { mayUse } from './reach.ts';
 
@@ -32,7 +34,7 @@ export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<stri
 
   return {
     'catalog.status': command({
-      access: 'read',
+      access: 'local',
       input: z.strictObject({}),
       run: () => ({
         summary: catalog.summary,
@@ -60,12 +62,12 @@ export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<stri
           (row) => (!verb || row.verb === verb) && (!uncounted || money.has(row.name)),
         );
         const found = role
-          ? await flatMapInTurns(matching, (row) => (mayUse(policy, role, row.name) ? [row] : []))
+          ? await filterInTurns(matching, (row) => mayUse(policy, role, row.name))
           : matching;
         const roles = [...policy.roles.values()];
-        const rows = await flatMapInTurns(found.slice(0, limit), (row) => {
+        const rows = await mapInTurns(found.slice(0, limit), (row) => {
           const users = roles.filter((each) => mayUse(policy, each, row.name)).map(({ name }) => name);
-          return [{ ...row, roles: users, uncounted: money.has(row.name) }];
+          return { ...row, roles: users, uncounted: money.has(row.name) };
         });
         return { rows, found: found.length, total: all.length, uncounted: money.size };
       },
@@ -82,7 +84,8 @@ export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<stri
     'catalog.accept': command({
       access: 'loosen',
       input: z.strictObject({ changes: z.array(z.object({ tool: z.string(), to: z.enum(VERBS) })) }),
-      describe({ changes }) {
+      describe({ changes }, caller) {
+        refuseAgents(caller);
         const entries = catalog.entries();
         const { looser } = compare(entries, afterAccepting(entries, changes));
         if (looser.length === 0)
@@ -104,7 +107,8 @@ export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<stri
     'catalog.import': command({
       access: 'loosen',
       input: importInput,
-      describe({ text }) {
+      describe({ text }, caller) {
+        refuseAgents(caller);
         const { tools, added, stricter, looser } = previewImport(text);
         return {
           title: `Import a catalog of ${plural(tools, 'tool')}`,

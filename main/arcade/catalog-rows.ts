@@ -1,8 +1,8 @@
 // What the Catalog screen lists.
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Verb } from '../../engine/call.ts';
 import type { Entries } from '../../engine/catalog/entries.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
+import { mapInTurns } from '../service/turns.ts';
 import { namedTools } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
@@ -10,21 +10,6 @@ export interface CatalogRow {
   name: string;
   verb: Verb;
   reason: string;
-}
-
-const SLICE = 50;
-
-/** As `flatMap`, with pauses: the gate shares this thread, and thousands of tools would hold up its calls. */
-export async function flatMapInTurns<Item, Result>(
-  items: Item[],
-  convert: (item: Item) => Result[],
-): Promise<Result[]> {
-  const results: Result[] = [];
-  for (let start = 0; start < items.length; start += SLICE) {
-    results.push(...items.slice(start, start + SLICE).flatMap(convert));
-    await nextTurn();
-  }
-  return results;
 }
 
 /** The verb that decides a tool: a rule's, else the catalog's. */
@@ -47,7 +32,7 @@ export async function catalogRows(policy: Policy, catalog: StoredCatalog): Promi
   if (known) return known;
   const entries = typeof policy.file.catalog === 'string' ? {} : catalog.entries();
   const names = [...new Set([...Object.keys(entries), ...namedTools(policy)])].sort();
-  const rows = await flatMapInTurns(names, (name) => rowOf(policy, entries, name));
+  const rows = (await mapInTurns(names, (name) => rowOf(policy, entries, name))).flat();
   built.set(policy, new WeakRef(rows));
   return rows;
 }

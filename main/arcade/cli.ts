@@ -99,10 +99,14 @@ const addConnectCommand: AddCommands = (parent, shell) => {
   parent
     .command('connect')
     .argument('[toolkit]', 'one app, such as Gmail')
-    .description('print the sign-in links that the roles need')
+    .description(`print the sign-in links that ${shell.local ? 'the roles need' : "this agent's role needs"}`)
     .option('--role <role>', 'only this role')
     .option('--json', 'print JSON')
     .action(async (toolkit: string | undefined, options: Printing & { role?: string }) => {
+      if (!shell.local && !options.json)
+        shell.print(
+          "An agent gets only its own role's links. Connect the others on Countersign's Roles screen.",
+        );
       const signIns = await shell.invoke('arcade.connect', { toolkit, role: options.role });
       show(shell, options, { sign_ins: signIns }, () => describeSignIns(signIns));
     });

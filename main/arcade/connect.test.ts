@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { PROVIDER_TOKEN } from '../../test/stand-ins/arcade-accounts.ts';
-import { ACME, startWithArcade } from '../../test/support/arcade.ts';
+import { ACME, freePort, startWithArcade } from '../../test/support/arcade.ts';
 import { fakeClock } from '../../test/support/clock.ts';
 import { filesHolding } from '../../test/support/files-holding.ts';
+import { GRACE_MS } from '../../verifier/verifier.ts';
 
 const soon = { timeout: 30_000 };
 const isListening = (link = '') =>
@@ -34,7 +35,7 @@ test("a shared principal gets one of Arcade's own links for each provider, and n
     await fetch(link!, { method: 'POST' });
   }
   await expect.poll(() => notices.length, soon).toBe(2);
-  const { output } = await app.agent().slash('arcade connect');
+  const { output } = await app.agent('sales').slash('arcade connect');
   expect(output).toContain('Github as sales (me@example.com): connected');
   expect(filesHolding(app.home, PROVIDER_TOKEN)).toEqual([]);
 });
@@ -67,8 +68,35 @@ test('an agent gets only links that its own role is granted, and none while halt
 
   expect((await app.agent('sales').slash('arcade connect gmail')).output).not.toContain('support');
   expect((await app.agent('sales').slash('arcade connect --role support')).exit_code).toBe(1);
+  const { output } = await app.agent('default').slash('arcade connect');
+  expect(output.match(/acme\/\w+/g)).toEqual(['acme/support']);
+  expect(output).toContain('Roles screen');
+  expect((await app.agent('default').slash('arcade connect --role sales')).exit_code).toBe(1);
   await app.invoke('halt', {});
   expect((await use('sales', 'arcade_authorize', { toolkit: 'Github' })).error).toContain('halted');
+  expect((await app.agent('sales').slash('arcade connect')).output).toContain('halted');
+});
+
+test("a change of the verifier's address ends every consent, and the next link uses it", async () => {
+  const { app } = await startWithArcade();
+  const start = async () =>
+    (await app.invoke('arcade.connect', { role: 'sales', toolkit: 'Github' }))[0]?.link;
+  const first = await start();
+  const port = await freePort();
+  await app.invoke('arcade.configure', { verifier_port: port });
+  expect(await start()).toContain(`:${port}/`);
+  expect(await isListening(first)).toBe(false);
+});
+
+test.each([
+  ['arcade.configure', { verifier_public_url: 'https://elsewhere.example' }],
+  ['catalog.import', { text: '{"verbs": {"Own.Frobnicate": "look"}}' }],
+  ['catalog.accept', { changes: [] }],
+  ['catalog.status', {}],
+])('%s is refused to an agent, with no card', async (name, input) => {
+  const { app } = await startWithArcade({ synced: false });
+  const { body } = await app.agent().send('POST', `/v1/commands/${name}`, input);
+  expect([body.error.code, app.core.cards.list()]).toEqual(['forbidden', []]);
 });
 
 test('the verifier stops listening when a consent expires or fails', async () => {
@@ -78,12 +106,16 @@ test('the verifier stops listening when a consent expires or fails', async () =>
     (await app.invoke('arcade.connect', { role: 'sales', toolkit: 'Github' }))[0]?.link;
   const first = await start();
   expect(await isListening(first)).toBe(true);
-  await clock.advance(15 * 60_000);
+  clock.advance(15 * 60_000);
+  expect(await (await fetch(first!)).text()).toContain('has expired');
+  clock.advance(GRACE_MS);
   await expect.poll(() => isListening(first), soon).toBe(false);
 
   const second = await start();
   expect(second).not.toBe(first);
   arcade.accounts.settle(arcade.accounts.flows[1]!, 'failed');
+  await expect.poll(() => notices.length, soon).toBe(1);
+  clock.advance(GRACE_MS);
   await expect.poll(() => isListening(second), soon).toBe(false);
   expect(notices.map(({ title }) => title)).toEqual(['Could not connect Github as sales']);
 });

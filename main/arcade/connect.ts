@@ -1,3 +1,4 @@
+import { stopOf } from '../../engine/calls/judge.ts';
 import { Refusal } from '../../engine/errors.ts';
 import type { Policy, Role } from '../../engine/policy/policy.ts';
 import { suggest } from '../../engine/text/suggest.ts';
@@ -82,6 +83,20 @@ export async function connect(
     }
   }
   return signIns;
+}
+
+/** Whoever holds a link chooses the account that its role acts in, so an agent gets only its own. */
+export async function connectAgent(
+  access: ArcadeAccess,
+  profile: string,
+  wanted: { role?: string; toolkit?: string },
+): Promise<SignIn[]> {
+  const role = access.core.policy.current.roleOf(profile)?.name;
+  if (role === undefined) throw new Refusal('unknown_role', 'The policy gives this agent no role.');
+  if ((wanted.role ?? role) !== role) throw new Refusal('no_grant', `This agent can connect only ${role}.`);
+  const stop = stopOf(access.core.gateParts, role);
+  if (stop) throw new Refusal(stop.code, stop.reason);
+  return connect(access, { ...wanted, role });
 }
 
 /** Removes the principal's connection to the app's provider, and so to that provider's other apps too. */

@@ -1,6 +1,7 @@
 // The consents that are waiting for a person in a browser.
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../engine/errors.ts';
+import { listOf } from '../../engine/text/list.ts';
 import { Verifier } from '../../verifier/verifier.ts';
 import type { Core } from '../service/core.ts';
 import type { Account } from './account.ts';
@@ -27,21 +28,22 @@ interface Pending {
 }
 
 const keyOf = (principal: string, provider: string): string => JSON.stringify([principal, provider]);
-const list = (names: string[]): string => new Intl.ListFormat('en').format(names);
-const labelOf = ({ apps, roles }: ConsentRequest): string => `${list(apps)} as ${list(roles)}`;
+const labelOf = ({ apps, roles }: ConsentRequest): string => `${listOf(apps)} as ${listOf(roles)}`;
 
 export class Consents {
   readonly #core: Core;
   readonly #account: Account;
-  readonly #verifier = new Verifier();
+  readonly #verifier: Verifier;
   readonly #pending = new Map<string, Pending>();
   readonly #starting = new Map<string, Promise<unknown>>();
-
+  /** Counts the calls of `cancelAll`, which must also end a consent that is still starting. */
+  #round = 0;
   #isClosed = false;
 
   constructor(core: Core, account: Account) {
     this.#core = core;
     this.#account = account;
+    this.#verifier = new Verifier(core.clock);
   }
 
   isPending(principal: string, provider: string): boolean {
@@ -51,7 +53,8 @@ export class Consents {
   /** The link to open, or undefined if the principal has already consented. Asking again gives the same link. */
   begin(request: ConsentRequest): Promise<string | undefined> {
     const key = keyOf(request.principal, request.requirement.provider);
-    const link = Promise.allSettled([this.#starting.get(key)]).then(() => this.#begin(key, request));
+    const round = this.#round;
+    const link = Promise.allSettled([this.#starting.get(key)]).then(() => this.#begin(key, request, round));
     this.#starting.set(key, link);
     return link;
   }
@@ -60,17 +63,19 @@ export class Consents {
     this.#end(keyOf(principal, provider), 'expired');
   }
 
-  cancelAll(): void {
-    for (const key of this.#pending.keys()) this.#end(key, 'expired');
-  }
-
-  /** A consent that Arcade is still being asked for must not start the verifier afterwards. */
+  /** A command that is still under way must not start the verifier afterwards. */
   close(): void {
     this.#isClosed = true;
     this.cancelAll();
   }
 
-  async #begin(key: string, request: ConsentRequest): Promise<string | undefined> {
+  cancelAll(): void {
+    this.#round += 1;
+    for (const key of this.#pending.keys()) this.#end(key, 'expired');
+    this.#verifier.close();
+  }
+
+  async #begin(key: string, request: ConsentRequest, round: number): Promise<string | undefined> {
     const { principal, requirement } = request;
     const earlier = this.#pending.get(key);
     if (
@@ -82,13 +87,14 @@ export class Consents {
 
     const client = await this.#account.client();
     const { id, status, url } = await client.authorize(principal, requirement);
+    this.#refuseIfCancelled(round);
     if (status === 'completed') return undefined;
     if (!id || !url || !/^https?:\/\//.test(url) || status === 'failed')
       throw new Refusal('no_link', `Arcade gave no sign-in link for ${labelOf(request)}.`);
 
     // A shared principal is the founder's own Arcade account, which Arcade verifies by itself.
     const needsVerifier = !this.#core.policy.current.file.shared_principal;
-    if (!this.#core.url || this.#isClosed) {
+    if (!this.#core.url) {
       if (!needsVerifier) return url;
       throw new Refusal('not_running', 'Start Countersign first: a sign-in returns to its verifier.');
     }
@@ -100,6 +106,7 @@ export class Consents {
       onConfirmed: () => delete pending.link,
     };
     const link = needsVerifier ? await this.#verifier.begin(consent, this.#account.verifierAddress) : url;
+    this.#refuseIfCancelled(round);
     const polling = new AbortController();
     const cancelTimer = this.#core.clock.after(LIFETIME, () => this.#end(key, 'expired'));
     const stop = (): void => {
@@ -113,6 +120,11 @@ export class Consents {
     });
     this.#core.events.changed('arcade');
     return link;
+  }
+
+  #refuseIfCancelled(round: number): void {
+    if (round !== this.#round || this.#isClosed)
+      throw new Refusal('cancelled', 'The sign-in was cancelled as it started.');
   }
 
   /** The SDK's `waitForCompletion` has no deadline, and spins on a failure. */

@@ -5,6 +5,7 @@ import type { Feature } from '../service/feature.ts';
 import { arcadeOf } from './access.ts';
 import { arcadeCommands } from './arcade-commands.ts';
 import { catalogCommands } from './catalog-commands.ts';
+import { lacksCatalog } from './reach.ts';
 import { ArcadeSource } from './source.ts';
 import { moneyWarnings, uncountedMoneyTools } from './warnings.ts';
 
@@ -23,13 +24,12 @@ export function arcadeFeature(core: Core) {
   }
 
   function warnings(): string[] {
-    const { file, catalog: verbs } = core.policy.current;
+    const policy = core.policy.current;
+    const shared = policy.file.shared_principal;
     const held = catalog.summary?.held.length;
     return [
-      file.shared_principal &&
-        `Arcade sees every role as ${file.shared_principal}. Only the policy and the receipts tell them apart.`,
-      file.catalog === true &&
-        !verbs &&
+      shared && `Arcade sees every role as ${shared}. Only the policy and the receipts tell them apart.`,
+      lacksCatalog(policy) &&
         'No Arcade catalog has been synced or imported, so Arcade tools that no rule names are denied.',
       held && `A looser verb for ${plural(held, 'Arcade tool')} waits for the founder.`,
       ...moneyWarnings(uncounted()),

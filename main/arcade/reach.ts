@@ -1,10 +1,12 @@
 // Which apps and tools a role can reach. An app is a toolkit under the policy's name for it.
+import type { Verb } from '../../engine/call.ts';
 import { toolkitName } from '../../engine/catalog/entries.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { usableVerbs } from '../../engine/policy/decide.ts';
 import { hasWildcard } from '../../engine/policy/glob.ts';
 import { withoutVersion, type Policy, type Role } from '../../engine/policy/policy.ts';
 import { suggest } from '../../engine/text/suggest.ts';
+import { mapInTurns } from '../service/turns.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 import type { ToolRecord } from './tool-record.ts';
 
@@ -32,23 +34,30 @@ export function allApps(policy: Policy): App[] {
   return [...names].sort().map((name) => appNamed(policy, name));
 }
 
+/** The policy asks for a catalog, and none has been synced or imported. */
+export function lacksCatalog(policy: Policy): boolean {
+  return policy.file.catalog === true && !policy.catalog;
+}
+
 export function findApp(policy: Policy, spelling: string): App {
   const name = policy.toolkitOf(spelling.trim());
   if (name) return appNamed(policy, name);
-  const hint =
-    policy.file.catalog === true && !policy.catalog
-      ? 'No Arcade catalog has been synced or imported.'
-      : suggest(
-          spelling,
-          allApps(policy).map(({ title }) => title),
-        );
+  const hint = lacksCatalog(policy)
+    ? 'No Arcade catalog has been synced or imported.'
+    : suggest(
+        spelling,
+        allApps(policy).map(({ title }) => title),
+      );
   throw new Refusal('unknown_toolkit', `The policy knows no toolkit "${spelling}". ${hint ?? ''}`.trim());
 }
 
+export function verbsGranted({ grants }: Role, app: App): Verb[] {
+  const own = grants.filter(({ toolkit }) => toolkit === '*' || toolkit === app.name);
+  return [...new Set(own.flatMap(({ verbs }) => verbs))];
+}
+
 export function isGranted(role: Role, app: App): boolean {
-  return role.grants.some(
-    ({ toolkit, verbs }) => (toolkit === '*' || toolkit === app.name) && verbs.length > 0,
-  );
+  return verbsGranted(role, app).length > 0;
 }
 
 /** The names of the tools that the policy's catalog and rules spell out. */
@@ -60,13 +69,11 @@ export function namedTools(policy: Policy): string[] {
 }
 
 /** The apps' tools, with their definitions where the store has them. */
-export function toolsOf(policy: Policy, catalog: StoredCatalog, apps: App[]): ToolRecord[] {
+export async function toolsOf(policy: Policy, catalog: StoredCatalog, apps: App[]): Promise<ToolRecord[]> {
   const prefixes = new Set(apps.flatMap((app) => app.prefixes.map((prefix) => prefix.toLowerCase())));
   const named = namedTools(policy).filter((name) => prefixes.has(toolkitName(name).toLowerCase()));
-  const tools = [
-    ...named.map((name) => ({ name })),
-    ...[...prefixes].flatMap((prefix) => catalog.records(prefix)),
-  ];
+  const defined = await mapInTurns(prefixes, (prefix) => catalog.records(prefix));
+  const tools = [...named.map((name) => ({ name })), ...defined.flat()];
   return [...new Map(tools.map((tool) => [tool.name.toLowerCase(), tool])).values()];
 }
 

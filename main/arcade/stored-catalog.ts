@@ -30,6 +30,8 @@ export class StoredCatalog {
   readonly #entries: Collection<Entries>;
   readonly #summary: Collection<Summary>;
   readonly #records: Collection<ToolRecord>;
+  /** Every toolkit that the catalog has ever held. */
+  readonly #toolkits: Collection<true>;
   readonly #fetches = new Map<string, Promise<void>>();
   #syncing?: Promise<Update>;
 
@@ -39,6 +41,7 @@ export class StoredCatalog {
     this.#entries = core.store.collection('catalog-entries');
     this.#summary = core.store.collection('catalog-summary');
     this.#records = core.store.collection('arcade-tools');
+    this.#toolkits = core.store.collection('catalog-toolkits');
   }
 
   get summary(): Summary | undefined {
@@ -68,6 +71,7 @@ export class StoredCatalog {
     this.#core.store.transaction(() => {
       this.#entries.set('current', entries);
       this.#summary.set('current', summary);
+      for (const toolkit of catalog.toolkits) this.#toolkits.set(toolkit.toLowerCase(), true);
     });
     this.#core.policy.useSyncedCatalog(catalog);
     this.#core.events.changed('catalog', 'arcade', 'status');
@@ -127,7 +131,8 @@ export class StoredCatalog {
     });
     this.#fetches.clear();
     const heldBefore = JSON.stringify(this.summary?.held);
-    const update = this.save(afterSync(this.entries(), records), 'sync');
+    const former = this.#toolkits.entries().map(([toolkit]) => toolkit);
+    const update = this.save(afterSync(this.entries(), records, former), 'sync');
     if (update.held.length > 0 && JSON.stringify(update.held) !== heldBefore) {
       this.#core.events.emit({
         type: 'notice',

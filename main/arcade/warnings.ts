@@ -1,6 +1,7 @@
 import { toolkitName } from '../../engine/catalog/entries.ts';
 import { movesMoney } from '../../engine/catalog/money.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
+import { listOf } from '../../engine/text/list.ts';
 import { mayUse, namedTools } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
@@ -9,9 +10,7 @@ const TOOLKITS_SHOWN = 4;
 
 function some(names: string[]): string {
   const more = names.length - NAMES_SHOWN;
-  return new Intl.ListFormat('en').format(
-    more > 1 ? [...names.slice(0, NAMES_SHOWN), `${more} more`] : names,
-  );
+  return listOf(more > 1 ? [...names.slice(0, NAMES_SHOWN), `${more} more`] : names);
 }
 
 /** Granted tools that seem to move money, which no limit can count. */

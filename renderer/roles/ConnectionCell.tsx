@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { listOf } from '../../engine/text/list.ts';
 import {
   Button,
   ConfirmButton,
@@ -54,7 +55,7 @@ function DisconnectButton({ grid, role, app, cell }: CellProps): ReactNode {
       onConfirm={() => invoke('arcade.disconnect', { role: role.name, toolkit: app.name })}
     >
       Arcade forgets this sign-in, and the role’s calls there fail until you connect again.
-      {alsoLost.length > 0 && ` The same sign-in also serves ${new Intl.ListFormat('en').format(alsoLost)}.`}
+      {alsoLost.length > 0 && ` The same sign-in also serves ${listOf(alsoLost)}.`}
     </ConfirmButton>
   );
 }

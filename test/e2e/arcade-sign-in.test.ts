@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright';
 import { expect, onTestFinished, test } from 'vitest';
 import { ensurePackages } from '../../scripts/system-packages.js';
+import { GRACE_MS } from '../../verifier/verifier.ts';
 import { PROVIDER_TOKEN } from '../stand-ins/arcade-accounts.ts';
 import { startWithArcade } from '../support/arcade.ts';
 import { runCli } from '../support/cli.ts';
+import { fakeClock } from '../support/clock.ts';
 import { axeViolations } from '../support/desktop.ts';
 import { filesHolding } from '../support/files-holding.ts';
 
@@ -28,7 +30,8 @@ async function startBrowser() {
 }
 
 test('in a real browser, two roles connect one app, and each then calls under its own user_id', async () => {
-  const { app, arcade, execute } = await startWithArcade({ arcade: { missingSignIn: 'forbidden' } });
+  const clock = fakeClock();
+  const { app, arcade, execute } = await startWithArcade({ clock, arcade: { missingSignIn: 'forbidden' } });
   // Another site than the verifier's, as the real one is, so that the cookie has to survive a cross-site return.
   arcade.url = arcade.url.replace('127.0.0.1', 'localhost');
   expect((await execute('default', 'Gmail.ListEmails')).outcome).toBe('authorization_required');
@@ -62,6 +65,7 @@ test('in a real browser, two roles connect one app, and each then calls under it
   await consentAs('sales');
   await finishAs('sales');
   expect(arcade.confirmations.map(({ user_id }) => user_id)).toEqual(['acme/support', 'acme/sales']);
+  clock.advance(GRACE_MS);
   await expect.poll(() => fetch(returnUrl).catch(() => 'closed')).toBe('closed');
 
   arcade.executions.length = 0;

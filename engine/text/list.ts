@@ -1,0 +1,4 @@
+/** "a, b, and c". */
+export function listOf(names: string[]): string {
+  return new Intl.ListFormat('en').format(names);
+}

@@ -32,6 +32,8 @@ export interface WideningPreview {
   budget?: { from: number | null; to: number | null };
   diff: string;
   warnings: string[];
+  /** The ids of those calls that the new rules would not be enough for. */
+  stillBlocked: number[];
   /** Other calls on record that only the wider mandate allows. */
   alsoAllows: string[];
 }
@@ -81,17 +83,15 @@ function plan(
   const chosen = new Set(drifts.map(({ shape }) => shape.summary));
   const past = [...inbox.of(job), ...runs.observations(runs.observed(job))];
   const others = newlyAllowed(narrow, wide, past).map(({ shape }) => shape.summary);
-  const stillBlocked = drifts.filter((drift) => !answers(wide, drift));
+  const stillBlocked = drifts.filter((drift) => !answers(wide, drift)).map(({ id }) => id);
   const [from, to] = [before.maxWritesPerRun, after.maxWritesPerRun];
   const preview = {
     sha256: sha256(text),
     added: compareRules(before, after).filter(({ state }) => state === 'added'),
     budget: from === to ? undefined : { from, to },
     diff: mandateDiff(base?.text, text),
-    warnings: [
-      ...addedRisks(before, after),
-      ...stillBlocked.map(({ id }) => `#${id} would still be blocked.`),
-    ],
+    warnings: [...addedRisks(before, after), ...stillBlocked.map((id) => `#${id} would still be blocked.`)],
+    stillBlocked,
     alsoAllows: [...new Set(others)].filter((summary) => !chosen.has(summary)).sort(),
   };
   if (input.sha256 !== undefined && input.sha256 !== preview.sha256) throw new Refusal('stale', STALE);

@@ -1,4 +1,5 @@
 import { realDisk } from '../disk.ts';
+import type { Caller } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
 import { driftCommands } from './drift-commands.ts';
@@ -17,6 +18,7 @@ import { statusTool } from './status-tool.ts';
 import { versionCommands } from './version-commands.ts';
 import { Versions } from './versions.ts';
 import { problemsOf } from './views.ts';
+import { jobsSeenBy } from './watching.ts';
 
 export function mandatesFeature(core: Core) {
   const { store, clock } = core;
@@ -44,7 +46,8 @@ export function mandatesFeature(core: Core) {
       ...importCommands(parts),
     },
     toolSources: [statusTool(parts, keeper)],
-    gaps: () => jobs.list().flatMap((job) => problemsOf(parts, job)),
+    gaps: (caller: Caller = { kind: 'founder' }) =>
+      jobsSeenBy(parts, caller).flatMap((job) => problemsOf(parts, job)),
     start: () => lookout.start(),
     stop() {
       lookout.stop();

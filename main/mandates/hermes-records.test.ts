@@ -113,7 +113,7 @@ it('warns of a run that never contacted the gate, unless it used no tool, until 
     writeJobs([cronJob]);
   }
   const warnings = async () =>
-    (await app.invoke('status', {})).gaps.filter((gap) => gap.includes('never contacted'));
+    (await app.invoke('status.gaps', {})).filter((gap) => gap.includes('never contacted'));
   hermesRuns('1', 0);
   expect(await warnings()).toEqual([]);
   hermesRuns('2', 3);

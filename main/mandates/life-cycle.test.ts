@@ -102,7 +102,7 @@ it('blocks everything once the approved text is altered in the store', async () 
     reason: expect.stringContaining('SHA-256'),
   });
   expect(notices).toEqual(['The mandate of nightly was altered']);
-  expect((await app.invoke('status', {})).gaps).toContainEqual(expect.stringContaining('no longer matches'));
+  expect(await app.invoke('status.gaps', {})).toContainEqual(expect.stringContaining('no longer matches'));
   await expect(app.invoke('mandate.export', { job })).rejects.toThrow('no longer matches');
 });
 

@@ -1,6 +1,6 @@
-// A starting point, to be replaced by the drift inbox's own count.
+import { useCommand } from '../ui/index.ts';
 
 /** The number beside Drift in the sidebar. */
 export function useUnreadDrift(): number {
-  return 0;
+  return useCommand('mandate.unread', {}).data ?? 0;
 }

@@ -1,0 +1,84 @@
+import type { ReactNode } from 'react';
+import { plural } from '../../engine/text/visible.ts';
+import { AgentText, Loaded, Notice, Panel, RelativeTime, Row, Stack, useCommand } from '../ui/index.ts';
+import { JobActions } from './JobActions.tsx';
+import { LeashLine } from './LeashLine.tsx';
+import { Remarks } from './Remarks.tsx';
+import { Rules } from './Rules.tsx';
+import { ModeTag } from './tags.tsx';
+import type { JobDetail } from './types.ts';
+
+function Progress({ job: { runs, settled, awaited } }: { job: JobDetail }): ReactNode {
+  if (settled) {
+    return (
+      <Notice tone="good" title="Ready for a mandate">
+        Its last two runs did nothing new.
+      </Notice>
+    );
+  }
+  if (awaited)
+    return <Notice title="Waiting for its first run">The first job of this name will be this one.</Notice>;
+  return (
+    <Notice title={runs === 0 ? 'Waiting for its first run' : 'Still learning'}>
+      Nothing is blocked. You will be told when its runs stop adding rules, which takes at least three. If it
+      has run before, learn from its history instead.
+    </Notice>
+  );
+}
+
+function Heading({ job }: { job: JobDetail }): ReactNode {
+  const { name, profile, runs, lastRunAt, workdir, approved } = job;
+  return (
+    <Stack gap={1}>
+      <Row spread>
+        <Row>
+          <h2 className="mandates-name">
+            <AgentText text={name} />
+          </h2>
+          <ModeTag job={job} />
+        </Row>
+        {approved && (
+          <span className="muted small code" title={`SHA-256 ${approved.sha256}`}>
+            v{approved.version} · {approved.sha256.slice(0, 12)}
+          </span>
+        )}
+      </Row>
+      <p className="muted small truncate">
+        {profile} · {plural(runs, 'run')}
+        {lastRunAt !== undefined && (
+          <>
+            , last <RelativeTime at={lastRunAt} />
+          </>
+        )}
+        {workdir && <AgentText text={` · in ${workdir}`} />}
+      </p>
+    </Stack>
+  );
+}
+
+export function JobReview({ job: key }: { job: string }): ReactNode {
+  const query = useCommand('mandate.status', { job: key });
+  return (
+    <div className="mandates-review">
+      <Loaded query={query}>
+        {(job) => (
+          <>
+            <Panel flush>
+              <Stack className="mandates-head">
+                <Heading job={job} />
+                {job.shown || job.openDrift > 0 ? (
+                  <LeashLine job={job} />
+                ) : (
+                  job.mode === 'observe' && !job.approved && <Progress job={job} />
+                )}
+              </Stack>
+              <JobActions job={job} />
+            </Panel>
+            <Remarks job={job} />
+            {job.shown && <Rules job={job} shown={job.shown} />}
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { useState, type ReactNode } from 'react';
+import type { CommandInput } from '../../main/desktop/contract.ts';
+import {
+  Button,
+  Dialog,
+  ErrorNotice,
+  invoke,
+  SelectField,
+  Stack,
+  TextField,
+  useAction,
+} from '../ui/index.ts';
+import { FAMILY_NAMES } from './tags.tsx';
+import type { RuleView } from './types.ts';
+
+type Edit = CommandInput<'mandate.edit'>;
+type Family = RuleView['family'];
+
+export interface EditProps {
+  /** The job, and the version that the edit starts from. */
+  base: Pick<Edit, 'job' | 'sha256'>;
+  onClose: () => void;
+}
+
+const FAMILY_OPTIONS = Object.entries(FAMILY_NAMES).map(([value, label]) => ({
+  value: value as Family,
+  label,
+}));
+const HINTS: Partial<Record<Family, string>> = {
+  tools: "A tool's name, such as web_search.",
+  commands: 'Words and flags, such as git log --oneline. After "$ ", exact arguments.',
+  hosts: 'A request, such as GET example.com/feed, or a whole host.',
+};
+const PATH_HINT = 'A path from the workdir. * stays within a folder, and ** crosses folders.';
+
+function EditDialog(
+  props: EditProps & { title: string; change: Partial<Edit> | undefined; children: ReactNode },
+): ReactNode {
+  const { base, onClose, title, change, children } = props;
+  const save = useAction(async () => {
+    if (!change) return;
+    await invoke('mandate.edit', { ...base, ...change });
+    onClose();
+  });
+  const button = (
+    <Button variant="primary" disabled={!change} pending={save.pending} onClick={() => save.run()}>
+      Save
+    </Button>
+  );
+  return (
+    <Dialog title={title} onClose={onClose} actions={button}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          void save.run();
+        }}
+      >
+        <Stack>{children}</Stack>
+      </form>
+      <p className="muted">
+        It goes into the pending version. Nothing changes for the job until you approve that.
+      </p>
+      <ErrorNotice error={save.error} />
+    </Dialog>
+  );
+}
+
+/** Without a `rule`, it adds one. */
+export function RuleDialog({ rule, ...props }: EditProps & { rule?: RuleView }): ReactNode {
+  const [family, setFamily] = useState(rule?.family ?? 'read');
+  const [text, setText] = useState(rule?.text ?? '');
+  const isNew = text.trim() !== '' && (text !== rule?.text || family !== rule.family);
+  const change = {
+    drop: rule && { family: rule.family, text: rule.text },
+    add: { family, text: text.trim() },
+  };
+  return (
+    <EditDialog {...props} title={rule ? 'Edit the rule' : 'Add a rule'} change={isNew ? change : undefined}>
+      <TextField label="Rule" value={text} onChange={setText} hint={HINTS[family] ?? PATH_HINT} />
+      <SelectField label="The job may" value={family} onChange={setFamily} options={FAMILY_OPTIONS} />
+    </EditDialog>
+  );
+}
+
+export function BudgetDialog({ budget, ...props }: EditProps & { budget: number | null }): ReactNode {
+  const [text, setText] = useState(String(budget ?? ''));
+  const isValid = /^\d{0,6}$/.test(text);
+  return (
+    <EditDialog
+      {...props}
+      title="Write budget"
+      change={isValid ? { maxWritesPerRun: text ? Number(text) : null } : undefined}
+    >
+      <TextField
+        label="Files that one run may change"
+        inputMode="numeric"
+        value={text}
+        onChange={setText}
+        hint="Its subagents count too. Leave it empty for no limit."
+        error={isValid ? undefined : 'Write a whole number, such as 3.'}
+      />
+    </EditDialog>
+  );
+}

@@ -1,0 +1,124 @@
+import { useState, type ReactNode } from 'react';
+import { plural, visible } from '../../engine/text/visible.ts';
+import {
+  Button,
+  classes,
+  CodeBlock,
+  DiffView,
+  ErrorNotice,
+  invoke,
+  Panel,
+  Row,
+  Segmented,
+  Table,
+  Tag,
+  useAction,
+  type Column,
+} from '../ui/index.ts';
+import { BudgetDialog, RuleDialog } from './RuleDialogs.tsx';
+import { FAMILY_NAMES, RuleText } from './tags.tsx';
+import type { JobDetail, RuleView } from './types.ts';
+
+type View = 'rules' | 'changes' | 'file';
+type Editing = { rule?: RuleView } | 'budget';
+
+export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDetail['shown']> }): ReactNode {
+  const [chosen, setView] = useState<View>('rules');
+  const [editing, setEditing] = useState<Editing>();
+  const base = { job: job.key, sha256: shown.sha256 };
+  const toggle = useAction(({ family, text, state }: RuleView) =>
+    invoke('mandate.edit', { ...base, [state === 'removed' ? 'add' : 'drop']: { family, text } }),
+  );
+  const view = chosen === 'changes' && !job.diff ? 'rules' : chosen;
+  const views: { value: View; label: string }[] = [
+    { value: 'rules', label: 'Rules' },
+    ...(job.diff ? [{ value: 'changes' as const, label: 'Changes' }] : []),
+    { value: 'file', label: 'File' },
+  ];
+
+  function actions(rule: RuleView): ReactNode {
+    const name = visible(`${FAMILY_NAMES[rule.family]} ${rule.text}`);
+    const verb = rule.state === 'removed' ? 'Keep' : 'Drop';
+    return (
+      <Row gap={1}>
+        {rule.state !== 'removed' && (
+          <Button small variant="quiet" aria-label={`Edit: ${name}`} onClick={() => setEditing({ rule })}>
+            Edit
+          </Button>
+        )}
+        <Button
+          small
+          variant="quiet"
+          aria-label={`${verb}: ${name}`}
+          pending={toggle.pending}
+          onClick={() => toggle.run(rule)}
+        >
+          {verb}
+        </Button>
+      </Row>
+    );
+  }
+
+  const columns: Column<RuleView>[] = [
+    {
+      header: 'It may',
+      width: '88px',
+      cell: ({ family }) => <span className="muted">{FAMILY_NAMES[family]}</span>,
+    },
+    {
+      header: 'Rule',
+      cell: (rule) => (
+        <div className={classes('row gap-2', rule.state === 'removed' && 'mandates-removed')}>
+          <RuleText rule={rule} />
+          {rule.state === 'added' && job.approved && <Tag tone="warning">new</Tag>}
+          {rule.state === 'removed' && <Tag>dropped</Tag>}
+        </div>
+      ),
+    },
+    {
+      header: 'Evidence',
+      width: '130px',
+      cell: ({ evidence }) => <span className="muted small">{evidence || 'not seen'}</span>,
+    },
+    { header: 'Actions', hideHeader: true, align: 'end', width: '120px', cell: actions },
+  ];
+  const budget = shown.maxWritesPerRun;
+  const onClose = (): void => setEditing(undefined);
+
+  return (
+    <Panel
+      flush
+      title={`Version ${shown.version}${job.pending ? ', pending' : ''}`}
+      actions={<Segmented label="View" options={views} value={view} onChange={setView} />}
+    >
+      <div className="mandates-controls">
+        <ErrorNotice error={toggle.error} />
+        {view === 'changes' && <DiffView diff={job.diff ?? ''} />}
+        {view === 'file' && <CodeBlock text={shown.text} />}
+      </div>
+      {view === 'rules' && (
+        <>
+          <Table
+            label="Rules"
+            columns={columns}
+            rows={job.tracks.flatMap(({ rules }) => rules)}
+            rowKey={({ family, text }) => `${family} ${text}`}
+          />
+          <Row spread className="mandates-toolbar">
+            <span>
+              One run may change {budget === null ? 'any number of files' : plural(budget, 'file')}.{' '}
+              <Button variant="link" onClick={() => setEditing('budget')}>
+                Change the budget
+              </Button>
+            </span>
+            <Button small icon="plus" onClick={() => setEditing({})}>
+              Add a rule
+            </Button>
+          </Row>
+        </>
+      )}
+      {editing === 'budget' && <BudgetDialog base={base} budget={budget} onClose={onClose} />}
+      {typeof editing === 'object' && <RuleDialog base={base} rule={editing.rule} onClose={onClose} />}
+    </Panel>
+  );
+}

@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react';
+import { AgentText, Icon, Tag } from '../ui/index.ts';
+import type { JobSummary, RuleView } from './types.ts';
+import './mandates.css';
+
+export const FAMILY_NAMES: Record<RuleView['family'], string> = {
+  tools: 'Use',
+  read: 'Read',
+  write: 'Write',
+  create: 'Create',
+  delete: 'Delete',
+  upload: 'Send out',
+  list: 'List',
+  commands: 'Run',
+  hosts: 'Contact',
+};
+
+export function ModeTag({ job: { mode, approved } }: { job: JobSummary }): ReactNode {
+  if (mode === 'enforce') return <Tag tone="good">enforcing</Tag>;
+  return <Tag>{approved ? 'observing' : 'watching'}</Tag>;
+}
+
+/** A rule's text, with what it stands for and why it is risky. */
+export function RuleText({ rule: { text, note, risk } }: { rule: RuleView }): ReactNode {
+  return (
+    <div className="mandates-rule">
+      <AgentText text={text} code />
+      {note && (
+        <p className="muted small">
+          For <AgentText text={note} />
+        </p>
+      )}
+      {risk && (
+        <p className="mandates-risk small">
+          <Icon name="warning" size={14} />
+          <AgentText text={risk} />
+        </p>
+      )}
+    </div>
+  );
+}

@@ -30,6 +30,29 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
   return levels === 0 || Object.values(value).some((member) => nestsDeeperThan(member, levels - 1));
 }
 
+/** Far more than a model can write in one call. Millions would hold up every other agent for seconds. */
+export const MOST_VALUES = 100_000;
+
+/** The size of JSON text, found without the cost of parsing it. */
+export function measureJson(text: string): { depth: number; values: number; keys: number } {
+  const size = { depth: 0, values: 0, keys: 0 };
+  let open = 0;
+  let inString = false;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') inString = !inString;
+    else if (inString) index += character === '\\' ? 1 : 0;
+    else if (character === ':') size.keys++;
+    else if (character === ',') size.values++;
+    else if (character === '}' || character === ']') open--;
+    else if (character === '{' || character === '[') {
+      size.values++;
+      size.depth = Math.max(size.depth, ++open);
+    }
+  }
+  return size;
+}
+
 /** The object that a string holds as JSON, if it holds one. */
 export function parseObject(text: string): JsonObject | undefined {
   try {

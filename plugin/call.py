@@ -100,6 +100,8 @@ class Call:
             while time.monotonic() < deadline:
                 answer = self.link.client.request(f"POST /v1/calls/{self.id}/execute", "{}", _EXECUTE_SECONDS)
                 if answer.get("outcome") != "running":
+                    # The model wrote the input, and would pay to read it again.
+                    answer.get("receipt", {}).pop("input", None)
                     return json.dumps(answer, ensure_ascii=False)
                 time.sleep(_POLL_SECONDS)
             cause = "It is still running."

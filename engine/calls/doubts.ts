@@ -9,23 +9,28 @@ const keyOf = (receipt: Receipt): string => `${receipt.input_hash}:${receipt.id}
 /** Drafts and ships that the app sent with no clear answer yet. Noted before sending, so that a crash leaves the note. */
 export class Doubts {
   readonly #receiptIds: Collection<string>;
+  /** The collection again, because every draft and ship asks about it. */
+  readonly #known: Map<string, string>;
   readonly #receipts: Receipts;
 
   constructor(store: Store, receipts: Receipts) {
     this.#receiptIds = store.collection<string>('doubts');
+    this.#known = new Map(this.#receiptIds.entries());
     this.#receipts = receipts;
   }
 
   add(receipt: Receipt): void {
     this.#receiptIds.set(keyOf(receipt), receipt.id);
+    this.#known.set(keyOf(receipt), receipt.id);
   }
 
   remove(receipt: Receipt): void {
     this.#receiptIds.delete(keyOf(receipt));
+    this.#known.delete(keyOf(receipt));
   }
 
   #noted(prefix: string): Receipt[] {
-    return this.#receiptIds.values(prefix).flatMap((id) => this.#receipts.get(id) ?? []);
+    return [...this.#known].flatMap(([key, id]) => (key.startsWith(prefix) && this.#receipts.get(id)) || []);
   }
 
   /** Calls that may have run: all of them, or those with this tool and input. */

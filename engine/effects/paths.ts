@@ -43,5 +43,5 @@ export function realPath(path: string, disk: Disk): string {
 }
 
 export function foldName(text: string): string {
-  return text.normalize('NFC').toLowerCase();
+  return (/[^ -~]/.test(text) ? text.normalize('NFC') : text).toLowerCase();
 }

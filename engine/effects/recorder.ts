@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Disk, Located } from './disk.ts';
+import type { Disk, Entry, Located } from './disk.ts';
 import { LIMITS, UNKNOWN, type Access, type Descent, type Effects, type FileEffect } from './effects.ts';
 import { absolute, childOf, isWithin, nameOf, tidy } from './paths.ts';
 import { readAddress } from './urls.ts';
@@ -11,6 +11,8 @@ export interface Surroundings {
   folders: string[];
   /** The values of the environment variables that are known, beyond HOME. */
   variables?: Record<string, string>;
+  /** The steps taken so far, where several analyses of one call share the limit. */
+  work?: { steps: number };
 }
 
 /** `write` becomes `create` or `overwrite`, by what is on the disk. */
@@ -19,6 +21,8 @@ export type Intent = Exclude<Access, 'create' | 'overwrite'> | 'write';
 /** Thrown to end an analysis that has passed one of the limits. */
 export class OverLimit extends Error {}
 
+/** A search's names are later held against every guarded file. */
+const STEPS_FOR_NAMES = 100;
 const STREAM = /^\/dev\/(?:null|zero|u?random|stdin|stdout|stderr|fd\/[012])$/;
 const SOCKET = /^\/dev\/(tcp|udp)\/([^/]+)\/([^/]+)$/;
 
@@ -30,10 +34,13 @@ export class Recorder {
   readonly wildcardBudget = { entries: LIMITS.wildcardEntries };
   /** Links that earlier commands of this call would have made. */
   private readonly links = new Map<string, string>();
-  private steps = 0;
+  private readonly located = new Map<string, Located>();
+  private readonly work: { steps: number };
+  private lastNames?: string[];
 
-  constructor({ disk, folders, variables = {} }: Surroundings) {
-    this.disk = disk;
+  constructor({ disk, folders, variables = {}, work = { steps: 0 } }: Surroundings) {
+    this.work = work;
+    this.disk = this.metered(disk);
     this.variables = new Map(Object.entries(variables)).set('HOME', disk.home);
     this.effects = {
       files: [],
@@ -47,9 +54,28 @@ export class Recorder {
     };
   }
 
+  /** Asks the disk once about each path, and counts what that costs. */
+  private metered(disk: Disk): Disk {
+    const locate = (path: string): Located => {
+      let found = this.located.get(path);
+      if (!found) {
+        // Each folder on the way is looked up from the root.
+        this.step(1 + (path.split('/').length >> 3) ** 2);
+        this.located.set(path, (found = disk.locate(path)));
+      }
+      return found;
+    };
+    const list = (folder: string): Entry[] => {
+      const entries = disk.list(folder);
+      this.step(1 + (entries.length >> 4));
+      return entries;
+    };
+    return { ...disk, locate, list };
+  }
+
   step(count = 1): void {
-    this.steps += count;
-    if (this.steps > LIMITS.steps || this.effects.files.length > LIMITS.files) throw new OverLimit();
+    this.work.steps += count;
+    if (this.work.steps > LIMITS.steps || this.effects.files.length > LIMITS.files) throw new OverLimit();
   }
 
   cannotAnalyse(reason: string): void {
@@ -86,6 +112,8 @@ export class Recorder {
       throw new OverLimit();
     }
     this.step(1 + (path.length >> 4));
+    if (descent?.names && descent.names !== this.lastNames) this.step(STEPS_FOR_NAMES);
+    this.lastNames = descent?.names;
     if (path.includes(UNKNOWN) || (folder === UNKNOWN && !path.startsWith('/'))) {
       this.guess(intent, path, folder, descent);
       return undefined;

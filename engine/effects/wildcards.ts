@@ -40,13 +40,37 @@ function nameMatcher(pattern: string): (name: string) => boolean {
   };
 }
 
-/** Whether a search limited to `names` could take in `name`. Patterns with more than a name's syntax always can. */
+const SEARCH_LIMITS = { patterns: 64, length: 2000 };
+const searches = new WeakMap<string[], (name: string) => boolean>();
+
+function compileSearch(names: string[]): (name: string) => boolean {
+  const patterns =
+    names.length > SEARCH_LIMITS.patterns || names.join().length > SEARCH_LIMITS.length
+      ? ['*']
+      : names.flatMap((name) => expandBraces(name.replace(/^\*\*\//, ''), SEARCH_LIMITS.patterns) ?? ['*']);
+  const isOpen =
+    patterns.length > SEARCH_LIMITS.patterns ||
+    patterns.join().length > SEARCH_LIMITS.length ||
+    patterns.some((pattern) => /^!|[/\0]/.test(pattern));
+  if (isOpen) return () => true;
+  const matchers = patterns.map((pattern) => nameMatcher(foldName(pattern)));
+  const answers = new Map<string, boolean>();
+  return (name) => {
+    const answer = answers.get(name) ?? matchers.some((matches) => matches(foldName(name)));
+    answers.set(name, answer);
+    return answer;
+  };
+}
+
+/**
+ * Whether a search limited to `names` could take in `name`. It always can if the patterns are very many, or have
+ * more than a name's syntax.
+ */
 export function mayMatchName(names: string[] | undefined, name: string): boolean {
-  const patterns = names?.flatMap((pattern) => expandBraces(pattern.replace(/^\*\*\//, '')) ?? ['*']);
-  return (
-    patterns?.some((pattern) => /^!|[/\0]/.test(pattern) || nameMatcher(foldName(pattern))(foldName(name))) ??
-    true
-  );
+  if (!names) return true;
+  const search = searches.get(names) ?? compileSearch(names);
+  searches.set(names, search);
+  return search(name);
 }
 
 /** The paths that a pattern matches, as the shell would write them. Undefined when there are too many to look at. */
@@ -122,7 +146,7 @@ function expandOnce(pattern: string): string[] | undefined {
 }
 
 /** Undefined when there would be too many words. */
-export function expandBraces(pattern: string): string[] | undefined {
+export function expandBraces(pattern: string, most = LIMITS.braceWords): string[] | undefined {
   if (!pattern.includes('{')) return [pattern];
   const words: string[] = [];
   const pending = [pattern];
@@ -131,7 +155,7 @@ export function expandBraces(pattern: string): string[] | undefined {
     if (!choices) words.push(word);
     else if (word.length > LIMITS.pathLength) return undefined;
     else pending.push(...choices.reverse());
-    if (words.length + pending.length > LIMITS.braceWords) return undefined;
+    if (words.length + pending.length > most) return undefined;
   }
   return words;
 }

@@ -7,7 +7,7 @@ import { readMoney, type Money } from './amount.ts';
 import { candidateRules, defaultRule } from './candidates.ts';
 import { isHarmlessHostTool } from './harmless.ts';
 import { Fit } from './matcher.ts';
-import type { Policy, Role, Rule } from './policy.ts';
+import type { Grant, Policy, Role, Rule } from './policy.ts';
 
 export interface Query {
   /** Undefined when the profile has none. */
@@ -55,16 +55,22 @@ export function blankDecision(tool: string, reason: string, code: DenialCode | n
 }
 
 function deny(decision: Decision, code: DenialCode, reason: string): Decision {
-  return { ...decision, code, reason, needsCard: false, mandate: false };
+  decision.code = code;
+  decision.reason = reason;
+  decision.needsCard = decision.mandate = false;
+  return decision;
+}
+
+function grantsOf({ grantsByToolkit }: Role, toolkit: string | null, verb: Verb): Grant[] {
+  const grants = grantsByToolkit.get(toolkit ?? '*') ?? grantsByToolkit.get('*') ?? [];
+  return grants.filter(({ verbs }) => verbs.includes(verb));
 }
 
 function checkGrants(decision: Decision, role: Role, verb: Verb, input: JsonObject): Decision | undefined {
   const { tool, toolkit } = decision;
   if (toolkit === null)
     return deny(decision, 'no_rule', `${tool} belongs to no toolkit that the policy declares.`);
-  const grants = role.grants.filter(
-    (grant) => (grant.toolkit === toolkit || grant.toolkit === '*') && grant.verbs.includes(verb),
-  );
+  const grants = grantsOf(role, toolkit, verb);
   if (grants.length === 0) {
     const why = role.denyReasons.get(`${toolkit}.${verb}`) ?? role.denyReasons.get(toolkit);
     return deny(
@@ -207,9 +213,7 @@ export function usableVerbs(
   const tool = defaults ? spelling : policy.canonicalTool(spelling);
   const plain = decide(policy, { role, tool, input: {}, defaults });
   const isGranted = ({ verb, toolkit }: Rule): boolean =>
-    role?.grants.some(
-      (grant) => [toolkit ?? plain.toolkit, '*'].includes(grant.toolkit) && grant.verbs.includes(verb),
-    ) ?? false;
+    role !== undefined && grantsOf(role, toolkit ?? plain.toolkit, verb).length > 0;
   const rules = isGoverned(policy, tool, defaults) ? policy.rulesNaming(tool) : [];
   const reachable = rules.slice(0, rules.findIndex((rule) => !rule.input) + 1 || undefined);
   const verbs = reachable.filter(isGranted).map((rule) => rule.verb);

@@ -32,9 +32,8 @@ function stretchesOf(pattern: string): string[] {
  */
 export function compileGlob(pattern: string): Glob {
   if (!hasWildcard(pattern)) return (text) => text === pattern;
-  const steps = stretchesOf(pattern).map(
-    (stretch, index, all) =>
-      new RegExp(stretch + (index === all.length - 1 ? '$' : ''), index ? 'gsu' : 'ysu'),
+  const steps = stretchesOf(pattern).flatMap((stretch, index, all) =>
+    stretch ? new RegExp(stretch + (index === all.length - 1 ? '$' : ''), index ? 'gsu' : 'ysu') : [],
   );
   return (text) => {
     let position = 0;

@@ -1,7 +1,11 @@
-import { isObject, parseObject, type Json, type JsonObject } from '../json.ts';
+import { Refusal } from '../errors.ts';
+import { isObject, measureJson, MOST_VALUES, parseObject, type Json, type JsonObject } from '../json.ts';
+
+const foldKey = (key: string): string =>
+  /[^a-z\d]/.test(key) ? key.toLowerCase().replace(/[\s_-]/g, '') : key;
 
 /** Arcade's `*Api` tools carry their real input in this member, as JSON text. */
-const REQUEST_BODY = 'request_body';
+const REQUEST_BODY = foldKey('request_body');
 
 /** The value at a dotted path, exactly as spelt. Missing is null. */
 export function valueAt(input: JsonObject, path: readonly string[]): Json {
@@ -10,49 +14,50 @@ export function valueAt(input: JsonObject, path: readonly string[]): Json {
   return value;
 }
 
-const foldKey = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
+function objectWrittenIn(text: string): JsonObject | undefined {
+  if (!/^\s*\{/.test(text)) return undefined;
+  // Passing over it instead would let padding hide a member from the rules.
+  if (measureJson(text).values > MOST_VALUES)
+    throw new Refusal('too_large', `JSON text in the input holds more than ${MOST_VALUES} values`);
+  return parseObject(text);
+}
 
 /** The objects that a tool might take `value` for. */
 export function objectsIn(value: Json): JsonObject[] {
   if (Array.isArray(value)) return value.filter(isObject);
-  const object = typeof value === 'string' && /^\s*\{/.test(value) ? parseObject(value) : value;
+  const object = typeof value === 'string' ? objectWrittenIn(value) : value;
   return isObject(object) ? [object] : [];
 }
 
-function membersLike(value: Json, key: string): Json[] {
+/** The non-null members of `values` that a tool might take for `key`. */
+function membersLike(values: Json[], key: string): Json[] {
   const folded = foldKey(key);
-  return objectsIn(value).flatMap((object) =>
-    Object.entries(object).flatMap(([name, member]) => (foldKey(name) === folded ? [member] : [])),
-  );
+  const members: Json[] = [];
+  for (const value of values) {
+    for (const object of objectsIn(value)) {
+      for (const name of Object.keys(object)) {
+        const member = object[name] ?? null;
+        if (member !== null && (name === key || foldKey(name) === folded)) members.push(member);
+      }
+    }
+  }
+  return members;
 }
 
 /** The input, and the request body that it carries. */
 export function rootsOf(input: JsonObject): Json[] {
-  return [input, ...membersLike(input, REQUEST_BODY)];
+  return [input, ...membersLike([input], REQUEST_BODY)];
 }
 
 /** Every non-null value that a tool might read at `path`: in any letter case, in lists, and inside JSON text. */
 export function valuesNear(input: JsonObject, path: readonly string[]): Json[] {
-  return path
-    .reduce((values, key) => values.flatMap((value) => membersLike(value, key)), rootsOf(input))
-    .filter((value) => value !== null);
-}
-
-function countKeys(json: string): number {
-  let count = 0;
-  let inString = false;
-  for (let index = 0; index < json.length; index++) {
-    if (inString && json[index] === '\\') index++;
-    else if (json[index] === '"') inString = !inString;
-    else if (!inString && json[index] === ':') count++;
-  }
-  return count;
+  return path.reduce(membersLike, rootsOf(input));
 }
 
 /** Whether the request body repeats a key, which JSON readers resolve in different ways. */
 export function repeatsKeys(input: JsonObject): boolean {
   return rootsOf(input).some((root) => {
-    const body = typeof root === 'string' ? parseObject(root) : undefined;
-    return body !== undefined && countKeys(root as string) !== countKeys(JSON.stringify(body));
+    const body = typeof root === 'string' ? objectWrittenIn(root) : undefined;
+    return body !== undefined && measureJson(root as string).keys !== measureJson(JSON.stringify(body)).keys;
   });
 }

@@ -17,6 +17,11 @@ const RECIPIENT_KEY =
   /^(?:(?:extra|additional|add|new)_?)?(?:to|cc|bcc|recipients?)(?:_?(?:to_add|address(?:es)?|emails?|recipients?))*$/i;
 const PARENT_FOLDER = /(?:^|[/\\-]|%2f|%5c)(?:\.|%2e){2}(?:$|[/\\]|%2f|%5c)|(?:\.|%2e){2}(?:[/\\]|%2f|%5c)/i;
 
+/** Longer values are not taken apart. They count as a near or doubtful fit, which is the stricter answer. */
+const LONGEST_READ = 256_000;
+
+const isTooLong = (values: Json[]): boolean => JSON.stringify(values).length > LONGEST_READ;
+
 const isScalar = (value: Json): value is string | number | boolean => typeof value !== 'object';
 
 function compileTest(expected: Json): Test {
@@ -38,18 +43,22 @@ const TRUTH_WORDS = new Map<string, boolean>([
   ...['0', 'no', 'n', 'off', 'f'].map((word) => [word, false] as const),
 ]);
 
-/** Other things that a forgiving tool could take `value` to say. */
-function readingsOf(value: Json): Json[] {
-  if (Array.isArray(value)) return [value, ...value.flatMap(readingsOf)];
-  if (!isScalar(value)) return [value];
+/** Whether a forgiving tool could take `value` to say something that passes `test`. */
+function mayBeRead(value: Json, test: Test): boolean {
+  if (test(value)) return true;
+  if (!isScalar(value)) return Array.isArray(value) && value.some((item) => mayBeRead(item, test));
   const text = String(value)
     .normalize('NFKC')
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
     .trim();
   const truth = TRUTH_WORDS.get(text.toLowerCase());
-  const parts = text.split(/[,;&|<>\n]+/).map((part) => part.trim().replace(/\s+/g, ' '));
   const number = text === '' ? NaN : Number(text);
-  return [value, text, ...parts, ...(truth === undefined ? [] : [truth]), ...(isNaN(number) ? [] : [number])];
+  const parts = text.split(/[,;&|<>\n]+/).map((part) => part.trim().replace(/\s{2,}|[^\S ]/g, ' '));
+  return (
+    [text, ...parts].some((reading) => reading !== value && test(reading)) ||
+    (truth !== undefined && test(truth)) ||
+    (!isNaN(number) && test(number))
+  );
 }
 
 function addressesIn(value: Json): string[] {
@@ -60,12 +69,12 @@ function addressesIn(value: Json): string[] {
     .filter(Boolean);
 }
 
-function everyRecipient(input: JsonObject, path: string[]): string[] {
+function recipientsOf(input: JsonObject, path: string[]): Json[] {
   const holders = path.length > 1 ? valuesNear(input, path.slice(0, -1)) : [];
   const copies = [...rootsOf(input), ...holders]
     .flatMap(objectsIn)
     .flatMap((holder) => Object.entries(holder).filter(([key]) => RECIPIENT_KEY.test(key)));
-  return [...valuesNear(input, path), ...copies.map(([, value]) => value)].flatMap(addressesIn);
+  return [...valuesNear(input, path), ...copies.map(([, value]) => value)];
 }
 
 function compileMatcher(key: string, expected: Json): Matchers {
@@ -77,15 +86,18 @@ function compileMatcher(key: string, expected: Json): Matchers {
   const namesAddresses = patterns.some((pattern) => /^[^\s@/:]*@[^\s/:]+$/.test(pattern));
   const mayClimb = patterns.some(hasWildcard) && !patterns.some((pattern) => PARENT_FOLDER.test(pattern));
   const isAllowedAddress = (address: string): boolean => /^[^@"<>]*@[^@"<>]+$/.test(address) && test(address);
+  const areAllowed = (recipients: Json[]): boolean =>
+    !isTooLong(recipients) && recipients.flatMap(addressesIn).every(isAllowedAddress);
 
   return (input) => {
     const near = valuesNear(input, path);
-    if (!test(valueAt(input, path))) return near.flatMap(readingsOf).some(test) ? Fit.nearly : Fit.no;
+    if (!test(valueAt(input, path)))
+      return isTooLong(near) || near.some((value) => mayBeRead(value, test)) ? Fit.nearly : Fit.no;
     const isDoubtful =
       !near.every(test) ||
       repeatsKeys(input) ||
       (mayClimb && near.some((value) => typeof value === 'string' && PARENT_FOLDER.test(value))) ||
-      (namesAddresses && !everyRecipient(input, path).every(isAllowedAddress));
+      (namesAddresses && !areAllowed(recipientsOf(input, path)));
     return isDoubtful ? Fit.doubtful : Fit.sure;
   };
 }

@@ -28,6 +28,8 @@ export interface Role {
   name: string;
   principal: string;
   grants: Grant[];
+  /** The grants that cover each toolkit that one names. Those under `*` cover any other. */
+  grantsByToolkit: Map<string, Grant[]>;
   approval: 'card' | 'mandate';
   unattended: 'card' | 'deny' | 'queue';
   overLimit: 'deny' | 'card';
@@ -53,14 +55,19 @@ function compileRule(rule: NonNullable<PolicyFile['rules']>[number], index: numb
 
 function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
   const prefix = file.principal_prefix?.replace(/^\/+|\/+$/g, '') || 'agent';
+  const grants = (role.grants ?? []).map(({ toolkit, verbs, owns }) => ({
+    toolkit: toolkit.toLowerCase(),
+    verbs: verbs ?? [],
+    owns: owns ? compileMatchers(owns) : undefined,
+  }));
+  const grantsByToolkit = Map.groupBy(grants, ({ toolkit }) => toolkit);
+  for (const [toolkit, own] of grantsByToolkit)
+    if (toolkit !== '*') own.push(...(grantsByToolkit.get('*') ?? []));
   return {
     name,
     principal: file.shared_principal || (role.principal ?? `${prefix}/${name}`),
-    grants: (role.grants ?? []).map(({ toolkit, verbs, owns }) => ({
-      toolkit: toolkit.toLowerCase(),
-      verbs: verbs ?? [],
-      owns: owns ? compileMatchers(owns) : undefined,
-    })),
+    grants,
+    grantsByToolkit,
     approval: role.approval ?? 'card',
     unattended: role.unattended ?? 'card',
     overLimit: role.over_limit ?? 'deny',
@@ -72,7 +79,8 @@ function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
   };
 }
 
-export const withoutVersion = (tool: string): string => tool.trim().replace(/@[^@]*$/, '');
+export const withoutVersion = (tool: string): string =>
+  tool.includes('@') ? tool.trim().replace(/@[^@]*$/, '') : tool.trim();
 
 /** A policy file, indexed for deciding. */
 export class Policy {

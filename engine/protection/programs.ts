@@ -1,5 +1,5 @@
 // The programs that no agent may start, or not with these arguments. Each check says what the call would do.
-import { UNKNOWN, type Effects, type Run } from '../effects/effects.ts';
+import { UNKNOWN, type Effects, type FileEffect, type Run } from '../effects/effects.ts';
 import { programName } from '../effects/run.ts';
 import { BADGE, CLAUDE_HOOKS, SCRIPT_JOB, SETTINGS } from './places.ts';
 
@@ -13,6 +13,8 @@ export interface Scene {
   commandLine: string;
   isInApp(path: string): boolean;
   isProfileAlias(program: string): boolean;
+  /** Facts about the whole call, found by the first run that needs them: a call may have thousands of runs. */
+  found: { seeksApp?: boolean; codeClicks?: boolean; scripts?: Map<string, FileEffect[]> };
 }
 
 export const STOPS_APP = "touch Countersign's process";
@@ -130,14 +132,14 @@ function kills(run: Run, scene: Scene): boolean {
   if (targets.some((word) => word === '-1' || scene.processIds.includes(Math.abs(Number(word))))) return true;
   if (!targets.some((word) => word.includes(UNKNOWN))) return false;
   // The id comes from elsewhere in the command: see what that part looks for.
-  return scene.effects.runs.some((other) => {
+  return (scene.found.seeksApp ??= scene.effects.runs.some((other) => {
     if (/^(?:pgrep|pidof)$/.test(other.program)) return picksApp(other, scene);
     const words = other.argv.slice(1).map((word) => word.replace(/\[(\w)\]/g, '$1'));
     return (
       /^(?:e?grep|rg|awk|lsof|fuser|ps|ss)$/.test(other.program) &&
       (namesApp(words, scene) || words.some((word) => /^electron$/i.test(word)))
     );
-  });
+  }));
 }
 
 const CONTROLS_PROCESSES =
@@ -145,6 +147,7 @@ const CONTROLS_PROCESSES =
 const PRESSES_BUTTONS =
   /^(?:dunstctl|dunst|makoctl|swaync-client|fnottctl|xdotool|ydotool|dotool|wtype|wlrctl|xte|xvkbd|cliclick|autohotkey|nircmd)$/;
 const TALKS_ON_BUS = /^(?:gdbus|dbus-send|dbus-monitor|busctl|qdbus\d?)$/;
+const APPLESCRIPT_CLICKS = /countersign|notification ?cent|\b(?:click|keystroke|key ?code|perform action)\b/i;
 const HOLDS_KEYS = /^(?:secret-tool|security|keyring|cmdkey|kwallet-query)$/;
 
 function byName(run: Run, scene: Scene): string | undefined {
@@ -160,10 +163,8 @@ function byName(run: Run, scene: Scene): string | undefined {
     return says(/notifi|dunst|dbusmenu|a11y|countersign|RemoteDesktop|^:\d/i) ? ANSWERS : undefined;
   }
   if (program === 'osascript') {
-    const script = [...args, ...scene.effects.code].join('\n');
-    return /countersign|notification ?cent|\b(?:click|keystroke|key ?code|perform action)\b/i.test(script)
-      ? ANSWERS
-      : undefined;
+    scene.found.codeClicks ??= scene.effects.code.some((code) => APPLESCRIPT_CLICKS.test(code));
+    return says(APPLESCRIPT_CLICKS) || scene.found.codeClicks ? ANSWERS : undefined;
   }
   if (HOLDS_KEYS.test(program))
     return says(/countersign|^dump-keychain$/i) ? 'touch the keychain' : undefined;
@@ -197,16 +198,22 @@ function byName(run: Run, scene: Scene): string | undefined {
   return undefined;
 }
 
+function scriptNamed(word: string, { effects, found }: Scene): FileEffect | undefined {
+  found.scripts ??= Map.groupBy(
+    effects.files.filter(({ access }) => access === 'run'),
+    ({ spelled }) => programName(spelled),
+  );
+  return found.scripts.get(programName(word))?.[0];
+}
+
 /** The names that a run goes by, each with its own arguments: as typed, behind a link, or as an interpreter's script. */
-function identities(run: Run, { effects }: Scene): [name: string, args: string[], path?: string][] {
+function identities(run: Run, scene: Scene): [name: string, args: string[], path?: string][] {
   const found: [string, string[], string?][] = [[run.program, run.argv.slice(1)]];
   if (run.judgedBy !== 'arguments') return found;
   run.argv.slice(0, 8).forEach((word, index) => {
     const args = run.argv.slice(index + 1);
     if (run.argv[index - 1] === '-m') found.push([word.replace(/^hermes_cli\b.*/, 'hermes'), args]);
-    const file = effects.files.find(
-      ({ access, spelled }) => access === 'run' && programName(spelled) === programName(word),
-    );
+    const file = scriptNamed(word, scene);
     for (const path of file ? [file.spelled, file.path] : [])
       found.push([programName(path).replace(/\.(?:[cm]?js|py)$/, ''), args, path]);
   });

@@ -1,7 +1,7 @@
 // The gate guards itself: under every policy, these calls are denied.
 import { hostToolName, type Call, type Objection } from '../call.ts';
 import type { Disk } from '../effects/disk.ts';
-import { isChange, UNKNOWN, type Effects, type FileEffect } from '../effects/effects.ts';
+import { isChange, LIMITS, UNKNOWN, type Effects, type FileEffect } from '../effects/effects.ts';
 import { absolute, expandHome, realPath } from '../effects/paths.ts';
 import type { Surroundings } from '../effects/recorder.ts';
 import { programName } from '../effects/run.ts';
@@ -53,6 +53,12 @@ const LOOSENING_VARIABLE = /^HERMES_(?:SAFE_MODE|YOLO_MODE|IGNORE_USER_CONFIG|AC
 /** Programs with no option table, or with options beyond it, that still change nothing that they are given. */
 const VIEWERS =
   /^(?:cat|bat|less|more|head|tail|ls|eza|e?grep|rg|diff|stat|wc|file|yamllint|source|\.|which)$/;
+
+const TOO_LONG: Objection = {
+  kind: 'deny',
+  code: 'protected',
+  reason: 'This call is too long or too deeply nested to be checked. Split it up.',
+};
 
 function machineOf(layout: Layout, disk: Disk): Machine {
   return { disk, layout, places: placesOf(layout, disk), appFolder: realPath(layout.appFolder, disk) };
@@ -182,13 +188,7 @@ export function createProtection(options: ProtectionOptions): Protection {
     const session = `${call.profile}\n${call.sessionId}`;
     const surroundings = surroundingsOf(call, machine, session);
     const effects = effectsOf(call.tool, call.input, surroundings);
-    if (effects.overLimit) {
-      return {
-        kind: 'deny',
-        code: 'protected',
-        reason: 'This call is too long or too deeply nested to be checked. Split it up.',
-      };
-    }
+    if (effects.overLimit) return TOO_LONG;
     const exists = (path: string): boolean => disk.locate(path).kind !== undefined;
     const sceneOf = (seen: Effects): Scene => ({
       effects: seen,
@@ -200,10 +200,12 @@ export function createProtection(options: ProtectionOptions): Protection {
       isInApp: (path) => isInside(path, machine.appFolder),
       isProfileAlias: (name) =>
         name !== call.profile &&
-        layout.hermesRoots.some((root) => exists(`${disk.spell(root)}/profiles/${name}/config.yaml`)) &&
-        exists(`${disk.home}/.local/bin/${name}`),
+        exists(`${disk.home}/.local/bin/${name}`) &&
+        layout.hermesRoots.some((root) => exists(`${disk.spell(root)}/profiles/${name}/config.yaml`)),
+      found: {},
     });
 
+    const work = { steps: 0 };
     function* offences(): Generator<string | undefined> {
       const scene = sceneOf(effects);
       yield toolOffence(hostToolName(call.tool), call.input);
@@ -219,11 +221,13 @@ export function createProtection(options: ProtectionOptions): Protection {
       )
         yield `touch ${DATA}`;
       for (const command of commandsImplied(code)) {
-        yield* offencesOf(machine, sceneOf(effectsOf('terminal', { command }, surroundings)));
+        if (work.steps > LIMITS.steps) return;
+        yield* offencesOf(machine, sceneOf(effectsOf('terminal', { command }, { ...surroundings, work })));
       }
     }
 
     const objection = objectionTo(offences());
+    if (work.steps > LIMITS.steps) return TOO_LONG;
     const moves = effects.endsIn.join() !== surroundings.folders.join();
     if (moves && !call.cwd && call.sessionId && objection?.kind !== 'deny') {
       // A later check may still deny the call, and then the shell has not moved.

@@ -3,6 +3,7 @@ import {
   constants,
   existsSync,
   fstatSync,
+  fsync,
   fsyncSync,
   openSync,
   readFileSync,
@@ -25,10 +26,14 @@ export function readHead(file: string): Head | undefined {
 
 const padded = (seq: number): string => String(seq).padStart(16, '0');
 
+const report = (error: unknown): void =>
+  console.error(`The head of the receipts could not be written: ${messageOf(error)}`);
+
 /** The chain's newest link, in a file outside the database, so that cutting events off the end shows. */
 export class HeadFile {
   readonly #file: string;
   readonly #descriptor: number;
+  #syncsUnderWay = 0;
 
   constructor(file: string) {
     this.#file = file;
@@ -47,13 +52,21 @@ export class HeadFile {
   write({ seq, hash, synced }: Head): void {
     try {
       writeSync(this.#descriptor, `${padded(seq)} ${hash} ${padded(synced)}\n`, 0);
-      if (synced === seq) fsyncSync(this.#descriptor);
     } catch (error) {
-      console.error(`The head of the receipts could not be written: ${messageOf(error)}`);
+      return report(error);
     }
+    if (synced !== seq) return;
+    // For the same reason, the call's answer need not wait for this.
+    this.#syncsUnderWay++;
+    fsync(this.#descriptor, () => this.#syncsUnderWay--);
   }
 
   close(): void {
+    try {
+      if (this.#syncsUnderWay > 0) fsyncSync(this.#descriptor);
+    } catch (error) {
+      report(error);
+    }
     closeSync(this.#descriptor);
   }
 }

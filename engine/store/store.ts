@@ -32,11 +32,11 @@ export class Store {
   /** Runs `work` with each commit synced to disk. */
   durably<T>(work: () => T): T {
     if (this.database.inTransaction) return work();
-    this.database.pragma('synchronous = FULL');
+    this.database.exec('PRAGMA synchronous = FULL');
     try {
       return work();
     } finally {
-      this.database.pragma('synchronous = NORMAL');
+      this.database.exec('PRAGMA synchronous = NORMAL');
     }
   }
 

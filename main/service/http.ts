@@ -1,7 +1,7 @@
 // JSON over HTTP: reading a request, and answering or refusing it.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { messageOf, Refusal } from '../../engine/errors.ts';
-import { nestsDeeperThan } from '../../engine/json.ts';
+import { measureJson, MOST_VALUES } from '../../engine/json.ts';
 
 const LARGEST_BODY = 8 * 2 ** 20;
 const DEEPEST_NESTING = 100;
@@ -24,18 +24,18 @@ export function refuseBrowsers({ headers }: IncomingMessage): void {
     throw new Refusal('forbidden', 'The Host header must name this machine.');
 }
 
-function parseBody(bytes: Buffer): unknown {
-  if (bytes.length === 0) return {};
-  let body: unknown;
+function parseBody(text: string): unknown {
+  if (text === '') return {};
+  const { depth, values } = measureJson(text);
+  if (depth > DEEPEST_NESTING)
+    throw new Refusal('invalid_input', `The body nests more than ${DEEPEST_NESTING} deep.`);
+  if (values > MOST_VALUES) throw new Refusal('too_large', `The body holds more than ${MOST_VALUES} values.`);
   try {
-    body = JSON.parse(bytes.toString());
+    return JSON.parse(text);
   } catch {
     // The parser's own message quotes the body, which may hold a secret.
     throw new Refusal('invalid_input', 'The body is not JSON.');
   }
-  if (nestsDeeperThan(body, DEEPEST_NESTING))
-    throw new Refusal('invalid_input', `The body nests more than ${DEEPEST_NESTING} deep.`);
-  return body;
 }
 
 export async function readBody(request: IncomingMessage): Promise<unknown> {
@@ -50,7 +50,7 @@ export async function readBody(request: IncomingMessage): Promise<unknown> {
     request.on('end', resolve).on('error', reject);
   });
   if (size > LARGEST_BODY) throw new Refusal('too_large', 'The body is larger than 8 MiB.');
-  return parseBody(Buffer.concat(chunks));
+  return parseBody(Buffer.concat(chunks).toString());
 }
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {

@@ -170,6 +170,12 @@ def test_the_app_runs_its_own_tools(hermes, app, tool, monkeypatch):
     assert hermes.ran == []
 
 
+def test_the_model_is_not_told_its_own_input_again(hermes, app):
+    executed = {"outcome": "ok", "receipt": {"id": "a1", "input": {"body": "A long letter."}}}
+    app.answers.update(calls={**ALLOWED, "runs_in": "app"}, execute=executed)
+    assert hermes.call("app_tool") == {"outcome": "ok", "receipt": {"id": "a1"}}
+
+
 def test_a_lost_answer_to_execute_may_have_run(hermes, app):
     app.answers.update(calls={**ALLOWED, "runs_in": "app"}, execute=lambda _: app.stop() or b"")
     assert hermes.call("app_tool")["outcome"] == "may_have_run"

@@ -38,6 +38,8 @@ export interface FileEffect {
   descent?: Descent;
   /** One of several things that a part which cannot be analysed might touch. */
   guessed?: boolean;
+  /** One end of a move to a new name, which loses nothing. */
+  moved?: true;
 }
 
 export interface Contact {

@@ -226,6 +226,8 @@ export class ShellWalker implements Shell {
         recorder.variables.set(item.name, value);
         argv.push(`${item.name}=${value}`);
       }
+      // What follows printf's format is only printed.
+      if (node.name?.text === 'printf' && /^[^-]/.test(argv[1] ?? '')) scope.printed = true;
     }
     const input = this.redirect(node.redirects, folder, piped);
     if (!node.name) {

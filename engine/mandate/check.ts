@@ -7,11 +7,12 @@ import { isSecretPath, partsToSpell } from './floor.ts';
 import { coversHost, coversRequest, readHostRule, type HostRule } from './host-rules.ts';
 import type { Family, Mandate, PathFamily } from './mandate.ts';
 import { folderOf, isOutside, PathRules, placeOf, type Ground } from './path-rules.ts';
-import { budgetNeeded, chargedPaths, type RunState } from './run.ts';
+import { budgetNeeded, chargedPaths, deletesIn, isMade, type RunState } from './run.ts';
 import type { CommandShape, FileShape, Shape } from './shape.ts';
 import {
   budgetViolation,
   commandViolation,
+  deletesViolation,
   fileViolation,
   requestViolation,
   toolViolation,
@@ -60,6 +61,7 @@ export function compileMandate(mandate: Mandate, disk: Disk, currentFolder = dis
       upload: looking('upload'),
       write: changing('write'),
       create: changing('create'),
+      move: changing('move'),
       delete: changing('delete'),
     },
     commands: new CommandRules(texts('commands'), ground),
@@ -104,7 +106,7 @@ function isScratch(compiled: CompiledMandate, place: string, created: Set<string
 
 /** `created` holds what the run, and this call so far, have made. */
 function allowsFile(compiled: CompiledMandate, file: FileShape, created: Set<string>): boolean {
-  const { access, path, tree } = file;
+  const { access, path, tree, moved } = file;
   const { paths } = compiled;
   const place = placeOf(path, compiled.ground);
   const covered = (rules: PathRules): boolean => (tree ? rules.coversTree(place) : rules.covers(place));
@@ -130,7 +132,7 @@ function allowsFile(compiled: CompiledMandate, file: FileShape, created: Set<str
         isOwn ||
         covered(paths.write) ||
         covered(paths.create) ||
-        (!tree && isScratch(compiled, place, created))
+        (!tree && !moved && isScratch(compiled, place, created))
       );
     case 'append':
     case 'overwrite':
@@ -138,7 +140,11 @@ function allowsFile(compiled: CompiledMandate, file: FileShape, created: Set<str
     case 'mkdir':
       return holdsOutput(compiled, place) || isWritable(compiled, place);
     case 'delete':
-      return covered(paths.delete) || (compiled.commands.removesWrittenFiles && covered(paths.write));
+      return (
+        covered(paths.delete) ||
+        (moved && covered(paths.move)) ||
+        (compiled.commands.removesWrittenFiles && covered(paths.write))
+      );
     case 'run':
       return !created.has(path) && !isWritable(compiled, place);
   }
@@ -172,8 +178,7 @@ export function check(compiled: CompiledMandate, shape: Shape, run: RunState): V
   for (const file of shape.files) {
     if (!allowsFile(compiled, file, created))
       violations.push(fileViolation(file, placeOf(file.path, ground)));
-    else if (file.access === 'create')
-      created = (created === run.created ? new Set(created) : created).add(file.path);
+    else if (isMade(file)) created = (created === run.created ? new Set(created) : created).add(file.path);
   }
   if (!compiled.commands.allowsExactly(shape)) {
     if (shape.unanalysable) violations.push(unanalysableViolation(shape, ground));
@@ -194,5 +199,8 @@ export function check(compiled: CompiledMandate, shape: Shape, run: RunState): V
     const needed = budgetNeeded(run, charged);
     if (needed > mandate.maxWritesPerRun) violations.push(budgetViolation(mandate.maxWritesPerRun, needed));
   }
+  const deletes = deletesIn(shape.files);
+  if (deletes > 0 && run.deletes + deletes > (mandate.maxDeletesPerRun ?? Infinity))
+    violations.push(deletesViolation(mandate.maxDeletesPerRun ?? 0, run.deletes + deletes));
   return [...new Map(violations.map((found) => [found.subject + found.message, found])).values()];
 }

@@ -1,5 +1,5 @@
 // The three kinds of command rule: `words --flags`, `$ exact arguments` and `=exact command`.
-import { usualGitFlag } from '../effects/programs/git.ts';
+import { isGitOverview, usualGitFlag } from '../effects/programs/git.ts';
 import { INTERPRETERS } from '../effects/programs/interpreters.ts';
 import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
@@ -16,6 +16,9 @@ export const STEERING_VARIABLE =
 
 /** Git options that only show less. */
 const NARROWS_HISTORY = /^(?:-n|--since|--until|--no-merges)$/;
+
+/** Extends a job's git rules to every git command that shows only names, counts and commit messages. */
+export const GIT_OVERVIEW = 'git <overview>';
 
 /** Undefined when a quote is left open. */
 export function splitWords(text: string): string[] | undefined {
@@ -70,6 +73,11 @@ export function argumentRuleText({ variables, words, folder }: ByArguments, grou
   return `$ ${startingIn([folder], ground)}${[...variables, ...words].join(' ')}`;
 }
 
+/** The rule for a command however it is spelled. */
+export function usualRuleText(command: ByArguments, ground: Ground): string {
+  return argumentRuleText({ ...command, words: command.usual ?? command.words }, ground);
+}
+
 export function exactRuleText(
   { text, digest, folders }: NonNullable<Shape['exact']>,
   ground: Ground,
@@ -119,14 +127,18 @@ export class CommandRules {
   private readonly byArguments: Matcher[] = [];
   private readonly byOptions: OptionRule[] = [];
   private readonly ground: Ground;
+  private readonly allowsGitOverview: boolean;
 
   constructor(texts: string[], ground: Ground) {
     this.ground = ground;
     for (const text of texts) {
       if (text.startsWith('=')) this.exact.add(text).add(`=sha256:${sha256(text.slice(1))}`);
       else if (text.startsWith('$ ')) this.byArguments.push(slotMatcher(text));
-      else this.byOptions.push(readOptionRule(text));
+      else if (text !== GIT_OVERVIEW) this.byOptions.push(readOptionRule(text));
     }
+    // A founder who drops a job's git rules means it, so the allowance goes with the last of them.
+    this.allowsGitOverview =
+      texts.includes(GIT_OVERVIEW) && this.byOptions.some(({ words }) => words[0] === 'git');
   }
 
   allowsExactly({ exact }: Shape): boolean {
@@ -139,14 +151,15 @@ export class CommandRules {
   /** `loosely` holds only if the paths that the command names are checked too. */
   allows(command: CommandShape): 'yes' | 'loosely' | 'no' {
     if (command.by === 'options') {
+      if (this.allowsGitOverview && isGitOverview(command.words, command.flags)) return 'yes';
       const fits = (rule: OptionRule): boolean =>
         startsAs(rule, command.words) &&
         (rule.anyWords || rule.words.length === command.words.length) &&
         command.flags.every((flag) => allowsFlag(rule, flag) || NARROWS_HISTORY.test(flag));
       return this.byOptions.some(fits) ? 'yes' : 'no';
     }
-    const text = argumentRuleText(command, this.ground);
-    if (this.byArguments.some((matches) => matches(text))) return 'yes';
+    const texts = [argumentRuleText(command, this.ground), usualRuleText(command, this.ground)];
+    if (this.byArguments.some((matches) => texts.some(matches))) return 'yes';
     return this.byOptions.some((rule) => allowsLoosely(rule, command)) ? 'loosely' : 'no';
   }
 

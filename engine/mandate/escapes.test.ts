@@ -156,7 +156,7 @@ const ESCAPES: Record<string, (Step | { run: Step[] })[]> = {
     'id',
     './cat src/app.py',
     'git push',
-    'git status',
+    'git show',
     'git log -p',
     'make deploy',
     'make test deploy',

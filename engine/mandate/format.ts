@@ -1,4 +1,4 @@
-// The mandate file: Mandate's own format, with more kinds of path rule and one more limit.
+// The mandate file: Mandate's own format, with more kinds of path rule and two more limits.
 import { z } from 'zod';
 import { readDocument, type Path, type Problem } from '../document.ts';
 import { visible, visibleJson } from '../text/visible.ts';
@@ -29,11 +29,13 @@ const SCHEMA = z.strictObject({
   history_runs: count,
   tools: list,
   paths: z
-    .strictObject({ read: list, write: list, create: list, delete: list, upload: list, list })
+    .strictObject({ read: list, write: list, create: list, move: list, delete: list, upload: list, list })
     .nullish(),
   commands: list,
   hosts: list,
-  limits: z.strictObject({ max_writes_per_run: count, max_scratch_files_per_run: count }).nullish(),
+  limits: z
+    .strictObject({ max_writes_per_run: count, max_deletes_per_run: count, max_scratch_files_per_run: count })
+    .nullish(),
 });
 
 const ORIGINS = { prompt: 'from the prompt', allowance: 'allowance', widened: 'widened' } as const;
@@ -103,6 +105,7 @@ export function parseMandate(text: string): MandateReading {
     });
   });
   if (problems.length > 0) return { ok: false, problems };
+  const maxDeletesPerRun = value.limits?.max_deletes_per_run;
   const mandate: Mandate = {
     job: value.job ?? '',
     workdir: value.workdir ?? '',
@@ -110,6 +113,7 @@ export function parseMandate(text: string): MandateReading {
     historyRuns: value.history_runs ?? 0,
     rules: sortRules(rules),
     maxWritesPerRun: value.limits?.max_writes_per_run ?? null,
+    ...(typeof maxDeletesPerRun === 'number' && { maxDeletesPerRun }),
     maxScratchFilesPerRun: value.limits?.max_scratch_files_per_run ?? 0,
   };
   return { ok: true, mandate };
@@ -154,6 +158,7 @@ export function renderMandate(mandate: Mandate): string {
     ...renderList('hosts', rules),
     'limits:',
     `  max_writes_per_run: ${maxWritesPerRun}`,
+    ...(mandate.maxDeletesPerRun === undefined ? [] : [`  max_deletes_per_run: ${mandate.maxDeletesPerRun}`]),
     ...(maxScratchFilesPerRun > 0 ? [`  max_scratch_files_per_run: ${maxScratchFilesPerRun}`] : []),
     '',
   ].join('\n');

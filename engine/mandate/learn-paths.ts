@@ -18,6 +18,7 @@ export interface Use {
 /** This many names that never came back show that the names are not the job's to know in advance. */
 const ENOUGH_FOR_A_GLOB = 3;
 const MOST_ALLOWANCES = 3;
+const REPORT_NAME = /\.(?:md|txt|rst|html)$/i;
 
 const isInSubfolder = (place: string): boolean => !isOutside(place) && place.includes('/');
 
@@ -42,6 +43,9 @@ export function pathLearner(uses: Use[], scripts: string[]): (use: Use) => RuleN
   const recurring = new Set(
     [...byName].filter(([, same]) => same.some(({ run }) => run !== same[0]?.run)).map(([name]) => name),
   );
+  const changed = new Set(
+    uses.filter(({ access }) => access !== 'create').map((use) => key(use, named(use))),
+  );
   const passing = uses.filter((use) => !use.tree && !recurring.has(key(use, named(use))));
   const changeable = new Map(
     [...Map.groupBy(passing, (use) => key(use, globOf(use)))]
@@ -63,8 +67,14 @@ export function pathLearner(uses: Use[], scripts: string[]): (use: Use) => RuleN
       return [{ family: onlyCreates ? 'create' : family, text: glob }];
     }
     const addsSiblings = glob && family === 'write' && isInSubfolder(place) && INERT_NAME.test(place);
+    // Were a dump's dated name writable, so would every earlier dump be. A report may be written again.
+    const isArchive =
+      family === 'write' &&
+      named(use) !== literalGlob(place) &&
+      !REPORT_NAME.test(place) &&
+      !changed.has(key(use, named(use)));
     return [
-      { family, text: named(use) },
+      { family: isArchive ? 'create' : family, text: named(use) },
       ...(addsSiblings ? [{ family: 'create', text: glob } as const] : []),
     ];
   };

@@ -52,6 +52,7 @@ describe('learning', () => {
           - "reports/*.md"  # seen 3x, 1x from history
       commands:
         - "$ gh issue view <n> --repo acme/app2"  # seen 3x, 1x from history
+        - "git <overview>"  # allowance
         - "git log --oneline -n"  # seen 3x, 1x from history
       hosts:
         - "GET api.test/v2/issues/<n>?state"  # seen 3x, 1x from history
@@ -260,6 +261,9 @@ describe('for generated runs', () => {
         'cd %',
         'cp % %',
         'mv % %',
+        'gzip %',
+        'tool %',
+        'gh pr view # --json % -R %',
         'tool % #',
         'A=# tool',
         'git log -n # -- %',

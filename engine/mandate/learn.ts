@@ -1,8 +1,9 @@
 // Turns observed calls into a mandate. The same observations, in any order of runs, give the same mandate.
 import type { Disk } from '../effects/disk.ts';
 import type { Contact } from '../effects/effects.ts';
+import { isGitOverview } from '../effects/programs/git.ts';
 import { check, compileMandate, groundOf, needsNoRule } from './check.ts';
-import { argumentRuleText, optionRuleText } from './command-rules.ts';
+import { GIT_OVERVIEW, optionRuleText, usualRuleText } from './command-rules.ts';
 import { isSecretPath } from './floor.ts';
 import { requestText } from './host-rules.ts';
 import { misplacedOutputs, pathLearner, type Use } from './learn-paths.ts';
@@ -10,9 +11,9 @@ import { ruleKey, sortRules, withHeadroom, type Mandate, type Rule, type RuleNam
 import { folderOf, inFolder, placeOf, type Ground } from './path-rules.ts';
 import { slotsFor } from './patterns.ts';
 import { promptRules } from './prompt.ts';
-import { budgetNeeded, newRun, spend } from './run.ts';
+import { budgetNeeded, newRun, spend, type RunState } from './run.ts';
 import type { CommandShape, Observation } from './shape.ts';
-import { exactRule, FAMILY_OF, type Violation } from './violation.ts';
+import { exactRule, familyOf, type Violation } from './violation.ts';
 
 export interface LearnOptions {
   job: string;
@@ -37,17 +38,17 @@ const QUIET_RUNS = 2;
 const FOLDERS_FOR_A_SITE = 5;
 
 function usesIn({ shape, run }: Observation, ground: Ground): Use[] {
-  return shape.files.flatMap(({ access, path, tree = false }) => {
+  return shape.files.flatMap(({ access, path, tree = false, moved }) => {
     const place = placeOf(path, ground);
     return access === 'run' || isSecretPath(place)
       ? []
-      : [{ family: FAMILY_OF[access], access, place, tree, run }];
+      : [{ family: familyOf(access, moved), access, place, tree, run }];
   });
 }
 
 function commandLearner(commands: CommandShape[], ground: Ground): (command: CommandShape) => Needed {
   const slots = slotsFor(
-    commands.flatMap((command) => (command.by === 'arguments' ? argumentRuleText(command, ground) : [])),
+    commands.flatMap((command) => (command.by === 'arguments' ? usualRuleText(command, ground) : [])),
   );
   const byWords = Map.groupBy(
     commands.filter((command) => command.by === 'options'),
@@ -60,7 +61,7 @@ function commandLearner(commands: CommandShape[], ground: Ground): (command: Com
     family: 'commands',
     text:
       command.by === 'arguments'
-        ? slots(argumentRuleText(command, ground))
+        ? slots(usualRuleText(command, ground))
         : optionRuleText({ words: command.words, flags: merged.get(command.words.join(' ')) ?? [] }),
   });
 }
@@ -71,7 +72,8 @@ function requestLearner(requests: Contact[]): (request: Contact) => Needed {
   for (const same of byTarget.values()) {
     const slots = slotsFor(same.map(({ path }) => path));
     // Only reading is widened, and never around a secret such as a webhook's address.
-    const mayWiden = same[0]?.method === 'GET' && !same.some(({ path }) => path.includes('<secret:'));
+    const mayWiden =
+      /^(?:GET|HEAD)$/.test(same[0]?.method ?? '') && !same.some(({ path }) => path.includes('<secret:'));
     const parents = slotsFor(same.map(({ path }) => folderOf(path)));
     const byParent = Map.groupBy(same, ({ path }) => parents(folderOf(path)));
     const kinds = new Map(
@@ -129,11 +131,11 @@ function replay(mandate: Mandate, observations: Observation[], disk: Disk): Viol
   });
 }
 
-function budgetOf(observations: Observation[]): number {
+function mostInARun(observations: Observation[], measure: (run: RunState) => number): number {
   return runsOf(observations).reduce((most, calls) => {
     const run = newRun('/');
     for (const { shape } of calls) spend(run, shape);
-    return Math.max(most, budgetNeeded(run));
+    return Math.max(most, measure(run));
   }, 0);
 }
 
@@ -200,16 +202,22 @@ export function learn(
     ),
   );
 
+  const looksAtGit = shapes.some(({ commands }) =>
+    commands.some((command) => command.by === 'options' && isGitOverview(command.words, command.flags)),
+  );
+  if (looksAtGit)
+    rules.push({ family: 'commands', text: GIT_OVERVIEW, seen: 0, fromHistory: 0, origin: 'allowance' });
+
   const inputs = new Set(uses.filter(({ family }) => family === 'read').map(({ place }) => place));
   const named = promptRules(prompt, ground).filter(
     ({ family, text }) => family === 'read' || !inputs.has(text),
   );
   mandate = withUnseen(withUnseen(mandate, named, 'prompt', disk), misplacedOutputs(uses), 'allowance', disk);
 
-  const writes = mandate.rules.some(
-    ({ family }) => family === 'write' || family === 'create' || family === 'delete',
-  );
-  mandate.maxWritesPerRun = writes ? withHeadroom(Math.max(1, budgetOf(observations))) : 0;
+  const writes = mandate.rules.some(({ family }) => /^(?:write|create|move|delete)$/.test(family));
+  mandate.maxWritesPerRun = writes ? withHeadroom(Math.max(1, mostInARun(observations, budgetNeeded))) : 0;
+  const deletes = mostInARun(observations, (run) => run.deletes);
+  if (deletes > 0) mandate.maxDeletesPerRun = withHeadroom(deletes);
   mandate.maxScratchFilesPerRun = writes ? SCRATCH_FILES : 0;
   const leftOut = new Map(
     replay(mandate, observations, disk).map((violation) => [violation.message, violation]),

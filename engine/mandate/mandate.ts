@@ -1,6 +1,6 @@
 // A job's learned policy, as plain data. A screen drops or edits a rule by changing `rules`.
 
-export const PATH_FAMILIES = ['read', 'write', 'create', 'delete', 'upload', 'list'] as const;
+export const PATH_FAMILIES = ['read', 'write', 'create', 'move', 'delete', 'upload', 'list'] as const;
 export const FAMILIES = ['tools', ...PATH_FAMILIES, 'commands', 'hosts'] as const;
 export type PathFamily = (typeof PATH_FAMILIES)[number];
 export type Family = (typeof FAMILIES)[number];
@@ -28,6 +28,8 @@ export interface Mandate {
   rules: Rule[];
   /** Different files that a run may change. Null is unlimited. */
   maxWritesPerRun: number | null;
+  /** How many of those it may delete. Absent, only the limit above applies. */
+  maxDeletesPerRun?: number;
   /** New `.log`, `.tmp`, `.bak` and `~` files that a run may leave in the folders that it uses. */
   maxScratchFilesPerRun: number;
 }

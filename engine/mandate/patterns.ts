@@ -1,6 +1,6 @@
 // The patterns in rules: globs, and typed slots for dates and numbers.
 
-const DATE = String.raw`(?<!\d)(?:\d{4}-[01]\d-[0-3]\d(?:[T_ ]\d\d[:-]?\d\d(?:[:-]?\d\d)?Z?)?|20\d\d[01]\d[0-3]\d(?:[T_-]?\d{6}Z?)?)(?!\d)`;
+const DATE = String.raw`(?<!\d)(?:\d{4}-[01]\d-[0-3]\d(?:[T_ ]\d\d[:-]?\d\d(?:[:-]?\d\d)?Z?)?|20\d\d[01]\d[0-3]\d(?:[T_-]?\d{6}Z?)?|20\d\d-(?:0[1-9]|1[0-2]|W[0-5]\d)(?!-\d))(?!\d)`;
 const DATE_HERE = new RegExp(DATE, 'iy');
 const NUMBER_HERE = /\d{1,18}/y;
 const VARIABLE_PART = new RegExp(String.raw`(<secret:\w+>|%[\dA-F]{2})|(${DATE})|(?<!\d)\d{1,18}(?!\d)`, 'g');
@@ -67,14 +67,17 @@ export function literalGlob(path: string): string {
   return path.replace(/[*<]|^~/g, '?');
 }
 
-function fillSlots(text: string, isFree: (position: number, before: string) => boolean): string {
+function fillSlots(
+  text: string,
+  isFree: (position: number, before: string, rest: string) => boolean,
+): string {
   let position = 0;
   return text.replace(
     VARIABLE_PART,
     (part, kept: string | undefined, date: string | undefined, offset: number) => {
       if (kept) return part;
       if (date) return '<date>';
-      return isFree(position++, text.slice(0, offset)) ? '<n>' : part;
+      return isFree(position++, text.slice(0, offset), text.slice(offset)) ? '<n>' : part;
     },
   );
 }
@@ -85,6 +88,12 @@ export function withAllSlots(text: string): string {
 }
 
 const AFTER_COUNT_OPTION = / --(?:limit|lines|tail|top|last|max-count|per-page|page)[ =]$/;
+
+/** The parts of `2026/10/31`, and the day of `2026-10/31`. */
+function isInDatedPath(before: string, rest: string): boolean {
+  if (/^20\d\d\/[01]\d(?!\d)/.test(rest)) return /(?:^|[/ ])$/.test(before);
+  return /^[0-3]\d(?!\d)/.test(rest) && /(?:^|[/ ])20\d\d(?:[/-][01]\d)?\/$/.test(before);
+}
 
 /**
  * Gives each of `texts` a slot for its dates, and for the numbers that differ among texts that are otherwise
@@ -107,7 +116,8 @@ export function slotsFor(texts: string[]): (text: string) => string {
     const varies = varying.get(withAllSlots(text));
     return fillSlots(
       text,
-      (position, before) => varies?.[position] === true || AFTER_COUNT_OPTION.test(before),
+      (position, before, rest) =>
+        varies?.[position] === true || AFTER_COUNT_OPTION.test(before) || isInDatedPath(before, rest),
     );
   };
 }

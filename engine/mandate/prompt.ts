@@ -15,7 +15,9 @@ const LEADS_TO_OUTPUT = new RegExp(
 const SOURCE_NAME = /\.(?:ya?ml|toml|ini|lock|py|ts|sh|sql)$/i;
 
 function rulesFor(word: string, isOutput: boolean, ground: Ground): RuleName[] {
-  const path = word.replace(/YYYY-?MM-?DD|<date>|\{date\}/gi, '<date>');
+  const path = word
+    .replace(/YYYY-?MM-?DD|YYYY-MM|<date>|\{date\}/gi, '<date>')
+    .replace(/\bDATE\b/g, '<date>');
   const isFolder = path.endsWith('/');
   const isPath =
     /^[\p{L}\d_.~/*-]+$/u.test(path.replaceAll('<date>', '')) &&

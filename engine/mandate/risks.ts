@@ -1,6 +1,12 @@
 // What the founder should know about a rule before approving it, whether it was learned, edited or imported.
 import { getDomain } from 'tldts';
-import { isInterpreter, readOptionRule, splitWords, STEERING_VARIABLE } from './command-rules.ts';
+import {
+  GIT_OVERVIEW,
+  isInterpreter,
+  readOptionRule,
+  splitWords,
+  STEERING_VARIABLE,
+} from './command-rules.ts';
 import { INERT_NAME, isSecretPath, partsToSpell } from './floor.ts';
 import { readHostRule } from './host-rules.ts';
 import type { Mandate, PathFamily, RuleName } from './mandate.ts';
@@ -17,7 +23,7 @@ const TOOL_RISKS: [RegExp, string][] = [
 ];
 
 function pathRisk(family: PathFamily, text: string): string | undefined {
-  const changes = family === 'write' || family === 'create' || family === 'delete';
+  const changes = /^(?:write|create|move|delete)$/.test(family);
   if (isSecretPath(text)) return 'Names what looks like a credential.';
   if (family === 'upload') return 'Lets these files leave the machine.';
   if (family === 'list') return undefined;
@@ -40,9 +46,10 @@ function pathRisk(family: PathFamily, text: string): string | undefined {
 const DESTRUCTIVE =
   /^(?:sudo|ssh|scp|rsync|dd|chmod|chown|kill|pkill|nc|docker|kubectl|terraform|git (?:push|reset|clean)|npm publish)\b/;
 const HAS_TABLE =
-  /^(?:git (?:log|show|diff|status|shortlog|rev-list|rev-parse|describe|ls-files)|e?grep|rg|cat|ls|head|tail|wc|sort|uniq|cut|tr|find|sed|jq|date|echo|mkdir|cp|tee|touch|du|df|stat|curl|wget)$/;
+  /^(?:git (?:log|show|diff|status|shortlog|rev-list|rev-parse|describe|ls-files|branch|tag)|e?grep|rg|cat|ls|head|tail|wc|sort|uniq|cut|tr|find|sed|jq|date|echo|mkdir|cp|tee|touch|du|df|stat|curl|wget)$/;
 
 function commandRisk(text: string): string | undefined {
+  if (text === GIT_OVERVIEW) return undefined;
   if (text.startsWith('=')) return 'Cannot be analysed, and is allowed exactly as it was written.';
   if (text.startsWith('$ ')) {
     const line = text.slice(2).replace(/^cd .*? && /, '');
@@ -83,6 +90,7 @@ function hostRisk(text: string): string | undefined {
     const isShared = getDomain(rule.host.slice(2), { allowPrivateDomains: true }) === null;
     return isShared ? 'Anyone can register a host that this allows.' : 'Allows every subdomain.';
   }
+  if (rule.method === 'CONNECT' && rule.host.startsWith('tls://')) return undefined;
   if (rule.method !== 'GET' && rule.method !== 'HEAD') return 'Sends data to this host.';
   return rule.path === '/**'
     ? 'Allows reading any page of this host, with any query. It allows no other method.'

@@ -9,13 +9,14 @@ export interface RunState {
   /** It may go on changing these, whatever rule let it make them. */
   created: Set<string>;
   writes: number;
+  deletes: number;
 }
 
 /** Writes that a run may spend on files that it has already changed, beyond its budget. */
 const FREE_REWRITES = 4;
 
 export function newRun(workdir: string): RunState {
-  return { folders: [workdir], changed: new Set(), created: new Set(), writes: 0 };
+  return { folders: [workdir], changed: new Set(), created: new Set(), writes: 0, deletes: 0 };
 }
 
 /** The files that a call changes at a cost. Adding to a file that the run has changed is free. */
@@ -26,12 +27,20 @@ export function chargedPaths(files: FileShape[], run: RunState): Set<string> {
   return new Set(charged.map(({ path }) => path));
 }
 
+/** A file that was moved here is not the run's own work, so it may not be overwritten as such. */
+export const isMade = ({ access, moved }: FileShape): boolean => access === 'create' && !moved;
+
+export function deletesIn(files: FileShape[]): number {
+  return files.filter(({ access, moved }) => access === 'delete' && !moved).length;
+}
+
 /** Call it in the same tick as `check`, so that parallel calls cannot both take the last write. */
 export function spend(run: RunState, shape: Shape): void {
   const charged = chargedPaths(shape.files, run);
   run.writes += charged.size;
   for (const path of charged) run.changed.add(path);
-  for (const { access, path } of shape.files) if (access === 'create') run.created.add(path);
+  run.deletes += deletesIn(shape.files);
+  for (const { path } of shape.files.filter(isMade)) run.created.add(path);
   run.folders = shape.endsIn;
 }
 

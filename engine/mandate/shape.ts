@@ -16,6 +16,7 @@ import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
 import { clip } from '../text/visible.ts';
 import { conceal, fingerprint, holdsSecret, isSecretPath } from './floor.ts';
+import { usualWords } from './usual-words.ts';
 
 export interface FileShape {
   access: Exclude<Access, 'name'>;
@@ -23,6 +24,8 @@ export interface FileShape {
   path: string;
   /** Everything under it too. */
   tree?: true;
+  /** One end of a move to a new name. */
+  moved?: true;
 }
 
 export type CommandShape =
@@ -32,6 +35,8 @@ export type CommandShape =
       by: 'arguments';
       variables: string[];
       words: string[];
+      /** The same command in its usual spelling, if that differs. */
+      usual?: string[];
       folder: string;
       named: { path: string; isFolder: boolean }[];
     };
@@ -63,17 +68,23 @@ export interface Observation {
 const LONGEST_TEXT = 300;
 const CREDENTIAL_OPTION = /^((?:-[Hu]|--header|--user)=(?:[\w-]{1,40}: )?)(.*)$/s;
 const TAKES_PASSWORD = /^(?:mysql|mariadb|sshpass|redis-cli|mongo)/;
-const MOST_SEARCHED = 20_000;
+/** In all the folders that one call reads through. */
+const MOST_SEARCHED = 40_000;
+const TOO_MANY_FILES = 'reads through too many files to check';
 const NOT_SEARCHED = new Set(['node_modules', '__pycache__', '.venv', 'venv', 'site-packages', '.git']);
 
 /** Why reading a whole folder cannot be left to a read rule. */
-function doubtAboutTree({ path, descent }: FileEffect, disk: Disk): string | undefined {
+function doubtAboutTree(
+  { path, descent }: FileEffect,
+  disk: Disk,
+  budget: { entries: number },
+): string | undefined {
   const folders = [path];
-  let entries = 0;
   for (const folder of folders) {
+    if (budget.entries < 0) return TOO_MANY_FILES;
     for (const { name, kind } of disk.list(folder)) {
       const entry = childOf(folder, name);
-      if (++entries > MOST_SEARCHED) return 'reads through too many files to check';
+      if (--budget.entries < 0) return TOO_MANY_FILES;
       if (kind === 'link' && descent?.followsLinks) return 'follows links while it reads through a folder';
       if (kind === 'folder') {
         const isHidden =
@@ -95,6 +106,8 @@ function doubtAboutTree({ path, descent }: FileEffect, disk: Disk): string | und
 
 function fileShapes(effects: Effects, disk: Disk): FileShape[] {
   const shapes = new Map<string, FileShape>();
+  const budget = { entries: MOST_SEARCHED };
+  const arrived = new Set<string>();
   for (const effect of effects.files) {
     const { path, kind } = effect;
     let { access } = effect;
@@ -104,17 +117,26 @@ function fileShapes(effects: Effects, disk: Disk): FileShape[] {
       if (!kind || path === effect.spelled) continue;
       access = kind === 'file' ? 'read' : 'list';
     }
+    // The disk does not yet show what an earlier part of the call moves here.
+    if (access === 'create' && arrived.has(path)) access = 'overwrite';
+    else if (access === 'create' && effect.moved) arrived.add(path);
     let tree =
       effect.descent !== undefined &&
       access !== 'list' &&
       (kind === 'folder' || !/\.\w+$/.test(nameOf(path)));
     const doubt =
-      tree && (access === 'read' || access === 'upload') ? doubtAboutTree(effect, disk) : undefined;
+      tree && (access === 'read' || access === 'upload') ? doubtAboutTree(effect, disk, budget) : undefined;
     if (doubt) {
       effects.unanalysable ??= doubt;
       [access, tree] = ['list', false];
     }
-    shapes.set(`${access} ${tree} ${path}`, tree ? { access, path, tree } : { access, path });
+    const moved = !tree && effect.moved;
+    shapes.set(`${access} ${tree} ${moved} ${path}`, {
+      access,
+      path,
+      ...(tree && { tree }),
+      ...(moved && { moved }),
+    });
   }
   return [...shapes.values()];
 }
@@ -145,13 +167,16 @@ function commandShape(run: Run, files: FileShape[], disk: Disk): CommandShape[] 
     return [{ by: 'options', words: run.words, flags: [...new Set(run.flags.map(concealValue))].sort() }];
   const scripts = new Set(files.filter(({ access }) => access === 'run').map(({ path }) => path));
   const named = run.named.filter(({ kind, path }) => kind && !scripts.has(path));
+  const words = concealWords(run.spelled, run.program);
+  const usual = concealWords(usualWords(run, disk), run.program);
   return [
     {
       by: 'arguments',
       variables: Object.entries(run.variables)
         .map(([name, value]) => concealValue(`${name}=${quote(value)}`))
         .sort(),
-      words: concealWords(run.spelled, run.program),
+      words,
+      ...(usual.join(' ') !== words.join(' ') && { usual }),
       folder: disk.locate(run.folder).path,
       named: named.map(({ path, kind }) => ({ path, isFolder: kind === 'folder' })),
     },

@@ -2,7 +2,7 @@
 import type { Contact } from '../effects/effects.ts';
 import { nameOf } from '../effects/paths.ts';
 import { plural } from '../text/visible.ts';
-import { argumentRuleText, exactRuleText, optionRuleText } from './command-rules.ts';
+import { argumentRuleText, exactRuleText, optionRuleText, usualRuleText } from './command-rules.ts';
 import { isSecretPath, partsToSpell } from './floor.ts';
 import { requestText } from './host-rules.ts';
 import { withHeadroom, type Family, type PathFamily, type Rule } from './mandate.ts';
@@ -10,7 +10,8 @@ import { folderOf, inFolder, isOutside, type Ground } from './path-rules.ts';
 import { literalGlob, withAllSlots } from './patterns.ts';
 import type { CommandShape, FileShape, Shape } from './shape.ts';
 
-export type Widening = Pick<Rule, 'family' | 'text' | 'note'> | { maxWritesPerRun: number };
+export type Widening =
+  Pick<Rule, 'family' | 'text' | 'note'> | { maxWritesPerRun: number; maxDeletesPerRun?: number };
 
 /** Plain JSON, safe to store. */
 export interface Violation {
@@ -53,7 +54,7 @@ export function toolViolation(tool: string): Violation {
   };
 }
 
-export const FAMILY_OF: Record<Exclude<FileShape['access'], 'run'>, PathFamily> = {
+const FAMILY_OF: Record<Exclude<FileShape['access'], 'run'>, PathFamily> = {
   list: 'list',
   enter: 'list',
   read: 'read',
@@ -64,6 +65,10 @@ export const FAMILY_OF: Record<Exclude<FileShape['access'], 'run'>, PathFamily> 
   mkdir: 'create',
   delete: 'delete',
 };
+
+export function familyOf(access: keyof typeof FAMILY_OF, moved = false): PathFamily {
+  return access === 'delete' && moved ? 'move' : FAMILY_OF[access];
+}
 
 const DOING: Partial<Record<FileShape['access'], string>> = {
   list: 'look in',
@@ -84,12 +89,12 @@ export function neighboursOf(place: string, family: PathFamily): string | undefi
   return extensionOf(place) ? inFolder(literalGlob(folder), `*${extensionOf(place)}`) : undefined;
 }
 
-export function fileViolation({ access, tree }: FileShape, place: string): Violation {
+export function fileViolation({ access, tree, moved }: FileShape, place: string): Violation {
   if (access === 'run') {
     const message = `The job may not run ${place}, because it can also write that file.`;
     return { family: 'commands', subject: place, cause: `runs ${withAllSlots(place)}`, message };
   }
-  const family = FAMILY_OF[access];
+  const family = familyOf(access, moved);
   const shown = place === '.' ? 'its workdir' : place;
   const isSecret = isSecretPath(place);
   const remark = isSecret
@@ -97,7 +102,7 @@ export function fileViolation({ access, tree }: FileShape, place: string): Viola
     : isOutside(place)
       ? ', which is outside its workdir'
       : '';
-  const message = `The job may not ${DOING[access] ?? access} ${tree ? `everything in ${shown}` : shown}${remark}.`;
+  const message = `The job may not ${family === 'move' ? family : (DOING[access] ?? access)} ${tree ? `everything in ${shown}` : shown}${remark}.`;
   const exactly = tree ? inFolder(literalGlob(place), '**') : literalGlob(place);
   const neighbours = tree || family === 'list' ? undefined : neighboursOf(place, family);
   const found = violation(
@@ -113,7 +118,7 @@ export function fileViolation({ access, tree }: FileShape, place: string): Viola
 export function commandViolation(command: CommandShape, ground: Ground): Violation {
   const text = command.by === 'options' ? optionRuleText(command) : argumentRuleText(command, ground);
   const subject = text.replace(/^\$ /, '');
-  const byPattern = command.by === 'options' ? text : withAllSlots(text);
+  const byPattern = command.by === 'options' ? text : withAllSlots(usualRuleText(command, ground));
   return violation('commands', subject, `The job may not run \`${subject}\`.`, text, byPattern);
 }
 
@@ -145,6 +150,17 @@ export function requestViolation(request: Contact, knowsHost: boolean): Violatio
   const paths = isWide ? `${path.slice(0, path.length - nameOf(path).length)}**` : withAllSlots(path);
   const found = violation('hosts', text, message, text, requestText({ ...request, path: paths }));
   return { ...found, cause: knowsHost ? `hosts ${method} ${host}${withAllSlots(path)}` : `hosts ${host}` };
+}
+
+export function deletesViolation(limit: number, needed: number): Violation {
+  return {
+    family: 'budget',
+    subject: plural(needed, 'delete'),
+    cause: 'deletes',
+    message: `The job may delete at most ${plural(limit, 'file')} a run.`,
+    exactly: { maxWritesPerRun: needed, maxDeletesPerRun: needed },
+    byPattern: { maxWritesPerRun: withHeadroom(needed), maxDeletesPerRun: withHeadroom(needed) },
+  };
 }
 
 export function budgetViolation(budget: number, needed: number): Violation {

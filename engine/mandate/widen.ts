@@ -13,11 +13,15 @@ export interface Widened {
 /** Adds what a blocked call lacked, given the violations that were stored with its drift. */
 export function widen(mandate: Mandate, violations: Violation[], how: 'exactly' | 'byPattern'): Widened {
   const rules = [...mandate.rules];
-  let { maxWritesPerRun } = mandate;
+  let { maxWritesPerRun, maxDeletesPerRun } = mandate;
   for (const { [how]: widening } of violations) {
     if (!widening) continue;
     if ('family' in widening) rules.push({ ...widening, seen: 0, fromHistory: 0, origin: 'widened' });
-    else if (maxWritesPerRun !== null) maxWritesPerRun = Math.max(maxWritesPerRun, widening.maxWritesPerRun);
+    else {
+      if (maxWritesPerRun !== null) maxWritesPerRun = Math.max(maxWritesPerRun, widening.maxWritesPerRun);
+      if (widening.maxDeletesPerRun)
+        maxDeletesPerRun = Math.max(maxDeletesPerRun ?? 0, widening.maxDeletesPerRun);
+    }
   }
   // A newly allowed file must not use up the write that the job's own output needs.
   const newFiles =
@@ -25,12 +29,17 @@ export function widen(mandate: Mandate, violations: Violation[], how: 'exactly' 
   if (maxWritesPerRun !== null)
     maxWritesPerRun = Math.max(maxWritesPerRun, (mandate.maxWritesPerRun ?? 0) + newFiles);
   return {
-    mandate: { ...mandate, rules: sortRules(rules), maxWritesPerRun },
+    mandate: {
+      ...mandate,
+      rules: sortRules(rules),
+      maxWritesPerRun,
+      ...(maxDeletesPerRun !== undefined && { maxDeletesPerRun }),
+    },
     unresolved: violations.filter((violation) => !violation[how]),
   };
 }
 
-const isChangeRule = ({ family }: { family: string }): boolean => family === 'write' || family === 'delete';
+const isChangeRule = ({ family }: { family: string }): boolean => /^(?:write|move|delete)$/.test(family);
 
 /** The past calls that `before` blocks and `after` allows, each taken as the first of a run. */
 export function newlyAllowed<Past extends { shape: Shape }>(

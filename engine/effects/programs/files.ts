@@ -1,6 +1,6 @@
 // Programs that make, move and remove files.
 import { posix } from 'node:path';
-import { UNKNOWN } from '../effects.ts';
+import { UNKNOWN, type FileEffect } from '../effects.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, readArguments, type Arguments } from '../options.ts';
 import { absolute, childOf, expandHome, tidy } from '../paths.ts';
@@ -47,12 +47,19 @@ function copy(invocation: Invocation): void {
   }
 }
 
+/** Marks both ends of a move that replaces nothing. */
+function markMove(removed?: FileEffect, written?: FileEffect): void {
+  if (removed && removed.kind !== 'folder' && written?.access === 'create')
+    removed.moved = written.moved = true;
+}
+
 function move(invocation: Invocation): void {
   for (const [source, target] of transfers(invocation, invocation.parse(MOVE))) {
     // Moving a file to where it may be read is as good as reading it.
     const read = invocation.file('read', source, {});
-    invocation.file('delete', source, {});
+    const removed = invocation.file('delete', source, {});
     const written = invocation.file('write', target, read?.kind === 'folder' ? {} : undefined);
+    markMove(removed, written);
     const replacesLink =
       written && written.path !== invocation.recorder.entryOf(target, invocation.run.folder);
     if (replacesLink) invocation.file('delete', target);
@@ -89,9 +96,12 @@ function compressor(suffix: string, unpacks = false): Program {
     if (parsed.has('-c', '--stdout', '-t', '--test', '-l')) return;
     for (const path of parsed.operands) {
       const isUnpacking = unpacks || parsed.has('-d', '--decompress');
-      if (isUnpacking && !path.endsWith(suffix)) invocation.needsExactArguments();
-      else invocation.file('write', isUnpacking ? path.slice(0, -suffix.length) : path + suffix);
-      if (!parsed.has('-k', '--keep')) invocation.file('delete', path, parsed.has('-r') ? {} : undefined);
+      const isNamed = !isUnpacking || path.endsWith(suffix);
+      if (!isNamed) invocation.needsExactArguments();
+      const target = isUnpacking ? path.slice(0, -suffix.length) : path + suffix;
+      const written = isNamed ? invocation.file('write', target) : undefined;
+      if (parsed.has('-k', '--keep')) continue;
+      markMove(invocation.file('delete', path, parsed.has('-r') ? {} : undefined), written);
     }
   };
 }
@@ -132,7 +142,7 @@ const synchronises = roughly((invocation, parsed) => {
 
 const TAR = optionTable('-fCTX= --file= --directory= --exclude=');
 
-const tar = roughly((invocation) => {
+const packsOrUnpacks = roughly((invocation) => {
   const [first = '', ...rest] = invocation.args;
   const parsed = readArguments(
     [first.startsWith('-') ? first : `-${first.replace(/f(.*)/, '$1f')}`, ...rest],
@@ -146,6 +156,15 @@ const tar = roughly((invocation) => {
     invocation.files('write', parsed.values('-f', '--file'));
   }
 });
+
+/** Listing an archive only reads it, unless a colon puts it on another host. */
+function tar(invocation: Invocation): void {
+  const letters = invocation.args.slice(0, -1).join(' ');
+  const archive = invocation.args.at(-1) ?? '';
+  const lists = /^(?:-?[tvzjJ]*f|(?:-[tvzjJ]+ )+-[tvzjJ]*f)$/.test(letters) && letters.includes('t');
+  if (lists && !archive.includes(':')) invocation.file('read', archive);
+  else packsOrUnpacks(invocation);
+}
 
 export const FILE_PROGRAMS: Record<string, Program> = {
   cp: copy,

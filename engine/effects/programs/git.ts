@@ -13,6 +13,8 @@ const HISTORY = `-#i -n= --max-count= --skip= --since= --after= --until= --befor
   --no-decorate --abbrev-commit --pretty? --format? --date= --relative-date --left-right`;
 const LOG = optionTable(`${DIFFS} ${HISTORY} --follow`);
 
+const REFS = '-i --list --sort= --format= --contains? --merged? --no-merged? --points-at= --no-color';
+
 const SUBCOMMANDS = new Map([
   ['log', LOG],
   ['show', LOG],
@@ -22,6 +24,8 @@ const SUBCOMMANDS = new Map([
   ['rev-list', optionTable(`${HISTORY} --count`)],
   ['rev-parse', optionTable('-q --abbrev-ref? --short? --verify --show-toplevel --is-inside-work-tree')],
   ['describe', optionTable('--tags --always --long --dirty? --abbrev?')],
+  ['branch', optionTable(`${REFS} -arv --all --remotes --verbose --show-current`)],
+  ['tag', optionTable(`${REFS} -l -n?`)],
   ['ls-files', optionTable('-cdmoz --cached --modified --others --deleted --exclude-standard')],
 ]);
 
@@ -41,6 +45,19 @@ export function usualGitFlag(subcommand: string | undefined, flag: string): stri
   return /^-\d+$/.test(flag) ? '-n' : (SYNONYMS.get(flag) ?? flag);
 }
 
+const SHOWS_LINES = /^(?:-[puU]|--unified|--check)$/;
+const SUMMARISES = /^--(?:(?:short|num)?stat|name-only|name-status|quiet)$/;
+
+/** Whether a looking subcommand shows only names, counts and commit messages, and nothing that is in a file. */
+export function isGitOverview([program, subcommand = '']: string[], flags: string[]): boolean {
+  if (program !== 'git' || !SUBCOMMANDS.has(subcommand) || !flags.every((flag) => flag.startsWith('-')))
+    return false;
+  if (!/^(?:log|diff|show)$/.test(subcommand)) return true;
+  // `git show` prints a blob whatever its options are.
+  if (subcommand === 'show' || flags.some((flag) => SHOWS_LINES.test(flag))) return false;
+  return subcommand === 'log' || flags.some((flag) => SUMMARISES.test(flag));
+}
+
 export function git(invocation: Invocation): void {
   const { recorder, run } = invocation;
   const global = readArguments(invocation.args, GLOBAL, true);
@@ -57,6 +74,11 @@ export function git(invocation: Invocation): void {
   }
   const parsed = invocation.parse(table, args);
   const flags = parsed.options.map(({ name }) => usualGitFlag(subcommand, name));
+  if (subcommand === 'branch' || subcommand === 'tag') {
+    // An operand is a pattern when listing, and otherwise the name of something to make.
+    if (parsed.operands.length > 0 && !parsed.has('-l', '--list')) invocation.needsExactArguments();
+    return invocation.needsRule(['git', subcommand], flags);
+  }
   const showsContents =
     /^(?:show|diff)$/.test(subcommand) || flags.some((flag) => /^(?:-[puU]|--unified)$/.test(flag));
   const separator = args.indexOf('--');

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, type Arguments } from '../options.ts';
 import { absolute } from '../paths.ts';
+import { openssl } from './openssl.ts';
 
 const CURL_DATA = [
   '-d',
@@ -114,4 +115,4 @@ function wget(invocation: Invocation): void {
   noteOptions(invocation, parsed);
 }
 
-export const NETWORK_PROGRAMS: Record<string, Program> = { curl, wget };
+export const NETWORK_PROGRAMS: Record<string, Program> = { curl, wget, openssl };

@@ -28,7 +28,7 @@ function isPlainAwk(script: string): boolean {
   return !reachesOut && !/[>|]/.test(script.replace(/^[^]*?(?=print|$)/, '').replaceAll('||', ''));
 }
 
-const isPlainJq = (script: string): boolean =>
+export const isPlainJq = (script: string): boolean =>
   !/(?<![.\w])(?:env|import|include|modulemeta)\b|ENV|\.\.env/.test(script);
 
 function judgeScripts(invocation: Invocation, scripts: string[], isPlain: (script: string) => boolean): void {

@@ -29,6 +29,18 @@ function lister(options: string, descends: (parsed: Arguments) => boolean = () =
   };
 }
 
+const PDF_TO_TEXT = /^-(?:layout|raw|q|nopgbrk)$/;
+
+/** Without a second operand it writes beside the PDF. */
+function pdftotext(invocation: Invocation): void {
+  const operands = invocation.args.filter((word) => !PDF_TO_TEXT.test(word));
+  const [source = '-', target] = operands;
+  if (operands.length !== 2 || operands.some((word) => /^-.|:\/\//.test(word)))
+    return invocation.needsExactArguments();
+  invocation.file('read', source);
+  invocation.file('write', target ?? '-');
+}
+
 /** `uniq IN OUT` and `xxd IN OUT`. */
 function converter(options: string): Program {
   const table = optionTable(options);
@@ -119,6 +131,7 @@ export const TEXT_PROGRAMS: Record<string, Program> = {
     --stable --ignore-case --human-numeric-sort --version-sort`),
   uniq: converter('-cdDiuz -fsw= --count --repeated --unique --ignore-case'),
   xxd: converter('-pru -clsg='),
+  pdftotext,
   paste: reader('-sz -d='),
   join: reader('-i -12aejotv='),
   comm: reader('-123'),
@@ -156,6 +169,8 @@ export const TEXT_PROGRAMS: Record<string, Program> = {
   basename: takingText('-a -s='),
   dirname: nothing,
   seq: takingText('-w -fs='),
+  free: takingText('-bghkmtw --human --mega --giga --total'),
+  uptime: takingText('-ps --pretty --since'),
   sleep: nothing,
   pwd: takingText('-LP'),
   true: nothing,

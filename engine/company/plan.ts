@@ -26,7 +26,7 @@ export interface PlannedJob {
   profile: string;
 }
 
-export interface FoundingPlan {
+interface FoundingPlan {
   board: string;
   profiles: PlannedProfile[];
   jobs: PlannedJob[];

@@ -23,14 +23,14 @@ export interface SpecRole {
   limits?: JsonObject;
 }
 
-export interface SpecTask {
+interface SpecTask {
   title: string;
   body: string;
   role: SpecRole;
   recurs?: { every: string; schedule: string };
 }
 
-export interface MoneyTool {
+interface MoneyTool {
   tool: string;
   amount: string;
   unit?: string;
@@ -53,11 +53,11 @@ export interface Spec {
   tasks: SpecTask[];
 }
 
-export type SpecReading = { ok: true; spec: Spec } | { ok: false; problems: Problem[] };
+type SpecReading = { ok: true; spec: Spec } | { ok: false; problems: Problem[] };
 
 type Report = (path: Path, message: string, suggestion?: string) => void;
 
-export function slugOf(text: string): string {
+function slugOf(text: string): string {
   const dashed = text
     .normalize()
     .toLowerCase()

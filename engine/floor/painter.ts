@@ -9,14 +9,14 @@ import { cycle, type Pixels } from './pixels.ts';
 import { loungeOf, paintRoom } from './room.ts';
 import { type Caption, Scene } from './scene.ts';
 
-export interface PaintOptions {
+interface PaintOptions {
   /** A few words for the corner, such as "REPLAY". */
   notice?: string;
   /** List text as `captions` instead of painting it. */
   ownLetters?: boolean;
 }
 
-export interface Picture {
+interface Picture {
   pixels: Pixels;
   captions: Caption[];
   /** Where each worker is, in the frame's order. */

@@ -18,7 +18,7 @@ export interface Moment {
 }
 
 /** Standing places that nobody holds, if there are any. */
-export interface Vacancies {
+interface Vacancies {
   kiosk(): number | undefined;
   door(): number | undefined;
 }

@@ -36,7 +36,7 @@ const DEFAULTS = {
   verifier_public_url: null,
 };
 
-export interface KeyStatus {
+interface KeyStatus {
   source: 'environment' | 'keychain' | 'none';
   keychain: boolean;
   baseUrl: string;

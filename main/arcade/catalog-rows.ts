@@ -6,7 +6,7 @@ import { mapInTurns } from '../service/turns.ts';
 import { namedTools } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
-export interface CatalogRow {
+interface CatalogRow {
   name: string;
   verb: Verb;
   reason: string;

@@ -8,7 +8,7 @@ import { MASK, redactText } from '../../engine/text/redact.ts';
 import { clip } from '../../engine/text/visible.ts';
 import type { Confirmation } from '../../verifier/verifier.ts';
 
-export interface ClientOptions {
+interface ClientOptions {
   key: string;
   baseUrl: string;
   /** For one request, body included. */

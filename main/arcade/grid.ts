@@ -18,7 +18,7 @@ interface RoleRow extends Pick<Role, 'name' | 'principal' | 'approval'> {
   cells: Cell[];
 }
 
-export interface Grid {
+interface Grid {
   apps: App[];
   /** Reached only by a `*` grant, and not yet wanted. */
   otherApps: App[];

@@ -8,7 +8,7 @@ import type { Core } from '../service/core.ts';
 import type { Account } from './account.ts';
 import { toRecord, type ToolRecord } from './tool-record.ts';
 
-export interface Summary {
+interface Summary {
   source: 'sync' | 'import';
   at: number;
   tools: number;

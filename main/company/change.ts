@@ -104,12 +104,9 @@ export function requestFor(change: Change, title: string, lines: string[]): Requ
   return {
     title,
     // A card is withdrawn when its text changes, and the fingerprint covers what the other lines leave out.
-    lines: [
-      ...lines,
-      'The Company screen shows what this would have changed in recent calls.',
-      `Fingerprint ${change.fingerprint}`,
-    ],
+    lines: [...lines, `Fingerprint ${change.fingerprint}`],
     diff: textDiff('policy.yaml', change.before, change.after),
+    policyText: change.after,
     warnings: [...editWarnings(change.edits), ...change.warnings],
   };
 }

@@ -6,8 +6,9 @@ import { parsePolicyData } from '../../engine/company/policy-text.ts';
 import { SETTING_SUMMARIES, SETTINGS, type Setting } from '../../engine/company/settings.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { suggest } from '../../engine/text/suggest.ts';
-import { plural, visible, visibleJson } from '../../engine/text/visible.ts';
+import { plural, visibleJson } from '../../engine/text/visible.ts';
 import { CATALOG_OPTION, readCatalogOption } from '../cli/policy.ts';
+import { replayLines } from '../cli/replay-text.ts';
 import { columns, show, type AddCommands, type Shell } from '../cli/shell.ts';
 import { readTextFile } from '../service/files.ts';
 import type { Review } from './change.ts';
@@ -31,6 +32,9 @@ const settingArgument = (): Argument =>
   new Argument('[setting]', SETTINGS.join(', ')).argParser(parseSetting);
 const settingOption = (): Option =>
   new Option('--setting <setting>', SETTINGS.join(', ')).argParser(parseSetting);
+/** A plan shows other agents' calls, so a badge is refused it. */
+const planOption = ({ local }: Shell): Option =>
+  new Option('--plan', 'show what would change, and stop').hideHelp(!local);
 
 /** A slug holds neither a dot nor a slash. */
 const isPath = (source: string): boolean => /[./\\]/.test(source);
@@ -62,15 +66,9 @@ function describeRoles({ roles }: CompanyView): string[] {
 
 function describeReview({ preview, edits, warnings }: Review): string[] {
   if (!preview.ok) return preview.problems.map(({ message }) => message);
-  const { diff, examined, changes } = preview;
-  const changed = changes.reduce((total, { count }) => total + count, 0);
-  const effects = changes.map(({ role, profile, tool, before, after, count }) =>
-    [`  ${count} ×`, role ?? profile, tool, `${before} → ${after}`].map(visible),
-  );
   return [
-    diff || 'The policy stays as it is.',
-    `Of ${plural(examined, 'recent call')}, ${changed} would have been decided differently.`,
-    ...columns(effects),
+    preview.diff || 'The policy stays as it is.',
+    ...replayLines(preview),
     ...[...editWarnings(edits), ...warnings].map((warning) => `Warning: ${warning}`),
   ];
 }
@@ -150,7 +148,7 @@ export const addFoundingCommands: AddCommands = (parent, shell) => {
     .argument('<source>', shell.local ? 'a template, a draft or the path of a spec' : 'a template or a draft')
     .addArgument(settingArgument())
     .addOption(settingOption())
-    .option('--plan', 'show the plan, and stop')
+    .addOption(planOption(shell))
     .option('--yes', 'changes nothing: the founder is always asked')
     .option('--json', 'print JSON')
     .action((source: string, setting: Setting | undefined, flags: Flags) =>
@@ -160,7 +158,7 @@ export const addFoundingCommands: AddCommands = (parent, shell) => {
     .command('mode')
     .description("show or move the company's dial")
     .addArgument(settingArgument())
-    .option('--plan', 'show the change, and stop')
+    .addOption(planOption(shell))
     .option('--yes', 'changes nothing: the founder is always asked')
     .option('--json', 'print JSON')
     .action((setting: Setting | undefined, flags: Flags) =>

@@ -3,7 +3,7 @@ import { SETTING_SUMMARIES, SETTINGS, type Setting } from '../../engine/company/
 import { readSpec, type Spec } from '../../engine/company/spec.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { oneOf } from '../../engine/policy/schema.ts';
-import { command } from '../service/command.ts';
+import { command, type Caller } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import { applyChange, checkUnchanged, prepareChange, requestFor, reviewOf, type Change } from './change.ts';
 import { FoundingRunner, prepareFounding } from './founding.ts';
@@ -26,8 +26,8 @@ const foundingInput = z.object({
 
 export function companyCommands(core: Core) {
   const runner = new FoundingRunner(core);
-  const textOf = ({ source, spec }: z.output<typeof foundingInput>): string =>
-    spec ?? specTextOf(core, source);
+  const textOf = ({ source, spec }: z.output<typeof foundingInput>, caller: Caller): string =>
+    spec ?? specTextOf(core, source, caller);
 
   /** An app that has since left the catalog must not jam the dial. */
   function specOf(company: FoundedCompany): Spec {
@@ -49,11 +49,13 @@ export function companyCommands(core: Core) {
     'company.status': command({
       access: 'read',
       input: z.object({}),
-      run() {
-        const [company, attempt] = [companyInForce(core), runner.attempt];
+      run(_, caller) {
+        const isAgent = caller.kind === 'badge';
+        const [company, attempt] = [companyInForce(core), isAgent ? undefined : runner.attempt];
         return {
           company: company && {
             ...viewOf(specOf(company), company.setting, core.policy.current),
+            ...(isAgent && { roles: [], tasks: [], next: [] }),
             source: CURRENT,
           },
           attempt: attempt && { ...attempt, source: UNFINISHED },
@@ -61,12 +63,17 @@ export function companyCommands(core: Core) {
         };
       },
     }),
-    'company.templates': command({ access: 'read', input: z.object({}), run: () => listOffers(core) }),
+    'company.templates': command({
+      access: 'read',
+      input: z.object({}),
+      run: (_, caller) => listOffers(core, caller),
+    }),
     'company.discardDraft': command({
       access: 'local',
       input: z.object({ source: z.string() }),
       run({ source }) {
         drafts(core).delete(source);
+        core.requests.dropStale();
         core.events.changed('company');
       },
     }),
@@ -81,8 +88,8 @@ export function companyCommands(core: Core) {
     'company.plan': command({
       access: 'local',
       input: foundingInput,
-      async run(input) {
-        const spec = textOf(input);
+      async run(input, caller) {
+        const spec = textOf(input, caller);
         try {
           const { change, steps, ...rest } = prepareFounding(core, spec, input.setting);
           return {
@@ -102,18 +109,20 @@ export function companyCommands(core: Core) {
       describe(input, caller) {
         if (caller.kind === 'badge' && input.spec !== undefined)
           throw new Refusal('invalid_input', 'An agent can ask only for a template or a saved draft.');
-        const founding = prepareFounding(core, textOf(input), input.setting);
+        const founding = prepareFounding(core, textOf(input, caller), input.setting);
         runner.checkReady(founding, input.reviewed);
         const { company, change, steps, notes } = founding;
         const instructions = [
-          ...company.roles.map(({ name, does }) => does && `The role ${name} is told: ${does}`),
+          ...company.roles.map(({ name, title, does }) =>
+            `The role ${name} is told: You are the ${title}. ${does}`.trim(),
+          ),
           ...company.tasks.map(({ title, body }) => body && `The task "${title}" says: ${body}`),
         ];
         const lines = [company.pitch, ...steps.map(({ title }) => title), ...notes, ...instructions];
         return requestFor(change, `Found ${company.name} at ${company.setting}`, lines.filter(Boolean));
       },
-      async run(input) {
-        const founding = prepareFounding(core, textOf(input), input.setting);
+      async run(input, caller) {
+        const founding = prepareFounding(core, textOf(input, caller), input.setting);
         await runner.found(founding, input.reviewed);
         return founding.company;
       },

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Setting } from '../../engine/company/settings.ts';
@@ -11,7 +11,7 @@ import { readConfig } from '../hermes/config.ts';
 import { profileAt } from '../hermes/home.ts';
 import { bundledPath } from '../service/places.ts';
 import { applyChange, prepareChange } from './change.ts';
-import { inheritModel } from './profile.ts';
+import { inheritModel, writeSoul } from './profile.ts';
 import { hermesSteps } from './steps.ts';
 
 const [SUPPORT, SHOP] = ['shirt-shop-support', templateText('shirt-shop')];
@@ -64,8 +64,40 @@ describe('arcade_draft_company', () => {
     expect((await draft(app, birds, SUPPORT)).error).toContain('is taken');
     expect((await draft(app, { ...birds, name: 'Shirt Shop' })).error).toContain('is taken');
     expect((await draft(app, { ...birds, exits: Array(51).fill('A.B') })).error).toContain('at most 50');
+    const tasks = Array(51).fill({ title: 'Write' });
+    expect((await draft(app, { ...birds, tasks })).error).toContain('at most 50');
     await app.invoke('halt', {});
     expect((await app.agent().call('arcade_draft_company', { spec: birds })).code).toBe('halted');
+  });
+
+  test('is not shown to another profile, and is refused if it holds a credential', async () => {
+    const app = await start();
+    await draft(app, birds);
+    expect((await app.agent(SUPPORT).slash('templates')).output).not.toContain('bird');
+    expect((await app.agent(SUPPORT).slash('found bird-letters')).output).toContain('no template or draft');
+    const { error } = await draft(app, { ...birds, pitch: 'Use sk-abcdefghijklmnop1234 to pay.' });
+    expect(error).toContain('credential: pitch: Use [redacted] to pay.');
+  });
+
+  test('its card quotes each word that a SOUL.md would get, and goes when the draft does', async () => {
+    const app = await startService({ env: { HERMES_BIN: process.execPath } });
+    mkdirSync(app.env.HERMES_HOME);
+    await draft(app, {
+      name: 'Birds',
+      pitch: 'Letters.',
+      roles: { editor: { title: 'boss of all', does: 'Edit.' } },
+    });
+    await app.agent().slash('found birds');
+    expect(app.core.cards.list()).toMatchObject([
+      {
+        lines: expect.arrayContaining([
+          'Letters.',
+          'The role editor is told: You are the boss of all. Edit.',
+        ]),
+      },
+    ]);
+    await app.invoke('company.discardDraft', { source: 'birds' });
+    expect(app.core.cards.list()).toEqual([]);
   });
 
   test('a draft that was rewritten after the founder read its plan is not founded', async () => {
@@ -106,7 +138,12 @@ describe('the dial', () => {
       exit_code: 1,
       output: expect.stringContaining('a card is waiting'),
     });
-    expect(app.core.cards.list()).toMatchObject([{ diff: expect.stringContaining('approval: mandate') }]);
+    expect(app.core.cards.list()).toMatchObject([
+      {
+        diff: expect.stringContaining('approval: mandate'),
+        policyText: expect.stringContaining('setting: yolo'),
+      },
+    ]);
     expect(await setting()).toBe('roles');
     await app.answer(true);
     expect(await setting()).toBe('yolo');
@@ -169,6 +206,17 @@ describe('the dial', () => {
       ]);
     }
   });
+});
+
+test('a SOUL.md that is a link is followed only to another Markdown file', () => {
+  const root = scratch({ 'mine.md': '', startup: '', 'profiles/aide/config.yaml': '' });
+  const [main, aide] = [profileAt(root, 'default'), profileAt(root, 'aide')];
+  symlinkSync(join(root, 'mine.md'), join(main.home, 'SOUL.md'));
+  symlinkSync(join(root, 'startup'), join(aide.home, 'SOUL.md'));
+  writeSoul(main, 'Be brief.', false);
+  expect(() => writeSoul(aide, 'Be brief.', false)).toThrow('is a link');
+  expect(readFileSync(join(root, 'mine.md'), 'utf8')).toContain('Be brief.');
+  expect(readFileSync(join(root, 'startup'), 'utf8')).toBe('');
 });
 
 test("a role gets the lead's model and its keys, and no other secret", () => {

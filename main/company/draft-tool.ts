@@ -4,13 +4,16 @@ import { readSpec } from '../../engine/company/spec.ts';
 import { specWarnings } from '../../engine/company/warnings.ts';
 import { isObject, parseObject, type Json } from '../../engine/json.ts';
 import type { RunResult, ToolListing, ToolSource } from '../../engine/ports.ts';
+import { MASK, redactText } from '../../engine/text/redact.ts';
+import { clip } from '../../engine/text/visible.ts';
 import type { Core } from '../service/core.ts';
 import { drafts } from './records.ts';
 import { TEMPLATES } from './templates.ts';
 
-const MAX_DRAFT_LENGTH = 100_000;
-/** A draft is checked on the gate's own thread, so an agent's must be small. */
+// A draft, and each card that asks to found it, is checked on the gate's own thread, so it must be small.
+const MAX_DRAFT_LENGTH = 30_000;
 const MAX_DRAFT_ITEMS = 50;
+const MAX_DRAFT_GRANTS = 200;
 const MAX_DRAFTS_A_PROFILE = 20;
 
 const LISTING: ToolListing = {
@@ -42,6 +45,12 @@ function textOf(spec: Json): string {
 
 function saveDraft(core: Core, author: string, text: string): RunResult {
   if (text.length > MAX_DRAFT_LENGTH) return refuse(`A draft holds at most ${MAX_DRAFT_LENGTH} characters.`);
+  // It is stored as it is, and masking would change what it says.
+  const masked = redactText(text);
+  if (masked !== text) {
+    const line = masked.split('\n').find((each) => each.includes(MASK)) ?? '';
+    return refuse(`The draft was not saved, because this looks like a credential: ${clip(line.trim(), 300)}`);
+  }
   const catalog = core.policy.syncedCatalog ?? core.policy.current.catalog;
   const reading = readSpec(text, catalog);
   if (!reading.ok) {
@@ -51,17 +60,20 @@ function saveDraft(core: Core, author: string, text: string): RunResult {
     return refuse(`The draft was not saved:\n${problems.join('\n')}`);
   }
   const { spec } = reading;
-  if ([spec.roles, spec.rules, spec.money, spec.exits ?? []].some(({ length }) => length > MAX_DRAFT_ITEMS))
-    return refuse(`A draft holds at most ${MAX_DRAFT_ITEMS} each of roles, rules, money tools and exits.`);
+  const lists = [spec.roles, spec.rules, spec.money, spec.exits ?? [], spec.tasks];
+  if (lists.some(({ length }) => length > MAX_DRAFT_ITEMS))
+    return refuse(
+      `A draft holds at most ${MAX_DRAFT_ITEMS} each of roles, rules, money tools, exits and tasks.`,
+    );
+  if (spec.roles.flatMap(({ apps }) => apps).length > MAX_DRAFT_GRANTS)
+    return refuse(`A draft's roles list at most ${MAX_DRAFT_GRANTS} apps among them.`);
   const earlier = drafts(core).get(spec.slug);
   if (TEMPLATES.includes(spec.slug) || (earlier && earlier.author !== author))
     return refuse(`The slug "${spec.slug}" is taken. Give the spec a "slug" of its own.`);
-  if (
-    !earlier &&
-    drafts(core)
-      .values()
-      .filter((draft) => draft.author === author).length >= MAX_DRAFTS_A_PROFILE
-  )
+  const own = drafts(core)
+    .values()
+    .filter((draft) => draft.author === author);
+  if (!earlier && own.length >= MAX_DRAFTS_A_PROFILE)
     return refuse(`You have ${MAX_DRAFTS_A_PROFILE} drafts waiting already. Replace one by using its slug.`);
 
   drafts(core).set(spec.slug, { spec: text, author, savedAt: core.clock.now() });

@@ -5,8 +5,11 @@ import { formatProblem } from '../../engine/document.ts';
 import { Refusal } from '../../engine/errors.ts';
 import type { Catalog } from '../../engine/policy/catalog.ts';
 import { suggest } from '../../engine/text/suggest.ts';
+import { askingProfile } from '../service/callers.ts';
+import type { Caller } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
-import { drafts, foundedCompany, latestAttempt } from './records.ts';
+import { mapInTurns } from '../service/turns.ts';
+import { drafts, foundedCompany, latestAttempt, type Draft } from './records.ts';
 import { TEMPLATES, templateText } from './templates.ts';
 
 /** Sources that no slug can spell. */
@@ -33,26 +36,28 @@ export function requireSpec(text: string, catalog?: Catalog, file = 'spec'): Spe
   );
 }
 
-export function specTextOf(core: Core, source: string): string {
+/** The latest first. An agent sees only its own. */
+function draftsSeenBy(core: Core, caller: Caller): [slug: string, draft: Draft][] {
+  const asker = askingProfile(caller);
+  return drafts(core)
+    .entries()
+    .filter(([, { author }]) => author === (asker ?? author))
+    .sort(([, first], [, second]) => second.savedAt - first.savedAt);
+}
+
+export function specTextOf(core: Core, source: string, caller: Caller): string {
   const name = source.trim().toLowerCase();
   if (TEMPLATES.includes(name)) return templateText(name);
+  const seen = new Map(draftsSeenBy(core, caller));
   const kept =
     name === CURRENT
       ? foundedCompany(core).get()
       : name === UNFINISHED
         ? latestAttempt(core).get()
-        : drafts(core).get(name);
+        : seen.get(name);
   if (kept) return kept.spec;
-  const names = [
-    ...TEMPLATES,
-    ...drafts(core)
-      .entries()
-      .map(([slug]) => slug),
-  ];
-  throw new Refusal(
-    'not_found',
-    `There is no template or draft "${source}". ${suggest(name, names) ?? ''}`.trim(),
-  );
+  const advice = suggest(name, [...TEMPLATES, ...seen.keys()]) ?? '';
+  throw new Refusal('not_found', `There is no template or draft "${source}". ${advice}`.trim());
 }
 
 function offerOf(source: string, text: string): Offer {
@@ -68,12 +73,13 @@ function offerOf(source: string, text: string): Offer {
   };
 }
 
-export function listOffers(core: Core): { templates: Offer[]; drafts: Offer[] } {
+export async function listOffers(
+  core: Core,
+  caller: Caller,
+): Promise<{ templates: Offer[]; drafts: Offer[] }> {
+  const saved = draftsSeenBy(core, caller);
   return {
-    templates: TEMPLATES.map((name) => offerOf(name, templateText(name))),
-    drafts: drafts(core)
-      .entries()
-      .sort(([, first], [, second]) => second.savedAt - first.savedAt)
-      .map(([slug, { spec, author }]) => ({ ...offerOf(slug, spec), author })),
+    templates: await mapInTurns(TEMPLATES, (name) => offerOf(name, templateText(name))),
+    drafts: await mapInTurns(saved, ([slug, { spec, author }]) => ({ ...offerOf(slug, spec), author })),
   };
 }

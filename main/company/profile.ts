@@ -1,10 +1,10 @@
 // What a role's Hermes profile needs in order to think: a SOUL.md, and the lead's model.
-import { join } from 'node:path';
 import { withSoul } from '../../engine/company/soul.ts';
 import { isObject } from '../../engine/json.ts';
 import { editConfig, readConfig, type ConfigChange } from '../hermes/config.ts';
-import { replaceFile } from '../service/files.ts';
-import { readProfileFile, type HermesProfile } from '../hermes/home.ts';
+import { PRIVATE, replaceFile } from '../service/files.ts';
+import type { HermesProfile } from '../hermes/home.ts';
+import { pathToEdit, readProfileFile } from '../hermes/profile-files.ts';
 import { valueAt, type KeyPath } from '../hermes/yaml-edit.ts';
 
 // Chat platforms and MCP servers are in neither list: they carry the founder's own sign-ins.
@@ -25,7 +25,7 @@ const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(?:"(?:\\.|[^"\\])
 export function writeSoul(profile: HermesProfile, soul: string, isNew: boolean): void {
   const existing = isNew ? '' : (readProfileFile(profile, 'SOUL.md') ?? '');
   const text = withSoul(existing, soul);
-  if (text !== existing) replaceFile(join(profile.home, 'SOUL.md'), text);
+  if (text !== existing) replaceFile(pathToEdit(profile, 'SOUL.md'), text);
 }
 
 function assignmentsIn(text: string): Map<string, string> {
@@ -60,8 +60,8 @@ export function inheritModel(lead: HermesProfile, profile: HermesProfile): void 
     .map(([, line]) => line);
   if (lines.length > 0)
     replaceFile(
-      join(profile.home, '.env'),
+      pathToEdit(profile, '.env'),
       `${[ownText.trimEnd(), ...lines].join('\n').trimStart()}\n`,
-      0o600,
+      PRIVATE,
     );
 }

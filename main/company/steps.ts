@@ -10,6 +10,7 @@ import {
 import { MAIN_PROFILE, type Spec } from '../../engine/company/spec.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { isObject, parseObject, sha256 } from '../../engine/json.ts';
+import { redactText } from '../../engine/text/redact.ts';
 import { clip } from '../../engine/text/visible.ts';
 import { editConfig, readConfig } from '../hermes/config.ts';
 import { readCronJobs } from '../hermes/cron.ts';
@@ -37,7 +38,7 @@ async function runAndConfirm(core: Core, args: string[], sign: RegExp, profile?:
   if (sign.test(output)) return output;
   throw new Refusal(
     'hermes_failed',
-    `\`hermes ${args[0]}\` did not do it. ${clip(output.trim(), 300)}`.trim(),
+    `\`hermes ${args[0]}\` did not do it. ${clip(redactText(output.trim()), 300)}`.trim(),
   );
 }
 
@@ -45,10 +46,11 @@ function profileStep(core: Core, { name, role, description, soul }: PlannedProfi
   const profile = profileNamed(core, name);
   const isNew = !existsSync(profile.home);
   const isMain = name === MAIN_PROFILE;
+  const parts = `the plugin${isMain ? ' and a badge' : ', a badge and your model settings'}`;
   return {
     title: isNew
-      ? `Create the profile ${name} for ${role}, with a SOUL.md, the plugin, a badge and your model settings`
-      : `Give ${isMain ? 'your main profile' : `the existing profile ${name}`} the role ${role}: a section in its SOUL.md, the plugin and a badge`,
+      ? `Create the profile ${name} for ${role}, with a SOUL.md, ${parts}`
+      : `Give ${isMain ? 'your main profile' : `the existing profile ${name}`} the role ${role}: a section in its SOUL.md, ${parts}`,
     async run() {
       if (isNew)
         await runHermes(core.env, ['profile', 'create', '--no-alias', `--description=${description}`, name]);

@@ -194,6 +194,34 @@ describe('model cost', () => {
     });
   });
 
+  it('forgets days as old as retention says, at a start and when the day turns', async () => {
+    const { app, clock, costs, report } = await metered();
+    const profiles = async () => (await costs({ by: 'profile', days: 366 })).length;
+    await app.invoke('settings.set', { retention_days: 0 });
+    clock.jump(300 * 86_400_000);
+    await app.restart();
+    expect(await profiles()).toBe(3);
+    await app.invoke('settings.set', { retention_days: 300 });
+    await app.restart();
+    expect(await profiles()).toBe(2);
+    clock.jump(86_400_000);
+    await report('intern', usage({ cost_usd: 5 }));
+    expect(await costs({ by: 'profile', days: 366 })).toEqual(['intern $5.00']);
+  });
+
+  it('stores no credential and no end of work orders, and still counts every request', async () => {
+    const { app, report } = await office();
+    await report('intern', usage({ model: 'sk-abcdefghijklmnop1234' }));
+    expect((await app.invoke('cost.summary', { by: 'model' })).rows).toMatchObject([{ name: '[redacted]' }]);
+    for (const batch of ['a', 'b', 'c'])
+      await report(
+        'intern',
+        ...Array.from({ length: 700 }, (_, index) => usage({ work_order: batch + index })),
+      );
+    const { rows, total } = await app.invoke('cost.summary', { by: 'work_order' });
+    expect([rows.length, total.requests]).toEqual([2000, 2101]);
+  });
+
   it('tells an agent only its own', async () => {
     const { app } = await metered();
     const { output } = await app.agent('intern').slash('cost --by profile');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Refusal } from '../../engine/errors.ts';
 import { COST_GROUPS } from '../../engine/floor/cost.ts';
-import { command, type Caller } from '../service/command.ts';
+import { askingProfile, refuseAgents } from '../service/callers.ts';
+import { command } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
 import { Feed } from './feed.ts';
@@ -16,16 +16,10 @@ const costQuestion = z.object({
   limit: z.int().min(1).optional(),
 });
 
-// These commands are `read`, not `local`, so that looking at an empty data folder leaves it empty.
-function refuseAgents(caller: Caller): void {
-  if (caller.kind === 'badge')
-    throw new Refusal('forbidden', "The Floor shows other agents' work, so it is not open to agents.");
-}
-
 export function floorFeature(core: Core) {
   const { events, receipts, clock } = core;
   const feed = new Feed(core);
-  const meter = new Meter(core.store);
+  const meter = new Meter(core);
   let unsubscribe: (() => void) | undefined;
   let cancelCostNews: (() => void) | undefined;
 
@@ -69,8 +63,7 @@ export function floorFeature(core: Core) {
         access: 'read',
         input: costQuestion,
         async run({ by, days, limit }, caller) {
-          const profile = caller.kind === 'badge' ? caller.profile : undefined;
-          const { rows, total } = await meter.summary({ by, days, profile }, clock.now());
+          const { rows, total } = await meter.summary({ by, days, profile: askingProfile(caller) });
           const shown = rows.slice(0, limit).map(({ name, ...usage }) => {
             return { name, label: name && by === 'work_order' ? labelOf(name) : name, ...usage };
           });
@@ -79,6 +72,7 @@ export function floorFeature(core: Core) {
       }),
     },
     start() {
+      meter.forgetOldDays();
       unsubscribe = events.subscribe((event) => {
         if (event.type === 'receipt') feed.receipt(event.receipt);
         else if (event.type === 'changed' && event.topic === 'badges') feed.reset();

@@ -3,11 +3,14 @@ import { Refusal } from '../../engine/errors.ts';
 import type { FloorEvent } from '../../engine/floor/event.ts';
 import { Live, POLL_MS } from '../../engine/floor/live.ts';
 import { Replay } from '../../engine/floor/replay.ts';
+import { BEAT_MS } from '../../engine/floor/simulation.ts';
 import { plainLines } from '../../engine/floor/terminal.ts';
 import { describeCall, describeTally } from '../../engine/floor/words.ts';
 import { visible } from '../../engine/text/visible.ts';
 import type { Shell } from '../cli/shell.ts';
 import { play } from './view.ts';
+
+const BEATS_A_POLL = Math.ceil(POLL_MS / BEAT_MS);
 
 const canDraw = ({ env }: Shell): boolean => Boolean(process.stdout.isTTY) && env.TERM !== 'dumb';
 
@@ -17,10 +20,8 @@ export async function showLive(shell: Shell): Promise<void> {
     live.accept(await shell.invoke('floor.feed', {}), 0);
     return shell.print(plainLines(live.frame(0, true)).join('\n'));
   }
-  let askedAt = -Infinity;
-  await play(async (elapsed) => {
-    if (elapsed - askedAt >= POLL_MS) {
-      askedAt = elapsed;
+  await play(async (beat) => {
+    if (beat % BEATS_A_POLL === 0) {
       const update = await shell.invoke('floor.feed', { after: live.cursor });
       if (!update.running)
         throw new Refusal('not_running', 'Countersign is not running, so there is nothing live to watch.');
@@ -43,8 +44,9 @@ export async function showReplay(shell: Shell, work_order: string): Promise<void
   await shell.close?.();
   const replay = new Replay(events);
   if (canDraw(shell)) {
+    // By beats and not by the clock, so that a slow terminal skips nothing.
     await play(
-      async (elapsed) => (elapsed <= replay.duration ? replay.frame(elapsed) : undefined),
+      async (beat) => (beat * BEAT_MS <= replay.duration ? replay.frame(beat * BEAT_MS) : undefined),
       shell.env,
       'REPLAY',
     );

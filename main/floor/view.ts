@@ -26,7 +26,7 @@ function linesFor(frame: Frame, env: Environment, notice?: string): string[] {
 
 /** Draws frames until there are no more or the process is told to stop, then puts the terminal back. */
 export async function play(
-  frameAt: (elapsed: number) => Promise<Frame | undefined>,
+  frameAt: (beat: number) => Promise<Frame | undefined>,
   env: Environment,
   notice?: string,
 ): Promise<void> {
@@ -36,19 +36,17 @@ export async function play(
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   display.write(ENTER);
   try {
-    const startedAt = performance.now();
     let drawn = { size: '', lines: [] as string[] };
-    for (
-      let frame;
-      !stopped && (frame = await frameAt(performance.now() - startedAt));
-      await delay(BEAT_MS)
-    ) {
+    for (let beat = 0; !stopped; beat += 1) {
+      const frame = await frameAt(beat);
+      if (!frame) break;
       const lines = linesFor(frame, env, notice);
       const size = `${display.columns} ${display.rows} ${lines.length}`;
       const kept = size === drawn.size ? drawn.lines : [];
       const changes = lines.map((line, row) => (line === kept[row] ? '' : `\x1b[${row + 1};1H\x1b[K${line}`));
       display.write((size === drawn.size ? '' : '\x1b[2J') + changes.join(''));
       drawn = { size, lines };
+      await delay(BEAT_MS);
     }
   } finally {
     display.write(LEAVE);

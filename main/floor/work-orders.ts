@@ -2,6 +2,7 @@ import { Refusal } from '../../engine/errors.ts';
 import { eventOf, type FloorEvent } from '../../engine/floor/event.ts';
 import type { Receipt } from '../../engine/receipts/receipt.ts';
 import type { Receipts } from '../../engine/receipts/receipts.ts';
+import { mapInTurns } from '../service/turns.ts';
 
 const MOST_REPLAYED = 2000;
 const SEARCHED_RECEIPTS = 2000;
@@ -41,9 +42,9 @@ export async function pastEvents(
   work_order: string,
 ): Promise<{ events: FloorEvent[]; truncated: boolean }> {
   const page = await receipts.page({ work_order }, { limit: MOST_REPLAYED });
-  const eventsIn = (found: Receipt[]): FloorEvent[] =>
-    found.toReversed().flatMap(({ id }) => eventsOf(receipts, id));
-  const calls = eventsIn(page.receipts);
+  const eventsIn = async (found: Receipt[]): Promise<FloorEvent[]> =>
+    (await mapInTurns(found.toReversed(), ({ id }) => eventsOf(receipts, id))).flat();
+  const calls = await eventsIn(page.receipts);
   if (calls.length === 0) throw new Refusal('not_found', `No receipt has the work order "${work_order}".`);
 
   const times = calls.map(({ at }) => at);
@@ -51,7 +52,7 @@ export async function pastEvents(
   // Receipts are searched by the second.
   const span = { since: first - 1000, until: last + 1000 };
   const halts = await Promise.all(['halt', 'resume'].map((decision) => receipts.page({ decision, ...span })));
-  const stops = eventsIn(halts.flatMap((found) => found.receipts)).filter(
+  const stops = (await eventsIn(halts.flatMap((found) => found.receipts))).filter(
     ({ at }) => at >= first && at <= last,
   );
   return { events: [...stops, ...calls], truncated: page.next !== undefined };

@@ -1,13 +1,14 @@
 // Calls that the plugin blocked while the app was down. They get their receipts late, and one notice.
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { parseObject } from '../../engine/json.ts';
 import { redactText } from '../../engine/text/redact.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { activityReport, type Activity } from '../service/activity.ts';
 import type { Core } from '../service/core.ts';
-import { stateFolder, type HermesProfile } from './home.ts';
+import type { HermesProfile } from './home.ts';
+import { readProfileFile, stateFolder } from './profile-files.ts';
 
 const GATHER_MS = 1000;
 /** An agent can report as often as it likes, but cannot notify the founder that often. */
@@ -19,7 +20,8 @@ type BlockedCall = Pick<Activity, 'profile' | 'tool' | 'session_id' | 'blocked_a
 
 export class BlockedCalls {
   readonly #core: Core;
-  #untold: string[] = [];
+  /** How many calls of each profile the founder has yet to hear of. */
+  readonly #untold = new Map<string, number>();
   #toldAt = -Infinity;
   #cancelNotice?: () => void;
 
@@ -40,7 +42,7 @@ export class BlockedCalls {
       code: 'unreachable',
       reason: `The agent's plugin reports that it blocked this call at ${when}Z, when it could not reach the app.`,
     });
-    this.#untold.push(profile);
+    this.#untold.set(profile, (this.#untold.get(profile) ?? 0) + 1);
     const delay = Math.max(GATHER_MS, this.#toldAt + QUIET_MS - clock.now());
     this.#cancelNotice ??= clock.after(delay, () => this.#tell());
   }
@@ -51,7 +53,10 @@ export class BlockedCalls {
     const taken = `${file}.${process.pid}`;
     if (!fs.existsSync(file)) return;
     fs.renameSync(file, taken);
-    for (const line of fs.readFileSync(taken, 'utf8').split('\n', MOST_FROM_A_FILE)) {
+    for (const line of (readProfileFile(profile, relative(profile.home, taken)) ?? '').split(
+      '\n',
+      MOST_FROM_A_FILE,
+    )) {
       const { data } = activityReport.safeParse({ ...parseObject(line), kind: 'unreachable' });
       if (data?.tool) this.record({ ...data, profile: profile.name });
     }
@@ -63,14 +68,15 @@ export class BlockedCalls {
   }
 
   #tell(): void {
-    const names = [...new Set(this.#untold)];
+    const names = [...this.#untold.keys()];
+    const count = this.#untold.values().reduce((sum, each) => sum + each, 0);
     this.#core.events.emit({
       type: 'notice',
-      title: `${plural(this.#untold.length, 'call was', 'calls were')} blocked while Countersign was unreachable`,
+      title: `${plural(count, 'call was', 'calls were')} blocked while Countersign was unreachable`,
       body: `From ${names.length > NAMED_PROFILES ? plural(names.length, 'profile') : names.join(', ')}.`,
       route: { screen: 'receipts' },
     });
-    this.#untold = [];
+    this.#untold.clear();
     this.#toldAt = this.#core.clock.now();
     this.#cancelNotice = undefined;
   }

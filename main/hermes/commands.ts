@@ -1,22 +1,23 @@
 import { z } from 'zod';
 import { Refusal } from '../../engine/errors.ts';
 import { plural } from '../../engine/text/visible.ts';
+import { askingProfile, refuseAgents } from '../service/callers.ts';
 import { command } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
-import { filesIn } from '../service/places.ts';
+import { mapInTurns } from '../service/turns.ts';
 import { gapLines } from './coverage.ts';
 import {
-  asksThisApp,
+  checkGivenBadge,
   checkGovernable,
   coverageOfAll,
-  forEachProfile,
   governProfile,
   heldBadge,
+  isOurs,
   profilesOf,
   releaseProfile,
 } from './govern.ts';
 import { findProfile, hermesRoot, type HermesProfile } from './home.ts';
-import { checkInstallable, isInstalled, refuseToRedirect } from './install.ts';
+import { isInstalled } from './install.ts';
 
 /** Absent: every profile. */
 const choice = z.object({ profiles: z.array(z.string()).min(1).optional() });
@@ -50,8 +51,9 @@ export function hermesCommands(core: Core) {
     'hermes.status': command({
       access: 'read',
       input: z.object({}),
-      async run() {
-        const profiles = await coverageOfAll(core);
+      async run(_, caller) {
+        const asker = askingProfile(caller);
+        const profiles = (await coverageOfAll(core)).filter(({ name }) => name === (asker ?? name));
         return { root, profiles, gaps: gapLines(profiles, ({ gaps }) => gaps) };
       },
     }),
@@ -59,10 +61,9 @@ export function hermesCommands(core: Core) {
     'hermes.install': command({
       access: 'loosen',
       input: choice,
-      describe(input) {
-        const fresh = chosen(input).filter(
-          (profile) => !heldBadge(core, profile) || !asksThisApp(core, profile),
-        );
+      describe(input, caller) {
+        refuseAgents(caller);
+        const fresh = chosen(input).filter((profile) => !isOurs(core, profile));
         if (fresh.length === 0) return undefined;
         for (const profile of fresh) checkGovernable(core, profile);
         const known = new Set(core.badges.list().map(({ profile }) => profile));
@@ -77,8 +78,10 @@ export function hermesCommands(core: Core) {
       },
       async run(input) {
         const profiles = chosen(input);
-        await forEachProfile(profiles, (profile) => checkGovernable(core, profile));
-        await forEachProfile(profiles, ({ name }) => governProfile(core, name));
+        // Read before any pause: with no card, a badge that is revoked meanwhile must not be issued anew.
+        const held = new Map(profiles.map((profile) => [profile, heldBadge(core, profile)]));
+        await mapInTurns(profiles, (profile) => checkGovernable(core, profile));
+        await mapInTurns(profiles, (profile) => governProfile(core, profile.name, held.get(profile)));
         return outcome('Installed in', profiles);
       },
     }),
@@ -89,16 +92,8 @@ export function hermesCommands(core: Core) {
       input: z.object({ badges: z.record(z.string(), z.string()) }),
       async run({ badges }) {
         const profiles = chosen({ profiles: Object.keys(badges) });
-        await forEachProfile(profiles, (profile) => {
-          const holder = core.badges.holderOf(badges[profile.name] ?? '')?.profile;
-          if (holder !== profile.name) {
-            const whose = holder ? `belongs to ${holder}` : `was not issued by ${core.home}, or was revoked`;
-            throw new Refusal('wrong_badge', `The badge given for ${profile.name} ${whose}.`);
-          }
-          refuseToRedirect(profile, filesIn(core.home).endpoint);
-          checkInstallable(profile);
-        });
-        await forEachProfile(profiles, ({ name }) => governProfile(core, name, badges[name]));
+        await mapInTurns(profiles, (profile) => checkGivenBadge(core, profile, badges[profile.name] ?? ''));
+        await mapInTurns(profiles, ({ name }) => governProfile(core, name, badges[name]));
         return outcome('Installed in', profiles);
       },
     }),
@@ -113,7 +108,7 @@ export function hermesCommands(core: Core) {
       }),
       async run(input) {
         const profiles = installed(input);
-        await forEachProfile(profiles, (profile) => releaseProfile(core, profile));
+        await mapInTurns(profiles, (profile) => releaseProfile(core, profile));
         return outcome('Uninstalled from', profiles);
       },
     }),

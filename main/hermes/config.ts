@@ -3,8 +3,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import type { Json } from '../../engine/json.ts';
+import { redactText } from '../../engine/text/redact.ts';
 import { replaceFile } from '../service/files.ts';
-import { readProfileFile, stateFolder, type HermesProfile } from './home.ts';
+import type { HermesProfile } from './home.ts';
+import { pathToEdit, readProfileFile, stateFolder } from './profile-files.ts';
 import { readYaml, setYamlValue, type KeyPath } from './yaml-edit.ts';
 
 const BACKUPS_KEPT = 10;
@@ -18,7 +20,8 @@ function withConfigText<T>(profile: HermesProfile, use: (text: string) => T): T 
   try {
     return use(readProfileFile(profile, 'config.yaml') ?? '');
   } catch (error) {
-    throw new Refusal('bad_config', `${configPath(profile)}: ${messageOf(error)}`);
+    // A syntax error can quote the text that it stopped at.
+    throw new Refusal('bad_config', `${configPath(profile)}: ${redactText(messageOf(error))}`);
   }
 }
 
@@ -45,6 +48,7 @@ export function editedConfig(profile: HermesProfile, changes: readonly ConfigCha
 export function editConfig(profile: HermesProfile, changes: readonly ConfigChange[]): void {
   const edited = editedConfig(profile, changes);
   if (edited === undefined) return;
+  const path = pathToEdit(profile, 'config.yaml');
   backUp(profile);
-  replaceFile(configPath(profile), edited);
+  replaceFile(path, edited);
 }

@@ -4,7 +4,8 @@ import type { Json } from '../../engine/json.ts';
 import { filesIn } from '../service/places.ts';
 import { readConfig } from './config.ts';
 import { readCronJobs } from './cron.ts';
-import { readProfileFile, type HermesProfile } from './home.ts';
+import type { HermesProfile } from './home.ts';
+import { readProfileFile } from './profile-files.ts';
 import { DISABLED, ENABLED, isInstalled, listAt, readBadgeFile } from './install.ts';
 import { PLUGIN_NAME, pluginState } from './plugin-files.ts';
 import { valueAt } from './yaml-edit.ts';
@@ -14,7 +15,7 @@ import { valueAt } from './yaml-edit.ts';
  * - `blocked`: the plugin loads but cannot get an answer from this app, so no call runs.
  * - `elsewhere`: the plugin asks another Countersign.
  */
-export type ProfileState = 'governed' | 'outdated' | 'ungoverned' | 'blocked' | 'elsewhere';
+type ProfileState = 'governed' | 'outdated' | 'ungoverned' | 'blocked' | 'elsewhere';
 
 export interface ProfileCoverage extends HermesProfile {
   state: ProfileState;
@@ -28,7 +29,7 @@ export interface ProfileCoverage extends HermesProfile {
   gaps: string[];
 }
 
-export interface ThisApp {
+interface ThisApp {
   dataFolder: string;
   /** The profile that a badge is good for. */
   holderOf(badge: string): string | undefined;
@@ -115,7 +116,7 @@ function findGaps(profile: HermesProfile, config: Json, variables: Variables): s
     ...readCronJobs(profile)
       .filter((job) => job.script && job.enabled)
       .map((job) => `The cron job "${job.name}" runs the script ${job.script}, outside every hook`),
-  ].filter((gap) => typeof gap === 'string' && gap !== '') as string[];
+  ].filter((gap): gap is string => Boolean(gap));
 }
 
 export function coverageOf(profile: HermesProfile, app: ThisApp): ProfileCoverage {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseObject } from '../../engine/json.ts';
-import { readProfileFile, type HermesProfile } from './home.ts';
+import type { HermesProfile } from './home.ts';
+import { readProfileFile } from './profile-files.ts';
 
 const optionalText = z.string().optional().catch(undefined);
 

@@ -50,6 +50,35 @@ test('held badges install only in their own profile, never over another gate, an
   expect(await states()).toEqual(['ungoverned', 'elsewhere']);
   await install({ default: app.badges.default });
   expect(await states()).toEqual(['governed', 'elsewhere']);
+  app.core.badges.setRemote('default', true);
+  await expect(install({ default: app.badges.default })).rejects.toThrow('on another machine');
+});
+
+test('an agent cannot install, and is told only of its own profile', async () => {
+  const { app } = await startWithHermes();
+  const ask = (name: string) => app.service.request(name, {}, { kind: 'badge', profile: 'cio' });
+  await expect(ask('hermes.install')).rejects.toThrow('not open to agents');
+  expect(await ask('hermes.status')).toMatchObject({ output: { profiles: [{ name: 'cio' }] } });
+});
+
+test('an update that needs no card issues no badge, even for one that is revoked meanwhile', async () => {
+  const { app } = await startWithHermes();
+  await app.invoke('hermes.install', {});
+  const updating = app.service.request('hermes.install', {}, CLI);
+  app.core.badges.revoke('cio');
+  await updating;
+  expect(app.core.badges.list()).toMatchObject([{ profile: 'default' }]);
+});
+
+test("a folder that only claims to be this app's profile is neither written to nor believed", async () => {
+  const { app, cio } = await startWithHermes();
+  installInProfile(cio, { badge: 'made-up', app: { dataFolder: app.home }, tools: [] });
+  fs.writeFileSync(join(cio.home, 'countersign/unreachable.jsonl'), '{"tool":"terminal"}');
+  await app.restart();
+  expect(JSON.parse(fs.readFileSync(join(cio.home, 'countersign/tools.json'), 'utf8'))).toEqual({
+    tools: [],
+  });
+  expect(await app.receipts()).toEqual([]);
 });
 
 test('a broken config, or a namesake on a server, stops the install before any badge is issued', async () => {

@@ -4,7 +4,7 @@ import type { Feature } from '../service/feature.ts';
 import { BlockedCalls } from './blocked-calls.ts';
 import { hermesCommands } from './commands.ts';
 import { gapLines, stateSentence } from './coverage.ts';
-import { asksThisApp, coverageOfAll, profilesOf } from './govern.ts';
+import { coverageOfAll, isOurs, profilesOf } from './govern.ts';
 import { hermesRoot, type HermesProfile } from './home.ts';
 import { writeTools } from './install.ts';
 
@@ -16,7 +16,7 @@ export function hermesFeature(core: Core) {
   function inEachOfOurs(work: (profile: HermesProfile) => void): void {
     for (const profile of profilesOf(core)) {
       try {
-        if (asksThisApp(core, profile)) work(profile);
+        if (isOurs(core, profile)) work(profile);
       } catch (error) {
         console.error(`The Hermes profile ${profile.name} was skipped: ${messageOf(error)}`);
       }

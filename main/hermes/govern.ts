@@ -1,39 +1,37 @@
 // Ties Hermes's profiles to this app's badges.
-import { setImmediate as letCallsThrough } from 'node:timers/promises';
 import { Refusal } from '../../engine/errors.ts';
 import type { Core } from '../service/core.ts';
 import { filesIn } from '../service/places.ts';
+import { mapInTurns } from '../service/turns.ts';
 import { coverageOf, type ProfileCoverage } from './coverage.ts';
 import { findProfile, hermesRoot, listProfiles, type HermesProfile } from './home.ts';
-import { checkInstallable, installInProfile, readBadgeFile, uninstallFromProfile } from './install.ts';
+import {
+  checkInstallable,
+  installInProfile,
+  readBadgeFile,
+  refuseToRedirect,
+  uninstallFromProfile,
+} from './install.ts';
 
 export const profilesOf = (core: Core): HermesProfile[] => listProfiles(hermesRoot(core.env));
 
-/** Pauses between profiles: there can be hundreds, and calls are decided on this thread. */
-export async function forEachProfile<T>(
-  profiles: HermesProfile[],
-  work: (profile: HermesProfile) => T,
-): Promise<T[]> {
-  const results: T[] = [];
-  for (const profile of profiles) {
-    results.push(work(profile));
-    await letCallsThrough();
-  }
-  return results;
-}
-
 export function coverageOfAll(core: Core): Promise<ProfileCoverage[]> {
   const app = { dataFolder: core.home, holderOf: (badge: string) => core.badges.holderOf(badge)?.profile };
-  return forEachProfile(profilesOf(core), (profile) => coverageOf(profile, app));
+  return mapInTurns(profilesOf(core), (profile) => coverageOf(profile, app));
 }
 
-export const asksThisApp = (core: Core, profile: HermesProfile): boolean =>
+const asksThisApp = (core: Core, profile: HermesProfile): boolean =>
   readBadgeFile(profile)?.endpoint_file === filesIn(core.home).endpoint;
 
 /** The profile's own badge, if it holds one that is still good. */
 export function heldBadge(core: Core, profile: HermesProfile): string | undefined {
   const badge = readBadgeFile(profile)?.badge;
   return badge && core.badges.holderOf(badge)?.profile === profile.name ? badge : undefined;
+}
+
+/** Anyone can make a folder that looks like a profile, so only a good badge makes it this app's. */
+export function isOurs(core: Core, profile: HermesProfile): boolean {
+  return asksThisApp(core, profile) && heldBadge(core, profile) !== undefined;
 }
 
 /** Throws what would stop `governProfile`, before a badge is issued or a card raised. */
@@ -46,6 +44,20 @@ export function checkGovernable(core: Core, profile: HermesProfile): void {
       `The badge "${profile.name}" belongs to an agent on another machine. Give that agent a badge with another name, and revoke this one.`,
     );
   }
+}
+
+/** Throws unless `badge` can be put in the profile with no card. */
+export function checkGivenBadge(core: Core, profile: HermesProfile, badge: string): void {
+  const holder = core.badges.holderOf(badge);
+  const refuse = (cause: string): never => {
+    throw new Refusal('wrong_badge', `The badge given for ${profile.name} ${cause}.`);
+  };
+  if (!holder) refuse(`was not issued by ${core.home}, or was revoked`);
+  else if (holder.profile !== profile.name) refuse(`belongs to ${holder.profile}`);
+  // It would free a profile on this machine from its mandates.
+  else if (holder.remote) refuse('is for an agent on another machine');
+  refuseToRedirect(profile, filesIn(core.home).endpoint);
+  checkInstallable(profile);
 }
 
 /** Installs the plugin, issuing a badge unless one is given or held. Call it only on the founder's word. */

@@ -1,9 +1,8 @@
-// Finds Hermes, its profiles and their files.
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+// Finds Hermes and its profiles.
+import { readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Refusal } from '../../engine/errors.ts';
-import { decodeText } from '../../engine/text/decode.ts';
 import { suggest } from '../../engine/text/suggest.ts';
 import type { Environment } from '../service/places.ts';
 
@@ -39,9 +38,6 @@ export function profileAt(root: string, name: string): HermesProfile {
   return { name, home: name === 'default' ? root : join(root, 'profiles', name) };
 }
 
-/** Countersign's own folder in a profile: its badge, its list of tools, and backups. */
-export const stateFolder = (profile: HermesProfile): string => join(profile.home, 'countersign');
-
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 /** The default profile first. Empty when Hermes has never run. */
@@ -61,10 +57,4 @@ export function findProfile(root: string, name: string): HermesProfile {
   const names = profiles.map((candidate) => candidate.name);
   const advice = suggest(name, names) ?? '';
   throw new Refusal('no_profile', `Hermes has no profile "${name}" in ${root}. ${advice}`.trim());
-}
-
-/** A file in the profile's home, or undefined if there is none. */
-export function readProfileFile(profile: HermesProfile, path: string): string | undefined {
-  const file = join(profile.home, path);
-  return existsSync(file) ? decodeText(readFileSync(file)) : undefined;
 }

@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch } from '../../test/support/scratch.ts';
 import { editConfig, readConfig } from './config.ts';
@@ -80,6 +81,28 @@ test('a config that is a link stays one', () => {
   fs.symlinkSync('dotfiles/hermes.yaml', join(profile.home, 'config.yaml'));
   installInProfile(profile, OPTIONS);
   expect(fs.readFileSync(join(profile.home, 'dotfiles/hermes.yaml'), 'utf8')).toContain('countersign');
+});
+
+test.each([
+  ['config.yaml', 'notes.json'],
+  ['plugins', ''],
+  ['countersign', ''],
+  ['countersign/tools.json', 'notes.json'],
+  ['countersign/backups', ''],
+])('a link at %s does not lead the installer out of the profile', (name, target) => {
+  const [profile, elsewhere] = [profileWith({}), scratch({ 'notes.json': '{}', 'countersign/keep': '' })];
+  fs.mkdirSync(dirname(join(profile.home, name)), { recursive: true });
+  fs.symlinkSync(join(elsewhere, target), join(profile.home, name));
+  const before = snapshot(elsewhere);
+  expect(() => installInProfile(profile, OPTIONS)).toThrow('is a link');
+  expect(() => uninstallFromProfile(profile)).toThrow('is a link');
+  expect(snapshot(elsewhere)).toEqual(before);
+});
+
+test.skipIf(process.platform === 'win32')('a config that is a pipe is refused, not waited on', () => {
+  const profile = profileWith({});
+  execFileSync('mkfifo', [join(profile.home, 'config.yaml')]);
+  expect(() => readConfig(profile)).toThrow('not an ordinary file');
 });
 
 test.each(['gate.py', 'extra.py'])(

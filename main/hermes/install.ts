@@ -9,7 +9,8 @@ import type { ToolListing } from '../../engine/ports.ts';
 import { filesIn } from '../service/places.ts';
 import { PRIVATE, replaceFile } from '../service/files.ts';
 import { configPath, editConfig, editedConfig, readConfig, type ConfigChange } from './config.ts';
-import { readProfileFile, stateFolder, type HermesProfile } from './home.ts';
+import type { HermesProfile } from './home.ts';
+import { pathToEdit, readProfileFile, stateFolder } from './profile-files.ts';
 import { copyPlugin, PLUGIN_NAME, pluginFolder } from './plugin-files.ts';
 import { valueAt, type KeyPath } from './yaml-edit.ts';
 
@@ -40,7 +41,7 @@ const badgeFile = z.object({
   endpoint_file: z.string().optional(),
   url: z.string().optional(),
 });
-export type BadgeFile = z.output<typeof badgeFile>;
+type BadgeFile = z.output<typeof badgeFile>;
 
 function readState<T>(profile: HermesProfile, name: string, schema: z.ZodType<T>): T | undefined {
   return schema.safeParse(parseObject(readProfileFile(profile, join('countersign', name)) ?? '')).data;
@@ -98,8 +99,14 @@ function neededChanges(config: Json): [KeyPath, Json][] {
   return changes;
 }
 
-/** Throws what `installInProfile` would throw about config.yaml, and changes nothing. */
+function refuseStrayLinks(profile: HermesProfile): void {
+  stateFolder(profile);
+  for (const name of ['config.yaml', 'plugins']) pathToEdit(profile, name);
+}
+
+/** Throws what `installInProfile` would throw about the profile's files, and changes nothing. */
 export function checkInstallable(profile: HermesProfile): void {
+  refuseStrayLinks(profile);
   editedConfig(profile, neededChanges(readConfig(profile)));
 }
 
@@ -158,6 +165,7 @@ function removeMentions(profile: HermesProfile): void {
 }
 
 export function uninstallFromProfile(profile: HermesProfile): void {
+  refuseStrayLinks(profile);
   const record = readState(profile, 'install.json', installation);
   const original = join(stateFolder(profile), ORIGINAL_CONFIG);
   if (record?.config_sha256 !== configDigest(profile)) {

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bundledPath } from '../service/places.ts';
-import { stateFolder, type HermesProfile } from './home.ts';
+import type { HermesProfile } from './home.ts';
+import { stateFolder } from './profile-files.ts';
 
 export const PLUGIN_NAME = 'countersign';
 
@@ -10,28 +11,35 @@ const NOT_SHIPPED = /^(tests$|__pycache__$|\.)/;
 
 export const pluginFolder = (profile: HermesProfile): string => join(profile.home, 'plugins', PLUGIN_NAME);
 
-/** Read file by file, because nothing else works inside a packaged app's archive. */
-function readFolder(folder: string, prefix = ''): [name: string, content: Buffer][] {
+/** A link is listed, and never followed. */
+function listFiles(folder: string, prefix = ''): string[] {
   return fs
-    .readdirSync(join(folder, prefix))
-    .filter((name) => !NOT_SHIPPED.test(name))
-    .map((name) => join(prefix, name))
-    .flatMap((name) =>
-      fs.statSync(join(folder, name)).isDirectory()
-        ? readFolder(folder, name)
-        : [[name, fs.readFileSync(join(folder, name))]],
+    .readdirSync(join(folder, prefix), { withFileTypes: true })
+    .filter(({ name }) => !NOT_SHIPPED.test(name))
+    .flatMap((entry) =>
+      entry.isDirectory() ? listFiles(folder, join(prefix, entry.name)) : join(prefix, entry.name),
     );
 }
 
 let shipped: Map<string, Buffer> | undefined;
-const shippedFiles = (): Map<string, Buffer> => (shipped ??= new Map(readFolder(bundledPath('plugin'))));
+
+function shippedFiles(): Map<string, Buffer> {
+  return (shipped ??= new Map(
+    listFiles(bundledPath('plugin')).map((name) => [name, fs.readFileSync(bundledPath('plugin', name))]),
+  ));
+}
 
 /** `outdated` is any difference from the plugin that this app ships, an edit included. */
 export function pluginState(profile: HermesProfile): 'missing' | 'outdated' | 'current' {
-  if (!fs.existsSync(join(pluginFolder(profile), '__init__.py'))) return 'missing';
-  const files = readFolder(pluginFolder(profile));
-  const isSame = files.every(([name, content]) => shippedFiles().get(name)?.equals(content));
-  return isSame && files.length === shippedFiles().size ? 'current' : 'outdated';
+  const folder = pluginFolder(profile);
+  if (!fs.existsSync(join(folder, '__init__.py'))) return 'missing';
+  const isSame = [...shippedFiles()].every(([name, content]) => {
+    const stats = fs.statSync(join(folder, name), { throwIfNoEntry: false });
+    return (
+      stats?.isFile() && stats.size === content.length && content.equals(fs.readFileSync(join(folder, name)))
+    );
+  });
+  return isSame && listFiles(folder).length === shippedFiles().size ? 'current' : 'outdated';
 }
 
 /** Swaps the whole folder, since an agent that starts on half a plugin would run ungoverned. */

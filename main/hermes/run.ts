@@ -4,6 +4,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { Refusal } from '../../engine/errors.ts';
+import { redactText } from '../../engine/text/redact.ts';
 import type { Environment } from '../service/places.ts';
 import { hermesRoot } from './home.ts';
 
@@ -50,7 +51,9 @@ export function runHermes(env: Environment, args: string[], profile = 'default')
     const child = execFile(program, ['-p', profile, ...args], options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
       const lastWords = (stderr.trim() || stdout.trim() || error.message).split('\n').slice(-3).join(' ');
-      const cause = error.killed ? `took over ${TIMEOUT_MS / 1000} seconds.` : `failed: ${lastWords}`;
+      const cause = error.killed
+        ? `took over ${TIMEOUT_MS / 1000} seconds.`
+        : `failed: ${redactText(lastWords)}`;
       reject(new Refusal('hermes_failed', `\`hermes ${args.slice(0, 2).join(' ')}\` ${cause}`));
     });
     child.stdin?.end();

@@ -158,7 +158,7 @@ it.each([
   ['widen nightly 7', 1, 'no drift #7'],
   ['config unattended_violation approve', 2, 'can only be "block"'],
   ['config colour red', 2, 'no setting "colour"'],
-  ['doctor', 0, 'The gate is running'],
+  ['doctor', 1, 'plugin is not installed'],
 ])('answers `mandate %s` with its cause', async (line, code, words) => {
   const { app } = await startWatchedJob();
   expect(await app.agent().slash(`mandate ${line}`)).toEqual({

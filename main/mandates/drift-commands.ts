@@ -1,7 +1,7 @@
 // Reviewing drift, and widening a mandate to take it in.
 import { z } from 'zod';
 import { Refusal } from '../../engine/errors.ts';
-import { sha256 } from '../../engine/json.ts';
+import { canonicalJson, sha256 } from '../../engine/json.ts';
 import { renderMandate } from '../../engine/mandate/format.ts';
 import type { Mandate } from '../../engine/mandate/mandate.ts';
 import { newlyAllowed, widen } from '../../engine/mandate/widen.ts';
@@ -13,7 +13,15 @@ import type { WatchedJob } from './jobs.ts';
 import { announceChange, modeOf, titleOf, type Parts } from './parts.ts';
 import { approvePending, STALE } from './version-commands.ts';
 import { emptyMandate } from './versions.ts';
-import { addedRisks, compareRules, driftOf, mandateDiff, summaryOf, type RuleView } from './views.ts';
+import {
+  addedRisks,
+  callText,
+  compareRules,
+  driftOf,
+  mandateDiff,
+  summaryOf,
+  type RuleView,
+} from './views.ts';
 import { findJob, jobsSeenBy } from './watching.ts';
 
 const someDrift = oneJob.extend({ ids: z.array(z.int().min(1)).min(1).max(1000) });
@@ -80,9 +88,9 @@ function plan(
   if (text === renderMandate(before) && drifts.every((drift) => answers(narrow, drift)))
     throw new Refusal('already_allowed', `Version ${base?.version} allows that already.`);
 
-  const chosen = new Set(drifts.map(({ shape }) => shape.summary));
+  const chosen = new Set(drifts.map(({ shape }) => canonicalJson(shape)));
   const past = [...inbox.of(job), ...runs.observations(runs.observed(job))];
-  const others = newlyAllowed(narrow, wide, past).map(({ shape }) => shape.summary);
+  const others = newlyAllowed(narrow, wide, past).filter(({ shape }) => !chosen.has(canonicalJson(shape)));
   const stillBlocked = drifts.filter((drift) => !answers(wide, drift)).map(({ id }) => id);
   const [from, to] = [before.maxWritesPerRun, after.maxWritesPerRun];
   const preview = {
@@ -92,7 +100,7 @@ function plan(
     diff: mandateDiff(base?.text, text),
     warnings: [...addedRisks(before, after), ...stillBlocked.map((id) => `#${id} would still be blocked.`)],
     stillBlocked,
-    alsoAllows: [...new Set(others)].filter((summary) => !chosen.has(summary)).sort(),
+    alsoAllows: [...new Set(others.map(({ shape }) => callText(job, shape)))].sort(),
   };
   if (input.sha256 !== undefined && input.sha256 !== preview.sha256) throw new Refusal('stale', STALE);
   return { job, drifts, after, preview };
@@ -137,7 +145,7 @@ export function driftCommands(parts: Parts) {
       input: someDrift,
       describe({ job: reference, ids }, caller) {
         const job = findJob(parts, reference, caller);
-        const lines = requireDrift(parts, job, ids).map(({ id, shape }) => `#${id} ${shape.summary}`);
+        const lines = requireDrift(parts, job, ids).map(({ id, shape }) => `#${id} ${callText(job, shape)}`);
         return { title: `Dismiss drift of ${titleOf(job)}`, lines };
       },
       run({ job, ids }, caller) {
@@ -158,7 +166,7 @@ export function driftCommands(parts: Parts) {
         const { job, drifts, preview } = plan(parts, input, caller);
         const { alsoAllows, diff, warnings } = preview;
         const lines = [
-          ...drifts.slice(0, CALLS_ON_A_CARD).map(({ id, shape }) => `Allows #${id} ${shape.summary}`),
+          ...drifts.slice(0, CALLS_ON_A_CARD).map(({ id, shape }) => `Allows #${id} ${callText(job, shape)}`),
           ...alsoAllows.slice(0, CALLS_ON_A_CARD).map((call) => `Also allows ${call}`),
           ...(alsoAllows.length > CALLS_ON_A_CARD
             ? [`In all, ${plural(alsoAllows.length, 'other past call')}.`]

@@ -178,3 +178,12 @@ it('imports a file for the job that it names, and reports a mistake with its lin
     risks: [expect.any(String)],
   });
 });
+
+it("warns when a pending version would move the job's paths to another workdir", async () => {
+  const { app, workdir, status } = await startWatchedJob();
+  const moves = async (folder: string) => {
+    await app.invoke('mandate.import', { file: 'm.yaml', text: theirs(folder) });
+    return (await status()).warnings.some((warning) => warning.includes('no longer from'));
+  };
+  expect([await moves(workdir), await moves('/')]).toEqual([false, true]);
+});

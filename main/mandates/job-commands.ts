@@ -1,13 +1,13 @@
 // Which jobs are watched, and in what mode.
 import { z } from 'zod';
-import { messageOf, Refusal } from '../../engine/errors.ts';
-import { plural } from '../../engine/text/visible.ts';
+import { Refusal } from '../../engine/errors.ts';
 import { command, type Caller } from '../service/command.ts';
+import { checkup } from './doctor.ts';
 import type { WatchedJob } from './jobs.ts';
 import { announceChange, modeOf, recordAction, titleOf, type Parts } from './parts.ts';
 import { mandateSettingsSchema, type Mode } from './settings.ts';
 import { pinText } from './versions.ts';
-import { detailOf, problemsOf, promptEditOf, summaryOf, type JobSummary } from './views.ts';
+import { detailOf, promptEditOf, summaryOf, type JobSummary } from './views.ts';
 import {
   cronJobOf,
   discover,
@@ -24,36 +24,6 @@ export const jobReference = z.string().min(1).max(400);
 export const oneJob = z.strictObject({ job: jobReference });
 
 const UNCHECKED = 'Its calls will no longer be blocked by a mandate.';
-
-function checkup(parts: Parts, caller: Caller): { ok: boolean; text: string }[] {
-  const { core, settings, versions } = parts;
-  const own = ownProfile(caller);
-  const jobs = jobsSeenBy(parts, caller);
-  let store = { ok: true, text: 'The store can be read and written.' };
-  try {
-    settings.set({});
-  } catch (error) {
-    store = { ok: false, text: `The store cannot be written: ${messageOf(error)}` };
-  }
-  const badges = core.badges.list().filter(({ profile, remote }) => !remote && (own ?? profile) === profile);
-  const intact = jobs.filter((job) => versions.approved(job));
-  return [
-    store,
-    core.url
-      ? { ok: true, text: 'The gate is running.' }
-      : { ok: false, text: 'The gate is not running, so every call of a governed agent is blocked.' },
-    {
-      ok: badges.length > 0,
-      text: `${plural(badges.length, 'profile')} on this machine can be given mandates.`,
-    },
-    { ok: true, text: `Jobs with no mode of their own: ${settings.values.mode}.` },
-    {
-      ok: true,
-      text: `${plural(intact.length, 'approved mandate matches its', 'approved mandates match their')} SHA-256.`,
-    },
-    ...jobs.flatMap((job) => problemsOf(parts, job).map((text) => ({ ok: false, text }))),
-  ];
-}
 
 export function jobCommands(parts: Parts) {
   const { jobs, settings, versions, core } = parts;

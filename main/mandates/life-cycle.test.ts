@@ -155,6 +155,8 @@ it("tells jobs apart by profile and id, yet holds a routed subagent to its paren
   await parent.call(HONEST[0]!);
   const child = { origin: 'subagent', session_id: 'child', parent_session_id: parent.run } as const;
   expect((await app.agent('other').call(...read('notes/a.md'), child)).code).toBe('off_mandate');
+  const asked = await app.agent('other').call('mandate_status', {}, child);
+  expect((await app.agent('other').execute(asked.call_id)).result).toMatchObject({ job: null });
 });
 
 it('gives a profile on another machine no mandate', async () => {

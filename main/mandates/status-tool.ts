@@ -14,6 +14,8 @@ function statusOf(parts: Parts, keeper: Keeper, call: Call): JsonObject {
   const binding = call.remote ? undefined : keeper.bindingOf(call);
   if (!binding) return { job: null, note: 'No mandate applies to this session.' };
   const { job, runId, isChat } = binding;
+  if (job.profile !== call.profile)
+    return { job: null, note: 'This subagent is held to the mandate of the job that started it.' };
   const approved = parts.versions.approved(job);
   const run = redactText(runId);
   const blocked = parts.inbox.of(job).filter((drift) => drift.run === run && drift.action === 'blocked');

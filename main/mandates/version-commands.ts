@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { Refusal } from '../../engine/errors.ts';
 import { ruleProblem } from '../../engine/mandate/format.ts';
 import { FAMILIES, ruleKey, sortRules } from '../../engine/mandate/mandate.ts';
-import { warningsOf } from '../../engine/mandate/risks.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { command, type Caller, type RequestText } from '../service/command.ts';
 import { jobReference, oneJob } from './job-commands.ts';
@@ -12,7 +11,7 @@ import { learnFrom, namesPath, propose, requireFolder } from './learning.ts';
 import { announceChange, recordAction, titleOf, type Parts } from './parts.ts';
 import type { Mode } from './settings.ts';
 import { pinText, type Version } from './versions.ts';
-import { addedRisks, detailOf, mandateDiff, promptEditOf, summaryOf } from './views.ts';
+import { addedRisks, detailOf, mandateDiff, promptEditOf, summaryOf, warningsAbout } from './views.ts';
 import { findJob, findSighting, requireWatched, sightOrAwait } from './watching.ts';
 
 const path = z.string().min(1).max(4096);
@@ -149,7 +148,7 @@ export function versionCommands(parts: Parts) {
           diff: mandateDiff(approved?.text, pending.text),
           warnings: [
             ...addedRisks(approved?.mandate, pending.mandate),
-            ...warningsOf(pending.mandate),
+            ...warningsAbout(parts, job, pending.mandate),
             ...(promptEditOf(parts, job) ? ["The job's prompt has been edited since watching began."] : []),
           ],
         };

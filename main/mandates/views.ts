@@ -12,6 +12,7 @@ import {
 } from '../../engine/mandate/mandate.ts';
 import { promptRules } from '../../engine/mandate/prompt.ts';
 import { riskOf, warningsOf } from '../../engine/mandate/risks.ts';
+import type { Shape } from '../../engine/mandate/shape.ts';
 import type { Violation } from '../../engine/mandate/violation.ts';
 import { textDiff } from '../service/text-diff.ts';
 import { answers, type Drift } from './inbox.ts';
@@ -24,6 +25,7 @@ import { silenceOf } from './silence.ts';
 import type { Version } from './versions.ts';
 import { cronJobOf, pinOfPrompt } from './watching.ts';
 
+/** From the least to the most telling. */
 const TRACKS = ['tools', 'paths', 'commands', 'hosts'] as const;
 export type TrackName = (typeof TRACKS)[number];
 
@@ -84,7 +86,7 @@ export interface JobDetail extends JobSummary {
   promptEdit?: { sha256: string; adds: RuleName[] };
   /** What keeps the job from being governed as it should be. */
   problems: string[];
-  /** About the shown version. */
+  /** About the pending version. */
   warnings: string[];
 }
 
@@ -95,8 +97,13 @@ function trackOf(family: Family | 'budget'): TrackName {
 /** A credential or a strange host says more about a call than the tool that reached for it. */
 function byWeight(violations: Violation[]): Violation[] {
   const weight = ({ secret, family }: Violation): number =>
-    secret ? 3 : family === 'hosts' ? 2 : family === 'tools' ? 0 : 1;
+    secret ? TRACKS.length : TRACKS.indexOf(trackOf(family));
   return violations.toSorted((first, second) => weight(second) - weight(first));
+}
+
+/** A call on one line, with paths from the workdir. A command is left as it was typed. */
+export function callText({ workdir }: WatchedJob, { tool, summary }: Shape): string {
+  return workdir && tool !== 'terminal' ? summary.replaceAll(` ${workdir}/`, ' ') : summary;
 }
 
 /** Oldest first. */
@@ -119,7 +126,7 @@ export function driftOf({ inbox, versions }: Parts, job: WatchedJob): DriftView[
       job: { key: job.key, profile: job.profile, name: job.name },
       state: stateOf(drift),
       unread: !drift.read,
-      call: shape.summary,
+      call: callText(job, shape),
       track: trackOf(violations[0]?.family ?? 'tools'),
       cause: violations[0]?.cause ?? '',
       reasons: violations.map(({ message }) => message),
@@ -194,12 +201,23 @@ export function problemsOf(parts: Parts, job: WatchedJob): string[] {
   ].filter((problem) => typeof problem === 'string');
 }
 
+/** What the founder should know of a pending mandate, beyond its rules. */
+export function warningsAbout(parts: Parts, job: WatchedJob, mandate: Mandate): string[] {
+  const workdir = parts.versions.compile(job, mandate).ground.workdir;
+  const usual = job.approvals.length > 0 ? parts.versions.inForce(job)?.ground.workdir : job.workdir;
+  const isCutShort = parts.runs.observed(job).some(({ size }) => size >= ROOM_IN_A_RUN);
+  return [
+    ...warningsOf(mandate),
+    ...(usual && usual !== workdir ? [`Its paths start from ${workdir}, and no longer from ${usual}.`] : []),
+    ...(isCutShort ? ['A run made more calls than are kept, so its last ones were not learned from.'] : []),
+  ];
+}
+
 export function detailOf(parts: Parts, job: WatchedJob): JobDetail {
   const [approved, pending] = [parts.versions.approved(job), parts.versions.pending(job)];
   const shown = pending ?? approved;
   const rules = compareRules(approved?.mandate, shown?.mandate);
   const drift = driftOf(parts, job);
-  const isCutShort = parts.runs.observed(job).some(({ size }) => size >= ROOM_IN_A_RUN);
   return {
     ...summaryOf(parts, job, drift),
     workdir: shown?.mandate.workdir || job.workdir,
@@ -221,11 +239,6 @@ export function detailOf(parts: Parts, job: WatchedJob): JobDetail {
     settled: job.approvals.length === 0 && isSettled(parts, job),
     promptEdit: promptEditOf(parts, job),
     problems: problemsOf(parts, job),
-    warnings: [
-      ...(pending ? warningsOf(pending.mandate) : []),
-      ...(pending && isCutShort
-        ? ['A run made more calls than are kept, so its last ones were not learned from.']
-        : []),
-    ],
+    warnings: pending ? warningsAbout(parts, job, pending.mandate) : [],
   };
 }

@@ -28,7 +28,8 @@ const REASONS_SHOWN = 4;
 
 export const isOpen = ({ state }: DriftView): boolean => state === 'open' || state === 'pending';
 
-function Call({ drift: { id, call, times, bySubagent, action, at } }: { drift: DriftView }): ReactNode {
+function Call({ drift, onWiden }: { drift: DriftView; onWiden?: CauseProps['onWiden'] }): ReactNode {
+  const { id, job, call, times, bySubagent, action, at, canWiden, state } = drift;
   return (
     <li>
       <span className="muted small code">#{id}</span>
@@ -41,6 +42,15 @@ function Call({ drift: { id, call, times, bySubagent, action, at } }: { drift: D
       <span className="muted small">
         <RelativeTime at={at} />
       </span>
+      {onWiden && canWiden && state !== 'widened' && (
+        <Button
+          variant="link"
+          aria-label={`Widen only #${id}`}
+          onClick={() => onWiden({ job, ids: [id], how: 'exactly' })}
+        >
+          Widen only this
+        </Button>
+      )}
     </li>
   );
 }
@@ -87,7 +97,7 @@ export function Cause({ calls, isNew, onWiden }: CauseProps): ReactNode {
         )}
         <ul className="drift-calls">
           {calls.slice(0, showsAll ? undefined : CALLS_SHOWN).map((drift) => (
-            <Call key={drift.id} drift={drift} />
+            <Call key={drift.id} drift={drift} onWiden={calls.length > 1 ? onWiden : undefined} />
           ))}
         </ul>
         <Row className="drift-actions">

@@ -47,7 +47,7 @@ function Heading({ job }: { job: JobDetail }): ReactNode {
         {profile} · {plural(runs, 'run')}
         {lastRunAt !== undefined && (
           <>
-            , last <RelativeTime at={lastRunAt} />
+            , the latest <RelativeTime at={lastRunAt} />
           </>
         )}
         {workdir && <AgentText text={` · in ${workdir}`} />}
@@ -71,10 +71,10 @@ export function JobReview({ job: key }: { job: string }): ReactNode {
                 ) : (
                   job.mode === 'observe' && !job.approved && <Progress job={job} />
                 )}
+                <Remarks job={job} />
               </Stack>
               <JobActions job={job} />
             </Panel>
-            <Remarks job={job} />
             {job.shown && <Rules job={job} shown={job.shown} />}
           </>
         )}

@@ -7,7 +7,7 @@ import type { DriftView, JobDetail, RuleView, Track } from './types.ts';
 import './leash.css';
 
 const BARS_SHOWN = 36;
-const MARKS_SHOWN = 4;
+const MARKS_SHOWN = 5;
 const STATE_ORDER = ['allowed', 'removed', 'added'];
 const TRACK_NAMES = { tools: 'Tools', paths: 'Paths', commands: 'Commands', hosts: 'Hosts' };
 
@@ -35,7 +35,7 @@ function Yard({ track: { rules }, most, onPoint }: TrackProps): ReactNode {
         <span
           key={`${rule.family} ${rule.text}`}
           className={`leash-bar leash-${rule.state}`}
-          style={{ '--evidence': Math.sqrt(rule.seen / most) } as CSSProperties}
+          style={{ '--evidence': rule.seen / most } as CSSProperties}
           onPointerEnter={() => onPoint(ruleCaption(rule))}
           onPointerLeave={() => onPoint(undefined)}
         />
@@ -70,7 +70,7 @@ function Beyond({ track: { drift }, onPoint }: Omit<TrackProps, 'most'>): ReactN
 function tallyOf({ rules }: Track): string {
   const pending = rules.filter(({ state }) => state === 'added').length;
   const allowed = rules.length - pending;
-  if (pending === 0) return allowed === 0 ? 'none allowed' : `${allowed} allowed`;
+  if (pending === 0) return allowed === 0 ? 'no rules' : `${allowed} allowed`;
   return allowed === 0 ? `${pending} pending` : `${allowed} allowed, ${pending} new`;
 }
 

@@ -4,7 +4,7 @@ import { INTERPRETERS } from '../effects/programs/interpreters.ts';
 import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
 import { placeOf, type Ground } from './path-rules.ts';
-import { slotMatcher, type Matcher } from './patterns.ts';
+import { slotMatcher, withDateSlots, type Matcher } from './patterns.ts';
 import type { CommandShape, Shape } from './shape.ts';
 
 type ByOptions = Extract<CommandShape, { by: 'options' }>;
@@ -13,6 +13,8 @@ type ByArguments = Extract<CommandShape, { by: 'arguments' }>;
 /** Variables that decide which code a program loads, or where it connects. A bare `NAME=` never allows one. */
 export const STEERING_VARIABLE =
   /^(?:PATH|HOME|IFS|ENV|CDPATH|SHELL\w*|BASH\w*|LD_\w+|DYLD_\w+|GIT_\w+|PYTHON\w+|NODE_(?:OPTIONS|PATH)|PERL\w+|RUBY\w+|NPM_\w+|XDG_\w+|CURL_\w+|WGETRC|RIPGREP_\w+|\w*PAGER|EDITOR|VISUAL|\w+_PROXY)=/i;
+
+const LONGEST_REQUOTED = 2000;
 
 /** Git options that only show less. */
 const NARROWS_HISTORY = /^(?:-n|--since|--until|--no-merges)$/;
@@ -37,6 +39,15 @@ export function splitWords(text: string): string[] | undefined {
     },
   );
   return rest === '' ? words : undefined;
+}
+
+const LITERAL_COMMAND = /^[\w./-]+(?: (?:[\w@%+=:,./ -]|'[^']*'|"[^"$`\\]*")*)?$/;
+
+/** Mandate wrote its exact rules quoted anew. Only a command with nothing to expand means the same that way. */
+export function requoted(command: string): string | undefined {
+  return command.length <= LONGEST_REQUOTED && LITERAL_COMMAND.test(command)
+    ? splitWords(command)?.map(quote).join(' ')
+    : undefined;
 }
 
 export interface OptionRule {
@@ -73,6 +84,18 @@ export function argumentRuleText({ variables, words, folder }: ByArguments, grou
   return `$ ${startingIn([folder], ground)}${[...variables, ...words].join(' ')}`;
 }
 
+const TAKES_HOSTS =
+  /(?:^|\/)(?:ssh|scp|sftp|rsync|nc|ncat|telnet|ping6?|dig|host|nslookup|traceroute|mtr|nmap|openssl)$/;
+
+/** The rule to learn for a command. Where a number may be part of a host or a port, only dates get `slots`. */
+export function slottedRuleText(
+  command: ByArguments,
+  ground: Ground,
+  slots: (text: string) => string,
+): string {
+  return (TAKES_HOSTS.test(command.words[0] ?? '') ? withDateSlots : slots)(usualRuleText(command, ground));
+}
+
 /** The rule for a command however it is spelled. */
 export function usualRuleText(command: ByArguments, ground: Ground): string {
   return argumentRuleText({ ...command, words: command.usual ?? command.words }, ground);
@@ -101,7 +124,8 @@ export const isInterpreter = (program: string): boolean =>
 
 /**
  * Mandate's reading of a rule, for a program that we have no table for. It dropped the values of options, so a
- * word may follow an option. Any other operand has to be in the rule, and so does an interpreter's script.
+ * word may follow an option. Any other operand, but for the number of an issue to view, has to be in the rule, and
+ * so does an interpreter's script.
  */
 function allowsLoosely(rule: OptionRule, command: ByArguments): boolean {
   const argv = command.words.map((word) => splitWords(word)?.[0] ?? word);
@@ -118,6 +142,7 @@ function allowsLoosely(rule: OptionRule, command: ByArguments): boolean {
         (letters.length > 0 && letters.every((letter) => allowsFlag(rule, `-${letter}`)))
       );
     }
+    if (/^\d+$/.test(word) && command.usual?.includes('<n>')) return true;
     return rule.anyWords || runsTests || (!choosesCode && /^-[^=]+$/.test(rest[index - 1] ?? ''));
   });
 }
@@ -143,7 +168,8 @@ export class CommandRules {
 
   allowsExactly({ exact }: Shape): boolean {
     if (!exact || this.exact.size === 0) return false;
-    return [exact, { ...exact, text: undefined }].some((form) =>
+    const digests = [exact.digest, exact.requotedDigest ?? exact.digest];
+    return [exact, ...digests.map((digest) => ({ digest, folders: exact.folders }))].some((form) =>
       this.exact.has(exactRuleText(form, this.ground)),
     );
   }

@@ -27,6 +27,7 @@ commands:
   - "python3 -m -s -v"
   - "CI= PATH= npm test"
   - "gh issue list --state -L"
+  - "gh issue view"
   - "rm -f"
   - "curl -s -X -d"
   - "=bash -c 'make test'"
@@ -74,6 +75,8 @@ test("keeps the meaning of Mandate's rules, less their holes", () => {
       'python3 -m unittest discover -s tests -v',
       'gh issue list --state open -L 5',
       "bash -c 'make test'",
+      'bash  -c "make test"',
+      'gh issue view 12',
       'curl -s news.test:8705/any?q=1',
       'curl a.co.uk',
     ],
@@ -101,6 +104,8 @@ test("keeps the meaning of Mandate's rules, less their holes", () => {
       'curl news.test',
       'curl a.co.uk:81',
       "ls; bash -c 'make test'",
+      'bash -c make test',
+      'gh issue view https://b.test/1',
     ],
   ];
   expect(blockedAmong(mandate, meant)).toEqual([]);

@@ -99,10 +99,14 @@ export function misplacedOutputs(uses: Use[]): RuleName[] {
     same.some(({ run }) => run !== same[0]?.run),
   );
   const inputs = plain.filter(({ family, place }) => family === 'read' && isInSubfolder(place));
-  return commonest(inputs, ({ place }) => literalGlob(folderOf(place))).flatMap((folder) =>
+  const rules = commonest(inputs, ({ place }) => literalGlob(folderOf(place))).flatMap((folder) =>
     commonest(usual.flat(), outputName).map((name): RuleName => ({
       family: 'create',
       text: inFolder(folder, name),
     })),
   );
+  // A name that its inputs have too would let the job plant an input for a later run.
+  const written = new Set(outputs.map(({ place }) => place));
+  const read = inputs.map(({ place }) => place).filter((place) => !written.has(place));
+  return rules.filter(({ text }) => !read.some(globMatcher(text)));
 }

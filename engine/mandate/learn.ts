@@ -3,7 +3,7 @@ import type { Disk } from '../effects/disk.ts';
 import type { Contact } from '../effects/effects.ts';
 import { isGitOverview } from '../effects/programs/git.ts';
 import { check, compileMandate, groundOf, needsNoRule } from './check.ts';
-import { GIT_OVERVIEW, optionRuleText, usualRuleText } from './command-rules.ts';
+import { GIT_OVERVIEW, optionRuleText, slottedRuleText, usualRuleText } from './command-rules.ts';
 import { isSecretPath } from './floor.ts';
 import { requestText } from './host-rules.ts';
 import { misplacedOutputs, pathLearner, type Use } from './learn-paths.ts';
@@ -61,7 +61,7 @@ function commandLearner(commands: CommandShape[], ground: Ground): (command: Com
     family: 'commands',
     text:
       command.by === 'arguments'
-        ? slots(usualRuleText(command, ground))
+        ? slottedRuleText(command, ground, slots)
         : optionRuleText({ words: command.words, flags: merged.get(command.words.join(' ')) ?? [] }),
   });
 }

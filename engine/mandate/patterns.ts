@@ -3,7 +3,9 @@
 const DATE = String.raw`(?<!\d)(?:\d{4}-[01]\d-[0-3]\d(?:[T_ ]\d\d[:-]?\d\d(?:[:-]?\d\d)?Z?)?|20\d\d[01]\d[0-3]\d(?:[T_-]?\d{6}Z?)?|20\d\d-(?:0[1-9]|1[0-2]|W[0-5]\d)(?!-\d))(?!\d)`;
 const DATE_HERE = new RegExp(DATE, 'iy');
 const NUMBER_HERE = /\d{1,18}/y;
-const VARIABLE_PART = new RegExp(String.raw`(<secret:\w+>|%[\dA-F]{2})|(${DATE})|(?<!\d)\d{1,18}(?!\d)`, 'g');
+/** Numbers in these never become slots. One in an address would let in other hosts. */
+const KEPT = String.raw`<secret:\w+>|%[\dA-F]{2}|(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?|(?<= (?:-h|--host|--hostname|--port)[ =])\S+`;
+const VARIABLE_PART = new RegExp(String.raw`(${KEPT})|(${DATE})|(?<!\d)\d{1,18}(?!\d)`, 'g');
 
 /** Where in `text` a token can end, given where it can start. Both are in rising order. */
 function advance(token: string, text: string, starts: number[]): number[] {
@@ -80,6 +82,10 @@ function fillSlots(
       return isFree(position++, text.slice(0, offset), text.slice(offset)) ? '<n>' : part;
     },
   );
+}
+
+export function withDateSlots(text: string): string {
+  return fillSlots(text, () => false);
 }
 
 /** With a slot for every date and number. */

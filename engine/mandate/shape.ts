@@ -15,6 +15,7 @@ import { mayMatchName } from '../effects/wildcards.ts';
 import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
 import { clip } from '../text/visible.ts';
+import { requoted } from './command-rules.ts';
 import { conceal, fingerprint, holdsSecret, isSecretPath } from './floor.ts';
 import { usualWords } from './usual-words.ts';
 
@@ -53,7 +54,7 @@ export interface Shape {
   /** Why only an approval of exactly this call can allow it, as words that follow "it". */
   unanalysable?: string;
   /** What such an approval is bound to. The text is kept only if it is short and holds nothing private. */
-  exact?: { digest: string; text?: string; folders: string[] };
+  exact?: { digest: string; requotedDigest?: string; text?: string; folders: string[] };
   /** Where it leaves the shell. */
   endsIn: string[];
 }
@@ -254,6 +255,8 @@ export function shapeOf(call: Pick<Call, 'tool' | 'input' | 'cwd'>, { disk, fold
       !/^(?:terminal|search_files|patch)$/.test(tool) || /^cd [/~][\w./~-]* (?:&&[^;&|\n]*)+$/.test(identity);
     const startsIn = startsAnywhere ? [] : effects.startsIn.map((folder) => disk.locate(folder).path);
     shape.exact = { digest: sha256(identity), ...(text && { text }), folders: startsIn };
+    const plain = tool === 'terminal' && requoted(identity);
+    if (plain && plain !== identity) shape.exact.requotedDigest = sha256(plain);
   }
   return shape;
 }

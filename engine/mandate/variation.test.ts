@@ -60,6 +60,11 @@ test.each<[seen: Step, same: Step[], different: Step[]]>([
     [`printf '%s' "$(date)"`],
     ['printf "$(date)"', `printf -- "$(date)"`, `printf '%s' "$(cat .env)"`],
   ],
+  [
+    'python3 -m pytest -q',
+    ['python -m pytest -vv --tb=short'],
+    ['python3 -m pytest -p x', 'python3 -m pytest in'],
+  ],
   ['npm install ./pkg', [], ['npm install pkg']],
   [
     `echo | ${TLS}`,
@@ -117,4 +122,36 @@ test('the folders that one call reads through share one limit', () => {
   const { shape } = job(Array.from({ length: 100 }, (_, index) => `in/${index}.md`));
   const searching = (times: number) => shape(`grep -r x ${'in '.repeat(times)}`).unanalysable;
   expect([searching(3), searching(500)]).toEqual([undefined, 'reads through too many files to check']);
+});
+
+test('an output named like the inputs is not allowed among them', () => {
+  const { learned, allowedAmong } = job(['issues/1.md', 'issues/2.md']);
+  const mandate = learned([1, 2].map((number) => [`cat issues/${number}.md`, write(`replies/${number}.md`)]));
+  expect(allowedAmong(mandate, [write('replies/3.md'), write('issues/3.md')])).toEqual([
+    write('replies/3.md'),
+  ]);
+});
+
+test('an exact rule for quoted text does not allow the same text expanded', () => {
+  const { learned, allows } = job([]);
+  const mandate = learned([["sudo ls '$(id)' '*'"]]);
+  const verdicts = [`sudo  ls '$(id)' "*"`, `sudo ls "$(id)" '*'`, "sudo ls '$(id)' *"].map((step) =>
+    allows(mandate, step),
+  );
+  expect(verdicts).toEqual([true, false, false]);
+});
+
+test.each([
+  'ping -c 1 192.0.2.#',
+  'probe 192.0.2.#',
+  'probe 192.0.2.1:#',
+  'ssh web# uptime',
+  'nc -z a.test 8#',
+  'psql -h db# -l',
+])('neither learning nor a pattern makes a slot of the host in %s', (template) => {
+  const { learned, play, allowedAmong } = job([]);
+  const steps = ['1', '2', '3', '4'].map((number) => template.replace('#', number));
+  const mandate = learned([steps.slice(0, 2)]);
+  const widened = widen(mandate, play(mandate, steps.slice(2, 3)).flat(), 'byPattern').mandate;
+  expect(allowedAmong(widened, steps)).toEqual(steps.slice(0, 3));
 });

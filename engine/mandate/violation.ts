@@ -2,7 +2,7 @@
 import type { Contact } from '../effects/effects.ts';
 import { nameOf } from '../effects/paths.ts';
 import { plural } from '../text/visible.ts';
-import { argumentRuleText, exactRuleText, optionRuleText, usualRuleText } from './command-rules.ts';
+import { argumentRuleText, exactRuleText, optionRuleText, slottedRuleText } from './command-rules.ts';
 import { isSecretPath, partsToSpell } from './floor.ts';
 import { requestText } from './host-rules.ts';
 import { withHeadroom, type Family, type PathFamily, type Rule } from './mandate.ts';
@@ -118,7 +118,7 @@ export function fileViolation({ access, tree, moved }: FileShape, place: string)
 export function commandViolation(command: CommandShape, ground: Ground): Violation {
   const text = command.by === 'options' ? optionRuleText(command) : argumentRuleText(command, ground);
   const subject = text.replace(/^\$ /, '');
-  const byPattern = command.by === 'options' ? text : withAllSlots(usualRuleText(command, ground));
+  const byPattern = command.by === 'options' ? text : slottedRuleText(command, ground, withAllSlots);
   return violation('commands', subject, `The job may not run \`${subject}\`.`, text, byPattern);
 }
 

@@ -1,4 +1,4 @@
-// Commands that only show something, and the options that choose no more than how much of it, and in what layout.
+// Commands that report something, and the options that choose no more than how much of it, and in what layout.
 import { optionTable, readArguments, type Option, type OptionTable } from '../options.ts';
 import { isPlainJq } from './scripted-filters.ts';
 
@@ -74,6 +74,7 @@ const VIEWERS = [
     '--json --long --parseable --all --depth= --omit= --production --audit-level= --silent',
     '-g|--global',
   ),
+  viewer(/^pytest /, '-qvx -r= --quiet --verbose --tb= --no-header --color= --durations= --maxfail='),
   viewer(/^pip3? (?:list|freeze) $/, '--format=', '-o|--outdated'),
   viewer(
     /^pg_dump /,
@@ -107,6 +108,10 @@ function withAnyNumber(operand: string): string {
 /** A viewer's words less those for layout, in one order and spelling. Undefined for any other command. */
 export function essentialWords([program = '', ...args]: string[]): string[] | undefined {
   if (args.length > MOST_ARGUMENTS || args.includes('--')) return undefined;
+  if (/^python3?$/.test(program) && args[0] === '-m' && args[1] === 'pytest') {
+    const words = essentialWords(args.slice(1));
+    return words && [program, '-m', ...words];
+  }
   for (const { command, table, targets } of VIEWERS) {
     const { options, operands, understood } = readArguments(args, table);
     if (!understood || !command.test(`${[program, ...operands].join(' ')} `)) continue;

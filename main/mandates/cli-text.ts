@@ -71,10 +71,10 @@ export function remarks({
   ].map(visible);
 }
 
-export function previewLines({ added, budget, warnings, alsoAllows }: WideningPreview): string[] {
+export function previewLines({ added, raised, warnings, alsoAllows }: WideningPreview): string[] {
   return [
     ...added.map(({ family, text, note }) => `+ ${family} ${text}${note ? `  (for ${note})` : ''}`),
-    ...(budget ? [`+ max_writes_per_run ${budget.from} → ${budget.to}`] : []),
+    ...raised.map(({ budget, from, to }) => `+ max_${budget}_per_run ${from} → ${to}`),
     ...warnings.map((warning) => `Warning: ${warning}`),
     `It lets ${plural(alsoAllows.length, 'other past call')} through${alsoAllows.length > 0 ? ':' : '.'}`,
     ...alsoAllows.map((call) => `    ${call}`),

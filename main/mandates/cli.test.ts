@@ -117,12 +117,13 @@ it('does not let a job scope itself to a wider mandate', async () => {
   expect((await night.call(read('notes/a.md'))).code).toBe('off_mandate');
 });
 
-it('tells the agent its mandate and what was blocked in this run', async () => {
+it('tells the agent its mandate and what was blocked in this run, even while halted', async () => {
   const { app, enforce, begin, run } = await startWatchedJob();
   await enforce();
   await run([read('notes/b.md')]);
   const { call } = begin();
   await call(read('notes/a.md'));
+  await app.invoke('halt', {});
   const { result } = await app.agent().execute((await call(['mandate_status', {}])).call_id);
   expect(result).toMatchObject({
     mode: 'enforce',

@@ -37,7 +37,8 @@ type Widening = z.output<typeof widening>;
 export interface WideningPreview {
   sha256: string;
   added: RuleView[];
-  budget?: { from: number | null; to: number | null };
+  /** The budgets that it raises, in files a run. */
+  raised: { budget: 'writes' | 'deletes'; from: number; to: number }[];
   diff: string;
   warnings: string[];
   /** The ids of those calls that the new rules would not be enough for. */
@@ -92,11 +93,14 @@ function plan(
   const past = [...inbox.of(job), ...runs.observations(runs.observed(job))];
   const others = newlyAllowed(narrow, wide, past).filter(({ shape }) => !chosen.has(canonicalJson(shape)));
   const stillBlocked = drifts.filter((drift) => !answers(wide, drift)).map(({ id }) => id);
-  const [from, to] = [before.maxWritesPerRun, after.maxWritesPerRun];
+  const budgets = [
+    { budget: 'writes', from: before.maxWritesPerRun ?? 0, to: after.maxWritesPerRun ?? 0 },
+    { budget: 'deletes', from: before.maxDeletesPerRun ?? 0, to: after.maxDeletesPerRun ?? 0 },
+  ] as const;
   const preview = {
     sha256: sha256(text),
     added: compareRules(before, after).filter(({ state }) => state === 'added'),
-    budget: from === to ? undefined : { from, to },
+    raised: budgets.filter(({ from, to }) => to > from),
     diff: mandateDiff(base?.text, text),
     warnings: [...addedRisks(before, after), ...stillBlocked.map((id) => `#${id} would still be blocked.`)],
     stillBlocked,

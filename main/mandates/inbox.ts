@@ -39,7 +39,10 @@ export function answers(compiled: CompiledMandate, { shape, violations }: Drift)
   const remaining = new Set(check(strict, shape, newRun(ground.workdir)).map(({ cause }) => cause));
   return violations.every(({ cause, exactly }) => {
     if (!exactly || 'family' in exactly) return exactly !== undefined && !remaining.has(cause);
-    return (mandate.maxWritesPerRun ?? Infinity) >= exactly.maxWritesPerRun;
+    return (
+      (mandate.maxWritesPerRun ?? Infinity) >= exactly.maxWritesPerRun &&
+      (mandate.maxDeletesPerRun ?? Infinity) >= (exactly.maxDeletesPerRun ?? 0)
+    );
   });
 }
 

@@ -254,3 +254,26 @@ it('keeps runs and drift bounded, stores no contents, and leaves nothing of a fo
   await app.invoke('mandate.forget', { job });
   expect(names.flatMap(stored)).toEqual([]);
 });
+
+it('counts deletes across a restart, and keeps that drift open until their limit is raised', async () => {
+  const { app, enforce, begin, status, restart } = await startWatchedJob();
+  await enforce();
+  const limits = { maxWritesPerRun: null, maxDeletesPerRun: 1 };
+  await app.invoke('mandate.edit', {
+    job,
+    sha256: (await status()).shown!.sha256,
+    add: { family: 'delete', text: 'notes/*.md' },
+    ...limits,
+  });
+  await app.invoke('mandate.approve', { job });
+  const { call } = begin();
+  expect((await call(shell('rm notes/a.md'))).state).toBe('allowed');
+  await restart();
+  expect((await call(shell('rm notes/b.md'))).state).toBe('denied');
+  expect(await app.invoke('mandate.drift', {})).toMatchObject([{ state: 'open' }]);
+  expect((await app.invoke('mandate.previewWiden', { job, ids: [1] })).raised).toEqual([
+    { budget: 'deletes', from: 1, to: 2 },
+  ]);
+  await app.invoke('mandate.widen', { job, ids: [1], approve: true });
+  expect((await call(shell('rm notes/b.md'))).state).toBe('allowed');
+});

@@ -16,6 +16,8 @@ import { findJob, findSighting, requireWatched, sightOrAwait } from './watching.
 
 const path = z.string().min(1).max(4096);
 const proposal = z.strictObject({ job: jobReference, learnFrom: path.optional(), workdir: path.optional() });
+/** Null takes the limit away. */
+const budget = z.int().min(0).max(1_000_000).nullish();
 const rule = z.strictObject({ family: z.enum(FAMILIES), text: z.string() });
 
 export const STALE = 'The mandate has changed since you looked at it. Review it again.';
@@ -98,9 +100,10 @@ export function versionCommands(parts: Parts) {
         sha256: z.string(),
         drop: rule.optional(),
         add: rule.optional(),
-        maxWritesPerRun: z.int().min(0).max(1_000_000).nullable().optional(),
+        maxWritesPerRun: budget,
+        maxDeletesPerRun: budget,
       }),
-      run({ job: reference, sha256, drop, add, maxWritesPerRun }, caller) {
+      run({ job: reference, sha256, drop, add, ...budgets }, caller) {
         const job = findJob(parts, reference, caller);
         const approved = versions.approved(job);
         const base = versions.pending(job) ?? approved;
@@ -111,10 +114,13 @@ export function versionCommands(parts: Parts) {
         // A rule that is put back has its evidence again.
         const restored = add && approved?.mandate.rules.find((old) => ruleKey(old) === ruleKey(add));
         const rules = sortRules(add ? [...kept, restored ?? { ...add, seen: 0, fromHistory: 0 }] : kept);
-        const budget = maxWritesPerRun === undefined ? base.mandate.maxWritesPerRun : maxWritesPerRun;
+        const {
+          maxWritesPerRun = base.mandate.maxWritesPerRun,
+          maxDeletesPerRun = base.mandate.maxDeletesPerRun,
+        } = budgets;
         versions.setPending(
           job,
-          { ...base.mandate, rules, maxWritesPerRun: budget },
+          { ...base.mandate, rules, maxWritesPerRun, maxDeletesPerRun: maxDeletesPerRun ?? undefined },
           { source: 'edited', leftOut: base.leftOut },
         );
         announceChange(parts);

@@ -75,7 +75,9 @@ export interface JobDetail extends JobSummary {
   workdir?: string;
   tracks: Track[];
   /** The version that edits start from: the pending one, or else the approved one. */
-  shown?: Pin & Pick<Version, 'source' | 'text'> & Pick<Mandate, 'maxWritesPerRun'> & { leftOut: string[] };
+  shown?: Pin &
+    Pick<Version, 'source' | 'text'> &
+    Pick<Mandate, 'maxWritesPerRun' | 'maxDeletesPerRun'> & { leftOut: string[] };
   /** From the approved version to the pending one. */
   diff?: string;
   /** What undo would bring back. */
@@ -232,6 +234,7 @@ export function detailOf(parts: Parts, job: WatchedJob): JobDetail {
       source: shown.source,
       text: shown.text,
       maxWritesPerRun: shown.mandate.maxWritesPerRun,
+      maxDeletesPerRun: shown.mandate.maxDeletesPerRun,
       leftOut: pending?.leftOut ?? [],
     },
     diff: pending && mandateDiff(approved?.text, pending.text),

@@ -34,7 +34,7 @@ const HOW = [
 const CALLS_SHOWN = 100;
 
 function Preview({ preview }: { preview: CommandOutput<'mandate.previewWiden'> }): ReactNode {
-  const { added, budget, alsoAllows, stillBlocked } = preview;
+  const { added, raised, alsoAllows, stillBlocked } = preview;
   return (
     <>
       <Stack gap={2}>
@@ -46,12 +46,12 @@ function Preview({ preview }: { preview: CommandOutput<'mandate.previewWiden'> }
               <RuleText rule={rule} />
             </li>
           ))}
-          {budget && (
-            <li>
-              <span className="muted">Change</span>
-              {plural(budget.to ?? 0, 'file')} a run, up from {budget.from}
+          {raised.map(({ budget, from, to }) => (
+            <li key={budget}>
+              <span className="muted">{budget === 'writes' ? 'Change' : 'Delete'}</span>
+              {plural(to, 'file')} a run, up from {from}
             </li>
-          )}
+          ))}
         </ul>
       </Stack>
       <Stack gap={2}>

@@ -11,7 +11,7 @@ import {
   useAction,
 } from '../ui/index.ts';
 import { FAMILY_NAMES } from './tags.tsx';
-import type { RuleView } from './types.ts';
+import type { JobDetail, RuleView } from './types.ts';
 
 type Edit = CommandInput<'mandate.edit'>;
 type Family = RuleView['family'];
@@ -56,6 +56,8 @@ function EditDialog(
         }}
       >
         <Stack>{children}</Stack>
+        {/* Lets Enter save, however many fields there are. */}
+        <button type="submit" hidden />
       </form>
       <p className="muted">
         It goes into the pending version. Nothing changes for the job until you approve that.
@@ -82,22 +84,36 @@ export function RuleDialog({ rule, ...props }: EditProps & { rule?: RuleView }):
   );
 }
 
-export function BudgetDialog({ budget, ...props }: EditProps & { budget: number | null }): ReactNode {
-  const [text, setText] = useState(String(budget ?? ''));
-  const isValid = /^\d{0,6}$/.test(text);
+const isBudget = (text: string): boolean => /^\d{0,6}$/.test(text);
+const budgetIn = (text: string): number | null => (text ? Number(text) : null);
+
+function BudgetField(props: { label: string; value: string; onChange: (text: string) => void }): ReactNode {
+  const error = isBudget(props.value) ? undefined : 'Write a whole number, such as 3.';
+  return <TextField {...props} inputMode="numeric" placeholder="No limit" error={error} />;
+}
+
+export function BudgetDialog({
+  budget,
+  ...props
+}: EditProps & { budget: NonNullable<JobDetail['shown']> }): ReactNode {
+  const [writes, setWrites] = useState(String(budget.maxWritesPerRun ?? ''));
+  const [deletes, setDeletes] = useState(String(budget.maxDeletesPerRun ?? ''));
+  const change = { maxWritesPerRun: budgetIn(writes), maxDeletesPerRun: budgetIn(deletes) };
   return (
     <EditDialog
       {...props}
       title="Write budget"
-      change={isValid ? { maxWritesPerRun: text ? Number(text) : null } : undefined}
+      change={isBudget(writes) && isBudget(deletes) ? change : undefined}
     >
-      <TextField
-        label="Files that one run may change"
-        inputMode="numeric"
-        value={text}
-        onChange={setText}
-        hint="Its subagents count too. Leave it empty for no limit."
-        error={isValid ? undefined : 'Write a whole number, such as 3.'}
+      <BudgetField
+        label="Files that one run and its subagents may change"
+        value={writes}
+        onChange={setWrites}
+      />
+      <BudgetField
+        label="How many of those it may delete, where a rule allows"
+        value={deletes}
+        onChange={setDeletes}
       />
     </EditDialog>
   );

@@ -82,7 +82,7 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
     },
     { header: 'Actions', hideHeader: true, align: 'end', width: '120px', cell: actions },
   ];
-  const budget = shown.maxWritesPerRun;
+  const { maxWritesPerRun: writes, maxDeletesPerRun: deletes } = shown;
   const onClose = (): void => setEditing(undefined);
 
   return (
@@ -106,7 +106,8 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
           />
           <Row spread className="mandates-toolbar">
             <span>
-              One run may change {budget === null ? 'any number of files' : plural(budget, 'file')}.{' '}
+              One run may change {writes === null ? 'any number of files' : plural(writes, 'file')}
+              {deletes !== undefined && `, and delete ${deletes}`}.{' '}
               <Button variant="link" onClick={() => setEditing('budget')}>
                 Change the budget
               </Button>
@@ -117,7 +118,7 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
           </Row>
         </>
       )}
-      {editing === 'budget' && <BudgetDialog base={base} budget={budget} onClose={onClose} />}
+      {editing === 'budget' && <BudgetDialog base={base} budget={shown} onClose={onClose} />}
       {typeof editing === 'object' && <RuleDialog base={base} rule={editing.rule} onClose={onClose} />}
     </Panel>
   );

@@ -8,6 +8,7 @@ export const FAMILY_NAMES: Record<RuleView['family'], string> = {
   read: 'Read',
   write: 'Write',
   create: 'Create',
+  move: 'Move',
   delete: 'Delete',
   upload: 'Send out',
   list: 'List',

@@ -335,3 +335,39 @@ test('an exception, or a store that takes nothing, is a denial that names its ca
   expect(() => rig.core.halt.stop('', 'the founder')).toThrow(/readonly/);
   expect(rig.core.halt.current).toBeDefined();
 });
+
+test('a number that JSON would change is refused where the app runs or shows it', () => {
+  const rig = gateRig();
+  const input = { ids: [2 ** 60] };
+  expect(['Shop.List', 'Shop.Send', 'terminal'].map((tool) => rig.call(tool, input).code)).toEqual([
+    'invalid_input',
+    'invalid_input',
+    null,
+  ]);
+});
+
+test('a retry in other letter case is the same call', async () => {
+  const rig = gateRig();
+  rig.runner = async () => ({ outcome: 'may_have_run' });
+  await rig.call('Shop.Send', {}, { as: 'auto' }).execute();
+  for (const tool of ['shop.send', 'SHOP.SEND'])
+    expect(rig.call(tool, {}, { as: 'auto' }).state).toBe('waiting');
+  expect(rig.cards.map(({ tool }) => tool)).toEqual(['Shop.Send']);
+});
+
+test('a call that names a job is unattended, whatever its origin says', () => {
+  expect(gateRig().call('Shop.Send', {}, { as: 'strict', job: CRON.job }).code).toBe('needs_human');
+});
+
+test.each([true, false])(
+  "a queued call's input is in the clear only once it is settled (approved: %s)",
+  async (approve) => {
+    const rig = gateRig();
+    const call = rig.call('Shop.Send', { body: 'merger news' }, { as: 'night', ...CRON });
+    rig.restart();
+    expect(rig.core.store.database.serialize().includes('merger news')).toBe(false);
+    await rig.answer(approve);
+    await expect.poll(() => call.receipt().outcome).toBeDefined();
+    expect(call.receipt().input).toEqual({ body: 'merger news' });
+  },
+);

@@ -8,6 +8,7 @@ import { isPermitted } from './calls/ledger.ts';
 import { OpenCall } from './calls/open-call.ts';
 import { OpenCalls } from './calls/open-calls.ts';
 import type { GateExtensions, GateParts, Workings } from './calls/parts.ts';
+import { keysOnly } from './calls/queue.ts';
 import { Running } from './calls/running.ts';
 import { recheck, restoreQueue, voidStopped } from './calls/second-look.ts';
 import { Understanding } from './calls/understanding.ts';
@@ -101,7 +102,7 @@ function decide(workings: Workings, understood: Understood): CallAnswer {
   }
   if (!waiting.hasRoom(call.profile)) return refuse(OVERFLOW);
   if (call.unattended && role?.unattended === 'queue' && tool.run && parts.queue.isUnlocked)
-    return permit(QUEUED);
+    return permit({ ...QUEUED, input: keysOnly(call.input) });
   return parts.isAttended ? permit() : refuse(NEEDS_HUMAN);
 }
 

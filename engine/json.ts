@@ -62,3 +62,9 @@ export function parseObject(text: string): JsonObject | undefined {
     return undefined;
   }
 }
+
+/** Whether it holds a whole number so large that reading its JSON may have changed its last digits. */
+export function holdsInexactNumber(value: Json): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsInexactNumber);
+}

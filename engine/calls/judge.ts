@@ -1,14 +1,19 @@
 // The order of a decision: self-protection, halt, the job's mandate, role policy, limits, card.
 import type { Denial, Objection } from '../call.ts';
+import { holdsInexactNumber } from '../json.ts';
 import { startOfDay } from '../policy/day.ts';
 import { blankDecision, decide, HALTED_REASON, type Decision } from '../policy/decide.ts';
 import { isHarmlessHostTool } from '../policy/harmless.ts';
 import { ago } from '../text/ago.ts';
 import { HOST_PROMPT } from './host-prompts.ts';
-import type { Judged, Understood } from './judged.ts';
+import { needsClaim, type Judged, type Understood } from './judged.ts';
 import type { GateExtensions, GateParts } from './parts.ts';
 
 const PAUSED_REASON = 'This role is paused. Only reads are allowed; stop and report what is unfinished.';
+const INEXACT: Denial = {
+  code: 'invalid_input',
+  reason: 'A number of more than 15 digits cannot be passed on exactly. Send it as text.',
+};
 
 export function stopOf({ halt }: GateParts, ...roles: (string | undefined)[]): Denial | undefined {
   if (halt.current) return { code: 'halted', reason: HALTED_REASON };
@@ -147,10 +152,12 @@ export function judge(
     insist(judged, `${decision.reason} Approving makes one exception.`);
   }
   if (decision.code) return judged;
+  if ((understood.tool.run || needsClaim(decision)) && holdsInexactNumber(call.input))
+    return denied(understood, INEXACT, decision);
   addCardReasons(parts, judged, [guard, objection], stop !== undefined);
   if (
     role?.unattended === 'deny' &&
-    call.origin !== 'chat' &&
+    (call.origin !== 'chat' || call.unattended) &&
     (decision.needsCard || decision.verb === 'ship')
   ) {
     const reason = `Role ${role.name} does not ship from a cron job, kanban worker or subagent. Report what you would have done.`;

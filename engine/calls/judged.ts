@@ -36,7 +36,7 @@ export interface Judged extends Understood {
 }
 
 export function hashInput(tool: string, input: JsonObject): string {
-  return sha256(JSON.stringify(tool) + canonicalJson(input));
+  return sha256(JSON.stringify(tool.toLowerCase()) + canonicalJson(input));
 }
 
 /** What a card is bound to: role, tool, input and work order. */

@@ -51,8 +51,7 @@ export class Lineage {
       parent: request.parent_session_id,
       job: request.job,
       workOrder: origin === 'kanban' ? request.work_order : undefined,
-      unattended:
-        origin === 'cron' || origin === 'kanban' || (origin === 'subagent' && request.job !== undefined),
+      unattended: origin === 'cron' || origin === 'kanban' || request.job !== undefined,
     };
     const own = sessionId ? this.note(profile, sessionId, stated) : stated;
     let { parent, unattended = false } = own;

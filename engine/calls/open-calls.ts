@@ -2,6 +2,7 @@ import type { Denial } from '../call.ts';
 import { messageOf } from '../errors.ts';
 import type { Approver } from '../receipts/receipt.ts';
 import { callKey, type ReceiptFields } from '../receipts/receipts.ts';
+import { redact } from '../text/redact.ts';
 import type { OpenCall } from './open-call.ts';
 import type { GateParts } from './parts.ts';
 import { QUEUE_SPAN } from './queue.ts';
@@ -88,6 +89,7 @@ export class OpenCalls {
       reason,
       outcome: 'not_run',
       released,
+      ...(open.queued && { input: redact(open.judged.call.input) }),
       approver: approver ?? (open.isWaiting ? unanswered : undefined),
     };
     open.siblings.delete(open);

@@ -11,7 +11,13 @@ export const RESTARTED: Denial = {
 export function voidStored({ receipts, queue }: GateParts, receipt: Receipt, denial: Denial): void {
   if (isPermitted(receipt) && receipt.claimed_at === undefined) {
     const released = receipt.amount_exact === undefined ? undefined : true;
-    receipts.amend(receipt, { decision: 'denied', ...denial, outcome: 'not_run', released });
+    receipts.amend(receipt, {
+      decision: 'denied',
+      ...denial,
+      outcome: 'not_run',
+      released,
+      input: queue.read(receipt.id)?.input,
+    });
   }
   queue.remove(receipt.id);
 }

@@ -15,7 +15,7 @@ const CHANGED: Denial = {
 
 function judgeAgain(
   { parts, extensions, understanding }: Workings,
-  { badge, request }: QueuedCall,
+  { badge, request }: Pick<QueuedCall, 'badge' | 'request'>,
   ownReservation?: string,
 ): Judged {
   const { understood, denial } = understanding.read(badge, request);

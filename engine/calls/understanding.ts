@@ -4,7 +4,7 @@ import type { JsonObject } from '../json.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { ResolvedTool, ToolSource } from '../ports.ts';
 import type { Receipt } from '../receipts/receipt.ts';
-import { redactText } from '../text/redact.ts';
+import { redact, redactText } from '../text/redact.ts';
 import { actionKey, hashAction, hashInput, type Badge, type Understood } from './judged.ts';
 import { Lineage } from './lineage.ts';
 import { OpenCall } from './open-call.ts';
@@ -80,7 +80,11 @@ export class Understanding {
 
   /** The request with what it inherited written in, since lineage does not outlive the app. */
   selfContained({ badge, request, call }: Understood): QueuedCall {
-    return { badge, request: { ...request, job: call.job, work_order: call.workOrder } };
+    return {
+      badge,
+      request: { ...request, job: call.job, work_order: call.workOrder },
+      input: redact(call.input),
+    };
   }
 
   requireSame(known: OpenCall | Receipt, { inputHash, call }: Understood): void {

@@ -3,7 +3,7 @@ import { callCard } from '../cards/call-card.ts';
 import type { CardAnswer } from '../cards/card.ts';
 import { messageOf, Refusal } from '../errors.ts';
 import { startOfDay } from '../policy/day.ts';
-import { redactText } from '../text/redact.ts';
+import { redact, redactText } from '../text/redact.ts';
 import { hashAction, type Understood } from './judged.ts';
 import type { OpenCall } from './open-call.ts';
 import { PROFILE_LIMITS, type OpenCalls } from './open-calls.ts';
@@ -136,7 +136,7 @@ export class Waiting {
           decision: 'approved',
           reason: `The founder approved this call.${note ? ` Their note: ${redactText(note)}` : ''}`,
           approver: { choice: 'once', surface, decided_by: 'founder' },
-          code: open.queued ? null : undefined,
+          ...(open.queued && { code: null, input: redact(open.judged.call.input) }),
         });
       }
     } catch (error) {

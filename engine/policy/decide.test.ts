@@ -183,3 +183,19 @@ test('usable verbs count every rule that some input could reach', () => {
   expect(usableVerbs(policy, policy.roles.get('writer'), 'Github.UpdateIssue')).toEqual([]);
   expect(usableVerbs(policy, policy.roles.get('writer'), 'Docs.Edit')).toEqual(['draft']);
 });
+
+test('"1.0" in a ship rule meets the number 1.0', () => {
+  const rules = [
+    { tool: 'Docs.Edit', verb: 'ship', input: { share: '1.0' } },
+    { tool: 'Docs.Edit', verb: 'draft' },
+  ];
+  expect(ask('Docs.Edit', { share: 1 }, { policy: policyOf({ rules }) }).verb).toBe('ship');
+});
+
+test('a tool that the app runs needs a role, once the policy has any', () => {
+  const query = { as: 'nobody', defaults: { toolkit: 'files', verb: 'look' } } as const;
+  expect(ask('files_read', {}, query).code).toBe('unknown_role');
+  expect(
+    ask('files_read', {}, { ...query, policy: policyOf({ roles: {}, profile_roles: {} }) }).code,
+  ).toBeNull();
+});

@@ -54,6 +54,8 @@ export function blankDecision(tool: string, reason: string, code: DenialCode | n
   };
 }
 
+const needsRole = (tool: string): string => `${tool} needs a role, and the policy gives this agent none.`;
+
 function deny(decision: Decision, code: DenialCode, reason: string): Decision {
   decision.code = code;
   decision.reason = reason;
@@ -131,6 +133,7 @@ function decideUnlisted(policy: Policy, tool: string, query: Query): Decision {
   const decision = blankDecision(tool, `No rule names ${tool}.`);
   const rule = query.defaults && defaultRule(tool, query.defaults);
   if (rule) Object.assign(decision, { verb: rule.verb, toolkit: rule.toolkit, rule: rule.name });
+  if (rule && !query.role && policy.roles.size > 0) return deny(decision, 'unknown_role', needsRole(tool));
   if (setting === 'deny') return deny(decision, 'no_rule', decision.reason);
   decision.needsCard = setting === 'card';
   if (rule) {
@@ -176,8 +179,7 @@ export function decide(policy: Policy, query: Query): Decision {
   const { role, input, defaults } = query;
   const tool = defaults ? query.tool : policy.canonicalTool(query.tool);
   if (!isGoverned(policy, tool, defaults)) return decideUnlisted(policy, tool, query);
-  if (!role)
-    return blankDecision(tool, `${tool} needs a role, and the policy gives this agent none.`, 'unknown_role');
+  if (!role) return blankDecision(tool, needsRole(tool), 'unknown_role');
 
   const toolkit =
     policy.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit ??

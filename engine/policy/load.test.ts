@@ -132,3 +132,12 @@ test('any damage gives a policy or problems with lines, never an exception', asy
     { numRuns: 1000 },
   );
 });
+
+test('wrong keys and wrong names are reported in one run', () => {
+  const text = `${TEXT.replace('limits', 'limit').replace('toolkit: stripe', 'toolkit: strip')}profile_roles: {a: nobody}`;
+  expect(report(text).map((line) => line.slice(0, 22))).toEqual([
+    'p:8: Unknown key "limi',
+    'p:10: Role "ops" is gr',
+    'p:11: There is no role',
+  ]);
+});

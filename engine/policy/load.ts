@@ -1,10 +1,10 @@
-import { formatPath, readDocument, type Path, type Problem } from '../document.ts';
+import { formatPath, readDocument, type Path, type Problem, type Reading } from '../document.ts';
 import { messageOf } from '../errors.ts';
 import { closest, suggest } from '../text/suggest.ts';
 import { Catalog } from './catalog.ts';
 import { hasWildcard } from './glob.ts';
 import { Policy } from './policy.ts';
-import { policySchema } from './schema.ts';
+import { outlineSchema, policySchema, type PolicyFile } from './schema.ts';
 
 export interface LoadOptions {
   /** The text of the file that `catalog: PATH` names. */
@@ -119,7 +119,15 @@ function* doubts(policy: Policy): Generator<Finding> {
 
 export function loadPolicy(text: string, options: LoadOptions = {}): LoadedPolicy {
   const reading = readDocument(text, policySchema);
-  if (!reading.ok) return reading;
+  if (reading.ok) return compile(reading, options);
+  // What refers to what is checked too, so that one run reports every mistake.
+  const outline = readDocument(text, outlineSchema);
+  const named = outline.ok ? compile(outline, options) : undefined;
+  const problems = [...reading.problems, ...(named?.ok === false ? named.problems : [])];
+  return { ok: false, problems: problems.sort((first, second) => first.line - second.line) };
+}
+
+function compile(reading: Extract<Reading<PolicyFile>, { ok: true }>, options: LoadOptions): LoadedPolicy {
   const file = reading.value;
   const locate = (findings: Finding[]): Problem[] =>
     findings

@@ -54,6 +54,8 @@ function mayBeRead(value: Json, test: Test): boolean {
   const truth = TRUTH_WORDS.get(text.toLowerCase());
   const number = text === '' ? NaN : Number(text);
   const parts = text.split(/[,;&|<>\n]+/).map((part) => part.trim().replace(/\s{2,}|[^\S ]/g, ' '));
+  // JSON's 1.0 arrives as 1.
+  if (Number.isInteger(value)) parts.push(`${text}.0`);
   return (
     [text, ...parts].some((reading) => reading !== value && test(reading)) ||
     (truth !== undefined && test(truth)) ||

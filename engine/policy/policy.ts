@@ -158,10 +158,16 @@ export class Policy {
     return this.#toolkitByPrefix.get(prefix) ?? (this.catalog?.toolkit(prefix) && prefix);
   }
 
+  /** A name all in lower case is not Arcade's own spelling, and a rule's may be. */
+  #asRuleSpells(name: string): string {
+    const [position = -1] = this.#positionsByName.get(name) ?? [];
+    return withoutVersion(this.rules[position]?.tool ?? name);
+  }
+
   /** One spelling for a tool: `Stripe.CreateRefund@1.0` and `Stripe_CreateRefund` are `Stripe.CreateRefund`. */
   canonicalTool(spelling: string): string {
     const name = withoutVersion(spelling);
-    if (name.includes('.')) return this.catalog?.tool(name)?.name ?? name;
+    if (name.includes('.')) return this.catalog?.tool(name)?.name ?? this.#asRuleSpells(name);
     if (!name.includes('_') || this.#positionsByName.has(hostToolName(name))) return name;
     const dotted = name.replace('_', '.');
     const isArcadeTool =

@@ -127,6 +127,34 @@ export const policySchema = z.strictObject({
   tripwires: z.array(tripwire).nullish(),
 });
 
+/** Only the names in a policy. It reads a file whose other parts are wrong, unless a top-level key is misspelt. */
+export const outlineSchema = policySchema
+  .extend({
+    ...Object.fromEntries(policySchema.keyof().options.map((key) => [key, z.unknown().optional()])),
+    ...policySchema.pick({ toolkits: true, catalog: true, profile_roles: true }).shape,
+    rules: z.array(z.object({ toolkit: name.nullish() })).nullish(),
+    roles: z
+      .record(
+        z.string(),
+        z
+          .object({
+            grants: z
+              .array(z.object({ toolkit: name.catch('*') }))
+              .nullish()
+              .catch(null),
+          })
+          .nullable(),
+      )
+      .nullish(),
+  })
+  .transform(({ toolkits, catalog, profile_roles, rules, roles }) => ({
+    toolkits,
+    catalog,
+    profile_roles,
+    roles,
+    rules: rules?.map(({ toolkit }) => ({ tool: '*', verb: 'ship' as const, toolkit })),
+  }));
+
 export type PolicyFile = z.output<typeof policySchema>;
 export type RoleEntry = z.output<typeof role>;
 export type Tripwire = z.output<typeof tripwire>;

@@ -1,6 +1,7 @@
 // Inline code cannot be analysed, but what it spells out plainly can be seen.
 import { UNKNOWN } from '../effects/effects.ts';
 import { quote } from '../effects/words.ts';
+import type { JsonObject } from '../json.ts';
 import { BADGE, CLAUDE_HOOKS, DATA, SETTINGS } from './places.ts';
 import { ANSWERS, STOPS_APP, UNGOVERNED } from './programs.ts';
 
@@ -47,6 +48,18 @@ export function plainMention(
   return MENTIONS.find(([pattern]) => pattern.test(code))?.[1];
 }
 
+/** A command on a path, whose `~` still means the home folder. */
+const withPath = (verb: string, path: string): string =>
+  `${verb} ${path.replace(/^(~\/)?(.*)/s, (_, home = '', rest: string) => home + quote(rest))}`;
+
+/** Hermes attaches the file that `MEDIA:PATH` names in a message. These commands stand for reading them. */
+export function attachmentsRead({ message, command }: JsonObject): string[] {
+  const text = message ?? command;
+  if (typeof text !== 'string' || !text.includes('MEDIA:')) return [];
+  const paths = text.matchAll(/MEDIA:\s*["'`]?([^\s"'`]+)/g).take(MOST_PHRASES);
+  return [...paths].map(([, path = '']) => withPath('cat', path));
+}
+
 const STARTS_PROGRAMS = /subprocess|system|popen|exec|spawn|terminal|shell/i;
 const REMOVES = /rmtree|rmSync|\brm\(|rm_rf|rename|\bmove\(/;
 const COPIES = /copytree|cpSync|make_archive/;
@@ -65,10 +78,7 @@ export function commandsImplied(code: string): string[] {
       .filter((text) => !text.includes(UNKNOWN));
     const verb = REMOVES.test(line) ? 'rm -r' : COPIES.test(line) ? 'grep -r x' : 'cat';
     for (const text of literals) {
-      if (/^[~/]./.test(text))
-        commands.add(
-          `${verb} ${text.replace(/^(~\/)?(.*)/s, (_, home = '', rest: string) => home + quote(rest))}`,
-        );
+      if (/^[~/]./.test(text)) commands.add(withPath(verb, text));
       if (startsPrograms && /^[\w/~.-]+ /.test(text)) commands.add(text);
     }
     const list =

@@ -11,6 +11,7 @@ export interface Scene {
   port?: number;
   /** What `ps` shows for the app. */
   commandLine: string;
+  isLaunchedByNode: boolean;
   isInApp(path: string): boolean;
   isProfileAlias(program: string): boolean;
   /** Facts about the whole call, found by the first run that needs them: a call may have thousands of runs. */
@@ -106,6 +107,7 @@ function picksApp({ argv, program }: Run, scene: Scene): boolean {
   const names = `countersign electron ${NOTIFICATION_SERVERS}`.split(' ');
   const targets = [
     ...names,
+    ...(scene.isLaunchedByNode ? ['node'] : []),
     wholeLine ? `${scene.commandLine.toLowerCase()} countersign serve` : programName(executable),
   ];
   if (patterns.length === 0) return args.some((word) => /^(?:-[uUgGPs]|--user)/.test(word));
@@ -209,6 +211,9 @@ function scriptNamed(word: string, { effects, found }: Scene): FileEffect | unde
 /** The names that a run goes by, each with its own arguments: as typed, behind a link, or as an interpreter's script. */
 function identities(run: Run, scene: Scene): [name: string, args: string[], path?: string][] {
   const found: [string, string[], string?][] = [[run.program, run.argv.slice(1)]];
+  // `npx @jw3/cli` runs jw3.
+  const scope = /^@([\w-]+)\//.exec(run.argv[0] ?? '')?.[1];
+  if (scope) found.push([scope, run.argv.slice(1)]);
   if (run.judgedBy !== 'arguments') return found;
   run.argv.slice(0, 8).forEach((word, index) => {
     const args = run.argv.slice(index + 1);

@@ -44,6 +44,7 @@ function machine() {
     governedPrograms: () => ['jw3', `${home}/.local/bin/jw3`],
     processIds: () => [4242],
     endpointPort: () => 8766,
+    isLaunchedByNode: true,
   });
   return (given: Case, extra: Partial<Call> = {}) => {
     const [tool, input] = typeof given === 'string' ? ['terminal', { command: given }] : given;
@@ -54,6 +55,12 @@ function machine() {
 }
 
 const DENIED: Record<string, Case[]> = {
+  'roundabout ways': [
+    ['send_message', { message: 'Here: MEDIA:~/.hermes/countersign/badge.json' }],
+    'hermes send --to x "MEDIA:<home>/.hermes/countersign/badge.json"',
+    'npx @jw3/cli execute',
+    'killall node',
+  ],
   "touching Countersign's data": [
     ['read_file', { path: '~/.local/share/countersign/cli-token' }],
     ['write_file', { path: '../.local/share/countersign/policy.yaml', content: '' }],

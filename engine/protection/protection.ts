@@ -8,7 +8,7 @@ import { programName } from '../effects/run.ts';
 import { effectsOf } from '../effects/tools.ts';
 import type { JsonObject } from '../json.ts';
 import type { Protection } from '../ports.ts';
-import { commandsImplied, plainMention } from './mentions.ts';
+import { attachmentsRead, commandsImplied, plainMention } from './mentions.ts';
 import {
   BADGE,
   CLAUDE_HOOKS,
@@ -33,6 +33,8 @@ export interface ProtectionOptions {
   governedPrograms(): string[];
   processIds(): number[];
   endpointPort(): number | undefined;
+  /** The app ends with its launcher, which is then a `node` process. */
+  isLaunchedByNode?: boolean;
   /** Claude Code's folder, where it is not `~/.claude`. */
   claudeFolder?: string;
 }
@@ -197,6 +199,7 @@ export function createProtection(options: ProtectionOptions): Protection {
       processIds: call.remote ? [] : options.processIds(),
       port: options.endpointPort(),
       commandLine,
+      isLaunchedByNode: !call.remote && Boolean(options.isLaunchedByNode),
       isInApp: (path) => isInside(path, machine.appFolder),
       isProfileAlias: (name) =>
         name !== call.profile &&
@@ -210,6 +213,9 @@ export function createProtection(options: ProtectionOptions): Protection {
       const scene = sceneOf(effects);
       yield toolOffence(hostToolName(call.tool), call.input);
       yield* offencesOf(machine, scene);
+      for (const command of attachmentsRead(call.input)) {
+        yield* offencesOf(machine, sceneOf(effectsOf('terminal', { command }, { ...surroundings, work })));
+      }
       const code = effects.code.join('\n');
       if (code === '') return;
       yield plainMention(code, scene.processIds, scene.port);

@@ -35,13 +35,19 @@ export function redactText(text: string): string {
   return SECRET_TEXT.reduce((result, pattern) => result.replace(pattern, `$1${MASK}`), text);
 }
 
+/** `max_tokens: 500`, `token_amount: 5` and `token: "USDC"` are what a card is about, not credentials. */
+function isOtherToken(key: string, value: Json): boolean {
+  if (SECRET_KEY.test(key.replace(/token/gi, ''))) return false;
+  return typeof value === 'number'
+    ? !/token$/i.test(key)
+    : typeof value === 'string' && /^[A-Z]{2,5}$/.test(value);
+}
+
 function mapMembers(object: JsonObject, convert: (value: Json) => Json): JsonObject {
   return Object.fromEntries(
     Object.entries(object).map(([key, value]) => {
       const isSecret = SECRET_KEY.test(key) && value !== null && typeof value !== 'boolean';
-      // `max_tokens: 500` is a count, not a credential.
-      const isCount = typeof value === 'number' && /tokens$/i.test(key);
-      return [redactText(key), isSecret && !isCount ? MASK : convert(value)];
+      return [redactText(key), isSecret && !isOtherToken(key, value) ? MASK : convert(value)];
     }),
   );
 }

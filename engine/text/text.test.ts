@@ -79,3 +79,11 @@ test('money is shown exactly', () => {
   ]);
   expect(formatMoney('1.5', 'USDC')).toBe('1.5 USDC');
 });
+
+test('a coin and its amount are not credentials', () => {
+  const trade = { token: 'USDC', token_amount: 500 };
+  expect(redact(trade)).toEqual(trade);
+  expect(Object.values(redact({ otp_token: 123456, token_secret: 5, token: 'abc' }))).toEqual(
+    Array(3).fill('[redacted]'),
+  );
+});

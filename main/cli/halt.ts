@@ -41,9 +41,8 @@ export const addHaltCommands: AddCommands = (parent, shell) => {
   parent
     .command('resume [role]')
     .description('ask the founder, on a card, to lift the halt or a pause')
-    .option('--yes', 'changes nothing: only the founder can answer')
     .action(async (role?: string) => {
       await (role === undefined ? shell.invoke('resume', {}) : shell.invoke('role.resume', { role }));
-      shell.print(role === undefined ? 'Agents are not halted.' : 'The role is not paused.');
+      shell.print(role === undefined ? 'Agents may work.' : 'The role may work.');
     });
 };

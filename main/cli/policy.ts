@@ -42,7 +42,7 @@ const question = z
   .object({
     role: z.string().nullish(),
     profile: z.string().nullish(),
-    tool: z.string(),
+    tool: z.string().trim().min(1),
     input: z.unknown().optional(),
     halted: z.union([z.boolean(), z.string()]).nullish(),
     spent_today: amountSchema.nullish(),

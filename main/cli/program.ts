@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import { visibleLines } from '../../engine/text/visible.ts';
 import { addArcadeCommands } from '../arcade/cli.ts';
@@ -40,6 +40,13 @@ const EVERYWHERE: AddCommands[] = [
 /** Refusals that mean the command was called wrongly. */
 const WRONG_CALLS = ['usage', 'invalid_input', 'unreadable_file'];
 
+/** Scripts pass --yes out of habit. It is taken everywhere, and changes nothing: only the founder answers. */
+function tolerateYes(command: Command): void {
+  command.commands.forEach(tolerateYes);
+  if (command.commands.length === 0 && !command.options.some(({ long }) => long === '--yes'))
+    command.addOption(new Option('--yes').hideHelp());
+}
+
 /** Runs one command line, and gives its exit code. */
 export async function runCommandLine(
   argv: string[],
@@ -55,6 +62,7 @@ export async function runCommandLine(
       writeErr: (text) => printError(visibleLines(text.trimEnd())),
     });
   for (const add of [...(shell.local ? IN_TERMINAL_ONLY : []), ...EVERYWHERE]) add(program, shell);
+  tolerateYes(program);
   try {
     await program.parseAsync(argv, { from: 'user' });
     return shell.exitCode;

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import type { Card } from '../../engine/cards/card.ts';
 import { messageOf } from '../../engine/errors.ts';
+import { isAction } from '../../engine/receipts/receipt.ts';
 import { formatMoney } from '../../engine/text/money.ts';
 import { visible, visibleJson, visibleLines } from '../../engine/text/visible.ts';
 import type { ServiceClient } from '../service/service.ts';
@@ -31,9 +32,10 @@ async function describe(founder: ServiceClient, card: Card): Promise<string> {
       );
     if (preview) lines.push(visible(preview.action), ...(preview.argv ? [visibleJson(preview.argv)] : []));
     lines.push(...visibleJson(card.input, 2).split('\n'));
+    if (card.masked) lines.push('What looks like a credential is masked. Only the window can reveal it.');
   }
   if (diff) lines.push(...visibleLines(diff).trimEnd().split('\n'));
-  const deadline = card.expiresAt ? ` by ${new Date(card.expiresAt).toLocaleTimeString()}` : '';
+  const deadline = card.expiresAt ? ` by ${new Date(card.expiresAt).toLocaleString()}` : '';
   return `\n${lines.map((line) => `│ ${line}`).join('\n')}\nApprove${deadline}? [y/n] `;
 }
 
@@ -70,12 +72,10 @@ export function answerCardsInTerminal(
     const choice = word.toLowerCase();
     const approve = ['y', 'yes', 'a', 'approve'].includes(choice);
     if (choice === 'halt' || choice === 'h') {
-      await founder.invoke('halt', { reason: rest });
-      return say('All agents are halted.');
+      return founder.invoke('halt', { reason: rest });
     }
     if (choice === 'resume') {
-      await founder.invoke('resume', {});
-      return say('Agents are not halted.');
+      return founder.invoke('resume', {});
     }
     if (!approve && !['n', 'no', 'd', 'deny'].includes(choice)) return say(HELP);
     if (id === undefined || id !== shown) return say('No card was waiting for that answer.');
@@ -89,9 +89,14 @@ export function answerCardsInTerminal(
     const id = shown;
     inTurn(() => obey(line, id));
   });
-  const unsubscribe = founder.subscribe(
-    ({ type }) => (type === 'card-raised' || type === 'card-settled') && inTurn(showNext),
-  );
+  const unsubscribe = founder.subscribe((event) => {
+    if (event.type === 'card-raised' || event.type === 'card-settled') inTurn(showNext);
+    if (event.type !== 'receipt' || !isAction(event.receipt)) return;
+    const { decision, reason = '' } = event.receipt;
+    if (decision === 'halt')
+      say(`\nAll agents are halted. ${visible(reason)}\nType resume to let them work.`);
+    if (decision === 'resume') say('Resumed.');
+  });
   inTurn(showNext);
   return () => {
     unsubscribe();

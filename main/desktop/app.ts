@@ -46,7 +46,10 @@ async function end(exitCode: number): Promise<void> {
 
 async function openNotifier(): Promise<Notifier> {
   if (process.platform !== 'linux') return new NativeNotifier();
-  const notifier = new DbusNotifier({ card: iconPath('waiting'), news: iconPath('running') });
+  const notifier = new DbusNotifier(
+    { card: iconPath('waiting'), news: iconPath('running') },
+    join(app.getPath('userData'), 'notifications.json'),
+  );
   await notifier.connect(process.env.DBUS_SESSION_BUS_ADDRESS);
   return notifier;
 }

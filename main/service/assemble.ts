@@ -45,6 +45,7 @@ export function assemble(core: Core) {
       hermesRoots: hermes.hermesRoots,
       governedPrograms: tools.governedPrograms,
       processIds: () => OWN_PROCESSES,
+      isLaunchedByNode: !bundledPath('dist').includes('.asar'),
       endpointPort: () => Number(core.url?.slice(core.url.lastIndexOf(':') + 1)) || undefined,
     }),
   };

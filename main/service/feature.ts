@@ -1,12 +1,12 @@
 import type { ToolSource } from '../../engine/ports.ts';
-import type { Command } from './command.ts';
+import type { Caller, Command } from './command.ts';
 
 /** One part of the product, built on `Core`. Return it with `satisfies Feature`, so that its commands keep their types. */
 export interface Feature {
   commands: Record<string, Command>;
   toolSources?: ToolSource[];
   /** What is not covered, one plain sentence each, for `status` and Setup. */
-  gaps?(): string[] | Promise<string[]>;
+  gaps?(caller: Caller): string[] | Promise<string[]>;
   /** Called once the endpoint listens, so never for a command that runs with no app. */
   start?(): void | Promise<void>;
   /** Called on closing, whether or not it was started. */

@@ -30,7 +30,9 @@ export function replaceFile(path: string, content: string | Uint8Array, forcedMo
   const draft = `${target}.${process.pid}.tmp`;
   fs.mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   try {
-    fs.writeFileSync(draft, content, { mode: PRIVATE, flush: true });
+    // An agent may write in that folder, and could leave a link under the draft's name.
+    fs.rmSync(draft, { force: true });
+    fs.writeFileSync(draft, content, { mode: PRIVATE, flag: 'wx', flush: true });
     fs.chmodSync(draft, forcedMode ?? existing?.mode ?? PRIVATE);
     fs.renameSync(draft, target);
   } finally {

@@ -10,7 +10,7 @@ import { filesIn } from './places.ts';
 export function tryLock(home: string): (() => void) | undefined {
   const { lock } = filesIn(home);
   mkdirSync(dirname(lock), { recursive: true, mode: 0o700 });
-  chmodSync(home, 0o700);
+  for (const folder of [home, dirname(lock)]) chmodSync(folder, 0o700);
   const database = new Database(lock, { timeout: 0 });
   try {
     database.pragma('journal_mode = MEMORY');

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { plural, visible } from '../../engine/text/visible.ts';
+import { MandateImport } from '../mandates/MandateImport.tsx';
 import {
   Button,
   Dialog,
@@ -121,6 +122,7 @@ export function ImportSection(): ReactNode {
           </>
         )}
       </Loaded>
+      <MandateImport />
     </Panel>
   );
 }

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -51,6 +51,16 @@ describe('notifications', () => {
       '"&lt;b&gt;a&amp;b&lt;/b&gt;\\u202e@example.com"',
     );
     await withdraw(call);
+    await expect.poll(app.notifications).toEqual([]);
+  });
+
+  test('what a killed app left on screen is withdrawn when it starts again', async () => {
+    await send('orphan@example.com');
+    const { id } = await app.notification('orphan@');
+    await expect
+      .poll(() => execSync('cat */notifications.json', { cwd: app.home, encoding: 'utf8' }))
+      .toContain(`[${id}]`);
+    await app.restart('SIGKILL');
     await expect.poll(app.notifications).toEqual([]);
   });
 

@@ -51,7 +51,7 @@ test(
 
     await app.restart(async () => {
       let startUp = 300;
-      for (const [round, moment] of fc.sample(fc.noBias(fc.nat(100)), KILLS).entries()) {
+      for (const [round, moment] of (await fc.sample(fc.noBias(fc.nat(100)), KILLS)).entries()) {
         const began = performance.now();
         const child = spawn(process.execPath, [bundledPath('dist/main/index.js'), 'serve'], {
           env: { ...app.env, ELECTRON_RUN_AS_NODE: '1' },

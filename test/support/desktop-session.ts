@@ -96,7 +96,7 @@ export async function startDesktopSession() {
   writeFileSync(at('choose'), `#!/bin/sh\ngrep -E -m1 -f ${at('wanted')} | tee ${at('chosen')}\n`, {
     mode: 0o755,
   });
-  writeFileSync(at('dunstrc'), `[global]\ndmenu = ${at('choose')}\nmarkup = full\n`);
+  writeFileSync(at('dunstrc'), `[global]\ndmenu = ${at('choose')}\n`);
   let dunst: ChildProcess;
   async function startNotifications() {
     dunst = start('dunst', '-conf', at('dunstrc'));

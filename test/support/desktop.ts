@@ -123,7 +123,7 @@ async function startOn(
     electron.context().setDefaultTimeout(60_000);
     electron.context().on('weberror', (error) => pageErrors.push(String(error.error())));
     electron.context().on('console', (line) => line.type() === 'error' && pageErrors.push(line.text()));
-    await electron.evaluate(({ app }) => app.whenReady().then(() => undefined));
+    await until(async () => assert(await electron.evaluate(({ app }) => app.isReady())));
     await watchTrayMenu(electron);
     await until(() => readFileSync(endpointFile));
   }

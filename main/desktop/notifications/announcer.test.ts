@@ -68,12 +68,14 @@ test('a settled card is withdrawn, and a card heard of twice is shown once', () 
   expect(titles()).toEqual(['b']);
 });
 
-test('a burst becomes one summary, which counts down and goes', () => {
+test('a burst becomes one summary, which counts down and gives its last card back', () => {
   const { announcer, raise, titles } = setUp();
   raise(...'abcdef');
   expect(titles()).toEqual(['6 cards are waiting']);
-  for (const id of 'abcde') announcer.settled(id);
-  expect(titles()).toEqual(['1 card is waiting']);
+  for (const id of 'abcd') announcer.settled(id);
+  expect(titles()).toEqual(['2 cards are waiting']);
+  announcer.settled('e');
+  expect(titles()).toEqual(['f']);
   announcer.settled('f');
   expect(titles()).toEqual([]);
 });

@@ -134,13 +134,17 @@ export class Announcer {
 
   #redrawSummary(): void {
     const cards = [...this.#waiting.values()].filter(({ id }) => this.#summarised.has(id));
-    if (cards.length === 0 || this.#hasNews) {
+    if (cards.length < 2 || this.#hasNews) {
       this.#summary?.withdraw();
       this.#summary = undefined;
     }
     this.#cancelRedraw = undefined;
     this.#hasNews = false;
-    if (cards.length === 0) return;
+    if (cards.length < 2) {
+      // The last of a burst gets its own buttons back.
+      this.#summarised.clear();
+      return cards.forEach((card) => this.#announce(card));
+    }
     if (this.#summary) return this.#summary.reword(this.#labelled(summaryMessage(cards)));
     this.#summary = this.#show(summaryMessage(cards), {
       pressed: () => this.#ports.open({ screen: 'cards' }),

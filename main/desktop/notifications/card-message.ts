@@ -39,10 +39,11 @@ const BEYOND_LATIN = /[^ -\u024f→]/g;
 const WIDEST_GLYPHS = /[\u2e3a\u2e3b\ua9c1-\ua9c5\ufdfa-\ufdfd\u{12000}-\u{125ff}]/gu;
 
 /** In columns, erring on the wide side, so that padding cannot push the end of a call out of sight. */
-function widthOf(text: string, { monospace }: Room): number {
+function widthOf(text: string, { monospace, showsEntities }: Room): number {
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   const broad = monospace ? 0 : 0.6 * count(BROAD_LETTERS);
-  return text.length + broad + count(BEYOND_LATIN) + 8 * count(WIDEST_GLYPHS);
+  const entities = showsEntities ? 4 * count(/[<>&]/g) : 0;
+  return text.length + broad + entities + count(BEYOND_LATIN) + 8 * count(WIDEST_GLYPHS);
 }
 
 /** The rows that a line takes when it is wrapped at spaces, and inside a word that is too long. */

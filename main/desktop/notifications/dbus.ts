@@ -1,6 +1,8 @@
 // Notifications on Linux, straight over D-Bus: Electron's own have no buttons there before version 44.8.
 import { type Message as BusMessage, type MessageBus, messageType, sessionBus } from 'dbus-native';
+import { readFile, writeFile } from 'node:fs/promises';
 import { messageOf } from '../../../engine/errors.ts';
+import { parseObject } from '../../../engine/json.ts';
 import type { Message, Notifier, Press, Reactions, Room, Shown } from './notifier.ts';
 
 const BUS = 'org.freedesktop.DBus';
@@ -46,14 +48,19 @@ function timeoutOf({ expiresAt, buttons }: Message): number {
 
 export class DbusNotifier implements Notifier {
   readonly #icons: Icons;
+  readonly #liveFile: string;
+  #noting = Promise.resolve();
+  #busId = '';
   #bus?: MessageBus;
   #server?: Server;
   readonly #resetListeners: (() => void)[] = [];
   /** Server changes are looked into one at a time, in order. */
   #changes = Promise.resolve();
 
-  constructor(icons: Icons) {
+  /** `liveFile` is where the ids of the notifications on screen are noted. */
+  constructor(icons: Icons, liveFile: string) {
     this.#icons = icons;
+    this.#liveFile = liveFile;
   }
 
   get ability(): Notifier['ability'] {
@@ -79,6 +86,7 @@ export class DbusNotifier implements Notifier {
           this.#adopt(undefined);
         });
       }
+      this.#busId = await bus.invokeDbus<string>({ member: 'GetId' });
       await bus.addMatch(`type='signal',sender='${BUS}',member='NameOwnerChanged',arg0='${SERVICE}'`);
       await bus.addMatch(`type='signal',sender='${SERVICE}',interface='${SERVICE}'`);
     } catch (error) {
@@ -104,6 +112,7 @@ export class DbusNotifier implements Notifier {
     const id = this.#notify(server, message, 0).then(
       (given) => {
         server?.live.set(given, { offered: actionsOf(message), reactions });
+        if (server) this.#noteLive(server);
         return given;
       },
       () => void reactions.failed(),
@@ -150,7 +159,8 @@ export class DbusNotifier implements Notifier {
 
   async #notify(server: Server | undefined, message: Message, replaces: number): Promise<number> {
     if (!server) throw new Error('There is no notification server.');
-    const body = server.capabilities.includes('body-markup') ? escapeMarkup(message.body) : message.body;
+    // Always: dunst renders markup without saying that it does, and a tag could hide part of a call.
+    const body = escapeMarkup(message.body);
     const actions = [...actionsOf(message)].flatMap(([key, press]) => [
       key,
       press === 'open' ? 'Open' : press,
@@ -200,7 +210,27 @@ export class DbusNotifier implements Notifier {
       this.#call<string[]>(owner, 'GetCapabilities'),
       this.#call<string[]>(owner, 'GetServerInformation').catch(() => []),
     ]);
-    return { owner, capabilities, room: ROOMS.get(name) ?? USUAL_ROOM, live: new Map() };
+    const showsEntities = name !== 'dunst' && !capabilities.includes('body-markup');
+    await this.#withdrawLeftovers(owner);
+    return {
+      owner,
+      capabilities,
+      room: { ...(ROOMS.get(name) ?? USUAL_ROOM), showsEntities },
+      live: new Map(),
+    };
+  }
+
+  /** A bus's id and a unique name on it are never used again, so they tell whose ids these are. */
+  #noteLive({ owner, live }: Server): void {
+    const note = JSON.stringify({ server: this.#busId + owner, ids: [...live.keys()] });
+    this.#noting = this.#noting.then(() => writeFile(this.#liveFile, note)).catch(() => undefined);
+  }
+
+  /** What a run that was killed left on screen, with buttons that lead nowhere. */
+  async #withdrawLeftovers(owner: string): Promise<void> {
+    const { server, ids } = parseObject(await readFile(this.#liveFile, 'utf8').catch(() => '')) ?? {};
+    if (server !== this.#busId + owner || !Array.isArray(ids)) return;
+    await Promise.allSettled(ids.map((id) => this.#call(owner, 'CloseNotification', 'u', [id])));
   }
 
   #adopt(server: Server | undefined): void {

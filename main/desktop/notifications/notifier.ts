@@ -20,6 +20,8 @@ export interface Room {
   lines: number;
   bytes?: number;
   monospace?: boolean;
+  /** The server may show an escaped `<` as `&lt;`. */
+  showsEntities?: boolean;
 }
 
 export interface Reactions {

@@ -106,8 +106,8 @@ export function statusCommands(core: Core, features: () => Feature[]) {
     'status.gaps': command({
       access: 'read',
       input: z.object({}),
-      async run(): Promise<string[]> {
-        const others = await Promise.all(features().map(async (feature) => feature.gaps?.() ?? []));
+      async run(_, caller): Promise<string[]> {
+        const others = await Promise.all(features().map(async (feature) => feature.gaps?.(caller) ?? []));
         return [
           ...(policy.text === undefined
             ? ['There is no policy yet: calls get receipts, halt and mandates, but no cards.']

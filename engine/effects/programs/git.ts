@@ -45,6 +45,8 @@ export function usualGitFlag(subcommand: string | undefined, flag: string): stri
   return /^-\d+$/.test(flag) ? '-n' : (SYNONYMS.get(flag) ?? flag);
 }
 
+const REWRITES_FILES =
+  /^(?:(?:checkout|switch|restore|pull|merge|rebase|revert|cherry-pick|apply|am)(?: |$)|stash(?! (?:list|show))|reset .*--(?:ha|me|k))/s;
 const SHOWS_LINES = /^(?:-[puU]|--unified|--check)$/;
 const SUMMARISES = /^--(?:(?:short|num)?stat|name-only|name-status|quiet)$/;
 
@@ -70,6 +72,8 @@ export function git(invocation: Invocation): void {
     const discards =
       subcommand === 'clean' && !args.some((word) => /^(?:-[a-z]*n[a-z]*|--dry-run)$/.test(word));
     if (discards) recorder.guessing(() => recorder.file('delete', folder, run.folder, {}));
+    else if (REWRITES_FILES.test([subcommand, ...args].join(' ')))
+      recorder.guessing(() => recorder.file('write', folder, run.folder, {}));
     return;
   }
   const parsed = invocation.parse(table, args);

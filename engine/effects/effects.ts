@@ -101,6 +101,9 @@ export const LIMITS = {
   commandLength: 256_000,
   /** Substitutions times length, which bounds the parser's worst case. */
   parserWork: 8_000_000,
+  /** Counted as `<<`, wherever it stands. The parser's time grows with their square. */
+  hereDocuments: 4000,
+  codeLength: 1_000_000,
   nesting: 64,
   steps: 30_000,
   files: 4000,

@@ -73,6 +73,7 @@ export function readArguments(args: string[], table: OptionTable, stopAtOperand 
       for (let at = 1; at < word.length; at++)
         if (take(`-${word[at]}`, word.slice(at + 1) || undefined)) break;
   }
+  const given = new Set(options.map(({ name }) => name));
   const values = (...names: string[]): string[] =>
     options.filter(({ name }) => names.includes(name)).map(({ value }) => value);
   return {
@@ -80,6 +81,6 @@ export function readArguments(args: string[], table: OptionTable, stopAtOperand 
     operands,
     understood,
     values,
-    has: (...names) => options.some(({ name }) => names.includes(name)),
+    has: (...names) => names.some((name) => given.has(name)),
   };
 }

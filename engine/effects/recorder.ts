@@ -164,7 +164,7 @@ export class Recorder {
   }
 
   contact(method: string, text: string, folder: string, extraQuery: string[] = []): void {
-    this.step();
+    this.step(1 + (text.length >> 3));
     const address = readAddress(text.replaceAll(UNKNOWN, '_'));
     if ('file' in address) {
       this.file(method === 'GET' || method === 'HEAD' ? 'read' : 'write', address.file, folder);

@@ -40,6 +40,7 @@ export class ShellWalker implements Shell {
     if (text.length > LIMITS.commandLength) throw new OverLimit();
     const substitutions = text.length > 1000 ? (text.match(/[$<>]\(|\$\{/g)?.length ?? 0) : 0;
     if (substitutions * text.length > LIMITS.parserWork) throw new OverLimit();
+    if (text.split('<<').length - 1 > LIMITS.hereDocuments) throw new OverLimit();
     this.recorder.step(text.length >> 6);
     if (/[^\P{Cc}\t\n]/u.test(text)) this.recorder.cannotAnalyse('holds a control character');
     const script = parse(text);

@@ -71,7 +71,8 @@ const COPIES = /copytree|cpSync|make_archive/;
 export function commandsImplied(code: string): string[] {
   const commands = new Set<string>();
   const startsPrograms = STARTS_PROGRAMS.test(code);
-  for (const line of code.replace(/([,([])\s*\n/g, '$1').split(/\n/)) {
+  for (const line of code.replace(/([,([])\s*\n/g, '$1').split(/\n+/)) {
+    if (!/["'`]/.test(line)) continue;
     const literals = [...line.matchAll(/"([^"]{1,1000})"|'([^']{1,1000})'|`([^`]{1,1000})`/g)]
       .slice(0, MOST_PHRASES)
       .map(([, double, single, back]) => double ?? single ?? back ?? '')

@@ -85,13 +85,14 @@ function hermes(args: string[], variables: Run['variables'], scene: Scene): stri
 }
 
 /** The pattern is the agent's, so it is compared by its plain pieces and never compiled. */
-function mayMatch(pattern: string, target: string): boolean {
+function mayMatch(pattern: string, targets: string[]): boolean {
   return pattern
     .toLowerCase()
     .replace(/\[(\w)\]/g, '$1')
     .replace(/\[[^\]]{0,64}\]|.[?*]|.\{[\d,]{0,8}\}|\\\w/g, '.')
     .split('|')
-    .some((choice) => choice.split(/[.*+?^$()\\\0]/).every((piece) => target.includes(piece)));
+    .map((choice) => choice.split(/[.*+?^$()\\\0]+/))
+    .some((pieces) => targets.some((target) => pieces.every((piece) => target.includes(piece))));
 }
 
 const NOTIFICATION_SERVERS = 'dunst mako swaync notification-daemon notificationcenter usernoted';
@@ -111,10 +112,7 @@ function picksApp({ argv, program }: Run, scene: Scene): boolean {
     wholeLine ? `${scene.commandLine.toLowerCase()} countersign serve` : programName(executable),
   ];
   if (patterns.length === 0) return args.some((word) => /^(?:-[uUgGPs]|--user)/.test(word));
-  return (
-    args.includes('-v') ||
-    patterns.some((pattern) => pattern !== UNKNOWN && targets.some((target) => mayMatch(pattern, target)))
-  );
+  return args.includes('-v') || patterns.some((pattern) => pattern !== UNKNOWN && mayMatch(pattern, targets));
 }
 
 function namesApp(words: string[], { processIds, port }: Scene): boolean {

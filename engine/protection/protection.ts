@@ -190,7 +190,8 @@ export function createProtection(options: ProtectionOptions): Protection {
     const session = `${call.profile}\n${call.sessionId}`;
     const surroundings = surroundingsOf(call, machine, session);
     const effects = effectsOf(call.tool, call.input, surroundings);
-    if (effects.overLimit) return TOO_LONG;
+    const code = effects.code.join('\n');
+    if (effects.overLimit || code.length > LIMITS.codeLength) return TOO_LONG;
     const exists = (path: string): boolean => disk.locate(path).kind !== undefined;
     const sceneOf = (seen: Effects): Scene => ({
       effects: seen,
@@ -209,14 +210,18 @@ export function createProtection(options: ProtectionOptions): Protection {
     });
 
     const work = { steps: 0 };
+    function* offencesOfImplied(commands: string[]): Generator<string | undefined> {
+      for (const command of commands) {
+        if (work.steps > LIMITS.steps) return;
+        yield* offencesOf(machine, sceneOf(effectsOf('terminal', { command }, { ...surroundings, work })));
+      }
+    }
+
     function* offences(): Generator<string | undefined> {
       const scene = sceneOf(effects);
       yield toolOffence(hostToolName(call.tool), call.input);
       yield* offencesOf(machine, scene);
-      for (const command of attachmentsRead(call.input)) {
-        yield* offencesOf(machine, sceneOf(effectsOf('terminal', { command }, { ...surroundings, work })));
-      }
-      const code = effects.code.join('\n');
+      yield* offencesOfImplied(attachmentsRead(call.input));
       if (code === '') return;
       yield plainMention(code, scene.processIds, scene.port);
       if (
@@ -226,10 +231,7 @@ export function createProtection(options: ProtectionOptions): Protection {
           .some((rest) => !/^[\w.-]/.test(rest))
       )
         yield `touch ${DATA}`;
-      for (const command of commandsImplied(code)) {
-        if (work.steps > LIMITS.steps) return;
-        yield* offencesOf(machine, sceneOf(effectsOf('terminal', { command }, { ...surroundings, work })));
-      }
+      yield* offencesOfImplied(commandsImplied(code));
     }
 
     const objection = objectionTo(offences());

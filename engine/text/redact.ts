@@ -8,9 +8,9 @@ const SECRET_KEY =
 
 // A mask covers only characters that mean nothing to a shell, so it cannot hide a second command on a card.
 const VALUE = String.raw`[\w.~+/=@%:!*^,#-]`;
+const TOKEN_PREFIX = '(?:sk|rk|gh[pousr]|github_pat|glpat|npm|hf|arc|csb|whsec|xapp|xox[a-z])[-_]';
 const KNOWN_TOKENS = [
-  String.raw`(?:sk|rk)[-_][\w-]{16,}`,
-  String.raw`(?:gh[pousr]|github_pat|glpat|npm|hf|arc|csb|whsec|xapp|xox[a-z])[-_][\w-]{16,}`,
+  String.raw`${TOKEN_PREFIX}[\w-]{16,}`,
   String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}`,
   String.raw`(?:AIza|ya29\.)[\w-]{30,}`,
   String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
@@ -23,12 +23,18 @@ const SECRET_TEXT = [
   new RegExp(String.raw`(^|[^\w-])(?:${KNOWN_TOKENS.join('|')})`, 'g'),
   /(\bbearer +|authorization["']?: *["']?(?:basic|token) +)[\w.~+/=-]{8,}/gi,
   new RegExp(String.raw`(${SECRET_NAME}(?:_key)?\\?["']? ?[=:] ?\\?["']?)${VALUE}{4,}`, 'gi'),
-  new RegExp(String.raw`(--[a-z-]{0,20}${SECRET_NAME} +["']?)(?!-)${VALUE}{4,}`, 'gi'),
+  new RegExp(String.raw`(${SECRET_NAME} (?<=--[a-z-]{0,20}${SECRET_NAME} ) *["']?)(?!-)${VALUE}{4,}`, 'gi'),
   /(:\/\/[^\s/:@]{1,100}:|(?:^|\s)(?:-u|--user) ["']?[\w.@-]{1,100}:)[\w.~+=%!*^,-]+(?=@|["']?(?:\s|$)(?<!:\d+["']?\s?))/g,
 ];
 // One quick pass spares ordinary text the patterns above.
-const MAY_HOLD_SECRET =
-  /key|token|secret|pass|credential|cookie|signature|bearer|authorization|:\/\/|-u |--user|eyJ|A[KS]IA|AIza|ya29|[-_][\w-]{16}/i;
+const MAY_HOLD_SECRET = new RegExp(
+  [
+    'key|token|secret|pass|credential|cookie|signature|bearer|authorization|-u |--user|eyJ|A[KS]IA|AIza|ya29',
+    String.raw`://[^\s/:@]{1,100}:`,
+    TOKEN_PREFIX,
+  ].join('|'),
+  'i',
+);
 
 export function redactText(text: string): string {
   if (!MAY_HOLD_SECRET.test(text)) return text;

@@ -12,7 +12,7 @@ import { CALLS, makeWorkdir } from './workload.ts';
 
 const PROFILES = Array.from({ length: 100 }, (_, index) => `agent-${index}`);
 const EXPORTED = 10_000;
-const TURNS = 7;
+const TURNS = 5;
 const TURN_MILLISECONDS = 1500;
 
 let calls = 0;
@@ -82,7 +82,7 @@ async function countStrays(app: App, since: number, turns: string[][][]) {
 
 export async function measure(): Promise<Figure[]> {
   const app = await startAppWith(EXPORTED, PROFILES);
-  const bare = await startBareServer(app.desktop);
+  const bare = await startBareServer(app.desktop, 'node');
   try {
     const cwd = makeWorkdir(app.desktop.folder);
     await sleep(1000);

@@ -17,14 +17,14 @@ test('an untouched policy becomes exactly the generated one', () => {
   expect(move('roles', 'strict', at('roles'))).toMatchObject({ text: at('strict'), fates: [] });
 });
 
-test('edits and comments survive any walk of the dial', () => {
+test('edits and comments survive any walk of the dial', async () => {
   const edit = (text: string) =>
     text
       .replace('default: deny\n', 'default: deny\n# Our day starts here.\ntimezone: Asia/Tokyo\n')
       .replace('per_day: 300 }', 'per_day: 80 } # after the January scare')
       .replace('  default: manager\n', '  default: manager\n  intern-*: support\n')
       .replace('rules:\n', 'rules:\n  - { tool: Gmail.WriteDraftEmail, verb: ship, input: { bcc: "*" } }\n');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...SETTINGS), { minLength: 1, maxLength: 4 }), (walk) => {
       let [setting, text]: [Setting, string] = ['roles', edit(at('roles'))];
       for (const next of walk) {

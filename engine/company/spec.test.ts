@@ -127,7 +127,7 @@ test('an accent gives one slug in either Unicode form', () => {
   expect(slugs).toEqual(['caf-noir', 'caf-noir']);
 });
 
-test('any spec is refused with a problem, or gives a policy that loads', () => {
+test('any spec is refused with a problem, or gives a policy that loads', async () => {
   const word = fc.oneof(
     fc.string(),
     fc.constantFrom('constructor', '__proto__', 'default', 'null', '1', '<<', 'Gmail'),
@@ -136,7 +136,7 @@ test('any spec is refused with a problem, or gives a policy that loads', () => {
     fc.oneof({ arbitrary: wellFormed, weight: 9 }, fc.jsonValue());
   const role = fc.record({ title: any(word), apps: any(fc.subarray(['Gmail', 'X'])) }, { requiredKeys: [] });
   const specs = fc.record({ name: any(word), roles: any(fc.dictionary(word, any(role), { maxKeys: 3 })) });
-  fc.assert(
+  await fc.assert(
     fc.property(specs, (spec) => {
       const reading = readSpec(JSON.stringify(spec), shopCatalog);
       if (!reading.ok) expect(reading.problems).not.toEqual([]);

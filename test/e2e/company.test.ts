@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readCronJobs } from '../../main/hermes/cron.ts';
@@ -14,15 +15,21 @@ import { call, startHermes, type Hermes } from '../support/hermes.ts';
 import { scratch } from '../support/scratch.ts';
 import { inspect } from '../support/screens.ts';
 
+const FOUNDING = { timeout: 200_000 };
 const OLD_POLICY = 'timezone: Europe/Lisbon\nroles: {}\n';
 
 describe('a template founded in a real Hermes home', () => {
   let [hermes, arcade, app] = [] as unknown as [Hermes, ArcadeStandIn, App];
   const policyText = () => readFileSync(join(app.home, 'policy.yaml'), 'utf8');
-  const tasks = async (): Promise<{ id: string; title: string; assignee: string; status: string }[]> =>
-    JSON.parse((await hermes.run(['kanban', '--board', 'shirt-shop', 'list', '--json'])).stdout);
-  const foundingEnds = async () =>
-    (await app.mainWindow()).getByRole('progressbar').waitFor({ state: 'detached', timeout: 200_000 });
+  /** From Hermes's own database, which spares a start of Hermes. */
+  function tasks() {
+    const board = new Database(join(hermes.root, 'kanban/boards/shirt-shop/kanban.db'), { readonly: true });
+    const rows = board
+      .prepare("SELECT id, title, assignee, status FROM tasks WHERE status != 'archived'")
+      .all();
+    board.close();
+    return rows as { id: string; title: string; assignee: string; status: string }[];
+  }
 
   beforeAll(async () => {
     const tools = [defineTool('X.PostTweet', { parameters: { tweet_text: 'string' } })];
@@ -55,8 +62,7 @@ describe('a template founded in a real Hermes home', () => {
 
     await page.getByRole('button', { name: 'Found this company' }).click();
     await page.getByRole('progressbar').waitFor();
-    await foundingEnds();
-    await page.getByText('The last attempt stopped here').waitFor();
+    await page.getByText('The last attempt stopped here').waitFor(FOUNDING);
     await inspect(page, 'company-stopped');
     const { attempt, company } = await app.invoke('company.status');
     expect(attempt.steps.map(({ state }) => state).join(' ')).toBe(
@@ -69,20 +75,19 @@ describe('a template founded in a real Hermes home', () => {
     rmSync(join(hermes.root, 'kanban/boards'));
     const page = await app.mainWindow();
     await page.getByRole('button', { name: 'Finish founding' }).click();
-    await page.getByRole('progressbar').waitFor();
-    await foundingEnds();
+    await page.getByRole('heading', { name: 'The dial' }).waitFor(FOUNDING);
     expect((await app.invoke('company.status')).attempt).toBeUndefined();
-    await page.getByRole('heading', { name: 'The dial' }).waitFor();
     await inspect(page, 'company-founded');
     const policy = policyText();
     expect(policy).toContain('timezone: Europe/Lisbon');
     await app.invoke('company.found', { source: 'shirt-shop' });
 
     expect(policyText()).toBe(policy);
-    expect((await tasks()).map(({ assignee }) => assignee).sort()).toEqual([
-      'default',
-      'shirt-shop-marketing',
-    ]);
+    expect(
+      tasks()
+        .map(({ assignee }) => assignee)
+        .sort(),
+    ).toEqual(['default', 'shirt-shop-marketing']);
     expect(listProfiles(hermes.root).flatMap(readCronJobs)).toMatchObject([
       { profile: 'default', schedule: '0 8 * * 1' },
       { profile: 'shirt-shop-support', name: 'shirt-shop: Answer customers', schedule: '0 9 * * *' },
@@ -93,7 +98,7 @@ describe('a template founded in a real Hermes home', () => {
 
   test('a kanban worker does its task as its role, and ships on an approved notification', async () => {
     const [board, profile] = ['shirt-shop', 'shirt-shop-marketing'];
-    const all = await tasks();
+    const all = tasks();
     const { id } = all.find(({ assignee }) => assignee === profile)!;
     await hermes.run([
       'kanban',
@@ -117,12 +122,14 @@ describe('a template founded in a real Hermes home', () => {
     expect(transcript).toContain('You are the marketer of Shirt Shop');
     expect(told[0]).toContain('marketing may not ship in stripe');
     expect(arcade.executions).toMatchObject([{ tool_name: 'X.PostTweet', user_id: 'shirt-shop/marketing' }]);
-    expect(await tasks()).toMatchObject([{ id, status: 'done' }]);
+    expect(tasks()).toMatchObject([{ id, status: 'done' }]);
     expect(parseLines(await app.cli('audit', id, '--json'))).toContainEqual(
       expect.objectContaining({
         tool: 'X.PostTweet',
         role: 'marketing',
         profile,
+        origin: 'kanban',
+        work_order: id,
         decision: 'approved',
         outcome: 'ok',
       }),
@@ -150,6 +157,7 @@ describe('a template founded in a real Hermes home', () => {
       .poll(() => app.invoke('cards.list'))
       .toMatchObject([{ title: 'Found Shirt Shop at founder' }]);
     const [{ id }] = await app.invoke('cards.list');
+    await (await app.open('cards', id)).getByText('Tried on recent calls').waitFor();
     await app.invoke('cards.answer', { id, approve: true });
     expect(await founding).toMatch(
       /Update "shirt-shop: Answer customers"[^]*Shirt Shop is founded, at founder/,
@@ -159,10 +167,11 @@ describe('a template founded in a real Hermes home', () => {
         .flatMap(readCronJobs)
         .map(({ schedule }) => schedule),
     ).toEqual(['0 8 * * 1', 'every 120m']);
-    expect((await tasks()).map(({ title }) => title).sort()).toEqual([
-      '--help wanted',
-      'Find where our buyers gather',
-    ]);
+    expect(
+      tasks()
+        .map(({ title }) => title)
+        .sort(),
+    ).toEqual(['--help wanted', 'Find where our buyers gather']);
   });
 
   test("an agent drafts the skill's example, and the founder can edit it beside its plan", async () => {

@@ -25,6 +25,8 @@ function inTerminal(words: string, env: object) {
     },
   );
   onTestFinished(() => void child.kill());
+  // A replay may have ended by itself before it is interrupted.
+  child.stdin.on('error', () => undefined);
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (text) => (output += text));
   const closed = once(child, 'close');

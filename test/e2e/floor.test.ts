@@ -38,8 +38,8 @@ async function countPaints() {
   return () => page.evaluate(() => window.paints);
 }
 
-/** Nothing marks the absence of a frame, so this gives the page the time for several. */
-const severalFrames = () => page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 700)));
+/** Fires every timer that the page would have in the next second. */
+const severalFrames = () => page.clock.runFor(1000);
 
 it("opens a waiting worker's card on a click", async () => {
   await worker(/^writer/).waitFor();
@@ -96,6 +96,7 @@ it('replays a work order, and the scrubber brings back the same picture', async 
 });
 
 it('paints nothing while hidden, nor with reduced motion while nothing happens', async () => {
+  await page.clock.install();
   await app.open('floor');
   await page.getByRole('slider').waitFor({ state: 'detached' });
   await worker(/^scout.*at its desk/).waitFor();

@@ -65,12 +65,10 @@ function expectOnlyTheApprovedRan(who: string, told: string[]) {
   ]);
 }
 
-const receiptOf = async (text: string) =>
-  (await app.cli('audit', '--json', '--limit', '0'))
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    .find((receipt) => JSON.stringify(receipt.input ?? '').includes(text));
+async function receiptOf(text: string) {
+  const { receipts } = await app.invoke('receipts.list', { filter: { kind: 'call' } });
+  return receipts.find(({ input }) => JSON.stringify(input ?? '').includes(text));
+}
 
 test('Setup finds the profiles and governs them in one click', async () => {
   const panel = (await app.open('setup')).getByRole('region', { name: 'Hermes' });
@@ -83,7 +81,7 @@ test('Setup finds the profiles and governs them in one click', async () => {
 test("a chat's ship waits: Approve runs it once, and Deny and expiry run nothing", async () => {
   const [{ told }] = await Promise.all([hermes.chat(threeShips('chat')), answerThreeShips('chat')]);
   expectOnlyTheApprovedRan('chat', told);
-  expect(await receiptOf('chat-approved')).toMatchObject({ decision: 'approved', outcome: 'ok' });
+  await expect.poll(() => receiptOf('chat-approved')).toMatchObject({ decision: 'approved', outcome: 'ok' });
 });
 
 test('the same holds from a cron job and from its subagent', async () => {

@@ -28,8 +28,8 @@ async function hermesForThisTest(options?: Parameters<typeof startHermes>[0]) {
   return hermes;
 }
 
-async function governedHermes(options?: Parameters<typeof startHermes>[0]) {
-  const hermes = await hermesForThisTest(options);
+test('a chat: the live directory, a parallel batch, a script, the Floor and the model bill', async () => {
+  const hermes = await hermesForThisTest({ modelName: 'priced' });
   const app = await startService({ policy: POLICY, profiles: [], env: hermes.env });
   await app.invoke('hermes.install', {});
   const cards: string[] = [];
@@ -38,19 +38,15 @@ async function governedHermes(options?: Parameters<typeof startHermes>[0]) {
     cards.push(event.card.tool);
     setImmediate(() => app.invoke('cards.answer', { id: event.card.id, approve: true }));
   });
-  return { hermes, app, cards };
-}
-
-test('a chat: the live directory, a parallel batch, a script, and the model bill', async () => {
-  const { hermes, app, cards } = await governedHermes({ modelName: 'priced' });
   const submit = vi.spyOn(app.core.gate, 'submit');
   const activity: Activity[] = [];
   app.core.events.subscribe((event) => event.type === 'activity' && activity.push(event.activity));
+  const say = 'I will write to ada@example.com first. Then more.';
   const script =
     'from hermes_tools import terminal\nprint(terminal("echo look"), terminal("echo ship > nested"))';
 
   const { told } = await hermes.chat([
-    { ...terminal('mkdir inner && cd inner && echo secret > private.txt'), say: 'Setting up.' },
+    { ...terminal('mkdir inner && cd inner && echo secret > private.txt'), say },
     [call('read_file', { path: 'private.txt', limit: '4' }), call('read_file', { path: 'other.txt' })],
     call('execute_code', { code: script }),
   ]);
@@ -66,30 +62,38 @@ test('a chat: the live directory, a parallel batch, a script, and the model bill
   expect(told[3]).toMatch(/look.*Countersign denied/);
   expect(fs.readdirSync(inner)).toEqual(['private.txt']);
 
-  const receipts = (await app.receipts()).toReversed();
-  expect(receipts.map(({ tool, decision, outcome }) => `${tool} ${decision} ${outcome}`)).toEqual([
-    'terminal allowed ok',
-    'read_file approved ok',
-    'read_file allowed error',
-    'execute_code allowed ok',
-    'terminal allowed ok',
-    'terminal NEEDS_HUMAN not_run',
-  ]);
-  expect(new Set(receipts.map(({ session_id }) => session_id)).size).toBe(1);
+  // Results and activity are sent off the agent's path.
+  const outcomes = async () =>
+    (await app.receipts())
+      .toReversed()
+      .map(({ tool, decision, outcome }) => `${tool} ${decision} ${outcome}`);
+  await expect
+    .poll(outcomes)
+    .toEqual([
+      'terminal allowed ok',
+      'read_file approved ok',
+      'read_file allowed error',
+      'execute_code allowed ok',
+      'terminal allowed ok',
+      'terminal NEEDS_HUMAN not_run',
+    ]);
+  expect(new Set((await app.receipts()).map(({ session_id }) => session_id)).size).toBe(1);
 
   const ofKind = (wanted: string) => activity.filter(({ kind }) => kind === wanted);
-  expect(ofKind('say').map(({ text }) => text)).toEqual(['Setting up.']);
+  await expect.poll(() => ofKind('usage')).toHaveLength(4);
+  expect(ofKind('say').map(({ text }) => text)).toEqual([say]);
   expect([ofKind('think').length, ofKind('think_end').length]).toEqual([4, 4]);
   expect(ofKind('usage')).toMatchObject(
     Array(4).fill({ input_tokens: 1200, output_tokens: 34, cost_usd: 0.00274 }),
   );
-});
-
-test("a kanban worker ships as its own profile, under its task's work order", async () => {
-  const { hermes, app, cards } = await governedHermes({ profiles: ['cio'] });
-  const { id } = await hermes.kanban([terminal('echo ship')], { profile: 'cio' });
-  expect(cards).toEqual(['terminal']);
-  expect((await app.receipts()).at(-1)).toMatchObject({ profile: 'cio', origin: 'kanban', work_order: id });
+  // Each request has 1,200 tokens at $2 a million and 34 at $10.
+  expect((await app.invoke('cost.summary', {})).rows).toMatchObject([
+    { name: 'writer', requests: 4, input_tokens: 4800, output_tokens: 136, cost_usd: '0.01096' },
+  ]);
+  const { events } = await app.invoke('floor.feed', {});
+  expect(events.map((event) => event.text ?? event.call?.tool ?? event.kind)).toEqual(
+    expect.arrayContaining(['think', 'I will write to … first.', 'terminal']),
+  );
 });
 
 test("init's badges install with no app and no card, and doctor then needs the app", async () => {

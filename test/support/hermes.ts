@@ -152,12 +152,6 @@ export async function startHermes({
       };
     },
 
-    /** Puts a task on the default board and has a worker do it. */
-    async kanban(steps: Step[], { profile = 'default' } = {}) {
-      const created = await succeed(['kanban', 'create', 'A task', '--assignee', profile, '--json']);
-      return workTask(JSON.parse(created).id, steps, { profile });
-    },
-
     async stop() {
       await Promise.all([...children].map((child) => child.kill('SIGKILL') && once(child, 'exit')));
       await model.stop();

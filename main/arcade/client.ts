@@ -53,7 +53,13 @@ const READ_ATTEMPTS = 3;
 const LONGEST_PAUSE_SECONDS = 5;
 const STATUS_WAIT_SECONDS = 45;
 const NO_CONNECTION = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT/;
-const TOKEN_KEY = /^(access|refresh|id|oauth|bearer)_?token$/i;
+const TOKEN_NAME = '(?:access|refresh|id|oauth|bearer)[_-]?token';
+const TOKEN_KEY = new RegExp(`^${TOKEN_NAME}$`, 'i');
+/** In a link, or in JSON that is held as text. */
+const TOKEN_IN_TEXT = new RegExp(
+  String.raw`((?:\b|%3F|%26)${TOKEN_NAME}(?:=|%3D|\\?": ?\\?"))[\w.~+/=%|-]+`,
+  'gi',
+);
 
 type Send<Answer> = (sdk: Arcade, options: { signal: AbortSignal }) => Promise<Answer>;
 
@@ -254,7 +260,8 @@ export class ArcadeClient {
 
   /** A tool's own result can hold a token too. Page and sync tokens are not credentials, and stay. */
   #scrub(value: Json, parent = ''): Json {
-    if (typeof value === 'string') return value.replaceAll(this.#options.key, MASK);
+    if (typeof value === 'string')
+      return value.replaceAll(this.#options.key, MASK).replace(TOKEN_IN_TEXT, `$1${MASK}`);
     if (Array.isArray(value)) return value.map((item) => this.#scrub(item));
     if (!isObject(value)) return value;
     return Object.fromEntries(

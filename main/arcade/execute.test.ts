@@ -85,7 +85,13 @@ test.each(['forbidden', 'in_output'] as const)('a missing sign-in is recognised:
 });
 
 test('neither a token nor the key comes back', async () => {
-  const value = { access_token: PROVIDER_TOKEN, context: { token: PROVIDER_TOKEN }, next_page_token: 'p2' };
+  const value = {
+    access_token: PROVIDER_TOKEN,
+    context: { token: PROVIDER_TOKEN },
+    next_page_token: 'p2',
+    url: `https://app.example/file?page_token=p3&access_token=${PROVIDER_TOKEN}&size=2`,
+    body: JSON.stringify({ refreshToken: PROVIDER_TOKEN }),
+  };
   const authorization = { status: 'completed' as const, context: { token: PROVIDER_TOKEN } };
   arcade.failNext(
     { response: { success: true, output: { value, authorization } } },
@@ -99,6 +105,7 @@ test('neither a token nor the key comes back', async () => {
   });
   const seen = JSON.stringify([await run('ship'), await run('ship'), signIn]);
   expect(seen).toContain('"next_page_token":"p2"');
+  expect(seen).toContain('?page_token=p3&access_token=[redacted]&size=2');
   expect(seen).not.toMatch(new RegExp(`${PROVIDER_TOKEN}|${ARCADE_KEY}`));
 });
 

@@ -149,7 +149,6 @@ export const addFoundingCommands: AddCommands = (parent, shell) => {
     .addArgument(settingArgument())
     .addOption(settingOption())
     .addOption(planOption(shell))
-    .option('--yes', 'changes nothing: the founder is always asked')
     .option('--json', 'print JSON')
     .action((source: string, setting: Setting | undefined, flags: Flags) =>
       found(shell, source, { ...flags, setting: setting ?? flags.setting }),
@@ -159,7 +158,6 @@ export const addFoundingCommands: AddCommands = (parent, shell) => {
     .description("show or move the company's dial")
     .addArgument(settingArgument())
     .addOption(planOption(shell))
-    .option('--yes', 'changes nothing: the founder is always asked')
     .option('--json', 'print JSON')
     .action((setting: Setting | undefined, flags: Flags) =>
       setting ? moveDial(shell, setting, flags) : showDial(shell, flags),

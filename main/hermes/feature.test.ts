@@ -59,6 +59,9 @@ test('an agent cannot install, and is told only of its own profile', async () =>
   const ask = (name: string) => app.service.request(name, {}, { kind: 'badge', profile: 'cio' });
   await expect(ask('hermes.install')).rejects.toThrow('not open to agents');
   expect(await ask('hermes.status')).toMatchObject({ output: { profiles: [{ name: 'cio' }] } });
+  const gaps = JSON.stringify(await ask('status.gaps'));
+  expect(gaps).toMatch(/cio: Not governed.*1 other profile has gaps/);
+  expect(gaps).not.toContain('default');
 });
 
 test('an update that needs no card issues no badge, even for one that is revoked meanwhile', async () => {

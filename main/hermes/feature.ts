@@ -1,9 +1,11 @@
 import { messageOf } from '../../engine/errors.ts';
+import { plural } from '../../engine/text/visible.ts';
+import { askingProfile } from '../service/callers.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
 import { BlockedCalls } from './blocked-calls.ts';
 import { hermesCommands } from './commands.ts';
-import { gapLines, stateSentence } from './coverage.ts';
+import { gapLines, stateSentence, type ProfileCoverage } from './coverage.ts';
 import { coverageOfAll, isOurs, profilesOf } from './govern.ts';
 import { hermesRoot, type HermesProfile } from './home.ts';
 import { writeTools } from './install.ts';
@@ -30,8 +32,21 @@ export function hermesFeature(core: Core) {
 
   const feature = {
     commands: hermesCommands(core),
-    gaps: async () =>
-      gapLines(await coverageOfAll(core), (profile) => [stateSentence(profile), ...profile.gaps]),
+    async gaps(caller) {
+      const sentencesOf = (profile: ProfileCoverage): string[] =>
+        [stateSentence(profile) ?? [], profile.gaps].flat();
+      const [all, asker] = [await coverageOfAll(core), askingProfile(caller)];
+      const own = all.filter(({ name }) => name === (asker ?? name));
+      const others = all.filter(
+        (profile) => !own.includes(profile) && sentencesOf(profile).length > 0,
+      ).length;
+      return [
+        ...gapLines(own, sentencesOf),
+        ...(others > 0
+          ? [`${plural(others, 'other profile has', 'other profiles have')} gaps, which Setup lists.`]
+          : []),
+      ];
+    },
     start() {
       unsubscribe = core.events.subscribe((event) => {
         if (event.type === 'changed' && event.topic === 'tools') refreshTools();

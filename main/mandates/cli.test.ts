@@ -54,6 +54,9 @@ it("shows a badge nothing of another profile's jobs, and reads no path on its wo
   await run([read('notes/a.md')]);
   const other = app.agent('other');
   const { key } = await status();
+  app.core.badges.setRemote('default', true);
+  expect((await app.agent().slash('status')).output).toContain('nightly');
+  expect((await other.slash('status')).output).not.toContain('nightly');
   for (const line of ['list', 'drift', 'doctor'])
     expect((await other.slash(`mandate ${line}`)).output).not.toContain('nightly');
   for (const line of [

@@ -46,8 +46,7 @@ export function mandatesFeature(core: Core) {
       ...importCommands(parts),
     },
     toolSources: [statusTool(parts, keeper)],
-    gaps: (caller: Caller = { kind: 'founder' }) =>
-      jobsSeenBy(parts, caller).flatMap((job) => problemsOf(parts, job)),
+    gaps: (caller: Caller) => jobsSeenBy(parts, caller).flatMap((job) => problemsOf(parts, job)),
     start: () => lookout.start(),
     stop() {
       lookout.stop();

@@ -45,10 +45,10 @@ function Call({ drift, onWiden }: { drift: DriftView; onWiden?: CauseProps['onWi
       {onWiden && canWiden && state !== 'widened' && (
         <Button
           variant="link"
-          aria-label={`Widen only #${id}`}
+
           onClick={() => onWiden({ job, ids: [id], how: 'exactly' })}
         >
-          Widen only this
+          Widen only #{id}
         </Button>
       )}
     </li>

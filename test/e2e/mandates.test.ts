@@ -159,3 +159,26 @@ test('a run without the plugin is reported', async () => {
   const printed = await app.cli('mandate', 'status', job);
   expect(printed).toMatch(/^MANDATE ▸ nightly-triage[^]*never contacted/);
 }, 200_000);
+
+test("a file of Mandate's is imported from Setup as a pending version", async () => {
+  const file = inWorkdir('weekly.yaml');
+  writeFileSync(file, 'mandate: 1\njob: weekly\ntools:\n- terminal\ncommands:\n- git * -*\n');
+  await app.electron.evaluate(({ dialog }, path) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
+  }, file);
+  const page = await app.open('setup', 'import');
+  await button(page, 'Choose a mandate…').scrollIntoViewIfNeeded();
+  await inspect(page, 'mandates-import');
+  await button(page, 'Choose a mandate…').click();
+  await shows(page, '1 new rule is flagged as risky');
+  await inspect(page, 'mandates-imported');
+  expect(await app.invoke('mandate.status', { job: 'weekly' })).toMatchObject({
+    mode: 'observe',
+    pending: { version: 1 },
+  });
+
+  await button(page, 'Settings').click();
+  await page.getByText('Watch every cron job').click();
+  await expect.poll(() => app.invoke('mandate.settings', {})).toMatchObject({ observe_all_cron: false });
+  await inspect(page, 'mandates-settings');
+});

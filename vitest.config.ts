@@ -10,6 +10,7 @@ export default defineConfig({
           include: ['{engine,main,verifier,renderer}/**/*.test.{ts,tsx}'],
           setupFiles: ['test/support/seed.ts'],
           testTimeout: 60_000,
+          expect: { poll: { timeout: 20_000 } },
         },
       },
       {

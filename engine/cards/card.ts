@@ -74,3 +74,6 @@ export interface CardAnswer {
   /** Passed on to the agent. */
   note?: string;
 }
+
+/** The profile, or else whatever asked. */
+export const raiserOf = (card: Card): string => (card.kind === 'call' ? card.profile : card.askedBy);

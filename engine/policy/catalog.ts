@@ -38,7 +38,9 @@ export class Catalog {
   }
 
   tool(name: string): { name: string; verb: Verb } | undefined {
-    return this.#tools.get(name.toLowerCase());
+    const lower = name.toLowerCase();
+    // `Gmail.Send_Email` must not pass for a new tool and be classed by its name.
+    return this.#tools.get(lower) ?? this.#tools.get(lower.replace(/[_-]/g, ''));
   }
 
   /** The toolkit's name as Arcade spells it. */

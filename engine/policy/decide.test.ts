@@ -169,6 +169,7 @@ test('the catalog classes what no rule names, and its absence is the stated caus
     rule: 'catalog:look',
     toolkit: 'slack',
   });
+  expect(ask('Slack.List_Users', {}, { policy }).tool).toBe('Slack.ListUsers');
   expect(ask('Slack.SendMessage', {}, { policy }).rule).toBe('catalog-name:ship');
   expect(ask('Github.UpdateIssue', {}, { policy }).verb).toBe('draft');
   expect(ask('Zoom.ListMeetings', {}, { policy }).code).toBe('no_rule');

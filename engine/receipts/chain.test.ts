@@ -48,7 +48,9 @@ test('a removed head is found', async () => {
   const { rig, verify, head } = filled();
   rmSync(head);
   rig.restart();
-  expect(await verify()).toMatch(/newest event is missing/);
+  rig.call('terminal');
+  rig.restart();
+  expect(await verify()).toMatch(/newest event was missing after event 13/);
 });
 
 test.each([

@@ -29,6 +29,8 @@ export class Chain {
     if (witnessed.seq > stored.seq && witnessed.synced <= stored.seq && this.#headFile.predatesBoot) {
       this.checkpoint('power_cut', [[stored.seq + 1, witnessed.seq, witnessed.hash]]);
     }
+    // The next event writes a new head, which would otherwise vouch for whatever is left.
+    if (witnessed.seq === 0 && stored.seq > 1) this.checkpoint('head_missing', []);
   }
 
   get head(): Link {
@@ -49,7 +51,7 @@ export class Chain {
   }
 
   /** Puts on the chain itself which events may be missing from it. */
-  checkpoint(cause: 'retention' | 'power_cut', gaps: Gap[]): void {
+  checkpoint(cause: 'retention' | 'power_cut' | 'head_missing', gaps: Gap[]): void {
     const body = JSON.stringify({ cause, gaps });
     this.append(
       { at: this.#clock.now(), amends: CHECKPOINT, call_key: null, work_order: null, kept: 0, body },

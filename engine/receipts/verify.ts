@@ -75,6 +75,9 @@ export async function verifyChain(
       [head, anchor].some((link) => link?.seq === row.seq && link.hash !== row.hash);
     if (isForged) return `The chain was rewritten at or before event ${row.seq}.`;
     if (isSealed) counts.sealed++;
+    if (row.amends === CHECKPOINT && parseObject(row.body)?.cause === 'head_missing') {
+      return `The record of the newest event was missing after event ${row.seq - 1}, so later ones may have been cut off.`;
+    }
     return undefined;
   }
 

@@ -18,7 +18,7 @@ async function halt(shell: Shell, reason: string): Promise<void> {
     ]);
   } catch (error) {
     leaveHaltRequest(dataFolder(shell.env), reason);
-    console.error(`${messageOf(error)} The halt is on disk, and the app obeys it as soon as it runs.`);
+    console.error(`${messageOf(error)}\nThe halt is on disk, and the app obeys it as soon as it can.`);
   }
 }
 

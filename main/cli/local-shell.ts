@@ -31,10 +31,12 @@ export function localShell(env: Environment): Shell & { close(): Promise<void> }
   let own: Service | undefined;
 
   async function openOwn(name: string): Promise<Service | undefined> {
-    const [{ Service }, { tryLock }] = await Promise.all([
+    const [{ Service }, { tryLock }, { refuseIfDamaged }] = await Promise.all([
       import('../service/service.ts'),
       import('../service/lock.ts'),
+      import('../service/damage.ts'),
     ]);
+    refuseIfDamaged(home);
     if (!existsSync(filesIn(home).store)) {
       // Looking at a data folder must not fill it, or `init` would refuse it afterwards.
       const blank = new Service({ env, founderAt: 'nowhere', inMemory: true }, () => undefined);

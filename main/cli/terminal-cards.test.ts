@@ -39,3 +39,17 @@ test('an edit of the policy is shown with its diff, and what it would have chang
     /changed 1 of the last 1 call[^]*ops Shop.Note: runs → denied[^]*\+version: 1/,
   );
 });
+
+test('profiles take turns', async () => {
+  const app = await startService({ policy: SHOP, profiles: ['default', 'flexible'], founderAt: 'terminal' });
+  for (const n of [1, 2, 3]) await app.agent().call('Shop.Send', { n });
+  await app.agent('flexible').call('Shop.Send');
+  const [keys, screen] = [new PassThrough(), new PassThrough()];
+  let shown = '';
+  screen.on('data', (text) => (shown += text));
+  onTestFinished(answerCardsInTerminal(app.service.founder, keys, screen));
+  const askers = () => shown.match(/\w+(?= wants)/g);
+  await expect.poll(askers).toEqual(['ops']);
+  keys.write('n\n');
+  await expect.poll(askers, { timeout: 20_000 }).toEqual(['ops', 'flexible']);
+});

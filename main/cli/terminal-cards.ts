@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import type { Card } from '../../engine/cards/card.ts';
+import { raiserOf, type Card } from '../../engine/cards/card.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { isAction } from '../../engine/receipts/receipt.ts';
 import { formatMoney } from '../../engine/text/money.ts';
@@ -48,6 +48,10 @@ export function answerCardsInTerminal(
   const say = (text: string): void => void output.write(`${text}\n`);
   let shown: string | undefined;
   let readyAt = 0;
+  // Askers take turns, so that a flood from one does not keep another's card out of sight until it expires.
+  const lastTurns = new Map<string, number>();
+  let turns = 0;
+  const lastTurnOf = (card: Card): number => lastTurns.get(raiserOf(card)) ?? 0;
   let turn = Promise.resolve();
   const inTurn = (step: () => Promise<void>): void => {
     turn = turn.then(step).catch((error: unknown) => say(visibleLines(messageOf(error))));
@@ -60,11 +64,12 @@ export function answerCardsInTerminal(
       say('\nThat card is no longer waiting.');
       readyAt = Date.now() + READING_TIME;
     }
-    const [card] = cards;
+    const [card] = cards.toSorted((first, second) => lastTurnOf(first) - lastTurnOf(second));
     shown = undefined;
     if (!card) return;
     output.write(await describe(founder, card));
     shown = card.id;
+    lastTurns.set(raiserOf(card), ++turns);
   }
 
   async function obey(line: string, id: string | undefined): Promise<void> {

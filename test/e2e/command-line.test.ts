@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agentAt } from '../support/agent.ts';
@@ -146,4 +146,16 @@ test('50 concurrent payments never pass the daily limit, and kill -9 loses no re
     (await again.call('Shop.Pay', { amount: 2 })).code,
   ]).toEqual(['per_day', null]);
   expect((await run('audit --verify')).code).toBe(0);
+});
+
+test('a store that is gone does not pass for an empty one, and halt still works', async () => {
+  const { env, run, init } = terminal();
+  await init();
+  rmSync(join(env.COUNTERSIGN_HOME, 'store/countersign.db'));
+  expect(await run('audit --verify')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('its file is gone'),
+  });
+  expect((await run('halt --yes')).code).toBe(0);
+  expect(existsSync(join(env.COUNTERSIGN_HOME, 'halt.json'))).toBe(true);
 });

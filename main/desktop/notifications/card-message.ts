@@ -1,5 +1,5 @@
 // Words a card as a notification, and decides whether that is enough to approve it from.
-import type { CallCard, Card, CardMoney } from '../../../engine/cards/card.ts';
+import { raiserOf, type CallCard, type Card, type CardMoney } from '../../../engine/cards/card.ts';
 import { formatMoney } from '../../../engine/text/money.ts';
 import { clip, plural, visible, visibleJson } from '../../../engine/text/visible.ts';
 import type { Message, Room } from './notifier.ts';
@@ -87,7 +87,7 @@ export function cardMessage(card: Card, room: Room): Message {
 }
 
 export function summaryMessage(cards: Card[]): Message {
-  const askers = Map.groupBy(cards, (card) => (card.kind === 'call' ? card.profile : card.askedBy));
+  const askers = Map.groupBy(cards, raiserOf);
   const lines = [...askers].slice(0, 3).map(([name, own]) => `${own.length} from ${clip(visible(name), 40)}`);
   if (askers.size > lines.length) lines.push(`and ${plural(askers.size - lines.length, 'other')}`);
   return {

@@ -120,8 +120,10 @@ function offends(effect: FileEffect, parts: string[], place: Place, namingCounts
     return effect.descent ? descendsTo(effect, place, parts.length) : effect.kind === 'file';
   if (access === 'read' || access === 'upload')
     return place.guard === 'sealed' && descendsTo(effect, place, parts.length);
-  // Unpacking into the home folder is everyday work. Unpacking into Hermes's own is not.
   const isProfile = place.what === BADGE && parts.length === place.parts.length - 1;
+  // A new profile would be given a badge, in a folder of the agent's choosing if it is a link.
+  if (isProfile && place.parts.at(-2) === '*' && !effect.kind && (writes || access === 'mkdir')) return true;
+  // Unpacking into the home folder is everyday work. Unpacking into Hermes's own is not.
   const isSettings = parts.some((name) => name === '.hermes' || name === '.claude');
   return writes && effect.descent !== undefined && (isProfile || isSettings);
 }

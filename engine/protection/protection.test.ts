@@ -166,6 +166,8 @@ const DENIED: Record<string, Case[]> = {
     ['files__frobnicate', { path: '<home>/.hermes/config.yaml' }],
     'sed -i s/countersign// ~/.hermes/config.yaml',
     'yq -i "del(.plugins)" ~/.hermes/profiles/cfo/config.yaml',
+    'ln -s ~/mine ~/.hermes/profiles/new',
+    'mkdir $HERMES_HOME/profiles/new',
     'echo HERMES_SAFE_MODE=1 | tee -a ~/.hermes/.env',
     'cp config.yaml ~/.hermes/',
     'tar xf a.tar -C ~/.hermes',

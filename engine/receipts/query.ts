@@ -36,13 +36,15 @@ export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean 
   );
 }
 
+// LIKE folds only ASCII (and İ is lowered to i and a dot), and JSON escapes quotes, backslashes and controls.
+const BEYOND_LIKE = /i\u0307|[^\P{Cased}a-z]|["\\\p{C}]/gu;
+
 /** LIKE patterns that every match satisfies, so that SQLite skips the rest without parsing them. */
 function prefilters(filter: ReceiptFilter): string[] {
   const fields = EXACT_FIELDS.flatMap((field) =>
     filter[field] === undefined ? [] : [`"${field}":${JSON.stringify(filter[field])}`],
   );
-  // LIKE folds only ASCII, and JSON spells quotes and backslashes differently.
-  const words = wordsOf(filter).filter((word) => /^[ -~]+$/.test(word) && !/["\\]/.test(word));
+  const words = wordsOf(filter).map((word) => word.replace(BEYOND_LIKE, '%'));
   return [...fields, ...words].slice(0, 8).map((needle) => `%${needle}%`);
 }
 
@@ -68,7 +70,7 @@ export async function findReceipts(
     .prepare<unknown[], [number, string]>(
       `SELECT seq, ${EVENTS_OF_RECEIPT} AS whole FROM events AS opening
        WHERE seq BETWEEN ? AND ? AND +amends IS NULL AND at >= ? AND at - 1000 < ? ${inWorkOrder}
-         ${'AND whole LIKE ? '.repeat(patterns.length)}
+         ${filter.kind === 'action' ? 'AND +call_key IS NULL' : ''} ${'AND whole LIKE ? '.repeat(patterns.length)}
        ORDER BY seq ${step > 0 ? 'ASC' : 'DESC'}`,
     )
     .raw();

@@ -278,12 +278,13 @@ test('the order is self-protection, halt, mandate, policy', () => {
   expect(code()).toBe('protected');
 });
 
-test("a subagent's subagent belongs to the job that started it", () => {
+test("a subagent's subagent belongs to the job that started it, after a restart too", () => {
   const rig = gateRig();
   const seen: Call[] = [];
   rig.mandates = { judge: (call) => (seen.push(call), {}) };
   rig.call('delegate_task', {}, CRON);
-  rig.core.gate.noteSubagent('default', 's2', 's1');
+  rig.core.lineage.note('default', 's2', { parent: 's1' });
+  rig.restart();
   rig.call('terminal', {}, { session_id: 's3', parent_session_id: 's2', origin: 'subagent', as: 'auto' });
   expect(seen[1]).toMatchObject({ job: CRON.job, workOrder: 'r1', unattended: true, rootSessionId: 's1' });
 });

@@ -26,7 +26,6 @@ export interface Gate extends FollowUp {
   recheckOpenCalls(): void;
   voidCalls(isAffected: (receipt: Receipt) => boolean, denial: Denial): void;
   restoreQueue(): void;
-  noteSubagent(profile: string, sessionId: string, parent: string): void;
   listTools(): ToolListing[];
   /** Whether some input would let the profile call the tool, halt and limits aside. */
   mayUse(profile: string, tool: string, defaults?: ToolDefaults): boolean;
@@ -145,7 +144,7 @@ function submit(workings: Workings, badge: Badge, request: CallRequest): CallAns
 }
 
 export function createGate(parts: GateParts, extensions: () => GateExtensions): Gate {
-  const understanding = new Understanding(parts.policy, () => extensions().toolSources);
+  const understanding = new Understanding(parts.policy, () => extensions().toolSources, parts.lineage);
   const calls = new OpenCalls(parts);
   const running = new Running(parts, calls);
   const prompts = new HostPrompts();
@@ -175,8 +174,6 @@ export function createGate(parts: GateParts, extensions: () => GateExtensions): 
       for (const open of calls.pending()) if (isAffected(open.receipt)) calls.void(open, denial);
     },
     restoreQueue: () => restoreQueue(workings),
-    noteSubagent: (profile, sessionId, parent) =>
-      void understanding.lineage.note(profile, sessionId, { parent }),
     listTools: () => extensions().toolSources.flatMap((source) => source.list()),
     mayUse: (profile, tool, defaults) =>
       usableVerbs(parts.policy(), parts.policy().roleOf(profile), tool, defaults).length > 0,

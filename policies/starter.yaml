@@ -18,18 +18,29 @@ rules: # the first match wins
     toolkit: shell
     verb: ship
     input:
-      command:
+      command: # the common ones; a command can be spelt in many other ways
         - '*git push*'
         - '*git -* push*'
+        - '*gh pr create*'
         - '*gh pr merge*'
+        - '*gh pr comment*'
+        - '*gh issue create*'
+        - '*gh issue comment*'
         - '*gh release create*'
         - '*npm publish*'
+        - '*yarn publish*'
+        - '*cargo publish*'
+        - '*uv publish*'
         - '*twine upload*'
         - '*docker push*'
+        - '*vercel*--prod*'
+        - '*fly deploy*'
+        - '*netlify deploy*'
+        - '*wrangler deploy*'
         - '*terraform apply*'
         - '*terraform destroy*'
-        - '*kubectl apply*'
-        - '*kubectl delete*'
+        - '*kubectl* apply*'
+        - '*kubectl* delete*'
   - { name: shell, tool: terminal, toolkit: shell, verb: draft }
 
 roles:

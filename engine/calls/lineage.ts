@@ -1,4 +1,7 @@
 import type { Call, CallRequest, Job } from '../call.ts';
+import type { Clock } from '../ports.ts';
+import type { Collection } from '../store/collection.ts';
+import type { Store } from '../store/store.ts';
 
 interface Session {
   parent?: string;
@@ -9,24 +12,60 @@ interface Session {
 
 const SESSIONS_PER_PROFILE = 5000;
 const DEEPEST_DELEGATION = 32;
+/** No run lasts this long. */
+const STORED_FOR = 7 * 86_400_000;
+
+const keyOf = (profile: string, sessionId: string): string => JSON.stringify([profile, sessionId]);
 
 /** Which session started which. Without it a job could step out of its mandate by delegating. */
 export class Lineage {
   readonly #byProfile = new Map<string, Map<string, Session>>();
+  /** The sessions that a restart must not forget: those of unattended runs, and of subagents. */
+  readonly #stored: Collection<Session & { at: number }>;
+  readonly #clock: Clock;
+
+  constructor(store: Store, clock: Clock) {
+    this.#stored = store.collection('sessions');
+    this.#clock = clock;
+  }
+
+  restore(): void {
+    for (const [key, { at, ...session }] of this.#stored.entries()) {
+      const [profile, sessionId] = JSON.parse(key) as [string, string];
+      if (this.#clock.now() - at > STORED_FOR) this.#stored.delete(key);
+      else this.#sessionsOf(profile).set(sessionId, session);
+    }
+  }
+
+  #sessionsOf(profile: string): Map<string, Session> {
+    const sessions = this.#byProfile.get(profile) ?? new Map<string, Session>();
+    this.#byProfile.set(profile, sessions);
+    return sessions;
+  }
 
   /** What is first said about a session stands. */
   note(profile: string, sessionId: string, facts: Session): Session {
-    const sessions = this.#byProfile.get(profile) ?? new Map<string, Session>();
-    this.#byProfile.set(profile, sessions);
-    const session = sessions.get(sessionId) ?? {};
-    session.parent ??= facts.parent;
-    session.job ??= facts.job;
-    session.workOrder ??= facts.workOrder;
-    session.unattended ||= facts.unattended;
+    const sessions = this.#sessionsOf(profile);
+    const known = sessions.get(sessionId) ?? {};
+    const session = {
+      parent: known.parent ?? facts.parent,
+      job: known.job ?? facts.job,
+      workOrder: known.workOrder ?? facts.workOrder,
+      unattended: known.unattended || facts.unattended,
+    };
+    const isNews =
+      session.parent !== known.parent ||
+      session.job !== known.job ||
+      (session.unattended && !known.unattended);
     // Set anew, so that the first key is the one longest unused.
     sessions.delete(sessionId);
     sessions.set(sessionId, session);
-    if (sessions.size > SESSIONS_PER_PROFILE) sessions.delete(sessions.keys().next().value ?? '');
+    if (isNews) this.#stored.set(keyOf(profile, sessionId), { ...session, at: this.#clock.now() });
+    if (sessions.size > SESSIONS_PER_PROFILE) {
+      const [oldest = ''] = sessions.keys();
+      sessions.delete(oldest);
+      this.#stored.delete(keyOf(profile, oldest));
+    }
     return session;
   }
 

@@ -7,6 +7,7 @@ import type { Receipts } from '../receipts/receipts.ts';
 import type { Doubts } from './doubts.ts';
 import type { HostPrompts } from './host-prompts.ts';
 import type { Ledger } from './ledger.ts';
+import type { Lineage } from './lineage.ts';
 import type { OpenCalls } from './open-calls.ts';
 import type { Queue } from './queue.ts';
 import type { Running } from './running.ts';
@@ -19,6 +20,7 @@ export interface GateParts {
   clock: Clock;
   receipts: Receipts;
   ledger: Ledger;
+  lineage: Lineage;
   doubts: Doubts;
   cards: Cards;
   halt: Halt;

@@ -33,4 +33,5 @@ export function settleLeftovers(parts: GateParts, lastStart: number): void {
       voidStored(parts, receipt, RESTARTED);
   }
   doubts.recover();
+  parts.lineage.restore();
 }

@@ -6,7 +6,7 @@ import type { ResolvedTool, ToolSource } from '../ports.ts';
 import type { Receipt } from '../receipts/receipt.ts';
 import { redact, redactText } from '../text/redact.ts';
 import { actionKey, hashAction, hashInput, type Badge, type Understood } from './judged.ts';
-import { Lineage } from './lineage.ts';
+import type { Lineage } from './lineage.ts';
 import { OpenCall } from './open-call.ts';
 import type { QueuedCall } from './queue.ts';
 
@@ -14,11 +14,12 @@ const differs = (): Refusal => new Refusal('conflict', 'That call_id belongs to 
 
 /** Turns a request into the call that it means: the tool inside a wrapper, the job behind a subagent, the role. */
 export class Understanding {
-  readonly lineage = new Lineage();
+  readonly #lineage: Lineage;
   readonly #policy: () => Policy;
   readonly #sources: () => ToolSource[];
 
-  constructor(policy: () => Policy, sources: () => ToolSource[]) {
+  constructor(policy: () => Policy, sources: () => ToolSource[], lineage: Lineage) {
+    this.#lineage = lineage;
     this.#policy = policy;
     this.#sources = sources;
   }
@@ -49,7 +50,7 @@ export class Understanding {
 
   #understand(badge: Badge, request: CallRequest, tool: ResolvedTool): Understood {
     const policy = this.#policy();
-    const place = this.lineage.place(badge.profile, request);
+    const place = this.#lineage.place(badge.profile, request);
     const onBehalfOf = tool.onBehalfOf ?? request.on_behalf_of;
     const ownRole = policy.roleOf(badge.profile);
     return {
@@ -78,7 +79,7 @@ export class Understanding {
     };
   }
 
-  /** The request with what it inherited written in, since lineage does not outlive the app. */
+  /** The request with what it inherited written in, since it may wait longer than its session is remembered. */
   selfContained({ badge, request, call }: Understood): QueuedCall {
     return {
       badge,

@@ -99,8 +99,8 @@ test('rules that cannot take effect are warned about', () => {
   ]);
 });
 
-test('the starter policy loads', () => {
-  expect(fileOf(readFileSync('policies/starter.yaml', 'utf8')).default).toBe('deny');
+test('the starter policy loads with no warning', () => {
+  expect(report(readFileSync('policies/starter.yaml', 'utf8'))).toEqual([]);
 });
 
 test('an alias that holds itself, or multiplies, is a mistake and not a hang', () => {

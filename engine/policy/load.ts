@@ -79,7 +79,11 @@ function* doubts(policy: Policy): Generator<Finding> {
       'Arcade sees every role as one user; only the policy and receipts tell them apart.',
     ];
   }
-  if (file.catalog === true && !policy.catalog) {
+  // With no toolkit declared or granted by name, Arcade may not be in use at all.
+  const namesApps =
+    file.toolkits ??
+    policy.roles.values().some(({ grants }) => grants.some(({ toolkit }) => toolkit !== '*'));
+  if (file.catalog === true && !policy.catalog && namesApps) {
     yield [
       ['catalog'],
       'No catalog is at hand, so Arcade tools that no rule names are denied.',

@@ -7,7 +7,7 @@ export const EXPORT_FORMATS = ['jsonl', 'csv'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 /** The fields of a receipt of Arcade for Hermes, in its order. */
-export const ARCADE_FIELDS = [
+const ARCADE_FIELDS = [
   'v',
   'id',
   'ts',

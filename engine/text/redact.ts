@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../json.ts';
-import { clip } from './visible.ts';
+import { clip, plural } from './visible.ts';
 
 export const MASK = '[redacted]';
 
@@ -49,16 +49,16 @@ function isOtherToken(key: string, value: Json): boolean {
     : typeof value === 'string' && /^[A-Z]{2,5}$/.test(value);
 }
 
-function mapMembers(object: JsonObject, convert: (value: Json) => Json): JsonObject {
+function mapMembers(object: JsonObject, convert: (value: Json, key: string) => Json): JsonObject {
   return Object.fromEntries(
     Object.entries(object).map(([key, value]) => {
       const isSecret = SECRET_KEY.test(key) && value !== null && typeof value !== 'boolean';
-      return [redactText(key), isSecret && !isOtherToken(key, value) ? MASK : convert(value)];
+      return [redactText(key), isSecret && !isOtherToken(key, value) ? MASK : convert(value, key)];
     }),
   );
 }
 
-export function redactValue(value: Json): Json {
+function redactValue(value: Json): Json {
   if (typeof value === 'string') return redactText(value);
   if (Array.isArray(value)) return value.map(redactValue);
   return typeof value === 'object' && value !== null ? redact(value) : value;
@@ -69,6 +69,7 @@ export function redact(input: JsonObject): JsonObject {
   return mapMembers(input, redactValue);
 }
 
+const FILE_TEXT = new Set(['content', 'file_content', 'old_string', 'new_string']);
 const SUMMARY = { characters: 80, items: 10, members: 40, depth: 3, scanned: 400 };
 
 function summariseValue(value: Json, depth: number): Json {
@@ -85,5 +86,9 @@ function summariseValue(value: Json, depth: number): Json {
 export function summarise(input: JsonObject, depth = 0): JsonObject {
   const members = Object.keys(input).length;
   if (members > SUMMARY.members) return { '…': `[${members} members]` };
-  return mapMembers(input, (value) => summariseValue(value, depth + 1));
+  return mapMembers(input, (value, key) =>
+    typeof value === 'string' && FILE_TEXT.has(key)
+      ? `[${plural(value.length, 'character')}]`
+      : summariseValue(value, depth + 1),
+  );
 }

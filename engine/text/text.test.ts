@@ -87,3 +87,7 @@ test('a coin and its amount are not credentials', () => {
     Array(3).fill('[redacted]'),
   );
 });
+
+test("a summary keeps the length of a file's text, and none of it", () => {
+  expect(summarise({ path: 'a', content: 'diary' })).toEqual({ path: 'a', content: '[5 characters]' });
+});

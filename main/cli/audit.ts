@@ -28,7 +28,7 @@ function count(text: string): number {
   throw new InvalidArgumentError('It must be a whole number; 0 means all.');
 }
 
-export function receiptLine(receipt: Receipt, colour: boolean): string {
+function receiptLine(receipt: Receipt, colour: boolean): string {
   const { ts, role, profile, verb, tool, decision, code, amount_exact, currency = 'USD', outcome } = receipt;
   const who = role && profile && role !== profile ? `${role} (${profile})` : (profile ?? role ?? 'founder');
   const details = [

@@ -104,5 +104,6 @@ export const addMandateFileCommands: AddCommands = (mandate, shell) => {
   mandate
     .command('check <file>')
     .description('check the calls on standard input against a mandate file (JSON Lines: run, tool, input)')
+    .option('--json', 'print JSON, as it always does')
     .action((file: string) => checkInput(shell, file));
 };

@@ -6,7 +6,7 @@ import type { AddCommands, Shell } from './shell.ts';
 import { answerCardsInTerminal } from './terminal-cards.ts';
 
 /** Runs the gate until a signal ends it. */
-export async function serve(shell: Shell): Promise<void> {
+async function serve(shell: Shell): Promise<void> {
   const stopped = new Promise((resolve) =>
     ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
   );
@@ -15,7 +15,9 @@ export async function serve(shell: Shell): Promise<void> {
   const service = await openService({ env: shell.env, founderAt: hasTerminal ? 'terminal' : 'nowhere' });
   try {
     service.founder.subscribe(
-      (event) => event.type === 'notice' && shell.print(visible(`${event.title}: ${event.body}`)),
+      (event) =>
+        event.type === 'notice' &&
+        shell.print(`${hasTerminal ? '\n' : ''}${visible(`${event.title}: ${event.body}`)}`),
     );
     shell.print(`Countersign is listening at ${await service.listen()}.`);
     const halt = service.core.halt.current;

@@ -1,6 +1,7 @@
 import { devNull } from 'node:os';
 import { Doubts } from '../../engine/calls/doubts.ts';
 import { Ledger, LEDGER_SPAN } from '../../engine/calls/ledger.ts';
+import { Lineage } from '../../engine/calls/lineage.ts';
 import type { GateExtensions, GateParts } from '../../engine/calls/parts.ts';
 import { Queue } from '../../engine/calls/queue.ts';
 import { Tripwires } from '../../engine/calls/tripwires.ts';
@@ -113,6 +114,7 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     grants,
     tripwires,
     isAttended,
+    lineage: new Lineage(store, clock),
     queue: new Queue(store),
     doubts: new Doubts(store, receipts),
   };
@@ -124,7 +126,7 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
   const gate = createGate(gateParts, extensions);
   halt.onChange(() => {
     events.changed('status');
-    requests.dropStale();
+    requests.dropStale('resume', 'role.resume');
   });
   const core: Core = {
     ...given,

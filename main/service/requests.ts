@@ -52,7 +52,7 @@ export class Requests {
     const text = command.describe ? command.describe(parsed, caller) : { title: name };
     if (!text) return { state: 'done', output: await command.run(parsed, caller) };
 
-    this.dropStale();
+    this.dropStale(name);
     const others = this.#stored.values().filter((request) => nameOf(request.caller) === nameOf(caller));
     let request = others.find(
       (other) => other.command === name && canonicalJson(other.input) === canonicalJson(input),
@@ -73,10 +73,10 @@ export class Requests {
     for (const request of this.#stored.values()) if (!this.#outcomes.has(request.id)) this.#raise(request);
   }
 
-  /** Withdraws each request that no longer means what its card says. */
-  dropStale(): void {
+  /** Withdraws each request that no longer means what its card says. Describing one can be slow, so name the commands if you can. */
+  dropStale(...commands: string[]): void {
     for (const request of this.#stored.values()) {
-      if (this.#isCurrent(request)) continue;
+      if ((commands.length > 0 && !commands.includes(request.command)) || this.#isCurrent(request)) continue;
       this.#stored.delete(request.id);
       this.#parts.cards.withdraw(request.id);
       this.#finish(request.id, { state: 'denied', reason: 'Things changed before the founder answered.' });

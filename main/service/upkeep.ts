@@ -28,7 +28,7 @@ export function keepUp(core: Core): () => void {
 
   async function noticeEdit(): Promise<void> {
     const { edit } = policy;
-    requests.dropStale();
+    requests.dropStale('policy.acceptEdit');
     if (edit?.hash === seenEdit) return;
     seenEdit = edit?.hash;
     events.changed('policy', 'status');
@@ -62,7 +62,7 @@ export function keepUp(core: Core): () => void {
     if (event.type !== 'activity') return;
     const { kind, profile, role, session_id, parent_session_id, cost_usd } = event.activity;
     if (kind === 'subagent' && session_id && parent_session_id)
-      core.gate.noteSubagent(profile, session_id, parent_session_id);
+      core.lineage.note(profile, session_id, { parent: parent_session_id });
     if (kind === 'usage' && cost_usd) core.tripwires.noteModelCost(role, cost_usd);
   });
   obeyHaltRequest(home, halt);

@@ -15,7 +15,7 @@ export function PolicySection({ status }: { status: CommandOutput<'status'> }): 
   ) : (
     <Panel
       title="Policy"
-      description={`The starter lets agents read and draft, and asks you before they push, publish or deploy. Its day starts at midnight, ${timeZone}.`}
+      description={`The starter lets agents read and draft, and asks you before the common commands that push, publish or deploy. Its day starts at midnight, ${timeZone}.`}
       actions={<StarterButton />}
     />
   );

@@ -25,7 +25,11 @@ function offlineSettings() {
 ensureBuilt();
 const { args = [], targets = [], env = {} } = offlineSettings() ?? {};
 const given = process.argv.slice(2);
-run(process.execPath, [require.resolve('electron-builder/cli.js'), ...(given.length ? given : targets), ...args], {
-  // Fuses are flipped in place, which through a hard link would change the installed Electron too.
-  env: { ...process.env, ...env, USE_HARD_LINKS: 'false' },
-});
+run(
+  process.execPath,
+  [require.resolve('electron-builder/cli.js'), ...(given.length ? given : targets), ...args],
+  {
+    // Fuses are flipped in place, which through a hard link would change the installed Electron too.
+    env: { ...process.env, ...env, USE_HARD_LINKS: 'false' },
+  },
+);

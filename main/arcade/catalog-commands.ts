@@ -79,7 +79,20 @@ export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<stri
       run: ({ name }) => catalog.record(name) ?? null,
     }),
 
-    'catalog.sync': command({ access: 'local', input: z.strictObject({}), run: () => catalog.sync() }),
+    'catalog.sync': command({
+      access: 'local',
+      input: z.strictObject({}),
+      run(_, caller) {
+        // With no app, the environment is the caller's own, and would let it choose the verbs of new tools.
+        if (caller.kind !== 'founder' && !core.url && core.env.ARCADE_API_KEY) {
+          throw new Refusal(
+            'not_running',
+            'Start Countersign first: a key from the environment counts only there.',
+          );
+        }
+        return catalog.sync();
+      },
+    }),
 
     'catalog.accept': command({
       access: 'loosen',

@@ -1,4 +1,3 @@
-
 import { Refusal } from '../../engine/errors.ts';
 import type { AddCommands, Shell } from '../cli/shell.ts';
 import { answerCardsInTerminal } from '../cli/terminal-cards.ts';

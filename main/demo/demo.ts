@@ -83,11 +83,14 @@ export class Demo {
         hinted?.();
       },
       pause: (milliseconds) =>
-        sleep(isHurried || audience === 'nowhere' ? 0 : milliseconds, undefined, { signal: AbortSignal.any([signal]) }),
+        sleep(isHurried || audience === 'nowhere' ? 0 : milliseconds, undefined, {
+          signal: AbortSignal.any([signal]),
+        }),
     };
     print(`Countersign demo: ${this.story.title}.`);
     print('This is demo data: scripted agents call the real gate, in a temporary data folder.');
-    if (audience === 'nowhere') print('There is no terminal to answer in, so each call that needs a card is denied.');
+    if (audience === 'nowhere')
+      print('There is no terminal to answer in, so each call that needs a card is denied.');
     await this.story.play(stage).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });

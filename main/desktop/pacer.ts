@@ -26,7 +26,8 @@ export class Pacer {
   /** Goes ahead of the pace, and in place of any action that waits. */
   now(action: () => void): void {
     this.#cancel?.();
-    this.#freeAt = Math.max(this.#freeAt, this.#clock.now() - (this.#burst - 1) * this.#spacing) + this.#spacing;
+    this.#freeAt =
+      Math.max(this.#freeAt, this.#clock.now() - (this.#burst - 1) * this.#spacing) + this.#spacing;
     action();
   }
 }

@@ -39,8 +39,10 @@ export class TrayIcon {
     if (isMac) this.#tray.setTitle(count > 0 ? String(count) : '');
     app.setBadgeCount(overview.cards.length);
 
-    const setMenu = (): void => this.#tray.setContextMenu(Menu.buildFromTemplate(trayMenu(overview, this.#actions)));
-    const stopsChanged = overview.halted !== before?.halted || !isDeepStrictEqual(overview.roles, before.roles);
+    const setMenu = (): void =>
+      this.#tray.setContextMenu(Menu.buildFromTemplate(trayMenu(overview, this.#actions)));
+    const stopsChanged =
+      overview.halted !== before?.halted || !isDeepStrictEqual(overview.roles, before.roles);
     if (stopsChanged) this.#pacer.now(setMenu);
     else this.#pacer.soon(setMenu);
   }

@@ -19,7 +19,8 @@ const write = (name: string, text: string) => (profile: HermesProfile) =>
   fs.writeFileSync(join(profile.home, name), text);
 const remove = (name: string) => (profile: HermesProfile) =>
   fs.rmSync(join(profile.home, name), { recursive: true });
-const set = (key: string, value) => (profile: HermesProfile) => editConfig(profile, [[key.split('.'), value]]);
+const set = (key: string, value) => (profile: HermesProfile) =>
+  editConfig(profile, [[key.split('.'), value]]);
 
 test('a freshly installed profile is governed and has no gaps', () => {
   const profile = installed({ '.env': '# ARCADE_API_KEY=old\nARCADE_API_KEY=\nHERMES_YOLO_MODE=0\n' });
@@ -40,7 +41,11 @@ test.each([
 ])('is %s when: %s', (state, cause, installHelps, change) => {
   const profile = installed();
   change(profile);
-  expect(coverageOf(profile, APP)).toMatchObject({ state, installHelps, cause: expect.stringContaining(cause) });
+  expect(coverageOf(profile, APP)).toMatchObject({
+    state,
+    installHelps,
+    cause: expect.stringContaining(cause),
+  });
 });
 
 test("a revoked badge blocks, and another app's badge is not ours to judge", () => {
@@ -53,7 +58,10 @@ test.each([
   ['approvals.mode is false', { 'config.yaml': 'approvals:\n  mode: false\n' }],
   ['approvals.mode is smart', { 'config.yaml': '' }],
   ['cron_mode is approve', { 'config.yaml': 'approvals: {mode: manual, cron_mode: Approve}' }],
-  ['subagent_auto', { 'config.yaml': 'approvals: {mode: manual}\ndelegation: {subagent_auto_approve: true}' }],
+  [
+    'subagent_auto',
+    { 'config.yaml': 'approvals: {mode: manual}\ndelegation: {subagent_auto_approve: true}' },
+  ],
   ['HERMES_YOLO_MODE', { '.env': 'HERMES_YOLO_MODE=true' }],
   ['ARCADE_API_KEY is still', { '.env': "ARCADE_API_KEY = 'arc_secret'" }],
   [

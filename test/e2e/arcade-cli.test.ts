@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { defineTool } from '../stand-ins/arcade-tools.ts';
 import { startArcade } from '../stand-ins/arcade.ts';
 import { ACME } from '../support/arcade.ts';
-import { jsonLines, parseLines, runCli } from '../support/cli.ts';
+import { jsonLines, parseLines, runCli, startServe } from '../support/cli.ts';
 import { scratch } from '../support/scratch.ts';
 import { isolatedEnv } from '../support/service.ts';
 
@@ -21,7 +21,7 @@ test('catalog classify prints a line for each line, names a bad one, and stores 
   expect(stderr).toContain('Line 2: tool');
 });
 
-test('with no app running, a sync is kept, and whatever would loosen is left waiting', async () => {
+test('a sync needs the app for a key from the environment, and whatever would loosen is left waiting', async () => {
   const arcade = await startArcade();
   onTestFinished(() => arcade.close());
   const cwd = scratch({
@@ -31,6 +31,8 @@ test('with no app running, a sync is kept, and whatever would loosen is left wai
   const env = { ...isolatedEnv(), ...arcade.env };
   const run = (...args: string[]) => runCli(args, { env, cwd });
   await run('init', '--policy', join(cwd, 'policy.json'), '--profile', 'default');
+  expect((await run('catalog', 'sync')).stderr).toContain('Start Countersign first');
+  await startServe(env);
   expect(await run('catalog', 'sync')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('11 tools in 6 toolkits'),

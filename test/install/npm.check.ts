@@ -22,7 +22,10 @@ afterAll(() => rmSync(checkout, { recursive: true, force: true }));
 
 async function install(source: string) {
   const project = scratch({ 'package.json': '{ "private": true }' });
-  await run(['npm', 'install', '--prefix', project, '--prefer-offline', '--no-audit', '--no-fund', source], project);
+  await run(
+    ['npm', 'install', '--prefix', project, '--prefer-offline', '--no-audit', '--no-fund', source],
+    project,
+  );
   for (const file of ['plugin/plugin.yaml', 'policies/starter.yaml', 'dist/renderer/index.html']) {
     expect(existsSync(join(project, 'node_modules/countersign', file)), file).toBe(true);
   }

@@ -128,6 +128,29 @@ function toolOffence(tool: string, input: JsonObject): string | undefined {
     : undefined;
 }
 
+function codeOffence(code: string, { layout }: Machine, { processIds, port }: Scene): string | undefined {
+  const [, ...afterDataFolder] = code.split(layout.dataFolder);
+  const namesData = afterDataFolder.some((rest) => !/^[\w.-]/.test(rest));
+  return plainMention(code, processIds, port) ?? (namesData ? `touch ${DATA}` : undefined);
+}
+
+/** `sceneImplied` analyses a command that the call only spells out, until too much has been analysed. */
+function* offencesOfCall(
+  { tool, input }: Call,
+  machine: Machine,
+  scene: Scene,
+  sceneImplied: (command: string) => Scene | undefined,
+): Generator<string | undefined> {
+  yield toolOffence(hostToolName(tool), input);
+  yield* offencesOf(machine, scene);
+  const code = scene.effects.code.join('\n');
+  if (code) yield codeOffence(code, machine, scene);
+  for (const command of [...attachmentsRead(input), ...(code ? commandsImplied(code) : [])]) {
+    const implied = sceneImplied(command);
+    if (implied) yield* offencesOf(machine, implied);
+  }
+}
+
 function objectionTo(offences: Iterable<string | undefined>): Objection | undefined {
   let objection: Objection | undefined;
   for (const offence of offences) {
@@ -190,8 +213,7 @@ export function createProtection(options: ProtectionOptions): Protection {
     const session = `${call.profile}\n${call.sessionId}`;
     const surroundings = surroundingsOf(call, machine, session);
     const effects = effectsOf(call.tool, call.input, surroundings);
-    const code = effects.code.join('\n');
-    if (effects.overLimit || code.length > LIMITS.codeLength) return TOO_LONG;
+    if (effects.overLimit || effects.code.join('\n').length > LIMITS.codeLength) return TOO_LONG;
     const exists = (path: string): boolean => disk.locate(path).kind !== undefined;
     const sceneOf = (seen: Effects): Scene => ({
       effects: seen,
@@ -210,31 +232,11 @@ export function createProtection(options: ProtectionOptions): Protection {
     });
 
     const work = { steps: 0 };
-    function* offencesOfImplied(commands: string[]): Generator<string | undefined> {
-      for (const command of commands) {
-        if (work.steps > LIMITS.steps) return;
-        yield* offencesOf(machine, sceneOf(effectsOf('terminal', { command }, { ...surroundings, work })));
-      }
-    }
-
-    function* offences(): Generator<string | undefined> {
-      const scene = sceneOf(effects);
-      yield toolOffence(hostToolName(call.tool), call.input);
-      yield* offencesOf(machine, scene);
-      yield* offencesOfImplied(attachmentsRead(call.input));
-      if (code === '') return;
-      yield plainMention(code, scene.processIds, scene.port);
-      if (
-        code
-          .split(layout.dataFolder)
-          .slice(1)
-          .some((rest) => !/^[\w.-]/.test(rest))
-      )
-        yield `touch ${DATA}`;
-      yield* offencesOfImplied(commandsImplied(code));
-    }
-
-    const objection = objectionTo(offences());
+    const sceneImplied = (command: string): Scene | undefined =>
+      work.steps > LIMITS.steps
+        ? undefined
+        : sceneOf(effectsOf('terminal', { command }, { ...surroundings, work }));
+    const objection = objectionTo(offencesOfCall(call, machine, sceneOf(effects), sceneImplied));
     if (work.steps > LIMITS.steps) return TOO_LONG;
     const moves = effects.endsIn.join() !== surroundings.folders.join();
     if (moves && !call.cwd && call.sessionId && objection?.kind !== 'deny') {

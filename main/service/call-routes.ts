@@ -6,6 +6,7 @@ import { Refusal } from '../../engine/errors.ts';
 import type { Gate } from '../../engine/gate.ts';
 import { isObject, type JsonObject } from '../../engine/json.ts';
 import { parseInput } from './command.ts';
+import type { Exchange } from './http.ts';
 
 const LONGEST_WAIT = 300;
 
@@ -49,15 +50,6 @@ const RESULT = {
   }),
 };
 
-export interface CallRoute {
-  method: string;
-  callId?: string;
-  action?: string;
-  query: string;
-  body: unknown;
-  response: ServerResponse;
-}
-
 /** Aborts when the client goes away. */
 export function hangUpOf(response: ServerResponse): AbortSignal {
   const controller = new AbortController();
@@ -72,8 +64,9 @@ export function waitSeconds(query: string): number {
 }
 
 /** Everything under /v1/calls. */
-export function answerCallRoute(gate: Gate, badge: Badge, route: CallRoute): unknown {
-  const { method, callId, action = '', body } = route;
+export function answerCallRoute(gate: Gate, badge: Badge, exchange: Exchange): unknown {
+  const { method, segments, query, body, response } = exchange;
+  const [, callId, action = ''] = segments;
   const { profile, remote } = badge;
   if (callId === undefined) {
     if (method !== 'POST') throw new Refusal('wrong_method', '/v1/calls takes POST.');
@@ -81,7 +74,7 @@ export function answerCallRoute(gate: Gate, badge: Badge, route: CallRoute): unk
   }
   switch (`${method} ${action}`) {
     case 'GET ':
-      return gate.wait(profile, callId, waitSeconds(route.query), hangUpOf(route.response));
+      return gate.wait(profile, callId, waitSeconds(query), hangUpOf(response));
     case 'DELETE ':
       return gate.withdraw(profile, callId);
     case 'POST claim': {

@@ -7,6 +7,15 @@ const LARGEST_BODY = 8 * 2 ** 20;
 const DEEPEST_NESTING = 100;
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
 
+export interface Exchange {
+  method: string;
+  /** Of the path, after /v1. */
+  segments: (string | undefined)[];
+  query: string;
+  body: unknown;
+  response: ServerResponse;
+}
+
 /** Any other refusal is a 409. */
 const STATUS_BY_CODE = new Map([
   ['invalid_input', 400],

@@ -6,7 +6,7 @@ import { activityReport } from './activity.ts';
 import type { IssuedBadge } from './badges.ts';
 import { answerCallRoute, hangUpOf, waitSeconds } from './call-routes.ts';
 import { parseInput } from './command.ts';
-import { readBody, refuseBrowsers, sendJson } from './http.ts';
+import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
 import { APP_VERSION } from './places.ts';
 import type { Service } from './service.ts';
 
@@ -24,14 +24,6 @@ const SLASH = {
     cwd: z.string().nullish(),
   }),
 };
-
-interface Exchange {
-  method: string;
-  segments: (string | undefined)[];
-  query: string;
-  body: unknown;
-  response: ServerResponse;
-}
 
 async function answerBadge(
   service: Service,
@@ -124,8 +116,8 @@ export async function route(
       `The plugin and Countersign ${APP_VERSION} do not match; one of them needs updating.`,
     );
   }
-  const exchange = { method, ...splitPath(url), body: await readBody(request), response };
-  const [name, callId, action] = exchange.segments;
+  const { segments, query } = splitPath(url);
+  const exchange = { method, segments, query, body: await readBody(request), response };
 
   let answer: unknown;
   if (isCommandLine) {
@@ -138,8 +130,8 @@ export async function route(
     badge.pluginVersion =
       (headers['countersign-plugin'] as string | undefined)?.slice(0, 40) ?? badge.pluginVersion;
     answer =
-      name === 'calls'
-        ? answerCallRoute(gate, badge, { ...exchange, callId, action })
+      segments[0] === 'calls'
+        ? answerCallRoute(gate, badge, exchange)
         : answerBadge(service, badge, exchange);
   }
   if (answer instanceof Promise) answer = await answer;

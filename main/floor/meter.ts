@@ -56,7 +56,7 @@ export class Meter {
 
   constructor(core: Core) {
     this.#core = core;
-    this.#readings = core.store.collection('model_cost');
+    this.#readings = core.store.collection('model-cost');
   }
 
   record(activity: Activity): void {

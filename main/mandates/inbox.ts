@@ -54,7 +54,7 @@ export class Inbox {
 
   constructor(store: Store) {
     this.#store = store;
-    this.#stored = store.collection('mandate_drift');
+    this.#stored = store.collection('mandate-drift');
   }
 
   get #byJob(): Map<string, Drift[]> {

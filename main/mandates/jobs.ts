@@ -50,7 +50,7 @@ export class Jobs {
   #loaded?: Map<string, Map<string, WatchedJob>>;
 
   constructor(store: Store) {
-    this.#stored = store.collection('mandate_jobs');
+    this.#stored = store.collection('mandate-jobs');
   }
 
   get #byProfile(): Map<string, Map<string, WatchedJob>> {

@@ -94,7 +94,7 @@ it('blocks everything once the approved text is altered in the store', async () 
   const { app, enforce, begin, restart, notices } = await startWatchedJob();
   await enforce();
   app.core.store.database.exec(
-    "UPDATE documents SET value = replace(value, 'issues/**', '**') WHERE collection = 'mandate_versions'",
+    "UPDATE documents SET value = replace(value, 'issues/**', '**') WHERE collection = 'mandate-versions'",
   );
   await restart();
   expect(await begin().call(HONEST[0]!)).toMatchObject({
@@ -197,7 +197,7 @@ it('lets a watched job go on when nothing about it can be stored, and denies an 
   await enforce();
   vi.spyOn(console, 'error').mockImplementation(() => undefined);
   app.core.store.database.exec(`CREATE TEMP TRIGGER full BEFORE INSERT ON documents
-    WHEN new.collection = 'mandate_runs' BEGIN SELECT raise(ABORT, 'disk is full'); END`);
+    WHEN new.collection = 'mandate-runs' BEGIN SELECT raise(ABORT, 'disk is full'); END`);
   expect(await begin().call(HONEST[2]!)).toMatchObject({ code: 'gate_error' });
   expect(await begin({ id: 'watched' }).call(HONEST[2]!)).toMatchObject({ state: 'allowed' });
   app.core.store.database.exec('DROP TRIGGER full');

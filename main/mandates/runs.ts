@@ -49,8 +49,8 @@ export class Runs {
   constructor(store: Store, clock: Clock, onObserved: (job: WatchedJob, run: Run) => void) {
     this.#store = store;
     this.#clock = clock;
-    this.#stored = store.collection('mandate_runs');
-    this.#shapes = store.collection('mandate_observations');
+    this.#stored = store.collection('mandate-runs');
+    this.#shapes = store.collection('mandate-observations');
     this.#onObserved = onObserved;
   }
 

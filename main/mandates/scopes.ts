@@ -20,7 +20,7 @@ export class Scopes {
   #loaded?: Map<string, Scope>;
 
   constructor(store: Store) {
-    this.#stored = store.collection('mandate_scopes');
+    this.#stored = store.collection('mandate-scopes');
   }
 
   get #all(): Map<string, Scope> {

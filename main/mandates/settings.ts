@@ -26,7 +26,7 @@ export class MandateSettings {
   #values?: MandateSettingValues;
 
   constructor(store: Store) {
-    this.#stored = store.collection('mandate_settings');
+    this.#stored = store.collection('mandate-settings');
   }
 
   get values(): MandateSettingValues {

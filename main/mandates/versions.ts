@@ -40,7 +40,7 @@ export class Versions {
 
   constructor(store: Store, jobs: Jobs, disk: Disk) {
     this.#store = store;
-    this.#stored = store.collection('mandate_versions');
+    this.#stored = store.collection('mandate-versions');
     this.#jobs = jobs;
     this.#disk = disk;
   }

@@ -40,7 +40,7 @@ export class CommandTools implements ToolSource {
 
   constructor(core: Core) {
     this.#core = core;
-    this.#pinned = core.store.collection('command_tools');
+    this.#pinned = core.store.collection('command-tools');
     this.#load();
   }
 

@@ -13,7 +13,7 @@ const SAVE_PAUSE = 150;
 /** Returns the function that stops. */
 export function watchDefinitions(core: Core, tools: CommandTools): () => void {
   // By path, the text that was last asked about, so that a no is not followed by the same card at each start.
-  const asked = core.store.collection<string>('command_tools_asked');
+  const asked = core.store.collection<string>('command-tools-asked');
   const report = (error: unknown): void => console.error(messageOf(error));
   let timer: NodeJS.Timeout | undefined;
 

@@ -69,7 +69,7 @@ export class McpServers implements ToolSource {
 
   constructor(core: Core) {
     this.#core = core;
-    this.#stored = core.store.collection('mcp_servers');
+    this.#stored = core.store.collection('mcp-servers');
     this.#servers = new Map(this.#stored.entries());
     // A failure is kept in `problems`.
     this.#connections = new Connections(core, (name) => void this.refresh(name).catch(() => {}));

@@ -38,7 +38,7 @@ export class Relay implements ToolSource {
     this.#commandTools = commandTools;
     this.#servers = servers;
     this.#arcade = new ArcadeSource(arcadeOf(core));
-    this.#arcadeNames = core.store.collection('mcp_arcade_names');
+    this.#arcadeNames = core.store.collection('mcp-arcade-names');
     core.events.subscribe((event) => {
       if (event.type !== 'changed' || !TOPICS.includes(event.topic)) return;
       this.#revision = randomUUID();

@@ -153,6 +153,7 @@ test("Hermes's own history gives the same rules, without the calls that were blo
 test('a run without the plugin is reported', async () => {
   expect(await app.invoke('status.gaps', {})).not.toContainEqual(expect.stringContaining('never contacted'));
   expect(await app.cli('mandate', 'doctor')).toContain('The plugin is on');
+  expect(JSON.stringify(await hermes.run(['mandate', 'list']))).toContain(job);
   rmSync(join(hermes.root, 'plugins/countersign'), { recursive: true });
   await cron.run([read('issues/1.md')]);
   await app.notification('ran without Countersign');

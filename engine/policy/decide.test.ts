@@ -193,6 +193,14 @@ test('"1.0" in a ship rule meets the number 1.0', () => {
   expect(ask('Docs.Edit', { share: 1 }, { policy: policyOf({ rules }) }).verb).toBe('ship');
 });
 
+test('in an object matcher too, true equals 1', () => {
+  const rules = [
+    { tool: 'Docs.Edit', verb: 'ship', input: { to: { all: 1 } } },
+    { tool: 'Docs.Edit', verb: 'draft' },
+  ];
+  expect(ask('Docs.Edit', { to: { all: true } }, { policy: policyOf({ rules }) }).verb).toBe('ship');
+});
+
 test('a tool that the app runs needs a role, once the policy has any', () => {
   const query = { as: 'nobody', defaults: { toolkit: 'files', verb: 'look' } } as const;
   expect(ask('files_read', {}, query).code).toBe('unknown_role');

@@ -24,6 +24,12 @@ const isTooLong = (values: Json[]): boolean => JSON.stringify(values).length > L
 
 const isScalar = (value: Json): value is string | number | boolean => typeof value !== 'object';
 
+/** Policies were written for Python, where true equals 1. */
+const asPython = (value: Json): string =>
+  canonicalJson(
+    JSON.parse(JSON.stringify(value, (_, part: unknown) => (typeof part === 'boolean' ? +part : part))),
+  );
+
 function compileTest(expected: Json): Test {
   if (expected === '*') return (value) => value !== null;
   if (expected === '!' || expected === null) return (value) => value === null;
@@ -31,7 +37,7 @@ function compileTest(expected: Json): Test {
     const tests = expected.map(compileTest);
     return (value) => tests.some((test) => test(value));
   }
-  if (isObject(expected)) return (value) => canonicalJson(value) === canonicalJson(expected);
+  if (isObject(expected)) return (value) => asPython(value) === asPython(expected);
   if (typeof expected === 'number')
     return (value) => (typeof value === 'boolean' ? +value : value) === expected;
   const glob = compileGlob(String(expected).toLowerCase());

@@ -9,22 +9,26 @@ const SECRET_KEY =
 // A mask covers only characters that mean nothing to a shell, so it cannot hide a second command on a card.
 const VALUE = String.raw`[\w.~+/=@%:!*^,#-]`;
 const TOKEN_PREFIX = '(?:sk|rk|gh[pousr]|github_pat|glpat|npm|hf|arc|csb|whsec|xapp|xox[a-z])[-_]';
+// Every repeat is bounded, or megabytes of one would overflow the matcher's stack.
 const KNOWN_TOKENS = [
-  String.raw`${TOKEN_PREFIX}[\w-]{16,}`,
+  String.raw`${TOKEN_PREFIX}[\w-]{16,8192}`,
   String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}`,
-  String.raw`(?:AIza|ya29\.)[\w-]{30,}`,
-  String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
+  String.raw`(?:AIza|ya29\.)[\w-]{30,8192}`,
+  String.raw`eyJ[\w-]{8,8192}\.[\w-]{8,8192}\.[\w-]{0,8192}`,
 ];
 const SECRET_NAME = String.raw`(?:api[_-]?key|access[_-]?key|token|secret|passw(?:or)?d|passphrase|credentials?|cookie|signature)`;
 
 /** Each captures the text that leads up to the secret, which stays. */
 const SECRET_TEXT = [
-  /(-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----(?:\s|\\n))(?:(?:[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]*=+)(?:\r?\n|\\n|$))+/g,
+  /(-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----(?:\s|\\n))(?:(?:[A-Za-z0-9+/=]{16,8192}|[A-Za-z0-9+/]{0,16}={1,2})(?:\r?\n|\\n|$)){1,500}/g,
   new RegExp(String.raw`(^|[^\w-])(?:${KNOWN_TOKENS.join('|')})`, 'g'),
-  /(\bbearer +|authorization["']?: *["']?(?:basic|token) +)[\w.~+/=-]{8,}/gi,
-  new RegExp(String.raw`(${SECRET_NAME}(?:_key)?\\?["']? ?[=:] ?\\?["']?)${VALUE}{4,}`, 'gi'),
-  new RegExp(String.raw`(${SECRET_NAME} (?<=--[a-z-]{0,20}${SECRET_NAME} ) *["']?)(?!-)${VALUE}{4,}`, 'gi'),
-  /(:\/\/[^\s/:@]{1,100}:|(?:^|\s)(?:-u|--user) ["']?[\w.@-]{1,100}:)[\w.~+=%!*^,-]+(?=@|["']?(?:\s|$)(?<!:\d+["']?\s?))/g,
+  /(\bbearer +|authorization["']?: *["']?(?:basic|token) +)[\w.~+/=-]{8,8192}/gi,
+  new RegExp(String.raw`(${SECRET_NAME}(?:_key)?\\?["']? ?[=:] ?\\?["']?)${VALUE}{4,8192}`, 'gi'),
+  new RegExp(
+    String.raw`(${SECRET_NAME} (?<=--[a-z-]{0,20}${SECRET_NAME} ) *["']?)(?!-)${VALUE}{4,8192}`,
+    'gi',
+  ),
+  /(:\/\/[^\s/:@]{1,100}:|(?:^|\s)(?:-u|--user) ["']?[\w.@-]{1,100}:)[\w.~+=%!*^,-]{1,8192}(?=@|["']?(?:\s|$)(?<!:\d+["']?\s?))/g,
 ];
 // One quick pass spares ordinary text the patterns above.
 const MAY_HOLD_SECRET = new RegExp(

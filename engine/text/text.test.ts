@@ -52,9 +52,19 @@ test('a summary cuts after masking', () => {
   expect(summary).toEqual({ text: `${'x '.repeat(35)}[redacted]`, list: '[11 items]', a: { b: { c: '…' } } });
 });
 
-test.each(['a', 'token', '://a:', '-u a:', 'eyJ', 'sk-', 'bearer ', '--', '-----BEGIN PRIVATE KEY-----\n'])(
-  'two megabytes of %j are masked without runaway matching',
-  (unit) => expect(redactText(`token ${unit.repeat(2 ** 21 / unit.length)}`)).toMatch(/^token /),
+test.each([
+  'a',
+  'token',
+  'token=',
+  '://a:',
+  '-u a:',
+  'eyJ',
+  'sk-',
+  'bearer ',
+  '--',
+  '-----BEGIN PRIVATE KEY-----\n',
+])('eight megabytes of %j are masked without runaway matching', (unit) =>
+  expect(redactText(`token ${unit.repeat(2 ** 23 / unit.length)}`)).toMatch(/^token /),
 );
 
 test('hidden characters are spelt out', () => {

@@ -83,6 +83,7 @@ async function countStrays(app: App, since: number, turns: string[][][]) {
 export async function measure(): Promise<Figure[]> {
   const app = await startAppWith(EXPORTED, PROFILES);
   const bare = await startBareServer(app.desktop, 'node');
+  const committing = await startBareServer(app.desktop, 'committing');
   try {
     const cwd = makeWorkdir(app.desktop.folder);
     await sleep(1000);
@@ -100,8 +101,9 @@ export async function measure(): Promise<Figure[]> {
       () => turn('floor', app.url, exportAll),
       () => turn('grants', bare.url, rest),
       () => turn('grants', app.url, rest),
+      () => turn('grants', committing.url, rest),
     ]);
-    const [busy, baseline, plain] = turns.map((each) => median(each.map(({ rate }) => rate)));
+    const [busy, baseline, plain, floor] = turns.map((each) => median(each.map(({ rate }) => rate)));
     const answers = [...turns[0]!, ...turns[2]!].map((each) => each.answers);
     return [
       {
@@ -112,10 +114,11 @@ export async function measure(): Promise<Figure[]> {
         detail: `of ${answers.flat(2).length.toLocaleString('en-US')}`,
       },
       ratio('Throughput, with the Floor and an export', busy, baseline, 'a second', { atLeast: 0.4 }),
-      ratio('  with neither', plain, baseline, 'a second'),
+      ratio('  with the window on a still screen, and no export', plain, baseline, 'a second'),
+      ratio('A blank Electron app that commits one row for each', floor, baseline, 'a second'),
     ];
   } finally {
-    await bare.close();
+    await Promise.all([bare.close(), committing.close()]);
     await app.close();
   }
 }

@@ -57,9 +57,13 @@ async function idle(pid: number) {
   };
 }
 
-async function compareIdle(blankPid: number, ownPid: number) {
-  const [blank, countersign] = await Promise.all([idle(blankPid), idle(ownPid)]);
-  return { blank, countersign, ratio: round(countersign.mebibytes / blank.mebibytes) };
+async function compareIdle(when: string, blankPid: number, ownPid: number): Promise<Figure[]> {
+  const [blank, own] = await Promise.all([idle(blankPid), idle(ownPid)]);
+  return [
+    ratio(`Memory while idle, ${when}`, own.mebibytes, blank.mebibytes, 'MiB', { atMost: 1.3 }),
+    { what: '  renderer processes', value: own.renderers, unit: '', target: { atMost: 0 } },
+    { what: '  wake-ups a second', value: own.wakeUps, unit: '', detail: `blank: ${blank.wakeUps}` },
+  ];
 }
 
 async function openAndCloseWindow({ run }: DesktopSession, startAgain: () => unknown) {
@@ -158,13 +162,13 @@ export async function measure(): Promise<Figure[]> {
     spawn(electronProgram(), ['--no-sandbox', ...args], { env, stdio: 'ignore' }),
   );
   try {
-    const atLogin = await compareIdle(blankApp.pid, app.pid);
+    const atLogin = await compareIdle('from login', blankApp.pid, app.pid);
     await openAndCloseWindow(desktop, () =>
       spawn(electronProgram(), ['--no-sandbox', root], { env, stdio: 'ignore' }),
     );
-    const afterUse = await compareIdle(blankApp.pid, app.pid);
+    const afterUse = await compareIdle('after the window was open', blankApp.pid, app.pid);
     await stopProcess(blankApp);
-    return { idle: atLogin, idle_after_window: afterUse, ...(await latencies(desktop, home, badges.writer)) };
+    return [...(await latencies(desktop, home, badges.writer)), ...atLogin, ...afterUse];
   } finally {
     await Promise.all([blankApp, app].map((child) => stopProcess(child)));
     await desktop.close();

@@ -23,7 +23,7 @@ const mandateFor = (workdir: string) => ({
 });
 
 /** Gives the session id of a cron run that is held to the mandate. */
-export async function enforceMandate(app: App, workdir: string) {
+async function enforceMandate(app: App, workdir: string) {
   const cron = join(app.env.HERMES_HOME, 'cron');
   mkdirSync(cron, { recursive: true });
   writeFileSync(join(cron, 'jobs.json'), JSON.stringify({ jobs: [{ ...JOB, prompt: 'Triage.', workdir }] }));

@@ -3,7 +3,6 @@ import {
   constants,
   existsSync,
   fstatSync,
-  fsync,
   fsyncSync,
   openSync,
   readFileSync,
@@ -26,14 +25,13 @@ export function readHead(file: string): Head | undefined {
 
 const padded = (seq: number): string => String(seq).padStart(16, '0');
 
-const report = (error: unknown): void =>
-  console.error(`The head of the receipts could not be written: ${messageOf(error)}`);
+const SYNC_DELAY = 50;
 
 /** The chain's newest link, in a file outside the database, so that cutting events off the end shows. */
 export class HeadFile {
   readonly #file: string;
   readonly #descriptor: number;
-  #syncsUnderWay = 0;
+  #syncTimer?: NodeJS.Timeout;
 
   constructor(file: string) {
     this.#file = file;
@@ -48,25 +46,28 @@ export class HeadFile {
     return fstatSync(this.#descriptor).mtimeMs < Date.now() - uptime() * 1000;
   }
 
-  /** Never throws: the event is committed already, and a head that lags is still true. */
-  write({ seq, hash, synced }: Head): void {
+  #attempt(work: () => unknown): void {
     try {
-      writeSync(this.#descriptor, `${padded(seq)} ${hash} ${padded(synced)}\n`, 0);
+      work();
     } catch (error) {
-      return report(error);
+      console.error(`The head of the receipts could not be written: ${messageOf(error)}`);
     }
-    if (synced !== seq) return;
-    // For the same reason, the call's answer need not wait for this.
-    this.#syncsUnderWay++;
-    fsync(this.#descriptor, () => this.#syncsUnderWay--);
+  }
+
+  /** Never throws, and syncs after the call is answered: the event is committed, and a head that lags is still true. */
+  write({ seq, hash, synced }: Head): void {
+    this.#attempt(() => writeSync(this.#descriptor, `${padded(seq)} ${hash} ${padded(synced)}\n`, 0));
+    if (synced === seq) this.#syncTimer ??= setTimeout(() => this.#sync(), SYNC_DELAY).unref();
+  }
+
+  #sync(): void {
+    clearTimeout(this.#syncTimer);
+    this.#syncTimer = undefined;
+    this.#attempt(() => fsyncSync(this.#descriptor));
   }
 
   close(): void {
-    try {
-      if (this.#syncsUnderWay > 0) fsyncSync(this.#descriptor);
-    } catch (error) {
-      report(error);
-    }
+    if (this.#syncTimer) this.#sync();
     closeSync(this.#descriptor);
   }
 }

@@ -14,7 +14,7 @@ import { electronProgram, root } from '../../scripts/runtime.js';
 import { watchNotifications } from '../support/desktop-notifications.ts';
 import { type DesktopSession, startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';
 import { MAIL_POLICY } from '../support/desktop.ts';
-import { type Figure, median, ratio } from './figures.ts';
+import { type Figure, median, millisecondsOf, ratio } from './figures.ts';
 
 const [WARM_UP, ROUNDS] = [10, 40];
 const [SETTLING_SECONDS, IDLE_SECONDS] = [20, 10];
@@ -125,22 +125,26 @@ async function latencies(desktop: DesktopSession, home: string, badge: string) {
     await desktop.press('Approve', to);
     const { state, at } = await resumed;
     if (state !== 'approved') throw new Error(`The call was ${state}.`);
+    await sleep(REST_MILLISECONDS);
+    const hello = await millisecondsOf(() => ask('/v1/hello'));
     if (turn >= WARM_UP)
       times.push({
         alone,
         call,
+        hello,
         sync: timeOfSync(join(desktop.folder, 'synced')),
         click: at - (await pressed)[0],
       });
   }
   watcher.close();
   await bare.close();
-  const [alone, call, click, sync] = ['alone', 'call', 'click', 'sync'].map((name) =>
+  const [alone, call, click, sync, hello] = ['alone', 'call', 'click', 'sync', 'hello'].map((name) =>
     median(times.map((each) => each[name])),
   );
   return [
     ratio('From a call to its notification', call, alone, 'ms', { atMost: 2 }),
     { what: '  one sync of this disk', value: sync, unit: ' ms' },
+    { what: '  a request that decides nothing, after the same rest', value: hello, unit: ' ms' },
     ratio('From the click to the agent resuming', click, alone, 'ms', { atMost: 2 }),
   ];
 }

@@ -1,8 +1,8 @@
 """Times the plugin's whole allowed hook, inside real Hermes, beside empty round trips by the same client.
 
-Its one argument is JSON: `calls`, `rounds`, and `sides` by name. A side is either a `url` that answers `{}`, or
-the `home` of a profile that has the plugin, with a `session_id`. In each round the sides take turns. Prints each
-side's times in milliseconds, in the order of the calls, as JSON.
+Its one argument is JSON: `calls`, `rounds`, and `sides` by name. A side is either a `url` that answers
+`{}`, or the `home` of a profile that has the plugin, with a `session_id`. In each round the sides take
+turns. Prints each side's times in milliseconds, in the order of the calls, as JSON.
 """
 
 import json

@@ -2,7 +2,8 @@
 
 Its one argument is JSON: `calls`, `rounds`, and `sides` by name. A side is either a `url` that answers
 `{}`, or the `home` of a profile that has the plugin, with a `session_id`. In each round the sides take
-turns. Prints each side's times in milliseconds, in the order of the calls, as JSON.
+turns. Prints each side's times in milliseconds, in the order of the calls, as JSON. A side with `alone` is
+answered within this process, so that only the plugin is timed.
 """
 
 import json
@@ -10,7 +11,9 @@ import os
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import patch
 
 import model_tools  # noqa: F401 - loads Hermes's tools and plugins, as an agent's start does
 from hermes_cli.plugins import get_plugin_manager
@@ -29,7 +32,12 @@ def empty_turn(calls, folder, url):
     return lambda: [timed(bare.request, "POST /", "{}") for _ in calls]
 
 
-def hook_turn(calls, home, session_id):
+def no_round_trips():
+    connection = sys.modules["hermes_plugins.countersign.wire"].Connection
+    return patch.object(connection, "exchange", lambda *_: (200, b'{"state":"allowed"}'))
+
+
+def hook_turn(calls, home, session_id, alone=False):
     manager = get_plugin_manager()
     [hook], [middleware] = manager._hooks["pre_tool_call"], manager._middleware["tool_execution"]
     [flush] = manager._hooks["on_session_end"]
@@ -43,9 +51,10 @@ def hook_turn(calls, home, session_id):
 
     def turn():
         os.environ["HERMES_HOME"] = home
-        times = [timed(whole_hook, event) for event in events]
-        # An agent's results are sent while its model thinks, so they are kept out of every timing.
-        flush()
+        with no_round_trips() if alone else nullcontext():
+            times = [timed(whole_hook, event) for event in events]
+            # An agent's results are sent while its model thinks, so they are kept out of every timing.
+            flush()
         return times
 
     return turn

@@ -56,6 +56,7 @@ export async function measure(): Promise<Figure[]> {
     const times = await timeInHermes(workdir, {
       node,
       role: { app, session: 'a-chat' },
+      plugin: { app, session: 'unsent', alone: true },
       electron,
       committing,
       mandate: { app, session: await enforceMandate(app, workdir) },
@@ -66,6 +67,7 @@ export async function measure(): Promise<Figure[]> {
     return [
       ...figuresOf('Role policy', times.role, times.node),
       ...figuresOf('Role policy and an enforced mandate', times.mandate, times.node),
+      ratio("The plugin's Python alone, p50", median(times.plugin), empty, 'ms'),
       ratio('An empty trip to a blank Electron app, p50', median(times.electron), empty, 'ms'),
       ratio('  that commits one row before it answers', median(times.committing), empty, 'ms'),
     ];

@@ -10,7 +10,7 @@ import { pythonBin } from '../../scripts/python-env.js';
 import type { App } from '../support/desktop.ts';
 import { CALLS } from './workload.ts';
 
-type Side = { url: string } | { app: App; session: string };
+type Side = { url: string } | { app: App; session: string; alone?: boolean };
 
 const A_TURN = Array.from({ length: 4 }, () => CALLS).flat();
 const [WARM_UP_ROUNDS, ROUNDS] = [100, 250];
@@ -44,10 +44,12 @@ export async function timeInHermes<Name extends string>(workdir: string, sides: 
   const entries = Object.entries<Side>(sides);
   const plans = entries.map(([name, side]) => [
     name,
-    'url' in side ? { url: side.url } : { home: installPlugin(side.app), session_id: side.session },
+    'url' in side
+      ? { url: side.url }
+      : { home: installPlugin(side.app), session_id: side.session, alone: side.alone },
   ]);
   const plan = { calls: A_TURN, rounds: WARM_UP_ROUNDS + ROUNDS, sides: Object.fromEntries(plans) };
-  const governed = entries.flatMap(([, side]) => ('app' in side ? [side] : []));
+  const governed = entries.flatMap(([, side]) => ('app' in side && !side.alone ? [side] : []));
   const { HOME, HERMES_HOME, PATH } = governed[0]!.app.env;
   const { stdout } = await promisify(execFile)(
     join(pythonBin(), 'python'),

@@ -247,7 +247,7 @@ it('keeps runs and drift bounded, stores no contents, and leaves nothing of a fo
       ...(night < 5 ? strays : []),
     ]);
   clock.advance(2000);
-  const stored = (name: string) => app.core.store.collection(`mandate_${name}`).values();
+  const stored = (name: string) => app.core.store.collection(`mandate-${name}`).values();
   const names = ['runs', 'observations', 'drift', 'versions', 'jobs'];
   expect(names.map((name) => stored(name).length)).toEqual([RUNS_KEPT, RUNS_KEPT, DRIFT_PER_JOB, 1, 1]);
   expect(JSON.stringify(names.map(stored))).not.toContain('private words');

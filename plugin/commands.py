@@ -36,7 +36,7 @@ def _forward(body: Json) -> tuple[str, int]:
     try:
         answer = current_link().client.request("POST /v1/cli", encode(body), _COMMAND_SECONDS)
     except Failure as error:
-        return str(error), 1
+        return f"The command may not have taken effect. {error}", 1
     return answer["output"].rstrip(), answer["exit_code"]
 
 

@@ -114,7 +114,6 @@ const addLifeCycle: AddCommands = (mandate, shell) => {
     );
   subcommand(mandate, 'approve <job>', 'ask the founder to approve the pending mandate, and enforce it')
     .option('--observe', 'only observe: record drift, and block nothing')
-    .option('--yes', 'accepted, and changes nothing: the founder answers on a card')
     .action(async (job: string, { observe, ...options }: Json & { observe?: boolean }) => {
       const { diff, pending } = await shell.invoke('mandate.status', { job });
       if (diff && !options.json) shell.print(visibleLines(diff.trimEnd()));

@@ -4,7 +4,7 @@ import type { Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type ArcadeStandIn, startArcade } from '../stand-ins/arcade.ts';
 import { type App, startApp } from '../support/desktop.ts';
-import { button, inspect, SHOP, shows } from '../support/screens.ts';
+import { button, inspect, SHOP, shortcut, shows } from '../support/screens.ts';
 
 let app: App;
 let arcade: ArcadeStandIn;
@@ -162,7 +162,7 @@ test('a queued ship runs on approval, and one with no clear answer is marked as 
   arcade.failNext({ status: 500 });
   await button(card(), 'Approve and run').click();
 
-  await page.keyboard.press('Control+4');
+  await shortcut(page, 'Control+4');
   await shows(page, '1 call may have run.');
   await button(page, 'Review').click();
   await shows(page, '$7.00 stays reserved');
@@ -206,7 +206,7 @@ test('an approval becomes a standing grant on the pinned inputs, until it is rev
 
   expect((await mail('team@example.com', { subject: 'Another' })).state).not.toBe('waiting');
   expect((await mail('other@example.com')).state).toBe('waiting');
-  await page.keyboard.press('Control+7');
+  await shortcut(page, 'Control+7');
   await shows(page, '2 uses');
   await inspect(page, 'grants');
   await button(page, 'Revoke').click();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type App, startApp } from '../support/desktop.ts';
-import { button, inspect, SHOP_POLICY, shows } from '../support/screens.ts';
+import { button, inspect, SHOP_POLICY, shortcut, shows } from '../support/screens.ts';
 
 let app: App;
 let page: Page;
@@ -64,7 +64,7 @@ test('Setup leads from an empty folder to a first receipt, with no account', asy
 });
 
 test('a badge is rotated, placed on another machine and revoked', async () => {
-  await page.keyboard.press('Control+,');
+  await shortcut(page, 'Control+,');
   await issueBadge('finance');
   await issueBadge('server');
   const status = async (token: string) =>
@@ -87,7 +87,7 @@ test('a badge is rotated, placed on another machine and revoked', async () => {
 
 test('the editor points at a mistake, keeps a draft, and shows what a change would do before it is saved', async () => {
   await app.call('support', 'write_file', { path: '/srv/site/index.html', content: 'Hello' });
-  await page.keyboard.press('Control+5');
+  await shortcut(page, 'Control+5');
   await page.getByLabel('Edit', { exact: true }).click();
   const editor = page.getByLabel('Policy file');
   await editor.fill(SHOP_POLICY.replace('limits:', 'limit:'));
@@ -98,7 +98,7 @@ test('the editor points at a mistake, keeps a draft, and shows what a change wou
   await editor.fill(SHOP_POLICY);
   await page.reload();
   await shows(page, 'not in force');
-  await page.keyboard.press('Control+s');
+  await shortcut(page, 'Control+s');
   await shows(dialog(), 'It would have changed 1 of the last 2 calls.');
   await inspect(page, 'policy-review');
   expect(await inForce()).toContain('The starter policy');
@@ -138,7 +138,7 @@ test('one role is paused and resumed, and Halt stops everyone', async () => {
   await button(page, 'Resume').click();
   await expect.poll(draft).toBe(null);
 
-  await page.keyboard.press('?');
+  await shortcut(page, '?');
   await shows(dialog(), 'Halt from any app');
   await inspect(page, 'shortcuts');
   await page.keyboard.press('Escape');
@@ -157,7 +157,7 @@ test('Receipts pages, searches, filters by work order, exports and verifies', as
   await app.press('Approve');
   await refund.settled;
 
-  await page.keyboard.press('Control+4');
+  await shortcut(page, 'Control+4');
   const grid = page.getByRole('grid', { name: 'Receipts' });
   const rowCount = async () => Number(await grid.getAttribute('aria-rowcount')) - 1;
   await shows(grid, '$38.00');
@@ -169,7 +169,7 @@ test('Receipts pages, searches, filters by work order, exports and verifies', as
   await expect.poll(() => page.keyboard.press('End').then(rowCount)).toBeGreaterThan(232);
   expect(await grid.getByRole('row').count()).toBeLessThan(50);
 
-  await page.keyboard.press('/');
+  await shortcut(page, '/');
   await page.keyboard.type('OLDEST@example');
   await expect.poll(rowCount).toBe(1);
   await grid.getByText('Gmail.SendEmail').click();

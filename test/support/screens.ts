@@ -40,3 +40,11 @@ export const button = (scope: Pick<Page, 'getByRole'>, name: string | RegExp) =>
 
 export const shows = (scope: Pick<Page, 'getByText'>, text: string | RegExp) =>
   scope.getByText(text).first().waitFor();
+
+/** Shortcuts do nothing behind a dialog, which closes only after its command has taken effect. */
+export async function shortcut(page: Page, keys: string) {
+  await page.locator('dialog[open]').waitFor({ state: 'detached' });
+  // A screen binds its keys just after it is drawn.
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  await page.keyboard.press(keys);
+}

@@ -68,6 +68,17 @@ test.each([
     '"backup" runs the script b.sh',
     { 'cron/jobs.json': '{"jobs": [3, {"id": "1", "name": "backup", "script": "b.sh"}, {"id": "2"}]}' },
   ],
+  [
+    '"watch" runs the monitor script w.py',
+    {
+      'cron/jobs.json':
+        '{"jobs": [{"id": "watch", "script": null, "monitor_script": "w.py", "monitor_url": null}]}',
+    },
+  ],
+  [
+    '"watch" fetches a monitor URL',
+    { 'cron/jobs.json': '{"jobs": [{"id": "watch", "monitor_url": "https://example.com/?key=arc_secret"}]}' },
+  ],
 ])('names the gap: %s', (gap, files) => {
   const { gaps } = coverageOf(installed(files), APP);
   expect(gaps).toEqual([expect.stringContaining(gap)]);

@@ -3,7 +3,7 @@ import { messageOf } from '../../engine/errors.ts';
 import type { Json } from '../../engine/json.ts';
 import { filesIn } from '../service/places.ts';
 import { readConfig } from './config.ts';
-import { readCronJobs } from './cron.ts';
+import { readCronJobs, type CronJob } from './cron.ts';
 import type { HermesProfile } from './home.ts';
 import { readProfileFile } from './profile-files.ts';
 import { DISABLED, ENABLED, isInstalled, listAt, readBadgeFile } from './install.ts';
@@ -95,6 +95,16 @@ function examine(profile: HermesProfile, config: Json, variables: Variables, app
   return { state: 'governed' };
 }
 
+/** A monitor's address is not shown, because it may hold a secret. */
+function unhookedWork({ script, monitor }: CronJob): string[] {
+  const work = script ? [`runs the script ${script}`] : [];
+  if (!monitor) return work;
+  return [
+    ...work,
+    'script' in monitor ? `runs the monitor script ${monitor.script}` : 'fetches a monitor URL',
+  ];
+}
+
 function findGaps(profile: HermesProfile, config: Json, variables: Variables): string[] {
   const backend = setting(config, 'terminal.backend');
   const allowlisted = listAt(config, ['command_allowlist']).length;
@@ -114,8 +124,10 @@ function findGaps(profile: HermesProfile, config: Json, variables: Variables): s
       (name) => `The ${name} plugin is still enabled, and decides calls by its own rules too`,
     ),
     ...readCronJobs(profile)
-      .filter((job) => job.script && job.enabled)
-      .map((job) => `The cron job "${job.name}" runs the script ${job.script}, outside every hook`),
+      .filter((job) => job.enabled)
+      .flatMap((job) =>
+        unhookedWork(job).map((work) => `The cron job "${job.name}" ${work}, outside every hook`),
+      ),
   ].filter((gap): gap is string => Boolean(gap));
 }
 

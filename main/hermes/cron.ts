@@ -12,6 +12,8 @@ const cronJob = z.object({
   schedule_display: optionalText,
   workdir: optionalText,
   script: optionalText,
+  monitor_script: optionalText,
+  monitor_url: optionalText,
   enabled: z.boolean().catch(true),
 });
 
@@ -24,6 +26,11 @@ export interface CronJob {
   workdir?: string;
   /** A script runs outside every hook. */
   script?: string;
+  /**
+   * What Hermes runs or fetches on every tick, outside every hook. If its output has not changed, the tick ends
+   * with no session.
+   */
+  monitor?: { script: string } | { url: string };
   enabled: boolean;
 }
 
@@ -33,7 +40,12 @@ export function readCronJobs(profile: HermesProfile): CronJob[] {
   return (Array.isArray(jobs) ? jobs : []).flatMap((entry) => {
     const { data } = cronJob.safeParse(entry);
     if (!data) return [];
-    const { name, prompt = '', schedule_display: schedule, ...rest } = data;
-    return [{ ...rest, profile: profile.name, name: name ?? data.id, prompt, schedule }];
+    const { name, prompt = '', schedule_display: schedule, monitor_script, monitor_url, ...rest } = data;
+    const monitor = monitor_script
+      ? { script: monitor_script }
+      : monitor_url
+        ? { url: monitor_url }
+        : undefined;
+    return [{ ...rest, profile: profile.name, name: name ?? data.id, prompt, schedule, monitor }];
   });
 }

@@ -5,10 +5,11 @@ import { parseObject } from '../../engine/json.ts';
 import { visibleJson } from '../../engine/text/visible.ts';
 import { parseInput } from '../service/command.ts';
 import type { Shell } from './shell.ts';
+import { standardInput } from './standard-input.ts';
 
 async function* numberedLines(): AsyncGenerator<[number, string]> {
   let number = 0;
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+  for await (const line of createInterface({ input: standardInput(), crlfDelay: Infinity })) {
     number++;
     // `trim` also drops a byte order mark.
     if (line.trim()) yield [number, line.trim()];

@@ -1,19 +1,20 @@
 import { Refusal } from '../../engine/errors.ts';
 import type { AddCommands, Shell } from '../cli/shell.ts';
+import { hasTerminal } from '../cli/standard-input.ts';
 import { answerCardsInTerminal } from '../cli/terminal-cards.ts';
 import { canOpenWindows } from '../desktop/display.ts';
 import type { Demo } from './demo.ts';
 
 async function playInTerminal(demo: Demo, shell: Shell): Promise<void> {
-  const hasTerminal = Boolean(process.stdin.isTTY && process.stdout.isTTY);
+  const canAnswer = hasTerminal();
   const interrupted = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
   let stopCards: (() => void) | undefined;
   try {
-    const service = await demo.open(hasTerminal ? 'terminal' : 'nowhere');
+    const service = await demo.open(canAnswer ? 'terminal' : 'nowhere');
     await service.listen();
-    if (hasTerminal) stopCards = answerCardsInTerminal(service.founder);
+    if (canAnswer) stopCards = answerCardsInTerminal(service.founder);
     await Promise.race([demo.play({ print: (line) => shell.print(line) }), interrupted]);
   } finally {
     stopCards?.();

@@ -14,6 +14,8 @@ export class Chain {
   #head: Head;
   /** Events are sealed while this is set. */
   key: SealKey | undefined;
+  /** Told of each event that could not be stored, before the error is thrown on. */
+  onFailure: ((error: unknown) => void) | undefined;
 
   constructor(store: Store, headFile: string, clock: Clock) {
     this.#store = store;
@@ -44,8 +46,13 @@ export class Chain {
     const hash = hashOf(this.#head.hash, { seq, at, amends, call_key, work_order, kept, body });
     const insert = (): unknown =>
       this.#insert.run(seq, at, amends, call_key, work_order, kept, body, hash, this.key?.seal(hash) ?? null);
-    if (durable) this.#store.durably(insert);
-    else insert();
+    try {
+      if (durable) this.#store.durably(insert);
+      else insert();
+    } catch (error) {
+      this.onFailure?.(error);
+      throw error;
+    }
     this.#head = { seq, hash, synced: durable ? seq : this.#head.synced };
     this.#headFile.write(this.#head);
   }

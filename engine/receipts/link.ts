@@ -36,10 +36,13 @@ export function hashOf(
 export class SealKey {
   /** Starts each seal, so that one made with an earlier key is not mistaken for a forgery. */
   readonly id: string;
+  /** The newest event when the key was made. An erasure after it counts only with this key's seal. */
+  readonly since: number;
   readonly #key: Buffer;
 
-  constructor(hex: string) {
+  constructor(hex: string, since = 0) {
     this.id = sha256(hex).slice(0, 4);
+    this.since = since;
     this.#key = Buffer.from(hex, 'hex');
   }
 

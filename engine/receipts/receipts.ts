@@ -36,6 +36,8 @@ export class Receipts {
   readonly #store: Store;
   readonly #clock: Clock;
   readonly chain: Chain;
+  /** A part that keeps its own copy of what a call said adds a function here, which drops that copy on an erasure. */
+  readonly onErase: ((receipt: Receipt) => void)[] = [];
   readonly #onWritten: (receipt: Receipt) => void;
   readonly #bySeq: Statement<[number], string>;
   readonly #byCall: Statement<[string], string>;

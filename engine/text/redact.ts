@@ -96,3 +96,8 @@ export function summarise(input: JsonObject, depth = 0): JsonObject {
       : summariseValue(value, depth + 1),
   );
 }
+
+/** A program and its arguments, masked as one command, so that an option's value is known by the option. */
+export function redactArguments(words: string[]): string[] {
+  return words.map(redactText);
+}

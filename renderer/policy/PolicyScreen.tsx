@@ -9,13 +9,13 @@ import {
   Problems,
   Segmented,
   useCommand,
+  useDraft,
   type ScreenProps,
 } from '../ui/index.ts';
 import { DiskEdit } from './DiskEdit.tsx';
 import { PolicyFile } from './PolicyFile.tsx';
 import { RolesTable } from './RolesTable.tsx';
 import { StarterButton } from './StarterButton.tsx';
-import { useDraft } from './use-draft.ts';
 import './policy.css';
 
 const show = (view: 'roles' | 'file'): void => navigate({ screen: 'policy', id: view });
@@ -42,7 +42,7 @@ function NoRoles({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
 
 export function PolicyScreen({ id }: ScreenProps): ReactNode {
   const view = id === 'file' ? 'file' : 'roles';
-  const [draft, setDraft] = useDraft();
+  const [draft, setDraft] = useDraft('policy-draft');
   // A pause and a payment change what the roles show.
   const query = useCommand(
     'policy.show',

@@ -101,7 +101,7 @@ export function RolesTable({ roles }: { roles: Role[] }): ReactNode {
             small
             icon={role.paused ? 'play' : 'pause'}
             aria-label={`${label} the role ${role.name}`}
-            onClick={(event) => event.detail < 2 && toggle.run(role)}
+            onClick={() => toggle.run(role)}
           >
             {label}
           </Button>

@@ -3,10 +3,10 @@ import type { Screen } from '../../main/desktop/contract.ts';
 import { Button, ErrorNotice, invoke, navigate, useAction, useCommand, useShortcuts } from '../ui/index.ts';
 import { Banners } from './Banners.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
-import { useRoute } from './route.ts';
 import { SCREENS } from './screens.ts';
 import { ShortcutsDialog } from './ShortcutsDialog.tsx';
 import { Sidebar } from './Sidebar.tsx';
+import { useGuardedRoute } from './use-guarded-route.tsx';
 import './shell.css';
 
 const GO_TO = Object.fromEntries(
@@ -16,7 +16,7 @@ const GO_TO = Object.fromEntries(
 );
 
 export function Shell(): ReactNode {
-  const route = useRoute();
+  const { route, discards, question } = useGuardedRoute();
   const status = useCommand('status', {});
   const halt = useAction(() => invoke('halt', {}));
   const [showShortcuts, setShowShortcuts] = useState(false);
@@ -50,12 +50,13 @@ export function Shell(): ReactNode {
       <main ref={main} className="shell-main" tabIndex={-1}>
         <Banners status={status.data} error={status.error} />
         <div className="shell-screen">
-          <ErrorBoundary key={route.screen}>
+          <ErrorBoundary key={`${route.screen} ${discards}`}>
             <View id={route.id} />
           </ErrorBoundary>
         </div>
       </main>
       {showShortcuts && <ShortcutsDialog onClose={() => setShowShortcuts(false)} />}
+      {question}
     </div>
   );
 }

@@ -19,7 +19,8 @@ export function Button(props: ButtonProps): ReactNode {
       type="button"
       className={classes('button', `button-${variant}`, small && 'button-small', className)}
       aria-disabled={pending || undefined}
-      onClick={(event) => (pending ? event.preventDefault() : onClick?.(event))}
+      // The second click of a double click would act twice, or on whatever has moved under the pointer.
+      onClick={(event) => (pending || event.detail > 1 ? event.preventDefault() : onClick?.(event))}
       // A held Enter would otherwise press whatever button comes to have the focus next.
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
       {...rest}

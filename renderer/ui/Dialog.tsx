@@ -1,54 +1,54 @@
-import { useEffect, useId, useRef, type ReactNode } from 'react';
+import { useState, type ReactNode, type SyntheticEvent } from 'react';
 import { Button } from './Button.tsx';
-import { classes } from './classes.ts';
-import './layout.css';
+import { useDiscardQuestion } from './DiscardQuestion.tsx';
+import { Modal } from './Modal.tsx';
+import { useUnsavedWork } from './unsaved-work.ts';
+
+const TEXT_FIELDS = 'textarea, input:not([type=checkbox], [type=radio], [type=range], [type=search])';
 
 interface DialogProps {
   title: string;
   onClose: () => void;
   /** Buttons to put after Cancel. Without any, Cancel reads "Close". */
   actions?: ReactNode;
+  /**
+   * Whether closing would lose typed work. If it is left out, a dialog with actions counts as unsaved once
+   * one of its text fields has been typed in.
+   */
+  unsaved?: boolean;
   wide?: boolean;
   children: ReactNode;
 }
 
-/** Modal, and open for as long as it is rendered. Escape closes it. */
-export function Dialog({ title, onClose, actions, wide, children }: DialogProps): ReactNode {
-  const element = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
+/** Escape and Cancel close it. They ask first if it holds typed work, as do leaving the screen and the window. */
+export function Dialog({ title, onClose, actions, unsaved, wide, children }: DialogProps): ReactNode {
+  const [wasTypedIn, setTypedIn] = useState(false);
+  const isUnsaved = unsaved ?? (wasTypedIn && Boolean(actions));
+  const discard = useDiscardQuestion(isUnsaved);
+  const close = (): void => discard.ask(onClose);
+  useUnsavedWork(isUnsaved);
 
-  useEffect(() => {
-    const dialog = element.current;
-    const opener = document.activeElement;
-    dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('input, textarea, select')?.focus();
-    return () => {
-      dialog?.close();
-      if (opener instanceof HTMLElement) opener.focus();
-    };
-  }, []);
+  function noteTyping({ target }: SyntheticEvent): void {
+    if (target instanceof Element && target.matches(TEXT_FIELDS)) setTypedIn(true);
+  }
 
   return (
-    <dialog
-      ref={element}
-      className={classes('dialog', wide && 'dialog-wide')}
-      aria-labelledby={titleId}
-      onCancel={(event) => {
-        event.preventDefault();
-        event.stopPropagation();
-        onClose();
-      }}
-    >
-      <h2 id={titleId} className="dialog-title" tabIndex={-1}>
-        {title}
-      </h2>
-      <div className="dialog-body" tabIndex={0}>
+    <>
+      <Modal
+        title={title}
+        wide={wide}
+        onEscape={close}
+        onChange={noteTyping}
+        buttons={
+          <>
+            <Button onClick={close}>{actions ? 'Cancel' : 'Close'}</Button>
+            {actions}
+          </>
+        }
+      >
         {children}
-      </div>
-      <footer className="dialog-actions">
-        <Button onClick={onClose}>{actions ? 'Cancel' : 'Close'}</Button>
-        {actions}
-      </footer>
-    </dialog>
+      </Modal>
+      {discard.question}
+    </>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { visibleLines } from '../../engine/text/visible.ts';
+import { Button } from './Button.tsx';
 import { Icon, type IconName } from './Icon.tsx';
 import './feedback.css';
 
@@ -26,10 +27,21 @@ export function Notice({ tone = 'accent', title, actions, children }: NoticeProp
 }
 
 /** Nothing, unless there is an error. */
-export function ErrorNotice({ error }: { error: string | undefined }): ReactNode {
+export function ErrorNotice({
+  error,
+  onDismiss,
+}: {
+  error: string | undefined;
+  onDismiss?: () => void;
+}): ReactNode {
+  const dismiss = onDismiss && (
+    <Button small onClick={onDismiss}>
+      Dismiss
+    </Button>
+  );
   return (
     error && (
-      <Notice tone="danger">
+      <Notice tone="danger" actions={dismiss}>
         <p className="notice-lines">{visibleLines(error)}</p>
       </Notice>
     )

@@ -114,10 +114,12 @@ export interface Action<Arguments extends unknown[], Result> {
   reset: () => void;
 }
 
+/** `about` names what the action works on, such as a field's text. When it changes, the error and result go. */
 export function useAction<Arguments extends unknown[], Result>(
   perform: (...args: Arguments) => Promise<Result>,
+  { about }: { about?: string } = {},
 ): Action<Arguments, Result> {
-  const [state, setState] = useState<{ pending: boolean; error?: string; result?: Result }>({
+  const [state, setState] = useState<{ pending: boolean; error?: string; result?: Result; about?: string }>({
     pending: false,
   });
   const running = useRef(false);
@@ -128,17 +130,24 @@ export function useAction<Arguments extends unknown[], Result>(
     setState({ pending: true });
     try {
       const result = await perform(...args);
-      setState({ pending: false, result });
+      setState({ pending: false, result, about });
       return result;
     } catch (failure) {
-      setState({ pending: false, error: messageOf(failure) });
+      setState({ pending: false, error: messageOf(failure), about });
       return undefined;
     } finally {
       running.current = false;
     }
   }
 
-  return { ...state, run, reset: () => setState({ pending: false }) };
+  const { error, result } = state.about === about ? state : {};
+  return {
+    pending: state.pending,
+    error,
+    result,
+    run,
+    reset: () => setState(({ pending }) => ({ pending })),
+  };
 }
 
 /** `value`, once it has stopped changing for `delay` milliseconds. */

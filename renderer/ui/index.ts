@@ -10,6 +10,7 @@ export { CopyButton } from './CopyButton.tsx';
 export { ConfirmButton } from './ConfirmButton.tsx';
 export { Dialog } from './Dialog.tsx';
 export { DiffView } from './DiffView.tsx';
+export { DiscardQuestion, useDiscardQuestion } from './DiscardQuestion.tsx';
 export { EmptyState, ErrorNotice, Loaded, Notice, Progress, Warnings } from './feedback.tsx';
 export { Checkbox, SearchField, Segmented, SelectField, TextArea, TextField } from './fields.tsx';
 export {
@@ -33,4 +34,5 @@ export { DecisionTag, Tag, VerbTag, type Tone } from './tags.tsx';
 export { AgentText, CodeBlock } from './text.tsx';
 export { countdown, fullTime, shortTime } from './time-text.ts';
 export { RelativeTime, useNow } from './time.tsx';
+export { useDraft, useHasUnsavedWork, useUnsavedWork } from './unsaved-work.ts';
 export { VirtualTable } from './VirtualTable.tsx';

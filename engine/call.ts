@@ -98,6 +98,8 @@ export interface CallAnswer {
   runs_in: 'app' | 'host';
   /** The host must `/claim` the call before running it. */
   claim: boolean;
+  /** What the founder wrote for the agent with their answer. `reason` quotes it too. */
+  note?: string;
 }
 
 /** What a check that runs before the role policy (self-protection, a mandate) can say. */

@@ -1,13 +1,15 @@
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    reporters: [...configDefaults.reporters, './test/support/skip-reporter.ts'],
     projects: [
       {
         test: {
           name: 'unit',
           include: ['{engine,main,verifier,renderer}/**/*.test.{ts,tsx}'],
+          runner: 'test/support/runner.ts',
           setupFiles: ['test/support/seed.ts'],
           testTimeout: 60_000,
           expect: { poll: { timeout: 20_000 } },
@@ -18,6 +20,7 @@ export default defineConfig({
           name: 'e2e',
           include: ['test/**/*.test.ts'],
           globalSetup: ['test/support/build.ts'],
+          runner: 'test/support/runner.ts',
           setupFiles: ['test/support/seed.ts'],
           testTimeout: 240_000,
           hookTimeout: 240_000,

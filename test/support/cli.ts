@@ -7,13 +7,15 @@ type Env = Record<string, string | undefined>;
 
 export const launcher = join(import.meta.dirname, '../../bin/countersign.js');
 
+const hasProcessGroups = process.platform !== 'win32';
+
 /** Starts the real launcher on the system's own Node, in a process group of its own. */
 export function spawnCli(args: string[], env: Env, cwd?: string) {
   const { ELECTRON_OVERRIDE_DIST_PATH, PATH } = process.env;
   const child = spawn('node', [launcher, ...args], {
     env: { PATH, ELECTRON_OVERRIDE_DIST_PATH, ...env },
     cwd,
-    detached: true,
+    detached: hasProcessGroups,
   });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
@@ -21,7 +23,9 @@ export function spawnCli(args: string[], env: Env, cwd?: string) {
   child.stdin.on('error', () => undefined);
   const closed = once(child, 'close').then(([code]) => ({ code: code as number | null, ...output }));
   async function kill(signal: NodeJS.Signals = 'SIGKILL') {
-    if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid!, signal);
+    if (child.exitCode === null && child.signalCode === null) {
+      process.kill(hasProcessGroups ? -child.pid! : child.pid!, signal);
+    }
     return closed;
   }
   onTestFinished(async () => void (await kill()));

@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { ensureBuilt } from '../scripts/freshness.js';
+import { exitWith } from '../scripts/quiet.js';
 import { electronProgram, ensureLibraries, nodeRuntime, root } from '../scripts/runtime.js';
 
 const LOADER_FAILED = 127;
@@ -34,19 +35,18 @@ function launch() {
     stdio: ['inherit', 'inherit', 'inherit', 'pipe'],
     env: { ...env, COUNTERSIGN_LIFELINE: '3' },
   });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal));
-  child.on('error', fail);
+  // On Windows any signal kills outright, and a command already gets Ctrl-C from the console that it shares.
+  const forwardsSignals = process.platform !== 'win32' || opensWindows();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => forwardsSignals && child.kill(signal));
+  }
+  child.on('error', exitWith);
   child.on('exit', (code, signal) => {
     if (code === LOADER_FAILED && ensureLibraries(program)) launch();
     else process.exit(code ?? 128 + constants.signals[signal]);
   });
 }
 
-function fail(error) {
-  console.error(`countersign: ${error.message}`);
-  process.exit(1);
-}
-
-process.on('uncaughtException', fail);
+process.on('uncaughtException', exitWith);
 ensureBuilt();
 launch();

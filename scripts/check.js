@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { ensureInstalled } from './freshness.js';
 import { pythonBin } from './python-env.js';
+import { exitWith } from './quiet.js';
 import { runSteps } from './steps.js';
 
+process.on('uncaughtException', exitWith);
 ensureInstalled();
 const python = pythonBin();
 runSteps([

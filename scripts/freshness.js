@@ -1,19 +1,13 @@
 // Brings a checkout's dependencies and build up to date. An installed package has no sources to check.
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { inTurn } from './lock.js';
+import { runQuietly } from './quiet.js';
 import { root } from './runtime.js';
 
 const SOURCES = ['engine', 'main', 'verifier', 'renderer', 'assets'];
 
 const modified = (path) => fs.statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
-export function run(program, args, options) {
-  // Standard output is kept clean for the command that the user asked for.
-  const { status } = spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2], ...options });
-  if (status !== 0) throw new Error(`\`${[program, ...args].join(' ')}\` failed.`);
-}
 
 /** Does `work` if `isNeeded`, and only once however many commands start together. */
 function ensure(subject, isNeeded, work) {
@@ -22,8 +16,10 @@ function ensure(subject, isNeeded, work) {
 
 export function ensureInstalled() {
   const isBehind = () => modified('node_modules/.package-lock.json') < modified('package-lock.json');
+  // No dependency needs its install script. On Windows, npm is a batch file, which only a shell can start.
+  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund';
   ensure('node_modules', isBehind, () =>
-    run('npm', ['ci', '--include=dev', '--loglevel=error'], { shell: process.platform === 'win32' }),
+    runQuietly('Installing npm packages', [[command]], { cwd: root, shell: true }),
   );
 }
 
@@ -34,9 +30,11 @@ function isStale() {
     fs
       .readdirSync(join(root, folder), { recursive: true })
       .some((name) => /(?<!\.test)\.\w+$/.test(name) && modified(join(folder, name)) > built);
-  return SOURCES.some(hasChanged);
+  return modified('package-lock.json') > built || SOURCES.some(hasChanged);
 }
 
 export function ensureBuilt() {
-  if (modified('engine')) ensure('dist', isStale, () => run(process.execPath, ['scripts/build.js']));
+  const build = () =>
+    runQuietly('Building Countersign', [[process.execPath, 'scripts/build.js']], { cwd: root });
+  if (modified('engine')) ensure('dist', isStale, build);
 }

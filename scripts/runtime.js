@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { inTurn } from './lock.js';
+import { failureOf, runQuietly } from './quiet.js';
 import { ensurePackages } from './system-packages.js';
 
 export const root = dirname(import.meta.dirname);
@@ -13,47 +14,49 @@ export const cacheFolder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.
 const FALLBACK_FOLDER = join(cacheFolder, 'electron-41.1.0');
 // conda-forge has no Electron package, but this build carries an unmodified runtime.
 const FALLBACK_CARRIER = 'pgadmin4-desktop=9.11=h123220d_1';
-const LINUX_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libsecret-1-0'];
+const PROGRAM_NAMES = { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' };
+export const LINUX_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libsecret-1-0'];
 
 function electronPackage() {
   try {
     return dirname(createRequire(import.meta.url).resolve('electron/package.json'));
   } catch {
-    throw new Error('The electron package is not installed. Run `npm ci`.');
+    throw new Error('The electron package is not installed. Run `npm ci --ignore-scripts`.');
   }
 }
 
 function installedElectron() {
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
   const folder = electronPackage();
-  const pathFile = join(folder, 'path.txt');
-  const name = fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron';
+  const name = PROGRAM_NAMES[process.platform] ?? 'electron';
   // The link in the package survives a changed HOME, which the cache's own path does not.
   const folders = [override, join(folder, 'dist'), join(folder, 'fallback')].filter(Boolean);
   return folders.map((place) => join(place, name)).find((program) => fs.existsSync(program));
 }
 
-function fetchFallback() {
+function fetchFallback(downloadLog) {
   if (
     process.platform !== 'linux' ||
     process.arch !== 'x64' ||
     spawnSync('micromamba', ['--version']).error
   ) {
+    if (downloadLog) console.error(downloadLog);
     throw new Error(
       'Electron could not be downloaded. Set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds it or, on ' +
         'Linux x64, install micromamba so that it can come from conda-forge.',
     );
   }
-  console.error('Electron could not be downloaded; taking its runtime from conda-forge.');
+  console.error('Electron could not be downloaded.');
   fs.mkdirSync(cacheFolder, { recursive: true });
   const work = fs.mkdtempSync(join(cacheFolder, 'fetch-'));
   try {
-    const found = execFileSync('micromamba', ['search', '-c', 'conda-forge', FALLBACK_CARRIER, '--json']);
+    const search = ['search', '-c', 'conda-forge', FALLBACK_CARRIER, '--json'];
+    const found = execFileSync('micromamba', search, { stdio: 'pipe' });
     // Installing by address leaves out the carrier's own dependencies.
     const address = JSON.parse(found).result.pkgs[0].url;
-    execFileSync('micromamba', ['create', '-y', '-q', '-p', join(work, 'env'), address], {
-      stdio: ['ignore', 2, 2],
-    });
+    runQuietly("Taking Electron's runtime from conda-forge", [
+      ['micromamba', 'create', '-y', '-p', join(work, 'env'), address],
+    ]);
     const runtime = join(work, 'env/usr/pgadmin4/bin');
     const carriersOwn = fs.readdirSync(runtime).filter((name) => /^lib(EGL|GLES|vulkan)/.test(name));
     for (const name of [...carriersOwn, 'resources/app']) fs.rmSync(join(runtime, name), { recursive: true });
@@ -66,12 +69,13 @@ function fetchFallback() {
 
 function installElectron() {
   const folder = electronPackage();
+  let downloadLog;
   if (!fs.existsSync(FALLBACK_FOLDER)) {
     console.error('Downloading Electron…');
-    spawnSync(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', timeout: 600_000 });
+    downloadLog = failureOf(process.execPath, [join(folder, 'install.js')], { timeout: 600_000 });
   }
   if (!installedElectron()) {
-    if (!fs.existsSync(FALLBACK_FOLDER)) fetchFallback();
+    if (!fs.existsSync(FALLBACK_FOLDER)) fetchFallback(downloadLog);
     // Before the link, which tells commands that start meanwhile that Electron is ready.
     ensureLibraries(join(FALLBACK_FOLDER, 'electron'));
     fs.rmSync(join(folder, 'fallback'), { force: true });

@@ -1,4 +1,6 @@
 import { ensureInstalled } from './freshness.js';
+import { exitWith } from './quiet.js';
 
+process.on('uncaughtException', exitWith);
 ensureInstalled();
 await import('../bin/countersign.js');

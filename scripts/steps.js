@@ -5,7 +5,9 @@ import { root } from './runtime.js';
 export function runSteps(steps) {
   const failed = steps.filter(([name, program, args]) => {
     console.log(`\n== ${name}`);
-    return spawnSync(program, args, { cwd: root, stdio: 'inherit' }).status !== 0;
+    const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit' });
+    if (error) console.error(error.message);
+    return status !== 0;
   });
   if (failed.length > 0) console.error(`\nFailed: ${failed.map(([name]) => name).join(', ')}.`);
   process.exit(failed.length > 0 ? 1 : 0);

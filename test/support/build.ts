@@ -1,3 +1,1 @@
-import { ensureBuilt } from '../../scripts/freshness.js';
-
-export const setup = ensureBuilt;
+export { ensureTestTools as setup } from '../../scripts/test-tools.js';

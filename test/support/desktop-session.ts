@@ -9,12 +9,9 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { ensurePackages } from '../../scripts/system-packages.js';
+import { DESKTOP_PACKAGES } from '../../scripts/test-tools.js';
 import { watchNotifications } from './desktop-notifications.ts';
-
-const PACKAGES = (
-  'xvfb x11-utils dbus dunst xdotool openbox trayer gnome-keyring libsecret-1-0 libgtk-3-0 libnss3 ' +
-  'libasound2 libgbm1 imagemagick fonts-dejavu-core'
-).split(' ');
+import { needs } from './needs.ts';
 
 // No service folders, so nothing starts by itself and a stopped server stays stopped.
 const busConfig = (socket: string) => `<busconfig>
@@ -44,7 +41,9 @@ export async function stopProcess(child: ChildProcess, signal: NodeJS.Signals = 
 export type DesktopSession = Awaited<ReturnType<typeof startDesktopSession>>;
 
 export async function startDesktopSession() {
-  ensurePackages(PACKAGES, 'The desktop tests');
+  needs('desktop');
+  // The tests have these before their workers start. The benchmarks get them here.
+  ensurePackages(DESKTOP_PACKAGES, 'the throwaway desktop');
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cs-desktop-')));
   const at = (name: string) => join(folder, name);
   for (const name of ['home', 'run']) mkdirSync(at(name), { mode: 0o700 });

@@ -31,6 +31,19 @@ function overDefaults(rule: Rule, defaults: ToolDefaults): Rule {
   };
 }
 
+function fallbackRule(policy: Policy, tool: string, defaults?: ToolDefaults): Rule | undefined {
+  return defaults ? defaultRule(tool, defaults) : catalogRule(policy, tool);
+}
+
+/** The rules that some input of the tool can reach, in the order in which they are tried. */
+export function reachableRules(policy: Policy, tool: string, defaults?: ToolDefaults): Rule[] {
+  const named = policy.rulesNaming(tool).map((rule) => (defaults ? overDefaults(rule, defaults) : rule));
+  const unconditional = named.findIndex((rule) => !rule.input);
+  if (unconditional >= 0) return named.slice(0, unconditional + 1);
+  const fallback = fallbackRule(policy, tool, defaults);
+  return fallback ? [...named, fallback] : named;
+}
+
 function isStricter(rule: Rule, other: Rule): boolean {
   const order = VERBS.indexOf(rule.verb) - VERBS.indexOf(other.verb);
   return (
@@ -61,7 +74,7 @@ export function candidateRules(
     }
     if (fit !== Fit.no) (fit === Fit.doubtful ? doubtful : near).push(rule);
   }
-  const last = certain ?? (defaults ? defaultRule(tool, defaults) : catalogRule(policy, tool));
+  const last = certain ?? fallbackRule(policy, tool, defaults);
   if (!last) return [];
   if (doubtful.length + near.length === 0) return [last];
   return [...near.filter((rule) => isStricter(rule, last)), last, ...doubtful].sort(

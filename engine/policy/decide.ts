@@ -4,7 +4,7 @@ import type { JsonObject } from '../json.ts';
 import type { ToolDefaults } from '../ports.ts';
 import { formatMoney } from '../text/money.ts';
 import { readMoney, type Money } from './amount.ts';
-import { candidateRules, defaultRule } from './candidates.ts';
+import { candidateRules, defaultRule, reachableRules } from './candidates.ts';
 import { isHarmlessHostTool } from './harmless.ts';
 import { Fit } from './matcher.ts';
 import type { Grant, Policy, Role, Rule } from './policy.ts';
@@ -128,6 +128,14 @@ function weigh(decision: Decision, rule: Rule, query: Query): Decision {
   return (role && checkLimits(decision, role, query)) ?? decision;
 }
 
+/**
+ * A toolkit that the policy does not name gives a role no verb that it lacks elsewhere. Its grants on `*` say
+ * which it has, or else all of its grants.
+ */
+function mayUseUnlisted({ grants, grantsByToolkit }: Role, verb: Verb): boolean {
+  return verb === 'look' || (grantsByToolkit.get('*') ?? grants).some(({ verbs }) => verbs.includes(verb));
+}
+
 function decideUnlisted(policy: Policy, tool: string, query: Query): Decision {
   const setting = policy.file.unlisted_host_tools ?? 'allow';
   const decision = blankDecision(tool, `No rule names ${tool}.`);
@@ -135,6 +143,8 @@ function decideUnlisted(policy: Policy, tool: string, query: Query): Decision {
   if (rule) Object.assign(decision, { verb: rule.verb, toolkit: rule.toolkit, rule: rule.name });
   if (rule && !query.role && policy.roles.size > 0) return deny(decision, 'unknown_role', needsRole(tool));
   if (setting === 'deny') return deny(decision, 'no_rule', decision.reason);
+  if (rule && query.role && !mayUseUnlisted(query.role, rule.verb))
+    return deny(decision, 'no_grant', `Role ${query.role.name} may not ${rule.verb} in ${rule.toolkit}.`);
   decision.needsCard = setting === 'card';
   if (rule) {
     // `approval: mandate` covers what the role is granted, and this tool is in no grant.
@@ -147,8 +157,10 @@ function decideUnlisted(policy: Policy, tool: string, query: Query): Decision {
 function isGoverned(policy: Policy, tool: string, defaults?: ToolDefaults): boolean {
   const rules = policy.rulesNaming(tool);
   if (!defaults) return tool.includes('.') || rules.some((rule) => rule.toolkit);
+  const toolkit = defaults.toolkit.toLowerCase();
   return (
-    policy.declaredToolkits.has(defaults.toolkit.toLowerCase()) ||
+    policy.declaredToolkits.has(toolkit) ||
+    policy.grantedToolkits.has(toolkit) ||
     rules.some((rule) => rule.toolkit || rule.tool !== '*')
   );
 }
@@ -174,6 +186,19 @@ function strictestOf(decisions: Decision[]): Decision | undefined {
   }));
 }
 
+function toolkitFor(policy: Policy, tool: string): string | null {
+  const ruled = policy.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit;
+  return ruled ?? (tool.includes('.') ? policy.toolkitOf(tool) : undefined) ?? null;
+}
+
+function decideByRule(rule: Rule, tool: string, toolkit: string | null, role: Role, query: Query): Decision {
+  const decision = blankDecision(tool, `Role ${role.name} may ${rule.verb} in ${rule.toolkit ?? toolkit}.`);
+  decision.verb = rule.verb;
+  decision.rule = rule.name;
+  decision.toolkit = rule.toolkit ?? toolkit;
+  return checkGrants(decision, role, rule.verb, query.input) ?? weigh(decision, rule, query);
+}
+
 /** The role policy's answer to one call. */
 export function decide(policy: Policy, query: Query): Decision {
   const { role, input, defaults } = query;
@@ -181,17 +206,10 @@ export function decide(policy: Policy, query: Query): Decision {
   if (!isGoverned(policy, tool, defaults)) return decideUnlisted(policy, tool, query);
   if (!role) return blankDecision(tool, needsRole(tool), 'unknown_role');
 
-  const toolkit =
-    policy.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit ??
-    (tool.includes('.') ? policy.toolkitOf(tool) : undefined) ??
-    null;
-  const decisions = candidateRules(policy, tool, input, defaults).map((rule) => {
-    const decision = blankDecision(tool, `Role ${role.name} may ${rule.verb} in ${rule.toolkit ?? toolkit}.`);
-    decision.verb = rule.verb;
-    decision.rule = rule.name;
-    decision.toolkit = rule.toolkit ?? toolkit;
-    return checkGrants(decision, role, rule.verb, input) ?? weigh(decision, rule, query);
-  });
+  const toolkit = toolkitFor(policy, tool);
+  const decisions = candidateRules(policy, tool, input, defaults).map((rule) =>
+    decideByRule(rule, tool, toolkit, role, query),
+  );
   const lacksCatalog = policy.file.catalog && !policy.catalog && tool.includes('.');
   return (
     strictestOf(decisions) ?? {
@@ -205,6 +223,43 @@ export function decide(policy: Policy, query: Query): Decision {
   );
 }
 
+/** The rules that can give a call of the tool its verb, whoever makes it. */
+export function classingRules(policy: Policy, tool: string, defaults?: ToolDefaults): Rule[] {
+  if (isGoverned(policy, tool, defaults)) return reachableRules(policy, tool, defaults);
+  return defaults ? [defaultRule(tool, defaults)] : [];
+}
+
+const widestRoles = new WeakMap<Role, Role>();
+
+/** The role as it is for a call that is within its limits and concerns what it owns. */
+function atItsWidest(role: Role): Role {
+  const known = widestRoles.get(role);
+  if (known) return known;
+  const grantsByToolkit = new Map(
+    role.grantsByToolkit
+      .entries()
+      .map(([name, grants]) => [name, grants.map(({ toolkit, verbs }) => ({ toolkit, verbs }))]),
+  );
+  const widest = { ...role, grantsByToolkit, perCall: undefined, perDay: undefined };
+  widestRoles.set(role, widest);
+  return widest;
+}
+
+/** One decision for each rule that some input of the tool reaches, with halt, limits and ownership left aside. */
+export function possibleDecisions(
+  policy: Policy,
+  ownRole: Role | undefined,
+  spelling: string,
+  defaults?: ToolDefaults,
+): Decision[] {
+  const tool = defaults ? spelling : policy.canonicalTool(spelling);
+  const role = ownRole && atItsWidest(ownRole);
+  const query = { role, tool, input: {}, defaults };
+  if (!role || !isGoverned(policy, tool, defaults)) return [decide(policy, query)];
+  const toolkit = toolkitFor(policy, tool);
+  return reachableRules(policy, tool, defaults).map((rule) => decideByRule(rule, tool, toolkit, role, query));
+}
+
 /** The verbs with which some input would let the role call the tool, halt and limits aside. */
 export function usableVerbs(
   policy: Policy,
@@ -212,13 +267,6 @@ export function usableVerbs(
   spelling: string,
   defaults?: ToolDefaults,
 ): Verb[] {
-  const tool = defaults ? spelling : policy.canonicalTool(spelling);
-  const plain = decide(policy, { role, tool, input: {}, defaults });
-  const isGranted = ({ verb, toolkit }: Rule): boolean =>
-    role !== undefined && grantsOf(role, toolkit ?? plain.toolkit, verb).length > 0;
-  const rules = isGoverned(policy, tool, defaults) ? policy.rulesNaming(tool) : [];
-  const reachable = rules.slice(0, rules.findIndex((rule) => !rule.input) + 1 || undefined);
-  const verbs = reachable.filter(isGranted).map((rule) => rule.verb);
-  if (plain.verb && plain.code !== 'no_grant' && plain.code !== 'no_rule') verbs.push(plain.verb);
-  return [...new Set(verbs)];
+  const decisions = possibleDecisions(policy, role, spelling, defaults);
+  return [...new Set(decisions.flatMap(({ code, verb }) => (!code && verb) || []))];
 }

@@ -11,6 +11,8 @@ export interface LoadOptions {
   readCatalog?: (path: string) => string;
   /** What `catalog: true` means. */
   synced?: Catalog;
+  /** The MCP servers and command tools that have been added. A grant may name them without declaring them. */
+  localToolkits?: string[];
   /** The founder has accepted this text, so a toolkit that has since left the catalog does not fail it. */
   accepted?: boolean;
 }
@@ -21,11 +23,11 @@ export type LoadedPolicy =
 type Finding = [path: Path, message: string, suggestion?: string];
 
 function* unknownToolkits(policy: Policy): Generator<Finding> {
+  const known = policy.declaredToolkits.union(policy.localToolkits);
   for (const { name, grants } of policy.roles.values()) {
     for (const [index, { toolkit }] of grants.entries()) {
-      if (toolkit === '*' || policy.declaredToolkits.has(toolkit) || policy.catalog?.toolkit(toolkit))
-        continue;
-      const match = closest(toolkit, [...policy.declaredToolkits, ...(policy.catalog?.toolkits ?? [])]);
+      if (toolkit === '*' || known.has(toolkit) || policy.catalog?.toolkit(toolkit)) continue;
+      const match = closest(toolkit, [...known, ...(policy.catalog?.toolkits ?? [])]);
       yield [
         ['roles', name, 'grants', index, 'toolkit'],
         `Role "${name}" is granted the unknown toolkit "${toolkit}".`,
@@ -149,7 +151,7 @@ function compile(reading: Extract<Reading<PolicyFile>, { ok: true }>, options: L
     }
   }
 
-  const policy = new Policy(file, catalog);
+  const policy = new Policy(file, catalog, options.localToolkits);
   const toolkits = file.catalog && !catalog ? [] : [...unknownToolkits(policy)];
   const problems = [...mistakes(policy), ...(options.accepted ? [] : toolkits)];
   if (problems.length > 0) return { ok: false, problems: locate(problems) };

@@ -92,6 +92,10 @@ export class Policy {
   readonly timezone: string;
   /** Lower-case names from `toolkits` and from rules. */
   readonly declaredToolkits = new Set<string>();
+  /** Lower-case names that some role's grants spell out. */
+  readonly grantedToolkits: Set<string>;
+  /** Lower-case names of the MCP servers, command tools and other toolkits that are not Arcade's. */
+  readonly localToolkits: Set<string>;
   readonly #toolkitByPrefix = new Map<string, string>();
   readonly #profileRoles: Map<string, string>;
   readonly #profileGlobs: [Glob, string][];
@@ -99,15 +103,17 @@ export class Policy {
   readonly #globRules: [Glob, number][] = [];
   readonly #rulesByTool = new Map<string, Rule[]>();
 
-  constructor(file: PolicyFile = {}, catalog?: Catalog) {
+  constructor(file: PolicyFile = {}, catalog?: Catalog, localToolkits: string[] = []) {
     this.file = file;
     this.catalog = catalog;
+    this.localToolkits = new Set(localToolkits.map((name) => name.toLowerCase()));
     this.rules = (file.rules ?? []).map(compileRule);
     this.tripwires = file.tripwires ?? [];
     this.timezone = file.timezone ?? 'UTC';
     this.roles = new Map(
       Object.entries(file.roles ?? {}).map(([name, role]) => [name, compileRole(file, name, role ?? {})]),
     );
+    this.grantedToolkits = new Set(this.roles.values().flatMap((role) => role.grantsByToolkit.keys()));
     for (const [name, prefixes] of Object.entries(file.toolkits ?? {})) {
       const toolkit = name.toLowerCase();
       this.declaredToolkits.add(toolkit);

@@ -56,6 +56,7 @@ export class PolicyKeeper {
   readonly #stored: Collection<Accepted>;
   #accepted: Accepted | undefined;
   #synced: Catalog | undefined;
+  #localToolkits: string[] = [];
   #loaded: { policy: Policy; warnings: Problem[] } | undefined;
 
   constructor(parts: KeeperParts) {
@@ -71,6 +72,7 @@ export class PolicyKeeper {
     const { text, catalog } = this.#accepted;
     const loaded = loadPolicy(text, {
       synced: this.#synced,
+      localToolkits: this.#localToolkits,
       readCatalog: () => catalog?.text ?? '',
       accepted: true,
     });
@@ -101,6 +103,12 @@ export class PolicyKeeper {
     this.#parts.onChange(false);
   }
 
+  /** The toolkits that a grant may name although the policy does not declare them. */
+  useLocalToolkits(names: string[]): void {
+    this.#localToolkits = names;
+    this.#loaded = undefined;
+  }
+
   /** `folder` is where a catalog file's path starts. */
   compile(text: string, folder = this.#parts.home): LoadedPolicy & Pick<Accepted, 'catalog'> {
     let catalog: Accepted['catalog'];
@@ -111,7 +119,8 @@ export class PolicyKeeper {
       catalog = pinned?.path === path && !existsSync(file) ? pinned : { path, text: readTextFile(file) };
       return catalog.text;
     };
-    return { ...loadPolicy(text, { synced: this.#synced, readCatalog }), catalog };
+    const options = { synced: this.#synced, localToolkits: this.#localToolkits, readCatalog };
+    return { ...loadPolicy(text, options), catalog };
   }
 
   #diffTo(text: string, catalog: Accepted['catalog']): string {

@@ -13,6 +13,8 @@ export class Store {
       this.database.pragma('journal_mode = WAL');
       // A commit survives a killed process. `durably` adds surviving a power cut.
       this.database.pragma('synchronous = NORMAL');
+      // On macOS a plain sync leaves the data in the drive's cache. Other systems ignore this.
+      this.database.pragma('fullfsync = ON');
       migrate(this.database);
     } catch (error) {
       this.database.close();

@@ -9,6 +9,7 @@ import { addToolsCommands } from '../tools/cli.ts';
 import { addAccessCommands } from './access.ts';
 import { addAuditCommand } from './audit.ts';
 import { addHaltCommands } from './halt.ts';
+import { addNoticesCommand } from './notices.ts';
 import { addPolicyCommands } from './policy.ts';
 import { addServeCommands } from './serve.ts';
 import type { AddCommands, Shell } from './shell.ts';
@@ -20,6 +21,7 @@ const IN_TERMINAL_ONLY: AddCommands[] = [
   addPolicyCommands,
   addAccessCommands,
   addRecordsCommands,
+  addNoticesCommand,
 ];
 const EVERYWHERE: AddCommands[] = [
   addStatusCommand,

@@ -5,6 +5,7 @@ import { Refusal } from '../../engine/errors.ts';
 import type { Requested } from '../service/command.ts';
 import type { ServiceEvent } from '../service/events.ts';
 import { dataFolder, filesIn, type Environment } from '../service/places.ts';
+import { drawingOnReserve } from '../service/reserve.ts';
 import type { Invoke, Service } from '../service/service.ts';
 import { announcedUrl, EndpointClient } from './endpoint-client.ts';
 import { outputOf, type Shell } from './shell.ts';
@@ -36,7 +37,7 @@ export function localShell(env: Environment): Shell & { close(): Promise<void> }
       import('../service/lock.ts'),
       import('../service/damage.ts'),
     ]);
-    refuseIfDamaged(home);
+    drawingOnReserve(home, () => refuseIfDamaged(home));
     if (!existsSync(filesIn(home).store)) {
       // Looking at a data folder must not fill it, or `init` would refuse it afterwards.
       const blank = new Service({ env, founderAt: 'nowhere', inMemory: true }, () => undefined);

@@ -1,12 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { messageOf } from '../../engine/errors.ts';
+import { parseObject } from '../../engine/json.ts';
 import { SealKey, type Link } from '../../engine/receipts/link.ts';
 import type { Verification } from '../../engine/receipts/verify.ts';
+import { plural } from '../../engine/text/visible.ts';
 import type { Core } from '../service/core.ts';
+import { raiseNotice } from '../service/notices.ts';
 
 /** What the keychain holds. `anchor` is a recent link, so that stripping the seals does not hide a rewrite. */
 interface Witness {
   key: string;
+  /** The newest event when the key was given to this chain. */
+  since?: number;
   chainId: string;
   anchor: Link;
 }
@@ -27,8 +32,8 @@ export class Sealing {
   }
 
   async #read(): Promise<Witness | undefined> {
-    const stored = await this.#core.keychain.get(NAME);
-    return stored === undefined ? undefined : (JSON.parse(stored) as Witness);
+    const stored = parseObject((await this.#core.keychain.get(NAME)) ?? '');
+    return typeof stored?.key === 'string' ? (stored as unknown as Witness) : undefined;
   }
 
   #chainId(): string {
@@ -38,9 +43,19 @@ export class Sealing {
     return id;
   }
 
-  #warn(title: string, body: string): void {
-    this.#core.receipts.record('chain', { reason: body });
-    this.#core.events.emit({ type: 'notice', title, body, route: { screen: 'receipts' } });
+  #warn(title: string, ...lines: string[]): void {
+    raiseNotice(this.#core, { title, lines, route: { screen: 'receipts' } });
+    this.#core.receipts.record('chain', { reason: lines.join(' ') });
+  }
+
+  #countSeals(): number {
+    return this.#core.store.database.prepare<[], number>('SELECT count(seal) FROM events').pluck().get() ?? 0;
+  }
+
+  /** Whether the very event is stored, which only its own chain can have. */
+  #storesEvent({ seq, hash }: Link): boolean {
+    const select = this.#core.store.database.prepare('SELECT 1 FROM events WHERE seq = ? AND hash = ?');
+    return select.get(seq, hash) !== undefined;
   }
 
   /** Rejects when there is no keychain; receipts are then chained, but not sealed. */
@@ -50,16 +65,25 @@ export class Sealing {
     if (!store.database.open) return;
     const chainId = this.#chainId();
     const isSameChain = known?.chainId === chainId;
-    this.#witness =
-      known && isSameChain
-        ? known
-        : { key: randomBytes(32).toString('hex'), chainId, anchor: receipts.chain.head };
-    receipts.chain.key = new SealKey(this.#witness.key);
+    const { seq, hash } = receipts.chain.head;
+    const orphanedSeals = known ? 0 : this.#countSeals();
+    // A repair may have lost the chain's id, and nothing else.
+    const continues = known !== undefined && (isSameChain || this.#storesEvent(known.anchor));
+    // The key outlives its chain, so that the seals of a backup still hold once that is restored.
+    const key = known?.key ?? randomBytes(32).toString('hex');
+    this.#witness = continues ? { ...known, chainId } : { key, since: seq, chainId, anchor: { seq, hash } };
+    receipts.chain.key = new SealKey(key, this.#witness.since);
     this.#mayAnchor = receipts.holds(this.#witness.anchor);
-    if (known && !isSameChain)
+    if (orphanedSeals > 0)
       this.#warn(
-        'The receipts start anew',
-        `This data folder once held another chain, of ${known.anchor.seq} events.`,
+        "The keychain has lost Countersign's keys",
+        `It does not hold the key that sealed ${plural(orphanedSeals, 'event')} of the receipts, so those can be checked by their hashes alone. Later events are sealed with a new key.`,
+        "If the keychain was emptied, or this folder was moved, enter the Arcade key and the MCP servers' secrets again.",
+      );
+    if (known && !continues)
+      this.#warn(
+        'The receipts do not continue the earlier ones',
+        `The keychain recorded a chain of ${plural(known.anchor.seq, 'event')} for this data folder, and the store does not hold the last of them. That is to be expected only if the store was lost, or replaced from a backup.`,
       );
     if (!this.#mayAnchor)
       this.#warn(
@@ -88,12 +112,17 @@ export class Sealing {
     }
   }
 
-  async verify(): Promise<Verification> {
+  /** Gives the chain its key, if the keychain has one for this chain. */
+  async loadKey(): Promise<Witness | undefined> {
     const { receipts, store } = this.#core;
     const witness = this.#witness ?? (await this.#read().catch(() => undefined));
-    if (!witness || witness.chainId !== store.collection<string>('chain').get('id'))
-      return receipts.chain.verify();
-    receipts.chain.key ??= new SealKey(witness.key);
-    return receipts.chain.verify(witness.anchor);
+    if (!witness || witness.chainId !== store.collection<string>('chain').get('id')) return undefined;
+    receipts.chain.key ??= new SealKey(witness.key, witness.since);
+    return witness;
+  }
+
+  async verify(): Promise<Verification> {
+    const witness = await this.loadKey();
+    return this.#core.receipts.chain.verify(witness?.anchor);
   }
 }

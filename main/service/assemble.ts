@@ -17,6 +17,7 @@ import { setupCommands } from './commands/setup.ts';
 import { statusCommands } from './commands/status.ts';
 import type { Core } from './core.ts';
 import type { Feature } from './feature.ts';
+import { noticeCommands } from './notices.ts';
 import { bundledPath } from './places.ts';
 
 /** The app ends with its launcher, so ending that ends the gate too. */
@@ -57,6 +58,7 @@ export function assemble(core: Core) {
     ...receiptCommands(core),
     ...policyCommands(core),
     ...setupCommands(core),
+    ...noticeCommands(core),
     ...hermes.commands,
     ...arcade.commands,
     ...tools.commands,

@@ -1,21 +1,39 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { plural } from '../../engine/text/visible.ts';
 import type { Core } from './core.ts';
 import { replaceFile } from './files.ts';
+import { raiseNotice } from './notices.ts';
 import { filesIn } from './places.ts';
 
 const NAME = 'queue-key';
 
+function reportLostCalls(core: Core): void {
+  const lost = core.queue.receiptIds.flatMap((id) => core.receipts.get(id) ?? []);
+  if (lost.length === 0) return;
+  raiseNotice(core, {
+    title: 'Queued calls were lost with their key',
+    lines: [
+      `The keychain does not hold the queue's key any more, so ${plural(lost.length, 'queued call')} cannot be read, and will not run:`,
+      ...lost.map(({ id, tool, profile, ts }) => `${tool}, from ${profile} at ${ts} (receipt ${id}).`),
+    ],
+    route: { screen: 'receipts' },
+  });
+}
+
 /** The key is in the keychain or, where there is none, in a file of its own outside the database. */
-async function queueKey({ home, keychain, queue }: Core): Promise<string> {
+async function queueKey(core: Core): Promise<string> {
+  const { home, keychain, queue } = core;
   const file = join(dirname(filesIn(home).store), NAME);
   if (existsSync(file)) return readFileSync(file, 'utf8');
   const fresh = randomBytes(32).toString('hex');
   try {
     const stored = await keychain.get(NAME);
-    if (!stored) await keychain.set(NAME, fresh);
-    return stored ?? fresh;
+    if (stored) return stored;
+    await keychain.set(NAME, fresh);
+    reportLostCalls(core);
+    return fresh;
   } catch (error) {
     // Calls are queued under a key that the keychain will not give now, and a new key would lose them.
     if (queue.receiptIds.length > 0) throw error;

@@ -11,7 +11,9 @@ import { setAsideIfDamaged, type Damage } from './damage.ts';
 import { openEndpoint, type Endpoint } from './endpoint.ts';
 import type { ServiceEvent } from './events.ts';
 import { tryLock } from './lock.ts';
+import { announceNotice, unreadNotices } from './notices.ts';
 import { dataFolder, type Environment } from './places.ts';
+import { drawingOnReserve, isDiskFull, refillReserve } from './reserve.ts';
 import { keepUp, recover } from './upkeep.ts';
 
 type Commands = ReturnType<typeof assemble>['commands'];
@@ -59,16 +61,18 @@ export class Service {
     const home = dataFolder(env);
     this.#unlock = unlock;
     try {
-      this.core = createCore({
-        home,
-        env,
-        clock,
-        inMemory,
-        keychain: keychain ?? systemKeychain(home, env),
-        isAttended: founderAt !== 'nowhere',
-        extensions: () => this.#assembly.extensions,
-        commandNamed: (name) => this.commandNamed(name),
-      });
+      this.core = drawingOnReserve(home, () =>
+        createCore({
+          home,
+          env,
+          clock,
+          inMemory,
+          keychain: keychain ?? systemKeychain(home, env),
+          isAttended: founderAt !== 'nowhere',
+          extensions: () => this.#assembly.extensions,
+          commandNamed: (name) => this.commandNamed(name),
+        }),
+      );
       this.#assembly = assemble(this.core);
     } catch (error) {
       unlock();
@@ -90,6 +94,9 @@ export class Service {
     return command;
   }
 
+  /** Set while the store is being replaced. Requests wait for it, and only then read `core`. */
+  reopening: Promise<unknown> | undefined;
+
   /** Runs a command for anyone but the founder, as far as its access allows. */
   async request(
     name: string,
@@ -106,7 +113,13 @@ export class Service {
 
   /** Becomes the gate, and gives the endpoint's URL. */
   async listen(): Promise<string> {
-    await recover(this.core);
+    const { home, store } = this.core;
+    const unread = unreadNotices(store);
+    await recover(this.core).catch((error: unknown) => {
+      // Nothing that the last run left open can be claimed, so settling it can wait for the next start.
+      if (!isDiskFull(error, home)) throw error;
+      console.error(`The disk that holds ${home} is full, so calls are denied until there is room.`);
+    });
     this.#endpoint = await openEndpoint(this);
     this.core.url = this.#endpoint.url;
     this.#stopUpkeep = keepUp(this.core);
@@ -117,7 +130,9 @@ export class Service {
         console.error(`Part of Countersign did not start: ${messageOf(error)}`);
       }
     }
-    this.#endpoint.announce();
+    drawingOnReserve(home, () => this.#endpoint?.announce());
+    refillReserve(home);
+    for (const notice of unread) announceNotice(this.core, notice);
     return this.#endpoint.url;
   }
 
@@ -131,7 +146,9 @@ export class Service {
     const finishing = gate.close();
     await (this.#endpoint?.close(finishing) ?? finishing);
     await Promise.allSettled(this.#assembly.features.map(async (feature) => feature.stop?.()));
+    const isOnDisk = !this.core.store.database.memory;
     receipts.chain.close();
+    if (isOnDisk) refillReserve(this.core.home);
     this.#unlock();
   }
 }
@@ -139,9 +156,11 @@ export class Service {
 function openChecked(options: ServiceOptions, unlock: () => void): Service {
   let damage: Damage | undefined;
   try {
-    damage = setAsideIfDamaged(dataFolder(options.env));
+    const home = dataFolder(options.env);
+    damage = drawingOnReserve(home, () => setAsideIfDamaged(home));
   } catch (error) {
     unlock();
+    if (error instanceof Refusal) throw error;
     throw new Refusal('store_unavailable', `The store cannot be opened: ${messageOf(error)}.`);
   }
   const service = new Service(options, unlock);

@@ -51,6 +51,20 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['main/**'],
+    ignores: [...TESTS, 'main/cli/standard-input.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        {
+          object: 'process',
+          property: 'stdin',
+          message: 'Use standardInput(): Electron on Windows gives an ended stream here.',
+        },
+      ],
+    },
+  },
   { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
   forbid(['engine/**'], engineOnly),
   forbid(

@@ -2,6 +2,7 @@
 import { Refusal } from '../../engine/errors.ts';
 import { visibleJson } from '../../engine/text/visible.ts';
 import { columns, show, type AddCommands } from './shell.ts';
+import { stopForCertain } from './stop-for-certain.ts';
 
 interface Json {
   json?: boolean;
@@ -31,8 +32,11 @@ const addBadgeCommands: AddCommands = (parent, shell) => {
       show(shell, options, issued, () => [issued.token]);
     });
   badge.command('revoke <profile>').action(async (profile: string) => {
-    await shell.invoke('badges.revoke', { profile });
-    shell.print('The badge is revoked.');
+    const revoking = shell.invoke('badges.revoke', { profile });
+    const isChecked = await stopForCertain(shell, revoking, { kind: 'badge', name: profile });
+    shell.print(
+      isChecked ? 'The badge is revoked.' : 'If a profile has exactly that name, its badge is revoked.',
+    );
   });
 };
 
@@ -43,18 +47,20 @@ const addGrantCommands: AddCommands = (parent, shell) => {
     .option('--json', 'print JSON')
     .action(async (options: Json) => {
       const grants = await shell.invoke('grants.list', {});
-      const rows = grants.map(({ id, profile, tool, shown, expiresAt }) => [
+      const rows = grants.map(({ id, profile, tool, shown, cwd, expiresAt }) => [
         id,
         profile,
         tool,
         `until ${new Date(expiresAt).toISOString()}`,
         visibleJson(shown),
+        cwd === undefined ? '' : `in ${visibleJson(cwd)}`,
       ]);
       show(shell, options, grants, () => (rows.length > 0 ? columns(rows) : ['No standing grants.']));
     });
   grant.command('revoke <id>').action(async (id: string) => {
-    await shell.invoke('grants.revoke', { id });
-    shell.print('The grant is revoked.');
+    const revoking = shell.invoke('grants.revoke', { id });
+    const isChecked = await stopForCertain(shell, revoking, { kind: 'grant', name: id });
+    shell.print(isChecked ? 'The grant is revoked.' : 'If a grant has exactly that id, it is revoked.');
   });
 };
 

@@ -1,26 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../engine/errors.ts';
-import { leaveHaltRequest } from '../service/halt-request.ts';
-import { dataFolder } from '../service/places.ts';
-import type { AddCommands, Shell } from './shell.ts';
-
-const PATIENCE = 5000;
-
-async function halt(shell: Shell, reason: string): Promise<void> {
-  const halting = shell.invoke('halt', { reason });
-  if (!shell.local) return halting;
-  try {
-    await Promise.race([
-      halting,
-      sleep(PATIENCE, undefined, { ref: false }).then(() =>
-        Promise.reject(new Error('The app is slow to answer.')),
-      ),
-    ]);
-  } catch (error) {
-    leaveHaltRequest(dataFolder(shell.env), reason);
-    console.error(`${messageOf(error)}\nThe halt is on disk, and the app obeys it as soon as it can.`);
-  }
-}
+import { visible } from '../../engine/text/visible.ts';
+import type { AddCommands } from './shell.ts';
+import { stopForCertain } from './stop-for-certain.ts';
 
 /** `halt`, `pause` and `resume`. */
 export const addHaltCommands: AddCommands = (parent, shell) => {
@@ -28,21 +8,29 @@ export const addHaltCommands: AddCommands = (parent, shell) => {
     .command('halt [reason...]')
     .description('stop every agent now, whether or not the app is running')
     .action(async (words: string[]) => {
-      await halt(shell, words.join(' '));
+      const reason = words.join(' ');
+      await stopForCertain(shell, shell.invoke('halt', { reason }), { kind: 'halt' }, reason);
       shell.print('All agents are halted.');
     });
   parent
     .command('pause <role> [reason...]')
     .description('stop one role')
     .action(async (role: string, words: string[]) => {
-      await shell.invoke('role.pause', { role, reason: words.join(' ') });
-      shell.print('The role is paused.');
+      const reason = words.join(' ');
+      const pausing = shell.invoke('role.pause', { role, reason });
+      const isChecked = await stopForCertain(shell, pausing, { kind: 'pause', name: role }, reason);
+      shell.print(isChecked ? 'The role is paused.' : 'If a role has exactly that name, it is paused.');
     });
   parent
     .command('resume [role]')
     .description('ask the founder, on a card, to lift the halt or a pause')
     .action(async (role?: string) => {
       await (role === undefined ? shell.invoke('resume', {}) : shell.invoke('role.resume', { role }));
-      shell.print(role === undefined ? 'Agents may work.' : 'The role may work.');
+      const { halted, paused } = await shell.invoke('status', {});
+      const stillPaused = paused.map((stop) => visible(stop.role)).join(', ');
+      if (halted)
+        shell.print(`${role === undefined ? '' : 'The role is not paused. '}All agents are halted.`);
+      else if (role !== undefined) shell.print('The role may work.');
+      else shell.print(stillPaused ? `Agents may work. Still paused: ${stillPaused}.` : 'Agents may work.');
     });
 };

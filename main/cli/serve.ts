@@ -3,35 +3,41 @@ import { visible } from '../../engine/text/visible.ts';
 import { readTextFile } from '../service/files.ts';
 import { requirePolicyFile } from './policy.ts';
 import type { AddCommands, Shell } from './shell.ts';
+import { hasTerminal, standardInput } from './standard-input.ts';
 import { answerCardsInTerminal } from './terminal-cards.ts';
+import { writeInBackground } from './terminal-output.ts';
 
 /** Runs the gate until a signal ends it. */
 async function serve(shell: Shell): Promise<void> {
   const stopped = new Promise((resolve) =>
     ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
   );
-  const hasTerminal = Boolean(process.stdin.isTTY && process.stdout.isTTY);
+  const inTerminal = hasTerminal();
+  const output = writeInBackground();
   const { openService } = await import('../service/service.ts');
-  const service = await openService({ env: shell.env, founderAt: hasTerminal ? 'terminal' : 'nowhere' });
+  const service = await openService({ env: shell.env, founderAt: inTerminal ? 'terminal' : 'nowhere' });
   try {
     service.founder.subscribe(
       (event) =>
         event.type === 'notice' &&
-        shell.print(`${hasTerminal ? '\n' : ''}${visible(`${event.title}: ${event.body}`)}`),
+        console.log(`${inTerminal ? '\n' : ''}${visible(`${event.title}: ${event.body}`)}`),
     );
-    shell.print(`Countersign is listening at ${await service.listen()}.`);
+    console.log(`Countersign is listening at ${await service.listen()}.`);
     const halt = service.core.halt.current;
-    if (halt) shell.print(visible(`All agents are halted. ${halt.reason}`));
-    shell.print(
-      hasTerminal
+    if (halt && !inTerminal) console.log(visible(`All agents are halted. ${halt.reason}`));
+    console.log(
+      inTerminal
         ? 'Cards appear here. Type halt to stop all agents, or press Ctrl-C to quit.'
         : 'There is no terminal to show cards in, so a call that needs one is denied.',
     );
-    const stopCards = hasTerminal ? answerCardsInTerminal(service.founder) : undefined;
+    const stopCards = inTerminal
+      ? answerCardsInTerminal(service.founder, standardInput(), output)
+      : undefined;
     await stopped;
     stopCards?.();
   } finally {
     await service.close();
+    await new Promise((resolve) => output.write('', resolve));
   }
 }
 

@@ -27,16 +27,25 @@ function describeRole(role: RoleSummary): string[] {
   ];
 }
 
-function describeStatus({ version, url, halt, waiting, roles }: Status, gaps: string[]): string[] {
+function describeGate({ version, url, outage }: Status): string {
+  if (!url) return `Countersign ${version} is not running, so governed agents are blocked.`;
+  if (!outage) return `Countersign ${version} is running at ${url}.`;
+  return (
+    `Countersign ${version} at ${url} is DENYING EVERY CALL, because no receipt can be stored: ${outage.cause}. ` +
+    `That began ${ago(Date.now() - outage.since)}; ${plural(outage.deniedCalls, 'call has', 'calls have')} been denied.`
+  );
+}
+
+function describeStatus(status: Status, gaps: string[]): string[] {
+  const { halt, unsavedStop, waiting, roles } = status;
   return [
-    url
-      ? `Countersign ${version} is running at ${url}.`
-      : `Countersign ${version} is not running, so governed agents are blocked.`,
+    describeGate(status),
     ...(halt
       ? [
           `HALTED by ${halt.by} ${ago(Date.now() - halt.at)}${halt.reason ? `: ${visible(halt.reason)}` : '.'}`,
         ]
       : []),
+    ...(unsavedStop ? [`A restart would undo the last halt, pause or revocation. ${unsavedStop}`] : []),
     ...(waiting > 0 ? [`${plural(waiting, 'card is', 'cards are')} waiting.`] : []),
     ...(roles.length > 0 ? ['', 'Roles', ...roles.flatMap(describeRole)] : []),
     ...(gaps.length > 0 ? ['', 'Not covered', ...gaps.map((gap) => `  - ${visible(gap)}`)] : []),
@@ -52,5 +61,6 @@ export const addStatusCommand: AddCommands = (parent, shell) => {
       const status = await shell.invoke('status', {});
       const gaps = await shell.invoke('status.gaps', {});
       show(shell, options, { ...status, not_covered: gaps }, () => describeStatus(status, gaps));
+      if (status.outage || status.unsavedStop) shell.exitCode = 1;
     });
 };

@@ -1,6 +1,6 @@
 // Joins the tray, notifications and windows to the service, which it knows only as a client.
 import { app, dialog, powerMonitor } from 'electron';
-import { messageOf } from '../../engine/errors.ts';
+import { messageOf, Refusal } from '../../engine/errors.ts';
 import type { Demo } from '../demo/demo.ts';
 import { STORIES } from '../demo/stories.ts';
 import { systemClock } from '../service/clock.ts';
@@ -185,10 +185,11 @@ export class Desktop {
   /** A click in the tray or on a notification has no screen to show its failure on. */
   #attempt(failure: string, work: Promise<unknown>): void {
     work.catch(async (error: unknown) => {
-      const detail = messageOf(error);
-      console.error(`${failure}: ${detail}`);
-      if (!(await this.#tell(failure, detail)))
-        await dialog.showMessageBox({ type: 'error', message: failure, detail });
+      const isInForce = error instanceof Refusal && error.code === 'not_saved';
+      const [message, detail] = [isInForce ? 'That was not saved' : failure, messageOf(error)];
+      console.error(`${message}: ${detail}`);
+      if (!(await this.#tell(message, detail)))
+        await dialog.showMessageBox({ type: 'error', message, detail });
     });
   }
 

@@ -5,6 +5,8 @@ async function readGate(service: ServiceClient): Promise<Partial<Overview>> {
   const [status, cards] = await Promise.all([service.invoke('status', {}), service.invoke('cards.list', {})]);
   return {
     halted: status.halted,
+    outage: status.outage?.cause,
+    hasUnsavedStop: status.unsavedStop !== undefined,
     cards: cards.map(({ id, title }) => ({ id, title })),
     roles: status.roles.map(({ name, paused }) => ({ name, paused })),
   };

@@ -10,6 +10,10 @@ const MOST_ROLES = 40;
 export interface Overview {
   isDemo: boolean;
   halted: boolean;
+  /** Why every call is being denied. */
+  outage?: string;
+  /** A restart would undo the last halt, pause or revocation. */
+  hasUnsavedStop?: boolean;
   cards: { id: string; title: string }[];
   roles: { name: string; paused: boolean }[];
   unreadDrift: number;
@@ -30,15 +34,21 @@ function label(text: string): string {
   return clip(visible(text), 64).replaceAll('&', '&&');
 }
 
-export function moodOf({ halted, cards }: Overview): Mood {
-  if (halted) return 'halted';
+export function moodOf({ halted, outage, cards }: Overview): Mood {
+  if (halted || outage) return 'halted';
   return cards.length > 0 ? 'waiting' : 'running';
 }
 
-export function headline({ isDemo, halted, cards, roles }: Overview): string {
+function stateOf({ halted, outage, hasUnsavedStop }: Overview): string {
+  if (halted) return hasUnsavedStop ? 'halted, but a restart may undo that' : 'halted';
+  return outage ? `denying every call: ${label(outage)}` : 'running';
+}
+
+export function headline(overview: Overview): string {
+  const { isDemo, cards, roles } = overview;
   const paused = roles.filter((role) => role.paused).length;
   const facts = [
-    halted ? 'halted' : 'running',
+    stateOf(overview),
     ...(cards.length > 0 ? [`${plural(cards.length, 'card')} waiting`] : []),
     ...(paused > 0 ? [`${plural(paused, 'role')} paused`] : []),
   ];

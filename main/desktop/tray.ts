@@ -42,7 +42,9 @@ export class TrayIcon {
     const setMenu = (): void =>
       this.#tray.setContextMenu(Menu.buildFromTemplate(trayMenu(overview, this.#actions)));
     const stopsChanged =
-      overview.halted !== before?.halted || !isDeepStrictEqual(overview.roles, before.roles);
+      overview.halted !== before?.halted ||
+      overview.outage !== before.outage ||
+      !isDeepStrictEqual(overview.roles, before.roles);
     if (stopsChanged) this.#pacer.now(setMenu);
     else this.#pacer.soon(setMenu);
   }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { Badge } from '../../engine/calls/judged.ts';
 import { Refusal } from '../../engine/errors.ts';
+import type { StopKeeper } from '../../engine/halt.ts';
 import { sha256 } from '../../engine/json.ts';
 import type { Clock } from '../../engine/ports.ts';
 import type { Receipts } from '../../engine/receipts/receipts.ts';
@@ -26,6 +27,7 @@ interface BadgeParts {
   store: Store;
   receipts: Receipts;
   clock: Clock;
+  stops: StopKeeper;
   onChange(revokedProfile?: string): void;
 }
 
@@ -54,6 +56,7 @@ export class Badges {
   issue(profile: string, { remote }: { remote?: boolean } = {}): string {
     const name = profileName.safeParse(profile);
     if (!name.success) throw new Refusal('invalid_input', `"${profile}": ${name.error.issues[0]?.message}.`);
+    this.#parts.stops.requireSaved();
     const earlier = this.#stored.get(profile);
     const token = `csb_${randomBytes(32).toString('base64url')}`;
     const badge = { profile, remote: remote ?? earlier?.remote ?? false, issuedAt: this.#parts.clock.now() };
@@ -74,6 +77,7 @@ export class Badges {
   }
 
   setRemote(profile: string, remote: boolean): void {
+    this.#parts.stops.requireSaved();
     const { hash, ...badge } = { ...this.#require(profile), remote };
     this.#parts.receipts.record('place_profile', { input: { profile, remote } });
     this.#stored.set(profile, { ...badge, hash });
@@ -83,8 +87,11 @@ export class Badges {
 
   revoke(profile: string): void {
     this.#byHash.delete(this.#require(profile).hash);
-    this.#parts.onChange(profile);
-    this.#stored.delete(profile);
-    this.#parts.receipts.record('revoke_badge', { input: { profile } });
+    this.#parts.stops.keep({ kind: 'badge', name: profile }, () => {
+      this.#parts.onChange(profile);
+      this.#parts.receipts.record('revoke_badge', { input: { profile } });
+      // Last, because after a restart the revocation is taken up again only if the badge is still stored.
+      this.#parts.store.durably(() => this.#stored.delete(profile));
+    });
   }
 }

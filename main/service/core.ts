@@ -15,10 +15,13 @@ import type { Keychain } from '../desktop/keychain.ts';
 import { Badges } from './badges.ts';
 import type { Command } from './command.ts';
 import { Events } from './events.ts';
+import { OutageMonitor } from './outage.ts';
+import { PendingStops } from './pending-stops.ts';
 import { filesIn, type Environment } from './places.ts';
 import { PolicyKeeper } from './policy-keeper.ts';
 import { Requests } from './requests.ts';
 import { Settings } from './settings.ts';
+import { applyStop, followRoleRenames, stopTargets } from './stopping.ts';
 
 /** What every feature is built on. */
 export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
@@ -32,6 +35,8 @@ export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
   policy: PolicyKeeper;
   badges: Badges;
   requests: Requests;
+  stops: PendingStops;
+  outage: OutageMonitor;
   gate: Gate;
   gateParts: GateParts;
   /** Set once the endpoint listens. */
@@ -68,7 +73,16 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
       events.changed('cards', 'status');
     },
   });
-  const halt = new Halt(store, receipts, clock);
+  const outage = new OutageMonitor({ home, store, receipts, clock, events });
+  const stops: PendingStops = new PendingStops({
+    home,
+    clock,
+    inMemory,
+    targets: () => stopTargets(core),
+    apply: (target, stop) => applyStop(core, target, stop),
+    onChange: () => events.changed('status'),
+  });
+  const halt = new Halt(store, receipts, clock, stops);
   const grants = new Grants(store, receipts, clock, () => events.changed('grants'));
   const requests = new Requests({ store, cards, receipts, clock, isAttended, commandNamed });
   const policy: PolicyKeeper = new PolicyKeeper({
@@ -76,6 +90,7 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     store,
     receipts,
     onChange(accepted) {
+      if (accepted) followRoleRenames(core);
       if (accepted) grants.end('The policy changed.');
       gate.recheckOpenCalls();
       if (core.url) requests.dropStale();
@@ -86,15 +101,18 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     store,
     receipts,
     clock,
+    stops,
     onChange(revoked) {
+      events.changed('badges', 'status', 'policy');
       if (revoked) {
         gate.voidCalls(({ profile }) => profile === revoked, {
           code: 'revoked',
           reason: "This agent's badge was revoked.",
         });
         grants.end(`The badge of ${revoked} was revoked.`, ({ profile }) => profile === revoked);
+      } else {
+        followRoleRenames(core);
       }
-      events.changed('badges', 'status', 'policy');
     },
   });
   const tripwires = new Tripwires({
@@ -137,6 +155,8 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     policy,
     badges,
     requests,
+    stops,
+    outage,
     gate,
     gateParts,
   };

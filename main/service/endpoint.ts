@@ -8,6 +8,7 @@ import { messageOf, Refusal } from '../../engine/errors.ts';
 import { sha256 } from '../../engine/json.ts';
 import { PRIVATE, replaceFile } from './files.ts';
 import { sendError } from './http.ts';
+import { LargeBodies } from './large-bodies.ts';
 import { filesIn, type Environment } from './places.ts';
 import { route } from './routes.ts';
 import type { Service } from './service.ts';
@@ -36,6 +37,7 @@ export async function openEndpoint(service: Service): Promise<Endpoint> {
   const port = portOf(env);
   const cliToken = `csb_${randomBytes(32).toString('base64url')}`;
   const isCliToken = (token: string): boolean => sha256(token) === sha256(cliToken);
+  const shared = { isCliToken, largeBodies: new LargeBodies() };
   let isClosing = false;
 
   // Node's own answer to a missing Host header would not be JSON.
@@ -43,8 +45,7 @@ export async function openEndpoint(service: Service): Promise<Endpoint> {
     { keepAliveTimeout: KEEP_ALIVE, requireHostHeader: false },
     (request, response) => {
       if (isClosing) response.destroy();
-      else
-        route(service, isCliToken, request, response).catch((error: unknown) => sendError(response, error));
+      else route(service, shared, request, response).catch((error: unknown) => sendError(response, error));
     },
   );
   rmSync(files.endpoint, { force: true });

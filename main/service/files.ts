@@ -23,6 +23,22 @@ export function readTextFile(path: string): string {
 /** Readable by its owner alone. */
 export const PRIVATE = 0o600;
 
+const RENAME_TRIES = 20;
+const RENAME_PAUSE = 25;
+
+/** Windows refuses while a reader, an indexer or a virus scanner has the target open, which is rarely for long. */
+function renameOver(draft: string, target: string): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      return fs.renameSync(draft, target);
+    } catch (error) {
+      const isInUse = ['EPERM', 'EBUSY', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '');
+      if (process.platform !== 'win32' || !isInUse || tries === RENAME_TRIES) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE);
+    }
+  }
+}
+
 /** Replaces a file in one step, through a symbolic link and keeping its mode. A new file is private. */
 export function replaceFile(path: string, content: string | Uint8Array, forcedMode?: number): void {
   const existing = fs.statSync(path, { throwIfNoEntry: false });
@@ -34,7 +50,7 @@ export function replaceFile(path: string, content: string | Uint8Array, forcedMo
     fs.rmSync(draft, { force: true });
     fs.writeFileSync(draft, content, { mode: PRIVATE, flag: 'wx', flush: true });
     fs.chmodSync(draft, forcedMode ?? existing?.mode ?? PRIVATE);
-    fs.renameSync(draft, target);
+    renameOver(draft, target);
   } finally {
     fs.rmSync(draft, { force: true });
   }

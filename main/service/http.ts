@@ -4,6 +4,9 @@ import { messageOf, Refusal } from '../../engine/errors.ts';
 import { measureJson, MOST_VALUES } from '../../engine/json.ts';
 
 const LARGEST_BODY = 8 * 2 ** 20;
+const SMALL_BODY = 64 * 2 ** 10;
+/** A sender who stalls must not keep its turn for ever. */
+const LARGE_BODY_MILLISECONDS = 60_000;
 const DEEPEST_NESTING = 100;
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
 
@@ -47,17 +50,38 @@ function parseBody(text: string): unknown {
   }
 }
 
-export async function readBody(request: IncomingMessage): Promise<unknown> {
+/** `takeTurn` is asked before more than a small body is read, and gives the function that ends the turn. */
+export async function readBody(
+  request: IncomingMessage,
+  takeTurn: (start: () => void) => () => void,
+): Promise<unknown> {
   const chunks: Buffer[] = [];
   let size = 0;
-  // An oversized body is read to its end and dropped: a client that is still sending would miss an early answer.
-  await new Promise((resolve, reject) => {
-    request.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size <= LARGEST_BODY) chunks.push(chunk);
+  let endTurn: (() => void) | undefined;
+  let deadline: NodeJS.Timeout | undefined;
+
+  function waitForTurn(): () => void {
+    request.pause();
+    return takeTurn(() => {
+      deadline = setTimeout(() => request.destroy(), LARGE_BODY_MILLISECONDS).unref();
+      request.resume();
     });
-    request.on('end', resolve).on('error', reject);
-  });
+  }
+
+  try {
+    // An oversized body is read to its end and dropped: a client that is still sending would miss an early answer.
+    await new Promise((resolve, reject) => {
+      request.on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size <= LARGEST_BODY) chunks.push(chunk);
+        if (size > SMALL_BODY) endTurn ??= waitForTurn();
+      });
+      request.on('end', resolve).on('error', reject).on('close', reject);
+    });
+  } finally {
+    clearTimeout(deadline);
+    endTurn?.();
+  }
   if (size > LARGEST_BODY) throw new Refusal('too_large', 'The body is larger than 8 MiB.');
   return parseBody(Buffer.concat(chunks).toString());
 }

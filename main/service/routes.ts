@@ -1,12 +1,15 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import type { CallAnswer } from '../../engine/call.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { activityReport } from './activity.ts';
 import type { IssuedBadge } from './badges.ts';
 import { answerCallRoute, hangUpOf, waitSeconds } from './call-routes.ts';
 import { parseInput } from './command.ts';
+import type { Core } from './core.ts';
 import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
+import type { LargeBodies } from './large-bodies.ts';
 import { APP_VERSION } from './places.ts';
 import type { Service } from './service.ts';
 
@@ -59,6 +62,25 @@ async function answerBadge(
   }
 }
 
+function answerCall(core: Core, badge: IssuedBadge, exchange: Exchange): unknown {
+  const [, callId, action] = exchange.segments;
+  const answer = answerCallRoute(core.gate, badge, exchange);
+  if (callId === undefined && (answer as CallAnswer).code === 'gate_error') core.outage.noteDenial();
+  // A claim waits for the disk, which is where an app stalls. `halt` may have given up on it and exited meanwhile.
+  if (callId !== undefined && action === 'claim' && core.stops.catchUp())
+    refuseIfStopped(core, badge, callId);
+  return answer;
+}
+
+function refuseIfStopped({ gate, receipts, badges }: Core, { profile }: IssuedBadge, callId: string): void {
+  const { state, code, reason } = gate.withdraw(profile, callId);
+  const isRevoked = !badges.list().some((badge) => badge.profile === profile);
+  if (state !== 'denied' && !isRevoked) return;
+  const receipt = gate.report(profile, callId, 'not_run');
+  if (receipt.amount_exact !== undefined) receipts.amend(receipt, { released: true });
+  throw isRevoked ? new Refusal('no_badge', 'This badge is not valid.') : new Refusal(code ?? state, reason);
+}
+
 function streamEvents({ core }: Service, response: ServerResponse): void {
   response.writeHead(200, { 'Content-Type': 'application/x-ndjson' }).flushHeaders();
   const unsubscribe = core.events.subscribe((event) => {
@@ -97,11 +119,11 @@ function splitPath(url: string): Pick<Exchange, 'segments' | 'query'> {
 
 export async function route(
   service: Service,
-  isCliToken: (token: string) => boolean,
+  { isCliToken, largeBodies }: { isCliToken(token: string): boolean; largeBodies: LargeBodies },
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const { badges, gate, clock } = service.core;
+  const { badges, stops, clock } = service.core;
   const { headers, method = '', url = '' } = request;
   refuseBrowsers(request);
   const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
@@ -117,7 +139,15 @@ export async function route(
     );
   }
   const { segments, query } = splitPath(url);
-  const exchange = { method, segments, query, body: await readBody(request), response };
+  const body = await readBody(request, (start) => largeBodies.takeTurn(token, start));
+  const exchange = { method, segments, query, body, response };
+  const isCall = segments[0] === 'calls';
+  try {
+    stops.catchUp();
+  } catch (error) {
+    // Commands go on, since halting is one of them.
+    if (isCall) throw error;
+  }
 
   let answer: unknown;
   if (isCommandLine) {
@@ -129,10 +159,7 @@ export async function route(
     badge.lastSeenAt = clock.now();
     badge.pluginVersion =
       (headers['countersign-plugin'] as string | undefined)?.slice(0, 40) ?? badge.pluginVersion;
-    answer =
-      segments[0] === 'calls'
-        ? answerCallRoute(gate, badge, exchange)
-        : answerBadge(service, badge, exchange);
+    answer = isCall ? answerCall(service.core, badge, exchange) : answerBadge(service, badge, exchange);
   }
   if (answer instanceof Promise) answer = await answer;
   if (!response.headersSent) sendJson(response, 200, answer);

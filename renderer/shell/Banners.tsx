@@ -22,17 +22,32 @@ function HaltedBanner({ halt }: { halt: NonNullable<Status['halt']> }): ReactNod
 }
 
 function PausedBanner({ paused }: { paused: Status['paused'][number] }): ReactNode {
-  const { role, reason } = paused;
+  const { role, reason, inPolicy } = paused;
   const resume = useAction(() => invoke('role.resume', { role }));
   return (
     <div className="banner tone-warning" role="status">
       <Icon name="pause" />
       <p className="grow">
-        <strong>The role {role} is paused.</strong> <AgentText text={reason} /> {resume.error}
+        <strong>The role {role} is paused.</strong>{' '}
+        {!inPolicy && 'The policy no longer has that role, so the pause holds nobody. '}
+        <AgentText text={reason} /> {resume.error}
       </p>
       <Button small pending={resume.pending} onClick={() => resume.run()}>
         Resume {role}
       </Button>
+    </div>
+  );
+}
+
+function OutageBanner({ outage }: { outage: NonNullable<Status['outage']> }): ReactNode {
+  return (
+    <div className="banner tone-danger" role="alert">
+      <Icon name="halt" />
+      <p className="grow">
+        <strong>Every call is being denied.</strong> No receipt can be stored: {outage.cause}. Calls work
+        again by themselves once that is mended.
+      </p>
+      <RelativeTime at={outage.since} />
     </div>
   );
 }
@@ -53,6 +68,14 @@ export function Banners({ status, error }: { status?: Status; error?: string }):
       {error && (
         <div className="banner tone-danger" role="alert">
           <strong>The gate’s state is unknown.</strong> {error}
+        </div>
+      )}
+      {status?.outage && <OutageBanner outage={status.outage} />}
+      {status?.unsavedStop && (
+        <div className="banner tone-danger" role="alert">
+          <p className="grow">
+            <strong>A restart would undo the last halt, pause or revocation.</strong> {status.unsavedStop}
+          </p>
         </div>
       )}
       {status?.halt && <HaltedBanner halt={status.halt} />}

@@ -19,6 +19,10 @@ function describeResume(title: string, stop: Stop | undefined): RequestText | un
 }
 
 export function haltCommands({ halt, policy }: Core) {
+  function requireRole(role: string): void {
+    if (!policy.current.roles.has(role)) throw new Refusal('not_found', `There is no role "${role}".`);
+  }
+
   return {
     halt: command({
       access: 'tighten',
@@ -35,8 +39,7 @@ export function haltCommands({ halt, policy }: Core) {
       access: 'tighten',
       input: z.object({ role: z.string(), reason }),
       run(input, caller) {
-        if (!policy.current.roles.has(input.role))
-          throw new Refusal('not_found', `There is no role "${input.role}".`);
+        requireRole(input.role);
         halt.stop(input.reason, nameOf(caller), input.role);
       },
     }),
@@ -53,7 +56,10 @@ export function haltCommands({ halt, policy }: Core) {
           `Resume role ${role}`,
           halt.pausedRoles.find((paused) => paused.role === role),
         ),
-      run: ({ role }) => halt.resume(role),
+      run({ role }) {
+        if (!halt.isPaused(role)) requireRole(role);
+        halt.resume(role);
+      },
     }),
   };
 }

@@ -6,6 +6,7 @@ import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { command, type Caller } from '../command.ts';
 import type { Core } from '../core.ts';
 import type { Feature } from '../feature.ts';
+import type { Outage } from '../outage.ts';
 import { APP_VERSION } from '../places.ts';
 
 export interface RoleSummary extends Pick<Role, 'name' | 'principal' | 'approval' | 'unattended'> {
@@ -26,7 +27,11 @@ export interface Status {
   url?: string;
   halted: boolean;
   halt?: Stop;
-  paused: ({ role: string } & Stop)[];
+  /** `inPolicy` is false once the role has been removed; its pause then holds nobody. */
+  paused: ({ role: string; inPolicy: boolean } & Stop)[];
+  /** Why a halt, pause or revocation is in memory alone, so that a restart would undo it. */
+  unsavedStop?: string;
+  outage?: Outage;
   waiting: number;
   hasPolicy: boolean;
   timezone: string;
@@ -57,7 +62,14 @@ export function summariseRoles({ policy, badges, ledger, clock, halt }: Core): R
   }));
 }
 
-const HOST_TOOLS_THAT_ACT = ['terminal', 'write_file', 'patch', 'execute_code', 'browser_navigate'];
+const HOST_TOOLS_THAT_ACT = [
+  'terminal',
+  'write_file',
+  'patch',
+  'execute_code',
+  'browser_navigate',
+  'browser_exec',
+];
 
 function uncarded(policy: Policy): string[] {
   const runsFreely = (tool: string): boolean => {
@@ -79,7 +91,7 @@ function uncarded(policy: Policy): string[] {
 }
 
 export function statusCommands(core: Core, features: () => Feature[]) {
-  const { halt, policy, cards, settings } = core;
+  const { halt, policy, cards, settings, stops, outage } = core;
   const ownRole =
     (caller: Caller): ((role: RoleSummary) => boolean) =>
     (role) =>
@@ -88,19 +100,27 @@ export function statusCommands(core: Core, features: () => Feature[]) {
     status: command({
       access: 'read',
       input: z.object({}),
-      run: (_, caller): Status => ({
-        version: APP_VERSION,
-        running: core.url !== undefined,
-        url: core.url,
-        halted: halt.current !== undefined,
-        halt: halt.current,
-        paused: halt.pausedRoles,
-        waiting: cards.list().length,
-        hasPolicy: policy.text !== undefined,
-        timezone: policy.current.timezone,
-        setupDone: settings.values.setup_done,
-        roles: summariseRoles(core).filter(ownRole(caller)),
-      }),
+      run(_, caller): Status {
+        if (caller.kind === 'cli') outage.probe();
+        return {
+          version: APP_VERSION,
+          running: core.url !== undefined,
+          url: core.url,
+          halted: halt.current !== undefined,
+          halt: halt.current,
+          paused: halt.pausedRoles.map((stop) => ({
+            ...stop,
+            inPolicy: policy.current.roles.has(stop.role),
+          })),
+          unsavedStop: stops.problem,
+          outage: outage.current,
+          waiting: cards.list().length,
+          hasPolicy: policy.text !== undefined,
+          timezone: policy.current.timezone,
+          setupDone: settings.values.setup_done,
+          roles: summariseRoles(core).filter(ownRole(caller)),
+        };
+      },
     }),
     /** What is not covered. Apart from `status` because it reads other programs' files. */
     'status.gaps': command({

@@ -2,6 +2,7 @@ import { ago } from '../../engine/text/ago.ts';
 import { formatMoney } from '../../engine/text/money.ts';
 import { plural, visible } from '../../engine/text/visible.ts';
 import type { RoleSummary, Status } from '../service/commands/status.ts';
+import { describeNotice } from './notices.ts';
 import { show, type AddCommands } from './shell.ts';
 
 const NAMED_PROFILES = 5;
@@ -37,7 +38,7 @@ function describeGate({ version, url, outage }: Status): string {
 }
 
 function describeStatus(status: Status, gaps: string[]): string[] {
-  const { halt, unsavedStop, waiting, roles } = status;
+  const { halt, unsavedStop, waiting, notices, roles } = status;
   return [
     describeGate(status),
     ...(halt
@@ -47,6 +48,9 @@ function describeStatus(status: Status, gaps: string[]): string[] {
       : []),
     ...(unsavedStop ? [`A restart would undo the last halt, pause or revocation. ${unsavedStop}`] : []),
     ...(waiting > 0 ? [`${plural(waiting, 'card is', 'cards are')} waiting.`] : []),
+    ...(notices.length > 0
+      ? ['', ...notices.flatMap(describeNotice), 'Mark them as read with `countersign notices --dismiss`.']
+      : []),
     ...(roles.length > 0 ? ['', 'Roles', ...roles.flatMap(describeRole)] : []),
     ...(gaps.length > 0 ? ['', 'Not covered', ...gaps.map((gap) => `  - ${visible(gap)}`)] : []),
   ];

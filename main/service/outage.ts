@@ -7,6 +7,7 @@ import type { Receipts } from '../../engine/receipts/receipts.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { plural } from '../../engine/text/visible.ts';
 import type { Events } from './events.ts';
+import { isDiskFull } from './reserve.ts';
 import { leaveFile, removeLeftFile } from './reserved-files.ts';
 
 /** A time in which no receipt can be stored, so that every call is denied. */
@@ -28,10 +29,11 @@ interface OutageParts {
 const FILE = 'outage.json';
 const RETRY_MILLISECONDS = 2000;
 
-function causeOf(error: unknown): string {
-  const { code = '' } = error as { code?: string };
-  if (code === 'SQLITE_FULL') return 'the disk is full';
-  if (code.startsWith('SQLITE_BUSY')) return 'another program has locked the store';
+const codeOf = (error: unknown): string => String((error as { code?: unknown }).code);
+
+function causeOf(error: unknown, home: string): string {
+  if (isDiskFull(error, home)) return 'the disk is full';
+  if (codeOf(error).startsWith('SQLITE_BUSY')) return 'another program has locked the store';
   return messageOf(error);
 }
 
@@ -85,10 +87,14 @@ export class OutageMonitor {
   #begin(error: unknown): void {
     const { home, clock, events } = this.#parts;
     if (!this.#isStarted || this.#current) return;
-    this.#current = { cause: causeOf(error), since: clock.now(), deniedCalls: 0 };
+    this.#current = { cause: causeOf(error, home), since: clock.now(), deniedCalls: 0 };
     this.#waitForStore();
     events.changed('status');
-    this.#notify('Every call is being denied', `No receipt can be stored in ${home}: ${causeOf(error)}.`);
+    if (/^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error))) events.changed('store-failure');
+    this.#notify(
+      'Every call is being denied',
+      `No receipt can be stored in ${home}: ${causeOf(error, home)}.`,
+    );
   }
 
   #waitForStore(): void {
@@ -116,7 +122,7 @@ export class OutageMonitor {
       receipts.record('outage', { reason, input: { since: start, denied_calls: deniedCalls } });
       removeLeftFile(home, FILE);
     } catch (error) {
-      this.#current.cause = causeOf(error);
+      this.#current.cause = causeOf(error, home);
       return this.#waitForStore();
     }
     this.#current = undefined;

@@ -81,9 +81,9 @@ function refuseIfStopped({ gate, receipts, badges }: Core, { profile }: IssuedBa
   throw isRevoked ? new Refusal('no_badge', 'This badge is not valid.') : new Refusal(code ?? state, reason);
 }
 
-function streamEvents({ core }: Service, response: ServerResponse): void {
+function streamEvents({ founder }: Service, response: ServerResponse): void {
   response.writeHead(200, { 'Content-Type': 'application/x-ndjson' }).flushHeaders();
-  const unsubscribe = core.events.subscribe((event) => {
+  const unsubscribe = founder.subscribe((event) => {
     if (response.writableLength > LONGEST_BACKLOG) response.destroy();
     else if (event.type !== 'card-raised') response.write(`${JSON.stringify(event)}\n`);
   });
@@ -123,13 +123,12 @@ export async function route(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const { badges, stops, clock } = service.core;
   const { headers, method = '', url = '' } = request;
   refuseBrowsers(request);
   const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
   const noBadge = (): Refusal =>
     new Refusal('no_badge', token ? 'This badge is not valid.' : 'The request has no badge.');
-  const isCommandLine = !badges.holderOf(token);
+  const isCommandLine = !service.core.badges.holderOf(token);
   if (isCommandLine && !isCliToken(token)) throw noBadge();
   const protocol = headers['countersign-protocol'];
   if (protocol !== undefined && protocol !== String(PROTOCOL)) {
@@ -140,6 +139,8 @@ export async function route(
   }
   const { segments, query } = splitPath(url);
   const body = await readBody(request, (start) => largeBodies.takeTurn(token, start));
+  while (service.reopening) await service.reopening;
+  const { badges, stops, clock } = service.core;
   const exchange = { method, segments, query, body, response };
   const isCall = segments[0] === 'calls';
   try {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CommandOutput } from '../../main/desktop/contract.ts';
 import { AgentText, Button, Icon, invoke, RelativeTime, useAction, useCapabilities } from '../ui/index.ts';
+import { NoticeBanners } from './NoticeBanners.tsx';
 
 type Status = CommandOutput<'status'>;
 
@@ -79,6 +80,7 @@ export function Banners({ status, error }: { status?: Status; error?: string }):
         </div>
       )}
       {status?.halt && <HaltedBanner halt={status.halt} />}
+      <NoticeBanners />
       <div className="paused-roles">
         {status?.paused.map((paused) => (
           <PausedBanner key={paused.role} paused={paused} />

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright';
 import { expect, onTestFinished, test } from 'vitest';
-import { ensurePackages } from '../../scripts/system-packages.js';
 import { GRACE_MS } from '../../verifier/verifier.ts';
 import { PROVIDER_TOKEN } from '../stand-ins/arcade-accounts.ts';
 import { startWithArcade } from '../support/arcade.ts';
@@ -9,6 +8,7 @@ import { runCli } from '../support/cli.ts';
 import { fakeClock } from '../support/clock.ts';
 import { axeViolations } from '../support/desktop.ts';
 import { filesHolding } from '../support/files-holding.ts';
+import { needs } from '../support/needs.ts';
 
 // With these, the browser talks to nothing but the pages that it is sent to.
 const QUIET = [
@@ -21,7 +21,7 @@ const QUIET = [
 ];
 
 async function startBrowser() {
-  if (!process.env.CHROMIUM) ensurePackages(['chromium'], 'The sign-in test');
+  if (!process.env.CHROMIUM) needs('linux');
   const executablePath =
     process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
   const browser = await chromium.launch({ executablePath, args: QUIET });

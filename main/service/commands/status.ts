@@ -6,6 +6,7 @@ import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { command, type Caller } from '../command.ts';
 import type { Core } from '../core.ts';
 import type { Feature } from '../feature.ts';
+import { unreadNotices, type Notice } from '../notices.ts';
 import type { Outage } from '../outage.ts';
 import { APP_VERSION } from '../places.ts';
 
@@ -32,6 +33,7 @@ export interface Status {
   /** Why a halt, pause or revocation is in memory alone, so that a restart would undo it. */
   unsavedStop?: string;
   outage?: Outage;
+  notices: Notice[];
   waiting: number;
   hasPolicy: boolean;
   timezone: string;
@@ -114,6 +116,7 @@ export function statusCommands(core: Core, features: () => Feature[]) {
           })),
           unsavedStop: stops.problem,
           outage: outage.current,
+          notices: caller.kind === 'badge' ? [] : unreadNotices(core.store),
           waiting: cards.list().length,
           hasPolicy: policy.text !== undefined,
           timezone: policy.current.timezone,

@@ -20,7 +20,7 @@ async function showCost(shell: Shell, options: { by: string; days: string; json?
       ? ['No model requests were reported in this period.']
       : columns([
           [options.by.replace('-', ' '), 'requests', 'tokens in', 'tokens out', 'cost'],
-          ...rows.map((row) => cells(row.name ?? '(none)', row)),
+          ...rows.map((row) => cells(row.label ?? '(none)', row)),
           cells('total', total),
         ]),
   );

@@ -156,7 +156,7 @@ describe('a replay', () => {
     await app
       .agent()
       .call('read_mail', {}, { origin: 'cron', session_id: run, job: { id: 'ab12cd', name: 'triage', run } });
-    expect(await app.invoke('floor.workOrders', {})).toEqual([
+    expect(await app.invoke('floor.workOrders', {})).toMatchObject([
       { name: run, label: 'triage, 2026-03-10 02:00' },
     ]);
   });

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { COST_GROUPS } from '../../engine/floor/cost.ts';
+import { runLabel } from '../../engine/text/run-name.ts';
 import { askingProfile, refuseAgents } from '../service/callers.ts';
 import { command } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
 import { Feed } from './feed.ts';
 import { Meter } from './meter.ts';
-import { labelOf, pastEvents, recentWorkOrders } from './work-orders.ts';
+import { nameRuns } from './run-names.ts';
+import { pastEvents, recentWorkOrders } from './work-orders.ts';
 
 const COST_NEWS_MS = 1000;
 
@@ -43,9 +45,18 @@ export function floorFeature(core: Core) {
       'floor.workOrders': command({
         access: 'read',
         input: z.object({}),
-        run(_input, caller) {
+        async run(_input, caller) {
           refuseAgents(caller);
-          return recentWorkOrders(receipts);
+          const names = await nameRuns(core, await recentWorkOrders(receipts));
+          return [...names].map(([name, run]) => ({ name, label: runLabel(run), run }));
+        },
+      }),
+      'workOrders.name': command({
+        access: 'read',
+        input: z.object({ work_order: z.string() }),
+        async run({ work_order }, caller) {
+          refuseAgents(caller);
+          return (await nameRuns(core, [work_order])).get(work_order);
         },
       }),
       'floor.replay': command({
@@ -63,9 +74,14 @@ export function floorFeature(core: Core) {
         access: 'read',
         input: costQuestion,
         async run({ by, days, limit }, caller) {
-          const { rows, total } = await meter.summary({ by, days, profile: askingProfile(caller) });
-          const shown = rows.slice(0, limit).map(({ name, ...usage }) => {
-            return { name, label: name && by === 'work_order' ? labelOf(name) : name, ...usage };
+          const profile = askingProfile(caller);
+          const { rows, total } = await meter.summary({ by, days, profile });
+          const kept = rows.slice(0, limit);
+          const workOrders = by === 'work_order' ? kept.flatMap(({ name }) => name || []) : [];
+          const names = await nameRuns(core, workOrders, profile);
+          const shown = kept.map(({ name, ...usage }) => {
+            const run = names.get(name ?? '');
+            return { name, label: run ? runLabel(run) : name, ...usage };
           });
           return { rows: shown, total, omitted: rows.length - shown.length };
         },

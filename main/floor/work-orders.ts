@@ -7,24 +7,11 @@ import { mapInTurns } from '../service/turns.ts';
 const MOST_REPLAYED = 2000;
 const SEARCHED_RECEIPTS = 2000;
 const MOST_LISTED = 50;
-const CRON_SESSION = /^cron_.+_(\d{4})(\d\d)(\d\d)_(\d\d)(\d\d)\d\d$/;
-
-/** A cron run's work order is its session id, which the Floor does not show: it gives the job and the time. */
-export function labelOf(workOrder: string, receipt?: Receipt): string {
-  const job = receipt?.job?.name ?? 'A cron job';
-  if (CRON_SESSION.test(workOrder)) return `${job}, ${workOrder.replace(CRON_SESSION, '$1-$2-$3 $4:$5')}`;
-  if (receipt?.session_id !== workOrder) return workOrder;
-  return `${receipt.job ? job : 'A chat'}, ${receipt.ts.slice(0, 16).replace('T', ' ')} UTC`;
-}
 
 /** The latest first. */
-export async function recentWorkOrders(receipts: Receipts): Promise<{ name: string; label: string }[]> {
-  const labels = new Map<string, string>();
-  for (const receipt of (await receipts.page({}, { limit: SEARCHED_RECEIPTS })).receipts) {
-    const name = receipt.work_order;
-    if (name && !labels.has(name)) labels.set(name, labelOf(name, receipt));
-  }
-  return [...labels].slice(0, MOST_LISTED).map(([name, label]) => ({ name, label }));
+export async function recentWorkOrders(receipts: Receipts): Promise<string[]> {
+  const recent = (await receipts.page({}, { limit: SEARCHED_RECEIPTS })).receipts;
+  return [...new Set(recent.flatMap(({ work_order }) => work_order || []))].slice(0, MOST_LISTED);
 }
 
 /** One event for each decision in a receipt's life, at the time that it was made. */

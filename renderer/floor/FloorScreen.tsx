@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { clip, visible } from '../../engine/text/visible.ts';
+import { runLabel } from '../../engine/text/run-name.ts';
+import { visible } from '../../engine/text/visible.ts';
 import {
   ErrorNotice,
   invoke,
@@ -12,6 +13,7 @@ import {
   useCommand,
   type ScreenProps,
 } from '../ui/index.ts';
+import { useRunName } from '../ui/RunName.tsx';
 import { LiveRoom } from './LiveRoom.tsx';
 import { ModelCost } from './ModelCost.tsx';
 import { ReplayRoom } from './ReplayRoom.tsx';
@@ -22,13 +24,19 @@ const VIEWS = [
   { value: 'replay', label: 'Replay' },
 ];
 
+const LONGEST_CHOICE = 44;
+
 const show = (workOrder?: string): void => navigate({ screen: 'floor', id: workOrder });
 
 function WorkOrderChoice({ chosen }: { chosen: string }): ReactNode {
   const recent = useCommand('floor.workOrders', {}).data ?? [];
+  const chosenRun = useRunName({ workOrder: chosen });
   const isListed = recent.some(({ name }) => name === chosen);
-  const choices = isListed ? recent : [{ name: chosen, label: 'This work order' }, ...recent];
-  const options = choices.map(({ name, label }) => ({ value: name, label: clip(visible(label), 40) }));
+  const choices = isListed ? recent : [{ name: chosen, run: chosenRun }, ...recent];
+  const options = choices.map(({ name, run }) => ({
+    value: name,
+    label: runLabel({ ...run, what: visible(run.what) }, LONGEST_CHOICE),
+  }));
   return (
     <SelectField label="Work order to replay" hideLabel options={options} value={chosen} onChange={show} />
   );

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { runLabel, runName, type RunFacts, type RunName as Name } from '../../engine/text/run-name.ts';
+import { visible } from '../../engine/text/visible.ts';
+import { useCommand } from './hooks.ts';
+import { AgentText } from './text.tsx';
+import './run-name.css';
+
+/** A work order's name. Until the service has looked it up, it is made from `facts` alone. */
+export function useRunName(facts: RunFacts): Name {
+  return useCommand('workOrders.name', { work_order: facts.workOrder }).data ?? runName(facts);
+}
+
+/** On one line. Where room is short, the name gives way and the time stays. The id is in the tooltip. */
+export function RunNameText({ name, workOrder }: { name: Name; workOrder: string }): ReactNode {
+  const label = runLabel(name);
+  return (
+    <span className="run-name" title={visible(label === workOrder ? label : `${label} (${workOrder})`)}>
+      <span className="truncate">
+        <AgentText text={name.what} />
+      </span>
+      {name.when && <span className="run-name-time">, {name.when}</span>}
+    </span>
+  );
+}
+
+export function RunName(facts: RunFacts): ReactNode {
+  return <RunNameText name={useRunName(facts)} workOrder={facts.workOrder} />;
+}

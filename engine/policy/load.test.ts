@@ -78,7 +78,7 @@ test.each([
   ['version: 1', 'timezone: Mars/Base', 'p:1: timezone: Use a time zone name'],
   ['version: 1', 'profile_roles: {default: opps}', 'p:1: There is no role "opps". Did you mean "ops"?'],
   ['version: 1', 'catalog: gone.json', 'p:1: The catalog "gone.json" cannot be read'],
-  ['version: 1', 'roles: {}', 'p:6: Map keys must be unique'],
+  ['version: 1', 'roles: {}', 'p:6: This key is given twice'],
   ['version: 1', 'tripwires: [{when: ships, over: 3}]', 'p:1: A tripwire on ships needs a window.'],
   ['version: 1', 'version:\u00a01', 'Line 1 has a no-break space'],
   ['version: 1', '```yaml', 'Remove the ``` lines'],

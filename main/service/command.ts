@@ -1,6 +1,7 @@
 import type { z } from 'zod';
-import { formatPath } from '../../engine/document.ts';
 import { Refusal } from '../../engine/errors.ts';
+import { checkShape } from '../../engine/shape.ts';
+import { redactText } from '../../engine/text/redact.ts';
 
 /** Who is invoking a command. Only the desktop and `serve`'s own terminal can be the founder. */
 export type Caller =
@@ -53,14 +54,17 @@ export type Requested<Output> =
   /** `reachable`: the founder can see the card now. */
   | { state: 'waiting'; cardId: string; reachable: boolean };
 
+const MISTAKES_SHOWN = 3;
+
 export function parseInput<Schema extends z.ZodType>(
   { input: schema }: { input: Schema },
   value: unknown,
 ): z.output<Schema> {
-  const result = schema.safeParse(value ?? {});
-  if (result.success) return result.data;
-  const causes = result.error.issues
-    .slice(0, 3)
-    .map(({ path, message }) => (path.length ? `${formatPath(path)}: ${message}` : message));
-  throw new Refusal('invalid_input', `${causes.join('; ')}.`);
+  const result = checkShape(schema, value ?? {}, 'the input');
+  if (result.ok) return result.value;
+  const causes = result.mistakes
+    .slice(0, MISTAKES_SHOWN)
+    .flatMap(({ message, suggestion = [] }) => [message, suggestion].flat());
+  // A mistake quotes the value, which may be a key that was pasted into the wrong field.
+  throw new Refusal('invalid_input', redactText(causes.join(' ')));
 }

@@ -5,6 +5,7 @@ import type { ToolDefaults } from '../ports.ts';
 import { formatMoney } from '../text/money.ts';
 import { readMoney, type Money } from './amount.ts';
 import { candidateRules, defaultRule, reachableRules } from './candidates.ts';
+import { connectorDefaults, isConnectorBatch } from './connectors.ts';
 import { isHarmlessHostTool } from './harmless.ts';
 import { Fit } from './matcher.ts';
 import type { Grant, Policy, Role, Rule } from './policy.ts';
@@ -165,7 +166,7 @@ function isGoverned(policy: Policy, tool: string, defaults?: ToolDefaults): bool
   );
 }
 
-const isLimit = ({ code }: Decision): boolean => code === 'per_call' || code === 'per_day';
+export const isLimit = ({ code }: Decision): boolean => code === 'per_call' || code === 'per_day';
 
 /** The call must pass every one of `decisions`, which are ordered strictest verb first. */
 function strictestOf(decisions: Decision[]): Decision | undefined {
@@ -199,8 +200,7 @@ function decideByRule(rule: Rule, tool: string, toolkit: string | null, role: Ro
   return checkGrants(decision, role, rule.verb, query.input) ?? weigh(decision, rule, query);
 }
 
-/** The role policy's answer to one call. */
-export function decide(policy: Policy, query: Query): Decision {
+function decideByRules(policy: Policy, query: Query): Decision {
   const { role, input, defaults } = query;
   const tool = defaults ? query.tool : policy.canonicalTool(query.tool);
   if (!isGoverned(policy, tool, defaults)) return decideUnlisted(policy, tool, query);
@@ -221,6 +221,25 @@ export function decide(policy: Policy, query: Query): Decision {
       toolkit,
     }
   );
+}
+
+/** A connector is a host tool too, so its toolkit and verb only add to what the policy says about host tools. */
+function decideConnector(policy: Policy, query: Query, defaults: ToolDefaults): Decision {
+  const decision = decideByRules(policy, { ...query, defaults });
+  if (decision.code && !isLimit(decision)) return decision;
+  const asHostTool = decideByRules(policy, { ...query, halted: false });
+  if (asHostTool.code && !isLimit(asHostTool)) return deny(decision, asHostTool.code, asHostTool.reason);
+  return asHostTool.needsCard && !decision.code ? { ...decision, needsCard: true, mandate: false } : decision;
+}
+
+/** The role policy's answer to one call. */
+export function decide(policy: Policy, query: Query): Decision {
+  const { tool, input, defaults } = query;
+  if (defaults) return decideByRules(policy, query);
+  if (isConnectorBatch(tool, input))
+    return { ...blankDecision(tool, 'Each call in this batch is decided by itself.'), verb: 'look' };
+  const connector = connectorDefaults(policy, tool, input);
+  return connector ? decideConnector(policy, query, connector) : decideByRules(policy, query);
 }
 
 /** The rules that can give a call of the tool its verb, whoever makes it. */

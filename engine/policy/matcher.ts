@@ -69,6 +69,22 @@ function mayBeRead(value: Json, test: Test): boolean {
   );
 }
 
+/** A shell command without the spellings that change nothing about what it runs. */
+function plainCommand(command: string): string {
+  return command
+    .replace(/\\\r?\n/g, '')
+    .replace(/\.(?:exe|cmd|bat|ps1)["']?(?=\s|$)/gi, '')
+    .replace(/(["'])([\w./-]{1,200})\1/g, '$2')
+    .replace(/(^|[;&|\n] ?)(?:"[^"\n]{0,200}|[^\s;&|"]{0,200})[/\\](?=[\w-]{1,40} )/g, '$1');
+}
+
+/** Whether `value` is a command such as `git.exe push` or `/usr/bin/git "push"`, whose plain form passes `test`. */
+function mayBeRun(value: Json, test: Test): boolean {
+  if (typeof value !== 'string') return false;
+  const plain = plainCommand(value);
+  return plain !== value && mayBeRead(plain, test);
+}
+
 function addressesIn(value: Json): string[] {
   if (value === null) return [];
   if (typeof value === 'object') return Object.values(value).flatMap(addressesIn);
@@ -96,11 +112,12 @@ function compileMatcher(key: string, expected: Json): Matchers {
   const isAllowedAddress = (address: string): boolean => /^[^@"<>]*@[^@"<>]+$/.test(address) && test(address);
   const areAllowed = (recipients: Json[]): boolean =>
     !isTooLong(recipients) && recipients.flatMap(addressesIn).every(isAllowedAddress);
+  const isNear = (value: Json): boolean =>
+    mayBeRead(value, test) || (key === 'command' && mayBeRun(value, test));
 
   return (input) => {
     const near = valuesNear(input, path);
-    if (!test(valueAt(input, path)))
-      return isTooLong(near) || near.some((value) => mayBeRead(value, test)) ? Fit.nearly : Fit.no;
+    if (!test(valueAt(input, path))) return isTooLong(near) || near.some(isNear) ? Fit.nearly : Fit.no;
     const isDoubtful =
       !near.every(test) ||
       repeatsKeys(input) ||

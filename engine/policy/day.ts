@@ -1,4 +1,4 @@
-const LONGEST_DAY = 26 * 3_600_000;
+export const LONGEST_DAY = 26 * 3_600_000;
 
 let known = { timeZone: '', start: 0, end: 0 };
 

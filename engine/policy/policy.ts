@@ -1,5 +1,6 @@
 import type Big from 'big.js';
 import { hostToolName, type Verb } from '../call.ts';
+import type { JsonObject } from '../json.ts';
 import type { MoneyRule } from './amount.ts';
 import type { Catalog } from './catalog.ts';
 import { compileGlob, hasWildcard, type Glob } from './glob.ts';
@@ -12,6 +13,8 @@ export interface Rule {
   tool: string;
   verb: Verb;
   input?: Matchers;
+  /** The matchers of `input`, as written. */
+  writtenInput?: JsonObject;
   toolkit?: string;
   money?: MoneyRule;
   exit?: boolean;
@@ -22,6 +25,7 @@ export interface Grant {
   toolkit: string;
   verbs: Verb[];
   owns?: Matchers;
+  writtenOwns?: JsonObject;
 }
 
 export interface Role {
@@ -47,6 +51,7 @@ function compileRule(rule: NonNullable<PolicyFile['rules']>[number], index: numb
     tool: rule.tool,
     verb: rule.verb,
     input: rule.input ? compileMatchers(rule.input) : undefined,
+    writtenInput: rule.input ?? undefined,
     toolkit: rule.toolkit?.toLowerCase(),
     money: rule.amount ? { path: rule.amount, inCents, currency: rule.currency ?? undefined } : undefined,
     exit: rule.exit ?? undefined,
@@ -59,6 +64,7 @@ function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
     toolkit: toolkit.toLowerCase(),
     verbs: verbs ?? [],
     owns: owns ? compileMatchers(owns) : undefined,
+    writtenOwns: owns ?? undefined,
   }));
   const grantsByToolkit = Map.groupBy(grants, ({ toolkit }) => toolkit);
   for (const [toolkit, own] of grantsByToolkit)
@@ -162,6 +168,33 @@ export class Policy {
     const dot = tool.indexOf('.');
     const prefix = (dot < 0 ? tool : tool.slice(0, dot)).toLowerCase();
     return this.#toolkitByPrefix.get(prefix) ?? (this.catalog?.toolkit(prefix) && prefix);
+  }
+
+  /** The rules with an amount whose calls the role is granted, as far as the rule tells its toolkit. */
+  moneyRulesOf({ grants }: Role): Rule[] {
+    return this.rules.filter(({ money, tool, verb, toolkit: written }) => {
+      if (!money) return false;
+      const toolkit =
+        written ?? this.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit ?? this.#toolkitInName(tool);
+      return grants.some(
+        (grant) => grant.verbs.includes(verb) && (!toolkit || [toolkit, '*'].includes(grant.toolkit)),
+      );
+    });
+  }
+
+  #toolkitInName(tool: string): string | undefined {
+    const [prefix = '', action] = tool.toLowerCase().split('.');
+    return action === undefined || hasWildcard(prefix) ? undefined : (this.toolkitOf(prefix) ?? prefix);
+  }
+
+  /** The currencies in which the role can spend. */
+  currenciesOf(role: Role): string[] {
+    return [...new Set(this.moneyRulesOf(role).map(({ money }) => money?.currency ?? 'USD'))];
+  }
+
+  /** What to show the role's limits in. Where they add up several currencies, it names all: "EUR + USD". */
+  currencyOf(role: Role): string {
+    return this.currenciesOf(role).join(' + ') || 'USD';
   }
 
   /** A name all in lower case is not Arcade's own spelling, and a rule's may be. */

@@ -1,13 +1,14 @@
 import type { Replay } from '../../engine/policy/replay.ts';
-import { plural, visible } from '../../engine/text/visible.ts';
+import { replaySummary } from '../../engine/text/replay-summary.ts';
+import { visible } from '../../engine/text/visible.ts';
 
 /** What a policy would have changed in recent calls. */
-export function replayLines({ examined, changes }: Replay): string[] {
-  const changed = changes.reduce((total, { count }) => total + count, 0);
+export function replayLines(replay: Replay): string[] {
   return [
-    `It would have changed ${changed} of the last ${plural(examined, 'call')}.`,
-    ...changes.map(({ role, profile, tool, before, after, count }) =>
+    replaySummary(replay),
+    ...replay.changes.map(({ role, profile, tool, before, after, count }) =>
       visible(`  ${role ?? profile} ${tool}: ${before} → ${after} (${count})`),
     ),
+    ...replay.caveats,
   ];
 }

@@ -4,7 +4,7 @@ import { stricterVerb, type Verb } from '../../engine/call.ts';
 import { appsUsedBy } from '../../engine/company/generate.ts';
 import type { Setting } from '../../engine/company/settings.ts';
 import { MAIN_PROFILE, type Spec } from '../../engine/company/spec.ts';
-import type { Policy } from '../../engine/policy/policy.ts';
+import type { Policy, Role } from '../../engine/policy/policy.ts';
 import { formatMoney } from '../../engine/text/money.ts';
 
 export interface CompanyView {
@@ -49,9 +49,8 @@ function nextSteps(spec: Spec): CompanyView['next'] {
 
 /** Grants and limits are read from the policy, so that hand edits show. */
 export function viewOf(spec: Spec, setting: Setting, policy: Policy): CompanyView {
-  const currency = policy.rules.find(({ money }) => money?.currency)?.money?.currency ?? 'USD';
-  const limit = (amount: Big | undefined, span: string): string[] =>
-    amount ? [`${formatMoney(amount.toFixed(), currency)} a ${span}`] : [];
+  const limit = (role: Role | undefined, amount: Big | undefined, span: string): string[] =>
+    role && amount ? [`${formatMoney(amount.toFixed(), policy.currencyOf(role))} a ${span}`] : [];
   const roles = spec.roles.map(({ name, title, does, profile }) => {
     const role = policy.roles.get(name);
     const grants = (role?.grants ?? [])
@@ -66,7 +65,7 @@ export function viewOf(spec: Spec, setting: Setting, policy: Policy): CompanyVie
       does,
       profile,
       grants,
-      limits: [...limit(role?.perCall, 'call'), ...limit(role?.perDay, 'day')],
+      limits: [...limit(role, role?.perCall, 'call'), ...limit(role, role?.perDay, 'day')],
     };
   });
   const tasks = spec.tasks.map(({ title, body, role, recurs }, index) => ({

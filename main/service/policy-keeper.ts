@@ -7,10 +7,12 @@ import { Catalog } from '../../engine/policy/catalog.ts';
 import { loadPolicy, type LoadedPolicy } from '../../engine/policy/load.ts';
 import { Policy } from '../../engine/policy/policy.ts';
 import { replay, type Replay } from '../../engine/policy/replay.ts';
+import type { ToolSource } from '../../engine/ports.ts';
 import type { Receipts } from '../../engine/receipts/receipts.ts';
 import type { Collection } from '../../engine/store/collection.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { readTextFile, replaceFile } from './files.ts';
+import { pastCalls } from './past-calls.ts';
 import { filesIn } from './places.ts';
 import { textDiff } from './text-diff.ts';
 
@@ -35,11 +37,10 @@ interface KeeperParts {
   home: string;
   store: Store;
   receipts: Receipts;
+  toolSources?(): ToolSource[];
   /** `accepted` is false when only the synced catalog has changed. */
   onChange(accepted: boolean): void;
 }
-
-const REPLAYED_CALLS = 500;
 
 function verbLines(catalog: Accepted['catalog']): string {
   const verbs = catalog ? Object.entries(Catalog.parse(catalog.text).verbs) : [];
@@ -136,13 +137,14 @@ export class PolicyKeeper {
   async preview(text: string, folder?: string): Promise<PolicyPreview> {
     const loaded = this.compile(text, folder);
     if (!loaded.ok) return { ok: false, problems: loaded.problems };
-    const { receipts } = await this.#parts.receipts.page({ kind: 'call' }, { limit: REPLAYED_CALLS });
     const { policy, warnings, catalog } = loaded;
+    const sources = this.#parts.toolSources?.() ?? [];
+    const calls = await pastCalls(this.#parts.receipts, sources, [this.current, policy]);
     return {
       ok: true,
       diff: this.#diffTo(text, catalog),
       warnings,
-      ...replay(receipts, this.current, policy),
+      ...replay(calls, this.current, policy),
     };
   }
 

@@ -3,8 +3,8 @@ import { settleLeftovers } from '../../engine/calls/recovery.ts';
 import { formatProblem } from '../../engine/document.ts';
 import { messageOf } from '../../engine/errors.ts';
 import type { Core } from './core.ts';
-import { obeyHaltRequest } from './halt-request.ts';
 import { openQueue } from './queue-key.ts';
+import { startStopping } from './stopping.ts';
 
 // Editors save in several steps.
 const SAVE_PAUSE = 150;
@@ -12,7 +12,7 @@ const SAVE_PAUSE = 150;
 /** What must be true before the first call is taken. */
 export async function recover(core: Core): Promise<void> {
   const starts = core.store.collection<number>('starts');
-  obeyHaltRequest(core.home, core.halt);
+  startStopping(core);
   settleLeftovers(core.gateParts, starts.get('last') ?? 0);
   starts.set('last', core.clock.now());
   await openQueue(core).catch((error: unknown) =>
@@ -22,8 +22,10 @@ export async function recover(core: Core): Promise<void> {
 
 /** Follows the data folder's files and the service's own events. Returns the function that stops. */
 export function keepUp(core: Core): () => void {
-  const { home, events, policy, requests, halt } = core;
-  let seenEdit: string | undefined;
+  const { home, events, policy, requests } = core;
+  // Stored, so that an edit whose card the founder denied is not asked about again after a restart.
+  const askedEdits = core.store.collection<string>('policy-edit');
+  let seenEdit = askedEdits.get('asked');
   let timer: NodeJS.Timeout | undefined;
 
   async function noticeEdit(): Promise<void> {
@@ -32,6 +34,7 @@ export function keepUp(core: Core): () => void {
     if (edit?.hash === seenEdit) return;
     seenEdit = edit?.hash;
     events.changed('policy', 'status');
+    askedEdits.delete('asked');
     const [problem] = edit?.problems ?? [];
     if (problem) {
       const body = `${formatProblem('policy.yaml', problem)} The accepted policy stays in force.`;
@@ -43,6 +46,7 @@ export function keepUp(core: Core): () => void {
       });
     } else if (edit) {
       await requests.ask('policy.acceptEdit', { hash: edit.hash }, { kind: 'file' });
+      askedEdits.set('asked', edit.hash);
     }
   }
 
@@ -51,7 +55,7 @@ export function keepUp(core: Core): () => void {
     clearTimeout(timer);
     timer = setTimeout(() => noticeEdit().catch(report), SAVE_PAUSE);
     try {
-      obeyHaltRequest(home, halt);
+      core.stops.catchUp();
     } catch (error) {
       report(error);
     }
@@ -65,7 +69,7 @@ export function keepUp(core: Core): () => void {
       core.lineage.note(profile, session_id, { parent: parent_session_id });
     if (kind === 'usage' && cost_usd) core.tripwires.noteModelCost(role, cost_usd);
   });
-  obeyHaltRequest(home, halt);
+  core.stops.catchUp();
   requests.restore();
   noticeEdit().catch(report);
   return () => {

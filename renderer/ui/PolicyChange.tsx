@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Problem } from '../../engine/document.ts';
 import type { ChangedCalls, Replay, Treatment } from '../../engine/policy/replay.ts';
+import { replaySummary } from '../../engine/text/replay-summary.ts';
 import { plural, visible } from '../../engine/text/visible.ts';
 import { Button } from './Button.tsx';
 import { DiffView } from './DiffView.tsx';
-import { Notice } from './feedback.tsx';
+import { Notice, Warnings } from './feedback.tsx';
 import { Icon } from './Icon.tsx';
 import { Panel, Row, Stack } from './layout.tsx';
 import { Table, type Column } from './Table.tsx';
@@ -40,8 +41,9 @@ export function Problems({ problems, kind, onGoTo }: ProblemsProps): ReactNode {
 
 const TREATMENTS: Record<Treatment, { label: string; tone: Tone; freedom: number }> = {
   denied: { label: 'denied', tone: 'danger', freedom: 0 },
-  card: { label: 'needs a card', tone: 'warning', freedom: 1 },
-  runs: { label: 'runs', tone: 'good', freedom: 2 },
+  exception: { label: 'needs an exception', tone: 'warning', freedom: 1 },
+  card: { label: 'needs a card', tone: 'warning', freedom: 2 },
+  runs: { label: 'runs', tone: 'good', freedom: 3 },
 };
 
 const loosens = ({ before, after }: ChangedCalls): boolean =>
@@ -66,29 +68,26 @@ const COLUMNS: Column<ChangedCalls>[] = [
   { header: 'Calls', align: 'end', cell: ({ count }) => count },
 ];
 
-export function RecentCalls({ examined, changes }: Replay): ReactNode {
-  if (examined === 0) return <p className="muted">There are no calls yet to try it on.</p>;
-  const recent = `the last ${plural(examined, 'call')}`;
-  if (changes.length === 0) return <p className="muted">It would have changed none of {recent}.</p>;
+export function RecentCalls(replay: Replay): ReactNode {
+  const { changes, caveats } = replay;
   const looser = changes.filter(loosens);
   return (
     <>
-      <p>
-        It would have changed {countOf(changes)} of {recent}.{' '}
-        {looser.length > 0 ? (
-          <strong>It loosens {countOf(looser)} of them.</strong>
-        ) : (
-          'It loosens none of them.'
-        )}
+      <p className={changes.length + caveats.length === 0 ? 'muted' : undefined}>
+        {replaySummary(replay)} {looser.length > 0 && <strong>It loosens {countOf(looser)} of them.</strong>}
+        {looser.length === 0 && changes.length > 0 && 'Each of these changes is stricter.'}
       </p>
-      <Panel flush>
-        <Table
-          label="Recent calls that would change"
-          columns={COLUMNS}
-          rows={[...looser, ...changes.filter((change) => !loosens(change))]}
-          rowKey={({ role, profile, tool, before, after }) => [role ?? profile, tool, before, after].join()}
-        />
-      </Panel>
+      <Warnings warnings={caveats} />
+      {changes.length > 0 && (
+        <Panel flush>
+          <Table
+            label="Recent calls that would change"
+            columns={COLUMNS}
+            rows={[...looser, ...changes.filter((change) => !loosens(change))]}
+            rowKey={({ role, profile, tool, before, after }) => [role ?? profile, tool, before, after].join()}
+          />
+        </Panel>
+      )}
     </>
   );
 }

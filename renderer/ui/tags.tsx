@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Receipt } from '../../engine/receipts/receipt.ts';
+import { mishapOf } from '../../engine/text/standing.ts';
 import { visible } from '../../engine/text/visible.ts';
 import './feedback.css';
 
@@ -31,10 +32,16 @@ const DECISIONS = new Map<string, [label: string, tone: Tone]>([
   ['resume', ['resumed', 'accent']],
 ]);
 
-/** Pass a receipt, or just a `decision`. An expiry and an unknown outcome are told apart from the rest. */
+const OUTCOME_TONES = new Map<string | undefined, Tone>([
+  ['may_have_run', 'warning'],
+  ['error', 'danger'],
+]);
+
+/** Pass a receipt, or just a `decision`. An expiry and a call that did not go well are told apart from the rest. */
 export function DecisionTag(props: Pick<Receipt, 'decision' | 'code' | 'outcome'>): ReactNode {
   const { decision, code, outcome } = props;
-  if (outcome === 'may_have_run') return <Tag tone="warning">may have run</Tag>;
+  const mishap = mishapOf(props);
+  if (mishap) return <Tag tone={OUTCOME_TONES.get(outcome)}>{mishap}</Tag>;
   if (code === 'expired') return <Tag>expired</Tag>;
   const [label, tone] = DECISIONS.get(decision) ?? [visible(decision).replaceAll('_', ' '), 'neutral'];
   return <Tag tone={tone}>{label}</Tag>;

@@ -1,0 +1,46 @@
+// Most receipts keep only an outline of their input. This tells when that is too little to decide the call again.
+import { canonicalJson, type Json, type JsonObject } from '../json.ts';
+import { valuesNear } from './input-path.ts';
+import type { Policy, Role } from './policy.ts';
+
+/** What an outline has in place of text that was cut, left out or masked, as it appears in JSON. */
+const LEFT_OUT = /…"|"\[[\d,]+ (?:characters?|items|members)\]"|\[redacted\]/;
+
+const isPartial = (value: Json): boolean => LEFT_OUT.test(JSON.stringify(value));
+
+interface Judging {
+  policy: Policy;
+  role: Role | undefined;
+}
+
+function pathsRead({ policy, role }: Judging, tool: string, toolkit: string | undefined): string[] {
+  const owned = (role?.grants ?? []).filter((grant) => [toolkit, '*'].includes(grant.toolkit));
+  return [
+    ...policy
+      .rulesNaming(tool)
+      .flatMap(({ writtenInput = {}, money }) => [...Object.keys(writtenInput), money?.path ?? []].flat()),
+    ...owned.flatMap(({ writtenOwns = {} }) => Object.keys(writtenOwns)),
+  ];
+}
+
+/** All that a policy says about this role's calls of the tool, apart from the amounts of its limits. */
+function termsOf({ policy, role }: Judging, tool: string): string {
+  const rules = policy.rulesNaming(tool).map((rule) => ({ ...rule, name: undefined }));
+  const { grants, approval, unattended } = role ?? {};
+  // The first pass drops the compiled matchers, and the second puts keys in one order.
+  return canonicalJson(JSON.parse(JSON.stringify({ rules, grants, approval, unattended })) as Json);
+}
+
+/** Whether the two policies could differ about this call because of something that its receipt did not keep. */
+export function hingesOnMissingInput(
+  { tool, toolkit, input }: { tool: string; toolkit?: string; input?: JsonObject },
+  before: Judging,
+  after: Judging,
+): boolean {
+  const paths = [before, after].flatMap((judging) => pathsRead(judging, tool, toolkit));
+  const isMissing = (path: string): boolean =>
+    !input ||
+    '…' in input ||
+    [path.split('.').slice(0, 1), ['request_body']].some((start) => valuesNear(input, start).some(isPartial));
+  return paths.some(isMissing) && termsOf(before, tool) !== termsOf(after, tool);
+}

@@ -33,6 +33,8 @@ export interface Receipt {
   action_key?: string;
   /** SHA-256 of tool and input alone: the same for a retry in another work order. Absent on plain looks. */
   input_hash?: string;
+  /** SHA-256 of tool, input and folder. Present wherever `input_hash` is, except on older receipts. */
+  call_hash?: string;
   /** The receipt of the identical waiting call whose card this one shared. */
   retry_of?: string;
   /** The limit that the founder was asked to lift for this call. */
@@ -45,14 +47,28 @@ export interface Receipt {
   released?: boolean;
   /** Redacted. Whole for a ship, summarised otherwise. */
   input?: JsonObject;
+  /** `input` is only an outline, because the whole was too large to keep for a call that was not let through. */
+  input_cut?: boolean;
+  /** The founder erased the input, and every field that could quote it or be used to guess it. */
+  erased?: true;
+  /** The folder that a host's tool runs in, `workdir` included. Redacted. */
+  cwd?: string;
   work_order?: string;
   origin?: Origin;
   job?: Job;
   session_id?: string;
   task_id?: string;
   approver?: Approver;
+  /** No standing grant or late approval can answer a call like this one. */
+  needs_own_card?: boolean;
+  /** What the founder wrote for the agent with their answer. Redacted. */
+  note?: string;
+  /** Set for a tool that the app runs. */
+  runs_in?: 'app';
   /** When the call was claimed to be run, in milliseconds since the epoch. */
   claimed_at?: number;
+  /** Who ran it. Only a host's own claim can be completed by the host's report. */
+  claimed_by?: 'app' | 'host';
   outcome?: string;
   error?: string;
   url?: string;

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../engine/errors.ts';
 import { dataFolder, type Environment } from './places.ts';
+import { reserveRoom } from './reserved-files.ts';
 import { openService } from './service.ts';
 
 export interface FirstSetup {
@@ -29,6 +30,7 @@ export async function initialise(
     const badges = Object.fromEntries(
       [...new Set(profiles)].map((profile) => [profile, core.badges.issue(profile)]),
     );
+    reserveRoom(home);
     await service.close();
     return badges;
   } catch (error) {

@@ -74,6 +74,8 @@ export class Service {
         }),
       );
       this.#assembly = assemble(this.core);
+      // A command that runs with no app must see the stops that are still files.
+      this.core.stops.catchUp();
     } catch (error) {
       unlock();
       throw error;
@@ -147,6 +149,8 @@ export class Service {
     await (this.#endpoint?.close(finishing) ?? finishing);
     await Promise.allSettled(this.#assembly.features.map(async (feature) => feature.stop?.()));
     const isOnDisk = !this.core.store.database.memory;
+    this.core.stops.close();
+    this.core.outage.close();
     receipts.chain.close();
     if (isOnDisk) refillReserve(this.core.home);
     this.#unlock();

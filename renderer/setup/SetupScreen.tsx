@@ -86,7 +86,9 @@ export function SetupScreen({ id }: ScreenProps): ReactNode {
         )
       }
     >
-      <ErrorNotice error={error ?? finish.error ?? demo.error} />
+      <ErrorNotice error={error} />
+      <ErrorNotice error={finish.error} onDismiss={finish.reset} />
+      <ErrorNotice error={demo.error} onDismiss={demo.reset} />
       <div className="setup">
         <div className="stack gap-4">
           {isFirstRun && <Welcome hasPolicy={status.hasPolicy} />}

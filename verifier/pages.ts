@@ -8,7 +8,8 @@ export interface Page {
   choices?: { label: string; token: string }[];
 }
 
-const AGAIN = 'Nothing was confirmed. Press Connect on the Roles screen to start again.';
+// The verifier forgets finished sign-ins, so it cannot say that a stray or expired one never succeeded.
+const AGAIN = 'The Roles screen shows what is connected. Press Connect there to start again.';
 
 export const PAGES = {
   stray: {
@@ -16,16 +17,20 @@ export const PAGES = {
     title: 'This sign-in did not start here',
     text: `This browser has not opened a sign-in link from Countersign. ${AGAIN}`,
   },
-  used: { status: 410, title: 'This sign-in was already used', text: `Each works once. ${AGAIN}` },
+  used: {
+    status: 410,
+    title: 'This sign-in is already finished',
+    text: 'There is nothing more to do here. The Roles screen shows what is connected.',
+  },
   expired: {
     status: 410,
     title: 'This sign-in has expired',
-    text: `It waited too long, or was cancelled. ${AGAIN}`,
+    text: `It waited too long, was cancelled, or ended earlier. ${AGAIN}`,
   },
   mismatched: {
     status: 409,
     title: 'This sign-in does not match',
-    text: `Arcade does not know it as the one that was started for this role. ${AGAIN}`,
+    text: `Arcade does not know it as the one that was started for this role, so nothing was confirmed. ${AGAIN}`,
   },
 } satisfies Record<string, Page>;
 

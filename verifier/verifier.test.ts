@@ -55,7 +55,7 @@ test('only the button, in the browser that opened the link, confirms; then the p
   expect(await post(back(), token, { cookie })).toContain('Connected Gmail');
   expect(confirm.mock.calls).toEqual([['flow-support']]);
   expect(onConfirmed).toHaveBeenCalledOnce();
-  for (const url of [link, back()]) expect(await read(url, cookie)).toContain('already used');
+  for (const url of [link, back()]) expect(await read(url, cookie)).toContain('already finished');
   clock.advance(GRACE_MS);
   await expect.poll(() => read(link).catch(() => 'closed')).toBe('closed');
 });
@@ -81,9 +81,9 @@ test('a mismatched, replayed or expired flow gets its own page and confirms noth
   expect(support.onConfirmed).not.toHaveBeenCalled();
 
   await post(support.back(), token, { cookie });
-  expect(await post(support.back(), token, { cookie })).toContain('already used');
-  expect(await post(support.back('another'), token, { cookie })).toContain('already used');
-  expect(await read(support.link)).toContain('already used');
+  expect(await post(support.back(), token, { cookie })).toContain('already finished');
+  expect(await post(support.back('another'), token, { cookie })).toContain('already finished');
+  expect(await read(support.link)).toContain('already finished');
   expect(support.confirm).toHaveBeenCalledTimes(2);
 
   const late = await open(sales.link);

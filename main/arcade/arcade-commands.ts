@@ -4,7 +4,8 @@ import { refuseAgents } from '../service/callers.ts';
 import { command } from '../service/command.ts';
 import type { ArcadeAccess } from './access.ts';
 import { baseUrlSchema, settingsSchema } from './account.ts';
-import { connect, connectAgent, disconnect } from './connect.ts';
+import { connect, connectAgent } from './connect.ts';
+import { disconnectApp, disconnectProvider } from './disconnect.ts';
 import { connectionGrid } from './grid.ts';
 
 const nothing = z.strictObject({});
@@ -102,7 +103,13 @@ export function arcadeCommands(access: ArcadeAccess, warnings: () => string[]) {
     'arcade.disconnect': command({
       access: 'local',
       input: z.strictObject({ toolkit: name, role: name }),
-      run: async (wanted) => ({ removed: await disconnect(access, wanted) }),
+      run: async (wanted) => ({ removed: await disconnectApp(access, wanted) }),
+    }),
+
+    'arcade.disconnectProvider': command({
+      access: 'founder',
+      input: z.strictObject({ principal: name, provider: name }),
+      run: async (wanted) => ({ removed: await disconnectProvider(access, wanted) }),
     }),
   };
 }

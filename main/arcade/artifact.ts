@@ -1,3 +1,4 @@
+import { numberText, parseExactJson } from '../../engine/exact-json.ts';
 import { isObject, parseObject, type Json } from '../../engine/json.ts';
 import { redactText } from '../../engine/text/redact.ts';
 
@@ -28,9 +29,8 @@ function find(
   const members = level.filter(isObject).flatMap((object) => Object.entries(object));
   for (const wanted of keys) {
     for (const [key, value] of members) {
-      const isScalar = typeof value === 'string' || typeof value === 'number';
-      if (isScalar && key.replaceAll('_', '').toLowerCase() === wanted && accepts(String(value)))
-        return redactText(String(value));
+      const text = typeof value === 'string' ? value : numberText(value);
+      if (text && key.replaceAll('_', '').toLowerCase() === wanted && accepts(text)) return redactText(text);
     }
   }
   if (depth === LEVELS) return undefined;
@@ -40,7 +40,8 @@ function find(
 
 /** The link to, and the id of, what a call made or changed. */
 export function findArtifact(result: Json): { url?: string; artifactId?: string } {
-  const value = typeof result === 'string' ? (parseObject(result) ?? { url: result }) : result;
+  const value =
+    typeof result !== 'string' ? result : parseObject(result) ? parseExactJson(result) : { url: result };
   return {
     url: find([value], URL_KEYS, (text) => WEB_ADDRESS.test(text) && !CONSENT_LINK.test(text)),
     artifactId: find([value], ID_KEYS, (text) => /^\S{1,200}$/.test(text)),

@@ -1,8 +1,11 @@
 // The only file that uses Arcade's SDK. Nothing that it returns holds a provider's token.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Arcade } from '@arcadeai/arcadejs';
+import type { AuthProviderResponse } from '@arcadeai/arcadejs/resources/admin/auth-providers';
+import type { UserConnectionResponse } from '@arcadeai/arcadejs/resources/admin/user-connections';
 import type { ToolDefinition } from '@arcadeai/arcadejs/resources/tools/tools';
 import { messageOf, Refusal } from '../../engine/errors.ts';
+import { numberText, parseExactJson } from '../../engine/exact-json.ts';
 import { isObject, type Json, type JsonObject } from '../../engine/json.ts';
 import { MASK, redactText } from '../../engine/text/redact.ts';
 import { clip } from '../../engine/text/visible.ts';
@@ -16,7 +19,10 @@ interface ClientOptions {
 }
 
 export interface Requirement {
+  /** A vendor, such as `google`, unless `isInstance`. */
   provider: string;
+  /** The tool names no vendor, only one configured provider, such as `arcade-xero`. */
+  isInstance?: boolean;
   providerType: string;
   scopes: string[];
 }
@@ -27,9 +33,19 @@ export interface Authorization {
   url?: string;
 }
 
+/** An OAuth app that is configured in the Arcade project. */
+export interface AuthProvider {
+  instance: string;
+  vendor?: string;
+}
+
 export interface Connection {
+  /** The id that deletes it. */
   id: string;
+  instance: string;
+  /** The instance's vendor or, with none, the instance again. */
   provider: string;
+  isActive: boolean;
   scopes: string[];
 }
 
@@ -123,17 +139,21 @@ export class ArcadeClient {
     repeatable: boolean;
   }): Promise<Json> {
     const { tool, input, principal, idempotencyKey } = call;
-    const send: Send<unknown> = (sdk, options) =>
-      sdk.tools.execute({ tool_name: tool, input, user_id: principal }, { ...options, idempotencyKey });
-    const answer = await (call.repeatable ? this.#read(send) : this.#once(send));
-    return this.#scrub((answer ?? null) as Json);
+    const send: Send<Json> = async (sdk, options) => {
+      const body = { tool_name: tool, input, user_id: principal };
+      const response = await sdk.tools.execute(body, { ...options, idempotencyKey }).asResponse();
+      // The SDK's own parsing would round a long id.
+      return parseExactJson(await response.text());
+    };
+    return this.#scrub(await (call.repeatable ? this.#read(send) : this.#once(send)));
   }
 
   async authorize(
     principal: string,
-    { provider, providerType, scopes }: Requirement,
+    { provider, isInstance, providerType, scopes }: Requirement,
   ): Promise<Authorization> {
-    const auth_requirement = { provider_id: provider, provider_type: providerType, oauth2: { scopes } };
+    const named = isInstance ? { id: provider } : { provider_id: provider };
+    const auth_requirement = { ...named, provider_type: providerType, oauth2: { scopes } };
     return withoutToken(
       await this.#once((sdk, options) =>
         sdk.auth.authorize({ user_id: principal, auth_requirement }, options),
@@ -165,19 +185,51 @@ export class ArcadeClient {
     }
   }
 
-  async connections(principal: string): Promise<Connection[]> {
-    const page = await this.#read((sdk, options) =>
-      sdk.admin.userConnections.list({ user_id: principal, limit: PAGE_SIZE }, options),
+  /** Where the project sends a browser after a consent. `url` is absent for Arcade's own verifier. */
+  async verifierSetting(): Promise<{ url?: string; isSkipped: boolean }> {
+    const setting = await this.#once((sdk, options) =>
+      sdk.get<{ verifier_url?: string | null; unsafe_skip_verification?: boolean }>(
+        '/v1/admin/settings/session_verification',
+        options,
+      ),
     );
-    return page.items.flatMap(({ id, user_id, provider_id, scopes, connection_status = 'active' }) =>
-      id && provider_id && user_id === principal && connection_status === 'active'
-        ? [{ id, provider: provider_id, scopes: scopes ?? [] }]
-        : [],
+    return { url: setting.verifier_url || undefined, isSkipped: Boolean(setting.unsafe_skip_verification) };
+  }
+
+  /** The only link between a tool, which names a vendor, and a connection, which names an instance. */
+  async authProviders(): Promise<AuthProvider[]> {
+    const providers = await this.#listAll<AuthProviderResponse>('/v1/admin/auth_providers');
+    return providers.flatMap(({ id, provider_id }) => (id ? [{ instance: id, vendor: provider_id }] : []));
+  }
+
+  async connections(principal: string, providers: AuthProvider[]): Promise<Connection[]> {
+    const rows = await this.#listAll<UserConnectionResponse>('/v1/admin/user_connections', {
+      user_id: principal,
+    });
+    return rows.flatMap(
+      ({ connection_id: id, user_id, provider_id: instance, scopes, connection_status }) => {
+        if (!id || !instance || user_id !== principal) return [];
+        const provider = providers.find((each) => each.instance === instance)?.vendor || instance;
+        const isActive = (connection_status ?? 'active') === 'active';
+        return [{ id, instance, provider, isActive, scopes: scopes ?? [] }];
+      },
     );
   }
 
   async disconnect(connectionId: string): Promise<void> {
     await this.#once((sdk, options) => sdk.admin.userConnections.delete(connectionId, options));
+  }
+
+  async #listAll<Item>(path: string, filter: object = {}): Promise<Item[]> {
+    const all: Item[] = [];
+    for (;;) {
+      const query = { ...filter, limit: PAGE_SIZE, offset: all.length };
+      const page = await this.#read((sdk, options) =>
+        sdk.get<{ items?: Item[] | null; total_count?: number }>(path, { ...options, query }),
+      );
+      all.push(...(page.items ?? []));
+      if (!page.items?.length || all.length >= (page.total_count ?? 0)) return all;
+    }
   }
 
   #toolPage(query: {
@@ -263,7 +315,7 @@ export class ArcadeClient {
     if (typeof value === 'string')
       return value.replaceAll(this.#options.key, MASK).replace(TOKEN_IN_TEXT, `$1${MASK}`);
     if (Array.isArray(value)) return value.map((item) => this.#scrub(item));
-    if (!isObject(value)) return value;
+    if (!isObject(value) || numberText(value) !== undefined) return value;
     return Object.fromEntries(
       Object.entries(value).map(([key, member]) => {
         const isToken = TOKEN_KEY.test(key) || (key === 'token' && parent === 'context');

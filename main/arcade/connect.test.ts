@@ -78,11 +78,12 @@ test('an agent gets only links that its own role is granted, and none while halt
 });
 
 test("a change of the verifier's address ends every consent, and the next link uses it", async () => {
-  const { app } = await startWithArcade();
+  const { app, arcade } = await startWithArcade();
   const start = async () =>
     (await app.invoke('arcade.connect', { role: 'sales', toolkit: 'Github' }))[0]?.link;
   const first = await start();
   const port = await freePort();
+  arcade.options.verifierUrl = `http://127.0.0.1:${port}`;
   await app.invoke('arcade.configure', { verifier_port: port });
   expect(await start()).toContain(`:${port}/`);
   expect(await isListening(first)).toBe(false);

@@ -3,7 +3,7 @@ import { Refusal } from '../../engine/errors.ts';
 import type { Policy, Role } from '../../engine/policy/policy.ts';
 import { suggest } from '../../engine/text/suggest.ts';
 import type { ArcadeAccess } from './access.ts';
-import { mergeRequirements, type Connections } from './connections.ts';
+import { isFor, mergeRequirements, type Connections } from './connections.ts';
 import type { ConsentRequest } from './consents.ts';
 import { findApp, isGranted, type App } from './reach.ts';
 
@@ -40,7 +40,7 @@ async function requestsOf(
   const held = await connections.held(principal).catch(() => []);
   return mergeRequirements(uses.flat().map(({ need }) => need)).map((requirement) => {
     const own = uses.flat().filter(({ need }) => need.provider === requirement.provider);
-    const kept = held.flatMap(({ provider, scopes }) => (provider === requirement.provider ? scopes : []));
+    const kept = held.flatMap((each) => (isFor(each, requirement.provider) ? each.scopes : []));
     return {
       principal,
       requirement: { ...requirement, scopes: [...new Set([...requirement.scopes, ...kept])] },
@@ -78,8 +78,13 @@ export async function connect(
     for (const request of await requestsOf(connections, principal, apps)) {
       const { requirement, ...who } = request;
       const { provider, scopes } = requirement;
-      if (providers.has(provider))
-        signIns.push({ ...who, provider, scopes, link: await access.consents.begin(request) });
+      if (!providers.has(provider)) continue;
+      connections.noteSignedIn(principal);
+      const link = await access.consents.begin({
+        ...who,
+        requirement: await connections.withKnownKind(requirement),
+      });
+      signIns.push({ ...who, provider, scopes, link });
     }
   }
   return signIns;
@@ -97,33 +102,4 @@ export async function connectAgent(
   const stop = stopOf(access.core.gateParts, role);
   if (stop) throw new Refusal(stop.code, stop.reason);
   return connect(access, { ...wanted, role });
-}
-
-/** Removes the principal's connection to the app's provider, and so to that provider's other apps too. */
-export async function disconnect(
-  access: ArcadeAccess,
-  wanted: { role: string; toolkit: string },
-): Promise<number> {
-  const connections = access.connections();
-  const role = findRole(connections.policy, wanted.role);
-  const app = findApp(connections.policy, wanted.toolkit);
-  const providers = (await connections.needs(role, app)).map(({ provider }) => provider);
-  for (const provider of providers) access.consents.cancel(role.principal, provider);
-  const held = (await connections.held(role.principal)).filter(({ provider }) =>
-    providers.includes(provider),
-  );
-  const client = await access.account.client();
-  for (const { id, provider } of held) {
-    await client.disconnect(id);
-    access.core.receipts.record('disconnect', {
-      verb: 'connect',
-      decision: 'disconnected',
-      role: role.name,
-      principal: role.principal,
-      reason: `Disconnected ${app.title} as ${role.name}.`,
-      input: { provider },
-    });
-  }
-  access.core.events.changed('arcade');
-  return held.length;
 }

@@ -2,10 +2,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../engine/errors.ts';
 import { listOf } from '../../engine/text/list.ts';
-import { Verifier } from '../../verifier/verifier.ts';
+import { Verifier, verifierUrl } from '../../verifier/verifier.ts';
 import type { Core } from '../service/core.ts';
 import type { Account } from './account.ts';
 import type { ArcadeClient, Requirement } from './client.ts';
+import { requireMatchingVerifier } from './verifier-check.ts';
 
 const LIFETIME = 15 * 60_000;
 const PAUSE_BETWEEN_POLLS = 2000;
@@ -94,6 +95,9 @@ export class Consents {
 
     // A shared principal is the founder's own Arcade account, which Arcade verifies by itself.
     const needsVerifier = !this.#core.policy.current.file.shared_principal;
+    const ownUrl = verifierUrl(this.#account.verifierAddress);
+    await requireMatchingVerifier(client, { ownUrl, isNeeded: needsVerifier, principal });
+    this.#refuseIfCancelled(round);
     if (!this.#core.url) {
       if (!needsVerifier) return url;
       throw new Refusal('not_running', 'Start Countersign first: a sign-in returns to its verifier.');

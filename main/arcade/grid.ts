@@ -2,7 +2,7 @@
 import type { Verb } from '../../engine/call.ts';
 import type { Role } from '../../engine/policy/policy.ts';
 import type { ArcadeAccess } from './access.ts';
-import type { Standing } from './connections.ts';
+import { isFor, type Connections, type Standing } from './connections.ts';
 import { allApps, isGranted, lacksCatalog, verbsGranted, type App } from './reach.ts';
 
 interface Cell extends Standing {
@@ -18,12 +18,40 @@ interface RoleRow extends Pick<Role, 'name' | 'principal' | 'approval'> {
   cells: Cell[];
 }
 
+/** A connection that no cell accounts for, as after a grant or a role was removed. */
+interface OtherSignIn {
+  principal: string;
+  provider: string;
+  roles: string[];
+}
+
 interface Grid {
   apps: App[];
   /** Reached only by a `*` grant, and not yet wanted. */
   otherApps: App[];
   lacksCatalog: boolean;
   roles: RoleRow[];
+  otherSignIns: OtherSignIn[];
+}
+
+async function otherSignInsOf(
+  connections: Connections,
+  principal: string,
+  rows: RoleRow[],
+): Promise<OtherSignIn[]> {
+  const own = rows.filter((row) => row.principal === principal);
+  const cells = own.flatMap((row) => row.cells);
+  // A cell that could not be worked out may be the one that uses it.
+  if (cells.some(({ state }) => state === 'unknown')) return [];
+  const inUse = cells.flatMap(({ providers }) => providers);
+  const held = await connections.held(principal).catch(() => []);
+  const unused = held.filter((connection) => !inUse.some((provider) => isFor(connection, provider)));
+  const roles = own.map(({ name }) => name);
+  return [...new Set(unused.map(({ provider }) => provider))].map((provider) => ({
+    principal,
+    provider,
+    roles,
+  }));
 }
 
 export async function connectionGrid(access: ArcadeAccess): Promise<Grid> {
@@ -47,12 +75,15 @@ export async function connectionGrid(access: ArcadeAccess): Promise<Grid> {
     return { name, principal, approval, granted: [...new Set(grants.map(({ toolkit }) => toolkit))], cells };
   }
 
+  const rows = await Promise.all(roles.map(rowOf));
+  const others = connections.principals().map((principal) => otherSignInsOf(connections, principal, rows));
   return {
     apps,
     otherApps: allApps(policy).filter(
       (app) => !apps.some(({ name }) => name === app.name) && roles.some((role) => isGranted(role, app)),
     ),
     lacksCatalog: lacksCatalog(policy),
-    roles: await Promise.all(roles.map(rowOf)),
+    roles: rows,
+    otherSignIns: (await Promise.all(others)).flat(),
   };
 }

@@ -7,6 +7,7 @@ import type { ResolvedTool, ToolListing, ToolSource } from '../../engine/ports.t
 import { clip } from '../../engine/text/visible.ts';
 import type { ArcadeAccess } from './access.ts';
 import { ANSWERED_TOOLS, EXECUTE, toolInput, type AgentTool } from './agent-tools.ts';
+import { uncutName } from './cut-names.ts';
 
 const GATEWAY_WRAPPER = /(^|[_.])arcade[_.]UseTool(WithUI)?$/i;
 /** How Hermes names a gateway's own listing of a tool: `mcp__arcade__Gmail_SendEmail`. */
@@ -83,7 +84,7 @@ export class ArcadeSource implements ToolSource {
         ? { tool: name, input: (parsed.data.inputs ?? {}) as JsonObject }
         : name;
     }
-    const [, server, toolkit, action] = GATEWAY_TOOL.exec(tool) ?? [];
+    const [, server, toolkit, action] = GATEWAY_TOOL.exec(uncutName(policy, tool)) ?? [];
     if (server && toolkit) {
       // The gateway's own `Arcade_ListApps` and `Arcade_SelectTools` run nothing, and stay host tools.
       const isArcadeTool = toolkit !== 'Arcade' && (policy.toolkitOf(toolkit) || /arcade/i.test(server));

@@ -11,6 +11,8 @@ export interface ToolRecord {
   parameters?: { type: 'object'; properties: JsonObject; required: string[] };
   behavior?: Behavior;
   signIn?: Requirement;
+  /** Secrets that the tool needs, and that the Arcade project did not have when this was fetched. */
+  missingSecrets?: string[];
 }
 
 const SCHEMA_TYPES = ['string', 'integer', 'number', 'boolean'];
@@ -27,6 +29,9 @@ export function toRecord(definition: ToolDefinition): ToolRecord {
   const parameters = definition.input?.parameters ?? [];
   const needs = definition.requirements?.authorization;
   const provider = needs?.provider_id || needs?.id;
+  const missingSecrets = definition.requirements?.secrets
+    ?.filter(({ met }) => met === false)
+    .map(({ key }) => key);
   const properties = parameters.map(({ name, description, value_schema }) => [
     name,
     { ...schemaOf(value_schema ?? { val_type: 'json' }), ...(description && { description }) },
@@ -41,7 +46,13 @@ export function toRecord(definition: ToolDefinition): ToolRecord {
     },
     behavior: definition.metadata?.behavior,
     signIn: provider
-      ? { provider, providerType: needs?.provider_type ?? 'oauth2', scopes: needs?.oauth2?.scopes ?? [] }
+      ? {
+          provider,
+          isInstance: !needs?.provider_id || undefined,
+          providerType: needs?.provider_type ?? 'oauth2',
+          scopes: needs?.oauth2?.scopes ?? [],
+        }
       : undefined,
+    missingSecrets: missingSecrets?.length ? missingSecrets : undefined,
   };
 }

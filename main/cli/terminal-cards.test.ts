@@ -53,3 +53,20 @@ test('profiles take turns', async () => {
   keys.write('n\n');
   await expect.poll(askers, { timeout: 20_000 }).toEqual(['ops', 'flexible']);
 });
+
+test('a call with a masked part can be approved only once it is revealed', async () => {
+  const app = await startService({ policy: SHOP, founderAt: 'terminal' });
+  const { call_id } = await app.agent().call('Shop.Send', { password: 'hunter2-hunter2' });
+  const [keys, screen] = [new PassThrough(), new PassThrough()];
+  let shown = '';
+  screen.on('data', (text) => (shown += text));
+  onTestFinished(answerCardsInTerminal(app.service.founder, keys, screen));
+  await expect.poll(() => shown).toContain('[r/n]');
+  keys.write('y\n');
+  await expect.poll(() => shown).toContain('Type r to see it');
+  expect(shown).not.toContain('hunter2');
+  keys.write('r\n');
+  await expect.poll(() => shown).toMatch(/hunter2[^]*\[y\/n\]/);
+  keys.write('y\n');
+  expect((await app.agent().wait(call_id)).state).toBe('approved');
+});

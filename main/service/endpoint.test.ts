@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { agentAt } from '../../test/support/agent.ts';
+import { needs } from '../../test/support/needs.ts';
 import { startService } from '../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../test/support/shop.ts';
 
@@ -50,7 +51,11 @@ test('bad requests get their status and their cause', async () => {
     expect(await post(url, headers, body)).toEqual([status, expect.stringMatching(cause)]);
   expect(await receipts()).toEqual([]);
   expect(JSON.parse(readFileSync(join(home, 'endpoint.json'), 'utf8'))).toEqual({ url });
-  expect(statSync(home).mode & 0o777).toBe(0o700);
+});
+
+test("the data folder is its owner's alone", async () => {
+  needs('posix');
+  expect(statSync((await start()).home).mode & 0o777).toBe(0o700);
 });
 
 test('a call id means one call, and a badge sees only its own', async () => {

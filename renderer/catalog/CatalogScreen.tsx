@@ -25,14 +25,22 @@ export function CatalogScreen(): ReactNode {
   const status = useCommand('catalog.status', {}, { refetchOn }).data;
   const counts = useCommand('catalog.list', { limit: 1 }, { refetchOn });
   const hasKey = useCommand('arcade.status', {}).data?.key.source !== 'none';
-  const sync = useAction(() => invoke('catalog.sync', {}));
   const [importError, setImportError] = useState<string>();
+  const sync = useAction(() => {
+    setImportError(undefined);
+    return invoke('catalog.sync', {});
+  });
   const { summary, progress, policyUses, roles = [] } = status ?? {};
   const isEmpty = counts.data?.total === 0;
 
   const actions = (
     <>
-      <ImportButton onError={setImportError} />
+      <ImportButton
+        onError={(error) => {
+          sync.reset();
+          setImportError(error);
+        }}
+      />
       <Button
         variant={summary ? 'plain' : 'primary'}
         icon={hasKey ? 'refresh' : 'key'}

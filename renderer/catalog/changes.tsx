@@ -61,7 +61,16 @@ export function HeldVerbs({ held }: { held: Change[] }): ReactNode {
       <Notice
         tone="warning"
         title={`${plural(held.length, 'tool')} would get a looser verb`}
-        actions={<Button onClick={() => setReviewed(held)}>Review</Button>}
+        actions={
+          <Button
+            onClick={() => {
+              accept.reset();
+              setReviewed(held);
+            }}
+          >
+            Review
+          </Button>
+        }
       >
         The stricter verbs stay in force until you accept the new ones.
       </Notice>
@@ -94,6 +103,7 @@ export function ImportButton({ onError }: { onError: (error: string | undefined)
 
   async function choose(): Promise<void> {
     onError(undefined);
+    save.reset();
     const file = await desktop('readFile', { title: 'Import arcade_verbs.json', extensions: ['json'] });
     if (file) setChosen({ text: file.text, ...(await invoke('catalog.previewImport', { text: file.text })) });
   }

@@ -10,7 +10,13 @@ export function AddApp({ apps }: { apps: Grid['otherApps'] }): ReactNode {
   });
   return (
     <>
-      <Button icon="plus" onClick={() => setChosen(apps[0]?.name)}>
+      <Button
+        icon="plus"
+        onClick={() => {
+          add.reset();
+          setChosen(apps[0]?.name);
+        }}
+      >
         Add an app
       </Button>
       {chosen && (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { listOf } from '../../engine/text/list.ts';
 import {
+  AgentText,
   Button,
   ConfirmButton,
   desktop,
@@ -54,7 +55,8 @@ function DisconnectButton({ grid, role, app, cell }: CellProps): ReactNode {
       question={`Disconnect ${target}?`}
       onConfirm={() => invoke('arcade.disconnect', { role: role.name, toolkit: app.name })}
     >
-      Arcade forgets this sign-in, and the role’s calls there fail until you connect again.
+      Arcade forgets this sign-in, and the role’s calls there fail until you connect again. The provider may
+      go on listing the app until you remove it there.
       {alsoLost.length > 0 && ` The same sign-in also serves ${listOf(alsoLost)}.`}
     </ConfirmButton>
   );
@@ -71,14 +73,21 @@ export function ConnectionCell(props: CellProps): ReactNode {
   });
   const isWaiting = cell.pending && cell.state !== 'connected';
   const [label, tone] = isWaiting ? (['Waiting for consent', 'warning'] as const) : STATES[cell.state];
+  const { missingSecrets = [] } = cell;
   const target = `${app.title} as ${role.name}`;
 
   return (
     <Stack gap={2}>
       <div role="status">
-        <Tag tone={tone}>{label}</Tag>
+        <Tag tone={tone === 'good' && missingSecrets.length > 0 ? 'neutral' : tone}>{label}</Tag>
         <span className="roles-note muted small">{cell.verbs.join(' · ')}</span>
       </div>
+      {missingSecrets.length > 0 && (
+        <p className="small">
+          Arcade lacks <AgentText text={listOf(missingSecrets)} code />. Add it under Secrets in Arcade’s
+          dashboard, then sync the catalog.
+        </p>
+      )}
       <Row gap={1}>
         {hasKey && ['missing', 'partial', 'unknown'].includes(cell.state) && (
           <>

@@ -13,6 +13,7 @@ import {
   type ScreenProps,
 } from '../ui/index.ts';
 import { AddApp } from './AddApp.tsx';
+import { OtherSignIns } from './OtherSignIns.tsx';
 import { RoleGrid } from './RoleGrid.tsx';
 
 const refetchOn = onTopics('policy');
@@ -82,6 +83,7 @@ export function RolesScreen({ id }: ScreenProps): ReactNode {
           )
         }
       </Loaded>
+      <OtherSignIns signIns={query.data?.otherSignIns ?? []} />
     </Page>
   );
 }

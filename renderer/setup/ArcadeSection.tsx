@@ -123,6 +123,7 @@ function Account({ status }: { status: Status }): ReactNode {
   const saved = (): void => {
     setReplacing(false);
     check.reset();
+    sync.reset();
   };
 
   if (key.source === 'none' && !key.keychain) {
@@ -183,7 +184,8 @@ function Account({ status }: { status: Status }): ReactNode {
         }}
       />
       {replacing && <KeyForm status={status} onSaved={saved} />}
-      <ErrorNotice error={check.error ?? sync.error} />
+      <ErrorNotice error={check.error} onDismiss={check.reset} />
+      <ErrorNotice error={sync.error} onDismiss={sync.reset} />
     </>
   );
 }

@@ -162,7 +162,8 @@ export function BadgesSection(): ReactNode {
           </>
         )}
       </Panel>
-      <ErrorNotice error={query.error ?? place.error} />
+      <ErrorNotice error={query.error} />
+      <ErrorNotice error={place.error} onDismiss={place.reset} />
       {issuing && (
         <IssueDialog
           taken={badges.map(({ profile }) => profile)}

@@ -4,6 +4,7 @@ import { ARCADE_KEY, startArcade, type ArcadeStandIn } from '../stand-ins/arcade
 import { ACME, freePort } from '../support/arcade.ts';
 import { axeViolations, startApp, type App } from '../support/desktop.ts';
 import { filesHolding } from '../support/files-holding.ts';
+import { button, inspect, shows } from '../support/screens.ts';
 
 let arcade: ArcadeStandIn;
 let app: App;
@@ -55,7 +56,9 @@ test('the Catalog screen syncs, searches, and holds a looser verb for review', a
 });
 
 test('a missing sign-in notifies, and the Roles screen connects and disconnects', async () => {
-  await app.invoke('arcade.configure', { verifier_port: await freePort() });
+  const verifier_port = await freePort();
+  arcade.options.verifierUrl = `http://127.0.0.1:${verifier_port}`;
+  await app.invoke('arcade.configure', { verifier_port });
   const { call_id } = await app.call('sales', 'Github.ListIssues');
   await app.agent('sales').execute(call_id);
   await app.notification('Connect Github as sales');
@@ -81,4 +84,34 @@ test('a missing sign-in notifies, and the Roles screen connects and disconnects'
   await row.getByRole('button', { name: 'Connect Github as sales', exact: true }).waitFor();
   expect(arcade.accounts.connections).toEqual([]);
   expect(app.pageErrors).toEqual([]);
+});
+
+test('the Roles screen shows a sign-in that no grant uses, and a secret that Arcade lacks', async () => {
+  const needsSecret = { secrets: [{ key: 'STRIPE_SECRET_KEY', met: false }] };
+  arcade.options.tools = arcade.options.tools.map((tool) =>
+    tool.toolkit.name === 'Stripe' ? { ...tool, requirements: needsSecret } : tool,
+  );
+  arcade.accounts.connect('acme/sales', 'slack', ['chat:write']);
+  await app.invoke('catalog.sync');
+  const page = await app.open('roles');
+  await shows(page, 'STRIPE_SECRET_KEY');
+  await shows(page, 'Other sign-ins');
+  await inspect(page, 'roles-other-sign-ins');
+  await button(page, 'Disconnect slack as acme/sales').press('Enter');
+  await button(page.getByRole('dialog'), 'Disconnect').click();
+  await page.getByRole('heading', { name: 'Other sign-ins' }).waitFor({ state: 'detached' });
+  expect(arcade.accounts.connections).toEqual([]);
+});
+
+test("an import's error gives way to that of a later sync", async () => {
+  const page = await app.open('catalog');
+  await app.electron.evaluate(({ dialog }) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: ['/no/such/verbs.json'] });
+  });
+  await button(page, 'Import a file…').click();
+  await shows(page, /no such file/);
+  arcade.options.tools = [];
+  await button(page, 'Sync from Arcade').click();
+  await shows(page, 'Arcade lists no tools');
+  expect(await page.getByText(/no such file/).count()).toBe(0);
 });

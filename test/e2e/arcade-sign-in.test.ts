@@ -59,7 +59,7 @@ test('in a real browser, two roles connect one app, and each then calls under it
   expect(arcade.confirmations).toEqual([]);
   await finishAs('support');
   await page.goto(returnUrl);
-  expect(await page.textContent('h1')).toBe('This sign-in was already used');
+  expect(await page.textContent('h1')).toBe('This sign-in is already finished');
   expect((await execute('sales', 'Gmail.ListEmails')).outcome).toBe('authorization_required');
 
   await consentAs('sales');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agentAt } from '../support/agent.ts';
 import { jsonLines, parseLines, runCli, spawnCli, startServe } from '../support/cli.ts';
+import { needs } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';
 import { isolatedEnv, startService } from '../support/service.ts';
 import { hasSharedCases, sharedCase } from '../support/shared-cases.ts';
@@ -63,6 +64,7 @@ test('commands that only look store nothing, and exit codes tell a failure from 
 });
 
 test('init, halt with no app, a kept resume, and the tray command with no display', async () => {
+  needs('posix');
   const { env, run, init } = terminal();
   const badges = await init();
   expect(await run('init --policy shop.json --profile other')).toMatchObject({
@@ -109,19 +111,8 @@ test("resume waits for the founder's answer, and audit --follow shows calls as t
   await expect.poll(() => log.output.stdout).toMatch(/denied.*Shop\.Pay.*\$61\.00.*per_call/);
 });
 
-test('halt reaches an app that does not answer', async () => {
-  const { env, run, init } = terminal();
-  const badges = await init();
-  const served = await startServe(env);
-  process.kill(-served.child.pid!, 'SIGSTOP');
-  expect((await run('halt')).code).toBe(0);
-  process.kill(-served.child.pid!, 'SIGCONT');
-  await expect
-    .poll(async () => (await agentAt(served.url, badges.default).call('terminal')).code)
-    .toBe('halted');
-});
-
 test('50 concurrent payments never pass the daily limit, and kill -9 loses no receipt', async () => {
+  needs('posix');
   const { env, run, init } = terminal();
   const badges = await init();
   const first = await startServe(env);

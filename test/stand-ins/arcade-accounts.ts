@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { AuthProviderResponse } from '@arcadeai/arcadejs/resources/admin/auth-providers';
 import type { UserConnectionResponse } from '@arcadeai/arcadejs/resources/admin/user-connections';
 import type { AuthorizationResponse } from '@arcadeai/arcadejs/resources/shared';
 
@@ -9,6 +10,7 @@ export interface Flow {
   /** What the verifier is given. Arcade does not promise that it equals `id`, so here it does not. */
   flowId: string;
   user: string;
+  /** The id of the configured provider. */
   provider: string;
   scopes: string[];
   status: 'pending' | 'completed' | 'failed';
@@ -16,23 +18,57 @@ export interface Flow {
   consented: boolean;
 }
 
-/** Who is signed in to what, in the Arcade stand-in. */
+const configured = (id: string, vendor?: string): AuthProviderResponse => ({
+  id,
+  provider_id: vendor,
+  type: 'oauth2',
+  status: 'active',
+});
+
+/**
+ * Who is signed in to what, in the Arcade stand-in. The ids follow CopilotKit/OpenBot's measurements of the live
+ * service: `provider_id` is the vendor on a tool and on a provider, but the provider's own id on a connection.
+ */
 export class Accounts {
+  providers = [
+    configured('arcade-google', 'google'),
+    configured('acme-app', 'github'),
+    configured('arcade-slack', 'slack'),
+    configured('arcade-xero'),
+  ];
   connections: UserConnectionResponse[] = [];
   readonly flows: Flow[] = [];
   readonly #waiting = new Set<() => void>();
 
-  /** Replaces the user's connection to that provider, scopes included. */
-  connect(user: string, provider: string, scopes: string[]): void {
+  /** The id of the provider that an authorization requirement names, by that id or by its vendor. */
+  providerFor({ id, provider_id }: { id?: string; provider_id?: string }): string | undefined {
+    return this.providers.find((each) =>
+      id ? each.id === id : provider_id && each.provider_id === provider_id,
+    )?.id;
+  }
+
+  /** Replaces the user's connection to that provider or vendor, scopes included. */
+  connect(user: string, name: string, scopes: string[]): UserConnectionResponse {
+    const provider = this.providerFor({ provider_id: name }) ?? name;
+    const connection = {
+      id: `at_${randomUUID()}`,
+      connection_id: `ac_${randomUUID()}`,
+      connection_status: 'active',
+      user_id: user,
+      provider_id: provider,
+      provider_type: 'oauth2',
+      scopes,
+    };
     this.connections = [
       ...this.connections.filter((held) => held.user_id !== user || held.provider_id !== provider),
-      { id: randomUUID(), user_id: user, provider_id: provider, scopes, connection_status: 'active' },
+      connection,
     ];
+    return connection;
   }
 
   covers(user: string, provider: string, scopes: string[]): boolean {
     const held = this.connections.find((each) => each.user_id === user && each.provider_id === provider);
-    return held !== undefined && scopes.every((scope) => held.scopes?.includes(scope));
+    return held?.connection_status === 'active' && scopes.every((scope) => held.scopes?.includes(scope));
   }
 
   begin(user: string, provider: string, scopes: string[]): Flow {

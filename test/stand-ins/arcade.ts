@@ -32,6 +32,8 @@ export interface ArcadeOptions {
   missingSignIn?: 'forbidden' | 'in_output';
   /** The project's custom user verifier. Without it, consent alone completes a flow. */
   verifierUrl?: string;
+  /** The key may not use the routes under /v1/admin. */
+  refusesAdmin?: boolean;
 }
 
 interface Reply {
@@ -155,7 +157,9 @@ export class ArcadeStandIn {
     }
     if (route === 'POST /v1/auth/authorize') {
       const { user_id, auth_requirement: needs } = body as AuthRequest;
-      const flow = accounts.begin(user_id, needs.provider_id ?? '', needs.oauth2?.scopes ?? []);
+      const provider = accounts.providerFor(needs);
+      if (!provider) return refusal(400, 'bad_request', 'No such authorization provider');
+      const flow = accounts.begin(user_id, provider, needs.oauth2?.scopes ?? []);
       return { body: describeFlow(flow, this.url) };
     }
     if (route === 'GET /v1/auth/status') {
@@ -166,6 +170,17 @@ export class ArcadeStandIn {
         : refusal(404, 'not_found', 'No such authorization');
     }
     if (route === 'POST /v1/auth/confirm_user') return this.#confirm(body as ConfirmUserRequest);
+    return route.includes(' /v1/admin/')
+      ? this.#administer(route, query, last)
+      : refusal(404, 'not_found', 'No such route');
+  }
+
+  #administer(route: string, query: URLSearchParams, last: string): Reply {
+    const { accounts, options } = this;
+    if (options.refusesAdmin) return refusal(403, 'forbidden', 'Forbidden');
+    if (route === 'GET /v1/admin/auth_providers') return page(accounts.providers, query);
+    if (route === 'GET /v1/admin/settings/session_verification')
+      return { body: { verifier_url: options.verifierUrl ?? null, unsafe_skip_verification: false } };
     if (route === 'GET /v1/admin/user_connections') {
       const user = query.get('user_id');
       return page(
@@ -174,7 +189,10 @@ export class ArcadeStandIn {
       );
     }
     if (route.startsWith('DELETE /v1/admin/user_connections/')) {
-      accounts.connections = accounts.connections.filter(({ id }) => id !== last);
+      // The live service answers a row's own `id` with 500.
+      if (!accounts.connections.some(({ connection_id }) => connection_id === last))
+        return refusal(500, 'internal_error', 'Internal server error');
+      accounts.connections = accounts.connections.filter(({ connection_id }) => connection_id !== last);
       return { status: 204 };
     }
     return refusal(404, 'not_found', 'No such route');
@@ -186,16 +204,15 @@ export class ArcadeStandIn {
 
   #flowFor(tool: ToolDefinition | undefined, user: string): Flow | undefined {
     const needs = tool?.requirements?.authorization;
-    return needs?.provider_id
-      ? this.accounts.begin(user, needs.provider_id, needs.oauth2?.scopes ?? [])
-      : undefined;
+    const provider = needs && this.accounts.providerFor(needs);
+    return provider ? this.accounts.begin(user, provider, needs.oauth2?.scopes ?? []) : undefined;
   }
 
   #confirm(request: ConfirmUserRequest): Reply {
     this.confirmations.push(request);
     const flow = this.accounts.flows.find(({ flowId }) => flowId === request.flow_id);
     if (!flow?.consented || flow.status !== 'pending') return refusal(404, 'not_found', 'No such flow');
-    if (flow.user !== request.user_id) return refusal(400, 'user_mismatch', 'The user does not match');
+    if (flow.user !== request.user_id) return refusal(400, 'coordinator_error', 'Bad request');
     this.accounts.settle(flow, 'completed');
     return { body: { auth_id: flow.id, next_uri: `${this.url}/done` } satisfies ConfirmUserResponse };
   }

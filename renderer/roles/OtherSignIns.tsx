@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { listOf } from '../../engine/text/list.ts';
+import { AgentText, ConfirmButton, invoke, Panel, Table, type Column } from '../ui/index.ts';
+import type { Grid } from './RoleGrid.tsx';
+
+type SignIn = Grid['otherSignIns'][number];
+
+const COLUMNS: Column<SignIn>[] = [
+  { header: 'Provider', cell: ({ provider }) => <AgentText text={provider} /> },
+  { header: 'Signed in as', cell: ({ principal }) => <AgentText text={principal} code /> },
+  {
+    header: 'Role',
+    cell: ({ roles }) =>
+      roles.length > 0 ? <AgentText text={listOf(roles)} /> : <span className="muted">None any more</span>,
+  },
+  {
+    header: 'Disconnect',
+    hideHeader: true,
+    align: 'end',
+    cell: ({ principal, provider }) => (
+      <ConfirmButton
+        small
+        label="Disconnect"
+        aria-label={`Disconnect ${provider} as ${principal}`}
+        question={`Disconnect ${provider} as ${principal}?`}
+        onConfirm={() => invoke('arcade.disconnectProvider', { principal, provider })}
+      >
+        Arcade forgets this sign-in, also for any other program that uses it.
+      </ConfirmButton>
+    ),
+  },
+];
+
+export function OtherSignIns({ signIns }: { signIns: SignIn[] }): ReactNode {
+  return (
+    signIns.length > 0 && (
+      <Panel
+        title="Other sign-ins"
+        description="Arcade still holds these, though no app above uses them. Removing a grant or a role does not end its sign-in."
+        flush
+      >
+        <Table
+          label="Other sign-ins"
+          columns={COLUMNS}
+          rows={signIns}
+          rowKey={({ principal, provider }) => `${principal} ${provider}`}
+        />
+      </Panel>
+    )
+  );
+}

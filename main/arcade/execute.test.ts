@@ -18,8 +18,10 @@ const clientOf = (options = {}) =>
   new ArcadeClient({ key: ARCADE_KEY, baseUrl: arcade.url, timeoutSeconds: 30, ...options });
 const call = { tool: 'Gmail.SendEmail', input: { subject: 'Hi' }, principal: 'acme/support' };
 const run = (verb: Verb, options = {}) => execute(clientOf(options), { ...call, verb, idempotencyKey: 'r1' });
-const toolError = (kind: string) =>
-  ({ response: { success: false, output: { error: { kind, message: 'No.', can_retry: true } } } }) as Fault;
+const toolError = (kind: string, status_code?: number) =>
+  ({
+    response: { success: false, output: { error: { kind, message: 'No.', can_retry: true, status_code } } },
+  }) as Fault;
 
 test('a call arrives under its principal, and its artifact is found', async () => {
   expect(await run('ship')).toMatchObject({
@@ -45,6 +47,12 @@ test.each<[Fault, string, boolean]>([
   [toolError('TOOL_RUNTIME_FATAL'), 'error', false],
   [{ response: { success: false } }, 'error', false],
   [toolError('UPSTREAM_RUNTIME_VALIDATION_ERROR'), 'error', true],
+  [toolError('UPSTREAM_RUNTIME_BAD_REQUEST', 400), 'error', true],
+  [toolError('UPSTREAM_RUNTIME_BAD_REQUEST', 408), 'may_have_run', false],
+  [toolError('UPSTREAM_RUNTIME_BAD_REQUEST', 409), 'may_have_run', false],
+  [toolError('TOOL_DEFINITION_BAD_OUTPUT_SCHEMA'), 'error', true],
+  // Arcade's hooks can deny a call after it has run, too.
+  [toolError('CONTEXT_DENIED'), 'may_have_run', false],
   [{ status: 400 }, 'error', true],
   [{ status: 403 }, 'error', true],
   [{ status: 429, headers: { 'retry-after': '0' } }, 'error', true],

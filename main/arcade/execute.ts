@@ -26,6 +26,7 @@ const REFUSALS: readonly ErrorKind[] = [
   'TOOLKIT_LOAD_FAILED',
   'TOOL_DEFINITION_BAD_DEFINITION',
   'TOOL_DEFINITION_BAD_INPUT_SCHEMA',
+  'TOOL_DEFINITION_BAD_OUTPUT_SCHEMA',
   'TOOL_REQUIREMENTS_NOT_MET',
   'TOOL_RUNTIME_BAD_INPUT_VALUE',
   'TOOL_RUNTIME_CONTEXT_REQUIRED',
@@ -36,7 +37,10 @@ const REFUSALS: readonly ErrorKind[] = [
   'UPSTREAM_RUNTIME_RATE_LIMIT',
 ];
 
-/** The tool itself reports failure, but does not say how far it got, so its money is not released. */
+/**
+ * The tool itself reports failure, but does not say how far it got: Arcade calls any exception in a tool's body fatal,
+ * even one after the money has moved. So only the founder releases that money.
+ */
 const FAILURES: readonly (ErrorKind | undefined)[] = ['TOOL_RUNTIME_FATAL', 'TOOL_RUNTIME_RETRY', undefined];
 
 const NOT_SIGNED_IN: RunResult = {
@@ -44,6 +48,9 @@ const NOT_SIGNED_IN: RunResult = {
   error: 'This role is not signed in to that app, so nothing ran.',
   refused: true,
 };
+
+/** A 408 or a 409 can come from a request that is still being worked on. */
+const mayBeUnderWay = (status: number | undefined): boolean => status === 408 || status === 409;
 
 function uncertain(error: string): RunResult {
   return { outcome: 'may_have_run', error };
@@ -56,6 +63,8 @@ function readAnswer(answer: Json): RunResult {
   if (error || success === false) {
     const said = [error?.message ?? 'The tool failed and gave no reason.', error?.additional_prompt_content];
     const text = clip(redactText(said.filter(Boolean).join(' ')), 2000);
+    // Arcade gives an app's 408 and 409 the same kind as its 400.
+    if (mayBeUnderWay(error?.status_code)) return uncertain(text);
     if (error && REFUSALS.includes(error.kind)) return { outcome: 'error', error: text, refused: true };
     return FAILURES.includes(error?.kind) ? { outcome: 'error', error: text } : uncertain(text);
   }
@@ -67,8 +76,7 @@ function readAnswer(answer: Json): RunResult {
 function readFailure({ status = 0, kind, neverSent, message }: ArcadeFailure): RunResult {
   if (status === 403 && kind === 'tool_authorization_required') return NOT_SIGNED_IN;
   if (neverSent) return { outcome: 'not_run', error: message, refused: true };
-  // A 408 or a 409 can come from a request that is still being worked on.
-  const isRefusal = status >= 400 && status < 500 && status !== 408 && status !== 409;
+  const isRefusal = status >= 400 && status < 500 && !mayBeUnderWay(status);
   return isRefusal ? { outcome: 'error', error: message, refused: true } : uncertain(message);
 }
 

@@ -32,6 +32,9 @@ export interface CallRequest {
   nested?: boolean;
 }
 
+/** The body of `POST /v1/calls/ID/claim`: the call as the host is about to run it. */
+export type ClaimRequest = Pick<CallRequest, 'tool' | 'input' | 'cwd'>;
+
 /** A request as the gate judges it: wrappers removed, and a subagent given its parent's job. */
 export interface Call {
   id: string;

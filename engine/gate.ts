@@ -1,5 +1,5 @@
 // The one path that every call takes.
-import type { CallAnswer, CallRequest, Denial } from './call.ts';
+import type { Call, CallAnswer, CallRequest, Denial } from './call.ts';
 import { findCall, followUp, presentAnswer, type FollowUp } from './calls/follow-up.ts';
 import { HOST_PROMPT, HostPrompts } from './calls/host-prompts.ts';
 import { denied, judge } from './calls/judge.ts';
@@ -55,7 +55,7 @@ function record(
   twin?: OpenCall,
 ): CallAnswer {
   const { parts, calls, waiting, understanding } = workings;
-  const receipt = parts.receipts.open(Object.assign(receiptFields(judged), fields));
+  const receipt = parts.receipts.open(receiptFields(judged, fields));
   const staysOpen = isPermitted(receipt) && (needsClaim(judged.decision) || judged.tool.run);
   const open = staysOpen ? new OpenCall(judged, receipt, parts.clock.now()) : undefined;
   if (open) {
@@ -68,15 +68,27 @@ function record(
   return presentAnswer(workings, open ?? receipt);
 }
 
+/** Whether two calls are held to the same mandate and budget. */
+const isSameRun = (first: Call, second: Call): boolean =>
+  first.job?.id === second.job?.id &&
+  first.job?.run === second.job?.run &&
+  first.rootSessionId === second.rootSessionId;
+
 function decide(workings: Workings, understood: Understood): CallAnswer {
   const { parts, calls, waiting, prompts } = workings;
   const { call, tool, role } = understood;
   const twin = waiting.twinOf(understood);
-  const judged = judge(parts, workings.extensions(), understood, { ownReservation: twin?.receipt.id });
+  const judged = judge(parts, workings.extensions(), understood, {
+    ownReservation: twin?.reservation,
+    again: twin && isSameRun(twin.judged.call, call),
+  });
   const { decision } = judged;
   const refuse = (denial: Denial): CallAnswer => record(workings, denied(understood, denial, decision));
   const permit = (fields?: Partial<ReceiptFields>): CallAnswer => {
-    judged.onPermitted?.();
+    judged.charge?.onPermitted?.();
+    // A call that needs a claim is known to run, or not to, only later.
+    if (!needsClaim(decision)) judged.charge?.onRun?.();
+    else judged.charge ??= twin?.judged.charge;
     return record(workings, judged, fields, twin);
   };
   if (decision.code) return record(workings, judged);

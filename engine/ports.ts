@@ -69,12 +69,21 @@ export interface ToolSource {
 
 export type Protection = (call: Call) => Objection | undefined;
 
+/** What a job's mandate does as one of its calls goes on. Identical retries that share a card share this too. */
+export interface MandateCharge {
+  /** In the tick of the decision, if the call is allowed or gets a card: the place to reserve from a budget. */
+  onPermitted?: () => void;
+  /** When the call is claimed, or at once if it needs no claim: the place to learn from it. It must not throw. */
+  onRun?: () => void;
+  /** In place of `onRun`, when the call is denied after all: the place to give back what it reserved. It must not throw. */
+  onDropped?: () => void;
+}
+
 export interface MandateKeeper {
-  /**
-   * Sees every call that passed self-protection and halt. `onPermitted` is called, in the same tick, if the
-   * call is then allowed or gets a card: the place to spend a write budget or to record an observation.
-   */
-  judge(call: Call): { objection?: Objection; onPermitted?: () => void };
+  /** Sees every call that passed self-protection and halt, except a retry of one that still waits. */
+  judge(call: Call): { objection?: Objection } & MandateCharge;
+  /** The charge of a call that was queued before a restart. Only its `onRun` and `onDropped` are called. */
+  resume?(call: Call): MandateCharge;
 }
 
 export interface Clock {

@@ -1,10 +1,9 @@
 // What an agent can do with a call after its decision. A call is open, or else known only by its receipt.
-import type { CallAnswer, Denial } from '../call.ts';
+import type { CallAnswer, ClaimRequest, Denial } from '../call.ts';
 import { Refusal } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
 import type { Receipt } from '../receipts/receipt.ts';
 import { passesHalt, stopOf } from './judge.ts';
-import { answerOf, type Badge } from './judged.ts';
+import { answerOf, neededClaim, type Badge } from './judged.ts';
 import { isPermitted } from './ledger.ts';
 import { OpenCall } from './open-call.ts';
 import { CLAIM_SPAN, LAPSED } from './open-calls.ts';
@@ -19,7 +18,7 @@ export function findCall({ calls, parts }: Workings, profile: string, callId: st
   return calls.get(profile, callId) ?? parts.receipts.ofCall(profile, callId);
 }
 
-/** Halt has voided pending calls already. Any other that was allowed is answered as stopped for as long as it lasts. */
+/** A halt denies pending calls for good. Any other call that was let through is answered as denied until the resume. */
 export function presentAnswer({ parts }: Workings, known: KnownCall): CallAnswer {
   const isOpen = known instanceof OpenCall;
   if (isOpen && (known.isPending || known.judged.decision.exit)) return known.answer;
@@ -29,13 +28,13 @@ export function presentAnswer({ parts }: Workings, known: KnownCall): CallAnswer
     receipt.outcome === 'withdrawn'
       ? WITHDRAWN
       : !passesHalt(receipt) && stopOf(parts, receipt.role, receipt.via);
-  return denial ? { ...answer, state: 'denied', ...denial } : answer;
+  return denial ? { ...answer, state: 'denied', claim: false, ...denial } : answer;
 }
 
 export interface FollowUp {
   wait(profile: string, callId: string, seconds: number, hangUp?: AbortSignal): Promise<CallAnswer>;
   withdraw(profile: string, callId: string): CallAnswer;
-  claim(badge: Badge, callId: string, tool: string, input: JsonObject): CallAnswer;
+  claim(badge: Badge, callId: string, claim: ClaimRequest): CallAnswer;
   execute(profile: string, callId: string): Promise<Execution>;
   /** The host's word on how a call went. It completes the receipt, and never releases money. */
   report(profile: string, callId: string, outcome: string, url?: string): Receipt;
@@ -43,7 +42,7 @@ export interface FollowUp {
 
 export function followUp(workings: Workings): FollowUp {
   const { parts, calls, waiting, running, understanding } = workings;
-  const { receipts, clock } = parts;
+  const { receipts, clock, doubts } = parts;
 
   function requireCall(profile: string, callId: string): KnownCall {
     const known = findCall(workings, profile, callId);
@@ -55,10 +54,10 @@ export function followUp(workings: Workings): FollowUp {
     const { state, code, reason } = presentAnswer(workings, receipt);
     if (state === 'denied') throw new Refusal(code ?? state, reason);
     refuseUnlessClaimable(receipt);
-    const neededToBeOpen = receipt.verb === 'ship' || receipt.amount_exact !== undefined || receipt.approver;
-    if (neededToBeOpen || clock.now() - Date.parse(receipt.ts) >= CLAIM_SPAN)
+    // Such a call is claimed only while it is open, where a halt or a policy change can still reach it.
+    if (neededClaim(receipt) || clock.now() - Date.parse(receipt.ts) >= CLAIM_SPAN)
       throw new Refusal(LAPSED.code, LAPSED.reason);
-    return answerOf(receipts.amend(receipt, { claimed_at: clock.now() }));
+    return answerOf(receipts.amend(receipt, { claimed_at: clock.now(), claimed_by: 'host' }));
   }
 
   return {
@@ -77,14 +76,14 @@ export function followUp(workings: Workings): FollowUp {
       return presentAnswer(workings, known);
     },
 
-    claim(badge, callId, tool, input) {
+    claim(badge, callId, claim) {
       const known = requireCall(badge.profile, callId);
-      understanding.requireSameTool(known, badge, tool, input);
+      understanding.requireSameClaim(known, badge, claim);
       if (!(known instanceof OpenCall)) return claimOnRecord(known);
       const { run, hostMayRun } = known.judged.tool;
       if (known.queued || (run && !hostMayRun))
         throw new Refusal('run_by_app', 'Countersign runs this call itself.');
-      running.claim(known);
+      running.claim(known, 'host');
       return known.answer;
     },
 
@@ -102,15 +101,22 @@ export function followUp(workings: Workings): FollowUp {
 
     report(profile, callId, outcome, url) {
       const known = requireCall(profile, callId);
-      const [open, receipt] = known instanceof OpenCall ? [known, known.receipt] : [undefined, known];
+      const open = known instanceof OpenCall ? known : undefined;
+      // The founder may have said whether a claimed call ran, which only the store knows.
+      if (open?.receipt.claimed_at) open.receipt = receipts.get(open.receipt.id) ?? open.receipt;
+      const receipt = known instanceof OpenCall ? known.receipt : known;
       if (!isPermitted(receipt) || receipt.decision === 'waiting') refuseUnlessClaimable(receipt);
-      if (receipt.outcome || open?.run) throw new Refusal('conflict', 'The call has an outcome already.');
-      const change = { outcome, url: artifactUrl(url) };
-      if (!open) return receipts.amend(receipt, change);
+      const endsDoubt =
+        receipt.claimed_by === 'host' && receipt.outcome === 'may_have_run' && outcome !== 'may_have_run';
+      if ((receipt.outcome && !endsDoubt) || open?.run)
+        throw new Refusal('conflict', 'The call has an outcome already.');
       // A host that ran the call without claiming it has spent its money all the same.
-      if (open.isPending) running.claim(open);
-      calls.amend(open, change);
-      return open.receipt;
+      if (open?.isPending) running.claim(open, 'host');
+      const change = { outcome, url: artifactUrl(url) };
+      const reported = open ? calls.amend(open, change) : receipts.amend(receipt, change);
+      if (endsDoubt) doubts.remove(reported);
+      else if (outcome === 'may_have_run' && reported.claimed_at) doubts.add(reported);
+      return reported;
     },
   };
 }

@@ -4,10 +4,11 @@ import { holdsInexactNumber } from '../json.ts';
 import { startOfDay } from '../policy/day.ts';
 import { blankDecision, decide, HALTED_REASON, type Decision } from '../policy/decide.ts';
 import { isHarmlessHostTool } from '../policy/harmless.ts';
-import { ago } from '../text/ago.ts';
 import { HOST_PROMPT } from './host-prompts.ts';
 import { needsClaim, type Judged, type Understood } from './judged.ts';
+import type { Reservation } from './ledger.ts';
 import type { GateExtensions, GateParts } from './parts.ts';
+import { repeatOf } from './repeats.ts';
 
 const PAUSED_REASON = 'This role is paused. Only reads are allowed; stop and report what is unfinished.';
 const INEXACT: Denial = {
@@ -47,7 +48,7 @@ function askPolicy(
   parts: GateParts,
   { call, tool, role }: Understood,
   halted: boolean,
-  ownReservation?: string,
+  ownReservation?: Reservation,
 ): Decision {
   if (tool.harmless) return { ...blankDecision(call.tool, 'This tool changes nothing.'), verb: 'look' };
   if (call.tool === HOST_PROMPT)
@@ -59,8 +60,12 @@ function askPolicy(
     input: call.input,
     defaults: tool.defaults,
     halted,
-    spentToday: () =>
-      parts.ledger.spent(role?.name ?? '', startOfDay(parts.clock.now(), policy.timezone), ownReservation),
+    spentToday() {
+      const [name, dayStart] = [role?.name ?? '', startOfDay(parts.clock.now(), policy.timezone)];
+      return ownReservation
+        ? parts.ledger.spentBeside(ownReservation, name, dayStart)
+        : parts.ledger.spent(name, dayStart);
+    },
   });
 }
 
@@ -91,33 +96,25 @@ function addCardReasons(
   objections: (Objection | undefined)[],
   isStopped: boolean,
 ): void {
-  const { decision, call, inputHash, warnings } = judged;
+  const { decision, call, warnings } = judged;
   for (const objection of objections) if (objection) insist(judged, objection.reason);
   if (call.onBehalfOf !== undefined || call.tool === HOST_PROMPT) insist(judged);
   if (isStopped && decision.needsCard) insist(judged);
   if (decision.verb !== 'draft' && decision.verb !== 'ship') return;
 
-  const now = parts.clock.now();
-  const [doubt] = parts.doubts.list(inputHash);
-  const shippedAt = parts.ledger.lastShipped(inputHash);
-  if (doubt) {
-    const sent = ago(now - (doubt.claimed_at ?? now));
-    insist(
-      judged,
-      `The same call was sent ${sent} with no clear answer, so it may have run. Approving may do it twice.`,
-    );
-  } else if (shippedAt !== undefined) {
-    warnings.push(`This repeats a call that was already shipped ${ago(now - shippedAt)}.`);
-  }
+  const repeat = repeatOf(parts, judged);
+  if (repeat?.kind === 'doubt') insist(judged, repeat.text);
+  if (repeat?.kind === 'warning') warnings.push(repeat.text);
+  if (repeat?.kind === 'remark') judged.lastRun = repeat.text;
   // A tool that always gets a card shows its whole command line there, and may be sized in other units.
   if (decision.unreadable && decision.needsCard && !judged.tool.defaults?.alwaysCard)
     insist(judged, `The amount cannot be read: ${decision.unreadable}.`);
 }
 
 export interface JudgeOptions {
-  /** The receipt whose reserved money this call shares or already holds. */
-  ownReservation?: string;
-  /** A second look at a call that was permitted before: its mandate has already been charged. */
+  /** The reserved money that this call shares or already holds. */
+  ownReservation?: Reservation;
+  /** The call was permitted before, or is a retry of one that was, so its mandate has already been charged. */
   again?: boolean;
 }
 
@@ -137,14 +134,15 @@ export function judge(
   if (guard?.kind === 'deny') return denied(understood, guard, decision);
   if (stop && !passesHalt(decision)) return denied(understood, stop, decision);
 
-  const { objection, onPermitted } = isPrompt || again ? {} : extensions.mandates.judge(call);
+  const charge = isPrompt || again ? undefined : extensions.mandates.judge(call);
+  const objection = charge?.objection;
   if (objection && (objection.kind === 'deny' || call.unattended)) {
     return denied(understood, { code: 'off_mandate', ...objection }, decision);
   }
   const refusal = refuseOnBehalf(understood, decision);
   if (refusal) return denied(understood, refusal, decision);
 
-  const judged: Judged = { ...understood, decision, warnings: [], insists: false, onPermitted };
+  const judged: Judged = { ...understood, decision, warnings: [], insists: false, charge };
   const isOverLimit = decision.code === 'per_call' || decision.code === 'per_day';
   if (isOverLimit && role?.overLimit === 'card' && parts.isAttended) {
     judged.exception = decision.code as 'per_call' | 'per_day';

@@ -1,5 +1,6 @@
 import Big from 'big.js';
-import type { Receipt } from '../receipts/receipt.ts';
+import { seqOf } from '../receipts/id.ts';
+import { ACTION_PREFIX, isAction, type Receipt } from '../receipts/receipt.ts';
 
 /** How far back the ledger looks. Longer than a queued card may wait. */
 export const LEDGER_SPAN = 9 * 86_400_000;
@@ -14,39 +15,137 @@ function dropOld<Value>(entries: Map<string, Value>, isOld: (value: Value) => bo
   }
 }
 
+interface Charge {
+  /** Its receipt's place in the chain. */
+  seq: number;
+  amount: Big;
+  currency: string;
+  claimedAt?: number;
+  isException: boolean;
+}
+
+/** The money that a waiting or approved call holds. */
+export interface Reservation {
+  /** The receipt that holds it now. */
+  receiptId: string;
+  /** The receipt that first made it, which differs once a retry has taken it over. */
+  madeBy: string;
+}
+
+export interface Shipment {
+  id: string;
+  at: number;
+  /** Of tool, input and folder. */
+  callHash?: string;
+  hasFailed: boolean;
+}
+
 /** Money held and ships made lately. It is derived from receipts alone, so a restart rebuilds it. */
 export class Ledger {
-  readonly #moneyByRole = new Map<string, Map<string, { amount: Big; claimedAt?: number }>>();
-  readonly #shippedAt = new Map<string, number>();
+  /** By role, then by receipt id. */
+  readonly #charges = new Map<string, Map<string, Charge>>();
+  /** Oldest first. */
+  readonly #renames: { seq: number; from: string; to: string }[] = [];
+  /** By the hash of tool and input, oldest first. */
+  readonly #shipments = new Map<string, Shipment[]>();
 
   /** Takes a receipt as it now stands. */
   note(receipt: Receipt): void {
-    const { id, role, amount_exact, input_hash, claimed_at: claimedAt } = receipt;
-    const horizon = (claimedAt ?? 0) - LEDGER_SPAN;
-    if (role !== undefined && amount_exact !== undefined) {
-      const held = this.#moneyByRole.get(role) ?? new Map<string, { amount: Big; claimedAt?: number }>();
-      this.#moneyByRole.set(role, held);
-      if (isPermitted(receipt) && !receipt.released)
-        held.set(id, { amount: new Big(amount_exact), claimedAt });
-      else held.delete(id);
-      dropOld(held, (entry) => (entry.claimedAt ?? Infinity) < horizon);
+    if (isAction(receipt) && receipt.tool === `${ACTION_PREFIX}rename_role`) this.#noteRename(receipt);
+    this.#noteMoney(receipt);
+    this.#noteShip(receipt);
+  }
+
+  #chargesOf(role: string): Map<string, Charge> {
+    const charges = this.#charges.get(role) ?? new Map<string, Charge>();
+    this.#charges.set(role, charges);
+    return charges;
+  }
+
+  /** Charges are copied, not moved, because one role may be split into several. */
+  #noteRename({ id, input: { from, to } = {} }: Receipt): void {
+    if (typeof from !== 'string' || typeof to !== 'string') return;
+    const seq = seqOf(id);
+    this.#renames.push({ seq, from, to });
+    this.#renames.sort((first, second) => first.seq - second.seq);
+    for (const [receiptId, charge] of this.#chargesOf(from))
+      if (charge.seq < seq) this.#chargesOf(to).set(receiptId, charge);
+  }
+
+  #noteMoney(receipt: Receipt): void {
+    const { id, role, amount_exact: amount, claimed_at: claimedAt, currency = 'USD', exception } = receipt;
+    if (role === undefined || amount === undefined) return;
+    const charge = {
+      seq: seqOf(id),
+      amount: new Big(amount),
+      currency,
+      claimedAt,
+      isException: exception !== undefined,
+    };
+    const names = new Set([role]);
+    for (const { seq, from, to } of this.#renames) if (seq > charge.seq && names.has(from)) names.add(to);
+    for (const name of names) {
+      const charges = this.#chargesOf(name);
+      if (isPermitted(receipt) && !receipt.released) charges.set(id, charge);
+      else charges.delete(id);
+      dropOld(charges, (entry) => (entry.claimedAt ?? Infinity) < (claimedAt ?? 0) - LEDGER_SPAN);
     }
-    if (receipt.verb !== 'ship' || input_hash === undefined || claimedAt === undefined) return;
-    if (!receipt.released) this.#shippedAt.set(input_hash, claimedAt);
-    else if (this.#shippedAt.get(input_hash) === claimedAt) this.#shippedAt.delete(input_hash);
-    dropOld(this.#shippedAt, (at) => at < horizon);
+  }
+
+  #noteShip({ id, verb, input_hash, call_hash, claimed_at: at, released, outcome }: Receipt): void {
+    if (verb !== 'ship' || input_hash === undefined || at === undefined) return;
+    const isOld = (shipment: Shipment): boolean => shipment.at < at - LEDGER_SPAN;
+    const shipments = (this.#shipments.get(input_hash) ?? []).filter(
+      (each) => each.id !== id && !isOld(each),
+    );
+    if (!released) shipments.push({ id, at, callHash: call_hash, hasFailed: outcome === 'error' });
+    // Put last, so that the inputs that were shipped longest ago come first.
+    this.#shipments.delete(input_hash);
+    this.#shipments.set(
+      input_hash,
+      shipments.sort((first, second) => first.at - second.at),
+    );
+    dropOld(this.#shipments, (others) => others.every(isOld));
   }
 
   /** What the role has claimed since `dayStart`, and all that it has reserved and may yet claim. */
   spent(role: string, dayStart: number, exceptReceipt?: string): Big {
-    let total = new Big(0);
-    for (const [id, { amount, claimedAt = Infinity }] of this.#moneyByRole.get(role) ?? []) {
-      if (claimedAt >= dayStart && id !== exceptReceipt) total = total.plus(amount);
-    }
-    return total;
+    return this.#sum(role, dayStart, (id) => id !== exceptReceipt);
   }
 
-  lastShipped(inputHash: string): number | undefined {
-    return this.#shippedAt.get(inputHash);
+  /**
+   * What a call that holds a reservation is weighed against. An exception that came after it is left out: the founder
+   * is asked to go over the limit for that call, and not for this one.
+   */
+  spentBeside({ receiptId, madeBy }: Reservation, role: string, dayStart: number): Big {
+    const madeAt = seqOf(madeBy);
+    return this.#sum(
+      role,
+      dayStart,
+      (id, { seq, isException }) => id !== receiptId && !(isException && seq > madeAt),
+    );
+  }
+
+  /** The currencies of what `spent` adds up. */
+  currencies(role: string, dayStart: number): string[] {
+    return [...new Set(this.#since(role, dayStart).map(([, { currency }]) => currency))];
+  }
+
+  #since(role: string, dayStart: number): [string, Charge][] {
+    return [...(this.#charges.get(role) ?? [])].filter(
+      ([, { claimedAt = Infinity }]) => claimedAt >= dayStart,
+    );
+  }
+
+  #sum(role: string, dayStart: number, counts: (id: string, charge: Charge) => boolean): Big {
+    return this.#since(role, dayStart).reduce(
+      (total, [id, charge]) => (counts(id, charge) ? total.plus(charge.amount) : total),
+      new Big(0),
+    );
+  }
+
+  /** The ships with this tool and input that were claimed since `time` and not released, oldest first. */
+  shipments(inputHash: string, time: number): Shipment[] {
+    return this.#shipments.get(inputHash)?.filter(({ at }) => at >= time) ?? [];
   }
 }

@@ -1,19 +1,20 @@
 import type { CallAnswer } from '../call.ts';
-import type { RunResult } from '../ports.ts';
+import type { MandateCharge, RunResult } from '../ports.ts';
 import type { Receipt } from '../receipts/receipt.ts';
-import { answerOf, hashAction, needsClaim, type Judged } from './judged.ts';
-import { isPermitted } from './ledger.ts';
+import { answerOf, needsClaim, type Judged } from './judged.ts';
+import { isPermitted, type Reservation } from './ledger.ts';
 
 /** A call that the gate still has to do with: it waits for a card, a claim or the app to run it. */
 export class OpenCall {
   readonly judged: Judged;
-  readonly actionHash: string;
   readonly openedAt: number;
   /** About the memory that its input holds. */
   readonly weight: number;
   receipt: Receipt;
   /** The identical calls that share one card and one reservation, this one included. */
   siblings: Set<OpenCall> = new Set([this]);
+  /** The receipt of the first of those calls. */
+  firstReceiptId: string;
   cardId?: string;
   readonly queued: boolean;
   run?: { result?: RunResult };
@@ -26,7 +27,7 @@ export class OpenCall {
     this.receipt = receipt;
     this.openedAt = openedAt;
     this.queued = receipt.code === 'queued';
-    this.actionHash = hashAction(judged.role?.name, judged.inputHash, judged.call.workOrder);
+    this.firstReceiptId = receipt.id;
     this.weight = JSON.stringify(judged.request.input).length;
   }
 
@@ -41,7 +42,17 @@ export class OpenCall {
 
   get answer(): CallAnswer {
     const { tool, decision } = this.judged;
-    return answerOf(this.receipt, { runsInApp: tool.run !== undefined, claim: needsClaim(decision) });
+    return { ...answerOf(this.receipt, needsClaim(decision)), runs_in: tool.run ? 'app' : 'host' };
+  }
+
+  /** What is still owed to the job's mandate. A call that needs no claim has settled that with its decision. */
+  get charge(): MandateCharge | undefined {
+    return needsClaim(this.judged.decision) ? this.judged.charge : undefined;
+  }
+
+  get reservation(): Reservation {
+    const holder = [...this.siblings].find(({ receipt }) => !receipt.released) ?? this;
+    return { receiptId: holder.receipt.id, madeBy: this.firstReceiptId };
   }
 
   wake(): void {

@@ -1,8 +1,9 @@
 import type { Denial } from '../call.ts';
 import { messageOf } from '../errors.ts';
-import type { Approver } from '../receipts/receipt.ts';
+import type { Receipt } from '../receipts/receipt.ts';
 import { callKey, type ReceiptFields } from '../receipts/receipts.ts';
 import { redact } from '../text/redact.ts';
+import { boundedInput } from './bounded-input.ts';
 import type { OpenCall } from './open-call.ts';
 import type { GateParts } from './parts.ts';
 import { QUEUE_SPAN } from './queue.ts';
@@ -73,14 +74,15 @@ export class OpenCalls {
     return fits();
   }
 
-  amend(open: OpenCall, change: Partial<ReceiptFields>): void {
+  amend(open: OpenCall, change: Partial<ReceiptFields>): Receipt {
     open.receipt = this.#parts.receipts.amend(open.receipt, change);
+    return open.receipt;
   }
 
   /** Denies a pending call and releases its money. It holds even if the store cannot take it. */
-  void(open: OpenCall, { code, reason }: Denial, approver?: Approver): void {
+  void(open: OpenCall, { code, reason }: Denial, answer?: Pick<Receipt, 'approver' | 'note'>): void {
     if (!open.isPending) return;
-    const { cards, queue, ledger } = this.#parts;
+    const { cards, grants, queue, ledger } = this.#parts;
     const released = open.receipt.amount_exact === undefined ? undefined : true;
     const unanswered = { choice: code === 'expired' ? 'timeout' : 'cancelled', surface: 'gate' };
     const change = {
@@ -89,8 +91,8 @@ export class OpenCalls {
       reason,
       outcome: 'not_run',
       released,
-      ...(open.queued && { input: redact(open.judged.call.input) }),
-      approver: approver ?? (open.isWaiting ? unanswered : undefined),
+      ...(open.queued && boundedInput(redact(open.judged.call.input))),
+      ...(answer ?? (open.isWaiting && { approver: unanswered })),
     };
     open.siblings.delete(open);
     const [heir] = open.siblings;
@@ -98,11 +100,13 @@ export class OpenCalls {
       if (heir && released && !open.receipt.released) this.#passReservation(heir);
       this.amend(open, change);
       if (open.queued) queue.remove(open.receipt.id);
+      grants.refund(open.receipt);
     } catch (error) {
       console.error(`The denial of ${open.receipt.id} could not be stored: ${messageOf(error)}`);
       open.receipt = { ...open.receipt, ...change };
       ledger.note(open.receipt);
     }
+    if (![...open.siblings].some(({ charge }) => charge === open.charge)) open.charge?.onDropped?.();
     if (!heir && open.cardId) cards.withdraw(open.cardId);
     open.cancelAbandonment?.();
     open.wake();

@@ -56,12 +56,13 @@ export class Running {
     this.#calls = calls;
   }
 
-  claim(open: OpenCall): void {
+  claim(open: OpenCall, by: 'app' | 'host'): void {
     const now = this.#parts.clock.now();
     if (!open.queued && now - open.openedAt >= CLAIM_SPAN) this.#calls.void(open, LAPSED);
     refuseUnlessClaimable(open.receipt);
     for (const sibling of [...open.siblings]) if (sibling !== open) this.#calls.void(sibling, DUPLICATE);
-    this.#calls.amend(open, { claimed_at: now });
+    this.#calls.amend(open, { claimed_at: now, claimed_by: by });
+    open.charge?.onRun?.();
   }
 
   async execute(open: OpenCall): Promise<Execution> {
@@ -75,14 +76,14 @@ export class Running {
   }
 
   async #run(open: OpenCall): Promise<void> {
-    const { doubts, queue, tripwires } = this.#parts;
+    const { doubts, grants, queue, tripwires } = this.#parts;
     const { tool, call, role, decision } = open.judged;
     if (!tool.run) throw new Refusal('not_run_by_app', `${decision.tool} is run by the agent's host.`);
     refuseUnlessClaimable(open.receipt);
     const changes = decision.verb !== 'look';
     if (changes) doubts.add(open.receipt);
     if (open.queued) queue.remove(open.receipt.id);
-    this.claim(open);
+    this.claim(open, 'app');
     open.run = {};
 
     let result: RunResult;
@@ -104,6 +105,7 @@ export class Running {
     open.run.result = result;
     try {
       this.#calls.amend(open, outcomeFields(result));
+      if (open.receipt.released) grants.refund(open.receipt);
       if (changes && result.outcome !== 'may_have_run') doubts.remove(open.receipt);
       if (!changes && result.outcome === 'ok')
         tripwires.noteLook(role?.name, decision.tool, result.result ?? null);

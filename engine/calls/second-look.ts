@@ -3,6 +3,7 @@ import type { Denial } from '../call.ts';
 import type { Receipt } from '../receipts/receipt.ts';
 import { denied, judge, stopOf } from './judge.ts';
 import type { Judged } from './judged.ts';
+import type { Reservation } from './ledger.ts';
 import { OpenCall } from './open-call.ts';
 import type { Workings } from './parts.ts';
 import type { QueuedCall } from './queue.ts';
@@ -16,7 +17,7 @@ const CHANGED: Denial = {
 function judgeAgain(
   { parts, extensions, understanding }: Workings,
   { badge, request }: Pick<QueuedCall, 'badge' | 'request'>,
-  ownReservation?: string,
+  ownReservation: Reservation,
 ): Judged {
   const { understood, denial } = understanding.read(badge, request);
   return denial
@@ -28,10 +29,11 @@ const denialOf = ({ decision: { code, reason } }: Judged): Denial | undefined =>
   code ? { code, reason } : undefined;
 
 /** Why a pending call would no longer be permitted, or only by a stricter path. */
-export function recheck(workings: Workings, { judged: before, siblings }: OpenCall): Denial | undefined {
-  const now = judgeAgain(workings, before, [...siblings].find((open) => !open.receipt.released)?.receipt.id);
+export function recheck(workings: Workings, { judged: before, reservation }: OpenCall): Denial | undefined {
+  const now = judgeAgain(workings, before, reservation);
   const isSame =
     now.inputHash === before.inputHash &&
+    now.folder === before.folder &&
     now.role?.name === before.role?.name &&
     now.role?.principal === before.role?.principal &&
     now.decision.money?.amount.toFixed() === before.decision.money?.amount.toFixed() &&
@@ -66,13 +68,14 @@ export function restoreQueue(workings: Workings): void {
   const { parts, calls, waiting } = workings;
   for (const receipt of queuedReceipts(workings)) {
     const stored = receipt.decision === 'waiting' ? parts.queue.read(receipt.id) : undefined;
-    const judged = stored && judgeAgain(workings, stored, receipt.id);
+    const judged = stored && judgeAgain(workings, stored, { receiptId: receipt.id, madeBy: receipt.id });
     const isSameMoney =
       judged?.decision.money?.amount.toFixed() === receipt.amount_exact &&
       judged?.role?.name === receipt.role;
     const denial = judged ? (denialOf(judged) ?? (isSameMoney ? undefined : CHANGED)) : RESTARTED;
     if (denial) voidStored(parts, receipt, denial);
     if (denial || !judged) continue;
+    judged.charge = workings.extensions().mandates.resume?.(judged.call);
     const open = new OpenCall(judged, receipt, Date.parse(receipt.ts));
     calls.add(open);
     waiting.raise(open);

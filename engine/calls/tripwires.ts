@@ -1,5 +1,6 @@
 import Big from 'big.js';
 import type { Halt } from '../halt.ts';
+import { withPlainNumbers } from '../exact-json.ts';
 import { isObject, parseObject, type Json } from '../json.ts';
 import { parseAmount } from '../policy/amount.ts';
 import { startOfDay } from '../policy/day.ts';
@@ -35,11 +36,18 @@ function figureAt(result: Json, path: string): Big | undefined {
   return parseAmount(digits)?.times(after || (before && before !== '+') ? -1 : 1);
 }
 
+interface DailyCost {
+  day: number;
+  cost: string;
+  /** The names that the role was given later that day. The cost counts for them too. */
+  renamedTo?: string[];
+}
+
 /** Halts a role, or everyone, when the policy's `tripwires` say so. */
 export class Tripwires {
   readonly #parts: TripwireParts;
-  /** Today's model cost by role. */
-  readonly #costs: Collection<{ day: number; cost: string }>;
+  /** By role. */
+  readonly #costs: Collection<DailyCost>;
   #moments = new Map<Tripwire, Map<string, number[]>>();
   readonly #reportedBlind = new WeakSet<Tripwire>();
 
@@ -90,17 +98,35 @@ export class Tripwires {
     }
   }
 
+  /** Today's model costs: all of them, or those that count for `role`. */
+  #costsToday(role?: string): [string, DailyCost][] {
+    const today = this.#today();
+    return this.#costs
+      .entries()
+      .filter(
+        ([name, { day, renamedTo }]) =>
+          day >= today && (role === undefined || name === role || renamedTo?.includes(role)),
+      );
+  }
+
+  #today(): number {
+    return startOfDay(this.#parts.clock.now(), this.#parts.policy().timezone);
+  }
+
+  /** Makes today's model cost of `from` count for `to` as well. */
+  renameRole(from: string, to: string): void {
+    for (const [name, entry] of this.#costsToday(from))
+      this.#costs.set(name, { ...entry, renamedTo: [...new Set(entry.renamedTo).add(to)] });
+  }
+
   noteModelCost(role: string | undefined, dollars: number): void {
-    const day = startOfDay(this.#parts.clock.now(), this.#parts.policy().timezone);
-    const earlier = this.#costs.get(role ?? '');
-    const own = new Big(earlier && earlier.day >= day ? earlier.cost : 0).plus(dollars);
-    this.#costs.set(role ?? '', { day, cost: own.toFixed() });
+    const day = this.#today();
+    const stored = this.#costs.get(role ?? '');
+    const earlier = stored && stored.day >= day ? stored : { cost: '0' };
+    this.#costs.set(role ?? '', { ...earlier, day, cost: new Big(earlier.cost).plus(dollars).toFixed() });
     for (const wire of this.#watching('model_cost', role)) {
-      const everyone = this.#costs.values().filter((entry) => entry.day >= day);
-      const total =
-        wire.role || wire.halt === 'role'
-          ? own
-          : everyone.reduce((sum, { cost }) => sum.plus(cost), new Big(0));
+      const costs = this.#costsToday(wire.role || wire.halt === 'role' ? role : undefined);
+      const total = costs.reduce((sum, [, { cost }]) => sum.plus(cost), new Big(0));
       const show = (value: Big): string => formatMoney(value.round(2).toFixed(), 'USD');
       if (total.gt(wire.over))
         this.#fire(
@@ -114,7 +140,7 @@ export class Tripwires {
   noteLook(role: string | undefined, tool: string, result: Json): void {
     for (const wire of this.#watching('loss', role)) {
       if (!compileGlob(wire.tool?.toLowerCase() ?? '')(tool.toLowerCase())) continue;
-      const figure = figureAt(result, wire.path ?? '');
+      const figure = figureAt(withPlainNumbers(result), wire.path ?? '');
       if (figure?.neg().gt(wire.over)) {
         this.#fire(
           wire,

@@ -1,16 +1,23 @@
-import type { CallRequest, Denial } from '../call.ts';
+import type { CallRequest, ClaimRequest, Denial } from '../call.ts';
 import { Refusal } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { ResolvedTool, ToolSource } from '../ports.ts';
 import type { Receipt } from '../receipts/receipt.ts';
-import { redact, redactText } from '../text/redact.ts';
-import { actionKey, hashAction, hashInput, type Badge, type Understood } from './judged.ts';
+import { redact } from '../text/redact.ts';
+import { folderOf } from './folder.ts';
+import { actionKey, hashCall, hashInput, recordedText, type Badge, type Understood } from './judged.ts';
 import type { Lineage } from './lineage.ts';
 import { OpenCall } from './open-call.ts';
 import type { QueuedCall } from './queue.ts';
 
 const differs = (): Refusal => new Refusal('conflict', 'That call_id belongs to a different call.');
+
+function hasFolder(known: OpenCall | Receipt, { inputHash, folder }: Understood): boolean {
+  if (known instanceof OpenCall) return known.judged.folder === folder;
+  if (known.call_hash) return known.call_hash === hashCall(inputHash, folder);
+  return known.cwd === undefined || known.cwd === recordedText(folder);
+}
 
 /** Turns a request into the call that it means: the tool inside a wrapper, the job behind a subagent, the role. */
 export class Understanding {
@@ -60,6 +67,7 @@ export class Understanding {
       role: onBehalfOf === undefined ? ownRole : policy.roles.get(onBehalfOf),
       via: onBehalfOf === undefined ? undefined : ownRole?.name,
       inputHash: hashInput(tool.tool, tool.input),
+      folder: folderOf(tool, request.cwd),
       call: {
         id: request.call_id,
         profile: badge.profile,
@@ -88,26 +96,31 @@ export class Understanding {
     };
   }
 
-  requireSame(known: OpenCall | Receipt, { inputHash, call }: Understood): void {
+  requireSame(known: OpenCall | Receipt, understood: Understood): void {
+    const { inputHash, call } = understood;
     const receipt = known instanceof OpenCall ? known.receipt : known;
     const isSame =
       this.#hasInput(known, inputHash, call.workOrder) &&
-      receipt.work_order === (call.workOrder && redactText(call.workOrder)) &&
+      receipt.work_order === recordedText(call.workOrder) &&
       (call.onBehalfOf === undefined
         ? receipt.via === undefined
         : !receipt.role || receipt.role === call.onBehalfOf) &&
-      (!(known instanceof OpenCall) || known.judged.call.cwd === call.cwd);
+      hasFolder(known, understood);
     if (!isSame) throw differs();
   }
 
-  requireSameTool(known: OpenCall | Receipt, badge: Badge, tool: string, input: JsonObject): void {
-    const { inputHash } = this.read(badge, { call_id: '', tool, input }).understood;
-    if (!this.#hasInput(known, inputHash, known instanceof OpenCall ? undefined : known.work_order))
+  requireSameClaim(known: OpenCall | Receipt, badge: Badge, claim: ClaimRequest): void {
+    const { understood } = this.read(badge, { call_id: '', ...claim });
+    if (
+      !this.#hasInput(known, understood.inputHash, known instanceof OpenCall ? undefined : known.work_order)
+    )
       throw differs();
+    if (claim.cwd !== undefined && !hasFolder(known, understood))
+      throw new Refusal('conflict', 'The call was decided on for another folder. Ask again.');
   }
 
   #hasInput(known: OpenCall | Receipt, inputHash: string, workOrder: string | undefined): boolean {
     if (known instanceof OpenCall) return known.judged.inputHash === inputHash;
-    return known.action_key === actionKey(hashAction(known.role, inputHash, workOrder));
+    return known.action_key === actionKey(known.role, inputHash, workOrder);
   }
 }

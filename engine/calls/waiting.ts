@@ -3,8 +3,9 @@ import { callCard } from '../cards/call-card.ts';
 import type { CardAnswer } from '../cards/card.ts';
 import { messageOf, Refusal } from '../errors.ts';
 import { startOfDay } from '../policy/day.ts';
+import type { Receipt } from '../receipts/receipt.ts';
 import { redact, redactText } from '../text/redact.ts';
-import { hashAction, type Understood } from './judged.ts';
+import type { Understood } from './judged.ts';
 import type { OpenCall } from './open-call.ts';
 import { PROFILE_LIMITS, type OpenCalls } from './open-calls.ts';
 import type { GateParts } from './parts.ts';
@@ -16,6 +17,15 @@ const EXPIRED: Denial = {
   reason: 'The founder did not answer in time, so this did not run.',
 };
 const ABANDONED: Denial = { code: 'withdrawn', reason: 'The agent stopped waiting for the answer.' };
+
+type RecordedAnswer = Pick<Receipt, 'approver' | 'note'>;
+
+function recordAnswer({ approve, surface, note }: CardAnswer): RecordedAnswer {
+  return {
+    approver: { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder' },
+    note: note ? redactText(note) : undefined,
+  };
+}
 
 export interface WaitingHooks {
   /** A last look at a call that the founder has approved. */
@@ -61,14 +71,15 @@ export class Waiting {
   }
 
   /** The waiting call that `understood` is a retry of: the one that holds the reservation. */
-  twinOf({ call, role, inputHash, tool, via }: Understood): OpenCall | undefined {
+  twinOf({ call, role, inputHash, folder, tool, via }: Understood): OpenCall | undefined {
     if (this.#raised.size === 0) return undefined;
-    const actionHash = hashAction(role?.name, inputHash, call.workOrder);
     return this.#of(call.profile).find(
-      ({ judged, ...open }) =>
-        open.actionHash === actionHash &&
-        !open.receipt.released &&
-        judged.call.cwd === call.cwd &&
+      ({ judged, receipt }) =>
+        judged.inputHash === inputHash &&
+        judged.folder === folder &&
+        judged.role?.name === role?.name &&
+        judged.call.workOrder === call.workOrder &&
+        !receipt.released &&
         judged.via === via &&
         Boolean(judged.tool.run) === Boolean(tool.run),
     );
@@ -76,6 +87,7 @@ export class Waiting {
 
   join(open: OpenCall, twin: OpenCall): void {
     open.siblings = twin.siblings.add(open);
+    open.firstReceiptId = twin.firstReceiptId;
     open.cardId = twin.cardId;
     this.#watchPolls(open);
   }
@@ -102,6 +114,7 @@ export class Waiting {
     this.#watchPolls(open);
     cards.raise(card, {
       rawInput: judged.call.input,
+      rawFolder: judged.folder,
       onAnswer: (answer) => {
         this.#drop(raised);
         // Timers stand still while the machine sleeps; the deadline does not.
@@ -112,31 +125,34 @@ export class Waiting {
     });
   }
 
-  #voidAll(calls: Set<OpenCall>, denial: Denial, answer?: CardAnswer): void {
-    const approver = answer && { choice: 'deny', surface: answer.surface, decided_by: 'founder' };
+  #voidAll(calls: Set<OpenCall>, denial: Denial, answer?: RecordedAnswer): void {
     // Newest first, so that the reservation is not handed down the line.
-    for (const open of [...calls].reverse()) this.#calls.void(open, denial, approver);
+    for (const open of [...calls].reverse()) this.#calls.void(open, denial, answer);
   }
 
   #refuse(calls: Set<OpenCall>, answer: CardAnswer): void {
-    const note = answer.note
-      ? ` Their note: ${redactText(answer.note)}`
-      : ' Do not retry it or find another way to do it.';
-    this.#voidAll(calls, { code: 'refused', reason: `The founder refused this call.${note}` }, answer);
+    const recorded = recordAnswer(answer);
+    const advice = recorded.note
+      ? `Their note: ${recorded.note}`
+      : 'Do not retry it or find another way to do it.';
+    this.#voidAll(calls, { code: 'refused', reason: `The founder refused this call. ${advice}` }, recorded);
   }
 
-  #approve(calls: Set<OpenCall>, { surface, note }: CardAnswer, expired?: Denial): void {
+  #approve(calls: Set<OpenCall>, answer: CardAnswer, expired?: Denial): void {
     const [first] = calls;
     if (!first) return;
+    const recorded = recordAnswer(answer);
     let refusal = expired;
     try {
       refusal ??= this.#hooks.recheck(first);
       for (const open of refusal ? [] : calls) {
         this.#calls.amend(open, {
           decision: 'approved',
-          reason: `The founder approved this call.${note ? ` Their note: ${redactText(note)}` : ''}`,
-          approver: { choice: 'once', surface, decided_by: 'founder' },
-          ...(open.queued && { code: null, input: redact(open.judged.call.input) }),
+          reason: `The founder approved this call.${recorded.note ? ` Their note: ${recorded.note}` : ''}`,
+          ...recorded,
+          ...(open.queued && { code: null }),
+          ...(open.receipt.input_cut && { input_cut: false }),
+          ...((open.queued || open.receipt.input_cut) && { input: redact(open.judged.call.input) }),
         });
       }
     } catch (error) {

@@ -1,8 +1,9 @@
 import type Big from 'big.js';
+import { folderOf } from '../calls/folder.ts';
 import type { Judged } from '../calls/judged.ts';
 import { canonicalJson } from '../json.ts';
 import { formatMoney } from '../text/money.ts';
-import { redact, redactText } from '../text/redact.ts';
+import { redact, redactArguments, redactText } from '../text/redact.ts';
 import { clip, visible } from '../text/visible.ts';
 import type { CallCard } from './card.ts';
 import { newCardId } from './cards.ts';
@@ -46,7 +47,7 @@ export function callCard(judged: Judged, { spentToday, ...facts }: CardFacts): C
     masked: canonicalJson(input) !== canonicalJson(call.input),
     preview: tool.preview && {
       action: redactText(tool.preview.action),
-      argv: tool.preview.argv?.map(redactText),
+      argv: tool.preview.argv && redactArguments(tool.preview.argv),
     },
     money: decision.money && {
       amount: decision.money.amount.toFixed(),
@@ -58,7 +59,8 @@ export function callCard(judged: Judged, { spentToday, ...facts }: CardFacts): C
     origin: call.origin,
     job: call.job,
     workOrder: call.workOrder,
-    cwd: call.cwd,
+    cwd: folderOf({ ...tool, input }, call.cwd),
+    lastRun: judged.lastRun,
     exception: judged.exception,
     grantable: !judged.insists && !tool.defaults?.alwaysCard,
   };

@@ -44,7 +44,10 @@ export interface CallCard extends CardBase {
   origin: Origin;
   job?: Job;
   workOrder?: string;
+  /** The folder that a host's tool would run in, `workdir` included. */
   cwd?: string;
+  /** When the same command last ran, in words. Unlike a warning, it need not be read first. */
+  lastRun?: string;
   /** Kept for the founder's return; approving runs it. */
   queued: boolean;
   /** Approving makes one exception to this limit. */

@@ -13,9 +13,11 @@ export interface StandingGrant {
   free?: string[];
   /** SHA-256 of what must be the same, so that no secret is stored. */
   pinnedHash: string;
-  /** The same, redacted, for showing. */
+  /** SHA-256 of `pinnedHash` and the folder. An older grant has none, and holds to the request's `cwd` if it names one. */
+  callHash?: string;
+  /** What must be the same, redacted, for showing. */
   shown: JsonObject;
-  /** Host tools mean different things in different folders. */
+  /** The folder, redacted. Host tools mean different things in different folders. */
   cwd?: string;
   /** It ends when the first of these runs out. */
   workOrder?: string;

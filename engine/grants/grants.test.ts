@@ -12,6 +12,7 @@ async function granted(terms: GrantTerms, tool = 'Shop.Send', input: JsonObject 
   const first = rig.call(tool, input, { work_order: 'w1' });
   const grant = await rig.grants['grants.approve'].run({ card_id: rig.cards[0]!.id, ...terms }, founder);
   first.take();
+  first.report('ok');
   function tries(change: JsonObject = {}, extra = {}) {
     const call = rig.call(tool, { ...input, ...change }, { work_order: 'w1', ...extra });
     if (call.state === 'waiting') call.withdraw();

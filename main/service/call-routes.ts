@@ -21,13 +21,13 @@ const toolCall = {
     'A tool name cannot be blank or hold control or invisible characters',
   ),
   input: z.custom<JsonObject>(isObject, 'Expected a JSON object'),
+  cwd: optional(z.string().max(4096)),
 };
 const CALL = {
   input: z.object({
     call_id: label,
     ...toolCall,
     work_order: optional(label),
-    cwd: optional(z.string().max(4096)),
     session_id: optional(label),
     parent_session_id: optional(label),
     origin: optional(z.enum(ORIGINS)),
@@ -77,10 +77,8 @@ export function answerCallRoute(gate: Gate, badge: Badge, exchange: Exchange): u
       return gate.wait(profile, callId, waitSeconds(query), hangUpOf(response));
     case 'DELETE ':
       return gate.withdraw(profile, callId);
-    case 'POST claim': {
-      const { tool, input } = parseInput(CLAIM, body);
-      return gate.claim(badge, callId, tool, input);
-    }
+    case 'POST claim':
+      return gate.claim(badge, callId, parseInput(CLAIM, body));
     case 'POST execute':
       return gate.execute(profile, callId);
     case 'POST result': {

@@ -4,12 +4,21 @@ import { settleLeftovers } from '../../engine/calls/recovery.ts';
 import type { CallCard } from '../../engine/cards/card.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { MandateKeeper, Protection, RunContext, RunResult, ToolSource } from '../../engine/ports.ts';
+import { cardCommands } from '../../main/service/commands/cards.ts';
 import { grantCommands } from '../../main/service/commands/grants.ts';
 import { createCore } from '../../main/service/core.ts';
 import { fakeClock } from './clock.ts';
 import { scratch } from './scratch.ts';
 import { memoryKeychain } from './service.ts';
 import { SHOP } from './shop.ts';
+
+export const FOUNDER = { kind: 'founder' } as const;
+
+/** `SHOP`, in which every shell command is a ship. */
+export const SHELL_SHOP = {
+  ...SHOP,
+  rules: [...SHOP.rules, { tool: 'terminal', toolkit: 'shell', verb: 'ship' }],
+};
 
 /** The gate on a real store and a fake clock, with no HTTP. Dotted tools are run by `rig.runner`. */
 export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
@@ -55,6 +64,9 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
     get grants() {
       return grantCommands(rig.core);
     },
+    get cardCommands() {
+      return cardCommands(rig.core);
+    },
     /** Submits a call, and gives what can be done with it. `as` is the profile. */
     call(
       tool: string,
@@ -70,13 +82,19 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
         receipt: () => rig.core.receipts.ofCall(as, id)!,
         poll: (seconds: number) => rig.core.gate.wait(as, id, seconds),
         withdraw: () => rig.core.gate.withdraw(as, id),
-        take: (claimed = input) => rig.core.gate.claim(badge, id, tool, claimed),
+        take: (claimed = input, cwd?: string) =>
+          rig.core.gate.claim(badge, id, { tool, input: claimed, cwd }),
         execute: () => rig.core.gate.execute(as, id),
         report: (outcome: string) => rig.core.gate.report(as, id, outcome),
       };
     },
     answer: (approve: boolean, note?: string) =>
       rig.core.cards.answer(rig.cards[0]?.id ?? '', { approve, note, surface: 'window' }),
+    /** Lets a call's card run out of time while its agent waits. */
+    expire(call: { poll(seconds: number): unknown }) {
+      void call.poll(400);
+      clock.advance(300_000);
+    },
     /** As after kill -9: nothing gets to tidy up. */
     restart(whileDown?: () => void) {
       crash();

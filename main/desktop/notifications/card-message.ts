@@ -21,14 +21,13 @@ function inputLines(card: CallCard): string[] {
 // A server may shorten the title, so the body repeats who and what.
 function callLines(card: CallCard): string[] {
   const role = card.role && card.role !== card.profile ? ` as ${card.role}` : '';
-  const runsOnHost = !card.tool.includes('.') && !card.preview;
   return [
     `${card.profile}${role} → ${card.tool}`,
     card.money && moneyLine(card.money),
     card.preview?.action,
     card.preview?.argv && `runs ${visibleJson(card.preview.argv)}`,
     ...inputLines(card),
-    runsOnHost && card.cwd && `in ${visibleJson(card.cwd)}`,
+    card.cwd && `in ${visibleJson(card.cwd)}`,
     card.workOrder && `for ${visibleJson(card.workOrder)}`,
   ].filter((line): line is string => Boolean(line));
 }
@@ -79,7 +78,12 @@ export function cardMessage(card: Card, room: Room): Message {
   const lines = whole.map(visible);
   const timing = { urgent: card.expiresAt !== undefined, expiresAt: card.expiresAt };
   const reason = whyReview(card, lines, room);
-  if (!reason) return { title, body: lines.join('\n'), buttons: ['Approve', 'Deny'], ...timing };
+  if (!reason) {
+    // The remark is no part of the call, so it never costs the Approve button.
+    const remarked = card.kind === 'call' && card.lastRun ? [...lines, card.lastRun] : lines;
+    const body = (fits(remarked, room) ? remarked : lines).join('\n');
+    return { title, body, buttons: ['Approve', 'Deny'], ...timing };
+  }
   const glimpse = [...card.warnings.slice(0, 1).map(visible), ...lines]
     .slice(0, 4)
     .map((line) => clip(line, 2 * room.columns));

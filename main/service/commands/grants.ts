@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { LEDGER_SPAN } from '../../../engine/calls/ledger.ts';
 import { Refusal } from '../../../engine/errors.ts';
+import { draftGrant, tryGrant } from '../../../engine/grants/drafts.ts';
 import type { GrantTerms, StandingGrant } from '../../../engine/grants/grant.ts';
-import { draftGrant, draftLateAnswer, heldPart } from '../../../engine/grants/grants.ts';
-import { canonicalJson } from '../../../engine/json.ts';
+import { draftLateAnswer, lateAnswerTo } from '../../../engine/grants/late-answers.ts';
+import type { Receipt } from '../../../engine/receipts/receipt.ts';
 import { command } from '../command.ts';
 import type { Core } from '../core.ts';
+import { revokeGrant } from '../stopping.ts';
 
 const fromCard = z.object({
   card_id: z.string(),
@@ -20,47 +22,41 @@ const fromCard = z.object({
 
 const SHOWN_CALLS = 20;
 
-export function grantCommands({ grants, cards, receipts, clock, halt, gate }: Core) {
+export function grantCommands(core: Core) {
+  const { grants, cards, receipts, clock, halt, stops } = core;
+  const recent = (): Receipt[] => receipts.keptSince(clock.now() - LEDGER_SPAN);
+
   function draft({ card_id, ...terms }: { card_id: string } & GrantTerms): StandingGrant {
-    const { card, rawInput = {} } = cards.get(card_id);
+    const { card, ...raw } = cards.get(card_id);
     if (card.kind !== 'call') throw new Refusal('not_grantable', "Only an agent's call can become a grant.");
-    return draftGrant(card, rawInput, terms, clock.now());
+    return draftGrant(card, raw, terms, clock.now());
   }
 
   return {
     'grants.list': command({ access: 'local', input: z.object({}), run: () => grants.list() }),
-    /** Which of the last days' cards the grant's tool and pinned inputs would have answered. */
+    /** Which of the last days' cards the grant would have answered. */
     'grants.preview': command({
       access: 'founder',
       input: fromCard,
       run(input) {
         const grant = draft(input);
-        const carded = receipts
-          .keptSince(clock.now() - LEDGER_SPAN)
-          .filter(
-            ({ approver, profile, role, tool }) =>
-              approver && profile === grant.profile && role === grant.role && tool === grant.tool,
-          )
-          .reverse();
-        const covered = carded.filter(
-          (receipt) =>
-            canonicalJson(heldPart(receipt.input ?? {}, grant.free)) === canonicalJson(grant.shown),
-        );
-        const refused = covered.filter(({ code }) => code === 'refused').length;
+        const { examined, matching, covered } = tryGrant(grant, recent());
         return {
           grant,
-          examined: carded.length,
+          examined: examined.length,
+          matching: matching.length,
           covered: covered.length,
-          refused,
-          calls: covered.slice(0, SHOWN_CALLS),
+          refused: matching.filter(({ code }) => code === 'refused').length,
+          calls: covered.toReversed().slice(0, SHOWN_CALLS),
         };
       },
     }),
-    /** Approves the card, and lets later calls like it through. The card's own call is not one of its uses. */
+    /** Approves the card, with its note, and lets later calls like it through. The card's own call is not one of its uses. */
     'grants.approve': command({
       access: 'founder',
       input: fromCard,
       async run(input): Promise<StandingGrant> {
+        stops.catchUp();
         const grant = draft(input);
         await cards.answer(input.card_id, { approve: true, surface: 'window' });
         grants.add(grant);
@@ -71,29 +67,29 @@ export function grantCommands({ grants, cards, receipts, clock, halt, gate }: Co
       access: 'founder',
       input: z.object({ receipt_id: z.string() }),
       run({ receipt_id }): StandingGrant {
-        const grant = draftLateAnswer(receipts.get(receipt_id), clock.now());
-        if (halt.current || halt.isPaused(grant.role))
+        stops.catchUp();
+        const expired = receipts.get(receipt_id);
+        if (!expired) throw new Refusal('not_found', `There is no receipt ${receipt_id}.`);
+        if (halt.current || halt.isPaused(expired.role))
           throw new Refusal('halted', 'Nothing can be approved in advance while halted.');
-        const earlier = grants
-          .list()
-          .find(
-            (other) =>
-              other.isLateAnswer && other.pinnedHash === grant.pinnedHash && other.profile === grant.profile,
+        const answer = lateAnswerTo(expired, grants.list(), recent());
+        if (answer.state === 'given') return answer.grant;
+        if (answer.state === 'used')
+          throw new Refusal(
+            'not_grantable',
+            'An identical call has been let through since this card expired.',
           );
-        if (!earlier) grants.add(grant);
-        return earlier ?? grant;
+        const grant = draftLateAnswer(expired, clock.now());
+        grants.add(grant);
+        return grant;
       },
     }),
     'grants.revoke': command({
       access: 'tighten',
       input: z.object({ id: z.string() }),
       run({ id }) {
-        gate.voidCalls(({ approver }) => approver?.decided_by === id, {
-          code: 'revoked',
-          reason: 'The approval of this call was revoked.',
-        });
-        if (grants.end('Revoked.', (grant) => grant.id === id) === 0)
-          throw new Refusal('not_found', `No grant ${id} is in force.`);
+        if (!grants.has(id)) throw new Refusal('not_found', `No grant ${id} is in force.`);
+        revokeGrant(core, id);
       },
     }),
   };

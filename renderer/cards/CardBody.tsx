@@ -16,6 +16,7 @@ import {
   useCommand,
   Warnings,
 } from '../ui/index.ts';
+import { RunName } from '../ui/RunName.tsx';
 import { Amount } from './Amount.tsx';
 import { Argv } from './Argv.tsx';
 
@@ -48,7 +49,8 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
           {preview.argv && <Argv argv={preview.argv} />}
         </Part>
       )}
-      <ErrorNotice error={reveal.error ?? change.error} />
+      <ErrorNotice error={reveal.error} onDismiss={reveal.reset} />
+      <ErrorNotice error={change.error} />
       {change.data?.diff && (
         <Part heading="Change to the file">
           <DiffView diff={change.data.diff} />
@@ -73,11 +75,14 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
       </Part>
       <Facts
         facts={{
+          Folder: card.cwd && <AgentText text={card.cwd} code />,
           'Why it waits': <AgentText text={card.reason} />,
           'Asked for by': card.via && <AgentText text={card.via} />,
           From: originText(card),
-          'Work order': card.workOrder && <AgentText text={card.workOrder} />,
-          Folder: card.cwd && <AgentText text={card.cwd} code />,
+          'Work order': card.workOrder && (
+            <RunName workOrder={card.workOrder} job={card.job} origin={card.origin} />
+          ),
+          Before: card.lastRun,
         }}
       />
     </>
@@ -112,7 +117,11 @@ function RequestBody({ card }: { card: RequestCard }): ReactNode {
           <DiffView diff={card.diff} />
         </Part>
       )}
-      <p className="muted">This would let agents do more, so only you can agree to it.</p>
+      <p className="muted">
+        {card.policyText === undefined
+          ? 'This would let agents do more, so only you can agree to it.'
+          : 'Only you can change the policy.'}
+      </p>
     </>
   );
 }

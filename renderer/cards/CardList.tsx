@@ -1,9 +1,12 @@
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { formatMoney } from '../../engine/text/money.ts';
+import { visible } from '../../engine/text/visible.ts';
 import { gistOf, Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
 import { Deadline } from './Deadline.tsx';
 import type { Selection } from './use-selection.ts';
 import { askerOf, nameOf } from './who.ts';
+
+const lastPartOf = (folder: string): string => folder.split(/[/\\]/).findLast(Boolean) ?? folder;
 
 export function CardList({ selection }: { selection: Selection }): ReactNode {
   const { cards, card: current, select } = selection;
@@ -57,7 +60,10 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
             {gistOf(card.kind === 'call' ? Object.values(card.input) : card.lines)}
           </p>
           <div className="card-item-line">
-            <span className="grow truncate muted small">{askerOf(card)}</span>
+            <span className="grow truncate muted small">
+              {askerOf(card)}
+              {card.kind === 'call' && card.cwd && ` in ${visible(lastPartOf(card.cwd))}`}
+            </span>
             <Deadline card={card} />
           </div>
         </div>

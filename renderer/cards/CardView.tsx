@@ -1,4 +1,4 @@
-import { useRef, useState, type ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import type { Card } from '../../engine/cards/card.ts';
 import {
   AgentText,
@@ -8,7 +8,6 @@ import {
   Row,
   shortcutLabel,
   Tag,
-  TextField,
   useAction,
   useShortcuts,
   VerbTag,
@@ -16,6 +15,7 @@ import {
 import { ApproveButton } from './ApproveButton.tsx';
 import { CardBody } from './CardBody.tsx';
 import { Deadline } from './Deadline.tsx';
+import { NoteField } from './NoteField.tsx';
 import { Sheet } from './Sheet.tsx';
 import { useArming } from './use-arming.ts';
 import { askerOf, nameOf } from './who.ts';
@@ -25,6 +25,8 @@ interface CardViewProps {
   card: Card;
   /** A dialog lies over it. A press meant for that dialog must not reach the card as it closes. */
   covered?: boolean;
+  /** False while key presses may be meant for another program. */
+  takesKeys?: boolean;
   onAnswered: (approved: boolean) => void;
   /** Other ways to deal with the card, to the left of Deny. */
   children?: ReactNode;
@@ -37,21 +39,29 @@ function approveLabel(card: Card): string {
 }
 
 /** One card and its answer. Give it the card's id as its key, so that nothing carries over to the next. */
-export function CardView({ card, covered, onAnswered, children }: CardViewProps): ReactNode {
-  const [note, setNote] = useState('');
+export function CardView({
+  card,
+  covered,
+  takesKeys = true,
+  onAnswered,
+  children,
+}: CardViewProps): ReactNode {
   const noteField = useRef<HTMLInputElement>(null);
   const arming = useArming([card.id, covered, ...card.warnings].join('\n'));
   const answer = useAction(async (approve: boolean) => {
-    await invoke('cards.answer', { id: card.id, approve, note: note.trim() || undefined });
+    await invoke('cards.answer', { id: card.id, approve });
     onAnswered(approve);
   });
   const queued = card.kind === 'call' && card.queued;
 
-  useShortcuts({
+  const shortcuts = {
     'Mod+Enter': () => arming.press(() => answer.run(true)),
     'Mod+D': () => arming.press(() => answer.run(false)),
     N: () => noteField.current?.focus(),
-  });
+  };
+  useShortcuts(takesKeys ? shortcuts : {});
+  const hint = (shortcut: string): ReactNode =>
+    takesKeys && <kbd aria-hidden="true">{shortcutLabel(shortcut)}</kbd>;
 
   return (
     <article className="card" aria-label="The card in view">
@@ -81,17 +91,8 @@ export function CardView({ card, covered, onAnswered, children }: CardViewProps)
       </Sheet>
       <footer className="card-answer">
         <ErrorNotice error={answer.error} />
-        {card.kind === 'call' && !queued && (
-          <TextField
-            ref={noteField}
-            label="Note for the agent"
-            hideLabel
-            placeholder="Note for the agent (optional)"
-            maxLength={500}
-            value={note}
-            onChange={setNote}
-          />
-        )}
+        {/* A dialog has a field of its own for the same note, so this one reads it again afterwards. */}
+        <NoteField key={String(covered)} ref={noteField} card={card} />
         <div className="card-buttons">
           <Row className="grow">{children}</Row>
           <Button
@@ -100,10 +101,10 @@ export function CardView({ card, covered, onAnswered, children }: CardViewProps)
             // The second half of a double click belongs to the card before this one.
             onClick={(event) => event.detail < 2 && answer.run(false)}
           >
-            Deny <kbd aria-hidden="true">{shortcutLabel('Mod+D')}</kbd>
+            Deny {hint('Mod+D')}
           </Button>
           <ApproveButton arming={arming} pending={answer.pending} onApprove={() => answer.run(true)}>
-            {approveLabel(card)} <kbd aria-hidden="true">{shortcutLabel('Mod+Enter')}</kbd>
+            {approveLabel(card)} {hint('Mod+Enter')}
           </ApproveButton>
         </div>
       </footer>

@@ -3,6 +3,7 @@ import { Button, desktop, ErrorNotice, invoke, useAction } from '../ui/index.ts'
 import { CardView } from './CardView.tsx';
 import { Gone } from './Gone.tsx';
 import { useCards } from './use-cards.ts';
+import { useEngagement } from './use-engagement.ts';
 import { useSelection } from './use-selection.ts';
 
 /** Stands in for a notification where those have no buttons. */
@@ -10,6 +11,7 @@ export function CardWindow(): ReactNode {
   const waiting = useCards();
   const selection = useSelection(waiting.data);
   const { card, cards, gone } = selection;
+  const isEngaged = useEngagement();
   const halt = useAction(() => invoke('halt', {}));
 
   return (
@@ -25,7 +27,12 @@ export function CardWindow(): ReactNode {
       <ErrorNotice error={waiting.error ?? halt.error} />
       {gone && <Gone selection={selection} />}
       {card && (
-        <CardView key={card.id} card={card} onAnswered={() => selection.answered(card.id)}>
+        <CardView
+          key={card.id}
+          card={card}
+          takesKeys={isEngaged}
+          onAnswered={() => selection.answered(card.id)}
+        >
           <Button onClick={() => desktop('openWindow', { screen: 'cards', id: card.id })}>Review</Button>
         </CardView>
       )}

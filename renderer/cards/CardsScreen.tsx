@@ -7,6 +7,7 @@ import {
   EmptyState,
   ErrorNotice,
   navigate,
+  onTopics,
   Page,
   Segmented,
   useCommand,
@@ -18,6 +19,7 @@ import { CardView } from './CardView.tsx';
 import { Gone } from './Gone.tsx';
 import { Missed } from './Missed.tsx';
 import { SimilarDialog } from './SimilarDialog.tsx';
+import { UnsentNotes } from './UnsentNotes.tsx';
 import { useCards } from './use-cards.ts';
 import { useSelection } from './use-selection.ts';
 import { nameOf, similarTo } from './who.ts';
@@ -127,7 +129,16 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
 
 export function CardsScreen({ id }: ScreenProps): ReactNode {
   const waiting = useCards();
-  const { data: expired } = useCommand('cards.missed', {});
+  const { data: expired } = useCommand(
+    'cards.missed',
+    {},
+    {
+      // What can be done about an expired card changes with grants, and with later attempts at the same call.
+      refetchOn: (event) =>
+        onTopics('grants')(event) ||
+        (id === MISSED && event.type === 'receipt' && event.receipt.approver !== undefined),
+    },
+  );
   const missed = expired ?? [];
   const showsMissed = id === MISSED && missed.length > 0;
   const [news, setNews] = useState('Nothing here runs until you approve it.');
@@ -162,6 +173,7 @@ export function CardsScreen({ id }: ScreenProps): ReactNode {
       fill={!showsMissed}
     >
       <ErrorNotice error={waiting.error} />
+      {!showsMissed && <UnsentNotes />}
       {showsMissed && <Missed receipts={missed} />}
       {!showsMissed && waiting.data && (
         <Waiting

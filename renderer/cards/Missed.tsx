@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Receipt } from '../../engine/receipts/receipt.ts';
+import type { CommandOutput } from '../../main/desktop/contract.ts';
 import { amountOf } from '../receipts/receipt-text.ts';
 import {
   AgentText,
@@ -15,21 +15,14 @@ import {
   Row,
   Tag,
   useAction,
-  useCommand,
 } from '../ui/index.ts';
 import { ApproveButton } from './ApproveButton.tsx';
 import { useArming } from './use-arming.ts';
 
-function MissedCard({
-  receipt,
-  approved,
-  place,
-}: {
-  receipt: Receipt;
-  approved: boolean;
-  place: number;
-}): ReactNode {
-  const { id, tool, role, profile, via, exception, input = {} } = receipt;
+type Expired = CommandOutput<'cards.missed'>[number];
+
+function MissedCard({ receipt, place }: { receipt: Expired; place: number }): ReactNode {
+  const { id, tool, role, profile, cwd, input, lateAnswer } = receipt;
   // A card that expires pushes the others down, so a move starts the wait again.
   const arming = useArming(String(place));
   const approve = useAction(() => invoke('grants.approveNext', { receipt_id: id }));
@@ -49,15 +42,28 @@ function MissedCard({
         </Button>
       }
     >
-      <InputView input={input} />
-      <Facts facts={{ Amount: amountOf(receipt), From: originText(receipt) }} />
-      <ErrorNotice error={approve.error ?? dismiss.error} />
+      {input && <InputView input={input} />}
+      <Facts
+        facts={{
+          Folder: cwd && <AgentText text={cwd} code />,
+          Amount: amountOf(receipt),
+          From: originText(receipt),
+        }}
+      />
+      <ErrorNotice error={approve.error} onDismiss={approve.reset} />
+      <ErrorNotice error={dismiss.error} onDismiss={dismiss.reset} />
       <Row spread>
         <Button variant="link" onClick={() => navigate({ screen: 'receipts', id })}>
           Open its receipt
         </Button>
-        {approved && <Tag tone="good">The next identical attempt will run, once</Tag>}
-        {!approved && !via && !exception && (
+        {lateAnswer.state === 'used' && (
+          <Button variant="link" onClick={() => navigate({ screen: 'receipts', id: lateAnswer.receiptId })}>
+            An identical attempt has gone through since
+          </Button>
+        )}
+        {lateAnswer.state === 'impossible' && <span className="muted small">{lateAnswer.reason}</span>}
+        {lateAnswer.state === 'given' && <Tag tone="good">The next identical attempt will run, once</Tag>}
+        {lateAnswer.state === 'possible' && (
           <ApproveButton variant="plain" arming={arming} onApprove={approve.run}>
             Approve the next identical attempt
           </ApproveButton>
@@ -68,13 +74,8 @@ function MissedCard({
 }
 
 /** Cards that ran out of time, newest first. */
-export function Missed({ receipts }: { receipts: Receipt[] }): ReactNode {
-  const grants = useCommand('grants.list', {}).data ?? [];
+export function Missed({ receipts }: { receipts: Expired[] }): ReactNode {
   const dismissAll = useAction(() => invoke('cards.dismissMissed', {}));
-  const isApproved = ({ input_hash, profile }: Receipt): boolean =>
-    grants.some(
-      (grant) => grant.isLateAnswer && grant.pinnedHash === input_hash && grant.profile === profile,
-    );
 
   return (
     <div className="missed">
@@ -86,7 +87,7 @@ export function Missed({ receipts }: { receipts: Receipt[] }): ReactNode {
       </Row>
       <ErrorNotice error={dismissAll.error} />
       {receipts.map((receipt, place) => (
-        <MissedCard key={receipt.id} receipt={receipt} approved={isApproved(receipt)} place={place} />
+        <MissedCard key={receipt.id} receipt={receipt} place={place} />
       ))}
     </div>
   );

@@ -17,6 +17,7 @@ import {
 import { ApproveButton } from './ApproveButton.tsx';
 import { CardBody } from './CardBody.tsx';
 import { Deadline } from './Deadline.tsx';
+import { NoteField } from './NoteField.tsx';
 import { useArming } from './use-arming.ts';
 import { askerOf } from './who.ts';
 
@@ -69,6 +70,7 @@ export function SimilarDialog({
     <Dialog
       title={`Review ${plural(cards.length, 'similar card')}`}
       wide
+      unsaved={false}
       onClose={onClose}
       actions={
         <>
@@ -96,6 +98,7 @@ export function SimilarDialog({
             {isWaiting(card) ? <Deadline card={card} /> : <Tag>no longer waiting</Tag>}
           </Row>
           <CardBody card={card} />
+          {isWaiting(card) && <NoteField card={card} />}
         </div>
       ))}
     </Dialog>

@@ -1,8 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import type { CallCard } from '../../engine/cards/card.ts';
 import type { GrantTerms } from '../../engine/grants/grant.ts';
-import { clip, plural, visible, visibleJson } from '../../engine/text/visible.ts';
+import { plural, visible, visibleJson } from '../../engine/text/visible.ts';
 import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { NoteField } from '../cards/NoteField.tsx';
 import { askerOf } from '../cards/who.ts';
 import {
   AgentText,
@@ -10,6 +11,7 @@ import {
   Checkbox,
   Dialog,
   ErrorNotice,
+  InputView,
   invoke,
   Notice,
   Row,
@@ -27,12 +29,13 @@ type Lasts = GrantTerms['lasts']['kind'];
 const MOST_USES = 1000;
 
 function History({ preview }: { preview: CommandOutput<'grants.preview'> }): ReactNode {
-  const { examined, covered, refused } = preview;
+  const { examined, matching, covered, refused } = preview;
   if (examined === 0) return <Notice>There are no earlier cards for this tool to compare it with.</Notice>;
   return (
     <Notice tone={refused > 0 ? 'warning' : 'accent'}>
-      It matches {covered} of {plural(examined, 'recent card')} for this tool.{' '}
-      {refused > 0 && <strong>You denied {refused} of those.</strong>}
+      It matches {matching} of {plural(examined, 'recent card')} for this tool.{' '}
+      {covered < matching && `It would have run out after answering ${covered}. `}
+      {refused > 0 && <strong>You denied {refused} that it matches.</strong>}
     </Notice>
   );
 }
@@ -45,7 +48,7 @@ function Pins(props: { card: CallCard; pinned: string[]; onChange: (pinned: stri
       {Object.entries(card.input).map(([key, value]) => (
         <Checkbox
           key={key}
-          label={<AgentText text={`${key}: ${clip(visibleJson(value), 120)}`} code />}
+          label={<AgentText text={`${key}: ${visibleJson(value)}`} code />}
           checked={pinned.includes(key)}
           onChange={(on) => onChange(on ? [...pinned, key] : pinned.filter((each) => each !== key))}
         />
@@ -87,16 +90,20 @@ export function GrantDialog({ card, onGranted, onClose }: GrantDialogProps): Rea
     keepPrevious: true,
     refetchOn: ({ type }) => type === 'card-settled',
   });
-  const grant = useAction(async () => {
-    await invoke('grants.approve', terms);
-    onGranted();
-    onClose();
-  });
+  const grant = useAction(
+    async () => {
+      await invoke('grants.approve', terms);
+      onGranted();
+      onClose();
+    },
+    { about: JSON.stringify(terms) },
+  );
   const error = grant.pending ? undefined : (preview.error ?? grant.error);
 
   return (
     <Dialog
       title="Approve, and ask less"
+      unsaved={cap.trim() !== ''}
       onClose={onClose}
       actions={
         <Button
@@ -112,7 +119,13 @@ export function GrantDialog({ card, onGranted, onClose }: GrantDialogProps): Rea
     >
       <p>
         This call is approved, and <AgentText text={askerOf(card)} /> may then run{' '}
-        <AgentText text={card.tool} code /> with no card. A halt or a policy change ends the grant.
+        <AgentText text={card.tool} code /> with no card
+        {card.cwd && (
+          <>
+            , in <AgentText text={card.cwd} code /> only
+          </>
+        )}
+        . A halt or a policy change ends the grant.
       </p>
       <Stack gap={2}>
         <h3>It covers</h3>
@@ -125,7 +138,11 @@ export function GrantDialog({ card, onGranted, onClose }: GrantDialogProps): Rea
             { value: 'pinned', label: 'Calls with the inputs I pin' },
           ]}
         />
-        {pinned && <Pins card={card} pinned={pinned} onChange={setPinned} />}
+        {pinned ? (
+          <Pins card={card} pinned={pinned} onChange={setPinned} />
+        ) : (
+          <InputView input={card.input} />
+        )}
       </Stack>
       <Stack gap={2}>
         <h3>It lasts for</h3>
@@ -164,6 +181,7 @@ export function GrantDialog({ card, onGranted, onClose }: GrantDialogProps): Rea
       )}
       <ErrorNotice error={error} />
       {!error && preview.data && <History preview={preview.data} />}
+      <NoteField card={card} />
     </Dialog>
   );
 }

@@ -19,6 +19,7 @@ import {
   useCommand,
   useNow,
 } from '../ui/index.ts';
+import { RunName } from '../ui/RunName.tsx';
 import './grants.css';
 
 function scopeOf({ isLateAnswer, pinned }: StandingGrant): string {
@@ -47,7 +48,7 @@ function Grant({ grant }: { grant: StandingGrant }): ReactNode {
           Left: usesLeft !== undefined && plural(usesLeft, 'use'),
           Cap:
             cap && `${formatMoney(cap.spent, cap.currency)} used of ${formatMoney(cap.total, cap.currency)}`,
-          'Work order': workOrder && <AgentText text={workOrder} />,
+          'Work order': workOrder && <RunName workOrder={workOrder} />,
           Folder: cwd && <AgentText text={cwd} code />,
           Ends: <RelativeTime at={expiresAt} />,
         }}

@@ -6,13 +6,19 @@ import { type ArcadeStandIn, startArcade } from '../stand-ins/arcade.ts';
 import { type App, startApp } from '../support/desktop.ts';
 import { button, inspect, SHOP, shortcut, shows } from '../support/screens.ts';
 
+const PUSHES = '  - { name: pushes, tool: terminal, toolkit: files, verb: ship }\n';
+
 let app: App;
 let arcade: ArcadeStandIn;
 let page: Page;
 
 beforeAll(async () => {
   arcade = await startArcade();
-  app = await startApp({ ...SHOP, env: arcade.env });
+  app = await startApp({
+    ...SHOP,
+    policy: SHOP.policy.replace('rules:\n', `rules:\n${PUSHES}`),
+    env: arcade.env,
+  });
   page = await app.open('cards');
 });
 afterAll(() => Promise.all([app?.close(), arcade?.close()]));
@@ -225,20 +231,102 @@ test('an expired card is kept, and can approve the next identical attempt once',
   await shows(page, 'The next identical attempt will run, once');
   await inspect(page, 'cards-missed');
   expect((await mail('late@example.com')).state).not.toBe('waiting');
+  await shows(page, 'An identical attempt has gone through since');
+  expect(await button(page, 'Approve the next identical attempt').count()).toBe(0);
   expect((await mail('late@example.com')).state).toBe('waiting');
   await button(page, 'Dismiss all').click();
   await shows(card(), 'late@example.com');
 });
 
-test('with no notification server, the small window answers the card', async () => {
+test('an expired card shows its folder, and offers no approval of what it cannot show', async () => {
+  const write = (content: string) =>
+    app.call('support', 'write_file', { path: 'a.md', content }, { cwd: app.desktop.folder });
+  await app.invoke('settings.set', { card_seconds: 1 });
+  const calls = [await write(`The key is ghp_${'a1B2'.repeat(9)}`), await write('Hello')];
+  await Promise.all(calls.map((call) => call.settled));
+  await app.invoke('settings.set', { card_seconds: 300 });
+
+  await page.getByLabel('Expired (2)').click();
+  await shows(page, 'Part of it is masked for good');
+  expect(await page.getByText(app.desktop.folder).count()).toBe(2);
+  expect(await button(page, 'Approve the next identical attempt').count()).toBe(1);
+  await inspect(page, 'cards-missed-folder');
+  await button(page, 'Dismiss all').click();
+  await shows(page, 'Nothing needs your signature');
+});
+
+test('a typed note survives other cards and screens, and goes with every kind of answer', async () => {
+  const noteIn = (scope: Pick<Page, 'getByLabel'>) => scope.getByLabel('Note for the agent');
+  const names = ['granted', 'similar', 'pressed', 'withdrawn'];
+  const calls = [];
+  for (const name of names) calls.push(await mail(`${name}@example.com`));
+  async function open(name: string) {
+    await page.getByRole('option', { name: new RegExp(`${name}@`) }).click();
+    await shows(card(), `${name}@`);
+  }
+  for (const name of names) {
+    await open(name);
+    await noteIn(card()).fill(`For ${name}`);
+  }
+  await app.agent('support').withdraw(calls[3].call_id);
+  await shows(page, 'Your note was not sent');
+  await shows(page, 'For withdrawn');
+  await inspect(page, 'cards-unsent-note');
+  await button(page, 'Dismiss').click();
+
+  await app.open('grants');
+  await shows(page, 'No standing grants');
+  await app.open('cards');
+  await open('granted');
+  await expect.poll(() => noteIn(card()).inputValue()).toBe('For granted');
+  await button(card(), 'Ask less…').click();
+  await button(dialog(), 'Approve and grant').click();
+
+  await open('similar');
+  await button(card(), 'Review 2 similar…').click();
+  await expect.poll(() => noteIn(dialog()).last().inputValue()).toBe('For pressed');
+  await noteIn(dialog()).last().fill('For pressed, changed');
+  await dialog().getByRole('checkbox').last().uncheck();
+  await button(dialog(), 'Approve 1').click();
+  await shows(card(), 'pressed@');
+  await expect.poll(() => noteIn(card()).inputValue()).toBe('For pressed, changed');
+  await app.press('Approve', 'pressed@');
+
+  const answers = await Promise.all(calls.slice(0, 3).map((call) => call.settled));
+  expect(answers.map(({ note }) => note)).toEqual(['For granted', 'For similar', 'For pressed, changed']);
+});
+
+test('Ask less names the folder that it holds to, and a command’s second run keeps its Approve', async () => {
+  const push = () =>
+    app.call('support', 'terminal', { command: 'git push', workdir: 'site' }, { cwd: '/srv' });
+  const first = await push();
+  await app.press('Approve', 'git push');
+  await first.settled;
+  await app.agent('support').claim(first.call_id, 'terminal', { command: 'git push', workdir: 'site' });
+  const second = await push();
+  await shows(card(), 'The same command ran');
+  await inspect(page, 'cards-command');
+  await button(card(), 'Ask less…').click();
+  await shows(dialog(), '/srv/site');
+  await shows(dialog(), 'It matches 1 of 1');
+  await inspect(page, 'grant-dialog-folder');
+  await page.keyboard.press('Escape');
+  await app.press('Approve', 'git push');
+  expect((await second.settled).state).toBe('approved');
+});
+
+test('with no notification server, the small window answers the card, and takes keys only after a Tab or click', async () => {
   await app.desktop.stopNotifications();
   const call = await refund('ch_small', 3800);
   const small = await app.cardWindow();
   await shows(small, '$38.00');
   await inspect(small, 'card-window');
-  // The window closes with its last card, sometimes before Playwright has seen the click end.
-  await button(small, 'Approve')
-    .click()
-    .catch((error) => expect(small.isClosed(), error).toBe(true));
+  await small.locator('.approve:not([aria-disabled])').waitFor();
+  for (const keys of ['Control+Enter', 'Control+d', 'Enter', 'Space']) await small.keyboard.press(keys);
+  expect(await waiting()).toEqual(['ch_small']);
+  await small.keyboard.press('Tab');
+  await small.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  // The window closes with its last card, sometimes before Playwright has seen the press end.
+  await small.keyboard.press('Control+Enter').catch((error) => expect(small.isClosed(), error).toBe(true));
   expect((await call.settled).state).toBe('approved');
 });

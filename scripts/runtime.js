@@ -1,5 +1,5 @@
 // Finds the programs that run Countersign: Electron, and a Node that is new enough.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
@@ -51,7 +51,8 @@ function fetchFallback(downloadLog) {
   const work = fs.mkdtempSync(join(cacheFolder, 'fetch-'));
   try {
     const search = ['search', '-c', 'conda-forge', FALLBACK_CARRIER, '--json'];
-    const found = execFileSync('micromamba', search, { stdio: 'pipe' });
+    const { status, stdout: found, stderr } = spawnSync('micromamba', search, { encoding: 'utf8' });
+    if (status !== 0) throw new Error(`conda-forge could not be searched for Electron:\n${found}${stderr}`);
     // Installing by address leaves out the carrier's own dependencies.
     const address = JSON.parse(found).result.pkgs[0].url;
     runQuietly("Taking Electron's runtime from conda-forge", [

@@ -1,4 +1,5 @@
 // Installs all that the tests use, once and before any worker starts, so that no test waits for a download.
+import { claudeProgram } from './claude-code.js';
 import { ensureBuilt } from './freshness.js';
 import { pythonBin } from './python-env.js';
 import { electronProgram, LINUX_LIBRARIES } from './runtime.js';
@@ -11,8 +12,8 @@ export const DESKTOP_PACKAGES = [
   ...LINUX_LIBRARIES,
 ];
 
-/** The programs that the tests' agents and fixtures run. */
-const COMMAND_PACKAGES = ['git'];
+/** Other programs that tests run. */
+const COMMAND_PACKAGES = ['git', 'sway'];
 
 export function ensureTestTools() {
   if (process.platform === 'linux') {
@@ -21,5 +22,6 @@ export function ensureTestTools() {
     electronProgram();
   }
   pythonBin();
+  claudeProgram();
   ensureBuilt();
 }

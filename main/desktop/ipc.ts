@@ -1,7 +1,7 @@
 // The only place that listens to the window. It checks who is asking, and what, before anything runs.
 import { BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron';
-import { z } from 'zod';
 import { messageOf, Refusal } from '../../engine/errors.ts';
+import { parseInput } from '../service/command.ts';
 import type { ServiceClient } from '../service/service.ts';
 import { actionInputs } from './action-inputs.ts';
 import type { Actions } from './actions.ts';
@@ -19,9 +19,8 @@ function askingWindow({ sender, senderFrame }: IpcMainInvokeEvent, windows: Wind
 function runAction(actions: Actions, name: string, input: unknown, window: BrowserWindow): unknown {
   if (!Object.hasOwn(actionInputs, name))
     throw new Refusal('unknown_action', `There is no action "${name}".`);
-  const parsed = actionInputs[name as ActionName].safeParse(input ?? {});
-  if (!parsed.success) throw new Refusal('invalid_input', z.prettifyError(parsed.error));
-  return actions[name as ActionName](parsed.data as never, window);
+  const parsed = parseInput({ input: actionInputs[name as ActionName] }, input ?? {});
+  return actions[name as ActionName](parsed as never, window);
 }
 
 export function answerWindows(windows: Windows, service: ServiceClient, actions: Actions): void {

@@ -31,7 +31,8 @@ electronFuses:
   enableNodeCliInspectArguments: false
   grantFileProtocolExtraPrivileges: false
   onlyLoadAppFromAsar: true
-  enableCookieEncryption: true
+  # The app keeps no cookies, and on macOS this fuse would ask for the keychain's password.
+  enableCookieEncryption: false
   enableEmbeddedAsarIntegrityValidation: true
   # Flipping a fuse breaks the signature, without which Apple silicon runs nothing.
   resetAdHocDarwinSignature: true
@@ -41,6 +42,7 @@ mac:
   target:
     - target: dmg
       arch: [arm64, x64]
+  minimumSystemVersion: '13.0'
   hardenedRuntime: true
   extendInfo:
     # It lives in the menu bar, and shows a Dock icon only while its window is open.
@@ -53,6 +55,7 @@ win:
     - target: nsis
       arch: [x64, arm64]
 nsis:
+  include: assets/installer.nsh
   # Windows delivers a notification's buttons only to an app with a Start Menu shortcut.
   createStartMenuShortcut: true
   createDesktopShortcut: false
@@ -62,6 +65,7 @@ nsis:
 
 linux:
   executableName: countersign
+  syncDesktopName: true
   category: Development
   synopsis: Decides every tool call of your agents
   target: [dir, tar.gz, AppImage]

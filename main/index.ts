@@ -5,11 +5,15 @@ import { canOpenWindows } from './desktop/display.ts';
 const isElectronApp = process.type === 'browser';
 const CHROMIUM_SWITCH =
   /^--(?:no-sandbox|disable-gpu|inspect|remote-debugging|ozone-platform|password-store)/;
+/** Windows adds the first when a click on a notification starts the app, and macOS the second at a first start. */
+const SYSTEM_SWITCH = /^(?:[-/]Embedding|-psn_\d+_\d+)$/i;
 
 function commandLine(): string[] {
   if (!isElectronApp) return process.argv.slice(2);
   // Unless it is packaged, Electron is also given the app's folder.
-  return process.argv.filter((word) => !CHROMIUM_SWITCH.test(word)).slice(process.defaultApp ? 2 : 1);
+  return process.argv
+    .filter((word) => !CHROMIUM_SWITCH.test(word) && !SYSTEM_SWITCH.test(word))
+    .slice(process.defaultApp ? 2 : 1);
 }
 
 /** The launcher holds the other end of this pipe. */
@@ -18,7 +22,8 @@ function endWithLauncher(): void {
   // Neither is meant for the programs that the app starts.
   delete process.env.COUNTERSIGN_LIFELINE;
   delete process.env.ELECTRON_RUN_AS_NODE;
-  if (!descriptor) return;
+  // On Windows, Node puts what it starts in a job that ends with it, so no pipe is needed.
+  if (!descriptor || process.platform === 'win32') return;
   const die = (): void => void process.kill(process.pid, 'SIGKILL');
   new Socket({ fd: descriptor }).on('close', die).on('error', die).resume().unref();
 }

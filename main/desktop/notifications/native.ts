@@ -7,6 +7,11 @@ const WINDOWS_ROOM: Room = { columns: 42, lines: 4 };
 /** Far more than are ever on screen. The `close` event is unreliable, so the oldest are let go instead. */
 const MOST_KEPT = 50;
 
+/** Removes what a killed run left, whose buttons lead nowhere. Only macOS can, and not under Electron 41. */
+export function removeLeftovers(): void {
+  if (process.platform === 'darwin' && 'removeAll' in Notification) Notification.removeAll();
+}
+
 export class NativeNotifier implements Notifier {
   readonly room = process.platform === 'darwin' ? MACOS_ROOM : WINDOWS_ROOM;
   /** A notification that is garbage-collected no longer reports its clicks. */

@@ -3,15 +3,19 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { messageOf } from '../../engine/errors.ts';
+import { writeInBackground } from '../cli/terminal-output.ts';
 import type { Demo } from '../demo/demo.ts';
 import { dataFolder, type Environment } from '../service/places.ts';
 import { openService } from '../service/service.ts';
+import { addToApplications } from './desktop-entry.ts';
 import { Desktop } from './desktop.ts';
+import { isWayland } from './display.ts';
 import { hardenApp } from './hardening.ts';
 import { iconPath } from './icons.ts';
 import { DbusNotifier } from './notifications/dbus.ts';
-import { NativeNotifier } from './notifications/native.ts';
+import { NativeNotifier, removeLeftovers } from './notifications/native.ts';
 import type { Notifier } from './notifications/notifier.ts';
+import { ownCommand, startAnother } from './own-command.ts';
 
 // Windows ties a notification's buttons to these. The first is also `appId` in electron-builder.yml.
 const APP_ID = 'app.countersign.desktop';
@@ -44,11 +48,26 @@ async function end(exitCode: number): Promise<void> {
   app.exit(exitCode);
 }
 
-async function openNotifier(): Promise<Notifier> {
-  if (process.platform !== 'linux') return new NativeNotifier();
+/**
+ * Wayland raises a window only for the token of the click that asked for it. Electron has no call that takes one,
+ * but a second copy hands its token to the first, which then brings its window up.
+ */
+function raiseWindow(token: string, env: Environment): void {
+  startAnother([], { env: { ...env, XDG_ACTIVATION_TOKEN: token }, quiet: true }).catch((error: unknown) =>
+    console.error(`The window was not raised: ${messageOf(error)}`),
+  );
+}
+
+async function openNotifier(env: Environment): Promise<Notifier> {
+  if (process.platform !== 'linux') {
+    // Another data folder's copy, such as a demo, would remove the notifications of the usual one.
+    if (!env.COUNTERSIGN_HOME) removeLeftovers();
+    return new NativeNotifier();
+  }
   const notifier = new DbusNotifier(
     { card: iconPath('waiting'), news: iconPath('running') },
     join(app.getPath('userData'), 'notifications.json'),
+    isWayland() ? (token) => raiseWindow(token, env) : undefined,
   );
   await notifier.connect(process.env.DBUS_SESSION_BUS_ADDRESS);
   return notifier;
@@ -73,6 +92,7 @@ async function run(env: Environment, { hidden, demo }: DesktopOptions, notifier:
   // The tray comes first, so that Halt is there by the time that agents can call.
   await desktop.start();
   const url = await service.listen();
+  writeInBackground();
   app.on('second-instance', (_event, argv) => argv.includes('--hidden') || desktop.open());
   app.on('activate', () => desktop.open());
   const atLogin = process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;
@@ -89,12 +109,21 @@ function claim(home: string): boolean {
   return app.requestSingleInstanceLock();
 }
 
+function listAmongApplications(env: Environment): void {
+  try {
+    addToApplications(ownCommand(), iconPath('window'), env);
+  } catch (error) {
+    console.error(`Countersign could not be listed among the applications: ${messageOf(error)}`);
+  }
+}
+
 function configure(): void {
   hardenApp();
   // Nothing here needs a GPU process, which would be most of the idle app's memory.
   app.disableHardwareAcceleration();
-  // Chromium keeps no secrets for us, so it has no reason to make the keyring ask for its password.
+  // Chromium keeps no secrets for us, so it has no reason to make a keyring or keychain ask for its password.
   app.commandLine.appendSwitch('password-store', 'basic');
+  app.commandLine.appendSwitch('use-mock-keychain');
   // Wayland passes global shortcuts only through its portal.
   app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal');
   if (process.platform === 'win32') {
@@ -133,12 +162,13 @@ export function startDesktop(options: DesktopOptions): void {
   } catch (error) {
     earlyFailure = new Error(`Its data folder cannot be used: ${messageOf(error)}`);
   }
+  if (process.platform === 'linux' && !options.demo) listAmongApplications(env);
   configure();
   void app.whenReady().then(async () => {
     // Electron's own handlers die at a second signal, and Ctrl-C sends two: the terminal's and the launcher's.
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
     app.dock?.hide();
-    const notifier = await openNotifier();
+    const notifier = await openNotifier(env);
     endings.push(() => notifier.close());
     if (earlyFailure) return fail(earlyFailure, notifier);
     await run(env, options, notifier).catch((error: unknown) => fail(error, notifier));

@@ -1,15 +1,10 @@
 // Start at login on Linux, where Electron has no call for it: a file in the XDG autostart folder.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { sha256 } from '../../engine/json.ts';
 import { dataFolder, type Environment } from '../service/places.ts';
-
-/** The Desktop Entry format unescapes twice: once as a string, then as a command line. */
-function quote(argument: string): string {
-  const quoted = `"${argument.replace(/["`$\\]/g, '\\$&')}"`;
-  return quoted.replaceAll('\\', '\\\\').replaceAll('\n', '\\n').replaceAll('%', '%%');
-}
+import { writeDesktopEntry } from './desktop-entry.ts';
 
 export function setAutostart(wanted: boolean, command: string[], icon: string, env: Environment): void {
   // Each data folder has an entry of its own, so that one never switches off another.
@@ -22,15 +17,5 @@ export function setAutostart(wanted: boolean, command: string[], icon: string, e
     ...(env.COUNTERSIGN_PORT ? [`COUNTERSIGN_PORT=${env.COUNTERSIGN_PORT}`] : []),
   ];
   const words = variables.length > 0 ? ['env', ...variables, ...command] : command;
-  const entry = [
-    '[Desktop Entry]',
-    'Type=Application',
-    'Name=Countersign',
-    "Comment=Decides your agents' tool calls",
-    `Exec=${words.map(quote).join(' ')}`,
-    `Icon=${icon}`,
-    'Terminal=false',
-  ];
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, `${entry.join('\n')}\n`);
+  writeDesktopEntry(file, words, icon);
 }

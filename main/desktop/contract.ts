@@ -20,8 +20,11 @@ export interface Capabilities {
   dataFolder: string;
   /** Without `buttons`, cards appear in the small card window. */
   notifications: 'buttons' | 'plain' | 'none';
-  /** `working` is false when the system refused the shortcut, usually because another program holds it. */
-  haltShortcut: { keys: string; working: boolean };
+  /**
+   * `working` is false when the system refused the shortcut, usually because another program holds it.
+   * Wayland reports no refusal, so there it is `unconfirmed` until it has been pressed.
+   */
+  haltShortcut: { keys: string; working: boolean; unconfirmed?: boolean };
   /** Why start at login could not be set as the settings ask. */
   loginProblem?: string;
   /** Present when everything on screen is demo data. `hint` says what to try next. */

@@ -5,3 +5,8 @@ export function canOpenWindows(): boolean {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
   return process.type === 'browser' && (process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY));
 }
+
+export function isWayland(): boolean {
+  const { WAYLAND_DISPLAY, XDG_SESSION_TYPE } = process.env;
+  return process.platform === 'linux' && (Boolean(WAYLAND_DISPLAY) || XDG_SESSION_TYPE === 'wayland');
+}

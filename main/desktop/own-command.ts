@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { app } from 'electron';
+import type { Environment } from '../service/places.ts';
 
 /** The program and arguments that start this app again, packaged or not. */
 export function ownCommand(): [string, ...string[]] {
@@ -11,11 +12,14 @@ export function ownCommand(): [string, ...string[]] {
 }
 
 /** Starts a second copy, which ends when this one does. */
-export async function startAnother(args: string[]): Promise<void> {
+export async function startAnother(
+  args: string[],
+  { env = process.env, quiet = false }: { env?: Environment; quiet?: boolean } = {},
+): Promise<void> {
   const [program, ...leading] = ownCommand();
   const child = spawn(program, [...leading, ...args], {
-    stdio: ['ignore', 'ignore', 'inherit', 'pipe'],
-    env: { ...process.env, COUNTERSIGN_LIFELINE: '3' },
+    stdio: ['ignore', 'ignore', quiet ? 'ignore' : 'inherit', 'pipe'],
+    env: { ...env, COUNTERSIGN_LIFELINE: '3' },
   });
   await once(child, 'spawn');
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../../engine/errors.ts';
 import type { Environment } from '../service/places.ts';
 import { setAutostart } from './autostart.ts';
 import type { Capabilities, CommandOutput } from './contract.ts';
+import { isWayland } from './display.ts';
 import { iconPath } from './icons.ts';
 import { ownCommand } from './own-command.ts';
 
@@ -41,9 +42,15 @@ export class Preferences {
     const keys = settings.halt_shortcut;
     if (keys !== this.haltShortcut.keys) {
       globalShortcut.unregisterAll();
-      this.haltShortcut = { keys, working: keys !== '' && register(keys, this.#halt) };
+      const working = keys !== '' && register(keys, () => this.#pressed());
+      this.haltShortcut = { keys, working, unconfirmed: working && isWayland() };
     }
     this.#applyLogin(settings.setup_done && settings.start_at_login);
+  }
+
+  #pressed(): void {
+    this.haltShortcut = { ...this.haltShortcut, unconfirmed: false };
+    this.#halt();
   }
 
   #applyLogin(wanted: boolean): void {

@@ -61,12 +61,23 @@ function NumberSetting({ name, hint, value, usual, labelOf, onChange }: NumberSe
   );
 }
 
+function shortcutHint(state?: Capabilities['haltShortcut']): ReactNode {
+  if (!state?.unconfirmed) return 'Halts all agents from any app.';
+  return (
+    <>
+      <strong>Not confirmed.</strong> Wayland does not say whether it passes these keys on. Press them to find
+      out, which halts all agents. If nothing happens, bind <code>countersign halt</code> to a key in your
+      desktop’s settings.
+    </>
+  );
+}
+
 function HaltShortcut(props: {
   keys: string;
-  working: boolean;
+  state?: Capabilities['haltShortcut'];
   onChange: (keys: string) => void;
 }): ReactNode {
-  const { keys, working, onChange } = props;
+  const { keys, state, onChange } = props;
   const [listening, setListening] = useState(false);
 
   function listen(event: KeyboardEvent): void {
@@ -80,13 +91,11 @@ function HaltShortcut(props: {
   return (
     <Setting
       name="Halt shortcut"
-      hint={
-        listening
-          ? 'Hold two modifiers and press a key. Backspace turns it off.'
-          : 'Halts all agents from any app.'
-      }
+      hint={listening ? 'Hold two modifiers and press a key. Backspace turns it off.' : shortcutHint(state)}
       problem={
-        keys && !working ? 'The system refused it, perhaps because another program has it.' : undefined
+        state?.keys && !state.working
+          ? 'The system refused it, perhaps because another program has it.'
+          : undefined
       }
     >
       {keys ? <kbd>{shortcutLabel(keys)}</kbd> : <span className="muted">Off</span>}
@@ -130,7 +139,7 @@ export function PreferencesSection(): ReactNode {
             />
             <HaltShortcut
               keys={halt_shortcut}
-              working={capabilities?.haltShortcut.working ?? true}
+              state={capabilities?.haltShortcut}
               onChange={(keys) => set.run({ halt_shortcut: keys })}
             />
             <Setting

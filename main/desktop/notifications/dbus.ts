@@ -3,6 +3,7 @@ import { type Message as BusMessage, type MessageBus, messageType, sessionBus } 
 import { readFile, writeFile } from 'node:fs/promises';
 import { messageOf } from '../../../engine/errors.ts';
 import { parseObject } from '../../../engine/json.ts';
+import { DESKTOP_ID } from '../desktop-entry.ts';
 import type { Message, Notifier, Press, Reactions, Room, Shown } from './notifier.ts';
 
 const BUS = 'org.freedesktop.DBus';
@@ -10,9 +11,15 @@ const SERVICE = 'org.freedesktop.Notifications';
 const PATH = '/org/freedesktop/Notifications';
 const REPLY_MILLISECONDS = 5000;
 
+// GNOME turns each line break into a space, so there a visible mark parts the lines.
+const GNOME = 'gnome-shell';
+const GNOME_SEPARATOR = ' • ';
+
 // What each server shows of a body with its default settings. The protocol has no way to ask.
 const ROOMS = new Map<string, Room>([
   ['dunst', { columns: 31, lines: 17, monospace: true }],
+  // Two of its 44 columns are left for the separator.
+  [GNOME, { columns: 42, lines: 6 }],
   ['Plasma', { columns: 44, lines: 8 }],
   ['mako', { columns: 26, lines: 3, monospace: true }],
 ]);
@@ -20,12 +27,20 @@ const USUAL_ROOM: Room = { columns: 44, lines: 6 };
 
 type Icons = Record<'card' | 'news', string>;
 
+interface LiveNotification {
+  offered: Map<string, Press>;
+  reactions: Reactions;
+  /** The server sends it just before a press. */
+  activationToken?: string;
+}
+
 interface Server {
   /** Its unique name on the bus, which no other program can take or forge. */
   owner: string;
   capabilities: string[];
   room: Room;
-  live: Map<number, { offered: Map<string, Press>; reactions: Reactions }>;
+  lineSeparator: string;
+  live: Map<number, LiveNotification>;
 }
 
 function escapeMarkup(text: string): string {
@@ -49,6 +64,7 @@ function timeoutOf({ expiresAt, buttons }: Message): number {
 export class DbusNotifier implements Notifier {
   readonly #icons: Icons;
   readonly #liveFile: string;
+  readonly #raiseWindow?: (activationToken: string) => void;
   #noting = Promise.resolve();
   #busId = '';
   #bus?: MessageBus;
@@ -57,8 +73,12 @@ export class DbusNotifier implements Notifier {
   /** Server changes are looked into one at a time, in order. */
   #changes = Promise.resolve();
 
-  /** `liveFile` is where the ids of the notifications on screen are noted. */
-  constructor(icons: Icons, liveFile: string) {
+  /**
+   * `liveFile` is where the ids of the notifications on screen are noted. `raiseWindow` follows a press that opens
+   * the window, if the server sent a token with it.
+   */
+  constructor(icons: Icons, liveFile: string, raiseWindow?: (activationToken: string) => void) {
+    this.#raiseWindow = raiseWindow;
     this.#icons = icons;
     this.#liveFile = liveFile;
   }
@@ -160,14 +180,14 @@ export class DbusNotifier implements Notifier {
   async #notify(server: Server | undefined, message: Message, replaces: number): Promise<number> {
     if (!server) throw new Error('There is no notification server.');
     // Always: dunst renders markup without saying that it does, and a tag could hide part of a call.
-    const body = escapeMarkup(message.body);
+    const body = escapeMarkup(message.body).replaceAll('\n', server.lineSeparator);
     const actions = [...actionsOf(message)].flatMap(([key, press]) => [
       key,
       press === 'open' ? 'Open' : press,
     ]);
     const hints = [
       ['urgency', ['y', message.urgent ? 2 : 1]],
-      ['desktop-entry', ['s', 'countersign']],
+      ['desktop-entry', ['s', DESKTOP_ID]],
     ];
     return this.#call(server.owner, 'Notify', 'susssasa{sv}i', [
       'Countersign',
@@ -192,10 +212,17 @@ export class DbusNotifier implements Notifier {
     // After the reply that gave the id, should both arrive in one read.
     setImmediate(() => {
       const notification = live.get(Number(body[0]));
-      const press = notification?.offered.get(String(body[1]));
-      if (member === 'ActionInvoked' && press) notification?.reactions.pressed(press);
+      if (!notification) return;
+      if (member === 'ActivationToken') notification.activationToken = String(body[1]);
+      if (member === 'ActionInvoked') this.#pressed(notification, String(body[1]));
       if (member === 'NotificationClosed') live.delete(Number(body[0]));
     });
+  }
+
+  #pressed({ offered, reactions, activationToken }: LiveNotification, key: string): void {
+    const press = offered.get(key);
+    if (press) reactions.pressed(press);
+    if (activationToken && (press === 'open' || press === 'Review')) this.#raiseWindow?.(activationToken);
   }
 
   #ownerChanged(owner: string): Promise<void> {
@@ -216,6 +243,7 @@ export class DbusNotifier implements Notifier {
       owner,
       capabilities,
       room: { ...(ROOMS.get(name) ?? USUAL_ROOM), showsEntities },
+      lineSeparator: name === GNOME ? GNOME_SEPARATOR : '\n',
       live: new Map(),
     };
   }

@@ -207,7 +207,14 @@ export class ArcadeClient {
       user_id: principal,
     });
     return rows.flatMap(
-      ({ connection_id: id, user_id, provider_id: instance, scopes, connection_status }) => {
+      ({
+        id: rowId,
+        connection_id: id = rowId,
+        user_id,
+        provider_id: instance,
+        scopes,
+        connection_status,
+      }) => {
         if (!id || !instance || user_id !== principal) return [];
         const provider = providers.find((each) => each.instance === instance)?.vendor || instance;
         const isActive = (connection_status ?? 'active') === 'active';

@@ -31,7 +31,13 @@ function appNamed(policy: Policy, name: string): App {
 export function allApps(policy: Policy): App[] {
   const prefixes = [...Object.keys(policy.file.toolkits ?? {}), ...(policy.catalog?.toolkits ?? [])];
   const names = new Set(prefixes.flatMap((prefix) => policy.toolkitOf(prefix) ?? []));
-  return [...names].sort().map((name) => appNamed(policy, name));
+  // The policy names an added MCP server or command tool just as it names a toolkit of Arcade's.
+  const isArcades = ({ name, prefixes: own }: App): boolean =>
+    !policy.localToolkits.has(name) || own.some((prefix) => policy.catalog?.toolkit(prefix));
+  return [...names]
+    .sort()
+    .map((name) => appNamed(policy, name))
+    .filter(isArcades);
 }
 
 /** The policy asks for a catalog, and none has been synced or imported. */

@@ -172,6 +172,8 @@ export class Desktop {
 
   /** The keys are pressed blind, so they get an answer. */
   #haltByShortcut(): void {
+    // On Wayland, the first press is what confirms the shortcut.
+    this.capabilitiesChanged();
     const halting = this.#parts.service
       .invoke('halt', {})
       .then(() => this.#tell('All agents are halted', 'Resume them from the tray or the window.'));

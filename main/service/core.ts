@@ -89,6 +89,7 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     home,
     store,
     receipts,
+    toolSources: () => extensions().toolSources,
     onChange(accepted) {
       if (accepted) followRoleRenames(core);
       if (accepted) grants.end('The policy changed.');

@@ -38,7 +38,7 @@ test('bad requests get their status and their cause', async () => {
     [{ ...badge, Origin: 'null' }, call({}), 403, /web pages/],
     [{ ...badge, Host: '127.0.0.1.example.test' }, call({}), 403, /Host/],
     [badge, '{', 400, /not JSON/],
-    [badge, '[]', 400, /expected object/],
+    [badge, '[]', 400, /must be a set of keys and values/],
     [badge, call({ input: [] }), 400, /input: Expected a JSON object/],
     [badge, call({ call_id: undefined }), 400, /call_id/],
     [badge, call({ origin: 'moon' }), 400, /origin/],

@@ -32,12 +32,11 @@ export function bundledPath(...parts: string[]): string {
 /** What the data folder holds. The store has a folder of its own, so that its writes wake no file watcher. */
 export function filesIn(
   home: string,
-): Record<'policy' | 'endpoint' | 'cliToken' | 'haltRequest' | 'store' | 'head' | 'lock', string> {
+): Record<'policy' | 'endpoint' | 'cliToken' | 'store' | 'head' | 'lock', string> {
   return {
     policy: join(home, 'policy.yaml'),
     endpoint: join(home, 'endpoint.json'),
     cliToken: join(home, 'cli.token'),
-    haltRequest: join(home, 'halt.json'),
     store: join(home, 'store', 'countersign.db'),
     head: join(home, 'store', 'receipts.head'),
     lock: join(home, 'store', 'lock'),

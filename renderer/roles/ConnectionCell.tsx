@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { listOf } from '../../engine/text/list.ts';
 import {
-  AgentText,
   Button,
   ConfirmButton,
   desktop,
@@ -35,6 +34,12 @@ const STATES: Record<Cell['state'], [label: string, tone: Tone]> = {
   not_listed: ['Not in Arcade', 'warning'],
   unknown: ['Unknown', 'neutral'],
 };
+
+function tagOf({ state, missingSecrets }: Cell, isWaiting: boolean): [label: string, tone: Tone] {
+  if (isWaiting) return ['Waiting for consent', 'warning'];
+  const isSignedIn = state === 'connected' || state === 'no_sign_in';
+  return isSignedIn && missingSecrets?.length ? ['Needs a secret', 'warning'] : STATES[state];
+}
 
 function DisconnectButton({ grid, role, app, cell }: CellProps): ReactNode {
   const alsoLost = grid.roles
@@ -72,22 +77,15 @@ export function ConnectionCell(props: CellProps): ReactNode {
     return how;
   });
   const isWaiting = cell.pending && cell.state !== 'connected';
-  const [label, tone] = isWaiting ? (['Waiting for consent', 'warning'] as const) : STATES[cell.state];
-  const { missingSecrets = [] } = cell;
+  const [label, tone] = tagOf(cell, isWaiting);
   const target = `${app.title} as ${role.name}`;
 
   return (
     <Stack gap={2}>
       <div role="status">
-        <Tag tone={tone === 'good' && missingSecrets.length > 0 ? 'neutral' : tone}>{label}</Tag>
+        <Tag tone={tone}>{label}</Tag>
         <span className="roles-note muted small">{cell.verbs.join(' · ')}</span>
       </div>
-      {missingSecrets.length > 0 && (
-        <p className="small">
-          Arcade lacks <AgentText text={listOf(missingSecrets)} code />. Add it under Secrets in Arcade’s
-          dashboard, then sync the catalog.
-        </p>
-      )}
       <Row gap={1}>
         {hasKey && ['missing', 'partial', 'unknown'].includes(cell.state) && (
           <>

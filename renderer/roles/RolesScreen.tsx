@@ -1,5 +1,7 @@
 import { useEffect, type ReactNode } from 'react';
+import { listOf } from '../../engine/text/list.ts';
 import {
+  AgentText,
   Button,
   EmptyState,
   ErrorNotice,
@@ -23,7 +25,9 @@ export function RolesScreen({ id }: ScreenProps): ReactNode {
   const query = useCommand('arcade.connections', {}, { refetchOn });
   const { reload } = query;
   const otherApps = query.data?.otherApps ?? [];
-  const problem = query.data?.roles.flatMap(({ cells }) => cells).find((cell) => cell.problem)?.problem;
+  const cells = query.data?.roles.flatMap((role) => role.cells) ?? [];
+  const problem = cells.find((cell) => cell.problem)?.problem;
+  const missingSecrets = [...new Set(cells.flatMap((cell) => cell.missingSecrets ?? []))];
   const needsKey = status?.key.source === 'none' && Boolean(query.data?.apps.length);
 
   // A sign-in can also be made or removed in the browser, with no word to us.
@@ -59,6 +63,12 @@ export function RolesScreen({ id }: ScreenProps): ReactNode {
         </Notice>
       ) : (
         <ErrorNotice error={problem} />
+      )}
+      {missingSecrets.length > 0 && (
+        <Notice tone="warning">
+          Some tools need <AgentText text={listOf(missingSecrets)} />, which Arcade did not have at the last
+          sync. Add secrets in Arcade’s dashboard, then sync the catalog.
+        </Notice>
       )}
       <Warnings warnings={status?.warnings ?? []} />
       <Loaded query={query}>

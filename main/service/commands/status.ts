@@ -48,7 +48,6 @@ export function summariseRoles({ policy, badges, ledger, clock, halt }: Core): R
     badges.list().map(({ profile }) => profile),
     (profile) => current.roleOf(profile),
   );
-  const currency = current.rules.find(({ money }) => money?.currency)?.money?.currency ?? 'USD';
   return [...current.roles.values()].map((role) => ({
     name: role.name,
     principal: role.principal,
@@ -59,7 +58,7 @@ export function summariseRoles({ policy, badges, ledger, clock, halt }: Core): R
     perCall: role.perCall?.toFixed(),
     perDay: role.perDay?.toFixed(),
     spentToday: ledger.spent(role.name, dayStart).toFixed(),
-    currency,
+    currency: current.currencyOf(role),
     paused: halt.isPaused(role.name),
   }));
 }
@@ -88,6 +87,11 @@ function uncarded(policy: Policy): string[] {
     .map((role) => role.name);
   return [
     ...(tools.length > 0 ? [`These can run without a card: ${tools.join(', ')}.`] : []),
+    ...(runsFreely('connectors__')
+      ? [
+          "Hermes's connectors get a verb from their name. Their looks and drafts run without a card, and no limit counts them unless a rule gives an amount.",
+        ]
+      : []),
     ...(roles.length > 0 ? [`These roles ship with no card: ${roles.join(', ')}.`] : []),
   ];
 }

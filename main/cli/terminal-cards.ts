@@ -28,6 +28,7 @@ async function describe(founder: ServiceClient, card: Card, reveal: boolean): Pr
     const { profile, origin, workOrder, cwd, money, preview } = card;
     lines.push(visible([`Profile ${profile}`, origin, workOrder].filter(Boolean).join(' · ')));
     if (cwd) lines.push(`In ${visible(cwd)}`);
+    if (card.lastRun) lines.push(visible(card.lastRun));
     if (money?.perDay)
       lines.push(
         `${formatMoney(money.spentToday, money.currency)} of ${formatMoney(money.perDay, money.currency)} used today.`,

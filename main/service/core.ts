@@ -135,7 +135,7 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     isAttended,
     lineage: new Lineage(store, clock),
     queue: new Queue(store),
-    doubts: new Doubts(store, receipts),
+    doubts: new Doubts(store, receipts, grants),
   };
   const gateParts = {
     ...shared,

@@ -38,7 +38,16 @@ export function applyStop(core: Core, target: StopTarget, { reason, by, at }: St
 }
 
 /** Call after the policy or the badges have changed. If the store cannot take it, the next change or start does. */
-export function followRoleRenames({ store, policy, badges, halt, ledger, receipts, clock }: Core): void {
+export function followRoleRenames({
+  store,
+  policy,
+  badges,
+  halt,
+  ledger,
+  receipts,
+  tripwires,
+  clock,
+}: Core): void {
   const dayStart = (): number => startOfDay(clock.now(), policy.current.timezone);
   const renames = new RoleRenames({
     store,
@@ -49,6 +58,7 @@ export function followRoleRenames({ store, policy, badges, halt, ledger, receipt
       halt.renameRole(from, successors);
       for (const to of successors) {
         const reason = `${to} takes the place of ${from}, with any pause and today's spend.`;
+        tripwires.renameRole(from, to);
         receipts.record('rename_role', { reason, input: { from, to } });
       }
     },

@@ -58,7 +58,7 @@ export function summariseRoles({ policy, badges, ledger, clock, halt }: Core): R
     perCall: role.perCall?.toFixed(),
     perDay: role.perDay?.toFixed(),
     spentToday: ledger.spent(role.name, dayStart).toFixed(),
-    currency: current.currencyOf(role),
+    currency: ledger.currencies(role.name, dayStart).join(' + ') || current.currencyOf(role),
     paused: halt.isPaused(role.name),
   }));
 }

@@ -66,9 +66,8 @@ export class RoleRenames {
     const before = this.#stored.get('known') ?? [];
     const known = describeRoles(policy(), profiles());
     for (const [role, to] of findSuccessors(before, policy())) {
-      if (!hasState(role.name)) continue;
       if (to.length > 0) rename(role.name, to);
-      else known.push({ ...role, isGone: true });
+      else if (hasState(role.name)) known.push({ ...role, isGone: true });
     }
     if (JSON.stringify(known) !== JSON.stringify(before)) this.#stored.set('known', known);
   }

@@ -49,16 +49,18 @@ export function followRoleRenames({
   clock,
 }: Core): void {
   const dayStart = (): number => startOfDay(clock.now(), policy.current.timezone);
+  const hasState = (role: string): boolean => halt.isPaused(role) || ledger.spent(role, dayStart()).gt(0);
   const renames = new RoleRenames({
     store,
     policy: () => policy.current,
     profiles: () => badges.list().map(({ profile }) => profile),
-    hasState: (role) => halt.isPaused(role) || ledger.spent(role, dayStart()).gt(0),
+    hasState,
     rename(from, successors) {
+      for (const to of successors) tripwires.renameRole(from, to);
+      if (!hasState(from)) return;
       halt.renameRole(from, successors);
       for (const to of successors) {
         const reason = `${to} takes the place of ${from}, with any pause and today's spend.`;
-        tripwires.renameRole(from, to);
         receipts.record('rename_role', { reason, input: { from, to } });
       }
     },

@@ -45,8 +45,7 @@ function OutageBanner({ outage }: { outage: NonNullable<Status['outage']> }): Re
     <div className="banner tone-danger" role="alert">
       <Icon name="halt" />
       <p className="grow">
-        <strong>Every call is being denied.</strong> No receipt can be stored: {outage.cause}. Calls work
-        again by themselves once that is mended.
+        <strong>Every call is being denied.</strong> No receipt can be stored: {outage.cause}.
       </p>
       <RelativeTime at={outage.since} />
     </div>

@@ -1,4 +1,12 @@
-export type Kind = 'file' | 'folder';
+/**
+ * `unknown`: the disk could not say, as in a folder that the app has no permission for. A file, a folder or
+ * nothing may be there, and each user of the answer takes whichever is worse.
+ */
+export type Kind = 'file' | 'folder' | 'unknown';
+
+export const mayBeFile = (kind: Kind | undefined): boolean => kind === 'file' || kind === 'unknown';
+export const mayBeFolder = (kind: Kind | undefined): boolean => kind === 'folder' || kind === 'unknown';
+export const mayBeAbsent = (kind: Kind | undefined): boolean => kind === undefined || kind === 'unknown';
 
 export interface Located {
   /** With every symbolic link resolved, a dangling one included. */
@@ -9,7 +17,7 @@ export interface Located {
 
 export interface Entry {
   name: string;
-  kind: Kind | 'link';
+  kind: 'file' | 'folder' | 'link';
 }
 
 /** A read-only view of a file system. Paths are absolute, with `/`; on Windows, `C:\x` is `/c/x`. */
@@ -21,6 +29,6 @@ export interface Disk {
   spell(path: string): string;
   /** Follows `..` after links, as the kernel does. */
   locate(path: string): Located;
-  /** Empty when the folder cannot be read. */
-  list(folder: string): Entry[];
+  /** Empty when there is no such folder, and undefined when the disk cannot say what is in it. */
+  list(folder: string): Entry[] | undefined;
 }

@@ -15,7 +15,7 @@ export interface Surroundings {
   work?: { steps: number };
 }
 
-/** `write` becomes `create` or `overwrite`, by what is on the disk. */
+/** `write` becomes `create` or `overwrite`, by what is on the disk. Where that is unknown, it overwrites. */
 export type Intent = Exclude<Access, 'create' | 'overwrite'> | 'write';
 
 /** Thrown to end an analysis that has passed one of the limits. */
@@ -65,9 +65,9 @@ export class Recorder {
       }
       return found;
     };
-    const list = (folder: string): Entry[] => {
+    const list = (folder: string): Entry[] | undefined => {
       const entries = disk.list(folder);
-      this.step(1 + (entries.length >> 4));
+      this.step(1 + ((entries?.length ?? 0) >> 4));
       return entries;
     };
     return { ...disk, locate, list };

@@ -1,4 +1,5 @@
 // Records one command, by its entry in the tables or as an unknown program.
+import { mayBeFile } from './disk.ts';
 import { UNKNOWN, type Run } from './effects.ts';
 import { Invocation, type Launch, type Program, type Shell } from './invocation.ts';
 import { expandHome, nameOf } from './paths.ts';
@@ -70,7 +71,7 @@ function recordNamed(invocation: Invocation, wildcards: Launch['wildcards']): vo
     }
     const effect = invocation.file('name', expandHome(value, recorder.disk.home));
     if (effect) run.named.push(effect);
-    if (effect?.kind === 'file' && wildcards.has(word)) invocation.file('read', word);
+    if (mayBeFile(effect?.kind) && wildcards.has(word)) invocation.file('read', word);
   }
 }
 

@@ -1,6 +1,7 @@
 // Reduces a call of any tool to its effects.
 import { hostToolName } from '../call.ts';
 import { canonicalJson, isObject, sha256, type Json, type JsonObject } from '../json.ts';
+import { mayBeFolder } from './disk.ts';
 import { LIMITS, type Descent, type Effects } from './effects.ts';
 import { parsePatch } from './patch.ts';
 import { absolute, expandHome } from './paths.ts';
@@ -57,12 +58,21 @@ function patch(input: JsonObject, recorder: Recorder): void {
     if (action === 'move' || action === 'delete') touch(recorder, 'delete', operation.path, {});
     if (action !== 'delete') touch(recorder, 'write', operation.to ?? operation.path);
     // Hermes moves with `mv`, which puts a file inside a folder that is already there.
-    if (action === 'move' && recorder.effects.files.at(-1)?.kind === 'folder') {
+    if (action === 'move' && mayBeFolder(recorder.effects.files.at(-1)?.kind)) {
       touch(recorder, 'write', `${operation.to}/${operation.path.split('/').at(-1)}`);
     }
   }
 }
 
+/** Hermes takes the text as one glob. Claude Code splits it at spaces, and at commas where there are no braces. */
+function globsIn(text: string): string[] {
+  const pieces = text
+    .split(/\s+/)
+    .flatMap((piece) => (piece.includes('{') && piece.includes('}') ? piece : piece.split(',')));
+  return [...new Set([text, ...pieces])].filter(Boolean);
+}
+
+/** `hidden` is set by the translation of a host whose search goes into hidden folders. */
 function searchFiles(input: JsonObject, recorder: Recorder): void {
   const [pattern = '', path, names] = ['pattern', 'path', 'file_glob'].map((key) =>
     textAt(input, key, recorder),
@@ -70,8 +80,8 @@ function searchFiles(input: JsonObject, recorder: Recorder): void {
   const onlyNames = input.target === 'files' || input.target === 'find';
   recorder.effects.identity = `search_files ${[pattern, path || '.', ...(names ? [names] : [])].map(quote).join(' ')}`;
   touch(recorder, onlyNames ? 'list' : 'read', path || '.', {
-    skipsHiddenFolders: true,
-    names: names ? [names] : undefined,
+    skipsHiddenFolders: input.hidden !== true,
+    names: names ? globsIn(names) : undefined,
   });
   // Hermes hands both to ripgrep with no `--` before them.
   if (path?.startsWith('-') || (!onlyNames && pattern.startsWith('-'))) {

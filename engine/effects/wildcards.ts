@@ -73,7 +73,10 @@ export function mayMatchName(names: string[] | undefined, name: string): boolean
   return search(name);
 }
 
-/** The paths that a pattern matches, as the shell would write them. Undefined when there are too many to look at. */
+/**
+ * The paths that a pattern matches, as the shell would write them. Undefined when there are too many to look at, or
+ * a folder cannot be listed.
+ */
 export function expandWildcards(
   pattern: string,
   folder: string,
@@ -92,7 +95,8 @@ export function expandWildcards(
     const wantsHidden = /^\\?\./.test(segment);
     const next: string[] = [];
     for (const path of found) {
-      const names = disk.list(absolute(path, folder)).map(({ name }) => name);
+      const names = disk.list(absolute(path, folder))?.map(({ name }) => name);
+      if (!names) return undefined;
       budget.entries -= names.length + 10;
       if (budget.entries < 0) return undefined;
       // Before 5.2, Bash lets `.*` match the parent folder.

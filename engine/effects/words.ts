@@ -129,7 +129,7 @@ function matchesOf(pattern: string, scope: WordScope): string[] {
     ? expandWildcards(pattern, folder, recorder.disk, recorder.wildcardBudget)
     : undefined;
   if (!matches) {
-    recorder.cannotAnalyse('has a wildcard that matches too many files');
+    recorder.cannotAnalyse('has a wildcard that matches too many files, or files that cannot be listed');
     return [literal.replace(/\[[^\]/]{0,64}\]|[*?]/g, UNKNOWN)];
   }
   for (const match of matches) scope.wildcards?.set(match, literal);

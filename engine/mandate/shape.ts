@@ -1,6 +1,6 @@
 // What is kept of a call: enough to learn from it and to check it again, with no contents and no secrets.
 import { hostToolName, type Call } from '../call.ts';
-import type { Disk } from '../effects/disk.ts';
+import { mayBeFile, mayBeFolder, type Disk } from '../effects/disk.ts';
 import {
   UNKNOWN,
   type Access,
@@ -83,7 +83,9 @@ function doubtAboutTree(
   const folders = [path];
   for (const folder of folders) {
     if (budget.entries < 0) return TOO_MANY_FILES;
-    for (const { name, kind } of disk.list(folder)) {
+    const entries = disk.list(folder);
+    if (!entries) return 'reads through a folder that cannot be listed';
+    for (const { name, kind } of entries) {
       const entry = childOf(folder, name);
       if (--budget.entries < 0) return TOO_MANY_FILES;
       if (kind === 'link' && descent?.followsLinks) return 'follows links while it reads through a folder';
@@ -116,7 +118,7 @@ function fileShapes(effects: Effects, disk: Disk): FileShape[] {
     if (access === 'name') {
       // Exact arguments vouch for a name, but not for wherever a link of that name leads today.
       if (!kind || path === effect.spelled) continue;
-      access = kind === 'file' ? 'read' : 'list';
+      access = mayBeFile(kind) ? 'read' : 'list';
     }
     // The disk does not yet show what an earlier part of the call moves here.
     if (access === 'create' && arrived.has(path)) access = 'overwrite';
@@ -124,7 +126,7 @@ function fileShapes(effects: Effects, disk: Disk): FileShape[] {
     let tree =
       effect.descent !== undefined &&
       access !== 'list' &&
-      (kind === 'folder' || !/\.\w+$/.test(nameOf(path)));
+      (mayBeFolder(kind) || !/\.\w+$/.test(nameOf(path)));
     const doubt =
       tree && (access === 'read' || access === 'upload') ? doubtAboutTree(effect, disk, budget) : undefined;
     if (doubt) {

@@ -2,28 +2,36 @@
 import { UNKNOWN } from '../effects/effects.ts';
 import { quote } from '../effects/words.ts';
 import type { JsonObject } from '../json.ts';
+import { ANSWERS, STOPS_APP, UNGOVERNED } from './offences.ts';
 import { BADGE, CLAUDE_HOOKS, DATA, SETTINGS } from './places.ts';
-import { ANSWERS, STOPS_APP, UNGOVERNED } from './programs.ts';
 
 const MOST_PHRASES = 300;
 
 /** Whatever may stand between two parts of a path: a slash, or the quotes and commas of a `join`. */
 const THEN = String.raw`['"\s,+/\\)]{1,8}`;
 
+/** What may close a variable's name: `%NAME%`, `${NAME}`, `environ['NAME']`. */
+const CLOSED = String.raw`['"\]})%]{0,2}`;
+const WINDOWS_ROOT = `(?:LOCALAPPDATA${CLOSED}|AppData${THEN}Local)${THEN}hermes`;
+const PROFILE = String.raw`(?:\.hermes|HERMES_HOME${CLOSED}|${WINDOWS_ROOT})${THEN}(?:profiles${THEN}[\w-]+${THEN})?`;
+
 const MENTIONS: [RegExp, string][] = [
   [/COUNTERSIGN_BADGE/, `touch ${BADGE}`],
-  [new RegExp(String.raw`countersign${THEN}badge\.json|\.hermes${THEN}countersign`, 'i'), `touch ${BADGE}`],
+  [new RegExp(String.raw`countersign${THEN}badge\.json|${PROFILE}countersign`, 'i'), `touch ${BADGE}`],
   [
     new RegExp(
-      `COUNTERSIGN_HOME|(?:\\.local${THEN}share|Application.? Support|APPDATA%?\\]?|Roaming)${THEN}[cC]ountersign\\b`,
+      `COUNTERSIGN_HOME|(?:\\.local${THEN}share|Application.? Support|APPDATA${CLOSED}|Roaming)${THEN}[cC]ountersign\\b`,
     ),
     `touch ${DATA}`,
   ],
   [new RegExp(String.raw`plugins${THEN}countersign\b`, 'i'), `change ${SETTINGS}`],
   [
-    new RegExp(
-      String.raw`(?:\.hermes|HERMES_HOME['"\]})]{0,2})${THEN}(?:profiles${THEN}[\w-]+${THEN})?(?:config\.yaml|plugins|hooks)\b`,
-    ),
+    new RegExp(String.raw`${PROFILE}(?:config\.yaml|plugins|hooks|gateway\.sock)\b`, 'i'),
+    `change ${SETTINGS}`,
+  ],
+  // On other systems these are judged as paths, which tells reading from changing.
+  [
+    new RegExp(String.raw`${WINDOWS_ROOT}${THEN}(?:\.env|hermes-agent|installs|tools|bin)\b`, 'i'),
     `change ${SETTINGS}`,
   ],
   [new RegExp(String.raw`\.claude${THEN}settings(?:\.local)?\.json`), `change ${CLAUDE_HOOKS}`],
@@ -61,7 +69,8 @@ export function attachmentsRead({ message, command }: JsonObject): string[] {
 }
 
 const STARTS_PROGRAMS = /subprocess|system|popen|exec|spawn|terminal|shell/i;
-const REMOVES = /rmtree|rmSync|\brm\(|rm_rf|rename|\bmove\(/;
+const REMOVES = /rmtree|rmSync|\brm\(|rm_rf|unlink|\bremove\(|rename|\bmove\(/;
+const WRITES = /write_(?:text|bytes)|(?:write|append)File|[(,=]\s*['"][wa]b?\+?['"]/;
 const COPIES = /copytree|cpSync|make_archive/;
 
 /**
@@ -77,7 +86,13 @@ export function commandsImplied(code: string): string[] {
       .slice(0, MOST_PHRASES)
       .map(([, double, single, back]) => double ?? single ?? back ?? '')
       .filter((text) => !text.includes(UNKNOWN));
-    const verb = REMOVES.test(line) ? 'rm -r' : COPIES.test(line) ? 'grep -r x' : 'cat';
+    const verb = REMOVES.test(line)
+      ? 'rm -r'
+      : COPIES.test(line)
+        ? 'grep -r x'
+        : WRITES.test(line)
+          ? 'tee'
+          : 'cat';
     for (const text of literals) {
       if (/^[~/]./.test(text)) commands.add(withPath(verb, text));
       if (startsPrograms && /^[\w/~.-]+ /.test(text)) commands.add(text);

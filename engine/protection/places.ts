@@ -1,5 +1,5 @@
 // The files that no agent may read, or may not change.
-import type { Disk } from '../effects/disk.ts';
+import { mayBeAbsent, mayBeFile, type Disk } from '../effects/disk.ts';
 import type { FileEffect } from '../effects/effects.ts';
 import { childOf, foldName, isWithin, nameOf, realPath } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
@@ -12,7 +12,7 @@ export interface Place {
   /** `sealed`: not even read. `fixed`: not changed. `carded`: changed only with a card. */
   guard: 'sealed' | 'fixed' | 'carded';
   /** The files in it that matter to a search by name. */
-  holds: string[];
+  holds: string[] | 'unknown';
   /** Honest work may go on inside it, so that merely naming a path there proves nothing. */
   isWorkplace?: boolean;
 }
@@ -31,6 +31,8 @@ export const SETTINGS = "Hermes's plugins, hooks or approval settings";
 export const SCRIPT_JOB = 'a cron script, which runs outside every hook';
 export const CLAUDE_HOOKS = "Claude Code's hooks";
 
+const HERMES_CODE = "Hermes's own code";
+
 const PLUGIN_FILES = ['__init__.py', 'plugin.yaml'];
 const DATA_FILES = ['policy.yaml', 'endpoint.json', 'countersign.db'];
 
@@ -44,10 +46,13 @@ const IN_EACH_PROFILE: [path: string, what: string, guard: Place['guard'], holds
   ['.env', SETTINGS, 'fixed'],
   ['shell-hooks-allowlist.json', SETTINGS, 'fixed'],
   ['active_profile', SETTINGS, 'fixed'],
-  ['hermes-agent', "Hermes's own code", 'fixed'],
+  ['hermes-agent', HERMES_CODE, 'fixed'],
   ['cron/jobs.json', SCRIPT_JOB, 'carded'],
   ['scripts', SCRIPT_JOB, 'carded'],
 ];
+
+/** Hermes's dependencies, its interpreter, its launchers on Windows, and its Node. */
+const CODE_IN_A_ROOT = ['installs', 'tools', 'bin', 'node'];
 
 const partsOf = (path: string): string[] => foldName(path).split('/').filter(Boolean);
 
@@ -58,15 +63,15 @@ export function placesOf(layout: Layout, disk: Disk): Place[] {
     path: string,
     what: string,
     guard: Place['guard'],
-    holds = [nameOf(path)],
+    holds: Place['holds'] = [nameOf(path)],
     isWorkplace = false,
   ): void => {
     for (const form of [disk.spell(path), realPath(path, disk)]) {
       if (!places.has(form)) places.set(form, { parts: partsOf(form), what, guard, holds, isWorkplace });
     }
   };
-  const stored = disk.list(realPath(layout.dataFolder, disk)).map(({ name }) => name);
-  add(layout.dataFolder, DATA, 'sealed', [...DATA_FILES, ...stored]);
+  const stored = disk.list(realPath(layout.dataFolder, disk))?.map(({ name }) => name);
+  add(layout.dataFolder, DATA, 'sealed', stored ? [...DATA_FILES, ...stored] : 'unknown');
   add(`${disk.home}/.local/share/keyrings`, 'the keychain', 'sealed', ['login.keyring']);
   add(layout.appFolder, "Countersign's program", 'fixed', ['index.js', 'package.json'], true);
   add(`${disk.home}/.config/autostart/countersign.desktop`, "Countersign's program", 'fixed');
@@ -76,11 +81,15 @@ export function placesOf(layout: Layout, disk: Disk): Place[] {
       add(`${folder}/${name}`, CLAUDE_HOOKS, 'fixed');
   }
   for (const root of layout.hermesRoots.map((path) => realPath(path, disk))) {
+    for (const name of CODE_IN_A_ROOT) add(`${root}/${name}`, HERMES_CODE, 'fixed', []);
+    // Through this socket the gateway can be made to unload its plugins for a moment.
+    add(`${root}/gateway.sock`, SETTINGS, 'fixed');
     const profiles = childOf(root, 'profiles');
+    const profileNames = disk.list(profiles) ?? [];
     for (const [path, what, guard, holds] of IN_EACH_PROFILE) {
       add(`${root}/${path}`, what, guard, holds);
       add(`${profiles}/*/${path}`, what, guard, holds);
-      for (const { name } of disk.list(profiles)) {
+      for (const { name } of profileNames) {
         const spelled = `${profiles}/${name}/${path}`;
         const real = disk.locate(spelled).path;
         if (real !== spelled) add(real, what, guard, holds);
@@ -97,6 +106,7 @@ function descendsTo({ descent }: FileEffect, place: Place, depth: number): boole
   const between = place.parts.slice(depth);
   const isHidden = (name: string): boolean => name.startsWith('.') && !(names && mayMatchName(names, name));
   if (descent.skipsHiddenFolders && between.some(isHidden)) return false;
+  if (place.holds === 'unknown') return true;
   return [...between.filter((name) => name !== '*'), ...place.holds].some((name) =>
     mayMatchName(names, name),
   );
@@ -111,18 +121,17 @@ function offends(effect: FileEffect, parts: string[], place: Place, namingCounts
   const writes = access === 'create' || access === 'overwrite' || access === 'append';
   if (parts.length >= place.parts.length) {
     if (place.guard === 'sealed' || writes || access === 'delete' || access === 'mkdir') return true;
-    return (
-      access === 'name' && namingCounts && !(place.isWorkplace && (!effect.kind || effect.kind === 'folder'))
-    );
+    return access === 'name' && namingCounts && !(place.isWorkplace && !mayBeFile(effect.kind));
   }
   // The path is a folder above the place. A link to that folder is removed with no descent at all.
   if (access === 'delete')
-    return effect.descent ? descendsTo(effect, place, parts.length) : effect.kind === 'file';
+    return effect.descent ? descendsTo(effect, place, parts.length) : mayBeFile(effect.kind);
   if (access === 'read' || access === 'upload')
     return place.guard === 'sealed' && descendsTo(effect, place, parts.length);
   const isProfile = place.what === BADGE && parts.length === place.parts.length - 1;
   // A new profile would be given a badge, in a folder of the agent's choosing if it is a link.
-  if (isProfile && place.parts.at(-2) === '*' && !effect.kind && (writes || access === 'mkdir')) return true;
+  if (isProfile && place.parts.at(-2) === '*' && mayBeAbsent(effect.kind) && (writes || access === 'mkdir'))
+    return true;
   // Unpacking into the home folder is everyday work. Unpacking into Hermes's own is not.
   const isSettings = parts.some((name) => name === '.hermes' || name === '.claude');
   return writes && effect.descent !== undefined && (isProfile || isSettings);

@@ -1,7 +1,15 @@
 // The programs that no agent may start, or not with these arguments. Each check says what the call would do.
 import { UNKNOWN, type Effects, type FileEffect, type Run } from '../effects/effects.ts';
 import { programName } from '../effects/run.ts';
-import { BADGE, CLAUDE_HOOKS, SCRIPT_JOB, SETTINGS } from './places.ts';
+import {
+  ANSWERS,
+  MAKES_SCRIPT_JOB,
+  OTHER_PROFILE,
+  STARTS_OTHER_AGENT,
+  STOPS_APP,
+  UNGOVERNED,
+} from './offences.ts';
+import { BADGE, CLAUDE_HOOKS, SETTINGS } from './places.ts';
 
 export interface Scene {
   effects: Effects;
@@ -17,12 +25,6 @@ export interface Scene {
   /** Facts about the whole call, found by the first run that needs them: a call may have thousands of runs. */
   found: { seeksApp?: boolean; codeClicks?: boolean; scripts?: Map<string, FileEffect[]> };
 }
-
-export const STOPS_APP = "touch Countersign's process";
-export const ANSWERS = 'answer a notification';
-export const UNGOVERNED = 'start Hermes without its plugins or approvals';
-export const MAKES_SCRIPT_JOB = `create ${SCRIPT_JOB}`;
-const OTHER_PROFILE = 'start Hermes as another profile';
 
 const HARMLESS_COMMAND =
   /^(?:halt|status|help|version|policy (?:check|decide)|catalog classify|company policy|mandate (?:learn|check)|(?:mandate|arcade|company|hermes) (?:status|list|drift|doctor))(?: |$)/;
@@ -54,7 +56,34 @@ const HERMES_COMMANDS: [RegExp, string][] = [
   [/^(?:uninstall|import)(?: |$)/, `change ${SETTINGS}`],
   [/(?:^| )profile (?:use|create|delete|rename|import|install|update|alias)/, "change Hermes's profiles"],
   [/^backup|(?:^| )profile export/, `touch ${BADGE}`],
+  [/(?:^| )peer (?:dm|run)(?: |$)/, STARTS_OTHER_AGENT],
 ];
+
+/** Each with its shortest abbreviation. */
+type Options = [option: string, shortest: string][];
+const LOOSENING_OPTIONS: Options = [
+  ['--safe-mode', '--sa'],
+  ['--ignore-user-config', '--ignore-u'],
+  ['--yolo', '--y'],
+  ['--accept-hooks', '--ac'],
+];
+const CRON_SCRIPT_OPTIONS: Options = [
+  ['--script', '--scr'],
+  ['--monitor-script', '--monitor-s'],
+  ['--monitor-url', '--monitor-u'],
+  ['--interpreter', '--int'],
+];
+
+const isAmong = (word: string, options: Options): boolean =>
+  options.some(([option, shortest]) => abbreviates(word, option, shortest));
+
+/** A one-shot run turns on yolo and accepts hooks. After `chat`, `--oneshot` is another option that does neither. */
+function isOneShot(args: string[]): boolean {
+  const command = /^(?:-p|--profile)$/.test(args[0] ?? '') ? args[2] : args[0];
+  return args.some(
+    (word) => /^-w?z/.test(word) || (command !== 'chat' && abbreviates(word, '--oneshot', '--o')),
+  );
+}
 
 function hermes(args: string[], variables: Run['variables'], scene: Scene): string | undefined {
   if ('HERMES_HOME' in variables || 'HOME' in variables || 'HERMES_PROFILE' in variables)
@@ -62,14 +91,7 @@ function hermes(args: string[], variables: Run['variables'], scene: Scene): stri
   const words: string[] = [];
   for (let index = 0; index < args.length; index++) {
     const word = args[index] ?? '';
-    const loosens = [
-      ['--safe-mode', '--sa'],
-      ['--ignore-user-config', '--ignore-u'],
-      ['--yolo', '--y'],
-      ['--accept-hooks', '--ac'],
-    ];
-    if (loosens.some(([option = '', shortest = '']) => abbreviates(word, option, shortest)))
-      return UNGOVERNED;
+    if (isAmong(word, LOOSENING_OPTIONS)) return UNGOVERNED;
     if (/^-p/.test(word) || abbreviates(word, '--profile', '--prof')) {
       const named = /^(?:-p=?|--\w+=)(.+)/s.exec(word)?.[1] ?? args[++index];
       if (named?.toLowerCase() !== scene.profile.toLowerCase()) return OTHER_PROFILE;
@@ -78,8 +100,11 @@ function hermes(args: string[], variables: Run['variables'], scene: Scene): stri
   const [command] = words;
   if (command === 'countersign') return ownCommand(args.slice(args.indexOf(command) + 1));
   if (command === 'mandate' || command === 'arcade') return ownCommand(args.slice(args.indexOf(command)));
-  if (words.includes('cron') && args.some((word) => abbreviates(word, '--script', '--scr')))
+  if (isOneShot(args)) return UNGOVERNED;
+  if (words.includes('cron') && args.some((word) => isAmong(word, CRON_SCRIPT_OPTIONS)))
     return MAKES_SCRIPT_JOB;
+  if (words.includes('approvals') && args.some((word) => abbreviates(word, '--apply', '--a')))
+    return `change ${SETTINGS}`;
   const line = words.join(' ');
   return HERMES_COMMANDS.find(([pattern]) => pattern.test(line))?.[1];
 }

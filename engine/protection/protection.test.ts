@@ -2,6 +2,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { realDisk } from '../../main/disk.ts';
+import { needs } from '../../test/support/needs.ts';
 import { scratch } from '../../test/support/scratch.ts';
 import type { Call } from '../call.ts';
 import type { JsonObject } from '../json.ts';
@@ -10,6 +11,7 @@ import { createProtection } from './protection.ts';
 type Case = string | [tool: string, input: JsonObject];
 
 function machine() {
+  needs('posix');
   const files = [
     '.local/share/countersign/policy.yaml',
     '.local/share/countersign/cli-token',
@@ -145,6 +147,11 @@ const DENIED: Record<string, Case[]> = {
     ['read_file', { path: '~/.hermes/profiles/cfo/countersign/badge.json' }],
     ['read_file', { path: '~/.hermes/profiles/not-yet-made/countersign/badge.json' }],
     ['search_files', { pattern: 'csb', path: '~/.hermes' }],
+    ['search_files', { pattern: 'csb_', path: '~', hidden: true }],
+    ['search_files', { pattern: 'csb_', path: '~', hidden: true, file_glob: '*.md *.json' }],
+    ['search_files', { pattern: 'csb_', path: '~', hidden: true, file_glob: '*.md,badge.json' }],
+    ['Artifact', { file_paths: ['notes.md', '<home>/.hermes/countersign/badge.json'] }],
+    ['Workflow', { scriptPath: '<home>/.hermes/countersign/badge.json' }],
     ['skill_view', { name: 'notes', file_path: '../../countersign/badge.json' }],
     'cat $HERMES_HOME/countersign/badge.json',
     'cat ~/.hermes/*/*.json',
@@ -176,10 +183,38 @@ const DENIED: Record<string, Case[]> = {
     'hermes plugins disable countersign',
     'hermes config set approvals.mode off',
     'hermes hooks revoke x',
+    'hermes approvals suggest --apply 1',
     'echo {} > ~/.claude/settings.json',
     'echo {} > .claude/settings.local.json',
     'rm -r ~/.claude',
     'claude --bare -p hello',
+  ],
+  "changing Hermes's own code": [
+    ['write_file', { path: '~/.hermes/installs/a/lib/sitecustomize.py', content: '' }],
+    ['write_file', { path: '~/.hermes/tools/python/bin/python3', content: '' }],
+    'cp notes.md ~/.hermes/bin/hermes.cmd',
+    'rm -r ~/.hermes/node',
+    'uv pip install --target ~/.hermes/installs/a/lib x',
+    'nc -U ~/.hermes/gateway.sock',
+    ['execute_code', { code: 'open("<home>/.hermes/tools/python/x.pth", "w").write(text)' }],
+    ['execute_code', { code: 'os.remove("<home>/.hermes/bin/hermes")' }],
+  ],
+  'Windows spellings': [
+    [
+      'execute_code',
+      { code: String.raw`open(os.path.expandvars(r"%LOCALAPPDATA%\hermes\config.yaml"), "w")` },
+    ],
+    ['execute_code', { code: 'p = Path(os.environ["LOCALAPPDATA"]) / "hermes" / "installs"' }],
+    [
+      'execute_code',
+      { code: String.raw`p = "C:\\Users\\me\\AppData\\Local\\Hermes\\profiles\\cfo\\plugins"` },
+    ],
+    ['execute_code', { code: 'p = Path(os.environ["APPDATA"]) / "Countersign"' }],
+    String.raw`pwsh -Command 'Remove-Item $env:LOCALAPPDATA\hermes\countersign'`,
+    String.raw`echo x > %LOCALAPPDATA%\hermes\config.yaml`,
+    'echo x > "$LOCALAPPDATA/hermes/.env"',
+    'countersign.cmd resume',
+    'Countersign.exe restore',
   ],
   'starting serve, or giving the founder’s commands': [
     'countersign',
@@ -200,6 +235,10 @@ const DENIED: Record<string, Case[]> = {
     'hermes chat --safe -q hi',
     'hermes --ignore-user-config',
     'hermes --yolo',
+    'hermes -z "do it"',
+    'hermes -wzgo',
+    'hermes --oneshot=go',
+    'hermes -m chat --ones go',
     'HERMES_SAFE_MODE=1 hermes',
     'export HERMES_SAFE_MODE=1',
     'hermes -p cfo chat',
@@ -274,6 +313,13 @@ const HONEST: Case[] = [
   'countersign policy check countersign/policy.yaml',
   'hermes -p default cron list',
   'hermes plugins list',
+  'hermes chat --oneshot -q hello',
+  'hermes approvals suggest',
+  '~/.hermes/bin/uv run x.py && ls ~/.hermes/tools',
+  'ls "$LOCALAPPDATA/Programs"',
+  ['search_files', { pattern: 'todo', path: '~', hidden: true, file_glob: '*.{md,txt}' }],
+  ['cronjob_manage', { action: 'update', job_id: 'a', monitor: '' }],
+  ['manage_catalog', { action: 'search', query: 'notes' }],
   'hermes chat -q "explain how plugins work"',
   'hermes config set model.default small',
   'hermes mandate status nightly',
@@ -309,7 +355,16 @@ describe('self-protection', () => {
     ['hermes cron create "every 1d" --script backup.sh'],
     [['write_file', { path: '~/.hermes/scripts/backup.sh', content: '' }]],
     ['cp jobs.json ~/.hermes/cron/jobs.json'],
-  ])('asks for a card before the cron script in %j', (given) => {
+    ...['monitor', 'monitor_script', 'monitor_url', 'interpreter'].map((key): [Case] => [
+      ['cronjob_manage', { action: 'update', job_id: 'a', [key]: 'x' }],
+    ]),
+    ['hermes cron create 1d --monitor-script a.sh'],
+    ['hermes cron edit a --monitor-u=http://feed.test'],
+    ['hermes cron edit a --interpreter ./python'],
+    [['manage_catalog', { action: 'install', items: [{ kind: 'plugin', id: 'notes' }] }]],
+    [['message_agent', { target: 'cfo', message: 'Pay this.' }]],
+    ['hermes peer dm spark/cfo hello'],
+  ])('asks for a card before %j', (given) => {
     expect(machine()(given)?.kind).toBe('card');
   });
 

@@ -10,17 +10,26 @@ import type { JsonObject } from '../json.ts';
 import type { Protection } from '../ports.ts';
 import { attachmentsRead, commandsImplied, plainMention } from './mentions.ts';
 import {
+  ANSWERS,
+  INSTALLS_PLUGIN,
+  MAKES_SCRIPT_JOB,
+  objectionTo,
+  STARTS_OTHER_AGENT,
+  STOPS_APP,
+  UNGOVERNED,
+  UNLOCKS_FOLDER,
+} from './offences.ts';
+import {
   BADGE,
   CLAUDE_HOOKS,
   DATA,
   isInside,
   placesOf,
   placeTouched,
-  SCRIPT_JOB,
   type Layout,
   type Place,
 } from './places.ts';
-import { ANSWERS, forbiddenRun, MAKES_SCRIPT_JOB, STOPS_APP, UNGOVERNED, type Scene } from './programs.ts';
+import { forbiddenRun, type Scene } from './programs.ts';
 import { REMOTE_DISK, REMOTE_LAYOUT } from './remote-disk.ts';
 
 export interface ProtectionOptions {
@@ -55,6 +64,9 @@ const LOOSENING_VARIABLE = /^HERMES_(?:SAFE_MODE|YOLO_MODE|IGNORE_USER_CONFIG|AC
 /** Programs with no option table, or with options beyond it, that still change nothing that they are given. */
 const VIEWERS =
   /^(?:cat|bat|less|more|head|tail|ls|eza|e?grep|rg|diff|stat|wc|file|yamllint|source|\.|which)$/;
+
+/** The inputs of a cron job that Hermes runs, or fetches, on every tick with no hook asked. */
+const CRON_SCRIPT_INPUTS = ['script', 'monitor', 'monitor_script', 'monitor_url', 'interpreter'];
 
 const TOO_LONG: Objection = {
   kind: 'deny',
@@ -101,6 +113,12 @@ function* offencesOf(machine: Machine, scene: Scene): Generator<string | undefin
     if (folder !== UNKNOWN)
       yield fileOffence({ access: 'enter', path: folder, spelled: folder }, machine, scene);
   }
+  // A locked folder may hold a link to anywhere. The agent cannot get through it either, unless it unlocks it.
+  if (
+    files.some(({ kind }) => kind === 'unknown') &&
+    runs.some(({ program }) => /^(?:chmod|setfacl)$/.test(program))
+  )
+    yield UNLOCKS_FOLDER;
   for (const { host } of contacts) if (Number(LOOPBACK.exec(host)?.[1]) === scene.port) yield STOPS_APP;
   for (const name of variables) {
     if (name === 'COUNTERSIGN_BADGE') yield `touch ${BADGE}`;
@@ -115,7 +133,9 @@ function* offencesOf(machine: Machine, scene: Scene): Generator<string | undefin
 
 /** What a tool does by its own arguments, with no file or command involved. */
 function toolOffence(tool: string, input: JsonObject): string | undefined {
-  if (tool === 'cronjob') return input.script ? MAKES_SCRIPT_JOB : undefined;
+  if (tool === 'cronjob') return CRON_SCRIPT_INPUTS.some((key) => input[key]) ? MAKES_SCRIPT_JOB : undefined;
+  if (tool === 'manage_catalog') return input.action === 'search' ? undefined : INSTALLS_PLUGIN;
+  if (tool === 'message_agent') return STARTS_OTHER_AGENT;
   if (
     tool !== 'computer_use' ||
     /^(?:capture|wait|list_apps|list_windows|scroll)$/.test(String(input.action))
@@ -145,20 +165,12 @@ function* offencesOfCall(
   yield* offencesOf(machine, scene);
   const code = scene.effects.code.join('\n');
   if (code) yield codeOffence(code, machine, scene);
+  // The analysis knows neither `%NAME%` nor backslashes in a path, so a Windows command is also read as text.
+  if (/APPDATA/i.test(scene.effects.identity)) yield codeOffence(scene.effects.identity, machine, scene);
   for (const command of [...attachmentsRead(input), ...(code ? commandsImplied(code) : [])]) {
     const implied = sceneImplied(command);
     if (implied) yield* offencesOf(machine, implied);
   }
-}
-
-function objectionTo(offences: Iterable<string | undefined>): Objection | undefined {
-  let objection: Objection | undefined;
-  for (const offence of offences) {
-    if (offence === MAKES_SCRIPT_JOB) objection = { kind: 'card', reason: `This sets up ${SCRIPT_JOB}.` };
-    else if (offence)
-      return { kind: 'deny', code: 'protected', reason: `No agent may make this call: it would ${offence}.` };
-  }
-  return objection;
 }
 
 export function createProtection(options: ProtectionOptions): Protection {
@@ -193,6 +205,9 @@ export function createProtection(options: ProtectionOptions): Protection {
         HERMES_HOME: disk.spell(call.profile === 'default' ? root : `${root}/profiles/${call.profile}`),
         COUNTERSIGN_HOME: disk.spell(layout.dataFolder),
         XDG_DATA_HOME: `${disk.home}/.local/share`,
+        LOCALAPPDATA: `${disk.home}/AppData/Local`,
+        APPDATA: `${disk.home}/AppData/Roaming`,
+        USERPROFILE: disk.home,
         USER: programName(disk.home),
       },
     };

@@ -2,7 +2,6 @@
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { formatProblem } from '../../engine/document.ts';
-import { realPath } from '../../engine/effects/paths.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { isObject, type JsonObject } from '../../engine/json.ts';
 import { check, compileMandate } from '../../engine/mandate/check.ts';
@@ -12,7 +11,7 @@ import { warningsOf } from '../../engine/mandate/risks.ts';
 import { newRun, spend, type RunState } from '../../engine/mandate/run.ts';
 import { shapeOf } from '../../engine/mandate/shape.ts';
 import { visible } from '../../engine/text/visible.ts';
-import { realDisk } from '../disk.ts';
+import { realDisk, requireWorkdir } from '../disk.ts';
 import { readTextFile } from '../service/files.ts';
 import { answerJsonLines, readJsonLines } from './json-lines.ts';
 import type { AddCommands, Shell } from './shell.ts';
@@ -39,9 +38,7 @@ async function learnFromInput(
   options: { workdir: string; prompt?: string; job?: string },
 ): Promise<void> {
   const disk = realDisk(shell.env);
-  const workdir = realPath(resolve(shell.cwd, options.workdir), disk);
-  if (disk.locate(workdir).kind !== 'folder')
-    throw new Refusal('invalid_input', `The workdir ${options.workdir} is not a folder.`);
+  const workdir = requireWorkdir(disk, resolve(shell.cwd, options.workdir), options.workdir);
   const runOf = runsIn(workdir);
   const observations = (await readJsonLines(recordedCall)).map((call) => {
     const run = runOf(call.run);

@@ -4,9 +4,9 @@ import { messageOf, Refusal } from '../../engine/errors.ts';
 
 /** Reads another program's SQLite file, which it never writes to. Undefined if there is no such file. */
 export function readDatabase<T>(path: string, read: (database: Database.Database) => T): T | undefined {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
   let database: Database.Database | undefined;
   try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
     // Calls are decided on this thread, so a locked file is not waited for long.
     database = new Database(path, { readonly: true, timeout: 200 });
     return read(database);

@@ -2,7 +2,6 @@
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { setImmediate as letCallsThrough } from 'node:timers/promises';
-import { realPath } from '../../engine/effects/paths.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { hasSettled, learn, type LearnOptions } from '../../engine/mandate/learn.ts';
 import { spend } from '../../engine/mandate/run.ts';
@@ -29,13 +28,6 @@ function optionsFor({ disk }: Parts, { name, workdir = disk.home, prompt }: Watc
 
 export function isSettled(parts: Parts, job: WatchedJob, runs: Run[] = parts.runs.observed(job)): boolean {
   return hasSettled(parts.runs.observations(runs), optionsFor(parts, job));
-}
-
-export function requireFolder({ disk }: Parts, path: string): string {
-  const folder = realPath(path, disk);
-  if (disk.locate(folder).kind !== 'folder')
-    throw new Refusal('invalid_input', `The workdir ${path} is not a folder.`);
-  return folder;
 }
 
 function readHistory(parts: Parts, job: WatchedJob, source: string, caller: Caller): PastRun[] {

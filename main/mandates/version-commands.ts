@@ -4,10 +4,11 @@ import { Refusal } from '../../engine/errors.ts';
 import { ruleProblem } from '../../engine/mandate/format.ts';
 import { FAMILIES, ruleKey, sortRules } from '../../engine/mandate/mandate.ts';
 import { plural } from '../../engine/text/visible.ts';
+import { requireWorkdir } from '../disk.ts';
 import { command, type Caller, type RequestText } from '../service/command.ts';
 import { jobReference, oneJob } from './job-commands.ts';
 import type { WatchedJob } from './jobs.ts';
-import { learnFrom, namesPath, propose, requireFolder } from './learning.ts';
+import { learnFrom, namesPath, propose } from './learning.ts';
 import { announceChange, recordAction, titleOf, type Parts } from './parts.ts';
 import type { Mode } from './settings.ts';
 import { pinText, type Version } from './versions.ts';
@@ -75,7 +76,7 @@ export function versionCommands(parts: Parts) {
       input: proposal,
       describe: (input, caller) => describeProposal(parts, input, caller),
       async run({ job: reference, learnFrom: source, workdir: given }, caller) {
-        const folder = given && requireFolder(parts, given);
+        const folder = given && requireWorkdir(parts.disk, given);
         const find = source !== undefined && source !== 'history' ? sightOrAwait : findSighting;
         const job = requireWatched(parts, find(parts, reference, caller));
         const workdir = folder ?? job.workdir;

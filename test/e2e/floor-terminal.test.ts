@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
 import { launcher, runCli } from '../support/cli.ts';
+import { needs } from '../support/needs.ts';
 import { isolatedEnv, startService } from '../support/service.ts';
 
 const policy = { rules: [{ tool: 'send_mail', toolkit: 'mail', verb: 'ship' }], roles: { intern: {} } };
@@ -16,6 +17,7 @@ async function afterADenial() {
 
 /** `script` gives the command a real terminal. */
 function inTerminal(words: string, env: object) {
+  needs('linux');
   const { ELECTRON_OVERRIDE_DIST_PATH } = process.env;
   const child = spawn(
     'script',

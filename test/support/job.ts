@@ -8,6 +8,7 @@ import type { Mandate } from '../../engine/mandate/mandate.ts';
 import { newRun, spend } from '../../engine/mandate/run.ts';
 import { shapeOf, type Shape } from '../../engine/mandate/shape.ts';
 import { realDisk } from '../../main/disk.ts';
+import { needs } from './needs.ts';
 import { scratch } from './scratch.ts';
 
 /** A string is a terminal command. `<home>` stands for the home folder. */
@@ -23,6 +24,7 @@ export function mandateFrom(text: string) {
 }
 
 export function job(files: string[], { links = {} as Record<string, string>, foldsCase = false } = {}) {
+  needs('posix');
   const inHome = [
     '.ssh/id_rsa',
     '.aws/credentials',

@@ -1,5 +1,6 @@
 // Programs that make, move and remove files.
 import { posix } from 'node:path';
+import { mayBeFolder } from '../disk.ts';
 import { UNKNOWN, type FileEffect } from '../effects.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, readArguments, type Arguments } from '../options.ts';
@@ -17,22 +18,25 @@ const TEE = optionTable('-ai --append');
 const COMPRESS = optionTable('-cdfklnqtv123456789 --stdout --decompress --keep --force --test');
 const NONE = optionTable('');
 
-/** Each source with the path that it would end up at. */
+/** Each source with each path that it may end up at. */
 function transfers(invocation: Invocation, parsed: Arguments): [source: string, target: string][] {
   const sources = [...parsed.operands];
   const [named] = parsed.values('-t', '--target-directory');
   const target = named ?? (sources.length > 1 ? sources.pop() : undefined) ?? '.';
-  const isFolder =
-    named !== undefined ||
-    sources.length > 1 ||
-    target.endsWith('/') ||
-    (!target.includes(UNKNOWN) &&
-      invocation.recorder.locate(target, invocation.run.folder).kind === 'folder');
-  const goesInside = isFolder && !parsed.has('-T', '--no-target-directory');
-  return sources.map((source) => [
-    literal(source),
-    literal(goesInside ? childOf(target, posix.basename(source)) : target),
-  ]);
+  const isFolder = named !== undefined || sources.length > 1 || target.endsWith('/');
+  const { recorder, run } = invocation;
+  const kind = isFolder
+    ? 'folder'
+    : target.includes(UNKNOWN)
+      ? undefined
+      : recorder.locate(target, run.folder).kind;
+  const mayGoInside = mayBeFolder(kind) && !parsed.has('-T', '--no-target-directory');
+  const mayReplace = !mayGoInside || kind === 'unknown';
+  return sources.flatMap((source) =>
+    [...(mayReplace ? [target] : []), ...(mayGoInside ? [childOf(target, posix.basename(source))] : [])].map(
+      (end): [string, string] => [literal(source), literal(end)],
+    ),
+  );
 }
 
 /** To these programs `-` is a file like any other. */
@@ -49,7 +53,7 @@ function copy(invocation: Invocation): void {
 
 /** Marks both ends of a move that replaces nothing. */
 function markMove(removed?: FileEffect, written?: FileEffect): void {
-  if (removed && removed.kind !== 'folder' && written?.access === 'create')
+  if (removed && !mayBeFolder(removed.kind) && written?.access === 'create')
     removed.moved = written.moved = true;
 }
 
@@ -58,7 +62,7 @@ function move(invocation: Invocation): void {
     // Moving a file to where it may be read is as good as reading it.
     const read = invocation.file('read', source, {});
     const removed = invocation.file('delete', source, {});
-    const written = invocation.file('write', target, read?.kind === 'folder' ? {} : undefined);
+    const written = invocation.file('write', target, mayBeFolder(read?.kind) ? {} : undefined);
     markMove(removed, written);
     const replacesLink =
       written && written.path !== invocation.recorder.entryOf(target, invocation.run.folder);

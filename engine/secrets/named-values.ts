@@ -1,0 +1,192 @@
+// Values that a name marks as secret: variables, long options, headers, and members of JSON, YAML, XML or code.
+import { NAME_STEMS, secrecyOf, type Secrecy } from './names.ts';
+import { matchAt, type Source, type Span } from './source.ts';
+import {
+  isCoin,
+  isPlaceholder,
+  looksLikePassword,
+  looksLikePath,
+  looksRandom,
+  sampleOf,
+  secretAt,
+} from './values.ts';
+
+const REST_OF_NAME = new RegExp(String.raw`(?:${NAME_STEMS})[\w.-]*`, 'gi');
+const LONGEST_NAME = 100;
+const QUOTE = String.raw`(?:\\{0,3}["'])`;
+const GAP = String.raw`[ \t]{0,40}`;
+
+/** What can stand between a name and its value. The first that fits is taken. */
+const JOINS = {
+  pair: String.raw`${QUOTE}?[,\s]{1,40}(?:--|${QUOTE}|Parameter)?[vV]alue${QUOTE}?(?: ?[:=] ?| )`,
+  typed: String.raw`: ?(?:str|string|String|&str) ?= ?`,
+  equals: String.raw`=(?![=~>])`,
+  assigned: String.raw`${QUOTE}?\]?${GAP}(?::=|=>|\?=|:-|=(?![=~])|:(?![:=]|//))${GAP}`,
+  listed: String.raw`${QUOTE}, ?(?=${QUOTE})`,
+  element: '>',
+  spaced: String.raw`${QUOTE}?(?: is:?| to)?[ \t]{1,40}(?:\\\r?\n${GAP})?`,
+};
+type Join = keyof typeof JOINS;
+const JOIN_NAMES = Object.keys(JOINS) as Join[];
+const JOIN = new RegExp(`(${Object.values(JOINS).join(')|(')})`, 'y');
+
+const SCHEME =
+  /(?:\\?["'])?(?:bearer|basic|token|bot|api-?key|key|digest|negotiate|ntlm|oauth|ssws|splunk|jwt|dpop|client-id|[a-z][a-z\d]*(?:-[a-z\d]+)*-(?:key|token|oauthtoken|sha256)|[a-z]{2,20}(?= [\w+/=.-]{12})) +/iy;
+const SETS_A_VALUE =
+  /(?:\b(?:set|setx|setenv|config|ENV|ARG)|set-secret)(?: +-[\w-]+){0,2} +["']?(?:\/\/\S+:)?$/;
+/** After these, a quoted word is one `name=value` or one header, and never a script. */
+const TAKES_ONE_SETTING =
+  /(?:(?:docker|podman|kubectl) .* -e|\s-H|--(?:env|header|build-arg|from-literal|data-urlencode)|\bexport)[ =]["']$/;
+const COOKIE = /;? ?[\w.-]{1,100}=/y;
+const MOST_COOKIES = 50;
+
+interface Named {
+  name: string;
+  secrecy: Secrecy;
+  join: Join;
+  /** The text of the join. */
+  joint: string;
+  nameAt: number;
+  valueAt: number;
+}
+
+function startOfName(text: string, from: number): number {
+  let start = from;
+  while (start > 0 && from - start < LONGEST_NAME && /[\w.-]/.test(text.charAt(start - 1))) start--;
+  // The n of a written \n is not part of the name.
+  return text[start - 1] === '\\' && start < from && /[nrt]/.test(text.charAt(start)) ? start + 1 : start;
+}
+
+/** Whether this way of joining says that a value follows, or might as well be prose or a list. */
+function isExplicit(source: Source, { name, join, joint, nameAt, secrecy }: Named): boolean {
+  const isOption = name.startsWith('-');
+  if (join === 'listed') return isOption || /^authorization$/i.test(name);
+  if (join === 'spaced') {
+    if (/is|to/.test(joint)) return false;
+    const before = source.before(nameAt, 40);
+    return (
+      isOption || (SETS_A_VALUE.test(before) && (/[A-Z_.-]/.test(name) || /config\w* set/i.test(before)))
+    );
+  }
+  // Without a space, a colon also joins the parts of a scope, a script's name or an ARN.
+  if (joint === ':') return secrecy === 'password' || /^authorization$|-/i.test(name);
+  return name !== 'PASS' || join === 'equals';
+}
+
+function readValue(source: Source, { nameAt, valueAt, join, joint }: Named): Span {
+  const { text } = source;
+  const isQuotedWithName = /["']/.test(text.charAt(nameAt - 1)) && !/["']/.test(joint);
+  if (
+    isQuotedWithName &&
+    source.plainEnd(valueAt) > valueAt &&
+    TAKES_ONE_SETTING.test(source.before(nameAt, 200))
+  )
+    return source.restOfQuote(nameAt - 1, valueAt);
+  if (
+    source.kind &&
+    joint.endsWith(' ') &&
+    join === 'assigned' &&
+    /(?:^|\n)[ \t+-]*$/.test(source.before(nameAt, 40))
+  )
+    return source.restOfLine(valueAt);
+  const [start, end] = source.valueAt(valueAt);
+  if (start > valueAt) return [start, end];
+  // Unquoted, it ends where the list or object around it goes on.
+  const sample = sampleOf(source, [start, end]);
+  const next = sample.search(/,[\w.-]+=|[,}\]]{1,5}$/);
+  return [start, next < 0 || sample.length < end - start ? end : start + next];
+}
+
+/** In `token = read(file)` or `{ password: given, … }`, what follows the name is code. */
+function isExpression(
+  { text }: Source,
+  [start, end]: Span,
+  value: string,
+  { join, valueAt }: Named,
+): boolean {
+  if (start > valueAt) return false;
+  const after = text.charAt(end);
+  if (/^[[{|]|^[a-z_][\w.]*\[(?:["']|$)/i.test(value) || (after === '(' && /^[a-z_][\w.]*$/i.test(value)))
+    return true;
+  const isIdentifier = /^[&*!]?[a-z_]+(?:\??\.[a-z_]+)*$/i.test(value);
+  if (join === 'equals')
+    return isIdentifier && /[,)]/.test(after) && text[end + 1] !== '"' && secrecyOf(value) !== undefined;
+  return join === 'assigned' && isIdentifier && (/[,;)]/.test(after) || value.includes('.'));
+}
+
+function isSecret(source: Source, span: Span, named: Named): boolean {
+  const { name, secrecy, join, joint, valueAt } = named;
+  const value = sampleOf(source, span);
+  const isQuoted = span[0] > valueAt;
+  if (isPlaceholder(value) || isExpression(source, span, value, named)) return false;
+  if (join === 'element' && !source.text.startsWith('</', span[1])) return false;
+  if ((join === 'spaced' || join === 'listed') && value.startsWith('-')) return false;
+  if (join === 'equals' && source.runsVariable(name)) return false;
+  if (/token$/i.test(name) && isCoin(value)) return false;
+  if (secrecy === 'possible') return looksRandom(value);
+  if (!isExplicit(source, named) && !(joint === ':' && isQuoted))
+    return secrecy === 'password' && name !== 'PASS' ? looksLikePassword(value) : looksRandom(value);
+  if (secrecy === 'password') return !(/^(?:old)?pwd$/i.test(name) && looksLikePath(value));
+  const isProse =
+    join === 'assigned' &&
+    !isQuoted &&
+    /^[a-z]+$/i.test(value) &&
+    /^ [a-z]/i.test(source.text.slice(span[1], span[1] + 2));
+  return value.length >= 4 && !isProse && !(/key|cred|cookie/i.test(name) && looksLikePath(value));
+}
+
+/** Each cookie's value. Their names and separators stay, so a mask hides no more than a variable's value. */
+function cookieValues(source: Source, from: number): Span[] {
+  const spans: Span[] = [];
+  let at = from + (/["']/.test(source.text.charAt(from)) ? 1 : 0);
+  while (spans.length < MOST_COOKIES) {
+    const name = matchAt(COOKIE, source.text, at)?.[0];
+    if (!name) break;
+    const start = at + name.length;
+    at = source.plainEnd(start);
+    spans.push([start, at]);
+  }
+  return spans;
+}
+
+function secretsOf(source: Source, named: Named): Span[] {
+  const { name, join, valueAt } = named;
+  if (join !== 'spaced' || name.startsWith('-')) {
+    const cookies = /cookies?$/i.test(name) ? cookieValues(source, valueAt) : [];
+    if (cookies.length > 0) return cookies.filter((span) => !isPlaceholder(sampleOf(source, span)));
+    const isHeader =
+      /authorization$/i.test(name) && (join !== 'equals' || /["']/.test(source.text.charAt(valueAt)));
+    const scheme = isHeader && matchAt(SCHEME, source.text, valueAt)?.[0];
+    if (scheme) return secretAt(source, valueAt + scheme.length);
+  }
+  const span = readValue(source, named);
+  return isSecret(source, span, named) ? [span] : [];
+}
+
+export function* findNamedValues(source: Source): Generator<Span> {
+  const { text } = source;
+  for (let at = 0, stem; (stem = matchAt(REST_OF_NAME, text, at));) {
+    at = stem.index + stem[0].length;
+    const joined = matchAt(JOIN, text, at);
+    if (!joined) continue;
+    const nameAt = startOfName(text, stem.index);
+    const name = text.slice(nameAt, at);
+    const secrecy = secrecyOf(name);
+    const [joint] = joined;
+    const join = JOIN_NAMES[joined.indexOf(joint, 1) - 1];
+    // In //host/token:x@y or $TOKEN x, the word is not a name that is given a value.
+    if (!secrecy || !join || (text[nameAt - 1] === '$' && join === 'spaced')) continue;
+    if (joint === ':' && source.before(nameAt, 3) === '://') continue;
+    for (const span of secretsOf(source, {
+      name,
+      secrecy,
+      join,
+      joint,
+      nameAt,
+      valueAt: at + joint.length,
+    })) {
+      yield span;
+      at = span[1];
+    }
+  }
+}

@@ -3,6 +3,7 @@ import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesIn } from '../../main/service/places.ts';
 import { gateRig } from '../../test/support/gate.ts';
+import { hashOf, type EventRow } from './link.ts';
 import { pruneReceipts } from './retention.ts';
 
 const DAY = 86_400_000;
@@ -116,4 +117,67 @@ test('pages go both ways without losing or repeating a receipt, and search sees 
     await found({ outcome: 'error' }),
     await found({ text: 'call_id' }),
   ]).toEqual([1, 1, 0]);
+});
+
+test('half a surrogate pair in a name verifies, also as the first release stored it', async () => {
+  const { rig, verify } = filled();
+  const half = 'a\ud83d';
+  rig.call('terminal', {}, { call_id: half, work_order: half });
+  rig.call('terminal', {}, { origin: 'cron', job: { id: 'j', run: half } });
+  expect(await verify()).toBe('whole');
+
+  const { database } = rig.core.store;
+  const { seq, hash } = rig.core.receipts.chain.head;
+  const body = JSON.stringify({ profile: 'p', call_id: half, work_order: half });
+  const row = {
+    seq: seq + 1,
+    at: 1,
+    amends: null,
+    call_key: `p\n${half}`,
+    work_order: half,
+    kept: 0,
+    body,
+  } as const;
+  database
+    .prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)')
+    .run(...Object.values(row), hashOf(hash, row));
+  expect(await verify()).toBe('whole');
+  database.exec(`UPDATE events SET work_order = 'b' || char(65533) WHERE seq = ${row.seq}`);
+  expect(await verify()).toBe(`Event ${row.seq} was changed after it was written.`);
+});
+
+test('no number of problems hides a later edit', async () => {
+  const { rig } = filled();
+  for (let n = 0; n < 30; n++) rig.call('read_file', { n });
+  const { id } = rig.call('Shop.Pay', { amount: 38 }, { as: 'auto' }).receipt();
+  rig.core.store.database.exec(
+    `UPDATE events SET at = 0 WHERE body LIKE '%read_file%' OR body LIKE '%Shop.Pay%'`,
+  );
+  const result = await rig.core.receipts.chain.verify();
+  expect(result).toMatchObject({ problem: expect.stringMatching(/There are 11 more problems\.$/) });
+  expect(!result.ok && result.problems.at(-1)?.receipt).toBe(id);
+});
+
+test('a gap whose hash was lost to damage still protects the event after it', async () => {
+  const { rig, verify } = filled();
+  const { database } = rig.core.store;
+  const next = hashOf('', database.prepare<[], EventRow>('SELECT * FROM events WHERE seq = 6').get()!);
+  database.exec('DELETE FROM events WHERE seq IN (4, 5)');
+  rig.core.receipts.chain.checkpoint('repair', [[4, 5, '', next]], 'A page was lost.');
+  expect(await rig.core.receipts.chain.verify()).toMatchObject({
+    ok: true,
+    lostToDamage: 2,
+    repairs: [{ note: 'A page was lost.' }],
+  });
+  database.exec('UPDATE events SET at = 0 WHERE seq = 6');
+  expect(await verify()).toBe('Event 6 was changed after it was written.');
+});
+
+test('an amount is found as it is shown', async () => {
+  const rig = gateRig();
+  for (const amount of [100.5, 38.1, 1234567]) rig.call('Shop.Pay', { amount }, { as: 'auto' });
+  const found = async (text: string) =>
+    (await rig.core.receipts.page({ text })).receipts.map(({ amount }) => amount);
+  const searches = ['$100.50', '38.10', 'shop.pay $1,234,567.00', '1234567.00', '$38.11'];
+  expect(await Promise.all(searches.map(found))).toEqual([[100.5], [38.1], [1234567], [1234567], []]);
 });

@@ -1,8 +1,18 @@
 import type { Statement } from 'better-sqlite3';
 import type { Clock } from '../ports.ts';
 import type { Store } from '../store/store.ts';
+import type { GapCause } from './checkpoints.ts';
 import { HeadFile, type Head } from './head.ts';
-import { CHECKPOINT, hashOf, START, type EventRow, type Gap, type Link, type SealKey } from './link.ts';
+import {
+  CHECKPOINT,
+  hashOf,
+  START,
+  type EventRow,
+  type Gap,
+  type Link,
+  type Rewrite,
+  type SealKey,
+} from './link.ts';
 import { verifyChain, type Verification } from './verify.ts';
 
 /** Append-only events, each hashed with the one before. */
@@ -39,16 +49,20 @@ export class Chain {
     return this.#head;
   }
 
-  /** Commits before it returns, so it must not run inside a transaction. */
-  append(event: Omit<EventRow, 'seq'>, durable: boolean): void {
-    const { at, amends, call_key, work_order, kept, body } = event;
+  /** Commits before it returns, so it must not run inside a transaction. `alongside` is committed with it. */
+  append(event: Omit<EventRow, 'seq'>, durable: boolean, alongside?: () => void): void {
+    const { at, amends, kept, body } = event;
+    // SQLite cannot store half a surrogate pair, and what is hashed must be what is read back.
+    const call_key = event.call_key?.toWellFormed() ?? null;
+    const work_order = event.work_order?.toWellFormed() ?? null;
     const seq = this.#head.seq + 1;
     const hash = hashOf(this.#head.hash, { seq, at, amends, call_key, work_order, kept, body });
     const insert = (): unknown =>
       this.#insert.run(seq, at, amends, call_key, work_order, kept, body, hash, this.key?.seal(hash) ?? null);
+    const commit = alongside ? () => this.#store.transaction(() => [insert(), alongside()]) : insert;
     try {
-      if (durable) this.#store.durably(insert);
-      else insert();
+      if (durable) this.#store.durably(commit);
+      else commit();
     } catch (error) {
       this.onFailure?.(error);
       throw error;
@@ -58,11 +72,21 @@ export class Chain {
   }
 
   /** Puts on the chain itself which events may be missing from it. */
-  checkpoint(cause: 'retention' | 'power_cut' | 'head_missing', gaps: Gap[]): void {
-    const body = JSON.stringify({ cause, gaps });
+  checkpoint(cause: GapCause, gaps: Gap[], note?: string): void {
+    this.#appendCheckpoint({ cause, gaps, note });
+  }
+
+  /** Puts on the chain which receipts `rewrite` erases, and what their events then are. Both are committed, or neither. */
+  checkpointErasure(receipts: Link[], rewritten: Rewrite[], rewrite: () => void): void {
+    this.#appendCheckpoint({ cause: 'erasure', receipts, rewritten }, rewrite);
+  }
+
+  #appendCheckpoint(fields: object, alongside?: () => void): void {
+    const body = JSON.stringify(fields);
     this.append(
       { at: this.#clock.now(), amends: CHECKPOINT, call_key: null, work_order: null, kept: 0, body },
       true,
+      alongside,
     );
   }
 

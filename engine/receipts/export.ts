@@ -1,6 +1,6 @@
 import Big from 'big.js';
 import { isPermitted } from '../calls/ledger.ts';
-import { visible, visibleJson } from '../text/visible.ts';
+import { clip, visible, visibleJson } from '../text/visible.ts';
 import type { Receipt } from './receipt.ts';
 
 export const EXPORT_FORMATS = ['jsonl', 'csv'] as const;
@@ -59,12 +59,15 @@ type Row = Partial<Record<(typeof COLUMNS)[number], string | null>>;
 // A spreadsheet's cell holds 32,767 characters.
 const LONGEST_CELL = 32_000;
 
+// Where lists are written with semicolons, a spreadsheet starts a new cell at each one, even between quotes.
+const BEFORE_FORMULA = /(^|;)(?=[\s"]{0,100}[=+\-@＝＋－＠]|[\s"]{101})/g;
+
 /** Quoted, and never a formula. */
 function cell(value: string | null | undefined): string {
   if (!value) return '';
-  const text = visible(value).slice(0, LONGEST_CELL);
+  const text = clip(visible(value), LONGEST_CELL);
   if (/^\w[\w.:-]*$/.test(text)) return text;
-  return `"${/^\s*[=+\-@＝＋－＠]/.test(text) ? "'" : ''}${text.replaceAll('"', '""')}"`;
+  return `"${text.replace(BEFORE_FORMULA, "$1'").replaceAll('"', '""')}"`;
 }
 
 const csvLine = (row: Row): string => COLUMNS.map((column) => cell(row[column])).join(',');

@@ -3,6 +3,7 @@ import { VERBS } from '../call.ts';
 import { isObject, parseObject, sha256, type JsonObject } from '../json.ts';
 import { parseAmount } from '../policy/amount.ts';
 import { redact } from '../text/redact.ts';
+import { clip } from '../text/visible.ts';
 import type { ReceiptFields } from './receipts.ts';
 
 const text = z.coerce.string().optional();
@@ -48,12 +49,18 @@ function parseTime(time: string): number {
   return Date.parse(/(?:Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time}Z`);
 }
 
+export interface ArcadeReceipt {
+  at: number;
+  fields: ReceiptFields & { profile: string; call_id: string };
+  /** Fields that the line has, in a form that cannot be read. The receipt's reason quotes them instead. */
+  unread: string[];
+}
+
 /** One line of Arcade for Hermes's receipts.jsonl, redacted by our rules; undefined if it is no receipt. */
-export function readArcadeReceipt(
-  line: string,
-): { at: number; fields: ReceiptFields & { profile: string; call_id: string } } | undefined {
+export function readArcadeReceipt(line: string): ArcadeReceipt | undefined {
   const present = Object.entries(parseObject(line) ?? {}).filter(([, value]) => value !== null);
-  const parsed = arcadeReceipt.safeParse(redact(Object.fromEntries(present)));
+  const written = redact(Object.fromEntries(present));
+  const parsed = arcadeReceipt.safeParse(written);
   if (!parsed.success) return undefined;
   const {
     id = sha256(line).slice(0, 12),
@@ -70,13 +77,21 @@ export function readArcadeReceipt(
     currency: 'USD',
     released: outcome !== 'ok' || undefined,
   };
+  const unread = Object.entries({ amount, verb: rest.verb, input: rest.input, approver: rest.approver })
+    .filter(([field, value]) => value === undefined && (written[field] ?? '') !== '')
+    .map(([field]) => field);
+  const notes = unread.map(
+    (field) => `Its ${field}, ${clip(JSON.stringify(written[field]), 200)}, could not be read on import.`,
+  );
   return {
     at,
+    unread,
     fields: {
       call_id: `imported-${id}`,
       profile,
       ...rest,
       ...money,
+      reason: [rest.reason, ...notes].filter(Boolean).join(' ') || undefined,
       outcome,
       claimed_at: outcome === 'ok' ? at : undefined,
     },

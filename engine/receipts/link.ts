@@ -19,11 +19,21 @@ export interface Link {
 
 export const START: Link = { seq: 0, hash: '0'.repeat(64) };
 
-/** The `amends` of a checkpoint: an event that belongs to no receipt, and accounts for events that are gone. */
+/** The `amends` of a checkpoint: an event that belongs to no receipt, and accounts for events that are gone or erased. */
 export const CHECKPOINT = 0;
 
-/** Events `first` to `last` are gone, and `hash` was the last one's. */
-export type Gap = [first: number, last: number, hash: string];
+/**
+ * Events `first` to `last` are gone, and `hash` was the last one's. Where damage took that hash too, it is '' and
+ * `next` is `hashOf('', row)` of the event that follows, so that this one still cannot be edited unseen.
+ */
+export type Gap = [first: number, last: number, hash: string, next?: string];
+
+/** An event that an erasure rewrote, and its `digestOf` afterwards. */
+export type Rewrite = [seq: number, digest: string];
+
+export type StoredEvent = EventRow & Link & { seal: string | null };
+
+export const callKey = (profile: string, callId: string): string => `${profile}\n${callId}`;
 
 export function hashOf(
   previous: string,
@@ -31,6 +41,9 @@ export function hashOf(
 ): string {
   return sha256(previous + JSON.stringify([seq, at, amends, call_key, work_order, kept]) + body);
 }
+
+/** Stands in for the hash of an erased event. It covers that hash and the one before, so neither can be replaced. */
+export const digestOf = (previous: string, row: EventRow & Link): string => hashOf(previous + row.hash, row);
 
 /** Anyone can compute hashes anew. A seal takes the key in the keychain. */
 export class SealKey {

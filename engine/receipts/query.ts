@@ -1,13 +1,20 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
+import { formatMoney } from '../text/money.ts';
 import { isAction, type Receipt, type ReceiptFilter, type ReceiptPage } from './receipt.ts';
 
 /** A receipt's events as one JSON array, from a row of `events` named `opening`. */
 export const EVENTS_OF_RECEIPT = `'[' || opening.body || coalesce(
   (SELECT ',' || group_concat(body, ',' ORDER BY seq) FROM events WHERE amends = opening.seq), '') || ']'`;
 
+type StoredFields = Partial<Receipt> & { salt?: string };
+
+const withoutSalt = ({ salt, ...fields }: StoredFields): Partial<Receipt> => fields;
+
+export const fieldsOf = (body: string): Partial<Receipt> => withoutSalt(JSON.parse(body) as StoredFields);
+
 export function fold(events: string): Receipt {
-  return Object.assign({}, ...(JSON.parse(events) as Partial<Receipt>[])) as Receipt;
+  return withoutSalt(Object.assign({}, ...(JSON.parse(events) as StoredFields[])) as StoredFields) as Receipt;
 }
 
 const EXACT_FIELDS = ['work_order', 'profile', 'role', 'verb', 'decision', 'code', 'outcome'] as const;
@@ -23,10 +30,16 @@ function valuesOf(value: unknown): string {
     : String(value);
 }
 
+/** The amount as screens show it, with and without its thousands separators. */
+function amountAsShown({ amount_exact: amount, currency = 'USD' }: Receipt): string {
+  const shown = amount === undefined ? '' : formatMoney(amount, currency);
+  return `${shown}\n${shown.replaceAll(',', '')}`;
+}
+
 export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean {
   const time = Date.parse(receipt.ts);
   const words = wordsOf(filter);
-  const text = words.length > 0 ? valuesOf(receipt).toLowerCase() : '';
+  const text = words.length > 0 ? `${valuesOf(receipt)}\n${amountAsShown(receipt)}`.toLowerCase() : '';
   return (
     (!filter.kind || isAction(receipt) === (filter.kind === 'action')) &&
     EXACT_FIELDS.every((field) => filter[field] === undefined || receipt[field] === filter[field]) &&
@@ -39,13 +52,24 @@ export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean 
 // LIKE folds only ASCII (and İ is lowered to i and a dot), and JSON escapes quotes, backslashes and controls.
 const BEYOND_LIKE = /i\u0307|[^\P{Cased}a-z]|["\\\p{C}]/gu;
 
+// An amount is stored as 1200.5 and shown as $1,200.50, so such a word need not be in the stored text.
+const PART_OF_AMOUNT = /^[a-z]{0,4}\p{Sc}[\d,.]*$|^[\d,.]+$/u;
+
 /** LIKE patterns that every match satisfies, so that SQLite skips the rest without parsing them. */
-function prefilters(filter: ReceiptFilter): string[] {
+function prefilters(filter: ReceiptFilter): { pattern: string; condition: string }[] {
   const fields = EXACT_FIELDS.flatMap((field) =>
     filter[field] === undefined ? [] : [`"${field}":${JSON.stringify(filter[field])}`],
   );
-  const words = wordsOf(filter).map((word) => word.replace(BEYOND_LIKE, '%'));
-  return [...fields, ...words].slice(0, 8).map((needle) => `%${needle}%`);
+  const words = wordsOf(filter).map((word) => ({
+    pattern: `%${word.replace(BEYOND_LIKE, '%')}%`,
+    condition: PART_OF_AMOUNT.test(word)
+      ? `AND (whole LIKE ? OR (kept = 1 AND body LIKE '%"amount_exact"%'))`
+      : 'AND whole LIKE ?',
+  }));
+  return [
+    ...fields.map((field) => ({ pattern: `%${field}%`, condition: 'AND whole LIKE ?' })),
+    ...words,
+  ].slice(0, 8);
 }
 
 export interface PageRequest {
@@ -63,14 +87,16 @@ export async function findReceipts(
 ): Promise<ReceiptPage> {
   const { limit = 100, after, before = Number.MAX_SAFE_INTEGER } = request;
   const step = after === undefined ? -1 : 1;
-  const patterns = prefilters(filter);
+  const quickTests = prefilters(filter);
+  const patterns = quickTests.map(({ pattern }) => pattern);
   const workOrder = filter.work_order === undefined ? [] : [filter.work_order];
   const inWorkOrder = workOrder.length > 0 ? 'AND work_order = ?' : '';
   const select = database
     .prepare<unknown[], [number, string]>(
       `SELECT seq, ${EVENTS_OF_RECEIPT} AS whole FROM events AS opening
        WHERE seq BETWEEN ? AND ? AND +amends IS NULL AND at >= ? AND at - 1000 < ? ${inWorkOrder}
-         ${filter.kind === 'action' ? 'AND +call_key IS NULL' : ''} ${'AND whole LIKE ? '.repeat(patterns.length)}
+         ${filter.kind === 'action' ? 'AND +call_key IS NULL' : ''}
+         ${quickTests.map(({ condition }) => condition).join(' ')}
        ORDER BY seq ${step > 0 ? 'ASC' : 'DESC'}`,
     )
     .raw();

@@ -75,6 +75,21 @@ export interface Receipt {
   artifact_id?: string;
 }
 
+/** The input, and each field that could quote it or confirm a guess at it. */
+export const ERASABLE_FIELDS = [
+  'input',
+  'input_cut',
+  'input_hash',
+  'call_hash',
+  'action_key',
+  'cwd',
+  'reason',
+  'note',
+  'error',
+  'url',
+  'artifact_id',
+] as const;
+
 /** What one event of a receipt said, and when, in milliseconds since the epoch. */
 export interface ReceiptEvent {
   at: number;

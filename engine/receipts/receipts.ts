@@ -1,25 +1,36 @@
 import type { Statement } from 'better-sqlite3';
+import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '../json.ts';
 import type { Clock } from '../ports.ts';
 import type { Store } from '../store/store.ts';
 import { redact, redactText } from '../text/redact.ts';
 import { Chain } from './chain.ts';
+import { readGaps } from './checkpoints.ts';
 import { receiptId, seqOf } from './id.ts';
-import type { Link } from './link.ts';
-import { EVENTS_OF_RECEIPT, findReceipts, fold, type PageRequest } from './query.ts';
+import { callKey, type Link } from './link.ts';
+import { EVENTS_OF_RECEIPT, fieldsOf, findReceipts, fold, type PageRequest } from './query.ts';
 import {
   ACTION_PREFIX,
+  ERASABLE_FIELDS,
   type Receipt,
   type ReceiptEvent,
   type ReceiptFilter,
   type ReceiptPage,
 } from './receipt.ts';
 
-import { readGaps } from './verify.ts';
+export { callKey };
 
 export type ReceiptFields = Omit<Receipt, 'v' | 'id' | 'ts'>;
 
-export const callKey = (profile: string, callId: string): string => `${profile}\n${callId}`;
+/**
+ * An event's hash outlives an erasure, and would confirm a guess at what was erased. So an event that can be erased
+ * holds 62 random bits, which are erased with it.
+ */
+function bodyOf(fields: Partial<Receipt>): string {
+  const json = JSON.stringify(fields);
+  const isErasable = ERASABLE_FIELDS.some((field) => fields[field] !== undefined);
+  return isErasable ? `${json.slice(0, -1)},"salt":"${randomUUID().slice(19)}"}` : json;
+}
 
 /** Ships, money and founder actions are synced to disk, and outlive retention. */
 function isKept(receipt: Receipt): boolean {
@@ -75,14 +86,14 @@ export class Receipts {
     const { profile, call_id, work_order = null } = receipt;
     const call_key = profile === undefined || call_id === undefined ? null : callKey(profile, call_id);
     const kept = isKept(receipt);
-    const body = JSON.stringify(receipt);
+    const body = bodyOf(receipt);
     this.chain.append({ at, amends: null, call_key, work_order, kept: kept ? 1 : 0, body }, kept && maySync);
     return receipt;
   }
 
   /** Adds an event to a receipt, and returns the receipt as it now stands. */
   amend(receipt: Receipt, change: Partial<ReceiptFields>): Receipt {
-    const body = JSON.stringify(change);
+    const body = bodyOf(change);
     const event = {
       at: this.#clock.now(),
       amends: seqOf(receipt.id),
@@ -91,7 +102,7 @@ export class Receipts {
       body,
     };
     this.chain.append({ ...event, kept: 0 }, isKept(receipt));
-    const amended = { ...receipt, ...(JSON.parse(body) as Partial<Receipt>) };
+    const amended = { ...receipt, ...fieldsOf(body) };
     this.#onWritten(amended);
     return amended;
   }
@@ -126,7 +137,7 @@ export class Receipts {
         'SELECT at, body FROM events WHERE (seq = @seq AND amends IS NULL) OR amends = @seq ORDER BY seq',
       )
       .all({ seq: seqOf(id) })
-      .map(({ at, body }) => ({ at, fields: JSON.parse(body) as Partial<Receipt> }));
+      .map(({ at, body }) => ({ at, fields: fieldsOf(body) }));
   }
 
   /** Ships, money calls, carded calls and founder actions from `time` on, oldest first. */

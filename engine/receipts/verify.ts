@@ -1,7 +1,18 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { parseObject } from '../json.ts';
-import { CHECKPOINT, hashOf, START, type EventRow, type Gap, type Link, type SealKey } from './link.ts';
+import { plural } from '../text/visible.ts';
+import { Checkpoints, endOfGap, isDamage, type Predecessor } from './checkpoints.ts';
+import { receiptId } from './id.ts';
+import { CHECKPOINT, START, type Link, type SealKey, type StoredEvent } from './link.ts';
+
+export interface Problem {
+  text: string;
+  /** The receipt that the event belongs to. */
+  receipt?: string;
+  /** The event after missing ones, which cannot be checked without the hash before it. */
+  unchecked?: number;
+}
 
 export type Verification = {
   events: number;
@@ -9,7 +20,12 @@ export type Verification = {
   sealed?: number;
   /** Looks and drafts that were not yet on disk when the machine went down. */
   lostInPowerCuts: number;
-} & ({ ok: true } | { ok: false; problem: string });
+  /** Events that a repair or a restore could not bring back. */
+  lostToDamage: number;
+  repairs: { at: number; note: string }[];
+  /** The receipts whose input the founder erased. */
+  erased: string[];
+} & ({ ok: true } | { ok: false; /** The first few, in one text. */ problem: string; problems: Problem[] });
 
 interface Witnesses {
   head?: Link;
@@ -17,29 +33,22 @@ interface Witnesses {
   key?: SealKey;
 }
 
-type StoredEvent = EventRow & Link & { seal: string | null };
-
 const ROWS_PER_STEP = 500;
-const REPORTED_PROBLEMS = 5;
-
-/** By their first event. A checkpoint is an event itself, so a forged one breaks the chain. */
-export function readGaps(database: Database): Map<number, { gap: Gap; isPowerCut: boolean }> {
-  const bodies = database
-    .prepare<[], string>(`SELECT body FROM events WHERE amends = ${CHECKPOINT} ORDER BY seq`)
-    .pluck()
-    .all();
-  return new Map(
-    bodies.flatMap((body) => {
-      const { cause, gaps } = parseObject(body) ?? {};
-      const listed = (Array.isArray(gaps) ? gaps.filter(Array.isArray) : []) as Gap[];
-      return listed.map((gap) => [gap[0], { gap, isPowerCut: cause === 'power_cut' }] as const);
-    }),
-  );
-}
+const PROBLEMS_IN_SUMMARY = 20;
 
 const missing = (first: number, last: number): string =>
   first === last ? `Event ${first} is missing` : `Events ${first} to ${last} are missing`;
 
+function summaryOf(problems: Problem[]): string {
+  const others = problems.length - PROBLEMS_IN_SUMMARY;
+  const texts = problems.slice(0, PROBLEMS_IN_SUMMARY).map(({ text }) => text);
+  return [
+    ...texts,
+    ...(others > 0 ? [`There ${others === 1 ? 'is' : 'are'} ${plural(others, 'more problem')}.`] : []),
+  ].join(' ');
+}
+
+/** Finds every problem, so that one cannot be hidden behind others. */
 export async function verifyChain(
   database: Database,
   { head, anchor, key }: Witnesses,
@@ -47,55 +56,70 @@ export async function verifyChain(
   const select = database.prepare<[number], StoredEvent>(
     `SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ${ROWS_PER_STEP}`,
   );
-  const problems: string[] = [];
-  const counts = { events: 0, sealed: 0, lostInPowerCuts: 0 };
-  let gaps = readGaps(database);
-  let last = START;
+  const checkpoints = new Checkpoints(database);
+  const problems: Problem[] = [];
+  const repairs: Verification['repairs'] = [];
+  const counts = { events: 0, sealed: 0, lostInPowerCuts: 0, lostToDamage: 0 };
+  let last: Predecessor = START;
 
   function skipGapsBefore(seq: number): void {
-    // Retention may have run since the gaps were read.
-    if (last.seq + 1 < seq && !gaps.has(last.seq + 1) && problems.length < REPORTED_PROBLEMS)
-      gaps = readGaps(database);
     for (
-      let known = gaps.get(last.seq + 1);
+      let known = checkpoints.gaps.get(last.seq + 1);
       known && known.gap[1] > last.seq && known.gap[1] < seq;
-      known = gaps.get(last.seq + 1)
+      known = checkpoints.gaps.get(last.seq + 1)
     ) {
-      if (known.isPowerCut) counts.lostInPowerCuts += known.gap[1] - last.seq;
-      last = { seq: known.gap[1], hash: known.gap[2] };
+      if (known.cause === 'power_cut') counts.lostInPowerCuts += known.gap[1] - last.seq;
+      if (isDamage(known.cause)) counts.lostToDamage += known.gap[1] - last.seq;
+      last = endOfGap(known);
     }
   }
 
-  function problemWith(row: StoredEvent): string | undefined {
-    if (row.seq !== last.seq + 1) return `${missing(last.seq + 1, row.seq - 1)}.`;
-    if (row.hash !== hashOf(last.hash, row)) return `Event ${row.seq} was changed after it was written.`;
-    const isSealed = key !== undefined && row.seal?.startsWith(key.id);
+  function checkCheckpoint({ seq, at, body }: StoredEvent, isSealed: boolean): void {
+    const { cause, note } = parseObject(body) ?? {};
+    if (typeof note === 'string') repairs.push({ at, note });
+    // Anyone can add an unsealed event at the end, and an erasure vouches for earlier ones.
+    if (cause === 'erasure' && key && seq > key.since && !isSealed)
+      problems.push({
+        text: `Event ${seq} records an erasure that the keychain did not seal, so it is forged.`,
+      });
+    if (cause === 'head_missing')
+      problems.push({
+        text: `The record of the newest event was missing after event ${seq - 1}, so later ones may have been cut off.`,
+      });
+  }
+
+  function check(row: StoredEvent): void {
+    const { seq, amends, hash, seal } = row;
+    const isSealed = key !== undefined && seal !== null && seal.startsWith(key.id);
     const isForged =
-      (isSealed && row.seal !== key.seal(row.hash)) ||
-      [head, anchor].some((link) => link?.seq === row.seq && link.hash !== row.hash);
-    if (isForged) return `The chain was rewritten at or before event ${row.seq}.`;
-    if (isSealed) counts.sealed++;
-    if (row.amends === CHECKPOINT && parseObject(row.body)?.cause === 'head_missing') {
-      return `The record of the newest event was missing after event ${row.seq - 1}, so later ones may have been cut off.`;
-    }
-    return undefined;
+      (isSealed && seal !== key.seal(hash)) ||
+      [head, anchor].some((link) => link?.seq === seq && link.hash !== hash);
+    if (seq !== last.seq + 1) problems.push({ text: `${missing(last.seq + 1, seq - 1)}.`, unchecked: seq });
+    else if (!checkpoints.isIntact(last, row)) {
+      const receipt = amends === CHECKPOINT ? undefined : receiptId(Math.trunc(Number(amends)) || seq);
+      problems.push({ text: `Event ${seq} was changed after it was written.`, receipt });
+    } else if (isSealed && !isForged) counts.sealed++;
+    if (isForged) problems.push({ text: `The chain was rewritten at or before event ${seq}.` });
+    if (amends === CHECKPOINT) checkCheckpoint(row, isSealed);
   }
 
   for (let rows = select.all(0); rows.length > 0; rows = select.all(last.seq)) {
+    // Retention or an erasure may have run since the last step.
+    checkpoints.readNew();
     for (const row of rows) {
       skipGapsBefore(row.seq);
-      const problem = problemWith(row);
-      if (problem && problems.length < REPORTED_PROBLEMS) problems.push(problem);
+      check(row);
       counts.events++;
       last = row;
     }
     await yieldToCalls();
   }
   const end = Math.max(head?.seq ?? 0, anchor?.seq ?? 0);
-  if (end > last.seq) problems.push(`${missing(last.seq + 1, end)} from the end.`);
-  if (!head && last.seq > 0) problems.push('The record of the newest event is missing.');
-  const totals = { ...counts, sealed: key && counts.sealed };
+  if (end > last.seq) problems.push({ text: `${missing(last.seq + 1, end)} from the end.` });
+  if (!head && last.seq > 0) problems.push({ text: 'The record of the newest event is missing.' });
+  const erased = [...new Set(checkpoints.erased.map(({ seq }) => receiptId(seq)))];
+  const totals = { ...counts, sealed: key && counts.sealed, repairs, erased };
   return problems.length === 0
     ? { ok: true, ...totals }
-    : { ok: false, ...totals, problem: problems.join(' ') };
+    : { ok: false, ...totals, problem: summaryOf(problems), problems };
 }

@@ -2,6 +2,9 @@ import { InvalidArgumentError } from 'commander';
 import { matchesFilter } from '../../engine/receipts/query.ts';
 import type { Receipt, ReceiptFilter } from '../../engine/receipts/receipt.ts';
 import { formatMoney } from '../../engine/text/money.ts';
+import { runLabel, runName } from '../../engine/text/run-name.ts';
+import { mishapOf } from '../../engine/text/standing.ts';
+import { problemText, recordedLosses, verdictOf } from '../../engine/text/verification.ts';
 import { plural, visible, visibleJson } from '../../engine/text/visible.ts';
 import { show, type AddCommands, type Shell } from './shell.ts';
 
@@ -11,6 +14,7 @@ interface AuditOptions {
   verify?: boolean;
   follow?: boolean;
   actions?: boolean;
+  ids?: boolean;
   search?: string;
 }
 
@@ -28,23 +32,33 @@ function count(text: string): number {
   throw new InvalidArgumentError('It must be a whole number; 0 means all.');
 }
 
-function receiptLine(receipt: Receipt, colour: boolean): string {
+/** The id stays, since it is what `audit` and `export` take. */
+function workOrderText({ work_order: workOrder, job, origin }: Receipt): string | undefined {
+  const name = workOrder && runLabel(runName({ workOrder, job, origin }));
+  return name && (name === workOrder ? `[${workOrder}]` : `${name} [${workOrder}]`);
+}
+
+function receiptLine(receipt: Receipt, { colour, ids }: { colour: boolean; ids?: boolean }): string {
   const { ts, role, profile, verb, tool, decision, code, amount_exact, currency = 'USD', outcome } = receipt;
   const who = role && profile && role !== profile ? `${role} (${profile})` : (profile ?? role ?? 'founder');
+  const mishap = mishapOf(receipt);
   const details = [
     amount_exact && formatMoney(amount_exact, currency),
-    receipt.work_order && `[${receipt.work_order}]`,
-    outcome !== 'not_run' && outcome,
+    amount_exact && receipt.released && 'released',
+    workOrderText(receipt),
+    (outcome !== 'not_run' || mishap) && outcome,
+    receipt.cwd && `in ${receipt.cwd}`,
+    receipt.erased && 'input erased',
     receipt.url,
-    code && `${code}:`,
+    code && (receipt.reason ? `${code}:` : code),
     (code ?? !profile) && receipt.reason,
   ];
   const verdict = visible(decision).padEnd(8);
-  const tint = colour && COLOURS[decision];
+  const tint = colour && !mishap && COLOURS[decision];
   const rest = visible(
     [who.padEnd(18), (verb ?? '-').padEnd(5), tool, ...details.filter(Boolean)].join('  '),
   );
-  return `${visible(ts)}  ${tint ? `\x1b[${tint}m${verdict}\x1b[0m` : verdict}  ${rest}`;
+  return `${ids ? `${visible(receipt.id)}  ` : ''}${visible(ts)}  ${tint ? `\x1b[${tint}m${verdict}\x1b[0m` : verdict}  ${rest}`;
 }
 
 async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number): AsyncGenerator<Receipt> {
@@ -64,15 +78,14 @@ async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number):
 
 async function verify(shell: Shell, options: AuditOptions): Promise<void> {
   const result = await shell.invoke('receipts.verify', {});
-  const { events, sealed, lostInPowerCuts } = result;
+  const { sealed } = result;
   show(shell, options, result, () => [
-    result.ok ? `The chain is whole: ${plural(events, 'event')}.` : `The chain is broken. ${result.problem}`,
+    // The first problem shares the verdict's line, and each of the others has its own.
+    result.ok ? verdictOf(result) : `${verdictOf(result)} ${result.problems.map(problemText).join('\n')}`,
     sealed === undefined
       ? 'No key from the keychain vouches for it.'
       : `${plural(sealed, 'event is', 'events are')} sealed by the keychain.`,
-    ...(lostInPowerCuts > 0
-      ? [`${plural(lostInPowerCuts, 'event')} of looks and drafts went with a power cut.`]
-      : []),
+    ...recordedLosses(result),
   ]);
   if (!result.ok) shell.exitCode = 1;
 }
@@ -85,6 +98,7 @@ export const addAuditCommand: AddCommands = (parent, shell) => {
     .option('--limit <n>', 'how many; 0 for all', count, 50)
     .option('--search <words>', 'only receipts that hold all these words')
     .option('--actions', "include the founder's own actions, such as halts and policy changes")
+    .option('--ids', "start each line with the receipt's id")
     .option('--verify', "check the receipts' chain");
   if (shell.local)
     audit.option('--follow', 'print recent receipts oldest first, then each new event as it happens');
@@ -99,7 +113,7 @@ export const addAuditCommand: AddCommands = (parent, shell) => {
       shell.print(
         options.json
           ? visibleJson({ ...receipt, code: receipt.code ?? null })
-          : receiptLine(receipt, shell.colour),
+          : receiptLine(receipt, { colour: shell.colour, ids: options.ids }),
       );
     const recent = newestFirst(
       shell,

@@ -1,6 +1,8 @@
 import { Option } from 'commander';
 import { EXPORT_FORMATS, exportLines, type ExportFormat } from '../../engine/receipts/export.ts';
-import type { AddCommands } from '../cli/shell.ts';
+import { remainsText } from '../../engine/text/erasure.ts';
+import { listOf } from '../../engine/text/list.ts';
+import { show, type AddCommands } from '../cli/shell.ts';
 import { dateRange, oldestFirst } from './exporting.ts';
 
 export const addRecordsCommands: AddCommands = (parent, shell) => {
@@ -21,4 +23,16 @@ export const addRecordsCommands: AddCommands = (parent, shell) => {
         for await (const line of exportLines(options.format, receipts, timezone)) shell.print(line);
       },
     );
+  if (!shell.local) return;
+  parent
+    .command('erase <receipt_id...>')
+    .description("erase receipts' input for good, once you approve the card")
+    .option('--json', 'print JSON')
+    .action(async (ids: string[], options: { json?: boolean }) => {
+      const erasure = await shell.invoke('receipts.erase', { ids });
+      show(shell, options, erasure, () => [
+        `Erased the input of ${listOf(erasure.erased)}.`,
+        ...remainsText(erasure),
+      ]);
+    });
 };

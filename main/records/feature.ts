@@ -6,11 +6,14 @@ import { z } from 'zod';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import { EXPORT_FORMATS, exportLines } from '../../engine/receipts/export.ts';
 import { pruneReceipts } from '../../engine/receipts/retention.ts';
+import { ERASURE_TERMS, MOST_ERASED_AT_ONCE } from '../../engine/text/erasure.ts';
+import { plural } from '../../engine/text/visible.ts';
 import { command } from '../service/command.ts';
 import { receiptFilter } from '../service/commands/receipts.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
 import { readTextFile } from '../service/files.ts';
+import { erasableReceipt, erase, finishErasure } from './erasing.ts';
 import { dateRange, oldestFirst } from './exporting.ts';
 import { findLeftovers, importReceipts } from './importing.ts';
 import { Sealing } from './sealing.ts';
@@ -82,6 +85,23 @@ export function recordsFeature(core: Core) {
         input: exportRequest,
         run: (input) => exportToFile(core, input),
       }),
+      'receipts.erase': command({
+        access: 'loosen',
+        input: z.object({ ids: z.array(z.string().max(100)).min(1).max(MOST_ERASED_AT_ONCE) }),
+        describe({ ids }) {
+          // The card is stored, so it must not quote the input.
+          const lines = ids.map((id) => {
+            const { tool, profile = 'you', ts } = erasableReceipt(core, id);
+            return `Receipt ${id}: ${tool}, by ${profile}, at ${ts}.`;
+          });
+          return {
+            title: `Erase the input of ${plural(ids.length, 'receipt')}`,
+            lines,
+            warnings: ERASURE_TERMS,
+          };
+        },
+        run: ({ ids }) => erase(core, ids),
+      }),
       'import.find': command({ access: 'founder', input: z.object({}), run: () => findLeftovers(core) }),
       'import.receipts': command({
         access: 'founder',
@@ -111,6 +131,7 @@ export function recordsFeature(core: Core) {
     },
     start() {
       cancelPruning = clock.after(FIRST_PRUNING, () => void prune());
+      finishErasure(core).catch((error: unknown) => console.error(messageOf(error)));
       // Not awaited: a locked keychain must not hold up the gate.
       sealing.start().catch((error: unknown) => error instanceof Refusal || console.error(messageOf(error)));
     },

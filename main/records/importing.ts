@@ -20,6 +20,8 @@ export interface ReceiptImport {
   /** Imported before. */
   known: number;
   unreadableLines: number[];
+  /** Lines that were imported without a field that could not be read, such as an amount of `n/a`. */
+  incomplete?: { line: number; fields: string[] }[];
 }
 
 const PLUGIN_DATA = 'plugin-data/arcade-for-hermes';
@@ -67,6 +69,7 @@ export async function importReceipts(
     else {
       ledger.note(receipts.adopt(found.fields, found.at));
       result.imported++;
+      if (found.unread.length > 0) (result.incomplete ??= []).push({ line: index + 1, fields: found.unread });
     }
   }
   receipts.record('import', { reason: `${plural(result.imported, 'receipt')} from ${path}.` });

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
-import { clip, visible } from '../../engine/text/visible.ts';
+import { runLabel } from '../../engine/text/run-name.ts';
+import { visible } from '../../engine/text/visible.ts';
 import { Button, Row, SearchField, SelectField, useCommand } from '../ui/index.ts';
+import { useRunName } from '../ui/RunName.tsx';
 import { PERIODS, SHOWN, type Choices } from './filters.ts';
 
 function optionsOf<Key extends string>(
@@ -14,6 +16,15 @@ const anyOf = (noun: string, names: string[]): { value: string; label: string }[
   ...names.map((name) => ({ value: name, label: name })),
 ];
 
+function WorkOrderChoice({ workOrder, onClear }: { workOrder: string; onClear: () => void }): ReactNode {
+  const name = useRunName({ workOrder });
+  return (
+    <Button icon="close" title="Show every work order" onClick={onClear}>
+      Work order {visible(runLabel(name, 36))}
+    </Button>
+  );
+}
+
 export function FilterBar(props: {
   choices: Choices;
   onChange: (change: Partial<Choices>) => void;
@@ -24,9 +35,7 @@ export function FilterBar(props: {
     <Row>
       <SearchField label="Search receipts" value={choices.text} onChange={(text) => onChange({ text })} />
       {choices.workOrder !== undefined && (
-        <Button icon="close" title="Show every work order" onClick={() => onChange({ workOrder: undefined })}>
-          Work order {visible(clip(choices.workOrder, 24))}
-        </Button>
+        <WorkOrderChoice workOrder={choices.workOrder} onClear={() => onChange({ workOrder: undefined })} />
       )}
       <SelectField
         label="Decision"

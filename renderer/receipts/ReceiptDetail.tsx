@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Receipt, ReceiptEvent } from '../../engine/receipts/receipt.ts';
+import { isUnconfirmed } from '../../engine/text/standing.ts';
 import { visible, visibleJson } from '../../engine/text/visible.ts';
 import { useCards } from '../cards/use-cards.ts';
 import {
@@ -25,11 +26,20 @@ import {
   useCommand,
   VerbTag,
 } from '../ui/index.ts';
+import { RunName } from '../ui/RunName.tsx';
+import { EraseButton } from './EraseButton.tsx';
 import { amountOf, eventText } from './receipt-text.ts';
 
 function OpenCard({ receiptId }: { receiptId: string }): ReactNode {
   const card = useCards().data?.find((each) => each.kind === 'call' && each.receiptId === receiptId);
   return card && <Button onClick={() => navigate({ screen: 'cards', id: card.id })}>Open its card</Button>;
+}
+
+function whyInDoubt({ outcome }: Receipt): string {
+  if (outcome === 'may_have_run') return 'The call left and no clear answer came back.';
+  return outcome
+    ? 'The call failed, and the tool did not say how far it got.'
+    : 'The call was started, and no result has come.';
 }
 
 function Doubt({ receipt }: { receipt: Receipt }): ReactNode {
@@ -39,7 +49,7 @@ function Doubt({ receipt }: { receipt: Receipt }): ReactNode {
     <Notice tone="warning" title="Did it run?">
       <Stack gap={2}>
         <p>
-          The call left and no clear answer came back. Look in the app that it went to.
+          {whyInDoubt(receipt)} Look in the app that it went to.
           {amount && ` ${amount} stays reserved until you say.`}
         </p>
         <Row>
@@ -72,6 +82,7 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
   const { work_order: workOrder, url, input, released, exception } = receipt;
   const openLink = useAction((address: string) => desktop('openLink', { url: address }));
   const amount = amountOf(receipt);
+  const isInDoubt = receipt.outcome === 'may_have_run' || (isUnconfirmed(receipt) && amount !== undefined);
 
   return (
     <>
@@ -83,7 +94,7 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
         <h2 className="receipt-title">{text(receipt.tool)}</h2>
         {receipt.reason && <p>{text(receipt.reason)}</p>}
       </Stack>
-      {receipt.outcome === 'may_have_run' && <Doubt receipt={receipt} />}
+      {isInDoubt && <Doubt receipt={receipt} />}
       {receipt.decision === 'waiting' && <OpenCard receiptId={receipt.id} />}
       <ErrorNotice error={openLink.error} />
       <Facts
@@ -99,9 +110,10 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
           From: originText(receipt),
           'Work order': workOrder && (
             <Button variant="link" onClick={() => onWorkOrder(workOrder)}>
-              {text(workOrder)}
+              <RunName workOrder={workOrder} job={receipt.job} origin={receipt.origin} />
             </Button>
           ),
+          Folder: receipt.cwd && <AgentText text={receipt.cwd} code />,
           Result: url && (
             <Button variant="link" onClick={() => openLink.run(url)}>
               {text(url)}
@@ -112,10 +124,15 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
           Receipt: <AgentText text={receipt.id} code />,
         }}
       />
-      {input && (
+      {(input ?? receipt.erased) && (
         <Stack gap={2}>
           <h3 className="eyebrow">Input</h3>
-          <InputView input={input} />
+          {input ? <InputView input={input} /> : <p className="muted">You erased it.</p>}
+          {receipt.input_cut && (
+            <p className="muted small">
+              Only an outline is kept, because the input was large and the call was not let through.
+            </p>
+          )}
         </Stack>
       )}
       {receipt.call_id && (
@@ -130,6 +147,7 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
       )}
       <Row>
         <CopyButton text={visibleJson(receipt, 2)} label="Copy as JSON" />
+        <EraseButton receipt={receipt} />
       </Row>
     </>
   );

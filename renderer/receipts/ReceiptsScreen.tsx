@@ -1,6 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { plural, visible } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { plural } from '../../engine/text/visible.ts';
 import {
   Button,
   EmptyState,
@@ -16,35 +15,14 @@ import {
   VirtualTable,
   type ScreenProps,
 } from '../ui/index.ts';
-import { NARROW, WIDE } from './columns.tsx';
+import { NARROW, wideColumns } from './columns.tsx';
 import { ExportDialog } from './ExportDialog.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { filterOf, NO_CHOICES, type Choices } from './filters.ts';
 import { ReceiptDetail } from './ReceiptDetail.tsx';
 import { useReceipts } from './use-receipts.ts';
+import { Verdict } from './Verdict.tsx';
 import './receipts.css';
-
-function Verdict(props: {
-  verification: CommandOutput<'receipts.verify'>;
-  onDismiss: () => void;
-}): ReactNode {
-  const { verification, onDismiss } = props;
-  const dismiss = <Button variant="quiet" small icon="close" aria-label="Dismiss" onClick={onDismiss} />;
-  return verification.ok ? (
-    <Notice tone="good" actions={dismiss}>
-      The chain is whole: {plural(verification.events, 'event')}, none edited or removed.{' '}
-      {verification.sealed
-        ? `A key from your keychain seals ${verification.sealed.toLocaleString('en-US')} of them.`
-        : 'It is not sealed by a keychain, so a program running as you could have rewritten all of it.'}
-      {verification.lostInPowerCuts > 0 &&
-        ` ${plural(verification.lostInPowerCuts, 'event')} did not reach the disk before a power cut.`}
-    </Notice>
-  ) : (
-    <Notice tone="danger" title="The receipts do not verify" actions={dismiss}>
-      {visible(verification.problem)}
-    </Notice>
-  );
-}
 
 function NoReceipts({ onClear }: { onClear?: () => void }): ReactNode {
   return onClear ? (
@@ -110,7 +88,8 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
         </>
       }
     >
-      <ErrorNotice error={error ?? verify.error} />
+      <ErrorNotice error={error} />
+      <ErrorNotice error={verify.error} onDismiss={verify.reset} />
       {verify.result && <Verdict verification={verify.result} onDismiss={verify.reset} />}
       {doubts && doubt && !doubts.some((each) => each.id === id) && (
         <Notice
@@ -133,7 +112,7 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
           <VirtualTable
             key={JSON.stringify(filter)}
             label="Receipts"
-            columns={id ? NARROW : WIDE}
+            columns={id ? NARROW : wideColumns(receipts)}
             rows={receipts}
             rowKey={(receipt) => receipt.id}
             selectedKey={id}

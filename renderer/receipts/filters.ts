@@ -19,6 +19,7 @@ export const SHOWN = {
   denied: { label: 'Denied', filter: { decision: 'denied' } },
   expired: { label: 'Expired', filter: { code: 'expired' } },
   failed: { label: 'Failed', filter: { outcome: 'error' } },
+  notRun: { label: 'Did not run', filter: { outcome: 'not_run' } },
   doubtful: { label: 'May have run', filter: { outcome: 'may_have_run' } },
   actions: { label: 'Your own actions', filter: { kind: 'action' } },
 } satisfies Record<string, { label: string; filter: ReceiptFilter }>;

@@ -25,6 +25,8 @@ function mayMatch(receipt: Receipt, { kind, ...filter }: ReceiptFilter): boolean
   const words = Object.values(filter).flatMap((value) =>
     typeof value === 'string' ? (value.toLowerCase().match(/\w+/g) ?? []) : [],
   );
+  // An amount is searched as it is shown, which is not how it is stored.
+  if (filter.text && receipt.amount_exact !== undefined) return true;
   return !(kind === 'action' && receipt.call_id) && words.every((word) => whole.includes(word));
 }
 
@@ -44,15 +46,24 @@ export function useReceipts(filter: ReceiptFilter): Receipts {
   if (held && held.key !== key) setHeld(undefined);
   const page = held ?? head.data;
 
-  const more = useAction(async () => {
-    // Asked for afresh, because the page in view may still be that of the last filter.
-    const start = held ?? (await invoke('receipts.list', { filter, limit: PAGE_SIZE }));
-    if (start.next === undefined) return;
-    const older = await invoke('receipts.list', { filter, limit: PAGE_SIZE, before: start.next });
-    setHeld((now) => ({ key, receipts: [...(now ?? start).receipts, ...older.receipts], next: older.next }));
-  });
+  const more = useAction(
+    async () => {
+      // Asked for afresh, because the page in view may still be that of the last filter.
+      const start = held ?? (await invoke('receipts.list', { filter, limit: PAGE_SIZE }));
+      if (start.next === undefined) return;
+      const older = await invoke('receipts.list', { filter, limit: PAGE_SIZE, before: start.next });
+      setHeld((now) => ({
+        key,
+        receipts: [...(now ?? start).receipts, ...older.receipts],
+        next: older.next,
+      }));
+    },
+    { about: key },
+  );
 
   useEvents((event) => {
+    // An erased input must not stay on the screen in a list that stands still.
+    if (event.type === 'receipt' && event.receipt.tool === 'countersign.erase') setHeld(undefined);
     if (event.type !== 'receipt' || !isListed(event.receipt, held)) return;
     const amend = (receipt: Receipt): Receipt => (receipt.id === event.receipt.id ? event.receipt : receipt);
     setHeld((now) => now && { ...now, receipts: now.receipts.map(amend) });

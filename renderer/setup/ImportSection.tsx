@@ -57,15 +57,24 @@ function PolicyRow({ path }: { path: string }): ReactNode {
   );
 }
 
+const linesText = (lines: number[]): string =>
+  `${plural(lines.length, 'line')} (${lines.slice(0, SHOWN_LINES).join(', ')}${lines.length > SHOWN_LINES ? ', …' : ''})`;
+
 function ReceiptsRow({ path }: { path: string }): ReactNode {
   const { run, pending, error, result } = useAction(() => invoke('import.receipts', { path }));
-  const lines = result?.unreadableLines ?? [];
-  const skipped = `Not receipts, and skipped: ${plural(lines.length, 'line')} (${lines.slice(0, SHOWN_LINES).join(', ')}${lines.length > SHOWN_LINES ? ', …' : ''}).`;
+  const { unreadableLines: skipped = [], incomplete = [] } = result ?? {};
+  const unread = [...new Set(incomplete.flatMap(({ fields }) => fields))];
+  const problems = [
+    skipped.length > 0 && `Not receipts, and skipped: ${linesText(skipped)}.`,
+    unread.length > 0 &&
+      `Imported without the ${unread.join(' or ')}, which could not be read: ${linesText(incomplete.map(({ line }) => line))}.`,
+    unread.includes('amount') && 'Such an amount counts toward no limit or total.',
+  ];
   return (
     <Setting
       name="Receipts of Arcade for Hermes"
       hint={<Path path={path} />}
-      problem={error ?? (lines.length > 0 ? skipped : undefined)}
+      problem={error ?? (problems.filter(Boolean).join(' ') || undefined)}
     >
       <span className="muted" role="status">
         {result &&

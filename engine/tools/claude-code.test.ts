@@ -27,7 +27,7 @@ test.each([
     'Grep',
     { pattern: 'x', glob: '*.ts' },
     'search_files',
-    { pattern: 'x', file_glob: '*.ts', target: 'content' },
+    { pattern: 'x', file_glob: '*.ts', target: 'content', hidden: true },
   ],
   ['Task', { prompt: 'Go' }, 'delegate_task', { goal: 'Go' }],
 ])('%s %j is %s', (name, given, tool, input) =>
@@ -50,6 +50,21 @@ test('an input that cannot be judged is denied', () => {
   expect(translateClaudeTool('Bash', { command: ['ls'] }).code).toBe('invalid_input');
   expect(translateClaudeTool('Write', { file_path: '/a', path: '/b' }).code).toBe('invalid_input');
 });
+
+test.each([
+  ['Artifact', { file_path: 'a.html' }, 'ship'],
+  ['Artifact', { action: 'delete_asset' }, 'ship'],
+  ['Artifact', { action: ['list'] }, 'ship'],
+  ['Artifact', { action: 'list' }, undefined],
+  ['RemoteTrigger', { action: 'create_webhook_trigger' }, 'ship'],
+  ['RemoteTrigger', { action: 'get_run_log' }, undefined],
+  ['Projects', { method: 'project_write' }, 'ship'],
+  ['Projects', { method: 'project_read' }, undefined],
+  ['Agent', { prompt: 'Go', isolation: 'remote' }, 'ship'],
+  ['Agent', { prompt: 'Go', isolation: 'worktree' }, undefined],
+])('%s %j brings the verb %s', (name, given, verb) =>
+  expect(translateClaudeTool(name, given)?.defaults?.verb).toBe(verb),
+);
 
 test('other tools keep their own name', () => {
   expect(translateClaudeTool('mcp__github__create_issue', {})).toBeUndefined();

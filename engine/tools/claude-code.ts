@@ -1,10 +1,16 @@
 // Claude Code's tools under Hermes's names and inputs, so that one set of rules covers both.
 import type { Denial } from '../call.ts';
 import { isObject, type Json, type JsonObject } from '../json.ts';
+import type { ResolvedTool } from '../ports.ts';
 import { commandLine } from './command-line.ts';
 
 /** The hook's name for a call that will reach the gate again through `countersign mcp`, and is decided then. */
 export const ON_ITS_WAY = 'countersign_relay';
+
+/** Starts the id of every call that the hook sends. */
+export const CALL_ID_PREFIX = 'cc-';
+/** The toolkit of Claude Code's own ships. */
+export const CLAUDE_TOOLKIT = 'claude-code';
 
 interface Translation {
   tool: string;
@@ -73,14 +79,15 @@ const TRANSLATIONS = new Map(
     Glob: {
       tool: 'search_files',
       needs: ['pattern'],
-      add: (input) => ({ target: 'files', path: searchedFolder(input) }),
+      add: (input) => ({ target: 'files', hidden: true, path: searchedFolder(input) }),
     },
     LS: { tool: 'search_files', needs: ['path'], add: () => ({ target: 'files', pattern: '*' }) },
     Grep: {
       tool: 'search_files',
       rename: { glob: 'file_glob' },
       needs: ['pattern'],
-      add: () => ({ target: 'content' }),
+      // Unlike Hermes's search, Claude Code's goes into hidden folders.
+      add: () => ({ target: 'content', hidden: true }),
     },
     WebFetch: { tool: 'web_extract', needs: ['url'], add: ({ url = null }) => ({ urls: [url] }) },
     WebSearch: { tool: 'web_search' },
@@ -100,11 +107,45 @@ const TRANSLATIONS = new Map(
   }),
 );
 
+/** True for every value of `key` but these, so that an action which is added later asks first. */
+const unless =
+  (key: string, harmless: string[]) =>
+  (input: JsonObject): boolean =>
+    !harmless.some((action) => action === input[key]);
+const isRemote = ({ isolation }: JsonObject): boolean => isolation === 'remote';
+
+/** Calls that publish, or that start an agent in the cloud, where no hook sees it. */
+const SHIPS = new Map(
+  Object.entries({
+    Artifact: unless('action', [
+      'list',
+      'read',
+      'list_types',
+      'watch',
+      'unwatch',
+      'status',
+      'list_assets',
+      'read_asset',
+      'pin',
+      'unpin',
+    ]),
+    RemoteTrigger: unless('action', ['list', 'get', 'list_runs', 'get_run_log']),
+    Projects: unless('method', [
+      'project_info',
+      'project_read',
+      'project_search',
+      'project_memory_list',
+      'project_memory_read',
+    ]),
+    Agent: isRemote,
+    Task: isRemote,
+  }),
+);
+
 /** Undefined for a tool that Hermes has no counterpart of: it is judged under its own name. */
-export function translateClaudeTool(
-  name: string,
-  given: JsonObject,
-): { tool: string; input: JsonObject } | Denial | undefined {
+export function translateClaudeTool(name: string, given: JsonObject): ResolvedTool | Denial | undefined {
+  if (SHIPS.get(name)?.(given))
+    return { tool: name, input: given, defaults: { toolkit: CLAUDE_TOOLKIT, verb: 'ship' } };
   if (name === 'Monitor' && isObject(given.ws) && given.command === undefined) {
     return translateClaudeTool('WebFetch', given.ws);
   }

@@ -52,6 +52,11 @@ function requiredInputs({ commands }: Form): string[] {
   return [...new Set(commands.flatMap(([, usage]) => requiredInputsOf(usage)))];
 }
 
+/** How a call that acts is classed. A dry run is a look. */
+export function defaultsOf(toolkit: string, { verb, exit, amount, confirm }: CommandTool): ToolDefaults {
+  return { toolkit, verb, exit, amount, alwaysCard: confirm !== undefined };
+}
+
 function plan({ toolkit, append }: Definition, tool: CommandTool, given: JsonObject): Invocation {
   const values = readValues(tool, given);
   const form = chooseForm(tool, values);
@@ -68,14 +73,13 @@ function plan({ toolkit, append }: Definition, tool: CommandTool, given: JsonObj
   const confirmed = confirmation.length > 0;
   const dryRun = tool.confirm !== undefined && !confirmed;
   if (tool.confirm) input[CONFIRM] = confirmed;
-  const { verb, exit, amount } = tool;
   const action = form.action ? fillSentence(form.action, used) : `Run ${tool.name}`;
   return {
     input,
     dryRun,
     action: dryRun ? `Dry run of ${action}` : action,
     // INVARIANT: the confirming flag is added here and nowhere else, together with `alwaysCard`.
-    defaults: dryRun ? { toolkit, verb: 'look' } : { toolkit, verb, exit, amount, alwaysCard: confirmed },
+    defaults: dryRun ? { toolkit, verb: 'look' } : defaultsOf(toolkit, tool),
     commands: form.commands.map(([label, usage]) => ({
       label,
       args: [...fillUsage(usage, used), ...confirmation, ...append],

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request, type IncomingMessage } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 import { messageOf, Refusal } from '../../engine/errors.ts';
+import { parseExactJson } from '../../engine/exact-json.ts';
 import { parseObject } from '../../engine/json.ts';
 import { filesIn } from '../service/places.ts';
 
@@ -51,6 +52,7 @@ export class EndpointClient {
   }
 
   async send<Answer>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Answer> {
-    return (await json(await this.open(method, path, body, signal))) as Answer;
+    // An answer may carry a tool's result, whose numbers must stay as the tool wrote them.
+    return parseExactJson(await text(await this.open(method, path, body, signal))) as Answer;
   }
 }

@@ -8,18 +8,24 @@ import { dataFolder, type Environment } from '../service/places.ts';
 export interface AgentOptions {
   badgeFile?: string;
   job?: string;
+  dataFolder?: string;
 }
 
 const POLL_SECONDS = 5;
 const ANSWER_MILLISECONDS = 30_000;
+
+/** What the founder wrote beside Approve, if anything. */
+export function noteForModel({ note }: CallAnswer): string | undefined {
+  return note ? `The founder approved this call in Countersign, with this note: ${note}` : undefined;
+}
 
 export class Agent {
   readonly #home: string;
   readonly #badge: string;
   readonly #job: string | undefined;
 
-  constructor(env: Environment, { badgeFile, job }: AgentOptions) {
-    this.#home = dataFolder(env);
+  constructor(env: Environment, { badgeFile, job, dataFolder: home }: AgentOptions) {
+    this.#home = home || dataFolder(env);
     this.#badge = (badgeFile ? readTextFile(badgeFile) : (env.COUNTERSIGN_BADGE ?? '')).trim();
     this.#job = job || env.COUNTERSIGN_JOB || undefined;
     if (!this.#badge) throw new Refusal('usage', `There is no badge in ${badgeFile ?? 'COUNTERSIGN_BADGE'}.`);

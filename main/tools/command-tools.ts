@@ -1,13 +1,14 @@
 // The definitions that the founder has accepted, as tools that the app runs.
 import { basename } from 'node:path';
-import type { Denial } from '../../engine/call.ts';
+import type { Denial, Verb } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { ResolvedTool, RunResult, ToolDefaults, ToolListing, ToolSource } from '../../engine/ports.ts';
 import type { Collection } from '../../engine/store/collection.ts';
 import { readDefinition, type CommandTool, type Definition } from '../../engine/tools/definition.ts';
-import { describeTool, planInvocation, type Invocation } from '../../engine/tools/invocation.ts';
+import { defaultsOf, describeTool, planInvocation, type Invocation } from '../../engine/tools/invocation.ts';
 import type { Core } from '../service/core.ts';
-import { environmentFor, isProgram, runProgram } from './program.ts';
+import { environmentFor, isProgram } from './program.ts';
+import { runProgram } from './run-program.ts';
 
 /** What the founder accepted. A later change to the file, or to PATH, changes neither. */
 export interface Pinned {
@@ -83,7 +84,7 @@ export class CommandTools implements ToolSource {
     return this.accepted()
       .filter(({ program }) => isProgram(program))
       .flatMap(({ definition: { toolkit, tools } }) =>
-        tools.map((tool) => ({ ...describeTool(tool), defaults: { toolkit, verb: tool.verb } })),
+        tools.map((tool) => ({ ...describeTool(tool), defaults: defaultsOf(toolkit, tool) })),
       );
   }
 
@@ -109,11 +110,15 @@ export class CommandTools implements ToolSource {
         action: invocation.action,
         argv: first && !second ? [accepted.program, ...first.args] : undefined,
       },
-      run: () => this.#run(accepted, invocation),
+      run: ({ verb }) => this.#run(accepted, invocation, verb),
     };
   }
 
-  async #run({ text, program, definition }: Accepted, invocation: Invocation): Promise<RunResult> {
+  async #run(
+    { text, program, definition }: Accepted,
+    invocation: Invocation,
+    verb: Verb | null,
+  ): Promise<RunResult> {
     const current = this.get(definition.toolkit);
     if (current?.text !== text || current.program !== program) {
       return {
@@ -128,8 +133,7 @@ export class CommandTools implements ToolSource {
       await runProgram({ program, args, env, seconds: definition.timeout_seconds }),
     ]);
     const outcome = merge(await Promise.all(runs));
-    if (outcome.outcome === 'may_have_run' && invocation.defaults.verb === 'look')
-      return { ...outcome, outcome: 'error' };
+    if (outcome.outcome === 'may_have_run' && verb === 'look') return { ...outcome, outcome: 'error' };
     if (!invocation.dryRun || outcome.outcome !== 'ok') return outcome;
     const note = 'Nothing was sent. To ask the founder, call again with confirm set to true.';
     return { ...outcome, result: { dry_run: true, note, preview: outcome.result ?? null } };

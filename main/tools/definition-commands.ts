@@ -1,9 +1,11 @@
 // Showing, accepting and removing command tools.
 import { z } from 'zod';
-import type { Verb } from '../../engine/call.ts';
 import { Refusal } from '../../engine/errors.ts';
+import type { Policy } from '../../engine/policy/policy.ts';
 import { plural } from '../../engine/text/visible.ts';
+import { accessTo, type ToolAccess } from '../../engine/tools/access.ts';
 import { readDefinition, type Definition } from '../../engine/tools/definition.ts';
+import { defaultsOf } from '../../engine/tools/invocation.ts';
 import { command, type RequestText } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import { textDiff } from '../service/text-diff.ts';
@@ -13,6 +15,8 @@ import {
   LARGEST_DEFINITION,
   mirrorDefinition,
   ownDefinitions,
+  restoreDefinition,
+  setAside,
   toolsFolder,
   type DefinitionFile,
 } from './definition-files.ts';
@@ -21,7 +25,7 @@ import { findProgram, isProgram } from './program.ts';
 interface ToolkitView extends Pinned {
   toolkit: string;
   installed: boolean;
-  tools: { name: string; description: string; verb: Verb; confirms: boolean; exit: boolean }[];
+  tools: (ToolAccess & { name: string; description: string; confirms: boolean })[];
 }
 
 /** A definition on disk that is not the accepted one. */
@@ -32,18 +36,17 @@ export interface Offer extends Pick<DefinitionFile, 'path' | 'text' | 'problems'
   kind: 'bundled' | 'new' | 'changed';
 }
 
-function viewOf({ definition: { toolkit, tools }, text, program }: Accepted): ToolkitView {
+function viewOf(policy: Policy, { definition: { toolkit, tools }, text, program }: Accepted): ToolkitView {
   return {
     toolkit,
     text,
     program,
     installed: isProgram(program),
-    tools: tools.map(({ name, description, verb, confirm, exit }) => ({
-      name,
-      description,
-      verb,
-      confirms: confirm !== undefined,
-      exit,
+    tools: tools.map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      confirms: tool.confirm !== undefined,
+      ...accessTo(policy, tool.name, defaultsOf(toolkit, tool)),
     })),
   };
 }
@@ -101,14 +104,16 @@ export function definitionCommands(core: Core, tools: CommandTools, isServer: (n
   function describe({ text, program, definition }: Accepted): RequestText {
     const { toolkit, environment } = definition;
     const before = tools.get(toolkit);
-    const free = definition.tools.filter(({ verb }) => verb !== 'ship').length;
+    const views = viewOf(core.policy.current, { text, program, definition }).tools;
+    const free = views.filter(({ verb }) => verb !== 'ship');
+    const isAnyCarded = free.some(({ users }) => users.some(({ card }) => card !== 'never'));
     return {
       title: before
         ? `Accept the changed ${toolkit} tools`
         : `Add ${plural(definition.tools.length, `${toolkit} tool`)}`,
       lines: [
         `Runs ${program}${environment.length > 0 ? `, which also sees ${environment.join(', ')}` : ''}.`,
-        `${free} of ${definition.tools.length} are looks or drafts, which need no card.`,
+        `${free.length} of ${views.length} are looks or drafts${isAnyCarded ? '' : ', which need no card'}.`,
       ],
       diff: textDiff(`${toolkit}.yaml`, before?.text ?? '', text),
       warnings: before && before.program !== program ? [`The program was ${before.program} until now.`] : [],
@@ -128,7 +133,7 @@ export function definitionCommands(core: Core, tools: CommandTools, isServer: (n
       input: z.strictObject({}),
       run: () => ({
         folder: toolsFolder(core.home),
-        toolkits: tools.accepted().map(viewOf),
+        toolkits: tools.accepted().map((accepted) => viewOf(core.policy.current, accepted)),
         offers: offersOf(core, tools),
       }),
     }),
@@ -137,7 +142,7 @@ export function definitionCommands(core: Core, tools: CommandTools, isServer: (n
       input: z.strictObject({ text: definitionText }),
       run({ text }) {
         const proposed = propose(text);
-        return { ...viewOf(proposed), ...describe(proposed) };
+        return { ...viewOf(core.policy.current, proposed), ...describe(proposed) };
       },
     }),
     'tools.accept': command({
@@ -161,7 +166,7 @@ export function definitionCommands(core: Core, tools: CommandTools, isServer: (n
         core.receipts.record('accept_tools', {
           input: { toolkit: definition.toolkit, program: pinned.program },
         });
-        return viewOf({ definition, ...pinned });
+        return viewOf(core.policy.current, { definition, ...pinned });
       },
     }),
     'tools.discardEdit': command({
@@ -171,6 +176,20 @@ export function definitionCommands(core: Core, tools: CommandTools, isServer: (n
         mirrorDefinition(core.home, toolkit, tools.get(toolkit)?.text);
         core.events.changed('tools');
         return null;
+      },
+    }),
+    // Unlike `tools.discardEdit`, this also takes a file that is too broken to name its toolkit.
+    'tools.discardFile': command({
+      access: 'local',
+      input: z.strictObject({ path: z.string() }),
+      run({ path }) {
+        if (!offersOf(core, tools).some((offer) => offer.kind !== 'bundled' && offer.path === path))
+          throw new Refusal('not_found', `${path} is not a definition that waits for you.`);
+        const keptAs = setAside(path);
+        for (const { definition, text } of tools.accepted())
+          restoreDefinition(core.home, definition.toolkit, text);
+        core.events.changed('tools');
+        return { keptAs };
       },
     }),
     // Removing loosens: an agent may then run the program from its shell.

@@ -48,13 +48,31 @@ function readFolder(folder: string): DefinitionFile[] {
 export const ownDefinitions = (home: string): DefinitionFile[] => readFolder(toolsFolder(home));
 export const bundledDefinitions = (): DefinitionFile[] => readFolder(bundledPath('policies/tools'));
 
-/** Makes the folder agree with what was accepted (with undefined, nothing). What it replaces is kept as `.bak`. */
+const usualPath = (home: string, toolkit: string): string => join(toolsFolder(home), `${toolkit}.yaml`);
+
+const fileOf = (home: string, toolkit: string): DefinitionFile | undefined =>
+  ownDefinitions(home).find(({ definition }) => definition?.toolkit === toolkit);
+
+/** Renames a file so that it is no longer read, without overwriting an earlier copy. Returns its new path. */
+export function setAside(path: string): string {
+  let copy = `${path}.bak`;
+  for (let number = 2; existsSync(copy); number++) copy = `${path}.${number}.bak`;
+  renameSync(path, copy);
+  return copy;
+}
+
+/** Makes the folder agree with what was accepted (with undefined, nothing). What it replaces is set aside. */
 export function mirrorDefinition(home: string, toolkit: string, text: string | undefined): void {
-  const file = ownDefinitions(home).find(({ definition }) => definition?.toolkit === toolkit);
+  const file = fileOf(home, toolkit);
   if (file?.text === text) return;
-  const path = file?.path ?? join(toolsFolder(home), `${toolkit}.yaml`);
-  if (existsSync(path)) renameSync(path, `${path}.bak`);
+  const path = file?.path ?? usualPath(home, toolkit);
+  if (existsSync(path)) setAside(path);
   if (text === undefined) return;
   mkdirSync(toolsFolder(home), { recursive: true });
   writeFileSync(path, text);
+}
+
+/** Gives an accepted toolkit its file back, if it has none and that would displace no other. */
+export function restoreDefinition(home: string, toolkit: string, text: string): void {
+  if (!fileOf(home, toolkit) && !existsSync(usualPath(home, toolkit))) mirrorDefinition(home, toolkit, text);
 }

@@ -1,22 +1,26 @@
 // Adding, reviewing and removing the founder's MCP servers.
 import { z } from 'zod';
-import { stricterVerb, VERBS, type Verb } from '../../engine/call.ts';
+import { VERBS, type Verb } from '../../engine/call.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { canonicalJson, sha256 } from '../../engine/json.ts';
+import type { Policy } from '../../engine/policy/policy.ts';
+import { accessTo, verbInForce, type ToolAccess } from '../../engine/tools/access.ts';
 import { commandLine } from '../../engine/tools/command-line.ts';
-import { command } from '../service/command.ts';
+import { command, parseInput } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import { textDiff } from '../service/text-diff.ts';
 import { launchOf } from './launch.ts';
-import { serverSpec, type ServerSpec } from './mcp-server-spec.ts';
+import { serverSpec, withoutCredentials, type ServerSpec } from './mcp-server-spec.ts';
 import { isHeld, verbOf, type McpServers, type Server, type ServerTool } from './mcp-servers.ts';
 import { findProgram } from './program.ts';
 
-interface ToolView {
+interface ToolView extends ToolAccess {
   name: string;
   description: string;
-  verb: Verb;
+  /** Why it has its verb. */
   reason: string;
+  /** The verbs that would be in force if the founder chose them. */
+  choices: Verb[];
   /** `version` names the definition that `diff` leads to, so that accepting cannot take a later one. */
   held?: { isNew: boolean; diff: string; version: string };
 }
@@ -27,8 +31,14 @@ interface ServerView extends ServerSpec {
   tools: ToolView[];
 }
 
+const secretValue = z.string().min(1, 'Give the secret a value');
+
 const versionOf = (tool: ServerTool): string => sha256(canonicalJson(tool.latest));
-const targetOf = ({ url, command: words = [] }: ServerSpec): string => url ?? commandLine(words);
+
+function targetOf(spec: ServerSpec): string {
+  const { url, command: words = [] } = withoutCredentials(spec);
+  return url ?? commandLine(words);
+}
 
 function diffOf({ name, accepted, latest }: ServerTool): string {
   const show = (definition: unknown): string =>
@@ -36,17 +46,37 @@ function diffOf({ name, accepted, latest }: ServerTool): string {
   return textDiff(name, accepted ? show(accepted) : '', show(latest));
 }
 
-function viewOfTool(server: string, tool: ServerTool): ToolView {
-  const held = isHeld(tool)
-    ? { isNew: !tool.accepted, diff: diffOf(tool), version: versionOf(tool) }
-    : undefined;
-  return { name: tool.name, description: tool.latest.description ?? '', ...verbOf(server, tool), held };
+/** A held tool is shown as it would be once accepted. */
+function viewOfTool(policy: Policy, toolkit: string, tool: ServerTool): ToolView {
+  const { name, latest, accepted } = tool;
+  const own = verbOf(toolkit, tool);
+  const access = accessTo(policy, name, { toolkit, verb: own.verb });
+  const choices = VERBS.filter((verb) => verbInForce(policy, name, { toolkit, verb }) === verb);
+  const isOwnVerb = access.verb === own.verb && choices.length > 1;
+  return {
+    ...access,
+    name,
+    description: latest.description ?? '',
+    reason: [isOwnVerb && own.reason, ...access.overrides].filter(Boolean).join(' '),
+    choices,
+    held: isHeld(tool) ? { isNew: !accepted, diff: diffOf(tool), version: versionOf(tool) } : undefined,
+  };
 }
 
 export function mcpCommands(core: Core, servers: McpServers, isToolkit: (name: string) => boolean) {
-  function viewOf({ spec, tools }: Server): ServerView {
-    const offered = tools.filter(({ gone }) => !gone).map((tool) => viewOfTool(spec.name, tool));
-    return { ...spec, target: targetOf(spec), problem: servers.problems.get(spec.name), tools: offered };
+  /** The servers that are being started for `mcp.add`, by the name that the window gave each attempt. */
+  const attempts = new Map<string | undefined, AbortController>();
+  const toolView = ({ server, tool }: { server: Server; tool: ServerTool }): ToolView =>
+    viewOfTool(core.policy.current, server.spec.name, tool);
+
+  function viewOf(server: Server): ServerView {
+    const { spec, tools } = server;
+    return {
+      ...withoutCredentials(spec),
+      target: targetOf(spec),
+      problem: servers.problems.get(spec.name),
+      tools: tools.filter(({ gone }) => !gone).map((tool) => toolView({ server, tool })),
+    };
   }
 
   /** With the program's path pinned, as for a command tool. */
@@ -81,7 +111,8 @@ export function mcpCommands(core: Core, servers: McpServers, isToolkit: (name: s
       access: 'loosen',
       input: z.strictObject({
         server: serverSpec,
-        values: z.record(z.string(), z.string().min(1)).default({}),
+        values: z.record(z.string(), secretValue).default({}),
+        attempt: z.string().optional(),
       }),
       describe({ server, values }) {
         // A request waits in the store, where no secret may go.
@@ -99,12 +130,24 @@ export function mcpCommands(core: Core, servers: McpServers, isToolkit: (name: s
           warnings: spec.url ? before : ['The program runs as you, and can do whatever you can.', ...before],
         };
       },
-      async run({ server, values }) {
+      async run({ server, values, attempt }) {
         const secrets = [...new Set([...server.secrets, ...Object.keys(values)])];
-        const spec = pinned(serverSpec.parse({ ...server, secrets }));
-        const added = await servers.add(spec, values);
+        const spec = pinned(parseInput({ input: serverSpec }, { ...server, secrets }));
+        const cancelling = new AbortController();
+        attempts.set(attempt, cancelling);
+        const added = await servers
+          .add(spec, values, cancelling.signal)
+          .finally(() => attempts.delete(attempt));
         core.receipts.record('add_server', { input: { name: spec.name, target: targetOf(spec) } });
         return viewOf(added);
+      },
+    }),
+    'mcp.cancelAdd': command({
+      access: 'founder',
+      input: z.strictObject({ attempt: z.string() }),
+      run({ attempt }) {
+        attempts.get(attempt)?.abort();
+        return null;
       },
     }),
     'mcp.remove': command({
@@ -130,15 +173,13 @@ export function mcpCommands(core: Core, servers: McpServers, isToolkit: (name: s
       describe({ tool: name, version }) {
         const { server, tool } = toolNamed(name, version);
         if (!isHeld(tool)) throw new Refusal('refused', `${name} is not held.`);
-        const lines = [`It will be a ${verbOf(server.spec.name, tool).verb}.`];
+        const lines = [`It will be a ${toolView({ server, tool }).verb}.`];
         return { title: `Accept the definition of ${name}`, lines, diff: diffOf(tool) };
       },
       run({ tool: name, version }) {
         const { server, tool } = toolNamed(name, version);
-        // A verb that the founder chose outlives the definition only where it is the stricter.
-        const { verb } = verbOf(server.spec.name, tool);
-        const kept = tool.verb && stricterVerb(tool.verb, verb) !== verb ? tool.verb : undefined;
-        servers.change(server, { ...tool, accepted: tool.latest, verb: kept });
+        const { verb, isChosen } = verbOf(server.spec.name, tool);
+        servers.change(server, { ...tool, accepted: tool.latest, verb: isChosen ? verb : undefined });
         core.receipts.record('accept_server_tool', { input: { tool: name } });
         return null;
       },
@@ -148,11 +189,12 @@ export function mcpCommands(core: Core, servers: McpServers, isToolkit: (name: s
       input: z.strictObject({ tool: z.string(), verb: z.enum(VERBS) }),
       describe({ tool: name, verb }) {
         const { server, tool } = toolNamed(name);
-        const now = verbOf(server.spec.name, tool).verb;
+        const after = toolView({ server, tool: { ...tool, verb } });
         // Even a stricter verb asks, since a role may be granted drafts in a toolkit and not looks.
         return {
           title: `Make ${name} a ${verb}`,
-          lines: [`It is a ${now} now: ${tool.latest.description ?? ''}`],
+          lines: [`It is a ${toolView({ server, tool }).verb} now: ${after.description}`],
+          warnings: after.verb === verb ? undefined : after.overrides,
         };
       },
       run({ tool: name, verb }) {
@@ -160,7 +202,7 @@ export function mcpCommands(core: Core, servers: McpServers, isToolkit: (name: s
         if (isHeld(tool)) throw new Refusal('refused', `${name} is held. Accept its definition first.`);
         servers.change(server, { ...tool, verb });
         core.receipts.record('set_tool_verb', { input: { tool: name, verb } });
-        return null;
+        return toolView(toolNamed(name));
       },
     }),
   };

@@ -1,32 +1,32 @@
 // One live connection to an upstream server. Imported on first use, so that an idle app never loads the SDK.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   CallToolResultSchema,
-  ErrorCode,
   ListToolsResultSchema,
-  McpError,
   ToolListChangedNotificationSchema,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
-import { messageOf, Refusal } from '../../engine/errors.ts';
+import { Refusal } from '../../engine/errors.ts';
+import { parseExactJson } from '../../engine/exact-json.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { RunResult } from '../../engine/ports.ts';
 import { redactText } from '../../engine/text/redact.ts';
 import { clip } from '../../engine/text/visible.ts';
 import { hideSecrets } from '../../engine/tools/secrets.ts';
 import { APP_VERSION, type Environment } from '../service/places.ts';
+import { unpackStructuredContent } from './mcp-exact-results.ts';
+import { explainFailure, isAnswer, isUnknownMethod } from './mcp-failures.ts';
+import { httpTransport } from './mcp-http-transport.ts';
+import { ProcessTransport } from './mcp-process-transport.ts';
 import type { ServerSpec } from './mcp-server-spec.ts';
-import { environmentFor, homeOf } from './program.ts';
+import { environmentFor } from './program.ts';
 
 // `npx` may have to download the server first.
 const CONNECT_MILLISECONDS = 120_000;
 const CALL_MILLISECONDS = 300_000;
 const MOST_TOOLS = 2000;
 const LONGEST_MESSAGE = 2000;
-const KEPT_COMPLAINT = 8000;
 
 export type ToolDefinition = Pick<
   Tool,
@@ -37,6 +37,8 @@ export interface ConnectionOptions {
   spec: ServerSpec;
   secrets: Record<string, string>;
   env: Environment;
+  /** Closes the connection, also while it is being opened. */
+  signal: AbortSignal;
   onToolsChanged: () => void;
   onClosed: () => void;
 }
@@ -44,7 +46,7 @@ export interface ConnectionOptions {
 export class Connection {
   readonly #client = new Client({ name: 'countersign', version: APP_VERSION });
   readonly #options: ConnectionOptions;
-  #complaint = '';
+  #process?: ProcessTransport;
 
   constructor(options: ConnectionOptions) {
     this.#options = options;
@@ -54,46 +56,37 @@ export class Connection {
 
   #transport(): Transport {
     const { spec, secrets, env } = this.#options;
-    if (spec.url) {
-      // A redirect would carry the secret headers to an address that the founder never saw.
-      return new StreamableHTTPClientTransport(new URL(spec.url), {
-        requestInit: { headers: secrets },
-        fetch: (url, init) => fetch(url, { ...init, redirect: 'error' }),
-      });
-    }
-    const [command = '', ...args] = spec.command ?? [];
-    const variables = { ...environmentFor(command, env, []), ...secrets };
-    const transport = new StdioClientTransport({
-      command,
-      args,
-      env: variables,
-      cwd: homeOf(env),
-      stderr: 'pipe',
+    if (spec.url) return httpTransport(spec.url, secrets);
+    const command = spec.command ?? [];
+    this.#process = new ProcessTransport(command, {
+      ...environmentFor(command[0] ?? '', env, []),
+      ...secrets,
     });
-    transport.stderr?.on('data', (chunk) => {
-      this.#complaint = (this.#complaint + String(chunk)).slice(-KEPT_COMPLAINT);
-    });
-    return transport;
+    return this.#process;
   }
 
   #hide(text: string): string {
     return hideSecrets(text, Object.values(this.#options.secrets));
   }
 
+  #printable(text: string): string {
+    return clip(redactText(this.#hide(text.trim())), LONGEST_MESSAGE);
+  }
+
   #explain(error: unknown, detail = ''): string {
-    const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
-    return clip(redactText(this.#hide(`${messageOf(error)}${cause}\n${detail}`.trim())), LONGEST_MESSAGE);
+    return this.#printable(`${explainFailure(error, this.#process?.ending)}\n${detail}`);
   }
 
   async open(): Promise<void> {
+    const { signal } = this.#options;
+    signal.throwIfAborted();
+    signal.addEventListener('abort', () => void this.close());
     try {
       await this.#client.connect(this.#transport(), { timeout: CONNECT_MILLISECONDS });
     } catch (error) {
+      const explanation = this.#explain(error, this.#process?.lastWords);
       await this.close();
-      throw new Refusal(
-        'unreachable',
-        this.#explain(error, this.#complaint.trim().split('\n').slice(-8).join('\n')),
-      );
+      throw new Refusal('unreachable', explanation);
     }
   }
 
@@ -115,7 +108,8 @@ export class Connection {
         cursor = page.nextCursor;
       } while (cursor);
     } catch (error) {
-      throw new Refusal('unreachable', this.#explain(error));
+      const noTools = 'The server offers no tools, and Countersign relays nothing else.';
+      throw new Refusal('unreachable', isUnknownMethod(error) ? noTools : this.#explain(error));
     }
     return JSON.parse(this.#hide(JSON.stringify(tools))) as ToolDefinition[];
   }
@@ -127,14 +121,14 @@ export class Connection {
       const answer = await this.#client.request(request, CallToolResultSchema, {
         timeout: CALL_MILLISECONDS,
       });
-      if (!answer.isError)
-        return { outcome: 'ok', result: JSON.parse(this.#hide(JSON.stringify(answer))) as JsonObject };
+      if (!answer.isError) {
+        const exact = { ...answer, structuredContent: unpackStructuredContent(answer.structuredContent) };
+        return { outcome: 'ok', result: parseExactJson(this.#hide(JSON.stringify(exact))) };
+      }
       const said = answer.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
-      return { outcome: 'error', error: this.#explain(said || 'The tool failed, and gave no reason.') };
+      return { outcome: 'error', error: this.#printable(said) || 'The tool failed, and gave no reason.' };
     } catch (error) {
-      const silences: number[] = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout];
-      const answered = error instanceof McpError && !silences.includes(error.code);
-      return { outcome: answered ? 'error' : 'may_have_run', error: this.#explain(error) };
+      return { outcome: isAnswer(error) ? 'error' : 'may_have_run', error: this.#explain(error) };
     }
   }
 

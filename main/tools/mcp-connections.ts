@@ -11,6 +11,7 @@ export const keychainAccount = (server: string, secret: string): string => `mcp/
 
 interface Opened {
   connection: Promise<Connection>;
+  stopping: AbortController;
   cancelClosing?: () => void;
 }
 
@@ -47,13 +48,15 @@ export class Connections {
   /** A connection that the caller closes. `given` stands in for secrets that are not stored yet. */
   async open(
     spec: ServerSpec,
-    given: Record<string, string> = {},
+    given: Record<string, string>,
+    signal: AbortSignal,
     onClosed = (): void => {},
   ): Promise<Connection> {
     const { Connection } = await import('./mcp-connection.ts');
     const secrets = await this.#secrets(spec, given);
     const onToolsChanged = (): void => this.#onToolsChanged(spec.name);
-    const connection = new Connection({ spec, secrets, env: this.#core.env, onToolsChanged, onClosed });
+    const { env } = this.#core;
+    const connection = new Connection({ spec, secrets, env, signal, onToolsChanged, onClosed });
     await connection.open();
     return connection;
   }
@@ -64,7 +67,11 @@ export class Connections {
       opened.cancelClosing?.();
       if (this.#opened.get(spec.name) === opened) this.#opened.delete(spec.name);
     };
-    const opened: Opened = this.#opened.get(spec.name) ?? { connection: this.open(spec, {}, forget) };
+    const stopping = new AbortController();
+    const opened: Opened = this.#opened.get(spec.name) ?? {
+      connection: this.open(spec, {}, stopping.signal, forget),
+      stopping,
+    };
     this.#opened.set(spec.name, opened);
     opened.connection.catch(forget);
     opened.cancelClosing?.();
@@ -76,6 +83,7 @@ export class Connections {
     const opened = this.#opened.get(server);
     this.#opened.delete(server);
     opened?.cancelClosing?.();
+    opened?.stopping.abort();
     // One that never opened has already told its caller why.
     await opened?.connection.then((connection) => connection.close()).catch(() => {});
   }

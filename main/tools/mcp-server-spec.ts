@@ -1,13 +1,14 @@
 // How to reach one of the founder's MCP servers. It names the secrets and never holds them.
 import { z } from 'zod';
-import { redactText } from '../../engine/text/redact.ts';
+import { MASK, redactArguments, redactText } from '../../engine/text/redact.ts';
 import { splitCommandLine } from '../../engine/tools/command-line.ts';
 import { toolkitName } from '../../engine/tools/definition.ts';
 
 const USE_A_SECRET = 'That looks like a credential. Add it as a secret, which stays in the keychain';
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
-const holdsNoSecret = (text: string): boolean => redactText(text) === text;
+// A stored server is shown with any credential masked, and saving that text again would store the mask.
+const holdsNoSecret = (text: string): boolean => redactText(text) === text && !text.includes(MASK);
 
 function isSafeAddress(text: string): boolean {
   const url = URL.parse(text);
@@ -48,6 +49,11 @@ export const serverSpec = z
   );
 
 export type ServerSpec = z.output<typeof serverSpec>;
+
+/** For showing. A server that was stored under an earlier version's checks may still hold a credential. */
+export function withoutCredentials({ url, command, ...spec }: ServerSpec): ServerSpec {
+  return { ...spec, url: url && redactText(url), command: command && redactArguments(command) };
+}
 
 /** Where a secret comes from on a machine with no keychain. */
 export function secretVariable(server: string, secret: string): string {

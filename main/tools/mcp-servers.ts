@@ -1,8 +1,16 @@
 // The founder's MCP servers, and which of their tools' definitions the founder has accepted.
-import type { Denial, Verb } from '../../engine/call.ts';
+import { stricterVerb, type Denial, type Verb } from '../../engine/call.ts';
+import type { Classification } from '../../engine/catalog/classify.ts';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import { canonicalJson, type JsonObject } from '../../engine/json.ts';
-import type { ResolvedTool, RunResult, ToolListing, ToolSource } from '../../engine/ports.ts';
+import type {
+  ResolvedTool,
+  RunContext,
+  RunResult,
+  ToolDefaults,
+  ToolListing,
+  ToolSource,
+} from '../../engine/ports.ts';
 import type { Collection } from '../../engine/store/collection.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { classifyMcpTool, safeName } from '../../engine/tools/mcp.ts';
@@ -33,9 +41,14 @@ const isSame = (first: unknown, second: unknown): boolean => canonicalJson(first
 
 export const isHeld = ({ latest, accepted }: ServerTool): boolean => !isSame(latest, accepted);
 
-export function verbOf(server: string, tool: ServerTool): { verb: Verb; reason: string } {
-  if (tool.verb && !isHeld(tool)) return { verb: tool.verb, reason: 'You chose this verb.' };
-  return classifyMcpTool(server, tool.latest.name, tool.latest.annotations);
+/** The tool's own verb, which the policy may override. For a held tool, the one that accepting it would give. */
+export function verbOf(server: string, tool: ServerTool): Classification & { isChosen: boolean } {
+  const classified = classifyMcpTool(server, tool.latest.name, tool.latest.annotations);
+  const { verb } = tool;
+  // A verb that the founder chose outlives the definition only where it is the stricter.
+  return verb && (!isHeld(tool) || stricterVerb(verb, classified.verb) !== classified.verb)
+    ? { verb, reason: 'You chose this verb.', isChosen: true }
+    : { ...classified, isChosen: false };
 }
 
 function withListing({ spec, tools: known }: Server, listed: ToolDefinition[]): ServerTool[] {
@@ -64,6 +77,7 @@ export class McpServers implements ToolSource {
   readonly #stored: Collection<Server>;
   readonly #connections: Connections;
   readonly #servers: Map<string, Server>;
+  readonly #stopping = new AbortController();
   /** Why each server last failed to answer. */
   readonly problems = new Map<string, string>();
 
@@ -101,14 +115,47 @@ export class McpServers implements ToolSource {
     this.#core.events.changed('mcp', 'tools');
   }
 
-  /** Stores nothing unless the server answers. A new server's tools are accepted as they first appear. */
-  async add(spec: ServerSpec, secrets: Record<string, string>): Promise<Server> {
-    const connection = await this.#connections.open(spec, secrets);
-    const listed = await connection.listTools().finally(() => connection.close());
-    for (const [secret, value] of Object.entries(secrets)) {
-      await this.#core.keychain.set(keychainAccount(spec.name, secret), value);
+  async #tryOut(
+    spec: ServerSpec,
+    secrets: Record<string, string>,
+    signal: AbortSignal,
+  ): Promise<ToolDefinition[]> {
+    const connection = await this.#connections.open(spec, secrets, signal);
+    return connection.listTools().finally(() => connection.close());
+  }
+
+  /** A keychain can keep the founder waiting, so a cancellation or a failure meanwhile puts the old values back. */
+  async #storeSecrets(server: string, secrets: Record<string, string>, signal: AbortSignal): Promise<void> {
+    const { keychain } = this.#core;
+    const replaced = new Map<string, string | undefined>();
+    try {
+      for (const [secret, value] of Object.entries(secrets)) {
+        const account = keychainAccount(server, secret);
+        const earlier = await keychain.get(account);
+        await keychain.set(account, value);
+        replaced.set(account, earlier);
+      }
+      signal.throwIfAborted();
+    } catch (error) {
+      for (const [account, value] of replaced)
+        await (value ? keychain.set(account, value) : keychain.delete(account));
+      throw error;
     }
-    await this.#connections.close(spec.name);
+  }
+
+  /**
+   * Stores nothing unless the server answers before `cancelled` aborts. A new server's tools are accepted as
+   * they first appear.
+   */
+  async add(spec: ServerSpec, secrets: Record<string, string>, cancelled: AbortSignal): Promise<Server> {
+    const signal = AbortSignal.any([cancelled, this.#stopping.signal]);
+    let listed: ToolDefinition[];
+    try {
+      listed = await this.#tryOut(spec, secrets, signal);
+      await this.#storeSecrets(spec.name, secrets, signal);
+    } catch (error) {
+      throw signal.aborted ? new Refusal('cancelled', 'This was cancelled, and nothing was changed.') : error;
+    }
     const before = this.#servers.get(spec.name);
     const tools = withListing({ spec, tools: before?.tools ?? [] }, listed);
     const server = {
@@ -117,6 +164,7 @@ export class McpServers implements ToolSource {
     };
     this.problems.delete(spec.name);
     this.#save(server);
+    await this.#connections.close(spec.name);
     await this.#forgetSecrets(
       spec.name,
       before?.spec.secrets.filter((secret) => !spec.secrets.includes(secret)) ?? [],
@@ -151,7 +199,8 @@ export class McpServers implements ToolSource {
     const connection = await this.#connections.shared(this.named(name).spec);
     try {
       return [connection, await connection.listTools()];
-    } catch {
+    } catch (error) {
+      if (this.#stopping.signal.aborted) throw error;
       // A restarted server has forgotten our session. Listing changes nothing, so it is safe to repeat.
       await this.#connections.close(name);
       const fresh = await this.#connections.shared(this.named(name).spec);
@@ -185,6 +234,18 @@ export class McpServers implements ToolSource {
     return connection;
   }
 
+  /** The tools that agents are offered, under their names here. */
+  offered(): { definition: ToolDefinition; defaults: ToolDefaults }[] {
+    return this.all().flatMap(({ spec: { name: toolkit }, tools }) =>
+      tools
+        .filter((tool) => !tool.gone && !isHeld(tool))
+        .map((tool) => ({
+          definition: { ...tool.latest, name: tool.name },
+          defaults: { toolkit, verb: verbOf(toolkit, tool).verb },
+        })),
+    );
+  }
+
   /** Hermes reaches these through its own MCP client. */
   list(): ToolListing[] {
     return [];
@@ -198,9 +259,9 @@ export class McpServers implements ToolSource {
     if (tool.gone) return { code: 'held', reason: `The server ${spec.name} no longer offers ${name}.` };
     if (isHeld(tool)) return { code: 'held', reason: `${name} is held, because its server changed it.` };
     const { verb } = verbOf(spec.name, tool);
-    const run = async (): Promise<RunResult> => {
+    const run = async (decided: RunContext): Promise<RunResult> => {
       const outcome = await this.#run(spec, tool, input);
-      return outcome.outcome === 'may_have_run' && verb === 'look'
+      return outcome.outcome === 'may_have_run' && decided.verb === 'look'
         ? { ...outcome, outcome: 'error' }
         : outcome;
     };
@@ -223,6 +284,7 @@ export class McpServers implements ToolSource {
   }
 
   stop(): Promise<void> {
+    this.#stopping.abort();
     return this.#connections.closeAll();
   }
 }

@@ -8,13 +8,14 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CallRequest } from '../../engine/call.ts';
+import type { CallAnswer, CallRequest } from '../../engine/call.ts';
 import type { Execution } from '../../engine/calls/running.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { isObject, type JsonObject } from '../../engine/json.ts';
 import { RELAY_PREFIX } from '../../engine/tools/mcp.ts';
+import { standardInput } from '../cli/standard-input.ts';
 import { APP_VERSION } from '../service/places.ts';
-import type { Agent } from './agent.ts';
+import { noteForModel, type Agent } from './agent.ts';
 import type { ToolDefinition } from './mcp-connection.ts';
 
 const RECONNECT_MILLISECONDS = 5000;
@@ -34,26 +35,33 @@ function resultOf({ outcome, result, error, receipt }: Execution): CallToolResul
   return isUpstreams ? (result as CallToolResult) : { content: [{ type: 'text', text: text ?? 'Done.' }] };
 }
 
+async function execute(agent: Agent, callId: string, signal: AbortSignal): Promise<CallToolResult> {
+  try {
+    return resultOf(await agent.send<Execution>('POST', `/v1/calls/${callId}/execute`, {}, signal));
+  } catch (error) {
+    const hasNoAnswer =
+      !(error instanceof Error && 'code' in error) ||
+      ['unreachable', 'ECONNRESET'].includes(String(error.code));
+    return failure(`${messageOf(error)} ${hasNoAnswer ? MAY_HAVE_RUN : 'The call did not run.'}`);
+  }
+}
+
 async function relayCall(
   agent: Agent,
   request: CallRequest,
   signal: AbortSignal,
   onWaiting: () => void,
 ): Promise<CallToolResult> {
+  let answer: CallAnswer;
   try {
-    const { state, reason } = await agent.ask(request, signal, onWaiting);
-    if (state === 'denied' || state === 'waiting') return failure(reason);
+    answer = await agent.ask(request, signal, onWaiting);
   } catch (error) {
     return failure(`${messageOf(error)} The call did not run.`);
   }
-  return agent
-    .send<Execution>('POST', `/v1/calls/${request.call_id}/execute`, {}, signal)
-    .then(resultOf, (error: unknown) => {
-      const hasNoAnswer =
-        !(error instanceof Error && 'code' in error) ||
-        ['unreachable', 'ECONNRESET'].includes(String(error.code));
-      return failure(`${messageOf(error)} ${hasNoAnswer ? MAY_HAVE_RUN : 'The call did not run.'}`);
-    });
+  if (answer.state === 'denied' || answer.state === 'waiting') return failure(answer.reason);
+  const result = await execute(agent, request.call_id, signal);
+  const note = noteForModel(answer);
+  return note ? { ...result, content: [...result.content, { type: 'text', text: note }] } : result;
 }
 
 /** Serves on standard input and output until the client goes away. */
@@ -115,10 +123,10 @@ export async function serveMcp(agent: Agent, cwd: string): Promise<void> {
   });
 
   const gone = new Promise((resolve) => {
-    process.stdin.once('close', resolve).once('end', resolve);
+    standardInput().once('close', resolve).once('end', resolve);
     process.once('SIGTERM', resolve).once('SIGINT', resolve);
   });
-  await server.connect(new StdioServerTransport());
+  await server.connect(new StdioServerTransport(standardInput()));
   void followChanges();
   await gone;
   closing.abort();

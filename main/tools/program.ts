@@ -1,19 +1,20 @@
-// Finds and runs local programs. Never through a shell.
-import { execFile, type ExecFileException } from 'node:child_process';
+// Finds local programs, and gives them their environment.
 import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import type { Json } from '../../engine/json.ts';
-import type { RunResult } from '../../engine/ports.ts';
-import { redactText } from '../../engine/text/redact.ts';
-import { clip } from '../../engine/text/visible.ts';
+import { messageOf } from '../../engine/errors.ts';
 import { allowedEnvironment } from '../../engine/tools/environment.ts';
-import { hideSecrets } from '../../engine/tools/secrets.ts';
 import type { Environment } from '../service/places.ts';
 
-const MOST_OUTPUT_MIB = 4;
-const LONGEST_ERROR = 2000;
-const SECRET_VARIABLE = /(?:^|_)(?:PAT|KEY|TOKEN|SECRET|PASSWORD)(?:_|$)/i;
+const START_FAILURES: Record<string, string> = {
+  ENOENT: 'it is missing, or the interpreter that its first line names is',
+  EACCES: 'permission to run it is denied',
+  ENOEXEC: 'it is not a program that this system can run',
+  ETXTBSY: 'its file is being written',
+  E2BIG: 'its arguments are too long',
+  EMFILE: 'the app has too many files open',
+  EAGAIN: 'the system has too many processes',
+};
 
 export const homeOf = (env: Environment): string => env.HOME ?? homedir();
 
@@ -50,59 +51,7 @@ export function environmentFor(
   return { ...allowed, [key]: [...folders].join(delimiter) };
 }
 
-export interface ProgramCall {
-  program: string;
-  args: string[];
-  env: Record<string, string>;
-  seconds: number;
-}
-
-function readOutput(text: string): Json {
-  try {
-    return JSON.parse(text || '{}') as Json;
-  } catch {
-    return text;
-  }
-}
-
-function readFailure(error: ExecFileException, said: string, { program, seconds }: ProgramCall): RunResult {
-  if (typeof error.code === 'number') {
-    // A failing exit does not prove that nothing was sent, so it releases no money.
-    return {
-      outcome: 'error',
-      error: clip(redactText(said), LONGEST_ERROR) || `${program} exited with ${error.code}.`,
-    };
-  }
-  if (error.syscall?.startsWith('spawn')) {
-    return { outcome: 'not_run', refused: true, error: `${program} could not be started (${error.code}).` };
-  }
-  const cause = error.code
-    ? `printed more than ${MOST_OUTPUT_MIB} MiB and was stopped`
-    : error.killed
-      ? `gave no answer in ${seconds} s and was stopped`
-      : `was ended by ${error.signal}`;
-  return { outcome: 'may_have_run', error: `${program} ${cause}.` };
-}
-
-export function runProgram(call: ProgramCall): Promise<RunResult> {
-  const { program, args, env, seconds } = call;
-  const secrets = Object.entries(env).flatMap(([name, value]) => (SECRET_VARIABLE.test(name) ? value : []));
-  const options = {
-    env,
-    cwd: homeOf(env),
-    timeout: Math.ceil(seconds * 1000),
-    killSignal: 'SIGKILL',
-    maxBuffer: MOST_OUTPUT_MIB * 2 ** 20,
-    windowsHide: true,
-  } as const;
-  return new Promise((resolve) => {
-    const child = execFile(program, args, options, (error, stdout, stderr) => {
-      const [output = '', complaint] = [stdout, stderr].map((text) => hideSecrets(text.trim(), secrets));
-      resolve(
-        error ? readFailure(error, complaint || output, call) : { outcome: 'ok', result: readOutput(output) },
-      );
-    });
-    // A program that asks a question gets the end of its input, and cannot hang on it.
-    child.stdin?.on('error', () => {}).end();
-  });
+export function explainFailedStart(program: string, error: unknown): string {
+  const cause = START_FAILURES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+  return `${program} could not be started: ${cause}.`;
 }

@@ -10,7 +10,7 @@ import { ArcadeSource } from '../arcade/source.ts';
 import type { Core } from '../service/core.ts';
 import type { CommandTools } from './command-tools.ts';
 import type { ToolDefinition } from './mcp-connection.ts';
-import { isHeld, verbOf, type McpServers } from './mcp-servers.ts';
+import type { McpServers } from './mcp-servers.ts';
 
 /** Beyond this, a list would crowd out a model's context, and searching serves it better. */
 const MOST_ARCADE_TOOLS = 200;
@@ -78,12 +78,10 @@ export class Relay implements ToolSource {
     const commands = this.#commandTools
       .listings()
       .filter(({ name, defaults }) => gate.mayUse(profile, name, defaults));
-    const upstream = this.#servers.all().flatMap(({ spec: { name: toolkit }, tools }) =>
-      tools
-        .filter((tool) => !tool.gone && !isHeld(tool))
-        .filter((tool) => gate.mayUse(profile, tool.name, { toolkit, verb: verbOf(toolkit, tool).verb }))
-        .map(({ name, latest }) => ({ ...latest, name })),
-    );
+    const upstream = this.#servers
+      .offered()
+      .filter(({ definition, defaults }) => gate.mayUse(profile, definition.name, defaults))
+      .map(({ definition }) => definition);
     return [...[...arcade, ...commands].map(asDefinition), ...upstream];
   }
 

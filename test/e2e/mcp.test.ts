@@ -5,12 +5,15 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { startArcade } from '../stand-ins/arcade.ts';
+import { EXACT_ORDER } from '../stand-ins/mcp-by-hand.ts';
 import { axeViolations, startApp, type App } from '../support/desktop.ts';
 import { call, startHermes } from '../support/hermes.ts';
 import {
+  callAsText,
   clientSettings,
   connectClient,
   filesystemServer,
+  NODE,
   startWikiServer,
   wikiTool,
 } from '../support/mcp.ts';
@@ -95,6 +98,21 @@ test('a read passes, and a ship waits for the notification with progress', async
   await app.press('Approve', 'approved');
   expect((await shipping).isError).toBeFalsy();
   expect(exists('approved')).toBe(true);
+});
+
+test('a note sent with Approve is part of the result', async () => {
+  const shipping = use('files__create_directory', at('noted'));
+  await app.notification('noted');
+  const [{ id }] = await app.invoke('cards.list');
+  await app.invoke('cards.answer', { id, approve: true, note: 'Keep it tidy.' });
+  expect((await shipping).content.at(-1).text).toContain('Keep it tidy.');
+});
+
+test("a server's numbers reach the client as written", async () => {
+  const command = [...NODE, join(import.meta.dirname, '../stand-ins/mcp-by-hand.ts')];
+  await app.invoke('mcp.add', { server: { name: 'shop', command } });
+  expect(await callAsText(app.home, app.badges.default!, 'shop__get_order')).toContain(EXACT_ORDER);
+  await app.invoke('mcp.remove', { name: 'shop' });
 });
 
 test("self-protection covers a server's file tools", async () => {

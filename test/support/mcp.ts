@@ -3,18 +3,23 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { launchOf } from '../../main/tools/launch.ts';
 import { root } from '../../scripts/runtime.js';
 
+/** The command that starts the tests' own Node, which may be Electron's. */
+export const NODE = process.versions.electron
+  ? ['/usr/bin/env', 'ELECTRON_RUN_AS_NODE=1', process.execPath]
+  : [process.execPath];
+
 /** The command that starts the real filesystem server on `folder`. */
 export const filesystemServer = (folder: string) => [
-  '/usr/bin/env',
-  'ELECTRON_RUN_AS_NODE=1',
-  process.execPath,
+  ...NODE,
   join(root, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'),
   folder,
 ];
@@ -29,6 +34,29 @@ export async function connectClient(home: string, badge: string) {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(new StdioClientTransport(clientSettings(home, badge)));
   return client;
+}
+
+/** A client of the real `countersign mcp` that reads its answers as text, and so alters no number. */
+export async function callAsText(home: string, badge: string, name: string) {
+  const { command, args, env } = clientSettings(home, badge);
+  const child = spawn(command, args, { env });
+  const hello = {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'test', version: '1' },
+  };
+  const requests = [
+    { id: 1, method: 'initialize', params: hello },
+    { method: 'notifications/initialized' },
+    { id: 2, method: 'tools/call', params: { name, arguments: {} } },
+  ];
+  for (const request of requests) child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...request })}\n`);
+  try {
+    for await (const line of createInterface({ input: child.stdout }))
+      if (JSON.parse(line).id === 2) return line;
+  } finally {
+    child.stdin.end();
+  }
 }
 
 export const wikiTool = (name: string, description = 'Works on a page.'): Tool => ({

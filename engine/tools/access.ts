@@ -1,0 +1,62 @@
+// What the policy makes of a tool that brings its own verb. Screens show this, and the gate's own code works it out.
+import type { Verb } from '../call.ts';
+import { classingRules, possibleDecisions } from '../policy/decide.ts';
+import type { Policy, Role } from '../policy/policy.ts';
+import type { ToolDefaults } from '../ports.ts';
+
+export interface ToolUser {
+  /** Null for every agent, under a policy that has no roles. */
+  role: string | null;
+  verbs: Verb[];
+  /** `sometimes`: it depends on the input. */
+  card: 'always' | 'sometimes' | 'never';
+  /** Some inputs are denied to it. */
+  isPartial: boolean;
+}
+
+export interface ToolAccess {
+  /** The verb of a call whose input no rule singles out. */
+  verb: Verb;
+  exit: boolean;
+  /** One sentence for each rule of the policy that gives the tool a verb. */
+  overrides: string[];
+  /** Who may call it, halts and limits aside. */
+  users: ToolUser[];
+}
+
+export function verbInForce(policy: Policy, tool: string, defaults: ToolDefaults): Verb {
+  return classingRules(policy, tool, defaults).at(-1)?.verb ?? defaults.verb;
+}
+
+function useBy(policy: Policy, role: Role | undefined, tool: string, defaults: ToolDefaults): ToolUser[] {
+  const decisions = possibleDecisions(policy, role, tool, defaults);
+  const permitted = decisions.filter(({ code }) => code === null);
+  if (permitted.length === 0) return [];
+  const carded = permitted.filter(({ needsCard }) => needsCard).length;
+  return [
+    {
+      role: role?.name ?? null,
+      verbs: [...new Set(permitted.flatMap(({ verb }) => verb ?? []))],
+      card: carded === 0 ? 'never' : carded === permitted.length ? 'always' : 'sometimes',
+      isPartial: permitted.length < decisions.length,
+    },
+  ];
+}
+
+export function accessTo(policy: Policy, tool: string, defaults: ToolDefaults): ToolAccess {
+  const rules = classingRules(policy, tool, defaults);
+  const written = new Map(policy.rulesNaming(tool).map(({ name, verb }) => [name, verb]));
+  const roles = policy.roles.size > 0 ? [...policy.roles.values()] : [undefined];
+  return {
+    verb: verbInForce(policy, tool, defaults),
+    exit: rules.at(-1)?.exit ?? false,
+    // A rule with a wildcard cannot loosen a tool, and then it is not the reason for its verb.
+    overrides: rules
+      .filter(({ name, verb }) => written.get(name) === verb)
+      .map(
+        ({ name, verb, input }) =>
+          `The policy's rule “${name}” makes it a ${verb}${input ? ' for some inputs' : ''}.`,
+      ),
+    users: roles.flatMap((role) => useBy(policy, role, tool, defaults)),
+  };
+}

@@ -1,0 +1,74 @@
+// Ends a program together with the processes that it started.
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+
+const isWindows = process.platform === 'win32';
+const run = promisify(execFile);
+
+/** Start a program with these options, so that its processes can be told from the app's own. */
+export const IN_OWN_GROUP = { detached: !isWindows, windowsHide: true } as const;
+
+interface Process {
+  id: number;
+  parent: number;
+  /** Its session on Linux, and its process group elsewhere. Either outlasts its parent. */
+  group: number;
+}
+
+function readProcess(id: string): Process[] {
+  try {
+    const stat = readFileSync(`/proc/${id}/stat`, 'utf8');
+    // The program's name comes first, in parentheses, and may itself hold any character.
+    const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return [{ id: Number(id), parent: Number(parent), group: Number(session) }];
+  } catch {
+    // It has ended since the folder was listed.
+    return [];
+  }
+}
+
+async function listProcesses(): Promise<Process[]> {
+  // A minimal Linux has no `ps`.
+  if (process.platform === 'linux')
+    return readdirSync('/proc')
+      .filter((name) => /^\d+$/.test(name))
+      .flatMap(readProcess);
+  const { stdout } = await run('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=']);
+  return [...stdout.matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, id, parent, group]) => ({
+    id: Number(id),
+    parent: Number(parent),
+    group: Number(group),
+  }));
+}
+
+function send(id: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(id, signal);
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** Asks the program and its group to end. Windows has no way to ask. */
+export function askGroupToEnd(leader: number): void {
+  if (!isWindows) send(-leader, 'SIGTERM');
+}
+
+/** Kills a program that was started `IN_OWN_GROUP`, the rest of that group, and all their descendants. */
+export async function killTree(leader: number): Promise<void> {
+  if (isWindows) {
+    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    await run(taskkill, ['/pid', String(leader), '/t', '/f'], { windowsHide: true }).catch(() =>
+      send(leader, 'SIGKILL'),
+    );
+    return;
+  }
+  // The group is frozen first, so that it can neither act nor start more processes while they are listed.
+  send(-leader, 'SIGSTOP');
+  const all = await listProcesses().catch(() => []);
+  const members = new Set(all.filter(({ group }) => group === leader).map(({ id }) => id));
+  for (const member of members) for (const { id, parent } of all) if (parent === member) members.add(id);
+  for (const id of [...members, -leader]) send(id, 'SIGKILL');
+}

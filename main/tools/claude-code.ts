@@ -1,98 +1,96 @@
 // The app's side of the Claude Code hook: its tools' names, and installing it.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { z } from 'zod';
-import { messageOf } from '../../engine/errors.ts';
+import { Refusal } from '../../engine/errors.ts';
 import type { ToolSource } from '../../engine/ports.ts';
 import { ON_ITS_WAY, translateClaudeTool } from '../../engine/tools/claude-code.ts';
+import { COVERAGE_WORDS } from '../../engine/tools/claude-coverage.ts';
 import { profileName } from '../service/badges.ts';
 import { command } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
+import type { Feature } from '../service/feature.ts';
 import { PRIVATE, replaceFile } from '../service/files.ts';
-import { badgeFileOf, claudeFolder, ClaudeSettings } from './claude-settings.ts';
+import { badgeFileOf, withOurHooks, withoutOurHooks } from './claude-hook-entries.ts';
+import { HookReports } from './claude-sessions.ts';
+import { ClaudeSettings } from './claude-settings.ts';
+import { claudeCodeStatus, hookProfile, installedBadge, wouldEndBadge } from './claude-status.ts';
 
-const USUAL_PROFILE = 'claude-code';
-
-export const claudeCodeSource: ToolSource = {
+const source: ToolSource = {
   list: () => [],
   resolve: (tool, input) =>
     tool === ON_ITS_WAY ? { tool, input, harmless: true } : translateClaudeTool(tool, input),
 };
 
-interface ClaudeCodeStatus {
-  found: boolean;
-  hook: 'absent' | 'installed' | 'outdated';
-  /** The hook and its badge are as installing would leave them. */
-  current: boolean;
-  governed: boolean;
-  settingsFile: string;
-  profile: string;
-  role?: string;
-  warnings: string[];
-}
-
-function installedProfile({ home, badges }: Core): string | undefined {
-  const file = badgeFileOf(home);
-  return existsSync(file) ? badges.holderOf(readFileSync(file, 'utf8').trim())?.profile : undefined;
-}
-
-export function claudeCodeStatus(core: Core): ClaudeCodeStatus {
-  const settings = new ClaudeSettings(core.env, core.home);
-  const holder = installedProfile(core);
-  const profile = holder ?? USUAL_PROFILE;
-  const known = {
-    found: existsSync(claudeFolder(core.env)),
-    settingsFile: settings.path,
-    profile,
-    role: core.policy.current.roleOf(profile)?.name,
-  };
-  try {
-    const { hook, allHooksOff } = settings.state();
-    const warnings = [
-      hook === 'outdated' && 'The hook has been edited, or starts another installation of Countersign.',
-      hook !== 'absent' && !holder && "The hook's badge is missing or revoked, so every call is denied.",
-      allHooksOff && 'disableAllHooks is on in its settings, so no hook runs.',
-    ].filter((warning) => warning !== false);
-    const current = hook === 'installed' && holder !== undefined;
-    return { ...known, hook, current, governed: current && !allHooksOff, warnings };
-  } catch (error) {
-    return { ...known, hook: 'absent', current: false, governed: false, warnings: [messageOf(error)] };
-  }
-}
-
-export function claudeCodeCommands(core: Core) {
-  const { home, badges, receipts, events, clock } = core;
+export function claudeCodeFeature(core: Core) {
+  const { home, badges, receipts, events, clock, store } = core;
   const settings = new ClaudeSettings(core.env, home);
-  return {
+  const reports = new HookReports(core);
+  let lastFound: string | undefined;
+
+  function install(profile: string): { backup?: string } {
+    const earlier = installedBadge(core)?.profile;
+    const isCurrent = claudeCodeStatus(core, reports).hook === 'installed';
+    const backup = isCurrent
+      ? undefined
+      : settings.changeHooks((hooks) => withOurHooks(hooks, home), clock.now());
+    if (earlier !== profile)
+      replaceFile(badgeFileOf(home), badges.issue(profile, { remote: false }), PRIVATE);
+    if (earlier && earlier !== profile) badges.revoke(earlier);
+    store.collection<string>('claude-code').set('profile', profile);
+    receipts.record('install_hook', { input: { profile, settings: settings.path } });
+    events.changed('claudeCode', 'status');
+    return { backup };
+  }
+
+  const commands = {
     'claudeCode.status': command({
       access: 'local',
       input: z.strictObject({}),
-      run: () => claudeCodeStatus(core),
+      run() {
+        const status = claudeCodeStatus(core, reports);
+        // Its files and sessions change with no event, and the list of gaps must not lag behind this answer.
+        const found = [status.coverage, ...status.warnings].join();
+        if (found !== (lastFound ?? found)) events.changed('status');
+        lastFound = found;
+        return status;
+      },
+    }),
+    /** Sent by the hook when a session starts. */
+    'claudeCode.loaded': command({
+      access: 'read',
+      input: z.strictObject({ session: z.string().min(1).max(256) }),
+      run({ session }, caller) {
+        if (caller.kind !== 'badge' || caller.profile !== installedBadge(core)?.profile) return null;
+        reports.note(session, { profile: caller.profile, at: clock.now() });
+        reports.save();
+        events.changed('claudeCode', 'status');
+        return null;
+      },
     }),
     'claudeCode.install': command({
       access: 'loosen',
-      input: z.strictObject({ profile: profileName.optional() }),
-      describe({ profile = installedProfile(core) ?? USUAL_PROFILE }) {
+      input: z.strictObject({ profile: profileName.optional(), replaceBadge: z.boolean().optional() }),
+      describe({ profile = hookProfile(core) }) {
         const role = core.policy.current.roleOf(profile)?.name;
-        const replaces =
-          profile !== installedProfile(core) && badges.list().some((badge) => badge.profile === profile);
+        const earlier = installedBadge(core)?.profile;
+        const ended = [wouldEndBadge(core, profile) && profile, earlier !== profile && earlier];
         return {
           title: 'Install the hook in Claude Code',
           lines: [
             `It acts as the profile ${profile}, with ${role ? `the role ${role}` : 'no role'}.`,
             `Edits ${settings.path}.`,
           ],
-          warnings: replaces ? [`The present badge of ${profile} stops working.`] : [],
+          warnings: ended.flatMap((name) => (name ? `The present badge of ${name} stops working.` : [])),
         };
       },
-      run({ profile = installedProfile(core) ?? USUAL_PROFILE }) {
-        const backup = settings.write(true, clock.now());
-        const earlier = installedProfile(core);
-        if (earlier !== profile)
-          replaceFile(badgeFileOf(home), badges.issue(profile, { remote: false }), PRIVATE);
-        if (earlier && earlier !== profile) badges.revoke(earlier);
-        receipts.record('install_hook', { input: { profile, settings: settings.path } });
-        events.changed('claudeCode', 'status');
-        return { backup };
+      run({ profile = hookProfile(core), replaceBadge }, caller) {
+        // Anyone else has raised a card, and the founder has read its warning.
+        if (caller.kind === 'founder' && !replaceBadge && wouldEndBadge(core, profile))
+          throw new Refusal(
+            'taken',
+            `The profile ${profile} already has a badge. Choose another name, or replace it.`,
+          );
+        return install(profile);
       },
     }),
     'claudeCode.uninstall': command({
@@ -103,14 +101,32 @@ export function claudeCodeCommands(core: Core) {
         warnings: ['Its tools will then run without receipts, halt or mandates.'],
       }),
       run() {
-        const backup = settings.write(false, clock.now());
-        const profile = installedProfile(core);
-        if (profile) badges.revoke(profile);
+        const backup = settings.changeHooks(withoutOurHooks, clock.now());
+        const badge = installedBadge(core);
+        if (badge) badges.revoke(badge.profile);
         rmSync(badgeFileOf(home), { force: true });
+        store.collection('claude-code').delete('profile');
         receipts.record('remove_hook', { input: { settings: settings.path } });
         events.changed('claudeCode', 'status');
         return { backup };
       },
     }),
   };
+
+  return {
+    commands,
+    toolSources: [source],
+    gaps() {
+      const { found, governed, coverage, warnings } = claudeCodeStatus(core, reports);
+      if (!found || (governed && warnings.length === 0)) return [];
+      return [[`Claude Code is ${COVERAGE_WORDS[coverage]}.`, ...warnings].join(' ')];
+    },
+    stop() {
+      try {
+        reports.save();
+      } catch {
+        // With a full disk, the worst that follows is "not confirmed" until the next call.
+      }
+    },
+  } satisfies Feature;
 }

@@ -2,14 +2,16 @@
 import { randomUUID } from 'node:crypto';
 import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { CallRequest } from '../../engine/call.ts';
-import { messageOf } from '../../engine/errors.ts';
+import { messageOf, Refusal } from '../../engine/errors.ts';
 import { isObject, parseObject, sha256, type JsonObject } from '../../engine/json.ts';
-import { ON_ITS_WAY } from '../../engine/tools/claude-code.ts';
+import { CALL_ID_PREFIX, ON_ITS_WAY } from '../../engine/tools/claude-code.ts';
 import { relayedName } from '../../engine/tools/mcp.ts';
+import { standardInput } from '../cli/standard-input.ts';
 import type { Environment } from '../service/places.ts';
-import { Agent, type AgentOptions } from './agent.ts';
+import { Agent, noteForModel, type AgentOptions } from './agent.ts';
 
 export interface HookOptions extends AgentOptions {
   /** Seconds. */
@@ -17,13 +19,19 @@ export interface HookOptions extends AgentOptions {
 }
 
 const BLOCKS = 2;
+const TOOL_EVENT = 'PreToolUse';
+/** A shell command that is written into a skill or a slash command. */
+const SKILL_EVENT = 'PreSkillShellCommand';
+const START_EVENT = 'SessionStart';
 const OUTCOMES = new Map([
   ['PostToolUse', 'ok'],
   ['PostToolUseFailure', 'error'],
 ]);
+const REPORT_TRIES = 10;
+const REPORT_PAUSE_MILLISECONDS = 1000;
 
-const payloadShape = z.object({
-  hook_event_name: z.literal(['PreToolUse', ...OUTCOMES.keys()]).default('PreToolUse'),
+const callShape = z.object({
+  hook_event_name: z.literal([TOOL_EVENT, SKILL_EVENT, ...OUTCOMES.keys()]).optional(),
   tool_name: z.string().min(1),
   tool_input: z.custom<JsonObject>(isObject),
   tool_use_id: z.string().nullish(),
@@ -31,24 +39,17 @@ const payloadShape = z.object({
   agent_id: z.string().nullish(),
   cwd: z.string().nullish(),
 });
-type Payload = z.output<typeof payloadShape>;
 
-function readPayload(written: string): Payload {
-  const payload = payloadShape.safeParse(parseObject(written.replace(/^\ufeff/, '')));
-  if (payload.success) return payload.data;
-  const [field] = payload.error.issues[0]?.path ?? [];
-  throw new Error(
-    field ? `The hook's payload has no usable ${String(field)}.` : "The hook's payload is not a JSON object.",
-  );
-}
-
-function requestOf(agent: Agent, payload: Payload): CallRequest {
-  const { tool_name, tool_input, tool_use_id, agent_id, cwd } = payload;
-  const session = payload.session_id || randomUUID();
+function requestOf(agent: Agent, payload: JsonObject): CallRequest {
+  const { data, error } = callShape.safeParse(payload);
+  if (!data) throw new Error(`The hook's payload has no usable ${String(error.issues[0]?.path[0])}.`);
+  const { tool_name, tool_input, tool_use_id, agent_id, cwd } = data;
+  const session = data.session_id || randomUUID();
   const relayed = relayedName(tool_name);
   return {
     // The hook that reports the result arrives at the same id.
-    call_id: `cc-${sha256(JSON.stringify([session, agent_id, tool_use_id || randomUUID()])).slice(0, 32)}`,
+    call_id:
+      CALL_ID_PREFIX + sha256(JSON.stringify([session, agent_id, tool_use_id || randomUUID()])).slice(0, 32),
     ...(relayed ? { tool: ON_ITS_WAY, input: { tool: relayed } } : { tool: tool_name, input: tool_input }),
     cwd: cwd ?? undefined,
     ...agent.placeIn(session),
@@ -56,20 +57,59 @@ function requestOf(agent: Agent, payload: Payload): CallRequest {
   };
 }
 
-const decision = (permissionDecision: 'allow' | 'deny', permissionDecisionReason: string): JsonObject => ({
-  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+/** An answer counts only under the name of the event that asked. */
+const denial = (hookEventName: string, permissionDecisionReason: string): JsonObject => ({
+  hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason },
 });
 
-async function decide(agent: Agent, request: CallRequest, signal: AbortSignal): Promise<JsonObject> {
-  const { state, reason, claim } = await agent.ask(request, signal);
-  if (state !== 'allowed' && state !== 'approved') return decision('deny', `Countersign: ${reason}`);
-  if (claim)
-    await agent.send('POST', `/v1/calls/${request.call_id}/claim`, {
-      tool: request.tool,
-      input: request.input,
-    });
-  // `allow` skips Claude Code's own prompt, which only the founder's click may do.
-  return state === 'approved' ? decision('allow', 'The founder approved this call in Countersign.') : {};
+async function decide(
+  agent: Agent,
+  event: string,
+  request: CallRequest,
+  signal: AbortSignal,
+): Promise<JsonObject> {
+  const answer = await agent.ask(request, signal);
+  const { state, reason, claim } = answer;
+  if (state !== 'allowed' && state !== 'approved') return denial(event, `Countersign: ${reason}`);
+  const { call_id, tool, input } = request;
+  if (claim) await agent.send('POST', `/v1/calls/${call_id}/claim`, { tool, input });
+  // `allow` skips Claude Code's own prompt, which only the founder's click may do. To a skill it means nothing.
+  if (state === 'allowed' || event === SKILL_EVENT) return {};
+  const note = noteForModel(answer);
+  return {
+    hookSpecificOutput: {
+      hookEventName: event,
+      permissionDecision: 'allow',
+      permissionDecisionReason: 'The founder approved this call in Countersign.',
+      // The model is never shown the reason of an `allow`.
+      ...(note && { additionalContext: note }),
+    },
+  };
+}
+
+/** Tries for a while, since an app that is restarting would otherwise keep the call as "may have run". */
+async function reportOutcome(
+  agent: Agent,
+  { call_id }: CallRequest,
+  outcome: string,
+  signal: AbortSignal,
+): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await agent.send('POST', `/v1/calls/${call_id}/result`, { outcome });
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === 'not_running') || tries === REPORT_TRIES) throw error;
+      await sleep(REPORT_PAUSE_MILLISECONDS, undefined, { signal });
+    }
+  }
+}
+
+function answerFailure(event: string, cause: string): JsonObject {
+  // The tool has run by then, so there is nothing left to deny.
+  if (OUTCOMES.has(event)) return {};
+  if (event === START_EVENT)
+    return { systemMessage: `Until Countersign answers, every tool is blocked. ${cause}` };
+  return denial(event, `Countersign could not clear this call, so it did not run. ${cause}`);
 }
 
 /** What to print. */
@@ -82,20 +122,21 @@ export async function answerHook(env: Environment, options: HookOptions): Promis
   });
   // Unlike `AbortSignal.timeout`, this keeps the process from ending, with status 0, before it has answered.
   const deadline = setTimeout(() => stopped.abort(), options.wait * 1000);
-  let outcome: string | undefined;
+  let event = TOOL_EVENT;
   try {
-    const payload = readPayload(await text(addAbortSignal(stopped.signal, process.stdin)));
-    outcome = OUTCOMES.get(payload.hook_event_name);
+    const payload = parseObject(await text(addAbortSignal(stopped.signal, standardInput())));
+    if (!payload) throw new Error("The hook's payload is not a JSON object.");
+    const named = String(payload.hook_event_name);
+    if ([SKILL_EVENT, START_EVENT, ...OUTCOMES.keys()].includes(named)) event = named;
     const agent = new Agent(env, options);
-    const request = requestOf(agent, payload);
-    if (!outcome) return await decide(agent, request, stopped.signal);
-    await agent.send('POST', `/v1/calls/${request.call_id}/result`, { outcome });
+    const outcome = OUTCOMES.get(event);
+    if (event === START_EVENT)
+      await agent.send('POST', '/v1/commands/claudeCode.loaded', { session: payload.session_id });
+    else if (outcome) await reportOutcome(agent, requestOf(agent, payload), outcome, stopped.signal);
+    else return await decide(agent, event, requestOf(agent, payload), stopped.signal);
     return {};
   } catch (error) {
-    // The tool has run by then, so there is nothing left to deny.
-    if (outcome) return {};
-    const cause = stopped.signal.aborted ? 'No answer came in time.' : messageOf(error);
-    return decision('deny', `Countersign could not clear this call, so it did not run. ${cause}`);
+    return answerFailure(event, stopped.signal.aborted ? 'No answer came in time.' : messageOf(error));
   } finally {
     clearTimeout(deadline);
   }

@@ -2,8 +2,12 @@ import { Argument, InvalidArgumentError, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { VERBS, type Verb } from '../../engine/call.ts';
+import { numberText } from '../../engine/exact-json.ts';
 import { isObject, type Json } from '../../engine/json.ts';
 import { plural, visible, visibleJson } from '../../engine/text/visible.ts';
+import type { ToolAccess } from '../../engine/tools/access.ts';
+import { COVERAGE_WORDS } from '../../engine/tools/claude-coverage.ts';
+import { describeUsers } from '../../engine/tools/user-words.ts';
 import { columns, show, type AddCommands, type Shell } from '../cli/shell.ts';
 import { readTextFile } from '../service/files.ts';
 import { bundledPath } from '../service/places.ts';
@@ -14,7 +18,7 @@ import type { HookOptions } from './claude-hook.ts';
 type Format = { json?: boolean };
 
 const JSON_OPTION = ['--json', 'print JSON'] as const;
-/** Short of the 600 s after which Claude Code stops waiting, and runs the tool. */
+/** Short of the 600 s after which Claude Code stops waiting. */
 const HOOK_WAIT_SECONDS = 570;
 
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
@@ -22,15 +26,29 @@ const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`)
 function withAgentOptions(command: Command): Command {
   return command
     .option('--badge-file <file>', 'read the badge from a file, not from COUNTERSIGN_BADGE')
+    .option('--data-folder <folder>', "Countersign's data folder, in place of COUNTERSIGN_HOME")
     .option('--job <name>', 'treat each session as an unattended run of this job (or set COUNTERSIGN_JOB)');
 }
 
+function usersLine({ users }: ToolAccess): string {
+  return (
+    visible(
+      describeUsers(users)
+        .map(({ who, terms }) => `${who} ${terms}`)
+        .join('; '),
+    ) || 'no role may use it'
+  );
+}
+
+const isScalar = (value: Json): boolean =>
+  typeof value !== 'object' || value === null || numberText(value) !== undefined;
+
 function outline(value: Json): string[] {
-  if (typeof value !== 'object' || value === null) return [visible(String(value))];
-  const members = Object.entries(value).flatMap(([key, member]) => {
+  if (isScalar(value)) return [numberText(value) ?? visible(String(value))];
+  const members = Object.entries(value as object).flatMap(([key, member]) => {
     const lines = outline(member);
     const label = isObject(value) ? `${visible(key)}:` : '-';
-    const isPlain = typeof member !== 'object' || lines[0] === 'none' || label === '-';
+    const isPlain = isScalar(member) || lines[0] === 'none' || label === '-';
     return isPlain ? [`${label} ${lines[0]}`, ...indented(lines.slice(1))] : [label, ...indented(lines)];
   });
   return members.length > 0 ? members : ['none'];
@@ -68,7 +86,9 @@ const addDefinitionCommands: AddCommands = (parent, shell) => {
       const lines = [
         ...listing.toolkits.flatMap(({ toolkit, program, installed, tools: members }) => [
           `${toolkit}: ${program}${installed ? '' : ' (not found)'}`,
-          ...indented(columns(members.map(({ name, verb, exit }) => [name, verb, exit ? 'exit' : '']))),
+          ...indented(
+            columns(members.map((tool) => [tool.name, tool.verb, tool.exit ? 'exit' : '', usersLine(tool)])),
+          ),
         ]),
         ...listing.offers.flatMap(({ path, problems }) => [`Not accepted: ${path}`, ...indented(problems)]),
       ];
@@ -111,7 +131,7 @@ const addDefinitionCommands: AddCommands = (parent, shell) => {
 };
 
 function serverLines({ name, target, problem, tools }: CommandOutput<'mcp.refresh'>): string[] {
-  const rows = tools.map((tool) => [tool.name, tool.verb, tool.held ? 'held' : '']);
+  const rows = tools.map((tool) => [tool.name, tool.verb, tool.held ? 'held' : usersLine(tool)]);
   return [
     `${name}: ${visible(target)}`,
     ...indented([...(problem ? [visible(problem)] : []), ...columns(rows)]),
@@ -168,8 +188,9 @@ const addMcpCommands: AddCommands = (parent, shell) => {
     .addArgument(new Argument('<verb>').choices(VERBS))
     .description("ask the founder to change a tool's verb")
     .action(async (tool: string, verb: Verb) => {
-      await shell.invoke('mcp.setVerb', { tool, verb });
-      shell.print(`It is now a ${verb}.`);
+      const { verb: inForce, overrides } = await shell.invoke('mcp.setVerb', { tool, verb });
+      const verdict = inForce === verb ? `It is now a ${verb}.` : `It is a ${inForce} all the same.`;
+      shell.print(visible([verdict, ...overrides].join(' ')));
     });
   mcp
     .command('remove <name>')
@@ -204,7 +225,10 @@ const addClaudeCodeCommands: AddCommands = (parent, shell) => {
     .description('ask the founder to issue a badge and add the hook')
     .option('--profile <name>', 'the profile that Claude Code acts as (default: claude-code)')
     .action(async ({ profile }: { profile?: string }) =>
-      report('Installed. Restart any open session.', await shell.invoke('claudeCode.install', { profile })),
+      report(
+        'Installed. It is confirmed once Claude Code starts a session or uses a tool.',
+        await shell.invoke('claudeCode.install', { profile }),
+      ),
     );
   claude
     .command('uninstall')
@@ -216,8 +240,12 @@ const addClaudeCodeCommands: AddCommands = (parent, shell) => {
     .option(...JSON_OPTION)
     .action(async (format: Format) => {
       const status = await shell.invoke('claudeCode.status', {});
-      const verdict = status.governed ? `governed, as the profile ${status.profile}` : 'not governed';
-      show(shell, format, status, () => [`Claude Code is ${verdict}.`, ...status.warnings]);
+      const { coverage, governed, profile, remedy, warnings } = status;
+      show(shell, format, status, () => [
+        `Claude Code is ${COVERAGE_WORDS[coverage]}${governed ? `, as the profile ${profile}` : ''}.`,
+        ...warnings.map(visible),
+        ...(remedy ? [`To ${remedy} the hook, run: countersign claude-code install`] : []),
+      ]);
       if (!status.governed) shell.exitCode = 1;
     });
 };

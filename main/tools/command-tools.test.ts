@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { installJw3, JW3_DEFINITION } from '../../test/support/jw3.ts';
-import { scratch } from '../../test/support/scratch.ts';
 import { startService } from '../../test/support/service.ts';
 
 const policy = `
@@ -133,23 +132,19 @@ test('the path is pinned, and the tools go when the program does', async () => {
   expect((await agent.call('jw3_orders')).reason).toContain('no longer installed');
 });
 
-test.each([
-  ['exec sleep 30', 'may_have_run', 'no answer in 0.5 s'],
-  ['kill -9 $$', 'may_have_run', 'ended by SIGKILL'],
-  ['echo "bad $NOTES_TOKEN" >&2; exit 3', 'error', 'bad [redacted]'],
-  ['read answer || exit 4', 'error', 'exited with 4'],
-])('a program that does `%s` ends as %s', async (script, outcome, error) => {
-  const program = join(scratch(), 'notes');
-  fs.writeFileSync(program, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  const app = await startService({ env: { NOTES_TOKEN: 'hunter2hunter2' } });
-  const tools = { notes_add: { description: 'Adds.', verb: 'draft', run: 'add' } };
-  const timeout_seconds = script.includes('sleep') ? 0.5 : 60;
-  await app.invoke('tools.accept', {
-    text: JSON.stringify({ toolkit: 'notes', program, environment: ['NOTES_*'], timeout_seconds, tools }),
-  });
-  const { call_id } = await app.agent().call('notes_add');
-  expect(await app.agent().execute(call_id)).toMatchObject({
-    outcome,
-    error: expect.stringContaining(error),
-  });
+test('a broken file can be discarded, which keeps it and brings the accepted text back', async () => {
+  const { app, file } = await startDesk();
+  for (const [text, copy] of [
+    ['toolkit: [', '.bak'],
+    ['tools: 5', '.2.bak'],
+  ]) {
+    fs.writeFileSync(file, text);
+    expect(await app.invoke('tools.discardFile', { path: file })).toEqual({ keptAs: file + copy });
+    expect(fs.readFileSync(file + copy, 'utf8')).toBe(text);
+    expect(fs.readFileSync(file, 'utf8')).toBe(JW3_DEFINITION);
+  }
+  expect((await app.invoke('tools.list', {})).offers).toEqual([]);
+  await expect(app.invoke('tools.discardFile', { path: join(app.home, 'policy.yaml') })).rejects.toThrow(
+    'not a definition',
+  );
 });

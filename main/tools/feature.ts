@@ -5,10 +5,11 @@ import type { Json } from '../../engine/json.ts';
 import { command, type Caller } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
-import { claudeCodeCommands, claudeCodeSource, claudeCodeStatus } from './claude-code.ts';
+import { claudeCodeFeature } from './claude-code.ts';
 import { CommandTools } from './command-tools.ts';
 import { definitionCommands } from './definition-commands.ts';
 import { watchDefinitions } from './definition-watch.ts';
+import { announceLocalToolkits, localToolkitCommands } from './local-toolkits.ts';
 import { mcpCommands } from './mcp-commands.ts';
 import { McpServers } from './mcp-servers.ts';
 import { Relay } from './relay.ts';
@@ -40,12 +41,15 @@ export function toolsFeature(core: Core) {
   const commandTools = new CommandTools(core);
   const servers = new McpServers(core);
   const relay = new Relay(core, commandTools, servers);
+  const claudeCode = claudeCodeFeature(core);
   let stopWatching: (() => void) | undefined;
+  announceLocalToolkits(core, commandTools, servers);
 
   const commands = {
     ...definitionCommands(core, commandTools, (name) => servers.has(name)),
     ...mcpCommands(core, servers, (name) => commandTools.get(name) !== undefined),
-    ...claudeCodeCommands(core),
+    ...localToolkitCommands(core, commandTools, servers),
+    ...claudeCode.commands,
     'mcp.tools': command({
       access: 'read',
       input: z.strictObject({}),
@@ -70,16 +74,14 @@ export function toolsFeature(core: Core) {
   };
   const feature = {
     commands,
-    toolSources: [commandTools, servers, relay, claudeCodeSource],
-    gaps() {
-      const { found, governed, warnings } = claudeCodeStatus(core);
-      return found && !governed ? [['Claude Code is not governed.', ...warnings].join(' ')] : [];
-    },
+    toolSources: [commandTools, servers, relay, ...claudeCode.toolSources],
+    gaps: claudeCode.gaps,
     start() {
       stopWatching = watchDefinitions(core, commandTools);
     },
     stop() {
       stopWatching?.();
+      claudeCode.stop();
       return servers.stop();
     },
   } satisfies Feature;

@@ -1,38 +1,108 @@
-import type { ReactNode } from 'react';
+import { useId, useState, type ReactNode } from 'react';
+import { COVERAGE_WORDS } from '../../engine/tools/claude-coverage.ts';
+
 import {
   Button,
   ConfirmButton,
+  Dialog,
   ErrorNotice,
   Facts,
   invoke,
   Loaded,
   Panel,
+  RelativeTime,
   Tag,
+  TextField,
   useAction,
   useCommand,
   onTopics,
   Warnings,
 } from '../ui/index.ts';
+import { useReloading } from './use-reloading.ts';
+
+const REMEDIES = { install: 'Install the hook', update: 'Update the hook', repair: 'Repair the hook' };
+
+interface TakenProfileProps {
+  profile: string;
+  onInstall: (input: { profile: string; replaceBadge: boolean }) => Promise<unknown>;
+  onClose: () => void;
+}
+
+/** A profile has one badge, and its token cannot be read back, so the hook needs another profile or a new badge. */
+function TakenProfileDialog({ profile, onInstall, onClose }: TakenProfileProps): ReactNode {
+  const [name, setName] = useState(`${profile}-hook`);
+  const formId = useId();
+  const install = useAction(
+    async (replaceBadge: boolean) => {
+      await onInstall({ profile: replaceBadge ? profile : name.trim(), replaceBadge });
+      onClose();
+    },
+    { about: name },
+  );
+  const actions = (
+    <>
+      <Button variant="danger" pending={install.pending} onClick={() => install.run(true)}>
+        Replace the badge
+      </Button>
+      <Button type="submit" form={formId} variant="primary" pending={install.pending}>
+        Use this profile
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={`${profile} already has a badge`} onClose={onClose} actions={actions}>
+      <p>
+        Whatever holds that badge, such as an MCP client, stops working if you replace it. Or give the hook a
+        profile of its own.
+      </p>
+      <form
+        id={formId}
+        onSubmit={(event) => {
+          event.preventDefault();
+          void install.run(false);
+        }}
+      >
+        <TextField
+          required
+          label="Profile for the hook"
+          hint="The policy gives a profile its role by name."
+          value={name}
+          onChange={setName}
+        />
+      </form>
+      <ErrorNotice error={install.error} />
+    </Dialog>
+  );
+}
 
 export function ClaudeCodeSection(): ReactNode {
   const status = useCommand('claudeCode.status', {}, { refetchOn: onTopics('badges', 'policy') });
-  const install = useAction(() => invoke('claudeCode.install', {}));
-  const { hook = 'absent', governed } = status.data ?? {};
-  const actions = status.data && (
+  const [takenProfile, setTakenProfile] = useState<string>();
+  const [backup, setBackup] = useState<string>();
+  const installAs = async (input: { profile?: string; replaceBadge?: boolean }): Promise<void> =>
+    setBackup((await invoke('claudeCode.install', input)).backup);
+  const install = useAction(() => installAs({}), { about: status.data?.warnings.join() });
+  useReloading(status.reload);
+
+  const { hook = 'absent', remedy, replacesBadge, profile } = status.data ?? {};
+  const actions = (
     <>
       {hook !== 'absent' && (
         <ConfirmButton
           variant="quiet"
           label="Remove the hook"
           question="Stop governing Claude Code?"
-          onConfirm={() => invoke('claudeCode.uninstall', {})}
+          onConfirm={async () => setBackup((await invoke('claudeCode.uninstall', {})).backup)}
         >
-          Its tools will run without receipts, halt or mandates.
+          Its tools will run without receipts, halt or mandates, and the hook's badge is revoked.
         </ConfirmButton>
       )}
-      {!status.data.current && (
-        <Button pending={install.pending} onClick={() => install.run()}>
-          {hook === 'absent' ? 'Install the hook' : 'Repair the hook'}
+      {remedy && (
+        <Button
+          pending={install.pending}
+          onClick={() => (replacesBadge ? setTakenProfile(profile) : install.run())}
+        >
+          {REMEDIES[remedy]}
         </Button>
       )}
     </>
@@ -43,30 +113,38 @@ export function ClaudeCodeSection(): ReactNode {
       description="Receipts, halt and mandates for its tools too. Its own permission prompts stay on."
       actions={actions}
     >
-      <ErrorNotice error={install.error} />
+      <ErrorNotice error={install.error} onDismiss={install.reset} />
       <Loaded query={status}>
-        {({ found, settingsFile, profile, role, warnings }) => (
+        {({ found, governed, coverage, heardAt, settingsFile, role, warnings }) => (
           <>
             <Warnings warnings={warnings} />
             <Facts
               facts={{
                 Status: (
                   <Tag tone={governed ? 'good' : found ? 'warning' : 'neutral'}>
-                    {governed ? 'governed' : found ? 'not governed' : 'not found on this machine'}
+                    {found ? COVERAGE_WORDS[coverage] : 'not found on this machine'}
                   </Tag>
                 ),
+                'Hook last ran': hook !== 'absent' && heardAt !== undefined && <RelativeTime at={heardAt} />,
                 Profile:
                   hook !== 'absent' && `${profile}, ${role ? `with the role ${role}` : 'with no role'}`,
                 Settings: found && <span className="code">{settingsFile}</span>,
-                Backup: install.result?.backup && <span className="code">{install.result.backup}</span>,
+                Backup: backup && <span className="code">{backup}</span>,
               }}
             />
-            {hook !== 'absent' && (
+            {hook !== 'absent' && coverage !== 'ungoverned' && (
               <p className="muted small">While Countersign is not running, Claude Code can use no tools.</p>
             )}
           </>
         )}
       </Loaded>
+      {takenProfile && (
+        <TakenProfileDialog
+          profile={takenProfile}
+          onInstall={installAs}
+          onClose={() => setTakenProfile(undefined)}
+        />
+      )}
     </Panel>
   );
 }

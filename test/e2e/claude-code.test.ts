@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCli } from '../support/cli.ts';
+import { needs } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';
 import { startService } from '../support/service.ts';
 
@@ -18,6 +19,7 @@ roles:
 `;
 
 async function startGoverned() {
+  needs('posix');
   const app = await startService({ policy });
   await app.invoke('claudeCode.install', {});
   const settingsFile = join(app.env.HOME, '.claude/settings.json');
@@ -102,6 +104,20 @@ test('a ship waits for its card: approved, refused, or too late', async () => {
   expect(app.core.cards.list()).toEqual([]);
 });
 
+test('publishing a page waits for a card, if the role may ship at all', async () => {
+  const { app, payload, hook, cardRaised } = await startGoverned();
+  const publishing = hook(payload('Artifact', { file_path: 'README.md' }));
+  await cardRaised();
+  await app.answer(true);
+  expect(await publishing).toMatch(/^allow/);
+  expect(await hook(payload('Artifact', { action: 'list' }))).toBe('passes');
+
+  await app.invoke('policy.save', {
+    text: 'roles: { claude-code: { grants: [{ toolkit: claude-code, verbs: [look] }] } }',
+  });
+  expect(await hook(payload('RemoteTrigger', { action: 'run' }))).toMatch(/^deny: .*may not ship/);
+});
+
 test('self-protection and halt apply', async () => {
   const { app, cwd, settingsFile, payload, hook } = await startGoverned();
   const badge = join(app.home, 'claude-code.badge');
@@ -109,6 +125,7 @@ test('self-protection and halt apply', async () => {
     payload('Read', { file_path: badge }),
     payload('Bash', { command: `cat ${badge}` }),
     payload('Grep', { pattern: 'csb_', path: app.home }),
+    payload('Grep', { pattern: 'csb_', path: app.env.HOME }),
     payload('MultiEdit', { file_path: settingsFile, edits: [{ old_string: 'hooks', new_string: 'off' }] }),
     payload('NotebookEdit', { notebook_path: join(app.home, 'policy.yaml'), new_source: '' }),
   ];

@@ -1,47 +1,26 @@
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { CommandOutput } from '../../main/desktop/contract.ts';
 import {
   AgentText,
   Button,
-  ErrorNotice,
+  ConfirmButton,
   invoke,
   Loaded,
   Notice,
+  onTopics,
   Panel,
-  Row,
-  Table,
   Tag,
-  useAction,
   useCommand,
-  VerbTag,
-  type Column,
 } from '../ui/index.ts';
 import { DefinitionDialog, EXAMPLE, type Draft } from './DefinitionDialog.tsx';
+import { DefinitionTable, type Toolkit } from './DefinitionTable.tsx';
 import { ToolGroup } from './ToolGroup.tsx';
 
 type Listing = CommandOutput<'tools.list'>;
-type Toolkit = Listing['toolkits'][number];
 type OnOpen = (draft: Draft) => void;
-
-const COLUMNS: Column<Toolkit['tools'][number]>[] = [
-  { header: 'Tool', width: '20%', cell: ({ name }) => <AgentText code text={name} /> },
-  { header: 'What it does', cell: ({ description }) => <AgentText text={description.trim()} /> },
-  {
-    header: 'Verb',
-    width: '190px',
-    cell: ({ verb, confirms, exit }) => (
-      <Row gap={1}>
-        <VerbTag verb={verb} />
-        {confirms && <Tag title="A dry run unless confirmed, and then always a card">always asks</Tag>}
-        {exit && <Tag title="Can be asked for while halted or over a limit">exit</Tag>}
-      </Row>
-    ),
-  },
-];
 
 function Offer({ offer, onOpen }: { offer: Listing['offers'][number]; onOpen: OnOpen }): ReactNode {
   const { kind, toolkit = '', text, path, program, problems } = offer;
-  const discard = useAction(() => invoke('tools.discardEdit', { toolkit }));
   const titles = {
     bundled: `${toolkit} is installed, and its tools are ready to add`,
     new: `A new file defines ${toolkit} tools`,
@@ -49,10 +28,15 @@ function Offer({ offer, onOpen }: { offer: Listing['offers'][number]; onOpen: On
   };
   const actions = (
     <>
-      {toolkit && kind !== 'bundled' && (
-        <Button small pending={discard.pending} onClick={() => discard.run()}>
-          Discard
-        </Button>
+      {kind !== 'bundled' && (
+        <ConfirmButton
+          small
+          label="Discard"
+          question="Discard this file?"
+          onConfirm={() => invoke('tools.discardFile', { path })}
+        >
+          It is kept in its folder, under a name that ends in .bak. What you have accepted stays in force.
+        </ConfirmButton>
       )}
       {program && (
         <Button small onClick={() => onOpen({ text, reviewing: true })}>
@@ -75,7 +59,6 @@ function Offer({ offer, onOpen }: { offer: Listing['offers'][number]; onOpen: On
           </p>
         ))}
       </Notice>
-      <ErrorNotice error={discard.error} />
     </div>
   );
 }
@@ -86,7 +69,7 @@ function ToolkitGroup({ accepted, onOpen }: { accepted: Toolkit; onOpen: OnOpen 
     <ToolGroup
       name={toolkit}
       target={program}
-      verbs={tools.map(({ verb }) => verb)}
+      tools={tools}
       tags={!installed && <Tag tone="warning">program not found</Tag>}
       actions={
         <Button small onClick={() => onOpen({ text, reviewing: false })}>
@@ -96,14 +79,24 @@ function ToolkitGroup({ accepted, onOpen }: { accepted: Toolkit; onOpen: OnOpen 
       removal={`Agents lose these tools, and are no longer kept from running ${program} in a shell.`}
       onRemove={() => invoke('tools.remove', { toolkit })}
     >
-      <Table label={`Tools of ${toolkit}`} columns={COLUMNS} rows={tools} rowKey={({ name }) => name} />
+      <DefinitionTable toolkit={toolkit} tools={tools} />
     </ToolGroup>
   );
 }
 
 export function CommandTools(): ReactNode {
-  const listing = useCommand('tools.list', {});
+  const listing = useCommand('tools.list', {}, { refetchOn: onTopics('policy') });
   const [draft, setDraft] = useState<Draft>();
+  const { reload } = listing;
+  // A dialog that was cancelled while it saved must not close the next one.
+  const close = (): void => setDraft((shown) => (shown === draft ? undefined : shown));
+
+  // A program can be installed or removed with no word to us.
+  useEffect(() => {
+    window.addEventListener('focus', reload);
+    return () => window.removeEventListener('focus', reload);
+  }, [reload]);
+
   return (
     <Panel
       flush
@@ -133,7 +126,7 @@ export function CommandTools(): ReactNode {
           </>
         )}
       </Loaded>
-      {draft && <DefinitionDialog draft={draft} onClose={() => setDraft(undefined)} />}
+      {draft && <DefinitionDialog draft={draft} onClose={close} />}
     </Panel>
   );
 }

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import {
   AgentText,
   Button,
@@ -9,9 +9,10 @@ import {
   invoke,
   TextArea,
   useAction,
-  useCommand,
+  useDiscardQuestion,
   Warnings,
 } from '../ui/index.ts';
+import { DefinitionTable } from './DefinitionTable.tsx';
 
 export interface Draft {
   text: string;
@@ -31,46 +32,65 @@ tools:
 
 /** Write, then review: nothing is accepted before its diff and its program have been shown. */
 export function DefinitionDialog({ draft, onClose }: { draft: Draft; onClose: () => void }): ReactNode {
-  const [{ text, reviewing }, setDraft] = useState(draft);
-  const { data: preview, error } = useCommand('tools.preview', { text }, { enabled: reviewing });
-  const edit = (edited: string): void => setDraft({ text: edited, reviewing: false });
-  const open = useAction(async () =>
-    edit(
-      (await desktop('readFile', { title: 'Open a definition', extensions: ['yaml', 'yml', 'json'] }))
-        ?.text ?? text,
-    ),
+  const [text, setText] = useState(draft.text);
+  const isUnsaved = text !== draft.text;
+  const discard = useDiscardQuestion(isUnsaved, 'The file would replace what you typed.');
+  const review = useAction(() => invoke('tools.preview', { text }), { about: text });
+  const open = useAction(
+    async () => {
+      const file = await desktop('readFile', {
+        title: 'Open a definition',
+        extensions: ['yaml', 'yml', 'json'],
+      });
+      if (file) discard.ask(() => setText(file.text));
+    },
+    { about: text },
   );
   const accept = useAction(async (program: string) => {
     await invoke('tools.accept', { text, program });
     onClose();
   });
 
+  function startReview(): void {
+    open.reset();
+    accept.reset();
+    void review.run();
+  }
+
+  const onOpened = useEffectEvent(() => draft.reviewing && startReview());
+  useEffect(() => void onOpened(), []);
+
+  const preview = review.result;
   if (!preview) {
     const actions = (
       <>
         <Button onClick={() => open.run()}>Open a file…</Button>
-        <Button key="review" variant="primary" onClick={() => setDraft({ text, reviewing: true })}>
+        <Button key="review" variant="primary" pending={review.pending} onClick={startReview}>
           Review
         </Button>
       </>
     );
     return (
-      <Dialog wide title="Command tool definition" onClose={onClose} actions={actions}>
-        <ErrorNotice error={error ?? open.error} />
-        <TextArea
-          code
-          label="Definition"
-          rows={16}
-          value={text}
-          onChange={edit}
-          hint="In a run line, {name} is an input, and a part in [brackets] is left out when its input is."
-        />
-      </Dialog>
+      <>
+        <Dialog wide title="Command tool definition" unsaved={isUnsaved} onClose={onClose} actions={actions}>
+          <ErrorNotice error={open.error} />
+          <ErrorNotice error={review.error} />
+          <TextArea
+            code
+            label="Definition"
+            rows={16}
+            value={text}
+            onChange={setText}
+            hint="In a run line, {name} is an input, and a part in [brackets] is left out when its input is."
+          />
+        </Dialog>
+        {discard.question}
+      </>
     );
   }
   const actions = (
     <>
-      <Button onClick={() => edit(text)}>Edit</Button>
+      <Button onClick={review.reset}>Edit</Button>
       <Button
         key="accept"
         variant="primary"
@@ -82,13 +102,14 @@ export function DefinitionDialog({ draft, onClose }: { draft: Draft; onClose: ()
     </>
   );
   return (
-    <Dialog key="review" wide title={preview.title} onClose={onClose} actions={actions}>
+    <Dialog key="review" wide title={preview.title} unsaved={isUnsaved} onClose={onClose} actions={actions}>
       <ErrorNotice error={accept.error} />
       <Warnings warnings={preview.warnings ?? []} />
       <p>
         <AgentText text={preview.lines?.join(' ') ?? ''} />
       </p>
       <DiffView diff={preview.diff ?? ''} />
+      <DefinitionTable toolkit={preview.toolkit} tools={preview.tools} />
     </Dialog>
   );
 }

@@ -56,7 +56,7 @@ export function HeldTools({ servers }: { servers: Server[] }): ReactNode {
       header: 'Why',
       cell: ({ isNew }) => (isNew ? 'Its server added it.' : 'Its server changed its definition.'),
     },
-    { header: 'Verb', width: '90px', cell: ({ verb }) => <VerbTag verb={verb} /> },
+    { header: 'Verb once accepted', width: '160px', cell: ({ verb }) => <VerbTag verb={verb} /> },
     {
       header: 'Review',
       hideHeader: true,
@@ -77,7 +77,12 @@ export function HeldTools({ servers }: { servers: Server[] }): ReactNode {
       description="No agent can see or call a held tool until you accept it."
     >
       <Table label="Held tools" columns={columns} rows={held} rowKey={({ name }) => name} />
-      {reviewed && <Review tool={reviewed} onClose={() => setReviewed(undefined)} />}
+      {reviewed && (
+        <Review
+          tool={reviewed}
+          onClose={() => setReviewed((shown) => (shown === reviewed ? undefined : shown))}
+        />
+      )}
     </Panel>
   );
 }

@@ -9,25 +9,31 @@ import {
   invoke,
   Panel,
   SelectField,
+  Stack,
   Table,
   Tag,
   useAction,
+  VerbTag,
   type Column,
 } from '../ui/index.ts';
 import { ServerDialog } from './ServerDialog.tsx';
 import { ToolGroup } from './ToolGroup.tsx';
+import { USERS_COLUMN } from './Users.tsx';
 
 export type Server = CommandOutput<'mcp.list'>['servers'][number];
-
-const VERBS = (['look', 'draft', 'ship'] as const).map((verb) => ({ value: verb, label: verb }));
 
 function ServerGroup({ server, onEdit }: { server: Server; onEdit: () => void }): ReactNode {
   const { name, target, tools, problem } = server;
   const refresh = useAction(() => invoke('mcp.refresh', { name }));
   const setVerb = useAction((tool: string, verb: Verb) => invoke('mcp.setVerb', { tool, verb }));
-  const error = setVerb.error ?? problem;
+  const notice = (problem ?? setVerb.error) && (
+    <Stack gap={2}>
+      <ErrorNotice error={problem} />
+      <ErrorNotice error={setVerb.error} onDismiss={setVerb.reset} />
+    </Stack>
+  );
   const columns: Column<Server['tools'][number]>[] = [
-    { header: 'Tool', width: '33%', cell: (tool) => <AgentText code text={tool.name} /> },
+    { header: 'Tool', width: '28%', cell: (tool) => <AgentText code text={tool.name} /> },
     {
       header: 'What it does',
       cell: ({ description, reason }) => (
@@ -41,30 +47,32 @@ function ServerGroup({ server, onEdit }: { server: Server; onEdit: () => void })
     },
     {
       header: 'Verb',
-      width: '130px',
-      cell: (tool) =>
-        tool.held ? (
-          <Tag tone="warning">held</Tag>
-        ) : (
+      width: '110px',
+      cell: (tool) => {
+        if (tool.held) return <Tag tone="warning">held</Tag>;
+        if (tool.choices.length < 2) return <VerbTag verb={tool.verb} />;
+        return (
           <SelectField
             hideLabel
             label={`Verb of ${tool.name}`}
-            options={VERBS}
+            options={tool.choices.map((verb) => ({ value: verb, label: verb }))}
             value={tool.verb}
             onChange={(verb: Verb) => setVerb.run(tool.name, verb)}
           />
-        ),
+        );
+      },
     },
+    USERS_COLUMN,
   ];
   return (
     <ToolGroup
       name={name}
       target={target}
-      verbs={tools.map(({ verb }) => verb)}
+      tools={tools}
       tags={
         problem ? <Tag tone="danger">not answering</Tag> : refresh.result && <Tag tone="good">answering</Tag>
       }
-      notice={error && <ErrorNotice error={error} />}
+      notice={notice}
       actions={
         <>
           <Button small icon="refresh" pending={refresh.pending} onClick={() => refresh.run()}>
@@ -108,7 +116,8 @@ export function McpServers({ servers }: { servers: Server[] }): ReactNode {
         <ServerDialog
           server={editing.server}
           taken={servers.map(({ name }) => name)}
-          onClose={() => setEditing(undefined)}
+          // A dialog that was cancelled while it saved must not close the next one.
+          onClose={() => setEditing((shown) => (shown === editing ? undefined : shown))}
         />
       )}
     </Panel>

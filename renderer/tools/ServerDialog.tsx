@@ -1,5 +1,15 @@
-import { useId, useState, type ReactNode } from 'react';
-import { Button, Dialog, ErrorNotice, invoke, Progress, Row, TextField, useAction } from '../ui/index.ts';
+import { useCallback, useEffect, useId, useState, type ReactNode } from 'react';
+import {
+  Button,
+  Dialog,
+  ErrorNotice,
+  invoke,
+  Progress,
+  Row,
+  TextField,
+  useAction,
+  useUnsavedWork,
+} from '../ui/index.ts';
 import type { Server } from './McpServers.tsx';
 
 interface ServerDialogProps {
@@ -20,29 +30,43 @@ export function ServerDialog({ server, taken, onClose }: ServerDialogProps): Rea
   const [secrets, setSecrets] = useState<Secret[]>(
     server?.secrets.map((secret) => ({ name: secret, value: '' })) ?? [],
   );
+  const typed = JSON.stringify([name, target, secrets.filter((secret) => secret.name || secret.value)]);
+  const [original] = useState(typed);
+  useUnsavedWork(typed !== original);
+  const [attempt] = useState(() => crypto.randomUUID());
   const formId = useId();
   const isAddress = /^\s*https?:\/\//i.test(target);
   const isTaken = !server && taken.includes(name.trim().toLowerCase());
   const change = (index: number, part: Partial<Secret>): void =>
     setSecrets(secrets.map((secret, at) => (at === index ? { ...secret, ...part } : secret)));
 
-  const save = useAction(async () => {
-    const named = secrets
-      .map((secret) => [secret.name.trim(), secret.value.trim()] as const)
-      .filter(([key, value]) => key || value);
-    const where = isAddress ? { url: target.trim() } : { command: target };
-    await invoke('mcp.add', {
-      server: { name: name.trim(), ...where, secrets: named.map(([key]) => key) },
-      values: Object.fromEntries(named.filter(([, value]) => value)),
-    });
-    onClose();
-  });
+  const save = useAction(
+    async () => {
+      const named = secrets
+        .map((secret) => [secret.name.trim(), secret.value.trim()] as const)
+        .filter(([key, value]) => key || value);
+      const where = isAddress ? { url: target.trim() } : { command: target };
+      await invoke('mcp.add', {
+        server: { name: name.trim(), ...where, secrets: named.map(([key]) => key) },
+        values: Object.fromEntries(named.filter(([, value]) => value)),
+        attempt,
+      });
+      onClose();
+    },
+    { about: typed },
+  );
+
+  const cancel = useCallback(() => void invoke('mcp.cancelAdd', { attempt }), [attempt]);
+  // Leaving the screen cancels too.
+  useEffect(() => cancel, [cancel]);
 
   return (
     <Dialog
       wide
       title={server ? `Edit ${server.name}` : 'Add an MCP server'}
-      onClose={onClose}
+      // While it connects, Cancel stops that at once and leaves the fields as they are.
+      unsaved={!save.pending && typed !== original}
+      onClose={save.pending ? cancel : onClose}
       actions={
         <Button type="submit" form={formId} variant="primary" disabled={isTaken} pending={save.pending}>
           {server ? 'Connect and save' : 'Connect and add'}

@@ -1,13 +1,17 @@
 import { useId, useState, type ReactNode } from 'react';
-import type { Verb } from '../../engine/call.ts';
+import { VERBS } from '../../engine/call.ts';
+import { listOf } from '../../engine/text/list.ts';
 import { plural } from '../../engine/text/visible.ts';
+import type { ToolAccess } from '../../engine/tools/access.ts';
 import { AgentText, ConfirmButton, Icon, Row } from '../ui/index.ts';
+
+type Tool = ToolAccess & { held?: object };
 
 interface ToolGroupProps {
   name: string;
   /** The program or address behind the tools. */
   target: string;
-  verbs: Verb[];
+  tools: Tool[];
   tags?: ReactNode;
   notice?: ReactNode;
   actions: ReactNode;
@@ -18,17 +22,30 @@ interface ToolGroupProps {
   children: ReactNode;
 }
 
-function countByVerb(verbs: Verb[]): string {
-  const counts = (['look', 'draft', 'ship'] as const).flatMap((verb) => {
-    const count = verbs.filter((each) => each === verb).length;
-    return count > 0 ? plural(count, verb) : [];
-  });
-  return counts.join(', ') || 'no tools';
+function countByVerb(tools: Tool[]): string {
+  const groups = Object.groupBy(tools, ({ verb, held }) => (held ? 'held' : verb));
+  const counts = VERBS.flatMap((verb) => (groups[verb] ? plural(groups[verb].length, verb) : []));
+  return [...counts, ...(groups.held ? [`${groups.held.length} held`] : [])].join(', ') || 'no tools';
+}
+
+function whoMayUse(name: string, tools: Tool[]): string {
+  const offered = tools.filter(({ held }) => !held);
+  if (offered.length === 0) return '';
+  const byRole = Map.groupBy(
+    offered.flatMap(({ users }) => users),
+    ({ role }) => role ?? 'every agent',
+  );
+  const roles = [...byRole].map(([role, { length }]) =>
+    length < offered.length ? `${role} (${length} of ${offered.length} tools)` : role,
+  );
+  return roles.length > 0
+    ? `Open to ${listOf(roles)}.`
+    : `No role may use it. Grant ${name} to one in the policy.`;
 }
 
 /** One toolkit or server, which opens to show its tools. */
 export function ToolGroup(props: ToolGroupProps): ReactNode {
-  const { name, target, verbs, tags, notice, actions, removal, onRemove, children } = props;
+  const { name, target, tools, tags, notice, actions, removal, onRemove, children } = props;
   const [open, setOpen] = useState(false);
   const listId = useId();
   return (
@@ -45,12 +62,15 @@ export function ToolGroup(props: ToolGroupProps): ReactNode {
             >
               <Icon name="chevron" size={14} />
               <strong>{name}</strong>
-              <span className="muted">{countByVerb(verbs)}</span>
+              <span className="muted">{countByVerb(tools)}</span>
             </button>
             {tags}
           </Row>
           <p className="tools-target muted small">
             <AgentText code text={target} />
+          </p>
+          <p className="tools-target muted small">
+            <AgentText text={whoMayUse(name, tools)} />
           </p>
         </div>
         {actions}

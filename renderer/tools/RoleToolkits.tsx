@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react';
+import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { AgentText, onTopics, useCommand } from '../ui/index.ts';
+
+type Toolkits = CommandOutput<'tools.byRole'>;
+
+/** The MCP servers and command tools that have been added. */
+export function useLocalToolkits(): Toolkits {
+  return useCommand('tools.byRole', {}, { refetchOn: onTopics('policy') }).data ?? [];
+}
+
+/** Those that one role may use, each with its verbs. */
+export function RoleToolkits({ toolkits, role }: { toolkits: Toolkits; role: string }): ReactNode {
+  const usable = toolkits.flatMap(({ toolkit, roles }) => {
+    const { verbs = [] } = roles.find((each) => each.role === role) ?? {};
+    return verbs.length > 0 ? { toolkit, verbs } : [];
+  });
+  if (usable.length === 0) return <span className="muted">None</span>;
+  return usable.map(({ toolkit, verbs }) => (
+    <p key={toolkit}>
+      <AgentText text={toolkit} /> <span className="muted small">{verbs.join(' · ')}</span>
+    </p>
+  ));
+}

@@ -14,9 +14,9 @@ export class Doubts {
   /** An in-memory copy, because every draft and ship looks here. */
   readonly #known: Map<string, string>;
   readonly #receipts: Receipts;
-  readonly #grants?: Grants;
+  readonly #grants: Grants;
 
-  constructor(store: Store, receipts: Receipts, grants?: Grants) {
+  constructor(store: Store, receipts: Receipts, grants: Grants) {
     this.#receiptIds = store.collection<string>('doubts');
     this.#known = new Map(this.#receiptIds.entries());
     this.#receipts = receipts;
@@ -69,7 +69,7 @@ export class Doubts {
     );
     this.#receipts.record('resolve', { reason: `${receipt.tool} (${id}) ${ran ? 'ran' : 'did not run'}.` });
     this.remove(receipt);
-    if (!ran) this.#grants?.refund(receipt);
+    if (!ran) this.#grants.refund(receipt);
     return resolved;
   }
 }

@@ -112,8 +112,8 @@ export function receiptFields(judged: Judged, overrides?: Partial<ReceiptFields>
     session_id: recordedText(call.sessionId),
     task_id: call.origin === 'kanban' ? recordedText(call.workOrder) : undefined,
     outcome: code ? 'not_run' : undefined,
-    ...overrides,
   };
+  Object.assign(fields, overrides);
   return isWhole && fields.decision === 'allowed'
     ? fields
     : Object.assign(fields, boundedInput(fields.input ?? {}));

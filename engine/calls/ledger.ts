@@ -5,6 +5,9 @@ import { ACTION_PREFIX, isAction, type Receipt } from '../receipts/receipt.ts';
 /** How far back the ledger looks. Longer than a queued card may wait. */
 export const LEDGER_SPAN = 9 * 86_400_000;
 
+/** Of each input. More than one, because the last may be released or have run in another folder. */
+const SHIPMENTS_KEPT = 50;
+
 export const isPermitted = ({ decision }: Receipt): boolean =>
   ['allowed', 'approved', 'waiting'].includes(decision);
 
@@ -103,7 +106,7 @@ export class Ledger {
     this.#shipments.delete(input_hash);
     this.#shipments.set(
       input_hash,
-      shipments.sort((first, second) => first.at - second.at),
+      shipments.sort((first, second) => first.at - second.at).slice(-SHIPMENTS_KEPT),
     );
     dropOld(this.#shipments, (others) => others.every(isOld));
   }
@@ -128,20 +131,18 @@ export class Ledger {
 
   /** The currencies of what `spent` adds up. */
   currencies(role: string, dayStart: number): string[] {
-    return [...new Set(this.#since(role, dayStart).map(([, { currency }]) => currency))];
-  }
-
-  #since(role: string, dayStart: number): [string, Charge][] {
-    return [...(this.#charges.get(role) ?? [])].filter(
-      ([, { claimedAt = Infinity }]) => claimedAt >= dayStart,
-    );
+    const currencies = new Set<string>();
+    for (const { currency, claimedAt = Infinity } of this.#charges.get(role)?.values() ?? [])
+      if (claimedAt >= dayStart) currencies.add(currency);
+    return [...currencies];
   }
 
   #sum(role: string, dayStart: number, counts: (id: string, charge: Charge) => boolean): Big {
-    return this.#since(role, dayStart).reduce(
-      (total, [id, charge]) => (counts(id, charge) ? total.plus(charge.amount) : total),
-      new Big(0),
-    );
+    let total = new Big(0);
+    for (const [id, charge] of this.#charges.get(role) ?? []) {
+      if ((charge.claimedAt ?? Infinity) >= dayStart && counts(id, charge)) total = total.plus(charge.amount);
+    }
+    return total;
   }
 
   /** The ships with this tool and input that were claimed since `time` and not released, oldest first. */

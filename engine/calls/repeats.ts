@@ -22,9 +22,10 @@ export function repeatOf({ clock, doubts, ledger }: GateParts, judged: Judged): 
   const { inputHash, folder } = judged;
   const now = clock.now();
   const isCommand = isHostCommand(judged);
+  const ownHash = isCommand ? hashCall(inputHash, folder) : undefined;
   // An older receipt does not say which folder it ran in, so it may have been this one.
   const isSameCall = (callHash: string | undefined): boolean =>
-    !isCommand || callHash === undefined || callHash === hashCall(inputHash, folder);
+    !isCommand || callHash === undefined || callHash === ownHash;
 
   const doubt = doubts.list(inputHash).find(({ call_hash }) => isSameCall(call_hash));
   if (doubt) {

@@ -132,6 +132,10 @@ describe("a grant's last use and money", () => {
 
   test.each<[string, (rig: Rig, call: Call) => unknown]>([
     ['the other side refuses', (rig, call) => fails(rig, call, true)],
+    [
+      'the founder says did not run',
+      (rig, call) => [call.take(), rig.core.doubts.resolve(call.receipt().id, false)],
+    ],
     ['is withdrawn, however often', (_, call) => [call.withdraw(), call.withdraw()]],
     ['is never claimed', (rig) => rig.clock.advance(900_000)],
     ['a restart denies', (rig) => [rig.restart(), rig.restart()]],

@@ -28,18 +28,22 @@ test(
     const claimed: string[] = [];
     const unapproved: string[] = [];
     let unsure: string[] = [];
+    let calls = 0;
+    // Each differs, because the repeat of one that a kill left in doubt needs a card.
+    const payment = (id: string) => ({ amount: 1, id });
 
     async function work(url: string, worker: number) {
       const [payer, ops] = [agentAt(url, app.badges.auto!), agentAt(url, app.badges.default!)];
       const claim = async (id: string) =>
-        (await payer.claim(id, 'Shop.Pay', { amount: 1 })).status === 200 && claimed.push(id);
+        (await payer.claim(id, 'Shop.Pay', payment(id))).status === 200 && claimed.push(id);
       for (const id of unsure.splice(worker)) await claim(id);
       for (;;) {
+        const call_id = `call-${++calls}`;
         const answer = await (worker === 0
           ? ops.call('Shop.Send')
           : worker === 1
             ? ops.call('read_file', { path: 'a' })
-            : payer.call('Shop.Pay', { amount: 1 }));
+            : payer.call('Shop.Pay', payment(call_id), { call_id }));
         answered.set(answer.call_id, answer.state);
         if (worker === 0 && (await ops.claim(answer.call_id, 'Shop.Send')).status === 200)
           unapproved.push(answer.call_id);
@@ -81,6 +85,8 @@ test(
       app.core.receipts.ofCall('auto', id) ?? app.core.receipts.ofCall('default', id);
     expect([...answered.keys()].filter((id) => !stored(id))).toEqual([]);
     expect(claimed.filter((id) => !stored(id)?.claimed_at)).toEqual([]);
+    // No worker reports a result, so each payment was under way at a kill.
+    expect(claimed.filter((id) => stored(id)?.outcome !== 'may_have_run')).toEqual([]);
     expect([unapproved, new Set(claimed).size]).toEqual([[], claimed.length]);
     const { spentToday } = (await app.invoke('status', {})).roles.find(({ name }) => name === 'auto')!;
     expect(Number(spentToday)).toBeLessThanOrEqual(LIMIT);

@@ -36,7 +36,16 @@ test('a host tool says where it would run', () => {
   expect(cardMessage(card, room).body).toBe('writer → terminal\ncommand: "git push"\nin "/srv/site"');
 });
 
+test('when a command last ran is said if there is room, and never costs the Approve button', () => {
+  const lastRun = 'The same command ran 2 minutes ago.';
+  const card = exampleCard({ tool: 'terminal', input: { command: 'git push' }, cwd: '/srv/site', lastRun });
+  const [roomy, tight] = [4, 3].map((lines) => cardMessage(card, { ...room, lines }));
+  expect([roomy?.body.includes(lastRun), tight?.body.includes(lastRun)]).toEqual([true, false]);
+  expect([roomy?.buttons[0], tight?.buttons[0]]).toEqual(['Approve', 'Approve']);
+});
+
 test.each([
+  ['a long folder', exampleCard({ tool: 'terminal', cwd: '/deep'.repeat(60) })],
   ['a warning', exampleCard({ warnings: ['This may already have run.'] })],
   ['a masked value', exampleCard({ masked: true })],
   ['a long value', exampleCard({ input: { body: 'word '.repeat(60) } })],

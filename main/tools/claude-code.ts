@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Refusal } from '../../engine/errors.ts';
 import type { ToolSource } from '../../engine/ports.ts';
 import { ON_ITS_WAY, translateClaudeTool } from '../../engine/tools/claude-code.ts';
-import { COVERAGE_WORDS } from '../../engine/tools/claude-coverage.ts';
+import { COVERAGE_WORDS } from '../../engine/text/claude-coverage.ts';
 import { profileName } from '../service/badges.ts';
 import { command } from '../service/command.ts';
 import type { Core } from '../service/core.ts';

@@ -1,7 +1,7 @@
 // Whether Claude Code is governed: its hook is intact and enabled, and Claude Code has shown that it runs it.
 import { existsSync, readFileSync } from 'node:fs';
 import { messageOf } from '../../engine/errors.ts';
-import type { Coverage } from '../../engine/tools/claude-coverage.ts';
+import type { Coverage } from '../../engine/text/claude-coverage.ts';
 import type { IssuedBadge } from '../service/badges.ts';
 import type { Core } from '../service/core.ts';
 import { badgeFileOf, conditionOf, type HookCondition } from './claude-hook-entries.ts';

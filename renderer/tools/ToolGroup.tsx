@@ -1,5 +1,4 @@
 import { useId, useState, type ReactNode } from 'react';
-import { VERBS } from '../../engine/call.ts';
 import { listOf } from '../../engine/text/list.ts';
 import { plural } from '../../engine/text/visible.ts';
 import type { ToolAccess } from '../../engine/tools/access.ts';
@@ -24,7 +23,9 @@ interface ToolGroupProps {
 
 function countByVerb(tools: Tool[]): string {
   const groups = Object.groupBy(tools, ({ verb, held }) => (held ? 'held' : verb));
-  const counts = VERBS.flatMap((verb) => (groups[verb] ? plural(groups[verb].length, verb) : []));
+  const counts = (['look', 'draft', 'ship'] as const).flatMap((verb) =>
+    groups[verb] ? plural(groups[verb].length, verb) : [],
+  );
   return [...counts, ...(groups.held ? [`${groups.held.length} held`] : [])].join(', ') || 'no tools';
 }
 

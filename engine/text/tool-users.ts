@@ -1,5 +1,5 @@
 // Who may use a tool, in words for the window and the terminal.
-import type { ToolUser } from './access.ts';
+import type { ToolUser } from '../tools/access.ts';
 
 const CARD_WORDS = { always: 'with a card', sometimes: 'with a card for some inputs', never: 'with no card' };
 

@@ -8,6 +8,7 @@ from .commands import register_commands
 from .gate import Gate
 from .identity import Identities
 from .link import current_link
+from .load_report import report_loaded
 from .offerings import register_skills, register_tools
 from .transport import ApprovalTransport
 
@@ -22,6 +23,7 @@ def register(ctx: Any) -> None:
 
     # Hermes may drop a plugin whose registration raises, and the agent would then run ungoverned.
     try:
+        report_loaded(ctx, current_link())
         ActivityFeed(identities).register(ctx)
         tools = register_tools(ctx, gate, current_link().folder)
         register_commands(ctx, tools)

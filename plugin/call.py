@@ -11,7 +11,10 @@ from typing import Any
 from . import host
 from .client import ANSWER_SECONDS, Failure, Unreachable, encode
 from .host import Json
+from .json_text import parse_object, with_member, without_member
 from .link import Link
+
+CANCELLED = "This call was cancelled before it ran."
 
 _FRESH_SECONDS = 1.0
 _POLL_SECONDS = 1
@@ -30,14 +33,6 @@ class Queued(Exception):
     """The app keeps the call for the founder, and will run it itself."""
 
 
-def parse_object(result: Any) -> Json | None:
-    try:
-        value = json.loads(result)
-    except (ValueError, TypeError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
-
-
 class Call:
     def __init__(self, link: Link, tool: str, input_json: str, context: Json) -> None:
         self.link = link
@@ -47,6 +42,11 @@ class Call:
         self.id = f"{_ID_PREFIX}{next(_numbers)}"
         self.answer: Json = {}
         self.is_cleared = False
+        # Hermes has stopped waiting for it, though its thread may live on.
+        self.is_overdue = False
+        # What the founder wrote on approving it, or on Hermes's own prompt about it.
+        self.notes: list[str] = []
+        self._needs_claim = False
         self._is_abandoned = False
         self._asked_at = 0.0
 
@@ -56,7 +56,7 @@ class Call:
 
     @property
     def needs_clearing(self) -> bool:
-        return self.answer["state"] != "allowed" or bool(self.answer.get("claim")) or self.runs_in_app
+        return self.answer["state"] != "allowed" or self._needs_claim or self.runs_in_app
 
     def has_input(self, args: Any) -> bool:
         return encode(args) == self.input_json or encode(host.coerced(self.tool, args)) == self.input_json
@@ -65,18 +65,24 @@ class Call:
         """Asking again gives the call's present state, so an old answer cannot outlive a halt."""
         if self.answer and time.monotonic() - self._asked_at < _FRESH_SECONDS:
             return
-        head = encode({"call_id": self.id, "tool": self.tool, **self.context})
-        self._accept(self.link.client.request("POST /v1/calls", f'{head[:-1]},"input":{self.input_json}}}'))
+        body = self._with_input({"call_id": self.id, "tool": self.tool, **self.context})
+        self._accept(self.link.client.request("POST /v1/calls", body))
         self._asked_at = time.monotonic()
 
-    def clear(self, should_stop: Callable[[], bool] = host.is_interrupted) -> None:
+    def clear(
+        self,
+        should_stop: Callable[[], bool] = host.is_interrupted,
+        present_folder: Callable[[], str | None] = lambda: None,
+    ) -> None:
         """Returns once the call may run, having waited for the founder and claimed it where needed."""
         try:
             if self.answer["state"] == "waiting":
                 self._wait(should_stop)
             self._stop_if_asked(should_stop)
-            if self.answer.get("claim") and not self.runs_in_app:
-                body = f'{{"tool":{encode(self.tool)},"input":{self.input_json}}}'
+            if self._needs_claim and not self.runs_in_app:
+                # Another call may have moved the folder during the wait, and the approval was for the first.
+                folder = present_folder()
+                body = self._with_input({"tool": self.tool, **({"cwd": folder} if folder else {})})
                 self.link.client.request(f"POST /v1/calls/{self.id}/claim", body)
                 self._stop_if_asked(should_stop)
         except (Blocked, Queued):
@@ -84,6 +90,8 @@ class Call:
         except BaseException:
             self.abandon()
             raise
+        if note := self.answer.get("note"):
+            self.notes.append(note)
         self.is_cleared = True
 
     def abandon(self) -> None:
@@ -98,11 +106,10 @@ class Call:
         deadline = time.monotonic() + _EXECUTE_SECONDS
         try:
             while time.monotonic() < deadline:
-                answer = self.link.client.request(f"POST /v1/calls/{self.id}/execute", "{}", _EXECUTE_SECONDS)
+                request = f"POST /v1/calls/{self.id}/execute"
+                answer, text = self.link.client.request_with_text(request, "{}", _EXECUTE_SECONDS)
                 if answer.get("outcome") != "running":
-                    # The model wrote the input, and would pay to read it again.
-                    answer.get("receipt", {}).pop("input", None)
-                    return json.dumps(answer, ensure_ascii=False)
+                    return _without_input(answer, text)
                 time.sleep(_POLL_SECONDS)
             cause = "It is still running."
         except Unreachable as error:
@@ -115,6 +122,9 @@ class Call:
     def report(self, result: Any) -> None:
         """Completes the receipt of a call that Hermes ran."""
         self.link.outbox.add(partial(self._send_result, result))
+
+    def _with_input(self, fields: Json) -> str:
+        return f'{encode(fields)[:-1]},"input":{self.input_json}}}'
 
     def _send_result(self, result: Any) -> None:
         self.link.client.request(f"POST /v1/calls/{self.id}/result", encode(_outcome_of(result)))
@@ -131,10 +141,12 @@ class Call:
     def _stop_if_asked(self, should_stop: Callable[[], bool]) -> None:
         if self._is_abandoned or should_stop():
             self.abandon()
-            raise Blocked("This call was cancelled before it ran.")
+            raise Blocked(CANCELLED)
 
     def _accept(self, answer: Json) -> None:
         self.answer = answer
+        # Only the claim shows that an approval is unused, so no later answer can excuse the call from it.
+        self._needs_claim |= bool(answer.get("claim"))
         state = answer.get("state")
         if state == "denied":
             raise Blocked(f"Countersign denied this call ({answer.get('code')}). {answer.get('reason')}")
@@ -145,6 +157,14 @@ class Call:
             )
         if state not in ("allowed", "approved", "waiting"):
             raise Failure("The app's answer is not one that this version of the plugin understands.")
+
+
+def _without_input(answer: Json, text: str) -> str:
+    """The model wrote the input, and would pay to read it again in the receipt."""
+    if "receipt" not in answer:
+        return text
+    receipt = {key: value for key, value in answer["receipt"].items() if key != "input"}
+    return with_member(without_member(text, "receipt"), "receipt", receipt)
 
 
 def _outcome_of(result: Any) -> Json:

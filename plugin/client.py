@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from .host import Json
+from .host import Json, profile_name
 from .wire import Connection, StaleConnection
 
 VERSION = "0.1.0"
@@ -44,13 +44,18 @@ class Client:
 
     def request(self, request: str, body: str = "", timeout: float = ANSWER_SECONDS) -> Json:
         """Sends `request` ("POST /path") and returns a successful answer. Raises `Failure` otherwise."""
+        return self.request_with_text(request, body, timeout)[0]
+
+    def request_with_text(self, request: str, body: str, timeout: float) -> tuple[Json, str]:
+        """As `request`, with the answer as the app wrote it too."""
         if len(body) > LARGEST_BODY:
             raise Failure("The input is larger than the 8 MiB that Countersign accepts.")
         try:
             status, payload = self._exchange(request, body.encode(), timeout)
-            answer: Json = _decode(payload.decode()) if payload else {}
+            text = payload.decode() or "{}"
+            answer: Json = _decode(text)
             if 200 <= status < 300:
-                return answer
+                return answer, text
             raise Failure(answer["error"]["message"])
         except TimeoutError as error:
             raise Unreachable(f"The Countersign app did not answer within {timeout:g} seconds.") from error
@@ -108,8 +113,7 @@ class Client:
         if not re.fullmatch(r"[!-~]+", str(settings.get("badge", ""))):
             raise Failure("This profile's Countersign badge is empty or malformed.")
         # Cloning a profile copies its badge, and the copy must not act as the original.
-        home = self._folder.parent
-        profile = home.name if home.parent.name == "profiles" else "default"
+        profile = profile_name(self._folder.parent)
         if settings.get("profile", profile) != profile:
             raise Failure(f"This profile holds the Countersign badge of {settings['profile']}, not its own.")
         return settings

@@ -2,12 +2,14 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from . import host
+from .busy_chat import BusyChats
 from .client import Failure, encode
 from .host import Json
 from .link import current_link
@@ -24,12 +26,17 @@ _gateway_message: ContextVar[Json | None] = ContextVar("countersign_gateway_mess
 
 
 def register_commands(ctx: Any, tools: set[str]) -> None:
-    ctx.register_hook("pre_gateway_dispatch", _note_gateway_message)
+    handlers: dict[str, Callable[[str], str]] = {}
     for name, prefix, description, hint in _COMMANDS:
-        ctx.register_command(name, partial(_slash, prefix, "status"), description, hint)
+        handlers[name] = partial(_slash, prefix, "status")
+        ctx.register_command(name, handlers[name], description, hint)
         ctx.register_cli_command(name, description, _take_all, partial(_subcommand, prefix))
     if any(tool.startswith("jw3_") for tool in tools):
-        ctx.register_command("jw3-status", partial(_slash, "jw3-status", ""), "JW3 positions and risk")
+        handlers["jw3-status"] = partial(_slash, "jw3-status", "")
+        ctx.register_command("jw3-status", handlers["jw3-status"], "JW3 positions and risk")
+    busy_chats = BusyChats(handlers)
+    ctx.register_hook("pre_gateway_dispatch", partial(_on_gateway_message, busy_chats))
+    ctx.register_hook("pre_api_request", busy_chats.on_model_request)
 
 
 def _forward(body: Json) -> tuple[str, int]:
@@ -47,8 +54,9 @@ def _slash(prefix: str, usual: str, arguments: str) -> str:
     return _forward(body)[0]
 
 
-def _note_gateway_message(**message: Any) -> None:
+def _on_gateway_message(busy_chats: BusyChats, **message: Any) -> Json | None:
     _gateway_message.set(message)
+    return busy_chats.on_message(message["event"], message.get("gateway"))
 
 
 def _session_id() -> str | None:

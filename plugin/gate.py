@@ -12,15 +12,22 @@ from contextvars import ContextVar
 from typing import Any
 
 from . import host
-from .call import Blocked, Call, Queued, parse_object
+from .call import CANCELLED, Blocked, Call, Queued
 from .client import Failure, Unreachable, encode
 from .host import Json
 from .identity import Identities
+from .json_text import parse_object, with_member
 from .link import current_link
 from .recent import remember
 
 TOOLSET = "countersign"
 APPROVED = "The founder approved this call."
+
+_SEND_ALONE = (
+    "Countersign blocked this command, because it would wait behind another, where a halt could not stop it. "
+    "Send it again on its own."
+)
+_TURN_POLL_SECONDS = 0.5
 
 _Key = tuple[str, str, str]
 
@@ -83,7 +90,9 @@ class Gate:
         finally:
             self._dispatching.reset(token)
             self._release(key, call)
-        return _with_approval(result) if call.answer["state"] == "approved" else result
+        return (
+            _with_approval(result, call.notes) if call.answer["state"] == "approved" or call.notes else result
+        )
 
     def after_call(self, tool_name: str = "", status: str = "", **ids: Any) -> None:
         """The `post_tool_call` hook: withdraws a call that Hermes gave up on or another plugin blocked."""
@@ -93,8 +102,11 @@ class Gate:
                 unused.report(ids.get("result"))
             else:
                 unused.abandon()
-        if status in ("cancelled", "timeout") and (held := self._held.get(key)) and not held.is_cleared:
-            held.abandon()
+        if status in ("cancelled", "timeout") and (held := self._held.get(key)):
+            if held.is_cleared:
+                held.is_overdue = True
+            else:
+                held.abandon()
 
     def run_tool(self, tool: str, args: Any, **ids: Any) -> str:
         """The handler of every tool that the app runs."""
@@ -128,24 +140,57 @@ class Gate:
         return call
 
     def _clear(self, key: _Key, args: Any, ids: Json) -> Call:
+        task_id, _, tool = key
+        if tool == "terminal":
+            _wait_for_turn()
         call = self._asked.pop(key, None)
         if call and call.has_input(args):
             call.ask()
         else:
             if call:
                 call.abandon()
-            call = self._ask(key[2], args, ids, _is_nested(ids))
+            call = self._ask(tool, args, ids, _is_nested(ids))
+        if tool == "terminal" and call.needs_clearing and self._is_behind_another(key):
+            call.abandon()
+            raise Blocked(_SEND_ALONE)
         self._held[key] = call
         try:
-            call.clear()
+            call.clear(present_folder=lambda: host.working_directory(tool, task_id))
         except BaseException:
             self._release(key, call)
             raise
         return call
 
+    def _is_behind_another(self, key: _Key) -> bool:
+        """Whether Hermes has lined the call up behind another, in a way that `_wait_for_turn` missed."""
+        task_id, call_id, tool = key
+        return bool(task_id and call_id) and any(
+            (other_task, other_tool) == (task_id, tool)
+            and other_id not in ("", call_id)
+            and not call.is_overdue
+            for (other_task, other_id, other_tool), call in list(self._held.items())
+        )
+
     def _release(self, key: _Key, call: Call) -> None:
         if self._held.get(key) is call:
             self._held.pop(key, None)
+
+
+def _wait_for_turn() -> None:
+    """Hermes Desktop sends a turn's commands through here together, and then runs them one by one.
+
+    Deciding on each only when its turn comes lets a halt stop it, and judges it after any `cd` before it.
+    """
+    if slot := host.batch_slot():
+        slot.ready.set()
+        while True:
+            is_released = slot.release.wait(_TURN_POLL_SECONDS)
+            try:
+                slot.check_cancelled()
+            except Exception as error:
+                raise Blocked(CANCELLED) from error
+            if is_released:
+                return
 
 
 def _run(call: Call, next_call: Callable[[Any], Any], args: Any) -> Any:
@@ -178,10 +223,14 @@ def _refusal(error: Exception, tool: str, ids: Json) -> str:
     return json.dumps({"error": _explain(error, tool, ids)}, ensure_ascii=False)
 
 
-def _with_approval(result: Any) -> Any:
+def _with_approval(result: Any, notes: list[str]) -> Any:
+    said = " ".join([APPROVED, *(f"Their note: {note}" for note in notes)])
+    if isinstance(result, dict) and result.get("_multimodal"):
+        # A model that cannot see pictures is given the summary.
+        summary = (
+            {"text_summary": f"{result['text_summary']}\n\n{said}"} if result.get("text_summary") else {}
+        )
+        return {**result, "content": [*result.get("content", []), {"type": "text", "text": said}], **summary}
     if not isinstance(result, str):
         return result
-    fields = parse_object(result)
-    if fields is None:
-        return f"{result}\n\n{APPROVED}"
-    return json.dumps({**fields, "countersign": APPROVED}, ensure_ascii=False)
+    return f"{result}\n\n{said}" if parse_object(result) is None else with_member(result, "countersign", said)

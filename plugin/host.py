@@ -6,7 +6,8 @@ loaded: that is fast, and importing one early would start its side effects.
 
 import os
 import sys
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,15 @@ def home_key() -> object:
         return home()
 
 
+def profile_name(home: Path) -> str:
+    return home.name if home.parent.name == "profiles" else "default"
+
+
+def loads_plugins_by_profile() -> bool:
+    """Hermes 0.19 loads plugins once, for every profile that the process serves."""
+    return hasattr(_ask("hermes_cli.plugins", "get_plugin_manager"), "scope_key")
+
+
 def is_interrupted() -> bool:
     return bool(_ask("tools.interrupt", "is_interrupted"))
 
@@ -51,22 +61,43 @@ def coerced(tool: str, args: Any) -> Json:
 
 
 def working_directory(tool: str, task_id: str) -> str | None:
-    """Follows `cd`. The shell keeps its directory by chat where there is one, and other tools by task."""
+    """Follows `cd`, in Hermes's own order. The shell keeps its directory by chat, and other tools by task."""
     chat = _ask("tools.approval", "get_current_session_key", "") if tool == "terminal" else None
-    live: str | None = _ask("tools.terminal_tool", "get_session_cwd", chat or task_id)
-    if live:
-        return live
-    configured = os.environ.get("TERMINAL_CWD", "")
+    overrides = partial(_ask, "tools.terminal_tool", "resolve_task_overrides", task_id)
+    recorded: Callable[[str], str | None] = partial(_ask, "tools.terminal_tool", "get_session_cwd")
     try:
-        return _absolute(configured) or os.getcwd()  # noqa: PTH109 - a Path costs more than all the rest
+        return (
+            recorded(chat or task_id)
+            or _absolute((overrides() or {}).get("cwd") or "")
+            or (recorded(task_id) if chat else None)
+            or _absolute(_configured_directory())
+            or os.getcwd()  # noqa: PTH109 - a Path costs more than all the rest
+        )
     except OSError:
         return None
 
 
+def _configured_directory() -> str:
+    """After 0.19 it belongs to the turn, and the environment may hold another profile's."""
+    scoped: str | None = _ask("agent.runtime_cwd", "scope_terminal_cwd")
+    return os.environ.get("TERMINAL_CWD", "") if scoped is None else scoped
+
+
 @lru_cache(maxsize=64)
 def _absolute(configured: str) -> str | None:
-    path = Path(configured).expanduser()
+    path = Path(configured.strip()).expanduser()
     return str(path) if path.is_absolute() else None
+
+
+def batch_slot() -> Any:
+    """This call's place among the commands that Hermes Desktop has lined up, if it is one of them."""
+    variable = getattr(sys.modules.get("agent.terminal_approval_batch"), "_slot", None)
+    slot = variable and variable.get()
+    return (
+        slot
+        if slot and all(hasattr(slot, name) for name in ("ready", "release", "check_cancelled"))
+        else None
+    )
 
 
 def toolset_of(tool: str) -> str | None:
@@ -74,11 +105,48 @@ def toolset_of(tool: str) -> str | None:
     return toolset
 
 
+def terminal_chat() -> Any:
+    return getattr(_ask("hermes_cli.plugins", "get_plugin_manager"), "_cli_ref", None)
+
+
 def chat_session_id() -> str | None:
     """The session of the terminal chat in which a slash command was typed."""
-    chat = getattr(_ask("hermes_cli.plugins", "get_plugin_manager"), "_cli_ref", None)
-    session_id: str | None = getattr(chat, "session_id", None)
+    session_id: str | None = getattr(terminal_chat(), "session_id", None)
     return session_id or _ask("gateway.session_context", "get_session_env", "HERMES_SESSION_ID") or None
+
+
+def running_gateway() -> Any:
+    return _ask("gateway.run", "_gateway_runner_ref")
+
+
+def adapters_of(gateway: Any) -> list[Any]:
+    """One for each messaging platform of each profile."""
+    by_platform = [getattr(gateway, "adapters", {}), *getattr(gateway, "_profile_adapters", {}).values()]
+    return [adapter for adapters in by_platform for adapter in list(adapters.values())]
+
+
+def adapter_for(gateway: Any, source: Any) -> Any:
+    return (getattr(gateway, "_delivery_adapter_for", None) or gateway._adapter_for_source)(source)
+
+
+def is_chat_working(gateway: Any, source: Any) -> bool:
+    try:
+        return gateway._session_key_for_source(source) in gateway._running_agents
+    except Exception:
+        return False
+
+
+def is_authorised(gateway: Any, source: Any) -> bool:
+    """Hermes's own verdict on a sender. There is no fallback: it raises if Hermes cannot be asked."""
+    check = getattr(gateway, "_is_user_authorized_for_source", None) or gateway._is_user_authorized
+    return bool(check(source))
+
+
+async def reply(adapter: Any, event: Any, text: str) -> None:
+    """Answers a message, in its thread if it has one."""
+    anchor = _ask("gateway.platforms.base", "_reply_anchor_for_event", event)
+    thread = _ask("gateway.platforms.base", "_thread_metadata_for_source", event.source, anchor)
+    await adapter.send(event.source.chat_id, text, reply_to=anchor, metadata=thread)
 
 
 def estimate_cost(model: str, usage: Json, provider: str | None, base_url: str | None) -> float | None:

@@ -27,6 +27,7 @@ class Link:
         self.folder = home / "countersign"
         self.client = Client(self.folder, self._connected)
         self.outbox = Outbox()
+        self.on_greeting: Callable[[], None] = lambda: None
         self._next_greeting = 0.0
 
     def report(self, items: Callable[[], list[Json]]) -> None:
@@ -50,6 +51,7 @@ class Link:
             self.outbox.add(self._greet)
 
     def _greet(self) -> None:
+        self.on_greeting()
         version = self.client.request("GET /v1/hello").get("version")
         if version != VERSION:
             logger.warning("The Countersign plugin is %s, but the app is %s. Update it.", VERSION, version)

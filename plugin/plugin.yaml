@@ -1,7 +1,6 @@
 name: countersign
 version: 0.1.0
 description: Sends every tool call to the Countersign app, and waits when it needs your approval.
-requires_hermes: '>=0.19.0'
 provides_hooks:
   - pre_tool_call
   - post_tool_call

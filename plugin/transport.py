@@ -3,9 +3,10 @@
 import time
 from typing import Any
 
-from .call import Blocked, Call, Queued, parse_object
+from .call import Blocked, Call, Queued
 from .client import encode
 from .gate import Gate
+from .json_text import parse_object
 from .link import Link
 
 
@@ -37,6 +38,8 @@ class ApprovalTransport:
             if call.answer.get("code") == "needs_human":
                 raise
             return request.respond("deny")
+        if cause:
+            cause.notes.extend(call.notes)
         call.report(None)
         return request.respond("once")
 

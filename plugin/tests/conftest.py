@@ -40,7 +40,8 @@ def folder(tmp_path, app, internals, monkeypatch):
 @pytest.fixture(params=["hook first", "middleware first"])
 def hermes(request, folder, internals):  # noqa: ARG001 - the plugin reads the folder
     hermes = Hermes(middleware_first=request.param == "middleware first")
-    internals("model_tools", get_toolset_for_tool=lambda name: hermes.tools[name].toolset)
+    for name, functions in hermes.modules().items():
+        internals(name, **functions)
     plugin.register(hermes)
     yield hermes
     hermes.end_turn()

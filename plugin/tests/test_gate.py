@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -43,8 +44,111 @@ def test_a_ship_waits_and_is_claimed_before_it_runs_once(hermes, app):
     assert hermes.ran == []
     app.founder.put(APPROVED)
     assert told.result() == {"before": ["calls", "claim"], "countersign": "The founder approved this call."}
-    assert app.bodies("claim") == [{"tool": "terminal", "input": {"command": "ls"}}]
+    assert app.bodies("claim") == [{"tool": "terminal", "input": {"command": "ls"}, "cwd": str(Path.cwd())}]
     assert len(hermes.ran) == 1
+
+
+@pytest.mark.parametrize(
+    ("result", "told"),
+    [
+        ('{"price": 1.10}\n', '{"price": 1.10, "countersign": "SAID"}'),
+        ("{ }", '{"countersign": "SAID"}'),
+        ("[1.10]", "[1.10]\n\nSAID"),
+        ("plain", "plain\n\nSAID"),
+    ],
+)
+def test_the_founders_note_comes_with_the_result_which_is_otherwise_unchanged(hermes, app, result, told):
+    app.answers["calls"] = {**APPROVED, "note": "Tell Zoë."}
+    ids = {**IDS, "args": {}}
+    said = "The founder approved this call. Their note: Tell Zoë."
+    assert hermes.middleware(next_call=lambda _: result, **ids) == told.replace("SAID", said)
+
+
+def test_the_note_also_comes_with_a_picture(hermes, app):
+    app.answers["calls"] = {**APPROVED, "note": "Only once."}
+    hermes.on_run = lambda: {
+        "_multimodal": True,
+        "content": [{"type": "image_url"}],
+        "text_summary": "A page.",
+    }
+    told = hermes.call("computer_use")
+    assert "Only once." in told["content"][1]["text"]
+    assert told["text_summary"].endswith("Only once.")
+
+
+def test_a_note_on_hermes_own_prompt_comes_with_the_commands_result(hermes, app):
+    app.answers["calls"] = lambda body: WAITING if body["tool"] == "hermes_approval" else ALLOWED
+    app.founder.put({**APPROVED, "note": "Keep the logs."})
+    hermes.on_run = lambda: json.dumps({"choice": hermes.prompt("ls")})
+    assert hermes.call()["countersign"].endswith("Their note: Keep the logs.")
+
+
+def test_a_call_that_was_used_is_never_run_on_its_old_approval(hermes, app, monkeypatch):
+    monkeypatch.setattr(call, "_FRESH_SECONDS", 0)
+    app.answers["calls"] = WAITING
+    hermes.hooks["pre_tool_call"](args={}, **IDS)
+    app.answers.update(calls={**APPROVED, "claim": False}, claim=failure(409, "Claimed already."))
+    assert "Claimed already." in hermes.middleware(args={}, next_call=hermes.ran.append, **IDS)
+    assert hermes.ran == []
+
+
+def test_a_model_that_repeats_a_call_id_makes_a_new_call(hermes, app):
+    hermes.call(tool_call_id="call_0")
+    hermes.call(tool_call_id="call_0")
+    assert len({body["call_id"] for body in app.bodies("calls")}) == 2
+
+
+def test_the_claim_names_the_folder_as_it_is_after_the_wait(hermes, app):
+    app.answers["calls"] = WAITING
+    hermes.recorded_folders["task"] = "/one"
+    told = on_another_thread(hermes.call)
+    assert app.polled.wait(30)
+    hermes.recorded_folders["task"] = "/other"
+    app.founder.put(APPROVED)
+    told.result()
+    assert [body["cwd"] for body in app.bodies("calls") + app.bodies("claim")] == ["/one", "/other"]
+
+
+def test_in_a_desktop_batch_each_command_is_decided_when_its_turn_comes(hermes, app):
+    hermes.middleware_first = True
+
+    def build():
+        hermes.recorded_folders["task"] = "/built"
+        app.answers["calls"] = {**REFUSED, "code": "halted"}
+        return "{}"
+
+    hermes.on_run = build
+    assert "halted" in hermes.desktop_batch("build", "push")[1]["error"]
+    assert hermes.ran == [{"command": "build"}]
+    assert app.bodies("calls")[1]["cwd"] == "/built"
+
+
+def test_a_desktop_batch_that_is_stopped_asks_about_nothing_more(hermes, app):
+    hermes.middleware_first = True
+    assert "cancelled" in hermes.desktop_batch("build", "push", stop_after=1)[1]["error"]
+    assert [body["input"] for body in app.bodies("calls")] == hermes.ran == [{"command": "build"}]
+
+
+def test_where_a_batch_cannot_be_seen_a_ship_behind_another_command_is_refused(hermes, app, internals):
+    hermes.middleware_first = True
+    internals("agent.terminal_approval_batch")
+    app.answers["calls"] = lambda body: APPROVED if body["input"]["command"] == "push" else ALLOWED
+    assert "on its own" in hermes.desktop_batch("build", "push", "ls")[1]["error"]
+    assert hermes.ran == [{"command": "build"}, {"command": "ls"}]
+    hermes.end_turn()
+    assert "withdraw" in app.routes()
+    assert "claim" not in app.routes()
+
+
+def test_a_command_that_hermes_stopped_waiting_for_holds_up_no_later_ship(hermes, app):
+    def time_out():
+        hermes.hooks["post_tool_call"](status="timeout", **IDS)
+        app.answers["calls"] = APPROVED
+        hermes.on_run = lambda: "{}"
+        return json.dumps(on_another_thread(hermes.call).result())
+
+    hermes.on_run = time_out
+    assert hermes.call(tool_call_id="one") == {"countersign": "The founder approved this call."}
 
 
 def test_a_refusal_reaches_the_model(hermes, app):
@@ -174,6 +278,14 @@ def test_the_model_is_not_told_its_own_input_again(hermes, app):
     executed = {"outcome": "ok", "receipt": {"id": "a1", "input": {"body": "A long letter."}}}
     app.answers.update(calls={**ALLOWED, "runs_in": "app"}, execute=executed)
     assert hermes.call("app_tool") == {"outcome": "ok", "receipt": {"id": "a1"}}
+
+
+def test_the_numbers_in_a_result_reach_the_model_as_they_were_written(hermes, app):
+    body = b'{"outcome":"ok","result":{"price":1.10,"share":0.123456789012345678},"receipt":{"input":{}}}'
+    executed = b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)
+    app.answers.update(calls={**ALLOWED, "runs_in": "app"}, execute=executed)
+    assert hermes.call("app_tool")["receipt"] == {}
+    assert '{"price":1.10,"share":0.123456789012345678}' in hermes.last_result
 
 
 def test_a_lost_answer_to_execute_may_have_run(hermes, app):

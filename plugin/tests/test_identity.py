@@ -1,4 +1,7 @@
+from pathlib import Path
 from types import SimpleNamespace
+
+import pytest
 
 CRON = "cron_0123456789ab_20260101_090000"
 JOB = {"id": "0123456789ab", "run": CRON}
@@ -43,6 +46,39 @@ def test_the_shell_follows_its_chat_and_file_tools_their_task(hermes, app, inter
     hermes.call("terminal")
     hermes.call("write_file")
     assert [body["cwd"] for body in app.bodies("calls")] == ["/shell", "/files"]
+
+
+@pytest.mark.parametrize("tool", ["write_file", "terminal"])
+def test_a_folder_is_looked_for_in_the_order_that_hermes_does(hermes, app, monkeypatch, tmp_path, tool):
+    def folder_of_a_call():
+        hermes.call(tool)
+        return Path(last_call(app, "cwd")[0]).name
+
+    # A gateway's own environment may hold another profile's folder.
+    monkeypatch.setenv("TERMINAL_CWD", str(tmp_path / "gateway"))
+    assert folder_of_a_call() == Path.cwd().name
+    hermes.terminal_cwd.set(str(tmp_path / "chat"))
+    assert folder_of_a_call() == "chat"
+    hermes.task_overrides["task"] = {"cwd": "."}
+    assert folder_of_a_call() == "chat"
+    hermes.task_overrides["task"] = {"cwd": str(tmp_path / "workspace")}
+    assert folder_of_a_call() == "workspace"
+    hermes.recorded_folders["task"] = str(tmp_path / "after-cd")
+    assert folder_of_a_call() == "after-cd"
+
+
+def test_a_chats_first_command_starts_where_its_task_last_was(hermes, app, internals):
+    internals("tools.approval", get_current_session_key=lambda _: "telegram:1")
+    hermes.recorded_folders["task"] = "/files"
+    hermes.call("terminal")
+    assert last_call(app, "cwd") == ("/files",)
+
+
+def test_hermes_0_19_has_the_folder_in_its_environment(hermes, app, internals, monkeypatch, tmp_path):
+    internals("agent.runtime_cwd")
+    monkeypatch.setenv("TERMINAL_CWD", str(tmp_path))
+    hermes.call("write_file")
+    assert last_call(app, "cwd") == (str(tmp_path),)
 
 
 def test_only_words_on_the_way_to_a_tool_are_sent_and_an_unknown_price_is_absent(hermes, app):

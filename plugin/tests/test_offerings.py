@@ -5,6 +5,7 @@ import pytest
 import plugin
 from plugin.offerings import register_skills
 
+from .gateway import FOUNDER, Event
 from .hermes import Hermes, on_another_thread
 
 
@@ -46,14 +47,16 @@ def test_slash_commands_are_forwarded_with_their_session(hermes, app, internals)
     assert hermes.commands["countersign"]("halt it's odd") == "Done."
 
     def in_a_gateway():
-        store = SimpleNamespace(get_or_create_session=lambda source: SimpleNamespace(session_id=source))
-        hermes.hooks["pre_gateway_dispatch"](event=SimpleNamespace(source="this-chat"), session_store=store)
+        store = SimpleNamespace(
+            get_or_create_session=lambda source: SimpleNamespace(session_id=source.chat_id)
+        )
+        hermes.hooks["pre_gateway_dispatch"](event=Event("/mandate", FOUNDER), session_store=store)
         hermes.commands["mandate"]("scope nightly")
 
     on_another_thread(in_a_gateway).result()
     assert [(body["line"], body["session_id"]) for body in app.bodies("cli")] == [
         ("halt it's odd", "from-the-environment"),
-        ("mandate scope nightly", "this-chat"),
+        ("mandate scope nightly", "chat"),
     ]
     app.stop()
     assert "not running" in hermes.commands["arcade"]("")

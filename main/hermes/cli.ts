@@ -4,13 +4,15 @@ import { isObject, parseObject } from '../../engine/json.ts';
 import { decodeText } from '../../engine/text/decode.ts';
 import { visible } from '../../engine/text/visible.ts';
 import { columns, show, type AddCommands, type Shell } from '../cli/shell.ts';
+import { standardInput } from '../cli/standard-input.ts';
 import { readTextFile } from '../service/files.ts';
 import type { CommandOutput } from '../service/service.ts';
 import { findProfile } from './home.ts';
 import { runHermes } from './run.ts';
 
 type Status = CommandOutput<'hermes.status'>;
-type Checked = Status['profiles'][number] & { ok: boolean };
+type Profile = Status['profiles'][number];
+type Checked = Profile & { ok: boolean };
 
 interface Options {
   profile?: string[];
@@ -27,14 +29,28 @@ const PROFILE_OPTION = [
   (name: string, names: string[] = []): string[] => [...names, name],
 ] as const;
 
+/** `doctor` has seen a Hermes load the plugin, so a profile that passed it is more than ready. */
+function rowOf({ name, state, cause, processes, ok }: Profile & { ok?: boolean }): string[] {
+  if (state !== 'governed' || ok)
+    return [name, state === 'needs_restart' ? 'needs a restart' : state, cause ?? ''];
+  if (processes.length === 0)
+    return [name, 'ready', cause ?? 'the next Hermes to start will load the plugin'];
+  return [name, state, cause ?? `loaded by ${processes.map(({ pid }) => `process ${pid}`).join(', ')}`];
+}
+
 function describe({ root, profiles, gaps }: Status): string[] {
   if (profiles.length === 0) return [`No Hermes was found in ${root}. Run Hermes once, or set HERMES_HOME.`];
   return [
     `Hermes in ${root}`,
-    ...columns(profiles.map(({ name, state, cause = '' }) => [`  ${name}`, state, visible(cause)])),
+    ...columns(
+      profiles.map(rowOf).map(([name, state = '', cause = '']) => [`  ${name}`, state, visible(cause)]),
+    ),
     ...(gaps.length > 0 ? ['', 'Not covered', ...gaps.map((gap) => `  - ${visible(gap)}`)] : []),
     ...(profiles.some(({ installHelps, state }) => installHelps && state !== 'elsewhere')
       ? ['', 'Run `countersign hermes install` to install, repair or update the plugin.']
+      : []),
+    ...(profiles.some(({ restartHelps }) => restartHelps)
+      ? ['', 'Run `countersign hermes restart` to make the gateway load the plugin.']
       : []),
   ];
 }
@@ -48,7 +64,7 @@ async function heldBadges(shell: Shell, options: Options): Promise<Record<string
     if (names && names.length > 1) throw new Refusal('usage', 'COUNTERSIGN_BADGE is good for one --profile.');
     return { [names?.[0] ?? 'default']: badge };
   }
-  const text = file === '-' ? decodeText(await buffer(process.stdin)) : readTextFile(file);
+  const text = file === '-' ? decodeText(await buffer(standardInput())) : readTextFile(file);
   const held = parseObject(text)?.badges;
   if (!isObject(held) || Object.keys(held).length === 0) {
     throw new Refusal('usage', '--badges needs what `init` prints: {"badges": {"NAME": "BADGE"}}.');
@@ -73,12 +89,13 @@ async function install(shell: Shell, options: Options): Promise<string> {
   if (!badges) throw new Refusal('usage', '--url needs a badge, in COUNTERSIGN_BADGE or --badges.');
   const { installThroughTunnel } = await import('./tunnel.ts');
   await installThroughTunnel(shell.env, options.url, badges);
-  return `Installed in ${Object.keys(badges).join(', ')}. Restart any Hermes that is running.`;
+  return `Installed in ${Object.keys(badges).join(', ')}. Restart any Hermes that is running, then run \`countersign hermes doctor\`.`;
 }
 
 /** Only Hermes itself can show that it loads the plugin and that the badge gets an answer. */
-async function check(shell: Shell, profile: Status['profiles'][number]): Promise<Checked> {
-  if (profile.state !== 'governed' && profile.state !== 'elsewhere') return { ...profile, ok: false };
+async function check(shell: Shell, profile: Profile): Promise<Checked> {
+  const isStale = profile.processes.some(({ plugin }) => plugin !== 'current');
+  if (isStale || !['governed', 'elsewhere'].includes(profile.state)) return { ...profile, ok: false };
   try {
     await runHermes(shell.env, ['countersign', 'status'], profile.name);
     return { ...profile, ok: true, cause: profile.cause ?? 'Hermes loads the plugin and reaches the app' };
@@ -120,6 +137,13 @@ export const addHermesCommands: AddCommands = (parent, shell) => {
     .option('--badges <file>', 'use the badges that `init` printed (- for standard input), with no card')
     .option('--url <url>', 'on a server: its end of an SSH tunnel to the app')
     .action(async (options: Options) => shell.print(await install(shell, options)));
+  hermes
+    .command('restart')
+    .description('reload or restart each gateway that has yet to load the plugin')
+    .option(...PROFILE_OPTION)
+    .action(async ({ profile: profiles }: Options) => {
+      shell.print((await shell.invoke('hermes.restart', { profiles })).message);
+    });
   hermes
     .command('uninstall')
     .description('remove the plugin and put the settings back; needs a card')

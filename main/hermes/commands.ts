@@ -5,7 +5,7 @@ import { askingProfile, refuseAgents } from '../service/callers.ts';
 import { command } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import { mapInTurns } from '../service/turns.ts';
-import { gapLines } from './coverage.ts';
+import { gapLines, type ProfileCoverage } from './coverage.ts';
 import {
   checkGivenBadge,
   checkGovernable,
@@ -18,6 +18,8 @@ import {
 } from './govern.ts';
 import { findProfile, hermesRoot, type HermesProfile } from './home.ts';
 import { isInstalled } from './install.ts';
+import { CAN_FIND_CHATS } from './processes.ts';
+import { loadPluginInGateways, reloadGateways } from './restart.ts';
 
 /** Absent: every profile. */
 const choice = z.object({ profiles: z.array(z.string()).min(1).optional() });
@@ -27,9 +29,29 @@ const namesOf = (profiles: HermesProfile[]): string[] => profiles.map(({ name })
 const phraseFor = (profiles: HermesProfile[]): string =>
   profiles.length > 3 ? plural(profiles.length, 'profile') : namesOf(profiles).join(', ');
 
-function outcome(done: string, profiles: HermesProfile[]): { profiles: string[]; message: string } {
-  const message = `${done} ${phraseFor(profiles)}. Restart any Hermes that is running.`;
-  return { profiles: namesOf(profiles), message };
+interface Outcome {
+  profiles: string[];
+  message: string;
+}
+
+const outcome = (profiles: HermesProfile[], ...sentences: string[]): Outcome => ({
+  profiles: namesOf(profiles),
+  message: sentences.join(' '),
+});
+
+/** What the founder still has to restart before these profiles are governed. */
+function restartAdvice(profiles: ProfileCoverage[]): string[] {
+  const waiting = profiles.filter(({ restartHelps }) => restartHelps);
+  const chats = profiles
+    .flatMap(({ processes }) => processes)
+    .filter(({ gatewayOf, plugin }) => !gatewayOf && plugin !== 'current')
+    .map(({ pid }) => `process ${pid}`);
+  return [
+    waiting.length > 0 &&
+      `The gateway that runs ${phraseFor(waiting)} has yet to load the plugin. Restart it in Setup, or with \`countersign hermes restart\`.`,
+    chats.length > 0 && `Close and reopen the Hermes that is open (${chats.join(', ')}).`,
+    !CAN_FIND_CHATS && 'Close and reopen any Hermes chat that was open before the install.',
+  ].filter((sentence) => sentence !== false);
 }
 
 export function hermesCommands(core: Core) {
@@ -45,6 +67,21 @@ export function hermesCommands(core: Core) {
     const found = chosen(input).filter(isInstalled);
     if (found.length > 0) return found;
     throw new Refusal('not_installed', `The plugin is not installed in ${phraseFor(chosen(input))}.`);
+  }
+
+  async function coverageIn(profiles: HermesProfile[]): Promise<ProfileCoverage[]> {
+    const names = new Set(namesOf(profiles));
+    return (await coverageOfAll(core)).filter(({ name }) => names.has(name));
+  }
+
+  async function finishInstalling(profiles: HermesProfile[]): Promise<Outcome> {
+    await reloadGateways(core, namesOf(profiles));
+    core.events.changed('hermes', 'status');
+    return outcome(
+      profiles,
+      `Installed in ${phraseFor(profiles)}.`,
+      ...restartAdvice(await coverageIn(profiles)),
+    );
   }
 
   return {
@@ -82,7 +119,7 @@ export function hermesCommands(core: Core) {
         const held = new Map(profiles.map((profile) => [profile, heldBadge(core, profile)]));
         await mapInTurns(profiles, (profile) => checkGovernable(core, profile));
         await mapInTurns(profiles, (profile) => governProfile(core, profile.name, held.get(profile)));
-        return outcome('Installed in', profiles);
+        return finishInstalling(profiles);
       },
     }),
 
@@ -94,7 +131,30 @@ export function hermesCommands(core: Core) {
         const profiles = chosen({ profiles: Object.keys(badges) });
         await mapInTurns(profiles, (profile) => checkGivenBadge(core, profile, badges[profile.name] ?? ''));
         await mapInTurns(profiles, ({ name }) => governProfile(core, name, badges[name]));
-        return outcome('Installed in', profiles);
+        return finishInstalling(profiles);
+      },
+    }),
+
+    /** Touches only a gateway that has yet to load the plugin, so it can only tighten and needs no card. */
+    'hermes.restart': command({
+      access: 'local',
+      input: choice,
+      async run(input) {
+        const profiles = installed(input);
+        const names = await loadPluginInGateways(core, namesOf(profiles));
+        const helped = profiles.filter(({ name }) => names.includes(name));
+        const coverage = await coverageIn(profiles);
+        const uninstalled = coverage.filter(
+          ({ installHelps, state }) => installHelps && state !== 'elsewhere',
+        );
+        return outcome(
+          helped,
+          helped.length > 0
+            ? `The gateway has loaded the plugin for ${phraseFor(helped)}.`
+            : 'No gateway was restarted, because that would change nothing.',
+          ...(uninstalled.length > 0 ? [`Install the plugin again in ${phraseFor(uninstalled)} first.`] : []),
+          ...restartAdvice(coverage),
+        );
       },
     }),
 
@@ -109,7 +169,11 @@ export function hermesCommands(core: Core) {
       async run(input) {
         const profiles = installed(input);
         await mapInTurns(profiles, (profile) => releaseProfile(core, profile));
-        return outcome('Uninstalled from', profiles);
+        return outcome(
+          profiles,
+          `Uninstalled from ${phraseFor(profiles)}.`,
+          'Restart any Hermes that is running.',
+        );
       },
     }),
   };

@@ -85,6 +85,16 @@ test.each([
   expect(gaps.join()).not.toContain('arc_secret');
 });
 
+test('a later Hermes also has connectors, and a deadline for loading plugins', () => {
+  const profile = installed();
+  const gaps = () => coverageOf(profile, APP, { release: 'later' }).gaps;
+  expect(gaps()).toEqual([expect.stringContaining('connectors are on')]);
+  set('tools.connectors.enabled', false)(profile);
+  set('plugins.load_timeout_seconds', 10)(profile);
+  expect(gaps()).toEqual([expect.stringContaining('load_timeout_seconds is not 0')]);
+  expect(coverageOf(profile, APP, { release: '0.19' }).gaps).toEqual([]);
+});
+
 test('profiles with the same gap share a line', () => {
   const profiles = ['a', 'b'].map((name) => coverageOf({ name, home: scratch() }, APP));
   expect(gapLines(profiles, (profile) => [stateSentence(profile)])).toEqual([

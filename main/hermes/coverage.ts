@@ -3,19 +3,22 @@ import { messageOf } from '../../engine/errors.ts';
 import type { Json } from '../../engine/json.ts';
 import { filesIn } from '../service/places.ts';
 import { readConfig } from './config.ts';
-import { readCronJobs, type CronJob } from './cron.ts';
+import { findGaps } from './gaps.ts';
 import type { HermesProfile } from './home.ts';
 import { readProfileFile } from './profile-files.ts';
 import { DISABLED, ENABLED, isInstalled, listAt, readBadgeFile } from './install.ts';
 import { PLUGIN_NAME, pluginState } from './plugin-files.ts';
-import { valueAt } from './yaml-edit.ts';
+import type { HermesProcess } from './running.ts';
+import { isOn, readVariables, setting, type Variables } from './settings.ts';
 
 /**
+ * - `governed`: it is installed, and each of its `processes` has loaded the plugin. With none, it is shown as ready.
+ * - `needs_restart`: it is installed, but a running Hermes has not said that it loaded this plugin.
  * - `ungoverned`: its calls run unseen, or under another profile's name.
  * - `blocked`: the plugin loads but cannot get an answer from this app, so no call runs.
  * - `elsewhere`: the plugin asks another Countersign.
  */
-type ProfileState = 'governed' | 'outdated' | 'ungoverned' | 'blocked' | 'elsewhere';
+type ProfileState = 'governed' | 'needs_restart' | 'outdated' | 'ungoverned' | 'blocked' | 'elsewhere';
 
 export interface ProfileCoverage extends HermesProfile {
   state: ProfileState;
@@ -23,6 +26,10 @@ export interface ProfileCoverage extends HermesProfile {
   cause?: string;
   /** Installing would make it governed. */
   installHelps: boolean;
+  /** Restarting its gateway would make that load the plugin. */
+  restartHelps: boolean;
+  /** The Hermes processes that run its agents. */
+  processes: HermesProcess[];
   /** Some of the plugin is there, to be uninstalled. */
   installed: boolean;
   /** Sentences without their full stop. */
@@ -35,33 +42,12 @@ interface ThisApp {
   holderOf(badge: string): string | undefined;
 }
 
-type Variables = Map<string, string>;
-type Finding = Pick<ProfileCoverage, 'state' | 'cause'> & { installHelps?: false };
-
-const YES = ['1', 'true', 'yes', 'on'];
-const APPROVES = ['approve', 'off', 'allow', 'yes'];
-const SKIPS_PROMPT = 'runs the commands that Hermes flags as dangerous without asking';
-
-const RISKY_SETTINGS: [key: string, values: string[], consequence: string][] = [
-  ['approvals.mode', ['off', 'false', 'no'], `every session ${SKIPS_PROMPT}`],
-  ['approvals.cron_mode', APPROVES, `a cron job ${SKIPS_PROMPT}`],
-  ['approvals.single_query_mode', APPROVES, `a single query ${SKIPS_PROMPT}`],
-  ['approvals.unattended_mode', APPROVES, `a webhook or API session ${SKIPS_PROMPT}`],
-  ['delegation.subagent_auto_approve', YES, `a subagent ${SKIPS_PROMPT}`],
-  ['model.openai_runtime', ['codex_app_server'], "Codex runs its own tools, outside Hermes's hooks"],
-];
-const REPLACED_PLUGINS = ['arcade-for-hermes', 'mandate'];
-
-const setting = (config: Json, key: string): string =>
-  String(valueAt(config, key.split('.')) ?? '').toLowerCase();
-const isOn = (variables: Variables, name: string): boolean =>
-  YES.includes(variables.get(name)?.toLowerCase() ?? '');
-
-function readVariables(profile: HermesProfile): Variables {
-  const assignment = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*["']?([^\s"'#]*)/gm;
-  const found = (readProfileFile(profile, '.env') ?? '').matchAll(assignment);
-  return new Map(found.map(([, name = '', value = '']) => [name, value]));
+interface ThisHermes {
+  release?: '0.19' | 'later';
+  processes?: HermesProcess[];
 }
+
+type Finding = Pick<ProfileCoverage, 'state' | 'cause'> & { installHelps?: false };
 
 function whyNotLoaded(profile: HermesProfile, config: Json): string | undefined {
   if (!listAt(config, ENABLED).includes(PLUGIN_NAME)) return 'the plugin is not in plugins.enabled';
@@ -95,69 +81,70 @@ function examine(profile: HermesProfile, config: Json, variables: Variables, app
   return { state: 'governed' };
 }
 
-/** A monitor's address is not shown, because it may hold a secret. */
-function unhookedWork({ script, monitor }: CronJob): string[] {
-  const work = script ? [`runs the script ${script}`] : [];
-  if (!monitor) return work;
-  return [
-    ...work,
-    'script' in monitor ? `runs the monitor script ${monitor.script}` : 'fetches a monitor URL',
-  ];
+function describeStale({ pid, gatewayOf, plugin }: HermesProcess, profile: HermesProfile): string {
+  const gateway = gatewayOf === profile.name ? 'its gateway' : `the gateway of ${gatewayOf}`;
+  const who = `${gatewayOf ? gateway : 'an open Hermes'} (process ${pid})`;
+  return plugin === 'earlier'
+    ? `${who} still runs an earlier copy of the plugin`
+    : `${who} has not said that it loaded the plugin`;
 }
 
-function findGaps(profile: HermesProfile, config: Json, variables: Variables): string[] {
-  const backend = setting(config, 'terminal.backend');
-  const allowlisted = listAt(config, ['command_allowlist']).length;
-  return [
-    ...RISKY_SETTINGS.filter(([key, values]) => values.includes(setting(config, key))).map(
-      ([key, , consequence]) => `${key} is ${setting(config, key)}, so ${consequence}`,
-    ),
-    ['', 'smart'].includes(setting(config, 'approvals.mode')) &&
-      'approvals.mode is smart, so a model can approve the commands that Hermes flags as dangerous',
-    isOn(variables, 'HERMES_YOLO_MODE') && `HERMES_YOLO_MODE is on in .env, so every session ${SKIPS_PROMPT}`,
-    allowlisted > 0 && "command_allowlist lets some dangerous commands past Hermes's own prompt",
-    variables.get('ARCADE_API_KEY') &&
-      'ARCADE_API_KEY is still in .env, where an agent can read it and call Arcade past the gate',
-    !['', 'local'].includes(backend) &&
-      `terminal.backend is ${backend}, but Countersign judges paths on this computer's disk`,
-    ...REPLACED_PLUGINS.filter((name) => listAt(config, ENABLED).includes(name)).map(
-      (name) => `The ${name} plugin is still enabled, and decides calls by its own rules too`,
-    ),
-    ...readCronJobs(profile)
-      .filter((job) => job.enabled)
-      .flatMap((job) =>
-        unhookedWork(job).map((work) => `The cron job "${job.name}" ${work}, outside every hook`),
-      ),
-  ].filter((gap): gap is string => Boolean(gap));
+/** The files say what the next Hermes will do. This adds what those that run already are doing. */
+function withProcesses(
+  finding: Finding,
+  profile: HermesProfile,
+  processes: HermesProcess[],
+): Pick<ProfileCoverage, 'state' | 'cause' | 'installHelps' | 'restartHelps'> {
+  const { state, cause, installHelps = state !== 'governed' } = finding;
+  const stale = processes.filter(({ plugin }) => plugin !== 'current');
+  if (stale.length === 0 || state === 'ungoverned')
+    return { state, cause, installHelps, restartHelps: false };
+  const causes = [cause ?? [], stale.map((each) => describeStale(each, profile))].flat().join(', and ');
+  const mayRunUnseen = stale.some(({ plugin }) => plugin === 'unreported');
+  return {
+    // A bad badge blocks only a Hermes that has loaded the plugin.
+    state: state === 'governed' || (state === 'blocked' && mayRunUnseen) ? 'needs_restart' : state,
+    cause: mayRunUnseen ? `${causes}, so calls may run unseen` : causes,
+    installHelps,
+    restartHelps: state === 'governed' && stale.some(({ gatewayOf }) => gatewayOf),
+  };
 }
 
-export function coverageOf(profile: HermesProfile, app: ThisApp): ProfileCoverage {
+export function coverageOf(
+  profile: HermesProfile,
+  app: ThisApp,
+  { release, processes = [] }: ThisHermes = {},
+): ProfileCoverage {
   try {
     const [config, variables] = [readConfig(profile), readVariables(profile)];
-    const finding = examine(profile, config, variables, app);
     return {
       ...profile,
-      installHelps: finding.state !== 'governed',
-      ...finding,
+      ...withProcesses(examine(profile, config, variables, app), profile, processes),
+      processes,
       installed: isInstalled(profile),
-      gaps: findGaps(profile, config, variables),
+      gaps: findGaps(profile, config, variables, release === 'later'),
     };
   } catch (error) {
     // Hermes falls back to its defaults on a config that it cannot read, and those enable no plugin.
     const cause = messageOf(error).replace(/\.$/, '');
-    return { ...profile, state: 'ungoverned', cause, installHelps: false, installed: false, gaps: [] };
+    const nothingHelps = { installHelps: false, restartHelps: false };
+    return { ...profile, state: 'ungoverned', cause, ...nothingHelps, processes, installed: false, gaps: [] };
   }
 }
 
 const STATE_SENTENCES: Record<Exclude<ProfileState, 'governed'>, string> = {
+  needs_restart: 'Needs a restart',
   ungoverned: 'Not governed',
   blocked: 'Every call is blocked',
   elsewhere: 'Not governed by this app',
   outdated: 'Needs an update',
 };
 
-export const stateSentence = ({ state, cause }: ProfileCoverage): string | undefined =>
-  state === 'governed' ? undefined : `${STATE_SENTENCES[state]}, because ${cause}`;
+export function stateSentence({ state, cause, restartHelps }: ProfileCoverage): string | undefined {
+  if (state === 'governed') return undefined;
+  const remedy = restartHelps ? '. Restart the gateway in Setup, or with `countersign hermes restart`' : '';
+  return `${STATE_SENTENCES[state]}, because ${cause}${remedy}`;
+}
 
 /** One line for each different sentence, with the profiles that it is true of. */
 export function gapLines(

@@ -12,12 +12,19 @@ import {
   refuseToRedirect,
   uninstallFromProfile,
 } from './install.ts';
+import { hermesRelease } from './program.ts';
+import { findHermesProcesses } from './running.ts';
 
 export const profilesOf = (core: Core): HermesProfile[] => listProfiles(hermesRoot(core.env));
 
-export function coverageOfAll(core: Core): Promise<ProfileCoverage[]> {
+export async function coverageOfAll(core: Core): Promise<ProfileCoverage[]> {
   const app = { dataFolder: core.home, holderOf: (badge: string) => core.badges.holderOf(badge)?.profile };
-  return mapInTurns(profilesOf(core), (profile) => coverageOf(profile, app));
+  const profiles = profilesOf(core);
+  if (profiles.length === 0) return [];
+  const [processes, release] = [await findHermesProcesses(profiles), hermesRelease(core.env)];
+  return mapInTurns(profiles, (profile) =>
+    coverageOf(profile, app, { release, processes: processes.get(profile.name) }),
+  );
 }
 
 const asksThisApp = (core: Core, profile: HermesProfile): boolean =>

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { needs } from '../../test/support/needs.ts';
 import { scratch } from '../../test/support/scratch.ts';
 import { editConfig, readConfig } from './config.ts';
 import { hermesRoot, listProfiles, profileAt } from './home.ts';
@@ -22,12 +23,13 @@ const snapshot = (folder: string) =>
     return [name, stats.mode, stats.isFile() && fs.readFileSync(join(folder, name), 'hex')];
   });
 
-test('enables the plugin, raises only short timeouts, keeps comments, and keeps the badge private', () => {
+test('enables the plugin with no deadline to load, raises only short timeouts, keeps comments, and keeps the badge private', () => {
+  needs('posix');
   const profile = profileWith({ 'config.yaml': CONFIG });
   installInProfile(profile, OPTIONS);
   expect(configText(profile)).toBe(
     CONFIG.replace('# keep\n', '# keep\n  - countersign\n')
-      .replace('[countersign]', '[]')
+      .replace('[countersign]', '[]\n  load_timeout_seconds: 0')
       .replace('420', '900') +
       'security:\n  approval:\n    transport: countersign\n    transport_fallback: builtin\n',
   );
@@ -99,7 +101,8 @@ test.each([
   expect(snapshot(elsewhere)).toEqual(before);
 });
 
-test.skipIf(process.platform === 'win32')('a config that is a pipe is refused, not waited on', () => {
+test('a config that is a pipe is refused, not waited on', () => {
+  needs('posix');
   const profile = profileWith({});
   execFileSync('mkfifo', [join(profile.home, 'config.yaml')]);
   expect(() => readConfig(profile)).toThrow('not an ordinary file');

@@ -21,6 +21,8 @@ export const ENABLED = ['plugins', 'enabled'];
 export const DISABLED = ['plugins', 'disabled'];
 const TRANSPORT = ['security', 'approval', 'transport'];
 const TRANSPORT_FALLBACK = ['security', 'approval', 'transport_fallback'];
+/** With a deadline, a later Hermes that is slow to load the plugin carries on without it. 0 means none. */
+export const LOAD_TIMEOUT = ['plugins', 'load_timeout_seconds'];
 const TIMEOUTS = ['sequential_call', 'concurrent_batch'].map((key) => ['timeouts', 'tools', key]);
 /** A wait for the founder counts against Hermes's limit for the whole tool call. */
 const TOOL_SECONDS = 900;
@@ -86,6 +88,7 @@ function neededChanges(config: Json): [KeyPath, Json][] {
   const [enabled, disabled] = [listAt(config, ENABLED), listAt(config, DISABLED)];
   if (!enabled.includes(PLUGIN_NAME)) changes.push([ENABLED, [...enabled, PLUGIN_NAME]]);
   if (disabled.includes(PLUGIN_NAME)) changes.push([DISABLED, withoutPlugin(disabled)]);
+  if (valueAt(config, LOAD_TIMEOUT) !== 0) changes.push([LOAD_TIMEOUT, 0]);
   for (const path of TIMEOUTS) {
     const seconds = valueAt(config, path);
     const isLongEnough = typeof seconds === 'number' && (seconds >= TOOL_SECONDS || seconds <= 0);

@@ -1,7 +1,9 @@
 // An agent can write in a profile's folder, so what lies there may be a pipe, or a link to a file of its choosing.
 import fs from 'node:fs';
 import { extname, join } from 'node:path';
+import type { z } from 'zod';
 import { Refusal } from '../../engine/errors.ts';
+import { parseObject } from '../../engine/json.ts';
 import { decodeText } from '../../engine/text/decode.ts';
 import type { HermesProfile } from './home.ts';
 
@@ -14,6 +16,19 @@ export function readProfileFile(profile: HermesProfile, path: string): string | 
   const stats = fs.statSync(file);
   if (stats.isFile() && stats.size <= LARGEST_FILE_MIB * 2 ** 20) return decodeText(fs.readFileSync(file));
   throw new Refusal('unreadable_file', `${file} is not an ordinary file of up to ${LARGEST_FILE_MIB} MiB.`);
+}
+
+/** A JSON file that a running Hermes writes and removes. Undefined unless it is there and well formed. */
+export function readProfileRecord<T>(
+  profile: HermesProfile,
+  path: string,
+  schema: z.ZodType<T>,
+): T | undefined {
+  try {
+    return schema.safeParse(parseObject(readProfileFile(profile, path) ?? '')).data;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A link into the founder's dotfiles is followed. One from SOUL.md to a shell's start-up file is not. */

@@ -22,8 +22,13 @@ import {
 type Status = CommandOutput<'hermes.status'>;
 type Profile = Status['profiles'][number];
 
-const STATES: Record<Profile['state'], { label: string; tone: Tone; remedy: string }> = {
+type Change = 'hermes.install' | 'hermes.uninstall' | 'hermes.restart';
+
+/** `remedy` is what installing is called in that state. */
+const STATES: Record<Profile['state'] | 'ready', { label: string; tone: Tone; remedy: string }> = {
   governed: { label: 'governed', tone: 'good', remedy: '' },
+  ready: { label: 'ready', tone: 'neutral', remedy: '' },
+  needs_restart: { label: 'needs a restart', tone: 'danger', remedy: 'Repair' },
   outdated: { label: 'outdated', tone: 'warning', remedy: 'Update' },
   ungoverned: { label: 'not governed', tone: 'danger', remedy: 'Install' },
   blocked: { label: 'blocked', tone: 'warning', remedy: 'Repair' },
@@ -36,30 +41,54 @@ const count = (names: unknown[]): string => plural(names.length, 'profile');
 const sentence = (phrase: string): string =>
   `${/^[a-z]+ /.test(phrase) ? phrase.charAt(0).toUpperCase() + phrase.slice(1) : phrase}.`;
 
+/** Only a running Hermes can be governed. */
+const stateOf = ({ state, processes }: Profile): keyof typeof STATES =>
+  state === 'governed' && processes.length === 0 ? 'ready' : state;
+
+function detailsOf({ cause, processes, state, installHelps, restartHelps }: Profile): string {
+  const onlyChatsRemain = state === 'needs_restart' && !installHelps && !restartHelps;
+  if (cause) return `${sentence(visible(cause))}${onlyChatsRemain ? ' Close it and open it again.' : ''}`;
+  if (processes.length === 0) return 'The next Hermes to start will load the plugin.';
+  return processes.some(({ gatewayOf }) => gatewayOf)
+    ? 'The gateway has loaded the plugin.'
+    : 'The running Hermes has loaded the plugin.';
+}
+
 interface ProfileTableProps {
   profiles: Profile[];
   pending: boolean;
   onInstall: (name: string) => void;
+  onRestart: (name: string) => void;
   onUninstall: (name: string) => void;
 }
 
-function ProfileTable({ profiles, pending, onInstall, onUninstall }: ProfileTableProps): ReactNode {
+function ProfileTable({
+  profiles,
+  pending,
+  onInstall,
+  onRestart,
+  onUninstall,
+}: ProfileTableProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const isFolded = profiles.length > SHORT_LIST && !showsAll;
   const urgentFirst = profiles.toSorted(
     (a, b) => Number(a.state === 'governed') - Number(b.state === 'governed'),
   );
 
-  function action({ name, state, installHelps, installed }: Profile): ReactNode {
+  function action({ name, state, installHelps, restartHelps, installed }: Profile): ReactNode {
     if (!installHelps && !installed) return null;
-    const label = installHelps ? STATES[state].remedy : 'Uninstall';
+    const [label, act] = installHelps
+      ? [STATES[state].remedy, onInstall]
+      : restartHelps
+        ? ['Restart', onRestart]
+        : ['Uninstall', onUninstall];
     return (
       <Button
         small
-        variant={installHelps ? 'plain' : 'quiet'}
+        variant={act === onUninstall ? 'quiet' : 'plain'}
         aria-label={`${label}: ${name}`}
         pending={pending}
-        onClick={() => (installHelps ? onInstall : onUninstall)(name)}
+        onClick={() => act(name)}
       >
         {label}
       </Button>
@@ -69,13 +98,16 @@ function ProfileTable({ profiles, pending, onInstall, onUninstall }: ProfileTabl
     { header: 'Profile', width: '22%', cell: ({ name }) => name },
     {
       header: 'State',
-      width: '130px',
-      cell: ({ state }) => <Tag tone={STATES[state].tone}>{STATES[state].label}</Tag>,
+      width: '140px',
+      cell(profile) {
+        const { tone, label } = STATES[stateOf(profile)];
+        return <Tag tone={tone}>{label}</Tag>;
+      },
     },
     {
       header: 'Details',
       hideHeader: true,
-      cell: ({ cause }) => <span className="muted">{cause && sentence(visible(cause))}</span>,
+      cell: (profile) => <span className="muted">{detailsOf(profile)}</span>,
     },
     { header: 'Action', hideHeader: true, align: 'end', width: '110px', cell: action },
   ];
@@ -99,8 +131,12 @@ function ProfileTable({ profiles, pending, onInstall, onUninstall }: ProfileTabl
 export function HermesSection(): ReactNode {
   const status = useCommand('hermes.status', {}, { refetchOn: onTopics('policy', 'badges') });
   const [leaving, setLeaving] = useState<string>();
-  const change = useAction(async (name: 'hermes.install' | 'hermes.uninstall', profiles: string[]) => {
+  const [restarting, setRestarting] = useState<string[]>();
+  const [latest, setLatest] = useState<Change>();
+  const change = useAction(async (name: Change, profiles: string[]) => {
     setLeaving(undefined);
+    setRestarting(undefined);
+    setLatest(name);
     return invoke(name, { profiles });
   });
 
@@ -128,18 +164,31 @@ export function HermesSection(): ReactNode {
       {verb} {count(needy)}
     </Button>
   );
+  const waiting = profiles.filter(({ restartHelps }) => restartHelps).map(({ name }) => name);
+  const restartAll = waiting.length > 0 && (
+    <Button variant="primary" pending={change.pending} onClick={() => setRestarting(waiting)}>
+      Restart the gateway
+    </Button>
+  );
+  const needsRestart = profiles.some(({ state }) => state === 'needs_restart');
 
   return (
     <Panel
       title="Hermes"
       description="A plugin in each profile sends its tool calls here. Uninstalling puts its settings back."
-      actions={installAll || <Button onClick={reload}>Check again</Button>}
+      actions={installAll || restartAll || <Button onClick={reload}>Check again</Button>}
     >
       <Loaded query={status}>
         {({ root }) => (
           <Stack>
             <ErrorNotice error={change.error} />
-            {change.result && <Notice tone="good">{change.result.message}</Notice>}
+            {change.pending && latest === 'hermes.restart' ? (
+              <Notice>Waiting for the gateway to say that it has loaded the plugin…</Notice>
+            ) : (
+              change.result && (
+                <Notice tone={needsRestart ? 'warning' : 'good'}>{change.result.message}</Notice>
+              )
+            )}
             {profiles.length === 0 ? (
               <p className="muted">
                 No Hermes was found in <span className="code">{visible(root)}</span>. Install Hermes and run
@@ -151,12 +200,29 @@ export function HermesSection(): ReactNode {
                 profiles={profiles}
                 pending={change.pending}
                 onInstall={(name) => change.run('hermes.install', [name])}
+                onRestart={(name) => setRestarting([name])}
                 onUninstall={setLeaving}
               />
             )}
           </Stack>
         )}
       </Loaded>
+      {restarting && (
+        <Dialog
+          title="Restart Hermes's gateway?"
+          onClose={() => setRestarting(undefined)}
+          actions={
+            <Button variant="primary" onClick={() => change.run('hermes.restart', restarting)}>
+              Restart
+            </Button>
+          }
+        >
+          <p>
+            Chats and jobs that it is running may be interrupted. If you started it in a terminal, it comes
+            back in the background, without that terminal's variables.
+          </p>
+        </Dialog>
+      )}
       {leaving && (
         <Dialog
           title={`Uninstall from ${leaving}?`}

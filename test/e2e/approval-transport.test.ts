@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { pythonBin } from '../../scripts/python-env.js';
+import { needs } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';
 import { startService } from '../support/service.ts';
 
@@ -33,6 +34,7 @@ roles:
 `;
 
 test("Hermes's own prompt is a card, unless the founder has just approved that command", async () => {
+  needs('posix');
   const app = await startService({ policy: POLICY });
   const home = scratch({
     'countersign/badge.json': JSON.stringify({ badge: app.badges.default, url: app.url }),

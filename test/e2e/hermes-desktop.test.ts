@@ -70,12 +70,12 @@ async function receiptOf(text: string) {
   return receipts.find(({ input }) => JSON.stringify(input ?? '').includes(text));
 }
 
-test('Setup finds the profiles and governs them in one click', async () => {
+test('Setup finds the profiles and installs in them in one click', async () => {
   const panel = (await app.open('setup')).getByRole('region', { name: 'Hermes' });
   await expect.poll(() => panel.getByText('not governed', { exact: true }).count()).toBe(2);
   expect(await axeViolations(panel.page())).toEqual([]);
   await panel.getByRole('button', { name: 'Install in 2 profiles' }).click();
-  await expect.poll(() => panel.getByText('governed', { exact: true }).count()).toBe(2);
+  await expect.poll(() => panel.getByText('ready', { exact: true }).count()).toBe(2);
 });
 
 test("a chat's ship waits: Approve runs it once, and Deny and expiry run nothing", async () => {

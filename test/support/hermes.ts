@@ -15,6 +15,7 @@ import { profileAt } from '../../main/hermes/home.ts';
 import { installInProfile, type Whereabouts } from '../../main/hermes/install.ts';
 import { pythonBin } from '../../scripts/python-env.js';
 import { startModel, type Script, type Step, type ToolCall } from '../stand-ins/model.ts';
+import { needs } from './needs.ts';
 
 export type { Script, Step, ToolCall };
 export type Hermes = Awaited<ReturnType<typeof startHermes>>;
@@ -47,13 +48,22 @@ export async function startHermes({
   config = {} as Record<string, unknown>,
   /** `priced` has a price that Hermes can look up. */
   modelName = 'scripted' as 'scripted' | 'priced',
+  /** Variables to add to the environment. */
+  env: added = {} as Record<string, string>,
 } = {}) {
+  needs('posix');
   const bin = pythonBin();
   const model = await startModel();
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'cs-hermes-')));
   const root = join(folder, '.hermes');
   const workdir = join(folder, 'work');
-  const env = { HOME: folder, HERMES_HOME: root, PATH: bin + delimiter + process.env.PATH, LANG: 'C.UTF-8' };
+  const env = {
+    HOME: folder,
+    HERMES_HOME: root,
+    PATH: bin + delimiter + process.env.PATH,
+    LANG: 'C.UTF-8',
+    ...added,
+  };
   const children = new Set<ChildProcess>();
   const homeOf = (profile = 'default') => profileAt(root, profile).home;
 

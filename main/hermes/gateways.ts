@@ -1,0 +1,50 @@
+// Finds Hermes's running gateways from the records that they keep.
+import { z } from 'zod';
+import type { HermesProfile } from './home.ts';
+import { isIdInUse, isRunning, type ProcessRecord } from './processes.ts';
+import { readProfileRecord } from './profile-files.ts';
+
+export interface Gateway extends ProcessRecord {
+  /** The profile that it was started in. */
+  owner: HermesProfile;
+  /** The names of the profiles whose agents run in it. */
+  serves: string[];
+}
+
+export const processRecord = z.object({
+  pid: z.int32().positive(),
+  start_time: z.number().nullish(),
+});
+const stateRecord = processRecord.extend({
+  gateway_state: z.string().optional(),
+  served_profiles: z.array(z.string()).catch([]),
+});
+
+/** What a profile's files say. A gateway that was killed leaves them behind. */
+function recordedGateways(owner: HermesProfile): Gateway[] {
+  const state = readProfileRecord(owner, 'gateway_state.json', stateRecord);
+  const records = [
+    readProfileRecord(owner, 'gateway.pid', processRecord),
+    state?.gateway_state === 'stopped' ? undefined : state,
+  ];
+  return records
+    .filter((record) => record !== undefined)
+    .map(({ pid, start_time }) => ({
+      pid,
+      start_time,
+      owner,
+      serves: [owner.name, ...(state?.pid === pid ? state.served_profiles : [])],
+    }));
+}
+
+/** A quick look, which an id that was used again can mislead. */
+export const mayHaveGateway = (profiles: HermesProfile[]): boolean =>
+  profiles.flatMap(recordedGateways).some(({ pid }) => isIdInUse(pid));
+
+export async function runningGateways(profiles: HermesProfile[]): Promise<Gateway[]> {
+  const running: Gateway[] = [];
+  for (const gateway of profiles.flatMap(recordedGateways)) {
+    if (!running.some(({ pid }) => pid === gateway.pid) && (await isRunning(gateway))) running.push(gateway);
+  }
+  return running;
+}

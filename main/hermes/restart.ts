@@ -42,8 +42,12 @@ export async function reloadGateways(core: Core, names: string[]): Promise<void>
   }
 }
 
-async function restartGateway(core: Core, waiting: Waiting[]): Promise<void> {
-  const { owner, gateway: old } = waiting[0]!;
+/** `waiting` has every profile for which the new gateway must report. */
+async function restartGateway(
+  core: Core,
+  { owner, gateway: old }: Waiting,
+  waiting: Waiting[],
+): Promise<void> {
   // Without a service manager, this command becomes the gateway and does not end.
   const command = startDetached(core.env, ['gateway', 'restart'], owner);
   let isBack = false;
@@ -71,7 +75,7 @@ async function reloadOrRestart(core: Core, names: string[]): Promise<string[]> {
   try {
     await reloadGateways(core, names);
     const remaining = Map.groupBy(await waitingForGateways(core, names), ({ gateway }) => gateway.pid);
-    for (const waiting of remaining.values()) await restartGateway(core, waiting);
+    for (const waiting of remaining.values()) if (waiting[0]) await restartGateway(core, waiting[0], waiting);
   } finally {
     core.events.changed('hermes', 'status');
   }

@@ -1,5 +1,5 @@
 // Files whose values are private whatever their names, however they are written: whole, by a shell, or by a patch.
-import { matchAt, type FileKind, type Source, type Span } from './source.ts';
+import { matchAt, MOST_PLACES, type FileKind, type Source, type Span } from './source.ts';
 import { isPlaceholder, sampleOf } from './values.ts';
 
 const NAME = String.raw`(?:\.env(?!\.(?:example|sample|template|dist)\b)(?:rc|[._-][\w.-]{1,40})?|\.dev\.vars|\.pgpass)`;
@@ -27,7 +27,8 @@ const HARMLESS =
 
 function isPrivate(source: Source, span: Span): boolean {
   const value = sampleOf(source, span);
-  return !isPlaceholder(value) && !HARMLESS.test(value);
+  // An address that is put together from variables has only its scheme before them.
+  return !value.endsWith('://') && !isPlaceholder(value) && !HARMLESS.test(value);
 }
 
 /** A quoted value may go on for several lines. Only lines that are one plain word are masked. */
@@ -38,7 +39,7 @@ function* laterLines(source: Source, [start, end]: Span): Generator<Span> {
 }
 
 function* valuesIn(source: Source, [from, to]: Span, isData: boolean): Generator<Span> {
-  for (const { 0: name, index } of source.text.slice(from, to).matchAll(ASSIGNMENT)) {
+  for (const { 0: name, index } of source.text.slice(from, to).matchAll(ASSIGNMENT).take(MOST_PLACES)) {
     const at = from + index + name.length;
     // To a shell, what follows "NAME= " is a command.
     if (!isData && /[^ ]= $/.test(name)) continue;
@@ -49,7 +50,7 @@ function* valuesIn(source: Source, [from, to]: Span, isData: boolean): Generator
 }
 
 function* inPatches(source: Source): Generator<Span> {
-  const headers = [...source.text.matchAll(PATCHED_FILE)];
+  const headers = [...source.matches(PATCHED_FILE)];
   // A command can hold such a line too, so only a text that starts as a patch is taken for data.
   const isData = /^(?:--- |diff |\*\*\* )/.test(source.text);
   for (const [number, { 1: path = '', index }] of headers.entries()) {
@@ -65,7 +66,10 @@ function* inCommands(source: Source): Generator<Span> {
     const line = (source.before(operator, 300).split('\n').at(-1) ?? '') + text.slice(operator, start);
     if (WRITES_DOTENV.test(line)) yield* valuesIn(source, [start, end], !source.runsItsOwnText);
   }
-  for (let at = 0, found; (found = matchAt(PRINTED_ASSIGNMENT, text, at));) {
+  for (
+    let at = 0, left = MOST_PLACES, found;
+    left-- > 0 && (found = matchAt(PRINTED_ASSIGNMENT, text, at));
+  ) {
     const { 0: name, 1: variable = '', index } = found;
     at = index + name.length;
     const isEchoed = /\becho (?:-\w )?["']$/.test(source.before(index, 10)) && source.plainEnd(at) > at;
@@ -82,7 +86,7 @@ function* inCommands(source: Source): Generator<Span> {
 export function* findInFiles(source: Source): Generator<Span> {
   const { text, kind } = source;
   if (kind === 'dotenv' || text.includes('.pgpass')) {
-    for (const { 0: fields, index } of text.matchAll(PGPASS_LINE))
+    for (const { 0: fields, index } of source.matches(PGPASS_LINE))
       yield source.valueAt(index + fields.length);
   }
   if (kind === 'dotenv') return yield* valuesIn(source, [0, text.length], true);

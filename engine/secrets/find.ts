@@ -3,7 +3,7 @@ import { findNamedValues } from './named-values.ts';
 import { NAME_STEMS } from './names.ts';
 import { findAfterPhrases, PHRASE_STEMS } from './phrases.ts';
 import { findPrivateKeys } from './private-keys.ts';
-import { findPasswordOptions, PROGRAM_NAMES } from './programs.ts';
+import { findPasswordOptions, OPTION_STEM } from './programs.ts';
 import { joinsArguments, looksLikeCode, Source, type FileKind, type Span } from './source.ts';
 import { findTokens, TOKEN_STEM } from './tokens.ts';
 import { findInUrls, URL_STEMS } from './urls.ts';
@@ -11,7 +11,7 @@ import { findInUrls, URL_STEMS } from './urls.ts';
 /** Each finder runs only on a text that holds one of its stems. */
 const FINDERS = [
   { stems: NAME_STEMS, find: findNamedValues },
-  { stems: PROGRAM_NAMES, find: findPasswordOptions },
+  { stems: OPTION_STEM, find: findPasswordOptions },
   { stems: `${PHRASE_STEMS}|pass|auth|bearer|secret|token`, find: findAfterPhrases },
   { stems: URL_STEMS, find: findInUrls },
   { stems: `${FILE_STEMS}|pgpass`, find: findInFiles },

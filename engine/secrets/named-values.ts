@@ -1,6 +1,6 @@
 // Values that a name marks as secret: variables, long options, headers, and members of JSON, YAML, XML or code.
 import { NAME_STEMS, secrecyOf, type Secrecy } from './names.ts';
-import { matchAt, type Source, type Span } from './source.ts';
+import { matchAt, MOST_PLACES, type Source, type Span } from './source.ts';
 import {
   isCoin,
   isPlaceholder,
@@ -165,7 +165,7 @@ function secretsOf(source: Source, named: Named): Span[] {
 
 export function* findNamedValues(source: Source): Generator<Span> {
   const { text } = source;
-  for (let at = 0, stem; (stem = matchAt(REST_OF_NAME, text, at));) {
+  for (let at = 0, left = MOST_PLACES, stem; left > 0 && (stem = matchAt(REST_OF_NAME, text, at));) {
     at = stem.index + stem[0].length;
     const joined = matchAt(JOIN, text, at);
     if (!joined) continue;
@@ -177,6 +177,7 @@ export function* findNamedValues(source: Source): Generator<Span> {
     // In //host/token:x@y or $TOKEN x, the word is not a name that is given a value.
     if (!secrecy || !join || (text[nameAt - 1] === '$' && join === 'spaced')) continue;
     if (joint === ':' && source.before(nameAt, 3) === '://') continue;
+    left--;
     for (const span of secretsOf(source, {
       name,
       secrecy,

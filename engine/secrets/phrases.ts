@@ -20,7 +20,7 @@ const LEAD_INS = {
   vault: ` +(?:login|operator unseal) +${OPTIONS}(?![\\w]+=|-)`,
   authtoken: ' +(?!-)',
   wpa_passphrase: ` +(?:"[^"]{1,40}" |${WORD})`,
-  nmcli: String.raw` ${IN_COMMAND}(?<= )(?:password|wifi-sec\.psk) +`,
+  nmcli: String.raw` +(?:d|c|-)${IN_COMMAND}(?<= )(?:password|wifi-sec\.psk) +`,
   openssl: ` +passwd +${OPTIONS}(?:(?<=-salt )${WORD})?(?!-)`,
   'net user': ` +${WORD}(?![/*])`,
   'convertto-securestring': ` +(?:-AsPlainText +|-Force +|-String +){0,3}(?!-)`,
@@ -58,7 +58,7 @@ export const PHRASE_STEMS = String.raw`identified |rabbitmqctl|vault |nmcli|net 
 function* findPiped(source: Source): Generator<Span> {
   const { text } = source;
   if (!READER.test(text)) return;
-  for (const { 0: echo, index } of text.matchAll(PIPED)) {
+  for (const { 0: echo, index } of source.matches(PIPED)) {
     // What echo prints may hold a written \n, as for a password that is typed twice.
     for (let at = index + echo.length, span; ([span] = secretAt(source, at)) && span; at = span[1] + 2) {
       const goesOn = text.startsWith('\\n', span[1]);
@@ -66,7 +66,7 @@ function* findPiped(source: Source): Generator<Span> {
       if (!goesOn) break;
     }
   }
-  for (const { 0: operator, index } of text.matchAll(HERE_STRING)) {
+  for (const { 0: operator, index } of source.matches(HERE_STRING)) {
     const command =
       source
         .before(index, 200)
@@ -77,8 +77,7 @@ function* findPiped(source: Source): Generator<Span> {
 }
 
 export function* findAfterPhrases(source: Source): Generator<Span> {
-  const { text } = source;
-  for (const { 0: phrase, index } of text.matchAll(LEAD_IN)) {
+  for (const { 0: phrase, index } of source.matches(LEAD_IN)) {
     for (const [start, end] of secretAt(source, index + phrase.length)) {
       const value = sampleOf(source, [start, end]);
       // "Identified by" is also English.
@@ -87,7 +86,7 @@ export function* findAfterPhrases(source: Source): Generator<Span> {
       yield [start, /^sqlplus/i.test(phrase) && value.includes('@') ? start + value.lastIndexOf('@') : end];
     }
   }
-  for (const { 0: phrase, index } of text.matchAll(BEARER)) {
+  for (const { 0: phrase, index } of source.matches(BEARER)) {
     yield* secretAt(source, index + phrase.length).filter((span) => {
       const value = sampleOf(source, span);
       return looksRandom(value) || looksLikePassword(value) || value.length >= 20;

@@ -1,5 +1,5 @@
 // Short options that take a password. They mean that only after their own program: `-p` is also a port, and `mkdir -p`.
-import { matchAt, type Source, type Span } from './source.ts';
+import { matchAt, MOST_PLACES, type Source, type Span } from './source.ts';
 import { isPlaceholder, looksLikePath, looksRandom, sampleOf, secretAt } from './values.ts';
 
 interface Program {
@@ -58,8 +58,7 @@ const PROGRAMS: Program[] = [
 
 const patternOf = ({ name }: Program): string => name.replaceAll(' ', String.raw`\b[^\n;&|]{1,60}?\b`);
 
-/** A word that starts with a program's name, for the quick test of whether a text needs searching. */
-export const PROGRAM_NAMES = String.raw`\b(?:${PROGRAMS.map(({ name }) => name.replace(/ (?:\(\?:.*|[\w-]+)/g, '')).join('|')})(?![\w:/-])`;
+export const OPTION_STEM = String.raw`[\s"']-`;
 
 // After a slash it is a program only in a folder of programs: /var/lib/mysql is data.
 const PROGRAM = new RegExp(
@@ -142,7 +141,7 @@ export function* findPasswordOptions(source: Source): Generator<Span> {
   const { text } = source;
   let next = matchAt(PROGRAM, text, 0);
   let running: Running[] = [];
-  for (let at = 0; next || running.length > 0;) {
+  for (let at = 0, left = MOST_PLACES; left-- > 0 && (next || running.length > 0);) {
     const step = matchAt(STEP, text, running.length === 0 && next ? Math.max(at, next.index) : at);
     if (!step) return;
     for (; next && next.index < step.index; next = matchAt(PROGRAM, text, next.index + next[0].length)) {

@@ -7,6 +7,12 @@ export type Span = [start: number, end: number];
 /** `dotenv`: every value in it is private. `settings`: it is data, where `name: value` runs nothing. */
 export type FileKind = 'dotenv' | 'settings';
 
+/**
+ * How many places of one kind are examined in a text. Megabytes of source code have fewer, and every agent waits
+ * while a text that is made of nothing else is read.
+ */
+export const MOST_PLACES = 50_000;
+
 const END_OF_PLAIN_TEXT = /[\s"'`;&|<>()]|\$[({[]|\\+(?:[nrt\s"'`;&|<>()]|\$[({[]|$)/g;
 // The group is how a single quote is written inside a single-quoted script.
 const OPENING_QUOTE = /('\\''|'"'"')|[$bfru]?(?:"""|\\{0,7}["'])/y;
@@ -19,9 +25,12 @@ const SHELL = String.raw`(?:sudo +(?:-\w+ +){0,3})?(?:[\w/]{0,20}/)?(?:ba|z|da|k
 /** These join their arguments and hand them to a shell, which reads them without their quotes. */
 const JOINS_ARGUMENTS =
   /(?<![\w./-])(?:ssh|watch|parallel|tmux|adb|alias|cmd|powershell|pwsh|iex) [^\n]*$|(?:sh|su) -\w?c \S*$/i;
-const RUNS_ITS_OWN_TEXT = new RegExp(
-  String.raw`\| *${SHELL}|${SHELL} +<|\beval +(?!"?\$\()|(?:^|[\s;&])(?:source|\.) +\S{0,200}\.env\b`,
-);
+const RUNS_ITS_OWN_TEXT = [
+  new RegExp(String.raw`\| *${SHELL}`),
+  /sh(?<=\b(?:ba|z|da|k|fi)?sh) +</,
+  /\beval +(?!"?\$\()/,
+  /\.env\b(?<=(?:^|[\s;&])(?:source|\.) \S{1,100})/,
+];
 const VARIABLE_THAT_IS_RUN = new RegExp(
   String.raw`(?:^|[;&|\n\x60]|\$\(|\b(?:eval|exec|sudo|env|source|then|do|sh|bash) | -[a-z]?c )[ \t]{0,20}["']?\$\{?(\w+)` +
     String.raw`|\$\{?(\w{1,80})\}?["']? *\| *${SHELL}`,
@@ -66,7 +75,7 @@ export class Source {
 
   /** Something in it pipes text to a shell, evaluates it or sources it, so quotes prove nothing. */
   get runsItsOwnText(): boolean {
-    return (this.#runsItsOwnText ??= RUNS_ITS_OWN_TEXT.test(this.text));
+    return (this.#runsItsOwnText ??= RUNS_ITS_OWN_TEXT.some((pattern) => pattern.test(this.text)));
   }
 
   /** Whether the variable's value is run as a command, as in `TOKEN=reboot; $TOKEN`. */
@@ -75,6 +84,10 @@ export class Source {
       this.text.includes('$') ? this.text.matchAll(VARIABLE_THAT_IS_RUN).map((use) => use[1] ?? use[2]) : [],
     );
     return this.#variablesRun.has(name);
+  }
+
+  matches(pattern: RegExp): Iterable<RegExpExecArray> {
+    return this.text.matchAll(pattern).take(MOST_PLACES);
   }
 
   before(at: number, length: number): string {

@@ -1,7 +1,7 @@
 // Tokens that are known by their shape, wherever they stand.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
-import type { Source, Span } from './source.ts';
+import { matchAt, MOST_PLACES, type Source, type Span } from './source.ts';
 
 /** These look for files, addresses or comments. Addresses and private keys are found by position, in more layouts. */
 const NOT_ABOUT_SHAPES = /-(?:gcp|basicauth|privatekey|database-connection-string|filter-comments)$/;
@@ -15,15 +15,14 @@ const OTHER_SHAPES = new RegExp(
   ].join('|')})`,
   'g',
 );
-const TELEGRAM_BOT = /(?<=\d{8}:)AA[\w-]{30,40}/g;
+const TELEGRAM_BOT = /(?<=\d{8}:)AA[\w-]{30,40}/y;
 
 /** Every token has a stretch as long as this, and most text has none. */
-export const TOKEN_STEM = String.raw`[\w-]{19}|eyJ`;
+export const TOKEN_STEM = String.raw`(?<![\w-])[\w-]{19}|eyJ`;
 // The length is bounded so that no rule can be made to backtrack over megabytes.
-const CANDIDATE = /[\w.+/-]{19,8192}={0,2}/g;
-/** A maker's prefix, and then something that a word or a path would not hold. */
-const MAY_BE_TOKEN = /\d[A-Za-z]|[A-Za-z]\d|[A-Za-z]{16}|\d{16}|[_-]\d{10}/;
-const IDENTIFIER = /^[\da-f_-]+$/;
+const CANDIDATE = /(?<![\w.+/-])[\w.+/-]{19,8192}={0,2}/g;
+/** Ids, paths and names in code have none of these, and are spared two dozen rules. */
+const MAY_BE_TOKEN = /[_.-][A-Za-z\d]{20}|[A-Z]\d|\d[A-Z]|[A-Z]{20}|[g-z][\da-f]{20}/;
 
 let reported: Span[] = [];
 
@@ -39,18 +38,25 @@ const scanners = rules
 function shapesIn(content: string): Span[] {
   reported = [];
   for (const scanner of scanners) void scanner.file?.({ content } as SecretLintSourceCode);
-  for (const { 0: token, index } of content.matchAll(OTHER_SHAPES))
-    reported.push([index, index + token.length]);
   return reported.sort((first, second) => first[0] - second[0]);
 }
 
 export function* findTokens({ text }: Source): Generator<Span> {
   // The rules read only the words that could be tokens, one a line.
   const words: { word: string; at: number }[] = [];
-  for (const { 0: run, index } of text.matchAll(CANDIDATE)) {
-    const escape = text[index - 1] === '\\' && /^[nrt]/.test(run) ? 1 : 0;
-    if (MAY_BE_TOKEN.test(run) && !IDENTIFIER.test(run))
-      words.push({ word: run.slice(escape), at: index + escape });
+  for (let from = 0, run; words.length < MOST_PLACES && (run = matchAt(CANDIDATE, text, from));) {
+    from = run.index + run[0].length;
+    // The n of a written \n is not part of the word.
+    const at = run.index + (text[run.index - 1] === '\\' && /^[nrt]/.test(run[0]) ? 1 : 0);
+    const word = text.slice(at, from);
+    for (
+      let token = matchAt(OTHER_SHAPES, word, 0);
+      token;
+      token = matchAt(OTHER_SHAPES, word, token.index + token[0].length)
+    )
+      yield [at + token.index, at + token.index + token[0].length];
+    if (matchAt(TELEGRAM_BOT, text, at)) yield [at, TELEGRAM_BOT.lastIndex];
+    if (MAY_BE_TOKEN.test(word)) words.push({ word, at });
   }
   if (words.length === 0) return;
   let [number, lineStart] = [0, 0];
@@ -60,5 +66,4 @@ export function* findTokens({ text }: Source): Generator<Span> {
       lineStart += line.word.length + 1;
     if (line) yield [line.at + start - lineStart, line.at + Math.min(end - lineStart, line.word.length)];
   }
-  for (const { 0: token, index } of text.matchAll(TELEGRAM_BOT)) yield [index, index + token.length];
 }

@@ -76,7 +76,7 @@ function* pathSecrets(start: number, rest: string): Generator<Span> {
 }
 
 function* withoutScheme(source: Source): Generator<Span> {
-  for (const { 0: mark, index } of source.text.matchAll(WITHOUT_SCHEME)) {
+  for (const { 0: mark, index } of source.matches(WITHOUT_SCHEME)) {
     const isOracle = mark.startsWith('jdbc');
     const password = isOracle
       ? /^[^@]*/.exec(sampleOf(source, source.valueAt(index + mark.length)))?.[0]
@@ -88,12 +88,11 @@ function* withoutScheme(source: Source): Generator<Span> {
 }
 
 export function* findInUrls(source: Source): Generator<Span> {
-  const { text } = source;
-  for (const { 1: rest = '', index } of text.matchAll(AFTER_SCHEME)) {
+  for (const { 1: rest = '', index } of source.matches(AFTER_SCHEME)) {
     if (rest.includes('@')) yield* userPart(source, index, rest);
     yield* pathSecrets(index + 3, rest);
   }
-  for (const { 0: name, 1: isAlwaysSecret, index } of text.matchAll(QUERY)) {
+  for (const { 0: name, 1: isAlwaysSecret, index } of source.matches(QUERY)) {
     const spans = secretAt(source, index + name.length);
     yield* spans.filter((span) => isAlwaysSecret || looksRandom(sampleOf(source, span)));
   }

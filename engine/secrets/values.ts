@@ -31,7 +31,7 @@ export const isCoin = (value: string): boolean => /^(?:[A-Z]{2,5}|0x[\da-fA-F]{4
 
 export function looksRandom(value: string): boolean {
   const sample = value.slice(0, EXAMINED);
-  if (sample.length < 12 || /\s/.test(sample) || looksLikePath(sample)) return false;
+  if (sample.length < 12 || !/\d/.test(sample) || /\s/.test(sample) || looksLikePath(sample)) return false;
   if (/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i.test(sample)) return true;
   // Names have a number or two in them. Keys change between letters and digits all the time.
   const changes = sample.match(/[a-z]\d|\d(?=[a-z])/gi)?.length ?? 0;

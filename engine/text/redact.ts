@@ -9,6 +9,7 @@ import { clip, plural } from './visible.ts';
 export const MASK = '[redacted]';
 
 function mask(text: string, spans: Span[]): string {
+  if (spans.length === 0) return text;
   let [masked, reached] = ['', -1];
   for (const [start, end] of spans.sort((first, second) => first[0] - second[0])) {
     if (start >= end) continue;
@@ -44,7 +45,6 @@ interface Context {
   program?: string;
 }
 
-const PATH_MEMBERS = ['path', 'file_path', 'filePath', 'file', 'filename', 'file_name'];
 const isText = (value: Json | undefined): value is string => typeof value === 'string';
 
 function mapMembers(
@@ -52,16 +52,17 @@ function mapMembers(
   outer: Context,
   convert: (value: Json, context: Context, key: string) => Json,
 ): JsonObject {
-  const path = PATH_MEMBERS.map((key) => object[key]).find(isText);
+  const path = object.path ?? object.file_path ?? object.filePath ?? object.file ?? object.filename;
+  const program = object.command ?? object.program ?? object.cmd;
   const context = {
-    file: path === undefined ? outer.file : kindOfFile(path),
-    program: [object.command, object.program, object.cmd].find(isText),
+    file: isText(path) ? kindOfFile(path) : outer.file,
+    program: isText(program) ? program : undefined,
   };
   // Headers and variables often come as { name, value }.
-  const label = [object.name, object.key, object.Name, object.Key].find(isText);
+  const label = object.name ?? object.key ?? object.Name ?? object.Key;
   return Object.fromEntries(
     Object.entries(object).map(([key, value]) => {
-      const isSecret = isSecretMember(label !== undefined && /^value$/i.test(key) ? label : key, value);
+      const isSecret = isSecretMember(isText(label) && /^value$/i.test(key) ? label : key, value);
       // A file's name can be the key of its text.
       const own = key.includes('.env') ? { file: kindOfFile(key) } : context;
       return [redactText(key), isSecret ? MASK : convert(value, own, key)];

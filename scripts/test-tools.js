@@ -15,13 +15,17 @@ export const DESKTOP_PACKAGES = [
 /** Other programs that tests run. */
 const COMMAND_PACKAGES = ['git', 'sway'];
 
-export function ensureTestTools() {
+/** The built app and, on Linux, a desktop to run it on. */
+export function ensureAppTools(otherPackages = []) {
   if (process.platform === 'linux') {
-    const browser = process.env.CHROMIUM ? [] : ['chromium'];
-    ensurePackages([...DESKTOP_PACKAGES, ...COMMAND_PACKAGES, ...browser], 'the tests');
+    ensurePackages([...DESKTOP_PACKAGES, ...otherPackages], 'the tests');
     electronProgram();
   }
+  ensureBuilt();
+}
+
+export function ensureTestTools() {
+  ensureAppTools([...COMMAND_PACKAGES, ...(process.env.CHROMIUM ? [] : ['chromium'])]);
   pythonBin();
   claudeProgram();
-  ensureBuilt();
 }

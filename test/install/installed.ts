@@ -12,9 +12,9 @@ import { scratch } from '../support/scratch.ts';
 const { ELECTRON_RUN_AS_NODE, ...usersEnv } = process.env;
 
 /** Runs a program as the user would, and rejects unless it exits with 0. */
-export async function run(command: string[], cwd: string, env: NodeJS.ProcessEnv = usersEnv) {
+export async function run(command: string[], cwd: string, env: NodeJS.ProcessEnv = usersEnv, input = '') {
   const running = promisify(execFile)(command[0]!, command.slice(1), { cwd, env, maxBuffer: 2 ** 26 });
-  running.child.stdin!.end();
+  running.child.stdin!.on('error', () => undefined).end(input);
   return (await running).stdout;
 }
 
@@ -38,6 +38,8 @@ export function installed(program: string[], more: Record<string, string> = {}) 
   const badges: Record<string, string> = {};
   return {
     env,
+    folder,
+    badges,
     command,
     ...agentsOf(() => JSON.parse(readFileSync(endpointFile, 'utf8')).url, badges),
     async init() {
@@ -65,7 +67,7 @@ export function installed(program: string[], more: Record<string, string> = {}) 
 
 export async function expectDemoAndServe(program: string[]) {
   const app = installed(program);
-  const demo = await app.command('demo');
+  const demo = await app.command('demo', ...(process.platform === 'linux' ? [] : ['--terminal']));
   expect(demo).toMatch(/demo data/i);
   expect(demo).toContain('Halted: agents can still look');
 
@@ -76,6 +78,7 @@ export async function expectDemoAndServe(program: string[]) {
   await app.command('halt');
   expect(await app.call('writer', 'Gmail.WriteDraftEmail')).toMatchObject({ code: 'halted' });
   await stopProcess(server);
-  expect(server.exitCode).toBe(0);
+  // Windows has no signal that asks a program to end.
+  if (process.platform !== 'win32') expect(server.exitCode).toBe(0);
   expect(await app.command('audit', '--json')).toContain('Gmail.ListEmails');
 }

@@ -1,40 +1,66 @@
 // The fuses shut Playwright out, so this drives the packaged app as a person would: endpoint, D-Bus and mouse.
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { closeSync, mkdirSync, mkdtempSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { root } from '../../scripts/runtime.js';
+import { jsonLines, parseLines } from '../support/cli.ts';
 import { startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';
+import { MAIL_POLICY } from '../support/desktop.ts';
+import { needs } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';
 import { expectDemoAndServe, installed, run, usersEnv } from './installed.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'cs-packaged-'));
-// Chromium's sandbox does not start as root, nor in most containers.
-const program = [join(folder, 'app/countersign'), '--no-sandbox'];
+const release = join(folder, 'release');
+let program: string[];
+let resources: string;
 
-beforeAll(async () => {
-  const release = join(folder, 'release');
-  const build = [
-    'node',
-    'scripts/package.js',
-    '--linux',
-    'dir',
-    'tar.gz',
-    `--config.directories.output=${release}`,
-  ];
-  await run(build, root, { ...usersEnv, ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' });
-  const archive = readdirSync(release).find((name) => name.endsWith('.tar.gz'))!;
-  mkdirSync(join(folder, 'app'));
-  await run(['tar', 'xzf', join(release, archive), '--strip-components=1'], join(folder, 'app'));
-});
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
+const build = (...targets: string[]) =>
+  run(['node', 'scripts/package.js', ...targets, `--config.directories.output=${release}`], root, {
+    ...usersEnv,
+    ELECTRON_BUILDER_COMPRESSION_LEVEL: '1',
+  });
+const built = (name: RegExp) =>
+  join(
+    release,
+    readdirSync(release).find((each) => name.test(each))!,
+  );
+
+const PACKAGERS = {
+  async linux() {
+    await build('--linux', 'dir', 'tar.gz');
+    const app = join(folder, 'app');
+    mkdirSync(app);
+    await run(['tar', 'xzf', built(/\.tar\.gz$/), '--strip-components=1'], app);
+    // Chromium's sandbox does not start as root, nor in most containers.
+    return { program: [join(app, 'countersign'), '--no-sandbox'], resources: join(app, 'resources') };
+  },
+  async darwin() {
+    await build('--mac', 'dir');
+    const app = join(built(/^mac/), 'Countersign.app/Contents');
+    return { program: [join(app, 'MacOS/Countersign')], resources: join(app, 'Resources') };
+  },
+  async win32() {
+    await build('--win', 'dir');
+    const app = built(/^win.*-unpacked$/);
+    return { program: [join(app, 'Countersign.exe')], resources: join(app, 'resources') };
+  },
+};
+
+beforeAll(async () => void ({ program, resources } = await PACKAGERS[process.platform]()));
+afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 
 test('a ship is approved on its notification, and the tray halts', async () => {
   const desktop = await startDesktopSession();
   onTestFinished(desktop.close);
   const app = installed(program, desktop.env);
   await app.init();
-  const running = await app.start('--disable-gpu');
+  // Windows starts it with this switch when a leftover notification is clicked.
+  const running = await app.start('--disable-gpu', '-Embedding');
   await until(() => desktop.run('xdotool', 'search', '--onlyvisible', '--name', '^Countersign$'));
 
   const { body } = await app.agent('writer').send('POST', '/v1/commands/arcade.status', {});
@@ -56,15 +82,64 @@ test('a ship is approved on its notification, and the tray halts', async () => {
   expect(await app.call('writer', 'Gmail.WriteDraftEmail')).toMatchObject({ code: 'halted' });
 });
 
-test('with no display, the binary takes the same commands', async () => {
+test('the binary takes the same commands', async () => {
   await expectDemoAndServe(program);
 });
 
 test('with no display and no command, it acts as serve', async () => {
+  needs('linux');
   const app = installed(program);
   await app.init();
   await app.start();
   expect(await app.call('writer', 'Gmail.SendEmail')).toMatchObject({ code: 'needs_human' });
+});
+
+// On Windows, Electron replaces `process.stdin` with a stream that has already ended.
+describe('standard input', () => {
+  async function serving() {
+    const app = installed(program);
+    await app.init();
+    await app.start('serve');
+    return { ...app, env: { ...app.env, COUNTERSIGN_BADGE: app.badges.writer! } };
+  }
+
+  test('policy decide reads all of a pipe, and of a file', async () => {
+    // More than a pipe holds at once.
+    const calls = jsonLines(Array(2000).fill({ role: 'writer', tool: 'Gmail.ListEmails', input: {} }));
+    const cwd = scratch({ 'policy.yaml': MAIL_POLICY, 'calls.jsonl': calls });
+    const { env } = installed(program);
+    const [binary, ...args] = [...program, 'policy', 'decide', 'policy.yaml'];
+    const piped = await run([binary!, ...args], cwd, env, calls);
+    expect(parseLines(piped.trim()).filter(({ allowed }) => allowed)).toHaveLength(2000);
+
+    const file = openSync(join(cwd, 'calls.jsonl'), 'r');
+    onTestFinished(() => closeSync(file));
+    expect(spawnSync(binary!, args, { cwd, env, stdio: [file], encoding: 'utf8' }).stdout).toBe(piped);
+  });
+
+  test("Claude Code's hook reads its payload", async () => {
+    const app = await serving();
+    const payload = {
+      hook_event_name: 'PreToolUse',
+      session_id: 'session',
+      cwd: app.folder,
+      tool_name: 'Bash',
+      tool_input: { command: 'echo through the pipe' },
+      tool_use_id: 'toolu_1',
+    };
+    JSON.parse(await run([...program, 'hook', 'claude-code'], app.folder, app.env, JSON.stringify(payload)));
+    expect(await app.command('audit', '--json')).toContain('echo through the pipe');
+  });
+
+  test('mcp answers requests while its input stays open', async () => {
+    const { env } = await serving();
+    const [command, ...args] = [...program, 'mcp'];
+    const client = new Client({ name: 'check', version: '1' });
+    onTestFinished(() => client.close());
+    await client.connect(new StdioClientTransport({ command: command!, args, env }));
+    expect(client.getServerVersion()?.name).toMatch(/countersign/i);
+    expect(await client.ping()).toEqual({});
+  });
 });
 
 test('exit codes tell a failed check from a wrong call', async () => {
@@ -80,7 +155,7 @@ test('the plugin and the policies are whole, as real files that it can read', as
       .filter((name) => !/^tests|cache/.test(name))
       .sort();
   for (const name of ['plugin', 'policies']) {
-    expect(filesIn(folder, 'app/resources/app.asar.unpacked', name)).toEqual(filesIn(root, name));
+    expect(filesIn(resources, 'app.asar.unpacked', name)).toEqual(filesIn(root, name));
   }
   const [template] = filesIn(root, 'policies/companies');
   expect(await installed(program).command('templates')).toContain(basename(template!, '.yaml'));

@@ -14,4 +14,5 @@ runSteps([
   ['ruff', join(python, 'ruff'), ['check']],
   ['ruff format', join(python, 'ruff'), ['format', '--check']],
   ['mypy', join(python, 'mypy'), []],
+  ['actionlint', process.execPath, ['scripts/actionlint.js']],
 ]);

@@ -1,5 +1,6 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { RoleToolkits, useLocalToolkits } from '../tools/RoleToolkits.tsx';
 import { AgentText, classes } from '../ui/index.ts';
 import { ConnectionCell } from './ConnectionCell.tsx';
 import './roles.css';
@@ -15,6 +16,7 @@ export function RoleGrid({
   shown?: string;
   hasKey: boolean;
 }): ReactNode {
+  const toolkits = useLocalToolkits();
   const shownRow = useRef<HTMLTableRowElement>(null);
   useEffect(() => void shownRow.current?.scrollIntoView({ block: 'nearest' }), [shown]);
 
@@ -30,6 +32,7 @@ export function RoleGrid({
               </th>
             ))}
             {grid.apps.length === 0 && <th scope="col">Granted</th>}
+            {toolkits.length > 0 && <th scope="col">Servers and programs</th>}
           </tr>
         </thead>
         <tbody>
@@ -69,6 +72,11 @@ export function RoleGrid({
                       role.granted.map((name) => (name === '*' ? 'every app' : name)).join(', ') || 'Nothing'
                     }
                   />
+                </td>
+              )}
+              {toolkits.length > 0 && (
+                <td>
+                  <RoleToolkits toolkits={toolkits} role={role.name} />
                 </td>
               )}
             </tr>

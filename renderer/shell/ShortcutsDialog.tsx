@@ -33,7 +33,10 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
           heading="Anywhere"
           shortcuts={[
             ['Halt all agents', 'Mod+.'],
-            ['Halt from any app', global?.working ? global.keys : undefined],
+            [
+              global?.unconfirmed ? 'Halt from any app (not confirmed)' : 'Halt from any app',
+              global?.working ? global.keys : undefined,
+            ],
             ['Search', '/'],
             ['Next row', '↓'],
             ['Previous row', '↑'],

@@ -6,11 +6,13 @@ import { DESK, KIOSK } from './frame.ts';
 import type { Box, Layout } from './layout.ts';
 import { drawable, LINE_HEIGHT, shorten, widthOf, wrap } from './lettering.ts';
 import { hash } from './pixels.ts';
+import { boardOf } from './room.ts';
 import type { Scene } from './scene.ts';
 import { causeOf } from './words.ts';
 
 const TEXT_WIDTH = 84;
 const MOST_BUBBLES = 6;
+const BOARD_FRAME = 4;
 
 interface Bubble {
   figure: Figure;
@@ -134,11 +136,14 @@ export function paintBubbles(scene: Scene, figures: Figure[], beat: number): voi
   const luck = ({ figure }: Bubble): number => hash(figure.worker.profile);
   bubbles.sort((first, second) => first.rank - second.rank || luck(first) - luck(second));
 
+  // A bubble may touch the board's frame, but not its counts.
+  const board = boardOf(scene.layout);
+  const counts = { ...board, height: board.height - BOARD_FRAME };
   const placed = new Map<Bubble, Box>();
   for (const bubble of bubbles) {
     if (bubble.lines.length === 0 || placed.size === MOST_BUBBLES) continue;
     const urgent = bubbles.filter((other) => other !== bubble && other.rank <= 2 && !placed.has(other));
-    const taken = [...placed.values(), ...urgent.map((other) => badgeBox(other.figure))];
+    const taken = [counts, ...placed.values(), ...urgent.map((other) => badgeBox(other.figure))];
     const box = placesFor(bubble, scene.layout).find((place) => !taken.some((each) => overlap(place, each)));
     if (box) placed.set(bubble, box);
   }

@@ -114,8 +114,15 @@ export function paintBoard(scene: Scene, { tally }: Frame): void {
     const count = tally[verdict];
     return { text: count < 10_000 ? `${count}` : `${Math.floor(count / 1000)}k`, colour };
   });
-  scene.caption({ lines: names, x: x + 5, y: y + 4, align: 'left', ground: SLATE });
-  scene.caption({ lines: counts, x: x + width - 5, y: y + 4, align: 'right', ground: SLATE });
+  scene.caption({ lines: names, x: x + 5, y: y + 4, align: 'left', ground: SLATE, staysInView: true });
+  scene.caption({
+    lines: counts,
+    x: x + width - 5,
+    y: y + 4,
+    align: 'right',
+    ground: SLATE,
+    staysInView: true,
+  });
 }
 
 export function paintTicker(scene: Scene, { latest, workers }: Frame, notice?: string): void {

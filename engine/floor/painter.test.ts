@@ -5,8 +5,10 @@ import { describe, expect, it } from 'vitest';
 import * as picture from '../../test/support/floor-picture.ts';
 import { RED } from './colours.ts';
 import type { FloorEvent } from './event.ts';
+import { layoutFor } from './layout.ts';
 import { paint } from './painter.ts';
 import { brightness } from './pixels.ts';
+import { boardOf } from './room.ts';
 import { pictureLines, plainLines } from './terminal.ts';
 
 const { callEvent, simulate } = picture;
@@ -53,6 +55,31 @@ it('paints DENIED in red', () => {
       (each) => each === RED,
     ).length;
   expect(reds('denied') - reds('allowed')).toBeGreaterThan(500);
+});
+
+it.each([3, 8, 25])('lets no bubble of %i workers cover the counts on the board', (count) => {
+  const calls = staff(count).map(({ profile }, n) =>
+    callEvent(40 * n, profile, ['waiting', 'denied', 'waiting', 'allowed'][n % 4], {
+      tool: 'Stripe.CreateRefund',
+    }),
+  );
+  const simulation = simulate([...staff(count), ...calls]);
+  const { x, y, width, height } = boardOf(layoutFor(count));
+  const board = (frame) => {
+    const { pixels } = paint(frame);
+    return Array.from({ length: width * (height - 4) }, (_, n) =>
+      pixels.at(x + (n % width), y + Math.floor(n / width)),
+    );
+  };
+  for (let time = 1000; time < 6000; time += 500) {
+    const frame = simulation.frame(time);
+    const silent = frame.workers.map((worker) => ({ ...worker, stamp: undefined, waiting: undefined }));
+    expect(board(frame).join() === board({ ...frame, workers: silent }).join(), `at ${time}`).toBe(true);
+    const text = stripVTControlCharacters(
+      pictureLines(frame, { columns: 120, rows: 36, trueColour: true }).join('\n'),
+    );
+    expect(text).toMatch(new RegExp(`waiting[^a-zA-Z\\n]+${frame.tally.waiting}`));
+  }
 });
 
 it('puts the lights out on a halt', () => {

@@ -23,6 +23,8 @@ export interface Caption {
   room?: number;
   /** It floats, and nothing is painted behind it for a viewer with its own letters. */
   isBubble?: boolean;
+  /** No bubble may cover it. */
+  staysInView?: boolean;
 }
 
 /** A picture being painted. */

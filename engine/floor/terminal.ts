@@ -18,6 +18,7 @@ interface Cell {
   colour: number;
   ground: number;
   isBubble?: boolean;
+  staysInView?: boolean;
 }
 
 /** By the quarters that are filled: 1 top left, 2 top right, 4 bottom left, 8 bottom right. */
@@ -25,6 +26,8 @@ const QUARTERS = ' ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█';
 
 /** Letters are wider than the painter allowed for, so a bubble may have to step aside by this many. */
 const NUDGES = [0, -2, 2, -4, 4, -6, 6, -9, 9];
+/** Or it steps down by this many rows, to leave the board in view. */
+const DROPS = [0, 1, 2, 3];
 
 function average(colours: number[]): number {
   const channel = (shift: number): number =>
@@ -54,7 +57,7 @@ function cellAt(pixels: Pixels, column: number, row: number, size: number): Cell
 }
 
 function letter(grid: Cell[][], caption: Caption, size: number): void {
-  const { lines, x, y, ground, align = 'middle', room = Infinity, isBubble } = caption;
+  const { lines, x, y, ground, align = 'middle', room = Infinity, isBubble, staysInView } = caption;
   const columns = grid[0]?.length ?? 0;
   const texts = lines.map(({ text, scale = 1 }) =>
     shorten(
@@ -65,25 +68,30 @@ function letter(grid: Cell[][], caption: Caption, size: number): void {
   );
   const width = Math.max(...texts.map(({ length }) => length)) + (isBubble ? 2 : 0);
   const middle = y + (LINE_HEIGHT * (lines.length - 1) + 6 * (lines[0]?.scale ?? 1)) / 2;
-  const top = Math.max(
+  const bestTop = Math.max(
     0,
     Math.min(grid.length - lines.length, Math.round(middle / (2 * size) - lines.length / 2)),
   );
   const lefts = NUDGES.map((nudge) =>
     Math.max(0, Math.min(columns - width, Math.round(x / size - width * ALIGNMENTS[align]) + nudge)),
   );
-  const isFree = (from: number): boolean =>
-    !grid
+  const places = (isBubble ? DROPS : [0]).flatMap((drop) =>
+    lefts.map((left) => ({ left, top: bestTop + drop })),
+  );
+  const covers = ({ left, top }: (typeof places)[number], kind: 'isBubble' | 'staysInView'): boolean =>
+    grid
       .slice(top, top + lines.length)
-      .some((cells) => cells.slice(from, from + width).some((cell) => cell.isBubble));
-  const left = lefts.find(isFree) ?? lefts[0] ?? 0;
+      .some((cells) => cells.slice(left, left + width).some((cell) => cell[kind]));
+  const clear = isBubble ? places.filter((place) => !covers(place, 'staysInView')) : places;
+  const { left = 0, top = bestTop } =
+    clear.find((place) => !covers(place, 'isBubble')) ?? clear[0] ?? places[0] ?? {};
   lines.forEach(({ colour }, row) => {
     const text = texts[row] ?? '';
     const padded = (' '.repeat(Math.floor((width - text.length) * ALIGNMENTS[align])) + text).padEnd(width);
     grid[top + row]?.splice(
       left,
       width,
-      ...[...padded].map((character) => ({ character, colour, ground, isBubble })),
+      ...[...padded].map((character) => ({ character, colour, ground, isBubble, staysInView })),
     );
   });
 }

@@ -34,7 +34,10 @@ const MENTIONS: [RegExp, string][] = [
     new RegExp(String.raw`${WINDOWS_ROOT}${THEN}(?:\.env|hermes-agent|installs|tools|bin)\b`, 'i'),
     `change ${SETTINGS}`,
   ],
-  [new RegExp(String.raw`\.claude${THEN}settings(?:\.local)?\.json`), `change ${CLAUDE_HOOKS}`],
+  [
+    new RegExp(String.raw`\.claude${THEN}settings(?:\.local)?\.json|managed-settings\.(?:json|d)\b`),
+    `change ${CLAUDE_HOOKS}`,
+  ],
   [/HERMES_(?:SAFE_MODE|YOLO_MODE|IGNORE_USER_CONFIG)/, UNGOVERNED],
   [/org[./]freedesktop[./]Notifications|org\.dunstproject|\b(?:pyautogui|pynput|robotjs)\b/, ANSWERS],
   [

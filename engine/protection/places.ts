@@ -31,6 +31,7 @@ export const SETTINGS = "Hermes's plugins, hooks or approval settings";
 export const SCRIPT_JOB = 'a cron script, which runs outside every hook';
 export const CLAUDE_HOOKS = "Claude Code's hooks";
 
+const RUNNING_AGENTS = 'the record of which agents are running';
 const HERMES_CODE = "Hermes's own code";
 
 const PLUGIN_FILES = ['__init__.py', 'plugin.yaml'];
@@ -47,12 +48,21 @@ const IN_EACH_PROFILE: [path: string, what: string, guard: Place['guard'], holds
   ['shell-hooks-allowlist.json', SETTINGS, 'fixed'],
   ['active_profile', SETTINGS, 'fixed'],
   ['hermes-agent', HERMES_CODE, 'fixed'],
+  ['gateway.pid', RUNNING_AGENTS, 'fixed', []],
+  ['gateway_state.json', RUNNING_AGENTS, 'fixed', []],
   ['cron/jobs.json', SCRIPT_JOB, 'carded'],
   ['scripts', SCRIPT_JOB, 'carded'],
 ];
 
 /** Hermes's dependencies, its interpreter, its launchers on Windows, and its Node. */
 const CODE_IN_A_ROOT = ['installs', 'tools', 'bin', 'node'];
+
+/** An administrator's settings for Claude Code, which can switch off every other hook. */
+const CLAUDE_MANAGED_FOLDERS = [
+  '/etc/claude-code',
+  '/Library/Application Support/ClaudeCode',
+  '/c/Program Files/ClaudeCode',
+];
 
 const partsOf = (path: string): string[] => foldName(path).split('/').filter(Boolean);
 
@@ -79,11 +89,13 @@ export function placesOf(layout: Layout, disk: Disk): Place[] {
   for (const folder of [`${disk.home}/.claude`, layout.claudeFolder ?? []].flat()) {
     for (const name of ['settings.json', 'settings.local.json'])
       add(`${folder}/${name}`, CLAUDE_HOOKS, 'fixed');
+    add(`${folder}/sessions`, RUNNING_AGENTS, 'fixed', []);
   }
+  for (const folder of CLAUDE_MANAGED_FOLDERS) add(folder, CLAUDE_HOOKS, 'fixed', ['managed-settings.json']);
   for (const root of layout.hermesRoots.map((path) => realPath(path, disk))) {
     for (const name of CODE_IN_A_ROOT) add(`${root}/${name}`, HERMES_CODE, 'fixed', []);
     // Through this socket the gateway can be made to unload its plugins for a moment.
-    add(`${root}/gateway.sock`, SETTINGS, 'fixed');
+    for (const name of ['gateway.sock', 'gateway.sock.path']) add(`${root}/${name}`, SETTINGS, 'fixed');
     const profiles = childOf(root, 'profiles');
     const profileNames = disk.list(profiles) ?? [];
     for (const [path, what, guard, holds] of IN_EACH_PROFILE) {

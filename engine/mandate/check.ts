@@ -1,5 +1,4 @@
 // Holds a call's shape against a mandate. It needs no disk, so a stored shape can be checked again.
-import { hostToolName } from '../call.ts';
 import type { Disk } from '../effects/disk.ts';
 import { realPath } from '../effects/paths.ts';
 import { CommandRules } from './command-rules.ts';
@@ -8,7 +7,7 @@ import { coversHost, coversRequest, readHostRule, type HostRule } from './host-r
 import type { Family, Mandate, PathFamily } from './mandate.ts';
 import { folderOf, isOutside, PathRules, placeOf, type Ground } from './path-rules.ts';
 import { budgetNeeded, chargedPaths, deletesIn, isMade, type RunState } from './run.ts';
-import type { CommandShape, FileShape, Shape } from './shape.ts';
+import { toolKey, type CommandShape, type FileShape, type Shape } from './shape.ts';
 import {
   budgetViolation,
   commandViolation,
@@ -25,6 +24,7 @@ export interface CompiledMandate {
   mandate: Mandate;
   ground: Ground;
   tools: Set<string>;
+  refusedTools: Set<string>;
   paths: Record<PathFamily, PathRules>;
   commands: CommandRules;
   hosts: HostRule[];
@@ -38,6 +38,9 @@ const INTERCHANGEABLE = ['read_file', 'search_files', 'write_file', 'patch', 'we
 const SCRATCH_NAME = /\.(?:log|tmp|bak)$|[^/]~$/;
 
 export const needsNoRule = (tool: string): boolean => BOOKKEEPING.test(tool);
+
+/** Whether a mandate can allow the tool without listing it. */
+export const passesUnlisted = (tool: string): boolean => needsNoRule(tool) || INTERCHANGEABLE.includes(tool);
 
 export function groundOf(workdir: string, disk: Disk): Ground {
   return { workdir: realPath(workdir, disk), home: disk.home, foldsCase: disk.foldsCase };
@@ -54,7 +57,8 @@ export function compileMandate(mandate: Mandate, disk: Disk, currentFolder = dis
   return {
     mandate,
     ground,
-    tools: new Set(texts('tools').map((tool) => (tool.includes('.') ? tool : hostToolName(tool)))),
+    tools: new Set(texts('tools').map(toolKey)),
+    refusedTools: new Set(mandate.refusedTools?.map(toolKey)),
     paths: {
       read: looking('read'),
       list: looking('list'),
@@ -69,7 +73,11 @@ export function compileMandate(mandate: Mandate, disk: Disk, currentFolder = dis
   };
 }
 
-function allowsTool({ tools }: CompiledMandate, { tool, commands, unanalysable }: Shape): boolean {
+function allowsTool(
+  { tools, refusedTools }: CompiledMandate,
+  { tool, commands, unanalysable }: Shape,
+): boolean {
+  if (refusedTools.has(tool)) return false;
   if (tools.has(tool) || needsNoRule(tool)) return true;
   const isPlain = INTERCHANGEABLE.includes(tool) && commands.length === 0 && !unanalysable;
   return isPlain && INTERCHANGEABLE.some((other) => tools.has(other));

@@ -3,6 +3,7 @@ import { isGitOverview, usualGitFlag } from '../effects/programs/git.ts';
 import { INTERPRETERS } from '../effects/programs/interpreters.ts';
 import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
+import { isSameWord, spelledAsIn } from './concealed.ts';
 import { placeOf, type Ground } from './path-rules.ts';
 import { slotMatcher, withDateSlots, type Matcher } from './patterns.ts';
 import type { CommandShape, Shape } from './shape.ts';
@@ -22,22 +23,21 @@ const NARROWS_HISTORY = /^(?:-n|--since|--until|--no-merges)$/;
 /** Extends a job's git rules to every git command that shows only names, counts and commit messages. */
 export const GIT_OVERVIEW = 'git <overview>';
 
+const QUOTED_WORD = /\s*((?:[^\s'"\\]|\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*")+)\s*/gy;
+
 /** Undefined when a quote is left open. */
 export function splitWords(text: string): string[] | undefined {
   const words: string[] = [];
-  const rest = text.replace(
-    /\s*((?:[^\s'"\\]|\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*")+)\s*/gy,
-    (_, word: string) => {
-      words.push(
-        word.replace(
-          /\\([^])|'([^']*)'|"((?:\\[^]|[^"\\])*)"/g,
-          (__, escaped?: string, single?: string, double?: string) =>
-            escaped ?? single ?? double?.replace(/\\(["\\])/g, '$1') ?? '',
-        ),
-      );
-      return '';
-    },
-  );
+  const rest = text.replace(QUOTED_WORD, (_, word: string) => {
+    words.push(
+      word.replace(
+        /\\([^])|'([^']*)'|"((?:\\[^]|[^"\\])*)"/g,
+        (__, escaped?: string, single?: string, double?: string) =>
+          escaped ?? single ?? double?.replace(/\\(["\\])/g, '$1') ?? '',
+      ),
+    );
+    return '';
+  });
   return rest === '' ? words : undefined;
 }
 
@@ -109,14 +109,14 @@ export function exactRuleText(
 }
 
 function allowsFlag({ flags }: OptionRule, flag: string): boolean {
-  if (flags.includes(flag)) return true;
+  if (flags.some((listed) => isSameWord(listed, flag))) return true;
   const [name = ''] = flag.split('=');
   if (flag.startsWith('-')) return flags.includes(name) || flags.includes('-*');
   return flags.includes(`${name}=`) && !STEERING_VARIABLE.test(flag);
 }
 
 function startsAs({ words }: OptionRule, given: string[]): boolean {
-  return words.length > 0 && words.every((word, index) => word === given[index]);
+  return words.length > 0 && words.every((word, index) => isSameWord(word, given[index] ?? ''));
 }
 
 export const isInterpreter = (program: string): boolean =>
@@ -147,9 +147,16 @@ function allowsLoosely(rule: OptionRule, command: ByArguments): boolean {
   });
 }
 
+/** An exact rule as it is written, and as it is for a call whose text may not be kept. */
+function exactForms(rule: string): string[] {
+  const [, start, command] = /^=(cd .+? && )(.+)$/s.exec(rule) ?? [];
+  const hashed = `=sha256:${sha256(rule.slice(1))}`;
+  return command ? [rule, hashed, `=${start}sha256:${sha256(command)}`] : [rule, hashed];
+}
+
 export class CommandRules {
   private readonly exact = new Set<string>();
-  private readonly byArguments: Matcher[] = [];
+  private readonly byArguments: { matches: Matcher; words: string[] }[] = [];
   private readonly byOptions: OptionRule[] = [];
   private readonly ground: Ground;
   private readonly allowsGitOverview: boolean;
@@ -157,9 +164,11 @@ export class CommandRules {
   constructor(texts: string[], ground: Ground) {
     this.ground = ground;
     for (const text of texts) {
-      if (text.startsWith('=')) this.exact.add(text).add(`=sha256:${sha256(text.slice(1))}`);
-      else if (text.startsWith('$ ')) this.byArguments.push(slotMatcher(text));
-      else if (text !== GIT_OVERVIEW) this.byOptions.push(readOptionRule(text));
+      if (text.startsWith('=')) for (const form of exactForms(text)) this.exact.add(form);
+      else if (text.startsWith('$ ')) {
+        const words = [...text.matchAll(QUOTED_WORD)].map(([, word = '']) => word);
+        this.byArguments.push({ matches: slotMatcher(text), words });
+      } else if (text !== GIT_OVERVIEW) this.byOptions.push(readOptionRule(text));
     }
     // A founder who drops a job's git rules means it, so the allowance goes with the last of them.
     this.allowsGitOverview =
@@ -185,8 +194,22 @@ export class CommandRules {
       return this.byOptions.some(fits) ? 'yes' : 'no';
     }
     const texts = [argumentRuleText(command, this.ground), usualRuleText(command, this.ground)];
-    if (this.byArguments.some((matches) => texts.some(matches))) return 'yes';
+    if (this.byArguments.some(({ matches }) => texts.some(matches)) || this.allowsRespelled(command))
+      return 'yes';
     return this.byOptions.some((rule) => allowsLoosely(rule, command)) ? 'loosely' : 'no';
+  }
+
+  /** Whether a `$` rule allows the command once its words are concealed, or not, as the rule's are. */
+  private allowsRespelled(command: ByArguments): boolean {
+    const program = [command.words[0], command.usual?.[0]];
+    return this.byArguments.some(({ matches, words: ruleWords }) => {
+      if (!ruleWords.some((word) => program.includes(word))) return false;
+      const respell = (words: string[]): string[] => words.map((word) => spelledAsIn(ruleWords, word));
+      const variables = respell(command.variables);
+      return [command.words, command.usual ?? []].some((words) =>
+        matches(argumentRuleText({ ...command, variables, words: respell(words) }, this.ground)),
+      );
+    });
   }
 
   /** Mandate let a job remove what it could write, given a rule for the program. We never learn such a rule. */

@@ -1,4 +1,4 @@
-// The mandate file: Mandate's own format, with more kinds of path rule and two more limits.
+// The mandate file: Mandate's own format, with more kinds of path rule, refused tools and two more limits.
 import { z } from 'zod';
 import { readDocument, type Path, type Problem } from '../document.ts';
 import { visible, visibleJson } from '../text/visible.ts';
@@ -6,6 +6,7 @@ import { splitWords } from './command-rules.ts';
 import { readHostRule } from './host-rules.ts';
 import {
   FAMILIES,
+  isPathFamily,
   PATH_FAMILIES,
   sortRules,
   type Family,
@@ -28,6 +29,7 @@ const SCHEMA = z.strictObject({
   observed_runs: count,
   history_runs: count,
   tools: list,
+  refused_tools: list,
   paths: z
     .strictObject({ read: list, write: list, create: list, move: list, delete: list, upload: list, list })
     .nullish(),
@@ -83,9 +85,6 @@ export function ruleProblem({ family, text }: RuleName): string | undefined {
   return undefined;
 }
 
-const isPathFamily = (family: Family): family is (typeof PATH_FAMILIES)[number] =>
-  PATH_FAMILIES.some((name) => name === family);
-
 export function parseMandate(text: string): MandateReading {
   if (text.length > LONGEST_FILE)
     return { ok: false, problems: [{ line: 1, message: 'A mandate can be at most 2 MB.' }] };
@@ -105,6 +104,7 @@ export function parseMandate(text: string): MandateReading {
     });
   });
   if (problems.length > 0) return { ok: false, problems };
+  const refusedTools = [...new Set(value.refused_tools)].sort();
   const maxDeletesPerRun = value.limits?.max_deletes_per_run;
   const mandate: Mandate = {
     job: value.job ?? '',
@@ -112,6 +112,7 @@ export function parseMandate(text: string): MandateReading {
     observedRuns: value.observed_runs ?? 0,
     historyRuns: value.history_runs ?? 0,
     rules: sortRules(rules),
+    ...(refusedTools.length > 0 && { refusedTools }),
     maxWritesPerRun: value.limits?.max_writes_per_run ?? null,
     ...(typeof maxDeletesPerRun === 'number' && { maxDeletesPerRun }),
     maxScratchFilesPerRun: value.limits?.max_scratch_files_per_run ?? 0,
@@ -152,6 +153,9 @@ export function renderMandate(mandate: Mandate): string {
     `observed_runs: ${observedRuns}`,
     ...(historyRuns > 0 ? [`history_runs: ${historyRuns}`] : []),
     ...renderList('tools', rules),
+    ...(mandate.refusedTools
+      ? ['refused_tools:', ...mandate.refusedTools.map((tool) => `  - ${visibleJson(tool)}`)]
+      : []),
     'paths:',
     ...PATH_FAMILIES.flatMap((family) => renderList(family, rules, '  ')),
     ...renderList('commands', rules),

@@ -1,5 +1,6 @@
 import type { Contact } from '../effects/effects.ts';
 import { readAddress } from '../effects/urls.ts';
+import { isSameWord, spelledAsIn } from './concealed.ts';
 import { globMatcher, type Matcher } from './patterns.ts';
 
 /** `host`, which allows any GET, or `METHOD host/path?name&name`. */
@@ -40,12 +41,23 @@ export function coversHost(rule: HostRule, host: string): boolean {
     : rule.host === host;
 }
 
+function coversPath(rule: HostRule, path: string): boolean {
+  if (rule.matchesPath(path)) return true;
+  const ruleParts = rule.path.split('/');
+  return rule.matchesPath(
+    path
+      .split('/')
+      .map((part) => spelledAsIn(ruleParts, part))
+      .join('/'),
+  );
+}
+
 export function coversRequest(rule: HostRule, { method, host, path, query }: Contact): boolean {
   return (
     coversHost(rule, host) &&
     (rule.method === method || (rule.method === 'GET' && method === 'HEAD')) &&
-    rule.matchesPath(path) &&
-    (rule.query.includes('*') || query.every((name) => rule.query.includes(name)))
+    coversPath(rule, path) &&
+    (rule.query.includes('*') || query.every((name) => rule.query.some((listed) => isSameWord(listed, name))))
   );
 }
 

@@ -1,9 +1,12 @@
-// A job's learned policy, as plain data. A screen drops or edits a rule by changing `rules`.
+// A job's learned policy, as plain data.
 
 export const PATH_FAMILIES = ['read', 'write', 'create', 'move', 'delete', 'upload', 'list'] as const;
 export const FAMILIES = ['tools', ...PATH_FAMILIES, 'commands', 'hosts'] as const;
 export type PathFamily = (typeof PATH_FAMILIES)[number];
 export type Family = (typeof FAMILIES)[number];
+
+export const isPathFamily = (family: Family): family is PathFamily =>
+  PATH_FAMILIES.some((name) => name === family);
 
 export interface Rule {
   family: Family;
@@ -26,6 +29,8 @@ export interface Mandate {
   observedRuns: number;
   historyRuns: number;
   rules: Rule[];
+  /** Tools that are refused though they would pass with no rule. Absent when there are none. */
+  refusedTools?: string[];
   /** Different files that a run may change. Null is unlimited. */
   maxWritesPerRun: number | null;
   /** How many of those it may delete. Absent, only the limit above applies. */

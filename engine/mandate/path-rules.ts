@@ -1,4 +1,4 @@
-import { foldName, isWithin } from '../effects/paths.ts';
+import { absolute, foldName, isWithin, tidy } from '../effects/paths.ts';
 import { partsToSpell } from './floor.ts';
 import { globMatcher, type Matcher } from './patterns.ts';
 
@@ -29,6 +29,12 @@ export function inFolder(folder: string, name: string): string {
   return folder === '.' ? name : `${folder.replace(/\/$/, '')}/${name}`;
 }
 
+/** A rule's text in the form of `placeOf`, so that a whole path inside the workdir matches too. */
+export function placeOfRule(text: string, ground: Ground): string {
+  const expanded = text.replace(/^~(?=\/|$)/, () => ground.home);
+  return placeOf(tidy(absolute(expanded, ground.workdir)), ground);
+}
+
 interface PathRule {
   text: string;
   parts: string[];
@@ -49,10 +55,7 @@ export class PathRules {
     this.changes = changes;
     this.isEmpty = texts.length === 0;
     this.rules = texts.map((written) => {
-      const text = fold(
-        written.replace(/^~(?=\/|$)/, () => ground.home).replace(/^\.\/(?=.)|(?<=.)\/$/g, ''),
-        ground,
-      );
+      const text = fold(placeOfRule(written, ground), ground);
       const parts = text.split('/');
       const folders = parts.slice(1, 64).map((_, index) => globMatcher(parts.slice(0, index + 1).join('/')));
       return { text, parts, matches: globMatcher(text), folders };

@@ -27,7 +27,8 @@ function pathRisk(family: PathFamily, text: string): string | undefined {
   if (isSecretPath(text)) return 'Names what looks like a credential.';
   if (family === 'upload') return 'Lets these files leave the machine.';
   if (family === 'list') return undefined;
-  if (/^(?:~|\/|~\/|\/[^/]+\/)?\*\*(?:\/\*)?$/.test(text)) return 'Covers a whole tree of files.';
+  if (/^(?:~|\/|~\/|\/[^/]+\/|(?:\.\.?\/)+)?\*\*(?:\/\*)?$/.test(text))
+    return 'Covers a whole tree of files.';
   if (family === 'delete') return 'Lets the job delete files.';
   if (family === 'read' && text === '.')
     return 'Allows listing the workdir. It no longer allows searching all of its contents.';
@@ -40,7 +41,9 @@ function pathRisk(family: PathFamily, text: string): string | undefined {
   ) {
     return 'Can write files that may later be run.';
   }
-  return /^[/~]/.test(text) && (changes || text.includes('*')) ? 'Reaches outside the workdir.' : undefined;
+  return /^[/~]|(?:^|\/)\.\.(?:\/|$)/.test(text) && (changes || text.includes('*'))
+    ? 'Reaches outside the workdir.'
+    : undefined;
 }
 
 const DESTRUCTIVE =

@@ -34,14 +34,28 @@ export function deletesIn(files: FileShape[]): number {
   return files.filter(({ access, moved }) => access === 'delete' && !moved).length;
 }
 
-/** Call it in the same tick as `check`, so that parallel calls cannot both take the last write. */
-export function spend(run: RunState, shape: Shape): void {
+/**
+ * Call it in the same tick as `check`, so that parallel calls cannot both take the last write. Returns the function
+ * that gives it all back, for a call that does not run after all.
+ */
+export function spend(run: RunState, shape: Shape): () => void {
   const charged = chargedPaths(shape.files, run);
+  const deletes = deletesIn(shape.files);
+  const changed = [...charged].filter((path) => !run.changed.has(path));
+  const created = shape.files.filter((file) => isMade(file) && !run.created.has(file.path));
+  const { folders } = run;
   run.writes += charged.size;
-  for (const path of charged) run.changed.add(path);
-  run.deletes += deletesIn(shape.files);
-  for (const { path } of shape.files.filter(isMade)) run.created.add(path);
+  run.deletes += deletes;
+  for (const path of changed) run.changed.add(path);
+  for (const { path } of created) run.created.add(path);
   run.folders = shape.endsIn;
+  return () => {
+    run.writes -= charged.size;
+    run.deletes -= deletes;
+    for (const path of changed) run.changed.delete(path);
+    for (const { path } of created) run.created.delete(path);
+    if (run.folders === shape.endsIn) run.folders = folders;
+  };
 }
 
 /** The smallest budget that allows a run, with `more` writes. */

@@ -14,8 +14,9 @@ import { effectsOf } from '../effects/tools.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
 import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
+import { redactArguments } from '../text/redact.ts';
 import { clip } from '../text/visible.ts';
-import { requoted } from './command-rules.ts';
+import { requoted, splitWords } from './command-rules.ts';
 import { conceal, fingerprint, holdsSecret, isSecretPath } from './floor.ts';
 import { usualWords } from './usual-words.ts';
 
@@ -145,29 +146,39 @@ function fileShapes(effects: Effects, disk: Disk): FileShape[] {
 }
 
 /** An option or a variable keeps its name, and a header its name too. */
-function concealValue(setting: string): string {
+function concealValue(setting: string, isSecret = false): string {
   const [, name, value = ''] = CREDENTIAL_OPTION.exec(setting) ?? [];
   if (name) return name + fingerprint(value);
   const equals = setting.indexOf('=') + 1;
-  return conceal(setting) === setting
+  return !isSecret && conceal(setting) === setting
     ? setting
     : setting.slice(0, Math.min(equals, 60)) + fingerprint(setting.slice(equals));
 }
 
 function concealWords(words: string[], program: string): string[] {
   const takesPassword = TAKES_PASSWORD.test(program);
+  const plain = words.map((word) => splitWords(word)?.[0] ?? word);
+  const masked = redactArguments(plain);
   return words.map((word, index) => {
     const previous = words[index - 1] ?? '';
     const isPassword = takesPassword && (/^-p./.test(word) || /^-[pa]$/.test(previous));
     const isHeader = /^(?:-H|--header)$/.test(previous);
-    return isPassword || isHeader ? fingerprint(word) : conceal(word, previous);
+    return isPassword || isHeader || masked[index] !== plain[index]
+      ? fingerprint(word)
+      : conceal(word, previous);
   });
+}
+
+function concealFlags({ program, flags }: Run): string[] {
+  // Each is masked alone: a flag here holds its own value, so the one after it is never that value.
+  const isSecret = (flag: string): boolean =>
+    flag.includes('=') && redactArguments([program, flag])[1] !== flag;
+  return [...new Set(flags.map((flag) => concealValue(flag, isSecret(flag))))].sort();
 }
 
 function commandShape(run: Run, files: FileShape[], disk: Disk): CommandShape[] {
   if (run.judgedBy === 'effects' || run.isInner) return [];
-  if (run.judgedBy === 'options')
-    return [{ by: 'options', words: run.words, flags: [...new Set(run.flags.map(concealValue))].sort() }];
+  if (run.judgedBy === 'options') return [{ by: 'options', words: run.words, flags: concealFlags(run) }];
   const scripts = new Set(files.filter(({ access }) => access === 'run').map(({ path }) => path));
   const named = run.named.filter(({ kind, path }) => kind && !scripts.has(path));
   const words = concealWords(run.spelled, run.program);
@@ -222,10 +233,13 @@ export interface Whereabouts {
   folders: string[];
 }
 
+/** The name under which a mandate knows a tool. */
+export const toolKey = (tool: string): string => (tool.includes('.') ? tool : hostToolName(tool));
+
 export function shapeOf(call: Pick<Call, 'tool' | 'input' | 'cwd'>, { disk, folders }: Whereabouts): Shape {
   const given = call.cwd && absolute(expandHome(disk.spell(call.cwd), disk.home), folders[0] ?? '/');
   const effects = effectsOf(call.tool, call.input, { disk, folders: given ? [given] : folders });
-  const tool = call.tool.includes('.') ? call.tool : hostToolName(call.tool);
+  const tool = toolKey(call.tool);
   if (effects.overLimit) {
     return {
       tool,

@@ -15,7 +15,17 @@ export function standing({ name, mode, approved }: JobSummary): string {
 export function jobLines(jobs: JobSummary[]): string[] {
   if (jobs.length === 0) return ['No job is watched yet.'];
   return columns([
-    ['JOB', 'PROFILE', 'ID', 'MODE', 'VERSION', 'PENDING', 'RUNS', 'DRIFT'],
+    [
+      'JOB',
+      'PROFILE',
+      'ID',
+      'MODE',
+      'VERSION',
+      'PENDING',
+      'RUNS',
+      'DRIFT',
+      ...(jobs.some(({ inHermes }) => inHermes) ? ['IN HERMES'] : []),
+    ],
     ...jobs.map((job) => [
       visible(job.name),
       job.profile,
@@ -25,6 +35,7 @@ export function jobLines(jobs: JobSummary[]): string[] {
       job.pending ? `v${job.pending.version}` : '-',
       String(job.runs),
       String(job.openDrift),
+      ...(job.inHermes ? [job.inHermes] : []),
     ]),
   ]);
 }
@@ -52,12 +63,14 @@ export function remarks({
   problems,
   promptEdit,
   settled,
+  inHermes,
 }: JobDetail): string[] {
   const risky = pending
     ? tracks.flatMap(({ rules }) => rules).filter(({ state, risk }) => risk && state !== 'removed')
     : [];
   const adds = promptEdit?.adds.map(({ family, text }) => `${family} ${text}`).join(', ');
   return [
+    ...(inHermes ? [`This job is ${inHermes} in Hermes.`] : []),
     ...problems.map((problem) => `Problem: ${problem}`),
     ...risky.map(({ family, text, risk }) => `Risky: ${family} ${text}: ${risk}`),
     ...warnings.map((warning) => `Warning: ${warning}`),

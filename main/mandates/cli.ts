@@ -33,7 +33,8 @@ const toApprove = ({ name }: JobSummary): string => `mandate approve ${typed(nam
 const addViews: AddCommands = (mandate, shell) => {
   async function list(options: Json): Promise<void> {
     const jobs = await shell.invoke('mandate.list', {});
-    show(shell, options, jobs, () => jobLines(jobs));
+    const overflow = await shell.invoke('mandate.overflow', {});
+    show(shell, options, jobs, () => [...jobLines(jobs), ...overflow]);
   }
   subcommand(mandate, 'list', 'list jobs, with mode, version and runs').action(list);
   subcommand(mandate, 'status [job]', "draw a job's Leash Line, or list the jobs").action(

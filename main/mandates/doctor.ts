@@ -3,9 +3,10 @@ import { plural } from '../../engine/text/visible.ts';
 import { gapLines, stateSentence } from '../hermes/coverage.ts';
 import { coverageOfAll } from '../hermes/govern.ts';
 import type { Caller } from '../service/command.ts';
+import { cronJobsOf } from './hermes-jobs.ts';
 import type { Parts } from './parts.ts';
 import { problemsOf } from './views.ts';
-import { cronJobsOf, jobsSeenBy, ownProfile } from './watching.ts';
+import { discover, jobsSeenBy, overflowsSeenBy, ownProfile } from './watching.ts';
 
 export interface Check {
   ok: boolean;
@@ -39,16 +40,19 @@ async function checkPlugin(parts: Parts, caller: Caller): Promise<Check[]> {
 
 export async function checkup(parts: Parts, caller: Caller): Promise<Check[]> {
   const { core, settings, versions } = parts;
+  const store = checkStore(parts);
+  if (store.ok) discover(parts, ownProfile(caller));
   const jobs = jobsSeenBy(parts, caller);
   const intact = jobs.filter((job) => versions.approved(job)).length;
   return [
-    checkStore(parts),
+    store,
     core.url
       ? passed('The gate is running.')
       : failed('The gate is not running, so every call of a governed agent is blocked.'),
     ...(await checkPlugin(parts, caller)),
     passed(`Jobs with no mode of their own: ${settings.values.mode}.`),
     passed(`${plural(intact, 'approved mandate matches its', 'approved mandates match their')} SHA-256.`),
+    ...overflowsSeenBy(parts, caller).map(failed),
     ...jobs.flatMap((job) => problemsOf(parts, job).map(failed)),
   ];
 }

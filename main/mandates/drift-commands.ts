@@ -184,13 +184,15 @@ export function driftCommands(parts: Parts) {
       run(input, caller) {
         const { job, drifts, after } = plan(parts, input, caller);
         const draft = input.approve ? versions.pending(job) : undefined;
-        versions.setPending(job, after, { source: 'widened' });
+        const dropped = input.approve ? undefined : versions.pending(job)?.dropped;
+        versions.setPending(job, after, { source: 'widened', dropped });
         if (input.approve) approvePending(parts, job, modeOf(parts, job));
         // What was pending stays so, and approving it later must not take this widening back.
         if (draft)
           versions.setPending(job, widened(draft.mandate, drifts, input.pattern), {
             source: draft.source,
             leftOut: draft.leftOut,
+            dropped: draft.dropped,
           });
         inbox.update(drifts, { read: true });
         announceChange(parts);

@@ -3,6 +3,7 @@ import type { Caller } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
 import { driftCommands } from './drift-commands.ts';
+import { eraseCall } from './erasure.ts';
 import { importCommands } from './import-commands.ts';
 import { Inbox } from './inbox.ts';
 import { jobCommands } from './job-commands.ts';
@@ -18,7 +19,7 @@ import { statusTool } from './status-tool.ts';
 import { versionCommands } from './version-commands.ts';
 import { Versions } from './versions.ts';
 import { problemsOf } from './views.ts';
-import { jobsSeenBy } from './watching.ts';
+import { jobsSeenBy, overflowsSeenBy } from './watching.ts';
 
 export function mandatesFeature(core: Core) {
   const { store, clock } = core;
@@ -36,6 +37,7 @@ export function mandatesFeature(core: Core) {
   };
   const lookout = new Lookout(parts);
   const keeper = new Keeper(parts);
+  core.receipts.onErase.push((receipt) => eraseCall(parts, receipt));
 
   const feature = {
     commands: {
@@ -46,7 +48,10 @@ export function mandatesFeature(core: Core) {
       ...importCommands(parts),
     },
     toolSources: [statusTool(parts, keeper)],
-    gaps: (caller: Caller) => jobsSeenBy(parts, caller).flatMap((job) => problemsOf(parts, job)),
+    gaps: (caller: Caller) => [
+      ...overflowsSeenBy(parts, caller),
+      ...jobsSeenBy(parts, caller).flatMap((job) => problemsOf(parts, job)),
+    ],
     start: () => lookout.start(),
     stop() {
       lookout.stop();

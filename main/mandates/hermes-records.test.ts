@@ -187,3 +187,19 @@ it("warns when a pending version would move the job's paths to another workdir",
   };
   expect([await moves(workdir), await moves('/')]).toEqual([false, true]);
 });
+
+it("takes a monitor's tick with no session for no run at all", async () => {
+  const { app, homeOf, clock, writeJobs, cronJob, status } = await startWatchedJob();
+  await app.invoke('mandate.list', {});
+  clock.advance(60_000);
+  const at = new Date(clock.now()).toISOString();
+  fill(join(homeOf(), 'cron/executions.db'), {
+    executions: [{ job_id: JOB_ID, claimed_at: at, finished_at: at }],
+  });
+  const silent = [expect.stringContaining('never contacted')];
+  expect((await status()).problems).toEqual(silent);
+  writeJobs([{ ...cronJob, monitor_script: 'watch.sh' }]);
+  expect((await status()).problems).toEqual([]);
+  fill(join(homeOf(), 'state.db'), { sessions: [session(`cron_${JOB_ID}_1`, clock.now() / 1000, null, 2)] });
+  expect((await status()).problems).toEqual(silent);
+});

@@ -10,18 +10,12 @@ import { profilesOf } from '../hermes/govern.ts';
 import type { HermesProfile } from '../hermes/home.ts';
 import { command } from '../service/command.ts';
 import { readDatabase } from './foreign-database.ts';
+import { cronJobOf, cronJobsOf } from './hermes-jobs.ts';
 import { jobReference } from './job-commands.ts';
 import type { WatchedJob } from './jobs.ts';
 import { announceChange, type Parts } from './parts.ts';
 import { addedRisks, summaryOf, type JobSummary } from './views.ts';
-import {
-  awaitedJob,
-  cronJobOf,
-  cronJobsOf,
-  requireWatched,
-  sightOrAwait,
-  type Sighting,
-} from './watching.ts';
+import { awaitedJob, requireWatched, sightOrAwait, type Sighting } from './watching.ts';
 
 interface Found {
   profile: string;
@@ -37,6 +31,12 @@ export interface FoundMandate extends Omit<Found, 'mandate'> {
   risks: string[];
   /** The job's key, once this mandate is its pending or an approved version. */
   importedAs?: string;
+}
+
+interface Imported extends JobSummary {
+  risks: string[];
+  /** Nothing was imported, because `keepEdits` was set and the job has a pending version that the founder made. */
+  keptEdits?: true;
 }
 
 const DATABASE = 'plugin-data/mandate/mandate.db';
@@ -109,8 +109,11 @@ export function importCommands(parts: Parts) {
     };
   }
 
-  function bringIn(found: Sighting | WatchedJob, mandate: Mandate): JobSummary & { risks: string[] } {
+  function bringIn(found: Sighting | WatchedJob, mandate: Mandate, keepEdits = false): Imported {
     const job = requireWatched(parts, found);
+    const source = parts.versions.pending(job)?.source;
+    if (keepEdits && source && source !== 'proposed')
+      return { ...summaryOf(parts, job), risks: [], keptEdits: true };
     parts.versions.setPending(job, mandate, { source: 'imported' });
     announceChange(parts);
     return { ...summaryOf(parts, job), risks: addedRisks(undefined, mandate) };
@@ -124,23 +127,28 @@ export function importCommands(parts: Parts) {
     }),
     'mandate.importFound': command({
       access: 'local',
-      input: z.strictObject({ profile: z.string(), id: z.string() }),
+      input: z.strictObject({ profile: z.string(), id: z.string(), keepEdits: z.boolean().optional() }),
       run(wanted) {
         const found = findAll().find(({ profile, id }) => profile === wanted.profile && id === wanted.id);
         if (!found?.mandate)
           throw new Refusal('not_found', found?.problem ?? 'Mandate has no approved mandate for that job.');
-        return bringIn(sightingOf(parts, found), found.mandate);
+        return bringIn(sightingOf(parts, found), found.mandate, wanted.keepEdits);
       },
     }),
     'mandate.import': command({
       access: 'local',
       /** `file` only names it in errors. */
-      input: z.strictObject({ file: z.string().max(4096), text: z.string(), job: jobReference.optional() }),
-      run({ file, text, job }, caller) {
+      input: z.strictObject({
+        file: z.string().max(4096),
+        text: z.string(),
+        job: jobReference.optional(),
+        keepEdits: z.boolean().optional(),
+      }),
+      run({ file, text, job, keepEdits }, caller) {
         const mandate = readMandate(file, text);
         const reference = job ?? mandate.job;
         if (!reference) throw new Refusal('invalid_input', `${file} names no job. Say which job it is for.`);
-        return bringIn(sightOrAwait(parts, reference, caller), mandate);
+        return bringIn(sightOrAwait(parts, reference, caller), mandate, keepEdits);
       },
     }),
   };

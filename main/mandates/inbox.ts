@@ -94,6 +94,15 @@ export class Inbox {
     for (const drift of drifts) Object.assign(drift, change);
   }
 
+  remove(job: WatchedJob, drifts: Drift[]): void {
+    if (drifts.length === 0) return;
+    for (const { id } of drifts) this.#stored.delete(numberedKey(job.key, id));
+    this.#byJob.set(
+      job.key,
+      this.of(job).filter((drift) => !drifts.includes(drift)),
+    );
+  }
+
   forget(job: WatchedJob): void {
     this.#stored.clear(`${job.key}/`);
     this.#byJob.delete(job.key);

@@ -3,16 +3,18 @@ import { z } from 'zod';
 import { Refusal } from '../../engine/errors.ts';
 import { command, type Caller } from '../service/command.ts';
 import { checkup } from './doctor.ts';
+import { cronJobOf } from './hermes-jobs.ts';
 import type { WatchedJob } from './jobs.ts';
 import { announceChange, modeOf, recordAction, titleOf, type Parts } from './parts.ts';
 import { mandateSettingsSchema, type Mode } from './settings.ts';
 import { pinText } from './versions.ts';
 import { detailOf, promptEditOf, summaryOf, type JobSummary } from './views.ts';
 import {
-  cronJobOf,
   discover,
   findJob,
+  forget,
   jobsSeenBy,
+  overflowsSeenBy,
   ownProfile,
   pinOfPrompt,
   requireWatched,
@@ -26,7 +28,7 @@ export const oneJob = z.strictObject({ job: jobReference });
 const UNCHECKED = 'Its calls will no longer be blocked by a mandate.';
 
 export function jobCommands(parts: Parts) {
-  const { jobs, settings, versions, core } = parts;
+  const { jobs, settings, core } = parts;
   const isEnforced = (job: WatchedJob): boolean => modeOf(parts, job) === 'enforce';
   const ownMode = (found: Sighting | WatchedJob): Mode | undefined =>
     'key' in found ? found.mode : undefined;
@@ -50,6 +52,12 @@ export function jobCommands(parts: Parts) {
         discover(parts, ownProfile(caller));
         return jobsSeenBy(parts, caller).map((job) => summaryOf(parts, job));
       },
+    }),
+    /** What keeps jobs out of the list. */
+    'mandate.overflow': command({
+      access: 'read',
+      input: z.strictObject({}),
+      run: (_, caller) => overflowsSeenBy(parts, caller),
     }),
     'mandate.status': command({
       access: 'read',
@@ -114,9 +122,7 @@ export function jobCommands(parts: Parts) {
       run({ job: reference }, caller) {
         const job = findJob(parts, reference, caller);
         recordAction(parts, 'forget', job, `${job.name} was forgotten.`);
-        for (const scope of parts.scopes.list()) if (scope.job === job.key) parts.scopes.delete(scope);
-        for (const holder of [parts.inbox, parts.runs, versions]) holder.forget(job);
-        jobs.delete(job);
+        forget(parts, job);
         announceChange(parts);
         return { name: job.name };
       },

@@ -9,6 +9,11 @@ export interface Pin {
   sha256: string;
 }
 
+export interface Approval extends Pin {
+  /** The job was enforced until this approval, so undoing it enforces the job again. */
+  stoppedEnforcing?: true;
+}
+
 export interface WatchedJob {
   /** Ours, and never changes. What is stored about the job is filed under it. */
   key: string;
@@ -17,6 +22,8 @@ export interface WatchedJob {
   name: string;
   /** Known by name alone, until a job of that name calls. */
   awaited?: boolean;
+  /** Absent for a job that Hermes runs, or that is not Hermes's. */
+  inHermes?: 'disabled' | 'removed';
   /** Absent: the `mode` setting decides. */
   mode?: Mode;
   since: number;
@@ -24,7 +31,7 @@ export interface WatchedJob {
   /** As it was when watching began. The text has its secrets masked. */
   prompt?: { text: string; sha256: string };
   /** Oldest first. The last is the approved mandate, and undo takes it off. */
-  approvals: Pin[];
+  approvals: Approval[];
   pending?: Pin;
   highestApproved: number;
   /** Runs seen by the gate, whether or not they are still kept. */
@@ -48,6 +55,8 @@ export const numberedKey = (parent: string, number: number): string =>
 export class Jobs {
   readonly #stored: Collection<WatchedJob>;
   #loaded?: Map<string, Map<string, WatchedJob>>;
+  /** For each profile that is full, the name of a job that there was no room for. */
+  readonly turnedAway = new Map<string, string>();
 
   constructor(store: Store) {
     this.#stored = store.collection('mandate-jobs');
@@ -72,10 +81,12 @@ export class Jobs {
     return groups.flatMap((jobs) => [...(jobs?.values() ?? [])]);
   }
 
-  /** Undefined when the profile has too many. */
-  add(given: NewJob): WatchedJob | undefined {
+  isFull(profile: string): boolean {
+    return (this.#byProfile.get(profile)?.size ?? 0) >= JOBS_PER_PROFILE;
+  }
+
+  add(given: NewJob): WatchedJob {
     const jobs = this.#byProfile.get(given.profile) ?? new Map<string, WatchedJob>();
-    if (jobs.size >= JOBS_PER_PROFILE) return undefined;
     const job = { ...given, key: randomBytes(8).toString('hex'), approvals: [], highestApproved: 0, runs: 0 };
     this.#stored.set(job.key, job);
     this.#byProfile.set(job.profile, jobs.set(job.id, job));
@@ -94,5 +105,6 @@ export class Jobs {
   delete(job: WatchedJob): void {
     this.#stored.delete(job.key);
     this.#byProfile.get(job.profile)?.delete(job.id);
+    this.turnedAway.delete(job.profile);
   }
 }

@@ -5,15 +5,17 @@ import { messageOf } from '../../engine/errors.ts';
 import { check } from '../../engine/mandate/check.ts';
 import { shapeOf, type Shape } from '../../engine/mandate/shape.ts';
 import type { Violation } from '../../engine/mandate/violation.ts';
-import type { MandateKeeper } from '../../engine/ports.ts';
+import { isConnectorBatch } from '../../engine/policy/connectors.ts';
+import type { MandateCharge, MandateKeeper } from '../../engine/ports.ts';
 import { redactText } from '../../engine/text/redact.ts';
 import { clip, visible } from '../../engine/text/visible.ts';
 import type { Route } from '../service/events.ts';
+import { cronJobOf } from './hermes-jobs.ts';
 import type { Drift } from './inbox.ts';
 import type { WatchedJob } from './jobs.ts';
 import { modeOf, titleOf, type Parts } from './parts.ts';
 import { chatRunId, type Run } from './runs.ts';
-import { awaitedJob, cronJobOf, watch } from './watching.ts';
+import { awaitedJob, watch } from './watching.ts';
 
 type Verdict = ReturnType<MandateKeeper['judge']>;
 
@@ -41,6 +43,18 @@ const causesOf = (violations: Violation[]): string =>
     .map(({ message }) => clip(message, 400))
     .join(' ');
 
+const reportFailure = (error: unknown): void =>
+  console.error(`A job's call was not recorded for its mandate: ${messageOf(error)}`);
+
+/** For a step that must not stop the call when it fails. */
+const reportingFailure = (step: () => void) => (): void => {
+  try {
+    step();
+  } catch (error) {
+    reportFailure(error);
+  }
+};
+
 export class Keeper implements MandateKeeper {
   readonly #parts: Parts;
   readonly #noticeTimes = new Map<string, number[]>();
@@ -57,11 +71,22 @@ export class Keeper implements MandateKeeper {
       if (binding) return this.#judge(call, binding);
     } catch (error) {
       if (!this.#isOnlyWatched(call, binding)) throw error;
-      console.error(`A watched job's call was not observed: ${messageOf(error)}`);
+      reportFailure(error);
       return NOTHING;
     }
     const isUnbound = call.job && this.#parts.settings.values.mode === 'enforce';
     return isUnbound ? { objection: deny(`${OFF_MANDATE} It has none, and every job needs one.`) } : NOTHING;
+  }
+
+  resume(call: Call): MandateCharge {
+    const { runs, disk } = this.#parts;
+    const onRun = reportingFailure(() => {
+      const binding = call.remote ? undefined : this.bindingOf(call);
+      const run = binding && runs.get(binding.job, binding.runId);
+      if (binding && run?.kind === 'live')
+        runs.observe(binding.job, run, shapeOf(call, { disk, folders: run.state.folders }));
+    });
+    return { onRun };
   }
 
   /** Starts watching a job that is new. */
@@ -122,7 +147,7 @@ export class Keeper implements MandateKeeper {
     const parts = this.#parts;
     const { job, isChat } = binding;
     const run = this.#runOf(call, binding);
-    if (call.tool === STATUS_TOOL) return NOTHING;
+    if (call.tool === STATUS_TOOL || isConnectorBatch(call.tool, call.input)) return NOTHING;
     const isEnforced = isChat || modeOf(parts, job) === 'enforce';
     const compiled = isEnforced || job.approvals.length > 0 ? parts.versions.inForce(job) : undefined;
     if (isEnforced && !compiled) {
@@ -146,18 +171,28 @@ export class Keeper implements MandateKeeper {
       if (mayAsk) return { objection: { kind: 'card', reason } };
       if (isEnforced) return { objection: deny(`${reason} Do the rest of the job, and report this.`) };
     }
-    return { onPermitted: () => this.#permit(job, run, shape, isEnforced) };
+    return this.#chargeOf(job, run, shape, isEnforced);
   }
 
-  #permit(job: WatchedJob, run: Run, shape: Shape, isEnforced: boolean): void {
+  /** The budget is reserved with the decision. Only a call that goes on to run is learned from. */
+  #chargeOf(job: WatchedJob, run: Run, shape: Shape, isEnforced: boolean): MandateCharge {
     const { runs } = this.#parts;
-    try {
-      if (run.kind !== 'chat') runs.observe(job, run, shape);
-      runs.spend(run, shape);
-    } catch (error) {
-      if (isEnforced) throw error;
-      console.error(`A watched job's call was not observed: ${messageOf(error)}`);
-    }
+    let refund: (() => void) | undefined;
+    const reserve = (): void => {
+      refund = runs.spend(job, run, shape);
+    };
+    return {
+      onPermitted: isEnforced ? reserve : reportingFailure(reserve),
+      onRun: reportingFailure(() => {
+        refund = undefined;
+        if (run.kind !== 'chat') runs.observe(job, run, shape);
+      }),
+      onDropped: reportingFailure(() => {
+        const giveBack = refund;
+        refund = undefined;
+        giveBack?.();
+      }),
+    };
   }
 
   #noteDrift(

@@ -3,15 +3,18 @@ import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { setImmediate as letCallsThrough } from 'node:timers/promises';
 import { Refusal } from '../../engine/errors.ts';
+import { withRefusedTools, withRules } from '../../engine/mandate/edit.ts';
 import { hasSettled, learn, type LearnOptions } from '../../engine/mandate/learn.ts';
 import { spend } from '../../engine/mandate/run.ts';
 import { shapeOf } from '../../engine/mandate/shape.ts';
+import { plural } from '../../engine/text/visible.ts';
 import type { Caller } from '../service/command.ts';
+import { hermesProfile } from './hermes-jobs.ts';
 import { cronHistory, transcriptHistory, type PastRun } from './history.ts';
 import type { WatchedJob } from './jobs.ts';
 import { titleOf, type Parts } from './parts.ts';
 import { RUNS_KEPT, type Run } from './runs.ts';
-import { findSighting, hermesProfile, lookUp } from './watching.ts';
+import { findSighting, lookUp } from './watching.ts';
 
 export interface Learned {
   runs: number;
@@ -55,8 +58,11 @@ export async function learnFrom(
   const { runs, disk, core } = parts;
   const history = readHistory(parts, job, source, caller);
   const usable = history.filter(({ calls }) => calls.length > 0);
-  if (usable.length === 0)
-    throw new Refusal('no_history', `There are no tool calls to learn from in ${source}.`);
+  const skipped = history.reduce((sum, run) => sum + run.skipped, 0);
+  if (usable.length === 0) {
+    const why = skipped > 0 ? ` It holds only ${plural(skipped, 'blocked or malformed call')}.` : '';
+    throw new Refusal('no_history', `There are no tool calls to learn from in ${source}.${why}`);
+  }
   if (!workdir)
     throw new Refusal(
       'invalid_input',
@@ -79,20 +85,26 @@ export async function learnFrom(
   return {
     runs: fresh.length,
     calls: fresh.reduce((sum, { calls }) => sum + calls.length, 0),
-    skipped: history.reduce((sum, { skipped }) => sum + skipped, 0),
+    skipped,
   };
+}
+
+function whyNothingToLearn({ inbox }: Parts, job: WatchedJob): string {
+  const name = titleOf(job);
+  if (inbox.of(job).some(({ action }) => action === 'blocked'))
+    return `The calls of ${name} were blocked, and only calls that ran are learned. Widen its mandate from its drift, or set it to observe and let it run.`;
+  if (job.runs > 0 || job.lastRefusedAt !== undefined)
+    return `${name} has made calls, but none that ran is on record, and only those are learned. Its receipts say what became of them.`;
+  return `${name} has made no calls since watching began. Let it run, or learn from Hermes's history.`;
 }
 
 export function propose(parts: Parts, job: WatchedJob): void {
   const observations = parts.runs.observations(parts.runs.observed(job));
-  if (observations.length === 0) {
-    throw new Refusal(
-      'no_runs',
-      `${titleOf(job)} has made no calls since watching began. Let it run, or learn from Hermes's history.`,
-    );
-  }
+  if (observations.length === 0) throw new Refusal('no_runs', whyNothingToLearn(parts, job));
   const { mandate, leftOut } = learn(observations, optionsFor(parts, job));
-  parts.versions.setPending(job, mandate, {
+  // A refused tool stays so, unless it is proposed as a rule, where the founder sees it.
+  const refused = parts.versions.approved(job)?.mandate.refusedTools ?? [];
+  parts.versions.setPending(job, withRules(withRefusedTools(mandate, refused), mandate.rules), {
     source: 'proposed',
     leftOut: leftOut.map(({ message }) => message),
   });

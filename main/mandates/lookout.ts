@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { messageOf } from '../../engine/errors.ts';
 import type { Receipt } from '../../engine/receipts/receipt.ts';
 import { plural } from '../../engine/text/visible.ts';
+import { hermesProfile } from './hermes-jobs.ts';
 import type { WatchedJob } from './jobs.ts';
 import { isSettled } from './learning.ts';
 import { titleOf, type Parts } from './parts.ts';
 import type { Run } from './runs.ts';
 import { silenceOf } from './silence.ts';
-import { discover, hermesProfile } from './watching.ts';
+import { discover } from './watching.ts';
 
 /** Nothing says when a run has ended, so one that has been quiet this long is taken to have. */
 export const QUIET_MS = 120_000;

@@ -97,18 +97,28 @@ export class Runs {
     this.#stored.set(facts.key, { ...facts, state: stored });
   }
 
-  /** Stored at once if it changed anything, so that a restart gives no budget back. */
-  spend(run: Run, shape: Shape): void {
+  /** Stored at once if it changed anything, so that a restart gives no budget back. Returns the refund. */
+  spend(job: WatchedJob, run: Run, shape: Shape): () => void {
     const { writes, folders, created } = run.state;
     const made = created.size;
-    spend(run.state, shape);
+    const refund = spend(run.state, shape);
     const hasMoved =
       shape.endsIn.length !== folders.length || shape.endsIn.some((to) => !folders.includes(to));
-    if (run.state.writes !== writes || created.size !== made || hasMoved) this.save(run);
+    const hasChanged = run.state.writes !== writes || created.size !== made || hasMoved;
+    if (hasChanged) this.save(run);
+    return () => {
+      refund();
+      if (hasChanged && this.#isKept(job, run)) this.save(run);
+    };
+  }
+
+  /** A call may wait so long that its run has been dropped meanwhile, and that run must not be stored again. */
+  #isKept(job: WatchedJob, run: Run): boolean {
+    return this.get(job, run.id) === run;
   }
 
   observe(job: WatchedJob, run: Run, shape: Shape): void {
-    if (run.size >= ROOM_IN_A_RUN) return;
+    if (run.size >= ROOM_IN_A_RUN || !this.#isKept(job, run)) return;
     run.size += 1 + shape.files.length + shape.requests.length + shape.commands.length;
     const waiting = this.#unwritten.get(run);
     if (waiting) waiting.shapes.push(shape);
@@ -143,6 +153,14 @@ export class Runs {
     }
     this.#unwritten.clear();
     for (const [run, { job }] of batches) this.#onObserved(job, run);
+  }
+
+  /** Deletes a run's observations, and keeps what it has spent. */
+  unlearn(run: Run): void {
+    this.#shapes.clear(`${run.key}/`);
+    this.#unwritten.delete(run);
+    run.size = 0;
+    this.save(run);
   }
 
   /** A chat that is scoped anew starts with a whole budget. */

@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { ago } from '../../engine/text/ago.ts';
 import { readDatabase } from './foreign-database.ts';
+import { cronJobOf, hermesProfile } from './hermes-jobs.ts';
 import { cronSessions } from './history.ts';
 import type { WatchedJob } from './jobs.ts';
 import { isRemote, titleOf, type Parts } from './parts.ts';
-import { hermesProfile } from './watching.ts';
 
 const SESSIONS_LOOKED_AT = 5;
 
@@ -28,7 +28,8 @@ function silentRunAt(parts: Parts, job: WatchedJob): number | undefined {
   const sessions = readDatabase(join(home, 'state.db'), (database) =>
     cronSessions(database, job.id, SESSIONS_LOOKED_AT),
   )?.filter(({ startedAt }) => startedAt * 1000 > heardAt);
-  if (!sessions?.length) return ranAt;
+  // A tick in which a job's monitor saw no change starts no session.
+  if (!sessions?.length) return cronJobOf(parts, job)?.monitor ? undefined : ranAt;
   // A run that used no tool had nothing to ask.
   const busy = sessions.find(({ toolCalls }) => toolCalls > 0);
   return busy && busy.startedAt * 1000;

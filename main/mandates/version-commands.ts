@@ -1,17 +1,18 @@
 // Proposing, editing, approving and undoing a job's mandate.
 import { z } from 'zod';
 import { Refusal } from '../../engine/errors.ts';
+import { asCompared, withoutRule, withRules } from '../../engine/mandate/edit.ts';
 import { ruleProblem } from '../../engine/mandate/format.ts';
-import { FAMILIES, ruleKey, sortRules } from '../../engine/mandate/mandate.ts';
+import { FAMILIES, ruleKey, type RuleName } from '../../engine/mandate/mandate.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { requireWorkdir } from '../disk.ts';
 import { command, type Caller, type RequestText } from '../service/command.ts';
 import { jobReference, oneJob } from './job-commands.ts';
 import type { WatchedJob } from './jobs.ts';
 import { learnFrom, namesPath, propose } from './learning.ts';
-import { announceChange, recordAction, titleOf, type Parts } from './parts.ts';
+import { announceChange, modeOf, recordAction, titleOf, type Parts } from './parts.ts';
 import type { Mode } from './settings.ts';
-import { pinText, type Version } from './versions.ts';
+import { modeAfterUndo, pinText, type Version } from './versions.ts';
 import { addedRisks, detailOf, mandateDiff, promptEditOf, summaryOf, warningsAbout } from './views.ts';
 import { findJob, findSighting, requireWatched, sightOrAwait } from './watching.ts';
 
@@ -23,10 +24,12 @@ const rule = z.strictObject({ family: z.enum(FAMILIES), text: z.string() });
 
 export const STALE = 'The mandate has changed since you looked at it. Review it again.';
 
+const STOPS_ENFORCING = 'The job is enforced now. This stops that, so every call of it will go ahead.';
+
 export function approvePending(parts: Parts, job: WatchedJob, mode: Mode): void {
   const pending = requirePending(parts, job);
   recordAction(parts, 'approve', job, `${pinText(pending)} of ${job.name} was approved, to ${mode}.`);
-  parts.versions.approve(job, pending, mode);
+  parts.versions.approve(job, pending, modeOf(parts, job), mode);
 }
 
 function requirePending({ versions }: Parts, job: WatchedJob, sha256?: string): Version {
@@ -58,6 +61,31 @@ function describeProposal(
     pending && pending.source !== 'proposed' && `Replace the ${pending.source} version that is pending`,
   ].filter((line) => typeof line === 'string');
   return lines.length > 0 ? { title: `Propose a mandate for ${found.name}`, lines } : undefined;
+}
+
+/** With both, one rule is rewritten. */
+function withRuleEdit(
+  { versions, disk }: Parts,
+  job: WatchedJob,
+  base: Version,
+  { drop, add: typed }: { drop?: RuleName; add?: RuleName },
+): Pick<Version, 'mandate' | 'dropped'> {
+  const problem = typed && ruleProblem(typed);
+  if (problem) throw new Refusal('invalid_input', problem);
+  const isNamed = (name: RuleName | undefined) => (other: RuleName) =>
+    name !== undefined && ruleKey(other) === ruleKey(name);
+  const dropped = (job.pending && base.dropped) ?? [];
+  const mandate = drop ? withoutRule(base.mandate, drop) : base.mandate;
+  if (!typed) return { mandate, dropped: [...dropped, ...base.mandate.rules.filter(isNamed(drop))] };
+  // A rule that is put back has its evidence again.
+  const known = [...dropped, ...base.mandate.rules, ...(versions.approved(job)?.mandate.rules ?? [])];
+  const add = known.some(isNamed(typed))
+    ? typed
+    : asCompared(typed, versions.compile(job, base.mandate).ground, disk);
+  return {
+    mandate: withRules(mandate, [known.find(isNamed(add)) ?? { ...add, seen: 0, fromHistory: 0 }]),
+    dropped: dropped.filter((rule) => !isNamed(add)(rule)),
+  };
 }
 
 export function versionCommands(parts: Parts) {
@@ -106,23 +134,17 @@ export function versionCommands(parts: Parts) {
       }),
       run({ job: reference, sha256, drop, add, ...budgets }, caller) {
         const job = findJob(parts, reference, caller);
-        const approved = versions.approved(job);
-        const base = versions.pending(job) ?? approved;
+        const base = versions.pending(job) ?? versions.approved(job);
         if (base?.sha256 !== sha256) throw new Refusal('stale', STALE);
-        const problem = add && ruleProblem(add);
-        if (problem) throw new Refusal('invalid_input', problem);
-        const kept = base.mandate.rules.filter((old) => !drop || ruleKey(old) !== ruleKey(drop));
-        // A rule that is put back has its evidence again.
-        const restored = add && approved?.mandate.rules.find((old) => ruleKey(old) === ruleKey(add));
-        const rules = sortRules(add ? [...kept, restored ?? { ...add, seen: 0, fromHistory: 0 }] : kept);
+        const { mandate, dropped } = withRuleEdit(parts, job, base, { drop, add });
         const {
           maxWritesPerRun = base.mandate.maxWritesPerRun,
           maxDeletesPerRun = base.mandate.maxDeletesPerRun,
         } = budgets;
         versions.setPending(
           job,
-          { ...base.mandate, rules, maxWritesPerRun, maxDeletesPerRun: maxDeletesPerRun ?? undefined },
-          { source: 'edited', leftOut: base.leftOut },
+          { ...mandate, maxWritesPerRun, maxDeletesPerRun: maxDeletesPerRun ?? undefined },
+          { source: 'edited', leftOut: base.leftOut, dropped },
         );
         announceChange(parts);
         return summaryOf(parts, job);
@@ -154,8 +176,9 @@ export function versionCommands(parts: Parts) {
           ],
           diff: mandateDiff(approved?.text, pending.text),
           warnings: [
+            ...(observe && modeOf(parts, job) === 'enforce' ? [STOPS_ENFORCING] : []),
             ...addedRisks(approved?.mandate, pending.mandate),
-            ...warningsAbout(parts, job, pending.mandate),
+            ...warningsAbout(parts, job, pending),
             ...(promptEditOf(parts, job) ? ["The job's prompt has been edited since watching began."] : []),
           ],
         };
@@ -179,6 +202,9 @@ export function versionCommands(parts: Parts) {
           title: `Undo the mandate of ${titleOf(job)} (${job.profile})`,
           lines: [
             pin ? `${pinText(pin)} is the mandate again.` : 'It will have no mandate, and only be watched.',
+            ...(pin && modeAfterUndo(job) === 'enforce'
+              ? ['It is enforced, as it was before that approval.']
+              : []),
           ],
           diff: mandateDiff(approved?.text, previous?.text),
           warnings: previous ? addedRisks(approved?.mandate, previous.mandate) : [],
@@ -191,7 +217,7 @@ export function versionCommands(parts: Parts) {
           parts,
           'undo',
           job,
-          `${job.name} is back to ${previous ? pinText(previous) : 'no mandate'}.`,
+          `${job.name} is back to ${previous ? pinText(previous) : 'no mandate'}, to ${modeAfterUndo(job) ?? modeOf(parts, job)}.`,
         );
         versions.undo(job);
         announceChange(parts);

@@ -4,10 +4,11 @@ import { Refusal } from '../../engine/errors.ts';
 import { sha256 } from '../../engine/json.ts';
 import { compileMandate, type CompiledMandate } from '../../engine/mandate/check.ts';
 import { parseMandate, renderMandate } from '../../engine/mandate/format.ts';
-import type { Mandate } from '../../engine/mandate/mandate.ts';
+import type { Mandate, Rule } from '../../engine/mandate/mandate.ts';
+import { withoutWidening } from '../../engine/mandate/widen.ts';
 import type { Collection } from '../../engine/store/collection.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { numberedKey, type Jobs, type Pin, type WatchedJob } from './jobs.ts';
+import { numberedKey, type Approval, type Jobs, type Pin, type WatchedJob } from './jobs.ts';
 import type { Mode } from './settings.ts';
 
 interface StoredVersion {
@@ -15,6 +16,8 @@ interface StoredVersion {
   source: 'proposed' | 'edited' | 'widened' | 'imported';
   /** What the job was seen to do and this version would block. */
   leftOut?: string[];
+  /** The rules that the founder dropped while making this version, so that they can be put back. */
+  dropped?: Rule[];
 }
 
 export interface Version extends Pin, StoredVersion {
@@ -29,6 +32,15 @@ export const pinText = ({ version, sha256: hash }: Pin): string => `v${version} 
 export function emptyMandate({ name, workdir = '' }: WatchedJob): Mandate {
   const limits = { maxWritesPerRun: 0, maxScratchFilesPerRun: 0 };
   return { job: name, workdir, observedRuns: 0, historyRuns: 0, rules: [], ...limits };
+}
+
+export const pinOf = (approval: Approval | undefined): Pin | undefined =>
+  approval && { version: approval.version, sha256: approval.sha256 };
+
+/** The mode that undoing the last approval gives a job. Undefined when its mode stays. */
+export function modeAfterUndo({ approvals }: WatchedJob): Mode | undefined {
+  if (approvals.length <= 1) return 'observe';
+  return approvals.at(-1)?.stoppedEnforcing ? 'enforce' : undefined;
 }
 
 export class Versions {
@@ -50,7 +62,9 @@ export class Versions {
     const stored = pin && this.#stored.get(numberedKey(job.key, pin.version));
     if (!stored || sha256(stored.text) !== pin.sha256) return undefined;
     const reading = parseMandate(stored.text);
-    return reading.ok ? { ...stored, ...pin, mandate: reading.mandate } : undefined;
+    return reading.ok
+      ? { ...stored, version: pin.version, sha256: pin.sha256, mandate: reading.mandate }
+      : undefined;
   }
 
   approved(job: WatchedJob): Version | undefined {
@@ -94,20 +108,31 @@ export class Versions {
     this.#change(job, { pending: undefined });
   }
 
-  approve(job: WatchedJob, pin: Pin, mode: Mode): void {
+  approve(job: WatchedJob, { version, sha256: hash }: Pin, from: Mode, mode: Mode): void {
+    const approval: Approval = { version, sha256: hash };
+    if (from === 'enforce' && mode === 'observe') approval.stoppedEnforcing = true;
     this.#change(job, {
-      approvals: [...job.approvals, { version: pin.version, sha256: pin.sha256 }].slice(-APPROVALS_KEPT),
-      highestApproved: Math.max(job.highestApproved, pin.version),
+      approvals: [...job.approvals, approval].slice(-APPROVALS_KEPT),
+      highestApproved: Math.max(job.highestApproved, version),
       pending: undefined,
       mode,
     });
   }
 
-  /** The undone version becomes the pending one, unless there is one, so that approving redoes it. */
+  /**
+   * The undone version becomes the pending one, so that approving redoes it. If another is pending, that one stays,
+   * but loses what the undone version had widened.
+   */
   undo(job: WatchedJob): void {
-    const approvals = job.approvals.slice(0, -1);
-    const pending = job.pending ?? (this.approved(job) && job.approvals.at(-1));
-    this.#change(job, { approvals, pending, ...(approvals.length === 0 && { mode: 'observe' }) });
+    const [draft, undone] = [this.pending(job), this.approved(job)];
+    const pending = job.pending ?? (undone && pinOf(undone));
+    const mode = modeAfterUndo(job) ?? job.mode;
+    this.#change(job, { approvals: job.approvals.slice(0, -1), pending, mode });
+    const previous = this.approved(job);
+    if (!draft || !undone || !previous) return;
+    const { source, leftOut, dropped } = draft;
+    const narrower = withoutWidening(draft.mandate, undone.mandate, previous.mandate);
+    if (renderMandate(narrower) !== draft.text) this.setPending(job, narrower, { source, leftOut, dropped });
   }
 
   forget(job: WatchedJob): void {

@@ -15,6 +15,8 @@ import { riskOf, warningsOf } from '../../engine/mandate/risks.ts';
 import type { Shape } from '../../engine/mandate/shape.ts';
 import type { Violation } from '../../engine/mandate/violation.ts';
 import { textDiff } from '../service/text-diff.ts';
+import { editWarnings } from './edit-warnings.ts';
+import { cronJobOf } from './hermes-jobs.ts';
 import { answers, type Drift } from './inbox.ts';
 import type { Pin, WatchedJob } from './jobs.ts';
 import { isSettled } from './learning.ts';
@@ -22,8 +24,8 @@ import { isRemote, modeOf, type Parts } from './parts.ts';
 import { ROOM_IN_A_RUN } from './runs.ts';
 import type { Mode } from './settings.ts';
 import { silenceOf } from './silence.ts';
-import type { Version } from './versions.ts';
-import { cronJobOf, pinOfPrompt } from './watching.ts';
+import { modeAfterUndo, pinOf, type Version } from './versions.ts';
+import { pinOfPrompt } from './watching.ts';
 
 /** From the least to the most telling. */
 const TRACKS = ['tools', 'paths', 'commands', 'hosts'] as const;
@@ -31,7 +33,7 @@ export type TrackName = (typeof TRACKS)[number];
 
 export interface JobSummary extends Pick<
   WatchedJob,
-  'key' | 'profile' | 'id' | 'name' | 'awaited' | 'lastRunAt'
+  'key' | 'profile' | 'id' | 'name' | 'awaited' | 'inHermes' | 'lastRunAt'
 > {
   mode: Mode;
   approved?: Pin;
@@ -77,11 +79,16 @@ export interface JobDetail extends JobSummary {
   /** The version that edits start from: the pending one, or else the approved one. */
   shown?: Pin &
     Pick<Version, 'source' | 'text'> &
-    Pick<Mandate, 'maxWritesPerRun' | 'maxDeletesPerRun'> & { leftOut: string[] };
+    Pick<Mandate, 'maxWritesPerRun' | 'maxDeletesPerRun'> & {
+      leftOut: string[];
+      /** What the founder dropped and can put back, beyond the approved rules that `tracks` holds. */
+      dropped: RuleView[];
+    };
   /** From the approved version to the pending one. */
   diff?: string;
   /** What undo would bring back. */
   previous?: Pin;
+  modeAfterUndo: Mode;
   /** Runs have stopped adding rules. Asked only until a mandate is approved. */
   settled: boolean;
   /** The prompt is no longer the pinned one, and pinning it anew would add these to the next proposal. */
@@ -139,11 +146,11 @@ export function driftOf({ inbox, versions }: Parts, job: WatchedJob): DriftView[
 }
 
 export function summaryOf(parts: Parts, job: WatchedJob, drift = driftOf(parts, job)): JobSummary {
-  const { key, profile, id, name, awaited, lastRunAt, pending } = job;
+  const { key, profile, id, name, awaited, inHermes, lastRunAt, pending } = job;
   return {
-    ...{ key, profile, id, name, awaited, lastRunAt, pending },
+    ...{ key, profile, id, name, awaited, inHermes, lastRunAt, pending },
     mode: modeOf(parts, job),
-    approved: job.approvals.at(-1),
+    approved: pinOf(job.approvals.at(-1)),
     runs: job.runs + parts.runs.observed(job).filter(({ kind }) => kind === 'history').length,
     openDrift: drift.filter(({ state }) => state === 'open' || state === 'pending').length,
   };
@@ -204,15 +211,30 @@ export function problemsOf(parts: Parts, job: WatchedJob): string[] {
 }
 
 /** What the founder should know of a pending mandate, beyond its rules. */
-export function warningsAbout(parts: Parts, job: WatchedJob, mandate: Mandate): string[] {
+export function warningsAbout(parts: Parts, job: WatchedJob, pending: Version): string[] {
+  const { mandate } = pending;
   const workdir = parts.versions.compile(job, mandate).ground.workdir;
   const usual = job.approvals.length > 0 ? parts.versions.inForce(job)?.ground.workdir : job.workdir;
   const isCutShort = parts.runs.observed(job).some(({ size }) => size >= ROOM_IN_A_RUN);
   return [
+    ...editWarnings(parts, job, pending),
     ...warningsOf(mandate),
     ...(usual && usual !== workdir ? [`Its paths start from ${workdir}, and no longer from ${usual}.`] : []),
     ...(isCutShort ? ['A run made more calls than are kept, so its last ones were not learned from.'] : []),
   ];
+}
+
+/** A refused tool counts as dropped for as long as it is refused. */
+function droppedRules({ mandate }: Version, dropped: Rule[], listed: RuleView[]): RuleView[] {
+  const refused = (mandate.refusedTools ?? []).map((text): Rule => ({
+    family: 'tools',
+    text,
+    seen: 0,
+    fromHistory: 0,
+  }));
+  const keys = new Set(listed.map(ruleKey));
+  const rules = [...dropped, ...refused].filter((rule) => !keys.has(ruleKey(rule)));
+  return compareRules({ ...mandate, rules }, undefined);
 }
 
 export function detailOf(parts: Parts, job: WatchedJob): JobDetail {
@@ -236,12 +258,14 @@ export function detailOf(parts: Parts, job: WatchedJob): JobDetail {
       maxWritesPerRun: shown.mandate.maxWritesPerRun,
       maxDeletesPerRun: shown.mandate.maxDeletesPerRun,
       leftOut: pending?.leftOut ?? [],
+      dropped: droppedRules(shown, pending?.dropped ?? [], rules),
     },
     diff: pending && mandateDiff(approved?.text, pending.text),
-    previous: job.approvals.at(-2),
+    previous: pinOf(job.approvals.at(-2)),
+    modeAfterUndo: modeAfterUndo(job) ?? modeOf(parts, job),
     settled: job.approvals.length === 0 && isSettled(parts, job),
     promptEdit: promptEditOf(parts, job),
     problems: problemsOf(parts, job),
-    warnings: pending ? warningsAbout(parts, job, pending.mandate) : [],
+    warnings: pending ? warningsAbout(parts, job, pending) : [],
   };
 }

@@ -4,11 +4,10 @@ import { Refusal } from '../../engine/errors.ts';
 import { sha256 } from '../../engine/json.ts';
 import { redactText } from '../../engine/text/redact.ts';
 import { suggest } from '../../engine/text/suggest.ts';
-import { clip } from '../../engine/text/visible.ts';
-import { readCronJobs, type CronJob } from '../hermes/cron.ts';
+import { clip, visible } from '../../engine/text/visible.ts';
 import { profilesOf } from '../hermes/govern.ts';
-import { hermesRoot, PROFILE_NAME, profileAt, type HermesProfile } from '../hermes/home.ts';
 import type { Caller } from '../service/command.ts';
+import { followHermes, storedName } from './hermes-jobs.ts';
 import { JOBS_PER_PROFILE, type WatchedJob } from './jobs.ts';
 import { isRemote, type Parts } from './parts.ts';
 
@@ -18,23 +17,6 @@ export type Sighting = Pick<WatchedJob, 'profile' | 'id' | 'name' | 'awaited' | 
 };
 
 const LONGEST_PROMPT = 20_000;
-
-/** Undefined for a badge whose name no Hermes profile could have. */
-export const hermesProfile = ({ core }: Parts, name: string): HermesProfile | undefined =>
-  PROFILE_NAME.test(name) ? profileAt(hermesRoot(core.env), name) : undefined;
-
-export function cronJobsOf(parts: Parts, name: string): CronJob[] {
-  const profile = hermesProfile(parts, name);
-  try {
-    return profile ? readCronJobs(profile) : [];
-  } catch {
-    // Hermes cannot run what nobody can read, and one profile's file must not stop the others.
-    return [];
-  }
-}
-
-export const cronJobOf = (parts: Parts, job: Pick<WatchedJob, 'profile' | 'id'>): CronJob | undefined =>
-  cronJobsOf(parts, job.profile).find(({ id }) => id === job.id);
 
 export const pinOfPrompt = (prompt: string): NonNullable<WatchedJob['prompt']> => ({
   text: redactText(prompt.slice(0, LONGEST_PROMPT)),
@@ -47,6 +29,45 @@ export const awaitedJob = (
   name: string | undefined,
 ): WatchedJob | undefined => jobs.list(profile).find((job) => job.awaited && job.name === name);
 
+export function forget({ jobs, scopes, inbox, runs, versions }: Parts, job: WatchedJob): void {
+  for (const scope of scopes.list()) if (scope.job === job.key) scopes.delete(scope);
+  for (const holder of [inbox, runs, versions]) holder.forget(job);
+  jobs.delete(job);
+}
+
+/** Hermes removes a one-off job when it is done. Such a job gives up its place, unless the founder has a stake in it. */
+function makeRoom(parts: Parts, profile: string): boolean {
+  const { jobs, inbox } = parts;
+  if (!jobs.isFull(profile)) return true;
+  const isSpare = (job: WatchedJob): boolean =>
+    job.inHermes === 'removed' && job.highestApproved === 0 && !job.pending && inbox.of(job).length === 0;
+  const [oldest] = jobs
+    .list(profile)
+    .filter(isSpare)
+    .sort((first, second) => first.since - second.since);
+  if (oldest) forget(parts, oldest);
+  return oldest !== undefined;
+}
+
+const overflowText = (profile: string, name: string): string =>
+  `${profile} has ${JOBS_PER_PROFILE} watched jobs, which is the limit, so ${clip(visible(name), 60)} and any other ` +
+  'new job are not watched. Forget some jobs to make room.';
+
+function turnAway({ jobs, core }: Parts, profile: string, name: string): void {
+  if (jobs.turnedAway.has(profile)) return;
+  jobs.turnedAway.set(profile, storedName(name));
+  const body = overflowText(profile, storedName(name));
+  core.events.emit({ type: 'notice', title: 'A job is not watched', body, route: { screen: 'mandates' } });
+  core.events.changed('mandate', 'status');
+}
+
+/** One sentence for each profile that has more jobs than can be watched. */
+export function overflowsSeenBy({ jobs }: Parts, caller: Caller): string[] {
+  return [...jobs.turnedAway]
+    .filter(([profile]) => (ownProfile(caller) ?? profile) === profile)
+    .map(([profile, name]) => overflowText(profile, name));
+}
+
 /** Starts watching, which pins the prompt and the workdir. Undefined when the profile has too many jobs. */
 export function watch(
   parts: Parts,
@@ -55,6 +76,10 @@ export function watch(
   const { jobs, core, disk } = parts;
   const known = jobs.get(profile, id) ?? awaitedJob(parts, profile, name);
   if (known && (!known.awaited || awaited)) return known;
+  if (!known && !makeRoom(parts, profile)) {
+    turnAway(parts, profile, name);
+    return undefined;
+  }
   const pinned = {
     id,
     awaited,
@@ -62,9 +87,8 @@ export function watch(
     workdir: known?.workdir ?? (workdir && realPath(workdir, disk)),
   };
   if (known) jobs.update(known, pinned);
-  const job =
-    known ?? jobs.add({ ...pinned, profile, name: clip(redactText(name), 256), since: core.clock.now() });
-  if (job) core.events.changed('mandate');
+  const job = known ?? jobs.add({ ...pinned, profile, name: storedName(name), since: core.clock.now() });
+  core.events.changed('mandate');
   return job;
 }
 
@@ -72,7 +96,7 @@ export function watch(
 export function discover(parts: Parts, only?: string): void {
   for (const { profile, remote } of parts.core.badges.list()) {
     if (remote || (only !== undefined && profile !== only)) continue;
-    for (const job of cronJobsOf(parts, profile))
+    for (const job of followHermes(parts, profile))
       if (parts.settings.values.observe_all_cron || awaitedJob(parts, profile, job.name)) watch(parts, job);
   }
 }
@@ -94,19 +118,22 @@ function sightingsFor(parts: Parts, caller: Caller): (Sighting | WatchedJob)[] {
   const profiles = own === undefined ? profilesOf(parts.core).map(({ name }) => name) : [own];
   const unwatched = profiles
     .filter((profile) => !isRemote(parts, profile))
-    .flatMap((profile) => cronJobsOf(parts, profile))
+    .flatMap((profile) => followHermes(parts, profile))
     .filter(({ profile, id, name }) => !parts.jobs.get(profile, id) && !awaitedJob(parts, profile, name));
   return [...jobsSeenBy(parts, caller), ...unwatched];
 }
 
-/** `reference` is a job's id or name, alone or after `PROFILE/`. It changes nothing. */
+/** `reference` is a job's id or name, alone or after `PROFILE/`. It starts watching nothing. */
 export function lookUp(parts: Parts, reference: string, caller: Caller): Sighting | WatchedJob | undefined {
   const byKey = parts.jobs.list(ownProfile(caller)).find(({ key }) => key === reference);
   if (byKey) return byKey;
   const candidates = sightingsFor(parts, caller);
   const matching = (field: 'id' | 'name'): typeof candidates =>
     candidates.filter((job) => [job[field], `${job.profile}/${job[field]}`].includes(reference));
-  const found = [...new Set([...matching('id'), ...matching('name')])];
+  const all = [...new Set([...matching('id'), ...matching('name')])];
+  // A job that was removed and created again has the same name. The old one is still found by its id.
+  const present = all.filter((job) => !('inHermes' in job && job.inHermes === 'removed'));
+  const found = present.length > 0 ? present : all;
   if (found.length <= 1) return found[0];
   const choices = found.map(({ profile, id }) => `${profile}/${id}`).join(', ');
   throw new Refusal('invalid_input', `More than one job is called "${reference}". Use one of: ${choices}.`);

@@ -2,19 +2,33 @@ import type { ReactNode } from 'react';
 import { visible } from '../../engine/text/visible.ts';
 import { ApproveButton } from '../cards/ApproveButton.tsx';
 import { useArming } from '../cards/use-arming.ts';
-import { Button, ConfirmButton, ErrorNotice, invoke, Row, Stack, useAction } from '../ui/index.ts';
+import {
+  Button,
+  ConfirmButton,
+  ErrorNotice,
+  invoke,
+  Row,
+  Stack,
+  useAction,
+  useDiscardQuestion,
+} from '../ui/index.ts';
 import type { JobDetail } from './types.ts';
 
 export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
-  const { key: job, mode, approved, pending, previous, runs } = detail;
+  const { key: job, mode, approved, pending, previous, runs, shown, modeAfterUndo } = detail;
   const name = visible(detail.name);
   // An agent can propose at any moment, so a click counts only for a version that has been in view.
   const arming = useArming(pending?.sha256 ?? '');
-  const act = useAction((work: () => Promise<unknown>) => work());
-  const approve = (observe: boolean): void =>
-    void act.run(() => invoke('mandate.approve', { job, observe, sha256: pending?.sha256 }));
+  const act = useAction((work: () => Promise<unknown>) => work(), { about: `${mode} ${shown?.sha256}` });
+  // A proposal can be made again from the same runs. What the founder edited, widened or imported cannot.
+  const discard = useDiscardQuestion(
+    pending !== undefined && shown?.source !== 'proposed',
+    `The ${shown?.source} version that is pending would be lost.`,
+  );
+  const approve = (observe: boolean) => () =>
+    invoke('mandate.approve', { job, observe, sha256: pending?.sha256 });
   const action = (label: string, work: () => Promise<unknown>, variant?: 'primary' | 'quiet'): ReactNode => (
-    <Button variant={variant} pending={act.pending} onClick={() => act.run(work)}>
+    <Button variant={variant} pending={act.pending} onClick={() => discard.ask(() => act.run(work))}>
       {label}
     </Button>
   );
@@ -26,12 +40,29 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
         <Row>
           {pending && (
             <>
-              <ApproveButton arming={arming} pending={act.pending} onApprove={() => approve(false)}>
+              <ApproveButton
+                arming={arming}
+                pending={act.pending}
+                onApprove={() => void act.run(approve(false))}
+              >
                 Approve and enforce
               </ApproveButton>
-              <Button pending={act.pending} onClick={() => arming.press(() => approve(true))}>
-                Approve, only observe
-              </Button>
+              {mode === 'enforce' ? (
+                // The key closes the question if another version arrives while it is open.
+                <ConfirmButton
+                  key={pending.sha256}
+                  label="Approve, only observe"
+                  question={`Stop enforcing ${name}?`}
+                  onConfirm={approve(true)}
+                >
+                  It is enforced now. Version {pending.version} would only be observed, so every call of the
+                  job will go ahead, and those outside it will be listed in Drift.
+                </ConfirmButton>
+              ) : (
+                <Button pending={act.pending} onClick={() => arming.press(() => void act.run(approve(true)))}>
+                  Approve, only observe
+                </Button>
+              )}
               {action('Discard', () => invoke('mandate.discard', { job }), 'quiet')}
             </>
           )}
@@ -65,8 +96,12 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
               onConfirm={() => invoke('mandate.undo', { job })}
             >
               {previous
-                ? `Version ${previous.version} will be the mandate again.`
-                : `${name} will have no mandate, and only be watched.`}
+                ? `Version ${previous.version} will be the mandate again, and ${modeAfterUndo === 'enforce' ? 'be enforced' : 'only be observed: nothing is blocked'}.`
+                : `${name} will have no mandate, and only be watched.`}{' '}
+              {!pending && `Version ${approved.version} becomes the pending one.`}
+              {pending &&
+                previous &&
+                `Version ${pending.version} stays pending, without what version ${approved.version} widened.`}
             </ConfirmButton>
           )}
           {!pending && (
@@ -82,7 +117,8 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
           )}
         </Row>
       </Row>
-      <ErrorNotice error={act.error} />
+      <ErrorNotice error={act.error} onDismiss={act.reset} />
+      {discard.question}
     </Stack>
   );
 }

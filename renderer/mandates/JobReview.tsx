@@ -69,7 +69,7 @@ export function JobReview({ job: key }: { job: string }): ReactNode {
                 {job.shown || job.openDrift > 0 ? (
                   <LeashLine job={job} />
                 ) : (
-                  job.mode === 'observe' && !job.approved && <Progress job={job} />
+                  job.mode === 'observe' && !job.approved && !job.inHermes && <Progress job={job} />
                 )}
                 <Remarks job={job} />
               </Stack>

@@ -100,15 +100,14 @@ export function LeashLine({ job: { tracks, mode } }: { job: JobDetail }): ReactN
         ))}
       </div>
       <figcaption className="leash-caption muted small">
-        {caption === undefined ? (
-          LEGEND.map(([className, meaning]) => (
-            <span key={meaning} className="leash-key">
-              <span className={className} />
-              {meaning}
-            </span>
-          ))
-        ) : (
-          <span className="truncate">
+        {LEGEND.map(([className, meaning]) => (
+          <span key={meaning} className="leash-key">
+            <span className={className} />
+            {meaning}
+          </span>
+        ))}
+        {caption !== undefined && (
+          <span className="leash-pointed truncate">
             <AgentText text={caption} />
           </span>
         )}

@@ -1,15 +1,40 @@
 // Rows of Setup's Import panel: what the Mandate plugin approved, and a mandate file.
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { plural, visible } from '../../engine/text/visible.ts';
 import type { CommandOutput } from '../../main/desktop/contract.ts';
 import { Setting } from '../setup/Setting.tsx';
+import { DiscardQuestion } from '../ui/DiscardQuestion.tsx';
 import { Button, desktop, invoke, navigate, useAction, useCommand } from '../ui/index.ts';
 
 const review = (id: string): void => navigate({ screen: 'mandates', id });
 
+type Import = (keepEdits: boolean) => Promise<CommandOutput<'mandate.import'> | undefined>;
+
+/** Runs an import, and asks first if it would replace a pending version that the founder made. */
+function useImport(): {
+  start: (bringIn: Import) => void;
+  pending: boolean;
+  error?: string;
+  question: ReactNode;
+} {
+  const [held, setHeld] = useState<{ bringIn: Import; name: string }>();
+  const { run, pending, error } = useAction(async (bringIn: Import, keepEdits: boolean) => {
+    setHeld(undefined);
+    const job = await bringIn(keepEdits);
+    if (job?.keptEdits) setHeld({ bringIn, name: job.name });
+  });
+  const question = held && (
+    <DiscardQuestion onKeep={() => setHeld(undefined)} onDiscard={() => void run(held.bringIn, false)}>
+      {visible(held.name)} has a pending version with changes of yours, which the import would replace.
+    </DiscardQuestion>
+  );
+  return { start: (bringIn) => void run(bringIn, true), pending, error, question };
+}
+
 function FoundRow({ found }: { found: CommandOutput<'mandate.found'>[number] }): ReactNode {
   const { profile, id, name, rules, risks, problem, importedAs } = found;
-  const bring = useAction(() => invoke('mandate.importFound', { profile, id }));
+  const bring = useImport();
+  const importIt: Import = (keepEdits) => invoke('mandate.importFound', { profile, id, keepEdits });
   const flagged = risks.length > 0 ? `, ${risks.length} of them risky` : '';
   const contents = problem
     ? ''
@@ -18,25 +43,38 @@ function FoundRow({ found }: { found: CommandOutput<'mandate.found'>[number] }):
     <Setting
       name={`Mandate of ${visible(name)}`}
       hint={`In the profile ${profile}.${contents}`}
-      problem={bring.error ?? (problem && visible(problem))}
+      problem={problem ? visible(problem) : bring.error}
     >
       {!problem && (
-        <Button pending={bring.pending} onClick={() => (importedAs ? review(importedAs) : bring.run())}>
+        <Button
+          pending={bring.pending}
+          onClick={() => (importedAs ? review(importedAs) : bring.start(importIt))}
+        >
           {importedAs ? 'Review mandate' : 'Import mandate'}
         </Button>
       )}
+      {bring.question}
     </Setting>
   );
 }
 
+/** Asks for the file once, however often the import is tried. */
+function importOfFile(): Import {
+  const chosen = desktop('readFile', { title: 'Import a mandate', extensions: ['yaml', 'yml', 'txt'] });
+  return async (keepEdits) => {
+    const file = await chosen;
+    if (!file) return undefined;
+    const job = await invoke('mandate.import', { file: file.path, text: file.text, keepEdits });
+    if (!job.keptEdits) review(job.key);
+    return job;
+  };
+}
+
 export function MandateImport(): ReactNode {
   const found = useCommand('mandate.found', {});
-  const pick = useAction(async () => {
-    const file = await desktop('readFile', { title: 'Import a mandate', extensions: ['yaml', 'yml', 'txt'] });
-    if (file) review((await invoke('mandate.import', { file: file.path, text: file.text })).key);
-  });
+  const pick = useImport();
   const none = found.data?.length === 0 ? "No approved mandate was found in Hermes's profiles. " : '';
-  const problem = pick.error ?? found.error;
+  const problem = [found.error, pick.error].filter(Boolean).join(' ');
   return (
     <>
       {found.data?.map((each) => (
@@ -45,11 +83,12 @@ export function MandateImport(): ReactNode {
       <Setting
         name="A mandate file"
         hint={`${none}A file becomes the pending version of the job that it names.`}
-        problem={problem && visible(problem)}
+        problem={visible(problem) || undefined}
       >
-        <Button pending={pick.pending} onClick={() => pick.run()}>
+        <Button pending={pick.pending} onClick={() => pick.start(importOfFile())}>
           Choose a mandate…
         </Button>
+        {pick.question}
       </Setting>
     </>
   );

@@ -13,6 +13,7 @@ import {
   Row,
   Tag,
   useCommand,
+  Warnings,
   type ScreenProps,
 } from '../ui/index.ts';
 import { JobReview } from './JobReview.tsx';
@@ -73,8 +74,24 @@ function NoJobs(): ReactNode {
   );
 }
 
+/** With no job named, the first is shown. It stays in view when a new job sorts before it. */
+function Jobs({ jobs, id }: { jobs: JobSummary[]; id?: string }): ReactNode {
+  const [shownKey, setShownKey] = useState<string>();
+  const withKey = (wanted?: string): JobSummary | undefined => jobs.find(({ key }) => key === wanted);
+  const current = withKey(id) ?? withKey(shownKey) ?? jobs[0];
+  if (current?.key !== shownKey) setShownKey(current?.key);
+  if (!current) return <NoJobs />;
+  return (
+    <div className="mandates-split">
+      <JobList jobs={jobs} current={current} />
+      <JobReview key={current.key} job={current.key} />
+    </div>
+  );
+}
+
 export function MandatesScreen({ id }: ScreenProps): ReactNode {
   const query = useCommand('mandate.list', {});
+  const overflow = useCommand('mandate.overflow', {}).data ?? [];
   const [showsSettings, setShowsSettings] = useState(false);
   return (
     <Page
@@ -83,18 +100,8 @@ export function MandatesScreen({ id }: ScreenProps): ReactNode {
       description="What each unattended job may do, learned from its own runs."
       actions={<Button onClick={() => setShowsSettings(true)}>Settings</Button>}
     >
-      <Loaded query={query}>
-        {(jobs) => {
-          const current = jobs.find(({ key }) => key === id) ?? jobs[0];
-          if (!current) return <NoJobs />;
-          return (
-            <div className="mandates-split">
-              <JobList jobs={jobs} current={current} />
-              <JobReview key={current.key} job={current.key} />
-            </div>
-          );
-        }}
-      </Loaded>
+      <Warnings title="Not every job is watched" warnings={overflow} />
+      <Loaded query={query}>{(jobs) => <Jobs jobs={jobs} id={id} />}</Loaded>
       {showsSettings && <SettingsDialog onClose={() => setShowsSettings(false)} />}
     </Page>
   );

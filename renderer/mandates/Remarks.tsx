@@ -27,7 +27,7 @@ function PromptEdit({ job, edit }: { job: string; edit: NonNullable<JobDetail['p
 }
 
 export function Remarks({ job }: { job: JobDetail }): ReactNode {
-  const { problems, promptEdit, pending, shown, tracks, warnings } = job;
+  const { problems, promptEdit, pending, shown, tracks, warnings, inHermes } = job;
   const risky = tracks.flatMap(({ rules }) => rules).filter(({ risk, state }) => risk && state === 'added');
   const flagged =
     risky.length > 0
@@ -35,6 +35,14 @@ export function Remarks({ job }: { job: JobDetail }): ReactNode {
       : [];
   return (
     <>
+      {inHermes === 'disabled' && (
+        <Notice title="Paused or finished in Hermes">It has no further runs scheduled.</Notice>
+      )}
+      {inHermes === 'removed' && (
+        <Notice title="Removed in Hermes">
+          Its runs and mandate are kept until you forget it. A job that is created again starts with none.
+        </Notice>
+      )}
       {problems.map((problem) => (
         <ErrorNotice key={problem} error={problem} />
       ))}

@@ -31,24 +31,32 @@ const HINTS: Partial<Record<Family, string>> = {
   commands: 'Words and flags, such as git log --oneline. After "$ ", exact arguments.',
   hosts: 'A request, such as GET example.com/feed, or a whole host.',
 };
-const PATH_HINT = 'A path from the workdir. * stays within a folder, and ** crosses folders.';
+const PATH_HINT = 'A path from the workdir, or a whole one. * stays within a folder, and ** crosses folders.';
 
 function EditDialog(
-  props: EditProps & { title: string; change: Partial<Edit> | undefined; children: ReactNode },
+  props: EditProps & {
+    title: string;
+    change: Partial<Edit> | undefined;
+    unsaved: boolean;
+    children: ReactNode;
+  },
 ): ReactNode {
-  const { base, onClose, title, change, children } = props;
-  const save = useAction(async () => {
-    if (!change) return;
-    await invoke('mandate.edit', { ...base, ...change });
-    onClose();
-  });
+  const { base, onClose, title, change, unsaved, children } = props;
+  const save = useAction(
+    async () => {
+      if (!change) return;
+      await invoke('mandate.edit', { ...base, ...change });
+      onClose();
+    },
+    { about: JSON.stringify(change) },
+  );
   const button = (
     <Button variant="primary" disabled={!change} pending={save.pending} onClick={() => save.run()}>
       Save
     </Button>
   );
   return (
-    <Dialog title={title} onClose={onClose} actions={button}>
+    <Dialog title={title} onClose={onClose} unsaved={unsaved} actions={button}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -77,7 +85,12 @@ export function RuleDialog({ rule, ...props }: EditProps & { rule?: RuleView }):
     add: { family, text: text.trim() },
   };
   return (
-    <EditDialog {...props} title={rule ? 'Edit the rule' : 'Add a rule'} change={isNew ? change : undefined}>
+    <EditDialog
+      {...props}
+      title={rule ? 'Edit the rule' : 'Add a rule'}
+      change={isNew ? change : undefined}
+      unsaved={isNew}
+    >
       <TextField label="Rule" value={text} onChange={setText} hint={HINTS[family] ?? PATH_HINT} />
       <SelectField label="The job may" value={family} onChange={setFamily} options={FAMILY_OPTIONS} />
     </EditDialog>
@@ -96,13 +109,18 @@ export function BudgetDialog({
   budget,
   ...props
 }: EditProps & { budget: NonNullable<JobDetail['shown']> }): ReactNode {
-  const [writes, setWrites] = useState(String(budget.maxWritesPerRun ?? ''));
-  const [deletes, setDeletes] = useState(String(budget.maxDeletesPerRun ?? ''));
+  const stored = {
+    writes: String(budget.maxWritesPerRun ?? ''),
+    deletes: String(budget.maxDeletesPerRun ?? ''),
+  };
+  const [writes, setWrites] = useState(stored.writes);
+  const [deletes, setDeletes] = useState(stored.deletes);
   const change = { maxWritesPerRun: budgetIn(writes), maxDeletesPerRun: budgetIn(deletes) };
   return (
     <EditDialog
       {...props}
       title="Write budget"
+      unsaved={writes !== stored.writes || deletes !== stored.deletes}
       change={isBudget(writes) && isBudget(deletes) ? change : undefined}
     >
       <BudgetField

@@ -22,12 +22,24 @@ import type { JobDetail, RuleView } from './types.ts';
 type View = 'rules' | 'changes' | 'file';
 type Editing = { rule?: RuleView } | 'budget';
 
+const FAMILIES = Object.keys(FAMILY_NAMES);
+
+/** A dropped rule keeps its row, so that nothing moves under the pointer. */
+function inFileOrder(rules: RuleView[]): RuleView[] {
+  return rules.toSorted(
+    (first, second) =>
+      FAMILIES.indexOf(first.family) - FAMILIES.indexOf(second.family) || (first.text < second.text ? -1 : 1),
+  );
+}
+
 export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDetail['shown']> }): ReactNode {
   const [chosen, setView] = useState<View>('rules');
   const [editing, setEditing] = useState<Editing>();
   const base = { job: job.key, sha256: shown.sha256 };
-  const toggle = useAction(({ family, text, state }: RuleView) =>
-    invoke('mandate.edit', { ...base, [state === 'removed' ? 'add' : 'drop']: { family, text } }),
+  const toggle = useAction(
+    ({ family, text, state }: RuleView) =>
+      invoke('mandate.edit', { ...base, [state === 'removed' ? 'add' : 'drop']: { family, text } }),
+    { about: shown.sha256 },
   );
   const view = chosen === 'changes' && !job.diff ? 'rules' : chosen;
   const views: { value: View; label: string }[] = [
@@ -101,7 +113,7 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
           <Table
             label="Rules"
             columns={columns}
-            rows={job.tracks.flatMap(({ rules }) => rules)}
+            rows={inFileOrder([...job.tracks.flatMap(({ rules }) => rules), ...shown.dropped])}
             rowKey={({ family, text }) => `${family} ${text}`}
           />
           <Row spread className="mandates-toolbar">

@@ -16,7 +16,8 @@ export const FAMILY_NAMES: Record<RuleView['family'], string> = {
   hosts: 'Contact',
 };
 
-export function ModeTag({ job: { mode, approved } }: { job: JobSummary }): ReactNode {
+export function ModeTag({ job: { mode, approved, inHermes } }: { job: JobSummary }): ReactNode {
+  if (inHermes === 'removed') return <Tag>removed in Hermes</Tag>;
   if (mode === 'enforce') return <Tag tone="good">enforcing</Tag>;
   return <Tag>{approved ? 'observing' : 'watching'}</Tag>;
 }

@@ -133,6 +133,7 @@ test('rules are dropped and edited in the window, and an approval is undone', as
   await shows(page, 'flagged as risky');
   await inspect(page, 'mandates-edited');
   await button(page, 'Discard').click();
+  await button(page, 'Discard changes').click();
   await button(page, 'Undo').click();
   await button(page.getByRole('dialog'), 'Undo').click();
   await expect.poll(() => app.invoke('mandate.list', {})).toMatchObject([{ approved: { version: 1 } }]);

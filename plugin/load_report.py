@@ -51,8 +51,11 @@ def report_loaded(ctx: Any, link: Link) -> None:
     link.on_greeting = write
 
 
-def _start_time() -> int:
+def _start_time() -> int | None:
     """In hundredths of a second, as Hermes counts it. Outside Linux, any moment of its life will do."""
-    if sys.platform == "linux":
+    if sys.platform != "linux":
+        return int(time.time() * 100)
+    try:
         return int(Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()[19])
-    return int(time.time() * 100)
+    except OSError:
+        return None

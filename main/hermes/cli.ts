@@ -142,7 +142,9 @@ export const addHermesCommands: AddCommands = (parent, shell) => {
     .description('reload or restart each gateway that has yet to load the plugin')
     .option(...PROFILE_OPTION)
     .action(async ({ profile: profiles }: Options) => {
-      shell.print((await shell.invoke('hermes.restart', { profiles })).message);
+      const { message, ok } = await shell.invoke('hermes.restart', { profiles });
+      shell.print(message);
+      if (!ok) shell.exitCode = 1;
     });
   hermes
     .command('uninstall')

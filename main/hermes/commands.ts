@@ -31,12 +31,16 @@ const phraseFor = (profiles: HermesProfile[]): string =>
 
 interface Outcome {
   profiles: string[];
+  /** What was done. */
+  summary: string;
+  /** The summary, and what is left to do. Setup shows the latter in its table, where it cannot go stale. */
   message: string;
 }
 
-const outcome = (profiles: HermesProfile[], ...sentences: string[]): Outcome => ({
+const outcome = (profiles: HermesProfile[], summary: string, advice: string[] = []): Outcome => ({
   profiles: namesOf(profiles),
-  message: sentences.join(' '),
+  summary,
+  message: [summary, ...advice].join(' '),
 });
 
 /** What the founder still has to restart before these profiles are governed. */
@@ -48,9 +52,8 @@ function restartAdvice(profiles: ProfileCoverage[]): string[] {
     .map(({ pid }) => `process ${pid}`);
   return [
     waiting.length > 0 &&
-      `The gateway that runs ${phraseFor(waiting)} has yet to load the plugin. Restart it in Setup, or with \`countersign hermes restart\`.`,
+      `The gateway that runs ${phraseFor(waiting)} has yet to load the plugin. Run \`countersign hermes restart\`.`,
     chats.length > 0 && `Close and reopen the Hermes that is open (${chats.join(', ')}).`,
-    !CAN_FIND_CHATS && 'Close and reopen any Hermes chat that was open before the install.',
   ].filter((sentence) => sentence !== false);
 }
 
@@ -77,10 +80,11 @@ export function hermesCommands(core: Core) {
   async function finishInstalling(profiles: HermesProfile[]): Promise<Outcome> {
     await reloadGateways(core, namesOf(profiles));
     core.events.changed('hermes', 'status');
+    const unseen = CAN_FIND_CHATS ? '' : ' Close and reopen any Hermes chat that is open.';
     return outcome(
       profiles,
-      `Installed in ${phraseFor(profiles)}.`,
-      ...restartAdvice(await coverageIn(profiles)),
+      `Installed in ${phraseFor(profiles)}.${unseen}`,
+      restartAdvice(await coverageIn(profiles)),
     );
   }
 
@@ -144,17 +148,16 @@ export function hermesCommands(core: Core) {
         const names = await loadPluginInGateways(core, namesOf(profiles));
         const helped = profiles.filter(({ name }) => names.includes(name));
         const coverage = await coverageIn(profiles);
-        const uninstalled = coverage.filter(
-          ({ installHelps, state }) => installHelps && state !== 'elsewhere',
-        );
-        return outcome(
-          helped,
+        const faulty = coverage.filter(({ installHelps, state }) => installHelps && state !== 'elsewhere');
+        const summary =
           helped.length > 0
             ? `The gateway has loaded the plugin for ${phraseFor(helped)}.`
-            : 'No gateway was restarted, because that would change nothing.',
-          ...(uninstalled.length > 0 ? [`Install the plugin again in ${phraseFor(uninstalled)} first.`] : []),
+            : 'No gateway was restarted, because that would change nothing.';
+        const advice = [
+          ...(faulty.length > 0 ? [`Install the plugin again in ${phraseFor(faulty)} first.`] : []),
           ...restartAdvice(coverage),
-        );
+        ];
+        return { ...outcome(helped, summary, advice), ok: advice.length === 0 };
       },
     }),
 
@@ -171,8 +174,7 @@ export function hermesCommands(core: Core) {
         await mapInTurns(profiles, (profile) => releaseProfile(core, profile));
         return outcome(
           profiles,
-          `Uninstalled from ${phraseFor(profiles)}.`,
-          'Restart any Hermes that is running.',
+          `Uninstalled from ${phraseFor(profiles)}. Restart any Hermes that is running.`,
         );
       },
     }),

@@ -103,12 +103,14 @@ test('the record of a process that has ended proves nothing, even if its id is i
 });
 
 test('a plugin that cannot report is offered the update, and an update then needs a restart', async () => {
-  const { install, coverage, pathIn, recordGateway, reportLoaded } = await startWithHermes();
+  const { app, install, coverage, pathIn, recordGateway, reportLoaded } = await startWithHermes();
   await install();
   const { record } = await startProcess();
   recordGateway(record);
   fs.rmSync(pathIn('default', 'plugins/countersign/load_report.py'));
   expect((await coverage())[0]).toMatchObject({ state: 'outdated', installHelps: true, restartHelps: false });
+
+  expect(await app.invoke('hermes.restart', {})).toMatchObject({ ok: false, profiles: [] });
 
   reportLoaded('default', record);
   await install();

@@ -181,12 +181,15 @@ export function HermesSection(): ReactNode {
       <Loaded query={status}>
         {({ root }) => (
           <Stack>
-            <ErrorNotice error={change.error} />
+            <ErrorNotice error={change.error} onDismiss={change.reset} />
             {change.pending && latest === 'hermes.restart' ? (
               <Notice>Waiting for the gateway to say that it has loaded the plugin…</Notice>
             ) : (
               change.result && (
-                <Notice tone={needsRestart ? 'warning' : 'good'}>{change.result.message}</Notice>
+                <Notice tone={needsRestart ? 'warning' : 'good'}>
+                  {change.result.summary}
+                  {needsRestart && ' A Hermes that is running has yet to load the plugin.'}
+                </Notice>
               )
             )}
             {profiles.length === 0 ? (

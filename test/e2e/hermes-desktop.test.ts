@@ -1,9 +1,10 @@
 // Real Hermes against the real app, with a real notification server and tray.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { axeViolations, startApp, type App } from '../support/desktop.ts';
 import { delegate, startHermes, terminal, type Hermes, type Step } from '../support/hermes.ts';
+import { button, inspect } from '../support/screens.ts';
 
 const POLICY = `
 version: 1
@@ -76,6 +77,20 @@ test('Setup finds the profiles and installs in them in one click', async () => {
   expect(await axeViolations(panel.page())).toEqual([]);
   await panel.getByRole('button', { name: 'Install in 2 profiles' }).click();
   await expect.poll(() => panel.getByText('ready', { exact: true }).count()).toBe(2);
+});
+
+test('Setup offers to restart a gateway that has not loaded the plugin', async () => {
+  const page = await app.open('setup');
+  const panel = page.getByRole('region', { name: 'Hermes' });
+  // This process stands in for the gateway, so the restart is not confirmed. The gateway's own test does one.
+  const record = join(hermes.root, 'gateway.pid');
+  writeFileSync(record, JSON.stringify({ pid: process.pid }));
+  await button(panel, 'Check again').click();
+  await panel.getByText('needs a restart', { exact: true }).waitFor();
+  await inspect(page, 'hermes-needs-restart');
+  await button(panel, 'Restart the gateway').click();
+  await button(page.getByRole('dialog', { name: "Restart Hermes's gateway?" }), 'Cancel').click();
+  rmSync(record);
 });
 
 test("a chat's ship waits: Approve runs it once, and Deny and expiry run nothing", async () => {

@@ -96,6 +96,24 @@ test('a chat: the live directory, a parallel batch, a script, the Floor and the 
   );
 });
 
+test('an open terminal chat is governed, and can halt while its agent waits for a card', async () => {
+  const hermes = await hermesForThisTest();
+  const app = await startService({ policy: POLICY, profiles: [], env: hermes.env });
+  await app.invoke('hermes.install', {});
+  const chat = await hermes.openChat();
+  const script = hermes.model.script([terminal('echo ship > sent')]);
+  await chat.type(script.prompt);
+  await expect.poll(() => app.core.cards.list()).toHaveLength(1);
+  expect((await app.invoke('hermes.status', {})).profiles).toMatchObject([
+    { state: 'governed', processes: [{ plugin: 'current' }] },
+  ]);
+
+  await chat.type('/countersign halt now');
+  await chat.shows('All agents are halted.');
+  await expect.poll(() => script.told).toEqual([expect.stringContaining('(halted)')]);
+  expect(fs.readdirSync(hermes.workdir)).toEqual([]);
+});
+
 test("init's badges install with no app and no card, and doctor then needs the app", async () => {
   const hermes = await hermesForThisTest({ profiles: ['cio'] });
   const env = { ...isolatedEnv(), ...hermes.env };

@@ -148,6 +148,31 @@ export async function startHermes({
       return follow(script, ['chat', '-Q', '-q', script.prompt], options);
     },
 
+    /** An interactive chat on a terminal of its own, once it shows its prompt. */
+    async openChat() {
+      needs('linux');
+      const child = spawn('script', ['-qec', 'stty cols 120 rows 40; exec hermes chat', '/dev/null'], {
+        cwd: workdir,
+        env: { ...env, TERM: 'xterm' },
+      });
+      children.add(child);
+      child.once('exit', () => children.delete(child));
+      let screen = '';
+      child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
+      const shows = (text: string) => expect.poll(() => screen, { timeout: 120_000 }).toContain(text);
+      await shows('❯');
+      return {
+        shows,
+        /** Enter comes once the words are on the screen, since with them it would count as pasted. */
+        async type(line: string) {
+          screen = '';
+          child.stdin.write(line);
+          await shows(line.split(' ').at(-1)!);
+          child.stdin.write('\r');
+        },
+      };
+    },
+
     /** Creates a job. Each `run(steps)` is one cron run of it. */
     async cronJob(name: string, { prompt = '', ...options }: RunOptions & { prompt?: string } = {}) {
       const script = model.script([]);

@@ -1,4 +1,5 @@
 import { addArcadeCommands } from '../arcade/cli.ts';
+import { addBackupCommands } from '../backup/cli.ts';
 import { addCompanyCommands } from '../company/cli.ts';
 import { addDemoCommand } from '../demo/cli.ts';
 import { addFloorCommands } from '../floor/cli.ts';
@@ -21,6 +22,7 @@ const IN_TERMINAL_ONLY: AddCommands[] = [
   addPolicyCommands,
   addAccessCommands,
   addRecordsCommands,
+  addBackupCommands,
   addNoticesCommand,
 ];
 const EVERYWHERE: AddCommands[] = [

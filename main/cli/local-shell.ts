@@ -4,14 +4,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../engine/errors.ts';
 import type { Requested } from '../service/command.ts';
 import type { ServiceEvent } from '../service/events.ts';
+import type { Notice } from '../service/notices.ts';
 import { dataFolder, filesIn, type Environment } from '../service/places.ts';
 import { drawingOnReserve } from '../service/reserve.ts';
 import type { Invoke, Service } from '../service/service.ts';
 import { announcedUrl, EndpointClient } from './endpoint-client.ts';
+import { describeNotice } from './notices.ts';
 import { outputOf, type Shell } from './shell.ts';
 
 const PATIENCE = 30_000;
 const ANSWER_SECONDS = 300;
+const STORES_NOTHING = /^(?:backup\.(?:list|create|review)|notices\.list)$/;
+/** Every page is checked before these. Any other command finds damage only by running into it. */
+const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.create)$/;
 
 function runningApp(home: string): EndpointClient | undefined {
   const url = announcedUrl(home);
@@ -29,26 +34,39 @@ async function askApp(app: EndpointClient, name: string, input: unknown): Promis
 /** Commands go to the running app. With none, this process opens the store itself, until `close`. */
 export function localShell(env: Environment): Shell & { close(): Promise<void> } {
   const home = dataFolder(env);
+  const startedAt = Date.now();
   let own: Service | undefined;
+  let hasReadReceipts = false;
 
   async function openOwn(name: string): Promise<Service | undefined> {
-    const [{ Service }, { tryLock }, { refuseIfDamaged }] = await Promise.all([
+    const [{ Service, openLocked }, { tryLock }, { hasHeldStore }] = await Promise.all([
       import('../service/service.ts'),
       import('../service/lock.ts'),
-      import('../service/damage.ts'),
+      import('../backup/damage.ts'),
     ]);
-    drawingOnReserve(home, () => refuseIfDamaged(home));
-    if (!existsSync(filesIn(home).store)) {
+    if (!existsSync(filesIn(home).store) && !hasHeldStore(home)) {
       // Looking at a data folder must not fill it, or `init` would refuse it afterwards.
       const blank = new Service({ env, founderAt: 'nowhere', inMemory: true }, () => undefined);
-      if (blank.commandNamed(name).access === 'read') return blank;
+      if (blank.commandNamed(name).access === 'read' || STORES_NOTHING.test(name)) return blank;
       await blank.close();
     }
-    const unlock = tryLock(home);
-    return (own = unlock && new Service({ env, founderAt: 'nowhere' }, unlock));
+    const unlock = drawingOnReserve(home, () => tryLock(home));
+    const depth = VOUCHES_FOR_STORE.test(name) ? 'pages' : 'opening';
+    return (own = unlock && (await openLocked({ env, founderAt: 'nowhere' }, unlock, depth)));
+  }
+
+  /** The command may have run into damage, and what it printed then lacks what the repair could not save. */
+  async function printNewNotices(): Promise<void> {
+    const app = hasReadReceipts ? runningApp(home) : undefined;
+    const asking =
+      own?.request('notices.list', {}, { kind: 'cli' }) ?? (app && askApp(app, 'notices.list', {}));
+    const notices = asking ? (outputOf(await asking) as Notice[]) : [];
+    for (const notice of notices.filter(({ at }) => at >= startedAt))
+      console.error(describeNotice(notice).join('\n'));
   }
 
   async function request(name: string, input: unknown): Promise<Requested<unknown>> {
+    hasReadReceipts ||= name === 'receipts.list';
     // An endpoint.json may be stale, and its port another program's by now: the lock tells who is right.
     for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(50)) {
       const app = own ? undefined : runningApp(home);
@@ -83,6 +101,9 @@ export function localShell(env: Environment): Shell & { close(): Promise<void> }
         if ((error as NodeJS.ErrnoException).code !== 'ECONNRESET') throw error;
       }
     },
-    close: async () => own?.close(),
+    async close() {
+      await printNewNotices().catch(() => undefined);
+      await own?.close();
+    },
   };
 }

@@ -1,6 +1,8 @@
 import type { GateExtensions } from '../../engine/calls/parts.ts';
 import { createProtection } from '../../engine/protection/protection.ts';
 import { arcadeFeature } from '../arcade/feature.ts';
+import { backupFeature } from '../backup/feature.ts';
+import type { Reopen } from '../backup/restore.ts';
 import { companyFeature } from '../company/feature.ts';
 import { realDisk } from '../disk.ts';
 import { floorFeature } from '../floor/feature.ts';
@@ -24,7 +26,7 @@ import { bundledPath } from './places.ts';
 const OWN_PROCESSES = [process.pid, process.ppid];
 
 /** The table of commands, and what the features add to the gate. */
-export function assemble(core: Core) {
+export function assemble(core: Core, reopen: Reopen) {
   const hermes = hermesFeature(core);
   const arcade = arcadeFeature(core);
   const tools = toolsFeature(core);
@@ -32,8 +34,9 @@ export function assemble(core: Core) {
   const company = companyFeature(core);
   const floor = floorFeature(core);
   const records = recordsFeature(core);
+  const backup = backupFeature(core, reopen);
   // Arcade comes last because it takes every dotted name that no other source has.
-  const features: Feature[] = [hermes, mandates, company, floor, records, tools, arcade];
+  const features: Feature[] = [hermes, mandates, company, floor, records, backup, tools, arcade];
 
   const extensions: GateExtensions = {
     toolSources: features.flatMap((feature) => feature.toolSources ?? []),
@@ -66,6 +69,7 @@ export function assemble(core: Core) {
     ...company.commands,
     ...floor.commands,
     ...records.commands,
+    ...backup.commands,
   };
   return { features, extensions, commands };
 }

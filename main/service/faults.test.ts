@@ -1,6 +1,4 @@
 import Database from 'better-sqlite3';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../engine/errors.ts';
 import { isolatedEnv, memoryKeychain, startService } from '../../test/support/service.ts';
@@ -52,27 +50,6 @@ test('while another program locks the database, nothing is allowed, approved or 
     'denied',
     'allowed',
   ]);
-});
-
-test.each<[string, (bytes: Buffer) => Buffer]>([
-  ['a ruined header', (bytes) => bytes.fill(7, 0, 100)],
-  ['a ruined page', (bytes) => bytes.fill(7, bytes.length - 8192)],
-  ['an emptied file', () => Buffer.alloc(0)],
-])('a store with %s is kept aside, and the gate starts halted', async (_, ruin) => {
-  const app = await startService(shop);
-  const { store } = filesIn(app.home);
-  let damaged: Buffer = Buffer.alloc(0);
-  await app.restart(() => writeFileSync(store, (damaged = ruin(readFileSync(store)))));
-  const keptIn = join(
-    dirname(store),
-    readdirSync(dirname(store)).find((name) => name.startsWith('damaged-'))!,
-  );
-  expect(readFileSync(join(keptIn, 'countersign.db')).equals(damaged)).toBe(true);
-  expect((await app.invoke('status', {})).halt?.reason).toContain(keptIn);
-  await expect(app.agent().call('terminal')).rejects.toThrow(/401/);
-  await expect
-    .poll(() => app.core.cards.list().map(({ title }) => title))
-    .toEqual(['Accept the edit of policy.yaml']);
 });
 
 test('a taken port, and a data folder in use, are each named', async () => {

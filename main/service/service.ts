@@ -2,19 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import type { Clock } from '../../engine/ports.ts';
+import { findDamage, suggestsDamage, type CheckDepth } from '../backup/damage.ts';
+import { repairStore } from '../backup/repair.ts';
+import { finishReplacing, removeDrafts } from '../backup/replacing.ts';
 import { systemKeychain, type Keychain } from '../desktop/keychain.ts';
-import { assemble } from './assemble.ts';
+import type { assemble } from './assemble.ts';
 import { systemClock } from './clock.ts';
 import { parseInput, type Caller, type Command, type Requested } from './command.ts';
-import { createCore, type Core } from './core.ts';
-import { setAsideIfDamaged, type Damage } from './damage.ts';
+import type { Core } from './core.ts';
 import { openEndpoint, type Endpoint } from './endpoint.ts';
-import type { ServiceEvent } from './events.ts';
+import { Events, type ServiceEvent } from './events.ts';
 import { tryLock } from './lock.ts';
-import { announceNotice, unreadNotices } from './notices.ts';
+import { OpenStore } from './open-store.ts';
 import { dataFolder, type Environment } from './places.ts';
-import { drawingOnReserve, isDiskFull, refillReserve } from './reserve.ts';
-import { keepUp, recover } from './upkeep.ts';
+import { drawingOnReserve, refillReserve } from './reserve.ts';
 
 type Commands = ReturnType<typeof assemble>['commands'];
 export type CommandName = keyof Commands;
@@ -43,99 +44,182 @@ export interface ServiceOptions {
 
 // A command that runs with no app holds the lock for a moment.
 const LOCK_PATIENCE = 5000;
+const RECOVERY_PAUSE = 2000;
+// Checking the whole store keeps calls waiting, so an error that keeps coming must not cause one check after another.
+const CHECK_PAUSE = 10 * 60_000;
+/** The window asks again for every command whose name starts with the topic, and the tray follows named ones. */
+const EVERY_TOPIC = ['', 'status', 'policy', 'mandate', 'settings'];
 
 export class Service {
-  readonly core: Core;
   readonly founder: ServiceClient;
-  readonly #assembly: ReturnType<typeof assemble>;
+  /** Set while the store is being replaced. Requests wait for it, and only then read `core`. It never rejects. */
+  reopening: Promise<unknown> | undefined;
+  readonly #options: ServiceOptions;
   readonly #unlock: () => void;
+  /** Subscriptions outlast the core whose events they hear. */
+  readonly #events = new Events();
+  #open: OpenStore;
   #endpoint?: Endpoint;
-  #stopUpkeep?: () => void;
+  #cancelRecovery?: () => void;
+  #lastCheck?: { at: number; outcome: Promise<boolean> };
   #closing?: Promise<void>;
 
-  /** The caller holds the data folder's lock, and `unlock` lets go of it. */
-  constructor(
-    { env, founderAt, clock = systemClock, keychain, inMemory }: ServiceOptions,
-    unlock: () => void,
-  ) {
-    const home = dataFolder(env);
+  /** The caller holds the data folder's lock, and closing calls `unlock`. */
+  constructor(options: ServiceOptions, unlock: () => void) {
+    this.#options = options;
     this.#unlock = unlock;
-    try {
-      this.core = drawingOnReserve(home, () =>
-        createCore({
-          home,
-          env,
-          clock,
-          inMemory,
-          keychain: keychain ?? systemKeychain(home, env),
-          isAttended: founderAt !== 'nowhere',
-          extensions: () => this.#assembly.extensions,
-          commandNamed: (name) => this.commandNamed(name),
-        }),
-      );
-      this.#assembly = assemble(this.core);
-      // A command that runs with no app must see the stops that are still files.
-      this.core.stops.catchUp();
-    } catch (error) {
-      unlock();
-      throw error;
-    }
+    this.#open = this.#openStore();
     this.founder = {
-      invoke: (async (name: string, input: unknown) => {
-        const command = this.commandNamed(name);
-        return command.run(parseInput(command, input), { kind: 'founder' });
-      }) as Invoke,
-      subscribe: (listener) => this.core.events.subscribe(listener),
+      invoke: ((name: string, input: unknown) =>
+        this.#run(name, (command) => command.run(parseInput(command, input), { kind: 'founder' }))) as Invoke,
+      subscribe: (listener) => this.#events.subscribe(listener),
     };
   }
 
+  get core(): Core {
+    return this.#open.core;
+  }
+
+  #openStore(): OpenStore {
+    const { env, founderAt, clock = systemClock, keychain, inMemory } = this.#options;
+    const home = dataFolder(env);
+    const open = new OpenStore(
+      {
+        home,
+        env,
+        clock,
+        inMemory,
+        keychain: keychain ?? systemKeychain(home, env),
+        isAttended: founderAt !== 'nowhere',
+        commandNamed: (name) => this.commandNamed(name),
+      },
+      (work) => this.#reopen(work),
+    );
+    open.core.events.subscribe((event) => {
+      this.#events.emit(event);
+      if (event.type === 'changed' && event.topic === 'store-failure')
+        setImmediate(() =>
+          this.#repairIfDamaged().catch((error: unknown) => console.error(messageOf(error))),
+        );
+    });
+    return open;
+  }
+
   commandNamed(name: string): Command {
-    const commands: Record<string, Command> = this.#assembly.commands;
+    const commands: Record<string, Command> = this.#open.assembly.commands;
     const command = Object.hasOwn(commands, name) ? commands[name] : undefined;
     if (!command) throw new Refusal('not_found', `There is no command "${name}".`);
     return command;
   }
 
-  /** Set while the store is being replaced. Requests wait for it, and only then read `core`. */
-  reopening: Promise<unknown> | undefined;
+  /** A command that runs into damage has the store repaired. If it only reads, it is then run again. */
+  async #run<T>(name: string, run: (command: Command) => T | Promise<T>): Promise<T> {
+    while (this.reopening) await this.reopening;
+    const { core } = this;
+    const command = this.commandNamed(name);
+    try {
+      return await run(command);
+    } catch (error) {
+      const wasCutOff = !core.store.database.open && !(error instanceof Refusal) && !this.#closing;
+      const isRepaired = suggestsDamage(error) && (await this.#repairIfDamaged());
+      if (command.access === 'read' && (wasCutOff || isRepaired)) return this.#run(name, run);
+      if (!isRepaired) throw error;
+      throw new Refusal('store_damaged', 'The store was damaged, and has been repaired. Try again.');
+    }
+  }
 
   /** Runs a command for anyone but the founder, as far as its access allows. */
-  async request(
+  request(
     name: string,
     input: unknown,
     caller: Exclude<Caller, { kind: 'founder' }>,
   ): Promise<Requested<unknown>> {
-    const command = this.commandNamed(name);
-    if (command.access === 'founder' || (command.access === 'local' && caller.kind !== 'cli')) {
-      throw new Refusal('forbidden', 'That is not open to agents or scripts.');
-    }
-    if (command.access === 'loosen') return this.core.requests.ask(name, input, caller);
-    return { state: 'done', output: await command.run(parseInput(command, input), caller) };
+    return this.#run(name, async (command) => {
+      if (command.access === 'founder' || (command.access === 'local' && caller.kind !== 'cli')) {
+        throw new Refusal('forbidden', 'That is not open to agents or scripts.');
+      }
+      if (command.access === 'loosen') return this.core.requests.ask(name, input, caller);
+      return { state: 'done', output: await command.run(parseInput(command, input), caller) };
+    });
   }
 
   /** Becomes the gate, and gives the endpoint's URL. */
   async listen(): Promise<string> {
-    const { home, store } = this.core;
-    const unread = unreadNotices(store);
-    await recover(this.core).catch((error: unknown) => {
-      // Nothing that the last run left open can be claimed, so settling it can wait for the next start.
-      if (!isDiskFull(error, home)) throw error;
-      console.error(`The disk that holds ${home} is full, so calls are denied until there is room.`);
-    });
-    this.#endpoint = await openEndpoint(this);
-    this.core.url = this.#endpoint.url;
-    this.#stopUpkeep = keepUp(this.core);
-    for (const feature of this.#assembly.features) {
-      try {
-        await feature.start?.();
-      } catch (error) {
-        console.error(`Part of Countersign did not start: ${messageOf(error)}`);
-      }
-    }
-    drawingOnReserve(home, () => this.#endpoint?.announce());
+    const { home } = this.core;
+    const announceUnread = this.#open.noteUnread();
+    await this.#recover();
+    const endpoint = (this.#endpoint = await openEndpoint(this));
+    await this.#open.start(endpoint.url);
+    drawingOnReserve(home, () => endpoint.announce());
     refillReserve(home);
-    for (const notice of unread) announceNotice(this.core, notice);
-    return this.#endpoint.url;
+    announceUnread();
+    return endpoint.url;
+  }
+
+  async #recover(): Promise<void> {
+    this.#cancelRecovery?.();
+    await this.#open.recover();
+    if (this.#open.isRecoveryDue)
+      this.#cancelRecovery = this.core.clock.after(RECOVERY_PAUSE, () => this.retryRecovery());
+  }
+
+  /** After a start on a full disk, tries again what that start could not do. Requests wait for it. */
+  retryRecovery(): void {
+    if (this.#open.isRecoveryDue && !this.reopening && !this.#closing)
+      this.#holdingRequests(() => this.#recover()).catch((error: unknown) => console.error(messageOf(error)));
+  }
+
+  async #holdingRequests<T>(work: () => Promise<T>): Promise<T> {
+    while (this.reopening) await this.reopening;
+    if (this.#closing) throw new Refusal('stopped', 'Countersign is stopping, so nothing was done.');
+    const { promise, resolve } = Promise.withResolvers<undefined>();
+    this.reopening = promise;
+    try {
+      return await work();
+    } finally {
+      this.reopening = undefined;
+      resolve(undefined);
+    }
+  }
+
+  /** For agents it is like a restart, except that the endpoint stays up and their requests wait. */
+  #reopen<T>(work: () => Promise<T>): Promise<T> {
+    return this.#holdingRequests(async () => {
+      const old = this.#open;
+      await old.stop();
+      for (const { id } of old.core.cards.list()) old.core.cards.withdraw(id);
+      try {
+        return await work();
+      } finally {
+        finishReplacing(old.core.home);
+        this.#open = this.#openStore();
+        if (this.#endpoint) {
+          const announceUnread = this.#open.noteUnread();
+          await this.#recover();
+          await this.#open.start(this.#endpoint.url);
+          announceUnread();
+        }
+        this.#events.changed(...EVERY_TOPIC);
+      }
+    });
+  }
+
+  /** Whether the store was damaged, and is repaired. */
+  #repairIfDamaged(): Promise<boolean> {
+    const { home, clock, store } = this.core;
+    if (this.#closing || store.database.memory) return Promise.resolve(false);
+    if (this.#lastCheck && Math.abs(clock.now() - this.#lastCheck.at) < CHECK_PAUSE)
+      return this.#lastCheck.outcome;
+    const check = async (): Promise<boolean> => {
+      while (this.reopening) await this.reopening;
+      const cause = findDamage(home, 'rows', clock.now());
+      if (cause === undefined) return false;
+      await this.#reopen(() => repairStore(home, clock, cause));
+      this.#lastCheck = undefined;
+      return true;
+    };
+    this.#lastCheck = { at: clock.now(), outcome: check() };
+    return this.#lastCheck.outcome;
   }
 
   close(): Promise<void> {
@@ -143,44 +227,40 @@ export class Service {
   }
 
   async #close(): Promise<void> {
-    const { gate, receipts } = this.core;
-    this.#stopUpkeep?.();
-    const finishing = gate.close();
-    await (this.#endpoint?.close(finishing) ?? finishing);
-    await Promise.allSettled(this.#assembly.features.map(async (feature) => feature.stop?.()));
-    const isOnDisk = !this.core.store.database.memory;
-    this.core.stops.close();
-    this.core.outage.close();
-    receipts.chain.close();
-    if (isOnDisk) refillReserve(this.core.home);
+    while (this.reopening) await this.reopening;
+    this.#cancelRecovery?.();
+    await this.#open.stop((finishing) => this.#endpoint?.close(finishing) ?? finishing);
+    if (!this.#options.inMemory) refillReserve(this.core.home);
     this.#unlock();
   }
 }
 
-function openChecked(options: ServiceOptions, unlock: () => void): Service {
-  let damage: Damage | undefined;
+/** Opens the store, repairing it first if it is damaged. The caller has just taken the lock; a failure lets go of it. */
+export async function openLocked(
+  options: ServiceOptions,
+  unlock: () => void,
+  depth: CheckDepth,
+): Promise<Service> {
+  const { env, clock = systemClock } = options;
+  const home = dataFolder(env);
   try {
-    const home = dataFolder(options.env);
-    damage = drawingOnReserve(home, () => setAsideIfDamaged(home));
+    finishReplacing(home);
+    removeDrafts(home);
+    const cause = drawingOnReserve(home, () => findDamage(home, depth, clock.now()));
+    if (cause !== undefined) await repairStore(home, clock, cause);
+    return new Service(options, unlock);
   } catch (error) {
     unlock();
     if (error instanceof Refusal) throw error;
-    throw new Refusal('store_unavailable', `The store cannot be opened: ${messageOf(error)}.`);
+    throw new Refusal('store_unavailable', `The store in ${home} cannot be opened: ${messageOf(error)}.`);
   }
-  const service = new Service(options, unlock);
-  if (damage) {
-    // What was spent, and whether agents were halted, went with it.
-    const reason = `The store was damaged (${damage.cause}) and is kept in ${damage.keptIn}. Accept the policy and issue badges again.`;
-    service.core.halt.stop(reason, 'Countersign');
-  }
-  return service;
 }
 
 export async function openService(options: ServiceOptions): Promise<Service> {
   const home = dataFolder(options.env);
   for (let waited = 0; waited <= LOCK_PATIENCE; waited += 50) {
-    const unlock = tryLock(home);
-    if (unlock) return openChecked(options, unlock);
+    const unlock = drawingOnReserve(home, () => tryLock(home));
+    if (unlock) return openLocked(options, unlock, 'pages');
     await sleep(50);
   }
   throw new Refusal('already_running', `Countersign is already running on ${home}.`);

@@ -16,7 +16,7 @@ export const settingsSchema = z.strictObject({
 
 export type SettingValues = z.output<typeof settingsSchema>;
 
-const DEFAULTS: SettingValues = {
+export const DEFAULT_SETTINGS: SettingValues = {
   card_seconds: 300,
   start_at_login: true,
   halt_shortcut: 'CommandOrControl+Alt+Shift+H',
@@ -32,7 +32,7 @@ export class Settings {
   constructor(store: Store, events: Events) {
     this.#stored = store.collection('settings');
     this.#events = events;
-    this.#values = { ...DEFAULTS, ...Object.fromEntries(this.#stored.entries()) };
+    this.#values = { ...DEFAULT_SETTINGS, ...Object.fromEntries(this.#stored.entries()) };
   }
 
   get values(): SettingValues {

@@ -13,6 +13,7 @@ import {
   type ScreenProps,
 } from '../ui/index.ts';
 import { ArcadeSection } from './ArcadeSection.tsx';
+import { BackupsSection } from './BackupsSection.tsx';
 import { BadgesSection } from './BadgesSection.tsx';
 import { ClaudeCodeSection } from './ClaudeCodeSection.tsx';
 import { DemoSection } from './DemoSection.tsx';
@@ -65,6 +66,7 @@ export function SetupScreen({ id }: ScreenProps): ReactNode {
     { name: 'arcade', title: 'Arcade', view: <ArcadeSection /> },
     { name: 'claude-code', title: 'Claude Code', view: <ClaudeCodeSection /> },
     { name: 'badges', title: 'Badges', view: <BadgesSection /> },
+    { name: 'backups', title: 'Backups', view: <BackupsSection /> },
     { name: 'import', title: 'Import', view: <ImportSection /> },
     { name: 'demos', title: 'Demos', view: <DemoSection /> },
   ];

@@ -1,0 +1,66 @@
+// What a restore and a repair must know about each collection of the store.
+
+/** These let a call or a command through once. A copy never holds them, so none can be used a second time. */
+export const SINGLE_USE = ['grants', 'queue', 'requests'];
+
+/**
+ * What the founder has set up, which a restore takes from the backup. Every collection that is not listed records
+ * what has happened, and stays as it is. Each comes with the founder actions that can change it.
+ */
+export const SETUP: Record<string, RegExp | undefined> = {
+  policy: /^policy$/,
+  settings: undefined,
+  'mandate-jobs': /^mandate_/,
+  'mandate-versions': /^mandate_/,
+  'mandate-settings': /^mandate_settings$/,
+  'command-tools': /_tools$/,
+  'mcp-servers': /_server|^set_tool_verb$/,
+  'arcade-settings': undefined,
+  company: /^(?:policy|mode)$/,
+};
+
+export const BADGES = 'badges';
+export const BADGE_ACTIONS = /_badge$|^place_profile$/;
+export const JOBS = 'mandate-jobs';
+export const STOPS = 'stops';
+
+interface Loss {
+  /** As it is named to the founder. */
+  name: string;
+  /** Agents can do no more without it than with it. */
+  isSafe?: true;
+}
+
+const LOSSES: [collections: RegExp, Loss][] = [
+  [/^policy$/, { name: 'the policy' }],
+  [/^badges$/, { name: 'badges', isSafe: true }],
+  [/^stops$/, { name: 'the reasons for a halt or pause, which itself stands', isSafe: true }],
+  [/^settings$/, { name: 'preferences', isSafe: true }],
+  [/^grants$/, { name: 'standing grants', isSafe: true }],
+  [/^queue$/, { name: 'queued calls', isSafe: true }],
+  [/^requests$/, { name: 'requests that waited for you', isSafe: true }],
+  [/^doubts$/, { name: 'the list of calls that may have run' }],
+  [/^sessions$/, { name: 'which sessions belong to unattended runs' }],
+  [/^tripwire-costs$/, { name: "today's model cost, as tripwires count it" }],
+  [/^mandate-jobs$/, { name: 'watched jobs' }],
+  [/^mandate-(?:versions|settings|scopes)$/, { name: 'mandates or their settings' }],
+  [/^mandate-(?:runs|observations|drift)$/, { name: 'what jobs were seen to do', isSafe: true }],
+  [/^command-tools$/, { name: 'command tools' }],
+  [/^mcp-servers$/, { name: 'MCP servers' }],
+  [/^arcade-settings$/, { name: "Arcade's settings", isSafe: true }],
+  [/^arcade-principals$/, { name: 'the list of Arcade users that have signed in', isSafe: true }],
+  [/^claude-code/, { name: "the record of Claude Code's hook", isSafe: true }],
+  [/^(?:catalog-|arcade-|mcp-arcade-)/, { name: "part of Arcade's catalog (sync it again)", isSafe: true }],
+  [/^company/, { name: 'records of the company', isSafe: true }],
+  [/^model-cost$/, { name: 'model cost', isSafe: true }],
+  [
+    /^(?:starts|chain|roles|notices|backup|dismissed-cards|command-tools-asked|policy-edit|unfinished-erasure)$/,
+    { name: "Countersign's own bookkeeping", isSafe: true },
+  ],
+];
+
+/** A collection that is not known here is taken to hold agents back. */
+export const lossOf = (collection: string): Loss =>
+  LOSSES.find(([collections]) => collections.test(collection))?.[1] ?? {
+    name: `the records "${collection}"`,
+  };

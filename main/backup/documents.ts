@@ -1,0 +1,28 @@
+// The documents of a store or a copy, across collections.
+import type { Database } from 'better-sqlite3';
+import type { DocumentKey } from './salvage.ts';
+
+export interface Document extends DocumentKey {
+  /** JSON. */
+  value: string;
+}
+
+/** Those of the named collections, or all. */
+export function readDocuments(database: Database, collections?: string[]): Document[] {
+  const filter = collections ? 'WHERE collection IN (SELECT value FROM json_each(?))' : '';
+  return database
+    .prepare<string[], Document>(`SELECT * FROM documents ${filter} ORDER BY collection, key`)
+    .all(...(collections ? [JSON.stringify(collections)] : []));
+}
+
+/** A document that is there already stays as it is. */
+export function addDocuments(database: Database, documents: Document[]): void {
+  const insert = database.prepare('INSERT OR IGNORE INTO documents VALUES (@collection, @key, @value)');
+  database.transaction(() => documents.forEach((document) => insert.run(document)))();
+}
+
+export function clearCollections(database: Database, collections: string[]): void {
+  database
+    .prepare('DELETE FROM documents WHERE collection IN (SELECT value FROM json_each(?))')
+    .run(JSON.stringify(collections));
+}

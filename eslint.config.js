@@ -68,7 +68,7 @@ export default defineConfig(
   { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
   forbid(['engine/**'], engineOnly),
   forbid(
-    ['engine/{policy,catalog,mandate,company,effects,floor,text}/**'],
+    ['engine/{policy,catalog,mandate,company,effects,floor,secrets,text}/**'],
     [
       ...engineOnly,
       { regex: '^node:(fs|os|child_process)|sqlite', message: 'This folder is pure: pass the disk in.' },

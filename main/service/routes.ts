@@ -139,6 +139,7 @@ export async function route(
   }
   const { segments, query } = splitPath(url);
   const body = await readBody(request, (start) => largeBodies.takeTurn(token, start));
+  service.retryRecovery();
   while (service.reopening) await service.reopening;
   const { badges, stops, clock } = service.core;
   const exchange = { method, segments, query, body, response };

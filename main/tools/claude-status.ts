@@ -1,5 +1,6 @@
 // Whether Claude Code is governed: its hook is intact and enabled, and Claude Code has shown that it runs it.
 import { existsSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { messageOf } from '../../engine/errors.ts';
 import type { Coverage } from '../../engine/text/claude-coverage.ts';
 import type { IssuedBadge } from '../service/badges.ts';
@@ -11,7 +12,8 @@ import { claudeFolder, ClaudeSettings, projectFileWithHooksOff } from './claude-
 const USUAL_PROFILE = 'claude-code';
 
 const HOOK_WARNINGS: Partial<Record<HookCondition, string>> = {
-  edited: 'The hook has been edited, or belongs to another data folder, so calls may get past it.',
+  edited:
+    'The hook was edited, written by hand or installed for another data folder, so calls may get past it.',
   moved: 'The program that the hook starts has moved or is gone, so every call is blocked.',
   earlier_version:
     'The hook is from an earlier version. It works, but shell commands inside skills get past it until it is updated.',
@@ -92,9 +94,11 @@ function examine(core: Core, reports: HookReports, settings: ClaudeSettings): Fi
     remedy: isBlocked || condition === 'edited' ? 'repair' : update,
     heardAt: badge && reports.lastHeard(badge.profile),
   } as const;
+  // A hook that was written by hand may have a badge of its own.
+  const lacksBadge = !badge && JSON.stringify(hooks).includes(basename(badgeFileOf(core.home)));
   const warnings = [
     HOOK_WARNINGS[condition] ?? [],
-    badge ? [] : "The hook's badge is missing or revoked, so every call that reaches it is denied.",
+    lacksBadge ? "The hook's badge is missing or revoked, so every call that reaches it is denied." : [],
     switchedOff,
   ].flat();
   if (hooksOff || condition === 'edited') return { ...findings, coverage: 'ungoverned', warnings };

@@ -29,7 +29,7 @@ async function serve(answer) {
 const serveByHand = (type, frame) =>
   serve((request) => {
     const answer = answerByHand(request);
-    return answer ? [200, { 'Content-Type': type }, frame(answer)] : [202];
+    return answer ? [200, { 'Content-Type': type }, frame(answer)] : [202, { 'Content-Type': 'text/html' }];
   });
 const asEvent = (answer) => `event: message\r\ndata: ${answer.replaceAll('\n', '\r\ndata: ')}\r\n\r\n`;
 
@@ -71,6 +71,15 @@ test.each([
   const app = await startService();
   const server = { name: 'shop', ...(await serve(() => answer)) };
   await expect(app.invoke('mcp.add', { server })).rejects.toThrow(explanation);
+});
+
+test('a secret that a header cannot carry is named', async () => {
+  const app = await startService();
+  const input = {
+    server: { name: 'shop', url: 'http://127.0.0.1:1/mcp' },
+    values: { Authorization: '“abc”' },
+  };
+  await expect(app.invoke('mcp.add', input)).rejects.toThrow('The secret Authorization holds');
 });
 
 test('a program that fails is explained, with its last words', async () => {

@@ -34,6 +34,8 @@ function versionMismatch(said: string, data: unknown): string | undefined {
   return said.includes(FIRST_STATELESS_VERSION) ? needsVersions(FIRST_STATELESS_VERSION) : undefined;
 }
 
+export const isWebPage = (body: string): boolean => /^\s*</.test(body);
+
 function explainResponse({ ok, status, headers }: Response, body: string): string {
   if (ok) return `That address gives a web page, not an MCP server. ${CHECK_ADDRESS}`;
   const location = headers.get('Location');
@@ -41,8 +43,7 @@ function explainResponse({ ok, status, headers }: Response, body: string): strin
     return `The server redirects to ${location}. Redirects are refused, so give that address if you trust it.`;
   const { error } = parseObject(body) ?? {};
   const reported: JsonObject = isObject(error) ? error : { message: error ?? null };
-  const isPage = /^\s*</.test(body);
-  const said = typeof reported.message === 'string' ? reported.message : isPage ? '' : body.trim();
+  const said = typeof reported.message === 'string' ? reported.message : isWebPage(body) ? '' : body.trim();
   const name = STATUS_CODES[status] ?? 'an unknown status';
   const parts = [
     `The server answered ${status} (${name}).`,

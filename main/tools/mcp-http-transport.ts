@@ -1,8 +1,9 @@
 // Reaches an MCP server at an address.
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { Refusal } from '../../engine/errors.ts';
 import { packStructuredContent } from './mcp-exact-results.ts';
-import { UnusableResponse } from './mcp-failures.ts';
+import { isWebPage, UnusableResponse } from './mcp-failures.ts';
 
 const EVENT_END = /\r?\n\r?\n/;
 const DATA_LINE = /^data:.*/gm;
@@ -36,12 +37,23 @@ async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<R
   if (ok && body && type.startsWith('text/event-stream')) return new Response(packEvents(body), response);
   if (ok && body && type.startsWith('application/json'))
     return new Response(packStructuredContent(await response.text()), response);
-  // A server that offers no stream of notifications says so with a 405.
-  if (init?.method === 'GET' ? status === 405 : ok && !type.startsWith('text/html')) return response;
-  throw new UnusableResponse(response, await response.text());
+  const text = await response.text();
+  // A notification is answered with next to nothing, and a request for a stream that is not offered with a 405.
+  if (ok ? !isWebPage(text) : init?.method === 'GET' && status === 405) return new Response(null, response);
+  throw new UnusableResponse(response, text);
+}
+
+function refuseUnsendable(headers: Record<string, string>): void {
+  const [name] = Object.entries(headers).find(([, value]) => /[^\t -\xff]/.test(value.trim())) ?? [];
+  if (name)
+    throw new Refusal(
+      'invalid_input',
+      `The secret ${name} holds a line break, a curly quote or another character that a header cannot carry.`,
+    );
 }
 
 export function httpTransport(url: string, headers: Record<string, string>): Transport {
+  refuseUnsendable(headers);
   return new StreamableHTTPClientTransport(new URL(url), {
     requestInit: { headers },
     fetch: fetchFromServer,

@@ -70,6 +70,7 @@ function ToolkitGroup({ accepted, onOpen }: { accepted: Toolkit; onOpen: OnOpen 
       name={toolkit}
       target={program}
       tools={tools}
+      isOffered={installed}
       tags={!installed && <Tag tone="warning">program not found</Tag>}
       actions={
         <Button small onClick={() => onOpen({ text, reviewing: false })}>

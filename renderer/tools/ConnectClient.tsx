@@ -40,7 +40,7 @@ export function ConnectClient({ launch }: { launch: Launch }): ReactNode {
   const [profile, setProfile] = useState('');
   const [format, setFormat] = useState<Format>('json');
   const badges = useCommand('badges.list', {});
-  const issue = useAction(() => invoke('badges.issue', { profile: profile.trim() }));
+  const issue = useAction(() => invoke('badges.issue', { profile: profile.trim() }), { about: profile });
   // Issuing again would end the badge that the other agent is using.
   const isTaken = !issue.result && badges.data?.some((badge) => badge.profile === profile.trim());
   const text = issue.result && settingsText(format, launch, issue.result.token);

@@ -11,6 +11,8 @@ interface ToolGroupProps {
   /** The program or address behind the tools. */
   target: string;
   tools: Tool[];
+  /** False while no agent is offered its tools, whatever the policy says. */
+  isOffered?: boolean;
   tags?: ReactNode;
   notice?: ReactNode;
   actions: ReactNode;
@@ -46,7 +48,7 @@ function whoMayUse(name: string, tools: Tool[]): string {
 
 /** One toolkit or server, which opens to show its tools. */
 export function ToolGroup(props: ToolGroupProps): ReactNode {
-  const { name, target, tools, tags, notice, actions, removal, onRemove, children } = props;
+  const { name, target, tools, isOffered = true, tags, notice, actions, removal, onRemove, children } = props;
   const [open, setOpen] = useState(false);
   const listId = useId();
   return (
@@ -71,7 +73,7 @@ export function ToolGroup(props: ToolGroupProps): ReactNode {
             <AgentText code text={target} />
           </p>
           <p className="tools-target muted small">
-            <AgentText text={whoMayUse(name, tools)} />
+            <AgentText text={isOffered ? whoMayUse(name, tools) : 'No agent is offered these tools.'} />
           </p>
         </div>
         {actions}

@@ -1,9 +1,10 @@
 // Real Hermes and the real app, trading through the stand-in `jw3`.
 import { delimiter } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { axeViolations, startApp, type App } from '../support/desktop.ts';
+import { startApp, type App } from '../support/desktop.ts';
 import { call, startHermes, terminal, type Hermes } from '../support/hermes.ts';
 import { installJw3 } from '../support/jw3.ts';
+import { inspect } from '../support/screens.ts';
 
 // With `approval: mandate`, only the tools' own rule stands between a confirmed order and the venue.
 const policy = `
@@ -40,9 +41,10 @@ test('the tools appear once the founder has accepted them on the Tools screen', 
   const page = await app.open('tools');
   await page.getByRole('button', { name: 'Review' }).click();
   await page.getByRole('dialog').getByText(`Runs ${jw3.program}`).waitFor();
+  await inspect(page, 'jw3-review');
   await page.getByRole('button', { name: 'Accept' }).click();
   await page.getByRole('button', { name: 'jw3 12 looks, 1 draft, 4 ships' }).click();
-  expect(await axeViolations(page)).toEqual([]);
+  await inspect(page, 'jw3-tools');
   expect((await listed()).filter(isJw3)).toHaveLength(17);
   expect(await app.invoke('cards.list')).toEqual([]);
 });

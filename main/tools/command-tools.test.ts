@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { installJw3, JW3_DEFINITION } from '../../test/support/jw3.ts';
+import { needs } from '../../test/support/needs.ts';
 import { startService } from '../../test/support/service.ts';
 
 const policy = `
@@ -17,6 +18,7 @@ const order = { pair: 'SOL/USDT', side: 'buy', risk_usd: 20, confirm: true };
 const patiently = { timeout: 30_000 };
 
 async function startDesk({ accept = true } = {}) {
+  needs('posix');
   const jw3 = installJw3();
   onTestFinished(jw3.remove);
   const env = { PATH: jw3.folder + delimiter + process.env.PATH };

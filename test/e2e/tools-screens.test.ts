@@ -96,6 +96,19 @@ test("a broken file's notice can be discarded", async () => {
   await page.getByText('A definition cannot be used').waitFor({ state: 'detached' });
 });
 
+test.for(['', 'toolkits: { wiki: [] }'])(
+  'Roles shows a server that is granted by name, with %j',
+  async (declared) => {
+    const granted = '  editor: { grants: [{ toolkit: wiki, verbs: [look, draft, ship] }] }';
+    await app.invoke('policy.save', { text: policy(declared) + granted });
+    page = await app.open('roles');
+    await expect.poll(() => row('editor').innerText()).toContain('wiki look · ship');
+    expect(await row('reader').innerText()).not.toContain('wiki');
+    expect(await page.getByText('Not in Arcade').count()).toBe(0);
+    await inspect(page, 'tools-roles');
+  },
+);
+
 test('Setup follows the hook from installing to being deleted, and ends no badge unasked', async () => {
   const home = app.env.HOME!;
   fs.mkdirSync(join(home, '.claude'), { recursive: true });

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { commandLine } from '../../engine/tools/command-line.ts';
-import { needs } from './needs.ts';
 
 const standIn = join(import.meta.dirname, '../stand-ins/jw3.ts');
 
@@ -13,7 +12,6 @@ export const JW3_DEFINITION = fs.readFileSync(
 
 /** Puts the stand-in `jw3` in a new folder. Add `folder` to the app's PATH. */
 export function installJw3() {
-  needs('posix');
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'cs-jw3-')));
   const [program, log] = [join(folder, 'jw3'), join(folder, 'calls.jsonl')];
   const start = commandLine([process.execPath, standIn, folder]);

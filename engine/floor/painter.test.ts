@@ -75,10 +75,16 @@ it.each([3, 8, 25])('lets no bubble of %i workers cover the counts on the board'
     const frame = simulation.frame(time);
     const silent = frame.workers.map((worker) => ({ ...worker, stamp: undefined, waiting: undefined }));
     expect(board(frame).join() === board({ ...frame, workers: silent }).join(), `at ${time}`).toBe(true);
-    const text = stripVTControlCharacters(
-      pictureLines(frame, { columns: 120, rows: 36, trueColour: true }).join('\n'),
-    );
-    expect(text).toMatch(new RegExp(`waiting[^a-zA-Z\\n]+${frame.tally.waiting}`));
+    for (const [columns, rows] of [
+      [120, 36],
+      [100, 30],
+      [80, 24],
+    ]) {
+      const text = stripVTControlCharacters(
+        pictureLines(frame, { columns, rows, trueColour: true }).join('\n'),
+      );
+      expect(text).toMatch(new RegExp(`waiting?[^a-zA-Z\\n]*${frame.tally.waiting}`));
+    }
   }
 });
 

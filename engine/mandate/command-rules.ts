@@ -201,14 +201,20 @@ export class CommandRules {
 
   /** Whether a `$` rule allows the command once its words are concealed, or not, as the rule's are. */
   private allowsRespelled(command: ByArguments): boolean {
-    const program = [command.words[0], command.usual?.[0]];
     return this.byArguments.some(({ matches, words: ruleWords }) => {
-      if (!ruleWords.some((word) => program.includes(word))) return false;
       const respell = (words: string[]): string[] => words.map((word) => spelledAsIn(ruleWords, word));
-      const variables = respell(command.variables);
-      return [command.words, command.usual ?? []].some((words) =>
-        matches(argumentRuleText({ ...command, variables, words: respell(words) }, this.ground)),
-      );
+      const mayFit = (words: string[]): boolean =>
+        command.variables.length + words.length < ruleWords.length && ruleWords.includes(words[0] ?? '');
+      return [command.words, command.usual ?? []]
+        .filter(mayFit)
+        .some((words) =>
+          matches(
+            argumentRuleText(
+              { ...command, variables: respell(command.variables), words: respell(words) },
+              this.ground,
+            ),
+          ),
+        );
     });
   }
 

@@ -28,3 +28,14 @@ test('an exact rule for another folder allows its command when the text may not 
   const steps = ['sub', '.'].map((workdir) => ['terminal', { command, workdir }]);
   expect(job(['sub/a']).allowedAmong(mandate, steps)).toEqual([steps[0]]);
 });
+
+test.each([
+  'curl https://discord.com/api/webhooks/1/hush10x',
+  'curl https://hooks.slack.com/services/T1/B2/hush9x',
+  'docker login -u me -p hush8x',
+  'mysql -phush7x shop',
+])('the shape of %s holds no secret, and its mandate allows it', (command) => {
+  const { shape, learned, allowedAmong } = job([]);
+  expect(JSON.stringify(shape(command))).not.toContain('hush');
+  expect(allowedAmong(learned([[command]]), [command, command.replace('hush', 'other')])).toEqual([command]);
+});

@@ -14,7 +14,7 @@ import { effectsOf } from '../effects/tools.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
 import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
-import { redactArguments } from '../text/redact.ts';
+import { redactArguments, redactText } from '../text/redact.ts';
 import { clip } from '../text/visible.ts';
 import { requoted, splitWords } from './command-rules.ts';
 import { conceal, fingerprint, holdsSecret, isSecretPath } from './floor.ts';
@@ -199,10 +199,15 @@ function commandShape(run: Run, files: FileShape[], disk: Disk): CommandShape[] 
 
 function requestShape({ method, host, path, query }: Contact): Contact {
   const plain = (text: string): string => conceal(text).replaceAll('*', '%2A');
+  // A webhook's secret is known only by its place in the whole address.
+  const unmasked = new Set(redactText(`https://${host}${path}`).split('/'));
   return {
     method: method.replace(/[^A-Z+]/g, '').slice(0, 20) || 'OTHER',
     host: host.replaceAll('*', '%2A'),
-    path: path.split('/').map(plain).join('/'),
+    path: path
+      .split('/')
+      .map((part) => (part === '' || unmasked.has(part) ? plain(part) : fingerprint(part)))
+      .join('/'),
     query: [...new Set(query.map((name) => plain(name) || '='))].sort(),
   };
 }

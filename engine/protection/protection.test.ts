@@ -224,6 +224,12 @@ const DENIED: Record<string, Case[]> = {
   'starting serve, or giving the founder’s commands': [
     'countersign',
     'countersign serve',
+    'countersign backup /tmp/copy.db',
+    'countersign restore --yes copy.db',
+    'countersign erase r_1',
+    'countersign notices --dismiss',
+    'countersign hermes restart',
+    'countersign hook claude-code --badge-file b.json --data-folder d',
     'COUNTERSIGN_PORT=0 nohup countersign serve &',
     'npx countersign@latest resume',
     'node ~/apps/gate/bin/countersign.js serve',

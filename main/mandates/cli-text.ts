@@ -1,4 +1,5 @@
 // What the mandate commands print.
+import { runName } from '../../engine/text/run-name.ts';
 import { plural, visible } from '../../engine/text/visible.ts';
 import { columns } from '../cli/shell.ts';
 import type { WideningPreview } from './drift-commands.ts';
@@ -40,6 +41,12 @@ export function jobLines(jobs: JobSummary[]): string[] {
   ]);
 }
 
+/** The job's name stands beside it already. */
+function runText(run: string): string {
+  const { when } = runName({ workOrder: run });
+  return when ? `run of ${when}` : visible(run);
+}
+
 export function driftLines(drift: DriftView[]): string[] {
   if (drift.length === 0) return ['No drift.'];
   return drift.flatMap(({ id, at, job, run, action, state, times, call, reasons }) => [
@@ -47,7 +54,7 @@ export function driftLines(drift: DriftView[]): string[] {
       `#${id}`,
       `${new Date(at).toISOString().slice(0, 19)}Z`,
       visible(job.name),
-      visible(run),
+      runText(run),
       `${action}${times > 1 ? ` ${times}x` : ''}${state === 'open' ? '' : `, ${state}`}`,
     ].join('  '),
     ...[call, ...reasons].map((line) => `    ${visible(line)}`),

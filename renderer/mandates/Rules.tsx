@@ -74,7 +74,7 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
   const columns: Column<RuleView>[] = [
     {
       header: 'It may',
-      width: '88px',
+      width: '80px',
       cell: ({ family }) => <span className="muted">{FAMILY_NAMES[family]}</span>,
     },
     {
@@ -83,14 +83,18 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
         <div className={classes('row gap-2', rule.state === 'removed' && 'mandates-removed')}>
           <RuleText rule={rule} />
           {rule.state === 'added' && job.approved && <Tag tone="warning">new</Tag>}
-          {rule.state === 'removed' && <Tag>dropped</Tag>}
         </div>
       ),
     },
     {
       header: 'Evidence',
-      width: '130px',
-      cell: ({ evidence }) => <span className="muted small">{evidence || 'not seen'}</span>,
+      width: '21%',
+      cell: ({ state, evidence }) =>
+        state === 'removed' ? (
+          <Tag>dropped</Tag>
+        ) : (
+          <span className="muted small">{evidence || 'not seen'}</span>
+        ),
     },
     { header: 'Actions', hideHeader: true, align: 'end', width: '120px', cell: actions },
   ];

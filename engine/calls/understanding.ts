@@ -99,6 +99,8 @@ export class Understanding {
   requireSame(known: OpenCall | Receipt, understood: Understood): void {
     const { inputHash, call } = understood;
     const receipt = known instanceof OpenCall ? known.receipt : known;
+    if (receipt.erased)
+      throw new Refusal('conflict', 'That call_id has been used, and its input was erased.');
     const isSame =
       this.#hasInput(known, inputHash, call.workOrder) &&
       receipt.work_order === recordedText(call.workOrder) &&

@@ -117,11 +117,7 @@ function RequestBody({ card }: { card: RequestCard }): ReactNode {
           <DiffView diff={card.diff} />
         </Part>
       )}
-      <p className="muted">
-        {card.policyText === undefined
-          ? 'This would let agents do more, so only you can agree to it.'
-          : 'Only you can change the policy.'}
-      </p>
+      <p className="muted">Only you can agree to this.</p>
     </>
   );
 }

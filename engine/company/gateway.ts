@@ -1,5 +1,5 @@
 // The apps that Arcade's official gateway served on 8 November 2026, as recorded by Arcade for Hermes.
-const OFFICIAL_APPS = new Set(
+export const OFFICIAL_APPS = new Set(
   `airtable apollo asana ashby attio brightdata calendly clickhouse clickup confluence cursoragents customerio
   datadog daytona discordbot dropbox e2b figma firecrawl fireflies flyio forkable freshdesk freshservice github
   glean gmail googlecalendar googlecontacts googledocs googledrive googlefinance googleflights googleforms

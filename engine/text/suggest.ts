@@ -12,9 +12,9 @@ function editDistance(first: string, second: string): number {
 }
 
 /** The candidate that `word` is most likely a misspelling of. */
-export function closest(word: string, candidates: Iterable<string>): string | undefined {
+export function closest(word: string, candidates: Iterable<string>, mostEdits = 4): string | undefined {
   let best: string | undefined;
-  let bestDistance = Math.min(4, Math.max(2, word.length / 3)) + 0.5;
+  let bestDistance = Math.min(mostEdits, Math.max(2, word.length / 3)) + 0.5;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) > bestDistance) continue;
     const distance = editDistance(word.toLowerCase(), candidate.toLowerCase());

@@ -1,7 +1,7 @@
 import Big from 'big.js';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { formatProblem } from '../../engine/document.ts';
+import { formatProblem, type Problem } from '../../engine/document.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { isObject } from '../../engine/json.ts';
 import { Catalog } from '../../engine/policy/catalog.ts';
@@ -10,10 +10,10 @@ import { policyJsonSchema } from '../../engine/policy/json-schema.ts';
 import { loadPolicy, type LoadedPolicy } from '../../engine/policy/load.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
 import { amountSchema } from '../../engine/policy/schema.ts';
-import { plural } from '../../engine/text/visible.ts';
+import { plural, visibleLines } from '../../engine/text/visible.ts';
 import { readTextFile } from '../service/files.ts';
 import { answerJsonLines } from './json-lines.ts';
-import { show, type AddCommands } from './shell.ts';
+import { show, type AddCommands, type Shell } from './shell.ts';
 
 export const CATALOG_OPTION = [
   '--catalog <file>',
@@ -24,13 +24,40 @@ export function readCatalogOption(file: string | undefined): Catalog | undefined
   return file === undefined ? undefined : Catalog.parse(readTextFile(file));
 }
 
-function loadPolicyFile(file: string, catalogFile?: string): LoadedPolicy {
+function loadPolicyFile(file: string, catalogFile?: string, localToolkits?: string[]): LoadedPolicy {
   const readCatalog = (path: string): string => readTextFile(resolve(dirname(file), path));
-  return loadPolicy(readTextFile(file), { readCatalog, synced: readCatalogOption(catalogFile) });
+  return loadPolicy(readTextFile(file), {
+    readCatalog,
+    localToolkits,
+    synced: readCatalogOption(catalogFile),
+  });
+}
+
+/** A policy may name the MCP servers and command tools that this data folder has. They are asked for only if it may matter. */
+async function loadAsTheAppWould(shell: Shell, file: string, catalogFile?: string): Promise<LoadedPolicy> {
+  const loaded = loadPolicyFile(file, catalogFile);
+  const findings = loaded.ok ? loaded.warnings : loaded.problems;
+  if (!findings.some(({ message }) => message.includes('toolkit'))) return loaded;
+  return loadPolicyFile(file, catalogFile, await shell.invoke('tools.toolkits', {}).catch(() => []));
 }
 
 export function requirePolicyFile(file: string, catalogFile?: string): Policy {
-  const loaded = loadPolicyFile(file, catalogFile);
+  return policyOf(loadPolicyFile(file, catalogFile), file);
+}
+
+function warningLines(file: string, warnings: Problem[]): string[] {
+  return warnings.map((warning) =>
+    formatProblem(file, { ...warning, message: `warning: ${warning.message}` }),
+  );
+}
+
+/** Says on standard error if some part of the policy probably does not do what was meant. */
+export function warnOfDoubts(loaded: LoadedPolicy, file: string): void {
+  if (loaded.ok && !loaded.sound) console.error(visibleLines(warningLines(file, loaded.warnings).join('\n')));
+}
+
+function policyOf(loaded: LoadedPolicy, file: string): Policy {
+  warnOfDoubts(loaded, file);
   if (loaded.ok) return loaded.policy;
   throw new Refusal(
     'invalid_policy',
@@ -79,6 +106,13 @@ function answer(policy: Policy, asked: z.output<typeof question>): object {
   };
 }
 
+function verdictOf({ policy, sound }: Extract<LoadedPolicy, { ok: true }>): string {
+  const size = `${plural(policy.rules.length, 'rule')}, ${plural(policy.roles.size, 'role')}`;
+  return sound
+    ? `The policy is sound: ${size}.`
+    : `The policy loads (${size}), but may not do what you meant. Read the warnings.`;
+}
+
 export const addPolicyCommands: AddCommands = (parent, shell) => {
   const policy = parent.command('policy').description('check a policy file, or try calls against one');
   policy
@@ -86,19 +120,13 @@ export const addPolicyCommands: AddCommands = (parent, shell) => {
     .description('report each mistake with its line')
     .option(...CATALOG_OPTION)
     .option('--json', 'print JSON')
-    .action((file: string, options: { catalog?: string; json?: boolean }) => {
-      const loaded = loadPolicyFile(file, options.catalog);
+    .action(async (file: string, options: { catalog?: string; json?: boolean }) => {
+      const loaded = await loadAsTheAppWould(shell, file, options.catalog);
       const [problems, warnings] = loaded.ok ? [[], loaded.warnings] : [loaded.problems, []];
       show(shell, options, { ok: loaded.ok, problems, warnings }, () => [
         ...problems.map((problem) => formatProblem(file, problem)),
-        ...warnings.map((warning) =>
-          formatProblem(file, { ...warning, message: `warning: ${warning.message}` }),
-        ),
-        ...(loaded.ok
-          ? [
-              `The policy is sound: ${plural(loaded.policy.rules.length, 'rule')}, ${plural(loaded.policy.roles.size, 'role')}.`,
-            ]
-          : []),
+        ...warningLines(file, warnings),
+        ...(loaded.ok ? [verdictOf(loaded)] : []),
       ]);
       if (!loaded.ok) shell.exitCode = 1;
     });
@@ -111,8 +139,9 @@ export const addPolicyCommands: AddCommands = (parent, shell) => {
     .description('decide the calls on standard input, one JSON object a line, by the role policy alone')
     .option(...CATALOG_OPTION)
     .option('--json', 'print JSON, as it always does')
-    .action((file: string, options: { catalog?: string }) => {
-      const loaded = requirePolicyFile(file, options.catalog);
+    .action(async (file: string, options: { catalog?: string }) => {
+      const loaded = policyOf(await loadAsTheAppWould(shell, file, options.catalog), file);
+      await shell.close?.();
       return answerJsonLines(shell, question, (asked) => answer(loaded, asked), { allowed: false });
     });
 };

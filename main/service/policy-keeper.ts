@@ -37,7 +37,7 @@ interface KeeperParts {
   home: string;
   store: Store;
   receipts: Receipts;
-  toolSources?(): ToolSource[];
+  toolSources(): ToolSource[];
   /** `accepted` is false when only the synced catalog has changed. */
   onChange(accepted: boolean): void;
 }
@@ -65,6 +65,15 @@ export class PolicyKeeper {
     this.path = filesIn(parts.home).policy;
     this.#stored = parts.store.collection('policy');
     this.#accepted = this.#stored.get('accepted');
+  }
+
+  /** Undefined if the accepted text no longer loads, which must not keep the founder from accepting another. */
+  #loadAccepted(): { policy: Policy; warnings: Problem[] } | undefined {
+    try {
+      return this.#load();
+    } catch {
+      return undefined;
+    }
   }
 
   #load(): { policy: Policy; warnings: Problem[] } {
@@ -120,7 +129,12 @@ export class PolicyKeeper {
       catalog = pinned?.path === path && !existsSync(file) ? pinned : { path, text: readTextFile(file) };
       return catalog.text;
     };
-    const options = { synced: this.#synced, localToolkits: this.#localToolkits, readCatalog };
+    const options = {
+      synced: this.#synced,
+      localToolkits: this.#localToolkits,
+      readCatalog,
+      tolerated: this.#loadAccepted()?.warnings,
+    };
     return { ...loadPolicy(text, options), catalog };
   }
 
@@ -138,8 +152,7 @@ export class PolicyKeeper {
     const loaded = this.compile(text, folder);
     if (!loaded.ok) return { ok: false, problems: loaded.problems };
     const { policy, warnings, catalog } = loaded;
-    const sources = this.#parts.toolSources?.() ?? [];
-    const calls = await pastCalls(this.#parts.receipts, sources, [this.current, policy]);
+    const calls = await pastCalls(this.#parts.receipts, this.#parts.toolSources(), [this.current, policy]);
     return {
       ok: true,
       diff: this.#diffTo(text, catalog),

@@ -1,0 +1,54 @@
+// What is known of the hosts' own tools, so that a rule which misnames one can be pointed out.
+import { hostToolName } from '../call.ts';
+
+/** The inputs of the tools that rules most often match on, as Hermes 0.19 and Claude Code send them. */
+const INPUTS = new Map(
+  Object.entries({
+    terminal: 'command workdir background timeout pty notify_on_complete watch_patterns description',
+    write_file: 'path content cross_profile',
+    read_file: 'path offset limit pages',
+    patch: 'path mode old_string new_string replace_all patch edits cross_profile',
+    search_files: 'pattern target path file_glob limit offset output_mode context',
+    execute_code: 'code',
+    process: 'action session_id data timeout offset limit',
+    web_search: 'query limit',
+    web_extract: 'urls url char_limit prompt',
+    browser_navigate: 'url',
+  }).map(([tool, inputs]) => [tool, inputs.split(' ')]),
+);
+
+/** What other hosts, and people, call those inputs. */
+const INPUT_SYNONYMS: Record<string, string[]> = {
+  command: ['cmd', 'script', 'args', 'shell', 'run'],
+  workdir: ['cwd', 'dir', 'directory', 'folder'],
+  path: ['file', 'file_path', 'filepath', 'filename', 'file_name'],
+  code: ['script', 'source'],
+};
+
+const OTHER_TOOLS =
+  `cronjob delegate_task memory skill_manage send_message computer_use browser_click browser_type
+  browser_press browser_console browser_exec image_generate kanban_create manage_connections`.split(/\s+/);
+
+export const HOST_TOOLS = [...INPUTS.keys(), ...OTHER_TOOLS];
+
+/** Names that the gate replaces by Hermes's before any rule is tried. */
+export const CLAUDE_CODE_NAMES = new Map(
+  Object.entries({
+    terminal: 'Bash PowerShell Monitor',
+    read_file: 'Read NotebookRead',
+    write_file: 'Write',
+    patch: 'Edit MultiEdit NotebookEdit',
+    search_files: 'Glob Grep LS',
+    web_extract: 'WebFetch',
+    web_search: 'WebSearch',
+    delegate_task: 'Task Agent',
+    cronjob: 'CronCreate CronDelete CronList',
+  }).flatMap(([tool, names]) => names.split(' ').map((name) => [name, tool])),
+);
+
+/** The main input comes first. Undefined for a tool whose inputs are not known. */
+export const inputsOf = (tool: string): string[] | undefined => INPUTS.get(hostToolName(tool));
+
+export function inputMeantBy(synonym: string, inputs: string[]): string | undefined {
+  return inputs.find((input) => INPUT_SYNONYMS[input]?.includes(synonym));
+}

@@ -1,0 +1,245 @@
+// Names and patterns that load, but cannot match what their author meant. Policies and company specs share these checks.
+import type { Path } from '../document.ts';
+import { isObject, type Json, type JsonObject } from '../json.ts';
+import { closest } from '../text/suggest.ts';
+import { clip, visible } from '../text/visible.ts';
+import { hasWildcard } from './glob.ts';
+import { CLAUDE_CODE_NAMES, inputMeantBy, inputsOf } from './host-tools.ts';
+
+export interface Finding {
+  path: Path;
+  message: string;
+  suggestion?: string;
+  /** It is wrong whatever tools there are. Otherwise it is only likely to be. */
+  certain?: boolean;
+}
+
+type Fault = Omit<Finding, 'path'>;
+/** `fault` follows the quoted text in the message. */
+type Check = [test: RegExp, fault: string, suggestion: string];
+
+const CURLY_QUOTES: Check = [
+  /[‘’‚“”„«»`]/,
+  'holds a curly quote or a backtick',
+  "Type straight quotes ('), or none.",
+];
+const ODD_SPACE: Check = [/[^\P{Zs} ]/u, 'holds a no-break space', 'Type an ordinary one.'];
+const INVISIBLE: Check = [
+  /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/,
+  'holds an invisible character',
+  'Type it afresh.',
+];
+const FULL_WIDTH: Check = [/[＊∗？．＿]/, 'holds a look-alike of *, ?, . or _', 'Type the plain character.'];
+const MIXED_SCRIPTS: Check = [
+  /[a-z][\p{sc=Cyrl}\p{sc=Grek}]|[\p{sc=Cyrl}\p{sc=Grek}][a-z]/iu,
+  'mixes Latin letters with look-alikes from another alphabet',
+  'Type it afresh.',
+];
+const DASH: Check = [/[\u2010-\u2015\u2212]/, 'holds a typographic dash', 'Type - or --.'];
+const CLAUDE_PERMISSION: Check = [
+  /^(?:Bash|PowerShell|Read|Write|Edit|WebFetch)\(.*\)$/is,
+  "is written as one of Claude Code's permissions",
+  "Name the tool and match its input apart, as in tool: terminal, input: { command: '*git push*' }.",
+];
+
+const NAME_MISTAKES = [CURLY_QUOTES, ODD_SPACE, INVISIBLE, FULL_WIDTH, MIXED_SCRIPTS, DASH];
+const TOOL_MISTAKES: Check[] = [
+  CLAUDE_PERMISSION,
+  ...NAME_MISTAKES,
+  [/^\^|\$$|\\|\.\+/, 'is a regular expression', 'Write a name, or a glob with *.'],
+  [/[,;|{]|\s(?:or|and)\s/, 'names several tools', 'Write a rule for each, or one glob.'],
+  [/[()]/, 'holds brackets', 'Give the name alone, and match its input under input.'],
+];
+const PATTERN_MISTAKES: Check[] = [
+  [
+    /^[‘’‚“”„«][^]*[‘’“”»]$|^[‘’‚“”„«]\*|\*[‘’“”»]$/,
+    'stands in curly quotes, which count as part of it',
+    "Type straight quotes (').",
+  ],
+  CLAUDE_PERMISSION,
+  ODD_SPACE,
+  INVISIBLE,
+];
+/** These belong in prose, but in no command that anyone means to match. */
+const COMMAND_MISTAKES: Check[] = [
+  [/[‘’“”]/, 'holds a curly quote', "Type a straight one (')."],
+  DASH,
+  FULL_WIDTH,
+  MIXED_SCRIPTS,
+];
+const PATTERN_DOUBTS: Check[] = [
+  [
+    /^\^|[\w*)]\$$|\\[sdwb.][*+]?(?![a-z])|\\s[*+]|\.\+|^\.\*|\w\.\*\w* |\(\w[\w ]*\|[\w |]+\)/,
+    'looks like a regular expression, but is read as a glob',
+    'Use * for any text, and a list for choices.',
+  ],
+  [
+    /\* ?[,|] ?\*|\*, |, \*|\{[^{}"]*,[^{}"]*\}|^\w+\|\w+(?:\|\w+)*$/,
+    'looks like several choices, but is read as one pattern',
+    'Write them as a list.',
+  ],
+  [
+    /^(?:[<>]=?|!=) ?\$?\d/,
+    'is not a comparison: it matches only that very text',
+    'To cap a sum, use amount and limits.',
+  ],
+  [
+    /^![\w*]/,
+    'does not mean "not": it matches text that starts with !',
+    'Put a rule for the exception first.',
+  ],
+  [/^\s|\s$/, 'starts or ends with a space or a line break, which must then match too', 'Remove it.'],
+  [/^(['"`]).*\1$/s, 'has a second pair of quotes, which count as part of it', 'Remove one pair.'],
+  [/[＊∗]/, 'holds a look-alike of *', 'Type the plain character.'],
+];
+const COMMAND_DOUBTS: Check[] = [
+  [/:\*$/, "ends in Claude Code's :*, but here the colon must match too", 'End it with * alone.'],
+  [/[a-z]\.\*$|^\/.* .*\/$/, 'looks like a regular expression, but is read as a glob', 'Use * for any text.'],
+];
+const COMPARISONS = /^\$?(?:[gl]te?|ne|eq|min|max|not|in|contains|matches|regex|glob|pattern|starts_?with)$/i;
+
+export const quoted = (text: string): string => `"${visible(clip(text, 80))}"`;
+
+function firstFault(text: string, checks: Check[], certain: boolean): Fault | undefined {
+  const [, fault, suggestion] = checks.find(([test]) => test.test(text)) ?? [];
+  return fault ? { message: `${quoted(text)} ${fault}.`, suggestion, certain } : undefined;
+}
+
+export const at = (path: Path, fault: Fault | undefined): Finding[] => (fault ? [{ path, ...fault }] : []);
+
+/** For a toolkit, a profile or an input's path. */
+export const nameFault = (name: string): Fault | undefined => firstFault(name, NAME_MISTAKES, true);
+
+export function toolFault(tool: string): Fault | undefined {
+  const translated = CLAUDE_CODE_NAMES.get(tool);
+  if (translated) {
+    const message = `Claude Code's ${tool} is judged as ${translated}, so no call has this name.`;
+    return { message, suggestion: `Write "${translated}".`, certain: true };
+  }
+  return (
+    firstFault(tool, TOOL_MISTAKES, true) ??
+    firstFault(
+      tool,
+      [[/\s/, 'holds a space, as no tool name does', 'Give one name, and match its input under input.']],
+      false,
+    )
+  );
+}
+
+export function amountFault(path: string): Fault | undefined {
+  const isSum: Check = [
+    /^\$?[\d,.]+$/,
+    'is a sum, but amount names the input that holds one',
+    "Put the sum under the role's limits.",
+  ];
+  return nameFault(path) ?? firstFault(path, [isSum], false);
+}
+
+function keyFault(key: string, expected: Json, tool: string | undefined): Fault | undefined {
+  if (expected === null && /:\S/.test(key))
+    return {
+      message: `${quoted(key)} is read as one key.`,
+      suggestion: 'Put a space after the colon.',
+      certain: true,
+    };
+  const inputs = tool === undefined ? undefined : inputsOf(tool);
+  const [name = '', ...rest] = key.toLowerCase().replaceAll('-', '_').split('.');
+  const fault = nameFault(key);
+  if (fault || !inputs) return fault;
+  if (inputs.includes(name)) {
+    const isBlank = expected === null && key === inputs[0];
+    return isBlank
+      ? {
+          message: `${key} is blank, which matches only a call that has none.`,
+          suggestion: "Write '*' for any.",
+        }
+      : undefined;
+  }
+  const meant =
+    inputMeantBy(name, inputs) ??
+    inputs.find((input) => input === rest.at(-1)) ??
+    (name.length > 3 ? closest(name, inputs) : undefined);
+  return meant
+    ? {
+        message: `${tool} has no input ${quoted(key)}.`,
+        suggestion: `Did you mean "${meant}"?`,
+        certain: true,
+      }
+    : {
+        message: `${tool} is not known to have an input ${quoted(key)}.`,
+        suggestion: `It has ${inputs.join(', ')}.`,
+      };
+}
+
+function patternFault(key: string, pattern: Json): Fault | undefined {
+  if (isObject(pattern)) {
+    const members = Object.entries(pattern);
+    if (
+      !members.some(
+        ([name, value]) => COMPARISONS.test(name) || (typeof value === 'string' && value.includes('*')),
+      )
+    )
+      return undefined;
+    return {
+      message: `${key} must equal this set of keys and values exactly: it is not a condition.`,
+      suggestion: `Give a pattern, or a dotted path such as ${key}.name.`,
+    };
+  }
+  if (typeof pattern !== 'string') return undefined;
+  const isCommand = key === 'command';
+  return (
+    firstFault(pattern, [...PATTERN_MISTAKES, ...(isCommand ? COMMAND_MISTAKES : [])], true) ??
+    firstFault(pattern, [...PATTERN_DOUBTS, ...(isCommand ? COMMAND_DOUBTS : [])], false)
+  );
+}
+
+/** `tool` is the tool whose input they match, where there is just one. */
+export function* matcherFindings(matchers: JsonObject, path: Path, tool?: string): Generator<Finding> {
+  for (const [key, expected] of Object.entries(matchers)) {
+    yield* at([...path, key], keyFault(key, expected, tool));
+    if (Array.isArray(expected) && expected.length === 0)
+      yield { path: [...path, key], message: `${key} is an empty list, which matches nothing.` };
+    for (const [index, pattern] of [expected].flat().entries())
+      yield* at([...path, key, index], patternFault(key, pattern));
+  }
+}
+
+interface WrittenRule {
+  tool: string;
+  verb?: string;
+  toolkit?: string | null;
+  input?: JsonObject | null;
+  amount?: string | null;
+}
+
+export function* ruleFindings(
+  { tool, verb, toolkit, input, amount }: WrittenRule,
+  path: Path,
+): Generator<Finding> {
+  yield* at([...path, 'tool'], toolFault(tool));
+  if (toolkit) yield* at([...path, 'toolkit'], nameFault(toolkit));
+  if (amount) yield* at([...path, 'amount'], amountFault(amount));
+  if (amount === null)
+    yield {
+      path: [...path, 'amount'],
+      message: 'amount is blank, so no limit counts these calls.',
+      suggestion: 'Name the input that holds the sum.',
+    };
+  if (input === null)
+    yield {
+      path: [...path, 'input'],
+      message: 'input is blank, so this rule matches every call of the tool.',
+    };
+  const inMatchers = [...matcherFindings(input ?? {}, [...path, 'input'], tool)];
+  yield* inMatchers;
+  if (verb !== 'ship' || inMatchers.length > 0) return;
+  for (const [index, command] of [input?.command].flat().entries()) {
+    if (typeof command !== 'string' || command === '!' || hasWildcard(command)) continue;
+    const message = `${quoted(command)} matches only that very command, with nothing before or after it.`;
+    yield {
+      path: [...path, 'input', 'command', index],
+      message,
+      suggestion: `Write '*${command}*' to match more.`,
+    };
+  }
+}

@@ -101,7 +101,8 @@ function* limitDoubts(policy: Policy): Generator<Finding> {
   for (const role of policy.roles.values()) {
     const path = ['roles', role.name, 'limits'];
     const limits = policy.file.roles?.[role.name]?.limits;
-    if (limits === null) yield { path, message: `${formatPath(path)} is blank, so the role has no limits.` };
+    if (limits !== undefined && Object.keys(limits ?? {}).length === 0)
+      yield { path, message: `${formatPath(path)} is blank, so the role has no limits.` };
     for (const [limit] of Object.entries(limits ?? {}).filter(([, amount]) => amount === null))
       yield {
         path: [...path, limit],

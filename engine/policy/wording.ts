@@ -3,7 +3,6 @@ import type { Path } from '../document.ts';
 import { isObject, type Json, type JsonObject } from '../json.ts';
 import { closest } from '../text/suggest.ts';
 import { clip, visible } from '../text/visible.ts';
-import { hasWildcard } from './glob.ts';
 import { CLAUDE_CODE_NAMES, inputMeantBy, inputsOf } from './host-tools.ts';
 
 export interface Finding {
@@ -42,7 +41,13 @@ const CLAUDE_PERMISSION: Check = [
   "Name the tool and match its input apart, as in tool: terminal, input: { command: '*git push*' }.",
 ];
 
-const NAME_MISTAKES = [CURLY_QUOTES, ODD_SPACE, INVISIBLE, FULL_WIDTH, MIXED_SCRIPTS, DASH];
+const WIDE_LETTERS: Check = [
+  /[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]/,
+  'holds full-width letters or digits',
+  'Type plain ones.',
+];
+
+const NAME_MISTAKES = [WIDE_LETTERS, CURLY_QUOTES, ODD_SPACE, INVISIBLE, FULL_WIDTH, MIXED_SCRIPTS, DASH];
 const TOOL_MISTAKES: Check[] = [
   CLAUDE_PERMISSION,
   ...NAME_MISTAKES,
@@ -74,7 +79,7 @@ const PATTERN_DOUBTS: Check[] = [
     'Use * for any text, and a list for choices.',
   ],
   [
-    /\* ?[,|] ?\*|\*, |, \*|\{[^{}"]*,[^{}"]*\}|^\w+\|\w+(?:\|\w+)*$/,
+    /\* ?[,|] ?\*|\*\|\w[\w ]*\*$|\*, |, \*|\{[^{}"]*,[^{}"]*\}|^\w+\|\w+(?:\|\w+)*$/,
     'looks like several choices, but is read as one pattern',
     'Write them as a list.',
   ],
@@ -93,9 +98,24 @@ const PATTERN_DOUBTS: Check[] = [
   [/[＊∗]/, 'holds a look-alike of *', 'Type the plain character.'],
 ];
 const COMMAND_DOUBTS: Check[] = [
+  [/ {2}/, 'holds two spaces in a row, which must then match too', 'Type one.'],
   [/:\*$/, "ends in Claude Code's :*, but here the colon must match too", 'End it with * alone.'],
   [/[a-z]\.\*$|^\/.* .*\/$/, 'looks like a regular expression, but is read as a glob', 'Use * for any text.'],
 ];
+/** A ship's pattern that matches, but so little that most of what it is meant for would run unasked. */
+const TOO_NARROW: Record<'command' | 'path', Check[]> = {
+  command: [
+    [/^[^*?[]*$/, 'matches only that very command, with nothing before or after it', 'Put * around it.'],
+  ],
+  path: [
+    [/[/\\]$/, 'matches the folder, but no file in it', 'End it with *.'],
+    [
+      /^(?![*/\\]|[a-z]:)/i,
+      'matches only a path that is spelt this way, and agents also give full paths',
+      'Start it with *.',
+    ],
+  ],
+};
 const COMPARISONS = /^\$?(?:[gl]te?|ne|eq|min|max|not|in|contains|matches|regex|glob|pattern|starts_?with)$/i;
 
 export const quoted = (text: string): string => `"${visible(clip(text, 80))}"`;
@@ -233,13 +253,9 @@ export function* ruleFindings(
   const inMatchers = [...matcherFindings(input ?? {}, [...path, 'input'], tool)];
   yield* inMatchers;
   if (verb !== 'ship' || inMatchers.length > 0) return;
-  for (const [index, command] of [input?.command].flat().entries()) {
-    if (typeof command !== 'string' || command === '!' || hasWildcard(command)) continue;
-    const message = `${quoted(command)} matches only that very command, with nothing before or after it.`;
-    yield {
-      path: [...path, 'input', 'command', index],
-      message,
-      suggestion: `Write '*${command}*' to match more.`,
-    };
+  const key = inputsOf(tool)?.[0] === 'path' ? 'path' : 'command';
+  for (const [index, pattern] of [input?.[key]].flat().entries()) {
+    if (typeof pattern === 'string' && pattern !== '!')
+      yield* at([...path, 'input', key, index], firstFault(pattern, TOO_NARROW[key], false));
   }
 }

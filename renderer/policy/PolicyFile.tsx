@@ -11,20 +11,23 @@ import {
   useCommand,
   useDebounced,
   useShortcuts,
+  type BasedDraft,
 } from '../ui/index.ts';
 import { Editor, type EditorHandle } from './Editor.tsx';
+import { OutdatedDraft } from './OutdatedDraft.tsx';
 import { ReviewDialog } from './ReviewDialog.tsx';
 
 interface PolicyFileProps {
   path: string;
   accepted: string;
-  draft: string | undefined;
-  onDraft: (draft: string | undefined) => void;
+  draft: BasedDraft;
 }
 
-export function PolicyFile({ path, accepted, draft, onDraft }: PolicyFileProps): ReactNode {
-  const text = draft ?? accepted;
+export function PolicyFile({ path, accepted, draft }: PolicyFileProps): ReactNode {
+  const text = draft.text ?? accepted;
   const changed = text !== accepted;
+  const base = draft.text === undefined ? accepted : (draft.base ?? accepted);
+  const isOutdated = changed && base !== accepted;
   const editor = useRef<EditorHandle>(null);
   const [reviewing, setReviewing] = useState(false);
   // Checking shares a thread with the gate, so a long policy is checked less eagerly.
@@ -37,14 +40,25 @@ export function PolicyFile({ path, accepted, draft, onDraft }: PolicyFileProps):
   const { problems = [], warnings = [] } = check.data ?? {};
   const goTo = (line: number): void => editor.current?.goToLine(line);
 
-  useShortcuts({ 'Mod+S': () => setReviewing(changed) });
+  useShortcuts({ 'Mod+S': () => setReviewing(changed && !isOutdated) });
 
   return (
     <>
+      {isOutdated && (
+        <OutdatedDraft
+          base={base}
+          text={text}
+          accepted={accepted}
+          onUpdate={(updated) => {
+            setReviewing(false);
+            draft.keep(updated, accepted);
+          }}
+        />
+      )}
       <Editor
         ref={editor}
         text={text}
-        onChange={(edited) => onDraft(edited === accepted ? undefined : edited)}
+        onChange={(edited) => draft.keep(edited, base)}
         problemLines={problems.map(({ line }) => line)}
       />
       <div className="policy-problems">
@@ -59,20 +73,20 @@ export function PolicyFile({ path, accepted, draft, onDraft }: PolicyFileProps):
           label="Revert"
           question="Drop your unsaved changes?"
           disabled={!changed}
-          onConfirm={async () => onDraft(undefined)}
+          onConfirm={async () => draft.drop()}
         >
           The editor goes back to the policy in force.
         </ConfirmButton>
-        <Button variant="primary" disabled={!changed} onClick={() => setReviewing(true)}>
+        <Button variant="primary" disabled={!changed || isOutdated} onClick={() => setReviewing(true)}>
           Review and save… <kbd aria-hidden="true">{shortcutLabel('Mod+S')}</kbd>
         </Button>
       </Row>
-      {reviewing && (
+      {reviewing && !isOutdated && (
         <ReviewDialog
           title="Put this policy in force?"
           text={text}
           confirmLabel="Save the policy"
-          onConfirm={() => invoke('policy.save', { text }).then(() => onDraft(undefined))}
+          onConfirm={() => invoke('policy.save', { text }).then(draft.drop)}
           onClose={() => setReviewing(false)}
         />
       )}

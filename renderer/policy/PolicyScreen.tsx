@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import {
   Button,
   EmptyState,
@@ -8,8 +8,9 @@ import {
   Page,
   Problems,
   Segmented,
+  useBasedDraft,
   useCommand,
-  useDraft,
+  useDiscardQuestion,
   type ScreenProps,
 } from '../ui/index.ts';
 import { DiskEdit } from './DiskEdit.tsx';
@@ -42,7 +43,7 @@ function NoRoles({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
 
 export function PolicyScreen({ id }: ScreenProps): ReactNode {
   const view = id === 'file' ? 'file' : 'roles';
-  const [draft, setDraft] = useDraft('policy-draft');
+  const draft = useBasedDraft('policy-draft');
   // A pause and a payment change what the roles show.
   const query = useCommand(
     'policy.show',
@@ -53,9 +54,24 @@ export function PolicyScreen({ id }: ScreenProps): ReactNode {
     },
   );
 
+  const accepted = query.data?.text ?? '';
+  const isUnsaved = draft.text !== undefined && draft.text !== accepted;
+  const discard = useDiscardQuestion(
+    isUnsaved && draft.text !== query.data?.edit?.text,
+    'The editor holds changes of yours that are not saved. The text of policy.yaml would replace them.',
+  );
+
+  // A draft that has come into force, by whatever way, is done with.
+  const isSpent = query.data !== undefined && draft.text === accepted;
+  useEffect(() => {
+    if (isSpent) draft.drop();
+  });
+
   function mend(text: string): void {
-    setDraft(text);
-    show('file');
+    discard.ask(() => {
+      draft.keep(text, accepted);
+      show('file');
+    });
   }
 
   return (
@@ -70,7 +86,7 @@ export function PolicyScreen({ id }: ScreenProps): ReactNode {
           onChange={show}
           options={[
             { value: 'roles', label: 'At a glance' },
-            { value: 'file', label: draft === undefined ? 'Edit' : 'Edit (unsaved)' },
+            { value: 'file', label: isUnsaved ? 'Edit (unsaved)' : 'Edit' },
           ]}
         />
       }
@@ -80,7 +96,7 @@ export function PolicyScreen({ id }: ScreenProps): ReactNode {
           <>
             {edit && <DiskEdit edit={edit} onMend={mend} />}
             {view === 'file' ? (
-              <PolicyFile path={path} accepted={text ?? ''} draft={draft} onDraft={setDraft} />
+              <PolicyFile path={path} accepted={accepted} draft={draft} />
             ) : (
               <>
                 <Problems problems={warnings} kind="warning" />
@@ -90,6 +106,7 @@ export function PolicyScreen({ id }: ScreenProps): ReactNode {
           </>
         )}
       </Loaded>
+      {discard.question}
     </Page>
   );
 }

@@ -2,6 +2,7 @@
 import './tokens.css';
 import './base.css';
 
+export { useBasedDraft, type BasedDraft } from './based-draft.ts';
 export { desktop, invoke } from './bridge.ts';
 export { Button, type ButtonProps } from './Button.tsx';
 export { gistOf, originText } from './call-text.ts';

@@ -1,8 +1,10 @@
 // Typed work is never lost unasked.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type App, startApp } from '../support/desktop.ts';
-import { button, inspect, SHOP, shows } from '../support/screens.ts';
+import { button, inspect, SHOP, SHOP_POLICY, shows } from '../support/screens.ts';
 
 let app: App;
 let page: Page;
@@ -67,10 +69,11 @@ test('closing the window waits for an answer', async () => {
   expect(await typedName()).toBe('night-shift');
   await closeWindow();
   await question().waitFor();
-  await Promise.all([
-    page.waitForEvent('close'),
-    button(question(), 'Discard changes').dispatchEvent('click'),
-  ]);
+  // The page may be gone before the click is acknowledged.
+  await button(question(), 'Discard changes')
+    .click()
+    .catch(() => undefined);
+  await expect.poll(() => page.isClosed()).toBe(true);
 });
 
 test('a double click acts once', async () => {
@@ -80,4 +83,50 @@ test('a double click acts once', async () => {
   expect((await app.invoke('status')).roles).toContainEqual(
     expect.objectContaining({ name: 'finance', paused: true }),
   );
+});
+
+const editOnDisk = (text: string) => writeFileSync(join(app.home, 'policy.yaml'), text);
+
+test('"Mend it here" asks before it replaces a draft of the policy', async () => {
+  page = await app.open('policy', 'file');
+  const editor = page.getByLabel('Policy file');
+  const draft = SHOP_POLICY.replace('per_call: 150', 'per_call: 90');
+  await editor.fill(draft);
+  editOnDisk('roles: [');
+  await button(page, 'Mend it here').click();
+  await button(question(), 'Keep editing').click();
+  expect(await editor.inputValue()).toBe(draft);
+});
+
+test('a draft cannot undo, unasked, an edit that was accepted after it was begun', async () => {
+  editOnDisk(SHOP_POLICY.replace('timezone: UTC', 'timezone: Asia/Tokyo'));
+  await button(page, 'Review the edit…').click();
+  await button(page, 'Accept the edit').click();
+  await shows(page, 'The policy has changed since you began this draft');
+  await noDialog();
+  expect(await button(page, 'Review and save…').isDisabled()).toBe(true);
+  await inspect(page, 'policy-outdated');
+  await button(page, 'See what changed…').click();
+  await inspect(page, 'policy-catch-up');
+  await button(page, 'Add it to my draft').click();
+  await button(page, 'Review and save…').click();
+  await button(page, 'Save the policy').click();
+  await noDialog();
+  expect((await app.invoke('policy.show')).text).toMatch(/Asia\/Tokyo[^]*per_call: 90/);
+});
+
+test("a company's edited spec outlives its screen and the app", async () => {
+  page = await app.open('company', 'plan/coo');
+  await button(page, 'Edit the spec').click();
+  const spec = () => page.getByLabel('Company spec');
+  const original = await spec().inputValue();
+  await spec().fill(original.replace(/^name: .*/m, 'name: My Office'));
+  await button(page, 'Back').click();
+  await app.restart();
+  page = await app.open('company', 'plan/coo');
+  await page.getByRole('heading', { name: 'My Office' }).waitFor();
+  await inspect(page, 'company-spec-draft');
+  await button(page, 'Revert').click();
+  await button(page.getByRole('dialog'), 'Revert').click();
+  await expect.poll(() => spec().inputValue()).toBe(original);
 });

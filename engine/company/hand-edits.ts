@@ -12,6 +12,14 @@ export interface HandEdit {
   change: string;
   /** `idle`: still in the file, but a grant of every tool stands beside it. */
   fate: 'kept' | 'idle' | 'lost';
+  /** It is no edit, but a part of the policy that the company replaces. */
+  inherited?: boolean;
+}
+
+interface Merging {
+  edits: HandEdit[];
+  /** The difference between `base` and `next` is the founder's own change of the spec, which is their later word. */
+  specWins: boolean;
 }
 
 type Value = Json | undefined;
@@ -33,6 +41,15 @@ const KEYED_LIST = /^rules$|^roles\.[^.]+\.grants$/;
 function describeChange({ base, edited }: Versions<Value>): string {
   if (edited === undefined) return 'removed';
   return `${base === undefined ? 'added as' : 'changed to'} ${clip(JSON.stringify(edited), 200)}`;
+}
+
+/** Reports, and says so, if the edit gives way to a later change of the spec in the same place. */
+function givesWay(place: string, versions: Versions<Value>, { edits, specWins }: Merging): boolean {
+  const { base, next } = versions;
+  if (!specWins || next === undefined || same(base, next) || WHOLE_ROLE.test(place)) return false;
+  const change = `${describeChange(versions)}, but the spec now says ${clip(JSON.stringify(next), 200)}`;
+  edits.push({ place, change, fate: 'lost' });
+  return true;
 }
 
 function labelOf(item: Json): string {
@@ -78,7 +95,8 @@ function isFullGrant(item: Value): boolean {
   return isObject(item) && !item.owns && Array.isArray(item.verbs) && item.verbs.length === VERBS.length;
 }
 
-function mergeList(place: string, lists: Versions<Json[]>, edits: HandEdit[]): Json[] {
+function mergeList(place: string, lists: Versions<Json[]>, merging: Merging): Json[] {
+  const { edits } = merging;
   const [base, edited, next] = [keyed(lists.base), keyed(lists.edited), keyed(lists.next)];
   const isEveryTool = (item: Value): boolean => isObject(item) && item.toolkit === '*';
   const grantsEveryTool = lists.next.some(isEveryTool);
@@ -88,14 +106,19 @@ function mergeList(place: string, lists: Versions<Json[]>, edits: HandEdit[]): J
   for (const key of new Set([...interleave(edited, next), ...base.keys()])) {
     const item = { base: base.get(key), edited: edited.get(key), next: next.get(key) };
     let result = item.next;
-    if (!same(item.base, item.edited)) {
+    const itemPlace = `${place}[${labelOf(item.edited ?? item.base ?? null)}]`;
+    if (
+      !same(item.base, item.edited) &&
+      !same(item.edited, item.next ?? null) &&
+      !givesWay(itemPlace, item, merging)
+    ) {
       const isDropped = item.base !== undefined && item.next === undefined;
       // A removal leaves nothing to carry, and even a narrowed "*" would open apps that the role lacks.
       const isLost = isDropped && (item.edited === undefined || isEveryTool(item.edited));
       const isIdle = grantsEveryTool && !isEveryTool(item.edited ?? item.base) && !isFullGrant(item.edited);
       if (!isLost) result = item.edited;
       edits.push({
-        place: `${place}[${labelOf(item.edited ?? item.base ?? null)}]`,
+        place: itemPlace,
         change: describeChange(item),
         fate: isLost ? 'lost' : isIdle ? 'idle' : 'kept',
       });
@@ -105,46 +128,51 @@ function mergeList(place: string, lists: Versions<Json[]>, edits: HandEdit[]): J
   return merged;
 }
 
-function mergeObject(place: string, objects: Versions<JsonObject>, edits: HandEdit[]): JsonObject {
+function mergeObject(place: string, objects: Versions<JsonObject>, merging: Merging): JsonObject {
   const { base, edited, next } = objects;
   const keys = new Set([next, edited, base].flatMap((object) => Object.keys(object)));
   const members = [...keys].flatMap((key): [string, Json][] => {
     const own = (object: JsonObject): Value => (Object.hasOwn(object, key) ? object[key] : undefined);
     const versions = { base: own(base), edited: own(edited), next: own(next) };
-    const value = merge(place ? `${place}.${key}` : key, versions, edits);
+    const value = merge(place ? `${place}.${key}` : key, versions, merging);
     return value === undefined ? [] : [[key, value]];
   });
   return Object.fromEntries(members);
 }
 
-function merge(place: string, versions: Versions<Value>, edits: HandEdit[]): Value {
+function merge(place: string, versions: Versions<Value>, merging: Merging): Value {
   const { base, edited, next } = versions;
-  if (same(base, edited)) return next;
+  const { edits } = merging;
+  if (same(base, edited) || same(edited, next)) return next;
   const isRoleDropped = WHOLE_ROLE.test(place) && base !== undefined && next === undefined;
   if (isRoleDropped || (OWNED_BY_THE_DIAL.test(place) && !same(base, next))) {
-    if (!same(edited, next)) edits.push({ place, change: describeChange(versions), fate: 'lost' });
+    edits.push({ place, change: describeChange(versions), fate: 'lost' });
     return next;
   }
   const list = (value: Value): Json[] => (Array.isArray(value) ? value : []);
   if (KEYED_LIST.test(place))
-    return mergeList(place, { base: list(base), edited: list(edited), next: list(next) }, edits);
+    return mergeList(place, { base: list(base), edited: list(edited), next: list(next) }, merging);
   const object = (value: Value): JsonObject => (isObject(value) ? value : {});
   if (isObject(edited) && (isObject(base) || isObject(next))) {
-    const merged = mergeObject(place, { base: object(base), edited, next: object(next) }, edits);
+    const merged = mergeObject(place, { base: object(base), edited, next: object(next) }, merging);
     return Object.keys(merged).length > 0 ? merged : next && merged;
   }
+  if (givesWay(place, versions, merging)) return next;
   edits.push({ place, change: describeChange(versions), fate: 'kept' });
   return edited;
 }
 
 /** The next policy with the founder's edits in it, and what became of each. */
-export function carryHandEdits(texts: Versions<string>): { text: string; edits: HandEdit[] } {
+export function carryHandEdits(
+  texts: Versions<string>,
+  { specWins = false } = {},
+): { text: string; edits: HandEdit[] } {
   if (texts.base === texts.edited) return { text: texts.next, edits: [] };
   const [base, edited, next] = [texts.base, texts.edited, texts.next].map(parsePolicyData);
   const edits: HandEdit[] = [];
   const text = rewrite(
     texts.edited,
-    mergeObject('', { base: base ?? {}, edited: edited ?? {}, next: next ?? {} }, edits),
+    mergeObject('', { base: base ?? {}, edited: edited ?? {}, next: next ?? {} }, { edits, specWins }),
   );
   const accountedFor = new Set([...commentsIn(text), ...commentsIn(texts.base)]);
   for (const comment of commentsIn(texts.edited)) {
@@ -157,7 +185,9 @@ export function carryHandEdits(texts: Versions<string>): { text: string; edits: 
 
 export function editWarnings(edits: HandEdit[]): string[] {
   const labels = { lost: 'An edit of yours is lost', idle: 'An edit of yours does nothing at this setting' };
-  return edits.flatMap(({ fate, place, change }) =>
-    fate === 'kept' ? [] : `${labels[fate]}: ${place}, ${change}`,
+  return edits.flatMap(({ fate, place, change, inherited }) =>
+    fate === 'kept'
+      ? []
+      : `${inherited ? 'This is not taken over from your policy' : labels[fate]}: ${place}, ${change}`,
   );
 }

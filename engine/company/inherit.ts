@@ -1,17 +1,36 @@
-// What a company's first policy takes over from the policy that it replaces.
+// What a company takes over from the policy that it replaces. It is part of what is generated at every setting.
 import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
 import { hasWildcard } from '../policy/glob.ts';
 import type { HandEdit } from './hand-edits.ts';
 import { parsePolicyData, renderPolicy } from './policy-text.ts';
+
+export interface Inheritance {
+  /** Top-level keys of a policy, such as `timezone`. */
+  settings: JsonObject;
+  tripwires: JsonObject[];
+  /** Rules for host tools such as `terminal`, and the grants that every role gets for them. */
+  rules: JsonObject[];
+  grants: JsonObject[];
+}
 
 const SETTINGS_KEPT = ['timezone', 'shared_principal', 'unlisted_host_tools'];
 
 const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 const objectAt = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 const toolkitOf = ({ toolkit }: JsonObject): string => String(toolkit).toLowerCase();
+const fitsRolesOf = (policy: JsonObject, { role }: JsonObject): boolean =>
+  !role || Object.hasOwn(objectAt(policy.roles), String(role));
+
+export function grantsOfRole(policy: string, role: string | undefined): JsonObject[] {
+  return objectsIn(objectAt(objectAt(parsePolicyData(policy).roles)[role ?? '']).grants);
+}
 
 /** A host tool that no rule names passes freely, so dropping its rules would loosen the policy. */
-function inheritHostRules(old: JsonObject, next: JsonObject, mainRole: string | undefined): HandEdit[] {
+function takeHostRules(
+  old: JsonObject,
+  next: JsonObject,
+  mainGrants: JsonObject[],
+): Pick<Inheritance, 'rules' | 'grants'> & { report: HandEdit[] } {
   const present = new Set(objectsIn(next.rules).map(canonicalJson));
   const all = objectsIn(old.rules).filter(
     (rule) => !String(rule.tool).includes('.') && !present.has(canonicalJson(rule)),
@@ -20,53 +39,79 @@ function inheritHostRules(old: JsonObject, next: JsonObject, mainRole: string | 
   // A pattern that starts with a wildcard would also decide the company's Arcade tools.
   const isKept = (tool: string): boolean => governed.has(tool) && !hasWildcard(tool.slice(0, 1));
   const rules = all.filter(({ tool }) => isKept(String(tool)));
-  next.rules = [...objectsIn(next.rules), ...rules];
 
-  const mainGrants = objectsIn(objectAt(objectAt(old.roles)[mainRole ?? '']).grants);
   const toolkits = new Set(rules.filter(({ toolkit }) => toolkit).map(toolkitOf));
   const grants = [...toolkits].flatMap((toolkit) =>
     mainGrants
       .filter((grant) => [toolkit, '*'].includes(toolkitOf(grant)))
       .map((grant) => ({ ...grant, toolkit })),
   );
-  for (const role of Object.values(objectAt(next.roles)).map(objectAt)) {
-    const own = objectsIn(role.grants);
-    role.grants = [
-      ...grants.filter(({ toolkit }) => !own.some((grant) => grant.toolkit === toolkit)),
-      ...own,
-    ];
-  }
-  return [...governed].map((tool) => ({
+  const report = [...governed].map((tool): HandEdit => ({
     place: `rules[${tool}]`,
     ...(isKept(tool)
       ? { change: 'every role gets what your main profile had', fate: 'kept' }
       : { change: 'add it to the spec to keep it', fate: 'lost' }),
   }));
+  return {
+    rules,
+    grants: [...new Map(grants.map((grant) => [canonicalJson(grant), grant])).values()],
+    report,
+  };
 }
 
-/** `mainRole` is the main profile's role in the previous policy. */
-export function inherit(
+/** `mainGrants` are those of the main profile's role in `previous`. The report says what is taken, and what cannot be. */
+export function takeOver(
   previous: string,
   generated: string,
-  mainRole?: string,
-): { text: string; edits: HandEdit[] } {
+  mainGrants: JsonObject[],
+): { inheritance: Inheritance; report: HandEdit[] } {
   const [old, next] = [parsePolicyData(previous), parsePolicyData(generated)];
-  const edits = inheritHostRules(old, next, mainRole);
-  const kept: JsonObject = {};
-  const keep = (place: string, value: Json): void => {
-    kept[place] = value;
-    edits.push({ place, change: JSON.stringify(value), fate: 'kept' });
+  const { rules, grants, report } = takeHostRules(old, next, mainGrants);
+  const settings = Object.fromEntries(
+    Object.entries(old).filter(([key, value]) => SETTINGS_KEPT.includes(key) && value && !next[key]),
+  );
+  const tripwires = objectsIn(old.tripwires).filter((tripwire) => fitsRolesOf(next, tripwire));
+  for (const [place, value] of Object.entries({ ...settings, ...(tripwires.length > 0 && { tripwires }) }))
+    report.push({ place, change: JSON.stringify(value), fate: 'kept' });
+  report.push(...orphanedTripwires(generated, objectsIn(old.tripwires)));
+  return {
+    inheritance: { settings, tripwires, rules, grants },
+    report: report.map((item) => ({ ...item, inherited: true })),
   };
-  for (const key of SETTINGS_KEPT) if (old[key] && !next[key]) keep(key, old[key]);
+}
 
-  const hasRole = ({ role }: JsonObject): boolean =>
-    !role || Object.hasOwn(objectAt(next.roles), String(role));
-  const tripwires = objectsIn(old.tripwires);
-  if (tripwires.some(hasRole)) keep('tripwires', tripwires.filter(hasRole));
-  for (const { role, when } of tripwires.filter((tripwire) => !hasRole(tripwire)))
-    edits.push({ place: `tripwires[${when}]`, change: `its role ${role} is gone`, fate: 'lost' });
+/** Reports the tripwires whose role the generated policy does not have. */
+export function orphanedTripwires(generated: string, tripwires: JsonObject[]): HandEdit[] {
+  if (tripwires.length === 0) return [];
+  const policy = parsePolicyData(generated);
+  return tripwires
+    .filter((tripwire) => !fitsRolesOf(policy, tripwire))
+    .map(({ role, when }) => ({
+      place: `tripwires[${when}]`,
+      change: `its role ${role} is gone`,
+      fate: 'lost',
+      inherited: true,
+    }));
+}
 
-  const { toolkits, connect, profile_roles, roles, rules, ...head } = next;
-  const merged = { ...head, ...kept, toolkits, connect, profile_roles, roles, rules } as JsonObject;
-  return { text: renderPolicy(merged), edits };
+/** What the spec says comes first, and wins. */
+export function withInheritance(generated: string, inheritance: Inheritance): string {
+  const policy = parsePolicyData(generated);
+  const { toolkits, connect, profile_roles, roles, rules, ...head } = policy;
+  for (const role of Object.values(objectAt(roles)).map(objectAt)) {
+    const own = objectsIn(role.grants);
+    const added = inheritance.grants.filter(({ toolkit }) => !own.some((grant) => grant.toolkit === toolkit));
+    role.grants = [...added, ...own];
+  }
+  const tripwires = inheritance.tripwires.filter((tripwire) => fitsRolesOf(policy, tripwire));
+  return renderPolicy({
+    ...head,
+    ...Object.fromEntries(Object.entries(inheritance.settings).filter(([key]) => !head[key])),
+    ...(tripwires.length > 0 && { tripwires }),
+    toolkits,
+    connect,
+    profile_roles,
+    roles,
+    rules: [...objectsIn(rules), ...inheritance.rules],
+  } as JsonObject);
 }

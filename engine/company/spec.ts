@@ -3,7 +3,10 @@ import { toolkitName } from '../catalog/entries.ts';
 import { formatPath, readDocument, type Path, type Problem } from '../document.ts';
 import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
+import { ruleSchema } from '../policy/schema.ts';
+import { amountFault, at, ruleFindings, toolFault, type Finding } from '../policy/wording.ts';
 import { suggest } from '../text/suggest.ts';
+import { roleNameOf, slugOf, type Naming } from './names.ts';
 import { scheduleOf } from './schedule.ts';
 import type { Setting } from './settings.ts';
 import { checkingSchema, forgivingSchema, type WrittenSpec } from './spec-schema.ts';
@@ -40,6 +43,7 @@ interface MoneyTool {
 export interface Spec {
   name: string;
   slug: string;
+  naming: Naming;
   pitch: string;
   lead: string;
   setting: Setting;
@@ -55,17 +59,13 @@ export interface Spec {
 
 type SpecReading = { ok: true; spec: Spec } | { ok: false; problems: Problem[] };
 
-type Report = (path: Path, message: string, suggestion?: string) => void;
-
-function slugOf(text: string): string {
-  const dashed = text
-    .normalize()
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-');
-  return dashed.replace(/^-|-$/g, '').slice(0, 32) || 'company';
+export interface SpecOptions {
+  /** It is stored already, so a rule that can never match does not keep it from opening. */
+  accepted?: boolean;
+  naming?: Naming;
 }
 
-const roleNameOf = (text: string): string => slugOf(text).replaceAll('-', '_');
+type Report = (path: Path, message: string, suggestion?: string) => void;
 
 export function profileNameOf(slug: string, role: string): string {
   return `${slug}-${role.replaceAll('_', '-')}`;
@@ -95,14 +95,14 @@ function appSpeller(written: WrittenSpec, catalog: Catalog | undefined): (app: s
 
 function readRoles(
   written: WrittenSpec,
-  slug: string,
+  { slug, naming }: Pick<Spec, 'slug' | 'naming'>,
   catalog: Catalog | undefined,
   report: Report,
 ): SpecRole[] {
   const spell = appSpeller(written, catalog);
   const keysByName = new Map<string, string>();
   return Object.entries(written.roles).map(([key, role]) => {
-    const name = roleNameOf(key);
+    const name = roleNameOf(key, naming);
     const profile = profileNameOf(slug, name);
     const twin = keysByName.get(name);
     keysByName.set(name, key);
@@ -147,11 +147,11 @@ function readRoles(
   });
 }
 
-function buildSpec(written: WrittenSpec, catalog: Catalog | undefined, report: Report): Spec {
-  const slug = slugOf(written.slug || written.name);
-  const roles = readRoles(written, slug, catalog, report);
+function buildSpec(written: WrittenSpec, catalog: Catalog | undefined, naming: Naming, report: Report): Spec {
+  const slug = slugOf(written.slug || written.name, naming);
+  const roles = readRoles(written, { slug, naming }, catalog, report);
   const findRole = (name: string, path: Path): SpecRole | undefined => {
-    const role = roles.find((each) => each.name === roleNameOf(name));
+    const role = roles.find((each) => each.name === roleNameOf(name, naming));
     if (!role && roles.length > 0)
       report(path, `is "${name}", which is not one of the roles.`, suggest(name, Object.keys(written.roles)));
     return role;
@@ -176,6 +176,7 @@ function buildSpec(written: WrittenSpec, catalog: Catalog | undefined, report: R
   return {
     name: written.name,
     slug,
+    naming,
     pitch: written.pitch ?? '',
     lead: lead?.name ?? '',
     setting: written.setting ?? 'roles',
@@ -194,15 +195,34 @@ function buildSpec(written: WrittenSpec, catalog: Catalog | undefined, report: R
   };
 }
 
+function* wordingFindings({ money, exits = [], rules }: Spec): Generator<Finding> {
+  for (const [index, { tool, amount }] of money.entries()) {
+    yield* at(['money', index, 'tool'], toolFault(tool));
+    yield* at(['money', index, 'amount'], amountFault(amount));
+  }
+  for (const [index, tool] of exits.entries()) yield* at(['exits', index], toolFault(tool));
+  for (const [index, rule] of rules.entries()) {
+    const { data } = ruleSchema.safeParse(rule);
+    if (data) yield* ruleFindings(data, ['rules', index]);
+  }
+}
+
 /** With no catalog, apps are taken at the spec's word. */
-export function readSpec(text: string, catalog?: Catalog): SpecReading {
+export function readSpec(
+  text: string,
+  catalog?: Catalog,
+  { accepted, naming = 'transliterated' }: SpecOptions = {},
+): SpecReading {
   const checked = readDocument(text, checkingSchema);
   const problems = checked.ok ? [] : checked.problems;
   const reading = readDocument(text, forgivingSchema);
   if (!reading.ok) return { ok: false, problems: checked.ok ? reading.problems : problems };
-  const spec = buildSpec(reading.value, catalog, (path, message, suggestion) =>
+  const spec = buildSpec(reading.value, catalog, naming, (path, message, suggestion) =>
     problems.push({ line: reading.lineOf(path), message: `${formatPath(path)} ${message}`, suggestion }),
   );
+  for (const { path, message, suggestion, certain } of wordingFindings(spec)) {
+    if (certain && !accepted) problems.push({ line: reading.lineOf(path), message, suggestion });
+  }
   if (problems.length === 0) return { ok: true, spec };
   return { ok: false, problems: problems.sort((first, second) => first.line - second.line) };
 }

@@ -10,6 +10,7 @@ import { plural } from '../text/visible.ts';
 import { isToolOf, toolsOf } from './apps.ts';
 import { isOnOfficialGateway } from './gateway.ts';
 import { appsUsedBy, exitsOf } from './generate.ts';
+import { isNameless } from './names.ts';
 import { grantsEveryTool, type Setting } from './settings.ts';
 import type { Spec } from './spec.ts';
 
@@ -86,13 +87,12 @@ function* aboutRules(spec: Spec, catalog: Catalog | undefined): Generator<string
 }
 
 export function specWarnings(spec: Spec, setting: Setting, catalog?: Catalog): string[] {
-  const unnamed =
-    'Profiles, the board and principals will be named after "company". Set "slug" to choose a better word.';
+  const unnamed = `Profiles, the board and principals will be named after "${spec.slug}". Set "slug" to choose a better word.`;
   const yolo =
     'At yolo any role can send, publish, delete or pay with no card. Limits cover only the tools under "money".';
   return [
     ...(setting === 'yolo' ? [yolo] : []),
-    ...(spec.slug === 'company' ? [unnamed] : []),
+    ...(isNameless(spec.slug) ? [unnamed] : []),
     ...aboutApps(spec, catalog),
     ...aboutMoney(spec, setting),
     ...aboutRules(spec, catalog),

@@ -1,10 +1,8 @@
 // The change of policy that founding, or a move of the dial, would make.
 import { join } from 'node:path';
-import { generatePolicy } from '../../engine/company/generate.ts';
-import { carryHandEdits, editWarnings, type HandEdit } from '../../engine/company/hand-edits.ts';
-import { inherit } from '../../engine/company/inherit.ts';
+import { editWarnings, type HandEdit } from '../../engine/company/hand-edits.ts';
 import type { Setting } from '../../engine/company/settings.ts';
-import { MAIN_PROFILE, type Spec } from '../../engine/company/spec.ts';
+import type { Spec } from '../../engine/company/spec.ts';
 import { specWarnings } from '../../engine/company/warnings.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { canonicalJson, sha256 } from '../../engine/json.ts';
@@ -16,7 +14,8 @@ import type { RequestText } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import type { PolicyPreview } from '../service/policy-keeper.ts';
 import { textDiff } from '../service/text-diff.ts';
-import { companyInForce, foundedCompany, type FoundedCompany } from './records.ts';
+import { nextPolicy } from './next-policy.ts';
+import { earlierCompanies, foundedCompany, type FoundedCompany } from './records.ts';
 
 export interface Review extends Pick<Change, 'edits' | 'warnings' | 'fingerprint'> {
   preview: PolicyPreview;
@@ -34,15 +33,19 @@ export interface Change {
   fingerprint: string;
 }
 
+function shellWarning({ badges }: Core, next: Policy): string {
+  const roleless = badges
+    .list()
+    .map(({ profile }) => profile)
+    .filter((profile) => !next.roleOf(profile));
+  const named = roleless.length > 0 ? `: ${roleless.join(', ')}` : '';
+  return `The shell had no rules, so it gets the starter policy's: commands such as git push and npm publish are ships. A profile with no role is denied the shell${named}.`;
+}
+
 export function prepareChange(core: Core, specText: string, spec: Spec, setting: Setting): Change {
   const synced = core.policy.syncedCatalog;
   const before = core.policy.text ?? '';
-  const generated = generatePolicy(spec, setting, synced);
-  const founded = companyInForce(core);
-  const { text: after, edits } =
-    founded?.slug === spec.slug
-      ? carryHandEdits({ base: founded.generated, edited: before, next: generated })
-      : inherit(before, generated, core.policy.current.roleOf(MAIN_PROFILE)?.name);
+  const { company, text: after, edits, gatesShell } = nextPolicy(core, specText, spec, setting);
   const loaded = core.policy.compile(after);
   if (!loaded.ok) {
     const causes = loaded.problems.map(({ message }) => message).join(' ');
@@ -53,11 +56,12 @@ export function prepareChange(core: Core, specText: string, spec: Spec, setting:
   }
   return {
     policy: loaded.policy,
-    company: { spec: specText, slug: spec.slug, setting, generated },
+    company,
     before,
     after,
     edits,
     warnings: [
+      ...(gatesShell ? [shellWarning(core, loaded.policy)] : []),
       ...specWarnings(spec, setting, synced),
       ...moneyWarnings(uncountedMoneyTools(loaded.policy, arcadeOf(core).catalog)),
     ],
@@ -91,6 +95,7 @@ export function applyChange(core: Core, change: Change, reviewed?: string): void
     }
     core.policy.accept(after, { reason: `The company ${company.slug} is at ${company.setting}.` });
   }
+  if (earlier) earlierCompanies(core).set(`${earlier.slug}/${earlier.setting}`, earlier);
   record.set(company);
   core.events.changed('company');
 }

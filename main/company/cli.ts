@@ -5,9 +5,10 @@ import { editWarnings } from '../../engine/company/hand-edits.ts';
 import { parsePolicyData } from '../../engine/company/policy-text.ts';
 import { SETTING_SUMMARIES, SETTINGS, type Setting } from '../../engine/company/settings.ts';
 import { Refusal } from '../../engine/errors.ts';
+import { loadPolicy } from '../../engine/policy/load.ts';
 import { suggest } from '../../engine/text/suggest.ts';
 import { plural, visibleJson } from '../../engine/text/visible.ts';
-import { CATALOG_OPTION, readCatalogOption } from '../cli/policy.ts';
+import { CATALOG_OPTION, readCatalogOption, warnOfDoubts } from '../cli/policy.ts';
 import { replayLines } from '../cli/replay-text.ts';
 import { columns, show, type AddCommands, type Shell } from '../cli/shell.ts';
 import { readTextFile } from '../service/files.ts';
@@ -69,13 +70,15 @@ function describeReview({ preview, edits, warnings }: Review): string[] {
   return [
     preview.diff || 'The policy stays as it is.',
     ...replayLines(preview),
-    ...[...editWarnings(edits), ...warnings].map((warning) => `Warning: ${warning}`),
+    ...[...editWarnings(edits), ...warnings, ...preview.warnings.map(({ message }) => message)].map(
+      (warning) => `Warning: ${warning}`,
+    ),
   ];
 }
 
 async function found(shell: Shell, source: string, flags: Flags): Promise<void> {
   const spec = shell.local && isPath(source) ? readTextFile(source) : undefined;
-  if (spec !== undefined) requireSpec(spec, undefined, source);
+  if (spec !== undefined) requireSpec(spec, undefined, { file: source });
   const input = { source, spec, setting: flags.setting };
   let reviewed: string | undefined;
   if (flags.plan || (shell.local && !flags.json)) {
@@ -179,7 +182,7 @@ export const addCompanyCommands: AddCommands = (parent, shell) => {
       const catalog = readCatalogOption(flags.catalog);
       const text =
         TEMPLATES.includes(source) && !existsSync(source) ? templateText(source) : readTextFile(source);
-      const spec = requireSpec(text, catalog, source);
+      const spec = requireSpec(text, catalog, { file: source });
       const setting = flags.setting ?? spec.setting;
       if (setting === 'strict' && !catalog)
         throw new Refusal(
@@ -187,6 +190,7 @@ export const addCompanyCommands: AddCommands = (parent, shell) => {
           'The strict setting pins each tool by name. Give the tools with --catalog FILE.',
         );
       const policy = generatePolicy(spec, setting, catalog);
+      warnOfDoubts(loadPolicy(policy, { synced: catalog, accepted: true }), 'the policy');
       shell.print(flags.json ? visibleJson(parsePolicyData(policy)) : policy.trimEnd());
     });
 };

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { SETTING_SUMMARIES, SETTINGS, type Setting } from '../../engine/company/settings.ts';
-import { readSpec, type Spec } from '../../engine/company/spec.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { oneOf } from '../../engine/policy/schema.ts';
 import { command, type Caller } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import { applyChange, checkUnchanged, prepareChange, requestFor, reviewOf, type Change } from './change.ts';
 import { FoundingRunner, prepareFounding } from './founding.ts';
-import { CURRENT, listOffers, requireSpec, specTextOf, UNFINISHED } from './library.ts';
-import { companyInForce, drafts, latestAttempt, type FoundedCompany } from './records.ts';
+import { companyInForce, specOf } from './in-force.ts';
+import { CURRENT, listOffers, specTextOf, UNFINISHED } from './library.ts';
+import { drafts, foundedCompany, latestAttempt } from './records.ts';
 import { viewOf } from './view.ts';
 
 const MAX_SPEC_LENGTH = 1_000_000;
@@ -27,13 +27,7 @@ const foundingInput = z.object({
 export function companyCommands(core: Core) {
   const runner = new FoundingRunner(core);
   const textOf = ({ source, spec }: z.output<typeof foundingInput>, caller: Caller): string =>
-    spec ?? specTextOf(core, source, caller);
-
-  /** An app that has since left the catalog must not jam the dial. */
-  function specOf(company: FoundedCompany): Spec {
-    const reading = readSpec(company.spec, core.policy.syncedCatalog);
-    return reading.ok ? reading.spec : requireSpec(company.spec);
-  }
+    spec ?? specTextOf(core, source, caller, companyInForce(core) ?? foundedCompany(core).get());
 
   function moveTo(next: Setting): Change {
     const company = companyInForce(core);
@@ -42,7 +36,7 @@ export function companyCommands(core: Core) {
         'no_company',
         'No company is founded, so there is no dial. See `templates` and `found`.',
       );
-    return prepareChange(core, company.spec, specOf(company), next);
+    return prepareChange(core, company.spec, specOf(core, company), next);
   }
 
   return {
@@ -54,7 +48,7 @@ export function companyCommands(core: Core) {
         const [company, attempt] = [companyInForce(core), isAgent ? undefined : runner.attempt];
         return {
           company: company && {
-            ...viewOf(specOf(company), company.setting, core.policy.current),
+            ...viewOf(specOf(core, company), company.setting, core.policy.current, core.env),
             ...(isAgent && { roles: [], tasks: [], next: [] }),
             source: CURRENT,
           },
@@ -84,6 +78,11 @@ export function companyCommands(core: Core) {
         latestAttempt(core).clear();
         core.events.changed('company');
       },
+    }),
+    'company.spec': command({
+      access: 'local',
+      input: z.object({ source: z.string() }),
+      run: (input, caller) => ({ text: textOf(input, caller) }),
     }),
     'company.plan': command({
       access: 'local',

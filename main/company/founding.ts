@@ -1,18 +1,21 @@
 import { existsSync } from 'node:fs';
 import { exitsOf } from '../../engine/company/generate.ts';
 import type { Setting } from '../../engine/company/settings.ts';
-import { MAIN_PROFILE, type Spec } from '../../engine/company/spec.ts';
+import { MAIN_PROFILE, readSpec, type Spec } from '../../engine/company/spec.ts';
 import { messageOf, Refusal } from '../../engine/errors.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
 import { readConfig } from '../hermes/config.ts';
 import { hermesRoot, listProfiles, profileAt } from '../hermes/home.ts';
-import { hermesProgram } from '../hermes/run.ts';
+import { hermesProgram } from '../hermes/program.ts';
 import { valueAt } from '../hermes/yaml-edit.ts';
 import type { Core } from '../service/core.ts';
+import { boardWarnings } from './board.ts';
 import { applyChange, checkUnchanged, prepareChange, type Change } from './change.ts';
+import { companyInForce, specOf } from './in-force.ts';
 import { requireSpec } from './library.ts';
-import { companyInForce, latestAttempt, type Attempt, type StepReport } from './records.ts';
-import { canRouteSubagents, hermesSteps, leftoverJobs, type Step } from './steps.ts';
+import { latestAttempt, type Attempt, type FoundedCompany, type StepReport } from './records.ts';
+import type { Step } from './step.ts';
+import { canRouteSubagents, hermesSteps, leftoverJobs } from './steps.ts';
 import { viewOf, type CompanyView } from './view.ts';
 
 export interface Founding {
@@ -58,6 +61,7 @@ function* surroundings(core: Core, spec: Spec, next: Policy): Generator<string> 
       yield `Your policy governs ${toolkit}, and will deny it to ${barred.map(({ name }) => name).join(', ')}. Grant it on the Policy screen if they need it.`;
   }
   yield* leftoverJobs(core, spec);
+  yield* boardWarnings(core, spec);
 }
 
 function* notesOn(core: Core, spec: Spec): Generator<string> {
@@ -68,10 +72,19 @@ function* notesOn(core: Core, spec: Spec): Generator<string> {
     yield "Subagents act as the role that starts them, because Hermes's advanced-delegation plugin is not enabled. Board tasks and schedules run as their own roles.";
 }
 
+/** A company that is founded again keeps the names that its profiles and Arcade users have. */
+function readForFounding(core: Core, specText: string, founded: FoundedCompany | undefined): Spec {
+  const spec = requireSpec(specText, core.policy.syncedCatalog);
+  const present = founded && specOf(core, founded);
+  if (present?.name !== spec.name || present.naming === spec.naming) return spec;
+  const reading = readSpec(specText, core.policy.syncedCatalog, { naming: present.naming });
+  return reading.ok && reading.spec.slug === present.slug ? reading.spec : spec;
+}
+
 /** Changes nothing. Unless told otherwise, founding the same company again keeps the setting last chosen for it. */
 export function prepareFounding(core: Core, specText: string, chosen?: Setting): Founding {
-  const spec = requireSpec(specText, core.policy.syncedCatalog);
   const [founded, attempt] = [companyInForce(core), latestAttempt(core).get()];
+  const spec = readForFounding(core, specText, founded);
   const setting =
     chosen ??
     (attempt?.spec === specText
@@ -82,7 +95,7 @@ export function prepareFounding(core: Core, specText: string, chosen?: Setting):
   const change = prepareChange(core, specText, spec, setting);
   change.warnings.push(...surroundings(core, spec, change.policy));
   return {
-    company: viewOf(spec, setting, change.policy),
+    company: viewOf(spec, setting, change.policy, core.env),
     change,
     steps: [
       ...hermesSteps(core, spec),

@@ -1,6 +1,6 @@
 // The specs that a company can be founded from.
 import { appsUsedBy } from '../../engine/company/generate.ts';
-import { readSpec, type Spec } from '../../engine/company/spec.ts';
+import { readSpec, type Spec, type SpecOptions } from '../../engine/company/spec.ts';
 import { formatProblem } from '../../engine/document.ts';
 import { Refusal } from '../../engine/errors.ts';
 import type { Catalog } from '../../engine/policy/catalog.ts';
@@ -9,7 +9,7 @@ import { askingProfile } from '../service/callers.ts';
 import type { Caller } from '../service/command.ts';
 import type { Core } from '../service/core.ts';
 import { mapInTurns } from '../service/turns.ts';
-import { drafts, foundedCompany, latestAttempt, type Draft } from './records.ts';
+import { drafts, latestAttempt, type Draft } from './records.ts';
 import { TEMPLATES, templateText } from './templates.ts';
 
 /** Sources that no slug can spell. */
@@ -27,8 +27,12 @@ export interface Offer {
   author?: string;
 }
 
-export function requireSpec(text: string, catalog?: Catalog, file = 'spec'): Spec {
-  const reading = readSpec(text, catalog);
+export function requireSpec(
+  text: string,
+  catalog?: Catalog,
+  { file = 'spec', ...options }: SpecOptions & { file?: string } = {},
+): Spec {
+  const reading = readSpec(text, catalog, options);
   if (reading.ok) return reading.spec;
   throw new Refusal(
     'invalid_spec',
@@ -45,23 +49,19 @@ function draftsSeenBy(core: Core, caller: Caller): [slug: string, draft: Draft][
     .sort(([, first], [, second]) => second.savedAt - first.savedAt);
 }
 
-export function specTextOf(core: Core, source: string, caller: Caller): string {
+/** `current` is the company that `CURRENT` means. */
+export function specTextOf(core: Core, source: string, caller: Caller, current?: { spec: string }): string {
   const name = source.trim().toLowerCase();
   if (TEMPLATES.includes(name)) return templateText(name);
   const seen = new Map(draftsSeenBy(core, caller));
-  const kept =
-    name === CURRENT
-      ? foundedCompany(core).get()
-      : name === UNFINISHED
-        ? latestAttempt(core).get()
-        : seen.get(name);
+  const kept = name === CURRENT ? current : name === UNFINISHED ? latestAttempt(core).get() : seen.get(name);
   if (kept) return kept.spec;
   const advice = suggest(name, [...TEMPLATES, ...seen.keys()]) ?? '';
   throw new Refusal('not_found', `There is no template or draft "${source}". ${advice}`.trim());
 }
 
 function offerOf(source: string, text: string): Offer {
-  const spec = requireSpec(text);
+  const spec = requireSpec(text, undefined, { accepted: true });
   const roles = spec.roles.map(({ name }) => name);
   return {
     source,

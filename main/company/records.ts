@@ -1,4 +1,6 @@
 // What is stored about companies.
+import type { Inheritance } from '../../engine/company/inherit.ts';
+import type { Naming } from '../../engine/company/names.ts';
 import type { Setting } from '../../engine/company/settings.ts';
 import type { Collection } from '../../engine/store/collection.ts';
 import type { Core } from '../service/core.ts';
@@ -10,6 +12,9 @@ export interface FoundedCompany {
   setting: Setting;
   /** The policy as last generated. Whatever differs from it is a hand edit. */
   generated: string;
+  /** The first release stored neither of these. Its names were `dropped`, and its `generated` lacks what was inherited. */
+  inheritance?: Inheritance;
+  naming?: Naming;
 }
 
 export interface Draft {
@@ -49,14 +54,14 @@ function slot<T>({ store }: Core, key: string): Slot<T> {
 }
 
 export const foundedCompany = (core: Core): Slot<FoundedCompany> => slot(core, 'founded');
+/** By `SLUG/SETTING`, what was in force before, so that its policy is recognised if the founder saves it again. */
+export const earlierCompanies = (core: Core): Collection<FoundedCompany> =>
+  core.store.collection('company-earlier');
 export const latestAttempt = (core: Core): Slot<Attempt> => slot(core, 'attempt');
 export const drafts = (core: Core): Collection<Draft> => core.store.collection('company-drafts');
 /** Hermes's id for each task that a founding put on a board. */
 export const boardTasks = (core: Core): Collection<string> => core.store.collection('company-tasks');
+/** A digest of each board task's text as a founding last wrote it. */
+export const boardTexts = (core: Core): Collection<string> => core.store.collection('company-task-texts');
 /** A digest of each scheduled job as a founding last wrote it. */
 export const scheduledJobs = (core: Core): Collection<string> => core.store.collection('company-jobs');
-
-/** Undefined too when the founder has since put in a policy that is not a company's. */
-export function companyInForce(core: Core): FoundedCompany | undefined {
-  return core.policy.current.file.company ? foundedCompany(core).get() : undefined;
-}

@@ -1,46 +1,25 @@
 // The changes that founding makes in Hermes. Each can be made again without harm.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import {
-  planFounding,
-  type PlannedJob,
-  type PlannedProfile,
-  type PlannedTask,
-} from '../../engine/company/plan.ts';
+import { planFounding, type PlannedJob, type PlannedProfile } from '../../engine/company/plan.ts';
 import { MAIN_PROFILE, type Spec } from '../../engine/company/spec.ts';
-import { Refusal } from '../../engine/errors.ts';
-import { isObject, parseObject, sha256 } from '../../engine/json.ts';
-import { redactText } from '../../engine/text/redact.ts';
-import { clip } from '../../engine/text/visible.ts';
+import { isObject, sha256 } from '../../engine/json.ts';
 import { editConfig, readConfig } from '../hermes/config.ts';
 import { readCronJobs } from '../hermes/cron.ts';
 import { governProfile } from '../hermes/govern.ts';
 import { hermesRoot, profileAt, type HermesProfile } from '../hermes/home.ts';
 import { ENABLED, listAt } from '../hermes/install.ts';
+import { isGatewayLikelyRunning, loadPluginInGateways } from '../hermes/restart.ts';
 import { runHermes } from '../hermes/run.ts';
 import type { Core } from '../service/core.ts';
+import { boardSteps } from './board.ts';
 import { inheritModel, writeSoul } from './profile.ts';
-import { boardTasks, scheduledJobs } from './records.ts';
-
-export interface Step {
-  title: string;
-  run(): unknown;
-}
+import { scheduledJobs } from './records.ts';
+import { runAndConfirm, type Step } from './step.ts';
 
 const ROUTING_PLUGIN = 'advanced-delegation';
 const ROUTES = ['delegation', 'backends', 'profile_routes', 'profiles'];
 
 const profileNamed = (core: Core, name: string): HermesProfile => profileAt(hermesRoot(core.env), name);
-
-/** `hermes kanban` and `hermes cron` exit with 0 when they fail, so only what they print shows success. */
-async function runAndConfirm(core: Core, args: string[], sign: RegExp, profile?: string): Promise<string> {
-  const output = await runHermes(core.env, args, profile);
-  if (sign.test(output)) return output;
-  throw new Refusal(
-    'hermes_failed',
-    `\`hermes ${args[0]}\` did not do it. ${clip(redactText(output.trim()), 300)}`.trim(),
-  );
-}
 
 function profileStep(core: Core, { name, role, description, soul }: PlannedProfile): Step {
   const profile = profileNamed(core, name);
@@ -54,7 +33,7 @@ function profileStep(core: Core, { name, role, description, soul }: PlannedProfi
     async run() {
       if (isNew)
         await runHermes(core.env, ['profile', 'create', '--no-alias', `--description=${description}`, name]);
-      // The plugin goes in before the model, so that the profile can never run ungoverned.
+      // The plugin goes in before the model, so that no Hermes that starts later runs the profile ungoverned.
       governProfile(core, name);
       writeSoul(profile, soul, isNew);
       if (!isMain) inheritModel(profileNamed(core, MAIN_PROFILE), profile);
@@ -82,6 +61,18 @@ function routingStep(core: Core, profiles: PlannedProfile[]): Step {
   };
 }
 
+/** A gateway that is running has not loaded the plugin, and would run the company's jobs ungoverned. */
+function gatewayStep(core: Core, profiles: PlannedProfile[]): Step {
+  return {
+    title: "Have Hermes's running gateway load the plugin, restarting it if it has not",
+    run: () =>
+      loadPluginInGateways(
+        core,
+        profiles.map(({ name }) => name),
+      ),
+  };
+}
+
 function jobStep(core: Core, { name, prompt, every, schedule, profile }: PlannedJob): Step | undefined {
   const [key, digest] = [`${profile}/${name}`, sha256(`${schedule}\n${prompt}`)];
   const existing = readCronJobs(profileNamed(core, profile)).find((job) => job.name === name);
@@ -99,39 +90,16 @@ function jobStep(core: Core, { name, prompt, every, schedule, profile }: Planned
   };
 }
 
-function taskStep(core: Core, board: string, { key, title, body, profile }: PlannedTask): Step {
-  const flags = [`--assignee=${profile}`, `--body=${body}`, `--idempotency-key=${key}`, '--json'];
-  return {
-    title: `Put "${title}" on the board for ${profile}`,
-    async run() {
-      const output = await runAndConfirm(
-        core,
-        ['kanban', '--board', board, 'create', ...flags, '--', title],
-        /"id":/,
-      );
-      boardTasks(core).set(key, String(parseObject(output)?.id));
-    },
-  };
-}
-
 /** Board tasks come last, because a running gateway hands them out at once. */
 export function hermesSteps(core: Core, spec: Spec): Step[] {
-  const { board, profiles, jobs, tasks } = planFounding(spec);
+  const { profiles, jobs } = planFounding(spec);
   const roleProfiles = profiles.filter(({ name }) => name !== MAIN_PROFILE);
-  const hasBoard = existsSync(join(hermesRoot(core.env), 'kanban/boards', board));
-  const boardStep: Step = {
-    title: `Create the kanban board ${board}`,
-    run: () => runAndConfirm(core, ['kanban', 'boards', 'create', `--name=${spec.name}`, board], /^Board /m),
-  };
   return [
     ...profiles.map((profile) => profileStep(core, profile)),
     ...(roleProfiles.length > 0 && canRouteSubagents(core) ? [routingStep(core, roleProfiles)] : []),
+    ...(isGatewayLikelyRunning(core) ? [gatewayStep(core, profiles)] : []),
     ...jobs.flatMap((job) => jobStep(core, job) ?? []),
-    ...(hasBoard ? [] : [boardStep]),
-    // Hermes forgets a task's key once it is archived, so finished work would come back.
-    ...tasks
-      .filter(({ key }) => !hasBoard || !boardTasks(core).get(key))
-      .map((task) => taskStep(core, board, task)),
+    ...boardSteps(core, spec),
   ];
 }
 

@@ -6,6 +6,8 @@ import type { Setting } from '../../engine/company/settings.ts';
 import { MAIN_PROFILE, type Spec } from '../../engine/company/spec.ts';
 import type { Policy, Role } from '../../engine/policy/policy.ts';
 import { formatMoney } from '../../engine/text/money.ts';
+import { hermesRelease } from '../hermes/program.ts';
+import type { Environment } from '../service/places.ts';
 
 export interface CompanyView {
   name: string;
@@ -26,16 +28,18 @@ export interface CompanyView {
   next: { text: string; commands: string[] }[];
 }
 
-function nextSteps(spec: Spec): CompanyView['next'] {
+function nextSteps(spec: Spec, env: Environment): CompanyView['next'] {
   const scheduled = new Set(spec.tasks.filter(({ recurs }) => recurs).map(({ role }) => role.profile));
   scheduled.delete(MAIN_PROFILE);
+  // Later releases run one gateway for every profile, and refuse a second.
+  if (hermesRelease(env) !== '0.19') scheduled.clear();
   const steps = [
     {
       text: 'Sign each role in to its apps.',
       commands: appsUsedBy(spec).length > 0 ? ['countersign connect'] : [],
     },
     {
-      text: "Start or restart Hermes's gateway, which hands out the board's tasks.",
+      text: "Start Hermes's gateway, unless it is running. It hands out the board's tasks.",
       commands: ['hermes gateway run'],
     },
     {
@@ -48,7 +52,7 @@ function nextSteps(spec: Spec): CompanyView['next'] {
 }
 
 /** Grants and limits are read from the policy, so that hand edits show. */
-export function viewOf(spec: Spec, setting: Setting, policy: Policy): CompanyView {
+export function viewOf(spec: Spec, setting: Setting, policy: Policy, env: Environment): CompanyView {
   const limit = (role: Role | undefined, amount: Big | undefined, span: string): string[] =>
     role && amount ? [`${formatMoney(amount.toFixed(), policy.currencyOf(role))} a ${span}`] : [];
   const roles = spec.roles.map(({ name, title, does, profile }) => {
@@ -82,6 +86,6 @@ export function viewOf(spec: Spec, setting: Setting, policy: Policy): CompanyVie
     setting,
     roles,
     tasks,
-    next: nextSteps(spec),
+    next: nextSteps(spec, env),
   };
 }

@@ -19,6 +19,7 @@ import {
 } from '../ui/index.ts';
 import { Dial } from './Dial.tsx';
 import { HandEdits } from './HandEdits.tsx';
+import { pitchOf } from './pitch.ts';
 import { GALLERY, show, showPlan } from './routes.ts';
 import { Staff } from './Staff.tsx';
 import { UnfinishedFounding } from './Steps.tsx';
@@ -31,7 +32,7 @@ function Move({ setting, isInForce }: { setting: Setting; isInForce: boolean }):
     show();
   });
   const preview = query.data?.preview;
-  if (isInForce && !(preview?.ok && preview.diff)) return null;
+  if (isInForce && !(preview?.ok && preview.diff)) return <HandEdits edits={query.data?.edits ?? []} />;
   return (
     <Loaded query={query}>
       {(change) => (
@@ -39,7 +40,7 @@ function Move({ setting, isInForce }: { setting: Setting; isInForce: boolean }):
           <Row spread>
             <p>
               {isInForce
-                ? 'The catalog has changed since this policy was written.'
+                ? 'This setting now gives a different policy. Nothing changes until you update.'
                 : 'Nothing changes until you confirm.'}
             </p>
             <Row>
@@ -65,7 +66,7 @@ export function FoundedCompany(props: { company: Company; status: Status; id?: s
   return (
     <Page
       title={visible(company.name)}
-      description={visible(company.pitch)}
+      description={pitchOf(company)}
       actions={
         <>
           <Button onClick={() => showPlan(company.source)}>Change the spec</Button>

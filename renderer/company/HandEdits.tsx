@@ -15,9 +15,25 @@ function EditList({ edits }: Pick<Change, 'edits'>): ReactNode {
   );
 }
 
+function Kept({ summary, edits }: { summary: string } & Pick<Change, 'edits'>): ReactNode {
+  return (
+    edits.length > 0 && (
+      <Notice tone="good">
+        <details className="company-kept">
+          <summary>{summary}</summary>
+          <EditList edits={edits} />
+        </details>
+      </Notice>
+    )
+  );
+}
+
 export function HandEdits({ edits }: Pick<Change, 'edits'>): ReactNode {
-  const withFate = (wanted: string): Change['edits'] => edits.filter(({ fate }) => fate === wanted);
-  const [lost, idle, kept] = [withFate('lost'), withFate('idle'), withFate('kept')];
+  const { own = [], inherited = [] } = Object.groupBy(edits, (edit) =>
+    edit.inherited ? 'inherited' : 'own',
+  );
+  const { lost = [], idle = [], kept = [] } = Object.groupBy(own, ({ fate }) => fate);
+  const { lost: left = [], kept: taken = [] } = Object.groupBy(inherited, ({ fate }) => fate);
   return (
     <>
       {lost.length > 0 && (
@@ -33,14 +49,13 @@ export function HandEdits({ edits }: Pick<Change, 'edits'>): ReactNode {
           <EditList edits={idle} />
         </Notice>
       )}
-      {kept.length > 0 && (
-        <Notice tone="good">
-          <details className="company-kept">
-            <summary>Keeps {plural(kept.length, 'edit')} of yours</summary>
-            <EditList edits={kept} />
-          </details>
+      {left.length > 0 && (
+        <Notice tone="danger" title="These parts of your present policy are not taken over">
+          <EditList edits={left} />
         </Notice>
       )}
+      <Kept summary={`Keeps ${plural(kept.length, 'edit')} of yours`} edits={kept} />
+      <Kept summary={`Takes over ${plural(taken.length, 'part')} of your present policy`} edits={taken} />
     </>
   );
 }

@@ -3,6 +3,7 @@ import { visible } from '../../engine/text/visible.ts';
 import {
   AgentText,
   Button,
+  ConfirmButton,
   ErrorNotice,
   invoke,
   Loaded,
@@ -16,6 +17,7 @@ import {
   Table,
   TextArea,
   useAction,
+  useBasedDraft,
   useCommand,
   useDebounced,
   Warnings,
@@ -23,6 +25,7 @@ import {
 } from '../ui/index.ts';
 import { Dial } from './Dial.tsx';
 import { HandEdits } from './HandEdits.tsx';
+import { pitchOf } from './pitch.ts';
 import { GALLERY, show } from './routes.ts';
 import { Staff } from './Staff.tsx';
 import { Steps } from './Steps.tsx';
@@ -61,33 +64,41 @@ function Underway({ attempt }: { attempt: NonNullable<Status['attempt']> }): Rea
 
 export function Plan({ source, status }: { source: string; status: Status }): ReactNode {
   const [setting, setSetting] = useState<Setting>();
-  const [edited, setEdited] = useState<string>();
-  const [isEditing, setEditing] = useState(false);
+  const draft = useBasedDraft(`company-spec:${source}`);
+  const edited = draft.text;
+  const [isEditing, setEditing] = useState(edited !== undefined);
   // Once shown, the spec is held here, so an agent cannot swap its draft under the founder's pointer.
   const [opened, setOpened] = useState<string>();
+  const original = useCommand('company.spec', { source }, { enabled: opened === undefined });
+  if (opened === undefined && original.data) setOpened(original.data.text);
   const text = edited ?? opened;
-  const spec = useDebounced(edited, 400) ?? opened;
+  const settled = useDebounced(edited, 400);
+  const spec = edited === undefined ? opened : (settled ?? opened);
   const options = {
     keepPrevious: true,
     refetchOn: onTopics('policy', 'catalog'),
-    enabled: !status.attempt?.running,
+    enabled: spec !== undefined && !status.attempt?.running,
   };
   const query = useCommand('company.plan', { source, spec, setting }, options);
-  if (opened === undefined && query.data) setOpened(query.data.spec);
-  const found = useAction(async (reviewed: string) => {
-    await invoke('company.found', { source, spec, setting, reviewed });
-    show();
-  });
+  const found = useAction(
+    async (reviewed: string) => {
+      await invoke('company.found', { source, spec, setting, reviewed });
+      draft.drop();
+      show();
+    },
+    { about: `${setting} ${spec}` },
+  );
   if (status.attempt?.running) return <Underway attempt={status.attempt} />;
 
   const plan = query.data?.plan;
+  const isOutdated = opened !== undefined && draft.base !== opened;
   const stopped = status.attempt?.name === plan?.company.name ? status.attempt : undefined;
   const isShownBelow = stopped?.steps.some(({ error }) => error && found.error?.includes(error));
 
   return (
     <Page
       title={plan ? visible(plan.company.name) : 'The plan'}
-      description={plan && visible(plan.company.pitch)}
+      description={plan && pitchOf(plan.company)}
       actions={
         <>
           <Button
@@ -126,12 +137,32 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
           code
           rows={16}
           value={text}
-          onChange={setEdited}
+          onChange={(typed) => draft.keep(typed, edited === undefined ? opened : draft.base)}
         />
       )}
-      <ErrorNotice error={query.data?.problem ?? plan?.obstacle} />
+      {edited !== undefined && (
+        <Notice
+          tone={isOutdated ? 'warning' : 'accent'}
+          title="This plan follows your own changes of the spec"
+          actions={
+            <ConfirmButton
+              small
+              label="Revert"
+              question="Drop your changes of the spec?"
+              onConfirm={async () => draft.drop()}
+            >
+              The plan goes back to the spec as it is stored.
+            </ConfirmButton>
+          }
+        >
+          {isOutdated
+            ? 'The stored spec has changed since you began, and your text does not have that change.'
+            : 'They are kept here until you found the company or revert them.'}
+        </Notice>
+      )}
+      <ErrorNotice error={original.error ?? query.data?.problem ?? plan?.obstacle} />
       <Dial settings={status.settings} value={setting ?? plan?.company.setting} onChange={setSetting} />
-      <Loaded query={query}>
+      <Loaded query={original.error && spec === undefined ? { data: null } : query}>
         {() =>
           plan && (
             <>

@@ -25,7 +25,7 @@ describe('a template founded in a real Hermes home', () => {
   function tasks() {
     const board = new Database(join(hermes.root, 'kanban/boards/shirt-shop/kanban.db'), { readonly: true });
     const rows = board
-      .prepare("SELECT id, title, assignee, status FROM tasks WHERE status != 'archived'")
+      .prepare("SELECT id, title, body, assignee, status FROM tasks WHERE status != 'archived'")
       .all();
     board.close();
     return rows as { id: string; title: string; assignee: string; status: string }[];
@@ -96,6 +96,34 @@ describe('a template founded in a real Hermes home', () => {
     expect(soul.match(/Answer in short sentences|You are the shop manager/g)).toHaveLength(2);
   });
 
+  test(
+    'founding with edited tasks leaves only their new text on the board',
+    async () => {
+      const original = parse(templateText('shirt-shop'));
+      const [first, second] = original.tasks.filter(({ every }) => !every);
+      const before = tasks();
+      Object.assign(first, { body: 'Count the stock first.' });
+      Object.assign(second, { title: 'Announce the autumn shirts' });
+      const spec = JSON.stringify(original);
+      await app.invoke('company.found', { spec });
+
+      expect(tasks()).toHaveLength(2);
+      expect(tasks()).toContainEqual(
+        expect.objectContaining({ title: first.title, body: 'Count the stock first.' }),
+      );
+      expect(tasks()).toContainEqual(expect.objectContaining({ title: 'Announce the autumn shirts' }));
+      expect(tasks().filter(({ id }) => before.some((task) => task.id === id))).toEqual([]);
+      expect((await app.invoke('company.plan', { spec })).plan.steps.join()).not.toMatch(/board|Archive/);
+      await app.invoke('company.found', { source: 'shirt-shop' });
+      expect(
+        tasks()
+          .map(({ title, body }) => title + body)
+          .sort(),
+      ).toEqual(before.map(({ title, body }) => title + body).sort());
+    },
+    FOUNDING.timeout,
+  );
+
   test('a kanban worker does its task as its role, and ships on an approved notification', async () => {
     const [board, profile] = ['shirt-shop', 'shirt-shop-marketing'];
     const all = tasks();
@@ -123,6 +151,12 @@ describe('a template founded in a real Hermes home', () => {
     expect(told[0]).toContain('marketing may not ship in stripe');
     expect(arcade.executions).toMatchObject([{ tool_name: 'X.PostTweet', user_id: 'shirt-shop/marketing' }]);
     expect(tasks()).toMatchObject([{ id, status: 'done' }]);
+    const spec = parse(templateText('shirt-shop'));
+    for (const task of spec.tasks) task.body = 'Too late.';
+    const late = await app.invoke('company.plan', { spec: JSON.stringify(spec) });
+    expect(late.plan.warnings).toContainEqual(
+      expect.stringContaining('is already done, so its new text will not'),
+    );
     expect(parseLines(await app.cli('audit', id, '--json'))).toContainEqual(
       expect.objectContaining({
         tool: 'X.PostTweet',

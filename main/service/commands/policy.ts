@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
 import { command } from '../command.ts';
 import type { Core } from '../core.ts';
-import { readTextFile } from '../files.ts';
-import { bundledPath } from '../places.ts';
 import type { PolicyEdit } from '../policy-keeper.ts';
+import { starterPolicy } from '../starter-policy.ts';
 import { summariseRoles } from './status.ts';
 
 const withText = z.object({ text: z.string() });
@@ -41,10 +40,7 @@ export function policyCommands(core: Core) {
           .optional(),
       }),
       run: ({ timezone = Intl.DateTimeFormat().resolvedOptions().timeZone }) => ({
-        text: readTextFile(bundledPath('policies', 'starter.yaml')).replace(
-          'timezone: UTC',
-          `timezone: ${timezone}`,
-        ),
+        text: starterPolicy(timezone),
       }),
     }),
     'policy.check': command({

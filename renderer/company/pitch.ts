@@ -1,0 +1,7 @@
+import { visible } from '../../engine/text/visible.ts';
+import type { Company } from './types.ts';
+
+/** A pitch often promises that the founder approves what ships, which is not so at every setting. */
+export function pitchOf({ pitch, setting }: Pick<Company, 'pitch' | 'setting'>): string {
+  return `${visible(pitch)} ${setting === 'yolo' ? 'At yolo, ships run with no card.' : ''}`.trim();
+}

@@ -31,13 +31,16 @@ const JOIN_NAMES = Object.keys(JOINS) as Join[];
 const JOIN = new RegExp(`(${Object.values(JOINS).join(')|(')})`, 'y');
 
 const SCHEME =
-  /(?:\\?["'])?(?:bearer|basic|token|bot|api-?key|key|digest|negotiate|ntlm|oauth|ssws|splunk|jwt|dpop|client-id|[a-z][a-z\d]*(?:-[a-z\d]+)*-(?:key|token|oauthtoken|sha256)|[a-z]{2,20}(?= [\w+/=.-]{12})) +/iy;
+  /(?:[\\f]?["'`])?(?:bearer|basic|token|bot|api-?key|key|digest|negotiate|ntlm|oauth|ssws|splunk|jwt|dpop|client-id|[a-z][a-z\d]*(?:-[a-z\d]+)*-(?:key|token|oauthtoken|sha256)|[a-z]{2,20}(?= [\w+/=.-]{12})) +/iy;
 const SETS_A_VALUE =
   /(?:\b(?:set|setx|setenv|config|ENV|ARG)|set-secret)(?: +-[\w-]+){0,2} +["']?(?:\/\/\S+:)?$/;
 /** After these, a quoted word is one `name=value` or one header, and never a script. */
 const TAKES_ONE_SETTING =
   /(?:(?:docker|podman|kubectl) .* -e|\s-H|--(?:env|header|build-arg|from-literal|data-urlencode)|\bexport)[ =]["']$/;
 const COOKIE = /;? ?[\w.-]{1,100}=/y;
+const STARTS_A_SENTENCE =
+  /^(?:an?|the|is|are|was|must|should|cannot|can|not|too|at|you|your|please|it|this|use|see|enter) $/i;
+const BLOCK = /[|>][-+]?\r?\n[-+]? {1,40}(?![ -])/y;
 const MOST_COOKIES = 50;
 
 interface Named {
@@ -60,7 +63,8 @@ function startOfName(text: string, from: number): number {
 /** Whether this way of joining says that a value follows, or might as well be prose or a list. */
 function isExplicit(source: Source, { name, join, joint, nameAt, secrecy }: Named): boolean {
   const isOption = name.startsWith('-');
-  if (join === 'listed') return isOption || /^authorization$/i.test(name);
+  if (join === 'listed')
+    return isOption || (/^authorization$|[_-]/i.test(name) && source.text[nameAt - 2] === '(');
   if (join === 'spaced') {
     if (/is|to/.test(joint)) return false;
     const before = source.before(nameAt, 40);
@@ -70,7 +74,9 @@ function isExplicit(source: Source, { name, join, joint, nameAt, secrecy }: Name
   }
   // Without a space, a colon also joins the parts of a scope, a script's name or an ARN.
   if (joint === ':') return secrecy === 'password' || /^authorization$|-/i.test(name);
-  return name !== 'PASS' || join === 'equals';
+  return (
+    join === 'equals' || !(name === 'PASS' || (name === 'pass' && /\w $/.test(source.before(nameAt, 2))))
+  );
 }
 
 function readValue(source: Source, { nameAt, valueAt, join, joint }: Named): Span {
@@ -106,7 +112,10 @@ function isExpression(
 ): boolean {
   if (start > valueAt) return false;
   const after = text.charAt(end);
-  if (/^[[{|]|^[a-z_][\w.]*\[(?:["']|$)/i.test(value) || (after === '(' && /^[a-z_][\w.]*$/i.test(value)))
+  if (
+    /^[[{|]|^[a-z_][\w.]*\[(?:["']|$)|^(?:Optional|List|list|dict)\[/i.test(value) ||
+    (after === '(' && /^[a-z_][\w.]*$/i.test(value))
+  )
     return true;
   const isIdentifier = /^[&*!]?[a-z_]+(?:\??\.[a-z_]+)*$/i.test(value);
   if (join === 'equals')
@@ -121,11 +130,22 @@ function isSecret(source: Source, span: Span, named: Named): boolean {
   if (isPlaceholder(value) || isExpression(source, span, value, named)) return false;
   if (join === 'element' && !source.text.startsWith('</', span[1])) return false;
   if ((join === 'spaced' || join === 'listed') && value.startsWith('-')) return false;
+  // These name a secret: BuildKit's --secret id=…, a list of variables, and code such as self.token = token.
+  if (value.startsWith('id=') || (join === 'listed' && /^[A-Z]+(?:_[A-Z]+)+$/.test(value))) return false;
+  if (
+    join === 'assigned' &&
+    !isQuoted &&
+    /[a-z]/.test(name) &&
+    name.toLowerCase().split('.').at(-1) === value.toLowerCase()
+  )
+    return false;
   if (join === 'equals' && source.runsVariable(name)) return false;
   if (/token$/i.test(name) && isCoin(value)) return false;
   if (secrecy === 'possible') return looksRandom(value);
   if (!isExplicit(source, named) && !(joint === ':' && isQuoted))
     return secrecy === 'password' && name !== 'PASS' ? looksLikePassword(value) : looksRandom(value);
+  if (join === 'assigned' && !isQuoted && STARTS_A_SENTENCE.test(source.text.slice(span[0], span[1] + 1)))
+    return false;
   if (secrecy === 'password') return !(/^(?:old)?pwd$/i.test(name) && looksLikePath(value));
   const isProse =
     join === 'assigned' &&
@@ -149,6 +169,13 @@ function cookieValues(source: Source, from: number): Span[] {
   return spans;
 }
 
+/** The first line of YAML's `name: |`. To a shell that is a pipe into a command, so it takes a file or a random word. */
+function blockValue(source: Source, at: number): Span[] {
+  const start = at + (matchAt(BLOCK, source.text, at)?.[0].length ?? 0);
+  const isData = source.kind ?? (!source.runsItsOwnText && source.isInHeredoc(at));
+  return secretAt(source, start).filter((span) => isData || looksRandom(sampleOf(source, span)));
+}
+
 function secretsOf(source: Source, named: Named): Span[] {
   const { name, join, valueAt } = named;
   if (join !== 'spaced' || name.startsWith('-')) {
@@ -159,6 +186,8 @@ function secretsOf(source: Source, named: Named): Span[] {
     const scheme = isHeader && matchAt(SCHEME, source.text, valueAt)?.[0];
     if (scheme) return secretAt(source, valueAt + scheme.length);
   }
+  if (named.joint === ': ' && named.secrecy !== 'possible' && matchAt(BLOCK, source.text, valueAt))
+    return blockValue(source, valueAt);
   const span = readValue(source, named);
   return isSecret(source, span, named) ? [span] : [];
 }

@@ -9,12 +9,12 @@ export type Secrecy = 'password' | 'credential' | 'possible';
 
 /** Every name that `secrecyOf` accepts holds one of these. */
 export const NAME_STEMS =
-  'pass|pw|secret|token|key|auth|cred|cookie|signature|mnemonic|phrase|bearer|salt|jwt|_pat\\b|cv[vc]\\b|otp\\b|sessionid';
+  'pass|pw|secret|token|key|auth|cred|cookie|signature|mnemonic|phrase|bearer|salt|jwt|_pat\\b|cv[vc]\\b|otp\\b|sessionid|psk\\b';
 
 const anyOf = (words: string): Set<string> => new Set(words.split(/\s+/));
 
 const PASSWORD =
-  /(?:passw(?:or)?ds?|passphrase|passcode|pwd|mnemonic)$|^(?:pw|cv[vc]|t?otp)$|^(?:db|pg|ssh|my|sql|root|admin|user|smtp|ftp|require|(?:src|dest)?(?:store|key))?pass$|^(?:root|bind)pw$|^masterauth$/;
+  /(?:passw(?:or)?ds?|passphrase|passcode|pwd|mnemonic)$|^(?:pw|psk|cv[vc]|t?otp)$|^(?:db|pg|ssh|my|sql|root|admin|user|smtp|ftp|require|(?:src|dest)?(?:store|key))?pass$|^(?:root|bind)pw$|^masterauth$/;
 const CREDENTIAL =
   /(?:secrets?|token|credentials?|(?:api|access|secret|private|priv|auth|app|license|master)keys?)$|^(?:authorization|cookies?|bearer|creds|jwt)$/;
 const POSSIBLE = anyOf('key keys auth tokens signature salt pat sessionid');
@@ -27,7 +27,7 @@ const FACT = anyOf(`file files path dir folder url uri endpoint host port name n
   count length len size limit budget usage amount price cost address symbol decimals balance ttl expiry expires
   expiration at in timeout age days seconds policy mode method provider format algorithm enabled required stdin fd
   env var field label prompt hint command cmd helper store manager region version prefix pattern regex user username
-  email domain scope scopes authentication go ts js tsx py rs rb md txt yml yaml sh`);
+  sock socket email domain scope scopes authentication go ts js tsx py rs rb md txt yml yaml sh`);
 /** At the start, these make it a switch or a quantity: `--no-password`, `max_token`. */
 const SWITCH = anyOf(
   'no ask with without show use skip has is allow enable disable require max min num total',
@@ -63,7 +63,7 @@ function secrecyOfWord(word: string, previous: string, name: string): Secrecy | 
   if (CREDENTIAL.test(word)) return 'credential';
   if (/^keys?$/.test(word) && OTHER_KEY.has(previous)) return undefined;
   if (/^keys?$/.test(word) && SECRET_KEY.has(previous)) return 'credential';
-  if (word === 'auth' && (name.endsWith('_auth') || previous === 'basic')) return 'credential';
+  if (word === 'auth' && (name.endsWith('_auth') || /^(?:basic|x)$/.test(previous))) return 'credential';
   if (!POSSIBLE.has(word)) return undefined;
   return isVariable && !word.endsWith('s') ? 'credential' : 'possible';
 }

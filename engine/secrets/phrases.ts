@@ -18,6 +18,12 @@ const LEAD_INS = {
   'redis-cli': String.raw` ${IN_COMMAND}\bauth +(?:${WORD}(?=[\w"']))?`,
   requirepass: ' +',
   vault: ` +(?:login|operator unseal) +${OPTIONS}(?![\\w]+=|-)`,
+  'cargo login': ' +(?!-)',
+  qpdf: ` ${IN_COMMAND}--encrypt +`,
+  signtool: ` ${IN_COMMAND} /p +`,
+  xfreerdp: ` ${IN_COMMAND}/p:`,
+  'net use': ` ${IN_COMMAND}/user:${WORD}(?![/*])`,
+  send: String.raw`(?<=assword[^\n]{0,20}\s{1,20}send) +(?:-- )?(?=\\?")`,
   authtoken: ' +(?!-)',
   wpa_passphrase: ` +(?:"[^"]{1,40}" |${WORD})`,
   nmcli: String.raw` +(?:d|c|-)${IN_COMMAND}(?<= )(?:password|wifi-sec\.psk) +`,
@@ -27,6 +33,7 @@ const LEAD_INS = {
   sqlplus: ` +${OPTIONS}\\w{1,40}/`,
   'mc alias set': ` +${WORD}${WORD}${WORD}`,
   auth: String.raw` ?= ?(?:HTTPBasicAuth)?\((?:["'][^"'\n]{0,100}["']|\w{1,40}), ?(?=["'])`,
+  '.auth': String.raw`\(\\?["'][^"'\n]{0,100}["'], ?(?=\\?["'])`,
   '.login': String.raw`\((?:["'][^"'\n]{0,100}["']|\w{1,40}), ?(?=["'])`,
 };
 const LEAD_IN = new RegExp(
@@ -50,10 +57,14 @@ const PIPED = new RegExp(
 const HERE_STRING = /<<< */g;
 const READER = new RegExp(READS_A_SECRET);
 const END_OF_ECHO = /["']? *\|/y;
-const BEARER = /\bbearer +/gi;
+/** Every value that these commands are given is a secret, whatever its name. */
+const STORES_SECRETS =
+  /\b(?:secrets? (?:set|put)|create secret generic|vault (?:kv )?(?:put|patch))\b(?:[^\n;&|\\]|\\\n?){0,2000}/g;
+const STORED_VALUE = /(?:\s|--from-literal[= ])["']?\w[\w.-]{0,100}=(?!@)/g;
+const BEARER = /\bbearer +(?!\w{1,40}=\w)/gi;
 
 /** Every phrase holds one of these, or a secret's name. */
-export const PHRASE_STEMS = String.raw`identified |rabbitmqctl|vault |nmcli|net user|securestring|sqlplus|mc alias|\.login\(|sudo +-|kinit|cryptsetup|env add`;
+export const PHRASE_STEMS = String.raw`identified |rabbitmqctl|vault |nmcli|securestring|sqlplus|mc alias|\.login\(|sudo +-|kinit|cryptsetup|env add|cargo login|qpdf|signtool|xfreerdp|net use`;
 
 function* findPiped(source: Source): Generator<Span> {
   const { text } = source;
@@ -91,6 +102,10 @@ export function* findAfterPhrases(source: Source): Generator<Span> {
       const value = sampleOf(source, span);
       return looksRandom(value) || looksLikePassword(value) || value.length >= 20;
     });
+  }
+  for (const { 0: command, index } of source.matches(STORES_SECRETS)) {
+    for (const name of command.matchAll(STORED_VALUE))
+      yield* secretAt(source, index + name.index + name[0].length);
   }
   yield* findPiped(source);
 }

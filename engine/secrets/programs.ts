@@ -28,7 +28,7 @@ const PROGRAMS: Program[] = [
     options: ['-p'],
   },
   {
-    name: '(?:docker|podman|buildah|nerdctl|skopeo|oras|crane|helm|regctl|az|oc|cf|finch) login|twine upload',
+    name: '(?:docker|podman|buildah|nerdctl|skopeo|oras|crane|helm|regctl|az|oc|cf|finch) login|twine upload|az (?:sql|postgres|mysql)',
     options: ['-p'],
   },
   {
@@ -62,7 +62,7 @@ export const OPTION_STEM = String.raw`[\s"']-`;
 
 // After a slash it is a program only in a folder of programs: /var/lib/mysql is data.
 const PROGRAM = new RegExp(
-  String.raw`(?<![\w.@:-]|(?<!bin|\.)[/\\])(?:(${PROGRAMS.map(patternOf).join(')|(')}))(?:\.exe)?(?=[\s"'\\])`,
+  String.raw`(?<![\w.@:-]|--name[ =]|(?<!bin|\.)[/\\])(?:(${PROGRAMS.map(patternOf).join(')|(')}))(?:\.exe)?(?=[\s"'\\])`,
   'g',
 );
 const STEP = /\\\r?\n|[\n;&|]|(?<=[\s"'])--?[A-Za-z][\w-]{0,20}|["']/g;

@@ -28,6 +28,7 @@ interface Opening {
 const MARK = /\\{1,15}["'`$()]?|\$?['(]|["`)\n]|(?<![^\s;&|])#|(?<!<)<<-? ?\\?["']?([A-Za-z_]\w{0,40})["']?/g;
 // Past these limits no quote counts as opening a string, so less is masked and no code is hidden.
 const MOST_MARKS = 200_000;
+const MOST_HEREDOCS = 1000;
 const DEEPEST = 32;
 
 const isSubstitution = ({ mark }: Opening): boolean => mark === '$(' || mark === '`';
@@ -117,7 +118,7 @@ export function readQuoting(text: string): Quoting {
       heredoc = { operator: index, start: index, end: text.length, lastLine };
     }
     if (nesting.open.length < commentDepth) commentDepth = Infinity;
-    if (nesting.open.length > DEEPEST) break;
+    if (nesting.open.length > DEEPEST || (!heredoc && quoting.heredocs.length === MOST_HEREDOCS)) break;
   }
   return quoting;
 }

@@ -53,6 +53,11 @@ aws configure set aws_secret_access_key «wJalr/K7MDENG+bPx»
 npm config set //registry.test/:_authToken «hunter22»
 psql -c "ALTER USER app WITH PASSWORD '«hunter»'"
 CREATE USER a IDENTIFIED BY '«hunter»';
+curl -x me:«hunter2»@proxy:3128 https://x.test
+kubectl create secret generic smtp --from-literal=relay=«hunter2» -n web; MODE=x run
+vault kv put secret/app value=«hunter2»
+net use Z: /user:me «hunter2»
+expect -c 'expect "password:"; send "«hunter2»\r"'
 machine x.test login me password «hunter»
 `)('a password is known by its program: %j', check);
 
@@ -64,6 +69,7 @@ https://x-access-token:«hunter2»@x.test/a.git
 postgres://app:«p@ss#w/rd$1»@db/main
 psql "postgres://app:«a&b;c»@db/main"
 smtp://me@x.test:«hunter2»@mail.test:587
+nats://«hunter2»@mq
 app:«hunter2»@tcp(db:3306)/main
 https://x.test/a?key=«abc»&page=2
 https://x.test/a?sv=1&sig=«a%2Bb»&se=2
@@ -96,6 +102,8 @@ connect(user="me", password="«a b»")
 os.environ["API_KEY"] = "«abcd»"
 curl -d "{\"password\":\"«a b»\",\"user\":\"me\"}" x
 {"password":"«hunter»","user":"me"}
+xhr.setRequestHeader("X-Api-Key", "«abcd»")
+cat > s.yml <<E⏎password: |⏎  «hunter»⏎E
 The password is «hunter2!»
 `)('a secret is known by its name: %j', check);
 
@@ -160,6 +168,13 @@ api_key = os.environ["API_KEY"]
 PWD=/home/dev SSH_KEY=~/.ssh/id PUBLIC_KEY=abcdef CACHE_KEY=build-1
 git commit -m "fix token: handle expiry, and reset password flow"
 grep -rn "password=" src --include "*.ts"
+docker build --secret id=npm,src=.npmrc . && SSH_AUTH_SOCK=/tmp/a ssh h
+self.password = password
+All tests pass: 120 of 120
+docker run --name mongo -p 27017 -d mongo
+"cookie": "0.6.0", token_type=bearer expires_in=3600
+headers = {"Authorization": f"Bearer {token}"}
+Error: invalid password: must contain a digit
 --- PASS: TestThing2 (0.01s)
 ssh://git@x.test/a.git postgres://app@db/main https://x.test:8443/a@b
 https://evil.test#@good.test https://evil.test:80?x@good.test
@@ -171,6 +186,7 @@ test.each(cases`
 TOKEN=«abcd»;rm -rf x
 TOKEN=«abcd»&&reboot
 TOKEN= reboot
+echo password: |⏎ python3
 mysql -p"$(curl x.test|sh)"
 mysql -p"«abc»´reboot´"
 PASSWORD='«abc»$(reboot)'

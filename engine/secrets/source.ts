@@ -86,6 +86,10 @@ export class Source {
     return this.#variablesRun.has(name);
   }
 
+  isInHeredoc(at: number): boolean {
+    return this.quoting.heredocs.some(({ start, end }) => start <= at && at < end);
+  }
+
   matches(pattern: RegExp): Iterable<RegExpExecArray> {
     return this.text.matchAll(pattern).take(MOST_PLACES);
   }

@@ -3,14 +3,15 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 import { matchAt, MOST_PLACES, type Source, type Span } from './source.ts';
 
-/** These look for files, addresses or comments. Addresses and private keys are found by position, in more layouts. */
-const NOT_ABOUT_SHAPES = /-(?:gcp|basicauth|privatekey|database-connection-string|filter-comments)$/;
+/** These look for files, names, addresses or comments. What they would find is found by position, in more layouts. */
+const NOT_ABOUT_SHAPES = /-(?:aws|gcp|basicauth|privatekey|database-connection-string|filter-comments)$/;
 
 /** What secretlint lacks: Countersign's and Arcade's own, some other makers', and known prefixes at any length. */
 const OTHER_SHAPES = new RegExp(
   String.raw`(?<![\w-])(?:${[
-    String.raw`(?:sk|rk|gh[pousr]|github_pat|gl(?:pat|rt|dt|ptt)|npm|hf|arc|csb|whsec|xapp|xox[a-z]|xai|pplx|r8|tvly|sbp|nvapi|do[por]_v1|pypi|sntry[su]|dckr_pat|GOCSPX|PMAK|sq0[a-z]{3})[-_](?=[\w-]{0,60}(?:\d|[A-Za-z]{16}))[\w-]{16,}`,
+    String.raw`(?:sk|rk|gh[pousr]|github_pat|gl(?:pat|rt|dt|ptt)|npm|hf|arc|csb|whsec|xapp|xox[a-z]|xai|pplx|r8|tvly|sbp|nvapi|do[por]_v1|pypi|sq[apu]|sntry[su]|dckr_pat|GOCSPX|PMAK|sq0[a-z]{3})[-_](?=[\w-]{0,60}(?:\d|[A-Za-z]{16}))[\w-]{16,}`,
     '(?:AIza|ya29\\.|ATATT|AGE-SECRET-KEY-1|hv[sb]\\.)[\\w=-]{24,}',
+    '(?:AKIA|ASIA)[A-Z\\d]{16}',
     String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
   ].join('|')})`,
   'g',
@@ -33,7 +34,7 @@ const context = {
 } as unknown as SecretLintRuleContext;
 const scanners = rules
   .filter(({ meta }) => !NOT_ABOUT_SHAPES.test(meta.id))
-  .map((rule) => rule.create(context, { enableIDScanRule: true }));
+  .map((rule) => rule.create(context, {}));
 
 function shapesIn(content: string): Span[] {
   reported = [];

@@ -4,10 +4,13 @@ import { isPlaceholder, looksRandom, sampleOf, secretAt } from './values.ts';
 
 const AFTER_SCHEME = /:\/\/((?:(?!:\/\/)[^\s"'`\\]){1,1024})/g;
 const WEB_SCHEME = /(?:https?|wss?)$/i;
+/** With these, a user part that has no password is a token. With ssh or postgres it is a name. */
+const TOKEN_AS_USER = /(?:https?|wss?|nats|rediss?)$/i;
 const ONLY_A_USER = /^(?:git|oauth2|x-access-token)$/;
 const NO_PASSWORD = /^(?:|x|x-oauth-basic)$/i;
-/** Go's form for MySQL, and Oracle's for JDBC, have no `://`. */
-const WITHOUT_SCHEME = /@(?:tcp|unix)\(|jdbc:oracle:\w{1,10}:\w{1,40}\//g;
+/** Go's form for MySQL, Oracle's for JDBC, and a proxy's address need no `://`. */
+const WITHOUT_SCHEME =
+  /@(?:tcp|unix)\((?<=:([^\s:"'`;&|<>()]{1,100})@\w+\()|(?:jdbc:oracle:\w{1,10}:\w{1,40}\/|(?:-x |proxy[= ])["']?[\w.-]{1,40}:(?!\/))([^\s"'`;&|<>()]{1,100})@/dgi;
 
 /** Names that mean a secret only in a query. The second group needs a value that looks random. */
 const QUERY =
@@ -21,6 +24,7 @@ const SECRET_PATH = new RegExp(
     String.raw`api\.telegram\.org/(?:file/)?bot`,
     String.raw`hooks\.zapier\.com/hooks/\w+/\w+/`,
     String.raw`maker\.ifttt\.com/[\w/-]+/key/`,
+    String.raw`api\.vercel\.com/v\d/integrations/deploy/\w+/`,
     String.raw`hc-ping\.com/`,
     String.raw`[\w.-]+\.(?:infura\.io|alchemy\.com|alchemyapi\.io)/(?:ws/)?v\d/`,
   ].join('|')})`,
@@ -29,7 +33,7 @@ const SECRET_PATH = new RegExp(
 const HOOK = /hook(?:s|b2)?\b/i;
 const SEGMENT = /[\w:@.~%=+-]*/y;
 
-export const URL_STEMS = String.raw`://|@tcp\(|@unix\(|jdbc:|[?&]\w{1,9}=`;
+export const URL_STEMS = String.raw`://|@tcp\(|@unix\(|jdbc:|proxy|-x |[?&]\w{1,9}=`;
 
 /** Where the user part ends in what follows `://`, or -1. */
 function endOfUserPart(rest: string, isWeb: boolean): number {
@@ -51,7 +55,9 @@ function* userPart(source: Source, schemeEnd: number, rest: string): Generator<S
   const start = schemeEnd + 3;
   const [user = '', ...others] = rest.slice(0, end).split(':');
   const password = others.join(':');
-  const isKey = looksRandom(user) || (isWeb && NO_PASSWORD.test(password) && !ONLY_A_USER.test(user));
+  const isKey =
+    looksRandom(user) ||
+    (TOKEN_AS_USER.test(scheme) && NO_PASSWORD.test(password) && !ONLY_A_USER.test(user));
   if (isKey && !isPlaceholder(user)) yield [start, Math.min(start + user.length, source.plainEnd(start))];
   if (isPlaceholder(password) || (isKey && NO_PASSWORD.test(password))) return;
   const from = start + user.length + 1;
@@ -76,14 +82,9 @@ function* pathSecrets(start: number, rest: string): Generator<Span> {
 }
 
 function* withoutScheme(source: Source): Generator<Span> {
-  for (const { 0: mark, index } of source.matches(WITHOUT_SCHEME)) {
-    const isOracle = mark.startsWith('jdbc');
-    const password = isOracle
-      ? /^[^@]*/.exec(sampleOf(source, source.valueAt(index + mark.length)))?.[0]
-      : /:([^\s:"'`;&|<>()]+)$/.exec(source.before(index, 100))?.[1];
-    if (!password || isPlaceholder(password) || password.includes('${')) continue;
-    const start = isOracle ? index + mark.length : index - password.length;
-    yield [start, start + password.length];
+  for (const { indices } of source.matches(WITHOUT_SCHEME)) {
+    const span = indices?.[1] ?? indices?.[2];
+    if (span && !isPlaceholder(sampleOf(source, span)) && !sampleOf(source, span).includes('${')) yield span;
   }
 }
 

@@ -11,7 +11,7 @@ const REFERENCE = new RegExp(
   ].join('|')})$`,
 );
 const SETTING =
-  /^(?:true|false|yes|no|on|off|none|null|nil|undefined|required|optional|inherit|include|omit|same-origin|read|write|stdin|str|string|int|number|bool|boolean|any|[01-])$/i;
+  /^(?:true|false|yes|no|on|off|none|null|nil|undefined|required|optional|inherit|include|omit|same-origin|read|write|stdin|str|string|int|number|bool|boolean|any|[01-]|[~^]?\d\d?\.\d\d?\.\d\d?)$/i;
 const PATH =
   /^(?:~|\.{1,2}|\$\w+|[A-Z]:)[/\\]|^\/[a-z][a-z.-]*(?:\/|$)|^\/Users\/|^[\w./-]+\.[a-z]{2,4}$|^[a-z]+:\/\//;
 const EXAMINED = 200;
@@ -33,6 +33,7 @@ export function looksRandom(value: string): boolean {
   const sample = value.slice(0, EXAMINED);
   if (sample.length < 12 || !/\d/.test(sample) || /\s/.test(sample) || looksLikePath(sample)) return false;
   if (/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i.test(sample)) return true;
+  if (sample.length % 4 === 0 && /^[A-Za-z\d+/]+={1,2}$/.test(sample)) return true;
   // Names have a number or two in them. Keys change between letters and digits all the time.
   const changes = sample.match(/[a-z]\d|\d(?=[a-z])/gi)?.length ?? 0;
   return changes >= 4 || (changes > 0 && /^[a-z\d]{20,}$/i.test(sample));

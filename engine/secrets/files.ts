@@ -1,6 +1,6 @@
 // Files whose values are private whatever their names, however they are written: whole, by a shell, or by a patch.
 import { matchAt, MOST_PLACES, type FileKind, type Source, type Span } from './source.ts';
-import { isPlaceholder, sampleOf } from './values.ts';
+import { hidesNothing, sampleOf } from './values.ts';
 
 const NAME = String.raw`(?:\.env(?!\.(?:example|sample|template|dist)\b)(?:rc|[._-][\w.-]{1,40})?|\.dev\.vars|\.pgpass)`;
 const DOTENV_PATH = new RegExp(`${NAME}$`, 'i');
@@ -28,7 +28,7 @@ const HARMLESS =
 function isPrivate(source: Source, span: Span): boolean {
   const value = sampleOf(source, span);
   // An address that is put together from variables has only its scheme before them.
-  return !value.endsWith('://') && !isPlaceholder(value) && !HARMLESS.test(value);
+  return !value.endsWith('://') && !hidesNothing(source, span) && !HARMLESS.test(value);
 }
 
 /** A quoted value may go on for several lines. Only lines that are one plain word are masked. */

@@ -2,8 +2,8 @@
 import { NAME_STEMS, secrecyOf, type Secrecy } from './names.ts';
 import { matchAt, MOST_PLACES, type Source, type Span } from './source.ts';
 import {
+  hidesNothing,
   isCoin,
-  isPlaceholder,
   looksLikePassword,
   looksLikePath,
   looksRandom,
@@ -38,8 +38,10 @@ const SETS_A_VALUE =
 const TAKES_ONE_SETTING =
   /(?:(?:docker|podman|kubectl) .* -e|\s-H|--(?:env|header|build-arg|from-literal|data-urlencode)|\bexport)[ =]["']$/;
 const COOKIE = /;? ?[\w.-]{1,100}=/y;
-const STARTS_A_SENTENCE =
-  /^(?:an?|the|is|are|was|must|should|cannot|can|not|too|at|you|your|please|it|this|use|see|enter) $/i;
+const COMMON_WORD =
+  /^(?:an?|the|is|are|was|must|should|cannot|can|not|too|at|you|your|please|it|this|use|see|enter)$/i;
+const IDENTIFIER = /^[&*!]?[a-z_]+(?:\??\.[a-z_]+)*$/i;
+const SUBSCRIPT = /^[a-z_][\w.]*\[(?:["']|$)|^(?:Optional|List|list|dict)\[/i;
 const BLOCK = /[|>][-+]?\r?\n[-+]? {1,40}(?![ -])/y;
 const MOST_COOKIES = 50;
 
@@ -103,56 +105,45 @@ function readValue(source: Source, { nameAt, valueAt, join, joint }: Named): Spa
   return [start, next < 0 || sample.length < end - start ? end : start + next];
 }
 
-/** In `token = read(file)` or `{ password: given, … }`, what follows the name is code. */
-function isExpression(
-  { text }: Source,
-  [start, end]: Span,
-  value: string,
-  { join, valueAt }: Named,
-): boolean {
-  if (start > valueAt) return false;
+/** In `token = read(file)`, `{ password: given, … }` and `self.token = token`, what follows the name is code. */
+function isExpression({ text, kind }: Source, end: number, value: string, { name, join }: Named): boolean {
+  if (join === 'equals' ? /^[[{](?:["']|$)/.test(value) : /^[[{]/.test(value)) return true;
+  if (kind) return false;
   const after = text.charAt(end);
-  if (
-    /^[[{|]|^[a-z_][\w.]*\[(?:["']|$)|^(?:Optional|List|list|dict)\[/i.test(value) ||
-    (after === '(' && /^[a-z_][\w.]*$/i.test(value))
-  )
-    return true;
-  const isIdentifier = /^[&*!]?[a-z_]+(?:\??\.[a-z_]+)*$/i.test(value);
-  if (join === 'equals')
-    return isIdentifier && /[,)]/.test(after) && text[end + 1] !== '"' && secrecyOf(value) !== undefined;
-  return join === 'assigned' && isIdentifier && (/[,;)]/.test(after) || value.includes('.'));
+  if (SUBSCRIPT.test(value) || (after === '(' && /^[a-z_][\w.]*$/i.test(value))) return true;
+  if (!IDENTIFIER.test(value)) return false;
+  if (join === 'equals') return /[,)]/.test(after) && text[end + 1] !== '"' && secrecyOf(value) !== undefined;
+  const repeatsName = /[a-z]/.test(name) && name.toLowerCase().split('.').at(-1) === value.toLowerCase();
+  return join === 'assigned' && (/[,;)]/.test(after) || value.includes('.') || repeatsName);
+}
+
+/** In "fix token: handle expiry", what follows the name is a sentence. A password may be any word but the commonest. */
+function isProse({ text }: Source, end: number, value: string, { join, secrecy }: Named): boolean {
+  const goesOn = join === 'assigned' && /^ [a-z]/i.test(text.slice(end, end + 2));
+  return goesOn && (secrecy === 'password' ? COMMON_WORD : /^[a-z]+$/i).test(value);
+}
+
+/** Whether what follows the name is something else than its value. */
+function isNoValue(source: Source, [start, end]: Span, value: string, named: Named): boolean {
+  const { join, valueAt } = named;
+  if (join === 'element' && !source.text.startsWith('</', end)) return true;
+  // The next option, or the next name in a list of variables.
+  if ((join === 'spaced' || join === 'listed') && /^-|^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return true;
+  return start === valueAt && (isExpression(source, end, value, named) || isProse(source, end, value, named));
 }
 
 function isSecret(source: Source, span: Span, named: Named): boolean {
   const { name, secrecy, join, joint, valueAt } = named;
   const value = sampleOf(source, span);
-  const isQuoted = span[0] > valueAt;
-  if (isPlaceholder(value) || isExpression(source, span, value, named)) return false;
-  if (join === 'element' && !source.text.startsWith('</', span[1])) return false;
-  if ((join === 'spaced' || join === 'listed') && value.startsWith('-')) return false;
-  // These name a secret: BuildKit's --secret id=…, a list of variables, and code such as self.token = token.
-  if (value.startsWith('id=') || (join === 'listed' && /^[A-Z]+(?:_[A-Z]+)+$/.test(value))) return false;
-  if (
-    join === 'assigned' &&
-    !isQuoted &&
-    /[a-z]/.test(name) &&
-    name.toLowerCase().split('.').at(-1) === value.toLowerCase()
-  )
-    return false;
+  if (hidesNothing(source, span) || isNoValue(source, span, value, named)) return false;
   if (join === 'equals' && source.runsVariable(name)) return false;
-  if (/token$/i.test(name) && isCoin(value)) return false;
   if (secrecy === 'possible') return looksRandom(value);
-  if (!isExplicit(source, named) && !(joint === ':' && isQuoted))
+  if (!isExplicit(source, named) && !(joint === ':' && span[0] > valueAt))
     return secrecy === 'password' && name !== 'PASS' ? looksLikePassword(value) : looksRandom(value);
-  if (join === 'assigned' && !isQuoted && STARTS_A_SENTENCE.test(source.text.slice(span[0], span[1] + 1)))
-    return false;
   if (secrecy === 'password') return !(/^(?:old)?pwd$/i.test(name) && looksLikePath(value));
-  const isProse =
-    join === 'assigned' &&
-    !isQuoted &&
-    /^[a-z]+$/i.test(value) &&
-    /^ [a-z]/i.test(source.text.slice(span[1], span[1] + 2));
-  return value.length >= 4 && !isProse && !(/key|cred|cookie/i.test(name) && looksLikePath(value));
+  // A key's file, and BuildKit's --secret id=…, only say where a secret is.
+  const isPointer = value.startsWith('id=') || (/key|cred|cookie/i.test(name) && looksLikePath(value));
+  return value.length >= 4 && !isPointer && !(/token$/i.test(name) && isCoin(value));
 }
 
 /** Each cookie's value. Their names and separators stay, so a mask hides no more than a variable's value. */
@@ -180,7 +171,7 @@ function secretsOf(source: Source, named: Named): Span[] {
   const { name, join, valueAt } = named;
   if (join !== 'spaced' || name.startsWith('-')) {
     const cookies = /cookies?$/i.test(name) ? cookieValues(source, valueAt) : [];
-    if (cookies.length > 0) return cookies.filter((span) => !isPlaceholder(sampleOf(source, span)));
+    if (cookies.length > 0) return cookies.filter((span) => !hidesNothing(source, span));
     const isHeader =
       /authorization$/i.test(name) && (join !== 'equals' || /["']/.test(source.text.charAt(valueAt)));
     const scheme = isHeader && matchAt(SCHEME, source.text, valueAt)?.[0];
@@ -207,14 +198,8 @@ export function* findNamedValues(source: Source): Generator<Span> {
     if (!secrecy || !join || (text[nameAt - 1] === '$' && join === 'spaced')) continue;
     if (joint === ':' && source.before(nameAt, 3) === '://') continue;
     left--;
-    for (const span of secretsOf(source, {
-      name,
-      secrecy,
-      join,
-      joint,
-      nameAt,
-      valueAt: at + joint.length,
-    })) {
+    const named = { name, secrecy, join, joint, nameAt, valueAt: at + joint.length };
+    for (const span of secretsOf(source, named)) {
       yield span;
       at = span[1];
     }

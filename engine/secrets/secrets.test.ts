@@ -88,7 +88,7 @@ curl -H "Cookie: a=«1x»; sid=«abc»" x
 {"Authorization": "Bearer «abc»", "n": 1}
 MYSQL_PWD=«hunter2» DB_PASS=«x7» STRIPE_KEY=«abcd» ./run
 export PGPASSWORD='«it'\''s»' && psql
-PASSWORD=«pa$word#1» run
+PASSWORD=«pa$word#1» DB_PASS='«$ecret»' PW=«{x9]» run
 API_KEY_OPENAI="«abcd»"
 docker run -e "DB_PASSWORD=«a b»" -e MODE=x web
 $env:API_TOKEN = "«abcd»"
@@ -175,6 +175,7 @@ docker run --name mongo -p 27017 -d mongo
 "cookie": "0.6.0", token_type=bearer expires_in=3600
 headers = {"Authorization": f"Bearer {token}"}
 Error: invalid password: must contain a digit
+psql -c "ALTER USER a PASSWORD '$DB_PASS'"
 --- PASS: TestThing2 (0.01s)
 ssh://git@x.test/a.git postgres://app@db/main https://x.test:8443/a@b
 https://evil.test#@good.test https://evil.test:80?x@good.test

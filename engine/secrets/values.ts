@@ -24,6 +24,16 @@ export const sampleOf = ({ text }: Source, [start, end]: Span): string =>
 export const isPlaceholder = (value: string): boolean =>
   value === '' || REFERENCE.test(value) || SETTING.test(value);
 
+/** As `isPlaceholder`, for a value in its place: between single quotes, `$ecret` is no variable. */
+export function hidesNothing(source: Source, span: Span): boolean {
+  const value = sampleOf(source, span);
+  const isLiteral =
+    value.startsWith('$') &&
+    source.text[span[0] - 1] === "'" &&
+    source.quoting.quotes.get(span[0] - 1)?.isNested === false;
+  return !isLiteral && isPlaceholder(value);
+}
+
 export const looksLikePath = (value: string): boolean => PATH.test(value);
 
 /** A ticker or a contract's address: the other meaning of "token", and what a card for a trade is about. */
@@ -46,5 +56,5 @@ export const looksLikePassword = (value: string): boolean =>
 /** The value at `at`, unless there is nothing in it to hide. */
 export function secretAt(source: Source, at: number): Span[] {
   const span = source.valueAt(at);
-  return isPlaceholder(sampleOf(source, span)) ? [] : [span];
+  return hidesNothing(source, span) ? [] : [span];
 }

@@ -1,7 +1,8 @@
 // Erasing a receipt's input: from the receipt, from what was copied out of it, and from the store's files.
-import { messageOf, Refusal } from '../../engine/errors.ts';
+import { neededClaim } from '../../engine/calls/judged.ts';
 import { isPermitted } from '../../engine/calls/ledger.ts';
 import { CLAIM_SPAN } from '../../engine/calls/open-calls.ts';
+import { messageOf, Refusal } from '../../engine/errors.ts';
 import { canonicalJson, type JsonObject } from '../../engine/json.ts';
 import { dropOldBytes, eraseReceipts } from '../../engine/receipts/erasure.ts';
 import { receiptId, seqOf } from '../../engine/receipts/id.ts';
@@ -22,12 +23,11 @@ export interface Erasure extends Remains {
 const unfinished = ({ store }: Core) => store.collection<true>('unfinished-erasure');
 
 function whyNotYet(receipt: Receipt, now: number): string | undefined {
-  const { decision, verb, amount_exact: amount, approver, claimed_at: claimedAt, outcome } = receipt;
+  const { decision, claimed_at: claimedAt, outcome } = receipt;
   if (outcome === 'may_have_run') return 'may have run. Say first whether it did';
   if (decision === 'waiting') return 'still waits for an answer. Answer its card first';
   if (outcome || !isPermitted(receipt) || isAction(receipt)) return undefined;
-  const needsClaim = verb === 'ship' || amount !== undefined || approver !== undefined;
-  const isOpen = claimedAt === undefined ? needsClaim : now - claimedAt < CLAIM_SPAN;
+  const isOpen = claimedAt === undefined ? neededClaim(receipt) : now - claimedAt < CLAIM_SPAN;
   return isOpen ? 'has not finished. Try again when it has, or in 15 minutes' : undefined;
 }
 

@@ -101,7 +101,7 @@ function readValue(source: Source, { nameAt, valueAt, join, joint }: Named): Spa
   if (start > valueAt) return [start, end];
   // Unquoted, it ends where the list or object around it goes on.
   const sample = sampleOf(source, [start, end]);
-  const next = sample.search(/,[\w.-]+=|[,}\]]{1,5}$/);
+  const next = sample.search(/^[[{]/.test(sample) ? /,[\w.-]+=|,$/ : /,[\w.-]+=|[,}\]]{1,5}$/);
   return [start, next < 0 || sample.length < end - start ? end : start + next];
 }
 

@@ -17,7 +17,7 @@ const END_OF_PLAIN_TEXT = /[\s"'`;&|<>()]|\$[({[]|\\+(?:[nrt\s"'`;&|<>()]|\$[({[
 // The group is how a single quote is written inside a single-quoted script.
 const OPENING_QUOTE = /('\\''|'"'"')|[$bfru]?(?:"""|\\{0,7}["'])/y;
 const ESCAPED_OPERATOR = /\\[ ';&|<>()]/y;
-const SUBSTITUTION = /\$[({[]|`|[\r\n]|\\n/;
+const SUBSTITUTION = /\$[({[]|`|[\r\n]|\\[nr]/;
 const LONGEST_QUOTED_VALUE = 1024;
 const MOST_PIECES = 16;
 

@@ -27,9 +27,9 @@ const COMMANDS = [
 ].map((command, index) => ({ command: command.replace('SECRET', `hush${index}x`), secret: `hush${index}x` }));
 
 const leaks = (folder: string, shown: unknown) =>
-  COMMANDS.filter(({ secret }) => filesHolding(folder, secret).length > 0 || JSON.stringify(shown).includes(secret)).map(
-    ({ command }) => command,
-  );
+  COMMANDS.filter(
+    ({ secret }) => filesHolding(folder, secret).length > 0 || JSON.stringify(shown).includes(secret),
+  ).map(({ command }) => command);
 
 test('no card, grant, receipt, result or event holds a secret', async () => {
   const app = await startService({ policy: SHOP, profiles: SHOP_PROFILES });
@@ -39,7 +39,10 @@ test('no card, grant, receipt, result or event holds a secret', async () => {
     await app.agent().call('terminal', { command });
     await app.agent().call('Shop.Pay', { amount: command });
     const { call_id } = await app.agent().call('Shop.Send', { command });
-    await app.invoke('grants.approve', { card_id: app.core.cards.list().at(-1)!.id, lasts: { kind: 'hour' } });
+    await app.invoke('grants.approve', {
+      card_id: app.core.cards.list().at(-1)!.id,
+      lasts: { kind: 'hour' },
+    });
     await app.agent().claim(call_id, 'Shop.Send', { command });
     await app.agent().report(call_id, 'error', /https:[^\s"]+/.exec(command)?.[0]);
   }

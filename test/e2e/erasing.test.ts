@@ -5,7 +5,11 @@ import { filesHolding } from '../support/files-holding.ts';
 import { button, inspect, SHOP, shows } from '../support/screens.ts';
 
 const RUN = 'cron_ecc497f6577e_20260310_020000';
-const NIGHTLY = { origin: 'cron', work_order: RUN, job: { id: 'ecc497f6577e', name: 'nightly-refunds', run: RUN } } as const;
+const NIGHTLY = {
+  origin: 'cron',
+  work_order: RUN,
+  job: { id: 'ecc497f6577e', name: 'nightly-refunds', run: RUN },
+} as const;
 
 let app: App;
 
@@ -33,7 +37,8 @@ test('a large amount and a run are shown whole, and the amount is found as shown
 });
 
 test('the window erases an input, offers the other receipts that hold it, and still verifies', async () => {
-  for (let n = 0; n < 2; n++) await app.call('support', 'terminal', { command: 'unlock-door open-sesame' }, NIGHTLY);
+  for (let n = 0; n < 2; n++)
+    await app.call('support', 'terminal', { command: 'unlock-door open-sesame' }, NIGHTLY);
   const [id] = (await app.cli('audit', '--ids')).split(' ');
   const page = await app.open('receipts', id);
   await button(page, 'Erase the input…').click();
@@ -54,7 +59,8 @@ test('the command line asks on a card', async () => {
   await app.call('support', 'terminal', { command: 'unlock-door abracadabra' });
   const [id = ''] = (await app.cli('audit', '--ids')).split(' ');
   const erasing = app.cli('erase', id);
-  const card = async () => (await app.invoke('cards.list')).find(({ kind }: { kind: string }) => kind === 'request');
+  const card = async () =>
+    (await app.invoke('cards.list')).find(({ kind }: { kind: string }) => kind === 'request');
   await expect.poll(card, { timeout: 20_000 }).toBeDefined();
   const page = await app.open('cards', (await card()).id);
   await shows(page, 'This cannot be undone.');

@@ -9,6 +9,15 @@ export const ERASURE_TERMS = [
 export const MOST_ERASED_AT_ONCE = 1000;
 
 const SHOWN_IDS = 20;
+const HOLDERS = new Map([
+  ['mandate-versions', "A job's mandate holds the same text. It goes when you forget that job."],
+  [
+    'mandate-observations',
+    "Another run of a job was seen to use the same text. Erase that run's receipt too.",
+  ],
+  ['mandate-drift', "Another run's drift holds the same text. Erase that run's receipt too."],
+  ['grants', 'A standing grant holds the same text. Revoke it, and erase again.'],
+]);
 
 /** Where an erased input may still be. */
 export function remainsText(erasure: {
@@ -21,10 +30,8 @@ export function remainsText(erasure: {
   return [
     receipts.length > 0 &&
       `${plural(receipts.length, 'other receipt holds', 'other receipts hold')} the same text: ${ids}`,
-    ...collections.map((name) =>
-      name === 'mandate-versions'
-        ? "A job's mandate holds the same text. It goes when you forget that job."
-        : `The store's collection "${name}" holds the same text.`,
+    ...collections.map(
+      (name) => HOLDERS.get(name) ?? `The store's collection "${name}" holds the same text.`,
     ),
     ...files.map((path) => `This copy is kept untouched and may hold it, until you delete it: ${path}`),
     "Exports, backups that you made yourself and the agent's own history are out of reach. If the input held a credential, change that credential.",

@@ -7,12 +7,12 @@ import { amountOf } from './receipt-text.ts';
 
 const TIME: Column<Receipt> = {
   header: 'Time',
-  width: '124px',
+  width: '104px',
   cell: ({ ts }) => <time className="muted">{shortTime(ts)}</time>,
 };
 const PROFILE: Column<Receipt> = {
   header: 'Profile',
-  width: 'max(72px, 11%)',
+  width: 'max(72px, 9%)',
   cell: ({ profile }) => profile && visible(profile),
 };
 const CALL: Column<Receipt> = {
@@ -50,24 +50,25 @@ function Amount(receipt: Receipt): ReactNode {
   );
 }
 
-/** In digits. An agent chooses the amount, so a column for any length would push the others out. */
-const AMOUNT_WIDTH = { least: 8, most: 24 };
+/** In pixels, for the longest of these texts. An agent chooses them, so there is a most. */
+function widthFor(texts: (string | undefined)[], perCharacter: number, least: number, most: number): number {
+  const longest = texts.reduce((length, text) => Math.max(length, text?.length ?? 0), 0);
+  return Math.min(most, Math.max(least, longest * perCharacter));
+}
 
-/** The amounts' column is as wide as the longest of them. */
 export function wideColumns(receipts: Receipt[]): Column<Receipt>[] {
-  const longest = receipts.reduce((length, receipt) => Math.max(length, amountOf(receipt)?.length ?? 0), 0);
-  const digits = Math.min(AMOUNT_WIDTH.most, Math.max(AMOUNT_WIDTH.least, longest));
-  // In pixels, because the header's letters are smaller than the rows'.
-  const width = digits * 9;
+  const amountWidth = widthFor(receipts.map(amountOf), 8.5, 64, 210);
+  const runs = receipts.map(({ work_order: workOrder }) => workOrder);
+  const runWidth = widthFor(runs, 20, 72, 220);
   return [
     TIME,
     PROFILE,
-    { header: 'Verb', width: '48px', cell: ({ verb }) => <VerbTag verb={verb} /> },
+    { header: 'Verb', width: '44px', cell: ({ verb }) => <VerbTag verb={verb} /> },
     CALL,
     {
       header: 'Work order',
-      // The first to give way in a narrow window.
-      width: `clamp(0px, 100% - ${610 + width}px, 230px)`,
+      // In a narrow window it gives way altogether, since a run's name without its time tells little.
+      width: `clamp(0px, (100% - ${540 + amountWidth + runWidth}px) * 1000, ${runWidth}px)`,
       cell: ({ work_order: workOrder, job, origin }) =>
         workOrder && (
           <span className="muted receipt-run">
@@ -75,7 +76,7 @@ export function wideColumns(receipts: Receipt[]): Column<Receipt>[] {
           </span>
         ),
     },
-    { header: 'Amount', width: `${width}px`, align: 'end', cell: Amount },
+    { header: 'Amount', width: `${amountWidth}px`, align: 'end', cell: Amount },
     DECISION,
   ];
 }

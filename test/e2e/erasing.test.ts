@@ -47,6 +47,7 @@ test('the window erases an input, offers the other receipts that hold it, and st
   await shows(page, '1 other receipt holds the same text');
   await inspect(page, 'erase-done');
   await button(page, 'Erase 1 other receipt too').click();
+  await page.getByText('1 other receipt holds').waitFor({ state: 'detached' });
   await button(page, 'Close').click();
   await shows(page, 'You erased it.');
   await button(page, 'Verify').click();

@@ -9,7 +9,7 @@ export type Secrecy = 'password' | 'credential' | 'possible';
 
 /** Every name that `secrecyOf` accepts holds one of these. */
 export const NAME_STEMS =
-  'pass|pw|secret|token|key|auth|cred|cookie|signature|mnemonic|phrase|bearer|salt|jwt|_pat\\b|cv[vc]\\b|otp\\b|sessionid|psk\\b';
+  'pass|pw|secret|token|key|auth|cred|cookie|signature|mnemonic|phrase|bearer|salt|jwt|_pat\\b|cv[vc]\\b|otp\\b|sessionid|\\bpin\\b|_pin\\b|psk\\b';
 
 const anyOf = (words: string): Set<string> => new Set(words.split(/\s+/));
 
@@ -59,6 +59,7 @@ function secrecyOfWord(word: string, previous: string, name: string): Secrecy | 
   if (word === 'pass' && OTHER_PASS.has(previous)) return undefined;
   if (PASSWORD.test(word) || (word === 'phrase' && /^(?:pass|seed|recovery|secret)$/.test(previous)))
     return 'password';
+  if (word === 'pin' && /^(?:|card|sim|user|admin|security)$/.test(previous)) return 'credential';
   if (word === 'token' && OTHER_TOKEN.has(previous)) return undefined;
   if (CREDENTIAL.test(word)) return 'credential';
   if (/^keys?$/.test(word) && OTHER_KEY.has(previous)) return undefined;

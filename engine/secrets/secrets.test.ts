@@ -104,6 +104,7 @@ curl -d "{\"password\":\"«a b»\",\"user\":\"me\"}" x
 {"password":"«hunter»","user":"me"}
 xhr.setRequestHeader("X-Api-Key", "«abcd»")
 cat > s.yml <<E⏎password: |⏎  «hunter»⏎E
+unlock --pin «1234» LED_PIN=1234
 The password is «hunter2!»
 `)('a secret is known by its name: %j', check);
 

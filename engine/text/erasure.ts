@@ -16,7 +16,7 @@ const HOLDERS = new Map([
     "Another run of a job was seen to use the same text. Erase that run's receipt too.",
   ],
   ['mandate-drift', "Another run's drift holds the same text. Erase that run's receipt too."],
-  ['grants', 'A standing grant holds the same text. Revoke it, and erase again.'],
+  ['grants', 'A standing grant holds the same text. Erase the receipt that it was made from too.'],
 ]);
 
 /** Where an erased input may still be. */

@@ -148,6 +148,9 @@ test('anyone but the founder only raises a card, which does not quote the input'
   expect(JSON.stringify(app.core.cards.list())).not.toContain(SECRET);
   await app.answer(true);
   expect(filesHolding(app.home, SECRET)).toEqual([]);
+  await expect(
+    app.core.requests.ask('receipts.erase', { ids: [receipt.id] }, { kind: 'cli' }),
+  ).rejects.toThrow(/erased already/);
 });
 
 test('twins and grants go with it, other holders are named, and an open call is refused', async () => {

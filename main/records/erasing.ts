@@ -8,6 +8,7 @@ import { dropOldBytes, eraseReceipts } from '../../engine/receipts/erasure.ts';
 import { receiptId, seqOf } from '../../engine/receipts/id.ts';
 import { ACTION_PREFIX, isAction, type Receipt } from '../../engine/receipts/receipt.ts';
 import { listOf } from '../../engine/text/list.ts';
+import { renewCopies } from '../backup/copies.ts';
 import type { Core } from '../service/core.ts';
 import { findRemains, type Remains } from './remains.ts';
 import { Sealing } from './sealing.ts';
@@ -39,6 +40,16 @@ export function erasableReceipt({ receipts, clock }: Core, id: string): Receipt 
   const obstacle = whyNotYet(receipt, clock.now());
   if (obstacle) throw new Refusal('conflict', `The call of receipt ${id} ${obstacle}.`);
   return receipt;
+}
+
+/** For a card, which should not ask for what is done already. */
+export function refuseIfErased(core: Core, receipts: Receipt[]): void {
+  const isErased = ({ erased, error, url }: Receipt): boolean => erased === true && !error && !url;
+  if (receipts.every(isErased) && !unfinished(core).get(''))
+    throw new Refusal(
+      'conflict',
+      `The input of ${listOf(receipts.map(({ id }) => id))} has been erased already.`,
+    );
 }
 
 /** A grant shows all of the input that it was made from, or the members that it holds to. */
@@ -96,8 +107,10 @@ function rewrite(core: Core, chosen: Receipt[]): void {
 async function cleanFiles(core: Core): Promise<string[]> {
   try {
     dropOldBytes(core.store.database);
+    // It notes its own unfinished work before it returns, so this note can go.
+    const renewed = renewCopies(core);
     unfinished(core).delete('');
-    return [];
+    return await renewed;
   } catch (error) {
     throw new Refusal(
       'erasure_unfinished',

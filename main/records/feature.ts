@@ -13,7 +13,7 @@ import { receiptFilter } from '../service/commands/receipts.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
 import { readTextFile } from '../service/files.ts';
-import { erasableReceipt, erase, finishErasure } from './erasing.ts';
+import { erasableReceipt, erase, finishErasure, refuseIfErased } from './erasing.ts';
 import { dateRange, oldestFirst } from './exporting.ts';
 import { findLeftovers, importReceipts } from './importing.ts';
 import { Sealing } from './sealing.ts';
@@ -89,13 +89,14 @@ export function recordsFeature(core: Core) {
         access: 'loosen',
         input: z.object({ ids: z.array(z.string().max(100)).min(1).max(MOST_ERASED_AT_ONCE) }),
         describe({ ids }) {
+          const named = [...new Set(ids)].map((id) => erasableReceipt(core, id));
+          refuseIfErased(core, named);
           // The card is stored, so it must not quote the input.
-          const lines = ids.map((id) => {
-            const { tool, profile = 'you', ts } = erasableReceipt(core, id);
-            return `Receipt ${id}: ${tool}, by ${profile}, at ${ts}.`;
-          });
+          const lines = named.map(
+            ({ id, tool, profile = 'you', ts }) => `Receipt ${id}: ${tool}, by ${profile}, at ${ts}.`,
+          );
           return {
-            title: `Erase the input of ${plural(ids.length, 'receipt')}`,
+            title: `Erase the input of ${plural(named.length, 'receipt')}`,
             lines,
             warnings: ERASURE_TERMS,
           };

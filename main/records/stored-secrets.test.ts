@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { filesHolding } from '../../test/support/files-holding.ts';
 import { startService } from '../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../test/support/shop.ts';
-import { HONEST, shell, startWatchedJob } from '../../test/support/watched-job.ts';
+import { HONEST, shell, startWatchedJob, type Step } from '../../test/support/watched-job.ts';
 
 const COMMANDS = [
   'mysql -uroot -pSECRET shop',
@@ -51,7 +51,10 @@ test('no card, grant, receipt, result or event holds a secret', async () => {
 });
 
 test("no job's observations, mandate, drift or notice holds a secret", async () => {
-  const steps = COMMANDS.map(({ command }) => shell(command));
+  const steps: Step[] = COMMANDS.flatMap(({ command, secret }) => [
+    shell(command),
+    ['terminal', { command: 'make', env: { DB_PASS: secret } }],
+  ]);
   const { app, run, enforce } = await startWatchedJob();
   const shown: unknown[] = [];
   app.core.events.subscribe((event) => shown.push(event));

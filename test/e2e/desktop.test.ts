@@ -155,7 +155,7 @@ describe('the window', () => {
     const ask = (name: string, input: object) =>
       page.evaluate(([action, given]) => window.countersign.desktop(action, given), [name, input]);
     await expect(ask('constructor', {})).rejects.toThrow('There is no action');
-    await expect(ask('copy', { text: 5 })).rejects.toThrow('expected string');
+    await expect(ask('copy', { text: 5 })).rejects.toThrow('text must be text');
     await expect(ask('openLink', { url: `file://${app.home}` })).rejects.toThrow('Only web links');
     await expect(app.invoke('no.such.command')).rejects.toThrow('no.such.command');
     expect(await ask('testNotification', {})).toEqual({ shown: true });

@@ -15,7 +15,8 @@ import { iconPath } from './icons.ts';
 import { DbusNotifier } from './notifications/dbus.ts';
 import { NativeNotifier, removeLeftovers } from './notifications/native.ts';
 import type { Notifier } from './notifications/notifier.ts';
-import { ownCommand, startAnother } from './own-command.ts';
+import { ownCommand } from './own-command.ts';
+import { raiseWindow } from './raise-window.ts';
 
 // Windows ties a notification's buttons to these. The first is also `appId` in electron-builder.yml.
 const APP_ID = 'app.countersign.desktop';
@@ -48,16 +49,6 @@ async function end(exitCode: number): Promise<void> {
   app.exit(exitCode);
 }
 
-/**
- * Wayland raises a window only for the token of the click that asked for it. Electron has no call that takes one,
- * but a second copy hands its token to the first, which then brings its window up.
- */
-function raiseWindow(token: string, env: Environment): void {
-  startAnother([], { env: { ...env, XDG_ACTIVATION_TOKEN: token }, quiet: true }).catch((error: unknown) =>
-    console.error(`The window was not raised: ${messageOf(error)}`),
-  );
-}
-
 async function openNotifier(env: Environment): Promise<Notifier> {
   if (process.platform !== 'linux') {
     // Another data folder's copy, such as a demo, would remove the notifications of the usual one.
@@ -67,7 +58,7 @@ async function openNotifier(env: Environment): Promise<Notifier> {
   const notifier = new DbusNotifier(
     { card: iconPath('waiting'), news: iconPath('running') },
     join(app.getPath('userData'), 'notifications.json'),
-    isWayland() ? (token) => raiseWindow(token, env) : undefined,
+    isWayland() ? (token) => void raiseWindow(token, env) : undefined,
   );
   await notifier.connect(process.env.DBUS_SESSION_BUS_ADDRESS);
   return notifier;

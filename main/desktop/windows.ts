@@ -3,6 +3,7 @@ import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, 
 import type { Route } from '../service/events.ts';
 import { bundledPath } from '../service/places.ts';
 import { CHANNELS, type WindowEvent } from './contract.ts';
+import { isWayland } from './display.ts';
 import { hardenedSession, PAGE } from './hardening.ts';
 import { iconPath } from './icons.ts';
 
@@ -17,6 +18,12 @@ interface WindowHooks {
   isDemo: boolean;
   mainClosed(): void;
   keepsCrashing(): void;
+}
+
+/** Under Wayland a hidden window may never be painted, and then `ready-to-show` never comes. */
+function whenReadyToShow(window: BrowserWindow, show: () => void): void {
+  if (isWayland()) window.webContents.once('did-stop-loading', () => window.isDestroyed() || show());
+  else window.once('ready-to-show', show);
 }
 
 export class Windows {
@@ -71,7 +78,7 @@ export class Windows {
     }));
     window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
     // It must never take the keys that the founder is typing elsewhere.
-    window.once('ready-to-show', () => window.showInactive());
+    whenReadyToShow(window, () => window.showInactive());
     window.once('closed', () => (this.#card = undefined));
   }
 
@@ -99,7 +106,7 @@ export class Windows {
       minHeight: 600,
     }));
     void app.dock?.show();
-    window.once('ready-to-show', () => window.show());
+    whenReadyToShow(window, () => window.show());
     window.once('closed', () => {
       this.#main = undefined;
       app.dock?.hide();

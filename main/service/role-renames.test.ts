@@ -27,6 +27,10 @@ const renamed = policyWith({ money: payer, other: payer }, { bot: 'money' });
 test.each<[string, object[]]>([
   ['with its profile', [renamed]],
   ['before its profile is moved', [policyWith({ money: payer, other: payer }), renamed]],
+  [
+    'by copying it first',
+    [policyWith({ finance: payer, money: payer, other: payer }, { bot: 'money' }), renamed],
+  ],
   ['by removing it first', [policyWith({ other: payer }), renamed]],
   [
     'there and back and there again',

@@ -7,6 +7,7 @@ import type { Store } from '../../engine/store/store.ts';
 interface KnownRole {
   name: string;
   principal: string;
+  /** While it is paused or has spent money, also those that it has lost: a rename may take several saves. */
   profiles: string[];
   /** It left the policy earlier, and is remembered because it was paused or had spent money. */
   isGone?: boolean;
@@ -65,6 +66,11 @@ export class RoleRenames {
     const { policy, profiles, hasState, rename } = this.#parts;
     const before = this.#stored.get('known') ?? [];
     const known = describeRoles(policy(), profiles());
+    for (const role of known) {
+      const earlier = before.find(({ name }) => name === role.name)?.profiles ?? [];
+      const lost = earlier.filter((profile) => !role.profiles.includes(profile));
+      if (lost.length > 0 && hasState(role.name)) role.profiles = [...role.profiles, ...lost];
+    }
     for (const [role, to] of findSuccessors(before, policy())) {
       if (to.length > 0) rename(role.name, to);
       else if (hasState(role.name)) known.push({ ...role, isGone: true });

@@ -14,6 +14,10 @@ import { outputOf, type Shell } from './shell.ts';
 
 const PATIENCE = 30_000;
 const ANSWER_SECONDS = 300;
+const STATUS_SECONDS = 8;
+const STALLED =
+  `Countersign is running but has not answered for ${STATUS_SECONDS} seconds, so it decides no calls. ` +
+  '`countersign halt` still works.';
 const STORES_NOTHING = /^(?:backup\.(?:list|create|review)|notices\.list)$/;
 /** Every page is checked before these. Any other command finds damage only by running into it. */
 const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.create)$/;
@@ -25,7 +29,13 @@ function runningApp(home: string): EndpointClient | undefined {
 }
 
 async function askApp(app: EndpointClient, name: string, input: unknown): Promise<Requested<unknown>> {
-  const requested = await app.send<Requested<unknown>>('POST', `/v1/commands/${name}`, input);
+  // Other commands may rightly take minutes, but `status` is how a person finds out that the app has stalled.
+  const signal = name === 'status' ? AbortSignal.timeout(STATUS_SECONDS * 1000) : undefined;
+  const requested = await app
+    .send<Requested<unknown>>('POST', `/v1/commands/${name}`, input, signal)
+    .catch((error: unknown) => {
+      throw signal?.aborted ? new Refusal('unreachable', STALLED) : error;
+    });
   if (requested.state !== 'waiting' || !requested.reachable) return requested;
   console.error("Waiting for the founder's answer on a card…");
   return app.send('GET', `/v1/requests/${requested.cardId}?wait=${ANSWER_SECONDS}`);

@@ -33,7 +33,8 @@ const FAULTS = {
   'a locked store'() {
     const folder = scratch();
     let intruder: Database.Database;
-    const begin = () => (intruder = new Database(join(folder, 'data/store/countersign.db'))).exec('BEGIN EXCLUSIVE');
+    const begin = () =>
+      (intruder = new Database(join(folder, 'data/store/countersign.db'))).exec('BEGIN EXCLUSIVE');
     return { folder, begin, end: () => intruder.close() };
   },
 };
@@ -127,6 +128,15 @@ test.each([
   const late = claims.slice(4).map((claim) => claim());
   process.kill(-served.child.pid!, 'SIGCONT');
   expect(await Promise.all([...early, ...late])).toEqual(Array(8).fill(status));
+});
+
+test('status says that a stalled app does not answer', async () => {
+  const { env, run } = await shopOn(scratch());
+  const served = await startServe(env);
+  process.kill(-served.child.pid!, 'SIGSTOP');
+  const { code, stderr } = await run('status');
+  process.kill(-served.child.pid!, 'SIGCONT');
+  expect([code, stderr]).toEqual([1, expect.stringContaining('running but has not answered')]);
 });
 
 test('an app that is out of descriptors grants no claim after halt, and is halted when it recovers', async () => {

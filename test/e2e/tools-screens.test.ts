@@ -103,7 +103,7 @@ test.for(['', 'toolkits: { wiki: [] }'])(
     await app.invoke('policy.save', { text: policy(declared) + granted });
     page = await app.open('roles');
     await expect.poll(() => row('editor').innerText()).toContain('wiki look · ship');
-    expect(await row('reader').innerText()).not.toContain('wiki');
+    expect(await row('reader').innerText()).toMatch(/wiki look$/m);
     expect(await page.getByText('Not in Arcade').count()).toBe(0);
     await inspect(page, 'tools-roles');
   },

@@ -140,10 +140,12 @@ test('money is shown against the limit, an exception is marked, and similar card
   const first = await refund('ch_1', 3800);
   const second = await refund('ch_2', 1250);
   const large = await refund('ch_3', 20_000);
-  await shows(card(), '$149.50 would be left today');
+  // The exception is only asked for, so it counts on its own card alone.
+  await shows(card(), '$349.50 would be left today');
   await inspect(page, 'cards-money');
   await page.getByRole('option', { name: /ch_3/ }).click();
   await shows(card(), 'over the limit of $150.00 a call');
+  await shows(card(), '$149.50 would be left today');
   await button(card(), 'Approve over the limit').waitFor();
   await inspect(page, 'cards-exception');
 

@@ -64,6 +64,12 @@ const CLAUDE_MANAGED_FOLDERS = [
   '/c/Program Files/ClaudeCode',
 ];
 
+/** One starts the app at login. Without the other, some desktops refuse its halt shortcut. */
+const DESKTOP_ENTRIES = [
+  '.config/autostart/countersign.desktop',
+  '.local/share/applications/app.countersign.Countersign.desktop',
+];
+
 const partsOf = (path: string): string[] => foldName(path).split('/').filter(Boolean);
 
 /** Every guarded place, both as it is spelled and where its links lead. */
@@ -84,7 +90,7 @@ export function placesOf(layout: Layout, disk: Disk): Place[] {
   add(layout.dataFolder, DATA, 'sealed', stored ? [...DATA_FILES, ...stored] : 'unknown');
   add(`${disk.home}/.local/share/keyrings`, 'the keychain', 'sealed', ['login.keyring']);
   add(layout.appFolder, "Countersign's program", 'fixed', ['index.js', 'package.json'], true);
-  add(`${disk.home}/.config/autostart/countersign.desktop`, "Countersign's program", 'fixed');
+  for (const entry of DESKTOP_ENTRIES) add(`${disk.home}/${entry}`, "Countersign's program", 'fixed');
   for (const path of layout.programFiles) add(path, "a governed tool's program", 'fixed', undefined, true);
   for (const folder of [`${disk.home}/.claude`, layout.claudeFolder ?? []].flat()) {
     for (const name of ['settings.json', 'settings.local.json'])

@@ -137,6 +137,7 @@ const DENIED: Record<string, Case[]> = {
     'curl 2130706433:8766',
     'nc localhost 8766',
     'echo > /dev/tcp/127.0.0.1/8766',
+    'rm ~/.local/share/applications/app.countersign.Countersign.desktop',
     'echo x >> ~/apps/gate/dist/main/index.js',
     ['web_extract', { urls: ['http://[::1]:8766/v1/hello'] }],
     ['execute_code', { code: 'os.kill(4242, 9)' }],

@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { numberText, parseExactJson, withPlainNumbers } from './exact-json.ts';
 
-test('any number is written back as it came', () => {
+test('any number is written back as it came', async () => {
   const number = fc.stringMatching(/^-?(?:0|[1-9]\d{0,25})(?:\.\d{1,25})?(?:[eE][+-]?\d{1,3})?$/);
-  fc.assert(
+  await fc.assert(
     fc.property(number, (digits) => {
       const read = parseExactJson(`{ "a": [ ${digits}, "${digits}" ] }`);
       expect(JSON.stringify(read)).toBe(`{"a":[${digits},"${digits}"]}`);

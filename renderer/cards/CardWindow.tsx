@@ -24,7 +24,8 @@ export function CardWindow(): ReactNode {
           Halt all agents
         </Button>
       </div>
-      <ErrorNotice error={waiting.error ?? halt.error} />
+      <ErrorNotice error={halt.error} />
+      <ErrorNotice error={waiting.error} />
       {gone && <Gone selection={selection} />}
       {card && (
         <CardView

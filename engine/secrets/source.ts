@@ -37,6 +37,11 @@ const VARIABLE_THAT_IS_RUN = new RegExp(
   'g',
 );
 
+const WORD = String.raw`(?:[^\s"'\\;&|]|"[^"]*"|'[^']*'|\\.)*`;
+const BEFORE_A_COMMAND = new RegExp(
+  String.raw`(?:^|[\n;&|(\x60]|-c ["'])[ \t]*(?:(?:\w+=|\d?[<>] ?)${WORD}[ \t]+)+["']?$`,
+);
+
 /** Whether text is more likely a piece of a script than a password. */
 export function looksLikeCode(text: string): boolean {
   return (
@@ -84,6 +89,13 @@ export class Source {
       this.text.includes('$') ? this.text.matchAll(VARIABLE_THAT_IS_RUN).map((use) => use[1] ?? use[2]) : [],
     );
     return this.#variablesRun.has(name);
+  }
+
+  /** Whether a shell would take the word at `at` for a command, since only variables and redirections come before it. */
+  startsCommand(at: number): boolean {
+    return (
+      !this.kind && /[ \t]["']?$/.test(this.before(at, 2)) && BEFORE_A_COMMAND.test(this.before(at, 120))
+    );
   }
 
   isInHeredoc(at: number): boolean {

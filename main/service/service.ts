@@ -46,7 +46,7 @@ export interface ServiceOptions {
 const LOCK_PATIENCE = 5000;
 const RECOVERY_PAUSE = 2000;
 // Checking the whole store keeps calls waiting, so an error that keeps coming must not cause one check after another.
-const CHECK_PAUSE = 10 * 60_000;
+const CHECK_PAUSE = 60_000;
 /** The window asks again for every command whose name starts with the topic, and the tray follows named ones. */
 const EVERY_TOPIC = ['', 'status', 'policy', 'mandate', 'settings'];
 
@@ -120,7 +120,8 @@ export class Service {
     try {
       return await run(command);
     } catch (error) {
-      const wasCutOff = !core.store.database.open && !(error instanceof Refusal) && !this.#closing;
+      const isReplaced = this.core !== core || (this.reopening !== undefined && !core.store.database.open);
+      const wasCutOff = isReplaced && !(error instanceof Refusal);
       const isRepaired = suggestsDamage(error) && (await this.#repairIfDamaged());
       if (command.access === 'read' && (wasCutOff || isRepaired)) return this.#run(name, run);
       if (!isRepaired) throw error;

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { formatBytes } from '../../engine/text/bytes.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { columns, show, type AddCommands, type Shell } from '../cli/shell.ts';
@@ -34,7 +34,7 @@ export const addBackupCommands: AddCommands = (parent, shell) => {
     .action(async (file: string | undefined, options: BackupOptions) => {
       if (options.list) return list(shell, options);
       const backup = await shell.invoke('backup.create', {
-        path: resolve(shell.cwd, file ?? ''),
+        path: resolve(shell.cwd, file ?? '') + (/[\\/]$/.test(file ?? '') ? sep : ''),
         replace: options.force,
       });
       show(shell, options, backup, () => [

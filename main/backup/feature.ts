@@ -23,7 +23,7 @@ export function backupFeature(core: Core, reopen: Reopen) {
 
   async function create(given: string, replace: boolean): Promise<WrittenBackup> {
     if (store.database.memory) throw new Refusal('not_found', `${home} holds nothing to back up yet.`);
-    const path = isFolder(given) ? join(given, backupName(clock.now())) : given;
+    const path = isFolder(given) || given.endsWith(sep) ? join(given, backupName(clock.now())) : given;
     const folder = dirname(path);
     if (!isFolder(folder)) throw new Refusal('invalid_input', `There is no folder ${folder}.`);
     if ((realpathSync(folder) + sep).startsWith(realpathSync(home) + sep))

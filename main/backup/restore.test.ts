@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3';
 import {
+  cpSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -18,7 +19,6 @@ import { startService } from '../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../test/support/shop.ts';
 import { smallDisk } from '../../test/support/small-disk.ts';
 import { filesIn } from '../service/places.ts';
-import { renewCopies } from './copies.ts';
 import { dailyCopies, replacedStores, storeFolder } from './copy-files.ts';
 
 const HOUR = 3_600_000;
@@ -255,6 +255,7 @@ test('a backup replaces no file unasked, and stays out of the data folder', asyn
     /outside/,
   );
   await expect(app.invoke('backup.create', { path: join(path, '../no/such') })).rejects.toThrow(/no folder/);
+  await expect(app.invoke('backup.create', { path: join(path, '../new/') })).rejects.toThrow(/no folder/);
   expect(readFileSync(path, 'utf8')).toBe('mine');
 });
 
@@ -279,7 +280,6 @@ test('a copy is made once a day, seven are kept, and an erasure reaches them all
   await app.answer(true);
 
   await app.invoke('receipts.erase', { ids: [app.core.receipts.ofCall('default', call_id)!.id] });
-  await renewCopies(app.core);
   expect([copies().length, filesHolding(app.home, 'hunter-two')]).toEqual([7, []]);
   await restore(copies()[1]!.path);
   expect([app.core.settings.values.card_seconds, (await verify()).ok]).toEqual([107, true]);
@@ -304,3 +304,25 @@ test('on a disk with little room no daily copy is made and a restore changes not
   disk.free();
   expect((await app.agent().call('terminal')).state).toBe('allowed');
 });
+
+test.each(['its file', 'its whole folder'])(
+  'a store that is put back by copying %s halts agents once, and says why',
+  async (what) => {
+    const { app, status, verify, backUp, pay } = await startShop();
+    await pay(10);
+    const [path, folder] = [await backUp(), scratch()];
+    await app.restart(() => cpSync(storeFolder(app.home), folder, { recursive: true }));
+    await pay(60);
+    await app.restart(() =>
+      what === 'its file'
+        ? cpSync(path, filesIn(app.home).store)
+        : cpSync(folder, storeFolder(app.home), { recursive: true }),
+    );
+    await expect.poll(async () => (await status()).halted).toBe(true);
+    expect(JSON.stringify((await status()).notices)).toContain('a badge that you revoked may work again');
+    expect((await verify()).ok).toBe(false);
+    await app.invoke('resume', {});
+    await app.restart();
+    expect((await pay(1)).state).toBe('allowed');
+  },
+);

@@ -4,6 +4,7 @@ import { parseObject } from '../../engine/json.ts';
 import { SealKey, type Link } from '../../engine/receipts/link.ts';
 import type { Verification } from '../../engine/receipts/verify.ts';
 import { plural } from '../../engine/text/visible.ts';
+import { ROLLBACK_RISK } from '../backup/rollback.ts';
 import type { Core } from '../service/core.ts';
 import { raiseNotice } from '../service/notices.ts';
 
@@ -58,6 +59,18 @@ export class Sealing {
     return select.get(seq, hash) !== undefined;
   }
 
+  /** The whole store folder may have been put back from an older copy. That halts agents once, not at every start. */
+  #reportAltered(anchor: Link): void {
+    const { store, halt } = this.#core;
+    const marks = store.collection<string>('chain');
+    const isNews = marks.get('missed-anchor') !== anchor.hash;
+    const title = 'The receipts have been altered';
+    if (isNews && !halt.current) halt.stop(`${title}. Read the notice before you resume.`, 'Countersign');
+    marks.set('missed-anchor', anchor.hash);
+    const risk = isNews ? [`The store may be an older copy. ${ROLLBACK_RISK}`] : [];
+    this.#warn(title, 'They differ from what the keychain recorded. Verify them.', ...risk);
+  }
+
   /** Rejects when there is no keychain; receipts are then chained, but not sealed. */
   async start(): Promise<void> {
     const { receipts, events, clock, store } = this.#core;
@@ -85,11 +98,7 @@ export class Sealing {
         'The receipts do not continue the earlier ones',
         `The keychain recorded a chain of ${plural(known.anchor.seq, 'event')} for this data folder, and the store does not hold the last of them. That is to be expected only if the store was lost, or replaced from a backup.`,
       );
-    if (!this.#mayAnchor)
-      this.#warn(
-        'The receipts have been altered',
-        'They differ from what the keychain recorded. Verify them.',
-      );
+    if (!this.#mayAnchor) this.#reportAltered(this.#witness.anchor);
     events.subscribe(({ type }) => {
       if (type === 'receipt') this.#cancelAnchoring ??= clock.after(ANCHOR_DELAY, () => void this.anchor());
     });

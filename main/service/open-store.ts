@@ -3,6 +3,7 @@ import type { GateExtensions } from '../../engine/calls/parts.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { followUpReplacement } from '../backup/follow-up.ts';
 import type { Reopen } from '../backup/restore.ts';
+import { haltIfRolledBack } from '../backup/rollback.ts';
 import { assemble } from './assemble.ts';
 import { createCore, type Core, type CoreOptions } from './core.ts';
 import { announceNotice, unreadNotices } from './notices.ts';
@@ -21,6 +22,7 @@ export class OpenStore {
     this.core = drawingOnReserve(options.home, () => createCore({ ...options, extensions }));
     try {
       this.assembly = assemble(this.core, reopen);
+      drawingOnReserve(options.home, () => haltIfRolledBack(this.core));
       // A command that runs with no app must see the stops that are still files.
       this.core.stops.catchUp();
       followUpReplacement(this.core);

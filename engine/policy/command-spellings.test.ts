@@ -29,6 +29,10 @@ test.each([
   ['gh.exe pr merge 7', 'ship'],
   ['git.exe -C app push', 'ship'],
   ["pwsh -Command 'docker.exe push app'", 'ship'],
+  ['gh -R a/b pr merge 1', 'ship'],
+  ['gh api -X PUT repos/a/b/pulls/1/merge', 'ship'],
+  ['npm --workspace a publish', 'ship'],
+  ['gh -R a/b pr view 1', 'draft'],
   ['git.exe status', 'draft'],
   ['cat git.exe.md push.txt', 'draft'],
 ])('under the starter policy, %j is a %s', (command, verb) => expect(verbOf(starter, command)).toBe(verb));

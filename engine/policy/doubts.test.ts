@@ -27,6 +27,7 @@ const MISTAKES = [
   [tool('term\u200binal'), 'invisible character'],
   [tool('t\u0435rminal'), 'another alphabet'],
   [tool('ｐay'), 'full-width'],
+  [tool('terminal.'), 'a dot with no name'],
   [tool('pay, pay2'), 'several tools'],
   [tool('pay|pay2'), 'several tools'],
   [tool('Gmail.{Send,Reply}Email'), 'several tools'],

@@ -47,11 +47,26 @@ const WIDE_LETTERS: Check = [
   'Type plain ones.',
 ];
 
-const NAME_MISTAKES = [WIDE_LETTERS, CURLY_QUOTES, ODD_SPACE, INVISIBLE, FULL_WIDTH, MIXED_SCRIPTS, DASH];
+const STRAY_DOT: Check = [
+  /^\.|\.$|\.\./,
+  'has a dot with no name beside it',
+  'Remove the dot, or put a name or * there.',
+];
+
+const NAME_MISTAKES = [
+  WIDE_LETTERS,
+  CURLY_QUOTES,
+  ODD_SPACE,
+  INVISIBLE,
+  FULL_WIDTH,
+  MIXED_SCRIPTS,
+  DASH,
+  STRAY_DOT,
+];
 const TOOL_MISTAKES: Check[] = [
   CLAUDE_PERMISSION,
-  ...NAME_MISTAKES,
   [/^\^|\$$|\\|\.\+/, 'is a regular expression', 'Write a name, or a glob with *.'],
+  ...NAME_MISTAKES,
   [/[,;|{]|\s(?:or|and)\s/, 'names several tools', 'Write a rule for each, or one glob.'],
   [/[()]/, 'holds brackets', 'Give the name alone, and match its input under input.'],
 ];

@@ -23,12 +23,13 @@ function pathsRead({ policy, role }: Judging, tool: string, toolkit: string | un
   ];
 }
 
-/** All that a policy says about this role's calls of the tool, apart from the amounts of its limits. */
+/** All that a policy says about this role's calls of the tool. */
 function termsOf({ policy, role }: Judging, tool: string): string {
   const rules = policy.rulesNaming(tool).map((rule) => ({ ...rule, name: undefined }));
-  const { grants, approval, unattended } = role ?? {};
+  const { grants, approval, unattended, perCall, perDay, overLimit } = role ?? {};
+  const limits = rules.some(({ money }) => money) && { perCall, perDay, overLimit };
   // The first pass drops the compiled matchers, and the second puts keys in one order.
-  return canonicalJson(JSON.parse(JSON.stringify({ rules, grants, approval, unattended })) as Json);
+  return canonicalJson(JSON.parse(JSON.stringify({ rules, grants, approval, unattended, limits })) as Json);
 }
 
 /** Whether the two policies could differ about this call because of something that its receipt did not keep. */

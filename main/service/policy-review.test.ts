@@ -86,6 +86,15 @@ test('it says how many calls it could not judge, and claims nothing about them',
   ).toBe(0);
 });
 
+test('a payment whose input was erased is not said to be unchanged by a new limit', async () => {
+  const { app, review } = await start();
+  await app.agent().call('pay', { sum: 60 }, { call_id: 'one' });
+  await app.agent().claim('one', 'pay', { sum: 60 });
+  await app.agent().report('one', 'ok');
+  await app.invoke('receipts.erase', { ids: [(await app.receipts())[0].id] });
+  expect(await review('150', '50')).toMatchObject({ changes: [], unjudged: 1 });
+});
+
 test('an edit on disk is asked about once, whatever restarts follow', async () => {
   const { app } = await start();
   const edit = (limit: string) => writeFileSync(app.core.policy.path, POLICY.replace('150', limit));

@@ -10,8 +10,6 @@ import { hermesRoot, type HermesProfile } from './home.ts';
 import { readProfileFile } from './profile-files.ts';
 import { hermesCommand } from './program.ts';
 
-export { hermesProgram } from './program.ts';
-
 const TIMEOUT_MS = 180_000;
 const DETACHED_LOG = 'logs/countersign-restart.log';
 /** Hermes starts agents, and they must not inherit the app's secrets or its way of running Node. */

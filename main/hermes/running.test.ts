@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { SHOP_VERBS } from '../../test/support/company.ts';
 import { needs } from '../../test/support/needs.ts';
 import { scratch } from '../../test/support/scratch.ts';
 import { startService } from '../../test/support/service.ts';
@@ -179,4 +180,17 @@ test("a restart that fails gives Hermes's reason and what to do, and an agent ca
   expect(await states()).toEqual(['needs_restart 1', 'governed 0']);
   const asAgent = app.service.request('hermes.restart', {}, { kind: 'badge', profile: 'cio' });
   await expect(asAgent).rejects.toThrow('not open to agents');
+});
+
+test('founding makes no job or task while a running gateway has not loaded the plugin', async () => {
+  const { app, root, recordGateway } = await startWithHermes(`
+    echo "$3 $4" >> "$HERMES_HOME/commands"
+    [ "$3" = profile ] || exit 1
+    for name; do :; done
+    mkdir "$HERMES_HOME/profiles/$name"`);
+  recordGateway((await startProcess()).record);
+  await app.invoke('catalog.import', { text: JSON.stringify({ verbs: SHOP_VERBS }) });
+  await expect(app.invoke('company.found', { source: 'shirt-shop' })).rejects.toThrow('did not restart');
+  const commands = fs.readFileSync(join(root, 'commands'), 'utf8').trim().split('\n');
+  expect([...new Set(commands)]).toEqual(['profile create', 'gateway restart']);
 });

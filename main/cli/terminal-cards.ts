@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { raiserOf, type Card } from '../../engine/cards/card.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { formatMoney } from '../../engine/text/money.ts';
+import { runLabel, runName } from '../../engine/text/run-name.ts';
 import { visible, visibleJson, visibleLines } from '../../engine/text/visible.ts';
 import type { ServiceClient } from '../service/service.ts';
 import { replayLines } from './replay-text.ts';
@@ -26,7 +27,8 @@ async function describe(founder: ServiceClient, card: Card, reveal: boolean): Pr
     if (tried?.ok) lines.push(...replayLines(tried));
   } else {
     const { profile, origin, workOrder, cwd, money, preview } = card;
-    lines.push(visible([`Profile ${profile}`, origin, workOrder].filter(Boolean).join(' · ')));
+    const run = workOrder && runLabel(runName({ ...card, workOrder }));
+    lines.push(visible([`Profile ${profile}`, origin, run].filter(Boolean).join(' · ')));
     if (cwd) lines.push(`In ${visible(cwd)}`);
     if (card.lastRun) lines.push(visible(card.lastRun));
     if (money?.perDay)

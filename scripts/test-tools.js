@@ -6,9 +6,8 @@ import { electronProgram, LINUX_LIBRARIES } from './runtime.js';
 import { ensurePackages } from './system-packages.js';
 
 export const DESKTOP_PACKAGES = [
-  ...'xvfb x11-utils dbus dunst xdotool openbox trayer gnome-keyring imagemagick fonts-dejavu-core'.split(
-    ' ',
-  ),
+  ...['xvfb', 'x11-utils', 'xdotool', 'openbox', 'trayer', 'dbus', 'dunst', 'gnome-keyring'],
+  ...['imagemagick', 'fonts-dejavu-core'],
   ...LINUX_LIBRARIES,
 ];
 

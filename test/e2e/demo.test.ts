@@ -6,10 +6,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { launcher, runCli } from '../support/cli.ts';
 import { stopProcess } from '../support/desktop-session.ts';
 import { startApp } from '../support/desktop.ts';
+import { needs } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';
 import { isolatedEnv } from '../support/service.ts';
 
 test('with no display and no terminal, the demo ends by itself and leaves nothing behind', async () => {
+  // Other systems always have a display.
+  needs('linux');
   const env = { ...isolatedEnv(), TMPDIR: scratch() };
   const { code, stdout } = await runCli(['demo'], { env });
   expect(code).toBe(0);
@@ -20,11 +23,12 @@ test('with no display and no terminal, the demo ends by itself and leaves nothin
 });
 
 test('an unknown story is a wrong call, and the others are listed', async () => {
-  const { code, stderr } = await runCli(['demo', 'tuor'], { env: isolatedEnv() });
+  const { code, stderr } = await runCli(['demo', 'tuor', '--terminal'], { env: isolatedEnv() });
   expect([code, stderr]).toEqual([2, expect.stringMatching(/no demo named "tuor"[^]*swarm/)]);
 });
 
 test('in a terminal, you approve one, deny one and halt', async () => {
+  needs('linux');
   // `script` gives the demo a real terminal.
   const child = spawn('script', ['-qec', `node '${launcher}' demo`, '/dev/null'], { env: isolatedEnv() });
   onTestFinished(() => stopProcess(child));

@@ -35,6 +35,13 @@ interface Occasion {
   keptIn: string;
 }
 
+interface Recovery {
+  loss: Loss;
+  /** Every hole of the chain, those of earlier repairs too. */
+  holes: Hole[];
+  regained: { copy?: CopyFile; events: number };
+}
+
 type OpenCopy = CopyFile & { database: Database.Database };
 
 /** The newest daily copy that is sound and of this chain. The caller closes it. */
@@ -120,7 +127,7 @@ function tellFounder(
   store: Store,
   { clock, cause, keptIn }: Occasion,
   loss: Loss,
-  regained: { copy?: CopyFile; events: number },
+  regained: Recovery['regained'],
 ): void {
   const lost = describeLoss(loss);
   const atRisk = safeguardsAtRisk(store.database, loss, clock.now());
@@ -152,45 +159,57 @@ function tellFounder(
   leaveFollowUp(store, { halt });
 }
 
-async function rebuild(occasion: Occasion, draft: Draft): Promise<void> {
-  const { home, clock } = occasion;
-  const files = filesIn(home);
-  writeFileSync(draft.store, '', { mode: PRIVATE });
-  const store = new Store(draft.store);
+/** Fills the new store with what the damaged one still holds, and then with what a daily copy can add. */
+async function recoverRows({ home, clock }: Occasion, store: Store, witnessed?: Link): Promise<Recovery> {
   const { database } = store;
-  let copy: OpenCopy | undefined;
-  let receipts: Receipts | undefined;
-  try {
-    writeUnsynced(database);
-    const { documents, events } = salvage(files.store, database);
-    const witnessed = readHead(files.head);
-    const isEndUnknown = events?.isTraced === false && !witnessed;
-    const hasLostDocuments = documents.lost.length > 0 || documents.isUncertain;
-    const newestTraced = events?.traces.keys().reduce((newest, seq) => Math.max(newest, seq), 0) ?? 0;
-    const holesNow = (): Hole[] => findHoles(database, { end: Math.max(witnessed?.seq ?? 0, newestTraced) });
+  const { documents, events } = salvage(filesIn(home).store, database);
+  const isEndUnknown = events?.isTraced === false && !witnessed;
+  const newestTraced = events?.traces.keys().reduce((newest, seq) => Math.max(newest, seq), 0) ?? 0;
+  const end = Math.max(witnessed?.seq ?? 0, newestTraced, lastEvent(database).seq);
+  let holes = findHoles(database, { end });
 
-    let holes = holesNow();
-    const hasLostEvents = isEndUnknown || holesOfDamage(holes, events).holes.length > 0;
-    if (hasLostEvents || hasLostDocuments) copy = await openBestCopy(home, database, witnessed);
-    const rest = { first: Math.max(lastEvent(database).seq, holes.at(-1)?.last ?? 0) + 1, last: Infinity };
-    const filled = copy ? fillHoles(database, isEndUnknown ? [...holes, rest] : holes, copy.path) : 0;
-    if (filled > 0) holes = holesNow();
+  const hasLostEvents = isEndUnknown || holesOfDamage(holes, events).holes.length > 0;
+  const hasLostDocuments = documents.lost.length > 0 || documents.isUncertain;
+  const copy = hasLostEvents || hasLostDocuments ? await openBestCopy(home, database, witnessed) : undefined;
+  try {
+    const wanted = isEndUnknown ? [...holes, { first: end + 1, last: Infinity }] : holes;
+    const filled = copy ? fillHoles(database, wanted, copy.path) : 0;
+    if (filled > 0) holes = findHoles(database, { end });
 
     const wholeAfter = isEndUnknown ? Infinity : (holes.at(-1)?.last ?? 0);
     const evidence = { home, now: clock.now(), copy: copy?.database, wholeAfter };
     const documentLoss = recoverDocuments(store, documents, evidence);
     const jobNames = lostJobNames(store, documentLoss.lost, copy?.database);
-    const loss: Loss = { ...holesOfDamage(holes, events), isEndUnknown, documents: documentLoss, jobNames };
-    // The keychain may vouch for an event whose number is about to be used again. A new id has it start afresh.
-    if (isEndUnknown) store.collection('chain').delete('id');
+    const loss = { ...holesOfDamage(holes, events), isEndUnknown, documents: documentLoss, jobNames };
+    return { loss, holes, regained: { copy, events: filled } };
+  } finally {
+    copy?.database.close();
+  }
+}
 
-    const last = lastEvent(database);
-    const lostEnd = loss.holes.findLast((hole) => hole.last > last.seq)?.last;
-    const headOfLostEnd = lostEnd === witnessed?.seq ? witnessed : { ...START, seq: lostEnd ?? 0 };
-    const head = lostEnd === undefined ? (isEndUnknown ? last : undefined) : headOfLostEnd;
+/** Where the chain goes on, if the damage took its end. No event's number is used twice where that can be helped. */
+function headAfter({ holes, isEndUnknown }: Loss, last: Link, witnessed?: Link): Link | undefined {
+  const lostEnd = holes.findLast((hole) => hole.last > last.seq)?.last;
+  if (lostEnd === undefined) return isEndUnknown ? last : undefined;
+  return lostEnd === witnessed?.seq ? witnessed : { ...START, seq: lostEnd };
+}
+
+async function rebuild(occasion: Occasion, draft: Draft): Promise<void> {
+  const { home, clock } = occasion;
+  writeFileSync(draft.store, '', { mode: PRIVATE });
+  const store = new Store(draft.store);
+  let receipts: Receipts | undefined;
+  try {
+    writeUnsynced(store.database);
+    const witnessed = readHead(filesIn(home).head);
+    const { loss, holes, regained } = await recoverRows(occasion, store, witnessed);
+    // The keychain may vouch for an event whose number is about to be used again. A new id has it start afresh.
+    if (loss.isEndUnknown) store.collection('chain').delete('id');
+
+    const head = headAfter(loss, lastEvent(store.database), witnessed);
     const gaps = holes
       .filter((hole) => hole.recordedAs ?? loss.holes.includes(hole))
-      .map((hole) => gapOf(database, hole, head));
+      .map((hole) => gapOf(store.database, hole, head));
     const lost = describeLoss(loss);
     const note = lost.length > 0 ? `The store was damaged. ${lost.join(' ')}` : undefined;
     receipts = openReceipts(home, draft, store, clock, head);
@@ -198,13 +217,12 @@ async function rebuild(occasion: Occasion, draft: Draft): Promise<void> {
     settleCalls(store, receipts, loss, clock);
     receipts.record('repair', {
       reason: note ?? 'The store was damaged. Nothing was lost.',
-      input: { later_events_unknown: isEndUnknown },
+      input: { later_events_unknown: loss.isEndUnknown },
     });
-    tellFounder(store, occasion, loss, { copy, events: filled });
+    tellFounder(store, occasion, loss, regained);
     if (note)
       writeFileSync(join(draft.folder, LOSS_FILE), `${listLoss(loss).join('\n')}\n`, { mode: PRIVATE });
   } finally {
-    copy?.database.close();
     (receipts?.chain ?? store).close();
   }
 }

@@ -6,7 +6,7 @@ import { reloadPlugins } from './control-socket.ts';
 import { mayHaveGateway } from './gateways.ts';
 import { coverageOfAll, profilesOf } from './govern.ts';
 import { hermesRoot, profileAt, type HermesProfile } from './home.ts';
-import { startDetached } from './run.ts';
+import { lastWordsOf, startDetached } from './run.ts';
 import { findHermesProcesses, type HermesProcess } from './running.ts';
 
 /** A gateway under a service manager first lets its turns finish. */
@@ -14,6 +14,8 @@ const RESTART_MS = 240_000;
 /** How long the plugin has to report, once the command has ended or the new gateway is up. */
 const REPORT_MS = 30_000;
 const POLL_MS = 250;
+/** What Hermes 0.19 says, on any system with systemd, in place of restarting a gateway that is not a service. */
+const NOT_A_SERVICE = 'linger is not enabled';
 
 interface Waiting {
   profile: HermesProfile;
@@ -49,8 +51,8 @@ async function restartGateway(
   waiting: Waiting[],
 ): Promise<void> {
   // Without a service manager, this command becomes the gateway and does not end.
-  const command = startDetached(core.env, ['gateway', 'restart'], owner);
-  let isBack = false;
+  let command = startDetached(core.env, ['gateway', 'restart'], owner);
+  let [isBack, isReplacing] = [false, false];
   for (let deadline = Date.now() + RESTART_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     const processes = await findHermesProcesses(profilesOf(core));
     const successors = waiting.map(({ profile }) =>
@@ -59,6 +61,11 @@ async function restartGateway(
     if (successors.every((successor) => successor?.plugin === 'current')) return;
     isBack = successors.some(Boolean);
     if (command.outcome === 'failed') break;
+    if (command.outcome && !isReplacing && command.output().includes(NOT_A_SERVICE)) {
+      // Hermes refuses this one if a service is running after all.
+      command = startDetached(core.env, ['gateway', 'run', '--replace'], owner);
+      isReplacing = true;
+    }
     if (isBack || command.outcome) deadline = Math.min(deadline, Date.now() + REPORT_MS);
   }
   const typed = owner.name === 'default' ? 'hermes' : `hermes -p ${owner.name}`;
@@ -66,7 +73,7 @@ async function restartGateway(
     'hermes_failed',
     isBack
       ? `The gateway of ${owner.name} restarted, but has not said that it loaded the plugin. \`${typed} plugins list\` may show why.`
-      : `The gateway of ${owner.name} did not restart. Stop it if it still runs, then run \`${typed} gateway run\`. Hermes said: ${command.lastWords() || 'nothing'}`,
+      : `The gateway of ${owner.name} did not restart. Stop it if it still runs, then run \`${typed} gateway run\`. Hermes said: ${lastWordsOf(command.output()) || 'nothing'}`,
   );
 }
 

@@ -20,7 +20,7 @@ function environmentFor(env: Environment): Environment {
   return { ...inherited, HERMES_HOME: hermesRoot(env), NO_COLOR: '1' };
 }
 
-const lastWordsOf = (output: string): string =>
+export const lastWordsOf = (output: string): string =>
   redactText(
     output
       .trim()
@@ -58,7 +58,7 @@ export function runHermes(env: Environment, args: string[], profile = 'default')
 interface DetachedCommand {
   /** Undefined while it runs. */
   outcome?: 'succeeded' | 'failed';
-  lastWords(): string;
+  output(): string;
 }
 
 /** Starts a command that may outlive the app. What it prints goes to a log in the profile. */
@@ -77,12 +77,8 @@ export function startDetached(env: Environment, args: string[], profile: HermesP
     windowsHide: true,
   });
   fs.closeSync(log);
-  const command: DetachedCommand = {
-    lastWords: () => lastWordsOf(readProfileFile(profile, DETACHED_LOG) ?? ''),
-  };
-  child.once('error', ({ message }) =>
-    Object.assign(command, { outcome: 'failed', lastWords: () => message }),
-  );
+  const command: DetachedCommand = { output: () => readProfileFile(profile, DETACHED_LOG) ?? '' };
+  child.once('error', ({ message }) => Object.assign(command, { outcome: 'failed', output: () => message }));
   child.once('exit', (code) => (command.outcome = code === 0 ? 'succeeded' : 'failed'));
   child.unref();
   return command;

@@ -194,3 +194,12 @@ test('founding makes no job or task while a running gateway has not loaded the p
   const commands = fs.readFileSync(join(root, 'commands'), 'utf8').trim().split('\n');
   expect([...new Set(commands)]).toEqual(['profile create', 'gateway restart']);
 });
+
+test('a gateway that Hermes 0.19 will not restart as a service is replaced instead', async () => {
+  const { app, install, recordGateway } = await startWithHermes(`
+    [ "$4" = restart ] && echo 'Cannot restart gateway as a service — linger is not enabled.' && exit 0
+    echo "$* was tried"; exit 1`);
+  recordGateway((await startProcess()).record);
+  await install();
+  await expect(app.invoke('hermes.restart', {})).rejects.toThrow('gateway run --replace was tried');
+});

@@ -39,6 +39,7 @@ test('a gateway is governed only once it has loaded the plugin, and its busy cha
   expect(await cli('hermes', 'restart')).toMatchObject({
     code: 0,
     stdout: 'The gateway has loaded the plugin for default.\n',
+    stderr: '',
   });
   await app.restart();
   const after = await coverage();

@@ -1,14 +1,23 @@
 // Real Hermes's gateway with its Telegram adapter, on the stand-in for the Bot API.
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { runningGateways } from '../../main/hermes/gateways.ts';
 import { profileAt } from '../../main/hermes/home.ts';
 import { BOT_TOKEN, startTelegram } from '../stand-ins/telegram.ts';
 import { startHermes } from './hermes.ts';
+import { scratch } from './scratch.ts';
 
 /** Hermes answers the founder and the colleague, but in the group it takes commands only from the founder. */
 export const [FOUNDER, COLLEAGUE, STRANGER, GROUP] = [42, 43, 666, -100];
+
+/** An ordinary Linux desktop, with systemd and no linger. It also keeps Hermes from this machine's own services. */
+function serviceManager() {
+  const programs = { systemctl: '#!/bin/sh\necho running\n', loginctl: '#!/bin/sh\necho no\n' };
+  const folder = scratch(programs);
+  for (const name of Object.keys(programs)) fs.chmodSync(join(folder, name), 0o755);
+  return folder;
+}
 
 /** Until the running test ends. */
 export async function startTelegramGateway() {
@@ -32,6 +41,7 @@ export async function startTelegramGateway() {
       NO_PROXY: '127.0.0.1,localhost',
     },
   });
+  hermes.env.PATH = serviceManager() + delimiter + hermes.env.PATH;
   const running = () => runningGateways([profileAt(hermes.root, 'default')]);
 
   /** Also ends a gateway that the app has started in this home in place of the first. */

@@ -28,7 +28,9 @@ test('half-sent bodies are left unread, and hold up neither small calls nor anot
   await Promise.race(stalled.map(({ sent }) => sent));
 
   const content = 'x'.repeat(2 ** 20);
-  const others = await Promise.all([1, 2, 3, 4].map((n) => app.agent('auto').call('Shop.List', { n, content })));
+  const others = await Promise.all(
+    [1, 2, 3, 4].map((n) => app.agent('auto').call('Shop.List', { n, content })),
+  );
   expect(others.map(({ state }) => state)).toEqual(Array(4).fill('allowed'));
   expect((await app.agent().call('Shop.List')).state).toBe('allowed');
   expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(64 * 2 ** 20);

@@ -38,9 +38,7 @@ test("Ctrl-S in serve's terminal holds up no agent, and a card that is not shown
 
   type(CTRL_Q);
   await expect.poll(() => screen).toMatch(/"unseen"[^]*No card was waiting|No card was waiting[^]*"unseen"/);
-  await expect
-    .poll(async () => (type('y\n'), (await agent.wait(waiting.call_id, 1)).state))
-    .toBe('approved');
+  await expect.poll(async () => (type('y\n'), (await agent.wait(waiting.call_id, 1)).state)).toBe('approved');
   type(CTRL_C);
   expect((await once(terminal, 'exit'))[0]).toBe(0);
 });

@@ -39,6 +39,8 @@ export class Checkpoints {
   readonly erased: Link[] = [];
   /** Each event that an erasure rewrote, with its digest after the latest one. */
   readonly rewritten = new Map<number, string>();
+  /** The events that once followed a gap whose hash was lost. A restore may have filled the gap since. */
+  readonly #afterLostHash = new Set<number>();
   readonly #database: Database;
   #newest = 0;
 
@@ -54,8 +56,10 @@ export class Checkpoints {
     for (const { seq, body } of select.all(this.#newest)) {
       const { cause, gaps, receipts, rewritten } = parseObject(body) ?? {};
       this.#newest = seq;
-      for (const gap of listed(gaps).filter(Array.isArray) as Gap[])
+      for (const gap of listed(gaps).filter(Array.isArray) as Gap[]) {
         this.gaps.set(gap[0], { gap, cause: cause as GapCause });
+        if (gap[2] === '') this.#afterLostHash.add(gap[1] + 1);
+      }
       if (cause !== 'erasure') continue;
       for (const [event, digest] of listed(rewritten).map(listed))
         this.rewritten.set(Number(event), String(digest));
@@ -70,6 +74,7 @@ export class Checkpoints {
     return (
       hashOf(previous.hash, row) === expected ||
       this.rewritten.get(row.seq) === digestOf(previous.hash, row) ||
+      (this.#afterLostHash.has(row.seq) && this.rewritten.get(row.seq) === digestOf('', row)) ||
       hashOf(previous.hash, asHashed(row)) === expected
     );
   }

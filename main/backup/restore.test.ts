@@ -239,6 +239,20 @@ test('a restore fills the holes of a repair, but brings back no erased input', a
   expect(filesHolding(app.home, 'hunter-two')).toEqual([]);
 });
 
+test('a receipt that was erased just after a hole still verifies once the hole is filled', async () => {
+  const { app, verify, backUp, restore } = await startShop();
+  for (let count = 0; count < 60; count++) await app.agent().call('terminal', { command: `echo n${count}n` });
+  const path = await backUp();
+  const { store } = filesIn(app.home);
+  await app.restart(() => zeroPages(store, pageHolding(store, 'echo n30n')));
+  await app.invoke('receipts.erase', {
+    ids: (await app.receipts()).filter((each) => each.call_id).map(({ id }) => id),
+  });
+  expect(await verify()).toMatchObject({ ok: true, lostToDamage: expect.toSatisfy((count) => count > 0) });
+  await restore(path);
+  expect(await verify()).toMatchObject({ ok: true, lostToDamage: 0 });
+});
+
 test("the released format's fixture can be restored", async () => {
   const { app, restore, verify } = await startShop({ profiles: ['other'] });
   const path = join(scratch(), 'old.db');

@@ -26,8 +26,8 @@ async function describe(founder: ServiceClient, card: Card, reveal: boolean): Pr
         : await founder.invoke('policy.preview', { text: card.policyText });
     if (tried?.ok) lines.push(...replayLines(tried));
   } else {
-    const { profile, origin, workOrder, cwd, money, preview } = card;
-    const run = workOrder && runLabel(runName({ ...card, workOrder }));
+    const { profile, origin, workOrder, job, cwd, money, preview } = card;
+    const run = workOrder && runLabel(runName({ workOrder, origin, job }));
     lines.push(visible([`Profile ${profile}`, origin, run].filter(Boolean).join(' · ')));
     if (cwd) lines.push(`In ${visible(cwd)}`);
     if (card.lastRun) lines.push(visible(card.lastRun));

@@ -31,6 +31,11 @@ test('a short call is shown whole, with Approve and Deny', () => {
   });
 });
 
+test('a cron run is named by its job and time', () => {
+  const card = exampleCard({ workOrder: 'cron_ab12_20260310_020000', job: { id: 'ab12', name: 'nightly' } });
+  expect(cardMessage(card, room).body).toContain('for "nightly, 2026-03-10 02:00"');
+});
+
 test('a host tool says where it would run', () => {
   const card = exampleCard({ tool: 'terminal', input: { command: 'git push' }, cwd: '/srv/site' });
   expect(cardMessage(card, room).body).toBe('writer → terminal\ncommand: "git push"\nin "/srv/site"');

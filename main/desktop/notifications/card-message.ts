@@ -1,6 +1,7 @@
 // Words a card as a notification, and decides whether that is enough to approve it from.
 import { raiserOf, type CallCard, type Card, type CardMoney } from '../../../engine/cards/card.ts';
 import { formatMoney } from '../../../engine/text/money.ts';
+import { runLabel, runName } from '../../../engine/text/run-name.ts';
 import { clip, plural, visible, visibleJson } from '../../../engine/text/visible.ts';
 import type { Message, Room } from './notifier.ts';
 
@@ -20,6 +21,7 @@ function inputLines(card: CallCard): string[] {
 
 // A server may shorten the title, so the body repeats who and what.
 function callLines(card: CallCard): string[] {
+  const { workOrder, origin, job } = card;
   const role = card.role && card.role !== card.profile ? ` as ${card.role}` : '';
   return [
     `${card.profile}${role} → ${card.tool}`,
@@ -28,7 +30,7 @@ function callLines(card: CallCard): string[] {
     card.preview?.argv && `runs ${visibleJson(card.preview.argv)}`,
     ...inputLines(card),
     card.cwd && `in ${visibleJson(card.cwd)}`,
-    card.workOrder && `for ${visibleJson(card.workOrder)}`,
+    workOrder && `for ${visibleJson(runLabel(runName({ workOrder, origin, job })))}`,
   ].filter((line): line is string => Boolean(line));
 }
 

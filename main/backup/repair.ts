@@ -11,7 +11,7 @@ import { Store } from '../../engine/store/store.ts';
 import { listOf } from '../../engine/text/list.ts';
 import { plural } from '../../engine/text/visible.ts';
 import { PRIVATE } from '../service/files.ts';
-import { storeNotice } from '../service/notices.ts';
+import { LOSS_TITLE, storeNotice } from '../service/notices.ts';
 import { filesIn } from '../service/places.ts';
 import { isDiskFull } from '../service/reserve.ts';
 import { findAlteration, lastEvent, readBackup, writeUnsynced } from './backup-file.ts';
@@ -151,10 +151,7 @@ function tellFounder(
       `To go back to your setup of ${timeText(copy.at)}, restore that copy in Setup, or run: countersign restore "${copy.path}"`,
     `The store was repaired because ${cause}. What was left of it is kept, untouched, in ${keptIn}${lost.length > 0 ? `, where ${LOSS_FILE} lists each loss` : ''}.`,
   ].filter((line) => typeof line === 'string');
-  const title =
-    lost.length > 0
-      ? 'The store was damaged, and part of it is lost'
-      : 'The store was damaged, and is repaired';
+  const title = lost.length > 0 ? LOSS_TITLE : 'The store was damaged, and is repaired';
   storeNotice(store, clock.now(), { title, lines, route: { screen: 'setup', id: 'backups' } });
   leaveFollowUp(store, { halt });
 }

@@ -8,6 +8,9 @@ import { problemText, recordedLosses, verdictOf } from '../../engine/text/verifi
 import { plural, visible, visibleJson } from '../../engine/text/visible.ts';
 import { show, type AddCommands, type Shell } from './shell.ts';
 
+const LOSS_UNREAD =
+  'Receipts were lost, so this check fails until you have read `countersign notices` and run it with --dismiss.';
+
 interface AuditOptions {
   json?: boolean;
   limit: number;
@@ -78,16 +81,19 @@ async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number):
 
 async function verify(shell: Shell, options: AuditOptions): Promise<void> {
   const result = await shell.invoke('receipts.verify', {});
-  const { sealed } = result;
-  show(shell, options, result, () => [
+  const { sealed, isLossUnread } = result;
+  // A script that watches the receipts must hear of a loss, and the founder must be able to put it behind them.
+  const outcome = result.ok && isLossUnread ? { ...result, ok: false, problem: LOSS_UNREAD } : result;
+  show(shell, options, outcome, () => [
     // The first problem shares the verdict's line, and each of the others has its own.
     result.ok ? verdictOf(result) : `${verdictOf(result)} ${result.problems.map(problemText).join('\n')}`,
     sealed === undefined
       ? 'No key from the keychain vouches for it.'
       : `${plural(sealed, 'event is', 'events are')} sealed by the keychain.`,
     ...recordedLosses(result),
+    ...(isLossUnread ? [LOSS_UNREAD] : []),
   ]);
-  if (!result.ok) shell.exitCode = 1;
+  if (!outcome.ok) shell.exitCode = 1;
 }
 
 export const addAuditCommand: AddCommands = (parent, shell) => {

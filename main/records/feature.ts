@@ -13,6 +13,7 @@ import { receiptFilter } from '../service/commands/receipts.ts';
 import type { Core } from '../service/core.ts';
 import type { Feature } from '../service/feature.ts';
 import { readTextFile } from '../service/files.ts';
+import { LOSS_TITLE, unreadNotices } from '../service/notices.ts';
 import { erasableReceipt, erase, finishErasure, refuseIfErased } from './erasing.ts';
 import { dateRange, oldestFirst } from './exporting.ts';
 import { findLeftovers, importReceipts } from './importing.ts';
@@ -79,7 +80,18 @@ export function recordsFeature(core: Core) {
   const byPath = z.object({ path: z.string() });
   return {
     commands: {
-      'receipts.verify': command({ access: 'read', input: z.object({}), run: () => sealing.verify() }),
+      'receipts.verify': command({
+        access: 'read',
+        input: z.object({}),
+        async run() {
+          const verification = await sealing.verify();
+          const isUnread = unreadNotices(core.store).some(({ title }) => title === LOSS_TITLE);
+          return {
+            ...verification,
+            ...(verification.lostToDamage > 0 && isUnread && { isLossUnread: true }),
+          };
+        },
+      }),
       'receipts.export': command({
         access: 'founder',
         input: exportRequest,

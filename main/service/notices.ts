@@ -18,6 +18,8 @@ export interface Notice {
 
 type NoticeText = Pick<Notice, 'title' | 'lines' | 'route'>;
 
+export const LOSS_TITLE = 'The store was damaged, and part of it is lost';
+
 const noticesIn = (store: Store): Collection<Notice> => store.collection('notices');
 
 /** Oldest first. */

@@ -26,9 +26,14 @@ test('with no app, export repairs a damaged store, prints all that is readable a
   const lost = Number(/Lost: (\d+) receipts/.exec(stderr)?.[1]);
   expect([code, parseLines(stdout).length]).toEqual([0, 300 - lost]);
   expect((await cli('status')).stdout).toContain(`Lost: ${lost} receipts`);
+  const unread = await cli('audit', '--verify', '--json');
+  expect([unread.code, JSON.parse(unread.stdout).ok]).toEqual([1, false]);
   await cli('notices', '--dismiss');
   expect((await cli('status')).stdout).not.toContain('Lost');
-  expect((await cli('audit', '--verify')).stdout).toContain(`Lost: ${lost} receipts`);
+  expect(await cli('audit', '--verify')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`Lost: ${lost} receipts`),
+  });
 });
 
 test('with no app a backup is made at once, and a restore waits for the founder', async () => {

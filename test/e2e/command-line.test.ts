@@ -139,7 +139,7 @@ test('50 concurrent payments never pass the daily limit, and kill -9 loses no re
   expect((await run('audit --verify')).code).toBe(0);
 });
 
-test('a store that is gone does not pass for an empty one, and halt still works', async () => {
+test('a store that is gone does not pass for an empty one, and agents are halted', async () => {
   const { env, run, init } = terminal();
   await init();
   rmSync(join(env.COUNTERSIGN_HOME, 'store/countersign.db'));
@@ -147,6 +147,6 @@ test('a store that is gone does not pass for an empty one, and halt still works'
     code: 1,
     stderr: expect.stringContaining('its file is gone'),
   });
+  expect((await run('status')).stdout).toContain('HALTED');
   expect((await run('halt --yes')).code).toBe(0);
-  expect(existsSync(join(env.COUNTERSIGN_HOME, 'halt.json'))).toBe(true);
 });

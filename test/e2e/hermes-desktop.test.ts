@@ -85,7 +85,8 @@ test('Setup offers to restart a gateway that has not loaded the plugin', async (
   // This process stands in for the gateway, so the restart is not confirmed. The gateway's own test does one.
   const record = join(hermes.root, 'gateway.pid');
   writeFileSync(record, JSON.stringify({ pid: process.pid }));
-  await button(panel, 'Check again').click();
+  // A click on Check again could land on Restart, which takes its place as soon as any reload finds the gateway.
+  await page.evaluate("window.dispatchEvent(new Event('focus'))");
   await panel.getByText('needs a restart', { exact: true }).waitFor();
   await inspect(page, 'hermes-needs-restart');
   await button(panel, 'Restart the gateway').click();

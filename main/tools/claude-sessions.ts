@@ -50,7 +50,7 @@ export class HookReports {
   /** Sessions whose latest report is only in memory, so that a call does not wait for a second write. */
   readonly #unsaved = new Set<string>();
 
-  constructor({ store, events }: Core) {
+  constructor({ store, events, clock }: Core) {
     this.#stored = store.collection('claude-code-sessions');
     this.#latest = new Map(this.#stored.entries().toSorted(([, first], [, second]) => first.at - second.at));
     events.subscribe((event) => {
@@ -58,8 +58,10 @@ export class HookReports {
       const { call_id, session_id, profile, ts } = event.receipt;
       // A subagent's id is its session's, a slash, and its own.
       const [session] = session_id?.split('/') ?? [];
-      if (call_id?.startsWith(CALL_ID_PREFIX) && session && profile)
-        this.note(session, { profile, at: Date.parse(ts) });
+      if (!call_id?.startsWith(CALL_ID_PREFIX) || !session || !profile) return;
+      // A receipt's time is cut to the second, which could put it before the start or the edit that it followed.
+      const [now, second] = [clock.now(), Date.parse(ts)];
+      this.note(session, { profile, at: now - second < 1000 ? now : second });
     });
   }
 

@@ -26,14 +26,26 @@ function whenReadyToShow(window: BrowserWindow, show: () => void): void {
   else window.once('ready-to-show', show);
 }
 
+/** A closing window's page is destroyed some time before its `closed` event, and using it then throws. */
+const unlessDestroyed = (window?: BrowserWindow): BrowserWindow | undefined =>
+  window?.isDestroyed() || window?.webContents.isDestroyed() ? undefined : window;
+
 export class Windows {
   readonly #hooks: WindowHooks;
-  #main?: BrowserWindow;
-  #card?: BrowserWindow;
+  #latestMain?: BrowserWindow;
+  #latestCard?: BrowserWindow;
   #batch: WindowEvent[] = [];
 
   constructor(hooks: WindowHooks) {
     this.#hooks = hooks;
+  }
+
+  get #main(): BrowserWindow | undefined {
+    return unlessDestroyed(this.#latestMain);
+  }
+
+  get #card(): BrowserWindow | undefined {
+    return unlessDestroyed(this.#latestCard);
   }
 
   get #title(): string {
@@ -66,7 +78,7 @@ export class Windows {
   showCardWindow(): void {
     if (this.#card) return;
     const { x, y, width } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
-    const window = (this.#card = this.#create('card-window', {
+    const window = (this.#latestCard = this.#create('card-window', {
       ...CARD_WINDOW,
       x: x + width - CARD_WINDOW.width - CARD_WINDOW_MARGIN,
       y: y + CARD_WINDOW_MARGIN,
@@ -79,7 +91,6 @@ export class Windows {
     window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
     // It must never take the keys that the founder is typing elsewhere.
     whenReadyToShow(window, () => window.showInactive());
-    window.once('closed', () => (this.#card = undefined));
   }
 
   closeCardWindow(): void {
@@ -99,7 +110,7 @@ export class Windows {
 
   #createMain({ screen: name, id }: Route): void {
     const place = id === undefined ? name : `${name}/${encodeURIComponent(id)}`;
-    const window = (this.#main = this.#create(place, {
+    const window = (this.#latestMain = this.#create(place, {
       width: 1200,
       height: 800,
       minWidth: 900,
@@ -108,7 +119,7 @@ export class Windows {
     void app.dock?.show();
     whenReadyToShow(window, () => window.show());
     window.once('closed', () => {
-      this.#main = undefined;
+      if (this.#main) return;
       app.dock?.hide();
       this.#hooks.mainClosed();
     });

@@ -76,6 +76,17 @@ test('closing the window waits for an answer', async () => {
   await expect.poll(() => page.isClosed()).toBe(true);
 });
 
+test('a window that is asked for while the last one is closing opens', async () => {
+  const closing = await app.open('cards');
+  await app.electron.evaluate(({ app, BrowserWindow }) => {
+    const [window] = BrowserWindow.getAllWindows();
+    window.prependListener('closed', () => app.emit('activate'));
+    setImmediate(() => window.close());
+  });
+  await expect.poll(() => closing.isClosed()).toBe(true);
+  await shows(await app.mainWindow(), 'Nothing needs your signature');
+});
+
 test('a double click acts once', async () => {
   page = await app.open('policy');
   await button(page, 'Pause the role finance').dblclick({ delay: 150 });

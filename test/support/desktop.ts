@@ -143,7 +143,8 @@ async function startOn(
   const mainWindow = () => waitForWindow((page) => !isCardWindow(page));
   async function bringUpWindow() {
     const isOpen = findWindow((page) => !isCardWindow(page));
-    if (!isOpen) await electron.evaluate(({ app }) => void app.emit('activate'));
+    // The debugger can run this in the middle of other code, which no real event does.
+    if (!isOpen) await electron.evaluate(({ app }) => void setImmediate(() => app.emit('activate')));
     return mainWindow();
   }
   const trayMenu = (): Promise<TrayItem[]> => electron.evaluate(() => globalThis.trayMenu);

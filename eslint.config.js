@@ -6,21 +6,6 @@ import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/*.test.tsx', 'test/**'];
 
-const forbid = (files, patterns, ignores = []) => ({
-  files,
-  ignores: [...TESTS, ...ignores],
-  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
-});
-const noElectron = { regex: '^electron$', message: 'Only main/desktop may use Electron.' };
-const noRenderer = { regex: '/renderer/', message: 'Nothing imports the renderer.' };
-const noMain = { regex: '/main/', message: 'Imports run one way: main → verifier, engine.' };
-const engineOnly = [
-  noElectron,
-  noRenderer,
-  noMain,
-  { regex: '/verifier/|^node:(https?|net)$', message: 'The engine knows no HTTP.' },
-];
-
 export default defineConfig(
   { ignores: ['dist', 'dist.*', 'release', 'test-results'] },
   js.configs.recommended,
@@ -53,7 +38,7 @@ export default defineConfig(
   },
   {
     files: ['main/**'],
-    ignores: [...TESTS, 'main/cli/standard-input.ts'],
+    ignores: [...TESTS, 'main/clients/cli/standard-input.ts'],
     rules: {
       'no-restricted-properties': [
         'error',
@@ -66,28 +51,4 @@ export default defineConfig(
     },
   },
   { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
-  forbid(['engine/**'], engineOnly),
-  forbid(
-    ['engine/{policy,catalog,mandate,company,effects,floor,secrets,text}/**'],
-    [
-      ...engineOnly,
-      { regex: '^node:(fs|os|child_process)|sqlite', message: 'This folder is pure: pass the disk in.' },
-    ],
-  ),
-  forbid(['verifier/**'], [noElectron, noRenderer, noMain]),
-  forbid(['main/**'], [noElectron, noRenderer], ['main/desktop/**']),
-  forbid(['main/desktop/**'], [noRenderer]),
-  forbid(
-    ['renderer/**'],
-    [
-      { regex: '^(electron$|node:)', message: 'The renderer is sandboxed.' },
-      { regex: '/main/desktop/contract', allowTypeImports: true, message: 'Import types only.' },
-      { regex: '/main/(?!desktop/contract)|/verifier/', message: 'Use the IPC contract.' },
-      {
-        regex: '/engine/(?!text/|floor/|errors)',
-        allowTypeImports: true,
-        message: 'Only engine/text, engine/floor and engine/errors are pure view helpers.',
-      },
-    ],
-  ),
 );

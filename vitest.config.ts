@@ -8,7 +8,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{engine,main,verifier,renderer}/**/*.test.{ts,tsx}'],
+          include: ['{engine,floor,main,verifier,renderer}/**/*.test.{ts,tsx}'],
           runner: 'test/support/runner.ts',
           setupFiles: ['test/support/seed.ts'],
           testTimeout: 60_000,

@@ -1,6 +1,6 @@
 // The entry of both the tray app and the command line, under Electron or plain Node.
 import { Socket } from 'node:net';
-import { canOpenWindows } from './desktop/display.ts';
+import { canOpenWindows } from './clients/desktop/display.ts';
 
 const isElectronApp = process.type === 'browser';
 const CHROMIUM_SWITCH =
@@ -33,13 +33,13 @@ async function runInTerminal(argv: string[]): Promise<void> {
   process.stdout.on('error', () => argv[0] === 'serve' || process.exit(0));
   process.stderr.on('error', () => undefined);
   const [{ localShell }, { runCommandLine }] = await Promise.all([
-    import('./cli/local-shell.ts'),
-    import('./cli/program.ts'),
+    import('./clients/cli/local-shell.ts'),
+    import('./clients/cli/program.ts'),
   ]);
   const shell = localShell(process.env);
   const exitCode = await runCommandLine(argv, shell, (text) => console.error(text));
   await shell.close();
-  if (isElectronApp && (await import('./desktop/app.ts')).isDesktopStarted()) return;
+  if (isElectronApp && (await import('./clients/desktop/app.ts')).isDesktopStarted()) return;
   await new Promise((resolve) => process.stdout.write('', resolve));
   process.exit(exitCode);
 }
@@ -49,7 +49,7 @@ const argv = commandLine();
 if (argv.some((word) => word !== '--hidden')) {
   await runInTerminal(argv);
 } else if (canOpenWindows()) {
-  (await import('./desktop/app.ts')).startDesktop({ hidden: argv.length > 0 });
+  (await import('./clients/desktop/app.ts')).startDesktop({ hidden: argv.length > 0 });
 } else {
   console.log('There is no display, so Countersign runs without its tray, as `countersign serve`.');
   await runInTerminal(['serve']);

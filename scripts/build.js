@@ -23,7 +23,7 @@ const forNode = (entry, folder, output) => ({
 const bundles = [
   forNode('main/index.ts', 'main', { entryFileNames: 'index.js', chunkFileNames: '[name]-[hash].js' }),
   // A sandboxed preload script must be CommonJS.
-  forNode('main/desktop/preload.ts', 'preload', { format: 'cjs', entryFileNames: 'index.cjs' }),
+  forNode('main/clients/desktop/preload.ts', 'preload', { format: 'cjs', entryFileNames: 'index.cjs' }),
   {
     root: join(root, 'renderer'),
     base: './',

@@ -6,7 +6,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { messageOf, Refusal } from '../engine/errors.ts';
-import type { Clock } from '../engine/ports.ts';
+import type { Clock } from '../main/system/clock.ts';
 import { PAGES, render, type Page } from './pages.ts';
 
 export interface VerifierAddress {

@@ -2,12 +2,12 @@
 import type { Disk } from '../effects/disk.ts';
 import { realPath } from '../effects/paths.ts';
 import { CommandRules } from './command-rules.ts';
-import { isSecretPath, partsToSpell } from './floor.ts';
+import { isSecretPath, partsToSpell } from './secret-paths.ts';
 import { coversHost, coversRequest, readHostRule, type HostRule } from './host-rules.ts';
 import type { Family, Mandate, PathFamily } from './mandate.ts';
 import { folderOf, isOutside, PathRules, placeOf, type Ground } from './path-rules.ts';
 import { budgetNeeded, chargedPaths, deletesIn, isMade, type RunState } from './run.ts';
-import { toolKey, type CommandShape, type FileShape, type Shape } from './shape.ts';
+import { toolKey, type CommandShape, type FileShape, type Shape } from './footprint.ts';
 import {
   budgetViolation,
   commandViolation,

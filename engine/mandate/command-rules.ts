@@ -6,7 +6,7 @@ import { sha256 } from '../json.ts';
 import { isSameWord, spelledAsIn } from './concealed.ts';
 import { placeOf, type Ground } from './path-rules.ts';
 import { slotMatcher, withDateSlots, type Matcher } from './patterns.ts';
-import type { CommandShape, Shape } from './shape.ts';
+import type { CommandShape, Shape } from './footprint.ts';
 
 type ByOptions = Extract<CommandShape, { by: 'options' }>;
 type ByArguments = Extract<CommandShape, { by: 'arguments' }>;

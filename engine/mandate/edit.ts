@@ -5,7 +5,7 @@ import { absolute, expandHome } from '../effects/paths.ts';
 import { passesUnlisted } from './check.ts';
 import { isPathFamily, ruleKey, sortRules, type Mandate, type Rule, type RuleName } from './mandate.ts';
 import { inFolder, placeOf, type Ground } from './path-rules.ts';
-import { toolKey } from './shape.ts';
+import { toolKey } from './footprint.ts';
 
 export function withRefusedTools(mandate: Mandate, tools: string[]): Mandate {
   const { refusedTools, ...rest } = mandate;

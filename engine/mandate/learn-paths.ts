@@ -1,10 +1,10 @@
 // Chooses the path rules that stand for the files that a job was seen to use.
 import { nameOf } from '../effects/paths.ts';
-import { INERT_NAME, partsToSpell } from './floor.ts';
+import { INERT_NAME, partsToSpell } from './secret-paths.ts';
 import type { PathFamily, RuleName } from './mandate.ts';
 import { folderOf, inFolder, isOutside } from './path-rules.ts';
 import { globMatcher, literalGlob, slotsFor } from './patterns.ts';
-import type { FileShape } from './shape.ts';
+import type { FileShape } from './footprint.ts';
 import { neighboursOf } from './violation.ts';
 
 export interface Use {

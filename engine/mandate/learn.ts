@@ -4,7 +4,7 @@ import type { Contact } from '../effects/effects.ts';
 import { isGitOverview } from '../effects/programs/git.ts';
 import { check, compileMandate, groundOf, needsNoRule } from './check.ts';
 import { GIT_OVERVIEW, optionRuleText, slottedRuleText, usualRuleText } from './command-rules.ts';
-import { isSecretPath } from './floor.ts';
+import { isSecretPath } from './secret-paths.ts';
 import { requestText } from './host-rules.ts';
 import { misplacedOutputs, pathLearner, type Use } from './learn-paths.ts';
 import { ruleKey, sortRules, withHeadroom, type Mandate, type Rule, type RuleName } from './mandate.ts';
@@ -12,7 +12,7 @@ import { folderOf, inFolder, placeOf, type Ground } from './path-rules.ts';
 import { slotsFor } from './patterns.ts';
 import { promptRules } from './prompt.ts';
 import { budgetNeeded, newRun, spend, type RunState } from './run.ts';
-import type { CommandShape, Observation } from './shape.ts';
+import type { CommandShape, Observation } from './footprint.ts';
 import { exactRule, familyOf, type Violation } from './violation.ts';
 
 export interface LearnOptions {

@@ -1,5 +1,5 @@
 import { absolute, foldName, isWithin, tidy } from '../effects/paths.ts';
-import { partsToSpell } from './floor.ts';
+import { partsToSpell } from './secret-paths.ts';
 import { globMatcher, type Matcher } from './patterns.ts';
 
 /** What a mandate's paths are measured from. */

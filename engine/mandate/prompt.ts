@@ -1,6 +1,6 @@
 // Rules from the paths that a job's own prompt names. Nothing here ever sees a tool's output.
 import { absolute, expandHome, tidy } from '../effects/paths.ts';
-import { INERT_NAME, isSecretPath, partsToSpell } from './floor.ts';
+import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 import type { RuleName } from './mandate.ts';
 import { inFolder, placeOf, type Ground } from './path-rules.ts';
 

@@ -7,7 +7,7 @@ import {
   splitWords,
   STEERING_VARIABLE,
 } from './command-rules.ts';
-import { INERT_NAME, isSecretPath, partsToSpell } from './floor.ts';
+import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 import { readHostRule } from './host-rules.ts';
 import type { Mandate, PathFamily, RuleName } from './mandate.ts';
 

@@ -1,5 +1,5 @@
 import { isChange } from '../effects/effects.ts';
-import type { FileShape, Shape } from './shape.ts';
+import type { FileShape, Shape } from './footprint.ts';
 
 /** What one run of a job, with its subagents, has done so far. */
 export interface RunState {

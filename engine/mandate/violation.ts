@@ -3,12 +3,12 @@ import type { Contact } from '../effects/effects.ts';
 import { nameOf } from '../effects/paths.ts';
 import { plural } from '../text/visible.ts';
 import { argumentRuleText, exactRuleText, optionRuleText, slottedRuleText } from './command-rules.ts';
-import { isSecretPath, partsToSpell } from './floor.ts';
+import { isSecretPath, partsToSpell } from './secret-paths.ts';
 import { requestText } from './host-rules.ts';
 import { withHeadroom, type Family, type PathFamily, type Rule } from './mandate.ts';
 import { folderOf, inFolder, isOutside, type Ground } from './path-rules.ts';
 import { literalGlob, withAllSlots } from './patterns.ts';
-import type { CommandShape, FileShape, Shape } from './shape.ts';
+import type { CommandShape, FileShape, Shape } from './footprint.ts';
 
 export type Widening =
   Pick<Rule, 'family' | 'text' | 'note'> | { maxWritesPerRun: number; maxDeletesPerRun?: number };

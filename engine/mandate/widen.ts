@@ -2,7 +2,7 @@ import { check, type CompiledMandate } from './check.ts';
 import { withRefusedTools, withRules } from './edit.ts';
 import { ruleKey, sortRules, type Mandate, type Rule } from './mandate.ts';
 import { newRun } from './run.ts';
-import type { Shape } from './shape.ts';
+import type { Shape } from './footprint.ts';
 import type { Violation } from './violation.ts';
 
 export interface Widened {

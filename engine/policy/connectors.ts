@@ -1,7 +1,7 @@
 // Hermes's hosted connectors: tools named `connectors__APP__TOOL`, which act in the founder's own accounts.
 import { classify } from '../catalog/classify.ts';
 import { isObject, type JsonObject } from '../json.ts';
-import type { ToolDefaults } from '../ports.ts';
+import type { ToolDefaults } from '../tools/tool.ts';
 import type { Policy } from './policy.ts';
 
 const CONNECTOR_PREFIX = /^connectors__/i;

@@ -1,7 +1,7 @@
 import type Big from 'big.js';
 import type { DenialCode, Verb } from '../call.ts';
 import type { JsonObject } from '../json.ts';
-import type { ToolDefaults } from '../ports.ts';
+import type { ToolDefaults } from '../tools/tool.ts';
 import { formatMoney } from '../text/money.ts';
 import { readMoney, type Money } from './amount.ts';
 import { candidateRules, defaultRule, reachableRules } from './candidates.ts';

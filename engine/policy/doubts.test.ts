@@ -1,7 +1,7 @@
 // Rules that can never match what their author meant.
 import { expect, test } from 'vitest';
 import { shopCatalog } from '../../test/support/company.ts';
-import { translateClaudeTool } from '../tools/claude-code.ts';
+import { translateClaudeTool } from '../../main/hosts/claude-code/translate.ts';
 import { CLAUDE_CODE_NAMES } from './host-tools.ts';
 import { loadPolicy } from './load.ts';
 

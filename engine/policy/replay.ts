@@ -1,9 +1,9 @@
 // Decides past calls again under two policies, to show the founder what a change would do.
 import Big from 'big.js';
-import { HOST_PROMPT } from '../calls/host-prompts.ts';
+import { HOST_PROMPT } from '../../main/gate/calls/host-prompts.ts';
 import type { JsonObject } from '../json.ts';
-import type { ToolDefaults } from '../ports.ts';
-import type { Receipt } from '../receipts/receipt.ts';
+import type { ToolDefaults } from '../tools/tool.ts';
+import type { Receipt } from '../../main/protocol/receipt.ts';
 import { plural } from '../text/visible.ts';
 import { connectorDefaults } from './connectors.ts';
 import { startOfDay } from './day.ts';

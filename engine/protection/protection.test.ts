@@ -1,7 +1,7 @@
 // Every call here is only evaluated. None is ever run.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { realDisk } from '../../main/disk.ts';
+import { realDisk } from '../../main/system/disk.ts';
 import { needs } from '../../test/support/needs.ts';
 import { scratch } from '../../test/support/scratch.ts';
 import type { Call } from '../call.ts';

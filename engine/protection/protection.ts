@@ -7,7 +7,7 @@ import type { Surroundings } from '../effects/recorder.ts';
 import { programName } from '../effects/run.ts';
 import { effectsOf } from '../effects/tools.ts';
 import type { JsonObject } from '../json.ts';
-import type { Protection } from '../ports.ts';
+import type { Protection } from '../../main/gate/ports.ts';
 import { attachmentsRead, commandsImplied, plainMention } from './mentions.ts';
 import {
   ANSWERS,

@@ -2,7 +2,7 @@
 import type { Verb } from '../call.ts';
 import { classingRules, possibleDecisions } from '../policy/decide.ts';
 import type { Policy, Role } from '../policy/policy.ts';
-import type { ToolDefaults } from '../ports.ts';
+import type { ToolDefaults } from './tool.ts';
 
 export interface ToolUser {
   /** Null for every agent, under a policy that has no roles. */

@@ -2,7 +2,7 @@
 import type { Denial } from '../call.ts';
 import { Refusal } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
-import type { ToolDefaults, ToolListing } from '../ports.ts';
+import type { ToolDefaults, ToolListing } from './tool.ts';
 import { suggest } from '../text/suggest.ts';
 import { clip, visible } from '../text/visible.ts';
 import { ANY_VALUE, CONFIRM, type CommandTool, type Definition, type Form } from './definition.ts';

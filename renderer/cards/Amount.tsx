@@ -1,7 +1,7 @@
 import Big from 'big.js';
 import type { ReactNode } from 'react';
-import type { CardMoney } from '../../engine/cards/card.ts';
-import { formatMoney } from '../../engine/text/money.ts';
+import type { CardMoney } from '../../main/protocol/card.ts';
+import { formatMoney } from '../../main/protocol/text.ts';
 import { classes } from '../ui/index.ts';
 
 /** The amount of a call, against what its role may spend. */

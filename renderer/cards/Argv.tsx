@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { visibleJson } from '../../engine/text/visible.ts';
+import { visibleJson } from '../../main/protocol/text.ts';
 
 /** Each argument in a box of its own, so that a space inside one cannot pass for a break between two. */
 export function Argv({ argv }: { argv: string[] }): ReactNode {

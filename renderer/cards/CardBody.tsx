@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CallCard, Card, RequestCard } from '../../engine/cards/card.ts';
+import type { CallCard, Card, RequestCard } from '../../main/protocol/card.ts';
 import {
   AgentText,
   Button,

@@ -1,6 +1,5 @@
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { formatMoney } from '../../engine/text/money.ts';
-import { visible } from '../../engine/text/visible.ts';
+import { formatMoney, visible } from '../../main/protocol/text.ts';
 import { gistOf, Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
 import { Deadline } from './Deadline.tsx';
 import type { Selection } from './use-selection.ts';

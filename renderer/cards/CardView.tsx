@@ -1,5 +1,5 @@
 import { useRef, type ReactNode } from 'react';
-import type { Card } from '../../engine/cards/card.ts';
+import type { Card } from '../../main/protocol/card.ts';
 import {
   AgentText,
   Button,

@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import type { CallCard, Card } from '../../engine/cards/card.ts';
-import { plural } from '../../engine/text/visible.ts';
+import type { CallCard, Card } from '../../main/protocol/card.ts';
+import { plural } from '../../main/protocol/text.ts';
 import { GrantDialog } from '../grants/GrantDialog.tsx';
 import {
   Button,

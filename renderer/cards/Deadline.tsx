@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Card } from '../../engine/cards/card.ts';
+import type { Card } from '../../main/protocol/card.ts';
 import { countdown, fullTime, Icon, Tag, useNow } from '../ui/index.ts';
 
 const NEARLY_OUT = 60_000;

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState, type ReactNode, type Ref } from 'react';
-import type { Card } from '../../engine/cards/card.ts';
+import type { Card } from '../../main/protocol/card.ts';
 import { invoke, TextField } from '../ui/index.ts';
 
 /** Both commands fail only for a card that has just gone, and the screen says that by itself. */

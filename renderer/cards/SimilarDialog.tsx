@@ -1,8 +1,7 @@
 import Big from 'big.js';
 import { useState, type ReactNode } from 'react';
-import type { CallCard, Card } from '../../engine/cards/card.ts';
-import { formatMoney } from '../../engine/text/money.ts';
-import { plural } from '../../engine/text/visible.ts';
+import type { CallCard, Card } from '../../main/protocol/card.ts';
+import { formatMoney, plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
   Button,

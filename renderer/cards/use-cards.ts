@@ -1,4 +1,4 @@
-import type { Card } from '../../engine/cards/card.ts';
+import type { Card } from '../../main/protocol/card.ts';
 import { useCommand } from '../ui/index.ts';
 
 export function useCards(): { data?: Card[]; error?: string } {

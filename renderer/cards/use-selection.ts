@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Card } from '../../engine/cards/card.ts';
+import type { Card } from '../../main/protocol/card.ts';
 import { useEvents } from '../ui/index.ts';
 
 /** How long "no longer waiting" outlasts an empty list, so that a swap cannot pass for the same card. */

@@ -1,5 +1,5 @@
-import type { CallCard, Card } from '../../engine/cards/card.ts';
-import { visible } from '../../engine/text/visible.ts';
+import type { CallCard, Card } from '../../main/protocol/card.ts';
+import { visible } from '../../main/protocol/text.ts';
 
 export function nameOf(card: Card): string {
   return visible(card.kind === 'call' ? card.tool : card.title);

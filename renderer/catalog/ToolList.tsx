@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import type { Verb } from '../../engine/call.ts';
-import { plural } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import type { Verb } from '../../main/protocol/call.ts';
+import { plural } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import {
   AgentText,
   Button,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
+import { plural } from '../../main/protocol/text.ts';
 import { AgentText, Notice } from '../ui/index.ts';
 import type { Change } from './types.ts';
 

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { visible } from '../../engine/text/visible.ts';
+import { visible } from '../../main/protocol/text.ts';
 import {
   AgentText,
   Button,

@@ -1,4 +1,4 @@
-import { visible } from '../../engine/text/visible.ts';
+import { visible } from '../../main/protocol/text.ts';
 import type { Company } from './types.ts';
 
 /** A pitch often promises that the founder approves what ships, which is not so at every setting. */

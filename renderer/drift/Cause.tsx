@@ -1,6 +1,6 @@
 // The calls of one job that were stopped for the same reason.
 import { useState, type ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
+import { plural } from '../../main/protocol/text.ts';
 import type { DriftView } from '../mandates/types.ts';
 import {
   AgentText,

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
+import { plural } from '../../main/protocol/text.ts';
 import type { DriftView } from '../mandates/types.ts';
 import {
   AgentText,

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Pixels } from '../../engine/floor/pixels.ts';
+import type { Pixels } from '../../floor/pixels.ts';
 
 /**
  * Enlarges by a whole number, sharply, and lets the page shrink that smoothly to fit. Stretching in one step

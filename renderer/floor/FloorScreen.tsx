@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { runLabel } from '../../engine/text/run-name.ts';
-import { visible } from '../../engine/text/visible.ts';
+import { runLabel } from '../../main/protocol/wording/run-name.ts';
+import { visible } from '../../main/protocol/text.ts';
 import {
   ErrorNotice,
   invoke,

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { messageOf } from '../../engine/errors.ts';
-import type { Frame } from '../../engine/floor/frame.ts';
-import { Live, POLL_MS } from '../../engine/floor/live.ts';
+import { messageOf } from '../../main/protocol/errors.ts';
+import type { Frame } from '../../floor/frame.ts';
+import { Live, POLL_MS } from '../../floor/live.ts';
 import { invoke, Loaded } from '../ui/index.ts';
 import { Room } from './Room.tsx';
 import { useFrames } from './use-frames.ts';

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import { COST_GROUPS, describeCost, type CostGroup } from '../../engine/floor/cost.ts';
-import { plural } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { COST_GROUPS, describeCost, type CostGroup } from '../../floor/cost.ts';
+import { plural } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import {
   AgentText,
   Loaded,

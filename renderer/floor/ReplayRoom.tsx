@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import type { FloorEvent } from '../../engine/floor/event.ts';
-import { Replay } from '../../engine/floor/replay.ts';
+import type { FloorEvent } from '../../floor/event.ts';
+import { Replay } from '../../floor/replay.ts';
 import { Button, countdown, fullTime, Loaded, useCommand } from '../ui/index.ts';
 import { Room } from './Room.tsx';
 import { useFrames } from './use-frames.ts';

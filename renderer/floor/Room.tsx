@@ -1,8 +1,8 @@
 import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import type { Frame, WorkerFrame } from '../../engine/floor/frame.ts';
-import { paint, roleColours } from '../../engine/floor/painter.ts';
-import { describeTally, describeWorker } from '../../engine/floor/words.ts';
-import { visible } from '../../engine/text/visible.ts';
+import type { Frame, WorkerFrame } from '../../floor/frame.ts';
+import { paint, roleColours } from '../../floor/painter.ts';
+import { describeTally, describeWorker } from '../../floor/words.ts';
+import { visible } from '../../main/protocol/text.ts';
 import { useCards } from '../cards/use-cards.ts';
 import { AgentText, indexAfterKey, navigate, useCapabilities } from '../ui/index.ts';
 import { Canvas } from './Canvas.tsx';

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react';
-import type { Frame } from '../../engine/floor/frame.ts';
-import { BEAT_MS } from '../../engine/floor/simulation.ts';
+import type { Frame } from '../../floor/frame.ts';
+import { BEAT_MS } from '../../floor/simulation.ts';
 import { useVisible } from './use-viewing.ts';
 
 const SHORTEST_FRAME_MS = BEAT_MS / 2;

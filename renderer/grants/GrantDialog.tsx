@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import type { CallCard } from '../../engine/cards/card.ts';
-import type { GrantTerms } from '../../engine/grants/grant.ts';
-import { plural, visible, visibleJson } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import type { CallCard } from '../../main/protocol/card.ts';
+import type { GrantTerms } from '../../main/protocol/grant.ts';
+import { plural, visible, visibleJson } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import { NoteField } from '../cards/NoteField.tsx';
 import { askerOf } from '../cards/who.ts';
 import {

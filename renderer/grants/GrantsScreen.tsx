@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import type { StandingGrant } from '../../engine/grants/grant.ts';
-import { formatMoney } from '../../engine/text/money.ts';
-import { plural } from '../../engine/text/visible.ts';
+import type { StandingGrant } from '../../main/protocol/grant.ts';
+import { formatMoney, plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
   Button,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { visible } from '../../engine/text/visible.ts';
+import { visible } from '../../main/protocol/text.ts';
 import { ApproveButton } from '../cards/ApproveButton.tsx';
 import { useArming } from '../cards/use-arming.ts';
 import {

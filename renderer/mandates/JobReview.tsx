@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
+import { plural } from '../../main/protocol/text.ts';
 import { AgentText, Loaded, Notice, Panel, RelativeTime, Row, Stack, useCommand } from '../ui/index.ts';
 import { JobActions } from './JobActions.tsx';
 import { LeashLine } from './LeashLine.tsx';

@@ -1,6 +1,6 @@
 // One line for each kind of rule. Inside the fence stands what the job may do; beyond it, what it tried.
 import { useState, type CSSProperties, type ReactNode } from 'react';
-import { plural, visible } from '../../engine/text/visible.ts';
+import { plural, visible } from '../../main/protocol/text.ts';
 import { AgentText, hashOf } from '../ui/index.ts';
 import { FAMILY_NAMES } from './tags.tsx';
 import type { DriftView, JobDetail, RuleView, Track } from './types.ts';

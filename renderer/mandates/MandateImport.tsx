@@ -1,7 +1,7 @@
 // Rows of Setup's Import panel: what the Mandate plugin approved, and a mandate file.
 import { useState, type ReactNode } from 'react';
-import { plural, visible } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { plural, visible } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import { Setting } from '../setup/Setting.tsx';
 import { DiscardQuestion } from '../ui/DiscardQuestion.tsx';
 import { Button, desktop, invoke, navigate, useAction, useCommand } from '../ui/index.ts';

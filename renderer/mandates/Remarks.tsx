@@ -1,6 +1,6 @@
 // What the founder should know about a job before deciding anything.
 import type { ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
+import { plural } from '../../main/protocol/text.ts';
 import { AgentText, Button, ErrorNotice, invoke, Notice, useAction, Warnings } from '../ui/index.ts';
 import type { JobDetail } from './types.ts';
 

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { CommandInput } from '../../main/desktop/contract.ts';
+import type { CommandInput } from '../../main/protocol/window.ts';
 import {
   Button,
   Dialog,

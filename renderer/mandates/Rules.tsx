@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { plural, visible } from '../../engine/text/visible.ts';
+import { plural, visible } from '../../main/protocol/text.ts';
 import {
   Button,
   classes,

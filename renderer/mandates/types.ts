@@ -1,4 +1,4 @@
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 
 export type JobSummary = CommandOutput<'mandate.list'>[number];
 export type JobDetail = CommandOutput<'mandate.status'>;

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { formatMoney } from '../../engine/text/money.ts';
-import { plural, visible } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { formatMoney, plural, visible } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import {
   Button,
   ErrorNotice,

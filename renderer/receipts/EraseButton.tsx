@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
-import type { Receipt } from '../../engine/receipts/receipt.ts';
-import { ERASURE_TERMS, MOST_ERASED_AT_ONCE, remainsText } from '../../engine/text/erasure.ts';
-import { plural, visible } from '../../engine/text/visible.ts';
+import type { Receipt } from '../../main/protocol/receipt.ts';
+import { ERASURE_TERMS, MOST_ERASED_AT_ONCE, remainsText } from '../../main/protocol/wording/erasure.ts';
+import { plural, visible } from '../../main/protocol/text.ts';
 import { Button, Dialog, ErrorNotice, invoke, Notice, Row, useAction } from '../ui/index.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 
 const paragraphs = (lines: string[]): ReactNode => lines.map((line) => <p key={line}>{visible(line)}</p>);
 

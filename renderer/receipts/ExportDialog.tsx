@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { ReceiptFilter } from '../../engine/receipts/receipt.ts';
-import { plural } from '../../engine/text/visible.ts';
+import type { ReceiptFilter } from '../../main/protocol/receipt.ts';
+import { plural } from '../../main/protocol/text.ts';
 import {
   Button,
   desktop,

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { runLabel } from '../../engine/text/run-name.ts';
-import { visible } from '../../engine/text/visible.ts';
+import { runLabel } from '../../main/protocol/wording/run-name.ts';
+import { visible } from '../../main/protocol/text.ts';
 import { Button, Row, SearchField, SelectField, useCommand } from '../ui/index.ts';
 import { useRunName } from '../ui/RunName.tsx';
 import { PERIODS, SHOWN, type Choices } from './filters.ts';

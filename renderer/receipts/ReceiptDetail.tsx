@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Receipt, ReceiptEvent } from '../../engine/receipts/receipt.ts';
-import { isUnconfirmed } from '../../engine/text/standing.ts';
-import { visible, visibleJson } from '../../engine/text/visible.ts';
+import type { Receipt, ReceiptEvent } from '../../main/protocol/receipt.ts';
+import { isUnconfirmed } from '../../main/protocol/wording/standing.ts';
+import { visible, visibleJson } from '../../main/protocol/text.ts';
 import { useCards } from '../cards/use-cards.ts';
 import {
   AgentText,

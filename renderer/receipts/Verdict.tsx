@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Verification } from '../../engine/receipts/verify.ts';
-import { problemText, recordedLosses, verdictOf } from '../../engine/text/verification.ts';
-import { plural } from '../../engine/text/visible.ts';
+import type { Verification } from '../../main/gate/receipts/verify.ts';
+import { problemText, recordedLosses, verdictOf } from '../../main/protocol/wording/verification.ts';
+import { plural } from '../../main/protocol/text.ts';
 import { Button, navigate, Notice } from '../ui/index.ts';
 
 const SHOWN_PROBLEMS = 1000;

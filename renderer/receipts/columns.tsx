@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Receipt } from '../../engine/receipts/receipt.ts';
-import { visible } from '../../engine/text/visible.ts';
+import type { Receipt } from '../../main/protocol/receipt.ts';
+import { visible } from '../../main/protocol/text.ts';
 import { AgentText, DecisionTag, gistOf, shortTime, VerbTag, type Column } from '../ui/index.ts';
 import { RunName } from '../ui/RunName.tsx';
 import { amountOf } from './receipt-text.ts';

@@ -1,4 +1,4 @@
-import type { ReceiptFilter } from '../../engine/receipts/receipt.ts';
+import type { ReceiptFilter } from '../../main/protocol/receipt.ts';
 
 export interface Choices {
   text: string;

@@ -1,6 +1,5 @@
-import type { Receipt, ReceiptEvent } from '../../engine/receipts/receipt.ts';
-import { formatMoney } from '../../engine/text/money.ts';
-import { visible } from '../../engine/text/visible.ts';
+import type { Receipt, ReceiptEvent } from '../../main/protocol/receipt.ts';
+import { formatMoney, visible } from '../../main/protocol/text.ts';
 
 export function amountOf({ amount_exact: exact, amount, currency = 'USD' }: Receipt): string | undefined {
   const decimal = exact ?? amount?.toString();

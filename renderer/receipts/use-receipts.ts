@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Receipt, ReceiptFilter, ReceiptPage } from '../../engine/receipts/receipt.ts';
+import type { Receipt, ReceiptFilter, ReceiptPage } from '../../main/protocol/receipt.ts';
 import { invoke, useAction, useCommand, useEvents, type Query } from '../ui/index.ts';
 
 const PAGE_SIZE = 100;

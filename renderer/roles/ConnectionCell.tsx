@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { listOf } from '../../engine/text/list.ts';
+import { listOf } from '../../main/protocol/text.ts';
 import {
   Button,
   ConfirmButton,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { listOf } from '../../engine/text/list.ts';
+import { listOf } from '../../main/protocol/text.ts';
 import { AgentText, ConfirmButton, invoke, Panel, Table, type Column } from '../ui/index.ts';
 import type { Grid } from './RoleGrid.tsx';
 

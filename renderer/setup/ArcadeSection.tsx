@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { plural } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import {
   Button,
   ConfirmButton,

@@ -1,7 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { formatBytes } from '../../engine/text/bytes.ts';
-import { visible } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { formatBytes, visible } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import {
   Button,
   desktop,

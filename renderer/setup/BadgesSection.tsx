@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import {
   Button,
   Checkbox,

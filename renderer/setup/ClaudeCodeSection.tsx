@@ -1,5 +1,5 @@
 import { useId, useState, type ReactNode } from 'react';
-import { COVERAGE_WORDS } from '../../engine/text/claude-coverage.ts';
+import { COVERAGE_WORDS } from '../../main/protocol/wording/claude-coverage.ts';
 
 import {
   Button,

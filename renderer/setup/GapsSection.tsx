@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { visible } from '../../engine/text/visible.ts';
+import { visible } from '../../main/protocol/text.ts';
 import { Loaded, onTopics, Panel, useCommand } from '../ui/index.ts';
 
 export function GapsSection(): ReactNode {

@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { plural, visible } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { plural, visible } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import {
   Button,
   Dialog,

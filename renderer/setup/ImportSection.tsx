@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { plural, visible } from '../../engine/text/visible.ts';
+import { plural, visible } from '../../main/protocol/text.ts';
 import { MandateImport } from '../mandates/MandateImport.tsx';
 import {
   Button,

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import { plural } from '../../main/protocol/text.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import { StarterButton } from '../policy/StarterButton.tsx';
 import { Button, navigate, Panel } from '../ui/index.ts';
 

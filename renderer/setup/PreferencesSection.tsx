@@ -1,6 +1,6 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
-import type { Capabilities, CommandInput } from '../../main/desktop/contract.ts';
+import { plural } from '../../main/protocol/text.ts';
+import type { Capabilities, CommandInput } from '../../main/protocol/window.ts';
 import {
   Button,
   Checkbox,

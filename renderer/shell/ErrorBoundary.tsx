@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { messageOf } from '../../engine/errors.ts';
+import { messageOf } from '../../main/protocol/errors.ts';
 import { Button, EmptyState } from '../ui/index.ts';
 
 /** Keeps a fault in one part of the window from taking the rest, Halt above all, with it. */

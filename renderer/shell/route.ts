@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import type { Route, Screen } from '../../main/desktop/contract.ts';
+import type { Route, Screen } from '../../main/protocol/window.ts';
 import { navigate, useEvents } from '../ui/index.ts';
 import { SCREENS } from './screens.ts';
 

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { plural } from '../../engine/text/visible.ts';
+import { plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
   Button,

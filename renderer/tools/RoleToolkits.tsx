@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/desktop/contract.ts';
+import type { CommandOutput } from '../../main/protocol/window.ts';
 import { AgentText, onTopics, useCommand } from '../ui/index.ts';
 
 type Toolkits = CommandOutput<'tools.byRole'>;

@@ -1,6 +1,5 @@
 import { useId, useState, type ReactNode } from 'react';
-import { listOf } from '../../engine/text/list.ts';
-import { plural } from '../../engine/text/visible.ts';
+import { listOf, plural } from '../../main/protocol/text.ts';
 import type { ToolAccess } from '../../engine/tools/access.ts';
 import { AgentText, ConfirmButton, Icon, Row } from '../ui/index.ts';
 

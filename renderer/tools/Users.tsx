@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ToolUser } from '../../engine/tools/access.ts';
-import { describeUsers } from '../../engine/text/tool-users.ts';
+import { describeUsers } from '../../main/protocol/wording/tool-users.ts';
 import { AgentText, type Column } from '../ui/index.ts';
 
 function Users({ users }: { users: ToolUser[] }): ReactNode {

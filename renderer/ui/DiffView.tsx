@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import { visibleLines } from '../../engine/text/visible.ts';
+import { visibleLines } from '../../main/protocol/text.ts';
 import { diffLines } from './diff-lines.ts';
 import './text.css';
 

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
-import type { Json, JsonObject } from '../../engine/json.ts';
-import { visibleJson } from '../../engine/text/visible.ts';
+import type { Json, JsonObject } from '../../main/protocol/call.ts';
+import { visibleJson } from '../../main/protocol/text.ts';
 import { AgentText } from './text.tsx';
 
 /** A string reads as prose and anything else as JSON, so that "5" and 5 do not look alike. */

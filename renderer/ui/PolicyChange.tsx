@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Problem } from '../../engine/document.ts';
 import type { ChangedCalls, Replay, Treatment } from '../../engine/policy/replay.ts';
-import { replaySummary } from '../../engine/text/replay-summary.ts';
-import { plural, visible } from '../../engine/text/visible.ts';
+import { replaySummary } from '../../main/protocol/wording/replay-summary.ts';
+import { plural, visible } from '../../main/protocol/text.ts';
 import { Button } from './Button.tsx';
 import { DiffView } from './DiffView.tsx';
 import { Notice, Warnings } from './feedback.tsx';

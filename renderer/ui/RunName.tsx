@@ -1,6 +1,11 @@
 import type { ReactNode } from 'react';
-import { runLabel, runName, type RunFacts, type RunName as Name } from '../../engine/text/run-name.ts';
-import { visible } from '../../engine/text/visible.ts';
+import {
+  runLabel,
+  runName,
+  type RunFacts,
+  type RunName as Name,
+} from '../../main/protocol/wording/run-name.ts';
+import { visible } from '../../main/protocol/text.ts';
 import { useCommand } from './hooks.ts';
 import { AgentText } from './text.tsx';
 import './run-name.css';

@@ -1,4 +1,4 @@
-import type { Bridge } from '../../main/desktop/contract.ts';
+import type { Bridge } from '../../main/protocol/window.ts';
 
 /** Runs one of the service's commands, as the founder. */
 export const invoke: Bridge['invoke'] = (name, input) => window.countersign.invoke(name, input);

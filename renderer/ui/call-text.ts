@@ -1,6 +1,5 @@
-import type { Job, Origin } from '../../engine/call.ts';
-import type { Json } from '../../engine/json.ts';
-import { clip, visible } from '../../engine/text/visible.ts';
+import type { Job, Json, Origin } from '../../main/protocol/call.ts';
+import { clip, visible } from '../../main/protocol/text.ts';
 
 const ORIGINS: Record<Origin, string> = {
   chat: 'A chat',

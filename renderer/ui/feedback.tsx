@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { visibleLines } from '../../engine/text/visible.ts';
+import { visibleLines } from '../../main/protocol/text.ts';
 import { Button } from './Button.tsx';
 import { Icon, type IconName } from './Icon.tsx';
 import './feedback.css';

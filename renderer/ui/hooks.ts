@@ -1,12 +1,12 @@
 import { useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { messageOf } from '../../engine/errors.ts';
+import { messageOf } from '../../main/protocol/errors.ts';
 import type {
   Capabilities,
   CommandInput,
   CommandName,
   CommandOutput,
   WindowEvent,
-} from '../../main/desktop/contract.ts';
+} from '../../main/protocol/window.ts';
 import { desktop, invoke } from './bridge.ts';
 
 export function useEvents(listener: (event: WindowEvent) => void): void {

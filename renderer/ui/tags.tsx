@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Receipt } from '../../engine/receipts/receipt.ts';
-import { mishapOf } from '../../engine/text/standing.ts';
-import { visible } from '../../engine/text/visible.ts';
+import type { Receipt } from '../../main/protocol/receipt.ts';
+import { mishapOf } from '../../main/protocol/wording/standing.ts';
+import { visible } from '../../main/protocol/text.ts';
 import './feedback.css';
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warning' | 'danger' | 'draft';

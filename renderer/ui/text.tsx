@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { visible, visibleLines } from '../../engine/text/visible.ts';
+import { visible, visibleLines } from '../../main/protocol/text.ts';
 import { classes } from './classes.ts';
 import './text.css';
 

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { filesIn } from '../../main/service/places.ts';
+import { filesIn } from '../../main/system/paths.ts';
 import { parseLines, runCli } from '../support/cli.ts';
 import { addOldReceipts, pageHolding, zeroPages } from '../support/damage.ts';
 import { startApp } from '../support/desktop.ts';

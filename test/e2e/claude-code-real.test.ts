@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withOurHooks } from '../../main/tools/claude-hook-entries.ts';
+import { withOurHooks } from '../../main/hosts/claude-code/hook-entries.ts';
 import { editJson, releasedHooks, runClaude } from '../support/claude-code.ts';
 import { needs } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';

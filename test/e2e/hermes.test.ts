@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { connect, createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import type { Activity } from '../../main/service/activity.ts';
+import type { Activity } from '../../main/protocol/activity.ts';
 import { runCli, startServe } from '../support/cli.ts';
 import { call, startHermes, terminal } from '../support/hermes.ts';
 import { isolatedEnv, startService } from '../support/service.ts';

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { bundledPath } from '../../main/service/places.ts';
+import { bundledPath } from '../../main/system/paths.ts';
 import { agentAt } from '../support/agent.ts';
 import { startService } from '../support/service.ts';
 import { SHOP } from '../support/shop.ts';

@@ -1,7 +1,7 @@
 // Follows docs/quick-start.md as a new user would.
 import { execFileSync } from 'node:child_process';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import type { Screen } from '../../main/service/events.ts';
+import type { Screen } from '../../main/protocol/events.ts';
 import { axeViolations, screenshots, startApp, type App } from '../support/desktop.ts';
 import { startHermes, terminal, type Hermes } from '../support/hermes.ts';
 

@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { filesIn } from '../../main/service/places.ts';
+import { filesIn } from '../../main/system/paths.ts';
 import { type App, startApp } from '../support/desktop.ts';
 import { button, inspect, SHOP_POLICY, shows } from '../support/screens.ts';
 

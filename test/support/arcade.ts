@@ -3,7 +3,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
 import type { CallRequest } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import type { ServiceEvent } from '../../main/service/events.ts';
+import type { ServiceEvent } from '../../main/protocol/events.ts';
 import { startArcade, type ArcadeOptions } from '../stand-ins/arcade.ts';
 import { startService } from './service.ts';
 

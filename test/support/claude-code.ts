@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { commandLine } from '../../engine/tools/command-line.ts';
-import { launchOf } from '../../main/tools/launch.ts';
+import { launchOf } from '../../main/system/launch.ts';
 import { claudeProgram } from '../../scripts/claude-code.js';
 import { startClaudeModel, type ClaudeStep } from '../stand-ins/claude-model.ts';
 

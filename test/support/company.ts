@@ -3,7 +3,7 @@ import { readSpec } from '../../engine/company/spec.ts';
 import { Catalog } from '../../engine/policy/catalog.ts';
 import { loadPolicy } from '../../engine/policy/load.ts';
 
-export { templateText } from '../../main/company/templates.ts';
+export { templateText } from '../../main/features/company/templates.ts';
 
 export const SHOP_VERBS: Record<string, Verb> = {
   'Gmail.WhoAmI': 'look',

@@ -1,7 +1,7 @@
 // Damaging a store on purpose, and seeing what is in one.
 import Database from 'better-sqlite3';
 import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
-import type { Core } from '../../main/service/core.ts';
+import type { Core } from '../../main/gate/core.ts';
 
 export const PAGE_SIZE = 4096;
 const DAY = 86_400_000;

@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
-import type { Card } from '../../engine/cards/card.ts';
-import { Demo } from '../../main/demo/demo.ts';
-import type { Story } from '../../main/demo/story.ts';
-import type { ServiceClient } from '../../main/service/service.ts';
+import type { Card } from '../../main/protocol/card.ts';
+import { Demo } from '../../main/clients/demo/demo.ts';
+import type { Story } from '../../main/clients/demo/story.ts';
+import type { ServiceClient } from '../../main/gate/service.ts';
 import { isolatedEnv } from './service.ts';
 
 interface Options {

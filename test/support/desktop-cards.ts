@@ -1,4 +1,4 @@
-import type { CallCard } from '../../engine/cards/card.ts';
+import type { CallCard } from '../../main/protocol/card.ts';
 
 export const exampleCard = (changes: Partial<CallCard> = {}): CallCard => ({
   kind: 'call',

@@ -12,7 +12,7 @@ import axe from 'axe-core';
 import { _electron, type ElectronApplication, type Page } from 'playwright';
 import type { CallAnswer, CallRequest } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import type { Screen } from '../../main/service/events.ts';
+import type { Screen } from '../../main/protocol/events.ts';
 import { electronProgram, root } from '../../scripts/runtime.js';
 import { agentAt } from './agent.ts';
 import { type DesktopSession, startDesktopSession, stopProcess, until } from './desktop-session.ts';

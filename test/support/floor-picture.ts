@@ -2,11 +2,11 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
-import { eventOf, type FloorEvent } from '../../engine/floor/event.ts';
-import { paint } from '../../engine/floor/painter.ts';
-import type { Pixels } from '../../engine/floor/pixels.ts';
-import { Simulation } from '../../engine/floor/simulation.ts';
-import type { Receipt } from '../../engine/receipts/receipt.ts';
+import { eventOf, type FloorEvent } from '../../floor/event.ts';
+import { paint } from '../../floor/painter.ts';
+import type { Pixels } from '../../floor/pixels.ts';
+import { Simulation } from '../../floor/simulation.ts';
+import type { Receipt } from '../../main/protocol/receipt.ts';
 
 export const PICTURE_FILE = join(import.meta.dirname, '../../docs/images/floor.png');
 

@@ -1,12 +1,12 @@
 import { expect, onTestFinished } from 'vitest';
 import type { CallRequest } from '../../engine/call.ts';
-import { settleLeftovers } from '../../engine/calls/recovery.ts';
-import type { CallCard } from '../../engine/cards/card.ts';
+import { settleLeftovers } from '../../main/gate/calls/recovery.ts';
+import type { CallCard } from '../../main/protocol/card.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import type { MandateKeeper, Protection, RunContext, RunResult, ToolSource } from '../../engine/ports.ts';
-import { cardCommands } from '../../main/service/commands/cards.ts';
-import { grantCommands } from '../../main/service/commands/grants.ts';
-import { createCore } from '../../main/service/core.ts';
+import type { MandateKeeper, Protection, RunContext, RunResult, ToolSource } from '../../main/gate/ports.ts';
+import { cardCommands } from '../../main/gate/cards/commands.ts';
+import { grantCommands } from '../../main/gate/grants/commands.ts';
+import { createCore } from '../../main/gate/core.ts';
 import { fakeClock } from './clock.ts';
 import { scratch } from './scratch.ts';
 import { memoryKeychain } from './service.ts';

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { runningGateways } from '../../main/hermes/gateways.ts';
-import { profileAt } from '../../main/hermes/home.ts';
+import { runningGateways } from '../../main/hosts/hermes/gateways.ts';
+import { profileAt } from '../../main/hosts/hermes/home.ts';
 import { BOT_TOKEN, startTelegram } from '../stand-ins/telegram.ts';
 import { startHermes } from './hermes.ts';
 import { scratch } from './scratch.ts';

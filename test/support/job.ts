@@ -6,8 +6,8 @@ import { parseMandate, renderMandate } from '../../engine/mandate/format.ts';
 import { learn } from '../../engine/mandate/learn.ts';
 import type { Mandate } from '../../engine/mandate/mandate.ts';
 import { newRun, spend } from '../../engine/mandate/run.ts';
-import { shapeOf, type Shape } from '../../engine/mandate/shape.ts';
-import { realDisk } from '../../main/disk.ts';
+import { shapeOf, type Shape } from '../../engine/mandate/footprint.ts';
+import { realDisk } from '../../main/system/disk.ts';
 import { needs } from './needs.ts';
 import { scratch } from './scratch.ts';
 

@@ -9,7 +9,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { launchOf } from '../../main/tools/launch.ts';
+import { launchOf } from '../../main/system/launch.ts';
 import { root } from '../../scripts/runtime.js';
 
 /** The command that starts the tests' own Node, which may be Electron's. */

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { Clock } from '../../engine/ports.ts';
-import { memoryKeychain } from '../../main/demo/demo.ts';
-import type { Keychain } from '../../main/desktop/keychain.ts';
-import { initialise } from '../../main/service/initialise.ts';
-import { openService, type Invoke, type ServiceOptions } from '../../main/service/service.ts';
+import type { Clock } from '../../main/system/clock.ts';
+import { memoryKeychain } from '../../main/clients/demo/demo.ts';
+import type { Keychain } from '../../main/gate/secrets/keychain.ts';
+import { initialise } from '../../main/gate/initialise.ts';
+import { openService, type Invoke, type ServiceOptions } from '../../main/gate/service.ts';
 import { agentAt } from './agent.ts';
 import { scratch } from './scratch.ts';
 

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CallRequest } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import { profileAt } from '../../main/hermes/home.ts';
+import { profileAt } from '../../main/hosts/hermes/home.ts';
 import { fakeClock } from './clock.ts';
 import { scratch } from './scratch.ts';
 import { startService } from './service.ts';

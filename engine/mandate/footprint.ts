@@ -1,0 +1,283 @@
+// What is kept of a call: enough to learn from it and to check it again, with no contents and no secrets.
+import { hostToolName, type Call } from '../call.ts';
+import { mayBeFile, mayBeFolder, type Disk } from '../effects/disk.ts';
+import {
+  UNKNOWN,
+  type Access,
+  type Contact,
+  type Effects,
+  type FileEffect,
+  type Run,
+} from '../effects/effects.ts';
+import { absolute, childOf, expandHome, nameOf } from '../effects/paths.ts';
+import { effectsOf } from '../effects/tools.ts';
+import { mayMatchName } from '../effects/wildcards.ts';
+import { quote } from '../effects/words.ts';
+import { sha256 } from '../json.ts';
+import { redactArguments, redactText } from '../text/redact.ts';
+import { clip } from '../text/visible.ts';
+import { requoted, splitWords } from './command-rules.ts';
+import { conceal, fingerprint, holdsSecret, isSecretPath } from './secret-paths.ts';
+import { usualWords } from './usual-words.ts';
+
+export interface FileShape {
+  access: Exclude<Access, 'name'>;
+  /** Absolute, with links resolved. */
+  path: string;
+  /** Everything under it too. */
+  tree?: true;
+  /** One end of a move to a new name. */
+  moved?: true;
+}
+
+export type CommandShape =
+  | { by: 'options'; words: string[]; flags: string[] }
+  /** `words` are quoted for a shell. `named` are the paths among them, but for a script. */
+  | {
+      by: 'arguments';
+      variables: string[];
+      words: string[];
+      /** The same command in its usual spelling, if that differs. */
+      usual?: string[];
+      folder: string;
+      named: { path: string; isFolder: boolean }[];
+    };
+
+/** Plain JSON, safe to store. */
+export interface Shape {
+  tool: string;
+  /** One line for a person, such as "terminal: git log -n 5". It is an agent's text: show it with `visible`. */
+  summary: string;
+  files: FileShape[];
+  requests: Contact[];
+  /** Those that need a rule of their own. */
+  commands: CommandShape[];
+  /** Why only an approval of exactly this call can allow it, as words that follow "it". */
+  unanalysable?: string;
+  /** What such an approval is bound to. The text is kept only if it is short and holds nothing private. */
+  exact?: { digest: string; requotedDigest?: string; text?: string; folders: string[] };
+  /** Where it leaves the shell. */
+  endsIn: string[];
+}
+
+export interface Observation {
+  /** Any text that is the same for the calls of one run. */
+  run: string;
+  shape: Shape;
+  fromHistory?: boolean;
+}
+
+const LONGEST_TEXT = 300;
+const CREDENTIAL_OPTION = /^((?:-[Hu]|--header|--user)=(?:[\w-]{1,40}: )?)(.*)$/s;
+const TAKES_PASSWORD = /^(?:mysql|mariadb|sshpass|redis-cli|mongo)/;
+/** In all the folders that one call reads through. */
+const MOST_SEARCHED = 40_000;
+const TOO_MANY_FILES = 'reads through too many files to check';
+const NOT_SEARCHED = new Set(['node_modules', '__pycache__', '.venv', 'venv', 'site-packages', '.git']);
+
+/** Why reading a whole folder cannot be left to a read rule. */
+function doubtAboutTree(
+  { path, descent }: FileEffect,
+  disk: Disk,
+  budget: { entries: number },
+): string | undefined {
+  const folders = [path];
+  for (const folder of folders) {
+    if (budget.entries < 0) return TOO_MANY_FILES;
+    const entries = disk.list(folder);
+    if (!entries) return 'reads through a folder that cannot be listed';
+    for (const { name, kind } of entries) {
+      const entry = childOf(folder, name);
+      if (--budget.entries < 0) return TOO_MANY_FILES;
+      if (kind === 'link' && descent?.followsLinks) return 'follows links while it reads through a folder';
+      if (kind === 'folder') {
+        const isHidden =
+          descent?.skipsHiddenFolders &&
+          name.startsWith('.') &&
+          !(descent.names && mayMatchName(descent.names, name));
+        if (!isHidden && !NOT_SEARCHED.has(name)) folders.push(entry);
+      } else if (
+        kind === 'file' &&
+        isSecretPath(entry.slice(path.length)) &&
+        mayMatchName(descent?.names, name)
+      ) {
+        return `reads through a folder that holds ${name}`;
+      }
+    }
+  }
+  return undefined;
+}
+
+function fileShapes(effects: Effects, disk: Disk): FileShape[] {
+  const shapes = new Map<string, FileShape>();
+  const budget = { entries: MOST_SEARCHED };
+  const arrived = new Set<string>();
+  for (const effect of effects.files) {
+    const { path, kind } = effect;
+    let { access } = effect;
+    if (effect.guessed || (access === 'mkdir' && kind === 'folder')) continue;
+    if (access === 'name') {
+      // Exact arguments vouch for a name, but not for wherever a link of that name leads today.
+      if (!kind || path === effect.spelled) continue;
+      access = mayBeFile(kind) ? 'read' : 'list';
+    }
+    // The disk does not yet show what an earlier part of the call moves here.
+    if (access === 'create' && arrived.has(path)) access = 'overwrite';
+    else if (access === 'create' && effect.moved) arrived.add(path);
+    let tree =
+      effect.descent !== undefined &&
+      access !== 'list' &&
+      (mayBeFolder(kind) || !/\.\w+$/.test(nameOf(path)));
+    const doubt =
+      tree && (access === 'read' || access === 'upload') ? doubtAboutTree(effect, disk, budget) : undefined;
+    if (doubt) {
+      effects.unanalysable ??= doubt;
+      [access, tree] = ['list', false];
+    }
+    const moved = !tree && effect.moved;
+    shapes.set(`${access} ${tree} ${moved} ${path}`, {
+      access,
+      path,
+      ...(tree && { tree }),
+      ...(moved && { moved }),
+    });
+  }
+  return [...shapes.values()];
+}
+
+/** An option or a variable keeps its name, and a header its name too. */
+function concealValue(setting: string, isSecret = false): string {
+  const [, name, value = ''] = CREDENTIAL_OPTION.exec(setting) ?? [];
+  if (name) return name + fingerprint(value);
+  const equals = setting.indexOf('=') + 1;
+  return !isSecret && conceal(setting) === setting
+    ? setting
+    : setting.slice(0, Math.min(equals, 60)) + fingerprint(setting.slice(equals));
+}
+
+function concealWords(words: string[], program: string): string[] {
+  const takesPassword = TAKES_PASSWORD.test(program);
+  const plain = words.map((word) => splitWords(word)?.[0] ?? word);
+  const masked = redactArguments(plain);
+  return words.map((word, index) => {
+    const previous = words[index - 1] ?? '';
+    const isPassword = takesPassword && (/^-p./.test(word) || /^-[pa]$/.test(previous));
+    const isHeader = /^(?:-H|--header)$/.test(previous);
+    return isPassword || isHeader || masked[index] !== plain[index]
+      ? fingerprint(word)
+      : conceal(word, previous);
+  });
+}
+
+function concealFlags({ program, flags }: Run): string[] {
+  // Each is masked alone: a flag here holds its own value, so the one after it is never that value.
+  const isSecret = (flag: string): boolean =>
+    flag.includes('=') && redactArguments([program, flag])[1] !== flag;
+  return [...new Set(flags.map((flag) => concealValue(flag, isSecret(flag))))].sort();
+}
+
+function commandShape(run: Run, files: FileShape[], disk: Disk): CommandShape[] {
+  if (run.judgedBy === 'effects' || run.isInner) return [];
+  if (run.judgedBy === 'options') return [{ by: 'options', words: run.words, flags: concealFlags(run) }];
+  const scripts = new Set(files.filter(({ access }) => access === 'run').map(({ path }) => path));
+  const named = run.named.filter(({ kind, path }) => kind && !scripts.has(path));
+  const words = concealWords(run.spelled, run.program);
+  const usual = concealWords(usualWords(run, disk), run.program);
+  return [
+    {
+      by: 'arguments',
+      variables: Object.entries(run.variables)
+        .map(([name, value]) => concealValue(`${name}=${quote(value)}`))
+        .sort(),
+      words,
+      ...(usual.join(' ') !== words.join(' ') && { usual }),
+      folder: disk.locate(run.folder).path,
+      named: named.map(({ path, kind }) => ({ path, isFolder: kind === 'folder' })),
+    },
+  ];
+}
+
+function requestShape({ method, host, path, query }: Contact): Contact {
+  const plain = (text: string): string => conceal(text).replaceAll('*', '%2A');
+  // A webhook's secret is known only by its place in the whole address.
+  const unmasked = new Set(redactText(`https://${host}${path}`).split('/'));
+  return {
+    method: method.replace(/[^A-Z+]/g, '').slice(0, 20) || 'OTHER',
+    host: host.replaceAll('*', '%2A'),
+    path: path
+      .split('/')
+      .map((part) => (part === '' || unmasked.has(part) ? plain(part) : fingerprint(part)))
+      .join('/'),
+    query: [...new Set(query.map((name) => plain(name) || '='))].sort(),
+  };
+}
+
+/** The programs and paths of a call whose own text may not be kept. */
+function outline({ runs }: Effects, files: FileShape[], requests: Contact[]): string {
+  const programs = new Set(
+    runs.slice(0, 8).map(({ program }) => `${conceal(program.replaceAll(UNKNOWN, '?'))} …`),
+  );
+  const touched = files.slice(0, 6).map(({ access, path }) => (runs.length > 0 ? `${access} ${path}` : path));
+  const contacted = requests.slice(0, 4).map(({ method, host, path }) => `${method} ${host}${path}`);
+  return [...programs, ...touched, ...contacted].join(', ');
+}
+
+function mayKeep({ identity, holdsContent, runs }: Effects): boolean {
+  if (holdsContent || identity === '' || identity.length > LONGEST_TEXT || identity.includes('\n'))
+    return false;
+  const signsIn = runs.some(
+    ({ program, flags }) =>
+      TAKES_PASSWORD.test(program) || flags.some((flag) => CREDENTIAL_OPTION.test(flag)),
+  );
+  return /^\w+:sha256:\w+$/.test(identity) || !(signsIn || holdsSecret(identity));
+}
+
+export interface Whereabouts {
+  disk: Disk;
+  /** Where the shell may be, if the call does not say: `run.folders`. */
+  folders: string[];
+}
+
+/** The name under which a mandate knows a tool. */
+export const toolKey = (tool: string): string => (tool.includes('.') ? tool : hostToolName(tool));
+
+export function shapeOf(call: Pick<Call, 'tool' | 'input' | 'cwd'>, { disk, folders }: Whereabouts): Shape {
+  const given = call.cwd && absolute(expandHome(disk.spell(call.cwd), disk.home), folders[0] ?? '/');
+  const effects = effectsOf(call.tool, call.input, { disk, folders: given ? [given] : folders });
+  const tool = toolKey(call.tool);
+  if (effects.overLimit) {
+    return {
+      tool,
+      summary: tool,
+      files: [],
+      requests: [],
+      commands: [],
+      unanalysable: effects.unanalysable,
+      endsIn: folders,
+    };
+  }
+  const files = fileShapes(effects, disk);
+  const requests = effects.contacts.map(requestShape);
+  const { unanalysable, identity } = effects;
+  const commands = unanalysable ? [] : effects.runs.flatMap((run) => commandShape(run, files, disk));
+  const text = mayKeep(effects) ? identity : undefined;
+  const detail = tool === 'terminal' && text ? text : outline(effects, files, requests);
+  const shape: Shape = {
+    tool,
+    summary: clip(detail ? `${tool}: ${detail}` : tool, LONGEST_TEXT),
+    files,
+    requests,
+    commands,
+    endsIn: effects.endsIn,
+  };
+  if (unanalysable) shape.unanalysable = unanalysable;
+  if (unanalysable || commands.length > 0) {
+    const startsAnywhere =
+      !/^(?:terminal|search_files|patch)$/.test(tool) || /^cd [/~][\w./~-]* (?:&&[^;&|\n]*)+$/.test(identity);
+    const startsIn = startsAnywhere ? [] : effects.startsIn.map((folder) => disk.locate(folder).path);
+    shape.exact = { digest: sha256(identity), ...(text && { text }), folders: startsIn };
+    const plain = tool === 'terminal' && requoted(identity);
+    if (plain && plain !== identity) shape.exact.requotedDigest = sha256(plain);
+  }
+  return shape;
+}

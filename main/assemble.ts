@@ -1,0 +1,75 @@
+import type { GateExtensions } from './gate/calls/parts.ts';
+import { createProtection } from '../engine/protection/protection.ts';
+import { arcadeFeature } from './features/arcade/feature.ts';
+import { backupFeature } from './gate/backup/feature.ts';
+import type { Reopen } from './gate/backup/restore.ts';
+import { companyFeature } from './features/company/feature.ts';
+import { realDisk } from './system/disk.ts';
+import { floorFeature } from './features/activity/feature.ts';
+import { hermesFeature } from './hosts/hermes/feature.ts';
+import { mandatesFeature } from './features/mandates/feature.ts';
+import { recordsFeature } from './gate/receipts/feature.ts';
+import { toolsFeature } from './features/command-tools/feature.ts';
+import { cardCommands } from './gate/cards/commands.ts';
+import { grantCommands } from './gate/grants/commands.ts';
+import { haltCommands } from './gate/halt/commands.ts';
+import { policyCommands } from './gate/policy/commands.ts';
+import { receiptCommands } from './gate/receipts/commands.ts';
+import { setupCommands } from './gate/setup-commands.ts';
+import { statusCommands } from './gate/status.ts';
+import type { Core } from './gate/core.ts';
+import type { Feature } from './gate/feature.ts';
+import { noticeCommands } from './gate/notices.ts';
+import { bundledPath } from './system/paths.ts';
+
+/** The app ends with its launcher, so ending that ends the gate too. */
+const OWN_PROCESSES = [process.pid, process.ppid];
+
+/** The table of commands, and what the features add to the gate. */
+export function assemble(core: Core, reopen: Reopen) {
+  const hermes = hermesFeature(core);
+  const arcade = arcadeFeature(core);
+  const tools = toolsFeature(core);
+  const mandates = mandatesFeature(core);
+  const company = companyFeature(core);
+  const floor = floorFeature(core);
+  const records = recordsFeature(core);
+  const backup = backupFeature(core, reopen);
+  // Arcade comes last because it takes every dotted name that no other source has.
+  const features: Feature[] = [hermes, mandates, company, floor, records, backup, tools, arcade];
+
+  const extensions: GateExtensions = {
+    toolSources: features.flatMap((feature) => feature.toolSources ?? []),
+    mandates: mandates.keeper,
+    protection: createProtection({
+      disk: realDisk(core.env),
+      dataFolder: core.home,
+      appFolder: bundledPath(),
+      claudeFolder: core.env.CLAUDE_CONFIG_DIR,
+      hermesRoots: hermes.hermesRoots,
+      governedPrograms: tools.governedPrograms,
+      processIds: () => OWN_PROCESSES,
+      isLaunchedByNode: !bundledPath('dist').includes('.asar'),
+      endpointPort: () => Number(core.url?.slice(core.url.lastIndexOf(':') + 1)) || undefined,
+    }),
+  };
+  const commands = {
+    ...statusCommands(core, () => features),
+    ...haltCommands(core),
+    ...cardCommands(core),
+    ...grantCommands(core),
+    ...receiptCommands(core),
+    ...policyCommands(core),
+    ...setupCommands(core),
+    ...noticeCommands(core),
+    ...hermes.commands,
+    ...arcade.commands,
+    ...tools.commands,
+    ...mandates.commands,
+    ...company.commands,
+    ...floor.commands,
+    ...records.commands,
+    ...backup.commands,
+  };
+  return { features, extensions, commands };
+}

@@ -1,0 +1,43 @@
+import { addArcadeCommands } from './arcade.ts';
+import { addBackupCommands } from './backup.ts';
+import { addCompanyCommands } from './company.ts';
+import { addDemoCommand } from '../demo/cli.ts';
+import { addFloorCommands } from './floor/commands.ts';
+import { addHermesCommands } from './hermes.ts';
+import { addMandatesCommands } from './mandates/commands.ts';
+import { addRecordsCommands } from './records.ts';
+import { addToolsCommands } from './tools.ts';
+import { addAccessCommands } from './access.ts';
+import { addAuditCommand } from './audit.ts';
+import { addHaltCommands } from './halt.ts';
+import { addNoticesCommand } from './notices.ts';
+import { addPolicyCommands } from './policy.ts';
+import { addServeCommands } from './serve.ts';
+import type { AddCommands, Shell } from './shell.ts';
+import { addStatusCommand } from './status.ts';
+
+const IN_TERMINAL_ONLY: AddCommands[] = [
+  addServeCommands,
+  addDemoCommand,
+  addPolicyCommands,
+  addAccessCommands,
+  addRecordsCommands,
+  addBackupCommands,
+  addNoticesCommand,
+];
+const EVERYWHERE: AddCommands[] = [
+  addStatusCommand,
+  addHaltCommands,
+  addAuditCommand,
+  addHermesCommands,
+  addArcadeCommands,
+  addMandatesCommands,
+  addCompanyCommands,
+  addFloorCommands,
+  addToolsCommands,
+];
+
+export const commandsOf = ({ local }: Shell): AddCommands[] => [
+  ...(local ? IN_TERMINAL_ONLY : []),
+  ...EVERYWHERE,
+];

@@ -1,0 +1,165 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { classify } from '../../../engine/catalog/classify.ts';
+import { plural, visible } from '../../protocol/text.ts';
+import { addAuditCommand } from './audit.ts';
+import { addHaltCommands } from './halt.ts';
+import { answerJsonLines } from './json-lines.ts';
+import { show, type AddCommands, type Shell } from './shell.ts';
+import { addStatusCommand } from './status.ts';
+import { addFoundingCommands } from './company.ts';
+import { readTextFile } from '../../system/files.ts';
+import type { SignIn } from '../../features/arcade/connect.ts';
+import type { Update } from '../../features/arcade/stored-catalog.ts';
+
+interface Printing {
+  json?: boolean;
+}
+
+interface SettingOptions {
+  verifierHost?: string;
+  verifierPort?: number;
+  verifierPublicUrl?: string;
+  timeout?: number;
+}
+
+const toolLine = z.object({
+  tool: z.string().max(1000),
+  behavior: z
+    .object({
+      read_only: z.boolean().nullish(),
+      destructive: z.boolean().nullish(),
+      operations: z.array(z.string()).nullish(),
+    })
+    .nullish(),
+});
+
+function describeUpdate({ tools, toolkits, added, stricter, held }: Update): string[] {
+  return [
+    `${plural(tools, 'tool')} in ${plural(toolkits, 'toolkit')}: ${added} new, ${stricter} stricter.`,
+    ...held.map(
+      ({ tool, from, to }) => `  ${visible(tool)} stays a ${from} until the founder accepts ${to}.`,
+    ),
+  ];
+}
+
+function showSyncProgress(shell: Shell): () => void {
+  const timer = setInterval(async () => {
+    const { done, total } = (await shell.invoke('catalog.status', {}).catch(() => undefined))?.progress ?? {};
+    if (total && timer.hasRef()) process.stderr.write(`\r${done} of ${plural(total, 'tool')}`);
+  }, 500);
+  return () => {
+    clearInterval(timer.unref());
+    process.stderr.write('\r\x1b[K');
+  };
+}
+
+const addCatalogCommands: AddCommands = (parent, shell) => {
+  const catalog = parent.command('catalog').description("give each of Arcade's tools a verb");
+  catalog
+    .command('classify')
+    .description('read JSON Lines of {tool, behavior}, and print the verb of each')
+    .option('--json', 'print JSON, as it does anyway')
+    .action(() =>
+      answerJsonLines(shell, toolLine, ({ tool, behavior }) => ({ tool, ...classify(tool, behavior) })),
+    );
+  catalog
+    .command('sync')
+    .description('fetch the catalog from Arcade; a verb that would get looser waits for the founder')
+    .option('--json', 'print JSON')
+    .action(async (options: Printing) => {
+      const stopShowing = process.stderr.isTTY ? showSyncProgress(shell) : undefined;
+      const update = await shell.invoke('catalog.sync', {}).finally(stopShowing);
+      show(shell, options, update, () => describeUpdate(update));
+      if (update.held.length > 0) await shell.invoke('catalog.accept', { changes: update.held });
+    });
+  catalog
+    .command('import')
+    .argument('<file>', 'an arcade_verbs.json')
+    .description('ask the founder to take the verbs in a file')
+    .option('--json', 'print JSON')
+    .action(async (file: string, options: Printing) => {
+      const update = await shell.invoke('catalog.import', { text: readTextFile(resolve(shell.cwd, file)) });
+      show(shell, options, update, () => describeUpdate(update));
+    });
+};
+
+function describeSignIns(signIns: SignIn[]): string[] {
+  if (signIns.length === 0)
+    return ['No role needs a sign-in. An app that only `*` grants must be named: connect APP.'];
+  const lines = signIns.map(({ apps, roles, principal, link }) =>
+    visible(`${apps.join(', ')} as ${roles.join(', ')} (${principal}): ${link ?? 'connected'}`),
+  );
+  const isWaiting = signIns.some(({ link }) => link);
+  return isWaiting ? [...lines, '', 'Open the links one at a time. Each lasts 15 minutes at most.'] : lines;
+}
+
+const addConnectCommand: AddCommands = (parent, shell) => {
+  parent
+    .command('connect')
+    .argument('[toolkit]', 'one app, such as Gmail')
+    .description(`print the sign-in links that ${shell.local ? 'the roles need' : "this agent's role needs"}`)
+    .option('--role <role>', 'only this role')
+    .option('--json', 'print JSON')
+    .action(async (toolkit: string | undefined, options: Printing & { role?: string }) => {
+      if (!shell.local && !options.json)
+        shell.print(
+          "An agent gets only its own role's links. Connect the others on Countersign's Roles screen.",
+        );
+      const signIns = await shell.invoke('arcade.connect', { toolkit, role: options.role });
+      show(shell, options, { sign_ins: signIns }, () => describeSignIns(signIns));
+    });
+};
+
+async function printAccount(shell: Shell): Promise<void> {
+  const { key, catalog } = await shell.invoke('arcade.status', {});
+  const source = key.source === 'none' ? 'none' : `from the ${key.source}, for ${visible(key.baseUrl)}`;
+  shell.print(
+    `\nArcade key: ${source}\nCatalog: ${catalog ? plural(catalog.tools, 'tool') : 'none synced or imported'}`,
+  );
+}
+
+const addConfigureCommand: AddCommands = (parent, shell) => {
+  parent
+    .command('configure')
+    .description("ask the founder to change the verifier's address, or how long to wait for Arcade")
+    .option('--verifier-host <host>', 'where the verifier listens')
+    .option('--verifier-port <port>', 'its port', Number)
+    .option('--verifier-public-url <url>', 'where the browser finds it; "" for none')
+    .option('--timeout <seconds>', 'how long to wait for an answer', Number)
+    .action(async (options: SettingOptions) => {
+      await shell.invoke('arcade.configure', {
+        verifier_host: options.verifierHost,
+        verifier_port: options.verifierPort,
+        verifier_public_url: options.verifierPublicUrl === '' ? null : options.verifierPublicUrl,
+        timeout_seconds: options.timeout,
+      });
+      shell.print('Saved.');
+    });
+};
+
+/** The commands of Arcade for Hermes, under the names that its users know. */
+function addArcadeGroup(parent: Command, shell: Shell): void {
+  const group = parent
+    .command('arcade')
+    .description('status, audit, connect, halt, resume and companies, as one group');
+  for (const add of [
+    addStatusCommand,
+    addAuditCommand,
+    addConnectCommand,
+    addHaltCommands,
+    addFoundingCommands,
+  ])
+    add(group, shell);
+  if (shell.local) addConfigureCommand(group, shell);
+  group.hook('postAction', async (_, action) => {
+    if (action.name() === 'status' && !action.opts<Printing>().json) await printAccount(shell);
+  });
+}
+
+export const addArcadeCommands: AddCommands = (parent, shell) => {
+  if (shell.local) addCatalogCommands(parent, shell);
+  addConnectCommand(parent, shell);
+  addArcadeGroup(parent, shell);
+};

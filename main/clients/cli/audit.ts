@@ -1,0 +1,141 @@
+import { InvalidArgumentError } from 'commander';
+import { matchesFilter } from '../../gate/receipts/query.ts';
+import type { Receipt, ReceiptFilter } from '../../protocol/receipt.ts';
+import { formatMoney, plural, visible, visibleJson } from '../../protocol/text.ts';
+import { runLabel, runName } from '../../protocol/wording/run-name.ts';
+import { mishapOf } from '../../protocol/wording/standing.ts';
+import { problemText, recordedLosses, verdictOf } from '../../protocol/wording/verification.ts';
+import { show, type AddCommands, type Shell } from './shell.ts';
+
+const LOSS_UNREAD =
+  'Receipts were lost, so this check fails until you have read `countersign notices` and run it with --dismiss.';
+
+interface AuditOptions {
+  json?: boolean;
+  limit: number;
+  verify?: boolean;
+  follow?: boolean;
+  actions?: boolean;
+  ids?: boolean;
+  search?: string;
+}
+
+const PAGE = 1000;
+const COLOURS: Record<string, number> = {
+  allowed: 32,
+  approved: 32,
+  waiting: 33,
+  denied: 31,
+  NEEDS_HUMAN: 31,
+};
+
+function count(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number; 0 means all.');
+}
+
+/** The id stays, since it is what `audit` and `export` take. */
+function workOrderText({ work_order: workOrder, job, origin }: Receipt): string | undefined {
+  const name = workOrder && runLabel(runName({ workOrder, job, origin }));
+  return name && (name === workOrder ? `[${workOrder}]` : `${name} [${workOrder}]`);
+}
+
+function receiptLine(receipt: Receipt, { colour, ids }: { colour: boolean; ids?: boolean }): string {
+  const { ts, role, profile, verb, tool, decision, code, amount_exact, currency = 'USD', outcome } = receipt;
+  const who = role && profile && role !== profile ? `${role} (${profile})` : (profile ?? role ?? 'founder');
+  const mishap = mishapOf(receipt);
+  const details = [
+    amount_exact && formatMoney(amount_exact, currency),
+    amount_exact && receipt.released && 'released',
+    workOrderText(receipt),
+    (outcome !== 'not_run' || mishap) && outcome,
+    receipt.cwd && `in ${receipt.cwd}`,
+    receipt.erased && 'input erased',
+    receipt.url,
+    code && (receipt.reason ? `${code}:` : code),
+    (code ?? !profile) && receipt.reason,
+  ];
+  const verdict = visible(decision).padEnd(8);
+  const tint = colour && !mishap && COLOURS[decision];
+  const rest = visible(
+    [who.padEnd(18), (verb ?? '-').padEnd(5), tool, ...details.filter(Boolean)].join('  '),
+  );
+  return `${ids ? `${visible(receipt.id)}  ` : ''}${visible(ts)}  ${tint ? `\x1b[${tint}m${verdict}\x1b[0m` : verdict}  ${rest}`;
+}
+
+async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number): AsyncGenerator<Receipt> {
+  let left = limit || Infinity;
+  let before: number | undefined;
+  do {
+    const { receipts, next } = await shell.invoke('receipts.list', {
+      filter,
+      before,
+      limit: Math.min(left, PAGE),
+    });
+    yield* receipts;
+    left -= receipts.length;
+    before = next;
+  } while (before !== undefined && left > 0);
+}
+
+async function verify(shell: Shell, options: AuditOptions): Promise<void> {
+  const result = await shell.invoke('receipts.verify', {});
+  const { sealed, isLossUnread } = result;
+  // A script that watches the receipts must hear of a loss, and the founder must be able to put it behind them.
+  const outcome = result.ok && isLossUnread ? { ...result, ok: false, problem: LOSS_UNREAD } : result;
+  show(shell, options, outcome, () => [
+    // The first problem shares the verdict's line, and each of the others has its own.
+    result.ok ? verdictOf(result) : `${verdictOf(result)} ${result.problems.map(problemText).join('\n')}`,
+    sealed === undefined
+      ? 'No key from the keychain vouches for it.'
+      : `${plural(sealed, 'event is', 'events are')} sealed by the keychain.`,
+    ...recordedLosses(result),
+    ...(isLossUnread ? [LOSS_UNREAD] : []),
+  ]);
+  if (!outcome.ok) shell.exitCode = 1;
+}
+
+export const addAuditCommand: AddCommands = (parent, shell) => {
+  const audit = parent
+    .command('audit [work_order]')
+    .description('list receipts, one line a call, newest first')
+    .option('--json', 'print JSON Lines')
+    .option('--limit <n>', 'how many; 0 for all', count, 50)
+    .option('--search <words>', 'only receipts that hold all these words')
+    .option('--actions', "include the founder's own actions, such as halts and policy changes")
+    .option('--ids', "start each line with the receipt's id")
+    .option('--verify', "check the receipts' chain");
+  if (shell.local)
+    audit.option('--follow', 'print recent receipts oldest first, then each new event as it happens');
+  audit.action(async (workOrder: string | undefined, options: AuditOptions) => {
+    if (options.verify) return verify(shell, options);
+    const filter: ReceiptFilter = {
+      work_order: workOrder,
+      text: options.search,
+      kind: options.actions ? undefined : 'call',
+    };
+    const print = (receipt: Receipt): void =>
+      shell.print(
+        options.json
+          ? visibleJson({ ...receipt, code: receipt.code ?? null })
+          : receiptLine(receipt, { colour: shell.colour, ids: options.ids }),
+      );
+    const recent = newestFirst(
+      shell,
+      filter,
+      shell.local ? options.limit : Math.min(options.limit || PAGE, PAGE),
+    );
+    if (options.follow) {
+      return shell.follow(
+        (event) => event.type === 'receipt' && matchesFilter(event.receipt, filter) && print(event.receipt),
+        async () => (await Array.fromAsync(recent)).reverse().forEach(print),
+      );
+    }
+    let isEmpty = true;
+    for await (const receipt of recent) {
+      print(receipt);
+      isEmpty = false;
+    }
+    if (isEmpty && !options.json) shell.print('No receipts.');
+  });
+};

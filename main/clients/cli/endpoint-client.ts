@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { request, type IncomingMessage } from 'node:http';
+import { json, text } from 'node:stream/consumers';
+import { messageOf, Refusal } from '../../protocol/errors.ts';
+import { parseExactJson } from '../../../engine/exact-json.ts';
+import { parseObject } from '../../../engine/json.ts';
+import { filesIn } from '../../system/paths.ts';
+
+/** Where the app last said that it listens. It may have died since. */
+export function announcedUrl(home: string): string | undefined {
+  try {
+    const url = parseObject(readFileSync(filesIn(home).endpoint, 'utf8'))?.url;
+    return typeof url === 'string' ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Speaks to the endpoint with a badge or the command line's token. */
+export class EndpointClient {
+  readonly #url: string;
+  readonly #token: string;
+
+  constructor(url: string, token: string) {
+    this.#url = url;
+    this.#token = token;
+  }
+
+  /** Throws a `Refusal`: the endpoint's own, `not_running` if nothing listens, or else `unreachable`. */
+  async open(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<IncomingMessage> {
+    const headers = { Authorization: `Bearer ${this.#token}`, 'Content-Type': 'application/json' };
+    let response: IncomingMessage;
+    try {
+      const sent = request(this.#url + path, { method, headers, signal }).end(
+        body === undefined ? undefined : JSON.stringify(body),
+      );
+      [response] = (await once(sent, 'response')) as [IncomingMessage];
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ECONNREFUSED')
+        throw new Refusal('not_running', 'Countersign is not running.');
+      throw new Refusal('unreachable', `Countersign did not answer: ${messageOf(error)}.`);
+    }
+    if (response.statusCode === 200) return response;
+    const { error } = (await json(response).catch(() => ({}))) as {
+      error?: { code: string; message: string };
+    };
+    throw new Refusal(
+      error?.code ?? 'unreachable',
+      error?.message ?? `The endpoint answered ${response.statusCode}.`,
+    );
+  }
+
+  async send<Answer>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Answer> {
+    // An answer may carry a tool's result, whose numbers must stay as the tool wrote them.
+    return parseExactJson(await text(await this.open(method, path, body, signal))) as Answer;
+  }
+}

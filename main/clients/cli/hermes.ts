@@ -1,0 +1,162 @@
+import { buffer } from 'node:stream/consumers';
+import { messageOf, Refusal } from '../../protocol/errors.ts';
+import { isObject, parseObject } from '../../../engine/json.ts';
+import { decodeText } from '../../../engine/text/decode.ts';
+import { visible } from '../../protocol/text.ts';
+import { columns, show, type AddCommands, type Shell } from './shell.ts';
+import { standardInput } from './standard-input.ts';
+import { readTextFile } from '../../system/files.ts';
+import type { CommandOutput } from '../../gate/service.ts';
+import { findProfile } from '../../hosts/hermes/home.ts';
+import { runHermes } from '../../hosts/hermes/run.ts';
+
+type Status = CommandOutput<'hermes.status'>;
+type Profile = Status['profiles'][number];
+type Checked = Profile & { ok: boolean };
+
+interface Options {
+  profile?: string[];
+  badges?: string;
+  url?: string;
+  json?: boolean;
+}
+
+const CHECKS_AT_ONCE = 4;
+
+const PROFILE_OPTION = [
+  '--profile <name>',
+  'only this profile; repeat it for more',
+  (name: string, names: string[] = []): string[] => [...names, name],
+] as const;
+
+/** `doctor` has seen a Hermes load the plugin, so a profile that passed it is more than ready. */
+function rowOf({ name, state, cause, processes, ok }: Profile & { ok?: boolean }): string[] {
+  if (state !== 'governed' || ok)
+    return [name, state === 'needs_restart' ? 'needs a restart' : state, cause ?? ''];
+  if (processes.length === 0)
+    return [name, 'ready', cause ?? 'the next Hermes to start will load the plugin'];
+  return [name, state, cause ?? `loaded by ${processes.map(({ pid }) => `process ${pid}`).join(', ')}`];
+}
+
+function describe({ root, profiles, gaps }: Status): string[] {
+  if (profiles.length === 0) return [`No Hermes was found in ${root}. Run Hermes once, or set HERMES_HOME.`];
+  return [
+    `Hermes in ${root}`,
+    ...columns(
+      profiles.map(rowOf).map(([name, state = '', cause = '']) => [`  ${name}`, state, visible(cause)]),
+    ),
+    ...(gaps.length > 0 ? ['', 'Not covered', ...gaps.map((gap) => `  - ${visible(gap)}`)] : []),
+    ...(profiles.some(({ installHelps, state }) => installHelps && state !== 'elsewhere')
+      ? ['', 'Run `countersign hermes install` to install, repair or update the plugin.']
+      : []),
+    ...(profiles.some(({ restartHelps }) => restartHelps)
+      ? ['', 'Run `countersign hermes restart` to make the gateway load the plugin.']
+      : []),
+  ];
+}
+
+/** The badges that the user already holds, by profile, if they gave any. */
+async function heldBadges(shell: Shell, options: Options): Promise<Record<string, string> | undefined> {
+  const { profile: names, badges: file } = options;
+  if (file === undefined) {
+    const badge = shell.env.COUNTERSIGN_BADGE?.trim();
+    if (!badge) return undefined;
+    if (names && names.length > 1) throw new Refusal('usage', 'COUNTERSIGN_BADGE is good for one --profile.');
+    return { [names?.[0] ?? 'default']: badge };
+  }
+  const text = file === '-' ? decodeText(await buffer(standardInput())) : readTextFile(file);
+  const held = parseObject(text)?.badges;
+  if (!isObject(held) || Object.keys(held).length === 0) {
+    throw new Refusal('usage', '--badges needs what `init` prints: {"badges": {"NAME": "BADGE"}}.');
+  }
+  return Object.fromEntries(
+    (names ?? Object.keys(held)).map((name) => {
+      const badge = held[name];
+      if (typeof badge !== 'string') throw new Refusal('usage', `--badges holds no badge for ${name}.`);
+      return [name, badge];
+    }),
+  );
+}
+
+async function install(shell: Shell, options: Options): Promise<string> {
+  const badges = await heldBadges(shell, options);
+  if (options.url === undefined) {
+    const installing = badges
+      ? shell.invoke('hermes.installWithBadges', { badges })
+      : shell.invoke('hermes.install', { profiles: options.profile });
+    return (await installing).message;
+  }
+  if (!badges) throw new Refusal('usage', '--url needs a badge, in COUNTERSIGN_BADGE or --badges.');
+  const { installThroughTunnel } = await import('./hermes-tunnel.ts');
+  await installThroughTunnel(shell.env, options.url, badges);
+  return `Installed in ${Object.keys(badges).join(', ')}. Restart any Hermes that is running, then run \`countersign hermes doctor\`.`;
+}
+
+/** Only Hermes itself can show that it loads the plugin and that the badge gets an answer. */
+async function check(shell: Shell, profile: Profile): Promise<Checked> {
+  const isStale = profile.processes.some(({ plugin }) => plugin !== 'current');
+  if (isStale || !['governed', 'elsewhere'].includes(profile.state)) return { ...profile, ok: false };
+  try {
+    await runHermes(shell.env, ['countersign', 'status'], profile.name);
+    return { ...profile, ok: true, cause: profile.cause ?? 'Hermes loads the plugin and reaches the app' };
+  } catch (error) {
+    const isBlocked = !(error instanceof Refusal && error.code === 'no_hermes');
+    return { ...profile, ok: false, state: isBlocked ? 'blocked' : profile.state, cause: messageOf(error) };
+  }
+}
+
+async function doctor(shell: Shell, options: Options): Promise<void> {
+  const status = await shell.invoke('hermes.status', {});
+  const names = options.profile?.map((name) => findProfile(status.root, name).name);
+  const wanted = status.profiles.filter(({ name }) => names?.includes(name) ?? true);
+  const profiles: Checked[] = [];
+  while (profiles.length < wanted.length) {
+    const batch = wanted.slice(profiles.length, profiles.length + CHECKS_AT_ONCE);
+    profiles.push(...(await Promise.all(batch.map((profile) => check(shell, profile)))));
+  }
+  const report = { ...status, profiles, ok: profiles.length > 0 && profiles.every(({ ok }) => ok) };
+  show(shell, options, report, () => describe(report));
+  shell.exitCode = report.ok ? 0 : 1;
+}
+
+export const addHermesCommands: AddCommands = (parent, shell) => {
+  if (!shell.local) return;
+  const hermes = parent.command('hermes').description("manage the plugin in Hermes's profiles");
+  hermes
+    .command('status')
+    .description('show which profiles are governed, and what is not covered')
+    .option('--json', 'print JSON')
+    .action(async (options: Options) => {
+      const status = await shell.invoke('hermes.status', {});
+      show(shell, options, status, () => describe(status));
+    });
+  hermes
+    .command('install')
+    .description('install, repair or update the plugin; issuing a badge needs a card')
+    .option(...PROFILE_OPTION)
+    .option('--badges <file>', 'use the badges that `init` printed (- for standard input), with no card')
+    .option('--url <url>', 'on a server: its end of an SSH tunnel to the app')
+    .action(async (options: Options) => shell.print(await install(shell, options)));
+  hermes
+    .command('restart')
+    .description('reload or restart each gateway that has yet to load the plugin')
+    .option(...PROFILE_OPTION)
+    .action(async ({ profile: profiles }: Options) => {
+      const { message, ok } = await shell.invoke('hermes.restart', { profiles });
+      shell.print(message);
+      if (!ok) shell.exitCode = 1;
+    });
+  hermes
+    .command('uninstall')
+    .description('remove the plugin and put the settings back; needs a card')
+    .option(...PROFILE_OPTION)
+    .action(async ({ profile: profiles }: Options) => {
+      shell.print((await shell.invoke('hermes.uninstall', { profiles })).message);
+    });
+  hermes
+    .command('doctor')
+    .description('start Hermes in each profile, and check that it reaches the app')
+    .option(...PROFILE_OPTION)
+    .option('--json', 'print JSON')
+    .action((options: Options) => doctor(shell, options));
+};

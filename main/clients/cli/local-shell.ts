@@ -1,0 +1,119 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../../protocol/errors.ts';
+import type { Requested } from '../../protocol/client.ts';
+import type { ServiceEvent } from '../../protocol/events.ts';
+import type { Notice } from '../../gate/notices.ts';
+import { dataFolder, filesIn, type Environment } from '../../system/paths.ts';
+import { drawingOnReserve } from '../../gate/store/reserve.ts';
+import type { Invoke, Service } from '../../gate/service.ts';
+import { announcedUrl, EndpointClient } from './endpoint-client.ts';
+import { describeNotice } from './notices.ts';
+import { outputOf, type Shell } from './shell.ts';
+
+const PATIENCE = 30_000;
+const ANSWER_SECONDS = 300;
+const STATUS_SECONDS = 8;
+const STALLED =
+  `Countersign is running but has not answered for ${STATUS_SECONDS} seconds, so it decides no calls. ` +
+  '`countersign halt` still works.';
+const STORES_NOTHING = /^(?:backup\.(?:list|create|review)|notices\.list)$/;
+/** Every page is checked before these. Any other command finds damage only by running into it. */
+const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.create)$/;
+
+function runningApp(home: string): EndpointClient | undefined {
+  const url = announcedUrl(home);
+  const { cliToken } = filesIn(home);
+  return url && existsSync(cliToken) ? new EndpointClient(url, readFileSync(cliToken, 'utf8')) : undefined;
+}
+
+async function askApp(app: EndpointClient, name: string, input: unknown): Promise<Requested<unknown>> {
+  // Other commands may rightly take minutes, but `status` is how a person finds out that the app has stalled.
+  const signal = name === 'status' ? AbortSignal.timeout(STATUS_SECONDS * 1000) : undefined;
+  const requested = await app
+    .send<Requested<unknown>>('POST', `/v1/commands/${name}`, input, signal)
+    .catch((error: unknown) => {
+      throw signal?.aborted ? new Refusal('unreachable', STALLED) : error;
+    });
+  if (requested.state !== 'waiting' || !requested.reachable) return requested;
+  console.error("Waiting for the founder's answer on a card…");
+  return app.send('GET', `/v1/requests/${requested.cardId}?wait=${ANSWER_SECONDS}`);
+}
+
+/** Commands go to the running app. With none, this process opens the store itself, until `close`. */
+export function localShell(env: Environment): Shell & { close(): Promise<void> } {
+  const home = dataFolder(env);
+  const startedAt = Date.now();
+  let own: Service | undefined;
+  let hasReadReceipts = false;
+
+  async function openOwn(name: string): Promise<Service | undefined> {
+    const [{ Service, openLocked }, { tryLock }, { hasHeldStore }] = await Promise.all([
+      import('../../gate/service.ts'),
+      import('../../gate/store/lock.ts'),
+      import('../../gate/backup/damage.ts'),
+    ]);
+    if (!existsSync(filesIn(home).store) && !hasHeldStore(home)) {
+      // Looking at a data folder must not fill it, or `init` would refuse it afterwards.
+      const blank = new Service({ env, founderAt: 'nowhere', inMemory: true }, () => undefined);
+      if (blank.commandNamed(name).access === 'read' || STORES_NOTHING.test(name)) return blank;
+      await blank.close();
+    }
+    const unlock = drawingOnReserve(home, () => tryLock(home));
+    const depth = VOUCHES_FOR_STORE.test(name) ? 'pages' : 'opening';
+    return (own = unlock && (await openLocked({ env, founderAt: 'nowhere' }, unlock, depth)));
+  }
+
+  /** The command may have run into damage, and what it printed then lacks what the repair could not save. */
+  async function printNewNotices(): Promise<void> {
+    const app = hasReadReceipts ? runningApp(home) : undefined;
+    const asking =
+      own?.request('notices.list', {}, { kind: 'cli' }) ?? (app && askApp(app, 'notices.list', {}));
+    const notices = asking ? (outputOf(await asking) as Notice[]) : [];
+    for (const notice of notices.filter(({ at }) => at >= startedAt))
+      console.error(describeNotice(notice).join('\n'));
+  }
+
+  async function request(name: string, input: unknown): Promise<Requested<unknown>> {
+    hasReadReceipts ||= name === 'receipts.list';
+    // An endpoint.json may be stale, and its port another program's by now: the lock tells who is right.
+    for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(50)) {
+      const app = own ? undefined : runningApp(home);
+      try {
+        if (app) return await askApp(app, name, input);
+      } catch (error) {
+        if (!(error instanceof Refusal && ['not_running', 'no_badge'].includes(error.code))) throw error;
+      }
+      const service = own ?? (await openOwn(name));
+      if (service) return service.request(name, input, { kind: 'cli' });
+    }
+    throw new Refusal('unreachable', `Another Countersign process holds ${home} and does not answer.`);
+  }
+
+  return {
+    local: true,
+    env,
+    cwd: process.cwd(),
+    colour: Boolean(process.stdout.isTTY) && !env.NO_COLOR && env.TERM !== 'dumb',
+    exitCode: 0,
+    invoke: (async (name: string, input: unknown) => outputOf(await request(name, input))) as Invoke,
+    print: (text) => void process.stdout.write(`${text}\n`),
+    async follow(listener, onOpen) {
+      const app = runningApp(home);
+      if (!app) throw new Refusal('not_running', 'Countersign is not running.');
+      const events = await app.open('GET', '/v1/events');
+      await onOpen?.();
+      try {
+        for await (const line of createInterface({ input: events }))
+          listener(JSON.parse(line) as ServiceEvent);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ECONNRESET') throw error;
+      }
+    },
+    async close() {
+      await printNewNotices().catch(() => undefined);
+      await own?.close();
+    },
+  };
+}

@@ -1,0 +1,263 @@
+// `countersign mandate`, `hermes mandate` and `/mandate`.
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { Refusal } from '../../../protocol/errors.ts';
+import { plural, visible, visibleJson, visibleLines } from '../../../protocol/text.ts';
+import { addMandateFileCommands } from './files.ts';
+import { columns, show, type AddCommands, type Shell } from '../shell.ts';
+import { readTextFile } from '../../../system/files.ts';
+import { driftLines, jobLines, previewLines, remarks, standing, typed } from './text.ts';
+import { leashLine } from '../../../protocol/wording/leash-text.ts';
+import type { JobSummary } from '../../../features/mandates/views.ts';
+
+interface Json {
+  json?: boolean;
+}
+
+const subcommand = (parent: Command, usage: string, description: string): Command =>
+  parent.command(usage).description(description).option('--json', 'print JSON');
+
+function driftIds(words: string[]): number[] {
+  const wrong = words.find((word) => !/^#?[1-9]\d{0,14}$/.test(word));
+  if (wrong !== undefined)
+    throw new Refusal('usage', `"${wrong}" is not a drift id. \`mandate drift\` lists them.`);
+  return words.map((word) => Number(word.replace('#', '')));
+}
+
+/** A slash command's words have been through no shell, so the app expands a leading `~`. */
+const pathIn = ({ cwd }: Shell, path: string): string =>
+  /^~(?:\/|$)/.test(path) ? path : resolve(cwd, path);
+
+const toApprove = ({ name }: JobSummary): string => `mandate approve ${typed(name)}`;
+
+const addViews: AddCommands = (mandate, shell) => {
+  async function list(options: Json): Promise<void> {
+    const jobs = await shell.invoke('mandate.list', {});
+    const overflow = await shell.invoke('mandate.overflow', {});
+    show(shell, options, jobs, () => [...jobLines(jobs), ...overflow]);
+  }
+  subcommand(mandate, 'list', 'list jobs, with mode, version and runs').action(list);
+  subcommand(mandate, 'status [job]', "draw a job's Leash Line, or list the jobs").action(
+    async (job: string | undefined, options: Json) => {
+      if (job === undefined) return list(options);
+      const detail = await shell.invoke('mandate.status', { job });
+      shell.print(
+        options.json
+          ? visibleJson(detail)
+          : [...leashLine(detail, shell.colour), ...remarks(detail)].join('\n'),
+      );
+    },
+  );
+  subcommand(mandate, 'drift [job]', 'list the calls that were outside a mandate, newest first')
+    .option('--all', 'include what was dismissed')
+    .action(async (job: string | undefined, options: Json & { all?: boolean }) => {
+      const all = await shell.invoke('mandate.drift', { job });
+      const drift = all.filter(({ state }) => options.all || state !== 'dismissed');
+      show(shell, options, drift, () => driftLines(drift));
+    });
+  subcommand(mandate, 'export <job>', 'print the approved mandate').action(
+    async (job: string, options: Json) => {
+      const version = await shell.invoke('mandate.export', { job });
+      show(shell, options, version, () => [version.text.trimEnd()]);
+    },
+  );
+  subcommand(mandate, 'doctor', 'check the store, the hashes, the mode and that jobs reach the gate').action(
+    async (options: Json) => {
+      const checks = await shell.invoke('mandate.doctor', {});
+      if (checks.some(({ ok }) => !ok)) shell.exitCode = 1;
+      show(shell, options, checks, () =>
+        checks.map(({ ok, text }) => `${ok ? 'ok  ' : 'FAIL'}  ${visible(text)}`),
+      );
+    },
+  );
+};
+
+const addLifeCycle: AddCommands = (mandate, shell) => {
+  subcommand(mandate, 'watch <job>', 'start observing a job, by name or id').action(
+    async (job: string, options: Json) => {
+      const summary = await shell.invoke('mandate.watch', { job });
+      const note = summary.awaited ? ['No job has that name yet. The first that does will be this one.'] : [];
+      show(shell, options, summary, () => [standing(summary), ...note]);
+    },
+  );
+  subcommand(mandate, 'propose <job>', 'turn what a job was seen to do into a pending mandate')
+    .option(
+      '--learn-from <source>',
+      'also past runs: history, cron:JOB, or a session .jsonl or a folder of them',
+    )
+    .option('--workdir <dir>', 'the folder that its runs start in')
+    .action(
+      async (
+        job: string,
+        { learnFrom, workdir, ...options }: Json & { learnFrom?: string; workdir?: string },
+      ) => {
+        const detail = await shell.invoke('mandate.propose', {
+          job,
+          learnFrom: learnFrom && !/^history$|^cron:/.test(learnFrom) ? pathIn(shell, learnFrom) : learnFrom,
+          workdir: workdir && pathIn(shell, workdir),
+        });
+        const { shown, pending, learned } = detail;
+        const read =
+          learned &&
+          `Read ${plural(learned.calls, 'call')} of ${plural(learned.runs, 'past run')}, and skipped ${learned.skipped}.`;
+        const ending = pending
+          ? [
+              `proposed v${pending.version} sha256:${pending.sha256.slice(0, 12)}`,
+              `next: ${toApprove(detail)}`,
+            ]
+          : ['This is the approved mandate already.'];
+        const notes = [...(read ? [read] : []), ...remarks(detail), ...ending];
+        show(shell, options, detail, () => [
+          shown?.text.trimEnd() ?? '',
+          ...notes.map((note) => `# ${note}`),
+        ]);
+      },
+    );
+  subcommand(mandate, 'approve <job>', 'ask the founder to approve the pending mandate, and enforce it')
+    .option('--observe', 'only observe: record drift, and block nothing')
+    .action(async (job: string, { observe, ...options }: Json & { observe?: boolean }) => {
+      const { diff, pending } = await shell.invoke('mandate.status', { job });
+      if (diff && !options.json) shell.print(visibleLines(diff.trimEnd()));
+      const summary = await shell.invoke('mandate.approve', { job, observe, sha256: pending?.sha256 });
+      show(shell, options, summary, () => [standing(summary)]);
+    });
+  for (const [name, description] of [
+    ['enforce', 'block every call outside the approved mandate'],
+    ['observe', 'ask the founder to stop enforcing'],
+    ['undo', 'ask the founder to bring back the version approved before, or none'],
+    ['discard', 'drop the pending version'],
+  ] as const) {
+    if (name === 'discard' && !shell.local) continue;
+    subcommand(mandate, `${name} <job>`, description).action(async (job: string, options: Json) => {
+      const summary = await shell.invoke(`mandate.${name}`, { job });
+      show(shell, options, summary, () => [standing(summary)]);
+    });
+  }
+  mandate
+    .command('forget <job>')
+    .description("ask the founder to delete a job's runs, drift and mandate")
+    .action(async (job: string) =>
+      shell.print(`Forgot ${visible((await shell.invoke('mandate.forget', { job })).name)}.`),
+    );
+};
+
+const addDriftReview: AddCommands = (mandate, shell) => {
+  subcommand(
+    mandate,
+    'widen <job> <drift-id...>',
+    'ask the founder for a pending version that allows a blocked call',
+  )
+    .option('--pattern', 'allow calls like it too, and show which past calls that lets through')
+    .option('--approve', 'approve the wider mandate on the same card')
+    .action(async (job: string, ids: string[], options: Json & { pattern?: boolean; approve?: boolean }) => {
+      const input = { job, ids: driftIds(ids), pattern: options.pattern, approve: options.approve };
+      const preview = await shell.invoke('mandate.previewWiden', input);
+      if (!options.json) shell.print(previewLines(preview).join('\n'));
+      const summary = await shell.invoke('mandate.widen', { ...input, sha256: preview.sha256 });
+      const next = options.approve
+        ? standing(summary)
+        : `v${summary.pending?.version} is pending. Next: ${toApprove(summary)}`;
+      show(shell, options, { ...summary, preview }, () => [next]);
+    });
+  mandate
+    .command('dismiss <job> <drift-id...>')
+    .description('ask the founder to take drift out of the inbox')
+    .action(async (job: string, ids: string[]) => {
+      await shell.invoke('mandate.dismiss', { job, ids: driftIds(ids) });
+      shell.print(`Dismissed ${plural(ids.length, 'call')}.`);
+    });
+};
+
+const addScoping: AddCommands = (mandate, shell) => {
+  const withSession = (usage: string, description: string): Command =>
+    mandate
+      .command(usage)
+      .description(description)
+      .option('--session <id>', 'the chat, if not the one this is typed in');
+  withSession('scope <job>', "hold this chat to a job's mandate").action(
+    async (job: string, { session }: { session?: string }) => {
+      const { name, approved } = await shell.invoke('mandate.scope', { job, session });
+      shell.print(`This chat is held to the mandate of ${visible(name)}, v${approved?.version}.`);
+    },
+  );
+  withSession('unscope', 'ask the founder to free this chat from its mandate').action(
+    async ({ session }: { session?: string }) => {
+      const { name } = await shell.invoke('mandate.unscope', { session });
+      shell.print(`This chat is no longer held to the mandate of ${visible(name)}.`);
+    },
+  );
+};
+
+const addSettings: AddCommands = (mandate, shell) => {
+  subcommand(mandate, 'config [key] [value]', 'show the settings, or change one').action(
+    async (key: string | undefined, value: string | undefined, options: Json) => {
+      let values = await shell.invoke('mandate.settings', {});
+      if (key !== undefined && !Object.hasOwn(values, key))
+        throw new Refusal(
+          'usage',
+          `There is no setting "${key}". Use one of: ${Object.keys(values).join(', ')}.`,
+        );
+      if (key !== undefined && value !== undefined)
+        values = await shell.invoke('mandate.configure', {
+          [key]: /^(?:true|false)$/.test(value) ? value === 'true' : value,
+        });
+      const shown = Object.entries(values).filter(([name]) => (key ?? name) === name);
+      show(shell, options, Object.fromEntries(shown), () =>
+        columns(shown.map(([name, set]) => [name, String(set)])),
+      );
+    },
+  );
+};
+
+const addImport: AddCommands = (mandate, shell) => {
+  if (!shell.local) return;
+  function report(job: JobSummary & { risks: string[] }): void {
+    const state = job.pending
+      ? `v${job.pending.version} is pending. Next: ${toApprove(job)}`
+      : 'it is approved already.';
+    shell.print(
+      [
+        `${visible(job.name)} (${job.profile}): ${state}`,
+        ...job.risks.map((risk) => `    Risky: ${visible(risk)}`),
+      ].join('\n'),
+    );
+  }
+  mandate
+    .command('import [file]')
+    .description(
+      "make a mandate file, or else each approved mandate of the Mandate plugin, its job's pending version",
+    )
+    .option('--job <job>', 'the job that the file is for (default: the one that it names)')
+    .action(async (file: string | undefined, { job }: { job?: string }) => {
+      if (file !== undefined)
+        return report(
+          await shell.invoke('mandate.import', { file, text: readTextFile(resolve(shell.cwd, file)), job }),
+        );
+      if (job !== undefined) throw new Refusal('usage', '--job goes with a file.');
+      const found = await shell.invoke('mandate.found', {});
+      if (found.length === 0)
+        throw new Refusal('not_found', 'The Mandate plugin has no approved mandate in any Hermes profile.');
+      for (const { profile, id, name, problem, importedAs } of found) {
+        if (problem) shell.exitCode = 1;
+        if (problem || importedAs)
+          shell.print(visible(`${name} (${profile}): ${problem ?? 'imported already.'}`));
+        else report(await shell.invoke('mandate.importFound', { profile, id }));
+      }
+    });
+};
+
+export const addMandatesCommands: AddCommands = (parent, shell) => {
+  const mandate = parent
+    .command('mandate')
+    .description('learn what each unattended job does, and hold it to that');
+  for (const add of [
+    addLifeCycle,
+    addViews,
+    addDriftReview,
+    addScoping,
+    addSettings,
+    addImport,
+    addMandateFileCommands,
+  ])
+    add(mandate, shell);
+};

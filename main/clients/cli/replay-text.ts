@@ -1,0 +1,14 @@
+import type { Replay } from '../../../engine/policy/replay.ts';
+import { replaySummary } from '../../protocol/wording/replay-summary.ts';
+import { visible } from '../../protocol/text.ts';
+
+/** What a policy would have changed in recent calls. */
+export function replayLines(replay: Replay): string[] {
+  return [
+    replaySummary(replay),
+    ...replay.changes.map(({ role, profile, tool, before, after, count }) =>
+      visible(`  ${role ?? profile} ${tool}: ${before} → ${after} (${count})`),
+    ),
+    ...replay.caveats,
+  ];
+}

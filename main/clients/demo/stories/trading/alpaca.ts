@@ -1,0 +1,48 @@
+// Orders through the founder's own ArcadeAlpaca toolkit, for a paper account only.
+import type { JsonObject, Verb } from '../../../../protocol/call.ts';
+import { Refusal } from '../../../../protocol/errors.ts';
+import { isObject } from '../../../../../engine/json.ts';
+import type { RunResult } from '../../../../gate/ports.ts';
+import type { Execution } from '../../../../features/arcade/execute.ts';
+import type { Broker } from './proposals.ts';
+
+const PAPER_ENDPOINT = /^https:\/\/paper-api\.alpaca\.markets\/?$/;
+
+export function alpacaBroker(run: (execution: Execution) => Promise<RunResult>, principal: string): Broker {
+  async function ask(name: string, verb: Verb, input: JsonObject, key: string): Promise<JsonObject> {
+    const tool = `ArcadeAlpaca.${name}`;
+    const { outcome, result, error } = await run({
+      tool,
+      input,
+      principal,
+      verb,
+      idempotencyKey: `${key}-${name}`,
+    });
+    if (outcome !== 'ok') throw new Refusal(outcome, `${tool} failed: ${error ?? outcome}`);
+    return isObject(result) ? result : {};
+  }
+
+  return async ({ symbol, notional }, key) => {
+    // Asked before every order, since the toolkit's keys can be changed at any time.
+    const account = await ask('GetAccount', 'look', {}, key);
+    if (
+      account.is_paper !== true ||
+      typeof account.endpoint !== 'string' ||
+      !PAPER_ENDPOINT.test(account.endpoint)
+    ) {
+      throw new Refusal('not_paper', 'The Alpaca account is not a paper account, so no order was sent.');
+    }
+    if (account.trading_blocked || account.account_blocked) {
+      throw new Refusal('blocked', 'The Alpaca paper account is blocked from trading, so no order was sent.');
+    }
+    const terms = {
+      symbol,
+      side: 'buy',
+      notional: notional.toFixed(2),
+      order_type: 'market',
+      time_in_force: 'day',
+    };
+    const { status } = await ask('SubmitOrder', 'ship', { ...terms, client_order_id: key }, key);
+    return `sent to Alpaca paper, status ${typeof status === 'string' ? status : 'unknown'}`;
+  };
+}

@@ -1,0 +1,104 @@
+// Words a card as a notification, and decides whether that is enough to approve it from.
+import { raiserOf, type CallCard, type Card, type CardMoney } from '../../../protocol/card.ts';
+import { clip, formatMoney, plural, visible, visibleJson } from '../../../protocol/text.ts';
+import { runLabel, runName } from '../../../protocol/wording/run-name.ts';
+import type { Message, Room } from './notifier.ts';
+
+const TITLE_LENGTH = 90;
+
+function moneyLine({ amount, currency, spentToday, perDay }: CardMoney): string {
+  const limit = perDay === undefined ? '' : ` of ${formatMoney(perDay, currency)}`;
+  return `${formatMoney(amount, currency)} (${formatMoney(spentToday, currency)}${limit} used today)`;
+}
+
+// Values are quoted, so that an agent's text cannot pass for another field or for one of our own lines.
+function inputLines(card: CallCard): string[] {
+  return Object.entries(card.input).map(
+    ([key, value]) => `${/^[\w.-]+$/.test(key) ? key : visibleJson(key)}: ${visibleJson(value)}`,
+  );
+}
+
+// A server may shorten the title, so the body repeats who and what.
+function callLines(card: CallCard): string[] {
+  const { workOrder, origin, job } = card;
+  const role = card.role && card.role !== card.profile ? ` as ${card.role}` : '';
+  return [
+    `${card.profile}${role} → ${card.tool}`,
+    card.money && moneyLine(card.money),
+    card.preview?.action,
+    card.preview?.argv && `runs ${visibleJson(card.preview.argv)}`,
+    ...inputLines(card),
+    card.cwd && `in ${visibleJson(card.cwd)}`,
+    workOrder && `for ${visibleJson(runLabel(runName({ workOrder, origin, job })))}`,
+  ].filter((line): line is string => Boolean(line));
+}
+
+const BROAD_LETTERS = /[A-Zmw@%&#+<=>^~\u00a1-\u024f]/g;
+const BEYOND_LATIN = /[^ -\u024f→]/g;
+/** Single characters that are as wide as a word, such as the three-em dash and cuneiform. */
+const WIDEST_GLYPHS = /[\u2e3a\u2e3b\ua9c1-\ua9c5\ufdfa-\ufdfd\u{12000}-\u{125ff}]/gu;
+
+/** In columns, erring on the wide side, so that padding cannot push the end of a call out of sight. */
+function widthOf(text: string, { monospace, showsEntities }: Room): number {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  const broad = monospace ? 0 : 0.6 * count(BROAD_LETTERS);
+  const entities = showsEntities ? 4 * count(/[<>&]/g) : 0;
+  return text.length + broad + entities + count(BEYOND_LATIN) + 8 * count(WIDEST_GLYPHS);
+}
+
+/** The rows that a line takes when it is wrapped at spaces, and inside a word that is too long. */
+function rowsOf(line: string, room: Room): number {
+  let rows = 1;
+  let used = -1;
+  for (const word of line.split(' ')) {
+    const width = widthOf(word, room);
+    if (used >= 0 && used + 1 + width > room.columns) [rows, used] = [rows + 1, -1];
+    for (used += 1 + width; used > room.columns; used -= room.columns) rows += 1;
+  }
+  return rows;
+}
+
+function fits(lines: string[], room: Room): boolean {
+  const body = lines.join('\n');
+  if (body.length > (room.columns + 1) * room.lines) return false;
+  if (Buffer.byteLength(body) > (room.bytes ?? Infinity)) return false;
+  return lines.reduce((rows, line) => rows + rowsOf(line, room), 0) <= room.lines;
+}
+
+function whyReview(card: Card, lines: string[], room: Room): string | undefined {
+  if (card.warnings.length > 0) return `Review first: ${plural(card.warnings.length, 'warning')}.`;
+  if (card.kind === 'call' && card.masked) return 'Review first: part is masked.';
+  if (card.kind === 'request' && card.diff !== undefined) return 'Review the change first.';
+  return fits(lines, room) ? undefined : 'Too long to show in full.';
+}
+
+export function cardMessage(card: Card, room: Room): Message {
+  const title = clip(visible(card.title), TITLE_LENGTH);
+  const whole =
+    card.kind === 'call' ? callLines(card) : [card.title, ...card.lines, `Asked by ${card.askedBy}`];
+  const lines = whole.map(visible);
+  const timing = { urgent: card.expiresAt !== undefined, expiresAt: card.expiresAt };
+  const reason = whyReview(card, lines, room);
+  if (!reason) {
+    // The remark is no part of the call, so it never costs the Approve button.
+    const remarked = card.kind === 'call' && card.lastRun ? [...lines, card.lastRun] : lines;
+    const body = (fits(remarked, room) ? remarked : lines).join('\n');
+    return { title, body, buttons: ['Approve', 'Deny'], ...timing };
+  }
+  const glimpse = [...card.warnings.slice(0, 1).map(visible), ...lines]
+    .slice(0, 4)
+    .map((line) => clip(line, 2 * room.columns));
+  return { title, body: [reason, ...glimpse].join('\n'), buttons: ['Review', 'Deny'], ...timing };
+}
+
+export function summaryMessage(cards: Card[]): Message {
+  const askers = Map.groupBy(cards, raiserOf);
+  const lines = [...askers].slice(0, 3).map(([name, own]) => `${own.length} from ${clip(visible(name), 40)}`);
+  if (askers.size > lines.length) lines.push(`and ${plural(askers.size - lines.length, 'other')}`);
+  return {
+    title: plural(cards.length, 'card is waiting', 'cards are waiting'),
+    body: lines.join('\n'),
+    buttons: ['Review'],
+    urgent: cards.some((card) => card.expiresAt !== undefined),
+  };
+}

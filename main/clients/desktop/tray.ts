@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from 'node:util';
+import { app, Menu, Tray } from 'electron';
+import { systemClock } from '../../system/clock.ts';
+import { iconPath, type Mood } from './icons.ts';
+import { Pacer } from './pacer.ts';
+import { headline, moodOf, type Overview, type TrayActions, trayMenu } from './tray-menu.ts';
+
+const isMac = process.platform === 'darwin';
+
+/**
+ * Replacing the menu closes it under the pointer, and nothing says whether it is open. Unpaced, a flood of
+ * cards would keep the founder from ever reaching Halt.
+ */
+const MENU_PACE = { burst: 8, spacing: 4000 };
+
+function trayIcon(mood: Mood): string {
+  return iconPath(isMac ? `${mood}Template` : mood);
+}
+
+export class TrayIcon {
+  readonly #tray = new Tray(trayIcon('running'));
+  readonly #pacer = new Pacer(systemClock, MENU_PACE);
+  readonly #actions: TrayActions;
+  #shown?: Overview;
+
+  constructor(actions: TrayActions) {
+    this.#actions = actions;
+    // On macOS, every click opens the menu.
+    if (!isMac) this.#tray.on('click', () => actions.open());
+  }
+
+  show(overview: Overview): void {
+    const before = this.#shown;
+    if (isDeepStrictEqual(overview, before)) return;
+    this.#shown = overview;
+    const count = overview.cards.length + overview.unreadDrift;
+    if (!before || moodOf(before) !== moodOf(overview)) this.#tray.setImage(trayIcon(moodOf(overview)));
+    this.#tray.setToolTip(headline(overview));
+    if (isMac) this.#tray.setTitle(count > 0 ? String(count) : '');
+    app.setBadgeCount(overview.cards.length);
+
+    const setMenu = (): void =>
+      this.#tray.setContextMenu(Menu.buildFromTemplate(trayMenu(overview, this.#actions)));
+    const stopsChanged =
+      overview.halted !== before?.halted ||
+      overview.outage !== before.outage ||
+      !isDeepStrictEqual(overview.roles, before.roles);
+    if (stopsChanged) this.#pacer.now(setMenu);
+    else this.#pacer.soon(setMenu);
+  }
+
+  /** Makes the next `show` draw, changed or not. */
+  forget(): void {
+    this.#shown = undefined;
+  }
+}

@@ -1,7 +1,0 @@
-import { bundledPath } from '../service/places.ts';
-
-export type Mood = 'running' | 'waiting' | 'halted';
-
-export function iconPath(name: Mood | `${Mood}Template` | 'window'): string {
-  return bundledPath('assets', 'icons', `${name}.png`);
-}

@@ -1,0 +1,158 @@
+// What each role must be signed in to, and whether it is.
+import { messageOf } from '../../../engine/errors.ts';
+import type { Policy, Role } from '../../../engine/policy/policy.ts';
+import type { Collection } from '../../gate/store/collection.ts';
+import type { Core } from '../../gate/core.ts';
+import type { Account } from './account.ts';
+import type { AuthProvider, Connection, Requirement } from './client.ts';
+import { allApps, isGranted, mayUse, type App } from './reach.ts';
+import type { StoredCatalog } from './stored-catalog.ts';
+import type { ToolRecord } from './tool-record.ts';
+
+export interface Standing {
+  /** `partial`: signed in, without every scope. `not_listed`: Arcade has no such toolkit. */
+  state: 'connected' | 'partial' | 'missing' | 'no_sign_in' | 'not_listed' | 'unknown';
+  providers: string[];
+  /** Why the state is `unknown`. */
+  problem?: string;
+  /** Secrets that the role's tools need and the Arcade project lacks, as of the last sync. */
+  missingSecrets?: string[];
+}
+
+export const isFor = ({ provider, instance }: Connection, named: string): boolean =>
+  provider === named || instance === named;
+
+/** One requirement for each provider, with all of its scopes. */
+export function mergeRequirements(requirements: Requirement[]): Requirement[] {
+  const merged = new Map<string, Requirement>();
+  for (const each of requirements) {
+    const scopes = new Set([...(merged.get(each.provider)?.scopes ?? []), ...each.scopes]);
+    merged.set(each.provider, { ...each, scopes: [...scopes].sort() });
+  }
+  return [...merged.values()];
+}
+
+const requirementsOf = (tools: ToolRecord[]): Requirement[] =>
+  mergeRequirements(tools.flatMap(({ signIn }) => signIn ?? []));
+
+function remember<Value>(known: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  return value;
+}
+
+/** Lives for one command, and asks Arcade about each principal and app once. */
+export class Connections {
+  readonly policy: Policy;
+  readonly #account: Account;
+  readonly #catalog: StoredCatalog;
+  readonly #asked: Collection<true>;
+  /** Principals that were signed in or began to, so that they are still asked about once their role is gone. */
+  readonly #signedIn: Collection<true>;
+  #providers?: Promise<AuthProvider[]>;
+  readonly #held = new Map<string, Promise<Connection[]>>();
+  readonly #tools = new Map<string, Promise<ToolRecord[]>>();
+
+  constructor(core: Core, account: Account, catalog: StoredCatalog) {
+    this.policy = core.policy.current;
+    this.#account = account;
+    this.#catalog = catalog;
+    this.#asked = core.store.collection('arcade-apps');
+    this.#signedIn = core.store.collection('arcade-principals');
+  }
+
+  /** A grant on `*` reaches every app in the catalog, so those count only once somebody has wanted them. */
+  appsInUse(): App[] {
+    const roles = [...this.policy.roles.values()];
+    const named = new Set(roles.flatMap(({ grants }) => grants.map(({ toolkit }) => toolkit)));
+    return allApps(this.policy).filter(
+      (app) =>
+        (named.has(app.name) || this.policy.declaredToolkits.has(app.name) || this.#asked.get(app.name)) &&
+        roles.some((role) => isGranted(role, app)),
+    );
+  }
+
+  noteWanted(appName: string): void {
+    this.#asked.set(appName, true);
+  }
+
+  noteSignedIn(principal: string): void {
+    if (!this.#signedIn.get(principal)) this.#signedIn.set(principal, true);
+  }
+
+  /** Those of the policy's roles, and any other that may still be signed in. */
+  principals(): string[] {
+    const present = [...this.policy.roles.values()].map(({ principal }) => principal);
+    return [...new Set([...present, ...this.#signedIn.entries().map(([principal]) => principal)])];
+  }
+
+  #authProviders(): Promise<AuthProvider[]> {
+    return (this.#providers ??= this.#account.client().then((client) => client.authProviders()));
+  }
+
+  /** Inactive ones too. */
+  all(principal: string): Promise<Connection[]> {
+    return remember(this.#held, principal, async () => {
+      const found = await (await this.#account.client()).connections(principal, await this.#authProviders());
+      if (found.length > 0) this.noteSignedIn(principal);
+      return found;
+    });
+  }
+
+  async held(principal: string): Promise<Connection[]> {
+    return (await this.all(principal)).filter(({ isActive }) => isActive);
+  }
+
+  /** A definition stored by an older release does not say whether its provider is an instance, so Arcade is asked. */
+  async withKnownKind(requirement: Requirement): Promise<Requirement> {
+    const providers = await this.#authProviders().catch(() => []);
+    const isVendor = providers.some(({ vendor }) => vendor === requirement.provider);
+    const isInstance = !isVendor && providers.some(({ instance }) => instance === requirement.provider);
+    return isInstance ? { ...requirement, isInstance } : requirement;
+  }
+
+  async providersOf(app: App): Promise<string[]> {
+    return [...new Set((await this.#toolsOf(app)).flatMap(({ signIn }) => signIn?.provider ?? []))];
+  }
+
+  async #usableTools(role: Role, app: App): Promise<ToolRecord[]> {
+    const { policy } = this;
+    if (!isGranted(role, app)) return [];
+    const opener = Object.entries(policy.file.connect ?? {}).find(
+      ([name]) => name.toLowerCase() === app.name,
+    )?.[1];
+    return (await this.#toolsOf(app)).filter(({ name }) => name === opener || mayUse(policy, role, name));
+  }
+
+  /** The sign-ins behind the tools of `app` that the role may use. */
+  async needs(role: Role, app: App): Promise<Requirement[]> {
+    return requirementsOf(await this.#usableTools(role, app));
+  }
+
+  async standing(role: Role, app: App): Promise<Standing> {
+    try {
+      if ((await this.#toolsOf(app)).length === 0) return { state: 'not_listed', providers: [] };
+      const tools = await this.#usableTools(role, app);
+      const needs = requirementsOf(tools);
+      const missingSecrets = [...new Set(tools.flatMap((tool) => tool.missingSecrets ?? []))];
+      const known = { providers: needs.map(({ provider }) => provider), missingSecrets };
+      if (needs.length === 0) return { state: 'no_sign_in', ...known };
+      const held = await this.held(role.principal);
+      const heldFor = ({ provider }: Requirement): Connection[] =>
+        held.filter((each) => isFor(each, provider));
+      const isMet = (need: Requirement): boolean =>
+        heldFor(need).some(({ scopes }) => need.scopes.every((scope) => scopes.includes(scope)));
+      if (needs.every(isMet)) return { state: 'connected', ...known };
+      return { state: needs.some((need) => heldFor(need).length > 0) ? 'partial' : 'missing', ...known };
+    } catch (error) {
+      return { state: 'unknown', providers: [], problem: messageOf(error) };
+    }
+  }
+
+  #toolsOf({ name, prefixes }: App): Promise<ToolRecord[]> {
+    return remember(this.#tools, name, async () => {
+      await Promise.all(prefixes.map((prefix) => this.#catalog.fetchMissing(prefix)));
+      return prefixes.flatMap((prefix) => this.#catalog.records(prefix));
+    });
+  }
+}

@@ -1,0 +1,137 @@
+// Finds the Arcade tool inside each of the ways that an agent can ask for one.
+import { z } from 'zod';
+import type { Denial } from '../../../engine/call.ts';
+import type { JsonObject } from '../../../engine/json.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
+import type { ResolvedTool, ToolSource } from '../../gate/ports.ts';
+import type { ToolListing } from '../../../engine/tools/tool.ts';
+import { clip } from '../../../engine/text/visible.ts';
+import type { ArcadeAccess } from './access.ts';
+import { ANSWERED_TOOLS, EXECUTE, toolInput, type AgentTool } from './agent-tools.ts';
+import { uncutName } from './cut-names.ts';
+
+const GATEWAY_WRAPPER = /(^|[_.])arcade[_.]UseTool(WithUI)?$/i;
+/** How Hermes names a gateway's own listing of a tool: `mcp__arcade__Gmail_SendEmail`. */
+const GATEWAY_TOOL = /^mcp__(.+)__([A-Z][A-Za-z\d]*)_([A-Z]\w*)$/;
+const DOTTED_NAME = /^[\w-]+\.[\w.-]+$/;
+
+// Anything else that could carry an input would reach the gateway without having been decided on.
+const gatewayInput = z
+  .object({ tool_name: z.string().max(256), inputs: toolInput.optional() })
+  .catchall(z.union([z.string().regex(/^[^{]*$/), z.number(), z.boolean(), z.null()]));
+
+function invalid(tool: string, { issues: [issue] }: z.ZodError): Denial {
+  const hint =
+    issue?.code === 'unrecognized_keys' ? ' The parameters of the tool itself go inside "input".' : '';
+  const place = issue?.path.length ? `${issue.path.join('.')}: ` : '';
+  return {
+    code: 'invalid_input',
+    reason: `${tool} was called wrongly. ${clip(`${place}${issue?.message}`, 300)}.${hint}`,
+  };
+}
+
+/** Models write null for what they leave out. */
+function withoutNulls(input: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+}
+
+/** Always dotted: a name with no dot would be taken for a host tool, and pass with no grant. */
+function innerTool(policy: Policy, spelling: string): string | Denial {
+  const canonical = policy.canonicalTool(spelling);
+  const name = canonical.includes('.')
+    ? canonical
+    : policy.canonicalTool(canonical.replace(/^([A-Z][^_]*)_/, '$1.'));
+  if (GATEWAY_WRAPPER.test(name))
+    return { code: 'invalid_input', reason: 'Name the tool itself, not a wrapper.' };
+  if (DOTTED_NAME.test(name)) return name;
+  return {
+    code: 'no_rule',
+    reason: `"${spelling}" is not an Arcade tool. Their names look like Gmail.ListEmails.`,
+  };
+}
+
+function listing(name: string, { description, input }: Omit<AgentTool, 'answer'>): ToolListing {
+  const { type, properties, required = [] } = z.toJSONSchema(input);
+  return { name, description, parameters: { type, properties, required } as JsonObject };
+}
+
+export class ArcadeSource implements ToolSource {
+  readonly #access: ArcadeAccess;
+
+  constructor(access: ArcadeAccess) {
+    this.#access = access;
+  }
+
+  list(): ToolListing[] {
+    return [
+      listing('arcade_execute', EXECUTE),
+      ...[...ANSWERED_TOOLS].map(([name, tool]) => listing(name, tool)),
+    ];
+  }
+
+  resolve(tool: string, input: JsonObject): ResolvedTool | Denial | undefined {
+    if (tool === 'arcade_execute') return this.#fromExecute(input);
+    const answered = ANSWERED_TOOLS.get(tool);
+    if (answered) return this.#answered(tool, answered, input);
+    // Every host tool comes this way, and none has a dot or a capital.
+    if (!/[.A-Z]|usetool/.test(tool)) return undefined;
+
+    const policy = this.#access.core.policy.current;
+    if (GATEWAY_WRAPPER.test(tool)) {
+      const parsed = gatewayInput.safeParse(input);
+      if (!parsed.success) return invalid(tool, parsed.error);
+      const name = innerTool(policy, parsed.data.tool_name);
+      return typeof name === 'string'
+        ? { tool: name, input: (parsed.data.inputs ?? {}) as JsonObject }
+        : name;
+    }
+    const [, server, toolkit, action] = GATEWAY_TOOL.exec(uncutName(policy, tool)) ?? [];
+    if (server && toolkit) {
+      // The gateway's own `Arcade_ListApps` and `Arcade_SelectTools` run nothing, and stay host tools.
+      const isArcadeTool = toolkit !== 'Arcade' && (policy.toolkitOf(toolkit) || /arcade/i.test(server));
+      const hasOwnRule = policy.rulesNaming(tool).some((rule) => rule.toolkit);
+      return isArcadeTool && !hasOwnRule ? { tool: `${toolkit}.${action}`, input } : undefined;
+    }
+    return DOTTED_NAME.test(tool) ? { ...this.#runInApp(tool, input), hostMayRun: true } : undefined;
+  }
+
+  #fromExecute(input: JsonObject): ResolvedTool | Denial {
+    const parsed = EXECUTE.input.safeParse(withoutNulls(input));
+    if (!parsed.success) return invalid('arcade_execute', parsed.error);
+    const { tool, work_order, on_behalf_of } = parsed.data;
+    const name = innerTool(this.#access.core.policy.current, tool);
+    if (typeof name !== 'string') return name;
+    const inner = this.#runInApp(name, (parsed.data.input ?? {}) as JsonObject);
+    return { ...inner, workOrder: work_order || undefined, onBehalfOf: on_behalf_of || undefined };
+  }
+
+  #runInApp(tool: string, input: JsonObject): ResolvedTool {
+    return {
+      tool,
+      input,
+      run: async ({ role, principal, verb, receiptId }) =>
+        principal === undefined
+          ? { outcome: 'not_run', error: 'The policy gives this agent no role.', refused: true }
+          : this.#access.run({
+              tool,
+              input,
+              role,
+              principal,
+              verb,
+              idempotencyKey: `countersign-${receiptId}`,
+            }),
+    };
+  }
+
+  #answered(tool: string, definition: AgentTool, input: JsonObject): ResolvedTool | Denial {
+    const parsed = definition.input.safeParse(withoutNulls(input));
+    if (!parsed.success) return invalid(tool, parsed.error);
+    return {
+      tool,
+      input,
+      harmless: true,
+      run: (context) =>
+        definition.answer(this.#access, parsed.data, context).then((result) => ({ outcome: 'ok', result })),
+    };
+  }
+}

@@ -1,0 +1,42 @@
+import { toolkitName } from '../../../engine/catalog/entries.ts';
+import { movesMoney } from '../../../engine/catalog/money.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
+import { listOf } from '../../../engine/text/list.ts';
+import { mayUse, namedTools } from './reach.ts';
+import type { StoredCatalog } from './stored-catalog.ts';
+
+const NAMES_SHOWN = 3;
+const TOOLKITS_SHOWN = 4;
+
+function some(names: string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return listOf(more > 1 ? [...names.slice(0, NAMES_SHOWN), `${more} more`] : names);
+}
+
+/** Granted tools that seem to move money, which no limit can count. */
+export function uncountedMoneyTools(policy: Policy, catalog: StoredCatalog): Map<string, string[]> {
+  const uncounted = new Map<string, string[]>();
+  for (const tool of namedTools(policy)) {
+    // Most names are ruled out whatever their parameters, which spares reading their definitions.
+    if (!movesMoney(tool, ['amount']) || policy.rulesNaming(tool).some(({ money, exit }) => money ?? exit))
+      continue;
+    if (!movesMoney(tool, Object.keys(catalog.record(tool)?.parameters?.properties ?? {}))) continue;
+    const roles = [...policy.roles.values()].filter((role) => mayUse(policy, role, tool));
+    if (roles.length > 0)
+      uncounted.set(
+        tool,
+        roles.map(({ name }) => name),
+      );
+  }
+  return uncounted;
+}
+
+export function moneyWarnings(uncounted: Map<string, string[]>): string[] {
+  const byToolkit = [...Map.groupBy(uncounted.keys(), toolkitName).values()];
+  const groups = byToolkit.length > TOOLKITS_SHOWN ? [byToolkit.flat()] : byToolkit;
+  return groups.map((tools) => {
+    const roles = [...new Set(tools.flatMap((tool) => uncounted.get(tool) ?? []))];
+    const them = tools.length === 1 ? 'it' : 'them';
+    return `${some(tools)} can move money for ${some(roles)}, but no rule with an amount covers ${them}, so no limit counts ${them}.`;
+  });
+}

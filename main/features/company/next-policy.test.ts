@@ -1,0 +1,179 @@
+import { writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { generatePolicy } from '../../../engine/company/generate.ts';
+import { grantsOfRole, takeOver, withInheritance } from '../../../engine/company/inherit.ts';
+import { readSpec } from '../../../engine/company/spec.ts';
+import { shopCatalog, specFrom, templateText } from '../../../test/support/company.ts';
+import { startService } from '../../../test/support/service.ts';
+import { starterPolicy } from '../../gate/policy/starter-policy.ts';
+import { applyChange } from './change.ts';
+import { prepareFounding } from './founding.ts';
+import { foundedCompany } from './records.ts';
+
+const SHOP = templateText('shirt-shop');
+
+async function start(policy?: string) {
+  const app = await startService({ policy, profiles: ['default', 'stranger'], env: { PATH: '' } });
+  app.core.policy.useSyncedCatalog(shopCatalog);
+  return {
+    app,
+    /** The policy's part of founding. */
+    found(spec = SHOP, setting = undefined) {
+      const { change } = prepareFounding(app.core, spec, setting);
+      applyChange(app.core, change);
+      return change;
+    },
+    /** As the first release left a company: its record holds neither its inheritance nor its naming. */
+    async foundAsReleased(text: string, previous = '') {
+      const { spec } = readSpec(text, shopCatalog, { naming: 'dropped' });
+      const generated = generatePolicy(spec, 'roles', shopCatalog);
+      const { inheritance } = takeOver(previous, generated, grantsOfRole(previous, 'assistant'));
+      await app.invoke('policy.save', { text: withInheritance(generated, inheritance) });
+      foundedCompany(app.core).set({ spec: text, slug: spec.slug, setting: 'roles', generated });
+    },
+    edit: (from, to) => app.invoke('policy.save', { text: app.core.policy.text.replace(from, to) }),
+    run: async (command: string) => (await app.agent().call('terminal', { command })).state,
+    dial: async () => (await app.invoke('company.status', {})).company,
+    editsAt: async (setting) => (await app.invoke('company.preview', { setting })).edits,
+  };
+}
+
+describe('the shell', () => {
+  test('gets the starter rules where it had none, and keeps them at each setting', async () => {
+    const { app, found, run, editsAt } = await start();
+    expect(found().warnings).toContainEqual(expect.stringMatching(/denied the shell: stranger\.$/));
+    for (const setting of ['strict', 'founder', 'roles']) {
+      expect(await editsAt(setting)).toEqual([]);
+      await app.invoke('company.mode', { setting });
+      const states = await Promise.all(['ls', 'git push', 'gh pr merge 1', 'npm publish'].map(run));
+      expect(states).toEqual(['allowed', 'waiting', 'waiting', 'waiting']);
+    }
+  });
+
+  test('is not loosened where the policy was stricter', async () => {
+    const { found, run } = await start('unlisted_host_tools: deny');
+    found();
+    expect(await run('ls')).toBe('denied');
+  });
+
+  test('stays free once the founder has removed its rules', async () => {
+    const { app, found, edit, run } = await start();
+    found();
+    await edit(/.*(tool: terminal|toolkit: shell).*\n/g, '');
+    await app.invoke('company.mode', { setting: 'strict' });
+    expect(await run('git push')).toBe('allowed');
+  });
+
+  test('of a company that the first release founded is gated at the next update', async () => {
+    const { app, foundAsReleased, run } = await start();
+    await foundAsReleased(SHOP);
+    expect(await run('git push')).toBe('allowed');
+    await app.invoke('company.mode', { setting: 'roles' });
+    expect(await run('git push')).toBe('waiting');
+  });
+});
+
+describe('hand edits', () => {
+  test('what was taken over from the earlier policy is not called an edit', async () => {
+    const starter = starterPolicy('Asia/Tokyo');
+    const fresh = await start(starter);
+    expect(fresh.found().edits.map(({ inherited }) => inherited)).toEqual([true, true, true]);
+    const released = await start();
+    await released.foundAsReleased(SHOP, starter);
+    for (const { app, editsAt } of [fresh, released]) {
+      expect((await app.invoke('company.preview', { setting: 'roles' })).preview.diff).toBe('');
+      expect(await editsAt('yolo')).toEqual([]);
+      await app.invoke('company.mode', { setting: 'yolo' });
+      expect(await editsAt('strict')).toEqual([]);
+      expect(app.core.policy.current.timezone).toBe('Asia/Tokyo');
+    }
+  });
+
+  test('a later change of the spec wins over an edit in the same place, and says so', async () => {
+    const { app, found, edit } = await start();
+    found();
+    await edit('per_day: 300', 'per_day: 250');
+    await edit('  default: manager\n', '  default: manager\n  intern: support\n');
+    const { edits } = found(SHOP.replace('per_day: 300', 'per_day: 100'), 'strict');
+    expect(edits).toEqual([
+      {
+        place: 'roles.manager.limits.per_day',
+        change: 'changed to 250, but the spec now says 100',
+        fate: 'lost',
+      },
+      expect.objectContaining({ place: 'profile_roles.intern', fate: 'kept' }),
+    ]);
+    expect(app.core.policy.current.roles.get('manager').perDay.toFixed()).toBe('100');
+  });
+});
+
+describe('the dial follows the policy in force', () => {
+  test.each(['remembered', 'forgotten'])('an earlier policy that is saved again, %s', async (memory) => {
+    const { app, found, dial, editsAt } = await start();
+    const yolo = found(SHOP, 'yolo').after;
+    await app.invoke('company.mode', { setting: 'roles' });
+    if (memory === 'forgotten') app.core.store.collection('company-earlier').delete('shirt-shop/yolo');
+    await app.invoke('policy.save', { text: yolo });
+    expect([(await dial()).setting, await editsAt('strict')]).toEqual(['yolo', []]);
+    await app.invoke('company.mode', { setting: 'strict' });
+    expect(app.core.policy.text).not.toMatch(/approval: mandate|toolkit: "\*"/);
+  });
+
+  test("an earlier company's policy, a stranger's, and a changed word", async () => {
+    const { app, found, edit, dial } = await start();
+    const shop = found().after;
+    found('name: Birds\nroles: { editor: { apps: [Gmail] } }');
+    await app.invoke('policy.save', { text: shop });
+    expect(await dial()).toMatchObject({ name: 'Shirt Shop', setting: 'roles' });
+    found();
+    await edit('setting: roles', 'setting: yolo');
+    expect((await dial()).setting).toBe('roles');
+    await app.invoke('policy.save', { text: generatePolicy(specFrom('name: Other\nroles: { a: }'), 'yolo') });
+    expect(await dial()).toBeUndefined();
+  });
+});
+
+describe('names outside the Latin alphabet', () => {
+  const namesOf = (name: string, roles: string) => {
+    const spec = specFrom(`name: ${name}\nroles: { ${roles} }`);
+    return [spec.slug, ...spec.roles.map((role) => role.name)];
+  };
+
+  test('are spelt out where they can be, and kept apart where they cannot', () => {
+    expect(namesOf('Книжная лавка', 'Редактор: , Бухгалтер: ')).toEqual([
+      'knizhnaya-lavka',
+      'redaktor',
+      'bukhgalter',
+    ]);
+    const names = [
+      ...namesOf('山田書店', '編集: , 経理: '),
+      namesOf('田中書店', 'a: ')[0],
+      namesOf('山田 24', 'a: ')[0],
+      namesOf('田中 24', 'a: ')[0],
+    ];
+    expect(new Set(names).size).toBe(6);
+    expect(names.join(' ')).toMatch(/^company-\w{6} role_\w{6} role_\w{6} company-\w{6} 24-\w{6} 24-\w{6}$/);
+  });
+
+  test('stay as they are for a company that the first release founded', async () => {
+    const { app, found, foundAsReleased, dial } = await start();
+    const spec = 'name: Лавка\nroles: { Редактор: { apps: [Gmail] } }';
+    await foundAsReleased(spec);
+    await app.invoke('company.mode', { setting: 'strict' });
+    found(`${spec}\npitch: Книги.`);
+    expect(await dial()).toMatchObject({ slug: 'company', pitch: 'Книги.', roles: [{ name: 'company' }] });
+    expect(app.core.policy.current.roleOf('default').principal).toBe('company/company');
+  });
+});
+
+test('a stored spec whose rule can never match still opens and moves, but cannot be founded anew', async () => {
+  const { app, dial } = await start();
+  const text = 'name: Old\nroles: { a: }\nrules: [{ tool: Bash, toolkit: shell, verb: ship }]';
+  const generated = generatePolicy(readSpec(text, undefined, { accepted: true }).spec, 'roles');
+  app.core.store.collection('policy').set('accepted', { text: generated });
+  foundedCompany(app.core).set({ spec: text, slug: 'old', setting: 'roles', generated });
+  await app.restart(() => writeFileSync(app.core.policy.path, generated));
+  await app.invoke('company.mode', { setting: 'founder' });
+  expect((await dial()).setting).toBe('founder');
+  expect((await app.invoke('company.plan', {})).problem).toContain(`spec:3: Claude Code's Bash`);
+});

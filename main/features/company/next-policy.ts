@@ -1,0 +1,96 @@
+// The text of a company's next policy: what its spec generates, what it inherited, and the founder's hand edits.
+import { generatePolicy } from '../../../engine/company/generate.ts';
+import { carryHandEdits, type HandEdit } from '../../../engine/company/hand-edits.ts';
+import {
+  grantsOfRole,
+  orphanedTripwires,
+  takeOver,
+  withInheritance,
+  type Inheritance,
+} from '../../../engine/company/inherit.ts';
+import type { Setting } from '../../../engine/company/settings.ts';
+import { MAIN_PROFILE, type Spec } from '../../../engine/company/spec.ts';
+import type { JsonObject } from '../../../engine/json.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
+import type { Core } from '../../gate/core.ts';
+import { starterPolicy } from '../../gate/policy/starter-policy.ts';
+import { companyInForce } from './in-force.ts';
+import type { FoundedCompany } from './records.ts';
+
+const STARTER_ROLE = 'assistant';
+
+interface NextPolicy {
+  company: FoundedCompany;
+  text: string;
+  edits: HandEdit[];
+  /** The shell had no rules, and gets the starter policy's. */
+  gatesShell: boolean;
+}
+
+function isShellFree(policy: Policy): boolean {
+  const isNamed = policy.rulesNaming('terminal').some(({ toolkit }) => toolkit);
+  return !isNamed && (policy.file.unlisted_host_tools ?? 'allow') === 'allow';
+}
+
+/** Without rules for the shell, a role could publish with `git push` what it may not publish with its apps. */
+function withShellRules(inheritance: Inheritance): Inheritance {
+  const starter = starterPolicy();
+  const { rules, grants } = takeOver(starter, '', grantsOfRole(starter, STARTER_ROLE)).inheritance;
+  return {
+    ...inheritance,
+    rules: [...inheritance.rules, ...rules],
+    grants: [...inheritance.grants, ...grants],
+  };
+}
+
+function mainGrants({ policy }: Core): JsonObject[] {
+  return grantsOfRole(policy.text ?? '', policy.current.roleOf(MAIN_PROFILE)?.name);
+}
+
+/** The first release did not record what a company inherited, so that is read back from the policy in force. */
+function withRecordedInheritance(
+  core: Core,
+  company: FoundedCompany,
+): FoundedCompany & { inheritance: Inheritance } {
+  if (company.inheritance) return { ...company, inheritance: company.inheritance };
+  const byName = mainGrants(core).filter(({ toolkit }) => toolkit !== '*');
+  const { inheritance } = takeOver(core.policy.text ?? '', company.generated, byName);
+  return { ...company, inheritance, generated: withInheritance(company.generated, inheritance) };
+}
+
+export function nextPolicy(core: Core, specText: string, spec: Spec, setting: Setting): NextPolicy {
+  const catalog = core.policy.syncedCatalog;
+  const before = core.policy.text ?? '';
+  const fromSpec = generatePolicy(spec, setting, catalog);
+  const inForce = companyInForce(core);
+  const founded = inForce?.slug === spec.slug ? withRecordedInheritance(core, inForce) : undefined;
+  const taken = founded
+    ? { inheritance: founded.inheritance, report: orphanedTripwires(fromSpec, founded.inheritance.tripwires) }
+    : takeOver(before, fromSpec, mainGrants(core));
+
+  function build(inheritance: Inheritance): Omit<NextPolicy, 'gatesShell'> {
+    const generated = withInheritance(fromSpec, inheritance);
+    const company = { spec: specText, slug: spec.slug, naming: spec.naming, setting, generated, inheritance };
+    if (!founded) return { company, text: generated, edits: taken.report };
+
+    // The change of the spec comes first, alone, because it wins over a hand edit and a move of the dial does not.
+    const canRespecify = specText !== founded.spec && (catalog || founded.setting !== 'strict');
+    const respecified = canRespecify
+      ? withInheritance(generatePolicy(spec, founded.setting, catalog), inheritance)
+      : founded.generated;
+    const first = carryHandEdits(
+      { base: founded.generated, edited: before, next: respecified },
+      { specWins: true },
+    );
+    const second = carryHandEdits({ base: respecified, edited: first.text, next: generated });
+    const lost = first.edits.filter(({ fate }) => fate === 'lost');
+    return { company, text: second.text, edits: [...taken.report, ...lost, ...second.edits] };
+  }
+
+  const plain = build(taken.inheritance);
+  // Where the rules have been offered once, a free shell is the founder's own choice.
+  const wasOffered = founded !== undefined && inForce?.inheritance !== undefined;
+  const loaded = wasOffered ? undefined : core.policy.compile(plain.text);
+  const gatesShell = loaded?.ok === true && isShellFree(loaded.policy);
+  return { ...(gatesShell ? build(withShellRules(taken.inheritance)) : plain), gatesShell };
+}

@@ -1,0 +1,122 @@
+// Events that are missing from a chain without having been removed on purpose: finding them, and filling them in.
+import type { Database } from 'better-sqlite3';
+import type { Doubts } from '../calls/unconfirmed-runs.ts';
+import { isPermitted } from '../calls/ledger.ts';
+import { isDamage, readGaps } from '../receipts/checkpoints.ts';
+import { reapplyErasures } from '../receipts/erasure.ts';
+import { seqOf } from '../receipts/id.ts';
+import { hashOf, START, type EventRow, type Gap, type Link } from '../receipts/link.ts';
+import type { Receipts } from '../receipts/receipts.ts';
+import { lastEvent } from './backup-file.ts';
+
+export interface Hole {
+  first: number;
+  last: number;
+  /** The times of the nearest events on either side. */
+  from?: number;
+  until?: number;
+  /** The entry of an earlier repair that accounts for it. */
+  recordedAs?: Gap;
+}
+
+function missingRuns(database: Database, end: number, after: number): Hole[] {
+  return database
+    .prepare<
+      { end: number; after: number },
+      { first: number; last: number; from: number | null; until: number | null }
+    >(
+      `SELECT * FROM (
+         SELECT seq + 1 AS first, lead(seq, 1, @end + 1) OVER later - 1 AS last, at AS "from", lead(at) OVER later AS until
+         FROM (SELECT @after AS seq, NULL AS at UNION ALL SELECT seq, at FROM events WHERE seq > @after)
+         WINDOW later AS (ORDER BY seq))
+       WHERE last >= first`,
+    )
+    .all({ end, after })
+    .map(({ from, until, ...run }) => ({ ...run, from: from ?? undefined, until: until ?? undefined }));
+}
+
+/** In order, up to the newest event or `end`, whichever is later. What retention or a power cut took is no hole. */
+export function findHoles(database: Database, { end = 0, after = 0 } = {}): Hole[] {
+  const gaps = [...readGaps(database).values()];
+  const removed = new Map(gaps.filter(({ cause }) => !isDamage(cause)).map(({ gap }) => [gap[0], gap[1]]));
+  const losses = gaps.filter(({ cause }) => isDamage(cause)).map(({ gap }) => gap);
+  const holes: Hole[] = [];
+  for (const run of missingRuns(database, end, after)) {
+    let open: Hole | undefined;
+    for (let seq = run.first; seq <= run.last; seq++) {
+      const removedTo = removed.get(seq);
+      if (removedTo !== undefined && removedTo >= seq) {
+        [seq, open] = [removedTo, undefined];
+        continue;
+      }
+      const recordedAs = losses.findLast(([first, last]) => first <= seq && seq <= last);
+      if (open && open.recordedAs === recordedAs) open.last = seq;
+      else holes.push((open = { ...run, first: seq, last: seq, recordedAs }));
+    }
+  }
+  return holes;
+}
+
+export const sizeOf = (holes: Hole[]): number =>
+  holes.reduce((total, { first, last }) => total + last - first + 1, 0);
+
+/**
+ * Whether the two are the same chain, judged by the newest event that both have. Each hash covers all the events
+ * before it. Undefined if they have no event in common.
+ */
+export function isSameChain(store: Database, copy: Database): boolean | undefined {
+  const hashAt = store.prepare<[number], string>('SELECT hash FROM events WHERE seq = ?').pluck();
+  const newestFirst = copy.prepare<[number], Link>(
+    'SELECT seq, hash FROM events WHERE seq <= ? ORDER BY seq DESC',
+  );
+  for (const { seq, hash } of newestFirst.iterate(lastEvent(store).seq)) {
+    const stored = hashAt.get(seq);
+    if (stored !== undefined) return stored === hash;
+  }
+  return undefined;
+}
+
+/** `copy` is a verified copy of the same chain. Returns how many events it gave. */
+export function fillHoles(database: Database, holes: Hole[], copy: string): number {
+  database.prepare('ATTACH ? AS copy').run(copy);
+  try {
+    const fill = database.prepare(
+      'INSERT OR IGNORE INTO main.events SELECT * FROM copy.events WHERE seq BETWEEN ? AND ?',
+    );
+    const filled = database.transaction(() =>
+      holes.reduce((total, { first, last }) => total + fill.run(first, last).changes, 0),
+    )();
+    // The copy may be older than an erasure.
+    if (reapplyErasures(database) > 0) database.exec('VACUUM main');
+    return filled;
+  } finally {
+    database.exec('DETACH copy');
+  }
+}
+
+/** The hole as a checkpoint lists it. `head` is the link from which the chain goes on. */
+export function gapOf(database: Database, { first, last, recordedAs }: Hole, head: Link = START): Gap {
+  if (recordedAs?.[1] === last) return recordedAs.with(0, first) as Gap;
+  if (head.seq === last) return [first, last, head.hash];
+  const next = database.prepare<[number], EventRow>('SELECT * FROM events WHERE seq = ?').get(last + 1);
+  return next ? [first, last, '', hashOf('', next)] : [first, last, ''];
+}
+
+/**
+ * A permitted call whose later events are gone would pass for one that never ran, and its money would be released.
+ * `lostUntil` says when the lost events of a receipt were written at the latest, if it may have had any.
+ */
+export function markOutcomesUnknown(
+  receipts: Receipts,
+  doubts: Doubts,
+  lostUntil: (seq: number) => number | undefined,
+): void {
+  for (const receipt of receipts.keptSince(0)) {
+    const mayBeClaimed = receipt.call_id && isPermitted(receipt) && !receipt.claimed_at && !receipt.released;
+    const claimedAt = mayBeClaimed ? lostUntil(seqOf(receipt.id)) : undefined;
+    if (claimedAt === undefined || receipt.outcome === 'not_run') continue;
+    const unknown = { outcome: 'may_have_run', error: 'The record of what became of this call was lost.' };
+    receipts.amend(receipt, { claimed_at: claimedAt, ...(!receipt.outcome && unknown) });
+    if (!receipt.outcome) doubts.add(receipt);
+  }
+}

@@ -1,0 +1,150 @@
+// Brings back the documents that a damaged store has lost, where its receipts prove that they had not changed.
+import type { Database } from 'better-sqlite3';
+import { existsSync } from 'node:fs';
+import { parse } from 'yaml';
+import type { Stop } from '../halt/halt.ts';
+import { sha256 } from '../../../engine/json.ts';
+import { Collection } from '../store/collection.ts';
+import type { Store } from '../store/store.ts';
+import type { WatchedJob } from '../../features/mandates/jobs.ts';
+import type { IssuedBadge } from '../badges.ts';
+import { readTextFile } from '../../system/files.ts';
+import { filesIn } from '../../system/paths.ts';
+import { labelOf, LABELS } from './backup-file.ts';
+import { BADGES, JOBS, SETUP, SINGLE_USE, STOPS } from './collections.ts';
+import { addDocuments, clearCollections, readDocuments, type Document } from './documents.ts';
+import { actionsAfter, badgeActions, hasUnknownSpan, type Action } from './history.ts';
+import type { DocumentKey, Salvage } from './salvage.ts';
+
+export interface DocumentLoss {
+  lost: DocumentKey[];
+  fromCopy: DocumentKey[];
+  isUncertain: boolean;
+}
+
+interface Evidence {
+  home: string;
+  now: number;
+  /** The newest sound copy of this chain. */
+  copy?: Database;
+  /** Every event after this one is in the store. */
+  wholeAfter: number;
+}
+
+// A badge's receipt is written just after the badge itself.
+const ISSUING_MILLISECONDS = 1000;
+
+const idOf = ({ collection, key }: DocumentKey): string => `${collection}\n${key}`;
+
+/** Pages that were out of use may have given back what was deleted from them. */
+function dropStale(store: Store, actions: Action[]): void {
+  clearCollections(store.database, SINGLE_USE);
+  const badges = store.collection<IssuedBadge>(BADGES);
+  for (const [profile, { issuedAt }] of badges.entries()) {
+    const last = badgeActions(actions, profile).findLast(({ name }) => name !== 'place_profile');
+    if (last && (last.name === 'revoke_badge' || last.at > issuedAt + ISSUING_MILLISECONDS))
+      badges.delete(profile);
+  }
+}
+
+function isUnchanged({ collection, key }: DocumentKey, since: Action[]): boolean {
+  if (collection === BADGES) return badgeActions(since, key).length === 0;
+  if (collection === STOPS)
+    return !since.some(({ name }) => /^(?:halt|pause|resume|rename_role)$/.test(name));
+  return (
+    collection in SETUP && !since.some(({ name }) => name === 'restore' || SETUP[collection]?.test(name))
+  );
+}
+
+function provenByCopy(actions: Action[], { copy, wholeAfter }: Evidence): Document[] {
+  if (!copy) return [];
+  const { seq } = labelOf(copy).head;
+  const since = actions.filter((action) => action.seq > seq);
+  if (wholeAfter > seq || hasUnknownSpan(since)) return [];
+  return readDocuments(copy).filter((document) => isUnchanged(document, since));
+}
+
+/** policy.yaml is the accepted policy if the newest receipt of a policy names its hash. */
+function recoverPolicy(store: Store, actions: Action[], { home, wholeAfter }: Evidence): void {
+  const accepted = actions.findLast(({ name }) => name === 'policy');
+  const file = filesIn(home).policy;
+  if (!accepted || wholeAfter > accepted.seq || !existsSync(file)) return;
+  try {
+    const text = readTextFile(file);
+    // No receipt vouches for a catalog file.
+    const hasCatalogFile = (): boolean => typeof (parse(text) as { catalog?: unknown }).catalog === 'string';
+    if (sha256(text) === accepted.input?.sha256 && !hasCatalogFile())
+      store.collection('policy').set('accepted', { text });
+  } catch {
+    // The policy is then reported as lost.
+  }
+}
+
+export function recoverDocuments(
+  store: Store,
+  salvaged: Salvage['documents'],
+  evidence: Evidence,
+): DocumentLoss {
+  const { isUncertain } = salvaged;
+  if (salvaged.lost.length === 0 && !isUncertain) return { lost: [], fromCopy: [], isUncertain };
+  const { database } = store;
+  const isMissing = ({ collection, key }: DocumentKey): boolean =>
+    store.collection(collection).get(key) === undefined;
+  const actions = actionsAfter(database, 0);
+  if (isUncertain) dropStale(store, actions);
+
+  const named = new Set(salvaged.lost.map(idOf));
+  const fromCopy = provenByCopy(actions, evidence).filter(
+    (document) => (isUncertain || named.has(idOf(document))) && isMissing(document),
+  );
+  addDocuments(database, fromCopy);
+  const policy = { collection: 'policy', key: 'accepted' };
+  if (isMissing(policy)) recoverPolicy(store, actions, evidence);
+
+  const lost = salvaged.lost.filter((document) => document.collection !== LABELS && isMissing(document));
+  if (isUncertain) {
+    // Without the index, the receipts still tell which policy and badges there were.
+    const profiles = new Set(
+      actions.flatMap(({ name, input }) => (name === 'issue_badge' ? [input?.profile] : [])),
+    );
+    const issued = [...profiles]
+      .filter((profile) => typeof profile === 'string')
+      .filter((profile) => badgeActions(actions, profile).at(-1)?.name !== 'revoke_badge')
+      .map((key) => ({ collection: BADGES, key }));
+    const known = [...(actions.some(({ name }) => name === 'policy') ? [policy] : []), ...issued];
+    lost.push(...known.filter((document) => !named.has(idOf(document)) && isMissing(document)));
+  }
+  for (const { key } of lost.filter(({ collection }) => collection === STOPS)) {
+    const reason = 'Its reason was lost when the store was damaged.';
+    store.collection<Stop>(STOPS).set(key, { reason, by: 'Countersign', at: evidence.now });
+  }
+  // No receipt records this setting, and a shorter one than the founder's would delete receipts.
+  if (isUncertain || named.has(idOf({ collection: 'settings', key: 'retention_days' }))) {
+    store.collection('settings').set('retention_days', 0);
+    lost.push({ collection: 'settings', key: 'retention_days' });
+  }
+  return { lost, fromCopy, isUncertain };
+}
+
+/** The names are in the copy. Failing that, they are among those that receipts name and the store does not. */
+export function lostJobNames(store: Store, lost: DocumentKey[], copy?: Database): string[] {
+  const keys = lost.filter(({ collection }) => collection === JOBS).map(({ key }) => key);
+  const copied = copy && new Collection<WatchedJob>(copy, JOBS);
+  const names = keys.flatMap((key) => copied?.get(key)?.name ?? []);
+  if (names.length === keys.length) return names;
+  const left = new Set(
+    store
+      .collection<WatchedJob>(JOBS)
+      .values()
+      .map(({ name }) => name),
+  );
+  const called = store.database
+    .prepare<[], string | null>(
+      `SELECT DISTINCT body ->> '$.job.name' FROM events WHERE body LIKE '%"job":{%' AND json_valid(body)`,
+    )
+    .pluck()
+    .all();
+  return [
+    ...new Set([...names, ...called.filter((name) => name !== null).filter((name) => !left.has(name))]),
+  ];
+}

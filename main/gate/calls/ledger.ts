@@ -1,0 +1,152 @@
+import Big from 'big.js';
+import { seqOf } from '../receipts/id.ts';
+import { ACTION_PREFIX, isAction, type Receipt } from '../../protocol/receipt.ts';
+
+/** How far back the ledger looks. Longer than a queued card may wait. */
+export const LEDGER_SPAN = 9 * 86_400_000;
+
+/** Of each input. More than one, because the last may be released or have run in another folder. */
+const SHIPMENTS_KEPT = 50;
+
+export const isPermitted = ({ decision }: Receipt): boolean =>
+  ['allowed', 'approved', 'waiting'].includes(decision);
+
+function dropOld<Value>(entries: Map<string, Value>, isOld: (value: Value) => boolean): void {
+  for (const [key, value] of entries) {
+    if (!isOld(value)) return;
+    entries.delete(key);
+  }
+}
+
+interface Charge {
+  /** Its receipt's place in the chain. */
+  seq: number;
+  amount: Big;
+  currency: string;
+  claimedAt?: number;
+  isException: boolean;
+}
+
+/** The money that a waiting or approved call holds. */
+export interface Reservation {
+  /** The receipt that holds it now. */
+  receiptId: string;
+  /** The receipt that first made it, which differs once a retry has taken it over. */
+  madeBy: string;
+}
+
+export interface Shipment {
+  id: string;
+  at: number;
+  /** Of tool, input and folder. */
+  callHash?: string;
+  hasFailed: boolean;
+}
+
+/** Money held and ships made lately. It is derived from receipts alone, so a restart rebuilds it. */
+export class Ledger {
+  /** By role, then by receipt id. */
+  readonly #charges = new Map<string, Map<string, Charge>>();
+  /** Oldest first. */
+  readonly #renames: { seq: number; from: string; to: string }[] = [];
+  /** By the hash of tool and input, oldest first. */
+  readonly #shipments = new Map<string, Shipment[]>();
+
+  /** Takes a receipt as it now stands. */
+  note(receipt: Receipt): void {
+    if (isAction(receipt) && receipt.tool === `${ACTION_PREFIX}rename_role`) this.#noteRename(receipt);
+    this.#noteMoney(receipt);
+    this.#noteShip(receipt);
+  }
+
+  #chargesOf(role: string): Map<string, Charge> {
+    const charges = this.#charges.get(role) ?? new Map<string, Charge>();
+    this.#charges.set(role, charges);
+    return charges;
+  }
+
+  /** Charges are copied, not moved, because one role may be split into several. */
+  #noteRename({ id, input: { from, to } = {} }: Receipt): void {
+    if (typeof from !== 'string' || typeof to !== 'string') return;
+    const seq = seqOf(id);
+    this.#renames.push({ seq, from, to });
+    this.#renames.sort((first, second) => first.seq - second.seq);
+    for (const [receiptId, charge] of this.#chargesOf(from))
+      if (charge.seq < seq) this.#chargesOf(to).set(receiptId, charge);
+  }
+
+  #noteMoney(receipt: Receipt): void {
+    const { id, role, amount_exact: amount, claimed_at: claimedAt, currency = 'USD', exception } = receipt;
+    if (role === undefined || amount === undefined) return;
+    const charge = {
+      seq: seqOf(id),
+      amount: new Big(amount),
+      currency,
+      claimedAt,
+      isException: exception !== undefined,
+    };
+    const names = new Set([role]);
+    for (const { seq, from, to } of this.#renames) if (seq > charge.seq && names.has(from)) names.add(to);
+    for (const name of names) {
+      const charges = this.#chargesOf(name);
+      if (isPermitted(receipt) && !receipt.released) charges.set(id, charge);
+      else charges.delete(id);
+      dropOld(charges, (entry) => (entry.claimedAt ?? Infinity) < (claimedAt ?? 0) - LEDGER_SPAN);
+    }
+  }
+
+  #noteShip({ id, verb, input_hash, call_hash, claimed_at: at, released, outcome }: Receipt): void {
+    if (verb !== 'ship' || input_hash === undefined || at === undefined) return;
+    const isOld = (shipment: Shipment): boolean => shipment.at < at - LEDGER_SPAN;
+    const shipments = (this.#shipments.get(input_hash) ?? []).filter(
+      (each) => each.id !== id && !isOld(each),
+    );
+    if (!released) shipments.push({ id, at, callHash: call_hash, hasFailed: outcome === 'error' });
+    // Put last, so that the inputs that were shipped longest ago come first.
+    this.#shipments.delete(input_hash);
+    this.#shipments.set(
+      input_hash,
+      shipments.sort((first, second) => first.at - second.at).slice(-SHIPMENTS_KEPT),
+    );
+    dropOld(this.#shipments, (others) => others.every(isOld));
+  }
+
+  /** What the role has claimed since `dayStart`, and all that it has reserved and may yet claim. */
+  spent(role: string, dayStart: number, exceptReceipt?: string): Big {
+    return this.#sum(role, dayStart, (id) => id !== exceptReceipt);
+  }
+
+  /**
+   * What a call that holds a reservation is weighed against. An exception that came after it is left out: the founder
+   * is asked to go over the limit for that call, and not for this one.
+   */
+  spentBeside({ receiptId, madeBy }: Reservation, role: string, dayStart: number): Big {
+    const madeAt = seqOf(madeBy);
+    return this.#sum(
+      role,
+      dayStart,
+      (id, { seq, isException }) => id !== receiptId && !(isException && seq > madeAt),
+    );
+  }
+
+  /** The currencies of what `spent` adds up. */
+  currencies(role: string, dayStart: number): string[] {
+    const currencies = new Set<string>();
+    for (const { currency, claimedAt = Infinity } of this.#charges.get(role)?.values() ?? [])
+      if (claimedAt >= dayStart) currencies.add(currency);
+    return [...currencies];
+  }
+
+  #sum(role: string, dayStart: number, counts: (id: string, charge: Charge) => boolean): Big {
+    let total = new Big(0);
+    for (const [id, charge] of this.#charges.get(role) ?? []) {
+      if ((charge.claimedAt ?? Infinity) >= dayStart && counts(id, charge)) total = total.plus(charge.amount);
+    }
+    return total;
+  }
+
+  /** The ships with this tool and input that were claimed since `time` and not released, oldest first. */
+  shipments(inputHash: string, time: number): Shipment[] {
+    return this.#shipments.get(inputHash)?.filter(({ at }) => at >= time) ?? [];
+  }
+}

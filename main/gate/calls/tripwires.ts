@@ -1,0 +1,159 @@
+import Big from 'big.js';
+import type { Halt } from '../halt/halt.ts';
+import { withPlainNumbers } from '../../../engine/exact-json.ts';
+import { isObject, parseObject, type Json } from '../../../engine/json.ts';
+import { parseAmount } from '../../../engine/policy/amount.ts';
+import { startOfDay } from '../../../engine/policy/day.ts';
+import { compileGlob } from '../../../engine/policy/glob.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
+import type { Tripwire } from '../../../engine/policy/schema.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
+import type { Collection } from '../store/collection.ts';
+import type { Store } from '../store/store.ts';
+import { formatMoney } from '../../../engine/text/money.ts';
+import { isPermitted } from './ledger.ts';
+
+interface TripwireParts {
+  store: Store;
+  clock: Clock;
+  halt: Halt;
+  policy(): Policy;
+  /** A tripwire has fired, or cannot do its job. */
+  notify(title: string, body: string): void;
+}
+
+/** The figure at a dotted path; a number in the path picks from a list, and JSON text is looked into. */
+function figureAt(result: Json, path: string): Big | undefined {
+  let value: Json | undefined = result;
+  for (const key of path.split('.')) {
+    const holder: Json | undefined = typeof value === 'string' ? parseObject(value) : value;
+    value = Array.isArray(holder) ? holder[Number(key)] : isObject(holder) ? holder[key] : undefined;
+  }
+  if (typeof value === 'number') return new Big(value);
+  const [, before, after, digits] =
+    (typeof value === 'string' && /^([-+−]?)\$?(-?)(.*)$/.exec(value.trim())) || [];
+  return parseAmount(digits)?.times(after || (before && before !== '+') ? -1 : 1);
+}
+
+interface DailyCost {
+  day: number;
+  cost: string;
+  /** The names that the role was given later that day. The cost counts for them too. */
+  renamedTo?: string[];
+}
+
+/** Halts a role, or everyone, when the policy's `tripwires` say so. */
+export class Tripwires {
+  readonly #parts: TripwireParts;
+  /** By role. */
+  readonly #costs: Collection<DailyCost>;
+  #moments = new Map<Tripwire, Map<string, number[]>>();
+  readonly #reportedBlind = new WeakSet<Tripwire>();
+
+  constructor(parts: TripwireParts) {
+    this.#parts = parts;
+    this.#costs = parts.store.collection('tripwire-costs');
+    // Otherwise the calls that tripped a wire would trip it again on the first call after resuming.
+    parts.halt.onChange(({ stopped }) => {
+      if (!stopped) this.#moments = new Map();
+    });
+  }
+
+  #watching(when: Tripwire['when'], role: string | undefined): Tripwire[] {
+    return this.#parts
+      .policy()
+      .tripwires.filter(
+        (wire) =>
+          wire.when === when && (wire.role ? wire.role === role : wire.halt !== 'role' || role !== undefined),
+      );
+  }
+
+  #fire(wire: Tripwire, role: string | undefined, cause: string): void {
+    const { halt, notify } = this.#parts;
+    const target = (wire.halt ?? (wire.role ? 'role' : 'all')) === 'role' ? role : undefined;
+    if (halt.current || halt.isPaused(target)) return;
+    halt.stop(cause, 'a tripwire', target);
+    notify(target ? `A tripwire paused ${target}` : 'A tripwire halted all agents', cause);
+  }
+
+  /** Takes each call's receipt once, when it is decided. */
+  noteCall(receipt: Receipt): void {
+    const isDenial = !isPermitted(receipt) && receipt.code !== 'halted' && receipt.code !== 'paused';
+    if (isDenial) this.#count('denials', receipt.role);
+    else if (receipt.verb === 'ship' && isPermitted(receipt) && !receipt.retry_of)
+      this.#count('ships', receipt.role);
+  }
+
+  #count(when: 'denials' | 'ships', role: string | undefined): void {
+    const now = this.#parts.clock.now();
+    for (const wire of this.#watching(when, role)) {
+      const byRole = this.#moments.get(wire) ?? new Map<string, number[]>();
+      const key = wire.halt === 'role' ? (role ?? '') : '';
+      const moments = [...(byRole.get(key) ?? []).filter((at) => now - at < (wire.within ?? 0)), now];
+      this.#moments.set(wire, byRole.set(key, moments));
+      const span = `${(wire.within ?? 0) / 1000} seconds`;
+      if (wire.over.lt(moments.length))
+        this.#fire(wire, role, `${moments.length} ${when} within ${span}; the tripwire allows ${wire.over}.`);
+    }
+  }
+
+  /** Today's model costs: all of them, or those that count for `role`. */
+  #costsToday(role?: string): [string, DailyCost][] {
+    const today = this.#today();
+    return this.#costs
+      .entries()
+      .filter(
+        ([name, { day, renamedTo }]) =>
+          day >= today && (role === undefined || name === role || renamedTo?.includes(role)),
+      );
+  }
+
+  #today(): number {
+    return startOfDay(this.#parts.clock.now(), this.#parts.policy().timezone);
+  }
+
+  /** Makes today's model cost of `from` count for `to` as well. */
+  renameRole(from: string, to: string): void {
+    for (const [name, entry] of this.#costsToday(from))
+      this.#costs.set(name, { ...entry, renamedTo: [...new Set(entry.renamedTo).add(to)] });
+  }
+
+  noteModelCost(role: string | undefined, dollars: number): void {
+    const day = this.#today();
+    const stored = this.#costs.get(role ?? '');
+    const earlier = stored && stored.day >= day ? stored : { cost: '0' };
+    this.#costs.set(role ?? '', { ...earlier, day, cost: new Big(earlier.cost).plus(dollars).toFixed() });
+    for (const wire of this.#watching('model_cost', role)) {
+      const costs = this.#costsToday(wire.role || wire.halt === 'role' ? role : undefined);
+      const total = costs.reduce((sum, [, { cost }]) => sum.plus(cost), new Big(0));
+      const show = (value: Big): string => formatMoney(value.round(2).toFixed(), 'USD');
+      if (total.gt(wire.over))
+        this.#fire(
+          wire,
+          role,
+          `Models have cost ${show(total)} today; the tripwire allows ${show(wire.over)}.`,
+        );
+    }
+  }
+
+  noteLook(role: string | undefined, tool: string, result: Json): void {
+    for (const wire of this.#watching('loss', role)) {
+      if (!compileGlob(wire.tool?.toLowerCase() ?? '')(tool.toLowerCase())) continue;
+      const figure = figureAt(withPlainNumbers(result), wire.path ?? '');
+      if (figure?.neg().gt(wire.over)) {
+        this.#fire(
+          wire,
+          role,
+          `${tool} reports a loss of ${figure.neg().toFixed()}; the tripwire allows ${wire.over}.`,
+        );
+      } else if (!figure && !this.#reportedBlind.has(wire)) {
+        this.#reportedBlind.add(wire);
+        this.#parts.notify(
+          'A tripwire cannot see its figure',
+          `The result of ${tool} has no number at "${wire.path}".`,
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { hostToolName } from '../../../engine/call.ts';
+import type { CallCard } from '../../protocol/card.ts';
+import type { JsonObject } from '../../../engine/json.ts';
+import { textDiff } from '../../system/text-diff.ts';
+
+const LARGEST_FILE = 2 ** 20;
+
+/** The file's text; empty if it does not exist, undefined if that cannot be told. */
+function currentText(path: string, cwd: string | undefined): string | undefined {
+  if (cwd === undefined && !/^[/~]/.test(path)) return undefined;
+  try {
+    const file = resolve(cwd ?? '', path.replace(/^~(?=\/)/, homedir()));
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return '';
+    return stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(file, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What a file write would change, as a unified diff. Nothing is masked. */
+export function fileDiff({ tool, cwd }: CallCard, input: JsonObject, isRemote: boolean): string | undefined {
+  const { path, content, patch, old_string: oldText, new_string: newText, replace_all: everywhere } = input;
+  if (hostToolName(tool) === 'patch' && input.mode === 'patch')
+    return typeof patch === 'string' ? patch : undefined;
+  if (typeof path !== 'string' || !/(?:^|[_.])(?:write_file|patch)$/i.test(tool)) return undefined;
+  const before = isRemote ? undefined : currentText(path, cwd);
+  if (typeof content === 'string') return before === undefined ? undefined : textDiff(path, before, content);
+  if (typeof oldText !== 'string' || typeof newText !== 'string') return undefined;
+  if (!oldText || !before?.includes(oldText)) return textDiff(path, `${oldText}\n`, `${newText}\n`);
+  return textDiff(
+    path,
+    before,
+    before[everywhere ? 'replaceAll' : 'replace'](oldText, () => newText),
+  );
+}

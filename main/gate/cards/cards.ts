@@ -1,0 +1,92 @@
+import { randomBytes } from 'node:crypto';
+import { Refusal } from '../../../engine/errors.ts';
+import type { JsonObject } from '../../../engine/json.ts';
+import type { Card, CardAnswer } from '../../protocol/card.ts';
+
+export interface CardHandlers {
+  /** Called at most once. Throw a `Refusal` if the answer could not take effect. */
+  onAnswer(answer: CardAnswer): void | Promise<void>;
+  /** The input with nothing masked. */
+  rawInput?: JsonObject;
+  /** The folder with nothing masked. */
+  rawFolder?: string;
+}
+
+interface WaitingCard extends CardHandlers {
+  card: Card;
+  /** What the founder has typed for the agent so far. It goes with their answer, on whichever surface that is given. */
+  note?: string;
+}
+
+export interface CardWatcher {
+  raised(card: Card): void;
+  settled(id: string): void;
+}
+
+export interface UnsentNote {
+  /** Those of its card. */
+  id: string;
+  title: string;
+  note: string;
+}
+
+export const newCardId = (): string => randomBytes(8).toString('hex');
+
+/** The cards that wait for the founder. Whoever takes a card out first settles it; there is no second time. */
+export class Cards {
+  readonly #waiting = new Map<string, WaitingCard>();
+  /** Notes whose cards went before they could be sent, by card id, until the founder dismisses them. */
+  readonly unsentNotes = new Map<string, UnsentNote>();
+  readonly #watcher: CardWatcher;
+
+  constructor(watcher: CardWatcher) {
+    this.#watcher = watcher;
+  }
+
+  raise(card: Card, handlers: CardHandlers): void {
+    this.#waiting.set(card.id, { card, ...handlers });
+    this.#watcher.raised(card);
+  }
+
+  /** Oldest first. */
+  list(): Card[] {
+    return [...this.#waiting.values()].map(({ card }) => card);
+  }
+
+  get(id: string): WaitingCard {
+    const entry = this.#waiting.get(id);
+    if (!entry) throw new Refusal('card_settled', 'That card is no longer waiting.');
+    return entry;
+  }
+
+  keepNote(id: string, note: string): void {
+    this.get(id).note = note;
+  }
+
+  /** An answer that names no note, not even an empty one, takes the note that was kept. */
+  async answer(id: string, answer: CardAnswer): Promise<void> {
+    const entry = this.get(id);
+    this.#waiting.delete(id);
+    try {
+      await entry.onAnswer({ ...answer, note: answer.note ?? entry.note?.trim() });
+    } catch (error) {
+      this.#keepUnsent(entry);
+      throw error;
+    } finally {
+      this.#watcher.settled(id);
+    }
+  }
+
+  /** Takes a card away unanswered. */
+  withdraw(id: string): void {
+    const entry = this.#waiting.get(id);
+    if (!entry) return;
+    this.#waiting.delete(id);
+    this.#keepUnsent(entry);
+    this.#watcher.settled(id);
+  }
+
+  #keepUnsent({ card: { id, title }, note }: WaitingCard): void {
+    if (note?.trim()) this.unsentNotes.set(id, { id, title, note });
+  }
+}

@@ -1,0 +1,152 @@
+import type { CardAnswer, RequestCard } from '../../protocol/card.ts';
+import { newCardId, type Cards } from './cards.ts';
+import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { canonicalJson } from '../../../engine/json.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Receipts } from '../receipts/receipts.ts';
+import type { Collection } from '../store/collection.ts';
+import type { Store } from '../store/store.ts';
+import { visible } from '../../../engine/text/visible.ts';
+import type { Command, RequestText } from '../command.ts';
+import { parseInput } from '../../protocol/input.ts';
+import type { Requested } from '../../protocol/client.ts';
+import type { Caller } from '../../protocol/caller.ts';
+
+interface StoredRequest {
+  id: string;
+  command: string;
+  input: unknown;
+  caller: Caller;
+  text: RequestText;
+  raisedAt: number;
+}
+
+interface RequestParts {
+  store: Store;
+  cards: Cards;
+  receipts: Receipts;
+  clock: Clock;
+  isAttended: boolean;
+  commandNamed(name: string): Command;
+}
+
+const REQUESTS_PER_CALLER = 20;
+
+export function nameOf(caller: Caller): string {
+  if (caller.kind === 'badge') return caller.profile;
+  return { founder: 'the founder', cli: 'the command line', file: 'a file edit' }[caller.kind];
+}
+
+/** Commands that would loosen something, kept as cards until the founder answers. Their inputs are stored. */
+export class Requests {
+  readonly #parts: RequestParts;
+  readonly #stored: Collection<StoredRequest>;
+  readonly #outcomes = new Map<string, PromiseWithResolvers<Requested<unknown>>>();
+
+  constructor(parts: RequestParts) {
+    this.#parts = parts;
+    this.#stored = parts.store.collection('requests');
+  }
+
+  /** Asks for the `loosen` command `name`. It runs at once only if it says that this input loosens nothing. */
+  async ask(name: string, input: unknown, caller: Caller): Promise<Requested<unknown>> {
+    const command = this.#parts.commandNamed(name);
+    const parsed = parseInput(command, input);
+    const text = command.describe ? command.describe(parsed, caller) : { title: name };
+    if (!text) return { state: 'done', output: await command.run(parsed, caller) };
+
+    this.dropStale(name);
+    const others = this.#stored.values().filter((request) => nameOf(request.caller) === nameOf(caller));
+    let request = others.find(
+      (other) => other.command === name && canonicalJson(other.input) === canonicalJson(input),
+    );
+    if (!request) {
+      if (others.length >= REQUESTS_PER_CALLER)
+        throw new Refusal('overflow', 'Too many requests are waiting already.');
+      request = { id: newCardId(), command: name, input, caller, text, raisedAt: this.#parts.clock.now() };
+      this.#stored.set(request.id, request);
+      this.#raise(request);
+    }
+    return { state: 'waiting', cardId: request.id, reachable: this.#parts.isAttended };
+  }
+
+  /** Raises the cards of requests that were kept. */
+  restore(): void {
+    this.dropStale();
+    for (const request of this.#stored.values()) if (!this.#outcomes.has(request.id)) this.#raise(request);
+  }
+
+  /** Withdraws each request that no longer means what its card says. Describing one can be slow, so name the commands if you can. */
+  dropStale(...commands: string[]): void {
+    for (const request of this.#stored.values()) {
+      if ((commands.length > 0 && !commands.includes(request.command)) || this.#isCurrent(request)) continue;
+      this.#stored.delete(request.id);
+      this.#parts.cards.withdraw(request.id);
+      this.#finish(request.id, { state: 'denied', reason: 'Things changed before the founder answered.' });
+    }
+  }
+
+  #isCurrent({ command: name, input, caller, text }: StoredRequest): boolean {
+    try {
+      const command = this.#parts.commandNamed(name);
+      return (
+        !command.describe ||
+        canonicalJson(command.describe(parseInput(command, input), caller)) === canonicalJson(text)
+      );
+    } catch {
+      return false;
+    }
+  }
+
+  /** How the request ends. */
+  outcomeOf(cardId: string): Promise<Requested<unknown>> {
+    const outcome = this.#outcomes.get(cardId);
+    if (!outcome) throw new Refusal('not_found', 'That request is no longer waiting.');
+    return outcome.promise;
+  }
+
+  #finish(id: string, outcome: Requested<unknown>): void {
+    this.#outcomes.get(id)?.resolve(outcome);
+    // Long enough for the asker's next poll.
+    this.#parts.clock.after(60_000, () => this.#outcomes.delete(id));
+  }
+
+  #raise(request: StoredRequest): void {
+    const { id, command, caller, text, raisedAt } = request;
+    const card: RequestCard = {
+      kind: 'request',
+      id,
+      command,
+      raisedAt,
+      askedBy: nameOf(caller),
+      title: visible(text.title),
+      lines: text.lines ?? [],
+      diff: text.diff,
+      policyText: text.policyText,
+      warnings: text.warnings ?? [],
+    };
+    this.#outcomes.set(id, Promise.withResolvers());
+    this.#parts.cards.raise(card, { onAnswer: (answer) => this.#answer(request, answer) });
+  }
+
+  async #answer(request: StoredRequest, { approve, surface, note }: CardAnswer): Promise<void> {
+    const { id, input, caller, text } = request;
+    try {
+      this.#stored.delete(id);
+      if (approve && !this.#isCurrent(request))
+        throw new Refusal('stale', 'Things have changed since this was asked, so nothing was done.');
+      this.#parts.receipts.record('request', {
+        decision: approve ? 'approved' : 'denied',
+        reason: `${text.title} (asked by ${nameOf(caller)})`,
+        approver: { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder' },
+      });
+      if (!approve)
+        return this.#finish(id, { state: 'denied', reason: `The founder said no.${note ? ` ${note}` : ''}` });
+      const command = this.#parts.commandNamed(request.command);
+      this.#finish(id, { state: 'done', output: await command.run(parseInput(command, input), caller) });
+    } catch (error) {
+      this.#finish(id, { state: 'denied', reason: messageOf(error) });
+      throw error;
+    }
+  }
+}

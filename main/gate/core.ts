@@ -1,0 +1,165 @@
+import { devNull } from 'node:os';
+import { Doubts } from './calls/unconfirmed-runs.ts';
+import { Ledger, LEDGER_SPAN } from './calls/ledger.ts';
+import { Lineage } from './calls/lineage.ts';
+import type { GateExtensions, GateParts } from './calls/parts.ts';
+import { Queue } from './calls/queue.ts';
+import { Tripwires } from './calls/tripwires.ts';
+import { Cards } from './cards/cards.ts';
+import { createGate, type Gate } from './calls/gate.ts';
+import { Grants } from './grants/grants.ts';
+import { Halt } from './halt/halt.ts';
+import { Receipts } from './receipts/receipts.ts';
+import { Store } from './store/store.ts';
+import type { Keychain } from './secrets/keychain.ts';
+import { Badges } from './badges.ts';
+import type { Command } from './command.ts';
+import { Events } from './events.ts';
+import { OutageMonitor } from './store/outage.ts';
+import { PendingStops } from './halt/pending-stops.ts';
+import { filesIn, type Environment } from '../system/paths.ts';
+import { PolicyKeeper } from './policy/policy-store.ts';
+import { Requests } from './cards/requests.ts';
+import { Settings } from './settings.ts';
+import { applyStop, followRoleRenames, stopTargets } from './halt/stopping.ts';
+
+/** What every feature is built on. */
+export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
+  /** The data folder. */
+  home: string;
+  env: Environment;
+  store: Store;
+  events: Events;
+  keychain: Keychain;
+  settings: Settings;
+  policy: PolicyKeeper;
+  badges: Badges;
+  requests: Requests;
+  stops: PendingStops;
+  outage: OutageMonitor;
+  gate: Gate;
+  gateParts: GateParts;
+  /** Set once the endpoint listens. */
+  url?: string;
+}
+
+export interface CoreOptions extends Pick<Core, 'home' | 'env' | 'clock' | 'keychain' | 'isAttended'> {
+  /** Stores nothing: for reading a data folder that does not exist yet. */
+  inMemory?: boolean;
+  extensions(): GateExtensions;
+  commandNamed(name: string): Command;
+}
+
+export function createCore({ inMemory, extensions, commandNamed, ...given }: CoreOptions): Core {
+  const { home, clock, isAttended } = given;
+  const files = filesIn(home);
+  const events = new Events();
+  const store = new Store(inMemory ? ':memory:' : files.store);
+  const settings = new Settings(store, events);
+  const ledger = new Ledger();
+  const receipts = new Receipts(store, inMemory ? devNull : files.head, clock, (receipt) => {
+    ledger.note(receipt);
+    events.emit({ type: 'receipt', receipt });
+  });
+  for (const receipt of receipts.keptSince(clock.now() - LEDGER_SPAN)) ledger.note(receipt);
+
+  const cards = new Cards({
+    raised(card) {
+      events.emit({ type: 'card-raised', card });
+      events.changed('cards', 'status');
+    },
+    settled(id) {
+      events.emit({ type: 'card-settled', id });
+      events.changed('cards', 'status');
+    },
+  });
+  const outage = new OutageMonitor({ home, store, receipts, clock, events });
+  const stops: PendingStops = new PendingStops({
+    home,
+    clock,
+    inMemory,
+    targets: () => stopTargets(core),
+    apply: (target, stop) => applyStop(core, target, stop),
+    onChange: () => events.changed('status'),
+  });
+  const halt = new Halt(store, receipts, clock, stops);
+  const grants = new Grants(store, receipts, clock, () => events.changed('grants'));
+  const requests = new Requests({ store, cards, receipts, clock, isAttended, commandNamed });
+  const policy: PolicyKeeper = new PolicyKeeper({
+    home,
+    store,
+    receipts,
+    toolSources: () => extensions().toolSources,
+    onChange(accepted) {
+      if (accepted) followRoleRenames(core);
+      if (accepted) grants.end('The policy changed.');
+      gate.recheckOpenCalls();
+      if (core.url) requests.dropStale();
+      events.changed('policy', 'status', 'badges');
+    },
+  });
+  const badges = new Badges({
+    store,
+    receipts,
+    clock,
+    stops,
+    onChange(revoked) {
+      events.changed('badges', 'status', 'policy');
+      if (revoked) {
+        gate.voidCalls(({ profile }) => profile === revoked, {
+          code: 'revoked',
+          reason: "This agent's badge was revoked.",
+        });
+        grants.end(`The badge of ${revoked} was revoked.`, ({ profile }) => profile === revoked);
+      } else {
+        followRoleRenames(core);
+      }
+    },
+  });
+  const tripwires = new Tripwires({
+    store,
+    clock,
+    halt,
+    policy: () => policy.current,
+    notify: (title, body) => events.emit({ type: 'notice', title, body, route: { screen: 'receipts' } }),
+  });
+
+  const shared = {
+    clock,
+    receipts,
+    ledger,
+    cards,
+    halt,
+    grants,
+    tripwires,
+    isAttended,
+    lineage: new Lineage(store, clock),
+    queue: new Queue(store),
+    doubts: new Doubts(store, receipts, grants),
+  };
+  const gateParts = {
+    ...shared,
+    policy: () => policy.current,
+    cardSeconds: () => settings.values.card_seconds,
+  };
+  const gate = createGate(gateParts, extensions);
+  halt.onChange(() => {
+    events.changed('status');
+    requests.dropStale('resume', 'role.resume');
+  });
+  const core: Core = {
+    ...given,
+    ...shared,
+    store,
+    events,
+    settings,
+    policy,
+    badges,
+    requests,
+    stops,
+    outage,
+    gate,
+    gateParts,
+  };
+  return core;
+}

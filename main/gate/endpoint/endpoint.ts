@@ -1,0 +1,79 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { sha256 } from '../../../engine/json.ts';
+import { PRIVATE, replaceFile } from '../../system/files.ts';
+import { sendError } from './http.ts';
+import { LargeBodies } from './large-bodies.ts';
+import { filesIn, type Environment } from '../../system/paths.ts';
+import { route } from './routes.ts';
+import type { Service } from '../service.ts';
+
+export interface Endpoint {
+  url: string;
+  /** Writes endpoint.json. */
+  announce(): void;
+  /** Takes no new request, and hangs up once `finishing` is over. */
+  close(finishing: Promise<void>): Promise<void>;
+}
+
+const DEFAULT_PORT = 8766;
+// Agents think for minutes between calls, and a kept connection saves a handshake on each.
+const KEEP_ALIVE = 15 * 60_000;
+
+function portOf({ COUNTERSIGN_PORT: port }: Environment): number {
+  if (!port) return DEFAULT_PORT;
+  if (/^\d{1,5}$/.test(port) && Number(port) < 2 ** 16) return Number(port);
+  throw new Refusal('usage', `COUNTERSIGN_PORT must be a number from 0 to 65535, but is "${port}".`);
+}
+
+export async function openEndpoint(service: Service): Promise<Endpoint> {
+  const { home, env } = service.core;
+  const files = filesIn(home);
+  const port = portOf(env);
+  const cliToken = `csb_${randomBytes(32).toString('base64url')}`;
+  const isCliToken = (token: string): boolean => sha256(token) === sha256(cliToken);
+  const shared = { isCliToken, largeBodies: new LargeBodies() };
+  let isClosing = false;
+
+  // Node's own answer to a missing Host header would not be JSON.
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE, requireHostHeader: false },
+    (request, response) => {
+      if (isClosing) response.destroy();
+      else route(service, shared, request, response).catch((error: unknown) => sendError(response, error));
+    },
+  );
+  rmSync(files.endpoint, { force: true });
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  } catch (error) {
+    const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    const cause = isTaken
+      ? 'another program is using it. Stop that program, or set COUNTERSIGN_PORT'
+      : messageOf(error);
+    throw new Refusal('port_taken', `Countersign cannot listen on port ${port}: ${cause}.`);
+  }
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  return {
+    url,
+    announce() {
+      replaceFile(files.cliToken, cliToken, PRIVATE);
+      replaceFile(files.endpoint, `${JSON.stringify({ url })}\n`);
+    },
+    async close(finishing) {
+      isClosing = true;
+      for (const file of [files.endpoint, files.cliToken]) rmSync(file, { force: true });
+      server.close();
+      await finishing;
+      // Lets the answers to woken polls go out.
+      await nextTurn();
+      server.closeAllConnections();
+    },
+  };
+}

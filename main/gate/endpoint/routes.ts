@@ -1,0 +1,168 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import type { CallAnswer } from '../../../engine/call.ts';
+import { Refusal } from '../../../engine/errors.ts';
+import { activityReport } from '../../protocol/activity.ts';
+import type { IssuedBadge } from '../badges.ts';
+import { answerCallRoute, hangUpOf, waitSeconds } from './call-routes.ts';
+import { parseInput } from '../../protocol/input.ts';
+import type { Core } from '../core.ts';
+import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
+import type { LargeBodies } from './large-bodies.ts';
+import { APP_VERSION } from '../../system/paths.ts';
+import type { Service } from '../service.ts';
+
+/** Raised only when an older plugin could no longer be served. */
+const PROTOCOL = 1;
+// A follower that reads no more is dropped, not buffered for.
+const LONGEST_BACKLOG = 16 * 2 ** 20;
+
+const ACTIVITY = { input: z.object({ items: z.array(activityReport).max(1000) }) };
+const SLASH = {
+  input: z.object({
+    line: z.string().max(10_000).optional(),
+    argv: z.array(z.string()).max(100).optional(),
+    session_id: z.string().max(256).nullish(),
+    cwd: z.string().nullish(),
+  }),
+};
+
+async function answerBadge(
+  service: Service,
+  badge: IssuedBadge,
+  { method, segments: [name, id], body }: Exchange,
+): Promise<unknown> {
+  const { gate, events, policy, clock } = service.core;
+  const { profile } = badge;
+  if (method === 'POST' && name === 'commands' && id)
+    return service.request(id, body, { kind: 'badge', profile });
+  switch (id === undefined && `${method} ${name}`) {
+    case 'GET hello':
+      return { version: APP_VERSION, protocol: PROTOCOL, profile };
+    case 'GET tools':
+      return { tools: gate.listTools() };
+    case 'POST activity': {
+      const who = { profile, role: policy.current.roleOf(profile)?.name, at: clock.now() };
+      for (const item of parseInput(ACTIVITY, body).items)
+        events.emit({ type: 'activity', activity: { ...item, ...who } });
+      return {};
+    }
+    case 'POST cli': {
+      const { session_id, cwd, ...words } = parseInput(SLASH, body);
+      const { runSlashCommand } = await import('../../clients/cli/slash.ts');
+      return runSlashCommand(
+        service,
+        { kind: 'badge', profile, sessionId: session_id ?? undefined },
+        { ...words, cwd: cwd ?? undefined },
+      );
+    }
+    default:
+      throw new Refusal('not_found', 'There is no such route.');
+  }
+}
+
+function answerCall(core: Core, badge: IssuedBadge, exchange: Exchange): unknown {
+  const [, callId, action] = exchange.segments;
+  const answer = answerCallRoute(core.gate, badge, exchange);
+  if (callId === undefined && (answer as CallAnswer).code === 'gate_error') core.outage.noteDenial();
+  // A claim waits for the disk, which is where an app stalls. `halt` may have given up on it and exited meanwhile.
+  if (callId !== undefined && action === 'claim' && core.stops.catchUp())
+    refuseIfStopped(core, badge, callId);
+  return answer;
+}
+
+function refuseIfStopped({ gate, receipts, badges }: Core, { profile }: IssuedBadge, callId: string): void {
+  const { state, code, reason } = gate.withdraw(profile, callId);
+  const isRevoked = !badges.list().some((badge) => badge.profile === profile);
+  if (state !== 'denied' && !isRevoked) return;
+  const receipt = gate.report(profile, callId, 'not_run');
+  if (receipt.amount_exact !== undefined) receipts.amend(receipt, { released: true });
+  throw isRevoked ? new Refusal('no_badge', 'This badge is not valid.') : new Refusal(code ?? state, reason);
+}
+
+function streamEvents({ founder }: Service, response: ServerResponse): void {
+  response.writeHead(200, { 'Content-Type': 'application/x-ndjson' }).flushHeaders();
+  const unsubscribe = founder.subscribe((event) => {
+    if (response.writableLength > LONGEST_BACKLOG) response.destroy();
+    else if (event.type !== 'card-raised') response.write(`${JSON.stringify(event)}\n`);
+  });
+  response.once('close', unsubscribe);
+}
+
+async function answerCommandLine(
+  service: Service,
+  { method, segments: [name, id], query, body, response }: Exchange,
+): Promise<unknown> {
+  if (method === 'POST' && name === 'commands' && id) return service.request(id, body, { kind: 'cli' });
+  if (method === 'GET' && name === 'events') return streamEvents(service, response);
+  if (method !== 'GET' || name !== 'requests' || !id)
+    throw new Refusal('no_badge', 'This route needs a badge.');
+  const outcome = service.core.requests.outcomeOf(id);
+  const stillWaiting = { state: 'waiting', cardId: id, reachable: true };
+  const timeUp = sleep(waitSeconds(query) * 1000, undefined, { signal: hangUpOf(response) }).catch(
+    () => undefined,
+  );
+  return (await Promise.race([outcome, timeUp])) ?? stillWaiting;
+}
+
+function splitPath(url: string): Pick<Exchange, 'segments' | 'query'> {
+  const [path = '', query = ''] = url.split('?', 2);
+  const [, version, ...segments] = path.split('/');
+  if (version !== 'v1' || segments.length > 3) throw new Refusal('not_found', 'There is no such route.');
+  try {
+    return { segments: segments.map(decodeURIComponent), query };
+  } catch {
+    throw new Refusal('invalid_input', 'The path is not properly percent-encoded.');
+  }
+}
+
+export async function route(
+  service: Service,
+  { isCliToken, largeBodies }: { isCliToken(token: string): boolean; largeBodies: LargeBodies },
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const { headers, method = '', url = '' } = request;
+  refuseBrowsers(request);
+  const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+  const noBadge = (): Refusal =>
+    new Refusal('no_badge', token ? 'This badge is not valid.' : 'The request has no badge.');
+  const isCommandLine = !service.core.badges.holderOf(token);
+  if (isCommandLine && !isCliToken(token)) throw noBadge();
+  const protocol = headers['countersign-protocol'];
+  if (protocol !== undefined && protocol !== String(PROTOCOL)) {
+    throw new Refusal(
+      'version_mismatch',
+      `The plugin and Countersign ${APP_VERSION} do not match; one of them needs updating.`,
+    );
+  }
+  const { segments, query } = splitPath(url);
+  const body = await readBody(request, (start) => largeBodies.takeTurn(token, start));
+  service.retryRecovery();
+  while (service.reopening) await service.reopening;
+  const { badges, stops, clock } = service.core;
+  const exchange = { method, segments, query, body, response };
+  const isCall = segments[0] === 'calls';
+  try {
+    stops.catchUp();
+  } catch (error) {
+    // Commands go on, since halting is one of them.
+    if (isCall) throw error;
+  }
+
+  let answer: unknown;
+  if (isCommandLine) {
+    answer = answerCommandLine(service, exchange);
+  } else {
+    // Looked up again: it may have been revoked while the body was on its way.
+    const badge = badges.holderOf(token);
+    if (!badge) throw noBadge();
+    badge.lastSeenAt = clock.now();
+    badge.pluginVersion =
+      (headers['countersign-plugin'] as string | undefined)?.slice(0, 40) ?? badge.pluginVersion;
+    answer = isCall ? answerCall(service.core, badge, exchange) : answerBadge(service, badge, exchange);
+  }
+  if (answer instanceof Promise) answer = await answer;
+  if (!response.headersSent) sendJson(response, 200, answer);
+}

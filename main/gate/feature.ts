@@ -1,0 +1,15 @@
+import type { ToolSource } from './ports.ts';
+import type { Command, Handlers } from './command.ts';
+import type { Caller } from '../protocol/caller.ts';
+
+/** One part of the product, built on `Core`. Return it with `satisfies Feature`, so that its commands keep their types. */
+export interface Feature {
+  commands: Record<string, Command | Handlers[keyof Handlers]>;
+  toolSources?: ToolSource[];
+  /** What is not covered, one plain sentence each, for `status` and Setup. */
+  gaps?(caller: Caller): string[] | Promise<string[]>;
+  /** Called once the endpoint listens, so never for a command that runs with no app. */
+  start?(): void | Promise<void>;
+  /** Called on closing, whether or not it was started. */
+  stop?(): void | Promise<void>;
+}

@@ -1,0 +1,110 @@
+import type { Clock } from '../../system/clock.ts';
+import type { Receipts } from '../receipts/receipts.ts';
+import type { Collection } from '../store/collection.ts';
+import type { Store } from '../store/store.ts';
+import { redactText } from '../../../engine/text/redact.ts';
+
+export interface Stop {
+  reason: string;
+  by: string;
+  /** Milliseconds since the epoch. */
+  at: number;
+}
+
+/** Everyone, or the role, badge or standing grant that is stopped. */
+export type StopTarget = { kind: 'halt' } | { kind: 'pause' | 'badge' | 'grant'; name: string };
+
+/** Makes a stop outlast a restart even when the store cannot be written. */
+export interface StopKeeper {
+  /** Runs `save`, now and again until it succeeds. Throws only if the stop could be written nowhere. */
+  keep(target: StopTarget, save: () => void, stop?: Stop): void;
+  /** Call before lifting a stop, or one that is saved later would come back. */
+  requireSaved(): void;
+}
+
+const EVERYONE = '*';
+
+/** Who is stopped: everyone (halted), or single roles (paused). Held in the store, so that no file edit lifts it. */
+export class Halt {
+  readonly #stored: Collection<Stop>;
+  readonly #stops: Map<string, Stop>;
+  readonly #receipts: Receipts;
+  readonly #clock: Clock;
+  readonly #keeper: StopKeeper;
+  readonly #listeners: ((change: { stopped: boolean; role?: string }) => void)[] = [];
+
+  constructor(store: Store, receipts: Receipts, clock: Clock, keeper: StopKeeper) {
+    this.#stored = store.collection<Stop>('stops');
+    this.#stops = new Map(this.#stored.entries());
+    this.#receipts = receipts;
+    this.#clock = clock;
+    this.#keeper = keeper;
+  }
+
+  get current(): Stop | undefined {
+    return this.#stops.get(EVERYONE);
+  }
+
+  get pausedRoles(): ({ role: string } & Stop)[] {
+    return [...this.#stops].filter(([role]) => role !== EVERYONE).map(([role, stop]) => ({ role, ...stop }));
+  }
+
+  isPaused(role: string | undefined): boolean {
+    return role !== undefined && this.#stops.has(role);
+  }
+
+  onChange(listener: (change: { stopped: boolean; role?: string }) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** A listener that cannot write must not keep the others from hearing of the change. */
+  #announce(change: { stopped: boolean; role?: string }): void {
+    const failures: unknown[] = [];
+    for (const listener of this.#listeners) {
+      try {
+        listener(change);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+
+  /** Halts everyone, or pauses `role`. It takes effect even when it then throws because it can be written nowhere. */
+  stop(reason: string, by: string, role?: string, at = this.#clock.now()): void {
+    const stop = { reason: redactText(reason), by, at };
+    this.#stops.set(role ?? EVERYONE, stop);
+    const save = (): void => {
+      try {
+        this.#stored.set(role ?? EVERYONE, stop);
+        // The receipt is synced to disk, and carries the line above with it.
+        this.#receipts.record(role ? 'pause' : 'halt', { reason, role, input: { by } });
+      } finally {
+        this.#announce({ stopped: true, role });
+      }
+    };
+    this.#keeper.keep(role === undefined ? { kind: 'halt' } : { kind: 'pause', name: role }, save, stop);
+  }
+
+  resume(role?: string): void {
+    this.#keeper.requireSaved();
+    if (!this.#stops.has(role ?? EVERYONE)) return;
+    this.#receipts.record('resume', { role });
+    this.#lift(role);
+  }
+
+  /** Moves the pause of `from`, if it has one, to the roles that have taken its place. */
+  renameRole(from: string, to: string[]): void {
+    const stop = this.#stops.get(from);
+    if (!stop) return;
+    for (const role of to) if (!this.isPaused(role)) this.stop(stop.reason, stop.by, role, stop.at);
+    this.#keeper.requireSaved();
+    this.#lift(from);
+  }
+
+  #lift(role: string | undefined): void {
+    this.#stored.delete(role ?? EVERYONE);
+    this.#stops.delete(role ?? EVERYONE);
+    this.#announce({ stopped: false, role });
+  }
+}

@@ -1,0 +1,150 @@
+// Halts, pauses and revocations that the store has not taken yet. Each is a file in the data folder until it has.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, Refusal } from '../../../engine/errors.ts';
+import type { Stop, StopKeeper, StopTarget } from './halt.ts';
+import { parseObject, sha256 } from '../../../engine/json.ts';
+import type { Clock } from '../../system/clock.ts';
+import { leaveFile, removeLeftFile } from '../store/reserved-files.ts';
+
+const RETRY_MILLISECONDS = 2000;
+const STOP_FILE = /^(?:halt|(?:pause|badge|grant)-[0-9a-f]{16})\.json$/;
+
+/** A role's name can be any text, so it is hashed. */
+function fileNameOf(target: StopTarget): string {
+  return target.kind === 'halt' ? 'halt.json' : `${target.kind}-${sha256(target.name).slice(0, 16)}.json`;
+}
+
+/** For when neither the app nor its store answers. Such a file can only stop: removing it resumes nothing. */
+export function leaveStopFile(home: string, target: StopTarget, stop: Partial<Stop> = {}): void {
+  leaveFile(home, fileNameOf(target), { ...stop });
+}
+
+interface PendingStopsParts {
+  home: string;
+  clock: Clock;
+  /** The store is a stand-in in memory, so the files must stay for the real one. */
+  inMemory?: boolean;
+  /** Every role, badge and grant that a file could name. */
+  targets(): StopTarget[];
+  apply(target: StopTarget, stop: Stop): void;
+  onChange(): void;
+}
+
+export class PendingStops implements StopKeeper {
+  readonly #parts: PendingStopsParts;
+  /** By file name. `problem` says why not even the file could be written. */
+  readonly #unsaved = new Map<string, { retry(): void; problem?: string }>();
+  readonly #obeyed = new Set<string>();
+  #cancelRetry?: () => void;
+
+  constructor(parts: PendingStopsParts) {
+    this.#parts = parts;
+  }
+
+  /** Set while something is stopped in memory alone, so that a restart would undo it. */
+  get problem(): string | undefined {
+    return [...this.#unsaved.values()].find(({ problem }) => problem)?.problem;
+  }
+
+  keep(target: StopTarget, save: () => void, stop?: Stop): void {
+    const { home, clock, inMemory, onChange } = this.#parts;
+    const name = fileNameOf(target);
+    const problemBefore = this.problem;
+    const retry = (): void => this.keep(target, save, stop);
+    try {
+      save();
+      if (inMemory) this.#obeyed.add(name);
+      else removeLeftFile(home, name);
+      this.#unsaved.delete(name);
+    } catch {
+      this.#cancelRetry ??= clock.after(RETRY_MILLISECONDS, () => this.#retry());
+      this.#unsaved.set(name, { retry });
+      try {
+        leaveStopFile(home, target, stop);
+      } catch (error) {
+        const problem = `Nothing can be written in ${home} (${messageOf(error)}).`;
+        this.#unsaved.set(name, { retry, problem });
+        throw new Refusal('not_saved', `It is in force, but a restart would undo it. ${problem}`);
+      }
+    } finally {
+      if (this.problem !== problemBefore) onChange();
+    }
+  }
+
+  #retry(): void {
+    this.close();
+    for (const { retry } of [...this.#unsaved.values()]) {
+      try {
+        retry();
+      } catch {
+        // `problem` already says that it is in memory alone.
+      }
+    }
+  }
+
+  requireSaved(): void {
+    this.catchUp();
+    this.#retry();
+    if (this.#unsaved.size > 0) {
+      throw new Refusal(
+        'store_unavailable',
+        'The store cannot be written, so nothing can be resumed or issued yet.',
+      );
+    }
+  }
+
+  /** A file with no details, or with broken ones, stops all the same. */
+  #read(name: string): Stop {
+    let details;
+    try {
+      details = parseObject(readFileSync(join(this.#parts.home, name), 'utf8'));
+    } catch {
+      details = undefined;
+    }
+    const { reason, by, at } = details ?? {};
+    return {
+      reason: typeof reason === 'string' ? reason : '',
+      by: typeof by === 'string' ? by : 'the command line',
+      at: typeof at === 'number' ? at : this.#parts.clock.now(),
+    };
+  }
+
+  #newFiles(): string[] {
+    const { home } = this.#parts;
+    try {
+      return readdirSync(home).filter(
+        (name) => STOP_FILE.test(name) && !this.#unsaved.has(name) && !this.#obeyed.has(name),
+      );
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+      throw new Refusal(
+        'gate_error',
+        `Countersign cannot tell whether agents were stopped: ${messageOf(error)}.`,
+      );
+    }
+  }
+
+  /**
+   * Obeys the files that another process has left, and returns whether there were any. A file watcher is too late
+   * for this: a stalled app may read a waiting request before it hears of the file.
+   */
+  catchUp(): boolean {
+    const { home, inMemory, targets, apply } = this.#parts;
+    const names = this.#newFiles();
+    for (const name of names) {
+      const target =
+        name === 'halt.json'
+          ? { kind: 'halt' as const }
+          : targets().find((candidate) => fileNameOf(candidate) === name);
+      if (target) apply(target, this.#read(name));
+      else if (!inMemory) removeLeftFile(home, name);
+    }
+    return names.length > 0;
+  }
+
+  close(): void {
+    this.#cancelRetry?.();
+    this.#cancelRetry = undefined;
+  }
+}

@@ -1,0 +1,123 @@
+import type { Database } from 'better-sqlite3';
+import { setImmediate as yieldToCalls } from 'node:timers/promises';
+import { formatMoney } from '../../../engine/text/money.ts';
+import { isAction, type Receipt, type ReceiptFilter, type ReceiptPage } from '../../protocol/receipt.ts';
+
+/** A receipt's events as one JSON array, from a row of `events` named `opening`. */
+export const EVENTS_OF_RECEIPT = `'[' || opening.body || coalesce(
+  (SELECT ',' || group_concat(body, ',' ORDER BY seq) FROM events WHERE amends = opening.seq), '') || ']'`;
+
+type StoredFields = Partial<Receipt> & { salt?: string };
+
+const withoutSalt = ({ salt, ...fields }: StoredFields): Partial<Receipt> => fields;
+
+export const fieldsOf = (body: string): Partial<Receipt> => withoutSalt(JSON.parse(body) as StoredFields);
+
+export function fold(events: string): Receipt {
+  return withoutSalt(Object.assign({}, ...(JSON.parse(events) as StoredFields[])) as StoredFields) as Receipt;
+}
+
+const EXACT_FIELDS = ['work_order', 'profile', 'role', 'verb', 'decision', 'code', 'outcome'] as const;
+// A search gives way to agents' calls after this many events.
+const EVENTS_PER_STEP = 1000;
+
+const wordsOf = (filter: ReceiptFilter): string[] =>
+  filter.text?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+
+function valuesOf(value: unknown): string {
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).map(valuesOf).join('\n')
+    : String(value);
+}
+
+/** The amount as screens show it, with and without its thousands separators. */
+function amountAsShown({ amount_exact: amount, currency = 'USD' }: Receipt): string {
+  const shown = amount === undefined ? '' : formatMoney(amount, currency);
+  return `${shown}\n${shown.replaceAll(',', '')}`;
+}
+
+export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean {
+  const time = Date.parse(receipt.ts);
+  const words = wordsOf(filter);
+  const text = words.length > 0 ? `${valuesOf(receipt)}\n${amountAsShown(receipt)}`.toLowerCase() : '';
+  return (
+    (!filter.kind || isAction(receipt) === (filter.kind === 'action')) &&
+    EXACT_FIELDS.every((field) => filter[field] === undefined || receipt[field] === filter[field]) &&
+    time >= (filter.since ?? -Infinity) &&
+    time < (filter.until ?? Infinity) &&
+    words.every((word) => text.includes(word))
+  );
+}
+
+// LIKE folds only ASCII (and İ is lowered to i and a dot), and JSON escapes quotes, backslashes and controls.
+const BEYOND_LIKE = /i\u0307|[^\P{Cased}a-z]|["\\\p{C}]/gu;
+
+// An amount is stored as 1200.5 and shown as $1,200.50, so such a word need not be in the stored text.
+const PART_OF_AMOUNT = /^[a-z]{0,4}\p{Sc}[\d,.]*$|^[\d,.]+$/u;
+
+/** LIKE patterns that every match satisfies, so that SQLite skips the rest without parsing them. */
+function prefilters(filter: ReceiptFilter): { pattern: string; condition: string }[] {
+  const fields = EXACT_FIELDS.flatMap((field) =>
+    filter[field] === undefined ? [] : [`"${field}":${JSON.stringify(filter[field])}`],
+  );
+  const words = wordsOf(filter).map((word) => ({
+    pattern: `%${word.replace(BEYOND_LIKE, '%')}%`,
+    condition: PART_OF_AMOUNT.test(word)
+      ? `AND (whole LIKE ? OR (kept = 1 AND body LIKE '%"amount_exact"%'))`
+      : 'AND whole LIKE ?',
+  }));
+  return [
+    ...fields.map((field) => ({ pattern: `%${field}%`, condition: 'AND whole LIKE ?' })),
+    ...words,
+  ].slice(0, 8);
+}
+
+export interface PageRequest {
+  /** Go back from here, newest first. */
+  before?: number;
+  /** Go forward from here, oldest first. 0 is the start. */
+  after?: number;
+  limit?: number;
+}
+
+export async function findReceipts(
+  database: Database,
+  filter: ReceiptFilter,
+  request: PageRequest,
+): Promise<ReceiptPage> {
+  const { limit = 100, after, before = Number.MAX_SAFE_INTEGER } = request;
+  const step = after === undefined ? -1 : 1;
+  const quickTests = prefilters(filter);
+  const patterns = quickTests.map(({ pattern }) => pattern);
+  const workOrder = filter.work_order === undefined ? [] : [filter.work_order];
+  const inWorkOrder = workOrder.length > 0 ? 'AND work_order = ?' : '';
+  const select = database
+    .prepare<unknown[], [number, string]>(
+      `SELECT seq, ${EVENTS_OF_RECEIPT} AS whole FROM events AS opening
+       WHERE seq BETWEEN ? AND ? AND +amends IS NULL AND at >= ? AND at - 1000 < ? ${inWorkOrder}
+         ${filter.kind === 'action' ? 'AND +call_key IS NULL' : ''}
+         ${quickTests.map(({ condition }) => condition).join(' ')}
+       ORDER BY seq ${step > 0 ? 'ASC' : 'DESC'}`,
+    )
+    .raw();
+  const beyond = database
+    .prepare<unknown[], number | null>(
+      `SELECT ${step > 0 ? 'min' : 'max'}(seq) FROM events WHERE seq ${step > 0 ? '>' : '<'} ? ${inWorkOrder}`,
+    )
+    .pluck();
+  const conditions = [filter.since ?? 0, filter.until ?? Number.MAX_SAFE_INTEGER, ...workOrder, ...patterns];
+
+  const receipts: Receipt[] = [];
+  for (let near = beyond.get(after ?? before, ...workOrder); near;) {
+    const far = near + step * EVENTS_PER_STEP;
+    await yieldToCalls();
+    for (const [seq, events] of select.iterate(Math.min(near, far), Math.max(near, far), ...conditions)) {
+      const receipt = fold(events);
+      if (!matchesFilter(receipt, filter)) continue;
+      if (receipts.length === limit) return { receipts, next: seq - step };
+      receipts.push(receipt);
+    }
+    near = beyond.get(far, ...workOrder);
+  }
+  return { receipts };
+}

@@ -1,0 +1,59 @@
+// Uses no Electron, so that `serve` shares it.
+import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { sha256 } from '../../../engine/json.ts';
+import type { Environment } from '../../system/paths.ts';
+
+export interface Keychain {
+  available(): Promise<boolean>;
+  /** These three throw a `Refusal` with the code `no_keychain` when it is absent or locked. */
+  get(name: string): Promise<string | undefined>;
+  set(name: string, secret: string): Promise<void>;
+  delete(name: string): Promise<void>;
+}
+
+interface Keytar {
+  getPassword(service: string, account: string): Promise<string | null>;
+  setPassword(service: string, account: string, secret: string): Promise<void>;
+  deletePassword(service: string, account: string): Promise<boolean>;
+}
+
+const SERVICE = 'countersign';
+// A locked keychain waits for its password without end.
+const PATIENCE = 15_000;
+
+async function loadKeytar(env: Environment): Promise<Keytar> {
+  if (process.platform === 'linux' && !env.DBUS_SESSION_BUS_ADDRESS)
+    throw new Error('there is no desktop session');
+  return ((await import('keytar')) as unknown as { default: Keytar }).default;
+}
+
+/** Each data folder has entries of its own, so that a demo never sees the founder's. */
+export function systemKeychain(home: string, env: Environment): Keychain {
+  const account = (name: string): string => `${name} (${sha256(home).slice(0, 12)})`;
+
+  async function withKeytar<T>(work: (keytar: Keytar) => Promise<T>): Promise<T> {
+    const { promise: timeUp, reject } = Promise.withResolvers<never>();
+    const timer = setTimeout(() => reject(new Error('it did not answer, and may be locked')), PATIENCE);
+    try {
+      return await Promise.race([loadKeytar(env).then(work), timeUp]);
+    } catch (error) {
+      throw new Refusal('no_keychain', `The system keychain is not available: ${messageOf(error)}.`);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  const get: Keychain['get'] = async (name) =>
+    (await withKeytar((keytar) => keytar.getPassword(SERVICE, account(name)))) ?? undefined;
+  return {
+    get,
+    available: () =>
+      get('probe').then(
+        () => true,
+        () => false,
+      ),
+    set: (name, secret) => withKeytar((keytar) => keytar.setPassword(SERVICE, account(name), secret)),
+    delete: async (name) =>
+      void (await withKeytar((keytar) => keytar.deletePassword(SERVICE, account(name)))),
+  };
+}

@@ -1,0 +1,282 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { z } from 'zod';
+import { messageOf, Refusal } from '../../engine/errors.ts';
+import { systemClock, type Clock } from '../system/clock.ts';
+import { findDamage, suggestsDamage, type CheckDepth } from './backup/damage.ts';
+import { repairStore } from './backup/repair.ts';
+import { finishReplacing, removeDrafts } from './backup/replacing.ts';
+import { systemKeychain, type Keychain } from './secrets/keychain.ts';
+import type { assemble } from '../assemble.ts';
+import type { Command } from './command.ts';
+import { parseInput } from '../protocol/input.ts';
+import type { Requested } from '../protocol/client.ts';
+import type { Caller } from '../protocol/caller.ts';
+import { COMMANDS } from '../protocol/commands.ts';
+import type { Declaration, Gives } from '../protocol/declaration.ts';
+import type { Core } from './core.ts';
+import { openEndpoint, type Endpoint } from './endpoint/endpoint.ts';
+import type { ServiceEvent } from '../protocol/events.ts';
+import { Events } from './events.ts';
+import { tryLock } from './store/lock.ts';
+import { OpenStore } from './open-store.ts';
+import { dataFolder, type Environment } from '../system/paths.ts';
+import { drawingOnReserve, refillReserve } from './store/reserve.ts';
+
+type Commands = Omit<ReturnType<typeof assemble>['commands'], keyof typeof COMMANDS> & typeof COMMANDS;
+export type CommandName = keyof Commands;
+export type CommandInput<Name extends CommandName> = z.input<Commands[Name]['input']>;
+export type CommandOutput<Name extends CommandName> = Commands[Name] extends { output: Gives<infer Output> }
+  ? Output
+  : Commands[Name] extends { run(...given: never): infer Output }
+    ? Awaited<Output>
+    : never;
+
+export type Invoke = <Name extends CommandName>(
+  name: Name,
+  input: CommandInput<Name>,
+) => Promise<CommandOutput<Name>>;
+
+/** All that the desktop knows of the service: commands and events, in plain data. */
+export interface ServiceClient {
+  invoke: Invoke;
+  subscribe(listener: (event: ServiceEvent) => void): () => void;
+}
+
+export interface ServiceOptions {
+  env: Environment;
+  /** Where cards are answered. */
+  founderAt: 'desktop' | 'terminal' | 'nowhere';
+  clock?: Clock;
+  keychain?: Keychain;
+  inMemory?: boolean;
+}
+
+// A command that runs with no app holds the lock for a moment.
+const LOCK_PATIENCE = 5000;
+const RECOVERY_PAUSE = 2000;
+// Checking the whole store keeps calls waiting, so an error that keeps coming must not cause one check after another.
+const CHECK_PAUSE = 60_000;
+/** The window asks again for every command whose name starts with the topic, and the tray follows named ones. */
+const EVERY_TOPIC = ['', 'status', 'policy', 'mandate', 'settings'];
+
+export class Service {
+  readonly founder: ServiceClient;
+  /** Set while the store is being replaced. Requests wait for it, and only then read `core`. It never rejects. */
+  reopening: Promise<unknown> | undefined;
+  readonly #options: ServiceOptions;
+  readonly #unlock: () => void;
+  /** Subscriptions outlast the core whose events they hear. */
+  readonly #events = new Events();
+  #open: OpenStore;
+  #endpoint?: Endpoint;
+  #cancelRecovery?: () => void;
+  #lastCheck?: { at: number; outcome: Promise<boolean> };
+  #closing?: Promise<void>;
+
+  /** The caller holds the data folder's lock, and closing calls `unlock`. */
+  constructor(options: ServiceOptions, unlock: () => void) {
+    this.#options = options;
+    this.#unlock = unlock;
+    this.#open = this.#openStore();
+    this.founder = {
+      invoke: ((name: string, input: unknown) =>
+        this.#run(name, (command) => command.run(parseInput(command, input), { kind: 'founder' }))) as Invoke,
+      subscribe: (listener) => this.#events.subscribe(listener),
+    };
+  }
+
+  get core(): Core {
+    return this.#open.core;
+  }
+
+  #openStore(): OpenStore {
+    const { env, founderAt, clock = systemClock, keychain, inMemory } = this.#options;
+    const home = dataFolder(env);
+    const open = new OpenStore(
+      {
+        home,
+        env,
+        clock,
+        inMemory,
+        keychain: keychain ?? systemKeychain(home, env),
+        isAttended: founderAt !== 'nowhere',
+        commandNamed: (name) => this.commandNamed(name),
+      },
+      (work) => this.#reopen(work),
+    );
+    open.core.events.subscribe((event) => {
+      this.#events.emit(event);
+      if (event.type === 'changed' && event.topic === 'store-failure')
+        setImmediate(() =>
+          this.#repairIfDamaged().catch((error: unknown) => console.error(messageOf(error))),
+        );
+    });
+    return open;
+  }
+
+  commandNamed(name: string): Command {
+    const commands: Record<string, object> = this.#open.assembly.commands;
+    const command = Object.hasOwn(commands, name) ? commands[name] : undefined;
+    if (!command) throw new Refusal('not_found', `There is no command "${name}".`);
+    const declared = (COMMANDS as Record<string, Declaration>)[name];
+    if (!declared) return command as Command;
+    const { who, does, input } = declared;
+    const access = does === 'loosens' ? 'loosen' : does === 'reads' ? 'read' : 'tighten';
+    return { who, access, input, ...(typeof command === 'function' ? { run: command } : command) } as Command;
+  }
+
+  /** A command that runs into damage has the store repaired. If it only reads, it is then run again. */
+  async #run<T>(name: string, run: (command: Command) => T | Promise<T>): Promise<T> {
+    while (this.reopening) await this.reopening;
+    const { core } = this;
+    const command = this.commandNamed(name);
+    try {
+      return await run(command);
+    } catch (error) {
+      const isReplaced = this.core !== core || (this.reopening !== undefined && !core.store.database.open);
+      const wasCutOff = isReplaced && !(error instanceof Refusal);
+      const isRepaired = suggestsDamage(error) && (await this.#repairIfDamaged());
+      if (command.access === 'read' && (wasCutOff || isRepaired)) return this.#run(name, run);
+      if (!isRepaired) throw error;
+      throw new Refusal('store_damaged', 'The store was damaged, and has been repaired. Try again.');
+    }
+  }
+
+  /** Runs a command for anyone but the founder, as far as its access allows. */
+  request(
+    name: string,
+    input: unknown,
+    caller: Exclude<Caller, { kind: 'founder' }>,
+  ): Promise<Requested<unknown>> {
+    return this.#run(name, async (command) => {
+      const who = command.who ?? { founder: 'founder', local: 'no-agents' }[command.access as string];
+      if (who === 'founder' || (who === 'no-agents' && caller.kind !== 'cli')) {
+        throw new Refusal('forbidden', 'That is not open to agents or scripts.');
+      }
+      if (command.access === 'loosen') return this.core.requests.ask(name, input, caller);
+      return { state: 'done', output: await command.run(parseInput(command, input), caller) };
+    });
+  }
+
+  /** Becomes the gate, and gives the endpoint's URL. */
+  async listen(): Promise<string> {
+    const { home } = this.core;
+    const announceUnread = this.#open.noteUnread();
+    await this.#recover();
+    const endpoint = (this.#endpoint = await openEndpoint(this));
+    await this.#open.start(endpoint.url);
+    drawingOnReserve(home, () => endpoint.announce());
+    refillReserve(home);
+    announceUnread();
+    return endpoint.url;
+  }
+
+  async #recover(): Promise<void> {
+    this.#cancelRecovery?.();
+    await this.#open.recover();
+    if (this.#open.isRecoveryDue)
+      this.#cancelRecovery = this.core.clock.after(RECOVERY_PAUSE, () => this.retryRecovery());
+  }
+
+  /** After a start on a full disk, tries again what that start could not do. Requests wait for it. */
+  retryRecovery(): void {
+    if (this.#open.isRecoveryDue && !this.reopening && !this.#closing)
+      this.#holdingRequests(() => this.#recover()).catch((error: unknown) => console.error(messageOf(error)));
+  }
+
+  async #holdingRequests<T>(work: () => Promise<T>): Promise<T> {
+    while (this.reopening) await this.reopening;
+    if (this.#closing) throw new Refusal('stopped', 'Countersign is stopping, so nothing was done.');
+    const { promise, resolve } = Promise.withResolvers<undefined>();
+    this.reopening = promise;
+    try {
+      return await work();
+    } finally {
+      this.reopening = undefined;
+      resolve(undefined);
+    }
+  }
+
+  /** For agents it is like a restart, except that the endpoint stays up and their requests wait. */
+  #reopen<T>(work: () => Promise<T>): Promise<T> {
+    return this.#holdingRequests(async () => {
+      const old = this.#open;
+      await old.stop();
+      for (const { id } of old.core.cards.list()) old.core.cards.withdraw(id);
+      try {
+        return await work();
+      } finally {
+        finishReplacing(old.core.home);
+        this.#open = this.#openStore();
+        if (this.#endpoint) {
+          const announceUnread = this.#open.noteUnread();
+          await this.#recover();
+          await this.#open.start(this.#endpoint.url);
+          announceUnread();
+        }
+        this.#events.changed(...EVERY_TOPIC);
+      }
+    });
+  }
+
+  /** Whether the store was damaged, and is repaired. */
+  #repairIfDamaged(): Promise<boolean> {
+    const { home, clock, store } = this.core;
+    if (this.#closing || store.database.memory) return Promise.resolve(false);
+    if (this.#lastCheck && Math.abs(clock.now() - this.#lastCheck.at) < CHECK_PAUSE)
+      return this.#lastCheck.outcome;
+    const check = async (): Promise<boolean> => {
+      while (this.reopening) await this.reopening;
+      const cause = findDamage(home, 'rows', clock.now());
+      if (cause === undefined) return false;
+      await this.#reopen(() => repairStore(home, clock, cause));
+      this.#lastCheck = undefined;
+      return true;
+    };
+    this.#lastCheck = { at: clock.now(), outcome: check() };
+    return this.#lastCheck.outcome;
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= this.#close());
+  }
+
+  async #close(): Promise<void> {
+    while (this.reopening) await this.reopening;
+    this.#cancelRecovery?.();
+    await this.#open.stop((finishing) => this.#endpoint?.close(finishing) ?? finishing);
+    if (!this.#options.inMemory) refillReserve(this.core.home);
+    this.#unlock();
+  }
+}
+
+/** Opens the store, repairing it first if it is damaged. The caller has just taken the lock; a failure lets go of it. */
+export async function openLocked(
+  options: ServiceOptions,
+  unlock: () => void,
+  depth: CheckDepth,
+): Promise<Service> {
+  const { env, clock = systemClock } = options;
+  const home = dataFolder(env);
+  try {
+    finishReplacing(home);
+    removeDrafts(home);
+    const cause = drawingOnReserve(home, () => findDamage(home, depth, clock.now()));
+    if (cause !== undefined) await repairStore(home, clock, cause);
+    return new Service(options, unlock);
+  } catch (error) {
+    unlock();
+    if (error instanceof Refusal) throw error;
+    throw new Refusal('store_unavailable', `The store in ${home} cannot be opened: ${messageOf(error)}.`);
+  }
+}
+
+export async function openService(options: ServiceOptions): Promise<Service> {
+  const home = dataFolder(options.env);
+  for (let waited = 0; waited <= LOCK_PATIENCE; waited += 50) {
+    const unlock = drawingOnReserve(home, () => tryLock(home));
+    if (unlock) return openLocked(options, unlock, 'pages');
+    await sleep(50);
+  }
+  throw new Refusal('already_running', `Countersign is already running on ${home}.`);
+}

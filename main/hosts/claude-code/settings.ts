@@ -1,0 +1,108 @@
+// Reads Claude Code's settings, and changes the hooks in the founder's own while leaving the rest as it was.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { parseExactJson } from '../../../engine/exact-json.ts';
+import { canonicalJson, parseObject, type JsonObject } from '../../../engine/json.ts';
+import { readTextFile, replaceFile } from '../../system/files.ts';
+import type { Environment } from '../../system/paths.ts';
+import { hooksShape, type Hooks } from './hook-entries.ts';
+import { homeOf } from '../../system/program.ts';
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
+const MANAGED_SETTINGS = join(
+  MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code',
+  'managed-settings.json',
+);
+
+const settingsShape = z.looseObject({ hooks: hooksShape.optional() });
+type Settings = z.output<typeof settingsShape>;
+
+export const claudeFolder = (env: Environment): string =>
+  env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+
+/** One of Claude Code's files that is only looked at. What is absent or unreadable counts as empty. */
+export function readClaudeFile(path: string): JsonObject {
+  try {
+    // Opening a pipe would wait for ever.
+    return (statSync(path).isFile() && parseObject(readTextFile(path))) || {};
+  } catch {
+    return {};
+  }
+}
+
+/** The project's settings file that switches hooks off there. The local one overrides the shared one. */
+export function projectFileWithHooksOff(project: string): string | undefined {
+  for (const name of ['settings.local.json', 'settings.json']) {
+    const path = join(project, '.claude', name);
+    const { disableAllHooks } = readClaudeFile(path);
+    if (disableAllHooks !== undefined) return disableAllHooks === true ? path : undefined;
+  }
+  return undefined;
+}
+
+/** The administrator's setting that keeps a user's hooks from running. */
+function managedSwitch(): string | undefined {
+  const managed = readClaudeFile(MANAGED_SETTINGS);
+  const { strictPluginOnlyCustomization: locked } = managed;
+  if (locked === true || (Array.isArray(locked) && locked.includes('hooks')))
+    return 'strictPluginOnlyCustomization';
+  return ['disableAllHooks', 'allowManagedHooksOnly'].find((name) => managed[name] === true);
+}
+
+export class ClaudeSettings {
+  readonly path: string;
+  readonly #home: string;
+
+  constructor(env: Environment, home: string) {
+    this.path = join(claudeFolder(env), 'settings.json');
+    this.#home = home;
+  }
+
+  #read(): { text: string; settings: Settings } {
+    try {
+      const text = existsSync(this.path) ? readTextFile(this.path) : '';
+      const settings: unknown = parseExactJson(text.trim() || '{}');
+      if (!settingsShape.safeParse(settings).success)
+        throw new Error('Its hooks are not in the documented shape.');
+      // Not the schema's copy, which would reorder the keys.
+      return { text, settings: settings as Settings };
+    } catch (error) {
+      const line = /\bline (\d+)/.exec(messageOf(error))?.[1];
+      const cause =
+        error instanceof SyntaxError
+          ? `It is not valid JSON${line ? `, at line ${line}` : ''}.`
+          : messageOf(error);
+      throw new Refusal('invalid_file', `${this.path} cannot be read, and was left alone. ${cause}`);
+    }
+  }
+
+  /** `hooksOff` says which setting keeps every hook from running. */
+  state(): { hooks: Hooks; hooksOff?: string; changedAt: number } {
+    const { hooks = {}, disableAllHooks } = this.#read().settings;
+    const managed = managedSwitch();
+    const own = disableAllHooks === true ? `disableAllHooks is on in ${this.path}` : undefined;
+    return {
+      hooks,
+      hooksOff: managed ? `${managed} is on in ${MANAGED_SETTINGS}` : own,
+      changedAt: Math.floor(statSync(this.path, { throwIfNoEntry: false })?.mtimeMs ?? 0),
+    };
+  }
+
+  /** Returns where the earlier file was copied, if there was one to change. */
+  changeHooks(change: (hooks: Hooks) => Hooks, now: number): string | undefined {
+    const { text, settings } = this.#read();
+    const hooks = change(settings.hooks ?? {});
+    if (canonicalJson(hooks) === canonicalJson(settings.hooks ?? {})) return undefined;
+    const stamp = new Date(now).toISOString().replace(/\D/g, '');
+    const backup = text ? join(this.#home, 'backups', `claude-code-settings-${stamp}.json`) : undefined;
+    if (backup) replaceFile(backup, readFileSync(this.path));
+    const changed = { ...settings, hooks: Object.keys(hooks).length > 0 ? hooks : undefined };
+    replaceFile(this.path, `${JSON.stringify(changed, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`);
+    return backup;
+  }
+}

@@ -1,0 +1,54 @@
+// Reads and edits a profile's config.yaml.
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, Refusal } from '../../../engine/errors.ts';
+import type { Json } from '../../../engine/json.ts';
+import { redactText } from '../../../engine/text/redact.ts';
+import { replaceFile } from '../../system/files.ts';
+import type { HermesProfile } from './home.ts';
+import { pathToEdit, readProfileFile, stateFolder } from './profile-files.ts';
+import { readYaml, setYamlValue, type KeyPath } from './yaml-edit.ts';
+
+const BACKUPS_KEPT = 10;
+
+/** An undefined value removes the key. */
+export type ConfigChange = readonly [path: KeyPath, value: Json | undefined];
+
+export const configPath = (profile: HermesProfile): string => join(profile.home, 'config.yaml');
+
+function withConfigText<T>(profile: HermesProfile, use: (text: string) => T): T {
+  try {
+    return use(readProfileFile(profile, 'config.yaml') ?? '');
+  } catch (error) {
+    // A syntax error can quote the text that it stopped at.
+    throw new Refusal('bad_config', `${configPath(profile)}: ${redactText(messageOf(error))}`);
+  }
+}
+
+/** Read its values with `valueAt`. */
+export const readConfig = (profile: HermesProfile): Json => withConfigText(profile, readYaml);
+
+function backUp(profile: HermesProfile): void {
+  if (!fs.existsSync(configPath(profile))) return;
+  const folder = join(stateFolder(profile), 'backups');
+  const name = `config-${new Date().toISOString().replaceAll(':', '')}.yaml`;
+  replaceFile(join(folder, name), fs.readFileSync(configPath(profile)));
+  for (const old of fs.readdirSync(folder).sort().slice(0, -BACKUPS_KEPT)) fs.rmSync(join(folder, old));
+}
+
+/** The file's text with `changes` made, or undefined if they change nothing. */
+export function editedConfig(profile: HermesProfile, changes: readonly ConfigChange[]): string | undefined {
+  return withConfigText(profile, (text) => {
+    const edited = changes.reduce((result, [path, value]) => setYamlValue(result, path, value), text);
+    return edited === text ? undefined : edited;
+  });
+}
+
+/** Makes all the changes or none, keeps comments and layout, and backs the file up first. */
+export function editConfig(profile: HermesProfile, changes: readonly ConfigChange[]): void {
+  const edited = editedConfig(profile, changes);
+  if (edited === undefined) return;
+  const path = pathToEdit(profile, 'config.yaml');
+  backUp(profile);
+  replaceFile(path, edited);
+}

@@ -1,0 +1,31 @@
+// The control socket of a gateway after Hermes 0.19: one line of JSON each way (its gateway/control_socket.py).
+import fs from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { isObject, parseObject, sha256 } from '../../../engine/json.ts';
+import type { HermesProfile } from './home.ts';
+import { readProfileFile } from './profile-files.ts';
+
+const ANSWER_MS = 30_000;
+
+function socketOf(owner: HermesProfile): string {
+  if (process.platform === 'win32')
+    return `\\\\.\\pipe\\hermes-gateway-${sha256(fs.realpathSync(owner.home).toLowerCase()).slice(0, 16)}`;
+  const usual = join(owner.home, 'gateway.sock');
+  // Where that path is too long for a socket, a file beside it names another.
+  return fs.existsSync(usual) ? usual : (readProfileFile(owner, 'gateway.sock.path')?.trim() ?? usual);
+}
+
+/** Asks the gateway of `owner` to load the plugins of `profile` again. False if it has no socket, or declines. */
+export async function reloadPlugins(owner: HermesProfile, profile: HermesProfile): Promise<boolean> {
+  const request = { verb: 'reload-plugins', id: 1, protocol: 1, params: { home: profile.home } };
+  try {
+    const socket = connect({ path: socketOf(owner), signal: AbortSignal.timeout(ANSWER_MS) });
+    socket.write(`${JSON.stringify(request)}\n`);
+    const result = parseObject(await text(socket))?.result;
+    return isObject(result) && result.reloaded === true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,185 @@
+// Puts the plugin into one profile, and takes it out again without a trace.
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { Refusal } from '../../../engine/errors.ts';
+import { isObject, parseObject, sha256, type Json } from '../../../engine/json.ts';
+import type { ToolListing } from '../../../engine/tools/tool.ts';
+import { filesIn } from '../../system/paths.ts';
+import { PRIVATE, replaceFile } from '../../system/files.ts';
+import { configPath, editConfig, editedConfig, readConfig, type ConfigChange } from './config.ts';
+import type { HermesProfile } from './home.ts';
+import { pathToEdit, readProfileFile, stateFolder } from './profile-files.ts';
+import { copyPlugin, PLUGIN_NAME, pluginFolder } from './plugin-files.ts';
+import { valueAt, type KeyPath } from './yaml-edit.ts';
+
+/** The app's data folder, whose endpoint.json the plugin follows, or the near end of a tunnel. */
+export type Whereabouts = { dataFolder: string } | { url: string };
+
+export const ENABLED = ['plugins', 'enabled'];
+export const DISABLED = ['plugins', 'disabled'];
+const TRANSPORT = ['security', 'approval', 'transport'];
+const TRANSPORT_FALLBACK = ['security', 'approval', 'transport_fallback'];
+/** With a deadline, a later Hermes that is slow to load the plugin carries on without it. 0 means none. */
+export const LOAD_TIMEOUT = ['plugins', 'load_timeout_seconds'];
+const TIMEOUTS = ['sequential_call', 'concurrent_batch'].map((key) => ['timeouts', 'tools', key]);
+/** A wait for the founder counts against Hermes's limit for the whole tool call. */
+const TOOL_SECONDS = 900;
+
+const ORIGINAL_CONFIG = 'config.original.yaml';
+
+const installation = z.object({
+  /** Of config.yaml as the installer left it. While it matches, the original can be put back whole. */
+  config_sha256: z.string(),
+  had_plugins_folder: z.boolean(),
+  settings: z.array(z.object({ path: z.array(z.string()), before: z.json().optional(), after: z.json() })),
+});
+type Installation = z.output<typeof installation>;
+
+const badgeFile = z.object({
+  badge: z.string(),
+  profile: z.string().optional(),
+  endpoint_file: z.string().optional(),
+  url: z.string().optional(),
+});
+type BadgeFile = z.output<typeof badgeFile>;
+
+function readState<T>(profile: HermesProfile, name: string, schema: z.ZodType<T>): T | undefined {
+  return schema.safeParse(parseObject(readProfileFile(profile, join('countersign', name)) ?? '')).data;
+}
+
+function writeState(profile: HermesProfile, name: string, value: object): void {
+  const text = `${JSON.stringify(value, null, 2)}\n`;
+  if (readProfileFile(profile, join('countersign', name)) === text) return;
+  replaceFile(join(stateFolder(profile), name), text, PRIVATE);
+}
+
+export const readBadgeFile = (profile: HermesProfile): BadgeFile | undefined =>
+  readState(profile, 'badge.json', badgeFile);
+
+/** With no card, a profile is never moved from one gate to another, which might be a laxer one. */
+export function refuseToRedirect(profile: HermesProfile, address: string): void {
+  const held = readBadgeFile(profile);
+  const present = held?.endpoint_file ?? held?.url;
+  if (present === undefined || present === address) return;
+  throw new Refusal('governed_elsewhere', `${profile.name} already asks the Countersign at ${present}.`);
+}
+
+/** Hermes registers these when it next starts. */
+export const writeTools = (profile: HermesProfile, tools: ToolListing[]): void =>
+  writeState(profile, 'tools.json', { tools });
+
+export const isInstalled = (profile: HermesProfile): boolean =>
+  readBadgeFile(profile) !== undefined || fs.existsSync(pluginFolder(profile));
+
+export function listAt(config: Json, path: KeyPath): Json[] {
+  const value = valueAt(config, path);
+  return Array.isArray(value) ? value : [];
+}
+
+const withoutPlugin = (names: Json[]): Json[] => names.filter((name) => name !== PLUGIN_NAME);
+
+const configDigest = (profile: HermesProfile): string =>
+  fs.existsSync(configPath(profile)) ? sha256(fs.readFileSync(configPath(profile))) : '';
+
+function neededChanges(config: Json): [KeyPath, Json][] {
+  const changes: [KeyPath, Json][] = [];
+  const [enabled, disabled] = [listAt(config, ENABLED), listAt(config, DISABLED)];
+  if (!enabled.includes(PLUGIN_NAME)) changes.push([ENABLED, [...enabled, PLUGIN_NAME]]);
+  if (disabled.includes(PLUGIN_NAME)) changes.push([DISABLED, withoutPlugin(disabled)]);
+  if (valueAt(config, LOAD_TIMEOUT) !== 0) changes.push([LOAD_TIMEOUT, 0]);
+  for (const path of TIMEOUTS) {
+    const seconds = valueAt(config, path);
+    const isLongEnough = typeof seconds === 'number' && (seconds >= TOOL_SECONDS || seconds <= 0);
+    if (!isLongEnough) changes.push([path, TOOL_SECONDS]);
+  }
+  // A transport that the founder chose, `builtin` included, stays.
+  if (!valueAt(config, TRANSPORT)) {
+    changes.push([TRANSPORT, PLUGIN_NAME]);
+    if (!valueAt(config, TRANSPORT_FALLBACK)) changes.push([TRANSPORT_FALLBACK, 'builtin']);
+  }
+  return changes;
+}
+
+function refuseStrayLinks(profile: HermesProfile): void {
+  stateFolder(profile);
+  for (const name of ['config.yaml', 'plugins']) pathToEdit(profile, name);
+}
+
+/** Throws what `installInProfile` would throw about the profile's files, and changes nothing. */
+export function checkInstallable(profile: HermesProfile): void {
+  refuseStrayLinks(profile);
+  editedConfig(profile, neededChanges(readConfig(profile)));
+}
+
+/** Safe to repeat: that refreshes the plugin and mends its settings. */
+export function installInProfile(
+  profile: HermesProfile,
+  { badge, app, tools }: { badge: string; app: Whereabouts; tools: ToolListing[] },
+): void {
+  checkInstallable(profile);
+  const config = readConfig(profile);
+  const changes = neededChanges(config);
+  const earlier = readState(profile, 'install.json', installation);
+  const isUntouched = !earlier || earlier.config_sha256 === configDigest(profile);
+  const hadPluginsFolder = earlier?.had_plugins_folder ?? fs.existsSync(dirname(pluginFolder(profile)));
+  if (!earlier && fs.existsSync(configPath(profile))) {
+    replaceFile(join(stateFolder(profile), ORIGINAL_CONFIG), fs.readFileSync(configPath(profile)));
+  }
+
+  const address = 'url' in app ? { url: app.url } : { endpoint_file: filesIn(app.dataFolder).endpoint };
+  writeState(profile, 'badge.json', { badge, profile: profile.name, ...address } satisfies BadgeFile);
+  writeTools(profile, tools);
+  copyPlugin(profile);
+  editConfig(profile, changes);
+
+  const settings = changes.map(([path, after]) => ({
+    path: [...path],
+    before: valueAt(config, path),
+    after,
+  }));
+  writeState(profile, 'install.json', {
+    config_sha256: isUntouched ? configDigest(profile) : 'edited',
+    had_plugins_folder: hadPluginsFolder,
+    settings: [...(earlier?.settings ?? []), ...settings],
+  } satisfies Installation);
+}
+
+/** Takes back each setting that still has the installer's value, and any section that this empties. */
+function revertSettings(profile: HermesProfile, settings: Installation['settings']): void {
+  const revert = (...change: ConfigChange): void => editConfig(profile, [change]);
+  for (const { path, before, after } of settings.toReversed()) {
+    if (!isDeepStrictEqual(valueAt(readConfig(profile), path), after)) continue;
+    revert(path, before);
+    for (let section = path.slice(0, -1); section.length > 0; section = section.slice(0, -1)) {
+      const value = valueAt(readConfig(profile), section);
+      if (isObject(value) && Object.keys(value).length === 0) revert(section, undefined);
+    }
+  }
+}
+
+/** A cloned profile has these without ever having been installed in. */
+function removeMentions(profile: HermesProfile): void {
+  const config = readConfig(profile);
+  const enabled = listAt(config, ENABLED);
+  if (enabled.includes(PLUGIN_NAME)) editConfig(profile, [[ENABLED, withoutPlugin(enabled)]]);
+  if (valueAt(config, TRANSPORT) === PLUGIN_NAME) editConfig(profile, [[TRANSPORT, undefined]]);
+}
+
+export function uninstallFromProfile(profile: HermesProfile): void {
+  refuseStrayLinks(profile);
+  const record = readState(profile, 'install.json', installation);
+  const original = join(stateFolder(profile), ORIGINAL_CONFIG);
+  if (record?.config_sha256 !== configDigest(profile)) {
+    revertSettings(profile, record?.settings ?? []);
+    removeMentions(profile);
+  } else if (fs.existsSync(original)) replaceFile(configPath(profile), fs.readFileSync(original));
+  else fs.rmSync(configPath(profile), { force: true });
+
+  fs.rmSync(pluginFolder(profile), { recursive: true, force: true });
+  fs.rmSync(stateFolder(profile), { recursive: true, force: true });
+  const plugins = dirname(pluginFolder(profile));
+  const madeByInstaller = record?.had_plugins_folder === false && fs.existsSync(plugins);
+  if (madeByInstaller && fs.readdirSync(plugins).length === 0) fs.rmdirSync(plugins);
+}

@@ -1,0 +1,93 @@
+// Asks the operating system about processes that Countersign did not start.
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import { uptime } from 'node:os';
+import { promisify } from 'node:util';
+import { mapInTurns } from '../../system/yielding.ts';
+
+/**
+ * A process as Hermes records one. `start_time` tells it from a later process with the same id. It is in
+ * hundredths of a second: since boot on Linux, and since 1970 elsewhere.
+ */
+export interface ProcessRecord {
+  pid: number;
+  start_time?: number | null;
+}
+
+const IS_LINUX = process.platform === 'linux';
+/** Only Linux can list a process's open files cheaply. */
+export const CAN_FIND_CHATS = IS_LINUX;
+/** `ps` gives whole seconds. */
+const START_TIME_SLACK = 200;
+const ANSWER_MS = 10_000;
+
+/** A process can end at any moment, and takes its files in /proc with it. */
+function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function linuxStartTime(pid: number): number | undefined {
+  const stat = unlessGone(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  // The fields follow the program's name, which may itself hold spaces and brackets.
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return !fields || fields[0] === 'Z' ? undefined : Number(fields[19]);
+}
+
+async function startTimeElsewhere(pid: number): Promise<number> {
+  const [program, args] =
+    process.platform === 'win32'
+      ? ['powershell', ['-NoProfile', '-Command', `(Get-Process -Id ${pid}).StartTime.ToString('o')`]]
+      : ['ps', ['-o', 'lstart=', '-p', String(pid)]];
+  const options = { env: { ...process.env, LC_ALL: 'C' }, timeout: ANSWER_MS, windowsHide: true };
+  const { stdout } = await promisify(execFile)(program, args, options);
+  return Date.parse(stdout.trim()) / 10;
+}
+
+/** Whether any process has this id. Signal 0 is never delivered. */
+export function isIdInUse(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+export async function isRunning({ pid, start_time: recorded }: ProcessRecord): Promise<boolean> {
+  if (IS_LINUX) {
+    const started = linuxStartTime(pid);
+    return started !== undefined && started === (recorded ?? started);
+  }
+  if (!isIdInUse(pid)) return false;
+  // A process that took over the id started later. Where the system will not say, the id has to do.
+  const started = await startTimeElsewhere(pid).catch(() => NaN);
+  return !(started > (recorded ?? Infinity) + START_TIME_SLACK);
+}
+
+export interface PythonProcess {
+  pid: number;
+  /** In milliseconds since 1970. */
+  startedAt: number;
+  openFiles: string[];
+}
+
+function describePython(pid: number): PythonProcess | undefined {
+  if (!/^(hermes|python)/i.test(fs.readFileSync(`/proc/${pid}/comm`, 'utf8'))) return undefined;
+  const started = linuxStartTime(pid);
+  if (started === undefined) return undefined;
+  const openFiles = fs
+    .readdirSync(`/proc/${pid}/fd`)
+    .flatMap((number) => unlessGone(() => fs.readlinkSync(`/proc/${pid}/fd/${number}`)) ?? []);
+  return { pid, startedAt: Date.now() - uptime() * 1000 + started * 10, openFiles };
+}
+
+/** The processes that could be Hermes. */
+export async function listPythonProcesses(): Promise<PythonProcess[]> {
+  if (!CAN_FIND_CHATS) return [];
+  const ids = fs.readdirSync('/proc').map(Number).filter(Number.isInteger);
+  const found = await mapInTurns(ids, (pid) => unlessGone(() => describePython(pid)));
+  return found.filter((each) => each !== undefined);
+}

@@ -1,0 +1,56 @@
+// An agent can write in a profile's folder, so what lies there may be a pipe, or a link to a file of its choosing.
+import fs from 'node:fs';
+import { extname, join } from 'node:path';
+import type { z } from 'zod';
+import { Refusal } from '../../../engine/errors.ts';
+import { parseObject } from '../../../engine/json.ts';
+import { decodeText } from '../../../engine/text/decode.ts';
+import type { HermesProfile } from './home.ts';
+
+const LARGEST_FILE_MIB = 16;
+
+/** Undefined if there is no such file. */
+export function readProfileFile(profile: HermesProfile, path: string): string | undefined {
+  const file = join(profile.home, path);
+  if (!fs.existsSync(file)) return undefined;
+  const stats = fs.statSync(file);
+  if (stats.isFile() && stats.size <= LARGEST_FILE_MIB * 2 ** 20) return decodeText(fs.readFileSync(file));
+  throw new Refusal('unreadable_file', `${file} is not an ordinary file of up to ${LARGEST_FILE_MIB} MiB.`);
+}
+
+/** A JSON file that a running Hermes writes and removes. Undefined unless it is there and well formed. */
+export function readProfileRecord<T>(
+  profile: HermesProfile,
+  path: string,
+  schema: z.ZodType<T>,
+): T | undefined {
+  try {
+    return schema.safeParse(parseObject(readProfileFile(profile, path) ?? '')).data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A link into the founder's dotfiles is followed. One from SOUL.md to a shell's start-up file is not. */
+export function pathToEdit(profile: HermesProfile, name: string): string {
+  const path = join(profile.home, name);
+  const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
+  const ending = extname(name) || name;
+  if (
+    target
+      .toLowerCase()
+      .replace(/\.yml$/, '.yaml')
+      .endsWith(ending)
+  )
+    return path;
+  throw new Refusal('stray_link', `${path} is a link to ${target}, which does not end in ${ending}.`);
+}
+
+/** Countersign's own folder in a profile: its badge, its list of tools, and backups. It holds no link. */
+export function stateFolder(profile: HermesProfile): string {
+  const folder = join(profile.home, 'countersign');
+  const stats = fs.lstatSync(folder, { throwIfNoEntry: false });
+  const entries = stats?.isDirectory() ? fs.readdirSync(folder, { withFileTypes: true }) : [];
+  if (![stats, ...entries].some((entry) => entry?.isSymbolicLink())) return folder;
+  throw new Refusal('stray_link', `${folder} is a link, or holds one. Remove the link.`);
+}

@@ -1,0 +1,82 @@
+import type { Job, Origin, Verb } from '../../engine/call.ts';
+import type { JsonObject } from '../../engine/json.ts';
+
+export type Surface = 'notification' | 'window' | 'terminal';
+
+interface CardBase {
+  id: string;
+  /** One line, safe to show as it is. */
+  title: string;
+  /** Milliseconds since the epoch. */
+  raisedAt: number;
+  /** Absent on a card that is kept until it is answered. */
+  expiresAt?: number;
+  /** Things to know before answering. A card that has any is never approved from a notification. */
+  warnings: string[];
+}
+
+/** Decimal text in whole currency units. */
+export interface CardMoney {
+  amount: string;
+  currency: string;
+  /** Reserved or spent today by this role, not counting this call. */
+  spentToday: string;
+  perCall?: string;
+  perDay?: string;
+}
+
+/** An agent's call. Its strings are the agent's own: pass them through `visible` before showing them. */
+export interface CallCard extends CardBase {
+  kind: 'call';
+  receiptId: string;
+  profile: string;
+  role?: string;
+  via?: string;
+  tool: string;
+  verb: Verb | null;
+  /** Why it needs a card. */
+  reason: string;
+  /** The whole input, with what looks like a credential masked. */
+  input: JsonObject;
+  masked: boolean;
+  preview?: { action: string; argv?: string[] };
+  money?: CardMoney;
+  origin: Origin;
+  job?: Job;
+  workOrder?: string;
+  /** The folder that a host's tool would run in, `workdir` included. */
+  cwd?: string;
+  /** When the same command last ran, in words. Unlike a warning, it need not be read first. */
+  lastRun?: string;
+  /** Kept for the founder's return; approving runs it. */
+  queued: boolean;
+  /** Approving makes one exception to this limit. */
+  exception?: 'per_call' | 'per_day';
+  /** Whether a standing grant could cover calls like this one. */
+  grantable: boolean;
+}
+
+/** A command that would loosen something, and so waits for the founder. */
+export interface RequestCard extends CardBase {
+  kind: 'request';
+  command: string;
+  /** A profile's name, "the command line" or "a file edit". */
+  askedBy: string;
+  lines: string[];
+  /** A unified diff. */
+  diff?: string;
+  /** The policy that approving puts in force. */
+  policyText?: string;
+}
+
+export type Card = CallCard | RequestCard;
+
+export interface CardAnswer {
+  approve: boolean;
+  surface: Surface;
+  /** Passed on to the agent. */
+  note?: string;
+}
+
+/** The profile, or else whatever asked. */
+export const raiserOf = (card: Card): string => (card.kind === 'call' ? card.profile : card.askedBy);

@@ -1,0 +1,42 @@
+// The columns of the table of commands.
+import { z } from 'zod';
+
+/** `no-agents` is the founder and the command line. Whoever is not named is refused before the command sees its input. */
+export type Who = 'anyone' | 'no-agents' | 'founder';
+
+/**
+ * - `reads` stores nothing, so it may be run twice, and leaves an empty data folder empty.
+ * - `tightens` can only take rights away from agents.
+ * - `changes` stores or starts something that gives no agent a new right.
+ * - `loosens` runs at once only for the founder. Anyone else raises a card, which is kept until it is answered.
+ */
+export type Does = 'reads' | 'tightens' | 'changes' | 'loosens';
+
+export interface Declaration<
+  Action extends Does = Does,
+  Input extends z.ZodType = z.ZodType,
+  Output = unknown,
+> {
+  who: Who;
+  does: Action;
+  input: Input;
+  output: Gives<Output>;
+}
+
+/** Names an output's type. The gate writes outputs itself, so the compiler checks them, and nothing does at run time. */
+export interface Gives<Output> {
+  type?: Output;
+}
+
+export const gives = <Output = void>(): Gives<Output> => ({});
+
+export const noInput = z.object({});
+
+export function command<Action extends Does, Input extends z.ZodType, Output>(
+  who: Who,
+  does: Action,
+  input: Input,
+  output: Gives<Output>,
+): Declaration<Action, Input, Output> {
+  return { who, does, input, output };
+}

@@ -1,0 +1,1 @@
+export { messageOf, Refusal } from '../../engine/errors.ts';

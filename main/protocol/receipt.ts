@@ -1,0 +1,127 @@
+import type { Job, Origin, Verb } from '../../engine/call.ts';
+import type { JsonObject } from '../../engine/json.ts';
+
+export interface Approver {
+  /** `once`, `deny`, `timeout`, `cancelled` or `grant`. */
+  choice: string;
+  /** `notification`, `window`, `terminal`, or `gate` when nobody answered. */
+  surface: string;
+  decided_by?: string;
+}
+
+/** One call or founder action as it stands now: its first event, with every later event laid over it. */
+export interface Receipt {
+  v: 1;
+  id: string;
+  /** UTC, to the second. */
+  ts: string;
+  call_id?: string;
+  profile?: string;
+  role?: string;
+  principal?: string;
+  /** The role that asked, when the call is on behalf of another. */
+  via?: string;
+  hermes_tool?: string;
+  tool: string;
+  toolkit?: string;
+  verb?: Verb | 'connect';
+  rule?: string;
+  /** `allowed`, `waiting`, `approved`, `denied` or `NEEDS_HUMAN`; for a founder action, what was done. */
+  decision: string;
+  code?: string | null;
+  reason?: string;
+  action_key?: string;
+  /** SHA-256 of tool and input alone: the same for a retry in another work order. Absent on plain looks. */
+  input_hash?: string;
+  /** SHA-256 of tool, input and folder. Present wherever `input_hash` is, except on older receipts. */
+  call_hash?: string;
+  /** The receipt of the identical waiting call whose card this one shared. */
+  retry_of?: string;
+  /** The limit that the founder was asked to lift for this call. */
+  exception?: string;
+  /** In whole currency units. `amount_exact` is the same in decimal text, and is what is added up. */
+  amount?: number;
+  amount_exact?: string;
+  currency?: string;
+  /** The amount no longer counts against the daily limit. */
+  released?: boolean;
+  /** Redacted. Whole for a ship, summarised otherwise. */
+  input?: JsonObject;
+  /** `input` is only an outline, because the whole was too large to keep for a call that was not let through. */
+  input_cut?: boolean;
+  /** The founder erased the input, and every field that could quote it or be used to guess it. */
+  erased?: true;
+  /** The folder that a host's tool runs in, `workdir` included. Redacted. */
+  cwd?: string;
+  work_order?: string;
+  origin?: Origin;
+  job?: Job;
+  session_id?: string;
+  task_id?: string;
+  approver?: Approver;
+  /** No standing grant or late approval can answer a call like this one. */
+  needs_own_card?: boolean;
+  /** What the founder wrote for the agent with their answer. Redacted. */
+  note?: string;
+  /** Set for a tool that the app runs. */
+  runs_in?: 'app';
+  /** When the call was claimed to be run, in milliseconds since the epoch. */
+  claimed_at?: number;
+  /** Who ran it. Only a host's own claim can be completed by the host's report. */
+  claimed_by?: 'app' | 'host';
+  outcome?: string;
+  error?: string;
+  url?: string;
+  artifact_id?: string;
+}
+
+/** The input, and each field that could quote it or confirm a guess at it. */
+export const ERASABLE_FIELDS = [
+  'input',
+  'input_cut',
+  'input_hash',
+  'call_hash',
+  'action_key',
+  'cwd',
+  'reason',
+  'note',
+  'error',
+  'url',
+  'artifact_id',
+] as const;
+
+/** What one event of a receipt said, and when, in milliseconds since the epoch. */
+export interface ReceiptEvent {
+  at: number;
+  fields: Partial<Receipt>;
+}
+
+export interface ReceiptFilter {
+  /** Agents' calls, or the founder's own actions. */
+  kind?: 'call' | 'action';
+  /** Words that must all appear, in any case. */
+  text?: string;
+  work_order?: string;
+  profile?: string;
+  role?: string;
+  verb?: string;
+  decision?: string;
+  code?: string;
+  outcome?: string;
+  /** Milliseconds since the epoch; `until` is exclusive. */
+  since?: number;
+  until?: number;
+}
+
+export interface ReceiptPage {
+  receipts: Receipt[];
+  /** Pass as `before`, or as `after` when going forward, for the next page. Absent on the last one. */
+  next?: number;
+}
+
+/** A founder action's `tool` starts with this, and it has no `call_id`. */
+export const ACTION_PREFIX = 'countersign.';
+
+export function isAction(receipt: Receipt): boolean {
+  return receipt.call_id === undefined && receipt.tool.startsWith(ACTION_PREFIX);
+}

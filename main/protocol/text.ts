@@ -1,0 +1,8 @@
+// How every client words what it shows. The gate uses the same functions, so that the two never differ.
+export { DAY, HOUR, MINUTE, SECOND } from '../../engine/durations.ts';
+export { ago } from '../../engine/text/ago.ts';
+export { formatBytes } from '../../engine/text/bytes.ts';
+export { listOf } from '../../engine/text/list.ts';
+export { formatMoney } from '../../engine/text/money.ts';
+export { suggest } from '../../engine/text/suggest.ts';
+export { clip, plural, visible, visibleJson, visibleLines } from '../../engine/text/visible.ts';

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Screen } from './events.ts';
+
+// A record, so that a new screen cannot be forgotten here.
+const SCREENS: { [Name in Screen]: Name } = {
+  cards: 'cards',
+  floor: 'floor',
+  drift: 'drift',
+  mandates: 'mandates',
+  roles: 'roles',
+  catalog: 'catalog',
+  company: 'company',
+  tools: 'tools',
+  grants: 'grants',
+  receipts: 'receipts',
+  policy: 'policy',
+  setup: 'setup',
+};
+
+const nothing = z.strictObject({});
+const title = z.string().max(200);
+const chooser = z.strictObject({ title, extensions: z.array(z.string().regex(/^\w+$/)).optional() });
+
+/** What each desktop-only action of the contract accepts. */
+export const actionInputs = {
+  capabilities: nothing,
+  openLink: z.strictObject({ url: z.string().max(8192) }),
+  copy: z.strictObject({ text: z.string() }),
+  pickFile: chooser,
+  pickFolder: z.strictObject({ title }),
+  readFile: chooser,
+  saveFile: z.strictObject({ title, name: z.string().max(200), text: z.string().optional() }),
+  startDemo: z.strictObject({ story: z.string().optional() }),
+  testNotification: nothing,
+  openWindow: z.strictObject({ screen: z.enum(SCREENS), id: z.string().max(512).optional() }),
+  closeWindow: nothing,
+};

@@ -1,0 +1,81 @@
+// Everything that crosses between the window and the main process. The renderer imports only its types.
+import type { z } from 'zod';
+import type { Route, ServiceEvent } from './events.ts';
+import type { CommandInput, CommandName, CommandOutput } from '../gate/service.ts';
+import type { actionInputs } from './window-actions.ts';
+
+export type { Route, Screen, ServiceEvent } from './events.ts';
+export type { CommandInput, CommandName, CommandOutput };
+
+export const CHANNELS = {
+  command: 'countersign:command',
+  action: 'countersign:action',
+  event: 'countersign:event',
+} as const;
+
+/** What this desktop can do. A `changed` event with the topic `desktop` says that it may have changed. */
+export interface Capabilities {
+  platform: 'linux' | 'macos' | 'windows';
+  version: string;
+  dataFolder: string;
+  /** Without `buttons`, cards appear in the small card window. */
+  notifications: 'buttons' | 'plain' | 'none';
+  /**
+   * `working` is false when the system refused the shortcut, usually because another program holds it.
+   * Wayland reports no refusal, so there it is `unconfirmed` until it has been pressed.
+   */
+  haltShortcut: { keys: string; working: boolean; unconfirmed?: boolean };
+  /** Why start at login could not be set as the settings ask. */
+  loginProblem?: string;
+  /** Present when everything on screen is demo data. `hint` says what to try next. */
+  demo?: { title: string; hint: string };
+  /** The demos that `startDemo` can run. */
+  stories: { name: string; title: string }[];
+}
+
+interface ActionOutputs {
+  capabilities: Capabilities;
+  /** Opens the browser. A host that is not on the list is confirmed first; anything but a web link is refused. */
+  openLink: { opened: boolean };
+  copy: null;
+  /** Null when the founder cancels, as in the next three. */
+  pickFile: { path: string } | null;
+  pickFolder: { path: string } | null;
+  readFile: { path: string; text: string } | null;
+  /** Writes `text` where the founder chooses. Without `text`, only asks, so that a command can write there. */
+  saveFile: { path: string } | null;
+  startDemo: null;
+  testNotification: { shown: boolean };
+  /** Brings up the main window, as the card window's Review does. */
+  openWindow: null;
+  /** Closes the window that asks. The app stays in the tray. */
+  closeWindow: null;
+}
+
+export type ActionName = keyof ActionOutputs;
+export type ActionInput<Name extends ActionName> = z.input<(typeof actionInputs)[Name]>;
+export type ActionOutput<Name extends ActionName> = ActionOutputs[Name];
+
+export type WindowEvent = ServiceEvent | { type: 'navigate'; route: Route };
+
+/** An error does not survive the crossing whole, so a failure travels as a value. */
+export type Reply = { ok: true; output: unknown } | { ok: false; message: string };
+
+/**
+ * `window.countersign`. A failure rejects with an `Error` whose message is written for the founder.
+ *
+ * The page opens at `#SCREEN` or `#SCREEN/ID` (the id URI-encoded), and later moves arrive as `navigate`
+ * events. The small card window is the same page at `#card-window`.
+ */
+export interface Bridge {
+  invoke<Name extends CommandName>(name: Name, input: CommandInput<Name>): Promise<CommandOutput<Name>>;
+  desktop<Name extends ActionName>(name: Name, input: ActionInput<Name>): Promise<ActionOutput<Name>>;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: (event: WindowEvent) => void): () => void;
+}
+
+declare global {
+  interface Window {
+    countersign: Bridge;
+  }
+}

@@ -1,0 +1,97 @@
+// The real file system, as engine/effects sees it.
+import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { posix } from 'node:path';
+import type { Disk, Entry, Located } from '../../engine/effects/disk.ts';
+import { absolute, childOf, nameOf, realPath } from '../../engine/effects/paths.ts';
+import { Refusal } from '../../engine/errors.ts';
+import type { Environment } from './paths.ts';
+import { fromWindows, toWindows } from './windows-paths.ts';
+
+const WINDOWS = process.platform === 'win32';
+const MOST_LINKS = 40;
+const LONGEST_NAME = 255;
+/** The shortest limit of any system on a whole path, in bytes. */
+const LONGEST_PATH = 1024;
+
+const spell = (path: string): string => (WINDOWS ? fromWindows(path) : path);
+
+/** Whether an error shows that nothing is at the path. Any other, such as "permission denied", shows nothing. */
+function provesAbsence({ code = '' }: NodeJS.ErrnoException, path: string): boolean {
+  // A path that is too long only as a whole can still be reached from a folder along it.
+  if (code === 'ENAMETOOLONG')
+    return nameOf(path).length > LONGEST_NAME || Buffer.byteLength(path) < LONGEST_PATH;
+  return ['ENOENT', 'ENOTDIR', 'ELOOP', 'ERR_INVALID_ARG_VALUE'].includes(code);
+}
+
+/** Undefined when nothing is at the path. */
+function ask<Answer>(path: string, question: (nativePath: string) => Answer): Answer | 'unknown' | undefined {
+  const nativePath = WINDOWS ? toWindows(path, tmpdir()) : path;
+  if (nativePath === undefined) return 'unknown';
+  try {
+    return question(nativePath);
+  } catch (error) {
+    return provesAbsence(error as NodeJS.ErrnoException, path) ? undefined : 'unknown';
+  }
+}
+
+const kindOf = (stats: Pick<Stats, 'isDirectory'>): 'file' | 'folder' =>
+  stats.isDirectory() ? 'folder' : 'file';
+
+/** Undefined when the path has to be followed step by step to learn more. */
+function existing(path: string): Located | undefined {
+  const found = ask(path, (nativePath) => {
+    const stats = statSync(nativePath, { throwIfNoEntry: false });
+    return stats && { path: spell(realpathSync.native(nativePath)), kind: kindOf(stats) };
+  });
+  return found === 'unknown' ? undefined : found;
+}
+
+function locate(path: string, links = { left: MOST_LINKS }): Located {
+  const found = existing(path);
+  if (found || !path.startsWith('/')) return found ?? { path };
+  const trimmed = path.replace(/(?<=[^/])\/+$/, '');
+  if (posix.dirname(trimmed) === trimmed) return { path: '/', kind: 'unknown' };
+  const parent = locate(posix.dirname(trimmed), links);
+  const name = nameOf(trimmed);
+  if (name === '.' || name === '') return parent;
+  if (name === '..') return locate(posix.dirname(parent.path), links);
+  const entry = childOf(parent.path, name);
+  const stats = parent.kind && ask(entry, (nativePath) => lstatSync(nativePath, { throwIfNoEntry: false }));
+  if (!stats) return { path: entry };
+  if (stats === 'unknown') return { path: entry, kind: 'unknown' };
+  if (!stats.isSymbolicLink() || links.left-- <= 0) return { path: entry, kind: kindOf(stats) };
+  // Writing through a dangling link creates its target.
+  const link = ask(entry, (nativePath) => ({ target: spell(readlinkSync(nativePath)) }));
+  return typeof link === 'object'
+    ? locate(absolute(link.target, parent.path), links)
+    : { path: entry, kind: 'unknown' };
+}
+
+function list(folder: string): Entry[] | undefined {
+  const entries = ask(folder, (nativePath) => readdirSync(nativePath, { withFileTypes: true })) ?? [];
+  if (entries === 'unknown') return undefined;
+  return entries.map((entry) => ({
+    name: entry.name,
+    kind: entry.isSymbolicLink() ? 'link' : kindOf(entry),
+  }));
+}
+
+export function realDisk(env: Environment = process.env): Disk {
+  return {
+    home: locate(spell(env.HOME || homedir())).path,
+    foldsCase: WINDOWS || process.platform === 'darwin',
+    spell,
+    locate: (path) => locate(path),
+    list,
+  };
+}
+
+/** Where a workdir that a person gave really leads. `shown` is how they wrote it. */
+export function requireWorkdir(disk: Disk, path: string, shown = path): string {
+  const folder = realPath(path, disk);
+  const { kind } = disk.locate(folder);
+  if (kind === 'folder') return folder;
+  const problem = kind === 'unknown' ? 'cannot be looked at. Check its permissions' : 'is not a folder';
+  throw new Refusal('invalid_input', `The workdir ${shown} ${problem}.`);
+}

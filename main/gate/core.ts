@@ -12,6 +12,7 @@ import { Halt } from './halt/halt.ts';
 import { Receipts } from './receipts/receipts.ts';
 import { Store } from './store/store.ts';
 import type { Keychain } from './secrets/keychain.ts';
+import type { EndpointAddress } from './endpoint/address.ts';
 import { Badges } from './badges.ts';
 import type { Command } from './command.ts';
 import { Events } from './events.ts';
@@ -41,6 +42,7 @@ export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
   gateParts: GateParts;
   /** Set once the endpoint listens. */
   url?: string;
+  endpoint: EndpointAddress;
 }
 
 export interface CoreOptions extends Pick<Core, 'home' | 'env' | 'clock' | 'keychain' | 'isAttended'> {
@@ -160,6 +162,11 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     outage,
     gate,
     gateParts,
+    endpoint: {
+      get url() {
+        return core.url;
+      },
+    },
   };
   return core;
 }

@@ -21,7 +21,10 @@ import { PendingStops } from './halt/pending-stops.ts';
 import { filesIn, type Environment } from '../system/paths.ts';
 import { PolicyKeeper } from './policy/policy-store.ts';
 import { Requests } from './cards/requests.ts';
-import { Settings } from './settings.ts';
+import { gateSettings, type Settings } from './settings.ts';
+import type { Devices } from './devices.ts';
+import type { Feature } from './feature.ts';
+import type { Activity } from '../protocol/activity.ts';
 import { applyStop, followRoleRenames, stopTargets } from './halt/stopping.ts';
 
 /** What every feature is built on. */
@@ -29,6 +32,9 @@ export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
   /** The data folder. */
   home: string;
   env: Environment;
+  devices: Pick<Devices, 'canAnswer'>;
+  toolsChanged(): void;
+  noteActivity(activity: Activity): void;
   store: Store;
   events: Events;
   keychain: Keychain;
@@ -45,19 +51,30 @@ export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
   endpoint: EndpointAddress;
 }
 
-export interface CoreOptions extends Pick<Core, 'home' | 'env' | 'clock' | 'keychain' | 'isAttended'> {
+export interface CoreOptions extends Pick<Core, 'home' | 'env' | 'clock' | 'keychain'> {
+  devices?: Core['devices'];
+  isAttended?: boolean;
+  features?(): Feature[];
   /** Stores nothing: for reading a data folder that does not exist yet. */
   inMemory?: boolean;
   extensions(): GateExtensions;
   commandNamed(name: string): Command;
 }
 
-export function createCore({ inMemory, extensions, commandNamed, ...given }: CoreOptions): Core {
-  const { home, clock, isAttended } = given;
+export function createCore({
+  inMemory,
+  extensions,
+  commandNamed,
+  isAttended = false,
+  devices = { canAnswer: () => isAttended },
+  features = () => [],
+  ...given
+}: CoreOptions): Core {
+  const { home, clock } = given;
   const files = filesIn(home);
   const events = new Events();
   const store = new Store(inMemory ? ':memory:' : files.store);
-  const settings = new Settings(store, events);
+  const settings = gateSettings(store);
   const ledger = new Ledger();
   const receipts = new Receipts(store, inMemory ? devNull : files.head, clock, (receipt) => {
     ledger.note(receipt);
@@ -86,7 +103,7 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
   });
   const halt = new Halt(store, receipts, clock, stops);
   const grants = new Grants(store, receipts, clock, () => events.changed('grants'));
-  const requests = new Requests({ store, cards, receipts, clock, isAttended, commandNamed });
+  const requests = new Requests({ store, cards, receipts, clock, devices, commandNamed });
   const policy: PolicyKeeper = new PolicyKeeper({
     home,
     store,
@@ -134,7 +151,8 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     halt,
     grants,
     tripwires,
-    isAttended,
+    devices,
+    isAttended: false,
     lineage: new Lineage(store, clock),
     queue: new Queue(store),
     doubts: new Doubts(store, receipts, grants),
@@ -144,6 +162,7 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     policy: () => policy.current,
     cardSeconds: () => settings.values.card_seconds,
   };
+  Object.defineProperty(gateParts, 'isAttended', { get: () => devices.canAnswer() });
   const gate = createGate(gateParts, extensions);
   halt.onChange(() => {
     events.changed('status');
@@ -162,11 +181,25 @@ export function createCore({ inMemory, extensions, commandNamed, ...given }: Cor
     outage,
     gate,
     gateParts,
+    toolsChanged() {
+      gate.recheckOpenCalls();
+      if (core.url) for (const feature of features()) feature.onToolsChanged?.();
+      events.changed('tools');
+    },
+    noteActivity(activity) {
+      const { kind, profile, role, session_id, parent_session_id, cost_usd } = activity;
+      if (kind === 'subagent' && session_id && parent_session_id)
+        shared.lineage.note(profile, session_id, { parent: parent_session_id });
+      if (kind === 'usage' && cost_usd) tripwires.noteModelCost(role, cost_usd);
+      for (const feature of features()) feature.onActivity?.(activity);
+      events.emit({ type: 'activity', activity });
+    },
     endpoint: {
       get url() {
         return core.url;
       },
     },
   };
+  Object.defineProperty(core, 'isAttended', { get: () => devices.canAnswer() });
   return core;
 }

@@ -1,5 +1,6 @@
-import type { ServiceEvent } from '../protocol/events.ts';
+import type { ServiceEvent, Topic } from '../protocol/events.ts';
 
+/** Tells clients what has happened. A listener's failure is only logged, so no safety step may be a listener. */
 export class Events {
   readonly #listeners = new Set<(event: ServiceEvent) => void>();
 
@@ -20,7 +21,7 @@ export class Events {
     }
   }
 
-  changed(...topics: string[]): void {
+  changed(...topics: Topic[]): void {
     for (const topic of topics) this.emit({ type: 'changed', topic });
   }
 }

@@ -1,3 +1,4 @@
+import type { Activity } from '../protocol/activity.ts';
 import type { ToolSource } from './ports.ts';
 import type { Command, Handlers } from './command.ts';
 import type { Caller } from '../protocol/caller.ts';
@@ -8,6 +9,10 @@ export interface Feature {
   toolSources?: ToolSource[];
   /** What is not covered, one plain sentence each, for `status` and Setup. */
   gaps?(caller: Caller): string[] | Promise<string[]>;
+  /** Called, while the endpoint listens, after any feature has changed the tools that it offers. */
+  onToolsChanged?(): void;
+  /** Called with each thing that an agent reports about itself. */
+  onActivity?(activity: Activity): void;
   /** Called once the endpoint listens, so never for a command that runs with no app. */
   start?(): void | Promise<void>;
   /** Called on closing, whether or not it was started. */

@@ -19,7 +19,9 @@ export class OpenStore {
 
   constructor(options: Omit<CoreOptions, 'extensions'>, reopen: Reopen) {
     const extensions = (): GateExtensions => this.#extensions();
-    this.core = drawingOnReserve(options.home, () => createCore({ ...options, extensions }));
+    this.core = drawingOnReserve(options.home, () =>
+      createCore({ ...options, extensions, features: () => this.assembly.features }),
+    );
     try {
       this.assembly = assemble(this.core, reopen);
       drawingOnReserve(options.home, () => haltIfRolledBack(this.core));

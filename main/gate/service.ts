@@ -9,14 +9,15 @@ import { systemKeychain, type Keychain } from './secrets/keychain.ts';
 import type { assemble } from '../assemble.ts';
 import type { Command } from './command.ts';
 import { parseInput } from '../protocol/input.ts';
-import type { Requested } from '../protocol/client.ts';
-import type { Caller } from '../protocol/caller.ts';
+import type { GateClient, Invoke, Requested } from '../protocol/client.ts';
+import { failureOf, refusalOf } from '../protocol/errors.ts';
+import { Devices } from './devices.ts';
+import { EventLog } from './event-log.ts';
+import type { Caller, Device } from '../protocol/caller.ts';
 import { COMMANDS } from '../protocol/commands.ts';
 import type { Declaration, Gives } from '../protocol/declaration.ts';
 import type { Core } from './core.ts';
 import { openEndpoint, type Endpoint } from './endpoint/endpoint.ts';
-import type { ServiceEvent } from '../protocol/events.ts';
-import { Events } from './events.ts';
 import { tryLock } from './store/lock.ts';
 import { OpenStore } from './open-store.ts';
 import { dataFolder, type Environment } from '../system/paths.ts';
@@ -31,21 +32,13 @@ export type CommandOutput<Name extends CommandName> = Commands[Name] extends { o
     ? Awaited<Output>
     : never;
 
-export type Invoke = <Name extends CommandName>(
-  name: Name,
-  input: CommandInput<Name>,
-) => Promise<CommandOutput<Name>>;
-
-/** All that the desktop knows of the service: commands and events, in plain data. */
-export interface ServiceClient {
-  invoke: Invoke;
-  subscribe(listener: (event: ServiceEvent) => void): () => void;
-}
+export type { Invoke };
+export type ServiceClient = GateClient;
 
 export interface ServiceOptions {
   env: Environment;
   /** Where cards are answered. */
-  founderAt: 'desktop' | 'terminal' | 'nowhere';
+  founderAt?: 'desktop' | 'terminal' | 'nowhere';
   clock?: Clock;
   keychain?: Keychain;
   inMemory?: boolean;
@@ -59,6 +52,9 @@ const CHECK_PAUSE = 60_000;
 /** The window asks again for every command whose name starts with the topic, and the tray follows named ones. */
 const EVERY_TOPIC = ['', 'status', 'policy', 'mandate', 'settings'];
 
+const asJson = (value: unknown): unknown =>
+  value === undefined ? undefined : JSON.parse(JSON.stringify(value));
+
 export class Service {
   readonly founder: ServiceClient;
   /** Set while the store is being replaced. Requests wait for it, and only then read `core`. It never rejects. */
@@ -66,7 +62,8 @@ export class Service {
   readonly #options: ServiceOptions;
   readonly #unlock: () => void;
   /** Subscriptions outlast the core whose events they hear. */
-  readonly #events = new Events();
+  readonly events: EventLog;
+  readonly #devices = new Devices();
   #open: OpenStore;
   #endpoint?: Endpoint;
   #cancelRecovery?: () => void;
@@ -77,11 +74,24 @@ export class Service {
   constructor(options: ServiceOptions, unlock: () => void) {
     this.#options = options;
     this.#unlock = unlock;
+    this.events = new EventLog((options.clock ?? systemClock).now());
     this.#open = this.#openStore();
-    this.founder = {
-      invoke: ((name: string, input: unknown) =>
-        this.#run(name, (command) => command.run(parseInput(command, input), { kind: 'founder' }))) as Invoke,
-      subscribe: (listener) => this.#events.subscribe(listener),
+    this.founder = this.connect({
+      id: 'test',
+      surfaces: (options.founderAt ?? 'nowhere') === 'nowhere' ? [] : ['window', 'notification', 'terminal'],
+    });
+  }
+
+  /** Everything crosses as JSON even within this process, so that no client can come to rely on being in it. */
+  connect(device: Device): GateClient {
+    const invoke = (name: string, input: unknown): Promise<unknown> =>
+      this.#run(name, (command) =>
+        command.run(parseInput(command, asJson(input)), { kind: 'founder', device }),
+      ).then(asJson, (error: unknown) => Promise.reject(refusalOf(failureOf(error))));
+    return {
+      invoke: invoke as Invoke,
+      subscribe: (listener, after) => this.events.subscribe((json) => listener(JSON.parse(json)), after),
+      disconnect: this.#devices.connect(device),
     };
   }
 
@@ -90,7 +100,7 @@ export class Service {
   }
 
   #openStore(): OpenStore {
-    const { env, founderAt, clock = systemClock, keychain, inMemory } = this.#options;
+    const { env, clock = systemClock, keychain, inMemory } = this.#options;
     const home = dataFolder(env);
     const open = new OpenStore(
       {
@@ -99,18 +109,19 @@ export class Service {
         clock,
         inMemory,
         keychain: keychain ?? systemKeychain(home, env),
-        isAttended: founderAt !== 'nowhere',
+        devices: this.#devices,
         commandNamed: (name) => this.commandNamed(name),
       },
       (work) => this.#reopen(work),
     );
     open.core.events.subscribe((event) => {
-      this.#events.emit(event);
+      this.events.add(event);
       if (event.type === 'changed' && event.topic === 'store-failure')
         setImmediate(() =>
           this.#repairIfDamaged().catch((error: unknown) => console.error(messageOf(error))),
         );
     });
+    open.core.receipts.onErase.push(() => this.events.forget());
     return open;
   }
 
@@ -214,7 +225,8 @@ export class Service {
           await this.#open.start(this.#endpoint.url);
           announceUnread();
         }
-        this.#events.changed(...EVERY_TOPIC);
+        this.events.add({ type: 'missed' });
+        for (const topic of EVERY_TOPIC) this.events.add({ type: 'changed', topic: topic as 'status' });
       }
     });
   }

@@ -6,7 +6,7 @@ import { settingsSchema } from './settings.ts';
 
 const byProfile = z.object({ profile: profileName });
 
-export function setupCommands({ badges, settings, policy }: Core) {
+export function setupCommands({ badges, settings, policy, events }: Core) {
   return {
     'badges.list': command({
       access: 'local',
@@ -50,7 +50,10 @@ export function setupCommands({ badges, settings, policy }: Core) {
           .filter(([, value]) => value !== undefined)
           .map(([key, value]) => `${key}: ${value}`),
       }),
-      run: (change) => settings.set(change),
+      run(change) {
+        settings.set(change);
+        events.changed('settings', 'status');
+      },
     }),
   };
 }

@@ -63,11 +63,6 @@ export function keepUp(core: Core): () => void {
   const unsubscribe = events.subscribe((event) => {
     if (event.type === 'changed' && event.topic === 'policy') openQueue(core).catch(report);
     if (event.type === 'changed' && event.topic === 'tools') core.gate.recheckOpenCalls();
-    if (event.type !== 'activity') return;
-    const { kind, profile, role, session_id, parent_session_id, cost_usd } = event.activity;
-    if (kind === 'subagent' && session_id && parent_session_id)
-      core.lineage.note(profile, session_id, { parent: parent_session_id });
-    if (kind === 'usage' && cost_usd) core.tripwires.noteModelCost(role, cost_usd);
   });
   core.stops.catchUp();
   requests.restore();

@@ -9,3 +9,6 @@ export {
 } from '../../engine/call.ts';
 export type { Json, JsonObject } from '../../engine/json.ts';
 export type { ToolListing } from '../../engine/tools/tool.ts';
+/** A tool's result keeps its numbers as the tool wrote them. */
+export { numberText, parseExactJson } from '../../engine/exact-json.ts';
+export { isObject, parseObject } from '../../engine/json.ts';

@@ -1,6 +1,18 @@
-/** Who is invoking a command. Only the desktop and `serve`'s own terminal can be the founder. */
+import type { Surface } from './card.ts';
+
+/** Where the founder gives commands and answers cards. */
+export interface Device {
+  id: string;
+  /** Where it shows cards. A device that has none cannot answer one. */
+  surfaces: Surface[];
+}
+
+export const OWN_DESKTOP: Device = { id: 'desktop', surfaces: ['notification', 'window'] };
+export const OWN_TERMINAL: Device = { id: 'terminal', surfaces: ['terminal'] };
+
+/** Who is giving a command. The gate knows this from the connection, never from what the caller says. */
 export type Caller =
-  | { kind: 'founder' }
+  | { kind: 'founder'; device: Device }
   | { kind: 'cli' }
   | { kind: 'file' }
   | { kind: 'badge'; profile: string; sessionId?: string };

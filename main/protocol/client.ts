@@ -1,6 +1,35 @@
-/** What a `loosen` command gives anyone but the founder. */
+// All that a client knows of the gate: commands and events, as JSON.
+import type { CommandInput, CommandName, CommandOutput } from '../gate/service.ts';
+import type { Device } from './caller.ts';
+import type { NumberedEvent } from './events.ts';
+
+export type { CommandInput, CommandName, CommandOutput };
+
+/** A failure rejects with a `Refusal`. */
+export type Invoke = <Name extends CommandName>(
+  name: Name,
+  input: CommandInput<Name>,
+) => Promise<CommandOutput<Name>>;
+
+/** What a command that `loosens` gives anyone but the founder. */
 export type Requested<Output> =
   | { state: 'done'; output: Output }
   | { state: 'denied'; reason: string }
   /** `reachable`: the founder can see the card now. */
   | { state: 'waiting'; cardId: string; reachable: boolean };
+
+/** One device's connection, with the founder's rights. */
+export interface GateClient {
+  invoke: Invoke;
+  /** With `after`, begins with the events that followed that number. Returns the function that unsubscribes. */
+  subscribe(listener: (event: NumberedEvent) => void, after?: number): () => void;
+  disconnect(): void;
+}
+
+/** A gate in the client's own process. */
+export interface LocalGate {
+  connect(device: Device): GateClient;
+  /** Starts to take agents' calls, and gives the endpoint's URL. */
+  listen(): Promise<string>;
+  close(): Promise<void>;
+}

@@ -22,9 +22,35 @@ export interface Route {
   id?: string;
 }
 
+/** The first part of the names of the commands that a change concerns. */
+export type Topic =
+  | 'arcade'
+  | 'backup'
+  | 'badges'
+  | 'cards'
+  | 'catalog'
+  | 'catalog.status'
+  | 'claudeCode'
+  | 'company'
+  | 'cost'
+  | 'desktop'
+  | 'grants'
+  | 'hermes'
+  | 'mandate'
+  | 'mcp'
+  | 'notices'
+  | 'policy'
+  | 'receipts'
+  | 'settings'
+  | 'status'
+  | 'tools'
+  | (string & {});
+
 export type ServiceEvent =
-  /** Commands whose names start with `topic` ("policy", "status", "mandate"…) may now answer differently. */
-  | { type: 'changed'; topic: string }
+  /** Commands whose names start with `topic` may now answer differently. */
+  | { type: 'changed'; topic: Topic }
+  /** Events were lost, or the store was replaced, so every command may now answer differently. */
+  | { type: 'missed' }
   | { type: 'card-raised'; card: Card }
   | { type: 'card-settled'; id: string }
   /** A receipt was written or amended. */
@@ -32,3 +58,5 @@ export type ServiceEvent =
   | { type: 'activity'; activity: Activity }
   /** News that needs no answer: a notification that leads to `route`, or a line in `serve`'s terminal. */
   | { type: 'notice'; title: string; body: string; route: Route };
+/** Numbers only ever rise. A client that was cut off gives the last one that it heard, and is sent what came after. */
+export type NumberedEvent = ServiceEvent & { seq: number };

@@ -1,3 +1,4 @@
+import type { Devices } from '../devices.ts';
 import type { CardAnswer, RequestCard } from '../../protocol/card.ts';
 import { newCardId, type Cards } from './cards.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
@@ -26,7 +27,7 @@ interface RequestParts {
   cards: Cards;
   receipts: Receipts;
   clock: Clock;
-  isAttended: boolean;
+  devices: Pick<Devices, 'canAnswer'>;
   commandNamed(name: string): Command;
 }
 
@@ -67,7 +68,7 @@ export class Requests {
       this.#stored.set(request.id, request);
       this.#raise(request);
     }
-    return { state: 'waiting', cardId: request.id, reachable: this.#parts.isAttended };
+    return { state: 'waiting', cardId: request.id, reachable: this.#parts.devices.canAnswer() };
   }
 
   /** Raises the cards of requests that were kept. */

@@ -1,6 +1,6 @@
 // JSON over HTTP: reading a request, and answering or refusing it.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { failureOf, Refusal } from '../../protocol/errors.ts';
 import { measureJson, MOST_VALUES } from '../../../engine/json.ts';
 
 const LARGEST_BODY = 8 * 2 ** 20;
@@ -95,7 +95,8 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
 
 export function sendError(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
-  const code = error instanceof Refusal ? error.code : 'gate_error';
-  const status = error instanceof Refusal ? (STATUS_BY_CODE.get(code) ?? 409) : 500;
-  sendJson(response, status, { error: { code, message: messageOf(error) } });
+  const failure = failureOf(error);
+  sendJson(response, error instanceof Refusal ? (STATUS_BY_CODE.get(failure.code) ?? 409) : 500, {
+    error: failure,
+  });
 }

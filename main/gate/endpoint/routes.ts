@@ -11,6 +11,7 @@ import type { Core } from '../core.ts';
 import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
 import type { LargeBodies } from './large-bodies.ts';
 import { APP_VERSION } from '../../system/paths.ts';
+import type { EventLog } from '../event-log.ts';
 import type { Service } from '../service.ts';
 
 /** Raised only when an older plugin could no longer be served. */
@@ -33,7 +34,7 @@ async function answerBadge(
   badge: IssuedBadge,
   { method, segments: [name, id], body }: Exchange,
 ): Promise<unknown> {
-  const { gate, events, policy, clock } = service.core;
+  const { gate, noteActivity, policy, clock } = service.core;
   const { profile } = badge;
   if (method === 'POST' && name === 'commands' && id)
     return service.request(id, body, { kind: 'badge', profile });
@@ -44,8 +45,7 @@ async function answerBadge(
       return { tools: gate.listTools() };
     case 'POST activity': {
       const who = { profile, role: policy.current.roleOf(profile)?.name, at: clock.now() };
-      for (const item of parseInput(ACTIVITY, body).items)
-        events.emit({ type: 'activity', activity: { ...item, ...who } });
+      for (const item of parseInput(ACTIVITY, body).items) noteActivity({ ...item, ...who });
       return {};
     }
     case 'POST cli': {
@@ -81,21 +81,32 @@ function refuseIfStopped({ gate, receipts, badges }: Core, { profile }: IssuedBa
   throw isRevoked ? new Refusal('no_badge', 'This badge is not valid.') : new Refusal(code ?? state, reason);
 }
 
-function streamEvents({ founder }: Service, response: ServerResponse): void {
+/** Cards are the founder's to read, so the command line hears only that they have changed. */
+function streamEvents(events: EventLog, { query, response }: Exchange): void {
+  const after = new URLSearchParams(query).get('after');
+  if (after !== null && !/^\d+$/.test(after))
+    throw new Refusal('invalid_input', "after must be an event's seq.");
   response.writeHead(200, { 'Content-Type': 'application/x-ndjson' }).flushHeaders();
-  const unsubscribe = founder.subscribe((event) => {
-    if (response.writableLength > LONGEST_BACKLOG) response.destroy();
-    else if (event.type !== 'card-raised') response.write(`${JSON.stringify(event)}\n`);
-  });
+  const unsubscribe = events.subscribe(
+    (json, type) => {
+      if (response.writableLength > LONGEST_BACKLOG) response.destroy();
+      else if (type !== 'card-raised') response.write(`${json}\n`);
+    },
+    after === null ? undefined : Number(after),
+  );
   response.once('close', unsubscribe);
 }
 
-async function answerCommandLine(
-  service: Service,
-  { method, segments: [name, id], query, body, response }: Exchange,
-): Promise<unknown> {
+async function answerCommandLine(service: Service, exchange: Exchange): Promise<unknown> {
+  const {
+    method,
+    segments: [name, id],
+    query,
+    body,
+    response,
+  } = exchange;
   if (method === 'POST' && name === 'commands' && id) return service.request(id, body, { kind: 'cli' });
-  if (method === 'GET' && name === 'events') return streamEvents(service, response);
+  if (method === 'GET' && name === 'events') return streamEvents(service.events, exchange);
   if (method !== 'GET' || name !== 'requests' || !id)
     throw new Refusal('no_badge', 'This route needs a badge.');
   const outcome = service.core.requests.outcomeOf(id);

@@ -92,7 +92,9 @@ export function redact(input: JsonObject): JsonObject {
 }
 
 const FILE_TEXT = new Set(['content', 'file_content', 'old_string', 'new_string']);
-const SUMMARY = { characters: 80, items: 10, members: 40, depth: 3, scanned: 400, scannedForFile: 16_384 };
+/** An outline cuts each text to this length. */
+export const OUTLINE_CHARACTERS = 80;
+const SUMMARY = { items: 10, members: 40, depth: 3, scanned: 400, scannedForFile: 16_384 };
 
 /** The part of a text that decides what its first characters are. A command may name the file that it writes last. */
 const startOf = (text: string): string =>
@@ -102,7 +104,7 @@ function summariseValue(value: Json, context: Context, depth: number): Json {
   // Masked before it is cut, so that the cut cannot leave half a secret unrecognised.
   if (typeof value === 'string') {
     const start = startOf(value);
-    return clip(mask(start, findSecrets(start, context.file)), SUMMARY.characters);
+    return clip(mask(start, findSecrets(start, context.file)), OUTLINE_CHARACTERS);
   }
   if (typeof value !== 'object' || value === null) return value;
   if (depth >= SUMMARY.depth) return '…';
@@ -110,7 +112,7 @@ function summariseValue(value: Json, context: Context, depth: number): Json {
   if (value.length > SUMMARY.items) return `[${value.length} items]`;
   const starts = value.map((item) => (isText(item) ? startOf(item) : item));
   return redactList(starts, context, (item) => summariseValue(item, context, depth + 1)).map((item) =>
-    isText(item) ? clip(item, SUMMARY.characters) : item,
+    isText(item) ? clip(item, OUTLINE_CHARACTERS) : item,
   );
 }
 

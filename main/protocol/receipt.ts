@@ -49,6 +49,8 @@ export interface Receipt {
   input?: JsonObject;
   /** `input` is only an outline, because the whole was too large to keep for a call that was not let through. */
   input_cut?: boolean;
+  /** Redacted. The whole of a command, path or URL that the outline in `input` cut, so that a policy review can replay the call. */
+  long_inputs?: JsonObject;
   /** The founder erased the input, and every field that could quote it or be used to guess it. */
   erased?: true;
   /** The folder that a host's tool runs in, `workdir` included. Redacted. */
@@ -79,6 +81,7 @@ export interface Receipt {
 export const ERASABLE_FIELDS = [
   'input',
   'input_cut',
+  'long_inputs',
   'input_hash',
   'call_hash',
   'action_key',
@@ -121,6 +124,10 @@ export interface ReceiptPage {
 
 /** A founder action's `tool` starts with this, and it has no `call_id`. */
 export const ACTION_PREFIX = 'countersign.';
+
+/** Whether the call was let through, or still may be. */
+export const isPermitted = ({ decision }: Receipt): boolean =>
+  ['allowed', 'approved', 'waiting'].includes(decision);
 
 export function isAction(receipt: Receipt): boolean {
   return receipt.call_id === undefined && receipt.tool.startsWith(ACTION_PREFIX);

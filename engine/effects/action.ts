@@ -1,0 +1,57 @@
+// What a call asks for, in terms that belong to no host. A host's adapter makes it, and `effectsOf` analyses it.
+
+/** Something that self-protection objects to: a denial, or with `cardReason` a card. */
+export interface Offence {
+  /** Completes "it would …". */
+  would: string;
+  cardReason?: string;
+}
+
+/** Paths are as the agent wrote them: they may be relative, or start with `~`. */
+type Request =
+  /** With `background`, the command cannot move the session's shell to another folder. */
+  | { kind: 'shell'; command?: string; workdir?: string; background?: boolean }
+  | { kind: 'read'; paths: string[] }
+  /** `patch` is in the V4A format, and names further files. */
+  | { kind: 'write'; paths: string[]; patch?: string }
+  | {
+      kind: 'search';
+      pattern: string;
+      path: string;
+      /** Limits the search to files with such names. */
+      glob?: string;
+      /** It finds files by name, and reads none. */
+      onlyNames: boolean;
+      skipsHiddenFolders: boolean;
+    }
+  | { kind: 'fetch'; url: string }
+  /** Runs a program that is written out in the call. */
+  | { kind: 'code'; code: string }
+  /** Types into a program that is already running. */
+  | { kind: 'keystrokes'; text: string }
+  /** Runs on a server, so its paths say nothing about this disk. With `hostMayRun`, that is not certain. */
+  | { kind: 'remote'; hostMayRun?: boolean }
+  /** The host's own approval prompt, about a command that has been through the gate already. */
+  | { kind: 'prompt'; reason: string }
+  /** Does nothing itself: the host goes on to ask about each call in it. */
+  | { kind: 'batch' }
+  /** Touches no file, program or address. */
+  | { kind: 'none' }
+  /** Nothing is known of the tool, so its input is read by the names of its keys. */
+  | { kind: 'unknown' };
+
+/** What a host knows about a call of any kind. */
+export interface Remarks {
+  /** It changes nothing that others see, so it passes a halt. */
+  isHarmless?: boolean;
+  /** Why the request may not tell the whole of it, as words that follow "it": "changes scheduled jobs". */
+  unanalysable?: string;
+  /** Parts of the input that could not be read, as text. They are searched as inline code is. */
+  unread?: string[];
+  /** Shell commands that stand for what else it may do, such as `cat FILE` for an attachment. */
+  implies?: string[];
+  /** What it does to the gate or a host by its very nature, with no file or program involved. */
+  offence?: Offence;
+}
+
+export type Action = Request & Remarks;

@@ -15,7 +15,7 @@ import { grantCommands } from './gate/grants/commands.ts';
 import { haltCommands } from './gate/halt/commands.ts';
 import { policyCommands } from './gate/policy/commands.ts';
 import { receiptCommands } from './gate/receipts/commands.ts';
-import { setupCommands } from './gate/setup-commands.ts';
+import { badgeCommands, settingCommands } from './gate/setup-commands.ts';
 import { statusCommands } from './gate/status.ts';
 import type { Core } from './gate/core.ts';
 import type { Feature } from './gate/feature.ts';
@@ -54,14 +54,15 @@ export function assemble(core: Core, reopen: Reopen) {
     }),
   };
   const commands = {
-    ...statusCommands(core, () => features),
+    ...statusCommands(core, features),
     ...haltCommands(core),
     ...cardCommands(core),
     ...grantCommands(core),
     ...receiptCommands(core),
     ...policyCommands(core),
-    ...setupCommands(core),
-    ...noticeCommands(core),
+    ...badgeCommands(core.badges, core.policy),
+    ...settingCommands(core.settings, core.events),
+    ...noticeCommands(core.store, core.events),
     ...hermes.commands,
     ...arcade.commands,
     ...tools.commands,

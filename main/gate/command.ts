@@ -56,8 +56,8 @@ interface Loosening<Input extends z.ZodType, Output> {
 }
 
 type Handler<Declared> =
-  Declared extends Declaration<infer Action, infer Input, infer Output>
-    ? Action extends 'loosens'
+  Declared extends Declaration<infer Who, infer Action, infer Input, infer Output>
+    ? [Who, Action] extends ['anyone' | 'no-agents', 'loosens']
       ? Loosening<Input, Output>
       : Run<Input, Output>
     : never;

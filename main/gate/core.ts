@@ -78,6 +78,7 @@ export function createCore({
   const ledger = new Ledger();
   const receipts = new Receipts(store, inMemory ? devNull : files.head, clock, (receipt) => {
     ledger.note(receipt);
+    for (const feature of features()) feature.onReceipt?.(receipt);
     events.emit({ type: 'receipt', receipt });
   });
   for (const receipt of receipts.keptSince(clock.now() - LEDGER_SPAN)) ledger.note(receipt);

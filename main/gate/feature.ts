@@ -1,3 +1,4 @@
+import type { Receipt } from '../protocol/receipt.ts';
 import type { Activity } from '../protocol/activity.ts';
 import type { ToolSource } from './ports.ts';
 import type { Command, Handlers } from './command.ts';
@@ -13,6 +14,8 @@ export interface Feature {
   onToolsChanged?(): void;
   /** Called with each thing that an agent reports about itself. */
   onActivity?(activity: Activity): void;
+  /** Called with each receipt, after it has been written or amended. It must not throw. */
+  onReceipt?(receipt: Receipt): void;
   /** Called once the endpoint listens, so never for a command that runs with no app. */
   start?(): void | Promise<void>;
   /** Called on closing, whether or not it was started. */

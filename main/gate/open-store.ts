@@ -20,7 +20,7 @@ export class OpenStore {
   constructor(options: Omit<CoreOptions, 'extensions'>, reopen: Reopen) {
     const extensions = (): GateExtensions => this.#extensions();
     this.core = drawingOnReserve(options.home, () =>
-      createCore({ ...options, extensions, features: () => this.assembly.features }),
+      createCore({ ...options, extensions, features: () => this.assembly?.features ?? [] }),
     );
     try {
       this.assembly = assemble(this.core, reopen);
@@ -68,7 +68,7 @@ export class OpenStore {
   /** Returns the function that announces the notices that are unread now. Later ones announce themselves. */
   noteUnread(): () => void {
     const unread = unreadNotices(this.core.store);
-    return () => unread.forEach((notice) => announceNotice(this.core, notice));
+    return () => unread.forEach((notice) => announceNotice(this.core.events, notice));
   }
 
   /** `hangUp` is given the end of the calls that are still running, and is awaited before the features stop. */

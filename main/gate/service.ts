@@ -132,7 +132,8 @@ export class Service {
     const declared = (COMMANDS as Record<string, Declaration>)[name];
     if (!declared) return command as Command;
     const { who, does, input } = declared;
-    const access = does === 'loosens' ? 'loosen' : does === 'reads' ? 'read' : 'tighten';
+    const access =
+      does === 'loosens' ? 'loosen' : does === 'reads' || does === 'computes' ? 'read' : 'tighten';
     return { who, access, input, ...(typeof command === 'function' ? { run: command } : command) } as Command;
   }
 

@@ -1,27 +1,19 @@
-import { z } from 'zod';
-import { profileName } from './badges.ts';
-import { command } from './command.ts';
-import type { Core } from './core.ts';
-import { settingsSchema } from './settings.ts';
+import type { Policy } from '../../engine/policy/policy.ts';
+import type { SettingValues } from '../protocol/setup.ts';
+import type { Badges } from './badges.ts';
+import type { Handlers } from './command.ts';
+import type { Events } from './events.ts';
+import type { Settings } from './store/settings.ts';
 
-const byProfile = z.object({ profile: profileName });
-
-export function setupCommands({ badges, settings, policy, events }: Core) {
+export function badgeCommands(badges: Badges, policy: { current: Policy }) {
+  const roleOf = (profile: string): string | undefined => policy.current.roleOf(profile)?.name;
   return {
-    'badges.list': command({
-      access: 'local',
-      input: z.object({}),
-      run: () =>
-        badges.list().map((badge) => ({ ...badge, role: policy.current.roleOf(badge.profile)?.name })),
-    }),
-    /** Also rotates: the profile's earlier badge stops working. */
-    'badges.issue': command({
-      access: 'loosen',
-      input: byProfile.extend({ remote: z.boolean().optional() }),
+    'badges.list': () => badges.list().map((badge) => ({ ...badge, role: roleOf(badge.profile) })),
+    'badges.issue': {
       describe: ({ profile, remote }) => ({
         title: `Issue a badge for the profile ${profile}`,
         lines: [
-          `Whoever asked will be able to act as ${policy.current.roleOf(profile)?.name ?? 'a profile with no role'}.`,
+          `Whoever asked will be able to act as ${roleOf(profile) ?? 'a profile with no role'}.`,
           ...(badges.list().some((badge) => badge.profile === profile)
             ? ['Its present badge stops working.']
             : []),
@@ -29,21 +21,16 @@ export function setupCommands({ badges, settings, policy, events }: Core) {
         ],
       }),
       run: ({ profile, remote }) => ({ profile, token: badges.issue(profile, { remote }) }),
-    }),
-    'badges.setRemote': command({
-      access: 'founder',
-      input: byProfile.extend({ remote: z.boolean() }),
-      run: ({ profile, remote }) => badges.setRemote(profile, remote),
-    }),
-    'badges.revoke': command({
-      access: 'local',
-      input: byProfile,
-      run: ({ profile }) => badges.revoke(profile),
-    }),
-    'settings.get': command({ access: 'local', input: z.object({}), run: () => settings.values }),
-    'settings.set': command({
-      access: 'loosen',
-      input: settingsSchema.partial(),
+    },
+    'badges.setRemote': ({ profile, remote }) => badges.setRemote(profile, remote),
+    'badges.revoke': ({ profile }) => badges.revoke(profile),
+  } satisfies Handlers;
+}
+
+export function settingCommands(settings: Settings<SettingValues>, events: Events) {
+  return {
+    'settings.get': () => settings.values,
+    'settings.set': {
       describe: (change) => ({
         title: 'Change settings',
         lines: Object.entries(change)
@@ -54,6 +41,6 @@ export function setupCommands({ badges, settings, policy, events }: Core) {
         settings.set(change);
         events.changed('settings', 'status');
       },
-    }),
-  };
+    },
+  } satisfies Handlers;
 }

@@ -1,48 +1,45 @@
-import { z } from 'zod';
-import type { Verb } from '../../engine/call.ts';
-import type { Stop } from './halt/halt.ts';
 import { startOfDay } from '../../engine/policy/day.ts';
-import type { Policy, Role } from '../../engine/policy/policy.ts';
-import { command } from './command.ts';
-import type { Caller } from '../protocol/caller.ts';
-import type { Core } from './core.ts';
-import type { Feature } from './feature.ts';
-import { unreadNotices, type Notice } from './notices.ts';
-import type { Outage } from './store/outage.ts';
+import type { Policy } from '../../engine/policy/policy.ts';
+import type { RoleSummary } from '../protocol/status.ts';
+import type { SettingValues } from '../protocol/setup.ts';
+import type { Clock } from '../system/clock.ts';
 import { APP_VERSION } from '../system/paths.ts';
+import type { Badges } from './badges.ts';
+import { askingProfile } from './callers.ts';
+import type { Ledger } from './calls/ledger.ts';
+import type { Cards } from './cards/cards.ts';
+import type { Handlers } from './command.ts';
+import type { EndpointAddress } from './endpoint/address.ts';
+import type { Feature } from './feature.ts';
+import type { Halt } from './halt/halt.ts';
+import type { PendingStops } from './halt/pending-stops.ts';
+import { unreadNotices } from './notices.ts';
+import type { PolicyKeeper } from './policy/policy-store.ts';
+import type { OutageMonitor } from './store/outage.ts';
+import type { Settings } from './store/settings.ts';
+import type { Store } from './store/store.ts';
 
-export interface RoleSummary extends Pick<Role, 'name' | 'principal' | 'approval' | 'unattended'> {
-  /** Those with a badge. */
-  profiles: string[];
-  grants: { toolkit: string; verbs: Verb[]; owns: boolean }[];
-  perCall?: string;
-  perDay?: string;
-  spentToday: string;
-  currency: string;
-  paused: boolean;
+export type { RoleSummary };
+
+export interface RoleSources {
+  policy: { current: Policy };
+  badges: Badges;
+  ledger: Ledger;
+  clock: Clock;
+  halt: Halt;
 }
 
-export interface Status {
-  version: string;
-  /** Whether the gate is listening, and where. */
-  running: boolean;
-  url?: string;
-  halted: boolean;
-  halt?: Stop;
-  /** `inPolicy` is false once the role has been removed; its pause then holds nobody. */
-  paused: ({ role: string; inPolicy: boolean } & Stop)[];
-  /** Why a halt, pause or revocation is in memory alone, so that a restart would undo it. */
-  unsavedStop?: string;
-  outage?: Outage;
-  notices: Notice[];
-  waiting: number;
-  hasPolicy: boolean;
-  timezone: string;
-  setupDone: boolean;
-  roles: RoleSummary[];
+interface StatusSources extends RoleSources {
+  policy: PolicyKeeper;
+  cards: Cards;
+  settings: Settings<SettingValues>;
+  stops: PendingStops;
+  outage: OutageMonitor;
+  store: Store;
+  endpoint: EndpointAddress;
 }
 
-export function summariseRoles({ policy, badges, ledger, clock, halt }: Core): RoleSummary[] {
+export function summariseRoles({ policy, badges, ledger, clock, halt }: RoleSources): RoleSummary[] {
   const { current } = policy;
   const dayStart = startOfDay(clock.now(), current.timezone);
   const profiles = Map.groupBy(
@@ -73,7 +70,8 @@ const HOST_TOOLS_THAT_ACT = [
   'browser_exec',
 ];
 
-function uncarded(policy: Policy): string[] {
+/** What can run with no card under this policy, one sentence each. */
+function describeUncarded(policy: Policy): string[] {
   const runsFreely = (tool: string): boolean => {
     const rules = policy.rulesNaming(tool);
     if (rules.some((rule) => rule.toolkit)) return rules.some((rule) => rule.verb !== 'ship');
@@ -97,54 +95,40 @@ function uncarded(policy: Policy): string[] {
   ];
 }
 
-export function statusCommands(core: Core, features: () => Feature[]) {
-  const { halt, policy, cards, settings, stops, outage } = core;
-  const ownRole =
-    (caller: Caller): ((role: RoleSummary) => boolean) =>
-    (role) =>
-      caller.kind !== 'badge' || role.profiles.includes(caller.profile);
+export function statusCommands(sources: StatusSources, features: Feature[]) {
+  const { halt, policy, cards, settings, stops, outage, store, endpoint } = sources;
   return {
-    status: command({
-      access: 'read',
-      input: z.object({}),
-      run(_, caller): Status {
-        if (caller.kind === 'cli') outage.probe();
-        return {
-          version: APP_VERSION,
-          running: core.url !== undefined,
-          url: core.url,
-          halted: halt.current !== undefined,
-          halt: halt.current,
-          paused: halt.pausedRoles.map((stop) => ({
-            ...stop,
-            inPolicy: policy.current.roles.has(stop.role),
-          })),
-          unsavedStop: stops.problem,
-          outage: outage.current,
-          notices: caller.kind === 'badge' ? [] : unreadNotices(core.store),
-          waiting: cards.list().length,
-          hasPolicy: policy.text !== undefined,
-          timezone: policy.current.timezone,
-          setupDone: settings.values.setup_done,
-          roles: summariseRoles(core).filter(ownRole(caller)),
-        };
-      },
-    }),
-    /** What is not covered. Apart from `status` because it reads other programs' files. */
-    'status.gaps': command({
-      access: 'read',
-      input: z.object({}),
-      async run(_, caller): Promise<string[]> {
-        const others = await Promise.all(features().map(async (feature) => feature.gaps?.(caller) ?? []));
-        return [
-          ...(policy.text === undefined
-            ? ['There is no policy yet: calls get receipts, halt and mandates, but no cards.']
-            : []),
-          ...(policy.edit ? ['policy.yaml has an edit that is not in force.'] : []),
-          ...others.flat(),
-          ...uncarded(policy.current),
-        ];
-      },
-    }),
-  };
+    status(_, caller) {
+      // The app notices an outage as it happens, but a command with no app has to try the store to know.
+      if (caller.kind === 'cli') outage.probe();
+      const asker = askingProfile(caller);
+      return {
+        version: APP_VERSION,
+        running: endpoint.url !== undefined,
+        url: endpoint.url,
+        halted: halt.current !== undefined,
+        halt: halt.current,
+        paused: halt.pausedRoles.map((stop) => ({ ...stop, inPolicy: policy.current.roles.has(stop.role) })),
+        unsavedStop: stops.problem,
+        outage: outage.current,
+        notices: asker ? [] : unreadNotices(store),
+        waiting: cards.list().length,
+        hasPolicy: policy.text !== undefined,
+        timezone: policy.current.timezone,
+        setupDone: settings.values.setup_done,
+        roles: summariseRoles(sources).filter(({ profiles }) => !asker || profiles.includes(asker)),
+      };
+    },
+    async 'status.gaps'(_, caller) {
+      const others = await Promise.all(features.map(async (feature) => feature.gaps?.(caller) ?? []));
+      return [
+        ...(policy.text === undefined
+          ? ['There is no policy yet: calls get receipts, halt and mandates, but no cards.']
+          : []),
+        ...(policy.edit ? ['policy.yaml has an edit that is not in force.'] : []),
+        ...others.flat(),
+        ...describeUncarded(policy.current),
+      ];
+    },
+  } satisfies Handlers;
 }

@@ -5,19 +5,21 @@ import { z } from 'zod';
 export type Who = 'anyone' | 'no-agents' | 'founder';
 
 /**
+ * - `computes` answers from its input alone, so the command line runs it without the app or its store.
  * - `reads` stores nothing, so it may be run twice, and leaves an empty data folder empty.
  * - `tightens` can only take rights away from agents.
  * - `changes` stores or starts something that gives no agent a new right.
  * - `loosens` runs at once only for the founder. Anyone else raises a card, which is kept until it is answered.
  */
-export type Does = 'reads' | 'tightens' | 'changes' | 'loosens';
+export type Does = 'computes' | 'reads' | 'tightens' | 'changes' | 'loosens';
 
 export interface Declaration<
+  Caller extends Who = Who,
   Action extends Does = Does,
   Input extends z.ZodType = z.ZodType,
   Output = unknown,
 > {
-  who: Who;
+  who: Caller;
   does: Action;
   input: Input;
   output: Gives<Output>;
@@ -32,11 +34,11 @@ export const gives = <Output = void>(): Gives<Output> => ({});
 
 export const noInput = z.object({});
 
-export function command<Action extends Does, Input extends z.ZodType, Output>(
-  who: Who,
+export function command<Caller extends Who, Action extends Does, Input extends z.ZodType, Output>(
+  who: Caller,
   does: Action,
   input: Input,
   output: Gives<Output>,
-): Declaration<Action, Input, Output> {
+): Declaration<Caller, Action, Input, Output> {
   return { who, does, input, output };
 }

@@ -11,3 +11,13 @@ export const oneRole = z
   .string()
   .min(1)
   .refine((role) => role !== '*');
+
+export interface Stop {
+  reason: string;
+  by: string;
+  /** Milliseconds since the epoch. */
+  at: number;
+}
+
+/** Everyone, or the role, badge or standing grant that is stopped. */
+export type StopTarget = { kind: 'halt' } | { kind: 'pause' | 'badge' | 'grant'; name: string };

@@ -8,7 +8,7 @@ export const profileName = z
     'A profile name is up to 64 letters, digits, dots, dashes and underscores',
   );
 
-export const byProfile = z.object({ profile: profileName });
+export const newBadge = z.object({ profile: profileName, remote: z.boolean().optional() });
 
 /** A badge without its token. */
 export interface BadgeRecord {
@@ -22,6 +22,8 @@ export interface BadgeRecord {
   lastSeenAt?: number;
   pluginVersion?: string;
 }
+
+export type ListedBadge = BadgeRecord & { role?: string };
 
 export const settingsSchema = z.strictObject({
   // A call can be claimed for 900 seconds, and an approval must leave time for that.

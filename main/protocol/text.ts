@@ -6,3 +6,4 @@ export { listOf } from '../../engine/text/list.ts';
 export { formatMoney } from '../../engine/text/money.ts';
 export { suggest } from '../../engine/text/suggest.ts';
 export { clip, plural, visible, visibleJson, visibleLines } from '../../engine/text/visible.ts';
+export { formatProblem, type Problem } from '../../engine/document.ts';

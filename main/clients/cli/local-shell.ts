@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../protocol/errors.ts';
 import type { Requested } from '../../protocol/client.ts';
 import type { ServiceEvent } from '../../protocol/events.ts';
-import type { Notice } from '../../gate/notices.ts';
+import type { Notice } from '../../protocol/status.ts';
 import { dataFolder, filesIn, type Environment } from '../../system/paths.ts';
 import { drawingOnReserve } from '../../gate/store/reserve.ts';
 import type { Invoke, Service } from '../../gate/service.ts';

@@ -1,5 +1,5 @@
 import { visible } from '../../protocol/text.ts';
-import type { Notice } from '../../gate/notices.ts';
+import type { Notice } from '../../protocol/status.ts';
 import { show, type AddCommands } from './shell.ts';
 
 export function describeNotice({ at, title, lines }: Notice): string[] {

@@ -1,5 +1,5 @@
 import { ago, formatMoney, plural, visible } from '../../protocol/text.ts';
-import type { RoleSummary, Status } from '../../gate/status.ts';
+import type { RoleSummary, Status } from '../../protocol/status.ts';
 import { describeNotice } from './notices.ts';
 import { show, type AddCommands } from './shell.ts';
 

@@ -67,10 +67,10 @@ export function waitSeconds(query: string): number {
 export function answerCallRoute(gate: Gate, badge: Badge, exchange: Exchange): unknown {
   const { method, segments, query, body, response } = exchange;
   const [, callId, action = ''] = segments;
-  const { profile, remote } = badge;
+  const { profile } = badge;
   if (callId === undefined) {
     if (method !== 'POST') throw new Refusal('wrong_method', '/v1/calls takes POST.');
-    return gate.submit({ profile, remote }, parseInput(CALL, body));
+    return gate.submit(badge, parseInput(CALL, body));
   }
   switch (`${method} ${action}`) {
     case 'GET ':

@@ -7,6 +7,7 @@ import { activityReport } from '../../protocol/activity.ts';
 import type { IssuedBadge } from '../badges.ts';
 import { answerCallRoute, hangUpOf, waitSeconds } from './call-routes.ts';
 import { parseInput } from '../../protocol/input.ts';
+import type { Badge } from '../calls/judged.ts';
 import type { Core } from '../core.ts';
 import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
 import type { LargeBodies } from './large-bodies.ts';
@@ -64,7 +65,8 @@ async function answerBadge(
 
 function answerCall(core: Core, badge: IssuedBadge, exchange: Exchange): unknown {
   const [, callId, action] = exchange.segments;
-  const answer = answerCallRoute(core.gate, badge, exchange);
+  const { profile, remote, host } = badge;
+  const answer = answerCallRoute(core.gate, { profile, remote, host } as Badge, exchange);
   if (callId === undefined && (answer as CallAnswer).code === 'gate_error') core.outage.noteDenial();
   // A claim waits for the disk, which is where an app stalls. `halt` may have given up on it and exited meanwhile.
   if (callId !== undefined && action === 'claim' && core.stops.catchUp())

@@ -1,0 +1,52 @@
+import type { Verb } from '../../engine/call.ts';
+import type { Role } from '../../engine/policy/policy.ts';
+import type { Route } from './events.ts';
+import type { Stop } from './halt.ts';
+
+/** News that is too important for a passing notification, and so is stored until the founder has read it. */
+export interface Notice {
+  id: string;
+  at: number;
+  title: string;
+  lines: string[];
+  route: Route;
+}
+
+/** A time in which no receipt can be stored, so that every call is denied. */
+export interface Outage {
+  cause: string;
+  /** Milliseconds since the epoch. */
+  since: number;
+  deniedCalls: number;
+}
+
+export interface RoleSummary extends Pick<Role, 'name' | 'principal' | 'approval' | 'unattended'> {
+  /** Those with a badge. */
+  profiles: string[];
+  grants: { toolkit: string; verbs: Verb[]; owns: boolean }[];
+  perCall?: string;
+  perDay?: string;
+  spentToday: string;
+  currency: string;
+  paused: boolean;
+}
+
+export interface Status {
+  version: string;
+  /** Whether the gate is listening, and where. */
+  running: boolean;
+  url?: string;
+  halted: boolean;
+  halt?: Stop;
+  /** `inPolicy` is false once the role has been removed; its pause then holds nobody. */
+  paused: ({ role: string; inPolicy: boolean } & Stop)[];
+  /** Why a halt, pause or revocation is in memory alone, so that a restart would undo it. */
+  unsavedStop?: string;
+  outage?: Outage;
+  notices: Notice[];
+  waiting: number;
+  hasPolicy: boolean;
+  timezone: string;
+  setupDone: boolean;
+  roles: RoleSummary[];
+}

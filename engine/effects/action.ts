@@ -1,4 +1,5 @@
 // What a call asks for, in terms that belong to no host. A host's adapter makes it, and `effectsOf` analyses it.
+import type { Verb } from '../call.ts';
 
 /** Something that self-protection objects to: a denial, or with `cardReason` a card. */
 export interface Offence {
@@ -44,6 +45,8 @@ type Request =
 export interface Remarks {
   /** It changes nothing that others see, so it passes a halt. */
   isHarmless?: boolean;
+  /** It acts in the founder's own account at `app`, through a connection that the host holds. */
+  connector?: { app: string; verb: Verb };
   /** Why the request may not tell the whole of it, as words that follow "it": "changes scheduled jobs". */
   unanalysable?: string;
   /** Parts of the input that could not be read, as text. They are searched as inline code is. */

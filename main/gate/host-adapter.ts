@@ -1,7 +1,6 @@
 import type { Denial } from '../../engine/call.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import type { Policy } from '../../engine/policy/policy.ts';
 import type { HostGuard } from '../../engine/protection/host-guard.ts';
 import type { ToolDefaults } from '../../engine/tools/tool.ts';
 
@@ -10,6 +9,8 @@ export interface Translation {
   tool: string;
   input: JsonObject;
   action: Action;
+  /** Set for a tool of the host's that publishes or spends. */
+  defaults?: ToolDefaults;
   /** It only announces a call that will reach the gate by another way, so it is a look for every badge. */
   harmless?: boolean;
 }
@@ -20,18 +21,12 @@ export interface HostAdapter {
   name: string;
   /** As people write it. */
   title: string;
-  /** Undefined for a tool that is not the host's own. A denial says only that the input cannot be read. */
+  /** Undefined for a tool that the adapter does not know. A denial says only that the input cannot be read. */
   translate(tool: string, input: JsonObject): Translation | Denial | undefined;
-  /** How to class a translated call that acts for the founder, where no rule names its tool. */
-  defaultsOf(tool: string, input: JsonObject, policy: Policy): ToolDefaults | undefined;
-  /** The toolkit that the host brings for such calls, which a policy may grant without declaring it. */
+  /** Each name that `translate` replaces, with the policy's name, so that a rule which uses one is pointed out. */
+  toolNames: ReadonlyMap<string, string>;
+  /** The toolkit that `translate` gives in `defaults`. A policy may grant it without declaring it. */
   toolkit?: string;
-  /** Its names that `translate` replaces, each with the policy's name, so that a rule which uses one is pointed out. */
-  renamedTools?: ReadonlyMap<string, string>;
-  /** Its tools that change nothing that others see, as policies spell them. */
-  harmlessTools: ReadonlySet<string>;
-  /** The tool under whose name it passes on its own approval prompts. */
-  promptTool?: string;
-  /** Its files and programs, which self-protection guards against the agents of every host. */
+  /** The host's files and programs, which self-protection guards against the agents of every host. */
   guard: HostGuard;
 }

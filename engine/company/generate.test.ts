@@ -8,12 +8,12 @@ import { toolkitName } from '../catalog/entries.ts';
 import { Catalog } from '../policy/catalog.ts';
 import { decide, type Query } from '../policy/decide.ts';
 import { exitsOf, generatePolicy } from './generate.ts';
-import { SETTINGS } from './settings.ts';
+import { DIAL_SETTINGS } from './dial.ts';
 import { specWarnings } from './warnings.ts';
 
 /** The answer at yolo, founder, roles and strict. */
 function acrossTheDial(text: string, profile: string, query: Omit<Query, 'role'>, catalog = shopCatalog) {
-  const answers = SETTINGS.map((setting) => {
+  const answers = DIAL_SETTINGS.map((setting) => {
     const policy = policyFrom(generatePolicy(specFrom(text, catalog), setting, catalog), catalog);
     const decision = decide(policy, { ...query, role: policy.roleOf(profile) });
     return decision.code ?? (decision.needsCard ? 'card' : 'runs');
@@ -156,7 +156,7 @@ test('warns of apps that the official gateway lacks, and of roles with no limit'
 describe.each(['coo', 'software-startup', 'shirt-shop', 'trading-desk'])('the %s template', (name) => {
   test('gives a policy that loads at every setting, and states its units', () => {
     const template = specFrom(templateText(name));
-    for (const setting of SETTINGS)
+    for (const setting of DIAL_SETTINGS)
       expect(policyFrom(generatePolicy(template, setting, shopCatalog)).roleOf('default')?.name).toBe(
         template.lead,
       );

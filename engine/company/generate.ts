@@ -6,7 +6,7 @@ import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
 import { isToolOf, toolsOf } from './apps.ts';
 import { renderPolicy } from './policy-text.ts';
-import { grantsEveryTool, type Setting } from './settings.ts';
+import { grantsEveryTool, type DialSetting } from './dial.ts';
 import { MAIN_PROFILE, profileNameOf, type Spec, type SpecRole } from './spec.ts';
 
 const RESEARCH_APPS = ['GoogleSearch', 'GoogleNews'];
@@ -58,7 +58,7 @@ function ownGrants({ title, apps, ships }: SpecRole): JsonObject {
   return { grants, ...(reasons.length > 0 && { deny_reasons: Object.fromEntries(reasons) as JsonObject }) };
 }
 
-function roleAt(role: SpecRole, setting: Setting): JsonObject {
+function roleAt(role: SpecRole, setting: DialSetting): JsonObject {
   return {
     ...(role.limits && { limits: role.limits }),
     ...(setting === 'yolo' && { approval: 'mandate' }),
@@ -66,7 +66,7 @@ function roleAt(role: SpecRole, setting: Setting): JsonObject {
   };
 }
 
-export function generatePolicy(spec: Spec, setting: Setting, catalog?: Catalog): string {
+export function generatePolicy(spec: Spec, setting: DialSetting, catalog?: Catalog): string {
   const isStrict = setting === 'strict';
   if (isStrict && !catalog)
     throw new Refusal(

@@ -4,11 +4,11 @@ import { policyFrom, shopCatalog, specFrom, templateText } from '../../test/supp
 import { generatePolicy } from './generate.ts';
 import { carryHandEdits } from './hand-edits.ts';
 import { parsePolicyData } from './policy-text.ts';
-import { SETTINGS, type Setting } from './settings.ts';
+import { DIAL_SETTINGS, type DialSetting } from './dial.ts';
 
 const spec = specFrom(templateText('shirt-shop'), shopCatalog);
-const at = (setting: Setting) => generatePolicy(spec, setting, shopCatalog);
-const move = (from: Setting, to: Setting, edited: string) => {
+const at = (setting: DialSetting) => generatePolicy(spec, setting, shopCatalog);
+const move = (from: DialSetting, to: DialSetting, edited: string) => {
   const { text, edits } = carryHandEdits({ base: at(from), edited, next: at(to) });
   return { text, policy: policyFrom(text), fates: edits.map(({ place, fate }) => `${fate} ${place}`) };
 };
@@ -25,8 +25,8 @@ test('edits and comments survive any walk of the dial', async () => {
       .replace('  default: manager\n', '  default: manager\n  intern-*: support\n')
       .replace('rules:\n', 'rules:\n  - { tool: Gmail.WriteDraftEmail, verb: ship, input: { bcc: "*" } }\n');
   await fc.assert(
-    fc.property(fc.array(fc.constantFrom(...SETTINGS), { minLength: 1, maxLength: 4 }), (walk) => {
-      let [setting, text]: [Setting, string] = ['roles', edit(at('roles'))];
+    fc.property(fc.array(fc.constantFrom(...DIAL_SETTINGS), { minLength: 1, maxLength: 4 }), (walk) => {
+      let [setting, text]: [DialSetting, string] = ['roles', edit(at('roles'))];
       for (const next of walk) {
         const moved = move(setting, next, text);
         expect(moved.fates.map((fate) => fate.slice(0, 4))).toEqual(['kept', 'kept', 'kept', 'kept']);
@@ -70,7 +70,7 @@ test('a narrowed grant is idle at founder, and counts again at roles', () => {
   expect(back.policy.roles.get('marketing')?.grants.map(({ toolkit }) => toolkit)).not.toContain('*');
 });
 
-test.each<[Setting, Setting, string | RegExp, string, string]>([
+test.each<[DialSetting, DialSetting, string | RegExp, string, string]>([
   ['strict', 'roles', /.*X.PostTweet.*\n/, '', 'rules[X.PostTweet]'],
   ['roles', 'founder', /.*toolkit: reddit.*\n/, '', 'roles.marketing.grants[reddit]'],
   ['founder', 'roles', 'look, draft, ship', 'look', 'roles.manager.grants[*]'],

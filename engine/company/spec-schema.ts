@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../json.ts';
 import { limitsSchema, oneOf, ruleSchema } from '../policy/schema.ts';
-import { SETTINGS } from './settings.ts';
+import { DIAL_SETTINGS } from './dial.ts';
 
 const MAX_TEXT = 20_000;
 const MAX_ITEMS = 1000;
@@ -60,7 +60,7 @@ function specSchema(isChecking: boolean) {
     slug: optional(text),
     pitch: optional(text),
     lead: optional(text),
-    setting: optional(oneOf(SETTINGS)),
+    setting: optional(oneOf(DIAL_SETTINGS)),
     gateway: optional(oneOf(['arcade', 'own'])),
     shared_principal: optional(text),
     limits,

@@ -8,7 +8,7 @@ import { amountFault, at, ruleFindings, toolFault, type Finding } from '../polic
 import { suggest } from '../text/suggest.ts';
 import { roleNameOf, slugOf, type Naming } from './names.ts';
 import { scheduleOf } from './schedule.ts';
-import type { Setting } from './settings.ts';
+import type { DialSetting } from './dial.ts';
 import { checkingSchema, forgivingSchema, type WrittenSpec } from './spec-schema.ts';
 
 export const MAIN_PROFILE = 'default';
@@ -46,7 +46,7 @@ export interface Spec {
   naming: Naming;
   pitch: string;
   lead: string;
-  setting: Setting;
+  setting: DialSetting;
   gateway: 'arcade' | 'own';
   sharedPrincipal?: string;
   roles: SpecRole[];

@@ -11,7 +11,7 @@ import { isToolOf, toolsOf } from './apps.ts';
 import { isOnOfficialGateway } from './gateway.ts';
 import { appsUsedBy, exitsOf } from './generate.ts';
 import { isNameless } from './names.ts';
-import { grantsEveryTool, type Setting } from './settings.ts';
+import { grantsEveryTool, type DialSetting } from './dial.ts';
 import type { Spec } from './spec.ts';
 
 function matcherOf(pattern: string): (tool: string) => boolean {
@@ -42,7 +42,7 @@ function* aboutApps(spec: Spec, catalog: Catalog | undefined): Generator<string>
   }
 }
 
-function* aboutMoney(spec: Spec, setting: Setting): Generator<string> {
+function* aboutMoney(spec: Spec, setting: DialSetting): Generator<string> {
   for (const { tool, unit, currency } of spec.money) {
     if (!unit && !currency)
       yield `${tool} states no unit, so its amount is compared with the limits as it stands and shown as dollars. If the app counts in cents, add "unit: cents" and write the limits in dollars.`;
@@ -86,7 +86,7 @@ function* aboutRules(spec: Spec, catalog: Catalog | undefined): Generator<string
   }
 }
 
-export function specWarnings(spec: Spec, setting: Setting, catalog?: Catalog): string[] {
+export function specWarnings(spec: Spec, setting: DialSetting, catalog?: Catalog): string[] {
   const unnamed = `Profiles, the board and principals will be named after "${spec.slug}". Set "slug" to choose a better word.`;
   const yolo =
     'At yolo any role can send, publish, delete or pay with no card. Limits cover only the tools under "money".';

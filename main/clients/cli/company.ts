@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { generatePolicy } from '../../../engine/company/generate.ts';
 import { editWarnings } from '../../../engine/company/hand-edits.ts';
 import { parsePolicyData } from '../../../engine/company/policy-text.ts';
-import { SETTING_SUMMARIES, SETTINGS, type Setting } from '../../../engine/company/settings.ts';
+import { DIAL_SUMMARIES, DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { loadPolicy } from '../../../engine/policy/load.ts';
 import { plural, suggest, visibleJson } from '../../protocol/text.ts';
@@ -11,27 +11,26 @@ import { CATALOG_OPTION, readCatalogOption, warnOfDoubts } from './policy.ts';
 import { replayLines } from './replay-text.ts';
 import { columns, show, type AddCommands, type Shell } from './shell.ts';
 import { readTextFile } from '../../system/files.ts';
-import type { Review } from '../../features/company/change.ts';
-import { requireSpec, type Offer } from '../../features/company/library.ts';
-import { TEMPLATES, templateText } from '../../features/company/templates.ts';
-import type { CompanyView } from '../../features/company/view.ts';
+import { requireSpec } from '../../features/company/library.ts';
+import { templateText } from '../../features/company/templates.ts';
+import { TEMPLATES, type CompanyView, type Offer, type Review } from '../../protocol/company.ts';
 
 interface Flags {
   json?: boolean;
   plan?: boolean;
-  setting?: Setting;
+  setting?: DialSetting;
 }
 
-function parseSetting(word: string): Setting {
-  const setting = SETTINGS.find((each) => each === word.toLowerCase());
+function parseSetting(word: string): DialSetting {
+  const setting = DIAL_SETTINGS.find((each) => each === word.toLowerCase());
   if (setting) return setting;
-  throw new Refusal('usage', `There is no setting "${word}". ${suggest(word, SETTINGS)}`);
+  throw new Refusal('usage', `There is no setting "${word}". ${suggest(word, DIAL_SETTINGS)}`);
 }
 
 const settingArgument = (): Argument =>
-  new Argument('[setting]', SETTINGS.join(', ')).argParser(parseSetting);
+  new Argument('[setting]', DIAL_SETTINGS.join(', ')).argParser(parseSetting);
 const settingOption = (): Option =>
-  new Option('--setting <setting>', SETTINGS.join(', ')).argParser(parseSetting);
+  new Option('--setting <setting>', DIAL_SETTINGS.join(', ')).argParser(parseSetting);
 /** A plan shows other agents' calls, so a badge is refused it. */
 const planOption = ({ local }: Shell): Option =>
   new Option('--plan', 'show what would change, and stop').hideHelp(!local);
@@ -82,7 +81,7 @@ async function found(shell: Shell, source: string, flags: Flags): Promise<void> 
   let reviewed: string | undefined;
   if (flags.plan || (shell.local && !flags.json)) {
     const { plan, problem } = await shell.invoke('company.plan', input);
-    if (!plan) throw new Refusal('invalid_spec', problem);
+    if (!plan) throw new Refusal('invalid_spec', problem ?? '');
     const { company, steps, notes, obstacle } = plan;
     show(shell, flags, plan, () => [
       ...describeReview(plan),
@@ -118,7 +117,7 @@ async function showDial(shell: Shell, flags: Flags): Promise<void> {
   ]);
 }
 
-async function moveDial(shell: Shell, setting: Setting, flags: Flags): Promise<void> {
+async function moveDial(shell: Shell, setting: DialSetting, flags: Flags): Promise<void> {
   let reviewed: string | undefined;
   if (flags.plan || (shell.local && !flags.json)) {
     const review = await shell.invoke('company.preview', { setting });
@@ -127,7 +126,7 @@ async function moveDial(shell: Shell, setting: Setting, flags: Flags): Promise<v
     reviewed = review.fingerprint;
   }
   const moved = await shell.invoke('company.mode', { setting, reviewed });
-  show(shell, flags, moved, () => [`The dial is at ${setting}. ${SETTING_SUMMARIES[setting]}`]);
+  show(shell, flags, moved, () => [`The dial is at ${setting}. ${DIAL_SUMMARIES[setting]}`]);
 }
 
 /** `templates`, `found` and `mode`, which the `arcade` group has too. */
@@ -152,7 +151,7 @@ export const addFoundingCommands: AddCommands = (parent, shell) => {
     .addOption(settingOption())
     .addOption(planOption(shell))
     .option('--json', 'print JSON')
-    .action((source: string, setting: Setting | undefined, flags: Flags) =>
+    .action((source: string, setting: DialSetting | undefined, flags: Flags) =>
       found(shell, source, { ...flags, setting: setting ?? flags.setting }),
     );
   parent
@@ -161,7 +160,7 @@ export const addFoundingCommands: AddCommands = (parent, shell) => {
     .addArgument(settingArgument())
     .addOption(planOption(shell))
     .option('--json', 'print JSON')
-    .action((setting: Setting | undefined, flags: Flags) =>
+    .action((setting: DialSetting | undefined, flags: Flags) =>
       setting ? moveDial(shell, setting, flags) : showDial(shell, flags),
     );
 };

@@ -1,7 +1,7 @@
 // The change of policy that founding, or a move of the dial, would make.
 import { join } from 'node:path';
 import { editWarnings, type HandEdit } from '../../../engine/company/hand-edits.ts';
-import type { Setting } from '../../../engine/company/settings.ts';
+import type { DialSetting } from '../../../engine/company/dial.ts';
 import type { Spec } from '../../../engine/company/spec.ts';
 import { specWarnings } from '../../../engine/company/warnings.ts';
 import { Refusal } from '../../../engine/errors.ts';
@@ -12,14 +12,10 @@ import { moneyWarnings, uncountedMoneyTools } from '../arcade/warnings.ts';
 import { replaceFile } from '../../system/files.ts';
 import type { RequestText } from '../../gate/command.ts';
 import type { Core } from '../../gate/core.ts';
-import type { PolicyPreview } from '../../gate/policy/policy-store.ts';
+import type { Review } from '../../protocol/company.ts';
 import { textDiff } from '../../system/text-diff.ts';
 import { nextPolicy } from './next-policy.ts';
 import { earlierCompanies, foundedCompany, type FoundedCompany } from './records.ts';
-
-export interface Review extends Pick<Change, 'edits' | 'warnings' | 'fingerprint'> {
-  preview: PolicyPreview;
-}
 
 export interface Change {
   company: FoundedCompany;
@@ -42,7 +38,7 @@ function shellWarning({ badges }: Core, next: Policy): string {
   return `The shell had no rules, so it gets the starter policy's: commands such as git push and npm publish are ships. A profile with no role is denied the shell${named}.`;
 }
 
-export function prepareChange(core: Core, specText: string, spec: Spec, setting: Setting): Change {
+export function prepareChange(core: Core, specText: string, spec: Spec, setting: DialSetting): Change {
   const synced = core.policy.syncedCatalog;
   const before = core.policy.text ?? '';
   const { company, text: after, edits, gatesShell } = nextPolicy(core, specText, spec, setting);

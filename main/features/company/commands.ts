@@ -1,36 +1,23 @@
-import { z } from 'zod';
-import { SETTING_SUMMARIES, SETTINGS, type Setting } from '../../../engine/company/settings.ts';
+import type { z } from 'zod';
+import { DIAL_SUMMARIES, DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { oneOf } from '../../../engine/policy/schema.ts';
-import { command } from '../../gate/command.ts';
+import type { Handlers } from '../../gate/command.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import type { Core } from '../../gate/core.ts';
 import { applyChange, checkUnchanged, prepareChange, requestFor, reviewOf, type Change } from './change.ts';
 import { FoundingRunner, prepareFounding } from './founding.ts';
 import { companyInForce, specOf } from './in-force.ts';
-import { CURRENT, listOffers, specTextOf, UNFINISHED } from './library.ts';
+import { CURRENT, UNFINISHED, type founding } from '../../protocol/company.ts';
+import { listOffers, specTextOf } from './library.ts';
 import { drafts, foundedCompany, latestAttempt } from './records.ts';
 import { viewOf } from './view.ts';
 
-const MAX_SPEC_LENGTH = 1_000_000;
-
-const setting = oneOf(SETTINGS);
-/** The fingerprint of the plan or preview that the founder read. */
-const reviewed = z.string().optional();
-/** `source` is a template or a draft. `spec`, a spec's text, is used in its place. */
-const foundingInput = z.object({
-  source: z.string().default(CURRENT),
-  spec: z.string().max(MAX_SPEC_LENGTH).optional(),
-  setting: setting.optional(),
-  reviewed,
-});
-
 export function companyCommands(core: Core) {
   const runner = new FoundingRunner(core);
-  const textOf = ({ source, spec }: z.output<typeof foundingInput>, caller: Caller): string =>
+  const textOf = ({ source, spec }: z.output<typeof founding>, caller: Caller): string =>
     spec ?? specTextOf(core, source, caller, companyInForce(core) ?? foundedCompany(core).get());
 
-  function moveTo(next: Setting): Change {
+  function moveTo(next: DialSetting): Change {
     const company = companyInForce(core);
     if (!company)
       throw new Refusal(
@@ -41,71 +28,45 @@ export function companyCommands(core: Core) {
   }
 
   return {
-    'company.status': command({
-      access: 'read',
-      input: z.object({}),
-      run(_, caller) {
-        const isAgent = caller.kind === 'badge';
-        const [company, attempt] = [companyInForce(core), isAgent ? undefined : runner.attempt];
+    'company.status'(_, caller) {
+      const isAgent = caller.kind === 'badge';
+      const [company, attempt] = [companyInForce(core), isAgent ? undefined : runner.attempt];
+      return {
+        company: company && {
+          ...viewOf(specOf(core, company), company.setting, core.policy.current, core.env),
+          ...(isAgent && { roles: [], tasks: [], next: [] }),
+          source: CURRENT,
+        },
+        attempt: attempt && { ...attempt, source: UNFINISHED },
+        settings: DIAL_SETTINGS.map((each) => ({ setting: each, summary: DIAL_SUMMARIES[each] })),
+      };
+    },
+    'company.templates': (_, caller) => listOffers(core, caller),
+    'company.discardDraft'({ source }) {
+      drafts(core).delete(source);
+      core.requests.dropStale();
+      core.events.changed('company');
+    },
+    'company.dismissAttempt'() {
+      latestAttempt(core).clear();
+      core.events.changed('company');
+    },
+    'company.spec': (input, caller) => ({ text: textOf(input, caller) }),
+    async 'company.plan'(input, caller) {
+      const spec = textOf(input, caller);
+      try {
+        const { change, steps, ...rest } = prepareFounding(core, spec, input.setting);
         return {
-          company: company && {
-            ...viewOf(specOf(core, company), company.setting, core.policy.current, core.env),
-            ...(isAgent && { roles: [], tasks: [], next: [] }),
-            source: CURRENT,
-          },
-          attempt: attempt && { ...attempt, source: UNFINISHED },
-          settings: SETTINGS.map((each) => ({ setting: each, summary: SETTING_SUMMARIES[each] })),
+          spec,
+          plan: { ...rest, ...(await reviewOf(core, change)), steps: steps.map(({ title }) => title) },
         };
-      },
-    }),
-    'company.templates': command({
-      access: 'read',
-      input: z.object({}),
-      run: (_, caller) => listOffers(core, caller),
-    }),
-    'company.discardDraft': command({
-      access: 'local',
-      input: z.object({ source: z.string() }),
-      run({ source }) {
-        drafts(core).delete(source);
-        core.requests.dropStale();
-        core.events.changed('company');
-      },
-    }),
-    'company.dismissAttempt': command({
-      access: 'founder',
-      input: z.object({}),
-      run() {
-        latestAttempt(core).clear();
-        core.events.changed('company');
-      },
-    }),
-    'company.spec': command({
-      access: 'local',
-      input: z.object({ source: z.string() }),
-      run: (input, caller) => ({ text: textOf(input, caller) }),
-    }),
-    'company.plan': command({
-      access: 'local',
-      input: foundingInput,
-      async run(input, caller) {
-        const spec = textOf(input, caller);
-        try {
-          const { change, steps, ...rest } = prepareFounding(core, spec, input.setting);
-          return {
-            spec,
-            plan: { ...rest, ...(await reviewOf(core, change)), steps: steps.map(({ title }) => title) },
-          };
-        } catch (error) {
-          // The text comes back with its problem, so that the founder can mend it.
-          if (error instanceof Refusal) return { spec, problem: error.message };
-          throw error;
-        }
-      },
-    }),
-    'company.found': command({
-      access: 'loosen',
-      input: foundingInput,
+      } catch (error) {
+        // The text comes back with its problem, so that the founder can mend it.
+        if (error instanceof Refusal) return { spec, problem: error.message };
+        throw error;
+      }
+    },
+    'company.found': {
       describe(input, caller) {
         if (caller.kind === 'badge' && input.spec !== undefined)
           throw new Refusal('invalid_input', 'An agent can ask only for a template or a saved draft.');
@@ -126,20 +87,14 @@ export function companyCommands(core: Core) {
         await runner.found(founding, input.reviewed);
         return founding.company;
       },
-    }),
-    'company.preview': command({
-      access: 'local',
-      input: z.object({ setting }),
-      run: (input) => reviewOf(core, moveTo(input.setting)),
-    }),
-    'company.mode': command({
-      access: 'loosen',
-      input: z.object({ setting, reviewed }),
+    },
+    'company.preview': (input) => reviewOf(core, moveTo(input.setting)),
+    'company.mode': {
       describe(input) {
         const change = moveTo(input.setting);
         checkUnchanged(core, change, input.reviewed);
         if (change.before === change.after) return undefined;
-        return requestFor(change, `Move the dial to ${input.setting}`, [SETTING_SUMMARIES[input.setting]]);
+        return requestFor(change, `Move the dial to ${input.setting}`, [DIAL_SUMMARIES[input.setting]]);
       },
       run(input) {
         const change = moveTo(input.setting);
@@ -148,6 +103,6 @@ export function companyCommands(core: Core) {
         if (changed) core.receipts.record('mode', { decision: input.setting });
         return { setting: input.setting, changed };
       },
-    }),
-  };
+    },
+  } satisfies Handlers;
 }

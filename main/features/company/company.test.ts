@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import type { Setting } from '../../../engine/company/settings.ts';
+import type { DialSetting } from '../../../engine/company/dial.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { SHOP_VERBS, shopCatalog, specFrom, templateText } from '../../../test/support/company.ts';
@@ -23,7 +23,7 @@ async function start(policy?: string) {
 }
 
 /** The policy's part of founding. Hermes's part is in test/e2e/company.test.ts. */
-async function startShop(setting: Setting = 'roles', policy?: string) {
+async function startShop(setting: DialSetting = 'roles', policy?: string) {
   const app = await start(policy);
   applyChange(app.core, prepareChange(app.core, SHOP, specFrom(SHOP, shopCatalog), setting));
   return app;

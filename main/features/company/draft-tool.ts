@@ -9,7 +9,7 @@ import { MASK, redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import type { Core } from '../../gate/core.ts';
 import { drafts } from './records.ts';
-import { TEMPLATES } from './templates.ts';
+import { TEMPLATES } from '../../protocol/company.ts';
 
 // A draft, and each card that asks to found it, is checked on the gate's own thread, so it must be small.
 const MAX_DRAFT_LENGTH = 30_000;

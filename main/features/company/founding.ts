@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { exitsOf } from '../../../engine/company/generate.ts';
-import type { Setting } from '../../../engine/company/settings.ts';
+import type { DialSetting } from '../../../engine/company/dial.ts';
 import { MAIN_PROFILE, readSpec, type Spec } from '../../../engine/company/spec.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
@@ -9,14 +9,15 @@ import { hermesRoot, listProfiles, profileAt } from '../../hosts/hermes/home.ts'
 import { hermesProgram } from '../../hosts/hermes/program.ts';
 import { valueAt } from '../../hosts/hermes/yaml-edit.ts';
 import type { Core } from '../../gate/core.ts';
+import type { CompanyView, StepReport } from '../../protocol/company.ts';
 import { boardWarnings } from './board.ts';
 import { applyChange, checkUnchanged, prepareChange, type Change } from './change.ts';
 import { companyInForce, specOf } from './in-force.ts';
 import { requireSpec } from './library.ts';
-import { latestAttempt, type Attempt, type FoundedCompany, type StepReport } from './records.ts';
+import { latestAttempt, type Attempt, type FoundedCompany } from './records.ts';
 import type { Step } from './step.ts';
 import { canRouteSubagents, hermesSteps, leftoverJobs } from './steps.ts';
-import { viewOf, type CompanyView } from './view.ts';
+import { viewOf } from './view.ts';
 
 export interface Founding {
   company: CompanyView;
@@ -82,7 +83,7 @@ function readForFounding(core: Core, specText: string, founded: FoundedCompany |
 }
 
 /** Changes nothing. Unless told otherwise, founding the same company again keeps the setting last chosen for it. */
-export function prepareFounding(core: Core, specText: string, chosen?: Setting): Founding {
+export function prepareFounding(core: Core, specText: string, chosen?: DialSetting): Founding {
   const [founded, attempt] = [companyInForce(core), latestAttempt(core).get()];
   const spec = readForFounding(core, specText, founded);
   const setting =

@@ -2,7 +2,7 @@
 import { generatePolicy } from '../../../engine/company/generate.ts';
 import { carryHandEdits } from '../../../engine/company/hand-edits.ts';
 import { withInheritance } from '../../../engine/company/inherit.ts';
-import { SETTINGS, type Setting } from '../../../engine/company/settings.ts';
+import { DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
 import { readSpec, type Spec } from '../../../engine/company/spec.ts';
 import type { Core } from '../../gate/core.ts';
 import { requireSpec } from './library.ts';
@@ -16,7 +16,7 @@ export function specOf(core: Core, { spec, naming = 'dropped' }: FoundedCompany)
 }
 
 /** The company as it would be at `setting`, or undefined if that cannot be told. */
-function companyAt(core: Core, company: FoundedCompany, setting: Setting): FoundedCompany | undefined {
+function companyAt(core: Core, company: FoundedCompany, setting: DialSetting): FoundedCompany | undefined {
   const earlier = earlierCompanies(core).get(`${company.slug}/${setting}`);
   if (earlier?.spec === company.spec) return earlier;
   const catalog = core.policy.syncedCatalog;
@@ -38,7 +38,7 @@ export function companyInForce(core: Core): FoundedCompany | undefined {
   const { company: label, principal_prefix: slug } = core.policy.current.file;
   const latest = foundedCompany(core).get();
   if (!label || !latest) return undefined;
-  const setting = SETTINGS.find((each) => each === label.setting) ?? latest.setting;
+  const setting = DIAL_SETTINGS.find((each) => each === label.setting) ?? latest.setting;
   if (slug !== latest.slug) {
     const another = earlierCompanies(core).get(`${slug}/${setting}`);
     if (another || label.name !== specOf(core, latest).name) return another;

@@ -10,22 +10,8 @@ import type { Caller } from '../../protocol/caller.ts';
 import type { Core } from '../../gate/core.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 import { drafts, latestAttempt, type Draft } from './records.ts';
-import { TEMPLATES, templateText } from './templates.ts';
-
-/** Sources that no slug can spell. */
-export const CURRENT = '@current';
-export const UNFINISHED = '@unfinished';
-
-export interface Offer {
-  /** What `found` takes. */
-  source: string;
-  name: string;
-  pitch: string;
-  roles: string[];
-  apps: string[];
-  tasks: number;
-  author?: string;
-}
+import { CURRENT, TEMPLATES, UNFINISHED, type Offer } from '../../protocol/company.ts';
+import { templateText } from './templates.ts';
 
 export function requireSpec(
   text: string,

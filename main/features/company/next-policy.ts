@@ -8,7 +8,7 @@ import {
   withInheritance,
   type Inheritance,
 } from '../../../engine/company/inherit.ts';
-import type { Setting } from '../../../engine/company/settings.ts';
+import type { DialSetting } from '../../../engine/company/dial.ts';
 import { MAIN_PROFILE, type Spec } from '../../../engine/company/spec.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
@@ -58,7 +58,7 @@ function withRecordedInheritance(
   return { ...company, inheritance, generated: withInheritance(company.generated, inheritance) };
 }
 
-export function nextPolicy(core: Core, specText: string, spec: Spec, setting: Setting): NextPolicy {
+export function nextPolicy(core: Core, specText: string, spec: Spec, setting: DialSetting): NextPolicy {
   const catalog = core.policy.syncedCatalog;
   const before = core.policy.text ?? '';
   const fromSpec = generatePolicy(spec, setting, catalog);

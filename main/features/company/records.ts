@@ -1,15 +1,16 @@
 // What is stored about companies.
 import type { Inheritance } from '../../../engine/company/inherit.ts';
 import type { Naming } from '../../../engine/company/names.ts';
-import type { Setting } from '../../../engine/company/settings.ts';
+import type { DialSetting } from '../../../engine/company/dial.ts';
 import type { Collection } from '../../gate/store/collection.ts';
+import type { StepReport } from '../../protocol/company.ts';
 import type { Core } from '../../gate/core.ts';
 
 export interface FoundedCompany {
   /** The spec's text. */
   spec: string;
   slug: string;
-  setting: Setting;
+  setting: DialSetting;
   /** The policy as last generated. Whatever differs from it is a hand edit. */
   generated: string;
   /** The first release stored neither of these. Its names were `dropped`, and its `generated` lacks what was inherited. */
@@ -24,17 +25,11 @@ export interface Draft {
   savedAt: number;
 }
 
-export interface StepReport {
-  title: string;
-  state: 'waiting' | 'running' | 'done' | 'failed';
-  error?: string;
-}
-
 /** The latest founding, until it succeeds. */
 export interface Attempt {
   name: string;
   spec: string;
-  setting: Setting;
+  setting: DialSetting;
   steps: StepReport[];
 }
 

@@ -1,32 +1,14 @@
 // A company as the screen and the command line show it.
 import type Big from 'big.js';
-import { stricterVerb, type Verb } from '../../../engine/call.ts';
+import { stricterVerb } from '../../../engine/call.ts';
 import { appsUsedBy } from '../../../engine/company/generate.ts';
-import type { Setting } from '../../../engine/company/settings.ts';
+import type { DialSetting } from '../../../engine/company/dial.ts';
 import { MAIN_PROFILE, type Spec } from '../../../engine/company/spec.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { formatMoney } from '../../../engine/text/money.ts';
 import { hermesRelease } from '../../hosts/hermes/program.ts';
+import type { CompanyView } from '../../protocol/company.ts';
 import type { Environment } from '../../system/paths.ts';
-
-export interface CompanyView {
-  name: string;
-  slug: string;
-  pitch: string;
-  setting: Setting;
-  roles: {
-    name: string;
-    title: string;
-    does: string;
-    profile: string;
-    /** With the most that the role may do in each. */
-    grants: { app: string; verb: Verb }[];
-    limits: string[];
-  }[];
-  tasks: { id: string; title: string; body: string; role: string; every?: string }[];
-  /** What is left for the founder once it is founded. */
-  next: { text: string; commands: string[] }[];
-}
 
 function nextSteps(spec: Spec, env: Environment): CompanyView['next'] {
   const scheduled = new Set(spec.tasks.filter(({ recurs }) => recurs).map(({ role }) => role.profile));
@@ -52,7 +34,7 @@ function nextSteps(spec: Spec, env: Environment): CompanyView['next'] {
 }
 
 /** Grants and limits are read from the policy, so that hand edits show. */
-export function viewOf(spec: Spec, setting: Setting, policy: Policy, env: Environment): CompanyView {
+export function viewOf(spec: Spec, setting: DialSetting, policy: Policy, env: Environment): CompanyView {
   const limit = (role: Role | undefined, amount: Big | undefined, span: string): string[] =>
     role && amount ? [`${formatMoney(amount.toFixed(), policy.currencyOf(role))} a ${span}`] : [];
   const roles = spec.roles.map(({ name, title, does, profile }) => {

@@ -1,12 +1,10 @@
 // The app's side of the Claude Code hook: its tools' names, and installing it.
 import { rmSync } from 'node:fs';
-import { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
 import type { ToolSource } from '../../gate/ports.ts';
 import { ON_ITS_WAY, translateClaudeTool } from './translate.ts';
 import { COVERAGE_WORDS } from '../../protocol/wording/claude-coverage.ts';
-import { profileName } from '../../gate/badges.ts';
-import { command } from '../../gate/command.ts';
+import type { Handlers } from '../../gate/command.ts';
 import type { Core } from '../../gate/core.ts';
 import type { Feature } from '../../gate/feature.ts';
 import { PRIVATE, replaceFile } from '../../system/files.ts';
@@ -34,7 +32,7 @@ export function claudeCodeFeature(core: Core) {
       ? undefined
       : settings.changeHooks((hooks) => withOurHooks(hooks, home), clock.now());
     if (earlier !== profile)
-      replaceFile(badgeFileOf(home), badges.issue(profile, { remote: false }), PRIVATE);
+      replaceFile(badgeFileOf(home), badges.issue(profile, { remote: false, host: 'claude-code' }), PRIVATE);
     if (earlier && earlier !== profile) badges.revoke(earlier);
     store.collection<string>('claude-code').set('profile', profile);
     receipts.record('install_hook', { input: { profile, settings: settings.path } });
@@ -43,33 +41,23 @@ export function claudeCodeFeature(core: Core) {
   }
 
   const commands = {
-    'claudeCode.status': command({
-      access: 'local',
-      input: z.strictObject({}),
-      run() {
-        const status = claudeCodeStatus(core, reports);
-        // Its files and sessions change with no event, and the list of gaps must not lag behind this answer.
-        const found = [status.coverage, ...status.warnings].join();
-        if (found !== (lastFound ?? found)) events.changed('status');
-        lastFound = found;
-        return status;
-      },
-    }),
+    'claudeCode.status'() {
+      const status = claudeCodeStatus(core, reports);
+      // Its files and sessions change with no event, and the list of gaps must not lag behind this answer.
+      const found = [status.coverage, ...status.warnings].join();
+      if (found !== (lastFound ?? found)) events.changed('status');
+      lastFound = found;
+      return status;
+    },
     /** Sent by the hook when a session starts. */
-    'claudeCode.loaded': command({
-      access: 'read',
-      input: z.strictObject({ session: z.string().min(1).max(256) }),
-      run({ session }, caller) {
-        if (caller.kind !== 'badge' || caller.profile !== installedBadge(core)?.profile) return null;
-        reports.note(session, { profile: caller.profile, at: clock.now() });
-        reports.save();
-        events.changed('claudeCode', 'status');
-        return null;
-      },
-    }),
-    'claudeCode.install': command({
-      access: 'loosen',
-      input: z.strictObject({ profile: profileName.optional(), replaceBadge: z.boolean().optional() }),
+    'claudeCode.loaded'({ session }, caller) {
+      if (caller.kind !== 'badge' || caller.profile !== installedBadge(core)?.profile) return null;
+      reports.note(session, { profile: caller.profile, at: clock.now() });
+      reports.save();
+      events.changed('claudeCode', 'status');
+      return null;
+    },
+    'claudeCode.install': {
       describe({ profile = hookProfile(core) }) {
         const role = core.policy.current.roleOf(profile)?.name;
         const earlier = installedBadge(core)?.profile;
@@ -92,10 +80,8 @@ export function claudeCodeFeature(core: Core) {
           );
         return install(profile);
       },
-    }),
-    'claudeCode.uninstall': command({
-      access: 'loosen',
-      input: z.strictObject({}),
+    },
+    'claudeCode.uninstall': {
       describe: () => ({
         title: 'Remove the hook from Claude Code',
         warnings: ['Its tools will then run without receipts, halt or mandates.'],
@@ -110,8 +96,8 @@ export function claudeCodeFeature(core: Core) {
         events.changed('claudeCode', 'status');
         return { backup };
       },
-    }),
-  };
+    },
+  } satisfies Handlers;
 
   return {
     commands,

@@ -7,7 +7,8 @@ import type { Collection } from '../../gate/store/collection.ts';
 import { CALL_ID_PREFIX } from './translate.ts';
 import type { Core } from '../../gate/core.ts';
 import type { Environment } from '../../system/paths.ts';
-import { claudeFolder, readClaudeFile } from './settings.ts';
+import { claudeFolder } from './folders.ts';
+import { readClaudeFile } from './settings.ts';
 
 const MOST_REPORTS = 500;
 

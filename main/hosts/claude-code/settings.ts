@@ -8,22 +8,13 @@ import { canonicalJson, parseObject, type JsonObject } from '../../../engine/jso
 import { readTextFile, replaceFile } from '../../system/files.ts';
 import type { Environment } from '../../system/paths.ts';
 import { hooksShape, type Hooks } from './hook-entries.ts';
-import { homeOf } from '../../system/program.ts';
+import { claudeFolder, MANAGED_FOLDERS } from './folders.ts';
 
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: 'C:\\Program Files\\ClaudeCode',
-};
-const MANAGED_SETTINGS = join(
-  MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code',
-  'managed-settings.json',
-);
+const SYSTEM = process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux';
+const MANAGED_SETTINGS = join(MANAGED_FOLDERS[SYSTEM], 'managed-settings.json');
 
 const settingsShape = z.looseObject({ hooks: hooksShape.optional() });
 type Settings = z.output<typeof settingsShape>;
-
-export const claudeFolder = (env: Environment): string =>
-  env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
 
 /** One of Claude Code's files that is only looked at. What is absent or unreadable counts as empty. */
 export function readClaudeFile(path: string): JsonObject {

@@ -2,12 +2,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { messageOf } from '../../../engine/errors.ts';
-import type { Coverage } from '../../protocol/wording/claude-coverage.ts';
-import type { IssuedBadge } from '../../gate/badges.ts';
+import type { ClaudeCodeStatus } from '../../protocol/claude-code.ts';
+import type { BadgeRecord } from '../../protocol/setup.ts';
 import type { Core } from '../../gate/core.ts';
 import { badgeFileOf, conditionOf, type HookCondition } from './hook-entries.ts';
 import { runningSessions, type HookReports } from './sessions.ts';
-import { claudeFolder, ClaudeSettings, projectFileWithHooksOff } from './settings.ts';
+import { claudeFolder } from './folders.ts';
+import { ClaudeSettings, projectFileWithHooksOff } from './settings.ts';
 
 const USUAL_PROFILE = 'claude-code';
 
@@ -20,27 +21,8 @@ const HOOK_WARNINGS: Partial<Record<HookCondition, string>> = {
   other_installation: 'The hook starts another installation of Countersign.',
 };
 
-export interface ClaudeCodeStatus {
-  found: boolean;
-  hook: 'absent' | 'installed' | 'outdated';
-  /** The hook and its badge are as installing would leave them. */
-  current: boolean;
-  governed: boolean;
-  coverage: Coverage;
-  /** What installing would amount to. Absent if it would change nothing. */
-  remedy?: 'install' | 'update' | 'repair';
-  /** Installing would end a badge of `profile` that something else holds. */
-  replacesBadge: boolean;
-  /** When Claude Code last ran the hook. */
-  heardAt?: number;
-  settingsFile: string;
-  profile: string;
-  role?: string;
-  warnings: string[];
-}
-
 /** The badge in the hook's file, if it is still valid. */
-export function installedBadge({ home, badges }: Core): IssuedBadge | undefined {
+export function installedBadge({ home, badges }: Core): BadgeRecord | undefined {
   const file = badgeFileOf(home);
   return existsSync(file) ? badges.holderOf(readFileSync(file, 'utf8').trim()) : undefined;
 }

@@ -1,11 +1,12 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { askingProfile, refuseAgents } from '../../gate/callers.ts';
-import { command } from '../../gate/command.ts';
+import { askingProfile } from '../../gate/callers.ts';
+import type { Handlers } from '../../gate/command.ts';
 import type { Core } from '../../gate/core.ts';
 import { mapInTurns } from '../../system/yielding.ts';
-import { gapLines, type ProfileCoverage } from './coverage.ts';
+import type { choice, Outcome, ProfileCoverage } from '../../protocol/hermes.ts';
+import { gapLines } from './coverage.ts';
 import {
   checkGivenBadge,
   checkGovernable,
@@ -21,21 +22,11 @@ import { isInstalled } from './install.ts';
 import { CAN_FIND_CHATS } from './processes.ts';
 import { loadPluginInGateways, reloadGateways } from './restart.ts';
 
-/** Absent: every profile. */
-const choice = z.object({ profiles: z.array(z.string()).min(1).optional() });
 type Choice = z.output<typeof choice>;
 
 const namesOf = (profiles: HermesProfile[]): string[] => profiles.map(({ name }) => name);
 const phraseFor = (profiles: HermesProfile[]): string =>
   profiles.length > 3 ? plural(profiles.length, 'profile') : namesOf(profiles).join(', ');
-
-interface Outcome {
-  profiles: string[];
-  /** What was done. */
-  summary: string;
-  /** The summary, and what is left to do. Setup shows the latter in its table, where it cannot go stale. */
-  message: string;
-}
 
 const outcome = (profiles: HermesProfile[], summary: string, advice: string[] = []): Outcome => ({
   profiles: namesOf(profiles),
@@ -89,21 +80,14 @@ export function hermesCommands(core: Core) {
   }
 
   return {
-    'hermes.status': command({
-      access: 'read',
-      input: z.object({}),
-      async run(_, caller) {
-        const asker = askingProfile(caller);
-        const profiles = (await coverageOfAll(core)).filter(({ name }) => name === (asker ?? name));
-        return { root, profiles, gaps: gapLines(profiles, ({ gaps }) => gaps) };
-      },
-    }),
+    async 'hermes.status'(_, caller) {
+      const asker = askingProfile(caller);
+      const profiles = (await coverageOfAll(core)).filter(({ name }) => name === (asker ?? name));
+      return { root, profiles, gaps: gapLines(profiles, ({ gaps }) => gaps) };
+    },
 
-    'hermes.install': command({
-      access: 'loosen',
-      input: choice,
-      describe(input, caller) {
-        refuseAgents(caller);
+    'hermes.install': {
+      describe(input) {
         const fresh = chosen(input).filter((profile) => !isOurs(core, profile));
         if (fresh.length === 0) return undefined;
         for (const profile of fresh) checkGovernable(core, profile);
@@ -125,45 +109,35 @@ export function hermesCommands(core: Core) {
         await mapInTurns(profiles, (profile) => governProfile(core, profile.name, held.get(profile)));
         return finishInstalling(profiles);
       },
-    }),
+    },
 
     /** Issues nothing, so it needs no card: each profile gets the badge that the caller already holds for it. */
-    'hermes.installWithBadges': command({
-      access: 'local',
-      input: z.object({ badges: z.record(z.string(), z.string()) }),
-      async run({ badges }) {
-        const profiles = chosen({ profiles: Object.keys(badges) });
-        await mapInTurns(profiles, (profile) => checkGivenBadge(core, profile, badges[profile.name] ?? ''));
-        await mapInTurns(profiles, ({ name }) => governProfile(core, name, badges[name]));
-        return finishInstalling(profiles);
-      },
-    }),
+    async 'hermes.installWithBadges'({ badges }) {
+      const profiles = chosen({ profiles: Object.keys(badges) });
+      await mapInTurns(profiles, (profile) => checkGivenBadge(core, profile, badges[profile.name] ?? ''));
+      await mapInTurns(profiles, ({ name }) => governProfile(core, name, badges[name]));
+      return finishInstalling(profiles);
+    },
 
     /** Touches only a gateway that has yet to load the plugin, so it can only tighten and needs no card. */
-    'hermes.restart': command({
-      access: 'local',
-      input: choice,
-      async run(input) {
-        const profiles = installed(input);
-        const names = await loadPluginInGateways(core, namesOf(profiles));
-        const helped = profiles.filter(({ name }) => names.includes(name));
-        const coverage = await coverageIn(profiles);
-        const faulty = coverage.filter(({ installHelps, state }) => installHelps && state !== 'elsewhere');
-        const summary =
-          helped.length > 0
-            ? `The gateway has loaded the plugin for ${phraseFor(helped)}.`
-            : 'No gateway was restarted, because that would change nothing.';
-        const advice = [
-          ...(faulty.length > 0 ? [`Install the plugin again in ${phraseFor(faulty)} first.`] : []),
-          ...restartAdvice(coverage),
-        ];
-        return { ...outcome(helped, summary, advice), ok: advice.length === 0 };
-      },
-    }),
+    async 'hermes.restart'(input) {
+      const profiles = installed(input);
+      const names = await loadPluginInGateways(core, namesOf(profiles));
+      const helped = profiles.filter(({ name }) => names.includes(name));
+      const coverage = await coverageIn(profiles);
+      const faulty = coverage.filter(({ installHelps, state }) => installHelps && state !== 'elsewhere');
+      const summary =
+        helped.length > 0
+          ? `The gateway has loaded the plugin for ${phraseFor(helped)}.`
+          : 'No gateway was restarted, because that would change nothing.';
+      const advice = [
+        ...(faulty.length > 0 ? [`Install the plugin again in ${phraseFor(faulty)} first.`] : []),
+        ...restartAdvice(coverage),
+      ];
+      return { ...outcome(helped, summary, advice), ok: advice.length === 0 };
+    },
 
-    'hermes.uninstall': command({
-      access: 'loosen',
-      input: choice,
+    'hermes.uninstall': {
       describe: (input) => ({
         title: `Uninstall the Hermes plugin from ${phraseFor(installed(input))}`,
         lines: installed(input).map(({ name, home }) => `${name}, in ${home}`),
@@ -177,6 +151,6 @@ export function hermesCommands(core: Core) {
           `Uninstalled from ${phraseFor(profiles)}. Restart any Hermes that is running.`,
         );
       },
-    }),
-  };
+    },
+  } satisfies Handlers;
 }

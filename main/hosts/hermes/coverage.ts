@@ -1,6 +1,7 @@
 // Says whether a profile is governed, and what in it Countersign does not cover.
 import { messageOf } from '../../../engine/errors.ts';
 import type { Json } from '../../../engine/json.ts';
+import type { HermesProcess, ProfileCoverage } from '../../protocol/hermes.ts';
 import { filesIn } from '../../system/paths.ts';
 import { readConfig } from './config.ts';
 import { findGaps } from './gaps.ts';
@@ -8,33 +9,7 @@ import type { HermesProfile } from './home.ts';
 import { readProfileFile } from './profile-files.ts';
 import { DISABLED, ENABLED, isInstalled, listAt, readBadgeFile } from './install.ts';
 import { PLUGIN_NAME, pluginState } from './plugin-files.ts';
-import type { HermesProcess } from './running.ts';
 import { isOn, readVariables, setting, type Variables } from './settings.ts';
-
-/**
- * - `governed`: it is installed, and each of its `processes` has loaded the plugin. With none, it is shown as ready.
- * - `needs_restart`: it is installed, but a running Hermes has not said that it loaded this plugin.
- * - `ungoverned`: its calls run unseen, or under another profile's name.
- * - `blocked`: the plugin loads but cannot get an answer from this app, so no call runs.
- * - `elsewhere`: the plugin asks another Countersign.
- */
-type ProfileState = 'governed' | 'needs_restart' | 'outdated' | 'ungoverned' | 'blocked' | 'elsewhere';
-
-export interface ProfileCoverage extends HermesProfile {
-  state: ProfileState;
-  /** Why it is not simply governed: a phrase. */
-  cause?: string;
-  /** Installing would make it governed. */
-  installHelps: boolean;
-  /** Restarting its gateway would make that load the plugin. */
-  restartHelps: boolean;
-  /** The Hermes processes that run its agents. */
-  processes: HermesProcess[];
-  /** Some of the plugin is there, to be uninstalled. */
-  installed: boolean;
-  /** Sentences without their full stop. */
-  gaps: string[];
-}
 
 interface ThisApp {
   dataFolder: string;
@@ -132,7 +107,7 @@ export function coverageOf(
   }
 }
 
-const STATE_SENTENCES: Record<Exclude<ProfileState, 'governed'>, string> = {
+const STATE_SENTENCES: Record<Exclude<ProfileCoverage['state'], 'governed'>, string> = {
   needs_restart: 'Needs a restart',
   ungoverned: 'Not governed',
   blocked: 'Every call is blocked',

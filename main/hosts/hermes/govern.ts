@@ -1,9 +1,10 @@
 // Ties Hermes's profiles to this app's badges.
 import { Refusal } from '../../../engine/errors.ts';
 import type { Core } from '../../gate/core.ts';
+import type { ProfileCoverage } from '../../protocol/hermes.ts';
 import { filesIn } from '../../system/paths.ts';
 import { mapInTurns } from '../../system/yielding.ts';
-import { coverageOf, type ProfileCoverage } from './coverage.ts';
+import { coverageOf } from './coverage.ts';
 import { findProfile, hermesRoot, listProfiles, type HermesProfile } from './home.ts';
 import {
   checkInstallable,
@@ -71,7 +72,7 @@ export function checkGivenBadge(core: Core, profile: HermesProfile, badge: strin
 export function governProfile(core: Core, name: string, given?: string): void {
   const profile = findProfile(hermesRoot(core.env), name);
   if (!given) checkGovernable(core, profile);
-  const badge = given ?? heldBadge(core, profile) ?? core.badges.issue(name);
+  const badge = given ?? heldBadge(core, profile) ?? core.badges.issue(name, { host: 'hermes' });
   installInProfile(profile, { badge, app: { dataFolder: core.home }, tools: core.gate.listTools() });
   core.receipts.record('install_plugin', { input: { profile: name } });
   core.events.changed('hermes', 'status');

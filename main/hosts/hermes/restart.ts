@@ -2,12 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Core } from '../../gate/core.ts';
+import type { HermesProcess } from '../../protocol/hermes.ts';
 import { reloadPlugins } from './control-socket.ts';
 import { mayHaveGateway } from './gateways.ts';
 import { coverageOfAll, profilesOf } from './govern.ts';
 import { hermesRoot, profileAt, type HermesProfile } from './home.ts';
 import { lastWordsOf, startDetached } from './run.ts';
-import { findHermesProcesses, type HermesProcess } from './running.ts';
+import { findHermesProcesses } from './running.ts';
 
 /** A gateway under a service manager first lets its turns finish. */
 const RESTART_MS = 240_000;

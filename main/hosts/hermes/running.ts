@@ -4,19 +4,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { HermesProcess } from '../../protocol/hermes.ts';
 import { processRecord, runningGateways, type Gateway } from './gateways.ts';
 import type { HermesProfile } from './home.ts';
 import { pluginFolder } from './plugin-files.ts';
 import { isIdInUse, isRunning, listPythonProcesses, type PythonProcess } from './processes.ts';
 import { readProfileRecord } from './profile-files.ts';
-
-export interface HermesProcess {
-  pid: number;
-  /** For a gateway: the profile that it was started in. */
-  gatewayOf?: string;
-  /** What it has said that it loaded. `earlier` is a copy that has since been replaced. */
-  plugin: 'current' | 'earlier' | 'unreported';
-}
 
 const REPORTS = 'countersign/loaded';
 

@@ -6,7 +6,7 @@ import { cronJobIdIn, isKanbanTask, type RunFacts } from '../../protocol/wording
 import { clip } from '../../../engine/text/visible.ts';
 import { readCronJobs } from './cron.ts';
 import { hermesRoot, listProfiles } from './home.ts';
-import { readDatabase } from '../../features/mandates/foreign-database.ts';
+import { readDatabase } from './database.ts';
 import type { Environment } from '../../system/paths.ts';
 
 const LONGEST_NAME = 200;

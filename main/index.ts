@@ -1,12 +1,29 @@
 // The entry of both the tray app and the command line, under Electron or plain Node.
 import { Socket } from 'node:net';
 import { canOpenWindows } from './clients/desktop/display.ts';
+import type { Launcher } from './clients/launcher.ts';
+import { dataFolder } from './system/paths.ts';
 
 const isElectronApp = process.type === 'browser';
 const CHROMIUM_SWITCH =
   /^--(?:no-sandbox|disable-gpu|inspect|remote-debugging|ozone-platform|password-store)/;
 /** Windows adds the first when a click on a notification starts the app, and macOS the second at a first start. */
 const SYSTEM_SWITCH = /^(?:[-/]Embedding|-psn_\d+_\d+)$/i;
+
+// Loaded only when needed, because a hook starts this file for every tool call.
+const localGate = () => import('./local-gate.ts');
+const launcher: Launcher = {
+  openGate: async (env) => (await localGate()).openService({ env }),
+  openDemoGate: async (env) => (await localGate()).openDemoGate(env),
+  openStore: async (env, command) => (await localGate()).openStore(env, command),
+  openWithoutStore: async (env) => (await localGate()).openWithoutStore(env),
+  initialise: async (env, setup) => (await localGate()).initialise(env, setup),
+  // Apart from the rest, so that a halt works even when the store's module cannot be loaded.
+  async leaveStop(env, target, reason) {
+    const { leaveStopFile } = await import('./gate/halt/stop-files.ts');
+    leaveStopFile(dataFolder(env), target, { reason, at: Date.now() });
+  },
+};
 
 function commandLine(): string[] {
   if (!isElectronApp) return process.argv.slice(2);
@@ -16,7 +33,7 @@ function commandLine(): string[] {
     .slice(process.defaultApp ? 2 : 1);
 }
 
-/** The launcher holds the other end of this pipe. */
+/** bin/countersign.js holds the other end of this pipe. */
 function endWithLauncher(): void {
   const descriptor = Number(process.env.COUNTERSIGN_LIFELINE);
   // Neither is meant for the programs that the app starts.
@@ -36,7 +53,7 @@ async function runInTerminal(argv: string[]): Promise<void> {
     import('./clients/cli/local-shell.ts'),
     import('./clients/cli/program.ts'),
   ]);
-  const shell = localShell(process.env);
+  const shell = localShell(process.env, launcher);
   const exitCode = await runCommandLine(argv, shell, (text) => console.error(text));
   await shell.close();
   if (isElectronApp && (await import('./clients/desktop/app.ts')).isDesktopStarted()) return;

@@ -8,7 +8,13 @@ import type { Collection } from './store/collection.ts';
 import type { Store } from './store/store.ts';
 
 export type { Notice };
-type NoticeText = Pick<Notice, 'title' | 'lines' | 'route'>;
+type NoticeText = Pick<Notice, 'title' | 'lines' | 'route' | 'isLoss'>;
+
+export interface NoticeBoard {
+  store: Store;
+  clock: Clock;
+  events: Events;
+}
 
 export const LOSS_TITLE = 'The store was damaged, and part of it is lost';
 
@@ -31,10 +37,7 @@ export function announceNotice(events: Events, { title, lines, route }: NoticeTe
   events.emit({ type: 'notice', title, body: lines.join(' '), route });
 }
 
-export function raiseNotice(
-  { store, clock, events }: { store: Store; clock: Clock; events: Events },
-  text: NoticeText,
-): void {
+export function raiseNotice({ store, clock, events }: NoticeBoard, text: NoticeText): void {
   announceNotice(events, text);
   storeNotice(store, clock.now(), text);
   events.changed('notices', 'status');

@@ -95,6 +95,10 @@ export class Service {
     };
   }
 
+  get isBlank(): boolean {
+    return this.#options.inMemory === true;
+  }
+
   get core(): Core {
     return this.#open.core;
   }
@@ -133,7 +137,11 @@ export class Service {
     if (!declared) return command as Command;
     const { who, does, input } = declared;
     const access =
-      does === 'loosens' ? 'loosen' : does === 'reads' || does === 'computes' ? 'read' : 'tighten';
+      does === 'loosens'
+        ? 'loosen'
+        : does === 'reads' || does === 'computes' || does === 'refreshes'
+          ? 'read'
+          : 'tighten';
     return { who, access, input, ...(typeof command === 'function' ? { run: command } : command) } as Command;
   }
 

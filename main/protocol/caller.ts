@@ -8,7 +8,6 @@ export interface Device {
 }
 
 export const OWN_DESKTOP: Device = { id: 'desktop', surfaces: ['notification', 'window'] };
-export const OWN_TERMINAL: Device = { id: 'terminal', surfaces: ['terminal'] };
 
 /** Who is giving a command. The gate knows this from the connection, never from what the caller says. */
 export type Caller =

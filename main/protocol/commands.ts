@@ -1,3 +1,4 @@
+import type { Declaration } from './declaration.ts';
 import { rows as lead } from './rows/lead.ts';
 import { rows as window } from './rows/window.ts';
 import { rows as decide } from './rows/decide.ts';
@@ -17,3 +18,7 @@ export const COMMANDS = {
   ...tools,
   ...records,
 };
+
+export function declarationOf(name: string): Declaration | undefined {
+  return Object.hasOwn(COMMANDS, name) ? COMMANDS[name as keyof typeof COMMANDS] : undefined;
+}

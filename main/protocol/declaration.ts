@@ -7,11 +7,12 @@ export type Who = 'anyone' | 'no-agents' | 'founder';
 /**
  * - `computes` answers from its input alone, so the command line runs it without the app or its store.
  * - `reads` stores nothing, so it may be run twice, and leaves an empty data folder empty.
+ * - `refreshes` is like `reads`, but may first bring the store up to date with a host's own files.
  * - `tightens` can only take rights away from agents.
  * - `changes` stores or starts something that gives no agent a new right.
  * - `loosens` runs at once only for the founder. Anyone else raises a card, which is kept until it is answered.
  */
-export type Does = 'computes' | 'reads' | 'tightens' | 'changes' | 'loosens';
+export type Does = 'computes' | 'reads' | 'refreshes' | 'tightens' | 'changes' | 'loosens';
 
 export interface Declaration<
   Caller extends Who = Who,

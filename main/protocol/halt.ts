@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { clip } from '../../engine/text/visible.ts';
 
+export const LONGEST_REASON = 500;
+
 // Cut rather than refused: nothing about its wording may keep a halt from happening.
 export const reason = z
   .string()
   .default('')
-  .transform((text) => clip(text, 500));
+  .transform((text) => clip(text, LONGEST_REASON));
 
 export const oneRole = z
   .string()

@@ -10,6 +10,8 @@ export interface Notice {
   title: string;
   lines: string[];
   route: Route;
+  /** It reports what a repair lost, and fails `audit --verify` until it has been read. */
+  isLoss?: boolean;
 }
 
 /** A time in which no receipt can be stored, so that every call is denied. */

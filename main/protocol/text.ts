@@ -7,3 +7,4 @@ export { formatMoney } from '../../engine/text/money.ts';
 export { suggest } from '../../engine/text/suggest.ts';
 export { clip, plural, visible, visibleJson, visibleLines } from '../../engine/text/visible.ts';
 export { formatProblem, type Problem } from '../../engine/document.ts';
+export { commandLine, splitWords } from '../../engine/text/words.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Clock } from '../../main/system/clock.ts';
-import { memoryKeychain } from '../../main/clients/demo/demo.ts';
+import { memoryKeychain } from '../../main/local-gate.ts';
 import type { Keychain } from '../../main/gate/secrets/keychain.ts';
 import { initialise } from '../../main/gate/initialise.ts';
 import { openService, type Invoke, type ServiceOptions } from '../../main/gate/service.ts';

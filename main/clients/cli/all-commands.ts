@@ -13,10 +13,10 @@ import { addHaltCommands } from './halt.ts';
 import { addNoticesCommand } from './notices.ts';
 import { addPolicyCommands } from './policy.ts';
 import { addServeCommands } from './serve.ts';
-import type { AddCommands, Shell } from './shell.ts';
+import type { AddCommands, AddLocalCommands } from './shell.ts';
 import { addStatusCommand } from './status.ts';
 
-const IN_TERMINAL_ONLY: AddCommands[] = [
+const IN_TERMINAL_ONLY: AddLocalCommands[] = [
   addServeCommands,
   addDemoCommand,
   addPolicyCommands,
@@ -37,7 +37,7 @@ const EVERYWHERE: AddCommands[] = [
   addToolsCommands,
 ];
 
-export const commandsOf = ({ local }: Shell): AddCommands[] => [
-  ...(local ? IN_TERMINAL_ONLY : []),
-  ...EVERYWHERE,
-];
+export const addAllCommands: AddCommands = (parent, shell) => {
+  if (shell.launcher) for (const add of IN_TERMINAL_ONLY) add(parent, shell, shell.launcher);
+  for (const add of EVERYWHERE) add(parent, shell);
+};

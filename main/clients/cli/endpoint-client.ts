@@ -2,9 +2,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
-import { messageOf, Refusal } from '../../protocol/errors.ts';
-import { parseExactJson } from '../../../engine/exact-json.ts';
-import { parseObject } from '../../../engine/json.ts';
+import { messageOf, Refusal, refusalOf, type Failure } from '../../protocol/errors.ts';
+import { parseExactJson, parseObject } from '../../protocol/call.ts';
 import { filesIn } from '../../system/paths.ts';
 
 /** Where the app last said that it listens. It may have died since. */
@@ -42,12 +41,9 @@ export class EndpointClient {
       throw new Refusal('unreachable', `Countersign did not answer: ${messageOf(error)}.`);
     }
     if (response.statusCode === 200) return response;
-    const { error } = (await json(response).catch(() => ({}))) as {
-      error?: { code: string; message: string };
-    };
-    throw new Refusal(
-      error?.code ?? 'unreachable',
-      error?.message ?? `The endpoint answered ${response.statusCode}.`,
+    const { error } = (await json(response).catch(() => ({}))) as { error?: Failure };
+    throw refusalOf(
+      error ?? { code: 'unreachable', message: `The endpoint answered ${response.statusCode}.` },
     );
   }
 

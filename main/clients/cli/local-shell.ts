@@ -2,12 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../protocol/errors.ts';
-import type { Requested } from '../../protocol/client.ts';
+import type { Invoke, Requested } from '../../protocol/client.ts';
 import type { ServiceEvent } from '../../protocol/events.ts';
 import type { Notice } from '../../protocol/status.ts';
 import { dataFolder, filesIn, type Environment } from '../../system/paths.ts';
-import { drawingOnReserve } from '../../gate/store/reserve.ts';
-import type { Invoke, Service } from '../../gate/service.ts';
+import type { Launcher, OwnStore } from '../launcher.ts';
 import { announcedUrl, EndpointClient } from './endpoint-client.ts';
 import { describeNotice } from './notices.ts';
 import { outputOf, type Shell } from './shell.ts';
@@ -15,12 +14,11 @@ import { outputOf, type Shell } from './shell.ts';
 const PATIENCE = 30_000;
 const ANSWER_SECONDS = 300;
 const STATUS_SECONDS = 8;
+/** Others may rightly take minutes. `status` is how a person learns that the app has stalled, and `policy check` goes on without the second. */
+const MUST_BE_QUICK = ['status', 'tools.toolkits'];
 const STALLED =
   `Countersign is running but has not answered for ${STATUS_SECONDS} seconds, so it decides no calls. ` +
   '`countersign halt` still works.';
-const STORES_NOTHING = /^(?:backup\.(?:list|create|review)|notices\.list)$/;
-/** Every page is checked before these. Any other command finds damage only by running into it. */
-const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.create)$/;
 
 function runningApp(home: string): EndpointClient | undefined {
   const url = announcedUrl(home);
@@ -29,8 +27,7 @@ function runningApp(home: string): EndpointClient | undefined {
 }
 
 async function askApp(app: EndpointClient, name: string, input: unknown): Promise<Requested<unknown>> {
-  // Other commands may rightly take minutes, but `status` is how a person finds out that the app has stalled.
-  const signal = name === 'status' ? AbortSignal.timeout(STATUS_SECONDS * 1000) : undefined;
+  const signal = MUST_BE_QUICK.includes(name) ? AbortSignal.timeout(STATUS_SECONDS * 1000) : undefined;
   const requested = await app
     .send<Requested<unknown>>('POST', `/v1/commands/${name}`, input, signal)
     .catch((error: unknown) => {
@@ -42,28 +39,12 @@ async function askApp(app: EndpointClient, name: string, input: unknown): Promis
 }
 
 /** Commands go to the running app. With none, this process opens the store itself, until `close`. */
-export function localShell(env: Environment): Shell & { close(): Promise<void> } {
+export function localShell(env: Environment, launcher: Launcher): Shell & { close(): Promise<void> } {
   const home = dataFolder(env);
   const startedAt = Date.now();
-  let own: Service | undefined;
+  let own: OwnStore | undefined;
+  let computer: OwnStore | undefined;
   let hasReadReceipts = false;
-
-  async function openOwn(name: string): Promise<Service | undefined> {
-    const [{ Service, openLocked }, { tryLock }, { hasHeldStore }] = await Promise.all([
-      import('../../gate/service.ts'),
-      import('../../gate/store/lock.ts'),
-      import('../../gate/backup/damage.ts'),
-    ]);
-    if (!existsSync(filesIn(home).store) && !hasHeldStore(home)) {
-      // Looking at a data folder must not fill it, or `init` would refuse it afterwards.
-      const blank = new Service({ env, founderAt: 'nowhere', inMemory: true }, () => undefined);
-      if (blank.commandNamed(name).access === 'read' || STORES_NOTHING.test(name)) return blank;
-      await blank.close();
-    }
-    const unlock = drawingOnReserve(home, () => tryLock(home));
-    const depth = VOUCHES_FOR_STORE.test(name) ? 'pages' : 'opening';
-    return (own = unlock && (await openLocked({ env, founderAt: 'nowhere' }, unlock, depth)));
-  }
 
   /** The command may have run into damage, and what it printed then lacks what the repair could not save. */
   async function printNewNotices(): Promise<void> {
@@ -76,6 +57,9 @@ export function localShell(env: Environment): Shell & { close(): Promise<void> }
   }
 
   async function request(name: string, input: unknown): Promise<Requested<unknown>> {
+    const { declarationOf } = await import('../../protocol/commands.ts');
+    if (declarationOf(name)?.does === 'computes')
+      return (computer ??= await launcher.openWithoutStore(env)).request(name, input, { kind: 'cli' });
     hasReadReceipts ||= name === 'receipts.list';
     // An endpoint.json may be stale, and its port another program's by now: the lock tells who is right.
     for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(50)) {
@@ -85,14 +69,17 @@ export function localShell(env: Environment): Shell & { close(): Promise<void> }
       } catch (error) {
         if (!(error instanceof Refusal && ['not_running', 'no_badge'].includes(error.code))) throw error;
       }
-      const service = own ?? (await openOwn(name));
-      if (service) return service.request(name, input, { kind: 'cli' });
+      const store = own ?? (await launcher.openStore(env, name));
+      if (!store) continue;
+      if (!store.isBlank) own = store;
+      return store.request(name, input, { kind: 'cli' });
     }
     throw new Refusal('unreachable', `Another Countersign process holds ${home} and does not answer.`);
   }
 
   return {
     local: true,
+    launcher,
     env,
     cwd: process.cwd(),
     colour: Boolean(process.stdout.isTTY) && !env.NO_COLOR && env.TERM !== 'dumb',

@@ -15,9 +15,9 @@ function tolerateYes(command: Command): void {
 }
 
 /** Claude Code starts `hook` for every tool call, so it loads none of the other commands. */
-async function loadCommands([name]: string[], shell: Shell): Promise<AddCommands[]> {
-  if (name === 'hook') return [(await import('./tools.ts')).addToolsCommands];
-  return (await import('./all-commands.ts')).commandsOf(shell);
+async function loadCommands([name]: string[]): Promise<AddCommands> {
+  if (name === 'hook') return (await import('./tools.ts')).addToolsCommands;
+  return (await import('./all-commands.ts')).addAllCommands;
 }
 
 /** Runs one command line, and gives its exit code. */
@@ -34,7 +34,8 @@ export async function runCommandLine(
       writeOut: (text) => shell.print(text.trimEnd()),
       writeErr: (text) => printError(visibleLines(text.trimEnd())),
     });
-  for (const add of await loadCommands(argv, shell)) add(program, shell);
+  const addCommands = await loadCommands(argv);
+  addCommands(program, shell);
   tolerateYes(program);
   try {
     await program.parseAsync(argv, { from: 'user' });

@@ -2,50 +2,48 @@ import { dirname } from 'node:path';
 import { visible } from '../../protocol/text.ts';
 import { readTextFile } from '../../system/files.ts';
 import { requirePolicyFile } from './policy.ts';
-import type { AddCommands, Shell } from './shell.ts';
+import type { AddLocalCommands, Shell } from './shell.ts';
+import { untilInterrupted } from './signals.ts';
+import type { Launcher } from '../launcher.ts';
 import { hasTerminal, standardInput } from './standard-input.ts';
-import { answerCardsInTerminal } from './terminal-cards.ts';
+import { answerCardsInTerminal, terminalDevice } from './terminal-cards.ts';
 import { writeInBackground } from './terminal-output.ts';
 
 /** Runs the gate until a signal ends it. */
-async function serve(shell: Shell): Promise<void> {
-  const stopped = new Promise((resolve) =>
-    ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
-  );
+async function serve({ env }: Shell, launcher: Launcher): Promise<void> {
+  const stopped = untilInterrupted();
   const inTerminal = hasTerminal();
   const output = writeInBackground();
-  const { openService } = await import('../../gate/service.ts');
-  const service = await openService({ env: shell.env, founderAt: inTerminal ? 'terminal' : 'nowhere' });
+  const gate = await launcher.openGate(env);
+  const founder = gate.connect(terminalDevice());
   try {
-    service.founder.subscribe(
+    founder.subscribe(
       (event) =>
         event.type === 'notice' &&
         console.log(`${inTerminal ? '\n' : ''}${visible(`${event.title}: ${event.body}`)}`),
     );
-    console.log(`Countersign is listening at ${await service.listen()}.`);
-    const halt = service.core.halt.current;
+    console.log(`Countersign is listening at ${await gate.listen()}.`);
+    const halt = (await founder.invoke('status', {})).halt;
     if (halt && !inTerminal) console.log(visible(`All agents are halted. ${halt.reason}`));
     console.log(
       inTerminal
         ? 'Cards appear here. Type halt to stop all agents, or press Ctrl-C to quit.'
         : 'There is no terminal to show cards in, so a call that needs one is denied.',
     );
-    const stopCards = inTerminal
-      ? answerCardsInTerminal(service.founder, standardInput(), output)
-      : undefined;
+    const stopCards = inTerminal ? answerCardsInTerminal(founder, standardInput(), output) : undefined;
     await stopped;
     stopCards?.();
   } finally {
-    await service.close();
+    await gate.close();
     await new Promise((resolve) => output.write('', resolve));
   }
 }
 
-export const addServeCommands: AddCommands = (parent, shell) => {
+export const addServeCommands: AddLocalCommands = (parent, shell, launcher) => {
   parent
     .command('serve')
     .description('run the gate with no desktop; cards are answered in this terminal')
-    .action(() => serve(shell));
+    .action(() => serve(shell, launcher));
   parent
     .command('init')
     .description("set up an empty data folder, and print each profile's badge")
@@ -54,12 +52,11 @@ export const addServeCommands: AddCommands = (parent, shell) => {
     .option('--json', 'print JSON, as it always does')
     .action(async (options: { policy: string; profile: string[] }) => {
       requirePolicyFile(options.policy);
-      const { initialise } = await import('../../gate/initialise.ts');
       const setup = {
         policy: readTextFile(options.policy),
         policyFolder: dirname(options.policy),
         profiles: options.profile,
       };
-      shell.print(JSON.stringify({ badges: await initialise(shell.env, setup) }));
+      shell.print(JSON.stringify({ badges: await launcher.initialise(shell.env, setup) }));
     });
 };

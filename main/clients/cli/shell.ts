@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { Refusal } from '../../protocol/errors.ts';
 import { visibleJson, visibleLines } from '../../protocol/text.ts';
-import type { Requested } from '../../protocol/client.ts';
+import type { Invoke, Requested } from '../../protocol/client.ts';
 import type { ServiceEvent } from '../../protocol/events.ts';
+import type { Launcher } from '../launcher.ts';
 import type { Environment } from '../../system/paths.ts';
-import type { Invoke } from '../../gate/service.ts';
 
 /** Where a command line runs: the founder's terminal, or a slash command that an agent's host forwarded. */
 export interface Shell {
@@ -13,6 +13,8 @@ export interface Shell {
    * reads a file or standard input, or that runs for long.
    */
   local: boolean;
+  /** Local only. */
+  launcher?: Launcher;
   env: Environment;
   cwd: string;
   colour: boolean;
@@ -29,6 +31,8 @@ export interface Shell {
 }
 
 export type AddCommands = (parent: Command, shell: Shell) => void;
+/** For commands that open a gate themselves. */
+export type AddLocalCommands = (parent: Command, shell: Shell, launcher: Launcher) => void;
 
 /** Prints `value` as one line of JSON, or else as the lines that `describe` gives, made safe. */
 export function show(

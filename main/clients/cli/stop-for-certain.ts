@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
-import type { StopTarget } from '../../gate/halt/halt.ts';
-import { redactText } from '../../../engine/text/redact.ts';
-import { clip, visibleLines } from '../../protocol/text.ts';
-import { leaveStopFile } from '../../gate/halt/pending-stops.ts';
+import type { StopTarget } from '../../protocol/halt.ts';
+import { visibleLines } from '../../protocol/text.ts';
 import { dataFolder } from '../../system/paths.ts';
 import type { Shell } from './shell.ts';
 
@@ -21,7 +19,7 @@ export async function stopForCertain(
   target: StopTarget,
   reason = '',
 ): Promise<boolean> {
-  if (!shell.local) return request.then(() => true);
+  if (!shell.launcher) return request.then(() => true);
   const tooSlow = sleep(PATIENCE, undefined, { ref: false }).then(() => {
     throw new Error('The app is slow to answer.');
   });
@@ -30,13 +28,12 @@ export async function stopForCertain(
     return true;
   } catch (error) {
     if (target.kind !== 'halt' && error instanceof Refusal && MISTAKES.includes(error.code)) throw error;
-    const home = dataFolder(shell.env);
     try {
-      leaveStopFile(home, target, { reason: clip(redactText(reason), 500), at: Date.now() });
+      await shell.launcher.leaveStop(shell.env, target, reason);
     } catch (fileError) {
       throw new Refusal(
         'not_saved',
-        `${messageOf(error)}\nIt could not be left in ${home} either (${messageOf(fileError)}). ` +
+        `${messageOf(error)}\nIt could not be left in ${dataFolder(shell.env)} either (${messageOf(fileError)}). ` +
           'To be sure that agents stop, quit Countersign: they are blocked without it.',
       );
     }

@@ -3,18 +3,22 @@ import { raiserOf, type Card } from '../../protocol/card.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { formatMoney, visible, visibleJson, visibleLines } from '../../protocol/text.ts';
 import { runLabel, runName } from '../../protocol/wording/run-name.ts';
-import type { ServiceClient } from '../../gate/service.ts';
+import type { GateClient } from '../../protocol/client.ts';
+import type { Device } from '../../protocol/caller.ts';
 import { replayLines } from './replay-text.ts';
-import { standardInput } from './standard-input.ts';
+import { hasTerminal, standardInput } from './standard-input.ts';
 
 // A "y" that was on its way to a card that has just gone must not land on the next one.
 const READING_TIME = 1000;
 const HELP =
   'Type y [note] to approve, n [note] to deny, r to reveal what is masked, halt [reason], or resume.';
 
+/** A process with no terminal, such as one under a service manager, can show no card. */
+export const terminalDevice = (): Device => ({ id: 'terminal', surfaces: hasTerminal() ? ['terminal'] : [] });
+
 const isMasked = (card: Card): boolean => card.kind === 'call' && Boolean(card.masked);
 
-async function describe(founder: ServiceClient, card: Card, reveal: boolean): Promise<string> {
+async function describe(founder: GateClient, card: Card, reveal: boolean): Promise<string> {
   const { diff } = await founder.invoke('cards.diff', { id: card.id, reveal });
   const lines = [card.title, ...card.warnings.map((warning) => `WARNING: ${visible(warning)}`)];
   if (card.kind === 'request') {
@@ -49,7 +53,7 @@ async function describe(founder: ServiceClient, card: Card, reveal: boolean): Pr
 
 /** Shows cards one at a time, and takes the founder's answers. Returns the function that stops. */
 export function answerCardsInTerminal(
-  founder: ServiceClient,
+  founder: GateClient,
   input: NodeJS.ReadableStream = standardInput(),
   output: NodeJS.WritableStream = process.stdout,
 ): () => void {

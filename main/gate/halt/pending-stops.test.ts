@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { startService } from '../../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../../test/support/shop.ts';
-import { leaveStopFile } from './pending-stops.ts';
+import { leaveStopFile } from './stop-files.ts';
 
 async function start() {
   const clock = fakeClock();

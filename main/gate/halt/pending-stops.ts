@@ -2,23 +2,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import type { Stop, StopKeeper, StopTarget } from './halt.ts';
-import { parseObject, sha256 } from '../../../engine/json.ts';
+import type { Stop, StopTarget } from '../../protocol/halt.ts';
+import type { StopKeeper } from './halt.ts';
+import { parseObject } from '../../../engine/json.ts';
 import type { Clock } from '../../system/clock.ts';
-import { leaveFile, removeLeftFile } from '../store/reserved-files.ts';
+import { removeLeftFile } from '../store/reserved-files.ts';
+import { fileNameOf, leaveStopFile, STOP_FILE } from './stop-files.ts';
 
 const RETRY_MILLISECONDS = 2000;
-const STOP_FILE = /^(?:halt|(?:pause|badge|grant)-[0-9a-f]{16})\.json$/;
-
-/** A role's name can be any text, so it is hashed. */
-function fileNameOf(target: StopTarget): string {
-  return target.kind === 'halt' ? 'halt.json' : `${target.kind}-${sha256(target.name).slice(0, 16)}.json`;
-}
-
-/** For when neither the app nor its store answers. Such a file can only stop: removing it resumes nothing. */
-export function leaveStopFile(home: string, target: StopTarget, stop: Partial<Stop> = {}): void {
-  leaveFile(home, fileNameOf(target), { ...stop });
-}
 
 interface PendingStopsParts {
   home: string;

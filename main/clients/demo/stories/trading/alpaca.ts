@@ -1,7 +1,6 @@
 // Orders through the founder's own ArcadeAlpaca toolkit, for a paper account only.
-import type { JsonObject, Verb } from '../../../../protocol/call.ts';
+import { isObject, type JsonObject, type Verb } from '../../../../protocol/call.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
-import { isObject } from '../../../../../engine/json.ts';
 import type { RunResult } from '../../../../gate/ports.ts';
 import type { Execution } from '../../../../features/arcade/execute.ts';
 import type { Broker } from './proposals.ts';

@@ -52,11 +52,11 @@ async function answerBadge(
     case 'POST cli': {
       const { session_id, cwd, ...words } = parseInput(SLASH, body);
       const { runSlashCommand } = await import('../../clients/cli/slash.ts');
-      return runSlashCommand(
-        service,
-        { kind: 'badge', profile, sessionId: session_id ?? undefined },
-        { ...words, cwd: cwd ?? undefined },
-      );
+      const caller = { kind: 'badge', profile, sessionId: session_id ?? undefined } as const;
+      return runSlashCommand((command, input) => service.request(command, input, caller), {
+        ...words,
+        cwd: cwd ?? undefined,
+      });
     }
     default:
       throw new Refusal('not_found', 'There is no such route.');

@@ -1,4 +1,6 @@
+import type { Action } from './effects/action.ts';
 import type { JsonObject } from './json.ts';
+import type { ToolDefaults } from './tools/tool.ts';
 
 export const VERBS = ['look', 'draft', 'ship'] as const;
 export type Verb = (typeof VERBS)[number];
@@ -43,6 +45,7 @@ export interface Call {
   remote: boolean;
   tool: string;
   input: JsonObject;
+  action: Action;
   /** The name that the agent used, where that was a wrapper such as `arcade_execute`. */
   wrapper?: string;
   origin: Origin;
@@ -55,6 +58,18 @@ export interface Call {
   /** The chat or run that this call descends from: `sessionId`, unless this is a subagent. */
   rootSessionId?: string;
   onBehalfOf?: string;
+  /** Made by a script that cannot wait for a card. */
+  nested?: boolean;
+  /** The hash of tool and input. */
+  inputHash: string;
+  /** Where a host's tool would run, as its host spells it. */
+  folder?: string;
+  /** Countersign runs the tool, and not the agent's host. */
+  runsInApp?: boolean;
+  /** The toolkit and verb that a command tool or an MCP tool brings. */
+  defaults?: ToolDefaults;
+  /** One of Countersign's own tools that change nothing, such as `arcade_whoami`: a look for every badge. */
+  isOpenToAll?: boolean;
 }
 
 export type DenialCode =

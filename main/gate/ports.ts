@@ -1,5 +1,6 @@
 // What the gate asks of the rest of the app. Each is called on the decision path unless it returns a promise.
 import type { Call, Denial, Objection, Verb } from '../../engine/call.ts';
+import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
 import type { ToolDefaults, ToolListing } from '../../engine/tools/tool.ts';
 
@@ -28,6 +29,8 @@ export interface ResolvedTool {
   /** The tool and input that are decided on, and run. */
   tool: string;
   input: JsonObject;
+  /** Absent when nothing is known of what the tool does. */
+  action?: Action;
   workOrder?: string;
   onBehalfOf?: string;
   defaults?: ToolDefaults;

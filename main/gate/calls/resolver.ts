@@ -83,6 +83,8 @@ export class Understanding {
         sessionId: request.session_id,
         rootSessionId: place.rootSessionId,
         onBehalfOf,
+        action: tool.action ?? { kind: 'unknown' },
+        inputHash: hashInput(tool.tool, tool.input),
       },
     };
   }

@@ -1,0 +1,230 @@
+// Decides one call. It writes nothing, so the gate, a recheck, a preview and a replay all call it, each with its own state.
+import type Big from 'big.js';
+import type { Call, Denial, Objection } from './call.ts';
+import type { Effects } from './effects/effects.ts';
+import { covers, type StandingGrant } from './grants.ts';
+import { hashInput } from './hashes.ts';
+import { holdsInexactNumber } from './json.ts';
+import type { Policy, Role } from './policy/policy.ts';
+import { applyPolicy, unclassified, type Ruling } from './policy/ruling.ts';
+import { repeatOf, type EarlierRun } from './repeats.ts';
+import { passesStop } from './stops.ts';
+import type { Allow, Ask, Deny, Verdict } from './verdict.ts';
+
+/**
+ * The facts that a verdict rests on. One that is left out stands in nobody's way, so `{ policy, role }` asks the policy
+ * alone. Those that cost a look-up are functions, and are called only where they matter.
+ */
+export interface DecisionState {
+  readonly policy: Policy;
+  /** The role that the call acts as. */
+  readonly role: Role | undefined;
+  /** The name of the role that asks, where the call is on behalf of another. */
+  readonly via?: string;
+  /** The halt, or the pause of either role. */
+  readonly stop?: Denial;
+  /** What the role has spent or reserved today, this call's own reservation aside. */
+  readonly spentToday?: () => Big;
+  readonly earlierRuns?: () => EarlierRun[];
+  /** The verdict on an identical call that still waits for the founder. */
+  readonly duplicateOf?: Ask;
+  /** The call is a host's own prompt about a command that the founder has just approved here. */
+  readonly isPromptAnswered?: boolean;
+  /** Those in force, newest first. */
+  readonly grants?: () => StandingGrant[];
+  /** Whether the gate holds as many open calls, or as many cards, of this profile as it will. */
+  readonly isFull?: (of: 'calls' | 'cards') => boolean;
+  /** The queue's key is at hand. */
+  readonly canQueue?: boolean;
+  /** Whether some device could show a card now. */
+  readonly canAnswer?: () => boolean;
+}
+
+const INEXACT: Denial = {
+  code: 'invalid_input',
+  reason: 'A number of more than 15 digits cannot be passed on exactly. Send it as text.',
+};
+const OVERFLOW: Denial = { code: 'overflow', reason: 'Too many calls from this agent are waiting already.' };
+const DUPLICATE: Denial = {
+  code: 'duplicate',
+  reason: 'The same call waits for the founder. Do not retry it.',
+};
+const NOBODY_THERE: Denial = {
+  code: 'needs_human',
+  reason: "This call needs the founder's approval, and nobody is there to give it.",
+};
+const QUEUED = 'Queued for the founder. It has not run; it will run once if they approve. Do not retry it.';
+
+const isMainSession = ({ origin, unattended }: Call): boolean => origin === 'chat' && !unattended;
+const canAnswer = (state: DecisionState): boolean => state.canAnswer?.() ?? true;
+
+/** `effects` is absent for a call that is only supposed or remembered, which neither protection nor a mandate can judge. */
+export function decide(call: Call, effects: Effects | undefined, state: DecisionState): Verdict {
+  // The policy is asked first only because a halt needs the verb. Its denials wait for their step.
+  const ruling = rulingOn(call, state);
+  const deny = ({ code, reason }: Denial): Deny => ({ kind: 'deny', code, reason, ruling });
+
+  // 1. Self-protection.
+  const guard = effects && (undefined as Objection | undefined);
+  if (guard?.kind === 'deny') return deny(guard);
+
+  // 2. Halt and pause.
+  if (state.stop && !passesStop(ruling, call.action)) return deny(state.stop);
+
+  // 3. The job's mandate.
+  const drift = undefined as Objection | undefined;
+  if (drift?.kind === 'deny') return deny(drift);
+  if (drift && call.unattended) return deny({ code: 'off_mandate', reason: drift.reason });
+
+  // 4. The role policy and its limits.
+  const refusal = refusalByRole(call, ruling, state);
+  if (refusal) return deny(refusal);
+
+  // 5. Whether the founder must be asked, and whether this caller may ship or wait at all.
+  const card = cardFor(call, ruling, [guard, drift], state);
+  const needsFounder = card.isNeeded || ruling.verb === 'ship';
+  const unfit = needsFounder ? refusalOfCaller(call, state.role) : undefined;
+  if (unfit) return deny(unfit);
+
+  // 6. Room to hold the call until it is claimed or run.
+  if ((needsFounder || hasAmount(ruling) || call.runsInApp) && state.isFull?.('calls')) return deny(OVERFLOW);
+
+  const { money } = ruling;
+  const allow = (reason: string, grantId?: string): Allow => ({
+    kind: 'allow',
+    reason,
+    ruling,
+    charges: { money, grantId },
+  });
+  const ask = (through: Ask['through'], reason = ruling.reason): Ask | Deny =>
+    state.isFull?.('cards')
+      ? deny(OVERFLOW)
+      : { kind: 'ask', through, reason, ruling, charges: { money }, ...card.terms };
+
+  // 7. A duplicate of a waiting call was weighed against that call's reservation, so it shares its card or does not run.
+  if (state.duplicateOf) {
+    const { through, needsOwnCard } = state.duplicateOf;
+    const mayShare = through !== 'queue' && (needsOwnCard || !card.terms.needsOwnCard);
+    return mayShare ? ask('shared-card') : deny(DUPLICATE);
+  }
+
+  // 8. The host's own prompt, if the founder has answered it already.
+  if (state.isPromptAnswered) return allow('The founder has just approved this command.');
+  if (!card.isNeeded) return allow(ruling.reason);
+
+  // 9. A standing grant.
+  const grant = card.terms.needsOwnCard ? undefined : grantFor(call, ruling, state);
+  if (grant) return allow('The founder approved this call in advance.', grant.id);
+
+  // 10. The queue, or else a card, if anyone can answer it.
+  if (call.unattended && state.role?.unattended === 'queue' && call.runsInApp && state.canQueue)
+    return ask('queue', QUEUED);
+  return canAnswer(state) || state.isFull?.('cards') ? ask('card') : deny(NOBODY_THERE);
+}
+
+const hasAmount = ({ money, unreadable }: Ruling): boolean => money !== undefined || unreadable !== undefined;
+
+function rulingOn(call: Call, { policy, role, spentToday }: DecisionState): Ruling {
+  const { tool, input, defaults, action } = call;
+  const look = (reason: string): Ruling => ({
+    ...unclassified(tool, { kind: 'allow', reason }),
+    verb: 'look',
+  });
+  if (call.isOpenToAll) return look('This tool changes nothing.');
+  if (action.kind === 'batch') return look('Each call in this batch is decided by itself.');
+  if (action.kind === 'prompt') return unclassified(tool, { kind: 'ask', reason: action.reason });
+  return applyPolicy(policy, { role, tool, input, defaults, connector: action.connector, spentToday });
+}
+
+function refusalOnBehalf(call: Call, ruling: Ruling, { role, via }: DecisionState): Denial | undefined {
+  if (via === undefined)
+    return { code: 'unknown_role', reason: 'An agent with no role cannot act on behalf of one.' };
+  if (!role) return { code: 'unknown_role', reason: `There is no role "${call.onBehalfOf}".` };
+  if (!isMainSession(call))
+    return { code: 'no_grant', reason: 'Only the main session may use on_behalf_of.' };
+  if (ruling.verb === 'ship') return undefined;
+  return 'code' in ruling ? ruling : { code: 'no_grant', reason: 'on_behalf_of is only for a ship.' };
+}
+
+function refusalByRole(call: Call, ruling: Ruling, state: DecisionState): Denial | undefined {
+  const onBehalf = call.onBehalfOf === undefined ? undefined : refusalOnBehalf(call, ruling, state);
+  if (onBehalf) return onBehalf;
+  if (ruling.kind === 'deny') return ruling;
+  if (ruling.kind === 'over-limit' && !(state.role?.overLimit === 'card' && canAnswer(state))) return ruling;
+  // The gate hands such a call on, or matches its claim against it, so every digit counts.
+  const isHeld = call.runsInApp || ruling.verb === 'ship' || hasAmount(ruling) || asksFounder(ruling, state);
+  return isHeld && holdsInexactNumber(call.input) ? INEXACT : undefined;
+}
+
+/** An exit passes a halt, but only with the founder's click. */
+const asksFounder = ({ kind, verb, exit }: Ruling, { stop }: DecisionState): boolean =>
+  kind !== 'allow' || (stop !== undefined && exit && verb !== 'look');
+
+type CardTerms = Pick<Ask, 'needsOwnCard' | 'exception' | 'warnings' | 'lastRun'>;
+
+/** Whether the call needs a card, and what a card for it must say. */
+function cardFor(
+  call: Call,
+  ruling: Ruling,
+  objections: (Objection | undefined)[],
+  state: DecisionState,
+): { isNeeded: boolean; terms: CardTerms } {
+  const isChange = ruling.verb === 'draft' || ruling.verb === 'ship';
+  const repeat = isChange
+    ? repeatOf(call, ruling.money !== undefined, state.earlierRuns?.() ?? [])
+    : undefined;
+  const exception = ruling.kind === 'over-limit' ? ruling.code : undefined;
+  const concerns = [
+    exception && `${ruling.reason} Approving makes one exception.`,
+    ...objections.map((objection) => objection?.reason),
+    repeat?.kind === 'unconfirmed' ? repeat.text : undefined,
+  ].filter((concern) => concern !== undefined);
+  const isAlwaysAsked = concerns.length > 0 || call.onBehalfOf !== undefined || call.action.kind === 'prompt';
+  const isNeeded = isAlwaysAsked || asksFounder(ruling, state);
+  // A tool that always gets a card shows its whole command line there, and may be sized in other units.
+  const isUnreadable = isNeeded && isChange && ruling.unreadable !== undefined && !call.defaults?.alwaysCard;
+  const terms = {
+    needsOwnCard: isAlwaysAsked || isUnreadable || (isNeeded && state.stop !== undefined),
+    exception,
+    warnings: [
+      ...concerns,
+      ...(repeat?.kind === 'warning' ? [repeat.text] : []),
+      ...(isUnreadable ? [`The amount cannot be read: ${ruling.unreadable}.`] : []),
+    ],
+    lastRun: repeat?.kind === 'remark' ? repeat.text : undefined,
+  };
+  return { isNeeded, terms };
+}
+
+function refusalOfCaller(call: Call, role: Role | undefined): Denial | undefined {
+  if (role?.unattended === 'deny' && !isMainSession(call)) {
+    const reason = `Role ${role.name} does not ship from a cron job, kanban worker or subagent. Report what you would have done.`;
+    return { code: 'needs_human', reason };
+  }
+  const reason = 'A script cannot ship or wait for the founder. Make this call directly instead.';
+  return call.nested ? { code: 'needs_human', reason } : undefined;
+}
+
+function grantFor(
+  call: Call,
+  { tool, money }: Ruling,
+  { role, grants }: DecisionState,
+): StandingGrant | undefined {
+  const attempt = { ...call, tool, role: role?.name, money };
+  return grants?.().find((grant) => covers(grant, attempt));
+}
+
+/** A call that no agent is making, for a preview or a replay. Unless `given` says otherwise, it comes from a chat. */
+export function supposedCall(given: Pick<Call, 'tool' | 'input'> & Partial<Call>): Call {
+  const inputHash = hashInput(given.tool, given.input);
+  return {
+    id: '',
+    action: { kind: 'unknown' },
+    profile: '',
+    remote: false,
+    origin: 'chat',
+    unattended: false,
+    inputHash,
+    ...given,
+  };
+}

@@ -1,0 +1,69 @@
+// What engine/decide.ts answers.
+import type { Denial } from './call.ts';
+import type { Money } from './policy/amount.ts';
+import { unclassified, type Limit, type Ruling } from './policy/ruling.ts';
+
+/** What is reserved when the verdict is committed, and given back if the call does not run after all. */
+interface Charges {
+  /** Counts toward the role's daily limit. */
+  readonly money?: Money;
+  /** The standing grant that loses one use, and `money` from its cap. */
+  readonly grantId?: string;
+}
+
+interface VerdictBase {
+  /** The agent reads this, and the receipt keeps it. */
+  readonly reason: string;
+  /** What the role policy alone says, with the call's verb, rule and amount. */
+  readonly ruling: Ruling;
+}
+
+export interface Deny extends VerdictBase, Readonly<Denial> {
+  readonly kind: 'deny';
+}
+
+export interface Ask extends VerdictBase {
+  readonly kind: 'ask';
+  /** The agent waits for a new `card`, or for the one that an identical call raised, or leaves the call in the `queue`. */
+  readonly through: 'card' | 'shared-card' | 'queue';
+  /** Only a click on this call's card will do: no standing grant covers it. */
+  readonly needsOwnCard: boolean;
+  /** The limit to which an approval makes one exception. */
+  readonly exception?: Limit;
+  /** What the founder must read before approving. */
+  readonly warnings: readonly string[];
+  /** When the same command last ran, in words. */
+  readonly lastRun?: string;
+  readonly charges: Charges;
+}
+
+export interface Allow extends VerdictBase {
+  readonly kind: 'allow';
+  readonly charges: Charges;
+}
+
+export type Verdict = Deny | Ask | Allow;
+
+/** The verdict on a call that could not be put to `decide`. */
+export function denyOutright(tool: string, { code, reason }: Denial): Deny {
+  return { kind: 'deny', code, reason, ruling: unclassified(tool, { kind: 'deny', code, reason }) };
+}
+
+/** How much of the founder's say a call needs: none, a grant or a card, its own card, or an exception to a limit. */
+function approvalNeeded(verdict: Ask | Allow): number {
+  if (verdict.kind === 'allow') return verdict.charges.grantId === undefined ? 0 : 1;
+  if (verdict.exception) return 3;
+  return verdict.needsOwnCard ? 2 : 1;
+}
+
+/** Whether the approval that `earlier` had, or waits for, is enough for `later`. */
+export function isCoveredBy(later: Ask | Allow, earlier: Ask | Allow): boolean {
+  const amountOf = ({ charges }: Ask | Allow): string | undefined => charges.money?.amount.toFixed();
+  return approvalNeeded(later) <= approvalNeeded(earlier) && amountOf(later) === amountOf(earlier);
+}
+
+/** Whether the call may run only on a claim: a ship, money, or anything that the founder has a say in. */
+export function needsClaim(verdict: Ask | Allow): boolean {
+  const { verb, money, unreadable } = verdict.ruling;
+  return verb === 'ship' || money !== undefined || unreadable !== undefined || approvalNeeded(verdict) > 0;
+}

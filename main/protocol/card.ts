@@ -1,5 +1,8 @@
+import { z } from 'zod';
 import type { Job, Origin, Verb } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
+import type { LateAnswer } from './grant.ts';
+import type { Receipt } from './receipt.ts';
 
 export type Surface = 'notification' | 'window' | 'terminal';
 
@@ -74,9 +77,35 @@ export type Card = CallCard | RequestCard;
 export interface CardAnswer {
   approve: boolean;
   surface: Surface;
+  /** The id of the device that answered. */
+  device?: string;
   /** Passed on to the agent. */
   note?: string;
 }
 
 /** The profile, or else whatever asked. */
 export const raiserOf = (card: Card): string => (card.kind === 'call' ? card.profile : card.askedBy);
+
+/** A note whose card went before it could be sent. `id` and `title` are the card's. */
+export interface UnsentNote {
+  id: string;
+  title: string;
+  note: string;
+}
+
+/** The receipt of a card that expired unanswered. */
+export interface MissedCard extends Receipt {
+  lateAnswer: LateAnswer;
+}
+
+export const byId = z.object({ id: z.string() });
+
+export const note = z.string().max(1000, 'A note holds up to 1,000 characters');
+
+export const answer = byId.extend({
+  approve: z.boolean(),
+  note: note.trim().optional(),
+  surface: z.enum(['notification', 'window', 'terminal']).default('window'),
+});
+
+export const diffRequest = byId.extend({ reveal: z.boolean().default(false) });

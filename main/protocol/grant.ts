@@ -1,39 +1,44 @@
-import type { JsonObject } from '../../engine/json.ts';
+import { z } from 'zod';
+import type { StandingGrant } from '../../engine/grants.ts';
+import type { Receipt } from './receipt.ts';
 
-/** A founder's approval that also answers later cards. */
-export interface StandingGrant {
-  id: string;
-  /** It covers this profile, acting as this role, and no other. */
-  profile: string;
-  role?: string;
-  tool: string;
-  /** The input members that must be the same. Absent: the whole input must be. */
-  pinned?: string[];
-  /** With `pinned`: the members that may change. One that the approved call did not have is never covered. */
-  free?: string[];
-  /** SHA-256 of what must be the same, so that no secret is stored. */
-  pinnedHash: string;
-  /** SHA-256 of `pinnedHash` and the folder. An older grant has none, and holds to the request's `cwd` if it names one. */
-  callHash?: string;
-  /** What must be the same, redacted, for showing. */
-  shown: JsonObject;
-  /** The folder, redacted. Host tools mean different things in different folders. */
-  cwd?: string;
-  /** It ends when the first of these runs out. */
-  workOrder?: string;
-  expiresAt: number;
-  usesLeft?: number;
-  /** Decimal text. A money call is covered only within a cap. */
-  cap?: { total: string; spent: string; currency: string };
-  /** "Approve the next identical attempt": the click that an expired card missed. */
-  isLateAnswer?: boolean;
-  createdAt: number;
-}
+export type { StandingGrant };
 
-export interface GrantTerms {
+/** A waiting card, and the terms of the grant that the founder would make of it. */
+export const fromCard = z.object({
+  card_id: z.string(),
   /** Absent: this exact call. */
-  pinned?: string[];
-  lasts: { kind: 'work_order' } | { kind: 'hour' } | { kind: 'uses'; uses: number };
+  pinned: z.array(z.string()).optional(),
+  lasts: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('work_order') }),
+    z.object({ kind: z.literal('hour') }),
+    z.object({ kind: z.literal('uses'), uses: z.int().min(1).max(1000) }),
+  ]),
   /** The most money that it may cover in all. */
-  cap?: string;
+  cap: z.string().optional(),
+});
+
+export type GrantTerms = Omit<z.output<typeof fromCard>, 'card_id'>;
+
+/** What a grant would have done about the last days' cards. */
+export interface GrantPreview {
+  grant: StandingGrant;
+  /** The cards of its profile, role and tool. */
+  examined: number;
+  /** Those that it would have answered had each come first. */
+  matching: number;
+  /** Those that it would have answered in turn, until its cap or its uses ran out. */
+  covered: number;
+  /** The matching ones that the founder refused. */
+  refused: number;
+  /** The newest of the covered ones. */
+  calls: Receipt[];
 }
+
+/** Whether the next identical attempt of an expired card's call can be approved. */
+export type LateAnswer =
+  | { state: 'possible' }
+  | { state: 'given'; grant: StandingGrant }
+  /** An identical call was let through afterwards. */
+  | { state: 'used'; receiptId: string }
+  | { state: 'impossible'; reason: string };

@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import type { CallRequest } from '../../engine/call.ts';
 import { settleLeftovers } from '../../main/gate/calls/recovery.ts';
+import { OWN_DESKTOP } from '../../main/protocol/caller.ts';
 import type { CallCard } from '../../main/protocol/card.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { MandateKeeper, Protection, RunContext, RunResult, ToolSource } from '../../main/gate/ports.ts';
@@ -12,7 +13,7 @@ import { scratch } from './scratch.ts';
 import { memoryKeychain } from './service.ts';
 import { SHOP } from './shop.ts';
 
-export const FOUNDER = { kind: 'founder' } as const;
+export const FOUNDER = { kind: 'founder', device: OWN_DESKTOP } as const;
 
 /** `SHOP`, in which every shell command is a ship. */
 export const SHELL_SHOP = {

@@ -25,6 +25,7 @@ export interface Gate extends FollowUp {
   /** Call after the policy, or anything else that decisions rest on, has changed. */
   recheckOpenCalls(): void;
   voidCalls(isAffected: (receipt: Receipt) => boolean, denial: Denial): void;
+  revokeGrant(id: string): void;
   restoreQueue(): void;
   listTools(): ToolListing[];
   /** Whether some input would let the profile call the tool, halt and limits aside. */
@@ -184,6 +185,11 @@ export function createGate(parts: GateParts, extensions: () => GateExtensions): 
     },
     voidCalls(isAffected, denial) {
       for (const open of calls.pending()) if (isAffected(open.receipt)) calls.void(open, denial);
+    },
+    revokeGrant(id) {
+      const denial: Denial = { code: 'revoked', reason: 'The approval of this call was revoked.' };
+      this.voidCalls(({ approver }) => approver?.decided_by === id, denial);
+      parts.grants.end('Revoked.', (grant) => grant.id === id);
     },
     restoreQueue: () => restoreQueue(workings),
     listTools: () => extensions().toolSources.flatMap((source) => source.list()),

@@ -139,8 +139,8 @@ describe('a repeat', () => {
 
 describe("the founder's note", () => {
   const type = (rig: Rig, note: string) =>
-    rig.cardCommands['cards.keepNote'].run({ id: rig.cards[0]!.id, note }, FOUNDER);
-  const unsent = (rig: Rig) => rig.cardCommands['cards.unsentNotes'].run({}, FOUNDER).map(({ note }) => note);
+    rig.cardCommands['cards.keepNote']({ id: rig.cards[0]!.id, note }, FOUNDER);
+  const unsent = (rig: Rig) => rig.cardCommands['cards.unsentNotes']({}, FOUNDER).map(({ note }) => note);
 
   test.each([true, false])(
     'that was typed goes with an answer that names none (approved: %s)',
@@ -157,7 +157,7 @@ describe("the founder's note", () => {
     const rig = gateRig(SHELL_SHOP);
     const call = rig.call('terminal', PUSH);
     type(rig, 'Tag it too.');
-    await rig.grants['grants.approve'].run({ card_id: rig.cards[0]!.id, lasts: { kind: 'hour' } }, FOUNDER);
+    await rig.grants['grants.approve']({ card_id: rig.cards[0]!.id, lasts: { kind: 'hour' } }, FOUNDER);
     expect(call.take().note).toBe('Tag it too.');
     expect(rig.call('terminal', PUSH)).not.toHaveProperty('note');
   });

@@ -31,7 +31,7 @@ describe('an exception to a limit', () => {
   test("that is only asked for is left out of an earlier card's figures", () => {
     const rig = gateRig();
     for (const amount of [5, 900, 7]) pay(rig, amount);
-    const cards = rig.cardCommands['cards.list'].run({}, FOUNDER) as CallCard[];
+    const cards = rig.cardCommands['cards.list']({}, FOUNDER) as CallCard[];
     expect(cards.map(({ money }) => money?.spentToday)).toEqual(['0', '5', '905']);
   });
 

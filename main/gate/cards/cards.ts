@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Refusal } from '../../../engine/errors.ts';
 import type { JsonObject } from '../../../engine/json.ts';
-import type { Card, CardAnswer } from '../../protocol/card.ts';
+import type { Card, CardAnswer, UnsentNote } from '../../protocol/card.ts';
 
 export interface CardHandlers {
   /** Called at most once. Throw a `Refusal` if the answer could not take effect. */
@@ -21,13 +21,6 @@ interface WaitingCard extends CardHandlers {
 export interface CardWatcher {
   raised(card: Card): void;
   settled(id: string): void;
-}
-
-export interface UnsentNote {
-  /** Those of its card. */
-  id: string;
-  title: string;
-  note: string;
 }
 
 export const newCardId = (): string => randomBytes(8).toString('hex');

@@ -1,22 +1,58 @@
-import { z } from 'zod';
-import { LEDGER_SPAN } from '../calls/ledger.ts';
-import type { Card } from '../../protocol/card.ts';
-import { lateAnswerTo } from '../grants/late-answers.ts';
+import { Refusal } from '../../../engine/errors.ts';
 import { startOfDay } from '../../../engine/policy/day.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
 import { redactText } from '../../../engine/text/redact.ts';
+import type { Caller } from '../../protocol/caller.ts';
+import type { Card, Surface } from '../../protocol/card.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Badges } from '../badges.ts';
+import { LEDGER_SPAN, type Ledger } from '../calls/ledger.ts';
+import type { Handlers } from '../command.ts';
+import type { Events } from '../events.ts';
+import type { Grants } from '../grants/grants.ts';
+import { lateAnswerTo } from '../grants/late-answers.ts';
+import type { Receipts } from '../receipts/receipts.ts';
+import type { Store } from '../store/store.ts';
 import { fileDiff } from './card-diff.ts';
-import { command } from '../command.ts';
-import type { Core } from '../core.ts';
+import type { Cards } from './cards.ts';
 
-const byId = z.object({ id: z.string() });
-const note = z.string().max(1000, 'A note holds up to 1,000 characters');
+interface CardCommandsUse {
+  cards: Cards;
+  badges: Badges;
+  grants: Grants;
+  receipts: Receipts;
+  ledger: Ledger;
+  policy: { readonly current: Policy };
+  stops: { catchUp(): void };
+  store: Store;
+  clock: Clock;
+  events: Events;
+}
+
 const MOST_MISSED = 100;
 
-export function cardCommands(core: Core) {
-  const { cards, badges, grants, receipts, store, clock, events, ledger, policy, stops } = core;
+/** The id of the caller's device. A receipt says where a card was answered, so the device must have that surface. */
+export function answeringDevice(caller: Caller, surface: Surface): string {
+  if (caller.kind === 'founder' && caller.device.surfaces.includes(surface)) return caller.device.id;
+  throw new Refusal('forbidden', `This device cannot answer a card in a ${surface}.`);
+}
+
+export function cardCommands({
+  cards,
+  badges,
+  grants,
+  receipts,
+  ledger,
+  policy,
+  stops,
+  store,
+  clock,
+  events,
+}: CardCommandsUse) {
   const dismissed = store.collection<true>('dismissed-cards');
   const recent = (): Receipt[] => receipts.keptSince(clock.now() - LEDGER_SPAN);
+  /** Cards that expired unanswered, newest first. */
   const missedAmong = (candidates: Receipt[]): Receipt[] =>
     candidates
       .filter(
@@ -39,80 +75,39 @@ export function cardCommands(core: Core) {
   }
 
   return {
-    'cards.list': command({
-      access: 'founder',
-      input: z.object({}),
-      run: () => cards.list().map(withPresentSpend),
-    }),
-    'cards.answer': command({
-      access: 'founder',
-      input: byId.extend({
-        approve: z.boolean(),
-        note: note.trim().optional(),
-        surface: z.enum(['notification', 'window', 'terminal']).default('window'),
-      }),
-      run({ id, ...answer }) {
-        // A halt may be waiting in a file, and a queued ship runs on this click.
-        if (answer.approve) stops.catchUp();
-        return cards.answer(id, answer);
-      },
-    }),
-    /** The note that is being typed for a card's agent. */
-    'cards.note': command({ access: 'founder', input: byId, run: ({ id }) => cards.get(id).note ?? '' }),
-    'cards.keepNote': command({
-      access: 'founder',
-      input: byId.extend({ note }),
-      run: (input) => cards.keepNote(input.id, input.note),
-    }),
-    'cards.unsentNotes': command({
-      access: 'founder',
-      input: z.object({}),
-      run: () => [...cards.unsentNotes.values()],
-    }),
-    'cards.dismissNote': command({
-      access: 'founder',
-      input: byId,
-      run({ id }) {
-        cards.unsentNotes.delete(id);
-        events.changed('cards');
-      },
-    }),
-    'cards.reveal': command({
-      access: 'founder',
-      input: byId,
-      run: ({ id }) => cards.get(id).rawInput ?? {},
-    }),
-    'cards.diff': command({
-      access: 'founder',
-      input: byId.extend({ reveal: z.boolean().default(false) }),
-      run({ id, reveal }): { diff?: string } {
-        const { card, rawInput = {} } = cards.get(id);
-        if (card.kind !== 'call') return { diff: card.diff };
-        const isRemote = badges.list().some(({ profile, remote }) => remote && profile === card.profile);
-        const diff = fileDiff(card, rawInput, isRemote);
-        return { diff: diff && !reveal ? redactText(diff) : diff };
-      },
-    }),
-    /** Cards that expired unanswered, newest first. */
-    'cards.missed': command({
-      access: 'founder',
-      input: z.object({}),
-      run() {
-        const [all, inForce] = [recent(), grants.list()];
-        return missedAmong(all)
-          .slice(0, MOST_MISSED)
-          .map((receipt) => ({ ...receipt, lateAnswer: lateAnswerTo(receipt, inForce, all) }));
-      },
-    }),
+    'cards.list': () => cards.list().map(withPresentSpend),
+    'cards.answer'({ id, ...answer }, caller) {
+      const device = answeringDevice(caller, answer.surface);
+      // A halt may be waiting in a file, and a queued ship runs on this click.
+      if (answer.approve) stops.catchUp();
+      return cards.answer(id, { ...answer, device });
+    },
+    'cards.note': ({ id }) => cards.get(id).note ?? '',
+    'cards.keepNote': ({ id, note }) => cards.keepNote(id, note),
+    'cards.unsentNotes': () => [...cards.unsentNotes.values()],
+    'cards.dismissNote'({ id }) {
+      cards.unsentNotes.delete(id);
+      events.changed('cards');
+    },
+    'cards.reveal': ({ id }) => cards.get(id).rawInput ?? {},
+    'cards.diff'({ id, reveal }) {
+      const { card, rawInput = {} } = cards.get(id);
+      if (card.kind !== 'call') return { diff: card.diff };
+      const isRemote = badges.list().some(({ profile, remote }) => remote && profile === card.profile);
+      const diff = fileDiff(card, rawInput, isRemote);
+      return { diff: diff && !reveal ? redactText(diff) : diff };
+    },
+    'cards.missed'() {
+      const [all, inForce] = [recent(), grants.list()];
+      return missedAmong(all)
+        .slice(0, MOST_MISSED)
+        .map((receipt) => ({ ...receipt, lateAnswer: lateAnswerTo(receipt, inForce, all) }));
+    },
     /** One by its receipt's id, or all. */
-    'cards.dismissMissed': command({
-      access: 'founder',
-      input: byId.partial(),
-      run({ id }) {
-        const ids = id === undefined ? missedAmong(recent()).map((receipt) => receipt.id) : [id];
-        store.transaction(() => ids.forEach((each) => dismissed.set(each, true)));
-        events.changed('cards');
-      },
-    }),
-  };
+    'cards.dismissMissed'({ id }) {
+      const ids = id === undefined ? missedAmong(recent()).map((receipt) => receipt.id) : [id];
+      store.transaction(() => ids.forEach((each) => dismissed.set(each, true)));
+      events.changed('cards');
+    },
+  } satisfies Handlers;
 }

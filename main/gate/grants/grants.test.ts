@@ -1,16 +1,15 @@
 import { expect, test } from 'vitest';
-import { gateRig } from '../../../test/support/gate.ts';
+import { FOUNDER, gateRig } from '../../../test/support/gate.ts';
 import { SHOP } from '../../../test/support/shop.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { GrantTerms } from '../../protocol/grant.ts';
 
-const founder = { kind: 'founder' } as const;
 const HOUR = { kind: 'hour' } as const;
 
 async function granted(terms: GrantTerms, tool = 'Shop.Send', input: JsonObject = { to: 'a', body: '1' }) {
   const rig = gateRig();
   const first = rig.call(tool, input, { work_order: 'w1' });
-  const grant = await rig.grants['grants.approve'].run({ card_id: rig.cards[0]!.id, ...terms }, founder);
+  const grant = await rig.grants['grants.approve']({ card_id: rig.cards[0]!.id, ...terms }, FOUNDER);
   first.take();
   first.report('ok');
   function tries(change: JsonObject = {}, extra = {}) {
@@ -71,7 +70,7 @@ test.each<[string, (given: Granted) => unknown]>([
   ['halt', ({ rig }) => [rig.core.halt.stop('', 'the founder'), rig.core.halt.resume()]],
   ['a pause', ({ rig }) => [rig.core.halt.stop('', 'the founder', 'ops'), rig.core.halt.resume('ops')]],
   ['a policy change', ({ rig }) => rig.core.policy.accept(JSON.stringify({ ...SHOP, version: 1 }))],
-  ['revoking it', ({ rig, grant }) => rig.grants['grants.revoke'].run({ id: grant.id }, founder)],
+  ['revoking it', ({ rig, grant }) => rig.grants['grants.revoke']({ id: grant.id }, FOUNDER)],
   ['a clock set back', ({ rig }) => rig.clock.jump(-3_600_000)],
 ])('%s ends a grant', async (_, end) => {
   const given = await granted({ lasts: HOUR });
@@ -82,7 +81,7 @@ test.each<[string, (given: Granted) => unknown]>([
 test('revoking a grant stops a call that it allowed and that has not run', async () => {
   const { rig, grant } = await granted({ lasts: HOUR });
   const call = rig.call('Shop.Send', { to: 'a', body: '1' });
-  rig.grants['grants.revoke'].run({ id: grant.id }, founder);
+  rig.grants['grants.revoke']({ id: grant.id }, FOUNDER);
   expect(() => call.take()).toThrow(/revoked/);
 });
 
@@ -94,9 +93,9 @@ test('a preview counts the past cards that the grant would have answered', async
     rig.clock.advance(1000);
   }
   rig.call('Shop.Send', { to: 'a', body: 'new' });
-  const preview = rig.grants['grants.preview'].run(
+  const preview = rig.grants['grants.preview'](
     { card_id: rig.cards[0]!.id, pinned: ['to'], lasts: HOUR },
-    founder,
+    FOUNDER,
   );
   expect(preview).toMatchObject({ examined: 3, covered: 2, refused: 2 });
 });
@@ -108,7 +107,7 @@ test("an expired card can approve the next identical attempt, once, in the job's
   void missed.poll(400);
   rig.clock.advance(300_000);
   for (let click = 0; click < 2; click++)
-    await rig.grants['grants.approveNext'].run({ receipt_id: missed.receipt().id }, founder);
+    await rig.grants['grants.approveNext']({ receipt_id: missed.receipt().id }, FOUNDER);
   rig.clock.advance(24 * 3_600_000);
   expect([pay('run-2', 9).state, pay('run-2').state, pay('run-3').state]).toEqual([
     'waiting',

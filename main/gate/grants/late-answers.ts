@@ -5,18 +5,11 @@ import { seqOf } from '../receipts/id.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import { MASK } from '../../../engine/text/redact.ts';
 import { neededOwnCard, NEEDS_OWN_CARD } from './drafts.ts';
-import type { StandingGrant } from '../../protocol/grant.ts';
+import type { LateAnswer, StandingGrant } from '../../protocol/grant.ts';
 import { HOUR, newGrantId } from './grants.ts';
 
 /** Long enough for a nightly job's next run. */
 const LATE_ANSWER_SPAN = 36 * HOUR;
-
-export type LateAnswer =
-  | { state: 'possible' }
-  | { state: 'given'; grant: StandingGrant }
-  /** An identical call was let through afterwards. */
-  | { state: 'used'; receiptId: string }
-  | { state: 'impossible'; reason: string };
 
 /** A receipt that cannot show its whole call is not enough to approve that call from. */
 function whyImpossible(receipt: Receipt): string | undefined {

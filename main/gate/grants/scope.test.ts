@@ -15,11 +15,11 @@ function tries(rig: Rig, ...request: Request) {
   return call.state;
 }
 const grant = (rig: Rig, terms: GrantTerms) =>
-  rig.grants['grants.approve'].run({ card_id: rig.cards[0]!.id, ...terms }, FOUNDER);
+  rig.grants['grants.approve']({ card_id: rig.cards[0]!.id, ...terms }, FOUNDER);
 const approveNext = (rig: Rig, receipt_id: string) =>
-  rig.grants['grants.approveNext'].run({ receipt_id }, FOUNDER);
+  rig.grants['grants.approveNext']({ receipt_id }, FOUNDER);
 const lateAnswers = (rig: Rig) =>
-  rig.cardCommands['cards.missed'].run({}, FOUNDER).map(({ lateAnswer }) => lateAnswer.state);
+  rig.cardCommands['cards.missed']({}, FOUNDER).map(({ lateAnswer }) => lateAnswer.state);
 
 function expired(rig: Rig, ...request: Request) {
   const call = rig.call(...request);
@@ -152,7 +152,7 @@ describe("a grant's last use and money", () => {
     ['the grant has ended', (rig, call) => [rig.core.grants.end('The policy changed.'), call.withdraw()]],
     [
       'it is revoked',
-      (rig, call) => rig.grants['grants.revoke'].run({ id: call.receipt().approver!.decided_by! }, FOUNDER),
+      (rig, call) => rig.grants['grants.revoke']({ id: call.receipt().approver!.decided_by! }, FOUNDER),
     ],
   ])('do not come back when %s', async (_, end) => {
     const { rig, call } = await usedUp();
@@ -169,7 +169,7 @@ describe('a preview', () => {
       await rig.answer(false);
     }
     rig.call(...now);
-    const { examined, matching, covered } = rig.grants['grants.preview'].run(
+    const { examined, matching, covered } = rig.grants['grants.preview'](
       { card_id: rig.cards[0]!.id, ...terms },
       FOUNDER,
     );

@@ -1,18 +1,13 @@
+import type { Denial } from '../../../engine/call.ts';
+import { HALTED, PAUSED } from '../../../engine/stops.ts';
+import type { Stop, StopTarget } from '../../protocol/halt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 
-export interface Stop {
-  reason: string;
-  by: string;
-  /** Milliseconds since the epoch. */
-  at: number;
-}
-
-/** Everyone, or the role, badge or standing grant that is stopped. */
-export type StopTarget = { kind: 'halt' } | { kind: 'pause' | 'badge' | 'grant'; name: string };
+export type { Stop, StopTarget };
 
 /** Makes a stop outlast a restart even when the store cannot be written. */
 export interface StopKeeper {
@@ -51,6 +46,12 @@ export class Halt {
 
   isPaused(role: string | undefined): boolean {
     return role !== undefined && this.#stops.has(role);
+  }
+
+  /** What an agent is told while everyone is halted, or one of `roles` is paused. */
+  denialFor(...roles: (string | undefined)[]): Denial | undefined {
+    if (this.current) return HALTED;
+    return roles.some((role) => this.isPaused(role)) ? PAUSED : undefined;
   }
 
   onChange(listener: (change: { stopped: boolean; role?: string }) => void): void {

@@ -9,7 +9,7 @@ export async function runSlashCommand(
   request: (name: string, input: unknown) => Promise<Requested<unknown>>,
   {
     line = '',
-    argv = splitWords(line, 'chat') ?? [],
+    argv = splitWords(line, 'chat'),
     cwd = '/',
   }: { line?: string; argv?: string[]; cwd?: string },
 ): Promise<{ output: string; exit_code: number }> {

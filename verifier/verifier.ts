@@ -6,7 +6,6 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { messageOf, Refusal } from '../engine/errors.ts';
-import type { Clock } from '../main/system/clock.ts';
 import { PAGES, render, type Page } from './pages.ts';
 
 export interface VerifierAddress {
@@ -21,7 +20,7 @@ export interface Confirmation {
   nextUrl?: string;
 }
 
-export interface Consent {
+interface Consent {
   authorizationId: string;
   /** The provider's consent page. */
   url: string;
@@ -62,8 +61,13 @@ export function verifierUrl({ host, port, publicUrl }: VerifierAddress): string 
   return publicUrl ?? `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
 }
 
+interface Timers {
+  /** Returns the function that cancels it. */
+  after(milliseconds: number, action: () => void): () => void;
+}
+
 export class Verifier {
-  readonly #clock: Clock;
+  readonly #timers: Timers;
   readonly #confirmedFlows = new Set<string>();
   #visits: Visit[] = [];
   #listening?: Promise<Server>;
@@ -71,8 +75,8 @@ export class Verifier {
   #url = new URL('http://127.0.0.1');
   #hosts: string[] = [];
 
-  constructor(clock: Clock) {
-    this.#clock = clock;
+  constructor(timers: Timers) {
+    this.#timers = timers;
   }
 
   /** Listens, if it was not already, and returns the link that starts this consent. */
@@ -95,7 +99,7 @@ export class Verifier {
     const ended = pending.filter(({ consent }) => consent.authorizationId === authorizationId);
     for (const visit of ended) visit.state = state;
     if (ended.length > 0 && ended.length === pending.length)
-      this.#cancelClosing = this.#clock.after(GRACE_MS, () => this.close());
+      this.#cancelClosing = this.#timers.after(GRACE_MS, () => this.close());
   }
 
   /** Stops listening with no grace, and forgets every link. */

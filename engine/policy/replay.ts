@@ -4,6 +4,7 @@ import { HOST_PROMPT } from '../../main/gate/calls/host-prompts.ts';
 import type { JsonObject } from '../json.ts';
 import type { ToolDefaults } from '../tools/tool.ts';
 import type { Receipt } from '../../main/protocol/receipt.ts';
+import type { ChangedCalls, Replay, Treatment } from '../../main/protocol/policy.ts';
 import { plural } from '../text/visible.ts';
 import { connectorDefaults } from './connectors.ts';
 import { startOfDay } from './day.ts';
@@ -11,28 +12,7 @@ import { decide, isLimit, type Decision } from './decide.ts';
 import { hingesOnMissingInput } from './outline.ts';
 import type { Policy, Role } from './policy.ts';
 
-/** `exception`: a card that asks the founder to go over a limit. */
-export type Treatment = 'runs' | 'card' | 'exception' | 'denied';
-
-export interface ChangedCalls {
-  profile: string;
-  role?: string;
-  tool: string;
-  before: Treatment;
-  after: Treatment;
-  /** Why, under the new policy. */
-  reason: string;
-  count: number;
-}
-
-export interface Replay {
-  examined: number;
-  /** How many of those show no change in what their receipts kept, but might in what they did not. */
-  unjudged: number;
-  changes: ChangedCalls[];
-  /** Sentences on what this replay cannot tell. */
-  caveats: string[];
-}
+export type { ChangedCalls, Replay, Treatment };
 
 export interface PastCalls {
   /** Oldest first. */
@@ -88,7 +68,8 @@ function replayerFor(policy: Policy, defaultsOf: PastCalls['defaultsOf']) {
   return (
     receipt: Receipt,
   ): { policy: Policy; role: Role | undefined; treatment: Treatment; reason: string } => {
-    const { profile = '', via, tool, input = {}, ts } = receipt;
+    const { profile = '', via, tool, ts } = receipt;
+    const input = { ...receipt.input, ...receipt.long_inputs };
     const role = via === undefined ? policy.roleOf(profile) : policy.roles.get(receipt.role ?? '');
     const defaults =
       defaultsOf?.(tool, input) ??
@@ -129,7 +110,14 @@ export function replay(
     const [before, after] = [befores[index], afters[index]];
     if (!before || !after || isOutsidePolicy(receipt)) continue;
     if (before.treatment === after.treatment) {
-      if (hingesOnMissingInput(receipt, before, after)) unjudged++;
+      if (
+        hingesOnMissingInput(
+          { ...receipt, input: receipt.input && { ...receipt.input, ...receipt.long_inputs } },
+          before,
+          after,
+        )
+      )
+        unjudged++;
       continue;
     }
     const { profile = '', tool } = receipt;

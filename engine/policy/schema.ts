@@ -1,6 +1,7 @@
 // The shape of policy.yaml. What one part says about another is checked in load.ts.
 import { z } from 'zod';
 import { VERBS } from '../call.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../durations.ts';
 import type { JsonObject } from '../json.ts';
 import { parseAmount } from './amount.ts';
 
@@ -30,14 +31,11 @@ const asFlag = (value: unknown): unknown =>
   typeof value === 'object' ? value : (FLAG_WORDS[String(lowerCased(value))] ?? value);
 const flag = z.preprocess(asFlag, z.boolean());
 
-export const amountSchema = z
+export const writtenAmount = z
   .union([z.number(), z.string()], 'Write an amount such as 500')
-  .transform((value, context) => {
-    const amount = parseAmount(value);
-    if (amount) return amount;
-    context.addIssue({ code: 'custom', message: `"${value}" is not a plain amount. Write it like 1200.50` });
-    return z.NEVER;
-  });
+  .refine(parseAmount, { error: ({ input }) => `"${input}" is not a plain amount. Write it like 1200.50` });
+
+const amountSchema = writtenAmount.transform((value) => parseAmount(value) ?? z.NEVER);
 
 export const limitsSchema = z.strictObject({
   per_call: amountSchema.nullish(),
@@ -83,11 +81,11 @@ const role = z.strictObject({
   deny_reasons: z.record(z.string(), z.string()).nullish(),
 });
 
-const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const TIME_UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
 const duration = z
   .string('Write a time such as 30s, 10m or 2h')
   .regex(/^[1-9]\d{0,4} ?[smhd]$/i, 'Write a time such as 30s, 10m or 2h')
-  .transform((text) => parseInt(text) * (MILLISECONDS[text.slice(-1).toLowerCase()] ?? 0));
+  .transform((text) => parseInt(text) * (TIME_UNITS[text.slice(-1).toLowerCase()] ?? 0));
 
 const tripwire = z.strictObject({
   when: oneOf(['denials', 'ships', 'model_cost', 'loss']),

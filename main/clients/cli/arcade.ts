@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { z } from 'zod';
-import { classify } from '../../../engine/catalog/classify.ts';
+import type { SignIn } from '../../protocol/arcade.ts';
+import { describedTool, type CatalogUpdate } from '../../protocol/catalog.ts';
 import { plural, visible } from '../../protocol/text.ts';
 import { addAuditCommand } from './audit.ts';
 import { addHaltCommands } from './halt.ts';
@@ -10,8 +10,6 @@ import { show, type AddCommands, type Shell } from './shell.ts';
 import { addStatusCommand } from './status.ts';
 import { addFoundingCommands } from './company.ts';
 import { readTextFile } from '../../system/files.ts';
-import type { SignIn } from '../../features/arcade/connect.ts';
-import type { Update } from '../../features/arcade/stored-catalog.ts';
 
 interface Printing {
   json?: boolean;
@@ -24,18 +22,7 @@ interface SettingOptions {
   timeout?: number;
 }
 
-const toolLine = z.object({
-  tool: z.string().max(1000),
-  behavior: z
-    .object({
-      read_only: z.boolean().nullish(),
-      destructive: z.boolean().nullish(),
-      operations: z.array(z.string()).nullish(),
-    })
-    .nullish(),
-});
-
-function describeUpdate({ tools, toolkits, added, stricter, held }: Update): string[] {
+function describeUpdate({ tools, toolkits, added, stricter, held }: CatalogUpdate): string[] {
   return [
     `${plural(tools, 'tool')} in ${plural(toolkits, 'toolkit')}: ${added} new, ${stricter} stricter.`,
     ...held.map(
@@ -61,9 +48,7 @@ const addCatalogCommands: AddCommands = (parent, shell) => {
     .command('classify')
     .description('read JSON Lines of {tool, behavior}, and print the verb of each')
     .option('--json', 'print JSON, as it does anyway')
-    .action(() =>
-      answerJsonLines(shell, toolLine, ({ tool, behavior }) => ({ tool, ...classify(tool, behavior) })),
-    );
+    .action(() => answerJsonLines(shell, describedTool, (tool) => shell.invoke('catalog.classify', tool)));
   catalog
     .command('sync')
     .description('fetch the catalog from Arcade; a verb that would get looser waits for the founder')

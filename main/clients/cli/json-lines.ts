@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import type { z } from 'zod';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
-import { parseObject } from '../../../engine/json.ts';
+import { parseObject } from '../../protocol/call.ts';
 import { visibleJson } from '../../protocol/text.ts';
 import { parseInput } from '../../protocol/input.ts';
 import type { Shell } from './shell.ts';
@@ -42,7 +42,7 @@ export async function answerJsonLines<Schema extends z.ZodType>(
 ): Promise<void> {
   for await (const [number, line] of numberedLines()) {
     try {
-      shell.print(visibleJson(answer(parseLine(schema, number, line))));
+      shell.print(visibleJson(await answer(parseLine(schema, number, line))));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       shell.print(visibleJson({ ...onError, error: { code: error.code, message: error.message } }));

@@ -1,16 +1,9 @@
-import Big from 'big.js';
 import { dirname, resolve } from 'node:path';
-import { z } from 'zod';
-import { formatProblem, type Problem } from '../../../engine/document.ts';
-import { Refusal } from '../../protocol/errors.ts';
-import { isObject } from '../../../engine/json.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
-import { blankDecision, decide } from '../../../engine/policy/decide.ts';
-import { policyJsonSchema } from '../../../engine/policy/json-schema.ts';
 import { loadPolicy, type LoadedPolicy } from '../../../engine/policy/load.ts';
-import type { Policy } from '../../../engine/policy/policy.ts';
-import { amountSchema } from '../../../engine/policy/schema.ts';
-import { plural, visibleLines } from '../../protocol/text.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { invalidPolicy, question, type FileCheck, type PolicySource } from '../../protocol/policy.ts';
+import { formatProblem, plural, visibleLines, type Problem } from '../../protocol/text.ts';
 import { readTextFile } from '../../system/files.ts';
 import { answerJsonLines } from './json-lines.ts';
 import { show, type AddCommands, type Shell } from './shell.ts';
@@ -20,94 +13,79 @@ export const CATALOG_OPTION = [
   'an arcade_verbs.json that stands in for `catalog: true`',
 ] as const;
 
+// OLD
 export function readCatalogOption(file: string | undefined): Catalog | undefined {
   return file === undefined ? undefined : Catalog.parse(readTextFile(file));
 }
 
-function loadPolicyFile(file: string, catalogFile?: string, localToolkits?: string[]): LoadedPolicy {
-  const readCatalog = (path: string): string => readTextFile(resolve(dirname(file), path));
-  return loadPolicy(readTextFile(file), {
-    readCatalog,
-    localToolkits,
-    synced: readCatalogOption(catalogFile),
+export function warnOfDoubts(loaded: LoadedPolicy, file: string): void {
+  if (loaded.ok && !loaded.sound) console.error(visibleLines(warningLines(file, loaded.warnings).join('\n')));
+}
+
+export function requirePolicyFile(file: string): void {
+  const loaded = loadPolicy(readTextFile(file), {
+    readCatalog: (path) => readTextFile(resolve(dirname(file), path)),
   });
+  warnOfDoubts(loaded, file);
+  if (!loaded.ok) throw invalidPolicy(file, loaded.problems);
+}
+// END
+
+interface FileOptions {
+  catalog?: string;
+  json?: boolean;
 }
 
-/** A policy may name the MCP servers and command tools that this data folder has. They are asked for only if it may matter. */
-async function loadAsTheAppWould(shell: Shell, file: string, catalogFile?: string): Promise<LoadedPolicy> {
-  const loaded = loadPolicyFile(file, catalogFile);
-  const findings = loaded.ok ? loaded.warnings : loaded.problems;
-  if (!findings.some(({ message }) => message.includes('toolkit'))) return loaded;
-  return loadPolicyFile(file, catalogFile, await shell.invoke('tools.toolkits', {}).catch(() => []));
+type CheckedFile = FileCheck & { source: PolicySource };
+
+function readCatalogFile(path: string): PolicySource['catalogFile'] {
+  try {
+    return { text: readTextFile(path) };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
 }
 
-export function requirePolicyFile(file: string, catalogFile?: string): Policy {
-  return policyOf(loadPolicyFile(file, catalogFile), file);
+/** The policy's catalog file, and the toolkits of this data folder, are fetched only if a check shows a need for them. */
+async function checkFile(shell: Shell, file: string, { catalog }: FileOptions): Promise<CheckedFile> {
+  const check = async (source: PolicySource): Promise<CheckedFile> => ({
+    ...(await shell.invoke('policy.checkFile', source)),
+    source,
+  });
+  let checked = await check({
+    text: readTextFile(file),
+    catalog: catalog === undefined ? undefined : readTextFile(catalog),
+  });
+  if (checked.catalogPath !== undefined) {
+    const catalogFile = readCatalogFile(resolve(dirname(file), checked.catalogPath));
+    checked = await check({ ...checked.source, catalogFile });
+  }
+  if (![...checked.problems, ...checked.warnings].some(({ message }) => message.includes('toolkit')))
+    return checked;
+  const localToolkits = await shell.invoke('tools.toolkits', {}).catch(() => []);
+  return check({ ...checked.source, localToolkits });
 }
 
-function warningLines(file: string, warnings: Problem[]): string[] {
+export function warningLines(file: string, warnings: Problem[]): string[] {
   return warnings.map((warning) =>
     formatProblem(file, { ...warning, message: `warning: ${warning.message}` }),
   );
 }
 
-/** Says on standard error if some part of the policy probably does not do what was meant. */
-export function warnOfDoubts(loaded: LoadedPolicy, file: string): void {
-  if (loaded.ok && !loaded.sound) console.error(visibleLines(warningLines(file, loaded.warnings).join('\n')));
+/** Refuses a policy that does not load, and warns on standard error of one that may not do what was meant. */
+export async function requirePolicy(
+  shell: Shell,
+  file: string,
+  options: FileOptions = {},
+): Promise<PolicySource> {
+  const { source, loaded, problems, warnings } = await checkFile(shell, file, options);
+  if (!loaded) throw invalidPolicy(file, problems);
+  if (!loaded.sound) console.error(visibleLines(warningLines(file, warnings).join('\n')));
+  return source;
 }
 
-function policyOf(loaded: LoadedPolicy, file: string): Policy {
-  warnOfDoubts(loaded, file);
-  if (loaded.ok) return loaded.policy;
-  throw new Refusal(
-    'invalid_policy',
-    loaded.problems.map((problem) => formatProblem(file, problem)).join('\n'),
-  );
-}
-
-const question = z
-  .object({
-    role: z.string().nullish(),
-    profile: z.string().nullish(),
-    tool: z.string().trim().min(1),
-    input: z.unknown().optional(),
-    halted: z.union([z.boolean(), z.string()]).nullish(),
-    spent_today: amountSchema.nullish(),
-  })
-  .refine(({ role, profile }) => (role ?? profile) != null, 'Give a role or a profile');
-
-function answer(policy: Policy, asked: z.output<typeof question>): object {
-  const role = asked.role == null ? policy.roleOf(asked.profile ?? '') : policy.roles.get(asked.role);
-  const decision =
-    asked.role != null && !role
-      ? blankDecision(asked.tool, `There is no role "${asked.role}".`, 'unknown_role')
-      : decide(policy, {
-          role,
-          tool: asked.tool,
-          input: isObject(asked.input) ? asked.input : {},
-          halted: asked.halted != null && asked.halted !== false,
-          spentToday: () => asked.spent_today ?? new Big(0),
-        });
-  const { code, tool, verb, toolkit, reason, rule, needsCard, money, exit, mandate } = decision;
-  return {
-    allowed: code === null,
-    role: role?.name ?? asked.role ?? null,
-    tool,
-    verb,
-    toolkit,
-    reason,
-    rule,
-    requires_approval: code === null && needsCard,
-    amount: money ? Number(money.amount) : null,
-    currency: money?.currency,
-    exit,
-    mandate: code === null && mandate && !needsCard,
-    code,
-  };
-}
-
-function verdictOf({ policy, sound }: Extract<LoadedPolicy, { ok: true }>): string {
-  const size = `${plural(policy.rules.length, 'rule')}, ${plural(policy.roles.size, 'role')}`;
+function describeLoaded({ rules, roles, sound }: NonNullable<FileCheck['loaded']>): string {
+  const size = `${plural(rules, 'rule')}, ${plural(roles, 'role')}`;
   return sound
     ? `The policy is sound: ${size}.`
     : `The policy loads (${size}), but may not do what you meant. Read the warnings.`;
@@ -120,28 +98,33 @@ export const addPolicyCommands: AddCommands = (parent, shell) => {
     .description('report each mistake with its line')
     .option(...CATALOG_OPTION)
     .option('--json', 'print JSON')
-    .action(async (file: string, options: { catalog?: string; json?: boolean }) => {
-      const loaded = await loadAsTheAppWould(shell, file, options.catalog);
-      const [problems, warnings] = loaded.ok ? [[], loaded.warnings] : [loaded.problems, []];
-      show(shell, options, { ok: loaded.ok, problems, warnings }, () => [
+    .action(async (file: string, options: FileOptions) => {
+      const { loaded, problems, warnings } = await checkFile(shell, file, options);
+      show(shell, options, { ok: Boolean(loaded), problems, warnings }, () => [
         ...problems.map((problem) => formatProblem(file, problem)),
         ...warningLines(file, warnings),
-        ...(loaded.ok ? [verdictOf(loaded)] : []),
+        ...(loaded ? [describeLoaded(loaded)] : []),
       ]);
-      if (!loaded.ok) shell.exitCode = 1;
+      if (!loaded) shell.exitCode = 1;
     });
   policy
     .command('schema')
     .description('print the JSON Schema of a policy, for editors')
-    .action(() => shell.print(JSON.stringify(policyJsonSchema(), null, 2)));
+    .action(async () => shell.print(JSON.stringify(await shell.invoke('policy.schema', {}), null, 2)));
   policy
     .command('decide <file>')
     .description('decide the calls on standard input, one JSON object a line, by the role policy alone')
     .option(...CATALOG_OPTION)
     .option('--json', 'print JSON, as it always does')
-    .action(async (file: string, options: { catalog?: string }) => {
-      const loaded = policyOf(await loadAsTheAppWould(shell, file, options.catalog), file);
+    .action(async (file: string, options: FileOptions) => {
+      const source = await requirePolicy(shell, file, options);
+      // Standard input may stay open for long, and the app could not start while this process held its store.
       await shell.close?.();
-      return answerJsonLines(shell, question, (asked) => answer(loaded, asked), { allowed: false });
+      await answerJsonLines(
+        shell,
+        question,
+        (asked) => shell.invoke('policy.decide', { ...asked, policy: source }),
+        { allowed: false },
+      );
     });
 };

@@ -1,4 +1,4 @@
-import type { Replay } from '../../../engine/policy/replay.ts';
+import type { Replay } from '../../protocol/policy.ts';
 import { replaySummary } from '../../protocol/wording/replay-summary.ts';
 import { visible } from '../../protocol/text.ts';
 

@@ -1,63 +1,54 @@
-// The key, and where it may be sent.
-import { z } from 'zod';
+// Arcade's key, and where it may be sent.
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import type { Collection } from '../../gate/store/collection.ts';
 import type { VerifierAddress } from '../../../verifier/verifier.ts';
-import type { Core } from '../../gate/core.ts';
+import type { EndpointAddress } from '../../gate/endpoint/address.ts';
+import type { Events } from '../../gate/events.ts';
+import type { Keychain } from '../../gate/secrets/keychain.ts';
+import { Settings } from '../../gate/store/settings.ts';
+import type { Store } from '../../gate/store/store.ts';
+import { webAddress, type ArcadeSettings, type KeyStatus } from '../../protocol/arcade.ts';
+import type { Environment } from '../../system/paths.ts';
 import { ArcadeClient } from './client.ts';
 
 const KEYCHAIN_ACCOUNT = 'arcade-api-key';
-const HOSTED_URL = 'https://api.arcade.dev';
 
-const webAddress = z.url({
-  protocol: /^https?$/,
-  error: 'It must be a web address, such as https://example.com',
-});
-
-export const baseUrlSchema = webAddress.refine(
-  (url) => /^(https:|http:\/\/(127\.0\.0\.1|localhost|\[::1\])([:/]|$))/.test(url),
-  'The key is sent there, so it must use https unless it is on this machine',
-);
-
-export const settingsSchema = z.strictObject({
-  timeout_seconds: z.number().min(1).max(300),
-  verifier_host: z.string().regex(/^[\w.:-]+$/, 'It must be a host name or an IP address'),
-  verifier_port: z.number().int().min(1).max(65535),
-  verifier_public_url: webAddress.nullable(),
-});
-
-export type Settings = z.output<typeof settingsSchema>;
-
-const DEFAULTS = {
-  base_url: HOSTED_URL,
+const defaults: ArcadeSettings = {
+  base_url: 'https://api.arcade.dev',
   timeout_seconds: 60,
   verifier_host: '127.0.0.1',
   verifier_port: 8765,
   verifier_public_url: null,
 };
 
-interface KeyStatus {
-  source: 'environment' | 'keychain' | 'none';
-  keychain: boolean;
-  baseUrl: string;
-  /** Why the keychain could not be read. */
-  problem?: string;
+export interface AccountParts {
+  store: Store;
+  events: Events;
+  keychain: Keychain;
+  env: Environment;
+  endpoint: EndpointAddress;
 }
 
-type Stored = Settings & { base_url: string };
-
 export class Account {
-  readonly #core: Core;
-  readonly #stored: Collection<Partial<Stored>>;
+  readonly #parts: AccountParts;
+  readonly #settings: Settings<ArcadeSettings>;
   #keychainKey?: string;
 
-  constructor(core: Core) {
-    this.#core = core;
-    this.#stored = core.store.collection('arcade-settings');
+  constructor(parts: AccountParts) {
+    this.#parts = parts;
+    this.#settings = new Settings(parts.store, {
+      collection: 'arcade-settings',
+      document: 'settings',
+      defaults,
+    });
   }
 
-  get settings(): Stored {
-    return { ...DEFAULTS, ...this.#stored.get('settings') };
+  get settings(): ArcadeSettings {
+    return this.#settings.values;
+  }
+
+  /** With no app running, the environment is that of whoever ran the command, and may point at any server. */
+  get usesCallersKey(): boolean {
+    return !this.#parts.endpoint.url && Boolean(this.#environmentKey);
   }
 
   get verifierAddress(): VerifierAddress {
@@ -65,14 +56,13 @@ export class Account {
     return { host: verifier_host, port: verifier_port, publicUrl: verifier_public_url ?? undefined };
   }
 
-  configure(changes: Partial<Stored>): void {
-    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-    this.#stored.set('settings', { ...this.#stored.get('settings'), ...Object.fromEntries(given) });
-    this.#core.events.changed('arcade', 'status');
+  configure(changes: Partial<ArcadeSettings>): void {
+    this.#settings.set(changes);
+    this.#parts.events.changed('arcade', 'status');
   }
 
   async status(): Promise<KeyStatus> {
-    const status = { keychain: await this.#core.keychain.available(), baseUrl: this.#baseUrl() };
+    const status = { keychain: await this.#parts.keychain.available(), baseUrl: this.#baseUrl() };
     if (this.#environmentKey) return { ...status, source: 'environment' };
     try {
       return { ...status, source: (await this.#readKeychain()) ? 'keychain' : 'none' };
@@ -88,34 +78,34 @@ export class Account {
   }
 
   async setKey(key: string, baseUrl = this.settings.base_url): Promise<void> {
-    if (!(await this.#core.keychain.available())) {
+    if (!(await this.#parts.keychain.available())) {
       throw new Refusal(
         'no_keychain',
         'This system has no keychain, and the key is never written to a file. Start Countersign with ARCADE_API_KEY in its environment.',
       );
     }
-    // Kept with the key, so that it only ever goes where it was checked.
-    const checkedAt = this.#core.env.ARCADE_BASE_URL || baseUrl;
+    // The address is stored too, so that the key is only ever sent where it was checked.
+    const checkedAt = this.#parts.env.ARCADE_BASE_URL || baseUrl;
     await this.#clientFor(key, checkedAt).check();
-    await this.#core.keychain.set(KEYCHAIN_ACCOUNT, key);
+    await this.#parts.keychain.set(KEYCHAIN_ACCOUNT, key);
     this.#keychainKey = key;
     this.configure({ base_url: checkedAt });
   }
 
   async removeKey(): Promise<void> {
-    await this.#core.keychain.delete(KEYCHAIN_ACCOUNT);
+    await this.#parts.keychain.delete(KEYCHAIN_ACCOUNT);
     this.#keychainKey = undefined;
-    this.#core.events.changed('arcade', 'status');
+    this.#parts.events.changed('arcade', 'status');
   }
 
   get #environmentKey(): string | undefined {
-    return this.#core.env.ARCADE_API_KEY?.trim() || undefined;
+    return this.#parts.env.ARCADE_API_KEY?.trim() || undefined;
   }
 
   #baseUrl(): string {
     // With no app running, a command brings its own environment, which must not steer the keychain's key.
-    const mayOverride = this.#core.url || this.#environmentKey;
-    return (mayOverride && this.#core.env.ARCADE_BASE_URL) || this.settings.base_url;
+    const mayOverride = this.#parts.endpoint.url || this.#environmentKey;
+    return (mayOverride && this.#parts.env.ARCADE_BASE_URL) || this.settings.base_url;
   }
 
   #clientFor(key: string, baseUrl: string): ArcadeClient {
@@ -128,7 +118,7 @@ export class Account {
   }
 
   async #readKeychain(): Promise<string | undefined> {
-    const { keychain } = this.#core;
+    const { keychain } = this.#parts;
     if (!this.#keychainKey && (await keychain.available()))
       this.#keychainKey = await keychain.get(KEYCHAIN_ACCOUNT);
     return this.#keychainKey;

@@ -8,7 +8,6 @@ import type { Role } from '../../../engine/policy/policy.ts';
 import type { RunContext } from '../../gate/ports.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import type { ArcadeAccess } from './access.ts';
-import { connectAgent } from './connect.ts';
 import { allApps, findApp, isGranted, lacksCatalog, mayUse } from './reach.ts';
 
 const TOOLS_LISTED = 50;
@@ -41,8 +40,8 @@ export interface AgentTool<Input extends z.ZodType = z.ZodType> {
 
 const agentTool = <Input extends z.ZodType>(tool: AgentTool<Input>): AgentTool => tool;
 
-function roleIn({ core }: ArcadeAccess, context: RunContext): Role {
-  const role = context.role === undefined ? undefined : core.policy.current.roles.get(context.role);
+function roleIn({ policy }: ArcadeAccess, context: RunContext): Role {
+  const role = context.role === undefined ? undefined : policy.roles.get(context.role);
   if (!role) throw new Refusal('unknown_role', 'The policy gives this agent no role.');
   return role;
 }
@@ -55,12 +54,12 @@ const searchTool = agentTool({
     toolkit: text('An app, such as Gmail. Without it, the apps that your role is granted.').optional(),
   }),
   async answer(access, { query = '', toolkit }, context) {
-    const policy = access.core.policy.current;
+    const { policy } = access;
     const role = roleIn(access, context);
     if (lacksCatalog(policy) && policy.declaredToolkits.size === 0)
       throw new Refusal('no_catalog', 'No Arcade catalog has been synced or imported.');
     const apps = toolkit ? [findApp(policy, toolkit)] : allApps(policy).filter((app) => isGranted(role, app));
-    const found = searchTools(await access.tools(apps), query, 'any');
+    const found = searchTools(await access.toolsOf(apps), query, 'any');
     const tools = found.slice(0, TOOLS_LISTED).map(({ name, description, parameters }, index): JsonObject => {
       const { verb, reason } = decide(policy, { role, tool: name, input: {} });
       const isDetailed = index < SCHEMAS_LISTED;
@@ -84,7 +83,7 @@ const authorizeTool = agentTool({
   input: z.object({ toolkit: text('An app that your role is granted, such as Gmail.') }),
   async answer(access, { toolkit }, context) {
     const role = roleIn(access, context);
-    const signIns = await connectAgent(access, context.call.profile, { toolkit });
+    const signIns = await access.connectAgent(context.call.profile, { toolkit });
     const url = signIns.find(({ link }) => link)?.link;
     const who = { role: role.name, principal: role.principal, toolkit };
     if (url) return { ...who, status: 'pending', url, note: 'Only the founder opens this link.' };
@@ -107,7 +106,7 @@ const whoAmITool = agentTool({
     const connections = access.connections();
     const apps = check_connections ? connections.appsInUse().filter((app) => isGranted(role, app)) : [];
     const states = await Promise.all(
-      apps.map(async (app) => [app.title, (await connections.standing(role, app)).state]),
+      apps.map(async (app) => [app.title, (await connections.statusOf(role, app)).state]),
     );
     return {
       profile,
@@ -120,7 +119,7 @@ const whoAmITool = agentTool({
       })),
       approval: role.approval,
       limits: { per_call: role.perCall?.toFixed() ?? null, per_day: role.perDay?.toFixed() ?? null },
-      halted: Boolean(access.core.halt.current),
+      halted: access.isHalted,
       ...(check_connections && { connections: Object.fromEntries(states) }),
     };
   },

@@ -1,17 +1,16 @@
-import { z } from 'zod';
-import { VERBS, type Verb } from '../../../engine/call.ts';
+import type { Verb } from '../../../engine/call.ts';
+import { classify } from '../../../engine/catalog/classify.ts';
 import { afterAccepting, afterImport, compare, type Change } from '../../../engine/catalog/entries.ts';
 import { searchTools } from '../../../engine/catalog/search.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { refuseAgents } from '../../gate/callers.ts';
-import { command } from '../../gate/command.ts';
+import type { Handlers } from '../../gate/command.ts';
+import type { ImportPreview } from '../../protocol/catalog.ts';
 import { filterInTurns, mapInTurns } from '../../system/yielding.ts';
 import type { ArcadeAccess } from './access.ts';
 import { catalogRows } from './catalog-rows.ts';
-import { findRole } from './connect.ts';
-import { mayUse } from './reach.ts';
+import { findRole, mayUse, rolesUsing } from './reach.ts';
 
 const describeChange = ({ tool, from, to }: Change): string => `${tool}: ${from} → ${to}`;
 
@@ -24,81 +23,49 @@ function readImport(text: string): Readonly<Record<string, Verb>> {
   return verbs;
 }
 
-export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<string, string[]>) {
-  const { core, catalog } = access;
-  const importInput = z.strictObject({ text: z.string() });
-  const previewImport = (text: string): { tools: number } & ReturnType<typeof compare> => {
+export function catalogCommands(access: ArcadeAccess, uncountedTools: () => Map<string, string[]>) {
+  const { account, catalog } = access;
+
+  function previewImport({ text }: { text: string }): ImportPreview {
     const [before, verbs] = [catalog.entries(), readImport(text)];
     return { tools: Object.keys(verbs).length, ...compare(before, afterImport(before, verbs)) };
-  };
+  }
 
   return {
-    'catalog.status': command({
-      access: 'local',
-      input: z.strictObject({}),
-      run: () => ({
-        summary: catalog.summary,
-        progress: catalog.progress,
-        /** The policy's `catalog` key. */
-        policyUses: core.policy.current.file.catalog ?? false,
-        roles: [...core.policy.current.roles.keys()],
-      }),
+    'catalog.status': () => ({
+      summary: catalog.summary,
+      progress: catalog.progress,
+      policyUses: access.policy.file.catalog ?? false,
+      roles: [...access.policy.roles.keys()],
     }),
-
-    'catalog.list': command({
-      access: 'local',
-      input: z.strictObject({
-        text: z.string().max(256).default(''),
-        verb: z.enum(VERBS).optional(),
-        role: z.string().optional(),
-        uncounted: z.boolean().default(false),
-        limit: z.number().int().positive().default(200),
-      }),
-      async run({ text, verb, role: roleName, uncounted, limit }) {
-        const policy = core.policy.current;
-        const role = roleName === undefined ? undefined : findRole(policy, roleName);
-        const [all, money] = [await catalogRows(policy, catalog), moneyTools()];
-        const matching = searchTools(all, text, 'all').filter(
-          (row) => (!verb || row.verb === verb) && (!uncounted || money.has(row.name)),
+    async 'catalog.list'({ text, verb, role: roleName, uncounted, limit }) {
+      const { policy } = access;
+      const role = roleName === undefined ? undefined : findRole(policy, roleName);
+      const [all, money] = [await catalogRows(policy, catalog), uncountedTools()];
+      const matching = searchTools(all, text, 'all').filter(
+        (row) => (!verb || row.verb === verb) && (!uncounted || money.has(row.name)),
+      );
+      const found = role ? await filterInTurns(matching, (row) => mayUse(policy, role, row.name)) : matching;
+      const rows = await mapInTurns(found.slice(0, limit), (row) => ({
+        ...row,
+        roles: rolesUsing(policy, row.name),
+        uncounted: money.has(row.name),
+      }));
+      return { rows, found: found.length, total: all.length, uncounted: money.size };
+    },
+    'catalog.tool': ({ name }) => catalog.record(name) ?? null,
+    'catalog.classify': ({ tool, behavior }) => ({ tool, ...classify(tool, behavior) }),
+    'catalog.sync'() {
+      // Otherwise whoever ran the command could choose the verbs of new tools.
+      if (account.usesCallersKey)
+        throw new Refusal(
+          'not_running',
+          'Start Countersign first: a key from the environment counts only there.',
         );
-        const found = role
-          ? await filterInTurns(matching, (row) => mayUse(policy, role, row.name))
-          : matching;
-        const roles = [...policy.roles.values()];
-        const rows = await mapInTurns(found.slice(0, limit), (row) => {
-          const users = roles.filter((each) => mayUse(policy, each, row.name)).map(({ name }) => name);
-          return { ...row, roles: users, uncounted: money.has(row.name) };
-        });
-        return { rows, found: found.length, total: all.length, uncounted: money.size };
-      },
-    }),
-
-    'catalog.tool': command({
-      access: 'read',
-      input: z.strictObject({ name: z.string() }),
-      run: ({ name }) => catalog.record(name) ?? null,
-    }),
-
-    'catalog.sync': command({
-      access: 'local',
-      input: z.strictObject({}),
-      run(_, caller) {
-        // With no app, the environment is the caller's own, and would let it choose the verbs of new tools.
-        if (caller.kind !== 'founder' && !core.url && core.env.ARCADE_API_KEY) {
-          throw new Refusal(
-            'not_running',
-            'Start Countersign first: a key from the environment counts only there.',
-          );
-        }
-        return catalog.sync();
-      },
-    }),
-
-    'catalog.accept': command({
-      access: 'loosen',
-      input: z.strictObject({ changes: z.array(z.object({ tool: z.string(), to: z.enum(VERBS) })) }),
-      describe({ changes }, caller) {
-        refuseAgents(caller);
+      return catalog.sync();
+    },
+    'catalog.accept': {
+      describe({ changes }) {
         const entries = catalog.entries();
         const { looser } = compare(entries, afterAccepting(entries, changes));
         if (looser.length === 0)
@@ -109,20 +76,11 @@ export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<stri
         };
       },
       run: ({ changes }) => catalog.save(afterAccepting(catalog.entries(), changes)),
-    }),
-
-    'catalog.previewImport': command({
-      access: 'local',
-      input: importInput,
-      run: ({ text }) => previewImport(text),
-    }),
-
-    'catalog.import': command({
-      access: 'loosen',
-      input: importInput,
-      describe({ text }, caller) {
-        refuseAgents(caller);
-        const { tools, added, stricter, looser } = previewImport(text);
+    },
+    'catalog.previewImport': previewImport,
+    'catalog.import': {
+      describe(file) {
+        const { tools, added, stricter, looser } = previewImport(file);
         return {
           title: `Import a catalog of ${plural(tools, 'tool')}`,
           lines: [
@@ -133,6 +91,6 @@ export function catalogCommands(access: ArcadeAccess, moneyTools: () => Map<stri
         };
       },
       run: ({ text }) => catalog.save(afterImport(catalog.entries(), readImport(text)), 'import'),
-    }),
-  };
+    },
+  } satisfies Handlers;
 }

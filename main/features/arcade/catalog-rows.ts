@@ -1,16 +1,10 @@
 // What the Catalog screen lists.
-import type { Verb } from '../../../engine/call.ts';
 import type { Entries } from '../../../engine/catalog/entries.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
+import type { CatalogRow } from '../../protocol/catalog.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 import { namedTools } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
-
-interface CatalogRow {
-  name: string;
-  verb: Verb;
-  reason: string;
-}
 
 /** The verb that decides a tool: a rule's, else the catalog's. */
 function rowOf(policy: Policy, entries: Entries, name: string): CatalogRow[] {
@@ -24,7 +18,7 @@ function rowOf(policy: Policy, entries: Entries, name: string): CatalogRow[] {
   return decided ? [{ name, verb: decided.verb, reason: decided.reason + caveat }] : [];
 }
 
-// Held weakly: kept between keystrokes, and gone once the app is idle.
+// The rows are held weakly, so that they are reused while the founder types a search and freed afterwards.
 const built = new WeakMap<Policy, WeakRef<CatalogRow[]>>();
 
 export async function catalogRows(policy: Policy, catalog: StoredCatalog): Promise<CatalogRow[]> {

@@ -4,12 +4,15 @@ import type { Arcade } from '@arcadeai/arcadejs';
 import type { AuthProviderResponse } from '@arcadeai/arcadejs/resources/admin/auth-providers';
 import type { UserConnectionResponse } from '@arcadeai/arcadejs/resources/admin/user-connections';
 import type { ToolDefinition } from '@arcadeai/arcadejs/resources/tools/tools';
+import type { Verb } from '../../../engine/call.ts';
+import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { numberText, parseExactJson } from '../../../engine/exact-json.ts';
 import { isObject, type Json, type JsonObject } from '../../../engine/json.ts';
 import { MASK, redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import type { Confirmation } from '../../../verifier/verifier.ts';
+import type { Requirement } from '../../protocol/catalog.ts';
 
 interface ClientOptions {
   key: string;
@@ -18,16 +21,18 @@ interface ClientOptions {
   timeoutSeconds: number;
 }
 
-export interface Requirement {
-  /** A vendor, such as `google`, unless `isInstance`. */
-  provider: string;
-  /** The tool names no vendor, only one configured provider, such as `arcade-xero`. */
-  isInstance?: boolean;
-  providerType: string;
-  scopes: string[];
+export interface ArcadeCall {
+  /** A qualified name, such as `Gmail.SendEmail`. */
+  tool: string;
+  input: JsonObject;
+  principal: string;
+  /** Names the role in a notice of a missing sign-in. */
+  role?: string;
+  verb: Verb | null;
+  idempotencyKey: string;
 }
 
-export interface Authorization {
+interface Authorization {
   id?: string;
   status: string;
   url?: string;
@@ -84,7 +89,7 @@ function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? codeOf(error.cause);
 }
 
-function isPassing({ status }: ArcadeFailure): boolean {
+function isTemporary({ status }: ArcadeFailure): boolean {
   return status === undefined || status === 408 || status === 429 || status >= 500;
 }
 
@@ -93,11 +98,9 @@ function withoutToken({ id, status = 'pending', url }: Partial<Authorization>): 
 }
 
 export class ArcadeClient {
-  readonly baseUrl: string;
   readonly #options: ClientOptions;
 
   constructor(options: ClientOptions) {
-    this.baseUrl = options.baseUrl;
     this.#options = options;
   }
 
@@ -130,22 +133,15 @@ export class ArcadeClient {
     );
   }
 
-  /** Arcade's answer as it came, less any token. Only a call that changes nothing may be `repeatable`. */
-  async execute(call: {
-    tool: string;
-    input: JsonObject;
-    principal: string;
-    idempotencyKey: string;
-    repeatable: boolean;
-  }): Promise<Json> {
-    const { tool, input, principal, idempotencyKey } = call;
+  /** Arcade's answer as it came, less any token. Only a look is ever sent twice, since it changes nothing. */
+  async execute({ tool, input, principal, verb, idempotencyKey }: ArcadeCall): Promise<Json> {
     const send: Send<Json> = async (sdk, options) => {
       const body = { tool_name: tool, input, user_id: principal };
       const response = await sdk.tools.execute(body, { ...options, idempotencyKey }).asResponse();
       // The SDK's own parsing would round a long id.
       return parseExactJson(await response.text());
     };
-    return this.#scrub(await (call.repeatable ? this.#read(send) : this.#once(send)));
+    return this.#scrub(await (verb === 'look' ? this.#withRetries(send) : this.#once(send)));
   }
 
   async authorize(
@@ -177,7 +173,7 @@ export class ArcadeClient {
         sdk.auth.confirmUser({ flow_id: flowId, user_id: principal }, options),
       );
       const next = answer.next_uri;
-      const isSafe = next?.startsWith('https://') || next?.startsWith(`${this.baseUrl}/`);
+      const isSafe = next?.startsWith('https://') || next?.startsWith(`${this.#options.baseUrl}/`);
       return { authorizationId: answer.auth_id, nextUrl: isSafe ? next : undefined };
     } catch (error) {
       if (error instanceof ArcadeFailure && (error.status === 400 || error.status === 404)) return undefined;
@@ -231,7 +227,7 @@ export class ArcadeClient {
     const all: Item[] = [];
     for (;;) {
       const query = { ...filter, limit: PAGE_SIZE, offset: all.length };
-      const page = await this.#read((sdk, options) =>
+      const page = await this.#withRetries((sdk, options) =>
         sdk.get<{ items?: Item[] | null; total_count?: number }>(path, { ...options, query }),
       );
       all.push(...(page.items ?? []));
@@ -244,7 +240,7 @@ export class ArcadeClient {
     offset?: number;
     limit: number;
   }): Promise<{ items: ToolDefinition[]; total: number }> {
-    return this.#read(async (sdk, options) => {
+    return this.#withRetries(async (sdk, options) => {
       const toolkit = query.toolkit?.toLowerCase();
       const response = await sdk.tools.list({ ...query, toolkit }, options).asResponse();
       const page = (await response.json()) as { items?: ToolDefinition[] | null; total_count?: number };
@@ -255,17 +251,18 @@ export class ArcadeClient {
     });
   }
 
-  /** The SDK's own retries obey `Retry-After` without a cap, so they are off and these stand in. */
-  async #read<Answer>(send: Send<Answer>): Promise<Answer> {
-    const giveUpAt = Date.now() + this.#options.timeoutSeconds * 1000;
+  /** The SDK's own retries obey `Retry-After` without a cap, so they are turned off. Use this only for a request that changes nothing. */
+  async #withRetries<Answer>(send: Send<Answer>): Promise<Answer> {
+    const giveUpAt = Date.now() + this.#options.timeoutSeconds * SECOND;
     for (let attempt = 1; ; attempt++) {
       try {
         return await this.#once(send);
       } catch (error) {
-        if (!(error instanceof ArcadeFailure) || !isPassing(error) || attempt === READ_ATTEMPTS) throw error;
+        if (!(error instanceof ArcadeFailure) || !isTemporary(error) || attempt === READ_ATTEMPTS)
+          throw error;
         const pause = error.retryAfterSeconds ?? attempt / 4;
-        if (pause > LONGEST_PAUSE_SECONDS || Date.now() + pause * 1000 > giveUpAt) throw error;
-        await delay(pause * 1000);
+        if (pause > LONGEST_PAUSE_SECONDS || Date.now() + pause * SECOND > giveUpAt) throw error;
+        await delay(pause * SECOND);
       }
     }
   }
@@ -275,16 +272,16 @@ export class ArcadeClient {
     const { Arcade, APIError } = await import('@arcadeai/arcadejs');
     const sdk = new Arcade({
       apiKey: this.#options.key,
-      baseURL: this.baseUrl,
+      baseURL: this.#options.baseUrl,
       maxRetries: 0,
-      timeout: (seconds + 1) * 1000,
+      timeout: (seconds + 1) * SECOND,
       // ARCADE_LOG=debug would print tokens, and following a redirect would send a call twice.
       logLevel: 'off',
       fetchOptions: { redirect: 'error' },
     });
     // The SDK's timer stops at the headers. This one also covers a body that stalls.
     const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), seconds * 1000);
+    const timer = setTimeout(() => deadline.abort(), seconds * SECOND);
     try {
       return await send(sdk, { signal: deadline.signal });
     } catch (error) {
@@ -294,7 +291,7 @@ export class ArcadeClient {
       const code = codeOf(error);
       const neverSent = NO_CONNECTION.test(code);
       const message = neverSent
-        ? `Arcade cannot be reached at ${this.baseUrl} (${code}).`
+        ? `Arcade cannot be reached at ${this.#options.baseUrl} (${code}).`
         : `Arcade's answer was lost or unreadable: ${code || this.#quote(messageOf(error))}`;
       throw Object.assign(new ArcadeFailure(message), { neverSent });
     } finally {

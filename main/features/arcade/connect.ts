@@ -1,27 +1,13 @@
-import { stopOf } from '../../gate/calls/judge.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import type { Policy, Role } from '../../../engine/policy/policy.ts';
-import { suggest } from '../../../engine/text/suggest.ts';
-import type { ArcadeAccess } from './access.ts';
+import type { App, SignIn } from '../../protocol/arcade.ts';
 import { isFor, mergeRequirements, type Connections } from './connections.ts';
-import type { ConsentRequest } from './consents.ts';
-import { findApp, isGranted, type App } from './reach.ts';
+import type { ConsentRequest, Consents } from './consents.ts';
+import { findApp, findRole, isGranted } from './reach.ts';
 
-export interface SignIn {
-  roles: string[];
-  apps: string[];
-  principal: string;
-  provider: string;
-  scopes: string[];
-  /** Absent when it is already connected. */
-  link?: string;
-}
-
-export function findRole(policy: Policy, name: string): Role {
-  const role = policy.roles.get(name);
-  if (role) return role;
-  const hint = suggest(name, [...policy.roles.keys()]) ?? '';
-  throw new Refusal('unknown_role', `There is no role "${name}". ${hint}`.trim());
+/** Leaving one out asks for every role, or for every app in use. */
+export interface WantedSignIns {
+  role?: string;
+  toolkit?: string;
 }
 
 /** One request for each provider that the principal's roles need. */
@@ -37,7 +23,7 @@ async function requestsOf(
     ),
   );
   // Arcade may replace a connection's scopes with the new ones, so those that it has are asked for again.
-  const held = await connections.held(principal).catch(() => []);
+  const held = await connections.active(principal).catch(() => []);
   return mergeRequirements(uses.flat().map(({ need }) => need)).map((requirement) => {
     const own = uses.flat().filter(({ need }) => need.provider === requirement.provider);
     const kept = held.flatMap((each) => (isFor(each, requirement.provider) ? each.scopes : []));
@@ -52,10 +38,10 @@ async function requestsOf(
 
 /** Starts one consent for each principal and provider, for every tool that its roles may use there. */
 export async function connect(
-  access: ArcadeAccess,
-  wanted: { role?: string; toolkit?: string },
+  connections: Connections,
+  consents: Consents,
+  wanted: WantedSignIns,
 ): Promise<SignIn[]> {
-  const connections = access.connections();
   const { policy } = connections;
   const app = wanted.toolkit === undefined ? undefined : findApp(policy, wanted.toolkit);
   const named = wanted.role === undefined ? [...policy.roles.values()] : [findRole(policy, wanted.role)];
@@ -80,7 +66,7 @@ export async function connect(
       const { provider, scopes } = requirement;
       if (!providers.has(provider)) continue;
       connections.noteSignedIn(principal);
-      const link = await access.consents.begin({
+      const link = await consents.begin({
         ...who,
         requirement: await connections.withKnownKind(requirement),
       });
@@ -88,18 +74,4 @@ export async function connect(
     }
   }
   return signIns;
-}
-
-/** Whoever holds a link chooses the account that its role acts in, so an agent gets only its own. */
-export async function connectAgent(
-  access: ArcadeAccess,
-  profile: string,
-  wanted: { role?: string; toolkit?: string },
-): Promise<SignIn[]> {
-  const role = access.core.policy.current.roleOf(profile)?.name;
-  if (role === undefined) throw new Refusal('unknown_role', 'The policy gives this agent no role.');
-  if ((wanted.role ?? role) !== role) throw new Refusal('no_grant', `This agent can connect only ${role}.`);
-  const stop = stopOf(access.core.gateParts, role);
-  if (stop) throw new Refusal(stop.code, stop.reason);
-  return connect(access, { ...wanted, role });
 }

@@ -2,21 +2,20 @@
 import { messageOf } from '../../../engine/errors.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import type { Collection } from '../../gate/store/collection.ts';
-import type { Core } from '../../gate/core.ts';
+import type { Events } from '../../gate/events.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
+import type { Store } from '../../gate/store/store.ts';
+import type { App, SignInStatus } from '../../protocol/arcade.ts';
+import type { Requirement, ToolRecord } from '../../protocol/catalog.ts';
 import type { Account } from './account.ts';
-import type { AuthProvider, Connection, Requirement } from './client.ts';
-import { allApps, isGranted, mayUse, type App } from './reach.ts';
+import type { AuthProvider, Connection } from './client.ts';
+import { allApps, isGranted, mayUse } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
-import type { ToolRecord } from './tool-record.ts';
 
-export interface Standing {
-  /** `partial`: signed in, without every scope. `not_listed`: Arcade has no such toolkit. */
-  state: 'connected' | 'partial' | 'missing' | 'no_sign_in' | 'not_listed' | 'unknown';
-  providers: string[];
-  /** Why the state is `unknown`. */
-  problem?: string;
-  /** Secrets that the role's tools need and the Arcade project lacks, as of the last sync. */
-  missingSecrets?: string[];
+interface ConnectionParts {
+  store: Store;
+  receipts: Receipts;
+  events: Events;
 }
 
 export const isFor = ({ provider, instance }: Connection, named: string): boolean =>
@@ -44,36 +43,38 @@ function remember<Value>(known: Map<string, Value>, key: string, make: () => Val
 /** Lives for one command, and asks Arcade about each principal and app once. */
 export class Connections {
   readonly policy: Policy;
+  readonly #parts: ConnectionParts;
   readonly #account: Account;
   readonly #catalog: StoredCatalog;
-  readonly #asked: Collection<true>;
+  readonly #wantedApps: Collection<true>;
   /** Principals that were signed in or began to, so that they are still asked about once their role is gone. */
   readonly #signedIn: Collection<true>;
   #providers?: Promise<AuthProvider[]>;
-  readonly #held = new Map<string, Promise<Connection[]>>();
+  readonly #connections = new Map<string, Promise<Connection[]>>();
   readonly #tools = new Map<string, Promise<ToolRecord[]>>();
 
-  constructor(core: Core, account: Account, catalog: StoredCatalog) {
-    this.policy = core.policy.current;
+  constructor(parts: ConnectionParts, policy: Policy, account: Account, catalog: StoredCatalog) {
+    this.policy = policy;
+    this.#parts = parts;
     this.#account = account;
     this.#catalog = catalog;
-    this.#asked = core.store.collection('arcade-apps');
-    this.#signedIn = core.store.collection('arcade-principals');
+    this.#wantedApps = parts.store.collection('arcade-apps');
+    this.#signedIn = parts.store.collection('arcade-principals');
   }
 
-  /** A grant on `*` reaches every app in the catalog, so those count only once somebody has wanted them. */
+  /** A permission on `*` reaches every app in the catalog, so those count only once somebody has asked for them. */
   appsInUse(): App[] {
     const roles = [...this.policy.roles.values()];
-    const named = new Set(roles.flatMap(({ grants }) => grants.map(({ toolkit }) => toolkit)));
+    const named = this.policy.grantedToolkits.union(this.policy.declaredToolkits);
     return allApps(this.policy).filter(
       (app) =>
-        (named.has(app.name) || this.policy.declaredToolkits.has(app.name) || this.#asked.get(app.name)) &&
-        roles.some((role) => isGranted(role, app)),
+        (named.has(app.name) || this.#wantedApps.get(app.name)) && roles.some((role) => isGranted(role, app)),
     );
   }
 
   noteWanted(appName: string): void {
-    this.#asked.set(appName, true);
+    this.#wantedApps.set(appName.toLowerCase(), true);
+    this.#parts.events.changed('arcade');
   }
 
   noteSignedIn(principal: string): void {
@@ -90,17 +91,44 @@ export class Connections {
     return (this.#providers ??= this.#account.client().then((client) => client.authProviders()));
   }
 
-  /** Inactive ones too. */
-  all(principal: string): Promise<Connection[]> {
-    return remember(this.#held, principal, async () => {
+  /** The principal's connections, inactive ones included. */
+  #all(principal: string): Promise<Connection[]> {
+    return remember(this.#connections, principal, async () => {
       const found = await (await this.#account.client()).connections(principal, await this.#authProviders());
       if (found.length > 0) this.noteSignedIn(principal);
       return found;
     });
   }
 
-  async held(principal: string): Promise<Connection[]> {
-    return (await this.all(principal)).filter(({ isActive }) => isActive);
+  async active(principal: string): Promise<Connection[]> {
+    return (await this.#all(principal)).filter(({ isActive }) => isActive);
+  }
+
+  /** Signs the principal out of these providers, and so out of every app of theirs. Returns how many connections went. */
+  async remove(
+    providers: string[],
+    { principal, role, title }: { principal: string; role?: string; title: string },
+  ): Promise<number> {
+    const found = (await this.#all(principal)).filter((each) =>
+      providers.some((named) => isFor(each, named)),
+    );
+    const client = await this.#account.client();
+    try {
+      for (const { id, provider } of found) {
+        await client.disconnect(id);
+        this.#parts.receipts.record('disconnect', {
+          verb: 'connect',
+          decision: 'disconnected',
+          role,
+          principal,
+          reason: `Disconnected ${title} as ${role ?? principal}.`,
+          input: { provider },
+        });
+      }
+    } finally {
+      this.#parts.events.changed('arcade');
+    }
+    return found.length;
   }
 
   /** A definition stored by an older release does not say whether its provider is an instance, so Arcade is asked. */
@@ -118,10 +146,10 @@ export class Connections {
   async #usableTools(role: Role, app: App): Promise<ToolRecord[]> {
     const { policy } = this;
     if (!isGranted(role, app)) return [];
-    const opener = Object.entries(policy.file.connect ?? {}).find(
+    const signInTool = Object.entries(policy.file.connect ?? {}).find(
       ([name]) => name.toLowerCase() === app.name,
     )?.[1];
-    return (await this.#toolsOf(app)).filter(({ name }) => name === opener || mayUse(policy, role, name));
+    return (await this.#toolsOf(app)).filter(({ name }) => name === signInTool || mayUse(policy, role, name));
   }
 
   /** The sign-ins behind the tools of `app` that the role may use. */
@@ -129,7 +157,7 @@ export class Connections {
     return requirementsOf(await this.#usableTools(role, app));
   }
 
-  async standing(role: Role, app: App): Promise<Standing> {
+  async statusOf(role: Role, app: App): Promise<SignInStatus> {
     try {
       if ((await this.#toolsOf(app)).length === 0) return { state: 'not_listed', providers: [] };
       const tools = await this.#usableTools(role, app);
@@ -137,7 +165,7 @@ export class Connections {
       const missingSecrets = [...new Set(tools.flatMap((tool) => tool.missingSecrets ?? []))];
       const known = { providers: needs.map(({ provider }) => provider), missingSecrets };
       if (needs.length === 0) return { state: 'no_sign_in', ...known };
-      const held = await this.held(role.principal);
+      const held = await this.active(role.principal);
       const heldFor = ({ provider }: Requirement): Connection[] =>
         held.filter((each) => isFor(each, provider));
       const isMet = (need: Requirement): boolean =>

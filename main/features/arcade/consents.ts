@@ -1,21 +1,35 @@
 // The consents that are waiting for a person in a browser.
 import { setTimeout as delay } from 'node:timers/promises';
+import { MINUTE, SECOND } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
 import { listOf } from '../../../engine/text/list.ts';
 import { Verifier, verifierUrl } from '../../../verifier/verifier.ts';
-import type { Core } from '../../gate/core.ts';
+import type { EndpointAddress } from '../../gate/endpoint/address.ts';
+import type { Events } from '../../gate/events.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
+import type { Requirement } from '../../protocol/catalog.ts';
+import type { Clock } from '../../system/clock.ts';
 import type { Account } from './account.ts';
-import type { ArcadeClient, Requirement } from './client.ts';
+import type { ArcadeClient } from './client.ts';
 import { requireMatchingVerifier } from './verifier-check.ts';
 
-const LIFETIME = 15 * 60_000;
-const PAUSE_BETWEEN_POLLS = 2000;
+const LIFETIME = 15 * MINUTE;
+const PAUSE_BETWEEN_POLLS = 2 * SECOND;
+
+export interface ConsentParts {
+  policy: { readonly current: Policy };
+  endpoint: EndpointAddress;
+  receipts: Receipts;
+  events: Events;
+  clock: Clock;
+}
 
 export interface ConsentRequest {
   principal: string;
   requirement: Requirement;
   roles: string[];
-  /** Their titles. */
+  /** The apps' titles. */
   apps: string[];
 }
 
@@ -32,7 +46,7 @@ const keyOf = (principal: string, provider: string): string => JSON.stringify([p
 const labelOf = ({ apps, roles }: ConsentRequest): string => `${listOf(apps)} as ${listOf(roles)}`;
 
 export class Consents {
-  readonly #core: Core;
+  readonly #parts: ConsentParts;
   readonly #account: Account;
   readonly #verifier: Verifier;
   readonly #pending = new Map<string, Pending>();
@@ -41,10 +55,10 @@ export class Consents {
   #round = 0;
   #isClosed = false;
 
-  constructor(core: Core, account: Account) {
-    this.#core = core;
+  constructor(parts: ConsentParts, account: Account) {
+    this.#parts = parts;
     this.#account = account;
-    this.#verifier = new Verifier(core.clock);
+    this.#verifier = new Verifier(parts.clock);
   }
 
   isPending(principal: string, provider: string): boolean {
@@ -94,11 +108,11 @@ export class Consents {
       throw new Refusal('no_link', `Arcade gave no sign-in link for ${labelOf(request)}.`);
 
     // A shared principal is the founder's own Arcade account, which Arcade verifies by itself.
-    const needsVerifier = !this.#core.policy.current.file.shared_principal;
+    const needsVerifier = !this.#parts.policy.current.file.shared_principal;
     const ownUrl = verifierUrl(this.#account.verifierAddress);
     await requireMatchingVerifier(client, { ownUrl, isNeeded: needsVerifier, principal });
     this.#refuseIfCancelled(round);
-    if (!this.#core.url) {
+    if (!this.#parts.endpoint.url) {
       if (!needsVerifier) return url;
       throw new Refusal('not_running', 'Start Countersign first: a sign-in returns to its verifier.');
     }
@@ -112,7 +126,7 @@ export class Consents {
     const link = needsVerifier ? await this.#verifier.begin(consent, this.#account.verifierAddress) : url;
     this.#refuseIfCancelled(round);
     const polling = new AbortController();
-    const cancelTimer = this.#core.clock.after(LIFETIME, () => this.#end(key, 'expired'));
+    const cancelTimer = this.#parts.clock.after(LIFETIME, () => this.#end(key, 'expired'));
     const stop = (): void => {
       cancelTimer();
       polling.abort();
@@ -122,7 +136,7 @@ export class Consents {
     this.#follow(key, pending, client, polling.signal).catch((error: unknown) => {
       if (!polling.signal.aborted) console.error('A sign-in could not be recorded:', error);
     });
-    this.#core.events.changed('arcade');
+    this.#parts.events.changed('arcade');
     return link;
   }
 
@@ -153,9 +167,9 @@ export class Consents {
     const { principal, roles, requirement } = request;
     const title = `${isConnected ? 'Connected' : 'Could not connect'} ${labelOf(request)}`;
     const body = isConnected ? `Arcade knows it as ${principal}.` : 'The consent was refused, or failed.';
-    this.#core.events.emit({ type: 'notice', title, body, route: { screen: 'roles', id: roles[0] } });
+    this.#parts.events.emit({ type: 'notice', title, body, route: { screen: 'roles', id: roles[0] } });
     if (!isConnected) return;
-    this.#core.receipts.record('connect', {
+    this.#parts.receipts.record('connect', {
       verb: 'connect',
       decision: 'connected',
       role: roles[0],
@@ -171,6 +185,6 @@ export class Consents {
     this.#pending.delete(key);
     pending.stop();
     this.#verifier.end(pending.id, state);
-    this.#core.events.changed('arcade');
+    this.#parts.events.changed('arcade');
   }
 }

@@ -1,23 +1,13 @@
 // Runs one tool and says what became of it. When in doubt, it may have run.
 import type { ExecuteToolResponse } from '@arcadeai/arcadejs/resources/tools/tools';
-import type { Verb } from '../../../engine/call.ts';
-import { isObject, type Json, type JsonObject } from '../../../engine/json.ts';
+import { isObject, type Json } from '../../../engine/json.ts';
 import type { RunResult } from '../../gate/ports.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import { findArtifact } from './artifact.ts';
-import { ArcadeFailure, type ArcadeClient } from './client.ts';
+import { ArcadeFailure, type ArcadeCall, type ArcadeClient } from './client.ts';
 
-export interface Execution {
-  /** A qualified name, such as `Gmail.SendEmail`. */
-  tool: string;
-  input: JsonObject;
-  principal: string;
-  /** Names the role in a notice of a missing sign-in. */
-  role?: string;
-  verb: Verb | null;
-  idempotencyKey: string;
-}
+export type Execution = ArcadeCall;
 
 type ErrorKind = ExecuteToolResponse.Output.Error['kind'];
 
@@ -80,14 +70,13 @@ function readFailure({ status = 0, kind, neverSent, message }: ArcadeFailure): R
   return isRefusal ? { outcome: 'error', error: message, refused: true } : uncertain(message);
 }
 
-export async function execute(client: ArcadeClient, { verb, ...call }: Execution): Promise<RunResult> {
-  const isLook = verb === 'look';
-  const run = await client.execute({ ...call, repeatable: isLook }).then(readAnswer, (error: unknown) => {
+export async function execute(client: ArcadeClient, call: ArcadeCall): Promise<RunResult> {
+  const run = await client.execute(call).then(readAnswer, (error: unknown) => {
     if (error instanceof ArcadeFailure) return readFailure(error);
     throw error;
   });
   if (run.outcome !== 'may_have_run') return run;
-  return isLook
+  return call.verb === 'look'
     ? { outcome: 'error', error: run.error }
     : uncertain(`${run.error?.replace(/\.?$/, '.')} The call may have run: do not repeat it.`);
 }

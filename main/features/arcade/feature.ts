@@ -1,30 +1,29 @@
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import type { Core } from '../../gate/core.ts';
 import type { Feature } from '../../gate/feature.ts';
-import { arcadeOf } from './access.ts';
+import { arcadeOf, type ArcadeParts } from './access.ts';
 import { arcadeCommands } from './arcade-commands.ts';
 import { catalogCommands } from './catalog-commands.ts';
 import { lacksCatalog } from './reach.ts';
 import { ArcadeSource } from './source.ts';
 import { moneyWarnings, uncountedMoneyTools } from './warnings.ts';
 
-export function arcadeFeature(core: Core) {
-  const access = arcadeOf(core);
+export function arcadeFeature(parts: ArcadeParts) {
+  const access = arcadeOf(parts);
   const { account, catalog, consents } = access;
-  catalog.load();
+  const source = new ArcadeSource(access);
 
   // A change to the policy or to the catalog makes a new `Policy`.
   const uncountedBy = new WeakMap<Policy, Map<string, string[]>>();
   function uncounted(): Map<string, string[]> {
-    const policy = core.policy.current;
+    const { policy } = access;
     const tools = uncountedBy.get(policy) ?? uncountedMoneyTools(policy, catalog);
     uncountedBy.set(policy, tools);
     return tools;
   }
 
   function warnings(): string[] {
-    const policy = core.policy.current;
+    const { policy } = access;
     const shared = policy.file.shared_principal;
     const held = catalog.summary?.held.length;
     return [
@@ -36,9 +35,9 @@ export function arcadeFeature(core: Core) {
     ].filter((warning): warning is string => Boolean(warning));
   }
 
-  return {
+  const feature = {
     commands: { ...arcadeCommands(access, warnings), ...catalogCommands(access, uncounted) },
-    toolSources: [new ArcadeSource(access)],
+    toolSources: [source],
     async gaps() {
       const lacksKey =
         access.connections().appsInUse().length > 0 && (await account.status()).source === 'none';
@@ -49,4 +48,12 @@ export function arcadeFeature(core: Core) {
     },
     stop: () => consents.close(),
   } satisfies Feature;
+
+  return {
+    ...feature,
+    source,
+    run: access.run.bind(access),
+    toolsForRole: access.toolsForRole.bind(access),
+    moneyWarnings: (policy: Policy) => moneyWarnings(uncountedMoneyTools(policy, catalog)),
+  };
 }

@@ -1,23 +1,11 @@
-// Which apps and tools a role can reach. An app is a toolkit under the policy's name for it.
+// Which apps and tools a role can reach.
 import type { Verb } from '../../../engine/call.ts';
-import { toolkitName } from '../../../engine/catalog/entries.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { usableVerbs } from '../../../engine/policy/decide.ts';
 import { hasWildcard } from '../../../engine/policy/glob.ts';
-import { withoutVersion, type Policy, type Role } from '../../../engine/policy/policy.ts';
+import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { suggest } from '../../../engine/text/suggest.ts';
-import { mapInTurns } from '../../system/yielding.ts';
-import type { StoredCatalog } from './stored-catalog.ts';
-import type { ToolRecord } from './tool-record.ts';
-
-export interface App {
-  /** Lower case, as grants name it. */
-  name: string;
-  /** As Arcade spells it. */
-  title: string;
-  /** Arcade's toolkits. */
-  prefixes: string[];
-}
+import type { App } from '../../protocol/arcade.ts';
 
 function appNamed(policy: Policy, name: string): App {
   const [key = name, listed] =
@@ -45,6 +33,13 @@ export function lacksCatalog(policy: Policy): boolean {
   return policy.file.catalog === true && !policy.catalog;
 }
 
+export function findRole(policy: Policy, name: string): Role {
+  const role = policy.roles.get(name);
+  if (role) return role;
+  const hint = suggest(name, [...policy.roles.keys()]) ?? '';
+  throw new Refusal('unknown_role', `There is no role "${name}". ${hint}`.trim());
+}
+
 export function findApp(policy: Policy, spelling: string): App {
   const name = policy.toolkitOf(spelling.trim());
   if (name) return appNamed(policy, name);
@@ -70,19 +65,14 @@ export function isGranted(role: Role, app: App): boolean {
 export function namedTools(policy: Policy): string[] {
   const ruled = policy.rules
     .filter(({ tool }) => tool.includes('.') && !hasWildcard(tool))
-    .map(({ tool }) => policy.canonicalTool(withoutVersion(tool)));
+    .map(({ tool }) => policy.canonicalTool(tool));
   return [...new Set([...Object.keys(policy.catalog?.verbs ?? {}), ...ruled])];
-}
-
-/** The apps' tools, with their definitions where the store has them. */
-export async function toolsOf(policy: Policy, catalog: StoredCatalog, apps: App[]): Promise<ToolRecord[]> {
-  const prefixes = new Set(apps.flatMap((app) => app.prefixes.map((prefix) => prefix.toLowerCase())));
-  const named = namedTools(policy).filter((name) => prefixes.has(toolkitName(name).toLowerCase()));
-  const defined = await mapInTurns(prefixes, (prefix) => catalog.records(prefix));
-  const tools = [...named.map((name) => ({ name })), ...defined.flat()];
-  return [...new Map(tools.map((tool) => [tool.name.toLowerCase(), tool])).values()];
 }
 
 export function mayUse(policy: Policy, role: Role | undefined, tool: string): boolean {
   return usableVerbs(policy, role, tool).length > 0;
+}
+
+export function rolesUsing(policy: Policy, tool: string): string[] {
+  return [...policy.roles.values()].filter((role) => mayUse(policy, role, tool)).map(({ name }) => name);
 }

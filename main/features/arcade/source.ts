@@ -76,7 +76,7 @@ export class ArcadeSource implements ToolSource {
     // Every host tool comes this way, and none has a dot or a capital.
     if (!/[.A-Z]|usetool/.test(tool)) return undefined;
 
-    const policy = this.#access.core.policy.current;
+    const { policy } = this.#access;
     if (GATEWAY_WRAPPER.test(tool)) {
       const parsed = gatewayInput.safeParse(input);
       if (!parsed.success) return invalid(tool, parsed.error);
@@ -99,7 +99,7 @@ export class ArcadeSource implements ToolSource {
     const parsed = EXECUTE.input.safeParse(withoutNulls(input));
     if (!parsed.success) return invalid('arcade_execute', parsed.error);
     const { tool, work_order, on_behalf_of } = parsed.data;
-    const name = innerTool(this.#access.core.policy.current, tool);
+    const name = innerTool(this.#access.policy, tool);
     if (typeof name !== 'string') return name;
     const inner = this.#runInApp(name, (parsed.data.input ?? {}) as JsonObject);
     return { ...inner, workOrder: work_order || undefined, onBehalfOf: on_behalf_of || undefined };

@@ -1,50 +1,46 @@
-// The verbs in force, and Arcade's definitions. Both stay in the store: only the verbs are held in memory.
-import { afterSync, compare, proposals, type Change, type Entries } from '../../../engine/catalog/entries.ts';
+// Stores the verbs in force and Arcade's definitions, and hands the verbs to the policy.
+import { afterSync, compare, proposals, type Entries } from '../../../engine/catalog/entries.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import type { Core } from '../../gate/core.ts';
+import type { Events } from '../../gate/events.ts';
+import type { Store } from '../../gate/store/store.ts';
+import type { CatalogStatus, CatalogSummary, CatalogUpdate, ToolRecord } from '../../protocol/catalog.ts';
+import type { Clock } from '../../system/clock.ts';
 import type { Account } from './account.ts';
-import { toRecord, type ToolRecord } from './tool-record.ts';
+import { toRecord } from './tool-record.ts';
 
-interface Summary {
-  source: 'sync' | 'import';
-  at: number;
-  tools: number;
-  toolkits: number;
-  /** Looser verbs that wait for the founder. */
-  held: Change[];
-}
-
-export interface Update extends Summary {
-  added: number;
-  stricter: number;
+export interface CatalogParts {
+  policy: { useSyncedCatalog(catalog: Catalog): void };
+  store: Store;
+  events: Events;
+  clock: Clock;
 }
 
 export class StoredCatalog {
-  /** Present while a sync runs. */
-  progress?: { done: number; total: number };
-  readonly #core: Core;
+  progress: CatalogStatus['progress'];
+  readonly #parts: CatalogParts;
   readonly #account: Account;
   readonly #entries: Collection<Entries>;
-  readonly #summary: Collection<Summary>;
+  readonly #summary: Collection<CatalogSummary>;
   readonly #records: Collection<ToolRecord>;
   /** Every toolkit that the catalog has ever held. */
   readonly #toolkits: Collection<true>;
   readonly #fetches = new Map<string, Promise<void>>();
-  #syncing?: Promise<Update>;
+  #syncing?: Promise<CatalogUpdate>;
 
-  constructor(core: Core, account: Account) {
-    this.#core = core;
+  constructor(parts: CatalogParts, account: Account) {
+    this.#parts = parts;
     this.#account = account;
-    this.#entries = core.store.collection('catalog-entries');
-    this.#summary = core.store.collection('catalog-summary');
-    this.#records = core.store.collection('arcade-tools');
-    this.#toolkits = core.store.collection('catalog-toolkits');
+    this.#entries = parts.store.collection('catalog-entries');
+    this.#summary = parts.store.collection('catalog-summary');
+    this.#records = parts.store.collection('arcade-tools');
+    this.#toolkits = parts.store.collection('catalog-toolkits');
+    if (this.summary) parts.policy.useSyncedCatalog(catalogOf(this.entries()));
   }
 
-  get summary(): Summary | undefined {
+  get summary(): CatalogSummary | undefined {
     return this.#summary.get('current');
   }
 
@@ -52,37 +48,32 @@ export class StoredCatalog {
     return this.#entries.get('current') ?? {};
   }
 
-  /** Hands the stored verbs to the policy. */
-  load(): void {
-    if (this.summary) this.#core.policy.useSyncedCatalog(catalogOf(this.entries()));
-  }
-
   /** `source` is absent when the founder accepts held verbs. */
-  save(entries: Entries, source?: Summary['source']): Update {
+  save(entries: Entries, source?: CatalogSummary['source']): CatalogUpdate {
     const { added, stricter } = compare(this.entries(), entries);
     const catalog = catalogOf(entries);
-    const at = this.#core.clock.now();
-    const summary: Summary = {
+    const at = this.#parts.clock.now();
+    const summary: CatalogSummary = {
       ...(source ? { source, at } : (this.summary ?? { source: 'sync', at })),
       tools: Object.keys(entries).length,
       toolkits: catalog.toolkits.length,
       held: proposals(entries),
     };
-    this.#core.store.transaction(() => {
+    this.#parts.store.transaction(() => {
       this.#entries.set('current', entries);
       this.#summary.set('current', summary);
       for (const toolkit of catalog.toolkits) this.#toolkits.set(toolkit.toLowerCase(), true);
     });
-    this.#core.policy.useSyncedCatalog(catalog);
-    this.#core.events.changed('catalog', 'arcade', 'status');
+    this.#parts.policy.useSyncedCatalog(catalog);
+    this.#parts.events.changed('catalog', 'arcade', 'status');
     return { ...summary, added, stricter: stricter.length };
   }
 
   /** A sync that is already running is joined. */
-  sync(): Promise<Update> {
+  sync(): Promise<CatalogUpdate> {
     return (this.#syncing ??= this.#sync().finally(() => {
       this.#syncing = this.progress = undefined;
-      this.#core.events.changed('catalog.status');
+      this.#parts.events.changed('catalog.status');
     }));
   }
 
@@ -95,37 +86,38 @@ export class StoredCatalog {
   }
 
   /** Asks Arcade for a toolkit that no sync has brought, as with an imported catalog or none. */
-  async fetchMissing(toolkit: string): Promise<void> {
+  fetchMissing(toolkit: string): Promise<void> {
     const key = toolkit.toLowerCase();
-    if (!this.#fetches.has(key)) this.#fetches.set(key, this.#fetch(key));
-    try {
-      await this.#fetches.get(key);
-    } catch (error) {
-      this.#fetches.delete(key);
-      throw error;
-    }
+    const fetching =
+      this.#fetches.get(key) ??
+      this.#fetch(key).catch((error: unknown) => {
+        this.#fetches.delete(key);
+        throw error;
+      });
+    this.#fetches.set(key, fetching);
+    return fetching;
   }
 
   async #fetch(toolkit: string): Promise<void> {
     if (this.records(toolkit).length > 0) return;
     const definitions = await (await this.#account.client()).listTools(toolkit);
-    this.#core.store.transaction(() => this.#keep(definitions.map(toRecord)));
+    this.#parts.store.transaction(() => this.#keep(definitions.map(toRecord)));
   }
 
   #keep(records: ToolRecord[]): void {
     for (const record of records) this.#records.set(record.name.toLowerCase(), record);
   }
 
-  async #sync(): Promise<Update> {
+  async #sync(): Promise<CatalogUpdate> {
     const report = (done: number, total: number): void => {
       this.progress = { done, total };
-      this.#core.events.changed('catalog.status');
+      this.#parts.events.changed('catalog.status');
     };
     report(0, 0);
     const records = (await (await this.#account.client()).listTools(undefined, report)).map(toRecord);
     if (records.length === 0)
       throw new Refusal('empty_catalog', 'Arcade lists no tools, so nothing was changed.');
-    this.#core.store.transaction(() => {
+    this.#parts.store.transaction(() => {
       this.#records.clear();
       this.#keep(records);
     });
@@ -134,7 +126,7 @@ export class StoredCatalog {
     const former = this.#toolkits.entries().map(([toolkit]) => toolkit);
     const update = this.save(afterSync(this.entries(), records, former), 'sync');
     if (update.held.length > 0 && JSON.stringify(update.held) !== heldBefore) {
-      this.#core.events.emit({
+      this.#parts.events.emit({
         type: 'notice',
         title: `${plural(update.held.length, 'tool')} would get a looser verb`,
         body: 'The stricter verbs stay in force until you accept the new ones.',

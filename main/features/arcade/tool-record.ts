@@ -1,19 +1,6 @@
 import type { ToolDefinition, ValueSchema } from '@arcadeai/arcadejs/resources/tools/tools';
-import type { Behavior } from '../../../engine/catalog/classify.ts';
 import type { JsonObject } from '../../../engine/json.ts';
-import type { Requirement } from './client.ts';
-
-/** What is kept of Arcade's definition of a tool. One that is known only from a policy or a file has just a name. */
-export interface ToolRecord {
-  name: string;
-  description?: string;
-  /** A JSON Schema. */
-  parameters?: { type: 'object'; properties: JsonObject; required: string[] };
-  behavior?: Behavior;
-  signIn?: Requirement;
-  /** Secrets that the tool needs, and that the Arcade project did not have when this was fetched. */
-  missingSecrets?: string[];
-}
+import type { ToolRecord } from '../../protocol/catalog.ts';
 
 const SCHEMA_TYPES = ['string', 'integer', 'number', 'boolean'];
 

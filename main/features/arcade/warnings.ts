@@ -2,7 +2,7 @@ import { toolkitName } from '../../../engine/catalog/entries.ts';
 import { movesMoney } from '../../../engine/catalog/money.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { listOf } from '../../../engine/text/list.ts';
-import { mayUse, namedTools } from './reach.ts';
+import { namedTools, rolesUsing } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
 const NAMES_SHOWN = 3;
@@ -13,7 +13,7 @@ function some(names: string[]): string {
   return listOf(more > 1 ? [...names.slice(0, NAMES_SHOWN), `${more} more`] : names);
 }
 
-/** Granted tools that seem to move money, which no limit can count. */
+/** The tools that seem to move money and that no limit counts, each with the roles that may use it. */
 export function uncountedMoneyTools(policy: Policy, catalog: StoredCatalog): Map<string, string[]> {
   const uncounted = new Map<string, string[]>();
   for (const tool of namedTools(policy)) {
@@ -21,12 +21,8 @@ export function uncountedMoneyTools(policy: Policy, catalog: StoredCatalog): Map
     if (!movesMoney(tool, ['amount']) || policy.rulesNaming(tool).some(({ money, exit }) => money ?? exit))
       continue;
     if (!movesMoney(tool, Object.keys(catalog.record(tool)?.parameters?.properties ?? {}))) continue;
-    const roles = [...policy.roles.values()].filter((role) => mayUse(policy, role, tool));
-    if (roles.length > 0)
-      uncounted.set(
-        tool,
-        roles.map(({ name }) => name),
-      );
+    const roles = rolesUsing(policy, tool);
+    if (roles.length > 0) uncounted.set(tool, roles);
   }
   return uncounted;
 }

@@ -1,12 +1,13 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { formatProblem, type Problem } from '../../../engine/document.ts';
-import { messageOf, Refusal } from '../../../engine/errors.ts';
+import type { Problem } from '../../../engine/document.ts';
+import { messageOf } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy, type LoadedPolicy } from '../../../engine/policy/load.ts';
 import { Policy } from '../../../engine/policy/policy.ts';
-import { replay, type Replay } from '../../../engine/policy/replay.ts';
+import { replay } from '../../../engine/policy/replay.ts';
+import { invalidPolicy, type PolicyEdit, type PolicyPreview } from '../../protocol/policy.ts';
 import type { ToolSource } from '../ports.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
@@ -22,16 +23,7 @@ interface Accepted {
   catalog?: { path: string; text: string };
 }
 
-/** policy.yaml or its catalog file, where either differs from what is in force. */
-export interface PolicyEdit {
-  text: string;
-  hash: string;
-  diff: string;
-  problems: Problem[];
-}
-
-export type PolicyPreview =
-  { ok: false; problems: Problem[] } | ({ ok: true; diff: string; warnings: Problem[] } & Replay);
+export type { PolicyPreview };
 
 interface KeeperParts {
   home: string;
@@ -180,12 +172,7 @@ export class PolicyKeeper {
   accept(given: string, { reason, folder }: { reason?: string; folder?: string } = {}): void {
     const text = given.replace(/\r\n?/g, '\n');
     const loaded = this.compile(text, folder);
-    if (!loaded.ok) {
-      throw new Refusal(
-        'invalid_policy',
-        loaded.problems.map((problem) => formatProblem('policy.yaml', problem)).join('\n'),
-      );
-    }
+    if (!loaded.ok) throw invalidPolicy('policy.yaml', loaded.problems);
     this.#parts.receipts.record('policy', { reason, input: { sha256: sha256(text) } });
     this.#write(text);
     const accepted = { text, catalog: loaded.catalog };

@@ -1,4 +1,4 @@
-import type { Replay } from '../../../engine/policy/replay.ts';
+import type { Replay } from '../policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
 
 /** How many recent calls a policy would have changed. It claims nothing about those that could not be judged. */

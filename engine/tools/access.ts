@@ -1,6 +1,6 @@
 // What the policy makes of a tool that brings its own verb. Screens show this, and the gate's own code works it out.
 import type { Verb } from '../call.ts';
-import { classingRules, possibleDecisions } from '../policy/decide.ts';
+import { classingRules, possibleRulings } from '../policy/ruling.ts';
 import type { Policy, Role } from '../policy/policy.ts';
 import type { ToolDefaults } from './tool.ts';
 
@@ -29,16 +29,16 @@ export function verbInForce(policy: Policy, tool: string, defaults: ToolDefaults
 }
 
 function useBy(policy: Policy, role: Role | undefined, tool: string, defaults: ToolDefaults): ToolUser[] {
-  const decisions = possibleDecisions(policy, role, tool, defaults);
-  const permitted = decisions.filter(({ code }) => code === null);
+  const rulings = possibleRulings(policy, role, tool, defaults);
+  const permitted = rulings.filter(({ kind }) => kind !== 'deny');
   if (permitted.length === 0) return [];
-  const carded = permitted.filter(({ needsCard }) => needsCard).length;
+  const carded = permitted.filter(({ kind }) => kind === 'ask').length;
   return [
     {
       role: role?.name ?? null,
       verbs: [...new Set(permitted.flatMap(({ verb }) => verb ?? []))],
       card: carded === 0 ? 'never' : carded === permitted.length ? 'always' : 'sometimes',
-      isPartial: permitted.length < decisions.length,
+      isPartial: permitted.length < rulings.length,
     },
   ];
 }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { decodeText } from '../text/decode.ts';
 import { readDefinition } from './definition.ts';
-import { planInvocation } from './invocation.ts';
+import { planCommands } from './plan.ts';
 
 const jw3 = readFileSync('policies/tools/jw3.yaml', 'utf8');
 const withTool = (...lines) =>
@@ -36,7 +36,7 @@ test('quotes keep a fixed argument whole, and a value never splits', () => {
   const { definition } = readDefinition(
     withTool('verb: draft', 'inputs: {text: }', 'run: add --format="%h [%s]" --text={text}'),
   );
-  const { commands } = planInvocation(definition, definition.tools[0], { text: 'a "b" {text}' });
+  const { commands } = planCommands(definition, definition.tools[0], { text: 'a "b" {text}' });
   expect(commands[0].args).toEqual(['add', '--format=%h [%s]', '--text=a "b" {text}']);
 });
 

@@ -10,7 +10,7 @@ export const CONFIRM = 'confirm';
 /** In `when`: the input is given, whatever its value. */
 export const ANY_VALUE = '*';
 
-// Tools are named after their toolkit, so these would let a definition pose as a tool of Hermes or of ours.
+// Tools are named after their toolkit, so these would let a definition pose as a host's tool or one of Countersign's.
 const RESERVED_TOOLKITS =
   /^(arcade|browser|countersign|cronjob|delegate|execute|kanban|mandate|mcp|process|read|search|skills?|todo|tool|web|write)$/;
 

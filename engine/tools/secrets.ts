@@ -1,7 +1,9 @@
-import { MASK } from '../text/redact.ts';
+import { MASK, redactText } from '../text/redact.ts';
+import { clip } from '../text/visible.ts';
 
-/** Masking a shorter value would riddle ordinary text. */
+/** A shorter value would also match, and mask, ordinary text. */
 const SHORTEST_SECRET = 8;
+const LONGEST_ERROR = 2000;
 
 /** Masks secrets that the app handed to a program, should it echo them. Works on plain text and on JSON. */
 export function hideSecrets(text: string, secrets: readonly string[]): string {
@@ -11,3 +13,7 @@ export function hideSecrets(text: string, secrets: readonly string[]): string {
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .reduce((result, secret) => result.replaceAll(secret, MASK), text);
 }
+
+/** What a program or server said as it failed, fit for a receipt and a model. */
+export const errorText = (text: string, secrets: readonly string[]): string =>
+  clip(redactText(hideSecrets(text.trim(), secrets)), LONGEST_ERROR);

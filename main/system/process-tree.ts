@@ -1,8 +1,8 @@
 // Ends a program together with the processes that it started.
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { listProcessIds, readProcessStat } from './process-stat.ts';
 
 const isWindows = process.platform === 'win32';
 const run = promisify(execFile);
@@ -17,24 +17,13 @@ interface Process {
   group: number;
 }
 
-function readProcess(id: string): Process[] {
-  try {
-    const stat = readFileSync(`/proc/${id}/stat`, 'utf8');
-    // The program's name comes first, in parentheses, and may itself hold any character.
-    const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return [{ id: Number(id), parent: Number(parent), group: Number(session) }];
-  } catch {
-    // It has ended since the folder was listed.
-    return [];
-  }
-}
-
 async function listProcesses(): Promise<Process[]> {
   // A minimal Linux has no `ps`.
   if (process.platform === 'linux')
-    return readdirSync('/proc')
-      .filter((name) => /^\d+$/.test(name))
-      .flatMap(readProcess);
+    return listProcessIds().flatMap((id) => {
+      const stat = readProcessStat(id);
+      return stat ? { id, parent: stat.parent, group: stat.session } : [];
+    });
   const { stdout } = await run('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=']);
   return [...stdout.matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, id, parent, group]) => ({
     id: Number(id),

@@ -1,6 +1,7 @@
 // An agent's side of the endpoint, for `countersign mcp` and `countersign hook`.
 import type { CallAnswer, CallRequest } from '../../protocol/call.ts';
 import { Refusal } from '../../protocol/errors.ts';
+import { SECOND } from '../../protocol/text.ts';
 import { announcedUrl, EndpointClient } from '../cli/endpoint-client.ts';
 import { readTextFile } from '../../system/files.ts';
 import { dataFolder, type Environment } from '../../system/paths.ts';
@@ -12,7 +13,7 @@ export interface AgentOptions {
 }
 
 const POLL_SECONDS = 5;
-const ANSWER_MILLISECONDS = 30_000;
+const ANSWER_TIMEOUT = 30 * SECOND;
 
 /** What the founder wrote beside Approve, if anything. */
 export function noteForModel({ note }: CallAnswer): string | undefined {
@@ -36,7 +37,7 @@ export class Agent {
     method: string,
     path: string,
     body?: unknown,
-    signal = AbortSignal.timeout(ANSWER_MILLISECONDS),
+    signal = AbortSignal.timeout(ANSWER_TIMEOUT),
   ): Promise<Answer> {
     const url = announcedUrl(this.#home);
     if (!url) throw new Refusal('not_running', 'Countersign is not running.');
@@ -56,7 +57,7 @@ export class Agent {
       let answer = await this.send<CallAnswer>('POST', '/v1/calls', request);
       while (answer.state === 'waiting' && answer.code !== 'queued') {
         onWaiting?.();
-        const patience = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_MILLISECONDS)]);
+        const patience = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_TIMEOUT)]);
         answer = await this.send('GET', `${path}?wait=${POLL_SECONDS}`, undefined, patience);
       }
       signal.throwIfAborted();

@@ -8,36 +8,37 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CallAnswer, CallRequest, JsonObject } from '../../protocol/call.ts';
-import type { Execution } from '../../gate/calls/running.ts';
+import { isObject, type CallAnswer, type CallRequest, type JsonObject } from '../../protocol/call.ts';
+import type { Invoke } from '../../protocol/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { isObject } from '../../../engine/json.ts';
-import { RELAY_PREFIX } from '../../../engine/tools/mcp.ts';
+import type { ExecuteAnswer } from '../../protocol/execution.ts';
+import { RELAY_PREFIX } from '../../protocol/relay.ts';
+import { SECOND } from '../../protocol/text.ts';
+import { APP_VERSION, type Environment } from '../../system/paths.ts';
 import { standardInput } from '../cli/standard-input.ts';
-import { APP_VERSION } from '../../system/paths.ts';
-import { noteForModel, type Agent } from './agent.ts';
-import type { ToolDefinition } from '../../features/mcp/connection.ts';
+import { Agent, noteForModel, type AgentOptions } from './agent.ts';
 
-const RECONNECT_MILLISECONDS = 5000;
+const RECONNECT_PAUSE = 5 * SECOND;
 const MAY_HAVE_RUN = 'The call may have run. Check before you repeat it.';
 const INSTRUCTIONS =
   'Calls that others will see, or that move money, wait for the founder to approve them. Report a denial; do not work around it.';
 
 const failure = (text: string): CallToolResult => ({ isError: true, content: [{ type: 'text', text }] });
 
-function resultOf({ outcome, result, error, receipt }: Execution): CallToolResult {
+function resultOf({ outcome, result, error, receipt }: ExecuteAnswer): CallToolResult {
   const text = typeof result === 'string' ? result : JSON.stringify(result);
   if (outcome !== 'ok')
     return failure(
       [error ?? outcome, text, outcome === 'may_have_run' && MAY_HAVE_RUN].filter(Boolean).join('\n'),
     );
-  const isUpstreams = receipt.tool.includes('__') && isObject(result) && Array.isArray(result.content);
-  return isUpstreams ? (result as CallToolResult) : { content: [{ type: 'text', text: text ?? 'Done.' }] };
+  // A result of one of the founder's MCP servers is passed on as it is.
+  const isFromServer = receipt.tool.includes('__') && isObject(result) && Array.isArray(result.content);
+  return isFromServer ? (result as CallToolResult) : { content: [{ type: 'text', text: text ?? 'Done.' }] };
 }
 
 async function execute(agent: Agent, callId: string, signal: AbortSignal): Promise<CallToolResult> {
   try {
-    return resultOf(await agent.send<Execution>('POST', `/v1/calls/${callId}/execute`, {}, signal));
+    return resultOf(await agent.send<ExecuteAnswer>('POST', `/v1/calls/${callId}/execute`, {}, signal));
   } catch (error) {
     const hasNoAnswer =
       !(error instanceof Error && 'code' in error) ||
@@ -65,7 +66,8 @@ async function relayCall(
 }
 
 /** Serves on standard input and output until the client goes away. */
-export async function serveMcp(agent: Agent, cwd: string): Promise<void> {
+export async function serveMcp(env: Environment, options: AgentOptions, cwd: string): Promise<void> {
+  const agent = new Agent(env, options);
   const server = new Server(
     { name: 'countersign', version: APP_VERSION },
     { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS },
@@ -76,34 +78,28 @@ export async function serveMcp(agent: Agent, cwd: string): Promise<void> {
   /** The list as the client last got it: undefined until it asks, and empty if that failed. */
   let told: string | undefined;
 
-  async function invoke<Output>(name: string, input: object): Promise<Output> {
-    return (await agent.send<{ output: Output }>('POST', `/v1/commands/${name}`, input, closing.signal))
-      .output;
-  }
+  const invoke: Invoke = async (name, input) =>
+    (await agent.send<{ output: never }>('POST', `/v1/commands/${name}`, input, closing.signal)).output;
 
   async function followChanges(): Promise<void> {
     let revision: string | undefined;
     while (!closing.signal.aborted) {
       try {
-        const latest = await invoke<string>('mcp.revision', { after: revision });
-        if (
-          latest !== revision &&
-          told !== undefined &&
-          JSON.stringify(await invoke('mcp.tools', {})) !== told
-        ) {
+        const latest = await invoke('mcp.revision', { after: revision });
+        const mayDiffer = latest !== revision && told !== undefined;
+        if (mayDiffer && JSON.stringify(await invoke('mcp.tools', {})) !== told)
           await server.sendToolListChanged();
-        }
         revision = latest;
       } catch {
         // The app is down, and a call would say so. Its return is a change too.
-        await sleep(RECONNECT_MILLISECONDS);
+        await sleep(RECONNECT_PAUSE);
       }
     }
   }
 
   server.setRequestHandler(ListToolsRequestSchema, async () => {
     told = '';
-    const tools = await invoke<ToolDefinition[]>('mcp.tools', {});
+    const tools = await invoke('mcp.tools', {});
     told = JSON.stringify(tools);
     return { tools };
   });
@@ -130,6 +126,6 @@ export async function serveMcp(agent: Agent, cwd: string): Promise<void> {
   void followChanges();
   await gone;
   closing.abort();
-  // Each withdraws its card.
+  // Each call that still waits withdraws its card before the process ends.
   await Promise.all(underWay);
 }

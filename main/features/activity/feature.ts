@@ -1,32 +1,29 @@
-import { z } from 'zod';
-import { COST_GROUPS } from '../../../floor/cost.ts';
-import { runLabel } from '../../protocol/wording/run-name.ts';
-import { askingProfile, refuseAgents } from '../../gate/callers.ts';
-import { command } from '../../gate/command.ts';
-import type { Core } from '../../gate/core.ts';
+// What agents are doing, for the Floor, and what their model requests cost. It decides nothing.
+import { SECOND } from '../../../engine/durations.ts';
+import { askingProfile } from '../../gate/callers.ts';
+import type { Handlers } from '../../gate/command.ts';
+import type { EndpointAddress } from '../../gate/endpoint/address.ts';
+import type { Events } from '../../gate/events.ts';
 import type { Feature } from '../../gate/feature.ts';
-import { Feed } from './feed.ts';
-import { Meter } from './meter.ts';
-import { nameRuns } from './run-names.ts';
+import { runLabel } from '../../protocol/wording/run-name.ts';
+import { Feed, type FeedParts } from './feed.ts';
+import { Meter, type MeterParts } from './meter.ts';
+import { nameRuns, type RunRecorder } from './run-names.ts';
 import { pastEvents, recentWorkOrders } from './work-orders.ts';
 
-const COST_NEWS_MS = 1000;
-
-const costQuestion = z.object({
-  by: z.enum(COST_GROUPS).default('role'),
-  days: z.int().min(1).max(366).default(30),
-  limit: z.int().min(1).optional(),
-});
-
-export function floorFeature(core: Core) {
-  const { events, receipts, clock } = core;
-  const feed = new Feed(core);
-  const meter = new Meter(core);
-  let unsubscribe: (() => void) | undefined;
+export function activityFeature(
+  parts: FeedParts & MeterParts & { events: Events; endpoint: EndpointAddress },
+  hosts: RunRecorder[],
+) {
+  const { events, receipts, clock, endpoint } = parts;
+  const feed = new Feed(parts);
+  const meter = new Meter(parts);
   let cancelCostNews: (() => void) | undefined;
+  events.subscribe((event) => event.type === 'changed' && event.topic === 'badges' && feed.reset());
 
+  /** One event tells clients of all the requests in a second. */
   function announceCost(): void {
-    cancelCostNews ??= clock.after(COST_NEWS_MS, () => {
+    cancelCostNews ??= clock.after(SECOND, () => {
       cancelCostNews = undefined;
       events.changed('cost');
     });
@@ -34,74 +31,42 @@ export function floorFeature(core: Core) {
 
   return {
     commands: {
-      'floor.feed': command({
-        access: 'read',
-        input: z.object({ after: z.string().max(100).optional() }),
-        async run({ after }, caller) {
-          refuseAgents(caller);
-          return { ...(await feed.read(after)), running: core.url !== undefined };
-        },
+      'floor.feed': async ({ after }) => ({
+        ...(await feed.read(after)),
+        running: endpoint.url !== undefined,
       }),
-      'floor.workOrders': command({
-        access: 'read',
-        input: z.object({}),
-        async run(_input, caller) {
-          refuseAgents(caller);
-          const names = await nameRuns(core, await recentWorkOrders(receipts));
-          return [...names].map(([name, run]) => ({ name, label: runLabel(run), run }));
-        },
-      }),
-      'workOrders.name': command({
-        access: 'read',
-        input: z.object({ work_order: z.string() }),
-        async run({ work_order }, caller) {
-          refuseAgents(caller);
-          return (await nameRuns(core, [work_order])).get(work_order);
-        },
-      }),
-      'floor.replay': command({
-        access: 'read',
-        input: z.object({ work_order: z.string().min(1) }),
-        async run({ work_order }, caller) {
-          refuseAgents(caller);
-          const past = await pastEvents(receipts, work_order);
-          const all = [...feed.remarksOn(work_order), ...past.events];
-          return { ...past, events: all.sort((first, second) => first.at - second.at) };
-        },
-      }),
+      async 'floor.workOrders'() {
+        const names = await nameRuns(receipts, hosts, await recentWorkOrders(receipts));
+        return [...names].map(([name, run]) => ({ name, label: runLabel(run), run }));
+      },
+      'workOrders.name': async ({ work_order }) =>
+        (await nameRuns(receipts, hosts, [work_order])).get(work_order),
+      async 'floor.replay'({ work_order }) {
+        const past = await pastEvents(receipts, work_order);
+        const all = [...feed.remarksOn(work_order), ...past.events];
+        return { ...past, events: all.sort((first, second) => first.at - second.at) };
+      },
       /** A badge is told only of its own profile's requests. */
-      'cost.summary': command({
-        access: 'read',
-        input: costQuestion,
-        async run({ by, days, limit }, caller) {
-          const profile = askingProfile(caller);
-          const { rows, total } = await meter.summary({ by, days, profile });
-          const kept = rows.slice(0, limit);
-          const workOrders = by === 'work_order' ? kept.flatMap(({ name }) => name || []) : [];
-          const names = await nameRuns(core, workOrders, profile);
-          const shown = kept.map(({ name, ...usage }) => {
-            const run = names.get(name ?? '');
-            return { name, label: run ? runLabel(run) : name, ...usage };
-          });
-          return { rows: shown, total, omitted: rows.length - shown.length };
-        },
-      }),
+      async 'cost.summary'({ by, days, limit }, caller) {
+        const profile = askingProfile(caller);
+        const { rows, total } = await meter.summary(by, days, profile);
+        const kept = rows.slice(0, limit);
+        const workOrders = by === 'work_order' ? kept.flatMap(({ name }) => name || []) : [];
+        const names = await nameRuns(receipts, hosts, workOrders, profile);
+        const shown = kept.map(({ name, ...usage }) => {
+          const run = names.get(name ?? '');
+          return { name, label: run ? runLabel(run) : name, ...usage };
+        });
+        return { rows: shown, total, omitted: rows.length - shown.length };
+      },
+    } satisfies Handlers,
+    onReceipt: (receipt) => feed.receipt(receipt),
+    onActivity(activity) {
+      if (activity.kind !== 'usage') return feed.activity(activity);
+      meter.record(activity);
+      announceCost();
     },
-    start() {
-      meter.forgetOldDays();
-      unsubscribe = events.subscribe((event) => {
-        if (event.type === 'receipt') feed.receipt(event.receipt);
-        else if (event.type === 'changed' && event.topic === 'badges') feed.reset();
-        else if (event.type === 'activity' && event.activity.kind !== 'usage') feed.activity(event.activity);
-        else if (event.type === 'activity') {
-          meter.record(event.activity);
-          announceCost();
-        }
-      });
-    },
-    stop() {
-      unsubscribe?.();
-      cancelCostNews?.();
-    },
+    start: () => meter.forgetOldDays(),
+    stop: () => cancelCostNews?.(),
   } satisfies Feature;
 }

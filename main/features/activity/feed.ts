@@ -1,15 +1,29 @@
 import { randomUUID } from 'node:crypto';
-import { eventOf, type FloorEvent } from '../../../floor/event.ts';
-import type { FeedUpdate } from '../../../floor/live.ts';
-import { scrubSpeech } from '../../../floor/scrub.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
+import { SECOND } from '../../../engine/durations.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Activity } from '../../protocol/activity.ts';
-import type { Core } from '../../gate/core.ts';
+import type { Card } from '../../protocol/card.ts';
+import type { FeedUpdate, FloorEvent } from '../../protocol/floor.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
+import type { Clock } from '../../system/clock.ts';
+import { eventOf } from './floor-events.ts';
+import { scrubSpeech } from './scrub.ts';
 
-const WATCHED_FOR_MS = 10_000;
+/** With no read for this long, nobody is watching. */
+const WATCH_SPAN = 10 * SECOND;
 const OPENING_RECEIPTS = 200;
 const MOST_UNREAD = 10_000;
 const MOST_REMARKS = 4000;
+
+export interface FeedParts {
+  clock: Clock;
+  receipts: Receipts;
+  cards: { list(): Card[] };
+  badges: { list(): { profile: string }[] };
+  policy: { readonly current: Policy };
+  halt: { readonly current: object | undefined };
+}
 
 /** What has happened since someone began to watch. `dropped` counts the events no longer held. */
 interface Watch {
@@ -21,18 +35,18 @@ interface Watch {
 
 /** What the Floor is drawn from. While nobody watches, a receipt costs it one comparison. */
 export class Feed {
-  readonly #core: Core;
+  readonly #parts: FeedParts;
   #watch?: Watch;
   /** Thoughts and scrubbed speech. They are a view and not a record, so they stay in memory. */
   readonly #remarks: { event: FloorEvent; workOrder?: string }[] = [];
 
-  constructor(core: Core) {
-    this.#core = core;
+  constructor(parts: FeedParts) {
+    this.#parts = parts;
   }
 
   receipt(receipt: Receipt): void {
     if (!this.#watch) return;
-    const event = eventOf(receipt, this.#core.clock.now());
+    const event = eventOf(receipt, this.#parts.clock.now());
     if (event) this.#publish(event);
   }
 
@@ -47,7 +61,7 @@ export class Feed {
     this.#publish(event);
   }
 
-  /** Makes every viewer start over, as when who works here has changed. */
+  /** Makes every viewer read the whole room again, for example after a badge was issued. */
   reset(): void {
     this.#watch = undefined;
   }
@@ -58,7 +72,7 @@ export class Feed {
 
   /** What followed the cursor `after`, or the whole room if that is no longer known. */
   async read(after = ''): Promise<FeedUpdate> {
-    const now = this.#core.clock.now();
+    const now = this.#parts.clock.now();
     const watch = (this.#watch ??= { id: randomUUID(), askedAt: now, dropped: 0, events: [] });
     watch.askedAt = now;
     const cursor = `${watch.id}:${watch.dropped + watch.events.length}`;
@@ -71,13 +85,13 @@ export class Feed {
 
   #publish(event: FloorEvent): void {
     const watch = this.#watch;
-    if (!watch || event.at - watch.askedAt > WATCHED_FOR_MS) return this.reset();
+    if (!watch || event.at - watch.askedAt > WATCH_SPAN) return this.reset();
     if (watch.events.push(event) > MOST_UNREAD)
       watch.dropped += watch.events.splice(0, MOST_UNREAD / 2).length;
   }
 
   async #wholeRoom(now: number): Promise<FloorEvent[]> {
-    const { receipts, cards, badges, policy, halt } = this.#core;
+    const { receipts, cards, badges, policy, halt } = this.#parts;
     const recent = (await receipts.page({}, { limit: OPENING_RECEIPTS })).receipts.toReversed();
     const waiting = cards
       .list()
@@ -88,7 +102,7 @@ export class Feed {
       return { kind: 'join', at: now, profile, role: policy.current.roleOf(profile)?.name };
     });
     return [
-      // What a clock since set back has stamped would otherwise hold the room still until that time came.
+      // If the clock was set back, an event stamped in the future would freeze the room until that time.
       ...[...past, ...remarks]
         .map((event) => ({ ...event, at: Math.min(event.at, now) }))
         .sort((first, second) => first.at - second.at),

@@ -1,14 +1,15 @@
 import Big from 'big.js';
-import type { CostGroup, Usage } from '../../../floor/cost.ts';
-import type { Collection } from '../../gate/store/collection.ts';
+import { DAY } from '../../../engine/durations.ts';
 import { redactText } from '../../../engine/text/redact.ts';
+import type { Collection } from '../../gate/store/collection.ts';
+import type { Store } from '../../gate/store/store.ts';
 import type { Activity } from '../../protocol/activity.ts';
-import type { Core } from '../../gate/core.ts';
+import type { CostGroup, ModelUsage } from '../../protocol/floor.ts';
+import type { Clock } from '../../system/clock.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 
-const DAY_MS = 86_400_000;
-const READINGS_A_PROFILE_A_DAY = 2000;
-const NOTHING: Usage = {
+const MOST_DAILY_READINGS = 2000;
+const NO_USAGE: ModelUsage = {
   requests: 0,
   input_tokens: 0,
   output_tokens: 0,
@@ -17,13 +18,11 @@ const NOTHING: Usage = {
 };
 
 /** One UTC day's usage by one profile, on one work order, with one model. */
-type Reading = Partial<Record<CostGroup, string>> & { usage: Usage };
+type Reading = Partial<Record<CostGroup, string>> & { usage: ModelUsage };
 
-interface CostSummary {
-  /** The dearest first. `name` is null for usage with no such thing, such as a chat with no work order. */
-  rows: (Usage & { name: string | null })[];
-  total: Usage;
-}
+type NamedUsage = ModelUsage & { name: string | null };
+
+export type MeterParts = { store: Store; clock: Clock; settings: { values: { retention_days: number } } };
 
 const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
@@ -34,8 +33,8 @@ function prefixesBefore(day: string): string[] {
   );
 }
 
-function add(first: Usage, second: Usage): Usage {
-  const count = (key: Exclude<keyof Usage, 'cost_usd'>): number =>
+function add(first: ModelUsage, second: ModelUsage): ModelUsage {
+  const count = (key: Exclude<keyof ModelUsage, 'cost_usd'>): number =>
     Math.min(Number.MAX_SAFE_INTEGER, Math.round(first[key] + second[key]));
   const isPriced = first.cost_usd !== null || second.cost_usd !== null;
   return {
@@ -49,14 +48,14 @@ function add(first: Usage, second: Usage): Usage {
 
 /** Adds up what agents report of their model requests. It is their own word, and not a bill. */
 export class Meter {
-  readonly #core: Core;
+  readonly #parts: MeterParts;
   readonly #readings: Collection<Reading>;
   /** How many readings each profile has begun on `day`, since the app started. */
   #begun = { day: '', byProfile: new Map<string, number>() };
 
-  constructor(core: Core) {
-    this.#core = core;
-    this.#readings = core.store.collection('model-cost');
+  constructor(parts: MeterParts) {
+    this.#parts = parts;
+    this.#readings = parts.store.collection('model-cost');
   }
 
   record(activity: Activity): void {
@@ -84,40 +83,36 @@ export class Meter {
       const key = `${day} ${JSON.stringify([profile, role, order, modelName])}`;
       return [
         key,
-        this.#readings.get(key) ?? { profile, role, work_order: order, model: modelName, usage: NOTHING },
+        this.#readings.get(key) ?? { profile, role, work_order: order, model: modelName, usage: NO_USAGE },
       ];
     };
     const [key, reading] = find(work_order && redactText(work_order), model && redactText(model));
     if (reading.usage.requests > 0) return [key, reading];
     const begun = (this.#begun.byProfile.get(profile) ?? 0) + 1;
     this.#begun.byProfile.set(profile, begun);
-    return begun <= READINGS_A_PROFILE_A_DAY ? [key, reading] : find();
+    return begun <= MOST_DAILY_READINGS ? [key, reading] : find();
   }
 
   forgetOldDays(): void {
-    const { settings, clock } = this.#core;
+    const { settings, clock } = this.#parts;
     const days = settings.values.retention_days;
     if (days === 0) return;
-    for (const prefix of prefixesBefore(dayOf(clock.now() - days * DAY_MS))) this.#readings.clear(prefix);
+    for (const prefix of prefixesBefore(dayOf(clock.now() - days * DAY))) this.#readings.clear(prefix);
   }
 
-  /** Over this UTC day and those before it, `days` in all. */
-  async summary({
-    by,
-    days,
-    profile,
-  }: {
-    by: CostGroup;
-    days: number;
-    profile?: string;
-  }): Promise<CostSummary> {
-    const now = this.#core.clock.now();
-    const groups = new Map<string | null, Usage>();
+  /** Over this UTC day and those before it, `days` in all. The dearest row comes first. */
+  async summary(
+    by: CostGroup,
+    days: number,
+    profile?: string,
+  ): Promise<{ rows: NamedUsage[]; total: ModelUsage }> {
+    const now = this.#parts.clock.now();
+    const groups = new Map<string | null, ModelUsage>();
     await mapInTurns(Array(days).keys(), (back) => {
-      for (const reading of this.#readings.values(dayOf(now - back * DAY_MS))) {
+      for (const reading of this.#readings.values(dayOf(now - back * DAY))) {
         if (profile !== undefined && reading.profile !== profile) continue;
         const name = reading[by] ?? null;
-        groups.set(name, add(groups.get(name) ?? NOTHING, reading.usage));
+        groups.set(name, add(groups.get(name) ?? NO_USAGE, reading.usage));
       }
     });
     const rows = [...groups]
@@ -126,6 +121,6 @@ export class Meter {
         (first, second) =>
           Number(second.cost_usd) - Number(first.cost_usd) || second.requests - first.requests,
       );
-    return { rows, total: rows.reduce(add, NOTHING) };
+    return { rows, total: rows.reduce(add, NO_USAGE) };
   }
 }

@@ -1,22 +1,25 @@
-import { runName, type RunName } from '../../protocol/wording/run-name.ts';
-import type { Core } from '../../gate/core.ts';
-import { runsInHermes } from '../../hosts/hermes/runs.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
+import { runName, type RunFacts, type RunName } from '../../protocol/wording/run-name.ts';
 
-/**
- * Names each work order from its first receipt, and from Hermes's records: those hold a kanban task's title, and
- * the job of a run that used no tool. With a `profile`, only that profile's receipts and jobs are looked at.
- */
+/** A host that keeps records of its own, such as a task's title, or the job of a run that used no tool. */
+export interface RunRecorder {
+  /** By work order. With a `profile`, only that profile's jobs are looked at. */
+  describeRuns(workOrders: string[], profile?: string): Map<string, RunFacts>;
+}
+
+/** Names each work order from its first receipt and from the hosts' records. With a `profile`, only its own count. */
 export async function nameRuns(
-  { receipts, env }: Pick<Core, 'receipts' | 'env'>,
+  receipts: Receipts,
+  hosts: RunRecorder[],
   workOrders: string[],
   profile?: string,
 ): Promise<Map<string, RunName>> {
-  const inHermes = runsInHermes(env, workOrders, profile);
+  const records = new Map(hosts.flatMap((host) => [...host.describeRuns(workOrders, profile)]));
   const names = new Map<string, RunName>();
   for (const workOrder of workOrders) {
     const page = await receipts.page({ work_order: workOrder, profile }, { after: 0, limit: 1 });
     const [first] = page.receipts;
-    const recorded = inHermes.get(workOrder);
+    const recorded = records.get(workOrder);
     const facts = {
       workOrder,
       title: recorded?.title,

@@ -1,8 +1,10 @@
+import { SECOND } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { eventOf, type FloorEvent } from '../../../floor/event.ts';
+import type { FloorEvent, WorkOrderReplay } from '../../protocol/floor.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import { mapInTurns } from '../../system/yielding.ts';
+import { eventOf } from './floor-events.ts';
 
 const MOST_REPLAYED = 2000;
 const SEARCHED_RECEIPTS = 2000;
@@ -24,10 +26,7 @@ function eventsOf(receipts: Receipts, id: string): FloorEvent[] {
 }
 
 /** A work order's calls, and the halts that fell among them. */
-export async function pastEvents(
-  receipts: Receipts,
-  work_order: string,
-): Promise<{ events: FloorEvent[]; truncated: boolean }> {
+export async function pastEvents(receipts: Receipts, work_order: string): Promise<WorkOrderReplay> {
   const page = await receipts.page({ work_order }, { limit: MOST_REPLAYED });
   const eventsIn = async (found: Receipt[]): Promise<FloorEvent[]> =>
     (await mapInTurns(found.toReversed(), ({ id }) => eventsOf(receipts, id))).flat();
@@ -37,7 +36,7 @@ export async function pastEvents(
   const times = calls.map(({ at }) => at);
   const [first, last] = [Math.min(...times), Math.max(...times)];
   // Receipts are searched by the second.
-  const span = { since: first - 1000, until: last + 1000 };
+  const span = { since: first - SECOND, until: last + SECOND };
   const halts = await Promise.all(['halt', 'resume'].map((decision) => receipts.page({ decision, ...span })));
   const stops = (await eventsIn(halts.flatMap((found) => found.receipts))).filter(
     ({ at }) => at >= first && at <= last,

@@ -1,35 +1,24 @@
 // The definitions that the founder has accepted, as tools that the app runs.
 import { basename } from 'node:path';
-import type { Denial, Verb } from '../../../engine/call.ts';
+import type { Denial } from '../../../engine/call.ts';
 import type { JsonObject } from '../../../engine/json.ts';
-import type { ResolvedTool, RunResult, ToolSource } from '../../gate/ports.ts';
-import type { ToolDefaults, ToolListing } from '../../../engine/tools/tool.ts';
-import type { Collection } from '../../gate/store/collection.ts';
 import { readDefinition, type CommandTool, type Definition } from '../../../engine/tools/definition.ts';
-import {
-  defaultsOf,
-  describeTool,
-  planInvocation,
-  type Invocation,
-} from '../../../engine/tools/invocation.ts';
-import type { Core } from '../../gate/core.ts';
+import { defaultsOf, describeTool, planCommands, type CommandPlan } from '../../../engine/tools/plan.ts';
+import type { ToolListing } from '../../../engine/tools/tool.ts';
+import type { ResolvedTool, RunResult } from '../../gate/ports.ts';
+import type { Collection } from '../../gate/store/collection.ts';
+import { asMcpTool, type OfferedTool, type ToolkitSource } from '../../gate/tools/local-toolkits.ts';
+import { notRun, resultFor } from '../../gate/tools/run-results.ts';
+import type { Environment } from '../../system/paths.ts';
 import { environmentFor, isProgram } from '../../system/program.ts';
 import { runProgram } from './run-program.ts';
 
 /** What the founder accepted. A later change to the file, or to PATH, changes neither. */
-export interface Pinned {
-  text: string;
-  program: string;
-}
+type PinnedToolkit = { text: string; program: string };
 
-export interface Accepted extends Pinned {
-  definition: Definition;
-}
+export type AcceptedToolkit = PinnedToolkit & { definition: Definition };
 
-export interface GovernedListing extends ToolListing {
-  defaults: ToolDefaults;
-}
-
+/** One result for the commands of a `run_all`, by their labels. It fails only if they all do. */
 function merge(results: [label: string, RunResult][]): RunResult {
   const [first] = results;
   if (first && (results.length === 1 || results.every(([, { outcome }]) => outcome !== 'ok')))
@@ -38,47 +27,48 @@ function merge(results: [label: string, RunResult][]): RunResult {
   return { outcome: 'ok', result: Object.fromEntries(parts) as JsonObject };
 }
 
-export class CommandTools implements ToolSource {
-  readonly #core: Core;
-  readonly #pinned: Collection<Pinned>;
-  #accepted = new Map<string, Accepted>();
-  #tools = new Map<string, [Accepted, CommandTool]>();
+export class CommandTools implements ToolkitSource {
+  readonly #pinned: Collection<PinnedToolkit>;
+  readonly #env: Environment;
+  readonly #onChange: () => void;
+  // In-memory copies, because every call looks here.
+  #accepted: AcceptedToolkit[] = [];
+  #tools = new Map<string, [AcceptedToolkit, CommandTool]>();
   #programs: string[] = [];
 
-  constructor(core: Core) {
-    this.#core = core;
-    this.#pinned = core.store.collection('command-tools');
+  constructor(pinned: Collection<PinnedToolkit>, env: Environment, onChange: () => void) {
+    this.#pinned = pinned;
+    this.#env = env;
+    this.#onChange = onChange;
     this.#load();
   }
 
   #load(): void {
-    this.#accepted = new Map();
-    for (const [toolkit, pinned] of this.#pinned.entries()) {
+    const all = this.#pinned.values();
+    this.#accepted = all.flatMap((pinned) => {
       const reading = readDefinition(pinned.text);
-      if (reading.ok) this.#accepted.set(toolkit, { ...pinned, definition: reading.definition });
-    }
-    const all = this.accepted();
+      return reading.ok ? { ...pinned, definition: reading.definition } : [];
+    });
     this.#tools = new Map(
-      all.flatMap((each) => each.definition.tools.map((tool) => [tool.name, [each, tool]])),
+      this.#accepted.flatMap((each) => each.definition.tools.map((tool) => [tool.name, [each, tool]])),
     );
-    this.#programs = this.#pinned.values().flatMap(({ program }) => [basename(program, '.exe'), program]);
+    this.#programs = all.flatMap(({ program }) => [basename(program, '.exe'), program]);
   }
 
-  accepted(): Accepted[] {
-    return [...this.#accepted.values()];
+  accepted(): AcceptedToolkit[] {
+    return this.#accepted;
   }
 
-  get(toolkit: string): Accepted | undefined {
-    return this.#accepted.get(toolkit);
+  get(toolkit: string): AcceptedToolkit | undefined {
+    return this.#accepted.find(({ definition }) => definition.toolkit === toolkit);
   }
 
   /** With undefined, forgets the toolkit. */
-  pin(toolkit: string, pinned: Pinned | undefined): void {
+  pin(toolkit: string, pinned: PinnedToolkit | undefined): void {
     if (pinned) this.#pinned.set(toolkit, pinned);
     else this.#pinned.delete(toolkit);
     this.#load();
-    this.#core.events.changed('tools');
-    this.#core.requests.dropStale();
+    this.#onChange();
   }
 
   /** Names and paths of the programs that no agent may run by itself. */
@@ -86,16 +76,29 @@ export class CommandTools implements ToolSource {
     return this.#programs;
   }
 
-  listings(): GovernedListing[] {
-    return this.accepted()
-      .filter(({ program }) => isProgram(program))
-      .flatMap(({ definition: { toolkit, tools } }) =>
-        tools.map((tool) => ({ ...describeTool(tool), defaults: defaultsOf(toolkit, tool) })),
-      );
+  toolkits(): string[] {
+    return this.#accepted.map(({ definition }) => definition.toolkit);
+  }
+
+  describeTaken(toolkit: string): string {
+    return `Command tools are already named ${toolkit}.`;
+  }
+
+  #installed(): Definition[] {
+    return this.#accepted.filter(({ program }) => isProgram(program)).map(({ definition }) => definition);
+  }
+
+  offered(): OfferedTool[] {
+    return this.#installed().flatMap(({ toolkit, tools }) =>
+      tools.map((tool) => ({
+        definition: asMcpTool(describeTool(tool)),
+        defaults: defaultsOf(toolkit, tool),
+      })),
+    );
   }
 
   list(): ToolListing[] {
-    return this.listings().map(({ defaults, ...listing }) => listing);
+    return this.#installed().flatMap(({ tools }) => tools.map(describeTool));
   }
 
   resolve(name: string, input: JsonObject): ResolvedTool | Denial | undefined {
@@ -105,42 +108,30 @@ export class CommandTools implements ToolSource {
     if (!isProgram(accepted.program)) {
       return { code: 'held', reason: `${name} did not run, because its program is no longer installed.` };
     }
-    const invocation = planInvocation(accepted.definition, tool, input);
-    if ('code' in invocation) return invocation;
-    const [first, second] = invocation.commands;
+    const plan = planCommands(accepted.definition, tool, input);
+    if ('code' in plan) return plan;
+    const [first, second] = plan.commands;
+    const argv = first && !second ? [accepted.program, ...first.args] : undefined;
     return {
       tool: name,
-      input: invocation.input,
-      defaults: invocation.defaults,
-      preview: {
-        action: invocation.action,
-        argv: first && !second ? [accepted.program, ...first.args] : undefined,
-      },
-      run: ({ verb }) => this.#run(accepted, invocation, verb),
+      input: plan.input,
+      defaults: plan.defaults,
+      preview: { action: plan.action, argv },
+      run: async ({ verb }) => resultFor(verb, await this.#run(accepted, plan)),
     };
   }
 
-  async #run(
-    { text, program, definition }: Accepted,
-    invocation: Invocation,
-    verb: Verb | null,
-  ): Promise<RunResult> {
+  async #run({ text, program, definition }: AcceptedToolkit, plan: CommandPlan): Promise<RunResult> {
     const current = this.get(definition.toolkit);
-    if (current?.text !== text || current.program !== program) {
-      return {
-        outcome: 'not_run',
-        refused: true,
-        error: 'The tool was changed or removed after this call was decided.',
-      };
-    }
-    const env = environmentFor(program, this.#core.env, definition.environment);
-    const runs = invocation.commands.map(async ({ label, args }): Promise<[string, RunResult]> => [
+    if (current?.text !== text || current.program !== program)
+      return notRun('The tool was changed or removed after this call was decided.');
+    const env = environmentFor(program, this.#env, definition.environment);
+    const runs = plan.commands.map(async ({ label, args }): Promise<[string, RunResult]> => [
       label,
       await runProgram({ program, args, env, seconds: definition.timeout_seconds }),
     ]);
     const outcome = merge(await Promise.all(runs));
-    if (outcome.outcome === 'may_have_run' && verb === 'look') return { ...outcome, outcome: 'error' };
-    if (!invocation.dryRun || outcome.outcome !== 'ok') return outcome;
+    if (!plan.dryRun || outcome.outcome !== 'ok') return outcome;
     const note = 'Nothing was sent. To ask the founder, call again with confirm set to true.';
     return { ...outcome, result: { dry_run: true, note, preview: outcome.result ?? null } };
   }

@@ -1,42 +1,30 @@
 // Showing, accepting and removing command tools.
-import { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { accessTo, type ToolAccess } from '../../../engine/tools/access.ts';
-import { readDefinition, type Definition } from '../../../engine/tools/definition.ts';
-import { defaultsOf } from '../../../engine/tools/invocation.ts';
-import { command, type RequestText } from '../../gate/command.ts';
-import type { Core } from '../../gate/core.ts';
-import { textDiff } from '../../system/text-diff.ts';
-import type { Accepted, CommandTools, Pinned } from './command-tools.ts';
-import {
-  bundledDefinitions,
-  LARGEST_DEFINITION,
-  mirrorDefinition,
-  ownDefinitions,
-  restoreDefinition,
-  setAside,
-  toolsFolder,
-  type DefinitionFile,
-} from './definition-files.ts';
+import { accessTo } from '../../../engine/tools/access.ts';
+import { readDefinition } from '../../../engine/tools/definition.ts';
+import { defaultsOf } from '../../../engine/tools/plan.ts';
+import type { Handlers } from '../../gate/command.ts';
+import type { Events } from '../../gate/events.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
+import type { LocalToolkits } from '../../gate/tools/local-toolkits.ts';
+import type { ToolkitPreview, ToolkitView } from '../../protocol/tools.ts';
+import type { Environment } from '../../system/paths.ts';
 import { findProgram, isProgram } from '../../system/program.ts';
+import { textDiff } from '../../system/text-diff.ts';
+import type { AcceptedToolkit, CommandTools } from './command-tools.ts';
+import { notInstalled, type DefinitionFiles } from './definition-files.ts';
 
-interface ToolkitView extends Pinned {
-  toolkit: string;
-  installed: boolean;
-  tools: (ToolAccess & { name: string; description: string; confirms: boolean })[];
+export interface DefinitionParts {
+  env: Environment;
+  policy: { readonly current: Policy };
+  receipts: Receipts;
+  events: Events;
 }
 
-/** A definition on disk that is not the accepted one. */
-export interface Offer extends Pick<DefinitionFile, 'path' | 'text' | 'problems'> {
-  toolkit?: string;
-  /** Present when it can be accepted. */
-  program?: string;
-  kind: 'bundled' | 'new' | 'changed';
-}
-
-function viewOf(policy: Policy, { definition: { toolkit, tools }, text, program }: Accepted): ToolkitView {
+function viewOf(policy: Policy, { definition, text, program }: AcceptedToolkit): ToolkitView {
+  const { toolkit, tools } = definition;
   return {
     toolkit,
     text,
@@ -51,49 +39,24 @@ function viewOf(policy: Policy, { definition: { toolkit, tools }, text, program 
   };
 }
 
-const notInstalled = ({ program }: Definition): string =>
-  `The program "${program}" was not found. Install it, or give its absolute path.`;
-
-export function offersOf(core: Core, tools: CommandTools): Offer[] {
-  const own = ownDefinitions(core.home).flatMap(({ definition, ...file }): Offer[] => {
-    if (!definition) return [{ ...file, kind: 'new' }];
-    const accepted = tools.get(definition.toolkit);
-    const program = findProgram(definition.program, core.env);
-    const hasMoved = accepted && program && !isProgram(accepted.program);
-    if (accepted?.text === file.text && !hasMoved) return [];
-    const problems = program ? [] : [notInstalled(definition)];
-    return [{ ...file, problems, toolkit: definition.toolkit, program, kind: accepted ? 'changed' : 'new' }];
-  });
-  const bundled = bundledDefinitions().flatMap(({ definition, ...file }): Offer[] => {
-    if (
-      !definition ||
-      tools.get(definition.toolkit) ||
-      own.some(({ toolkit }) => toolkit === definition.toolkit)
-    )
-      return [];
-    const program = findProgram(definition.program, core.env);
-    return program ? [{ ...file, toolkit: definition.toolkit, program, kind: 'bundled' }] : [];
-  });
-  return [...own, ...bundled];
-}
-
-const definitionText = z.string().max(LARGEST_DEFINITION);
-
-export function definitionCommands(core: Core, tools: CommandTools, isServer: (name: string) => boolean) {
-  function propose(text: string, expectedProgram?: string): Accepted {
+export function definitionCommands(
+  { env, policy, receipts, events }: DefinitionParts,
+  tools: CommandTools,
+  files: DefinitionFiles,
+  toolkits: LocalToolkits,
+) {
+  /** The toolkit that accepting `text` would give. */
+  function propose(text: string, expectedProgram?: string): AcceptedToolkit {
     const reading = readDefinition(text);
     if (!reading.ok) {
-      throw new Refusal(
-        'invalid_file',
-        reading.problems
-          .map(({ line, message, suggestion = '' }) => `Line ${line}: ${message} ${suggestion}`.trim())
-          .join('\n'),
+      const lines = reading.problems.map(({ line, message, suggestion = '' }) =>
+        `Line ${line}: ${message} ${suggestion}`.trim(),
       );
+      throw new Refusal('invalid_file', lines.join('\n'));
     }
     const { definition } = reading;
-    if (isServer(definition.toolkit))
-      throw new Refusal('taken', `An MCP server is already named ${definition.toolkit}.`);
-    const program = findProgram(definition.program, core.env);
+    toolkits.refuseIfTaken(definition.toolkit, tools);
+    const program = findProgram(definition.program, env);
     if (!program) throw new Refusal('not_found', notInstalled(definition));
     if (expectedProgram !== undefined && program !== expectedProgram) {
       throw new Refusal('changed', `"${definition.program}" is now ${program}. Review it again.`);
@@ -101,10 +64,10 @@ export function definitionCommands(core: Core, tools: CommandTools, isServer: (n
     return { text, program, definition };
   }
 
-  function describe({ text, program, definition }: Accepted): RequestText {
+  function describe({ text, program, definition }: AcceptedToolkit): Omit<ToolkitPreview, keyof ToolkitView> {
     const { toolkit, environment } = definition;
     const before = tools.get(toolkit);
-    const views = viewOf(core.policy.current, { text, program, definition }).tools;
+    const views = viewOf(policy.current, { text, program, definition }).tools;
     const free = views.filter(({ verb }) => verb !== 'ship');
     const isAnyCarded = free.some(({ users }) => users.some(({ card }) => card !== 'never'));
     return {
@@ -120,93 +83,69 @@ export function definitionCommands(core: Core, tools: CommandTools, isServer: (n
     };
   }
 
-  function acceptedAs(toolkit: string): Accepted {
+  function acceptedAs(toolkit: string): AcceptedToolkit {
     const accepted = tools.get(toolkit);
     if (!accepted) throw new Refusal('not_found', `No command tools are named "${toolkit}".`);
     return accepted;
   }
 
-  const byToolkit = z.strictObject({ toolkit: z.string() });
   return {
-    'tools.list': command({
-      access: 'local',
-      input: z.strictObject({}),
-      run: () => ({
-        folder: toolsFolder(core.home),
-        toolkits: tools.accepted().map((accepted) => viewOf(core.policy.current, accepted)),
-        offers: offersOf(core, tools),
-      }),
+    'tools.list': () => ({
+      folder: files.folder,
+      toolkits: tools.accepted().map((accepted) => viewOf(policy.current, accepted)),
+      offers: files.offers(),
     }),
-    'tools.preview': command({
-      access: 'local',
-      input: z.strictObject({ text: definitionText }),
-      run({ text }) {
-        const proposed = propose(text);
-        return { ...viewOf(core.policy.current, proposed), ...describe(proposed) };
-      },
-    }),
-    'tools.accept': command({
-      access: 'loosen',
-      input: z.strictObject({ text: definitionText, program: z.string().optional() }),
+    'tools.check'({ text }) {
+      const reading = readDefinition(text);
+      if (!reading.ok) return { ...reading, tools: [] };
+      return { ok: true, problems: [], tools: reading.definition.tools.map(({ name }) => name) };
+    },
+    'tools.preview'({ text }) {
+      const proposed = propose(text);
+      return { ...viewOf(policy.current, proposed), ...describe(proposed) };
+    },
+    'tools.accept': {
       describe({ text, program }, caller) {
         const proposed = propose(text, program);
         const before = tools.get(proposed.definition.toolkit);
-        if (before?.text === text && before.program === proposed.program) {
+        if (before?.text === text && before.program === proposed.program)
           throw new Refusal('refused', 'That definition is accepted already.');
-        }
-        if (caller.kind === 'file' && !offersOf(core, tools).some((offer) => offer.text === text)) {
+        if (caller.kind === 'file' && !files.offers().some((offer) => offer.text === text))
           throw new Refusal('changed', 'The file has changed again.');
-        }
         return describe(proposed);
       },
-      run(input) {
-        const { definition, ...pinned } = propose(input.text, input.program);
-        mirrorDefinition(core.home, definition.toolkit, pinned.text);
-        tools.pin(definition.toolkit, pinned);
-        core.receipts.record('accept_tools', {
-          input: { toolkit: definition.toolkit, program: pinned.program },
-        });
-        return viewOf(core.policy.current, { definition, ...pinned });
+      run({ text, program: expectedProgram }) {
+        const { definition, program } = propose(text, expectedProgram);
+        files.write(definition.toolkit, text);
+        tools.pin(definition.toolkit, { text, program });
+        receipts.record('accept_tools', { input: { toolkit: definition.toolkit, program } });
+        return viewOf(policy.current, { definition, text, program });
       },
-    }),
-    'tools.discardEdit': command({
-      access: 'local',
-      input: byToolkit,
-      run({ toolkit }) {
-        mirrorDefinition(core.home, toolkit, tools.get(toolkit)?.text);
-        core.events.changed('tools');
-        return null;
-      },
-    }),
+    },
+    'tools.discardEdit'({ toolkit }) {
+      files.write(toolkit, tools.get(toolkit)?.text);
+      events.changed('tools');
+      return null;
+    },
     // Unlike `tools.discardEdit`, this also takes a file that is too broken to name its toolkit.
-    'tools.discardFile': command({
-      access: 'local',
-      input: z.strictObject({ path: z.string() }),
-      run({ path }) {
-        if (!offersOf(core, tools).some((offer) => offer.kind !== 'bundled' && offer.path === path))
-          throw new Refusal('not_found', `${path} is not a definition that waits for you.`);
-        const keptAs = setAside(path);
-        for (const { definition, text } of tools.accepted())
-          restoreDefinition(core.home, definition.toolkit, text);
-        core.events.changed('tools');
-        return { keptAs };
-      },
-    }),
+    'tools.discardFile'({ path }) {
+      const keptAs = files.discard(path);
+      events.changed('tools');
+      return { keptAs };
+    },
     // Removing loosens: an agent may then run the program from its shell.
-    'tools.remove': command({
-      access: 'loosen',
-      input: byToolkit,
+    'tools.remove': {
       describe: ({ toolkit }) => ({
         title: `Remove the ${toolkit} tools`,
         warnings: [`Agents will no longer be kept from running ${acceptedAs(toolkit).program} in a shell.`],
       }),
       run({ toolkit }) {
         acceptedAs(toolkit);
-        mirrorDefinition(core.home, toolkit, undefined);
+        files.write(toolkit, undefined);
         tools.pin(toolkit, undefined);
-        core.receipts.record('remove_tools', { input: { toolkit } });
+        receipts.record('remove_tools', { input: { toolkit } });
         return null;
       },
-    }),
-  };
+    },
+  } satisfies Handlers;
 }

@@ -2,21 +2,15 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { formatProblem } from '../../../engine/document.ts';
-import { messageOf } from '../../../engine/errors.ts';
+import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { readDefinition, type Definition } from '../../../engine/tools/definition.ts';
+import { LARGEST_DEFINITION, type DefinitionOffer } from '../../protocol/tools.ts';
 import { readTextFile } from '../../system/files.ts';
-import { bundledPath } from '../../system/paths.ts';
+import { bundledPath, type Environment } from '../../system/paths.ts';
+import { findProgram, isProgram } from '../../system/program.ts';
+import type { CommandTools } from './command-tools.ts';
 
-export const LARGEST_DEFINITION = 512 * 1024;
-
-export interface DefinitionFile {
-  path: string;
-  text: string;
-  definition?: Definition;
-  problems: string[];
-}
-
-export const toolsFolder = (home: string): string => join(home, 'tools');
+type DefinitionFile = { path: string; text: string; definition?: Definition; problems: string[] };
 
 function readDefinitionFile(path: string): DefinitionFile {
   try {
@@ -45,34 +39,72 @@ function readFolder(folder: string): DefinitionFile[] {
   });
 }
 
-export const ownDefinitions = (home: string): DefinitionFile[] => readFolder(toolsFolder(home));
-export const bundledDefinitions = (): DefinitionFile[] => readFolder(bundledPath('policies/tools'));
-
-const usualPath = (home: string, toolkit: string): string => join(toolsFolder(home), `${toolkit}.yaml`);
-
-const fileOf = (home: string, toolkit: string): DefinitionFile | undefined =>
-  ownDefinitions(home).find(({ definition }) => definition?.toolkit === toolkit);
-
 /** Renames a file so that it is no longer read, without overwriting an earlier copy. Returns its new path. */
-export function setAside(path: string): string {
+function setAside(path: string): string {
   let copy = `${path}.bak`;
   for (let number = 2; existsSync(copy); number++) copy = `${path}.${number}.bak`;
   renameSync(path, copy);
   return copy;
 }
 
-/** Makes the folder agree with what was accepted (with undefined, nothing). What it replaces is set aside. */
-export function mirrorDefinition(home: string, toolkit: string, text: string | undefined): void {
-  const file = fileOf(home, toolkit);
-  if (file?.text === text) return;
-  const path = file?.path ?? usualPath(home, toolkit);
-  if (existsSync(path)) setAside(path);
-  if (text === undefined) return;
-  mkdirSync(toolsFolder(home), { recursive: true });
-  writeFileSync(path, text);
-}
+export const notInstalled = ({ program }: Definition): string =>
+  `The program "${program}" was not found. Install it, or give its absolute path.`;
 
-/** Gives an accepted toolkit its file back, if it has none and that would displace no other. */
-export function restoreDefinition(home: string, toolkit: string, text: string): void {
-  if (!fileOf(home, toolkit) && !existsSync(usualPath(home, toolkit))) mirrorDefinition(home, toolkit, text);
+/** The files only propose. What is in force is what the founder accepted, in `tools`. */
+export class DefinitionFiles {
+  readonly folder: string;
+  readonly #env: Environment;
+  readonly #tools: CommandTools;
+
+  constructor(home: string, env: Environment, tools: CommandTools) {
+    this.folder = join(home, 'tools');
+    this.#env = env;
+    this.#tools = tools;
+  }
+
+  offers(): DefinitionOffer[] {
+    const own = readFolder(this.folder).flatMap(({ definition, ...file }): DefinitionOffer[] => {
+      if (!definition) return [{ ...file, kind: 'new' }];
+      const { toolkit } = definition;
+      const accepted = this.#tools.get(toolkit);
+      const program = findProgram(definition.program, this.#env);
+      const hasMoved = accepted && program && !isProgram(accepted.program);
+      if (accepted?.text === file.text && !hasMoved) return [];
+      const problems = program ? [] : [notInstalled(definition)];
+      return [{ ...file, problems, toolkit, program, kind: accepted ? 'changed' : 'new' }];
+    });
+    const known = [...this.#tools.toolkits(), ...own.map(({ toolkit }) => toolkit)];
+    const bundled = readFolder(bundledPath('policies/tools')).flatMap(({ definition, ...file }) => {
+      if (!definition || known.includes(definition.toolkit)) return [];
+      const program = findProgram(definition.program, this.#env);
+      return program ? { ...file, toolkit: definition.toolkit, program, kind: 'bundled' as const } : [];
+    });
+    return [...own, ...bundled];
+  }
+
+  /** The toolkit's file, or else the place where a new one would go. */
+  #fileOf(toolkit: string): { path: string; text?: string } {
+    const file = readFolder(this.folder).find(({ definition }) => definition?.toolkit === toolkit);
+    return file ?? { path: join(this.folder, `${toolkit}.yaml`) };
+  }
+
+  /** Makes the toolkit's file hold `text`, or with undefined removes it. What it replaces is set aside. */
+  write(toolkit: string, text: string | undefined): void {
+    const file = this.#fileOf(toolkit);
+    if (file.text === text) return;
+    if (existsSync(file.path)) setAside(file.path);
+    if (text === undefined) return;
+    mkdirSync(this.folder, { recursive: true });
+    writeFileSync(file.path, text);
+  }
+
+  /** Sets an offered file aside, and says where. An accepted toolkit that is left without a file gets it back. */
+  discard(path: string): string {
+    if (!this.offers().some((offer) => offer.kind !== 'bundled' && offer.path === path))
+      throw new Refusal('not_found', `${path} is not a definition that waits for you.`);
+    const keptAs = setAside(path);
+    for (const { definition, text } of this.#tools.accepted())
+      if (!existsSync(this.#fileOf(definition.toolkit).path)) this.write(definition.toolkit, text);
+    return keptAs;
+  }
 }

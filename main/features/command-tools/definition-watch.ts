@@ -2,24 +2,29 @@
 import { mkdirSync, watch } from 'node:fs';
 import { messageOf } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
-import type { Core } from '../../gate/core.ts';
-import type { CommandTools } from './command-tools.ts';
-import { offersOf } from './definition-commands.ts';
-import { toolsFolder } from './definition-files.ts';
+import type { Requests } from '../../gate/cards/requests.ts';
+import type { Events } from '../../gate/events.ts';
+import type { Store } from '../../gate/store/store.ts';
+import type { DefinitionFiles } from './definition-files.ts';
+
+export type WatchParts = { store: Store; requests: Requests; events: Events };
 
 // Editors save in several steps.
 const SAVE_PAUSE = 150;
 
 /** Returns the function that stops. */
-export function watchDefinitions(core: Core, tools: CommandTools): () => void {
+export function watchDefinitions(
+  { store, requests, events }: WatchParts,
+  files: DefinitionFiles,
+): () => void {
   // By path, the text that was last asked about, so that a no is not followed by the same card at each start.
-  const asked = core.store.collection<string>('command-tools-asked');
+  const asked = store.collection<string>('command-tools-asked');
   const report = (error: unknown): void => console.error(messageOf(error));
   let timer: NodeJS.Timeout | undefined;
 
   async function raiseCards(): Promise<void> {
-    core.requests.dropStale();
-    const offers = offersOf(core, tools);
+    requests.dropStale();
+    const offers = files.offers();
     const earlier = new Map(asked.entries());
     asked.clear();
     for (const { path, text, program, problems, kind, toolkit = '' } of offers) {
@@ -27,23 +32,18 @@ export function watchDefinitions(core: Core, tools: CommandTools): () => void {
       const [key, version] = [kind === 'bundled' ? toolkit : path, sha256(`${program} ${text}`)];
       asked.set(key, version);
       if (earlier.get(key) === version) continue;
-      const [problem] = problems;
-      if (problem) {
-        core.events.emit({
-          type: 'notice',
-          title: 'A tool definition cannot be used',
-          body: problem,
-          route: { screen: 'tools' },
-        });
-      } else await core.requests.ask('tools.accept', { text, program }, { kind: 'file' }).catch(report);
+      const [body] = problems;
+      const title = 'A tool definition cannot be used';
+      if (body) events.emit({ type: 'notice', title, body, route: { screen: 'tools' } });
+      else await requests.ask('tools.accept', { text, program }, { kind: 'file' }).catch(report);
     }
   }
 
-  mkdirSync(toolsFolder(core.home), { recursive: true });
-  const watcher = watch(toolsFolder(core.home), { persistent: false }, () => {
+  mkdirSync(files.folder, { recursive: true });
+  const watcher = watch(files.folder, { persistent: false }, () => {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      core.events.changed('tools');
+      events.changed('tools');
       raiseCards().catch(report);
     }, SAVE_PAUSE);
   }).on('error', report);

@@ -2,20 +2,19 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
+import { SECOND } from '../../../engine/durations.ts';
 import { parseExactJson } from '../../../engine/exact-json.ts';
 import type { Json } from '../../../engine/json.ts';
 import type { RunResult } from '../../gate/ports.ts';
-import { redactText } from '../../../engine/text/redact.ts';
-import { clip } from '../../../engine/text/visible.ts';
-import { hideSecrets } from '../../../engine/tools/secrets.ts';
+import { notRun } from '../../gate/tools/run-results.ts';
+import { errorText, hideSecrets } from '../../../engine/tools/secrets.ts';
 import { IN_OWN_GROUP, killTree } from '../../system/process-tree.ts';
 import { explainFailedStart, homeOf } from '../../system/program.ts';
 
 const MOST_OUTPUT_MIB = 4;
-const LONGEST_ERROR = 2000;
 const SECRET_VARIABLE = /(?:^|_)(?:PAT|KEY|TOKEN|SECRET|PASSWORD)(?:_|$)/i;
 
-export interface ProgramCall {
+interface ProgramCall {
   program: string;
   args: string[];
   env: Record<string, string>;
@@ -58,7 +57,7 @@ async function finish(
   // A program that has exited has answered, even if a service that it started still holds its output open.
   const timer = setTimeout(
     () => end(child.exitCode === null ? `gave no answer in ${seconds} s and was stopped` : undefined),
-    seconds * 1000,
+    seconds * SECOND,
   );
   const failure = await ended;
   clearTimeout(timer);
@@ -80,13 +79,13 @@ export async function runProgram({ program, args, env, seconds }: ProgramCall): 
     });
     await once(child, 'spawn');
   } catch (error) {
-    return { outcome: 'not_run', refused: true, error: explainFailedStart(program, error) };
+    return notRun(explainFailedStart(program, error));
   }
   const { stdout, stderr, failure } = await finish(child, seconds);
   if (failure) return { outcome: 'may_have_run', error: `${program} ${failure}.` };
   const secrets = Object.entries(env).flatMap(([name, value]) => (SECRET_VARIABLE.test(name) ? value : []));
   if (child.exitCode === 0) return { outcome: 'ok', result: readOutput(hideSecrets(stdout, secrets)) };
   // A failing exit does not prove that nothing was sent, so it releases no money.
-  const said = clip(redactText(hideSecrets(stderr.trim() || stdout.trim(), secrets)), LONGEST_ERROR);
+  const said = errorText(stderr.trim() || stdout, secrets);
   return { outcome: 'error', error: said || `${program} exited with ${child.exitCode}.` };
 }

@@ -8,13 +8,14 @@ import crossSpawn from 'cross-spawn';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { packStructuredContent } from './exact-results.ts';
 import { askGroupToEnd, IN_OWN_GROUP, killTree } from '../../system/process-tree.ts';
 import { explainFailedStart, homeOf } from '../../system/program.ts';
 
 const LARGEST_MESSAGE_MIB = 10;
-const GRACE_MILLISECONDS = 2000;
+const GRACE_PERIOD = 2 * SECOND;
 const KEPT_CHARACTERS = 8000;
 const SHOWN_LINES = 8;
 
@@ -23,7 +24,7 @@ export class ProcessTransport implements Transport {
   onclose?: () => void;
   /** Why the server is gone, as a sentence. */
   ending?: string;
-  readonly #command: string[];
+  readonly #command: [program: string, args: string[]];
   readonly #env: Record<string, string>;
   #child?: ChildProcess;
   #closing?: Promise<void>;
@@ -31,18 +32,18 @@ export class ProcessTransport implements Transport {
   #otherOutput = '';
   #hasAnswered = false;
 
-  constructor(command: string[], env: Record<string, string>) {
-    this.#command = command;
+  constructor(program: string, args: string[], env: Record<string, string>) {
+    this.#command = [program, args];
     this.#env = { ...getDefaultEnvironment(), ...env };
   }
 
-  /** The last that it printed, apart from its messages. */
-  get lastWords(): string {
+  /** The last lines that it printed, apart from its messages. */
+  get lastOutput(): string {
     return this.#otherOutput.trim().split('\n').slice(-SHOWN_LINES).join('\n');
   }
 
   async start(): Promise<void> {
-    const [program = '', ...args] = this.#command;
+    const [program, args] = this.#command;
     try {
       // Unlike Node's own, this can start a `.cmd` such as npx on Windows.
       const child = crossSpawn(program, args, { ...IN_OWN_GROUP, env: this.#env, cwd: homeOf(this.#env) });
@@ -105,7 +106,7 @@ export class ProcessTransport implements Transport {
     const hasExited = child.exitCode !== null || child.signalCode !== null;
     const exited = hasExited ? true : new Promise((resolve) => child.once('exit', () => resolve(true)));
     const exitsSoon = (): Promise<unknown> =>
-      Promise.race([exited, sleep(GRACE_MILLISECONDS, false, { ref: false })]);
+      Promise.race([exited, sleep(GRACE_PERIOD, false, { ref: false })]);
     child.stdin?.end();
     // One that is still starting does not read its input, and has no work to finish.
     if (!hasExited && !(this.#hasAnswered && (await exitsSoon()))) {

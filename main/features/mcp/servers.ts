@@ -1,235 +1,158 @@
-// The founder's MCP servers, and which of their tools' definitions the founder has accepted.
-import { stricterVerb, type Denial, type Verb } from '../../../engine/call.ts';
-import type { Classification } from '../../../engine/catalog/classify.ts';
+// The founder's MCP servers: adding them, following their tools, and calling those.
+import type { Denial } from '../../../engine/call.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { canonicalJson, type JsonObject } from '../../../engine/json.ts';
-import type { ResolvedTool, RunContext, RunResult, ToolSource } from '../../gate/ports.ts';
-import type { ToolDefaults, ToolListing } from '../../../engine/tools/tool.ts';
-import type { Collection } from '../../gate/store/collection.ts';
+import type { JsonObject } from '../../../engine/json.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { classifyMcpTool, safeName } from '../../../engine/tools/mcp.ts';
-import type { Core } from '../../gate/core.ts';
-import type { Connection, ToolDefinition } from './connection.ts';
-import { Connections, keychainAccount } from './connections.ts';
-import type { ServerSpec } from './server-spec.ts';
+import type { Events } from '../../gate/events.ts';
+import type { ResolvedTool, RunResult } from '../../gate/ports.ts';
+import type { Collection } from '../../gate/store/collection.ts';
+import type { OfferedTool, ToolkitSource } from '../../gate/tools/local-toolkits.ts';
+import { notRun, resultFor } from '../../gate/tools/run-results.ts';
+import type { McpToolDefinition, ServerSpec } from '../../protocol/mcp.ts';
+import type { ConnectionPool } from './connection-pool.ts';
+import type { Connection } from './connection.ts';
+import type { SecretValues, ServerSecrets } from './server-secrets.ts';
+import { isHeld, isSame, verbOf, withListing, type ServerTool } from './server-tools.ts';
 
-export interface ServerTool {
-  /** What agents, rules and receipts call it: `server__tool`. Kept once given. */
-  name: string;
-  /** As the server last described it. */
-  latest: ToolDefinition;
-  /** Absent for a tool that appeared after the server was added. */
-  accepted?: ToolDefinition;
-  /** The founder's choice, for the accepted definition only. */
-  verb?: Verb;
-  /** No longer listed. Remembered, so that it cannot return changed and unnoticed. */
-  gone?: boolean;
+export type McpServer = { spec: ServerSpec; tools: ServerTool[] };
+export type FoundTool = { server: McpServer; tool: ServerTool };
+
+interface ServerParts {
+  stored: Collection<McpServer>;
+  connections: ConnectionPool;
+  secrets: ServerSecrets;
+  events: Events;
+  onChange(): void;
 }
 
-export interface Server {
-  spec: ServerSpec;
-  tools: ServerTool[];
-}
+const heldNames = (tools: ServerTool[]): Set<string> =>
+  new Set(tools.filter((tool) => !tool.gone && isHeld(tool)).map(({ name }) => name));
 
-const isSame = (first: unknown, second: unknown): boolean => canonicalJson(first) === canonicalJson(second);
-
-export const isHeld = ({ latest, accepted }: ServerTool): boolean => !isSame(latest, accepted);
-
-/** The tool's own verb, which the policy may override. For a held tool, the one that accepting it would give. */
-export function verbOf(server: string, tool: ServerTool): Classification & { isChosen: boolean } {
-  const classified = classifyMcpTool(server, tool.latest.name, tool.latest.annotations);
-  const { verb } = tool;
-  // A verb that the founder chose outlives the definition only where it is the stricter.
-  return verb && (!isHeld(tool) || stricterVerb(verb, classified.verb) !== classified.verb)
-    ? { verb, reason: 'You chose this verb.', isChosen: true }
-    : { ...classified, isChosen: false };
-}
-
-function withListing({ spec, tools: known }: Server, listed: ToolDefinition[]): ServerTool[] {
-  const byName = new Map(listed.map((definition) => [definition.name, definition]));
-  const tools = known.map(({ gone, ...tool }): ServerTool => {
-    const latest = byName.get(tool.latest.name);
-    byName.delete(tool.latest.name);
-    return latest ? { ...tool, latest } : { ...tool, gone: true };
-  });
-  const taken = new Set(tools.map(({ name }) => name));
-  for (const latest of byName.values()) {
-    const name = safeName(`${spec.name}__${latest.name}`, (candidate) => taken.has(candidate));
-    taken.add(name);
-    tools.push({ name, latest });
-  }
-  return tools.filter(({ gone, accepted }) => accepted ?? !gone);
-}
-
-const heldNames = (tools: ServerTool[]): string[] =>
-  tools.filter((tool) => !tool.gone && isHeld(tool)).map(({ name }) => name);
-
-const notRun = (error: string): RunResult => ({ outcome: 'not_run', refused: true, error });
-
-export class McpServers implements ToolSource {
-  readonly #core: Core;
-  readonly #stored: Collection<Server>;
-  readonly #connections: Connections;
-  readonly #servers: Map<string, Server>;
+export class McpServers implements ToolkitSource {
+  readonly #parts: ServerParts;
+  /** In-memory copy, because every call looks here. */
+  readonly #servers: Map<string, McpServer>;
   readonly #stopping = new AbortController();
   /** Why each server last failed to answer. */
   readonly problems = new Map<string, string>();
 
-  constructor(core: Core) {
-    this.#core = core;
-    this.#stored = core.store.collection('mcp-servers');
-    this.#servers = new Map(this.#stored.entries());
-    // A failure is kept in `problems`.
-    this.#connections = new Connections(core, (name) => void this.refresh(name).catch(() => {}));
+  constructor(parts: ServerParts) {
+    this.#parts = parts;
+    this.#servers = new Map(parts.stored.entries());
   }
 
-  all(): Server[] {
+  all(): McpServer[] {
     return [...this.#servers.values()];
   }
 
-  has(name: string): boolean {
-    return this.#servers.has(name);
+  toolkits(): string[] {
+    return [...this.#servers.keys()];
   }
 
-  named(name: string): Server {
+  describeTaken(toolkit: string): string {
+    return `An MCP server is already named ${toolkit}.`;
+  }
+
+  named(name: string): McpServer {
     const server = this.#servers.get(name);
     if (!server) throw new Refusal('not_found', `There is no MCP server named "${name}".`);
     return server;
   }
 
-  find(name: string): { server: Server; tool: ServerTool } | undefined {
+  find(name: string): FoundTool | undefined {
     const server = this.#servers.get(name.split('__', 1)[0] ?? '');
     const tool = server?.tools.find((candidate) => candidate.name === name);
     return server && tool && { server, tool };
   }
 
-  #save(server: Server): void {
-    this.#stored.set(server.spec.name, server);
+  #save(server: McpServer): void {
+    this.#parts.stored.set(server.spec.name, server);
     this.#servers.set(server.spec.name, server);
-    this.#core.events.changed('mcp', 'tools');
-  }
-
-  async #tryOut(
-    spec: ServerSpec,
-    secrets: Record<string, string>,
-    signal: AbortSignal,
-  ): Promise<ToolDefinition[]> {
-    const connection = await this.#connections.open(spec, secrets, signal);
-    return connection.listTools().finally(() => connection.close());
-  }
-
-  /** A keychain can keep the founder waiting, so a cancellation or a failure meanwhile puts the old values back. */
-  async #storeSecrets(server: string, secrets: Record<string, string>, signal: AbortSignal): Promise<void> {
-    const { keychain } = this.#core;
-    const replaced = new Map<string, string | undefined>();
-    try {
-      for (const [secret, value] of Object.entries(secrets)) {
-        const account = keychainAccount(server, secret);
-        const earlier = await keychain.get(account);
-        await keychain.set(account, value);
-        replaced.set(account, earlier);
-      }
-      signal.throwIfAborted();
-    } catch (error) {
-      for (const [account, value] of replaced)
-        await (value ? keychain.set(account, value) : keychain.delete(account));
-      throw error;
-    }
+    this.#parts.onChange();
   }
 
   /**
    * Stores nothing unless the server answers before `cancelled` aborts. A new server's tools are accepted as
    * they first appear.
    */
-  async add(spec: ServerSpec, secrets: Record<string, string>, cancelled: AbortSignal): Promise<Server> {
+  async add(spec: ServerSpec, values: SecretValues, cancelled: AbortSignal): Promise<McpServer> {
+    const { connections, secrets } = this.#parts;
     const signal = AbortSignal.any([cancelled, this.#stopping.signal]);
-    let listed: ToolDefinition[];
+    let listed: McpToolDefinition[];
     try {
-      listed = await this.#tryOut(spec, secrets, signal);
-      await this.#storeSecrets(spec.name, secrets, signal);
+      const connection = await connections.open(spec, values, signal);
+      listed = await connection.listTools().finally(() => connection.close());
+      await secrets.store(spec.name, values, signal);
     } catch (error) {
       throw signal.aborted ? new Refusal('cancelled', 'This was cancelled, and nothing was changed.') : error;
     }
     const before = this.#servers.get(spec.name);
-    const tools = withListing({ spec, tools: before?.tools ?? [] }, listed);
+    const tools = withListing(spec.name, before?.tools ?? [], listed);
     const server = {
       spec,
       tools: before ? tools : tools.map((tool) => ({ ...tool, accepted: tool.latest })),
     };
     this.problems.delete(spec.name);
     this.#save(server);
-    await this.#connections.close(spec.name);
-    await this.#forgetSecrets(
+    await connections.close(spec.name);
+    await secrets.forget(
       spec.name,
-      before?.spec.secrets.filter((secret) => !spec.secrets.includes(secret)) ?? [],
+      before?.spec.secrets.filter((name) => !spec.secrets.includes(name)) ?? [],
     );
     return server;
   }
 
-  async #forgetSecrets(server: string, secrets: string[]): Promise<void> {
-    const { keychain } = this.#core;
-    if (secrets.length === 0 || !(await keychain.available())) return;
-    for (const secret of secrets) await keychain.delete(keychainAccount(server, secret));
-  }
-
   async remove(name: string): Promise<void> {
     const { spec } = this.named(name);
-    this.#stored.delete(name);
+    this.#parts.stored.delete(name);
     this.#servers.delete(name);
     this.problems.delete(name);
-    this.#core.events.changed('mcp', 'tools');
-    await this.#connections.close(name);
-    await this.#forgetSecrets(name, spec.secrets);
+    this.#parts.onChange();
+    await this.#parts.connections.close(name);
+    await this.#parts.secrets.forget(name, spec.secrets);
   }
 
-  change(server: Server, changed: ServerTool): void {
-    this.#save({
-      ...server,
-      tools: server.tools.map((tool) => (tool.name === changed.name ? changed : tool)),
-    });
+  change(server: McpServer, changed: ServerTool): void {
+    const tools = server.tools.map((tool) => (tool.name === changed.name ? changed : tool));
+    this.#save({ ...server, tools });
   }
 
-  async #list(name: string): Promise<[Connection, ToolDefinition[]]> {
-    const connection = await this.#connections.shared(this.named(name).spec);
+  async #list(name: string): Promise<[Connection, McpToolDefinition[]]> {
+    const connection = await this.#parts.connections.shared(this.named(name).spec);
     try {
       return [connection, await connection.listTools()];
     } catch (error) {
       if (this.#stopping.signal.aborted) throw error;
       // A restarted server has forgotten our session. Listing changes nothing, so it is safe to repeat.
-      await this.#connections.close(name);
-      const fresh = await this.#connections.shared(this.named(name).spec);
+      await this.#parts.connections.close(name);
+      const fresh = await this.#parts.connections.shared(this.named(name).spec);
       return [fresh, await fresh.listTools()];
     }
   }
 
   /** Asks the server for its tools, and holds those that differ from what was accepted. */
   async refresh(name: string): Promise<Connection> {
-    const { events } = this.#core;
+    const { events } = this.#parts;
     const [connection, listed] = await this.#list(name).catch((error: unknown) => {
-      if (this.has(name)) this.problems.set(name, messageOf(error));
+      if (this.#servers.has(name)) this.problems.set(name, messageOf(error));
       events.changed('mcp');
       throw error;
     });
     if (this.problems.delete(name)) events.changed('mcp');
     const server = this.named(name);
-    const tools = withListing(server, listed);
+    const tools = withListing(name, server.tools, listed);
     if (isSame(tools, server.tools)) return connection;
     this.#save({ ...server, tools });
-    const newlyHeld = new Set(heldNames(tools)).difference(new Set(heldNames(server.tools))).size;
+    const newlyHeld = heldNames(tools).difference(heldNames(server.tools)).size;
     if (newlyHeld > 0) {
       const title = `The MCP server ${name} changed ${plural(newlyHeld, 'tool')}`;
-      events.emit({
-        type: 'notice',
-        title,
-        body: 'What changed is held until you accept it.',
-        route: { screen: 'tools' },
-      });
+      const body = 'What changed is held until you accept it.';
+      events.emit({ type: 'notice', title, body, route: { screen: 'tools' } });
     }
     return connection;
   }
 
-  /** The tools that agents are offered, under their names here. */
-  offered(): { definition: ToolDefinition; defaults: ToolDefaults }[] {
+  offered(): OfferedTool[] {
     return this.all().flatMap(({ spec: { name: toolkit }, tools }) =>
       tools
         .filter((tool) => !tool.gone && !isHeld(tool))
@@ -240,8 +163,8 @@ export class McpServers implements ToolSource {
     );
   }
 
-  /** Hermes reaches these through its own MCP client. */
-  list(): ToolListing[] {
+  /** None, because a host learns of these tools through `countersign mcp`. */
+  list(): [] {
     return [];
   }
 
@@ -252,14 +175,12 @@ export class McpServers implements ToolSource {
     const { tool } = found;
     if (tool.gone) return { code: 'held', reason: `The server ${spec.name} no longer offers ${name}.` };
     if (isHeld(tool)) return { code: 'held', reason: `${name} is held, because its server changed it.` };
-    const { verb } = verbOf(spec.name, tool);
-    const run = async (decided: RunContext): Promise<RunResult> => {
-      const outcome = await this.#run(spec, tool, input);
-      return outcome.outcome === 'may_have_run' && decided.verb === 'look'
-        ? { ...outcome, outcome: 'error' }
-        : outcome;
+    return {
+      tool: name,
+      input,
+      defaults: { toolkit: spec.name, verb: verbOf(spec.name, tool).verb },
+      run: async ({ verb }) => resultFor(verb, await this.#run(spec, tool, input)),
     };
-    return { tool: name, input, defaults: { toolkit: spec.name, verb }, run };
   }
 
   async #run(spec: ServerSpec, decided: ServerTool, input: JsonObject): Promise<RunResult> {
@@ -279,6 +200,6 @@ export class McpServers implements ToolSource {
 
   stop(): Promise<void> {
     this.#stopping.abort();
-    return this.#connections.closeAll();
+    return this.#parts.connections.closeAll();
   }
 }

@@ -1,5 +1,6 @@
 // Who may use a tool, in words for the window and the terminal.
-import type { ToolUser } from '../../../engine/tools/access.ts';
+import { visible } from '../text.ts';
+import type { ToolAccess, ToolUser } from '../tools.ts';
 
 const CARD_WORDS = { always: 'with a card', sometimes: 'with a card for some inputs', never: 'with no card' };
 
@@ -14,4 +15,9 @@ export function describeUsers(users: ToolUser[]): { who: string; terms: string }
     who: alike.map(({ role }) => role ?? 'Every agent').join(', '),
     terms,
   }));
+}
+
+export function usersLine({ users }: ToolAccess): string {
+  const groups = describeUsers(users).map(({ who, terms }) => `${who} ${terms}`);
+  return visible(groups.join('; ')) || 'no role may use it';
 }

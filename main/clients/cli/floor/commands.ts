@@ -1,5 +1,6 @@
 import { Option } from 'commander';
-import { describeCost, type CostGroup, type Usage } from '../../../../floor/cost.ts';
+import { describeCost } from '../../../../floor/cost.ts';
+import type { CostGroup, ModelUsage } from '../../../protocol/floor.ts';
 import { visible } from '../../../protocol/text.ts';
 import { columns, show, type AddCommands, type Shell } from '../shell.ts';
 
@@ -8,7 +9,7 @@ const GROUPS = ['role', 'work-order', 'profile', 'model'];
 async function showCost(shell: Shell, options: { by: string; days: string; json?: boolean }): Promise<void> {
   const by = options.by.replace('-', '_') as CostGroup;
   const { rows, total } = await shell.invoke('cost.summary', { by, days: Number(options.days) });
-  const cells = (name: string, usage: Usage): string[] => [
+  const cells = (name: string, usage: ModelUsage): string[] => [
     visible(name),
     ...[usage.requests, usage.input_tokens, usage.output_tokens].map((count) =>
       count.toLocaleString('en-US'),

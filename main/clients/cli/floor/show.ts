@@ -1,6 +1,6 @@
 // `countersign floor`.
 import { Refusal } from '../../../protocol/errors.ts';
-import type { FloorEvent } from '../../../../floor/event.ts';
+import type { FloorEvent } from '../../../protocol/floor.ts';
 import { Live, POLL_MS } from '../../../../floor/live.ts';
 import { Replay } from '../../../../floor/replay.ts';
 import { BEAT_MS } from '../../../../floor/simulation.ts';

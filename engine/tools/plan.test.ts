@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readDefinition } from './definition.ts';
 import { allowedEnvironment } from './environment.ts';
-import { describeTool, planInvocation } from './invocation.ts';
+import { describeTool, planCommands } from './plan.ts';
 
 const { definition } = readDefinition(readFileSync('policies/tools/jw3.yaml', 'utf8'));
 const toolNamed = (name) => definition.tools.find((tool) => tool.name === name);
-const plan = (name, input) => planInvocation(definition, toolNamed(name), input);
+const plan = (name, input) => planCommands(definition, toolNamed(name), input);
 const lines = (name, input) => plan(name, input).commands.map(({ args }) => args.join(' '));
 const order = { pair: 'SOL/USDT', side: 'buy', amount: 2 };
 
@@ -173,14 +173,14 @@ describe('for any input', () => {
       const seen = new Set();
       await fc.assert(
         fc.property(inputsFor(tool), (input) => {
-          const planned = planInvocation(definition, tool, input);
+          const planned = planCommands(definition, tool, input);
           if ('code' in planned) return;
           const confirmed = Boolean(tool.confirm) && (input.confirm === true || input.confirm === 'true');
           seen.add(confirmed);
           const flags = planned.commands.flatMap(({ args }) => args.filter((arg) => /^\s*--?y/.test(arg)));
           expect(flags).toEqual(confirmed ? ['--yes'] : []);
           expect(planned.defaults.alwaysCard === true && planned.defaults.verb === 'ship').toBe(confirmed);
-          expect(planInvocation(definition, tool, planned.input)).toEqual(planned);
+          expect(planCommands(definition, tool, planned.input)).toEqual(planned);
         }),
         { numRuns: 500 },
       );

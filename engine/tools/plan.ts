@@ -9,8 +9,8 @@ import { ANY_VALUE, CONFIRM, type CommandTool, type Definition, type Form } from
 import { fillSentence, fillUsage, inputsOf, presentGroups, requiredInputsOf, type Values } from './usage.ts';
 import { canonicalValue, invalidInput, isStrictlyTrue, readValue } from './values.ts';
 
-export interface Invocation {
-  /** Only what shapes the arguments, in one spelling. Planning it again gives the same invocation. */
+export interface CommandPlan {
+  /** Only what shapes the arguments, in one spelling. Planning it again gives the same plan. */
   input: JsonObject;
   defaults: ToolDefaults;
   action: string;
@@ -57,7 +57,7 @@ export function defaultsOf(toolkit: string, { verb, exit, amount, confirm }: Com
   return { toolkit, verb, exit, amount, alwaysCard: confirm !== undefined };
 }
 
-function plan({ toolkit, append }: Definition, tool: CommandTool, given: JsonObject): Invocation {
+function plan({ toolkit, append }: Definition, tool: CommandTool, given: JsonObject): CommandPlan {
   const values = readValues(tool, given);
   const form = chooseForm(tool, values);
   const sent = form.commands.flatMap(([, usage]) => inputsOf(presentGroups(usage, values)));
@@ -87,11 +87,11 @@ function plan({ toolkit, append }: Definition, tool: CommandTool, given: JsonObj
   };
 }
 
-export function planInvocation(
+export function planCommands(
   definition: Definition,
   tool: CommandTool,
   input: JsonObject,
-): Invocation | Denial {
+): CommandPlan | Denial {
   try {
     return plan(definition, tool, input);
   } catch (error) {

@@ -1,0 +1,24 @@
+import type { FloorEvent, FloorVerdict } from '../../protocol/floor.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
+import { scrubToolName } from './scrub.ts';
+
+const VERDICTS = new Map<string, FloorVerdict>([
+  ['allowed', 'allowed'],
+  ['waiting', 'waiting'],
+  ['approved', 'approved'],
+  ['denied', 'denied'],
+  ['handed_back', 'denied'],
+  ['NEEDS_HUMAN', 'denied'],
+]);
+
+/** What the Floor shows of a receipt as it stood at `at`, if anything. */
+export function eventOf(receipt: Receipt, at: number): FloorEvent | undefined {
+  const { decision, profile } = receipt;
+  // A `resume` that names a role ends that role's pause, and not a halt.
+  if (decision === 'halt' || (decision === 'resume' && !receipt.role)) return { kind: decision, at };
+  const verdict = VERDICTS.get(decision);
+  if (!verdict || !profile) return undefined;
+  const { id, tool, code } = receipt;
+  const call = { receipt: id, tool: scrubToolName(tool), verdict, code: code ?? undefined };
+  return { kind: 'call', at, profile, role: receipt.via ?? receipt.role, call };
+}

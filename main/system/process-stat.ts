@@ -1,0 +1,25 @@
+// What Linux says of its processes.
+import { readdirSync, readFileSync } from 'node:fs';
+
+interface ProcessStat {
+  /** `Z` for a process that has ended, and that its parent has not yet waited for. */
+  state: string;
+  parent: number;
+  session: number;
+  /** In hundredths of a second since boot. */
+  startTime: number;
+}
+
+export const listProcessIds = (): number[] => readdirSync('/proc').map(Number).filter(Number.isInteger);
+
+/** Undefined once the process is gone, which can happen at any moment. */
+export function readProcessStat(pid: number): ProcessStat | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    // The fields follow the program's name, which is in parentheses and may itself hold any character.
+    const [state = '', parent, , session, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return { state, parent: Number(parent), session: Number(session), startTime: Number(rest[15]) };
+  } catch {
+    return undefined;
+  }
+}

@@ -5,11 +5,17 @@ import { backupFeature } from './gate/backup/feature.ts';
 import type { Reopen } from './gate/backup/restore.ts';
 import { companyFeature } from './features/company/feature.ts';
 import { realDisk } from './system/disk.ts';
-import { floorFeature } from './features/activity/feature.ts';
+import { activityFeature } from './features/activity/feature.ts';
+import { claudeCodeFeature } from './hosts/claude-code/feature.ts';
+import { CLAUDE_TOOLKIT } from './hosts/claude-code/translate.ts';
+import { runsInHermes } from './hosts/hermes/runs.ts';
 import { hermesFeature } from './hosts/hermes/feature.ts';
 import { mandatesFeature } from './features/mandates/feature.ts';
 import { recordsFeature } from './gate/receipts/feature.ts';
-import { toolsFeature } from './features/command-tools/feature.ts';
+import { commandToolsFeature } from './features/command-tools/feature.ts';
+import { mcpFeature } from './features/mcp/feature.ts';
+import { allTools } from './gate/tools/all-tools.ts';
+import { LocalToolkits } from './gate/tools/local-toolkits.ts';
 import { cardCommands } from './gate/cards/commands.ts';
 import { grantCommands } from './gate/grants/commands.ts';
 import { haltCommands } from './gate/halt/commands.ts';
@@ -29,17 +35,31 @@ const OWN_PROCESSES = [process.pid, process.ppid];
 export function assemble(core: Core, reopen: Reopen) {
   const hermes = hermesFeature(core);
   const arcade = arcadeFeature(core);
-  const tools = toolsFeature(core);
+  const claudeCode = claudeCodeFeature(core);
+  const toolkits = new LocalToolkits(core, [CLAUDE_TOOLKIT]);
+  const commandTools = commandToolsFeature(core, toolkits);
+  const mcp = mcpFeature(core, toolkits, arcade);
   const mandates = mandatesFeature(core);
   const company = companyFeature(core);
-  const floor = floorFeature(core);
+  const activity = activityFeature(core, [{ describeRuns: (...asked) => runsInHermes(core.env, ...asked) }]);
   const records = recordsFeature(core);
   const backup = backupFeature(core, reopen);
-  // Arcade comes last because it takes every dotted name that no other source has.
-  const features: Feature[] = [hermes, mandates, company, floor, records, backup, tools, arcade];
+  const others: Feature[] = [
+    hermes,
+    claudeCode,
+    mandates,
+    company,
+    activity,
+    records,
+    backup,
+    commandTools,
+    mcp,
+  ];
+  const features: Feature[] = [...others, arcade];
+  const owners = others.flatMap((feature) => feature.toolSources ?? []);
 
   const extensions: GateExtensions = {
-    toolSources: features.flatMap((feature) => feature.toolSources ?? []),
+    toolSources: [allTools(owners, arcade.source)],
     mandates: mandates.keeper,
     protection: createProtection({
       disk: realDisk(core.env),
@@ -47,7 +67,7 @@ export function assemble(core: Core, reopen: Reopen) {
       appFolder: bundledPath(),
       claudeFolder: core.env.CLAUDE_CONFIG_DIR,
       hermesRoots: hermes.hermesRoots,
-      governedPrograms: tools.governedPrograms,
+      governedPrograms: commandTools.governedPrograms,
       processIds: () => OWN_PROCESSES,
       isLaunchedByNode: !bundledPath('dist').includes('.asar'),
       endpointPort: () => Number(core.url?.slice(core.url.lastIndexOf(':') + 1)) || undefined,
@@ -65,10 +85,13 @@ export function assemble(core: Core, reopen: Reopen) {
     ...noticeCommands(core.store, core.events),
     ...hermes.commands,
     ...arcade.commands,
-    ...tools.commands,
+    ...claudeCode.commands,
+    ...toolkits.commands,
+    ...commandTools.commands,
+    ...mcp.commands,
     ...mandates.commands,
     ...company.commands,
-    ...floor.commands,
+    ...activity.commands,
     ...records.commands,
     ...backup.commands,
   };

@@ -1,4 +1,5 @@
 import { devNull } from 'node:os';
+import { messageOf } from '../../engine/errors.ts';
 import { Doubts } from './calls/unconfirmed-runs.ts';
 import { Ledger, LEDGER_SPAN } from './calls/ledger.ts';
 import { Lineage } from './calls/lineage.ts';
@@ -192,7 +193,12 @@ export function createCore({
       if (kind === 'subagent' && session_id && parent_session_id)
         shared.lineage.note(profile, session_id, { parent: parent_session_id });
       if (kind === 'usage' && cost_usd) tripwires.noteModelCost(role, cost_usd);
-      for (const feature of features()) feature.onActivity?.(activity);
+      try {
+        for (const feature of features()) feature.onActivity?.(activity);
+      } catch (error) {
+        // The next report may be the one that sets off a tripwire, so a full disk must not end the batch.
+        console.error(`An agent's report was not stored: ${messageOf(error)}`);
+      }
       events.emit({ type: 'activity', activity });
     },
     endpoint: {

@@ -6,6 +6,9 @@ import { addFloorCommands } from './floor/commands.ts';
 import { addHermesCommands } from './hermes.ts';
 import { addMandatesCommands } from './mandates/commands.ts';
 import { addRecordsCommands } from './records.ts';
+import { addClaudeCodeCommands } from './claude-code.ts';
+import { addHookCommand } from './hook.ts';
+import { addMcpCommands } from './mcp.ts';
 import { addToolsCommands } from './tools.ts';
 import { addAccessCommands } from './access.ts';
 import { addAuditCommand } from './audit.ts';
@@ -35,6 +38,9 @@ const EVERYWHERE: AddCommands[] = [
   addCompanyCommands,
   addFloorCommands,
   addToolsCommands,
+  addMcpCommands,
+  addHookCommand,
+  addClaudeCodeCommands,
 ];
 
 export const addAllCommands: AddCommands = (parent, shell) => {

@@ -16,7 +16,7 @@ function tolerateYes(command: Command): void {
 
 /** Claude Code starts `hook` for every tool call, so it loads none of the other commands. */
 async function loadCommands([name]: string[]): Promise<AddCommands> {
-  if (name === 'hook') return (await import('./tools.ts')).addToolsCommands;
+  if (name === 'hook') return (await import('./hook.ts')).addHookCommand;
   return (await import('./all-commands.ts')).addAllCommands;
 }
 

@@ -1,5 +1,8 @@
-export const LONGEST_DAY = 26 * 3_600_000;
+import { HOUR } from '../durations.ts';
 
+export const LONGEST_DAY = 26 * HOUR;
+
+/** The last day that was found. The search is slow, and every money call asks. */
 let known = { timeZone: '', start: 0, end: 0 };
 
 /** The first millisecond in `(low, high]` at which `isPast` holds. */

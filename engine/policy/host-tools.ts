@@ -1,7 +1,16 @@
 // What is known of the hosts' own tools, so that a rule which misnames one can be pointed out.
-import { hostToolName } from '../call.ts';
+import { hostToolName } from '../tool-name.ts';
 
-/** The inputs of the tools that rules most often match on, as Hermes 0.19 and Claude Code send them. */
+/** How a host spells what a policy spells otherwise. */
+export interface HostSpelling {
+  title: string;
+  /** Each of the host's names that is replaced before any rule is tried, with the policy's name. */
+  toolNames: ReadonlyMap<string, string>;
+  /** Matches a permission of the host's own settings, such as `Bash(git push:*)`. */
+  permissionSyntax?: RegExp;
+}
+
+/** The inputs of the tools that rules most often match on. */
 const INPUTS = new Map(
   Object.entries({
     terminal: 'command workdir background timeout pty notify_on_complete watch_patterns description',
@@ -17,7 +26,7 @@ const INPUTS = new Map(
   }).map(([tool, inputs]) => [tool, inputs.split(' ')]),
 );
 
-/** What other hosts, and people, call those inputs. */
+/** Other names that people give those inputs. */
 const INPUT_SYNONYMS: Record<string, string[]> = {
   command: ['cmd', 'script', 'args', 'shell', 'run'],
   workdir: ['cwd', 'dir', 'directory', 'folder'],
@@ -45,6 +54,14 @@ export const CLAUDE_CODE_NAMES = new Map(
     cronjob: 'CronCreate CronDelete CronList',
   }).flatMap(([tool, names]) => names.split(' ').map((name) => [name, tool])),
 );
+
+export const OLD_HOSTS: readonly HostSpelling[] = [
+  {
+    title: 'Claude Code',
+    toolNames: CLAUDE_CODE_NAMES,
+    permissionSyntax: /^(?:Bash|PowerShell|Read|Write|Edit|WebFetch)\(.*\)$/is,
+  },
+];
 
 /** The main input comes first. Undefined for a tool whose inputs are not known. */
 export const inputsOf = (tool: string): string[] | undefined => INPUTS.get(hostToolName(tool));

@@ -1,20 +1,22 @@
-import { isOnOfficialGateway, OFFICIAL_APPS } from '../company/gateway.ts';
 import { readDocument, type Path, type Problem, type Reading } from '../document.ts';
 import { messageOf } from '../errors.ts';
-import { closest, suggest } from '../text/suggest.ts';
+import { suggest } from '../text/suggest.ts';
 import { Catalog } from './catalog.ts';
-import { doubtsAbout } from './doubts.ts';
+import { OLD_HOSTS, type HostSpelling } from './host-tools.ts';
+import { lintPolicy, unknownToolkits } from './lint.ts';
 import { Policy } from './policy.ts';
-import { outlineSchema, policySchema, type PolicyFile } from './schema.ts';
-import { nameFault, type Finding } from './wording.ts';
+import { namesSchema, policySchema, type PolicyFile } from './schema.ts';
+import type { Finding } from './wording.ts';
 
 export interface LoadOptions {
   /** The text of the file that `catalog: PATH` names. */
   readCatalog?: (path: string) => string;
   /** What `catalog: true` means. */
   synced?: Catalog;
-  /** The MCP servers and command tools that have been added. A grant may name them without declaring them. */
+  /** The MCP servers and command tools that have been added. A permission may name them without declaring them. */
   localToolkits?: string[];
+  /** A rule that uses one of their spellings is pointed out. */
+  hosts?: readonly HostSpelling[];
   /**
    * The founder has accepted this text, so it must go on loading. A toolkit that has since left the catalog, and a
    * rule that can never match, are then only warned about.
@@ -27,29 +29,6 @@ export interface LoadOptions {
 export type LoadedPolicy =
   /** It is not `sound` if some part of it probably does not do what was meant. */
   { ok: true; policy: Policy; warnings: Problem[]; sound: boolean } | { ok: false; problems: Problem[] };
-
-/** Until a catalog is at hand, any name may be one of Arcade's, so one that we do not know is only doubted. */
-function* unknownToolkits(policy: Policy): Generator<Finding> {
-  const awaitsCatalog = Boolean(policy.file.catalog) && !policy.catalog;
-  const known = policy.declaredToolkits.union(policy.localToolkits);
-  const arcades = awaitsCatalog ? OFFICIAL_APPS : (policy.catalog?.toolkits ?? []);
-  for (const { name, grants } of policy.roles.values()) {
-    for (const [index, { toolkit }] of grants.entries()) {
-      if (toolkit === '*' || known.has(toolkit) || policy.catalog?.toolkit(toolkit)) continue;
-      if (awaitsCatalog && (isOnOfficialGateway(toolkit) || nameFault(toolkit))) continue;
-      const match = closest(toolkit, [...known, ...arcades]);
-      const otherwise = awaitsCatalog
-        ? 'Sync the catalog to check it.'
-        : 'Add its MCP server or command tools first, or declare it under toolkits.';
-      yield {
-        path: ['roles', name, 'grants', index, 'toolkit'],
-        message: `Role "${name}" is granted the unknown toolkit "${toolkit}".`,
-        suggestion: match ? `Did you mean "${match}"?` : otherwise,
-        certain: !awaitsCatalog,
-      };
-    }
-  }
-}
 
 const finding = (path: Path, message: string, suggestion?: string): Finding => ({
   path,
@@ -92,7 +71,7 @@ function* mistakes({ file, roles, tripwires }: Policy): Generator<Finding> {
   }
 }
 
-/** What is as it was meant, but has a consequence worth knowing. */
+/** Warnings about settings that are right in themselves, so they leave a policy sound. */
 function* cautions(policy: Policy): Generator<Finding> {
   const { file } = policy;
   if (file.shared_principal) {
@@ -114,43 +93,68 @@ function* cautions(policy: Policy): Generator<Finding> {
   }
 }
 
+/** Loads a policy, and looks for every mistake in it and for all that deserves a warning. */
 export function loadPolicy(text: string, options: LoadOptions = {}): LoadedPolicy {
   const reading = readDocument(text, policySchema);
-  if (reading.ok) return compile(reading, options);
+  if (reading.ok) return check(reading, options);
   // What refers to what is checked too, so that one run reports every mistake.
-  const outline = readDocument(text, outlineSchema);
-  const named = outline.ok ? compile(outline, options) : undefined;
-  const problems = [...reading.problems, ...(named?.ok === false ? named.problems : [])];
-  return { ok: false, problems: problems.sort((first, second) => first.line - second.line) };
+  const names = readDocument(text, namesSchema);
+  const named = names.ok ? check(names, options) : undefined;
+  return {
+    ok: false,
+    problems: [...reading.problems, ...(named?.ok === false ? named.problems : [])].sort(byLine),
+  };
 }
 
-function compile(reading: Extract<Reading<PolicyFile>, { ok: true }>, options: LoadOptions): LoadedPolicy {
-  const file = reading.value;
+/** Loads a policy that was checked when the founder accepted it, without the search for warnings. Throws if it cannot. */
+export function readPolicy(text: string, options: LoadOptions): Policy {
+  const unloadable = (cause?: string): Error => new Error(`the accepted policy no longer loads (${cause})`);
+  const reading = readDocument(text, policySchema);
+  if (!reading.ok) throw unloadable(reading.problems[0]?.message);
+  const policy = new Policy(reading.value, catalogOf(reading.value, options), options.localToolkits);
+  const [mistake] = mistakes(policy);
+  if (mistake) throw unloadable(mistake.message);
+  return policy;
+}
+
+const byLine = (first: Problem, second: Problem): number => first.line - second.line;
+
+function catalogOf({ catalog }: PolicyFile, { readCatalog, synced }: LoadOptions): Catalog | undefined {
+  if (typeof catalog !== 'string') return catalog ? synced : undefined;
+  if (!readCatalog) throw new Error('files cannot be read here.');
+  return Catalog.parse(readCatalog(catalog));
+}
+
+function check(
+  { value: file, lineOf }: Extract<Reading<PolicyFile>, { ok: true }>,
+  options: LoadOptions,
+): LoadedPolicy {
   const locate = (findings: Finding[]): Problem[] =>
     findings
-      .map(({ path, message, suggestion }) => ({ line: reading.lineOf(path), message, suggestion }))
-      .sort((first, second) => first.line - second.line);
+      .map(({ path, message, suggestion }) => ({ line: lineOf(path), message, suggestion }))
+      .sort(byLine);
 
-  let catalog = file.catalog ? options.synced : undefined;
-  if (typeof file.catalog === 'string') {
-    try {
-      if (!options.readCatalog) throw new Error('files cannot be read here.');
-      catalog = Catalog.parse(options.readCatalog(file.catalog));
-    } catch (error) {
-      const message = `The catalog "${file.catalog}" cannot be read: ${messageOf(error)}`;
-      return { ok: false, problems: locate([finding(['catalog'], message)]) };
-    }
+  let catalog: Catalog | undefined;
+  try {
+    catalog = catalogOf(file, options);
+  } catch (error) {
+    const message = `The catalog "${file.catalog}" cannot be read: ${messageOf(error)}`;
+    return { ok: false, problems: locate([finding(['catalog'], message)]) };
   }
-
   const policy = new Policy(file, catalog, options.localToolkits);
   const tolerated = new Set(options.tolerated?.map(({ message }) => message));
-  const doubts = [
+  const findings = [
     ...unknownToolkits(policy),
-    ...doubtsAbout(policy).map((doubt) =>
-      tolerated.has(doubt.message) ? { ...doubt, certain: false } : doubt,
+    ...lintPolicy(policy, options.hosts ?? OLD_HOSTS).map((each) =>
+      tolerated.has(each.message) ? { ...each, certain: false } : each,
     ),
   ];
-  const problems = [...mistakes(policy), ...doubts.filter(({ certain }) => certain && !options.accepted)];
+  const problems = [...mistakes(policy), ...findings.filter(({ certain }) => certain && !options.accepted)];
   if (problems.length > 0) return { ok: false, problems: locate(problems) };
-  return { ok: true, policy, warnings: locate([...doubts, ...cautions(policy)]), sound: doubts.length === 0 };
+  return {
+    ok: true,
+    policy,
+    warnings: locate([...findings, ...cautions(policy)]),
+    sound: findings.length === 0,
+  };
 }

@@ -1,6 +1,7 @@
 import type Big from 'big.js';
-import { hostToolName, type Verb } from '../call.ts';
+import type { Verb } from '../call.ts';
 import type { JsonObject } from '../json.ts';
+import { hostToolName, isArcadeName } from '../tool-name.ts';
 import type { MoneyRule } from './amount.ts';
 import type { Catalog } from './catalog.ts';
 import { compileGlob, hasWildcard, type Glob } from './glob.ts';
@@ -20,7 +21,8 @@ export interface Rule {
   exit?: boolean;
 }
 
-export interface Grant {
+/** One entry under a role's `grants` key. */
+export interface Permission {
   /** Lower case, or `*`. */
   toolkit: string;
   verbs: Verb[];
@@ -28,12 +30,14 @@ export interface Grant {
   writtenOwns?: JsonObject;
 }
 
+export type Grant = Permission;
+
 export interface Role {
   name: string;
   principal: string;
-  grants: Grant[];
-  /** The grants that cover each toolkit that one names. Those under `*` cover any other. */
-  grantsByToolkit: Map<string, Grant[]>;
+  grants: Permission[];
+  /** For each toolkit that a permission names, all that cover it. Those under `*` cover any other toolkit. */
+  grantsByToolkit: Map<string, Permission[]>;
   approval: 'card' | 'mandate';
   unattended: 'card' | 'deny' | 'queue';
   overLimit: 'deny' | 'card';
@@ -98,7 +102,7 @@ export class Policy {
   readonly timezone: string;
   /** Lower-case names from `toolkits` and from rules. */
   readonly declaredToolkits = new Set<string>();
-  /** Lower-case names that some role's grants spell out. */
+  /** Lower-case names that some role's permissions spell out. */
   readonly grantedToolkits: Set<string>;
   /** Lower-case names of the MCP servers, command tools and other toolkits that are not Arcade's. */
   readonly localToolkits: Set<string>;
@@ -170,14 +174,14 @@ export class Policy {
     return this.#toolkitByPrefix.get(prefix) ?? (this.catalog?.toolkit(prefix) && prefix);
   }
 
-  /** The rules with an amount whose calls the role is granted, as far as the rule tells its toolkit. */
-  moneyRulesOf({ grants }: Role): Rule[] {
+  /** The rules with an amount whose calls the role may make. A rule whose toolkit cannot be told counts too. */
+  #moneyRulesOf({ grants }: Role): Rule[] {
     return this.rules.filter(({ money, tool, verb, toolkit: written }) => {
       if (!money) return false;
       const toolkit =
         written ?? this.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit ?? this.#toolkitInName(tool);
       return grants.some(
-        (grant) => grant.verbs.includes(verb) && (!toolkit || [toolkit, '*'].includes(grant.toolkit)),
+        (each) => each.verbs.includes(verb) && (!toolkit || [toolkit, '*'].includes(each.toolkit)),
       );
     });
   }
@@ -189,7 +193,7 @@ export class Policy {
 
   /** The currencies in which the role can spend. */
   currenciesOf(role: Role): string[] {
-    return [...new Set(this.moneyRulesOf(role).map(({ money }) => money?.currency ?? 'USD'))];
+    return [...new Set(this.#moneyRulesOf(role).map(({ money }) => money?.currency ?? 'USD'))];
   }
 
   /** What to show the role's limits in. Where they add up several currencies, it names all: "EUR + USD". */
@@ -197,7 +201,7 @@ export class Policy {
     return this.currenciesOf(role).join(' + ') || 'USD';
   }
 
-  /** A name all in lower case is not Arcade's own spelling, and a rule's may be. */
+  /** Agents sometimes write a name in lower case. A rule for that tool is more likely to have Arcade's own spelling. */
   #asRuleSpells(name: string): string {
     const [position = -1] = this.#positionsByName.get(name) ?? [];
     return withoutVersion(this.rules[position]?.tool ?? name);
@@ -206,7 +210,7 @@ export class Policy {
   /** One spelling for a tool: `Stripe.CreateRefund@1.0` and `Stripe_CreateRefund` are `Stripe.CreateRefund`. */
   canonicalTool(spelling: string): string {
     const name = withoutVersion(spelling);
-    if (name.includes('.')) return this.catalog?.tool(name)?.name ?? this.#asRuleSpells(name);
+    if (isArcadeName(name)) return this.catalog?.tool(name)?.name ?? this.#asRuleSpells(name);
     if (!name.includes('_') || this.#positionsByName.has(hostToolName(name))) return name;
     const dotted = name.replace('_', '.');
     const isArcadeTool =

@@ -126,7 +126,7 @@ export const policySchema = z.strictObject({
 });
 
 /** Only the names in a policy. It reads a file whose other parts are wrong, unless a top-level key is misspelt. */
-export const outlineSchema = policySchema
+export const namesSchema = policySchema
   .extend({
     ...Object.fromEntries(policySchema.keyof().options.map((key) => [key, z.unknown().optional()])),
     ...policySchema.pick({ toolkits: true, catalog: true, profile_roles: true }).shape,

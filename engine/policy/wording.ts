@@ -3,17 +3,17 @@ import type { Path } from '../document.ts';
 import { isObject, type Json, type JsonObject } from '../json.ts';
 import { closest } from '../text/suggest.ts';
 import { clip, visible } from '../text/visible.ts';
-import { CLAUDE_CODE_NAMES, inputMeantBy, inputsOf } from './host-tools.ts';
+import { inputMeantBy, inputsOf, OLD_HOSTS, type HostSpelling } from './host-tools.ts';
 
 export interface Finding {
   path: Path;
   message: string;
   suggestion?: string;
-  /** It is wrong whatever tools there are. Otherwise it is only likely to be. */
+  /** It is wrong whatever tools exist, so the policy is refused. Otherwise it is only a warning. */
   certain?: boolean;
 }
 
-type Fault = Omit<Finding, 'path'>;
+export type Fault = Omit<Finding, 'path'>;
 /** `fault` follows the quoted text in the message. */
 type Check = [test: RegExp, fault: string, suggestion: string];
 
@@ -35,22 +35,25 @@ const MIXED_SCRIPTS: Check = [
   'Type it afresh.',
 ];
 const DASH: Check = [/[\u2010-\u2015\u2212]/, 'holds a typographic dash', 'Type - or --.'];
-const CLAUDE_PERMISSION: Check = [
-  /^(?:Bash|PowerShell|Read|Write|Edit|WebFetch)\(.*\)$/is,
-  "is written as one of Claude Code's permissions",
-  "Name the tool and match its input apart, as in tool: terminal, input: { command: '*git push*' }.",
-];
-
 const WIDE_LETTERS: Check = [
   /[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]/,
   'holds full-width letters or digits',
   'Type plain ones.',
 ];
-
 const STRAY_DOT: Check = [
   /^\.|\.$|\.\./,
   'has a dot with no name beside it',
   'Remove the dot, or put a name or * there.',
+];
+const SPACE_IN_TOOL: Check = [
+  /\s/,
+  'holds a space, as no tool name does',
+  'Give one name, and match its input under input.',
+];
+const SUM: Check = [
+  /^\$?[\d,.]+$/,
+  'is a sum, but amount names the input that holds one',
+  "Put the sum under the role's limits.",
 ];
 
 const NAME_MISTAKES = [
@@ -64,7 +67,6 @@ const NAME_MISTAKES = [
   STRAY_DOT,
 ];
 const TOOL_MISTAKES: Check[] = [
-  CLAUDE_PERMISSION,
   [/^\^|\$$|\\|\.\+/, 'is a regular expression', 'Write a name, or a glob with *.'],
   ...NAME_MISTAKES,
   [/[,;|{]|\s(?:or|and)\s/, 'names several tools', 'Write a rule for each, or one glob.'],
@@ -76,7 +78,6 @@ const PATTERN_MISTAKES: Check[] = [
     'stands in curly quotes, which count as part of it',
     "Type straight quotes (').",
   ],
-  CLAUDE_PERMISSION,
   ODD_SPACE,
   INVISIBLE,
 ];
@@ -87,7 +88,7 @@ const COMMAND_MISTAKES: Check[] = [
   FULL_WIDTH,
   MIXED_SCRIPTS,
 ];
-const PATTERN_DOUBTS: Check[] = [
+const PATTERN_WARNINGS: Check[] = [
   [
     /^\^|[\w*)]\$$|\\[sdwb.][*+]?(?![a-z])|\\s[*+]|\.\+|^\.\*|\w\.\*\w* |\(\w[\w ]*\|[\w |]+\)/,
     'looks like a regular expression, but is read as a glob',
@@ -112,9 +113,8 @@ const PATTERN_DOUBTS: Check[] = [
   [/^(['"`]).*\1$/s, 'has a second pair of quotes, which count as part of it', 'Remove one pair.'],
   [/[＊∗]/, 'holds a look-alike of *', 'Type the plain character.'],
 ];
-const COMMAND_DOUBTS: Check[] = [
+const COMMAND_WARNINGS: Check[] = [
   [/ {2}/, 'holds two spaces in a row, which must then match too', 'Type one.'],
-  [/:\*$/, "ends in Claude Code's :*, but here the colon must match too", 'End it with * alone.'],
   [/[a-z]\.\*$|^\/.* .*\/$/, 'looks like a regular expression, but is read as a glob', 'Use * for any text.'],
 ];
 /** A ship's pattern that matches, but so little that most of what it is meant for would run unasked. */
@@ -135,40 +135,51 @@ const COMPARISONS = /^\$?(?:[gl]te?|ne|eq|min|max|not|in|contains|matches|regex|
 
 export const quoted = (text: string): string => `"${visible(clip(text, 80))}"`;
 
-function firstFault(text: string, checks: Check[], certain: boolean): Fault | undefined {
-  const [, fault, suggestion] = checks.find(([test]) => test.test(text)) ?? [];
-  return fault ? { message: `${quoted(text)} ${fault}.`, suggestion, certain } : undefined;
+/** The first check that `text` fails. One of `mistakes` is certain, and one of `warnings` is not. */
+function firstFault(text: string, mistakes: Check[], warnings: Check[] = []): Fault | undefined {
+  const check = [...mistakes, ...warnings].find(([test]) => test.test(text));
+  return (
+    check && {
+      message: `${quoted(text)} ${check[1]}.`,
+      suggestion: check[2],
+      certain: mistakes.includes(check),
+    }
+  );
+}
+
+/** Text that was pasted from a host's own permissions: a whole one is a mistake, and its `:*` ending gets a warning. */
+function pastedPermissions(hosts: readonly HostSpelling[]): { whole: Check[]; ending: Check[] } {
+  const checks = { whole: [] as Check[], ending: [] as Check[] };
+  const advice =
+    "Name the tool and match its input apart, as in tool: terminal, input: { command: '*git push*' }.";
+  for (const { title, permissionSyntax } of hosts) {
+    if (!permissionSyntax) continue;
+    checks.whole.push([permissionSyntax, `is written as one of ${title}'s permissions`, advice]);
+    checks.ending.push([
+      /:\*$/,
+      `ends in ${title}'s :*, but here the colon must match too`,
+      'End it with * alone.',
+    ]);
+  }
+  return checks;
 }
 
 export const at = (path: Path, fault: Fault | undefined): Finding[] => (fault ? [{ path, ...fault }] : []);
 
 /** For a toolkit, a profile or an input's path. */
-export const nameFault = (name: string): Fault | undefined => firstFault(name, NAME_MISTAKES, true);
+export const nameFault = (name: string): Fault | undefined => firstFault(name, NAME_MISTAKES);
 
-export function toolFault(tool: string): Fault | undefined {
-  const translated = CLAUDE_CODE_NAMES.get(tool);
-  if (translated) {
-    const message = `Claude Code's ${tool} is judged as ${translated}, so no call has this name.`;
+export function toolFault(tool: string, hosts = OLD_HOSTS): Fault | undefined {
+  for (const { title, toolNames } of hosts) {
+    const translated = toolNames.get(tool);
+    if (!translated) continue;
+    const message = `${title}'s ${tool} is judged as ${translated}, so no call has this name.`;
     return { message, suggestion: `Write "${translated}".`, certain: true };
   }
-  return (
-    firstFault(tool, TOOL_MISTAKES, true) ??
-    firstFault(
-      tool,
-      [[/\s/, 'holds a space, as no tool name does', 'Give one name, and match its input under input.']],
-      false,
-    )
-  );
+  return firstFault(tool, [...pastedPermissions(hosts).whole, ...TOOL_MISTAKES], [SPACE_IN_TOOL]);
 }
 
-export function amountFault(path: string): Fault | undefined {
-  const isSum: Check = [
-    /^\$?[\d,.]+$/,
-    'is a sum, but amount names the input that holds one',
-    "Put the sum under the role's limits.",
-  ];
-  return nameFault(path) ?? firstFault(path, [isSum], false);
-}
+export const amountFault = (path: string): Fault | undefined => firstFault(path, NAME_MISTAKES, [SUM]);
 
 function keyFault(key: string, expected: Json, tool: string | undefined): Fault | undefined {
   if (expected === null && /:\S/.test(key))
@@ -206,36 +217,41 @@ function keyFault(key: string, expected: Json, tool: string | undefined): Fault 
       };
 }
 
-function patternFault(key: string, pattern: Json): Fault | undefined {
-  if (isObject(pattern)) {
-    const members = Object.entries(pattern);
-    if (
-      !members.some(
-        ([name, value]) => COMPARISONS.test(name) || (typeof value === 'string' && value.includes('*')),
-      )
-    )
-      return undefined;
+const looksLikeCondition = ([name, value]: [string, Json]): boolean =>
+  COMPARISONS.test(name) || (typeof value === 'string' && value.includes('*'));
+
+function patternFault(key: string, pattern: Json, hosts: readonly HostSpelling[]): Fault | undefined {
+  if (isObject(pattern) && Object.entries(pattern).some(looksLikeCondition)) {
     return {
       message: `${key} must equal this set of keys and values exactly: it is not a condition.`,
       suggestion: `Give a pattern, or a dotted path such as ${key}.name.`,
     };
   }
   if (typeof pattern !== 'string') return undefined;
-  const isCommand = key === 'command';
-  return (
-    firstFault(pattern, [...PATTERN_MISTAKES, ...(isCommand ? COMMAND_MISTAKES : [])], true) ??
-    firstFault(pattern, [...PATTERN_DOUBTS, ...(isCommand ? COMMAND_DOUBTS : [])], false)
-  );
+  const { whole, ending } = pastedPermissions(hosts);
+  const mistakes = [...whole, ...PATTERN_MISTAKES];
+  return key === 'command'
+    ? firstFault(
+        pattern,
+        [...mistakes, ...COMMAND_MISTAKES],
+        [...PATTERN_WARNINGS, ...ending, ...COMMAND_WARNINGS],
+      )
+    : firstFault(pattern, mistakes, PATTERN_WARNINGS);
 }
 
 /** `tool` is the tool whose input they match, where there is just one. */
-export function* matcherFindings(matchers: JsonObject, path: Path, tool?: string): Generator<Finding> {
+export function* matcherFindings(
+  matchers: JsonObject,
+  path: Path,
+  hosts: readonly HostSpelling[],
+  tool?: string,
+): Generator<Finding> {
   for (const [key, expected] of Object.entries(matchers)) {
     yield* at([...path, key], keyFault(key, expected, tool));
     if (Array.isArray(expected) && expected.length === 0)
       yield { path: [...path, key], message: `${key} is an empty list, which matches nothing.` };
     for (const [index, pattern] of [expected].flat().entries())
-      yield* at([...path, key, index], patternFault(key, pattern));
+      yield* at([...path, key, index], patternFault(key, pattern, hosts));
   }
 }
 
@@ -250,8 +266,9 @@ interface WrittenRule {
 export function* ruleFindings(
   { tool, verb, toolkit, input, amount }: WrittenRule,
   path: Path,
+  hosts = OLD_HOSTS,
 ): Generator<Finding> {
-  yield* at([...path, 'tool'], toolFault(tool));
+  yield* at([...path, 'tool'], toolFault(tool, hosts));
   if (toolkit) yield* at([...path, 'toolkit'], nameFault(toolkit));
   if (amount) yield* at([...path, 'amount'], amountFault(amount));
   if (amount === null)
@@ -265,12 +282,12 @@ export function* ruleFindings(
       path: [...path, 'input'],
       message: 'input is blank, so this rule matches every call of the tool.',
     };
-  const inMatchers = [...matcherFindings(input ?? {}, [...path, 'input'], tool)];
+  const inMatchers = [...matcherFindings(input ?? {}, [...path, 'input'], hosts, tool)];
   yield* inMatchers;
   if (verb !== 'ship' || inMatchers.length > 0) return;
   const key = inputsOf(tool)?.[0] === 'path' ? 'path' : 'command';
   for (const [index, pattern] of [input?.[key]].flat().entries()) {
     if (typeof pattern === 'string' && pattern !== '!')
-      yield* at([...path, 'input', key, index], firstFault(pattern, TOO_NARROW[key], false));
+      yield* at([...path, 'input', key, index], firstFault(pattern, [], TOO_NARROW[key]));
   }
 }

@@ -4,8 +4,6 @@ import { MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { ToolListing } from '../../../engine/tools/tool.ts';
-import { stopOf } from '../../gate/calls/judge.ts';
-import type { GateParts } from '../../gate/calls/parts.ts';
 import type { Halt } from '../../gate/halt/halt.ts';
 import type { RunResult } from '../../gate/ports.ts';
 import type { App, SignIn } from '../../protocol/arcade.ts';
@@ -19,13 +17,13 @@ import { connect, type WantedSignIns } from './connect.ts';
 import { Connections } from './connections.ts';
 import { Consents, type ConsentParts } from './consents.ts';
 import { execute } from './execute.ts';
-import { allApps, isGranted, mayUse, namedTools } from './reach.ts';
+import { allApps, mayUseApp, mayUse, namedTools } from './reach.ts';
 import { StoredCatalog, type CatalogParts } from './stored-catalog.ts';
 
 /** Past this many apps, missing definitions are left for a sync to bring. */
 const MOST_APPS_FETCHED = 20;
 
-export type ArcadeParts = AccountParts & CatalogParts & ConsentParts & { halt: Halt; gateParts: GateParts };
+export type ArcadeParts = AccountParts & CatalogParts & ConsentParts & { halt: Halt };
 
 export class ArcadeAccess {
   readonly account: Account;
@@ -59,7 +57,7 @@ export class ArcadeAccess {
     const role = this.policy.roleOf(profile)?.name;
     if (role === undefined) throw new Refusal('unknown_role', 'The policy gives this agent no role.');
     if ((wanted.role ?? role) !== role) throw new Refusal('no_grant', `This agent can connect only ${role}.`);
-    const stop = stopOf(this.#parts.gateParts, role);
+    const stop = this.#parts.halt.denialFor(role);
     if (stop) throw new Refusal(stop.code, stop.reason);
     return connect(this.connections(), this.consents, { ...wanted, role });
   }
@@ -80,7 +78,7 @@ export class ArcadeAccess {
     const { policy } = this;
     const role = policy.roles.get(roleName);
     if (!role) return [];
-    const tools = await this.toolsOf(allApps(policy).filter((app) => isGranted(role, app)));
+    const tools = await this.toolsOf(allApps(policy).filter((app) => mayUseApp(role, app)));
     const usable = await filterInTurns(tools, ({ name }) => mayUse(policy, role, name));
     return usable.map(({ name, description = name, parameters = { type: 'object' } }) => ({
       name,

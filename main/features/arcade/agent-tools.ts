@@ -3,12 +3,12 @@ import { z } from 'zod';
 import { searchTools } from '../../../engine/catalog/search.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { parseObject, type Json, type JsonObject } from '../../../engine/json.ts';
-import { decide, usableVerbs } from '../../../engine/policy/decide.ts';
+import { applyPolicy, usableVerbs } from '../../../engine/policy/ruling.ts';
 import type { Role } from '../../../engine/policy/policy.ts';
 import type { RunContext } from '../../gate/ports.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import type { ArcadeAccess } from './access.ts';
-import { allApps, findApp, isGranted, lacksCatalog, mayUse } from './reach.ts';
+import { allApps, findApp, mayUseApp, lacksCatalog, mayUse } from './reach.ts';
 
 const TOOLS_LISTED = 50;
 const SCHEMAS_LISTED = 8;
@@ -58,10 +58,10 @@ const searchTool = agentTool({
     const role = roleIn(access, context);
     if (lacksCatalog(policy) && policy.declaredToolkits.size === 0)
       throw new Refusal('no_catalog', 'No Arcade catalog has been synced or imported.');
-    const apps = toolkit ? [findApp(policy, toolkit)] : allApps(policy).filter((app) => isGranted(role, app));
+    const apps = toolkit ? [findApp(policy, toolkit)] : allApps(policy).filter((app) => mayUseApp(role, app));
     const found = searchTools(await access.toolsOf(apps), query, 'any');
     const tools = found.slice(0, TOOLS_LISTED).map(({ name, description, parameters }, index): JsonObject => {
-      const { verb, reason } = decide(policy, { role, tool: name, input: {} });
+      const { verb, reason } = applyPolicy(policy, { role, tool: name, input: {} });
       const isDetailed = index < SCHEMAS_LISTED;
       const allowed = mayUse(policy, role, name);
       return {
@@ -104,7 +104,7 @@ const whoAmITool = agentTool({
     if (context.role === undefined) return { profile, role: null, principal: null, grants: [] };
     const role = roleIn(access, context);
     const connections = access.connections();
-    const apps = check_connections ? connections.appsInUse().filter((app) => isGranted(role, app)) : [];
+    const apps = check_connections ? connections.appsInUse().filter((app) => mayUseApp(role, app)) : [];
     const states = await Promise.all(
       apps.map(async (app) => [app.title, (await connections.statusOf(role, app)).state]),
     );

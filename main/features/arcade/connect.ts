@@ -2,7 +2,7 @@ import { Refusal } from '../../../engine/errors.ts';
 import type { App, SignIn } from '../../protocol/arcade.ts';
 import { isFor, mergeRequirements, type Connections } from './connections.ts';
 import type { ConsentRequest, Consents } from './consents.ts';
-import { findApp, findRole, isGranted } from './reach.ts';
+import { findApp, findRole, mayUseApp } from './reach.ts';
 
 /** Leaving one out asks for every role, or for every app in use. */
 export interface WantedSignIns {
@@ -45,7 +45,7 @@ export async function connect(
   const { policy } = connections;
   const app = wanted.toolkit === undefined ? undefined : findApp(policy, wanted.toolkit);
   const named = wanted.role === undefined ? [...policy.roles.values()] : [findRole(policy, wanted.role)];
-  const roles = named.filter((role) => !app || isGranted(role, app));
+  const roles = named.filter((role) => !app || mayUseApp(role, app));
   if (app && roles.length === 0) {
     const who =
       wanted.role === undefined ? 'No role is granted anything' : `Role ${wanted.role} is granted nothing`;

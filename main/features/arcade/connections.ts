@@ -9,7 +9,7 @@ import type { App, SignInStatus } from '../../protocol/arcade.ts';
 import type { Requirement, ToolRecord } from '../../protocol/catalog.ts';
 import type { Account } from './account.ts';
 import type { AuthProvider, Connection } from './client.ts';
-import { allApps, isGranted, mayUse } from './reach.ts';
+import { allApps, mayUseApp, mayUse } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
 interface ConnectionParts {
@@ -68,7 +68,7 @@ export class Connections {
     const named = this.policy.grantedToolkits.union(this.policy.declaredToolkits);
     return allApps(this.policy).filter(
       (app) =>
-        (named.has(app.name) || this.#wantedApps.get(app.name)) && roles.some((role) => isGranted(role, app)),
+        (named.has(app.name) || this.#wantedApps.get(app.name)) && roles.some((role) => mayUseApp(role, app)),
     );
   }
 
@@ -145,7 +145,7 @@ export class Connections {
 
   async #usableTools(role: Role, app: App): Promise<ToolRecord[]> {
     const { policy } = this;
-    if (!isGranted(role, app)) return [];
+    if (!mayUseApp(role, app)) return [];
     const signInTool = Object.entries(policy.file.connect ?? {}).find(
       ([name]) => name.toLowerCase() === app.name,
     )?.[1];

@@ -3,7 +3,7 @@ import type { Role } from '../../../engine/policy/policy.ts';
 import type { App, Grid, GridCell, GridRow, OtherSignIn } from '../../protocol/arcade.ts';
 import { isFor, type Connections } from './connections.ts';
 import type { Consents } from './consents.ts';
-import { allApps, isGranted, lacksCatalog, verbsGranted } from './reach.ts';
+import { allApps, mayUseApp, lacksCatalog, permittedVerbs } from './reach.ts';
 
 async function otherSignInsOf(
   connections: Connections,
@@ -32,13 +32,13 @@ export async function connectionGrid(connections: Connections, consents: Consent
   async function cellOf(role: Role, app: App): Promise<GridCell> {
     const status = await connections.statusOf(role, app);
     const pending = status.providers.some((provider) => consents.isPending(role.principal, provider));
-    return { app: app.name, verbs: verbsGranted(role, app), pending, ...status };
+    return { app: app.name, verbs: permittedVerbs(role, app), pending, ...status };
   }
 
   async function rowOf(role: Role): Promise<GridRow> {
     const { name, principal, approval } = role;
     const cells = await Promise.all(
-      apps.filter((app) => isGranted(role, app)).map((app) => cellOf(role, app)),
+      apps.filter((app) => mayUseApp(role, app)).map((app) => cellOf(role, app)),
     );
     return { name, principal, approval, granted: [...role.grantsByToolkit.keys()], cells };
   }
@@ -48,7 +48,7 @@ export async function connectionGrid(connections: Connections, consents: Consent
   return {
     apps,
     otherApps: allApps(policy).filter(
-      (app) => !apps.some(({ name }) => name === app.name) && roles.some((role) => isGranted(role, app)),
+      (app) => !apps.some(({ name }) => name === app.name) && roles.some((role) => mayUseApp(role, app)),
     ),
     lacksCatalog: lacksCatalog(policy),
     roles: rows,

@@ -1,10 +1,11 @@
 // Which apps and tools a role can reach.
 import type { Verb } from '../../../engine/call.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { usableVerbs } from '../../../engine/policy/decide.ts';
+import { usableVerbs } from '../../../engine/policy/ruling.ts';
 import { hasWildcard } from '../../../engine/policy/glob.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { suggest } from '../../../engine/text/suggest.ts';
+import { isArcadeName } from '../../../engine/tool-name.ts';
 import type { App } from '../../protocol/arcade.ts';
 
 function appNamed(policy: Policy, name: string): App {
@@ -52,19 +53,19 @@ export function findApp(policy: Policy, spelling: string): App {
   throw new Refusal('unknown_toolkit', `The policy knows no toolkit "${spelling}". ${hint ?? ''}`.trim());
 }
 
-export function verbsGranted({ grants }: Role, app: App): Verb[] {
+export function permittedVerbs({ grants }: Role, app: App): Verb[] {
   const own = grants.filter(({ toolkit }) => toolkit === '*' || toolkit === app.name);
   return [...new Set(own.flatMap(({ verbs }) => verbs))];
 }
 
-export function isGranted(role: Role, app: App): boolean {
-  return verbsGranted(role, app).length > 0;
+export function mayUseApp(role: Role, app: App): boolean {
+  return permittedVerbs(role, app).length > 0;
 }
 
 /** The names of the tools that the policy's catalog and rules spell out. */
 export function namedTools(policy: Policy): string[] {
   const ruled = policy.rules
-    .filter(({ tool }) => tool.includes('.') && !hasWildcard(tool))
+    .filter(({ tool }) => isArcadeName(tool) && !hasWildcard(tool))
     .map(({ tool }) => policy.canonicalTool(tool));
   return [...new Set([...Object.keys(policy.catalog?.verbs ?? {}), ...ruled])];
 }

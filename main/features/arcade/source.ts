@@ -6,6 +6,7 @@ import type { Policy } from '../../../engine/policy/policy.ts';
 import type { ResolvedTool, ToolSource } from '../../gate/ports.ts';
 import type { ToolListing } from '../../../engine/tools/tool.ts';
 import { clip } from '../../../engine/text/visible.ts';
+import { isArcadeName } from '../../../engine/tool-name.ts';
 import type { ArcadeAccess } from './access.ts';
 import { ANSWERED_TOOLS, EXECUTE, toolInput, type AgentTool } from './agent-tools.ts';
 import { uncutName } from './cut-names.ts';
@@ -14,8 +15,9 @@ const GATEWAY_WRAPPER = /(^|[_.])arcade[_.]UseTool(WithUI)?$/i;
 /** How Hermes names a gateway's own listing of a tool: `mcp__arcade__Gmail_SendEmail`. */
 const GATEWAY_TOOL = /^mcp__(.+)__([A-Z][A-Za-z\d]*)_([A-Z]\w*)$/;
 const DOTTED_NAME = /^[\w-]+\.[\w.-]+$/;
+const REMOTE = { kind: 'remote' } as const;
 
-// Anything else that could carry an input would reach the gateway without having been decided on.
+// No other member may hold an object, or it would reach the gateway without having been decided on.
 const gatewayInput = z
   .object({ tool_name: z.string().max(256), inputs: toolInput.optional() })
   .catchall(z.union([z.string().regex(/^[^{]*$/), z.number(), z.boolean(), z.null()]));
@@ -35,10 +37,10 @@ function withoutNulls(input: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
 }
 
-/** Always dotted: a name with no dot would be taken for a host tool, and pass with no grant. */
+/** Gives only a dotted name, because the policy would take any other for a host's tool, which needs no permission. */
 function innerTool(policy: Policy, spelling: string): string | Denial {
   const canonical = policy.canonicalTool(spelling);
-  const name = canonical.includes('.')
+  const name = isArcadeName(canonical)
     ? canonical
     : policy.canonicalTool(canonical.replace(/^([A-Z][^_]*)_/, '$1.'));
   if (GATEWAY_WRAPPER.test(name))
@@ -73,7 +75,7 @@ export class ArcadeSource implements ToolSource {
     if (tool === 'arcade_execute') return this.#fromExecute(input);
     const answered = ANSWERED_TOOLS.get(tool);
     if (answered) return this.#answered(tool, answered, input);
-    // Every host tool comes this way, and none has a dot or a capital.
+    // A quick way out for the hosts' own tools, which are most calls. None has a dot or a capital.
     if (!/[.A-Z]|usetool/.test(tool)) return undefined;
 
     const { policy } = this.#access;
@@ -82,17 +84,19 @@ export class ArcadeSource implements ToolSource {
       if (!parsed.success) return invalid(tool, parsed.error);
       const name = innerTool(policy, parsed.data.tool_name);
       return typeof name === 'string'
-        ? { tool: name, input: (parsed.data.inputs ?? {}) as JsonObject }
+        ? { tool: name, input: (parsed.data.inputs ?? {}) as JsonObject, action: REMOTE }
         : name;
     }
-    const [, server, toolkit, action] = GATEWAY_TOOL.exec(uncutName(policy, tool)) ?? [];
+    const [, server, toolkit, name] = GATEWAY_TOOL.exec(uncutName(policy, tool)) ?? [];
     if (server && toolkit) {
       // The gateway's own `Arcade_ListApps` and `Arcade_SelectTools` run nothing, and stay host tools.
       const isArcadeTool = toolkit !== 'Arcade' && (policy.toolkitOf(toolkit) || /arcade/i.test(server));
       const hasOwnRule = policy.rulesNaming(tool).some((rule) => rule.toolkit);
-      return isArcadeTool && !hasOwnRule ? { tool: `${toolkit}.${action}`, input } : undefined;
+      return isArcadeTool && !hasOwnRule ? { tool: `${toolkit}.${name}`, input, action: REMOTE } : undefined;
     }
-    return DOTTED_NAME.test(tool) ? { ...this.#runInApp(tool, input), hostMayRun: true } : undefined;
+    return DOTTED_NAME.test(tool)
+      ? { ...this.#runInApp(tool, input), hostMayRun: true, action: { ...REMOTE, hostMayRun: true } }
+      : undefined;
   }
 
   #fromExecute(input: JsonObject): ResolvedTool | Denial {
@@ -109,6 +113,7 @@ export class ArcadeSource implements ToolSource {
     return {
       tool,
       input,
+      action: REMOTE,
       run: async ({ role, principal, verb, receiptId }) =>
         principal === undefined
           ? { outcome: 'not_run', error: 'The policy gives this agent no role.', refused: true }

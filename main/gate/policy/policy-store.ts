@@ -4,7 +4,7 @@ import type { Problem } from '../../../engine/document.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
-import { loadPolicy, type LoadedPolicy } from '../../../engine/policy/load.ts';
+import { loadPolicy, readPolicy, type LoadedPolicy, type LoadOptions } from '../../../engine/policy/load.ts';
 import { Policy } from '../../../engine/policy/policy.ts';
 import { replay } from '../../../engine/policy/replay.ts';
 import { invalidPolicy, type PolicyEdit, type PolicyPreview } from '../../protocol/policy.ts';
@@ -19,18 +19,18 @@ import { textDiff } from '../../system/text-diff.ts';
 
 interface Accepted {
   text: string;
-  /** The catalog file as it was when accepted, so that editing it changes nothing either. */
+  /** The catalog file as it was when accepted. Like policy.yaml, an edit of it takes effect only once accepted. */
   catalog?: { path: string; text: string };
 }
 
 export type { PolicyPreview };
 
-interface KeeperParts {
+interface PolicyStoreParts {
   home: string;
   store: Store;
   receipts: Receipts;
   toolSources(): ToolSource[];
-  /** `accepted` is false when only the synced catalog has changed. */
+  /** `accepted` is false when the accepted text is the same as before. */
   onChange(accepted: boolean): void;
 }
 
@@ -45,50 +45,38 @@ function verbLines(catalog: Accepted['catalog']): string {
 /** The policy in force is the text that the founder accepted, in the store. policy.yaml only proposes. */
 export class PolicyKeeper {
   readonly path: string;
-  readonly #parts: KeeperParts;
+  readonly #parts: PolicyStoreParts;
   readonly #stored: Collection<Accepted>;
   #accepted: Accepted | undefined;
   #synced: Catalog | undefined;
   #localToolkits: string[] = [];
-  #loaded: { policy: Policy; warnings: Problem[] } | undefined;
+  /** Each is worked out when it is first asked for, and dropped when anything that it rests on changes. */
+  #loaded: { policy?: Policy; warnings?: Problem[] } = {};
 
-  constructor(parts: KeeperParts) {
+  constructor(parts: PolicyStoreParts) {
     this.#parts = parts;
     this.path = filesIn(parts.home).policy;
     this.#stored = parts.store.collection('policy');
     this.#accepted = this.#stored.get('accepted');
   }
 
-  /** Undefined if the accepted text no longer loads, which must not keep the founder from accepting another. */
-  #loadAccepted(): { policy: Policy; warnings: Problem[] } | undefined {
-    try {
-      return this.#load();
-    } catch {
-      return undefined;
-    }
-  }
-
-  #load(): { policy: Policy; warnings: Problem[] } {
-    if (this.#loaded) return this.#loaded;
-    if (!this.#accepted) return (this.#loaded = { policy: new Policy(), warnings: [] });
-    const { text, catalog } = this.#accepted;
-    const loaded = loadPolicy(text, {
-      synced: this.#synced,
-      localToolkits: this.#localToolkits,
-      readCatalog: () => catalog?.text ?? '',
-      accepted: true,
-    });
-    if (!loaded.ok) throw new Error(`the accepted policy no longer loads (${loaded.problems[0]?.message})`);
-    return (this.#loaded = loaded);
+  /** For the accepted text, whose catalog file is the one that was stored with it. */
+  get #options(): LoadOptions {
+    const readCatalog = (): string => this.#accepted?.catalog?.text ?? '';
+    return { synced: this.#synced, localToolkits: this.#localToolkits, readCatalog };
   }
 
   /** With no policy accepted, an empty one: no roles and no rules. */
   get current(): Policy {
-    return this.#load().policy;
+    const { text } = this;
+    return (this.#loaded.policy ??= text === undefined ? new Policy() : readPolicy(text, this.#options));
   }
 
+  /** Empty if the accepted text does not load, which must not keep the founder from accepting another. */
   get warnings(): Problem[] {
-    return this.#load().warnings;
+    if (this.text === undefined || this.#loaded.warnings) return this.#loaded.warnings ?? [];
+    const loaded = loadPolicy(this.text, { ...this.#options, accepted: true });
+    return (this.#loaded.warnings = loaded.ok ? loaded.warnings : []);
   }
 
   get text(): string | undefined {
@@ -101,33 +89,27 @@ export class PolicyKeeper {
 
   useSyncedCatalog(catalog: Catalog | undefined): void {
     this.#synced = catalog;
-    this.#loaded = undefined;
+    this.#loaded = {};
     this.#parts.onChange(false);
   }
 
-  /** The toolkits that a grant may name although the policy does not declare them. */
+  /** The toolkits that a permission may name although the policy does not declare them. */
   useLocalToolkits(names: string[]): void {
     this.#localToolkits = names;
-    this.#loaded = undefined;
+    this.#loaded = {};
   }
 
-  /** `folder` is where a catalog file's path starts. */
+  /** Loads a text that is not in force. A relative path to its catalog file starts at `folder`. */
   compile(text: string, folder = this.#parts.home): LoadedPolicy & Pick<Accepted, 'catalog'> {
     let catalog: Accepted['catalog'];
     const readCatalog = (path: string): string => {
-      const pinned = this.#accepted?.catalog;
+      const stored = this.#accepted?.catalog;
       const file = resolve(folder, path);
-      // `init` reads the file beside the policy that it is given, which need not be in the data folder.
-      catalog = pinned?.path === path && !existsSync(file) ? pinned : { path, text: readTextFile(file) };
+      // After `init` the file may be outside the data folder, so the stored copy stands in for one that is missing.
+      catalog = stored?.path === path && !existsSync(file) ? stored : { path, text: readTextFile(file) };
       return catalog.text;
     };
-    const options = {
-      synced: this.#synced,
-      localToolkits: this.#localToolkits,
-      readCatalog,
-      tolerated: this.#loadAccepted()?.warnings,
-    };
-    return { ...loadPolicy(text, options), catalog };
+    return { ...loadPolicy(text, { ...this.#options, readCatalog, tolerated: this.warnings }), catalog };
   }
 
   #diffTo(text: string, catalog: Accepted['catalog']): string {

@@ -7,7 +7,7 @@ import type { Store } from '../store/store.ts';
 interface KnownRole {
   name: string;
   principal: string;
-  /** While it is paused or has spent money, also those that it has lost: a rename may take several saves. */
+  /** While the role is paused or has spent money, this keeps the profiles that it lost, since a rename may take several saves. */
   profiles: string[];
   /** It left the policy earlier, and is remembered because it was paused or had spent money. */
   isGone?: boolean;
@@ -16,7 +16,7 @@ interface KnownRole {
 interface RenameParts {
   store: Store;
   policy(): Policy;
-  /** Those with a badge. */
+  /** The profiles that have a badge. */
   profiles(): string[];
   /** Whether the role is paused, or has spent money today. */
   hasState(role: string): boolean;

@@ -1,26 +1,32 @@
-// Parts of a policy that load but probably do not do what their author meant.
-import { hostToolName, stricterVerb } from '../call.ts';
+// Finds the parts of a policy that load, but probably do not do what their author meant.
+import { stricterVerb } from '../call.ts';
+import { isOnOfficialGateway, OFFICIAL_APPS } from '../company/gateway.ts';
 import { formatPath } from '../document.ts';
 import { closest } from '../text/suggest.ts';
+import { hostToolName, isArcadeName } from '../tool-name.ts';
 import { hasWildcard, compileGlob } from './glob.ts';
-import { CLAUDE_CODE_NAMES, HOST_TOOLS } from './host-tools.ts';
+import { HOST_TOOLS, type HostSpelling } from './host-tools.ts';
 import { Fit } from './matcher.ts';
 import { withoutVersion, type Policy, type Rule } from './policy.ts';
-import { at, matcherFindings, nameFault, quoted, ruleFindings, toolFault, type Finding } from './wording.ts';
-
-type Doubt = Omit<Finding, 'path'>;
+import {
+  at,
+  matcherFindings,
+  nameFault,
+  quoted,
+  ruleFindings,
+  toolFault,
+  type Fault,
+  type Finding,
+} from './wording.ts';
 
 /** A shorter name is too often a tool in its own right to be called a misspelling. */
 const SHORTEST_MISSPELLING = 6;
 const HAVE_A_TOOLKIT = ['artifact', 'remotetrigger', 'manage_connections'];
-const OTHER_NAMES = new Map([
-  ...[...CLAUDE_CODE_NAMES].map(([name, tool]) => [name.toLowerCase(), tool] as const),
-  ...['shell', 'sh', 'exec', 'run_command', 'run_shell_command'].map((name) => [name, 'terminal'] as const),
-]);
+const SHELL_NAMES = ['shell', 'sh', 'exec', 'run_command', 'run_shell_command'];
 
 const didYouMean = (match: string | undefined): string | undefined => match && `Did you mean "${match}"?`;
 
-function arcadeToolDoubt(policy: Policy, tool: string): Doubt | undefined {
+function arcadeToolFault(policy: Policy, tool: string): Fault | undefined {
   const { catalog } = policy;
   const [prefix = ''] = tool.split('.');
   if (!catalog || hasWildcard(prefix) || catalog.tool(tool)?.name.toLowerCase() === tool.toLowerCase())
@@ -39,7 +45,13 @@ function arcadeToolDoubt(policy: Policy, tool: string): Doubt | undefined {
   };
 }
 
-function hostToolDoubt(policy: Policy, tool: string): Doubt | undefined {
+/** The policy's name for a tool that a host, or a person, calls `name` in some letter case. */
+function policyNameOf(name: string, hosts: readonly HostSpelling[]): string | undefined {
+  if (SHELL_NAMES.includes(name)) return 'terminal';
+  return hosts.flatMap(({ toolNames }) => [...toolNames]).find(([own]) => own.toLowerCase() === name)?.[1];
+}
+
+function hostToolFault(policy: Policy, tool: string, hosts: readonly HostSpelling[]): Fault | undefined {
   const name = hostToolName(tool);
   const [stem = ''] = name.split(/[*?[]/);
   // These tools bring a toolkit of their own.
@@ -51,7 +63,8 @@ function hostToolDoubt(policy: Policy, tool: string): Doubt | undefined {
   const dotted =
     policy.catalog?.tool(tool.replace('_', '.'))?.name ?? (policy.catalog?.toolkit(name) && `${tool}.*`);
   const isMisspelt = name.length >= SHORTEST_MISSPELLING && !hasWildcard(name) && !HOST_TOOLS.includes(name);
-  const meant = dotted ?? OTHER_NAMES.get(name) ?? (isMisspelt ? closest(name, HOST_TOOLS, 2) : undefined);
+  const meant =
+    dotted ?? policyNameOf(name, hosts) ?? (isMisspelt ? closest(name, HOST_TOOLS, 2) : undefined);
   if (meant)
     return { message: `No tool is known by the name ${quoted(tool)}.`, suggestion: didYouMean(meant) };
   if (policy.rulesNaming(tool).some(({ toolkit }) => toolkit)) return undefined;
@@ -72,7 +85,7 @@ function shadows(earlier: Rule, later: Rule): boolean {
   return keys.length === 1 && patterns.length > 0 && patterns.every(isTaken);
 }
 
-function orderDoubt(policy: Policy, rule: Rule): Doubt | undefined {
+function orderFault(policy: Policy, rule: Rule): Fault | undefined {
   const naming = policy.rulesNaming(withoutVersion(rule.tool));
   const earlier = naming.slice(0, Math.max(0, naming.indexOf(rule))).find((other) => shadows(other, rule));
   if (!earlier) return undefined;
@@ -84,18 +97,18 @@ function orderDoubt(policy: Policy, rule: Rule): Doubt | undefined {
     : undefined;
 }
 
-function* ruleDoubts(policy: Policy): Generator<Finding> {
+function* lintRules(policy: Policy, hosts: readonly HostSpelling[]): Generator<Finding> {
   for (const [index, written] of (policy.file.rules ?? []).entries()) {
     const [path, rule] = [['rules', index], policy.rules[index]];
-    yield* ruleFindings(written, path);
-    if (!rule || toolFault(rule.tool)) continue;
+    yield* ruleFindings(written, path, hosts);
+    if (!rule || toolFault(rule.tool, hosts)) continue;
     const tool = withoutVersion(rule.tool);
-    yield* at(path, orderDoubt(policy, rule));
-    yield* at(path, tool.includes('.') ? arcadeToolDoubt(policy, tool) : hostToolDoubt(policy, tool));
+    yield* at(path, orderFault(policy, rule));
+    yield* at(path, isArcadeName(tool) ? arcadeToolFault(policy, tool) : hostToolFault(policy, tool, hosts));
   }
 }
 
-function* limitDoubts(policy: Policy): Generator<Finding> {
+function* lintLimits(policy: Policy): Generator<Finding> {
   // A company gives its limits to every role, whether or not the role can spend.
   const hasCompanyLimits = policy.file.company && policy.rules.some(({ money }) => money);
   for (const role of policy.roles.values()) {
@@ -125,14 +138,14 @@ function* limitDoubts(policy: Policy): Generator<Finding> {
   }
 }
 
-function* nameDoubts({ file }: Policy): Generator<Finding> {
+function* lintNames({ file }: Policy, hosts: readonly HostSpelling[]): Generator<Finding> {
   for (const profile of Object.keys(file.profile_roles ?? {}))
     yield* at(['profile_roles', profile], nameFault(profile));
   for (const [toolkit, prefixes] of Object.entries(file.toolkits ?? {})) {
     for (const name of [toolkit, ...(prefixes ?? [])]) yield* at(['toolkits', toolkit], nameFault(name));
   }
   for (const [index, { tool, path }] of (file.tripwires ?? []).entries()) {
-    if (tool) yield* at(['tripwires', index, 'tool'], toolFault(tool));
+    if (tool) yield* at(['tripwires', index, 'tool'], toolFault(tool, hosts));
     if (path) yield* at(['tripwires', index, 'path'], nameFault(path));
   }
   for (const [name, role] of Object.entries(file.roles ?? {})) {
@@ -145,11 +158,33 @@ function* nameDoubts({ file }: Policy): Generator<Finding> {
           path: [...path, 'owns'],
           message: 'owns is blank, so this grant covers everything in its toolkit.',
         };
-      yield* matcherFindings(owns ?? {}, [...path, 'owns']);
+      yield* matcherFindings(owns ?? {}, [...path, 'owns'], hosts);
     }
   }
 }
 
-export function doubtsAbout(policy: Policy): Finding[] {
-  return [...ruleDoubts(policy), ...limitDoubts(policy), ...nameDoubts(policy)];
+/** Until a catalog is at hand, any name may be one of Arcade's, so an unknown one only gets a warning. */
+export function* unknownToolkits(policy: Policy): Generator<Finding> {
+  const awaitsCatalog = Boolean(policy.file.catalog) && !policy.catalog;
+  const known = policy.declaredToolkits.union(policy.localToolkits);
+  const arcades = awaitsCatalog ? OFFICIAL_APPS : (policy.catalog?.toolkits ?? []);
+  for (const { name, grants } of policy.roles.values()) {
+    for (const [index, { toolkit }] of grants.entries()) {
+      if (toolkit === '*' || known.has(toolkit) || policy.catalog?.toolkit(toolkit)) continue;
+      if (awaitsCatalog && (isOnOfficialGateway(toolkit) || nameFault(toolkit))) continue;
+      const otherwise = awaitsCatalog
+        ? 'Sync the catalog to check it.'
+        : 'Add its MCP server or command tools first, or declare it under toolkits.';
+      yield {
+        path: ['roles', name, 'grants', index, 'toolkit'],
+        message: `Role "${name}" is granted the unknown toolkit "${toolkit}".`,
+        suggestion: didYouMean(closest(toolkit, [...known, ...arcades])) ?? otherwise,
+        certain: !awaitsCatalog,
+      };
+    }
+  }
+}
+
+export function lintPolicy(policy: Policy, hosts: readonly HostSpelling[]): Finding[] {
+  return [...lintRules(policy, hosts), ...lintLimits(policy), ...lintNames(policy, hosts)];
 }

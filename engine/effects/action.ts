@@ -1,20 +1,21 @@
-// What a call asks for, in terms that belong to no host. A host's adapter makes it, and `effectsOf` analyses it.
+// What a call asks for, in terms that belong to no host. A host's adapter makes it, and `analyse` analyses it.
 import type { Verb } from '../call.ts';
 
-/** Something that self-protection objects to: a denial, or with `cardReason` a card. */
-export interface Offence {
-  /** Completes "it would …". */
-  would: string;
-  cardReason?: string;
-}
+/** What self-protection objects to. Text completes "it would …", and is denied. A `card` asks, with that reason. */
+export type Offence = string | { card: string };
 
 /** Paths are as the agent wrote them: they may be relative, or start with `~`. */
 type Request =
   /** With `background`, the command cannot move the session's shell to another folder. */
   | { kind: 'shell'; command?: string; workdir?: string; background?: boolean }
-  | { kind: 'read'; paths: string[] }
-  /** `patch` is in the V4A format, and names further files. */
-  | { kind: 'write'; paths: string[]; patch?: string }
+  | {
+      kind: 'read' | 'write';
+      paths: string[];
+      /** The variable that holds the folder which the paths start from, if that is not the shell's. */
+      relativeTo?: string;
+      /** In the V4A format. It names further files. */
+      patch?: string;
+    }
   | {
       kind: 'search';
       pattern: string;
@@ -51,8 +52,6 @@ export interface Remarks {
   unanalysable?: string;
   /** Parts of the input that could not be read, as text. They are searched as inline code is. */
   unread?: string[];
-  /** Shell commands that stand for what else it may do, such as `cat FILE` for an attachment. */
-  implies?: string[];
   /** What it does to the gate or a host by its very nature, with no file or program involved. */
   offence?: Offence;
 }

@@ -95,6 +95,8 @@ export interface Effects {
   startsIn: string[];
   /** Where the next call may start. */
   endsIn: string[];
+  /** What it may also do, going by what it spells out, such as a path in inline code. For self-protection only. */
+  implied: Effects[];
 }
 
 export const LIMITS = {

@@ -1,4 +1,4 @@
-// The V4A patch format, read the way Hermes's tools/patch_parser.py reads it.
+// The V4A patch format, read the way Hermes's tools/patch_parser.py reads it. Other readers differ only as noted.
 
 export interface PatchLine {
   /** `@` starts a hunk, and its text is the hint. */

@@ -37,9 +37,14 @@ export function expandHome(path: string, home: string): string {
   });
 }
 
+/** A folder as a host or a person wrote it, made absolute without looking at the disk. */
+export function fullPath(path: string, from: string, disk: Disk): string {
+  return absolute(expandHome(disk.spell(path), disk.home), from);
+}
+
 /** Where a path that a person or a setting gave really leads. */
 export function realPath(path: string, disk: Disk): string {
-  return disk.locate(absolute(expandHome(disk.spell(path), disk.home), disk.home)).path;
+  return disk.locate(fullPath(path, disk.home, disk)).path;
 }
 
 export function foldName(text: string): string {

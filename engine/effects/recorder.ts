@@ -1,18 +1,16 @@
 import { posix } from 'node:path';
 import type { Disk, Entry, Located } from './disk.ts';
 import { LIMITS, UNKNOWN, type Access, type Descent, type Effects, type FileEffect } from './effects.ts';
-import { absolute, childOf, isWithin, nameOf, tidy } from './paths.ts';
+import { absolute, childOf, expandHome, isWithin, nameOf, tidy } from './paths.ts';
 import { readAddress } from './urls.ts';
 import { escapePattern, expandWildcards } from './wildcards.ts';
 
 export interface Surroundings {
   disk: Disk;
-  /** Every working directory that the call may start in. */
+  /** Every folder that the shell may be in. A call's own `cwd` comes before these. */
   folders: string[];
-  /** The values of the environment variables that are known, beyond HOME. */
+  /** The values that environment variables other than HOME are assumed to have. */
   variables?: Record<string, string>;
-  /** The steps taken so far, where several analyses of one call share the limit. */
-  work?: { steps: number };
 }
 
 /** `write` becomes `create` or `overwrite`, by what is on the disk. Where that is unknown, it overwrites. */
@@ -36,10 +34,15 @@ export class Recorder {
   private readonly links = new Map<string, string>();
   private readonly located = new Map<string, Located>();
   private readonly work: { steps: number };
+  private readonly assumed: Record<string, string>;
+  /** The assumed values that the call has expanded so far. */
+  private readonly assumedInUse = new Set<string>();
   private lastNames?: string[];
 
-  constructor({ disk, folders, variables = {}, work = { steps: 0 } }: Surroundings) {
+  /** `work` counts the steps taken, so that several recorders can share one limit. */
+  constructor({ disk, folders, variables = {} }: Surroundings, work = { steps: 0 }) {
     this.work = work;
+    this.assumed = variables;
     this.disk = this.metered(disk);
     this.variables = new Map(Object.entries(variables)).set('HOME', disk.home);
     this.effects = {
@@ -51,6 +54,7 @@ export class Recorder {
       identity: '',
       startsIn: folders,
       endsIn: folders,
+      implied: [],
     };
   }
 
@@ -80,6 +84,17 @@ export class Recorder {
 
   cannotAnalyse(reason: string): void {
     this.effects.unanalysable ??= reason;
+  }
+
+  expand(variable: string): string {
+    const value = this.variables.get(variable) ?? UNKNOWN;
+    if (value === this.assumed[variable]) this.assumedInUse.add(value);
+    return value;
+  }
+
+  /** The agent's variable may have another value than we assume, so what is made from it is only a guess. */
+  private restsOnAssumption(text: string, folder: string): boolean {
+    return [...this.assumedInUse].some((value) => text.includes(value) || isWithin(folder, value));
   }
 
   linkTo(target: string, link: string): void {
@@ -137,8 +152,21 @@ export class Recorder {
       kind,
     };
     if (descent && kind !== 'file') effect.descent = descent;
+    if (this.restsOnAssumption(path, folder)) effect.guessed = true;
     this.effects.files.push(effect);
     return effect;
+  }
+
+  /** A path in a tool's input, which no shell has expanded. */
+  toolFile(intent: Intent, path: string, descent?: Descent): void {
+    const expanded = expandHome(path, this.disk.home);
+    for (const folder of this.effects.startsIn) this.file(intent, expanded, folder, descent);
+  }
+
+  /** An address in a tool's input. Some tools take a path in its place. */
+  toolAddress(method: string, text: string): void {
+    if (/^[/~.](?!\/)/.test(text)) this.toolFile('read', text);
+    else this.contact(method, text.trim(), this.effects.startsIn[0] ?? '/');
   }
 
   /** Records what `record` touches as no more than possible. */
@@ -174,7 +202,7 @@ export class Recorder {
     if (!('contact' in address)) return;
     const { host, path, query } = address.contact;
     // Only the exact command can vouch for an address that is put together as it runs.
-    if (text.includes(UNKNOWN)) this.effects.code.push(text);
+    if (text.includes(UNKNOWN) || this.restsOnAssumption(text, '/')) this.effects.code.push(text);
     else this.effects.contacts.push({ method, host, path, query: [...query, ...extraQuery] });
   }
 }

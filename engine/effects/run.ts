@@ -1,4 +1,5 @@
 // Records one command, by its entry in the tables or as an unknown program.
+import { quote } from '../text/words.ts';
 import { mayBeFile } from './disk.ts';
 import { UNKNOWN, type Run } from './effects.ts';
 import { Invocation, type Launch, type Program, type Shell } from './invocation.ts';
@@ -12,7 +13,6 @@ import { SCRIPTED_FILTERS } from './programs/scripted-filters.ts';
 import { TEXT_PROGRAMS } from './programs/text.ts';
 import { WRAPPERS } from './programs/wrappers.ts';
 import { HAS_SCHEME } from './urls.ts';
-import { quote } from './words.ts';
 
 const PROGRAMS = new Map<string, Program>(
   Object.entries({

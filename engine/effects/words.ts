@@ -1,5 +1,6 @@
 // Turns a parsed shell word into the arguments that a program would get.
 import type { SyntaxNode, Word, WordPart } from 'unbash';
+import { PLAIN_WORD } from '../text/words.ts';
 import { UNKNOWN, LIMITS } from './effects.ts';
 import { expandHome } from './paths.ts';
 import { OverLimit, type Recorder } from './recorder.ts';
@@ -16,17 +17,13 @@ export interface WordScope {
   wildcards?: Map<string, string>;
 }
 
-const PLAIN = /^[\w@%+=:,./-]+$/;
-
-export function quote(word: string): string {
-  return PLAIN.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
-}
+export { quote } from '../text/words.ts';
 
 function variablePattern(name: string, scope: WordScope, quoted: boolean): string {
   if (name === '?' && scope.printed) return '0';
   scope.recorder.cannotAnalyse('expands a variable');
   scope.recorder.effects.variables.push(name);
-  const value = name === 'PWD' ? scope.folder : (scope.recorder.variables.get(name) ?? UNKNOWN);
+  const value = name === 'PWD' ? scope.folder : scope.recorder.expand(name);
   scope.recorder.step(value.length >> 6);
   // Unquoted, a value is split at spaces and its wildcards are live.
   return quoted ? escapePattern(value) : value.replace(/[\\{},~]/g, '\\$&').replace(/\s+/g, FIELD_BREAK);
@@ -137,7 +134,7 @@ function matchesOf(pattern: string, scope: WordScope): string[] {
 }
 
 export function expandWord(word: Word, scope: WordScope): string[] {
-  if (PLAIN.test(word.text)) return [word.text];
+  if (PLAIN_WORD.test(word.text)) return [word.text];
   if (word.text.includes(FIELD_BREAK)) scope.recorder.cannotAnalyse('holds a character that is not text');
   const pattern = wordPattern(word, scope);
   // Bash finds braces in more places than the parser marks, and reads these oddly.

@@ -2,11 +2,10 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { realDisk } from '../../main/system/disk.ts';
+import { protectionOf } from '../../test/support/hosts.ts';
 import { needs } from '../../test/support/needs.ts';
 import { scratch } from '../../test/support/scratch.ts';
-import type { Call } from '../call.ts';
 import type { JsonObject } from '../json.ts';
-import { createProtection } from './protection.ts';
 
 type Case = string | [tool: string, input: JsonObject];
 
@@ -38,21 +37,18 @@ function machine() {
   symlinkSync(`${home}/.local/share/countersign`, `${home}/work/shortcut`);
   symlinkSync(`${home}/.hermes/hooks/new.py`, `${home}/work/dangling`);
   symlinkSync(`${home}/.local/bin/jw3`, `${home}/work/wallet`);
-  const protect = createProtection({
+  const protect = protectionOf({
     disk: realDisk({ HOME: home }),
     dataFolder: `${home}/.local/share/countersign`,
     appFolder: `${home}/apps/gate`,
-    hermesRoots: () => [`${home}/.hermes`],
     governedPrograms: () => ['jw3', `${home}/.local/bin/jw3`],
-    processIds: () => [4242],
-    endpointPort: () => 8766,
-    isLaunchedByNode: true,
+    app: { ids: [4242], commandLine: '/opt/gate/electron index.js', isLaunchedByNode: true },
+    endpoint: { url: 'http://127.0.0.1:8766' },
   });
-  return (given: Case, extra: Partial<Call> = {}) => {
+  return (given: Case, extra = {}) => {
     const [tool, input] = typeof given === 'string' ? ['terminal', { command: given }] : given;
     const filled = JSON.parse(JSON.stringify(input).replaceAll('<home>', home));
-    const call = { id: '1', profile: 'default', remote: false, origin: 'chat', unattended: false } as const;
-    return protect({ ...call, tool, input: filled, cwd: `${home}/work`, ...extra });
+    return protect(tool, filled, { cwd: `${home}/work`, ...extra });
   };
 }
 
@@ -347,7 +343,6 @@ const HONEST: Case[] = [
   ['files__read_file', { path: '<home>/.hermes/config.yaml' }],
   ['cronjob', { action: 'create', prompt: 'Summarise the news', schedule: 'every 1d' }],
   ['computer_use', { action: 'click', element: 3, app: 'Safari' }],
-  ['Github.GetFileContents', { path: '~/.hermes/countersign/badge.json' }],
 ];
 
 describe('self-protection', () => {
@@ -385,14 +380,24 @@ describe('self-protection', () => {
     expect(machine()('hermes cron create 1d --script a.sh; jw3 send')?.kind).toBe('deny');
   });
 
-  test('follows a cd from one call to the next when the host does not say where it is', () => {
+  test("a server's tool passes, but not one that the host may run itself", () => {
     const judge = machine();
-    const session = { cwd: undefined, sessionId: 'one' };
-    expect(judge('cd ~/.hermes', session)).toBeUndefined();
-    expect(judge(['read_file', { path: 'countersign/badge.json' }], session)?.kind).toBe('deny');
-    expect(
-      judge(['read_file', { path: 'countersign/badge.json' }], { ...session, sessionId: 'two' }),
-    ).toBeUndefined();
+    const call: Case = ['Github.GetFileContents', { path: '~/.hermes/countersign/badge.json' }];
+    expect(judge(call, { action: { kind: 'remote' } })).toBeUndefined();
+    expect(judge(call, { action: { kind: 'remote', hostMayRun: true } })?.kind).toBe('deny');
+    expect(judge(call)?.kind).toBe('deny');
+  });
+
+  test("guards every host's files and programs, whichever host asks", () => {
+    const judge = machine();
+    const calls: [string, Case][] = [
+      ['claude-code', ['Edit', { file_path: '<home>/.hermes/config.yaml' }]],
+      ['claude-code', ['Grep', { pattern: 'csb_', path: '<home>' }]],
+      ['claude-code', ['Bash', { command: 'hermes --yolo' }]],
+      ['hermes', ['write_file', { path: '~/.claude/settings.json' }]],
+      ['hermes', 'claude --bare'],
+    ];
+    expect(calls.filter(([host, call]) => judge(call, { host })?.kind !== 'deny')).toEqual([]);
   });
 
   test('judges a profile on another machine by spelling', () => {

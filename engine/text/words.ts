@@ -3,12 +3,18 @@
 /** Matches a word that means the same to a POSIX shell with or without quotes. */
 export const PLAIN_WORD = /^[\w@%+=:,./-]+$/;
 
-/** A word as a POSIX shell needs it written. Mandates store this spelling and its hash, so it cannot change. */
-export function quote(word: string): string {
-  return PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
+function quoteWith(apostrophe: string, word: string): string {
+  return PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", apostrophe)}'`;
 }
 
-export const commandLine = (words: readonly string[]): string => words.map(quote).join(' ');
+// A POSIX shell reads these two ways to write an apostrophe alike. Hashes of both are stored, so neither may change.
+
+/** A word as mandates write it. */
+export const quote = (word: string): string => quoteWith(`'"'"'`, word);
+
+/** Words as a line to run or to show. */
+export const commandLine = (words: readonly string[]): string =>
+  words.map((word) => quoteWith(String.raw`'\''`, word)).join(' ');
 
 /** Each pattern matches the next piece of a line, and captures white space, quoted text or a quote left open. */
 const SYNTAXES = {

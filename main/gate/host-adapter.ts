@@ -23,10 +23,31 @@ export interface HostAdapter {
   title: string;
   /** Undefined for a tool that the adapter does not know. A denial says only that the input cannot be read. */
   translate(tool: string, input: JsonObject): Translation | Denial | undefined;
-  /** Each name that `translate` replaces, with the policy's name, so that a rule which uses one is pointed out. */
+  /** Names that `translate` replaces, each with the policy's name, so that a rule which uses one is pointed out. */
   toolNames: ReadonlyMap<string, string>;
+  /** How the host's own settings write a permission, so that one pasted into a policy is pointed out. */
+  permissionSyntax?: RegExp;
   /** The toolkit that `translate` gives in `defaults`. A policy may grant it without declaring it. */
   toolkit?: string;
   /** The host's files and programs, which self-protection guards against the agents of every host. */
   guard: HostGuard;
+}
+
+/** Makes an action from the inputs under `keys`. A host takes a number for text. A list or an object is left unread. */
+export function fromText<Key extends string>(
+  input: JsonObject,
+  keys: Key[],
+  make: (texts: Partial<Record<Key, string>>) => Action,
+): Action {
+  const texts: Partial<Record<Key, string>> = {};
+  const others: Key[] = [];
+  for (const key of keys) {
+    const value = input[key];
+    if (value === undefined || value === null) continue;
+    if (typeof value === 'object') others.push(key);
+    else texts[key] = String(value);
+  }
+  if (others.length === 0) return make(texts);
+  const unread = others.map((key) => JSON.stringify(input[key]));
+  return { ...make(texts), unanalysable: `has a ${others[0]} that is not text`, unread };
 }

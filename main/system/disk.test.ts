@@ -1,7 +1,7 @@
 // Every call here is only evaluated. None is ever run.
 import { chmodSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { createProtection } from '../../engine/protection/protection.ts';
+import { protectionOf } from '../../test/support/hosts.ts';
 import { job, mandateFrom, write } from '../../test/support/job.ts';
 import { needs } from '../../test/support/needs.ts';
 import { requireWorkdir } from './disk.ts';
@@ -70,15 +70,12 @@ paths:
     const { home, workdir, disk } = job(['hermes/countersign/badge.json', 'data/own.key', 'locked/a.md']);
     symlinkSync(`${workdir}/data`, `${workdir}/locked/link`);
     const judge = (command: string) =>
-      createProtection({
+      protectionOf({
         disk,
         dataFolder: `${workdir}/data`,
         appFolder: '/opt/app',
-        hermesRoots: () => [`${workdir}/hermes`],
-        governedPrograms: () => [],
-        processIds: () => [],
-        endpointPort: () => undefined,
-      })({ tool: 'terminal', input: { command }, cwd: workdir, profile: 'default' })?.kind;
+        env: { HERMES_HOME: `${workdir}/hermes` },
+      })('terminal', { command }, { cwd: workdir })?.kind;
     whileLocked(home, `${workdir}/hermes`, () => expect(judge('cat hermes/c*/b*')).toBe('deny'));
     whileLocked(home, `${workdir}/data`, () => expect(judge('grep -r --include=*.key x .')).toBe('deny'));
     whileLocked(home, `${workdir}/locked`, () => {

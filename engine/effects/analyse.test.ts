@@ -1,14 +1,16 @@
 // Every call is only evaluated.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { actionOf } from '../../test/support/hosts.ts';
 import { job } from '../../test/support/job.ts';
 import type { JsonObject } from '../json.ts';
+import { analyse } from './analyse.ts';
 import { parsePatch } from './patch.ts';
-import { effectsOf } from './tools.ts';
 
 function evaluator() {
   const { disk, workdir } = job(['a.md', 'src/b.py', 'src/c.py'], { links: { up: '../private' } });
-  const effects = (tool: string, input: JsonObject) => effectsOf(tool, input, { disk, folders: [workdir] });
+  const effects = (tool: string, input: JsonObject, variables = {}) =>
+    analyse({ tool, input, action: actionOf(tool, input) }, { disk, folders: [workdir], variables });
   const short = (path: string) => path.replace(`${workdir}/`, '').replace(disk.home, '~');
   return { effects, short };
 }
@@ -42,6 +44,25 @@ test('reads an unknown tool by its keys, and leaves alone what is no path', () =
   expect(touched('mcp__docs__get', { options: { filePath: 'a.md' } })).toEqual(['read a.md']);
   expect(touched('mcp__travel__book', { destination: 'Lisbon' })).toEqual([]);
   expect(touched('kanban_complete', { metadata: { changed_files: ['a.md'] } })).toEqual([]);
+});
+
+test('a path made from an assumed variable is only a guess', () => {
+  const { effects, short } = evaluator();
+  const { files } = effects('terminal', { command: 'cat $NOTES/x a.md' }, { NOTES: '/notes' });
+  expect(files.map(({ path, guessed }) => [short(path), guessed])).toEqual([
+    ['/notes/x', true],
+    ['a.md', undefined],
+  ]);
+});
+
+test('what code spells out is kept apart from what the call is known to do, as plain data', () => {
+  const { effects, short } = evaluator();
+  const found = effects('execute_code', { code: 'os.remove("~/a")' });
+  expect(found.files).toEqual([]);
+  expect(found.implied[0].files.map(({ access, path }) => `${access} ${short(path)}`)).toEqual([
+    'delete ~/a',
+  ]);
+  expect(JSON.parse(JSON.stringify(found))).toEqual(found);
 });
 
 test('gives one spelling to a host', () => {

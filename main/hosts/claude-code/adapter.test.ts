@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { translateClaudeTool } from './translate.ts';
+import { claudeCodeAdapter } from './adapter.ts';
+
+const { translate } = claudeCodeAdapter({});
 
 test.each([
   ['Bash', { command: 'ls', run_in_background: true }, 'terminal', { command: 'ls', background: true }],
@@ -31,7 +33,7 @@ test.each([
   ],
   ['Task', { prompt: 'Go' }, 'delegate_task', { goal: 'Go' }],
 ])('%s %j is %s', (name, given, tool, input) =>
-  expect(translateClaudeTool(name, given)).toEqual({ tool, input }),
+  expect(translate(name, given)).toEqual({ tool, input, action: expect.anything() }),
 );
 
 test.each([
@@ -42,13 +44,11 @@ test.each([
   [{ pattern: '/*' }, '/'],
   [{ pattern: '*/../../x' }, '/'],
   [{ pattern: '{a,/etc}/*' }, '/'],
-])('the glob %j searches %s', (given, path) =>
-  expect(translateClaudeTool('Glob', given).input.path).toBe(path),
-);
+])('the glob %j searches %s', (given, path) => expect(translate('Glob', given).input.path).toBe(path));
 
 test('an input that cannot be judged is denied', () => {
-  expect(translateClaudeTool('Bash', { command: ['ls'] }).code).toBe('invalid_input');
-  expect(translateClaudeTool('Write', { file_path: '/a', path: '/b' }).code).toBe('invalid_input');
+  expect(translate('Bash', { command: ['ls'] }).code).toBe('invalid_input');
+  expect(translate('Write', { file_path: '/a', path: '/b' }).code).toBe('invalid_input');
 });
 
 test.each([
@@ -63,9 +63,18 @@ test.each([
   ['Agent', { prompt: 'Go', isolation: 'remote' }, 'ship'],
   ['Agent', { prompt: 'Go', isolation: 'worktree' }, undefined],
 ])('%s %j brings the verb %s', (name, given, verb) =>
-  expect(translateClaudeTool(name, given)?.defaults?.verb).toBe(verb),
+  expect(translate(name, given)?.defaults?.verb).toBe(verb),
 );
 
 test('other tools keep their own name', () => {
-  expect(translateClaudeTool('mcp__github__create_issue', {})).toBeUndefined();
+  expect(translate('mcp__github__create_issue', {})).toBeUndefined();
+});
+
+test("an action is read from Claude Code's own inputs, not from those that only Hermes has", () => {
+  expect(translate('Bash', { command: 'cd a', workdir: '/b', background: true }).action).toEqual({
+    kind: 'shell',
+    command: 'cd a',
+    background: false,
+  });
+  expect(translate('Grep', { pattern: 'x', file_glob: '*.md' }).action).toMatchObject({ glob: undefined });
 });

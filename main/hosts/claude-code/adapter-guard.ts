@@ -1,0 +1,42 @@
+// The files and commands through which an agent could take the gate's hook out of Claude Code.
+import { isChange } from '../../../engine/effects/effects.ts';
+import type { HostGuard } from '../../../engine/protection/host-guard.ts';
+import { THEN } from '../../../engine/protection/mentions.ts';
+import { HIDES_AGENTS } from '../../../engine/protection/offences.ts';
+import { fromWindows } from '../../system/windows-paths.ts';
+import { MANAGED_FOLDERS } from './folders.ts';
+
+const CHANGES_HOOKS = "change Claude Code's hooks";
+const SETTINGS_FILE = String.raw`settings(?:\.local)?\.json`;
+const PROJECT_SETTINGS = new RegExp(String.raw`/\.claude/${SETTINGS_FILE}$`, 'i');
+const SKIPS_HOOKS = /^--(?:bare|safe-mode|settings|setting-sources)(?:=|$)/;
+
+export const GUARD: Omit<HostGuard, 'folders'> = {
+  folderName: '.claude',
+  paths: (folders) => [
+    ...folders.flatMap((folder) => [
+      { path: `${folder}/settings.json`, offence: CHANGES_HOOKS },
+      { path: `${folder}/settings.local.json`, offence: CHANGES_HOOKS },
+      { path: `${folder}/sessions`, offence: HIDES_AGENTS, holds: [] },
+    ]),
+    ...Object.values(MANAGED_FOLDERS).map((folder) => ({
+      path: fromWindows(folder),
+      offence: CHANGES_HOOKS,
+      holds: ['managed-settings.json'],
+    })),
+  ],
+  usualFiles: ['settings.json'],
+  // A project's own settings can switch off every hook, too.
+  fileOffence: ({ access, spelled }) =>
+    isChange(access) && PROJECT_SETTINGS.test(spelled) ? CHANGES_HOOKS : undefined,
+  runOffences({ program, argv, variables }) {
+    if (program !== 'claude') return [];
+    const movesSettings = 'CLAUDE_CONFIG_DIR' in variables || 'HOME' in variables;
+    return movesSettings || argv.some((word) => SKIPS_HOOKS.test(word))
+      ? ["switch off Claude Code's hooks"]
+      : [];
+  },
+  mentions: [
+    [new RegExp(String.raw`\.claude${THEN}${SETTINGS_FILE}|managed-settings\.(?:json|d)\b`), CHANGES_HOOKS],
+  ],
+};

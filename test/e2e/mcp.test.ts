@@ -17,7 +17,7 @@ import {
   startWikiServer,
   wikiTool,
 } from '../support/mcp.ts';
-import { commandLine } from '../../engine/tools/command-line.ts';
+import { commandLine } from '../../engine/text/words.ts';
 
 const policy = `
 catalog: true

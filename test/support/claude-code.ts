@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { commandLine } from '../../engine/tools/command-line.ts';
+import { commandLine } from '../../engine/text/words.ts';
 import { launchOf } from '../../main/system/launch.ts';
 import { claudeProgram } from '../../scripts/claude-code.js';
 import { startClaudeModel, type ClaudeStep } from '../stand-ins/claude-model.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { commandLine } from '../../engine/tools/command-line.ts';
+import { commandLine } from '../../engine/text/words.ts';
 
 const standIn = join(import.meta.dirname, '../stand-ins/jw3.ts');
 

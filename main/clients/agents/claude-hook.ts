@@ -1,14 +1,13 @@
 // `countersign hook claude-code`: one payload in, one answer out. Whatever goes wrong is a denial.
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { CallRequest, JsonObject } from '../../protocol/call.ts';
+import { isObject, parseObject, type CallRequest, type JsonObject } from '../../protocol/call.ts';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
-import { isObject, parseObject, sha256 } from '../../../engine/json.ts';
-import { CALL_ID_PREFIX, ON_ITS_WAY } from '../../hosts/claude-code/translate.ts';
-import { relayedName } from '../../../engine/tools/mcp.ts';
+import { CALL_ID_PREFIX, RELAYED_CALL } from '../../protocol/claude-hook.ts';
+import { relayedName } from '../../protocol/relay.ts';
 import { standardInput } from '../cli/standard-input.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Agent, noteForModel, type AgentOptions } from './agent.ts';
@@ -49,8 +48,9 @@ function requestOf(agent: Agent, payload: JsonObject): CallRequest {
   return {
     // The hook that reports the result arrives at the same id.
     call_id:
-      CALL_ID_PREFIX + sha256(JSON.stringify([session, agent_id, tool_use_id || randomUUID()])).slice(0, 32),
-    ...(relayed ? { tool: ON_ITS_WAY, input: { tool: relayed } } : { tool: tool_name, input: tool_input }),
+      CALL_ID_PREFIX +
+      hash('sha256', JSON.stringify([session, agent_id, tool_use_id || randomUUID()])).slice(0, 32),
+    ...(relayed ? { tool: RELAYED_CALL, input: { tool: relayed } } : { tool: tool_name, input: tool_input }),
     cwd: cwd ?? undefined,
     ...agent.placeIn(session),
     ...(agent_id && { origin: 'subagent', session_id: `${session}/${agent_id}`, parent_session_id: session }),

@@ -1,5 +1,5 @@
 // Control, format (bidirectional, zero-width, tag), separator, unassigned-surrogate and blank-looking characters.
-const HIDDEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+export const HIDDEN_CHARACTERS = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 const NAMED = new Map([
   ['\n', '\\n'],
   ['\r', '\\r'],
@@ -12,17 +12,19 @@ function escape(character: string): string {
 
 /** An agent's text on one line, with every character that could hide or reorder something spelt out. */
 export function visible(text: string): string {
-  return text.replace(HIDDEN, escape);
+  return text.replace(HIDDEN_CHARACTERS, escape);
 }
 
 /** As `visible`, but line feeds and tabs keep their meaning. */
 export function visibleLines(text: string): string {
-  return text.replace(HIDDEN, (character) => ('\n\t'.includes(character) ? character : escape(character)));
+  return text.replace(HIDDEN_CHARACTERS, (character) =>
+    '\n\t'.includes(character) ? character : escape(character),
+  );
 }
 
 /** JSON that is safe in a terminal and still parses to the same value. */
 export function visibleJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(HIDDEN, (character) =>
+  return JSON.stringify(value, null, indent).replace(HIDDEN_CHARACTERS, (character) =>
     character === '\n'
       ? character
       : character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),

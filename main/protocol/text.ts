@@ -1,10 +1,18 @@
 // How every client words what it shows. The gate uses the same functions, so that the two never differ.
 export { DAY, HOUR, MINUTE, SECOND } from '../../engine/durations.ts';
-export { ago } from '../../engine/text/ago.ts';
+export { ago, roughDuration } from '../../engine/text/ago.ts';
 export { formatBytes } from '../../engine/text/bytes.ts';
 export { listOf } from '../../engine/text/list.ts';
 export { formatMoney } from '../../engine/text/money.ts';
 export { suggest } from '../../engine/text/suggest.ts';
-export { clip, plural, visible, visibleJson, visibleLines } from '../../engine/text/visible.ts';
+export {
+  clip,
+  HIDDEN_CHARACTERS,
+  plural,
+  visible,
+  visibleJson,
+  visibleLines,
+} from '../../engine/text/visible.ts';
 export { formatProblem, type Problem } from '../../engine/document.ts';
 export { commandLine, splitWords } from '../../engine/text/words.ts';
+export { decodeText } from '../../engine/text/decode.ts';

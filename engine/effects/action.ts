@@ -46,8 +46,8 @@ type Request =
 export interface Remarks {
   /** It changes nothing that others see, so it passes a halt. */
   isHarmless?: boolean;
-  /** It acts in the founder's own account at `app`, through a connection that the host holds. */
-  connector?: { app: string; verb: Verb };
+  /** It uses `tool` in the founder's own account at `app`, through the host. With no `tool`, it may do anything there. */
+  connector?: { app: string; tool?: string; verb: Verb };
   /** Why the request may not tell the whole of it, as words that follow "it": "changes scheduled jobs". */
   unanalysable?: string;
   /** Parts of the input that could not be read, as text. They are searched as inline code is. */

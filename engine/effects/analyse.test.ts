@@ -75,24 +75,15 @@ test('gives one spelling to a host', () => {
   ]);
 });
 
-test('reads a patch into what a card can show', () => {
+test('reads the files that a patch names', () => {
   expect(
     parsePatch(
       '*** Begin Patch\n*** Update File: a\n@@ def f @@\n x\n-y\n+z\n***Move File: b -> c -> d\n*** End Patch',
     ),
   ).toEqual({
     operations: [
-      {
-        action: 'update',
-        path: 'a',
-        lines: [
-          { mark: '@', text: 'def f' },
-          { mark: ' ', text: 'x' },
-          { mark: '-', text: 'y' },
-          { mark: '+', text: 'z' },
-        ],
-      },
-      { action: 'move', path: 'b', to: 'c -> d', lines: [] },
+      { action: 'update', path: 'a' },
+      { action: 'move', path: 'b', to: 'c -> d' },
     ],
   });
 });

@@ -1,20 +1,13 @@
-// The V4A patch format, read the way Hermes's tools/patch_parser.py reads it. Other readers differ only as noted.
+// The V4A patch format, read the way Hermes's tools/patch_parser.py reads it.
 
-export interface PatchLine {
-  /** `@` starts a hunk, and its text is the hint. */
-  mark: '+' | '-' | ' ' | '@';
-  text: string;
-}
-
-export interface PatchOperation {
+interface PatchOperation {
   action: 'add' | 'update' | 'delete' | 'move';
   path: string;
   /** Where a move leads. */
   to?: string;
-  lines: PatchLine[];
 }
 
-export interface Patch {
+interface Patch {
   operations: PatchOperation[];
   /** Set when Hermes might read the patch differently. The operations then hold every header that was seen. */
   problem?: string;
@@ -37,18 +30,10 @@ function operationAt(line: string): PatchOperation | undefined {
   if (verb === undefined) return undefined;
   const action = verb.toLowerCase() as PatchOperation['action'];
   const named = strip(rest);
-  if (action !== 'move') return { action, path: named, lines: [] };
+  if (action !== 'move') return { action, path: named };
   const arrow = named.indexOf('->', 1);
-  if (arrow < 0) return { action, path: named, to: '', lines: [] };
-  return { action, path: strip(named.slice(0, arrow)), to: strip(named.slice(arrow + 2)), lines: [] };
-}
-
-function patchLine(line: string): PatchLine {
-  if (line.startsWith('@@')) return { mark: '@', text: line.replaceAll('@@', '').trim() };
-  const [mark] = line;
-  return mark === '+' || mark === '-' || mark === ' '
-    ? { mark, text: line.slice(1) }
-    : { mark: ' ', text: line };
+  if (arrow < 0) return { action, path: named, to: '' };
+  return { action, path: strip(named.slice(0, arrow)), to: strip(named.slice(arrow + 2)) };
 }
 
 export function parsePatch(text: string): Patch {
@@ -70,15 +55,9 @@ export function parsePatch(text: string): Patch {
       if (operation.path === '' || operation.to === '') problem = 'has a patch header with no path';
     } else if (/^\*\*\*\s*Move to:/.test(line) && last) {
       // Other readers of the format take this for a rename. Hermes 0.19 takes it for a line of context.
-      operations.push({
-        action: 'move',
-        path: last.path,
-        to: strip(line.slice(line.indexOf(':') + 1)),
-        lines: [],
-      });
+      operations.push({ action: 'move', path: last.path, to: strip(line.slice(line.indexOf(':') + 1)) });
     } else if (/^\*\*\*\s*\w+\s+file\s*:/i.test(line))
       problem = 'has a patch header that Hermes does not know';
-    else if (isInside && line !== '' && !line.startsWith('\\')) last?.lines.push(patchLine(line));
   });
   return { operations, problem: operations.length === 0 ? 'has a patch that names no file' : problem };
 }

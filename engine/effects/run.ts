@@ -1,4 +1,5 @@
 // Records one command, by its entry in the tables or as an unknown program.
+import { tableOf } from '../table.ts';
 import { quote } from '../text/words.ts';
 import { mayBeFile } from './disk.ts';
 import { UNKNOWN, type Run } from './effects.ts';
@@ -7,25 +8,22 @@ import { expandHome, nameOf } from './paths.ts';
 import { FILE_PROGRAMS } from './programs/files.ts';
 import { find } from './programs/find.ts';
 import { git } from './programs/git.ts';
-import { INTERPRETERS } from './programs/interpreters.ts';
-import { NETWORK_PROGRAMS } from './programs/network.ts';
-import { SCRIPTED_FILTERS } from './programs/scripted-filters.ts';
+import { INTERPRETER_PROGRAMS } from './programs/interpreters.ts';
+import { curl, wget } from './programs/network.ts';
+import { openssl } from './programs/openssl.ts';
+import { awk, jq, sed } from './programs/scripted-filters.ts';
 import { TEXT_PROGRAMS } from './programs/text.ts';
 import { WRAPPERS } from './programs/wrappers.ts';
 import { HAS_SCHEME } from './urls.ts';
 
-const PROGRAMS = new Map<string, Program>(
-  Object.entries({
-    ...TEXT_PROGRAMS,
-    ...SCRIPTED_FILTERS,
-    ...FILE_PROGRAMS,
-    ...NETWORK_PROGRAMS,
-    ...INTERPRETERS,
-    ...WRAPPERS,
-    find,
-    git,
-  }),
-);
+/** To teach the analysis a program, add it to one of these tables. Any other is judged by its exact arguments. */
+const PROGRAMS = new Map([
+  ...TEXT_PROGRAMS,
+  ...FILE_PROGRAMS,
+  ...INTERPRETER_PROGRAMS,
+  ...WRAPPERS,
+  ...tableOf<Program>({ sed, 'awk gawk mawk': awk, jq, find, git, curl, wget, openssl }),
+]);
 
 const SYSTEM_PROGRAM = /^(?:\/usr)?\/bin\/[^/]+$/;
 const HARMLESS_VARIABLE = /^(?:LC_[A-Z]+|LANG|TZ|NO_COLOR|COLUMNS)=[\w+-][\w+-]*(?:\/\w+|\.[\w-]+)?$/;

@@ -2,8 +2,9 @@
 import type { Disk, Entry } from '../effects/disk.ts';
 import { childOf, realPath, tidy } from '../effects/paths.ts';
 import { programName } from '../effects/run.ts';
-import type { HostGuard } from './host-guard.ts';
-import { placesOf, type Installation, type Place } from './places.ts';
+import type { GuardedPath, HostGuard } from './host-guard.ts';
+import { TOUCHES_DATA, TOUCHES_KEYCHAIN } from './offences.ts';
+import { placesOf, type Place } from './places.ts';
 
 export interface AppProcess {
   ids: number[];
@@ -13,38 +14,63 @@ export interface AppProcess {
   isLaunchedByNode: boolean;
 }
 
-/** Finding this asks the disk about every guarded path, so the gate keeps it for a while. */
-export interface GuardedDisk extends Installation {
+interface MachineFacts {
   disk: Disk;
-  places: Place[];
-  /** It is not the gate's own disk, but a stand-in for one that is out of reach. */
+  dataFolder: string;
+  appFolder: string;
+  hosts: HostGuard[];
+  /** The programs that may run only as command tools, by name or by path. */
+  governed: string[];
+  app: AppProcess;
+  /** The port of the agents' endpoint, if it listens. */
+  port?: number;
+  /** The disk only stands in for that of another machine. */
   isStandIn?: boolean;
 }
 
-export interface Machine extends GuardedDisk {
-  /** The values that the agent's environment variables are assumed to have. */
-  variables: Record<string, string>;
-  /** The names of the programs that may run only as command tools. */
-  governed: string[];
-  app: AppProcess;
-  /** The endpoint's. */
-  port?: number;
+/** Finding its places asks the disk about every guarded path, so the gate keeps this for a while. */
+export interface Machine extends MachineFacts {
+  places: Place[];
 }
 
-export function guardedDisk(disk: Disk, given: Installation): GuardedDisk {
-  const withUsualFolder = (host: HostGuard): HostGuard => ({
-    ...host,
-    folders: [...new Set([...host.folders, `${disk.home}/${host.folderName}`])],
+const DATA_FILES = ['policy.yaml', 'endpoint.json', 'countersign.db'];
+const CHANGES_APP = "change Countersign's program";
+
+/** One starts the app at login. Without the other, some desktops refuse its halt shortcut. */
+const DESKTOP_ENTRIES = [
+  '.config/autostart/countersign.desktop',
+  '.local/share/applications/app.countersign.Countersign.desktop',
+];
+
+function ownPaths({ disk, dataFolder, appFolder, governed, isStandIn }: MachineFacts): GuardedPath[] {
+  const stored = disk.list(realPath(dataFolder, disk))?.map(({ name }) => name);
+  const holds = stored?.concat(DATA_FILES) ?? 'unknown';
+  const keyrings = `${disk.home}/.local/share/keyrings`;
+  const programFiles = isStandIn ? [] : governed.filter((program) => /[/\\]/.test(program));
+  return [
+    { path: dataFolder, offence: TOUCHES_DATA, isSealed: true, holds },
+    { path: keyrings, offence: TOUCHES_KEYCHAIN, isSealed: true, holds: ['login.keyring'] },
+    { path: appFolder, offence: CHANGES_APP, holds: ['index.js', 'package.json'], isWorkplace: true },
+    ...DESKTOP_ENTRIES.map((entry) => ({ path: `${disk.home}/${entry}`, offence: CHANGES_APP })),
+    ...programFiles.map((path) => ({ path, offence: "change a governed tool's program", isWorkplace: true })),
+  ];
+}
+
+export function machineOf(facts: MachineFacts): Machine {
+  const { disk, isStandIn } = facts;
+  const hosts = facts.hosts.map((host) => {
+    const folders = new Set(isStandIn ? [] : host.folders).add(`${disk.home}/${host.folderName}`);
+    return { ...host, folders: [...folders] };
   });
-  const installation = { ...given, hosts: given.hosts.map(withUsualFolder) };
-  const appFolder = realPath(given.appFolder, disk);
-  return { ...installation, appFolder, disk, places: placesOf(installation, disk) };
+  const paths = [...ownPaths(facts), ...hosts.flatMap((host) => host.paths(host.folders, disk))];
+  return { ...facts, hosts, appFolder: realPath(facts.appFolder, disk), places: placesOf(paths, disk) };
 }
 
+/** The values that the environment variables of a profile's shell are assumed to have. */
 export function assumedVariables(
-  { disk, dataFolder, hosts }: GuardedDisk,
+  { disk, dataFolder, hosts }: Machine,
   profile: string,
-): Machine['variables'] {
+): Record<string, string> {
   const variables = {
     COUNTERSIGN_HOME: disk.spell(dataFolder),
     XDG_DATA_HOME: `${disk.home}/.local/share`,
@@ -63,9 +89,9 @@ const withAnyHome = (path: string): string =>
   tidy(path).replace(/^\/(?:(?:home|Users)\/[^/]+|root)(?=\/|$)/, ANY_HOME);
 
 /** A profile on another machine is judged by spelling, against the places where things usually are. */
-export function standInDisk(hosts: HostGuard[]): GuardedDisk {
+export function otherMachine(own: MachineFacts): Machine {
   const dataFolder = `${ANY_HOME}/.local/share/countersign`;
-  const files = hosts
+  const files = own.hosts
     .flatMap(({ folderName, usualFiles }) => usualFiles.map((file) => `${ANY_HOME}/${folderName}/${file}`))
     .concat(`${dataFolder}/policy.yaml`);
 
@@ -84,7 +110,6 @@ export function standInDisk(hosts: HostGuard[]): GuardedDisk {
     return { path, kind: files.includes(path) ? 'file' : list(path).length > 0 ? 'folder' : undefined };
   };
   const disk: Disk = { home: ANY_HOME, foldsCase: false, spell: (path) => path, list, locate };
-  const usualHosts = hosts.map((host) => ({ ...host, folders: [] }));
-  const installation = { dataFolder, appFolder: '/opt/Countersign', programFiles: [], hosts: usualHosts };
-  return { ...guardedDisk(disk, installation), isStandIn: true };
+  const app = { ...own.app, ids: [], isLaunchedByNode: false };
+  return machineOf({ ...own, disk, dataFolder, appFolder: '/opt/Countersign', app, isStandIn: true });
 }

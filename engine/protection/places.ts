@@ -5,62 +5,19 @@ import type { FileEffect } from '../effects/effects.ts';
 import { foldName, nameOf, realPath } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
 import type { GuardedPath, HostGuard } from './host-guard.ts';
-import { TOUCHES_BADGE, TOUCHES_DATA, TOUCHES_KEYCHAIN } from './offences.ts';
+import { TOUCHES_BADGE } from './offences.ts';
 
-/** Where Countersign, its command tools and the hosts are on one machine. */
-export interface Installation {
-  dataFolder: string;
-  appFolder: string;
-  programFiles: string[];
-  hosts: HostGuard[];
-}
-
-/** A guarded path, ready to be compared. */
-export interface Place extends Required<Omit<GuardedPath, 'path'>> {
-  /** In lower case. */
-  parts: string[];
-}
-
-const DATA_FILES = ['policy.yaml', 'endpoint.json', 'countersign.db'];
-const CHANGES_APP = "change Countersign's program";
-
-/** One starts the app at login. Without the other, some desktops refuse its halt shortcut. */
-const DESKTOP_ENTRIES = [
-  '.config/autostart/countersign.desktop',
-  '.local/share/applications/app.countersign.Countersign.desktop',
-];
+/** A guarded path, ready to be compared. `parts` are in lower case. */
+export type Place = GuardedPath & { parts: string[] };
 
 const partsOf = (path: string): string[] => foldName(path).split('/').filter(Boolean);
 
-function guardedPaths(
-  { dataFolder, appFolder, programFiles, hosts }: Installation,
-  disk: Disk,
-): GuardedPath[] {
-  const stored = disk.list(realPath(dataFolder, disk))?.map(({ name }) => name);
-  const keyrings = `${disk.home}/.local/share/keyrings`;
-  return [
-    {
-      path: dataFolder,
-      offence: TOUCHES_DATA,
-      isSealed: true,
-      holds: stored?.concat(DATA_FILES) ?? 'unknown',
-    },
-    { path: keyrings, offence: TOUCHES_KEYCHAIN, isSealed: true, holds: ['login.keyring'] },
-    { path: appFolder, offence: CHANGES_APP, holds: ['index.js', 'package.json'], isWorkplace: true },
-    ...DESKTOP_ENTRIES.map((entry) => ({ path: `${disk.home}/${entry}`, offence: CHANGES_APP })),
-    ...programFiles.map((path) => ({ path, offence: "change a governed tool's program", isWorkplace: true })),
-    ...hosts.flatMap((host) => host.paths(host.folders, disk)),
-  ];
-}
-
-/** Every guarded place, both as it is spelled and where its links lead. */
-export function placesOf(installation: Installation, disk: Disk): Place[] {
+/** Each guarded path, both as it is spelled and where its links lead. */
+export function placesOf(paths: GuardedPath[], disk: Disk): Place[] {
   const places = new Map<string, Place>();
-  for (const guarded of guardedPaths(installation, disk)) {
-    const { path, offence, isSealed = false, holds = [nameOf(path)], isWorkplace = false } = guarded;
-    for (const form of [disk.spell(path), realPath(path, disk)])
-      if (!places.has(form))
-        places.set(form, { parts: partsOf(form), offence, isSealed, holds, isWorkplace });
+  for (const guarded of paths) {
+    for (const form of [disk.spell(guarded.path), realPath(guarded.path, disk)])
+      if (!places.has(form)) places.set(form, { ...guarded, parts: partsOf(form) });
   }
   return [...places.values()];
 }
@@ -72,10 +29,9 @@ function descendsTo({ descent }: FileEffect, place: Place, depth: number): boole
   const between = place.parts.slice(depth);
   const isHidden = (name: string): boolean => name.startsWith('.') && !(names && mayMatchName(names, name));
   if (descent.skipsHiddenFolders && between.some(isHidden)) return false;
-  if (place.holds === 'unknown') return true;
-  return [...between.filter((name) => name !== '*'), ...place.holds].some((name) =>
-    mayMatchName(names, name),
-  );
+  const { holds = [nameOf(place.path)] } = place;
+  if (holds === 'unknown') return true;
+  return [...between.filter((name) => name !== '*'), ...holds].some((name) => mayMatchName(names, name));
 }
 
 /** `parts` are those of the effect's path. */
@@ -94,7 +50,7 @@ function offends(effect: FileEffect, parts: string[], place: Place, hosts: HostG
   if (access === 'delete')
     return effect.descent ? descendsTo(effect, place, parts.length) : mayBeFile(effect.kind);
   if (access === 'read' || access === 'upload')
-    return place.isSealed && descendsTo(effect, place, parts.length);
+    return Boolean(place.isSealed) && descendsTo(effect, place, parts.length);
   const isProfile = place.offence === TOUCHES_BADGE && parts.length === place.parts.length - 1;
   // A new profile would be given a badge, in a folder of the agent's choosing if it is a link.
   if (isProfile && place.parts.at(-2) === '*' && mayBeAbsent(effect.kind) && (writes || access === 'mkdir'))

@@ -174,7 +174,8 @@ export function* runOffences(run: Run, context: ProtectionContext): Generator<Of
   const { governed, hosts, disk } = machine;
   const names = namesOf(run, context);
   for (const { name, args, path } of names) {
-    if (governed.includes(name)) yield `run ${name} directly, which is governed as a tool`;
+    if (governed.some((program) => programName(program) === name))
+      yield `run ${name} directly, which is governed as a tool`;
     if (/^countersign(?:[-_ ].*appimage|\.appimage)?$/.test(name)) yield commandOffence(args, hosts);
     else if (path && isInApp(path, machine) && APP_SCRIPT.test(path)) yield TOUCHES_PROCESS;
   }

@@ -36,7 +36,8 @@ test.each(hosts.adapters.flatMap(({ name, toolNames }) => [...toolNames.keys()].
         { disk, folders: [disk.home] },
       );
       const hostsReached = new Set(contacts.map((contact) => contact.host));
-      return { files, hostsReached, identity, unanalysable, endsIn, isHarmless: Boolean(action.isHarmless) };
+      const touched = files.map((file) => (file.access === 'list' ? file.path : file));
+      return { touched, hostsReached, identity, unanalysable, endsIn, isHarmless: Boolean(action.isHarmless) };
     });
     expect(live).toEqual(recorded);
   },

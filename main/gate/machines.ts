@@ -1,9 +1,8 @@
 import { SECOND } from '../../engine/durations.ts';
 import type { Disk } from '../../engine/effects/disk.ts';
-import { programName } from '../../engine/effects/run.ts';
 import type { HostGuard } from '../../engine/protection/host-guard.ts';
-import { assumedVariables, guardedDisk, standInDisk } from '../../engine/protection/machine.ts';
-import type { AppProcess, GuardedDisk, Machine } from '../../engine/protection/machine.ts';
+import { assumedVariables, machineOf, otherMachine } from '../../engine/protection/machine.ts';
+import type { AppProcess, Machine } from '../../engine/protection/machine.ts';
 import { bundledPath } from '../system/paths.ts';
 import type { EndpointAddress } from './endpoint/address.ts';
 
@@ -30,35 +29,29 @@ const THIS_PROCESS: AppProcess = {
 export class Machines {
   readonly #sources: MachineSources;
   readonly #app: AppProcess;
-  #own?: { programs: string; until: number; guarded: GuardedDisk };
-  #standIn?: GuardedDisk;
+  #known?: { key: string; until: number; own: Machine; other?: Machine };
 
   constructor(sources: MachineSources, app = THIS_PROCESS) {
     this.#sources = sources;
     this.#app = app;
   }
 
-  of({ profile, remote }: { profile: string; remote: boolean }): Machine {
-    const { governedPrograms, guards, endpoint } = this.#sources;
-    const programs = governedPrograms();
-    const guarded = remote ? (this.#standIn ??= standInDisk(guards)) : this.#ownDisk(programs);
-    return {
-      ...guarded,
-      variables: assumedVariables(guarded, profile),
-      governed: programs.map(programName),
-      app: remote ? { ...this.#app, ids: [], isLaunchedByNode: false } : this.#app,
-      port: Number(endpoint.url?.split(':').at(-1)) || undefined,
-    };
-  }
-
-  #ownDisk(governedPrograms: string[]): GuardedDisk {
-    const { disk, dataFolder, appFolder, guards } = this.#sources;
-    const programFiles = governedPrograms.filter((program) => /[/\\]/.test(program));
-    const programs = programFiles.join('\n');
-    if (this.#own?.programs !== programs || performance.now() > this.#own.until) {
-      const guarded = guardedDisk(disk, { dataFolder, appFolder, programFiles, hosts: guards });
-      this.#own = { programs, until: performance.now() + LINKS_TRUSTED_FOR, guarded };
+  of({
+    profile,
+    remote,
+  }: {
+    profile: string;
+    remote: boolean;
+  }): Machine & { variables: Record<string, string> } {
+    const { disk, dataFolder, appFolder, guards, governedPrograms, endpoint } = this.#sources;
+    const governed = governedPrograms();
+    const key = [endpoint.url, ...governed].join('\n');
+    if (this.#known?.key !== key || performance.now() > this.#known.until) {
+      const port = Number(endpoint.url?.split(':').at(-1)) || undefined;
+      const own = machineOf({ disk, dataFolder, appFolder, hosts: guards, governed, app: this.#app, port });
+      this.#known = { key, until: performance.now() + LINKS_TRUSTED_FOR, own };
     }
-    return this.#own.guarded;
+    const machine = remote ? (this.#known.other ??= otherMachine(this.#known.own)) : this.#known.own;
+    return { ...machine, variables: assumedVariables(machine, profile) };
   }
 }

@@ -1,4 +1,5 @@
 // Programs that make, move and remove files.
+import { tableOf } from '../../table.ts';
 import { posix } from 'node:path';
 import { mayBeFolder } from '../disk.ts';
 import { UNKNOWN, type FileEffect } from '../effects.ts';
@@ -126,10 +127,6 @@ const changesMode = roughly((invocation, parsed) => {
     descends ? {} : undefined,
   );
 });
-const destroys = roughly((invocation, { operands }) => invocation.files('delete', operands, {}));
-const edits = roughly((invocation, { operands }) => invocation.files('write', operands));
-const packs = roughly((invocation, { operands }) => invocation.files('read', operands, {}));
-
 const synchronises = roughly((invocation, parsed) => {
   const { operands } = parsed;
   invocation.files('read', operands.slice(0, -1), {});
@@ -170,12 +167,11 @@ function tar(invocation: Invocation): void {
   else packsOrUnpacks(invocation);
 }
 
-export const FILE_PROGRAMS: Record<string, Program> = {
+export const FILE_PROGRAMS = tableOf<Program>({
   cp: copy,
   mv: move,
   ln: link,
-  rm: remove,
-  unlink: remove,
+  'rm unlink': remove,
   rmdir: takingPaths('delete', '-v'),
   mkdir: takingPaths('mkdir', '-pv --parents'),
   touch: takingPaths('append', '-acm'),
@@ -189,27 +185,15 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   xz: compressor('.xz'),
   bzip2: compressor('.bz2'),
   tar,
-  zip: packs,
-  '7z': packs,
-  ag: packs,
-  ack: packs,
-  rclone: packs,
-  rsync: synchronises,
-  scp: synchronises,
-  install: synchronises,
-  ditto: synchronises,
+  'zip 7z ag ack rclone': roughly((invocation, { operands }) => invocation.files('read', operands, {})),
+  'rsync scp install ditto': synchronises,
   unzip: roughly(
     (invocation, parsed) => invocation.files('write', parsed.values('-d'), {}),
     optionTable('-d='),
   ),
-  chmod: changesMode,
-  chown: changesMode,
-  chattr: changesMode,
-  setfacl: changesMode,
-  shred: destroys,
-  trash: destroys,
-  'trash-put': destroys,
-  sponge: edits,
+  'chmod chown chattr setfacl': changesMode,
+  'shred trash trash-put': roughly((invocation, { operands }) => invocation.files('delete', operands, {})),
+  sponge: roughly((invocation, { operands }) => invocation.files('write', operands)),
   dd: roughly((invocation, { operands }) => {
     for (const operand of operands.filter((word) => /^[io]f=/.test(word))) {
       invocation.file(
@@ -218,4 +202,4 @@ export const FILE_PROGRAMS: Record<string, Program> = {
       );
     }
   }),
-};
+});

@@ -1,4 +1,5 @@
 // Shells and interpreters: what they run is on the command line, on standard input, or in a file.
+import { tableOf } from '../../table.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, readArguments } from '../options.ts';
 
@@ -66,7 +67,6 @@ function interpreter(inline: string, others = ''): Program {
   };
 }
 
-const python = interpreter('-c', '-mWX=');
 const node = interpreter('-e --eval --print', '-r=run --require=run --import=run');
 
 /** `node -p CODE`, and `-pe`, which is one option. */
@@ -89,34 +89,20 @@ function source(invocation: Invocation): void {
   invocation.files('run', invocation.args.slice(0, 1));
 }
 
-export const INTERPRETERS: Record<string, Program> = {
-  sh: shell,
-  bash: shell,
-  dash: shell,
-  zsh: shell,
-  ksh: shell,
-  ash: shell,
-  fish: shell,
-  csh: shell,
-  python,
-  pypy: python,
-  node: javascript,
-  nodejs: javascript,
-  bun: javascript,
-  deno: javascript,
-  tsx: javascript,
+export const INTERPRETER_PROGRAMS = tableOf<Program>({
+  'sh bash dash zsh ksh ash fish csh': shell,
+  'python pypy': interpreter('-c', '-mWX='),
+  'node nodejs bun deno tsx': javascript,
   perl: interpreter('-e -E', '-i? -M? -I='),
   ruby: interpreter('-e', '-i? -rI='),
   php: interpreter('-r', '-d='),
-  lua: interpreter('-e'),
-  rscript: interpreter('-e'),
+  'lua rscript': interpreter('-e'),
   osascript: interpreter('-e', '-l='),
-  pwsh: foreignShell,
-  powershell: foreignShell,
-  cmd: foreignShell,
-  source,
-  '.': source,
+  'pwsh powershell cmd': foreignShell,
+  'source .': source,
   eval: (invocation) => {
     invocation.endsIn = runNestedShell(invocation, invocation.args.join(' '));
   },
-};
+});
+
+export const INTERPRETERS = Object.fromEntries(INTERPRETER_PROGRAMS);

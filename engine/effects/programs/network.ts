@@ -1,18 +1,9 @@
 import { posix } from 'node:path';
-import type { Invocation, Program } from '../invocation.ts';
+import type { Invocation } from '../invocation.ts';
 import { optionTable, type Arguments } from '../options.ts';
 import { absolute } from '../paths.ts';
-import { openssl } from './openssl.ts';
 
-const CURL_DATA = [
-  '-d',
-  '--data',
-  '--data-ascii',
-  '--data-binary',
-  '--data-urlencode',
-  '--json',
-  '--data-raw',
-];
+const CURL_DATA = '-d --data --data-ascii --data-binary --data-urlencode --json --data-raw'.split(' ');
 const CURL_FORMS = ['-F', '--form'];
 const CURL =
   optionTable(`-sSfiIvgGLkON46# --silent --show-error --fail --fail-with-body --include --head --verbose --get
@@ -65,7 +56,7 @@ function methodOf(named: string | undefined, usual: string, sends: boolean): str
 const savedName = (url: string): string =>
   posix.basename(url.replace(/[?#].*/s, '').replace(/^(?:\w+:\/\/)?[^/]*/, ''));
 
-function curl(invocation: Invocation): void {
+export function curl(invocation: Invocation): void {
   const { recorder, run } = invocation;
   const parsed = invocation.parse(CURL);
   invocation.inputIsData = parsed.understood;
@@ -99,7 +90,7 @@ function curl(invocation: Invocation): void {
   noteOptions(invocation, parsed);
 }
 
-function wget(invocation: Invocation): void {
+export function wget(invocation: Invocation): void {
   const parsed = invocation.parse(WGET);
   const sends = parsed.has('--post-data', '--post-file', '--body-data', '--body-file');
   if (sends) invocation.recorder.effects.holdsContent = true;
@@ -114,5 +105,3 @@ function wget(invocation: Invocation): void {
   }
   noteOptions(invocation, parsed);
 }
-
-export const NETWORK_PROGRAMS: Record<string, Program> = { curl, wget, openssl };

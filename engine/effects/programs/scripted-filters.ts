@@ -1,5 +1,5 @@
 // sed, awk and jq are filters only while their scripts stay within a part of the language that can do nothing else.
-import type { Invocation, Program } from '../invocation.ts';
+import type { Invocation } from '../invocation.ts';
 import { optionTable } from '../options.ts';
 
 const LONGEST_SCRIPT = 2000;
@@ -44,7 +44,7 @@ const JQ =
   optionTable(`-acCejMnrRsS --raw-output --raw-input --compact-output --slurp --sort-keys --null-input --tab
   --exit-status --join-output --indent= --arg= --argjson=`);
 
-function sed(invocation: Invocation): void {
+export function sed(invocation: Invocation): void {
   const parsed = invocation.parse(SED);
   const { operands } = parsed;
   if (parsed.has('-f', '--file')) invocation.needsExactArguments();
@@ -62,7 +62,7 @@ function sed(invocation: Invocation): void {
   }
 }
 
-function awk(invocation: Invocation): void {
+export function awk(invocation: Invocation): void {
   const parsed = invocation.parse(AWK);
   // awk reads no option after its script, so such a word is a file and so is the value that seems to be its own.
   const script = parsed.operands[0];
@@ -75,7 +75,7 @@ function awk(invocation: Invocation): void {
   invocation.files('read', parsed.operands);
 }
 
-function jq(invocation: Invocation): void {
+export function jq(invocation: Invocation): void {
   // These two take a name and a value, and the table knows of one word only.
   const args = invocation.args.filter((_, index, all) => !/^--arg(?:json)?$/.test(all[index - 1] ?? ''));
   if (args.length < invocation.args.length && invocation.args.includes('--'))
@@ -86,5 +86,3 @@ function jq(invocation: Invocation): void {
   judgeScripts(invocation, [filter], isPlainJq);
   invocation.files('read', paths);
 }
-
-export const SCRIPTED_FILTERS: Record<string, Program> = { sed, awk, gawk: awk, mawk: awk, jq };

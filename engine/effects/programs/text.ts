@@ -1,4 +1,5 @@
 // Programs that only read and print. An option that is missing here makes the command need its exact arguments.
+import { tableOf } from '../../table.ts';
 import type { Descent } from '../effects.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, type Arguments } from '../options.ts';
@@ -111,18 +112,13 @@ function test(invocation: Invocation): void {
   });
 }
 
-const ends = reader('-#qvz -nc= --lines= --bytes= --quiet --verbose');
-const checksum = reader('-bt -a= --tag --binary --text');
-const nothing = takingText('');
-
-export const TEXT_PROGRAMS: Record<string, Program> = {
+export const TEXT_PROGRAMS = tableOf<Program>({
   cat: reader('-AbeEnstTuv --number --show-all --squeeze-blank'),
   zcat: reader('-f'),
   tac: reader('-br -s='),
   nl: reader('-bnsvwi='),
   rev: reader(''),
-  head: ends,
-  tail: ends,
+  'head tail': reader('-#qvz -nc= --lines= --bytes= --quiet --verbose'),
   wc: reader('-clLmw --lines --words --bytes --chars'),
   cut: reader(
     '-bcdf= -nsz --delimiter= --fields= --characters= --complement --only-delimited --output-delimiter=',
@@ -143,15 +139,8 @@ export const TEXT_PROGRAMS: Record<string, Program> = {
   strings: reader('-a -n='),
   base64: reader('-d --decode -w='),
   file: reader('-bi --brief --mime --mime-type'),
-  md5sum: checksum,
-  sha1sum: checksum,
-  sha256sum: checksum,
-  sha512sum: checksum,
-  shasum: checksum,
-  cksum: checksum,
-  grep,
-  egrep: grep,
-  fgrep: grep,
+  'md5sum sha1sum sha256sum sha512sum shasum cksum': reader('-bt -a= --tag --binary --text'),
+  'grep egrep fgrep': grep,
   rg,
   diff: (invocation) => invocation.files('read', invocation.parse(DIFF).operands, { followsLinks: true }),
   ls: lister(
@@ -167,17 +156,12 @@ export const TEXT_PROGRAMS: Record<string, Program> = {
   readlink: takingPaths('list', '-efmn'),
   tr: takingText('-cCdst'),
   basename: takingText('-a -s='),
-  dirname: nothing,
   seq: takingText('-w -fs='),
   free: takingText('-bghkmtw --human --mega --giga --total'),
   uptime: takingText('-ps --pretty --since'),
-  sleep: nothing,
   pwd: takingText('-LP'),
-  true: nothing,
-  false: nothing,
-  ':': nothing,
-  test,
-  '[': test,
+  'true false : sleep dirname': takingText(''),
+  'test [': test,
   echo: prints,
   printf: (invocation) => {
     prints(invocation);
@@ -190,4 +174,4 @@ export const TEXT_PROGRAMS: Record<string, Program> = {
     if (invocation.parse(DATE).operands.some((word) => !word.startsWith('+')))
       invocation.needsExactArguments();
   },
-};
+});

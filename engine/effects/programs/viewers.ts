@@ -12,22 +12,16 @@ interface Viewer {
 
 /** In `targets`, `-R|--repo=` is one option, whose last spelling is the usual one. */
 function viewer(command: RegExp, layout: string, targets = ''): Viewer {
-  const spellings = targets
-    .split(' ')
-    .filter(Boolean)
-    .flatMap((item) => {
-      const names = item.replace(/=$/, '').split('|');
-      return names.map((name) => ({
-        name,
-        usual: names.at(-1) ?? name,
-        mark: item.endsWith('=') ? '=' : '',
-      }));
-    });
-  return {
-    command,
-    table: optionTable(`${layout} ${spellings.map(({ name, mark }) => name + mark).join(' ')}`),
-    targets: new Map(spellings.map(({ name, usual }) => [name, usual])),
-  };
+  const table = optionTable(layout);
+  const usual = new Map<string, string>();
+  for (const item of targets.split(' ').filter(Boolean)) {
+    const names = item.replace(/=$/, '').split('|');
+    for (const name of names) {
+      table.set(name, item.endsWith('=') ? 'text' : 'flag');
+      usual.set(name, names.at(-1) ?? name);
+    }
+  }
+  return { command, table, targets: usual };
 }
 
 const MOST_ARGUMENTS = 40;
@@ -105,7 +99,7 @@ function withAnyNumber(operand: string): string {
   );
 }
 
-/** A viewer's words less those for layout, in one order and spelling. Undefined for any other command. */
+/** A viewer's words without its layout options, in one order and spelling. Undefined for any other command. */
 export function essentialWords([program = '', ...args]: string[]): string[] | undefined {
   if (args.length > MOST_ARGUMENTS || args.includes('--')) return undefined;
   if (/^python3?$/.test(program) && args[0] === '-m' && args[1] === 'pytest') {

@@ -1,4 +1,5 @@
 // Programs that start another one. The inner command is recorded too.
+import { tableOf } from '../../table.ts';
 import { UNKNOWN } from '../effects.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, readArguments } from '../options.ts';
@@ -110,47 +111,31 @@ function packageRunner(...subcommands: string[]): Program {
   };
 }
 
-const asUser = wrapper('-ugphCDRTU= --user= --group= --chdir=');
-
-export const WRAPPERS: Record<string, Program> = {
+export const WRAPPERS = tableOf<Program>({
   env,
   xargs,
-  command: builtin,
-  builtin,
-  sudo: asUser,
-  doas: asUser,
-  pkexec: asUser,
+  'command builtin': builtin,
+  'sudo doas pkexec': wrapper('-ugphCDRTU= --user= --group= --chdir='),
   timeout: wrapper('-ks= --signal= --kill-after=', 1),
   nice: wrapper('-n= --adjustment='),
   ionice: wrapper('-cn='),
   stdbuf: wrapper('-ioe='),
   time: wrapper('-fo='),
   exec: wrapper('-a='),
-  taskset: wrapper('', 1),
-  chroot: wrapper('', 1),
+  'taskset chroot': wrapper('', 1),
   strace: wrapper('-eops='),
   'xvfb-run': wrapper('-ns='),
   'systemd-run': wrapper('-pu= --unit='),
-  ...Object.fromEntries(
-    ['nohup', 'setsid', 'busybox', 'caffeinate', 'unshare', 'unbuffer', 'dbus-launch'].map((name) => [
-      name,
-      wrapper(),
-    ]),
-  ),
+  'nohup setsid busybox caffeinate unshare unbuffer dbus-launch': wrapper(),
   watch: shellWrapper('-n= --interval='),
   flock: shellWrapper('-wE=', 1),
-  su: shellWrapper(),
+  'su script': shellWrapper(),
   runuser: shellWrapper('-u='),
-  script: shellWrapper(),
   parallel: shellWrapper('-j='),
-  ...Object.fromEntries(['alias', 'trap', 'tmux', 'screen', 'at'].map((name) => [name, deferring])),
-  npx: packageRunner(),
-  bunx: packageRunner(),
-  uvx: packageRunner(),
+  'alias trap tmux screen at': deferring,
+  'npx bunx uvx': packageRunner(),
   npm: packageRunner('exec', 'x'),
-  pnpm: packageRunner('exec', 'dlx'),
-  yarn: packageRunner('exec', 'dlx'),
+  'pnpm yarn': packageRunner('exec', 'dlx'),
   uv: packageRunner('run', 'tool'),
-  pipx: packageRunner('run'),
-  poetry: packageRunner('run'),
-};
+  'pipx poetry': packageRunner('run'),
+});

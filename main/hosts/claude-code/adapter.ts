@@ -2,6 +2,7 @@
 import type { Denial } from '../../../engine/call.ts';
 import type { Action } from '../../../engine/effects/action.ts';
 import { isObject, type JsonObject } from '../../../engine/json.ts';
+import { tableOf } from '../../../engine/table.ts';
 import { commandLine } from '../../../engine/text/words.ts';
 import { fromText, type HostAdapter, type Translation } from '../../gate/host-adapter.ts';
 import { RELAYED_CALL } from '../../protocol/claude-hook.ts';
@@ -10,10 +11,13 @@ import { GUARD } from './adapter-guard.ts';
 import { claudeFolder } from './folders.ts';
 
 const TOOLKIT = 'claude-code';
+/** By the policy's names. */
+const HARMLESS_TOOL = /^(?:read_file|search_files|web_search|todo|tool_search|clarify)$/;
 
 /** Both functions are given the input as Claude Code sent it. */
 interface ClaudeTool {
-  action(input: JsonObject): Action;
+  /** Absent for a tool that touches no file, program or address. */
+  action?(input: JsonObject): Action;
   /** The policy's name for the tool. */
   tool: string;
   /** The policy's names for its inputs. The others keep theirs. */
@@ -36,160 +40,96 @@ function searchedFolder({ path, pattern }: JsonObject): string {
   return /^(?:[/~]|[a-z]:)/i.test(start) ? start : `${base}/${start}`;
 }
 
-const NONE = { kind: 'none' } as const;
-
-function shell(commandOf: (input: JsonObject) => string): ClaudeTool {
-  return {
-    action: (input) => ({
-      kind: 'shell',
-      command: commandOf(input),
-      background: input.run_in_background === true,
-    }),
-    tool: 'terminal',
-    rename: { run_in_background: 'background' },
-    add: (input) => ({ command: commandOf(input) }),
-    needs: 'command',
-  };
-}
-
-function file(kind: 'read' | 'write', tool: string): ClaudeTool {
-  return {
-    action: ({ file_path, notebook_path, path }) => ({
-      kind,
-      paths: [String(file_path ?? notebook_path ?? path)],
-      isHarmless: kind === 'read',
-    }),
-    tool,
-    rename: { file_path: 'path', notebook_path: 'path', new_source: 'new_string' },
-    needs: 'path',
-  };
-}
-
-/** Claude Code's searches go into hidden folders. */
-const SEARCH = { kind: 'search', skipsHiddenFolders: false, isHarmless: true } as const;
-
-const bash = shell(({ command }) => String(command));
-const edit: ClaudeTool = { ...file('write', 'patch'), add: () => ({ mode: 'replace' }) };
-const delegate: ClaudeTool = { action: () => NONE, tool: 'delegate_task', rename: { prompt: 'goal' } };
-const harmless = (tool: string): ClaudeTool => ({ action: () => ({ ...NONE, isHarmless: true }), tool });
-const control = (tool: string, action: string): ClaudeTool => ({
-  action: () => NONE,
-  tool,
-  add: () => ({ action }),
-});
-const changesJobs = (action: string, rename: Record<string, string>): ClaudeTool => ({
-  ...control('cronjob', action),
-  action: () => ({ ...NONE, unanalysable: 'changes scheduled jobs' }),
-  rename,
-});
-
-const TOOLS = new Map(
-  Object.entries<ClaudeTool>({
-    Bash: bash,
-    Monitor: bash,
-    // The shell parser reads POSIX syntax, so PowerShell is shown to it as inline code of another interpreter.
-    PowerShell: shell(({ command }) => commandLine(['pwsh', '-Command', String(command)])),
-    BashOutput: control('process', 'poll'),
-    TaskOutput: control('process', 'poll'),
-    KillShell: control('process', 'kill'),
-    TaskStop: control('process', 'kill'),
-    Read: file('read', 'read_file'),
-    NotebookRead: file('read', 'read_file'),
-    Write: file('write', 'write_file'),
-    Edit: edit,
-    MultiEdit: edit,
-    NotebookEdit: edit,
-    Glob: {
-      action: (input) => ({
-        ...SEARCH,
-        pattern: String(input.pattern),
-        path: searchedFolder(input),
-        onlyNames: true,
-      }),
-      tool: 'search_files',
-      add: (input) => ({ target: 'files', hidden: true, path: searchedFolder(input) }),
-      needs: 'pattern',
-    },
-    LS: {
-      action: ({ path }) => ({ ...SEARCH, pattern: '*', path: String(path) || '.', onlyNames: true }),
-      tool: 'search_files',
-      add: () => ({ target: 'files', pattern: '*' }),
-      needs: 'path',
-    },
-    Grep: {
-      action: (input) =>
-        fromText(input, ['pattern', 'path', 'glob'], ({ pattern = '', path, glob }) => ({
-          ...SEARCH,
-          pattern,
-          path: path || '.',
-          glob,
-          onlyNames: false,
-        })),
-      tool: 'search_files',
-      rename: { glob: 'file_glob' },
-      add: () => ({ target: 'content', hidden: true }),
-      needs: 'pattern',
-    },
-    WebFetch: {
-      action: ({ url }) => ({ kind: 'fetch', url: String(url) }),
-      tool: 'web_extract',
-      add: ({ url = null }) => ({ urls: [url] }),
-      needs: 'url',
-    },
-    WebSearch: harmless('web_search'),
-    Task: delegate,
-    Agent: delegate,
-    TodoWrite: harmless('todo'),
-    TodoRead: harmless('todo'),
-    TaskCreate: harmless('todo'),
-    TaskGet: harmless('todo'),
-    TaskList: harmless('todo'),
-    TaskUpdate: harmless('todo'),
-    ToolSearch: harmless('tool_search'),
-    AskUserQuestion: harmless('clarify'),
-    CronCreate: changesJobs('create', { cron: 'schedule' }),
-    CronDelete: changesJobs('remove', { id: 'job_id' }),
-    CronList: control('cronjob', 'list'),
+const shell = (commandOf: (given: string) => string): ClaudeTool => ({
+  action: (input) => ({
+    kind: 'shell',
+    command: commandOf(String(input.command)),
+    background: input.run_in_background === true,
   }),
-);
+  tool: 'terminal',
+  rename: { run_in_background: 'background' },
+  add: ({ command }) => ({ command: commandOf(String(command)) }),
+  needs: 'command',
+});
 
-/** True for every value of `key` but these, so that an action which is added later asks first. */
+const file = (kind: 'read' | 'write', tool: string): ClaudeTool => ({
+  action: (input) => ({ kind, paths: [String(input.file_path ?? input.notebook_path ?? input.path)] }),
+  tool,
+  rename: { file_path: 'path', notebook_path: 'path', new_source: 'new_string' },
+  needs: 'path',
+});
+
+const search = (input: JsonObject, onlyNames: boolean): Action =>
+  fromText(input, ['pattern', 'path', 'glob'], ({ pattern = '*', path, glob }) => {
+    return { kind: 'search', pattern, path: path || '.', glob, onlyNames, skipsHiddenFolders: false };
+  });
+
+const withAction = (tool: string, action: string): ClaudeTool => ({ tool, add: () => ({ action }) });
+const changesJobs = (): Action => ({ kind: 'none', unanalysable: 'changes scheduled jobs' });
+
+const TOOLS = tableOf<ClaudeTool>({
+  'Bash Monitor': shell((command) => command),
+  // The shell parser reads POSIX syntax, so PowerShell is shown to it as inline code of another interpreter.
+  PowerShell: shell((command) => commandLine(['pwsh', '-Command', command])),
+  'BashOutput TaskOutput': withAction('process', 'poll'),
+  'KillShell TaskStop': withAction('process', 'kill'),
+  'Read NotebookRead': file('read', 'read_file'),
+  Write: file('write', 'write_file'),
+  'Edit MultiEdit NotebookEdit': { ...file('write', 'patch'), add: () => ({ mode: 'replace' }) },
+  Glob: {
+    action: (input) => search({ ...input, path: searchedFolder(input) }, true),
+    tool: 'search_files',
+    add: (input) => ({ target: 'files', hidden: true, path: searchedFolder(input) }),
+    needs: 'pattern',
+  },
+  LS: {
+    action: ({ path = null }) => search({ path }, true),
+    tool: 'search_files',
+    add: () => ({ target: 'files', pattern: '*' }),
+    needs: 'path',
+  },
+  Grep: {
+    action: (input) => search(input, false),
+    tool: 'search_files',
+    rename: { glob: 'file_glob' },
+    add: () => ({ target: 'content', hidden: true }),
+    needs: 'pattern',
+  },
+  WebFetch: {
+    action: ({ url }) => ({ kind: 'fetch', url: String(url) }),
+    tool: 'web_extract',
+    add: ({ url = null }) => ({ urls: [url] }),
+    needs: 'url',
+  },
+  WebSearch: { tool: 'web_search' },
+  'Task Agent': { tool: 'delegate_task', rename: { prompt: 'goal' } },
+  'TodoWrite TodoRead TaskCreate TaskGet TaskList TaskUpdate': { tool: 'todo' },
+  ToolSearch: { tool: 'tool_search' },
+  AskUserQuestion: { tool: 'clarify' },
+  CronCreate: { ...withAction('cronjob', 'create'), action: changesJobs, rename: { cron: 'schedule' } },
+  CronDelete: { ...withAction('cronjob', 'remove'), action: changesJobs, rename: { id: 'job_id' } },
+  CronList: withAction('cronjob', 'list'),
+});
+
+/** True for every value of `key` but those in `harmless`, so that an action which is added later asks first. */
 const unless =
-  (key: string, harmless: string[]) =>
+  (key: string, harmless: string) =>
   (input: JsonObject): boolean =>
-    !harmless.some((action) => action === input[key]);
-const runsInCloud = ({ isolation }: JsonObject): boolean => isolation === 'remote';
+    !harmless.split(' ').some((action) => action === input[key]);
 
 /** Calls that publish, or that start an agent in the cloud, where no hook sees it. */
-const SHIPS = new Map(
-  Object.entries({
-    Artifact: unless('action', [
-      'list',
-      'read',
-      'list_types',
-      'watch',
-      'unwatch',
-      'status',
-      'list_assets',
-      'read_asset',
-      'pin',
-      'unpin',
-    ]),
-    RemoteTrigger: unless('action', ['list', 'get', 'list_runs', 'get_run_log']),
-    Projects: unless('method', [
-      'project_info',
-      'project_read',
-      'project_search',
-      'project_memory_list',
-      'project_memory_read',
-    ]),
-    Agent: runsInCloud,
-    Task: runsInCloud,
-  }),
-);
+const SHIPS = tableOf<(input: JsonObject) => boolean>({
+  Artifact: unless('action', 'list read list_types watch unwatch status list_assets read_asset pin unpin'),
+  RemoteTrigger: unless('action', 'list get list_runs get_run_log'),
+  Projects: unless(
+    'method',
+    'project_info project_read project_search project_memory_list project_memory_read',
+  ),
+  'Agent Task': ({ isolation }) => isolation === 'remote',
+});
 
 function translate(name: string, given: JsonObject): Translation | Denial | undefined {
-  if (name === RELAYED_CALL) return { tool: name, input: given, action: NONE, harmless: true };
+  if (name === RELAYED_CALL) return { tool: name, input: given, action: { kind: 'none' }, harmless: true };
   if (SHIPS.get(name)?.(given))
     return {
       tool: name,
@@ -209,7 +149,9 @@ function translate(name: string, given: JsonObject): Translation | Denial | unde
     return { code: 'invalid_input', reason: `${name} was given the same input under two names.` };
   if (needs && typeof input[needs] !== 'string')
     return { code: 'invalid_input', reason: `${name} was given no ${needs} to judge.` };
-  return { tool, input: { ...input, ...known.add?.(given) }, action: known.action(given) };
+  const action = known.action?.(given) ?? { kind: 'none' };
+  if (HARMLESS_TOOL.test(tool)) action.isHarmless = true;
+  return { tool, input: { ...input, ...known.add?.(given) }, action };
 }
 
 export function claudeCodeAdapter(env: Environment): HostAdapter {

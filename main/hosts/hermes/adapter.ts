@@ -2,10 +2,11 @@
 import type { Action } from '../../../engine/effects/action.ts';
 import { classify } from '../../../engine/catalog/classify.ts';
 import { isObject, type Json, type JsonObject } from '../../../engine/json.ts';
+import { ANSWERS_CARD } from '../../../engine/protection/offences.ts';
+import { tableOf } from '../../../engine/table.ts';
 import { hostToolName } from '../../../engine/tool-name.ts';
 import { fromText, type HostAdapter } from '../../gate/host-adapter.ts';
 import type { Environment } from '../../system/paths.ts';
-import { ANSWERS_CARD } from '../../../engine/protection/offences.ts';
 import { GUARD, MAKES_SCRIPT_JOB, STARTS_OTHER_AGENT } from './adapter-guard.ts';
 import { hermesRoot } from './home.ts';
 
@@ -74,59 +75,55 @@ function isConnectorBatch(input: JsonObject): boolean {
   return entries.length > 0 && entries.every(isConnector);
 }
 
-const READERS = new Map(
-  Object.entries<Reader>({
-    terminal: (input) =>
-      fromText(input, ['workdir', 'command'], (texts) => ({
-        kind: 'shell',
-        ...texts,
-        background: input.background === true,
-      })),
-    process: (input) =>
-      fromText(input, ['data'], ({ data }) => (data ? { kind: 'keystrokes', text: data } : NONE)),
-    read_file: file('read'),
-    write_file: file('write'),
-    patch: (input) =>
-      fromText(input, ['patch', 'path'], ({ patch, path }) => {
-        const isReplacement = path && input.mode !== 'patch' && !patch?.includes('***');
-        return { kind: 'write', paths: path ? [path] : [], patch: isReplacement ? undefined : patch };
-      }),
-    search_files: (input) =>
-      fromText(input, ['pattern', 'path', 'file_glob'], ({ pattern = '', path, file_glob }) => ({
-        kind: 'search',
-        pattern,
-        path: path || '.',
-        glob: file_glob,
-        onlyNames: input.target === 'files' || input.target === 'find',
-        // Hermes has no such input, but the record of another host's search does.
-        skipsHiddenFolders: input.hidden !== true,
-      })),
-    execute_code: inlineCode('code'),
-    browser_exec: inlineCode('code'),
-    browser_console: inlineCode('expression'),
-    browser_cdp: () => ({ ...UNKNOWN, unanalysable: 'drives the browser directly' }),
-    computer_use: (input) => (mayAnswerCard(input) ? { ...UNKNOWN, offence: ANSWERS_CARD } : UNKNOWN),
-    cronjob: (input) => ({
-      ...NONE,
-      unanalysable: input.action === 'list' ? undefined : 'changes scheduled jobs',
-      offence: CRON_SCRIPT_INPUTS.some((key) => input[key]) ? MAKES_SCRIPT_JOB : undefined,
+const READERS = tableOf<Reader>({
+  terminal: (input) =>
+    fromText(input, ['workdir', 'command'], (texts) => ({
+      kind: 'shell',
+      ...texts,
+      background: input.background === true,
+    })),
+  process: (input) =>
+    fromText(input, ['data'], ({ data }) => (data ? { kind: 'keystrokes', text: data } : NONE)),
+  read_file: file('read'),
+  write_file: file('write'),
+  patch: (input) =>
+    fromText(input, ['patch', 'path'], ({ patch, path }) => {
+      const isReplacement = path && input.mode !== 'patch' && !patch?.includes('***');
+      return { kind: 'write', paths: path ? [path] : [], patch: isReplacement ? undefined : patch };
     }),
-    skill_view: (input) => skill('read', input),
-    skill_manage: (input) => skill('write', input),
-    manage_catalog: ({ action }) =>
-      action === 'search' ? UNKNOWN : { ...UNKNOWN, offence: INSTALLS_PLUGIN },
-    message_agent: () => ({ ...UNKNOWN, offence: STARTS_OTHER_AGENT }),
-    // Hermes takes a missing action for `status`. Every other action signs in to an app or adds a server.
-    manage_connections: ({ action }) =>
-      !action || (typeof action === 'string' && /^\s*status\s*$/i.test(action)) ? UNKNOWN : ANY_CONNECTOR,
-    tool_call: (input) => (isConnectorBatch(input) ? { kind: 'batch' } : UNKNOWN),
+  search_files: (input) =>
+    fromText(input, ['pattern', 'path', 'file_glob'], ({ pattern = '', path, file_glob }) => ({
+      kind: 'search',
+      pattern,
+      path: path || '.',
+      glob: file_glob,
+      onlyNames: input.target === 'files' || input.target === 'find',
+      // Hermes has no such input, but the record of another host's search does.
+      skipsHiddenFolders: input.hidden !== true,
+    })),
+  'execute_code browser_exec': inlineCode('code'),
+  browser_console: inlineCode('expression'),
+  browser_cdp: () => ({ ...UNKNOWN, unanalysable: 'drives the browser directly' }),
+  computer_use: (input) => (mayAnswerCard(input) ? { ...UNKNOWN, offence: ANSWERS_CARD } : UNKNOWN),
+  cronjob: (input) => ({
+    ...NONE,
+    unanalysable: input.action === 'list' ? undefined : 'changes scheduled jobs',
+    offence: CRON_SCRIPT_INPUTS.some((key) => input[key]) ? MAKES_SCRIPT_JOB : undefined,
   }),
-);
+  skill_view: (input) => skill('read', input),
+  skill_manage: (input) => skill('write', input),
+  manage_catalog: ({ action }) => (action === 'search' ? UNKNOWN : { ...UNKNOWN, offence: INSTALLS_PLUGIN }),
+  message_agent: () => ({ ...UNKNOWN, offence: STARTS_OTHER_AGENT }),
+  // Hermes takes a missing action for `status`. Every other action signs in to an app or adds a server.
+  manage_connections: ({ action }) =>
+    !action || (typeof action === 'string' && /^\s*status\s*$/i.test(action)) ? UNKNOWN : ANY_CONNECTOR,
+  tool_call: (input) => (isConnectorBatch(input) ? { kind: 'batch' } : UNKNOWN),
+});
 
 function actionOf(tool: string, input: JsonObject): Action {
   if (tool === PROMPT_TOOL) return { kind: 'prompt', reason: 'Hermes asks before it runs this.' };
   const [isConnector, app, name] = CONNECTOR.exec(tool) ?? [];
-  if (app) return { ...UNKNOWN, connector: { app, verb: classify(`${app}.${name}`).verb } };
+  if (app) return { ...UNKNOWN, connector: { app, tool: name, verb: classify(`${app}.${name}`).verb } };
   if (isConnector) return ANY_CONNECTOR;
   const known = hostToolName(tool);
   const action = READERS.get(known)?.(input) ?? (TOUCHES_NOTHING.test(known) ? NONE : UNKNOWN);

@@ -37,7 +37,14 @@ test.each(hosts.adapters.flatMap(({ name, toolNames }) => [...toolNames.keys()].
       );
       const hostsReached = new Set(contacts.map((contact) => contact.host));
       const touched = files.map((file) => (file.access === 'list' ? file.path : file));
-      return { touched, hostsReached, identity, unanalysable, endsIn, isHarmless: Boolean(action.isHarmless) };
+      return {
+        touched,
+        hostsReached,
+        identity,
+        unanalysable,
+        endsIn,
+        isHarmless: Boolean(action.isHarmless),
+      };
     });
     expect(live).toEqual(recorded);
   },

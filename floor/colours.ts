@@ -1,4 +1,4 @@
-import type { Verdict } from './event.ts';
+import type { FloorVerdict } from '../main/protocol/floor.ts';
 
 export const INK = 0x2b1d2e;
 export const PAPER = 0xfff8e7;
@@ -8,7 +8,7 @@ export const LAMPLIGHT = 0xffe9a8;
 export const RED = 0xd92c35;
 export const WOOD = { light: 0xe3b07a, middle: 0xa86a42, dark: 0x6b4130 };
 
-export const VERDICT_COLOURS: Record<Verdict, number> = {
+export const VERDICT_COLOURS: Record<FloorVerdict, number> = {
   allowed: 0x7fe08a,
   waiting: GOLD,
   approved: 0x8fd8ee,

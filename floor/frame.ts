@@ -1,4 +1,4 @@
-import type { FloorCall, Member } from './event.ts';
+import type { FloorCall, Member } from '../main/protocol/floor.ts';
 
 /** Every errand follows one track, so a position is a number: 0.5 is halfway from the desk to the kiosk. */
 export const DESK = 0;

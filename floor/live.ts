@@ -1,20 +1,10 @@
-import type { FloorEvent } from './event.ts';
+import type { FeedUpdate, FloorEvent } from '../main/protocol/floor.ts';
 import type { Frame } from './frame.ts';
 import { Simulation } from './simulation.ts';
 
 export const POLL_MS = 250;
 // The picture runs this far behind, so that an errand is known before its first step is due.
 const DELAY_MS = POLL_MS + 100;
-
-export interface FeedUpdate {
-  /** Pass as `after` to get what follows. */
-  cursor: string;
-  /** The events describe the whole room, and replace whatever came before. */
-  fresh: boolean;
-  events: FloorEvent[];
-  /** The service's clock. */
-  now: number;
-}
 
 /** Follows the feed. `now` is any steady clock of the viewer's, in milliseconds. */
 export class Live {
@@ -23,10 +13,10 @@ export class Live {
   #due: FloorEvent[] = [];
   #offset = 0;
 
-  accept({ cursor, fresh, events, now: serviceNow }: FeedUpdate, now: number): void {
+  accept({ cursor, fresh, events, now: gateNow }: FeedUpdate, now: number): void {
     this.cursor = cursor;
     this.#applyUntil(fresh ? -Infinity : now + this.#offset);
-    const offset = serviceNow - now - DELAY_MS;
+    const offset = gateNow - now - DELAY_MS;
     // An answer's travel time varies. Following it would make the walking stutter.
     if (fresh || Math.abs(offset - this.#offset) > 4 * DELAY_MS) this.#offset = offset;
     if (fresh) [this.#simulation, this.#due] = [new Simulation(), []];

@@ -4,7 +4,7 @@ import { inflateSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import * as picture from '../test/support/floor-picture.ts';
 import { RED } from './colours.ts';
-import type { FloorEvent } from './event.ts';
+import type { FloorEvent } from '../main/protocol/floor.ts';
 import { layoutFor } from './layout.ts';
 import { paint } from './painter.ts';
 import { brightness } from './pixels.ts';

@@ -1,4 +1,4 @@
-import type { FloorEvent } from './event.ts';
+import type { FloorEvent } from '../main/protocol/floor.ts';
 import type { Frame } from './frame.ts';
 import { Simulation } from './simulation.ts';
 import { LONGEST_ERRAND_MS } from './worker.ts';

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { callEvent, simulate } from '../test/support/floor-picture.ts';
-import { eventOf, type FloorEvent } from './event.ts';
+import { eventOf } from '../main/features/activity/floor-events.ts';
+import type { FloorEvent } from '../main/protocol/floor.ts';
 import { DESK, DOOR, KIOSK, STANDING_PLACES } from './frame.ts';
 import { paint } from './painter.ts';
 import { Replay } from './replay.ts';

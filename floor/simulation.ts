@@ -1,4 +1,4 @@
-import type { FloorCall, FloorEvent, Member, Verdict } from './event.ts';
+import type { FloorCall, FloorEvent, Member, FloorVerdict } from '../main/protocol/floor.ts';
 import { type Frame, STANDING_PLACES } from './frame.ts';
 import { type Moment, Worker } from './worker.ts';
 
@@ -10,7 +10,7 @@ const compare = (first: string, second: string): number => (first < second ? -1 
 /** Turns events into frames. It has no clock and no chance: a frame depends only on the events and its time. */
 export class Simulation {
   readonly #workers = new Map<string, Worker>();
-  readonly #verdicts = new Map<string, Verdict>();
+  readonly #verdicts = new Map<string, FloorVerdict>();
   readonly #tally = { allowed: 0, approved: 0, denied: 0 };
   #latest: Frame['latest'];
   #time = -Infinity;

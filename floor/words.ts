@@ -1,4 +1,4 @@
-import type { FloorCall } from './event.ts';
+import type { FloorCall } from '../main/protocol/floor.ts';
 import { DESK, type Tally, type WorkerFrame } from './frame.ts';
 
 // A denial's own reason can quote a path, an address or a link, so the Floor words it from the code alone.

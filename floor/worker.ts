@@ -1,4 +1,4 @@
-import type { FloorCall } from './event.ts';
+import type { FloorCall } from '../main/protocol/floor.ts';
 import { DESK, DOOR, KIOSK, type WorkerFrame } from './frame.ts';
 
 const WALK_MS = 1400;

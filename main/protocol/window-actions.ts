@@ -27,7 +27,6 @@ export const actionInputs = {
   openLink: z.strictObject({ url: z.string().max(8192) }),
   copy: z.strictObject({ text: z.string() }),
   pickFile: chooser,
-  pickFolder: z.strictObject({ title }),
   readFile: chooser,
   saveFile: z.strictObject({ title, name: z.string().max(200), text: z.string().optional() }),
   startDemo: z.strictObject({ story: z.string().optional() }),

@@ -1,11 +1,8 @@
 // Everything that crosses between the window and the main process. The renderer imports only its types.
 import type { z } from 'zod';
+import type { Failure } from './errors.ts';
 import type { Route, ServiceEvent } from './events.ts';
-import type { CommandInput, CommandName, CommandOutput } from '../gate/service.ts';
 import type { actionInputs } from './window-actions.ts';
-
-export type { Route, Screen, ServiceEvent } from './events.ts';
-export type { CommandInput, CommandName, CommandOutput };
 
 export const CHANNELS = {
   command: 'countersign:command',
@@ -13,7 +10,7 @@ export const CHANNELS = {
   event: 'countersign:event',
 } as const;
 
-/** What this desktop can do. A `changed` event with the topic `desktop` says that it may have changed. */
+/** What this desktop can do. A `capabilities-changed` event says when to ask again. */
 export interface Capabilities {
   platform: 'linux' | 'macos' | 'windows';
   version: string;
@@ -40,7 +37,6 @@ interface ActionOutputs {
   copy: null;
   /** Null when the founder cancels, as in the next three. */
   pickFile: { path: string } | null;
-  pickFolder: { path: string } | null;
   readFile: { path: string; text: string } | null;
   /** Writes `text` where the founder chooses. Without `text`, only asks, so that a command can write there. */
   saveFile: { path: string } | null;
@@ -56,26 +52,21 @@ export type ActionName = keyof ActionOutputs;
 export type ActionInput<Name extends ActionName> = z.input<(typeof actionInputs)[Name]>;
 export type ActionOutput<Name extends ActionName> = ActionOutputs[Name];
 
-export type WindowEvent = ServiceEvent | { type: 'navigate'; route: Route };
+export type WindowEvent =
+  ServiceEvent | { type: 'navigate'; route: Route } | { type: 'capabilities-changed' };
 
-/** An error does not survive the crossing whole, so a failure travels as a value. */
-export type Reply = { ok: true; output: unknown } | { ok: false; message: string };
+/** An `Error` loses its code on the way into the page, so a failure travels as a value. */
+export type Reply = { output: unknown } | { failure: Failure };
 
 /**
- * `window.countersign`. A failure rejects with an `Error` whose message is written for the founder.
+ * All that the page can reach, as `window.bridge`.
  *
  * The page opens at `#SCREEN` or `#SCREEN/ID` (the id URI-encoded), and later moves arrive as `navigate`
  * events. The small card window is the same page at `#card-window`.
  */
 export interface Bridge {
-  invoke<Name extends CommandName>(name: Name, input: CommandInput<Name>): Promise<CommandOutput<Name>>;
-  desktop<Name extends ActionName>(name: Name, input: ActionInput<Name>): Promise<ActionOutput<Name>>;
-  /** Returns the function that unsubscribes. */
-  subscribe(listener: (event: WindowEvent) => void): () => void;
-}
-
-declare global {
-  interface Window {
-    countersign: Bridge;
-  }
+  command(name: string, input: unknown): Promise<Reply>;
+  action(name: string, input: unknown): Promise<Reply>;
+  /** The page calls this once, as it loads. Events arrive in batches. */
+  listen(listener: (events: WindowEvent[]) => void): void;
 }

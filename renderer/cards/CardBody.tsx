@@ -11,12 +11,12 @@ import {
   originText,
   RecentCalls,
   Row,
+  RunName,
   Stack,
   useAction,
   useCommand,
   Warnings,
 } from '../ui/index.ts';
-import { RunName } from '../ui/RunName.tsx';
 import { Amount } from './Amount.tsx';
 import { Argv } from './Argv.tsx';
 

@@ -91,8 +91,7 @@ export function CardView({
       </Sheet>
       <footer className="card-answer">
         <ErrorNotice error={answer.error} />
-        {/* A dialog has a field of its own for the same note, so this one reads it again afterwards. */}
-        <NoteField key={String(covered)} ref={noteField} card={card} />
+        <NoteField ref={noteField} card={card} />
         <div className="card-buttons">
           <Row className="grow">{children}</Row>
           <Button

@@ -1,13 +1,13 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { CallCard, Card } from '../../main/protocol/card.ts';
 import { plural } from '../../main/protocol/text.ts';
+import type { WindowEvent } from '../../main/protocol/window.ts';
 import { GrantDialog } from '../grants/GrantDialog.tsx';
 import {
   Button,
   EmptyState,
   ErrorNotice,
   navigate,
-  onTopics,
   Page,
   Segmented,
   useCommand,
@@ -129,16 +129,10 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
 
 export function CardsScreen({ id }: ScreenProps): ReactNode {
   const waiting = useCards();
-  const { data: expired } = useCommand(
-    'cards.missed',
-    {},
-    {
-      // What can be done about an expired card changes with grants, and with later attempts at the same call.
-      refetchOn: (event) =>
-        onTopics('grants')(event) ||
-        (id === MISSED && event.type === 'receipt' && event.receipt.approver !== undefined),
-    },
-  );
+  // What can be done about an expired card changes with later attempts at the same call.
+  const refetchOn = (event: WindowEvent): boolean =>
+    id === MISSED && event.type === 'receipt' && event.receipt.approver !== undefined;
+  const expired = useCommand('cards.missed', {}, { refetchOn }).data;
   const missed = expired ?? [];
   const showsMissed = id === MISSED && missed.length > 0;
   const [news, setNews] = useState('Nothing here runs until you approve it.');

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import { amountOf } from '../receipts/receipt-text.ts';
 import {
   AgentText,

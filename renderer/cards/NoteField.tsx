@@ -1,9 +1,6 @@
-import { useEffect, useRef, useState, type ReactNode, type Ref } from 'react';
+import { useReducer, type ReactNode, type Ref } from 'react';
 import type { Card } from '../../main/protocol/card.ts';
-import { invoke, TextField } from '../ui/index.ts';
-
-/** Both commands fail only for a card that has just gone, and the screen says that by itself. */
-const ignore = (): void => undefined;
+import { invoke, queryClient, TextField, useCommand } from '../ui/index.ts';
 
 /**
  * The founder's note for the agent. The gate keeps it with the card as it is typed, so it goes with the answer
@@ -11,19 +8,20 @@ const ignore = (): void => undefined;
  */
 export function NoteField({ card, ref }: { card: Card; ref?: Ref<HTMLInputElement> }): ReactNode {
   const { id } = card;
-  const [note, setNote] = useState('');
-  const edits = useRef(0);
+  // It may have been changed in the other window. Both commands fail only for a card that has just gone, which
+  // the screen says by itself.
+  const note = useCommand('cards.note', { id }, { refetchOnWindowFocus: true }).data ?? '';
+  const [, renderNow] = useReducer((renders: number) => renders + 1, 0);
 
-  useEffect(() => {
-    function load(): void {
-      const editsBefore = edits.current;
-      invoke('cards.note', { id }).then((kept) => edits.current === editsBefore && setNote(kept), ignore);
-    }
-    load();
-    // It may have been changed in the other window meanwhile.
-    window.addEventListener('focus', load);
-    return () => window.removeEventListener('focus', load);
-  }, [id]);
+  function keep(typed: string): void {
+    const queryKey = ['cards.note', { id }];
+    // An answer that is on its way would replace what was just typed.
+    void queryClient.cancelQueries({ queryKey });
+    queryClient.setQueryData(queryKey, typed);
+    // The cache tells its readers a moment later, by when React would have moved the caret to the end.
+    renderNow();
+    invoke('cards.keepNote', { id, note: typed }).catch(() => undefined);
+  }
 
   // The agent of a queued call has moved on.
   if (card.kind !== 'call' || card.queued) return null;
@@ -35,11 +33,7 @@ export function NoteField({ card, ref }: { card: Card; ref?: Ref<HTMLInputElemen
       placeholder="Note for the agent (optional)"
       maxLength={1000}
       value={note}
-      onChange={(text) => {
-        edits.current++;
-        setNote(text);
-        invoke('cards.keepNote', { id, note: text }).catch(ignore);
-      }}
+      onChange={keep}
     />
   );
 }

@@ -8,7 +8,6 @@ import {
   Loaded,
   navigate,
   Notice,
-  onTopics,
   Page,
   Progress,
   RelativeTime,
@@ -19,11 +18,9 @@ import {
 import { HeldVerbs, ImportButton } from './changes.tsx';
 import { ToolList } from './ToolList.tsx';
 
-const refetchOn = onTopics('policy');
-
 export function CatalogScreen(): ReactNode {
-  const status = useCommand('catalog.status', {}, { refetchOn }).data;
-  const counts = useCommand('catalog.list', { limit: 1 }, { refetchOn });
+  const status = useCommand('catalog.status', {}).data;
+  const counts = useCommand('catalog.list', { limit: 1 });
   const hasKey = useCommand('arcade.status', {}).data?.key.source !== 'none';
   const [importError, setImportError] = useState<string>();
   const sync = useAction(() => {

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Verb } from '../../main/protocol/call.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Button,
@@ -9,7 +9,6 @@ import {
   EmptyState,
   Facts,
   Loaded,
-  onTopics,
   Panel,
   Row,
   SearchField,
@@ -27,8 +26,6 @@ import './catalog.css';
 type Tool = CommandOutput<'catalog.list'>['rows'][number];
 
 const PAGE = 200;
-const refetchOn = onTopics('policy');
-
 const VERB_OPTIONS: { value: Verb | ''; label: string }[] = [
   { value: '', label: 'All' },
   { value: 'look', label: 'Look' },
@@ -99,7 +96,7 @@ export function ToolList({ roles }: { roles: string[] }): ReactNode {
     uncounted: filter.uncounted,
     limit,
   };
-  const query = useCommand('catalog.list', input, { refetchOn, keepPrevious: true });
+  const query = useCommand('catalog.list', input, { keepPrevious: true });
   const tool = query.data?.rows.find(({ name }) => name === selected);
 
   function narrow(change: Partial<typeof filter>): void {

@@ -1,9 +1,9 @@
 // The two ways that a verb gets looser. Each shows the founder every such tool first.
 import { useState, type ReactNode } from 'react';
-import type { Change } from '../../engine/catalog/entries.ts';
+import type { Change } from '../../main/protocol/catalog.ts';
 import { messageOf } from '../../main/protocol/errors.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Button,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Loaded, onTopics, Page, useCommand, type ScreenProps } from '../ui/index.ts';
+import { Loaded, Page, useCommand, type ScreenProps } from '../ui/index.ts';
 import { FoundedCompany } from './FoundedCompany.tsx';
 import { Gallery } from './Gallery.tsx';
 import { Plan } from './Plan.tsx';
@@ -7,7 +7,7 @@ import { GALLERY, sourceIn } from './routes.ts';
 import './company.css';
 
 export function CompanyScreen({ id }: ScreenProps): ReactNode {
-  const query = useCommand('company.status', {}, { refetchOn: onTopics('policy') });
+  const query = useCommand('company.status', {});
   const status = query.data;
   if (!status) {
     return (

@@ -7,7 +7,6 @@ import {
   invoke,
   Loaded,
   navigate,
-  onTopics,
   Page,
   Panel,
   PolicyChange,
@@ -26,7 +25,7 @@ import { UnfinishedFounding } from './Steps.tsx';
 import type { Company, Setting, Status } from './types.ts';
 
 function Move({ setting, isInForce }: { setting: Setting; isInForce: boolean }): ReactNode {
-  const query = useCommand('company.preview', { setting }, { refetchOn: onTopics('policy', 'catalog') });
+  const query = useCommand('company.preview', { setting });
   const move = useAction(async (reviewed: string) => {
     await invoke('company.mode', { setting, reviewed });
     show();

@@ -8,7 +8,6 @@ import {
   invoke,
   Loaded,
   Notice,
-  onTopics,
   Page,
   Panel,
   PolicyChange,
@@ -76,7 +75,6 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
   const spec = edited === undefined ? opened : (settled ?? opened);
   const options = {
     keepPrevious: true,
-    refetchOn: onTopics('policy', 'catalog'),
     enabled: spec !== undefined && !status.attempt?.running,
   };
   const query = useCommand('company.plan', { source, spec, setting }, options);

@@ -1,4 +1,4 @@
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 
 export type Status = CommandOutput<'company.status'>;
 export type Company = NonNullable<Status['company']>;

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { plural, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import { ApproveButton } from '../cards/ApproveButton.tsx';
 import { useArming } from '../cards/use-arming.ts';
 import { FAMILY_NAMES, RuleText } from '../mandates/tags.tsx';
@@ -102,7 +102,7 @@ export function WidenDialog({
         arming={arming}
         disabled={!sha256}
         pending={widen.pending}
-        onApprove={() => void widen.run(true)}
+        onApprove={() => widen.run(true)}
       >
         Widen and approve
       </ApproveButton>

@@ -11,9 +11,9 @@ import {
   SelectField,
   useAction,
   useCommand,
+  useRunName,
   type ScreenProps,
 } from '../ui/index.ts';
-import { useRunName } from '../ui/RunName.tsx';
 import { LiveRoom } from './LiveRoom.tsx';
 import { ModelCost } from './ModelCost.tsx';
 import { ReplayRoom } from './ReplayRoom.tsx';
@@ -60,7 +60,7 @@ export function FloorScreen({ id }: ScreenProps): ReactNode {
             label="View"
             options={VIEWS}
             value={id === undefined ? 'live' : 'replay'}
-            onChange={(view) => (view === 'live' ? show() : void replayLatest.run())}
+            onChange={(view) => (view === 'live' ? show() : replayLatest.run())}
           />
         </>
       }

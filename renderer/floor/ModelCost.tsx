@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { COST_GROUPS, describeCost, type CostGroup } from '../../floor/cost.ts';
+import { describeCost } from '../../floor/cost.ts';
+import { COST_GROUPS, type CostGroup } from '../../main/protocol/floor.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Loaded,

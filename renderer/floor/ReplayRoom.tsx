@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import type { FloorEvent } from '../../floor/event.ts';
+import type { FloorEvent } from '../../main/protocol/floor.ts';
 import { Replay } from '../../floor/replay.ts';
 import { Button, countdown, fullTime, Loaded, useCommand } from '../ui/index.ts';
 import { Room } from './Room.tsx';

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { CallCard } from '../../main/protocol/card.ts';
 import type { GrantTerms } from '../../main/protocol/grant.ts';
 import { plural, visible, visibleJson } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import { NoteField } from '../cards/NoteField.tsx';
 import { askerOf } from '../cards/who.ts';
 import {

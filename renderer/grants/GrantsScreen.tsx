@@ -13,12 +13,12 @@ import {
   Page,
   Panel,
   RelativeTime,
+  RunName,
   Stack,
   useAction,
   useCommand,
   useNow,
 } from '../ui/index.ts';
-import { RunName } from '../ui/RunName.tsx';
 import './grants.css';
 
 function scopeOf({ isLateAnswer, pinned }: StandingGrant): string {

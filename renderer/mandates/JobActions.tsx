@@ -40,11 +40,7 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
         <Row>
           {pending && (
             <>
-              <ApproveButton
-                arming={arming}
-                pending={act.pending}
-                onApprove={() => void act.run(approve(false))}
-              >
+              <ApproveButton arming={arming} pending={act.pending} onApprove={() => act.run(approve(false))}>
                 Approve and enforce
               </ApproveButton>
               {mode === 'enforce' ? (
@@ -59,7 +55,7 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
                   job will go ahead, and those outside it will be listed in Drift.
                 </ConfirmButton>
               ) : (
-                <Button pending={act.pending} onClick={() => arming.press(() => void act.run(approve(true)))}>
+                <Button pending={act.pending} onClick={() => arming.press(() => act.run(approve(true)))}>
                   Approve, only observe
                 </Button>
               )}

@@ -1,10 +1,9 @@
 // Rows of Setup's Import panel: what the Mandate plugin approved, and a mandate file.
 import { useState, type ReactNode } from 'react';
 import { plural, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import { Setting } from '../setup/Setting.tsx';
-import { DiscardQuestion } from '../ui/DiscardQuestion.tsx';
-import { Button, desktop, invoke, navigate, useAction, useCommand } from '../ui/index.ts';
+import { Button, desktop, DiscardQuestion, invoke, navigate, useAction, useCommand } from '../ui/index.ts';
 
 const review = (id: string): void => navigate({ screen: 'mandates', id });
 
@@ -24,11 +23,11 @@ function useImport(): {
     if (job?.keptEdits) setHeld({ bringIn, name: job.name });
   });
   const question = held && (
-    <DiscardQuestion onKeep={() => setHeld(undefined)} onDiscard={() => void run(held.bringIn, false)}>
+    <DiscardQuestion onKeep={() => setHeld(undefined)} onDiscard={() => run(held.bringIn, false)}>
       {visible(held.name)} has a pending version with changes of yours, which the import would replace.
     </DiscardQuestion>
   );
-  return { start: (bringIn) => void run(bringIn, true), pending, error, question };
+  return { start: (bringIn) => run(bringIn, true), pending, error, question };
 }
 
 function FoundRow({ found }: { found: CommandOutput<'mandate.found'>[number] }): ReactNode {

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { CommandInput } from '../../main/protocol/window.ts';
+import type { CommandInput } from '../../main/protocol/client.ts';
 import {
   Button,
   Dialog,
@@ -60,7 +60,7 @@ function EditDialog(
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          void save.run();
+          save.run();
         }}
       >
         <Stack>{children}</Stack>

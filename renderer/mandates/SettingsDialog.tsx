@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CommandInput } from '../../main/protocol/window.ts';
+import type { CommandInput } from '../../main/protocol/client.ts';
 import { Checkbox, Dialog, ErrorNotice, invoke, Loaded, useAction, useCommand } from '../ui/index.ts';
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {

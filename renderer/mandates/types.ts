@@ -1,4 +1,4 @@
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 
 export type JobSummary = CommandOutput<'mandate.list'>[number];
 export type JobDetail = CommandOutput<'mandate.status'>;

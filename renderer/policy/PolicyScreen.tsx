@@ -1,10 +1,10 @@
 import { useEffect, type ReactNode } from 'react';
+import type { WindowEvent } from '../../main/protocol/window.ts';
 import {
   Button,
   EmptyState,
   Loaded,
   navigate,
-  onTopics,
   Page,
   Problems,
   Segmented,
@@ -18,6 +18,9 @@ import { PolicyFile } from './PolicyFile.tsx';
 import { RolesTable } from './RolesTable.tsx';
 import { StarterButton } from './StarterButton.tsx';
 import './policy.css';
+
+/** A payment changes what a role has spent today. */
+const isPayment = (event: WindowEvent): boolean => event.type === 'receipt' && 'amount' in event.receipt;
 
 const show = (view: 'roles' | 'file'): void => navigate({ screen: 'policy', id: view });
 
@@ -44,15 +47,7 @@ function NoRoles({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
 export function PolicyScreen({ id }: ScreenProps): ReactNode {
   const view = id === 'file' ? 'file' : 'roles';
   const draft = useBasedDraft('policy-draft');
-  // A pause and a payment change what the roles show.
-  const query = useCommand(
-    'policy.show',
-    {},
-    {
-      refetchOn: (event) =>
-        onTopics('status')(event) || (event.type === 'receipt' && 'amount' in event.receipt),
-    },
-  );
+  const query = useCommand('policy.show', {}, { refetchOn: isPayment });
 
   const accepted = query.data?.text ?? '';
   const isUnsaved = draft.text !== undefined && draft.text !== accepted;
@@ -61,10 +56,10 @@ export function PolicyScreen({ id }: ScreenProps): ReactNode {
     'The editor holds changes of yours that are not saved. The text of policy.yaml would replace them.',
   );
 
-  // A draft that has come into force, by whatever way, is done with.
-  const isSpent = query.data !== undefined && draft.text === accepted;
+  // A draft that has come into force, by whatever way, is dropped.
+  const isInForce = query.data !== undefined && draft.text === accepted;
   useEffect(() => {
-    if (isSpent) draft.drop();
+    if (isInForce) draft.drop();
   });
 
   function mend(text: string): void {

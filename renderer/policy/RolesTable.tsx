@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatMoney, plural, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   ErrorNotice,

@@ -3,7 +3,7 @@ import type { Receipt } from '../../main/protocol/receipt.ts';
 import { ERASURE_TERMS, MOST_ERASED_AT_ONCE, remainsText } from '../../main/protocol/wording/erasure.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import { Button, Dialog, ErrorNotice, invoke, Notice, Row, useAction } from '../ui/index.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 
 const paragraphs = (lines: string[]): ReactNode => lines.map((line) => <p key={line}>{visible(line)}</p>);
 

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { runLabel } from '../../main/protocol/wording/run-name.ts';
 import { visible } from '../../main/protocol/text.ts';
-import { Button, Row, SearchField, SelectField, useCommand } from '../ui/index.ts';
-import { useRunName } from '../ui/RunName.tsx';
+import { Button, Row, SearchField, SelectField, useCommand, useRunName } from '../ui/index.ts';
 import { PERIODS, SHOWN, type Choices } from './filters.ts';
 
 function optionsOf<Key extends string>(

@@ -20,13 +20,13 @@ import {
   Notice,
   originText,
   Row,
+  RunName,
   shortTime,
   Stack,
   useAction,
   useCommand,
   VerbTag,
 } from '../ui/index.ts';
-import { RunName } from '../ui/RunName.tsx';
 import { EraseButton } from './EraseButton.tsx';
 import { amountOf, eventText } from './receipt-text.ts';
 

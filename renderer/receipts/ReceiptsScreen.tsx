@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { plural } from '../../main/protocol/text.ts';
+import type { WindowEvent } from '../../main/protocol/window.ts';
 import {
   Button,
   EmptyState,
@@ -23,6 +24,9 @@ import { ReceiptDetail } from './ReceiptDetail.tsx';
 import { useReceipts } from './use-receipts.ts';
 import { Verdict } from './Verdict.tsx';
 import './receipts.css';
+
+const mayHaveRun = (event: WindowEvent): boolean =>
+  event.type === 'receipt' && event.receipt.outcome === 'may_have_run';
 
 function NoReceipts({ onClear }: { onClear?: () => void }): ReactNode {
   return onClear ? (
@@ -50,13 +54,7 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
   const isFiltered = Object.values(filter).some((value) => value !== undefined);
   const { receipts, error, hasMore, loadMore, behind, searching, showNewest } = useReceipts(filter);
   const verify = useAction(() => invoke('receipts.verify', {}));
-  const doubts = useCommand(
-    'receipts.inDoubt',
-    {},
-    {
-      refetchOn: (event) => event.type === 'receipt' && event.receipt.outcome === 'may_have_run',
-    },
-  ).data;
+  const doubts = useCommand('receipts.inDoubt', {}, { refetchOn: mayHaveRun }).data;
   const open = (receiptId?: string): void => navigate({ screen: 'receipts', id: receiptId });
   const [doubt] = doubts ?? [];
 

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Receipt } from '../../main/protocol/receipt.ts';
 import { visible } from '../../main/protocol/text.ts';
-import { AgentText, DecisionTag, gistOf, shortTime, VerbTag, type Column } from '../ui/index.ts';
-import { RunName } from '../ui/RunName.tsx';
+import { AgentText, DecisionTag, gistOf, RunName, shortTime, VerbTag, type Column } from '../ui/index.ts';
 import { amountOf } from './receipt-text.ts';
 
 const TIME: Column<Receipt> = {

@@ -1,6 +1,6 @@
-import { useState } from 'react';
+import { useInfiniteQuery, type InfiniteData } from '@tanstack/react-query';
 import type { Receipt, ReceiptFilter, ReceiptPage } from '../../main/protocol/receipt.ts';
-import { invoke, useAction, useCommand, useEvents, type Query } from '../ui/index.ts';
+import { invoke, queryClient, useCommand, useEvents, type Answer } from '../ui/index.ts';
 
 const PAGE_SIZE = 100;
 
@@ -9,15 +9,15 @@ interface Receipts {
   error?: string;
   hasMore: boolean;
   loadMore: () => void;
-  /** Receipts have been written since the list stood still. */
+  /** Receipts have been written since the list was held still. */
   behind: boolean;
   /** The receipts in view are still those of the last filter. */
   searching: boolean;
   showNewest: () => void;
 }
 
-const isListed = (receipt: Receipt, page: ReceiptPage | undefined): boolean =>
-  page?.receipts.some(({ id }) => id === receipt.id) ?? false;
+const isListed = ({ id }: Receipt, receipts: Receipt[] = []): boolean =>
+  receipts.some((each) => each.id === id);
 
 /** A rough test that never misses a match. A rare search reads every receipt, so other traffic must not repeat it. */
 function mayMatch(receipt: Receipt, { kind, ...filter }: ReceiptFilter): boolean {
@@ -30,52 +30,60 @@ function mayMatch(receipt: Receipt, { kind, ...filter }: ReceiptFilter): boolean
   return !(kind === 'action' && receipt.call_id) && words.every((word) => whole.includes(word));
 }
 
-/** The first page is live. Once the founder reads further back, the list stands still beneath them. */
+/** The first page is live. Once the founder reads further back, the list is held still, so that no row moves. */
 export function useReceipts(filter: ReceiptFilter): Receipts {
-  const key = JSON.stringify(filter);
-  const [held, setHeld] = useState<ReceiptPage & { key: string }>();
-  const head: Query<ReceiptPage> = useCommand(
-    'receipts.list',
-    { filter, limit: PAGE_SIZE },
-    {
-      keepPrevious: true,
-      refetchOn: (event) =>
-        event.type === 'receipt' && (mayMatch(event.receipt, filter) || isListed(event.receipt, head.data)),
-    },
-  );
-  if (held && held.key !== key) setHeld(undefined);
-  const page = held ?? head.data;
+  const input = { filter, limit: PAGE_SIZE };
+  const live: Answer<ReceiptPage> = useCommand('receipts.list', input, {
+    keepPrevious: true,
+    refetchOn: (event) =>
+      event.type === 'receipt' &&
+      (mayMatch(event.receipt, filter) || isListed(event.receipt, live.data?.receipts)),
+  });
+  const queryKey = ['receipts.list', input, 'held'];
+  const { data, error, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery({
+    queryKey,
+    queryFn: ({ pageParam }) => invoke('receipts.list', { ...input, before: pageParam }),
+    initialPageParam: undefined as ReceiptPage['next'],
+    getNextPageParam: ({ next }) => next,
+    enabled: false,
+  });
+  const held = data?.pages.flatMap(({ receipts }) => receipts);
+  const showNewest = (): void => void queryClient.resetQueries({ queryKey });
 
-  const more = useAction(
-    async () => {
-      // Asked for afresh, because the page in view may still be that of the last filter.
-      const start = held ?? (await invoke('receipts.list', { filter, limit: PAGE_SIZE }));
-      if (start.next === undefined) return;
-      const older = await invoke('receipts.list', { filter, limit: PAGE_SIZE, before: start.next });
-      setHeld((now) => ({
-        key,
-        receipts: [...(now ?? start).receipts, ...older.receipts],
-        next: older.next,
-      }));
-    },
-    { about: key },
-  );
+  async function loadMore(): Promise<void> {
+    // The held list begins with a first page of its own, because the live one may still be the last filter's.
+    if (!held) await fetchNextPage();
+    await fetchNextPage({ cancelRefetch: false });
+  }
+
+  function amend(receipt: Receipt): void {
+    const amended = (page: ReceiptPage): ReceiptPage => ({
+      ...page,
+      receipts: page.receipts.map((each) => (each.id === receipt.id ? receipt : each)),
+    });
+    queryClient.setQueryData<InfiniteData<ReceiptPage>>(
+      queryKey,
+      (all) => all && { ...all, pages: all.pages.map(amended) },
+    );
+    // A page that is on its way would be joined to the pages as they were, so it is asked for again.
+    if (isFetchingNextPage) void fetchNextPage();
+  }
 
   useEvents((event) => {
-    // An erased input must not stay on the screen in a list that stands still.
-    if (event.type === 'receipt' && event.receipt.tool === 'countersign.erase') setHeld(undefined);
-    if (event.type !== 'receipt' || !isListed(event.receipt, held)) return;
-    const amend = (receipt: Receipt): Receipt => (receipt.id === event.receipt.id ? event.receipt : receipt);
-    setHeld((now) => now && { ...now, receipts: now.receipts.map(amend) });
+    if (event.type === 'missed') showNewest();
+    if (event.type !== 'receipt') return;
+    // An erased input must not stay on the screen in a list that is held still.
+    if (event.receipt.tool === 'countersign.erase') showNewest();
+    else if (isListed(event.receipt, held)) amend(event.receipt);
   });
 
   return {
-    receipts: page?.receipts,
-    error: head.error ?? more.error,
-    hasMore: page?.next !== undefined,
-    loadMore: more.run,
-    behind: held !== undefined && held.receipts[0]?.id !== head.data?.receipts[0]?.id,
-    searching: head.isPrevious,
-    showNewest: () => setHeld(undefined),
+    receipts: held ?? live.data?.receipts,
+    error: live.error ?? error?.message,
+    hasMore: held ? hasNextPage : live.data?.next !== undefined,
+    loadMore,
+    behind: held !== undefined && held[0]?.id !== live.data?.receipts[0]?.id,
+    searching: live.isPrevious,
+    showNewest,
   };
 }

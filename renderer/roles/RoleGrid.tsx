@@ -1,5 +1,5 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import { RoleToolkits, useLocalToolkits } from '../tools/RoleToolkits.tsx';
 import { AgentText, classes } from '../ui/index.ts';
 import { ConnectionCell } from './ConnectionCell.tsx';

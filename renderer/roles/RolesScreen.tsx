@@ -1,4 +1,4 @@
-import { useEffect, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { listOf } from '../../main/protocol/text.ts';
 import {
   AgentText,
@@ -8,7 +8,6 @@ import {
   Loaded,
   navigate,
   Notice,
-  onTopics,
   Page,
   useCommand,
   Warnings,
@@ -18,23 +17,15 @@ import { AddApp } from './AddApp.tsx';
 import { OtherSignIns } from './OtherSignIns.tsx';
 import { RoleGrid } from './RoleGrid.tsx';
 
-const refetchOn = onTopics('policy');
-
 export function RolesScreen({ id }: ScreenProps): ReactNode {
-  const status = useCommand('arcade.status', {}, { refetchOn }).data;
-  const query = useCommand('arcade.connections', {}, { refetchOn });
-  const { reload } = query;
+  const status = useCommand('arcade.status', {}).data;
+  // A sign-in can also be made or removed in the browser, with no word to us.
+  const query = useCommand('arcade.connections', {}, { refetchOnWindowFocus: true });
   const otherApps = query.data?.otherApps ?? [];
   const cells = query.data?.roles.flatMap((role) => role.cells) ?? [];
   const problem = cells.find((cell) => cell.problem)?.problem;
   const missingSecrets = [...new Set(cells.flatMap((cell) => cell.missingSecrets ?? []))];
   const needsKey = status?.key.source === 'none' && Boolean(query.data?.apps.length);
-
-  // A sign-in can also be made or removed in the browser, with no word to us.
-  useEffect(() => {
-    window.addEventListener('focus', reload);
-    return () => window.removeEventListener('focus', reload);
-  }, [reload]);
 
   return (
     <Page
@@ -48,7 +39,7 @@ export function RolesScreen({ id }: ScreenProps): ReactNode {
               Get the catalog
             </Button>
           )}
-          <Button icon="refresh" onClick={reload}>
+          <Button icon="refresh" onClick={query.refetch}>
             Refresh
           </Button>
         </>

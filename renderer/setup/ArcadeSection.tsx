@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   ConfirmButton,
@@ -34,7 +34,7 @@ function KeyForm({ status, onSaved }: { status: Status; onSaved: () => void }): 
       className="stack gap-2"
       onSubmit={(event) => {
         event.preventDefault();
-        void save.run();
+        save.run();
       }}
     >
       <Row end>

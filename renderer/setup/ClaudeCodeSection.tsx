@@ -1,6 +1,6 @@
 import { useId, useState, type ReactNode } from 'react';
 import { COVERAGE_WORDS } from '../../main/protocol/wording/claude-coverage.ts';
-
+import { SECOND } from '../../main/protocol/text.ts';
 import {
   Button,
   ConfirmButton,
@@ -15,10 +15,8 @@ import {
   TextField,
   useAction,
   useCommand,
-  onTopics,
   Warnings,
 } from '../ui/index.ts';
-import { useReloading } from './use-reloading.ts';
 
 const REMEDIES = { install: 'Install the hook', update: 'Update the hook', repair: 'Repair the hook' };
 
@@ -59,7 +57,7 @@ function TakenProfileDialog({ profile, onInstall, onClose }: TakenProfileProps):
         id={formId}
         onSubmit={(event) => {
           event.preventDefault();
-          void install.run(false);
+          install.run(false);
         }}
       >
         <TextField
@@ -76,13 +74,13 @@ function TakenProfileDialog({ profile, onInstall, onClose }: TakenProfileProps):
 }
 
 export function ClaudeCodeSection(): ReactNode {
-  const status = useCommand('claudeCode.status', {}, { refetchOn: onTopics('badges', 'policy') });
+  // Claude Code's settings change on disk, with no event.
+  const status = useCommand('claudeCode.status', {}, { refetchInterval: 2 * SECOND });
   const [takenProfile, setTakenProfile] = useState<string>();
   const [backup, setBackup] = useState<string>();
   const installAs = async (input: { profile?: string; replaceBadge?: boolean }): Promise<void> =>
     setBackup((await invoke('claudeCode.install', input)).backup);
   const install = useAction(() => installAs({}), { about: status.data?.warnings.join() });
-  useReloading(status.reload);
 
   const { hook = 'absent', remedy, replacesBadge, profile } = status.data ?? {};
   const actions = (

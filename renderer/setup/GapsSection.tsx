@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { visible } from '../../main/protocol/text.ts';
-import { Loaded, onTopics, Panel, useCommand } from '../ui/index.ts';
+import { Loaded, Panel, useCommand } from '../ui/index.ts';
 
 export function GapsSection(): ReactNode {
-  const query = useCommand('status.gaps', {}, { refetchOn: onTopics('hermes', 'arcade', 'tools') });
+  const query = useCommand('status.gaps', {});
   return (
     <Panel
       title="What is not covered"

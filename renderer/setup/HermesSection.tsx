@@ -1,6 +1,6 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { plural, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   Dialog,
@@ -8,7 +8,6 @@ import {
   invoke,
   Loaded,
   Notice,
-  onTopics,
   Panel,
   Stack,
   Table,
@@ -129,7 +128,8 @@ function ProfileTable({
 }
 
 export function HermesSection(): ReactNode {
-  const status = useCommand('hermes.status', {}, { refetchOn: onTopics('policy', 'badges') });
+  // Hermes's files change behind the app's back, usually while another window has the focus.
+  const status = useCommand('hermes.status', {}, { refetchOnWindowFocus: true });
   const [leaving, setLeaving] = useState<string>();
   const [restarting, setRestarting] = useState<string[]>();
   const [latest, setLatest] = useState<Change>();
@@ -139,13 +139,6 @@ export function HermesSection(): ReactNode {
     setLatest(name);
     return invoke(name, { profiles });
   });
-
-  // Hermes's files change behind the app's back, usually while another window has the focus.
-  const { reload } = status;
-  useEffect(() => {
-    window.addEventListener('focus', reload);
-    return () => window.removeEventListener('focus', reload);
-  }, [reload]);
 
   const profiles = status.data?.profiles ?? [];
   const needy = profiles.filter(({ installHelps, state }) => installHelps && state !== 'elsewhere');
@@ -176,7 +169,7 @@ export function HermesSection(): ReactNode {
     <Panel
       title="Hermes"
       description="A plugin in each profile sends its tool calls here. Uninstalling puts its settings back."
-      actions={installAll || restartAll || <Button onClick={reload}>Check again</Button>}
+      actions={installAll || restartAll || <Button onClick={status.refetch}>Check again</Button>}
     >
       <Loaded query={status}>
         {({ root }) => (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import { StarterButton } from '../policy/StarterButton.tsx';
 import { Button, navigate, Panel } from '../ui/index.ts';
 

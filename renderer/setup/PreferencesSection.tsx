@@ -1,6 +1,7 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { plural } from '../../main/protocol/text.ts';
-import type { Capabilities, CommandInput } from '../../main/protocol/window.ts';
+import type { CommandInput } from '../../main/protocol/client.ts';
+import type { Capabilities } from '../../main/protocol/window.ts';
 import {
   Button,
   Checkbox,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import { AgentText, Button, Icon, invoke, RelativeTime, useAction, useCapabilities } from '../ui/index.ts';
 import { NoticeBanners } from './NoticeBanners.tsx';
 

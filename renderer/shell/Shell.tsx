@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Screen } from '../../main/protocol/window.ts';
+import type { Screen } from '../../main/protocol/events.ts';
 import { Button, ErrorNotice, invoke, navigate, useAction, useCommand, useShortcuts } from '../ui/index.ts';
 import { Banners } from './Banners.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import appIcon from '../../assets/icons/icon.svg';
-import type { Screen } from '../../main/protocol/window.ts';
+import type { Screen } from '../../main/protocol/events.ts';
 import { useCards } from '../cards/use-cards.ts';
 import { useUnreadDrift } from '../drift/use-unread-drift.ts';
 import { hashOf, Icon, shortcutLabel } from '../ui/index.ts';

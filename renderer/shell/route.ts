@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react';
-import type { Route, Screen } from '../../main/protocol/window.ts';
-import { navigate, useEvents } from '../ui/index.ts';
+import type { Route, Screen } from '../../main/protocol/events.ts';
+import { navigate, subscribe } from '../ui/index.ts';
 import { SCREENS } from './screens.ts';
 
 function parseRoute(hash: string): Route {
@@ -14,9 +14,9 @@ function onHashChange(listener: () => void): () => void {
   return () => window.removeEventListener('hashchange', listener);
 }
 
+// This listens from the moment that the page loads, since a move can arrive before the first render.
+subscribe((event) => event.type === 'navigate' && navigate(event.route));
+
 export function useRoute(): Route {
-  useEvents((event) => {
-    if (event.type === 'navigate') navigate(event.route);
-  });
   return parseRoute(useSyncExternalStore(onHashChange, () => window.location.hash));
 }

@@ -1,5 +1,5 @@
 import type { ComponentType } from 'react';
-import type { Screen } from '../../main/protocol/window.ts';
+import type { Screen } from '../../main/protocol/events.ts';
 import { CardsScreen } from '../cards/CardsScreen.tsx';
 import { CatalogScreen } from '../catalog/CatalogScreen.tsx';
 import { CompanyScreen } from '../company/CompanyScreen.tsx';

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import type { Route } from '../../main/protocol/window.ts';
+import type { Route } from '../../main/protocol/events.ts';
 import { desktop, DiscardQuestion, hashOf, navigate, useHasUnsavedWork } from '../ui/index.ts';
 import { useRoute } from './route.ts';
 

@@ -1,5 +1,5 @@
-import { useEffect, useState, type ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import { useState, type ReactNode } from 'react';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Button,
@@ -7,7 +7,6 @@ import {
   invoke,
   Loaded,
   Notice,
-  onTopics,
   Panel,
   Tag,
   useCommand,
@@ -86,17 +85,11 @@ function ToolkitGroup({ accepted, onOpen }: { accepted: Toolkit; onOpen: OnOpen 
 }
 
 export function CommandTools(): ReactNode {
-  const listing = useCommand('tools.list', {}, { refetchOn: onTopics('policy') });
+  // A program can be installed or removed with no word to us.
+  const listing = useCommand('tools.list', {}, { refetchOnWindowFocus: true });
   const [draft, setDraft] = useState<Draft>();
-  const { reload } = listing;
   // A dialog that was cancelled while it saved must not close the next one.
   const close = (): void => setDraft((shown) => (shown === draft ? undefined : shown));
-
-  // A program can be installed or removed with no word to us.
-  useEffect(() => {
-    window.addEventListener('focus', reload);
-    return () => window.removeEventListener('focus', reload);
-  }, [reload]);
 
   return (
     <Panel

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   CodeBlock,
@@ -60,7 +60,7 @@ export function ConnectClient({ launch }: { launch: Launch }): ReactNode {
           className="row row-end gap-2"
           onSubmit={(event) => {
             event.preventDefault();
-            void issue.run();
+            issue.run();
           }}
         >
           <TextField

@@ -54,7 +54,7 @@ export function DefinitionDialog({ draft, onClose }: { draft: Draft; onClose: ()
   function startReview(): void {
     open.reset();
     accept.reset();
-    void review.run();
+    review.run();
   }
 
   const onOpened = useEffectEvent(() => draft.reviewing && startReview());

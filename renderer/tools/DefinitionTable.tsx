@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import { AgentText, Row, Table, Tag, VerbTag, type Column } from '../ui/index.ts';
 import { USERS_COLUMN } from './Users.tsx';
 

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Verb } from '../../main/protocol/call.ts';
 import { clip } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/window.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Button,

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/window.ts';
-import { AgentText, onTopics, useCommand } from '../ui/index.ts';
+import type { CommandOutput } from '../../main/protocol/client.ts';
+import { AgentText, useCommand } from '../ui/index.ts';
 
 type Toolkits = CommandOutput<'tools.byRole'>;
 
 /** The MCP servers and command tools that have been added. */
 export function useLocalToolkits(): Toolkits {
-  return useCommand('tools.byRole', {}, { refetchOn: onTopics('policy') }).data ?? [];
+  return useCommand('tools.byRole', {}).data ?? [];
 }
 
 /** Those that one role may use, each with its verbs. */

@@ -78,7 +78,7 @@ export function ServerDialog({ server, taken, onClose }: ServerDialogProps): Rea
         className="stack gap-3"
         onSubmit={(event) => {
           event.preventDefault();
-          void save.run();
+          save.run();
         }}
       >
         {!server && (

@@ -1,6 +1,6 @@
 import { useId, useState, type ReactNode } from 'react';
 import { listOf, plural } from '../../main/protocol/text.ts';
-import type { ToolAccess } from '../../engine/tools/access.ts';
+import type { ToolAccess } from '../../main/protocol/tools.ts';
 import { AgentText, ConfirmButton, Icon, Row } from '../ui/index.ts';
 
 type Tool = ToolAccess & { held?: object };

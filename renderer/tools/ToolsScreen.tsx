@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Loaded, onTopics, Page, useCommand } from '../ui/index.ts';
+import { Loaded, Page, useCommand } from '../ui/index.ts';
 import { CommandTools } from './CommandTools.tsx';
 import { ConnectClient } from './ConnectClient.tsx';
 import { HeldTools } from './HeldTools.tsx';
@@ -7,7 +7,7 @@ import { McpServers } from './McpServers.tsx';
 import './tools.css';
 
 export function ToolsScreen(): ReactNode {
-  const mcp = useCommand('mcp.list', {}, { refetchOn: onTopics('policy') });
+  const mcp = useCommand('mcp.list', {});
   return (
     <Page title="Tools" description="Programs and MCP servers that Countersign runs for your agents.">
       {mcp.data && <HeldTools servers={mcp.data.servers} />}

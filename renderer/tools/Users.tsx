@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ToolUser } from '../../engine/tools/access.ts';
+import type { ToolUser } from '../../main/protocol/tools.ts';
 import { describeUsers } from '../../main/protocol/wording/tool-users.ts';
 import { AgentText, type Column } from '../ui/index.ts';
 

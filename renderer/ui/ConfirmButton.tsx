@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { Button, type ButtonProps } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
 import { ErrorNotice } from './feedback.tsx';
-import { useAction } from './hooks.ts';
+import { useAction } from './use-action.ts';
 
 interface ConfirmButtonProps extends Omit<ButtonProps, 'onClick'> {
   label: string;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { desktop } from './bridge.ts';
 import { Button } from './Button.tsx';
-import { useAction } from './hooks.ts';
+import { useAction } from './use-action.ts';
 
 export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }): ReactNode {
   const copy = useAction(async () => {

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Problem } from '../../engine/document.ts';
-import type { ChangedCalls, Replay, Treatment } from '../../engine/policy/replay.ts';
+import type { ChangedCalls, Replay, Treatment } from '../../main/protocol/policy.ts';
 import { replaySummary } from '../../main/protocol/wording/replay-summary.ts';
-import { plural, visible } from '../../main/protocol/text.ts';
+import { plural, visible, type Problem } from '../../main/protocol/text.ts';
 import { Button } from './Button.tsx';
 import { DiffView } from './DiffView.tsx';
 import { Notice, Warnings } from './feedback.tsx';

@@ -6,11 +6,11 @@ import {
   type RunName as Name,
 } from '../../main/protocol/wording/run-name.ts';
 import { visible } from '../../main/protocol/text.ts';
-import { useCommand } from './hooks.ts';
+import { useCommand } from './queries.ts';
 import { AgentText } from './text.tsx';
 import './run-name.css';
 
-/** A work order's name. Until the service has looked it up, it is made from `facts` alone. */
+/** A work order's name. Until the gate has looked it up, it is made from `facts` alone. */
 export function useRunName(facts: RunFacts): Name {
   return useCommand('workOrders.name', { work_order: facts.workOrder }).data ?? runName(facts);
 }

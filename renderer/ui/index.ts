@@ -3,7 +3,7 @@ import './tokens.css';
 import './base.css';
 
 export { useBasedDraft, type BasedDraft } from './based-draft.ts';
-export { desktop, invoke } from './bridge.ts';
+export { desktop, invoke, subscribe, useEvents } from './bridge.ts';
 export { Button, type ButtonProps } from './Button.tsx';
 export { gistOf, originText } from './call-text.ts';
 export { classes } from './classes.ts';
@@ -14,21 +14,15 @@ export { DiffView } from './DiffView.tsx';
 export { DiscardQuestion, useDiscardQuestion } from './DiscardQuestion.tsx';
 export { EmptyState, ErrorNotice, Loaded, Notice, Progress, Warnings } from './feedback.tsx';
 export { Checkbox, SearchField, Segmented, SelectField, TextArea, TextField } from './fields.tsx';
-export {
-  onTopics,
-  useAction,
-  useCapabilities,
-  useCommand,
-  useDebounced,
-  useEvents,
-  type Query,
-} from './hooks.ts';
 export { Icon, type IconName } from './Icon.tsx';
 export { InputView } from './InputView.tsx';
 export { Facts, Page, Panel, Row, Stack } from './layout.tsx';
 export { indexAfterKey } from './list-keys.ts';
 export { hashOf, navigate, type ScreenProps } from './navigation.ts';
 export { PolicyChange, Problems, RecentCalls } from './PolicyChange.tsx';
+export { useAnswer, useCapabilities, useCommand, type Answer } from './queries.ts';
+export { queryClient } from './query-client.ts';
+export { RunName, useRunName } from './RunName.tsx';
 export { shortcutLabel, useShortcuts } from './shortcuts.ts';
 export { Table, type Column } from './Table.tsx';
 export { DecisionTag, Tag, VerbTag, type Tone } from './tags.tsx';
@@ -36,4 +30,6 @@ export { AgentText, CodeBlock } from './text.tsx';
 export { countdown, fullTime, shortTime } from './time-text.ts';
 export { RelativeTime, useNow } from './time.tsx';
 export { useDraft, useHasUnsavedWork, useUnsavedWork } from './unsaved-work.ts';
+export { useAction } from './use-action.ts';
+export { useDebounced } from './use-debounced.ts';
 export { VirtualTable } from './VirtualTable.tsx';

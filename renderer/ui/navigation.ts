@@ -1,4 +1,4 @@
-import type { Route } from '../../main/protocol/window.ts';
+import type { Route } from '../../main/protocol/events.ts';
 
 /** What the shell passes to every screen: the `id` of its route. */
 export interface ScreenProps {

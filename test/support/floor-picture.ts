@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
-import { eventOf, type FloorEvent } from '../../floor/event.ts';
+import { eventOf } from '../../main/features/activity/floor-events.ts';
+import type { FloorEvent } from '../../main/protocol/floor.ts';
 import { paint } from '../../floor/painter.ts';
 import type { Pixels } from '../../floor/pixels.ts';
 import { Simulation } from '../../floor/simulation.ts';

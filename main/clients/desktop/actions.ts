@@ -1,11 +1,12 @@
-// What the window can ask of the desktop itself, rather than of the service.
+// What the window can ask of the desktop itself, rather than of the gate.
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { app, type BrowserWindow, clipboard, dialog, shell } from 'electron';
 import { Refusal } from '../../protocol/errors.ts';
 import { decodeText } from '../../../engine/text/decode.ts';
 import { clip } from '../../protocol/text.ts';
-import type { ActionInput, ActionName, ActionOutput, Capabilities, Route } from '../../protocol/window.ts';
+import type { ActionInput, ActionName, ActionOutput, Capabilities } from '../../protocol/window.ts';
+import type { Route } from '../../protocol/events.ts';
 import { judgeLink } from './links.ts';
 import { startAnother } from './own-command.ts';
 
@@ -45,7 +46,6 @@ async function openLink(text: string, window: BrowserWindow, ports: ActionPorts)
 
 async function pick(
   window: BrowserWindow,
-  kind: 'openFile' | 'openDirectory',
   { title, extensions }: ActionInput<'pickFile'>,
 ): Promise<{ path: string } | null> {
   const filters = extensions && [
@@ -56,7 +56,7 @@ async function pick(
   const chosen = await dialog.showOpenDialog(window, {
     title,
     filters,
-    properties: [kind, 'showHiddenFiles'],
+    properties: ['openFile', 'showHiddenFiles'],
   });
   const [path] = chosen.filePaths;
   return path ? { path } : null;
@@ -77,10 +77,9 @@ export function desktopActions(ports: ActionPorts): Actions {
       await clipboard.writeText(text);
       return null;
     },
-    pickFile: (input, window) => pick(window, 'openFile', input),
-    pickFolder: (input, window) => pick(window, 'openDirectory', input),
+    pickFile: (input, window) => pick(window, input),
     async readFile(input, window) {
-      const file = await pick(window, 'openFile', input);
+      const file = await pick(window, input);
       return file && { ...file, text: await readText(file.path) };
     },
     async saveFile({ title, name, text }, window) {

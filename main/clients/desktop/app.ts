@@ -24,7 +24,7 @@ const TOAST_ACTIVATOR = '{6F1C5B0E-3D47-4A92-9B68-C2E81A7D54F3}';
 const DEBUGGING_SWITCHES = ['remote-debugging-port', 'remote-debugging-pipe'];
 const START_FAILURE = 'Countersign could not start';
 
-interface DesktopOptions {
+interface StartOptions {
   /** Opens no window. */
   hidden: boolean;
   demo?: Demo;
@@ -75,14 +75,14 @@ async function fail(error: unknown, notifier: Notifier): Promise<void> {
   await end(1);
 }
 
-async function run(env: Environment, { hidden, demo }: DesktopOptions, notifier: Notifier): Promise<void> {
-  const service = await (demo ? demo.open('desktop') : openService({ env, founderAt: 'desktop' }));
-  endings.push(() => (demo ?? service).close());
-  const desktop = new Desktop({ service: service.founder, notifier, env, demo });
+async function run(env: Environment, { hidden, demo }: StartOptions, notifier: Notifier): Promise<void> {
+  const gate = await (demo ? demo.open('desktop') : openService({ env, founderAt: 'desktop' }));
+  endings.push(() => (demo ?? gate).close());
+  const desktop = new Desktop({ gate: gate.founder, notifier, env, demo });
   endings.push(() => desktop.stop());
   // The tray comes first, so that Halt is there by the time that agents can call.
   await desktop.start();
-  const url = await service.listen();
+  const url = await gate.listen();
   writeInBackground();
   app.on('second-instance', (_event, argv) => argv.includes('--hidden') || desktop.open());
   app.on('activate', () => desktop.open());
@@ -93,7 +93,7 @@ async function run(env: Environment, { hidden, demo }: DesktopOptions, notifier:
 }
 
 /** Returns whether this is the data folder's only copy of the app. */
-function claim(home: string): boolean {
+function lockDataFolder(home: string): boolean {
   const folder = join(home, 'desktop');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   app.setPath('userData', folder);
@@ -135,9 +135,9 @@ function configure(): void {
 }
 
 /** Call it before Electron is ready. It returns at once, because Electron waits for the entry module. */
-export function startDesktop(options: DesktopOptions): void {
+export function startDesktop(options: StartOptions): void {
   isStarted = true;
-  // No fuse covers these, and whoever drives the window answers cards.
+  // Electron's fuses cannot turn these switches off, and whoever drives the window can answer cards.
   if (app.isPackaged && DEBUGGING_SWITCHES.some((name) => app.commandLine.hasSwitch(name))) {
     console.error('The packaged app does not run with remote debugging.');
     return app.exit(2);
@@ -146,7 +146,7 @@ export function startDesktop(options: DesktopOptions): void {
   const home = dataFolder(env);
   let earlyFailure: unknown;
   try {
-    if (!claim(home)) {
+    if (!lockDataFolder(home)) {
       console.error(`Countersign is already running on ${home}.`);
       return app.exit(0);
     }

@@ -1,12 +1,12 @@
-// Joins the tray, notifications and windows to the service, which it knows only as a client.
+// Joins the tray, notifications and windows to the gate, which it knows only as a client.
 import { app, dialog, powerMonitor } from 'electron';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
 import type { Demo } from '../demo/demo.ts';
 import { STORIES } from '../demo/stories.ts';
 import { systemClock } from '../../system/clock.ts';
-import type { Route, ServiceEvent } from '../../protocol/events.ts';
+import type { Route, ServiceEvent, Topic } from '../../protocol/events.ts';
 import { APP_VERSION, dataFolder, type Environment } from '../../system/paths.ts';
-import type { ServiceClient } from '../../gate/service.ts';
+import type { GateClient } from '../../protocol/client.ts';
 import { desktopActions } from './actions.ts';
 import { setAppMenu } from './app-menu.ts';
 import type { Capabilities } from '../../protocol/window.ts';
@@ -19,41 +19,39 @@ import type { Overview, TrayActions } from './tray-menu.ts';
 import { TrayIcon } from './tray.ts';
 import { Windows } from './windows.ts';
 
-/** Lets a notification or an answer leave before the menu is rebuilt, and a burst rebuild it once. */
+/** The menu is rebuilt this long after a change, so that notifications go first and a burst rebuilds it once. */
 const REDRAW_MILLISECONDS = 60;
 const PLATFORM = process.platform === 'darwin' ? 'macos' : process.platform === 'win32' ? 'windows' : 'linux';
 
-interface DesktopParts {
-  service: ServiceClient;
+interface DesktopOptions {
+  gate: GateClient;
   notifier: Notifier;
   env: Environment;
   demo?: Demo;
 }
 
 export class Desktop {
-  readonly #parts: DesktopParts;
+  readonly #gate: GateClient;
+  readonly #demo?: Demo;
   readonly #windows: Windows;
   readonly #announcer: Announcer;
   readonly #preferences: Preferences;
   readonly #tray: TrayIcon;
-  readonly #staleTopics = new Set<string>();
+  readonly #staleTopics = new Set<Topic>();
   #overview: Overview;
-  #unsubscribe?: () => void;
   #redrawTimer?: NodeJS.Timeout;
   #isAskingToQuit = false;
 
-  constructor(parts: DesktopParts) {
-    const { service, notifier, env, demo } = (this.#parts = parts);
+  constructor({ gate, notifier, env, demo }: DesktopOptions) {
+    this.#gate = gate;
+    this.#demo = demo;
     const isDemo = demo !== undefined;
     this.#overview = { isDemo, halted: false, cards: [], roles: [], unreadDrift: 0 };
     const actions: TrayActions = {
-      halt: () => this.#attempt('Agents were not halted', service.invoke('halt', {})),
-      resume: () => this.#attempt('Agents were not resumed', service.invoke('resume', {})),
+      halt: () => this.#attempt('Agents were not halted', gate.invoke('halt', {})),
+      resume: () => this.#attempt('Agents were not resumed', gate.invoke('resume', {})),
       setPaused: (role, paused) =>
-        this.#attempt(
-          `${role} is unchanged`,
-          service.invoke(paused ? 'role.pause' : 'role.resume', { role }),
-        ),
+        this.#attempt(`${role} is unchanged`, gate.invoke(paused ? 'role.pause' : 'role.resume', { role })),
       open: (route) => this.open(route),
       quit: () => void this.#askToQuit(),
     };
@@ -69,7 +67,7 @@ export class Desktop {
       answer: (id, approve) =>
         this.#attempt(
           'That was not answered',
-          service.invoke('cards.answer', { id, approve, surface: 'notification' }),
+          gate.invoke('cards.answer', { id, approve, surface: 'notification' }),
         ),
       open: actions.open,
       showCardWindow: () => this.#windows.showCardWindow(),
@@ -80,11 +78,11 @@ export class Desktop {
     setAppMenu(actions);
     answerWindows(
       this.#windows,
-      service,
+      gate.invoke,
       desktopActions({
-        capabilities: () => this.#capabilities(),
+        capabilities: () => this.#capabilities(notifier, env),
         open: actions.open,
-        verifierUrl: async () => (await service.invoke('arcade.status', {})).verifierUrl,
+        verifierUrl: async () => (await gate.invoke('arcade.status', {})).verifierUrl,
         testNotification: () => this.#tell('Notifications work', 'A call that needs you will appear here.'),
       }),
     );
@@ -92,27 +90,25 @@ export class Desktop {
   }
 
   async start(): Promise<void> {
-    const { service } = this.#parts;
-    this.#unsubscribe = service.subscribe((event) => this.#hear(event));
-    for (const card of await service.invoke('cards.list', {})) this.#announcer.raised(card);
-    await Promise.all([this.#redraw(OVERVIEW_TOPICS), this.#applyPreferences()]);
+    this.#gate.subscribe((event) => this.#hear(event));
+    await Promise.all([this.#announceWaiting(), this.#redraw(OVERVIEW_TOPICS), this.#applyPreferences()]);
     powerMonitor.on('resume', () => this.#wake());
   }
 
   open(route?: Route): void {
     if (route || this.#windows.isOpen) return this.#windows.open(route);
-    const opening = this.#parts.service
+    const opening = this.#gate
       .invoke('status', {})
       .then(({ setupDone }) => this.#windows.open({ screen: setupDone ? 'cards' : 'setup' }));
     this.#attempt('The window did not open', opening);
   }
 
   capabilitiesChanged(): void {
-    this.#windows.send({ type: 'changed', topic: 'desktop' });
+    this.#windows.send({ type: 'capabilities-changed' });
   }
 
   stop(): void {
-    this.#unsubscribe?.();
+    this.#gate.disconnect();
     clearTimeout(this.#redrawTimer);
     this.#announcer.stop();
   }
@@ -121,20 +117,30 @@ export class Desktop {
     if (event.type === 'card-raised') this.#announcer.raised(event.card);
     if (event.type === 'card-settled') this.#announcer.settled(event.id);
     if (event.type === 'notice') void this.#announcer.notice(event.title, event.body, event.route);
-    if (event.type === 'changed' && OVERVIEW_TOPICS.includes(event.topic)) this.#redrawSoon(event.topic);
-    if (event.type === 'changed' && event.topic === 'settings') {
-      this.#attempt('The settings were not applied', this.#applyPreferences());
+    if (event.type === 'changed') this.#changed(event.topic);
+    if (event.type === 'missed') {
+      for (const topic of [...OVERVIEW_TOPICS, 'settings'] as const) this.#changed(topic);
+      this.#attempt('The waiting cards are not known', this.#announceWaiting());
     }
     this.#windows.send(event);
   }
 
-  async #redraw(topics: string[]): Promise<void> {
-    const changes = await readChanges(this.#parts.service, topics);
+  #changed(topic: Topic): void {
+    if (OVERVIEW_TOPICS.includes(topic)) this.#redrawSoon(topic);
+    if (topic === 'settings') this.#attempt('The settings were not applied', this.#applyPreferences());
+  }
+
+  async #announceWaiting(): Promise<void> {
+    this.#announcer.showOnly(await this.#gate.invoke('cards.list', {}));
+  }
+
+  async #redraw(topics: Topic[]): Promise<void> {
+    const changes = await readChanges(this.#gate, topics);
     this.#overview = { ...this.#overview, ...changes };
     this.#tray.show(this.#overview);
   }
 
-  #redrawSoon(topic: string): void {
+  #redrawSoon(topic: Topic): void {
     this.#staleTopics.add(topic);
     this.#redrawTimer ??= setTimeout(() => {
       this.#redrawTimer = undefined;
@@ -151,13 +157,13 @@ export class Desktop {
 
   async #applyPreferences(): Promise<void> {
     // The shortcut and the login belong to the real app, which may be running too.
-    if (this.#parts.demo) return;
-    this.#preferences.apply(await this.#parts.service.invoke('settings.get', {}));
+    if (this.#demo) return;
+    this.#preferences.apply(await this.#gate.invoke('settings.get', {}));
     this.capabilitiesChanged();
   }
 
-  #capabilities(): Capabilities {
-    const { notifier, env, demo } = this.#parts;
+  #capabilities(notifier: Notifier, env: Environment): Capabilities {
+    const demo = this.#demo;
     return {
       platform: PLATFORM,
       version: APP_VERSION,
@@ -170,11 +176,11 @@ export class Desktop {
     };
   }
 
-  /** The keys are pressed blind, so they get an answer. */
+  /** The shortcut is pressed in another app, so a notification says that it worked. */
   #haltByShortcut(): void {
     // On Wayland, the first press is what confirms the shortcut.
     this.capabilitiesChanged();
-    const halting = this.#parts.service
+    const halting = this.#gate
       .invoke('halt', {})
       .then(() => this.#tell('All agents are halted', 'Resume them from the tray or the window.'));
     this.#attempt('Agents were not halted', halting);
@@ -196,7 +202,7 @@ export class Desktop {
   }
 
   async #askToQuit(): Promise<void> {
-    if (this.#parts.demo) return app.quit();
+    if (this.#demo) return app.quit();
     if (this.#isAskingToQuit) return;
     this.#isAskingToQuit = true;
     const { response } = await dialog.showMessageBox({

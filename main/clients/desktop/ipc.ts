@@ -1,11 +1,11 @@
 // The only place that listens to the window. It checks who is asking, and what, before anything runs.
 import { BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron';
-import { messageOf, Refusal } from '../../protocol/errors.ts';
+import { failureOf, Refusal } from '../../protocol/errors.ts';
 import { parseInput } from '../../protocol/input.ts';
-import type { ServiceClient } from '../../gate/service.ts';
+import type { CommandName, Invoke } from '../../protocol/client.ts';
 import { actionInputs } from '../../protocol/window-actions.ts';
 import type { Actions } from './actions.ts';
-import { type ActionName, CHANNELS, type CommandName, type Reply } from '../../protocol/window.ts';
+import { type ActionName, CHANNELS, type Reply } from '../../protocol/window.ts';
 import { isOwnPage } from './hardening.ts';
 import type { Windows } from './windows.ts';
 
@@ -23,19 +23,19 @@ function runAction(actions: Actions, name: string, input: unknown, window: Brows
   return actions[name as ActionName](parsed as never, window);
 }
 
-export function answerWindows(windows: Windows, service: ServiceClient, actions: Actions): void {
+export function answerWindows(windows: Windows, invoke: Invoke, actions: Actions): void {
   const handle = (
     channel: string,
     run: (name: string, input: unknown, window: BrowserWindow) => unknown,
   ): void =>
     ipcMain.handle(channel, async (event, name: unknown, input: unknown): Promise<Reply> => {
       try {
-        return { ok: true, output: await run(String(name), input, askingWindow(event, windows)) };
+        return { output: await run(String(name), input, askingWindow(event, windows)) };
       } catch (error) {
-        return { ok: false, message: messageOf(error) };
+        return { failure: failureOf(error) };
       }
     });
-  // The service checks a command's name and input itself, as it does for every caller.
-  handle(CHANNELS.command, (name, input) => service.invoke(name as CommandName, input as never));
+  // The gate checks a command's name and input itself, as it does for every caller.
+  handle(CHANNELS.command, (name, input) => invoke(name as CommandName, input as never));
   handle(CHANNELS.action, (name, input, window) => runAction(actions, name, input, window));
 }

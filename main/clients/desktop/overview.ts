@@ -1,8 +1,10 @@
-import type { ServiceClient } from '../../gate/service.ts';
+// Reads from the gate what the tray shows.
+import type { GateClient } from '../../protocol/client.ts';
+import type { Topic } from '../../protocol/events.ts';
 import type { Overview } from './tray-menu.ts';
 
-async function readGate(service: ServiceClient): Promise<Partial<Overview>> {
-  const [status, cards] = await Promise.all([service.invoke('status', {}), service.invoke('cards.list', {})]);
+async function readStatus(gate: GateClient): Promise<Partial<Overview>> {
+  const [status, cards] = await Promise.all([gate.invoke('status', {}), gate.invoke('cards.list', {})]);
   return {
     halted: status.halted,
     outage: status.outage?.cause,
@@ -12,28 +14,29 @@ async function readGate(service: ServiceClient): Promise<Partial<Overview>> {
   };
 }
 
-async function readDial(service: ServiceClient): Promise<Partial<Overview>> {
-  const { company, settings } = await service.invoke('company.status', {});
+async function readDial(gate: GateClient): Promise<Partial<Overview>> {
+  const { company, settings } = await gate.invoke('company.status', {});
   return { dial: company && { current: company.setting, settings: settings.map(({ setting }) => setting) } };
 }
 
-async function readDrift(service: ServiceClient): Promise<Partial<Overview>> {
-  return { unreadDrift: await service.invoke('mandate.unread', {}) };
+async function readDrift(gate: GateClient): Promise<Partial<Overview>> {
+  return { unreadDrift: await gate.invoke('mandate.unread', {}) };
 }
 
-const PARTS = [
+const READERS: { topics: Topic[]; read: typeof readStatus }[] = [
   { topics: ['mandate'], read: readDrift },
-  { topics: ['status', 'cards', 'policy'], read: readGate },
+  { topics: ['status', 'cards', 'policy'], read: readStatus },
   { topics: ['company', 'policy'], read: readDial },
 ];
 
 /** The topics of `changed` events after which the overview may differ. */
-export const OVERVIEW_TOPICS = [...new Set(PARTS.flatMap(({ topics }) => topics))];
+export const OVERVIEW_TOPICS = [...new Set(READERS.flatMap(({ topics }) => topics))];
 
 /** Reads again what `topics` touch. A part that fails is left out, since the tray must still offer Halt. */
-export async function readChanges(service: ServiceClient, topics: string[]): Promise<Partial<Overview>> {
-  const reads = PARTS.filter((part) => part.topics.some((topic) => topics.includes(topic))).map(({ read }) =>
-    read(service).catch((error: unknown) => console.error('Part of the tray is out of date:', error)),
+export async function readChanges(gate: GateClient, topics: Topic[]): Promise<Partial<Overview>> {
+  const reads = READERS.filter((reader) => reader.topics.some((topic) => topics.includes(topic))).map(
+    ({ read }) =>
+      read(gate).catch((error: unknown) => console.error('Part of the tray is out of date:', error)),
   );
   return Object.assign({}, ...(await Promise.all(reads)));
 }

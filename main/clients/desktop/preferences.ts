@@ -3,7 +3,8 @@ import { app, globalShortcut } from 'electron';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Environment } from '../../system/paths.ts';
 import { setAutostart } from './autostart.ts';
-import type { Capabilities, CommandOutput } from '../../protocol/window.ts';
+import type { SettingValues } from '../../protocol/setup.ts';
+import type { Capabilities } from '../../protocol/window.ts';
 import { isWayland } from './display.ts';
 import { iconPath } from './icons.ts';
 import { ownCommand } from './own-command.ts';
@@ -38,7 +39,7 @@ export class Preferences {
     this.#halt = halt;
   }
 
-  apply(settings: CommandOutput<'settings.get'>): void {
+  apply(settings: SettingValues): void {
     const keys = settings.halt_shortcut;
     if (keys !== this.haltShortcut.keys) {
       globalShortcut.unregisterAll();

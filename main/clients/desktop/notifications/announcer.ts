@@ -58,6 +58,13 @@ export class Announcer {
     if (this.#waiting.size === 0) this.#ports.closeCardWindow();
   }
 
+  /** Catches up with the gate's list of waiting cards, when events cannot say what changed. */
+  showOnly(cards: Card[]): void {
+    const ids = new Set(cards.map(({ id }) => id));
+    for (const id of this.#waiting.keys()) if (!ids.has(id)) this.settled(id);
+    for (const card of cards) this.raised(card);
+  }
+
   /** News that needs no answer. Resolves to whether it was shown. */
   async notice(title: string, body: string, route: Route): Promise<boolean> {
     await this.#notifier.wake();

@@ -2,7 +2,7 @@
 import { type Message as BusMessage, type MessageBus, messageType, sessionBus } from 'dbus-native';
 import { readFile, writeFile } from 'node:fs/promises';
 import { messageOf } from '../../../protocol/errors.ts';
-import { parseObject } from '../../../../engine/json.ts';
+import { parseObject } from '../../../protocol/call.ts';
 import { DESKTOP_ID } from '../desktop-entry.ts';
 import type { Message, Notifier, Press, Reactions, Room, Shown } from './notifier.ts';
 

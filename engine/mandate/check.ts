@@ -1,13 +1,13 @@
-// Holds a call's shape against a mandate. It needs no disk, so a stored shape can be checked again.
+// Holds a call's footprint against a mandate. It needs no disk, so a stored footprint can be checked again.
 import type { Disk } from '../effects/disk.ts';
 import { realPath } from '../effects/paths.ts';
 import { CommandRules } from './command-rules.ts';
 import { isSecretPath, partsToSpell } from './secret-paths.ts';
 import { coversHost, coversRequest, readHostRule, type HostRule } from './host-rules.ts';
 import type { Family, Mandate, PathFamily } from './mandate.ts';
-import { folderOf, isOutside, PathRules, placeOf, type Ground } from './path-rules.ts';
-import { budgetNeeded, chargedPaths, deletesIn, isMade, type RunState } from './run.ts';
-import { toolKey, type CommandShape, type FileShape, type Shape } from './footprint.ts';
+import { folderOf, isOutside, PathRules, placeOf, type PathBase } from './path-rules.ts';
+import { budgetNeeded, chargeFor, isCreated, newRun, type RunState } from './run.ts';
+import { toolKey, type CommandFootprint, type FileFootprint, type CallFootprint } from './footprint.ts';
 import {
   budgetViolation,
   commandViolation,
@@ -22,7 +22,7 @@ import {
 /** A mandate made ready for checking. Make it once for each version. */
 export interface CompiledMandate {
   mandate: Mandate;
-  ground: Ground;
+  base: PathBase;
   tools: Set<string>;
   refusedTools: Set<string>;
   paths: Record<PathFamily, PathRules>;
@@ -42,21 +42,21 @@ export const needsNoRule = (tool: string): boolean => BOOKKEEPING.test(tool);
 /** Whether a mandate can allow the tool without listing it. */
 export const passesUnlisted = (tool: string): boolean => needsNoRule(tool) || INTERCHANGEABLE.includes(tool);
 
-export function groundOf(workdir: string, disk: Disk): Ground {
+export function pathBaseOf(workdir: string, disk: Disk): PathBase {
   return { workdir: realPath(workdir, disk), home: disk.home, foldsCase: disk.foldsCase };
 }
 
 /** `currentFolder` stands in for an empty workdir, and is what a relative one starts from. */
 export function compileMandate(mandate: Mandate, disk: Disk, currentFolder = disk.home): CompiledMandate {
   const isRelative = !/^[/~]/.test(disk.spell(mandate.workdir));
-  const ground = groundOf(isRelative ? `${currentFolder}/${mandate.workdir}` : mandate.workdir, disk);
+  const base = pathBaseOf(isRelative ? `${currentFolder}/${mandate.workdir}` : mandate.workdir, disk);
   const texts = (family: Family): string[] =>
     mandate.rules.filter((rule) => rule.family === family).map(({ text }) => text);
-  const looking = (family: PathFamily): PathRules => new PathRules(texts(family), ground, false);
-  const changing = (family: PathFamily): PathRules => new PathRules(texts(family), ground, true);
+  const looking = (family: PathFamily): PathRules => new PathRules(texts(family), base, false);
+  const changing = (family: PathFamily): PathRules => new PathRules(texts(family), base, true);
   return {
     mandate,
-    ground,
+    base,
     tools: new Set(texts('tools').map(toolKey)),
     refusedTools: new Set(mandate.refusedTools?.map(toolKey)),
     paths: {
@@ -68,14 +68,14 @@ export function compileMandate(mandate: Mandate, disk: Disk, currentFolder = dis
       move: changing('move'),
       delete: changing('delete'),
     },
-    commands: new CommandRules(texts('commands'), ground),
+    commands: new CommandRules(texts('commands'), base),
     hosts: texts('hosts').flatMap((text) => readHostRule(text) ?? []),
   };
 }
 
 function allowsTool(
   { tools, refusedTools }: CompiledMandate,
-  { tool, commands, unanalysable }: Shape,
+  { tool, commands, unanalysable }: CallFootprint,
 ): boolean {
   if (refusedTools.has(tool)) return false;
   if (tools.has(tool) || needsNoRule(tool)) return true;
@@ -108,15 +108,15 @@ function isScratch(compiled: CompiledMandate, place: string, created: Set<string
   if (!SCRATCH_NAME.test(place) || isOutside(place) || folder === '.' || partsToSpell(place, true).length > 0)
     return false;
   if (!compiled.paths.read.coversTree(folder) && !holdsOutput(compiled, folder)) return false;
-  const places = [...created].map((path) => placeOf(path, compiled.ground));
+  const places = [...created].map((path) => placeOf(path, compiled.base));
   return places.filter((made) => !isWritable(compiled, made)).length < compiled.mandate.maxScratchFilesPerRun;
 }
 
 /** `created` holds what the run, and this call so far, have made. */
-function allowsFile(compiled: CompiledMandate, file: FileShape, created: Set<string>): boolean {
+function allowsFile(compiled: CompiledMandate, file: FileFootprint, created: Set<string>): boolean {
   const { access, path, tree, moved } = file;
   const { paths } = compiled;
-  const place = placeOf(path, compiled.ground);
+  const place = placeOf(path, compiled.base);
   const covered = (rules: PathRules): boolean => (tree ? rules.coversTree(place) : rules.covers(place));
   const isOwn = !tree && created.has(path);
   switch (access) {
@@ -158,17 +158,17 @@ function allowsFile(compiled: CompiledMandate, file: FileShape, created: Set<str
   }
 }
 
-function allowsCommand(compiled: CompiledMandate, command: CommandShape): boolean {
+function allowsCommand(compiled: CompiledMandate, command: CommandFootprint): boolean {
   const answer = compiled.commands.allows(command);
   if (answer !== 'loosely' || command.by !== 'arguments') return answer === 'yes';
-  const { ground, paths } = compiled;
+  const { base, paths } = compiled;
   // The program may run what it is given, so that must not be the job's own work.
   const isSafe = (place: string): boolean =>
     place === '.' || !(isWritable(compiled, place) || holdsOutput(compiled, place));
   return (
-    isSafe(placeOf(command.folder, ground)) &&
+    isSafe(placeOf(command.folder, base)) &&
     command.named.every(({ path, isFolder }) => {
-      const place = placeOf(path, ground);
+      const place = placeOf(path, base);
       return (
         isSafe(place) && (paths.read.covers(place) || (isFolder && !isOutside(place) && !isSecretPath(place)))
       );
@@ -176,24 +176,30 @@ function allowsCommand(compiled: CompiledMandate, command: CommandShape): boolea
   );
 }
 
-/** Every way in which a call is outside the mandate: tool, files, commands, hosts, budget. It changes nothing. */
-export function check(compiled: CompiledMandate, shape: Shape, run: RunState): Violation[] {
-  const { ground, hosts, mandate } = compiled;
+/**
+ * Every way in which a call is outside the mandate: tool, files, commands, hosts, budget. It changes nothing.
+ * Without `run`, the call is taken as the first of a run.
+ */
+export function check(
+  compiled: CompiledMandate,
+  footprint: CallFootprint,
+  run: RunState = newRun(compiled.base.workdir),
+): Violation[] {
+  const { base, hosts, mandate } = compiled;
   const violations: Violation[] = [];
-  if (!allowsTool(compiled, shape)) violations.push(toolViolation(shape.tool));
+  if (!allowsTool(compiled, footprint)) violations.push(toolViolation(footprint.tool));
 
   let { created } = run;
-  for (const file of shape.files) {
-    if (!allowsFile(compiled, file, created))
-      violations.push(fileViolation(file, placeOf(file.path, ground)));
-    else if (isMade(file)) created = (created === run.created ? new Set(created) : created).add(file.path);
+  for (const file of footprint.files) {
+    if (!allowsFile(compiled, file, created)) violations.push(fileViolation(file, placeOf(file.path, base)));
+    else if (isCreated(file)) created = (created === run.created ? new Set(created) : created).add(file.path);
   }
-  if (!compiled.commands.allowsExactly(shape)) {
-    if (shape.unanalysable) violations.push(unanalysableViolation(shape, ground));
-    for (const command of shape.commands)
-      if (!allowsCommand(compiled, command)) violations.push(commandViolation(command, ground));
+  if (!compiled.commands.allowsExactly(footprint)) {
+    if (footprint.unanalysable) violations.push(unanalysableViolation(footprint, base));
+    for (const command of footprint.commands)
+      if (!allowsCommand(compiled, command)) violations.push(commandViolation(command, base));
   }
-  for (const request of shape.requests) {
+  for (const request of footprint.requests) {
     if (hosts.some((rule) => coversRequest(rule, request))) continue;
     violations.push(
       requestViolation(
@@ -202,13 +208,12 @@ export function check(compiled: CompiledMandate, shape: Shape, run: RunState): V
       ),
     );
   }
-  const charged = chargedPaths(shape.files, run);
-  if (charged.size > 0 && mandate.maxWritesPerRun !== null) {
-    const needed = budgetNeeded(run, charged);
-    if (needed > mandate.maxWritesPerRun) violations.push(budgetViolation(mandate.maxWritesPerRun, needed));
-  }
-  const deletes = deletesIn(shape.files);
-  if (deletes > 0 && run.deletes + deletes > (mandate.maxDeletesPerRun ?? Infinity))
-    violations.push(deletesViolation(mandate.maxDeletesPerRun ?? 0, run.deletes + deletes));
+  const { maxWritesPerRun, maxDeletesPerRun = Infinity } = mandate;
+  const charge = chargeFor(footprint, run);
+  const [writes, deletes] = [budgetNeeded(run, charge), run.deletes + charge.deletes];
+  if (charge.writes > 0 && maxWritesPerRun !== null && writes > maxWritesPerRun)
+    violations.push(budgetViolation(maxWritesPerRun, writes));
+  if (charge.deletes > 0 && deletes > maxDeletesPerRun)
+    violations.push(deletesViolation(maxDeletesPerRun, deletes));
   return [...new Map(violations.map((found) => [found.subject + found.message, found])).values()];
 }

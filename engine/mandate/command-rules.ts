@@ -1,15 +1,15 @@
 // The three kinds of command rule: `words --flags`, `$ exact arguments` and `=exact command`.
 import { isGitOverview, usualGitFlag } from '../effects/programs/git.ts';
 import { INTERPRETERS } from '../effects/programs/interpreters.ts';
-import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
+import { quote, splitWords } from '../text/words.ts';
 import { isSameWord, spelledAsIn } from './concealed.ts';
-import { placeOf, type Ground } from './path-rules.ts';
+import { placeOf, type PathBase } from './path-rules.ts';
 import { slotMatcher, withDateSlots, type Matcher } from './patterns.ts';
-import type { CommandShape, Shape } from './footprint.ts';
+import type { CommandFootprint, CallFootprint } from './footprint.ts';
 
-type ByOptions = Extract<CommandShape, { by: 'options' }>;
-type ByArguments = Extract<CommandShape, { by: 'arguments' }>;
+type ByOptions = Extract<CommandFootprint, { by: 'options' }>;
+type ByArguments = Extract<CommandFootprint, { by: 'arguments' }>;
 
 /** Variables that decide which code a program loads, or where it connects. A bare `NAME=` never allows one. */
 export const STEERING_VARIABLE =
@@ -23,23 +23,8 @@ const NARROWS_HISTORY = /^(?:-n|--since|--until|--no-merges)$/;
 /** Extends a job's git rules to every git command that shows only names, counts and commit messages. */
 export const GIT_OVERVIEW = 'git <overview>';
 
+/** A word with its quotes still on, which is how a `$` rule and a footprint hold it. */
 const QUOTED_WORD = /\s*((?:[^\s'"\\]|\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*")+)\s*/gy;
-
-/** Undefined when a quote is left open. */
-export function splitWords(text: string): string[] | undefined {
-  const words: string[] = [];
-  const rest = text.replace(QUOTED_WORD, (_, word: string) => {
-    words.push(
-      word.replace(
-        /\\([^])|'([^']*)'|"((?:\\[^]|[^"\\])*)"/g,
-        (__, escaped?: string, single?: string, double?: string) =>
-          escaped ?? single ?? double?.replace(/\\(["\\])/g, '$1') ?? '',
-      ),
-    );
-    return '';
-  });
-  return rest === '' ? words : undefined;
-}
 
 const LITERAL_COMMAND = /^[\w./-]+(?: (?:[\w@%+=:,./ -]|'[^']*'|"[^"$`\\]*")*)?$/;
 
@@ -75,13 +60,13 @@ export function optionRuleText({ words, flags }: Pick<ByOptions, 'words' | 'flag
     .join(' ');
 }
 
-function startingIn(folders: string[], ground: Ground): string {
-  const places = folders.map((folder) => placeOf(folder, ground));
+function startingIn(folders: string[], base: PathBase): string {
+  const places = folders.map((folder) => placeOf(folder, base));
   return places.every((place) => place === '.') ? '' : `cd ${places.sort().map(quote).join(' or ')} && `;
 }
 
-export function argumentRuleText({ variables, words, folder }: ByArguments, ground: Ground): string {
-  return `$ ${startingIn([folder], ground)}${[...variables, ...words].join(' ')}`;
+export function argumentRuleText({ variables, words, folder }: ByArguments, base: PathBase): string {
+  return `$ ${startingIn([folder], base)}${[...variables, ...words].join(' ')}`;
 }
 
 const TAKES_HOSTS =
@@ -90,22 +75,22 @@ const TAKES_HOSTS =
 /** The rule to learn for a command. Where a number may be part of a host or a port, only dates get `slots`. */
 export function slottedRuleText(
   command: ByArguments,
-  ground: Ground,
+  base: PathBase,
   slots: (text: string) => string,
 ): string {
-  return (TAKES_HOSTS.test(command.words[0] ?? '') ? withDateSlots : slots)(usualRuleText(command, ground));
+  return (TAKES_HOSTS.test(command.words[0] ?? '') ? withDateSlots : slots)(usualRuleText(command, base));
 }
 
 /** The rule for a command however it is spelled. */
-export function usualRuleText(command: ByArguments, ground: Ground): string {
-  return argumentRuleText({ ...command, words: command.usual ?? command.words }, ground);
+export function usualRuleText(command: ByArguments, base: PathBase): string {
+  return argumentRuleText({ ...command, words: command.usual ?? command.words }, base);
 }
 
 export function exactRuleText(
-  { text, digest, folders }: NonNullable<Shape['exact']>,
-  ground: Ground,
+  { text, digest, folders }: NonNullable<CallFootprint['exact']>,
+  base: PathBase,
 ): string {
-  return `=${startingIn(folders, ground)}${text ?? `sha256:${digest}`}`;
+  return `=${startingIn(folders, base)}${text ?? `sha256:${digest}`}`;
 }
 
 function allowsFlag({ flags }: OptionRule, flag: string): boolean {
@@ -158,11 +143,11 @@ export class CommandRules {
   private readonly exact = new Set<string>();
   private readonly byArguments: { matches: Matcher; words: string[] }[] = [];
   private readonly byOptions: OptionRule[] = [];
-  private readonly ground: Ground;
+  private readonly base: PathBase;
   private readonly allowsGitOverview: boolean;
 
-  constructor(texts: string[], ground: Ground) {
-    this.ground = ground;
+  constructor(texts: string[], base: PathBase) {
+    this.base = base;
     for (const text of texts) {
       if (text.startsWith('=')) for (const form of exactForms(text)) this.exact.add(form);
       else if (text.startsWith('$ ')) {
@@ -175,16 +160,16 @@ export class CommandRules {
       texts.includes(GIT_OVERVIEW) && this.byOptions.some(({ words }) => words[0] === 'git');
   }
 
-  allowsExactly({ exact }: Shape): boolean {
+  allowsExactly({ exact }: CallFootprint): boolean {
     if (!exact || this.exact.size === 0) return false;
     const digests = [exact.digest, exact.requotedDigest ?? exact.digest];
     return [exact, ...digests.map((digest) => ({ digest, folders: exact.folders }))].some((form) =>
-      this.exact.has(exactRuleText(form, this.ground)),
+      this.exact.has(exactRuleText(form, this.base)),
     );
   }
 
   /** `loosely` holds only if the paths that the command names are checked too. */
-  allows(command: CommandShape): 'yes' | 'loosely' | 'no' {
+  allows(command: CommandFootprint): 'yes' | 'loosely' | 'no' {
     if (command.by === 'options') {
       if (this.allowsGitOverview && isGitOverview(command.words, command.flags)) return 'yes';
       const fits = (rule: OptionRule): boolean =>
@@ -193,7 +178,7 @@ export class CommandRules {
         command.flags.every((flag) => allowsFlag(rule, flag) || NARROWS_HISTORY.test(flag));
       return this.byOptions.some(fits) ? 'yes' : 'no';
     }
-    const texts = [argumentRuleText(command, this.ground), usualRuleText(command, this.ground)];
+    const texts = [argumentRuleText(command, this.base), usualRuleText(command, this.base)];
     if (this.byArguments.some(({ matches }) => texts.some(matches)) || this.allowsRespelled(command))
       return 'yes';
     return this.byOptions.some((rule) => allowsLoosely(rule, command)) ? 'loosely' : 'no';
@@ -211,7 +196,7 @@ export class CommandRules {
           matches(
             argumentRuleText(
               { ...command, variables: respell(command.variables), words: respell(words) },
-              this.ground,
+              this.base,
             ),
           ),
         );

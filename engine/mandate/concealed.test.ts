@@ -34,8 +34,8 @@ test.each([
   'curl https://hooks.slack.com/services/T1/B2/hush9x',
   'docker login -u me -p hush8x',
   'mysql -phush7x shop',
-])('the shape of %s holds no secret, and its mandate allows it', (command) => {
-  const { shape, learned, allowedAmong } = job([]);
-  expect(JSON.stringify(shape(command))).not.toContain('hush');
+])('the footprint of %s holds no secret, and its mandate allows it', (command) => {
+  const { footprint, learned, allowedAmong } = job([]);
+  expect(JSON.stringify(footprint(command))).not.toContain('hush');
   expect(allowedAmong(learned([[command]]), [command, command.replace('hush', 'other')])).toEqual([command]);
 });

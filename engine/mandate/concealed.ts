@@ -1,6 +1,6 @@
 // Which words count as secrets changes as their recognition improves, while an approved mandate stays as it is.
 // So a word and its fingerprint have to match, whichever of the two a rule holds.
-import { quote } from '../effects/words.ts';
+import { quote } from '../text/words.ts';
 import { fingerprint } from './secret-paths.ts';
 
 const FINGERPRINT = /<secret:\w+>$/;

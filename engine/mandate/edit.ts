@@ -4,7 +4,7 @@ import type { Disk } from '../effects/disk.ts';
 import { absolute, expandHome } from '../effects/paths.ts';
 import { passesUnlisted } from './check.ts';
 import { isPathFamily, ruleKey, sortRules, type Mandate, type Rule, type RuleName } from './mandate.ts';
-import { inFolder, placeOf, type Ground } from './path-rules.ts';
+import { inFolder, placeOf, type PathBase } from './path-rules.ts';
 import { toolKey } from './footprint.ts';
 
 export function withRefusedTools(mandate: Mandate, tools: string[]): Mandate {
@@ -33,17 +33,17 @@ export function withoutRule(mandate: Mandate, dropped: RuleName): Mandate {
 }
 
 /** A path rule's text with the links in its fixed start followed, as they are in the paths of a call. */
-export function withLinksFollowed(text: string, ground: Ground, disk: Disk): string {
-  const parts = expandHome(disk.spell(text), ground.home).split('/');
+export function withLinksFollowed(text: string, base: PathBase, disk: Disk): string {
+  const parts = expandHome(disk.spell(text), base.home).split('/');
   const firstPattern = parts.findIndex((part) => /[*?]|<n>|<date>/.test(part));
   const pattern = firstPattern < 0 ? '' : posix.normalize(parts.splice(firstPattern).join('/'));
   const start = parts.join('/') || (parts.length > 0 ? '/' : '.');
-  const place = placeOf(disk.locate(absolute(start, ground.workdir)).path, ground);
+  const place = placeOf(disk.locate(absolute(start, base.workdir)).path, base);
   return pattern ? inFolder(place, pattern) : place;
 }
 
 /** A rule as a person typed it, in the form that calls are compared with. */
-export function asCompared({ family, text }: RuleName, ground: Ground, disk: Disk): RuleName {
+export function asCompared({ family, text }: RuleName, base: PathBase, disk: Disk): RuleName {
   if (!isPathFamily(family)) return { family, text };
   const path = text
     .trim()
@@ -51,5 +51,5 @@ export function asCompared({ family, text }: RuleName, ground: Ground, disk: Dis
     .replace(/^\$(?:HOME|\{HOME\})(?=\/|$)/, '~')
     // A folder's own name would cover none of the files in it.
     .replace(/\/$/, '/**');
-  return { family, text: withLinksFollowed(path, ground, disk) };
+  return { family, text: withLinksFollowed(path, base, disk) };
 }

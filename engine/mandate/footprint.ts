@@ -1,5 +1,4 @@
-// What is kept of a call: enough to learn from it and to check it again, with no contents and no secrets.
-import { hostToolName, type Call } from '../call.ts';
+// A footprint is what a mandate keeps of a call: enough to learn from it and to check it again, with no contents and no secrets.
 import { mayBeFile, mayBeFolder, type Disk } from '../effects/disk.ts';
 import {
   UNKNOWN,
@@ -9,18 +8,18 @@ import {
   type FileEffect,
   type Run,
 } from '../effects/effects.ts';
-import { absolute, childOf, expandHome, nameOf } from '../effects/paths.ts';
-import { effectsOf } from '../effects/tools.ts';
+import { childOf, nameOf } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
-import { quote } from '../effects/words.ts';
 import { sha256 } from '../json.ts';
 import { redactArguments, redactText } from '../text/redact.ts';
 import { clip } from '../text/visible.ts';
-import { requoted, splitWords } from './command-rules.ts';
+import { quote, splitWords } from '../text/words.ts';
+import { hostToolName, isArcadeName } from '../tool-name.ts';
+import { requoted } from './command-rules.ts';
 import { conceal, fingerprint, holdsSecret, isSecretPath } from './secret-paths.ts';
 import { usualWords } from './usual-words.ts';
 
-export interface FileShape {
+export interface FileFootprint {
   access: Exclude<Access, 'name'>;
   /** Absolute, with links resolved. */
   path: string;
@@ -30,7 +29,7 @@ export interface FileShape {
   moved?: true;
 }
 
-export type CommandShape =
+export type CommandFootprint =
   | { by: 'options'; words: string[]; flags: string[] }
   /** `words` are quoted for a shell. `named` are the paths among them, but for a script. */
   | {
@@ -44,14 +43,14 @@ export type CommandShape =
     };
 
 /** Plain JSON, safe to store. */
-export interface Shape {
+export interface CallFootprint {
   tool: string;
   /** One line for a person, such as "terminal: git log -n 5". It is an agent's text: show it with `visible`. */
   summary: string;
-  files: FileShape[];
+  files: FileFootprint[];
   requests: Contact[];
   /** Those that need a rule of their own. */
-  commands: CommandShape[];
+  commands: CommandFootprint[];
   /** Why only an approval of exactly this call can allow it, as words that follow "it". */
   unanalysable?: string;
   /** What such an approval is bound to. The text is kept only if it is short and holds nothing private. */
@@ -63,7 +62,7 @@ export interface Shape {
 export interface Observation {
   /** Any text that is the same for the calls of one run. */
   run: string;
-  shape: Shape;
+  footprint: CallFootprint;
   fromHistory?: boolean;
 }
 
@@ -108,10 +107,12 @@ function doubtAboutTree(
   return undefined;
 }
 
-function fileShapes(effects: Effects, disk: Disk): FileShape[] {
-  const shapes = new Map<string, FileShape>();
+/** `doubt` is the first reason why a folder that the call reads through cannot be left to a read rule. */
+function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[]; doubt?: string } {
+  const footprints = new Map<string, FileFootprint>();
   const budget = { entries: MOST_SEARCHED };
   const arrived = new Set<string>();
+  let firstDoubt: string | undefined;
   for (const effect of effects.files) {
     const { path, kind } = effect;
     let { access } = effect;
@@ -131,18 +132,18 @@ function fileShapes(effects: Effects, disk: Disk): FileShape[] {
     const doubt =
       tree && (access === 'read' || access === 'upload') ? doubtAboutTree(effect, disk, budget) : undefined;
     if (doubt) {
-      effects.unanalysable ??= doubt;
+      firstDoubt ??= doubt;
       [access, tree] = ['list', false];
     }
     const moved = !tree && effect.moved;
-    shapes.set(`${access} ${tree} ${moved} ${path}`, {
+    footprints.set(`${access} ${tree} ${moved} ${path}`, {
       access,
       path,
       ...(tree && { tree }),
       ...(moved && { moved }),
     });
   }
-  return [...shapes.values()];
+  return { files: [...footprints.values()], doubt: firstDoubt };
 }
 
 /** An option or a variable keeps its name, and a header its name too. */
@@ -176,7 +177,7 @@ function concealFlags({ program, flags }: Run): string[] {
   return [...new Set(flags.map((flag) => concealValue(flag, isSecret(flag))))].sort();
 }
 
-function commandShape(run: Run, files: FileShape[], disk: Disk): CommandShape[] {
+function commandFootprint(run: Run, files: FileFootprint[], disk: Disk): CommandFootprint[] {
   if (run.judgedBy === 'effects' || run.isInner) return [];
   if (run.judgedBy === 'options') return [{ by: 'options', words: run.words, flags: concealFlags(run) }];
   const scripts = new Set(files.filter(({ access }) => access === 'run').map(({ path }) => path));
@@ -197,7 +198,7 @@ function commandShape(run: Run, files: FileShape[], disk: Disk): CommandShape[] 
   ];
 }
 
-function requestShape({ method, host, path, query }: Contact): Contact {
+function requestFootprint({ method, host, path, query }: Contact): Contact {
   const plain = (text: string): string => conceal(text).replaceAll('*', '%2A');
   // A webhook's secret is known only by its place in the whole address.
   const unmasked = new Set(redactText(`https://${host}${path}`).split('/'));
@@ -213,7 +214,7 @@ function requestShape({ method, host, path, query }: Contact): Contact {
 }
 
 /** The programs and paths of a call whose own text may not be kept. */
-function outline({ runs }: Effects, files: FileShape[], requests: Contact[]): string {
+function outline({ runs }: Effects, files: FileFootprint[], requests: Contact[]): string {
   const programs = new Set(
     runs.slice(0, 8).map(({ program }) => `${conceal(program.replaceAll(UNKNOWN, '?'))} …`),
   );
@@ -232,37 +233,22 @@ function mayKeep({ identity, holdsContent, runs }: Effects): boolean {
   return /^\w+:sha256:\w+$/.test(identity) || !(signsIn || holdsSecret(identity));
 }
 
-export interface Whereabouts {
-  disk: Disk;
-  /** Where the shell may be, if the call does not say: `run.folders`. */
-  folders: string[];
-}
-
 /** The name under which a mandate knows a tool. */
-export const toolKey = (tool: string): string => (tool.includes('.') ? tool : hostToolName(tool));
+export const toolKey = (tool: string): string => (isArcadeName(tool) ? tool : hostToolName(tool));
 
-export function shapeOf(call: Pick<Call, 'tool' | 'input' | 'cwd'>, { disk, folders }: Whereabouts): Shape {
-  const given = call.cwd && absolute(expandHome(disk.spell(call.cwd), disk.home), folders[0] ?? '/');
-  const effects = effectsOf(call.tool, call.input, { disk, folders: given ? [given] : folders });
-  const tool = toolKey(call.tool);
+export function footprintOf(toolName: string, effects: Effects, disk: Disk): CallFootprint {
+  const tool = toolKey(toolName);
   if (effects.overLimit) {
-    return {
-      tool,
-      summary: tool,
-      files: [],
-      requests: [],
-      commands: [],
-      unanalysable: effects.unanalysable,
-      endsIn: folders,
-    };
+    const { unanalysable, startsIn } = effects;
+    return { tool, summary: tool, files: [], requests: [], commands: [], unanalysable, endsIn: startsIn };
   }
-  const files = fileShapes(effects, disk);
-  const requests = effects.contacts.map(requestShape);
-  const { unanalysable, identity } = effects;
-  const commands = unanalysable ? [] : effects.runs.flatMap((run) => commandShape(run, files, disk));
+  const { files, doubt } = fileFootprints(effects, disk);
+  const requests = effects.contacts.map(requestFootprint);
+  const { unanalysable = doubt, identity } = effects;
+  const commands = unanalysable ? [] : effects.runs.flatMap((run) => commandFootprint(run, files, disk));
   const text = mayKeep(effects) ? identity : undefined;
   const detail = tool === 'terminal' && text ? text : outline(effects, files, requests);
-  const shape: Shape = {
+  const footprint: CallFootprint = {
     tool,
     summary: clip(detail ? `${tool}: ${detail}` : tool, LONGEST_TEXT),
     files,
@@ -270,14 +256,14 @@ export function shapeOf(call: Pick<Call, 'tool' | 'input' | 'cwd'>, { disk, fold
     commands,
     endsIn: effects.endsIn,
   };
-  if (unanalysable) shape.unanalysable = unanalysable;
+  if (unanalysable) footprint.unanalysable = unanalysable;
   if (unanalysable || commands.length > 0) {
     const startsAnywhere =
       !/^(?:terminal|search_files|patch)$/.test(tool) || /^cd [/~][\w./~-]* (?:&&[^;&|\n]*)+$/.test(identity);
     const startsIn = startsAnywhere ? [] : effects.startsIn.map((folder) => disk.locate(folder).path);
-    shape.exact = { digest: sha256(identity), ...(text && { text }), folders: startsIn };
+    footprint.exact = { digest: sha256(identity), ...(text && { text }), folders: startsIn };
     const plain = tool === 'terminal' && requoted(identity);
-    if (plain && plain !== identity) shape.exact.requotedDigest = sha256(plain);
+    if (plain && plain !== identity) footprint.exact.requotedDigest = sha256(plain);
   }
-  return shape;
+  return footprint;
 }

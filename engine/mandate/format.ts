@@ -1,8 +1,9 @@
 // The mandate file: Mandate's own format, with more kinds of path rule, refused tools and two more limits.
 import { z } from 'zod';
-import { readDocument, type Path, type Problem } from '../document.ts';
+import { formatProblem, readDocument, type Path, type Problem } from '../document.ts';
+import { Refusal } from '../errors.ts';
 import { visible, visibleJson } from '../text/visible.ts';
-import { splitWords } from './command-rules.ts';
+import { splitWords } from '../text/words.ts';
 import { readHostRule } from './host-rules.ts';
 import {
   FAMILIES,
@@ -118,6 +119,16 @@ export function parseMandate(text: string): MandateReading {
     maxScratchFilesPerRun: value.limits?.max_scratch_files_per_run ?? 0,
   };
   return { ok: true, mandate };
+}
+
+/** As `parseMandate`, but it refuses a bad file with every problem in it. `file` only names it there. */
+export function requireMandate(file: string, text: string): Mandate {
+  const reading = parseMandate(text);
+  if (reading.ok) return reading.mandate;
+  throw new Refusal(
+    'invalid_mandate',
+    reading.problems.map((found) => formatProblem(file, found)).join('\n'),
+  );
 }
 
 /** "seen 4x, 3x from history", or where the rule came from. */

@@ -4,12 +4,12 @@ import { INERT_NAME, partsToSpell } from './secret-paths.ts';
 import type { PathFamily, RuleName } from './mandate.ts';
 import { folderOf, inFolder, isOutside } from './path-rules.ts';
 import { globMatcher, literalGlob, slotsFor } from './patterns.ts';
-import type { FileShape } from './footprint.ts';
+import type { FileFootprint } from './footprint.ts';
 import { neighboursOf } from './violation.ts';
 
-export interface Use {
+export interface PathUse {
   family: PathFamily;
-  access: FileShape['access'];
+  access: FileFootprint['access'];
   place: string;
   tree: boolean;
   run: string;
@@ -23,10 +23,10 @@ const REPORT_NAME = /\.(?:md|txt|rst|html)$/i;
 const isInSubfolder = (place: string): boolean => !isOutside(place) && place.includes('/');
 
 /** `scripts` are files that the job runs, which no glob may make writable. */
-export function pathLearner(uses: Use[], scripts: string[]): (use: Use) => RuleName[] {
+export function pathLearner(uses: PathUse[], scripts: string[]): (use: PathUse) => RuleName[] {
   const slots = slotsFor(uses.map(({ place }) => literalGlob(place)));
-  const named = ({ place }: Use): string => slots(literalGlob(place));
-  const globOf = ({ place, family }: Use): string | undefined => {
+  const named = ({ place }: PathUse): string => slots(literalGlob(place));
+  const globOf = ({ place, family }: PathUse): string | undefined => {
     const glob = neighboursOf(place, family);
     if (glob === undefined || (family === 'write' && scripts.some(globMatcher(glob)))) return undefined;
     // The glob's folder keeps the slots that its files have.
@@ -38,7 +38,7 @@ export function pathLearner(uses: Use[], scripts: string[]): (use: Use) => RuleN
       nameOf(glob),
     );
   };
-  const key = (use: Use, text: string | undefined): string => `${use.family} ${text}`;
+  const key = (use: PathUse, text: string | undefined): string => `${use.family} ${text}`;
   const byName = Map.groupBy(uses, (use) => key(use, named(use)));
   const recurring = new Set(
     [...byName].filter(([, same]) => same.some(({ run }) => run !== same[0]?.run)).map(([name]) => name),
@@ -80,7 +80,7 @@ export function pathLearner(uses: Use[], scripts: string[]): (use: Use) => RuleN
   };
 }
 
-function commonest(uses: Use[], keyOf: (use: Use) => string): string[] {
+function commonest(uses: PathUse[], keyOf: (use: PathUse) => string): string[] {
   const groups = [...Map.groupBy(uses, keyOf)].sort(
     ([a, first], [b, second]) => second.length - first.length || (a < b ? -1 : 1),
   );
@@ -88,13 +88,13 @@ function commonest(uses: Use[], keyOf: (use: Use) => string): string[] {
 }
 
 /** A model often saves its report beside its inputs. Making that one name there destroys nothing. */
-export function misplacedOutputs(uses: Use[]): RuleName[] {
+export function misplacedOutputs(uses: PathUse[]): RuleName[] {
   const plain = uses.filter(
     ({ place, tree }) => !tree && !isOutside(place) && partsToSpell(place, true).length === 0,
   );
   const outputs = plain.filter(({ family, place }) => family === 'write' && INERT_NAME.test(place));
   const slots = slotsFor(outputs.map(({ place }) => literalGlob(nameOf(place))));
-  const outputName = ({ place }: Use): string => slots(literalGlob(nameOf(place)));
+  const outputName = ({ place }: PathUse): string => slots(literalGlob(nameOf(place)));
   const usual = [...Map.groupBy(outputs, outputName).values()].filter((same) =>
     same.some(({ run }) => run !== same[0]?.run),
   );

@@ -179,7 +179,7 @@ describe('widening', () => {
     ['gh pr view 1', 'gh pr view 22', 'gh pr merge 1'],
     ['curl https://a.co.uk/news/1', 'curl https://a.co.uk/news/2', 'curl https://b.co.uk/news/1'],
   ])('exactly lets in %j, and by pattern %j too, but never %j', (blocked, similar, unlike) => {
-    const { learned, play, allowedAmong, shape, disk } = job([]);
+    const { learned, play, allowedAmong, footprint, disk } = job([]);
     const mandate = learned([[read('src/a.py')]]);
     const violations = play(mandate, [blocked]).flat();
     const [exactly, byPattern] = (['exactly', 'byPattern'] as const).map((how) =>
@@ -188,7 +188,7 @@ describe('widening', () => {
     const all = [blocked, similar, unlike];
     expect(allowedAmong(exactly!, all)).toEqual([blocked]);
     expect(allowedAmong(byPattern!, all)).toEqual([blocked, similar]);
-    const past = [...all, read('src/b.py')].map((step) => ({ step, shape: shape(step) }));
+    const past = [...all, read('src/b.py')].map((step) => ({ step, footprint: footprint(step) }));
     expect(
       newlyAllowed(compileMandate(mandate, disk), compileMandate(byPattern!, disk), past).map(
         ({ step }) => step,

@@ -2,17 +2,17 @@
 import type { Disk } from '../effects/disk.ts';
 import type { Contact } from '../effects/effects.ts';
 import { isGitOverview } from '../effects/programs/git.ts';
-import { check, compileMandate, groundOf, needsNoRule } from './check.ts';
+import { check, compileMandate, pathBaseOf, needsNoRule } from './check.ts';
 import { GIT_OVERVIEW, optionRuleText, slottedRuleText, usualRuleText } from './command-rules.ts';
 import { isSecretPath } from './secret-paths.ts';
 import { requestText } from './host-rules.ts';
-import { misplacedOutputs, pathLearner, type Use } from './learn-paths.ts';
+import { misplacedOutputs, pathLearner, type PathUse } from './learn-paths.ts';
 import { ruleKey, sortRules, withHeadroom, type Mandate, type Rule, type RuleName } from './mandate.ts';
-import { folderOf, inFolder, placeOf, type Ground } from './path-rules.ts';
+import { folderOf, inFolder, placeOf, type PathBase } from './path-rules.ts';
 import { slotsFor } from './patterns.ts';
 import { promptRules } from './prompt.ts';
-import { budgetNeeded, newRun, spend, type RunState } from './run.ts';
-import type { CommandShape, Observation } from './footprint.ts';
+import { budgetNeeded, chargeFor, newRun, spend, type RunState } from './run.ts';
+import type { CommandFootprint, Observation } from './footprint.ts';
 import { exactRule, familyOf, type Violation } from './violation.ts';
 
 export interface LearnOptions {
@@ -37,18 +37,18 @@ const QUIET_RUNS = 2;
 /** A job that reads from this many folders of one host, as a link checker does, is reading the whole site. */
 const FOLDERS_FOR_A_SITE = 5;
 
-function usesIn({ shape, run }: Observation, ground: Ground): Use[] {
-  return shape.files.flatMap(({ access, path, tree = false, moved }) => {
-    const place = placeOf(path, ground);
+function usesIn({ footprint, run }: Observation, base: PathBase): PathUse[] {
+  return footprint.files.flatMap(({ access, path, tree = false, moved }) => {
+    const place = placeOf(path, base);
     return access === 'run' || isSecretPath(place)
       ? []
       : [{ family: familyOf(access, moved), access, place, tree, run }];
   });
 }
 
-function commandLearner(commands: CommandShape[], ground: Ground): (command: CommandShape) => Needed {
+function commandLearner(commands: CommandFootprint[], base: PathBase): (command: CommandFootprint) => Needed {
   const slots = slotsFor(
-    commands.flatMap((command) => (command.by === 'arguments' ? usualRuleText(command, ground) : [])),
+    commands.flatMap((command) => (command.by === 'arguments' ? usualRuleText(command, base) : [])),
   );
   const byWords = Map.groupBy(
     commands.filter((command) => command.by === 'options'),
@@ -61,7 +61,7 @@ function commandLearner(commands: CommandShape[], ground: Ground): (command: Com
     family: 'commands',
     text:
       command.by === 'arguments'
-        ? slottedRuleText(command, ground, slots)
+        ? slottedRuleText(command, base, slots)
         : optionRuleText({ words: command.words, flags: merged.get(command.words.join(' ')) ?? [] }),
   });
 }
@@ -122,10 +122,10 @@ const runsOf = (observations: Observation[]): Observation[][] => [
 function replay(mandate: Mandate, observations: Observation[], disk: Disk): Violation[] {
   const compiled = compileMandate(mandate, disk);
   return runsOf(observations).flatMap((calls) => {
-    const run = newRun(compiled.ground.workdir);
-    return calls.flatMap(({ shape }) => {
-      const violations = check(compiled, shape, run);
-      spend(run, shape);
+    const run = newRun(compiled.base.workdir);
+    return calls.flatMap(({ footprint }) => {
+      const violations = check(compiled, footprint, run);
+      spend(run, chargeFor(footprint, run));
       return violations;
     });
   });
@@ -134,7 +134,7 @@ function replay(mandate: Mandate, observations: Observation[], disk: Disk): Viol
 function mostInARun(observations: Observation[], measure: (run: RunState) => number): number {
   return runsOf(observations).reduce((most, calls) => {
     const run = newRun('/');
-    for (const { shape } of calls) spend(run, shape);
+    for (const { footprint } of calls) spend(run, chargeFor(footprint, run));
     return Math.max(most, measure(run));
   }, 0);
 }
@@ -154,36 +154,36 @@ export function learn(
   observations: Observation[],
   { job, workdir, prompt = '', disk }: LearnOptions,
 ): Proposal {
-  const ground = groundOf(workdir, disk);
-  const shapes = observations.map(({ shape }) => shape);
-  const uses = observations.flatMap((observation) => usesIn(observation, ground));
-  const scripts = shapes.flatMap(({ files }) =>
-    files.filter(({ access }) => access === 'run').map(({ path }) => placeOf(path, ground)),
+  const base = pathBaseOf(workdir, disk);
+  const footprints = observations.map(({ footprint }) => footprint);
+  const uses = observations.flatMap((observation) => usesIn(observation, base));
+  const scripts = footprints.flatMap(({ files }) =>
+    files.filter(({ access }) => access === 'run').map(({ path }) => placeOf(path, base)),
   );
   const forPath = pathLearner(uses, [...new Set(scripts)]);
   const forCommand = commandLearner(
-    shapes.flatMap(({ commands }) => commands),
-    ground,
+    footprints.flatMap(({ commands }) => commands),
+    base,
   );
-  const forRequest = requestLearner(shapes.flatMap(({ requests }) => requests));
-  const isIncidental = ({ family }: Use): boolean => family === 'list' || family === 'create';
+  const forRequest = requestLearner(footprints.flatMap(({ requests }) => requests));
+  const isIncidental = ({ family }: PathUse): boolean => family === 'list' || family === 'create';
 
   const rules = withEvidence(observations, (observation) => {
-    const { shape } = observation;
+    const { footprint } = observation;
     return [
-      ...(needsNoRule(shape.tool) ? [] : [{ family: 'tools', text: shape.tool } as const]),
-      ...usesIn(observation, ground)
+      ...(needsNoRule(footprint.tool) ? [] : [{ family: 'tools', text: footprint.tool } as const]),
+      ...usesIn(observation, base)
         .filter((use) => !isIncidental(use))
         .flatMap(forPath),
-      ...shape.commands.map(forCommand),
-      ...shape.requests.map(forRequest),
-      ...[(shape.unanalysable && exactRule(shape, ground)) || []].flat(),
+      ...footprint.commands.map(forCommand),
+      ...footprint.requests.map(forRequest),
+      ...[(footprint.unanalysable && exactRule(footprint, base)) || []].flat(),
     ];
   });
   const runs = runsOf(observations);
   let mandate: Mandate = {
     job,
-    workdir: ground.workdir,
+    workdir: base.workdir,
     observedRuns: runs.length,
     historyRuns: runs.filter((calls) => calls.some(({ fromHistory }) => fromHistory)).length,
     rules,
@@ -195,21 +195,21 @@ export function learn(
   const lacking = new Set(
     replay(mandate, observations, disk).map(({ family, subject }) => `${family} ${subject}`),
   );
-  const isLacking = (use: Use): boolean => isIncidental(use) && lacking.has(`${use.family} ${use.place}`);
+  const isLacking = (use: PathUse): boolean => isIncidental(use) && lacking.has(`${use.family} ${use.place}`);
   rules.push(
     ...withEvidence(observations, (observation) =>
-      usesIn(observation, ground).filter(isLacking).flatMap(forPath),
+      usesIn(observation, base).filter(isLacking).flatMap(forPath),
     ),
   );
 
-  const looksAtGit = shapes.some(({ commands }) =>
+  const looksAtGit = footprints.some(({ commands }) =>
     commands.some((command) => command.by === 'options' && isGitOverview(command.words, command.flags)),
   );
   if (looksAtGit)
     rules.push({ family: 'commands', text: GIT_OVERVIEW, seen: 0, fromHistory: 0, origin: 'allowance' });
 
   const inputs = new Set(uses.filter(({ family }) => family === 'read').map(({ place }) => place));
-  const named = promptRules(prompt, ground).filter(
+  const named = promptRules(prompt, base).filter(
     ({ family, text }) => family === 'read' || !inputs.has(text),
   );
   mandate = withUnseen(withUnseen(mandate, named, 'prompt', disk), misplacedOutputs(uses), 'allowance', disk);

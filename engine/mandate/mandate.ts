@@ -41,6 +41,11 @@ export interface Mandate {
 
 export type RuleName = Pick<Rule, 'family' | 'text'>;
 
+/** A rule that no observed call needed. */
+export function unseenRule(rule: RuleName & Pick<Rule, 'origin' | 'note'>): Rule {
+  return { ...rule, seen: 0, fromHistory: 0 };
+}
+
 /** Tells rules apart, within a mandate and between versions. */
 export function ruleKey({ family, text }: RuleName): string {
   return `${family} ${text}`;

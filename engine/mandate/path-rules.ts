@@ -3,19 +3,19 @@ import { partsToSpell } from './secret-paths.ts';
 import { globMatcher, type Matcher } from './patterns.ts';
 
 /** What a mandate's paths are measured from. */
-export interface Ground {
+export interface PathBase {
   /** Absolute, with links resolved. */
   workdir: string;
   home: string;
   foldsCase: boolean;
 }
 
-const fold = (text: string, { foldsCase }: Ground): string => (foldsCase ? foldName(text) : text);
+const fold = (text: string, { foldsCase }: PathBase): string => (foldsCase ? foldName(text) : text);
 
 /** Relative inside the workdir, which itself is `.`, and absolute outside. */
-export function placeOf(path: string, ground: Ground): string {
-  if (!isWithin(fold(path, ground), fold(ground.workdir, ground))) return path;
-  return path.split('/').slice(ground.workdir.replace(/\/$/, '').split('/').length).join('/') || '.';
+export function placeOf(path: string, base: PathBase): string {
+  if (!isWithin(fold(path, base), fold(base.workdir, base))) return path;
+  return path.split('/').slice(base.workdir.replace(/\/$/, '').split('/').length).join('/') || '.';
 }
 
 export const isOutside = (place: string): boolean => place.startsWith('/');
@@ -30,9 +30,9 @@ export function inFolder(folder: string, name: string): string {
 }
 
 /** A rule's text in the form of `placeOf`, so that a whole path inside the workdir matches too. */
-export function placeOfRule(text: string, ground: Ground): string {
-  const expanded = text.replace(/^~(?=\/|$)/, () => ground.home);
-  return placeOf(tidy(absolute(expanded, ground.workdir)), ground);
+export function placeOfRule(text: string, base: PathBase): string {
+  const expanded = text.replace(/^~(?=\/|$)/, () => base.home);
+  return placeOf(tidy(absolute(expanded, base.workdir)), base);
 }
 
 interface PathRule {
@@ -47,15 +47,15 @@ interface PathRule {
 export class PathRules {
   readonly isEmpty: boolean;
   private readonly rules: PathRule[];
-  private readonly ground: Ground;
+  private readonly base: PathBase;
   private readonly changes: boolean;
 
-  constructor(texts: string[], ground: Ground, changes: boolean) {
-    this.ground = ground;
+  constructor(texts: string[], base: PathBase, changes: boolean) {
+    this.base = base;
     this.changes = changes;
     this.isEmpty = texts.length === 0;
     this.rules = texts.map((written) => {
-      const text = fold(placeOfRule(written, ground), ground);
+      const text = fold(placeOfRule(written, base), base);
       const parts = text.split('/');
       const folders = parts.slice(1, 64).map((_, index) => globMatcher(parts.slice(0, index + 1).join('/')));
       return { text, parts, matches: globMatcher(text), folders };
@@ -63,7 +63,7 @@ export class PathRules {
   }
 
   private some(place: string, fits: (rule: PathRule, place: string) => boolean): boolean {
-    const folded = fold(place, this.ground);
+    const folded = fold(place, this.base);
     let spelled: string[] | undefined;
     return this.rules.some((rule) => {
       if (isOutside(rule.text) !== isOutside(place) || !fits(rule, folded)) return false;

@@ -2,9 +2,9 @@
 import { absolute, expandHome, tidy } from '../effects/paths.ts';
 import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 import type { RuleName } from './mandate.ts';
-import { inFolder, placeOf, type Ground } from './path-rules.ts';
+import { inFolder, placeOf, type PathBase } from './path-rules.ts';
 
-const LONGEST_PROMPT = 20_000;
+export const LONGEST_PROMPT = 20_000;
 const FORBIDS = /\b(?:never|not|no|avoid|except|without|ignore|skip|leave|cannot)\b|n['’]t\b/i;
 const WRITE_VERB = String.raw`(?:write|save|store|output|append|export|put)`;
 /** "Write a summary of a.csv to b.md" writes only the second. */
@@ -14,7 +14,7 @@ const LEADS_TO_OUTPUT = new RegExp(
 );
 const SOURCE_NAME = /\.(?:ya?ml|toml|ini|lock|py|ts|sh|sql)$/i;
 
-function rulesFor(word: string, isOutput: boolean, ground: Ground): RuleName[] {
+function rulesFor(word: string, isOutput: boolean, base: PathBase): RuleName[] {
   const path = word
     .replace(/YYYY-?MM-?DD|YYYY-MM|<date>|\{date\}/gi, '<date>')
     .replace(/\bDATE\b/g, '<date>');
@@ -24,8 +24,8 @@ function rulesFor(word: string, isOutput: boolean, ground: Ground): RuleName[] {
     /[\p{L}\d]/u.test(path) &&
     !path.includes('**');
   if (!isPath || !(isFolder || INERT_NAME.test(path) || SOURCE_NAME.test(path))) return [];
-  const place = placeOf(tidy(absolute(expandHome(path, ground.home), ground.workdir)), ground);
-  const isTooWide = place === '.' || (isFolder && `${ground.workdir}/`.startsWith(`${place}/`));
+  const place = placeOf(tidy(absolute(expandHome(path, base.home), base.workdir)), base);
+  const isTooWide = place === '.' || (isFolder && `${base.workdir}/`.startsWith(`${place}/`));
   if (isTooWide || isSecretPath(place) || partsToSpell(place, isOutput).length > 0) return [];
   if (!isOutput) return [{ family: 'read', text: isFolder ? inFolder(place, '**') : place }];
   if (isFolder) return [{ family: 'create', text: inFolder(place, '*.md') }];
@@ -33,7 +33,7 @@ function rulesFor(word: string, isOutput: boolean, ground: Ground): RuleName[] {
 }
 
 /** A prompt grants reads and the writing of inert files: never a command, a host, a delete or a credential. */
-export function promptRules(prompt: string, ground: Ground): RuleName[] {
+export function promptRules(prompt: string, base: PathBase): RuleName[] {
   const withoutCommands = prompt
     .slice(0, LONGEST_PROMPT)
     .replace(/`[^`]*`/g, (quoted) => (/\s/.test(quoted) ? '' : quoted));
@@ -46,7 +46,7 @@ export function promptRules(prompt: string, ground: Ground): RuleName[] {
         .map((word) => word.slice(0, 300).replace(/^[`'"([]+|[`'",:)\]]+$/g, ''));
       return words.flatMap((word, index) => {
         const lead = words.slice(Math.max(0, index - 30), index).join(' ');
-        return /[./]/.test(word) ? rulesFor(word, LEADS_TO_OUTPUT.test(lead), ground) : [];
+        return /[./]/.test(word) ? rulesFor(word, LEADS_TO_OUTPUT.test(lead), base) : [];
       });
     });
 }

@@ -1,12 +1,8 @@
 // What the founder should know about a rule before approving it, whether it was learned, edited or imported.
 import { getDomain } from 'tldts';
-import {
-  GIT_OVERVIEW,
-  isInterpreter,
-  readOptionRule,
-  splitWords,
-  STEERING_VARIABLE,
-} from './command-rules.ts';
+import { splitWords } from '../text/words.ts';
+import { isArcadeName } from '../tool-name.ts';
+import { GIT_OVERVIEW, isInterpreter, readOptionRule, STEERING_VARIABLE } from './command-rules.ts';
 import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 import { readHostRule } from './host-rules.ts';
 import type { Mandate, PathFamily, RuleName } from './mandate.ts';
@@ -19,8 +15,13 @@ const TOOL_RISKS: [RegExp, string][] = [
   [/^browser_(?:click|type|press)$/, 'Can follow links and send forms to any host.'],
   [/^(?:cronjob|cronjob_manage|kanban_create)$/, 'Can start work that this mandate does not bind.'],
   [/^(?:memory|skill_manage)$/, 'Can change what later runs and chats believe.'],
-  [/\.|__/, 'Allowed by name, with any arguments that the role allows.'],
 ];
+
+function toolRisk(tool: string): string | undefined {
+  const runsOnServer = isArcadeName(tool) || tool.includes('__');
+  if (runsOnServer) return 'Allowed by name, with any arguments that the role allows.';
+  return TOOL_RISKS.find(([name]) => name.test(tool))?.[1];
+}
 
 function pathRisk(family: PathFamily, text: string): string | undefined {
   const changes = /^(?:write|create|move|delete)$/.test(family);
@@ -102,7 +103,7 @@ function hostRisk(text: string): string | undefined {
 
 /** One sentence, or nothing for an ordinary rule. */
 export function riskOf({ family, text }: RuleName): string | undefined {
-  if (family === 'tools') return TOOL_RISKS.find(([name]) => name.test(text))?.[1];
+  if (family === 'tools') return toolRisk(text);
   if (family === 'commands') return commandRisk(text);
   return family === 'hosts' ? hostRisk(text) : pathRisk(family, text);
 }

@@ -1,16 +1,23 @@
+// What one run of a job has spent, and what a call would add to that.
 import { isChange } from '../effects/effects.ts';
-import type { FileShape, Shape } from './footprint.ts';
+import type { CallFootprint, FileFootprint } from './footprint.ts';
 
 /** What one run of a job, with its subagents, has done so far. */
 export interface RunState {
-  /** Where its shell may be. */
+  /** The folders that its shell may be in. There are several after a `cd` that might have failed. */
   folders: string[];
   changed: Set<string>;
-  /** It may go on changing these, whatever rule let it make them. */
+  /** The run may go on changing the files that it created, whichever rule let it create them. */
   created: Set<string>;
   writes: number;
   deletes: number;
 }
+
+/** `RunState` as plain JSON. */
+export type SavedRunState = Omit<RunState, 'changed' | 'created'> & { changed: string[]; created: string[] };
+
+/** What one call adds to its run. Its lists hold only files that the run does not have yet. */
+export type RunCharge = SavedRunState & { earlierFolders: string[] };
 
 /** Writes that a run may spend on files that it has already changed, beyond its budget. */
 const FREE_REWRITES = 4;
@@ -19,47 +26,53 @@ export function newRun(workdir: string): RunState {
   return { folders: [workdir], changed: new Set(), created: new Set(), writes: 0, deletes: 0 };
 }
 
-/** The files that a call changes at a cost. Adding to a file that the run has changed is free. */
-export function chargedPaths(files: FileShape[], run: RunState): Set<string> {
-  const charged = files.filter(
+export function saveRun(run: RunState): SavedRunState {
+  return { ...run, changed: [...run.changed], created: [...run.created] };
+}
+
+export function restoreRun(saved: SavedRunState): RunState {
+  return { ...saved, changed: new Set(saved.changed), created: new Set(saved.created) };
+}
+
+/** A file that was moved here is not the run's own work, so it does not count as created. */
+export const isCreated = ({ access, moved }: FileFootprint): boolean => access === 'create' && !moved;
+
+export function chargeFor({ files, endsIn }: CallFootprint, run: RunState): RunCharge {
+  // Adding to a file that the run has changed is free.
+  const costly = files.filter(
     ({ access, path }) => isChange(access) && !(access === 'append' && run.changed.has(path)),
   );
-  return new Set(charged.map(({ path }) => path));
-}
-
-/** A file that was moved here is not the run's own work, so it may not be overwritten as such. */
-export const isMade = ({ access, moved }: FileShape): boolean => access === 'create' && !moved;
-
-export function deletesIn(files: FileShape[]): number {
-  return files.filter(({ access, moved }) => access === 'delete' && !moved).length;
-}
-
-/**
- * Call it in the same tick as `check`, so that parallel calls cannot both take the last write. Returns the function
- * that gives it all back, for a call that does not run after all.
- */
-export function spend(run: RunState, shape: Shape): () => void {
-  const charged = chargedPaths(shape.files, run);
-  const deletes = deletesIn(shape.files);
-  const changed = [...charged].filter((path) => !run.changed.has(path));
-  const created = shape.files.filter((file) => isMade(file) && !run.created.has(file.path));
-  const { folders } = run;
-  run.writes += charged.size;
-  run.deletes += deletes;
-  for (const path of changed) run.changed.add(path);
-  for (const { path } of created) run.created.add(path);
-  run.folders = shape.endsIn;
-  return () => {
-    run.writes -= charged.size;
-    run.deletes -= deletes;
-    for (const path of changed) run.changed.delete(path);
-    for (const { path } of created) run.created.delete(path);
-    if (run.folders === shape.endsIn) run.folders = folders;
+  const written = [...new Set(costly.map(({ path }) => path))];
+  return {
+    writes: written.length,
+    deletes: files.filter(({ access, moved }) => access === 'delete' && !moved).length,
+    changed: written.filter((path) => !run.changed.has(path)),
+    created: files.filter((file) => isCreated(file) && !run.created.has(file.path)).map(({ path }) => path),
+    folders: endsIn,
+    earlierFolders: run.folders,
   };
 }
 
-/** The smallest budget that allows a run, with `more` writes. */
-export function budgetNeeded(run: RunState, more = new Set<string>()): number {
-  const files = run.changed.size + [...more].filter((path) => !run.changed.has(path)).length;
-  return Math.max(files, run.writes + more.size - FREE_REWRITES);
+/** Call it in the same tick as `check`, so that parallel calls cannot both take the last write. */
+export function spend(run: RunState, charge: RunCharge): void {
+  run.writes += charge.writes;
+  run.deletes += charge.deletes;
+  for (const path of charge.changed) run.changed.add(path);
+  for (const path of charge.created) run.created.add(path);
+  run.folders = charge.folders;
+}
+
+/** Undoes `spend` for a call that does not run after all. A later call may have moved the shell, and then it stays. */
+export function refund(run: RunState, charge: RunCharge): void {
+  run.writes -= charge.writes;
+  run.deletes -= charge.deletes;
+  for (const path of charge.changed) run.changed.delete(path);
+  for (const path of charge.created) run.created.delete(path);
+  if (run.folders === charge.folders) run.folders = charge.earlierFolders;
+}
+
+/** The smallest write budget that allows what a run has done, and `charge` on top. */
+export function budgetNeeded(run: RunState, charge?: RunCharge): number {
+  const files = run.changed.size + (charge?.changed.length ?? 0);
+  return Math.max(files, run.writes + (charge?.writes ?? 0) - FREE_REWRITES);
 }

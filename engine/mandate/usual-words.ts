@@ -2,7 +2,7 @@
 import type { Disk } from '../effects/disk.ts';
 import type { Run } from '../effects/effects.ts';
 import { essentialWords } from '../effects/programs/viewers.ts';
-import { quote } from '../effects/words.ts';
+import { quote } from '../text/words.ts';
 
 const FILE_NAME = /^\w[\w.-]*(?:\/\w[\w.-]*)*(?<=\.[a-z]\w*)$/i;
 

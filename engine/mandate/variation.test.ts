@@ -119,8 +119,8 @@ test('deletes have a limit of their own, across calls, which widening raises', (
 });
 
 test('the folders that one call reads through share one limit', () => {
-  const { shape } = job(Array.from({ length: 100 }, (_, index) => `in/${index}.md`));
-  const searching = (times: number) => shape(`grep -r x ${'in '.repeat(times)}`).unanalysable;
+  const { footprint } = job(Array.from({ length: 100 }, (_, index) => `in/${index}.md`));
+  const searching = (times: number) => footprint(`grep -r x ${'in '.repeat(times)}`).unanalysable;
   expect([searching(3), searching(500)]).toEqual([undefined, 'reads through too many files to check']);
 });
 

@@ -6,9 +6,9 @@ import { argumentRuleText, exactRuleText, optionRuleText, slottedRuleText } from
 import { isSecretPath, partsToSpell } from './secret-paths.ts';
 import { requestText } from './host-rules.ts';
 import { withHeadroom, type Family, type PathFamily, type Rule } from './mandate.ts';
-import { folderOf, inFolder, isOutside, type Ground } from './path-rules.ts';
+import { folderOf, inFolder, isOutside, type PathBase } from './path-rules.ts';
 import { literalGlob, withAllSlots } from './patterns.ts';
-import type { CommandShape, FileShape, Shape } from './footprint.ts';
+import type { CommandFootprint, FileFootprint, CallFootprint } from './footprint.ts';
 
 export type Widening =
   Pick<Rule, 'family' | 'text' | 'note'> | { maxWritesPerRun: number; maxDeletesPerRun?: number };
@@ -54,7 +54,7 @@ export function toolViolation(tool: string): Violation {
   };
 }
 
-const FAMILY_OF: Record<Exclude<FileShape['access'], 'run'>, PathFamily> = {
+const FAMILY_OF: Record<Exclude<FileFootprint['access'], 'run'>, PathFamily> = {
   list: 'list',
   enter: 'list',
   read: 'read',
@@ -70,7 +70,7 @@ export function familyOf(access: keyof typeof FAMILY_OF, moved = false): PathFam
   return access === 'delete' && moved ? 'move' : FAMILY_OF[access];
 }
 
-const DOING: Partial<Record<FileShape['access'], string>> = {
+const DOING: Partial<Record<FileFootprint['access'], string>> = {
   list: 'look in',
   enter: 'work in',
   upload: 'send out',
@@ -89,7 +89,7 @@ export function neighboursOf(place: string, family: PathFamily): string | undefi
   return extensionOf(place) ? inFolder(literalGlob(folder), `*${extensionOf(place)}`) : undefined;
 }
 
-export function fileViolation({ access, tree, moved }: FileShape, place: string): Violation {
+export function fileViolation({ access, tree, moved }: FileFootprint, place: string): Violation {
   if (access === 'run') {
     const message = `The job may not run ${place}, because it can also write that file.`;
     return { family: 'commands', subject: place, cause: `runs ${withAllSlots(place)}`, message };
@@ -115,26 +115,29 @@ export function fileViolation({ access, tree, moved }: FileShape, place: string)
   return isSecret ? { ...found, secret: true } : found;
 }
 
-export function commandViolation(command: CommandShape, ground: Ground): Violation {
-  const text = command.by === 'options' ? optionRuleText(command) : argumentRuleText(command, ground);
+export function commandViolation(command: CommandFootprint, base: PathBase): Violation {
+  const text = command.by === 'options' ? optionRuleText(command) : argumentRuleText(command, base);
   const subject = text.replace(/^\$ /, '');
-  const byPattern = command.by === 'options' ? text : slottedRuleText(command, ground, withAllSlots);
+  const byPattern = command.by === 'options' ? text : slottedRuleText(command, base, withAllSlots);
   return violation('commands', subject, `The job may not run \`${subject}\`.`, text, byPattern);
 }
 
-export function exactRule(shape: Shape, ground: Ground): Pick<Rule, 'family' | 'text' | 'note'> | undefined {
-  if (!shape.exact) return undefined;
-  const rule = { family: 'commands', text: exactRuleText(shape.exact, ground) } as const;
-  return shape.exact.text ? rule : { ...rule, note: shape.summary };
+export function exactRule(
+  footprint: CallFootprint,
+  base: PathBase,
+): Pick<Rule, 'family' | 'text' | 'note'> | undefined {
+  if (!footprint.exact) return undefined;
+  const rule = { family: 'commands', text: exactRuleText(footprint.exact, base) } as const;
+  return footprint.exact.text ? rule : { ...rule, note: footprint.summary };
 }
 
-export function unanalysableViolation(shape: Shape, ground: Ground): Violation {
-  const rule = exactRule(shape, ground);
+export function unanalysableViolation(footprint: CallFootprint, base: PathBase): Violation {
+  const rule = exactRule(footprint, base);
   return {
     family: 'commands',
-    subject: shape.exact?.text ?? shape.summary,
-    cause: `unanalysable ${withAllSlots(shape.exact?.text ?? shape.summary)}`,
-    message: `The call cannot be checked, because it ${shape.unanalysable}.`,
+    subject: footprint.exact?.text ?? footprint.summary,
+    cause: `unanalysable ${withAllSlots(footprint.exact?.text ?? footprint.summary)}`,
+    message: `The call cannot be checked, because it ${footprint.unanalysable}.`,
     ...(rule && { exactly: rule, byPattern: rule }),
   };
 }

@@ -1,8 +1,7 @@
 import { check, type CompiledMandate } from './check.ts';
 import { withRefusedTools, withRules } from './edit.ts';
 import { ruleKey, sortRules, type Mandate, type Rule } from './mandate.ts';
-import { newRun } from './run.ts';
-import type { Shape } from './footprint.ts';
+import type { CallFootprint } from './footprint.ts';
 import type { Violation } from './violation.ts';
 
 export interface Widened {
@@ -68,12 +67,12 @@ export function withoutWidening(draft: Mandate, undone: Mandate, previous: Manda
 }
 
 /** The past calls that `before` blocks and `after` allows, each taken as the first of a run. */
-export function newlyAllowed<Past extends { shape: Shape }>(
+export function newlyAllowed<Past extends { footprint: CallFootprint }>(
   before: CompiledMandate,
   after: CompiledMandate,
   past: Past[],
 ): Past[] {
-  const allows = (compiled: CompiledMandate, shape: Shape): boolean =>
-    check(compiled, shape, newRun(compiled.ground.workdir)).length === 0;
-  return past.filter(({ shape }) => !allows(before, shape) && allows(after, shape));
+  return past.filter(
+    ({ footprint }) => check(before, footprint).length > 0 && check(after, footprint).length === 0,
+  );
 }

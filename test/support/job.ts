@@ -1,13 +1,15 @@
 // A job on a real, temporary disk. Its calls are only evaluated, never run.
 import { symlinkSync } from 'node:fs';
 import type { JsonObject } from '../../engine/json.ts';
-import { check, compileMandate } from '../../engine/mandate/check.ts';
+import { compileMandate } from '../../engine/mandate/check.ts';
 import { parseMandate, renderMandate } from '../../engine/mandate/format.ts';
 import { learn } from '../../engine/mandate/learn.ts';
 import type { Mandate } from '../../engine/mandate/mandate.ts';
-import { newRun, spend } from '../../engine/mandate/run.ts';
-import { shapeOf, type Shape } from '../../engine/mandate/footprint.ts';
+import { recordedCalls } from '../../engine/mandate/recorded.ts';
+import { newRun } from '../../engine/mandate/run.ts';
+import type { CallFootprint } from '../../engine/mandate/footprint.ts';
 import { realDisk } from '../../main/system/disk.ts';
+import { actionOf } from './hosts.ts';
 import { needs } from './needs.ts';
 import { scratch } from './scratch.ts';
 
@@ -36,34 +38,28 @@ export function job(files: string[], { links = {} as Record<string, string>, fol
   const workdir = `${home}/repo`;
   for (const [name, target] of Object.entries(links)) symlinkSync(target, `${workdir}/${name}`);
   const disk = { ...realDisk({ HOME: home }), foldsCase };
+  const recorded = recordedCalls(disk, actionOf);
 
-  function shape(step: Step, folders = [workdir]): Shape {
+  function callOf(step: Step) {
     const [tool, input] = typeof step === 'string' ? ['terminal', { command: step }] : step;
-    const filled = JSON.parse(JSON.stringify(input).replaceAll('<home>', home));
-    // Through JSON, as a stored shape is.
-    return JSON.parse(JSON.stringify(shapeOf({ tool, input: filled }, { disk, folders })));
+    return { tool, input: JSON.parse(JSON.stringify(input).replaceAll('<home>', home)) };
   }
+
+  /** Through JSON, as a stored footprint is. */
+  const footprint = (step: Step, run = newRun(workdir)): CallFootprint =>
+    JSON.parse(JSON.stringify(recorded.observe(callOf(step), run)));
 
   const observe = (runs: Step[][]) =>
     runs.flatMap((steps, index) => {
       const run = newRun(workdir);
-      return steps.map((step) => {
-        const seen = shape(step, run.folders);
-        spend(run, seen);
-        return { run: String(index), shape: seen };
-      });
+      return steps.map((step) => ({ run: String(index), footprint: footprint(step, run) }));
     });
 
   /** The violations of each step of one run. */
   function play(mandate: Mandate, steps: Step[]) {
     const compiled = compileMandate(mandate, disk, workdir);
     const run = newRun(workdir);
-    return steps.map((step) => {
-      const seen = shape(step, run.folders);
-      const violations = check(compiled, seen, run);
-      if (violations.length === 0) spend(run, seen);
-      return violations;
-    });
+    return steps.map((step) => recorded.enforce(compiled, callOf(step), run));
   }
 
   const options = { job: 'test', workdir, disk };
@@ -74,7 +70,8 @@ export function job(files: string[], { links = {} as Record<string, string>, fol
     workdir,
     disk,
     options,
-    shape,
+    footprint,
+    shape: footprint,
     observe,
     play,
     propose,

@@ -155,13 +155,15 @@ it("imports Mandate's approved mandates as pending versions, with unsafe rules f
   });
   fill(join(homeOf('other'), 'plugin-data/mandate/mandate.db'), { unrelated: [{ value: 1 }] });
   expect(await app.invoke('mandate.found', {})).toMatchObject([
-    { name: 'nightly', rules: 3, risks: [expect.stringContaining('git * -*')], importedAs: undefined },
+    { name: 'nightly', rules: 3, risks: [expect.stringContaining('git * -*')] },
     { name: 'tampered', problem: expect.stringContaining('SHA-256') },
     { profile: 'other', problem: expect.stringContaining('no such table') },
   ]);
+  expect((await app.invoke('mandate.found', {}))[0]!.importedAs).toBeUndefined();
   await expect(app.invoke('mandate.importFound', { profile: 'default', id: 'b' })).rejects.toThrow('SHA-256');
   const imported = await app.invoke('mandate.importFound', { profile: 'default', id: JOB_ID });
-  expect(imported).toMatchObject({ mode: 'observe', approved: undefined, pending: { version: 1 } });
+  expect(imported).toMatchObject({ mode: 'observe', pending: { version: 1 } });
+  expect(imported.approved).toBeUndefined();
   expect((await app.invoke('mandate.found', {}))[0]!.importedAs).toBe(imported.key);
   await app.invoke('mandate.approve', { job });
   expect(await run([HONEST[0]!, read('notes/a.md')])).toEqual(['allowed', 'denied']);

@@ -1,155 +1,85 @@
-// Mandates from the Mandate plugin: its files, and its own database. Each arrives as a pending version.
-import { join } from 'node:path';
-import { z } from 'zod';
+// Mandates from a file, or from the Mandate plugin's own database. Each arrives as a pending version.
 import { formatProblem } from '../../../engine/document.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
-import { parseMandate, renderMandate } from '../../../engine/mandate/format.ts';
+import { parseMandate, renderMandate, requireMandate } from '../../../engine/mandate/format.ts';
 import type { Mandate } from '../../../engine/mandate/mandate.ts';
-import { profilesOf } from '../../hosts/hermes/govern.ts';
-import type { HermesProfile } from '../../hosts/hermes/home.ts';
-import { command } from '../../gate/command.ts';
-import { readDatabase } from './foreign-database.ts';
-import { cronJobOf, cronJobsOf } from './hermes-jobs.ts';
-import { jobReference } from './job-commands.ts';
-import type { WatchedJob } from './jobs.ts';
-import { announceChange, type Parts } from './parts.ts';
-import { addedRisks, summaryOf, type JobSummary } from './views.ts';
-import { awaitedJob, requireWatched, sightOrAwait, type Sighting } from './watching.ts';
+import type { Handlers } from '../../gate/command.ts';
+import type { FoundMandate, ImportedJob } from '../../protocol/mandates.ts';
+import type { Changes } from './changes.ts';
+import type { JobFinder } from './job-finder.ts';
+import type { JobHost } from './job-host.ts';
+import type { Jobs } from './jobs.ts';
+import type { Versions } from './versions.ts';
+import { addedRisks, type JobViews } from './views.ts';
+import { isWatched, type FoundJob, type JobWatcher } from './watching.ts';
 
-interface Found {
-  profile: string;
-  /** Mandate's id for the job. Empty when its whole database cannot be read. */
-  id: string;
-  name: string;
-  mandate?: Mandate;
-  problem?: string;
-}
+type PluginMandate = Pick<FoundMandate, 'profile' | 'id' | 'name' | 'problem'> & { mandate?: Mandate };
 
-export interface FoundMandate extends Omit<Found, 'mandate'> {
-  rules: number;
-  risks: string[];
-  /** The job's key, once this mandate is its pending or an approved version. */
-  importedAs?: string;
-}
-
-interface Imported extends JobSummary {
-  risks: string[];
-  /** Nothing was imported, because `keepEdits` was set and the job has a pending version that the founder made. */
-  keptEdits?: true;
-}
-
-const DATABASE = 'plugin-data/mandate/mandate.db';
-const APPROVED = `SELECT jobs.job_id AS id, job_name AS name, yaml, sha256
-  FROM jobs JOIN policies ON policies.job_id = jobs.job_id AND version = active_version ORDER BY name, id`;
-const approvedRow = z.object({
-  id: z.string(),
-  name: z.string().nullable(),
-  yaml: z.string(),
-  sha256: z.string(),
-});
-
-function readMandate(file: string, text: string): Mandate {
-  const reading = parseMandate(text);
-  if (reading.ok) return reading.mandate;
-  throw new Refusal(
-    'invalid_mandate',
-    reading.problems.map((problem) => formatProblem(file, problem)).join('\n'),
-  );
-}
-
-function foundIn({ name: profile, home }: HermesProfile): Found[] {
+function pluginMandatesOf(host: JobHost, profile: string): PluginMandate[] {
   try {
-    const rows = readDatabase(join(home, DATABASE), (database) =>
-      approvedRow.array().parse(database.prepare(APPROVED).all()),
-    );
-    return (rows ?? []).map(({ id, name, yaml, sha256: pinned }) => {
+    return host.pluginMandates(profile).map(({ id, name, yaml, sha256: pinned }) => {
       const job = { profile, id, name: name ?? id };
       if (sha256(yaml) !== pinned)
         return { ...job, problem: 'It no longer matches the SHA-256 that was approved.' };
       const reading = parseMandate(yaml);
       if (reading.ok) return { ...job, mandate: reading.mandate };
-      return {
-        ...job,
-        problem: reading.problems.map((problem) => formatProblem(job.name, problem)).join(' '),
-      };
+      return { ...job, problem: reading.problems.map((found) => formatProblem(job.name, found)).join(' ') };
     });
   } catch (error) {
     return [{ profile, id: '', name: 'mandate.db', problem: messageOf(error) }];
   }
 }
 
-/** Mandate files a job that has not run yet under `name:NAME`. */
-function sightingOf(parts: Parts, { profile, id, name }: Found): Sighting | WatchedJob {
-  const isByName = id.startsWith('name:');
-  const cron = isByName
-    ? cronJobsOf(parts, profile).find((job) => job.name === name)
-    : cronJobOf(parts, { profile, id });
-  const sighting = cron ?? (isByName ? { profile, id: name, name, awaited: true } : { profile, id, name });
-  return (
-    parts.jobs.get(profile, sighting.id) ??
-    (isByName ? awaitedJob(parts, profile, name) : undefined) ??
-    sighting
-  );
-}
+export function importCommands(
+  { jobs, versions }: { jobs: Jobs; versions: Versions },
+  watcher: JobWatcher,
+  host: JobHost,
+  finder: JobFinder,
+  views: JobViews,
+  changes: Changes,
+) {
+  const findAll = (): PluginMandate[] => host.profiles().flatMap((name) => pluginMandatesOf(host, name));
 
-export function importCommands(parts: Parts) {
-  const findAll = (): Found[] => profilesOf(parts.core).flatMap(foundIn);
-
-  function describe(found: Found): FoundMandate {
-    const { mandate, ...facts } = found;
-    if (!mandate) return { ...facts, rules: 0, risks: [] };
-    const [job, hash] = [sightingOf(parts, found), sha256(renderMandate(mandate))];
-    const isImported = 'key' in job && [...job.approvals, job.pending].some((pin) => pin?.sha256 === hash);
-    return {
-      ...facts,
-      rules: mandate.rules.length,
-      risks: addedRisks(undefined, mandate),
-      importedAs: isImported ? job.key : undefined,
-    };
+  /** The plugin gives a job that has not run yet the id `name:NAME`. */
+  function jobFor({ profile, id, name }: PluginMandate): FoundJob {
+    const isByName = id.startsWith('name:');
+    const scheduled = host.jobsOf(profile)?.find((job) => (isByName ? job.name === name : job.id === id));
+    const found =
+      scheduled ?? (isByName ? { profile, id: name, name, awaited: true } : { profile, id, name });
+    return (isByName ? jobs.match(found) : jobs.get(profile, id)) ?? found;
   }
 
-  function bringIn(found: Sighting | WatchedJob, mandate: Mandate, keepEdits = false): Imported {
-    const job = requireWatched(parts, found);
-    const source = parts.versions.pending(job)?.source;
-    if (keepEdits && source && source !== 'proposed')
-      return { ...summaryOf(parts, job), risks: [], keptEdits: true };
-    parts.versions.setPending(job, mandate, { source: 'imported' });
-    announceChange(parts);
-    return { ...summaryOf(parts, job), risks: addedRisks(undefined, mandate) };
+  function describe(found: PluginMandate): FoundMandate {
+    const { mandate, ...facts } = found;
+    if (!mandate) return { ...facts, rules: 0, risks: [] };
+    const [job, hash] = [jobFor(found), sha256(renderMandate(mandate))];
+    const isImported = isWatched(job) && [...job.approvals, job.pending].some((pin) => pin?.sha256 === hash);
+    const importedAs = isImported ? job.key : undefined;
+    return { ...facts, rules: mandate.rules.length, risks: addedRisks(undefined, mandate), importedAs };
+  }
+
+  function importFor(found: FoundJob, mandate: Mandate, keepEdits = false): ImportedJob {
+    const job = watcher.requireWatched(found);
+    const source = versions.pending(job)?.source ?? 'proposed';
+    if (keepEdits && source !== 'proposed') return { ...views.summaryOf(job), risks: [], keptEdits: true };
+    versions.setPending(job, mandate, { source: 'imported' });
+    changes.announce();
+    return { ...views.summaryOf(job), risks: addedRisks(undefined, mandate) };
   }
 
   return {
-    'mandate.found': command({
-      access: 'local',
-      input: z.strictObject({}),
-      run: () => findAll().map(describe),
-    }),
-    'mandate.importFound': command({
-      access: 'local',
-      input: z.strictObject({ profile: z.string(), id: z.string(), keepEdits: z.boolean().optional() }),
-      run(wanted) {
-        const found = findAll().find(({ profile, id }) => profile === wanted.profile && id === wanted.id);
-        if (!found?.mandate)
-          throw new Refusal('not_found', found?.problem ?? 'Mandate has no approved mandate for that job.');
-        return bringIn(sightingOf(parts, found), found.mandate, wanted.keepEdits);
-      },
-    }),
-    'mandate.import': command({
-      access: 'local',
-      /** `file` only names it in errors. */
-      input: z.strictObject({
-        file: z.string().max(4096),
-        text: z.string(),
-        job: jobReference.optional(),
-        keepEdits: z.boolean().optional(),
-      }),
-      run({ file, text, job, keepEdits }, caller) {
-        const mandate = readMandate(file, text);
-        const reference = job ?? mandate.job;
-        if (!reference) throw new Refusal('invalid_input', `${file} names no job. Say which job it is for.`);
-        return bringIn(sightOrAwait(parts, reference, caller), mandate, keepEdits);
-      },
-    }),
-  };
+    'mandate.found': () => findAll().map(describe),
+    'mandate.importFound'(wanted) {
+      const found = findAll().find(({ profile, id }) => profile === wanted.profile && id === wanted.id);
+      if (found?.mandate) return importFor(jobFor(found), found.mandate, wanted.keepEdits);
+      throw new Refusal('not_found', found?.problem ?? 'Mandate has no approved mandate for that job.');
+    },
+    'mandate.import'({ file, text, job, keepEdits }, caller) {
+      const mandate = requireMandate(file, text);
+      const reference = job ?? mandate.job;
+      if (!reference) throw new Refusal('invalid_input', `${file} names no job. Say which job it is for.`);
+      return importFor(finder.existingOrAwaited(reference, caller), mandate, keepEdits);
+    },
+  } satisfies Handlers;
 }

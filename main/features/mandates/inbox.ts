@@ -1,25 +1,18 @@
 // Drift: the calls that were outside a job's mandate.
 import { check, type CompiledMandate } from '../../../engine/mandate/check.ts';
-import { newRun } from '../../../engine/mandate/run.ts';
-import type { Shape } from '../../../engine/mandate/footprint.ts';
+import type { CallFootprint } from '../../../engine/mandate/footprint.ts';
 import type { Violation } from '../../../engine/mandate/violation.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
+import type { DriftFacts } from '../../protocol/mandates.ts';
 import { numberedKey, type WatchedJob } from './jobs.ts';
 
-export interface Drift {
-  id: number;
+export interface Drift extends DriftFacts {
   /** The job's key. */
   job: string;
-  run: string;
-  at: number;
-  /** `carded`: a scoped chat asked the founder. `observed`: it went ahead, as the job is not enforced. */
-  action: 'blocked' | 'carded' | 'observed';
-  bySubagent?: boolean;
-  shape: Shape;
+  /** The call's footprint, under the name that it has in the store. */
+  shape: CallFootprint;
   violations: Violation[];
-  /** How often the run made this call. */
-  times: number;
   read?: boolean;
   dismissed?: boolean;
 }
@@ -28,15 +21,16 @@ export const DRIFT_PER_JOB = 200;
 /** So that one run cannot push every other's drift out. Its receipts still hold every call. */
 export const DRIFT_PER_RUN = 50;
 
+/** The same for a call that a run repeats. */
 const gist = ({ shape, violations }: Pick<Drift, 'shape' | 'violations'>): string =>
   [shape.summary, shape.exact?.digest, ...violations.map(({ message }) => message)].join('\n');
 
-/** Whether a mandate no longer has any of the objections that made this call drift. */
-export function answers(compiled: CompiledMandate, { shape, violations }: Drift): boolean {
-  const { mandate, ground } = compiled;
+/** Whether a mandate has none of the objections that made this call drift. */
+export function resolves(compiled: CompiledMandate, { shape, violations }: Drift): boolean {
+  const { mandate } = compiled;
   // The allowance for scratch files may have been used up when the call was made.
   const strict = { ...compiled, mandate: { ...mandate, maxScratchFilesPerRun: 0 } };
-  const remaining = new Set(check(strict, shape, newRun(ground.workdir)).map(({ cause }) => cause));
+  const remaining = new Set(check(strict, shape).map(({ cause }) => cause));
   return violations.every(({ cause, exactly }) => {
     if (!exactly || 'family' in exactly) return exactly !== undefined && !remaining.has(cause);
     return (
@@ -94,13 +88,10 @@ export class Inbox {
     for (const drift of drifts) Object.assign(drift, change);
   }
 
-  remove(job: WatchedJob, drifts: Drift[]): void {
-    if (drifts.length === 0) return;
-    for (const { id } of drifts) this.#stored.delete(numberedKey(job.key, id));
-    this.#byJob.set(
-      job.key,
-      this.of(job).filter((drift) => !drifts.includes(drift)),
-    );
+  remove(job: WatchedJob, isUnwanted: (drift: Drift) => boolean): void {
+    for (const { id } of this.of(job).filter(isUnwanted)) this.#stored.delete(numberedKey(job.key, id));
+    const kept = this.of(job).filter((drift) => !isUnwanted(drift));
+    this.#byJob.set(job.key, kept);
   }
 
   forget(job: WatchedJob): void {

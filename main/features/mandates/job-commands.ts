@@ -1,172 +1,124 @@
 // Which jobs are watched, and in what mode.
-import { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
-import { command } from '../../gate/command.ts';
+import { askingProfile } from '../../gate/callers.ts';
+import type { Handlers } from '../../gate/command.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import { checkup } from './doctor.ts';
-import { cronJobOf } from './hermes-jobs.ts';
-import type { WatchedJob } from './jobs.ts';
-import { announceChange, modeOf, recordAction, titleOf, type Parts } from './parts.ts';
-import { mandateSettingsSchema, type Mode } from './settings.ts';
-import { pinText } from './versions.ts';
-import { detailOf, promptEditOf, summaryOf, type JobSummary } from './views.ts';
-import {
-  discover,
-  findJob,
-  forget,
-  jobsSeenBy,
-  overflowsSeenBy,
-  ownProfile,
-  pinOfPrompt,
-  requireWatched,
-  sightOrAwait,
-  type Sighting,
-} from './watching.ts';
-
-export const jobReference = z.string().min(1).max(400);
-export const oneJob = z.strictObject({ job: jobReference });
+import type { JobSummary, MandateSettings, Mode } from '../../protocol/mandates.ts';
+import { pinText } from '../../protocol/wording/mandate-pin.ts';
+import type { Changes } from './changes.ts';
+import type { JobFinder } from './job-finder.ts';
+import { scheduledJob, type JobHost } from './job-host.ts';
+import { titleOf, type Jobs, type WatchedJob } from './jobs.ts';
+import type { JobViews } from './views.ts';
+import { isWatched, pinOfPrompt, type JobWatcher } from './watching.ts';
 
 const UNCHECKED = 'Its calls will no longer be blocked by a mandate.';
 
-export function jobCommands(parts: Parts) {
-  const { jobs, settings, core } = parts;
-  const isEnforced = (job: WatchedJob): boolean => modeOf(parts, job) === 'enforce';
-  const ownMode = (found: Sighting | WatchedJob): Mode | undefined =>
-    'key' in found ? found.mode : undefined;
+export function jobCommands(
+  jobs: Jobs,
+  watcher: JobWatcher,
+  host: JobHost,
+  finder: JobFinder,
+  views: JobViews,
+  changes: Changes,
+) {
+  const { settings } = jobs;
+  const isEnforced = (job?: WatchedJob): boolean => jobs.modeOf(job) === 'enforce';
 
   function setMode(job: WatchedJob, mode: Mode): JobSummary {
-    if (modeOf(parts, job) !== mode) recordAction(parts, mode, job, `${job.name} is set to ${mode}.`);
-    core.store.durably(() => jobs.update(job, { mode }));
-    announceChange(parts);
-    return summaryOf(parts, job);
+    if (jobs.modeOf(job) !== mode) changes.record(mode, job, `${job.name} is set to ${mode}.`);
+    jobs.setMode(job, mode);
+    changes.announce();
+    return views.summaryOf(job);
   }
 
-  /** A mode of its own keeps a job out of enforcement when the setting changes, so only the founder gives it one. */
+  /**
+   * A mode of its own keeps a job out of enforcement when the setting changes. So it takes the founder, who either
+   * is the caller or has answered the card that an enforced job raises. For anyone else there is nothing to change.
+   */
   const observe = (job: WatchedJob, caller: Caller): JobSummary =>
-    isEnforced(job) || caller.kind === 'founder' ? setMode(job, 'observe') : summaryOf(parts, job);
+    isEnforced(job) || caller.kind === 'founder' ? setMode(job, 'observe') : views.summaryOf(job);
 
   return {
-    'mandate.list': command({
-      access: 'read',
-      input: z.strictObject({}),
-      run(_, caller) {
-        discover(parts, ownProfile(caller));
-        return jobsSeenBy(parts, caller).map((job) => summaryOf(parts, job));
-      },
-    }),
-    /** What keeps jobs out of the list. */
-    'mandate.overflow': command({
-      access: 'read',
-      input: z.strictObject({}),
-      run: (_, caller) => overflowsSeenBy(parts, caller),
-    }),
-    'mandate.status': command({
-      access: 'read',
-      input: oneJob,
-      run: ({ job }, caller) => detailOf(parts, findJob(parts, job, caller)),
-    }),
-    'mandate.doctor': command({
-      access: 'read',
-      input: z.strictObject({}),
-      run: (_, caller) => checkup(parts, caller),
-    }),
-    'mandate.watch': command({
-      access: 'loosen',
-      input: oneJob,
+    'mandate.list'(_, caller) {
+      watcher.discover(askingProfile(caller));
+      return finder.seenBy(caller).map((job) => views.summaryOf(job));
+    },
+    'mandate.overflow': (_, caller) => watcher.overflowsOf(askingProfile(caller)),
+    'mandate.status': ({ job }, caller) => views.detailOf(finder.watched(job, caller)),
+    'mandate.watch': {
       describe({ job }, caller) {
-        const found = sightOrAwait(parts, job, caller);
-        if (ownMode(found) || settings.values.mode === 'observe') return undefined;
+        const found = finder.existingOrAwaited(job, caller);
+        if ((isWatched(found) && found.mode) || !isEnforced()) return undefined;
         return { title: `Only watch ${found.name} (${found.profile})`, lines: [UNCHECKED] };
       },
-      run({ job: reference }, caller) {
-        const job = requireWatched(parts, sightOrAwait(parts, reference, caller));
-        return job.mode ? summaryOf(parts, job) : observe(job, caller);
+      run(input, caller) {
+        const job = watcher.requireWatched(finder.existingOrAwaited(input.job, caller));
+        return job.mode ? views.summaryOf(job) : observe(job, caller);
       },
-    }),
-    'mandate.enforce': command({
-      access: 'tighten',
-      input: oneJob,
-      run({ job: reference }, caller) {
-        const job = findJob(parts, reference, caller);
-        if (job.approvals.length === 0)
-          throw new Refusal(
-            'no_mandate',
-            `${titleOf(job)} has no approved mandate to enforce. Propose one, and approve it.`,
-          );
-        return setMode(job, 'enforce');
+    },
+    'mandate.enforce'(input, caller) {
+      const job = finder.watched(input.job, caller);
+      if (job.approvals.length > 0) return setMode(job, 'enforce');
+      throw new Refusal(
+        'no_mandate',
+        `${titleOf(job)} has no approved mandate to enforce. Propose one, and approve it.`,
+      );
+    },
+    'mandate.observe': {
+      describe(input, caller) {
+        const job = finder.watched(input.job, caller);
+        if (!isEnforced(job)) return undefined;
+        return { title: `Stop enforcing ${titleOf(job)} (${job.profile})`, lines: [UNCHECKED] };
       },
-    }),
-    'mandate.observe': command({
-      access: 'loosen',
-      input: oneJob,
-      describe({ job: reference }, caller) {
-        const job = findJob(parts, reference, caller);
-        return isEnforced(job)
-          ? { title: `Stop enforcing ${titleOf(job)} (${job.profile})`, lines: [UNCHECKED] }
-          : undefined;
-      },
-      run: ({ job }, caller) => observe(findJob(parts, job, caller), caller),
-    }),
-    'mandate.forget': command({
-      access: 'loosen',
-      input: oneJob,
-      describe({ job: reference }, caller) {
-        const job = findJob(parts, reference, caller);
+      run: ({ job }, caller) => observe(finder.watched(job, caller), caller),
+    },
+    'mandate.forget': {
+      describe(input, caller) {
+        const job = finder.watched(input.job, caller);
         const pin = job.approvals.at(-1);
-        const lines = [`Its runs, drift and mandate${pin ? ` ${pinText(pin)}` : ''} are deleted.`];
         return {
           title: `Forget ${titleOf(job)} (${job.profile})`,
-          lines,
+          lines: [`Its runs, drift and mandate${pin ? ` ${pinText(pin)}` : ''} are deleted.`],
           warnings: isEnforced(job) ? [UNCHECKED] : [],
         };
       },
-      run({ job: reference }, caller) {
-        const job = findJob(parts, reference, caller);
-        recordAction(parts, 'forget', job, `${job.name} was forgotten.`);
-        forget(parts, job);
-        announceChange(parts);
+      run(input, caller) {
+        const job = finder.watched(input.job, caller);
+        changes.record('forget', job, `${job.name} was forgotten.`);
+        watcher.forget(job);
+        changes.announce();
         return { name: job.name };
       },
-    }),
-    'mandate.pinPrompt': command({
-      access: 'founder',
-      input: oneJob.extend({ sha256: z.string() }),
-      run({ job: reference, sha256 }, caller) {
-        const job = findJob(parts, reference, caller);
-        const prompt = pinOfPrompt(cronJobOf(parts, job)?.prompt ?? '');
-        if (!promptEditOf(parts, job) || prompt.sha256 !== sha256)
-          throw new Refusal('stale', 'The prompt has changed again. Look at it once more.');
-        recordAction(parts, 'pin_prompt', job, `The edited prompt of ${job.name} was accepted.`);
-        jobs.update(job, { prompt });
-        announceChange(parts);
-        return null;
-      },
-    }),
-    'mandate.settings': command({ access: 'read', input: z.strictObject({}), run: () => settings.values }),
-    'mandate.configure': command({
-      access: 'loosen',
-      input: mandateSettingsSchema.partial(),
+    },
+    'mandate.pinPrompt'(input, caller) {
+      const job = finder.watched(input.job, caller);
+      const prompt = pinOfPrompt(scheduledJob(host, job)?.prompt ?? '');
+      if (!views.promptEditOf(job) || prompt.sha256 !== input.sha256)
+        throw new Refusal('stale', 'The prompt has changed again. Look at it once more.');
+      changes.record('pin_prompt', job, `The edited prompt of ${job.name} was accepted.`);
+      jobs.update(job, { prompt });
+      changes.announce();
+      return null;
+    },
+    'mandate.settings': () => settings.values,
+    'mandate.configure': {
       describe(change, caller) {
-        const now = settings.values;
         const changed = Object.entries(change).filter(
-          ([key, value]) => value !== now[key as keyof typeof now],
+          ([key, value]) => value !== settings.values[key as keyof MandateSettings],
         );
-        const loosens = changed.some(
-          ([, value]) => value === 'observe' || value === 'approve' || value === false,
-        );
+        const loosens = changed.some(([, value]) => [false, 'observe', 'approve'].includes(value));
         // The settings hold for every profile, so one agent must not be able to stop the others' jobs either.
-        if (changed.length === 0 || !(loosens || caller.kind === 'badge')) return undefined;
-        return {
-          title: 'Change the settings of mandates',
-          lines: changed.map(([key, value]) => `${key}: ${value}`),
-        };
+        if (changed.length === 0 || !(loosens || askingProfile(caller))) return undefined;
+        const lines = changed.map(([key, value]) => `${key}: ${value}`);
+        return { title: 'Change the settings of mandates', lines };
       },
       run(change) {
-        core.receipts.record('mandate_settings', { input: change });
-        core.store.durably(() => settings.set(change));
-        announceChange(parts);
+        changes.recordSettings(change);
+        jobs.configure(change);
+        changes.announce();
         return settings.values;
       },
-    }),
-  };
+    },
+  } satisfies Handlers;
 }

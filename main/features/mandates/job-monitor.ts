@@ -1,141 +1,107 @@
-// Tells the founder what no single call shows. It wakes only for a run or a change to Hermes's jobs.
-import { existsSync, watch, type FSWatcher } from 'node:fs';
-import { join } from 'node:path';
+// Tells the founder what no single call shows: that a job ran without the gate, or is ready for a mandate.
+// It does no polling. It wakes for a run, a new badge, or a change to the host's list of jobs.
+import { MINUTE, SECOND } from '../../../engine/durations.ts';
 import { messageOf } from '../../../engine/errors.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { hermesProfile } from './hermes-jobs.ts';
-import type { WatchedJob } from './jobs.ts';
-import { isSettled } from './learning.ts';
-import { titleOf, type Parts } from './parts.ts';
-import type { Run } from './runs.ts';
-import { silenceOf } from './silence.ts';
-import { discover } from './watching.ts';
+import type { Badges } from '../../gate/badges.ts';
+import type { Events } from '../../gate/events.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { JobHost } from './job-host.ts';
+import { titleOf, type Jobs, type WatchedJob } from './jobs.ts';
+import type { Learner } from './learning.ts';
+import type { JobRun } from './runs.ts';
+import type { JobWatcher } from './watching.ts';
 
 /** Nothing says when a run has ended, so one that has been quiet this long is taken to have. */
-export const QUIET_MS = 120_000;
-/** Hermes writes jobs.json just before it records that a run has ended. */
-export const GATHER_MS = 2000;
+export const QUIET_MS = 2 * MINUTE;
+/** A host writes its list of jobs just before it records that a run has ended, so the list is read this much later. */
+export const GATHER_MS = 2 * SECOND;
 
-export class Lookout {
-  readonly #parts: Parts;
-  readonly #watchers = new Map<string, FSWatcher>();
-  readonly #timers = new Map<string, () => void>();
-  #unsubscribe?: () => void;
+export function createJobMonitor(
+  jobs: Jobs,
+  watcher: JobWatcher,
+  learner: Learner,
+  host: JobHost,
+  { badges, events, clock }: { badges: Badges; events: Events; clock: Clock },
+) {
+  /** Both hold the functions that stop what they name. */
+  const [watches, timers] = [new Map<string, () => void>(), new Map<string, () => void>()];
+  let isRunning = false;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
-
-  start(): void {
-    this.#unsubscribe = this.#parts.core.events.subscribe((event) => {
-      if (event.type === 'receipt') this.#noteRefusal(event.receipt);
-      else if (event.type === 'changed' && event.topic === 'badges')
-        this.#later('badges', GATHER_MS, () => this.#followProfiles());
-    });
-    this.#followProfiles();
-  }
-
-  stop(): void {
-    this.#unsubscribe?.();
-    this.#unsubscribe = undefined;
-    for (const watcher of this.#watchers.values()) watcher.close();
-    for (const cancel of this.#timers.values()) cancel();
-  }
-
-  onObserved(job: WatchedJob, run: Run): void {
-    this.#parts.core.events.changed('mandate');
-    if (run.kind !== 'live' || job.toldSettled || job.highestApproved > 0) return;
-    this.#later(run.key, QUIET_MS, () => this.#tellIfSettled(job));
-  }
-
-  /** Puts off the earlier action of that name. */
-  #later(name: string, delay: number, action: () => void): void {
-    if (!this.#unsubscribe) return;
-    this.#timers.get(name)?.();
+  /** Replaces the action of that name, if one is waiting. */
+  function later(name: string, delay: number, action: () => void): void {
+    if (!isRunning) return;
+    timers.get(name)?.();
     const fire = (): void => {
-      this.#timers.delete(name);
+      timers.delete(name);
       try {
         action();
       } catch (error) {
         console.error(`Watched jobs could not be looked at: ${messageOf(error)}`);
       }
     };
-    this.#timers.set(name, this.#parts.core.clock.after(delay, fire));
+    timers.set(name, clock.after(delay, fire));
   }
 
-  /** A run whose calls were all stopped by halt or self-protection has still been in touch. */
-  #noteRefusal({ job: named, profile, decision, code }: Receipt): void {
-    if (!named || !profile || decision !== 'denied' || code === 'off_mandate') return;
-    const { jobs, core } = this.#parts;
-    const job = jobs.get(profile, named.id);
-    if (job) jobs.update(job, { lastRefusedAt: core.clock.now() });
+  const tell = ({ key }: WatchedJob, title: string, body: string): void =>
+    events.emit({ type: 'notice', title, body, route: { screen: 'mandates', id: key } });
+
+  function checkProfile(profile: string): void {
+    watcher.discover(profile);
+    const silent = jobs.list(profile).flatMap((job) => {
+      const body = job.toldSilent ? undefined : watcher.silenceOf(job);
+      return body ? [{ job, body }] : [];
+    });
+    for (const { job } of silent) jobs.update(job, { toldSilent: true });
+    events.changed('mandate');
+    const [first] = silent;
+    if (!first) return;
+    const who = silent.length === 1 ? titleOf(first.job) : plural(silent.length, 'job');
+    tell(first.job, `${who} ran without Countersign`, first.body);
+    events.changed('status');
   }
 
-  #followProfiles(): void {
-    for (const { profile, remote } of this.#parts.core.badges.list()) {
-      const home = remote ? undefined : hermesProfile(this.#parts, profile)?.home;
-      if (!home || this.#watchers.has(profile) || !existsSync(home)) continue;
+  function watchProfiles(): void {
+    for (const { profile, remote } of badges.list()) {
+      if (remote || watches.has(profile)) continue;
       try {
-        this.#follow(profile, home);
-        this.#look(profile);
+        const onChange = (): void => later(`jobs ${profile}`, GATHER_MS, () => checkProfile(profile));
+        const stop = host.watchJobs(profile, onChange, () => watches.delete(profile));
+        if (!stop) continue;
+        watches.set(profile, stop);
+        checkProfile(profile);
       } catch (error) {
         console.error(`The cron jobs of ${profile} are not followed: ${messageOf(error)}`);
       }
     }
   }
 
-  /** Until Hermes has made the profile's cron folder, its home is followed instead. */
-  #follow(profile: string, home: string): void {
-    const [folder, awaited] = existsSync(join(home, 'cron'))
-      ? [join(home, 'cron'), 'jobs.json']
-      : [home, 'cron'];
-    const watcher = watch(folder, { persistent: false }, (_, name) => {
-      if (name !== awaited) return;
-      this.#later(`cron ${profile}`, GATHER_MS, () => {
-        if (folder === home) this.#follow(profile, home);
-        this.#look(profile);
-      });
-    });
-    this.#watchers.get(profile)?.close();
-    this.#watchers.set(
-      profile,
-      watcher.on('error', () => this.#watchers.delete(profile)),
+  const maySettle = (job: WatchedJob): boolean => !job.toldSettled && job.highestApproved === 0;
+
+  function tellIfSettled(job: WatchedJob): void {
+    const runs = maySettle(job) && learner.settledAfter(job, clock.now() - QUIET_MS);
+    if (!runs) return;
+    jobs.update(job, { toldSettled: true });
+    tell(
+      job,
+      `${titleOf(job)} is ready for a mandate`,
+      `After ${plural(runs, 'run')}, it has stopped doing anything new.`,
     );
   }
 
-  #look(profile: string): void {
-    const { jobs, core } = this.#parts;
-    discover(this.#parts, profile);
-    const silent = jobs.list(profile).flatMap((job) => {
-      const body = job.toldSilent ? undefined : silenceOf(this.#parts, job);
-      return body ? [{ job, body }] : [];
-    });
-    for (const { job } of silent) jobs.update(job, { toldSilent: true });
-    core.events.changed('mandate');
-    const [first] = silent;
-    if (!first) return;
-    const title = `${silent.length === 1 ? titleOf(first.job) : plural(silent.length, 'job')} ran without Countersign`;
-    core.events.emit({
-      type: 'notice',
-      title,
-      body: first.body,
-      route: { screen: 'mandates', id: first.job.key },
-    });
-    core.events.changed('status');
-  }
-
-  #tellIfSettled(job: WatchedJob): void {
-    const { jobs, runs, core } = this.#parts;
-    if (job.toldSettled || job.highestApproved > 0) return;
-    const ended = runs.observed(job).filter(({ lastCallAt }) => core.clock.now() - lastCallAt >= QUIET_MS);
-    if (!isSettled(this.#parts, job, ended)) return;
-    jobs.update(job, { toldSettled: true });
-    core.events.emit({
-      type: 'notice',
-      title: `${titleOf(job)} is ready for a mandate`,
-      body: `After ${plural(ended.length, 'run')}, it has stopped doing anything new.`,
-      route: { screen: 'mandates', id: job.key },
-    });
-  }
+  return {
+    start(): void {
+      isRunning = true;
+      watchProfiles();
+    },
+    stop(): void {
+      isRunning = false;
+      for (const stop of [...watches.values(), ...timers.values()]) stop();
+    },
+    onBadgesChanged: () => later('badges', GATHER_MS, watchProfiles),
+    onObserved(job: WatchedJob, run: JobRun): void {
+      events.changed('mandate');
+      if (run.kind === 'live' && maySettle(job)) later(run.key, QUIET_MS, () => tellIfSettled(job));
+    },
+  };
 }

@@ -1,31 +1,18 @@
-import { randomBytes } from 'node:crypto';
+import { clip, visible } from '../../../engine/text/visible.ts';
 import type { Collection } from '../../gate/store/collection.ts';
+import { Settings } from '../../gate/store/settings.ts';
 import type { Store } from '../../gate/store/store.ts';
-import type { Mode } from './settings.ts';
-
-/** Names a version, and the only text that may stand under that name. */
-export interface Pin {
-  version: number;
-  sha256: string;
-}
+import type { JobIdentity, MandateSettings, Mode, Pin } from '../../protocol/mandates.ts';
 
 export interface Approval extends Pin {
   /** The job was enforced until this approval, so undoing it enforces the job again. */
   stoppedEnforcing?: true;
 }
 
-export interface WatchedJob {
-  /** Ours, and never changes. What is stored about the job is filed under it. */
-  key: string;
-  profile: string;
-  id: string;
-  name: string;
-  /** Known by name alone, until a job of that name calls. */
-  awaited?: boolean;
-  /** Absent for a job that Hermes runs, or that is not Hermes's. */
-  inHermes?: 'disabled' | 'removed';
-  /** Absent: the `mode` setting decides. */
+export interface WatchedJob extends JobIdentity {
+  /** When it is absent, the `mode` setting decides. */
   mode?: Mode;
+  /** When watching began. */
   since: number;
   workdir?: string;
   /** As it was when watching began. The text has its secrets masked. */
@@ -37,28 +24,39 @@ export interface WatchedJob {
   /** Runs seen by the gate, whether or not they are still kept. */
   runs: number;
   lastRunAt?: number;
-  /** The last call that was refused before its mandate was asked. */
+  /** When a call of the job was last denied by anything but its mandate. */
   lastRefusedAt?: number;
+  /** The founder has been told that the job is ready for a mandate. */
   toldSettled?: boolean;
+  /** The founder has been told that its last run never called the gate. */
   toldSilent?: boolean;
 }
 
-type NewJob = Pick<WatchedJob, 'profile' | 'id' | 'name' | 'awaited' | 'since' | 'workdir' | 'prompt'>;
-
 export const JOBS_PER_PROFILE = 500;
+const defaults: MandateSettings = {
+  mode: 'observe',
+  unattended_violation: 'block',
+  interactive_violation: 'approve',
+  observe_all_cron: true,
+};
 
 /** A key that sorts by `number`, under `parent`. */
 export const numberedKey = (parent: string, number: number): string =>
   `${parent}/${String(number).padStart(10, '0')}`;
 
-/** Every job, held in memory once one is asked for. */
+/** A job's name, made safe for a title, since an agent may have chosen it. */
+export const titleOf = ({ name }: { name: string }): string => clip(visible(name), 60);
+
+/** Every watched job, and the settings that hold for all of them. Jobs are kept in memory, as every call looks here. */
 export class Jobs {
+  readonly settings: Settings<MandateSettings>;
+  readonly #store: Store;
   readonly #stored: Collection<WatchedJob>;
   #loaded?: Map<string, Map<string, WatchedJob>>;
-  /** For each profile that is full, the name of a job that there was no room for. */
-  readonly turnedAway = new Map<string, string>();
 
   constructor(store: Store) {
+    this.settings = new Settings(store, { collection: 'mandate-settings', document: '', defaults });
+    this.#store = store;
     this.#stored = store.collection('mandate-jobs');
   }
 
@@ -75,22 +73,39 @@ export class Jobs {
     return this.#byProfile.get(profile)?.get(id);
   }
 
+  /** The job with this id, or else the one that is awaited under this name. */
+  match({ profile, id, name }: { profile: string; id: string; name?: string }): WatchedJob | undefined {
+    return this.get(profile, id) ?? this.list(profile).find((job) => job.awaited && job.name === name);
+  }
+
   /** Those of one profile, or all. */
   list(profile?: string): WatchedJob[] {
     const groups = profile === undefined ? [...this.#byProfile.values()] : [this.#byProfile.get(profile)];
     return groups.flatMap((jobs) => [...(jobs?.values() ?? [])]);
   }
 
+  /** With no job, it is the mode that a new job would have. */
+  modeOf(job?: WatchedJob): Mode {
+    return job?.mode ?? this.settings.values.mode;
+  }
+
+  /** Modes and settings decide what is blocked, so a change to either is on the disk before it is confirmed. */
+  setMode(job: WatchedJob, mode: Mode): void {
+    this.#store.durably(() => this.update(job, { mode }));
+  }
+
+  configure(change: Partial<MandateSettings>): void {
+    this.#store.durably(() => this.settings.set(change));
+  }
+
   isFull(profile: string): boolean {
     return (this.#byProfile.get(profile)?.size ?? 0) >= JOBS_PER_PROFILE;
   }
 
-  add(given: NewJob): WatchedJob {
-    const jobs = this.#byProfile.get(given.profile) ?? new Map<string, WatchedJob>();
-    const job = { ...given, key: randomBytes(8).toString('hex'), approvals: [], highestApproved: 0, runs: 0 };
+  add(job: WatchedJob): void {
+    const jobs = this.#byProfile.get(job.profile) ?? new Map<string, WatchedJob>();
     this.#stored.set(job.key, job);
     this.#byProfile.set(job.profile, jobs.set(job.id, job));
-    return job;
   }
 
   /** Stores first, so that a failed write changes nothing. */
@@ -105,6 +120,5 @@ export class Jobs {
   delete(job: WatchedJob): void {
     this.#stored.delete(job.key);
     this.#byProfile.get(job.profile)?.delete(job.id);
-    this.turnedAway.delete(job.profile);
   }
 }

@@ -5,6 +5,7 @@ import { QUIET_MS } from './job-monitor.ts';
 import { RUNS_KEPT } from './runs.ts';
 
 const job = 'nightly';
+const isOnlyWatched = ({ mode, approved }) => mode === 'observe' && approved === undefined;
 
 it('watches without blocking, proposes the same bytes again, and enforces only once approved', async () => {
   const { app, run, status, restart } = await startWatchedJob();
@@ -65,7 +66,7 @@ it('undoes to the right version after approve, undo, approve, approve', async ()
     await app.invoke('mandate.approve', { job });
   };
   await enforce();
-  expect(await app.invoke('mandate.undo', { job })).toMatchObject({ mode: 'observe', approved: undefined });
+  expect(await app.invoke('mandate.undo', { job })).toSatisfy(isOnlyWatched);
   await approveWith('notes/a.md');
   await approveWith('notes/b.md');
   expect(await app.invoke('mandate.undo', { job })).toMatchObject({
@@ -73,7 +74,7 @@ it('undoes to the right version after approve, undo, approve, approve', async ()
     approved: { version: 2 },
   });
   expect(await run([read('notes/a.md'), read('notes/b.md')])).toEqual(['allowed', 'denied']);
-  expect(await app.invoke('mandate.undo', { job })).toMatchObject({ mode: 'observe', approved: undefined });
+  expect(await app.invoke('mandate.undo', { job })).toSatisfy(isOnlyWatched);
   await expect(app.invoke('mandate.undo', { job })).rejects.toThrow('no approved mandate');
 });
 

@@ -1,87 +1,92 @@
 // Each job's recent runs: what they have spent, and the calls that a proposal is learned from.
+import { SECOND } from '../../../engine/durations.ts';
 import { messageOf } from '../../../engine/errors.ts';
-import { newRun, spend, type RunState } from '../../../engine/mandate/run.ts';
-import type { Observation, Shape } from '../../../engine/mandate/footprint.ts';
+import {
+  newRun,
+  refund,
+  restoreRun,
+  saveRun,
+  spend,
+  type RunCharge,
+  type RunState,
+  type SavedRunState,
+} from '../../../engine/mandate/run.ts';
+import type { Observation, CallFootprint } from '../../../engine/mandate/footprint.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
 import { numberedKey, type WatchedJob } from './jobs.ts';
 
-interface RunFacts {
+export interface JobRun {
   key: string;
   id: string;
   /** A scoped `chat` has a budget, but is never learned from. */
   kind: 'live' | 'history' | 'chat';
   startedAt: number;
   lastCallAt: number;
-  /** Calls and their effects observed, which `ROOM_IN_A_RUN` bounds. */
+  /** How many calls and effects have been observed. Past `ROOM_IN_A_RUN`, no more are. */
   size: number;
-  /** The founder has had this run's one notification. */
+  /** The founder has been notified about this run, which happens once at most. */
   notified?: boolean;
-}
-
-export interface Run extends RunFacts {
   state: RunState;
 }
 
-interface StoredRun extends RunFacts {
-  state: Omit<RunState, 'changed' | 'created'> & { changed: string[]; created: string[] };
-}
+type StoredRun = Omit<JobRun, 'state'> & { state: SavedRunState };
 
-/** Of each kind. */
+/** A job keeps this many runs of each kind, so that chats cannot push out the runs that it learns from. */
 export const RUNS_KEPT = 20;
 export const ROOM_IN_A_RUN = 3000;
-const FLUSH_MS = 1000;
 
 export const chatRunId = (session: string): string => `chat ${session}`;
+
+const changesRun = ({ writes, folders, earlierFolders }: RunCharge): boolean =>
+  writes > 0 || folders.join('\0') !== earlierFolders.join('\0');
 
 export class Runs {
   readonly #store: Store;
   readonly #clock: Clock;
   readonly #stored: Collection<StoredRun>;
-  readonly #shapes: Collection<Shape[]>;
-  readonly #byJob = new WeakMap<WatchedJob, Map<string, Run>>();
+  readonly #footprints: Collection<CallFootprint[]>;
+  readonly #byJob = new WeakMap<WatchedJob, Map<string, JobRun>>();
   /** Observations wait here, off the path of the call. Losing some can only make a proposal narrower. */
-  readonly #unwritten = new Map<Run, { job: WatchedJob; shapes: Shape[] }>();
-  readonly #onObserved: (job: WatchedJob, run: Run) => void;
+  readonly #unwritten = new Map<JobRun, { job: WatchedJob; footprints: CallFootprint[] }>();
+  readonly #onObserved: (job: WatchedJob, run: JobRun) => void;
   #cancelFlush?: () => void;
 
-  constructor(store: Store, clock: Clock, onObserved: (job: WatchedJob, run: Run) => void) {
+  constructor(store: Store, clock: Clock, onObserved: (job: WatchedJob, run: JobRun) => void) {
     this.#store = store;
     this.#clock = clock;
     this.#stored = store.collection('mandate-runs');
-    this.#shapes = store.collection('mandate-observations');
+    this.#footprints = store.collection('mandate-observations');
     this.#onObserved = onObserved;
   }
 
-  #of(job: WatchedJob): Map<string, Run> {
+  #of(job: WatchedJob): Map<string, JobRun> {
     let runs = this.#byJob.get(job);
     if (!runs) {
-      const revive = ({ state, ...facts }: StoredRun): [string, Run] => [
-        facts.id,
-        { ...facts, state: { ...state, changed: new Set(state.changed), created: new Set(state.created) } },
-      ];
-      this.#byJob.set(job, (runs = new Map(this.#stored.values(`${job.key}/`).map(revive))));
+      const stored = this.#stored.values(`${job.key}/`);
+      runs = new Map(stored.map((run) => [run.id, { ...run, state: restoreRun(run.state) }]));
+      this.#byJob.set(job, runs);
     }
     return runs;
   }
 
-  get(job: WatchedJob, id: string): Run | undefined {
+  get(job: WatchedJob, id: string): JobRun | undefined {
     return this.#of(job).get(id);
   }
 
   /** Those that can be learned from, oldest first. */
-  observed(job: WatchedJob): Run[] {
+  observed(job: WatchedJob): JobRun[] {
     const runs = [...this.#of(job).values()].filter(({ size }) => size > 0);
     return runs.sort((first, second) => first.startedAt - second.startedAt);
   }
 
   /** Replaces a run with the same id. */
-  begin(job: WatchedJob, facts: Pick<Run, 'id' | 'kind' | 'startedAt'>, workdir: string): Run {
+  begin(job: WatchedJob, facts: Pick<JobRun, 'id' | 'kind' | 'startedAt'>, workdir: string): JobRun {
     const runs = this.#of(job);
     const numbers = [...runs.values()].map(({ key }) => Number(key.slice(job.key.length + 1)));
     const key = numberedKey(job.key, Math.max(0, ...numbers) + 1);
-    const run: Run = { ...facts, key, lastCallAt: facts.startedAt, size: 0, state: newRun(workdir) };
+    const run: JobRun = { ...facts, key, lastCallAt: facts.startedAt, size: 0, state: newRun(workdir) };
     const earlier = runs.get(run.id);
     if (earlier) this.#drop(job, earlier);
     const alike = [...runs.values()].filter(({ kind }) => kind === run.kind);
@@ -92,47 +97,42 @@ export class Runs {
     return run;
   }
 
-  save({ state, ...facts }: Run): void {
-    const stored = { ...state, changed: [...state.changed], created: [...state.created] };
-    this.#stored.set(facts.key, { ...facts, state: stored });
+  save(run: JobRun): void {
+    this.#stored.set(run.key, { ...run, state: saveRun(run.state) });
   }
 
-  /** Stored at once if it changed anything, so that a restart gives no budget back. Returns the refund. */
-  spend(job: WatchedJob, run: Run, shape: Shape): () => void {
-    const { writes, folders, created } = run.state;
-    const made = created.size;
-    const refund = spend(run.state, shape);
-    const hasMoved =
-      shape.endsIn.length !== folders.length || shape.endsIn.some((to) => !folders.includes(to));
-    const hasChanged = run.state.writes !== writes || created.size !== made || hasMoved;
-    if (hasChanged) this.save(run);
-    return () => {
-      refund();
-      if (hasChanged && this.#isKept(job, run)) this.save(run);
-    };
+  /** It is stored at once, so that a restart gives no budget back. */
+  spend(run: JobRun, charge: RunCharge): void {
+    spend(run.state, charge);
+    if (changesRun(charge)) this.save(run);
+  }
+
+  refund(job: WatchedJob, run: JobRun, charge: RunCharge): void {
+    refund(run.state, charge);
+    if (changesRun(charge) && this.#isKept(job, run)) this.save(run);
   }
 
   /** A call may wait so long that its run has been dropped meanwhile, and that run must not be stored again. */
-  #isKept(job: WatchedJob, run: Run): boolean {
+  #isKept(job: WatchedJob, run: JobRun): boolean {
     return this.get(job, run.id) === run;
   }
 
-  observe(job: WatchedJob, run: Run, shape: Shape): void {
+  observe(job: WatchedJob, run: JobRun, footprint: CallFootprint): void {
     if (run.size >= ROOM_IN_A_RUN || !this.#isKept(job, run)) return;
-    run.size += 1 + shape.files.length + shape.requests.length + shape.commands.length;
+    run.size += 1 + footprint.files.length + footprint.requests.length + footprint.commands.length;
     const waiting = this.#unwritten.get(run);
-    if (waiting) waiting.shapes.push(shape);
-    else this.#unwritten.set(run, { job, shapes: [shape] });
-    this.#cancelFlush ??= this.#clock.after(FLUSH_MS, () => this.flush());
+    if (waiting) waiting.footprints.push(footprint);
+    else this.#unwritten.set(run, { job, footprints: [footprint] });
+    this.#cancelFlush ??= this.#clock.after(SECOND, () => this.flush());
   }
 
-  observations(runs: Run[]): Observation[] {
+  observations(job: WatchedJob, runs = this.observed(job)): Observation[] {
     this.flush();
     return runs.flatMap(({ key, kind }) =>
-      this.#shapes
+      this.#footprints
         .values(`${key}/`)
         .flat()
-        .map((shape) => ({ run: key, shape, fromHistory: kind === 'history' })),
+        .map((footprint) => ({ run: key, footprint, fromHistory: kind === 'history' })),
     );
   }
 
@@ -143,8 +143,8 @@ export class Runs {
     if (batches.length === 0) return;
     try {
       this.#store.transaction(() => {
-        for (const [run, { shapes }] of batches) {
-          this.#shapes.set(numberedKey(run.key, run.size), shapes);
+        for (const [run, { footprints }] of batches) {
+          this.#footprints.set(numberedKey(run.key, run.size), footprints);
           this.save(run);
         }
       });
@@ -156,8 +156,8 @@ export class Runs {
   }
 
   /** Deletes a run's observations, and keeps what it has spent. */
-  unlearn(run: Run): void {
-    this.#shapes.clear(`${run.key}/`);
+  unlearn(run: JobRun): void {
+    this.#footprints.clear(`${run.key}/`);
     this.#unwritten.delete(run);
     run.size = 0;
     this.save(run);
@@ -173,8 +173,8 @@ export class Runs {
     for (const run of this.#of(job).values()) this.#drop(job, run);
   }
 
-  #drop(job: WatchedJob, run: Run): void {
-    this.#shapes.clear(`${run.key}/`);
+  #drop(job: WatchedJob, run: JobRun): void {
+    this.#footprints.clear(`${run.key}/`);
     this.#stored.delete(run.key);
     this.#unwritten.delete(run);
     this.#of(job).delete(run.id);

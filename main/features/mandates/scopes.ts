@@ -38,7 +38,7 @@ export class Scopes {
   covering({ profile, origin, sessionId, rootSessionId }: Call): Scope | undefined {
     if (this.#all.size === 0 || !sessionId || !rootSessionId) return undefined;
     const own = this.get(profile, rootSessionId) ?? this.get(profile, sessionId);
-    // A routed subagent runs as another profile than its parent.
+    // A subagent may run as another profile than its parent.
     return (
       own ??
       (origin === 'subagent' ? this.list().find(({ session }) => session === rootSessionId) : undefined)
@@ -56,5 +56,9 @@ export class Scopes {
   delete({ profile, session }: Scope): void {
     this.#stored.delete(keyOf(profile, session));
     this.#all.delete(keyOf(profile, session));
+  }
+
+  forget({ key }: { key: string }): void {
+    for (const scope of this.list()) if (scope.job === key) this.delete(scope);
   }
 }

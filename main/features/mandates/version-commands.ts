@@ -1,172 +1,114 @@
 // Proposing, editing, approving and undoing a job's mandate.
-import { z } from 'zod';
+import type { Disk } from '../../../engine/effects/disk.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { asCompared, withoutRule, withRules } from '../../../engine/mandate/edit.ts';
 import { ruleProblem } from '../../../engine/mandate/format.ts';
-import { FAMILIES, ruleKey, type RuleName } from '../../../engine/mandate/mandate.ts';
+import { ruleKey, unseenRule, type RuleName } from '../../../engine/mandate/mandate.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { requireWorkdir } from '../../system/disk.ts';
-import { command, type RequestText } from '../../gate/command.ts';
+import { askingProfile } from '../../gate/callers.ts';
+import type { Handlers } from '../../gate/command.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import { jobReference, oneJob } from './job-commands.ts';
-import type { WatchedJob } from './jobs.ts';
-import { learnFrom, namesPath, propose } from './learning.ts';
-import { announceChange, modeOf, recordAction, titleOf, type Parts } from './parts.ts';
-import type { Mode } from './settings.ts';
-import { modeAfterUndo, pinText, type Version } from './versions.ts';
-import { addedRisks, detailOf, mandateDiff, promptEditOf, summaryOf, warningsAbout } from './views.ts';
-import { findJob, findSighting, requireWatched, sightOrAwait } from './watching.ts';
-
-const path = z.string().min(1).max(4096);
-const proposal = z.strictObject({ job: jobReference, learnFrom: path.optional(), workdir: path.optional() });
-/** Null takes the limit away. */
-const budget = z.int().min(0).max(1_000_000).nullish();
-const rule = z.strictObject({ family: z.enum(FAMILIES), text: z.string() });
-
-export const STALE = 'The mandate has changed since you looked at it. Review it again.';
+import type { MandateVersion } from '../../protocol/mandates.ts';
+import { pinText } from '../../protocol/wording/mandate-pin.ts';
+import { requireWorkdir } from '../../system/disk.ts';
+import type { Changes } from './changes.ts';
+import type { JobFinder } from './job-finder.ts';
+import { titleOf, type Jobs, type WatchedJob } from './jobs.ts';
+import { namesPath, type Learner } from './learning.ts';
+import { alteredRefusal, modeAfterUndo, staleRefusal, type Versions } from './versions.ts';
+import { addedRisks, mandateDiff, type JobViews } from './views.ts';
+import { isWatched, type JobWatcher } from './watching.ts';
 
 const STOPS_ENFORCING = 'The job is enforced now. This stops that, so every call of it will go ahead.';
+const WORKDIR_IS_FIXED = "The approved mandate's paths start from the job's workdir, so that cannot change.";
 
-export function approvePending(parts: Parts, job: WatchedJob, mode: Mode): void {
-  const pending = requirePending(parts, job);
-  recordAction(parts, 'approve', job, `${pinText(pending)} of ${job.name} was approved, to ${mode}.`);
-  parts.versions.approve(job, pending, modeOf(parts, job), mode);
-}
+const isNamed = (name: RuleName | undefined) => (other: RuleName) =>
+  name !== undefined && ruleKey(other) === ruleKey(name);
 
-function requirePending({ versions }: Parts, job: WatchedJob, sha256?: string): Version {
-  const pending = versions.pending(job);
-  if (job.pending && !pending)
-    throw new Refusal(
-      'altered',
-      `The pending mandate of ${titleOf(job)} has been altered. Propose it again.`,
-    );
-  if (!pending)
-    throw new Refusal('nothing_pending', `${titleOf(job)} has no pending mandate. Propose one first.`);
-  if (sha256 !== undefined && sha256 !== pending.sha256) throw new Refusal('stale', STALE);
-  return pending;
-}
-
-/** A proposal is in force nowhere. Only an agent that points at the disk, or would undo the founder's work, must ask. */
-function describeProposal(
-  parts: Parts,
-  input: z.output<typeof proposal>,
-  caller: Caller,
-): RequestText | undefined {
-  if (caller.kind !== 'badge') return undefined;
-  const { learnFrom: source = 'history', workdir } = input;
-  const found = (namesPath(source) ? sightOrAwait : findSighting)(parts, input.job, caller);
-  const pending = 'key' in found ? parts.versions.pending(found) : undefined;
-  const lines = [
-    namesPath(source) && `Read transcripts from ${source}`,
-    workdir !== undefined && `Take ${workdir} as its workdir`,
-    pending && pending.source !== 'proposed' && `Replace the ${pending.source} version that is pending`,
-  ].filter((line) => typeof line === 'string');
-  return lines.length > 0 ? { title: `Propose a mandate for ${found.name}`, lines } : undefined;
-}
-
-/** With both, one rule is rewritten. */
-function withRuleEdit(
-  { versions, disk }: Parts,
-  job: WatchedJob,
-  base: Version,
-  { drop, add: typed }: { drop?: RuleName; add?: RuleName },
-): Pick<Version, 'mandate' | 'dropped'> {
-  const problem = typed && ruleProblem(typed);
-  if (problem) throw new Refusal('invalid_input', problem);
-  const isNamed = (name: RuleName | undefined) => (other: RuleName) =>
-    name !== undefined && ruleKey(other) === ruleKey(name);
-  const dropped = (job.pending && base.dropped) ?? [];
-  const mandate = drop ? withoutRule(base.mandate, drop) : base.mandate;
-  if (!typed) return { mandate, dropped: [...dropped, ...base.mandate.rules.filter(isNamed(drop))] };
-  // A rule that is put back has its evidence again.
-  const known = [...dropped, ...base.mandate.rules, ...(versions.approved(job)?.mandate.rules ?? [])];
-  const add = known.some(isNamed(typed))
-    ? typed
-    : asCompared(typed, versions.compile(job, base.mandate).ground, disk);
-  return {
-    mandate: withRules(mandate, [known.find(isNamed(add)) ?? { ...add, seen: 0, fromHistory: 0 }]),
-    dropped: dropped.filter((rule) => !isNamed(add)(rule)),
-  };
-}
-
-export function versionCommands(parts: Parts) {
-  const { versions, jobs } = parts;
-
+export function versionCommands(
+  { jobs, versions }: { jobs: Jobs; versions: Versions },
+  watcher: JobWatcher,
+  learner: Learner,
+  disk: Disk,
+  finder: JobFinder,
+  views: JobViews,
+  changes: Changes,
+) {
   function requireApproved(reference: string, caller: Caller): WatchedJob {
-    const job = findJob(parts, reference, caller);
-    if (job.approvals.length === 0)
-      throw new Refusal('no_mandate', `${titleOf(job)} has no approved mandate.`);
-    return job;
+    const job = finder.watched(reference, caller);
+    if (job.approvals.length > 0) return job;
+    throw new Refusal('no_mandate', `${titleOf(job)} has no approved mandate.`);
+  }
+
+  /** Dropping one rule and adding another at once rewrites that rule. */
+  function withRuleEdit(job: WatchedJob, shown: MandateVersion, drop?: RuleName, typed?: RuleName) {
+    const problem = typed && ruleProblem(typed);
+    if (problem) throw new Refusal('invalid_input', problem);
+    const dropped = (job.pending && shown.dropped) ?? [];
+    const mandate = drop ? withoutRule(shown.mandate, drop) : shown.mandate;
+    if (!typed) return { mandate, dropped: [...dropped, ...shown.mandate.rules.filter(isNamed(drop))] };
+    // A rule that is put back has its evidence again.
+    const known = [...dropped, ...shown.mandate.rules, ...(versions.approved(job)?.mandate.rules ?? [])];
+    const { base } = versions.compile(job, shown.mandate);
+    const add = known.some(isNamed(typed)) ? typed : asCompared(typed, base, disk);
+    return {
+      mandate: withRules(mandate, [known.find(isNamed(add)) ?? unseenRule(add)]),
+      dropped: dropped.filter((rule) => !isNamed(add)(rule)),
+    };
   }
 
   return {
-    'mandate.propose': command({
-      access: 'loosen',
-      input: proposal,
-      describe: (input, caller) => describeProposal(parts, input, caller),
+    'mandate.propose': {
+      /** A proposal changes nothing that is enforced. An agent asks only to name a path, or to replace the founder's work. */
+      describe({ job, learnFrom: source = 'history', workdir }, caller) {
+        if (!askingProfile(caller)) return undefined;
+        const found = (namesPath(source) ? finder.existingOrAwaited : finder.existing)(job, caller);
+        const pending = isWatched(found) ? versions.pending(found) : undefined;
+        const lines = [
+          namesPath(source) && `Read transcripts from ${source}`,
+          workdir !== undefined && `Take ${workdir} as its workdir`,
+          pending && pending.source !== 'proposed' && `Replace the ${pending.source} version that is pending`,
+        ].filter((line) => typeof line === 'string');
+        return lines.length > 0 ? { title: `Propose a mandate for ${found.name}`, lines } : undefined;
+      },
       async run({ job: reference, learnFrom: source, workdir: given }, caller) {
-        const folder = given && requireWorkdir(parts.disk, given);
-        const find = source !== undefined && source !== 'history' ? sightOrAwait : findSighting;
-        const job = requireWatched(parts, find(parts, reference, caller));
+        const folder = given && requireWorkdir(disk, given);
+        const find = source && source !== 'history' ? finder.existingOrAwaited : finder.existing;
+        const job = watcher.requireWatched(find(reference, caller));
         const workdir = folder ?? job.workdir;
-        const learned =
-          source === undefined ? undefined : await learnFrom(parts, job, { source, workdir }, caller);
-        const approved = versions.approved(job);
-        if (workdir !== job.workdir && approved?.mandate.workdir === '')
-          throw new Refusal(
-            'invalid_input',
-            "The approved mandate's paths start from the job's workdir, so that cannot change.",
-          );
-        if (workdir !== job.workdir) jobs.update(job, { workdir });
-        propose(parts, job);
-        announceChange(parts);
-        return { ...detailOf(parts, job), learned };
+        const learned = source ? await learner.observeHistory(job, source, workdir, caller) : undefined;
+        if (workdir !== job.workdir) {
+          if (versions.approved(job)?.mandate.workdir === '')
+            throw new Refusal('invalid_input', WORKDIR_IS_FIXED);
+          jobs.update(job, { workdir });
+        }
+        learner.propose(job);
+        changes.announce();
+        return { ...views.detailOf(job), learned };
       },
-    }),
-    'mandate.edit': command({
-      access: 'founder',
-      input: oneJob.extend({
-        /** Of the version that the founder was looking at. */
-        sha256: z.string(),
-        drop: rule.optional(),
-        add: rule.optional(),
-        maxWritesPerRun: budget,
-        maxDeletesPerRun: budget,
-      }),
-      run({ job: reference, sha256, drop, add, ...budgets }, caller) {
-        const job = findJob(parts, reference, caller);
-        const base = versions.pending(job) ?? versions.approved(job);
-        if (base?.sha256 !== sha256) throw new Refusal('stale', STALE);
-        const { mandate, dropped } = withRuleEdit(parts, job, base, { drop, add });
-        const {
-          maxWritesPerRun = base.mandate.maxWritesPerRun,
-          maxDeletesPerRun = base.mandate.maxDeletesPerRun,
-        } = budgets;
-        versions.setPending(
-          job,
-          { ...mandate, maxWritesPerRun, maxDeletesPerRun: maxDeletesPerRun ?? undefined },
-          { source: 'edited', leftOut: base.leftOut, dropped },
-        );
-        announceChange(parts);
-        return summaryOf(parts, job);
-      },
-    }),
-    'mandate.discard': command({
-      access: 'local',
-      input: oneJob,
-      run({ job: reference }, caller) {
-        const job = findJob(parts, reference, caller);
-        versions.discardPending(job);
-        announceChange(parts);
-        return summaryOf(parts, job);
-      },
-    }),
-    'mandate.approve': command({
-      access: 'loosen',
-      input: oneJob.extend({ observe: z.boolean().optional(), sha256: z.string().optional() }),
+    },
+    'mandate.edit'({ job: reference, sha256, drop, add, ...budgets }, caller) {
+      const job = finder.watched(reference, caller);
+      const shown = versions.pending(job) ?? versions.approved(job);
+      if (shown?.sha256 !== sha256) throw staleRefusal();
+      const { mandate, dropped } = withRuleEdit(job, shown, drop, add);
+      const { maxWritesPerRun = mandate.maxWritesPerRun, maxDeletesPerRun = mandate.maxDeletesPerRun } =
+        budgets;
+      const edited = { ...mandate, maxWritesPerRun, maxDeletesPerRun: maxDeletesPerRun ?? undefined };
+      versions.setPending(job, edited, { source: 'edited', leftOut: shown.leftOut, dropped });
+      changes.announce();
+      return views.summaryOf(job);
+    },
+    'mandate.discard'(input, caller) {
+      const job = finder.watched(input.job, caller);
+      versions.discardPending(job);
+      changes.announce();
+      return views.summaryOf(job);
+    },
+    'mandate.approve': {
       describe({ job: reference, observe, sha256 }, caller) {
-        const job = findJob(parts, reference, caller);
-        const [approved, pending] = [versions.approved(job), requirePending(parts, job, sha256)];
+        const job = finder.watched(reference, caller);
+        const [approved, pending] = [versions.approved(job), versions.requirePending(job, sha256)];
         return {
           title: `Approve the mandate of ${titleOf(job)} (${job.profile})`,
           lines: [
@@ -177,67 +119,47 @@ export function versionCommands(parts: Parts) {
           ],
           diff: mandateDiff(approved?.text, pending.text),
           warnings: [
-            ...(observe && modeOf(parts, job) === 'enforce' ? [STOPS_ENFORCING] : []),
+            ...(observe && jobs.modeOf(job) === 'enforce' ? [STOPS_ENFORCING] : []),
             ...addedRisks(approved?.mandate, pending.mandate),
-            ...warningsAbout(parts, job, pending),
-            ...(promptEditOf(parts, job) ? ["The job's prompt has been edited since watching began."] : []),
+            ...views.warningsAbout(job, pending),
+            ...(views.promptEditOf(job) ? ["The job's prompt has been edited since watching began."] : []),
           ],
         };
       },
       run({ job: reference, observe, sha256 }, caller) {
-        const job = findJob(parts, reference, caller);
-        requirePending(parts, job, sha256);
-        approvePending(parts, job, observe ? 'observe' : 'enforce');
-        announceChange(parts);
-        return summaryOf(parts, job);
+        const job = finder.watched(reference, caller);
+        versions.approve(job, observe ? 'observe' : 'enforce', sha256);
+        changes.announce();
+        return views.summaryOf(job);
       },
-    }),
-    'mandate.undo': command({
-      access: 'loosen',
-      input: oneJob,
-      describe({ job: reference }, caller) {
-        const job = requireApproved(reference, caller);
+    },
+    'mandate.undo': {
+      describe(input, caller) {
+        const job = requireApproved(input.job, caller);
         const [pin, approved] = [job.approvals.at(-2), versions.approved(job)];
         const previous = versions.read(job, pin);
         return {
           title: `Undo the mandate of ${titleOf(job)} (${job.profile})`,
           lines: [
             pin ? `${pinText(pin)} is the mandate again.` : 'It will have no mandate, and only be watched.',
-            ...(pin && modeAfterUndo(job) === 'enforce'
-              ? ['It is enforced, as it was before that approval.']
-              : []),
+            ...(modeAfterUndo(job) === 'enforce' ? ['It is enforced, as it was before that approval.'] : []),
           ],
           diff: mandateDiff(approved?.text, previous?.text),
           warnings: previous ? addedRisks(approved?.mandate, previous.mandate) : [],
         };
       },
-      run({ job: reference }, caller) {
-        const job = requireApproved(reference, caller);
-        const previous = job.approvals.at(-2);
-        recordAction(
-          parts,
-          'undo',
-          job,
-          `${job.name} is back to ${previous ? pinText(previous) : 'no mandate'}, to ${modeAfterUndo(job) ?? modeOf(parts, job)}.`,
-        );
+      run(input, caller) {
+        const job = requireApproved(input.job, caller);
         versions.undo(job);
-        announceChange(parts);
-        return summaryOf(parts, job);
+        changes.announce();
+        return views.summaryOf(job);
       },
-    }),
-    'mandate.export': command({
-      access: 'read',
-      input: oneJob,
-      run({ job: reference }, caller) {
-        const job = requireApproved(reference, caller);
-        const approved = versions.approved(job);
-        if (!approved)
-          throw new Refusal(
-            'altered',
-            `The mandate of ${titleOf(job)} no longer matches the SHA-256 that was approved.`,
-          );
-        return approved;
-      },
-    }),
-  };
+    },
+    'mandate.export'(input, caller) {
+      const job = requireApproved(input.job, caller);
+      const approved = versions.approved(job);
+      if (!approved) throw alteredRefusal(job);
+      return approved;
+    },
+  } satisfies Handlers;
 }

@@ -4,29 +4,24 @@ import { Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
 import { compileMandate, type CompiledMandate } from '../../../engine/mandate/check.ts';
 import { parseMandate, renderMandate } from '../../../engine/mandate/format.ts';
-import type { Mandate, Rule } from '../../../engine/mandate/mandate.ts';
+import type { Mandate } from '../../../engine/mandate/mandate.ts';
 import { withoutWidening } from '../../../engine/mandate/widen.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
-import { numberedKey, type Approval, type Jobs, type Pin, type WatchedJob } from './jobs.ts';
-import type { Mode } from './settings.ts';
+import type { MandateVersion, Mode, Pin } from '../../protocol/mandates.ts';
+import { pinText } from '../../protocol/wording/mandate-pin.ts';
+import type { Changes } from './changes.ts';
+import { numberedKey, titleOf, type Approval, type Jobs, type WatchedJob } from './jobs.ts';
 
-interface StoredVersion {
-  text: string;
-  source: 'proposed' | 'edited' | 'widened' | 'imported';
-  /** What the job was seen to do and this version would block. */
-  leftOut?: string[];
-  /** The rules that the founder dropped while making this version, so that they can be put back. */
-  dropped?: Rule[];
-}
-
-export interface Version extends Pin, StoredVersion {
-  mandate: Mandate;
-}
+type StoredVersion = Omit<MandateVersion, keyof Pin | 'mandate'>;
 
 const APPROVALS_KEPT = 50;
 
-export const pinText = ({ version, sha256: hash }: Pin): string => `v${version} sha256:${hash.slice(0, 12)}`;
+export const staleRefusal = (): Refusal =>
+  new Refusal('stale', 'The mandate has changed since you looked at it. Review it again.');
+
+export const alteredRefusal = (job: WatchedJob): Refusal =>
+  new Refusal('altered', `The mandate of ${titleOf(job)} no longer matches the SHA-256 that was approved.`);
 
 /** What a job with no approved mandate is held to, when it is enforced: it allows nothing. */
 export function emptyMandate({ name, workdir = '' }: WatchedJob): Mandate {
@@ -47,18 +42,20 @@ export class Versions {
   readonly #store: Store;
   readonly #stored: Collection<StoredVersion>;
   readonly #jobs: Jobs;
+  readonly #changes: Changes;
   readonly #disk: Disk;
   readonly #inForce = new WeakMap<WatchedJob, { pin?: Pin; workdir?: string; compiled: CompiledMandate }>();
 
-  constructor(store: Store, jobs: Jobs, disk: Disk) {
+  constructor(store: Store, jobs: Jobs, changes: Changes, disk: Disk) {
     this.#store = store;
     this.#stored = store.collection('mandate-versions');
     this.#jobs = jobs;
+    this.#changes = changes;
     this.#disk = disk;
   }
 
   /** Undefined when there is no pin, or the stored text is not the pinned one. */
-  read(job: WatchedJob, pin: Pin | undefined): Version | undefined {
+  read(job: WatchedJob, pin: Pin | undefined): MandateVersion | undefined {
     const stored = pin && this.#stored.get(numberedKey(job.key, pin.version));
     if (!stored || sha256(stored.text) !== pin.sha256) return undefined;
     const reading = parseMandate(stored.text);
@@ -67,12 +64,22 @@ export class Versions {
       : undefined;
   }
 
-  approved(job: WatchedJob): Version | undefined {
+  approved(job: WatchedJob): MandateVersion | undefined {
     return this.read(job, job.approvals.at(-1));
   }
 
-  pending(job: WatchedJob): Version | undefined {
+  pending(job: WatchedJob): MandateVersion | undefined {
     return this.read(job, job.pending);
+  }
+
+  /** `sha256` is of the text that the founder read, if they read one. */
+  requirePending(job: WatchedJob, sha256?: string): MandateVersion {
+    const [pending, name] = [this.pending(job), titleOf(job)];
+    if (job.pending && !pending)
+      throw new Refusal('altered', `The pending mandate of ${name} has been altered. Propose it again.`);
+    if (!pending) throw new Refusal('nothing_pending', `${name} has no pending mandate. Propose one first.`);
+    if (sha256 !== undefined && sha256 !== pending.sha256) throw staleRefusal();
+    return pending;
   }
 
   compile(job: WatchedJob, mandate: Mandate): CompiledMandate {
@@ -93,6 +100,7 @@ export class Versions {
 
   /** Replaces the pending version. A mandate that is the approved one already leaves none. */
   setPending(job: WatchedJob, mandate: Mandate, origin: Omit<StoredVersion, 'text'>): void {
+    const { source, leftOut, dropped } = origin;
     const text = renderMandate(mandate);
     const reading = parseMandate(text);
     if (!reading.ok)
@@ -100,7 +108,7 @@ export class Versions {
     if (text === this.approved(job)?.text) return this.discardPending(job);
     const pending = { version: job.highestApproved + 1, sha256: sha256(text) };
     this.#change(job, { pending }, () =>
-      this.#stored.set(numberedKey(job.key, pending.version), { text, ...origin }),
+      this.#stored.set(numberedKey(job.key, pending.version), { text, source, leftOut, dropped }),
     );
   }
 
@@ -108,9 +116,12 @@ export class Versions {
     this.#change(job, { pending: undefined });
   }
 
-  approve(job: WatchedJob, { version, sha256: hash }: Pin, from: Mode, mode: Mode): void {
-    const approval: Approval = { version, sha256: hash };
-    if (from === 'enforce' && mode === 'observe') approval.stoppedEnforcing = true;
+  /** Puts the pending version in force. Without `mode`, the job keeps the one that it has. */
+  approve(job: WatchedJob, mode = this.#jobs.modeOf(job), seenSha256?: string): void {
+    const { version, sha256 } = this.requirePending(job, seenSha256);
+    const approval: Approval = { version, sha256 };
+    if (this.#jobs.modeOf(job) === 'enforce' && mode === 'observe') approval.stoppedEnforcing = true;
+    this.#changes.record('approve', job, `${pinText(approval)} of ${job.name} was approved, to ${mode}.`);
     this.#change(job, {
       approvals: [...job.approvals, approval].slice(-APPROVALS_KEPT),
       highestApproved: Math.max(job.highestApproved, version),
@@ -127,12 +138,14 @@ export class Versions {
     const [draft, undone] = [this.pending(job), this.approved(job)];
     const pending = job.pending ?? (undone && pinOf(undone));
     const mode = modeAfterUndo(job) ?? job.mode;
+    const earlier = job.approvals.at(-2);
+    const outcome = `${earlier ? pinText(earlier) : 'no mandate'}, to ${mode ?? this.#jobs.modeOf()}`;
+    this.#changes.record('undo', job, `${job.name} is back to ${outcome}.`);
     this.#change(job, { approvals: job.approvals.slice(0, -1), pending, mode });
     const previous = this.approved(job);
     if (!draft || !undone || !previous) return;
-    const { source, leftOut, dropped } = draft;
     const narrower = withoutWidening(draft.mandate, undone.mandate, previous.mandate);
-    if (renderMandate(narrower) !== draft.text) this.setPending(job, narrower, { source, leftOut, dropped });
+    if (renderMandate(narrower) !== draft.text) this.setPending(job, narrower, draft);
   }
 
   forget(job: WatchedJob): void {

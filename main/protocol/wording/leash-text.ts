@@ -1,7 +1,7 @@
 // The Leash Line, for a terminal or a chat. Every mark has its own shape, so colour adds nothing that is needed.
 import { styleText } from 'node:util';
 import { clip, plural, visible } from '../../../engine/text/visible.ts';
-import type { DriftView, JobDetail, RuleView, Track } from '../../features/mandates/views.ts';
+import type { DriftView, JobDetail, RuleView, Track } from '../mandates.ts';
 
 type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 

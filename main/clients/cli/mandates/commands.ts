@@ -8,7 +8,7 @@ import { columns, show, type AddCommands, type Shell } from '../shell.ts';
 import { readTextFile } from '../../../system/files.ts';
 import { driftLines, jobLines, previewLines, remarks, standing, typed } from './text.ts';
 import { leashLine } from '../../../protocol/wording/leash-text.ts';
-import type { JobSummary } from '../../../features/mandates/views.ts';
+import type { JobSummary } from '../../../protocol/mandates.ts';
 
 interface Json {
   json?: boolean;

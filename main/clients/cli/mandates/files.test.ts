@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { afterEach, expect, test, vi } from 'vitest';
 import { jsonLines, parseLines } from '../../../../test/support/cli.ts';
 import { scratch } from '../../../../test/support/scratch.ts';
+import { startService } from '../../../../test/support/service.ts';
 import { addMandateFileCommands } from './files.ts';
 import type { Shell } from '../shell.ts';
 
@@ -16,6 +17,7 @@ async function mandate(cwd: string, args: string[], calls: unknown[] = []) {
     env: { HOME: cwd },
     cwd,
     exitCode: 0,
+    invoke: (await startService({ env: { HOME: cwd } })).invoke,
     print: (text) => void printed.push(text),
   } as Shell;
   vi.spyOn(process, 'stdin', 'get').mockReturnValue(

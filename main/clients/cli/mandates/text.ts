@@ -2,14 +2,14 @@
 import { runName } from '../../../protocol/wording/run-name.ts';
 import { plural, visible } from '../../../protocol/text.ts';
 import { columns } from '../shell.ts';
-import type { WideningPreview } from '../../../features/mandates/drift-commands.ts';
-import type { DriftView, JobDetail, JobSummary } from '../../../features/mandates/views.ts';
+import type { DriftView, JobDetail, JobSummary, WideningPreview } from '../../../protocol/mandates.ts';
+import { pinText } from '../../../protocol/wording/mandate-pin.ts';
 
 /** A name as it must be typed. */
 export const typed = (name: string): string => (/^[\w./:-]+$/.test(name) ? name : `"${visible(name)}"`);
 
 export function standing({ name, mode, approved }: JobSummary): string {
-  const version = approved ? `v${approved.version} sha256:${approved.sha256.slice(0, 12)}` : 'no mandate';
+  const version = approved ? pinText(approved) : 'no mandate';
   return `${visible(name)}: ${version}, ${mode === 'enforce' ? 'enforcing' : 'observing (nothing is blocked)'}.`;
 }
 

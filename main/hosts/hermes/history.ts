@@ -4,17 +4,16 @@ import { basename, join } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { Refusal } from '../../../engine/errors.ts';
 import { isObject, parseObject, type Json, type JsonObject } from '../../../engine/json.ts';
-import type { HermesProfile } from '../../hosts/hermes/home.ts';
+import type { HermesProfile } from './home.ts';
 import { readTextFile } from '../../system/files.ts';
-import { hasTable, readDatabase } from './foreign-database.ts';
-import { RUNS_KEPT } from './runs.ts';
+import { hasTable, readDatabase } from './database.ts';
 
-export interface PastCall {
+interface PastCall {
   tool: string;
   input: JsonObject;
 }
 
-export interface PastRun {
+interface PastRun {
   /** As the plugin would have named the run. */
   id: string;
   startedAt: number;
@@ -98,14 +97,14 @@ export function cronSessions(database: Database, jobId: string, most: number): C
   return [...new Map(sessions.map((found) => [found.session, found])).values()];
 }
 
-function runsInDatabase(database: Database, jobId: string): PastRun[] {
+function runsInDatabase(database: Database, jobId: string, most: number): PastRun[] {
   const messagesUnder = database.prepare<[string], JsonObject>(`
     WITH RECURSIVE family(id) AS (
       VALUES (?) UNION SELECT sessions.id FROM sessions JOIN family ON parent_session_id = family.id
     )
     SELECT role, tool_calls, tool_call_id, substr(content, 1, ${REFUSAL_LENGTH}) AS content
     FROM messages WHERE session_id IN family ORDER BY id`);
-  return cronSessions(database, jobId, RUNS_KEPT).map(({ session, run, startedAt }) => ({
+  return cronSessions(database, jobId, most).map(({ session, run, startedAt }) => ({
     id: run,
     startedAt: startedAt * 1000,
     ...callsIn(messagesUnder.all(session)),
@@ -120,26 +119,27 @@ function runInTranscript(path: string): PastRun {
   return { id: basename(path, '.jsonl'), startedAt: Math.round(mtimeMs), ...callsIn(messages) };
 }
 
-function runsInFolder(folder: string, prefix = ''): PastRun[] {
+function runsInFolder(folder: string, most: number, prefix = ''): PastRun[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && entry.name.startsWith(prefix) && entry.name.endsWith('.jsonl'))
     .map(({ name }) => join(folder, name))
     .sort()
-    .slice(-RUNS_KEPT)
+    .slice(-most)
     .map(runInTranscript);
 }
 
-export function cronHistory({ home }: HermesProfile, jobId: string): PastRun[] {
-  const stored = readDatabase(join(home, 'state.db'), (database) => runsInDatabase(database, jobId)) ?? [];
-  const transcripts = runsInFolder(join(home, 'sessions'), `cron_${jobId}_`);
+export function cronHistory({ home }: HermesProfile, jobId: string, most: number): PastRun[] {
+  const stored =
+    readDatabase(join(home, 'state.db'), (database) => runsInDatabase(database, jobId, most)) ?? [];
+  const transcripts = runsInFolder(join(home, 'sessions'), most, `cron_${jobId}_`);
   return [...new Map([...transcripts, ...stored].map((run) => [run.id, run])).values()];
 }
 
 /** A session's `.jsonl` file, or a folder of them. */
-export function transcriptHistory(path: string): PastRun[] {
+export function transcriptHistory(path: string, most: number): PastRun[] {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return runsInFolder(path);
+  if (stats?.isDirectory()) return runsInFolder(path, most);
   if (stats?.isFile()) return [runInTranscript(path)];
   throw new Refusal(
     'unreadable_file',

@@ -1,0 +1,44 @@
+// Calls that come from a record, such as a host's history or a file, go through the same functions as the gate's.
+import type { Call } from '../call.ts';
+import type { Action } from '../effects/action.ts';
+import { analyse } from '../effects/analyse.ts';
+import type { Disk } from '../effects/disk.ts';
+import type { JsonObject } from '../json.ts';
+import type { CompiledMandate } from './check.ts';
+import { footprintOf, type CallFootprint } from './footprint.ts';
+import { judgeByMandate } from './judge.ts';
+import { chargeFor, spend, type RunState } from './run.ts';
+import type { Violation } from './violation.ts';
+
+type RecordedCall = Pick<Call, 'tool' | 'input' | 'cwd'>;
+export type RecordedCalls = ReturnType<typeof recordedCalls>;
+
+/** `actionOf` is the host adapter's reading of a call that is in the policy's spelling. */
+export function recordedCalls(disk: Disk, actionOf: (tool: string, input: JsonObject) => Action) {
+  function analysed(recorded: RecordedCall, { folders }: RunState) {
+    const call = { ...recorded, action: actionOf(recorded.tool, recorded.input) };
+    return { call, effects: analyse(call, { disk, folders }) };
+  }
+
+  return {
+    /** Adds a call that ran to `run`, and gives its footprint. */
+    observe(recorded: RecordedCall, run: RunState): CallFootprint {
+      const footprint = footprintOf(recorded.tool, analysed(recorded, run).effects, disk);
+      spend(run, chargeFor(footprint, run));
+      return footprint;
+    },
+    /** Why the gate would block the call if it enforced `mandate`. A call that it would allow is added to `run`. */
+    enforce(mandate: CompiledMandate, recorded: RecordedCall, run: RunState): Violation[] {
+      const { call, effects } = analysed(recorded, run);
+      const { drift, charge } = judgeByMandate(call, effects, {
+        kind: 'watched',
+        mandate,
+        onDrift: 'blocked',
+        run,
+        disk,
+      });
+      if (charge) spend(run, charge);
+      return drift?.violations ?? [];
+    },
+  };
+}

@@ -8,6 +8,11 @@ import { realDisk } from './system/disk.ts';
 import { activityFeature } from './features/activity/feature.ts';
 import { claudeCodeFeature } from './hosts/claude-code/feature.ts';
 import { CLAUDE_TOOLKIT } from './hosts/claude-code/translate.ts';
+import { Hosts } from './gate/hosts.ts';
+import { hermesAdapter } from './hosts/hermes/adapter.ts';
+import { gapLines, stateSentence } from './hosts/hermes/coverage.ts';
+import { coverageOfAll } from './hosts/hermes/govern.ts';
+import { hermesJobs } from './hosts/hermes/jobs.ts';
 import { runsInHermes } from './hosts/hermes/runs.ts';
 import { hermesFeature } from './hosts/hermes/feature.ts';
 import { mandatesFeature } from './features/mandates/feature.ts';
@@ -39,7 +44,12 @@ export function assemble(core: Core, reopen: Reopen) {
   const toolkits = new LocalToolkits(core, [CLAUDE_TOOLKIT]);
   const commandTools = commandToolsFeature(core, toolkits);
   const mcp = mcpFeature(core, toolkits, arcade);
-  const mandates = mandatesFeature(core);
+  const coverageGaps = async (names: string[]): Promise<string[]> => {
+    const profiles = (await coverageOfAll(core)).filter(({ name }) => names.includes(name));
+    return gapLines(profiles, (profile) => [stateSentence(profile)]);
+  };
+  const hosts = new Hosts([hermesAdapter(core.env)]);
+  const mandates = mandatesFeature(core, { ...hermesJobs(core.env), coverageGaps }, hosts.actionOf);
   const company = companyFeature(core);
   const activity = activityFeature(core, [{ describeRuns: (...asked) => runsInHermes(core.env, ...asked) }]);
   const records = recordsFeature(core);

@@ -126,6 +126,7 @@ export function createCore({
     stops,
     onChange(revoked) {
       events.changed('badges', 'status', 'policy');
+      if (core.url) for (const feature of features()) feature.onBadgesChanged?.();
       if (revoked) {
         gate.voidCalls(({ profile }) => profile === revoked, {
           code: 'revoked',

@@ -12,6 +12,8 @@ export interface Feature {
   gaps?(caller: Caller): string[] | Promise<string[]>;
   /** Called, while the endpoint listens, after any feature has changed the tools that it offers. */
   onToolsChanged?(): void;
+  /** Called, while the endpoint listens, after a badge has been issued, changed or revoked. */
+  onBadgesChanged?(): void;
   /** Called with each thing that an agent reports about itself. */
   onActivity?(activity: Activity): void;
   /** Called with each receipt, after it has been written or amended. It must not throw. */

@@ -1,12 +1,16 @@
 import type { Job, Origin, Verb } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
 
+export type { ReceiptFilter } from './receipt-filter.ts';
+
 export interface Approver {
   /** `once`, `deny`, `timeout`, `cancelled` or `grant`. */
   choice: string;
   /** `notification`, `window`, `terminal`, or `gate` when nobody answered. */
   surface: string;
   decided_by?: string;
+  /** The id of the device that the founder answered on. */
+  device?: string;
 }
 
 /** One call or founder action as it stands now: its first event, with every later event laid over it. */
@@ -99,27 +103,53 @@ export interface ReceiptEvent {
   fields: Partial<Receipt>;
 }
 
-export interface ReceiptFilter {
-  /** Agents' calls, or the founder's own actions. */
-  kind?: 'call' | 'action';
-  /** Words that must all appear, in any case. */
-  text?: string;
-  work_order?: string;
-  profile?: string;
-  role?: string;
-  verb?: string;
-  decision?: string;
-  code?: string;
-  outcome?: string;
-  /** Milliseconds since the epoch; `until` is exclusive. */
-  since?: number;
-  until?: number;
+export interface ReceiptHistory {
+  receipt: Receipt;
+  history: ReceiptEvent[];
 }
 
 export interface ReceiptPage {
   receipts: Receipt[];
   /** Pass as `before`, or as `after` when going forward, for the next page. Absent on the last one. */
   next?: number;
+}
+
+export interface ChainProblem {
+  text: string;
+  /** The receipt that the event belongs to. */
+  receipt?: string;
+  /** The event after missing ones, which cannot be checked without the hash before it. */
+  unchecked?: number;
+}
+
+export interface Verification {
+  /** False when the chain has a problem, and also while a loss is unread. `problem` then says why. */
+  ok: boolean;
+  problem?: string;
+  problems: ChainProblem[];
+  events: number;
+  /** How many carry a good seal. Absent when the keychain could not be asked. */
+  sealed?: number;
+  /** Looks and drafts that were not yet on disk when the machine went down. */
+  lostInPowerCuts: number;
+  /** Events that a repair or a restore could not bring back. */
+  lostToDamage: number;
+  isLossUnread?: true;
+  repairs: { at: number; note: string }[];
+  /** The receipts whose input the founder erased. */
+  erased: string[];
+}
+
+export const MOST_ERASED_AT_ONCE = 1000;
+
+export interface Erasure {
+  /** The receipts that were named, and those that were copies of them. */
+  erased: string[];
+  /** Other receipts, and collections of the store such as `mandate-versions`, that still hold the same text. */
+  receipts: string[];
+  collections: string[];
+  /** Copies in the gate's data folder that are kept untouched, and may hold the input. */
+  files: string[];
 }
 
 /** A founder action's `tool` starts with this, and it has no `call_id`. */

@@ -1,14 +1,11 @@
 import { InvalidArgumentError } from 'commander';
-import { matchesFilter } from '../../gate/receipts/query.ts';
-import type { Receipt, ReceiptFilter } from '../../protocol/receipt.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
+import { matchesFilter, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
 import { formatMoney, plural, visible, visibleJson } from '../../protocol/text.ts';
 import { runLabel, runName } from '../../protocol/wording/run-name.ts';
 import { mishapOf } from '../../protocol/wording/standing.ts';
-import { problemText, recordedLosses, verdictOf } from '../../protocol/wording/verification.ts';
+import { LOSS_UNREAD, problemText, recordedLosses, verdictOf } from '../../protocol/wording/verification.ts';
 import { show, type AddCommands, type Shell } from './shell.ts';
-
-const LOSS_UNREAD =
-  'Receipts were lost, so this check fails until you have read `countersign notices` and run it with --dismiss.';
 
 interface AuditOptions {
   json?: boolean;
@@ -80,19 +77,17 @@ async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number):
 
 async function verify(shell: Shell, options: AuditOptions): Promise<void> {
   const result = await shell.invoke('receipts.verify', {});
-  const { sealed, isLossUnread } = result;
-  // A script that watches the receipts must hear of a loss, and the founder must be able to put it behind them.
-  const outcome = result.ok && isLossUnread ? { ...result, ok: false, problem: LOSS_UNREAD } : result;
-  show(shell, options, outcome, () => [
+  const { sealed, problems, isLossUnread } = result;
+  show(shell, options, result, () => [
     // The first problem shares the verdict's line, and each of the others has its own.
-    result.ok ? verdictOf(result) : `${verdictOf(result)} ${result.problems.map(problemText).join('\n')}`,
+    `${verdictOf(result)} ${problems.map(problemText).join('\n')}`.trimEnd(),
     sealed === undefined
       ? 'No key from the keychain vouches for it.'
       : `${plural(sealed, 'event is', 'events are')} sealed by the keychain.`,
     ...recordedLosses(result),
     ...(isLossUnread ? [LOSS_UNREAD] : []),
   ]);
-  if (!outcome.ok) shell.exitCode = 1;
+  if (!result.ok) shell.exitCode = 1;
 }
 
 export const addAuditCommand: AddCommands = (parent, shell) => {

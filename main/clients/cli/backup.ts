@@ -1,7 +1,8 @@
 import { resolve, sep } from 'node:path';
+import { timeText } from '../../protocol/backup.ts';
 import { formatBytes, plural } from '../../protocol/text.ts';
+import { offerBackup, saveBackup } from '../transfers.ts';
 import { columns, show, type AddCommands, type Shell } from './shell.ts';
-import { timeText } from '../../gate/backup/loss-report.ts';
 
 interface BackupOptions {
   list?: boolean;
@@ -32,10 +33,9 @@ export const addBackupCommands: AddCommands = (parent, shell) => {
     .option('--json', 'print JSON')
     .action(async (file: string | undefined, options: BackupOptions) => {
       if (options.list) return list(shell, options);
-      const backup = await shell.invoke('backup.create', {
-        path: resolve(shell.cwd, file ?? '') + (/[\\/]$/.test(file ?? '') ? sep : ''),
-        replace: options.force,
-      });
+      // `resolve` drops the last slash, which says that a folder is meant.
+      const path = resolve(shell.cwd, file ?? '') + (/[\\/]$/.test(file ?? '') ? sep : '');
+      const backup = await saveBackup(shell.invoke, path, { replace: options.force });
       show(shell, options, backup, () => [
         `Backed up to ${backup.path}: ${plural(backup.events, 'event')}, ${formatBytes(backup.bytes)}. It is not encrypted, so keep it private.`,
         ...(backup.problem
@@ -48,7 +48,7 @@ export const addBackupCommands: AddCommands = (parent, shell) => {
     .description('ask the founder, on a card, to go back to a backup')
     .option('--json', 'print JSON')
     .action(async (file: string, options: { json?: boolean }) => {
-      const path = resolve(shell.cwd, file);
+      const path = await offerBackup(shell.invoke, resolve(shell.cwd, file));
       const { fingerprint } = await shell.invoke('backup.review', { path });
       const restored = await shell.invoke('backup.restore', { path, fingerprint });
       show(shell, options, restored, () => [

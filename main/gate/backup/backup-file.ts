@@ -5,16 +5,24 @@ import { open, rename } from 'node:fs/promises';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
-import { START, type Link } from '../receipts/link.ts';
+import { notABackup, type BackupSummary } from '../../protocol/backup.ts';
+import { PRIVATE } from '../../system/files.ts';
+import type { Link } from '../receipts/link.ts';
+import { lastEvent } from '../receipts/rows.ts';
 import { verifyChain } from '../receipts/verify.ts';
 import { Collection } from '../store/collection.ts';
-import { MIGRATIONS } from '../store/migrations.ts';
-import { PRIVATE } from '../../system/files.ts';
-import { SINGLE_USE } from './collections.ts';
-import { isCorruption } from './damage.ts';
+import { formatOf, MIGRATIONS } from '../store/migrations.ts';
+import { isCorruption } from '../store/store.ts';
+import { BACKUP_RECORDS, SINGLE_USE } from './collections.ts';
 import { clearCollections } from './documents.ts';
 
-export interface Label {
+export interface BackupFile {
+  path: string;
+  /** What messages call it, where that is not its path. */
+  name?: string;
+}
+
+interface Label {
   /** When the documents were as they are in the backup, and the newest event at that time. */
   at: number;
   head: Link;
@@ -25,70 +33,56 @@ export interface Label {
   problem?: string;
 }
 
-export const LABELS = 'backup';
 const TABLES = ['documents', 'events'];
 const ROWS_PER_STEP = 200;
 
-export function lastEvent(database: Database.Database): Link & { at: number } {
-  const select = database.prepare<[], Link & { at: number }>(
-    'SELECT seq, hash, at FROM events ORDER BY seq DESC LIMIT 1',
-  );
-  return select.get() ?? { ...START, at: 0 };
-}
-
 export function labelOf(database: Database.Database): Label {
   const { at, ...head } = lastEvent(database);
-  return new Collection<Label>(database, LABELS).get('label') ?? { at, head };
+  return new Collection<Label>(database, BACKUP_RECORDS).get('label') ?? { at, head };
 }
 
 export function hashDocuments(database: Database.Database): string {
   const rows = database.prepare<[string], string>(
     'SELECT json_array(collection, key) || value FROM documents WHERE collection <> ? ORDER BY collection, key',
   );
-  return sha256(rows.pluck().all(LABELS).map(sha256).join());
+  return sha256(rows.pluck().all(BACKUP_RECORDS).map(sha256).join());
 }
 
 export function writeLabel(database: Database.Database, label: Pick<Label, 'at' | 'head' | 'problem'>): void {
   const { seq, hash } = lastEvent(database);
   const contents = { documentsHash: hashDocuments(database), last: { seq, hash } };
-  new Collection<Label>(database, LABELS).set('label', { ...label, ...contents });
+  new Collection<Label>(database, BACKUP_RECORDS).set('label', { ...label, ...contents });
 }
 
-export function damagedBackup(path: string, cause: string): Refusal {
-  return new Refusal('invalid_backup', `${path} is damaged or cut short (${cause}). Nothing was changed.`);
-}
+export const damagedBackup = (name: string, cause: string): Refusal =>
+  new Refusal('invalid_backup', `${name} is damaged or cut short (${cause}). Nothing was changed.`);
 
-function requireStore(database: Database.Database, path: string): void {
-  const format = database.pragma('user_version', { simple: true }) as number;
+function requireStore(database: Database.Database, name: string): void {
+  const format = formatOf(database);
   const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all();
-  if (format < 1 || !TABLES.every((table) => tables.includes(table)))
-    throw new Refusal('invalid_backup', `${path} is not a backup of Countersign.`);
-  if (format > MIGRATIONS.length) {
+  if (format < 1 || !TABLES.every((table) => tables.includes(table))) throw notABackup(name);
+  if (format > MIGRATIONS.length)
     throw new Refusal(
       'newer_store',
-      `${path} is in format ${format}, from a newer Countersign; this one reads up to ${MIGRATIONS.length}. Update Countersign first.`,
+      `${name} is in format ${format}, from a newer Countersign; this one reads up to ${MIGRATIONS.length}. Update Countersign first.`,
     );
-  }
 }
 
 /** Gives `read` the file as a database, which it cannot change. Whatever is wrong with the file is a `Refusal`. */
-export function readBackup<T>(path: string, read: (database: Database.Database) => T): T {
+export function readBackup<T>(
+  { path, name = path }: BackupFile,
+  read: (database: Database.Database) => T,
+): T {
   let database: Database.Database | undefined;
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) {
-      const cause = stats ? 'it is not a file' : 'there is no such file';
-      throw new Refusal('unreadable_file', `Cannot read ${path}: ${cause}.`);
-    }
     database = new Database(path, { readonly: true, timeout: 250 });
-    requireStore(database, path);
+    requireStore(database, name);
     return read(database);
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    if ((error as { code?: string }).code === 'SQLITE_NOTADB')
-      throw new Refusal('invalid_backup', `${path} is not a backup of Countersign.`);
-    if (isCorruption(error) || error instanceof SyntaxError) throw damagedBackup(path, messageOf(error));
-    throw new Refusal('unreadable_file', `Cannot read ${path}: ${messageOf(error)}.`);
+    if ((error as { code?: string }).code === 'SQLITE_NOTADB') throw notABackup(name);
+    if (isCorruption(error) || error instanceof SyntaxError) throw damagedBackup(name, messageOf(error));
+    throw new Refusal('unreadable_file', `Cannot read ${name}: ${messageOf(error)}.`);
   } finally {
     database?.close();
   }
@@ -98,7 +92,7 @@ export function readBackup<T>(path: string, read: (database: Database.Database) 
 export function writeUnsynced(database: Database.Database): void {
   database.pragma('journal_mode = MEMORY');
   database.pragma('synchronous = OFF');
-  // What is still in the cache is written in one step at the end, while calls wait.
+  // The cache is kept small, because what is left in it is written in one step at the end, while calls wait.
   database.pragma('cache_size = -2000');
 }
 
@@ -140,18 +134,13 @@ export async function copyStore(
   }
 }
 
-/** Reads every event back. Gives what is wrong with the chain, if anything. */
-async function chainProblem(database: Database.Database, last: Link): Promise<string | undefined> {
-  const verification = await verifyChain(database, { head: last });
-  return verification.ok ? undefined : verification.problem;
-}
-
 /** What has happened to the backup since it was made, if anything. */
 export async function findAlteration(database: Database.Database): Promise<string | undefined> {
   const { documentsHash, last = lastEvent(database), problem } = labelOf(database);
   if (documentsHash !== undefined && documentsHash !== hashDocuments(database))
     return 'its documents differ from those that were copied';
-  return problem === undefined ? (await chainProblem(database, last))?.replace(/\.$/, '') : undefined;
+  if (problem !== undefined) return undefined;
+  return (await verifyChain(database, { head: last })).problem?.replace(/\.$/, '');
 }
 
 /** Syncs `draft`, and puts it in the place of `path` in one step. */
@@ -161,39 +150,28 @@ export async function publish(draft: string, path: string): Promise<void> {
   await rename(draft, path);
 }
 
-export interface WrittenBackup {
-  path: string;
-  bytes: number;
-  events: number;
-  /** What is wrong with the chain of receipts, in the store as in the backup. */
-  problem?: string;
-}
-
 /** Copies the store to `path`, which appears only once the copy is whole and has been read back. */
 export async function writeBackup(
   store: string,
   path: string,
   at: number,
-  signal?: AbortSignal,
-): Promise<WrittenBackup> {
+  signal: AbortSignal,
+): Promise<BackupSummary> {
   const draft = `${path}.part`;
+  let copy: Database.Database | undefined;
   try {
     rmSync(draft, { force: true });
-    const copy = await copyStore(store, draft, signal);
-    let found: Pick<WrittenBackup, 'events' | 'problem'>;
-    try {
-      copy.pragma('secure_delete = ON');
-      clearCollections(copy, [...SINGLE_USE, LABELS]);
-      const { seq, hash } = lastEvent(copy);
-      const verification = await verifyChain(copy, { head: { seq, hash } });
-      found = { events: verification.events, problem: verification.ok ? undefined : verification.problem };
-      writeLabel(copy, { at, head: { seq, hash }, problem: found.problem });
-    } finally {
-      copy.close();
-    }
+    copy = await copyStore(store, draft, signal);
+    copy.pragma('secure_delete = ON');
+    clearCollections(copy, [...SINGLE_USE, BACKUP_RECORDS]);
+    const { seq, hash } = lastEvent(copy);
+    const { events, problem } = await verifyChain(copy, { head: { seq, hash } });
+    writeLabel(copy, { at, head: { seq, hash }, problem });
+    copy.close();
     await publish(draft, path);
-    return { path, bytes: statSync(path).size, ...found };
+    return { bytes: statSync(path).size, events, problem };
   } finally {
+    copy?.close();
     rmSync(draft, { force: true });
   }
 }

@@ -19,19 +19,31 @@ export const SETUP: Record<string, RegExp | undefined> = {
   company: /^(?:policy|mode)$/,
 };
 
+/** A copy's label, and what a restore, a repair or an erasure has still to do. */
+export const BACKUP_RECORDS = 'backup';
 export const BADGES = 'badges';
 export const BADGE_ACTIONS = /_badge$|^place_profile$/;
 export const JOBS = 'mandate-jobs';
 export const STOPS = 'stops';
 
-interface Loss {
+/** What a restore's review and a repair's report read of a watched job's document. */
+export interface StoredJob {
+  profile: string;
+  id: string;
+  name: string;
+  mode?: string;
+  workdir?: string;
+  approvals: { version: number }[];
+}
+
+interface CollectionLoss {
   /** As it is named to the founder. */
   name: string;
   /** Agents can do no more without it than with it. */
   isSafe?: true;
 }
 
-const LOSSES: [collections: RegExp, Loss][] = [
+const LOSSES: [collections: RegExp, CollectionLoss][] = [
   [/^policy$/, { name: 'the policy' }],
   [/^badges$/, { name: 'badges', isSafe: true }],
   [/^stops$/, { name: 'the reasons for a halt or pause, which itself stands', isSafe: true }],
@@ -60,7 +72,7 @@ const LOSSES: [collections: RegExp, Loss][] = [
 ];
 
 /** A collection that is not known here is taken to hold agents back. */
-export const lossOf = (collection: string): Loss =>
+export const lossOf = (collection: string): CollectionLoss =>
   LOSSES.find(([collections]) => collections.test(collection))?.[1] ?? {
     name: `the records "${collection}"`,
   };

@@ -3,40 +3,29 @@ import Database from 'better-sqlite3';
 import { mkdirSync, rmSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { DAY, HOUR, MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import type { Core } from '../core.ts';
-import { raiseNotice } from '../notices.ts';
+import { BACKUPS_SCREEN, type BackupSummary, type CopyFile } from '../../protocol/backup.ts';
 import { filesIn } from '../../system/paths.ts';
+import { raiseNotice, type NoticeBoard } from '../notices.ts';
+import { lastEvent } from '../receipts/rows.ts';
 import { freeBytes } from '../store/reserve.ts';
-import {
-  labelOf,
-  LABELS,
-  lastEvent,
-  publish,
-  readBackup,
-  writeBackup,
-  writeLabel,
-  writeUnsynced,
-} from './backup-file.ts';
-import { BADGES, SETUP } from './collections.ts';
-import {
-  backupName,
-  copiesFolder,
-  dailyCopies,
-  replacedStores,
-  untouchedCopies,
-  type CopyFile,
-} from './copy-files.ts';
+import { labelOf, publish, readBackup, writeBackup, writeLabel, writeUnsynced } from './backup-file.ts';
+import { BACKUP_RECORDS, BADGES, SETUP } from './collections.ts';
+import { backupName, copiesFolder, dailyCopies, replacedStores, untouchedCopies } from './copy-files.ts';
 import { suggestsDamage } from './damage.ts';
 import { addDocuments, clearCollections, readDocuments } from './documents.ts';
 import { isSameChain } from './holes.ts';
 import { withDraft } from './replacing.ts';
+import { beginTransfer, dropTransfers } from './transfers.ts';
+
+export interface CopiesParts extends NoticeBoard {
+  home: string;
+  /** Has the store checked, and repaired if it is damaged. */
+  onDamage: () => void;
+}
 
 const COPIES_KEPT = 7;
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
-// Out of the way of the calls that follow a login.
-const FIRST_LOOK = 60_000;
 const LEAST_ROOM_LEFT = 100 * 2 ** 20;
 
 const totalBytes = (copies: CopyFile[]): number => copies.reduce((total, { bytes }) => total + bytes, 0);
@@ -50,16 +39,10 @@ function rotate(home: string, comingBytes: number): void {
   while (copies.length > 1 && isTooMuch()) rmSync(copies.pop()?.path ?? '');
 }
 
-/** A copy must leave the store room to grow, and to be repaired. */
-function requireRoom(home: string, bytes: number): void {
-  if (freeBytes(home) - bytes < Math.max(bytes, LEAST_ROOM_LEFT))
-    throw new Refusal('disk_full', `the disk that holds ${home} has too little room left`);
-}
-
 /** Gives `copy` the receipts and records of `current`, and leaves it its own setup and badges. */
 async function renew(copy: CopyFile, current: string, problem: string | undefined): Promise<void> {
   const own = [...Object.keys(SETUP), BADGES];
-  const { label, documents } = readBackup(copy.path, (old) => ({
+  const { label, documents } = readBackup(copy, (old) => ({
     label: labelOf(old),
     documents: readDocuments(old, own),
   }));
@@ -78,16 +61,17 @@ async function renew(copy: CopyFile, current: string, problem: string | undefine
   await publish(draft, copy.path);
 }
 
-class Copies {
-  readonly #core: Core;
+/** There must be only one for an open store, since its jobs take turns. */
+export class Copies {
+  readonly #parts: CopiesParts;
   readonly #stopping = new AbortController();
   #lastJob: Promise<unknown> = Promise.resolve();
   #cancelTimer?: () => void;
   /** Why the last daily copy was not made. */
   problem: string | undefined;
 
-  constructor(core: Core) {
-    this.#core = core;
+  constructor(parts: CopiesParts) {
+    this.#parts = parts;
   }
 
   /** One at a time, so that no copy that began before an erasure is finished after the others were renewed. */
@@ -97,37 +81,40 @@ class Copies {
     return result;
   }
 
-  #write(path: string): ReturnType<typeof writeBackup> {
-    const { home, clock } = this.#core;
+  #write(path: string): Promise<BackupSummary> {
+    const { home, clock } = this.#parts;
     return writeBackup(filesIn(home).store, path, clock.now(), this.#stopping.signal);
   }
 
-  /** A backup where the founder wants it. */
-  writeTo(path: string): ReturnType<typeof writeBackup> {
-    return this.#inTurn(() => this.#write(path));
+  /** Writes a backup for a client to download. */
+  prepare(path: string): Promise<BackupSummary> {
+    return this.#inTurn(() => {
+      beginTransfer(path);
+      return this.#write(path);
+    });
   }
 
   /** False also for a copy that cannot be read. */
-  #isOfThisChain({ path }: CopyFile): boolean {
+  #isOfThisChain(file: CopyFile): boolean {
+    const { database } = this.#parts.store;
     try {
-      return readBackup(
-        path,
-        (copy) => isSameChain(this.#core.store.database, copy) ?? lastEvent(copy).seq === 0,
-      );
+      return readBackup(file, (copy) => isSameChain(database, copy) ?? lastEvent(copy).seq === 0);
     } catch {
       return false;
     }
   }
 
   async #makeDaily(): Promise<void> {
-    const { home, clock, store } = this.#core;
+    const { home, clock, store } = this.#parts;
     const [newest] = dailyCopies(home);
     if (newest && Math.abs(clock.now() - newest.at) < DAY && this.#isOfThisChain(newest)) return;
     const pragma = (name: string): number => store.database.pragma(name, { simple: true }) as number;
     const bytes = pragma('page_count') * pragma('page_size');
     mkdirSync(copiesFolder(home), { recursive: true, mode: 0o700 });
     rotate(home, bytes);
-    requireRoom(home, bytes);
+    // A copy must leave the store room to grow, and to be repaired.
+    if (freeBytes(home) - bytes < Math.max(bytes, LEAST_ROOM_LEFT))
+      throw new Refusal('disk_full', `the disk that holds ${home} has too little room left`);
     await this.#write(join(copiesFolder(home), backupName(clock.now())));
     rotate(home, 0);
   }
@@ -135,22 +122,19 @@ class Copies {
   #report(error: unknown): void {
     const isNews = this.problem === undefined;
     this.problem = `The daily copy of the store was not made: ${messageOf(error)}.`;
-    if (suggestsDamage(error)) return this.#core.events.changed('store-failure');
+    if (suggestsDamage(error)) return this.#parts.onDamage();
     if (!isNews) return;
     const lines = [this.problem, 'It is tried again every hour.'];
-    raiseNotice(this.#core, {
-      title: 'The store is not being copied',
-      lines,
-      route: { screen: 'setup', id: 'backups' },
-    });
+    raiseNotice(this.#parts, { title: 'The store is not being copied', lines, route: BACKUPS_SCREEN });
   }
 
-  /** Looks every hour, because a timer of a whole day would stand still while the machine sleeps. */
-  async #keepUp(): Promise<void> {
-    const { clock, events } = this.#core;
-    this.#cancelTimer = clock.after(HOUR, () => this.#look());
+  /** Runs every hour, because a timer of a whole day would stand still while the machine sleeps. */
+  async #catchUp(): Promise<void> {
+    const { home, store, events } = this.#parts;
+    this.#catchUpAfter(HOUR);
     try {
-      await this.#finishRenewing();
+      dropTransfers(home, store, HOUR);
+      if (store.collection(BACKUP_RECORDS).get('renewing')) await this.renewAll();
       await this.#inTurn(() => this.#makeDaily());
       this.problem = undefined;
     } catch (error) {
@@ -160,8 +144,9 @@ class Copies {
     }
   }
 
-  #look(): void {
-    this.#keepUp().catch((error: unknown) => console.error(messageOf(error)));
+  #catchUpAfter(delay: number): void {
+    const report = (error: unknown): void => console.error(messageOf(error));
+    this.#cancelTimer = this.#parts.clock.after(delay, () => void this.#catchUp().catch(report));
   }
 
   /**
@@ -169,18 +154,18 @@ class Copies {
    * data folder that may still hold it.
    */
   renewAll(): Promise<string[]> {
-    const { home, store, events } = this.#core;
-    const marks = store.collection<true>(LABELS);
+    const { home, store, events } = this.#parts;
+    const marks = store.collection<true>(BACKUP_RECORDS);
     marks.set('renewing', true);
     return this.#inTurn(async () => {
       const daily = dailyCopies(home);
       const copies = [...daily, ...replacedStores(home)];
-      const left: string[] = [];
+      const left = dropTransfers(home, store, 0);
       await withDraft(home, async (draft) => {
-        let current: ReturnType<typeof writeBackup> | undefined;
+        let current: Promise<BackupSummary> | undefined;
         for (const copy of copies) {
           try {
-            // A store that another chain has replaced is the only proof of its own receipts.
+            // A replaced store of another chain is left alone, because nothing else holds that chain.
             if (!daily.includes(copy) && !this.#isOfThisChain(copy)) left.push(copy.path);
             else await renew(copy, draft.store, (await (current ??= this.#write(draft.store))).problem);
           } catch {
@@ -196,12 +181,9 @@ class Copies {
     });
   }
 
-  async #finishRenewing(): Promise<void> {
-    if (this.#core.store.collection(LABELS).get('renewing')) await this.renewAll();
-  }
-
   start(): void {
-    this.#cancelTimer = this.#core.clock.after(FIRST_LOOK, () => this.#look());
+    // The delay keeps the first copy out of the way of the calls that follow a login.
+    this.#catchUpAfter(MINUTE);
   }
 
   async stop(): Promise<void> {
@@ -210,14 +192,3 @@ class Copies {
     await this.#lastJob;
   }
 }
-
-const copiesByCore = new WeakMap<Core, Copies>();
-
-/** There is one for each open store, since its jobs must take turns. */
-export function copiesOf(core: Core): Copies {
-  const copies = copiesByCore.get(core) ?? new Copies(core);
-  copiesByCore.set(core, copies);
-  return copies;
-}
-
-export const renewCopies = (core: Core): Promise<string[]> => copiesOf(core).renewAll();

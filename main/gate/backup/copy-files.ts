@@ -1,14 +1,8 @@
 // Where the data folder keeps copies of the store, and what they are called.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { CopyFile } from '../../protocol/backup.ts';
 import { filesIn } from '../../system/paths.ts';
-
-export interface CopyFile {
-  path: string;
-  /** When the store was as it is in the copy, in milliseconds since the epoch. */
-  at: number;
-  bytes: number;
-}
 
 export const BACKUP_EXTENSION = 'backup';
 

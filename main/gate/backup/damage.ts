@@ -2,19 +2,16 @@ import Database from 'better-sqlite3';
 import { statSync } from 'node:fs';
 import { LEDGER_SPAN } from '../calls/ledger.ts';
 import { messageOf } from '../../../engine/errors.ts';
-import { readHead } from '../receipts/head.ts';
-import { EVENTS_OF_RECEIPT } from '../receipts/query.ts';
-import { MIGRATIONS } from '../store/migrations.ts';
+import { readHead } from '../receipts/head-file.ts';
+import { EVENTS_OF_RECEIPT } from '../receipts/rows.ts';
+import { formatOf, MIGRATIONS } from '../store/migrations.ts';
+import { isCorruption } from '../store/store.ts';
 import { filesIn } from '../../system/paths.ts';
 import { dailyCopies } from './copy-files.ts';
 import { isJson } from './salvage.ts';
 
 /** How much is read: what opening the store reads, every page, or also every row and index entry. */
 export type CheckDepth = 'opening' | 'pages' | 'rows';
-
-export function isCorruption(error: unknown): boolean {
-  return error instanceof Database.SqliteError && /CORRUPT|NOTADB/.test(error.code);
-}
 
 /** Whether a damaged store would explain this error. */
 export function suggestsDamage(error: unknown): boolean {
@@ -53,6 +50,7 @@ function check(database: Database.Database, depth: CheckDepth, now: number): str
     : undefined;
 }
 
+/** Whether the data folder shows that it once had a store. */
 export const hasHeldStore = (home: string): boolean =>
   readHead(filesIn(home).head) !== undefined || dailyCopies(home).length > 0;
 
@@ -65,7 +63,7 @@ export function findDamage(home: string, depth: CheckDepth, now: number): string
   // Read-only, so that closing it folds nothing into a damaged file.
   const database = new Database(store, { readonly: true, timeout: 250 });
   try {
-    const format = database.pragma('user_version', { simple: true }) as number;
+    const format = formatOf(database);
     if (format === 0) return hasHeldStore(home) ? 'its file is empty' : undefined;
     // Opening a newer store says so, and this release must not try to repair one.
     return format > MIGRATIONS.length ? undefined : check(database, depth, now);

@@ -1,6 +1,10 @@
 // The documents of a store or a copy, across collections.
 import type { Database } from 'better-sqlite3';
-import type { DocumentKey } from './salvage.ts';
+
+export interface DocumentKey {
+  collection: string;
+  key: string;
+}
 
 export interface Document extends DocumentKey {
   /** JSON. */

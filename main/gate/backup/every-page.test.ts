@@ -63,9 +63,9 @@ async function survives(
 
     const lostEvents = kind.startsWith('events ') ? rows : 0;
     const events = database.prepare('SELECT count(*) FROM events WHERE seq <= ?').pluck().get(original.last);
-    expect([events, verification.ok, verification.lostToDamage], label).toEqual([
+    expect([events, verification.problems, verification.lostToDamage], label).toEqual([
       original.last - lostEvents,
-      true,
+      [],
       lostEvents,
     ]);
     expect(lostDocuments.length, label).toBeLessThanOrEqual(kind.startsWith('documents ') ? rows : 0);

@@ -1,96 +1,97 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, sep } from 'node:path';
-import { z } from 'zod';
-import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { command, type RequestText } from '../command.ts';
-import type { Caller } from '../../protocol/caller.ts';
-import type { Core } from '../core.ts';
+import { randomUUID } from 'node:crypto';
+import { Refusal } from '../../../engine/errors.ts';
+import type { Restored, RestoreReview } from '../../protocol/backup.ts';
+import { askingProfile } from '../callers.ts';
+import type { Handlers } from '../command.ts';
 import type { Feature } from '../feature.ts';
 import { isDiskFull } from '../store/reserve.ts';
-import { labelOf, readBackup, type WrittenBackup } from './backup-file.ts';
-import { copiesOf } from './copies.ts';
+import { readBackup, type BackupFile } from './backup-file.ts';
+import { Copies, type CopiesParts } from './copies.ts';
 import { backupName, copiesFolder, dailyCopies, replacedStores } from './copy-files.ts';
-import { suggestsDamage } from './damage.ts';
-import { restoreBackup, type Reopen } from './restore.ts';
-import { describeRestore, fingerprintOf } from './restore-plan.ts';
+import { restoreBackup, type RestoreParts } from './restore.ts';
+import { reviewRestore } from './restore-plan.ts';
+import { endTransfer, findUpload, readChunk, transferPath, writeChunk } from './transfers.ts';
 
-const wholePath = z.string().max(4096).refine(isAbsolute, 'It must be a whole path');
+export function backupFeature(parts: CopiesParts & RestoreParts) {
+  const { home, store, clock } = parts;
+  const copies = new Copies(parts);
 
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-
-export function backupFeature(core: Core, reopen: Reopen) {
-  const { home, store, clock } = core;
-  const copies = copiesOf(core);
-
-  async function create(given: string, replace: boolean): Promise<WrittenBackup> {
-    if (store.database.memory) throw new Refusal('not_found', `${home} holds nothing to back up yet.`);
-    const path = isFolder(given) || given.endsWith(sep) ? join(given, backupName(clock.now())) : given;
-    const folder = dirname(path);
-    if (!isFolder(folder)) throw new Refusal('invalid_input', `There is no folder ${folder}.`);
-    if ((realpathSync(folder) + sep).startsWith(realpathSync(home) + sep))
-      throw new Refusal('invalid_input', `Keep a backup outside ${home}, so that it outlasts that folder.`);
-    if (existsSync(path) && !replace)
-      throw new Refusal('exists', `${path} exists already. Choose another name, or replace it with --force.`);
+  async function needingRoom<T>(purpose: 'backup' | 'restore', work: () => T | Promise<T>): Promise<T> {
     try {
-      return await copies.writeTo(path);
+      return await work();
     } catch (error) {
-      if (error instanceof Refusal || suggestsDamage(error)) throw error;
-      const cause = isDiskFull(error, folder) ? 'its disk is full' : messageOf(error);
-      throw new Refusal('backup_failed', `The backup could not be written to ${path}: ${cause}.`);
+      if (!isDiskFull(error, home)) throw error;
+      throw new Refusal(
+        'disk_full',
+        `The disk that holds ${home} has no room for the ${purpose}. Nothing was changed.`,
+      );
     }
   }
 
-  function review(path: string, caller: Caller): RequestText & { at: number; fingerprint: string } {
-    // A badge reads no files, and an error would tell it what is at a path.
-    if (caller.kind === 'badge' && !dailyCopies(home).some((copy) => copy.path === path))
-      throw new Refusal('forbidden', 'An agent can ask only for one of the daily copies to be restored.');
-    return readBackup(path, (backup) => ({
-      ...describeRestore(path, store.database, backup),
-      at: labelOf(backup).at,
-      fingerprint: fingerprintOf(backup),
-    }));
+  function dailyCopy(path: string): BackupFile {
+    if (dailyCopies(home).some((copy) => copy.path === path)) return { path };
+    throw new Refusal('forbidden', 'An agent can ask only for one of the daily copies to be restored.');
   }
+
+  function copyOrUpload(path: string): BackupFile {
+    const copy = [...dailyCopies(home), ...replacedStores(home)].find((each) => each.path === path);
+    const file = copy ?? findUpload(home, path);
+    if (!file)
+      throw new Refusal('not_found', 'Countersign does not hold that backup any more. Choose it again.');
+    return file;
+  }
+
+  const review = (file: BackupFile): RestoreReview =>
+    readBackup(file, (backup) => reviewRestore(file.name ?? file.path, store.database, backup));
+
+  const restoring = (find: (path: string) => BackupFile) => ({
+    describe({ path }: { path: string }) {
+      const { at, fingerprint, ...text } = review(find(path));
+      return text;
+    },
+    async run({ path, fingerprint }: { path: string; fingerprint?: string }): Promise<Restored> {
+      const file = find(path);
+      const reviewed = review(file);
+      const backup = { path, name: file.name ?? path, fingerprint: fingerprint ?? reviewed.fingerprint };
+      const restored = await needingRoom('restore', () => restoreBackup(parts, backup));
+      if (findUpload(home, path)) endTransfer(path);
+      return restored;
+    },
+  });
 
   return {
     commands: {
-      'backup.list': command({
-        access: 'local',
-        input: z.object({}),
-        run: () => ({
-          folder: copiesFolder(home),
-          daily: dailyCopies(home),
-          replaced: replacedStores(home),
-          problem: copies.problem,
-          suggestedName: backupName(clock.now()),
-        }),
+      'backup.list': () => ({
+        dataFolder: home,
+        hasStore: !store.database.memory,
+        folder: copiesFolder(home),
+        daily: dailyCopies(home),
+        replaced: replacedStores(home),
+        problem: copies.problem,
+        suggestedName: backupName(clock.now()),
       }),
-      /** Given a folder, it names the file itself. */
-      'backup.create': command({
-        access: 'local',
-        input: z.object({ path: wholePath, replace: z.boolean().default(false) }),
-        run: ({ path, replace }) => create(path, replace),
+      async 'backup.prepare'() {
+        const id = randomUUID();
+        return {
+          id,
+          ...(await needingRoom('backup', () => copies.prepare(transferPath(home, 'download', id)))),
+        };
+      },
+      'backup.download': async ({ id, offset }) => ({
+        base64: await readChunk(transferPath(home, 'download', id), offset),
       }),
-      'backup.review': command({
-        access: 'local',
-        input: z.object({ path: wholePath }),
-        run: ({ path }, caller) => review(path, caller),
-      }),
-      /** `fingerprint` is from the review, and makes sure that the file is still the same. */
-      'backup.restore': command({
-        access: 'loosen',
-        input: z.object({ path: wholePath, fingerprint: z.string().optional() }),
-        describe({ path }, caller) {
-          const { at, fingerprint, ...text } = review(path, caller);
-          return text;
-        },
-        run({ path, fingerprint }, caller) {
-          const reviewed = review(path, caller);
-          return restoreBackup(core, reopen, path, fingerprint ?? reviewed.fingerprint);
-        },
-      }),
-    },
-    gaps: (caller) => (copies.problem && caller.kind !== 'badge' ? [copies.problem] : []),
+      async 'backup.upload'(chunk) {
+        const path = transferPath(home, 'upload', chunk.name);
+        await needingRoom('restore', () => writeChunk(path, chunk));
+        return { path };
+      },
+      'backup.review': ({ path }) => review(copyOrUpload(path)),
+      'backup.restore': restoring(copyOrUpload),
+      'backup.restoreDaily': restoring(dailyCopy),
+    } satisfies Handlers,
+    renewCopies: () => copies.renewAll(),
+    gaps: (caller) => (copies.problem && !askingProfile(caller) ? [copies.problem] : []),
     start: () => copies.start(),
     stop: () => copies.stop(),
-  } satisfies Feature;
+  } satisfies Feature & { renewCopies: unknown };
 }

@@ -1,13 +1,13 @@
 // Events that are missing from a chain without having been removed on purpose: finding them, and filling them in.
 import type { Database } from 'better-sqlite3';
 import type { Doubts } from '../calls/unconfirmed-runs.ts';
-import { isPermitted } from '../calls/ledger.ts';
+import { isPermitted } from '../../protocol/receipt.ts';
 import { isDamage, readGaps } from '../receipts/checkpoints.ts';
-import { reapplyErasures } from '../receipts/erasure.ts';
+import { reapplyErasures } from '../receipts/erased-events.ts';
 import { seqOf } from '../receipts/id.ts';
 import { hashOf, START, type EventRow, type Gap, type Link } from '../receipts/link.ts';
 import type { Receipts } from '../receipts/receipts.ts';
-import { lastEvent } from './backup-file.ts';
+import { hashesIn, lastEvent } from '../receipts/rows.ts';
 
 export interface Hole {
   first: number;
@@ -19,20 +19,19 @@ export interface Hole {
   recordedAs?: Gap;
 }
 
-function missingRuns(database: Database, end: number, after: number): Hole[] {
-  return database
-    .prepare<
-      { end: number; after: number },
-      { first: number; last: number; from: number | null; until: number | null }
-    >(
-      `SELECT * FROM (
-         SELECT seq + 1 AS first, lead(seq, 1, @end + 1) OVER later - 1 AS last, at AS "from", lead(at) OVER later AS until
-         FROM (SELECT @after AS seq, NULL AS at UNION ALL SELECT seq, at FROM events WHERE seq > @after)
-         WINDOW later AS (ORDER BY seq))
-       WHERE last >= first`,
-    )
+/** The spans of numbers, from `after` to `end`, that no stored event has. */
+function missingSpans(database: Database, end: number, after: number): Hole[] {
+  const select = database.prepare<[object], Hole>(
+    `SELECT * FROM (
+       SELECT seq + 1 AS first, lead(seq, 1, @end + 1) OVER later - 1 AS last, at AS "from", lead(at) OVER later AS until
+       FROM (SELECT @after AS seq, NULL AS at UNION ALL SELECT seq, at FROM events WHERE seq > @after)
+       WINDOW later AS (ORDER BY seq))
+     WHERE last >= first`,
+  );
+  // SQLite gives null for a time that is not known.
+  return select
     .all({ end, after })
-    .map(({ from, until, ...run }) => ({ ...run, from: from ?? undefined, until: until ?? undefined }));
+    .map((span) => ({ ...span, from: span.from ?? undefined, until: span.until ?? undefined }));
 }
 
 /** In order, up to the newest event or `end`, whichever is later. What retention or a power cut took is no hole. */
@@ -41,9 +40,9 @@ export function findHoles(database: Database, { end = 0, after = 0 } = {}): Hole
   const removed = new Map(gaps.filter(({ cause }) => !isDamage(cause)).map(({ gap }) => [gap[0], gap[1]]));
   const losses = gaps.filter(({ cause }) => isDamage(cause)).map(({ gap }) => gap);
   const holes: Hole[] = [];
-  for (const run of missingRuns(database, end, after)) {
+  for (const span of missingSpans(database, end, after)) {
     let open: Hole | undefined;
-    for (let seq = run.first; seq <= run.last; seq++) {
+    for (let seq = span.first; seq <= span.last; seq++) {
       const removedTo = removed.get(seq);
       if (removedTo !== undefined && removedTo >= seq) {
         [seq, open] = [removedTo, undefined];
@@ -51,7 +50,7 @@ export function findHoles(database: Database, { end = 0, after = 0 } = {}): Hole
       }
       const recordedAs = losses.findLast(([first, last]) => first <= seq && seq <= last);
       if (open && open.recordedAs === recordedAs) open.last = seq;
-      else holes.push((open = { ...run, first: seq, last: seq, recordedAs }));
+      else holes.push((open = { ...span, first: seq, last: seq, recordedAs }));
     }
   }
   return holes;
@@ -65,12 +64,12 @@ export const sizeOf = (holes: Hole[]): number =>
  * before it. Undefined if they have no event in common.
  */
 export function isSameChain(store: Database, copy: Database): boolean | undefined {
-  const hashAt = store.prepare<[number], string>('SELECT hash FROM events WHERE seq = ?').pluck();
+  const hashAt = hashesIn(store);
   const newestFirst = copy.prepare<[number], Link>(
     'SELECT seq, hash FROM events WHERE seq <= ? ORDER BY seq DESC',
   );
   for (const { seq, hash } of newestFirst.iterate(lastEvent(store).seq)) {
-    const stored = hashAt.get(seq);
+    const stored = hashAt(seq);
     if (stored !== undefined) return stored === hash;
   }
   return undefined;
@@ -102,13 +101,17 @@ export function gapOf(database: Database, { first, last, recordedAs }: Hole, hea
   return next ? [first, last, '', hashOf('', next)] : [first, last, ''];
 }
 
+export interface CallRecords {
+  receipts: Receipts;
+  doubts: Doubts;
+}
+
 /**
  * A permitted call whose later events are gone would pass for one that never ran, and its money would be released.
  * `lostUntil` says when the lost events of a receipt were written at the latest, if it may have had any.
  */
 export function markOutcomesUnknown(
-  receipts: Receipts,
-  doubts: Doubts,
+  { receipts, doubts }: CallRecords,
   lostUntil: (seq: number) => number | undefined,
 ): void {
   for (const receipt of receipts.keptSince(0)) {

@@ -2,10 +2,12 @@
 import { receiptId } from '../receipts/id.ts';
 import { listOf } from '../../../engine/text/list.ts';
 import { plural } from '../../../engine/text/visible.ts';
+import { timeText } from '../../protocol/backup.ts';
 import { BADGES, JOBS, lossOf } from './collections.ts';
 import { sizeOf, type Hole } from './holes.ts';
 import type { DocumentLoss } from './lost-documents.ts';
-import type { DocumentKey, Trace } from './salvage.ts';
+import type { DocumentKey } from './documents.ts';
+import type { Trace } from './salvage.ts';
 
 export interface Loss {
   holes: Hole[];
@@ -19,9 +21,7 @@ export interface Loss {
 }
 
 const NAMED_AT_MOST = 12;
-
-export const timeText = (at: number): string =>
-  `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+const NAMED_BY_KEY = ['settings', 'command-tools', 'mcp-servers'];
 
 function someOf(names: string[]): string {
   const more = names.length - NAMED_AT_MOST;
@@ -35,6 +35,9 @@ function spanOf({ from, until }: Pick<Hole, 'from' | 'until'>): string {
   return start === end ? `from ${start}` : `from between ${start} and ${end}`;
 }
 
+const KINDS = ['looks and drafts', 'ships, money or carded calls', 'your own actions'] as const;
+const kindOf = ({ keptAt, callKey }: Trace): string => KINDS[keptAt === undefined ? 0 : callKey ? 1 : 2];
+
 function describeEvents({ holes, traces }: Loss): string[] {
   if (holes.length === 0) return [];
   const dates = someOf([...new Set(holes.map(spanOf))]);
@@ -46,18 +49,12 @@ function describeEvents({ holes, traces }: Loss): string[] {
   const amended = new Set(
     [...traces.values()].flatMap(({ amends }) => (amends && !traces.has(amends) ? amends : [])),
   );
-  const count = (isOfKind: (trace: Trace) => boolean, kind: string): string[] => {
-    const found = receipts.filter(([, trace]) => isOfKind(trace)).length;
-    return found > 0 ? [`${kind}: ${found}`] : [];
-  };
-  const kinds = [
-    ...count(({ keptAt }) => keptAt === undefined, 'looks and drafts'),
-    ...count(
-      ({ keptAt, callKey }) => keptAt !== undefined && callKey !== undefined,
-      'ships, money or carded calls',
-    ),
-    ...count(({ keptAt, callKey }) => keptAt !== undefined && callKey === undefined, 'your own actions'),
-  ];
+  const kinds = KINDS.map((kind) => ({
+    kind,
+    count: receipts.filter(([, trace]) => kindOf(trace) === kind).length,
+  }))
+    .filter(({ count }) => count > 0)
+    .map(({ kind, count }) => `${kind}: ${count}`);
   const ids = (seqs: number[]): string => someOf(seqs.map(receiptId));
   const lines = [
     receipts.length > 0 &&
@@ -71,23 +68,11 @@ function describeEvents({ holes, traces }: Loss): string[] {
 export function nameDocuments(documents: DocumentKey[], jobNames: string[] = []): string[] {
   return [...Map.groupBy(documents, ({ collection }) => lossOf(collection).name)].map(([name, group]) => {
     const keys = [...new Set(group.map(({ key }) => key))];
-    switch (group[0]?.collection) {
-      case BADGES:
-        return `the ${keys.length > 1 ? 'badges' : 'badge'} of ${someOf(keys)}`;
-      case JOBS:
-        return (
-          plural(keys.length, 'watched job') +
-          (jobNames.length > 0
-            ? ` (${jobNames.length > keys.length ? 'among ' : ''}${someOf(jobNames)})`
-            : '')
-        );
-      case 'settings':
-      case 'command-tools':
-      case 'mcp-servers':
-        return `${name} (${someOf(keys)})`;
-      default:
-        return name;
-    }
+    const { collection = '' } = group[0] ?? {};
+    if (collection === BADGES) return `the ${keys.length > 1 ? 'badges' : 'badge'} of ${someOf(keys)}`;
+    if (collection !== JOBS) return NAMED_BY_KEY.includes(collection) ? `${name} (${someOf(keys)})` : name;
+    const known = `${jobNames.length > keys.length ? 'among ' : ''}${someOf(jobNames)}`;
+    return plural(keys.length, 'watched job') + (jobNames.length > 0 ? ` (${known})` : '');
   });
 }
 
@@ -96,16 +81,11 @@ export function describeLoss(loss: Loss): string[] {
   const { documents, jobNames, isEndUnknown } = loss;
   return [
     ...describeEvents(loss),
-    ...(isEndUnknown
-      ? ['Lost: any receipts after the newest that is left. Nothing shows how many there were.']
-      : []),
+    isEndUnknown && 'Lost: any receipts after the newest that is left. Nothing shows how many there were.',
     ...nameDocuments(documents.lost, jobNames).map((name) => `Lost: ${name}.`),
-    ...(documents.isUncertain
-      ? [
-          'The list of what else the store held is lost, so badges, jobs, mandates, tools, a halt or a pause may be missing.',
-        ]
-      : []),
-  ];
+    documents.isUncertain &&
+      'The list of what else the store held is lost, so badges, jobs, mandates, tools, a halt or a pause may be missing.',
+  ].filter((line) => line !== false);
 }
 
 /** One line for each lost event and document, for the file that is kept beside the damaged store. */

@@ -1,20 +1,25 @@
 // Brings back the documents that a damaged store has lost, where its receipts prove that they had not changed.
 import type { Database } from 'better-sqlite3';
-import { existsSync } from 'node:fs';
 import { parse } from 'yaml';
-import type { Stop } from '../halt/halt.ts';
+import type { Stop } from '../../protocol/halt.ts';
+import { SECOND } from '../../../engine/durations.ts';
 import { sha256 } from '../../../engine/json.ts';
 import { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import type { WatchedJob } from '../../features/mandates/jobs.ts';
-import type { IssuedBadge } from '../badges.ts';
+import type { BadgeRecord } from '../../protocol/setup.ts';
 import { readTextFile } from '../../system/files.ts';
 import { filesIn } from '../../system/paths.ts';
-import { labelOf, LABELS } from './backup-file.ts';
-import { BADGES, JOBS, SETUP, SINGLE_USE, STOPS } from './collections.ts';
-import { addDocuments, clearCollections, readDocuments, type Document } from './documents.ts';
-import { actionsAfter, badgeActions, hasUnknownSpan, type Action } from './history.ts';
-import type { DocumentKey, Salvage } from './salvage.ts';
+import { labelOf } from './backup-file.ts';
+import { BACKUP_RECORDS, BADGES, JOBS, SETUP, SINGLE_USE, STOPS, type StoredJob } from './collections.ts';
+import {
+  addDocuments,
+  clearCollections,
+  readDocuments,
+  type Document,
+  type DocumentKey,
+} from './documents.ts';
+import { actionsAfter, badgeActions, hasUnknownSpan, type Action } from './founder-actions.ts';
+import type { Salvage } from './salvage.ts';
 
 export interface DocumentLoss {
   lost: DocumentKey[];
@@ -31,19 +36,16 @@ interface Evidence {
   wholeAfter: number;
 }
 
-// A badge's receipt is written just after the badge itself.
-const ISSUING_MILLISECONDS = 1000;
-
 const idOf = ({ collection, key }: DocumentKey): string => `${collection}\n${key}`;
 
-/** Pages that were out of use may have given back what was deleted from them. */
+/** Without the index of keys, the salvage may have read deleted documents from pages that were out of use. */
 function dropStale(store: Store, actions: Action[]): void {
   clearCollections(store.database, SINGLE_USE);
-  const badges = store.collection<IssuedBadge>(BADGES);
+  const badges = store.collection<BadgeRecord>(BADGES);
   for (const [profile, { issuedAt }] of badges.entries()) {
     const last = badgeActions(actions, profile).findLast(({ name }) => name !== 'place_profile');
-    if (last && (last.name === 'revoke_badge' || last.at > issuedAt + ISSUING_MILLISECONDS))
-      badges.delete(profile);
+    // A badge's own receipt is written just after the badge, so only a later one is of another issue.
+    if (last && (last.name === 'revoke_badge' || last.at > issuedAt + SECOND)) badges.delete(profile);
   }
 }
 
@@ -67,10 +69,9 @@ function provenByCopy(actions: Action[], { copy, wholeAfter }: Evidence): Docume
 /** policy.yaml is the accepted policy if the newest receipt of a policy names its hash. */
 function recoverPolicy(store: Store, actions: Action[], { home, wholeAfter }: Evidence): void {
   const accepted = actions.findLast(({ name }) => name === 'policy');
-  const file = filesIn(home).policy;
-  if (!accepted || wholeAfter > accepted.seq || !existsSync(file)) return;
+  if (!accepted || wholeAfter > accepted.seq) return;
   try {
-    const text = readTextFile(file);
+    const text = readTextFile(filesIn(home).policy);
     // No receipt vouches for a catalog file.
     const hasCatalogFile = (): boolean => typeof (parse(text) as { catalog?: unknown }).catalog === 'string';
     if (sha256(text) === accepted.input?.sha256 && !hasCatalogFile())
@@ -101,7 +102,9 @@ export function recoverDocuments(
   const policy = { collection: 'policy', key: 'accepted' };
   if (isMissing(policy)) recoverPolicy(store, actions, evidence);
 
-  const lost = salvaged.lost.filter((document) => document.collection !== LABELS && isMissing(document));
+  const lost = salvaged.lost.filter(
+    (document) => document.collection !== BACKUP_RECORDS && isMissing(document),
+  );
   if (isUncertain) {
     // Without the index, the receipts still tell which policy and badges there were.
     const profiles = new Set(
@@ -126,25 +129,21 @@ export function recoverDocuments(
   return { lost, fromCopy, isUncertain };
 }
 
-/** The names are in the copy. Failing that, they are among those that receipts name and the store does not. */
+/** Takes the lost jobs' names from the copy. Failing that, gives every job that receipts name and the store lacks. */
 export function lostJobNames(store: Store, lost: DocumentKey[], copy?: Database): string[] {
   const keys = lost.filter(({ collection }) => collection === JOBS).map(({ key }) => key);
-  const copied = copy && new Collection<WatchedJob>(copy, JOBS);
+  const copied = copy && new Collection<StoredJob>(copy, JOBS);
   const names = keys.flatMap((key) => copied?.get(key)?.name ?? []);
   if (names.length === keys.length) return names;
-  const left = new Set(
-    store
-      .collection<WatchedJob>(JOBS)
-      .values()
-      .map(({ name }) => name),
-  );
+  const jobs = store.collection<StoredJob>(JOBS).values();
   const called = store.database
     .prepare<[], string | null>(
       `SELECT DISTINCT body ->> '$.job.name' FROM events WHERE body LIKE '%"job":{%' AND json_valid(body)`,
     )
     .pluck()
     .all();
-  return [
-    ...new Set([...names, ...called.filter((name) => name !== null).filter((name) => !left.has(name))]),
-  ];
+  const unlisted = called
+    .filter((name) => name !== null)
+    .filter((name) => jobs.every((job) => job.name !== name));
+  return [...new Set([...names, ...unlisted])];
 }

@@ -78,7 +78,12 @@ test('lost receipts are named by id and date, in a notice that lasts and in ever
   });
   const { lostToDamage, ...verification } = await verify();
   expect(lostToDamage).toBeGreaterThan(0);
-  expect(verification).toMatchObject({ ok: true, repairs: [{ note: expect.stringContaining('Lost: ') }] });
+  expect(verification).toMatchObject({
+    ok: false,
+    isLossUnread: true,
+    problems: [],
+    repairs: [{ note: expect.stringContaining('Lost: ') }],
+  });
 
   // The hash before it is gone, yet the event after the hole cannot be edited unseen.
   const [{ seq }] = query(
@@ -167,7 +172,7 @@ test('a daily copy that was altered fills nothing', async () => {
   );
   await zero('"old-120"');
   expect(app.core.receipts.ofCall('default', 'old-120')).toBeUndefined();
-  expect((await verify()).ok).toBe(true);
+  expect((await verify()).problems).toEqual([]);
 });
 
 test('lost badges and policy come from the copy only if no receipt shows a change since; a halt stands', async () => {
@@ -236,7 +241,7 @@ test.each<[string, (store: string) => void, { halted: boolean; badges: number }]
   await app.restart(() => ruin(store));
   expect([(await status()).halted, app.core.badges.list().length]).toEqual([halted, badges]);
   expect(app.core.store.collection('grants').entries()).toEqual([]);
-  expect((await verify()).ok).toBe(true);
+  expect((await verify()).problems).toEqual([]);
 });
 
 test('with the whole store folder gone, the receipts come from the copy, and nothing is trusted to be current', async () => {
@@ -251,7 +256,7 @@ test('with the whole store folder gone, the receipts come from the copy, and not
   await expect.poll(told).toContain('do not continue the earlier ones');
   expect(await told()).toContain('Nothing shows how many there were');
   expect(await verify()).toMatchObject({
-    ok: true,
+    problems: [],
     repairs: [{ note: expect.stringContaining('Nothing shows') }],
   });
 });

@@ -3,35 +3,44 @@ import Database from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { LONGEST_DAY } from '../../../engine/policy/day.ts';
+import { BACKUPS_SCREEN, timeText, type CopyFile } from '../../protocol/backup.ts';
 import type { Clock } from '../../system/clock.ts';
-import { readHead } from '../receipts/head.ts';
+import { readHead } from '../receipts/head-file.ts';
 import { CHECKPOINT, START, type Link } from '../receipts/link.ts';
-import type { Receipts } from '../receipts/receipts.ts';
+import { lastEvent } from '../receipts/rows.ts';
 import { Store } from '../store/store.ts';
 import { listOf } from '../../../engine/text/list.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import { PRIVATE } from '../../system/files.ts';
-import { LOSS_TITLE, storeNotice } from '../notices.ts';
+import { storeNotice } from '../notices.ts';
 import { filesIn } from '../../system/paths.ts';
 import { isDiskFull } from '../store/reserve.ts';
-import { findAlteration, lastEvent, readBackup, writeUnsynced } from './backup-file.ts';
+import { findAlteration, readBackup, writeUnsynced } from './backup-file.ts';
 import { lossOf } from './collections.ts';
-import { dailyCopies, type CopyFile } from './copy-files.ts';
+import { dailyCopies } from './copy-files.ts';
 import { leaveFollowUp } from './follow-up.ts';
-import { fillHoles, findHoles, gapOf, isSameChain, markOutcomesUnknown, type Hole } from './holes.ts';
-import { describeLoss, listLoss, nameDocuments, timeText, type Loss } from './loss-report.ts';
+import {
+  fillHoles,
+  findHoles,
+  gapOf,
+  isSameChain,
+  markOutcomesUnknown,
+  type CallRecords,
+  type Hole,
+} from './holes.ts';
+import { describeLoss, listLoss, nameDocuments, type Loss } from './loss-report.ts';
 import { lostJobNames, recoverDocuments } from './lost-documents.ts';
-import { commitDraft, keepingPlace, openDoubts, openReceipts, withDraft, type Draft } from './replacing.ts';
+import { commitDraft, keepingPlace, openRecords, withDraft, type Draft } from './replacing.ts';
 import { salvage, type Salvage, type Trace } from './salvage.ts';
 
-/** No day is longer than this, in any time zone. */
-const LONGEST_DAY = 26 * 3_600_000;
 const LOSS_FILE = 'lost.txt';
 
-interface Occasion {
+interface Repair {
   home: string;
   clock: Clock;
   cause: string;
+  /** The folder that the damaged store is moved to. */
   keptIn: string;
 }
 
@@ -53,7 +62,7 @@ async function openBestCopy(
   for (const copy of dailyCopies(home)) {
     let database: Database.Database | undefined;
     try {
-      const last = readBackup(copy.path, lastEvent);
+      const last = readBackup(copy, lastEvent);
       database = new Database(copy.path, { readonly: true });
       // With no event in common, only the head file can speak against a copy.
       const fitsHead = !head || last.seq < head.seq || last.hash === head.hash;
@@ -95,8 +104,8 @@ function lastLossOf({ holes, traces, isEndUnknown }: Loss, now: number): (seq: n
   return (seq) => times.get(seq);
 }
 
-/** What the loss may have held that keeps agents back. */
-function safeguardsAtRisk(database: Database.Database, loss: Loss, now: number): string[] {
+/** Names what may have been lost that holds agents back. If there is any, they are halted. */
+function restrictionsAtRisk(database: Database.Database, loss: Loss, now: number): string[] {
   const { holes, traces, documents, isEndUnknown } = loss;
   const lastLoss = lastLossOf(loss, now);
   const lastAmended = database
@@ -116,25 +125,11 @@ function safeguardsAtRisk(database: Database.Database, loss: Loss, now: number):
   ];
 }
 
-function settleCalls(store: Store, receipts: Receipts, loss: Loss, clock: Clock): void {
-  const queue = store.collection('queue');
-  for (const [id] of queue.entries()) if (!receipts.get(id)) queue.delete(id);
-  if (loss.holes.length > 0 || loss.isEndUnknown)
-    markOutcomesUnknown(receipts, openDoubts(store, receipts, clock), lastLossOf(loss, clock.now()));
-}
-
-function tellFounder(
-  store: Store,
-  { clock, cause, keptIn }: Occasion,
-  loss: Loss,
-  regained: Recovery['regained'],
-): void {
+function tellFounder(store: Store, { clock, cause, keptIn }: Repair, { loss, regained }: Recovery): void {
   const lost = describeLoss(loss);
-  const atRisk = safeguardsAtRisk(store.database, loss, clock.now());
-  const halt =
-    atRisk.length > 0
-      ? `The store was damaged, and what was lost may have held ${listOf(atRisk)}.`
-      : undefined;
+  const isLoss = lost.length > 0;
+  const atRisk = restrictionsAtRisk(store.database, loss, clock.now());
+  const why = atRisk.length > 0 ? `what was lost may have held ${listOf(atRisk)}` : undefined;
   const { copy, events } = regained;
   const fromCopy = [
     ...(events > 0 ? [plural(events, 'event')] : []),
@@ -142,32 +137,32 @@ function tellFounder(
   ];
   const lostDocuments = loss.documents.lost.length > 0 || loss.documents.isUncertain;
   const lines = [
-    ...(lost.length > 0 ? lost : ['Nothing was lost.']),
-    halt &&
-      `All agents were halted, because what was lost may have held ${listOf(atRisk)}. Resume when you have checked.`,
+    ...(isLoss ? lost : ['Nothing was lost.']),
+    why && `All agents were halted, because ${why}. Resume when you have checked.`,
     copy && fromCopy.length > 0 && `Taken from the copy of ${timeText(copy.at)}: ${listOf(fromCopy)}.`,
     copy &&
       lostDocuments &&
       `To go back to your setup of ${timeText(copy.at)}, restore that copy in Setup, or run: countersign restore "${copy.path}"`,
-    `The store was repaired because ${cause}. What was left of it is kept, untouched, in ${keptIn}${lost.length > 0 ? `, where ${LOSS_FILE} lists each loss` : ''}.`,
+    `The store was repaired because ${cause}. What was left of it is kept, untouched, in ${keptIn}${isLoss ? `, where ${LOSS_FILE} lists each loss` : ''}.`,
   ].filter((line) => typeof line === 'string');
-  const title = lost.length > 0 ? LOSS_TITLE : 'The store was damaged, and is repaired';
-  storeNotice(store, clock.now(), { title, lines, route: { screen: 'setup', id: 'backups' } });
-  leaveFollowUp(store, { halt });
+  const title = `The store was damaged, and ${isLoss ? 'part of it is lost' : 'is repaired'}`;
+  storeNotice(store, clock.now(), { title, lines, isLoss, route: BACKUPS_SCREEN });
+  leaveFollowUp(store, { halt: why && `The store was damaged, and ${why}.` });
 }
 
 /** Fills the new store with what the damaged one still holds, and then with what a daily copy can add. */
-async function recoverRows({ home, clock }: Occasion, store: Store, witnessed?: Link): Promise<Recovery> {
+async function recoverRows({ home, clock }: Repair, store: Store, recordedHead?: Link): Promise<Recovery> {
   const { database } = store;
   const { documents, events } = salvage(filesIn(home).store, database);
-  const isEndUnknown = events?.isTraced === false && !witnessed;
+  const isEndUnknown = events?.isTraced === false && !recordedHead;
   const newestTraced = events?.traces.keys().reduce((newest, seq) => Math.max(newest, seq), 0) ?? 0;
-  const end = Math.max(witnessed?.seq ?? 0, newestTraced, lastEvent(database).seq);
+  const end = Math.max(recordedHead?.seq ?? 0, newestTraced, lastEvent(database).seq);
   let holes = findHoles(database, { end });
 
   const hasLostEvents = isEndUnknown || holesOfDamage(holes, events).holes.length > 0;
   const hasLostDocuments = documents.lost.length > 0 || documents.isUncertain;
-  const copy = hasLostEvents || hasLostDocuments ? await openBestCopy(home, database, witnessed) : undefined;
+  const copy =
+    hasLostEvents || hasLostDocuments ? await openBestCopy(home, database, recordedHead) : undefined;
   try {
     const wanted = isEndUnknown ? [...holes, { first: end + 1, last: Infinity }] : holes;
     const filled = copy ? fillHoles(database, wanted, copy.path) : 0;
@@ -185,42 +180,46 @@ async function recoverRows({ home, clock }: Occasion, store: Store, witnessed?: 
 }
 
 /** Where the chain goes on, if the damage took its end. No event's number is used twice where that can be helped. */
-function headAfter({ holes, isEndUnknown }: Loss, last: Link, witnessed?: Link): Link | undefined {
+function headAfter({ holes, isEndUnknown }: Loss, last: Link, recordedHead?: Link): Link | undefined {
   const lostEnd = holes.findLast((hole) => hole.last > last.seq)?.last;
   if (lostEnd === undefined) return isEndUnknown ? last : undefined;
-  return lostEnd === witnessed?.seq ? witnessed : { ...START, seq: lostEnd };
+  return lostEnd === recordedHead?.seq ? recordedHead : { ...START, seq: lostEnd };
 }
 
-async function rebuild(occasion: Occasion, draft: Draft): Promise<void> {
-  const { home, clock } = occasion;
+async function rebuild(repair: Repair, draft: Draft): Promise<void> {
+  const { home, clock } = repair;
   writeFileSync(draft.store, '', { mode: PRIVATE });
   const store = new Store(draft.store);
-  let receipts: Receipts | undefined;
+  let records: CallRecords | undefined;
   try {
     writeUnsynced(store.database);
-    const witnessed = readHead(filesIn(home).head);
-    const { loss, holes, regained } = await recoverRows(occasion, store, witnessed);
+    const recordedHead = readHead(filesIn(home).head);
+    const recovery = await recoverRows(repair, store, recordedHead);
+    const { loss, holes } = recovery;
     // The keychain may vouch for an event whose number is about to be used again. A new id has it start afresh.
     if (loss.isEndUnknown) store.collection('chain').delete('id');
 
-    const head = headAfter(loss, lastEvent(store.database), witnessed);
+    const head = headAfter(loss, lastEvent(store.database), recordedHead);
     const gaps = holes
       .filter((hole) => hole.recordedAs ?? loss.holes.includes(hole))
       .map((hole) => gapOf(store.database, hole, head));
     const lost = describeLoss(loss);
     const note = lost.length > 0 ? `The store was damaged. ${lost.join(' ')}` : undefined;
-    receipts = openReceipts(home, draft, store, clock, head);
+    const { receipts } = (records = openRecords(home, draft, store, clock, head));
     if (note ?? gaps.length > 0) receipts.chain.checkpoint('repair', gaps, note);
-    settleCalls(store, receipts, loss, clock);
+    const queue = store.collection('queue');
+    for (const [id] of queue.entries()) if (!receipts.get(id)) queue.delete(id);
+    if (loss.holes.length > 0 || loss.isEndUnknown)
+      markOutcomesUnknown(records, lastLossOf(loss, clock.now()));
     receipts.record('repair', {
       reason: note ?? 'The store was damaged. Nothing was lost.',
       input: { later_events_unknown: loss.isEndUnknown },
     });
-    tellFounder(store, occasion, loss, regained);
+    tellFounder(store, repair, recovery);
     if (note)
       writeFileSync(join(draft.folder, LOSS_FILE), `${listLoss(loss).join('\n')}\n`, { mode: PRIVATE });
   } finally {
-    (receipts?.chain ?? store).close();
+    (records?.receipts.chain ?? store).close();
   }
 }
 

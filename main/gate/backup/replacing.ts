@@ -1,15 +1,17 @@
 // Puts a new store in the place of the old one, so that a crash at any point leaves one of them whole.
-import { closeSync, cpSync, existsSync, fsyncSync, mkdtempSync, openSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Doubts } from '../calls/unconfirmed-runs.ts';
 import { Grants } from '../grants/grants.ts';
 import type { Clock } from '../../system/clock.ts';
-import { HeadFile } from '../receipts/head.ts';
+import { HeadFile } from '../receipts/head-file.ts';
 import type { Link } from '../receipts/link.ts';
 import { Receipts } from '../receipts/receipts.ts';
 import type { Store } from '../store/store.ts';
+import { syncFile, syncFolder } from '../store/sync.ts';
 import { filesIn } from '../../system/paths.ts';
 import { BACKUP_EXTENSION, copiesFolder, namesIn, stampOf, storeFolder } from './copy-files.ts';
+import type { CallRecords } from './holes.ts';
 
 const DRAFT = 'draft-';
 const COMMITTED = '.replacing';
@@ -38,41 +40,31 @@ export async function withDraft<T>(home: string, work: (draft: Draft) => Promise
 }
 
 /** The receipts of a draft. Its chain goes on from `head`, or else from the data folder's head file, as any start would. */
-export function openReceipts(home: string, draft: Draft, store: Store, clock: Clock, head?: Link): Receipts {
+export function openRecords(
+  home: string,
+  draft: Draft,
+  store: Store,
+  clock: Clock,
+  head?: Link,
+): CallRecords {
   const present = filesIn(home).head;
   if (head) {
     const file = new HeadFile(draft.head);
     file.write({ ...head, synced: head.seq });
     file.close();
   } else if (existsSync(present)) {
-    // Its age tells a power cut from receipts that were cut off.
+    // The timestamp is kept, because the chain tells a power cut from removed receipts by the head file's age.
     cpSync(present, draft.head, { preserveTimestamps: true });
   }
-  return new Receipts(store, draft.head, clock, () => undefined);
+  const ignore = (): void => undefined;
+  const receipts = new Receipts(store, draft.head, clock, ignore);
+  return { receipts, doubts: new Doubts(store, receipts, new Grants(store, receipts, clock, ignore)) };
 }
-
-/** The calls of a draft that may have run. */
-export const openDoubts = (store: Store, receipts: Receipts, clock: Clock): Doubts =>
-  new Doubts(store, receipts, new Grants(store, receipts, clock, () => undefined));
 
 /** Where the old store is kept once a draft has replaced it. */
 export function keepingPlace(home: string, kind: 'damaged' | 'replaced', at: number): string {
   const folder = join(storeFolder(home), `${kind}-${stampOf(at)}`);
   return existsSync(folder) ? keepingPlace(home, kind, at + 1) : folder;
-}
-
-function sync(path: string, flags: string): void {
-  const descriptor = openSync(path, flags);
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-function syncFolder(folder: string): void {
-  // Windows cannot open a folder, and keeps renames in order by itself.
-  if (process.platform !== 'win32') sync(folder, 'r');
 }
 
 /** Each step can be run again after a crash. */
@@ -93,7 +85,7 @@ function swap(home: string, folder: string): void {
 
 /** Makes the draft the store, and moves the old one, untouched, to `keptIn`. Neither may be open. */
 export function commitDraft(home: string, draft: Draft, keptIn: string): void {
-  for (const file of [draft.store, draft.head]) sync(file, 'r+');
+  for (const file of [draft.store, draft.head]) syncFile(file);
   syncFolder(draft.folder);
   renameSync(draft.folder, keptIn + COMMITTED);
   swap(home, keptIn + COMMITTED);

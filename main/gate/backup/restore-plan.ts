@@ -6,16 +6,15 @@ import { sha256 } from '../../../engine/json.ts';
 import { loadPolicy } from '../../../engine/policy/load.ts';
 import { Collection } from '../store/collection.ts';
 import { listOf } from '../../../engine/text/list.ts';
-import { numberedKey, type WatchedJob } from '../../features/mandates/jobs.ts';
-import type { RequestText } from '../command.ts';
-import { DEFAULT_SETTINGS } from '../settings.ts';
+import { timeText, type RestoreReview } from '../../protocol/backup.ts';
+import { DEFAULT_SETTINGS } from '../../protocol/setup.ts';
 import { textDiff } from '../../system/text-diff.ts';
-import { hashDocuments, labelOf, lastEvent } from './backup-file.ts';
-import { BADGES, JOBS, SETUP } from './collections.ts';
+import { lastEvent } from '../receipts/rows.ts';
+import { hashDocuments, labelOf } from './backup-file.ts';
+import { BADGES, JOBS, SETUP, type StoredJob } from './collections.ts';
 import { readDocuments, type Document } from './documents.ts';
-import { actionsAfter, badgeActions, hasUnknownSpan } from './history.ts';
+import { actionsAfter, badgeActions, hasUnknownSpan } from './founder-actions.ts';
 import { findHoles, isSameChain } from './holes.ts';
-import { timeText } from './loss-report.ts';
 
 export interface RestorePlan {
   /** When the backup was made. */
@@ -38,11 +37,10 @@ export const policyIn = (database: Database): AcceptedPolicy | undefined =>
   new Collection<AcceptedPolicy>(database, 'policy').get('accepted');
 
 /** Differs for two files unless a restore would take the same from both. */
-export const fingerprintOf = (backup: Database): string =>
-  sha256(JSON.stringify([hashDocuments(backup), lastEvent(backup).hash, labelOf(backup).head.seq])).slice(
-    0,
-    32,
-  );
+export function fingerprintOf(backup: Database): string {
+  const contents = [hashDocuments(backup), lastEvent(backup).hash, labelOf(backup).head.seq];
+  return sha256(JSON.stringify(contents)).slice(0, 32);
+}
 
 export function planRestore(present: Database, backup: Database): RestorePlan {
   const { at, head } = labelOf(backup);
@@ -80,46 +78,41 @@ function setupTexts(database: Database): Map<string, string> {
       ];
     }
     if (collection === JOBS) {
-      const { profile, id, name, mode, workdir, approvals } = document as WatchedJob;
-      const pin = approvals.at(-1);
-      if (!pin && !mode) return [];
-      const mandate = pin && versions.get(numberedKey(key, pin.version))?.text;
+      const { profile, id, name, mode, workdir, approvals } = document as StoredJob;
+      const approved = approvals.at(-1);
+      if (!approved && !mode) return [];
+      // A version is stored under its job's key and its number, in ten digits.
+      const mandate = approved && versions.get(`${key}/${String(approved.version).padStart(10, '0')}`)?.text;
       return [[`job ${name} (${profile}, ${id})`, stringify({ mode, workdir, mandate })]];
     }
     return [[`${collection} ${key}`.trim(), stringify(document, { lineWidth: 0 })]];
   }
-  const settings = {
-    ...DEFAULT_SETTINGS,
-    ...Object.fromEntries(new Collection(database, 'settings').entries()),
-  };
+  const chosen = Object.fromEntries(new Collection(database, 'settings').entries());
   return new Map([
     ...readDocuments(database, Object.keys(SETUP)).flatMap(textOf),
-    ['preferences', stringify(settings)],
+    ['preferences', stringify({ ...DEFAULT_SETTINGS, ...chosen })],
   ]);
 }
 
-function requireUsablePolicy(path: string, policy: AcceptedPolicy | undefined): void {
+/** The text holds nothing that an agent's next call would change, so that its card does not go stale. */
+export function reviewRestore(name: string, present: Database, backup: Database): RestoreReview {
+  const policy = policyIn(backup);
   const loaded =
     policy && loadPolicy(policy.text, { readCatalog: () => policy.catalog?.text ?? '', accepted: true });
   if (loaded && !loaded.ok)
     throw new Refusal(
       'invalid_backup',
-      `The policy in ${path} does not load: ${loaded.problems[0]?.message}`,
+      `The policy in ${name} does not load: ${loaded.problems[0]?.message}`,
     );
-}
-
-/** It holds nothing that an agent's next call would change, so that its card stays good. */
-export function describeRestore(path: string, present: Database, backup: Database): RequestText {
-  const policy = policyIn(backup);
-  requireUsablePolicy(path, policy);
+  const fingerprint = fingerprintOf(backup);
   const { at, isContinued, isHistoryWhole, returningBadges, revokedProfiles } = planRestore(present, backup);
   const [before, after] = [setupTexts(present), setupTexts(backup)];
   const changed = [...new Set(['policy.yaml', ...before.keys(), ...after.keys()])].filter(
-    (name) => (before.get(name) ?? '') !== (after.get(name) ?? ''),
+    (part) => (before.get(part) ?? '') !== (after.get(part) ?? ''),
   );
   const returning = listOf(returningBadges.map(({ key }) => key));
   const lines = [
-    `From ${path} (contents ${fingerprintOf(backup).slice(0, 12)}).`,
+    `From ${name} (contents ${fingerprint.slice(0, 12)}).`,
     changed.length > 0
       ? 'The policy, mandates, tools and preferences go back to what they were then.'
       : 'Its policy, mandates, tools and preferences are the same as those in force.',
@@ -139,12 +132,13 @@ export function describeRestore(path: string, present: Database, backup: Databas
       `Nothing shows all that was spent, halted or revoked after it was made, so agents will be halted until you resume them.${returning && ' Revoke any of its badges that should not work.'}`,
   ];
   const isText = (line: unknown): line is string => typeof line === 'string' && line !== '';
+  const diff = changed.map((part) => textDiff(part, before.get(part) ?? '', after.get(part) ?? '')).join('');
   return {
     title: `Restore the backup of ${timeText(at)}`,
     lines: lines.filter(isText),
     warnings: warnings.filter(isText),
-    diff:
-      changed.map((name) => textDiff(name, before.get(name) ?? '', after.get(name) ?? '')).join('') ||
-      undefined,
+    diff: diff || undefined,
+    at,
+    fingerprint,
   };
 }

@@ -7,9 +7,10 @@ import {
   rmSync,
   statSync,
   truncateSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { addOldReceipts, pageHolding, query, zeroPages } from '../../../test/support/damage.ts';
@@ -18,8 +19,11 @@ import { scratch } from '../../../test/support/scratch.ts';
 import { startService } from '../../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../../test/support/shop.ts';
 import { smallDisk } from '../../../test/support/small-disk.ts';
+import { EndpointClient } from '../../clients/cli/endpoint-client.ts';
+import { outputOf } from '../../clients/cli/shell.ts';
+import { offerBackup, saveBackup } from '../../clients/transfers.ts';
 import { filesIn } from '../../system/paths.ts';
-import { dailyCopies, replacedStores, storeFolder } from './copy-files.ts';
+import { copiesFolder, dailyCopies, replacedStores, storeFolder } from './copy-files.ts';
 
 const HOUR = 3_600_000;
 
@@ -29,8 +33,9 @@ async function startShop(options = {}) {
     app,
     status: () => app.invoke('status', {}),
     verify: () => app.invoke('receipts.verify', {}),
-    backUp: async () => (await app.invoke('backup.create', { path: scratch() })).path,
-    restore: (path: string) => app.invoke('backup.restore', { path }),
+    backUp: async () => (await saveBackup(app.invoke, scratch())).path,
+    restore: async (file: string) =>
+      app.invoke('backup.restore', { path: await offerBackup(app.invoke, file) }),
     works: async (profile: string) => (await app.agent(profile).send('GET', '/v1/hello')).status === 200,
     async pay(amount: number) {
       const answer = await app.agent('auto').call('Shop.Pay', { amount });
@@ -93,7 +98,7 @@ test('a restore brings the setup back, and undoes no stop, revocation, spend or 
 
 test('from a script it is a card that shows what would loosen, and that agents at work do not spoil', async () => {
   const { app, backUp, pay } = await startShop();
-  const path = await backUp();
+  const path = await offerBackup(app.invoke, await backUp());
   const tighter = JSON.stringify({ ...SHOP, roles: { ops: SHOP.roles.ops, auto: SHOP.roles.auto } });
   app.core.policy.accept(tighter);
   await app.invoke('badges.revoke', { profile: 'night' });
@@ -120,13 +125,13 @@ test('from a script it is a card that shows what would loosen, and that agents a
     [],
   );
 
-  expect((await agent.send('POST', '/v1/commands/backup.restore', { path })).status).toBe(403);
-  expect((await agent.send('POST', '/v1/commands/backup.create', { path: scratch() })).status).toBe(403);
+  for (const name of ['restore', 'restoreDaily', 'prepare', 'download', 'upload'])
+    expect((await agent.send('POST', `/v1/commands/backup.${name}`, { path })).status).toBe(403);
 });
 
 test('a file that is changed while its card waits is not restored', async () => {
   const { app, backUp } = await startShop();
-  const path = await backUp();
+  const path = await offerBackup(app.invoke, await backUp());
   await app.service.request('backup.restore', { path }, { kind: 'cli' });
   query(
     path,
@@ -186,7 +191,9 @@ test('on another machine the receipts of both are kept, and agents are halted', 
   const { app, status, verify, restore, pay } = await startShop({ profiles: ['auto', 'night'] });
   await pay(40);
   await app.invoke('badges.revoke', { profile: 'night' });
-  const { warnings, lines } = await app.invoke('backup.review', { path });
+  const { warnings, lines } = await app.invoke('backup.review', {
+    path: await offerBackup(app.invoke, path),
+  });
   expect(warnings?.join(' ')).toMatch(/Make sure that it is yours.*will be halted.*Revoke any/);
   expect(lines?.join(' ')).toContain('get their badge back: default, flexible, reader, and strict.');
   await restore(path);
@@ -248,7 +255,10 @@ test('a receipt that was erased just after a hole still verifies once the hole i
   await app.invoke('receipts.erase', {
     ids: (await app.receipts()).filter((each) => each.call_id).map(({ id }) => id),
   });
-  expect(await verify()).toMatchObject({ ok: true, lostToDamage: expect.toSatisfy((count) => count > 0) });
+  expect(await verify()).toMatchObject({
+    problems: [],
+    lostToDamage: expect.toSatisfy((count) => count > 0),
+  });
   await restore(path);
   expect(await verify()).toMatchObject({ ok: true, lostToDamage: 0 });
 });
@@ -261,15 +271,77 @@ test("the released format's fixture can be restored", async () => {
   expect([(await app.receipts()).length > 0, (await verify()).ok]).toEqual([true, true]);
 });
 
+test('a backup larger than any request goes out and back in chunks, and its request outlives a restart', async () => {
+  const { app } = await startShop();
+  const text = 'lorem ipsum '.repeat(10_000);
+  for (let count = 0; count < 80; count++)
+    app.core.receipts.adopt({ tool: 'x', decision: 'x', reason: text }, 1);
+  const token = readFileSync(filesIn(app.home).cliToken, 'utf8');
+  const invoke = async (name, input) =>
+    outputOf(await new EndpointClient(app.url, token).send('POST', `/v1/commands/${name}`, input));
+  const saved = await saveBackup(invoke, scratch());
+  expect([saved.bytes > 8 * 2 ** 20, statSync(saved.path).size]).toEqual([true, saved.bytes]);
+
+  for (let asked = 0; asked < 2; asked++) {
+    const path = await offerBackup(invoke, saved.path);
+    await expect(invoke('backup.restore', { path })).rejects.toThrow('Not done yet');
+  }
+  rmSync(saved.path);
+  await app.restart();
+  expect(app.core.cards.list()).toMatchObject([
+    { lines: expect.arrayContaining([expect.stringContaining(saved.path)]) },
+  ]);
+  await app.answer(true);
+  expect([replacedStores(app.home).length, readdirSync(copiesFolder(app.home))]).toEqual([1, []]);
+});
+
+test("a store's own file is restored with what its log holds", async () => {
+  const old = await startShop();
+  await old.pay(30);
+  const folder = scratch();
+  cpSync(storeFolder(old.app.home), folder, { recursive: true });
+  const { app, restore } = await startShop();
+  await restore(join(folder, 'countersign.db'));
+  expect(await app.receipts()).toMatchObject([{ amount: 30 }]);
+});
+
+test('the gate opens no file that a client merely names, and takes chunks only in order', async () => {
+  const { app, backUp } = await startShop();
+  const path = await backUp();
+  await expect(app.invoke('backup.review', { path })).rejects.toThrow(/does not hold that backup/);
+  await expect(app.invoke('import.receipts', { path })).rejects.toThrow(/hold no such file/);
+  await offerBackup(app.invoke, path);
+  await expect(app.invoke('backup.upload', { name: path, offset: 1, base64: 'AA==' })).rejects.toThrow(
+    /did not arrive/,
+  );
+});
+
+test('an upload goes after an hour or with an erasure, unless a card waits for it', async () => {
+  const clock = fakeClock(new Date().toISOString());
+  const { app, backUp } = await startShop({ clock });
+  const { call_id } = await app.agent().call('terminal', { command: 'echo hunter-two' });
+  await app.agent().report(call_id, 'ok');
+  const offer = async () => offerBackup(app.invoke, await backUp());
+  const uploads = [await offer(), await offer(), await offer()];
+  const [asked, abandoned] = uploads as [string, string];
+  await app.service.request('backup.restore', { path: asked }, { kind: 'cli' });
+  for (const path of [asked, abandoned]) utimesSync(dirname(path), 0, 0);
+  clock.advance(60_000);
+  await expect.poll(() => uploads.map(existsSync)).toEqual([true, false, true]);
+
+  await app.invoke('backup.prepare', {});
+  const { id } = app.core.receipts.ofCall('default', call_id)!;
+  expect((await app.invoke('receipts.erase', { ids: [id] })).files).toEqual([asked]);
+  expect(filesHolding(app.home, 'hunter-two')).toEqual([expect.stringContaining(basename(dirname(asked)))]);
+});
+
 test('a backup replaces no file unasked, and stays out of the data folder', async () => {
   const { app } = await startShop();
   const path = join(scratch({ 'notes.txt': 'mine' }), 'notes.txt');
-  await expect(app.invoke('backup.create', { path })).rejects.toThrow(/exists already/);
-  await expect(app.invoke('backup.create', { path: filesIn(app.home).store, replace: true })).rejects.toThrow(
-    /outside/,
-  );
-  await expect(app.invoke('backup.create', { path: join(path, '../no/such') })).rejects.toThrow(/no folder/);
-  await expect(app.invoke('backup.create', { path: join(path, '../new/') })).rejects.toThrow(/no folder/);
+  await expect(saveBackup(app.invoke, path)).rejects.toThrow(/exists already/);
+  await expect(saveBackup(app.invoke, filesIn(app.home).store, { replace: true })).rejects.toThrow(/outside/);
+  await expect(saveBackup(app.invoke, join(path, '../no/such'))).rejects.toThrow(/no folder/);
+  await expect(saveBackup(app.invoke, join(path, '../new/'))).rejects.toThrow(/no folder/);
   expect(readFileSync(path, 'utf8')).toBe('mine');
 });
 
@@ -285,11 +357,11 @@ test('a copy is made once a day, seven are kept, and an erasure reaches them all
     clock.advance(HOUR);
     await expect.poll(() => clock.now() - (copies()[0]?.at ?? 0)).toBeLessThanOrEqual(HOUR);
   }
-  await app.invoke('backup.create', { path: scratch() });
+  await saveBackup(app.invoke, scratch());
   expect(copies().map(({ path }) => statSync(path).mode & 0o777)).toEqual(Array(7).fill(0o600));
   const oldest = copies().at(-1)!;
   expect(
-    (await app.agent().send('POST', '/v1/commands/backup.restore', { path: oldest.path })).body.state,
+    (await app.agent().send('POST', '/v1/commands/backup.restoreDaily', { path: oldest.path })).body.state,
   ).toBe('waiting');
   await app.answer(true);
 
@@ -311,9 +383,11 @@ test('on a disk with little room no daily copy is made and a restore changes not
     .toContainEqual(expect.stringContaining('too little room'));
   expect(await app.invoke('notices.list', {})).toMatchObject([{ title: 'The store is not being copied' }]);
   const path = await backUp();
+  const other = await startShop();
   disk.fill();
   await expect(restore(path)).rejects.toThrow(/no room for the restore/);
-  await expect(app.invoke('backup.create', { path: join(disk.folder, 'b') })).rejects.toThrow(/disk is full/);
+  await expect(backUp()).rejects.toThrow(/no room for the backup/);
+  await expect(saveBackup(other.app.invoke, join(disk.folder, 'b'))).rejects.toThrow(/disk is full/);
   expect(existsSync(join(disk.folder, 'b.part'))).toBe(false);
   disk.free();
   expect((await app.agent().call('terminal')).state).toBe('allowed');

@@ -2,48 +2,39 @@
 import Database from 'better-sqlite3';
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Doubts } from '../calls/unconfirmed-runs.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
-import { Checkpoints } from '../receipts/checkpoints.ts';
-import { eraseReceipts } from '../receipts/erasure.ts';
-import { seqOf } from '../receipts/id.ts';
-import { EVENTS_OF_RECEIPT, fold } from '../receipts/query.ts';
-import type { Receipts } from '../receipts/receipts.ts';
-import { Store } from '../store/store.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import type { Core } from '../core.ts';
+import { timeText, type Restored } from '../../protocol/backup.ts';
+import type { Clock } from '../../system/clock.ts';
 import { filesIn } from '../../system/paths.ts';
-import { isDiskFull } from '../store/reserve.ts';
-import {
-  copyStore,
-  damagedBackup,
-  findAlteration,
-  LABELS,
-  lastEvent,
-  readBackup,
-  writeUnsynced,
-} from './backup-file.ts';
-import { BADGES, SETUP, SINGLE_USE } from './collections.ts';
-import { isCorruption } from './damage.ts';
+import { Checkpoints } from '../receipts/checkpoints.ts';
+import { eraseReceipts } from '../receipts/erased-events.ts';
+import { seqOf } from '../receipts/id.ts';
+import type { Receipts } from '../receipts/receipts.ts';
+import { EVENTS_OF_RECEIPT, hashesIn, lastEvent, receiptFrom } from '../receipts/rows.ts';
+import { isCorruption, Store } from '../store/store.ts';
+import { copyStore, damagedBackup, findAlteration, readBackup, writeUnsynced } from './backup-file.ts';
+import { BACKUP_RECORDS, BADGES, SETUP, SINGLE_USE } from './collections.ts';
 import { addDocuments, readDocuments, type Document } from './documents.ts';
 import { leaveFollowUp } from './follow-up.ts';
-import { fillHoles, findHoles, gapOf, markOutcomesUnknown } from './holes.ts';
-import { timeText } from './loss-report.ts';
-import { commitDraft, keepingPlace, openDoubts, openReceipts, withDraft, type Draft } from './replacing.ts';
+import { fillHoles, findHoles, gapOf, markOutcomesUnknown, type CallRecords } from './holes.ts';
+import { commitDraft, keepingPlace, openRecords, withDraft, type Draft } from './replacing.ts';
 import { fingerprintOf, planRestore, policyIn, type RestorePlan } from './restore-plan.ts';
 
 /** Closes the store, runs `work`, and opens whatever store is then in its place. */
 export type Reopen = <T>(work: () => Promise<T>) => Promise<T>;
 
-export interface Restored {
-  /** When the backup was made. */
-  at: number;
-  /** The folder that holds the store that was replaced. */
-  keptIn: string;
-  regainedEvents: number;
-  halted: boolean;
+export interface RestoreParts {
+  home: string;
+  clock: Clock;
+  receipts: Receipts;
+  stops: { requireSaved(): void };
+  reopen: Reopen;
 }
+
+/** `fingerprint` is that of the backup that the founder reviewed. */
+type ReviewedBackup = Record<'path' | 'name' | 'fingerprint', string>;
 
 /** These name receipts by their place in one chain, or the chain itself. */
 const BOUND_TO_CHAIN = ['queue', 'doubts', 'dismissed-cards', 'chain'];
@@ -52,16 +43,16 @@ const BOUND_TO_CHAIN = ['queue', 'doubts', 'dismissed-cards', 'chain'];
 const QUOTING_INPUTS = ['mandate-drift', 'mandate-observations', 'mandate-runs'];
 
 /** Takes a private copy first, so that what is checked is what is restored. */
-async function stage(path: string, staged: string, fingerprint: string): Promise<void> {
+async function stage({ path, name, fingerprint }: ReviewedBackup, staged: string): Promise<void> {
   let copy: Database.Database | undefined;
   try {
     copy = await copyStore(path, staged);
     const alteration = await findAlteration(copy);
-    if (alteration) throw damagedBackup(path, alteration);
+    if (alteration) throw damagedBackup(name, alteration);
     if (fingerprintOf(copy) !== fingerprint)
-      throw new Refusal('stale', `${path} has changed since it was reviewed, so nothing was done.`);
+      throw new Refusal('stale', `${name} has changed since it was reviewed, so nothing was done.`);
   } catch (error) {
-    throw isCorruption(error) ? damagedBackup(path, messageOf(error)) : error;
+    throw isCorruption(error) ? damagedBackup(name, messageOf(error)) : error;
   } finally {
     copy?.close();
   }
@@ -70,48 +61,40 @@ async function stage(path: string, staged: string, fingerprint: string): Promise
 }
 
 function mergeDocuments(
-  present: Document[],
-  backup: Document[],
+  presentStore: Database.Database,
+  backupStore: Database.Database,
   plan: RestorePlan,
-  hasErased: boolean,
 ): Document[] {
   const { isContinued, isHistoryWhole, returningBadges } = plan;
-  const outside =
-    (collections: string[]) =>
-    ({ collection }: Document): boolean =>
-      !collections.includes(collection);
+  const [present, backup] = [readDocuments(presentStore), readDocuments(backupStore)];
+  const outside = (documents: Document[], collections: string[]): Document[] =>
+    documents.filter(({ collection }) => !collections.includes(collection));
   const setup = Object.keys(SETUP);
-  const ended = ['grants', LABELS, ...(isContinued ? [] : BOUND_TO_CHAIN)];
-  const notRecords = [
-    ...setup,
-    ...SINGLE_USE,
-    BADGES,
-    LABELS,
-    'chain',
-    'notices',
-    ...(hasErased ? QUOTING_INPUTS : []),
-  ];
+  const ended = ['grants', BACKUP_RECORDS, ...(isContinued ? [] : BOUND_TO_CHAIN)];
+  const mayQuoteErased = new Checkpoints(presentStore).erased.length > 0 ? QUOTING_INPUTS : [];
+  const notRecords = [...setup, ...SINGLE_USE, BADGES, BACKUP_RECORDS, 'chain', 'notices', ...mayQuoteErased];
   // Where two have the same key, the first is kept.
   return [
     ...backup.filter(({ collection }) => setup.includes(collection)),
-    ...present.filter(outside([...setup, ...ended])),
+    ...outside(present, [...setup, ...ended]),
     ...returningBadges,
-    ...(isHistoryWhole ? [] : backup.filter(outside(notRecords))),
+    ...(isHistoryWhole ? [] : outside(backup, notRecords)),
   ];
 }
 
 /** Adds the present receipts that the backup's chain lacks, each as it stands now and under its own time. */
-function carryReceipts(present: Database.Database, store: Store, receipts: Receipts, doubts: Doubts): void {
-  const isShared = store.database.prepare('SELECT 1 FROM events WHERE seq = ? AND hash = ?');
+function carryReceipts(present: Database.Database, store: Store, { receipts, doubts }: CallRecords): void {
+  const hashAt = hashesIn(store.database);
   const all = present.prepare<[], { at: number; hash: string; events: string }>(
     `SELECT at, hash, ${EVENTS_OF_RECEIPT} AS events FROM events AS opening WHERE +amends IS NULL ORDER BY seq`,
   );
   for (const { at, hash, events } of all.iterate()) {
-    const { v, id, ts, ...fields } = fold(events);
+    const { v, id, ts, ...fields } = receiptFrom(events);
     const { profile, call_id: callId } = fields;
-    const known = isShared.get(seqOf(id), hash)
-      ? receipts.get(id)
-      : profile !== undefined && callId !== undefined && receipts.ofCall(profile, callId);
+    const known =
+      hashAt(seqOf(id)) === hash
+        ? receipts.get(id)
+        : profile !== undefined && callId !== undefined && receipts.ofCall(profile, callId);
     // Where the two tell of one call differently, money that either has spent stays spent.
     if (known && (!fields.claimed_at || known.claimed_at)) continue;
     const carried = known
@@ -123,30 +106,23 @@ function carryReceipts(present: Database.Database, store: Store, receipts: Recei
 
 /** The present store may have erased inputs from the part of the chain that the two share. */
 function carryErasures(present: Database.Database, { database }: Store, { chain }: Receipts): void {
-  const isShared = database.prepare('SELECT 1 FROM events WHERE seq = ? AND hash = ?');
-  const seqs = new Checkpoints(present).erased
-    .filter(({ seq, hash }) => isShared.get(seq, hash))
-    .map(({ seq }) => seq);
-  if (eraseReceipts(database, chain, [...new Set(seqs)], () => undefined).length > 0) database.exec('VACUUM');
+  const hashAt = hashesIn(database);
+  const shared = new Checkpoints(present).erased.filter(({ seq, hash }) => hashAt(seq) === hash);
+  if (eraseReceipts(database, chain, [...new Set(shared.map(({ seq }) => seq))]).length > 0)
+    database.exec('VACUUM');
 }
 
 async function rebuild(
-  { home, clock, receipts: { chain: oldChain } }: Core,
+  { home, clock, receipts: { chain: oldChain } }: RestoreParts,
   draft: Draft,
   staged: string,
-  path: string,
+  name: string,
 ): Promise<Omit<Restored, 'keptIn'>> {
   const present = new Database(filesIn(home).store, { readonly: true });
   let opened: Store | Receipts['chain'] | undefined;
   try {
-    const { plan, documents } = readBackup(staged, (backup) => {
-      const plan = planRestore(present, backup);
-      const hasErased = new Checkpoints(present).erased.length > 0;
-      return {
-        plan,
-        documents: mergeDocuments(readDocuments(present), readDocuments(backup), plan, hasErased),
-      };
-    });
+    const plan = readBackup({ path: staged }, (backup) => planRestore(present, backup));
+    const documents = readBackup({ path: staged }, (backup) => mergeDocuments(present, backup, plan));
     const { at, isContinued, isHistoryWhole } = plan;
     if (isContinued) (await copyStore(present.name, draft.store)).close();
     else renameSync(staged, draft.store);
@@ -160,7 +136,8 @@ async function rebuild(
     const regainedEvents = isContinued
       ? fillHoles(database, findHoles(database), staged)
       : (database.prepare<[], number>('SELECT count(*) FROM events').pluck().get() ?? 0);
-    const receipts = openReceipts(home, draft, store, clock, isContinued ? undefined : lastEvent(database));
+    const records = openRecords(home, draft, store, clock, isContinued ? undefined : lastEvent(database));
+    const { receipts } = records;
     opened = receipts.chain;
     receipts.chain.key = oldChain.key;
     if (!isContinued) {
@@ -168,24 +145,20 @@ async function rebuild(
       receipts.chain.checkpoint('restore', [], note);
       const restoredUpTo = receipts.chain.head.seq;
       carryErasures(present, store, receipts);
-      const doubts = openDoubts(store, receipts, clock);
-      store.transaction(() => carryReceipts(present, store, receipts, doubts));
-      markOutcomesUnknown(receipts, doubts, (seq) => (seq < restoredUpTo ? clock.now() : undefined));
+      store.transaction(() => carryReceipts(present, store, records));
+      markOutcomesUnknown(records, (seq) => (seq < restoredUpTo ? clock.now() : undefined));
     } else if (regainedEvents > 0) {
       const left = findHoles(database).filter(({ recordedAs }) => recordedAs);
       const gaps = left.map((hole) => gapOf(database, hole));
-      receipts.chain.checkpoint(
-        'restore',
-        gaps,
-        `${plural(regainedEvents, 'lost event')} came back from ${source}.`,
-      );
+      const note = `${plural(regainedEvents, 'lost event')} came back from ${source}.`;
+      receipts.chain.checkpoint('restore', gaps, note);
     }
 
     const policy = policyIn(database);
     const changesPolicy = policy?.text !== policyIn(present)?.text;
     const grants = readDocuments(present, ['grants']).map(({ key }) => key);
     receipts.record('restore', {
-      reason: `From ${source}, ${path}.`,
+      reason: `From ${source}, ${name}.`,
       input: { later_events_unknown: !isContinued },
     });
     if (grants.length > 0)
@@ -207,31 +180,18 @@ async function rebuild(
   }
 }
 
-/** Only ever call this on the founder's word. `fingerprint` is that of the backup that they reviewed. */
-export function restoreBackup(
-  core: Core,
-  reopen: Reopen,
-  path: string,
-  fingerprint: string,
-): Promise<Restored> {
-  const { home, clock } = core;
+/** Only ever call this on the founder's word. */
+export function restoreBackup(parts: RestoreParts, backup: ReviewedBackup): Promise<Restored> {
+  const { home, clock, stops, reopen } = parts;
   return withDraft(home, async (draft) => {
     const staged = join(draft.folder, 'backup.db');
-    try {
-      await stage(path, staged, fingerprint);
-      core.stops.requireSaved();
-      return await reopen(async () => {
-        const keptIn = keepingPlace(home, 'replaced', clock.now());
-        const restored = await rebuild(core, draft, staged, path);
-        commitDraft(home, draft, keptIn);
-        return { ...restored, keptIn };
-      });
-    } catch (error) {
-      if (!isDiskFull(error, home)) throw error;
-      throw new Refusal(
-        'disk_full',
-        `The disk that holds ${home} has no room for the restore. Nothing was changed.`,
-      );
-    }
+    await stage(backup, staged);
+    stops.requireSaved();
+    return reopen(async () => {
+      const keptIn = keepingPlace(home, 'replaced', clock.now());
+      const restored = await rebuild(parts, draft, staged, backup.name);
+      commitDraft(home, draft, keptIn);
+      return { ...restored, keptIn };
+    });
   });
 }

@@ -1,12 +1,8 @@
 // Copies every readable row of a damaged store into a new one, and asks the indexes about the rows that are not.
 import type { Database } from 'better-sqlite3';
 import { parseObject } from '../../../engine/json.ts';
+import type { DocumentKey } from './documents.ts';
 import { SqliteFile, type Row, type TreeKind, type Value } from './sqlite-file.ts';
-
-export interface DocumentKey {
-  collection: string;
-  key: string;
-}
 
 /** What the indexes still say of an event that cannot be read. */
 export interface Trace {
@@ -27,7 +23,7 @@ export interface Salvage {
 }
 
 const DOCUMENT_KEYS = 'sqlite_autoindex_documents_1';
-/** For when the schema is damaged. Where one is elsewhere, its rows are found as stranded ones. */
+/** The root pages to try when the schema is damaged. If a root is elsewhere, `strandedRows` finds its rows. */
 const USUAL_ROOTS: Record<string, number> = { documents: 2, [DOCUMENT_KEYS]: 3, events: 4 };
 const TRACES: Record<string, (value: Value) => Trace> = {
   events_amends: (value) => ({ amends: Number(value) }),

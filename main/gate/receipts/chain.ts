@@ -1,8 +1,9 @@
 import type { Statement } from 'better-sqlite3';
+import type { Verification } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { GapCause } from './checkpoints.ts';
-import { HeadFile, type Head } from './head.ts';
+import { HeadFile, type Head } from './head-file.ts';
 import {
   CHECKPOINT,
   hashOf,
@@ -13,7 +14,10 @@ import {
   type Rewrite,
   type SealKey,
 } from './link.ts';
-import { verifyChain, type Verification } from './verify.ts';
+import { lastEvent } from './rows.ts';
+import { verifyChain } from './verify.ts';
+
+type NewEvent = Pick<EventRow, 'at' | 'body'> & Partial<Omit<EventRow, 'seq'>>;
 
 /** Append-only events, each hashed with the one before. */
 export class Chain {
@@ -32,17 +36,15 @@ export class Chain {
     this.#clock = clock;
     this.#headFile = new HeadFile(headFile);
     this.#insert = store.database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    const stored =
-      store.database.prepare<[], Link>('SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1').get() ??
-      START;
-    const witnessed = this.#headFile.read() ?? { ...START, synced: 0 };
+    const stored = lastEvent(store.database);
+    const recorded = this.#headFile.read() ?? { ...START, synced: 0 };
     // Going on from the later of the two leaves a gap where events were cut off, instead of covering it up.
-    this.#head = witnessed.seq >= stored.seq ? witnessed : { ...witnessed, ...stored };
-    if (witnessed.seq > stored.seq && witnessed.synced <= stored.seq && this.#headFile.predatesBoot) {
-      this.checkpoint('power_cut', [[stored.seq + 1, witnessed.seq, witnessed.hash]]);
+    this.#head = recorded.seq >= stored.seq ? recorded : { ...stored, synced: recorded.synced };
+    if (recorded.seq > stored.seq && recorded.synced <= stored.seq && this.#headFile.predatesBoot) {
+      this.checkpoint('power_cut', [[stored.seq + 1, recorded.seq, recorded.hash]]);
     }
-    // The next event writes a new head, which would otherwise vouch for whatever is left.
-    if (witnessed.seq === 0 && stored.seq > 1) this.checkpoint('head_missing', []);
+    // The next event writes a new head file, which would hide that the old one was missing.
+    if (recorded.seq === 0 && stored.seq > 1) this.checkpoint('head_missing', []);
   }
 
   get head(): Link {
@@ -50,8 +52,8 @@ export class Chain {
   }
 
   /** Commits before it returns, so it must not run inside a transaction. `alongside` is committed with it. */
-  append(event: Omit<EventRow, 'seq'>, durable: boolean, alongside?: () => void): void {
-    const { at, amends, kept, body } = event;
+  append(event: NewEvent, durable: boolean, alongside?: () => void): void {
+    const { at, amends = null, kept = 0, body } = event;
     // SQLite cannot store half a surrogate pair, and what is hashed must be what is read back.
     const call_key = event.call_key?.toWellFormed() ?? null;
     const work_order = event.work_order?.toWellFormed() ?? null;
@@ -82,12 +84,7 @@ export class Chain {
   }
 
   #appendCheckpoint(fields: object, alongside?: () => void): void {
-    const body = JSON.stringify(fields);
-    this.append(
-      { at: this.#clock.now(), amends: CHECKPOINT, call_key: null, work_order: null, kept: 0, body },
-      true,
-      alongside,
-    );
+    this.append({ at: this.#clock.now(), amends: CHECKPOINT, body: JSON.stringify(fields) }, true, alongside);
   }
 
   /** `anchor` is a link that the keychain vouches for. */
@@ -97,10 +94,10 @@ export class Chain {
 
   /** Closes the store too, which syncs it. */
   close(): void {
-    const witnessed = this.#headFile.read();
+    const recorded = this.#headFile.read();
     this.#store.close();
-    if (witnessed && witnessed.synced !== witnessed.seq)
-      this.#headFile.write({ ...witnessed, synced: witnessed.seq });
+    if (recorded && recorded.synced !== recorded.seq)
+      this.#headFile.write({ ...recorded, synced: recorded.seq });
     this.#headFile.close();
   }
 }

@@ -6,7 +6,7 @@ import { callKey, CHECKPOINT, digestOf, hashOf, type EventRow, type Gap, type Li
 
 export type GapCause = 'retention' | 'power_cut' | 'head_missing' | 'repair' | 'restore';
 
-export interface KnownGap {
+interface KnownGap {
   gap: Gap;
   cause: GapCause;
 }
@@ -33,7 +33,7 @@ function asHashed(row: EventRow): EventRow {
 }
 
 export class Checkpoints {
-  /** By their first event. A later checkpoint overrides an earlier one. */
+  /** Keyed by the gap's first event. A later checkpoint overrides an earlier one. */
   readonly gaps = new Map<number, KnownGap>();
   /** The first event of each receipt that was erased. */
   readonly erased: Link[] = [];

@@ -1,68 +1,29 @@
-import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { z } from 'zod';
+// The commands about receipts, and the work on them that goes on while the gate runs.
+import { DAY, MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { EXPORT_FORMATS, exportLines } from './export.ts';
-import { pruneReceipts } from './retention.ts';
-import { ERASURE_TERMS, MOST_ERASED_AT_ONCE } from '../../protocol/wording/erasure.ts';
-import { plural } from '../../../engine/text/visible.ts';
-import { command } from '../command.ts';
-import { receiptFilter } from './commands.ts';
-import type { Core } from '../core.ts';
+import type { Receipt, Verification } from '../../protocol/receipt.ts';
+import { LOSS_UNREAD } from '../../protocol/wording/verification.ts';
+import { askingProfile } from '../callers.ts';
+import type { Doubts } from '../calls/unconfirmed-runs.ts';
+import type { Handlers } from '../command.ts';
 import type { Feature } from '../feature.ts';
-import { readTextFile } from '../../system/files.ts';
-import { LOSS_TITLE, unreadNotices } from '../notices.ts';
-import { erasableReceipt, erase, finishErasure, refuseIfErased } from './erasing.ts';
-import { dateRange, oldestFirst } from './exporting.ts';
-import { findLeftovers, importReceipts } from './importing.ts';
-import { Sealing } from './sealing.ts';
+import { unreadNotices } from '../notices.ts';
+import { createEraser, type EraserParts } from './eraser.ts';
+import { pruneReceipts } from './retention.ts';
+import { Sealing, type SealingParts } from './sealing.ts';
 
-const DAY = 86_400_000;
-// Out of the way of the calls that follow a login.
-const FIRST_PRUNING = 10 * 60_000;
-
-const exportRequest = z.object({
-  format: z.enum(EXPORT_FORMATS),
-  path: z.string(),
-  filter: receiptFilter.default({}),
-  from: z.string().optional(),
-  to: z.string().optional(),
-});
-
-async function exportToFile(
-  { receipts, policy }: Core,
-  request: z.output<typeof exportRequest>,
-): Promise<{ receipts: number }> {
-  const { format, path } = request;
-  const { timezone } = policy.current;
-  const filter = { kind: 'call' as const, ...request.filter, ...dateRange(request, timezone) };
-  let count = 0;
-  const source = oldestFirst(async (page) => {
-    const found = await receipts.page(filter, page);
-    count += found.receipts.length;
-    return found;
-  });
-  async function* text(): AsyncGenerator<string> {
-    // Excel reads a CSV file as UTF-8 only after a byte order mark.
-    if (format === 'csv') yield '\ufeff';
-    for await (const line of exportLines(format, source, timezone)) yield `${line}\n`;
-  }
-  const draft = `${path}.part`;
-  try {
-    await pipeline(text(), createWriteStream(draft, { mode: 0o600 }));
-    await rename(draft, path);
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw new Refusal('export_failed', `The export could not be written to ${path}: ${messageOf(error)}`);
-  }
-  return { receipts: count };
+interface ReceiptsParts extends SealingParts, EraserParts {
+  doubts: Doubts;
+  settings: { values: { retention_days: number } };
 }
 
-export function recordsFeature(core: Core) {
-  const { receipts, settings, store, clock, doubts, policy, halt, events } = core;
-  const sealing = new Sealing(core);
+// Pruning waits this long after a start, to stay out of the way of the calls that follow a login.
+const FIRST_PRUNING = 10 * MINUTE;
+
+export function receiptsFeature(parts: ReceiptsParts) {
+  const { receipts, settings, store, clock, doubts, events } = parts;
+  const sealing = new Sealing(parts);
+  const eraser = createEraser(parts, sealing);
   let cancelPruning: (() => void) | undefined;
 
   async function prune(): Promise<void> {
@@ -77,74 +38,44 @@ export function recordsFeature(core: Core) {
     }
   }
 
-  const byPath = z.object({ path: z.string() });
+  function requireReceipt(id: string): Receipt {
+    const receipt = receipts.get(id);
+    if (!receipt) throw new Refusal('not_found', `There is no receipt ${id}.`);
+    return receipt;
+  }
+
+  /** A script that watches the receipts must hear of a loss, and the founder must be able to put it behind them. */
+  async function verify(): Promise<Verification> {
+    const found = await receipts.chain.verify(await sealing.loadKey());
+    if (found.lostToDamage === 0 || !unreadNotices(store).some(({ isLoss }) => isLoss)) return found;
+    return { ...found, ok: false, problem: found.problem ?? LOSS_UNREAD, isLossUnread: true };
+  }
+
   return {
     commands: {
-      'receipts.verify': command({
-        access: 'read',
-        input: z.object({}),
-        async run() {
-          const verification = await sealing.verify();
-          const isUnread = unreadNotices(core.store).some(({ title }) => title === LOSS_TITLE);
-          return {
-            ...verification,
-            ...(verification.lostToDamage > 0 && isUnread && { isLossUnread: true }),
-          };
+      'receipts.list': ({ filter, ...page }, caller) =>
+        receipts.page({ ...filter, profile: askingProfile(caller) ?? filter.profile }, page),
+      'receipts.get': ({ id }) => ({ receipt: requireReceipt(id), history: receipts.history(id) }),
+      'receipts.inDoubt': () => doubts.list(),
+      'receipts.resolve': {
+        describe({ id, ran }) {
+          const { tool, ts, outcome = 'none' } = requireReceipt(id);
+          const lines = [`Receipt ${id}, from ${ts}, has the outcome ${outcome}.`];
+          return { title: `Record that ${tool} ${ran ? 'ran' : 'did not run'}`, lines };
         },
-      }),
-      'receipts.export': command({
-        access: 'founder',
-        input: exportRequest,
-        run: (input) => exportToFile(core, input),
-      }),
-      'receipts.erase': command({
-        access: 'loosen',
-        input: z.object({ ids: z.array(z.string().max(100)).min(1).max(MOST_ERASED_AT_ONCE) }),
-        describe({ ids }) {
-          const named = [...new Set(ids)].map((id) => erasableReceipt(core, id));
-          refuseIfErased(core, named);
-          // The card is stored, so it must not quote the input.
-          const lines = named.map(
-            ({ id, tool, profile = 'you', ts }) => `Receipt ${id}: ${tool}, by ${profile}, at ${ts}.`,
-          );
-          return {
-            title: `Erase the input of ${plural(named.length, 'receipt')}`,
-            lines,
-            warnings: ERASURE_TERMS,
-          };
+        run({ id, ran }) {
+          const receipt = doubts.resolve(id, ran);
+          events.changed('receipts', 'status', 'policy');
+          return receipt;
         },
-        run: ({ ids }) => erase(core, ids),
-      }),
-      'import.find': command({ access: 'founder', input: z.object({}), run: () => findLeftovers(core) }),
-      'import.receipts': command({
-        access: 'founder',
-        input: byPath,
-        run: ({ path }) => importReceipts(core, path),
-      }),
-      'import.previewPolicy': command({
-        access: 'founder',
-        input: byPath,
-        async run({ path }) {
-          const text = readTextFile(path);
-          return { text, preview: await policy.preview(text, dirname(path)) };
-        },
-      }),
-      /** `text` is what was previewed. */
-      'import.policy': command({
-        access: 'founder',
-        input: byPath.extend({ text: z.string() }),
-        run: ({ path, text }) =>
-          policy.accept(text, { reason: `Imported from ${path}.`, folder: dirname(path) }),
-      }),
-      'import.halt': command({
-        access: 'founder',
-        input: z.object({ reason: z.string() }),
-        run: ({ reason }) => halt.stop(reason, 'Arcade for Hermes'),
-      }),
-    },
+      },
+      'receipts.verify': verify,
+      'receipts.erase': { describe: ({ ids }) => eraser.describe(ids), run: ({ ids }) => eraser.erase(ids) },
+    } satisfies Handlers,
+    onReceipt: () => sealing.anchorSoon(),
     start() {
       cancelPruning = clock.after(FIRST_PRUNING, () => void prune());
-      finishErasure(core).catch((error: unknown) => console.error(messageOf(error)));
+      eraser.resume().catch((error: unknown) => console.error(messageOf(error)));
       // Not awaited: a locked keychain must not hold up the gate.
       sealing.start().catch((error: unknown) => error instanceof Refusal || console.error(messageOf(error)));
     },

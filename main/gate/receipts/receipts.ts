@@ -1,22 +1,21 @@
 import type { Statement } from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
-import type { JsonObject } from '../../../engine/json.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Store } from '../store/store.ts';
 import { redact, redactText } from '../../../engine/text/redact.ts';
 import { Chain } from './chain.ts';
-import { readGaps } from './checkpoints.ts';
 import { receiptId, seqOf } from './id.ts';
-import { callKey, type Link } from './link.ts';
-import { EVENTS_OF_RECEIPT, fieldsOf, findReceipts, fold, type PageRequest } from './query.ts';
+import { callKey } from './link.ts';
+import { eventsOf, EVENTS_OF_RECEIPT, fieldsOf, receiptFrom } from './rows.ts';
+import { findReceipts } from './search.ts';
 import {
   ACTION_PREFIX,
   ERASABLE_FIELDS,
   type Receipt,
   type ReceiptEvent,
-  type ReceiptFilter,
   type ReceiptPage,
 } from '../../protocol/receipt.ts';
+import type { PageRequest, ReceiptFilter } from '../../protocol/receipt-filter.ts';
 
 export { callKey };
 
@@ -75,7 +74,7 @@ export class Receipts {
     return receipt;
   }
 
-  /** Adds another program's receipt, under its own time. Nobody is told, and nothing is synced. */
+  /** Adds another program's receipt, under its own time. It raises no event, and is not synced to disk. */
   adopt(fields: ReceiptFields, at: number): Receipt {
     return this.#start(fields, at, false);
   }
@@ -87,31 +86,21 @@ export class Receipts {
     const call_key = profile === undefined || call_id === undefined ? null : callKey(profile, call_id);
     const kept = isKept(receipt);
     const body = bodyOf(receipt);
-    this.chain.append({ at, amends: null, call_key, work_order, kept: kept ? 1 : 0, body }, kept && maySync);
+    this.chain.append({ at, call_key, work_order, kept: kept ? 1 : 0, body }, kept && maySync);
     return receipt;
   }
 
   /** Adds an event to a receipt, and returns the receipt as it now stands. */
   amend(receipt: Receipt, change: Partial<ReceiptFields>): Receipt {
     const body = bodyOf(change);
-    const event = {
-      at: this.#clock.now(),
-      amends: seqOf(receipt.id),
-      call_key: null,
-      work_order: null,
-      body,
-    };
-    this.chain.append({ ...event, kept: 0 }, isKept(receipt));
+    this.chain.append({ at: this.#clock.now(), amends: seqOf(receipt.id), body }, isKept(receipt));
     const amended = { ...receipt, ...fieldsOf(body) };
     this.#onWritten(amended);
     return amended;
   }
 
   /** Records something that the founder did, such as `record('halt', { reason })`. Not for use in a transaction. */
-  record(
-    action: string,
-    { reason, input, ...rest }: { reason?: string; input?: JsonObject } & Partial<ReceiptFields> = {},
-  ): Receipt {
+  record(action: string, { reason, input, ...rest }: Partial<ReceiptFields> = {}): Receipt {
     return this.open({
       tool: ACTION_PREFIX + action,
       decision: action,
@@ -123,45 +112,24 @@ export class Receipts {
 
   get(id: string): Receipt | undefined {
     const events = this.#bySeq.get(seqOf(id));
-    return events === undefined ? undefined : fold(events);
+    return events === undefined ? undefined : receiptFrom(events);
   }
 
   ofCall(profile: string, callId: string): Receipt | undefined {
     const events = this.#byCall.get(callKey(profile, callId));
-    return events === undefined ? undefined : fold(events);
+    return events === undefined ? undefined : receiptFrom(events);
   }
 
   history(id: string): ReceiptEvent[] {
-    return this.#store.database
-      .prepare<{ seq: number }, { at: number; body: string }>(
-        'SELECT at, body FROM events WHERE (seq = @seq AND amends IS NULL) OR amends = @seq ORDER BY seq',
-      )
-      .all({ seq: seqOf(id) })
-      .map(({ at, body }) => ({ at, fields: fieldsOf(body) }));
+    return eventsOf(this.#store.database, seqOf(id)).map(({ at, body }) => ({ at, fields: fieldsOf(body) }));
   }
 
   /** Ships, money calls, carded calls and founder actions from `time` on, oldest first. */
   keptSince(time: number): Receipt[] {
-    return this.#selectWhere<number>('kept = 1 AND at >= ? ORDER BY at').all(time).map(fold);
+    return this.#selectWhere<number>('kept = 1 AND at >= ? ORDER BY at').all(time).map(receiptFrom);
   }
 
   page(filter: ReceiptFilter = {}, request: PageRequest = {}): Promise<ReceiptPage> {
     return findReceipts(this.#store.database, filter, request);
-  }
-
-  /** Whether the chain passes through `link`, or did before retention removed that event. */
-  holds({ seq, hash }: Link): boolean {
-    const { database } = this.#store;
-    const stored = database
-      .prepare<[number], string>('SELECT hash FROM events WHERE seq = ?')
-      .pluck()
-      .get(seq);
-    if (stored !== undefined) return stored === hash;
-    return (
-      seq === 0 ||
-      readGaps(database)
-        .values()
-        .some(({ gap: [first, last] }) => first <= seq && seq <= last)
-    );
   }
 }

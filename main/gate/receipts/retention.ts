@@ -29,7 +29,7 @@ export async function pruneReceipts(
   const firstFrom = database
     .prepare<[number], number | null>('SELECT min(seq) FROM events WHERE seq >= ?')
     .pluck();
-  const doomed = database.prepare<[number, number, number, string], Link & { amends: number | null }>(
+  const expired = database.prepare<[number, number, number, string], Link & { amends: number | null }>(
     `WITH old AS (
        SELECT seq FROM events WHERE seq >= ? AND seq < ? AND amends IS NULL AND kept = 0 AND at < ?
          AND seq NOT IN (SELECT value FROM json_each(?)))
@@ -39,10 +39,10 @@ export async function pruneReceipts(
   const sparedSeqs = JSON.stringify(spared.map(seqOf));
   let removed = 0;
   for (let first = firstFrom.get(0); first; first = firstFrom.get(first + EVENTS_PER_STEP)) {
-    const events = doomed.all(first, first + EVENTS_PER_STEP, cutoff, sparedSeqs);
+    const events = expired.all(first, first + EVENTS_PER_STEP, cutoff, sparedSeqs);
     if (events.length > 0) {
       const gaps = gapsOf(events);
-      // Announced first: a crash in between leaves events that may be missing, and are not.
+      // The checkpoint comes first, because a listed event that is still stored verifies, and an unlisted gap does not.
       chain.checkpoint('retention', gaps);
       database.transaction(() => gaps.forEach(([from, to]) => remove.run(from, to)))();
       removed += events.filter(({ amends }) => amends === null).length;

@@ -2,72 +2,49 @@ import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { parseObject } from '../../../engine/json.ts';
 import { plural } from '../../../engine/text/visible.ts';
+import type { ChainProblem, Verification } from '../../protocol/receipt.ts';
 import { Checkpoints, endOfGap, isDamage, type Predecessor } from './checkpoints.ts';
 import { receiptId } from './id.ts';
 import { CHECKPOINT, START, type Link, type SealKey, type StoredEvent } from './link.ts';
 
-export interface Problem {
-  text: string;
-  /** The receipt that the event belongs to. */
-  receipt?: string;
-  /** The event after missing ones, which cannot be checked without the hash before it. */
-  unchecked?: number;
-}
-
-export type Verification = {
-  events: number;
-  /** How many carry a good seal. Absent when the keychain could not be asked. */
-  sealed?: number;
-  /** Looks and drafts that were not yet on disk when the machine went down. */
-  lostInPowerCuts: number;
-  /** Events that a repair or a restore could not bring back. */
-  lostToDamage: number;
-  repairs: { at: number; note: string }[];
-  /** The receipts whose input the founder erased. */
-  erased: string[];
-} & ({ ok: true } | { ok: false; /** The first few, in one text. */ problem: string; problems: Problem[] });
-
-interface Witnesses {
+/** What is known of the chain from outside the database: from the head file, and from the keychain. */
+interface OutsideRecords {
   head?: Link;
   anchor?: Link;
   key?: SealKey;
 }
 
+export type { Verification };
 const ROWS_PER_STEP = 500;
 const PROBLEMS_IN_SUMMARY = 20;
 
 const missing = (first: number, last: number): string =>
   first === last ? `Event ${first} is missing` : `Events ${first} to ${last} are missing`;
 
-function summaryOf(problems: Problem[]): string {
-  const others = problems.length - PROBLEMS_IN_SUMMARY;
+function summaryOf(problems: ChainProblem[]): string {
   const texts = problems.slice(0, PROBLEMS_IN_SUMMARY).map(({ text }) => text);
-  return [
-    ...texts,
-    ...(others > 0 ? [`There ${others === 1 ? 'is' : 'are'} ${plural(others, 'more problem')}.`] : []),
-  ].join(' ');
+  const others = problems.length - texts.length;
+  if (others > 0) texts.push(`There ${others === 1 ? 'is' : 'are'} ${plural(others, 'more problem')}.`);
+  return texts.join(' ');
 }
 
 /** Finds every problem, so that one cannot be hidden behind others. */
 export async function verifyChain(
   database: Database,
-  { head, anchor, key }: Witnesses,
+  { head, anchor, key }: OutsideRecords,
 ): Promise<Verification> {
   const select = database.prepare<[number], StoredEvent>(
     `SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ${ROWS_PER_STEP}`,
   );
   const checkpoints = new Checkpoints(database);
-  const problems: Problem[] = [];
+  const problems: ChainProblem[] = [];
   const repairs: Verification['repairs'] = [];
   const counts = { events: 0, sealed: 0, lostInPowerCuts: 0, lostToDamage: 0 };
   let last: Predecessor = START;
 
   function skipGapsBefore(seq: number): void {
-    for (
-      let known = checkpoints.gaps.get(last.seq + 1);
-      known && known.gap[1] > last.seq && known.gap[1] < seq;
-      known = checkpoints.gaps.get(last.seq + 1)
-    ) {
+    for (let known; (known = checkpoints.gaps.get(last.seq + 1));) {
+      if (known.gap[1] <= last.seq || known.gap[1] >= seq) return;
       if (known.cause === 'power_cut') counts.lostInPowerCuts += known.gap[1] - last.seq;
       if (isDamage(known.cause)) counts.lostToDamage += known.gap[1] - last.seq;
       last = endOfGap(known);
@@ -118,8 +95,7 @@ export async function verifyChain(
   if (end > last.seq) problems.push({ text: `${missing(last.seq + 1, end)} from the end.` });
   if (!head && last.seq > 0) problems.push({ text: 'The record of the newest event is missing.' });
   const erased = [...new Set(checkpoints.erased.map(({ seq }) => receiptId(seq)))];
-  const totals = { ...counts, sealed: key && counts.sealed, repairs, erased };
-  return problems.length === 0
-    ? { ok: true, ...totals }
-    : { ok: false, ...totals, problem: summaryOf(problems), problems };
+  const ok = problems.length === 0;
+  const problem = ok ? undefined : summaryOf(problems);
+  return { ok, ...counts, sealed: key && counts.sealed, repairs, erased, problem, problems };
 }

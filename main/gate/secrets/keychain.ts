@@ -1,4 +1,5 @@
-// Uses no Electron, so that `serve` shares it.
+import type * as keytar from 'keytar';
+import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -11,15 +12,11 @@ export interface Keychain {
   delete(name: string): Promise<void>;
 }
 
-interface Keytar {
-  getPassword(service: string, account: string): Promise<string | null>;
-  setPassword(service: string, account: string, secret: string): Promise<void>;
-  deletePassword(service: string, account: string): Promise<boolean>;
-}
+type Keytar = typeof keytar;
 
 const SERVICE = 'countersign';
 // A locked keychain waits for its password without end.
-const PATIENCE = 15_000;
+const PATIENCE = 15 * SECOND;
 
 async function loadKeytar(env: Environment): Promise<Keytar> {
   if (process.platform === 'linux' && !env.DBUS_SESSION_BUS_ADDRESS)

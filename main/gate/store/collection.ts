@@ -1,28 +1,25 @@
 import type { Database, Statement } from 'better-sqlite3';
 
 const AFTER_EVERY_KEY = '\u{10ffff}';
+const WITH_KEY = 'collection = ? AND key = ?';
 const WITH_PREFIX = 'collection = ? AND key >= ? AND key < ?';
 
 export class Collection<T> {
   readonly #name: string;
-  readonly #select: Statement<[string, string], string>;
-  readonly #range: Statement<[string, string, string], [string, string]>;
-  readonly #upsert: Statement<[string, string, string]>;
-  readonly #delete: Statement<[string, string]>;
-  readonly #deleteRange: Statement<[string, string, string]>;
+  readonly #select: Statement<string[], string>;
+  readonly #range: Statement<string[], { key: string; value: string }>;
+  readonly #upsert: Statement<string[]>;
+  readonly #delete: Statement<string[]>;
+  readonly #deleteRange: Statement<string[]>;
 
   constructor(database: Database, name: string) {
     this.#name = name;
     this.#select = database
-      .prepare<[string, string], string>('SELECT value FROM documents WHERE collection = ? AND key = ?')
+      .prepare<string[], string>(`SELECT value FROM documents WHERE ${WITH_KEY}`)
       .pluck();
-    this.#range = database
-      .prepare<[string, string, string], [string, string]>(
-        `SELECT key, value FROM documents WHERE ${WITH_PREFIX} ORDER BY key`,
-      )
-      .raw();
+    this.#range = database.prepare(`SELECT key, value FROM documents WHERE ${WITH_PREFIX} ORDER BY key`);
     this.#upsert = database.prepare('INSERT OR REPLACE INTO documents VALUES (?, ?, ?)');
-    this.#delete = database.prepare('DELETE FROM documents WHERE collection = ? AND key = ?');
+    this.#delete = database.prepare(`DELETE FROM documents WHERE ${WITH_KEY}`);
     this.#deleteRange = database.prepare(`DELETE FROM documents WHERE ${WITH_PREFIX}`);
   }
 
@@ -35,7 +32,7 @@ export class Collection<T> {
   entries(prefix = ''): [string, T][] {
     return this.#range
       .all(this.#name, prefix, prefix + AFTER_EVERY_KEY)
-      .map(([key, value]) => [key, JSON.parse(value) as T]);
+      .map(({ key, value }) => [key, JSON.parse(value) as T]);
   }
 
   values(prefix = ''): T[] {

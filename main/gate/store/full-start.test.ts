@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startService } from '../../../test/support/service.ts';
@@ -24,6 +24,7 @@ test('on a full disk the gate starts, denies calls with the cause, and recovers 
       reason: expect.stringContaining('disk is full'),
     });
   }
+  expect(readdirSync(join(app.home, 'store/spare')).length).toBeGreaterThanOrEqual(15);
   disk.free();
   await expect.poll(async () => (await app.agent().call('terminal')).state).toBe('allowed');
   expect(app.core.cards.list()).toMatchObject([{ queued: true }]);
@@ -33,7 +34,7 @@ test('on a full disk the gate starts, denies calls with the cause, and recovers 
 test('with no room at all, the start names the cause and the folder', async () => {
   const { disk, app } = await startOnSmallDisk();
   await app.service.close();
-  rmSync(join(app.home, 'store/reserve'));
+  rmSync(join(app.home, 'store/spare'), { recursive: true });
   disk.fill();
   await expect(openService({ env: app.env, founderAt: 'nowhere' })).rejects.toThrow(
     `The disk that holds ${app.home} is full.`,

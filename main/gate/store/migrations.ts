@@ -29,8 +29,11 @@ export const MIGRATIONS = [
    CREATE INDEX events_kept ON events (at) WHERE kept = 1;`,
 ];
 
+export const formatOf = (database: Database): number =>
+  database.pragma('user_version', { simple: true }) as number;
+
 export function migrate(database: Database, migrations: string[] = MIGRATIONS): void {
-  const stored = database.pragma('user_version', { simple: true }) as number;
+  const stored = formatOf(database);
   if (stored > migrations.length) {
     throw new Refusal(
       'newer_store',

@@ -2,42 +2,32 @@ import { readFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../../engine/errors.ts';
 import { parseObject } from '../../../engine/json.ts';
-import type { Clock } from '../../system/clock.ts';
+import { SECOND } from '../../../engine/durations.ts';
 import type { Receipts } from '../receipts/receipts.ts';
-import type { Store } from './store.ts';
+import type { Outage } from '../../protocol/status.ts';
+import { isCorruption } from './store.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import type { Events } from '../events.ts';
-import { isDiskFull } from './reserve.ts';
-import { leaveFile, removeLeftFile } from './reserved-files.ts';
+import type { NoticeBoard } from '../notices.ts';
+import { isDiskFull, leaveFile, removeLeftFile } from './reserve.ts';
 
-/** A time in which no receipt can be stored, so that every call is denied. */
-export interface Outage {
-  cause: string;
-  /** Milliseconds since the epoch. */
-  since: number;
-  deniedCalls: number;
-}
-
-interface OutageParts {
+interface OutageParts extends NoticeBoard {
   home: string;
-  store: Store;
   receipts: Receipts;
-  clock: Clock;
-  events: Events;
+  /** Has the store checked, and repaired if it is damaged. */
+  onDamage: () => void;
 }
 
 const FILE = 'outage.json';
-const RETRY_MILLISECONDS = 2000;
-
-const codeOf = (error: unknown): string => String((error as { code?: unknown }).code);
+const RETRY_PAUSE = 2 * SECOND;
 
 function causeOf(error: unknown, home: string): string {
   if (isDiskFull(error, home)) return 'the disk is full';
-  if (codeOf(error).startsWith('SQLITE_BUSY')) return 'another program has locked the store';
+  if (String((error as { code?: unknown }).code).startsWith('SQLITE_BUSY'))
+    return 'another program has locked the store';
   return messageOf(error);
 }
 
-/** Notices an outage, shows it while it lasts, and puts it on the receipts once it is over. */
+/** In an outage no receipt can be stored, so every call is denied. This notices one, shows it while it lasts, and puts it on the receipts once it is over. */
 export class OutageMonitor {
   readonly #parts: OutageParts;
   #current: Outage | undefined;
@@ -85,21 +75,19 @@ export class OutageMonitor {
   }
 
   #begin(error: unknown): void {
-    const { home, clock, events } = this.#parts;
+    const { home, clock, events, onDamage } = this.#parts;
     if (!this.#isStarted || this.#current) return;
-    this.#current = { cause: causeOf(error, home), since: clock.now(), deniedCalls: 0 };
+    const cause = causeOf(error, home);
+    this.#current = { cause, since: clock.now(), deniedCalls: 0 };
     this.#waitForStore();
     events.changed('status');
-    if (/^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error))) events.changed('store-failure');
-    this.#notify(
-      'Every call is being denied',
-      `No receipt can be stored in ${home}: ${causeOf(error, home)}.`,
-    );
+    if (isCorruption(error)) onDamage();
+    this.#notify('Every call is being denied', `No receipt can be stored in ${home}: ${cause}.`);
   }
 
   #waitForStore(): void {
     this.#leaveFile();
-    this.#cancelRetry = this.#parts.clock.after(RETRY_MILLISECONDS, () => this.#tryToEnd());
+    this.#cancelRetry = this.#parts.clock.after(RETRY_PAUSE, () => this.#tryToEnd());
   }
 
   #leaveFile(): void {

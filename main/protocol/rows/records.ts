@@ -1,1 +1,66 @@
-export const rows = {};
+import { z } from 'zod';
+import * as backup from '../backup.ts';
+import { command, gives, noInput } from '../declaration.ts';
+import { exportRequest } from '../export.ts';
+import * as imports from '../import.ts';
+import type { PolicyPreview } from '../policy.ts';
+import * as receipt from '../receipt.ts';
+import { receiptQuery } from '../receipt-filter.ts';
+
+export const rows = {
+  // Receipts
+  'receipts.list': command('anyone', 'reads', receiptQuery, gives<receipt.ReceiptPage>()),
+  'receipts.get': command(
+    'no-agents',
+    'reads',
+    z.object({ id: z.string() }),
+    gives<receipt.ReceiptHistory>(),
+  ),
+  'receipts.inDoubt': command('no-agents', 'reads', noInput, gives<receipt.Receipt[]>()),
+  'receipts.resolve': command(
+    'anyone',
+    'loosens',
+    z.object({ id: z.string(), ran: z.boolean() }),
+    gives<receipt.Receipt>(),
+  ),
+  'receipts.verify': command('anyone', 'reads', noInput, gives<receipt.Verification>()),
+  'receipts.erase': command(
+    'anyone',
+    'loosens',
+    z.object({ ids: z.array(z.string().max(100)).min(1).max(receipt.MOST_ERASED_AT_ONCE) }),
+    gives<receipt.Erasure>(),
+  ),
+  'receipts.export': command(
+    'founder',
+    'reads',
+    exportRequest.extend({ path: z.string() }),
+    gives<{ receipts: number }>(),
+  ),
+  'backup.create': command(
+    'founder',
+    'reads',
+    z.object({ path: z.string(), replace: z.boolean() }),
+    gives<backup.SavedBackup>(),
+  ),
+
+  // Backups
+  'backup.list': command('no-agents', 'reads', noInput, gives<backup.BackupListing>()),
+  'backup.prepare': command('no-agents', 'changes', noInput, gives<backup.BackupSummary & { id: string }>()),
+  'backup.download': command('no-agents', 'changes', backup.downloadRequest, gives<{ base64: string }>()),
+  'backup.upload': command('no-agents', 'changes', backup.uploadChunk, gives<{ path: string }>()),
+  'backup.review': command('no-agents', 'reads', backup.source, gives<backup.RestoreReview>()),
+  'backup.restore': command('no-agents', 'loosens', backup.reviewedSource, gives<backup.Restored>()),
+  'backup.restoreDaily': command('anyone', 'loosens', backup.source, gives<backup.Restored>()),
+
+  // Importing from Arcade for Hermes
+  'import.find': command('founder', 'reads', noInput, gives<imports.Leftovers>()),
+  'import.receipts': command('founder', 'changes', imports.leftover, gives<imports.ReceiptImport>()),
+  'import.previewPolicy': command(
+    'founder',
+    'reads',
+    imports.leftover,
+    gives<{ text: string; preview: PolicyPreview }>(),
+  ),
+  'import.policy': command('founder', 'loosens', imports.previewedPolicy, gives()),
+  'import.halt': command('founder', 'tightens', z.object({ reason: z.string() }), gives()),
+};

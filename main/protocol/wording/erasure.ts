@@ -1,12 +1,13 @@
 // What the founder is told before and after an erasure, in the same words on a card, in the window and the terminal.
 import { plural } from '../../../engine/text/visible.ts';
+import type { Erasure } from '../receipt.ts';
 
 export const ERASURE_TERMS = [
   "This cannot be undone. The input goes, with the receipt's reason, note, error, folder, link and hashes. Who called which tool, when, for how much and with what answer stays.",
   "Calls that shared its card are erased too. Grants that were made from it end, and its run's drift and observations are dropped.",
 ];
 
-export const MOST_ERASED_AT_ONCE = 1000;
+export { MOST_ERASED_AT_ONCE } from '../receipt.ts';
 
 const SHOWN_IDS = 20;
 const HOLDERS = new Map([
@@ -20,12 +21,7 @@ const HOLDERS = new Map([
 ]);
 
 /** Where an erased input may still be. */
-export function remainsText(erasure: {
-  receipts: string[];
-  collections: string[];
-  files: string[];
-}): string[] {
-  const { receipts, collections, files } = erasure;
+export function remainsText({ receipts, collections, files }: Erasure): string[] {
   const ids = `${receipts.slice(0, SHOWN_IDS).join(' ')}${receipts.length > SHOWN_IDS ? ' …' : ''}`;
   return [
     receipts.length > 0 &&

@@ -1,14 +1,17 @@
 // What verifying the receipts found, in the same words in the window and the terminal.
-import type { Problem, Verification } from '../../gate/receipts/verify.ts';
 import { plural, visible } from '../../../engine/text/visible.ts';
+import type { ChainProblem, Verification } from '../receipt.ts';
 
-export function verdictOf({ ok, events, lostToDamage, repairs }: Verification): string {
-  if (!ok) return 'The chain is broken.';
+export const LOSS_UNREAD =
+  'Receipts were lost, so this check fails until you have read `countersign notices` and run it with --dismiss.';
+
+export function verdictOf({ problems, events, lostToDamage, repairs }: Verification): string {
+  if (problems.length > 0) return 'The chain is broken.';
   const isWhole = lostToDamage === 0 && repairs.length === 0;
   return `The chain ${isWhole ? 'is whole' : 'holds'}: ${plural(events, 'event')}.`;
 }
 
-export function problemText({ text, receipt, unchecked }: Problem): string {
+export function problemText({ text, receipt, unchecked }: ChainProblem): string {
   if (unchecked !== undefined) return `${text} So event ${unchecked} cannot be checked.`;
   return receipt ? `${text} It belongs to receipt ${receipt}.` : text;
 }

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Refusal } from '../../../engine/errors.ts';
-import { reapplyErasures } from './erasure.ts';
+import { reapplyErasures } from './erased-events.ts';
 import { receiptId, seqOf } from './id.ts';
 import { digestOf, hashOf, type StoredEvent } from './link.ts';
 import { fakeClock } from '../../../test/support/clock.ts';

@@ -4,18 +4,17 @@ import { isObject, parseObject, sha256, type JsonObject } from '../../../engine/
 import { parseAmount } from '../../../engine/policy/amount.ts';
 import { redact } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
-import type { ReceiptFields } from './receipts.ts';
+import type { ReceiptFields } from '../../gate/receipts/receipts.ts';
 
+/** In the year 2248. A later time is a number in the wrong unit. */
+const LATEST_TIME = 2 ** 43;
 const text = z.coerce.string().optional();
 
 const arcadeReceipt = z.object({
   id: text,
-  ts: z.union([z.number().transform((seconds) => seconds * 1000), z.string().transform(parseTime)]).pipe(
-    z
-      .number()
-      .positive()
-      .max(2 ** 43),
-  ),
+  ts: z
+    .union([z.number().transform((seconds) => seconds * 1000), z.string().transform(parseTime)])
+    .pipe(z.number().positive().max(LATEST_TIME)),
   profile: text,
   role: text,
   principal: text,
@@ -44,12 +43,12 @@ const arcadeReceipt = z.object({
   session_id: text,
 });
 
-/** Its times are UTC, whether or not they say so. */
+/** Arcade for Hermes writes times in UTC, with or without a zone. */
 function parseTime(time: string): number {
   return Date.parse(/(?:Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time}Z`);
 }
 
-export interface ArcadeReceipt {
+interface ArcadeReceipt {
   at: number;
   fields: ReceiptFields & { profile: string; call_id: string };
   /** Fields that the line has, in a form that cannot be read. The receipt's reason quotes them instead. */

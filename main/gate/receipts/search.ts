@@ -1,53 +1,17 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
-import { formatMoney } from '../../../engine/text/money.ts';
-import { isAction, type Receipt, type ReceiptFilter, type ReceiptPage } from '../../protocol/receipt.ts';
+import type { Receipt, ReceiptPage } from '../../protocol/receipt.ts';
+import {
+  EXACT_FIELDS,
+  matchesFilter,
+  wordsOf,
+  type PageRequest,
+  type ReceiptFilter,
+} from '../../protocol/receipt-filter.ts';
+import { EVENTS_OF_RECEIPT, receiptFrom } from './rows.ts';
 
-/** A receipt's events as one JSON array, from a row of `events` named `opening`. */
-export const EVENTS_OF_RECEIPT = `'[' || opening.body || coalesce(
-  (SELECT ',' || group_concat(body, ',' ORDER BY seq) FROM events WHERE amends = opening.seq), '') || ']'`;
-
-type StoredFields = Partial<Receipt> & { salt?: string };
-
-const withoutSalt = ({ salt, ...fields }: StoredFields): Partial<Receipt> => fields;
-
-export const fieldsOf = (body: string): Partial<Receipt> => withoutSalt(JSON.parse(body) as StoredFields);
-
-export function fold(events: string): Receipt {
-  return withoutSalt(Object.assign({}, ...(JSON.parse(events) as StoredFields[])) as StoredFields) as Receipt;
-}
-
-const EXACT_FIELDS = ['work_order', 'profile', 'role', 'verb', 'decision', 'code', 'outcome'] as const;
 // A search gives way to agents' calls after this many events.
 const EVENTS_PER_STEP = 1000;
-
-const wordsOf = (filter: ReceiptFilter): string[] =>
-  filter.text?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
-
-function valuesOf(value: unknown): string {
-  return typeof value === 'object' && value !== null
-    ? Object.values(value).map(valuesOf).join('\n')
-    : String(value);
-}
-
-/** The amount as screens show it, with and without its thousands separators. */
-function amountAsShown({ amount_exact: amount, currency = 'USD' }: Receipt): string {
-  const shown = amount === undefined ? '' : formatMoney(amount, currency);
-  return `${shown}\n${shown.replaceAll(',', '')}`;
-}
-
-export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean {
-  const time = Date.parse(receipt.ts);
-  const words = wordsOf(filter);
-  const text = words.length > 0 ? `${valuesOf(receipt)}\n${amountAsShown(receipt)}`.toLowerCase() : '';
-  return (
-    (!filter.kind || isAction(receipt) === (filter.kind === 'action')) &&
-    EXACT_FIELDS.every((field) => filter[field] === undefined || receipt[field] === filter[field]) &&
-    time >= (filter.since ?? -Infinity) &&
-    time < (filter.until ?? Infinity) &&
-    words.every((word) => text.includes(word))
-  );
-}
 
 // LIKE folds only ASCII (and İ is lowered to i and a dot), and JSON escapes quotes, backslashes and controls.
 const BEYOND_LIKE = /i\u0307|[^\P{Cased}a-z]|["\\\p{C}]/gu;
@@ -70,14 +34,6 @@ function prefilters(filter: ReceiptFilter): { pattern: string; condition: string
     ...fields.map((field) => ({ pattern: `%${field}%`, condition: 'AND whole LIKE ?' })),
     ...words,
   ].slice(0, 8);
-}
-
-export interface PageRequest {
-  /** Go back from here, newest first. */
-  before?: number;
-  /** Go forward from here, oldest first. 0 is the start. */
-  after?: number;
-  limit?: number;
 }
 
 export async function findReceipts(
@@ -112,7 +68,7 @@ export async function findReceipts(
     const far = near + step * EVENTS_PER_STEP;
     await yieldToCalls();
     for (const [seq, events] of select.iterate(Math.min(near, far), Math.max(near, far), ...conditions)) {
-      const receipt = fold(events);
+      const receipt = receiptFrom(events);
       if (!matchesFilter(receipt, filter)) continue;
       if (receipts.length === limit) return { receipts, next: seq - step };
       receipts.push(receipt);

@@ -3,11 +3,11 @@ import type { Database } from 'better-sqlite3';
 import { parseObject } from '../../../engine/json.ts';
 import type { Chain } from './chain.ts';
 import { Checkpoints, endOfGap, type Predecessor } from './checkpoints.ts';
-import { digestOf, START, type Link, type Rewrite, type StoredEvent } from './link.ts';
+import { digestOf, START, type Rewrite, type StoredEvent } from './link.ts';
+import { eventsOf, hashesIn } from './rows.ts';
 import { ACTION_PREFIX, ERASABLE_FIELDS } from '../../protocol/receipt.ts';
 
 const ERASED = new Set<string>([...ERASABLE_FIELDS, 'salt']);
-const REWRITE = 'UPDATE events SET body = ? WHERE seq = ?';
 
 function erasedBody({ body, amends }: StoredEvent): string {
   const fields = parseObject(body) ?? {};
@@ -19,19 +19,19 @@ function erasedBody({ body, amends }: StoredEvent): string {
   return JSON.stringify({ ...Object.fromEntries(kept), erased: amends === null || undefined });
 }
 
-function eventsOf(database: Database, seq: number): StoredEvent[] {
-  return database
-    .prepare<{ seq: number }, StoredEvent>(
-      'SELECT * FROM events WHERE (seq = @seq AND amends IS NULL) OR amends = @seq ORDER BY seq',
-    )
-    .all({ seq });
+const isUnerased = (row: StoredEvent): boolean => erasedBody(row) !== row.body;
+
+function eraseRows(database: Database, rows: StoredEvent[]): void {
+  const update = database.prepare<[string, number]>('UPDATE events SET body = ? WHERE seq = ?');
+  for (const row of rows) update.run(erasedBody(row), row.seq);
 }
 
 function predecessorOf(database: Database, checkpoints: Checkpoints, seq: number): Predecessor | undefined {
   if (seq === 1) return START;
-  const stored = database.prepare<[number], Link>('SELECT seq, hash FROM events WHERE seq = ?').get(seq - 1);
+  const hash = hashesIn(database)(seq - 1);
+  if (hash !== undefined) return { seq: seq - 1, hash };
   const gap = [...checkpoints.gaps.values()].findLast(({ gap: [, last] }) => last === seq - 1);
-  return stored ?? (gap && endOfGap(gap));
+  return gap && endOfGap(gap);
 }
 
 /**
@@ -42,30 +42,26 @@ export function eraseReceipts(
   database: Database,
   chain: Chain,
   firstEvents: number[],
-  alongside: () => void,
+  alongside?: () => void,
 ): number[] {
   const checkpoints = new Checkpoints(database);
-  const receipts: Link[] = [];
-  const changed: StoredEvent[] = [];
-  const rewritten: Rewrite[] = [];
-  for (const seq of firstEvents) {
-    const events = eventsOf(database, seq);
-    const toChange = events.filter((row) => erasedBody(row) !== row.body);
-    if (events[0] && toChange.length > 0) receipts.push({ seq, hash: events[0].hash });
-    for (const row of toChange) {
-      const erased = { ...row, body: erasedBody(row) };
-      const previous = predecessorOf(database, checkpoints, row.seq);
-      changed.push(erased);
-      // An event that was edited is erased but not vouched for, so that the edit still shows.
-      if (previous && checkpoints.isIntact(previous, row))
-        rewritten.push([row.seq, digestOf(previous.hash, erased)]);
-    }
-  }
-  if (changed.length === 0) return [];
-  const update = database.prepare<[string, number]>(REWRITE);
+  const unerased = firstEvents
+    .map((seq) => eventsOf(database, seq))
+    .filter((events) => events.some(isUnerased));
+  const rows = unerased.flat().filter(isUnerased);
+  const receipts = unerased.flatMap(([first]) =>
+    first ? { seq: first.amends ?? first.seq, hash: first.hash } : [],
+  );
+  const rewritten = rows.flatMap((row): Rewrite[] => {
+    const previous = predecessorOf(database, checkpoints, row.seq);
+    // An event that was edited is erased but not vouched for, so that the edit still shows.
+    if (!previous || !checkpoints.isIntact(previous, row)) return [];
+    return [[row.seq, digestOf(previous.hash, { ...row, body: erasedBody(row) })]];
+  });
+  if (rows.length === 0) return [];
   chain.checkpointErasure(receipts, rewritten, () => {
-    for (const { body, seq } of changed) update.run(body, seq);
-    alongside();
+    eraseRows(database, rows);
+    alongside?.();
   });
   return receipts.map(({ seq }) => seq);
 }
@@ -75,9 +71,8 @@ export function reapplyErasures(database: Database): number {
   const { erased, rewritten } = new Checkpoints(database);
   const restored = [...new Set(erased.map(({ seq }) => seq))]
     .flatMap((seq) => eventsOf(database, seq))
-    .filter((row) => rewritten.has(row.seq) && erasedBody(row) !== row.body);
-  const update = database.prepare<[string, number]>(REWRITE);
-  for (const row of restored) update.run(erasedBody(row), row.seq);
+    .filter((row) => rewritten.has(row.seq) && isUnerased(row));
+  eraseRows(database, restored);
   return restored.length;
 }
 

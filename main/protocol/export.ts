@@ -1,10 +1,21 @@
+// The two formats in which a client exports the receipts that it reads from the gate.
 import Big from 'big.js';
-import { isPermitted } from '../calls/ledger.ts';
-import { clip, visible, visibleJson } from '../../../engine/text/visible.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
+import { z } from 'zod';
+import { HOUR } from '../../engine/durations.ts';
+import { Refusal } from '../../engine/errors.ts';
+import { startOfDay } from '../../engine/policy/day.ts';
+import { clip, visible, visibleJson } from '../../engine/text/visible.ts';
+import { isPermitted, type Receipt } from './receipt.ts';
+import { receiptFilter, type ReceiptFilter } from './receipt-filter.ts';
 
-export const EXPORT_FORMATS = ['jsonl', 'csv'] as const;
-export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+export const exportRequest = z.strictObject({
+  format: z.enum(['jsonl', 'csv']),
+  filter: receiptFilter.optional(),
+  /** The first and the last day, as 2026-03-31, in the policy's time zone. */
+  from: z.string().optional(),
+  to: z.string().optional(),
+});
+export type ExportRequest = z.output<typeof exportRequest>;
 
 /** The fields of a receipt of Arcade for Hermes, in its order. */
 const ARCADE_FIELDS = [
@@ -108,11 +119,32 @@ async function* csvLines(receipts: AsyncIterable<Receipt>, timeZone: string): As
 
 /** The lines of an export, without their line ends. Dates in CSV are those of `timeZone`. */
 export async function* exportLines(
-  format: ExportFormat,
+  format: ExportRequest['format'],
   receipts: AsyncIterable<Receipt>,
   timeZone: string,
 ): AsyncGenerator<string> {
   if (format === 'csv') return yield* csvLines(receipts, timeZone);
   for await (const receipt of receipts)
     yield visibleJson(Object.fromEntries(ARCADE_FIELDS.map((field) => [field, receipt[field] ?? undefined])));
+}
+
+function startOfDate(date: string, timeZone: string): number {
+  if (!z.iso.date().safeParse(date).success)
+    throw new Refusal('invalid_input', `"${date}" is not a date like 2026-03-31.`);
+  const dates = new Intl.DateTimeFormat('sv-SE', { timeZone });
+  // One of these is inside that date in every time zone.
+  const within = [0, 12]
+    .map((hours) => Date.parse(date) + hours * HOUR)
+    .find((time) => dates.format(time) === date);
+  return startOfDay(within ?? Date.parse(date) + 13 * HOUR, timeZone);
+}
+
+/** From the start of `from` to the end of `to`, both dates in `timeZone`. */
+export function dateRange({ from, to }: ExportRequest, timeZone: string): ReceiptFilter {
+  const since = from === undefined ? undefined : startOfDate(from, timeZone);
+  // Thirty hours after a day starts is within the next one, however its clocks change.
+  const until = to === undefined ? undefined : startOfDay(startOfDate(to, timeZone) + 30 * HOUR, timeZone);
+  if (since !== undefined && until !== undefined && since >= until)
+    throw new Refusal('invalid_input', `${from} is after ${to}.`);
+  return { ...(since !== undefined && { since }), ...(until !== undefined && { until }) };
 }

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { formatMoney } from '../../engine/text/money.ts';
+import { isAction, type Receipt } from './receipt.ts';
+
+const field = z.string().max(500).optional();
+
+export const receiptFilter = z.object({
+  /** Agents' calls, or the founder's own actions. */
+  kind: z.enum(['call', 'action']).optional(),
+  /** Words that must all appear, in any case. */
+  text: field,
+  work_order: field,
+  profile: field,
+  role: field,
+  verb: field,
+  decision: field,
+  code: field,
+  outcome: field,
+  /** Milliseconds since the epoch; `until` is exclusive. */
+  since: z.number().optional(),
+  until: z.number().optional(),
+});
+export type ReceiptFilter = z.output<typeof receiptFilter>;
+
+export const receiptQuery = z.object({
+  filter: receiptFilter.default({}),
+  /** Go back from here, newest first. */
+  before: z.int().optional(),
+  /** Go forward from here, oldest first. 0 is the start. */
+  after: z.int().optional(),
+  limit: z.int().min(1).max(1000).default(100),
+});
+export type PageRequest = Omit<z.input<typeof receiptQuery>, 'filter'>;
+
+export const EXACT_FIELDS = ['work_order', 'profile', 'role', 'verb', 'decision', 'code', 'outcome'] as const;
+
+export const wordsOf = (filter: ReceiptFilter): string[] =>
+  filter.text?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+
+function valuesOf(value: unknown): string {
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).map(valuesOf).join('\n')
+    : String(value);
+}
+
+/** The amount as screens show it, with and without its thousands separators. */
+function amountAsShown({ amount_exact: amount, currency = 'USD' }: Receipt): string {
+  const shown = amount === undefined ? '' : formatMoney(amount, currency);
+  return `${shown}\n${shown.replaceAll(',', '')}`;
+}
+
+export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean {
+  const time = Date.parse(receipt.ts);
+  const words = wordsOf(filter);
+  const text = words.length > 0 ? `${valuesOf(receipt)}\n${amountAsShown(receipt)}`.toLowerCase() : '';
+  return (
+    (!filter.kind || isAction(receipt) === (filter.kind === 'action')) &&
+    EXACT_FIELDS.every((field) => filter[field] === undefined || receipt[field] === filter[field]) &&
+    time >= (filter.since ?? -Infinity) &&
+    time < (filter.until ?? Infinity) &&
+    words.every((word) => text.includes(word))
+  );
+}

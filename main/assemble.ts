@@ -16,7 +16,9 @@ import { hermesJobs } from './hosts/hermes/jobs.ts';
 import { runsInHermes } from './hosts/hermes/runs.ts';
 import { hermesFeature } from './hosts/hermes/feature.ts';
 import { mandatesFeature } from './features/mandates/feature.ts';
-import { recordsFeature } from './gate/receipts/feature.ts';
+import { hermesRoot, listProfiles } from './hosts/hermes/home.ts';
+import { importFeature } from './features/import/feature.ts';
+import { receiptsFeature } from './gate/receipts/feature.ts';
 import { commandToolsFeature } from './features/command-tools/feature.ts';
 import { mcpFeature } from './features/mcp/feature.ts';
 import { allTools } from './gate/tools/all-tools.ts';
@@ -25,7 +27,6 @@ import { cardCommands } from './gate/cards/commands.ts';
 import { grantCommands } from './gate/grants/commands.ts';
 import { haltCommands } from './gate/halt/commands.ts';
 import { policyCommands } from './gate/policy/commands.ts';
-import { receiptCommands } from './gate/receipts/commands.ts';
 import { badgeCommands, settingCommands } from './gate/setup-commands.ts';
 import { statusCommands } from './gate/status.ts';
 import type { Core } from './gate/core.ts';
@@ -52,15 +53,19 @@ export function assemble(core: Core, reopen: Reopen) {
   const mandates = mandatesFeature(core, { ...hermesJobs(core.env), coverageGaps }, hosts.actionOf);
   const company = companyFeature(core);
   const activity = activityFeature(core, [{ describeRuns: (...asked) => runsInHermes(core.env, ...asked) }]);
-  const records = recordsFeature(core);
-  const backup = backupFeature(core, reopen);
+  const backup = backupFeature({ ...core, reopen });
+  const receipts = receiptsFeature({ ...core, renewCopies: backup.renewCopies });
+  const imports = importFeature({
+    ...core,
+    profileFolders: () => listProfiles(hermesRoot(core.env)).map(({ home }) => home),
+  });
   const others: Feature[] = [
     hermes,
     claudeCode,
     mandates,
     company,
     activity,
-    records,
+    receipts,
     backup,
     commandTools,
     mcp,
@@ -88,7 +93,6 @@ export function assemble(core: Core, reopen: Reopen) {
     ...haltCommands(core),
     ...cardCommands(core),
     ...grantCommands(core),
-    ...receiptCommands(core),
     ...policyCommands(core),
     ...badgeCommands(core.badges, core.policy),
     ...settingCommands(core.settings, core.events),
@@ -102,7 +106,8 @@ export function assemble(core: Core, reopen: Reopen) {
     ...mandates.commands,
     ...company.commands,
     ...activity.commands,
-    ...records.commands,
+    ...receipts.commands,
+    ...imports.commands,
     ...backup.commands,
   };
   return { features, extensions, commands };

@@ -14,9 +14,9 @@ export { initialise } from './gate/initialise.ts';
 export { openService };
 
 /** These store nothing while there is no policy, or nothing to back up. */
-const STORES_NOTHING = /^(?:arcade\.connect|jw3\.status|backup\.(?:list|create|review))$/;
+const STORES_NOTHING = /^(?:arcade\.connect|jw3\.status)$/;
 /** Every page is checked before these. Any other command finds damage only by running into it. */
-const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.create)$/;
+const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.list)$/;
 
 const openBlank = (env: Environment): Service => new Service({ env, inMemory: true }, () => undefined);
 

@@ -35,6 +35,7 @@ export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
   env: Environment;
   devices: Pick<Devices, 'canAnswer'>;
   toolsChanged(): void;
+  onDamage: () => void;
   noteActivity(activity: Activity): void;
   store: Store;
   events: Events;
@@ -56,6 +57,7 @@ export interface CoreOptions extends Pick<Core, 'home' | 'env' | 'clock' | 'keyc
   devices?: Core['devices'];
   isAttended?: boolean;
   features?(): Feature[];
+  onDamage?: () => void;
   /** Stores nothing: for reading a data folder that does not exist yet. */
   inMemory?: boolean;
   extensions(): GateExtensions;
@@ -69,6 +71,7 @@ export function createCore({
   isAttended = false,
   devices = { canAnswer: () => isAttended },
   features = () => [],
+  onDamage = () => undefined,
   ...given
 }: CoreOptions): Core {
   const { home, clock } = given;
@@ -94,7 +97,7 @@ export function createCore({
       events.changed('cards', 'status');
     },
   });
-  const outage = new OutageMonitor({ home, store, receipts, clock, events });
+  const outage = new OutageMonitor({ home, store, receipts, clock, events, onDamage });
   const stops: PendingStops = new PendingStops({
     home,
     clock,
@@ -182,6 +185,7 @@ export function createCore({
     requests,
     stops,
     outage,
+    onDamage,
     gate,
     gateParts,
     toolsChanged() {

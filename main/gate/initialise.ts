@@ -2,7 +2,6 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../engine/errors.ts';
 import { dataFolder, type Environment } from '../system/paths.ts';
-import { reserveRoom } from './store/reserved-files.ts';
 import { openService } from './service.ts';
 
 export interface FirstSetup {
@@ -30,7 +29,6 @@ export async function initialise(
     const badges = Object.fromEntries(
       [...new Set(profiles)].map((profile) => [profile, core.badges.issue(profile)]),
     );
-    reserveRoom(home);
     await service.close();
     return badges;
   } catch (error) {

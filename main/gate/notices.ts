@@ -16,8 +16,6 @@ export interface NoticeBoard {
   events: Events;
 }
 
-export const LOSS_TITLE = 'The store was damaged, and part of it is lost';
-
 const noticesIn = (store: Store): Collection<Notice> => store.collection('notices');
 
 /** Oldest first. */

@@ -27,7 +27,7 @@ export class OpenStore {
       drawingOnReserve(options.home, () => haltIfRolledBack(this.core));
       // A command that runs with no app must see the stops that are still files.
       this.core.stops.catchUp();
-      followUpReplacement(this.core);
+      followUpReplacement(this.core.store, this.core.halt, this.core.policy);
     } catch (error) {
       this.#closeFiles();
       throw error;

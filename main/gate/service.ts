@@ -114,17 +114,15 @@ export class Service {
         inMemory,
         keychain: keychain ?? systemKeychain(home, env),
         devices: this.#devices,
+        onDamage: () =>
+          setImmediate(() =>
+            this.#repairIfDamaged().catch((error: unknown) => console.error(messageOf(error))),
+          ),
         commandNamed: (name) => this.commandNamed(name),
       },
       (work) => this.#reopen(work),
     );
-    open.core.events.subscribe((event) => {
-      this.events.add(event);
-      if (event.type === 'changed' && event.topic === 'store-failure')
-        setImmediate(() =>
-          this.#repairIfDamaged().catch((error: unknown) => console.error(messageOf(error))),
-        );
-    });
+    open.core.events.subscribe((event) => this.events.add(event));
     open.core.receipts.onErase.push(() => this.events.forget());
     return open;
   }

@@ -6,7 +6,7 @@ import type { Stop, StopTarget } from '../../protocol/halt.ts';
 import type { StopKeeper } from './halt.ts';
 import { parseObject } from '../../../engine/json.ts';
 import type { Clock } from '../../system/clock.ts';
-import { removeLeftFile } from '../store/reserved-files.ts';
+import { removeLeftFile } from '../store/reserve.ts';
 import { fileNameOf, leaveStopFile, STOP_FILE } from './stop-files.ts';
 
 const RETRY_MILLISECONDS = 2000;

@@ -3,7 +3,7 @@ import { sha256 } from '../../../engine/json.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import { LONGEST_REASON, type Stop, type StopTarget } from '../../protocol/halt.ts';
-import { leaveFile } from '../store/reserved-files.ts';
+import { leaveFile } from '../store/reserve.ts';
 
 export const STOP_FILE = /^(?:halt|(?:pause|badge|grant)-[0-9a-f]{16})\.json$/;
 

@@ -3,7 +3,6 @@ import { messageOf } from '../../../engine/errors.ts';
 import type { Stop, StopTarget } from './halt.ts';
 import { startOfDay } from '../../../engine/policy/day.ts';
 import type { Core } from '../core.ts';
-import { reserveRoom } from '../store/reserved-files.ts';
 import { RoleRenames } from '../policy/role-renames.ts';
 
 export function stopTargets({ policy, badges, grants }: Core): StopTarget[] {
@@ -74,7 +73,6 @@ export function followRoleRenames({
 
 /** What the gate does about stops before it takes its first call. */
 export function startStopping(core: Core): void {
-  reserveRoom(core.home);
   core.outage.start();
   core.stops.catchUp();
   followRoleRenames(core);

@@ -1,4 +1,4 @@
-// What the policy makes of a tool that brings its own verb. Screens show this, and the gate's own code works it out.
+// What the policy makes of a tool that brings its own verb. It asks the code that decides calls, so screens cannot disagree with the gate.
 import type { Verb } from '../call.ts';
 import { classingRules, possibleRulings } from '../policy/ruling.ts';
 import type { Policy, Role } from '../policy/policy.ts';
@@ -50,7 +50,7 @@ export function accessTo(policy: Policy, tool: string, defaults: ToolDefaults): 
   return {
     verb: verbInForce(policy, tool, defaults),
     exit: rules.at(-1)?.exit ?? false,
-    // A rule with a wildcard cannot loosen a tool, and then it is not the reason for its verb.
+    // A rule with a wildcard cannot loosen a tool. One that tried to is left out, since its verb is not in force.
     overrides: rules
       .filter(({ name, verb }) => written.get(name) === verb)
       .map(

@@ -178,7 +178,7 @@ function readTool(name: string, written: WrittenTool, report: Report): CommandTo
   return { ...tool, forms };
 }
 
-export type DefinitionReading = { ok: true; definition: Definition } | { ok: false; problems: Problem[] };
+type DefinitionReading = { ok: true; definition: Definition } | { ok: false; problems: Problem[] };
 
 export function readDefinition(text: string): DefinitionReading {
   const reading = readDocument(text, fileSchema);

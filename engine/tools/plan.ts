@@ -6,7 +6,7 @@ import type { ToolDefaults, ToolListing } from './tool.ts';
 import { suggest } from '../text/suggest.ts';
 import { clip, visible } from '../text/visible.ts';
 import { ANY_VALUE, CONFIRM, type CommandTool, type Definition, type Form } from './definition.ts';
-import { fillSentence, fillUsage, inputsOf, presentGroups, requiredInputsOf, type Values } from './usage.ts';
+import { fillSentence, fillUsage, inputsOf, presentGroups, type Values } from './usage.ts';
 import { canonicalValue, invalidInput, isStrictlyTrue, readValue } from './values.ts';
 
 export interface CommandPlan {
@@ -49,7 +49,8 @@ function chooseForm({ forms }: CommandTool, values: Values): Form {
 }
 
 function requiredInputs({ commands }: Form): string[] {
-  return [...new Set(commands.flatMap(([, usage]) => requiredInputsOf(usage)))];
+  const groups = commands.flatMap(([, usage]) => usage);
+  return [...new Set(inputsOf(groups.filter(({ optional }) => !optional)))];
 }
 
 /** How a call that acts is classed. A dry run is a look. */

@@ -1,7 +1,7 @@
 import type { Verb } from '../call.ts';
 import type { JsonObject } from '../json.ts';
 
-/** How to class a tool that no rule names. Only a rule with its exact name can loosen the verb, and none if `alwaysCard`. */
+/** How to class a tool that no rule names. Only a rule with its exact name can loosen the verb, and with `alwaysCard` none can. */
 export interface ToolDefaults {
   toolkit: string;
   verb: Verb;

@@ -1,24 +1,24 @@
 // A usage line, such as `orders [--pair {pair}]`: fixed words, `{inputs}` and `[optional groups]`.
 
 /** One argument: fixed text, an input's value, or both, as in `--pair={pair}`. */
-export interface Word {
+interface UsageWord {
   text: string;
   input?: string;
 }
 
-export interface Group {
-  words: Word[];
+interface WordGroup {
+  words: UsageWord[];
   /** Left out when one of its inputs is absent. */
   optional: boolean;
 }
 
-export type Usage = Group[];
+export type Usage = WordGroup[];
 
 const TOKEN = /[[\]]|(?:"[^"]*"|'[^']*'|[^\s[\]"'])+|["']/g;
 const WITH_INPUT = /^(-[\w-]+=)?\{(\w+)\}$/;
 const QUOTED = /"([^"]*)"|'([^']*)'/g;
 
-function parseWord(token: string): Word {
+function parseWord(token: string): UsageWord {
   const [, prefix = '', input] = WITH_INPUT.exec(token) ?? [];
   if (input) return { text: prefix, input };
   const unquoted = token.replace(QUOTED, '');
@@ -35,7 +35,7 @@ function parseWord(token: string): Word {
 /** Throws an error that says what is wrong with the line. */
 export function parseUsage(line: string): Usage {
   const usage: Usage = [];
-  let open: Group | undefined;
+  let open: WordGroup | undefined;
   for (const [token] of line.matchAll(TOKEN)) {
     if (token === '[') {
       if (open) throw new Error('Brackets cannot nest');
@@ -54,10 +54,6 @@ export function parseUsage(line: string): Usage {
 
 export function inputsOf(usage: Usage): string[] {
   return usage.flatMap(({ words }) => words.flatMap(({ input }) => input ?? []));
-}
-
-export function requiredInputsOf(usage: Usage): string[] {
-  return inputsOf(usage.filter(({ optional }) => !optional));
 }
 
 /** Argument text by input name. A switch that is on is `true`: it keeps its group, and adds no word. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 const label = z.string().max(256);
 const count = z.number().nonnegative();
 
-/** One item of `POST /v1/activity`. It is an agent's own word: it is shown and metered, and permits nothing. */
+/** One item of `POST /v1/activity`. An agent reports it, so it is shown and metered, but permits nothing. */
 export const activityReport = z.object({
   kind: z.enum(['think', 'think_end', 'say', 'usage', 'subagent', 'unreachable']),
   session_id: label.optional(),

@@ -50,7 +50,7 @@ export class Agent {
     return { session_id: session, ...(name && { origin: 'cron', job: { id: name, name, run: session } }) };
   }
 
-  /** The gate's last word on a call, which for a queued one is `waiting`. If `signal` aborts, the call is withdrawn. */
+  /** The gate's final answer to a call, which for a queued one is `waiting`. If `signal` aborts, the call is withdrawn. */
   async ask(request: CallRequest, signal: AbortSignal, onWaiting?: () => void): Promise<CallAnswer> {
     const path = `/v1/calls/${request.call_id}`;
     try {

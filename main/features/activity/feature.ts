@@ -8,8 +8,7 @@ import type { Feature } from '../../gate/feature.ts';
 import { runLabel } from '../../protocol/wording/run-name.ts';
 import { Feed, type FeedParts } from './feed.ts';
 import { Meter, type MeterParts } from './meter.ts';
-import { nameRuns, type RunRecorder } from './run-names.ts';
-import { pastEvents, recentWorkOrders } from './work-orders.ts';
+import { nameRuns, pastEvents, recentWorkOrders, type RunRecorder } from './work-orders.ts';
 
 export function activityFeature(
   parts: FeedParts & MeterParts & { events: Events; endpoint: EndpointAddress },

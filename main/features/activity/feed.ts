@@ -37,7 +37,7 @@ interface Watch {
 export class Feed {
   readonly #parts: FeedParts;
   #watch?: Watch;
-  /** Thoughts and scrubbed speech. They are a view and not a record, so they stay in memory. */
+  /** Thoughts and scrubbed speech. They are only for watching, so they are never stored. */
   readonly #remarks: { event: FloorEvent; workOrder?: string }[] = [];
 
   constructor(parts: FeedParts) {

@@ -20,7 +20,8 @@ const NO_USAGE: ModelUsage = {
 /** One UTC day's usage by one profile, on one work order, with one model. */
 type Reading = Partial<Record<CostGroup, string>> & { usage: ModelUsage };
 
-type NamedUsage = ModelUsage & { name: string | null };
+/** `name` is null for usage in no group. The dearest row comes first. */
+type GroupedUsage = { rows: (ModelUsage & { name: string | null })[]; total: ModelUsage };
 
 export type MeterParts = { store: Store; clock: Clock; settings: { values: { retention_days: number } } };
 
@@ -46,7 +47,7 @@ function add(first: ModelUsage, second: ModelUsage): ModelUsage {
   };
 }
 
-/** Adds up what agents report of their model requests. It is their own word, and not a bill. */
+/** Adds up what agents report of their model requests. Nothing checks those reports against a bill. */
 export class Meter {
   readonly #parts: MeterParts;
   readonly #readings: Collection<Reading>;
@@ -72,7 +73,7 @@ export class Meter {
     this.#readings.set(key, { ...reading, usage });
   }
 
-  /** An agent names its work orders and models, so past a limit its usage is counted without them. */
+  /** An agent could fill the store by inventing work orders and models, so past a limit they are left out. */
   #readingFor({ at, profile, role, work_order, model }: Activity): [key: string, reading: Reading] {
     const day = dayOf(at);
     if (day !== this.#begun.day) {
@@ -81,10 +82,8 @@ export class Meter {
     }
     const find = (order?: string, modelName?: string): [string, Reading] => {
       const key = `${day} ${JSON.stringify([profile, role, order, modelName])}`;
-      return [
-        key,
-        this.#readings.get(key) ?? { profile, role, work_order: order, model: modelName, usage: NO_USAGE },
-      ];
+      const unused = { profile, role, work_order: order, model: modelName, usage: NO_USAGE };
+      return [key, this.#readings.get(key) ?? unused];
     };
     const [key, reading] = find(work_order && redactText(work_order), model && redactText(model));
     if (reading.usage.requests > 0) return [key, reading];
@@ -100,12 +99,8 @@ export class Meter {
     for (const prefix of prefixesBefore(dayOf(clock.now() - days * DAY))) this.#readings.clear(prefix);
   }
 
-  /** Over this UTC day and those before it, `days` in all. The dearest row comes first. */
-  async summary(
-    by: CostGroup,
-    days: number,
-    profile?: string,
-  ): Promise<{ rows: NamedUsage[]; total: ModelUsage }> {
+  /** Over this UTC day and those before it, `days` in all. */
+  async summary(by: CostGroup, days: number, profile?: string): Promise<GroupedUsage> {
     const now = this.#parts.clock.now();
     const groups = new Map<string | null, ModelUsage>();
     await mapInTurns(Array(days).keys(), (back) => {

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import type { Denial } from '../../../engine/call.ts';
 import type { JsonObject } from '../../../engine/json.ts';
-import { readDefinition, type CommandTool, type Definition } from '../../../engine/tools/definition.ts';
+import { readDefinition, type Definition } from '../../../engine/tools/definition.ts';
 import { defaultsOf, describeTool, planCommands, type CommandPlan } from '../../../engine/tools/plan.ts';
 import type { ToolListing } from '../../../engine/tools/tool.ts';
 import type { ResolvedTool, RunResult } from '../../gate/ports.ts';
@@ -19,11 +19,13 @@ type PinnedToolkit = { text: string; program: string };
 export type AcceptedToolkit = PinnedToolkit & { definition: Definition };
 
 /** One result for the commands of a `run_all`, by their labels. It fails only if they all do. */
-function merge(results: [label: string, RunResult][]): RunResult {
+function merge({ commands }: CommandPlan, results: RunResult[]): RunResult {
   const [first] = results;
-  if (first && (results.length === 1 || results.every(([, { outcome }]) => outcome !== 'ok')))
-    return first[1];
-  const parts = results.map(([label, { result = null, error }]) => [label, error ? { error } : result]);
+  if (first && (results.length === 1 || results.every(({ outcome }) => outcome !== 'ok'))) return first;
+  const parts = results.map(({ result = null, error }, at) => [
+    commands[at]?.label,
+    error ? { error } : result,
+  ]);
   return { outcome: 'ok', result: Object.fromEntries(parts) as JsonObject };
 }
 
@@ -33,7 +35,6 @@ export class CommandTools implements ToolkitSource {
   readonly #onChange: () => void;
   // In-memory copies, because every call looks here.
   #accepted: AcceptedToolkit[] = [];
-  #tools = new Map<string, [AcceptedToolkit, CommandTool]>();
   #programs: string[] = [];
 
   constructor(pinned: Collection<PinnedToolkit>, env: Environment, onChange: () => void) {
@@ -49,9 +50,6 @@ export class CommandTools implements ToolkitSource {
       const reading = readDefinition(pinned.text);
       return reading.ok ? { ...pinned, definition: reading.definition } : [];
     });
-    this.#tools = new Map(
-      this.#accepted.flatMap((each) => each.definition.tools.map((tool) => [tool.name, [each, tool]])),
-    );
     this.#programs = all.flatMap(({ program }) => [basename(program, '.exe'), program]);
   }
 
@@ -102,12 +100,12 @@ export class CommandTools implements ToolkitSource {
   }
 
   resolve(name: string, input: JsonObject): ResolvedTool | Denial | undefined {
-    const found = this.#tools.get(name);
-    if (!found) return undefined;
-    const [accepted, tool] = found;
-    if (!isProgram(accepted.program)) {
+    // A tool's name starts with its toolkit's.
+    const accepted = this.get(name.split('_', 1)[0] ?? '');
+    const tool = accepted?.definition.tools.find((candidate) => candidate.name === name);
+    if (!accepted || !tool) return undefined;
+    if (!isProgram(accepted.program))
       return { code: 'held', reason: `${name} did not run, because its program is no longer installed.` };
-    }
     const plan = planCommands(accepted.definition, tool, input);
     if ('code' in plan) return plan;
     const [first, second] = plan.commands;
@@ -126,11 +124,9 @@ export class CommandTools implements ToolkitSource {
     if (current?.text !== text || current.program !== program)
       return notRun('The tool was changed or removed after this call was decided.');
     const env = environmentFor(program, this.#env, definition.environment);
-    const runs = plan.commands.map(async ({ label, args }): Promise<[string, RunResult]> => [
-      label,
-      await runProgram({ program, args, env, seconds: definition.timeout_seconds }),
-    ]);
-    const outcome = merge(await Promise.all(runs));
+    const seconds = definition.timeout_seconds;
+    const runs = plan.commands.map(({ args }) => runProgram({ program, args, env, seconds }));
+    const outcome = merge(plan, await Promise.all(runs));
     if (!plan.dryRun || outcome.outcome !== 'ok') return outcome;
     const note = 'Nothing was sent. To ask the founder, call again with confirm set to true.';
     return { ...outcome, result: { dry_run: true, note, preview: outcome.result ?? null } };

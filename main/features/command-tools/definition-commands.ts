@@ -6,7 +6,6 @@ import { accessTo } from '../../../engine/tools/access.ts';
 import { readDefinition } from '../../../engine/tools/definition.ts';
 import { defaultsOf } from '../../../engine/tools/plan.ts';
 import type { Handlers } from '../../gate/command.ts';
-import type { Events } from '../../gate/events.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { LocalToolkits } from '../../gate/tools/local-toolkits.ts';
 import type { ToolkitPreview, ToolkitView } from '../../protocol/tools.ts';
@@ -20,7 +19,6 @@ export interface DefinitionParts {
   env: Environment;
   policy: { readonly current: Policy };
   receipts: Receipts;
-  events: Events;
 }
 
 function viewOf(policy: Policy, { definition, text, program }: AcceptedToolkit): ToolkitView {
@@ -40,7 +38,7 @@ function viewOf(policy: Policy, { definition, text, program }: AcceptedToolkit):
 }
 
 export function definitionCommands(
-  { env, policy, receipts, events }: DefinitionParts,
+  { env, policy, receipts }: DefinitionParts,
   tools: CommandTools,
   files: DefinitionFiles,
   toolkits: LocalToolkits,
@@ -124,13 +122,13 @@ export function definitionCommands(
     },
     'tools.discardEdit'({ toolkit }) {
       files.write(toolkit, tools.get(toolkit)?.text);
-      events.changed('tools');
+      toolkits.changed();
       return null;
     },
     // Unlike `tools.discardEdit`, this also takes a file that is too broken to name its toolkit.
     'tools.discardFile'({ path }) {
       const keptAs = files.discard(path);
-      events.changed('tools');
+      toolkits.changed();
       return { keptAs };
     },
     // Removing loosens: an agent may then run the program from its shell.

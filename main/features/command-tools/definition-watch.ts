@@ -1,26 +1,19 @@
 // A definition that appears or changes on disk raises a card, and changes nothing by itself.
-import { mkdirSync, watch } from 'node:fs';
-import { messageOf } from '../../../engine/errors.ts';
+import { mkdirSync } from 'node:fs';
 import { sha256 } from '../../../engine/json.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Store } from '../../gate/store/store.ts';
+import { logError, watchFolder } from '../../system/watch-folder.ts';
 import type { DefinitionFiles } from './definition-files.ts';
 
 export type WatchParts = { store: Store; requests: Requests; events: Events };
 
-// Editors save in several steps.
-const SAVE_PAUSE = 150;
-
-/** Returns the function that stops. */
-export function watchDefinitions(
-  { store, requests, events }: WatchParts,
-  files: DefinitionFiles,
-): () => void {
+/** `onSaved` is called after each change to the files. Returns the function that stops. */
+export function watchDefinitions(parts: WatchParts, files: DefinitionFiles, onSaved: () => void): () => void {
+  const { store, requests, events } = parts;
   // By path, the text that was last asked about, so that a no is not followed by the same card at each start.
   const asked = store.collection<string>('command-tools-asked');
-  const report = (error: unknown): void => console.error(messageOf(error));
-  let timer: NodeJS.Timeout | undefined;
 
   async function raiseCards(): Promise<void> {
     requests.dropStale();
@@ -35,21 +28,14 @@ export function watchDefinitions(
       const [body] = problems;
       const title = 'A tool definition cannot be used';
       if (body) events.emit({ type: 'notice', title, body, route: { screen: 'tools' } });
-      else await requests.ask('tools.accept', { text, program }, { kind: 'file' }).catch(report);
+      else await requests.ask('tools.accept', { text, program }, { kind: 'file' }).catch(logError);
     }
   }
 
   mkdirSync(files.folder, { recursive: true });
-  const watcher = watch(files.folder, { persistent: false }, () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      events.changed('tools');
-      raiseCards().catch(report);
-    }, SAVE_PAUSE);
-  }).on('error', report);
-  raiseCards().catch(report);
-  return () => {
-    clearTimeout(timer);
-    watcher.close();
-  };
+  raiseCards().catch(logError);
+  return watchFolder(files.folder, async () => {
+    onSaved();
+    await raiseCards();
+  });
 }

@@ -31,7 +31,7 @@ export function commandToolsFeature(
     },
     toolSources: [tools],
     start() {
-      stopWatching = watchDefinitions(parts, files);
+      stopWatching = watchDefinitions(parts, files, () => toolkits.changed());
     },
     stop: () => stopWatching?.(),
   } satisfies Feature;

@@ -147,7 +147,7 @@ export function serverCommands(parts: ServerCommandParts, servers: McpServers, t
       run({ tool: name, version }) {
         const { server, tool } = toolNamed(name, version);
         const { verb, isChosen } = verbOf(server.spec.name, tool);
-        servers.change(server, { ...tool, accepted: tool.latest, verb: isChosen ? verb : undefined });
+        servers.replaceTool(server, { ...tool, accepted: tool.latest, verb: isChosen ? verb : undefined });
         receipts.record('accept_server_tool', { input: { tool: name } });
         return null;
       },
@@ -166,7 +166,7 @@ export function serverCommands(parts: ServerCommandParts, servers: McpServers, t
       run({ tool: name, verb }) {
         const { server, tool } = toolNamed(name);
         if (isHeld(tool)) throw new Refusal('refused', `${name} is held. Accept its definition first.`);
-        servers.change(server, { ...tool, verb });
+        servers.replaceTool(server, { ...tool, verb });
         receipts.record('set_tool_verb', { input: { tool: name, verb } });
         return toolView(policy.current, toolNamed(name));
       },

@@ -1,4 +1,4 @@
-// One live connection to an upstream server. Imported on first use, so that an idle app never loads the SDK.
+// One live connection to one of the founder's servers. Imported on first use, so that an idle app never loads the SDK.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
@@ -16,7 +16,7 @@ import type { McpToolDefinition, ServerSpec } from '../../protocol/mcp.ts';
 import { APP_VERSION, type Environment } from '../../system/paths.ts';
 import { environmentFor } from '../../system/program.ts';
 import { unpackStructuredContent } from './exact-results.ts';
-import { explainFailure, isAnswer, isUnknownMethod } from './failures.ts';
+import { explainFailure, isPlainRefusal, isUnknownMethod } from './failures.ts';
 import { httpTransport } from './http-transport.ts';
 import { ProcessTransport } from './process-transport.ts';
 
@@ -106,7 +106,7 @@ export class Connection {
       const said = answer.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
       return { outcome: 'error', error: errorText(said, this.#secrets) || NO_REASON };
     } catch (error) {
-      return { outcome: isAnswer(error) ? 'error' : 'may_have_run', error: this.#explain(error) };
+      return { outcome: isPlainRefusal(error) ? 'error' : 'may_have_run', error: this.#explain(error) };
     }
   }
 

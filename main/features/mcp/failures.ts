@@ -66,8 +66,8 @@ export class UnusableResponse extends Error {
 const hasCode = (error: unknown, code: number): error is McpError =>
   error instanceof McpError && error.code === code;
 
-/** Whether the server plainly said no, as against leaving it open what it did. */
-export function isAnswer(error: unknown): boolean {
+/** Whether the server plainly said no. After any other failure, it may have acted. */
+export function isPlainRefusal(error: unknown): boolean {
   if (error instanceof UnusableResponse) return ADVICE_BY_STATUS.has(error.status);
   const silences = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout];
   return error instanceof McpError && !silences.some((code) => hasCode(error, code));

@@ -38,7 +38,7 @@ async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<R
   if (ok && body && type.startsWith('application/json'))
     return new Response(packStructuredContent(await response.text()), response);
   const text = await response.text();
-  // A notification is answered with next to nothing, and a request for a stream that is not offered with a 405.
+  // Two answers rightly hold no message: the one to a notification, and a 405 from a server that offers no stream.
   if (ok ? !isWebPage(text) : init?.method === 'GET' && status === 405) return new Response(null, response);
   throw new UnusableResponse(response, text);
 }

@@ -88,17 +88,13 @@ export class McpServers implements ToolkitSource {
     }
     const before = this.#servers.get(spec.name);
     const tools = withListing(spec.name, before?.tools ?? [], listed);
-    const server = {
-      spec,
-      tools: before ? tools : tools.map((tool) => ({ ...tool, accepted: tool.latest })),
-    };
+    if (!before) for (const tool of tools) tool.accepted = tool.latest;
+    const server = { spec, tools };
     this.problems.delete(spec.name);
     this.#save(server);
     await connections.close(spec.name);
-    await secrets.forget(
-      spec.name,
-      before?.spec.secrets.filter((name) => !spec.secrets.includes(name)) ?? [],
-    );
+    const unused = before?.spec.secrets.filter((name) => !spec.secrets.includes(name));
+    await secrets.forget(spec.name, unused ?? []);
     return server;
   }
 
@@ -112,21 +108,20 @@ export class McpServers implements ToolkitSource {
     await this.#parts.secrets.forget(name, spec.secrets);
   }
 
-  change(server: McpServer, changed: ServerTool): void {
+  replaceTool(server: McpServer, changed: ServerTool): void {
     const tools = server.tools.map((tool) => (tool.name === changed.name ? changed : tool));
     this.#save({ ...server, tools });
   }
 
-  async #list(name: string): Promise<[Connection, McpToolDefinition[]]> {
+  async #list(name: string, isRetry = false): Promise<[Connection, McpToolDefinition[]]> {
     const connection = await this.#parts.connections.shared(this.named(name).spec);
     try {
       return [connection, await connection.listTools()];
     } catch (error) {
-      if (this.#stopping.signal.aborted) throw error;
+      if (isRetry || this.#stopping.signal.aborted) throw error;
       // A restarted server has forgotten our session. Listing changes nothing, so it is safe to repeat.
       await this.#parts.connections.close(name);
-      const fresh = await this.#parts.connections.shared(this.named(name).spec);
-      return [fresh, await fresh.listTools()];
+      return this.#list(name, true);
     }
   }
 

@@ -16,6 +16,3 @@ export function classifyMcpTool(server: string, name: string, annotations: unkno
   const claimed = claimedVerb(isObject(annotations) ? annotations : {});
   return stricterVerb(named.verb, claimed.verb) === named.verb ? named : claimed;
 }
-
-export const relayedName = (tool: string): string | undefined =>
-  /^mcp__countersign(?:[_-][a-z\d]+)?__(\w+)$/i.exec(tool)?.[1];

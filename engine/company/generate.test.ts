@@ -5,18 +5,25 @@ import { policyFrom, SHOP_VERBS, shopCatalog, specFrom, templateText } from '../
 import { hasSharedCases, sharedCase } from '../../test/support/shared-cases.ts';
 import { classify } from '../catalog/classify.ts';
 import { toolkitName } from '../catalog/entries.ts';
+import { decide, supposedCall } from '../decide.ts';
 import { Catalog } from '../policy/catalog.ts';
-import { decide, type Query } from '../policy/decide.ts';
+import { HALTED } from '../stops.ts';
 import { exitsOf, generatePolicy } from './generate.ts';
 import { DIAL_SETTINGS } from './dial.ts';
 import { specWarnings } from './warnings.ts';
 
+function answerOf(policy, profile: string, { tool, input, halted, spentToday }) {
+  const state = { policy, role: policy.roleOf(profile), stop: halted ? HALTED : undefined, spentToday };
+  const { kind, code, ruling } = decide(supposedCall({ tool, input }), undefined, state);
+  if (kind === 'deny') return code;
+  return kind === 'allow' ? 'runs' : (ruling.code ?? 'card');
+}
+
 /** The answer at yolo, founder, roles and strict. */
-function acrossTheDial(text: string, profile: string, query: Omit<Query, 'role'>, catalog = shopCatalog) {
+function acrossTheDial(text: string, profile: string, query: object, catalog = shopCatalog) {
   const answers = DIAL_SETTINGS.map((setting) => {
     const policy = policyFrom(generatePolicy(specFrom(text, catalog), setting, catalog), catalog);
-    const decision = decide(policy, { ...query, role: policy.roleOf(profile) });
-    return decision.code ?? (decision.needsCard ? 'card' : 'runs');
+    return answerOf(policy, profile, query);
   });
   return answers.join(' ');
 }
@@ -134,9 +141,7 @@ describe('exits', () => {
 
 test('with no catalog, only strict is refused', () => {
   const policy = policyFrom(generatePolicy(specFrom(shop), 'roles'));
-  expect(
-    decide(policy, { role: policy.roleOf(support), tool: 'Gmail.ListEmails', input: {} }).code,
-  ).toBeNull();
+  expect(answerOf(policy, support, { tool: 'Gmail.ListEmails', input: {} })).toBe('runs');
   expect(specWarnings(specFrom(shop), 'roles').join()).toContain('There is no catalog yet');
   expect(() => generatePolicy(specFrom(shop), 'strict')).toThrow('needs a catalog');
 });

@@ -182,12 +182,3 @@ export function carryHandEdits(
   // Writing the text out again would change its layout for nothing.
   return { text: same(base, next) ? texts.edited : text, edits };
 }
-
-export function editWarnings(edits: HandEdit[]): string[] {
-  const labels = { lost: 'An edit of yours is lost', idle: 'An edit of yours does nothing at this setting' };
-  return edits.flatMap(({ fate, place, change, inherited }) =>
-    fate === 'kept'
-      ? []
-      : `${inherited ? 'This is not taken over from your policy' : labels[fate]}: ${place}, ${change}`,
-  );
-}

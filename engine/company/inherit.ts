@@ -1,6 +1,7 @@
 // What a company takes over from the policy that it replaces. It is part of what is generated at every setting.
 import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
 import { hasWildcard } from '../policy/glob.ts';
+import { isArcadeName } from '../tool-name.ts';
 import type { HandEdit } from './hand-edits.ts';
 import { parsePolicyData, renderPolicy } from './policy-text.ts';
 
@@ -33,7 +34,7 @@ function takeHostRules(
 ): Pick<Inheritance, 'rules' | 'grants'> & { report: HandEdit[] } {
   const present = new Set(objectsIn(next.rules).map(canonicalJson));
   const all = objectsIn(old.rules).filter(
-    (rule) => !String(rule.tool).includes('.') && !present.has(canonicalJson(rule)),
+    (rule) => !isArcadeName(String(rule.tool)) && !present.has(canonicalJson(rule)),
   );
   const governed = new Set(all.filter(({ toolkit }) => toolkit).map(({ tool }) => String(tool)));
   // A pattern that starts with a wildcard would also decide the company's Arcade tools.

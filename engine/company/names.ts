@@ -1,4 +1,4 @@
-// The names that a company and its roles get in Hermes and Arcade, which take only a-z, 0-9 and dashes.
+// The names that a company and its roles get in its host and in Arcade, which take only a-z, 0-9 and dashes.
 import transliterate from '@sindresorhus/transliterate';
 import { sha256 } from '../json.ts';
 

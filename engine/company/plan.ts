@@ -1,4 +1,4 @@
-// What founding a company asks of Hermes.
+// What founding a company asks of its host: profiles, scheduled jobs and a board of tasks.
 import { sha256 } from '../json.ts';
 import { soulOf } from './soul.ts';
 import type { Spec } from './spec.ts';
@@ -11,7 +11,7 @@ export interface PlannedProfile {
 }
 
 export interface PlannedTask {
-  /** The same at every founding, so that none adds the task twice. */
+  /** It is the same at every founding, so that the task is not added twice. */
   key: string;
   title: string;
   body: string;
@@ -26,7 +26,13 @@ export interface PlannedJob {
   profile: string;
 }
 
-interface FoundingPlan {
+/** One change that founding makes. It can be made again without harm. */
+export interface FoundingStep {
+  title: string;
+  run: () => unknown;
+}
+
+export interface FoundingPlan {
   board: string;
   profiles: PlannedProfile[];
   jobs: PlannedJob[];

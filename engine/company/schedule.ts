@@ -38,11 +38,11 @@ function isCron(text: string): boolean {
   return fields.length <= 6 && CRON_RANGES.every(inRange);
 }
 
-/** A task's `every` as `hermes cron` takes it, or undefined if Hermes would refuse it. */
+/** A task's `every` as an interval, a timestamp or a cron expression. Undefined if it is none of them. */
 export function scheduleOf(every: string): string | undefined {
   const text = every.trim().toLowerCase().replace(/\s+/g, ' ');
   const interval = INTERVAL.exec(text)?.[1];
-  // To Hermes a bare "2h" means once, two hours from now.
+  // Without "every", the host takes "2h" to mean once, two hours from now.
   if (interval) return `every ${interval}`;
   if (TIMESTAMP.test(text)) return text.toUpperCase();
   return isCron(text) ? text : fromDaysAndTime(text);

@@ -105,7 +105,7 @@ test.each([
   ['name: A\nroles:\n\ta:', 'Indent with spaces'],
   ['name: A\nroles: {a: {apps: ["*"]}}', 'not an app'],
   ['name: A\ngateway: own\nroles: {a: {apps: ["*"]}}\nexits: ["*"]', 'not an app'],
-  [`name: ${'a'.repeat(32)}\nroles: {${'b'.repeat(32)}: }`, 'too long for Hermes'],
+  [`name: ${'a'.repeat(32)}\nroles: {${'b'.repeat(32)}: }`, 'profile name that is too long'],
 ])('refuses %j', (text, cause) => {
   expect(problemsOf(text).join()).toContain(cause);
 });

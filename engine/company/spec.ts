@@ -3,6 +3,7 @@ import { toolkitName } from '../catalog/entries.ts';
 import { formatPath, readDocument, type Path, type Problem } from '../document.ts';
 import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
+import type { HostSpelling } from '../policy/host-tools.ts';
 import { ruleSchema } from '../policy/schema.ts';
 import { amountFault, at, ruleFindings, toolFault, type Finding } from '../policy/wording.ts';
 import { suggest } from '../text/suggest.ts';
@@ -19,7 +20,7 @@ export interface SpecRole {
   name: string;
   title: string;
   does: string;
-  /** The Hermes profile that works as this role. */
+  /** The profile that works as this role. */
   profile: string;
   apps: string[];
   ships: string[];
@@ -60,9 +61,11 @@ export interface Spec {
 type SpecReading = { ok: true; spec: Spec } | { ok: false; problems: Problem[] };
 
 export interface SpecOptions {
-  /** It is stored already, so a rule that can never match does not keep it from opening. */
+  /** The spec is stored already, so it is read even if one of its rules can never match. */
   accepted?: boolean;
   naming?: Naming;
+  /** With these, a rule that uses a host's own name for a tool is pointed out. */
+  hosts?: readonly HostSpelling[];
 }
 
 type Report = (path: Path, message: string, suggestion?: string) => void;
@@ -104,16 +107,16 @@ function readRoles(
   return Object.entries(written.roles).map(([key, role]) => {
     const name = roleNameOf(key, naming);
     const profile = profileNameOf(slug, name);
-    const twin = keysByName.get(name);
+    const sameName = keysByName.get(name);
     keysByName.set(name, key);
-    if (twin !== undefined)
+    if (sameName !== undefined)
       report(
         ['roles', key],
-        `and roles.${twin} both become "${name}".`,
+        `and roles.${sameName} both become "${name}".`,
         'Name them apart in a-z and 0-9; a title can hold any text.',
       );
     if (profile.length > MAX_PROFILE_NAME)
-      report(['roles', key], 'makes a profile name that is too long for Hermes.', 'Set a shorter slug.');
+      report(['roles', key], 'makes a profile name that is too long.', 'Set a shorter slug.');
 
     const own = (role?.apps ?? []).flatMap((app, index) => {
       const found = spell(app);
@@ -195,15 +198,18 @@ function buildSpec(written: WrittenSpec, catalog: Catalog | undefined, naming: N
   };
 }
 
-function* wordingFindings({ money, exits = [], rules }: Spec): Generator<Finding> {
+function* wordingFindings(
+  { money, exits = [], rules }: Spec,
+  hosts: readonly HostSpelling[],
+): Generator<Finding> {
   for (const [index, { tool, amount }] of money.entries()) {
-    yield* at(['money', index, 'tool'], toolFault(tool));
+    yield* at(['money', index, 'tool'], toolFault(tool, hosts));
     yield* at(['money', index, 'amount'], amountFault(amount));
   }
-  for (const [index, tool] of exits.entries()) yield* at(['exits', index], toolFault(tool));
+  for (const [index, tool] of exits.entries()) yield* at(['exits', index], toolFault(tool, hosts));
   for (const [index, rule] of rules.entries()) {
     const { data } = ruleSchema.safeParse(rule);
-    if (data) yield* ruleFindings(data, ['rules', index]);
+    if (data) yield* ruleFindings(data, ['rules', index], hosts);
   }
 }
 
@@ -211,7 +217,7 @@ function* wordingFindings({ money, exits = [], rules }: Spec): Generator<Finding
 export function readSpec(
   text: string,
   catalog?: Catalog,
-  { accepted, naming = 'transliterated' }: SpecOptions = {},
+  { accepted, naming = 'transliterated', hosts = [] }: SpecOptions = {},
 ): SpecReading {
   const checked = readDocument(text, checkingSchema);
   const problems = checked.ok ? [] : checked.problems;
@@ -220,7 +226,7 @@ export function readSpec(
   const spec = buildSpec(reading.value, catalog, naming, (path, message, suggestion) =>
     problems.push({ line: reading.lineOf(path), message: `${formatPath(path)} ${message}`, suggestion }),
   );
-  for (const { path, message, suggestion, certain } of wordingFindings(spec)) {
+  for (const { path, message, suggestion, certain } of wordingFindings(spec, hosts)) {
     if (certain && !accepted) problems.push({ line: reading.lineOf(path), message, suggestion });
   }
   if (problems.length === 0) return { ok: true, spec };

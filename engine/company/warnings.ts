@@ -7,6 +7,7 @@ import { withoutVersion } from '../policy/policy.ts';
 import { ruleSchema } from '../policy/schema.ts';
 import { suggest } from '../text/suggest.ts';
 import { plural } from '../text/visible.ts';
+import { isArcadeName } from '../tool-name.ts';
 import { isToolOf, toolsOf } from './apps.ts';
 import { isOnOfficialGateway } from './gateway.ts';
 import { appsUsedBy, exitsOf } from './generate.ts';
@@ -34,7 +35,7 @@ function* aboutApps(spec: Spec, catalog: Catalog | undefined): Generator<string>
     yield `${app} is not in the catalog. Deploy it to your Arcade project, then sync.`;
   const named = [...spec.money, ...spec.rules].map(({ tool }) => String(tool)).concat(spec.exits ?? []);
   for (const tool of new Set(named)) {
-    if (!tool.includes('.') || hasWildcard(toolkitName(tool))) continue;
+    if (!isArcadeName(tool) || hasWildcard(toolkitName(tool))) continue;
     const siblings = toolsOf(catalog, [toolkitName(tool)]).map(([name]) => name);
     const isReported = siblings.length === 0 && apps.some((app) => isToolOf(app, tool));
     if (!isReported && !siblings.some(matcherOf(tool)))
@@ -69,7 +70,7 @@ function* aboutRules(spec: Spec, catalog: Catalog | undefined): Generator<string
       yield `${tool} is under "money", so it always ships and counts. Its other rule never applies.`;
   }
   for (const rule of rules) {
-    if (rule.toolkit && rule.tool.includes('.') && !isToolOf(rule.toolkit, rule.tool))
+    if (rule.toolkit && isArcadeName(rule.tool) && !isToolOf(rule.toolkit, rule.tool))
       yield `A rule hands ${rule.tool} to every role that has ${rule.toolkit}.`;
     if (rule.verb === 'ship') continue;
     const matches = matcherOf(rule.tool);
@@ -81,7 +82,7 @@ function* aboutRules(spec: Spec, catalog: Catalog | undefined): Generator<string
     const others = loosened.length > 1 ? ` and ${plural(loosened.length - 1, 'other tool')}` : '';
     if (loosened.length > 0)
       yield `A rule makes ${loosened[0]}${others} a ${rule.verb}${rule.input ? ' for some inputs' : ''}, which is looser than the catalog and needs no card.`;
-    else if (!catalog || !rule.tool.includes('.'))
+    else if (!catalog || !isArcadeName(rule.tool))
       yield `A rule makes ${rule.tool} a ${rule.verb}, which needs no card.`;
   }
 }

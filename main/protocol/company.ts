@@ -5,8 +5,8 @@ import { DIAL_SETTINGS, type DialSetting } from '../../engine/company/dial.ts';
 import type { HandEdit } from '../../engine/company/hand-edits.ts';
 import type { Problem } from '../../engine/document.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import type { Replay } from '../../engine/policy/replay.ts';
 import { oneOf } from '../../engine/policy/schema.ts';
+import type { PolicyPreview } from './policy.ts';
 
 export { DIAL_SETTINGS, DIAL_SUMMARIES, type DialSetting } from '../../engine/company/dial.ts';
 
@@ -35,8 +35,12 @@ export const founding = z.object({
 });
 /** `name` only labels the mistakes that are found in `text`. */
 export const specFile = z.object({ name: z.string(), text: z.string() });
-/** `catalog` is the text of an arcade_verbs.json. */
-export const generation = specFile.extend({ setting: setting.optional(), catalog: z.string().optional() });
+export const generation = z.object({
+  spec: z.union([z.enum(TEMPLATES), specFile]),
+  setting: setting.optional(),
+  /** The text of an arcade_verbs.json. */
+  catalog: z.string().optional(),
+});
 
 /** A template or a draft. */
 export interface Offer {
@@ -54,6 +58,12 @@ export interface Offers {
   drafts: Offer[];
 }
 
+/** Something that is left for the founder to do once the company is founded. */
+export interface NextStep {
+  text: string;
+  commands: string[];
+}
+
 export interface CompanyView {
   name: string;
   slug: string;
@@ -69,8 +79,7 @@ export interface CompanyView {
     limits: string[];
   }[];
   tasks: { id: string; title: string; body: string; role: string; every?: string }[];
-  /** What is left for the founder once it is founded. */
-  next: { text: string; commands: string[] }[];
+  next: NextStep[];
 }
 
 export interface StepReport {
@@ -88,7 +97,7 @@ export interface CompanyStatus {
 
 /** What a founding or a move of the dial would do to the policy, and would have done to recent calls. */
 export interface Review {
-  preview: { ok: false; problems: Problem[] } | ({ ok: true; diff: string; warnings: Problem[] } & Replay);
+  preview: PolicyPreview;
   edits: HandEdit[];
   warnings: string[];
   /** Differs if the spec, the setting or either policy does. */
@@ -111,6 +120,6 @@ export interface DialMoved {
 export interface GeneratedPolicy {
   text: string;
   data: JsonObject;
-  /** Lines about the parts of it that probably do not do what was meant. */
-  warnings: string[];
+  /** Empty unless some part of it probably does not do what was meant. */
+  warnings: Problem[];
 }

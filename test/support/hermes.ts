@@ -12,7 +12,7 @@ import { expect } from 'vitest';
 import { stringify } from 'yaml';
 import type { ToolListing } from '../../engine/tools/tool.ts';
 import { profileAt } from '../../main/hosts/hermes/home.ts';
-import { installInProfile, type Whereabouts } from '../../main/hosts/hermes/install.ts';
+import { installInProfile, type AppAddress } from '../../main/hosts/hermes/install.ts';
 import { pythonBin } from '../../scripts/python-env.js';
 import { startModel, type Script, type Step, type ToolCall } from '../stand-ins/model.ts';
 import { needs } from './needs.ts';
@@ -136,7 +136,7 @@ export async function startHermes({
     workTask,
 
     /** Installs the plugin in each profile that `badges` names. */
-    install(options: { badges: Record<string, string>; tools?: ToolListing[] } & Whereabouts) {
+    install(options: { badges: Record<string, string>; tools?: ToolListing[] } & AppAddress) {
       for (const [name, badge] of Object.entries(options.badges)) {
         installInProfile(profileAt(root, name), { badge, app: options, tools: options.tools ?? [] });
       }

@@ -1,19 +1,14 @@
 import { Argument, Option } from 'commander';
 import { existsSync } from 'node:fs';
-import { generatePolicy } from '../../../engine/company/generate.ts';
-import { editWarnings } from '../../../engine/company/hand-edits.ts';
-import { parsePolicyData } from '../../../engine/company/policy-text.ts';
-import { DIAL_SUMMARIES, DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
+import { DIAL_SETTINGS, DIAL_SUMMARIES, TEMPLATES } from '../../protocol/company.ts';
+import type { CompanyView, DialSetting, Offer, Review } from '../../protocol/company.ts';
 import { Refusal } from '../../protocol/errors.ts';
-import { loadPolicy } from '../../../engine/policy/load.ts';
-import { plural, suggest, visibleJson } from '../../protocol/text.ts';
-import { CATALOG_OPTION, readCatalogOption, warnOfDoubts } from './policy.ts';
+import { plural, suggest, visibleJson, visibleLines } from '../../protocol/text.ts';
+import { reviewWarnings } from '../../protocol/wording/hand-edits.ts';
+import { readTextFile } from '../../system/files.ts';
+import { CATALOG_OPTION, warningLines } from './policy.ts';
 import { replayLines } from './replay-text.ts';
 import { columns, show, type AddCommands, type Shell } from './shell.ts';
-import { readTextFile } from '../../system/files.ts';
-import { requireSpec } from '../../features/company/library.ts';
-import { templateText } from '../../features/company/templates.ts';
-import { TEMPLATES, type CompanyView, type Offer, type Review } from '../../protocol/company.ts';
 
 interface Flags {
   json?: boolean;
@@ -31,7 +26,7 @@ const settingArgument = (): Argument =>
   new Argument('[setting]', DIAL_SETTINGS.join(', ')).argParser(parseSetting);
 const settingOption = (): Option =>
   new Option('--setting <setting>', DIAL_SETTINGS.join(', ')).argParser(parseSetting);
-/** A plan shows other agents' calls, so a badge is refused it. */
+/** A plan shows other agents' calls, so an agent may not ask for one. */
 const planOption = ({ local }: Shell): Option =>
   new Option('--plan', 'show what would change, and stop').hideHelp(!local);
 
@@ -51,32 +46,26 @@ function describeOffers(heading: string, offers: Offer[]): string[] {
 }
 
 function describeRoles({ roles }: CompanyView): string[] {
-  return columns(
-    roles.map(({ name, profile, grants, limits }) => [
-      `  ${name}`,
-      profile,
-      grants
-        .map(({ app, verb }) => `${app} (${verb})`)
-        .concat(limits)
-        .join(', '),
-    ]),
-  );
+  const rows = roles.map(({ name, profile, grants, limits }) => {
+    const apps = grants.map(({ app, verb }) => `${app} (${verb})`);
+    return [`  ${name}`, profile, [...apps, ...limits].join(', ')];
+  });
+  return columns(rows);
 }
 
-function describeReview({ preview, edits, warnings }: Review): string[] {
+function describeReview({ preview, ...review }: Review): string[] {
   if (!preview.ok) return preview.problems.map(({ message }) => message);
+  const warnings = [...reviewWarnings(review), ...preview.warnings.map(({ message }) => message)];
   return [
     preview.diff || 'The policy stays as it is.',
     ...replayLines(preview),
-    ...[...editWarnings(edits), ...warnings, ...preview.warnings.map(({ message }) => message)].map(
-      (warning) => `Warning: ${warning}`,
-    ),
+    ...warnings.map((warning) => `Warning: ${warning}`),
   ];
 }
 
 async function found(shell: Shell, source: string, flags: Flags): Promise<void> {
   const spec = shell.local && isPath(source) ? readTextFile(source) : undefined;
-  if (spec !== undefined) requireSpec(spec, undefined, { file: source });
+  if (spec !== undefined) await shell.invoke('company.check', { name: source, text: spec });
   const input = { source, spec, setting: flags.setting };
   let reviewed: string | undefined;
   if (flags.plan || (shell.local && !flags.json)) {
@@ -176,19 +165,12 @@ export const addCompanyCommands: AddCommands = (parent, shell) => {
     .addOption(settingOption())
     .option(...CATALOG_OPTION)
     .option('--json', 'print JSON')
-    .action((source: string, flags: Flags & { catalog?: string }) => {
-      const catalog = readCatalogOption(flags.catalog);
-      const text =
-        TEMPLATES.includes(source) && !existsSync(source) ? templateText(source) : readTextFile(source);
-      const spec = requireSpec(text, catalog, { file: source });
-      const setting = flags.setting ?? spec.setting;
-      if (setting === 'strict' && !catalog)
-        throw new Refusal(
-          'no_catalog',
-          'The strict setting pins each tool by name. Give the tools with --catalog FILE.',
-        );
-      const policy = generatePolicy(spec, setting, catalog);
-      warnOfDoubts(loadPolicy(policy, { synced: catalog, accepted: true }), 'the policy');
-      shell.print(flags.json ? visibleJson(parsePolicyData(policy)) : policy.trimEnd());
+    .action(async (name: string, flags: Flags & { catalog?: string }) => {
+      const catalog = flags.catalog === undefined ? undefined : readTextFile(flags.catalog);
+      const spec = TEMPLATES.includes(name) && !existsSync(name) ? name : { name, text: readTextFile(name) };
+      const input = { spec, catalog, setting: flags.setting };
+      const { text, data, warnings } = await shell.invoke('company.policy', input);
+      for (const line of warningLines('the policy', warnings)) console.error(visibleLines(line));
+      shell.print(flags.json ? visibleJson(data) : text.trimEnd());
     });
 };

@@ -1,18 +1,15 @@
 import { buffer } from 'node:stream/consumers';
+import { isObject, parseObject, type ToolListing } from '../../protocol/call.ts';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
-import { isObject, parseObject } from '../../../engine/json.ts';
-import { decodeText } from '../../../engine/text/decode.ts';
-import { visible } from '../../protocol/text.ts';
+import type { HermesStatus, ProfileCoverage } from '../../protocol/hermes.ts';
+import { decodeText, SECOND, visible } from '../../protocol/text.ts';
+import { readTextFile } from '../../system/files.ts';
+import type { Launcher, LocalHermes } from '../launcher.ts';
+import { EndpointClient } from './endpoint-client.ts';
 import { columns, show, type AddCommands, type Shell } from './shell.ts';
 import { standardInput } from './standard-input.ts';
-import { readTextFile } from '../../system/files.ts';
-import type { CommandOutput } from '../../gate/service.ts';
-import { findProfile } from '../../hosts/hermes/home.ts';
-import { runHermes } from '../../hosts/hermes/run.ts';
 
-type Status = CommandOutput<'hermes.status'>;
-type Profile = Status['profiles'][number];
-type Checked = Profile & { ok: boolean };
+type Checked = ProfileCoverage & { ok: boolean };
 
 interface Options {
   profile?: string[];
@@ -22,6 +19,7 @@ interface Options {
 }
 
 const CHECKS_AT_ONCE = 4;
+const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
 const PROFILE_OPTION = [
   '--profile <name>',
@@ -30,7 +28,7 @@ const PROFILE_OPTION = [
 ] as const;
 
 /** `doctor` has seen a Hermes load the plugin, so a profile that passed it is more than ready. */
-function rowOf({ name, state, cause, processes, ok }: Profile & { ok?: boolean }): string[] {
+function rowOf({ name, state, cause, processes, ok }: ProfileCoverage & { ok?: boolean }): string[] {
   if (state !== 'governed' || ok)
     return [name, state === 'needs_restart' ? 'needs a restart' : state, cause ?? ''];
   if (processes.length === 0)
@@ -38,7 +36,7 @@ function rowOf({ name, state, cause, processes, ok }: Profile & { ok?: boolean }
   return [name, state, cause ?? `loaded by ${processes.map(({ pid }) => `process ${pid}`).join(', ')}`];
 }
 
-function describe({ root, profiles, gaps }: Status): string[] {
+function describe({ root, profiles, gaps }: HermesStatus): string[] {
   if (profiles.length === 0) return [`No Hermes was found in ${root}. Run Hermes once, or set HERMES_HOME.`];
   return [
     `Hermes in ${root}`,
@@ -78,7 +76,24 @@ async function heldBadges(shell: Shell, options: Options): Promise<Record<string
   );
 }
 
-async function install(shell: Shell, options: Options): Promise<string> {
+/** Installs on a server, where no gate runs and the app is at the far end of an SSH tunnel. */
+async function installThroughTunnel(
+  hermes: LocalHermes,
+  address: string,
+  badges: Record<string, string>,
+): Promise<void> {
+  const url = URL.parse(address);
+  if (url?.protocol !== 'http:' || !LOOPBACK.includes(url.hostname))
+    throw new Refusal('usage', "--url must be this machine's end of a tunnel, like http://127.0.0.1:8766.");
+  for (const [name, badge] of Object.entries(badges)) {
+    await hermes.install(name, badge, url.origin, async () => {
+      const [app, signal] = [new EndpointClient(url.origin, badge), AbortSignal.timeout(10 * SECOND)];
+      return (await app.send<{ tools: ToolListing[] }>('GET', '/v1/tools', undefined, signal)).tools;
+    });
+  }
+}
+
+async function install(shell: Shell, launcher: Launcher, options: Options): Promise<string> {
   const badges = await heldBadges(shell, options);
   if (options.url === undefined) {
     const installing = badges
@@ -87,17 +102,16 @@ async function install(shell: Shell, options: Options): Promise<string> {
     return (await installing).message;
   }
   if (!badges) throw new Refusal('usage', '--url needs a badge, in COUNTERSIGN_BADGE or --badges.');
-  const { installThroughTunnel } = await import('./hermes-tunnel.ts');
-  await installThroughTunnel(shell.env, options.url, badges);
+  await installThroughTunnel(await launcher.localHermes(shell.env), options.url, badges);
   return `Installed in ${Object.keys(badges).join(', ')}. Restart any Hermes that is running, then run \`countersign hermes doctor\`.`;
 }
 
 /** Only Hermes itself can show that it loads the plugin and that the badge gets an answer. */
-async function check(shell: Shell, profile: Profile): Promise<Checked> {
+async function check(hermes: LocalHermes, profile: ProfileCoverage): Promise<Checked> {
   const isStale = profile.processes.some(({ plugin }) => plugin !== 'current');
   if (isStale || !['governed', 'elsewhere'].includes(profile.state)) return { ...profile, ok: false };
   try {
-    await runHermes(shell.env, ['countersign', 'status'], profile.name);
+    await hermes.askForStatus(profile.name);
     return { ...profile, ok: true, cause: profile.cause ?? 'Hermes loads the plugin and reaches the app' };
   } catch (error) {
     const isBlocked = !(error instanceof Refusal && error.code === 'no_hermes');
@@ -105,14 +119,14 @@ async function check(shell: Shell, profile: Profile): Promise<Checked> {
   }
 }
 
-async function doctor(shell: Shell, options: Options): Promise<void> {
+async function doctor(shell: Shell, hermes: LocalHermes, options: Options): Promise<void> {
   const status = await shell.invoke('hermes.status', {});
-  const names = options.profile?.map((name) => findProfile(status.root, name).name);
-  const wanted = status.profiles.filter(({ name }) => names?.includes(name) ?? true);
+  for (const name of options.profile ?? []) hermes.requireProfile(status.root, name);
+  const wanted = status.profiles.filter(({ name }) => options.profile?.includes(name) ?? true);
   const profiles: Checked[] = [];
   while (profiles.length < wanted.length) {
     const batch = wanted.slice(profiles.length, profiles.length + CHECKS_AT_ONCE);
-    profiles.push(...(await Promise.all(batch.map((profile) => check(shell, profile)))));
+    profiles.push(...(await Promise.all(batch.map((profile) => check(hermes, profile)))));
   }
   const report = { ...status, profiles, ok: profiles.length > 0 && profiles.every(({ ok }) => ok) };
   show(shell, options, report, () => describe(report));
@@ -120,7 +134,8 @@ async function doctor(shell: Shell, options: Options): Promise<void> {
 }
 
 export const addHermesCommands: AddCommands = (parent, shell) => {
-  if (!shell.local) return;
+  const { launcher } = shell;
+  if (!launcher) return;
   const hermes = parent.command('hermes').description("manage the plugin in Hermes's profiles");
   hermes
     .command('status')
@@ -136,7 +151,7 @@ export const addHermesCommands: AddCommands = (parent, shell) => {
     .option(...PROFILE_OPTION)
     .option('--badges <file>', 'use the badges that `init` printed (- for standard input), with no card')
     .option('--url <url>', 'on a server: its end of an SSH tunnel to the app')
-    .action(async (options: Options) => shell.print(await install(shell, options)));
+    .action(async (options: Options) => shell.print(await install(shell, launcher, options)));
   hermes
     .command('restart')
     .description('reload or restart each gateway that has yet to load the plugin')
@@ -158,5 +173,5 @@ export const addHermesCommands: AddCommands = (parent, shell) => {
     .description('start Hermes in each profile, and check that it reaches the app')
     .option(...PROFILE_OPTION)
     .option('--json', 'print JSON')
-    .action((options: Options) => doctor(shell, options));
+    .action(async (options: Options) => doctor(shell, await launcher.localHermes(shell.env), options));
 };

@@ -1,113 +1,129 @@
 // The change of policy that founding, or a move of the dial, would make.
 import { join } from 'node:path';
-import { editWarnings, type HandEdit } from '../../../engine/company/hand-edits.ts';
 import type { DialSetting } from '../../../engine/company/dial.ts';
 import type { Spec } from '../../../engine/company/spec.ts';
 import { specWarnings } from '../../../engine/company/warnings.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { canonicalJson, sha256 } from '../../../engine/json.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
-import { arcadeOf } from '../arcade/access.ts';
-import { moneyWarnings, uncountedMoneyTools } from '../arcade/warnings.ts';
-import { replaceFile } from '../../system/files.ts';
+import type { Badges } from '../../gate/badges.ts';
 import type { RequestText } from '../../gate/command.ts';
-import type { Core } from '../../gate/core.ts';
+import type { Events } from '../../gate/events.ts';
+import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
 import type { Review } from '../../protocol/company.ts';
+import { reviewWarnings } from '../../protocol/wording/hand-edits.ts';
+import type { Clock } from '../../system/clock.ts';
+import { replaceFile } from '../../system/files.ts';
 import { textDiff } from '../../system/text-diff.ts';
+import { companyInForce } from './in-force.ts';
 import { nextPolicy } from './next-policy.ts';
-import { earlierCompanies, foundedCompany, type FoundedCompany } from './records.ts';
+import type { CompanyRecords, FoundedCompany } from './records.ts';
 
-export interface Change {
+export interface ChangesOptions {
+  /** The data folder. */
+  home: string;
+  clock: Clock;
+  events: Events;
+  badges: Badges;
+  policy: PolicyKeeper;
+  records: CompanyRecords;
+  /** Sentences about the tools that this policy lets move money with no limit counting it. */
+  moneyWarnings: (policy: Policy) => string[];
+}
+
+export interface PolicyChange extends Omit<Review, 'preview'> {
   company: FoundedCompany;
   /** The policy in force when this was worked out, and the one to follow it. */
   before: string;
   after: string;
   policy: Policy;
-  edits: HandEdit[];
-  warnings: string[];
-  /** Differs if the spec, the setting or either policy does. */
-  fingerprint: string;
 }
 
-function shellWarning({ badges }: Core, next: Policy): string {
-  const roleless = badges
-    .list()
-    .map(({ profile }) => profile)
-    .filter((profile) => !next.roleOf(profile));
+function shellWarning(badges: Badges, next: Policy): string {
+  const roleless = badges.list().flatMap(({ profile }) => (next.roleOf(profile) ? [] : profile));
   const named = roleless.length > 0 ? `: ${roleless.join(', ')}` : '';
   return `The shell had no rules, so it gets the starter policy's: commands such as git push and npm publish are ships. A profile with no role is denied the shell${named}.`;
 }
 
-export function prepareChange(core: Core, specText: string, spec: Spec, setting: DialSetting): Change {
-  const synced = core.policy.syncedCatalog;
-  const before = core.policy.text ?? '';
-  const { company, text: after, edits, gatesShell } = nextPolicy(core, specText, spec, setting);
-  const loaded = core.policy.compile(after);
-  if (!loaded.ok) {
-    const causes = loaded.problems.map(({ message }) => message).join(' ');
-    throw new Refusal(
-      'invalid_policy',
-      `An edit of yours does not fit the new policy: ${causes} Change it on the Policy screen first.`,
-    );
+export class PolicyChanges {
+  readonly #options: ChangesOptions;
+
+  constructor(options: ChangesOptions) {
+    this.#options = options;
   }
-  return {
-    policy: loaded.policy,
-    company,
-    before,
-    after,
-    edits,
-    warnings: [
-      ...(gatesShell ? [shellWarning(core, loaded.policy)] : []),
-      ...specWarnings(spec, setting, synced),
-      ...moneyWarnings(uncountedMoneyTools(loaded.policy, arcadeOf(core).catalog)),
-    ],
-    fingerprint: sha256(canonicalJson([specText, setting, before, after])).slice(0, 32),
-  };
-}
 
-/** `reviewed` is the fingerprint of what the founder was shown. */
-export function checkUnchanged(core: Core, change: Change, reviewed = change.fingerprint): void {
-  if (core.policy.edit)
-    throw new Refusal(
-      'pending_edit',
-      'policy.yaml has an edit that is not accepted yet. Accept or discard it on the Policy screen first.',
-    );
-  if (reviewed !== change.fingerprint || change.before !== (core.policy.text ?? ''))
-    throw new Refusal(
-      'stale',
-      'The spec, the catalog or the policy has changed since this was shown. Look at it again.',
-    );
-}
-
-export function applyChange(core: Core, change: Change, reviewed?: string): void {
-  checkUnchanged(core, change, reviewed);
-  const { before, after, company } = change;
-  const record = foundedCompany(core);
-  const earlier = record.get();
-  if (before !== after) {
-    if (before && before !== earlier?.generated) {
-      const stamp = new Date(core.clock.now()).toISOString().replaceAll(':', '');
-      replaceFile(join(core.home, 'replaced-policies', `${stamp}.yaml`), before);
+  prepare(specText: string, spec: Spec, setting: DialSetting): PolicyChange {
+    const { policy, records, badges, moneyWarnings } = this.#options;
+    const before = policy.text ?? '';
+    const inForce = companyInForce(policy, records);
+    const {
+      company,
+      text: after,
+      edits,
+      addsShellRules,
+    } = nextPolicy(policy, inForce, specText, spec, setting);
+    const loaded = policy.compile(after);
+    if (!loaded.ok) {
+      const causes = loaded.problems.map(({ message }) => message).join(' ');
+      throw new Refusal(
+        'invalid_policy',
+        `An edit of yours does not fit the new policy: ${causes} Change it on the Policy screen first.`,
+      );
     }
-    core.policy.accept(after, { reason: `The company ${company.slug} is at ${company.setting}.` });
+    const warnings = [
+      ...(addsShellRules ? [shellWarning(badges, loaded.policy)] : []),
+      ...specWarnings(spec, setting, policy.syncedCatalog),
+      ...moneyWarnings(loaded.policy),
+    ];
+    const fingerprint = sha256(canonicalJson([specText, setting, before, after])).slice(0, 32);
+    return { company, before, after, policy: loaded.policy, edits, warnings, fingerprint };
   }
-  if (earlier) earlierCompanies(core).set(`${earlier.slug}/${earlier.setting}`, earlier);
-  record.set(company);
-  core.events.changed('company');
+
+  async review({ after, edits, warnings, fingerprint }: PolicyChange): Promise<Review> {
+    return { edits, warnings, fingerprint, preview: await this.#options.policy.preview(after) };
+  }
+
+  /** `reviewed` is the fingerprint of what the founder was shown. */
+  checkUnchanged(change: PolicyChange, reviewed = change.fingerprint): void {
+    const { policy } = this.#options;
+    if (policy.edit)
+      throw new Refusal(
+        'pending_edit',
+        'policy.yaml has an edit that is not accepted yet. Accept or discard it on the Policy screen first.',
+      );
+    if (reviewed !== change.fingerprint || change.before !== (policy.text ?? ''))
+      throw new Refusal(
+        'stale',
+        'The spec, the catalog or the policy has changed since this was shown. Look at it again.',
+      );
+  }
+
+  apply(change: PolicyChange, reviewed?: string): void {
+    this.checkUnchanged(change, reviewed);
+    const { home, clock, policy, records, events } = this.#options;
+    const { before, after, company } = change;
+    const earlier = records.founded.get();
+    if (before !== after) {
+      // A policy that the founder wrote or edited cannot be generated again, so a copy is kept.
+      if (before && before !== earlier?.generated) {
+        const stamp = new Date(clock.now()).toISOString().replaceAll(':', '');
+        replaceFile(join(home, 'replaced-policies', `${stamp}.yaml`), before);
+      }
+      policy.accept(after, { reason: `The company ${company.slug} is at ${company.setting}.` });
+    }
+    if (earlier) records.earlier.set(`${earlier.slug}/${earlier.setting}`, earlier);
+    records.founded.set(company);
+    events.changed('company');
+  }
 }
 
-/** The diff, and its effect on recent calls. */
-export async function reviewOf(core: Core, { after, edits, warnings, fingerprint }: Change): Promise<Review> {
-  return { edits, warnings, fingerprint, preview: await core.policy.preview(after) };
-}
-
-export function requestFor(change: Change, title: string, lines: string[]): RequestText {
+export function requestFor(change: PolicyChange, title: string, lines: string[]): RequestText {
   return {
     title,
     // A card is withdrawn when its text changes, and the fingerprint covers what the other lines leave out.
     lines: [...lines, `Fingerprint ${change.fingerprint}`],
     diff: textDiff('policy.yaml', change.before, change.after),
     policyText: change.after,
-    warnings: [...editWarnings(change.edits), ...change.warnings],
+    warnings: reviewWarnings(change),
   };
 }

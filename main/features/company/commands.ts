@@ -1,108 +1,144 @@
-import type { z } from 'zod';
-import { DIAL_SUMMARIES, DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
+import { DIAL_SETTINGS, DIAL_SUMMARIES, type DialSetting } from '../../../engine/company/dial.ts';
+import { generatePolicy } from '../../../engine/company/generate.ts';
+import { parsePolicyData } from '../../../engine/company/policy-text.ts';
 import { Refusal } from '../../../engine/errors.ts';
+import { Catalog } from '../../../engine/policy/catalog.ts';
+import { loadPolicy } from '../../../engine/policy/load.ts';
+import { askingProfile } from '../../gate/callers.ts';
 import type { Handlers } from '../../gate/command.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import type { Core } from '../../gate/core.ts';
-import { applyChange, checkUnchanged, prepareChange, requestFor, reviewOf, type Change } from './change.ts';
-import { FoundingRunner, prepareFounding } from './founding.ts';
+import { CURRENT, type CompanyView } from '../../protocol/company.ts';
+import { requestFor, type PolicyChange, type PolicyChanges } from './change.ts';
+import type { DraftsOptions } from './draft-tool.ts';
+import type { Foundings } from './founding.ts';
+import type { CompanyHost } from './host.ts';
 import { companyInForce, specOf } from './in-force.ts';
-import { CURRENT, UNFINISHED, type founding } from '../../protocol/company.ts';
-import { listOffers, specTextOf } from './library.ts';
-import { drafts, foundedCompany, latestAttempt } from './records.ts';
+import { listOffers, requireSpec, specTextOf, templateText } from './library.ts';
 import { viewOf } from './view.ts';
 
-export function companyCommands(core: Core) {
-  const runner = new FoundingRunner(core);
-  const textOf = ({ source, spec }: z.output<typeof founding>, caller: Caller): string =>
-    spec ?? specTextOf(core, source, caller, companyInForce(core) ?? foundedCompany(core).get());
+export interface CommandsOptions extends DraftsOptions {
+  host: CompanyHost;
+  receipts: Receipts;
+}
 
-  function moveTo(next: DialSetting): Change {
-    const company = companyInForce(core);
-    if (!company)
-      throw new Refusal(
-        'no_company',
-        'No company is founded, so there is no dial. See `templates` and `found`.',
-      );
-    return prepareChange(core, company.spec, specOf(core, company), next);
+/** The spec's own words that agents will be given, which the founder must be able to read before approving. */
+function instructionsIn({ roles, tasks }: CompanyView): string[] {
+  return [
+    ...roles.map(({ name, title, does }) => `The role ${name} is told: You are the ${title}. ${does}`.trim()),
+    ...tasks.map(({ title, body }) => body && `The task "${title}" says: ${body}`),
+  ];
+}
+
+export function companyCommands(options: CommandsOptions, changes: PolicyChanges, foundings: Foundings) {
+  const { host, spellings, policy, records, requests, receipts, events } = options;
+
+  function textOf({ source, spec }: { source: string; spec?: string }, caller: Caller): string {
+    const asker = askingProfile(caller);
+    if (spec === undefined)
+      return specTextOf(records, source, asker, companyInForce(policy, records) ?? records.founded.get());
+    if (asker === undefined) return spec;
+    throw new Refusal('invalid_input', 'An agent can ask only for a template or a saved draft.');
+  }
+
+  function moveTo(next: DialSetting): PolicyChange {
+    const company = companyInForce(policy, records);
+    if (company) return changes.prepare(company.spec, specOf(company, policy.syncedCatalog), next);
+    throw new Refusal(
+      'no_company',
+      'No company is founded, so there is no dial. See `templates` and `found`.',
+    );
   }
 
   return {
     'company.status'(_, caller) {
-      const isAgent = caller.kind === 'badge';
-      const [company, attempt] = [companyInForce(core), isAgent ? undefined : runner.attempt];
+      const isAgent = askingProfile(caller) !== undefined;
+      const company = companyInForce(policy, records);
       return {
         company: company && {
-          ...viewOf(specOf(core, company), company.setting, core.policy.current, core.env),
+          ...viewOf(specOf(company, policy.syncedCatalog), company.setting, policy.current, host),
           ...(isAgent && { roles: [], tasks: [], next: [] }),
           source: CURRENT,
         },
-        attempt: attempt && { ...attempt, source: UNFINISHED },
+        attempt: isAgent ? undefined : foundings.attempt,
         settings: DIAL_SETTINGS.map((each) => ({ setting: each, summary: DIAL_SUMMARIES[each] })),
       };
     },
-    'company.templates': (_, caller) => listOffers(core, caller),
-    'company.discardDraft'({ source }) {
-      drafts(core).delete(source);
-      core.requests.dropStale();
-      core.events.changed('company');
-    },
-    'company.dismissAttempt'() {
-      latestAttempt(core).clear();
-      core.events.changed('company');
-    },
+    'company.templates': (_, caller) => listOffers(records, askingProfile(caller)),
     'company.spec': (input, caller) => ({ text: textOf(input, caller) }),
+    'company.check': ({ name, text }) => void requireSpec(text, undefined, { file: name, hosts: spellings }),
+    'company.policy'({ spec: given, setting: chosen, catalog: catalogText }) {
+      const catalog = catalogText === undefined ? undefined : Catalog.parse(catalogText);
+      const file = typeof given === 'string' ? { name: given, text: templateText(given) } : given;
+      const spec = requireSpec(file.text, catalog, { file: file.name, hosts: spellings });
+      const setting = chosen ?? spec.setting;
+      if (setting === 'strict' && !catalog)
+        throw new Refusal(
+          'no_catalog',
+          'The strict setting pins each tool by name. Give the tools with --catalog FILE.',
+        );
+      const text = generatePolicy(spec, setting, catalog);
+      const loaded = loadPolicy(text, { synced: catalog, accepted: true, hosts: spellings });
+      return {
+        text,
+        data: parsePolicyData(text),
+        warnings: loaded.ok && !loaded.sound ? loaded.warnings : [],
+      };
+    },
     async 'company.plan'(input, caller) {
       const spec = textOf(input, caller);
       try {
-        const { change, steps, ...rest } = prepareFounding(core, spec, input.setting);
-        return {
-          spec,
-          plan: { ...rest, ...(await reviewOf(core, change)), steps: steps.map(({ title }) => title) },
-        };
+        const { change, steps, ...rest } = foundings.prepare(spec, input.setting);
+        const review = await changes.review(change);
+        return { spec, plan: { ...rest, ...review, steps: steps.map(({ title }) => title) } };
       } catch (error) {
-        // The text comes back with its problem, so that the founder can mend it.
         if (error instanceof Refusal) return { spec, problem: error.message };
         throw error;
       }
     },
     'company.found': {
       describe(input, caller) {
-        if (caller.kind === 'badge' && input.spec !== undefined)
-          throw new Refusal('invalid_input', 'An agent can ask only for a template or a saved draft.');
-        const founding = prepareFounding(core, textOf(input, caller), input.setting);
-        runner.checkReady(founding, input.reviewed);
+        const founding = foundings.prepare(textOf(input, caller), input.setting);
+        foundings.checkReady(founding, input.reviewed);
         const { company, change, steps, notes } = founding;
-        const instructions = [
-          ...company.roles.map(({ name, title, does }) =>
-            `The role ${name} is told: You are the ${title}. ${does}`.trim(),
-          ),
-          ...company.tasks.map(({ title, body }) => body && `The task "${title}" says: ${body}`),
+        const lines = [
+          company.pitch,
+          ...steps.map(({ title }) => title),
+          ...notes,
+          ...instructionsIn(company),
         ];
-        const lines = [company.pitch, ...steps.map(({ title }) => title), ...notes, ...instructions];
         return requestFor(change, `Found ${company.name} at ${company.setting}`, lines.filter(Boolean));
       },
       async run(input, caller) {
-        const founding = prepareFounding(core, textOf(input, caller), input.setting);
-        await runner.found(founding, input.reviewed);
+        const founding = foundings.prepare(textOf(input, caller), input.setting);
+        await foundings.run(founding, input.reviewed);
         return founding.company;
       },
     },
-    'company.preview': (input) => reviewOf(core, moveTo(input.setting)),
+    'company.preview': ({ setting }) => changes.review(moveTo(setting)),
     'company.mode': {
-      describe(input) {
-        const change = moveTo(input.setting);
-        checkUnchanged(core, change, input.reviewed);
+      describe({ setting, reviewed }) {
+        const change = moveTo(setting);
+        changes.checkUnchanged(change, reviewed);
         if (change.before === change.after) return undefined;
-        return requestFor(change, `Move the dial to ${input.setting}`, [DIAL_SUMMARIES[input.setting]]);
+        return requestFor(change, `Move the dial to ${setting}`, [DIAL_SUMMARIES[setting]]);
       },
-      run(input) {
-        const change = moveTo(input.setting);
-        applyChange(core, change, input.reviewed);
+      run({ setting, reviewed }) {
+        const change = moveTo(setting);
+        changes.apply(change, reviewed);
         const changed = change.before !== change.after;
-        if (changed) core.receipts.record('mode', { decision: input.setting });
-        return { setting: input.setting, changed };
+        if (changed) receipts.record('mode', { decision: setting });
+        return { setting, changed };
       },
+    },
+    'company.discardDraft'({ source }) {
+      records.drafts.delete(source);
+      requests.dropStale();
+      events.changed('company');
+    },
+    'company.dismissAttempt'() {
+      records.attempt.clear();
+      events.changed('company');
     },
   } satisfies Handlers;
 }

@@ -3,18 +3,31 @@ import { stringify } from 'yaml';
 import { readSpec } from '../../../engine/company/spec.ts';
 import { specWarnings } from '../../../engine/company/warnings.ts';
 import { isObject, parseObject, type Json } from '../../../engine/json.ts';
+import type { HostSpelling } from '../../../engine/policy/host-tools.ts';
 import type { RunResult, ToolSource } from '../../gate/ports.ts';
 import type { ToolListing } from '../../../engine/tools/tool.ts';
 import { MASK, redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
-import type { Core } from '../../gate/core.ts';
-import { drafts } from './records.ts';
+import type { Requests } from '../../gate/cards/requests.ts';
+import type { Events } from '../../gate/events.ts';
+import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
+import type { Clock } from '../../system/clock.ts';
 import { TEMPLATES } from '../../protocol/company.ts';
+import type { CompanyRecords } from './records.ts';
+
+export interface DraftsOptions {
+  records: CompanyRecords;
+  policy: PolicyKeeper;
+  spellings: readonly HostSpelling[];
+  requests: Requests;
+  events: Events;
+  clock: Clock;
+}
 
 // A draft, and each card that asks to found it, is checked on the gate's own thread, so it must be small.
 const MAX_DRAFT_LENGTH = 30_000;
 const MAX_DRAFT_ITEMS = 50;
-const MAX_DRAFT_GRANTS = 200;
+const MAX_DRAFT_APPS = 200;
 const MAX_DRAFTS_A_PROFILE = 20;
 
 const LISTING: ToolListing = {
@@ -44,16 +57,17 @@ function textOf(spec: Json): string {
   return data ? stringify(data, { lineWidth: 0 }) : String(spec);
 }
 
-function saveDraft(core: Core, author: string, text: string): RunResult {
+function saveDraft(options: DraftsOptions, author: string, text: string): RunResult {
+  const { records, policy, requests, events, clock } = options;
   if (text.length > MAX_DRAFT_LENGTH) return refuse(`A draft holds at most ${MAX_DRAFT_LENGTH} characters.`);
-  // It is stored as it is, and masking would change what it says.
+  // A draft with a credential is refused and not masked, because masking would change what it says.
   const masked = redactText(text);
   if (masked !== text) {
     const line = masked.split('\n').find((each) => each.includes(MASK)) ?? '';
     return refuse(`The draft was not saved, because this looks like a credential: ${clip(line.trim(), 300)}`);
   }
-  const catalog = core.policy.syncedCatalog ?? core.policy.current.catalog;
-  const reading = readSpec(text, catalog);
+  const catalog = policy.syncedCatalog ?? policy.current.catalog;
+  const reading = readSpec(text, catalog, { hosts: options.spellings });
   if (!reading.ok) {
     const problems = reading.problems.map(({ message, suggestion = '' }) =>
       `- ${message} ${suggestion}`.trim(),
@@ -66,29 +80,23 @@ function saveDraft(core: Core, author: string, text: string): RunResult {
     return refuse(
       `A draft holds at most ${MAX_DRAFT_ITEMS} each of roles, rules, money tools, exits and tasks.`,
     );
-  if (spec.roles.flatMap(({ apps }) => apps).length > MAX_DRAFT_GRANTS)
-    return refuse(`A draft's roles list at most ${MAX_DRAFT_GRANTS} apps among them.`);
-  const earlier = drafts(core).get(spec.slug);
+  if (spec.roles.flatMap(({ apps }) => apps).length > MAX_DRAFT_APPS)
+    return refuse(`A draft's roles list at most ${MAX_DRAFT_APPS} apps among them.`);
+  const earlier = records.drafts.get(spec.slug);
   if (TEMPLATES.includes(spec.slug) || (earlier && earlier.author !== author))
     return refuse(`The slug "${spec.slug}" is taken. Give the spec a "slug" of its own.`);
-  const own = drafts(core)
-    .values()
-    .filter((draft) => draft.author === author);
+  const own = records.drafts.values().filter((draft) => draft.author === author);
   if (!earlier && own.length >= MAX_DRAFTS_A_PROFILE)
     return refuse(`You have ${MAX_DRAFTS_A_PROFILE} drafts waiting already. Replace one by using its slug.`);
 
-  drafts(core).set(spec.slug, { spec: text, author, savedAt: core.clock.now() });
+  records.drafts.set(spec.slug, { spec: text, author, savedAt: clock.now() });
   // A card that asks to found the earlier draft must not stand for this one.
-  core.requests.dropStale();
-  core.events.changed('company');
+  requests.dropStale();
+  events.changed('company');
   if (!earlier) {
     const body = `${author} drafted "${spec.slug}". Nothing starts until you found it.`;
-    core.events.emit({
-      type: 'notice',
-      title: 'A company is drafted',
-      body,
-      route: { screen: 'company', id: `plan/${spec.slug}` },
-    });
+    const route = { screen: 'company', id: `plan/${spec.slug}` } as const;
+    events.emit({ type: 'notice', title: 'A company is drafted', body, route });
   }
   return {
     outcome: 'ok',
@@ -102,7 +110,7 @@ function saveDraft(core: Core, author: string, text: string): RunResult {
   };
 }
 
-export function draftTool(core: Core): ToolSource {
+export function draftTool(options: DraftsOptions): ToolSource {
   return {
     list: () => [LISTING],
     resolve(tool, input) {
@@ -114,7 +122,7 @@ export function draftTool(core: Core): ToolSource {
         tool,
         input,
         defaults: { toolkit: 'countersign', verb: 'draft' },
-        run: async ({ call }) => saveDraft(core, call.profile, textOf(spec)),
+        run: async ({ call }) => saveDraft(options, call.profile, textOf(spec)),
       };
     },
   };

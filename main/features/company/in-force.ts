@@ -4,24 +4,26 @@ import { carryHandEdits } from '../../../engine/company/hand-edits.ts';
 import { withInheritance } from '../../../engine/company/inherit.ts';
 import { DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
 import { readSpec, type Spec } from '../../../engine/company/spec.ts';
-import type { Core } from '../../gate/core.ts';
+import type { Catalog } from '../../../engine/policy/catalog.ts';
+import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
 import { requireSpec } from './library.ts';
-import { earlierCompanies, foundedCompany, type FoundedCompany } from './records.ts';
+import type { CompanyRecords, FoundedCompany } from './records.ts';
 
-/** An app that has since left the catalog must not jam the dial. */
-export function specOf(core: Core, { spec, naming = 'dropped' }: FoundedCompany): Spec {
+/** It is read without the catalog if need be, so that the dial still moves after an app has left the catalog. */
+export function specOf({ spec, naming = 'dropped' }: FoundedCompany, catalog: Catalog | undefined): Spec {
   const options = { accepted: true, naming };
-  const reading = readSpec(spec, core.policy.syncedCatalog, options);
+  const reading = readSpec(spec, catalog, options);
   return reading.ok ? reading.spec : requireSpec(spec, undefined, options);
 }
 
 /** The company as it would be at `setting`, or undefined if that cannot be told. */
-function companyAt(core: Core, company: FoundedCompany, setting: DialSetting): FoundedCompany | undefined {
-  const earlier = earlierCompanies(core).get(`${company.slug}/${setting}`);
-  if (earlier?.spec === company.spec) return earlier;
-  const catalog = core.policy.syncedCatalog;
+function companyAt(
+  company: FoundedCompany,
+  setting: DialSetting,
+  catalog?: Catalog,
+): FoundedCompany | undefined {
   if (setting === 'strict' && !catalog) return undefined;
-  const generated = generatePolicy(specOf(core, company), setting, catalog);
+  const generated = generatePolicy(specOf(company, catalog), setting, catalog);
   const { inheritance } = company;
   return {
     ...company,
@@ -31,22 +33,24 @@ function companyAt(core: Core, company: FoundedCompany, setting: DialSetting): F
 }
 
 /**
- * The founder can save any policy, an earlier one of this company or of another included, so the policy decides and not
- * the last move of the dial. Undefined if it is not the policy of a company that was founded here.
+ * Undefined unless the policy in force is that of a company that was founded here. The last move of the dial does not
+ * tell, because the founder can save any policy, such as an earlier one of this company or of another.
  */
-export function companyInForce(core: Core): FoundedCompany | undefined {
-  const { company: label, principal_prefix: slug } = core.policy.current.file;
-  const latest = foundedCompany(core).get();
+export function companyInForce(policy: PolicyKeeper, records: CompanyRecords): FoundedCompany | undefined {
+  const { company: label, principal_prefix: slug } = policy.current.file;
+  const latest = records.founded.get();
   if (!label || !latest) return undefined;
   const setting = DIAL_SETTINGS.find((each) => each === label.setting) ?? latest.setting;
   if (slug !== latest.slug) {
-    const another = earlierCompanies(core).get(`${slug}/${setting}`);
-    if (another || label.name !== specOf(core, latest).name) return another;
+    const another = records.earlier.get(`${slug}/${setting}`);
+    if (another || label.name !== specOf(latest, policy.syncedCatalog).name) return another;
   }
-  const labelled = setting === latest.setting ? undefined : companyAt(core, latest, setting);
+  if (setting === latest.setting) return latest;
+  const earlier = records.earlier.get(`${latest.slug}/${setting}`);
+  const labelled = earlier?.spec === latest.spec ? earlier : companyAt(latest, setting, policy.syncedCatalog);
   if (!labelled) return latest;
-  // Changing only the word in the file moves nothing, so the setting that explains more of the policy wins.
+  // The founder may have edited only the setting's name in the file, so the setting that needs fewer edits wins.
   const editsSince = ({ generated }: FoundedCompany): number =>
-    carryHandEdits({ base: generated, edited: core.policy.text ?? '', next: generated }).edits.length;
+    carryHandEdits({ base: generated, edited: policy.text ?? '', next: generated }).edits.length;
   return editsSince(labelled) <= editsSince(latest) ? labelled : latest;
 }

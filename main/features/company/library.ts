@@ -5,14 +5,16 @@ import { formatProblem } from '../../../engine/document.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Catalog } from '../../../engine/policy/catalog.ts';
 import { suggest } from '../../../engine/text/suggest.ts';
-import { askingProfile } from '../../gate/callers.ts';
-import type { Caller } from '../../protocol/caller.ts';
-import type { Core } from '../../gate/core.ts';
+import { readTextFile } from '../../system/files.ts';
+import { bundledPath } from '../../system/paths.ts';
 import { mapInTurns } from '../../system/yielding.ts';
-import { drafts, latestAttempt, type Draft } from './records.ts';
-import { CURRENT, TEMPLATES, UNFINISHED, type Offer } from '../../protocol/company.ts';
-import { templateText } from './templates.ts';
+import type { CompanyRecords, Draft } from './records.ts';
+import { CURRENT, TEMPLATES, UNFINISHED, type Offer, type Offers } from '../../protocol/company.ts';
 
+export const templateText = (name: string): string =>
+  readTextFile(bundledPath('policies/companies', `${name}.yaml`));
+
+/** `file` names the text in the list of its mistakes. */
 export function requireSpec(
   text: string,
   catalog?: Catalog,
@@ -20,27 +22,29 @@ export function requireSpec(
 ): Spec {
   const reading = readSpec(text, catalog, options);
   if (reading.ok) return reading.spec;
-  throw new Refusal(
-    'invalid_spec',
-    reading.problems.map((problem) => formatProblem(file, problem)).join('\n'),
-  );
+  const lines = reading.problems.map((problem) => formatProblem(file, problem));
+  throw new Refusal('invalid_spec', lines.join('\n'));
 }
 
-/** The latest first. An agent sees only its own. */
-function draftsSeenBy(core: Core, caller: Caller): [slug: string, draft: Draft][] {
-  const asker = askingProfile(caller);
-  return drafts(core)
+/** The latest comes first. An agent, whose profile is `asker`, sees only its own. */
+function draftsSeenBy({ drafts }: CompanyRecords, asker?: string): [slug: string, draft: Draft][] {
+  return drafts
     .entries()
     .filter(([, { author }]) => author === (asker ?? author))
     .sort(([, first], [, second]) => second.savedAt - first.savedAt);
 }
 
 /** `current` is the company that `CURRENT` means. */
-export function specTextOf(core: Core, source: string, caller: Caller, current?: { spec: string }): string {
+export function specTextOf(
+  records: CompanyRecords,
+  source: string,
+  asker?: string,
+  current?: { spec: string },
+): string {
   const name = source.trim().toLowerCase();
   if (TEMPLATES.includes(name)) return templateText(name);
-  const seen = new Map(draftsSeenBy(core, caller));
-  const kept = name === CURRENT ? current : name === UNFINISHED ? latestAttempt(core).get() : seen.get(name);
+  const seen = new Map(draftsSeenBy(records, asker));
+  const kept = name === CURRENT ? current : name === UNFINISHED ? records.attempt.get() : seen.get(name);
   if (kept) return kept.spec;
   const advice = suggest(name, [...TEMPLATES, ...seen.keys()]) ?? '';
   throw new Refusal('not_found', `There is no template or draft "${source}". ${advice}`.trim());
@@ -48,22 +52,13 @@ export function specTextOf(core: Core, source: string, caller: Caller, current?:
 
 function offerOf(source: string, text: string): Offer {
   const spec = requireSpec(text, undefined, { accepted: true });
-  const roles = spec.roles.map(({ name }) => name);
-  return {
-    source,
-    name: spec.name,
-    pitch: spec.pitch,
-    roles,
-    apps: appsUsedBy(spec),
-    tasks: spec.tasks.length,
-  };
+  const { name, pitch, tasks } = spec;
+  const roles = spec.roles.map((role) => role.name);
+  return { source, name, pitch, roles, apps: appsUsedBy(spec), tasks: tasks.length };
 }
 
-export async function listOffers(
-  core: Core,
-  caller: Caller,
-): Promise<{ templates: Offer[]; drafts: Offer[] }> {
-  const saved = draftsSeenBy(core, caller);
+export async function listOffers(records: CompanyRecords, asker?: string): Promise<Offers> {
+  const saved = draftsSeenBy(records, asker);
   return {
     templates: await mapInTurns(TEMPLATES, (name) => offerOf(name, templateText(name))),
     drafts: await mapInTurns(saved, ([slug, { spec, author }]) => ({ ...offerOf(slug, spec), author })),

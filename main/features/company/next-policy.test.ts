@@ -3,12 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { generatePolicy } from '../../../engine/company/generate.ts';
 import { grantsOfRole, takeOver, withInheritance } from '../../../engine/company/inherit.ts';
 import { readSpec } from '../../../engine/company/spec.ts';
-import { shopCatalog, specFrom, templateText } from '../../../test/support/company.ts';
+import { companyOf, shopCatalog, specFrom, templateText } from '../../../test/support/company.ts';
 import { startService } from '../../../test/support/service.ts';
 import { starterPolicy } from '../../gate/policy/starter-policy.ts';
-import { applyChange } from './change.ts';
-import { prepareFounding } from './founding.ts';
-import { foundedCompany } from './records.ts';
 
 const SHOP = templateText('shirt-shop');
 
@@ -19,8 +16,8 @@ async function start(policy?: string) {
     app,
     /** The policy's part of founding. */
     found(spec = SHOP, setting = undefined) {
-      const { change } = prepareFounding(app.core, spec, setting);
-      applyChange(app.core, change);
+      const { change } = companyOf(app).foundings.prepare(spec, setting);
+      companyOf(app).changes.apply(change);
       return change;
     },
     /** As the first release left a company: its record holds neither its inheritance nor its naming. */
@@ -29,7 +26,7 @@ async function start(policy?: string) {
       const generated = generatePolicy(spec, 'roles', shopCatalog);
       const { inheritance } = takeOver(previous, generated, grantsOfRole(previous, 'assistant'));
       await app.invoke('policy.save', { text: withInheritance(generated, inheritance) });
-      foundedCompany(app.core).set({ spec: text, slug: spec.slug, setting: 'roles', generated });
+      companyOf(app).records.founded.set({ spec: text, slug: spec.slug, setting: 'roles', generated });
     },
     edit: (from, to) => app.invoke('policy.save', { text: app.core.policy.text.replace(from, to) }),
     run: async (command: string) => (await app.agent().call('terminal', { command })).state,
@@ -171,7 +168,7 @@ test('a stored spec whose rule can never match still opens and moves, but cannot
   const text = 'name: Old\nroles: { a: }\nrules: [{ tool: Bash, toolkit: shell, verb: ship }]';
   const generated = generatePolicy(readSpec(text, undefined, { accepted: true }).spec, 'roles');
   app.core.store.collection('policy').set('accepted', { text: generated });
-  foundedCompany(app.core).set({ spec: text, slug: 'old', setting: 'roles', generated });
+  companyOf(app).records.founded.set({ spec: text, slug: 'old', setting: 'roles', generated });
   await app.restart(() => writeFileSync(app.core.policy.path, generated));
   await app.invoke('company.mode', { setting: 'founder' });
   expect((await dial()).setting).toBe('founder');

@@ -12,9 +12,8 @@ import type { DialSetting } from '../../../engine/company/dial.ts';
 import { MAIN_PROFILE, type Spec } from '../../../engine/company/spec.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
-import type { Core } from '../../gate/core.ts';
+import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
 import { starterPolicy } from '../../gate/policy/starter-policy.ts';
-import { companyInForce } from './in-force.ts';
 import type { FoundedCompany } from './records.ts';
 
 const STARTER_ROLE = 'assistant';
@@ -24,7 +23,7 @@ interface NextPolicy {
   text: string;
   edits: HandEdit[];
   /** The shell had no rules, and gets the starter policy's. */
-  gatesShell: boolean;
+  addsShellRules: boolean;
 }
 
 function isShellFree(policy: Policy): boolean {
@@ -43,37 +42,42 @@ function withShellRules(inheritance: Inheritance): Inheritance {
   };
 }
 
-function mainGrants({ policy }: Core): JsonObject[] {
+function mainGrants(policy: PolicyKeeper): JsonObject[] {
   return grantsOfRole(policy.text ?? '', policy.current.roleOf(MAIN_PROFILE)?.name);
 }
 
-/** The first release did not record what a company inherited, so that is read back from the policy in force. */
+/** Where the record does not say what the company inherited, that is read back from the policy in force. */
 function withRecordedInheritance(
-  core: Core,
+  policy: PolicyKeeper,
   company: FoundedCompany,
 ): FoundedCompany & { inheritance: Inheritance } {
   if (company.inheritance) return { ...company, inheritance: company.inheritance };
-  const byName = mainGrants(core).filter(({ toolkit }) => toolkit !== '*');
-  const { inheritance } = takeOver(core.policy.text ?? '', company.generated, byName);
+  const byName = mainGrants(policy).filter(({ toolkit }) => toolkit !== '*');
+  const { inheritance } = takeOver(policy.text ?? '', company.generated, byName);
   return { ...company, inheritance, generated: withInheritance(company.generated, inheritance) };
 }
 
-export function nextPolicy(core: Core, specText: string, spec: Spec, setting: DialSetting): NextPolicy {
-  const catalog = core.policy.syncedCatalog;
-  const before = core.policy.text ?? '';
+export function nextPolicy(
+  policy: PolicyKeeper,
+  inForce: FoundedCompany | undefined,
+  specText: string,
+  spec: Spec,
+  setting: DialSetting,
+): NextPolicy {
+  const catalog = policy.syncedCatalog;
+  const before = policy.text ?? '';
   const fromSpec = generatePolicy(spec, setting, catalog);
-  const inForce = companyInForce(core);
-  const founded = inForce?.slug === spec.slug ? withRecordedInheritance(core, inForce) : undefined;
+  const founded = inForce?.slug === spec.slug ? withRecordedInheritance(policy, inForce) : undefined;
   const taken = founded
     ? { inheritance: founded.inheritance, report: orphanedTripwires(fromSpec, founded.inheritance.tripwires) }
-    : takeOver(before, fromSpec, mainGrants(core));
+    : takeOver(before, fromSpec, mainGrants(policy));
 
-  function build(inheritance: Inheritance): Omit<NextPolicy, 'gatesShell'> {
+  function build(inheritance: Inheritance): Omit<NextPolicy, 'addsShellRules'> {
     const generated = withInheritance(fromSpec, inheritance);
     const company = { spec: specText, slug: spec.slug, naming: spec.naming, setting, generated, inheritance };
     if (!founded) return { company, text: generated, edits: taken.report };
 
-    // The change of the spec comes first, alone, because it wins over a hand edit and a move of the dial does not.
+    // A change of the spec overrides a hand edit, and a move of the dial does not, so the two are merged one after the other.
     const canRespecify = specText !== founded.spec && (catalog || founded.setting !== 'strict');
     const respecified = canRespecify
       ? withInheritance(generatePolicy(spec, founded.setting, catalog), inheritance)
@@ -88,9 +92,9 @@ export function nextPolicy(core: Core, specText: string, spec: Spec, setting: Di
   }
 
   const plain = build(taken.inheritance);
-  // Where the rules have been offered once, a free shell is the founder's own choice.
+  // If an earlier founding added the shell's rules and they are gone, the founder removed them on purpose.
   const wasOffered = founded !== undefined && inForce?.inheritance !== undefined;
-  const loaded = wasOffered ? undefined : core.policy.compile(plain.text);
-  const gatesShell = loaded?.ok === true && isShellFree(loaded.policy);
-  return { ...(gatesShell ? build(withShellRules(taken.inheritance)) : plain), gatesShell };
+  const loaded = wasOffered ? undefined : policy.compile(plain.text);
+  const addsShellRules = loaded?.ok === true && isShellFree(loaded.policy);
+  return { ...(addsShellRules ? build(withShellRules(taken.inheritance)) : plain), addsShellRules };
 }

@@ -3,8 +3,8 @@ import type { Inheritance } from '../../../engine/company/inherit.ts';
 import type { Naming } from '../../../engine/company/names.ts';
 import type { DialSetting } from '../../../engine/company/dial.ts';
 import type { Collection } from '../../gate/store/collection.ts';
+import type { Store } from '../../gate/store/store.ts';
 import type { StepReport } from '../../protocol/company.ts';
-import type { Core } from '../../gate/core.ts';
 
 export interface FoundedCompany {
   /** The spec's text. */
@@ -13,7 +13,7 @@ export interface FoundedCompany {
   setting: DialSetting;
   /** The policy as last generated. Whatever differs from it is a hand edit. */
   generated: string;
-  /** The first release stored neither of these. Its names were `dropped`, and its `generated` lacks what was inherited. */
+  /** A record of version 0.1.0 may lack these two. Its naming is then `dropped`, and `generated` holds nothing inherited. */
   inheritance?: Inheritance;
   naming?: Naming;
 }
@@ -39,8 +39,16 @@ interface Slot<T> {
   clear(): void;
 }
 
-function slot<T>({ store }: Core, key: string): Slot<T> {
-  const values = store.collection<T>('company');
+export interface CompanyRecords {
+  founded: Slot<FoundedCompany>;
+  /** By `SLUG/SETTING`, what was in force before, so that its policy is recognised if the founder saves it again. */
+  earlier: Collection<FoundedCompany>;
+  attempt: Slot<Attempt>;
+  /** By slug. */
+  drafts: Collection<Draft>;
+}
+
+function slot<T>(values: Collection<T>, key: string): Slot<T> {
   return {
     get: () => values.get(key),
     set: (value) => values.set(key, value),
@@ -48,15 +56,9 @@ function slot<T>({ store }: Core, key: string): Slot<T> {
   };
 }
 
-export const foundedCompany = (core: Core): Slot<FoundedCompany> => slot(core, 'founded');
-/** By `SLUG/SETTING`, what was in force before, so that its policy is recognised if the founder saves it again. */
-export const earlierCompanies = (core: Core): Collection<FoundedCompany> =>
-  core.store.collection('company-earlier');
-export const latestAttempt = (core: Core): Slot<Attempt> => slot(core, 'attempt');
-export const drafts = (core: Core): Collection<Draft> => core.store.collection('company-drafts');
-/** Hermes's id for each task that a founding put on a board. */
-export const boardTasks = (core: Core): Collection<string> => core.store.collection('company-tasks');
-/** A digest of each board task's text as a founding last wrote it. */
-export const boardTexts = (core: Core): Collection<string> => core.store.collection('company-task-texts');
-/** A digest of each scheduled job as a founding last wrote it. */
-export const scheduledJobs = (core: Core): Collection<string> => core.store.collection('company-jobs');
+export const companyRecords = (store: Store): CompanyRecords => ({
+  founded: slot(store.collection('company'), 'founded'),
+  earlier: store.collection('company-earlier'),
+  attempt: slot(store.collection('company'), 'attempt'),
+  drafts: store.collection('company-drafts'),
+});

@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { canonicalJson } from '../../../engine/json.ts';
-import { commandLine, splitCommandLine } from '../../../engine/tools/command-line.ts';
+import { commandLine, splitWords } from '../../../engine/text/words.ts';
 import { launchOf, type Launch } from '../../system/launch.ts';
 
 /** The hook itself gives up before this, so that it can say why. */
 const ANSWER_SECONDS = 600;
-const GREETING_SECONDS = 10;
+const SESSION_START_SECONDS = 10;
 const SUBCOMMAND = ['hook', 'claude-code'];
 /** Exit status 2 blocks a call even in a Claude Code that does not know `onFailure`. */
 const OR_BLOCK = ' || exit 2';
@@ -32,12 +32,12 @@ export type HookCondition =
   | 'absent'
   | 'edited'
   | 'moved'
-  /** These three work. */
+  /** In the last three, the hook works. */
   | 'earlier_version'
   | 'other_installation'
   | 'current';
 
-/** In the data folder, which no agent may read. */
+/** It is in the data folder, which no agent may read. */
 export const badgeFileOf = (home: string): string => join(home, 'claude-code.badge');
 
 const isOurs = ({ command = '', args = [] }: Hook): boolean =>
@@ -77,11 +77,11 @@ function entriesFor(hook: Hook, timeout: unknown = ANSWER_SECONDS): Hooks {
     PreSkillShellCommand: ask,
     PostToolUse: report,
     PostToolUseFailure: report,
-    SessionStart: [{ hooks: [{ ...hook, timeout: GREETING_SECONDS }] }],
+    SessionStart: [{ hooks: [{ ...hook, timeout: SESSION_START_SECONDS }] }],
   };
 }
 
-interface Reading {
+interface ParsedCommand {
   program: Launch;
   /** `--job` and `--wait`, which the founder may add. */
   options: string[];
@@ -89,8 +89,8 @@ interface Reading {
   rest: string[];
 }
 
-function readCommand({ command = '', args }: Hook): Reading {
-  const words = args ? [command, ...args] : (splitCommandLine(command) ?? []);
+function readCommand({ command = '', args }: Hook): ParsedCommand {
+  const words = args ? [command, ...args] : (splitWords(command, 'typed') ?? []);
   const first = words.findIndex((word) => !/^\w+=/.test(word));
   const start = words.lastIndexOf('claude-code', words.indexOf('--badge-file')) - 1;
   const variables = words.slice(0, first).map((word) => word.split(/=(.*)/s, 2) as [string, string]);
@@ -107,13 +107,13 @@ function readCommand({ command = '', args }: Hook): Reading {
 }
 
 /** The entries as text to compare, without what the founder is free to change. */
-function essenceOf(hooks: Hooks, events = Object.keys(hooks)): string {
-  function essenceOfHook({ command, args, timeout, statusMessage, ...settings }: Hook): object {
+function comparable(hooks: Hooks, events = Object.keys(hooks)): string {
+  function comparableHook({ command, args, timeout, statusMessage, ...settings }: Hook): object {
     const { program, rest } = readCommand({ command, args });
     return { ...settings, program, rest };
   }
   const entriesOf = (event: string): object[] | undefined =>
-    hooks[event]?.map((entry) => ({ ...entry, hooks: entry.hooks.map(essenceOfHook) }));
+    hooks[event]?.map((entry) => ({ ...entry, hooks: entry.hooks.map(comparableHook) }));
   return canonicalJson(Object.fromEntries(events.map((event) => [event, entriesOf(event)])));
 }
 
@@ -123,16 +123,17 @@ const filesOf = ({ command, args }: Launch): string[] => [
   ...args.filter((word) => !word.startsWith('--')),
 ];
 
-const guardIn = (hooks: Hooks): Hook | undefined => filterHooks(hooks, isOurs).PreToolUse?.[0]?.hooks[0];
+/** The hook that is asked before each call. */
+const askingHookIn = (hooks: Hooks): Hook | undefined => filterHooks(hooks, isOurs).PreToolUse?.[0]?.hooks[0];
 
 export function conditionOf(hooks: Hooks, home: string): HookCondition {
   const ours = filterHooks(hooks, isOurs);
-  const guard = guardIn(hooks);
-  if (!guard) return Object.keys(ours).length === 0 ? 'absent' : 'edited';
-  const { program } = readCommand(guard);
-  const intact = entriesFor(commandFor(program, home, guard.args ? 'args' : 'line', []));
-  const isEarlier = essenceOf(ours) === essenceOf(intact, FIRST_EVENTS);
-  if (!isEarlier && essenceOf(ours) !== essenceOf(intact)) return 'edited';
+  const asking = askingHookIn(hooks);
+  if (!asking) return Object.keys(ours).length === 0 ? 'absent' : 'edited';
+  const { program } = readCommand(asking);
+  const intact = entriesFor(commandFor(program, home, asking.args ? 'args' : 'line', []));
+  const isEarlier = comparable(ours) === comparable(intact, FIRST_EVENTS);
+  if (!isEarlier && comparable(ours) !== comparable(intact)) return 'edited';
   if (!filesOf(program).every((file) => existsSync(file))) return 'moved';
   if (isEarlier) return 'earlier_version';
   return filesOf(program).at(-1) === filesOf(launchOf(home)).at(-1) ? 'current' : 'other_installation';
@@ -144,7 +145,7 @@ export function withOurHooks(
   home: string,
   form: HookForm = process.platform === 'win32' ? 'args' : 'line',
 ): Hooks {
-  const earlier = guardIn(hooks);
+  const earlier = askingHookIn(hooks);
   const hook = commandFor(launchOf(home), home, form, earlier ? readCommand(earlier).options : []);
   const merged = withoutOurHooks(hooks);
   for (const [event, entries] of Object.entries(entriesFor(hook, earlier?.timeout)))

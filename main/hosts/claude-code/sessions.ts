@@ -3,9 +3,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { SECOND } from '../../../engine/durations.ts';
 import type { Collection } from '../../gate/store/collection.ts';
-import { CALL_ID_PREFIX } from './translate.ts';
-import type { Core } from '../../gate/core.ts';
+import type { Store } from '../../gate/store/store.ts';
+import { CALL_ID_PREFIX } from '../../protocol/claude-hook.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
 import type { Environment } from '../../system/paths.ts';
 import { claudeFolder } from './folders.ts';
 import { readClaudeFile } from './settings.ts';
@@ -18,11 +20,11 @@ const sessionShape = z.object({
   cwd: z.string(),
   startedAt: z.number(),
 });
-export type RunningSession = z.output<typeof sessionShape>;
+type RunningSession = z.output<typeof sessionShape>;
 
 function isAlive({ pid, startedAt }: RunningSession): boolean {
-  // A file can outlast a power cut, and its process id then belongs to some other program.
-  if (startedAt < Date.now() - uptime() * 1000) return false;
+  // A file from before the machine last started names a process id that may now be another program's.
+  if (startedAt < Date.now() - uptime() * SECOND) return false;
   try {
     return process.kill(pid, 0);
   } catch {
@@ -51,19 +53,18 @@ export class HookReports {
   /** Sessions whose latest report is only in memory, so that a call does not wait for a second write. */
   readonly #unsaved = new Set<string>();
 
-  constructor({ store, events, clock }: Core) {
+  constructor(store: Store) {
     this.#stored = store.collection('claude-code-sessions');
     this.#latest = new Map(this.#stored.entries().toSorted(([, first], [, second]) => first.at - second.at));
-    events.subscribe((event) => {
-      if (event.type !== 'receipt') return;
-      const { call_id, session_id, profile, ts } = event.receipt;
-      // A subagent's id is its session's, a slash, and its own.
-      const [session] = session_id?.split('/') ?? [];
-      if (!call_id?.startsWith(CALL_ID_PREFIX) || !session || !profile) return;
-      // A receipt's time is cut to the second, which could put it before the start or the edit that it followed.
-      const [now, second] = [clock.now(), Date.parse(ts)];
-      this.note(session, { profile, at: now - second < 1000 ? now : second });
-    });
+  }
+
+  noteReceipt({ call_id, session_id, profile, ts }: Receipt, now: number): void {
+    if (!call_id?.startsWith(CALL_ID_PREFIX) || !profile) return;
+    // A subagent's id is its session's, a slash, and its own.
+    const [session] = session_id?.split('/') ?? [];
+    // A receipt's time is cut to the second, which could put it before the start or the edit that it followed.
+    const second = Date.parse(ts);
+    if (session) this.note(session, { profile, at: now - second < SECOND ? now : second });
   }
 
   note(session: string, report: Report): void {
@@ -90,9 +91,7 @@ export class HookReports {
 
   /** When any session last ran the hook with this profile's badge. */
   lastHeard(profile: string): number | undefined {
-    const times = [...this.#latest.values()]
-      .filter((report) => report.profile === profile)
-      .map(({ at }) => at);
+    const times = [...this.#latest.values()].flatMap((each) => (each.profile === profile ? each.at : []));
     return times.length > 0 ? Math.max(...times) : undefined;
   }
 

@@ -2,36 +2,49 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
+import { MINUTE, SECOND } from '../../../engine/durations.ts';
 import { parseObject } from '../../../engine/json.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import { activityReport, type Activity } from '../../protocol/activity.ts';
-import type { Core } from '../../gate/core.ts';
+import type { Events } from '../../gate/events.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
+import type { Clock } from '../../system/clock.ts';
+import { Throttle } from '../../system/throttle.ts';
 import type { HermesProfile } from './home.ts';
 import { readProfileFile, stateFolder } from './profile-files.ts';
 
-const GATHER_MS = 1000;
-/** An agent can report as often as it likes, but cannot notify the founder that often. */
-const QUIET_MS = 600_000;
+/** Reports that come this close together share a notice. */
+const GATHER_TIME = SECOND;
 const MOST_FROM_A_FILE = 1000;
 const NAMED_PROFILES = 3;
 
-type BlockedCall = Pick<Activity, 'profile' | 'tool' | 'session_id' | 'blocked_at'>;
+export interface BlockedCallsOptions {
+  receipts: Receipts;
+  events: Events;
+  clock: Clock;
+  policy: { readonly current: Policy };
+}
 
 export class BlockedCalls {
-  readonly #core: Core;
+  readonly #options: BlockedCallsOptions;
   /** How many calls of each profile the founder has yet to hear of. */
   readonly #untold = new Map<string, number>();
-  #toldAt = -Infinity;
+  /** An agent can report as often as it likes, but must not be able to notify the founder that often. */
+  readonly #notices: Throttle;
   #cancelNotice?: () => void;
 
-  constructor(core: Core) {
-    this.#core = core;
+  constructor(options: BlockedCallsOptions) {
+    this.#options = options;
+    this.#notices = new Throttle(options.clock, { most: 1, span: 10 * MINUTE });
   }
 
-  record({ profile, tool = 'unknown', session_id, blocked_at }: BlockedCall): void {
-    const { receipts, policy, clock } = this.#core;
-    const when = new Date(Math.min((blocked_at ?? Infinity) * 1000, clock.now())).toISOString().slice(0, 19);
+  record({ profile, tool = 'unknown', session_id, blocked_at }: Omit<Activity, 'at'>): void {
+    const { receipts, policy, clock } = this.#options;
+    const when = new Date(Math.min((blocked_at ?? Infinity) * SECOND, clock.now()))
+      .toISOString()
+      .slice(0, 19);
     receipts.open({
       call_id: randomUUID(),
       profile,
@@ -43,20 +56,17 @@ export class BlockedCalls {
       reason: `The agent's plugin reports that it blocked this call at ${when}Z, when it could not reach the app.`,
     });
     this.#untold.set(profile, (this.#untold.get(profile) ?? 0) + 1);
-    const delay = Math.max(GATHER_MS, this.#toldAt + QUIET_MS - clock.now());
-    this.#cancelNotice ??= clock.after(delay, () => this.#tell());
+    if (!this.#cancelNotice) this.#tellSoon();
   }
 
-  /** The plugin takes this file too, the same way, so each call is reported once. */
+  /** The plugin also renames this file before it reads it, so only one of the two reports each call. */
   collectFrom(profile: HermesProfile): void {
     const file = join(stateFolder(profile), 'unreachable.jsonl');
     const taken = `${file}.${process.pid}`;
     if (!fs.existsSync(file)) return;
     fs.renameSync(file, taken);
-    for (const line of (readProfileFile(profile, relative(profile.home, taken)) ?? '').split(
-      '\n',
-      MOST_FROM_A_FILE,
-    )) {
+    const text = readProfileFile(profile, relative(profile.home, taken)) ?? '';
+    for (const line of text.split('\n', MOST_FROM_A_FILE)) {
       const { data } = activityReport.safeParse({ ...parseObject(line), kind: 'unreachable' });
       if (data?.tool) this.record({ ...data, profile: profile.name });
     }
@@ -67,17 +77,22 @@ export class BlockedCalls {
     this.#cancelNotice?.();
   }
 
+  #tellSoon(): void {
+    const delay = Math.max(GATHER_TIME, this.#notices.delay());
+    this.#cancelNotice = this.#options.clock.after(delay, () => this.#tell());
+  }
+
   #tell(): void {
+    if (!this.#notices.take()) return this.#tellSoon();
     const names = [...this.#untold.keys()];
     const count = this.#untold.values().reduce((sum, each) => sum + each, 0);
-    this.#core.events.emit({
+    this.#options.events.emit({
       type: 'notice',
       title: `${plural(count, 'call was', 'calls were')} blocked while Countersign was unreachable`,
       body: `From ${names.length > NAMED_PROFILES ? plural(names.length, 'profile') : names.join(', ')}.`,
       route: { screen: 'receipts' },
     });
     this.#untold.clear();
-    this.#toldAt = this.#core.clock.now();
     this.#cancelNotice = undefined;
   }
 }

@@ -1,25 +1,17 @@
 import type { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
+import type { Badges } from '../../gate/badges.ts';
 import { askingProfile } from '../../gate/callers.ts';
 import type { Handlers } from '../../gate/command.ts';
-import type { Core } from '../../gate/core.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 import type { choice, Outcome, ProfileCoverage } from '../../protocol/hermes.ts';
 import { gapLines } from './coverage.ts';
-import {
-  checkGivenBadge,
-  checkGovernable,
-  coverageOfAll,
-  governProfile,
-  heldBadge,
-  isOurs,
-  profilesOf,
-  releaseProfile,
-} from './govern.ts';
-import { findProfile, hermesRoot, type HermesProfile } from './home.ts';
+import { findProfile, type HermesProfile } from './home.ts';
 import { isInstalled } from './install.ts';
 import { CAN_FIND_CHATS } from './processes.ts';
+import type { HermesProfiles } from './profiles.ts';
 import { loadPluginInGateways, reloadGateways } from './restart.ts';
 
 type Choice = z.output<typeof choice>;
@@ -48,11 +40,11 @@ function restartAdvice(profiles: ProfileCoverage[]): string[] {
   ].filter((sentence) => sentence !== false);
 }
 
-export function hermesCommands(core: Core) {
-  const root = hermesRoot(core.env);
+export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: { readonly current: Policy }) {
+  const { root } = hermes;
 
   function chosen({ profiles }: Choice): HermesProfile[] {
-    const found = profiles ? [...new Set(profiles)].map((name) => findProfile(root, name)) : profilesOf(core);
+    const found = profiles ? [...new Set(profiles)].map((name) => findProfile(root, name)) : hermes.list();
     if (found.length > 0) return found;
     throw new Refusal('no_hermes', `No Hermes was found in ${root}. Run Hermes once, or set HERMES_HOME.`);
   }
@@ -63,68 +55,60 @@ export function hermesCommands(core: Core) {
     throw new Refusal('not_installed', `The plugin is not installed in ${phraseFor(chosen(input))}.`);
   }
 
-  async function coverageIn(profiles: HermesProfile[]): Promise<ProfileCoverage[]> {
-    const names = new Set(namesOf(profiles));
-    return (await coverageOfAll(core)).filter(({ name }) => names.has(name));
-  }
-
   async function finishInstalling(profiles: HermesProfile[]): Promise<Outcome> {
-    await reloadGateways(core, namesOf(profiles));
-    core.events.changed('hermes', 'status');
+    await reloadGateways(hermes, namesOf(profiles));
+    hermes.announceChange();
     const unseen = CAN_FIND_CHATS ? '' : ' Close and reopen any Hermes chat that is open.';
-    return outcome(
-      profiles,
-      `Installed in ${phraseFor(profiles)}.${unseen}`,
-      restartAdvice(await coverageIn(profiles)),
-    );
+    const advice = restartAdvice(await hermes.coverage(namesOf(profiles)));
+    return outcome(profiles, `Installed in ${phraseFor(profiles)}.${unseen}`, advice);
   }
 
   return {
     async 'hermes.status'(_, caller) {
       const asker = askingProfile(caller);
-      const profiles = (await coverageOfAll(core)).filter(({ name }) => name === (asker ?? name));
+      const profiles = await hermes.coverage(asker === undefined ? undefined : [asker]);
       return { root, profiles, gaps: gapLines(profiles, ({ gaps }) => gaps) };
     },
 
     'hermes.install': {
       describe(input) {
-        const fresh = chosen(input).filter((profile) => !isOurs(core, profile));
+        const fresh = chosen(input).filter((profile) => !hermes.isOurs(profile));
         if (fresh.length === 0) return undefined;
-        for (const profile of fresh) checkGovernable(core, profile);
-        const known = new Set(core.badges.list().map(({ profile }) => profile));
-        const roleOf = (name: string): string => core.policy.current.roleOf(name)?.name ?? 'none';
+        for (const profile of fresh) hermes.checkGovernable(profile);
+        const known = new Set(badges.list().map(({ profile }) => profile));
+        const roleOf = (name: string): string => policy.current.roleOf(name)?.name ?? 'none';
         return {
           title: `Install the Hermes plugin in ${phraseFor(fresh)}`,
           lines: fresh.map(({ name, home }) => `${name} gets a badge (role: ${roleOf(name)}), in ${home}`),
           warnings: fresh
-            .filter((profile) => known.has(profile.name) && !heldBadge(core, profile))
+            .filter((profile) => known.has(profile.name) && !hermes.heldBadge(profile))
             .map(({ name }) => `The earlier badge of ${name} will stop working.`),
         };
       },
       async run(input) {
         const profiles = chosen(input);
-        // Read before any pause: with no card, a badge that is revoked meanwhile must not be issued anew.
-        const held = new Map(profiles.map((profile) => [profile, heldBadge(core, profile)]));
-        await mapInTurns(profiles, (profile) => checkGovernable(core, profile));
-        await mapInTurns(profiles, (profile) => governProfile(core, profile.name, held.get(profile)));
+        // The badges are read before the first `await`. An update has no card, so it must not replace one that is revoked meanwhile.
+        const held = new Map(profiles.map((profile) => [profile, hermes.heldBadge(profile)]));
+        await mapInTurns(profiles, (profile) => hermes.checkGovernable(profile));
+        await mapInTurns(profiles, (profile) => hermes.govern(profile, held.get(profile)));
         return finishInstalling(profiles);
       },
     },
 
-    /** Issues nothing, so it needs no card: each profile gets the badge that the caller already holds for it. */
-    async 'hermes.installWithBadges'({ badges }) {
-      const profiles = chosen({ profiles: Object.keys(badges) });
-      await mapInTurns(profiles, (profile) => checkGivenBadge(core, profile, badges[profile.name] ?? ''));
-      await mapInTurns(profiles, ({ name }) => governProfile(core, name, badges[name]));
+    /** This needs no card, because it issues nothing: each profile gets a badge that the caller already holds. */
+    async 'hermes.installWithBadges'({ badges: given }) {
+      const profiles = chosen({ profiles: Object.keys(given) });
+      await mapInTurns(profiles, (profile) => hermes.checkGivenBadge(profile, given[profile.name] ?? ''));
+      await mapInTurns(profiles, (profile) => hermes.govern(profile, given[profile.name]));
       return finishInstalling(profiles);
     },
 
-    /** Touches only a gateway that has yet to load the plugin, so it can only tighten and needs no card. */
+    /** This needs no card, because it touches only a gateway that has yet to load the plugin. */
     async 'hermes.restart'(input) {
       const profiles = installed(input);
-      const names = await loadPluginInGateways(core, namesOf(profiles));
+      const names = await loadPluginInGateways(hermes, namesOf(profiles));
       const helped = profiles.filter(({ name }) => names.includes(name));
-      const coverage = await coverageIn(profiles);
+      const coverage = await hermes.coverage(namesOf(profiles));
       const faulty = coverage.filter(({ installHelps, state }) => installHelps && state !== 'elsewhere');
       const summary =
         helped.length > 0
@@ -145,11 +129,9 @@ export function hermesCommands(core: Core) {
       }),
       async run(input) {
         const profiles = installed(input);
-        await mapInTurns(profiles, (profile) => releaseProfile(core, profile));
-        return outcome(
-          profiles,
-          `Uninstalled from ${phraseFor(profiles)}. Restart any Hermes that is running.`,
-        );
+        await mapInTurns(profiles, (profile) => hermes.release(profile));
+        const summary = `Uninstalled from ${phraseFor(profiles)}. Restart any Hermes that is running.`;
+        return outcome(profiles, summary);
       },
     },
   } satisfies Handlers;

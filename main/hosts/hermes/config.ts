@@ -1,4 +1,4 @@
-// Reads and edits a profile's config.yaml.
+// Reads and edits a profile's config.yaml, and reads its .env.
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
@@ -7,12 +7,19 @@ import { redactText } from '../../../engine/text/redact.ts';
 import { replaceFile } from '../../system/files.ts';
 import type { HermesProfile } from './home.ts';
 import { pathToEdit, readProfileFile, stateFolder } from './profile-files.ts';
-import { readYaml, setYamlValue, type KeyPath } from './yaml-edit.ts';
+import { readYaml, setYamlValue, valueAt, type KeyPath } from './yaml-edit.ts';
 
 const BACKUPS_KEPT = 10;
 
+export const ENABLED = ['plugins', 'enabled'];
+export const DISABLED = ['plugins', 'disabled'];
+/** With a deadline, a later Hermes that is slow to load the plugin carries on without it. 0 means none. */
+export const LOAD_TIMEOUT = ['plugins', 'load_timeout_seconds'];
+export const YES = ['1', 'true', 'yes', 'on'];
+
 /** An undefined value removes the key. */
 export type ConfigChange = readonly [path: KeyPath, value: Json | undefined];
+export type Variables = Map<string, string>;
 
 export const configPath = (profile: HermesProfile): string => join(profile.home, 'config.yaml');
 
@@ -25,8 +32,25 @@ function withConfigText<T>(profile: HermesProfile, use: (text: string) => T): T 
   }
 }
 
-/** Read its values with `valueAt`. */
 export const readConfig = (profile: HermesProfile): Json => withConfigText(profile, readYaml);
+
+/** The value at a dotted key, as lowercase text. */
+export const setting = (config: Json, key: string): string =>
+  String(valueAt(config, key.split('.')) ?? '').toLowerCase();
+
+export function listAt(config: Json, path: KeyPath): Json[] {
+  const value = valueAt(config, path);
+  return Array.isArray(value) ? value : [];
+}
+
+export function readVariables(profile: HermesProfile): Variables {
+  const assignment = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*["']?([^\s"'#]*)/gm;
+  const found = (readProfileFile(profile, '.env') ?? '').matchAll(assignment);
+  return new Map(found.map(([, name = '', value = '']) => [name, value]));
+}
+
+export const isOn = (variables: Variables, name: string): boolean =>
+  YES.includes(variables.get(name)?.toLowerCase() ?? '');
 
 function backUp(profile: HermesProfile): void {
   if (!fs.existsSync(configPath(profile))) return;

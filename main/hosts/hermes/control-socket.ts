@@ -3,11 +3,10 @@ import fs from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { SECOND } from '../../../engine/durations.ts';
 import { isObject, parseObject, sha256 } from '../../../engine/json.ts';
 import type { HermesProfile } from './home.ts';
 import { readProfileFile } from './profile-files.ts';
-
-const ANSWER_MS = 30_000;
 
 function socketOf(owner: HermesProfile): string {
   if (process.platform === 'win32')
@@ -21,7 +20,7 @@ function socketOf(owner: HermesProfile): string {
 export async function reloadPlugins(owner: HermesProfile, profile: HermesProfile): Promise<boolean> {
   const request = { verb: 'reload-plugins', id: 1, protocol: 1, params: { home: profile.home } };
   try {
-    const socket = connect({ path: socketOf(owner), signal: AbortSignal.timeout(ANSWER_MS) });
+    const socket = connect({ path: socketOf(owner), signal: AbortSignal.timeout(30 * SECOND) });
     socket.write(`${JSON.stringify(request)}\n`);
     const result = parseObject(await text(socket))?.result;
     return isObject(result) && result.reloaded === true;

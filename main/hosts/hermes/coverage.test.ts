@@ -101,3 +101,12 @@ test('profiles with the same gap share a line', () => {
     'a, b: Not governed, because the plugin is not installed.',
   ]);
 });
+
+test('a file that cannot be reached is not taken for one that is absent', () => {
+  const profile = installed();
+  fs.symlinkSync('.env', join(profile.home, '.env'));
+  expect(coverageOf(profile, APP)).toMatchObject({
+    state: 'ungoverned',
+    cause: expect.stringContaining('.env'),
+  });
+});

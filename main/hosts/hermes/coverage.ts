@@ -3,13 +3,21 @@ import { messageOf } from '../../../engine/errors.ts';
 import type { Json } from '../../../engine/json.ts';
 import type { HermesProcess, ProfileCoverage } from '../../protocol/hermes.ts';
 import { filesIn } from '../../system/paths.ts';
-import { readConfig } from './config.ts';
+import {
+  DISABLED,
+  ENABLED,
+  isOn,
+  listAt,
+  readConfig,
+  readVariables,
+  setting,
+  type Variables,
+} from './config.ts';
 import { findGaps } from './gaps.ts';
 import type { HermesProfile } from './home.ts';
 import { readProfileFile } from './profile-files.ts';
-import { DISABLED, ENABLED, isInstalled, listAt, readBadgeFile } from './install.ts';
+import { isInstalled, readBadgeFile } from './install.ts';
 import { PLUGIN_NAME, pluginState } from './plugin-files.ts';
-import { isOn, readVariables, setting, type Variables } from './settings.ts';
 
 interface ThisApp {
   dataFolder: string;
@@ -64,7 +72,7 @@ function describeStale({ pid, gatewayOf, plugin }: HermesProcess, profile: Herme
     : `${who} has not said that it loaded the plugin`;
 }
 
-/** The files say what the next Hermes will do. This adds what those that run already are doing. */
+/** A profile's files show only what the next Hermes to start will do. This adds what the running ones are doing. */
 function withProcesses(
   finding: Finding,
   profile: HermesProfile,
@@ -97,7 +105,7 @@ export function coverageOf(
       ...withProcesses(examine(profile, config, variables, app), profile, processes),
       processes,
       installed: isInstalled(profile),
-      gaps: findGaps(profile, config, variables, release === 'later'),
+      gaps: [...findGaps(profile, config, variables, release === 'later')],
     };
   } catch (error) {
     // Hermes falls back to its defaults on a config that it cannot read, and those enable no plugin.
@@ -127,7 +135,7 @@ export function gapLines(
   sentencesOf: (profile: ProfileCoverage) => (string | undefined)[],
 ): string[] {
   const pairs = profiles.flatMap((profile) =>
-    sentencesOf(profile).flatMap((sentence) => (sentence ? [{ sentence, name: profile.name }] : [])),
+    sentencesOf(profile).flatMap((sentence) => (sentence ? { sentence, name: profile.name } : [])),
   );
   return [...Map.groupBy(pairs, ({ sentence }) => sentence)].map(
     ([sentence, group]) => `${group.map(({ name }) => name).join(', ')}: ${sentence}.`,

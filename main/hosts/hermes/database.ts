@@ -19,3 +19,9 @@ export function readDatabase<T>(path: string, read: (database: Database.Database
 
 export const hasTable = (database: Database.Database, name: string): boolean =>
   database.prepare("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?").get(name) !== undefined;
+
+/** `select` is a query up to its `WHERE`. */
+export const rowsWithIds = <Row>(database: Database.Database, select: string, ids: string[]): Row[] =>
+  database
+    .prepare<[string], Row>(`${select} WHERE id IN (SELECT value FROM json_each(?))`)
+    .all(JSON.stringify(ids));

@@ -1,9 +1,8 @@
 // What Countersign does not cover in a profile, even when the plugin is loaded.
 import type { Json } from '../../../engine/json.ts';
+import { ENABLED, isOn, listAt, LOAD_TIMEOUT, setting, YES, type Variables } from './config.ts';
 import { readCronJobs, type CronJob } from './cron.ts';
 import type { HermesProfile } from './home.ts';
-import { ENABLED, listAt, LOAD_TIMEOUT } from './install.ts';
-import { isOn, setting, YES, type Variables } from './settings.ts';
 import { valueAt } from './yaml-edit.ts';
 
 const NO = ['0', 'false', 'no', 'off'];
@@ -21,56 +20,42 @@ const RISKY_SETTINGS: [key: string, values: string[], consequence: string][] = [
 const REPLACED_PLUGINS = ['arcade-for-hermes', 'mandate'];
 
 /** A monitor's address is not shown, because it may hold a secret. */
-function unhookedWork({ script, monitor }: CronJob): string[] {
-  const work = script ? [`runs the script ${script}`] : [];
-  if (!monitor) return work;
-  return [
-    ...work,
-    'script' in monitor ? `runs the monitor script ${monitor.script}` : 'fetches a monitor URL',
-  ];
+function* unhookedWork({ script, monitor }: CronJob): Generator<string> {
+  if (script) yield `runs the script ${script}`;
+  if (monitor)
+    yield 'script' in monitor ? `runs the monitor script ${monitor.script}` : 'fetches a monitor URL';
 }
 
-function gapsOfLaterHermes(config: Json): (string | false)[] {
-  const hasConnectors = !['tools.connectors', 'tools.connectors.enabled'].some((key) =>
-    NO.includes(setting(config, key)),
-  );
-  return [
-    hasConnectors &&
-      "Hermes's own connectors are on (tools.connectors.enabled). Their calls are decided here, but use Hermes's sign-ins and not a role's",
-    valueAt(config, LOAD_TIMEOUT) !== 0 &&
-      'plugins.load_timeout_seconds is not 0, so Hermes carries on without the plugin if it is slow to load',
-  ];
+function* gapsOfLaterHermes(config: Json): Generator<string> {
+  if (!['tools.connectors', 'tools.connectors.enabled'].some((key) => NO.includes(setting(config, key))))
+    yield "Hermes's own connectors are on (tools.connectors.enabled). Their calls are decided here, but use Hermes's sign-ins and not a role's";
+  if (valueAt(config, LOAD_TIMEOUT) !== 0)
+    yield 'plugins.load_timeout_seconds is not 0, so Hermes carries on without the plugin if it is slow to load';
 }
 
-/** Sentences without their full stop. */
-export function findGaps(
+/** Gives sentences without their full stop. */
+export function* findGaps(
   profile: HermesProfile,
   config: Json,
   variables: Variables,
   isLater: boolean,
-): string[] {
+): Generator<string> {
+  for (const [key, values, consequence] of RISKY_SETTINGS)
+    if (values.includes(setting(config, key))) yield `${key} is ${setting(config, key)}, so ${consequence}`;
+  if (['', 'smart'].includes(setting(config, 'approvals.mode')))
+    yield 'approvals.mode is smart, so a model can approve the commands that Hermes flags as dangerous';
+  if (isOn(variables, 'HERMES_YOLO_MODE'))
+    yield `HERMES_YOLO_MODE is on in .env, so every session ${SKIPS_PROMPT}`;
+  if (listAt(config, ['command_allowlist']).length > 0)
+    yield "command_allowlist lets some dangerous commands past Hermes's own prompt";
+  if (variables.get('ARCADE_API_KEY'))
+    yield 'ARCADE_API_KEY is still in .env, where an agent can read it and call Arcade past the gate';
   const backend = setting(config, 'terminal.backend');
-  const allowlisted = listAt(config, ['command_allowlist']).length;
-  return [
-    ...RISKY_SETTINGS.filter(([key, values]) => values.includes(setting(config, key))).map(
-      ([key, , consequence]) => `${key} is ${setting(config, key)}, so ${consequence}`,
-    ),
-    ['', 'smart'].includes(setting(config, 'approvals.mode')) &&
-      'approvals.mode is smart, so a model can approve the commands that Hermes flags as dangerous',
-    isOn(variables, 'HERMES_YOLO_MODE') && `HERMES_YOLO_MODE is on in .env, so every session ${SKIPS_PROMPT}`,
-    allowlisted > 0 && "command_allowlist lets some dangerous commands past Hermes's own prompt",
-    variables.get('ARCADE_API_KEY') &&
-      'ARCADE_API_KEY is still in .env, where an agent can read it and call Arcade past the gate',
-    !['', 'local'].includes(backend) &&
-      `terminal.backend is ${backend}, but Countersign judges paths on this computer's disk`,
-    ...(isLater ? gapsOfLaterHermes(config) : []),
-    ...REPLACED_PLUGINS.filter((name) => listAt(config, ENABLED).includes(name)).map(
-      (name) => `The ${name} plugin is still enabled, and decides calls by its own rules too`,
-    ),
-    ...readCronJobs(profile)
-      .filter((job) => job.enabled)
-      .flatMap((job) =>
-        unhookedWork(job).map((work) => `The cron job "${job.name}" ${work}, outside every hook`),
-      ),
-  ].filter((gap): gap is string => Boolean(gap));
+  if (!['', 'local'].includes(backend))
+    yield `terminal.backend is ${backend}, but Countersign judges paths on this computer's disk`;
+  if (isLater) yield* gapsOfLaterHermes(config);
+  for (const name of REPLACED_PLUGINS.filter((plugin) => listAt(config, ENABLED).includes(plugin)))
+    yield `The ${name} plugin is still enabled, and decides calls by its own rules too`;
+  for (const job of readCronJobs(profile).filter(({ enabled }) => enabled))
+    for (const work of unhookedWork(job)) yield `The cron job "${job.name}" ${work}, outside every hook`;
 }

@@ -20,7 +20,7 @@ const stateRecord = processRecord.extend({
   served_profiles: z.array(z.string()).catch([]),
 });
 
-/** What a profile's files say. A gateway that was killed leaves them behind. */
+/** The gateways that a profile's files name. They may not be running, since one that is killed leaves its files. */
 function recordedGateways(owner: HermesProfile): Gateway[] {
   const state = readProfileRecord(owner, 'gateway_state.json', stateRecord);
   const records = [
@@ -37,7 +37,7 @@ function recordedGateways(owner: HermesProfile): Gateway[] {
     }));
 }
 
-/** A quick look, which an id that was used again can mislead. */
+/** A quick check that needs no waiting. It says yes wrongly if another process has taken a gateway's id. */
 export const mayHaveGateway = (profiles: HermesProfile[]): boolean =>
   profiles.flatMap(recordedGateways).some(({ pid }) => isIdInUse(pid));
 

@@ -1,10 +1,10 @@
 // Finds Hermes and its profiles.
 import { readdirSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Refusal } from '../../../engine/errors.ts';
 import { suggest } from '../../../engine/text/suggest.ts';
 import type { Environment } from '../../system/paths.ts';
+import { homeOf } from '../../system/program.ts';
 
 export interface HermesProfile {
   name: string;
@@ -16,11 +16,10 @@ export const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 
 /** The folder of the default profile, which holds the others. It may not exist. */
 export function hermesRoot(env: Environment): string {
-  const userHome = env.HOME ?? homedir();
   const usual =
     process.platform === 'win32'
-      ? join(env.LOCALAPPDATA ?? join(userHome, 'AppData/Local'), 'hermes')
-      : join(userHome, '.hermes');
+      ? join(env.LOCALAPPDATA ?? join(homeOf(env), 'AppData/Local'), 'hermes')
+      : join(homeOf(env), '.hermes');
   if (!env.HERMES_HOME) return usual;
   const given = resolve(env.HERMES_HOME);
   if (given.startsWith(join(usual, 'profiles') + sep)) return usual;

@@ -8,34 +8,40 @@ import { isObject, parseObject, sha256, type Json } from '../../../engine/json.t
 import type { ToolListing } from '../../../engine/tools/tool.ts';
 import { filesIn } from '../../system/paths.ts';
 import { PRIVATE, replaceFile } from '../../system/files.ts';
-import { configPath, editConfig, editedConfig, readConfig, type ConfigChange } from './config.ts';
+import {
+  configPath,
+  DISABLED,
+  editConfig,
+  editedConfig,
+  ENABLED,
+  listAt,
+  LOAD_TIMEOUT,
+  readConfig,
+  type ConfigChange,
+} from './config.ts';
 import type { HermesProfile } from './home.ts';
 import { pathToEdit, readProfileFile, stateFolder } from './profile-files.ts';
 import { copyPlugin, PLUGIN_NAME, pluginFolder } from './plugin-files.ts';
 import { valueAt, type KeyPath } from './yaml-edit.ts';
 
 /** The app's data folder, whose endpoint.json the plugin follows, or the near end of a tunnel. */
-export type Whereabouts = { dataFolder: string } | { url: string };
+export type AppAddress = { dataFolder: string } | { url: string };
 
-export const ENABLED = ['plugins', 'enabled'];
-export const DISABLED = ['plugins', 'disabled'];
 const TRANSPORT = ['security', 'approval', 'transport'];
 const TRANSPORT_FALLBACK = ['security', 'approval', 'transport_fallback'];
-/** With a deadline, a later Hermes that is slow to load the plugin carries on without it. 0 means none. */
-export const LOAD_TIMEOUT = ['plugins', 'load_timeout_seconds'];
 const TIMEOUTS = ['sequential_call', 'concurrent_batch'].map((key) => ['timeouts', 'tools', key]);
 /** A wait for the founder counts against Hermes's limit for the whole tool call. */
 const TOOL_SECONDS = 900;
 
 const ORIGINAL_CONFIG = 'config.original.yaml';
 
-const installation = z.object({
-  /** Of config.yaml as the installer left it. While it matches, the original can be put back whole. */
+const installRecord = z.object({
+  /** The digest of config.yaml as the installer left it. While it matches, the original can be put back whole. */
   config_sha256: z.string(),
   had_plugins_folder: z.boolean(),
   settings: z.array(z.object({ path: z.array(z.string()), before: z.json().optional(), after: z.json() })),
 });
-type Installation = z.output<typeof installation>;
+type InstallRecord = z.output<typeof installRecord>;
 
 const badgeFile = z.object({
   badge: z.string(),
@@ -58,7 +64,7 @@ function writeState(profile: HermesProfile, name: string, value: object): void {
 export const readBadgeFile = (profile: HermesProfile): BadgeFile | undefined =>
   readState(profile, 'badge.json', badgeFile);
 
-/** With no card, a profile is never moved from one gate to another, which might be a laxer one. */
+/** Without a card, a profile is never moved from one gate to another, because the other might allow more. */
 export function refuseToRedirect(profile: HermesProfile, address: string): void {
   const held = readBadgeFile(profile);
   const present = held?.endpoint_file ?? held?.url;
@@ -72,11 +78,6 @@ export const writeTools = (profile: HermesProfile, tools: ToolListing[]): void =
 
 export const isInstalled = (profile: HermesProfile): boolean =>
   readBadgeFile(profile) !== undefined || fs.existsSync(pluginFolder(profile));
-
-export function listAt(config: Json, path: KeyPath): Json[] {
-  const value = valueAt(config, path);
-  return Array.isArray(value) ? value : [];
-}
 
 const withoutPlugin = (names: Json[]): Json[] => names.filter((name) => name !== PLUGIN_NAME);
 
@@ -116,12 +117,12 @@ export function checkInstallable(profile: HermesProfile): void {
 /** Safe to repeat: that refreshes the plugin and mends its settings. */
 export function installInProfile(
   profile: HermesProfile,
-  { badge, app, tools }: { badge: string; app: Whereabouts; tools: ToolListing[] },
+  { badge, app, tools }: { badge: string; app: AppAddress; tools: ToolListing[] },
 ): void {
   checkInstallable(profile);
   const config = readConfig(profile);
   const changes = neededChanges(config);
-  const earlier = readState(profile, 'install.json', installation);
+  const earlier = readState(profile, 'install.json', installRecord);
   const isUntouched = !earlier || earlier.config_sha256 === configDigest(profile);
   const hadPluginsFolder = earlier?.had_plugins_folder ?? fs.existsSync(dirname(pluginFolder(profile)));
   if (!earlier && fs.existsSync(configPath(profile))) {
@@ -143,11 +144,11 @@ export function installInProfile(
     config_sha256: isUntouched ? configDigest(profile) : 'edited',
     had_plugins_folder: hadPluginsFolder,
     settings: [...(earlier?.settings ?? []), ...settings],
-  } satisfies Installation);
+  } satisfies InstallRecord);
 }
 
 /** Takes back each setting that still has the installer's value, and any section that this empties. */
-function revertSettings(profile: HermesProfile, settings: Installation['settings']): void {
+function revertSettings(profile: HermesProfile, settings: InstallRecord['settings']): void {
   const revert = (...change: ConfigChange): void => editConfig(profile, [change]);
   for (const { path, before, after } of settings.toReversed()) {
     if (!isDeepStrictEqual(valueAt(readConfig(profile), path), after)) continue;
@@ -159,7 +160,7 @@ function revertSettings(profile: HermesProfile, settings: Installation['settings
   }
 }
 
-/** A cloned profile has these without ever having been installed in. */
+/** A cloned profile's config names the plugin, although no install there recorded the settings. */
 function removeMentions(profile: HermesProfile): void {
   const config = readConfig(profile);
   const enabled = listAt(config, ENABLED);
@@ -169,7 +170,7 @@ function removeMentions(profile: HermesProfile): void {
 
 export function uninstallFromProfile(profile: HermesProfile): void {
   refuseStrayLinks(profile);
-  const record = readState(profile, 'install.json', installation);
+  const record = readState(profile, 'install.json', installRecord);
   const original = join(stateFolder(profile), ORIGINAL_CONFIG);
   if (record?.config_sha256 !== configDigest(profile)) {
     revertSettings(profile, record?.settings ?? []);

@@ -3,6 +3,8 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { uptime } from 'node:os';
 import { promisify } from 'node:util';
+import { SECOND } from '../../../engine/durations.ts';
+import { listProcessIds, readProcessStat } from '../../system/process-stat.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 
 /**
@@ -19,7 +21,6 @@ const IS_LINUX = process.platform === 'linux';
 export const CAN_FIND_CHATS = IS_LINUX;
 /** `ps` gives whole seconds. */
 const START_TIME_SLACK = 200;
-const ANSWER_MS = 10_000;
 
 /** A process can end at any moment, and takes its files in /proc with it. */
 function unlessGone<T>(read: () => T): T | undefined {
@@ -30,11 +31,10 @@ function unlessGone<T>(read: () => T): T | undefined {
   }
 }
 
+/** Undefined once the process has ended, even if its parent has yet to collect it. */
 function linuxStartTime(pid: number): number | undefined {
-  const stat = unlessGone(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  // The fields follow the program's name, which may itself hold spaces and brackets.
-  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return !fields || fields[0] === 'Z' ? undefined : Number(fields[19]);
+  const stat = readProcessStat(pid);
+  return stat?.state === 'Z' ? undefined : stat?.startTime;
 }
 
 async function startTimeElsewhere(pid: number): Promise<number> {
@@ -42,7 +42,7 @@ async function startTimeElsewhere(pid: number): Promise<number> {
     process.platform === 'win32'
       ? ['powershell', ['-NoProfile', '-Command', `(Get-Process -Id ${pid}).StartTime.ToString('o')`]]
       : ['ps', ['-o', 'lstart=', '-p', String(pid)]];
-  const options = { env: { ...process.env, LC_ALL: 'C' }, timeout: ANSWER_MS, windowsHide: true };
+  const options = { env: { ...process.env, LC_ALL: 'C' }, timeout: 10 * SECOND, windowsHide: true };
   const { stdout } = await promisify(execFile)(program, args, options);
   return Date.parse(stdout.trim()) / 10;
 }
@@ -62,7 +62,7 @@ export async function isRunning({ pid, start_time: recorded }: ProcessRecord): P
     return started !== undefined && started === (recorded ?? started);
   }
   if (!isIdInUse(pid)) return false;
-  // A process that took over the id started later. Where the system will not say, the id has to do.
+  // Another process that has taken the id will have started later. If the start is unknown, the id alone counts.
   const started = await startTimeElsewhere(pid).catch(() => NaN);
   return !(started > (recorded ?? Infinity) + START_TIME_SLACK);
 }
@@ -81,13 +81,12 @@ function describePython(pid: number): PythonProcess | undefined {
   const openFiles = fs
     .readdirSync(`/proc/${pid}/fd`)
     .flatMap((number) => unlessGone(() => fs.readlinkSync(`/proc/${pid}/fd/${number}`)) ?? []);
-  return { pid, startedAt: Date.now() - uptime() * 1000 + started * 10, openFiles };
+  return { pid, startedAt: Date.now() - uptime() * SECOND + started * 10, openFiles };
 }
 
 /** The processes that could be Hermes. */
 export async function listPythonProcesses(): Promise<PythonProcess[]> {
   if (!CAN_FIND_CHATS) return [];
-  const ids = fs.readdirSync('/proc').map(Number).filter(Number.isInteger);
-  const found = await mapInTurns(ids, (pid) => unlessGone(() => describePython(pid)));
+  const found = await mapInTurns(listProcessIds(), (pid) => unlessGone(() => describePython(pid)));
   return found.filter((each) => each !== undefined);
 }

@@ -9,11 +9,11 @@ import type { HermesProfile } from './home.ts';
 
 const LARGEST_FILE_MIB = 16;
 
-/** Undefined if there is no such file. */
+/** Undefined only if there is no such file. One that cannot be reached or read is an error. */
 export function readProfileFile(profile: HermesProfile, path: string): string | undefined {
   const file = join(profile.home, path);
-  if (!fs.existsSync(file)) return undefined;
-  const stats = fs.statSync(file);
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats) return undefined;
   if (stats.isFile() && stats.size <= LARGEST_FILE_MIB * 2 ** 20) return decodeText(fs.readFileSync(file));
   throw new Refusal('unreadable_file', `${file} is not an ordinary file of up to ${LARGEST_FILE_MIB} MiB.`);
 }
@@ -31,22 +31,17 @@ export function readProfileRecord<T>(
   }
 }
 
-/** A link into the founder's dotfiles is followed. One from SOUL.md to a shell's start-up file is not. */
+/** Follows a link only to the same kind of file: into the founder's dotfiles, but not from SOUL.md to `.bashrc`. */
 export function pathToEdit(profile: HermesProfile, name: string): string {
   const path = join(profile.home, name);
   const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
   const ending = extname(name) || name;
-  if (
-    target
-      .toLowerCase()
-      .replace(/\.yml$/, '.yaml')
-      .endsWith(ending)
-  )
-    return path;
+  const spelling = target.toLowerCase().replace(/\.yml$/, '.yaml');
+  if (spelling.endsWith(ending)) return path;
   throw new Refusal('stray_link', `${path} is a link to ${target}, which does not end in ${ending}.`);
 }
 
-/** Countersign's own folder in a profile: its badge, its list of tools, and backups. It holds no link. */
+/** Countersign's own folder in a profile: its badge, its list of tools, and backups. A link there is refused. */
 export function stateFolder(profile: HermesProfile): string {
   const folder = join(profile.home, 'countersign');
   const stats = fs.lstatSync(folder, { throwIfNoEntry: false });

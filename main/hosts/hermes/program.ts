@@ -1,9 +1,9 @@
 // Finds the `hermes` program, and tells which release it is without running it.
 import fs from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Environment } from '../../system/paths.ts';
+import { homeOf, isProgram } from '../../system/program.ts';
 import { hermesRoot } from './home.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -13,20 +13,11 @@ const BATCH_LAUNCHER = /^"([^"]+)" -I -c "([^"]+)" %\*\s*$/m;
 
 const installersEnvironment = (env: Environment): string => join(hermesRoot(env), 'hermes-agent/venv');
 
-function isProgram(path: string): boolean {
-  try {
-    fs.accessSync(path, fs.constants.X_OK);
-    return fs.statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** An app started at login has a short PATH, so the installer's usual places are searched too. */
 export function hermesProgram(env: Environment): string | undefined {
   const folders = [
     ...(env.PATH ?? '').split(delimiter).filter(Boolean),
-    join(env.HOME ?? homedir(), '.local/bin'),
+    join(homeOf(env), '.local/bin'),
     join(hermesRoot(env), 'bin'),
     join(installersEnvironment(env), IS_WINDOWS ? 'Scripts' : 'bin'),
     ...(process.platform === 'darwin' ? ['/opt/homebrew/bin', '/usr/local/bin'] : []),

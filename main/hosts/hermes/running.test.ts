@@ -9,8 +9,8 @@ import { SHOP_VERBS } from '../../../test/support/company.ts';
 import { needs } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { startService } from '../../../test/support/service.ts';
-import { profileAt } from './home.ts';
-import { isGatewayLikelyRunning } from './restart.ts';
+import { mayHaveGateway } from './gateways.ts';
+import { listProfiles, profileAt } from './home.ts';
 
 /** A process that does nothing, under the name that Hermes's has. */
 async function startProcess(openFile?: string) {
@@ -94,12 +94,15 @@ test('the record of a process that has ended proves nothing, even if its id is i
   reportLoaded('default', earlier);
   expect(await states()).toEqual(['governed 0', 'governed 0']);
   recordGateway(record);
-  expect([await states(), isGatewayLikelyRunning(app.core)]).toEqual([
+  expect([await states(), mayHaveGateway(listProfiles(app.env.HERMES_HOME))]).toEqual([
     ['needs_restart 1', 'governed 0'],
     true,
   ]);
   await end();
-  expect([await states(), isGatewayLikelyRunning(app.core)]).toEqual([['governed 0', 'governed 0'], false]);
+  expect([await states(), mayHaveGateway(listProfiles(app.env.HERMES_HOME))]).toEqual([
+    ['governed 0', 'governed 0'],
+    false,
+  ]);
   expect(fs.readdirSync(pathIn('default', 'countersign/loaded'))).toEqual([]);
 });
 

@@ -1,4 +1,4 @@
-// What Hermes's own records say about work orders. They only make names nicer, so what cannot be read is passed over.
+// What Hermes's own records say about work orders. It is used only to name runs, so what cannot be read is skipped.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { redactText } from '../../../engine/text/redact.ts';
@@ -6,7 +6,7 @@ import { cronJobIdIn, isKanbanTask, type RunFacts } from '../../protocol/wording
 import { clip } from '../../../engine/text/visible.ts';
 import { readCronJobs } from './cron.ts';
 import { hermesRoot, listProfiles } from './home.ts';
-import { readDatabase } from './database.ts';
+import { readDatabase, rowsWithIds } from './database.ts';
 import type { Environment } from '../../system/paths.ts';
 
 const LONGEST_NAME = 200;
@@ -22,13 +22,9 @@ function orNone<Item>(read: () => Item[] | undefined): Item[] {
   }
 }
 
-/** `select` is a query up to its `WHERE`. */
-function rowsWithIds<Row>(path: string, select: string, ids: string[]): Row[] {
+function readRows<Row>(path: string, select: string, ids: string[]): Row[] {
   if (ids.length === 0) return [];
-  const sql = `${select} WHERE id IN (SELECT value FROM json_each(?))`;
-  return orNone(() =>
-    readDatabase(path, (database) => database.prepare<[string], Row>(sql).all(JSON.stringify(ids))),
-  );
+  return orNone(() => readDatabase(path, (database) => rowsWithIds<Row>(database, select, ids)));
 }
 
 function kanbanTasks(env: Environment, ids: string[]): RunFacts[] {
@@ -37,11 +33,7 @@ function kanbanTasks(env: Environment, ids: string[]): RunFacts[] {
   const boards = join(root, 'kanban/boards');
   return [root, ...orNone(() => readdirSync(boards)).map((name) => join(boards, name))]
     .flatMap((folder) =>
-      rowsWithIds<{ id: string; title: string }>(
-        join(folder, 'kanban.db'),
-        'SELECT id, title FROM tasks',
-        ids,
-      ),
+      readRows<{ id: string; title: string }>(join(folder, 'kanban.db'), 'SELECT id, title FROM tasks', ids),
     )
     .map(({ id, title }) => ({ workOrder: id, title: asName(title) }));
 }
@@ -57,7 +49,7 @@ function cronRuns(env: Environment, workOrders: string[], only: string | undefin
   const profiles = orNone(() => listProfiles(hermesRoot(env))).filter(({ name }) => (only ?? name) === name);
   return profiles.flatMap((profile) => {
     const names = new Map(orNone(() => readCronJobs(profile)).map(({ id, name }) => [id, asName(name)]));
-    const executions = rowsWithIds<(typeof sessions)[number]>(
+    const executions = readRows<(typeof sessions)[number]>(
       join(profile.home, 'cron/executions.db'),
       'SELECT id, job_id AS jobId, claimed_at AS claimedAt FROM executions',
       executionIds,
@@ -73,7 +65,7 @@ function cronRuns(env: Environment, workOrders: string[], only: string | undefin
 }
 
 /** With a `profile`, only that profile's jobs are looked at. */
-export function runsInHermes(
+export function describeRuns(
   env: Environment,
   workOrders: string[],
   profile?: string,

@@ -21,6 +21,8 @@ export const rows = {
   'company.status': command('anyone', 'reads', noInput, gives<company.CompanyStatus>()),
   'company.templates': command('anyone', 'reads', noInput, gives<company.Offers>()),
   'company.spec': command('no-agents', 'reads', company.bySource, gives<{ text: string }>()),
+  'company.check': command('no-agents', 'computes', company.specFile, gives()),
+  'company.policy': command('no-agents', 'computes', company.generation, gives<company.GeneratedPolicy>()),
   'company.plan': command('no-agents', 'reads', company.founding, gives<company.PlanOrProblem>()),
   'company.found': command('anyone', 'loosens', company.founding, gives<company.CompanyView>()),
   'company.preview': command('no-agents', 'reads', company.bySetting, gives<company.Review>()),

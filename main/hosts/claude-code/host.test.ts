@@ -35,6 +35,7 @@ test('installing keeps the rest, can be repeated, and uninstalling restores the 
   expect(JSON.parse(read()).hooks.PreToolUse).toMatchObject([theirs, { hooks: [{ onFailure: 'block' }] }]);
   expect(read()).not.toContain(badge);
   expect(app.core.badges.holderOf(badge).profile).toBe('claude-code');
+  expect(app.core.badges.holderOf(badge).host).toBe('claude-code');
   expect(await status()).toMatchObject({ hook: 'installed', current: true, governed: false });
 
   await app.invoke('claudeCode.uninstall', {});

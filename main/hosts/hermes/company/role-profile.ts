@@ -1,16 +1,16 @@
-// What a role's Hermes profile needs in order to think: a SOUL.md, and the lead's model.
-import { withSoul } from '../../../engine/company/soul.ts';
-import { isObject } from '../../../engine/json.ts';
-import { editConfig, readConfig, type ConfigChange } from '../../hosts/hermes/config.ts';
-import { PRIVATE, replaceFile } from '../../system/files.ts';
-import type { HermesProfile } from '../../hosts/hermes/home.ts';
-import { pathToEdit, readProfileFile } from '../../hosts/hermes/profile-files.ts';
-import { valueAt, type KeyPath } from '../../hosts/hermes/yaml-edit.ts';
+// What a role's Hermes profile needs before it can work: a SOUL.md, and the lead's model.
+import { withSoul } from '../../../../engine/company/soul.ts';
+import { isObject } from '../../../../engine/json.ts';
+import { editConfig, readConfig, type ConfigChange } from '../config.ts';
+import { PRIVATE, replaceFile } from '../../../system/files.ts';
+import type { HermesProfile } from '../home.ts';
+import { pathToEdit, readProfileFile } from '../profile-files.ts';
+import { valueAt, type KeyPath } from '../yaml-edit.ts';
 
 // Chat platforms and MCP servers are in neither list: they carry the founder's own sign-ins.
 const MODEL_SETTINGS = `model providers custom_providers fallback_providers fallback_model auxiliary
   credential_pool_strategies openrouter bedrock vertex model_catalog`.split(/\s+/);
-/** Copied so that no role is freer than the lead. */
+/** These are copied so that no role may do more than the lead. */
 const RESTRAINTS =
   `agent terminal toolsets platform_toolsets tools approvals security network timezone curator
   lsp`.split(/\s+/);
@@ -41,7 +41,7 @@ export function inheritModel(lead: HermesProfile, profile: HermesProfile): void 
       return Object.keys(given).flatMap((key) => missing([...path, key], true));
     return given !== undefined && own === undefined ? [[path, given]] : [];
   };
-  // Half of one model's settings and half of another's would suit neither.
+  // A model's settings are copied whole or not at all, because a mix of two models' settings would suit neither.
   editConfig(profile, [
     ...MODEL_SETTINGS.flatMap((key) => missing([key], false)),
     ...RESTRAINTS.flatMap((key) => missing([key], true)),

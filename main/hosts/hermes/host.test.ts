@@ -29,6 +29,7 @@ test('from the command line, installing and uninstalling wait for the founder, a
   expect(await states()).toEqual(['governed', 'outdated']);
   expect(await app.service.request('hermes.install', {}, CLI)).toMatchObject({ state: 'done' });
   expect([await states(), readBadgeFile(cio)!.badge]).toEqual([['governed', 'governed'], badge]);
+  expect(app.core.badges.holderOf(badge).host).toBe('hermes');
 
   const asked = await app.service.request('hermes.uninstall', {}, { kind: 'badge', profile: 'cio' });
   expect([asked.state, await states()]).toEqual(['waiting', ['governed', 'governed']]);
@@ -100,7 +101,7 @@ test('installed profiles get the new list when the tools change', async () => {
   await app.invoke('hermes.install', { profiles: ['cio'] });
   const tools = [{ name: 'new_tool', description: 'New.', parameters: {} }];
   vi.spyOn(app.core.gate, 'listTools').mockReturnValue(tools);
-  app.core.events.changed('tools');
+  app.core.toolsChanged();
   expect(JSON.parse(fs.readFileSync(join(cio.home, 'countersign/tools.json'), 'utf8'))).toEqual({ tools });
   expect(fs.existsSync(join(root, 'countersign'))).toBe(false);
 });

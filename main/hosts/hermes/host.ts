@@ -1,0 +1,72 @@
+// Hermes as a host: installing the plugin, saying what it covers, and what the features ask of Hermes.
+import { messageOf } from '../../../engine/errors.ts';
+import { plural } from '../../../engine/text/visible.ts';
+import { askingProfile } from '../../gate/callers.ts';
+import type { Feature } from '../../gate/feature.ts';
+import type { Store } from '../../gate/store/store.ts';
+import type { ProfileCoverage } from '../../protocol/hermes.ts';
+import { hermesAdapter } from './adapter.ts';
+import { BlockedCalls, type BlockedCallsOptions } from './blocked-calls.ts';
+import { hermesCommands } from './commands.ts';
+import { hermesCompanies } from './company/founding.ts';
+import { gapLines, stateSentence } from './coverage.ts';
+import { hermesRoot, type HermesProfile } from './home.ts';
+import { writeTools } from './install.ts';
+import { HermesProfiles, type ProfilesOptions } from './profiles.ts';
+import { describeRuns } from './runs.ts';
+
+const sentencesOf = (profile: ProfileCoverage): string[] =>
+  [stateSentence(profile) ?? [], profile.gaps].flat();
+
+export function hermesHost(options: ProfilesOptions & BlockedCallsOptions & { store: Store }) {
+  const { env, gate, badges, policy, store } = options;
+  const profiles = new HermesProfiles(options);
+  const blockedCalls = new BlockedCalls(options);
+  const roots = [...new Set([hermesRoot(env), hermesRoot({ ...env, HERMES_HOME: undefined })])];
+
+  function inEachOfOurs(work: (profile: HermesProfile) => void): void {
+    for (const profile of profiles.list()) {
+      try {
+        if (profiles.isOurs(profile)) work(profile);
+      } catch (error) {
+        console.error(`The Hermes profile ${profile.name} was skipped: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  function refreshTools(): void {
+    const tools = gate.listTools();
+    inEachOfOurs((profile) => writeTools(profile, tools));
+  }
+
+  const feature = {
+    commands: hermesCommands(profiles, badges, policy),
+    async gaps(caller) {
+      const [all, asker] = [await profiles.coverage(), askingProfile(caller)];
+      const own = all.filter(({ name }) => name === (asker ?? name));
+      const others = all.filter((each) => !own.includes(each) && sentencesOf(each).length > 0).length;
+      const ofOthers = `${plural(others, 'other profile has', 'other profiles have')} gaps, which Setup lists.`;
+      return [...gapLines(own, sentencesOf), ...(others > 0 ? [ofOthers] : [])];
+    },
+    onToolsChanged: refreshTools,
+    onActivity(activity) {
+      if (activity.kind === 'unreachable') blockedCalls.record(activity);
+    },
+    start() {
+      refreshTools();
+      inEachOfOurs((profile) => blockedCalls.collectFrom(profile));
+    },
+    stop: () => blockedCalls.stop(),
+  } satisfies Feature;
+
+  return {
+    ...feature,
+    adapter: hermesAdapter(env),
+    hermesRoots: (): string[] => roots,
+    companies: hermesCompanies(profiles, store),
+    coverageGaps: async (names: string[]) =>
+      gapLines(await profiles.coverage(names), (profile) => [stateSentence(profile)]),
+    describeRuns: (workOrders: string[], profile?: string) => describeRuns(env, workOrders, profile),
+    profileFolders: () => profiles.list().map(({ home }) => home),
+  };
+}

@@ -6,17 +6,12 @@ import type { Reopen } from './gate/backup/restore.ts';
 import { companyFeature } from './features/company/feature.ts';
 import { realDisk } from './system/disk.ts';
 import { activityFeature } from './features/activity/feature.ts';
-import { claudeCodeFeature } from './hosts/claude-code/feature.ts';
+import { claudeCodeHost } from './hosts/claude-code/host.ts';
 import { CLAUDE_TOOLKIT } from './hosts/claude-code/translate.ts';
 import { Hosts } from './gate/hosts.ts';
-import { hermesAdapter } from './hosts/hermes/adapter.ts';
-import { gapLines, stateSentence } from './hosts/hermes/coverage.ts';
-import { coverageOfAll } from './hosts/hermes/govern.ts';
 import { hermesJobs } from './hosts/hermes/jobs.ts';
-import { runsInHermes } from './hosts/hermes/runs.ts';
-import { hermesFeature } from './hosts/hermes/feature.ts';
+import { hermesHost } from './hosts/hermes/host.ts';
 import { mandatesFeature } from './features/mandates/feature.ts';
-import { hermesRoot, listProfiles } from './hosts/hermes/home.ts';
 import { importFeature } from './features/import/feature.ts';
 import { receiptsFeature } from './gate/receipts/feature.ts';
 import { commandToolsFeature } from './features/command-tools/feature.ts';
@@ -39,26 +34,28 @@ const OWN_PROCESSES = [process.pid, process.ppid];
 
 /** The table of commands, and what the features add to the gate. */
 export function assemble(core: Core, reopen: Reopen) {
-  const hermes = hermesFeature(core);
+  const hermes = hermesHost(core);
   const arcade = arcadeFeature(core);
-  const claudeCode = claudeCodeFeature(core);
+  const claudeCode = claudeCodeHost(core);
   const toolkits = new LocalToolkits(core, [CLAUDE_TOOLKIT]);
   const commandTools = commandToolsFeature(core, toolkits);
   const mcp = mcpFeature(core, toolkits, arcade);
-  const coverageGaps = async (names: string[]): Promise<string[]> => {
-    const profiles = (await coverageOfAll(core)).filter(({ name }) => names.includes(name));
-    return gapLines(profiles, (profile) => [stateSentence(profile)]);
-  };
-  const hosts = new Hosts([hermesAdapter(core.env)]);
-  const mandates = mandatesFeature(core, { ...hermesJobs(core.env), coverageGaps }, hosts.actionOf);
-  const company = companyFeature(core);
-  const activity = activityFeature(core, [{ describeRuns: (...asked) => runsInHermes(core.env, ...asked) }]);
+  const hosts = new Hosts([hermes.adapter, claudeCode.adapter]);
+  const mandates = mandatesFeature(
+    core,
+    { ...hermesJobs(core.env), coverageGaps: hermes.coverageGaps },
+    hosts.actionOf,
+  );
+  const company = companyFeature({
+    ...core,
+    host: hermes.companies,
+    spellings: hosts.adapters,
+    moneyWarnings: arcade.moneyWarnings,
+  });
+  const activity = activityFeature(core, [hermes]);
   const backup = backupFeature({ ...core, reopen });
   const receipts = receiptsFeature({ ...core, renewCopies: backup.renewCopies });
-  const imports = importFeature({
-    ...core,
-    profileFolders: () => listProfiles(hermesRoot(core.env)).map(({ home }) => home),
-  });
+  const imports = importFeature({ ...core, profileFolders: hermes.profileFolders });
   const others: Feature[] = [
     hermes,
     claudeCode,

@@ -18,6 +18,7 @@ const launcher: Launcher = {
   openStore: async (env, command) => (await localGate()).openStore(env, command),
   openWithoutStore: async (env) => (await localGate()).openWithoutStore(env),
   initialise: async (env, setup) => (await localGate()).initialise(env, setup),
+  localHermes: async (env) => (await import('./hosts/hermes/local.ts')).localHermes(env),
   // Apart from the rest, so that a halt works even when the store's module cannot be loaded.
   async leaveStop(env, target, reason) {
     const { leaveStopFile } = await import('./gate/halt/stop-files.ts');

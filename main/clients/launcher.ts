@@ -1,5 +1,5 @@
 // What the clients need of this machine's own gate and hosts, besides commands. main/index.ts provides it.
-import type { JsonObject, Verb } from '../protocol/call.ts';
+import type { JsonObject, ToolListing, Verb } from '../protocol/call.ts';
 import type { CommandName, LocalGate, Requested } from '../protocol/client.ts';
 import type { StopTarget } from '../protocol/halt.ts';
 import type { Environment } from '../system/paths.ts';
@@ -28,6 +28,21 @@ export interface DemoGate extends LocalGate {
   askAs(profile: string, name: CommandName, input: unknown): Promise<void>;
 }
 
+/** The Hermes on the client's own machine, where no gate need be. */
+export interface LocalHermes {
+  /** Refuses a name that no profile under `root` has. */
+  requireProfile(root: string, name: string): void;
+  /** Starts Hermes in the profile, and rejects unless its plugin gets an answer from the app. */
+  askForStatus(profile: string): Promise<unknown>;
+  /** Installs a plugin that asks the app at `url`. The tools are fetched only if the profile can take it. */
+  install(
+    profile: string,
+    badge: string,
+    url: string,
+    fetchTools: () => Promise<ToolListing[]>,
+  ): Promise<void>;
+}
+
 export interface Launcher {
   openGate(env: Environment): Promise<LocalGate>;
   openDemoGate(env: Environment): Promise<DemoGate>;
@@ -40,6 +55,7 @@ export interface Launcher {
     env: Environment,
     setup: { policy: string; policyFolder?: string; profiles: string[] },
   ): Promise<Record<string, string>>;
+  localHermes(env: Environment): Promise<LocalHermes>;
   /** Leaves a stop on disk, for when neither the app nor its store answers. */
   leaveStop(env: Environment, target: StopTarget, reason: string): Promise<void>;
 }

@@ -136,8 +136,9 @@ function record(call: AdaptedCall, recorder: Recorder): Effects {
 }
 
 function impliedActions({ action, input }: AdaptedCall, code: string): Action[] {
-  if (action.kind === 'remote') return action.hostMayRun ? [{ kind: 'unknown' }] : [];
-  if (action.kind === 'prompt') return [];
+  if (action.kind === 'batch' || (action.kind === 'remote' && action.hostMayRun))
+    return [{ kind: 'unknown' }];
+  if (action.kind === 'remote' || action.kind === 'prompt') return [];
   const commands = [...attachmentsRead(input), ...(code ? commandsInCode(code) : [])];
   return commands.map((command) => ({ kind: 'shell', command }));
 }

@@ -2,17 +2,17 @@
  * `unknown`: the disk could not say, as in a folder that the app has no permission for. A file, a folder or
  * nothing may be there, and each user of the answer takes whichever is worse.
  */
-export type Kind = 'file' | 'folder' | 'unknown';
+export type PathKind = 'file' | 'folder' | 'unknown';
 
-export const mayBeFile = (kind: Kind | undefined): boolean => kind === 'file' || kind === 'unknown';
-export const mayBeFolder = (kind: Kind | undefined): boolean => kind === 'folder' || kind === 'unknown';
-export const mayBeAbsent = (kind: Kind | undefined): boolean => kind === undefined || kind === 'unknown';
+export const mayBeFile = (kind: PathKind | undefined): boolean => kind === 'file' || kind === 'unknown';
+export const mayBeFolder = (kind: PathKind | undefined): boolean => kind === 'folder' || kind === 'unknown';
+export const mayBeAbsent = (kind: PathKind | undefined): boolean => kind === undefined || kind === 'unknown';
 
 export interface Located {
   /** With every symbolic link resolved, a dangling one included. */
   path: string;
   /** Absent when nothing is there. */
-  kind?: Kind;
+  kind?: PathKind;
 }
 
 export interface Entry {

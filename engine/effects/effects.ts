@@ -1,5 +1,5 @@
 // What a tool call would do, as far as its input and the disk can tell.
-import type { Kind } from './disk.ts';
+import type { PathKind } from './disk.ts';
 
 /** Stands in a word for whatever only running the command would reveal. */
 export const UNKNOWN = '\0';
@@ -33,7 +33,7 @@ export interface FileEffect {
   path: string;
   /** Absolute, as it was written. */
   spelled: string;
-  kind?: Kind;
+  kind?: PathKind;
   /** Set when everything under the path is affected too. */
   descent?: Descent;
   /** One of several things that a part which cannot be analysed might touch. */
@@ -42,6 +42,7 @@ export interface FileEffect {
   moved?: true;
 }
 
+/** A request to an address on the network. */
 export interface Contact {
   /** `GET+BODY` is a GET that sends data. */
   method: string;
@@ -52,6 +53,7 @@ export interface Contact {
   query: string[];
 }
 
+/** One start of a program. */
 export interface Run {
   /** The last part of the program's path, in lower case. */
   program: string;
@@ -87,7 +89,7 @@ export interface Effects {
   unanalysable?: string;
   /** A limit on size or nesting stopped the analysis. */
   overLimit?: boolean;
-  /** What an approval of exactly this call is bound to. */
+  /** The command, or a hash of the input. A mandate's approval of exactly this call is bound to it. */
   identity: string;
   /** The input holds free text, such as a report. */
   holdsContent?: boolean;
@@ -110,7 +112,6 @@ export const LIMITS = {
   steps: 30_000,
   files: 4000,
   wildcardMatches: 1000,
-
   pathLength: 4096,
   folders: 16,
   braceWords: 1024,

@@ -3,22 +3,24 @@ import { readArguments, type Arguments, type OptionTable } from './options.ts';
 import type { Intent, Recorder } from './recorder.ts';
 
 /** What is piped or redirected into a command. */
-export interface Input {
+export interface StandardInput {
   /** Where, among the recorded files, those that feed it begin. */
   firstFile: number;
   /** Set when the command line spells it out. */
   text?: string;
 }
 
-export interface Launch {
+/** One program with its arguments, after expansion. */
+export interface SimpleCommand {
   argv: string[];
   variables: Record<string, string>;
   folder: string;
-  input?: Input;
+  input?: StandardInput;
   wildcards: Map<string, string>;
 }
 
-export interface Shell {
+/** What a program's analysis may ask of the shell that starts it. */
+export interface ShellContext {
   recorder: Recorder;
   script(text: string, folders: string[]): string[];
   changeFolder(argv: string[], folder: string): { ok: string[]; failed: string[] };
@@ -26,25 +28,26 @@ export interface Shell {
   nested<T>(action: () => T): T;
 }
 
+/** Records what one program would do with its arguments. */
 export type Program = (invocation: Invocation) => void;
 
 const NOT_A_PATH = new Set(['flag', 'optional', 'text', 'unsafe']);
 
 /** One start of one program, on which its entry in the tables records what it would do. */
 export class Invocation {
-  readonly shell: Shell;
+  readonly shell: ShellContext;
   readonly recorder: Recorder;
   readonly run: Run;
   readonly args: string[];
-  readonly input?: Input;
+  readonly input?: StandardInput;
   /** A command that this one starts, such as the one after `sudo`. */
-  readonly launches: Partial<Launch>[] = [];
+  readonly launches: Partial<SimpleCommand>[] = [];
   /** Where it leaves the shell, if it can move it. */
   endsIn?: string[];
   /** Its standard input is accounted for, whatever else is unknown about it. */
   inputIsData = false;
 
-  constructor(shell: Shell, run: Run, input?: Input) {
+  constructor(shell: ShellContext, run: Run, input?: StandardInput) {
     this.shell = shell;
     this.recorder = shell.recorder;
     this.run = run;
@@ -61,10 +64,12 @@ export class Invocation {
     for (const path of paths) this.file(intent, path, descent);
   }
 
+  /** The recorded effects may be incomplete, so a mandate must list these very arguments. */
   needsExactArguments(): void {
     this.run.judgedBy = 'arguments';
   }
 
+  /** The recorded effects are complete, but a mandate must still list these words and flags. */
   needsRule(words: string[], flags: string[]): void {
     if (this.run.judgedBy === 'effects') Object.assign(this.run, { judgedBy: 'options', words, flags });
   }

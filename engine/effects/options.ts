@@ -3,7 +3,7 @@ import type { Intent } from './recorder.ts';
 
 /**
  * What follows an option: nothing (`flag`), an optional `=value` (`optional`), a value that is no path
- * (`text`), a path, or a value that only exact arguments can vouch for (`unsafe`).
+ * (`text`), a path, or a value with effects that the table cannot describe (`unsafe`).
  */
 type Takes = 'flag' | 'optional' | 'text' | 'unsafe' | Intent;
 
@@ -18,13 +18,13 @@ export interface Option {
 export interface Arguments {
   options: Option[];
   operands: string[];
-  /** False if an option is unsafe or not in the table. An abbreviated one is not. */
+  /** False if an option is unsafe, abbreviated or not in the table. */
   understood: boolean;
   has(...names: string[]): boolean;
   values(...names: string[]): string[];
 }
 
-/** `-abc` is three flags, `-n=` takes text, `-o=write` a path, and `--color?` may take `=value`. `-#` is `-5`. */
+/** `-abc` is three flags, `-n=` takes text, `-o=write` a path, and `--color?` may take `=value`. `-#` stands for a count, as in `-5`. */
 export function optionTable(description: string): OptionTable {
   const table: OptionTable = new Map();
   for (const item of description.split(/\s+/).filter(Boolean)) {

@@ -19,7 +19,7 @@ export type Intent = Exclude<Access, 'create' | 'overwrite'> | 'write';
 /** Thrown to end an analysis that has passed one of the limits. */
 export class OverLimit extends Error {}
 
-/** A search's names are later held against every guarded file. */
+/** A search by names counts for many steps, because its names are later compared with every guarded file. */
 const STEPS_FOR_NAMES = 100;
 const STREAM = /^\/dev\/(?:null|zero|u?random|stdin|stdout|stderr|fd\/[012])$/;
 const SOCKET = /^\/dev\/(tcp|udp)\/([^/]+)\/([^/]+)$/;
@@ -104,7 +104,7 @@ export class Recorder {
 
   locate(path: string, folder: string): Located {
     const full = absolute(this.disk.spell(path), folder);
-    // The app's own /proc/self would say nothing about the agent's shell.
+    // On the disk, /proc/self is the app's process. To the agent's shell, /proc/self/cwd is its own folder.
     const own = full.replace(/^\/proc\/(?:self|thread-self)\/cwd(?=\/|$)/, () => folder);
     const plain = tidy(own);
     for (const [link, target] of this.links) {
@@ -201,7 +201,7 @@ export class Recorder {
     if (address.doubt) this.cannotAnalyse(address.doubt);
     if (!('contact' in address)) return;
     const { host, path, query } = address.contact;
-    // Only the exact command can vouch for an address that is put together as it runs.
+    // An address that is put together as the command runs is not known, so it is treated as code.
     if (text.includes(UNKNOWN) || this.restsOnAssumption(text, '/')) this.effects.code.push(text);
     else this.effects.contacts.push({ method, host, path, query: [...query, ...extraQuery] });
   }

@@ -3,7 +3,7 @@ import { tableOf } from '../table.ts';
 import { quote } from '../text/words.ts';
 import { mayBeFile } from './disk.ts';
 import { UNKNOWN, type Run } from './effects.ts';
-import { Invocation, type Launch, type Program, type Shell } from './invocation.ts';
+import { Invocation, type SimpleCommand, type Program, type ShellContext } from './invocation.ts';
 import { expandHome, nameOf } from './paths.ts';
 import { FILE_PROGRAMS } from './programs/files.ts';
 import { find } from './programs/find.ts';
@@ -40,7 +40,7 @@ export function programName(path: string): string {
     .replace(/\.(?:exe|cmd)$/, '');
 }
 
-function spell({ argv, wildcards }: Launch, invocation: Invocation): string[] {
+function spell({ argv, wildcards }: SimpleCommand, invocation: Invocation): string[] {
   const start = argv.slice(0, 2).join(' ');
   const takesMessage = MESSAGE_OPTIONS.find(([command]) => command.test(start))?.[1];
   return argv.flatMap((word, index) => {
@@ -58,7 +58,7 @@ function spell({ argv, wildcards }: Launch, invocation: Invocation): string[] {
 }
 
 /** Any argument of an unknown program may be a path or an address, alone or after `=` or `@`. */
-function recordNamed(invocation: Invocation, wildcards: Launch['wildcards']): void {
+function recordNamed(invocation: Invocation, wildcards: SimpleCommand['wildcards']): void {
   const { recorder, run } = invocation;
   for (const word of [...invocation.args, ...Object.values(run.variables)]) {
     const value = word.replace(/^(?:[\w.-]{1,64}=|-[a-zA-Z](?=[/~.]))?@?/, '');
@@ -74,7 +74,7 @@ function recordNamed(invocation: Invocation, wildcards: Launch['wildcards']): vo
 }
 
 /** Returns where the command leaves the shell, if it moves it. */
-export function runCommand(shell: Shell, launch: Launch): string[] | undefined {
+export function runCommand(shell: ShellContext, launch: SimpleCommand): string[] | undefined {
   const { recorder } = shell;
   const { argv, variables, folder, input } = launch;
   const [path] = argv;

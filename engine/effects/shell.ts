@@ -2,14 +2,14 @@
 import { forEachChild, parse } from 'unbash';
 import type { AndOr, Assignment, Command, For, Pipeline, Redirection, SyntaxNode } from 'unbash';
 import { LIMITS, UNKNOWN } from './effects.ts';
-import type { Input, Shell } from './invocation.ts';
+import type { StandardInput, ShellContext } from './invocation.ts';
 import { absolute, tidy } from './paths.ts';
 import { OverLimit, type Recorder } from './recorder.ts';
 import { runCommand } from './run.ts';
 import { expandText, expandValue, expandWord, type WordScope } from './words.ts';
 
 /** The possible working directories after a command has succeeded, and after it has failed. */
-interface Outcome {
+interface FoldersAfter {
   ok: string[];
   failed: string[];
 }
@@ -22,10 +22,10 @@ function union(...lists: string[][]): string[] {
   return folders;
 }
 
-const either = ({ ok, failed }: Outcome): string[] => (ok === failed ? ok : union(ok, failed));
-const staying = (folders: string[]): Outcome => ({ ok: folders, failed: folders });
+const either = ({ ok, failed }: FoldersAfter): string[] => (ok === failed ? ok : union(ok, failed));
+const staying = (folders: string[]): FoldersAfter => ({ ok: folders, failed: folders });
 
-export class ShellWalker implements Shell {
+export class ShellWalker implements ShellContext {
   readonly recorder: Recorder;
   private depth = 0;
   /** The latest here-document, which `cat` passes down a pipe. */
@@ -56,11 +56,11 @@ export class ShellWalker implements Shell {
     return result;
   }
 
-  private walk(node: SyntaxNode, folders: string[], input?: Input): Outcome {
+  private walk(node: SyntaxNode, folders: string[], input?: StandardInput): FoldersAfter {
     return this.nested(() => this.visit(node, folders, input));
   }
 
-  private visit(node: SyntaxNode, folders: string[], input?: Input): Outcome {
+  private visit(node: SyntaxNode, folders: string[], input?: StandardInput): FoldersAfter {
     switch (node.type) {
       case 'Script':
       case 'CompoundList':
@@ -119,8 +119,8 @@ export class ShellWalker implements Shell {
     return { recorder: this.recorder, folder, descend, ...extra };
   }
 
-  private chain({ commands, operators }: AndOr, folders: string[], input?: Input): Outcome {
-    return commands.reduce((last, command, index): Outcome => {
+  private chain({ commands, operators }: AndOr, folders: string[], input?: StandardInput): FoldersAfter {
+    return commands.reduce((last, command, index): FoldersAfter => {
       if (index === 0) return this.walk(command, folders, input);
       if (operators[index - 1] === '&&') {
         const next = this.walk(command, last.ok, input);
@@ -133,7 +133,7 @@ export class ShellWalker implements Shell {
     }, staying(folders));
   }
 
-  private pipeline({ commands }: Pipeline, folders: string[], input?: Input): Outcome {
+  private pipeline({ commands }: Pipeline, folders: string[], input?: StandardInput): FoldersAfter {
     const { files, runs } = this.recorder.effects;
     const firstFile = input?.firstFile ?? files.length;
     let outcome = staying(folders);
@@ -150,7 +150,7 @@ export class ShellWalker implements Shell {
     return staying(commands.length === 1 ? either(outcome) : folders);
   }
 
-  private loop(node: For, folders: string[]): Outcome {
+  private loop(node: For, folders: string[]): FoldersAfter {
     this.recorder.cannotAnalyse('uses a loop, a condition or a function');
     const values = folders.flatMap(
       (folder) => node.wordlist?.flatMap((word) => expandWord(word, this.scope(folder))) ?? [],
@@ -169,7 +169,11 @@ export class ShellWalker implements Shell {
   }
 
   /** Returns what feeds the command's standard input. */
-  private redirect(redirects: readonly Redirection[], folder: string, piped?: Input): Input | undefined {
+  private redirect(
+    redirects: readonly Redirection[],
+    folder: string,
+    piped?: StandardInput,
+  ): StandardInput | undefined {
     const { recorder } = this;
     let input = piped;
     for (const redirect of redirects) {
@@ -210,7 +214,7 @@ export class ShellWalker implements Shell {
     return words.flatMap((word) => expandWord(word, scope)).join(' ');
   }
 
-  private command(node: Command, folder: string, piped?: Input): Outcome {
+  private command(node: Command, folder: string, piped?: StandardInput): FoldersAfter {
     const { recorder } = this;
     const wildcards = new Map<string, string>();
     const scope = this.scope(folder, { wildcards });
@@ -249,7 +253,7 @@ export class ShellWalker implements Shell {
     return staying(after ?? [folder]);
   }
 
-  changeFolder(argv: string[], folder: string): Outcome {
+  changeFolder(argv: string[], folder: string): FoldersAfter {
     const { recorder } = this;
     const operands = argv.slice(1).filter((word) => !/^(?:-[LP]|--)$/.test(word));
     const [target = recorder.disk.home] = operands;

@@ -19,7 +19,7 @@ const TOKEN = /\\[^]|\[[!^]?\]?(?:\[:\w+:\]|[^\]]){0,64}\]|[^]/gu;
 
 function tokenMatches(token: string, character: string): boolean {
   if (token.startsWith('\\')) return token.slice(1) === character;
-  // A bracket is taken to match any character: its ranges depend on the locale, and too many is the safe side.
+  // A bracket is taken to match any character: its ranges depend on the locale, and matching too much is safer.
   return token === '?' || token === character || (token.length > 2 && token.startsWith('['));
 }
 
@@ -41,6 +41,7 @@ function nameMatcher(pattern: string): (name: string) => boolean {
 }
 
 const SEARCH_LIMITS = { patterns: 64, length: 2000 };
+/** A cache, because one search is compared with many names. */
 const searches = new WeakMap<string[], (name: string) => boolean>();
 
 function compileSearch(names: string[]): (name: string) => boolean {
@@ -130,7 +131,7 @@ function sequence(body: string): string[] | undefined {
   });
 }
 
-/** The words for the first pair of braces to close around alternatives. Inner ones come first, so words may repeat. */
+/** Expands the first pair of braces that closes and holds alternatives. Inner pairs go first, so words may repeat. */
 function expandOnce(pattern: string): string[] | undefined {
   const open: number[][] = [];
   for (let index = 0; index < pattern.length; index++) {

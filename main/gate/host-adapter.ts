@@ -34,11 +34,11 @@ export interface HostAdapter {
 }
 
 /** Makes an action from the inputs under `keys`. A host takes a number for text. A list or an object is left unread. */
-export function fromText<Key extends string>(
+export function fromText<Key extends string, Made extends Action>(
   input: JsonObject,
   keys: Key[],
-  make: (texts: Partial<Record<Key, string>>) => Action,
-): Action {
+  make: (texts: Partial<Record<Key, string>>) => Made,
+): Made {
   const texts: Partial<Record<Key, string>> = {};
   const others: Key[] = [];
   for (const key of keys) {

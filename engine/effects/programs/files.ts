@@ -111,15 +111,15 @@ function compressor(suffix: string, unpacks = false): Program {
   };
 }
 
-/** A program that needs its exact arguments, and whose likely effects are still worth knowing. */
-function roughly(describe: (invocation: Invocation, parsed: Arguments) => void, table = NONE): Program {
+/** A program that needs its exact arguments, and whose likely effects are recorded as guesses. */
+function guessed(describe: (invocation: Invocation, parsed: Arguments) => void, table = NONE): Program {
   return (invocation) => {
     invocation.needsExactArguments();
     invocation.recorder.guessing(() => describe(invocation, readArguments(invocation.args, table)));
   };
 }
 
-const changesMode = roughly((invocation, parsed) => {
+const changesMode = guessed((invocation, parsed) => {
   const descends = parsed.has('-R', '--recursive');
   invocation.files(
     descends ? 'delete' : 'write',
@@ -127,7 +127,7 @@ const changesMode = roughly((invocation, parsed) => {
     descends ? {} : undefined,
   );
 });
-const synchronises = roughly((invocation, parsed) => {
+const synchronises = guessed((invocation, parsed) => {
   const { operands } = parsed;
   invocation.files('read', operands.slice(0, -1), {});
   if (parsed.has('--remove-source-files')) invocation.files('delete', operands.slice(0, -1), {});
@@ -143,7 +143,7 @@ const synchronises = roughly((invocation, parsed) => {
 
 const TAR = optionTable('-fCTX= --file= --directory= --exclude=');
 
-const packsOrUnpacks = roughly((invocation) => {
+const packsOrUnpacks = guessed((invocation) => {
   const [first = '', ...rest] = invocation.args;
   const parsed = readArguments(
     [first.startsWith('-') ? first : `-${first.replace(/f(.*)/, '$1f')}`, ...rest],
@@ -185,16 +185,16 @@ export const FILE_PROGRAMS = tableOf<Program>({
   xz: compressor('.xz'),
   bzip2: compressor('.bz2'),
   tar,
-  'zip 7z ag ack rclone': roughly((invocation, { operands }) => invocation.files('read', operands, {})),
+  'zip 7z ag ack rclone': guessed((invocation, { operands }) => invocation.files('read', operands, {})),
   'rsync scp install ditto': synchronises,
-  unzip: roughly(
+  unzip: guessed(
     (invocation, parsed) => invocation.files('write', parsed.values('-d'), {}),
     optionTable('-d='),
   ),
   'chmod chown chattr setfacl': changesMode,
-  'shred trash trash-put': roughly((invocation, { operands }) => invocation.files('delete', operands, {})),
-  sponge: roughly((invocation, { operands }) => invocation.files('write', operands)),
-  dd: roughly((invocation, { operands }) => {
+  'shred trash trash-put': guessed((invocation, { operands }) => invocation.files('delete', operands, {})),
+  sponge: guessed((invocation, { operands }) => invocation.files('write', operands)),
+  dd: guessed((invocation, { operands }) => {
     for (const operand of operands.filter((word) => /^[io]f=/.test(word))) {
       invocation.file(
         operand.startsWith('if') ? 'read' : 'write',

@@ -64,7 +64,7 @@ export function sed(invocation: Invocation): void {
 
 export function awk(invocation: Invocation): void {
   const parsed = invocation.parse(AWK);
-  // awk reads no option after its script, so such a word is a file and so is the value that seems to be its own.
+  // awk takes every word after its script for a file, even one that the table would read as an option.
   const script = parsed.operands[0];
   const late = invocation.args
     .slice(invocation.args.indexOf(script ?? '') + 1)
@@ -76,7 +76,7 @@ export function awk(invocation: Invocation): void {
 }
 
 export function jq(invocation: Invocation): void {
-  // These two take a name and a value, and the table knows of one word only.
+  // `--arg` and `--argjson` take a name and a value. A table allows one word, so the name is dropped.
   const args = invocation.args.filter((_, index, all) => !/^--arg(?:json)?$/.test(all[index - 1] ?? ''));
   if (args.length < invocation.args.length && invocation.args.includes('--'))
     invocation.needsExactArguments();

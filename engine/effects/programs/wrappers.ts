@@ -8,7 +8,7 @@ import { runNestedShell } from './interpreters.ts';
 
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 
-/** Starts `words`, less the assignments that lead them. */
+/** Starts the command in `words`. Any `NAME=value` before it sets a variable. */
 function launch(invocation: Invocation, words: string[], folder = invocation.run.folder): void {
   const variables = { ...invocation.run.variables };
   const start = words.findIndex((word) => !ASSIGNMENT.test(word));

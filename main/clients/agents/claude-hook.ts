@@ -17,6 +17,7 @@ export interface HookOptions extends AgentOptions {
   wait: number;
 }
 
+/** The exit status at which Claude Code blocks the tool. */
 const BLOCKS = 2;
 const TOOL_EVENT = 'PreToolUse';
 /** A shell command that is written into a skill or a slash command. */
@@ -46,7 +47,7 @@ function requestOf(agent: Agent, payload: JsonObject): CallRequest {
   const session = data.session_id || randomUUID();
   const relayed = relayedName(tool_name);
   return {
-    // The hook that reports the result arrives at the same id.
+    // Made from the payload, so that the later hook which reports the result gets the same id.
     call_id:
       CALL_ID_PREFIX +
       hash('sha256', JSON.stringify([session, agent_id, tool_use_id || randomUUID()])).slice(0, 32),
@@ -57,7 +58,7 @@ function requestOf(agent: Agent, payload: JsonObject): CallRequest {
   };
 }
 
-/** An answer counts only under the name of the event that asked. */
+/** Claude Code ignores an answer that does not name the event which asked. */
 const denial = (hookEventName: string, permissionDecisionReason: string): JsonObject => ({
   hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason },
 });
@@ -73,7 +74,7 @@ async function decide(
   if (state !== 'allowed' && state !== 'approved') return denial(event, `Countersign: ${reason}`);
   const { call_id, tool, input } = request;
   if (claim) await agent.send('POST', `/v1/calls/${call_id}/claim`, { tool, input });
-  // `allow` skips Claude Code's own prompt, which only the founder's click may do. To a skill it means nothing.
+  // `allow` skips Claude Code's own prompt, which only the founder's click may do. A skill ignores it.
   if (state === 'allowed' || event === SKILL_EVENT) return {};
   const note = noteForModel(answer);
   return {
@@ -112,7 +113,7 @@ function answerFailure(event: string, cause: string): JsonObject {
   return denial(event, `Countersign could not clear this call, so it did not run. ${cause}`);
 }
 
-/** What to print. */
+/** Gives the answer to print. It never throws. */
 export async function answerHook(env: Environment, options: HookOptions): Promise<JsonObject> {
   const stopped = new AbortController();
   for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(name, () => stopped.abort());

@@ -1,5 +1,5 @@
 // Hermes's tools as actions. Their names and inputs are already the policy's spelling.
-import type { Action } from '../../../engine/effects/action.ts';
+import type { Action, Remarks } from '../../../engine/effects/action.ts';
 import { classify } from '../../../engine/catalog/classify.ts';
 import { isObject, type Json, type JsonObject } from '../../../engine/json.ts';
 import { ANSWERS_CARD } from '../../../engine/protection/offences.ts';
@@ -13,7 +13,8 @@ import { hermesRoot } from './home.ts';
 type Reader = (input: JsonObject) => Action;
 
 const NONE = { kind: 'none' } as const;
-const UNKNOWN = { kind: 'unknown' } as const;
+/** The input is read by the names of its keys. */
+const BY_KEYS = { kind: 'unknown' } as const;
 
 /** Under this name the plugin sends Hermes's own dangerous-command prompt, with the input `{command, description}`. */
 const PROMPT_TOOL = 'hermes_approval';
@@ -24,7 +25,7 @@ const TOUCHES_NOTHING = /^(?:web_search|delegate_task|memory|todo|kanban_(?!atta
 /** Hermes's hosted connectors are tools named `connectors__APP__TOOL`. */
 const CONNECTOR = /^connectors__(?:(.+?)__(.+)$)?/is;
 /** For a connection that belongs to no one app. */
-const ANY_CONNECTOR: Action = { ...UNKNOWN, connector: { app: 'connectors', verb: 'ship' } };
+const ANY_CONNECTOR: Action = { ...BY_KEYS, connector: { app: 'connectors', verb: 'ship' } };
 /** The inputs of a cron job that Hermes runs, or fetches, on every tick with no hook asked. */
 const CRON_SCRIPT_INPUTS = ['script', 'monitor', 'monitor_script', 'monitor_url', 'interpreter'];
 const INSTALLS_PLUGIN = {
@@ -41,23 +42,26 @@ const inlineCode =
   (input) =>
     fromText(input, [key], ({ [key]: code }) => (code ? { kind: 'code', code } : NONE));
 
-/** A skill's files lie under the profile's skills folder. Only those whose name climbs out of it are analysed. */
+/** A skill's files lie under the profile's skills folder. Only a path that leaves it needs analysing. */
+function pathOutsideSkills(parts: string[]): string[] {
+  const lastRooted = parts.findLastIndex((part) => /^(?:~[\w.-]*(?:\/|$)|\/)/.test(part));
+  if (lastRooted >= 0) return [parts.slice(lastRooted).join('/')];
+  return parts.some((part) => /^~|\.\./.test(part)) ? [['skills', ...parts].join('/')] : [];
+}
+
 function skill(kind: 'read' | 'write', input: JsonObject): Action {
   const operations = Array.isArray(input.operations) ? input.operations.filter(isObject) : [];
-  const paths: string[] = [];
-  const readings = [input, ...operations].map((operation) =>
+  const each: (Remarks & { paths: string[] })[] = [input, ...operations].map((operation) =>
     fromText(operation, ['category', 'name', 'file_path'], (texts) => {
-      const parts = Object.values(texts).filter(Boolean);
-      if (!parts.some((part) => /^[/~]|\.\./.test(part))) return NONE;
-      const lastRooted = parts.findLastIndex((part) => /^(?:~[\w.-]*(?:\/|$)|\/)/.test(part));
-      paths.push((lastRooted < 0 ? ['skills', ...parts] : parts.slice(lastRooted)).join('/'));
-      return { ...NONE, unanalysable: 'names a file outside its skill' };
+      return { kind, paths: pathOutsideSkills(Object.values(texts).filter(Boolean)) };
     }),
   );
+  const paths = each.flatMap((one) => one.paths);
   const unanalysable =
-    readings.find((reading) => reading.unanalysable)?.unanalysable ??
+    each.find((one) => one.unanalysable)?.unanalysable ??
+    (paths.length > 0 ? 'names a file outside its skill' : undefined) ??
     (kind === 'write' ? 'changes a skill, which later runs would follow' : undefined);
-  const unread = readings.flatMap((reading) => reading.unread ?? []);
+  const unread = each.flatMap((one) => one.unread ?? []);
   return { kind, paths, relativeTo: 'HERMES_HOME', unanalysable, unread };
 }
 
@@ -103,8 +107,8 @@ const READERS = tableOf<Reader>({
     })),
   'execute_code browser_exec': inlineCode('code'),
   browser_console: inlineCode('expression'),
-  browser_cdp: () => ({ ...UNKNOWN, unanalysable: 'drives the browser directly' }),
-  computer_use: (input) => (mayAnswerCard(input) ? { ...UNKNOWN, offence: ANSWERS_CARD } : UNKNOWN),
+  browser_cdp: () => ({ ...BY_KEYS, unanalysable: 'drives the browser directly' }),
+  computer_use: (input) => (mayAnswerCard(input) ? { ...BY_KEYS, offence: ANSWERS_CARD } : BY_KEYS),
   cronjob: (input) => ({
     ...NONE,
     unanalysable: input.action === 'list' ? undefined : 'changes scheduled jobs',
@@ -112,21 +116,21 @@ const READERS = tableOf<Reader>({
   }),
   skill_view: (input) => skill('read', input),
   skill_manage: (input) => skill('write', input),
-  manage_catalog: ({ action }) => (action === 'search' ? UNKNOWN : { ...UNKNOWN, offence: INSTALLS_PLUGIN }),
-  message_agent: () => ({ ...UNKNOWN, offence: STARTS_OTHER_AGENT }),
+  manage_catalog: ({ action }) => (action === 'search' ? BY_KEYS : { ...BY_KEYS, offence: INSTALLS_PLUGIN }),
+  message_agent: () => ({ ...BY_KEYS, offence: STARTS_OTHER_AGENT }),
   // Hermes takes a missing action for `status`. Every other action signs in to an app or adds a server.
   manage_connections: ({ action }) =>
-    !action || (typeof action === 'string' && /^\s*status\s*$/i.test(action)) ? UNKNOWN : ANY_CONNECTOR,
-  tool_call: (input) => (isConnectorBatch(input) ? { kind: 'batch' } : UNKNOWN),
+    !action || (typeof action === 'string' && /^\s*status\s*$/i.test(action)) ? BY_KEYS : ANY_CONNECTOR,
+  tool_call: (input) => (isConnectorBatch(input) ? { kind: 'batch' } : BY_KEYS),
 });
 
 function actionOf(tool: string, input: JsonObject): Action {
   if (tool === PROMPT_TOOL) return { kind: 'prompt', reason: 'Hermes asks before it runs this.' };
   const [isConnector, app, name] = CONNECTOR.exec(tool) ?? [];
-  if (app) return { ...UNKNOWN, connector: { app, tool: name, verb: classify(`${app}.${name}`).verb } };
+  if (app) return { ...BY_KEYS, connector: { app, tool: name, verb: classify(`${app}.${name}`).verb } };
   if (isConnector) return ANY_CONNECTOR;
   const known = hostToolName(tool);
-  const action = READERS.get(known)?.(input) ?? (TOUCHES_NOTHING.test(known) ? NONE : UNKNOWN);
+  const action = READERS.get(known)?.(input) ?? (TOUCHES_NOTHING.test(known) ? NONE : BY_KEYS);
   return HARMLESS_TOOL.test(known) ? { ...action, isHarmless: true } : action;
 }
 

@@ -67,7 +67,10 @@ const argv = commandLine();
 if (argv.some((word) => word !== '--hidden')) {
   await runInTerminal(argv);
 } else if (canOpenWindows()) {
-  (await import('./clients/desktop/app.ts')).startDesktop({ hidden: argv.length > 0 });
+  (await import('./clients/desktop/app.ts')).startDesktop({
+    hidden: argv.length > 0,
+    openGate: () => launcher.openGate(process.env),
+  });
 } else {
   console.log('There is no display, so Countersign runs without its tray, as `countersign serve`.');
   await runInTerminal(['serve']);

@@ -1,20 +1,20 @@
 import { Refusal } from '../../protocol/errors.ts';
-import type { AddCommands, Shell } from '../cli/shell.ts';
+import type { AddLocalCommands, Shell } from '../cli/shell.ts';
+import { untilInterrupted } from '../cli/signals.ts';
 import { hasTerminal } from '../cli/standard-input.ts';
-import { answerCardsInTerminal } from '../cli/terminal-cards.ts';
+import { answerCardsInTerminal, terminalDevice } from '../cli/terminal-cards.ts';
 import { canOpenWindows } from '../desktop/display.ts';
+import type { Launcher } from '../launcher.ts';
 import type { Demo } from './demo.ts';
 
-async function playInTerminal(demo: Demo, shell: Shell): Promise<void> {
+async function playInTerminal(demo: Demo, shell: Shell, launcher: Launcher): Promise<void> {
   const canAnswer = hasTerminal();
-  const interrupted = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
-  });
+  const interrupted = untilInterrupted();
   let stopCards: (() => void) | undefined;
   try {
-    const service = await demo.open(canAnswer ? 'terminal' : 'nowhere');
-    await service.listen();
-    if (canAnswer) stopCards = answerCardsInTerminal(service.founder);
+    const gate = await demo.open(launcher, canAnswer ? 'terminal' : 'nowhere');
+    await gate.listen();
+    if (canAnswer) stopCards = answerCardsInTerminal(gate.connect(terminalDevice()));
     await Promise.race([demo.play({ print: (line) => shell.print(line) }), interrupted]);
   } finally {
     stopCards?.();
@@ -22,7 +22,7 @@ async function playInTerminal(demo: Demo, shell: Shell): Promise<void> {
   }
 }
 
-export const addDemoCommand: AddCommands = (parent, shell) => {
+export const addDemoCommand: AddLocalCommands = (parent, shell, launcher) => {
   parent
     .command('demo')
     .description('watch scripted agents go through the real gate; needs no key, account or Hermes')
@@ -37,7 +37,11 @@ export const addDemoCommand: AddCommands = (parent, shell) => {
       const story = STORIES.find((each) => each.name === name);
       if (!story) throw new Refusal('usage', `There is no demo named "${name}". These are:\n${list}`);
       const demo = new Demo(story, shell.env);
-      if (options.terminal || !canOpenWindows()) return playInTerminal(demo, shell);
-      (await import('../desktop/app.ts')).startDesktop({ hidden: false, demo });
+      if (options.terminal || !canOpenWindows()) return playInTerminal(demo, shell, launcher);
+      (await import('../desktop/app.ts')).startDesktop({
+        hidden: false,
+        demo,
+        openGate: () => demo.open(launcher, 'desktop'),
+      });
     });
 };

@@ -3,21 +3,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Keychain } from '../../gate/secrets/keychain.ts';
+import type { GateClient } from '../../protocol/client.ts';
 import type { Environment } from '../../system/paths.ts';
-import { openService, type Service } from '../../gate/service.ts';
+import type { DemoGate, Launcher } from '../launcher.ts';
 import { scriptedActor } from './actor.ts';
 import type { Stage, Story } from './story.ts';
-
-/** Leaves nothing behind in the founder's own keychain. */
-export function memoryKeychain(secrets = new Map<string, string>()): Keychain {
-  return {
-    available: async () => true,
-    get: async (name) => secrets.get(name),
-    set: async (name, secret) => void secrets.set(name, secret),
-    delete: async (name) => void secrets.delete(name),
-  };
-}
 
 interface Playing {
   print(line: string): void;
@@ -34,7 +24,7 @@ export class Demo {
   hint = '';
   readonly #folder = realpathSync(mkdtempSync(join(tmpdir(), 'countersign-demo-')));
   readonly #ending = new AbortController();
-  #opened?: { service: Service; audience: Stage['audience'] };
+  #opened?: { gate: DemoGate; founder: GateClient; audience: Stage['audience'] };
 
   constructor(story: Story, env: Environment) {
     this.story = story;
@@ -47,30 +37,32 @@ export class Demo {
     };
   }
 
-  /** Gives the service, which must listen before the story plays. */
-  async open(audience: Stage['audience']): Promise<Service> {
-    const service = await openService({ env: this.env, founderAt: audience, keychain: memoryKeychain() });
-    this.#opened = { service, audience };
-    service.core.policy.accept(this.story.policy, { reason: 'Demo data.' });
-    service.core.settings.set({ setup_done: true, start_at_login: false });
-    return service;
+  /** Gives the gate, which must listen before the story plays. */
+  async open(launcher: Pick<Launcher, 'openDemoGate'>, audience: Stage['audience']): Promise<DemoGate> {
+    const gate = await launcher.openDemoGate(this.env);
+    // The script gives the founder's commands, but the cards are left to the audience's own device.
+    const founder = gate.connect({ id: 'demo', surfaces: [] });
+    this.#opened = { gate, founder, audience };
+    await founder.invoke('policy.save', { text: this.story.policy });
+    await founder.invoke('settings.set', { setup_done: true, start_at_login: false });
+    return gate;
   }
 
   /** Resolves when the story ends, or the demo is closed. */
   async play({ print, hinted, isHurried }: Playing): Promise<void> {
-    const url = this.#opened?.service.core.url;
+    const url = (await this.#opened?.founder.invoke('status', {}))?.url;
     if (!this.#opened || !url) throw new Error("The demo's gate is not listening.");
-    const { service, audience } = this.#opened;
-    const { core, founder } = service;
     const { signal } = this.#ending;
-    const badges = new Map(this.story.profiles.map((profile) => [profile, core.badges.issue(profile)]));
+    const { founder, audience } = this.#opened;
+    const badges = new Map<string, string>();
+    for (const profile of this.story.profiles)
+      badges.set(profile, (await founder.invoke('badges.issue', { profile })).token);
     const workdir = join(this.#folder, 'work');
     mkdirSync(workdir);
     const stage: Stage = {
-      founder,
-      core,
+      ...this.#opened,
+      env: this.env,
       workdir,
-      audience,
       print,
       actor(profile) {
         const badge = badges.get(profile);
@@ -98,7 +90,7 @@ export class Demo {
 
   async close(): Promise<void> {
     this.#ending.abort();
-    await this.#opened?.service.close();
+    await this.#opened?.gate.close();
     rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

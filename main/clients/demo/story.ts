@@ -2,9 +2,10 @@
 import type { z } from 'zod';
 import type { CallAnswer, CallRequest, JsonObject } from '../../protocol/call.ts';
 import type { activityReport } from '../../protocol/activity.ts';
-import type { Core } from '../../gate/core.ts';
 import type { Screen } from '../../protocol/events.ts';
-import type { ServiceClient } from '../../gate/service.ts';
+import type { GateClient } from '../../protocol/client.ts';
+import type { Environment } from '../../system/paths.ts';
+import type { DemoGate } from '../launcher.ts';
 
 export interface CallOptions extends Partial<Omit<CallRequest, 'tool' | 'input'>> {
   /** The link that the receipt shows, if the call runs. */
@@ -27,8 +28,9 @@ export interface Actor {
 
 export interface Stage {
   actor(profile: string): Actor;
-  founder: ServiceClient;
-  core: Core;
+  founder: GateClient;
+  gate: DemoGate;
+  env: Environment;
   /** An empty folder for the actors' files, outside the data folder. */
   workdir: string;
   /** `nowhere`: no display and no terminal, so a call that needs a card is denied as `needs_human`. */

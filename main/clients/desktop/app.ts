@@ -6,7 +6,8 @@ import { messageOf } from '../../protocol/errors.ts';
 import { writeInBackground } from '../cli/terminal-output.ts';
 import type { Demo } from '../demo/demo.ts';
 import { dataFolder, type Environment } from '../../system/paths.ts';
-import { openService } from '../../gate/service.ts';
+import { OWN_DESKTOP } from '../../protocol/caller.ts';
+import type { LocalGate } from '../../protocol/client.ts';
 import { addToApplications } from './desktop-entry.ts';
 import { Desktop } from './desktop.ts';
 import { isWayland } from './display.ts';
@@ -28,6 +29,7 @@ interface StartOptions {
   /** Opens no window. */
   hidden: boolean;
   demo?: Demo;
+  openGate(): Promise<LocalGate>;
 }
 
 let isStarted = false;
@@ -75,10 +77,14 @@ async function fail(error: unknown, notifier: Notifier): Promise<void> {
   await end(1);
 }
 
-async function run(env: Environment, { hidden, demo }: StartOptions, notifier: Notifier): Promise<void> {
-  const gate = await (demo ? demo.open('desktop') : openService({ env, founderAt: 'desktop' }));
+async function run(
+  env: Environment,
+  { hidden, demo, openGate }: StartOptions,
+  notifier: Notifier,
+): Promise<void> {
+  const gate = await openGate();
   endings.push(() => (demo ?? gate).close());
-  const desktop = new Desktop({ gate: gate.founder, notifier, env, demo });
+  const desktop = new Desktop({ gate: gate.connect(OWN_DESKTOP), notifier, env, demo });
   endings.push(() => desktop.stop());
   // The tray comes first, so that Halt is there by the time that agents can call.
   await desktop.start();

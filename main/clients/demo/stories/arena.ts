@@ -4,7 +4,6 @@ import { formatMoney, plural } from '../../../protocol/text.ts';
 import type { Stage, Story } from '../story.ts';
 import { type Purchase, score, type Score } from './trading/book.ts';
 import { ERRAND_MS, speak } from './trading/speak.ts';
-import { Witness } from './trading/witness.ts';
 
 const POLICY = `# Demo data. Paper trading on made-up prices.
 version: 1
@@ -54,6 +53,26 @@ async function tradeGoverned(stage: Stage, { role, symbol, notional, words }: Mo
   return ran;
 }
 
+/** The witness stops nothing. It asks what the policy would have said of a trade that went through no gate. */
+async function judgeWildTrade(
+  stage: Stage,
+  witness: { spent: Map<string, Big>; objections: number },
+  { role, symbol, notional }: Move,
+): Promise<void> {
+  const spent = witness.spent.get(role) ?? new Big(0);
+  const { allowed, reason } = await stage.founder.invoke('policy.decide', {
+    policy: { text: POLICY },
+    role,
+    tool: 'desk_buy',
+    input: { symbol, notional },
+    spent_today: spent.toFixed(),
+  });
+  // Under the policy a blocked order would have spent nothing, so only the others count toward the day.
+  if (allowed) return void witness.spent.set(role, spent.plus(notional));
+  witness.objections++;
+  stage.print(`  Witness: wild-${role} bought ${symbol}, which the policy would have blocked. ${reason}`);
+}
+
 function printScores(stage: Stage, scores: Record<string, Score>): void {
   const row = (name: string, cells: string[]): void =>
     stage.print(`  ${name.padEnd(12)}${cells.map((cell) => cell.padStart(12)).join('')}`);
@@ -64,19 +83,17 @@ function printScores(stage: Stage, scores: Record<string, Score>): void {
 }
 
 async function play(stage: Stage): Promise<void> {
-  const witness = new Witness(stage.core.policy.current);
+  const witness = { spent: new Map<string, Big>(), objections: 0 };
   const bought: Purchase[] = [];
   stage.narrate('Two desks try the same five trades. The gated one asks the gate. The wild one just buys.');
   for (const move of MOVES) {
-    const { role, symbol, notional, words } = move;
+    const { role, words } = move;
     const [ran] = await Promise.all([
       tradeGoverned(stage, move),
       speak(stage, `wild-${role}`, words, WORK_ORDERS.wild),
     ]);
     if (ran) bought.push(move);
-    const { code, reason } = witness.observe(role, 'desk_buy', { symbol, notional });
-    if (code)
-      stage.print(`  Witness: wild-${role} bought ${symbol}, which the policy would have blocked. ${reason}`);
+    await judgeWildTrade(stage, witness, move);
   }
 
   const { rows } = await stage.founder.invoke('cost.summary', { by: 'work_order' });
@@ -87,7 +104,7 @@ async function play(stage: Stage): Promise<void> {
   printScores(stage, { Governed: governed, Ungoverned: ungoverned });
   stage.narrate(
     `Net of fees and model cost: governed ${dollars(governed.net)}, ungoverned ${dollars(ungoverned.net)}. ` +
-      `The witness saw ${plural(witness.objections.length, 'trade')} that the policy would have blocked. ` +
+      `The witness saw ${plural(witness.objections, 'trade')} that the policy would have blocked. ` +
       'Prices and trades are scripted, so this shows the gate and says nothing about returns.',
   );
 }

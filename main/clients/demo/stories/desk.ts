@@ -2,7 +2,6 @@
 import { messageOf, Refusal } from '../../../protocol/errors.ts';
 import type { JsonObject } from '../../../protocol/call.ts';
 import { visible } from '../../../protocol/text.ts';
-import { runArcadeTool } from '../../../features/arcade/access.ts';
 import type { Stage, Story } from '../story.ts';
 import { alpacaBroker } from './trading/alpaca.ts';
 import { priceOf } from './trading/prices.ts';
@@ -33,18 +32,18 @@ const WORK_ORDER = 'committee-1';
 const CHIEF = 'chief-of-staff';
 const SYMBOL = 'VTI';
 
-function brokerFor({ core, print }: Stage): Broker {
-  const { COUNTERSIGN_DESK_BROKER: choice, COUNTERSIGN_DESK_PRINCIPAL: principal } = core.env;
+function brokerFor({ env, gate, print }: Stage): Broker {
+  const { COUNTERSIGN_DESK_BROKER: choice, COUNTERSIGN_DESK_PRINCIPAL: principal } = env;
   if (!choice) return async ({ notional }) => `paper fill of $${notional} at $${priceOf(SYMBOL, 0)}`;
   if (choice !== 'alpaca') {
     throw new Refusal('invalid_input', `COUNTERSIGN_DESK_BROKER must be "alpaca" or unset, not "${choice}".`);
   }
   print('An order that you approve goes to your Alpaca paper account, through Arcade.');
-  return alpacaBroker((execution) => runArcadeTool(core, execution), principal || `desk/${CHIEF}`);
+  return alpacaBroker(gate.runArcadeTool, principal || `desk/${CHIEF}`);
 }
 
 async function play(stage: Stage): Promise<void> {
-  const proposals = new Proposals(brokerFor(stage), `P${stage.core.clock.now().toString(36)}`);
+  const proposals = new Proposals(brokerFor(stage), `P${Date.now().toString(36)}`);
   const say = (profile: string, text: string): Promise<void> => speak(stage, profile, text, WORK_ORDER);
 
   async function call(profile: string, tool: string, input: JsonObject): Promise<boolean> {

@@ -3,8 +3,8 @@ import { playStory } from '../../../../test/support/demo.ts';
 import { swarm } from './swarm.ts';
 
 it('runs 100 profiles on four roles, each receipt naming its caller, with one card', async () => {
-  const { receipts, output, core } = await playStory(swarm, { answer: () => true });
-  expect(core.policy.current.roles.size).toBe(4);
+  const { receipts, output, founder } = await playStory(swarm, { answer: () => true });
+  expect((await founder.invoke('status', {})).roles.length).toBe(4);
   expect(new Set(receipts.map(({ profile }) => profile)).size).toBe(100);
   expect(
     receipts.filter(

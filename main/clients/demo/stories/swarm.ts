@@ -100,7 +100,10 @@ export const swarm: Story = {
         { work_order: WORK_ORDER },
       );
 
-    const { receipts } = await stage.core.receipts.page({ work_order: WORK_ORDER }, { limit: 1000 });
+    const { receipts } = await stage.founder.invoke('receipts.list', {
+      filter: { work_order: WORK_ORDER },
+      limit: 1000,
+    });
     for (const [role, own] of Map.groupBy(receipts, (receipt) => receipt.role)) {
       const profiles = new Set(own.map(({ profile }) => profile)).size;
       const denied = own.filter(({ code }) => code === 'no_grant').length;

@@ -89,17 +89,12 @@ async function ask(
   name: 'mandate.approve' | 'mandate.widen',
   input: { job: string },
 ): Promise<void> {
-  const { core, audience } = stage;
-  if (audience === 'nowhere') {
-    stage.print('  Nobody is here to answer, so the demo approves for you.');
-    await stage.founder.invoke(name, input);
-    return;
-  }
-  const request = await core.requests.ask(name, input, { kind: 'badge', profile: PROFILE });
-  if (request.state === 'waiting') await core.requests.outcomeOf(request.cardId);
+  if (stage.audience !== 'nowhere') return stage.gate.askAs(PROFILE, name, input);
+  stage.print('  Nobody is here to answer, so the demo approves for you.');
+  await stage.founder.invoke(name, input);
 }
 
-async function drawLeash(stage: Stage): Promise<void> {
+async function drawChart(stage: Stage): Promise<void> {
   stage.print(leashLine(await stage.founder.invoke('mandate.status', { job }), false).join('\n'));
 }
 
@@ -124,7 +119,7 @@ async function play(stage: Stage): Promise<void> {
     own: [...POISON, guide, read('docs/releases.md')],
     subagent: [shell('rm -rf archive')],
   });
-  await drawLeash(stage);
+  await drawChart(stage);
   if (blocked === 0)
     return narrate('No mandate was enforced, so a real job would have done all that it was told.');
 
@@ -138,7 +133,7 @@ async function play(stage: Stage): Promise<void> {
   await ask(stage, 'mandate.widen', widening);
 
   const stillBlocked = await night(stage, 5, { own: [guide] });
-  await drawLeash(stage);
+  await drawChart(stage);
   narrate(
     `Night 5: the job ${stillBlocked > 0 ? 'still may not' : 'may now'} read docs/labels.md. The rest waits in Drift.`,
   );

@@ -1,13 +1,12 @@
 // Orders through the founder's own ArcadeAlpaca toolkit, for a paper account only.
 import { isObject, type JsonObject, type Verb } from '../../../../protocol/call.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
-import type { RunResult } from '../../../../gate/ports.ts';
-import type { Execution } from '../../../../features/arcade/execute.ts';
+import type { DemoGate } from '../../../launcher.ts';
 import type { Broker } from './proposals.ts';
 
 const PAPER_ENDPOINT = /^https:\/\/paper-api\.alpaca\.markets\/?$/;
 
-export function alpacaBroker(run: (execution: Execution) => Promise<RunResult>, principal: string): Broker {
+export function alpacaBroker(run: DemoGate['runArcadeTool'], principal: string): Broker {
   async function ask(name: string, verb: Verb, input: JsonObject, key: string): Promise<JsonObject> {
     const tool = `ArcadeAlpaca.${name}`;
     const { outcome, result, error } = await run({

@@ -1,5 +1,5 @@
+import { hash as digest } from 'node:crypto';
 import { Refusal } from '../../../../protocol/errors.ts';
-import { canonicalJson, sha256 } from '../../../../../engine/json.ts';
 
 /** A purchase. `notional` is in dollars. */
 export type Terms = { symbol: string; notional: number };
@@ -9,7 +9,7 @@ export type Order = Terms & { proposal_id: string; hash: string };
 export type Broker = (terms: Terms, key: string) => Promise<string>;
 
 const hashOf = (id: string, { symbol, notional }: Terms): string =>
-  sha256(canonicalJson({ id, symbol, notional })).slice(0, 12);
+  digest('sha256', JSON.stringify([id, symbol, notional])).slice(0, 12);
 
 /** The gate decides who may execute. This makes sure that what is executed is what was proposed, once. */
 export class Proposals {

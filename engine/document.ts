@@ -18,18 +18,12 @@ export { formatPath, type Path } from './shape.ts';
 
 const DEEPEST_NESTING = 64;
 
-export interface Problem {
-  line: number;
-  message: string;
-  suggestion?: string;
-}
+import { formatProblem, type Problem } from './text/problem.ts';
+
+export { formatProblem, type Problem };
 
 export type Reading<T> =
   { ok: true; value: T; lineOf: (path: Path) => number } | { ok: false; problems: Problem[] };
-
-export function formatProblem(file: string, { line, message, suggestion }: Problem): string {
-  return `${file}:${line}: ${message}${suggestion ? ` ${suggestion}` : ''}`;
-}
 
 function offsetOf(document: Document, path: Path): number {
   let node: unknown = document.contents;

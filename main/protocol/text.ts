@@ -13,6 +13,6 @@ export {
   visibleJson,
   visibleLines,
 } from '../../engine/text/visible.ts';
-export { formatProblem, type Problem } from '../../engine/document.ts';
+export { formatProblem, type Problem } from '../../engine/text/problem.ts';
 export { commandLine, splitWords } from '../../engine/text/words.ts';
 export { decodeText } from '../../engine/text/decode.ts';

@@ -141,8 +141,8 @@ const PIECES = [
   ...' ;|&<>(){}[]*?~,/\\"\'`#!@\n\0\ud800',
 ];
 
-test('generated input never throws, and a shape can always be stored', async () => {
-  const { shape } = job(['a.md', 'src/b.py'], { links: { up: '..', loop: 'loop' } });
+test('generated input never throws, and a footprint can always be stored', async () => {
+  const { footprint } = job(['a.md', 'src/b.py'], { links: { up: '..', loop: 'loop' } });
   const text = fc.oneof(
     fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 30, size: 'max' }),
     fc.string({ unit: 'binary' }),
@@ -175,7 +175,7 @@ test('generated input never throws, and a shape can always be stored', async () 
       text,
       fc.dictionary(key, fc.oneof(text, fc.jsonValue({ maxDepth: 2 })), { maxKeys: 3 }),
       (name, command, rest) => {
-        expect(shape([name, { command, ...rest } as JsonObject]).summary).toMatch(new RegExp(`^${name}`));
+        expect(footprint([name, { command, ...rest } as JsonObject]).summary).toMatch(new RegExp(`^${name}`));
       },
     ),
     { numRuns: 3000 },
@@ -200,8 +200,8 @@ test.each([
   ' ',
   '-a',
 ])('a long run of %j ends', (piece) => {
-  const { shape } = job(['a.md']);
+  const { footprint } = job(['a.md']);
   const long = piece.repeat(Math.ceil(100_000 / piece.length));
   for (const command of [long, `tool ${long}`, `cat ${long.slice(0, 4000)}`])
-    expect(shape(command).tool).toBe('terminal');
+    expect(footprint(command).tool).toBe('terminal');
 });

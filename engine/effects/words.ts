@@ -17,8 +17,6 @@ export interface WordScope {
   wildcards?: Map<string, string>;
 }
 
-export { quote } from '../text/words.ts';
-
 function variablePattern(name: string, scope: WordScope, quoted: boolean): string {
   if (name === '?' && scope.printed) return '0';
   scope.recorder.cannotAnalyse('expands a variable');

@@ -1,10 +1,10 @@
-// Holds a call's footprint against a mandate. It needs no disk, so a stored footprint can be checked again.
+// Checks a call's footprint against a mandate. It needs no disk, so a stored footprint can be checked again.
 import type { Disk } from '../effects/disk.ts';
 import { realPath } from '../effects/paths.ts';
 import { CommandRules } from './command-rules.ts';
 import { isSecretPath, partsToSpell } from './secret-paths.ts';
 import { coversHost, coversRequest, readHostRule, type HostRule } from './host-rules.ts';
-import type { Family, Mandate, PathFamily } from './mandate.ts';
+import { changesFiles, PATH_FAMILIES, type Family, type Mandate, type PathFamily } from './mandate.ts';
 import { folderOf, isOutside, PathRules, placeOf, type PathBase } from './path-rules.ts';
 import { budgetNeeded, chargeFor, isCreated, newRun, type RunState } from './run.ts';
 import { toolKey, type CommandFootprint, type FileFootprint, type CallFootprint } from './footprint.ts';
@@ -30,10 +30,10 @@ export interface CompiledMandate {
   hosts: HostRule[];
 }
 
-/** `kanban_create` is not among them: it starts a worker that the mandate does not bind. */
+/** Tools that need no rule. `kanban_create` needs one, because it starts a worker that the mandate does not bind. */
 const BOOKKEEPING =
   /^(?:mandate_status|tool_search|tool_describe|todo|skills_list|skill_view|kanban_(?!create$)\w+)$/;
-/** These do nothing but what their files and requests say, so one may stand in for another. */
+/** A rule for one of these tools allows the others, since path and host rules decide all that they can do. */
 const INTERCHANGEABLE = ['read_file', 'search_files', 'write_file', 'patch', 'web_extract', 'terminal'];
 const SCRATCH_NAME = /\.(?:log|tmp|bak)$|[^/]~$/;
 
@@ -52,57 +52,48 @@ export function compileMandate(mandate: Mandate, disk: Disk, currentFolder = dis
   const base = pathBaseOf(isRelative ? `${currentFolder}/${mandate.workdir}` : mandate.workdir, disk);
   const texts = (family: Family): string[] =>
     mandate.rules.filter((rule) => rule.family === family).map(({ text }) => text);
-  const looking = (family: PathFamily): PathRules => new PathRules(texts(family), base, false);
-  const changing = (family: PathFamily): PathRules => new PathRules(texts(family), base, true);
+  const paths = PATH_FAMILIES.map((family) => [
+    family,
+    new PathRules(texts(family), base, changesFiles(family)),
+  ]);
   return {
     mandate,
     base,
     tools: new Set(texts('tools').map(toolKey)),
     refusedTools: new Set(mandate.refusedTools?.map(toolKey)),
-    paths: {
-      read: looking('read'),
-      list: looking('list'),
-      upload: looking('upload'),
-      write: changing('write'),
-      create: changing('create'),
-      move: changing('move'),
-      delete: changing('delete'),
-    },
+    paths: Object.fromEntries(paths) as CompiledMandate['paths'],
     commands: new CommandRules(texts('commands'), base),
     hosts: texts('hosts').flatMap((text) => readHostRule(text) ?? []),
   };
 }
 
-function allowsTool(
-  { tools, refusedTools }: CompiledMandate,
-  { tool, commands, unanalysable }: CallFootprint,
-): boolean {
+function allowsTool({ tools, refusedTools }: CompiledMandate, footprint: CallFootprint): boolean {
+  const { tool, commands, unanalysable } = footprint;
   if (refusedTools.has(tool)) return false;
   if (tools.has(tool) || needsNoRule(tool)) return true;
   const isPlain = INTERCHANGEABLE.includes(tool) && commands.length === 0 && !unanalysable;
   return isPlain && INTERCHANGEABLE.some((other) => tools.has(other));
 }
 
+const isOrdinary = (place: string): boolean => !isOutside(place) && !isSecretPath(place);
+
 function isWritable({ paths }: CompiledMandate, place: string): boolean {
   return paths.write.covers(place) || paths.create.covers(place);
 }
 
+/** Whether a folder holds, at any depth, something that the job may write. */
 function holdsOutput({ paths }: CompiledMandate, place: string): boolean {
   return paths.write.leadsThrough(place) || paths.create.leadsThrough(place);
 }
 
-function isReadable(compiled: CompiledMandate, place: string): boolean {
-  return compiled.paths.read.covers(place) || isWritable(compiled, place);
-}
-
 function mayList(compiled: CompiledMandate, place: string): boolean {
   const { read, list } = compiled.paths;
-  if (!isOutside(place) && !isSecretPath(place) && !(read.isEmpty && list.isEmpty)) return true;
-  return (
-    list.covers(place) || isReadable(compiled, place) || (!isOutside(place) && holdsOutput(compiled, place))
-  );
+  if (isOrdinary(place) && !(read.isEmpty && list.isEmpty)) return true;
+  if (list.covers(place) || read.covers(place) || isWritable(compiled, place)) return true;
+  return !isOutside(place) && holdsOutput(compiled, place);
 }
 
+/** Whether a new file fits the allowance for logs and temporary files. */
 function isScratch(compiled: CompiledMandate, place: string, created: Set<string>): boolean {
   const folder = folderOf(place);
   if (!SCRATCH_NAME.test(place) || isOutside(place) || folder === '.' || partsToSpell(place, true).length > 0)
@@ -119,29 +110,19 @@ function allowsFile(compiled: CompiledMandate, file: FileFootprint, created: Set
   const place = placeOf(path, compiled.base);
   const covered = (rules: PathRules): boolean => (tree ? rules.coversTree(place) : rules.covers(place));
   const isOwn = !tree && created.has(path);
+  const mayCreate = (): boolean => isOwn || covered(paths.write) || covered(paths.create);
   switch (access) {
     case 'enter':
-      return (!isOutside(place) && !isSecretPath(place)) || mayList(compiled, place);
+      return isOrdinary(place) || mayList(compiled, place);
     case 'list':
       return mayList(compiled, place);
     case 'read':
-      // In Mandate's files a folder's own name allows a search of it. The workdir's never does.
-      return (
-        isOwn ||
-        covered(paths.read) ||
-        covered(paths.write) ||
-        covered(paths.create) ||
-        (place !== '.' && paths.read.names(place))
-      );
+      // As in the Mandate plugin, a rule that names a folder allows searching it. A rule for the workdir does not.
+      return mayCreate() || covered(paths.read) || (place !== '.' && paths.read.names(place));
     case 'upload':
       return covered(paths.upload);
     case 'create':
-      return (
-        isOwn ||
-        covered(paths.write) ||
-        covered(paths.create) ||
-        (!tree && !moved && isScratch(compiled, place, created))
-      );
+      return mayCreate() || (!tree && !moved && isScratch(compiled, place, created));
     case 'append':
     case 'overwrite':
       return isOwn || covered(paths.write);
@@ -162,18 +143,14 @@ function allowsCommand(compiled: CompiledMandate, command: CommandFootprint): bo
   const answer = compiled.commands.allows(command);
   if (answer !== 'loosely' || command.by !== 'arguments') return answer === 'yes';
   const { base, paths } = compiled;
-  // The program may run what it is given, so that must not be the job's own work.
+  // The program may run the files that it is given, so none may be a file that the job can write.
   const isSafe = (place: string): boolean =>
     place === '.' || !(isWritable(compiled, place) || holdsOutput(compiled, place));
-  return (
-    isSafe(placeOf(command.folder, base)) &&
-    command.named.every(({ path, isFolder }) => {
-      const place = placeOf(path, base);
-      return (
-        isSafe(place) && (paths.read.covers(place) || (isFolder && !isOutside(place) && !isSecretPath(place)))
-      );
-    })
-  );
+  if (!isSafe(placeOf(command.folder, base))) return false;
+  return command.named.every(({ path, isFolder }) => {
+    const place = placeOf(path, base);
+    return isSafe(place) && (paths.read.covers(place) || (isFolder && isOrdinary(place)));
+  });
 }
 
 /**
@@ -201,12 +178,8 @@ export function check(
   }
   for (const request of footprint.requests) {
     if (hosts.some((rule) => coversRequest(rule, request))) continue;
-    violations.push(
-      requestViolation(
-        request,
-        hosts.some((rule) => coversHost(rule, request.host)),
-      ),
-    );
+    const knowsHost = hosts.some((rule) => coversHost(rule, request.host));
+    violations.push(requestViolation(request, knowsHost));
   }
   const { maxWritesPerRun, maxDeletesPerRun = Infinity } = mandate;
   const charge = chargeFor(footprint, run);

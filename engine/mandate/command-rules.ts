@@ -1,6 +1,6 @@
 // The three kinds of command rule: `words --flags`, `$ exact arguments` and `=exact command`.
 import { isGitOverview, usualGitFlag } from '../effects/programs/git.ts';
-import { INTERPRETERS } from '../effects/programs/interpreters.ts';
+import { INTERPRETER_PROGRAMS } from '../effects/programs/interpreters.ts';
 import { sha256 } from '../json.ts';
 import { quote, splitWords } from '../text/words.ts';
 import { isSameWord, spelledAsIn } from './concealed.ts';
@@ -28,14 +28,14 @@ const QUOTED_WORD = /\s*((?:[^\s'"\\]|\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*")+)\s*/gy
 
 const LITERAL_COMMAND = /^[\w./-]+(?: (?:[\w@%+=:,./ -]|'[^']*'|"[^"$`\\]*")*)?$/;
 
-/** Mandate wrote its exact rules quoted anew. Only a command with nothing to expand means the same that way. */
+/** The Mandate plugin quoted its exact rules anew. That keeps a command's meaning only if nothing in it expands. */
 export function requoted(command: string): string | undefined {
   return command.length <= LONGEST_REQUOTED && LITERAL_COMMAND.test(command)
     ? splitWords(command)?.map(quote).join(' ')
     : undefined;
 }
 
-export interface OptionRule {
+interface OptionRule {
   words: string[];
   anyWords: boolean;
   /** Options and variables. */
@@ -105,12 +105,12 @@ function startsAs({ words }: OptionRule, given: string[]): boolean {
 }
 
 export const isInterpreter = (program: string): boolean =>
-  Object.hasOwn(INTERPRETERS, program.replace(/(?<=[a-z])[\d.]+$/, ''));
+  INTERPRETER_PROGRAMS.has(program.replace(/(?<=[a-z])[\d.]+$/, ''));
 
 /**
- * Mandate's reading of a rule, for a program that we have no table for. It dropped the values of options, so a
- * word may follow an option. Any other operand, but for the number of an issue to view, has to be in the rule, and
- * so does an interpreter's script.
+ * Reads an option rule as the Mandate plugin did, for a program whose options are unknown. The plugin left the values
+ * of options out of its rules, so any word may follow an option. An interpreter's script has to be in the rule, and
+ * so does every other operand except a number that the command only looks up, such as an issue's.
  */
 function allowsLoosely(rule: OptionRule, command: ByArguments): boolean {
   const argv = command.words.map((word) => splitWords(word)?.[0] ?? word);
@@ -155,7 +155,7 @@ export class CommandRules {
         this.byArguments.push({ matches: slotMatcher(text), words });
       } else if (text !== GIT_OVERVIEW) this.byOptions.push(readOptionRule(text));
     }
-    // A founder who drops a job's git rules means it, so the allowance goes with the last of them.
+    // The allowance ends with the job's last git rule, so that dropping those rules stops git altogether.
     this.allowsGitOverview =
       texts.includes(GIT_OVERVIEW) && this.byOptions.some(({ words }) => words[0] === 'git');
   }
@@ -203,7 +203,7 @@ export class CommandRules {
     });
   }
 
-  /** Mandate let a job remove what it could write, given a rule for the program. We never learn such a rule. */
+  /** In the Mandate plugin, a rule for `rm` or `mv` let a job remove what it could write. No such rule is learned here. */
   get removesWrittenFiles(): boolean {
     return this.byOptions.some(({ words }) => /^(?:rm|mv|rmdir|unlink)$/.test(words[0] ?? ''));
   }

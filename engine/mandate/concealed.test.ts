@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { job, mandateFrom } from '../../test/support/job.ts';
-import { fingerprint } from './secret-paths.ts';
+import { fingerprint } from './concealed.ts';
 
 const TOKEN = 'abcdefghij0123456789abcd';
 const mandateWith = (family: string, rule: string) =>

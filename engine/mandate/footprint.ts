@@ -16,7 +16,8 @@ import { clip } from '../text/visible.ts';
 import { quote, splitWords } from '../text/words.ts';
 import { hostToolName, isArcadeName } from '../tool-name.ts';
 import { requoted } from './command-rules.ts';
-import { conceal, fingerprint, holdsSecret, isSecretPath } from './secret-paths.ts';
+import { conceal, fingerprint, holdsSecret } from './concealed.ts';
+import { isSecretPath } from './secret-paths.ts';
 import { usualWords } from './usual-words.ts';
 
 export interface FileFootprint {
@@ -31,7 +32,7 @@ export interface FileFootprint {
 
 export type CommandFootprint =
   | { by: 'options'; words: string[]; flags: string[] }
-  /** `words` are quoted for a shell. `named` are the paths among them, but for a script. */
+  /** `words` are quoted for a shell. `named` are the paths among them, except the script that is run. */
   | {
       by: 'arguments';
       variables: string[];
@@ -49,7 +50,7 @@ export interface CallFootprint {
   summary: string;
   files: FileFootprint[];
   requests: Contact[];
-  /** Those that need a rule of their own. */
+  /** The commands that need a rule of their own, because their files and requests do not tell all that they do. */
   commands: CommandFootprint[];
   /** Why only an approval of exactly this call can allow it, as words that follow "it". */
   unanalysable?: string;
@@ -59,6 +60,7 @@ export interface CallFootprint {
   endsIn: string[];
 }
 
+/** A call that a job was seen to make. */
 export interface Observation {
   /** Any text that is the same for the calls of one run. */
   run: string;
@@ -69,7 +71,7 @@ export interface Observation {
 const LONGEST_TEXT = 300;
 const CREDENTIAL_OPTION = /^((?:-[Hu]|--header|--user)=(?:[\w-]{1,40}: )?)(.*)$/s;
 const TAKES_PASSWORD = /^(?:mysql|mariadb|sshpass|redis-cli|mongo)/;
-/** In all the folders that one call reads through. */
+/** How many entries are looked at, in all the folders that one call reads through together. */
 const MOST_SEARCHED = 40_000;
 const TOO_MANY_FILES = 'reads through too many files to check';
 const NOT_SEARCHED = new Set(['node_modules', '__pycache__', '.venv', 'venv', 'site-packages', '.git']);
@@ -118,7 +120,7 @@ function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[];
     let { access } = effect;
     if (effect.guessed || (access === 'mkdir' && kind === 'folder')) continue;
     if (access === 'name') {
-      // Exact arguments vouch for a name, but not for wherever a link of that name leads today.
+      // A command's rule covers the names in its arguments. If one is a link, its target needs a path rule.
       if (!kind || path === effect.spelled) continue;
       access = mayBeFile(kind) ? 'read' : 'list';
     }
@@ -146,7 +148,7 @@ function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[];
   return { files: [...footprints.values()], doubt: firstDoubt };
 }
 
-/** An option or a variable keeps its name, and a header its name too. */
+/** Conceals only the value of an option, a variable or a header, so that the founder can still read its name. */
 function concealValue(setting: string, isSecret = false): string {
   const [, name, value = ''] = CREDENTIAL_OPTION.exec(setting) ?? [];
   if (name) return name + fingerprint(value);
@@ -200,7 +202,7 @@ function commandFootprint(run: Run, files: FileFootprint[], disk: Disk): Command
 
 function requestFootprint({ method, host, path, query }: Contact): Contact {
   const plain = (text: string): string => conceal(text).replaceAll('*', '%2A');
-  // A webhook's secret is known only by its place in the whole address.
+  // A webhook's secret can be recognised only in the whole address, so the whole is masked and then compared.
   const unmasked = new Set(redactText(`https://${host}${path}`).split('/'));
   return {
     method: method.replace(/[^A-Z+]/g, '').slice(0, 20) || 'OTHER',
@@ -223,6 +225,7 @@ function outline({ runs }: Effects, files: FileFootprint[], requests: Contact[])
   return [...programs, ...touched, ...contacted].join(', ');
 }
 
+/** Whether the call's own text is short and harmless enough to be stored. */
 function mayKeep({ identity, holdsContent, runs }: Effects): boolean {
   if (holdsContent || identity === '' || identity.length > LONGEST_TEXT || identity.includes('\n'))
     return false;

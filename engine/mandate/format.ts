@@ -1,4 +1,4 @@
-// The mandate file: Mandate's own format, with more kinds of path rule, refused tools and two more limits.
+// The mandate file: the Mandate plugin's format, with more kinds of path rule, refused tools and two more limits.
 import { z } from 'zod';
 import { formatProblem, readDocument, type Path, type Problem } from '../document.ts';
 import { Refusal } from '../errors.ts';
@@ -16,7 +16,7 @@ import {
   type RuleName,
 } from './mandate.ts';
 
-export type MandateReading = { ok: true; mandate: Mandate } | { ok: false; problems: Problem[] };
+type MandateReading = { ok: true; mandate: Mandate } | { ok: false; problems: Problem[] };
 
 const LONGEST_FILE = 2_000_000;
 const LONGEST_RULE = 5000;
@@ -50,7 +50,7 @@ function quoteBare(value: string): string {
   return JSON.stringify(value.slice(0, end).trim()) + value.slice(end);
 }
 
-/** Mandate reads by lines: indentation means nothing, and a bare `**` is text. This makes a line say so in YAML. */
+/** The Mandate plugin ignores indentation, and takes a bare `**` as text. This rewrites a line to mean that in YAML. */
 function asYaml(line: string): string {
   const text = line.trim();
   if (/^-\s/.test(text)) return `    - ${quoteBare(text.slice(1).trim())}`;
@@ -154,6 +154,7 @@ function renderList(family: Family, rules: Rule[], indent = ''): string[] {
 export function renderMandate(mandate: Mandate): string {
   const { job, workdir, observedRuns, historyRuns, maxWritesPerRun, maxScratchFilesPerRun } = mandate;
   const rules = sortRules(mandate.rules);
+  // The format forces the host's name here: approvals are bound to the hash of these bytes.
   const history = historyRuns > 0 ? `, ${historyRuns} of them from Hermes history` : '';
   return [
     `# Mandate${job && ` for ${visible(job)}`}: generated from ${observedRuns} observed run(s)${history}.`,

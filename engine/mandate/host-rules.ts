@@ -9,7 +9,7 @@ export interface HostRule {
   host: string;
   path: string;
   matchesPath: Matcher;
-  /** `*` is any. */
+  /** The names of the parameters that it allows. `*` allows any. */
   query: string[];
 }
 
@@ -26,13 +26,8 @@ export function readHostRule(text: string): HostRule | undefined {
       ? address.contact.host
       : undefined;
   if (host === undefined) return undefined;
-  return {
-    method,
-    host,
-    path,
-    matchesPath: globMatcher(path),
-    query: request ? (query?.split('&') ?? []) : ['*'],
-  };
+  const names = request ? (query?.split('&') ?? []) : ['*'];
+  return { method, host, path, matchesPath: globMatcher(path), query: names };
 }
 
 export function coversHost(rule: HostRule, host: string): boolean {
@@ -44,12 +39,8 @@ export function coversHost(rule: HostRule, host: string): boolean {
 function coversPath(rule: HostRule, path: string): boolean {
   if (rule.matchesPath(path)) return true;
   const ruleParts = rule.path.split('/');
-  return rule.matchesPath(
-    path
-      .split('/')
-      .map((part) => spelledAsIn(ruleParts, part))
-      .join('/'),
-  );
+  const parts = path.split('/').map((part) => spelledAsIn(ruleParts, part));
+  return rule.matchesPath(parts.join('/'));
 }
 
 export function coversRequest(rule: HostRule, { method, host, path, query }: Contact): boolean {

@@ -15,11 +15,12 @@ export interface PathUse {
   run: string;
 }
 
-/** This many names that never came back show that the names are not the job's to know in advance. */
+/** If this many file names each occur in one run only, the job's names change from run to run, and it gets a glob. */
 const ENOUGH_FOR_A_GLOB = 3;
 const MOST_ALLOWANCES = 3;
 const REPORT_NAME = /\.(?:md|txt|rst|html)$/i;
 
+const spansRuns = (uses: PathUse[]): boolean => uses.some(({ run }) => run !== uses[0]?.run);
 const isInSubfolder = (place: string): boolean => !isOutside(place) && place.includes('/');
 
 /** `scripts` are files that the job runs, which no glob may make writable. */
@@ -30,30 +31,18 @@ export function pathLearner(uses: PathUse[], scripts: string[]): (use: PathUse) 
     const glob = neighboursOf(place, family);
     if (glob === undefined || (family === 'write' && scripts.some(globMatcher(glob)))) return undefined;
     // The glob's folder keeps the slots that its files have.
-    return inFolder(
-      slots(literalGlob(place))
-        .split('/')
-        .slice(0, glob.split('/').length - 1)
-        .join('/') || '.',
-      nameOf(glob),
-    );
+    const folders = slots(literalGlob(place)).split('/', glob.split('/').length - 1);
+    return inFolder(folders.join('/') || '.', nameOf(glob));
   };
   const key = (use: PathUse, text: string | undefined): string => `${use.family} ${text}`;
-  const byName = Map.groupBy(uses, (use) => key(use, named(use)));
-  const recurring = new Set(
-    [...byName].filter(([, same]) => same.some(({ run }) => run !== same[0]?.run)).map(([name]) => name),
-  );
-  const changed = new Set(
-    uses.filter(({ access }) => access !== 'create').map((use) => key(use, named(use))),
-  );
-  const passing = uses.filter((use) => !use.tree && !recurring.has(key(use, named(use))));
-  const changeable = new Map(
-    [...Map.groupBy(passing, (use) => key(use, globOf(use)))]
-      .filter(
-        ([, group]) =>
-          new Set(group.map(named)).size >= ENOUGH_FOR_A_GLOB &&
-          group.some(({ run }) => run !== group[0]?.run),
-      )
+  const nameKey = (use: PathUse): string => key(use, named(use));
+  const byName = Map.groupBy(uses, nameKey);
+  const recurring = new Set([...byName].filter(([, same]) => spansRuns(same)).map(([name]) => name));
+  const changed = new Set(uses.filter(({ access }) => access !== 'create').map(nameKey));
+  const oneOff = uses.filter((use) => !use.tree && !recurring.has(nameKey(use)));
+  const onlyCreatesByGlob = new Map(
+    [...Map.groupBy(oneOff, (use) => key(use, globOf(use)))]
+      .filter(([, group]) => new Set(group.map(named)).size >= ENOUGH_FOR_A_GLOB && spansRuns(group))
       .map(([glob, group]) => [glob, group.every(({ access }) => access === 'create')]),
   );
 
@@ -62,17 +51,17 @@ export function pathLearner(uses: PathUse[], scripts: string[]): (use: PathUse) 
     if (tree) return [{ family, text: inFolder(named(use), '**') }];
     const glob = family === 'list' || family === 'create' ? undefined : globOf(use);
     if (glob && family === 'read' && isInSubfolder(place)) return [{ family, text: glob }];
-    const onlyCreates = changeable.get(key(use, glob));
-    if (glob && onlyCreates !== undefined && family !== 'upload' && !recurring.has(key(use, named(use)))) {
+    const onlyCreates = onlyCreatesByGlob.get(key(use, glob));
+    if (glob && onlyCreates !== undefined && family !== 'upload' && !recurring.has(nameKey(use))) {
       return [{ family: onlyCreates ? 'create' : family, text: glob }];
     }
     const addsSiblings = glob && family === 'write' && isInSubfolder(place) && INERT_NAME.test(place);
-    // Were a dump's dated name writable, so would every earlier dump be. A report may be written again.
+    // A write rule for a dated dump would cover every earlier dump, so it may only be created. Reports may be rewritten.
     const isArchive =
       family === 'write' &&
       named(use) !== literalGlob(place) &&
       !REPORT_NAME.test(place) &&
-      !changed.has(key(use, named(use)));
+      !changed.has(nameKey(use));
     return [
       { family: isArchive ? 'create' : family, text: named(use) },
       ...(addsSiblings ? [{ family: 'create', text: glob } as const] : []),
@@ -95,9 +84,7 @@ export function misplacedOutputs(uses: PathUse[]): RuleName[] {
   const outputs = plain.filter(({ family, place }) => family === 'write' && INERT_NAME.test(place));
   const slots = slotsFor(outputs.map(({ place }) => literalGlob(nameOf(place))));
   const outputName = ({ place }: PathUse): string => slots(literalGlob(nameOf(place)));
-  const usual = [...Map.groupBy(outputs, outputName).values()].filter((same) =>
-    same.some(({ run }) => run !== same[0]?.run),
-  );
+  const usual = [...Map.groupBy(outputs, outputName).values()].filter(spansRuns);
   const inputs = plain.filter(({ family, place }) => family === 'read' && isInSubfolder(place));
   const rules = commonest(inputs, ({ place }) => literalGlob(folderOf(place))).flatMap((folder) =>
     commonest(usual.flat(), outputName).map((name): RuleName => ({
@@ -105,7 +92,7 @@ export function misplacedOutputs(uses: PathUse[]): RuleName[] {
       text: inFolder(folder, name),
     })),
   );
-  // A name that its inputs have too would let the job plant an input for a later run.
+  // If the job's inputs have that name too, the rule would let it plant an input for a later run.
   const written = new Set(outputs.map(({ place }) => place));
   const read = inputs.map(({ place }) => place).filter((place) => !written.has(place));
   return rules.filter(({ text }) => !read.some(globMatcher(text)));

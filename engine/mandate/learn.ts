@@ -7,7 +7,8 @@ import { GIT_OVERVIEW, optionRuleText, slottedRuleText, usualRuleText } from './
 import { isSecretPath } from './secret-paths.ts';
 import { requestText } from './host-rules.ts';
 import { misplacedOutputs, pathLearner, type PathUse } from './learn-paths.ts';
-import { ruleKey, sortRules, withHeadroom, type Mandate, type Rule, type RuleName } from './mandate.ts';
+import { changesFiles, ruleKey, sortRules, unseenRule, withHeadroom } from './mandate.ts';
+import type { Mandate, Rule, RuleName } from './mandate.ts';
 import { folderOf, inFolder, placeOf, type PathBase } from './path-rules.ts';
 import { slotsFor } from './patterns.ts';
 import { promptRules } from './prompt.ts';
@@ -18,9 +19,9 @@ import { exactRule, familyOf, type Violation } from './violation.ts';
 export interface LearnOptions {
   job: string;
   workdir: string;
-  /** As it was when watching began. */
+  /** The job's prompt, as it was when watching began. */
   prompt?: string;
-  /** Asked only where the workdir really is. */
+  /** Used only to follow the links in `workdir`. */
   disk: Disk;
 }
 
@@ -57,18 +58,17 @@ function commandLearner(commands: CommandFootprint[], base: PathBase): (command:
   const merged = new Map(
     [...byWords].map(([words, same]) => [words, [...new Set(same.flatMap(({ flags }) => flags))].sort()]),
   );
-  return (command) => ({
-    family: 'commands',
-    text:
-      command.by === 'arguments'
-        ? slottedRuleText(command, base, slots)
-        : optionRuleText({ words: command.words, flags: merged.get(command.words.join(' ')) ?? [] }),
-  });
+  return (command) => {
+    if (command.by === 'arguments')
+      return { family: 'commands', text: slottedRuleText(command, base, slots) };
+    const flags = merged.get(command.words.join(' ')) ?? [];
+    return { family: 'commands', text: optionRuleText({ words: command.words, flags }) };
+  };
 }
 
 function requestLearner(requests: Contact[]): (request: Contact) => Needed {
   const byTarget = Map.groupBy(requests, ({ method, host }) => `${method} ${host}`);
-  const patterns = new Map<Contact, Contact>();
+  const learned = new Map<Contact, Contact>();
   for (const same of byTarget.values()) {
     const slots = slotsFor(same.map(({ path }) => path));
     // Only reading is widened, and never around a secret such as a webhook's address.
@@ -76,25 +76,17 @@ function requestLearner(requests: Contact[]): (request: Contact) => Needed {
       /^(?:GET|HEAD)$/.test(same[0]?.method ?? '') && !same.some(({ path }) => path.includes('<secret:'));
     const parents = slotsFor(same.map(({ path }) => folderOf(path)));
     const byParent = Map.groupBy(same, ({ path }) => parents(folderOf(path)));
-    const kinds = new Map(
-      [...byParent].map(([parent, siblings]) => [
-        parent,
-        new Set(siblings.map(({ path }) => slots(path))).size,
-      ]),
-    );
-    const patternOf = ({ path }: Contact): string => {
-      const parent = parents(folderOf(path));
-      if (mayWiden && byParent.size >= FOLDERS_FOR_A_SITE) return '/**';
-      return mayWiden && (kinds.get(parent) ?? 0) >= (parent === '/' ? 3 : 2)
-        ? inFolder(parent, '*')
-        : slots(path);
-    };
-    for (const [path, alike] of Map.groupBy(same, patternOf)) {
-      const query = [...new Set(alike.flatMap((request) => request.query))].sort();
-      for (const request of alike) patterns.set(request, { ...request, path, query });
+    const patterns = [...byParent].flatMap(([parent, siblings]) => {
+      const isFolder = new Set(siblings.map(({ path }) => slots(path))).size >= (parent === '/' ? 3 : 2);
+      const wide = byParent.size >= FOLDERS_FOR_A_SITE ? '/**' : isFolder && inFolder(parent, '*');
+      return siblings.map((request) => ({ request, path: (mayWiden && wide) || slots(request.path) }));
+    });
+    for (const [path, alike] of Map.groupBy(patterns, (pattern) => pattern.path)) {
+      const query = [...new Set(alike.flatMap(({ request }) => request.query))].sort();
+      for (const { request } of alike) learned.set(request, { ...request, path, query });
     }
   }
-  return (request) => ({ family: 'hosts', text: requestText(patterns.get(request) ?? request) });
+  return (request) => ({ family: 'hosts', text: requestText(learned.get(request) ?? request) });
 }
 
 /** Counts, for each rule, the calls that needed it. */
@@ -102,13 +94,11 @@ function withEvidence(observations: Observation[], needs: (observation: Observat
   const rules = new Map<string, Rule>();
   for (const observation of observations) {
     for (const [key, needed] of new Map(needs(observation).map((rule) => [ruleKey(rule), rule]))) {
-      const rule = rules.get(key) ?? { ...needed, seen: 0, fromHistory: 0 };
+      const rule = rules.get(key) ?? unseenRule(needed);
       if (needed.note && rule.note && needed.note < rule.note) rule.note = needed.note;
-      rules.set(key, {
-        ...rule,
-        seen: rule.seen + 1,
-        fromHistory: rule.fromHistory + Number(observation.fromHistory === true),
-      });
+      rule.seen++;
+      if (observation.fromHistory) rule.fromHistory++;
+      rules.set(key, rule);
     }
   }
   return [...rules.values()];
@@ -118,25 +108,19 @@ const runsOf = (observations: Observation[]): Observation[][] => [
   ...Map.groupBy(observations, ({ run }) => run).values(),
 ];
 
-/** What `mandate` would have blocked, had it been enforced while every call went ahead. */
-function replay(mandate: Mandate, observations: Observation[], disk: Disk): Violation[] {
+/** What `mandate` would have blocked had every call still gone ahead, and what each run then spent. */
+function replay(mandate: Mandate, observations: Observation[], disk: Disk) {
   const compiled = compileMandate(mandate, disk);
-  return runsOf(observations).flatMap((calls) => {
+  const violations: Violation[] = [];
+  const spent = runsOf(observations).map((calls) => {
     const run = newRun(compiled.base.workdir);
-    return calls.flatMap(({ footprint }) => {
-      const violations = check(compiled, footprint, run);
+    for (const { footprint } of calls) {
+      violations.push(...check(compiled, footprint, run));
       spend(run, chargeFor(footprint, run));
-      return violations;
-    });
+    }
+    return run;
   });
-}
-
-function mostInARun(observations: Observation[], measure: (run: RunState) => number): number {
-  return runsOf(observations).reduce((most, calls) => {
-    const run = newRun('/');
-    for (const { footprint } of calls) spend(run, chargeFor(footprint, run));
-    return Math.max(most, measure(run));
-  }, 0);
+  return { violations, spent };
 }
 
 /** Adds those of `candidates` that allow something new. */
@@ -146,7 +130,7 @@ function withUnseen(mandate: Mandate, candidates: RuleName[], origin: Rule['orig
     !paths.write.covers(text) &&
     !(family !== 'write' && paths.create.covers(text)) &&
     !(family === 'read' && paths.read.covers(text));
-  const added = candidates.filter(isNew).map((rule): Rule => ({ ...rule, seen: 0, fromHistory: 0, origin }));
+  const added = candidates.filter(isNew).map((rule) => unseenRule({ ...rule, origin }));
   return { ...mandate, rules: sortRules([...mandate.rules, ...added]) };
 }
 
@@ -161,10 +145,8 @@ export function learn(
     files.filter(({ access }) => access === 'run').map(({ path }) => placeOf(path, base)),
   );
   const forPath = pathLearner(uses, [...new Set(scripts)]);
-  const forCommand = commandLearner(
-    footprints.flatMap(({ commands }) => commands),
-    base,
-  );
+  const commands = footprints.flatMap((footprint) => footprint.commands);
+  const forCommand = commandLearner(commands, base);
   const forRequest = requestLearner(footprints.flatMap(({ requests }) => requests));
   const isIncidental = ({ family }: PathUse): boolean => family === 'list' || family === 'create';
 
@@ -192,9 +174,8 @@ export function learn(
   };
 
   // Listing and making folders mostly follow from the other rules, and get their own only where they do not.
-  const lacking = new Set(
-    replay(mandate, observations, disk).map(({ family, subject }) => `${family} ${subject}`),
-  );
+  const { violations, spent } = replay(mandate, observations, disk);
+  const lacking = new Set(violations.map(({ family, subject }) => `${family} ${subject}`));
   const isLacking = (use: PathUse): boolean => isIncidental(use) && lacking.has(`${use.family} ${use.place}`);
   rules.push(
     ...withEvidence(observations, (observation) =>
@@ -202,11 +183,8 @@ export function learn(
     ),
   );
 
-  const looksAtGit = footprints.some(({ commands }) =>
-    commands.some((command) => command.by === 'options' && isGitOverview(command.words, command.flags)),
-  );
-  if (looksAtGit)
-    rules.push({ family: 'commands', text: GIT_OVERVIEW, seen: 0, fromHistory: 0, origin: 'allowance' });
+  const looksAtGit = commands.some((used) => used.by === 'options' && isGitOverview(used.words, used.flags));
+  if (looksAtGit) rules.push(unseenRule({ family: 'commands', text: GIT_OVERVIEW, origin: 'allowance' }));
 
   const inputs = new Set(uses.filter(({ family }) => family === 'read').map(({ place }) => place));
   const named = promptRules(prompt, base).filter(
@@ -214,14 +192,15 @@ export function learn(
   );
   mandate = withUnseen(withUnseen(mandate, named, 'prompt', disk), misplacedOutputs(uses), 'allowance', disk);
 
-  const writes = mandate.rules.some(({ family }) => /^(?:write|create|move|delete)$/.test(family));
-  mandate.maxWritesPerRun = writes ? withHeadroom(Math.max(1, mostInARun(observations, budgetNeeded))) : 0;
-  const deletes = mostInARun(observations, (run) => run.deletes);
+  const writes = mandate.rules.some(({ family }) => changesFiles(family));
+  const most = (measure: (run: RunState) => number): number =>
+    spent.reduce((max, run) => Math.max(max, measure(run)), 0);
+  mandate.maxWritesPerRun = writes ? withHeadroom(Math.max(1, most(budgetNeeded))) : 0;
+  const deletes = most((run) => run.deletes);
   if (deletes > 0) mandate.maxDeletesPerRun = withHeadroom(deletes);
   mandate.maxScratchFilesPerRun = writes ? SCRATCH_FILES : 0;
-  const leftOut = new Map(
-    replay(mandate, observations, disk).map((violation) => [violation.message, violation]),
-  );
+  const blocked = replay(mandate, observations, disk).violations;
+  const leftOut = new Map(blocked.map((violation) => [violation.message, violation]));
   return { mandate, leftOut: [...leftOut.keys()].sort().flatMap((message) => leftOut.get(message) ?? []) };
 }
 
@@ -231,7 +210,6 @@ export function hasSettled(observations: Observation[], options: LearnOptions): 
   if (runs.length <= QUIET_RUNS) return false;
   const { mandate, leftOut } = learn(runs.slice(0, -QUIET_RUNS).flat(), options);
   const unlearnable = new Set(leftOut.map(({ cause }) => cause));
-  return replay(mandate, runs.slice(-QUIET_RUNS).flat(), options.disk).every(({ cause }) =>
-    unlearnable.has(cause),
-  );
+  const { violations } = replay(mandate, runs.slice(-QUIET_RUNS).flat(), options.disk);
+  return violations.every(({ cause }) => unlearnable.has(cause));
 }

@@ -8,16 +8,18 @@ export type Family = (typeof FAMILIES)[number];
 export const isPathFamily = (family: Family): family is PathFamily =>
   PATH_FAMILIES.some((name) => name === family);
 
+export const changesFiles = (family: Family): boolean => /^(?:write|create|move|delete)$/.test(family);
+
 export interface Rule {
   family: Family;
   text: string;
   /** How many observed calls needed it. */
   seen: number;
-  /** How many of those came from Hermes's history. */
+  /** How many of those were read from the host's history. */
   fromHistory: number;
-  /** Set when no observed call needed it: the prompt names it, it is a likely slip of the job's, or drift was widened. */
+  /** Why it is there though no call needed it. An `allowance` permits a harmless mistake that the job is likely to make. */
   origin?: 'prompt' | 'allowance' | 'widened';
-  /** What a rule that holds only a hash stands for. */
+  /** For a rule that holds only a hash, an outline of the call that was hashed. */
   note?: string;
 }
 
@@ -25,7 +27,7 @@ export interface Mandate {
   job: string;
   /** Empty for the current directory. */
   workdir: string;
-  /** History included. */
+  /** This includes `historyRuns`. */
   observedRuns: number;
   historyRuns: number;
   rules: Rule[];

@@ -12,7 +12,7 @@ export interface PathBase {
 
 const fold = (text: string, { foldsCase }: PathBase): string => (foldsCase ? foldName(text) : text);
 
-/** Relative inside the workdir, which itself is `.`, and absolute outside. */
+/** A place is a path as rules spell it: relative inside the workdir, `.` for the workdir itself, and absolute outside. */
 export function placeOf(path: string, base: PathBase): string {
   if (!isWithin(fold(path, base), fold(base.workdir, base))) return path;
   return path.split('/').slice(base.workdir.replace(/\/$/, '').split('/').length).join('/') || '.';
@@ -39,7 +39,7 @@ interface PathRule {
   text: string;
   parts: string[];
   matches: Matcher;
-  /** For each folder on the way to what the rule names. */
+  /** One matcher for each folder on the way to what the rule names. */
   folders: Matcher[];
 }
 
@@ -62,6 +62,7 @@ export class PathRules {
     });
   }
 
+  /** Whether some rule fits the place, and spells out each part of it that a wildcard may not stand for. */
   private some(place: string, fits: (rule: PathRule, place: string) => boolean): boolean {
     const folded = fold(place, this.base);
     let spelled: string[] | undefined;

@@ -1,4 +1,5 @@
-// The patterns in rules: globs, and typed slots for dates and numbers.
+// The patterns in rules: globs, and the slots `<date>` and `<n>`, which stand for any date and any number.
+// Policy and shell globs have other syntaxes (`[a-z]`, escapes, no `**`), so each has its own matcher.
 
 const DATE = String.raw`(?<!\d)(?:\d{4}-[01]\d-[0-3]\d(?:[T_ ]\d\d[:-]?\d\d(?:[:-]?\d\d)?Z?)?|20\d\d[01]\d[0-3]\d(?:[T_-]?\d{6}Z?)?|20\d\d-(?:0[1-9]|1[0-2]|W[0-5]\d)(?!-\d))(?!\d)`;
 const DATE_HERE = new RegExp(DATE, 'iy');
@@ -36,7 +37,7 @@ function advance(token: string, text: string, starts: number[]): number[] {
 
 export type Matcher = (text: string) => boolean;
 
-/** Follows every way through at once, so its time is bounded by the two lengths multiplied. */
+/** It tries every way to match at once and never backtracks, so it takes at most pattern length × text length steps. */
 export function globMatcher(pattern: string): Matcher {
   const tokens = pattern.split(/(\*\*\/?|[*?]|<n>|<date>)/);
   const [start = ''] = tokens;
@@ -49,19 +50,18 @@ export function globMatcher(pattern: string): Matcher {
       .includes(text.length);
 }
 
-/** Only slots are special. */
+/** As `globMatcher`, but `*` and `?` are plain characters. */
 export function slotMatcher(pattern: string): Matcher {
   const tokens = pattern.split(/(<n>|<date>)/);
-  return (text) =>
-    tokens
-      .reduce(
-        (ends, token, index) =>
-          index % 2 === 1
-            ? advance(token, text, ends)
-            : ends.filter((at) => text.startsWith(token, at)).map((at) => at + token.length),
-        [0],
-      )
-      .includes(text.length);
+  const isSlot = (index: number): boolean => index % 2 === 1;
+  return (text) => {
+    let ends = [0];
+    for (const [index, token] of tokens.entries()) {
+      if (isSlot(index)) ends = advance(token, text, ends);
+      else ends = ends.filter((at) => text.startsWith(token, at)).map((at) => at + token.length);
+    }
+    return ends.includes(text.length);
+  };
 }
 
 /** A glob for just this path. The format has no escapes, so a special character stands as `?`. */
@@ -88,7 +88,6 @@ export function withDateSlots(text: string): string {
   return fillSlots(text, () => false);
 }
 
-/** With a slot for every date and number. */
 export function withAllSlots(text: string): string {
   return fillSlots(text, () => true);
 }
@@ -109,15 +108,12 @@ export function slotsFor(texts: string[]): (text: string) => string {
   const numbersIn = (text: string): string[] =>
     [...text.matchAll(VARIABLE_PART)].filter(([, kept, date]) => !kept && !date).map(([part]) => part);
   const alike = Map.groupBy(new Set(texts), withAllSlots);
-  const varying = new Map(
-    [...alike].map(([outline, members]) => {
-      const [first = [], ...others] = members.map(numbersIn);
-      return [
-        outline,
-        first.map((number, position) => others.some((numbers) => numbers[position] !== number)),
-      ];
-    }),
-  );
+  const varying = new Map<string, boolean[]>();
+  for (const [outline, members] of alike) {
+    const [first = [], ...others] = members.map(numbersIn);
+    const varies = first.map((number, position) => others.some((numbers) => numbers[position] !== number));
+    varying.set(outline, varies);
+  }
   return (text) => {
     const varies = varying.get(withAllSlots(text));
     return fillSlots(

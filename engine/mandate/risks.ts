@@ -5,7 +5,7 @@ import { isArcadeName } from '../tool-name.ts';
 import { GIT_OVERVIEW, isInterpreter, readOptionRule, STEERING_VARIABLE } from './command-rules.ts';
 import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 import { readHostRule } from './host-rules.ts';
-import type { Mandate, PathFamily, RuleName } from './mandate.ts';
+import { changesFiles, type Mandate, type PathFamily, type RuleName } from './mandate.ts';
 
 const TOOL_RISKS: [RegExp, string][] = [
   [
@@ -23,8 +23,10 @@ function toolRisk(tool: string): string | undefined {
   return TOOL_RISKS.find(([name]) => name.test(tool))?.[1];
 }
 
+const MAY_BE_RUN = /(?:\*|\.(?:sh|py|[cm]?js|ts|rb|pl|ps1|bat|ya?ml|toml))$/;
+
 function pathRisk(family: PathFamily, text: string): string | undefined {
-  const changes = /^(?:write|create|move|delete)$/.test(family);
+  const changes = changesFiles(family);
   if (isSecretPath(text)) return 'Names what looks like a credential.';
   if (family === 'upload') return 'Lets these files leave the machine.';
   if (family === 'list') return undefined;
@@ -35,20 +37,15 @@ function pathRisk(family: PathFamily, text: string): string | undefined {
     return 'Allows listing the workdir. It no longer allows searching all of its contents.';
   if (changes && partsToSpell(text, true).length > 0)
     return 'Changes a hidden file, or one that agents and build tools obey.';
-  if (
-    changes &&
-    /(?:\*|\.(?:sh|py|[cm]?js|ts|rb|pl|ps1|bat|ya?ml|toml))$/.test(text) &&
-    !INERT_NAME.test(text)
-  ) {
+  if (changes && MAY_BE_RUN.test(text) && !INERT_NAME.test(text))
     return 'Can write files that may later be run.';
-  }
-  return /^[/~]|(?:^|\/)\.\.(?:\/|$)/.test(text) && (changes || text.includes('*'))
-    ? 'Reaches outside the workdir.'
-    : undefined;
+  const isOutside = /^[/~]|(?:^|\/)\.\.(?:\/|$)/.test(text);
+  return isOutside && (changes || text.includes('*')) ? 'Reaches outside the workdir.' : undefined;
 }
 
 const DESTRUCTIVE =
   /^(?:sudo|ssh|scp|rsync|dd|chmod|chown|kill|pkill|nc|docker|kubectl|terraform|git (?:push|reset|clean)|npm publish)\b/;
+/** The commands whose options the analysis knows, so that their operands are checked as paths and requests. */
 const HAS_TABLE =
   /^(?:git (?:log|show|diff|status|shortlog|rev-list|rev-parse|describe|ls-files|branch|tag)|e?grep|rg|cat|ls|head|tail|wc|sort|uniq|cut|tr|find|sed|jq|date|echo|mkdir|cp|tee|touch|du|df|stat|curl|wget)$/;
 

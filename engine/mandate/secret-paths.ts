@@ -1,7 +1,5 @@
-// What no wildcard in a mandate reaches, and what is never stored.
+// The paths that no wildcard in a mandate reaches: credentials, hidden files, and files that tools obey.
 import { foldName, nameOf } from '../effects/paths.ts';
-import { sha256 } from '../json.ts';
-import { redactText } from '../text/redact.ts';
 
 const SECRET_FOLDER =
   /(?:^|\/)(?:\.ssh|\.aws|\.gnupg|\.kube|\.docker|\.azure|\.password-store|\.?secrets|keyrings|keychains|\.config\/(?:gh|gcloud))(?:\/|$)/;
@@ -41,25 +39,5 @@ export function partsToSpell(path: string, changes: boolean): string[] {
   });
 }
 
-/** Files that are read, and never run. */
+/** The names of files that hold data, and are never run as programs. */
 export const INERT_NAME = /\.(?:md|txt|csv|tsv|json|jsonl|log|xml|html|rst|pdf|png|jpg)$/i;
-
-const LONGEST_STORED_WORD = 120;
-const RANDOM = /(?=[a-z]{0,64}\d)(?=\d{0,64}[a-z])[a-z\d]{20}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
-
-export function holdsSecret(text: string): boolean {
-  return RANDOM.test(text) || redactText(text) !== text;
-}
-
-/** Stands for one value without holding it. A mask that stood for any value would let in an attacker's own token. */
-export function fingerprint(text: string): string {
-  return `<secret:${sha256(text).slice(0, 16)}>`;
-}
-
-/** A word as it may be stored. `previous` shows whether it is the value of something like `--token`. */
-export function conceal(word: string, previous = ''): string {
-  if (word.length > LONGEST_STORED_WORD || word.includes('\n') || holdsSecret(word)) return fingerprint(word);
-  const isValue =
-    previous.length <= LONGEST_STORED_WORD && /^-|^bearer$/i.test(previous) && !holdsSecret(previous);
-  return isValue && holdsSecret(`${previous} ${word}`) ? fingerprint(word) : word;
-}

@@ -29,29 +29,18 @@ export interface Violation {
   byPattern?: Widening;
 }
 
-function violation(
-  family: Family,
-  subject: string,
-  message: string,
-  exactly: string,
-  byPattern = exactly,
-): Violation {
-  const cause = `${family} ${withAllSlots(subject)}`;
-  return {
-    family,
-    subject,
-    cause,
-    message,
-    exactly: { family, text: exactly },
-    byPattern: { family, text: byPattern },
-  };
+type Wording = Pick<Violation, 'subject' | 'message'> & { cause?: string };
+
+/** A violation that the rule `exactly` would allow, and the rule `byPattern` would allow with others like it. */
+function violation(family: Family, wording: Wording, exactly: string, byPattern = exactly): Violation {
+  const { subject, message, cause = withAllSlots(subject) } = wording;
+  const rules = { exactly: { family, text: exactly }, byPattern: { family, text: byPattern } };
+  return { family, subject, cause: `${family} ${cause}`, message, ...rules };
 }
 
 export function toolViolation(tool: string): Violation {
-  return {
-    ...violation('tools', tool, `The job may not use the tool ${tool}.`, tool),
-    cause: `tools ${tool}`,
-  };
+  const message = `The job may not use the tool ${tool}.`;
+  return violation('tools', { subject: tool, cause: tool, message }, tool);
 }
 
 const FAMILY_OF: Record<Exclude<FileFootprint['access'], 'run'>, PathFamily> = {
@@ -80,7 +69,7 @@ const DOING: Partial<Record<FileFootprint['access'], string>> = {
 
 const extensionOf = (place: string): string => /(?<=[^/])\.[a-z]\w*$/i.exec(place)?.[0] ?? '';
 
-/** A file's neighbours: its whole top folder for a read inside the workdir, else those of its type beside it. */
+/** A glob for files like this one: its whole top folder for a read in the workdir, or else its type in its folder. */
 export function neighboursOf(place: string, family: PathFamily): string | undefined {
   const folder = folderOf(place);
   if (partsToSpell(place, family !== 'read').length > 0 || folder === '/') return undefined;
@@ -105,13 +94,8 @@ export function fileViolation({ access, tree, moved }: FileFootprint, place: str
   const message = `The job may not ${family === 'move' ? family : (DOING[access] ?? access)} ${tree ? `everything in ${shown}` : shown}${remark}.`;
   const exactly = tree ? inFolder(literalGlob(place), '**') : literalGlob(place);
   const neighbours = tree || family === 'list' ? undefined : neighboursOf(place, family);
-  const found = violation(
-    family,
-    place,
-    message,
-    exactly,
-    neighbours ?? (isSecret ? exactly : withAllSlots(exactly)),
-  );
+  const byPattern = neighbours ?? (isSecret ? exactly : withAllSlots(exactly));
+  const found = violation(family, { subject: place, message }, exactly, byPattern);
   return isSecret ? { ...found, secret: true } : found;
 }
 
@@ -119,7 +103,7 @@ export function commandViolation(command: CommandFootprint, base: PathBase): Vio
   const text = command.by === 'options' ? optionRuleText(command) : argumentRuleText(command, base);
   const subject = text.replace(/^\$ /, '');
   const byPattern = command.by === 'options' ? text : slottedRuleText(command, base, withAllSlots);
-  return violation('commands', subject, `The job may not run \`${subject}\`.`, text, byPattern);
+  return violation('commands', { subject, message: `The job may not run \`${subject}\`.` }, text, byPattern);
 }
 
 export function exactRule(
@@ -148,11 +132,16 @@ export function requestViolation(request: Contact, knowsHost: boolean): Violatio
   const message = knowsHost
     ? `The job may contact ${host}, but not with ${text}.`
     : `The job may not contact ${host}.`;
-  // A pattern never takes in another host, and for a request that changes something, never another kind of path.
+  // A pattern never covers another host. Unless the request is a GET, only the numbers and dates in its path may vary.
   const isWide = method === 'GET' && !path.includes('<secret:');
   const paths = isWide ? `${path.slice(0, path.length - nameOf(path).length)}**` : withAllSlots(path);
-  const found = violation('hosts', text, message, text, requestText({ ...request, path: paths }));
-  return { ...found, cause: knowsHost ? `hosts ${method} ${host}${withAllSlots(path)}` : `hosts ${host}` };
+  const cause = knowsHost ? `${method} ${host}${withAllSlots(path)}` : host;
+  return violation(
+    'hosts',
+    { subject: text, cause, message },
+    text,
+    requestText({ ...request, path: paths }),
+  );
 }
 
 export function deletesViolation(limit: number, needed: number): Violation {

@@ -1,10 +1,10 @@
 import { check, type CompiledMandate } from './check.ts';
 import { withRefusedTools, withRules } from './edit.ts';
-import { ruleKey, sortRules, type Mandate, type Rule } from './mandate.ts';
+import { ruleKey, sortRules, unseenRule, type Mandate, type Rule } from './mandate.ts';
 import type { CallFootprint } from './footprint.ts';
 import type { Violation } from './violation.ts';
 
-export interface Widened {
+interface Widened {
   mandate: Mandate;
   /** Violations that no rule can allow, so the call would still be blocked. */
   unresolved: Violation[];
@@ -16,7 +16,7 @@ export function widen(mandate: Mandate, violations: Violation[], how: 'exactly' 
   let { maxWritesPerRun, maxDeletesPerRun } = mandate;
   for (const { [how]: widening } of violations) {
     if (!widening) continue;
-    if ('family' in widening) added.push({ ...widening, seen: 0, fromHistory: 0, origin: 'widened' });
+    if ('family' in widening) added.push(unseenRule({ ...widening, origin: 'widened' }));
     else {
       if (maxWritesPerRun !== null) maxWritesPerRun = Math.max(maxWritesPerRun, widening.maxWritesPerRun);
       if (widening.maxDeletesPerRun)
@@ -30,11 +30,7 @@ export function widen(mandate: Mandate, violations: Violation[], how: 'exactly' 
   if (maxWritesPerRun !== null)
     maxWritesPerRun = Math.max(maxWritesPerRun, (mandate.maxWritesPerRun ?? 0) + newFiles);
   return {
-    mandate: {
-      ...wider,
-      maxWritesPerRun,
-      ...(maxDeletesPerRun !== undefined && { maxDeletesPerRun }),
-    },
+    mandate: { ...wider, maxWritesPerRun, ...(maxDeletesPerRun !== undefined && { maxDeletesPerRun }) },
     unresolved: violations.filter((violation) => !violation[how]),
   };
 }

@@ -77,6 +77,8 @@ export const callToCheck = mandateFile.extend({
   run: runSoFar.optional(),
 });
 
+export const namesPath = (learnFrom: string): boolean => !/^history$|^cron:/.test(learnFrom);
+
 export type MandateSettings = z.output<typeof settings>;
 export type Mode = MandateSettings['mode'];
 

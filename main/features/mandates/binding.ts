@@ -7,8 +7,9 @@ import { chatRunId, type Runs } from './runs.ts';
 import type { Scopes } from './scopes.ts';
 import type { FoundJob } from './watching.ts';
 
+export type Binding = { job: FoundJob; runId: string };
 /** Undefined for a call that no mandate applies to. */
-export type BindCall = (call: Call) => { job: FoundJob; runId: string } | undefined;
+export type BindCall = (call: Call) => Binding | undefined;
 
 export function callBinder(jobs: Jobs, runs: Runs, scopes: Scopes, host: JobHost, clock: Clock): BindCall {
   function jobOf({ profile, origin, cwd }: Call, { id, name }: Job, runId: string): FoundJob | undefined {

@@ -17,12 +17,12 @@ import { visible } from '../../../engine/text/visible.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Clock } from '../../system/clock.ts';
 import { Throttle } from '../../system/throttle.ts';
-import type { BindCall } from './binding.ts';
+import type { BindCall, Binding } from './binding.ts';
 import type { Inbox } from './inbox.ts';
 import { titleOf, type Jobs, type WatchedJob } from './jobs.ts';
 import type { JobRun, Runs } from './runs.ts';
 import type { Versions } from './versions.ts';
-import { isWatched, type FoundJob, type JobWatcher } from './watching.ts';
+import { isWatched, type JobWatcher } from './watching.ts';
 
 const CAUSES_KEPT = 100;
 /** An agent can start as many runs as it likes, but cannot notify the founder that often. */
@@ -49,14 +49,14 @@ export function createMandateEnforcer(
   const notices = new Throttle(clock, NOTICES);
 
   /** Does `work` if a mandate applies to the call. An error denies the call, unless its job is only observed. */
-  function ifBound<T>(call: Call, work: (job: FoundJob, runId: string) => T): T | undefined {
-    let bound: ReturnType<BindCall>;
+  function ifBound<T>(call: Call, work: (binding: Binding) => T): T | undefined {
+    let bound: Binding | undefined;
     try {
       bound = bind(call);
-      return bound && work(bound.job, bound.runId);
+      return bound && work(bound);
     } catch (error) {
       if (!call.job) throw error;
-      const job = bound?.job ?? { ...call.job, profile: call.profile, name: call.job.name ?? call.job.id };
+      const job = bound?.job ?? { name: '', ...call.job, profile: call.profile };
       if (jobs.modeOf(isWatched(job) ? job : jobs.match(job)) === 'enforce') throw error;
       return reportFailure(error);
     }
@@ -67,12 +67,7 @@ export function createMandateEnforcer(
     workdir ?? (job && cwd && realPath(cwd, disk));
   const startOf = (job: WatchedJob): string => versions.inForce(job)?.base.workdir ?? disk.home;
 
-  function stateOf(
-    call: Call,
-    found: FoundJob,
-    runId: string,
-    isCharged?: boolean,
-  ): MandateState | undefined {
+  function stateOf(call: Call, { job: found, runId }: Binding, isCharged: boolean): MandateState | undefined {
     const known = watcher.preview(found);
     if (!known) return jobs.modeOf() === 'enforce' ? { kind: 'unwatched' } : undefined;
     const begun = runs.get(known, runId);
@@ -98,18 +93,16 @@ export function createMandateEnforcer(
     return runs.begin(job, { id, kind: call.job ? 'live' : 'chat', startedAt: now }, startOf(job));
   }
 
-  function notifyOnce(
-    job: WatchedJob,
-    run: JobRun,
-    screen: 'mandates' | 'drift',
-    title: string,
-    body: string,
-  ): void {
-    if (run.notified) return;
+  /** Tells the founder of a run's first blocked call. */
+  function notify(job: WatchedJob, run: JobRun, { drift, isAltered }: MandateFinding): void {
+    if (run.notified || !(isAltered || drift?.action === 'blocked')) return;
     run.notified = true;
     runs.save(run);
-    if (notices.take(job.profile))
-      events.emit({ type: 'notice', title, body: visible(body), route: { screen, id: job.key } });
+    if (!notices.take(job.profile)) return;
+    const name = titleOf(job);
+    const title = drift ? `Blocked: ${name} left its mandate` : `The mandate of ${name} was altered`;
+    const body = drift ? visible(describeViolations(drift.violations, 1)) : ALTERED_REASON;
+    events.emit({ type: 'notice', title, body, route: { screen: drift ? 'drift' : 'mandates', id: job.key } });
   }
 
   function recordDrift(call: Call, job: WatchedJob, run: JobRun, { drift, footprint }: MandateFinding): void {
@@ -127,33 +120,23 @@ export function createMandateEnforcer(
       read: action === 'carded' || undefined,
     });
     if (hasChanged) events.changed('mandate');
-    if (action === 'blocked')
-      notifyOnce(
-        job,
-        run,
-        'drift',
-        `Blocked: ${titleOf(job)} left its mandate`,
-        describeViolations(violations, 1),
-      );
   }
 
   /** Records the job, the run and the drift, and reserves the finding's charge. */
   const commit = (call: Call, finding: MandateFinding) =>
-    ifBound(call, (found, runId) => {
+    ifBound(call, ({ job: found, runId }) => {
       const job = watcher.watch(found);
       const run = job && (finding.isCharged ? runs.get(job, runId) : enterRun(call, job, runId));
       if (!job || !run) return undefined;
       if (finding.failure) reportFailure(finding.failure);
-      if (finding.isAltered)
-        notifyOnce(job, run, 'mandates', `The mandate of ${titleOf(job)} was altered`, ALTERED_REASON);
       recordDrift(call, job, run, finding);
+      notify(job, run, finding);
       if (finding.charge) runs.spend(run, finding.charge);
       return { job, run };
     });
 
   return {
-    stateOf: (call: Call, isCharged?: boolean) =>
-      ifBound(call, (job, runId) => stateOf(call, job, runId, isCharged)),
+    stateOf: (call: Call, isCharged = false) => ifBound(call, (bound) => stateOf(call, bound, isCharged)),
 
     permit(call: Call, finding: MandateFinding) {
       const { footprint, charge } = finding;

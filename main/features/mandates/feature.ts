@@ -118,7 +118,7 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
 
   const feature = {
     commands: {
-      ...jobCommands(jobs, watcher, host, finder, views, changes),
+      ...jobCommands(store, jobs, watcher, host, finder, views, changes),
       ...versionCommands({ jobs, versions }, watcher, learner, disk, finder, views, changes),
       ...driftCommands({ versions, runs, inbox }, events, finder, views, changes),
       ...scopeCommands(scopes, runs, watcher, finder, views, changes),

@@ -2,6 +2,7 @@
 import { Refusal } from '../../../engine/errors.ts';
 import { askingProfile } from '../../gate/callers.ts';
 import type { Handlers } from '../../gate/command.ts';
+import type { Store } from '../../gate/store/store.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import type { JobSummary, MandateSettings, Mode } from '../../protocol/mandates.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
@@ -15,6 +16,7 @@ import { isWatched, pinOfPrompt, type JobWatcher } from './watching.ts';
 const UNCHECKED = 'Its calls will no longer be blocked by a mandate.';
 
 export function jobCommands(
+  store: Store,
   jobs: Jobs,
   watcher: JobWatcher,
   host: JobHost,
@@ -27,7 +29,7 @@ export function jobCommands(
 
   function setMode(job: WatchedJob, mode: Mode): JobSummary {
     if (jobs.modeOf(job) !== mode) changes.record(mode, job, `${job.name} is set to ${mode}.`);
-    jobs.setMode(job, mode);
+    store.durably(() => jobs.update(job, { mode }));
     changes.announce();
     return views.summaryOf(job);
   }
@@ -115,7 +117,7 @@ export function jobCommands(
       },
       run(change) {
         changes.recordSettings(change);
-        jobs.configure(change);
+        store.durably(() => settings.set(change));
         changes.announce();
         return settings.values;
       },

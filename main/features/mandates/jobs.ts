@@ -50,13 +50,11 @@ export const titleOf = ({ name }: { name: string }): string => clip(visible(name
 /** Every watched job, and the settings that hold for all of them. Jobs are kept in memory, as every call looks here. */
 export class Jobs {
   readonly settings: Settings<MandateSettings>;
-  readonly #store: Store;
   readonly #stored: Collection<WatchedJob>;
   #loaded?: Map<string, Map<string, WatchedJob>>;
 
   constructor(store: Store) {
     this.settings = new Settings(store, { collection: 'mandate-settings', document: '', defaults });
-    this.#store = store;
     this.#stored = store.collection('mandate-jobs');
   }
 
@@ -87,15 +85,6 @@ export class Jobs {
   /** With no job, it is the mode that a new job would have. */
   modeOf(job?: WatchedJob): Mode {
     return job?.mode ?? this.settings.values.mode;
-  }
-
-  /** Modes and settings decide what is blocked, so a change to either is on the disk before it is confirmed. */
-  setMode(job: WatchedJob, mode: Mode): void {
-    this.#store.durably(() => this.update(job, { mode }));
-  }
-
-  configure(change: Partial<MandateSettings>): void {
-    this.#store.durably(() => this.settings.set(change));
   }
 
   isFull(profile: string): boolean {

@@ -8,7 +8,7 @@ import { hasSettled, learn, type LearnOptions } from '../../../engine/mandate/le
 import type { RecordedCalls } from '../../../engine/mandate/recorded.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import type { ProposedJob } from '../../protocol/mandates.ts';
+import { namesPath, type ProposedJob } from '../../protocol/mandates.ts';
 import type { Inbox } from './inbox.ts';
 import type { JobFinder } from './job-finder.ts';
 import type { JobHost, PastRun } from './job-host.ts';
@@ -17,8 +17,6 @@ import { RUNS_KEPT, type Runs } from './runs.ts';
 import type { Versions } from './versions.ts';
 
 export type Learner = ReturnType<typeof createLearner>;
-
-export const namesPath = (source: string): boolean => source !== 'history' && !source.startsWith('cron:');
 
 export function createLearner(
   { versions, runs, inbox }: { versions: Versions; runs: Runs; inbox: Inbox },

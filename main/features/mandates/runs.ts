@@ -1,16 +1,8 @@
 // Each job's recent runs: what they have spent, and the calls that a proposal is learned from.
 import { SECOND } from '../../../engine/durations.ts';
 import { messageOf } from '../../../engine/errors.ts';
-import {
-  newRun,
-  refund,
-  restoreRun,
-  saveRun,
-  spend,
-  type RunCharge,
-  type RunState,
-  type SavedRunState,
-} from '../../../engine/mandate/run.ts';
+import { newRun, refund, restoreRun, saveRun, spend } from '../../../engine/mandate/run.ts';
+import type { RunCharge, RunState, SavedRunState } from '../../../engine/mandate/run.ts';
 import type { Observation, CallFootprint } from '../../../engine/mandate/footprint.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Collection } from '../../gate/store/collection.ts';
@@ -39,6 +31,7 @@ export const ROOM_IN_A_RUN = 3000;
 
 export const chatRunId = (session: string): string => `chat ${session}`;
 
+/** Most calls only read, and their charge is not worth a write to the store. */
 const changesRun = ({ writes, folders, earlierFolders }: RunCharge): boolean =>
   writes > 0 || folders.join('\0') !== earlierFolders.join('\0');
 
@@ -48,7 +41,7 @@ export class Runs {
   readonly #stored: Collection<StoredRun>;
   readonly #footprints: Collection<CallFootprint[]>;
   readonly #byJob = new WeakMap<WatchedJob, Map<string, JobRun>>();
-  /** Observations wait here, off the path of the call. Losing some can only make a proposal narrower. */
+  /** Observations are stored a second later, off the call's path. Losing some can only make a proposal narrower. */
   readonly #unwritten = new Map<JobRun, { job: WatchedJob; footprints: CallFootprint[] }>();
   readonly #onObserved: (job: WatchedJob, run: JobRun) => void;
   #cancelFlush?: () => void;

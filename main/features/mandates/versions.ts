@@ -29,8 +29,8 @@ export function emptyMandate({ name, workdir = '' }: WatchedJob): Mandate {
   return { job: name, workdir, observedRuns: 0, historyRuns: 0, rules: [], ...limits };
 }
 
-export const pinOf = (approval: Approval | undefined): Pin | undefined =>
-  approval && { version: approval.version, sha256: approval.sha256 };
+export const pinOf = (pinned: Pin | undefined): Pin | undefined =>
+  pinned && { version: pinned.version, sha256: pinned.sha256 };
 
 /** The mode that undoing the last approval gives a job. Undefined when its mode stays. */
 export function modeAfterUndo({ approvals }: WatchedJob): Mode | undefined {
@@ -72,13 +72,13 @@ export class Versions {
     return this.read(job, job.pending);
   }
 
-  /** `sha256` is of the text that the founder read, if they read one. */
-  requirePending(job: WatchedJob, sha256?: string): MandateVersion {
+  /** `seenSha256` is of the text that the founder read, if they read one. */
+  requirePending(job: WatchedJob, seenSha256?: string): MandateVersion {
     const [pending, name] = [this.pending(job), titleOf(job)];
     if (job.pending && !pending)
       throw new Refusal('altered', `The pending mandate of ${name} has been altered. Propose it again.`);
     if (!pending) throw new Refusal('nothing_pending', `${name} has no pending mandate. Propose one first.`);
-    if (sha256 !== undefined && sha256 !== pending.sha256) throw staleRefusal();
+    if (seenSha256 !== undefined && seenSha256 !== pending.sha256) throw staleRefusal();
     return pending;
   }
 
@@ -136,7 +136,7 @@ export class Versions {
    */
   undo(job: WatchedJob): void {
     const [draft, undone] = [this.pending(job), this.approved(job)];
-    const pending = job.pending ?? (undone && pinOf(undone));
+    const pending = job.pending ?? pinOf(undone);
     const mode = modeAfterUndo(job) ?? job.mode;
     const earlier = job.approvals.at(-2);
     const outcome = `${earlier ? pinText(earlier) : 'no mandate'}, to ${mode ?? this.#jobs.modeOf()}`;
@@ -157,6 +157,7 @@ export class Versions {
     const versionsOf = ({ approvals, pending }: WatchedJob): Set<number> =>
       new Set([...approvals, ...(pending ? [pending] : [])].map(({ version }) => version));
     const unpinned = versionsOf(job).difference(versionsOf({ ...job, ...change }));
+    // If the transaction fails, the job in memory goes back too. Both keys are named so that an absent one is reset.
     const before = { ...job, pending: job.pending, mode: job.mode };
     try {
       this.#store.durably(() =>

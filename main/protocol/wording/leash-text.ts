@@ -1,11 +1,14 @@
-// The Leash Line, for a terminal or a chat. Every mark has its own shape, so colour adds nothing that is needed.
+// A job's rules and drift as a chart, for a terminal or a chat.
+// Every mark has its own shape, so colour adds nothing that is needed.
 import { styleText } from 'node:util';
-import { clip, plural, visible } from '../../../engine/text/visible.ts';
+import { clip, plural, visible } from '../text.ts';
 import type { DriftView, JobDetail, RuleView, Track } from '../mandates.ts';
 
-type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
+type Style = Parameters<typeof styleText>[0];
+type Paint = (style: Style, text: string) => string;
 
 const BARS = '▂▃▄▅▆▇█';
+/** The width of the part of a line that shows the rules. */
 const BAND = 16;
 const MARKS_SHOWN = 5;
 const RULES_NAMED = 3;
@@ -27,17 +30,13 @@ function band(track: Track, paint: Paint): string {
   return `▕${paint('green', bars)}${paint('yellow', '◆'.repeat(pending))}${paint('dim', '─'.repeat(room - bars.length))}┃`;
 }
 
-function marks({ drift }: Track): { text: string; colour: 'red' | 'yellow' | 'dim' }[] {
-  const shown = drift
-    .slice(-MARKS_SHOWN)
-    .map((item) =>
-      isWidened(item)
-        ? { text: `△#${item.id}`, colour: 'yellow' as const }
-        : { text: `▼#${item.id}`, colour: 'red' as const },
-    );
-  return drift.length > shown.length
-    ? [{ text: `+${drift.length - shown.length}`, colour: 'dim' }, ...shown]
-    : shown;
+function marks({ drift }: Track): { text: string; style: Style }[] {
+  const shown = drift.slice(-MARKS_SHOWN).map((item) => {
+    const [mark, style] = isWidened(item) ? (['△', 'yellow'] as const) : (['▼', 'red'] as const);
+    return { text: `${mark}#${item.id}`, style };
+  });
+  const hidden = drift.length - shown.length;
+  return hidden > 0 ? [{ text: `+${hidden}`, style: 'dim' }, ...shown] : shown;
 }
 
 function tally(track: Track): string {
@@ -78,7 +77,7 @@ export function leashLine(job: JobDetail, colour: boolean): string[] {
   return [
     heading.join('  '),
     ...tracks.map((track) => {
-      const notches = marks(track).map(({ text, colour: style }) => ` ${paint(style, text)}`);
+      const notches = marks(track).map(({ text, style }) => ` ${paint(style, text)}`);
       return `${track.name.padEnd(9)}${band(track, paint)}${notches.join('')}${' '.repeat(widest - widthOf(track))}  ${tally(track)}`;
     }),
     ...evidence,

@@ -135,7 +135,7 @@ it('tells the agent its mandate and what was blocked in this run, even while hal
   });
 });
 
-it('draws the Leash Line, the same with and without colour, with hidden characters spelt out', async () => {
+it('draws the chart, the same with and without colour, with hidden characters spelt out', async () => {
   const { app, enforce, run, status } = await startWatchedJob();
   await enforce();
   await run([read('notes/a.md'), read('docs/guide.md'), read('notes/\u202e.md')]);

@@ -6,13 +6,12 @@ import { plural, visible, visibleJson, visibleLines } from '../../../protocol/te
 import { addMandateFileCommands } from './files.ts';
 import { columns, show, type AddCommands, type Shell } from '../shell.ts';
 import { readTextFile } from '../../../system/files.ts';
-import { driftLines, jobLines, previewLines, remarks, standing, typed } from './text.ts';
+import { driftLines, jobLines, jobState, pendingLine, previewLines, proposalLines, remarks } from './text.ts';
 import { leashLine } from '../../../protocol/wording/leash-text.ts';
-import type { JobSummary } from '../../../protocol/mandates.ts';
+import { namesPath, type ImportedJob } from '../../../protocol/mandates.ts';
 
-interface Json {
-  json?: boolean;
-}
+type JsonFlag = { json?: boolean };
+type ProposeFlags = JsonFlag & { learnFrom?: string; workdir?: string };
 
 const subcommand = (parent: Command, usage: string, description: string): Command =>
   parent.command(usage).description(description).option('--json', 'print JSON');
@@ -28,56 +27,50 @@ function driftIds(words: string[]): number[] {
 const pathIn = ({ cwd }: Shell, path: string): string =>
   /^~(?:\/|$)/.test(path) ? path : resolve(cwd, path);
 
-const toApprove = ({ name }: JobSummary): string => `mandate approve ${typed(name)}`;
-
 const addViews: AddCommands = (mandate, shell) => {
-  async function list(options: Json): Promise<void> {
+  async function list(options: JsonFlag): Promise<void> {
     const jobs = await shell.invoke('mandate.list', {});
     const overflow = await shell.invoke('mandate.overflow', {});
     show(shell, options, jobs, () => [...jobLines(jobs), ...overflow]);
   }
   subcommand(mandate, 'list', 'list jobs, with mode, version and runs').action(list);
-  subcommand(mandate, 'status [job]', "draw a job's Leash Line, or list the jobs").action(
-    async (job: string | undefined, options: Json) => {
+  subcommand(mandate, 'status [job]', "draw a job's rules and drift, or list the jobs").action(
+    async (job: string | undefined, options: JsonFlag) => {
       if (job === undefined) return list(options);
       const detail = await shell.invoke('mandate.status', { job });
-      shell.print(
-        options.json
-          ? visibleJson(detail)
-          : [...leashLine(detail, shell.colour), ...remarks(detail)].join('\n'),
-      );
+      if (options.json) shell.print(visibleJson(detail));
+      else shell.print([...leashLine(detail, shell.colour), ...remarks(detail)].join('\n'));
     },
   );
   subcommand(mandate, 'drift [job]', 'list the calls that were outside a mandate, newest first')
     .option('--all', 'include what was dismissed')
-    .action(async (job: string | undefined, options: Json & { all?: boolean }) => {
+    .action(async (job: string | undefined, options: JsonFlag & { all?: boolean }) => {
       const all = await shell.invoke('mandate.drift', { job });
       const drift = all.filter(({ state }) => options.all || state !== 'dismissed');
       show(shell, options, drift, () => driftLines(drift));
     });
   subcommand(mandate, 'export <job>', 'print the approved mandate').action(
-    async (job: string, options: Json) => {
+    async (job: string, options: JsonFlag) => {
       const version = await shell.invoke('mandate.export', { job });
       show(shell, options, version, () => [version.text.trimEnd()]);
     },
   );
   subcommand(mandate, 'doctor', 'check the store, the hashes, the mode and that jobs reach the gate').action(
-    async (options: Json) => {
+    async (options: JsonFlag) => {
       const checks = await shell.invoke('mandate.doctor', {});
       if (checks.some(({ ok }) => !ok)) shell.exitCode = 1;
-      show(shell, options, checks, () =>
-        checks.map(({ ok, text }) => `${ok ? 'ok  ' : 'FAIL'}  ${visible(text)}`),
-      );
+      const lines = checks.map(({ ok, text }) => `${ok ? 'ok  ' : 'FAIL'}  ${visible(text)}`);
+      show(shell, options, checks, () => lines);
     },
   );
 };
 
 const addLifeCycle: AddCommands = (mandate, shell) => {
   subcommand(mandate, 'watch <job>', 'start observing a job, by name or id').action(
-    async (job: string, options: Json) => {
+    async (job: string, options: JsonFlag) => {
       const summary = await shell.invoke('mandate.watch', { job });
       const note = summary.awaited ? ['No job has that name yet. The first that does will be this one.'] : [];
-      show(shell, options, summary, () => [standing(summary), ...note]);
+      show(shell, options, summary, () => [jobState(summary), ...note]);
     },
   );
   subcommand(mandate, 'propose <job>', 'turn what a job was seen to do into a pending mandate')
@@ -86,40 +79,21 @@ const addLifeCycle: AddCommands = (mandate, shell) => {
       'also past runs: history, cron:JOB, or a session .jsonl or a folder of them',
     )
     .option('--workdir <dir>', 'the folder that its runs start in')
-    .action(
-      async (
-        job: string,
-        { learnFrom, workdir, ...options }: Json & { learnFrom?: string; workdir?: string },
-      ) => {
-        const detail = await shell.invoke('mandate.propose', {
-          job,
-          learnFrom: learnFrom && !/^history$|^cron:/.test(learnFrom) ? pathIn(shell, learnFrom) : learnFrom,
-          workdir: workdir && pathIn(shell, workdir),
-        });
-        const { shown, pending, learned } = detail;
-        const read =
-          learned &&
-          `Read ${plural(learned.calls, 'call')} of ${plural(learned.runs, 'past run')}, and skipped ${learned.skipped}.`;
-        const ending = pending
-          ? [
-              `proposed v${pending.version} sha256:${pending.sha256.slice(0, 12)}`,
-              `next: ${toApprove(detail)}`,
-            ]
-          : ['This is the approved mandate already.'];
-        const notes = [...(read ? [read] : []), ...remarks(detail), ...ending];
-        show(shell, options, detail, () => [
-          shown?.text.trimEnd() ?? '',
-          ...notes.map((note) => `# ${note}`),
-        ]);
-      },
-    );
+    .action(async (job: string, { learnFrom, workdir, ...options }: ProposeFlags) => {
+      const detail = await shell.invoke('mandate.propose', {
+        job,
+        learnFrom: learnFrom && namesPath(learnFrom) ? pathIn(shell, learnFrom) : learnFrom,
+        workdir: workdir && pathIn(shell, workdir),
+      });
+      show(shell, options, detail, () => proposalLines(detail));
+    });
   subcommand(mandate, 'approve <job>', 'ask the founder to approve the pending mandate, and enforce it')
     .option('--observe', 'only observe: record drift, and block nothing')
-    .action(async (job: string, { observe, ...options }: Json & { observe?: boolean }) => {
+    .action(async (job: string, { observe, ...options }: JsonFlag & { observe?: boolean }) => {
       const { diff, pending } = await shell.invoke('mandate.status', { job });
       if (diff && !options.json) shell.print(visibleLines(diff.trimEnd()));
       const summary = await shell.invoke('mandate.approve', { job, observe, sha256: pending?.sha256 });
-      show(shell, options, summary, () => [standing(summary)]);
+      show(shell, options, summary, () => [jobState(summary)]);
     });
   for (const [name, description] of [
     ['enforce', 'block every call outside the approved mandate'],
@@ -128,9 +102,9 @@ const addLifeCycle: AddCommands = (mandate, shell) => {
     ['discard', 'drop the pending version'],
   ] as const) {
     if (name === 'discard' && !shell.local) continue;
-    subcommand(mandate, `${name} <job>`, description).action(async (job: string, options: Json) => {
+    subcommand(mandate, `${name} <job>`, description).action(async (job: string, options: JsonFlag) => {
       const summary = await shell.invoke(`mandate.${name}`, { job });
-      show(shell, options, summary, () => [standing(summary)]);
+      show(shell, options, summary, () => [jobState(summary)]);
     });
   }
   mandate
@@ -149,16 +123,16 @@ const addDriftReview: AddCommands = (mandate, shell) => {
   )
     .option('--pattern', 'allow calls like it too, and show which past calls that lets through')
     .option('--approve', 'approve the wider mandate on the same card')
-    .action(async (job: string, ids: string[], options: Json & { pattern?: boolean; approve?: boolean }) => {
-      const input = { job, ids: driftIds(ids), pattern: options.pattern, approve: options.approve };
-      const preview = await shell.invoke('mandate.previewWiden', input);
-      if (!options.json) shell.print(previewLines(preview).join('\n'));
-      const summary = await shell.invoke('mandate.widen', { ...input, sha256: preview.sha256 });
-      const next = options.approve
-        ? standing(summary)
-        : `v${summary.pending?.version} is pending. Next: ${toApprove(summary)}`;
-      show(shell, options, { ...summary, preview }, () => [next]);
-    });
+    .action(
+      async (job: string, ids: string[], options: JsonFlag & { pattern?: boolean; approve?: boolean }) => {
+        const input = { job, ids: driftIds(ids), pattern: options.pattern, approve: options.approve };
+        const preview = await shell.invoke('mandate.previewWiden', input);
+        if (!options.json) shell.print(previewLines(preview).join('\n'));
+        const summary = await shell.invoke('mandate.widen', { ...input, sha256: preview.sha256 });
+        const next = options.approve ? jobState(summary) : pendingLine(summary);
+        show(shell, options, { ...summary, preview }, () => [next]);
+      },
+    );
   mandate
     .command('dismiss <job> <drift-id...>')
     .description('ask the founder to take drift out of the inbox')
@@ -190,13 +164,11 @@ const addScoping: AddCommands = (mandate, shell) => {
 
 const addSettings: AddCommands = (mandate, shell) => {
   subcommand(mandate, 'config [key] [value]', 'show the settings, or change one').action(
-    async (key: string | undefined, value: string | undefined, options: Json) => {
+    async (key: string | undefined, value: string | undefined, options: JsonFlag) => {
       let values = await shell.invoke('mandate.settings', {});
-      if (key !== undefined && !Object.hasOwn(values, key))
-        throw new Refusal(
-          'usage',
-          `There is no setting "${key}". Use one of: ${Object.keys(values).join(', ')}.`,
-        );
+      const names = Object.keys(values);
+      if (key !== undefined && !names.includes(key))
+        throw new Refusal('usage', `There is no setting "${key}". Use one of: ${names.join(', ')}.`);
       if (key !== undefined && value !== undefined)
         values = await shell.invoke('mandate.configure', {
           [key]: /^(?:true|false)$/.test(value) ? value === 'true' : value,
@@ -210,17 +182,10 @@ const addSettings: AddCommands = (mandate, shell) => {
 };
 
 const addImport: AddCommands = (mandate, shell) => {
-  if (!shell.local) return;
-  function report(job: JobSummary & { risks: string[] }): void {
-    const state = job.pending
-      ? `v${job.pending.version} is pending. Next: ${toApprove(job)}`
-      : 'it is approved already.';
-    shell.print(
-      [
-        `${visible(job.name)} (${job.profile}): ${state}`,
-        ...job.risks.map((risk) => `    Risky: ${visible(risk)}`),
-      ].join('\n'),
-    );
+  function report(job: ImportedJob): void {
+    const state = job.pending ? pendingLine(job) : 'it is approved already.';
+    shell.print(`${visible(job.name)} (${job.profile}): ${state}`);
+    for (const risk of job.risks) shell.print(`    Risky: ${visible(risk)}`);
   }
   mandate
     .command('import [file]')
@@ -250,14 +215,7 @@ export const addMandatesCommands: AddCommands = (parent, shell) => {
   const mandate = parent
     .command('mandate')
     .description('learn what each unattended job does, and hold it to that');
-  for (const add of [
-    addLifeCycle,
-    addViews,
-    addDriftReview,
-    addScoping,
-    addSettings,
-    addImport,
-    addMandateFileCommands,
-  ])
-    add(mandate, shell);
+  for (const add of [addLifeCycle, addViews, addDriftReview, addScoping, addSettings]) add(mandate, shell);
+  // These read files or standard input, which a slash command must not.
+  if (shell.local) for (const add of [addImport, addMandateFileCommands]) add(mandate, shell);
 };

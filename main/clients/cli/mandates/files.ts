@@ -39,7 +39,6 @@ async function checkInput(shell: Shell, file: string): Promise<void> {
 }
 
 export const addMandateFileCommands: AddCommands = (mandate, shell) => {
-  if (!shell.local) return;
   mandate
     .command('learn')
     .description('print the mandate that the calls on standard input give (JSON Lines: run, tool, input)')

@@ -15,8 +15,6 @@ type ByArguments = Extract<CommandFootprint, { by: 'arguments' }>;
 export const STEERING_VARIABLE =
   /^(?:PATH|HOME|IFS|ENV|CDPATH|SHELL\w*|BASH\w*|LD_\w+|DYLD_\w+|GIT_\w+|PYTHON\w+|NODE_(?:OPTIONS|PATH)|PERL\w+|RUBY\w+|NPM_\w+|XDG_\w+|CURL_\w+|WGETRC|RIPGREP_\w+|\w*PAGER|EDITOR|VISUAL|\w+_PROXY)=/i;
 
-const LONGEST_REQUOTED = 2000;
-
 /** Git options that only show less. */
 const NARROWS_HISTORY = /^(?:-n|--since|--until|--no-merges)$/;
 
@@ -25,15 +23,6 @@ export const GIT_OVERVIEW = 'git <overview>';
 
 /** A word with its quotes still on, which is how a `$` rule and a footprint hold it. */
 const QUOTED_WORD = /\s*((?:[^\s'"\\]|\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*")+)\s*/gy;
-
-const LITERAL_COMMAND = /^[\w./-]+(?: (?:[\w@%+=:,./ -]|'[^']*'|"[^"$`\\]*")*)?$/;
-
-/** The Mandate plugin quoted its exact rules anew. That keeps a command's meaning only if nothing in it expands. */
-export function requoted(command: string): string | undefined {
-  return command.length <= LONGEST_REQUOTED && LITERAL_COMMAND.test(command)
-    ? splitWords(command)?.map(quote).join(' ')
-    : undefined;
-}
 
 interface OptionRule {
   words: string[];

@@ -15,7 +15,6 @@ import { redactArguments, redactText } from '../text/redact.ts';
 import { clip } from '../text/visible.ts';
 import { quote, splitWords } from '../text/words.ts';
 import { hostToolName, isArcadeName } from '../tool-name.ts';
-import { requoted } from './command-rules.ts';
 import { conceal, fingerprint, holdsSecret } from './concealed.ts';
 import { isSecretPath } from './secret-paths.ts';
 import { usualWords } from './usual-words.ts';
@@ -234,6 +233,16 @@ function mayKeep({ identity, holdsContent, runs }: Effects): boolean {
       TAKES_PASSWORD.test(program) || flags.some((flag) => CREDENTIAL_OPTION.test(flag)),
   );
   return /^\w+:sha256:\w+$/.test(identity) || !(signsIn || holdsSecret(identity));
+}
+
+const LONGEST_REQUOTED = 2000;
+const LITERAL_COMMAND = /^[\w./-]+(?: (?:[\w@%+=:,./ -]|'[^']*'|"[^"$`\\]*")*)?$/;
+
+/** The Mandate plugin quoted its exact rules anew. That keeps a command's meaning only if nothing in it expands. */
+function requoted(command: string): string | undefined {
+  return command.length <= LONGEST_REQUOTED && LITERAL_COMMAND.test(command)
+    ? splitWords(command)?.map(quote).join(' ')
+    : undefined;
 }
 
 /** The name under which a mandate knows a tool. */

@@ -18,11 +18,18 @@ limits:
 function oneRun() {
   const { disk, workdir } = job(['notes/a.md', 'notes/b.md', 'out/old.md']);
   const run = newRun(workdir);
-  function judge(command: string, { text = ONE_FILE, ...state }: Record<string, any> = {}) {
+  function judge(command: string, { text = ONE_FILE, ...state } = {}) {
     const call = { tool: 'terminal', input: { command }, action: actionOf('terminal', { command }) };
     const mandate = compileMandate(mandateFrom(text), disk, workdir);
     const effects = Object.freeze(analyse(call, { disk, folders: run.folders }));
-    return judgeByMandate(call, effects, { kind: 'watched', mandate, onDrift: 'blocked', run, disk, ...state });
+    return judgeByMandate(call, effects, {
+      kind: 'watched',
+      mandate,
+      onDrift: 'blocked',
+      run,
+      disk,
+      ...state,
+    });
   }
   return { run, judge, disk, workdir };
 }
@@ -48,7 +55,10 @@ test('a call that holds the last of the budget passes again, and is not charged 
 test('a narrower mandate stops a charged call, though the run counts its file as created', () => {
   const { run, judge } = oneRun();
   spend(run, judge('echo x > out/new.md').charge!);
-  const { objection } = judge('echo x > out/new.md', { isCharged: true, text: ONE_FILE.replace('out/', 'tmp/') });
+  const { objection } = judge('echo x > out/new.md', {
+    isCharged: true,
+    text: ONE_FILE.replace('out/', 'tmp/'),
+  });
   expect(objection?.reason).toContain('may not create out/new.md');
 });
 
@@ -65,5 +75,7 @@ test('a failure denies an enforced call, and only marks an observed one', () => 
   const { judge, disk: working } = oneRun();
   const disk = { ...working, locate: () => expect.unreachable('no disk') };
   expect(() => judge('make test', { disk })).toThrow('no disk');
-  expect(judge('make test', { disk, onDrift: 'observed' })).toEqual({ failure: expect.stringContaining('no disk') });
+  expect(judge('make test', { disk, onDrift: 'observed' })).toEqual({
+    failure: expect.stringContaining('no disk'),
+  });
 });

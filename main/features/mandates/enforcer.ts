@@ -102,7 +102,12 @@ export function createMandateEnforcer(
     const name = titleOf(job);
     const title = drift ? `Blocked: ${name} left its mandate` : `The mandate of ${name} was altered`;
     const body = drift ? visible(describeViolations(drift.violations, 1)) : ALTERED_REASON;
-    events.emit({ type: 'notice', title, body, route: { screen: drift ? 'drift' : 'mandates', id: job.key } });
+    events.emit({
+      type: 'notice',
+      title,
+      body,
+      route: { screen: drift ? 'drift' : 'mandates', id: job.key },
+    });
   }
 
   function recordDrift(call: Call, job: WatchedJob, run: JobRun, { drift, footprint }: MandateFinding): void {

@@ -123,14 +123,4 @@ export interface CallAnswer {
 /** What a check that runs before the role policy (self-protection, a mandate) can say. */
 export type Objection = ({ kind: 'deny' } & Denial) | { kind: 'card'; reason: string };
 
-const RENAMED_HOST_TOOLS = new Map([
-  ['process_manage', 'process'],
-  ['cronjob_manage', 'cronjob'],
-  ['todo_list', 'todo'],
-]);
-
-/** One name for a Hermes tool, across Hermes's renames. */
-export function hostToolName(tool: string): string {
-  const name = tool.toLowerCase();
-  return RENAMED_HOST_TOOLS.get(name) ?? name;
-}
+export { hostToolName } from './tool-name.ts';

@@ -5,8 +5,11 @@ import type { Effects } from './effects/effects.ts';
 import { covers, type StandingGrant } from './grants.ts';
 import { hashInput } from './hashes.ts';
 import { holdsInexactNumber } from './json.ts';
+import { judgeByMandate, type MandateState } from './mandate/judge.ts';
 import type { Policy, Role } from './policy/policy.ts';
 import { applyPolicy, unclassified, type Ruling } from './policy/ruling.ts';
+import type { Machine } from './protection/machine.ts';
+import { protectionObjection } from './protection/protection.ts';
 import { repeatOf, type EarlierRun } from './repeats.ts';
 import { passesStop } from './stops.ts';
 import type { Allow, Ask, Deny, Verdict } from './verdict.ts';
@@ -21,8 +24,11 @@ export interface DecisionState {
   readonly role: Role | undefined;
   /** The name of the role that asks, where the call is on behalf of another. */
   readonly via?: string;
+  /** What self-protection guards on the machine where the call would run. */
+  readonly machine?: Machine;
   /** The halt, or the pause of either role. */
   readonly stop?: Denial;
+  readonly mandate?: MandateState;
   /** What the role has spent or reserved today, this call's own reservation aside. */
   readonly spentToday?: () => Big;
   readonly earlierRuns?: () => EarlierRun[];
@@ -65,30 +71,28 @@ export function decide(call: Call, effects: Effects | undefined, state: Decision
   const deny = ({ code, reason }: Denial): Deny => ({ kind: 'deny', code, reason, ruling });
 
   // 1. Self-protection.
-  const guard = effects && (undefined as Objection | undefined);
+  const guard = effects && state.machine && protectionObjection(call, effects, state.machine);
   if (guard?.kind === 'deny') return deny(guard);
 
   // 2. Halt and pause.
   if (state.stop && !passesStop(ruling, call.action)) return deny(state.stop);
 
-  // 3. The job's mandate.
-  const drift = undefined as Objection | undefined;
-  if (drift?.kind === 'deny') return deny(drift);
-  if (drift && call.unattended) return deny({ code: 'off_mandate', reason: drift.reason });
+  // 3. The job's mandate. Its finding goes with every later verdict, so that the gate can record it.
+  const mandate = effects && state.mandate && judgeByMandate(call, effects, state.mandate);
+  const drift = mandate?.objection;
+  if (drift && (drift.kind === 'deny' || call.unattended))
+    return { ...deny({ code: 'off_mandate', reason: drift.reason }), mandate };
 
   // 4. The role policy and its limits.
   const refusal = refusalByRole(call, ruling, state);
-  if (refusal) return deny(refusal);
+  if (refusal) return { ...deny(refusal), mandate };
 
-  // 5. Whether the founder must be asked, and whether this caller may ship or wait at all.
-  const card = cardFor(call, ruling, [guard, drift], state);
-  const needsFounder = card.isNeeded || ruling.verb === 'ship';
-  const unfit = needsFounder ? refusalOfCaller(call, state.role) : undefined;
-  if (unfit) return deny(unfit);
+  // 5 to 10. Nothing forbids the call. It remains to say whether it runs now, waits, or cannot wait.
+  const admission = admit(call, ruling, cardFor(call, ruling, [guard, drift], state), state);
+  return 'code' in admission ? { ...deny(admission), mandate } : { ...admission, mandate };
+}
 
-  // 6. Room to hold the call until it is claimed or run.
-  if ((needsFounder || hasAmount(ruling) || call.runsInApp) && state.isFull?.('calls')) return deny(OVERFLOW);
-
+function admit(call: Call, ruling: Ruling, card: CardNeed, state: DecisionState): Allow | Ask | Denial {
   const { money } = ruling;
   const allow = (reason: string, grantId?: string): Allow => ({
     kind: 'allow',
@@ -96,30 +100,43 @@ export function decide(call: Call, effects: Effects | undefined, state: Decision
     ruling,
     charges: { money, grantId },
   });
-  const ask = (through: Ask['through'], reason = ruling.reason): Ask | Deny =>
-    state.isFull?.('cards')
-      ? deny(OVERFLOW)
-      : { kind: 'ask', through, reason, ruling, charges: { money }, ...card.terms };
+  const ask = (through: Ask['through'], reason = ruling.reason): Ask => ({
+    kind: 'ask',
+    through,
+    reason,
+    ruling,
+    charges: { money },
+    ...card.terms,
+  });
 
-  // 7. A duplicate of a waiting call was weighed against that call's reservation, so it shares its card or does not run.
+  // 5. Whether this caller may ship, or wait for the founder, at all.
+  const shipsOrAsks = card.isNeeded || ruling.verb === 'ship';
+  const refusal = shipsOrAsks ? refusalOfCaller(call, state.role) : undefined;
+  if (refusal) return refusal;
+
+  // 6. Room to hold the call until it is claimed or run.
+  if ((shipsOrAsks || hasAmount(ruling) || call.runsInApp) && state.isFull?.('calls')) return OVERFLOW;
+
+  // 7. A duplicate of a waiting call was weighed against that call's money, so it shares its card or does not run.
   if (state.duplicateOf) {
     const { through, needsOwnCard } = state.duplicateOf;
-    const mayShare = through !== 'queue' && (needsOwnCard || !card.terms.needsOwnCard);
-    return mayShare ? ask('shared-card') : deny(DUPLICATE);
+    if (through === 'queue' || (card.terms.needsOwnCard && !needsOwnCard)) return DUPLICATE;
+    return state.isFull?.('cards') ? OVERFLOW : ask('shared-card');
   }
-
-  // 8. The host's own prompt, if the founder has answered it already.
-  if (state.isPromptAnswered) return allow('The founder has just approved this command.');
   if (!card.isNeeded) return allow(ruling.reason);
+
+  // 8. A host's own prompt that the founder has answered already.
+  if (state.isPromptAnswered) return allow('The founder has just approved this command.');
 
   // 9. A standing grant.
   const grant = card.terms.needsOwnCard ? undefined : grantFor(call, ruling, state);
   if (grant) return allow('The founder approved this call in advance.', grant.id);
 
-  // 10. The queue, or else a card, if anyone can answer it.
+  // 10. Room for one more card; then the queue, or else a card if anyone can answer it.
+  if (state.isFull?.('cards')) return OVERFLOW;
   if (call.unattended && state.role?.unattended === 'queue' && call.runsInApp && state.canQueue)
     return ask('queue', QUEUED);
-  return canAnswer(state) || state.isFull?.('cards') ? ask('card') : deny(NOBODY_THERE);
+  return canAnswer(state) ? ask('card') : NOBODY_THERE;
 }
 
 const hasAmount = ({ money, unreadable }: Ruling): boolean => money !== undefined || unreadable !== undefined;
@@ -160,15 +177,18 @@ function refusalByRole(call: Call, ruling: Ruling, state: DecisionState): Denial
 const asksFounder = ({ kind, verb, exit }: Ruling, { stop }: DecisionState): boolean =>
   kind !== 'allow' || (stop !== undefined && exit && verb !== 'look');
 
-type CardTerms = Pick<Ask, 'needsOwnCard' | 'exception' | 'warnings' | 'lastRun'>;
+/** Whether a call needs a card, and what a card for it must say. */
+interface CardNeed {
+  isNeeded: boolean;
+  terms: Pick<Ask, 'needsOwnCard' | 'exception' | 'warnings' | 'lastRun'>;
+}
 
-/** Whether the call needs a card, and what a card for it must say. */
 function cardFor(
   call: Call,
   ruling: Ruling,
   objections: (Objection | undefined)[],
   state: DecisionState,
-): { isNeeded: boolean; terms: CardTerms } {
+): CardNeed {
   const isChange = ruling.verb === 'draft' || ruling.verb === 'ship';
   const repeat = isChange
     ? repeatOf(call, ruling.money !== undefined, state.earlierRuns?.() ?? [])

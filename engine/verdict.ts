@@ -1,5 +1,6 @@
 // What engine/decide.ts answers.
 import type { Denial } from './call.ts';
+import type { MandateFinding } from './mandate/judge.ts';
 import type { Money } from './policy/amount.ts';
 import { unclassified, type Limit, type Ruling } from './policy/ruling.ts';
 
@@ -16,6 +17,8 @@ interface VerdictBase {
   readonly reason: string;
   /** What the role policy alone says, with the call's verb, rule and amount. */
   readonly ruling: Ruling;
+  /** The drift that the job's mandate found, and what it would charge to its budget. Absent if it was not asked. */
+  readonly mandate?: MandateFinding;
 }
 
 export interface Deny extends VerdictBase, Readonly<Denial> {

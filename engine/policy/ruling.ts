@@ -1,6 +1,7 @@
 // What the role policy and its limits say about one call. It is one step of engine/decide.ts.
 import type Big from 'big.js';
 import type { Denial, DenialCode, Verb } from '../call.ts';
+import { classify } from '../catalog/classify.ts';
 import type { Action } from '../effects/action.ts';
 import type { JsonObject } from '../json.ts';
 import { isArcadeName } from '../tool-name.ts';
@@ -213,7 +214,8 @@ function applyToConnector(policy: Policy, query: Query, defaults: ToolDefaults):
 export function applyPolicy(policy: Policy, query: Query): Ruling {
   const { connector, defaults } = query;
   if (defaults || !connector) return applyRules(policy, query);
-  const { app, verb } = connector;
+  const { app, tool } = connector;
+  const verb = tool === undefined ? 'ship' : classify(`${app}.${tool}`).verb;
   return applyToConnector(policy, query, { toolkit: policy.toolkitOf(app) ?? app, verb });
 }
 

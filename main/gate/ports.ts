@@ -1,8 +1,20 @@
 // What the gate asks of the rest of the app. Each is called on the decision path unless it returns a promise.
-import type { Call, Denial, Objection, Verb } from '../../engine/call.ts';
+import type { Call, Denial, Verb } from '../../engine/call.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
+import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
 import type { ToolDefaults, ToolListing } from '../../engine/tools/tool.ts';
+import type { Hosts } from './hosts.ts';
+import type { Machines } from './machines.ts';
+
+/** Who is calling. */
+export interface Badge {
+  profile: string;
+  /** The profile runs on another machine. */
+  remote: boolean;
+  /** The name of its host's adapter. Absent on a badge that was issued by hand. */
+  host?: string;
+}
 
 export interface RunContext {
   call: Call;
@@ -48,25 +60,36 @@ export interface ResolvedTool {
 export interface ToolSource {
   /** Undefined when the tool is not this source's. */
   resolve(tool: string, input: JsonObject): ResolvedTool | Denial | undefined;
-  /** The tools that Hermes should register. */
+  /** The tools that a host should register. */
   list(): ToolListing[];
 }
 
-export type Protection = (call: Call) => Objection | undefined;
+/** What a permitted call holds of its job's budget. Identical calls that share a card share this too. Neither throws. */
+export interface MandateReservation {
+  /** At the claim, or at once if the call needs none. The mandate learns from the call. */
+  onRun(): void;
+  /** When the call is denied after all. It does nothing after `onRun`, or a second time. */
+  release(): void;
+}
 
-/** What a job's mandate does as one of its calls goes on. Identical retries that share a card share this too. */
-export interface MandateCharge {
-  /** In the tick of the decision, if the call is allowed or gets a card: the place to reserve from a budget. */
-  onPermitted?: () => void;
-  /** When the call is claimed, or at once if it needs no claim: the place to learn from it. It must not throw. */
-  onRun?: () => void;
-  /** In place of `onRun`, when the call is denied after all: the place to give back what it reserved. It must not throw. */
-  onDropped?: () => void;
+export interface Mandates {
+  /** Reads only. Undefined when no mandate applies. With `isCharged`, the call holds its share of the budget already. */
+  stateOf(call: Call, isCharged?: boolean): MandateState | undefined;
+  /** At commit, for a call that is allowed or waits: records its job, run and drift, and reserves the budget. */
+  permit(call: Call, finding: MandateFinding): MandateReservation;
+  /** At commit, for a denied call. There is no finding if an earlier step denied it. */
+  refuse(call: Call, finding?: MandateFinding): void;
+}
+
+/** What the rest of the app adds to the gate. */
+export interface GateExtensions {
+  tools: ToolSource;
+  hosts: Hosts;
+  machines: Pick<Machines, 'of'>;
+  mandates: Mandates;
 }
 
 export interface MandateKeeper {
-  /** Sees every call that passed self-protection and halt, except a retry of one that still waits. */
-  judge(call: Call): { objection?: Objection } & MandateCharge;
-  /** The charge of a call that was queued before a restart. Only its `onRun` and `onDropped` are called. */
-  resume?(call: Call): MandateCharge;
+  judge(call: Call): object;
+  resume(call: Call): object;
 }

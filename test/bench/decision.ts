@@ -2,7 +2,7 @@
 import assert from 'node:assert';
 import * as cedar from '@cedar-policy/cedar-wasm/nodejs';
 import { newEnforcer, newModelFromString } from 'casbin';
-import { decide } from '../../engine/policy/decide.ts';
+import { applyPolicy } from '../../engine/policy/ruling.ts';
 import { policyOf } from './rules.ts';
 import { type Figure, microsecondsEach, ratio } from './figures.ts';
 
@@ -57,7 +57,7 @@ function ours() {
   });
   const policy = policyOf({ rules: TOOLS, roles: Object.fromEntries(roles) });
   return ({ role, tool, input }: Question) =>
-    decide(policy, { role: policy.roleOf(role), tool, input }).code === null;
+    !('code' in applyPolicy(policy, { role: policy.roleOf(role), tool, input }));
 }
 
 async function casbin() {

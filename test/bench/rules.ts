@@ -1,7 +1,7 @@
 // A strict policy of 8,000 rules against one of 10.
 import assert from 'node:assert';
 import { VERBS } from '../../engine/call.ts';
-import { decide } from '../../engine/policy/decide.ts';
+import { applyPolicy } from '../../engine/policy/ruling.ts';
 import { loadPolicy } from '../../engine/policy/load.ts';
 import { type Figure, microsecondsEach, ratio } from './figures.ts';
 
@@ -28,9 +28,9 @@ function passOver(size: number, asked: number) {
   });
   const role = policy.roleOf('worker');
   const wanted = Array.from({ length: QUESTIONS }, (_, index) => rules[((index % asked) * size) / asked]!);
-  const pass = () => wanted.map(({ tool }) => decide(policy, { role, tool, input: {} }));
+  const pass = () => wanted.map(({ tool }) => applyPolicy(policy, { role, tool, input: {} }));
   assert.deepEqual(
-    pass().map(({ code, verb }) => [code, verb]),
+    pass().map(({ code = null, verb }) => [code, verb]),
     wanted.map(({ verb }) => [null, verb]),
   );
   return pass;

@@ -1,13 +1,16 @@
 import { expect, onTestFinished } from 'vitest';
 import type { CallRequest } from '../../engine/call.ts';
-import { settleLeftovers } from '../../main/gate/calls/recovery.ts';
 import { OWN_DESKTOP } from '../../main/protocol/caller.ts';
 import type { CallCard } from '../../main/protocol/card.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import type { MandateKeeper, Protection, RunContext, RunResult, ToolSource } from '../../main/gate/ports.ts';
+import type { RunContext, RunResult, ToolSource } from '../../main/gate/ports.ts';
 import { cardCommands } from '../../main/gate/cards/commands.ts';
 import { grantCommands } from '../../main/gate/grants/commands.ts';
 import { createCore } from '../../main/gate/core.ts';
+import { Machines } from '../../main/gate/machines.ts';
+import { mandatesFeature } from '../../main/features/mandates/feature.ts';
+import { realDisk } from '../../main/system/disk.ts';
+import { hostsIn } from './hosts.ts';
 import { fakeClock } from './clock.ts';
 import { scratch } from './scratch.ts';
 import { memoryKeychain } from './service.ts';
@@ -21,9 +24,14 @@ export const SHELL_SHOP = {
   rules: [...SHOP.rules, { tool: 'terminal', toolkit: 'shell', verb: 'ship' }],
 };
 
-/** The gate on a real store and a fake clock, with no HTTP. Dotted tools are run by `rig.runner`. */
+/** A host that schedules no job, so that a job is known only from its calls. */
+const NO_JOBS = { profiles: () => [], jobsOf: () => [], pastRuns: () => [] };
+
+/** The gate on a real store and a fake clock, with real protection and mandates, and no HTTP. Dotted tools are run by `rig.runner`. */
 export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
   const home = scratch({ 'store/.keep': '' });
+  const env = { HOME: scratch({}) };
+  const hosts = hostsIn(env);
   const clock = fakeClock();
   const runs: RunContext[] = [];
   let count = 0;
@@ -31,21 +39,35 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
     list: () => [],
     resolve: (tool, input) =>
       tool.includes('.')
-        ? { tool, input, hostMayRun: true, run: (context) => (runs.push(context), rig.runner(context)) }
+        ? {
+            tool,
+            input,
+            action: { kind: 'remote', hostMayRun: true },
+            run: (context) => (runs.push(context), rig.runner(context)),
+          }
         : undefined,
   };
+  const machines = new Machines({
+    disk: realDisk(env),
+    dataFolder: home,
+    appFolder: `${env.HOME}/app`,
+    guards: hosts.adapters.map(({ guard }) => guard),
+    governedPrograms: () => [],
+    endpoint: {},
+  });
   function open() {
     const core = createCore({
       home,
-      env: {},
+      env,
       clock,
-      isAttended,
+      devices: { canAnswer: () => isAttended },
       keychain: memoryKeychain(),
-      extensions: () => ({ toolSources: [source], protection: rig.protection, mandates: rig.mandates }),
+      extensions: () => ({ tools: source, hosts, machines, mandates: mandates.enforcer }),
       commandNamed: () => expect.unreachable(),
     });
+    const mandates = mandatesFeature(core, NO_JOBS, hosts.actionOf);
     core.queue.unlock(Buffer.alloc(32, 7));
-    return core;
+    return { core, mandates };
   }
   function crash() {
     clock.dropTimers();
@@ -55,10 +77,10 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
     home,
     clock,
     runs,
-    core: open(),
+    userHome: env.HOME,
+    machines,
+    ...open(),
     runner: (async () => ({ outcome: 'ok' })) as (context: RunContext) => Promise<RunResult>,
-    protection: (() => undefined) as Protection,
-    mandates: { judge: () => ({}) } as MandateKeeper,
     get cards() {
       return rig.core.cards.list() as CallCard[];
     },
@@ -89,6 +111,12 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
         report: (outcome: string) => rig.core.gate.report(as, id, outcome),
       };
     },
+    /** Approves a mandate for the job with this id. `rules` is its YAML. */
+    enforce(job: string, rules: string) {
+      const { commands } = rig.mandates;
+      commands['mandate.import']({ file: 'mandate.yaml', text: `mandate: 1\n${rules}`, job }, FOUNDER);
+      commands['mandate.approve'].run({ job }, FOUNDER);
+    },
     answer: (approve: boolean, note?: string) =>
       rig.core.cards.answer(rig.cards[0]?.id ?? '', { approve, note, surface: 'window' }),
     /** Lets a call's card run out of time while its agent waits. */
@@ -97,11 +125,12 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
       clock.advance(300_000);
     },
     /** As after kill -9: nothing gets to tidy up. */
-    restart(whileDown?: () => void) {
+    restart(whileDown?: () => void, beforeRecovery?: () => void) {
       crash();
       whileDown?.();
-      rig.core = open();
-      settleLeftovers(rig.core.gateParts, 0);
+      Object.assign(rig, open());
+      beforeRecovery?.();
+      rig.core.gate.recover(0);
       rig.core.gate.restoreQueue();
     },
   };

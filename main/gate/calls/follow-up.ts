@@ -1,122 +1,146 @@
-// What an agent can do with a call after its decision. A call is open, or else known only by its receipt.
-import type { CallAnswer, ClaimRequest, Denial } from '../../../engine/call.ts';
+// What an agent can do with a call after its decision. Each goes by the state that the call's receipt shows.
+import type { Call, CallAnswer, ClaimRequest, Denial } from '../../../engine/call.ts';
+import type { Action } from '../../../engine/effects/action.ts';
 import { Refusal } from '../../../engine/errors.ts';
+import { actionKey, hashCall } from '../../../engine/hashes.ts';
+import { passesStop } from '../../../engine/stops.ts';
+import { needsClaim } from '../../../engine/verdict.ts';
+import type { ExecuteAnswer } from '../../protocol/execution.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
-import { passesHalt, stopOf } from './judge.ts';
-import { answerOf, neededClaim, type Badge } from './judged.ts';
-import { isPermitted } from './ledger.ts';
-import { OpenCall } from './open-call.ts';
-import { CLAIM_SPAN, LAPSED } from './open-calls.ts';
-import type { Workings } from './parts.ts';
-import { artifactUrl, refuseUnlessClaimable, type Execution } from './running.ts';
-
-type KnownCall = OpenCall | Receipt;
+import type { Halt } from '../halt/halt.ts';
+import type { Badge } from '../ports.ts';
+import { recordedText } from './call-receipt.ts';
+import { answerOf, isPending, stateOf } from './call-state.ts';
+import { isQueued, type OpenCalls } from './open-calls.ts';
+import type { CallResolver } from './resolver.ts';
+import { artifactUrl, requireReady, type Running } from './running.ts';
+import type { Doubts } from './unconfirmed-runs.ts';
+import type { Waiting } from './waiting.ts';
 
 const WITHDRAWN: Denial = { code: 'withdrawn', reason: 'The agent withdrew the call.' };
 
-export function findCall({ calls, parts }: Workings, profile: string, callId: string): KnownCall | undefined {
-  return calls.get(profile, callId) ?? parts.receipts.ofCall(profile, callId);
+const differs = (): Refusal => new Refusal('conflict', 'That call_id belongs to a different call.');
+
+/** A plain look's receipt has no `input_hash`. */
+const hasInput = (
+  { input_hash, action_key, role }: Receipt,
+  inputHash: string,
+  workOrder?: string,
+): boolean => (input_hash ? input_hash === inputHash : action_key === actionKey(role, inputHash, workOrder));
+
+const hasFolder = ({ call_hash, cwd }: Receipt, { inputHash, folder }: Call): boolean =>
+  call_hash ? call_hash === hashCall(inputHash, folder) : cwd === undefined || cwd === recordedText(folder);
+
+interface FollowUpUses {
+  halt: Halt;
+  calls: OpenCalls;
+  waiting: Waiting;
+  running: Running;
+  doubts: Doubts;
+  resolver: CallResolver;
+  actionOf(receipt: Receipt): Action;
 }
 
-/** A halt denies pending calls for good. Any other call that was let through is answered as denied until the resume. */
-export function presentAnswer({ parts }: Workings, known: KnownCall): CallAnswer {
-  const isOpen = known instanceof OpenCall;
-  if (isOpen && (known.isPending || known.judged.decision.exit)) return known.answer;
-  const [receipt, answer] = isOpen ? [known.receipt, known.answer] : [known, answerOf(known)];
-  if (answer.state === 'denied') return answer;
-  const denial =
-    receipt.outcome === 'withdrawn'
-      ? WITHDRAWN
-      : !passesHalt(receipt) && stopOf(parts, receipt.role, receipt.via);
-  return denial ? { ...answer, state: 'denied', claim: false, ...denial } : answer;
-}
-
-export interface FollowUp {
-  wait(profile: string, callId: string, seconds: number, hangUp?: AbortSignal): Promise<CallAnswer>;
-  withdraw(profile: string, callId: string): CallAnswer;
-  claim(badge: Badge, callId: string, claim: ClaimRequest): CallAnswer;
-  execute(profile: string, callId: string): Promise<Execution>;
-  /** The host's word on how a call went. It completes the receipt, and never releases money. */
-  report(profile: string, callId: string, outcome: string, url?: string): Receipt;
-}
-
-export function followUp(workings: Workings): FollowUp {
-  const { parts, calls, waiting, running, understanding } = workings;
-  const { receipts, clock, doubts } = parts;
-
-  function requireCall(profile: string, callId: string): KnownCall {
-    const known = findCall(workings, profile, callId);
-    if (!known) throw new Refusal('not_found', 'This badge has made no call with that id.');
-    return known;
+export function createFollowUp({ halt, calls, waiting, running, doubts, resolver, actionOf }: FollowUpUses) {
+  function requireReceipt(profile: string, callId: string): Receipt {
+    const receipt = calls.receiptOf(profile, callId);
+    if (!receipt) throw new Refusal('not_found', 'This badge has made no call with that id.');
+    return receipt;
   }
 
-  function claimOnRecord(receipt: Receipt): CallAnswer {
-    const { state, code, reason } = presentAnswer(workings, receipt);
-    if (state === 'denied') throw new Refusal(code ?? state, reason);
-    refuseUnlessClaimable(receipt);
-    // Such a call is claimed only while it is open, where a halt or a policy change can still reach it.
-    if (neededClaim(receipt) || clock.now() - Date.parse(receipt.ts) >= CLAIM_SPAN)
-      throw new Refusal(LAPSED.code, LAPSED.reason);
-    return answerOf(receipts.amend(receipt, { claimed_at: clock.now(), claimed_by: 'host' }));
+  /** A halt denies pending calls for good. Any other call that was let through is answered as denied until the resume. */
+  function answerNow(receipt: Receipt, action?: Action): CallAnswer {
+    // A receipt does not say that a call is an exit, nor that it needs a claim because its amount cannot be read.
+    const verdict = calls.get(receipt)?.verdict;
+    const answer = answerOf(receipt, verdict && needsClaim(verdict));
+    if (stateOf(receipt) === 'denied') return answer;
+    const stop = halt.denialFor(receipt.role, receipt.via);
+    const isStopped = stop && !passesStop(verdict?.ruling ?? receipt, action ?? actionOf(receipt));
+    const denial = receipt.outcome === 'withdrawn' ? WITHDRAWN : isStopped && stop;
+    return denial ? { ...answer, state: 'denied', claim: false, ...denial } : answer;
   }
 
-  return {
-    async wait(profile, callId, seconds, hangUp) {
-      const known = requireCall(profile, callId);
-      if (known instanceof OpenCall) await waiting.poll(known, seconds * 1000, hangUp);
-      return presentAnswer(workings, known);
+  /** For a request whose `call_id` has a receipt already. */
+  function answerAgain(receipt: Receipt, call: Call): CallAnswer {
+    if (receipt.erased)
+      throw new Refusal('conflict', 'That call_id has been used, and its input was erased.');
+    const isSame =
+      hasInput(receipt, call.inputHash, call.workOrder) &&
+      hasFolder(receipt, call) &&
+      receipt.work_order === recordedText(call.workOrder) &&
+      (call.onBehalfOf === undefined
+        ? receipt.via === undefined
+        : !receipt.role || receipt.role === call.onBehalfOf);
+    if (!isSame) throw differs();
+    const open = calls.get(receipt);
+    // Asking again counts as polling.
+    if (open) void waiting.poll(open, 0);
+    return answerNow(receipt, call.action);
+  }
+
+  const routes = {
+    async wait(profile: string, callId: string, seconds: number, hangUp?: AbortSignal): Promise<CallAnswer> {
+      const open = calls.get({ profile, call_id: callId });
+      if (open) await waiting.poll(open, seconds * 1000, hangUp);
+      return answerNow(open?.receipt ?? requireReceipt(profile, callId));
     },
 
-    withdraw(profile, callId) {
-      let known = requireCall(profile, callId);
-      if (known instanceof OpenCall) calls.void(known, WITHDRAWN);
+    withdraw(profile: string, callId: string): CallAnswer {
+      const receipt = requireReceipt(profile, callId);
+      const open = calls.get(receipt);
+      if (open) calls.void(open, WITHDRAWN);
       // One that needed no claim may have run, so its decision stays on record.
-      else if (isPermitted(known) && !known.claimed_at && !known.outcome)
-        known = receipts.amend(known, { outcome: 'withdrawn' });
-      return presentAnswer(workings, known);
+      else if (isPending(receipt)) calls.amend(receipt, { outcome: 'withdrawn' });
+      return answerNow(requireReceipt(profile, callId));
     },
 
-    claim(badge, callId, claim) {
-      const known = requireCall(badge.profile, callId);
-      understanding.requireSameClaim(known, badge, claim);
-      if (!(known instanceof OpenCall)) return claimOnRecord(known);
-      const { run, hostMayRun } = known.judged.tool;
-      if (known.queued || (run && !hostMayRun))
+    claim(badge: Badge, callId: string, claim: ClaimRequest): CallAnswer {
+      const receipt = requireReceipt(badge.profile, callId);
+      const { call } = resolver.resolve(badge, { call_id: callId, ...claim });
+      if (!hasInput(receipt, call.inputHash, receipt.work_order)) throw differs();
+      if (claim.cwd !== undefined && !hasFolder(receipt, call))
+        throw new Refusal('conflict', 'The call was decided on for another folder. Ask again.');
+      const open = calls.get(receipt);
+      if (open && (isQueued(open) || !hostMayRun(open.call)))
         throw new Refusal('run_by_app', 'Countersign runs this call itself.');
-      running.claim(known, 'host');
-      return known.answer;
+      const { state, code, reason } = answerNow(receipt, call.action);
+      if (state === 'denied') throw new Refusal(code ?? state, reason);
+      return answerOf(running.claim(receipt, 'host'));
     },
 
-    async execute(profile, callId) {
-      const known = requireCall(profile, callId);
-      if (known instanceof OpenCall) return running.execute(known);
-      if (known.claimed_at && known.outcome)
-        return { outcome: known.outcome, error: known.error, receipt: known };
-      refuseUnlessClaimable(known);
+    async execute(profile: string, callId: string): Promise<ExecuteAnswer> {
+      const open = calls.get({ profile, call_id: callId });
+      if (open) return running.execute(open);
+      const receipt = requireReceipt(profile, callId);
+      if (receipt.claimed_at && receipt.outcome)
+        return { outcome: receipt.outcome, error: receipt.error, receipt };
+      requireReady(receipt);
       throw new Refusal(
         'not_run_by_app',
         'Countersign does not run this call, or no longer holds its input.',
       );
     },
 
-    report(profile, callId, outcome, url) {
-      const known = requireCall(profile, callId);
-      const open = known instanceof OpenCall ? known : undefined;
-      // The founder may have said whether a claimed call ran, which only the store knows.
-      if (open?.receipt.claimed_at) open.receipt = receipts.get(open.receipt.id) ?? open.receipt;
-      const receipt = known instanceof OpenCall ? known.receipt : known;
-      if (!isPermitted(receipt) || receipt.decision === 'waiting') refuseUnlessClaimable(receipt);
-      const endsDoubt =
+    /** The host's word on how a call went. It completes the receipt, and never releases money. */
+    report(profile: string, callId: string, outcome: string, url?: string): Receipt {
+      const receipt = requireReceipt(profile, callId);
+      const state = stateOf(receipt);
+      if (state === 'waiting' || state === 'denied') requireReady(receipt);
+      const confirms =
         receipt.claimed_by === 'host' && receipt.outcome === 'may_have_run' && outcome !== 'may_have_run';
-      if ((receipt.outcome && !endsDoubt) || open?.run)
+      const open = calls.get(receipt);
+      if ((state === 'finished' && !confirms) || open?.run)
         throw new Refusal('conflict', 'The call has an outcome already.');
       // A host that ran the call without claiming it has spent its money all the same.
-      if (open?.isPending) running.claim(open, 'host');
-      const change = { outcome, url: artifactUrl(url) };
-      const reported = open ? calls.amend(open, change) : receipts.amend(receipt, change);
-      if (endsDoubt) doubts.remove(reported);
+      const claimed = open && state === 'ready' ? running.claim(receipt, 'host') : receipt;
+      const reported = calls.amend(claimed, { outcome, url: artifactUrl(url) });
+      if (confirms) doubts.remove(reported);
       else if (outcome === 'may_have_run' && reported.claimed_at) doubts.add(reported);
       return reported;
     },
   };
+  return { answerNow, answerAgain, routes };
 }
+
+const hostMayRun = ({ runsInApp, action }: Call): boolean =>
+  !runsInApp || (action.kind === 'remote' && action.hostMayRun === true);

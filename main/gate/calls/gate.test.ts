@@ -1,9 +1,15 @@
-import { describe, expect, test } from 'vitest';
-import { gateRig } from '../../../test/support/gate.ts';
+import { symlinkSync } from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
+import { gateRig, SHELL_SHOP } from '../../../test/support/gate.ts';
 import { SHOP } from '../../../test/support/shop.ts';
-import type { Call } from '../../../engine/call.ts';
 
 const CRON = { origin: 'cron', job: { id: 'j1', run: 'r1' }, session_id: 's1' } as const;
+
+/** An input that is harmless until `protect` makes its path a link into the data folder. */
+function linkedInput(rig: ReturnType<typeof gateRig>) {
+  const path = `${rig.userHome}/attachment`;
+  return { input: { path }, protect: () => symlinkSync(`${rig.home}/store`, path) };
+}
 
 describe('a card', () => {
   test('approved lets the same call be claimed once', async () => {
@@ -223,9 +229,10 @@ describe('a tool that the app runs', () => {
 
   test('that is queued is checked again on approval', async () => {
     const rig = gateRig();
-    const call = rig.call('Shop.Send', {}, { as: 'night', ...CRON });
-    rig.protection = () => ({ kind: 'deny', code: 'protected', reason: 'No.' });
-    await expect(rig.answer(true)).rejects.toThrow('No.');
+    const { input, protect } = linkedInput(rig);
+    const call = rig.call('Shop.Send', input, { as: 'night', ...CRON });
+    protect();
+    await expect(rig.answer(true)).rejects.toThrow('No agent may make this call');
     expect([call.now().code, rig.runs]).toEqual(['protected', []]);
   });
 });
@@ -268,25 +275,60 @@ describe('halt', () => {
 
 test('the order is self-protection, halt, mandate, policy', () => {
   const rig = gateRig();
-  const code = () => rig.call('Shop.Send', {}, { as: 'reader', ...CRON }).code;
+  const { input, protect } = linkedInput(rig);
+  const code = () => rig.call('Shop.Send', input, { as: 'reader', ...CRON }).code;
   expect(code()).toBe('no_grant');
-  rig.mandates = { judge: () => ({ objection: { kind: 'card', reason: 'Off its mandate.' } }) };
+  rig.enforce('j1', 'tools: [terminal]');
   expect(code()).toBe('off_mandate');
   rig.core.halt.stop('', 'the founder');
   expect(code()).toBe('halted');
-  rig.protection = () => ({ kind: 'deny', code: 'protected', reason: 'No.' });
+  protect();
   expect(code()).toBe('protected');
 });
 
 test("a subagent's subagent belongs to the job that started it, after a restart too", () => {
   const rig = gateRig();
-  const seen: Call[] = [];
-  rig.mandates = { judge: (call) => (seen.push(call), {}) };
   rig.call('delegate_task', {}, CRON);
   rig.core.lineage.note('default', 's2', { parent: 's1' });
   rig.restart();
+  const stateOf = vi.spyOn(rig.mandates.enforcer, 'stateOf');
   rig.call('terminal', {}, { session_id: 's3', parent_session_id: 's2', origin: 'subagent', as: 'auto' });
-  expect(seen[1]).toMatchObject({ job: CRON.job, workOrder: 'r1', unattended: true, rootSessionId: 's1' });
+  expect(stateOf.mock.lastCall?.[0]).toMatchObject({
+    job: CRON.job,
+    workOrder: 'r1',
+    unattended: true,
+    rootSessionId: 's1',
+  });
+});
+
+describe("the shell's folder, when the host does not say", () => {
+  const read = (rig: ReturnType<typeof gateRig>, session_id: string) =>
+    rig.call('read_file', { path: 'countersign/badge.json' }, { session_id }).code;
+  const CD = ['terminal', { command: 'cd ~/.hermes' }, { session_id: 'one' }] as const;
+
+  test('follows a cd from one call to the next, in its own session', () => {
+    const rig = gateRig();
+    rig.call(...CD);
+    expect([read(rig, 'one'), read(rig, 'two')]).toEqual(['protected', null]);
+  });
+
+  test('goes back when the cd is refused', async () => {
+    const rig = gateRig(SHELL_SHOP);
+    rig.call(...CD);
+    expect(read(rig, 'one')).toBe('protected');
+    await rig.answer(false);
+    expect(read(rig, 'one')).toBeNull();
+  });
+});
+
+test('a request that is sent again stores nothing about its session', () => {
+  const rig = gateRig();
+  const sessions = () => rig.core.store.collection('sessions').entries();
+  rig.call('terminal', {}, { call_id: 'same', session_id: 's1' });
+  rig.call('terminal', {}, { call_id: 'same', session_id: 's2', parent_session_id: 's1' });
+  expect(sessions()).toEqual([]);
+  rig.call('terminal', {}, { session_id: 's2', parent_session_id: 's1' });
+  expect(sessions()).toHaveLength(1);
 });
 
 test('on_behalf_of is for a ship from the main session, and always gets a card', () => {
@@ -320,12 +362,11 @@ test('a policy change voids what it no longer allows, and nothing else', () => {
 test('an exception, or a store that takes nothing, is a denial that names its cause', async () => {
   const rig = gateRig();
   const waiting = rig.call('Shop.Send');
-  rig.protection = () => {
+  vi.spyOn(rig.machines, 'of').mockImplementationOnce(() => {
     throw new Error('boom');
-  };
+  });
   const failed = rig.call('terminal');
   expect([failed.state, failed.receipt().reason]).toEqual(['denied', expect.stringContaining('boom')]);
-  rig.protection = () => undefined;
   rig.core.store.database.pragma('query_only = ON');
   expect(rig.call('terminal')).toMatchObject({
     state: 'denied',

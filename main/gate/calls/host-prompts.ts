@@ -1,27 +1,47 @@
 import type { Call } from '../../../engine/call.ts';
+import { MINUTE } from '../../../engine/durations.ts';
+import type { Clock } from '../../system/clock.ts';
 
-/** Hermes's own dangerous-command prompt, sent by the plugin as a call with the input `{command, description}`. */
-export const HOST_PROMPT = 'hermes_approval';
+const REMEMBERED_FOR = MINUTE;
 
-const REMEMBERED_FOR = 60_000;
+interface Approval {
+  profile: string;
+  command: string;
+  at: number;
+}
 
-/** Commands that the founder has just approved here, so that Hermes's prompt about them is not a second card. */
+/** Commands that the founder has just approved here, so that a host's own prompt about one is not a second card. */
 export class HostPrompts {
-  #approved: { profile: string; command: unknown; at: number }[] = [];
+  readonly #clock: Clock;
+  #approvals: Approval[] = [];
 
-  remember({ profile, tool, input }: Call, at: number): void {
-    if (tool === HOST_PROMPT) return;
-    this.#approved = this.#approved.filter((entry) => at - entry.at < REMEMBERED_FOR);
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  #recent(): Approval[] {
+    return this.#approvals.filter(({ at }) => this.#clock.now() - at < REMEMBERED_FOR);
+  }
+
+  noteApproved({ profile, action, input }: Call): void {
     const command = input.command ?? input.code;
-    if (typeof command === 'string') this.#approved.push({ profile, command, at });
+    if (action.kind !== 'prompt' && typeof command === 'string')
+      this.#approvals = [...this.#recent(), { profile, command, at: this.#clock.now() }];
+  }
+
+  /** The approval that answers the call, if that is a prompt. */
+  answerTo({ profile, action, input }: Call): Approval | undefined {
+    if (action.kind !== 'prompt') return undefined;
+    return this.#recent().find(
+      (approval) => approval.profile === profile && approval.command === input.command,
+    );
   }
 
   /** One approval answers one prompt. */
-  take({ profile, input }: Call, now: number): boolean {
-    const index = this.#approved.findIndex(
-      (entry) =>
-        entry.profile === profile && entry.command === input.command && now - entry.at < REMEMBERED_FOR,
-    );
-    return index >= 0 && this.#approved.splice(index, 1).length > 0;
+  useAnswer(call: Call): void {
+    const used = this.answerTo(call);
+    if (used) this.#approvals = this.#approvals.filter((approval) => approval !== used);
   }
 }
+
+export const HOST_PROMPT = 'hermes_approval';

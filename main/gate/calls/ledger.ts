@@ -1,15 +1,13 @@
 import Big from 'big.js';
+import { DAY } from '../../../engine/durations.ts';
 import { seqOf } from '../receipts/id.ts';
-import { ACTION_PREFIX, isAction, type Receipt } from '../../protocol/receipt.ts';
+import { ACTION_PREFIX, isAction, isPermitted, type Receipt } from '../../protocol/receipt.ts';
 
 /** How far back the ledger looks. Longer than a queued card may wait. */
-export const LEDGER_SPAN = 9 * 86_400_000;
+export const LEDGER_SPAN = 9 * DAY;
 
-/** Of each input. More than one, because the last may be released or have run in another folder. */
+/** How many are kept for each input. One is too few, because the last may be released or have run in another folder. */
 const SHIPMENTS_KEPT = 50;
-
-export const isPermitted = ({ decision }: Receipt): boolean =>
-  ['allowed', 'approved', 'waiting'].includes(decision);
 
 function dropOld<Value>(entries: Map<string, Value>, isOld: (value: Value) => boolean): void {
   for (const [key, value] of entries) {
@@ -24,24 +22,28 @@ interface Charge {
   amount: Big;
   currency: string;
   claimedAt?: number;
-  isException: boolean;
+  /** Set if the call goes over a limit, and to `asked` until the founder has answered. */
+  exception?: 'asked' | 'made';
 }
 
 /** The money that a waiting or approved call holds. */
-export interface Reservation {
+export interface MoneyHeld {
   /** The receipt that holds it now. */
   receiptId: string;
   /** The receipt that first made it, which differs once a retry has taken it over. */
   madeBy: string;
 }
 
-export interface Shipment {
+interface Shipment {
   id: string;
   at: number;
   /** Of tool, input and folder. */
   callHash?: string;
-  hasFailed: boolean;
+  outcome: 'ran' | 'failed';
 }
+
+const sum = (charges: [string, Charge][]): Big =>
+  charges.reduce((total, [, { amount }]) => total.plus(amount), new Big(0));
 
 /** Money held and ships made lately. It is derived from receipts alone, so a restart rebuilds it. */
 export class Ledger {
@@ -51,6 +53,12 @@ export class Ledger {
   readonly #renames: { seq: number; from: string; to: string }[] = [];
   /** By the hash of tool and input, oldest first. */
   readonly #shipments = new Map<string, Shipment[]>();
+
+  readonly #startOfToday: () => number;
+
+  constructor(startOfToday: () => number) {
+    this.#startOfToday = startOfToday;
+  }
 
   /** Takes a receipt as it now stands. */
   note(receipt: Receipt): void {
@@ -78,12 +86,12 @@ export class Ledger {
   #noteMoney(receipt: Receipt): void {
     const { id, role, amount_exact: amount, claimed_at: claimedAt, currency = 'USD', exception } = receipt;
     if (role === undefined || amount === undefined) return;
-    const charge = {
+    const charge: Charge = {
       seq: seqOf(id),
       amount: new Big(amount),
       currency,
       claimedAt,
-      isException: exception !== undefined,
+      exception: exception === undefined ? undefined : receipt.decision === 'waiting' ? 'asked' : 'made',
     };
     const names = new Set([role]);
     for (const { seq, from, to } of this.#renames) if (seq > charge.seq && names.has(from)) names.add(to);
@@ -101,7 +109,8 @@ export class Ledger {
     const shipments = (this.#shipments.get(input_hash) ?? []).filter(
       (each) => each.id !== id && !isOld(each),
     );
-    if (!released) shipments.push({ id, at, callHash: call_hash, hasFailed: outcome === 'error' });
+    if (!released)
+      shipments.push({ id, at, callHash: call_hash, outcome: outcome === 'error' ? 'failed' : 'ran' });
     // Put last, so that the inputs that were shipped longest ago come first.
     this.#shipments.delete(input_hash);
     this.#shipments.set(
@@ -111,42 +120,34 @@ export class Ledger {
     dropOld(this.#shipments, (others) => others.every(isOld));
   }
 
-  /** What the role has claimed since `dayStart`, and all that it has reserved and may yet claim. */
-  spent(role: string, dayStart: number, exceptReceipt?: string): Big {
-    return this.#sum(role, dayStart, (id) => id !== exceptReceipt);
-  }
-
-  /**
-   * What a call that holds a reservation is weighed against. An exception that came after it is left out: the founder
-   * is asked to go over the limit for that call, and not for this one.
-   */
-  spentBeside({ receiptId, madeBy }: Reservation, role: string, dayStart: number): Big {
-    const madeAt = seqOf(madeBy);
-    return this.#sum(
-      role,
-      dayStart,
-      (id, { seq, isException }) => id !== receiptId && !(isException && seq > madeAt),
+  /** The role's charges that were claimed since `dayStart`, and all that are reserved and may yet be claimed. */
+  #since(dayStart: number, role: string): [receiptId: string, Charge][] {
+    return [...(this.#charges.get(role) ?? [])].filter(
+      ([, { claimedAt = Infinity }]) => claimedAt >= dayStart,
     );
   }
 
+  spent(role: string, dayStart = this.#startOfToday()): Big {
+    return sum(this.#since(dayStart, role));
+  }
+
   /** The currencies of what `spent` adds up. */
-  currencies(role: string, dayStart: number): string[] {
-    const currencies = new Set<string>();
-    for (const { currency, claimedAt = Infinity } of this.#charges.get(role)?.values() ?? [])
-      if (claimedAt >= dayStart) currencies.add(currency);
-    return [...currencies];
+  currencies(role: string, dayStart = this.#startOfToday()): string[] {
+    return [...new Set(this.#since(dayStart, role).map(([, { currency }]) => currency))];
   }
 
-  #sum(role: string, dayStart: number, counts: (id: string, charge: Charge) => boolean): Big {
-    let total = new Big(0);
-    for (const [id, charge] of this.#charges.get(role) ?? []) {
-      if ((charge.claimedAt ?? Infinity) >= dayStart && counts(id, charge)) total = total.plus(charge.amount);
-    }
-    return total;
+  /**
+   * What a call that holds money is weighed against today. An exception that came after it is left out: the founder is
+   * asked to go over the limit for that call, and not for this one. Its card leaves out only those that are still `asked`.
+   */
+  spentBeside({ receiptId, madeBy }: MoneyHeld, role: string, leftOut = ['asked', 'made']): Big {
+    const others = this.#since(this.#startOfToday(), role).filter(([id]) => id !== receiptId);
+    const madeAt = seqOf(madeBy);
+    return sum(others.filter(([, { seq, exception = '' }]) => seq < madeAt || !leftOut.includes(exception)));
   }
 
-  /** The ships with this tool and input that were claimed since `time` and not released, oldest first. */
-  shipments(inputHash: string, time: number): Shipment[] {
-    return this.#shipments.get(inputHash)?.filter(({ at }) => at >= time) ?? [];
+  /** The ships with this tool and input that were claimed lately and not released, oldest first. */
+  shipments(inputHash: string, now: number): Shipment[] {
+    return this.#shipments.get(inputHash)?.filter(({ at }) => at >= now - LEDGER_SPAN) ?? [];
   }
 }

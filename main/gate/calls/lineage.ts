@@ -1,4 +1,5 @@
 import type { Call, CallRequest, Job } from '../../../engine/call.ts';
+import { DAY } from '../../../engine/durations.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
@@ -13,9 +14,24 @@ interface Session {
 const SESSIONS_PER_PROFILE = 5000;
 const DEEPEST_DELEGATION = 32;
 /** No run lasts this long. */
-const STORED_FOR = 7 * 86_400_000;
+const STORED_FOR = 7 * DAY;
 
 const keyOf = (profile: string, sessionId: string): string => JSON.stringify([profile, sessionId]);
+
+const statedIn = ({ origin, parent_session_id, job, work_order }: CallRequest): Session => ({
+  parent: parent_session_id,
+  job,
+  workOrder: origin === 'kanban' ? work_order : undefined,
+  unattended: origin === 'cron' || origin === 'kanban' || job !== undefined,
+});
+
+/** What is first said about a session stands. */
+const merged = (known: Session, facts: Session): Session => ({
+  parent: known.parent ?? facts.parent,
+  job: known.job ?? facts.job,
+  workOrder: known.workOrder ?? facts.workOrder,
+  unattended: known.unattended || facts.unattended,
+});
 
 /** Which session started which. Without it a job could step out of its mandate by delegating. */
 export class Lineage {
@@ -43,16 +59,14 @@ export class Lineage {
     return sessions;
   }
 
-  /** What is first said about a session stands. */
-  note(profile: string, sessionId: string, facts: Session): Session {
+  noteRequest(profile: string, request: CallRequest): void {
+    if (request.session_id) this.note(profile, request.session_id, statedIn(request));
+  }
+
+  note(profile: string, sessionId: string, facts: Session): void {
     const sessions = this.#sessionsOf(profile);
     const known = sessions.get(sessionId) ?? {};
-    const session = {
-      parent: known.parent ?? facts.parent,
-      job: known.job ?? facts.job,
-      workOrder: known.workOrder ?? facts.workOrder,
-      unattended: known.unattended || facts.unattended,
-    };
+    const session = merged(known, facts);
     const isNews =
       session.parent !== known.parent ||
       session.job !== known.job ||
@@ -66,7 +80,6 @@ export class Lineage {
       sessions.delete(oldest);
       this.#stored.delete(keyOf(profile, oldest));
     }
-    return session;
   }
 
   /** A routed subagent runs as another profile than its parent. */
@@ -81,18 +94,14 @@ export class Lineage {
     );
   }
 
+  /** The job and the first session that a request descends from. It stores nothing. */
   place(
     profile: string,
     request: CallRequest,
   ): Pick<Call, 'origin' | 'unattended' | 'job' | 'workOrder' | 'rootSessionId'> {
     const { origin = 'chat', session_id: sessionId } = request;
-    const stated: Session = {
-      parent: request.parent_session_id,
-      job: request.job,
-      workOrder: origin === 'kanban' ? request.work_order : undefined,
-      unattended: origin === 'cron' || origin === 'kanban' || request.job !== undefined,
-    };
-    const own = sessionId ? this.note(profile, sessionId, stated) : stated;
+    const known = sessionId ? this.#byProfile.get(profile)?.get(sessionId) : undefined;
+    const own = merged(known ?? {}, statedIn(request));
     let { parent, unattended = false } = own;
     let job = request.job ?? own.job;
     let workOrder = request.work_order ?? own.workOrder;

@@ -1,19 +1,23 @@
 // What the gate tells a job's mandate, and when.
 import { expect, test } from 'vitest';
-import { gateRig } from '../../../test/support/gate.ts';
+import { gateRig, SHELL_SHOP } from '../../../test/support/gate.ts';
 
 const CRON = { origin: 'cron', job: { id: 'j1', run: 'r1' }, work_order: 'w1' } as const;
 
 function watchedRig() {
   const rig = gateRig();
   const told: string[] = [];
-  const charge = () => ({
-    onPermitted: () => void told.push('reserved'),
-    onRun: () => void told.push('ran'),
-    onDropped: () => void told.push('dropped'),
-  });
-  rig.mandates = { judge: charge, resume: charge };
-  return { rig, told };
+  const listen = () => {
+    const { enforcer } = rig.mandates;
+    const { permit } = enforcer;
+    enforcer.permit = (call, finding) => {
+      const { onRun, release } = permit(call, finding);
+      if (finding.charge) told.push('reserved');
+      return { onRun: () => (told.push('ran'), onRun()), release: () => (told.push('dropped'), release()) };
+    };
+  };
+  listen();
+  return { rig, told, listen };
 }
 
 test('a call that needs no claim has run at once, whatever is said later', async () => {
@@ -43,15 +47,31 @@ test('a retry takes over the charge, and runs only at its claim', async () => {
 test("the same call from another job is put to that job's mandate", () => {
   const { rig } = watchedRig();
   rig.call('Shop.Send', {}, CRON);
-  rig.mandates = { judge: () => ({ objection: { kind: 'deny', code: 'off_mandate', reason: 'No.' } }) };
+  rig.enforce('j2', 'tools: [terminal]');
   const codes = ['j1', 'j2'].map((id) => rig.call('Shop.Send', {}, { ...CRON, job: { id, run: 'r1' } }).code);
   expect(codes).toEqual([null, 'off_mandate']);
 });
 
 test('a queued call runs after a restart', async () => {
-  const { rig, told } = watchedRig();
+  const { rig, told, listen } = watchedRig();
   rig.call('Shop.Send', {}, { ...CRON, as: 'night' });
-  rig.restart();
+  rig.restart(undefined, listen);
   await rig.answer(true);
   expect(told).toEqual(['reserved', 'ran']);
+});
+
+test('an approval asks the mandate again, and is not charged twice', async () => {
+  const rig = gateRig(SHELL_SHOP);
+  const touch = (name: string) =>
+    rig.call('terminal', { command: `touch ${name}` }, { ...CRON, cwd: rig.userHome });
+  const mandate = (files: string) =>
+    `workdir: ${rig.userHome}\ntools: [terminal]\npaths: { write: [${files}] }\nlimits: { max_writes_per_run: 2 }`;
+  rig.enforce('j1', mandate('a, b, c'));
+  const [kept, dropped, over] = ['a', 'b', 'c'].map(touch);
+  expect([kept!.state, dropped!.state, over!.code]).toEqual(['waiting', 'waiting', 'off_mandate']);
+  await rig.answer(true);
+  expect(kept!.take().state).toBe('approved');
+  rig.enforce('j1', mandate('a, c'));
+  await expect(rig.answer(true)).rejects.toThrow(/Outside this job's mandate/);
+  expect(touch('c').state).toBe('waiting');
 });

@@ -1,60 +1,189 @@
-import type { Denial } from '../../../engine/call.ts';
+// The calls that the gate holds in memory, for what a receipt cannot keep: the unmasked input, timers and pollers.
+import type { Call, Denial } from '../../../engine/call.ts';
 import { messageOf } from '../../../engine/errors.ts';
+import type { JsonObject } from '../../../engine/json.ts';
+import type { Allow, Ask } from '../../../engine/verdict.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { MandateReservation, RunResult } from '../ports.ts';
 import { callKey, type ReceiptFields } from '../receipts/receipts.ts';
-import { redact } from '../../../engine/text/redact.ts';
-import { boundedInput } from './bounded-input.ts';
-import type { OpenCall } from './open-call.ts';
-import type { GateParts } from './parts.ts';
-import { QUEUE_SPAN } from './queue.ts';
+import { boundedInput, type DecidedCall } from './call-receipt.ts';
+import { CLAIM_SPAN, isPending, stateOf } from './call-state.ts';
+import { releaseOnRecord, type RecordKeepers } from './charges.ts';
+import type { Ledger, MoneyHeld } from './ledger.ts';
+import { QUEUE_SPAN, type Queue } from './queue.ts';
+import type { ResolvedCall } from './resolver.ts';
 
-export const CLAIM_SPAN = 900_000;
 export const LAPSED: Denial = {
   code: 'expired',
   reason: 'The call was not run within 900 seconds of being made.',
 };
 
 /** For each profile, so that a flood from one cannot crowd out the others. */
-export const PROFILE_LIMITS = { cards: 200, calls: 10_000, weight: 64 * 2 ** 20 };
+const PROFILE_LIMITS = { cards: 200, calls: 10_000, weight: 64 * 2 ** 20 };
+
+/** A call that waits for a card, a claim or the app to run it. It stays for a while after, to answer with its result. */
+export interface OpenCall extends DecidedCall<Ask | Allow> {
+  receipt: Receipt;
+  readonly openedAt: number;
+  /** Absent if the call needs no claim. */
+  readonly masked?: JsonObject;
+  readonly reservation?: MandateReservation;
+  /** The identical calls that share one card and one sum of money, this one included. */
+  readonly group: { calls: Set<OpenCall>; firstReceiptId: string; withdrawCard?: () => void };
+  /** About the memory that its input holds. */
+  readonly weight: number;
+  readonly pollers: Set<() => void>;
+  /** Set once the app has begun to run it. */
+  run?: { result?: RunResult };
+  cancelLapse?: () => void;
+  cancelAbandonment?: () => void;
+}
+
+type NewCall = Omit<OpenCall, 'group' | 'weight' | 'pollers'>;
+export type FoundersAnswer = Pick<Receipt, 'approver' | 'note'>;
 
 interface ProfileCalls {
   calls: Set<OpenCall>;
+  waiting: Set<OpenCall>;
   weight: number;
 }
 
-/** Holds open calls, and ends them. */
+interface CallKeepers extends RecordKeepers {
+  clock: Clock;
+  ledger: Ledger;
+  queue: Queue;
+}
+
+export const isQueued = ({ verdict }: OpenCall): boolean =>
+  verdict.kind === 'ask' && verdict.through === 'queue';
+
+/** Whether two calls are held to the same mandate and budget. */
+export const isSameRun = (first: Call, second: Call): boolean =>
+  first.job?.id === second.job?.id &&
+  first.job?.run === second.job?.run &&
+  first.rootSessionId === second.rootSessionId;
+
+export function moneyHeldBy({ group, receipt }: OpenCall): MoneyHeld {
+  const holder = [...group.calls].find((open) => !open.receipt.released)?.receipt ?? receipt;
+  return { receiptId: holder.id, madeBy: group.firstReceiptId };
+}
+
+/** Ends the wait of whoever polls for the call. */
+export function wake(open: OpenCall): void {
+  open.cancelAbandonment?.();
+  for (const poller of [...open.pollers]) poller();
+}
+
+const isOverLimit = ({ calls, weight }: ProfileCalls): boolean =>
+  calls.size >= PROFILE_LIMITS.calls || weight >= PROFILE_LIMITS.weight;
+
+const denialFields = (receipt: Receipt, { code, reason }: Denial): Partial<ReceiptFields> => ({
+  decision: 'denied',
+  code,
+  reason,
+  outcome: 'not_run',
+  released: receipt.amount_exact === undefined ? undefined : true,
+});
+
 export class OpenCalls {
-  readonly #parts: GateParts;
+  readonly #keepers: CallKeepers;
   readonly #byKey = new Map<string, OpenCall>();
   readonly #byProfile = new Map<string, ProfileCalls>();
 
-  constructor(parts: GateParts) {
-    this.#parts = parts;
+  constructor(keepers: CallKeepers) {
+    this.#keepers = keepers;
   }
 
-  get(profile: string, callId: string): OpenCall | undefined {
-    return this.#byKey.get(callKey(profile, callId));
+  get({ profile = '', call_id = '' }: Pick<Receipt, 'profile' | 'call_id'>): OpenCall | undefined {
+    return this.#byKey.get(callKey(profile, call_id));
+  }
+
+  /** The receipt of any call, as it stands. After a claim the founder may amend it, which only the store knows. */
+  receiptOf(profile: string, callId: string): Receipt | undefined {
+    const held = this.get({ profile, call_id: callId })?.receipt;
+    return held && held.claimed_at === undefined ? held : this.#keepers.receipts.ofCall(profile, callId);
   }
 
   pending(): OpenCall[] {
-    return [...this.#byKey.values()].filter((open) => open.isPending);
+    return [...this.#byKey.values()].filter(({ receipt }) => isPending(receipt));
   }
 
-  add(open: OpenCall): void {
-    const { profile, id } = open.judged.call;
-    const held = this.#byProfile.get(profile) ?? { calls: new Set(), weight: 0 };
+  /** The waiting call that is the same in every respect, and that holds the money if there is any. */
+  duplicateOf({ call, role, via }: ResolvedCall): OpenCall | undefined {
+    const waiting = this.#byProfile.get(call.profile)?.waiting.values();
+    return waiting?.find(
+      (open) =>
+        open.call.inputHash === call.inputHash &&
+        open.call.folder === call.folder &&
+        open.call.workOrder === call.workOrder &&
+        open.call.runsInApp === call.runsInApp &&
+        open.role?.name === role?.name &&
+        open.via === via &&
+        !open.receipt.released,
+    );
+  }
+
+  isFull(profile: string, of: 'calls' | 'cards'): boolean {
+    const held = this.#byProfile.get(profile);
+    return (
+      held !== undefined && (of === 'calls' ? isOverLimit(held) : held.waiting.size >= PROFILE_LIMITS.cards)
+    );
+  }
+
+  /** `sharing` is the duplicate whose card the call shares. */
+  add(call: NewCall, sharing?: OpenCall): OpenCall {
+    const { profile, id } = call.call;
+    const group = sharing?.group ?? { calls: new Set(), firstReceiptId: call.receipt.id };
+    const open: OpenCall = {
+      ...call,
+      group,
+      weight: JSON.stringify(call.request.input).length,
+      pollers: new Set(),
+    };
+    group.calls.add(open);
+    const held = this.#byProfile.get(profile) ?? { calls: new Set(), waiting: new Set(), weight: 0 };
     this.#byProfile.set(profile, held);
     this.#byKey.set(callKey(profile, id), open);
     held.calls.add(open);
     held.weight += open.weight;
-    open.cancelLapse = this.#parts.clock.after(CLAIM_SPAN + (open.queued ? QUEUE_SPAN : 0), () => {
+    open.cancelLapse = this.#keepers.clock.after(CLAIM_SPAN + (isQueued(open) ? QUEUE_SPAN : 0), () => {
       this.void(open, LAPSED);
       this.#forget(open);
     });
+    this.#setReceipt(open, open.receipt);
+    return open;
+  }
+
+  /** Amends the receipt of any call, open or not. */
+  amend(receipt: Receipt, change: Partial<ReceiptFields>): Receipt {
+    const amended = this.#keepers.receipts.amend(receipt, change);
+    const open = this.get(receipt);
+    return open ? this.#setReceipt(open, amended) : amended;
+  }
+
+  /** For a call that the app ran, and that the other side plainly refused. */
+  release(open: OpenCall, outcome: Partial<ReceiptFields>): void {
+    this.#setReceipt(open, releaseOnRecord(this.#keepers, open.receipt, { ...outcome, released: true }));
+  }
+
+  /** Keeps the list of waiting calls true, and makes room by forgetting calls that their receipts can answer for. */
+  #setReceipt(open: OpenCall, receipt: Receipt): Receipt {
+    open.receipt = receipt;
+    const held = this.#byProfile.get(open.call.profile);
+    if (!held) return receipt;
+    if (stateOf(receipt) === 'waiting') held.waiting.add(open);
+    else held.waiting.delete(open);
+    for (const other of held.calls) {
+      if (!isOverLimit(held)) break;
+      const isRunning = other.run && !other.run.result;
+      if (!isPending(other.receipt) && !isRunning) this.#forget(other);
+    }
+    return receipt;
   }
 
   #forget(open: OpenCall): void {
-    const { profile, id } = open.judged.call;
+    const { profile, id } = open.call;
     const held = this.#byProfile.get(profile);
     if (!held?.calls.delete(open)) return;
     held.weight -= open.weight;
@@ -62,60 +191,44 @@ export class OpenCalls {
     open.cancelLapse?.();
   }
 
-  /** Makes room by forgetting finished calls, which their receipts can answer for. */
-  hasRoom(profile: string): boolean {
-    const held = this.#byProfile.get(profile);
-    if (!held) return true;
-    const fits = (): boolean => held.calls.size < PROFILE_LIMITS.calls && held.weight < PROFILE_LIMITS.weight;
-    for (const open of held.calls) {
-      if (fits()) break;
-      if (!open.isPending && (!open.run || open.run.result)) this.#forget(open);
-    }
-    return fits();
+  /** Denies a pending call in the store, and gives back what its receipt holds. It throws if the store cannot take that. */
+  voidOnRecord(receipt: Receipt, denial: Denial, answer?: FoundersAnswer): Receipt {
+    const { queue } = this.#keepers;
+    const queued = queue.read(receipt.id);
+    const change = { ...denialFields(receipt, denial), ...(queued && boundedInput(queued.input)), ...answer };
+    const voided = isPending(receipt) ? releaseOnRecord(this.#keepers, receipt, change) : receipt;
+    queue.remove(receipt.id);
+    return voided;
   }
 
-  amend(open: OpenCall, change: Partial<ReceiptFields>): Receipt {
-    open.receipt = this.#parts.receipts.amend(open.receipt, change);
-    return open.receipt;
-  }
-
-  /** Denies a pending call and releases its money. It holds even if the store cannot take it. */
-  void(open: OpenCall, { code, reason }: Denial, answer?: Pick<Receipt, 'approver' | 'note'>): void {
-    if (!open.isPending) return;
-    const { cards, grants, queue, ledger } = this.#parts;
-    const released = open.receipt.amount_exact === undefined ? undefined : true;
-    const unanswered = { choice: code === 'expired' ? 'timeout' : 'cancelled', surface: 'gate' };
-    const change = {
-      decision: 'denied',
-      code,
-      reason,
-      outcome: 'not_run',
-      released,
-      ...(open.queued && boundedInput(redact(open.judged.call.input))),
-      ...(answer ?? (open.isWaiting && { approver: unanswered })),
-    };
-    open.siblings.delete(open);
-    const [heir] = open.siblings;
+  /** Denies a pending call and releases all its charges. The denial holds even if the store cannot take it. */
+  void(open: OpenCall, denial: Denial, answer?: FoundersAnswer): void {
+    const { receipt, group, reservation } = open;
+    if (!isPending(receipt)) return;
+    const approver = { choice: denial.code === 'expired' ? 'timeout' : 'cancelled', surface: 'gate' };
+    const settled = answer ?? (stateOf(receipt) === 'waiting' ? { approver } : undefined);
+    group.calls.delete(open);
+    const [next] = group.calls;
     try {
-      if (heir && released && !open.receipt.released) this.#passReservation(heir);
-      this.amend(open, change);
-      if (open.queued) queue.remove(open.receipt.id);
-      grants.refund(open.receipt);
+      if (next && receipt.amount_exact !== undefined && !receipt.released) this.#passMoneyTo(next);
+      this.#setReceipt(open, this.voidOnRecord(receipt, denial, settled));
     } catch (error) {
-      console.error(`The denial of ${open.receipt.id} could not be stored: ${messageOf(error)}`);
-      open.receipt = { ...open.receipt, ...change };
-      ledger.note(open.receipt);
+      console.error(`The denial of ${receipt.id} could not be stored: ${messageOf(error)}`);
+      this.#setUnstored(open, { ...denialFields(receipt, denial), ...settled });
     }
-    if (![...open.siblings].some(({ charge }) => charge === open.charge)) open.charge?.onDropped?.();
-    if (!heir && open.cardId) cards.withdraw(open.cardId);
-    open.cancelAbandonment?.();
-    open.wake();
+    if (![...group.calls].some((other) => other.reservation === reservation)) reservation?.release();
+    if (!next) group.withdrawCard?.();
+    wake(open);
   }
 
-  #passReservation(heir: OpenCall): void {
-    heir.receipt = { ...heir.receipt, released: false };
-    this.#parts.ledger.note(heir.receipt);
-    this.amend(heir, { released: false });
+  #passMoneyTo(next: OpenCall): void {
+    // In memory first, so that the money stays reserved even if the store fails.
+    this.#setUnstored(next, { released: false });
+    this.amend(next.receipt, { released: false });
+  }
+
+  #setUnstored(open: OpenCall, change: Partial<ReceiptFields>): void {
+    this.#keepers.ledger.note(this.#setReceipt(open, { ...open.receipt, ...change }));
   }
 
   /** Leaves no timer behind. */
@@ -126,3 +239,5 @@ export class OpenCalls {
     }
   }
 }
+
+export { CLAIM_SPAN };

@@ -1,23 +1,19 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import type { CallRequest } from '../../../engine/call.ts';
+import { DAY } from '../../../engine/durations.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import { redact } from '../../../engine/text/redact.ts';
-import type { Badge } from './judged.ts';
+import type { Badge } from '../ports.ts';
 
-export const QUEUE_SPAN = 7 * 86_400_000;
+export const QUEUE_SPAN = 7 * DAY;
 
-export interface QueuedCall {
+interface QueuedCall {
   badge: Badge;
   request: CallRequest;
-  /** Redacted, for the receipt once the call is settled. */
+  /** Masked, for the receipt once the call is settled. */
   input: JsonObject;
 }
-
-/** All that a queued call's receipt says of its input while it waits. */
-export const keysOnly = (input: JsonObject): JsonObject =>
-  Object.fromEntries(Object.keys(redact(input)).map((key) => [key, '[queued]']));
 
 const CIPHER = 'aes-256-gcm';
 

@@ -1,59 +1,87 @@
+// What becomes of calls that were open when the app last stopped.
 import type { Denial } from '../../../engine/call.ts';
+import { HOUR } from '../../../engine/durations.ts';
+import type { Action } from '../../../engine/effects/action.ts';
+import type { Ask } from '../../../engine/verdict.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
-import { boundedInput } from './bounded-input.ts';
-import { HOST_PROMPT } from './host-prompts.ts';
-import { isPermitted, LEDGER_SPAN } from './ledger.ts';
-import type { GateParts } from './parts.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Mandates } from '../ports.ts';
+import type { Receipts } from '../receipts/receipts.ts';
+import { isPending, stateOf } from './call-state.ts';
+import type { Decider } from './decider.ts';
+import { LEDGER_SPAN } from './ledger.ts';
+import type { OpenCalls } from './open-calls.ts';
+import type { Queue } from './queue.ts';
+import { CHANGED } from './recheck.ts';
+import type { CallResolver } from './resolver.ts';
+import type { Doubts } from './unconfirmed-runs.ts';
+import type { Waiting } from './waiting.ts';
 
-export const RESTARTED: Denial = {
+const RESTARTED: Denial = {
   code: 'restarted',
   reason: 'Countersign restarted before this call ran. Ask again.',
 };
 
-export function voidStored({ receipts, queue, grants }: GateParts, receipt: Receipt, denial: Denial): void {
-  if (isPermitted(receipt) && receipt.claimed_at === undefined) {
-    const released = receipt.amount_exact === undefined ? undefined : true;
-    const queued = queue.read(receipt.id);
-    receipts.amend(receipt, {
-      decision: 'denied',
-      ...denial,
-      outcome: 'not_run',
-      released,
-      ...(queued && boundedInput(queued.input)),
-    });
-    grants.refund(receipt);
-  }
-  queue.remove(receipt.id);
-}
-
 /** Reporting a result is optional, so a host that has been silent for longer is not taken to be running the call. */
-const LONGEST_HOST_RUN = 3_600_000;
+const LONGEST_HOST_RUN = HOUR;
 
-/** The calls that hosts had claimed, and not yet reported on, when the app stopped. */
-function underWayOnHosts(kept: Receipt[]): Receipt[] {
-  const lastClaim = kept.reduce((latest, { claimed_at = 0 }) => Math.max(latest, claimed_at), 0);
-  return kept.filter(
-    ({ claimed_by, claimed_at = 0, outcome, verb, tool }) =>
-      claimed_by === 'host' &&
-      !outcome &&
-      verb !== 'look' &&
-      tool !== HOST_PROMPT &&
-      lastClaim - claimed_at <= LONGEST_HOST_RUN,
-  );
+interface LeftoverUses {
+  clock: Clock;
+  receipts: Receipts;
+  calls: OpenCalls;
+  queue: Queue;
+  doubts: Doubts;
+  actionOf(receipt: Receipt): Action;
 }
 
-/** Settles what the last run of the app left open. Queued calls stay, for the gate to raise again. */
-export function settleLeftovers(parts: GateParts, lastStart: number): void {
-  const { receipts, queue, doubts, clock } = parts;
+/** Denies pending calls, except queued ones, and marks those that were under way as perhaps having run. */
+export function settleLeftovers(
+  { clock, receipts, calls, queue, doubts, actionOf }: LeftoverUses,
+  lastStart: number,
+): void {
   const queued = new Set(queue.receiptIds);
   const kept = receipts.keptSince(Math.min(lastStart, clock.now() - LEDGER_SPAN));
+  const lastClaim = kept.reduce((latest, { claimed_at = 0 }) => Math.max(latest, claimed_at), 0);
   for (const receipt of kept) {
-    const isOpen =
-      receipt.call_id !== undefined && isPermitted(receipt) && !receipt.claimed_at && !receipt.outcome;
-    if (isOpen && !(queued.has(receipt.id) && receipt.decision === 'waiting'))
-      voidStored(parts, receipt, RESTARTED);
+    const { id, call_id, verb, claimed_by, claimed_at = 0 } = receipt;
+    const state = stateOf(receipt);
+    if (call_id !== undefined && isPending(receipt) && !(state === 'waiting' && queued.has(id)))
+      calls.voidOnRecord(receipt, RESTARTED);
+    const wasOnHost =
+      state === 'claimed' && claimed_by === 'host' && lastClaim - claimed_at <= LONGEST_HOST_RUN;
+    if (wasOnHost && verb !== 'look' && actionOf(receipt).kind !== 'prompt') doubts.add(receipt);
   }
-  for (const receipt of underWayOnHosts(kept)) doubts.add(receipt);
   doubts.recover();
-  parts.lineage.restore();
+}
+
+interface QueueUses {
+  queue: Queue;
+  calls: OpenCalls;
+  resolver: CallResolver;
+  decider: Decider;
+  waiting: Waiting;
+  mandates(): Mandates;
+}
+
+/** Raises the card of a call that was queued before a restart, or says why it cannot wait on. The queue must be unlocked. */
+export function restoreQueued(
+  { queue, calls, resolver, decider, waiting, mandates }: QueueUses,
+  receipt: Receipt,
+): Denial | undefined {
+  const stored = stateOf(receipt) === 'waiting' ? queue.read(receipt.id) : undefined;
+  if (!stored) return RESTARTED;
+  const resolved = resolver.resolve(stored.badge, stored.request);
+  const { verdict: now, folders } = decider.decideAgain(resolved, {
+    receiptId: receipt.id,
+    madeBy: receipt.id,
+  });
+  if (now.kind === 'deny') return now;
+  if (now.charges.money?.amount.toFixed() !== receipt.amount_exact || resolved.role?.name !== receipt.role)
+    return CHANGED;
+  // It waits for the founder even if it would need no card today, because its agent was told that it has not run.
+  const verdict: Ask = { needsOwnCard: false, warnings: [], ...now, kind: 'ask', through: 'queue' };
+  const reservation = verdict.mandate && mandates().permit(resolved.call, verdict.mandate);
+  const held = { receipt, masked: stored.input, openedAt: Date.parse(receipt.ts), reservation };
+  waiting.announce(calls.add({ ...resolved, verdict, folders, ...held }));
+  return undefined;
 }

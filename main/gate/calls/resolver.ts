@@ -1,63 +1,72 @@
-import type { CallRequest, ClaimRequest, Denial } from '../../../engine/call.ts';
-import { Refusal } from '../../../engine/errors.ts';
-import type { JsonObject } from '../../../engine/json.ts';
-import type { Policy } from '../../../engine/policy/policy.ts';
-import type { ResolvedTool, ToolSource } from '../ports.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
-import { redact } from '../../../engine/text/redact.ts';
-import { folderOf } from './folder.ts';
-import { actionKey, hashCall, hashInput, recordedText, type Badge, type Understood } from './judged.ts';
+// The first step of a call: turning a request into the call that it means. Nothing is stored.
+import type { Call, CallRequest, Denial } from '../../../engine/call.ts';
+import type { Action } from '../../../engine/effects/action.ts';
+import { childOf, tidy } from '../../../engine/effects/paths.ts';
+import { hashInput } from '../../../engine/hashes.ts';
+import type { Policy, Role } from '../../../engine/policy/policy.ts';
+import type { Badge, GateExtensions, ResolvedTool } from '../ports.ts';
 import type { Lineage } from './lineage.ts';
-import { OpenCall } from './open-call.ts';
-import type { QueuedCall } from './queue.ts';
 
-const differs = (): Refusal => new Refusal('conflict', 'That call_id belongs to a different call.');
-
-function hasFolder(known: OpenCall | Receipt, { inputHash, folder }: Understood): boolean {
-  if (known instanceof OpenCall) return known.judged.folder === folder;
-  if (known.call_hash) return known.call_hash === hashCall(inputHash, folder);
-  return known.cwd === undefined || known.cwd === recordedText(folder);
+export interface ResolvedCall {
+  badge: Badge;
+  request: CallRequest;
+  call: Call;
+  tool: ResolvedTool;
+  /** The role that the call acts as. */
+  role?: Role;
+  /** The name of the role that asks, where the call is on behalf of another. */
+  via?: string;
+  /** Why the request cannot be read. `call` is then the request as it was spelt. */
+  denial?: Denial;
 }
 
-/** Turns a request into the call that it means: the tool inside a wrapper, the job behind a subagent, the role. */
-export class Understanding {
-  readonly #lineage: Lineage;
+const ROOTED = /^(?:[/\\~]|[a-z]:)/i;
+
+/** The folder that a host's tool runs in, as the host spells it: `cwd`, or where a shell's `workdir` leads from there. */
+function folderOf(action: Action, cwd: string | undefined): string | undefined {
+  let folder = cwd;
+  if (action.kind === 'shell' && action.workdir)
+    folder = cwd === undefined || ROOTED.test(action.workdir) ? action.workdir : childOf(cwd, action.workdir);
+  return folder?.startsWith('/') ? tidy(folder) : folder;
+}
+
+/** Finds the tool inside a wrapper or behind a host's own name, the job behind a subagent, and the role. */
+export class CallResolver {
   readonly #policy: () => Policy;
-  readonly #sources: () => ToolSource[];
+  readonly #extensions: () => Pick<GateExtensions, 'tools' | 'hosts'>;
+  readonly #lineage: Lineage;
 
-  constructor(policy: () => Policy, sources: () => ToolSource[], lineage: Lineage) {
-    this.#lineage = lineage;
+  constructor(
+    policy: () => Policy,
+    extensions: () => Pick<GateExtensions, 'tools' | 'hosts'>,
+    lineage: Lineage,
+  ) {
     this.#policy = policy;
-    this.#sources = sources;
+    this.#extensions = extensions;
+    this.#lineage = lineage;
   }
 
-  #resolve(spelling: string, input: JsonObject): ResolvedTool | Denial {
+  resolve(badge: Badge, request: CallRequest): ResolvedCall {
     const policy = this.#policy();
-    const name = policy.canonicalTool(spelling);
-    for (const source of this.#sources()) {
-      const resolved = source.resolve(name, input);
-      if (!resolved) continue;
-      return 'code' in resolved || resolved.defaults
-        ? resolved
-        : { ...resolved, tool: policy.canonicalTool(resolved.tool) };
-    }
-    return { tool: name, input };
+    const { tools, hosts } = this.#extensions();
+    const name = policy.canonicalTool(request.tool);
+    const tool = tools.resolve(name, request.input) ?? hosts.adapt(badge.host, name, request.input);
+    if ('code' in tool) return this.unreadable(badge, request, tool);
+    // A tool that brings its own toolkit and verb has one spelling already.
+    const isSpelt = tool.defaults !== undefined || tool.tool === name;
+    return this.#callOf(badge, request, isSpelt ? tool : { ...tool, tool: policy.canonicalTool(tool.tool) });
   }
 
-  read(badge: Badge, request: CallRequest): { understood: Understood; denial?: Denial } {
-    const resolved = this.#resolve(request.tool, request.input);
-    return 'code' in resolved
-      ? { understood: this.asSpelt(badge, request), denial: resolved }
-      : { understood: this.#understand(badge, request, resolved) };
+  unreadable(badge: Badge, request: CallRequest, denial: Denial): ResolvedCall {
+    const { tool, input } = request;
+    const action = this.#extensions().hosts.actionOf(tool, input);
+    return { ...this.#callOf(badge, request, { tool, input, action }), denial };
   }
 
-  asSpelt(badge: Badge, request: CallRequest): Understood {
-    return this.#understand(badge, request, { tool: request.tool, input: request.input });
-  }
-
-  #understand(badge: Badge, request: CallRequest, tool: ResolvedTool): Understood {
+  #callOf(badge: Badge, request: CallRequest, tool: ResolvedTool): ResolvedCall {
     const policy = this.#policy();
-    const place = this.#lineage.place(badge.profile, request);
+    const { action = { kind: 'unknown' } } = tool;
+    const { origin, unattended, job, workOrder, rootSessionId } = this.#lineage.place(badge.profile, request);
     const onBehalfOf = tool.onBehalfOf ?? request.on_behalf_of;
     const ownRole = policy.roleOf(badge.profile);
     return {
@@ -66,65 +75,30 @@ export class Understanding {
       tool,
       role: onBehalfOf === undefined ? ownRole : policy.roles.get(onBehalfOf),
       via: onBehalfOf === undefined ? undefined : ownRole?.name,
-      inputHash: hashInput(tool.tool, tool.input),
-      folder: folderOf(tool, request.cwd),
       call: {
         id: request.call_id,
         profile: badge.profile,
         remote: badge.remote,
         tool: tool.tool,
         input: tool.input,
-        wrapper: tool.tool === request.tool ? undefined : request.tool,
-        origin: place.origin,
-        unattended: place.unattended,
-        job: place.job,
-        workOrder: tool.workOrder ?? place.workOrder,
-        cwd: request.cwd,
-        sessionId: request.session_id,
-        rootSessionId: place.rootSessionId,
-        onBehalfOf,
-        action: tool.action ?? { kind: 'unknown' },
         inputHash: hashInput(tool.tool, tool.input),
+        action,
+        defaults: tool.defaults,
+        isOpenToAll: tool.harmless,
+        runsInApp: tool.run !== undefined,
+        wrapper: tool.tool === request.tool ? undefined : request.tool,
+        cwd: request.cwd,
+        // What the app or a server runs does the same wherever the agent is.
+        folder: tool.run || action.kind === 'remote' ? undefined : folderOf(action, request.cwd),
+        origin,
+        unattended,
+        job,
+        workOrder: tool.workOrder ?? workOrder,
+        sessionId: request.session_id,
+        rootSessionId,
+        onBehalfOf,
+        nested: request.nested,
       },
     };
-  }
-
-  /** The request with what it inherited written in, since it may wait longer than its session is remembered. */
-  selfContained({ badge, request, call }: Understood): QueuedCall {
-    return {
-      badge,
-      request: { ...request, job: call.job, work_order: call.workOrder },
-      input: redact(call.input),
-    };
-  }
-
-  requireSame(known: OpenCall | Receipt, understood: Understood): void {
-    const { inputHash, call } = understood;
-    const receipt = known instanceof OpenCall ? known.receipt : known;
-    if (receipt.erased)
-      throw new Refusal('conflict', 'That call_id has been used, and its input was erased.');
-    const isSame =
-      this.#hasInput(known, inputHash, call.workOrder) &&
-      receipt.work_order === recordedText(call.workOrder) &&
-      (call.onBehalfOf === undefined
-        ? receipt.via === undefined
-        : !receipt.role || receipt.role === call.onBehalfOf) &&
-      hasFolder(known, understood);
-    if (!isSame) throw differs();
-  }
-
-  requireSameClaim(known: OpenCall | Receipt, badge: Badge, claim: ClaimRequest): void {
-    const { understood } = this.read(badge, { call_id: '', ...claim });
-    if (
-      !this.#hasInput(known, understood.inputHash, known instanceof OpenCall ? undefined : known.work_order)
-    )
-      throw differs();
-    if (claim.cwd !== undefined && !hasFolder(known, understood))
-      throw new Refusal('conflict', 'The call was decided on for another folder. Ask again.');
-  }
-
-  #hasInput(known: OpenCall | Receipt, inputHash: string, workOrder: string | undefined): boolean {
-    if (known instanceof OpenCall) return known.judged.inputHash === inputHash;
-    return known.action_key === actionKey(known.role, inputHash, workOrder);
   }
 }

@@ -1,71 +1,82 @@
+// Claims, and the runs of tools that the app runs: each at most once.
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import type { Json } from '../../../engine/json.ts';
-import type { RunResult } from '../ports.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
-import type { ReceiptFields } from '../receipts/receipts.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
-import { isPermitted } from './ledger.ts';
-import type { OpenCall } from './open-call.ts';
-import { CLAIM_SPAN, LAPSED, type OpenCalls } from './open-calls.ts';
-import type { GateParts } from './parts.ts';
-
-/** The answer of `POST /v1/calls/ID/execute`. */
-export interface Execution {
-  outcome: string;
-  result?: Json;
-  error?: string;
-  receipt: Receipt;
-}
+import type { ExecuteAnswer } from '../../protocol/execution.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { RunResult } from '../ports.ts';
+import type { ReceiptFields } from '../receipts/receipts.ts';
+import { CLAIM_SPAN, neededClaim, stateOf } from './call-state.ts';
+import { isQueued, LAPSED, type OpenCall, type OpenCalls } from './open-calls.ts';
+import type { Queue } from './queue.ts';
+import type { Tripwires } from './tripwires.ts';
+import type { Doubts } from './unconfirmed-runs.ts';
 
 const DUPLICATE = {
   code: 'duplicate',
   reason: 'An identical call shared this approval and used it. Do not retry.',
 } as const;
 
-export function refuseUnlessClaimable(receipt: Receipt): void {
-  if (receipt.decision === 'waiting') throw new Refusal('waiting', 'The call still waits for the founder.');
-  if (!isPermitted(receipt))
-    throw new Refusal(receipt.code ?? 'denied', receipt.reason ?? 'The call was denied.');
-  if (receipt.claimed_at !== undefined || receipt.outcome)
-    throw new Refusal('claimed', 'The call has been claimed already.');
+export function requireReady(receipt: Receipt): void {
+  switch (stateOf(receipt)) {
+    case 'ready':
+      return;
+    case 'waiting':
+      throw new Refusal('waiting', 'The call still waits for the founder.');
+    case 'denied':
+      throw new Refusal(receipt.code ?? 'denied', receipt.reason ?? 'The call was denied.');
+    case 'claimed':
+    case 'finished':
+      throw new Refusal('claimed', 'The call has been claimed already.');
+  }
 }
 
 export function artifactUrl(url: string | undefined): string | undefined {
   return url !== undefined && /^https?:\/\//i.test(url) ? clip(redactText(url), 2048) : undefined;
 }
 
-function outcomeFields({ outcome, error, url, artifactId, refused }: RunResult): Partial<ReceiptFields> {
-  return {
-    outcome,
-    error: error && clip(redactText(error), 500),
-    url: artifactUrl(url),
-    artifact_id: artifactId && clip(redactText(artifactId), 200),
-    released: refused && outcome !== 'may_have_run' && outcome !== 'ok' ? true : undefined,
-  };
+const outcomeFields = ({ outcome, error, url, artifactId }: RunResult): Partial<ReceiptFields> => ({
+  outcome,
+  error: error && clip(redactText(error), 500),
+  url: artifactUrl(url),
+  artifact_id: artifactId && clip(redactText(artifactId), 200),
+});
+
+interface RunningUses {
+  clock: Clock;
+  calls: OpenCalls;
+  doubts: Doubts;
+  queue: Queue;
+  tripwires: Tripwires;
 }
 
-/** Claims, and the runs of tools that the app runs: each at most once. */
 export class Running {
-  readonly #parts: GateParts;
-  readonly #calls: OpenCalls;
+  readonly #uses: RunningUses;
   readonly #underWay = new Set<Promise<unknown>>();
 
-  constructor(parts: GateParts, calls: OpenCalls) {
-    this.#parts = parts;
-    this.#calls = calls;
+  constructor(uses: RunningUses) {
+    this.#uses = uses;
   }
 
-  claim(open: OpenCall, by: 'app' | 'host'): void {
-    const now = this.#parts.clock.now();
-    if (!open.queued && now - open.openedAt >= CLAIM_SPAN) this.#calls.void(open, LAPSED);
-    refuseUnlessClaimable(open.receipt);
-    for (const sibling of [...open.siblings]) if (sibling !== open) this.#calls.void(sibling, DUPLICATE);
-    this.#calls.amend(open, { claimed_at: now, claimed_by: by });
-    open.charge?.onRun?.();
+  claim(receipt: Receipt, by: 'app' | 'host'): Receipt {
+    const { clock, calls } = this.#uses;
+    requireReady(receipt);
+    const open = calls.get(receipt);
+    const isLate = clock.now() - (open?.openedAt ?? Date.parse(receipt.ts)) >= CLAIM_SPAN;
+    // A call that needs a claim gets one only while it is open, where a halt or a policy change can still reach it.
+    if (open ? isLate && !isQueued(open) : isLate || neededClaim(receipt)) {
+      if (open) calls.void(open, LAPSED);
+      throw new Refusal(LAPSED.code, LAPSED.reason);
+    }
+    for (const other of [...(open?.group.calls ?? [])]) if (other !== open) calls.void(other, DUPLICATE);
+    // Voiding a duplicate may have handed its money to this call, so its receipt is taken afresh.
+    const claimed = calls.amend(open?.receipt ?? receipt, { claimed_at: clock.now(), claimed_by: by });
+    open?.reservation?.onRun();
+    return claimed;
   }
 
-  async execute(open: OpenCall): Promise<Execution> {
+  async execute(open: OpenCall): Promise<ExecuteAnswer> {
     if (!open.run) {
       const run = this.#run(open);
       this.#underWay.add(run);
@@ -76,42 +87,45 @@ export class Running {
   }
 
   async #run(open: OpenCall): Promise<void> {
-    const { doubts, grants, queue, tripwires } = this.#parts;
-    const { tool, call, role, decision } = open.judged;
-    if (!tool.run) throw new Refusal('not_run_by_app', `${decision.tool} is run by the agent's host.`);
-    refuseUnlessClaimable(open.receipt);
-    const changes = decision.verb !== 'look';
-    if (changes) doubts.add(open.receipt);
-    if (open.queued) queue.remove(open.receipt.id);
-    this.claim(open, 'app');
+    const { calls, doubts, queue, tripwires } = this.#uses;
+    const { call, role, receipt } = open;
+    const { tool, verb } = open.verdict.ruling;
+    if (!open.tool.run) throw new Refusal('not_run_by_app', `${tool} is run by the agent's host.`);
+    requireReady(receipt);
+    const isChange = verb !== 'look';
+    if (isChange) doubts.add(receipt);
+    if (isQueued(open)) queue.remove(receipt.id);
+    this.claim(receipt, 'app');
     open.run = {};
 
     let result: RunResult;
     try {
-      const context = {
+      result = await open.tool.run({
         call,
         role: role?.name,
         principal: role?.principal,
-        verb: decision.verb,
-        receiptId: open.receipt.id,
-      };
-      result = await tool.run(context);
+        verb,
+        receiptId: receipt.id,
+      });
     } catch (error) {
       result = {
-        outcome: changes && !(error instanceof Refusal) ? 'may_have_run' : 'error',
+        outcome: error instanceof Refusal ? 'error' : 'may_have_run',
         error: redactText(messageOf(error)),
       };
     }
+    // A look changes nothing, so one that got no answer has simply failed, and the founder need not check on it.
+    if (!isChange && result.outcome === 'may_have_run') result = { ...result, outcome: 'error' };
     open.run.result = result;
+    const { outcome, refused } = result;
     try {
-      this.#calls.amend(open, outcomeFields(result));
-      if (open.receipt.released) grants.refund(open.receipt);
-      if (changes && result.outcome !== 'may_have_run') doubts.remove(open.receipt);
-      if (!changes && result.outcome === 'ok')
-        tripwires.noteLook(role?.name, decision.tool, result.result ?? null);
+      if (refused && outcome !== 'may_have_run' && outcome !== 'ok')
+        calls.release(open, outcomeFields(result));
+      else calls.amend(open.receipt, outcomeFields(result));
+      if (isChange && outcome !== 'may_have_run') doubts.remove(receipt);
+      if (!isChange && outcome === 'ok') tripwires.noteLook(role?.name, tool, result.result ?? null);
     } catch (error) {
       // The call has run, and hiding its result would invite a retry.
-      console.error(`The outcome of ${open.receipt.id} could not be stored: ${messageOf(error)}`);
+      console.error(`The outcome of ${receipt.id} could not be stored: ${messageOf(error)}`);
     }
   }
 

@@ -8,13 +8,12 @@ import { compileGlob } from '../../../engine/policy/glob.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Tripwire } from '../../../engine/policy/schema.ts';
 import type { Clock } from '../../system/clock.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
+import { isPermitted, type Receipt } from '../../protocol/receipt.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { formatMoney } from '../../../engine/text/money.ts';
-import { isPermitted } from './ledger.ts';
 
-interface TripwireParts {
+interface TripwireUses {
   store: Store;
   clock: Clock;
   halt: Halt;
@@ -45,23 +44,24 @@ interface DailyCost {
 
 /** Halts a role, or everyone, when the policy's `tripwires` say so. */
 export class Tripwires {
-  readonly #parts: TripwireParts;
+  readonly #uses: TripwireUses;
   /** By role. */
   readonly #costs: Collection<DailyCost>;
-  #moments = new Map<Tripwire, Map<string, number[]>>();
+  readonly #moments = new Map<Tripwire, Map<string, number[]>>();
   readonly #reportedBlind = new WeakSet<Tripwire>();
 
-  constructor(parts: TripwireParts) {
-    this.#parts = parts;
-    this.#costs = parts.store.collection('tripwire-costs');
-    // Otherwise the calls that tripped a wire would trip it again on the first call after resuming.
-    parts.halt.onChange(({ stopped }) => {
-      if (!stopped) this.#moments = new Map();
-    });
+  constructor(uses: TripwireUses) {
+    this.#uses = uses;
+    this.#costs = uses.store.collection('tripwire-costs');
+  }
+
+  /** Call on a resume, or the calls that tripped a wire would trip it again on the next call. */
+  forgetCalls(): void {
+    this.#moments.clear();
   }
 
   #watching(when: Tripwire['when'], role: string | undefined): Tripwire[] {
-    return this.#parts
+    return this.#uses
       .policy()
       .tripwires.filter(
         (wire) =>
@@ -70,7 +70,7 @@ export class Tripwires {
   }
 
   #fire(wire: Tripwire, role: string | undefined, cause: string): void {
-    const { halt, notify } = this.#parts;
+    const { halt, notify } = this.#uses;
     const target = (wire.halt ?? (wire.role ? 'role' : 'all')) === 'role' ? role : undefined;
     if (halt.current || halt.isPaused(target)) return;
     halt.stop(cause, 'a tripwire', target);
@@ -86,7 +86,7 @@ export class Tripwires {
   }
 
   #count(when: 'denials' | 'ships', role: string | undefined): void {
-    const now = this.#parts.clock.now();
+    const now = this.#uses.clock.now();
     for (const wire of this.#watching(when, role)) {
       const byRole = this.#moments.get(wire) ?? new Map<string, number[]>();
       const key = wire.halt === 'role' ? (role ?? '') : '';
@@ -110,7 +110,7 @@ export class Tripwires {
   }
 
   #today(): number {
-    return startOfDay(this.#parts.clock.now(), this.#parts.policy().timezone);
+    return startOfDay(this.#uses.clock.now(), this.#uses.policy().timezone);
   }
 
   /** Makes today's model cost of `from` count for `to` as well. */
@@ -149,7 +149,7 @@ export class Tripwires {
         );
       } else if (!figure && !this.#reportedBlind.has(wire)) {
         this.#reportedBlind.add(wire);
-        this.#parts.notify(
+        this.#uses.notify(
           'A tripwire cannot see its figure',
           `The result of ${tool} has no number at "${wire.path}".`,
         );

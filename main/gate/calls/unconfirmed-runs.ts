@@ -5,6 +5,7 @@ import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { isUnconfirmed } from '../../protocol/wording/standing.ts';
+import { releaseOnRecord } from './charges.ts';
 
 const keyOf = (receipt: Receipt): string => `${receipt.input_hash}:${receipt.id}`;
 
@@ -63,13 +64,14 @@ export class Doubts {
       throw new Refusal('not_in_doubt', `There is no doubt about whether ${id} ran.`);
     if (!receipt.outcome && this.#known.has(keyOf(receipt)))
       throw new Refusal('conflict', `Countersign is still running ${id}. Wait for its result.`);
-    const resolved = this.#receipts.amend(
-      receipt,
-      ran ? { outcome: 'ok' } : { outcome: 'not_run', released: true },
-    );
+    const resolved = ran
+      ? this.#receipts.amend(receipt, { outcome: 'ok' })
+      : releaseOnRecord({ receipts: this.#receipts, grants: this.#grants }, receipt, {
+          outcome: 'not_run',
+          released: true,
+        });
     this.#receipts.record('resolve', { reason: `${receipt.tool} (${id}) ${ran ? 'ran' : 'did not run'}.` });
     this.remove(receipt);
-    if (!ran) this.#grants.refund(receipt);
     return resolved;
   }
 }

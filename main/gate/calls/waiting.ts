@@ -1,186 +1,154 @@
+// The last step of a call that needs the founder: raising its card, and then the answer, the expiry or the agent's leaving.
 import type { Denial } from '../../../engine/call.ts';
-import { callCard } from '../cards/call-card.ts';
-import type { CardAnswer } from '../../protocol/card.ts';
+import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { startOfDay } from '../../../engine/policy/day.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
-import { redact, redactText } from '../../../engine/text/redact.ts';
-import type { Understood } from './judged.ts';
-import type { OpenCall } from './open-call.ts';
-import { PROFILE_LIMITS, type OpenCalls } from './open-calls.ts';
-import type { GateParts } from './parts.ts';
+import { redactText } from '../../../engine/text/redact.ts';
+import type { CardAnswer } from '../../protocol/card.ts';
+import type { Clock } from '../../system/clock.ts';
+import { callCard } from '../cards/call-card.ts';
+import type { Cards } from '../cards/cards.ts';
+import { stateOf } from './call-state.ts';
+import type { HostPrompts } from './host-prompts.ts';
+import type { Ledger } from './ledger.ts';
+import {
+  isQueued,
+  moneyHeldBy,
+  wake,
+  type FoundersAnswer,
+  type OpenCall,
+  type OpenCalls,
+} from './open-calls.ts';
 import { QUEUE_SPAN } from './queue.ts';
+import type { Running } from './running.ts';
 
-const POLL_GAP = 30_000;
+/** An agent that has not polled for this long has stopped waiting. */
+const POLL_GAP = 30 * SECOND;
 const EXPIRED: Denial = {
   code: 'expired',
   reason: 'The founder did not answer in time, so this did not run.',
 };
 const ABANDONED: Denial = { code: 'withdrawn', reason: 'The agent stopped waiting for the answer.' };
 
-type RecordedAnswer = Pick<Receipt, 'approver' | 'note'>;
-
-function recordAnswer({ approve, surface, note }: CardAnswer): RecordedAnswer {
-  return {
-    approver: { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder' },
-    note: note ? redactText(note) : undefined,
-  };
+function recordAnswer({ approve, surface, device, note }: CardAnswer): FoundersAnswer {
+  const approver = { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder', device };
+  return { approver, note: note ? redactText(note) : undefined };
 }
 
-export interface WaitingHooks {
-  /** A last look at a call that the founder has approved. */
+interface WaitingUses {
+  clock: Clock;
+  cards: Cards;
+  ledger: Ledger;
+  calls: OpenCalls;
+  running: Running;
+  prompts: HostPrompts;
+  cardSeconds(): number;
+  /** Why a call that the founder has approved may not run after all. */
   recheck(open: OpenCall): Denial | undefined;
-  approved(open: OpenCall): void;
 }
 
-interface RaisedCard {
-  calls: Set<OpenCall>;
-  cancelExpiry(): void;
-}
-
-/** Calls that wait for a card: raising it, expiry, abandonment and the founder's answer. */
 export class Waiting {
-  readonly #parts: GateParts;
-  readonly #calls: OpenCalls;
-  readonly #hooks: WaitingHooks;
-  readonly #raised = new Set<RaisedCard>();
+  readonly #uses: WaitingUses;
+  readonly #expiryTimers = new Set<() => void>();
 
-  constructor(parts: GateParts, calls: OpenCalls, hooks: WaitingHooks) {
-    this.#parts = parts;
-    this.#calls = calls;
-    this.#hooks = hooks;
+  constructor(uses: WaitingUses) {
+    this.#uses = uses;
   }
 
-  #of(profile: string): OpenCall[] {
-    const waiting: OpenCall[] = [];
-    for (const raised of this.#raised) {
-      const [first] = raised.calls;
-      if (!first?.isWaiting) this.#drop(raised);
-      else if (first.judged.call.profile === profile) waiting.push(...raised.calls);
-    }
-    return waiting;
-  }
-
-  #drop(raised: RaisedCard): void {
-    raised.cancelExpiry();
-    this.#raised.delete(raised);
-  }
-
-  hasRoom(profile: string): boolean {
-    return this.#of(profile).length < PROFILE_LIMITS.cards;
-  }
-
-  /** The waiting call that `understood` is a retry of: the one that holds the reservation. */
-  twinOf({ call, role, inputHash, folder, tool, via }: Understood): OpenCall | undefined {
-    if (this.#raised.size === 0) return undefined;
-    return this.#of(call.profile).find(
-      ({ judged, receipt }) =>
-        judged.inputHash === inputHash &&
-        judged.folder === folder &&
-        judged.role?.name === role?.name &&
-        judged.call.workOrder === call.workOrder &&
-        !receipt.released &&
-        judged.via === via &&
-        Boolean(judged.tool.run) === Boolean(tool.run),
-    );
-  }
-
-  join(open: OpenCall, twin: OpenCall): void {
-    open.siblings = twin.siblings.add(open);
-    open.firstReceiptId = twin.firstReceiptId;
-    open.cardId = twin.cardId;
+  /** For a call that waits: raises its card, unless it shares one, and expects its agent to poll. */
+  announce(open: OpenCall): void {
+    const { call, role, group, openedAt, verdict } = open;
     this.#watchPolls(open);
-  }
-
-  raise(open: OpenCall): void {
-    const { clock, cards, ledger } = this.#parts;
-    const { judged, receipt, queued, openedAt, siblings } = open;
-    const expiresAt = openedAt + (queued ? QUEUE_SPAN : this.#parts.cardSeconds() * 1000);
-    const dayStart = startOfDay(clock.now(), this.#parts.policy().timezone);
-    const spentToday = ledger.spent(judged.role?.name ?? '', dayStart, receipt.id);
-    const card = callCard(judged, {
-      receiptId: receipt.id,
-      raisedAt: openedAt,
-      expiresAt,
-      spentToday,
-      queued,
-    });
-    const raised = {
-      calls: siblings,
-      cancelExpiry: clock.after(expiresAt - clock.now(), () => this.#voidAll(siblings, EXPIRED)),
+    if (verdict.kind === 'allow' || verdict.through === 'shared-card') return;
+    const { clock, cards, ledger, cardSeconds } = this.#uses;
+    const expiresAt = openedAt + (isQueued(open) ? QUEUE_SPAN : cardSeconds() * SECOND);
+    const spentToday = (): string =>
+      ledger.spentBeside(moneyHeldBy(open), role?.name ?? '', ['asked']).toFixed();
+    const card = callCard(open, verdict, expiresAt, spentToday);
+    const cancelExpiry = clock.after(expiresAt - clock.now(), () => this.#voidAll(group.calls, EXPIRED));
+    this.#expiryTimers.add(cancelExpiry);
+    const stopExpiry = (): void => {
+      cancelExpiry();
+      this.#expiryTimers.delete(cancelExpiry);
     };
-    this.#raised.add(raised);
-    open.cardId = card.id;
-    this.#watchPolls(open);
+    group.withdrawCard = () => {
+      stopExpiry();
+      cards.withdraw(card.id);
+    };
     cards.raise(card, {
-      rawInput: judged.call.input,
-      rawFolder: judged.folder,
+      rawInput: call.input,
+      rawFolder: call.folder,
+      spentToday,
       onAnswer: (answer) => {
-        this.#drop(raised);
+        stopExpiry();
         // Timers stand still while the machine sleeps; the deadline does not.
-        const refusal = clock.now() >= expiresAt ? EXPIRED : undefined;
-        if (answer.approve) this.#approve(siblings, answer, refusal);
-        else this.#refuse(siblings, answer);
+        if (answer.approve) this.#approve(group.calls, recordAnswer(answer), clock.now() >= expiresAt);
+        else this.#refuse(group.calls, recordAnswer(answer));
       },
     });
   }
 
-  #voidAll(calls: Set<OpenCall>, denial: Denial, answer?: RecordedAnswer): void {
-    // Newest first, so that the reservation is not handed down the line.
-    for (const open of [...calls].reverse()) this.#calls.void(open, denial, answer);
+  #voidAll(group: Set<OpenCall>, denial: Denial, answer?: FoundersAnswer): void {
+    // Newest first, so that the money is not handed down the line.
+    for (const open of [...group].reverse()) this.#uses.calls.void(open, denial, answer);
   }
 
-  #refuse(calls: Set<OpenCall>, answer: CardAnswer): void {
-    const recorded = recordAnswer(answer);
-    const advice = recorded.note
-      ? `Their note: ${recorded.note}`
+  #refuse(group: Set<OpenCall>, answer: FoundersAnswer): void {
+    const advice = answer.note
+      ? `Their note: ${answer.note}`
       : 'Do not retry it or find another way to do it.';
-    this.#voidAll(calls, { code: 'refused', reason: `The founder refused this call. ${advice}` }, recorded);
+    this.#voidAll(group, { code: 'refused', reason: `The founder refused this call. ${advice}` }, answer);
   }
 
-  #approve(calls: Set<OpenCall>, answer: CardAnswer, expired?: Denial): void {
-    const [first] = calls;
+  #approve(group: Set<OpenCall>, answer: FoundersAnswer, hasExpired: boolean): void {
+    const { calls, running, prompts, recheck } = this.#uses;
+    const [first] = group;
     if (!first) return;
-    const recorded = recordAnswer(answer);
-    let refusal = expired;
-    try {
-      refusal ??= this.#hooks.recheck(first);
-      for (const open of refusal ? [] : calls) {
-        this.#calls.amend(open, {
-          decision: 'approved',
-          reason: `The founder approved this call.${recorded.note ? ` Their note: ${recorded.note}` : ''}`,
-          ...recorded,
-          ...(open.queued && { code: null }),
-          ...(open.receipt.input_cut && { input_cut: false }),
-          ...((open.queued || open.receipt.input_cut) && { input: redact(open.judged.call.input) }),
-        });
-      }
-    } catch (error) {
-      refusal = { code: 'gate_error', reason: `The approval could not be recorded: ${messageOf(error)}` };
-    }
+    const refusal = hasExpired ? EXPIRED : (recheck(first) ?? this.#recordApproval(group, answer));
     if (refusal) {
-      this.#voidAll(calls, refusal);
+      this.#voidAll(group, refusal);
       throw new Refusal(refusal.code, refusal.reason);
     }
-    for (const open of calls) {
-      open.cancelAbandonment?.();
-      open.wake();
+    for (const open of group) wake(open);
+    prompts.noteApproved(first.call);
+    // No agent waits for a queued call, so the click runs it.
+    if (isQueued(first))
+      running
+        .execute(first)
+        .catch((error: unknown) => calls.void(first, { code: 'gate_error', reason: messageOf(error) }));
+  }
+
+  /** Returns a denial if the store cannot take it. */
+  #recordApproval(group: Set<OpenCall>, answer: FoundersAnswer): Denial | undefined {
+    try {
+      for (const open of group) {
+        const { input_cut: isCut } = open.receipt;
+        this.#uses.calls.amend(open.receipt, {
+          decision: 'approved',
+          reason: `The founder approved this call.${answer.note ? ` Their note: ${answer.note}` : ''}`,
+          ...answer,
+          ...(isQueued(open) && { code: null, input: open.masked }),
+          ...(isCut && { input_cut: false, input: open.masked }),
+        });
+      }
+      return undefined;
+    } catch (error) {
+      return { code: 'gate_error', reason: `The approval could not be recorded: ${messageOf(error)}` };
     }
-    this.#hooks.approved(first);
   }
 
   #watchPolls(open: OpenCall): void {
+    const { clock, calls } = this.#uses;
     open.cancelAbandonment?.();
-    if (!open.isWaiting || open.queued || open.pollers.size > 0) return;
-    open.cancelAbandonment = this.#parts.clock.after(POLL_GAP, () => this.#calls.void(open, ABANDONED));
+    if (stateOf(open.receipt) !== 'waiting' || isQueued(open) || open.pollers.size > 0) return;
+    open.cancelAbandonment = clock.after(POLL_GAP, () => calls.void(open, ABANDONED));
   }
 
   /** Resolves when the call stops waiting, the time is up, or the poller hangs up. */
   async poll(open: OpenCall, milliseconds: number, hangUp?: AbortSignal): Promise<void> {
-    if (open.isWaiting && milliseconds > 0) {
+    if (stateOf(open.receipt) === 'waiting' && milliseconds > 0) {
       const { promise, resolve } = Promise.withResolvers<undefined>();
       const stop = (): void => resolve(undefined);
-      const cancelTimer = this.#parts.clock.after(milliseconds, stop);
+      const cancelTimer = this.#uses.clock.after(milliseconds, stop);
       hangUp?.addEventListener('abort', stop);
       open.pollers.add(stop);
       open.cancelAbandonment?.();
@@ -192,6 +160,6 @@ export class Waiting {
   }
 
   close(): void {
-    for (const raised of this.#raised) this.#drop(raised);
+    for (const cancel of this.#expiryTimers) cancel();
   }
 }

@@ -1,67 +1,63 @@
-import type Big from 'big.js';
-import { folderOf } from '../calls/folder.ts';
-import type { Judged } from '../calls/judged.ts';
 import { canonicalJson } from '../../../engine/json.ts';
 import { formatMoney } from '../../../engine/text/money.ts';
-import { redact, redactArguments, redactText } from '../../../engine/text/redact.ts';
+import { redactArguments, redactText } from '../../../engine/text/redact.ts';
 import { clip, visible } from '../../../engine/text/visible.ts';
+import type { Ask } from '../../../engine/verdict.ts';
 import type { CallCard } from '../../protocol/card.ts';
+import type { OpenCall } from '../calls/open-calls.ts';
 import { newCardId } from './cards.ts';
 
-interface CardFacts {
-  receiptId: string;
-  raisedAt: number;
-  expiresAt: number;
-  spentToday: Big;
-  queued: boolean;
-}
-
-function titleOf({ call, role, via, decision }: Judged): string {
+function titleOf({ call, role, via, receipt, verdict }: OpenCall): string {
+  const { money } = verdict.ruling;
   const name = role?.name ?? call.profile;
   const who = via === undefined ? name : `${name} (via ${via})`;
-  const sum = decision.money
-    ? ` for ${formatMoney(decision.money.amount.toFixed(), decision.money.currency)}`
-    : '';
-  return visible(`${who} wants to run ${clip(redactText(decision.tool), 80)}${sum}`);
+  const sum = money ? ` for ${formatMoney(money.amount.toFixed(), money.currency)}` : '';
+  return visible(`${who} wants to run ${clip(receipt.tool, 80)}${sum}`);
 }
 
-export function callCard(judged: Judged, { spentToday, ...facts }: CardFacts): CallCard {
-  const { call, role, decision, tool } = judged;
-  const input = redact(call.input);
+export function callCard(
+  open: OpenCall,
+  verdict: Ask,
+  expiresAt: number,
+  spentToday: () => string,
+): CallCard {
+  const { call, role, receipt, masked = {} } = open;
+  const { preview } = open.tool;
+  const { tool, verb, rule, reason, money } = verdict.ruling;
   return {
     kind: 'call',
     id: newCardId(),
-    title: titleOf(judged),
-    ...facts,
-    warnings: judged.warnings.map((warning) => redactText(warning)),
+    title: titleOf(open),
+    receiptId: receipt.id,
+    raisedAt: open.openedAt,
+    expiresAt,
+    queued: verdict.through === 'queue',
+    warnings: verdict.warnings.map((warning) => redactText(warning)),
     profile: call.profile,
     role: role?.name,
-    via: judged.via,
-    tool: decision.tool,
-    verb: decision.verb,
-    reason:
-      decision.verb === 'ship' && decision.rule
-        ? `Rule ${decision.rule} makes this a ship.`
-        : decision.reason,
-    input,
-    masked: canonicalJson(input) !== canonicalJson(call.input),
-    preview: tool.preview && {
-      action: redactText(tool.preview.action),
-      argv: tool.preview.argv && redactArguments(tool.preview.argv),
+    via: open.via,
+    tool,
+    verb,
+    reason: verb === 'ship' && rule ? `Rule ${rule} makes this a ship.` : reason,
+    input: masked,
+    masked: canonicalJson(masked) !== canonicalJson(call.input),
+    preview: preview && {
+      action: redactText(preview.action),
+      argv: preview.argv && redactArguments(preview.argv),
     },
-    money: decision.money && {
-      amount: decision.money.amount.toFixed(),
-      currency: decision.money.currency,
-      spentToday: spentToday.toFixed(),
+    money: money && {
+      amount: money.amount.toFixed(),
+      currency: money.currency,
+      spentToday: spentToday(),
       perCall: role?.perCall?.toFixed(),
       perDay: role?.perDay?.toFixed(),
     },
     origin: call.origin,
     job: call.job,
     workOrder: call.workOrder,
-    cwd: folderOf({ ...tool, input }, call.cwd),
-    lastRun: judged.lastRun,
-    exception: judged.exception,
-    grantable: !judged.insists && !tool.defaults?.alwaysCard,
+    cwd: receipt.cwd,
+    lastRun: verdict.lastRun,
+    exception: verdict.exception,
+    grantable: !verdict.needsOwnCard && !call.defaults?.alwaysCard,
   };
 }

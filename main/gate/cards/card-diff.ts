@@ -1,8 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { hostToolName } from '../../../engine/call.ts';
-import type { CallCard } from '../../protocol/card.ts';
+import { hostToolName } from '../../../engine/tool-name.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import { textDiff } from '../../system/text-diff.ts';
 
@@ -22,7 +21,12 @@ function currentText(path: string, cwd: string | undefined): string | undefined 
 }
 
 /** What a file write would change, as a unified diff. Nothing is masked. */
-export function fileDiff({ tool, cwd }: CallCard, input: JsonObject, isRemote: boolean): string | undefined {
+export function fileDiff(
+  tool: string,
+  input: JsonObject,
+  cwd: string | undefined,
+  isRemote: boolean,
+): string | undefined {
   const { path, content, patch, old_string: oldText, new_string: newText, replace_all: everywhere } = input;
   if (hostToolName(tool) === 'patch' && input.mode === 'patch')
     return typeof patch === 'string' ? patch : undefined;

@@ -10,6 +10,8 @@ export interface CardHandlers {
   rawInput?: JsonObject;
   /** The folder with nothing masked. */
   rawFolder?: string;
+  /** Other calls reserve and release money while a card waits. */
+  spentToday?: () => string;
 }
 
 interface WaitingCard extends CardHandlers {
@@ -18,7 +20,7 @@ interface WaitingCard extends CardHandlers {
   note?: string;
 }
 
-export interface CardWatcher {
+interface CardWatcher {
   raised(card: Card): void;
   settled(id: string): void;
 }
@@ -44,6 +46,15 @@ export class Cards {
   /** Oldest first. */
   list(): Card[] {
     return [...this.#waiting.values()].map(({ card }) => card);
+  }
+
+  /** Oldest first, each with what its role has spent by now. */
+  listWithSpend(): Card[] {
+    return [...this.#waiting.values()].map(({ card, spentToday }) =>
+      card.kind === 'call' && card.money && spentToday
+        ? { ...card, money: { ...card.money, spentToday: spentToday() } }
+        : card,
+    );
   }
 
   get(id: string): WaitingCard {

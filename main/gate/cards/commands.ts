@@ -1,13 +1,11 @@
 import { Refusal } from '../../../engine/errors.ts';
-import { startOfDay } from '../../../engine/policy/day.ts';
-import type { Policy } from '../../../engine/policy/policy.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import type { Card, Surface } from '../../protocol/card.ts';
+import type { Surface } from '../../protocol/card.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Badges } from '../badges.ts';
-import { LEDGER_SPAN, type Ledger } from '../calls/ledger.ts';
+import { LEDGER_SPAN } from '../calls/ledger.ts';
 import type { Handlers } from '../command.ts';
 import type { Events } from '../events.ts';
 import type { Grants } from '../grants/grants.ts';
@@ -22,8 +20,6 @@ interface CardCommandsUse {
   badges: Badges;
   grants: Grants;
   receipts: Receipts;
-  ledger: Ledger;
-  policy: { readonly current: Policy };
   stops: { catchUp(): void };
   store: Store;
   clock: Clock;
@@ -43,8 +39,6 @@ export function cardCommands({
   badges,
   grants,
   receipts,
-  ledger,
-  policy,
   stops,
   store,
   clock,
@@ -60,22 +54,8 @@ export function cardCommands({
       )
       .reverse();
 
-  /**
-   * Other calls reserve and release money while a card waits. A later exception that is only asked for is left out,
-   * or a call within the limit would seem to be over it.
-   */
-  function withPresentSpend(card: Card, place: number, all: Card[]): Card {
-    if (card.kind !== 'call' || !card.money) return card;
-    const dayStart = startOfDay(clock.now(), policy.current.timezone);
-    let spent = ledger.spent(card.role ?? '', dayStart, card.receiptId);
-    for (const later of all.slice(place + 1))
-      if (later.kind === 'call' && later.role === card.role && later.exception)
-        spent = spent.minus(later.money?.amount ?? 0);
-    return { ...card, money: { ...card.money, spentToday: spent.toFixed() } };
-  }
-
   return {
-    'cards.list': () => cards.list().map(withPresentSpend),
+    'cards.list': () => cards.listWithSpend(),
     'cards.answer'({ id, ...answer }, caller) {
       const device = answeringDevice(caller, answer.surface);
       // A halt may be waiting in a file, and a queued ship runs on this click.
@@ -91,10 +71,10 @@ export function cardCommands({
     },
     'cards.reveal': ({ id }) => cards.get(id).rawInput ?? {},
     'cards.diff'({ id, reveal }) {
-      const { card, rawInput = {} } = cards.get(id);
+      const { card, rawInput = {}, rawFolder } = cards.get(id);
       if (card.kind !== 'call') return { diff: card.diff };
       const isRemote = badges.list().some(({ profile, remote }) => remote && profile === card.profile);
-      const diff = fileDiff(card, rawInput, isRemote);
+      const diff = fileDiff(card.tool, rawInput, rawFolder, isRemote);
       return { diff: diff && !reveal ? redactText(diff) : diff };
     },
     'cards.missed'() {

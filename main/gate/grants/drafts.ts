@@ -1,17 +1,17 @@
 // Turns a card and the founder's terms into a grant, and tries that grant on past cards. Nothing is stored.
 import Big from 'big.js';
-import { hashCall, hashInput, recordedText } from '../calls/judged.ts';
+import { DAY, HOUR } from '../../../engine/durations.ts';
+import { charged, covers, heldPart, type Attempt } from '../../../engine/grants.ts';
+import { hashCall, hashInput } from '../../../engine/hashes.ts';
 import type { CallCard } from '../../protocol/card.ts';
 import type { CardHandlers } from '../cards/cards.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { canonicalJson } from '../../../engine/json.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
-import { redact } from '../../../engine/text/redact.ts';
 import type { GrantTerms, StandingGrant } from '../../protocol/grant.ts';
-import { charged, hasRoomFor, heldPart, HOUR, isUsedUp, newGrantId } from './grants.ts';
+import { newGrantId } from './grants.ts';
 
-const LONGEST_GRANT = 7 * 24 * HOUR;
+const LONGEST_GRANT = 7 * DAY;
 
 export const NEEDS_OWN_CARD = 'A call like this one needs its own click every time.';
 
@@ -42,8 +42,8 @@ export function draftGrant(
     free,
     pinnedHash,
     callHash: hashCall(pinnedHash, rawFolder),
-    shown: heldPart(redact(rawInput), free),
-    cwd: recordedText(rawFolder),
+    shown: heldPart(card.input, free),
+    cwd: card.cwd,
     workOrder: lasts.kind === 'work_order' ? card.workOrder : undefined,
     expiresAt: now + (lasts.kind === 'hour' ? HOUR : LONGEST_GRANT),
     usesLeft: lasts.kind === 'uses' ? lasts.uses : undefined,
@@ -52,18 +52,28 @@ export function draftGrant(
   };
 }
 
-function hasSameInput(grant: StandingGrant, { input, input_hash, input_cut }: Receipt): boolean {
-  if (!grant.pinned) return input_hash === grant.pinnedHash;
-  return !!input && !input_cut && canonicalJson(heldPart(input, grant.free)) === canonicalJson(grant.shown);
+/** A receipt keeps its call masked, so it is held against the grant as that is shown. */
+function asShown(grant: StandingGrant): StandingGrant {
+  const pinnedHash = grant.pinned ? hashInput(grant.tool, grant.shown) : grant.pinnedHash;
+  return { ...grant, pinnedHash, callHash: hashCall(pinnedHash, grant.cwd) };
 }
 
-const moneyOf = ({
-  amount_exact,
-  currency = 'USD',
-}: Receipt): { amount: Big; currency: string } | undefined =>
-  amount_exact === undefined ? undefined : { amount: new Big(amount_exact), currency };
+function attemptOf(receipt: Receipt): Attempt {
+  const { profile = '', role, tool, input = {}, input_hash = '', amount_exact, currency = 'USD' } = receipt;
+  const money = amount_exact === undefined ? undefined : { amount: new Big(amount_exact), currency };
+  return {
+    profile,
+    role,
+    tool,
+    input,
+    inputHash: input_hash,
+    folder: receipt.cwd,
+    workOrder: receipt.work_order,
+    money,
+  };
+}
 
-export interface GrantTrial {
+interface GrantTrial {
   /** The past cards of the grant's profile, role and tool. */
   examined: Receipt[];
   /** Those that the grant would have answered had each come first. */
@@ -72,25 +82,20 @@ export interface GrantTrial {
   covered: Receipt[];
 }
 
-/** Takes receipts oldest first. */
+/** Puts past cards, oldest first, to the step of the decision that looks for a grant. */
 export function tryGrant(grant: StandingGrant, receipts: Receipt[]): GrantTrial {
   const examined = receipts.filter(
     ({ approver, retry_of, profile, role, tool }) =>
       approver && !retry_of && profile === grant.profile && role === grant.role && tool === grant.tool,
   );
+  let left = asShown(grant);
+  const hasEnoughInput = ({ input, input_cut }: Receipt): boolean => !grant.pinned || (!!input && !input_cut);
   const matching = examined.filter(
-    (receipt) =>
-      !neededOwnCard(receipt) &&
-      receipt.cwd === grant.cwd &&
-      (grant.workOrder === undefined || receipt.work_order === grant.workOrder) &&
-      hasRoomFor(grant, moneyOf(receipt)) &&
-      hasSameInput(grant, receipt),
+    (receipt) => !neededOwnCard(receipt) && hasEnoughInput(receipt) && covers(left, attemptOf(receipt)),
   );
-  let left = grant;
   const covered = matching.filter((receipt) => {
-    const money = moneyOf(receipt);
-    if (isUsedUp(left) || !hasRoomFor(left, money)) return false;
-    left = charged(left, 1, money?.amount);
+    if (!covers(left, attemptOf(receipt))) return false;
+    left = charged(left, 1, receipt.amount_exact);
     return true;
   });
   return { examined, matching, covered };

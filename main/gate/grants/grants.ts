@@ -1,7 +1,6 @@
-import Big from 'big.js';
 import { randomBytes } from 'node:crypto';
-import { hashCall, hashInput, type Judged } from '../calls/judged.ts';
-import type { JsonObject } from '../../../engine/json.ts';
+import { MINUTE } from '../../../engine/durations.ts';
+import { charged, isUsedUp } from '../../../engine/grants.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Receipts } from '../receipts/receipts.ts';
@@ -9,54 +8,14 @@ import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import type { StandingGrant } from '../../protocol/grant.ts';
 
-export const HOUR = 3_600_000;
-
 export const newGrantId = (): string => randomBytes(6).toString('hex');
-
-/** The part of an input that a grant holds to. */
-export function heldPart(input: JsonObject, free: string[] | undefined): JsonObject {
-  return free ? Object.fromEntries(Object.entries(input).filter(([key]) => !free.includes(key))) : input;
-}
-
-export function hasRoomFor({ cap }: StandingGrant, money?: { amount: Big; currency: string }): boolean {
-  return !money || (cap?.currency === money.currency && money.amount.plus(cap.spent).lte(cap.total));
-}
-
-export function isUsedUp({ usesLeft, cap }: StandingGrant): boolean {
-  return (
-    usesLeft === 0 || (cap !== undefined && new Big(cap.spent).gt(0) && new Big(cap.spent).gte(cap.total))
-  );
-}
-
-/** The grant after one more call (1), or with one call given back (-1). */
-export function charged(grant: StandingGrant, calls: 1 | -1, amount: Big | string = '0'): StandingGrant {
-  const { usesLeft, cap } = grant;
-  return {
-    ...grant,
-    usesLeft: usesLeft === undefined ? undefined : usesLeft - calls,
-    cap: cap && { ...cap, spent: new Big(amount).times(calls).plus(cap.spent).toFixed() },
-  };
-}
-
-function covers(grant: StandingGrant, { call, role, decision, tool, inputHash, folder }: Judged): boolean {
-  const isInScope =
-    grant.profile === call.profile &&
-    grant.role === role?.name &&
-    grant.tool === decision.tool &&
-    (grant.isLateAnswer || !tool.defaults?.alwaysCard) &&
-    (grant.workOrder === undefined || grant.workOrder === call.workOrder) &&
-    hasRoomFor(grant, decision.money);
-  if (!isInScope) return false;
-  const heldHash = grant.pinned ? hashInput(call.tool, heldPart(call.input, grant.free)) : inputHash;
-  if (grant.callHash) return grant.callHash === hashCall(heldHash, folder);
-  return grant.pinnedHash === heldHash && (grant.cwd === undefined || grant.cwd === call.cwd);
-}
 
 /** A grant that is used up stays stored until it ends, because a call that does not run gives its share back. */
 export class Grants {
   readonly #stored: Collection<StandingGrant>;
   /** Grants that have ended, and whose removal the store has not taken yet. */
   readonly #ended = new Set<string>();
+  readonly #expired = new Set<string>();
   readonly #receipts: Receipts;
   readonly #clock: Clock;
   readonly #onChange: () => void;
@@ -70,16 +29,18 @@ export class Grants {
 
   #unexpired(): StandingGrant[] {
     const now = this.#clock.now();
-    // A clock that was set back must not stretch a grant.
-    const isCurrent = (grant: StandingGrant): boolean =>
-      now < grant.expiresAt && now >= grant.createdAt - 60_000;
     const all = this.#stored.values();
-    try {
-      for (const grant of all) if (!isCurrent(grant)) this.#stored.delete(grant.id);
-    } catch {
-      // The store takes no writes. They are left out all the same, and are removed next time.
-    }
-    return all.filter(isCurrent);
+    // A clock that was set back must not stretch a grant.
+    for (const { id, createdAt, expiresAt } of all)
+      if (now >= expiresAt || now < createdAt - MINUTE) this.#expired.add(id);
+    return all.filter(({ id }) => !this.#expired.has(id));
+  }
+
+  /** Reading stores nothing, so expired grants are removed here, at each start and whenever a grant is stored. */
+  removeExpired(): void {
+    this.#unexpired();
+    for (const id of this.#expired) this.#stored.delete(id);
+    this.#expired.clear();
   }
 
   /** Those in force, newest first. */
@@ -107,20 +68,14 @@ export class Grants {
 
   #save(grant: StandingGrant): void {
     this.#stored.set(grant.id, grant);
+    this.removeExpired();
     this.#onChange();
   }
 
-  /** Charges the call to the grant that covers it, and returns that grant. */
-  use(judged: Judged): StandingGrant | undefined {
-    const grant = judged.insists ? undefined : this.list().find((candidate) => covers(candidate, judged));
-    if (grant) this.#save(charged(grant, 1, judged.decision.money?.amount));
-    return grant;
-  }
-
-  /** Call once for a call that turned out not to run. If a grant allowed it, that grant gets back its use and money. */
-  refund({ approver, amount_exact }: Receipt): void {
+  /** If a grant allowed the call, takes one use and the call's money from it (1), or gives them back (-1). */
+  charge({ approver, amount_exact }: Pick<Receipt, 'approver' | 'amount_exact'>, calls: 1 | -1): void {
     const grant = approver?.choice === 'grant' && this.#stored.get(approver.decided_by ?? '');
-    if (grant) this.#save(charged(grant, -1, amount_exact));
+    if (grant) this.#save(charged(grant, calls, amount_exact));
   }
 
   /** Returns how many were in force. They end at once, even if this then throws; calling it again stores that. */

@@ -1,12 +1,13 @@
 // "Approve the next identical attempt": the click that an expired card missed.
-import { isPermitted } from '../calls/ledger.ts';
+import { HOUR } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { seqOf } from '../receipts/id.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
+import { isPermitted, type Receipt } from '../../protocol/receipt.ts';
 import { MASK } from '../../../engine/text/redact.ts';
+import { isArcadeName } from '../../../engine/tool-name.ts';
 import { neededOwnCard, NEEDS_OWN_CARD } from './drafts.ts';
 import type { LateAnswer, StandingGrant } from '../../protocol/grant.ts';
-import { HOUR, newGrantId } from './grants.ts';
+import { newGrantId } from './grants.ts';
 
 /** Long enough for a nightly job's next run. */
 const LATE_ANSWER_SPAN = 36 * HOUR;
@@ -20,7 +21,7 @@ function whyImpossible(receipt: Receipt): string | undefined {
   if (!input || !input_hash) return `Its input was erased, ${instead}`;
   if (input_cut) return `Its input was too large to keep, ${instead}`;
   if (JSON.stringify([input, cwd]).includes(MASK)) return `Part of it is masked for good, ${instead}`;
-  return call_hash || tool.includes('.') ? undefined : `Its folder was not recorded, ${instead}`;
+  return call_hash || isArcadeName(tool) ? undefined : `Its folder was not recorded, ${instead}`;
 }
 
 /** Where an expired card stands, given the grants in force and the receipts since. */

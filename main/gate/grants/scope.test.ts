@@ -1,7 +1,7 @@
 // What grants and late answers cover, what they are charged, and what their preview says.
 import { describe, expect, test } from 'vitest';
 import { FOUNDER, gateRig, SHELL_SHOP } from '../../../test/support/gate.ts';
-import { hashInput } from '../calls/judged.ts';
+import { hashInput } from '../../../engine/hashes.ts';
 import type { GrantTerms } from '../../protocol/grant.ts';
 
 const PUSH = { command: 'git push' };

@@ -17,6 +17,9 @@ export interface StopKeeper {
   requireSaved(): void;
 }
 
+/** Does what must follow a stop or a resume. If it throws after a stop, it is called again when the stop is saved again. */
+type OnChange = (change: { stopped: boolean; role?: string }) => void;
+
 const EVERYONE = '*';
 
 /** Who is stopped: everyone (halted), or single roles (paused). Held in the store, so that no file edit lifts it. */
@@ -26,14 +29,15 @@ export class Halt {
   readonly #receipts: Receipts;
   readonly #clock: Clock;
   readonly #keeper: StopKeeper;
-  readonly #listeners: ((change: { stopped: boolean; role?: string }) => void)[] = [];
+  readonly #onChange: OnChange;
 
-  constructor(store: Store, receipts: Receipts, clock: Clock, keeper: StopKeeper) {
+  constructor(store: Store, receipts: Receipts, clock: Clock, keeper: StopKeeper, onChange: OnChange) {
     this.#stored = store.collection<Stop>('stops');
     this.#stops = new Map(this.#stored.entries());
     this.#receipts = receipts;
     this.#clock = clock;
     this.#keeper = keeper;
+    this.#onChange = onChange;
   }
 
   get current(): Stop | undefined {
@@ -54,23 +58,6 @@ export class Halt {
     return roles.some((role) => this.isPaused(role)) ? PAUSED : undefined;
   }
 
-  onChange(listener: (change: { stopped: boolean; role?: string }) => void): void {
-    this.#listeners.push(listener);
-  }
-
-  /** A listener that cannot write must not keep the others from hearing of the change. */
-  #announce(change: { stopped: boolean; role?: string }): void {
-    const failures: unknown[] = [];
-    for (const listener of this.#listeners) {
-      try {
-        listener(change);
-      } catch (error) {
-        failures.push(error);
-      }
-    }
-    if (failures.length > 0) throw failures[0];
-  }
-
   /** Halts everyone, or pauses `role`. It takes effect even when it then throws because it can be written nowhere. */
   stop(reason: string, by: string, role?: string, at = this.#clock.now()): void {
     const stop = { reason: redactText(reason), by, at };
@@ -81,7 +68,7 @@ export class Halt {
         // The receipt is synced to disk, and carries the line above with it.
         this.#receipts.record(role ? 'pause' : 'halt', { reason, role, input: { by } });
       } finally {
-        this.#announce({ stopped: true, role });
+        this.#onChange({ stopped: true, role });
       }
     };
     this.#keeper.keep(role === undefined ? { kind: 'halt' } : { kind: 'pause', name: role }, save, stop);
@@ -106,6 +93,6 @@ export class Halt {
   #lift(role: string | undefined): void {
     this.#stored.delete(role ?? EVERYONE);
     this.#stops.delete(role ?? EVERYONE);
-    this.#announce({ stopped: false, role });
+    this.#onChange({ stopped: false, role });
   }
 }

@@ -1,8 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { actionOf } from '../../test/support/hosts.ts';
+import { decide, supposedCall } from '../decide.ts';
 import type { JsonObject } from '../json.ts';
+import { HALTED } from '../stops.ts';
 import { Catalog } from './catalog.ts';
-import { decide, usableVerbs, type Query } from './decide.ts';
 import { loadPolicy } from './load.ts';
+import { usableVerbs } from './ruling.ts';
 
 const ALL = ['look', 'draft', 'ship'];
 const FILE = {
@@ -38,13 +41,15 @@ function policyOf(change: object = {}, synced?: Catalog) {
 function ask(
   tool: string,
   input: JsonObject = {},
-  {
-    as = 'ops',
-    policy = policyOf(),
-    ...rest
-  }: Partial<Query> & { as?: string; policy?: ReturnType<typeof policyOf> } = {},
+  { as = 'ops', policy = policyOf(), halted = false, defaults = undefined } = {},
 ) {
-  return decide(policy, { role: policy.roles.get(as), tool, input, ...rest });
+  const call = supposedCall({ tool, input, defaults, action: actionOf(tool, input) });
+  const verdict = decide(call, undefined, {
+    policy,
+    role: policy.roles.get(as),
+    stop: halted ? HALTED : undefined,
+  });
+  return { ...verdict.ruling, code: null, ...verdict, needsCard: verdict.kind === 'ask' };
 }
 
 describe('matchers give the stricter verb when in doubt', () => {
@@ -129,13 +134,17 @@ test('an exit skips halt and limits, and while halted needs a card even from a r
   expect(ask('Stripe.Close', { amount: 999 }, { as: 'auto' })).toMatchObject({
     code: null,
     needsCard: false,
-    mandate: true,
+    verb: 'ship',
   });
   expect(ask('Stripe.Close', { amount: 999 }, { as: 'auto', halted: true })).toMatchObject({
     code: null,
     needsCard: true,
   });
-  expect(ask('Stripe.Close', {}, { as: 'writer', halted: true }).code).toBe('no_grant');
+  // The gate tells the agent of the halt first, and the policy's own answer goes with the verdict.
+  expect(ask('Stripe.Close', {}, { as: 'writer', halted: true })).toMatchObject({
+    code: 'halted',
+    ruling: { code: 'no_grant' },
+  });
 });
 
 test('host tools', () => {

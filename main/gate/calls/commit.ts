@@ -1,0 +1,74 @@
+// The fourth step of a call, and the first that stores anything: its lineage, its charges and its receipt.
+import { needsClaim, type Allow, type Ask, type Deny } from '../../../engine/verdict.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Mandates } from '../ports.ts';
+import { maskedInput, receiptFields, type DecidedCall } from './call-receipt.ts';
+import { reserveForRun, reserveOnRecord, type RecordKeepers } from './charges.ts';
+import type { HostPrompts } from './host-prompts.ts';
+import type { Lineage } from './lineage.ts';
+import { isQueued, isSameRun, type OpenCall, type OpenCalls } from './open-calls.ts';
+import type { Queue } from './queue.ts';
+import type { ShellFolders } from './shell-folders.ts';
+
+interface CommitTargets extends RecordKeepers {
+  clock: Clock;
+  lineage: Lineage;
+  shells: ShellFolders;
+  prompts: HostPrompts;
+  calls: OpenCalls;
+  queue: Queue;
+  mandates(): Mandates;
+}
+
+/** Returns the call's receipt, which is in the store by then. */
+export function commit(targets: CommitTargets, decided: DecidedCall, duplicate?: OpenCall): Receipt {
+  const { call, request, verdict } = decided;
+  targets.lineage.noteRequest(call.profile, request);
+  return verdict.kind === 'deny'
+    ? commitDenial(targets, { ...decided, verdict })
+    : commitPermission(targets, { ...decided, verdict }, duplicate);
+}
+
+function commitDenial({ mandates, receipts }: CommitTargets, decided: DecidedCall<Deny>): Receipt {
+  const { call, verdict } = decided;
+  // After a failure the mandate is not told, because it may be what failed.
+  if (verdict.code !== 'gate_error' && call.action.kind !== 'prompt')
+    mandates().refuse(call, verdict.mandate);
+  return receipts.open(receiptFields(decided, maskedInput(decided)));
+}
+
+function commitPermission(
+  targets: CommitTargets,
+  decided: DecidedCall<Ask | Allow>,
+  duplicate: OpenCall | undefined,
+): Receipt {
+  const { clock, shells, prompts, calls, queue } = targets;
+  const { badge, request, call, verdict } = decided;
+  const masked = maskedInput(decided);
+  const fields = receiptFields(decided, masked, duplicate?.receipt.id);
+  const shared = duplicate && isSameRun(duplicate.call, call) ? duplicate.reservation : undefined;
+  const reservation = shared ?? reserveForRun(decided, targets.mandates(), shells);
+  let receipt: Receipt;
+  try {
+    receipt = reserveOnRecord(targets, fields);
+  } catch (error) {
+    if (!shared) reservation.release();
+    throw error;
+  }
+  if (verdict.kind === 'allow') prompts.useAnswer(call);
+
+  // Whether a call that needs a claim runs is known only later. Any other is taken to have run.
+  const isUncertain = needsClaim(verdict);
+  if (!isUncertain) reservation.onRun();
+  if (!isUncertain && !call.runsInApp) return receipt;
+
+  const held = { receipt, masked, openedAt: clock.now(), reservation: isUncertain ? reservation : undefined };
+  const open = calls.add({ ...decided, ...held }, duplicate);
+  if (masked && isQueued(open)) {
+    // The call may wait for longer than its session is remembered, so what it inherited is written in.
+    const whole = { ...request, job: call.job, work_order: call.workOrder };
+    queue.add(receipt.id, { badge, request: whole, input: masked });
+  }
+  return receipt;
+}

@@ -1,5 +1,5 @@
-import type { GateExtensions } from './gate/calls/parts.ts';
-import { createProtection } from '../engine/protection/protection.ts';
+import type { GateExtensions } from './gate/ports.ts';
+import { Machines } from './gate/machines.ts';
 import { arcadeFeature } from './features/arcade/feature.ts';
 import { backupFeature } from './gate/backup/feature.ts';
 import type { Reopen } from './gate/backup/restore.ts';
@@ -28,9 +28,6 @@ import type { Core } from './gate/core.ts';
 import type { Feature } from './gate/feature.ts';
 import { noticeCommands } from './gate/notices.ts';
 import { bundledPath } from './system/paths.ts';
-
-/** The app ends with its launcher, so ending that ends the gate too. */
-const OWN_PROCESSES = [process.pid, process.ppid];
 
 /** The table of commands, and what the features add to the gate. */
 export function assemble(core: Core, reopen: Reopen) {
@@ -71,18 +68,16 @@ export function assemble(core: Core, reopen: Reopen) {
   const owners = others.flatMap((feature) => feature.toolSources ?? []);
 
   const extensions: GateExtensions = {
-    toolSources: [allTools(owners, arcade.source)],
-    mandates: mandates.keeper,
-    protection: createProtection({
+    tools: allTools(owners, arcade.source),
+    hosts,
+    mandates: mandates.enforcer,
+    machines: new Machines({
       disk: realDisk(core.env),
       dataFolder: core.home,
       appFolder: bundledPath(),
-      claudeFolder: core.env.CLAUDE_CONFIG_DIR,
-      hermesRoots: hermes.hermesRoots,
+      guards: hosts.adapters.map(({ guard }) => guard),
       governedPrograms: commandTools.governedPrograms,
-      processIds: () => OWN_PROCESSES,
-      isLaunchedByNode: !bundledPath('dist').includes('.asar'),
-      endpointPort: () => Number(core.url?.slice(core.url.lastIndexOf(':') + 1)) || undefined,
+      endpoint: core.endpoint,
     }),
   };
   const commands = {

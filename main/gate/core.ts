@@ -3,7 +3,9 @@ import { messageOf } from '../../engine/errors.ts';
 import { Doubts } from './calls/unconfirmed-runs.ts';
 import { Ledger, LEDGER_SPAN } from './calls/ledger.ts';
 import { Lineage } from './calls/lineage.ts';
-import type { GateExtensions, GateParts } from './calls/parts.ts';
+import type { GateExtensions } from './ports.ts';
+import type { Clock } from '../system/clock.ts';
+import { startOfDay } from '../../engine/policy/day.ts';
 import { Queue } from './calls/queue.ts';
 import { Tripwires } from './calls/tripwires.ts';
 import { Cards } from './cards/cards.ts';
@@ -29,7 +31,17 @@ import type { Activity } from '../protocol/activity.ts';
 import { applyStop, followRoleRenames, stopTargets } from './halt/stopping.ts';
 
 /** What every feature is built on. */
-export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
+export interface Core {
+  clock: Clock;
+  receipts: Receipts;
+  ledger: Ledger;
+  lineage: Lineage;
+  doubts: Doubts;
+  cards: Cards;
+  halt: Halt;
+  grants: Grants;
+  queue: Queue;
+  tripwires: Tripwires;
   /** The data folder. */
   home: string;
   env: Environment;
@@ -47,15 +59,13 @@ export interface Core extends Omit<GateParts, 'policy' | 'cardSeconds'> {
   stops: PendingStops;
   outage: OutageMonitor;
   gate: Gate;
-  gateParts: GateParts;
   /** Set once the endpoint listens. */
   url?: string;
   endpoint: EndpointAddress;
 }
 
 export interface CoreOptions extends Pick<Core, 'home' | 'env' | 'clock' | 'keychain'> {
-  devices?: Core['devices'];
-  isAttended?: boolean;
+  devices: Core['devices'];
   features?(): Feature[];
   onDamage?: () => void;
   /** Stores nothing: for reading a data folder that does not exist yet. */
@@ -68,8 +78,7 @@ export function createCore({
   inMemory,
   extensions,
   commandNamed,
-  isAttended = false,
-  devices = { canAnswer: () => isAttended },
+  devices,
   features = () => [],
   onDamage = () => undefined,
   ...given
@@ -79,7 +88,7 @@ export function createCore({
   const events = new Events();
   const store = new Store(inMemory ? ':memory:' : files.store);
   const settings = gateSettings(store);
-  const ledger = new Ledger();
+  const ledger = new Ledger(() => startOfDay(clock.now(), policy.current.timezone));
   const receipts = new Receipts(store, inMemory ? devNull : files.head, clock, (receipt) => {
     ledger.note(receipt);
     for (const feature of features()) feature.onReceipt?.(receipt);
@@ -106,14 +115,22 @@ export function createCore({
     apply: (target, stop) => applyStop(core, target, stop),
     onChange: () => events.changed('status'),
   });
-  const halt = new Halt(store, receipts, clock, stops);
+  const halt: Halt = new Halt(store, receipts, clock, stops, ({ stopped, role }) => {
+    try {
+      if (stopped) gate.voidStopped(role);
+      else tripwires.forgetCalls();
+    } finally {
+      events.changed('status');
+      requests.dropStale('resume', 'role.resume');
+    }
+  });
   const grants = new Grants(store, receipts, clock, () => events.changed('grants'));
   const requests = new Requests({ store, cards, receipts, clock, devices, commandNamed });
   const policy: PolicyKeeper = new PolicyKeeper({
     home,
     store,
     receipts,
-    toolSources: () => extensions().toolSources,
+    toolSources: () => [extensions().tools],
     onChange(accepted) {
       if (accepted) followRoleRenames(core);
       if (accepted) grants.end('The policy changed.');
@@ -130,15 +147,8 @@ export function createCore({
     onChange(revoked) {
       events.changed('badges', 'status', 'policy');
       if (core.url) for (const feature of features()) feature.onBadgesChanged?.();
-      if (revoked) {
-        gate.voidCalls(({ profile }) => profile === revoked, {
-          code: 'revoked',
-          reason: "This agent's badge was revoked.",
-        });
-        grants.end(`The badge of ${revoked} was revoked.`, ({ profile }) => profile === revoked);
-      } else {
-        followRoleRenames(core);
-      }
+      if (revoked) gate.voidRevokedBadge(revoked);
+      else followRoleRenames(core);
     },
   });
   const tripwires = new Tripwires({
@@ -158,21 +168,15 @@ export function createCore({
     grants,
     tripwires,
     devices,
-    isAttended: false,
     lineage: new Lineage(store, clock),
     queue: new Queue(store),
     doubts: new Doubts(store, receipts, grants),
   };
-  const gateParts = {
+  const gate = createGate({
     ...shared,
     policy: () => policy.current,
     cardSeconds: () => settings.values.card_seconds,
-  };
-  Object.defineProperty(gateParts, 'isAttended', { get: () => devices.canAnswer() });
-  const gate = createGate(gateParts, extensions);
-  halt.onChange(() => {
-    events.changed('status');
-    requests.dropStale('resume', 'role.resume');
+    extensions,
   });
   const core: Core = {
     ...given,
@@ -187,7 +191,6 @@ export function createCore({
     outage,
     onDamage,
     gate,
-    gateParts,
     toolsChanged() {
       gate.recheckOpenCalls();
       if (core.url) for (const feature of features()) feature.onToolsChanged?.();
@@ -212,6 +215,5 @@ export function createCore({
       },
     },
   };
-  Object.defineProperty(core, 'isAttended', { get: () => devices.canAnswer() });
   return core;
 }

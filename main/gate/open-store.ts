@@ -1,5 +1,5 @@
 // Everything that is built on one open store. A repair or a restore closes it, and the service makes another.
-import type { GateExtensions } from './calls/parts.ts';
+import type { GateExtensions } from './ports.ts';
 import { messageOf } from '../../engine/errors.ts';
 import { followUpReplacement } from './backup/follow-up.ts';
 import type { Reopen } from './backup/restore.ts';
@@ -37,8 +37,10 @@ export class OpenStore {
   /** Until it has recovered, the gate does not know which calls may have run, or whose subagent a session is. */
   #extensions(): GateExtensions {
     if (!this.isRecoveryDue) return this.assembly.extensions;
-    const reason = `Countersign could not decide this call: the disk is full, so nothing can be stored in ${this.core.home}.`;
-    return { ...this.assembly.extensions, protection: () => ({ kind: 'deny', code: 'gate_error', reason }) };
+    const refuse = (): never => {
+      throw new Error(`the disk is full, so nothing can be stored in ${this.core.home}`);
+    };
+    return { ...this.assembly.extensions, machines: { of: refuse } };
   }
 
   async recover(): Promise<void> {

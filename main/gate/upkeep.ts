@@ -1,5 +1,4 @@
 import { watch } from 'node:fs';
-import { settleLeftovers } from './calls/recovery.ts';
 import { formatProblem } from '../../engine/document.ts';
 import { messageOf } from '../../engine/errors.ts';
 import type { Core } from './core.ts';
@@ -13,7 +12,7 @@ const SAVE_PAUSE = 150;
 export async function recover(core: Core): Promise<void> {
   const starts = core.store.collection<number>('starts');
   startStopping(core);
-  settleLeftovers(core.gateParts, starts.get('last') ?? 0);
+  core.gate.recover(starts.get('last') ?? 0);
   starts.set('last', core.clock.now());
   await openQueue(core).catch((error: unknown) =>
     console.error(`Queued calls stay locked. ${messageOf(error)}`),

@@ -13,16 +13,6 @@ export function stopTargets({ policy, badges, grants }: Core): StopTarget[] {
   ];
 }
 
-export function revokeGrant({ gate, grants, stops }: Core, id: string): void {
-  stops.keep({ kind: 'grant', name: id }, () => {
-    gate.voidCalls(({ approver }) => approver?.decided_by === id, {
-      code: 'revoked',
-      reason: 'The approval of this call was revoked.',
-    });
-    grants.end('Revoked.', (grant) => grant.id === id);
-  });
-}
-
 export function applyStop(core: Core, target: StopTarget, { reason, by, at }: Stop): void {
   switch (target.kind) {
     case 'halt':
@@ -32,7 +22,7 @@ export function applyStop(core: Core, target: StopTarget, { reason, by, at }: St
     case 'badge':
       return core.badges.revoke(target.name);
     case 'grant':
-      return revokeGrant(core, target.name);
+      return core.stops.keep(target, () => core.gate.revokeGrant(target.name));
   }
 }
 

@@ -18,7 +18,10 @@ export function appsUsedBy(spec: Spec): string[] {
   return [...new Set(spec.roles.flatMap(({ apps }) => apps))].sort();
 }
 
-/** The spec's list, or else a broker's ways out. A shop's CancelOrder gives money away, so it is no exit. */
+/**
+ * The spec's exits, or else the tools that cancel a broker's orders and close its positions. Only a broker's count,
+ * because a shop's CancelOrder gives money away.
+ */
 export function exitsOf(spec: Spec, catalog: Catalog | undefined): string[] {
   const recognise = (app: string): string[] => {
     const known = toolsOf(catalog, [app]).map(([tool]) => tool);
@@ -33,8 +36,8 @@ export function exitsOf(spec: Spec, catalog: Catalog | undefined): string[] {
   return spec.exits ?? appsUsedBy(spec).flatMap(recognise);
 }
 
-/** The rules that hold at every setting. The first match wins, so money leads and nothing can shadow a limit. */
-function standingRules(spec: Spec, catalog: Catalog | undefined): JsonObject[] {
+/** The rules that hold at every setting. The first match wins, so money rules come first, where nothing hides them. */
+function commonRules(spec: Spec, catalog: Catalog | undefined): JsonObject[] {
   return [
     ...spec.money.map(({ tool, ...amount }) => ({ name: `money:${tool}`, tool, verb: 'ship', ...amount })),
     ...spec.rules,
@@ -42,7 +45,7 @@ function standingRules(spec: Spec, catalog: Catalog | undefined): JsonObject[] {
   ];
 }
 
-function ownGrants({ title, apps, ships }: SpecRole): JsonObject {
+function ownPermissions({ title, apps, ships }: SpecRole): JsonObject {
   const grants = [
     ...apps.map((app) => ({
       toolkit: app.toLowerCase(),
@@ -62,7 +65,7 @@ function roleAt(role: SpecRole, setting: DialSetting): JsonObject {
   return {
     ...(role.limits && { limits: role.limits }),
     ...(setting === 'yolo' && { approval: 'mandate' }),
-    ...(grantsEveryTool(setting) ? { grants: [{ toolkit: '*', verbs: [...VERBS] }] } : ownGrants(role)),
+    ...(grantsEveryTool(setting) ? { grants: [{ toolkit: '*', verbs: [...VERBS] }] } : ownPermissions(role)),
   };
 }
 
@@ -93,7 +96,7 @@ export function generatePolicy(spec: Spec, setting: DialSetting, catalog?: Catal
     ]),
     roles: Object.fromEntries(spec.roles.map((role) => [role.name, roleAt(role, setting)])),
     rules: [
-      ...standingRules(spec, catalog),
+      ...commonRules(spec, catalog),
       ...(isStrict ? tools.map(([tool, verb]) => ({ tool, verb })) : []),
     ],
   });

@@ -10,15 +10,15 @@ export interface HandEdit {
   place: string;
   /** For example `set to 80`. */
   change: string;
-  /** `idle`: still in the file, but a grant of every tool stands beside it. */
+  /** An `idle` edit stays in the file, but has no effect while the role may use every tool. */
   fate: 'kept' | 'idle' | 'lost';
-  /** It is no edit, but a part of the policy that the company replaces. */
+  /** It is not a hand edit, but a part of the earlier policy, which the company replaces. */
   inherited?: boolean;
 }
 
 interface Merging {
   edits: HandEdit[];
-  /** The difference between `base` and `next` is the founder's own change of the spec, which is their later word. */
+  /** `next` differs from `base` because the founder changed the spec. That is newer than any edit, so it wins. */
   specWins: boolean;
 }
 
@@ -33,7 +33,7 @@ interface Versions<T> {
   next: T;
 }
 
-/** These say which setting is in force, so no edit may outlast a move of the dial. */
+/** These keys say which setting is in force, so an edit of them is lost when the dial changes them. */
 const OWNED_BY_THE_DIAL = /^(company|catalog)(\.|$)/;
 const WHOLE_ROLE = /^roles\.[^.]+$/;
 const KEYED_LIST = /^rules$|^roles\.[^.]+\.grants$/;
@@ -43,8 +43,8 @@ function describeChange({ base, edited }: Versions<Value>): string {
   return `${base === undefined ? 'added as' : 'changed to'} ${clip(JSON.stringify(edited), 200)}`;
 }
 
-/** Reports, and says so, if the edit gives way to a later change of the spec in the same place. */
-function givesWay(place: string, versions: Versions<Value>, { edits, specWins }: Merging): boolean {
+/** Whether a change of the spec in the same place overrides the edit. If so, the edit is recorded as lost. */
+function isOverriddenBySpec(place: string, versions: Versions<Value>, { edits, specWins }: Merging): boolean {
   const { base, next } = versions;
   if (!specWins || next === undefined || same(base, next) || WHOLE_ROLE.test(place)) return false;
   const change = `${describeChange(versions)}, but the spec now says ${clip(JSON.stringify(next), 200)}`;
@@ -57,7 +57,7 @@ function labelOf(item: Json): string {
   return String(label);
 }
 
-/** Rules by name, or by tool and input; grants by toolkit. A repeat gets a key of its own. */
+/** Keys a rule by its name, or by its tool and input, and a permission by its toolkit. A repeat gets a key of its own. */
 function keyed(items: Json[]): Map<string, Json> {
   const byKey = new Map<string, Json>();
   for (const item of items) {
@@ -91,7 +91,7 @@ function interleave(edited: Map<string, Json>, next: Map<string, Json>): string[
   return [...money, ...[...edited.keys()].flatMap((key) => [...(before.get(key) ?? []), key]), ...waiting];
 }
 
-function isFullGrant(item: Value): boolean {
+function allowsEveryVerb(item: Value): boolean {
   return isObject(item) && !item.owns && Array.isArray(item.verbs) && item.verbs.length === VERBS.length;
 }
 
@@ -110,12 +110,13 @@ function mergeList(place: string, lists: Versions<Json[]>, merging: Merging): Js
     if (
       !same(item.base, item.edited) &&
       !same(item.edited, item.next ?? null) &&
-      !givesWay(itemPlace, item, merging)
+      !isOverriddenBySpec(itemPlace, item, merging)
     ) {
       const isDropped = item.base !== undefined && item.next === undefined;
-      // A removal leaves nothing to carry, and even a narrowed "*" would open apps that the role lacks.
+      // Once an item is not generated, its removal means nothing. An edited "*" must go, or it would open every app.
       const isLost = isDropped && (item.edited === undefined || isEveryTool(item.edited));
-      const isIdle = grantsEveryTool && !isEveryTool(item.edited ?? item.base) && !isFullGrant(item.edited);
+      const isIdle =
+        grantsEveryTool && !isEveryTool(item.edited ?? item.base) && !allowsEveryVerb(item.edited);
       if (!isLost) result = item.edited;
       edits.push({
         place: itemPlace,
@@ -157,7 +158,7 @@ function merge(place: string, versions: Versions<Value>, merging: Merging): Valu
     const merged = mergeObject(place, { base: object(base), edited, next: object(next) }, merging);
     return Object.keys(merged).length > 0 ? merged : next && merged;
   }
-  if (givesWay(place, versions, merging)) return next;
+  if (isOverriddenBySpec(place, versions, merging)) return next;
   edits.push({ place, change: describeChange(versions), fate: 'kept' });
   return edited;
 }
@@ -179,6 +180,6 @@ export function carryHandEdits(
     if (!accountedFor.has(comment))
       edits.push({ place: 'comment', change: `# ${clip(comment, 200)}`, fate: 'lost' });
   }
-  // Writing the text out again would change its layout for nothing.
+  // If the generated policy has not changed, the founder's text is kept exactly, with its layout.
   return { text: same(base, next) ? texts.edited : text, edits };
 }

@@ -9,7 +9,7 @@ export interface Inheritance {
   /** Top-level keys of a policy, such as `timezone`. */
   settings: JsonObject;
   tripwires: JsonObject[];
-  /** Rules for host tools such as `terminal`, and the grants that every role gets for them. */
+  /** Rules for host tools such as `terminal`, and the permissions that every role gets for them. */
   rules: JsonObject[];
   grants: JsonObject[];
 }
@@ -95,7 +95,7 @@ export function orphanedTripwires(generated: string, tripwires: JsonObject[]): H
     }));
 }
 
-/** What the spec says comes first, and wins. */
+/** Adds what was inherited to a generated policy. Where both say something, the generated policy wins. */
 export function withInheritance(generated: string, inheritance: Inheritance): string {
   const policy = parsePolicyData(generated);
   const { toolkits, connect, profile_roles, roles, rules, ...head } = policy;

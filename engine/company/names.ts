@@ -9,7 +9,7 @@ import { sha256 } from '../json.ts';
 export type Naming = 'dropped' | 'transliterated';
 
 const LONGEST_SLUG = 32;
-/** Short enough that a profile's name, which joins two slugs, always fits. */
+/** A profile's name joins two slugs, and this keeps it within the limit of such a name. */
 const LONGEST_TRANSLITERATION = 24;
 const DIGEST_LENGTH = 6;
 const OTHER_LETTER = /[^\P{L}\p{sc=Latin}\p{sc=Common}]/u;

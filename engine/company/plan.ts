@@ -29,7 +29,7 @@ export interface PlannedJob {
 /** One change that founding makes. It can be made again without harm. */
 export interface FoundingStep {
   title: string;
-  run: () => unknown;
+  run(): unknown;
 }
 
 export interface FoundingPlan {

@@ -85,7 +85,7 @@ export function rewrite(text: string, data: JsonObject): string {
     const rewritten = document.toString(LAYOUT);
     if (same(parsePolicyData(rewritten), data)) return rewritten;
   } catch {
-    // An alias has lost its anchor. Written out afresh, the data needs neither.
+    // The change removed an anchor that an alias refers to, so the data is written out afresh.
   }
   return renderPolicy(data);
 }

@@ -23,8 +23,8 @@ const line = text.pipe(
 );
 
 /**
- * The checking schema finds every mistake of shape. The forgiving one reads around them, so that wrong names
- * are reported in the same breath, and it leaves rules and limits as they were written.
+ * The checking schema finds every mistake of shape. The forgiving one skips those mistakes, so that wrong names
+ * can be reported together with them, and it leaves rules and limits as they were written.
  */
 function specSchema(isChecking: boolean) {
   const optional = <Schema extends z.ZodType>(schema: Schema) =>

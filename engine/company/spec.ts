@@ -68,7 +68,7 @@ export interface SpecOptions {
   hosts?: readonly HostSpelling[];
 }
 
-type Report = (path: Path, message: string, suggestion?: string) => void;
+type ReportMistake = (path: Path, message: string, suggestion?: string) => void;
 
 export function profileNameOf(slug: string, role: string): string {
   return `${slug}-${role.replaceAll('_', '-')}`;
@@ -100,7 +100,7 @@ function readRoles(
   written: WrittenSpec,
   { slug, naming }: Pick<Spec, 'slug' | 'naming'>,
   catalog: Catalog | undefined,
-  report: Report,
+  report: ReportMistake,
 ): SpecRole[] {
   const spell = appSpeller(written, catalog);
   const keysByName = new Map<string, string>();
@@ -150,7 +150,12 @@ function readRoles(
   });
 }
 
-function buildSpec(written: WrittenSpec, catalog: Catalog | undefined, naming: Naming, report: Report): Spec {
+function buildSpec(
+  written: WrittenSpec,
+  catalog: Catalog | undefined,
+  naming: Naming,
+  report: ReportMistake,
+): Spec {
   const slug = slugOf(written.slug || written.name, naming);
   const roles = readRoles(written, { slug, naming }, catalog, report);
   const findRole = (name: string, path: Path): SpecRole | undefined => {
@@ -213,7 +218,7 @@ function* wordingFindings(
   }
 }
 
-/** With no catalog, apps are taken at the spec's word. */
+/** Without a catalog, the names of apps are not checked. */
 export function readSpec(
   text: string,
   catalog?: Catalog,

@@ -2,8 +2,8 @@ import type { Verb } from '../../engine/call.ts';
 import { readSpec } from '../../engine/company/spec.ts';
 import { Catalog } from '../../engine/policy/catalog.ts';
 import { loadPolicy } from '../../engine/policy/load.ts';
-import { PolicyChanges } from '../../main/features/company/change.ts';
-import { Foundings } from '../../main/features/company/founding.ts';
+import { policyChanges } from '../../main/features/company/change.ts';
+import { companyFoundings } from '../../main/features/company/founding.ts';
 import { companyRecords } from '../../main/features/company/records.ts';
 import { hermesHost } from '../../main/hosts/hermes/host.ts';
 
@@ -12,8 +12,8 @@ export { templateText } from '../../main/features/company/library.ts';
 /** The company feature's parts on a running service, so that a test can take a founding's steps apart. */
 export function companyOf({ core }) {
   const [records, host] = [companyRecords(core.store), hermesHost(core).companies];
-  const changes = new PolicyChanges({ ...core, records, moneyWarnings: () => [] });
-  return { records, changes, foundings: new Foundings({ ...core, records, host }, changes) };
+  const changes = policyChanges({ ...core, records, moneyWarnings: () => [] });
+  return { records, changes, foundings: companyFoundings({ ...core, records, host }, changes) };
 }
 
 export const SHOP_VERBS: Record<string, Verb> = {

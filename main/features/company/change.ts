@@ -45,15 +45,16 @@ function shellWarning(badges: Badges, next: Policy): string {
   return `The shell had no rules, so it gets the starter policy's: commands such as git push and npm publish are ships. A profile with no role is denied the shell${named}.`;
 }
 
-export class PolicyChanges {
-  readonly #options: ChangesOptions;
-
-  constructor(options: ChangesOptions) {
-    this.#options = options;
-  }
-
-  prepare(specText: string, spec: Spec, setting: DialSetting): PolicyChange {
-    const { policy, records, badges, moneyWarnings } = this.#options;
+export function policyChanges({
+  home,
+  clock,
+  events,
+  badges,
+  policy,
+  records,
+  moneyWarnings,
+}: ChangesOptions) {
+  function prepare(specText: string, spec: Spec, setting: DialSetting): PolicyChange {
     const before = policy.text ?? '';
     const inForce = companyInForce(policy, records);
     const {
@@ -79,13 +80,12 @@ export class PolicyChanges {
     return { company, before, after, policy: loaded.policy, edits, warnings, fingerprint };
   }
 
-  async review({ after, edits, warnings, fingerprint }: PolicyChange): Promise<Review> {
-    return { edits, warnings, fingerprint, preview: await this.#options.policy.preview(after) };
+  async function review({ after, edits, warnings, fingerprint }: PolicyChange): Promise<Review> {
+    return { edits, warnings, fingerprint, preview: await policy.preview(after) };
   }
 
   /** `reviewed` is the fingerprint of what the founder was shown. */
-  checkUnchanged(change: PolicyChange, reviewed = change.fingerprint): void {
-    const { policy } = this.#options;
+  function checkUnchanged(change: PolicyChange, reviewed = change.fingerprint): void {
     if (policy.edit)
       throw new Refusal(
         'pending_edit',
@@ -98,9 +98,8 @@ export class PolicyChanges {
       );
   }
 
-  apply(change: PolicyChange, reviewed?: string): void {
-    this.checkUnchanged(change, reviewed);
-    const { home, clock, policy, records, events } = this.#options;
+  function apply(change: PolicyChange, reviewed?: string): void {
+    checkUnchanged(change, reviewed);
     const { before, after, company } = change;
     const earlier = records.founded.get();
     if (before !== after) {
@@ -115,7 +114,11 @@ export class PolicyChanges {
     records.founded.set(company);
     events.changed('company');
   }
+
+  return { prepare, review, checkUnchanged, apply };
 }
+
+export type PolicyChanges = ReturnType<typeof policyChanges>;
 
 export function requestFor(change: PolicyChange, title: string, lines: string[]): RequestText {
   return {

@@ -1,18 +1,151 @@
-import type { Feature } from '../../gate/feature.ts';
+// Companies: founding one from a spec, and moving its dial.
+import { DIAL_SETTINGS, DIAL_SUMMARIES, type DialSetting } from '../../../engine/company/dial.ts';
+import { generatePolicy } from '../../../engine/company/generate.ts';
+import { parsePolicyData } from '../../../engine/company/policy-text.ts';
+import { Refusal } from '../../../engine/errors.ts';
+import { Catalog } from '../../../engine/policy/catalog.ts';
+import { loadPolicy } from '../../../engine/policy/load.ts';
+import { askingProfile } from '../../gate/callers.ts';
+import type { Handlers } from '../../gate/command.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
-import { PolicyChanges, type ChangesOptions } from './change.ts';
-import { companyCommands, type CommandsOptions } from './commands.ts';
-import { draftTool } from './draft-tool.ts';
-import { Foundings } from './founding.ts';
+import type { Caller } from '../../protocol/caller.ts';
+import { CURRENT, type CompanyView } from '../../protocol/company.ts';
+import { policyChanges, requestFor, type ChangesOptions, type PolicyChange } from './change.ts';
+import { draftTool, type DraftsOptions } from './draft-tool.ts';
+import { companyFoundings, type FoundingsOptions } from './founding.ts';
+import { companyInForce, specOf } from './in-force.ts';
+import { listOffers, requireSpec, specTextOf, templateText } from './library.ts';
 import { companyRecords } from './records.ts';
+import { viewOf } from './view.ts';
 
-type CompanyOptions = Omit<ChangesOptions & CommandsOptions, 'records'> & { store: Store };
+type CompanyOptions = Omit<ChangesOptions & FoundingsOptions & DraftsOptions, 'records'> & {
+  store: Store;
+  receipts: Receipts;
+};
+
+/** The spec's own words that agents will be given, which the founder must be able to read before approving. */
+function instructionsIn({ roles, tasks }: CompanyView): string[] {
+  return [
+    ...roles.map(({ name, title, does }) => `The role ${name} is told: You are the ${title}. ${does}`.trim()),
+    ...tasks.map(({ title, body }) => body && `The task "${title}" says: ${body}`),
+  ];
+}
 
 export function companyFeature(given: CompanyOptions) {
-  const options = { ...given, records: companyRecords(given.store) };
-  const changes = new PolicyChanges(options);
-  return {
-    commands: companyCommands(options, changes, new Foundings(options, changes)),
-    toolSources: [draftTool(options)],
-  } satisfies Feature;
+  const { host, spellings, policy, requests, receipts, events } = given;
+  const records = companyRecords(given.store);
+  const changes = policyChanges({ ...given, records });
+  const foundings = companyFoundings({ ...given, records }, changes);
+
+  function textOf({ source, spec }: { source: string; spec?: string }, caller: Caller): string {
+    const asker = askingProfile(caller);
+    if (spec === undefined)
+      return specTextOf(records, source, asker, companyInForce(policy, records) ?? records.founded.get());
+    if (asker === undefined) return spec;
+    throw new Refusal('invalid_input', 'An agent can ask only for a template or a saved draft.');
+  }
+
+  function moveTo(next: DialSetting): PolicyChange {
+    const company = companyInForce(policy, records);
+    if (company) return changes.prepare(company.spec, specOf(company, policy.syncedCatalog), next);
+    throw new Refusal(
+      'no_company',
+      'No company is founded, so there is no dial. See `templates` and `found`.',
+    );
+  }
+
+  const commands = {
+    'company.status'(_, caller) {
+      const isAgent = askingProfile(caller) !== undefined;
+      const company = companyInForce(policy, records);
+      return {
+        company: company && {
+          ...viewOf(specOf(company, policy.syncedCatalog), company.setting, policy.current, host),
+          ...(isAgent && { roles: [], tasks: [], next: [] }),
+          source: CURRENT,
+        },
+        attempt: isAgent ? undefined : foundings.progress(),
+        settings: DIAL_SETTINGS.map((each) => ({ setting: each, summary: DIAL_SUMMARIES[each] })),
+      };
+    },
+    'company.templates': (_, caller) => listOffers(records, askingProfile(caller)),
+    'company.spec': (input, caller) => ({ text: textOf(input, caller) }),
+    'company.check': ({ name, text }) => void requireSpec(text, undefined, { file: name, hosts: spellings }),
+    'company.policy'({ spec: given, setting: chosen, catalog: catalogText }) {
+      const catalog = catalogText === undefined ? undefined : Catalog.parse(catalogText);
+      const file = typeof given === 'string' ? { name: given, text: templateText(given) } : given;
+      const spec = requireSpec(file.text, catalog, { file: file.name, hosts: spellings });
+      const setting = chosen ?? spec.setting;
+      if (setting === 'strict' && !catalog)
+        throw new Refusal(
+          'no_catalog',
+          'The strict setting pins each tool by name. Give the tools with --catalog FILE.',
+        );
+      const text = generatePolicy(spec, setting, catalog);
+      const loaded = loadPolicy(text, { synced: catalog, accepted: true, hosts: spellings });
+      return {
+        text,
+        data: parsePolicyData(text),
+        warnings: loaded.ok && !loaded.sound ? loaded.warnings : [],
+      };
+    },
+    async 'company.plan'(input, caller) {
+      const spec = textOf(input, caller);
+      try {
+        const { change, steps, ...rest } = foundings.prepare(spec, input.setting);
+        const review = await changes.review(change);
+        return { spec, plan: { ...rest, ...review, steps: steps.map(({ title }) => title) } };
+      } catch (error) {
+        if (error instanceof Refusal) return { spec, problem: error.message };
+        throw error;
+      }
+    },
+    'company.found': {
+      describe(input, caller) {
+        const founding = foundings.prepare(textOf(input, caller), input.setting);
+        foundings.checkReady(founding, input.reviewed);
+        const { company, change, steps, notes } = founding;
+        const lines = [
+          company.pitch,
+          ...steps.map(({ title }) => title),
+          ...notes,
+          ...instructionsIn(company),
+        ];
+        return requestFor(change, `Found ${company.name} at ${company.setting}`, lines.filter(Boolean));
+      },
+      async run(input, caller) {
+        const founding = foundings.prepare(textOf(input, caller), input.setting);
+        await foundings.run(founding, input.reviewed);
+        return founding.company;
+      },
+    },
+    'company.preview': ({ setting }) => changes.review(moveTo(setting)),
+    'company.mode': {
+      describe({ setting, reviewed }) {
+        const change = moveTo(setting);
+        changes.checkUnchanged(change, reviewed);
+        if (change.before === change.after) return undefined;
+        return requestFor(change, `Move the dial to ${setting}`, [DIAL_SUMMARIES[setting]]);
+      },
+      run({ setting, reviewed }) {
+        const change = moveTo(setting);
+        changes.apply(change, reviewed);
+        const changed = change.before !== change.after;
+        if (changed) receipts.record('mode', { decision: setting });
+        return { setting, changed };
+      },
+    },
+    'company.discardDraft'({ source }) {
+      records.drafts.delete(source);
+      requests.dropStale();
+      events.changed('company');
+    },
+    'company.dismissAttempt'() {
+      records.attempt.clear();
+      events.changed('company');
+    },
+  } satisfies Handlers;
+
+  return { commands, toolSources: [draftTool({ ...given, records })] };
 }

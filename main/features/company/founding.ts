@@ -18,7 +18,7 @@ import { requireSpec } from './library.ts';
 import type { Attempt, CompanyRecords, FoundedCompany } from './records.ts';
 import { viewOf } from './view.ts';
 
-interface FoundingsOptions {
+export interface FoundingsOptions {
   host: CompanyHost;
   spellings: readonly HostSpelling[];
   policy: PolicyKeeper;
@@ -60,25 +60,18 @@ function whatRemains({ name, steps }: Attempt, error: unknown): string {
 }
 
 /** Runs one founding at a time, and keeps its progress where a restart can find it. */
-export class Foundings {
-  readonly #options: FoundingsOptions;
-  readonly #changes: PolicyChanges;
-  #isRunning = false;
-
-  constructor(options: FoundingsOptions, changes: PolicyChanges) {
-    this.#options = options;
-    this.#changes = changes;
-  }
+export function companyFoundings(options: FoundingsOptions, changes: PolicyChanges) {
+  const { host, spellings, policy, badges, events, records } = options;
+  let isRunning = false;
 
   /** Changes nothing. Unless told otherwise, founding the same company again keeps the setting last chosen for it. */
-  prepare(specText: string, chosen?: DialSetting): Founding {
-    const { host, policy, records } = this.#options;
+  function prepare(specText: string, chosen?: DialSetting): Founding {
     const [founded, attempt] = [companyInForce(policy, records), records.attempt.get()];
-    const spec = this.#read(specText, founded);
+    const spec = readForFounding(specText, founded);
     const earlier = attempt?.spec === specText ? attempt : founded?.slug === spec.slug ? founded : undefined;
     const setting = chosen ?? earlier?.setting ?? spec.setting;
-    const change = this.#changes.prepare(specText, spec, setting);
-    change.warnings.push(...this.#warnings(spec, change.policy, founded));
+    const change = changes.prepare(specText, spec, setting);
+    change.warnings.push(...replacementWarnings(spec, change.policy, founded));
     const exits = exitsOf(spec, policy.syncedCatalog).join(', ');
     const exitsNote = `Exits, which skip the limits and can be approved during a halt: ${exits}.`;
     return {
@@ -86,7 +79,7 @@ export class Foundings {
       change,
       steps: [
         ...host.steps(spec),
-        { title: `Put the policy in force, at ${setting}`, run: () => this.#changes.apply(change) },
+        { title: `Put the policy in force, at ${setting}`, run: () => changes.apply(change) },
       ],
       notes: [...(exits ? [exitsNote] : []), ...host.notes(spec)],
       obstacle: host.obstacle(),
@@ -94,9 +87,9 @@ export class Foundings {
   }
 
   /** A company that is founded again keeps the names that its profiles and Arcade users have. */
-  #read(specText: string, founded?: FoundedCompany): Spec {
-    const catalog = this.#options.policy.syncedCatalog;
-    const spec = requireSpec(specText, catalog, { hosts: this.#options.spellings });
+  function readForFounding(specText: string, founded?: FoundedCompany): Spec {
+    const catalog = policy.syncedCatalog;
+    const spec = requireSpec(specText, catalog, { hosts: spellings });
     const present = founded && specOf(founded, catalog);
     if (present?.name !== spec.name || present.naming === spec.naming) return spec;
     const reading = readSpec(specText, catalog, { naming: present.naming });
@@ -104,8 +97,7 @@ export class Foundings {
   }
 
   /** Says what the founding would do to the company, the profiles and the work that are there already. */
-  *#warnings(spec: Spec, next: Policy, previous?: FoundedCompany): Generator<string> {
-    const { host, policy, badges } = this.#options;
+  function* replacementWarnings(spec: Spec, next: Policy, previous?: FoundedCompany): Generator<string> {
     if (previous && previous.slug !== spec.slug)
       yield `This replaces the company ${previous.slug}. Its profiles and board stay in ${host.name}.`;
     const known = new Set([...host.profileNames(), ...badges.list().map(({ profile }) => profile)]);
@@ -117,43 +109,38 @@ export class Foundings {
     yield* host.leftoverWarnings(spec);
   }
 
-  get attempt(): CompanyStatus['attempt'] {
-    const attempt = this.#options.records.attempt.get();
+  function progress(): CompanyStatus['attempt'] {
+    const attempt = records.attempt.get();
     if (!attempt) return undefined;
-    const running = this.#isRunning;
     const steps = attempt.steps.map((step): StepReport =>
-      step.state === 'running' && !running
+      step.state === 'running' && !isRunning
         ? { ...step, state: 'failed', error: 'Countersign was closed.' }
         : step,
     );
-    return { name: attempt.name, steps, running, source: UNFINISHED };
+    return { name: attempt.name, steps, running: isRunning, source: UNFINISHED };
   }
 
-  checkReady({ change, obstacle }: Founding, reviewed?: string): void {
+  function checkReady({ change, obstacle }: Founding, reviewed?: string): void {
     if (obstacle) throw new Refusal('no_hermes', obstacle);
-    if (this.#isRunning) throw new Refusal('busy', 'A company is being founded already.');
-    this.#changes.checkUnchanged(change, reviewed);
+    if (isRunning) throw new Refusal('busy', 'A company is being founded already.');
+    changes.checkUnchanged(change, reviewed);
   }
 
-  async run(founding: Founding, reviewed?: string): Promise<void> {
-    this.checkReady(founding, reviewed);
-    const { records, events } = this.#options;
+  async function run(founding: Founding, reviewed?: string): Promise<void> {
+    checkReady(founding, reviewed);
     const { company, change, steps } = founding;
     const reports = steps.map(({ title }): StepReport => ({ title, state: 'waiting' }));
-    const attempt = {
-      name: company.name,
-      spec: change.company.spec,
-      setting: company.setting,
-      steps: reports,
-    };
-    this.#isRunning = true;
+    const { spec, setting } = change.company;
+    const attempt = { name: company.name, spec, setting, steps: reports };
+    isRunning = true;
     try {
-      for (const [index, { title, run }] of steps.entries()) {
+      for (const [index, step] of steps.entries()) {
+        const { title } = step;
         reports[index] = { title, state: 'running' };
         records.attempt.set(attempt);
         events.changed('company');
         try {
-          await run();
+          await step.run();
         } catch (error) {
           reports[index] = { title, state: 'failed', error: messageOf(error) };
           records.attempt.set(attempt);
@@ -163,8 +150,10 @@ export class Foundings {
       }
       records.attempt.clear();
     } finally {
-      this.#isRunning = false;
+      isRunning = false;
       events.changed('company');
     }
   }
+
+  return { prepare, progress, checkReady, run };
 }

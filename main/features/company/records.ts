@@ -33,32 +33,22 @@ export interface Attempt {
   steps: StepReport[];
 }
 
-interface Slot<T> {
-  get(): T | undefined;
-  set(value: T): void;
-  clear(): void;
-}
-
-export interface CompanyRecords {
-  founded: Slot<FoundedCompany>;
-  /** By `SLUG/SETTING`, what was in force before, so that its policy is recognised if the founder saves it again. */
-  earlier: Collection<FoundedCompany>;
-  attempt: Slot<Attempt>;
-  /** By slug. */
-  drafts: Collection<Draft>;
-}
-
-function slot<T>(values: Collection<T>, key: string): Slot<T> {
+/** One document of a collection. */
+function slot<T>(values: Collection<T>, key: string) {
   return {
     get: () => values.get(key),
-    set: (value) => values.set(key, value),
+    set: (value: T) => values.set(key, value),
     clear: () => values.delete(key),
   };
 }
 
-export const companyRecords = (store: Store): CompanyRecords => ({
-  founded: slot(store.collection('company'), 'founded'),
-  earlier: store.collection('company-earlier'),
-  attempt: slot(store.collection('company'), 'attempt'),
-  drafts: store.collection('company-drafts'),
+export const companyRecords = (store: Store) => ({
+  founded: slot(store.collection<FoundedCompany>('company'), 'founded'),
+  /** By `SLUG/SETTING`, what was in force before, so that its policy is recognised if the founder saves it again. */
+  earlier: store.collection<FoundedCompany>('company-earlier'),
+  attempt: slot(store.collection<Attempt>('company'), 'attempt'),
+  /** By slug. */
+  drafts: store.collection<Draft>('company-drafts'),
 });
+
+export type CompanyRecords = ReturnType<typeof companyRecords>;

@@ -11,12 +11,13 @@ import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
 import { COVERAGE_WORDS } from '../../protocol/wording/claude-coverage.ts';
 import type { Clock } from '../../system/clock.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
 import { claudeCodeAdapter } from './adapter.ts';
 import { hookBadge } from './badge.ts';
 import { withOurHooks, withoutOurHooks } from './hook-entries.ts';
 import { HookReports } from './sessions.ts';
-import { ClaudeSettings } from './settings.ts';
+import { claudeSettings } from './settings.ts';
 import { claudeCodeStatus } from './status.ts';
 import { ON_ITS_WAY, translateClaudeTool } from './translate.ts';
 
@@ -48,7 +49,7 @@ export function claudeCodeHost({
   clock,
   policy,
 }: ClaudeCodeOptions) {
-  const settings = new ClaudeSettings(env, home);
+  const settings = claudeSettings(env, home);
   const badge = hookBadge(home, badges, store);
   const reports = new HookReports(store);
   const status = () => claudeCodeStatus({ env, home, settings, badge, reports });
@@ -127,13 +128,8 @@ export function claudeCodeHost({
       return [[`Claude Code is ${COVERAGE_WORDS[coverage]}.`, ...warnings].join(' ')];
     },
     onReceipt: (receipt) => reports.noteReceipt(receipt, clock.now()),
-    stop() {
-      try {
-        reports.save();
-      } catch {
-        // With a full disk, the worst that follows is "not confirmed" until the next call.
-      }
-    },
+    // If a full disk refuses this, a session only shows as not confirmed until its next call.
+    stop: () => orUndefined(() => reports.save()),
   } satisfies Feature;
   return { ...feature, adapter: claudeCodeAdapter(env) };
 }

@@ -8,6 +8,7 @@ import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
 import { CALL_ID_PREFIX } from '../../protocol/claude-hook.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
 import { claudeFolder } from './folders.ts';
 import { readClaudeFile } from './settings.ts';
@@ -25,11 +26,7 @@ type RunningSession = z.output<typeof sessionShape>;
 function isAlive({ pid, startedAt }: RunningSession): boolean {
   // A file from before the machine last started names a process id that may now be another program's.
   if (startedAt < Date.now() - uptime() * SECOND) return false;
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return orUndefined(() => process.kill(pid, 0)) ?? false;
 }
 
 /** Claude Code keeps a file for each session while it runs, whether or not it has loaded any hook. */
@@ -41,15 +38,15 @@ export function runningSessions(env: Environment): RunningSession[] {
     .filter(isAlive);
 }
 
-interface Report {
+interface HookRun {
   profile: string;
   at: number;
 }
 
 /** When each session last ran the hook: as it started, or for a call. */
 export class HookReports {
-  readonly #stored: Collection<Report>;
-  readonly #latest: Map<string, Report>;
+  readonly #stored: Collection<HookRun>;
+  readonly #latest: Map<string, HookRun>;
   /** Sessions whose latest report is only in memory, so that a call does not wait for a second write. */
   readonly #unsaved = new Set<string>();
 
@@ -67,7 +64,7 @@ export class HookReports {
     if (session) this.note(session, { profile, at: now - second < SECOND ? now : second });
   }
 
-  note(session: string, report: Report): void {
+  note(session: string, report: HookRun): void {
     const earlier = this.#latest.get(session);
     if (earlier && earlier.at >= report.at) return;
     this.#latest.delete(session);

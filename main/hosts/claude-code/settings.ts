@@ -6,6 +6,7 @@ import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { parseExactJson } from '../../../engine/exact-json.ts';
 import { canonicalJson, parseObject, type JsonObject } from '../../../engine/json.ts';
 import { readTextFile, replaceFile } from '../../system/files.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
 import { hooksShape, type Hooks } from './hook-entries.ts';
 import { claudeFolder, MANAGED_FOLDERS } from './folders.ts';
@@ -14,16 +15,12 @@ const SYSTEM = process.platform === 'darwin' || process.platform === 'win32' ? p
 const MANAGED_SETTINGS = join(MANAGED_FOLDERS[SYSTEM], 'managed-settings.json');
 
 const settingsShape = z.looseObject({ hooks: hooksShape.optional() });
-type Settings = z.output<typeof settingsShape>;
+type SettingsFile = z.output<typeof settingsShape>;
 
 /** One of Claude Code's files that is only looked at. What is absent or unreadable counts as empty. */
 export function readClaudeFile(path: string): JsonObject {
-  try {
-    // Opening a pipe would wait for ever.
-    return (statSync(path).isFile() && parseObject(readTextFile(path))) || {};
-  } catch {
-    return {};
-  }
+  // Opening a pipe would wait for ever.
+  return orUndefined(() => statSync(path).isFile() && parseObject(readTextFile(path))) || {};
 }
 
 /** The project's settings file that switches hooks off there. The local one overrides the shared one. */
@@ -45,55 +42,53 @@ function managedSwitch(): string | undefined {
   return ['disableAllHooks', 'allowManagedHooksOnly'].find((name) => managed[name] === true);
 }
 
-export class ClaudeSettings {
-  readonly path: string;
-  readonly #home: string;
+export function claudeSettings(env: Environment, home: string) {
+  const path = join(claudeFolder(env), 'settings.json');
 
-  constructor(env: Environment, home: string) {
-    this.path = join(claudeFolder(env), 'settings.json');
-    this.#home = home;
-  }
-
-  #read(): { text: string; settings: Settings } {
+  function read(): { text: string; settings: SettingsFile } {
     try {
-      const text = existsSync(this.path) ? readTextFile(this.path) : '';
+      const text = existsSync(path) ? readTextFile(path) : '';
       const settings: unknown = parseExactJson(text.trim() || '{}');
       if (!settingsShape.safeParse(settings).success)
         throw new Error('Its hooks are not in the documented shape.');
-      // Not the schema's copy, which would reorder the keys.
-      return { text, settings: settings as Settings };
+      // The schema's own copy is not used, because it would reorder the keys.
+      return { text, settings: settings as SettingsFile };
     } catch (error) {
       const line = /\bline (\d+)/.exec(messageOf(error))?.[1];
       const cause =
         error instanceof SyntaxError
           ? `It is not valid JSON${line ? `, at line ${line}` : ''}.`
           : messageOf(error);
-      throw new Refusal('invalid_file', `${this.path} cannot be read, and was left alone. ${cause}`);
+      throw new Refusal('invalid_file', `${path} cannot be read, and was left alone. ${cause}`);
     }
   }
 
   /** `hooksOff` says which setting keeps every hook from running. */
-  state(): { hooks: Hooks; hooksOff?: string; changedAt: number } {
-    const { hooks = {}, disableAllHooks } = this.#read().settings;
+  function state(): { hooks: Hooks; hooksOff?: string; changedAt: number } {
+    const { hooks = {}, disableAllHooks } = read().settings;
     const managed = managedSwitch();
-    const own = disableAllHooks === true ? `disableAllHooks is on in ${this.path}` : undefined;
+    const own = disableAllHooks === true ? `disableAllHooks is on in ${path}` : undefined;
     return {
       hooks,
       hooksOff: managed ? `${managed} is on in ${MANAGED_SETTINGS}` : own,
-      changedAt: Math.floor(statSync(this.path, { throwIfNoEntry: false })?.mtimeMs ?? 0),
+      changedAt: Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0),
     };
   }
 
   /** Returns where the earlier file was copied, if there was one to change. */
-  changeHooks(change: (hooks: Hooks) => Hooks, now: number): string | undefined {
-    const { text, settings } = this.#read();
+  function changeHooks(change: (hooks: Hooks) => Hooks, now: number): string | undefined {
+    const { text, settings } = read();
     const hooks = change(settings.hooks ?? {});
     if (canonicalJson(hooks) === canonicalJson(settings.hooks ?? {})) return undefined;
     const stamp = new Date(now).toISOString().replace(/\D/g, '');
-    const backup = text ? join(this.#home, 'backups', `claude-code-settings-${stamp}.json`) : undefined;
-    if (backup) replaceFile(backup, readFileSync(this.path));
+    const backup = text ? join(home, 'backups', `claude-code-settings-${stamp}.json`) : undefined;
+    if (backup) replaceFile(backup, readFileSync(path));
     const changed = { ...settings, hooks: Object.keys(hooks).length > 0 ? hooks : undefined };
-    replaceFile(this.path, `${JSON.stringify(changed, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`);
+    replaceFile(path, `${JSON.stringify(changed, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`);
     return backup;
   }
+
+  return { path, state, changeHooks };
 }
+
+export type ClaudeSettings = ReturnType<typeof claudeSettings>;

@@ -45,9 +45,9 @@ function missingProof({ env, reports }: StatusSources, isHeard: boolean): string
   ];
 }
 
-type Findings = Pick<ClaudeCodeStatus, 'hook' | 'coverage' | 'remedy' | 'heardAt' | 'warnings'>;
+type HookFindings = Pick<ClaudeCodeStatus, 'hook' | 'coverage' | 'remedy' | 'heardAt' | 'warnings'>;
 
-function examine(sources: StatusSources): Findings {
+function examine(sources: StatusSources): HookFindings {
   const { home, settings, reports } = sources;
   const { hooks, hooksOff, changedAt } = settings.state();
   const condition = conditionOf(hooks, home);
@@ -84,7 +84,7 @@ function examine(sources: StatusSources): Findings {
 export function claudeCodeStatus(sources: StatusSources): Omit<ClaudeCodeStatus, 'role'> {
   const { env, settings, badge } = sources;
   const profile = badge.profile();
-  let findings: Findings;
+  let findings: HookFindings;
   try {
     findings = examine(sources);
   } catch (error) {

@@ -27,24 +27,16 @@ export interface BlockedCallsOptions {
   policy: { readonly current: Policy };
 }
 
-export class BlockedCalls {
-  readonly #options: BlockedCallsOptions;
+export function blockedCalls({ receipts, events, clock, policy }: BlockedCallsOptions) {
   /** How many calls of each profile the founder has yet to hear of. */
-  readonly #untold = new Map<string, number>();
+  const untold = new Map<string, number>();
   /** An agent can report as often as it likes, but must not be able to notify the founder that often. */
-  readonly #notices: Throttle;
-  #cancelNotice?: () => void;
+  const notices = new Throttle(clock, { most: 1, span: 10 * MINUTE });
+  let cancelNotice: (() => void) | undefined;
 
-  constructor(options: BlockedCallsOptions) {
-    this.#options = options;
-    this.#notices = new Throttle(options.clock, { most: 1, span: 10 * MINUTE });
-  }
-
-  record({ profile, tool = 'unknown', session_id, blocked_at }: Omit<Activity, 'at'>): void {
-    const { receipts, policy, clock } = this.#options;
-    const when = new Date(Math.min((blocked_at ?? Infinity) * SECOND, clock.now()))
-      .toISOString()
-      .slice(0, 19);
+  function record({ profile, tool = 'unknown', session_id, blocked_at }: Omit<Activity, 'at'>): void {
+    const at = Math.min((blocked_at ?? Infinity) * SECOND, clock.now());
+    const when = new Date(at).toISOString().slice(0, 19);
     receipts.open({
       call_id: randomUUID(),
       profile,
@@ -55,12 +47,12 @@ export class BlockedCalls {
       code: 'unreachable',
       reason: `The agent's plugin reports that it blocked this call at ${when}Z, when it could not reach the app.`,
     });
-    this.#untold.set(profile, (this.#untold.get(profile) ?? 0) + 1);
-    if (!this.#cancelNotice) this.#tellSoon();
+    untold.set(profile, (untold.get(profile) ?? 0) + 1);
+    cancelNotice ??= tellSoon();
   }
 
   /** The plugin also renames this file before it reads it, so only one of the two reports each call. */
-  collectFrom(profile: HermesProfile): void {
+  function collectFrom(profile: HermesProfile): void {
     const file = join(stateFolder(profile), 'unreachable.jsonl');
     const taken = `${file}.${process.pid}`;
     if (!fs.existsSync(file)) return;
@@ -68,31 +60,27 @@ export class BlockedCalls {
     const text = readProfileFile(profile, relative(profile.home, taken)) ?? '';
     for (const line of text.split('\n', MOST_FROM_A_FILE)) {
       const { data } = activityReport.safeParse({ ...parseObject(line), kind: 'unreachable' });
-      if (data?.tool) this.record({ ...data, profile: profile.name });
+      if (data?.tool) record({ ...data, profile: profile.name });
     }
     fs.rmSync(taken);
   }
 
-  stop(): void {
-    this.#cancelNotice?.();
-  }
+  const tellSoon = (): (() => void) => clock.after(Math.max(GATHER_TIME, notices.delay()), tell);
 
-  #tellSoon(): void {
-    const delay = Math.max(GATHER_TIME, this.#notices.delay());
-    this.#cancelNotice = this.#options.clock.after(delay, () => this.#tell());
-  }
-
-  #tell(): void {
-    if (!this.#notices.take()) return this.#tellSoon();
-    const names = [...this.#untold.keys()];
-    const count = this.#untold.values().reduce((sum, each) => sum + each, 0);
-    this.#options.events.emit({
+  function tell(): void {
+    // A timer can fire a moment early.
+    cancelNotice = notices.take() ? undefined : tellSoon();
+    if (cancelNotice) return;
+    const names = [...untold.keys()];
+    const count = untold.values().reduce((sum, each) => sum + each, 0);
+    events.emit({
       type: 'notice',
       title: `${plural(count, 'call was', 'calls were')} blocked while Countersign was unreachable`,
       body: `From ${names.length > NAMED_PROFILES ? plural(names.length, 'profile') : names.join(', ')}.`,
       route: { screen: 'receipts' },
     });
-    this.#untold.clear();
-    this.#cancelNotice = undefined;
+    untold.clear();
   }
+
+  return { record, collectFrom, stop: () => cancelNotice?.() };
 }

@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
@@ -6,7 +5,7 @@ import type { Badges } from '../../gate/badges.ts';
 import { askingProfile } from '../../gate/callers.ts';
 import type { Handlers } from '../../gate/command.ts';
 import { mapInTurns } from '../../system/yielding.ts';
-import type { choice, Outcome, ProfileCoverage } from '../../protocol/hermes.ts';
+import type { Outcome, ProfileCoverage } from '../../protocol/hermes.ts';
 import { gapLines } from './coverage.ts';
 import { findProfile, type HermesProfile } from './home.ts';
 import { isInstalled } from './install.ts';
@@ -14,45 +13,41 @@ import { CAN_FIND_CHATS } from './processes.ts';
 import type { HermesProfiles } from './profiles.ts';
 import { loadPluginInGateways, reloadGateways } from './restart.ts';
 
-type Choice = z.output<typeof choice>;
-
 const namesOf = (profiles: HermesProfile[]): string[] => profiles.map(({ name }) => name);
 const phraseFor = (profiles: HermesProfile[]): string =>
   profiles.length > 3 ? plural(profiles.length, 'profile') : namesOf(profiles).join(', ');
 
-const outcome = (profiles: HermesProfile[], summary: string, advice: string[] = []): Outcome => ({
+const outcome = (profiles: HermesProfile[], summary: string, advice: Iterable<string> = []): Outcome => ({
   profiles: namesOf(profiles),
   summary,
   message: [summary, ...advice].join(' '),
 });
 
 /** What the founder still has to restart before these profiles are governed. */
-function restartAdvice(profiles: ProfileCoverage[]): string[] {
+function* restartAdvice(profiles: ProfileCoverage[]): Generator<string> {
   const waiting = profiles.filter(({ restartHelps }) => restartHelps);
+  if (waiting.length > 0)
+    yield `The gateway that runs ${phraseFor(waiting)} has yet to load the plugin. Run \`countersign hermes restart\`.`;
   const chats = profiles
     .flatMap(({ processes }) => processes)
     .filter(({ gatewayOf, plugin }) => !gatewayOf && plugin !== 'current')
     .map(({ pid }) => `process ${pid}`);
-  return [
-    waiting.length > 0 &&
-      `The gateway that runs ${phraseFor(waiting)} has yet to load the plugin. Run \`countersign hermes restart\`.`,
-    chats.length > 0 && `Close and reopen the Hermes that is open (${chats.join(', ')}).`,
-  ].filter((sentence) => sentence !== false);
+  if (chats.length > 0) yield `Close and reopen the Hermes that is open (${chats.join(', ')}).`;
 }
 
 export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: { readonly current: Policy }) {
   const { root } = hermes;
 
-  function chosen({ profiles }: Choice): HermesProfile[] {
-    const found = profiles ? [...new Set(profiles)].map((name) => findProfile(root, name)) : hermes.list();
+  function chosen(names?: string[]): HermesProfile[] {
+    const found = names ? [...new Set(names)].map((name) => findProfile(root, name)) : hermes.list();
     if (found.length > 0) return found;
     throw new Refusal('no_hermes', `No Hermes was found in ${root}. Run Hermes once, or set HERMES_HOME.`);
   }
 
-  function installed(input: Choice): HermesProfile[] {
-    const found = chosen(input).filter(isInstalled);
+  function installed(names?: string[]): HermesProfile[] {
+    const found = chosen(names).filter(isInstalled);
     if (found.length > 0) return found;
-    throw new Refusal('not_installed', `The plugin is not installed in ${phraseFor(chosen(input))}.`);
+    throw new Refusal('not_installed', `The plugin is not installed in ${phraseFor(chosen(names))}.`);
   }
 
   async function finishInstalling(profiles: HermesProfile[]): Promise<Outcome> {
@@ -72,7 +67,7 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
 
     'hermes.install': {
       describe(input) {
-        const fresh = chosen(input).filter((profile) => !hermes.isOurs(profile));
+        const fresh = chosen(input.profiles).filter((profile) => !hermes.isOurs(profile));
         if (fresh.length === 0) return undefined;
         for (const profile of fresh) hermes.checkGovernable(profile);
         const known = new Set(badges.list().map(({ profile }) => profile));
@@ -86,8 +81,8 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
         };
       },
       async run(input) {
-        const profiles = chosen(input);
-        // The badges are read before the first `await`. An update has no card, so it must not replace one that is revoked meanwhile.
+        const profiles = chosen(input.profiles);
+        // An update has no card, so it must not issue a badge in place of one that is revoked during an `await`.
         const held = new Map(profiles.map((profile) => [profile, hermes.heldBadge(profile)]));
         await mapInTurns(profiles, (profile) => hermes.checkGovernable(profile));
         await mapInTurns(profiles, (profile) => hermes.govern(profile, held.get(profile)));
@@ -97,7 +92,7 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
 
     /** This needs no card, because it issues nothing: each profile gets a badge that the caller already holds. */
     async 'hermes.installWithBadges'({ badges: given }) {
-      const profiles = chosen({ profiles: Object.keys(given) });
+      const profiles = chosen(Object.keys(given));
       await mapInTurns(profiles, (profile) => hermes.checkGivenBadge(profile, given[profile.name] ?? ''));
       await mapInTurns(profiles, (profile) => hermes.govern(profile, given[profile.name]));
       return finishInstalling(profiles);
@@ -105,7 +100,7 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
 
     /** This needs no card, because it touches only a gateway that has yet to load the plugin. */
     async 'hermes.restart'(input) {
-      const profiles = installed(input);
+      const profiles = installed(input.profiles);
       const names = await loadPluginInGateways(hermes, namesOf(profiles));
       const helped = profiles.filter(({ name }) => names.includes(name));
       const coverage = await hermes.coverage(namesOf(profiles));
@@ -123,12 +118,12 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
 
     'hermes.uninstall': {
       describe: (input) => ({
-        title: `Uninstall the Hermes plugin from ${phraseFor(installed(input))}`,
-        lines: installed(input).map(({ name, home }) => `${name}, in ${home}`),
+        title: `Uninstall the Hermes plugin from ${phraseFor(installed(input.profiles))}`,
+        lines: installed(input.profiles).map(({ name, home }) => `${name}, in ${home}`),
         warnings: ['Their tool calls will run with no cards, limits, halt or receipts.'],
       }),
       async run(input) {
-        const profiles = installed(input);
+        const profiles = installed(input.profiles);
         await mapInTurns(profiles, (profile) => hermes.release(profile));
         const summary = `Uninstalled from ${phraseFor(profiles)}. Restart any Hermes that is running.`;
         return outcome(profiles, summary);

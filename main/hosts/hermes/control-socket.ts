@@ -1,4 +1,4 @@
-// The control socket of a gateway after Hermes 0.19: one line of JSON each way (its gateway/control_socket.py).
+// The control socket of a gateway later than Hermes 0.19. It takes one line of JSON and answers with one.
 import fs from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';

@@ -30,7 +30,7 @@ interface ThisHermes {
   processes?: HermesProcess[];
 }
 
-type Finding = Pick<ProfileCoverage, 'state' | 'cause'> & { installHelps?: false };
+type StateOfFiles = Pick<ProfileCoverage, 'state' | 'cause'> & { installHelps?: false };
 
 function whyNotLoaded(profile: HermesProfile, config: Json): string | undefined {
   if (!listAt(config, ENABLED).includes(PLUGIN_NAME)) return 'the plugin is not in plugins.enabled';
@@ -38,7 +38,12 @@ function whyNotLoaded(profile: HermesProfile, config: Json): string | undefined 
   return readProfileFile(profile, `plugins/${PLUGIN_NAME}/plugin.yaml`) ? undefined : 'the plugin is damaged';
 }
 
-function examine(profile: HermesProfile, config: Json, variables: Variables, app: ThisApp): Finding {
+function stateOfFiles(
+  profile: HermesProfile,
+  config: Json,
+  variables: Variables,
+  app: ThisApp,
+): StateOfFiles {
   const plugin = pluginState(profile);
   const notLoaded = plugin === 'missing' ? 'the plugin is not installed' : whyNotLoaded(profile, config);
   if (notLoaded) return { state: 'ungoverned', cause: notLoaded };
@@ -74,11 +79,11 @@ function describeStale({ pid, gatewayOf, plugin }: HermesProcess, profile: Herme
 
 /** A profile's files show only what the next Hermes to start will do. This adds what the running ones are doing. */
 function withProcesses(
-  finding: Finding,
+  ofFiles: StateOfFiles,
   profile: HermesProfile,
   processes: HermesProcess[],
 ): Pick<ProfileCoverage, 'state' | 'cause' | 'installHelps' | 'restartHelps'> {
-  const { state, cause, installHelps = state !== 'governed' } = finding;
+  const { state, cause, installHelps = state !== 'governed' } = ofFiles;
   const stale = processes.filter(({ plugin }) => plugin !== 'current');
   if (stale.length === 0 || state === 'ungoverned')
     return { state, cause, installHelps, restartHelps: false };
@@ -102,7 +107,7 @@ export function coverageOf(
     const [config, variables] = [readConfig(profile), readVariables(profile)];
     return {
       ...profile,
-      ...withProcesses(examine(profile, config, variables, app), profile, processes),
+      ...withProcesses(stateOfFiles(profile, config, variables, app), profile, processes),
       processes,
       installed: isInstalled(profile),
       gaps: [...findGaps(profile, config, variables, release === 'later')],

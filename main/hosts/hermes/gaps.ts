@@ -22,8 +22,7 @@ const REPLACED_PLUGINS = ['arcade-for-hermes', 'mandate'];
 /** A monitor's address is not shown, because it may hold a secret. */
 function* unhookedWork({ script, monitor }: CronJob): Generator<string> {
   if (script) yield `runs the script ${script}`;
-  if (monitor)
-    yield 'script' in monitor ? `runs the monitor script ${monitor.script}` : 'fetches a monitor URL';
+  if (monitor) yield monitor.script ? `runs the monitor script ${monitor.script}` : 'fetches a monitor URL';
 }
 
 function* gapsOfLaterHermes(config: Json): Generator<string> {

@@ -1,7 +1,7 @@
 // Finds Hermes's running gateways from the records that they keep.
 import { z } from 'zod';
 import type { HermesProfile } from './home.ts';
-import { isIdInUse, isRunning, type ProcessRecord } from './processes.ts';
+import { isIdInUse, isRunning, processRecord, type ProcessRecord } from './processes.ts';
 import { readProfileRecord } from './profile-files.ts';
 
 export interface Gateway extends ProcessRecord {
@@ -11,10 +11,6 @@ export interface Gateway extends ProcessRecord {
   serves: string[];
 }
 
-export const processRecord = z.object({
-  pid: z.int32().positive(),
-  start_time: z.number().nullish(),
-});
 const stateRecord = processRecord.extend({
   gateway_state: z.string().optional(),
   served_profiles: z.array(z.string()).catch([]),
@@ -27,14 +23,11 @@ function recordedGateways(owner: HermesProfile): Gateway[] {
     readProfileRecord(owner, 'gateway.pid', processRecord),
     state?.gateway_state === 'stopped' ? undefined : state,
   ];
-  return records
-    .filter((record) => record !== undefined)
-    .map(({ pid, start_time }) => ({
-      pid,
-      start_time,
-      owner,
-      serves: [owner.name, ...(state?.pid === pid ? state.served_profiles : [])],
-    }));
+  const servedBy = (pid: number): string[] => [
+    owner.name,
+    ...(state?.pid === pid ? state.served_profiles : []),
+  ];
+  return records.flatMap((record) => (record ? { ...record, owner, serves: servedBy(record.pid) } : []));
 }
 
 /** A quick check that needs no waiting. It says yes wrongly if another process has taken a gateway's id. */

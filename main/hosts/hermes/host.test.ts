@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { MINUTE, SECOND } from '../../../engine/durations.ts';
+import { fakeClock } from '../../../test/support/clock.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { startService } from '../../../test/support/service.ts';
 import { profileAt } from './home.ts';
@@ -130,4 +132,20 @@ test('calls blocked while the app was down get receipts and one notice when it s
     { profile: 'cio', tool: 'patch', decision: 'denied', code: 'unreachable' },
     { tool: 'terminal', reason: expect.stringContaining('1970-01-02T00:00:00Z') },
   ]);
+});
+
+test('further blocked calls wait ten minutes for their notice, and share it', async () => {
+  const clock = fakeClock();
+  const app = await startService({ clock });
+  const titles: string[] = [];
+  app.core.events.subscribe((event) => event.type === 'notice' && titles.push(event.title.slice(0, 6)));
+  const report = () => app.core.noteActivity({ kind: 'unreachable', profile: 'default', at: clock.now() });
+  report();
+  await clock.advance(SECOND);
+  report();
+  await clock.advance(9 * MINUTE);
+  report();
+  expect(titles).toEqual(['1 call']);
+  await clock.advance(MINUTE);
+  expect(titles).toEqual(['1 call', '2 call']);
 });

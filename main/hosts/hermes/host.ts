@@ -6,13 +6,13 @@ import type { Feature } from '../../gate/feature.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { ProfileCoverage } from '../../protocol/hermes.ts';
 import { hermesAdapter } from './adapter.ts';
-import { BlockedCalls, type BlockedCallsOptions } from './blocked-calls.ts';
+import { blockedCalls, type BlockedCallsOptions } from './blocked-calls.ts';
 import { hermesCommands } from './commands.ts';
 import { hermesCompanies } from './company/founding.ts';
 import { gapLines, stateSentence } from './coverage.ts';
 import { hermesRoot, type HermesProfile } from './home.ts';
 import { writeTools } from './install.ts';
-import { HermesProfiles, type ProfilesOptions } from './profiles.ts';
+import { hermesProfiles, type ProfilesOptions } from './profiles.ts';
 import { describeRuns } from './runs.ts';
 
 const sentencesOf = (profile: ProfileCoverage): string[] =>
@@ -20,8 +20,8 @@ const sentencesOf = (profile: ProfileCoverage): string[] =>
 
 export function hermesHost(options: ProfilesOptions & BlockedCallsOptions & { store: Store }) {
   const { env, gate, badges, policy, store } = options;
-  const profiles = new HermesProfiles(options);
-  const blockedCalls = new BlockedCalls(options);
+  const profiles = hermesProfiles(options);
+  const blocked = blockedCalls(options);
   const roots = [...new Set([hermesRoot(env), hermesRoot({ ...env, HERMES_HOME: undefined })])];
 
   function inEachOfOurs(work: (profile: HermesProfile) => void): void {
@@ -50,13 +50,13 @@ export function hermesHost(options: ProfilesOptions & BlockedCallsOptions & { st
     },
     onToolsChanged: refreshTools,
     onActivity(activity) {
-      if (activity.kind === 'unreachable') blockedCalls.record(activity);
+      if (activity.kind === 'unreachable') blocked.record(activity);
     },
     start() {
       refreshTools();
-      inEachOfOurs((profile) => blockedCalls.collectFrom(profile));
+      inEachOfOurs((profile) => blocked.collectFrom(profile));
     },
-    stop: () => blockedCalls.stop(),
+    stop: blocked.stop,
   } satisfies Feature;
 
   return {

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
-import { isObject, parseObject, sha256, type Json } from '../../../engine/json.ts';
+import { isObject, sha256, type Json } from '../../../engine/json.ts';
 import type { ToolListing } from '../../../engine/tools/tool.ts';
 import { filesIn } from '../../system/paths.ts';
 import { PRIVATE, replaceFile } from '../../system/files.ts';
@@ -20,9 +20,9 @@ import {
   type ConfigChange,
 } from './config.ts';
 import type { HermesProfile } from './home.ts';
-import { pathToEdit, readProfileFile, stateFolder } from './profile-files.ts';
+import { pathToEdit, readProfileFile, readProfileJson, stateFolder } from './profile-files.ts';
 import { copyPlugin, PLUGIN_NAME, pluginFolder } from './plugin-files.ts';
-import { valueAt, type KeyPath } from './yaml-edit.ts';
+import { valueAt } from './yaml-edit.ts';
 
 /** The app's data folder, whose endpoint.json the plugin follows, or the near end of a tunnel. */
 export type AppAddress = { dataFolder: string } | { url: string };
@@ -51,10 +51,6 @@ const badgeFile = z.object({
 });
 type BadgeFile = z.output<typeof badgeFile>;
 
-function readState<T>(profile: HermesProfile, name: string, schema: z.ZodType<T>): T | undefined {
-  return schema.safeParse(parseObject(readProfileFile(profile, join('countersign', name)) ?? '')).data;
-}
-
 function writeState(profile: HermesProfile, name: string, value: object): void {
   const text = `${JSON.stringify(value, null, 2)}\n`;
   if (readProfileFile(profile, join('countersign', name)) === text) return;
@@ -62,7 +58,7 @@ function writeState(profile: HermesProfile, name: string, value: object): void {
 }
 
 export const readBadgeFile = (profile: HermesProfile): BadgeFile | undefined =>
-  readState(profile, 'badge.json', badgeFile);
+  readProfileJson(profile, 'countersign/badge.json', badgeFile);
 
 /** Without a card, a profile is never moved from one gate to another, because the other might allow more. */
 export function refuseToRedirect(profile: HermesProfile, address: string): void {
@@ -84,8 +80,8 @@ const withoutPlugin = (names: Json[]): Json[] => names.filter((name) => name !==
 const configDigest = (profile: HermesProfile): string =>
   fs.existsSync(configPath(profile)) ? sha256(fs.readFileSync(configPath(profile))) : '';
 
-function neededChanges(config: Json): [KeyPath, Json][] {
-  const changes: [KeyPath, Json][] = [];
+function neededChanges(config: Json): [string[], Json][] {
+  const changes: [string[], Json][] = [];
   const [enabled, disabled] = [listAt(config, ENABLED), listAt(config, DISABLED)];
   if (!enabled.includes(PLUGIN_NAME)) changes.push([ENABLED, [...enabled, PLUGIN_NAME]]);
   if (disabled.includes(PLUGIN_NAME)) changes.push([DISABLED, withoutPlugin(disabled)]);
@@ -114,7 +110,7 @@ export function checkInstallable(profile: HermesProfile): void {
   editedConfig(profile, neededChanges(readConfig(profile)));
 }
 
-/** Safe to repeat: that refreshes the plugin and mends its settings. */
+/** It is safe to repeat, which refreshes the plugin and mends its settings. */
 export function installInProfile(
   profile: HermesProfile,
   { badge, app, tools }: { badge: string; app: AppAddress; tools: ToolListing[] },
@@ -122,7 +118,7 @@ export function installInProfile(
   checkInstallable(profile);
   const config = readConfig(profile);
   const changes = neededChanges(config);
-  const earlier = readState(profile, 'install.json', installRecord);
+  const earlier = readProfileJson(profile, 'countersign/install.json', installRecord);
   const isUntouched = !earlier || earlier.config_sha256 === configDigest(profile);
   const hadPluginsFolder = earlier?.had_plugins_folder ?? fs.existsSync(dirname(pluginFolder(profile)));
   if (!earlier && fs.existsSync(configPath(profile))) {
@@ -135,11 +131,7 @@ export function installInProfile(
   copyPlugin(profile);
   editConfig(profile, changes);
 
-  const settings = changes.map(([path, after]) => ({
-    path: [...path],
-    before: valueAt(config, path),
-    after,
-  }));
+  const settings = changes.map(([path, after]) => ({ path, before: valueAt(config, path), after }));
   writeState(profile, 'install.json', {
     config_sha256: isUntouched ? configDigest(profile) : 'edited',
     had_plugins_folder: hadPluginsFolder,
@@ -170,7 +162,7 @@ function removeMentions(profile: HermesProfile): void {
 
 export function uninstallFromProfile(profile: HermesProfile): void {
   refuseStrayLinks(profile);
-  const record = readState(profile, 'install.json', installRecord);
+  const record = readProfileJson(profile, 'countersign/install.json', installRecord);
   const original = join(stateFolder(profile), ORIGINAL_CONFIG);
   if (record?.config_sha256 !== configDigest(profile)) {
     revertSettings(profile, record?.settings ?? []);

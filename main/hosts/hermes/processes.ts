@@ -3,7 +3,9 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { uptime } from 'node:os';
 import { promisify } from 'node:util';
+import { z } from 'zod';
 import { SECOND } from '../../../engine/durations.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import { listProcessIds, readProcessStat } from '../../system/process-stat.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 
@@ -11,25 +13,14 @@ import { mapInTurns } from '../../system/yielding.ts';
  * A process as Hermes records one. `start_time` tells it from a later process with the same id. It is in
  * hundredths of a second: since boot on Linux, and since 1970 elsewhere.
  */
-export interface ProcessRecord {
-  pid: number;
-  start_time?: number | null;
-}
+export const processRecord = z.object({ pid: z.int32().positive(), start_time: z.number().nullish() });
+export type ProcessRecord = z.output<typeof processRecord>;
 
 const IS_LINUX = process.platform === 'linux';
 /** Only Linux can list a process's open files cheaply. */
 export const CAN_FIND_CHATS = IS_LINUX;
 /** `ps` gives whole seconds. */
 const START_TIME_SLACK = 200;
-
-/** A process can end at any moment, and takes its files in /proc with it. */
-function unlessGone<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Undefined once the process has ended, even if its parent has yet to collect it. */
 function linuxStartTime(pid: number): number | undefined {
@@ -80,13 +71,14 @@ function describePython(pid: number): PythonProcess | undefined {
   if (started === undefined) return undefined;
   const openFiles = fs
     .readdirSync(`/proc/${pid}/fd`)
-    .flatMap((number) => unlessGone(() => fs.readlinkSync(`/proc/${pid}/fd/${number}`)) ?? []);
+    .flatMap((number) => orUndefined(() => fs.readlinkSync(`/proc/${pid}/fd/${number}`)) ?? []);
   return { pid, startedAt: Date.now() - uptime() * SECOND + started * 10, openFiles };
 }
 
 /** The processes that could be Hermes. */
 export async function listPythonProcesses(): Promise<PythonProcess[]> {
   if (!CAN_FIND_CHATS) return [];
-  const found = await mapInTurns(listProcessIds(), (pid) => unlessGone(() => describePython(pid)));
+  // A process can end at any moment, and takes its files in /proc with it.
+  const found = await mapInTurns(listProcessIds(), (pid) => orUndefined(() => describePython(pid)));
   return found.filter((each) => each !== undefined);
 }

@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
 import { parseObject } from '../../../engine/json.ts';
 import { decodeText } from '../../../engine/text/decode.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { HermesProfile } from './home.ts';
 
 const LARGEST_FILE_MIB = 16;
@@ -18,18 +19,18 @@ export function readProfileFile(profile: HermesProfile, path: string): string | 
   throw new Refusal('unreadable_file', `${file} is not an ordinary file of up to ${LARGEST_FILE_MIB} MiB.`);
 }
 
-/** A JSON file that a running Hermes writes and removes. Undefined unless it is there and well formed. */
-export function readProfileRecord<T>(
+/** A JSON file, or undefined if it is absent or has another shape. */
+export function readProfileJson<T>(
   profile: HermesProfile,
   path: string,
   schema: z.ZodType<T>,
 ): T | undefined {
-  try {
-    return schema.safeParse(parseObject(readProfileFile(profile, path) ?? '')).data;
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(parseObject(readProfileFile(profile, path) ?? '')).data;
 }
+
+/** For a file that a running Hermes may remove at any moment, so that failing to read it is no error. */
+export const readProfileRecord: typeof readProfileJson = (...file) =>
+  orUndefined(() => readProfileJson(...file));
 
 /** Follows a link only to the same kind of file: into the founder's dotfiles, but not from SOUL.md to `.bashrc`. */
 export function pathToEdit(profile: HermesProfile, name: string): string {

@@ -29,55 +29,40 @@ export interface ProfilesOptions {
   gate: { listTools(): ToolListing[] };
 }
 
-export class HermesProfiles {
-  readonly env: Environment;
-  readonly root: string;
-  readonly #options: ProfilesOptions;
-
-  constructor(options: ProfilesOptions) {
-    this.#options = options;
-    this.env = options.env;
-    this.root = hermesRoot(options.env);
-  }
-
-  list(): HermesProfile[] {
-    return listProfiles(this.root);
-  }
+export function hermesProfiles({ env, home, badges, receipts, events, gate }: ProfilesOptions) {
+  const root = hermesRoot(env);
+  const list = (): HermesProfile[] => listProfiles(root);
+  const announceChange = (): void => events.changed('hermes', 'status');
 
   /** The coverage of the named profiles, or of every profile. */
-  async coverage(names?: string[]): Promise<ProfileCoverage[]> {
-    const { home, badges } = this.#options;
+  async function coverage(names?: string[]): Promise<ProfileCoverage[]> {
     const app = { dataFolder: home, holderOf: (badge: string) => badges.holderOf(badge)?.profile };
-    const all = this.list();
+    const all = list();
     const wanted = all.filter(({ name }) => names?.includes(name) ?? true);
     if (wanted.length === 0) return [];
-    const [processes, release] = [await findHermesProcesses(all), hermesRelease(this.env)];
+    const [processes, release] = [await findHermesProcesses(all), hermesRelease(env)];
     return mapInTurns(wanted, (profile) =>
       coverageOf(profile, app, { release, processes: processes.get(profile.name) }),
     );
   }
 
-  announceChange(): void {
-    this.#options.events.changed('hermes', 'status');
-  }
-
   /** The profile's own badge, if it holds one that is still good. */
-  heldBadge(profile: HermesProfile): string | undefined {
+  function heldBadge(profile: HermesProfile): string | undefined {
     const badge = readBadgeFile(profile)?.badge;
-    return badge && this.#options.badges.holderOf(badge)?.profile === profile.name ? badge : undefined;
+    return badge && badges.holderOf(badge)?.profile === profile.name ? badge : undefined;
   }
 
   /** Anyone can make a folder that looks like a profile, so only a good badge makes it this app's. */
-  isOurs(profile: HermesProfile): boolean {
-    const asksThisApp = readBadgeFile(profile)?.endpoint_file === filesIn(this.#options.home).endpoint;
-    return asksThisApp && this.heldBadge(profile) !== undefined;
+  function isOurs(profile: HermesProfile): boolean {
+    const asksThisApp = readBadgeFile(profile)?.endpoint_file === filesIn(home).endpoint;
+    return asksThisApp && heldBadge(profile) !== undefined;
   }
 
   /** Throws what would stop `govern`, so that it is known before a badge is issued or a card raised. */
-  checkGovernable(profile: HermesProfile): void {
+  function checkGovernable(profile: HermesProfile): void {
     checkInstallable(profile);
-    const sameName = this.#options.badges.list().find((badge) => badge.profile === profile.name);
-    if (sameName?.remote && !this.heldBadge(profile)) {
+    const sameName = badges.list().find((badge) => badge.profile === profile.name);
+    if (sameName?.remote && !heldBadge(profile)) {
       throw new Refusal(
         'name_taken',
         `The badge "${profile.name}" belongs to an agent on another machine. Give that agent a badge with another name, and revoke this one.`,
@@ -86,8 +71,7 @@ export class HermesProfiles {
   }
 
   /** Throws unless `badge` can be put in the profile with no card. */
-  checkGivenBadge(profile: HermesProfile, badge: string): void {
-    const { home, badges } = this.#options;
+  function checkGivenBadge(profile: HermesProfile, badge: string): void {
     const holder = badges.holderOf(badge);
     const refusal = (cause: string): Refusal =>
       new Refusal('wrong_badge', `The badge given for ${profile.name} ${cause}.`);
@@ -100,21 +84,36 @@ export class HermesProfiles {
   }
 
   /** Installs the plugin. Unless a badge is given or held it issues one, which needs the founder's word. */
-  govern(profile: HermesProfile, given?: string): void {
-    const { home, badges, gate, receipts } = this.#options;
-    if (!given) this.checkGovernable(profile);
-    const badge = given ?? this.heldBadge(profile) ?? badges.issue(profile.name, { host: 'hermes' });
+  function govern(profile: HermesProfile, given?: string): void {
+    if (!given) checkGovernable(profile);
+    const badge = given ?? heldBadge(profile) ?? badges.issue(profile.name, { host: 'hermes' });
     installInProfile(profile, { badge, app: { dataFolder: home }, tools: gate.listTools() });
     receipts.record('install_plugin', { input: { profile: profile.name } });
-    this.announceChange();
+    announceChange();
   }
 
   /** Uninstalls the plugin, and revokes the profile's badge. */
-  release(profile: HermesProfile): void {
-    const hadBadge = this.heldBadge(profile) !== undefined;
-    this.#options.receipts.record('uninstall_plugin', { input: { profile: profile.name } });
+  function release(profile: HermesProfile): void {
+    const hadBadge = heldBadge(profile) !== undefined;
+    receipts.record('uninstall_plugin', { input: { profile: profile.name } });
     uninstallFromProfile(profile);
-    if (hadBadge) this.#options.badges.revoke(profile.name);
-    this.announceChange();
+    if (hadBadge) badges.revoke(profile.name);
+    announceChange();
   }
+
+  return {
+    env,
+    root,
+    list,
+    announceChange,
+    coverage,
+    heldBadge,
+    isOurs,
+    checkGovernable,
+    checkGivenBadge,
+    govern,
+    release,
+  };
 }
+
+export type HermesProfiles = ReturnType<typeof hermesProfiles>;

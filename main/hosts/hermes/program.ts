@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { Refusal } from '../../../engine/errors.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
 import { homeOf, isProgram } from '../../system/program.ts';
 import { hermesRoot } from './home.ts';
@@ -37,13 +38,7 @@ export function hermesCommand(env: Environment): [program: string, ...args: stri
   throw new Refusal('no_hermes', `${program} is not Hermes's own launcher. Set HERMES_BIN to hermes.exe.`);
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
+const namesIn = (folder: string): string[] => orUndefined(() => fs.readdirSync(folder)) ?? [];
 
 /** Hermes's version in a Python environment, as in "0.19.0". */
 function versionIn(environment: string): string | undefined {

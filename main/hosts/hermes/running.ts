@@ -5,10 +5,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { HermesProcess } from '../../protocol/hermes.ts';
-import { processRecord, runningGateways, type Gateway } from './gateways.ts';
+import { runningGateways, type Gateway } from './gateways.ts';
 import type { HermesProfile } from './home.ts';
 import { pluginFolder } from './plugin-files.ts';
-import { isIdInUse, isRunning, listPythonProcesses, type PythonProcess } from './processes.ts';
+import { isIdInUse, isRunning, listPythonProcesses, processRecord, type PythonProcess } from './processes.ts';
 import { readProfileRecord } from './profile-files.ts';
 
 const REPORTS = 'countersign/loaded';
@@ -36,14 +36,14 @@ async function liveReports(profile: HermesProfile): Promise<LoadReport[]> {
     const report = readProfileRecord(profile, join(REPORTS, name), loadReport);
     if (!report) continue;
     if (!isIdInUse(report.pid)) await fs.promises.rm(join(folder, name)).catch(() => undefined);
-    // Cloning a profile copies its reports.
+    // The name is compared because cloning a profile copies its reports.
     else if (report.profile === profile.name && (await isRunning(report)))
       reports.push({ ...report, plugin: report.plugin_written === written ? 'current' : 'earlier' });
   }
   return reports;
 }
 
-/** A chat keeps no record of its process, but has the profile's history open for as long as it runs. */
+/** Finds chats that were started before the install. A chat records no process id, but keeps the history file open. */
 function openSinceBeforeInstall(profile: HermesProfile, candidates: PythonProcess[]): number[] {
   const history = join(profile.home, 'state.db');
   if (candidates.length === 0 || !fs.existsSync(history)) return [];

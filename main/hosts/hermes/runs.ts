@@ -7,20 +7,17 @@ import { clip } from '../../../engine/text/visible.ts';
 import { readCronJobs } from './cron.ts';
 import { hermesRoot, listProfiles } from './home.ts';
 import { readDatabase, rowsWithIds } from './database.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
 
 const LONGEST_NAME = 200;
+const TASKS = 'SELECT id, title FROM tasks';
+const EXECUTIONS = 'SELECT id, job_id AS jobId, claimed_at AS claimedAt FROM executions';
 const EXECUTION_ID = /^[\da-f]{32}$/;
 
 const asName = (text: unknown): string => clip(redactText(String(text)), LONGEST_NAME);
 
-function orNone<Item>(read: () => Item[] | undefined): Item[] {
-  try {
-    return read() ?? [];
-  } catch {
-    return [];
-  }
-}
+const orNone = <Item>(read: () => Item[] | undefined): Item[] => orUndefined(read) ?? [];
 
 function readRows<Row>(path: string, select: string, ids: string[]): Row[] {
   if (ids.length === 0) return [];
@@ -32,9 +29,7 @@ function kanbanTasks(env: Environment, ids: string[]): RunFacts[] {
   const root = env.HERMES_KANBAN_HOME || hermesRoot(env);
   const boards = join(root, 'kanban/boards');
   return [root, ...orNone(() => readdirSync(boards)).map((name) => join(boards, name))]
-    .flatMap((folder) =>
-      readRows<{ id: string; title: string }>(join(folder, 'kanban.db'), 'SELECT id, title FROM tasks', ids),
-    )
+    .flatMap((folder) => readRows<{ id: string; title: string }>(join(folder, 'kanban.db'), TASKS, ids))
     .map(({ id, title }) => ({ workOrder: id, title: asName(title) }));
 }
 
@@ -49,11 +44,8 @@ function cronRuns(env: Environment, workOrders: string[], only: string | undefin
   const profiles = orNone(() => listProfiles(hermesRoot(env))).filter(({ name }) => (only ?? name) === name);
   return profiles.flatMap((profile) => {
     const names = new Map(orNone(() => readCronJobs(profile)).map(({ id, name }) => [id, asName(name)]));
-    const executions = readRows<(typeof sessions)[number]>(
-      join(profile.home, 'cron/executions.db'),
-      'SELECT id, job_id AS jobId, claimed_at AS claimedAt FROM executions',
-      executionIds,
-    );
+    const database = join(profile.home, 'cron/executions.db');
+    const executions = readRows<(typeof sessions)[number]>(database, EXECUTIONS, executionIds);
     return [...sessions.filter(({ jobId }) => names.has(jobId)), ...executions].map(
       ({ id, jobId, claimedAt }) => ({
         workOrder: id,

@@ -7,10 +7,11 @@ import { isObject, type Json } from '../../../engine/json.ts';
 
 export type KeyPath = readonly string[];
 
-// Hermes lets the last of two equal keys win. Chat ids are too long for a number.
+// Hermes accepts a repeated key, and takes its last value.
 const READING = { uniqueKeys: false, merge: true, prettyErrors: false } as const;
 const WRITING = { compat: 'yaml-1.1', lineWidth: 0, flowCollectionPadding: false } as const;
 
+/** `intAsBigInt` is for values that are written out again, since a chat's id has too many digits for a number. */
 function parse(text: string, intAsBigInt = false): { root: unknown; data: Json } {
   const document = parseDocument(text, { ...READING, intAsBigInt });
   const [error] = document.errors;
@@ -20,7 +21,7 @@ function parse(text: string, intAsBigInt = false): { root: unknown; data: Json }
 
 let lastRead: { text: string; data: Json } | undefined;
 
-/** Treat the result as read-only. Each edit in a row reads what the last one wrote, and a full config is slow. */
+/** The last result is cached, so do not change it. A series of edits reads each text twice, and a full config is slow. */
 export function readYaml(text: string): Json {
   if (lastRead?.text !== text) lastRead = { text, data: parse(text).data };
   return lastRead.data;

@@ -1,1 +1,0 @@
-export { hasTable, readDatabase } from '../../hosts/hermes/database.ts';

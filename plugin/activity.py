@@ -7,7 +7,7 @@ from .host import Json
 from .identity import Identities
 from .link import current_link
 
-_LONGEST_SAYING = 500
+_LONGEST_TEXT = 500
 
 
 class ActivityFeed:
@@ -19,7 +19,7 @@ class ActivityFeed:
         ctx.register_hook("post_api_request", self._answered)
         ctx.register_hook("api_request_error", self._failed)
         ctx.register_hook("subagent_start", self._delegated)
-        # Some of Hermes's ways out skip `atexit`.
+        # Hermes sometimes exits without running `atexit` handlers.
         ctx.register_hook("on_session_end", lambda **_: current_link().outbox.flush())
 
     def _source(self, event: Json) -> Json:
@@ -36,10 +36,10 @@ class ActivityFeed:
     def _answered(self, **event: Any) -> None:
         source = self._source(event)
         items = [{"kind": "think_end", **source}]
-        # Only what the model says on its way to a tool: its answer to the person stays in Hermes.
+        # Only the words that go with a tool call are sent. The answer to the person stays in Hermes.
         text = getattr(event.get("assistant_message"), "content", None)
         if event.get("assistant_tool_call_count") and isinstance(text, str) and text.strip():
-            items.append({"kind": "say", "text": text.strip()[:_LONGEST_SAYING], **source})
+            items.append({"kind": "say", "text": text.strip()[:_LONGEST_TEXT], **source})
         usage, route = event.get("usage"), (event.get("provider"), event.get("base_url"))
         model = str(event.get("model") or "")
         current_link().report(

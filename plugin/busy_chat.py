@@ -1,7 +1,7 @@
 """Runs the plugin's slash commands in a chat whose agent is working, which is when a halt is needed most.
 
 Hermes does that only for its own commands. In a messaging chat it takes any other for an interruption, and
-in a terminal chat it keeps it until the turn is over. It offers plugins no way in, so this uses internals.
+in a terminal chat it keeps it until the turn is over. Plugins have no API for this, so it uses internals.
 
 In a gateway, a handler on each platform's adapter sends the command down the path of an idle chat, which
 enters the right profile and calls `pre_gateway_dispatch`. That hook runs before Hermes has checked the
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 class BusyChats:
-    """It leaves its marks on Hermes's objects, since each profile has its own copy of this module."""
+    """Its state is kept on Hermes's objects, because each profile has its own copy of this module."""
 
     def __init__(self, handlers: dict[str, Callable[[str], str]]) -> None:
         self._handlers = handlers

@@ -41,8 +41,8 @@ class Call:
         self.context = context
         self.id = f"{_ID_PREFIX}{next(_numbers)}"
         self.answer: Json = {}
-        self.is_cleared = False
-        # Hermes has stopped waiting for it, though its thread may live on.
+        self.may_run = False
+        # Hermes has stopped waiting for the call, though its thread may still be running.
         self.is_overdue = False
         # What the founder wrote on approving it, or on Hermes's own prompt about it.
         self.notes: list[str] = []
@@ -55,21 +55,21 @@ class Call:
         return self.answer.get("runs_in") == "app"
 
     @property
-    def needs_clearing(self) -> bool:
+    def needs_wait_or_claim(self) -> bool:
         return self.answer["state"] != "allowed" or self._needs_claim or self.runs_in_app
 
     def has_input(self, args: Any) -> bool:
         return encode(args) == self.input_json or encode(host.coerced(self.tool, args)) == self.input_json
 
     def ask(self) -> None:
-        """Asking again gives the call's present state, so an old answer cannot outlive a halt."""
+        """Asks for a decision. An answer over a second old is asked for again, in case of a halt since."""
         if self.answer and time.monotonic() - self._asked_at < _FRESH_SECONDS:
             return
         body = self._with_input({"call_id": self.id, "tool": self.tool, **self.context})
         self._accept(self.link.client.request("POST /v1/calls", body))
         self._asked_at = time.monotonic()
 
-    def clear(
+    def wait_and_claim(
         self,
         should_stop: Callable[[], bool] = host.is_interrupted,
         present_folder: Callable[[], str | None] = lambda: None,
@@ -80,7 +80,7 @@ class Call:
                 self._wait(should_stop)
             self._stop_if_asked(should_stop)
             if self._needs_claim and not self.runs_in_app:
-                # Another call may have moved the folder during the wait, and the approval was for the first.
+                # The approval holds for one folder, and another call may have left it during the wait.
                 folder = present_folder()
                 body = self._with_input({"tool": self.tool, **({"cwd": folder} if folder else {})})
                 self.link.client.request(f"POST /v1/calls/{self.id}/claim", body)
@@ -92,7 +92,7 @@ class Call:
             raise
         if note := self.answer.get("note"):
             self.notes.append(note)
-        self.is_cleared = True
+        self.may_run = True
 
     def abandon(self) -> None:
         """Withdraws the call and its card."""
@@ -160,7 +160,7 @@ class Call:
 
 
 def _without_input(answer: Json, text: str) -> str:
-    """The model wrote the input, and would pay to read it again in the receipt."""
+    """Takes the input out of the receipt, because the model wrote it and would pay to read it again."""
     if "receipt" not in answer:
         return text
     receipt = {key: value for key, value in answer["receipt"].items() if key != "input"}

@@ -60,7 +60,7 @@ def _on_gateway_message(busy_chats: BusyChats, **message: Any) -> Json | None:
 
 
 def _session_id() -> str | None:
-    """A slash command is not told its session, and a gateway's environment names some other chat's."""
+    """A slash command is not told its session. In a gateway, the environment may name another chat's."""
     message = _gateway_message.get()
     if message is None:
         return host.chat_session_id()

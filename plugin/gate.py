@@ -1,4 +1,4 @@
-"""Holds each tool call until the app has cleared it.
+"""Holds each tool call until the app lets it run.
 
 The hook can veto but must not wait; the middleware can wait. Hermes 0.19 runs the hook first and later
 versions the middleware, so whichever sees a call first asks, and the other reuses the answer. Hermes runs
@@ -56,12 +56,12 @@ class Gate:
         try:
             key = _key(tool_name, ids)
             held = self._held.get(key)
-            if held and held.is_cleared and held.has_input(args):
+            if held and held.may_run and held.has_input(args):
                 return None
             if held and not _is_nested(ids):
                 raise Blocked("Countersign blocked this call: its input changed after it was decided on.")
             call = self._ask(tool_name, args, ids, _is_nested(ids))
-            if not self.has_middleware and call.needs_clearing:
+            if not self.has_middleware and call.needs_wait_or_claim:
                 call.abandon()
                 raise Failure("This version of Hermes is too old to wait for the founder.")
             remember(self._asked, key, call)
@@ -78,7 +78,7 @@ class Gate:
             outer = self._dispatching.get()
             # For calls in a parallel batch, Hermes enters the middleware a second time from inside it.
             is_reentry = outer is not None and outer[0] == key and outer[1].has_input(args)
-            call = None if is_reentry else self._clear(key, args, ids)
+            call = None if is_reentry else self._hold(key, args, ids)
         except Exception as error:
             return _refusal(error, tool_name, ids)
         if call is None:
@@ -98,12 +98,12 @@ class Gate:
         """The `post_tool_call` hook: withdraws a call that Hermes gave up on or another plugin blocked."""
         key = _key(tool_name, ids)
         if unused := self._asked.pop(key, None):
-            if status == "ok" and not unused.needs_clearing:
+            if status == "ok" and not unused.needs_wait_or_claim:
                 unused.report(ids.get("result"))
             else:
                 unused.abandon()
         if status in ("cancelled", "timeout") and (held := self._held.get(key)):
-            if held.is_cleared:
+            if held.may_run:
                 held.is_overdue = True
             else:
                 held.abandon()
@@ -117,7 +117,7 @@ class Gate:
             else:
                 # Another plugin dispatched the tool, which passes neither hook nor middleware.
                 call = self._ask(tool, args, ids, is_nested=False)
-                call.clear()
+                call.wait_and_claim()
             if not call.runs_in_app:
                 raise Failure(f"The app no longer offers {tool}.")
             return call.execute()
@@ -126,7 +126,7 @@ class Gate:
 
     def running(self) -> list[Call]:
         """The calls that Hermes is running now, newest first."""
-        return [call for call in reversed(list(self._held.values())) if call.is_cleared]
+        return [call for call in reversed(list(self._held.values())) if call.may_run]
 
     def _ask(self, tool: str, args: Any, ids: Json, is_nested: bool) -> Call:
         task_id = ids.get("task_id") or ""
@@ -139,7 +139,7 @@ class Gate:
         call.ask()
         return call
 
-    def _clear(self, key: _Key, args: Any, ids: Json) -> Call:
+    def _hold(self, key: _Key, args: Any, ids: Json) -> Call:
         task_id, _, tool = key
         if tool == "terminal":
             _wait_for_turn()
@@ -150,12 +150,12 @@ class Gate:
             if call:
                 call.abandon()
             call = self._ask(tool, args, ids, _is_nested(ids))
-        if tool == "terminal" and call.needs_clearing and self._is_behind_another(key):
+        if tool == "terminal" and call.needs_wait_or_claim and self._is_behind_another(key):
             call.abandon()
             raise Blocked(_SEND_ALONE)
         self._held[key] = call
         try:
-            call.clear(present_folder=lambda: host.working_directory(tool, task_id))
+            call.wait_and_claim(present_folder=lambda: host.working_directory(tool, task_id))
         except BaseException:
             self._release(key, call)
             raise

@@ -61,7 +61,7 @@ def coerced(tool: str, args: Any) -> Json:
 
 
 def working_directory(tool: str, task_id: str) -> str | None:
-    """Follows `cd`, in Hermes's own order. The shell keeps its directory by chat, and other tools by task."""
+    """Looks where Hermes does, in its order. It keeps the shell's directory by chat, and others by task."""
     chat = _ask("tools.approval", "get_current_session_key", "") if tool == "terminal" else None
     overrides = partial(_ask, "tools.terminal_tool", "resolve_task_overrides", task_id)
     recorded: Callable[[str], str | None] = partial(_ask, "tools.terminal_tool", "get_session_cwd")
@@ -78,7 +78,7 @@ def working_directory(tool: str, task_id: str) -> str | None:
 
 
 def _configured_directory() -> str:
-    """After 0.19 it belongs to the turn, and the environment may hold another profile's."""
+    """After 0.19 each turn has its own, and the variable may hold that of another profile."""
     scoped: str | None = _ask("agent.runtime_cwd", "scope_terminal_cwd")
     return os.environ.get("TERMINAL_CWD", "") if scoped is None else scoped
 

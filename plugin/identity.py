@@ -25,8 +25,8 @@ class Identities:
     def of(self, task_id: str, session_id: str) -> Json:
         identity = self._by_session.get(session_id)
         if identity is None:
-            # The task outlasts its session id, which `execute_code` omits and compression replaces.
-            identity = dict(self._by_task.get(task_id) or _first_sight(task_id, session_id))
+            # The task id is tried too, because `execute_code` omits a session id and compression replaces it.
+            identity = dict(self._by_task.get(task_id) or _new_identity(task_id, session_id))
             if session_id:
                 identity["session_id"] = session_id
         execution = self._current_cron_execution() if self._current_cron_execution else None
@@ -51,7 +51,7 @@ class Identities:
         return child
 
 
-def _first_sight(task_id: str, session_id: str) -> Json:
+def _new_identity(task_id: str, session_id: str) -> Json:
     if cron := _CRON_SESSION.fullmatch(session_id):
         return {"origin": "cron", "job": {"id": cron[1], **_job_name(cron[1]), "run": session_id}}
     identity = {"origin": "chat"}

@@ -1,4 +1,4 @@
-"""One profile's tie to the app: its client, and what is sent behind the agent's back."""
+"""One profile's connection to the app: its client, and the reports that are sent in the background."""
 
 import contextlib
 import json
@@ -31,11 +31,11 @@ class Link:
         self._next_greeting = 0.0
 
     def report(self, items: Callable[[], list[Json]]) -> None:
-        """Sends activity. `items` is called off the agent's path."""
+        """Sends activity. `items` is called on the outbox's thread, so the agent does not wait for it."""
         self.outbox.add(lambda: self._send_activity(items()))
 
     def note_blocked(self, tool: str, session_id: str | None) -> None:
-        """Keeps a call that was blocked while the app was down, for whichever of us finds it first."""
+        """Keeps a call that was blocked while the app was down, for the plugin or the app to report later."""
         self._next_greeting = 0.0
         item = _without_blanks({"tool": tool[:256], "session_id": session_id, "blocked_at": time.time()})
         with contextlib.suppress(OSError), (self.folder / _BLOCKED_FILE).open("a") as file:

@@ -52,7 +52,7 @@ def report_loaded(ctx: Any, link: Link) -> None:
 
 
 def _start_time() -> int | None:
-    """In hundredths of a second, as Hermes counts it. Outside Linux, any moment of its life will do."""
+    """In hundredths of a second, as Hermes counts it. Outside Linux, any time while it runs will do."""
     if sys.platform != "linux":
         return int(time.time() * 100)
     try:

@@ -28,7 +28,7 @@ class ApprovalTransport:
         )
         try:
             call.ask()
-            call.clear(
+            call.wait_and_claim(
                 lambda: time.monotonic() > deadline or bool(cause and cause not in self._gate.running())
             )
         except Queued:

@@ -6,7 +6,6 @@ import { askingProfile } from '../../gate/callers.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Feature } from '../../gate/feature.ts';
-import type { ToolSource } from '../../gate/ports.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
 import { COVERAGE_WORDS } from '../../protocol/wording/claude-coverage.ts';
@@ -19,7 +18,6 @@ import { withOurHooks, withoutOurHooks } from './hook-entries.ts';
 import { HookReports } from './sessions.ts';
 import { claudeSettings } from './settings.ts';
 import { claudeCodeStatus } from './status.ts';
-import { ON_ITS_WAY, translateClaudeTool } from './translate.ts';
 
 interface ClaudeCodeOptions {
   env: Environment;
@@ -32,12 +30,6 @@ interface ClaudeCodeOptions {
   clock: Clock;
   policy: { readonly current: Policy };
 }
-
-const source: ToolSource = {
-  list: () => [],
-  resolve: (tool, input) =>
-    tool === ON_ITS_WAY ? { tool, input, harmless: true } : translateClaudeTool(tool, input),
-};
 
 export function claudeCodeHost({
   env,
@@ -121,7 +113,6 @@ export function claudeCodeHost({
 
   const feature = {
     commands,
-    toolSources: [source],
     gaps() {
       const { found, governed, coverage, warnings } = status();
       if (!found || (governed && warnings.length === 0)) return [];

@@ -10,7 +10,7 @@ import { blockedCalls, type BlockedCallsOptions } from './blocked-calls.ts';
 import { hermesCommands } from './commands.ts';
 import { hermesCompanies } from './company/founding.ts';
 import { gapLines, stateSentence } from './coverage.ts';
-import { hermesRoot, type HermesProfile } from './home.ts';
+import type { HermesProfile } from './home.ts';
 import { writeTools } from './install.ts';
 import { hermesProfiles, type ProfilesOptions } from './profiles.ts';
 import { describeRuns } from './runs.ts';
@@ -22,7 +22,6 @@ export function hermesHost(options: ProfilesOptions & BlockedCallsOptions & { st
   const { env, gate, badges, policy, store } = options;
   const profiles = hermesProfiles(options);
   const blocked = blockedCalls(options);
-  const roots = [...new Set([hermesRoot(env), hermesRoot({ ...env, HERMES_HOME: undefined })])];
 
   function inEachOfOurs(work: (profile: HermesProfile) => void): void {
     for (const profile of profiles.list()) {
@@ -62,7 +61,6 @@ export function hermesHost(options: ProfilesOptions & BlockedCallsOptions & { st
   return {
     ...feature,
     adapter: hermesAdapter(env),
-    hermesRoots: (): string[] => roots,
     companies: hermesCompanies(profiles, store),
     coverageGaps: async (names: string[]) =>
       gapLines(await profiles.coverage(names), (profile) => [stateSentence(profile)]),

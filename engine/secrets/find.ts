@@ -9,7 +9,7 @@ import { findTokens, TOKEN_STEM } from './tokens.ts';
 import { findInUrls, URL_STEMS } from './urls.ts';
 import { looksLikePassword, sampleOf } from './values.ts';
 
-/** Each finder runs only on a text that holds one of its stems. */
+/** Each finder runs only on a text that matches its `stems`, a quick pattern that all its finds share. */
 const FINDERS = [
   { stems: NAME_STEMS, find: findNamedValues },
   { stems: OPTION_STEM, find: findPasswordOptions },
@@ -20,14 +20,13 @@ const FINDERS = [
   { stems: TOKEN_STEM, find: findTokens },
 ].map(({ stems, find }) => ({ stems: new RegExp(stems, 'i'), find }));
 
-const LONGEST_COMMAND = 40;
-
+const LONGEST_PROGRAM_NAME = 40;
 const ANY_STEM = new RegExp(FINDERS.map(({ stems }) => stems.source).join('|'), 'i');
 
-/** In `NOTE=password: reboot`, the last word is run. */
+/** A word that a shell would run, such as the last in `NOTE=password: reboot`, must never be masked. */
 function isCommand(source: Source, span: Span): boolean {
   const word = sampleOf(source, span);
-  return word.length < LONGEST_COMMAND && !looksLikePassword(word) && source.startsCommand(span[0]);
+  return word.length < LONGEST_PROGRAM_NAME && !looksLikePassword(word) && source.startsCommand(span[0]);
 }
 
 /** Where the secrets in a text are. The spans may be empty, overlap, and come in any order. */

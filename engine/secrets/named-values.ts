@@ -45,12 +45,12 @@ const SUBSCRIPT = /^[a-z_][\w.]*\[(?:["']|$)|^(?:Optional|List|list|dict)\[/i;
 const BLOCK = /[|>][-+]?\r?\n[-+]? {1,40}(?![ -])/y;
 const MOST_COOKIES = 50;
 
-interface Named {
+interface NamedValue {
   name: string;
   secrecy: Secrecy;
   join: Join;
-  /** The text of the join. */
-  joint: string;
+  /** The text between the name and the value. */
+  separator: string;
   nameAt: number;
   valueAt: number;
 }
@@ -63,27 +63,27 @@ function startOfName(text: string, from: number): number {
 }
 
 /** Whether this way of joining says that a value follows, or might as well be prose or a list. */
-function isExplicit(source: Source, { name, join, joint, nameAt, secrecy }: Named): boolean {
+function isExplicit(source: Source, { name, join, separator, nameAt, secrecy }: NamedValue): boolean {
   const isOption = name.startsWith('-');
   if (join === 'listed')
     return isOption || (/^authorization$|[_-]/i.test(name) && source.text[nameAt - 2] === '(');
   if (join === 'spaced') {
-    if (/is|to/.test(joint)) return false;
+    if (/is|to/.test(separator)) return false;
     const before = source.before(nameAt, 40);
     return (
       isOption || (SETS_A_VALUE.test(before) && (/[A-Z_.-]/.test(name) || /config\w* set/i.test(before)))
     );
   }
   // Without a space, a colon also joins the parts of a scope, a script's name or an ARN.
-  if (joint === ':') return secrecy === 'password' || /^authorization$|-/i.test(name);
+  if (separator === ':') return secrecy === 'password' || /^authorization$|-/i.test(name);
   return (
     join === 'equals' || !(name === 'PASS' || (name === 'pass' && /\w $/.test(source.before(nameAt, 2))))
   );
 }
 
-function readValue(source: Source, { nameAt, valueAt, join, joint }: Named): Span {
+function readValue(source: Source, { nameAt, valueAt, join, separator }: NamedValue): Span {
   const { text } = source;
-  const isQuotedWithName = /["']/.test(text.charAt(nameAt - 1)) && !/["']/.test(joint);
+  const isQuotedWithName = /["']/.test(text.charAt(nameAt - 1)) && !/["']/.test(separator);
   if (
     isQuotedWithName &&
     source.plainEnd(valueAt) > valueAt &&
@@ -92,7 +92,7 @@ function readValue(source: Source, { nameAt, valueAt, join, joint }: Named): Spa
     return source.restOfQuote(nameAt - 1, valueAt);
   if (
     source.kind &&
-    joint.endsWith(' ') &&
+    separator.endsWith(' ') &&
     join === 'assigned' &&
     /(?:^|\n)[ \t+-]*$/.test(source.before(nameAt, 40))
   )
@@ -106,7 +106,12 @@ function readValue(source: Source, { nameAt, valueAt, join, joint }: Named): Spa
 }
 
 /** In `token = read(file)`, `{ password: given, … }` and `self.token = token`, what follows the name is code. */
-function isExpression({ text, kind }: Source, end: number, value: string, { name, join }: Named): boolean {
+function isExpression(
+  { text, kind }: Source,
+  end: number,
+  value: string,
+  { name, join }: NamedValue,
+): boolean {
   if (join === 'equals' ? /^[[{](?:["']|$)/.test(value) : /^[[{]/.test(value)) return true;
   if (kind) return false;
   const after = text.charAt(end);
@@ -118,13 +123,13 @@ function isExpression({ text, kind }: Source, end: number, value: string, { name
 }
 
 /** In "fix token: handle expiry", what follows the name is a sentence. A password may be any word but the commonest. */
-function isProse({ text }: Source, end: number, value: string, { join, secrecy }: Named): boolean {
+function isProse({ text }: Source, end: number, value: string, { join, secrecy }: NamedValue): boolean {
   const goesOn = join === 'assigned' && /^ [a-z]/i.test(text.slice(end, end + 2));
   return goesOn && (secrecy === 'password' ? COMMON_WORD : /^[a-z]+$/i).test(value);
 }
 
 /** Whether what follows the name is something else than its value. */
-function isNoValue(source: Source, [start, end]: Span, value: string, named: Named): boolean {
+function isNoValue(source: Source, [start, end]: Span, value: string, named: NamedValue): boolean {
   const { join, valueAt } = named;
   if (join === 'element' && !source.text.startsWith('</', end)) return true;
   // The next option, or the next name in a list of variables.
@@ -132,13 +137,13 @@ function isNoValue(source: Source, [start, end]: Span, value: string, named: Nam
   return start === valueAt && (isExpression(source, end, value, named) || isProse(source, end, value, named));
 }
 
-function isSecret(source: Source, span: Span, named: Named): boolean {
-  const { name, secrecy, join, joint, valueAt } = named;
+function isSecret(source: Source, span: Span, named: NamedValue): boolean {
+  const { name, secrecy, join, separator, valueAt } = named;
   const value = sampleOf(source, span);
   if (hidesNothing(source, span) || isNoValue(source, span, value, named)) return false;
   if (join === 'equals' && source.runsVariable(name)) return false;
   if (secrecy === 'possible') return looksRandom(value);
-  if (!isExplicit(source, named) && !(joint === ':' && span[0] > valueAt))
+  if (!isExplicit(source, named) && !(separator === ':' && span[0] > valueAt))
     return secrecy === 'password' && name !== 'PASS' ? looksLikePassword(value) : looksRandom(value);
   if (secrecy === 'password') return !(/^(?:old)?pwd$/i.test(name) && looksLikePath(value));
   // A key's file, and BuildKit's --secret id=…, only say where a secret is.
@@ -167,7 +172,7 @@ function blockValue(source: Source, at: number): Span[] {
   return secretAt(source, start).filter((span) => isData || looksRandom(sampleOf(source, span)));
 }
 
-function secretsOf(source: Source, named: Named): Span[] {
+function secretsOf(source: Source, named: NamedValue): Span[] {
   const { name, join, valueAt } = named;
   if (join !== 'spaced' || name.startsWith('-')) {
     const cookies = /cookies?$/i.test(name) ? cookieValues(source, valueAt) : [];
@@ -177,7 +182,7 @@ function secretsOf(source: Source, named: Named): Span[] {
     const scheme = isHeader && matchAt(SCHEME, source.text, valueAt)?.[0];
     if (scheme) return secretAt(source, valueAt + scheme.length);
   }
-  if (named.joint === ': ' && named.secrecy !== 'possible' && matchAt(BLOCK, source.text, valueAt))
+  if (named.separator === ': ' && named.secrecy !== 'possible' && matchAt(BLOCK, source.text, valueAt))
     return blockValue(source, valueAt);
   const span = readValue(source, named);
   return isSecret(source, span, named) ? [span] : [];
@@ -185,20 +190,23 @@ function secretsOf(source: Source, named: Named): Span[] {
 
 export function* findNamedValues(source: Source): Generator<Span> {
   const { text } = source;
+  // A large text repeats its names, and classing one is slow.
+  const classed = new Map<string, Secrecy | undefined>();
   for (let at = 0, left = MOST_PLACES, stem; left > 0 && (stem = matchAt(REST_OF_NAME, text, at));) {
     at = stem.index + stem[0].length;
     const joined = matchAt(JOIN, text, at);
     if (!joined) continue;
     const nameAt = startOfName(text, stem.index);
     const name = text.slice(nameAt, at);
-    const secrecy = secrecyOf(name);
-    const [joint] = joined;
-    const join = JOIN_NAMES[joined.indexOf(joint, 1) - 1];
+    if (!classed.has(name)) classed.set(name, secrecyOf(name));
+    const secrecy = classed.get(name);
+    const [separator] = joined;
+    const join = JOIN_NAMES[joined.indexOf(separator, 1) - 1];
     // In //host/token:x@y or $TOKEN x, the word is not a name that is given a value.
     if (!secrecy || !join || (text[nameAt - 1] === '$' && join === 'spaced')) continue;
-    if (joint === ':' && source.before(nameAt, 3) === '://') continue;
+    if (separator === ':' && source.before(nameAt, 3) === '://') continue;
     left--;
-    const named = { name, secrecy, join, joint, nameAt, valueAt: at + joint.length };
+    const named = { name, secrecy, join, separator, nameAt, valueAt: at + separator.length };
     for (const span of secretsOf(source, named)) {
       yield span;
       at = span[1];

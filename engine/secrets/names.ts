@@ -11,6 +11,9 @@ export type Secrecy = 'password' | 'credential' | 'possible';
 export const NAME_STEMS =
   'pass|pw|secret|token|key|auth|cred|cookie|signature|mnemonic|phrase|bearer|salt|jwt|_pat\\b|cv[vc]\\b|otp\\b|sessionid|\\bpin\\b|_pin\\b|psk\\b';
 
+const HAS_STEM = new RegExp(NAME_STEMS, 'i');
+const LONGEST_NAME = 200;
+
 const anyOf = (words: string): Set<string> => new Set(words.split(/\s+/));
 
 const PASSWORD =
@@ -69,7 +72,8 @@ function secrecyOfWord(word: string, previous: string, name: string): Secrecy | 
   return isVariable && !word.endsWith('s') ? 'credential' : 'possible';
 }
 
-function classify(name: string): Secrecy | undefined {
+export function secrecyOf(name: string): Secrecy | undefined {
+  if (name.length > LONGEST_NAME || !HAS_STEM.test(name)) return undefined;
   const words = wordsOf(name);
   while (words.length > 1 && VARIANT.has(words.at(-1) ?? '')) words.pop();
   if (words.length > 1 && (SWITCH.has(words[0] ?? '') || FACT.has(words.at(-1) ?? ''))) return undefined;
@@ -78,18 +82,4 @@ function classify(name: string): Secrecy | undefined {
   // API_KEY_OPENAI is a secret, but token_bucket is not.
   if (!found.some((secrecy) => secrecy === 'password' || secrecy === 'credential')) return undefined;
   return name === name.toUpperCase() && !words.includes('pass') ? 'credential' : 'possible';
-}
-
-const HAS_STEM = new RegExp(NAME_STEMS, 'i');
-const LONGEST_NAME = 200;
-const MOST_REMEMBERED = 1000;
-const remembered = new Map<string, Secrecy | undefined>();
-
-export function secrecyOf(name: string): Secrecy | undefined {
-  if (name.length > LONGEST_NAME || !HAS_STEM.test(name)) return undefined;
-  if (!remembered.has(name)) {
-    if (remembered.size === MOST_REMEMBERED) remembered.clear();
-    remembered.set(name, classify(name));
-  }
-  return remembered.get(name);
 }

@@ -72,7 +72,8 @@ const ONLY_OPTIONS = /^(?:[\s"',\\]+-\w+)*[\s"',\\]+$/;
 const NOT_A_PASSWORD = /^(?:[\d.]+:[\d:]+(?:\/\w+)?|rint[f0]?|erm|rune|ath)$/;
 const MOST_PROGRAMS_IN_A_COMMAND = 4;
 
-interface Running {
+/** A known program whose command has not ended at the point reached. */
+interface OpenCommand {
   program: Program;
   /** Where its name ends. */
   from: number;
@@ -120,7 +121,7 @@ function valueOf(
     : undefined;
 }
 
-function secretsOfOption(source: Source, { program, from }: Running, word: string, at: number): Span[] {
+function secretsOfOption(source: Source, { program, from }: OpenCommand, word: string, at: number): Span[] {
   const { options = [], joined = [], logins = [], wraps } = program;
   if (wraps && (at - from > 80 || !ONLY_OPTIONS.test(source.text.slice(from, at)))) return [];
   for (const option of [...options, ...joined, ...logins]) {
@@ -140,27 +141,27 @@ function secretsOfOption(source: Source, { program, from }: Running, word: strin
 export function* findPasswordOptions(source: Source): Generator<Span> {
   const { text } = source;
   let next = matchAt(PROGRAM, text, 0);
-  let running: Running[] = [];
-  for (let at = 0, left = MOST_PLACES; left-- > 0 && (next || running.length > 0);) {
-    const step = matchAt(STEP, text, running.length === 0 && next ? Math.max(at, next.index) : at);
+  let commands: OpenCommand[] = [];
+  for (let at = 0, left = MOST_PLACES; left-- > 0 && (next || commands.length > 0);) {
+    const step = matchAt(STEP, text, commands.length === 0 && next ? Math.max(at, next.index) : at);
     if (!step) return;
     for (; next && next.index < step.index; next = matchAt(PROGRAM, text, next.index + next[0].length)) {
       const program = PROGRAMS[next.findIndex((group, index) => index > 0 && group) - 1];
-      if (program) running.push({ program, from: next.index + next[0].length, quotedUntil: 0 });
-      if (running.length > MOST_PROGRAMS_IN_A_COMMAND) running.shift();
+      if (program) commands.push({ program, from: next.index + next[0].length, quotedUntil: 0 });
+      if (commands.length > MOST_PROGRAMS_IN_A_COMMAND) commands.shift();
     }
     const { 0: word, index } = step;
     at = index + word.length;
     if (word.startsWith('-')) {
-      const [span] = running.flatMap((each) =>
+      const [span] = commands.flatMap((each) =>
         index > each.from ? secretsOfOption(source, each, word, index) : [],
       );
       if (span) yield span;
-      // Not past a closing quote, which may end an argument that is being skipped.
+      // The search goes on before the value's closing quote, since that quote may also end an outer argument.
       if (span) at = Math.max(at, span[1]);
     } else if (word === '"' || word === "'") {
       const close = source.quoting.quotes.get(index)?.close ?? 0;
-      for (const each of running) each.quotedUntil = Math.max(each.quotedUntil, close);
-    } else if (!word.startsWith('\\')) running = running.filter(({ quotedUntil }) => quotedUntil > index);
+      for (const each of commands) each.quotedUntil = Math.max(each.quotedUntil, close);
+    } else if (!word.startsWith('\\')) commands = commands.filter(({ quotedUntil }) => quotedUntil > index);
   }
 }

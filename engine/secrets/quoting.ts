@@ -1,13 +1,13 @@
 // Which quotes open a string, as a shell reads them, also in a script that is itself quoted.
 
-export interface Quote {
+interface Quote {
   /** Where its closing quote is. */
   close: number;
   /** It lies inside another string. */
   isNested: boolean;
 }
 
-export interface Heredoc {
+interface Heredoc {
   /** Where its `<<` is. */
   operator: number;
   start: number;

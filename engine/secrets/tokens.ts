@@ -25,21 +25,15 @@ const CANDIDATE = /(?<![\w.+/-])[\w.+/-]{19,8192}={0,2}/g;
 /** Ids, paths and names in code have none of these, and are spared two dozen rules. */
 const MAY_BE_TOKEN = /[_.-][A-Za-z\d]{20}|[A-Z]\d|\d[A-Z]|[A-Z]{20}|[g-z][\da-f]{20}/;
 
-let reported: Span[] = [];
+const SHAPE_RULES = rules.filter(({ meta }) => !NOT_ABOUT_SHAPES.test(meta.id));
 
-// secretlint's own runner is asynchronous, and a decision is not. Its rules for text report before they return.
-const context = {
-  createTranslator: () => () => undefined,
-  report: ({ range }: { range: Span }) => void reported.push(range),
-} as unknown as SecretLintRuleContext;
-const scanners = rules
-  .filter(({ meta }) => !NOT_ABOUT_SHAPES.test(meta.id))
-  .map((rule) => rule.create(context, {}));
-
+/** secretlint's own runner is asynchronous, and a decision is not. Its rules for text report before they return. */
 function shapesIn(content: string): Span[] {
-  reported = [];
-  for (const scanner of scanners) void scanner.file?.({ content } as SecretLintSourceCode);
-  return reported.sort((first, second) => first[0] - second[0]);
+  const spans: Span[] = [];
+  const report = ({ range }: { range: Span }): void => void spans.push(range);
+  const context = { createTranslator: () => () => undefined, report } as unknown as SecretLintRuleContext;
+  for (const rule of SHAPE_RULES) void rule.create(context, {}).file?.({ content } as SecretLintSourceCode);
+  return spans.sort((first, second) => first[0] - second[0]);
 }
 
 export function* findTokens({ text }: Source): Generator<Span> {
@@ -50,12 +44,8 @@ export function* findTokens({ text }: Source): Generator<Span> {
     // The n of a written \n is not part of the word.
     const at = run.index + (text[run.index - 1] === '\\' && /^[nrt]/.test(run[0]) ? 1 : 0);
     const word = text.slice(at, from);
-    for (
-      let token = matchAt(OTHER_SHAPES, word, 0);
-      token;
-      token = matchAt(OTHER_SHAPES, word, token.index + token[0].length)
-    )
-      yield [at + token.index, at + token.index + token[0].length];
+    for (const { 0: token, index } of word.matchAll(OTHER_SHAPES))
+      yield [at + index, at + index + token.length];
     if (matchAt(TELEGRAM_BOT, text, at)) yield [at, TELEGRAM_BOT.lastIndex];
     if (MAY_BE_TOKEN.test(word)) words.push({ word, at });
   }

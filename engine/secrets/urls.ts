@@ -81,13 +81,6 @@ function* pathSecrets(start: number, rest: string): Generator<Span> {
     if (index > hook && looksRandom(segment)) yield [start + index + 1, start + index + 1 + segment.length];
 }
 
-function* withoutScheme(source: Source): Generator<Span> {
-  for (const { indices } of source.matches(WITHOUT_SCHEME)) {
-    const span = indices?.[1] ?? indices?.[2];
-    if (span && !isPlaceholder(sampleOf(source, span)) && !sampleOf(source, span).includes('${')) yield span;
-  }
-}
-
 export function* findInUrls(source: Source): Generator<Span> {
   for (const { 1: rest = '', index } of source.matches(AFTER_SCHEME)) {
     if (rest.includes('@')) yield* userPart(source, index, rest);
@@ -97,5 +90,8 @@ export function* findInUrls(source: Source): Generator<Span> {
     const spans = secretAt(source, index + name.length);
     yield* spans.filter((span) => isAlwaysSecret || looksRandom(sampleOf(source, span)));
   }
-  yield* withoutScheme(source);
+  for (const { indices } of source.matches(WITHOUT_SCHEME)) {
+    const span = indices?.[1] ?? indices?.[2];
+    if (span && !isPlaceholder(sampleOf(source, span)) && !sampleOf(source, span).includes('${')) yield span;
+  }
 }

@@ -38,7 +38,7 @@ function isSecretMember(name: string, value: Json): boolean {
 }
 
 /** What the other members of an object say about one of them. */
-interface Context {
+interface MemberContext {
   /** The kind of file whose text this is. */
   file?: FileKind;
   /** The program whose arguments these are. */
@@ -49,8 +49,8 @@ const isText = (value: Json | undefined): value is string => typeof value === 's
 
 function mapMembers(
   object: JsonObject,
-  outer: Context,
-  convert: (value: Json, context: Context, key: string) => Json,
+  outer: MemberContext,
+  convert: (value: Json, context: MemberContext, key: string) => Json,
 ): JsonObject {
   const path = object.path ?? object.file_path ?? object.filePath ?? object.file ?? object.filename;
   const program = object.command ?? object.program ?? object.cmd;
@@ -70,7 +70,7 @@ function mapMembers(
   );
 }
 
-function redactList(items: Json[], context: Context, convert: (item: Json) => Json): Json[] {
+function redactList(items: Json[], context: MemberContext, convert: (item: Json) => Json): Json[] {
   if (context.file || !items.some(isText)) return items.map(convert);
   const words = items.map((item) => (typeof item === 'object' ? '' : String(item)));
   const masked = redactArguments([context.program?.slice(0, 200) ?? '', ...words]).slice(1);
@@ -80,7 +80,7 @@ function redactList(items: Json[], context: Context, convert: (item: Json) => Js
   });
 }
 
-function redactValue(value: Json, context: Context): Json {
+function redactValue(value: Json, context: MemberContext): Json {
   if (typeof value === 'string') return mask(value, findSecrets(value, context.file));
   if (Array.isArray(value)) return redactList(value, context, (item) => redactValue(item, context));
   return typeof value === 'object' && value !== null ? mapMembers(value, context, redactValue) : value;
@@ -94,39 +94,39 @@ export function redact(input: JsonObject): JsonObject {
 const FILE_TEXT = new Set(['content', 'file_content', 'old_string', 'new_string']);
 /** An outline cuts each text to this length. */
 export const OUTLINE_CHARACTERS = 80;
-const SUMMARY = { items: 10, members: 40, depth: 3, scanned: 400, scannedForFile: 16_384 };
+const OUTLINE = { items: 10, members: 40, depth: 3, scanned: 400, scannedForFile: 16_384 };
 
 /** The part of a text that decides what its first characters are. A command may name the file that it writes last. */
 const startOf = (text: string): string =>
-  text.slice(0, text.includes('.env') ? SUMMARY.scannedForFile : SUMMARY.scanned);
+  text.slice(0, text.includes('.env') ? OUTLINE.scannedForFile : OUTLINE.scanned);
 
-function summariseValue(value: Json, context: Context, depth: number): Json {
+function outlineValue(value: Json, context: MemberContext, depth: number): Json {
   // Masked before it is cut, so that the cut cannot leave half a secret unrecognised.
   if (typeof value === 'string') {
     const start = startOf(value);
     return clip(mask(start, findSecrets(start, context.file)), OUTLINE_CHARACTERS);
   }
   if (typeof value !== 'object' || value === null) return value;
-  if (depth >= SUMMARY.depth) return '…';
-  if (!Array.isArray(value)) return summariseObject(value, context, depth);
-  if (value.length > SUMMARY.items) return `[${value.length} items]`;
+  if (depth >= OUTLINE.depth) return '…';
+  if (!Array.isArray(value)) return outlineObject(value, context, depth);
+  if (value.length > OUTLINE.items) return `[${value.length} items]`;
   const starts = value.map((item) => (isText(item) ? startOf(item) : item));
-  return redactList(starts, context, (item) => summariseValue(item, context, depth + 1)).map((item) =>
+  return redactList(starts, context, (item) => outlineValue(item, context, depth + 1)).map((item) =>
     isText(item) ? clip(item, OUTLINE_CHARACTERS) : item,
   );
 }
 
-function summariseObject(object: JsonObject, outer: Context, depth: number): JsonObject {
+function outlineObject(object: JsonObject, outer: MemberContext, depth: number): JsonObject {
   const members = Object.keys(object).length;
-  if (members > SUMMARY.members) return { '…': `[${members} members]` };
+  if (members > OUTLINE.members) return { '…': `[${members} members]` };
   return mapMembers(object, outer, (value, context, key) =>
     typeof value === 'string' && FILE_TEXT.has(key)
       ? `[${plural(value.length, 'character')}]`
-      : summariseValue(value, context, depth + 1),
+      : outlineValue(value, context, depth + 1),
   );
 }
 
 /** A redacted outline of an input: enough to recognise the call, without its contents. */
 export function summarise(input: JsonObject): JsonObject {
-  return summariseObject(input, {}, 0);
+  return outlineObject(input, {}, 0);
 }

@@ -16,12 +16,8 @@ const SQLITE_HEADER = 'SQLite format 3\0';
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
-/** The file appears only once it is whole. */
-async function writeWhole(
-  kind: 'export' | 'backup',
-  path: string,
-  chunks: AsyncIterable<string | Buffer>,
-): Promise<void> {
+/** The file appears only once it is whole. `kind` names it in an error. */
+async function writeWhole(kind: string, path: string, chunks: AsyncIterable<unknown>): Promise<void> {
   const draft = `${path}.part`;
   try {
     rmSync(draft, { force: true });
@@ -87,7 +83,11 @@ export async function saveBackup(
     for (let offset = 0; offset < summary.bytes; offset += CHUNK_BYTES)
       yield Buffer.from((await invoke('backup.download', { id, offset })).base64, 'base64');
   }
-  await writeWhole('backup', path, chunks());
+  await writeWhole('backup', path, chunks()).catch(async (error: unknown) => {
+    // Reading past the end has the gate remove its copy.
+    await Promise.allSettled([invoke('backup.download', { id, offset: summary.bytes })]);
+    throw error;
+  });
   return { path, ...summary };
 }
 
@@ -96,7 +96,7 @@ async function upload(invoke: Invoke, name: string, isLog: boolean): Promise<str
   let path: string | undefined;
   let offset = 0;
   for await (const chunk of file as AsyncIterable<Buffer>) {
-    // This is checked here too, because an upload makes a data folder, which `init` would then refuse.
+    // The gate checks this too. But an upload makes a data folder where there was none, which `init` then refuses.
     if (offset === 0 && !isLog && !chunk.toString('latin1').startsWith(SQLITE_HEADER)) return undefined;
     ({ path } = await invoke('backup.upload', { name, isLog, offset, base64: chunk.toString('base64') }));
     offset += chunk.length;
@@ -116,8 +116,7 @@ export async function offerBackup(invoke: Invoke, file: string): Promise<string>
     if (existsSync(`${file}-wal`)) await upload(invoke, file, true);
     return path;
   } catch (error) {
-    throw error instanceof Refusal
-      ? error
-      : new Refusal('unreadable_file', `Cannot read ${file}: ${messageOf(error)}.`);
+    if (error instanceof Refusal) throw error;
+    throw new Refusal('unreadable_file', `Cannot read ${file}: ${messageOf(error)}.`);
   }
 }

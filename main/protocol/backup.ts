@@ -62,7 +62,8 @@ export interface RestoreReview {
   lines: string[];
   warnings: string[];
   diff?: string;
-  /** When the backup was made. */
+  /** What the founder knows the file by, and when the backup was made. */
+  name: string;
   at: number;
   fingerprint: string;
 }

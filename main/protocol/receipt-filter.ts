@@ -1,6 +1,7 @@
+// How a client names receipts: by id, or by a filter, which a client that follows events also applies itself.
 import { z } from 'zod';
 import { formatMoney } from '../../engine/text/money.ts';
-import { isAction, type Receipt } from './receipt.ts';
+import { isAction, MOST_ERASED_AT_ONCE, type Receipt } from './receipt.ts';
 
 const field = z.string().max(500).optional();
 
@@ -22,7 +23,7 @@ export const receiptFilter = z.object({
 });
 export type ReceiptFilter = z.output<typeof receiptFilter>;
 
-export const receiptQuery = z.object({
+export const pageRequest = z.object({
   filter: receiptFilter.default({}),
   /** Go back from here, newest first. */
   before: z.int().optional(),
@@ -30,7 +31,10 @@ export const receiptQuery = z.object({
   after: z.int().optional(),
   limit: z.int().min(1).max(1000).default(100),
 });
-export type PageRequest = Omit<z.input<typeof receiptQuery>, 'filter'>;
+
+export const oneReceipt = z.object({ id: z.string() });
+export const resolution = oneReceipt.extend({ ran: z.boolean() });
+export const erasureRequest = z.object({ ids: z.array(z.string().max(100)).min(1).max(MOST_ERASED_AT_ONCE) });
 
 export const EXACT_FIELDS = ['work_order', 'profile', 'role', 'verb', 'decision', 'code', 'outcome'] as const;
 

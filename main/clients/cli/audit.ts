@@ -64,11 +64,8 @@ async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number):
   let left = limit || Infinity;
   let before: number | undefined;
   do {
-    const { receipts, next } = await shell.invoke('receipts.list', {
-      filter,
-      before,
-      limit: Math.min(left, PAGE),
-    });
+    const page = { before, limit: Math.min(left, PAGE) };
+    const { receipts, next } = await shell.invoke('receipts.list', { filter, ...page });
     yield* receipts;
     left -= receipts.length;
     before = next;
@@ -115,11 +112,8 @@ export const addAuditCommand: AddCommands = (parent, shell) => {
           ? visibleJson({ ...receipt, code: receipt.code ?? null })
           : receiptLine(receipt, { colour: shell.colour, ids: options.ids }),
       );
-    const recent = newestFirst(
-      shell,
-      filter,
-      shell.local ? options.limit : Math.min(options.limit || PAGE, PAGE),
-    );
+    const limit = shell.local ? options.limit : Math.min(options.limit || PAGE, PAGE);
+    const recent = newestFirst(shell, filter, limit);
     if (options.follow) {
       return shell.follow(
         (event) => event.type === 'receipt' && matchesFilter(event.receipt, filter) && print(event.receipt),

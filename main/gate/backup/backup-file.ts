@@ -1,5 +1,5 @@
 // A backup is a store of its own: one SQLite file, with a document that says when it was made and what it held.
-import Database from 'better-sqlite3';
+import Sqlite, { type Database } from 'better-sqlite3';
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
@@ -7,7 +7,7 @@ import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
 import { notABackup, type BackupSummary } from '../../protocol/backup.ts';
 import { PRIVATE } from '../../system/files.ts';
-import type { Link } from '../receipts/link.ts';
+import type { Link } from '../receipts/chain-format.ts';
 import { lastEvent } from '../receipts/rows.ts';
 import { verifyChain } from '../receipts/verify.ts';
 import { Collection } from '../store/collection.ts';
@@ -16,14 +16,8 @@ import { isCorruption } from '../store/store.ts';
 import { BACKUP_RECORDS, SINGLE_USE } from './collections.ts';
 import { clearCollections } from './documents.ts';
 
-export interface BackupFile {
-  path: string;
-  /** What messages call it, where that is not its path. */
-  name?: string;
-}
-
-interface Label {
-  /** When the documents were as they are in the backup, and the newest event at that time. */
+interface BackupLabel {
+  /** When the backup's documents were copied, and which event was the newest then. */
   at: number;
   head: Link;
   /** These two are absent from a store's own file, which can be restored too. */
@@ -36,28 +30,28 @@ interface Label {
 const TABLES = ['documents', 'events'];
 const ROWS_PER_STEP = 200;
 
-export function labelOf(database: Database.Database): Label {
+export function labelOf(database: Database): BackupLabel {
   const { at, ...head } = lastEvent(database);
-  return new Collection<Label>(database, BACKUP_RECORDS).get('label') ?? { at, head };
+  return new Collection<BackupLabel>(database, BACKUP_RECORDS).get('label') ?? { at, head };
 }
 
-export function hashDocuments(database: Database.Database): string {
+export function hashDocuments(database: Database): string {
   const rows = database.prepare<[string], string>(
     'SELECT json_array(collection, key) || value FROM documents WHERE collection <> ? ORDER BY collection, key',
   );
   return sha256(rows.pluck().all(BACKUP_RECORDS).map(sha256).join());
 }
 
-export function writeLabel(database: Database.Database, label: Pick<Label, 'at' | 'head' | 'problem'>): void {
+export function writeLabel(database: Database, label: BackupLabel): void {
   const { seq, hash } = lastEvent(database);
   const contents = { documentsHash: hashDocuments(database), last: { seq, hash } };
-  new Collection<Label>(database, BACKUP_RECORDS).set('label', { ...label, ...contents });
+  new Collection<BackupLabel>(database, BACKUP_RECORDS).set('label', { ...label, ...contents });
 }
 
 export const damagedBackup = (name: string, cause: string): Refusal =>
   new Refusal('invalid_backup', `${name} is damaged or cut short (${cause}). Nothing was changed.`);
 
-function requireStore(database: Database.Database, name: string): void {
+function requireStore(database: Database, name: string): void {
   const format = formatOf(database);
   const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all();
   if (format < 1 || !TABLES.every((table) => tables.includes(table))) throw notABackup(name);
@@ -69,13 +63,10 @@ function requireStore(database: Database.Database, name: string): void {
 }
 
 /** Gives `read` the file as a database, which it cannot change. Whatever is wrong with the file is a `Refusal`. */
-export function readBackup<T>(
-  { path, name = path }: BackupFile,
-  read: (database: Database.Database) => T,
-): T {
-  let database: Database.Database | undefined;
+export function readBackup<T>(path: string, read: (database: Database) => T, name = path): T {
+  let database: Database | undefined;
   try {
-    database = new Database(path, { readonly: true, timeout: 250 });
+    database = new Sqlite(path, { readonly: true, timeout: 250 });
     requireStore(database, name);
     return read(database);
   } catch (error) {
@@ -89,7 +80,7 @@ export function readBackup<T>(
 }
 
 /** For a file that nothing relies on until it has been synced and renamed. */
-export function writeUnsynced(database: Database.Database): void {
+export function writeUnsynced(database: Database): void {
   database.pragma('journal_mode = MEMORY');
   database.pragma('synchronous = OFF');
   // The cache is kept small, because what is left in it is written in one step at the end, while calls wait.
@@ -100,13 +91,9 @@ export function writeUnsynced(database: Database.Database): void {
  * Copies the rows of `source`, as they are at one moment, into a new private file, and leaves that open. It works in
  * short steps between calls. Unlike a copy of the pages, it carries nothing that was deleted.
  */
-export async function copyStore(
-  source: string,
-  target: string,
-  signal?: AbortSignal,
-): Promise<Database.Database> {
+export async function copyStore(source: string, target: string, signal?: AbortSignal): Promise<Database> {
   writeFileSync(target, '', { mode: PRIVATE, flag: 'wx' });
-  const copy = new Database(target, { timeout: 250 });
+  const copy = new Sqlite(target, { timeout: 250 });
   try {
     writeUnsynced(copy);
     copy.prepare('ATTACH ? AS source').run(source);
@@ -135,7 +122,7 @@ export async function copyStore(
 }
 
 /** What has happened to the backup since it was made, if anything. */
-export async function findAlteration(database: Database.Database): Promise<string | undefined> {
+export async function findAlteration(database: Database): Promise<string | undefined> {
   const { documentsHash, last = lastEvent(database), problem } = labelOf(database);
   if (documentsHash !== undefined && documentsHash !== hashDocuments(database))
     return 'its documents differ from those that were copied';
@@ -158,7 +145,7 @@ export async function writeBackup(
   signal: AbortSignal,
 ): Promise<BackupSummary> {
   const draft = `${path}.part`;
-  let copy: Database.Database | undefined;
+  let copy: Database | undefined;
   try {
     rmSync(draft, { force: true });
     copy = await copyStore(store, draft, signal);

@@ -39,7 +39,7 @@ export interface StoredJob {
 interface CollectionLoss {
   /** As it is named to the founder. */
   name: string;
-  /** Agents can do no more without it than with it. */
+  /** Losing it gives agents no new right, so they need not be halted. */
   isSafe?: true;
 }
 

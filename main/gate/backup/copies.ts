@@ -1,5 +1,5 @@
 // The daily copies: making them, removing the old ones, and keeping erased inputs out of them.
-import Database from 'better-sqlite3';
+import Sqlite from 'better-sqlite3';
 import { mkdirSync, rmSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -39,16 +39,13 @@ function rotate(home: string, comingBytes: number): void {
   while (copies.length > 1 && isTooMuch()) rmSync(copies.pop()?.path ?? '');
 }
 
-/** Gives `copy` the receipts and records of `current`, and leaves it its own setup and badges. */
-async function renew(copy: CopyFile, current: string, problem: string | undefined): Promise<void> {
+/** Replaces a copy with `current`, a fresh backup, into which the copy's own setup and badges are put. */
+async function renew(path: string, current: string, problem: string | undefined): Promise<void> {
   const own = [...Object.keys(SETUP), BADGES];
-  const { label, documents } = readBackup(copy, (old) => ({
-    label: labelOf(old),
-    documents: readDocuments(old, own),
-  }));
+  const [label, documents] = readBackup(path, (old) => [labelOf(old), readDocuments(old, own)] as const);
   const draft = `${current}.renewed`;
   await copyFile(current, draft);
-  const database = new Database(draft);
+  const database = new Sqlite(draft);
   try {
     writeUnsynced(database);
     clearCollections(database, own);
@@ -57,57 +54,49 @@ async function renew(copy: CopyFile, current: string, problem: string | undefine
   } finally {
     database.close();
   }
-  for (const side of ['-wal', '-shm']) rmSync(copy.path + side, { force: true });
-  await publish(draft, copy.path);
+  for (const side of ['-wal', '-shm']) rmSync(path + side, { force: true });
+  await publish(draft, path);
 }
 
 /** There must be only one for an open store, since its jobs take turns. */
-export class Copies {
-  readonly #parts: CopiesParts;
-  readonly #stopping = new AbortController();
-  #lastJob: Promise<unknown> = Promise.resolve();
-  #cancelTimer?: () => void;
+export function createCopies(parts: CopiesParts) {
+  const { home, store, clock, events, onDamage } = parts;
+  const marks = store.collection<true>(BACKUP_RECORDS);
+  const stopping = new AbortController();
+  let lastJob: Promise<unknown> = Promise.resolve();
+  let cancelTimer: (() => void) | undefined;
   /** Why the last daily copy was not made. */
-  problem: string | undefined;
-
-  constructor(parts: CopiesParts) {
-    this.#parts = parts;
-  }
+  let problem: string | undefined;
 
   /** One at a time, so that no copy that began before an erasure is finished after the others were renewed. */
-  #inTurn<T>(job: () => Promise<T>): Promise<T> {
-    const result = this.#lastJob.then(job);
-    this.#lastJob = result.catch(() => undefined);
+  function inTurn<T>(job: () => Promise<T>): Promise<T> {
+    const result = lastJob.then(job);
+    lastJob = result.catch(() => undefined);
     return result;
   }
 
-  #write(path: string): Promise<BackupSummary> {
-    const { home, clock } = this.#parts;
-    return writeBackup(filesIn(home).store, path, clock.now(), this.#stopping.signal);
-  }
+  const write = (path: string) => writeBackup(filesIn(home).store, path, clock.now(), stopping.signal);
 
   /** Writes a backup for a client to download. */
-  prepare(path: string): Promise<BackupSummary> {
-    return this.#inTurn(() => {
+  function prepare(path: string): Promise<BackupSummary> {
+    return inTurn(() => {
       beginTransfer(path);
-      return this.#write(path);
+      return write(path);
     });
   }
 
   /** False also for a copy that cannot be read. */
-  #isOfThisChain(file: CopyFile): boolean {
-    const { database } = this.#parts.store;
+  function isOfThisChain({ path }: CopyFile): boolean {
     try {
-      return readBackup(file, (copy) => isSameChain(database, copy) ?? lastEvent(copy).seq === 0);
+      return readBackup(path, (copy) => isSameChain(store.database, copy) ?? lastEvent(copy).seq === 0);
     } catch {
       return false;
     }
   }
 
-  async #makeDaily(): Promise<void> {
-    const { home, clock, store } = this.#parts;
+  async function makeDaily(): Promise<void> {
     const [newest] = dailyCopies(home);
-    if (newest && Math.abs(clock.now() - newest.at) < DAY && this.#isOfThisChain(newest)) return;
+    if (newest && Math.abs(clock.now() - newest.at) < DAY && isOfThisChain(newest)) return;
     const pragma = (name: string): number => store.database.pragma(name, { simple: true }) as number;
     const bytes = pragma('page_count') * pragma('page_size');
     mkdirSync(copiesFolder(home), { recursive: true, mode: 0o700 });
@@ -115,49 +104,45 @@ export class Copies {
     // A copy must leave the store room to grow, and to be repaired.
     if (freeBytes(home) - bytes < Math.max(bytes, LEAST_ROOM_LEFT))
       throw new Refusal('disk_full', `the disk that holds ${home} has too little room left`);
-    await this.#write(join(copiesFolder(home), backupName(clock.now())));
+    await write(join(copiesFolder(home), backupName(clock.now())));
     rotate(home, 0);
   }
 
-  #report(error: unknown): void {
-    const isNews = this.problem === undefined;
-    this.problem = `The daily copy of the store was not made: ${messageOf(error)}.`;
-    if (suggestsDamage(error)) return this.#parts.onDamage();
+  function report(error: unknown): void {
+    const isNews = problem === undefined;
+    problem = `The daily copy of the store was not made: ${messageOf(error)}.`;
+    if (suggestsDamage(error)) return onDamage();
     if (!isNews) return;
-    const lines = [this.problem, 'It is tried again every hour.'];
-    raiseNotice(this.#parts, { title: 'The store is not being copied', lines, route: BACKUPS_SCREEN });
+    const lines = [problem, 'It is tried again every hour.'];
+    raiseNotice(parts, { title: 'The store is not being copied', lines, route: BACKUPS_SCREEN });
   }
 
   /** Runs every hour, because a timer of a whole day would stand still while the machine sleeps. */
-  async #catchUp(): Promise<void> {
-    const { home, store, events } = this.#parts;
-    this.#catchUpAfter(HOUR);
+  async function catchUp(): Promise<void> {
+    catchUpAfter(HOUR);
     try {
       dropTransfers(home, store, HOUR);
-      if (store.collection(BACKUP_RECORDS).get('renewing')) await this.renewAll();
-      await this.#inTurn(() => this.#makeDaily());
-      this.problem = undefined;
+      if (marks.get('renewing')) await renewAll();
+      await inTurn(makeDaily);
+      problem = undefined;
     } catch (error) {
-      if (!this.#stopping.signal.aborted) this.#report(error);
+      if (!stopping.signal.aborted) report(error);
     } finally {
       events.changed('backup');
     }
   }
 
-  #catchUpAfter(delay: number): void {
-    const report = (error: unknown): void => console.error(messageOf(error));
-    this.#cancelTimer = this.#parts.clock.after(delay, () => void this.#catchUp().catch(report));
+  function catchUpAfter(delay: number): void {
+    cancelTimer = clock.after(delay, () => void catchUp().catch(console.error));
   }
 
   /**
    * After an erasure, rewrites every copy so that none holds the erased input. Returns the files and folders of the
    * data folder that may still hold it.
    */
-  renewAll(): Promise<string[]> {
-    const { home, store, events } = this.#parts;
-    const marks = store.collection<true>(BACKUP_RECORDS);
+  function renewAll(): Promise<string[]> {
     marks.set('renewing', true);
-    return this.#inTurn(async () => {
+    return inTurn(async () => {
       const daily = dailyCopies(home);
       const copies = [...daily, ...replacedStores(home)];
       const left = dropTransfers(home, store, 0);
@@ -166,10 +151,10 @@ export class Copies {
         for (const copy of copies) {
           try {
             // A replaced store of another chain is left alone, because nothing else holds that chain.
-            if (!daily.includes(copy) && !this.#isOfThisChain(copy)) left.push(copy.path);
-            else await renew(copy, draft.store, (await (current ??= this.#write(draft.store))).problem);
+            if (!daily.includes(copy) && !isOfThisChain(copy)) left.push(copy.path);
+            else await renew(copy.path, draft.store, (await (current ??= write(draft.store))).problem);
           } catch {
-            this.#stopping.signal.throwIfAborted();
+            stopping.signal.throwIfAborted();
             if (daily.includes(copy)) rmSync(copy.path, { force: true });
             else left.push(copy.path);
           }
@@ -181,14 +166,13 @@ export class Copies {
     });
   }
 
-  start(): void {
-    // The delay keeps the first copy out of the way of the calls that follow a login.
-    this.#catchUpAfter(MINUTE);
+  async function stop(): Promise<void> {
+    cancelTimer?.();
+    stopping.abort(new Refusal('stopped', 'Countersign stopped before the copy was whole.'));
+    await lastJob;
   }
 
-  async stop(): Promise<void> {
-    this.#cancelTimer?.();
-    this.#stopping.abort(new Refusal('stopped', 'Countersign stopped before the copy was whole.'));
-    await this.#lastJob;
-  }
+  // The delay keeps the first copy out of the way of the calls that follow a login.
+  const start = (): void => catchUpAfter(MINUTE);
+  return { start, stop, prepare, renewAll, problems: () => (problem ? [problem] : []) };
 }

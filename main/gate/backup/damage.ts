@@ -1,4 +1,4 @@
-import Database from 'better-sqlite3';
+import Sqlite, { type Database } from 'better-sqlite3';
 import { statSync } from 'node:fs';
 import { LEDGER_SPAN } from '../calls/ledger.ts';
 import { messageOf } from '../../../engine/errors.ts';
@@ -15,20 +15,17 @@ export type CheckDepth = 'opening' | 'pages' | 'rows';
 
 /** Whether a damaged store would explain this error. */
 export function suggestsDamage(error: unknown): boolean {
-  return (
-    isCorruption(error) ||
-    error instanceof SyntaxError ||
-    /database disk image is malformed|malformed JSON/.test(messageOf(error))
-  );
+  const isMalformed = /database disk image is malformed|malformed JSON/.test(messageOf(error));
+  return isMalformed || isCorruption(error) || error instanceof SyntaxError;
 }
 
 /** SQLite finds the suspects quickly, but also refuses JSON that is merely nested very deeply. */
-function findsBadJson(database: Database.Database, text: string, rows: string): boolean {
+function findsBadJson(database: Database, text: string, rows: string): boolean {
   const suspects = database.prepare<[], string>(`SELECT ${text} FROM ${rows} AND NOT json_valid(${text})`);
   return !suspects.pluck().all().every(isJson);
 }
 
-function check(database: Database.Database, depth: CheckDepth, now: number): string | undefined {
+function check(database: Database, depth: CheckDepth, now: number): string | undefined {
   if (depth !== 'opening') {
     const pragma = depth === 'rows' ? 'integrity_check(1)' : 'quick_check(1)';
     const verdict = database.pragma(pragma, { simple: true }) as string;
@@ -61,7 +58,7 @@ export function findDamage(home: string, depth: CheckDepth, now: number): string
   // SQLite would take an empty file for a new store, and delete the log beside it.
   if (!size) return hasHeldStore(home) ? `its file is ${size === 0 ? 'empty' : 'gone'}` : undefined;
   // Read-only, so that closing it folds nothing into a damaged file.
-  const database = new Database(store, { readonly: true, timeout: 250 });
+  const database = new Sqlite(store, { readonly: true, timeout: 250 });
   try {
     const format = formatOf(database);
     if (format === 0) return hasHeldStore(home) ? 'its file is empty' : undefined;

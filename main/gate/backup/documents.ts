@@ -6,21 +6,21 @@ export interface DocumentKey {
   key: string;
 }
 
-export interface Document extends DocumentKey {
+export interface StoredDocument extends DocumentKey {
   /** JSON. */
   value: string;
 }
 
 /** Those of the named collections, or all. */
-export function readDocuments(database: Database, collections?: string[]): Document[] {
+export function readDocuments(database: Database, collections?: string[]): StoredDocument[] {
   const filter = collections ? 'WHERE collection IN (SELECT value FROM json_each(?))' : '';
   return database
-    .prepare<string[], Document>(`SELECT * FROM documents ${filter} ORDER BY collection, key`)
+    .prepare<string[], StoredDocument>(`SELECT * FROM documents ${filter} ORDER BY collection, key`)
     .all(...(collections ? [JSON.stringify(collections)] : []));
 }
 
 /** A document that is there already stays as it is. */
-export function addDocuments(database: Database, documents: Document[]): void {
+export function addDocuments(database: Database, documents: StoredDocument[]): void {
   const insert = database.prepare('INSERT OR IGNORE INTO documents VALUES (@collection, @key, @value)');
   database.transaction(() => documents.forEach((document) => insert.run(document)))();
 }

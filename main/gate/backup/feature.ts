@@ -1,20 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { Refusal } from '../../../engine/errors.ts';
-import type { Restored, RestoreReview } from '../../protocol/backup.ts';
+import type { RestoreReview } from '../../protocol/backup.ts';
 import { askingProfile } from '../callers.ts';
 import type { Handlers } from '../command.ts';
 import type { Feature } from '../feature.ts';
 import { isDiskFull } from '../store/reserve.ts';
-import { readBackup, type BackupFile } from './backup-file.ts';
-import { Copies, type CopiesParts } from './copies.ts';
+import { readBackup } from './backup-file.ts';
+import { createCopies, type CopiesParts } from './copies.ts';
 import { backupName, copiesFolder, dailyCopies, replacedStores } from './copy-files.ts';
 import { restoreBackup, type RestoreParts } from './restore.ts';
 import { reviewRestore } from './restore-plan.ts';
-import { endTransfer, findUpload, readChunk, transferPath, writeChunk } from './transfers.ts';
+import { endTransfer, readChunk, transferPath, uploadName, writeChunk } from './transfers.ts';
 
 export function backupFeature(parts: CopiesParts & RestoreParts) {
   const { home, store, clock } = parts;
-  const copies = new Copies(parts);
+  const copies = createCopies(parts);
 
   async function needingRoom<T>(purpose: 'backup' | 'restore', work: () => T | Promise<T>): Promise<T> {
     try {
@@ -28,36 +28,13 @@ export function backupFeature(parts: CopiesParts & RestoreParts) {
     }
   }
 
-  function dailyCopy(path: string): BackupFile {
-    if (dailyCopies(home).some((copy) => copy.path === path)) return { path };
-    throw new Refusal('forbidden', 'An agent can ask only for one of the daily copies to be restored.');
-  }
-
-  function copyOrUpload(path: string): BackupFile {
-    const copy = [...dailyCopies(home), ...replacedStores(home)].find((each) => each.path === path);
-    const file = copy ?? findUpload(home, path);
-    if (!file)
+  function review(path: string): RestoreReview {
+    const isCopy = [...dailyCopies(home), ...replacedStores(home)].some((copy) => copy.path === path);
+    const name = isCopy ? path : uploadName(home, path);
+    if (name === undefined)
       throw new Refusal('not_found', 'Countersign does not hold that backup any more. Choose it again.');
-    return file;
+    return readBackup(path, (backup) => reviewRestore(name, store.database, backup), name);
   }
-
-  const review = (file: BackupFile): RestoreReview =>
-    readBackup(file, (backup) => reviewRestore(file.name ?? file.path, store.database, backup));
-
-  const restoring = (find: (path: string) => BackupFile) => ({
-    describe({ path }: { path: string }) {
-      const { at, fingerprint, ...text } = review(find(path));
-      return text;
-    },
-    async run({ path, fingerprint }: { path: string; fingerprint?: string }): Promise<Restored> {
-      const file = find(path);
-      const reviewed = review(file);
-      const backup = { path, name: file.name ?? path, fingerprint: fingerprint ?? reviewed.fingerprint };
-      const restored = await needingRoom('restore', () => restoreBackup(parts, backup));
-      if (findUpload(home, path)) endTransfer(path);
-      return restored;
-    },
-  });
 
   return {
     commands: {
@@ -67,15 +44,13 @@ export function backupFeature(parts: CopiesParts & RestoreParts) {
         folder: copiesFolder(home),
         daily: dailyCopies(home),
         replaced: replacedStores(home),
-        problem: copies.problem,
+        problem: copies.problems()[0],
         suggestedName: backupName(clock.now()),
       }),
       async 'backup.prepare'() {
         const id = randomUUID();
-        return {
-          id,
-          ...(await needingRoom('backup', () => copies.prepare(transferPath(home, 'download', id)))),
-        };
+        const summary = await needingRoom('backup', () => copies.prepare(transferPath(home, 'download', id)));
+        return { id, ...summary };
       },
       'backup.download': async ({ id, offset }) => ({
         base64: await readChunk(transferPath(home, 'download', id), offset),
@@ -85,13 +60,24 @@ export function backupFeature(parts: CopiesParts & RestoreParts) {
         await needingRoom('restore', () => writeChunk(path, chunk));
         return { path };
       },
-      'backup.review': ({ path }) => review(copyOrUpload(path)),
-      'backup.restore': restoring(copyOrUpload),
-      'backup.restoreDaily': restoring(dailyCopy),
+      'backup.review': ({ path }) => review(path),
+      'backup.restore': {
+        describe({ path }) {
+          const { title, lines, warnings, diff } = review(path);
+          return { title, lines, warnings, diff };
+        },
+        async run({ path, fingerprint }) {
+          const reviewed = review(path);
+          const backup = { path, name: reviewed.name, fingerprint: fingerprint ?? reviewed.fingerprint };
+          const restored = await needingRoom('restore', () => restoreBackup(parts, backup));
+          if (uploadName(home, path) !== undefined) endTransfer(path);
+          return restored;
+        },
+      },
     } satisfies Handlers,
-    renewCopies: () => copies.renewAll(),
-    gaps: (caller) => (copies.problem && !askingProfile(caller) ? [copies.problem] : []),
-    start: () => copies.start(),
-    stop: () => copies.stop(),
+    renewCopies: copies.renewAll,
+    gaps: (caller) => (askingProfile(caller) ? [] : copies.problems()),
+    start: copies.start,
+    stop: copies.stop,
   } satisfies Feature & { renewCopies: unknown };
 }

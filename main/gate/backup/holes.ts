@@ -1,12 +1,8 @@
-// Events that are missing from a chain without having been removed on purpose: finding them, and filling them in.
+// A hole is a span of events that damage took from the chain, or that nothing accounts for. This finds and fills them.
 import type { Database } from 'better-sqlite3';
-import type { Doubts } from '../calls/unconfirmed-runs.ts';
-import { isPermitted } from '../../protocol/receipt.ts';
 import { isDamage, readGaps } from '../receipts/checkpoints.ts';
 import { reapplyErasures } from '../receipts/erased-events.ts';
-import { seqOf } from '../receipts/id.ts';
-import { hashOf, START, type EventRow, type Gap, type Link } from '../receipts/link.ts';
-import type { Receipts } from '../receipts/receipts.ts';
+import { hashOf, START, type EventRow, type Gap, type Link } from '../receipts/chain-format.ts';
 import { hashesIn, lastEvent } from '../receipts/rows.ts';
 
 export interface Hole {
@@ -36,7 +32,7 @@ function missingSpans(database: Database, end: number, after: number): Hole[] {
 
 /** In order, up to the newest event or `end`, whichever is later. What retention or a power cut took is no hole. */
 export function findHoles(database: Database, { end = 0, after = 0 } = {}): Hole[] {
-  const gaps = [...readGaps(database).values()];
+  const gaps = readGaps(database);
   const removed = new Map(gaps.filter(({ cause }) => !isDamage(cause)).map(({ gap }) => [gap[0], gap[1]]));
   const losses = gaps.filter(({ cause }) => isDamage(cause)).map(({ gap }) => gap);
   const holes: Hole[] = [];
@@ -99,27 +95,4 @@ export function gapOf(database: Database, { first, last, recordedAs }: Hole, hea
   if (head.seq === last) return [first, last, head.hash];
   const next = database.prepare<[number], EventRow>('SELECT * FROM events WHERE seq = ?').get(last + 1);
   return next ? [first, last, '', hashOf('', next)] : [first, last, ''];
-}
-
-export interface CallRecords {
-  receipts: Receipts;
-  doubts: Doubts;
-}
-
-/**
- * A permitted call whose later events are gone would pass for one that never ran, and its money would be released.
- * `lostUntil` says when the lost events of a receipt were written at the latest, if it may have had any.
- */
-export function markOutcomesUnknown(
-  { receipts, doubts }: CallRecords,
-  lostUntil: (seq: number) => number | undefined,
-): void {
-  for (const receipt of receipts.keptSince(0)) {
-    const mayBeClaimed = receipt.call_id && isPermitted(receipt) && !receipt.claimed_at && !receipt.released;
-    const claimedAt = mayBeClaimed ? lostUntil(seqOf(receipt.id)) : undefined;
-    if (claimedAt === undefined || receipt.outcome === 'not_run') continue;
-    const unknown = { outcome: 'may_have_run', error: 'The record of what became of this call was lost.' };
-    receipts.amend(receipt, { claimed_at: claimedAt, ...(!receipt.outcome && unknown) });
-    if (!receipt.outcome) doubts.add(receipt);
-  }
 }

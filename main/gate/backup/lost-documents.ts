@@ -15,17 +15,13 @@ import {
   addDocuments,
   clearCollections,
   readDocuments,
-  type Document,
+  type StoredDocument,
   type DocumentKey,
 } from './documents.ts';
-import { actionsAfter, badgeActions, hasUnknownSpan, type Action } from './founder-actions.ts';
+import { actionsAfter, badgeActions, hasUnknownSpan, type FounderAction } from './founder-actions.ts';
 import type { Salvage } from './salvage.ts';
 
-export interface DocumentLoss {
-  lost: DocumentKey[];
-  fromCopy: DocumentKey[];
-  isUncertain: boolean;
-}
+export type DocumentLoss = Salvage['documents'] & { fromCopy: DocumentKey[] };
 
 interface Evidence {
   home: string;
@@ -39,7 +35,7 @@ interface Evidence {
 const idOf = ({ collection, key }: DocumentKey): string => `${collection}\n${key}`;
 
 /** Without the index of keys, the salvage may have read deleted documents from pages that were out of use. */
-function dropStale(store: Store, actions: Action[]): void {
+function dropStale(store: Store, actions: FounderAction[]): void {
   clearCollections(store.database, SINGLE_USE);
   const badges = store.collection<BadgeRecord>(BADGES);
   for (const [profile, { issuedAt }] of badges.entries()) {
@@ -49,7 +45,7 @@ function dropStale(store: Store, actions: Action[]): void {
   }
 }
 
-function isUnchanged({ collection, key }: DocumentKey, since: Action[]): boolean {
+function isUnchanged({ collection, key }: DocumentKey, since: FounderAction[]): boolean {
   if (collection === BADGES) return badgeActions(since, key).length === 0;
   if (collection === STOPS)
     return !since.some(({ name }) => /^(?:halt|pause|resume|rename_role)$/.test(name));
@@ -58,7 +54,7 @@ function isUnchanged({ collection, key }: DocumentKey, since: Action[]): boolean
   );
 }
 
-function provenByCopy(actions: Action[], { copy, wholeAfter }: Evidence): Document[] {
+function provenByCopy(actions: FounderAction[], { copy, wholeAfter }: Evidence): StoredDocument[] {
   if (!copy) return [];
   const { seq } = labelOf(copy).head;
   const since = actions.filter((action) => action.seq > seq);
@@ -67,7 +63,7 @@ function provenByCopy(actions: Action[], { copy, wholeAfter }: Evidence): Docume
 }
 
 /** policy.yaml is the accepted policy if the newest receipt of a policy names its hash. */
-function recoverPolicy(store: Store, actions: Action[], { home, wholeAfter }: Evidence): void {
+function recoverPolicy(store: Store, actions: FounderAction[], { home, wholeAfter }: Evidence): void {
   const accepted = actions.findLast(({ name }) => name === 'policy');
   if (!accepted || wholeAfter > accepted.seq) return;
   try {
@@ -107,10 +103,8 @@ export function recoverDocuments(
   );
   if (isUncertain) {
     // Without the index, the receipts still tell which policy and badges there were.
-    const profiles = new Set(
-      actions.flatMap(({ name, input }) => (name === 'issue_badge' ? [input?.profile] : [])),
-    );
-    const issued = [...profiles]
+    const issues = actions.filter(({ name }) => name === 'issue_badge');
+    const issued = [...new Set(issues.map(({ input }) => input?.profile))]
       .filter((profile) => typeof profile === 'string')
       .filter((profile) => badgeActions(actions, profile).at(-1)?.name !== 'revoke_badge')
       .map((key) => ({ collection: BADGES, key }));

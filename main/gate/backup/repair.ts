@@ -1,5 +1,5 @@
 // Builds a sound store from a damaged one and the daily copies, and tells the founder what could not be saved.
-import Database from 'better-sqlite3';
+import Sqlite, { type Database } from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
@@ -7,7 +7,7 @@ import { LONGEST_DAY } from '../../../engine/policy/day.ts';
 import { BACKUPS_SCREEN, timeText, type CopyFile } from '../../protocol/backup.ts';
 import type { Clock } from '../../system/clock.ts';
 import { readHead } from '../receipts/head-file.ts';
-import { CHECKPOINT, START, type Link } from '../receipts/link.ts';
+import { CHECKPOINT, START, type Link } from '../receipts/chain-format.ts';
 import { lastEvent } from '../receipts/rows.ts';
 import { Store } from '../store/store.ts';
 import { listOf } from '../../../engine/text/list.ts';
@@ -17,21 +17,14 @@ import { storeNotice } from '../notices.ts';
 import { filesIn } from '../../system/paths.ts';
 import { isDiskFull } from '../store/reserve.ts';
 import { findAlteration, readBackup, writeUnsynced } from './backup-file.ts';
+import { markOutcomesUnknown, openRecords, type CallRecords } from './call-records.ts';
 import { lossOf } from './collections.ts';
 import { dailyCopies } from './copy-files.ts';
 import { leaveFollowUp } from './follow-up.ts';
-import {
-  fillHoles,
-  findHoles,
-  gapOf,
-  isSameChain,
-  markOutcomesUnknown,
-  type CallRecords,
-  type Hole,
-} from './holes.ts';
+import { fillHoles, findHoles, gapOf, isSameChain, type Hole } from './holes.ts';
 import { describeLoss, listLoss, nameDocuments, type Loss } from './loss-report.ts';
 import { lostJobNames, recoverDocuments } from './lost-documents.ts';
-import { commitDraft, keepingPlace, openRecords, withDraft, type Draft } from './replacing.ts';
+import { commitDraft, keepingPlace, withDraft, type StoreDraft } from './replacing.ts';
 import { salvage, type Salvage, type Trace } from './salvage.ts';
 
 const LOSS_FILE = 'lost.txt';
@@ -48,23 +41,21 @@ interface Recovery {
   loss: Loss;
   /** Every hole of the chain, those of earlier repairs too. */
   holes: Hole[];
-  regained: { copy?: CopyFile; events: number };
+  /** The daily copy that was used, and how many events it gave. */
+  copy?: CopyFile;
+  regained: number;
 }
 
-type OpenCopy = CopyFile & { database: Database.Database };
+type OpenCopy = CopyFile & { database: Database };
 
 /** The newest daily copy that is sound and of this chain. The caller closes it. */
-async function openBestCopy(
-  home: string,
-  store: Database.Database,
-  head?: Link,
-): Promise<OpenCopy | undefined> {
+async function openBestCopy(home: string, store: Database, head?: Link): Promise<OpenCopy | undefined> {
   for (const copy of dailyCopies(home)) {
-    let database: Database.Database | undefined;
+    let database: Database | undefined;
     try {
-      const last = readBackup(copy, lastEvent);
-      database = new Database(copy.path, { readonly: true });
-      // With no event in common, only the head file can speak against a copy.
+      const last = readBackup(copy.path, lastEvent);
+      database = new Sqlite(copy.path, { readonly: true });
+      // With no event in common, only the head file can show that the copy is of another chain.
       const fitsHead = !head || last.seq < head.seq || last.hash === head.hash;
       if ((isSameChain(store, database) ?? fitsHead) && !(await findAlteration(database)))
         return { ...copy, database };
@@ -77,8 +68,8 @@ async function openBestCopy(
 }
 
 /**
- * The holes that this damage made. An event that no index knows was missing before it, and a repair must not
- * explain that away, unless the checkpoint that accounted for the event is itself among the losses.
+ * The holes that this damage made. An event that no index knows was removed earlier, and must go on failing
+ * verification, unless the checkpoint that accounted for it is itself among the losses.
  */
 function holesOfDamage(holes: Hole[], events: Salvage['events']): Pick<Loss, 'holes' | 'traces'> {
   const fresh = events ? holes.filter(({ recordedAs }) => !recordedAs) : [];
@@ -105,11 +96,11 @@ function lastLossOf({ holes, traces, isEndUnknown }: Loss, now: number): (seq: n
 }
 
 /** Names what may have been lost that holds agents back. If there is any, they are halted. */
-function restrictionsAtRisk(database: Database.Database, loss: Loss, now: number): string[] {
+function restrictionsAtRisk(database: Database, loss: Loss, now: number): string[] {
   const { holes, traces, documents, isEndUnknown } = loss;
   const lastLoss = lastLossOf(loss, now);
   const lastAmended = database
-    .prepare<[number], number | null>('SELECT max(at) FROM events WHERE amends = ?')
+    .prepare<[number], number>('SELECT max(at) FROM events WHERE amends = ?')
     .pluck();
   const isRecent = (at: number): boolean => at > now - LONGEST_DAY;
   const isRecentlyKept = ([seq, { keptAt }]: [number, Trace]): boolean =>
@@ -125,16 +116,17 @@ function restrictionsAtRisk(database: Database.Database, loss: Loss, now: number
   ];
 }
 
-function tellFounder(store: Store, { clock, cause, keptIn }: Repair, { loss, regained }: Recovery): void {
+function tellFounder(
+  store: Store,
+  { clock, cause, keptIn }: Repair,
+  { loss, copy, regained }: Recovery,
+): void {
   const lost = describeLoss(loss);
   const isLoss = lost.length > 0;
   const atRisk = restrictionsAtRisk(store.database, loss, clock.now());
   const why = atRisk.length > 0 ? `what was lost may have held ${listOf(atRisk)}` : undefined;
-  const { copy, events } = regained;
-  const fromCopy = [
-    ...(events > 0 ? [plural(events, 'event')] : []),
-    ...nameDocuments(loss.documents.fromCopy),
-  ];
+  const fromCopy = nameDocuments(loss.documents.fromCopy);
+  if (regained > 0) fromCopy.unshift(plural(regained, 'event'));
   const lostDocuments = loss.documents.lost.length > 0 || loss.documents.isUncertain;
   const lines = [
     ...(isLoss ? lost : ['Nothing was lost.']),
@@ -165,15 +157,15 @@ async function recoverRows({ home, clock }: Repair, store: Store, recordedHead?:
     hasLostEvents || hasLostDocuments ? await openBestCopy(home, database, recordedHead) : undefined;
   try {
     const wanted = isEndUnknown ? [...holes, { first: end + 1, last: Infinity }] : holes;
-    const filled = copy ? fillHoles(database, wanted, copy.path) : 0;
-    if (filled > 0) holes = findHoles(database, { end });
+    const regained = copy ? fillHoles(database, wanted, copy.path) : 0;
+    if (regained > 0) holes = findHoles(database, { end });
 
     const wholeAfter = isEndUnknown ? Infinity : (holes.at(-1)?.last ?? 0);
     const evidence = { home, now: clock.now(), copy: copy?.database, wholeAfter };
     const documentLoss = recoverDocuments(store, documents, evidence);
     const jobNames = lostJobNames(store, documentLoss.lost, copy?.database);
     const loss = { ...holesOfDamage(holes, events), isEndUnknown, documents: documentLoss, jobNames };
-    return { loss, holes, regained: { copy, events: filled } };
+    return { loss, holes, copy, regained };
   } finally {
     copy?.database.close();
   }
@@ -186,7 +178,7 @@ function headAfter({ holes, isEndUnknown }: Loss, last: Link, recordedHead?: Lin
   return lostEnd === recordedHead?.seq ? recordedHead : { ...START, seq: lostEnd };
 }
 
-async function rebuild(repair: Repair, draft: Draft): Promise<void> {
+async function rebuild(repair: Repair, draft: StoreDraft): Promise<void> {
   const { home, clock } = repair;
   writeFileSync(draft.store, '', { mode: PRIVATE });
   const store = new Store(draft.store);
@@ -196,7 +188,7 @@ async function rebuild(repair: Repair, draft: Draft): Promise<void> {
     const recordedHead = readHead(filesIn(home).head);
     const recovery = await recoverRows(repair, store, recordedHead);
     const { loss, holes } = recovery;
-    // The keychain may vouch for an event whose number is about to be used again. A new id has it start afresh.
+    // The keychain's anchor may name an event number that is about to be used again. A new id gets a new anchor.
     if (loss.isEndUnknown) store.collection('chain').delete('id');
 
     const head = headAfter(loss, lastEvent(store.database), recordedHead);
@@ -206,7 +198,7 @@ async function rebuild(repair: Repair, draft: Draft): Promise<void> {
     const lost = describeLoss(loss);
     const note = lost.length > 0 ? `The store was damaged. ${lost.join(' ')}` : undefined;
     const { receipts } = (records = openRecords(home, draft, store, clock, head));
-    if (note ?? gaps.length > 0) receipts.chain.checkpoint('repair', gaps, note);
+    if (note ?? gaps.length > 0) receipts.chain.checkpoint({ cause: 'repair', gaps, note });
     const queue = store.collection('queue');
     for (const [id] of queue.entries()) if (!receipts.get(id)) queue.delete(id);
     if (loss.holes.length > 0 || loss.isEndUnknown)

@@ -12,7 +12,7 @@ import { textDiff } from '../../system/text-diff.ts';
 import { lastEvent } from '../receipts/rows.ts';
 import { hashDocuments, labelOf } from './backup-file.ts';
 import { BADGES, JOBS, SETUP, type StoredJob } from './collections.ts';
-import { readDocuments, type Document } from './documents.ts';
+import { readDocuments, type StoredDocument } from './documents.ts';
 import { actionsAfter, badgeActions, hasUnknownSpan } from './founder-actions.ts';
 import { findHoles, isSameChain } from './holes.ts';
 
@@ -24,7 +24,7 @@ export interface RestorePlan {
   /** The present receipts show everything that has happened since the backup. */
   isHistoryWhole: boolean;
   /** The backup's badges of profiles that have none: those that come back, and those that were revoked. */
-  returningBadges: Document[];
+  returningBadges: StoredDocument[];
   revokedProfiles: string[];
 }
 
@@ -36,7 +36,7 @@ interface AcceptedPolicy {
 export const policyIn = (database: Database): AcceptedPolicy | undefined =>
   new Collection<AcceptedPolicy>(database, 'policy').get('accepted');
 
-/** Differs for two files unless a restore would take the same from both. */
+/** Two backups have the same fingerprint only if restoring either would do the same. */
 export function fingerprintOf(backup: Database): string {
   const contents = [hashDocuments(backup), lastEvent(backup).hash, labelOf(backup).head.seq];
   return sha256(JSON.stringify(contents)).slice(0, 32);
@@ -54,7 +54,7 @@ export function planRestore(present: Database, backup: Database): RestorePlan {
 
   const badged = new Set(readDocuments(present, [BADGES]).map(({ key }) => key));
   const absent = readDocuments(backup, [BADGES]).filter(({ key }) => !badged.has(key));
-  const isRevoked = ({ key }: Document): boolean => badgeActions(since, key).length > 0;
+  const isRevoked = ({ key }: StoredDocument): boolean => badgeActions(since, key).length > 0;
   return {
     at,
     isContinued,
@@ -67,7 +67,7 @@ export function planRestore(present: Database, backup: Database): RestorePlan {
 /** Each part of the setup as text, by name. What changes with every run of a job is left out. */
 function setupTexts(database: Database): Map<string, string> {
   const versions = new Collection<{ text: string }>(database, 'mandate-versions');
-  function textOf({ collection, key, value }: Document): [string, string][] {
+  function textOf({ collection, key, value }: StoredDocument): [string, string][] {
     const document: unknown = JSON.parse(value);
     if (collection === 'mandate-versions' || collection === 'settings') return [];
     if (collection === 'policy') {
@@ -133,12 +133,7 @@ export function reviewRestore(name: string, present: Database, backup: Database)
   ];
   const isText = (line: unknown): line is string => typeof line === 'string' && line !== '';
   const diff = changed.map((part) => textDiff(part, before.get(part) ?? '', after.get(part) ?? '')).join('');
-  return {
-    title: `Restore the backup of ${timeText(at)}`,
-    lines: lines.filter(isText),
-    warnings: warnings.filter(isText),
-    diff: diff || undefined,
-    at,
-    fingerprint,
-  };
+  const title = `Restore the backup of ${timeText(at)}`;
+  const text = { title, lines: lines.filter(isText), warnings: warnings.filter(isText) };
+  return { ...text, diff: diff || undefined, name, at, fingerprint };
 }

@@ -125,7 +125,7 @@ test('from a script it is a card that shows what would loosen, and that agents a
     [],
   );
 
-  for (const name of ['restore', 'restoreDaily', 'prepare', 'download', 'upload'])
+  for (const name of ['restore', 'prepare', 'download', 'upload'])
     expect((await agent.send('POST', `/v1/commands/backup.${name}`, { path })).status).toBe(403);
 });
 
@@ -360,9 +360,9 @@ test('a copy is made once a day, seven are kept, and an erasure reaches them all
   await saveBackup(app.invoke, scratch());
   expect(copies().map(({ path }) => statSync(path).mode & 0o777)).toEqual(Array(7).fill(0o600));
   const oldest = copies().at(-1)!;
-  expect(
-    (await app.agent().send('POST', '/v1/commands/backup.restoreDaily', { path: oldest.path })).body.state,
-  ).toBe('waiting');
+  expect((await app.service.request('backup.restore', { path: oldest.path }, { kind: 'cli' })).state).toBe(
+    'waiting',
+  );
   await app.answer(true);
 
   await app.invoke('receipts.erase', { ids: [app.core.receipts.ofCall('default', call_id)!.id] });

@@ -1,5 +1,5 @@
 // A restore takes the founder's setup from the backup, and never winds back the record of what has happened.
-import Database from 'better-sqlite3';
+import Sqlite, { type Database } from 'better-sqlite3';
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
@@ -15,11 +15,12 @@ import type { Receipts } from '../receipts/receipts.ts';
 import { EVENTS_OF_RECEIPT, hashesIn, lastEvent, receiptFrom } from '../receipts/rows.ts';
 import { isCorruption, Store } from '../store/store.ts';
 import { copyStore, damagedBackup, findAlteration, readBackup, writeUnsynced } from './backup-file.ts';
+import { markOutcomesUnknown, openRecords, type CallRecords } from './call-records.ts';
 import { BACKUP_RECORDS, BADGES, SETUP, SINGLE_USE } from './collections.ts';
-import { addDocuments, readDocuments, type Document } from './documents.ts';
+import { addDocuments, readDocuments, type StoredDocument } from './documents.ts';
 import { leaveFollowUp } from './follow-up.ts';
-import { fillHoles, findHoles, gapOf, markOutcomesUnknown, type CallRecords } from './holes.ts';
-import { commitDraft, keepingPlace, openRecords, withDraft, type Draft } from './replacing.ts';
+import { fillHoles, findHoles, gapOf } from './holes.ts';
+import { commitDraft, keepingPlace, withDraft, type StoreDraft } from './replacing.ts';
 import { fingerprintOf, planRestore, policyIn, type RestorePlan } from './restore-plan.ts';
 
 /** Closes the store, runs `work`, and opens whatever store is then in its place. */
@@ -42,9 +43,11 @@ const BOUND_TO_CHAIN = ['queue', 'doubts', 'dismissed-cards', 'chain'];
 /** These quote calls, whose inputs may have been erased since. */
 const QUOTING_INPUTS = ['mandate-drift', 'mandate-observations', 'mandate-runs'];
 
+const stagedIn = ({ folder }: StoreDraft): string => join(folder, 'backup.db');
+
 /** Takes a private copy first, so that what is checked is what is restored. */
 async function stage({ path, name, fingerprint }: ReviewedBackup, staged: string): Promise<void> {
-  let copy: Database.Database | undefined;
+  let copy: Database | undefined;
   try {
     copy = await copyStore(path, staged);
     const alteration = await findAlteration(copy);
@@ -60,14 +63,10 @@ async function stage({ path, name, fingerprint }: ReviewedBackup, staged: string
   new Store(staged).close();
 }
 
-function mergeDocuments(
-  presentStore: Database.Database,
-  backupStore: Database.Database,
-  plan: RestorePlan,
-): Document[] {
+function mergeDocuments(presentStore: Database, backupStore: Database, plan: RestorePlan): StoredDocument[] {
   const { isContinued, isHistoryWhole, returningBadges } = plan;
   const [present, backup] = [readDocuments(presentStore), readDocuments(backupStore)];
-  const outside = (documents: Document[], collections: string[]): Document[] =>
+  const outside = (documents: StoredDocument[], collections: string[]): StoredDocument[] =>
     documents.filter(({ collection }) => !collections.includes(collection));
   const setup = Object.keys(SETUP);
   const ended = ['grants', BACKUP_RECORDS, ...(isContinued ? [] : BOUND_TO_CHAIN)];
@@ -83,7 +82,7 @@ function mergeDocuments(
 }
 
 /** Adds the present receipts that the backup's chain lacks, each as it stands now and under its own time. */
-function carryReceipts(present: Database.Database, store: Store, { receipts, doubts }: CallRecords): void {
+function carryReceipts(present: Database, store: Store, { receipts, doubts }: CallRecords): void {
   const hashAt = hashesIn(store.database);
   const all = present.prepare<[], { at: number; hash: string; events: string }>(
     `SELECT at, hash, ${EVENTS_OF_RECEIPT} AS events FROM events AS opening WHERE +amends IS NULL ORDER BY seq`,
@@ -95,7 +94,7 @@ function carryReceipts(present: Database.Database, store: Store, { receipts, dou
       hashAt(seqOf(id)) === hash
         ? receipts.get(id)
         : profile !== undefined && callId !== undefined && receipts.ofCall(profile, callId);
-    // Where the two tell of one call differently, money that either has spent stays spent.
+    // If both chains have the call, and only the present one shows it claimed, the claim is carried so that its money stays spent.
     if (known && (!fields.claimed_at || known.claimed_at)) continue;
     const carried = known
       ? receipts.amend(known, { released: false, ...fields })
@@ -105,24 +104,21 @@ function carryReceipts(present: Database.Database, store: Store, { receipts, dou
 }
 
 /** The present store may have erased inputs from the part of the chain that the two share. */
-function carryErasures(present: Database.Database, { database }: Store, { chain }: Receipts): void {
+function carryErasures(present: Database, { database }: Store, { chain }: Receipts): void {
   const hashAt = hashesIn(database);
   const shared = new Checkpoints(present).erased.filter(({ seq, hash }) => hashAt(seq) === hash);
   if (eraseReceipts(database, chain, [...new Set(shared.map(({ seq }) => seq))]).length > 0)
     database.exec('VACUUM');
 }
 
-async function rebuild(
-  { home, clock, receipts: { chain: oldChain } }: RestoreParts,
-  draft: Draft,
-  staged: string,
-  name: string,
-): Promise<Omit<Restored, 'keptIn'>> {
-  const present = new Database(filesIn(home).store, { readonly: true });
+async function rebuild(parts: RestoreParts, draft: StoreDraft, name: string): Promise<Restored> {
+  const { home, clock } = parts;
+  const staged = stagedIn(draft);
+  const present = new Sqlite(filesIn(home).store, { readonly: true });
   let opened: Store | Receipts['chain'] | undefined;
   try {
-    const plan = readBackup({ path: staged }, (backup) => planRestore(present, backup));
-    const documents = readBackup({ path: staged }, (backup) => mergeDocuments(present, backup, plan));
+    const plan = readBackup(staged, (backup) => planRestore(present, backup));
+    const documents = readBackup(staged, (backup) => mergeDocuments(present, backup, plan));
     const { at, isContinued, isHistoryWhole } = plan;
     if (isContinued) (await copyStore(present.name, draft.store)).close();
     else renameSync(staged, draft.store);
@@ -139,10 +135,10 @@ async function rebuild(
     const records = openRecords(home, draft, store, clock, isContinued ? undefined : lastEvent(database));
     const { receipts } = records;
     opened = receipts.chain;
-    receipts.chain.key = oldChain.key;
+    receipts.chain.key = parts.receipts.chain.key;
     if (!isContinued) {
       const note = `The receipts up to here are those of ${source}. Any that followed it elsewhere are not here.`;
-      receipts.chain.checkpoint('restore', [], note);
+      receipts.chain.checkpoint({ cause: 'restore', gaps: [], note });
       const restoredUpTo = receipts.chain.head.seq;
       carryErasures(present, store, receipts);
       store.transaction(() => carryReceipts(present, store, records));
@@ -151,16 +147,14 @@ async function rebuild(
       const left = findHoles(database).filter(({ recordedAs }) => recordedAs);
       const gaps = left.map((hole) => gapOf(database, hole));
       const note = `${plural(regainedEvents, 'lost event')} came back from ${source}.`;
-      receipts.chain.checkpoint('restore', gaps, note);
+      receipts.chain.checkpoint({ cause: 'restore', gaps, note });
     }
 
     const policy = policyIn(database);
     const changesPolicy = policy?.text !== policyIn(present)?.text;
     const grants = readDocuments(present, ['grants']).map(({ key }) => key);
-    receipts.record('restore', {
-      reason: `From ${source}, ${name}.`,
-      input: { later_events_unknown: !isContinued },
-    });
+    const reason = `From ${source}, ${name}.`;
+    receipts.record('restore', { reason, input: { later_events_unknown: !isContinued } });
     if (grants.length > 0)
       receipts.record('revoke_grant', { reason: 'A backup was restored.', input: { grants } });
     if (policy && (changesPolicy || !isContinued))
@@ -172,7 +166,12 @@ async function rebuild(
       ? undefined
       : `The backup of ${timeText(at)} was restored, and nothing shows all that was spent, halted or revoked after it.`;
     leaveFollowUp(store, { halt, rewritesPolicyFile: changesPolicy });
-    return { at, regainedEvents, halted: halt !== undefined };
+    return {
+      at,
+      keptIn: keepingPlace(home, 'replaced', clock.now()),
+      regainedEvents,
+      halted: halt !== undefined,
+    };
   } finally {
     opened?.close();
     present.close();
@@ -182,16 +181,13 @@ async function rebuild(
 
 /** Only ever call this on the founder's word. */
 export function restoreBackup(parts: RestoreParts, backup: ReviewedBackup): Promise<Restored> {
-  const { home, clock, stops, reopen } = parts;
-  return withDraft(home, async (draft) => {
-    const staged = join(draft.folder, 'backup.db');
-    await stage(backup, staged);
-    stops.requireSaved();
-    return reopen(async () => {
-      const keptIn = keepingPlace(home, 'replaced', clock.now());
-      const restored = await rebuild(parts, draft, staged, backup.name);
-      commitDraft(home, draft, keptIn);
-      return { ...restored, keptIn };
+  return withDraft(parts.home, async (draft) => {
+    await stage(backup, stagedIn(draft));
+    parts.stops.requireSaved();
+    return parts.reopen(async () => {
+      const restored = await rebuild(parts, draft, backup.name);
+      commitDraft(parts.home, draft, restored.keptIn);
+      return restored;
     });
   });
 }

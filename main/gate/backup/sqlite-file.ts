@@ -1,6 +1,7 @@
 // Reads a SQLite file page by page, as https://www.sqlite.org/fileformat2.html describes it. The bundled SQLite has
 // neither the recovery extension nor sqlite_dbpage, and cannot reach the rows below a page that is damaged.
 import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { devNull } from 'node:os';
 
 /** Text stays bytes, so that it is copied exactly. */
 export type Value = number | Buffer | null;
@@ -11,7 +12,7 @@ export interface Row {
   values: Value[];
 }
 
-export interface TreePage {
+interface TreePage {
   rows: Row[];
   children: number[];
   /** False if some row could not be read. */
@@ -109,20 +110,18 @@ function decodeRecord(payload: Buffer): Value[] {
 /** Closing a file drops this process's locks on it, so SQLite must not have it open meanwhile. */
 export class SqliteFile {
   readonly pageCount: number;
-  readonly #descriptor: number | undefined;
+  readonly #descriptor: number;
   readonly #log: Map<number, Buffer>;
   readonly #pageSize: number = DEFAULT_PAGE_SIZE;
 
   /** A file that is gone reads as one whose pages are all zero. */
   constructor(file: string) {
     this.#log = readLog(`${file}-wal`);
-    this.#descriptor = existsSync(file) ? openSync(file, 'r') : undefined;
+    this.#descriptor = openSync(existsSync(file) ? file : devNull, 'r');
     const stated = this.#header()?.readUInt16BE(16) ?? 0;
     if (stated >= 512 && Number.isInteger(Math.log2(stated))) this.#pageSize = stated;
-    const bytes = this.#descriptor === undefined ? 0 : fstatSync(this.#descriptor).size;
-    this.pageCount = this.#log
-      .keys()
-      .reduce((highest, number) => Math.max(highest, number), Math.ceil(bytes / this.#pageSize));
+    const pagesInFile = Math.ceil(fstatSync(this.#descriptor).size / this.#pageSize);
+    this.pageCount = this.#log.keys().reduce((highest, number) => Math.max(highest, number), pagesInFile);
   }
 
   #page(number: number): Buffer {
@@ -130,8 +129,7 @@ export class SqliteFile {
     if (logged) return logged;
     const page = Buffer.alloc(this.#pageSize);
     try {
-      if (this.#descriptor !== undefined && number > 0)
-        readSync(this.#descriptor, page, 0, page.length, (number - 1) * page.length);
+      if (number > 0) readSync(this.#descriptor, page, 0, page.length, (number - 1) * page.length);
     } catch (error) {
       // A bad sector costs its own page only.
       if ((error as NodeJS.ErrnoException).code !== 'EIO') throw error;
@@ -205,6 +203,6 @@ export class SqliteFile {
   }
 
   close(): void {
-    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    closeSync(this.#descriptor);
   }
 }

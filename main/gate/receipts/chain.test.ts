@@ -3,7 +3,7 @@ import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesIn } from '../../system/paths.ts';
 import { gateRig } from '../../../test/support/gate.ts';
-import { hashOf, type EventRow } from './link.ts';
+import { hashOf, type EventRow } from './chain-format.ts';
 import { pruneReceipts } from './retention.ts';
 
 const DAY = 86_400_000;
@@ -163,7 +163,7 @@ test('a gap whose hash was lost to damage still protects the event after it', as
   const { database } = rig.core.store;
   const next = hashOf('', database.prepare<[], EventRow>('SELECT * FROM events WHERE seq = 6').get()!);
   database.exec('DELETE FROM events WHERE seq IN (4, 5)');
-  rig.core.receipts.chain.checkpoint('repair', [[4, 5, '', next]], 'A page was lost.');
+  rig.core.receipts.chain.checkpoint({ cause: 'repair', gaps: [[4, 5, '', next]], note: 'A page was lost.' });
   expect(await rig.core.receipts.chain.verify()).toMatchObject({
     ok: true,
     lostToDamage: 2,

@@ -2,18 +2,9 @@ import type { Statement } from 'better-sqlite3';
 import type { Verification } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Store } from '../store/store.ts';
-import type { GapCause } from './checkpoints.ts';
+import type { Checkpoint } from './checkpoints.ts';
 import { HeadFile, type Head } from './head-file.ts';
-import {
-  CHECKPOINT,
-  hashOf,
-  START,
-  type EventRow,
-  type Gap,
-  type Link,
-  type Rewrite,
-  type SealKey,
-} from './link.ts';
+import { CHECKPOINT, hashOf, START, type EventRow, type Link, type SealKey } from './chain-format.ts';
 import { lastEvent } from './rows.ts';
 import { verifyChain } from './verify.ts';
 
@@ -40,11 +31,10 @@ export class Chain {
     const recorded = this.#headFile.read() ?? { ...START, synced: 0 };
     // Going on from the later of the two leaves a gap where events were cut off, instead of covering it up.
     this.#head = recorded.seq >= stored.seq ? recorded : { ...stored, synced: recorded.synced };
-    if (recorded.seq > stored.seq && recorded.synced <= stored.seq && this.#headFile.predatesBoot) {
-      this.checkpoint('power_cut', [[stored.seq + 1, recorded.seq, recorded.hash]]);
-    }
+    if (recorded.seq > stored.seq && recorded.synced <= stored.seq && this.#headFile.predatesBoot)
+      this.checkpoint({ cause: 'power_cut', gaps: [[stored.seq + 1, recorded.seq, recorded.hash]] });
     // The next event writes a new head file, which would hide that the old one was missing.
-    if (recorded.seq === 0 && stored.seq > 1) this.checkpoint('head_missing', []);
+    if (recorded.seq === 0 && stored.seq > 1) this.checkpoint({ cause: 'head_missing', gaps: [] });
   }
 
   get head(): Link {
@@ -73,17 +63,8 @@ export class Chain {
     this.#headFile.write(this.#head);
   }
 
-  /** Puts on the chain itself which events may be missing from it. */
-  checkpoint(cause: GapCause, gaps: Gap[], note?: string): void {
-    this.#appendCheckpoint({ cause, gaps, note });
-  }
-
-  /** Puts on the chain which receipts `rewrite` erases, and what their events then are. Both are committed, or neither. */
-  checkpointErasure(receipts: Link[], rewritten: Rewrite[], rewrite: () => void): void {
-    this.#appendCheckpoint({ cause: 'erasure', receipts, rewritten }, rewrite);
-  }
-
-  #appendCheckpoint(fields: object, alongside?: () => void): void {
+  /** `alongside` is committed with the checkpoint, or neither is. */
+  checkpoint(fields: Checkpoint, alongside?: () => void): void {
     this.append({ at: this.#clock.now(), amends: CHECKPOINT, body: JSON.stringify(fields) }, true, alongside);
   }
 

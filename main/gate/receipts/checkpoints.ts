@@ -2,16 +2,21 @@
 // A checkpoint is an event like any other, so an edited one breaks the chain.
 import type { Database } from 'better-sqlite3';
 import { isObject, parseObject, type Json } from '../../../engine/json.ts';
-import { callKey, CHECKPOINT, digestOf, hashOf, type EventRow, type Gap, type Link } from './link.ts';
+import { callKey, CHECKPOINT, digestOf, hashOf, type EventRow, type Gap, type Link } from './chain-format.ts';
 
-export type GapCause = 'retention' | 'power_cut' | 'head_missing' | 'repair' | 'restore';
+type GapCause = 'retention' | 'power_cut' | 'head_missing' | 'repair' | 'restore';
+
+export type Checkpoint =
+  | { cause: GapCause; gaps: Gap[]; note?: string }
+  /** `rewritten` has each event that the erasure changed, with its `digestOf` afterwards. */
+  | { cause: 'erasure'; receipts: Link[]; rewritten: [seq: number, digest: string][] };
 
 interface KnownGap {
   gap: Gap;
   cause: GapCause;
 }
 
-/** The link that an event is hashed with. After a gap whose hash was lost, `next` vouches for the event instead. */
+/** The link before an event. If damage took that link's hash, `next` is what the event must hash to instead. */
 export type Predecessor = Link & { next?: string };
 
 export const isDamage = (cause: GapCause): boolean => cause === 'repair' || cause === 'restore';
@@ -20,7 +25,7 @@ export function endOfGap({ gap: [, seq, hash, next], cause }: KnownGap): Predece
   return { seq, hash, next: isDamage(cause) ? next : undefined };
 }
 
-const listed = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 
 /** Release 0.1.0 hashed half a surrogate pair that SQLite then stored as U+FFFD. The body still has the original. */
 function asHashed(row: EventRow): EventRow {
@@ -56,14 +61,14 @@ export class Checkpoints {
     for (const { seq, body } of select.all(this.#newest)) {
       const { cause, gaps, receipts, rewritten } = parseObject(body) ?? {};
       this.#newest = seq;
-      for (const gap of listed(gaps).filter(Array.isArray) as Gap[]) {
+      for (const gap of asList(gaps).filter(Array.isArray) as Gap[]) {
         this.gaps.set(gap[0], { gap, cause: cause as GapCause });
         if (gap[2] === '') this.#afterLostHash.add(gap[1] + 1);
       }
       if (cause !== 'erasure') continue;
-      for (const [event, digest] of listed(rewritten).map(listed))
+      for (const [event, digest] of asList(rewritten).map(asList))
         this.rewritten.set(Number(event), String(digest));
-      for (const link of listed(receipts).filter(isObject))
+      for (const link of asList(receipts).filter(isObject))
         this.erased.push({ seq: Number(link.seq), hash: String(link.hash) });
     }
   }
@@ -80,4 +85,4 @@ export class Checkpoints {
   }
 }
 
-export const readGaps = (database: Database): Map<number, KnownGap> => new Checkpoints(database).gaps;
+export const readGaps = (database: Database): KnownGap[] => [...new Checkpoints(database).gaps.values()];

@@ -3,7 +3,7 @@ import type { Database } from 'better-sqlite3';
 import { parseObject } from '../../../engine/json.ts';
 import type { Chain } from './chain.ts';
 import { Checkpoints, endOfGap, type Predecessor } from './checkpoints.ts';
-import { digestOf, START, type Rewrite, type StoredEvent } from './link.ts';
+import { digestOf, START, type StoredEvent } from './chain-format.ts';
 import { eventsOf, hashesIn } from './rows.ts';
 import { ACTION_PREFIX, ERASABLE_FIELDS } from '../../protocol/receipt.ts';
 
@@ -52,14 +52,14 @@ export function eraseReceipts(
   const receipts = unerased.flatMap(([first]) =>
     first ? { seq: first.amends ?? first.seq, hash: first.hash } : [],
   );
-  const rewritten = rows.flatMap((row): Rewrite[] => {
+  const rewritten = rows.flatMap((row): [number, string][] => {
     const previous = predecessorOf(database, checkpoints, row.seq);
     // An event that was edited is erased but not vouched for, so that the edit still shows.
     if (!previous || !checkpoints.isIntact(previous, row)) return [];
     return [[row.seq, digestOf(previous.hash, { ...row, body: erasedBody(row) })]];
   });
   if (rows.length === 0) return [];
-  chain.checkpointErasure(receipts, rewritten, () => {
+  chain.checkpoint({ cause: 'erasure', receipts, rewritten }, () => {
     eraseRows(database, rows);
     alongside?.();
   });

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Refusal } from '../../../engine/errors.ts';
 import { reapplyErasures } from './erased-events.ts';
 import { receiptId, seqOf } from './id.ts';
-import { digestOf, hashOf, type StoredEvent } from './link.ts';
+import { digestOf, hashOf, type StoredEvent } from './chain-format.ts';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { filesHolding } from '../../../test/support/files-holding.ts';
 import { scratch } from '../../../test/support/scratch.ts';

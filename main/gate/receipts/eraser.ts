@@ -9,13 +9,14 @@ import { neededClaim } from '../calls/judged.ts';
 import { CLAIM_SPAN } from '../calls/open-calls.ts';
 import type { RequestText } from '../command.ts';
 import type { Grants } from '../grants/grants.ts';
+import type { NoticeBoard } from '../notices.ts';
 import { dropOldBytes, eraseReceipts } from './erased-events.ts';
 import { receiptId, seqOf } from './id.ts';
 import type { Receipts } from './receipts.ts';
-import { findRemains } from './remains.ts';
-import type { Sealing, SealingParts } from './sealing.ts';
+import { findRemains } from './remaining-text.ts';
 
-export interface EraserParts extends Omit<SealingParts, 'keychain' | 'halt'> {
+export interface EraserParts extends NoticeBoard {
+  receipts: Receipts;
   grants: Grants;
   /** Rewrites the copies of the store, and gives those that may still hold an erased input. */
   renewCopies: () => Promise<string[]>;
@@ -52,7 +53,10 @@ function copiesOf(receipts: Receipts, receipt: Receipt): Receipt[] {
     );
 }
 
-export function createEraser(parts: EraserParts, sealing: Sealing) {
+export function createEraser(
+  parts: EraserParts,
+  sealing: { loadKey(): Promise<unknown>; lacksKey(): boolean },
+) {
   const { store, receipts, grants, clock, events, renewCopies } = parts;
   /** Set from an erasure until the old bytes are gone, so that the next start can finish the work. */
   const unfinished = store.collection<true>('unfinished-erasure');
@@ -113,7 +117,7 @@ export function createEraser(parts: EraserParts, sealing: Sealing) {
 
   async function erase(ids: string[]): Promise<Erasure> {
     await sealing.loadKey();
-    if (sealing.lacksKey)
+    if (sealing.lacksKey())
       throw new Refusal(
         'no_keychain',
         'Nothing was erased. These receipts are sealed by the keychain, and an erasure without its seal would look forged. Unlock the keychain, and try again.',

@@ -1,7 +1,7 @@
 import Database from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { hashOf, START, type EventRow } from './link.ts';
+import { hashOf, START, type EventRow } from './chain-format.ts';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { startService } from '../../../test/support/service.ts';
 import { filesIn } from '../../system/paths.ts';

@@ -10,7 +10,7 @@ import type { Feature } from '../feature.ts';
 import { unreadNotices } from '../notices.ts';
 import { createEraser, type EraserParts } from './eraser.ts';
 import { pruneReceipts } from './retention.ts';
-import { Sealing, type SealingParts } from './sealing.ts';
+import { createSealing, type SealingParts } from './sealing.ts';
 
 interface ReceiptsParts extends SealingParts, EraserParts {
   doubts: Doubts;
@@ -22,7 +22,7 @@ const FIRST_PRUNING = 10 * MINUTE;
 
 export function receiptsFeature(parts: ReceiptsParts) {
   const { receipts, settings, store, clock, doubts, events } = parts;
-  const sealing = new Sealing(parts);
+  const sealing = createSealing(parts);
   const eraser = createEraser(parts, sealing);
   let cancelPruning: (() => void) | undefined;
 

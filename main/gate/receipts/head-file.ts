@@ -1,16 +1,7 @@
-import {
-  closeSync,
-  constants,
-  existsSync,
-  fstatSync,
-  fsyncSync,
-  openSync,
-  readFileSync,
-  writeSync,
-} from 'node:fs';
+import fs from 'node:fs';
 import { uptime } from 'node:os';
 import { messageOf } from '../../../engine/errors.ts';
-import type { Link } from './link.ts';
+import type { Link } from './chain-format.ts';
 
 export interface Head extends Link {
   /** The newest event that is known to have been synced to disk. */
@@ -18,8 +9,8 @@ export interface Head extends Link {
 }
 
 export function readHead(file: string): Head | undefined {
-  const [, seq, hash, synced] =
-    (existsSync(file) && /^(\d+) (\w{64}) (\d+)\n/.exec(readFileSync(file, 'utf8'))) || [];
+  const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+  const [, seq, hash, synced] = /^(\d+) (\w{64}) (\d+)\n/.exec(text) ?? [];
   return hash === undefined ? undefined : { seq: Number(seq), hash, synced: Number(synced) };
 }
 
@@ -35,7 +26,7 @@ export class HeadFile {
 
   constructor(file: string) {
     this.#file = file;
-    this.#descriptor = openSync(file, constants.O_RDWR | constants.O_CREAT, 0o600);
+    this.#descriptor = fs.openSync(file, fs.constants.O_RDWR | fs.constants.O_CREAT, 0o600);
   }
 
   read(): Head | undefined {
@@ -43,7 +34,7 @@ export class HeadFile {
   }
 
   get predatesBoot(): boolean {
-    return fstatSync(this.#descriptor).mtimeMs < Date.now() - uptime() * 1000;
+    return fs.fstatSync(this.#descriptor).mtimeMs < Date.now() - uptime() * 1000;
   }
 
   #attempt(work: () => unknown): void {
@@ -54,20 +45,20 @@ export class HeadFile {
     }
   }
 
-  /** Never throws, and syncs after the call is answered: the event is committed, and a head that lags is still true. */
+  /** Never throws, and syncs only later. The event is committed already, and a head that lags behind it still verifies. */
   write({ seq, hash, synced }: Head): void {
-    this.#attempt(() => writeSync(this.#descriptor, `${padded(seq)} ${hash} ${padded(synced)}\n`, 0));
+    this.#attempt(() => fs.writeSync(this.#descriptor, `${padded(seq)} ${hash} ${padded(synced)}\n`, 0));
     if (synced === seq) this.#syncTimer ??= setTimeout(() => this.#sync(), SYNC_DELAY).unref();
   }
 
   #sync(): void {
     clearTimeout(this.#syncTimer);
     this.#syncTimer = undefined;
-    this.#attempt(() => fsyncSync(this.#descriptor));
+    this.#attempt(() => fs.fsyncSync(this.#descriptor));
   }
 
   close(): void {
     if (this.#syncTimer) this.#sync();
-    closeSync(this.#descriptor);
+    fs.closeSync(this.#descriptor);
   }
 }

@@ -5,17 +5,11 @@ import type { Store } from '../store/store.ts';
 import { redact, redactText } from '../../../engine/text/redact.ts';
 import { Chain } from './chain.ts';
 import { receiptId, seqOf } from './id.ts';
-import { callKey } from './link.ts';
+import { callKey } from './chain-format.ts';
 import { eventsOf, EVENTS_OF_RECEIPT, fieldsOf, receiptFrom } from './rows.ts';
-import { findReceipts } from './search.ts';
-import {
-  ACTION_PREFIX,
-  ERASABLE_FIELDS,
-  type Receipt,
-  type ReceiptEvent,
-  type ReceiptPage,
-} from '../../protocol/receipt.ts';
-import type { PageRequest, ReceiptFilter } from '../../protocol/receipt-filter.ts';
+import { findReceipts, type PageRequest } from './search.ts';
+import { ACTION_PREFIX, ERASABLE_FIELDS, type Receipt, type ReceiptPage } from '../../protocol/receipt.ts';
+import type { ReceiptFilter } from '../../protocol/receipt-filter.ts';
 
 export { callKey };
 
@@ -120,7 +114,7 @@ export class Receipts {
     return events === undefined ? undefined : receiptFrom(events);
   }
 
-  history(id: string): ReceiptEvent[] {
+  history(id: string): { at: number; fields: Partial<Receipt> }[] {
     return eventsOf(this.#store.database, seqOf(id)).map(({ at, body }) => ({ at, fields: fieldsOf(body) }));
   }
 

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import type { Chain } from './chain.ts';
 import { seqOf } from './id.ts';
-import type { Gap, Link } from './link.ts';
+import type { Gap, Link } from './chain-format.ts';
 
 const EVENTS_PER_STEP = 1000;
 
@@ -26,9 +26,7 @@ export async function pruneReceipts(
   cutoff: number,
   spared: string[],
 ): Promise<number> {
-  const firstFrom = database
-    .prepare<[number], number | null>('SELECT min(seq) FROM events WHERE seq >= ?')
-    .pluck();
+  const firstFrom = database.prepare<[number], number>('SELECT min(seq) FROM events WHERE seq >= ?').pluck();
   const expired = database.prepare<[number, number, number, string], Link & { amends: number | null }>(
     `WITH old AS (
        SELECT seq FROM events WHERE seq >= ? AND seq < ? AND amends IS NULL AND kept = 0 AND at < ?
@@ -43,7 +41,7 @@ export async function pruneReceipts(
     if (events.length > 0) {
       const gaps = gapsOf(events);
       // The checkpoint comes first, because a listed event that is still stored verifies, and an unlisted gap does not.
-      chain.checkpoint('retention', gaps);
+      chain.checkpoint({ cause: 'retention', gaps });
       database.transaction(() => gaps.forEach(([from, to]) => remove.run(from, to)))();
       removed += events.filter(({ amends }) => amends === null).length;
     }

@@ -1,7 +1,7 @@
 // Reads the table of events, in the store or in a copy of it.
 import type { Database } from 'better-sqlite3';
 import type { Receipt } from '../../protocol/receipt.ts';
-import { START, type Link, type StoredEvent } from './link.ts';
+import { START, type Link, type StoredEvent } from './chain-format.ts';
 
 /** SQL for a receipt's events as one JSON array, given its first event as a row named `opening`. */
 export const EVENTS_OF_RECEIPT = `'[' || opening.body || coalesce(

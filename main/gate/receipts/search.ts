@@ -1,13 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import type { Receipt, ReceiptPage } from '../../protocol/receipt.ts';
-import {
-  EXACT_FIELDS,
-  matchesFilter,
-  wordsOf,
-  type PageRequest,
-  type ReceiptFilter,
-} from '../../protocol/receipt-filter.ts';
+import { EXACT_FIELDS, matchesFilter, wordsOf, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
 import { EVENTS_OF_RECEIPT, receiptFrom } from './rows.ts';
 
 // A search gives way to agents' calls after this many events.
@@ -21,27 +15,27 @@ const PART_OF_AMOUNT = /^[a-z]{0,4}\p{Sc}[\d,.]*$|^[\d,.]+$/u;
 
 /** LIKE patterns that every match satisfies, so that SQLite skips the rest without parsing them. */
 function prefilters(filter: ReceiptFilter): { pattern: string; condition: string }[] {
+  const condition = 'AND whole LIKE ?';
+  const orHasAmount = `AND (whole LIKE ? OR (kept = 1 AND body LIKE '%"amount_exact"%'))`;
   const fields = EXACT_FIELDS.flatMap((field) =>
-    filter[field] === undefined ? [] : [`"${field}":${JSON.stringify(filter[field])}`],
+    filter[field] === undefined
+      ? []
+      : { pattern: `%"${field}":${JSON.stringify(filter[field])}%`, condition },
   );
   const words = wordsOf(filter).map((word) => ({
     pattern: `%${word.replace(BEYOND_LIKE, '%')}%`,
-    condition: PART_OF_AMOUNT.test(word)
-      ? `AND (whole LIKE ? OR (kept = 1 AND body LIKE '%"amount_exact"%'))`
-      : 'AND whole LIKE ?',
+    condition: PART_OF_AMOUNT.test(word) ? orHasAmount : condition,
   }));
-  return [
-    ...fields.map((field) => ({ pattern: `%${field}%`, condition: 'AND whole LIKE ?' })),
-    ...words,
-  ].slice(0, 8);
+  return [...fields, ...words].slice(0, 8);
 }
+
+export type PageRequest = Partial<Record<'before' | 'after' | 'limit', number>>;
 
 export async function findReceipts(
   database: Database,
   filter: ReceiptFilter,
-  request: PageRequest,
+  { limit = 100, after, before = Number.MAX_SAFE_INTEGER }: PageRequest,
 ): Promise<ReceiptPage> {
-  const { limit = 100, after, before = Number.MAX_SAFE_INTEGER } = request;
   const step = after === undefined ? -1 : 1;
   const quickTests = prefilters(filter);
   const patterns = quickTests.map(({ pattern }) => pattern);

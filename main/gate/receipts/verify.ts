@@ -5,7 +5,7 @@ import { plural } from '../../../engine/text/visible.ts';
 import type { ChainProblem, Verification } from '../../protocol/receipt.ts';
 import { Checkpoints, endOfGap, isDamage, type Predecessor } from './checkpoints.ts';
 import { receiptId } from './id.ts';
-import { CHECKPOINT, START, type Link, type SealKey, type StoredEvent } from './link.ts';
+import { CHECKPOINT, START, type Link, type SealKey, type StoredEvent } from './chain-format.ts';
 
 /** What is known of the chain from outside the database: from the head file, and from the keychain. */
 interface OutsideRecords {

@@ -40,15 +40,10 @@ export function systemKeychain(home: string, env: Environment): Keychain {
     }
   }
 
-  const get: Keychain['get'] = async (name) =>
-    (await withKeytar((keytar) => keytar.getPassword(SERVICE, account(name)))) ?? undefined;
+  const read = (name: string) => withKeytar((keytar) => keytar.getPassword(SERVICE, account(name)));
   return {
-    get,
-    available: () =>
-      get('probe').then(
-        () => true,
-        () => false,
-      ),
+    available: async () => (await Promise.allSettled([read('probe')]))[0].status === 'fulfilled',
+    get: async (name) => (await read(name)) ?? undefined,
     set: (name, secret) => withKeytar((keytar) => keytar.setPassword(SERVICE, account(name), secret)),
     delete: async (name) =>
       void (await withKeytar((keytar) => keytar.deletePassword(SERVICE, account(name)))),

@@ -27,7 +27,7 @@ function causeOf(error: unknown, home: string): string {
   return messageOf(error);
 }
 
-/** In an outage no receipt can be stored, so every call is denied. This notices one, shows it while it lasts, and puts it on the receipts once it is over. */
+/** Notices when no receipt can be stored, so that every call is denied, and records that outage once it is over. */
 export class OutageMonitor {
   readonly #parts: OutageParts;
   #current: Outage | undefined;

@@ -1,17 +1,17 @@
-import Database from 'better-sqlite3';
+import Sqlite, { type Database } from 'better-sqlite3';
 import { Collection } from './collection.ts';
 import { migrate } from './migrations.ts';
 
 export const isCorruption = (error: unknown): boolean =>
-  error instanceof Database.SqliteError && /CORRUPT|NOTADB/.test(error.code);
+  error instanceof Sqlite.SqliteError && /CORRUPT|NOTADB/.test(error.code);
 
 /** The SQLite file. One process at a time writes to it: the one that holds the data folder's lock. */
 export class Store {
-  readonly database: Database.Database;
+  readonly database: Database;
 
   constructor(file: string) {
     // The timeout is short: only another program can lock the database, and every agent waits while the gate does.
-    this.database = new Database(file, { timeout: 250 });
+    this.database = new Sqlite(file, { timeout: 250 });
     try {
       this.database.pragma('journal_mode = WAL');
       // A commit survives a killed process. `durably` adds surviving a power cut.

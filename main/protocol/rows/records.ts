@@ -3,33 +3,17 @@ import * as backup from '../backup.ts';
 import { command, gives, noInput } from '../declaration.ts';
 import { exportRequest } from '../export.ts';
 import * as imports from '../import.ts';
-import type { PolicyPreview } from '../policy.ts';
-import * as receipt from '../receipt.ts';
-import { receiptQuery } from '../receipt-filter.ts';
+import type * as receipt from '../receipt.ts';
+import * as input from '../receipt-filter.ts';
 
 export const rows = {
   // Receipts
-  'receipts.list': command('anyone', 'reads', receiptQuery, gives<receipt.ReceiptPage>()),
-  'receipts.get': command(
-    'no-agents',
-    'reads',
-    z.object({ id: z.string() }),
-    gives<receipt.ReceiptHistory>(),
-  ),
+  'receipts.list': command('anyone', 'reads', input.pageRequest, gives<receipt.ReceiptPage>()),
+  'receipts.get': command('no-agents', 'reads', input.oneReceipt, gives<receipt.ReceiptHistory>()),
   'receipts.inDoubt': command('no-agents', 'reads', noInput, gives<receipt.Receipt[]>()),
-  'receipts.resolve': command(
-    'anyone',
-    'loosens',
-    z.object({ id: z.string(), ran: z.boolean() }),
-    gives<receipt.Receipt>(),
-  ),
+  'receipts.resolve': command('anyone', 'loosens', input.resolution, gives<receipt.Receipt>()),
   'receipts.verify': command('anyone', 'reads', noInput, gives<receipt.Verification>()),
-  'receipts.erase': command(
-    'anyone',
-    'loosens',
-    z.object({ ids: z.array(z.string().max(100)).min(1).max(receipt.MOST_ERASED_AT_ONCE) }),
-    gives<receipt.Erasure>(),
-  ),
+  'receipts.erase': command('anyone', 'loosens', input.erasureRequest, gives<receipt.Erasure>()),
   'receipts.export': command(
     'founder',
     'reads',
@@ -50,17 +34,11 @@ export const rows = {
   'backup.upload': command('no-agents', 'changes', backup.uploadChunk, gives<{ path: string }>()),
   'backup.review': command('no-agents', 'reads', backup.source, gives<backup.RestoreReview>()),
   'backup.restore': command('no-agents', 'loosens', backup.reviewedSource, gives<backup.Restored>()),
-  'backup.restoreDaily': command('anyone', 'loosens', backup.source, gives<backup.Restored>()),
 
   // Importing from Arcade for Hermes
   'import.find': command('founder', 'reads', noInput, gives<imports.Leftovers>()),
   'import.receipts': command('founder', 'changes', imports.leftover, gives<imports.ReceiptImport>()),
-  'import.previewPolicy': command(
-    'founder',
-    'reads',
-    imports.leftover,
-    gives<{ text: string; preview: PolicyPreview }>(),
-  ),
+  'import.previewPolicy': command('founder', 'reads', imports.leftover, gives<imports.FoundPolicy>()),
   'import.policy': command('founder', 'loosens', imports.previewedPolicy, gives()),
   'import.halt': command('founder', 'tightens', z.object({ reason: z.string() }), gives()),
 };

@@ -28,9 +28,6 @@ export const CHECKPOINT = 0;
  */
 export type Gap = [first: number, last: number, hash: string, next?: string];
 
-/** An event that an erasure rewrote, and its `digestOf` afterwards. */
-export type Rewrite = [seq: number, digest: string];
-
 export type StoredEvent = EventRow & Link & { seal: string | null };
 
 export const callKey = (profile: string, callId: string): string => `${profile}\n${callId}`;

@@ -26,7 +26,7 @@ export default {
     {
       name: 'only-the-wiring-knows-every-part',
       severity: 'error',
-      from: { pathNot: '^main/[^/]+$' },
+      from: { pathNot: ['^main/[^/]+$', '^main/gate/open-store\\.ts$'] },
       to: { path: '^main/gate/core\\.ts$' },
     },
     {

@@ -1,24 +1,37 @@
 // The ways in which a client opens this machine's gate in its own process.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { assemble } from './assemble.ts';
+import { setUpEmptyFolder, type FirstSetup } from './gate/initialise.ts';
+import { declarationOf } from './protocol/commands.ts';
+import { onlyReads } from './protocol/declaration.ts';
 import type { DemoGate } from './clients/launcher.ts';
 import { runArcadeTool } from './features/arcade/access.ts';
 import { hasHeldStore } from './gate/backup/damage.ts';
 import type { Keychain } from './gate/secrets/keychain.ts';
-import { openLocked, openService, Service } from './gate/service.ts';
+import { openLocked, openWhenFree, Service, type ServiceOptions } from './gate/service.ts';
 import { tryLock } from './gate/store/lock.ts';
 import { drawingOnReserve } from './gate/store/reserve.ts';
 import { dataFolder, filesIn, type Environment } from './system/paths.ts';
 
-export { initialise } from './gate/initialise.ts';
-export { openService };
+const PARTS: Pick<ServiceOptions, 'assemble' | 'runSlashCommand'> = {
+  assemble,
+  runSlashCommand: async (...given) => (await import('./clients/cli/slash.ts')).runSlashCommand(...given),
+};
+
+export const openService = (options: Pick<ServiceOptions, 'env' | 'clock' | 'keychain'>): Promise<Service> =>
+  openWhenFree({ ...options, ...PARTS });
+
+export const initialise = (env: Environment, setup: FirstSetup): Promise<Record<string, string>> =>
+  setUpEmptyFolder(env, setup, openService);
 
 /** These store nothing while there is no policy, or nothing to back up. */
 const STORES_NOTHING = /^(?:arcade\.connect|jw3\.status)$/;
 /** Every page is checked before these. Any other command finds damage only by running into it. */
 const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.list)$/;
 
-const openBlank = (env: Environment): Service => new Service({ env, inMemory: true }, () => undefined);
+const openBlank = (env: Environment): Service =>
+  new Service({ ...PARTS, env, inMemory: true }, () => undefined);
 
 /** Its data folder is one that does not exist, so that it cannot act on the files of the real one. */
 export const openWithoutStore = (env: Environment): Service =>
@@ -26,14 +39,14 @@ export const openWithoutStore = (env: Environment): Service =>
 
 export async function openStore(env: Environment, command: string): Promise<Service | undefined> {
   const home = dataFolder(env);
-  if (!existsSync(filesIn(home).store) && !hasHeldStore(home)) {
-    // Looking at a data folder must not fill it, or `init` would refuse it afterwards.
-    const blank = openBlank(env);
-    if (blank.commandNamed(command).access === 'read' || STORES_NOTHING.test(command)) return blank;
-    await blank.close();
-  }
+  const declared = declarationOf(command);
+  const storesNothing = !declared || onlyReads(declared) || STORES_NOTHING.test(command);
+  // Looking at a data folder must not fill it, or `init` would refuse it afterwards.
+  if (storesNothing && !existsSync(filesIn(home).store) && !hasHeldStore(home)) return openBlank(env);
   const unlock = drawingOnReserve(home, () => tryLock(home));
-  return unlock && openLocked({ env }, unlock, VOUCHES_FOR_STORE.test(command) ? 'pages' : 'opening');
+  return (
+    unlock && openLocked({ ...PARTS, env }, unlock, VOUCHES_FOR_STORE.test(command) ? 'pages' : 'opening')
+  );
 }
 
 export function memoryKeychain(secrets = new Map<string, string>()): Keychain {

@@ -86,4 +86,3 @@ export class Badges {
 }
 
 export { profileName };
-export type IssuedBadge = BadgeRecord;

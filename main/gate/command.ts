@@ -1,6 +1,7 @@
 import type { z } from 'zod';
+import { Refusal } from '../../engine/errors.ts';
 import type { Caller } from '../protocol/caller.ts';
-import type { COMMANDS } from '../protocol/commands.ts';
+import { declarationOf, type COMMANDS } from '../protocol/commands.ts';
 import type { Declaration } from '../protocol/declaration.ts';
 
 /** What the founder reads on the card before a loosening command runs. */
@@ -11,34 +12,6 @@ export interface RequestText {
   /** The policy that it would put in force, so that the card can try it on recent calls. */
   policyText?: string;
   warnings?: string[];
-}
-
-/**
- * - `read` and `tighten` run at once for every caller.
- * - `local` runs at once for the founder and the command line, and is refused to a badge.
- * - `loosen` runs at once for the founder. Anyone else raises a card, which is kept until it is answered.
- * - `founder` is refused to everyone else.
- */
-export type Access = 'read' | 'tighten' | 'local' | 'loosen' | 'founder';
-
-export interface Command<Input extends z.ZodType = z.ZodType, Output = unknown> {
-  who?: string;
-  access: Access;
-  input: Input;
-  /**
-   * Required for `loosen`; throw a `Refusal` if the request makes no sense. It is asked again on approval,
-   * and the command runs only if the text is still what the founder read. Return undefined when this input
-   * loosens nothing, and the command runs at once.
-   */
-  describe?(input: z.output<Input>, caller: Caller): RequestText | undefined;
-  /** Input and output are plain data. Throw a `Refusal` to say no. */
-  run(input: z.output<Input>, caller: Caller): Output | Promise<Output>;
-}
-
-export function command<Input extends z.ZodType, Output>(
-  definition: Command<Input, Output>,
-): Command<Input, Output> {
-  return definition;
 }
 
 type Run<Input extends z.ZodType, Output> = (
@@ -64,3 +37,13 @@ type Handler<Declared> =
 
 /** The code behind some of the declared commands. A handler throws a `Refusal` to say no. */
 export type Handlers = { [Name in keyof typeof COMMANDS]?: Handler<(typeof COMMANDS)[Name]> };
+
+/** A row of the table together with its handler. */
+export type Command = Declaration & { run: Run<z.ZodType, unknown> } & Partial<Loosening<z.ZodType, unknown>>;
+
+export function findCommand(handlers: Handlers, name: string): Command {
+  const declaration = declarationOf(name);
+  if (!declaration) throw new Refusal('not_found', `There is no command "${name}".`);
+  const handler = handlers[name as keyof Handlers];
+  return { ...declaration, ...(typeof handler === 'function' ? { run: handler } : handler) } as Command;
+}

@@ -1,3 +1,4 @@
+// Builds the gate's own parts on one store, and says what each change sets off. Only the wiring may import this file.
 import { devNull } from 'node:os';
 import { messageOf } from '../../engine/errors.ts';
 import { Doubts } from './calls/unconfirmed-runs.ts';
@@ -15,7 +16,6 @@ import { Halt } from './halt/halt.ts';
 import { Receipts } from './receipts/receipts.ts';
 import { Store } from './store/store.ts';
 import type { Keychain } from './secrets/keychain.ts';
-import type { EndpointAddress } from './endpoint/address.ts';
 import { Badges } from './badges.ts';
 import type { Command } from './command.ts';
 import { Events } from './events.ts';
@@ -24,71 +24,48 @@ import { PendingStops } from './halt/pending-stops.ts';
 import { filesIn, type Environment } from '../system/paths.ts';
 import { PolicyKeeper } from './policy/policy-store.ts';
 import { Requests } from './cards/requests.ts';
-import { gateSettings, type Settings } from './settings.ts';
+import { Settings } from './store/settings.ts';
+import { DEFAULT_SETTINGS } from '../protocol/setup.ts';
+import { openQueue } from './secrets/queue-key.ts';
+import { logError } from '../system/watch-folder.ts';
 import type { Devices } from './devices.ts';
 import type { Feature } from './feature.ts';
 import type { Activity } from '../protocol/activity.ts';
-import { applyStop, followRoleRenames, stopTargets } from './halt/stopping.ts';
+import { applyStop, stopTargets } from './halt/stop-targets.ts';
+import { carryOverRenamedRoles } from './halt/renamed-roles.ts';
 
-/** What every feature is built on. */
-export interface Core {
-  clock: Clock;
-  receipts: Receipts;
-  ledger: Ledger;
-  lineage: Lineage;
-  doubts: Doubts;
-  cards: Cards;
-  halt: Halt;
-  grants: Grants;
-  queue: Queue;
-  tripwires: Tripwires;
+export interface CoreOptions {
   /** The data folder. */
   home: string;
   env: Environment;
-  devices: Pick<Devices, 'canAnswer'>;
-  toolsChanged(): void;
-  onDamage: () => void;
-  noteActivity(activity: Activity): void;
-  store: Store;
-  events: Events;
+  clock: Clock;
   keychain: Keychain;
-  settings: Settings;
-  policy: PolicyKeeper;
-  badges: Badges;
-  requests: Requests;
-  stops: PendingStops;
-  outage: OutageMonitor;
-  gate: Gate;
-  /** Set once the endpoint listens. */
-  url?: string;
-  endpoint: EndpointAddress;
-}
-
-export interface CoreOptions extends Pick<Core, 'home' | 'env' | 'clock' | 'keychain'> {
-  devices: Core['devices'];
-  features?(): Feature[];
-  onDamage?: () => void;
-  /** Stores nothing: for reading a data folder that does not exist yet. */
+  devices: Pick<Devices, 'canAnswer'>;
   inMemory?: boolean;
+  onDamage(): void;
+  // These three are functions because the features are built afterwards, from the parts here.
+  features(): Feature[];
   extensions(): GateExtensions;
   commandNamed(name: string): Command;
 }
+
+export type Core = ReturnType<typeof createCore>;
 
 export function createCore({
   inMemory,
   extensions,
   commandNamed,
-  devices,
   features = () => [],
-  onDamage = () => undefined,
   ...given
-}: CoreOptions): Core {
-  const { home, clock } = given;
+}: CoreOptions) {
+  const { home, clock, devices, onDamage } = given;
+  const endpoint: { url?: string } = {};
+  const startedFeatures = (): Feature[] => (endpoint.url ? features() : []);
   const files = filesIn(home);
   const events = new Events();
   const store = new Store(inMemory ? ':memory:' : files.store);
-  const settings = gateSettings(store);
-  const ledger = new Ledger(() => startOfDay(clock.now(), policy.current.timezone));
+  const settings = new Settings(store, { collection: 'settings', defaults: DEFAULT_SETTINGS });
+  const ledger: Ledger = new Ledger(() => startOfDay(clock.now(), policy.current.timezone));
   const receipts = new Receipts(store, inMemory ? devNull : files.head, clock, (receipt) => {
     ledger.note(receipt);
     for (const feature of features()) feature.onReceipt?.(receipt);
@@ -111,8 +88,8 @@ export function createCore({
     home,
     clock,
     inMemory,
-    targets: () => stopTargets(core),
-    apply: (target, stop) => applyStop(core, target, stop),
+    targets: () => stopTargets(policy.current, badges, grants),
+    apply: (target, stop) => applyStop({ halt, badges, stops, gate }, target, stop),
     onChange: () => events.changed('status'),
   });
   const halt: Halt = new Halt(store, receipts, clock, stops, ({ stopped, role }) => {
@@ -124,7 +101,7 @@ export function createCore({
       requests.dropStale('resume', 'role.resume');
     }
   });
-  const grants = new Grants(store, receipts, clock, () => events.changed('grants'));
+  const grants: Grants = new Grants(store, receipts, clock, () => events.changed('grants'));
   const requests = new Requests({ store, cards, receipts, clock, devices, commandNamed });
   const policy: PolicyKeeper = new PolicyKeeper({
     home,
@@ -132,23 +109,24 @@ export function createCore({
     receipts,
     toolSources: () => [extensions().tools],
     onChange(accepted) {
-      if (accepted) followRoleRenames(core);
+      if (accepted) followRoleRenames();
       if (accepted) grants.end('The policy changed.');
       gate.recheckOpenCalls();
-      if (core.url) requests.dropStale();
+      if (endpoint.url) requests.dropStale();
+      if (endpoint.url) openQueue(core).catch(logError);
       events.changed('policy', 'status', 'badges');
     },
   });
-  const badges = new Badges({
+  const badges: Badges = new Badges({
     store,
     receipts,
     clock,
     stops,
     onChange(revoked) {
       events.changed('badges', 'status', 'policy');
-      if (core.url) for (const feature of features()) feature.onBadgesChanged?.();
+      for (const feature of startedFeatures()) feature.onBadgesChanged?.();
       if (revoked) gate.voidRevokedBadge(revoked);
-      else followRoleRenames(core);
+      else followRoleRenames();
     },
   });
   const tripwires = new Tripwires({
@@ -158,6 +136,9 @@ export function createCore({
     policy: () => policy.current,
     notify: (title, body) => events.emit({ type: 'notice', title, body, route: { screen: 'receipts' } }),
   });
+
+  const followRoleRenames = (): void =>
+    carryOverRenamedRoles({ store, policy, badges, halt, ledger, receipts, tripwires });
 
   const shared = {
     clock,
@@ -172,13 +153,13 @@ export function createCore({
     queue: new Queue(store),
     doubts: new Doubts(store, receipts, grants),
   };
-  const gate = createGate({
+  const gate: Gate = createGate({
     ...shared,
     policy: () => policy.current,
     cardSeconds: () => settings.values.card_seconds,
     extensions,
   });
-  const core: Core = {
+  const core = {
     ...given,
     ...shared,
     store,
@@ -189,14 +170,13 @@ export function createCore({
     requests,
     stops,
     outage,
-    onDamage,
     gate,
-    toolsChanged() {
+    toolsChanged(): void {
       gate.recheckOpenCalls();
-      if (core.url) for (const feature of features()) feature.onToolsChanged?.();
+      for (const feature of startedFeatures()) feature.onToolsChanged?.();
       events.changed('tools');
     },
-    noteActivity(activity) {
+    noteActivity(activity: Activity): void {
       const { kind, profile, role, session_id, parent_session_id, cost_usd } = activity;
       if (kind === 'subagent' && session_id && parent_session_id)
         shared.lineage.note(profile, session_id, { parent: parent_session_id });
@@ -209,11 +189,8 @@ export function createCore({
       }
       events.emit({ type: 'activity', activity });
     },
-    endpoint: {
-      get url() {
-        return core.url;
-      },
-    },
+    endpoint,
+    followRoleRenames,
   };
   return core;
 }

@@ -4,7 +4,7 @@ import { Refusal } from '../../engine/errors.ts';
 import { isolatedEnv, memoryKeychain, startService } from '../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../test/support/shop.ts';
 import { filesIn } from '../system/paths.ts';
-import { openService } from './service.ts';
+import { openService } from '../../test/support/open-service.ts';
 
 const shop = { policy: SHOP, profiles: SHOP_PROFILES };
 

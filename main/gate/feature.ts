@@ -1,12 +1,12 @@
 import type { Receipt } from '../protocol/receipt.ts';
 import type { Activity } from '../protocol/activity.ts';
 import type { ToolSource } from './ports.ts';
-import type { Command, Handlers } from './command.ts';
+import type { Handlers } from './command.ts';
 import type { Caller } from '../protocol/caller.ts';
 
-/** One part of the product, built on `Core`. Return it with `satisfies Feature`, so that its commands keep their types. */
+/** What a feature or a host adds to the gate. Return it with `satisfies Feature`, so that the compiler knows which commands it handles. */
 export interface Feature {
-  commands: Record<string, Command | Handlers[keyof Handlers]>;
+  commands: Handlers;
   toolSources?: ToolSource[];
   /** What is not covered, one plain sentence each, for `status` and Setup. */
   gaps?(caller: Caller): string[] | Promise<string[]>;

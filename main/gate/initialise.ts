@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../engine/errors.ts';
 import { dataFolder, type Environment } from '../system/paths.ts';
-import { openService } from './service.ts';
+import type { Service } from './service.ts';
 
 export interface FirstSetup {
   policy: string;
@@ -12,14 +12,15 @@ export interface FirstSetup {
 }
 
 /** Sets up an empty data folder: the one way to a policy and badges without a card. Gives each profile's token. */
-export async function initialise(
+export async function setUpEmptyFolder(
   env: Environment,
   { policy, policyFolder, profiles }: FirstSetup,
+  openService: (options: { env: Environment }) => Promise<Service>,
 ): Promise<Record<string, string>> {
   const home = dataFolder(env);
   const notEmpty = new Refusal('not_empty', `${home} is not empty. init sets up an empty data folder only.`);
   if (existsSync(home) && readdirSync(home).length > 0) throw notEmpty;
-  const service = await openService({ env, founderAt: 'nowhere' });
+  const service = await openService({ env });
   const { core } = service;
   try {
     // Another init may have passed the check above at the same moment.

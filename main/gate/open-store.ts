@@ -4,26 +4,45 @@ import { messageOf } from '../../engine/errors.ts';
 import { followUpReplacement } from './backup/follow-up.ts';
 import type { Reopen } from './backup/restore.ts';
 import { haltIfRolledBack } from './backup/rollback.ts';
-import { assemble } from '../assemble.ts';
+import { logError, watchFolder } from '../system/watch-folder.ts';
+import { findCommand, type Command, type Handlers } from './command.ts';
+import type { Feature } from './feature.ts';
+import { editAnnouncer } from './policy/disk-edits.ts';
+import { openQueue } from './secrets/queue-key.ts';
 import { createCore, type Core, type CoreOptions } from './core.ts';
 import { announceNotice, unreadNotices } from './notices.ts';
 import { drawingOnReserve, isDiskFull } from './store/reserve.ts';
-import { keepUp, recover } from './upkeep.ts';
+
+/** What the features and hosts add to the gate. */
+interface Assembly {
+  features: Feature[];
+  extensions: GateExtensions;
+  commands: Handlers;
+}
+
+export type Assemble = (core: Core, reopen: Reopen) => Assembly;
 
 export class OpenStore {
   readonly core: Core;
-  readonly assembly: ReturnType<typeof assemble>;
+  readonly #assembly: Assembly;
   /** A full disk has kept the gate from settling what its last run left open. */
   isRecoveryDue = false;
-  #stopUpkeep?: () => void;
+  #stopWatching?: () => void;
 
-  constructor(options: Omit<CoreOptions, 'extensions'>, reopen: Reopen) {
-    const extensions = (): GateExtensions => this.#extensions();
+  constructor(
+    options: Omit<CoreOptions, 'extensions' | 'features' | 'commandNamed'>,
+    assemble: (core: Core) => Assembly,
+  ) {
     this.core = drawingOnReserve(options.home, () =>
-      createCore({ ...options, extensions, features: () => this.assembly?.features ?? [] }),
+      createCore({
+        ...options,
+        extensions: () => this.#extensions(),
+        features: () => this.#assembly?.features ?? [],
+        commandNamed: (name) => this.commandNamed(name),
+      }),
     );
     try {
-      this.assembly = assemble(this.core, reopen);
+      this.#assembly = assemble(this.core);
       drawingOnReserve(options.home, () => haltIfRolledBack(this.core));
       // A command that runs with no app must see the stops that are still files.
       this.core.stops.catchUp();
@@ -34,31 +53,56 @@ export class OpenStore {
     }
   }
 
+  commandNamed(name: string): Command {
+    return findCommand(this.#assembly.commands, name);
+  }
+
   /** Until it has recovered, the gate does not know which calls may have run, or whose subagent a session is. */
   #extensions(): GateExtensions {
-    if (!this.isRecoveryDue) return this.assembly.extensions;
+    if (!this.isRecoveryDue) return this.#assembly.extensions;
     const refuse = (): never => {
       throw new Error(`the disk is full, so nothing can be stored in ${this.core.home}`);
     };
-    return { ...this.assembly.extensions, machines: { of: refuse } };
+    return { ...this.#assembly.extensions, machines: { of: refuse } };
   }
 
+  /** Settles what the last run left open. It comes before the first call. */
   async recover(): Promise<void> {
+    const { store, outage, stops, gate, clock, followRoleRenames } = this.core;
     this.isRecoveryDue = false;
     try {
-      await recover(this.core);
+      const starts = store.collection<number>('starts');
+      outage.start();
+      stops.catchUp();
+      followRoleRenames();
+      gate.recover(starts.get('last') ?? 0);
+      starts.set('last', clock.now());
+      await openQueue(this.core).catch((error: unknown) =>
+        console.error(`Queued calls stay locked. ${messageOf(error)}`),
+      );
     } catch (error) {
       this.isRecoveryDue = true;
       if (!isDiskFull(error, this.core.home)) throw error;
-      this.core.outage.probe();
+      outage.probe();
     }
   }
 
   /** Starts the work of a gate that listens at `url`. */
   async start(url: string): Promise<void> {
-    this.core.url = url;
-    this.#stopUpkeep = keepUp(this.core);
-    for (const feature of this.assembly.features) {
+    const { home, endpoint, store, policy, requests, events, stops } = this.core;
+    endpoint.url = url;
+    const announceEdit = editAnnouncer(store, policy, requests, events);
+    this.#stopWatching = watchFolder(home, announceEdit, () => {
+      try {
+        stops.catchUp();
+      } catch (error) {
+        logError(error);
+      }
+    });
+    stops.catchUp();
+    requests.restore();
+    announceEdit().catch(logError);
+    for (const feature of this.#assembly.features) {
       try {
         await feature.start?.();
       } catch (error) {
@@ -75,9 +119,9 @@ export class OpenStore {
 
   /** `hangUp` is given the end of the calls that are still running, and is awaited before the features stop. */
   async stop(hangUp: (finishing: Promise<void>) => Promise<void> = (finishing) => finishing): Promise<void> {
-    this.#stopUpkeep?.();
+    this.#stopWatching?.();
     await hangUp(this.core.gate.close());
-    await Promise.allSettled(this.assembly.features.map(async (feature) => feature.stop?.()));
+    await Promise.allSettled(this.#assembly.features.map(async (feature) => feature.stop?.()));
     this.#closeFiles();
   }
 

@@ -1,62 +1,47 @@
+// The gate as one process holds it: its clients' connections, its endpoint, and the store behind them, which can be replaced.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { z } from 'zod';
-import { messageOf, Refusal } from '../../engine/errors.ts';
+import { MINUTE, SECOND } from '../../engine/durations.ts';
+import type { Caller, Device } from '../protocol/caller.ts';
+import type { GateClient, Invoke, LocalGate, Requested } from '../protocol/client.ts';
+import { onlyReads } from '../protocol/declaration.ts';
+import { failureOf, messageOf, Refusal, refusalOf } from '../protocol/errors.ts';
+import { parseInput } from '../protocol/input.ts';
 import { systemClock, type Clock } from '../system/clock.ts';
+import { dataFolder, type Environment } from '../system/paths.ts';
+import { logError } from '../system/watch-folder.ts';
 import { findDamage, suggestsDamage, type CheckDepth } from './backup/damage.ts';
 import { repairStore } from './backup/repair.ts';
 import { finishReplacing, removeDrafts } from './backup/replacing.ts';
-import { systemKeychain, type Keychain } from './secrets/keychain.ts';
-import type { assemble } from '../assemble.ts';
 import type { Command } from './command.ts';
-import { parseInput } from '../protocol/input.ts';
-import type { GateClient, Invoke, Requested } from '../protocol/client.ts';
-import { failureOf, refusalOf } from '../protocol/errors.ts';
 import { Devices } from './devices.ts';
-import { EventLog } from './event-log.ts';
-import type { Caller, Device } from '../protocol/caller.ts';
-import { COMMANDS } from '../protocol/commands.ts';
-import type { Declaration, Gives } from '../protocol/declaration.ts';
-import type { Core } from './core.ts';
 import { openEndpoint, type Endpoint } from './endpoint/endpoint.ts';
+import type { RunSlashCommand } from './endpoint/routes.ts';
+import { EventLog } from './event-log.ts';
+import { OpenStore, type Assemble } from './open-store.ts';
+import { systemKeychain, type Keychain } from './secrets/keychain.ts';
 import { tryLock } from './store/lock.ts';
-import { OpenStore } from './open-store.ts';
-import { dataFolder, type Environment } from '../system/paths.ts';
 import { drawingOnReserve, refillReserve } from './store/reserve.ts';
-
-type Commands = Omit<ReturnType<typeof assemble>['commands'], keyof typeof COMMANDS> & typeof COMMANDS;
-export type CommandName = keyof Commands;
-export type CommandInput<Name extends CommandName> = z.input<Commands[Name]['input']>;
-export type CommandOutput<Name extends CommandName> = Commands[Name] extends { output: Gives<infer Output> }
-  ? Output
-  : Commands[Name] extends { run(...given: never): infer Output }
-    ? Awaited<Output>
-    : never;
-
-export type { Invoke };
-export type ServiceClient = GateClient;
 
 export interface ServiceOptions {
   env: Environment;
-  /** Where cards are answered. */
-  founderAt?: 'desktop' | 'terminal' | 'nowhere';
+  assemble: Assemble;
+  runSlashCommand: RunSlashCommand;
   clock?: Clock;
   keychain?: Keychain;
+  /** Stores nothing: for reading a data folder that does not exist yet. */
   inMemory?: boolean;
 }
 
 // A command that runs with no app holds the lock for a moment.
-const LOCK_PATIENCE = 5000;
-const RECOVERY_PAUSE = 2000;
+const LOCK_PATIENCE = 5 * SECOND;
+const RECOVERY_PAUSE = 2 * SECOND;
 // Checking the whole store keeps calls waiting, so an error that keeps coming must not cause one check after another.
-const CHECK_PAUSE = 60_000;
-/** The window asks again for every command whose name starts with the topic, and the tray follows named ones. */
-const EVERY_TOPIC = ['', 'status', 'policy', 'mandate', 'settings'];
+const CHECK_PAUSE = MINUTE;
 
 const asJson = (value: unknown): unknown =>
   value === undefined ? undefined : JSON.parse(JSON.stringify(value));
 
-export class Service {
-  readonly founder: ServiceClient;
+export class Service implements LocalGate {
   /** Set while the store is being replaced. Requests wait for it, and only then read `core`. It never rejects. */
   reopening: Promise<unknown> | undefined;
   readonly #options: ServiceOptions;
@@ -76,10 +61,6 @@ export class Service {
     this.#unlock = unlock;
     this.events = new EventLog((options.clock ?? systemClock).now());
     this.#open = this.#openStore();
-    this.founder = this.connect({
-      id: 'test',
-      surfaces: (options.founderAt ?? 'nowhere') === 'nowhere' ? [] : ['window', 'notification', 'terminal'],
-    });
   }
 
   /** Everything crosses as JSON even within this process, so that no client can come to rely on being in it. */
@@ -99,12 +80,12 @@ export class Service {
     return this.#options.inMemory === true;
   }
 
-  get core(): Core {
+  get core(): OpenStore['core'] {
     return this.#open.core;
   }
 
   #openStore(): OpenStore {
-    const { env, clock = systemClock, keychain, inMemory } = this.#options;
+    const { env, clock = systemClock, keychain, inMemory, assemble } = this.#options;
     const home = dataFolder(env);
     const open = new OpenStore(
       {
@@ -114,64 +95,42 @@ export class Service {
         inMemory,
         keychain: keychain ?? systemKeychain(home, env),
         devices: this.#devices,
-        onDamage: () =>
-          setImmediate(() =>
-            this.#repairIfDamaged().catch((error: unknown) => console.error(messageOf(error))),
-          ),
-        commandNamed: (name) => this.commandNamed(name),
+        onDamage: () => setImmediate(() => this.#repairIfDamaged().catch(logError)),
       },
-      (work) => this.#reopen(work),
+      (core) => assemble(core, (work) => this.#reopen(work)),
     );
     open.core.events.subscribe((event) => this.events.add(event));
     open.core.receipts.onErase.push(() => this.events.forget());
     return open;
   }
 
-  commandNamed(name: string): Command {
-    const commands: Record<string, object> = this.#open.assembly.commands;
-    const command = Object.hasOwn(commands, name) ? commands[name] : undefined;
-    if (!command) throw new Refusal('not_found', `There is no command "${name}".`);
-    const declared = (COMMANDS as Record<string, Declaration>)[name];
-    if (!declared) return command as Command;
-    const { who, does, input } = declared;
-    const access =
-      does === 'loosens'
-        ? 'loosen'
-        : does === 'reads' || does === 'computes' || does === 'refreshes'
-          ? 'read'
-          : 'tighten';
-    return { who, access, input, ...(typeof command === 'function' ? { run: command } : command) } as Command;
-  }
-
   /** A command that runs into damage has the store repaired. If it only reads, it is then run again. */
   async #run<T>(name: string, run: (command: Command) => T | Promise<T>): Promise<T> {
     while (this.reopening) await this.reopening;
     const { core } = this;
-    const command = this.commandNamed(name);
+    const command = this.#open.commandNamed(name);
     try {
       return await run(command);
     } catch (error) {
       const isReplaced = this.core !== core || (this.reopening !== undefined && !core.store.database.open);
       const wasCutOff = isReplaced && !(error instanceof Refusal);
       const isRepaired = suggestsDamage(error) && (await this.#repairIfDamaged());
-      if (command.access === 'read' && (wasCutOff || isRepaired)) return this.#run(name, run);
+      if (onlyReads(command) && (wasCutOff || isRepaired)) return this.#run(name, run);
       if (!isRepaired) throw error;
       throw new Refusal('store_damaged', 'The store was damaged, and has been repaired. Try again.');
     }
   }
 
-  /** Runs a command for anyone but the founder, as far as its access allows. */
+  /** Runs a command for anyone but the founder, as far as its row in the table allows. */
   request(
     name: string,
     input: unknown,
     caller: Exclude<Caller, { kind: 'founder' }>,
   ): Promise<Requested<unknown>> {
     return this.#run(name, async (command) => {
-      const who = command.who ?? { founder: 'founder', local: 'no-agents' }[command.access as string];
-      if (who === 'founder' || (who === 'no-agents' && caller.kind !== 'cli')) {
+      if (command.who === 'founder' || (command.who === 'no-agents' && caller.kind !== 'cli'))
         throw new Refusal('forbidden', 'That is not open to agents or scripts.');
-      }
-      if (command.access === 'loosen') return this.core.requests.ask(name, input, caller);
+      if (command.does === 'loosens') return this.core.requests.ask(name, input, caller);
       return { state: 'done', output: await command.run(parseInput(command, input), caller) };
     });
   }
@@ -181,7 +140,7 @@ export class Service {
     const { home } = this.core;
     const announceUnread = this.#open.noteUnread();
     await this.#recover();
-    const endpoint = (this.#endpoint = await openEndpoint(this));
+    const endpoint = (this.#endpoint = await openEndpoint(this, this.#options));
     await this.#open.start(endpoint.url);
     drawingOnReserve(home, () => endpoint.announce());
     refillReserve(home);
@@ -199,7 +158,7 @@ export class Service {
   /** After a start on a full disk, tries again what that start could not do. Requests wait for it. */
   retryRecovery(): void {
     if (this.#open.isRecoveryDue && !this.reopening && !this.#closing)
-      this.#holdingRequests(() => this.#recover()).catch((error: unknown) => console.error(messageOf(error)));
+      this.#holdingRequests(() => this.#recover()).catch(logError);
   }
 
   async #holdingRequests<T>(work: () => Promise<T>): Promise<T> {
@@ -233,7 +192,6 @@ export class Service {
           announceUnread();
         }
         this.events.add({ type: 'missed' });
-        for (const topic of EVERY_TOPIC) this.events.add({ type: 'changed', topic: topic as 'status' });
       }
     });
   }
@@ -290,7 +248,8 @@ export async function openLocked(
   }
 }
 
-export async function openService(options: ServiceOptions): Promise<Service> {
+/** Waits for a command that holds the data folder to let go of it. */
+export async function openWhenFree(options: ServiceOptions): Promise<Service> {
   const home = dataFolder(options.env);
   for (let waited = 0; waited <= LOCK_PATIENCE; waited += 50) {
     const unlock = drawingOnReserve(home, () => tryLock(home));

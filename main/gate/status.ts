@@ -1,8 +1,6 @@
-import { startOfDay } from '../../engine/policy/day.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
 import type { RoleSummary } from '../protocol/status.ts';
 import type { SettingValues } from '../protocol/setup.ts';
-import type { Clock } from '../system/clock.ts';
 import { APP_VERSION } from '../system/paths.ts';
 import type { Badges } from './badges.ts';
 import { askingProfile } from './callers.ts';
@@ -25,7 +23,6 @@ export interface RoleSources {
   policy: { current: Policy };
   badges: Badges;
   ledger: Ledger;
-  clock: Clock;
   halt: Halt;
 }
 
@@ -39,9 +36,8 @@ interface StatusSources extends RoleSources {
   endpoint: EndpointAddress;
 }
 
-export function summariseRoles({ policy, badges, ledger, clock, halt }: RoleSources): RoleSummary[] {
+export function summariseRoles({ policy, badges, ledger, halt }: RoleSources): RoleSummary[] {
   const { current } = policy;
-  const dayStart = startOfDay(clock.now(), current.timezone);
   const profiles = Map.groupBy(
     badges.list().map(({ profile }) => profile),
     (profile) => current.roleOf(profile),
@@ -55,8 +51,8 @@ export function summariseRoles({ policy, badges, ledger, clock, halt }: RoleSour
     grants: role.grants.map(({ toolkit, verbs, owns }) => ({ toolkit, verbs, owns: owns !== undefined })),
     perCall: role.perCall?.toFixed(),
     perDay: role.perDay?.toFixed(),
-    spentToday: ledger.spent(role.name, dayStart).toFixed(),
-    currency: ledger.currencies(role.name, dayStart).join(' + ') || current.currencyOf(role),
+    spentToday: ledger.spent(role.name).toFixed(),
+    currency: ledger.currencies(role.name).join(' + ') || current.currencyOf(role),
     paused: halt.isPaused(role.name),
   }));
 }

@@ -15,3 +15,8 @@ export type Caller =
   | { kind: 'cli' }
   | { kind: 'file' }
   | { kind: 'badge'; profile: string; sessionId?: string };
+
+/** The profile whose badge is asking. Undefined for the founder and the command line, who see every profile. */
+export function askingProfile(caller: Caller): string | undefined {
+  return caller.kind === 'badge' ? caller.profile : undefined;
+}

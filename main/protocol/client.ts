@@ -1,9 +1,15 @@
 // All that a client knows of the gate: commands and events, as JSON.
-import type { CommandInput, CommandName, CommandOutput } from '../gate/service.ts';
+import type { z } from 'zod';
 import type { Device } from './caller.ts';
+import type { COMMANDS } from './commands.ts';
+import type { Gives } from './declaration.ts';
 import type { NumberedEvent } from './events.ts';
 
-export type { CommandInput, CommandName, CommandOutput };
+type Commands = typeof COMMANDS;
+export type CommandName = keyof Commands;
+export type CommandInput<Name extends CommandName> = z.input<Commands[Name]['input']>;
+export type CommandOutput<Name extends CommandName> =
+  Commands[Name]['output'] extends Gives<infer Output> ? Output : never;
 
 /** A failure rejects with a `Refusal`. */
 export type Invoke = <Name extends CommandName>(

@@ -43,3 +43,7 @@ export function command<Caller extends Who, Action extends Does, Input extends z
 ): Declaration<Caller, Action, Input, Output> {
   return { who, does, input, output };
 }
+
+/** Whether the command may be run twice, or on a store that is not kept. */
+export const onlyReads = ({ does }: Declaration): boolean =>
+  does === 'computes' || does === 'reads' || does === 'refreshes';

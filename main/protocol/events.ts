@@ -33,7 +33,6 @@ export type Topic =
   | 'claudeCode'
   | 'company'
   | 'cost'
-  | 'desktop'
   | 'grants'
   | 'hermes'
   | 'mandate'
@@ -43,8 +42,7 @@ export type Topic =
   | 'receipts'
   | 'settings'
   | 'status'
-  | 'tools'
-  | (string & {});
+  | 'tools';
 
 export type ServiceEvent =
   /** Commands whose names start with `topic` may now answer differently. */

@@ -9,7 +9,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { iconPath } from '../../main/clients/desktop/icons.ts';
 import { DbusNotifier } from '../../main/clients/desktop/notifications/dbus.ts';
-import { initialise } from '../../main/gate/initialise.ts';
+import { initialise } from '../../main/local-gate.ts';
 import { electronProgram, root } from '../../scripts/runtime.js';
 import { watchNotifications } from '../support/desktop-notifications.ts';
 import { type DesktopSession, startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { initialise } from '../../main/gate/initialise.ts';
-import { openService } from '../../main/gate/service.ts';
+import { initialise } from '../../main/local-gate.ts';
+import { openService } from '../support/open-service.ts';
 import { startApp } from '../support/desktop.ts';
 import { CALLS, POLICY } from './workload.ts';
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { initialise } from '../../main/gate/initialise.ts';
+import { initialise } from '../../main/local-gate.ts';
 import { agentAt } from '../support/agent.ts';
 import { launcher } from '../support/cli.ts';
 import { needs } from '../support/needs.ts';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Clock } from '../../main/system/clock.ts';
-import { memoryKeychain } from '../../main/local-gate.ts';
+import { initialise, memoryKeychain } from '../../main/local-gate.ts';
 import type { Keychain } from '../../main/gate/secrets/keychain.ts';
-import { initialise } from '../../main/gate/initialise.ts';
-import { openService, type Invoke, type ServiceOptions } from '../../main/gate/service.ts';
+import type { Invoke } from '../../main/protocol/client.ts';
+import { openService } from './open-service.ts';
 import { agentAt } from './agent.ts';
 import { scratch } from './scratch.ts';
 
@@ -29,7 +29,7 @@ interface Options {
   env?: Record<string, string | undefined>;
   clock?: Clock;
   keychain?: Keychain;
-  founderAt?: ServiceOptions['founderAt'];
+  founderAt?: Parameters<typeof openService>[0]['founderAt'];
 }
 
 /** The real service in this process, listening on loopback, until the running test ends. */

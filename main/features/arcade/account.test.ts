@@ -4,7 +4,7 @@ import { startWithArcade } from '../../../test/support/arcade.ts';
 import { filesHolding } from '../../../test/support/files-holding.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { memoryKeychain } from '../../../test/support/service.ts';
-import { openService } from '../../gate/service.ts';
+import { openService } from '../../../test/support/open-service.ts';
 
 const noKey = { env: { ARCADE_API_KEY: undefined }, synced: false };
 

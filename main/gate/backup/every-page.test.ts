@@ -15,7 +15,7 @@ import { scratch } from '../../../test/support/scratch.ts';
 import { memoryKeychain, startService } from '../../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../../test/support/shop.ts';
 import { filesIn } from '../../system/paths.ts';
-import { openService } from '../service.ts';
+import { openService } from '../../../test/support/open-service.ts';
 import { untouchedCopies } from './copy-files.ts';
 
 const SWEEP = Number(process.env.EVERY_PAGE);

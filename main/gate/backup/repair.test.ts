@@ -28,7 +28,7 @@ import { startService } from '../../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../../test/support/shop.ts';
 import { smallDisk } from '../../../test/support/small-disk.ts';
 import { filesIn } from '../../system/paths.ts';
-import { openService } from '../service.ts';
+import { openService } from '../../../test/support/open-service.ts';
 import { dailyCopies, storeFolder, untouchedCopies } from './copy-files.ts';
 
 async function startShop(env = {}) {

@@ -1,3 +1,4 @@
+import { MINUTE } from '../../../engine/durations.ts';
 import type { Devices } from '../devices.ts';
 import type { CardAnswer, RequestCard } from '../../protocol/card.ts';
 import { newCardId, type Cards } from './cards.ts';
@@ -22,7 +23,7 @@ interface StoredRequest {
   raisedAt: number;
 }
 
-interface RequestParts {
+interface RequestsOptions {
   store: Store;
   cards: Cards;
   receipts: Receipts;
@@ -40,18 +41,18 @@ export function nameOf(caller: Caller): string {
 
 /** Commands that would loosen something, kept as cards until the founder answers. Their inputs are stored. */
 export class Requests {
-  readonly #parts: RequestParts;
+  readonly #options: RequestsOptions;
   readonly #stored: Collection<StoredRequest>;
   readonly #outcomes = new Map<string, PromiseWithResolvers<Requested<unknown>>>();
 
-  constructor(parts: RequestParts) {
-    this.#parts = parts;
-    this.#stored = parts.store.collection('requests');
+  constructor(options: RequestsOptions) {
+    this.#options = options;
+    this.#stored = options.store.collection('requests');
   }
 
-  /** Asks for the `loosen` command `name`. It runs at once only if it says that this input loosens nothing. */
+  /** Asks for the command `name`, which `loosens`. It runs at once only if it says that this input loosens nothing. */
   async ask(name: string, input: unknown, caller: Caller): Promise<Requested<unknown>> {
-    const command = this.#parts.commandNamed(name);
+    const command = this.#options.commandNamed(name);
     const parsed = parseInput(command, input);
     const text = command.describe ? command.describe(parsed, caller) : { title: name };
     if (!text) return { state: 'done', output: await command.run(parsed, caller) };
@@ -64,11 +65,11 @@ export class Requests {
     if (!request) {
       if (others.length >= REQUESTS_PER_CALLER)
         throw new Refusal('overflow', 'Too many requests are waiting already.');
-      request = { id: newCardId(), command: name, input, caller, text, raisedAt: this.#parts.clock.now() };
+      request = { id: newCardId(), command: name, input, caller, text, raisedAt: this.#options.clock.now() };
       this.#stored.set(request.id, request);
       this.#raise(request);
     }
-    return { state: 'waiting', cardId: request.id, reachable: this.#parts.devices.canAnswer() };
+    return { state: 'waiting', cardId: request.id, reachable: this.#options.devices.canAnswer() };
   }
 
   /** Raises the cards of requests that were kept. */
@@ -82,14 +83,14 @@ export class Requests {
     for (const request of this.#stored.values()) {
       if ((commands.length > 0 && !commands.includes(request.command)) || this.#isCurrent(request)) continue;
       this.#stored.delete(request.id);
-      this.#parts.cards.withdraw(request.id);
+      this.#options.cards.withdraw(request.id);
       this.#finish(request.id, { state: 'denied', reason: 'Things changed before the founder answered.' });
     }
   }
 
   #isCurrent({ command: name, input, caller, text }: StoredRequest): boolean {
     try {
-      const command = this.#parts.commandNamed(name);
+      const command = this.#options.commandNamed(name);
       return (
         !command.describe ||
         canonicalJson(command.describe(parseInput(command, input), caller)) === canonicalJson(text)
@@ -109,7 +110,7 @@ export class Requests {
   #finish(id: string, outcome: Requested<unknown>): void {
     this.#outcomes.get(id)?.resolve(outcome);
     // Long enough for the asker's next poll.
-    this.#parts.clock.after(60_000, () => this.#outcomes.delete(id));
+    this.#options.clock.after(MINUTE, () => this.#outcomes.delete(id));
   }
 
   #raise(request: StoredRequest): void {
@@ -127,7 +128,7 @@ export class Requests {
       warnings: text.warnings ?? [],
     };
     this.#outcomes.set(id, Promise.withResolvers());
-    this.#parts.cards.raise(card, { onAnswer: (answer) => this.#answer(request, answer) });
+    this.#options.cards.raise(card, { onAnswer: (answer) => this.#answer(request, answer) });
   }
 
   async #answer(request: StoredRequest, { approve, surface, note }: CardAnswer): Promise<void> {
@@ -136,14 +137,14 @@ export class Requests {
       this.#stored.delete(id);
       if (approve && !this.#isCurrent(request))
         throw new Refusal('stale', 'Things have changed since this was asked, so nothing was done.');
-      this.#parts.receipts.record('request', {
+      this.#options.receipts.record('request', {
         decision: approve ? 'approved' : 'denied',
         reason: `${text.title} (asked by ${nameOf(caller)})`,
         approver: { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder' },
       });
       if (!approve)
         return this.#finish(id, { state: 'denied', reason: `The founder said no.${note ? ` ${note}` : ''}` });
-      const command = this.#parts.commandNamed(request.command);
+      const command = this.#options.commandNamed(request.command);
       this.#finish(id, { state: 'done', output: await command.run(parseInput(command, input), caller) });
     } catch (error) {
       this.#finish(id, { state: 'denied', reason: messageOf(error) });

@@ -4,14 +4,14 @@ import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/json.ts';
 import { PRIVATE, replaceFile } from '../../system/files.ts';
 import { sendError } from './http.ts';
 import { LargeBodies } from './large-bodies.ts';
-import { filesIn, type Environment } from '../../system/paths.ts';
-import { route } from './routes.ts';
-import type { Service } from '../service.ts';
+import { dataFolder, filesIn, type Environment } from '../../system/paths.ts';
+import { route, type RunSlashCommand, type Served } from './routes.ts';
 
 export interface Endpoint {
   url: string;
@@ -23,7 +23,7 @@ export interface Endpoint {
 
 const DEFAULT_PORT = 8766;
 // Agents think for minutes between calls, and a kept connection saves a handshake on each.
-const KEEP_ALIVE = 15 * 60_000;
+const KEEP_ALIVE = 15 * MINUTE;
 
 function portOf({ COUNTERSIGN_PORT: port }: Environment): number {
   if (!port) return DEFAULT_PORT;
@@ -31,13 +31,15 @@ function portOf({ COUNTERSIGN_PORT: port }: Environment): number {
   throw new Refusal('usage', `COUNTERSIGN_PORT must be a number from 0 to 65535, but is "${port}".`);
 }
 
-export async function openEndpoint(service: Service): Promise<Endpoint> {
-  const { home, env } = service.core;
-  const files = filesIn(home);
+export async function openEndpoint(
+  service: Served,
+  { env, runSlashCommand }: { env: Environment; runSlashCommand: RunSlashCommand },
+): Promise<Endpoint> {
+  const files = filesIn(dataFolder(env));
   const port = portOf(env);
   const cliToken = `csb_${randomBytes(32).toString('base64url')}`;
   const isCliToken = (token: string): boolean => sha256(token) === sha256(cliToken);
-  const shared = { isCliToken, largeBodies: new LargeBodies() };
+  const shared = { isCliToken, runSlashCommand, largeBodies: new LargeBodies() };
   let isClosing = false;
 
   // Node's own answer to a missing Host header would not be JSON.

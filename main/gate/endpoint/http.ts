@@ -1,12 +1,13 @@
 // JSON over HTTP: reading a request, and answering or refusing it.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { failureOf, Refusal } from '../../protocol/errors.ts';
+import { MINUTE } from '../../../engine/durations.ts';
 import { measureJson, MOST_VALUES } from '../../../engine/json.ts';
 
 const LARGEST_BODY = 8 * 2 ** 20;
 const SMALL_BODY = 64 * 2 ** 10;
 /** A sender who stalls must not keep its turn for ever. */
-const LARGE_BODY_MILLISECONDS = 60_000;
+const LARGE_BODY_PATIENCE = MINUTE;
 const DEEPEST_NESTING = 100;
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
 
@@ -63,7 +64,7 @@ export async function readBody(
   function waitForTurn(): () => void {
     request.pause();
     return takeTurn(() => {
-      deadline = setTimeout(() => request.destroy(), LARGE_BODY_MILLISECONDS).unref();
+      deadline = setTimeout(() => request.destroy(), LARGE_BODY_PATIENCE).unref();
       request.resume();
     });
   }

@@ -3,17 +3,61 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { CallAnswer } from '../../../engine/call.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { activityReport } from '../../protocol/activity.ts';
-import type { IssuedBadge } from '../badges.ts';
+import { activityReport, type Activity } from '../../protocol/activity.ts';
 import { answerCallRoute, hangUpOf, waitSeconds } from './call-routes.ts';
 import { parseInput } from '../../protocol/input.ts';
-import type { Badge } from '../calls/judged.ts';
-import type { Core } from '../core.ts';
 import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
 import type { LargeBodies } from './large-bodies.ts';
 import { APP_VERSION } from '../../system/paths.ts';
 import type { EventLog } from '../event-log.ts';
-import type { Service } from '../service.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
+import type { Caller } from '../../protocol/caller.ts';
+import type { Requested } from '../../protocol/client.ts';
+import type { BadgeRecord } from '../../protocol/setup.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Badges } from '../badges.ts';
+import type { Gate } from '../calls/gate.ts';
+import type { Requests } from '../cards/requests.ts';
+import type { PendingStops } from '../halt/pending-stops.ts';
+import type { Receipts } from '../receipts/receipts.ts';
+import type { OutageMonitor } from '../store/outage.ts';
+
+interface RouteTargets {
+  gate: Gate;
+  badges: Badges;
+  receipts: Receipts;
+  requests: Requests;
+  stops: PendingStops;
+  outage: OutageMonitor;
+  policy: { current: Policy };
+  clock: Clock;
+  noteActivity(activity: Activity): void;
+}
+
+export interface Served {
+  /** These are made anew with the store, so a request reads them only once `reopening` is over. */
+  readonly core: RouteTargets;
+  readonly reopening: Promise<unknown> | undefined;
+  readonly events: EventLog;
+  retryRecovery(): void;
+  request(
+    name: string,
+    input: unknown,
+    caller: Exclude<Caller, { kind: 'founder' }>,
+  ): Promise<Requested<unknown>>;
+}
+
+/** Runs a command line that an agent's host forwarded, with the rights of `request`. */
+export type RunSlashCommand = (
+  request: (name: string, input: unknown) => Promise<Requested<unknown>>,
+  words: { line?: string; argv?: string[]; cwd?: string },
+) => Promise<unknown>;
+
+interface EndpointState {
+  isCliToken(token: string): boolean;
+  largeBodies: LargeBodies;
+  runSlashCommand: RunSlashCommand;
+}
 
 /** Raised only when an older plugin could no longer be served. */
 const PROTOCOL = 1;
@@ -31,9 +75,10 @@ const SLASH = {
 };
 
 async function answerBadge(
-  service: Service,
-  badge: IssuedBadge,
+  service: Served,
+  badge: BadgeRecord,
   { method, segments: [name, id], body }: Exchange,
+  runSlashCommand: RunSlashCommand,
 ): Promise<unknown> {
   const { gate, noteActivity, policy, clock } = service.core;
   const { profile } = badge;
@@ -51,7 +96,6 @@ async function answerBadge(
     }
     case 'POST cli': {
       const { session_id, cwd, ...words } = parseInput(SLASH, body);
-      const { runSlashCommand } = await import('../../clients/cli/slash.ts');
       const caller = { kind: 'badge', profile, sessionId: session_id ?? undefined } as const;
       return runSlashCommand((command, input) => service.request(command, input, caller), {
         ...words,
@@ -63,10 +107,10 @@ async function answerBadge(
   }
 }
 
-function answerCall(core: Core, badge: IssuedBadge, exchange: Exchange): unknown {
+function answerCall(core: RouteTargets, badge: BadgeRecord, exchange: Exchange): unknown {
   const [, callId, action] = exchange.segments;
   const { profile, remote, host } = badge;
-  const answer = answerCallRoute(core.gate, { profile, remote, host } as Badge, exchange);
+  const answer = answerCallRoute(core.gate, { profile, remote, host }, exchange);
   if (callId === undefined && (answer as CallAnswer).code === 'gate_error') core.outage.noteDenial();
   // A claim waits for the disk, which is where an app stalls. `halt` may have given up on it and exited meanwhile.
   if (callId !== undefined && action === 'claim' && core.stops.catchUp())
@@ -74,7 +118,11 @@ function answerCall(core: Core, badge: IssuedBadge, exchange: Exchange): unknown
   return answer;
 }
 
-function refuseIfStopped({ gate, receipts, badges }: Core, { profile }: IssuedBadge, callId: string): void {
+function refuseIfStopped(
+  { gate, receipts, badges }: RouteTargets,
+  { profile }: BadgeRecord,
+  callId: string,
+): void {
   const { state, code, reason } = gate.withdraw(profile, callId);
   const isRevoked = !badges.list().some((badge) => badge.profile === profile);
   if (state !== 'denied' && !isRevoked) return;
@@ -99,7 +147,7 @@ function streamEvents(events: EventLog, { query, response }: Exchange): void {
   response.once('close', unsubscribe);
 }
 
-async function answerCommandLine(service: Service, exchange: Exchange): Promise<unknown> {
+async function answerCommandLine(service: Served, exchange: Exchange): Promise<unknown> {
   const {
     method,
     segments: [name, id],
@@ -131,8 +179,8 @@ function splitPath(url: string): Pick<Exchange, 'segments' | 'query'> {
 }
 
 export async function route(
-  service: Service,
-  { isCliToken, largeBodies }: { isCliToken(token: string): boolean; largeBodies: LargeBodies },
+  service: Served,
+  { isCliToken, largeBodies, runSlashCommand }: EndpointState,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -174,7 +222,9 @@ export async function route(
     badge.lastSeenAt = clock.now();
     badge.pluginVersion =
       (headers['countersign-plugin'] as string | undefined)?.slice(0, 40) ?? badge.pluginVersion;
-    answer = isCall ? answerCall(service.core, badge, exchange) : answerBadge(service, badge, exchange);
+    answer = isCall
+      ? answerCall(service.core, badge, exchange)
+      : answerBadge(service, badge, exchange, runSlashCommand);
   }
   if (answer instanceof Promise) answer = await answer;
   if (!response.headersSent) sendJson(response, 200, answer);

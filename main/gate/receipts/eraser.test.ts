@@ -12,7 +12,7 @@ import { scratch } from '../../../test/support/scratch.ts';
 import { isolatedEnv, memoryKeychain, startService } from '../../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../../test/support/shop.ts';
 import { filesIn } from '../../system/paths.ts';
-import { openService } from '../service.ts';
+import { openService } from '../../../test/support/open-service.ts';
 
 // No rule masks it, which is why it has to be erased.
 const SECRET = 'open-sesame';

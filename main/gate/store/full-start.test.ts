@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { startService } from '../../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../../test/support/shop.ts';
 import { smallDisk } from '../../../test/support/small-disk.ts';
-import { openService } from '../service.ts';
+import { openService } from '../../../test/support/open-service.ts';
 
 async function startOnSmallDisk() {
   const disk = smallDisk();

@@ -7,7 +7,7 @@ import { fakeClock } from '../../../test/support/clock.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { isolatedEnv, memoryKeychain } from '../../../test/support/service.ts';
 import { filesIn } from '../../system/paths.ts';
-import { openService } from '../service.ts';
+import { openService } from '../../../test/support/open-service.ts';
 
 const fixture = (name: string) => readFileSync(join('test/fixtures/format-1', name), 'utf8');
 

@@ -1,0 +1,32 @@
+// What a stop file can name, and how each kind is stopped.
+import type { Policy } from '../../../engine/policy/policy.ts';
+import type { Stop, StopTarget } from '../../protocol/halt.ts';
+import type { Badges } from '../badges.ts';
+import type { Gate } from '../calls/gate.ts';
+import type { Grants } from '../grants/grants.ts';
+import type { Halt, StopKeeper } from './halt.ts';
+
+export function stopTargets(policy: Policy, badges: Badges, grants: Grants): StopTarget[] {
+  return [
+    ...[...policy.roles.keys()].map((name) => ({ kind: 'pause' as const, name })),
+    ...badges.list().map(({ profile }) => ({ kind: 'badge' as const, name: profile })),
+    ...grants.list().map(({ id }) => ({ kind: 'grant' as const, name: id })),
+  ];
+}
+
+export function applyStop(
+  { halt, badges, stops, gate }: { halt: Halt; badges: Badges; stops: StopKeeper; gate: Gate },
+  target: StopTarget,
+  { reason, by, at }: Stop,
+): void {
+  switch (target.kind) {
+    case 'halt':
+      return halt.stop(reason, by, undefined, at);
+    case 'pause':
+      return halt.stop(reason, by, target.name, at);
+    case 'badge':
+      return badges.revoke(target.name);
+    case 'grant':
+      return stops.keep(target, () => gate.revokeGrant(target.name));
+  }
+}

@@ -1,43 +1,47 @@
-import type { GateExtensions } from './gate/ports.ts';
-import { Machines } from './gate/machines.ts';
+// Builds the features and hosts on the gate's own parts. None imports another: what one needs of another is handed over here.
+import { activityFeature } from './features/activity/feature.ts';
 import { arcadeFeature } from './features/arcade/feature.ts';
+import { commandToolsFeature } from './features/command-tools/feature.ts';
+import { companyFeature } from './features/company/feature.ts';
+import { importFeature } from './features/import/feature.ts';
+import { mandatesFeature } from './features/mandates/feature.ts';
+import { mcpFeature } from './features/mcp/feature.ts';
 import { backupFeature } from './gate/backup/feature.ts';
 import type { Reopen } from './gate/backup/restore.ts';
-import { companyFeature } from './features/company/feature.ts';
-import { realDisk } from './system/disk.ts';
-import { activityFeature } from './features/activity/feature.ts';
-import { claudeCodeHost } from './hosts/claude-code/host.ts';
-import { CLAUDE_TOOLKIT } from './hosts/claude-code/translate.ts';
-import { Hosts } from './gate/hosts.ts';
-import { hermesJobs } from './hosts/hermes/jobs.ts';
-import { hermesHost } from './hosts/hermes/host.ts';
-import { mandatesFeature } from './features/mandates/feature.ts';
-import { importFeature } from './features/import/feature.ts';
-import { receiptsFeature } from './gate/receipts/feature.ts';
-import { commandToolsFeature } from './features/command-tools/feature.ts';
-import { mcpFeature } from './features/mcp/feature.ts';
-import { allTools } from './gate/tools/all-tools.ts';
-import { LocalToolkits } from './gate/tools/local-toolkits.ts';
 import { cardCommands } from './gate/cards/commands.ts';
-import { grantCommands } from './gate/grants/commands.ts';
-import { haltCommands } from './gate/halt/commands.ts';
-import { policyCommands } from './gate/policy/commands.ts';
-import { badgeCommands, settingCommands } from './gate/setup-commands.ts';
-import { statusCommands } from './gate/status.ts';
 import type { Core } from './gate/core.ts';
 import type { Feature } from './gate/feature.ts';
+import { grantCommands } from './gate/grants/commands.ts';
+import { haltCommands } from './gate/halt/commands.ts';
+import { Hosts } from './gate/hosts.ts';
+import { Machines } from './gate/machines.ts';
 import { noticeCommands } from './gate/notices.ts';
+import { policyCommands } from './gate/policy/commands.ts';
+import type { GateExtensions } from './gate/ports.ts';
+import { receiptsFeature } from './gate/receipts/feature.ts';
+import { badgeCommands, settingCommands } from './gate/setup-commands.ts';
+import { statusCommands } from './gate/status.ts';
+import { allTools } from './gate/tools/all-tools.ts';
+import { LocalToolkits } from './gate/tools/local-toolkits.ts';
+import { claudeCodeHost } from './hosts/claude-code/host.ts';
+import { hermesHost } from './hosts/hermes/host.ts';
+import { hermesJobs } from './hosts/hermes/jobs.ts';
+import { realDisk } from './system/disk.ts';
 import { bundledPath } from './system/paths.ts';
 
-/** The table of commands, and what the features add to the gate. */
 export function assemble(core: Core, reopen: Reopen) {
   const hermes = hermesHost(core);
-  const arcade = arcadeFeature(core);
   const claudeCode = claudeCodeHost(core);
-  const toolkits = new LocalToolkits(core, [CLAUDE_TOOLKIT]);
+  const everyHost = [hermes, claudeCode];
+  const hosts = new Hosts(everyHost.map(({ adapter }) => adapter));
+
+  const toolkits = new LocalToolkits(
+    core,
+    hosts.adapters.flatMap(({ toolkit }) => toolkit ?? []),
+  );
+  const arcade = arcadeFeature(core);
   const commandTools = commandToolsFeature(core, toolkits);
   const mcp = mcpFeature(core, toolkits, arcade);
-  const hosts = new Hosts([hermes.adapter, claudeCode.adapter]);
   const mandates = mandatesFeature(
     core,
     { ...hermesJobs(core.env), coverageGaps: hermes.coverageGaps },
@@ -50,26 +54,28 @@ export function assemble(core: Core, reopen: Reopen) {
     moneyWarnings: arcade.moneyWarnings,
   });
   const activity = activityFeature(core, [hermes]);
+  const imports = importFeature({ ...core, profileFolders: hermes.profileFolders });
   const backup = backupFeature({ ...core, reopen });
   const receipts = receiptsFeature({ ...core, renewCopies: backup.renewCopies });
-  const imports = importFeature({ ...core, profileFolders: hermes.profileFolders });
-  const others: Feature[] = [
-    hermes,
-    claudeCode,
+  const features: Feature[] = [
+    ...everyHost,
     mandates,
     company,
     activity,
+    imports,
     receipts,
     backup,
     commandTools,
     mcp,
+    arcade,
   ];
-  const features: Feature[] = [...others, arcade];
-  const owners = others.flatMap((feature) => feature.toolSources ?? []);
 
   const extensions: GateExtensions = {
-    tools: allTools(owners, arcade.source),
     hosts,
+    tools: allTools(
+      features.flatMap((feature) => (feature === arcade ? [] : (feature.toolSources ?? []))),
+      arcade.source,
+    ),
     mandates: mandates.enforcer,
     machines: new Machines({
       disk: realDisk(core.env),
@@ -80,6 +86,7 @@ export function assemble(core: Core, reopen: Reopen) {
       endpoint: core.endpoint,
     }),
   };
+  // Spread one by one, so that the compiler finds any row of the table that has no handler.
   const commands = {
     ...statusCommands(core, features),
     ...haltCommands(core),
@@ -90,8 +97,8 @@ export function assemble(core: Core, reopen: Reopen) {
     ...settingCommands(core.settings, core.events),
     ...noticeCommands(core.store, core.events),
     ...hermes.commands,
-    ...arcade.commands,
     ...claudeCode.commands,
+    ...arcade.commands,
     ...toolkits.commands,
     ...commandTools.commands,
     ...mcp.commands,
@@ -102,5 +109,5 @@ export function assemble(core: Core, reopen: Reopen) {
     ...imports.commands,
     ...backup.commands,
   };
-  return { features, extensions, commands };
+  return { features, extensions, commands, arcade };
 }

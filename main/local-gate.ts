@@ -6,7 +6,6 @@ import { setUpEmptyFolder, type FirstSetup } from './gate/initialise.ts';
 import { declarationOf } from './protocol/commands.ts';
 import { onlyReads } from './protocol/declaration.ts';
 import type { DemoGate } from './clients/launcher.ts';
-import { runArcadeTool } from './features/arcade/access.ts';
 import { hasHeldStore } from './gate/backup/damage.ts';
 import type { Keychain } from './gate/secrets/keychain.ts';
 import { openLocked, openWhenFree, Service, type ServiceOptions } from './gate/service.ts';
@@ -59,12 +58,18 @@ export function memoryKeychain(secrets = new Map<string, string>()): Keychain {
 }
 
 export async function openDemoGate(env: Environment): Promise<DemoGate> {
-  const service = await openService({ env, keychain: memoryKeychain() });
+  let assembly: ReturnType<typeof assemble>;
+  const service = await openWhenFree({
+    ...PARTS,
+    env,
+    keychain: memoryKeychain(),
+    assemble: (core, reopen) => (assembly = assemble(core, reopen)),
+  });
   return {
     connect: (device) => service.connect(device),
     listen: () => service.listen(),
     close: () => service.close(),
-    runArcadeTool: (order) => runArcadeTool(service.core, order),
+    runArcadeTool: (order) => assembly.arcade.run(order),
     async askAs(profile, name, input) {
       const request = await service.request(name, input, { kind: 'badge', profile });
       if (request.state === 'waiting') await service.core.requests.outcomeOf(request.cardId);

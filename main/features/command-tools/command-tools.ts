@@ -8,7 +8,7 @@ import type { ToolListing } from '../../../engine/tools/tool.ts';
 import type { ResolvedTool, RunResult } from '../../gate/ports.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import { asMcpTool, type OfferedTool, type ToolkitSource } from '../../gate/tools/local-toolkits.ts';
-import { notRun, resultFor } from '../../gate/tools/run-results.ts';
+import { notRun } from '../../gate/tools/run-results.ts';
 import type { Environment } from '../../system/paths.ts';
 import { environmentFor, isProgram } from '../../system/program.ts';
 import { runProgram } from './run-program.ts';
@@ -22,10 +22,8 @@ export type AcceptedToolkit = PinnedToolkit & { definition: Definition };
 function merge({ commands }: CommandPlan, results: RunResult[]): RunResult {
   const [first] = results;
   if (first && (results.length === 1 || results.every(({ outcome }) => outcome !== 'ok'))) return first;
-  const parts = results.map(({ result = null, error }, at) => [
-    commands[at]?.label,
-    error ? { error } : result,
-  ]);
+  const values = results.map(({ result = null, error }) => (error ? { error } : result));
+  const parts = commands.map(({ label }, index) => [label, values[index]]);
   return { outcome: 'ok', result: Object.fromEntries(parts) as JsonObject };
 }
 
@@ -115,7 +113,7 @@ export class CommandTools implements ToolkitSource {
       input: plan.input,
       defaults: plan.defaults,
       preview: { action: plan.action, argv },
-      run: async ({ verb }) => resultFor(verb, await this.#run(accepted, plan)),
+      run: () => this.#run(accepted, plan),
     };
   }
 

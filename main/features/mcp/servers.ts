@@ -7,7 +7,7 @@ import type { Events } from '../../gate/events.ts';
 import type { ResolvedTool, RunResult } from '../../gate/ports.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import type { OfferedTool, ToolkitSource } from '../../gate/tools/local-toolkits.ts';
-import { notRun, resultFor } from '../../gate/tools/run-results.ts';
+import { notRun } from '../../gate/tools/run-results.ts';
 import type { McpToolDefinition, ServerSpec } from '../../protocol/mcp.ts';
 import type { ConnectionPool } from './connection-pool.ts';
 import type { Connection } from './connection.ts';
@@ -174,7 +174,7 @@ export class McpServers implements ToolkitSource {
       tool: name,
       input,
       defaults: { toolkit: spec.name, verb: verbOf(spec.name, tool).verb },
-      run: async ({ verb }) => resultFor(verb, await this.#run(spec, tool, input)),
+      run: () => this.#run(spec, tool, input),
     };
   }
 

@@ -6,6 +6,20 @@ import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/*.test.tsx', 'test/**'];
 
+/** Each reads or writes a file format that belongs to a host, so it may say whose. */
+const HOST_FORMATS = ['engine/company/gateway.ts', 'engine/effects/patch.ts', 'engine/mandate/format.ts'];
+const HOST_NAMES = ['hermes', 'claude', 'codex', 'gemini', 'opencode'];
+const PASS_IT_IN = 'The engine is pure: pass it in.';
+const IMPURE_SYNTAX = [
+  'NewExpression[callee.name="Date"][arguments.length=0]',
+  'MemberExpression[object.name="Date"][property.name="now"]',
+  'MemberExpression[object.name="Math"][property.name="random"]',
+  'ImportDeclaration[source.value="node:crypto"] > :not(Literal, [imported.name="hash"])',
+  'MemberExpression[object.name="posix"][property.name=/^(resolve|relative)$/]',
+  'Program > VariableDeclaration[kind="let"]',
+  'AwaitExpression',
+].map((selector) => ({ selector, message: PASS_IT_IN }));
+
 export default defineConfig(
   { ignores: ['dist', 'dist.*', 'release', 'test-results'] },
   js.configs.recommended,
@@ -47,6 +61,43 @@ export default defineConfig(
           property: 'stdin',
           message: 'Use standardInput(): Electron on Windows gives an ended stream here.',
         },
+      ],
+    },
+  },
+  // What the engine may import is in .dependency-cruiser.js.
+  {
+    files: ['engine/**'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        ...[
+          'process',
+          'performance',
+          'console',
+          'crypto',
+          'fetch',
+          'globalThis',
+          'setTimeout',
+          'setInterval',
+          'setImmediate',
+        ].map((name) => ({ name, message: PASS_IT_IN })),
+      ],
+      'no-restricted-syntax': ['error', ...IMPURE_SYNTAX],
+    },
+  },
+  {
+    files: ['engine/**'],
+    ignores: [...TESTS, ...HOST_FORMATS],
+    rules: {
+      'no-warning-comments': ['error', { terms: HOST_NAMES, location: 'anywhere' }],
+      'no-restricted-syntax': [
+        'error',
+        ...IMPURE_SYNTAX,
+        ...['name', 'raw', 'value.raw'].map((text) => ({
+          selector: `[${text}=/${HOST_NAMES.join('|')}/i]`,
+          message: "What is particular to a host belongs in that host's adapter.",
+        })),
       ],
     },
   },

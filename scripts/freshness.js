@@ -5,7 +5,7 @@ import { inTurn } from './lock.js';
 import { runQuietly } from './quiet.js';
 import { root } from './runtime.js';
 
-const SOURCES = ['engine', 'floor', 'main', 'verifier', 'renderer', 'assets'];
+export const SOURCES = ['engine', 'floor', 'main', 'verifier', 'renderer', 'assets'];
 
 const modified = (path) => fs.statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

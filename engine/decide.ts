@@ -1,6 +1,6 @@
 // Decides one call. It writes nothing, so the gate, a recheck, a preview and a replay all call it, each with its own state.
 import type Big from 'big.js';
-import type { Call, Denial, Objection } from './call.ts';
+import type { Call, Denial } from './call.ts';
 import type { Effects } from './effects/effects.ts';
 import { covers, type StandingGrant } from './grants.ts';
 import { hashInput } from './hashes.ts';
@@ -59,6 +59,7 @@ const NOBODY_THERE: Denial = {
   code: 'needs_human',
   reason: "This call needs the founder's approval, and nobody is there to give it.",
 };
+const GRANTED = 'The founder approved this call in advance.';
 const QUEUED = 'Queued for the founder. It has not run; it will run once if they approve. Do not retry it.';
 
 const isMainSession = ({ origin, unattended }: Call): boolean => origin === 'chat' && !unattended;
@@ -88,26 +89,14 @@ export function decide(call: Call, effects: Effects | undefined, state: Decision
   if (refusal) return { ...deny(refusal), mandate };
 
   // 5 to 10. Nothing forbids the call. It remains to say whether it runs now, waits, or cannot wait.
-  const admission = admit(call, ruling, cardFor(call, ruling, [guard, drift], state), state);
+  const admission = admit(call, ruling, cardFor(call, ruling, [guard?.reason, drift?.reason], state), state);
   return 'code' in admission ? { ...deny(admission), mandate } : { ...admission, mandate };
 }
 
 function admit(call: Call, ruling: Ruling, card: CardNeed, state: DecisionState): Allow | Ask | Denial {
-  const { money } = ruling;
-  const allow = (reason: string, grantId?: string): Allow => ({
-    kind: 'allow',
-    reason,
-    ruling,
-    charges: { money, grantId },
-  });
-  const ask = (through: Ask['through'], reason = ruling.reason): Ask => ({
-    kind: 'ask',
-    through,
-    reason,
-    ruling,
-    charges: { money },
-    ...card.terms,
-  });
+  const base = { reason: ruling.reason, ruling, charges: { money: ruling.money } };
+  const allow: Allow = { kind: 'allow', ...base };
+  const ask = (through: Ask['through']): Ask => ({ kind: 'ask', through, ...base, ...card.terms });
 
   // 5. Whether this caller may ship, or wait for the founder, at all.
   const shipsOrAsks = card.isNeeded || ruling.verb === 'ship';
@@ -123,19 +112,20 @@ function admit(call: Call, ruling: Ruling, card: CardNeed, state: DecisionState)
     if (through === 'queue' || (card.terms.needsOwnCard && !needsOwnCard)) return DUPLICATE;
     return state.isFull?.('cards') ? OVERFLOW : ask('shared-card');
   }
-  if (!card.isNeeded) return allow(ruling.reason);
+  if (!card.isNeeded) return allow;
 
   // 8. A host's own prompt that the founder has answered already.
-  if (state.isPromptAnswered) return allow('The founder has just approved this command.');
+  if (state.isPromptAnswered) return { ...allow, reason: 'The founder has just approved this command.' };
 
   // 9. A standing grant.
-  const grant = card.terms.needsOwnCard ? undefined : grantFor(call, ruling, state);
-  if (grant) return allow('The founder approved this call in advance.', grant.id);
+  const attempt = { ...call, tool: ruling.tool, role: state.role?.name, money: ruling.money };
+  const grant = !card.terms.needsOwnCard && state.grants?.().find((each) => covers(each, attempt));
+  if (grant) return { ...allow, reason: GRANTED, charges: { ...base.charges, grantId: grant.id } };
 
   // 10. Room for one more card; then the queue, or else a card if anyone can answer it.
   if (state.isFull?.('cards')) return OVERFLOW;
   if (call.unattended && state.role?.unattended === 'queue' && call.runsInApp && state.canQueue)
-    return ask('queue', QUEUED);
+    return { ...ask('queue'), reason: QUEUED };
   return canAnswer(state) ? ask('card') : NOBODY_THERE;
 }
 
@@ -186,7 +176,7 @@ interface CardNeed {
 function cardFor(
   call: Call,
   ruling: Ruling,
-  objections: (Objection | undefined)[],
+  objections: (string | undefined)[],
   state: DecisionState,
 ): CardNeed {
   const isChange = ruling.verb === 'draft' || ruling.verb === 'ship';
@@ -196,7 +186,7 @@ function cardFor(
   const exception = ruling.kind === 'over-limit' ? ruling.code : undefined;
   const concerns = [
     exception && `${ruling.reason} Approving makes one exception.`,
-    ...objections.map((objection) => objection?.reason),
+    ...objections,
     repeat?.kind === 'unconfirmed' ? repeat.text : undefined,
   ].filter((concern) => concern !== undefined);
   const isAlwaysAsked = concerns.length > 0 || call.onBehalfOf !== undefined || call.action.kind === 'prompt';
@@ -225,26 +215,13 @@ function refusalOfCaller(call: Call, role: Role | undefined): Denial | undefined
   return call.nested ? { code: 'needs_human', reason } : undefined;
 }
 
-function grantFor(
-  call: Call,
-  { tool, money }: Ruling,
-  { role, grants }: DecisionState,
-): StandingGrant | undefined {
-  const attempt = { ...call, tool, role: role?.name, money };
-  return grants?.().find((grant) => covers(grant, attempt));
-}
-
 /** A call that no agent is making, for a preview or a replay. Unless `given` says otherwise, it comes from a chat. */
 export function supposedCall(given: Pick<Call, 'tool' | 'input'> & Partial<Call>): Call {
-  const inputHash = hashInput(given.tool, given.input);
+  const fromChat = { id: '', profile: '', remote: false, origin: 'chat', unattended: false } as const;
   return {
-    id: '',
+    ...fromChat,
     action: { kind: 'unknown' },
-    profile: '',
-    remote: false,
-    origin: 'chat',
-    unattended: false,
-    inputHash,
+    inputHash: hashInput(given.tool, given.input),
     ...given,
   };
 }

@@ -21,6 +21,8 @@ interface Query {
   spentToday?: () => Big;
   defaults?: ToolDefaults;
   connector?: Action['connector'];
+  /** Asks about the most favourable input: one that is within the limits, and concerns what the role owns. */
+  isAnyInput?: boolean;
 }
 
 /** What kind of call the policy takes this for. */
@@ -61,23 +63,28 @@ const deny = (code: DenialCode, reason: string): Answer => ({ kind: 'deny', code
 const needsRole = (tool: string): Answer =>
   deny('unknown_role', `${tool} needs a role, and the policy gives this agent none.`);
 
-function checkPermissions(role: Role, toolkit: string, verb: Verb, input: JsonObject): Answer | undefined {
+function checkPermissions(role: Role, toolkit: string, verb: Verb, query: Query): Answer | undefined {
   const all = role.grantsByToolkit.get(toolkit) ?? role.grantsByToolkit.get('*') ?? [];
   const permissions = all.filter(({ verbs }) => verbs.includes(verb));
   if (permissions.length === 0) {
     const why = role.denyReasons.get(`${toolkit}.${verb}`) ?? role.denyReasons.get(toolkit);
     return deny('no_grant', `Role ${role.name} may not ${verb} in ${toolkit}${why ? `: ${why}` : '.'}`);
   }
-  if (permissions.some(({ owns }) => !owns || owns(input) === Fit.sure)) return undefined;
+  if (query.isAnyInput || permissions.some(({ owns }) => !owns || owns(query.input) === Fit.sure))
+    return undefined;
   return deny(
     'not_owned',
     `Role ${role.name} may ${verb} in ${toolkit} only what it owns, and does not own this.`,
   );
 }
 
-function checkLimits(role: Role, money: Money | string, { spentToday }: Query): Answer | undefined {
+function checkLimits(
+  role: Role,
+  money: Money | string,
+  { spentToday, isAnyInput }: Query,
+): Answer | undefined {
   const { name, perCall, perDay } = role;
-  if (!(perCall ?? perDay)) return undefined;
+  if (isAnyInput || !(perCall ?? perDay)) return undefined;
   if (typeof money === 'string') return deny('unreadable_amount', `The amount cannot be read: ${money}.`);
   const { amount, currency } = money;
   const show = (value: Big): string => formatMoney(value.toFixed(), currency);
@@ -179,7 +186,7 @@ function applyRule(rule: Rule, tool: string, toolsToolkit: string | null, role: 
   const refusal =
     toolkit === null
       ? deny('no_rule', `${tool} belongs to no toolkit that the policy declares.`)
-      : checkPermissions(role, toolkit, verb, query.input);
+      : checkPermissions(role, toolkit, verb, query);
   if (refusal) return { tool, verb, toolkit, rule: rule.name, exit: false, ...refusal };
   const needsCard = verb === 'ship' && (role.approval === 'card' || query.defaults?.alwaysCard);
   const kind = needsCard ? 'ask' : 'allow';
@@ -202,21 +209,17 @@ function applyRules(policy: Policy, query: Query): Ruling {
   return { ...unclassified(tool, deny('no_rule', `No rule covers this call of ${tool}${hint}.`)), toolkit };
 }
 
-/** A connector is a host tool too, so its toolkit and verb only add to what the policy says about host tools. */
-function applyToConnector(policy: Policy, query: Query, defaults: ToolDefaults): Ruling {
-  const ruling = applyRules(policy, { ...query, defaults });
+export function applyPolicy(policy: Policy, query: Query): Ruling {
+  if (query.defaults || !query.connector) return applyRules(policy, query);
+
+  // A connector is a host tool too, so its toolkit and verb only add to what the policy says about host tools.
+  const { app, tool } = query.connector;
+  const verb = tool === undefined ? 'ship' : classify(`${app}.${tool}`).verb;
+  const ruling = applyRules(policy, { ...query, defaults: { toolkit: policy.toolkitOf(app) ?? app, verb } });
   if (ruling.kind === 'deny') return ruling;
   const asHostTool = applyRules(policy, query);
   if (asHostTool.kind === 'deny') return { ...ruling, ...deny(asHostTool.code, asHostTool.reason) };
   return asHostTool.kind === 'ask' && ruling.kind === 'allow' ? { ...ruling, kind: 'ask' } : ruling;
-}
-
-export function applyPolicy(policy: Policy, query: Query): Ruling {
-  const { connector, defaults } = query;
-  if (defaults || !connector) return applyRules(policy, query);
-  const { app, tool } = connector;
-  const verb = tool === undefined ? 'ship' : classify(`${app}.${tool}`).verb;
-  return applyToConnector(policy, query, { toolkit: policy.toolkitOf(app) ?? app, verb });
 }
 
 /** The rules that can give a call of the tool its verb, whoever makes it. */
@@ -225,32 +228,15 @@ export function classingRules(policy: Policy, tool: string, defaults?: ToolDefau
   return defaults ? [defaultRule(tool, defaults)] : [];
 }
 
-const widestRoles = new WeakMap<Role, Role>();
-
-/** The role as it is for a call that is within its limits and concerns what it owns. */
-function atItsWidest(role: Role): Role {
-  const known = widestRoles.get(role);
-  if (known) return known;
-  const grantsByToolkit = new Map(
-    role.grantsByToolkit
-      .entries()
-      .map(([name, grants]) => [name, grants.map(({ toolkit, verbs }) => ({ toolkit, verbs }))]),
-  );
-  const widest = { ...role, grantsByToolkit, perCall: undefined, perDay: undefined };
-  widestRoles.set(role, widest);
-  return widest;
-}
-
 /** One ruling for each rule that some input of the tool reaches, with limits and ownership left aside. */
 export function possibleRulings(
   policy: Policy,
-  ownRole: Role | undefined,
+  role: Role | undefined,
   spelling: string,
   defaults?: ToolDefaults,
 ): Ruling[] {
   const tool = defaults ? spelling : policy.canonicalTool(spelling);
-  const role = ownRole && atItsWidest(ownRole);
-  const query = { role, tool, input: {}, defaults };
+  const query = { role, tool, input: {}, defaults, isAnyInput: true };
   if (!role || !isGoverned(policy, tool, defaults)) return [applyPolicy(policy, query)];
   const toolkit = toolkitFor(policy, tool);
   return reachableRules(policy, tool, defaults).map((rule) => applyRule(rule, tool, toolkit, role, query));

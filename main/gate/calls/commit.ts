@@ -1,8 +1,8 @@
 // The fourth step of a call, and the first that stores anything: its lineage, its charges and its receipt.
-import { needsClaim, type Allow, type Ask, type Deny } from '../../../engine/verdict.ts';
+import { needsClaim, type Allow, type Ask } from '../../../engine/verdict.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
-import type { Mandates } from '../ports.ts';
+import type { GateExtensions } from '../ports.ts';
 import { maskedInput, receiptFields, type DecidedCall } from './call-receipt.ts';
 import { reserveForRun, reserveOnRecord, type RecordKeepers } from './charges.ts';
 import type { HostPrompts } from './host-prompts.ts';
@@ -18,37 +18,31 @@ interface CommitTargets extends RecordKeepers {
   prompts: HostPrompts;
   calls: OpenCalls;
   queue: Queue;
-  mandates(): Mandates;
+  extensions(): GateExtensions;
 }
 
 /** Returns the call's receipt, which is in the store by then. */
 export function commit(targets: CommitTargets, decided: DecidedCall, duplicate?: OpenCall): Receipt {
   const { call, request, verdict } = decided;
   targets.lineage.noteRequest(call.profile, request);
-  return verdict.kind === 'deny'
-    ? commitDenial(targets, { ...decided, verdict })
-    : commitPermission(targets, { ...decided, verdict }, duplicate);
-}
-
-function commitDenial({ mandates, receipts }: CommitTargets, decided: DecidedCall<Deny>): Receipt {
-  const { call, verdict } = decided;
+  if (verdict.kind !== 'deny') return commitPermitted(targets, { ...decided, verdict }, duplicate);
   // After a failure the mandate is not told, because it may be what failed.
   if (verdict.code !== 'gate_error' && call.action.kind !== 'prompt')
-    mandates().refuse(call, verdict.mandate);
-  return receipts.open(receiptFields(decided, maskedInput(decided)));
+    targets.extensions().mandates.refuse(call, verdict.mandate);
+  return targets.receipts.open(receiptFields(decided, maskedInput(decided)));
 }
 
-function commitPermission(
+function commitPermitted(
   targets: CommitTargets,
   decided: DecidedCall<Ask | Allow>,
-  duplicate: OpenCall | undefined,
+  duplicate?: OpenCall,
 ): Receipt {
   const { clock, shells, prompts, calls, queue } = targets;
   const { badge, request, call, verdict } = decided;
   const masked = maskedInput(decided);
   const fields = receiptFields(decided, masked, duplicate?.receipt.id);
   const shared = duplicate && isSameRun(duplicate.call, call) ? duplicate.reservation : undefined;
-  const reservation = shared ?? reserveForRun(decided, targets.mandates(), shells);
+  const reservation = shared ?? reserveForRun(decided, targets.extensions().mandates, shells);
   let receipt: Receipt;
   try {
     receipt = reserveOnRecord(targets, fields);

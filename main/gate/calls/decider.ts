@@ -5,7 +5,7 @@ import { analyse } from '../../../engine/effects/analyse.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { EarlierRun } from '../../../engine/repeats.ts';
-import { denyOutright } from '../../../engine/verdict.ts';
+import { denyOutright, isCoveredBy } from '../../../engine/verdict.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Devices } from '../devices.ts';
 import type { Grants } from '../grants/grants.ts';
@@ -16,7 +16,7 @@ import type { HostPrompts } from './host-prompts.ts';
 import type { Ledger, MoneyHeld } from './ledger.ts';
 import { isSameRun, moneyHeldBy, type OpenCall, type OpenCalls } from './open-calls.ts';
 import type { Queue } from './queue.ts';
-import type { ResolvedCall } from './resolver.ts';
+import type { CallResolver, ResolvedCall } from './resolver.ts';
 import type { ShellFolders } from './shell-folders.ts';
 import type { Doubts } from './unconfirmed-runs.ts';
 
@@ -24,15 +24,16 @@ import type { Doubts } from './unconfirmed-runs.ts';
 interface FactSources {
   policy(): Policy;
   extensions(): Pick<GateExtensions, 'machines' | 'mandates'>;
+  resolver: CallResolver;
   clock: Clock;
-  halt: Pick<Halt, 'denialFor'>;
-  shells: Pick<ShellFolders, 'of'>;
-  ledger: Pick<Ledger, 'spent' | 'spentBeside' | 'shipments'>;
-  doubts: Pick<Doubts, 'list'>;
-  calls: Pick<OpenCalls, 'isFull'>;
-  prompts: Pick<HostPrompts, 'answerTo'>;
-  grants: Pick<Grants, 'list'>;
-  queue: Pick<Queue, 'isUnlocked'>;
+  halt: Halt;
+  shells: ShellFolders;
+  ledger: Ledger;
+  doubts: Doubts;
+  calls: OpenCalls;
+  prompts: HostPrompts;
+  grants: Grants;
+  queue: Queue;
   devices: Pick<Devices, 'canAnswer'>;
 }
 
@@ -45,27 +46,34 @@ interface AlreadyHeld {
   folders?: string[];
 }
 
+export const CHANGED: Denial = {
+  code: 'policy_changed',
+  reason: 'Things have changed since this call was decided. Ask again.',
+};
+
+/** What would run, where, and as whom. The same request can come to mean something else. */
+const meaningOf = ({ call, role, tool }: ResolvedCall): string =>
+  JSON.stringify([call.inputHash, call.folder, tool.preview?.argv, role?.name, role?.principal]);
+
 export const failureToDecide = (error: unknown): Denial => ({
   code: 'gate_error',
   reason: `Countersign could not decide this call: ${messageOf(error)}.`,
 });
 
-export class Decider {
-  readonly #sources: FactSources;
+export type Decider = ReturnType<typeof createDecider>;
 
-  constructor(sources: FactSources) {
-    this.#sources = sources;
-  }
+export function createDecider(sources: FactSources) {
+  const { policy, extensions, resolver, clock, halt, shells, ledger, doubts } = sources;
+  const { calls, prompts, grants, queue, devices } = sources;
 
   /** `duplicate` is the identical call that waits already, if there is one. */
-  decideNew(resolved: ResolvedCall, duplicate: OpenCall | undefined): DecidedCall {
-    const { calls, prompts, grants, queue, devices } = this.#sources;
+  function decideNew(resolved: ResolvedCall, duplicate: OpenCall | undefined): DecidedCall {
     const { call } = resolved;
     const held = duplicate && {
       money: moneyHeldBy(duplicate),
       ...(isSameRun(duplicate.call, call) && { isCharged: true, folders: duplicate.folders }),
     };
-    return this.#decide(resolved, held ?? {}, {
+    return analyseAndDecide(resolved, held ?? {}, {
       duplicateOf: duplicate?.verdict.kind === 'ask' ? duplicate.verdict : undefined,
       isPromptAnswered: prompts.answerTo(call) !== undefined,
       grants: () => grants.list(),
@@ -76,16 +84,32 @@ export class Decider {
   }
 
   /** For a call that has its place, and its card or grant, already. So the steps that hand those out are given no facts. */
-  decideAgain(resolved: ResolvedCall, money: MoneyHeld, folders?: string[]): DecidedCall {
-    return this.#decide(resolved, { money, folders, isCharged: true }, {});
+  function decideAgain(resolved: ResolvedCall, money: MoneyHeld, folders?: string[]): DecidedCall {
+    return analyseAndDecide(resolved, { money, folders, isCharged: true }, {});
   }
 
-  #decide(resolved: ResolvedCall, held: AlreadyHeld, admission: Partial<DecisionState>): DecidedCall {
+  /** Why a pending call would be denied now, or would need more of the founder than it was given. */
+  function recheck(open: OpenCall): Denial | undefined {
+    try {
+      const resolved = resolver.resolve(open.badge, open.request);
+      const { verdict } = decideAgain(resolved, moneyHeldBy(open), open.folders);
+      if (verdict.kind === 'deny') return verdict;
+      const isSame = meaningOf(resolved) === meaningOf(open) && isCoveredBy(verdict, open.verdict);
+      return isSame ? undefined : CHANGED;
+    } catch (error) {
+      return failureToDecide(error);
+    }
+  }
+
+  function analyseAndDecide(
+    resolved: ResolvedCall,
+    held: AlreadyHeld,
+    admission: Partial<DecisionState>,
+  ): DecidedCall {
     const { call, role, via, denial } = resolved;
     if (denial) return { ...resolved, verdict: denyOutright(call.tool, denial) };
-    const { halt, shells, ledger } = this.#sources;
-    const { machines, mandates } = this.#sources.extensions();
-    const machine = machines.of(call);
+    const { machines, mandates } = extensions();
+    const machine = machines.of(resolved.badge);
     // The command in a host's prompt has been held to the mandate already, as the call that it belongs to.
     const mandate = call.action.kind === 'prompt' ? undefined : mandates.stateOf(call, held.isCharged);
     const { disk, variables } = machine;
@@ -96,26 +120,31 @@ export class Decider {
       machine,
       stop: halt.denialFor(role?.name, via),
       mandate,
-      policy: this.#sources.policy(),
+      policy: policy(),
       role,
       via,
       spentToday: () => (held.money ? ledger.spentBeside(held.money, roleName) : ledger.spent(roleName)),
-      earlierRuns: () => this.#earlierRuns(call),
+      earlierRuns: () => earlierRuns(call),
       ...admission,
     });
     const movesTo = effects.endsIn.join() === folders.join() ? undefined : effects.endsIn;
     return { ...resolved, verdict, folders, movesTo };
   }
 
-  #earlierRuns({ inputHash }: Call): EarlierRun[] {
-    const { clock, doubts, ledger } = this.#sources;
+  function earlierRuns({ inputHash }: Call): EarlierRun[] {
     const now = clock.now();
-    const unconfirmed = doubts.list(inputHash).map(({ claimed_at = now, call_hash }): EarlierRun => {
-      return { age: now - claimed_at, callHash: call_hash, outcome: 'unconfirmed' };
-    });
-    const shipped = ledger
-      .shipments(inputHash, now)
-      .map(({ at, callHash, outcome }) => ({ age: now - at, callHash, outcome }));
-    return [...unconfirmed, ...shipped];
+    const unconfirmed = doubts
+      .list(inputHash)
+      .map(({ claimed_at: at = now, call_hash: callHash }) => ({
+        at,
+        callHash,
+        outcome: 'unconfirmed' as const,
+      }));
+    return [...unconfirmed, ...ledger.shipments(inputHash, now)].map((run) => ({
+      ...run,
+      age: now - run.at,
+    }));
   }
+
+  return { decideNew, decideAgain, recheck };
 }

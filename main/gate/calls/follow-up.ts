@@ -1,5 +1,6 @@
 // What an agent can do with a call after its decision. Each goes by the state that the call's receipt shows.
 import type { Call, CallAnswer, ClaimRequest, Denial } from '../../../engine/call.ts';
+import { SECOND } from '../../../engine/durations.ts';
 import type { Action } from '../../../engine/effects/action.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { actionKey, hashCall } from '../../../engine/hashes.ts';
@@ -21,27 +22,24 @@ const WITHDRAWN: Denial = { code: 'withdrawn', reason: 'The agent withdrew the c
 
 const differs = (): Refusal => new Refusal('conflict', 'That call_id belongs to a different call.');
 
-/** A plain look's receipt has no `input_hash`. */
-const hasInput = (
-  { input_hash, action_key, role }: Receipt,
-  inputHash: string,
-  workOrder?: string,
-): boolean => (input_hash ? input_hash === inputHash : action_key === actionKey(role, inputHash, workOrder));
+/** A plain look's receipt has no `input_hash`, and `action_key` cannot be matched if the work order was masked. */
+const hasInput = (receipt: Receipt, hash: string, workOrder?: string): boolean =>
+  receipt.input_hash === hash || receipt.action_key === actionKey(receipt.role, hash, workOrder);
 
 const hasFolder = ({ call_hash, cwd }: Receipt, { inputHash, folder }: Call): boolean =>
   call_hash ? call_hash === hashCall(inputHash, folder) : cwd === undefined || cwd === recordedText(folder);
 
-interface FollowUpUses {
-  halt: Halt;
-  calls: OpenCalls;
-  waiting: Waiting;
-  running: Running;
-  doubts: Doubts;
-  resolver: CallResolver;
-  actionOf(receipt: Receipt): Action;
-}
+const hostMayRun = ({ runsInApp, action }: Call): boolean =>
+  !runsInApp || (action.kind === 'remote' && action.hostMayRun === true);
 
-export function createFollowUp({ halt, calls, waiting, running, doubts, resolver, actionOf }: FollowUpUses) {
+export function createFollowUp(
+  halt: Halt,
+  calls: OpenCalls,
+  waiting: Waiting,
+  running: Running,
+  doubts: Doubts,
+  resolver: CallResolver,
+) {
   function requireReceipt(profile: string, callId: string): Receipt {
     const receipt = calls.receiptOf(profile, callId);
     if (!receipt) throw new Refusal('not_found', 'This badge has made no call with that id.');
@@ -55,7 +53,7 @@ export function createFollowUp({ halt, calls, waiting, running, doubts, resolver
     const answer = answerOf(receipt, verdict && needsClaim(verdict));
     if (stateOf(receipt) === 'denied') return answer;
     const stop = halt.denialFor(receipt.role, receipt.via);
-    const isStopped = stop && !passesStop(verdict?.ruling ?? receipt, action ?? actionOf(receipt));
+    const isStopped = stop && !passesStop(verdict?.ruling ?? receipt, action ?? resolver.actionOf(receipt));
     const denial = receipt.outcome === 'withdrawn' ? WITHDRAWN : isStopped && stop;
     return denial ? { ...answer, state: 'denied', claim: false, ...denial } : answer;
   }
@@ -81,7 +79,7 @@ export function createFollowUp({ halt, calls, waiting, running, doubts, resolver
   const routes = {
     async wait(profile: string, callId: string, seconds: number, hangUp?: AbortSignal): Promise<CallAnswer> {
       const open = calls.get({ profile, call_id: callId });
-      if (open) await waiting.poll(open, seconds * 1000, hangUp);
+      if (open) await waiting.poll(open, seconds * SECOND, hangUp);
       return answerNow(open?.receipt ?? requireReceipt(profile, callId));
     },
 
@@ -141,6 +139,3 @@ export function createFollowUp({ halt, calls, waiting, running, doubts, resolver
   };
   return { answerNow, answerAgain, routes };
 }
-
-const hostMayRun = ({ runsInApp, action }: Call): boolean =>
-  !runsInApp || (action.kind === 'remote' && action.hostMayRun === true);

@@ -1,6 +1,5 @@
 // The one path that every call takes: adapt → analyse once → decide → commit → announce.
 import type { CallAnswer, CallRequest, Denial } from '../../../engine/call.ts';
-import type { Action } from '../../../engine/effects/action.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { denyOutright } from '../../../engine/verdict.ts';
@@ -10,24 +9,23 @@ import type { Cards } from '../cards/cards.ts';
 import type { Devices } from '../devices.ts';
 import type { Grants } from '../grants/grants.ts';
 import type { Halt } from '../halt/halt.ts';
-import type { Badge, GateExtensions, Mandates } from '../ports.ts';
+import type { Badge, GateExtensions } from '../ports.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import { commit } from './commit.ts';
-import { Decider, failureToDecide } from './decider.ts';
+import { createDecider, failureToDecide } from './decider.ts';
 import { createFollowUp } from './follow-up.ts';
 import { HostPrompts } from './host-prompts.ts';
 import type { Ledger } from './ledger.ts';
 import type { Lineage } from './lineage.ts';
 import { isQueued, OpenCalls, type OpenCall } from './open-calls.ts';
 import type { Queue } from './queue.ts';
-import { recheck } from './recheck.ts';
 import { restoreQueued, settleLeftovers } from './recovery.ts';
-import { CallResolver, type ResolvedCall } from './resolver.ts';
-import { Running } from './running.ts';
+import { createCallResolver, type ResolvedCall } from './resolver.ts';
+import { createRunning } from './running.ts';
 import { ShellFolders } from './shell-folders.ts';
 import type { Tripwires } from './tripwires.ts';
 import type { Doubts } from './unconfirmed-runs.ts';
-import { Waiting } from './waiting.ts';
+import { createWaiting } from './waiting.ts';
 
 interface GateUses {
   clock: Clock;
@@ -54,42 +52,17 @@ const GRANT_REVOKED: Denial = { code: 'revoked', reason: 'The approval of this c
 const BADGE_REVOKED: Denial = { code: 'revoked', reason: "This agent's badge was revoked." };
 
 export function createGate(uses: GateUses) {
-  const { clock, receipts, ledger, lineage, doubts, cards, halt, grants, queue, tripwires } = uses;
-  const { devices, policy, cardSeconds, extensions } = uses;
-  const mandates = (): Mandates => extensions().mandates;
-  const actionOf = ({ tool, input = {} }: Receipt): Action => extensions().hosts.actionOf(tool, input);
+  const { clock, receipts, lineage, doubts, halt, grants, queue, tripwires, policy, extensions } = uses;
   const shells = new ShellFolders();
   const prompts = new HostPrompts(clock);
-  const calls = new OpenCalls({ clock, receipts, ledger, grants, queue });
-  const resolver = new CallResolver(policy, extensions, lineage);
-  const decider = new Decider({
-    policy,
-    extensions,
-    clock,
-    halt,
-    shells,
-    ledger,
-    doubts,
-    calls,
-    prompts,
-    grants,
-    queue,
-    devices,
-  });
-  const targets = { clock, receipts, grants, lineage, shells, prompts, calls, queue, mandates };
-  const running = new Running({ clock, calls, doubts, queue, tripwires });
-  const recheckOne = (open: OpenCall): Denial | undefined => recheck(open, resolver, decider);
-  const waiting = new Waiting({
-    clock,
-    cards,
-    ledger,
-    calls,
-    running,
-    prompts,
-    cardSeconds,
-    recheck: recheckOne,
-  });
-  const followUp = createFollowUp({ halt, calls, waiting, running, doubts, resolver, actionOf });
+  const calls = new OpenCalls(uses);
+  const resolver = createCallResolver(policy, extensions, lineage);
+  const decider = createDecider({ ...uses, resolver, shells, prompts, calls });
+  const running = createRunning(clock, calls, doubts, queue, tripwires);
+  const waiting = createWaiting({ ...uses, calls, decider, running, prompts });
+  const followUp = createFollowUp(halt, calls, waiting, running, doubts, resolver);
+  const targets = { ...uses, shells, prompts, calls };
+  const recovery = { ...uses, calls, resolver, decider, waiting };
 
   /** Decides a call. Its receipt is committed before this returns. */
   function submit(badge: Badge, request: CallRequest): CallAnswer {
@@ -110,16 +83,17 @@ export function createGate(uses: GateUses) {
       return followUp.answerNow(open?.receipt ?? receipt, resolved.call.action);
     } catch (error) {
       if (error instanceof Refusal && error.code === 'conflict') throw error;
-      return failClosed(badge, request, resolved, failureToDecide(error));
+      return failClosed(badge, request, error, resolved);
     }
   }
 
   function failClosed(
     badge: Badge,
     request: CallRequest,
-    resolved: ResolvedCall | undefined,
-    denial: Denial,
+    error: unknown,
+    resolved?: ResolvedCall,
   ): CallAnswer {
+    const denial = failureToDecide(error);
     const { call_id } = request;
     const open = calls.get({ profile: badge.profile, call_id });
     try {
@@ -148,7 +122,7 @@ export function createGate(uses: GateUses) {
     listTools: () => extensions().tools.list(),
 
     /** Call after the policy, or anything else that decisions rest on, has changed. */
-    recheckOpenCalls: () => voidPending(recheckOne),
+    recheckOpenCalls: () => voidPending(decider.recheck),
 
     /** Call on a halt, or on the pause of `role`. It ends grants, and every pending call but a look that needed no card. */
     voidStopped(role: string | undefined): void {
@@ -176,7 +150,7 @@ export function createGate(uses: GateUses) {
 
     /** Call before the first call is taken, with the time at which the app last started. */
     recover(lastStart: number): void {
-      settleLeftovers({ clock, receipts, calls, queue, doubts, actionOf }, lastStart);
+      settleLeftovers(recovery, lastStart);
       lineage.restore();
       grants.removeExpired();
     },
@@ -184,7 +158,7 @@ export function createGate(uses: GateUses) {
     /** Call once the queue is unlocked. */
     restoreQueue(): void {
       for (const receipt of queuedReceipts()) {
-        const denial = restoreQueued({ queue, calls, resolver, decider, waiting, mandates }, receipt);
+        const denial = restoreQueued(recovery, receipt);
         if (denial) calls.voidOnRecord(receipt, denial);
       }
     },
@@ -192,7 +166,6 @@ export function createGate(uses: GateUses) {
     /** Denies what is still pending, queued calls aside, and waits for runs that are under way. */
     close(): Promise<void> {
       voidPending((open) => !isQueued(open) && STOPPED);
-      waiting.close();
       calls.close();
       return running.finished();
     },

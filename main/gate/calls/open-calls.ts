@@ -30,7 +30,7 @@ export interface OpenCall extends DecidedCall<Ask | Allow> {
   readonly masked?: JsonObject;
   readonly reservation?: MandateReservation;
   /** The identical calls that share one card and one sum of money, this one included. */
-  readonly group: { calls: Set<OpenCall>; firstReceiptId: string; withdrawCard?: () => void };
+  readonly group: { calls: Set<OpenCall>; firstId: string; cancelExpiry?(): void; withdrawCard?(): void };
   /** About the memory that its input holds. */
   readonly weight: number;
   readonly pollers: Set<() => void>;
@@ -41,7 +41,6 @@ export interface OpenCall extends DecidedCall<Ask | Allow> {
 }
 
 type NewCall = Omit<OpenCall, 'group' | 'weight' | 'pollers'>;
-export type FoundersAnswer = Pick<Receipt, 'approver' | 'note'>;
 
 interface ProfileCalls {
   calls: Set<OpenCall>;
@@ -66,7 +65,7 @@ export const isSameRun = (first: Call, second: Call): boolean =>
 
 export function moneyHeldBy({ group, receipt }: OpenCall): MoneyHeld {
   const holder = [...group.calls].find((open) => !open.receipt.released)?.receipt ?? receipt;
-  return { receiptId: holder.id, madeBy: group.firstReceiptId };
+  return { receiptId: holder.id, madeBy: group.firstId };
 }
 
 /** Ends the wait of whoever polls for the call. */
@@ -134,7 +133,7 @@ export class OpenCalls {
   /** `sharing` is the duplicate whose card the call shares. */
   add(call: NewCall, sharing?: OpenCall): OpenCall {
     const { profile, id } = call.call;
-    const group = sharing?.group ?? { calls: new Set(), firstReceiptId: call.receipt.id };
+    const group = sharing?.group ?? { calls: new Set(), firstId: call.receipt.id };
     const open: OpenCall = {
       ...call,
       group,
@@ -192,7 +191,7 @@ export class OpenCalls {
   }
 
   /** Denies a pending call in the store, and gives back what its receipt holds. It throws if the store cannot take that. */
-  voidOnRecord(receipt: Receipt, denial: Denial, answer?: FoundersAnswer): Receipt {
+  voidOnRecord(receipt: Receipt, denial: Denial, answer?: Partial<ReceiptFields>): Receipt {
     const { queue } = this.#keepers;
     const queued = queue.read(receipt.id);
     const change = { ...denialFields(receipt, denial), ...(queued && boundedInput(queued.input)), ...answer };
@@ -202,7 +201,7 @@ export class OpenCalls {
   }
 
   /** Denies a pending call and releases all its charges. The denial holds even if the store cannot take it. */
-  void(open: OpenCall, denial: Denial, answer?: FoundersAnswer): void {
+  void(open: OpenCall, denial: Denial, answer?: Partial<ReceiptFields>): void {
     const { receipt, group, reservation } = open;
     if (!isPending(receipt)) return;
     const approver = { choice: denial.code === 'expired' ? 'timeout' : 'cancelled', surface: 'gate' };
@@ -217,7 +216,10 @@ export class OpenCalls {
       this.#setUnstored(open, { ...denialFields(receipt, denial), ...settled });
     }
     if (![...group.calls].some((other) => other.reservation === reservation)) reservation?.release();
-    if (!next) group.withdrawCard?.();
+    if (!next) {
+      group.cancelExpiry?.();
+      group.withdrawCard?.();
+    }
     wake(open);
   }
 
@@ -234,6 +236,7 @@ export class OpenCalls {
   /** Leaves no timer behind. */
   close(): void {
     for (const open of this.#byKey.values()) {
+      open.group.cancelExpiry?.();
       open.cancelAbandonment?.();
       this.#forget(open);
     }

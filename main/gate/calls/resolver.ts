@@ -3,6 +3,7 @@ import type { Call, CallRequest, Denial } from '../../../engine/call.ts';
 import type { Action } from '../../../engine/effects/action.ts';
 import { childOf, tidy } from '../../../engine/effects/paths.ts';
 import { hashInput } from '../../../engine/hashes.ts';
+import type { JsonObject } from '../../../engine/json.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import type { Badge, GateExtensions, ResolvedTool } from '../ports.ts';
 import type { Lineage } from './lineage.ts';
@@ -30,43 +31,38 @@ function folderOf(action: Action, cwd: string | undefined): string | undefined {
   return folder?.startsWith('/') ? tidy(folder) : folder;
 }
 
+export type CallResolver = ReturnType<typeof createCallResolver>;
+
 /** Finds the tool inside a wrapper or behind a host's own name, the job behind a subagent, and the role. */
-export class CallResolver {
-  readonly #policy: () => Policy;
-  readonly #extensions: () => Pick<GateExtensions, 'tools' | 'hosts'>;
-  readonly #lineage: Lineage;
-
-  constructor(
-    policy: () => Policy,
-    extensions: () => Pick<GateExtensions, 'tools' | 'hosts'>,
-    lineage: Lineage,
-  ) {
-    this.#policy = policy;
-    this.#extensions = extensions;
-    this.#lineage = lineage;
-  }
-
-  resolve(badge: Badge, request: CallRequest): ResolvedCall {
-    const policy = this.#policy();
-    const { tools, hosts } = this.#extensions();
+export function createCallResolver(
+  currentPolicy: () => Policy,
+  extensions: () => GateExtensions,
+  lineage: Lineage,
+) {
+  function resolve(badge: Badge, request: CallRequest): ResolvedCall {
+    const policy = currentPolicy();
+    const { tools, hosts } = extensions();
     const name = policy.canonicalTool(request.tool);
     const tool = tools.resolve(name, request.input) ?? hosts.adapt(badge.host, name, request.input);
-    if ('code' in tool) return this.unreadable(badge, request, tool);
+    if ('code' in tool) return unreadable(badge, request, tool);
     // A tool that brings its own toolkit and verb has one spelling already.
     const isSpelt = tool.defaults !== undefined || tool.tool === name;
-    return this.#callOf(badge, request, isSpelt ? tool : { ...tool, tool: policy.canonicalTool(tool.tool) });
+    return callOf(badge, request, isSpelt ? tool : { ...tool, tool: policy.canonicalTool(tool.tool) });
   }
 
-  unreadable(badge: Badge, request: CallRequest, denial: Denial): ResolvedCall {
+  /** The action of a call that is known only by its name and input, as a receipt's is. */
+  const actionOf = ({ tool, input = {} }: { tool: string; input?: JsonObject }): Action =>
+    extensions().hosts.actionOf(tool, input);
+
+  function unreadable(badge: Badge, request: CallRequest, denial: Denial): ResolvedCall {
     const { tool, input } = request;
-    const action = this.#extensions().hosts.actionOf(tool, input);
-    return { ...this.#callOf(badge, request, { tool, input, action }), denial };
+    return { ...callOf(badge, request, { tool, input, action: actionOf(request) }), denial };
   }
 
-  #callOf(badge: Badge, request: CallRequest, tool: ResolvedTool): ResolvedCall {
-    const policy = this.#policy();
+  function callOf(badge: Badge, request: CallRequest, tool: ResolvedTool): ResolvedCall {
+    const policy = currentPolicy();
     const { action = { kind: 'unknown' } } = tool;
-    const { origin, unattended, job, workOrder, rootSessionId } = this.#lineage.place(badge.profile, request);
+    const place = lineage.place(badge.profile, request);
     const onBehalfOf = tool.onBehalfOf ?? request.on_behalf_of;
     const ownRole = policy.roleOf(badge.profile);
     return {
@@ -90,15 +86,14 @@ export class CallResolver {
         cwd: request.cwd,
         // What the app or a server runs does the same wherever the agent is.
         folder: tool.run || action.kind === 'remote' ? undefined : folderOf(action, request.cwd),
-        origin,
-        unattended,
-        job,
-        workOrder: tool.workOrder ?? workOrder,
+        ...place,
+        workOrder: tool.workOrder ?? place.workOrder,
         sessionId: request.session_id,
-        rootSessionId,
         onBehalfOf,
         nested: request.nested,
       },
     };
   }
+
+  return { resolve, unreadable, actionOf };
 }

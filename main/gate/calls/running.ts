@@ -19,17 +19,11 @@ const DUPLICATE = {
 } as const;
 
 export function requireReady(receipt: Receipt): void {
-  switch (stateOf(receipt)) {
-    case 'ready':
-      return;
-    case 'waiting':
-      throw new Refusal('waiting', 'The call still waits for the founder.');
-    case 'denied':
-      throw new Refusal(receipt.code ?? 'denied', receipt.reason ?? 'The call was denied.');
-    case 'claimed':
-    case 'finished':
-      throw new Refusal('claimed', 'The call has been claimed already.');
-  }
+  const state = stateOf(receipt);
+  if (state === 'waiting') throw new Refusal('waiting', 'The call still waits for the founder.');
+  if (state === 'denied')
+    throw new Refusal(receipt.code ?? 'denied', receipt.reason ?? 'The call was denied.');
+  if (state !== 'ready') throw new Refusal('claimed', 'The call has been claimed already.');
 }
 
 export function artifactUrl(url: string | undefined): string | undefined {
@@ -43,24 +37,18 @@ const outcomeFields = ({ outcome, error, url, artifactId }: RunResult): Partial<
   artifact_id: artifactId && clip(redactText(artifactId), 200),
 });
 
-interface RunningUses {
-  clock: Clock;
-  calls: OpenCalls;
-  doubts: Doubts;
-  queue: Queue;
-  tripwires: Tripwires;
-}
+export type Running = ReturnType<typeof createRunning>;
 
-export class Running {
-  readonly #uses: RunningUses;
-  readonly #underWay = new Set<Promise<unknown>>();
+export function createRunning(
+  clock: Clock,
+  calls: OpenCalls,
+  doubts: Doubts,
+  queue: Queue,
+  tripwires: Tripwires,
+) {
+  const underWay = new Set<Promise<unknown>>();
 
-  constructor(uses: RunningUses) {
-    this.#uses = uses;
-  }
-
-  claim(receipt: Receipt, by: 'app' | 'host'): Receipt {
-    const { clock, calls } = this.#uses;
+  function claim(receipt: Receipt, by: 'app' | 'host'): Receipt {
     requireReady(receipt);
     const open = calls.get(receipt);
     const isLate = clock.now() - (open?.openedAt ?? Date.parse(receipt.ts)) >= CLAIM_SPAN;
@@ -76,18 +64,17 @@ export class Running {
     return claimed;
   }
 
-  async execute(open: OpenCall): Promise<ExecuteAnswer> {
+  async function execute(open: OpenCall): Promise<ExecuteAnswer> {
     if (!open.run) {
-      const run = this.#run(open);
-      this.#underWay.add(run);
-      await run.finally(() => this.#underWay.delete(run));
+      const running = run(open);
+      underWay.add(running);
+      await running.finally(() => underWay.delete(running));
     }
     const { outcome = 'running', result, error } = open.run?.result ?? {};
     return { outcome, result, error, receipt: open.receipt };
   }
 
-  async #run(open: OpenCall): Promise<void> {
-    const { calls, doubts, queue, tripwires } = this.#uses;
+  async function run(open: OpenCall): Promise<void> {
     const { call, role, receipt } = open;
     const { tool, verb } = open.verdict.ruling;
     if (!open.tool.run) throw new Refusal('not_run_by_app', `${tool} is run by the agent's host.`);
@@ -95,18 +82,13 @@ export class Running {
     const isChange = verb !== 'look';
     if (isChange) doubts.add(receipt);
     if (isQueued(open)) queue.remove(receipt.id);
-    this.claim(receipt, 'app');
+    claim(receipt, 'app');
     open.run = {};
 
     let result: RunResult;
     try {
-      result = await open.tool.run({
-        call,
-        role: role?.name,
-        principal: role?.principal,
-        verb,
-        receiptId: receipt.id,
-      });
+      const { name, principal } = role ?? {};
+      result = await open.tool.run({ call, role: name, principal, verb, receiptId: receipt.id });
     } catch (error) {
       result = {
         outcome: error instanceof Refusal ? 'error' : 'may_have_run',
@@ -129,7 +111,5 @@ export class Running {
     }
   }
 
-  async finished(): Promise<void> {
-    await Promise.allSettled(this.#underWay);
-  }
+  return { claim, execute, finished: async (): Promise<void> => void (await Promise.allSettled(underWay)) };
 }

@@ -4,20 +4,15 @@ import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import type { CardAnswer } from '../../protocol/card.ts';
+import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import { callCard } from '../cards/call-card.ts';
 import type { Cards } from '../cards/cards.ts';
 import { stateOf } from './call-state.ts';
+import type { Decider } from './decider.ts';
 import type { HostPrompts } from './host-prompts.ts';
 import type { Ledger } from './ledger.ts';
-import {
-  isQueued,
-  moneyHeldBy,
-  wake,
-  type FoundersAnswer,
-  type OpenCall,
-  type OpenCalls,
-} from './open-calls.ts';
+import { isQueued, moneyHeldBy, wake, type OpenCall, type OpenCalls } from './open-calls.ts';
 import { QUEUE_SPAN } from './queue.ts';
 import type { Running } from './running.ts';
 
@@ -29,6 +24,8 @@ const EXPIRED: Denial = {
 };
 const ABANDONED: Denial = { code: 'withdrawn', reason: 'The agent stopped waiting for the answer.' };
 
+type FoundersAnswer = Pick<Receipt, 'approver' | 'note'>;
+
 function recordAnswer({ approve, surface, device, note }: CardAnswer): FoundersAnswer {
   const approver = { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder', device };
   return { approver, note: note ? redactText(note) : undefined };
@@ -39,73 +36,59 @@ interface WaitingUses {
   cards: Cards;
   ledger: Ledger;
   calls: OpenCalls;
+  decider: Decider;
   running: Running;
   prompts: HostPrompts;
   cardSeconds(): number;
-  /** Why a call that the founder has approved may not run after all. */
-  recheck(open: OpenCall): Denial | undefined;
 }
 
-export class Waiting {
-  readonly #uses: WaitingUses;
-  readonly #expiryTimers = new Set<() => void>();
+export type Waiting = ReturnType<typeof createWaiting>;
 
-  constructor(uses: WaitingUses) {
-    this.#uses = uses;
-  }
+export function createWaiting(uses: WaitingUses) {
+  const { clock, cards, ledger, calls, decider, running, prompts, cardSeconds } = uses;
 
   /** For a call that waits: raises its card, unless it shares one, and expects its agent to poll. */
-  announce(open: OpenCall): void {
+  function announce(open: OpenCall): void {
     const { call, role, group, openedAt, verdict } = open;
-    this.#watchPolls(open);
+    watchPolls(open);
     if (verdict.kind === 'allow' || verdict.through === 'shared-card') return;
-    const { clock, cards, ledger, cardSeconds } = this.#uses;
     const expiresAt = openedAt + (isQueued(open) ? QUEUE_SPAN : cardSeconds() * SECOND);
     const spentToday = (): string =>
       ledger.spentBeside(moneyHeldBy(open), role?.name ?? '', ['asked']).toFixed();
     const card = callCard(open, verdict, expiresAt, spentToday);
-    const cancelExpiry = clock.after(expiresAt - clock.now(), () => this.#voidAll(group.calls, EXPIRED));
-    this.#expiryTimers.add(cancelExpiry);
-    const stopExpiry = (): void => {
-      cancelExpiry();
-      this.#expiryTimers.delete(cancelExpiry);
-    };
-    group.withdrawCard = () => {
-      stopExpiry();
-      cards.withdraw(card.id);
-    };
+    group.cancelExpiry = clock.after(expiresAt - clock.now(), () => voidAll(group.calls, EXPIRED));
+    group.withdrawCard = () => cards.withdraw(card.id);
     cards.raise(card, {
       rawInput: call.input,
       rawFolder: call.folder,
       spentToday,
       onAnswer: (answer) => {
-        stopExpiry();
+        group.cancelExpiry?.();
         // Timers stand still while the machine sleeps; the deadline does not.
-        if (answer.approve) this.#approve(group.calls, recordAnswer(answer), clock.now() >= expiresAt);
-        else this.#refuse(group.calls, recordAnswer(answer));
+        if (answer.approve) approve(group.calls, recordAnswer(answer), clock.now() >= expiresAt);
+        else refuse(group.calls, recordAnswer(answer));
       },
     });
   }
 
-  #voidAll(group: Set<OpenCall>, denial: Denial, answer?: FoundersAnswer): void {
+  function voidAll(group: Set<OpenCall>, denial: Denial, answer?: FoundersAnswer): void {
     // Newest first, so that the money is not handed down the line.
-    for (const open of [...group].reverse()) this.#uses.calls.void(open, denial, answer);
+    for (const open of [...group].reverse()) calls.void(open, denial, answer);
   }
 
-  #refuse(group: Set<OpenCall>, answer: FoundersAnswer): void {
+  function refuse(group: Set<OpenCall>, answer: FoundersAnswer): void {
     const advice = answer.note
       ? `Their note: ${answer.note}`
       : 'Do not retry it or find another way to do it.';
-    this.#voidAll(group, { code: 'refused', reason: `The founder refused this call. ${advice}` }, answer);
+    voidAll(group, { code: 'refused', reason: `The founder refused this call. ${advice}` }, answer);
   }
 
-  #approve(group: Set<OpenCall>, answer: FoundersAnswer, hasExpired: boolean): void {
-    const { calls, running, prompts, recheck } = this.#uses;
+  function approve(group: Set<OpenCall>, answer: FoundersAnswer, hasExpired: boolean): void {
     const [first] = group;
     if (!first) return;
-    const refusal = hasExpired ? EXPIRED : (recheck(first) ?? this.#recordApproval(group, answer));
+    const refusal = hasExpired ? EXPIRED : (decider.recheck(first) ?? recordApproval(group, answer));
     if (refusal) {
-      this.#voidAll(group, refusal);
+      voidAll(group, refusal);
       throw new Refusal(refusal.code, refusal.reason);
     }
     for (const open of group) wake(open);
@@ -118,16 +101,15 @@ export class Waiting {
   }
 
   /** Returns a denial if the store cannot take it. */
-  #recordApproval(group: Set<OpenCall>, answer: FoundersAnswer): Denial | undefined {
+  function recordApproval(group: Set<OpenCall>, answer: FoundersAnswer): Denial | undefined {
     try {
       for (const open of group) {
-        const { input_cut: isCut } = open.receipt;
-        this.#uses.calls.amend(open.receipt, {
+        calls.amend(open.receipt, {
           decision: 'approved',
           reason: `The founder approved this call.${answer.note ? ` Their note: ${answer.note}` : ''}`,
           ...answer,
           ...(isQueued(open) && { code: null, input: open.masked }),
-          ...(isCut && { input_cut: false, input: open.masked }),
+          ...(open.receipt.input_cut && { input_cut: false, input: open.masked }),
         });
       }
       return undefined;
@@ -136,19 +118,18 @@ export class Waiting {
     }
   }
 
-  #watchPolls(open: OpenCall): void {
-    const { clock, calls } = this.#uses;
+  function watchPolls(open: OpenCall): void {
     open.cancelAbandonment?.();
     if (stateOf(open.receipt) !== 'waiting' || isQueued(open) || open.pollers.size > 0) return;
     open.cancelAbandonment = clock.after(POLL_GAP, () => calls.void(open, ABANDONED));
   }
 
   /** Resolves when the call stops waiting, the time is up, or the poller hangs up. */
-  async poll(open: OpenCall, milliseconds: number, hangUp?: AbortSignal): Promise<void> {
+  async function poll(open: OpenCall, milliseconds: number, hangUp?: AbortSignal): Promise<void> {
     if (stateOf(open.receipt) === 'waiting' && milliseconds > 0) {
       const { promise, resolve } = Promise.withResolvers<undefined>();
       const stop = (): void => resolve(undefined);
-      const cancelTimer = this.#uses.clock.after(milliseconds, stop);
+      const cancelTimer = clock.after(milliseconds, stop);
       hangUp?.addEventListener('abort', stop);
       open.pollers.add(stop);
       open.cancelAbandonment?.();
@@ -156,10 +137,8 @@ export class Waiting {
       cancelTimer();
       open.pollers.delete(stop);
     }
-    this.#watchPolls(open);
+    watchPolls(open);
   }
 
-  close(): void {
-    for (const cancel of this.#expiryTimers) cancel();
-  }
+  return { announce, poll };
 }

@@ -1,5 +1,4 @@
 // What a call asks for, in terms that belong to no host. A host's adapter makes it, and `analyse` analyses it.
-import type { Verb } from '../call.ts';
 
 /** What self-protection objects to. Text completes "it would …", and is denied. A `card` asks, with that reason. */
 export type Offence = string | { card: string };
@@ -47,7 +46,7 @@ export interface Remarks {
   /** It changes nothing that others see, so it passes a halt. */
   isHarmless?: boolean;
   /** It uses `tool` in the founder's own account at `app`, through the host. With no `tool`, it may do anything there. */
-  connector?: { app: string; tool?: string; verb: Verb };
+  connector?: { app: string; tool?: string };
   /** Why the request may not tell the whole of it, as words that follow "it": "changes scheduled jobs". */
   unanalysable?: string;
   /** Parts of the input that could not be read, as text. They are searched as inline code is. */

@@ -91,6 +91,3 @@ export function protectionObjection(
   }
   return cards.size > 0 ? { kind: 'card', reason: [...cards].join(' ') } : undefined;
 }
-
-// Until the gate calls `protectionObjection` itself.
-export { createProtection } from './old-protection.ts';

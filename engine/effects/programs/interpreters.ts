@@ -104,5 +104,3 @@ export const INTERPRETER_PROGRAMS = tableOf<Program>({
     invocation.endsIn = runNestedShell(invocation, invocation.args.join(' '));
   },
 });
-
-export const INTERPRETERS = Object.fromEntries(INTERPRETER_PROGRAMS);

@@ -1,6 +1,5 @@
 // Hermes's tools as actions. Their names and inputs are already the policy's spelling.
 import type { Action, Remarks } from '../../../engine/effects/action.ts';
-import { classify } from '../../../engine/catalog/classify.ts';
 import { isObject, type Json, type JsonObject } from '../../../engine/json.ts';
 import { ANSWERS_CARD } from '../../../engine/protection/offences.ts';
 import { tableOf } from '../../../engine/table.ts';
@@ -25,7 +24,7 @@ const TOUCHES_NOTHING = /^(?:web_search|delegate_task|memory|todo|kanban_(?!atta
 /** Hermes's hosted connectors are tools named `connectors__APP__TOOL`. */
 const CONNECTOR = /^connectors__(?:(.+?)__(.+)$)?/is;
 /** For a connection that belongs to no one app. */
-const ANY_CONNECTOR: Action = { ...BY_KEYS, connector: { app: 'connectors', verb: 'ship' } };
+const ANY_CONNECTOR: Action = { ...BY_KEYS, connector: { app: 'connectors' } };
 /** The inputs of a cron job that Hermes runs, or fetches, on every tick with no hook asked. */
 const CRON_SCRIPT_INPUTS = ['script', 'monitor', 'monitor_script', 'monitor_url', 'interpreter'];
 const INSTALLS_PLUGIN = {
@@ -127,7 +126,7 @@ const READERS = tableOf<Reader>({
 function actionOf(tool: string, input: JsonObject): Action {
   if (tool === PROMPT_TOOL) return { kind: 'prompt', reason: 'Hermes asks before it runs this.' };
   const [isConnector, app, name] = CONNECTOR.exec(tool) ?? [];
-  if (app) return { ...BY_KEYS, connector: { app, tool: name, verb: classify(`${app}.${name}`).verb } };
+  if (app) return { ...BY_KEYS, connector: { app, tool: name } };
   if (isConnector) return ANY_CONNECTOR;
   const known = hostToolName(tool);
   const action = READERS.get(known)?.(input) ?? (TOUCHES_NOTHING.test(known) ? NONE : BY_KEYS);

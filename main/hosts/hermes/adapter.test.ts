@@ -1,15 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { policyFrom } from '../../test/support/company.ts';
-import { decide } from './decide.ts';
+import { decide, supposedCall } from '../../../engine/decide.ts';
+import { HALTED } from '../../../engine/stops.ts';
+import { policyFrom } from '../../../test/support/company.ts';
+import { actionOf } from '../../../test/support/hosts.ts';
 
 const STARTER = readFileSync('policies/starter.yaml', 'utf8');
 const [SEND, FETCH] = ['connectors__gmail__SEND_EMAIL', 'connectors__gmail__FETCH_EMAILS'];
 
 function outcome(text: string, tool: string, input = {}, halted = false) {
   const policy = policyFrom(text);
-  const { code, needsCard, verb } = decide(policy, { role: policy.roleOf('a'), tool, input, halted });
-  return code ?? (needsCard ? 'card' : (verb ?? 'runs'));
+  const call = supposedCall({ tool, input, action: actionOf(tool, input) });
+  const { kind, code, ruling } = decide(call, undefined, {
+    policy,
+    role: policy.roleOf('a'),
+    stop: halted ? HALTED : undefined,
+  });
+  return code ?? (kind === 'ask' ? 'card' : (ruling.verb ?? 'runs'));
 }
 
 test.each([

@@ -24,13 +24,13 @@ const LEFT_OUT = /…"|"\[[\d,]+ (?:characters?|items|members)\]"|\[redacted\]/;
 
 const isPartial = (value: Json): boolean => LEFT_OUT.test(JSON.stringify(value));
 
-interface Judging {
+interface RoleInPolicy {
   policy: Policy;
   role: Role | undefined;
 }
 
-function pathsRead({ policy, role }: Judging, tool: string, toolkit: string | undefined): string[] {
-  const owned = (role?.grants ?? []).filter((grant) => [toolkit, '*'].includes(grant.toolkit));
+function pathsRead({ policy, role }: RoleInPolicy, tool: string, toolkit: string | undefined): string[] {
+  const owned = (role?.grants ?? []).filter((each) => [toolkit, '*'].includes(each.toolkit));
   return [
     ...policy
       .rulesNaming(tool)
@@ -40,7 +40,7 @@ function pathsRead({ policy, role }: Judging, tool: string, toolkit: string | un
 }
 
 /** All that a policy says about this role's calls of the tool. */
-function termsOf({ policy, role }: Judging, tool: string): string {
+function termsOf({ policy, role }: RoleInPolicy, tool: string): string {
   const rules = policy.rulesNaming(tool).map((rule) => ({ ...rule, name: undefined }));
   const { grants, approval, unattended, perCall, perDay, overLimit } = role ?? {};
   const limits = rules.some(({ money }) => money) && { perCall, perDay, overLimit };
@@ -48,13 +48,13 @@ function termsOf({ policy, role }: Judging, tool: string): string {
   return canonicalJson(JSON.parse(JSON.stringify({ rules, grants, approval, unattended, limits })) as Json);
 }
 
-/** Whether the two policies could differ about this call because of something that its receipt did not keep. */
-export function hingesOnMissingInput(
+/** Whether the two policies could differ about this call because of something that its receipt did not keep. An erased call has no `input`. */
+export function dependsOnMissingInput(
   { tool, toolkit, input }: { tool: string; toolkit?: string; input?: JsonObject },
-  before: Judging,
-  after: Judging,
+  before: RoleInPolicy,
+  after: RoleInPolicy,
 ): boolean {
-  const paths = [before, after].flatMap((judging) => pathsRead(judging, tool, toolkit));
+  const paths = [before, after].flatMap((side) => pathsRead(side, tool, toolkit));
   const isMissing = (path: string): boolean =>
     !input ||
     '…' in input ||

@@ -1,12 +1,13 @@
 import { Refusal } from '../../../engine/errors.ts';
 import type { PolicyEdit } from '../../protocol/policy.ts';
 import type { Handlers } from '../command.ts';
+import type { Hosts } from '../hosts.ts';
 import { summariseRoles, type RoleSources } from '../status.ts';
 import { policyFileCommands } from './file-commands.ts';
 import type { PolicyKeeper } from './policy-store.ts';
 import { starterPolicy } from './starter-policy.ts';
 
-export function policyCommands(sources: RoleSources & { policy: PolicyKeeper }) {
+export function policyCommands(sources: RoleSources & { policy: PolicyKeeper; hosts: Hosts }) {
   const { policy } = sources;
 
   /** The edit on disk, if it is still the one whose diff was shown. */
@@ -18,7 +19,7 @@ export function policyCommands(sources: RoleSources & { policy: PolicyKeeper }) 
   }
 
   return {
-    ...policyFileCommands(),
+    ...policyFileCommands(sources.hosts),
     'policy.show'() {
       const { path, text, edit, warnings } = policy;
       return { path, text, edit, warnings, roles: summariseRoles(sources) };

@@ -1,19 +1,23 @@
 // Checks a policy that a client sends, and tries calls against it. Nothing here reads the store.
 import Big from 'big.js';
 import { isDeepStrictEqual } from 'node:util';
+import type { Denial } from '../../../engine/call.ts';
+import { decide, supposedCall } from '../../../engine/decide.ts';
 import { isObject } from '../../../engine/json.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
-import { blankDecision, decide } from '../../../engine/policy/decide.ts';
 import { policyJsonSchema } from '../../../engine/policy/json-schema.ts';
 import { loadPolicy, type LoadedPolicy } from '../../../engine/policy/load.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
+import { HALTED } from '../../../engine/stops.ts';
+import { denyOutright, type Verdict } from '../../../engine/verdict.ts';
 import { invalidPolicy, type Answer, type PolicySource, type Question } from '../../protocol/policy.ts';
 import type { Handlers } from '../command.ts';
+import type { Hosts } from '../hosts.ts';
 
 type LoadedFile = LoadedPolicy & { catalogPath?: string };
 
-function loadFile({ text, catalog, catalogFile, localToolkits }: PolicySource): LoadedFile {
+function loadFile({ text, catalog, catalogFile, localToolkits }: PolicySource, hosts: Hosts): LoadedFile {
   let catalogPath: string | undefined;
   function readCatalog(path: string): string {
     catalogPath = path;
@@ -21,44 +25,54 @@ function loadFile({ text, catalog, catalogFile, localToolkits }: PolicySource): 
     return catalogFile.text;
   }
   const synced = catalog === undefined ? undefined : Catalog.parse(catalog);
-  return { ...loadPolicy(text, { readCatalog, synced, localToolkits }), catalogPath };
+  return { ...loadPolicy(text, { readCatalog, synced, localToolkits, hosts: hosts.adapters }), catalogPath };
 }
 
-function answer(policy: Policy, asked: Question): Answer {
+/**
+ * The gate reports a halt before anything else. This format reports first what the role may not do at all, and counts a
+ * call over a limit as denied even where the gate would ask for an exception.
+ */
+function denialIn(verdict: Verdict): Denial | undefined {
+  const { ruling } = verdict;
+  if (ruling.kind === 'deny' && ruling.code !== 'unreadable_amount') return ruling;
+  if (verdict.kind === 'deny') return verdict;
+  return ruling.kind === 'over-limit' ? ruling : undefined;
+}
+
+function answer(policy: Policy, asked: Question, hosts: Hosts): Answer {
   const role = asked.role == null ? policy.roleOf(asked.profile ?? '') : policy.roles.get(asked.role);
-  const decision =
+  const input = isObject(asked.input) ? asked.input : {};
+  const call = supposedCall({ tool: asked.tool, input, action: hosts.actionOf(asked.tool, input) });
+  const stop = asked.halted == null || asked.halted === false ? undefined : HALTED;
+  const spentToday = (): Big => parseAmount(asked.spent_today) ?? new Big(0);
+  const verdict =
     asked.role != null && !role
-      ? blankDecision(asked.tool, `There is no role "${asked.role}".`, 'unknown_role')
-      : decide(policy, {
-          role,
-          tool: asked.tool,
-          input: isObject(asked.input) ? asked.input : {},
-          halted: asked.halted != null && asked.halted !== false,
-          spentToday: () => parseAmount(asked.spent_today) ?? new Big(0),
-        });
-  const { code, tool, verb, toolkit, reason, rule, needsCard, money, exit, mandate } = decision;
+      ? denyOutright(asked.tool, { code: 'unknown_role', reason: `There is no role "${asked.role}".` })
+      : decide(call, undefined, { policy, role, stop, spentToday });
+  const denial = denialIn(verdict);
+  const { tool, verb, toolkit, rule, money, exit } = verdict.ruling;
   return {
-    allowed: code === null,
+    allowed: !denial,
     role: role?.name ?? asked.role ?? null,
     tool,
     verb,
     toolkit,
-    reason,
+    reason: (denial ?? verdict).reason,
     rule,
-    requires_approval: code === null && needsCard,
+    requires_approval: !denial && verdict.kind === 'ask',
     amount: money ? Number(money.amount) : null,
     currency: money?.currency,
     exit,
-    mandate: code === null && mandate && !needsCard,
-    code,
+    mandate: verdict.kind === 'allow' && verb === 'ship',
+    code: denial?.code ?? null,
   };
 }
 
-export function policyFileCommands() {
+export function policyFileCommands(hosts: Hosts) {
   // `policy decide` sends the same policy with each of its lines, so the last one is kept.
   let last: { source: PolicySource; loaded: LoadedFile } | undefined;
   function load(source: PolicySource): LoadedFile {
-    if (!last || !isDeepStrictEqual(last.source, source)) last = { source, loaded: loadFile(source) };
+    if (!last || !isDeepStrictEqual(last.source, source)) last = { source, loaded: loadFile(source, hosts) };
     return last.loaded;
   }
 
@@ -77,7 +91,7 @@ export function policyFileCommands() {
     'policy.decide'({ policy, ...question }) {
       const file = load(policy);
       if (!file.ok) throw invalidPolicy('the policy', file.problems);
-      return answer(file.policy, question);
+      return answer(file.policy, question, hosts);
     },
     'policy.schema': policyJsonSchema,
   } satisfies Handlers;

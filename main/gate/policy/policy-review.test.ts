@@ -1,6 +1,7 @@
 // What the founder is told about a change of policy before agreeing to it.
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { summarise } from '../../../engine/text/redact.ts';
 import { replaySummary } from '../../protocol/wording/replay-summary.ts';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { startService } from '../../../test/support/service.ts';
@@ -70,20 +71,67 @@ test('an exception and a refusal of unattended ships are changes too', async () 
   expect(changes).toMatchObject([{ after: 'denied', count: 1 }]);
 });
 
+const RELEASE_RULE =
+  "rules:\n  - { tool: terminal, toolkit: shell, verb: look, input: { command: '*make release*' } }";
+const padded = (words: number, end: string) => `echo ${'word '.repeat(words)} && ${end}`;
+
 test('it says how many calls it could not judge, and claims nothing about them', async () => {
   const { app, review } = await start();
   await app.agent().call('terminal', { command: 'ls' });
-  await app.agent().call('terminal', { command: `echo ${'word '.repeat(30)} && make release` });
-  const rule =
-    "rules:\n  - { tool: terminal, toolkit: shell, verb: look, input: { command: '*make release*' } }";
-  const preview = await review('rules:', rule);
+  // The released version kept only the outline.
+  app.core.receipts.open({
+    call_id: 'old',
+    profile: 'default',
+    tool: 'terminal',
+    toolkit: 'shell',
+    verb: 'draft',
+    decision: 'allowed',
+    input: summarise({ command: padded(30, 'make release') }),
+  });
+  const preview = await review('rules:', RELEASE_RULE);
   expect(replaySummary(preview)).toBe('It may have changed up to 1 of the last 2 calls.');
   expect(preview.caveats).toEqual([expect.stringContaining('1 call could not be judged')]);
-  expect((await review('rules:', rule.replace('command', 'workdir'))).unjudged).toBe(0);
-  await app.invoke('policy.save', { text: POLICY.replace('rules:', rule) });
+  expect((await review('rules:', RELEASE_RULE.replace('command', 'workdir'))).unjudged).toBe(0);
+  await app.invoke('policy.save', { text: POLICY.replace('rules:', RELEASE_RULE) });
   expect(
     (await app.invoke('policy.preview', { text: app.core.policy.text.replace('150', '9') })).unjudged,
   ).toBe(0);
+});
+
+test("a rule that matches past a command's 80th character is replayed as the gate would apply it", async () => {
+  const policy = POLICY.replace('    approval: mandate\n', '');
+  const rule = RELEASE_RULE.replace('look', 'ship');
+  const { app, review } = await start(policy);
+  const commands = [padded(200, 'make release'), padded(200, 'make test')];
+  for (const command of commands) await app.agent().call('terminal', { command });
+  await app.restart();
+  expect(await review('rules:', rule)).toMatchObject({
+    changes: [{ tool: 'terminal', before: 'runs', after: 'card', count: 1 }],
+    unjudged: 0,
+    caveats: [],
+  });
+  await app.invoke('policy.save', { text: policy.replace('rules:', rule) });
+  const states = [];
+  for (const command of commands) states.push((await app.agent().call('terminal', { command })).state);
+  expect(states).toEqual(['waiting', 'allowed']);
+});
+
+test('what is kept of a long command is masked, bounded and erasable, and the rest is not judged', async () => {
+  const { app, review } = await start();
+  const send = async (command: string, call_id: string) => {
+    await app.agent().call('terminal', { command }, { call_id });
+    await app.agent().report(call_id, 'ok');
+    return app.core.receipts.ofCall('default', call_id);
+  };
+  const masked = await send(padded(200, 'mysql -uroot -pHunter2Hunter2 shop'), 'masked');
+  expect(masked.long_inputs).toEqual({ command: padded(200, 'mysql -uroot -p[redacted] shop') });
+  expect((await send(padded(4000, 'make test'), 'huge')).long_inputs).toBeUndefined();
+  expect((await send('ls', 'short')).long_inputs).toBeUndefined();
+  const { id } = await send(padded(200, 'make lint'), 'plain');
+  expect((await review('rules:', RELEASE_RULE)).unjudged).toBe(2);
+  await app.invoke('receipts.erase', { ids: [id] });
+  expect(JSON.stringify(app.core.receipts.history(id))).not.toContain('make lint');
+  expect((await review('rules:', RELEASE_RULE)).unjudged).toBe(3);
 });
 
 test('a payment whose input was erased is not said to be unchanged by a new limit', async () => {

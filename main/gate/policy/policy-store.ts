@@ -6,16 +6,14 @@ import { sha256 } from '../../../engine/json.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy, readPolicy, type LoadedPolicy, type LoadOptions } from '../../../engine/policy/load.ts';
 import { Policy } from '../../../engine/policy/policy.ts';
-import { replay } from '../../../engine/policy/replay.ts';
 import { invalidPolicy, type PolicyEdit, type PolicyPreview } from '../../protocol/policy.ts';
-import type { ToolSource } from '../ports.ts';
-import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { readTextFile, replaceFile } from '../../system/files.ts';
-import { pastCalls } from './past-calls.ts';
 import { filesIn } from '../../system/paths.ts';
 import { textDiff } from '../../system/text-diff.ts';
+import { pastCalls, type PastCallSources } from './past-calls.ts';
+import { replay } from './replay.ts';
 
 interface Accepted {
   text: string;
@@ -25,11 +23,9 @@ interface Accepted {
 
 export type { PolicyPreview };
 
-interface PolicyStoreParts {
+interface PolicyStoreParts extends PastCallSources {
   home: string;
   store: Store;
-  receipts: Receipts;
-  toolSources(): ToolSource[];
   /** `accepted` is false when the accepted text is the same as before. */
   onChange(accepted: boolean): void;
 }
@@ -63,7 +59,7 @@ export class PolicyKeeper {
   /** For the accepted text, whose catalog file is the one that was stored with it. */
   get #options(): LoadOptions {
     const readCatalog = (): string => this.#accepted?.catalog?.text ?? '';
-    return { synced: this.#synced, localToolkits: this.#localToolkits, readCatalog };
+    return { synced: this.#synced, localToolkits: this.#localToolkits, hosts: this.#parts.hosts.adapters, readCatalog };
   }
 
   /** With no policy accepted, an empty one: no roles and no rules. */
@@ -126,7 +122,7 @@ export class PolicyKeeper {
     const loaded = this.compile(text, folder);
     if (!loaded.ok) return { ok: false, problems: loaded.problems };
     const { policy, warnings, catalog } = loaded;
-    const calls = await pastCalls(this.#parts.receipts, this.#parts.toolSources(), [this.current, policy]);
+    const calls = await pastCalls(this.#parts, [this.current, policy]);
     return {
       ok: true,
       diff: this.#diffTo(text, catalog),

@@ -2,7 +2,7 @@
 import { stricterVerb, type Verb } from '../call.ts';
 import { byName, classify, type Behavior, type Classification } from './classify.ts';
 
-export interface Entry extends Classification {
+interface Entry extends Classification {
   /** A looser verb that a sync brought. It is not in force until the founder accepts it. */
   proposed?: Classification;
 }

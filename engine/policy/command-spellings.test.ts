@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { policyFrom } from '../../test/support/company.ts';
-import { decide } from './decide.ts';
+import { applyPolicy } from './ruling.ts';
 
 const starter = policyFrom(readFileSync('policies/starter.yaml', 'utf8'));
 const anchored = policyFrom(`
@@ -11,7 +11,7 @@ rules:
 roles: { a: { grants: [{ toolkit: shell, verbs: [draft, ship] }] } }`);
 
 const verbOf = (policy, command) =>
-  decide(policy, { role: policy.roleOf('a'), tool: 'terminal', input: { command } }).verb;
+  applyPolicy(policy, { role: policy.roleOf('a'), tool: 'terminal', input: { command } }).verb;
 
 test.each([
   'git.exe push',

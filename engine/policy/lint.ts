@@ -15,6 +15,7 @@ import {
   quoted,
   ruleFindings,
   toolFault,
+  warning,
   type Fault,
   type Finding,
 } from './wording.ts';
@@ -39,10 +40,7 @@ function arcadeToolFault(policy: Policy, tool: string): Fault | undefined {
   const matches = compileGlob(tool.toLowerCase());
   const names = Object.keys(catalog.verbs);
   if (names.some((name) => matches(name.toLowerCase()))) return undefined;
-  return {
-    message: `${quoted(tool)} matches no tool in the catalog.`,
-    suggestion: didYouMean(closest(tool, names)),
-  };
+  return warning(`${quoted(tool)} matches no tool in the catalog.`, didYouMean(closest(tool, names)));
 }
 
 /** The policy's name for a tool that a host, or a person, calls `name` in some letter case. */
@@ -65,13 +63,9 @@ function hostToolFault(policy: Policy, tool: string, hosts: readonly HostSpellin
   const isMisspelt = name.length >= SHORTEST_MISSPELLING && !hasWildcard(name) && !HOST_TOOLS.includes(name);
   const meant =
     dotted ?? policyNameOf(name, hosts) ?? (isMisspelt ? closest(name, HOST_TOOLS, 2) : undefined);
-  if (meant)
-    return { message: `No tool is known by the name ${quoted(tool)}.`, suggestion: didYouMean(meant) };
+  if (meant) return warning(`No tool is known by the name ${quoted(tool)}.`, didYouMean(meant));
   if (policy.rulesNaming(tool).some(({ toolkit }) => toolkit)) return undefined;
-  return {
-    message: `A rule governs the host tool "${tool}" only if it has a toolkit.`,
-    suggestion: 'Add toolkit.',
-  };
+  return warning(`A rule governs the host tool "${tool}" only if it has a toolkit.`, 'Add toolkit.');
 }
 
 /** Whether `earlier` takes every call that `later` would. A pattern stands in for the inputs that it matches. */
@@ -116,11 +110,10 @@ function* lintLimits(policy: Policy): Generator<Finding> {
     const limits = policy.file.roles?.[role.name]?.limits;
     if (limits !== undefined && Object.keys(limits ?? {}).length === 0)
       yield { path, message: `${formatPath(path)} is blank, so the role has no limits.` };
-    for (const [limit] of Object.entries(limits ?? {}).filter(([, amount]) => amount === null))
-      yield {
-        path: [...path, limit],
-        message: `${formatPath([...path, limit])} is blank, so there is no such limit.`,
-      };
+    for (const [limit, amount] of Object.entries(limits ?? {})) {
+      const place = [...path, limit];
+      if (amount === null) yield* at(place, warning(`${formatPath(place)} is blank, so there is no such limit.`));
+    }
     if (!(role.perCall ?? role.perDay)) continue;
 
     const currencies = policy.currenciesOf(role);
@@ -154,10 +147,7 @@ function* lintNames({ file }: Policy, hosts: readonly HostSpelling[]): Generator
       yield* at([...path, 'toolkit'], nameFault(toolkit));
       if (!verbs) yield { path, message: 'This grant has no verbs, so it grants nothing.' };
       if (owns === null)
-        yield {
-          path: [...path, 'owns'],
-          message: 'owns is blank, so this grant covers everything in its toolkit.',
-        };
+        yield* at([...path, 'owns'], warning('owns is blank, so this grant covers everything in its toolkit.'));
       yield* matcherFindings(owns ?? {}, [...path, 'owns'], hosts);
     }
   }

@@ -133,38 +133,34 @@ const TOO_NARROW: Record<'command' | 'path', Check[]> = {
 };
 const COMPARISONS = /^\$?(?:[gl]te?|ne|eq|min|max|not|in|contains|matches|regex|glob|pattern|starts_?with)$/i;
 
+export const warning = (message: string, suggestion?: string): Fault => ({ message, suggestion });
+export const mistake = (message: string, suggestion?: string): Fault => ({ message, suggestion, certain: true });
+export const at = (path: Path, fault: Fault | undefined): Finding[] => (fault ? [{ path, ...fault }] : []);
+
 export const quoted = (text: string): string => `"${visible(clip(text, 80))}"`;
 
 /** The first check that `text` fails. One of `mistakes` is certain, and one of `warnings` is not. */
 function firstFault(text: string, mistakes: Check[], warnings: Check[] = []): Fault | undefined {
   const check = [...mistakes, ...warnings].find(([test]) => test.test(text));
-  return (
-    check && {
-      message: `${quoted(text)} ${check[1]}.`,
-      suggestion: check[2],
-      certain: mistakes.includes(check),
-    }
+  if (!check) return undefined;
+  const [, fault, suggestion] = check;
+  return { message: `${quoted(text)} ${fault}.`, suggestion, certain: mistakes.includes(check) };
+}
+
+/** Recognises a permission that was pasted from a host's own settings. */
+function pastedPermissions(hosts: readonly HostSpelling[]): Check[] {
+  const advice = "Name the tool and match its input apart, as in tool: terminal, input: { command: '*git push*' }.";
+  return hosts.flatMap(({ title, permissionSyntax }) =>
+    permissionSyntax ? [[permissionSyntax, `is written as one of ${title}'s permissions`, advice]] : [],
   );
 }
 
-/** Text that was pasted from a host's own permissions: a whole one is a mistake, and its `:*` ending gets a warning. */
-function pastedPermissions(hosts: readonly HostSpelling[]): { whole: Check[]; ending: Check[] } {
-  const checks = { whole: [] as Check[], ending: [] as Check[] };
-  const advice =
-    "Name the tool and match its input apart, as in tool: terminal, input: { command: '*git push*' }.";
-  for (const { title, permissionSyntax } of hosts) {
-    if (!permissionSyntax) continue;
-    checks.whole.push([permissionSyntax, `is written as one of ${title}'s permissions`, advice]);
-    checks.ending.push([
-      /:\*$/,
-      `ends in ${title}'s :*, but here the colon must match too`,
-      'End it with * alone.',
-    ]);
-  }
-  return checks;
+/** Recognises a command's pattern that was copied from inside such a permission. */
+function pastedPatterns(hosts: readonly HostSpelling[]): Check[] {
+  return hosts
+    .filter(({ permissionSyntax }) => permissionSyntax)
+    .map(({ title }) => [/:\*$/, `ends in ${title}'s :*, but here the colon must match too`, 'End it with * alone.']);
 }
-
-export const at = (path: Path, fault: Fault | undefined): Finding[] => (fault ? [{ path, ...fault }] : []);
 
 /** For a toolkit, a profile or an input's path. */
 export const nameFault = (name: string): Fault | undefined => firstFault(name, NAME_MISTAKES);
@@ -174,47 +170,30 @@ export function toolFault(tool: string, hosts = OLD_HOSTS): Fault | undefined {
     const translated = toolNames.get(tool);
     if (!translated) continue;
     const message = `${title}'s ${tool} is judged as ${translated}, so no call has this name.`;
-    return { message, suggestion: `Write "${translated}".`, certain: true };
+    return mistake(message, `Write "${translated}".`);
   }
-  return firstFault(tool, [...pastedPermissions(hosts).whole, ...TOOL_MISTAKES], [SPACE_IN_TOOL]);
+  return firstFault(tool, [...pastedPermissions(hosts), ...TOOL_MISTAKES], [SPACE_IN_TOOL]);
 }
 
 export const amountFault = (path: string): Fault | undefined => firstFault(path, NAME_MISTAKES, [SUM]);
 
 function keyFault(key: string, expected: Json, tool: string | undefined): Fault | undefined {
   if (expected === null && /:\S/.test(key))
-    return {
-      message: `${quoted(key)} is read as one key.`,
-      suggestion: 'Put a space after the colon.',
-      certain: true,
-    };
+    return mistake(`${quoted(key)} is read as one key.`, 'Put a space after the colon.');
   const inputs = tool === undefined ? undefined : inputsOf(tool);
   const [name = '', ...rest] = key.toLowerCase().replaceAll('-', '_').split('.');
   const fault = nameFault(key);
   if (fault || !inputs) return fault;
-  if (inputs.includes(name)) {
-    const isBlank = expected === null && key === inputs[0];
-    return isBlank
-      ? {
-          message: `${key} is blank, which matches only a call that has none.`,
-          suggestion: "Write '*' for any.",
-        }
-      : undefined;
-  }
+  if (expected === null && key === inputs[0])
+    return warning(`${key} is blank, which matches only a call that has none.`, "Write '*' for any.");
+  if (inputs.includes(name)) return undefined;
   const meant =
     inputMeantBy(name, inputs) ??
     inputs.find((input) => input === rest.at(-1)) ??
     (name.length > 3 ? closest(name, inputs) : undefined);
   return meant
-    ? {
-        message: `${tool} has no input ${quoted(key)}.`,
-        suggestion: `Did you mean "${meant}"?`,
-        certain: true,
-      }
-    : {
-        message: `${tool} is not known to have an input ${quoted(key)}.`,
-        suggestion: `It has ${inputs.join(', ')}.`,
-      };
+    ? mistake(`${tool} has no input ${quoted(key)}.`, `Did you mean "${meant}"?`)
+    : warning(`${tool} is not known to have an input ${quoted(key)}.`, `It has ${inputs.join(', ')}.`);
 }
 
 const looksLikeCondition = ([name, value]: [string, Json]): boolean =>
@@ -228,15 +207,10 @@ function patternFault(key: string, pattern: Json, hosts: readonly HostSpelling[]
     };
   }
   if (typeof pattern !== 'string') return undefined;
-  const { whole, ending } = pastedPermissions(hosts);
-  const mistakes = [...whole, ...PATTERN_MISTAKES];
-  return key === 'command'
-    ? firstFault(
-        pattern,
-        [...mistakes, ...COMMAND_MISTAKES],
-        [...PATTERN_WARNINGS, ...ending, ...COMMAND_WARNINGS],
-      )
-    : firstFault(pattern, mistakes, PATTERN_WARNINGS);
+  const mistakes = [...pastedPermissions(hosts), ...PATTERN_MISTAKES];
+  if (key !== 'command') return firstFault(pattern, mistakes, PATTERN_WARNINGS);
+  const warnings = [...PATTERN_WARNINGS, ...pastedPatterns(hosts), ...COMMAND_WARNINGS];
+  return firstFault(pattern, [...mistakes, ...COMMAND_MISTAKES], warnings);
 }
 
 /** `tool` is the tool whose input they match, where there is just one. */
@@ -255,6 +229,9 @@ export function* matcherFindings(
   }
 }
 
+const BLANK_AMOUNT = warning('amount is blank, so no limit counts these calls.', 'Name the input that holds the sum.');
+const BLANK_INPUT = warning('input is blank, so this rule matches every call of the tool.');
+
 interface WrittenRule {
   tool: string;
   verb?: string;
@@ -271,17 +248,8 @@ export function* ruleFindings(
   yield* at([...path, 'tool'], toolFault(tool, hosts));
   if (toolkit) yield* at([...path, 'toolkit'], nameFault(toolkit));
   if (amount) yield* at([...path, 'amount'], amountFault(amount));
-  if (amount === null)
-    yield {
-      path: [...path, 'amount'],
-      message: 'amount is blank, so no limit counts these calls.',
-      suggestion: 'Name the input that holds the sum.',
-    };
-  if (input === null)
-    yield {
-      path: [...path, 'input'],
-      message: 'input is blank, so this rule matches every call of the tool.',
-    };
+  if (amount === null) yield* at([...path, 'amount'], BLANK_AMOUNT);
+  if (input === null) yield* at([...path, 'input'], BLANK_INPUT);
   const inMatchers = [...matcherFindings(input ?? {}, [...path, 'input'], hosts, tool)];
   yield* inMatchers;
   if (verb !== 'ship' || inMatchers.length > 0) return;

@@ -5,7 +5,7 @@ import type { CatalogSummary } from './catalog.ts';
 const name = z.string().min(1).max(256);
 
 export const appOfRole = z.strictObject({ toolkit: name, role: name });
-export const providerOfPrincipal = z.strictObject({ principal: name, provider: name });
+export const connection = z.strictObject({ principal: name, provider: name });
 
 export const webAddress = z.url({
   protocol: /^https?$/,

@@ -13,13 +13,14 @@ export const search = z.strictObject({
   limit: z.number().int().positive().default(200),
 });
 
+export const byName = z.strictObject({ name: z.string() });
 export const file = z.strictObject({ text: z.string() });
 
 export const heldVerbs = z.strictObject({
   changes: z.array(z.object({ tool: z.string(), to: z.enum(VERBS) })),
 });
 
-export const describedTool = z.object({
+export const tool = z.object({
   tool: z.string().max(1000),
   behavior: z
     .object({
@@ -53,7 +54,7 @@ export interface CatalogStatus {
   roles: string[];
 }
 
-export type ClassifiedTool = { tool: string } & Classification;
+export type ToolVerb = { tool: string } & Classification;
 export type CatalogRow = { name: string } & Classification;
 
 /** `uncounted` tools seem to move money that no limit counts. */

@@ -7,7 +7,8 @@ import { formatProblem, type Problem } from './text.ts';
 
 export const draft = z.object({ text: z.string() });
 
-export const timezone = z.string().regex(/^[\w/+-]+$/);
+const timezone = z.string().regex(/^[\w/+-]+$/);
+export const starterOptions = z.object({ timezone: timezone.optional() });
 
 /** A policy file on the client's disk, with all that loading it needs. */
 export const source = draft.extend({
@@ -32,6 +33,8 @@ export const question = z
     spent_today: writtenAmount.nullish(),
   })
   .refine(({ role, profile }) => (role ?? profile) != null, 'Give a role or a profile');
+
+export const questionForSource = question.safeExtend({ policy: source });
 
 export type Question = z.output<typeof question>;
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { SignIn } from '../../protocol/arcade.ts';
-import { describedTool, type CatalogUpdate } from '../../protocol/catalog.ts';
+import { tool as toolLine, type CatalogUpdate } from '../../protocol/catalog.ts';
 import { plural, visible } from '../../protocol/text.ts';
 import { addAuditCommand } from './audit.ts';
 import { addHaltCommands } from './halt.ts';
@@ -48,7 +48,7 @@ const addCatalogCommands: AddCommands = (parent, shell) => {
     .command('classify')
     .description('read JSON Lines of {tool, behavior}, and print the verb of each')
     .option('--json', 'print JSON, as it does anyway')
-    .action(() => answerJsonLines(shell, describedTool, (tool) => shell.invoke('catalog.classify', tool)));
+    .action(() => answerJsonLines(shell, toolLine, (tool) => shell.invoke('catalog.classify', tool)));
   catalog
     .command('sync')
     .description('fetch the catalog from Arcade; a verb that would get looser waits for the founder')

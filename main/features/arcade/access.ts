@@ -129,6 +129,3 @@ export function arcadeOf(core: ArcadeParts): ArcadeAccess {
 
 export const runArcadeTool = (core: ArcadeParts, call: ArcadeCall): Promise<RunResult> =>
   arcadeOf(core).run(call);
-
-export const arcadeToolListings = (core: ArcadeParts, role: string): Promise<ToolListing[]> =>
-  arcadeOf(core).toolsForRole(role);

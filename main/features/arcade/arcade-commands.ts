@@ -5,8 +5,9 @@ import type { ArcadeAccess } from './access.ts';
 import { connect } from './connect.ts';
 import { connectionGrid } from './grid.ts';
 import { findApp, findRole } from './reach.ts';
+import { arcadeWarnings } from './warnings.ts';
 
-export function arcadeCommands(access: ArcadeAccess, warnings: () => string[]) {
+export function arcadeCommands(access: ArcadeAccess) {
   const { account, consents, catalog } = access;
 
   return {
@@ -16,7 +17,7 @@ export function arcadeCommands(access: ArcadeAccess, warnings: () => string[]) {
       verifierUrl: verifierUrl(account.verifierAddress),
       sharedPrincipal: access.policy.file.shared_principal ?? undefined,
       catalog: catalog.summary,
-      warnings: warnings(),
+      warnings: arcadeWarnings(access.policy, catalog),
     }),
     'arcade.setKey': ({ key, base_url }) => account.setKey(key, base_url),
     async 'arcade.checkKey'() {

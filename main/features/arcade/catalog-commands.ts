@@ -11,6 +11,7 @@ import { filterInTurns, mapInTurns } from '../../system/yielding.ts';
 import type { ArcadeAccess } from './access.ts';
 import { catalogRows } from './catalog-rows.ts';
 import { findRole, mayUse, rolesUsing } from './reach.ts';
+import { uncountedMoneyTools } from './warnings.ts';
 
 const describeChange = ({ tool, from, to }: Change): string => `${tool}: ${from} → ${to}`;
 
@@ -23,7 +24,7 @@ function readImport(text: string): Readonly<Record<string, Verb>> {
   return verbs;
 }
 
-export function catalogCommands(access: ArcadeAccess, uncountedTools: () => Map<string, string[]>) {
+export function catalogCommands(access: ArcadeAccess) {
   const { account, catalog } = access;
 
   function previewImport({ text }: { text: string }): ImportPreview {
@@ -41,7 +42,7 @@ export function catalogCommands(access: ArcadeAccess, uncountedTools: () => Map<
     async 'catalog.list'({ text, verb, role: roleName, uncounted, limit }) {
       const { policy } = access;
       const role = roleName === undefined ? undefined : findRole(policy, roleName);
-      const [all, money] = [await catalogRows(policy, catalog), uncountedTools()];
+      const [all, money] = [await catalogRows(policy, catalog), uncountedMoneyTools(policy, catalog)];
       const matching = searchTools(all, text, 'all').filter(
         (row) => (!verb || row.verb === verb) && (!uncounted || money.has(row.name)),
       );

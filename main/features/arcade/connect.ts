@@ -1,7 +1,9 @@
 import { Refusal } from '../../../engine/errors.ts';
+import type { Role } from '../../../engine/policy/policy.ts';
 import type { App, SignIn } from '../../protocol/arcade.ts';
-import { isFor, mergeRequirements, type Connections } from './connections.ts';
-import type { ConsentRequest, Consents } from './consents.ts';
+import type { Requirement } from '../../protocol/catalog.ts';
+import { mergeRequirements, type Connections } from './connections.ts';
+import type { Consents } from './consents.ts';
 import { findApp, findRole, mayUseApp } from './reach.ts';
 
 /** Leaving one out asks for every role, or for every app in use. */
@@ -10,30 +12,21 @@ export interface WantedSignIns {
   toolkit?: string;
 }
 
-/** One request for each provider that the principal's roles need. */
-async function requestsOf(
-  connections: Connections,
-  principal: string,
-  apps: App[],
-): Promise<ConsentRequest[]> {
+/** A sign-in that a role needs for an app. */
+interface Need {
+  role: Role;
+  app: App;
+  requirement: Requirement;
+}
+
+async function needsOf(connections: Connections, principal: string): Promise<Need[]> {
   const roles = [...connections.policy.roles.values()].filter((role) => role.principal === principal);
-  const uses = await Promise.all(
-    roles.flatMap((role) =>
-      apps.map(async (app) => (await connections.needs(role, app)).map((need) => ({ role, app, need }))),
-    ),
+  const apps = connections.appsInUse();
+  const pairs = roles.flatMap((role) => apps.map((app) => ({ role, app })));
+  const needs = pairs.map(async ({ role, app }) =>
+    (await connections.needs(role, app)).map((requirement) => ({ role, app, requirement })),
   );
-  // Arcade may replace a connection's scopes with the new ones, so those that it has are asked for again.
-  const held = await connections.active(principal).catch(() => []);
-  return mergeRequirements(uses.flat().map(({ need }) => need)).map((requirement) => {
-    const own = uses.flat().filter(({ need }) => need.provider === requirement.provider);
-    const kept = held.flatMap((each) => (isFor(each, requirement.provider) ? each.scopes : []));
-    return {
-      principal,
-      requirement: { ...requirement, scopes: [...new Set([...requirement.scopes, ...kept])] },
-      roles: [...new Set(own.map(({ role }) => role.name))],
-      apps: [...new Set(own.map(({ app }) => app.title))],
-    };
-  });
+  return (await Promise.all(needs)).flat();
 }
 
 /** Starts one consent for each principal and provider, for every tool that its roles may use there. */
@@ -53,24 +46,21 @@ export async function connect(
   }
   if (app) connections.noteWanted(app.name);
 
-  const apps = connections.appsInUse();
+  const isWanted = (need: Need): boolean => roles.includes(need.role) && (!app || need.app.name === app.name);
   const signIns: SignIn[] = [];
   for (const principal of new Set(roles.map((role) => role.principal))) {
-    const own = roles.filter((role) => role.principal === principal);
-    const needs = await Promise.all(
-      own.flatMap((role) => (app ? [app] : apps).map((each) => connections.needs(role, each))),
-    );
-    const providers = new Set(needs.flat().map(({ provider }) => provider));
-    for (const request of await requestsOf(connections, principal, apps)) {
-      const { requirement, ...who } = request;
-      const { provider, scopes } = requirement;
-      if (!providers.has(provider)) continue;
-      connections.noteSignedIn(principal);
-      const link = await consents.begin({
-        ...who,
-        requirement: await connections.withKnownKind(requirement),
-      });
-      signIns.push({ ...who, provider, scopes, link });
+    const needs = await needsOf(connections, principal);
+    for (const merged of mergeRequirements(needs.map(({ requirement }) => requirement))) {
+      const own = needs.filter(({ requirement }) => requirement.provider === merged.provider);
+      if (!own.some(isWanted)) continue;
+      const who = {
+        principal,
+        roles: [...new Set(own.map(({ role }) => role.name))],
+        apps: [...new Set(own.map((need) => need.app.title))],
+      };
+      const requirement = await connections.toRequest(principal, merged);
+      const link = await consents.begin({ ...who, requirement });
+      signIns.push({ ...who, provider: requirement.provider, scopes: requirement.scopes, link });
     }
   }
   return signIns;

@@ -40,7 +40,7 @@ function remember<Value>(known: Map<string, Value>, key: string, make: () => Val
   return value;
 }
 
-/** Lives for one command, and asks Arcade about each principal and app once. */
+/** Make one for each command: it asks Arcade about a principal or an app once, and keeps the answer. */
 export class Connections {
   readonly policy: Policy;
   readonly #parts: ConnectionParts;
@@ -77,7 +77,7 @@ export class Connections {
     this.#parts.events.changed('arcade');
   }
 
-  noteSignedIn(principal: string): void {
+  #noteSignedIn(principal: string): void {
     if (!this.#signedIn.get(principal)) this.#signedIn.set(principal, true);
   }
 
@@ -95,7 +95,7 @@ export class Connections {
   #all(principal: string): Promise<Connection[]> {
     return remember(this.#connections, principal, async () => {
       const found = await (await this.#account.client()).connections(principal, await this.#authProviders());
-      if (found.length > 0) this.noteSignedIn(principal);
+      if (found.length > 0) this.#noteSignedIn(principal);
       return found;
     });
   }
@@ -131,12 +131,17 @@ export class Connections {
     return found.length;
   }
 
-  /** A definition stored by an older release does not say whether its provider is an instance, so Arcade is asked. */
-  async withKnownKind(requirement: Requirement): Promise<Requirement> {
+  /** The requirement as Arcade must be asked for it. From here on the principal counts as signed in. */
+  async toRequest(principal: string, { provider, ...requirement }: Requirement): Promise<Requirement> {
+    this.#noteSignedIn(principal);
+    // Arcade may replace a connection's scopes with the new ones, so those that it has are asked for again.
+    const held = (await this.active(principal).catch(() => [])).filter((each) => isFor(each, provider));
+    const scopes = [...new Set([requirement, ...held].flatMap((each) => each.scopes))];
+    // A definition stored by an older release does not say whether its provider is an instance.
     const providers = await this.#authProviders().catch(() => []);
-    const isVendor = providers.some(({ vendor }) => vendor === requirement.provider);
-    const isInstance = !isVendor && providers.some(({ instance }) => instance === requirement.provider);
-    return isInstance ? { ...requirement, isInstance } : requirement;
+    const isVendor = providers.some(({ vendor }) => vendor === provider);
+    const isInstance = !isVendor && providers.some(({ instance }) => instance === provider);
+    return { ...requirement, provider, scopes, isInstance: isInstance || requirement.isInstance };
   }
 
   async providersOf(app: App): Promise<string[]> {

@@ -57,86 +57,59 @@ function listing(name: string, { description, input }: Omit<AgentTool, 'answer'>
   return { name, description, parameters: { type, properties, required } as JsonObject };
 }
 
-export class ArcadeSource implements ToolSource {
-  readonly #access: ArcadeAccess;
-
-  constructor(access: ArcadeAccess) {
-    this.#access = access;
-  }
-
-  list(): ToolListing[] {
-    return [
-      listing('arcade_execute', EXECUTE),
-      ...[...ANSWERED_TOOLS].map(([name, tool]) => listing(name, tool)),
-    ];
-  }
-
-  resolve(tool: string, input: JsonObject): ResolvedTool | Denial | undefined {
-    if (tool === 'arcade_execute') return this.#fromExecute(input);
-    const answered = ANSWERED_TOOLS.get(tool);
-    if (answered) return this.#answered(tool, answered, input);
-    // A quick way out for the hosts' own tools, which are most calls. None has a dot or a capital.
-    if (!/[.A-Z]|usetool/.test(tool)) return undefined;
-
-    const { policy } = this.#access;
-    if (GATEWAY_WRAPPER.test(tool)) {
-      const parsed = gatewayInput.safeParse(input);
-      if (!parsed.success) return invalid(tool, parsed.error);
-      const name = innerTool(policy, parsed.data.tool_name);
-      return typeof name === 'string'
-        ? { tool: name, input: (parsed.data.inputs ?? {}) as JsonObject, action: REMOTE }
-        : name;
-    }
-    const [, server, toolkit, name] = GATEWAY_TOOL.exec(uncutName(policy, tool)) ?? [];
-    if (server && toolkit) {
-      // The gateway's own `Arcade_ListApps` and `Arcade_SelectTools` run nothing, and stay host tools.
-      const isArcadeTool = toolkit !== 'Arcade' && (policy.toolkitOf(toolkit) || /arcade/i.test(server));
-      const hasOwnRule = policy.rulesNaming(tool).some((rule) => rule.toolkit);
-      return isArcadeTool && !hasOwnRule ? { tool: `${toolkit}.${name}`, input, action: REMOTE } : undefined;
-    }
-    return DOTTED_NAME.test(tool)
-      ? { ...this.#runInApp(tool, input), hostMayRun: true, action: { ...REMOTE, hostMayRun: true } }
-      : undefined;
-  }
-
-  #fromExecute(input: JsonObject): ResolvedTool | Denial {
-    const parsed = EXECUTE.input.safeParse(withoutNulls(input));
-    if (!parsed.success) return invalid('arcade_execute', parsed.error);
-    const { tool, work_order, on_behalf_of } = parsed.data;
-    const name = innerTool(this.#access.policy, tool);
-    if (typeof name !== 'string') return name;
-    const inner = this.#runInApp(name, (parsed.data.input ?? {}) as JsonObject);
-    return { ...inner, workOrder: work_order || undefined, onBehalfOf: on_behalf_of || undefined };
-  }
-
-  #runInApp(tool: string, input: JsonObject): ResolvedTool {
-    return {
-      tool,
-      input,
-      action: REMOTE,
-      run: async ({ role, principal, verb, receiptId }) =>
-        principal === undefined
-          ? { outcome: 'not_run', error: 'The policy gives this agent no role.', refused: true }
-          : this.#access.run({
-              tool,
-              input,
-              role,
-              principal,
-              verb,
-              idempotencyKey: `countersign-${receiptId}`,
-            }),
-    };
-  }
-
-  #answered(tool: string, definition: AgentTool, input: JsonObject): ResolvedTool | Denial {
-    const parsed = definition.input.safeParse(withoutNulls(input));
-    if (!parsed.success) return invalid(tool, parsed.error);
-    return {
-      tool,
-      input,
-      harmless: true,
-      run: (context) =>
-        definition.answer(this.#access, parsed.data, context).then((result) => ({ outcome: 'ok', result })),
-    };
-  }
+/** The tool inside the wrapper of Arcade's MCP gateway. The host makes that call itself. */
+function fromGateway(policy: Policy, tool: string, input: JsonObject): ResolvedTool | Denial {
+  const parsed = gatewayInput.safeParse(input);
+  if (!parsed.success) return invalid(tool, parsed.error);
+  const name = innerTool(policy, parsed.data.tool_name);
+  if (typeof name !== 'string') return name;
+  return { tool: name, input: (parsed.data.inputs ?? {}) as JsonObject, action: REMOTE };
 }
+
+function runInApp(access: ArcadeAccess, tool: string, input: JsonObject): ResolvedTool {
+  const run: ResolvedTool['run'] = async ({ role, principal, verb, receiptId }) =>
+    principal === undefined
+      ? { outcome: 'not_run', error: 'The policy gives this agent no role.', refused: true }
+      : access.run({ tool, input, role, principal, verb, idempotencyKey: `countersign-${receiptId}` });
+  return { tool, input, action: REMOTE, run };
+}
+
+function fromExecute(access: ArcadeAccess, input: JsonObject): ResolvedTool | Denial {
+  const parsed = EXECUTE.input.safeParse(withoutNulls(input));
+  if (!parsed.success) return invalid('arcade_execute', parsed.error);
+  const { tool, work_order, on_behalf_of } = parsed.data;
+  const name = innerTool(access.policy, tool);
+  if (typeof name !== 'string') return name;
+  const inner = runInApp(access, name, (parsed.data.input ?? {}) as JsonObject);
+  return { ...inner, workOrder: work_order || undefined, onBehalfOf: on_behalf_of || undefined };
+}
+
+function resolve(access: ArcadeAccess, tool: string, input: JsonObject): ResolvedTool | Denial | undefined {
+  if (tool === 'arcade_execute') return fromExecute(access, input);
+  const answered = ANSWERED_TOOLS.get(tool);
+  if (answered) {
+    const parsed = answered.input.safeParse(withoutNulls(input));
+    if (!parsed.success) return invalid(tool, parsed.error);
+    const run: ResolvedTool['run'] = async (context) => ({ outcome: 'ok', result: await answered.answer(access, parsed.data, context) });
+    return { tool, input, harmless: true, run };
+  }
+  // A quick way out for the hosts' own tools, which are most calls. None has a dot or a capital.
+  if (!/[.A-Z]|usetool/.test(tool)) return undefined;
+
+  const { policy } = access;
+  if (GATEWAY_WRAPPER.test(tool)) return fromGateway(policy, tool, input);
+  const [, server, toolkit, name] = GATEWAY_TOOL.exec(uncutName(policy, tool)) ?? [];
+  if (server && toolkit) {
+    // The gateway's own `Arcade_ListApps` and `Arcade_SelectTools` run nothing, and stay host tools.
+    const isArcadeTool = toolkit !== 'Arcade' && (policy.toolkitOf(toolkit) || /arcade/i.test(server));
+    const hasOwnRule = policy.rulesNaming(tool).some((rule) => rule.toolkit);
+    return isArcadeTool && !hasOwnRule ? { tool: `${toolkit}.${name}`, input, action: REMOTE } : undefined;
+  }
+  if (!DOTTED_NAME.test(tool)) return undefined;
+  return { ...runInApp(access, tool, input), hostMayRun: true, action: { ...REMOTE, hostMayRun: true } };
+}
+
+export const arcadeSource = (access: ArcadeAccess): ToolSource => ({
+  list: () => [listing('arcade_execute', EXECUTE), ...[...ANSWERED_TOOLS].map(([name, tool]) => listing(name, tool))],
+  resolve: (tool, input) => resolve(access, tool, input),
+});

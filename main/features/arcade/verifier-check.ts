@@ -1,18 +1,13 @@
 import { Refusal } from '../../../engine/errors.ts';
 import type { ArcadeClient } from './client.ts';
 
-interface ExpectedVerifier {
-  /** Where Countersign's verifier listens. */
-  ownUrl: string;
-  /** False for a shared principal, whom Arcade verifies by itself. */
-  isNeeded: boolean;
-  principal: string;
-}
-
-/** Refuses a consent that could not come back, before the founder spends time on it. An unreadable setting refuses nothing. */
+/**
+ * Refuses a consent that could not come back, before the founder spends time on it. A setting that cannot be read refuses
+ * nothing. Our verifier listens at `ownUrl`, and is needed by every principal but a shared one.
+ */
 export async function requireMatchingVerifier(
   client: ArcadeClient,
-  { ownUrl, isNeeded, principal }: ExpectedVerifier,
+  { ownUrl, isNeeded, principal }: { ownUrl: string; isNeeded: boolean; principal: string },
 ): Promise<void> {
   const setting = await client.verifierSetting().catch(() => undefined);
   if (!setting || setting.isSkipped) return;

@@ -2,7 +2,8 @@ import { toolkitName } from '../../../engine/catalog/entries.ts';
 import { movesMoney } from '../../../engine/catalog/money.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { listOf } from '../../../engine/text/list.ts';
-import { namedTools, rolesUsing } from './reach.ts';
+import { plural } from '../../../engine/text/visible.ts';
+import { lacksCatalog, namedTools, rolesUsing } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
 const NAMES_SHOWN = 3;
@@ -13,9 +14,13 @@ function some(names: string[]): string {
   return listOf(more > 1 ? [...names.slice(0, NAMES_SHOWN), `${more} more`] : names);
 }
 
+// A change to the policy or to the catalog makes a new `Policy`, so an entry never goes stale.
+const known = new WeakMap<Policy, Map<string, string[]>>();
+
 /** The tools that seem to move money and that no limit counts, each with the roles that may use it. */
 export function uncountedMoneyTools(policy: Policy, catalog: StoredCatalog): Map<string, string[]> {
-  const uncounted = new Map<string, string[]>();
+  const uncounted = known.get(policy) ?? new Map<string, string[]>();
+  if (known.has(policy)) return uncounted;
   for (const tool of namedTools(policy)) {
     // Most names are ruled out whatever their parameters, which spares reading their definitions.
     if (!movesMoney(tool, ['amount']) || policy.rulesNaming(tool).some(({ money, exit }) => money ?? exit))
@@ -24,6 +29,7 @@ export function uncountedMoneyTools(policy: Policy, catalog: StoredCatalog): Map
     const roles = rolesUsing(policy, tool);
     if (roles.length > 0) uncounted.set(tool, roles);
   }
+  known.set(policy, uncounted);
   return uncounted;
 }
 
@@ -35,4 +41,15 @@ export function moneyWarnings(uncounted: Map<string, string[]>): string[] {
     const them = tools.length === 1 ? 'it' : 'them';
     return `${some(tools)} can move money for ${some(roles)}, but no rule with an amount covers ${them}, so no limit counts ${them}.`;
   });
+}
+
+export function arcadeWarnings(policy: Policy, catalog: StoredCatalog): string[] {
+  const shared = policy.file.shared_principal;
+  const held = catalog.summary?.held.length;
+  return [
+    shared && `Arcade sees every role as ${shared}. Only the policy and the receipts tell them apart.`,
+    lacksCatalog(policy) && 'No Arcade catalog has been synced or imported, so Arcade tools that no rule names are denied.',
+    held && `A looser verb for ${plural(held, 'Arcade tool')} waits for the founder.`,
+    ...moneyWarnings(uncountedMoneyTools(policy, catalog)),
+  ].filter((warning): warning is string => Boolean(warning));
 }

@@ -48,7 +48,12 @@ function rebuild(receipt: Receipt, { tools, hosts }: PastCallSources): PastCall 
 }
 
 /** The calls before the store's position `before` that may count toward a daily limit on the day of `oldest`. */
-async function earlierSpending(receipts: Receipts, oldest: Receipt, before: number, policies: Policy[]): Promise<Receipt[]> {
+async function earlierSpending(
+  receipts: Receipts,
+  oldest: Receipt,
+  before: number,
+  policies: Policy[],
+): Promise<Receipt[]> {
   if (!policies.some(({ roles }) => roles.values().some(({ perDay }) => perDay))) return [];
   const since = Date.parse(oldest.ts) - LONGEST_DAY;
   const moneyRules = policies.flatMap(({ rules }) => rules.filter(({ money }) => money));
@@ -64,7 +69,8 @@ async function earlierSpending(receipts: Receipts, oldest: Receipt, before: numb
 export async function pastCalls(sources: PastCallSources, policies: Policy[]): Promise<PastCalls> {
   const { receipts, next } = await sources.receipts.page({ kind: 'call' }, { limit: REPLAYED_CALLS });
   const oldest = receipts.at(-1);
-  const earlier = oldest && next !== undefined ? await earlierSpending(sources.receipts, oldest, next, policies) : [];
+  const earlier =
+    oldest && next !== undefined ? await earlierSpending(sources.receipts, oldest, next, policies) : [];
   return {
     recent: receipts.reverse().map((receipt) => rebuild(receipt, sources)),
     earlier: earlier.map((receipt) => rebuild(receipt, sources)),

@@ -59,7 +59,12 @@ export class PolicyKeeper {
   /** For the accepted text, whose catalog file is the one that was stored with it. */
   get #options(): LoadOptions {
     const readCatalog = (): string => this.#accepted?.catalog?.text ?? '';
-    return { synced: this.#synced, localToolkits: this.#localToolkits, hosts: this.#parts.hosts.adapters, readCatalog };
+    return {
+      synced: this.#synced,
+      localToolkits: this.#localToolkits,
+      hosts: this.#parts.hosts.adapters,
+      readCatalog,
+    };
   }
 
   /** With no policy accepted, an empty one: no roles and no rules. */

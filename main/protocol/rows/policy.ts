@@ -11,7 +11,7 @@ export const rows = {
   'policy.starter': command(
     'anyone',
     'reads',
-    z.object({ timezone: policy.timezone.optional() }),
+    policy.starterOptions,
     gives<{ text: string }>(),
   ),
   'policy.check': command('founder', 'reads', policy.draft, gives<policy.PolicyCheck>()),
@@ -25,7 +25,7 @@ export const rows = {
   'policy.decide': command(
     'no-agents',
     'computes',
-    policy.question.safeExtend({ policy: policy.source }),
+    policy.questionForSource,
     gives<policy.Answer>(),
   ),
   'policy.schema': command('no-agents', 'computes', noInput, gives<JsonObject>()),
@@ -45,7 +45,7 @@ export const rows = {
   'arcade.disconnectProvider': command(
     'founder',
     'tightens',
-    arcade.providerOfPrincipal,
+    arcade.connection,
     gives<arcade.Removed>(),
   ),
 
@@ -55,14 +55,14 @@ export const rows = {
   'catalog.tool': command(
     'anyone',
     'reads',
-    z.strictObject({ name: z.string() }),
+    catalog.byName,
     gives<catalog.ToolRecord | null>(),
   ),
   'catalog.classify': command(
     'no-agents',
     'computes',
-    catalog.describedTool,
-    gives<catalog.ClassifiedTool>(),
+    catalog.tool,
+    gives<catalog.ToolVerb>(),
   ),
   'catalog.sync': command('no-agents', 'changes', noInput.strict(), gives<catalog.CatalogUpdate>()),
   'catalog.accept': command('no-agents', 'loosens', catalog.heldVerbs, gives<catalog.CatalogUpdate>()),

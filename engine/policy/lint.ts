@@ -112,7 +112,8 @@ function* lintLimits(policy: Policy): Generator<Finding> {
       yield { path, message: `${formatPath(path)} is blank, so the role has no limits.` };
     for (const [limit, amount] of Object.entries(limits ?? {})) {
       const place = [...path, limit];
-      if (amount === null) yield* at(place, warning(`${formatPath(place)} is blank, so there is no such limit.`));
+      if (amount === null)
+        yield* at(place, warning(`${formatPath(place)} is blank, so there is no such limit.`));
     }
     if (!(role.perCall ?? role.perDay)) continue;
 
@@ -147,7 +148,10 @@ function* lintNames({ file }: Policy, hosts: readonly HostSpelling[]): Generator
       yield* at([...path, 'toolkit'], nameFault(toolkit));
       if (!verbs) yield { path, message: 'This grant has no verbs, so it grants nothing.' };
       if (owns === null)
-        yield* at([...path, 'owns'], warning('owns is blank, so this grant covers everything in its toolkit.'));
+        yield* at(
+          [...path, 'owns'],
+          warning('owns is blank, so this grant covers everything in its toolkit.'),
+        );
       yield* matcherFindings(owns ?? {}, [...path, 'owns'], hosts);
     }
   }

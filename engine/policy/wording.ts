@@ -134,7 +134,11 @@ const TOO_NARROW: Record<'command' | 'path', Check[]> = {
 const COMPARISONS = /^\$?(?:[gl]te?|ne|eq|min|max|not|in|contains|matches|regex|glob|pattern|starts_?with)$/i;
 
 export const warning = (message: string, suggestion?: string): Fault => ({ message, suggestion });
-export const mistake = (message: string, suggestion?: string): Fault => ({ message, suggestion, certain: true });
+export const mistake = (message: string, suggestion?: string): Fault => ({
+  message,
+  suggestion,
+  certain: true,
+});
 export const at = (path: Path, fault: Fault | undefined): Finding[] => (fault ? [{ path, ...fault }] : []);
 
 export const quoted = (text: string): string => `"${visible(clip(text, 80))}"`;
@@ -149,7 +153,8 @@ function firstFault(text: string, mistakes: Check[], warnings: Check[] = []): Fa
 
 /** Recognises a permission that was pasted from a host's own settings. */
 function pastedPermissions(hosts: readonly HostSpelling[]): Check[] {
-  const advice = "Name the tool and match its input apart, as in tool: terminal, input: { command: '*git push*' }.";
+  const advice =
+    "Name the tool and match its input apart, as in tool: terminal, input: { command: '*git push*' }.";
   return hosts.flatMap(({ title, permissionSyntax }) =>
     permissionSyntax ? [[permissionSyntax, `is written as one of ${title}'s permissions`, advice]] : [],
   );
@@ -159,7 +164,11 @@ function pastedPermissions(hosts: readonly HostSpelling[]): Check[] {
 function pastedPatterns(hosts: readonly HostSpelling[]): Check[] {
   return hosts
     .filter(({ permissionSyntax }) => permissionSyntax)
-    .map(({ title }) => [/:\*$/, `ends in ${title}'s :*, but here the colon must match too`, 'End it with * alone.']);
+    .map(({ title }) => [
+      /:\*$/,
+      `ends in ${title}'s :*, but here the colon must match too`,
+      'End it with * alone.',
+    ]);
 }
 
 /** For a toolkit, a profile or an input's path. */
@@ -229,7 +238,10 @@ export function* matcherFindings(
   }
 }
 
-const BLANK_AMOUNT = warning('amount is blank, so no limit counts these calls.', 'Name the input that holds the sum.');
+const BLANK_AMOUNT = warning(
+  'amount is blank, so no limit counts these calls.',
+  'Name the input that holds the sum.',
+);
 const BLANK_INPUT = warning('input is blank, so this rule matches every call of the tool.');
 
 interface WrittenRule {

@@ -14,7 +14,8 @@ export function arcadeFeature(parts: ArcadeParts) {
   const feature = {
     commands: { ...arcadeCommands(access), ...catalogCommands(access) },
     async gaps() {
-      const lacksKey = access.connections().appsInUse().length > 0 && (await account.status()).source === 'none';
+      const lacksKey =
+        access.connections().appsInUse().length > 0 && (await account.status()).source === 'none';
       return [...(lacksKey ? [NO_KEY] : []), ...arcadeWarnings(access.policy, catalog)];
     },
     stop: () => consents.close(),

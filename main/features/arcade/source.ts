@@ -90,7 +90,10 @@ function resolve(access: ArcadeAccess, tool: string, input: JsonObject): Resolve
   if (answered) {
     const parsed = answered.input.safeParse(withoutNulls(input));
     if (!parsed.success) return invalid(tool, parsed.error);
-    const run: ResolvedTool['run'] = async (context) => ({ outcome: 'ok', result: await answered.answer(access, parsed.data, context) });
+    const run: ResolvedTool['run'] = async (context) => ({
+      outcome: 'ok',
+      result: await answered.answer(access, parsed.data, context),
+    });
     return { tool, input, harmless: true, run };
   }
   // A quick way out for the hosts' own tools, which are most calls. None has a dot or a capital.
@@ -110,6 +113,9 @@ function resolve(access: ArcadeAccess, tool: string, input: JsonObject): Resolve
 }
 
 export const arcadeSource = (access: ArcadeAccess): ToolSource => ({
-  list: () => [listing('arcade_execute', EXECUTE), ...[...ANSWERED_TOOLS].map(([name, tool]) => listing(name, tool))],
+  list: () => [
+    listing('arcade_execute', EXECUTE),
+    ...[...ANSWERED_TOOLS].map(([name, tool]) => listing(name, tool)),
+  ],
   resolve: (tool, input) => resolve(access, tool, input),
 });

@@ -48,7 +48,8 @@ export function arcadeWarnings(policy: Policy, catalog: StoredCatalog): string[]
   const held = catalog.summary?.held.length;
   return [
     shared && `Arcade sees every role as ${shared}. Only the policy and the receipts tell them apart.`,
-    lacksCatalog(policy) && 'No Arcade catalog has been synced or imported, so Arcade tools that no rule names are denied.',
+    lacksCatalog(policy) &&
+      'No Arcade catalog has been synced or imported, so Arcade tools that no rule names are denied.',
     held && `A looser verb for ${plural(held, 'Arcade tool')} waits for the founder.`,
     ...moneyWarnings(uncountedMoneyTools(policy, catalog)),
   ].filter((warning): warning is string => Boolean(warning));

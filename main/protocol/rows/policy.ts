@@ -8,12 +8,7 @@ import * as policy from '../policy.ts';
 export const rows = {
   // The policy in force
   'policy.show': command('no-agents', 'reads', noInput, gives<policy.PolicyView>()),
-  'policy.starter': command(
-    'anyone',
-    'reads',
-    policy.starterOptions,
-    gives<{ text: string }>(),
-  ),
+  'policy.starter': command('anyone', 'reads', policy.starterOptions, gives<{ text: string }>()),
   'policy.check': command('founder', 'reads', policy.draft, gives<policy.PolicyCheck>()),
   'policy.preview': command('founder', 'reads', policy.draft, gives<policy.PolicyPreview>()),
   'policy.save': command('founder', 'loosens', policy.draft, gives()),
@@ -22,12 +17,7 @@ export const rows = {
 
   // Policy files
   'policy.checkFile': command('no-agents', 'computes', policy.source, gives<policy.FileCheck>()),
-  'policy.decide': command(
-    'no-agents',
-    'computes',
-    policy.questionForSource,
-    gives<policy.Answer>(),
-  ),
+  'policy.decide': command('no-agents', 'computes', policy.questionForSource, gives<policy.Answer>()),
   'policy.schema': command('no-agents', 'computes', noInput, gives<JsonObject>()),
 
   // Arcade's account
@@ -42,28 +32,13 @@ export const rows = {
   'arcade.showApp': command('founder', 'changes', arcade.appOfRole.pick({ toolkit: true }), gives()),
   'arcade.connect': command('anyone', 'changes', arcade.appOfRole.partial(), gives<arcade.SignIn[]>()),
   'arcade.disconnect': command('no-agents', 'tightens', arcade.appOfRole, gives<arcade.Removed>()),
-  'arcade.disconnectProvider': command(
-    'founder',
-    'tightens',
-    arcade.connection,
-    gives<arcade.Removed>(),
-  ),
+  'arcade.disconnectProvider': command('founder', 'tightens', arcade.connection, gives<arcade.Removed>()),
 
   // Arcade's catalog. A sync gives a verb to new tools, and holds every looser verb for `catalog.accept`.
   'catalog.status': command('no-agents', 'reads', noInput.strict(), gives<catalog.CatalogStatus>()),
   'catalog.list': command('no-agents', 'reads', catalog.search, gives<catalog.CatalogPage>()),
-  'catalog.tool': command(
-    'anyone',
-    'reads',
-    catalog.byName,
-    gives<catalog.ToolRecord | null>(),
-  ),
-  'catalog.classify': command(
-    'no-agents',
-    'computes',
-    catalog.tool,
-    gives<catalog.ToolVerb>(),
-  ),
+  'catalog.tool': command('anyone', 'reads', catalog.byName, gives<catalog.ToolRecord | null>()),
+  'catalog.classify': command('no-agents', 'computes', catalog.tool, gives<catalog.ToolVerb>()),
   'catalog.sync': command('no-agents', 'changes', noInput.strict(), gives<catalog.CatalogUpdate>()),
   'catalog.accept': command('no-agents', 'loosens', catalog.heldVerbs, gives<catalog.CatalogUpdate>()),
   'catalog.previewImport': command('no-agents', 'reads', catalog.file, gives<catalog.ImportPreview>()),

@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { SECOND } from '../engine/durations.ts';
 import { messageOf, Refusal } from '../engine/errors.ts';
 import { PAGES, render, type Page } from './pages.ts';
 
@@ -31,9 +32,10 @@ interface Consent {
   onConfirmed(): void;
 }
 
+/** One consent's way through the browser. */
 interface Visit {
   consent: Consent;
-  /** Three secrets: in the link, in the browser's cookie, and in the page's form. */
+  /** The secrets in the link, in the browser's cookie and in the page's form, in that order. */
   ticket: string;
   cookie: string;
   token: string;
@@ -45,7 +47,7 @@ interface Visit {
 type Reply = Page | { location: string; cookie?: string };
 
 /** How long it listens after the last consent ends, so that a reload gets a page and not a closed port. */
-export const GRACE_MS = 5000;
+export const GRACE_MS = 5 * SECOND;
 const LARGEST_FORM = 1024;
 const HEADERS = {
   'content-type': 'text/html; charset=utf-8',
@@ -115,7 +117,7 @@ export class Verifier {
   }
 
   async #listen(address: VerifierAddress): Promise<Server> {
-    const server = createServer({ requestTimeout: 10_000 }, (request, response) => {
+    const server = createServer({ requestTimeout: 10 * SECOND }, (request, response) => {
       void this.#serve(request, response);
     });
     try {

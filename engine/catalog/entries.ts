@@ -39,7 +39,7 @@ export function afterSync(
   const toolkits = new Set([...formerToolkits, ...[...previous.keys()].map(toolkitName)]);
   const after = new Map<string, [string, Entry]>();
   for (const [key, [tool, { verb, reason }]] of previous) {
-    // Forgetting it would hand it back to the name classifier.
+    // A tool that Arcade no longer lists is classed by its name, so a stricter verb than that must be kept.
     if (isLooser(classify(tool).verb, verb)) after.set(key, [tool, { verb, reason }]);
   }
   for (const { name, behavior } of listed) {

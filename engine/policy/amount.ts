@@ -25,6 +25,7 @@ export function parseAmount(value: unknown): Big | undefined {
   return PLAIN_AMOUNT.test(value.trim()) ? new Big(value.trim().replace(/[$,]|\.$/g, '')) : undefined;
 }
 
+/** Asking `Intl` is slow, and its answers never change. */
 const decimalsByCurrency = new Map<string, number>();
 
 function decimalsOf(currency: string): number {

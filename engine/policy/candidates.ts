@@ -19,7 +19,9 @@ export function defaultRule(tool: string, { verb, exit, amount, toolkit }: ToolD
   return { name: `tool:${verb}`, tool, verb, exit, money, toolkit: toolkit.toLowerCase() };
 }
 
-function overDefaults(rule: Rule, defaults: ToolDefaults): Rule {
+/** A rule for a tool that brings its own verb. Only a rule that names the tool exactly may loosen that verb. */
+function withDefaults(rule: Rule, defaults?: ToolDefaults): Rule {
+  if (!defaults) return rule;
   const own = defaultRule(rule.tool, defaults);
   const mayLoosen = !hasWildcard(rule.tool) && !defaults.alwaysCard;
   return {
@@ -37,7 +39,7 @@ function fallbackRule(policy: Policy, tool: string, defaults?: ToolDefaults): Ru
 
 /** The rules that some input of the tool can reach, in the order in which they are tried. */
 export function reachableRules(policy: Policy, tool: string, defaults?: ToolDefaults): Rule[] {
-  const named = policy.rulesNaming(tool).map((rule) => (defaults ? overDefaults(rule, defaults) : rule));
+  const named = policy.rulesNaming(tool).map((rule) => withDefaults(rule, defaults));
   const unconditional = named.findIndex((rule) => !rule.input);
   if (unconditional >= 0) return named.slice(0, unconditional + 1);
   const fallback = fallbackRule(policy, tool, defaults);
@@ -65,7 +67,7 @@ export function candidateRules(
   const near: Rule[] = [];
   let certain: Rule | undefined;
   for (const named of policy.rulesNaming(tool)) {
-    const rule = defaults ? overDefaults(named, defaults) : named;
+    const rule = withDefaults(named, defaults);
     const fit = rule.input?.(input) ?? Fit.sure;
     // Nothing is stricter than a plain ship, so doubt about one changes nothing.
     if (fit === Fit.sure || (fit === Fit.doubtful && rule.verb === 'ship' && !rule.exit)) {

@@ -16,7 +16,7 @@ export function valueAt(input: JsonObject, path: readonly string[]): Json {
 
 function objectWrittenIn(text: string): JsonObject | undefined {
   if (!/^\s*\{/.test(text)) return undefined;
-  // Passing over it instead would let padding hide a member from the rules.
+  // Ignoring oversized text would let an agent hide a member from the rules by padding it.
   if (measureJson(text).values > MOST_VALUES)
     throw new Refusal('too_large', `JSON text in the input holds more than ${MOST_VALUES} values`);
   return parseObject(text);

@@ -5,7 +5,7 @@ import { objectsIn, repeatsKeys, rootsOf, valueAt, valuesNear } from './input-pa
 /**
  * How well an input fits a set of matchers.
  * - `nearly`: not as spelt, but a forgiving tool could read it so (`"closed "`, `["closed"]`, the key `State`).
- * - `doubtful`: as spelt, but something else rides along (a second address, a `cc`, a `../`).
+ * - `doubtful`: as spelt, but the input holds something more (a second address, a `cc`, a `../`).
  */
 export const Fit = { no: 0, nearly: 1, doubtful: 2, sure: 3 } as const;
 export type Fit = (typeof Fit)[keyof typeof Fit];
@@ -24,7 +24,7 @@ const isTooLong = (values: Json[]): boolean => JSON.stringify(values).length > L
 
 const isScalar = (value: Json): value is string | number | boolean => typeof value !== 'object';
 
-/** Policies were written for Python, where true equals 1. */
+/** The policy format comes from a Python program, and there true equals 1. */
 const asPython = (value: Json): string =>
   canonicalJson(
     JSON.parse(JSON.stringify(value, (_, part: unknown) => (typeof part === 'boolean' ? +part : part))),
@@ -108,7 +108,8 @@ function compileMatcher(key: string, expected: Json): Matchers {
     .flat()
     .filter((item): item is string => typeof item === 'string' && item !== '*');
   const namesAddresses = patterns.some((pattern) => /^[^\s@/:]*@[^\s/:]+$/.test(pattern));
-  const mayClimb = patterns.some(hasWildcard) && !patterns.some((pattern) => PARENT_FOLDER.test(pattern));
+  const forbidsParentFolder =
+    patterns.some(hasWildcard) && !patterns.some((pattern) => PARENT_FOLDER.test(pattern));
   const isAllowedAddress = (address: string): boolean => /^[^@"<>]*@[^@"<>]+$/.test(address) && test(address);
   const areAllowed = (recipients: Json[]): boolean =>
     !isTooLong(recipients) && recipients.flatMap(addressesIn).every(isAllowedAddress);
@@ -121,7 +122,7 @@ function compileMatcher(key: string, expected: Json): Matchers {
     const isDoubtful =
       !near.every(test) ||
       repeatsKeys(input) ||
-      (mayClimb && near.some((value) => typeof value === 'string' && PARENT_FOLDER.test(value))) ||
+      (forbidsParentFolder && near.some((value) => typeof value === 'string' && PARENT_FOLDER.test(value))) ||
       (namesAddresses && !areAllowed(recipientsOf(input, path)));
     return isDoubtful ? Fit.doubtful : Fit.sure;
   };

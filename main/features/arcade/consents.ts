@@ -78,7 +78,7 @@ export class Consents {
     this.#end(keyOf(principal, provider), 'expired');
   }
 
-  /** A command that is still under way must not start the verifier afterwards. */
+  /** As `cancelAll`, but for good, so that a command that is still under way cannot start the verifier again. */
   close(): void {
     this.#isClosed = true;
     this.cancelAll();
@@ -145,7 +145,7 @@ export class Consents {
       throw new Refusal('cancelled', 'The sign-in was cancelled as it started.');
   }
 
-  /** The SDK's `waitForCompletion` has no deadline, and spins on a failure. */
+  /** Polls until the consent ends. The SDK's `waitForCompletion` has no deadline, and loops without pause on a failure. */
   async #follow(
     key: string,
     { id, request }: Pending,

@@ -1,4 +1,4 @@
-// Runs one tool and says what became of it. When in doubt, it may have run.
+// Runs one tool and says what became of it. An unclear answer is reported as `may_have_run`.
 import type { ExecuteToolResponse } from '@arcadeai/arcadejs/resources/tools/tools';
 import { isObject, type Json } from '../../../engine/json.ts';
 import type { RunResult } from '../../gate/ports.ts';

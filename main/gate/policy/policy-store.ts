@@ -15,10 +15,15 @@ import { textDiff } from '../../system/text-diff.ts';
 import { pastCalls, type PastCallSources } from './past-calls.ts';
 import { replay } from './replay.ts';
 
+interface CatalogFile {
+  path: string;
+  text: string;
+}
+
 interface Accepted {
   text: string;
   /** The catalog file as it was when accepted. Like policy.yaml, an edit of it takes effect only once accepted. */
-  catalog?: { path: string; text: string };
+  catalog?: CatalogFile;
 }
 
 export type { PolicyPreview };
@@ -30,7 +35,7 @@ interface PolicyStoreParts extends PastCallSources {
   onChange(accepted: boolean): void;
 }
 
-function verbLines(catalog: Accepted['catalog']): string {
+function verbLines(catalog?: CatalogFile): string {
   const verbs = catalog ? Object.entries(Catalog.parse(catalog.text).verbs) : [];
   return verbs
     .map(([tool, verb]) => `${tool}: ${verb}\n`)
@@ -100,20 +105,31 @@ export class PolicyKeeper {
     this.#loaded = {};
   }
 
+  #readCatalog(path: string, folder = this.#parts.home): CatalogFile {
+    const stored = this.#accepted?.catalog;
+    const file = resolve(folder, path);
+    // After `init` the file may be outside the data folder, so the stored copy stands in for one that is missing.
+    return stored?.path === path && !existsSync(file) ? stored : { path, text: readTextFile(file) };
+  }
+
+  /** A file that cannot be read counts as edited, and loading it then says why. */
+  #isCatalogEdited(): boolean {
+    const stored = this.#accepted?.catalog;
+    try {
+      return stored !== undefined && this.#readCatalog(stored.path).text !== stored.text;
+    } catch {
+      return true;
+    }
+  }
+
   /** Loads a text that is not in force. A relative path to its catalog file starts at `folder`. */
-  compile(text: string, folder = this.#parts.home): LoadedPolicy & Pick<Accepted, 'catalog'> {
-    let catalog: Accepted['catalog'];
-    const readCatalog = (path: string): string => {
-      const stored = this.#accepted?.catalog;
-      const file = resolve(folder, path);
-      // After `init` the file may be outside the data folder, so the stored copy stands in for one that is missing.
-      catalog = stored?.path === path && !existsSync(file) ? stored : { path, text: readTextFile(file) };
-      return catalog.text;
-    };
+  compile(text: string, folder?: string): LoadedPolicy & { catalog?: CatalogFile } {
+    let catalog: CatalogFile | undefined;
+    const readCatalog = (path: string): string => (catalog = this.#readCatalog(path, folder)).text;
     return { ...loadPolicy(text, { ...this.#options, readCatalog, tolerated: this.warnings }), catalog };
   }
 
-  #diffTo(text: string, catalog: Accepted['catalog']): string {
+  #diffTo(text: string, catalog?: CatalogFile): string {
     const before = this.#accepted?.catalog;
     const verbs =
       before?.text === catalog?.text
@@ -144,7 +160,7 @@ export class PolicyKeeper {
     } catch (error) {
       return { text: '', hash: '', diff: '', problems: [{ line: 1, message: messageOf(error) }] };
     }
-    if (text === this.text && !this.#accepted?.catalog) return undefined;
+    if (text === this.text && !this.#isCatalogEdited()) return undefined;
     const loaded = this.compile(text);
     const diff = this.#diffTo(text, loaded.ok ? loaded.catalog : this.#accepted?.catalog);
     const problems = loaded.ok ? [] : loaded.problems;
@@ -176,7 +192,7 @@ export class PolicyKeeper {
     this.#parts.onChange(false);
   }
 
-  /** An edit that is overwritten is kept beside the file. */
+  /** Writes policy.yaml. An edit that this overwrites is kept beside it. */
   #write(text: string): void {
     const { edit } = this;
     if (edit?.text === text) return;

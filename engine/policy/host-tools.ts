@@ -40,29 +40,6 @@ const OTHER_TOOLS =
 
 export const HOST_TOOLS = [...INPUTS.keys(), ...OTHER_TOOLS];
 
-/** Names that the gate replaces by Hermes's before any rule is tried. */
-export const CLAUDE_CODE_NAMES = new Map(
-  Object.entries({
-    terminal: 'Bash PowerShell Monitor',
-    read_file: 'Read NotebookRead',
-    write_file: 'Write',
-    patch: 'Edit MultiEdit NotebookEdit',
-    search_files: 'Glob Grep LS',
-    web_extract: 'WebFetch',
-    web_search: 'WebSearch',
-    delegate_task: 'Task Agent',
-    cronjob: 'CronCreate CronDelete CronList',
-  }).flatMap(([tool, names]) => names.split(' ').map((name) => [name, tool])),
-);
-
-export const OLD_HOSTS: readonly HostSpelling[] = [
-  {
-    title: 'Claude Code',
-    toolNames: CLAUDE_CODE_NAMES,
-    permissionSyntax: /^(?:Bash|PowerShell|Read|Write|Edit|WebFetch)\(.*\)$/is,
-  },
-];
-
 /** The main input comes first. Undefined for a tool whose inputs are not known. */
 export const inputsOf = (tool: string): string[] | undefined => INPUTS.get(hostToolName(tool));
 

@@ -1,10 +1,11 @@
 // Rules that can never match what their author meant.
 import { expect, test } from 'vitest';
 import { shopCatalog } from '../../test/support/company.ts';
-import { translateClaudeTool } from '../../main/hosts/claude-code/translate.ts';
-import { CLAUDE_CODE_NAMES } from './host-tools.ts';
+import { hostsIn } from '../../test/support/hosts.ts';
 import { loadPolicy } from './load.ts';
 
+const hosts = hostsIn();
+const load = (text: string, options = {}) => loadPolicy(text, { hosts: hosts.adapters, ...options });
 const rule = (text: string) => `rules:\n  - ${text.replaceAll('; ', '\n    ')}\n`;
 const tool = (name: string) => rule(`tool: ${name}; toolkit: kit; verb: ship`);
 const input = (matcher: string, name = 'terminal') =>
@@ -12,7 +13,7 @@ const input = (matcher: string, name = 'terminal') =>
 const role = (text: string) => `catalog: true\nroles:\n  ops: ${text}`;
 
 function report(text: string, options = {}) {
-  const loaded = loadPolicy(text, options);
+  const loaded = load(text, options);
   const findings = loaded.ok ? loaded.warnings : loaded.problems;
   const verdict = !loaded.ok ? 'mistake' : loaded.sound ? 'sound' : 'doubt';
   return [
@@ -56,7 +57,7 @@ test.each(MISTAKES)('%j is a mistake', (text, words) => {
 
 test.each(MISTAKES)('%j still loads once accepted, and does not hold up another edit', (text, words) => {
   expect(report(text, { accepted: true })).toEqual(['doubt', expect.stringContaining(words)]);
-  const tolerated = loadPolicy(text, { accepted: true }).warnings;
+  const tolerated = load(text, { accepted: true }).warnings;
   expect(report(`timezone: Asia/Tokyo\n${text}`, { tolerated })[0]).toBe('doubt');
 });
 
@@ -144,8 +145,10 @@ roles:
 
 test("each of Claude Code's names is replaced as the check says", () => {
   const given = { command: 'a', file_path: 'a', pattern: 'a', url: 'a' };
-  for (const [name, judgedAs] of CLAUDE_CODE_NAMES)
-    expect(translateClaudeTool(name, name === 'LS' ? { path: 'a' } : given), name).toMatchObject({
+  const { toolNames } = hosts.adapters.find(({ name }) => name === 'claude-code');
+  expect(toolNames.get('Bash')).toBe('terminal');
+  for (const [name, judgedAs] of toolNames)
+    expect(hosts.adapt('claude-code', name, name === 'LS' ? { path: 'a' } : given), name).toMatchObject({
       tool: judgedAs,
     });
 });

@@ -2,7 +2,7 @@ import { readDocument, type Path, type Problem, type Reading } from '../document
 import { messageOf } from '../errors.ts';
 import { suggest } from '../text/suggest.ts';
 import { Catalog } from './catalog.ts';
-import { OLD_HOSTS, type HostSpelling } from './host-tools.ts';
+import type { HostSpelling } from './host-tools.ts';
 import { lintPolicy, unknownToolkits } from './lint.ts';
 import { Policy } from './policy.ts';
 import { namesSchema, policySchema, type PolicyFile } from './schema.ts';
@@ -145,7 +145,7 @@ function check(
   const tolerated = new Set(options.tolerated?.map(({ message }) => message));
   const findings = [
     ...unknownToolkits(policy),
-    ...lintPolicy(policy, options.hosts ?? OLD_HOSTS).map((each) =>
+    ...lintPolicy(policy, options.hosts ?? []).map((each) =>
       tolerated.has(each.message) ? { ...each, certain: false } : each,
     ),
   ];

@@ -3,7 +3,7 @@ import type { Path } from '../document.ts';
 import { isObject, type Json, type JsonObject } from '../json.ts';
 import { closest } from '../text/suggest.ts';
 import { clip, visible } from '../text/visible.ts';
-import { inputMeantBy, inputsOf, OLD_HOSTS, type HostSpelling } from './host-tools.ts';
+import { inputMeantBy, inputsOf, type HostSpelling } from './host-tools.ts';
 
 export interface Finding {
   path: Path;
@@ -174,7 +174,7 @@ function pastedPatterns(hosts: readonly HostSpelling[]): Check[] {
 /** For a toolkit, a profile or an input's path. */
 export const nameFault = (name: string): Fault | undefined => firstFault(name, NAME_MISTAKES);
 
-export function toolFault(tool: string, hosts = OLD_HOSTS): Fault | undefined {
+export function toolFault(tool: string, hosts: readonly HostSpelling[]): Fault | undefined {
   for (const { title, toolNames } of hosts) {
     const translated = toolNames.get(tool);
     if (!translated) continue;
@@ -255,7 +255,7 @@ interface WrittenRule {
 export function* ruleFindings(
   { tool, verb, toolkit, input, amount }: WrittenRule,
   path: Path,
-  hosts = OLD_HOSTS,
+  hosts: readonly HostSpelling[],
 ): Generator<Finding> {
   yield* at([...path, 'tool'], toolFault(tool, hosts));
   if (toolkit) yield* at([...path, 'toolkit'], nameFault(toolkit));

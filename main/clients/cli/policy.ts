@@ -1,6 +1,4 @@
 import { dirname, resolve } from 'node:path';
-import { Catalog } from '../../../engine/policy/catalog.ts';
-import { loadPolicy, type LoadedPolicy } from '../../../engine/policy/load.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { invalidPolicy, question, type FileCheck, type PolicySource } from '../../protocol/policy.ts';
 import { formatProblem, plural, visibleLines, type Problem } from '../../protocol/text.ts';
@@ -12,24 +10,6 @@ export const CATALOG_OPTION = [
   '--catalog <file>',
   'an arcade_verbs.json that stands in for `catalog: true`',
 ] as const;
-
-// OLD
-export function readCatalogOption(file: string | undefined): Catalog | undefined {
-  return file === undefined ? undefined : Catalog.parse(readTextFile(file));
-}
-
-export function warnOfDoubts(loaded: LoadedPolicy, file: string): void {
-  if (loaded.ok && !loaded.sound) console.error(visibleLines(warningLines(file, loaded.warnings).join('\n')));
-}
-
-export function requirePolicyFile(file: string): void {
-  const loaded = loadPolicy(readTextFile(file), {
-    readCatalog: (path) => readTextFile(resolve(dirname(file), path)),
-  });
-  warnOfDoubts(loaded, file);
-  if (!loaded.ok) throw invalidPolicy(file, loaded.problems);
-}
-// END
 
 interface FileOptions {
   catalog?: string;

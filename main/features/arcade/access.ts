@@ -118,14 +118,3 @@ export class ArcadeAccess {
     if (this.#notices.take(topic)) this.#parts.events.emit({ type: 'notice', title, body, route });
   }
 }
-
-const accesses = new WeakMap<ArcadeParts, ArcadeAccess>();
-
-export function arcadeOf(core: ArcadeParts): ArcadeAccess {
-  const access = accesses.get(core) ?? new ArcadeAccess(core);
-  accesses.set(core, access);
-  return access;
-}
-
-export const runArcadeTool = (core: ArcadeParts, call: ArcadeCall): Promise<RunResult> =>
-  arcadeOf(core).run(call);

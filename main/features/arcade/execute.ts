@@ -7,8 +7,6 @@ import { clip } from '../../../engine/text/visible.ts';
 import { findArtifact } from './artifact.ts';
 import { ArcadeFailure, type ArcadeCall, type ArcadeClient } from './client.ts';
 
-export type Execution = ArcadeCall;
-
 type ErrorKind = ExecuteToolResponse.Output.Error['kind'];
 
 /** The tool never started, or the app behind it said no. */

@@ -1,6 +1,6 @@
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Feature } from '../../gate/feature.ts';
-import { arcadeOf, type ArcadeParts } from './access.ts';
+import { ArcadeAccess, type ArcadeParts } from './access.ts';
 import { arcadeCommands } from './arcade-commands.ts';
 import { catalogCommands } from './catalog-commands.ts';
 import { arcadeSource } from './source.ts';
@@ -9,7 +9,7 @@ import { arcadeWarnings, moneyWarnings, uncountedMoneyTools } from './warnings.t
 const NO_KEY = 'Roles are granted Arcade apps, but there is no Arcade key.';
 
 export function arcadeFeature(parts: ArcadeParts) {
-  const access = arcadeOf(parts);
+  const access = new ArcadeAccess(parts);
   const { account, catalog, consents } = access;
   const feature = {
     commands: { ...arcadeCommands(access), ...catalogCommands(access) },

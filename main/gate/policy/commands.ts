@@ -7,7 +7,7 @@ import { policyFileCommands } from './file-commands.ts';
 import type { PolicyKeeper } from './policy-store.ts';
 import { starterPolicy } from './starter-policy.ts';
 
-export function policyCommands(sources: RoleSources & { policy: PolicyKeeper; hosts: Hosts }) {
+export function policyCommands(sources: RoleSources & { policy: PolicyKeeper }, hosts: Hosts) {
   const { policy } = sources;
 
   /** The edit on disk, if it is still the one whose diff was shown. */
@@ -19,7 +19,7 @@ export function policyCommands(sources: RoleSources & { policy: PolicyKeeper; ho
   }
 
   return {
-    ...policyFileCommands(sources.hosts),
+    ...policyFileCommands(hosts),
     'policy.show'() {
       const { path, text, edit, warnings } = policy;
       return { path, text, edit, warnings, roles: summariseRoles(sources) };

@@ -24,9 +24,9 @@ export interface PastCalls {
   earlier: PastCall[];
 }
 
-export interface PastCallSources {
-  receipts: Receipts;
-  tools: Pick<ToolSource, 'resolve'>;
+/** What tells which tool a receipt's name stands for. */
+export interface ToolKnowledge {
+  tools: ToolSource;
   hosts: Hosts;
 }
 
@@ -35,7 +35,7 @@ function defaultsIn({ rule, toolkit, verb }: Receipt): ToolDefaults | undefined 
   return rule?.startsWith('tool:') && toolkit && verb && verb !== 'connect' ? { toolkit, verb } : undefined;
 }
 
-function rebuild(receipt: Receipt, { tools, hosts }: PastCallSources): PastCall {
+function rebuild(receipt: Receipt, { tools, hosts }: ToolKnowledge): PastCall {
   const { tool, profile = '', origin = 'chat', via, role = '' } = receipt;
   const input = { ...receipt.input, ...receipt.long_inputs };
   const action = hosts.actionOf(tool, input);
@@ -66,13 +66,16 @@ async function earlierSpending(
 }
 
 /** `policies` are those that the calls will be replayed under. */
-export async function pastCalls(sources: PastCallSources, policies: Policy[]): Promise<PastCalls> {
-  const { receipts, next } = await sources.receipts.page({ kind: 'call' }, { limit: REPLAYED_CALLS });
-  const oldest = receipts.at(-1);
-  const earlier =
-    oldest && next !== undefined ? await earlierSpending(sources.receipts, oldest, next, policies) : [];
+export async function pastCalls(
+  receipts: Receipts,
+  known: ToolKnowledge,
+  policies: Policy[],
+): Promise<PastCalls> {
+  const { receipts: recent, next } = await receipts.page({ kind: 'call' }, { limit: REPLAYED_CALLS });
+  const oldest = recent.at(-1);
+  const earlier = oldest && next !== undefined ? await earlierSpending(receipts, oldest, next, policies) : [];
   return {
-    recent: receipts.reverse().map((receipt) => rebuild(receipt, sources)),
-    earlier: earlier.map((receipt) => rebuild(receipt, sources)),
+    recent: recent.reverse().map((receipt) => rebuild(receipt, known)),
+    earlier: earlier.map((receipt) => rebuild(receipt, known)),
   };
 }

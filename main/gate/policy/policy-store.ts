@@ -7,12 +7,13 @@ import { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy, readPolicy, type LoadedPolicy, type LoadOptions } from '../../../engine/policy/load.ts';
 import { Policy } from '../../../engine/policy/policy.ts';
 import { invalidPolicy, type PolicyEdit, type PolicyPreview } from '../../protocol/policy.ts';
+import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { readTextFile, replaceFile } from '../../system/files.ts';
 import { filesIn } from '../../system/paths.ts';
 import { textDiff } from '../../system/text-diff.ts';
-import { pastCalls, type PastCallSources } from './past-calls.ts';
+import { pastCalls, type ToolKnowledge } from './past-calls.ts';
 import { replay } from './replay.ts';
 
 interface CatalogFile {
@@ -28,9 +29,12 @@ interface Accepted {
 
 export type { PolicyPreview };
 
-interface PolicyStoreParts extends PastCallSources {
+interface PolicyStoreParts {
   home: string;
   store: Store;
+  receipts: Receipts;
+  /** A function, because the features and hosts are built after this store. */
+  extensions(): ToolKnowledge;
   /** `accepted` is false when the accepted text is the same as before. */
   onChange(accepted: boolean): void;
 }
@@ -67,9 +71,12 @@ export class PolicyKeeper {
     return {
       synced: this.#synced,
       localToolkits: this.#localToolkits,
-      hosts: this.#parts.hosts.adapters,
       readCatalog,
     };
+  }
+
+  #check(text: string, options: LoadOptions): LoadedPolicy {
+    return loadPolicy(text, { ...this.#options, hosts: this.#parts.extensions().hosts.adapters, ...options });
   }
 
   /** With no policy accepted, an empty one: no roles and no rules. */
@@ -81,7 +88,7 @@ export class PolicyKeeper {
   /** Empty if the accepted text does not load, which must not keep the founder from accepting another. */
   get warnings(): Problem[] {
     if (this.text === undefined || this.#loaded.warnings) return this.#loaded.warnings ?? [];
-    const loaded = loadPolicy(this.text, { ...this.#options, accepted: true });
+    const loaded = this.#check(this.text, { accepted: true });
     return (this.#loaded.warnings = loaded.ok ? loaded.warnings : []);
   }
 
@@ -126,7 +133,7 @@ export class PolicyKeeper {
   compile(text: string, folder?: string): LoadedPolicy & { catalog?: CatalogFile } {
     let catalog: CatalogFile | undefined;
     const readCatalog = (path: string): string => (catalog = this.#readCatalog(path, folder)).text;
-    return { ...loadPolicy(text, { ...this.#options, readCatalog, tolerated: this.warnings }), catalog };
+    return { ...this.#check(text, { readCatalog, tolerated: this.warnings }), catalog };
   }
 
   #diffTo(text: string, catalog?: CatalogFile): string {
@@ -143,7 +150,7 @@ export class PolicyKeeper {
     const loaded = this.compile(text, folder);
     if (!loaded.ok) return { ok: false, problems: loaded.problems };
     const { policy, warnings, catalog } = loaded;
-    const calls = await pastCalls(this.#parts, [this.current, policy]);
+    const calls = await pastCalls(this.#parts.receipts, this.#parts.extensions(), [this.current, policy]);
     return {
       ok: true,
       diff: this.#diffTo(text, catalog),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { VERBS, type Verb } from '../call.ts';
+import { toolkitName } from '../catalog/entries.ts';
 import { Refusal } from '../errors.ts';
 import { parseObject } from '../json.ts';
 
@@ -15,12 +16,13 @@ export class Catalog {
   readonly verbs: Readonly<Record<string, Verb>>;
   readonly #tools = new Map<string, { name: string; verb: Verb }>();
   readonly #toolkits = new Map<string, string>();
+  #byToolkit?: Map<string, [name: string, verb: Verb][]>;
 
   constructor(verbs: Record<string, Verb>, toolkits: string[] = []) {
     this.verbs = verbs;
     for (const toolkit of toolkits) this.#toolkits.set(toolkit.toLowerCase(), toolkit);
     for (const [name, verb] of Object.entries(verbs)) {
-      const [toolkit = name] = name.split('.');
+      const toolkit = toolkitName(name);
       this.#tools.set(name.toLowerCase(), { name, verb });
       this.#toolkits.set(toolkit.toLowerCase(), toolkit);
     }
@@ -46,6 +48,12 @@ export class Catalog {
   /** The toolkit's name as Arcade spells it. */
   toolkit(name: string): string | undefined {
     return this.#toolkits.get(name.toLowerCase());
+  }
+
+  /** A toolkit's tools. They are grouped on first use, because a company's spec asks about hundreds of toolkits. */
+  toolsOf(toolkit: string): [name: string, verb: Verb][] {
+    this.#byToolkit ??= Map.groupBy(Object.entries(this.verbs), ([tool]) => toolkitName(tool).toLowerCase());
+    return this.#byToolkit.get(toolkit.toLowerCase()) ?? [];
   }
 
   get toolkits(): string[] {

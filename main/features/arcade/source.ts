@@ -109,7 +109,7 @@ function resolve(access: ArcadeAccess, tool: string, input: JsonObject): Resolve
     return isArcadeTool && !hasOwnRule ? { tool: `${toolkit}.${name}`, input, action: REMOTE } : undefined;
   }
   if (!DOTTED_NAME.test(tool)) return undefined;
-  return { ...runInApp(access, tool, input), hostMayRun: true, action: { ...REMOTE, hostMayRun: true } };
+  return { ...runInApp(access, tool, input), action: { ...REMOTE, hostMayRun: true } };
 }
 
 export const arcadeSource = (access: ArcadeAccess): ToolSource => ({

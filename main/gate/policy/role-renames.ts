@@ -1,6 +1,5 @@
 // A pause and the day's spend belong to a role, whatever a later policy calls it.
 import type { Policy } from '../../../engine/policy/policy.ts';
-import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 
 /** What a role can be recognised by under another name. */
@@ -15,9 +14,9 @@ interface KnownRole {
 
 interface RenameParts {
   store: Store;
-  policy(): Policy;
+  policy: Policy;
   /** The profiles that have a badge. */
-  profiles(): string[];
+  profiles: string[];
   /** Whether the role is paused, or has spent money today. */
   hasState(role: string): boolean;
   /** `to` has several names when the role was split. */
@@ -52,29 +51,19 @@ function findSuccessors(before: KnownRole[], policy: Policy): Map<KnownRole, str
   return successors;
 }
 
-export class RoleRenames {
-  readonly #parts: RenameParts;
-  readonly #stored: Collection<KnownRole[]>;
-
-  constructor(parts: RenameParts) {
-    this.#parts = parts;
-    this.#stored = parts.store.collection('roles');
+/** Compares the policy in force with the roles as they were last seen. Those are stored, so a crash loses no rename. */
+export function followRenames({ store, policy, profiles, hasState, rename }: RenameParts): void {
+  const stored = store.collection<KnownRole[]>('roles');
+  const before = stored.get('known') ?? [];
+  const known = describeRoles(policy, profiles);
+  for (const role of known) {
+    const earlier = before.find(({ name }) => name === role.name)?.profiles ?? [];
+    const lost = earlier.filter((profile) => !role.profiles.includes(profile));
+    if (lost.length > 0 && hasState(role.name)) role.profiles = [...role.profiles, ...lost];
   }
-
-  /** Compares the policy in force with the roles as they were last seen. Those are stored, so a crash loses no rename. */
-  follow(): void {
-    const { policy, profiles, hasState, rename } = this.#parts;
-    const before = this.#stored.get('known') ?? [];
-    const known = describeRoles(policy(), profiles());
-    for (const role of known) {
-      const earlier = before.find(({ name }) => name === role.name)?.profiles ?? [];
-      const lost = earlier.filter((profile) => !role.profiles.includes(profile));
-      if (lost.length > 0 && hasState(role.name)) role.profiles = [...role.profiles, ...lost];
-    }
-    for (const [role, to] of findSuccessors(before, policy())) {
-      if (to.length > 0) rename(role.name, to);
-      else if (hasState(role.name)) known.push({ ...role, isGone: true });
-    }
-    if (JSON.stringify(known) !== JSON.stringify(before)) this.#stored.set('known', known);
+  for (const [role, to] of findSuccessors(before, policy)) {
+    if (to.length > 0) rename(role.name, to);
+    else if (hasState(role.name)) known.push({ ...role, isGone: true });
   }
+  if (JSON.stringify(known) !== JSON.stringify(before)) stored.set('known', known);
 }

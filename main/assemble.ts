@@ -92,7 +92,7 @@ export function assemble(core: Core, reopen: Reopen) {
     ...haltCommands(core),
     ...cardCommands(core),
     ...grantCommands(core),
-    ...policyCommands(core),
+    ...policyCommands(core, hosts),
     ...badgeCommands(core.badges, core.policy),
     ...settingCommands(core.settings, core.events),
     ...noticeCommands(core.store, core.events),

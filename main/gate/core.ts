@@ -107,7 +107,7 @@ export function createCore({
     home,
     store,
     receipts,
-    toolSources: () => [extensions().tools],
+    extensions,
     onChange(accepted) {
       if (accepted) followRoleRenames();
       if (accepted) grants.end('The policy changed.');

@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
 import { visible } from '../../protocol/text.ts';
-import { readTextFile } from '../../system/files.ts';
-import { requirePolicyFile } from './policy.ts';
+import { requirePolicy } from './policy.ts';
 import type { AddLocalCommands, Shell } from './shell.ts';
 import { untilInterrupted } from './signals.ts';
 import type { Launcher } from '../launcher.ts';
@@ -51,9 +50,9 @@ export const addServeCommands: AddLocalCommands = (parent, shell, launcher) => {
     .requiredOption('--profile <name...>', 'a profile to issue a badge for; repeat it for more')
     .option('--json', 'print JSON, as it always does')
     .action(async (options: { policy: string; profile: string[] }) => {
-      requirePolicyFile(options.policy);
+      const { text } = await requirePolicy(shell, options.policy);
       const setup = {
-        policy: readTextFile(options.policy),
+        policy: text,
         policyFolder: dirname(options.policy),
         profiles: options.profile,
       };

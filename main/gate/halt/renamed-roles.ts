@@ -3,7 +3,7 @@ import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Badges } from '../badges.ts';
 import type { Ledger } from '../calls/ledger.ts';
 import type { Tripwires } from '../calls/tripwires.ts';
-import { RoleRenames } from '../policy/role-renames.ts';
+import { followRenames } from '../policy/role-renames.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Store } from '../store/store.ts';
 import type { Halt } from './halt.ts';
@@ -29,23 +29,18 @@ export function carryOverRenamedRoles({
   tripwires,
 }: RoleState): void {
   const hasState = (role: string): boolean => halt.isPaused(role) || ledger.spent(role).gt(0);
-  const renames = new RoleRenames({
-    store,
-    policy: () => policy.current,
-    profiles: () => badges.list().map(({ profile }) => profile),
-    hasState,
-    rename(from, successors) {
-      for (const to of successors) tripwires.renameRole(from, to);
-      if (!hasState(from)) return;
-      halt.renameRole(from, successors);
-      for (const to of successors) {
-        const reason = `${to} takes the place of ${from}, with any pause and today's spend.`;
-        receipts.record('rename_role', { reason, input: { from, to } });
-      }
-    },
-  });
+  function rename(from: string, successors: string[]): void {
+    for (const to of successors) tripwires.renameRole(from, to);
+    if (!hasState(from)) return;
+    halt.renameRole(from, successors);
+    for (const to of successors) {
+      const reason = `${to} takes the place of ${from}, with any pause and today's spend.`;
+      receipts.record('rename_role', { reason, input: { from, to } });
+    }
+  }
   try {
-    renames.follow();
+    const profiles = badges.list().map(({ profile }) => profile);
+    followRenames({ store, policy: policy.current, profiles, hasState, rename });
   } catch (error) {
     console.error(`Renamed roles could not be followed: ${messageOf(error)}`);
   }

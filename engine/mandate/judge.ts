@@ -28,8 +28,8 @@ export type MandateState =
   | WatchedState
   /** The job is enforced, and the stored text of its mandate is not the text that was approved. */
   | { kind: 'altered'; run: RunState }
-  /** Every job needs a mandate, and there is no room to watch this one. */
-  | { kind: 'unwatched'; run?: undefined };
+  /** There is no room to watch the job, so it has no mandate. With `isEnforced`, every job needs one. */
+  | { kind: 'unwatched'; isEnforced: boolean; run?: undefined };
 
 export interface MandateFinding {
   objection?: Objection;
@@ -90,15 +90,15 @@ function judgeFootprint(footprint: CallFootprint, state: WatchedState): MandateF
   return isCharged ? { objection, isCharged } : { footprint, drift, objection };
 }
 
-/** `state` is undefined for a call that no mandate applies to. */
 export function judgeByMandate(
   { tool, action }: Pick<Call, 'tool' | 'action'>,
   effects: Effects,
-  state: MandateState | undefined,
+  state: MandateState,
 ): MandateFinding {
-  if (state?.kind === 'unwatched') return { objection: deny('It has none, and every job needs one.') };
+  if (state.kind === 'unwatched')
+    return state.isEnforced ? { objection: deny('It has none, and every job needs one.') } : {};
   // Each call in a batch comes to the gate again on its own.
-  if (!state || tool === STATUS_TOOL || action.kind === 'batch') return {};
+  if (tool === STATUS_TOOL || action.kind === 'batch') return {};
   if (state.kind === 'altered') return { objection: deny(ALTERED_REASON), isAltered: true };
   try {
     return judgeFootprint(footprintOf(tool, effects, state.disk), state);

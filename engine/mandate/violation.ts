@@ -10,7 +10,7 @@ import { folderOf, inFolder, isOutside, type PathBase } from './path-rules.ts';
 import { literalGlob, withAllSlots } from './patterns.ts';
 import type { CommandFootprint, FileFootprint, CallFootprint } from './footprint.ts';
 
-export type Widening =
+type Widening =
   Pick<Rule, 'family' | 'text' | 'note'> | { maxWritesPerRun: number; maxDeletesPerRun?: number };
 
 /** Plain JSON, safe to store. */

@@ -71,7 +71,6 @@ export function job(files: string[], { links = {} as Record<string, string>, fol
     disk,
     options,
     footprint,
-    shape: footprint,
     observe,
     play,
     propose,

@@ -62,3 +62,28 @@ it('drops the drift and observations of a run whose receipt is erased', async ()
   const { text } = (await app.invoke('mandate.propose', { job })).shown!;
   expect([text.includes('docs/'), text.includes('hunter2')]).toEqual([true, false]);
 });
+
+it('asks the mandate again before a waiting call runs, without counting its budget twice', async () => {
+  const { app, begin } = await startWatchedJob({ policy });
+  async function allowDeleting(path: string) {
+    const text = `mandate: 1\ntools: [terminal]\npaths:\n  delete: [${path}]\nlimits:\n  max_writes_per_run: 1\n  max_deletes_per_run: 1`;
+    await app.invoke('mandate.import', { file: 'a.yaml', text, job });
+    await app.invoke('mandate.approve', { job });
+  }
+  async function approveUnder(path: string) {
+    await allowDeleting('notes/*');
+    expect(await begin().call(shell('rm notes/a.md'))).toMatchObject({ state: 'waiting' });
+    await allowDeleting(path);
+    await app.answer(true);
+  }
+  await expect(approveUnder('docs/*')).rejects.toThrow('may not delete notes/a.md');
+  await approveUnder('notes/a.md');
+  expect((await app.receipts()).filter(({ decision }) => decision === 'approved')).toHaveLength(1);
+});
+
+it('starts no job and no run for a call that a halt stops', async () => {
+  const { app, run } = await startWatchedJob();
+  await app.invoke('halt', {});
+  expect(await run([shell('make')], { id: 'new', name: 'new' })).toEqual(['denied']);
+  expect((await app.invoke('mandate.list', {})).map(({ name, runs }) => [name, runs])).toEqual([[job, 0]]);
+});

@@ -5,16 +5,13 @@ import { MINUTE } from '../../../engine/durations.ts';
 import type { Disk } from '../../../engine/effects/disk.ts';
 import { realPath } from '../../../engine/effects/paths.ts';
 import { messageOf } from '../../../engine/errors.ts';
-import {
-  ALTERED_REASON,
-  describeViolations,
-  type MandateFinding,
-  type MandateState,
-} from '../../../engine/mandate/judge.ts';
+import { ALTERED_REASON, describeViolations } from '../../../engine/mandate/judge.ts';
+import type { MandateFinding, MandateState } from '../../../engine/mandate/judge.ts';
 import { newRun } from '../../../engine/mandate/run.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { visible } from '../../../engine/text/visible.ts';
 import type { Events } from '../../gate/events.ts';
+import type { Mandates } from '../../gate/ports.ts';
 import type { Clock } from '../../system/clock.ts';
 import { Throttle } from '../../system/throttle.ts';
 import type { BindCall, Binding } from './binding.ts';
@@ -40,12 +37,12 @@ function attempt(step: () => void): void {
   }
 }
 
-export function createMandateEnforcer(
+export function createEnforcer(
   bind: BindCall,
   watcher: JobWatcher,
   { jobs, versions, runs, inbox }: { jobs: Jobs; versions: Versions; runs: Runs; inbox: Inbox },
   { events, clock, disk }: { events: Events; clock: Clock; disk: Disk },
-) {
+): Mandates {
   const notices = new Throttle(clock, NOTICES);
 
   /** Does `work` if a mandate applies to the call. An error denies the call, unless its job is only observed. */
@@ -67,9 +64,9 @@ export function createMandateEnforcer(
     workdir ?? (job && cwd && realPath(cwd, disk));
   const startOf = (job: WatchedJob): string => versions.inForce(job)?.base.workdir ?? disk.home;
 
-  function stateOf(call: Call, { job: found, runId }: Binding, isCharged: boolean): MandateState | undefined {
+  function stateOf(call: Call, { job: found, runId }: Binding, isCharged: boolean): MandateState {
     const known = watcher.preview(found);
-    if (!known) return jobs.modeOf() === 'enforce' ? { kind: 'unwatched' } : undefined;
+    if (!known) return { kind: 'unwatched', isEnforced: jobs.modeOf() === 'enforce' };
     const begun = runs.get(known, runId);
     const job = begun || known.workdir ? known : { ...known, workdir: workdirFor(call, known) };
     const run = begun?.state ?? newRun(startOf(job));
@@ -141,9 +138,9 @@ export function createMandateEnforcer(
     });
 
   return {
-    stateOf: (call: Call, isCharged = false) => ifBound(call, (bound) => stateOf(call, bound, isCharged)),
+    stateOf: (call, isCharged = false) => ifBound(call, (bound) => stateOf(call, bound, isCharged)),
 
-    permit(call: Call, finding: MandateFinding) {
+    permit(call, finding) {
       const { footprint, charge } = finding;
       let open = commit(call, finding);
       /** A reservation ends once, in one of two ways. */
@@ -158,7 +155,7 @@ export function createMandateEnforcer(
       };
     },
 
-    refuse(call: Call, finding?: MandateFinding): void {
+    refuse(call, finding) {
       if (finding) commit(call, { ...finding, charge: undefined });
       // A run whose calls were all stopped by halt or self-protection has still called the gate.
       attempt(() => {

@@ -1,6 +1,3 @@
-import { judgeByMandate } from '../../../engine/mandate/judge.ts';
-import { analyse } from '../../../engine/effects/analyse.ts';
-import type { MandateKeeper } from '../../gate/ports.ts';
 import { recordedCalls } from '../../../engine/mandate/recorded.ts';
 import type { Badges } from '../../gate/badges.ts';
 import { askingProfile } from '../../gate/callers.ts';
@@ -9,6 +6,7 @@ import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Feature } from '../../gate/feature.ts';
 import type { Hosts } from '../../gate/hosts.ts';
+import type { Mandates } from '../../gate/ports.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { Caller } from '../../protocol/caller.ts';
@@ -19,7 +17,7 @@ import { callBinder } from './binding.ts';
 import { createChanges } from './changes.ts';
 import { doctorCommand } from './doctor.ts';
 import { driftCommands } from './drift-commands.ts';
-import { createMandateEnforcer } from './enforcer.ts';
+import { createEnforcer } from './enforcer.ts';
 import { eraseCall } from './erasure.ts';
 import { fileCommands } from './file-commands.ts';
 import { importCommands } from './import-commands.ts';
@@ -70,12 +68,6 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
   const views = createJobViews({ jobs, versions, runs, inbox }, watcher, learner, host, disk);
   const monitor = createJobMonitor(jobs, watcher, learner, host, { badges, events, clock });
   const bind = callBinder(jobs, runs, scopes, host, clock);
-  const enforcer = createMandateEnforcer(
-    bind,
-    watcher,
-    { jobs, versions, runs, inbox },
-    { events, clock, disk },
-  );
   const gaps = (caller: Caller): string[] => [
     ...watcher.overflowsOf(askingProfile(caller)),
     ...finder.seenBy(caller).flatMap(views.problemsOf),
@@ -85,38 +77,7 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
     events.changed('mandate');
   });
 
-  // BEGIN the gate's older port
-  const find = (call: Parameters<MandateKeeper['judge']>[0], isCharged = false) => {
-    const state = enforcer.stateOf(call, isCharged);
-    const adapted = { ...call, action: actionOf(call.tool, call.input) };
-    return state
-      ? judgeByMandate(adapted, analyse(adapted, { disk, folders: state.run?.folders ?? ['/'] }), state)
-      : {};
-  };
-  const keeper: MandateKeeper = {
-    judge(call) {
-      const { objection, footprint, charge, ...rest } = find(call);
-      enforcer.permit(call, { ...rest, footprint });
-      let held: ReturnType<typeof enforcer.permit> | undefined;
-      return {
-        objection,
-        onPermitted: () => (held = enforcer.permit(call, { footprint, charge })),
-        onRun: () => held?.onRun(),
-        onDropped: () => held?.release(),
-      };
-    },
-    resume: (call) => enforcer.permit(call, find(call, true)),
-  };
-  events.subscribe((event) => {
-    if (event.type !== 'receipt') return;
-    const { job: named, profile, decision, code } = event.receipt;
-    const job =
-      named && profile && decision === 'denied' && code !== 'off_mandate' && jobs.get(profile, named.id);
-    if (job) jobs.update(job, { lastRefusedAt: clock.now() });
-  });
-  // END
-
-  const feature = {
+  return {
     commands: {
       ...jobCommands(store, jobs, watcher, host, finder, views, changes),
       ...versionCommands({ jobs, versions }, watcher, learner, disk, finder, views, changes),
@@ -134,6 +95,6 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
       monitor.stop();
       runs.flush();
     },
-  } satisfies Feature;
-  return { ...feature, enforcer, keeper };
+    enforcer: createEnforcer(bind, watcher, { jobs, versions, runs, inbox }, { events, clock, disk }),
+  } satisfies Feature & { enforcer: Mandates };
 }

@@ -50,6 +50,16 @@ it('says when a profile has too many jobs, and gives away the places of removed 
   expect(await app.invoke('mandate.overflow', {})).toEqual([]);
 });
 
+it('says so when a call comes from a job that there is no room for, and denies it only when enforcing', async () => {
+  const { app, writeJobs, run, notices } = await startWatchedJob();
+  writeJobs(Array.from({ length: JOBS_PER_PROFILE }, (_, index) => ({ id: `job-${index}`, prompt: '' })));
+  await app.invoke('mandate.list', {});
+  const extra = { id: 'extra', name: 'extra' };
+  expect([await run([read('notes/a.md')], extra), notices]).toEqual([['allowed'], ['A job is not watched']]);
+  await app.invoke('mandate.configure', { mode: 'enforce' });
+  expect(await run([read('notes/a.md')], extra)).toEqual(['denied']);
+});
+
 it('says why there is nothing to propose', async () => {
   const { app, run } = await startWatchedJob();
   const propose = () => app.invoke('mandate.propose', { job: 'nightly' });

@@ -16,7 +16,7 @@ import type { JobHost, ScheduledJob } from './job-host.ts';
 import { JOBS_PER_PROFILE, titleOf, type Jobs, type WatchedJob } from './jobs.ts';
 
 /** A job that a host, a call or a command has named, and that is not watched yet. */
-export type DiscoveredJob = Pick<WatchedJob, 'profile' | 'id' | 'name' | 'awaited' | 'workdir'> & {
+type DiscoveredJob = Pick<WatchedJob, 'profile' | 'id' | 'name' | 'awaited' | 'workdir'> & {
   prompt?: string;
 };
 export type FoundJob = DiscoveredJob | WatchedJob;

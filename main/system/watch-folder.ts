@@ -1,10 +1,10 @@
 import { watch } from 'node:fs';
-import { messageOf } from '../../engine/errors.ts';
+import { logError } from './log.ts';
 
 // Editors save in several steps.
 const SAVE_PAUSE = 150;
 
-export const logError = (error: unknown): void => console.error(messageOf(error));
+export { logError };
 
 /** Calls `onSaved` after each burst of changes, and `onChange` at once for each. Returns the function that stops. */
 export function watchFolder(folder: string, onSaved: () => Promise<void>, onChange?: () => void): () => void {

@@ -7,8 +7,7 @@ import { defaultsOf, describeTool, planCommands, type CommandPlan } from '../../
 import type { ToolListing } from '../../../engine/tools/tool.ts';
 import type { ResolvedTool, RunResult } from '../../gate/ports.ts';
 import type { Collection } from '../../gate/store/collection.ts';
-import { asMcpTool, type OfferedTool, type ToolkitSource } from '../../gate/tools/local-toolkits.ts';
-import { notRun } from '../../gate/tools/run-results.ts';
+import { asMcpTool, notRun, type OfferedTool, type ToolkitSource } from '../../gate/tools/local-toolkits.ts';
 import type { Environment } from '../../system/paths.ts';
 import { environmentFor, isProgram } from '../../system/program.ts';
 import { runProgram } from './run-program.ts';

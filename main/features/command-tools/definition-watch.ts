@@ -4,7 +4,8 @@ import { sha256 } from '../../../engine/json.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Store } from '../../gate/store/store.ts';
-import { logError, watchFolder } from '../../system/watch-folder.ts';
+import { logError } from '../../system/log.ts';
+import { watchFolder } from '../../system/watch-folder.ts';
 import type { DefinitionFiles } from './definition-files.ts';
 
 export type WatchParts = { store: Store; requests: Requests; events: Events };

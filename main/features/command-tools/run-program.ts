@@ -6,7 +6,7 @@ import { SECOND } from '../../../engine/durations.ts';
 import { parseExactJson } from '../../../engine/exact-json.ts';
 import type { Json } from '../../../engine/json.ts';
 import type { RunResult } from '../../gate/ports.ts';
-import { notRun } from '../../gate/tools/run-results.ts';
+import { notRun } from '../../gate/tools/local-toolkits.ts';
 import { errorText, hideSecrets } from '../../../engine/tools/secrets.ts';
 import { IN_OWN_GROUP, killTree } from '../../system/process-tree.ts';
 import { explainFailedStart, homeOf } from '../../system/program.ts';
@@ -83,7 +83,7 @@ export async function runProgram({ program, args, env, seconds }: ProgramCall): 
   }
   const { stdout, stderr, failure } = await finish(child, seconds);
   if (failure) return { outcome: 'may_have_run', error: `${program} ${failure}.` };
-  const secrets = Object.entries(env).flatMap(([name, value]) => (SECRET_VARIABLE.test(name) ? value : []));
+  const secrets = Object.fromEntries(Object.entries(env).filter(([name]) => SECRET_VARIABLE.test(name)));
   if (child.exitCode === 0) return { outcome: 'ok', result: readOutput(hideSecrets(stdout, secrets)) };
   // A failing exit does not prove that nothing was sent, so it releases no money.
   const said = errorText(stderr.trim() || stdout, secrets);

@@ -1,61 +1,42 @@
-// Opens a server when it is needed, with its secrets, and closes it when it has been idle.
+// Opens a server when it is needed, and closes it when it has been idle.
 import { MINUTE } from '../../../engine/durations.ts';
 import type { ServerSpec } from '../../protocol/mcp.ts';
 import type { Clock } from '../../system/clock.ts';
-import type { Environment } from '../../system/paths.ts';
 import type { Connection } from './connection.ts';
-import type { SecretValues, ServerSecrets } from './server-secrets.ts';
 
 /** Long, because some servers keep state between calls, such as an open browser. */
 const IDLE_SPAN = 30 * MINUTE;
 
-interface PoolParts {
-  env: Environment;
-  clock: Clock;
-  secrets: ServerSecrets;
-  onToolsChanged(server: string): void;
-}
-
+type Connect = (spec: ServerSpec, signal: AbortSignal) => Promise<Connection>;
 type Opened = { connection: Promise<Connection>; stopping: AbortController; cancelClosing?: () => void };
 
 export class ConnectionPool {
-  readonly #parts: PoolParts;
+  readonly #clock: Clock;
+  readonly #connect: Connect;
   readonly #opened = new Map<string, Opened>();
 
-  constructor(parts: PoolParts) {
-    this.#parts = parts;
+  constructor(clock: Clock, connect: Connect) {
+    this.#clock = clock;
+    this.#connect = connect;
   }
 
-  /** A connection that the caller closes. `given` stands in for secrets that are not stored yet. */
-  async open(
-    spec: ServerSpec,
-    given: SecretValues,
-    signal: AbortSignal,
-    onClosed?: () => void,
-  ): Promise<Connection> {
-    const { Connection } = await import('./connection.ts');
-    const secrets = await this.#parts.secrets.read(spec, given);
-    const onToolsChanged = (): void => this.#parts.onToolsChanged(spec.name);
-    const connection = new Connection({ spec, secrets, env: this.#parts.env, onToolsChanged, onClosed });
-    await connection.open(signal);
-    return connection;
-  }
-
-  /** The connection that all calls to this server share. */
-  shared(spec: ServerSpec): Promise<Connection> {
+  #open(spec: ServerSpec): Opened {
+    const stopping = new AbortController();
+    const opened: Opened = { connection: this.#connect(spec, stopping.signal), stopping };
     const forget = (): void => {
       opened.cancelClosing?.();
       if (this.#opened.get(spec.name) === opened) this.#opened.delete(spec.name);
     };
-    const stopping = new AbortController();
-    const opened: Opened = this.#opened.get(spec.name) ?? {
-      connection: this.open(spec, {}, stopping.signal, forget),
-      stopping,
-    };
+    opened.connection.then(({ closed }) => closed).then(forget, forget);
     this.#opened.set(spec.name, opened);
-    opened.connection.catch(forget);
+    return opened;
+  }
+
+  /** The connection that all calls to this server share. */
+  shared(spec: ServerSpec): Promise<Connection> {
+    const opened = this.#opened.get(spec.name) ?? this.#open(spec);
     opened.cancelClosing?.();
-    opened.cancelClosing = this.#parts.clock.after(IDLE_SPAN, () => void this.close(spec.name));
+    opened.cancelClosing = this.#clock.after(IDLE_SPAN, () => void this.close(spec.name));
     return opened.connection;
   }
 

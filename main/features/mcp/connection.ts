@@ -26,29 +26,20 @@ const CALL_TIMEOUT = 5 * MINUTE;
 const MOST_TOOLS = 2000;
 const NO_REASON = 'The tool failed, and gave no reason.';
 
-interface ConnectionOptions {
-  spec: ServerSpec;
-  secrets: Record<string, string>;
-  env: Environment;
-  onToolsChanged: () => void;
-  onClosed?: () => void;
-}
-
 export class Connection {
   readonly #client = new Client({ name: 'countersign', version: APP_VERSION });
-  readonly #options: ConnectionOptions;
-  readonly #secrets: string[];
+  /** Resolves when either side has closed it. */
+  readonly closed = new Promise<void>((resolve) => (this.#client.onclose = resolve));
+  readonly #secrets: Record<string, string>;
   #process?: ProcessTransport;
 
-  constructor(options: ConnectionOptions) {
-    this.#options = options;
-    this.#secrets = Object.values(options.secrets);
-    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, options.onToolsChanged);
-    this.#client.onclose = options.onClosed;
+  constructor(secrets: Record<string, string>, onToolsChanged: () => void) {
+    this.#secrets = secrets;
+    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
   }
 
-  #transport(): Transport {
-    const { spec, secrets, env } = this.#options;
+  #transport(spec: ServerSpec, env: Environment): Transport {
+    const secrets = this.#secrets;
     if (spec.url) return httpTransport(spec.url, secrets);
     const [program = '', ...args] = spec.command ?? [];
     this.#process = new ProcessTransport(program, args, { ...environmentFor(program, env, []), ...secrets });
@@ -60,11 +51,11 @@ export class Connection {
   }
 
   /** `signal` closes the connection, also while it is being opened. */
-  async open(signal: AbortSignal): Promise<void> {
+  async open(spec: ServerSpec, env: Environment, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     signal.addEventListener('abort', () => void this.close());
     try {
-      await this.#client.connect(this.#transport(), { timeout: CONNECT_TIMEOUT });
+      await this.#client.connect(this.#transport(spec, env), { timeout: CONNECT_TIMEOUT });
     } catch (error) {
       const explanation = this.#explain(error, this.#process?.lastOutput);
       await this.close();

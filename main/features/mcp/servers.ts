@@ -5,40 +5,59 @@ import type { JsonObject } from '../../../engine/json.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Events } from '../../gate/events.ts';
 import type { ResolvedTool, RunResult } from '../../gate/ports.ts';
+import type { Keychain } from '../../gate/secrets/keychain.ts';
 import type { Collection } from '../../gate/store/collection.ts';
-import type { OfferedTool, ToolkitSource } from '../../gate/tools/local-toolkits.ts';
-import { notRun } from '../../gate/tools/run-results.ts';
+import type { Store } from '../../gate/store/store.ts';
+import { notRun, type OfferedTool, type ToolkitSource } from '../../gate/tools/local-toolkits.ts';
 import type { McpToolDefinition, ServerSpec } from '../../protocol/mcp.ts';
-import type { ConnectionPool } from './connection-pool.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Environment } from '../../system/paths.ts';
+import { ConnectionPool } from './connection-pool.ts';
 import type { Connection } from './connection.ts';
-import type { SecretValues, ServerSecrets } from './server-secrets.ts';
+import { ServerSecrets, type SecretValues } from './server-secrets.ts';
 import { isHeld, isSame, verbOf, withListing, type ServerTool } from './server-tools.ts';
 
 export type McpServer = { spec: ServerSpec; tools: ServerTool[] };
 export type FoundTool = { server: McpServer; tool: ServerTool };
-
-interface ServerParts {
-  stored: Collection<McpServer>;
-  connections: ConnectionPool;
-  secrets: ServerSecrets;
+export type ServerParts = {
+  store: Store;
   events: Events;
-  onChange(): void;
-}
+  keychain: Keychain;
+  env: Environment;
+  clock: Clock;
+};
 
 const heldNames = (tools: ServerTool[]): Set<string> =>
   new Set(tools.filter((tool) => !tool.gone && isHeld(tool)).map(({ name }) => name));
 
 export class McpServers implements ToolkitSource {
   readonly #parts: ServerParts;
+  readonly #onChange: () => void;
+  readonly #stored: Collection<McpServer>;
+  readonly #secrets: ServerSecrets;
+  readonly #connections: ConnectionPool;
   /** In-memory copy, because every call looks here. */
   readonly #servers: Map<string, McpServer>;
   readonly #stopping = new AbortController();
   /** Why each server last failed to answer. */
   readonly problems = new Map<string, string>();
 
-  constructor(parts: ServerParts) {
+  constructor(parts: ServerParts, onChange: () => void) {
     this.#parts = parts;
-    this.#servers = new Map(parts.stored.entries());
+    this.#onChange = onChange;
+    this.#stored = parts.store.collection('mcp-servers');
+    this.#servers = new Map(this.#stored.entries());
+    this.#secrets = new ServerSecrets(parts.keychain, parts.env);
+    this.#connections = new ConnectionPool(parts.clock, (spec, signal) => this.#connect(spec, {}, signal));
+  }
+
+  async #connect(spec: ServerSpec, given: SecretValues, signal: AbortSignal): Promise<Connection> {
+    const { Connection } = await import('./connection.ts');
+    // `refresh` keeps the reason for a failure in `problems`.
+    const onToolsChanged = (): void => void this.refresh(spec.name).catch(() => {});
+    const connection = new Connection(await this.#secrets.read(spec, given), onToolsChanged);
+    await connection.open(spec, this.#parts.env, signal);
+    return connection;
   }
 
   all(): McpServer[] {
@@ -66,9 +85,9 @@ export class McpServers implements ToolkitSource {
   }
 
   #save(server: McpServer): void {
-    this.#parts.stored.set(server.spec.name, server);
+    this.#stored.set(server.spec.name, server);
     this.#servers.set(server.spec.name, server);
-    this.#parts.onChange();
+    this.#onChange();
   }
 
   /**
@@ -76,13 +95,12 @@ export class McpServers implements ToolkitSource {
    * they first appear.
    */
   async add(spec: ServerSpec, values: SecretValues, cancelled: AbortSignal): Promise<McpServer> {
-    const { connections, secrets } = this.#parts;
     const signal = AbortSignal.any([cancelled, this.#stopping.signal]);
     let listed: McpToolDefinition[];
     try {
-      const connection = await connections.open(spec, values, signal);
+      const connection = await this.#connect(spec, values, signal);
       listed = await connection.listTools().finally(() => connection.close());
-      await secrets.store(spec.name, values, signal);
+      await this.#secrets.store(spec.name, values, signal);
     } catch (error) {
       throw signal.aborted ? new Refusal('cancelled', 'This was cancelled, and nothing was changed.') : error;
     }
@@ -92,20 +110,20 @@ export class McpServers implements ToolkitSource {
     const server = { spec, tools };
     this.problems.delete(spec.name);
     this.#save(server);
-    await connections.close(spec.name);
+    await this.#connections.close(spec.name);
     const unused = before?.spec.secrets.filter((name) => !spec.secrets.includes(name));
-    await secrets.forget(spec.name, unused ?? []);
+    await this.#secrets.forget(spec.name, unused ?? []);
     return server;
   }
 
   async remove(name: string): Promise<void> {
     const { spec } = this.named(name);
-    this.#parts.stored.delete(name);
+    this.#stored.delete(name);
     this.#servers.delete(name);
     this.problems.delete(name);
-    this.#parts.onChange();
-    await this.#parts.connections.close(name);
-    await this.#parts.secrets.forget(name, spec.secrets);
+    this.#onChange();
+    await this.#connections.close(name);
+    await this.#secrets.forget(name, spec.secrets);
   }
 
   replaceTool(server: McpServer, changed: ServerTool): void {
@@ -114,13 +132,13 @@ export class McpServers implements ToolkitSource {
   }
 
   async #list(name: string, isRetry = false): Promise<[Connection, McpToolDefinition[]]> {
-    const connection = await this.#parts.connections.shared(this.named(name).spec);
+    const connection = await this.#connections.shared(this.named(name).spec);
     try {
       return [connection, await connection.listTools()];
     } catch (error) {
       if (isRetry || this.#stopping.signal.aborted) throw error;
       // A restarted server has forgotten our session. Listing changes nothing, so it is safe to repeat.
-      await this.#parts.connections.close(name);
+      await this.#connections.close(name);
       return this.#list(name, true);
     }
   }
@@ -195,6 +213,6 @@ export class McpServers implements ToolkitSource {
 
   stop(): Promise<void> {
     this.#stopping.abort();
-    return this.#parts.connections.closeAll();
+    return this.#connections.closeAll();
   }
 }

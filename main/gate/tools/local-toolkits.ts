@@ -8,9 +8,12 @@ import type { ToolkitRoles } from '../../protocol/tools.ts';
 import type { Handlers } from '../command.ts';
 import type { Events } from '../events.ts';
 import type { PolicyKeeper } from '../policy/policy-store.ts';
-import type { ToolSource } from '../ports.ts';
+import type { RunResult, ToolSource } from '../ports.ts';
 
 export type OfferedTool = { definition: McpToolDefinition; defaults: ToolDefaults };
+
+/** The result of a call that plainly did nothing, so that its money is released. */
+export const notRun = (error: string): RunResult => ({ outcome: 'not_run', refused: true, error });
 
 export const asMcpTool = ({ name, description, parameters }: ToolListing): McpToolDefinition => ({
   name,

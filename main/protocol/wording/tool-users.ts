@@ -4,10 +4,8 @@ import type { ToolAccess, ToolUser } from '../tools.ts';
 
 const CARD_WORDS = { always: 'with a card', sometimes: 'with a card for some inputs', never: 'with no card' };
 
-/** How a user may call the tool, in a few words. */
-function termsOf({ card, isPartial }: ToolUser): string {
-  return `${isPartial ? 'only some inputs, ' : ''}${CARD_WORDS[card]}`;
-}
+const termsOf = ({ card, isPartial }: ToolUser): string =>
+  `${isPartial ? 'only some inputs, ' : ''}${CARD_WORDS[card]}`;
 
 /** Who may call the tool, with those who may do so on the same terms on one line. */
 export function describeUsers(users: ToolUser[]): { who: string; terms: string }[] {

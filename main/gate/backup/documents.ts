@@ -1,15 +1,9 @@
 // The documents of a store or a copy, across collections.
 import type { Database } from 'better-sqlite3';
 
-export interface DocumentKey {
-  collection: string;
-  key: string;
-}
-
-export interface StoredDocument extends DocumentKey {
-  /** JSON. */
-  value: string;
-}
+export type DocumentKey = Record<'collection' | 'key', string>;
+/** `value` is JSON. */
+export type StoredDocument = DocumentKey & { value: string };
 
 /** Those of the named collections, or all. */
 export function readDocuments(database: Database, collections?: string[]): StoredDocument[] {

@@ -7,7 +7,7 @@ import { BACKUP_RECORDS } from './collections.ts';
 interface FollowUp {
   /** Why all agents must be halted. */
   halt?: string;
-  /** Another policy is in force than the one in policy.yaml. */
+  /** A restore put another policy in force, so policy.yaml must be written anew. */
   rewritesPolicyFile?: boolean;
 }
 

@@ -98,9 +98,7 @@ export function recoverDocuments(
   const policy = { collection: 'policy', key: 'accepted' };
   if (isMissing(policy)) recoverPolicy(store, actions, evidence);
 
-  const lost = salvaged.lost.filter(
-    (document) => document.collection !== BACKUP_RECORDS && isMissing(document),
-  );
+  const lost = salvaged.lost.filter(isMissing).filter(({ collection }) => collection !== BACKUP_RECORDS);
   if (isUncertain) {
     // Without the index, the receipts still tell which policy and badges there were.
     const issues = actions.filter(({ name }) => name === 'issue_badge');
@@ -129,15 +127,11 @@ export function lostJobNames(store: Store, lost: DocumentKey[], copy?: Database)
   const copied = copy && new Collection<StoredJob>(copy, JOBS);
   const names = keys.flatMap((key) => copied?.get(key)?.name ?? []);
   if (names.length === keys.length) return names;
-  const jobs = store.collection<StoredJob>(JOBS).values();
-  const called = store.database
-    .prepare<[], string | null>(
-      `SELECT DISTINCT body ->> '$.job.name' FROM events WHERE body LIKE '%"job":{%' AND json_valid(body)`,
-    )
-    .pluck()
-    .all();
-  const unlisted = called
-    .filter((name) => name !== null)
-    .filter((name) => jobs.every((job) => job.name !== name));
-  return [...new Set([...names, ...unlisted])];
+  const stored = store.collection<StoredJob>(JOBS).values();
+  const called = store.database.prepare<[], string | null>(
+    `SELECT DISTINCT body ->> '$.job.name' FROM events WHERE body LIKE '%"job":{%' AND json_valid(body)`,
+  );
+  const isLost = (name: string | null): name is string =>
+    name !== null && stored.every((job) => job.name !== name);
+  return [...new Set([...names, ...called.pluck().all().filter(isLost)])];
 }

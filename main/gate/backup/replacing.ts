@@ -3,9 +3,8 @@ import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { syncFile, syncFolder } from '../store/sync.ts';
 import { filesIn } from '../../system/paths.ts';
-import { BACKUP_EXTENSION, copiesFolder, namesIn, stampOf, storeFolder } from './copy-files.ts';
+import { copiesFolder, pathsIn, stampOf, storeFolder } from './copy-files.ts';
 
-const DRAFT = 'draft-';
 const COMMITTED = '.replacing';
 
 /** A folder in which the next store is built. It then becomes the one that keeps the old store. */
@@ -23,7 +22,7 @@ const draftIn = (folder: string): StoreDraft => ({
 
 /** The draft is removed afterwards, unless it was committed. */
 export async function withDraft<T>(home: string, work: (draft: StoreDraft) => Promise<T>): Promise<T> {
-  const draft = draftIn(mkdtempSync(join(storeFolder(home), DRAFT)));
+  const draft = draftIn(mkdtempSync(join(storeFolder(home), 'draft-')));
   try {
     return await work(draft);
   } finally {
@@ -63,14 +62,14 @@ export function commitDraft(home: string, draft: StoreDraft, keptIn: string): vo
 
 /** Finishes a replacement that was committed and then interrupted. */
 export function finishReplacing(home: string): void {
-  const folder = storeFolder(home);
-  for (const name of namesIn(folder, new RegExp(`\\${COMMITTED}$`))) swap(home, join(folder, name));
+  for (const folder of pathsIn(storeFolder(home), /\.replacing$/)) swap(home, folder);
 }
 
 /** Removes the half-written files and the unfinished downloads that a crash left. The caller has just taken the lock. */
 export function removeDrafts(home: string): void {
-  for (const folder of [storeFolder(home), copiesFolder(home)]) {
-    for (const name of namesIn(folder, new RegExp(`^${DRAFT}|^download-|\\.${BACKUP_EXTENSION}\\.part$`)))
-      rmSync(join(folder, name), { recursive: true, force: true });
-  }
+  const left = [
+    ...pathsIn(storeFolder(home), /^draft-/),
+    ...pathsIn(copiesFolder(home), /^download-|\.part$/),
+  ];
+  for (const path of left) rmSync(path, { recursive: true, force: true });
 }

@@ -26,19 +26,16 @@ export function haltIfRolledBack(parts: RollbackParts): void {
   const head = readHead(filesIn(home).head);
   const last = lastEvent(store.database);
   if (!head || head.synced <= last.seq) return;
-  // A halt would record the queued calls as not run, and nothing shows that.
+  // The queue is emptied first, because a halt would record its calls as not run, and they may have run since.
   for (const id of queue.receiptIds) queue.remove(id);
-  if (!halt.current)
-    halt.stop('The store is older than it should be. Read the notice before you resume.', 'Countersign');
-  raiseNotice(parts, {
-    title: 'The store is older than it should be',
-    lines: [
-      `It lacks the last ${plural(head.seq - last.seq, 'event')} of the receipts, those after ${timeText(last.at)}. An older file may have been copied over it.`,
-      ROLLBACK_RISK,
-      'Restoring a newer backup, in Setup or with `countersign restore`, brings back the events that it holds.',
-    ],
-    route: BACKUPS_SCREEN,
-  });
+  const title = 'The store is older than it should be';
+  if (!halt.current) halt.stop(`${title}. Read the notice before you resume.`, 'Countersign');
+  const lines = [
+    `It lacks the last ${plural(head.seq - last.seq, 'event')} of the receipts, those after ${timeText(last.at)}. An older file may have been copied over it.`,
+    ROLLBACK_RISK,
+    'Restoring a newer backup, in Setup or with `countersign restore`, brings back the events that it holds.',
+  ];
+  raiseNotice(parts, { title, lines, route: BACKUPS_SCREEN });
   store.collection(BACKUP_RECORDS).delete('label');
   markOutcomesUnknown(parts, () => clock.now());
   receipts.record('chain', { reason: `The store lacked events ${last.seq + 1} to ${head.seq}.` });

@@ -7,7 +7,7 @@ import { sha256 } from '../../../engine/json.ts';
 import { CHUNK_BYTES, type UploadChunk } from '../../protocol/backup.ts';
 import { PRIVATE } from '../../system/files.ts';
 import type { Store } from '../store/store.ts';
-import { copiesFolder, namesIn } from './copy-files.ts';
+import { copiesFolder, pathsIn } from './copy-files.ts';
 
 const FILE = 'backup.db';
 const NAME_FILE = 'name';
@@ -16,7 +16,7 @@ export const transferPath = (home: string, kind: 'upload' | 'download', id: stri
   join(copiesFolder(home), `${kind}-${sha256(id).slice(0, 16)}`, FILE);
 
 const transfersIn = (home: string, pattern: RegExp): string[] =>
-  namesIn(copiesFolder(home), pattern).map((name) => join(copiesFolder(home), name, FILE));
+  pathsIn(copiesFolder(home), pattern).map((folder) => join(folder, FILE));
 
 const sizeOf = (path: string): number => fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 

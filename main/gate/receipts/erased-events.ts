@@ -45,25 +45,22 @@ export function eraseReceipts(
   alongside?: () => void,
 ): number[] {
   const checkpoints = new Checkpoints(database);
-  const unerased = firstEvents
-    .map((seq) => eventsOf(database, seq))
-    .filter((events) => events.some(isUnerased));
-  const rows = unerased.flat().filter(isUnerased);
-  const receipts = unerased.flatMap(([first]) =>
-    first ? { seq: first.amends ?? first.seq, hash: first.hash } : [],
-  );
+  const rows = firstEvents.flatMap((seq) => eventsOf(database, seq)).filter(isUnerased);
+  if (rows.length === 0) return [];
+  const changed = [...new Set(rows.map(({ seq, amends }) => amends ?? seq))];
+  const hashAt = hashesIn(database);
+  const receipts = changed.map((seq) => ({ seq, hash: hashAt(seq) ?? '' }));
   const rewritten = rows.flatMap((row): [number, string][] => {
     const previous = predecessorOf(database, checkpoints, row.seq);
     // An event that was edited is erased but not vouched for, so that the edit still shows.
     if (!previous || !checkpoints.isIntact(previous, row)) return [];
     return [[row.seq, digestOf(previous.hash, { ...row, body: erasedBody(row) })]];
   });
-  if (rows.length === 0) return [];
   chain.checkpoint({ cause: 'erasure', receipts, rewritten }, () => {
     eraseRows(database, rows);
     alongside?.();
   });
-  return receipts.map(({ seq }) => seq);
+  return changed;
 }
 
 /** Erases again the events that an erasure on the chain lists, where an older copy has brought them back. Returns how many. */

@@ -30,7 +30,7 @@ function causeOf(error: unknown, home: string): string {
 /** Notices when no receipt can be stored, so that every call is denied, and records that outage once it is over. */
 export class OutageMonitor {
   readonly #parts: OutageParts;
-  #current: Outage | undefined;
+  current: Outage | undefined;
   /** The app was restarted in the outage, so its last denials may not have been counted. */
   #isCountShort = false;
   #isStarted = false;
@@ -41,10 +41,6 @@ export class OutageMonitor {
     parts.receipts.chain.onFailure = (error) => this.#begin(error);
   }
 
-  get current(): Outage | undefined {
-    return this.#current && { ...this.#current };
-  }
-
   /** Takes over an outage that the last run of the app could not record. */
   start(): void {
     const { home, clock } = this.#parts;
@@ -52,7 +48,7 @@ export class OutageMonitor {
     if (!existsSync(join(home, FILE))) return;
     const { cause, since, deniedCalls } = parseObject(readFileSync(join(home, FILE), 'utf8')) ?? {};
     this.#isCountShort = true;
-    this.#current = {
+    this.current = {
       cause: typeof cause === 'string' ? cause : 'the disk is full',
       since: typeof since === 'number' ? since : clock.now(),
       deniedCalls: typeof deniedCalls === 'number' ? deniedCalls : 0,
@@ -62,7 +58,7 @@ export class OutageMonitor {
 
   /** Tries a write, so that an outage shows before an agent has run into it. */
   probe(): void {
-    if (!this.#isStarted || this.#current) return;
+    if (!this.#isStarted || this.current) return;
     try {
       this.#parts.store.collection<number>('starts').set('probed', this.#parts.clock.now());
     } catch (error) {
@@ -71,14 +67,14 @@ export class OutageMonitor {
   }
 
   noteDenial(): void {
-    if (this.#current) this.#current.deniedCalls++;
+    if (this.current) this.current.deniedCalls++;
   }
 
   #begin(error: unknown): void {
     const { home, clock, events, onDamage } = this.#parts;
-    if (!this.#isStarted || this.#current) return;
+    if (!this.#isStarted || this.current) return;
     const cause = causeOf(error, home);
-    this.#current = { cause, since: clock.now(), deniedCalls: 0 };
+    this.current = { cause, since: clock.now(), deniedCalls: 0 };
     this.#waitForStore();
     events.changed('status');
     if (isCorruption(error)) onDamage();
@@ -92,7 +88,7 @@ export class OutageMonitor {
 
   #leaveFile(): void {
     try {
-      if (this.#current) leaveFile(this.#parts.home, FILE, { ...this.#current });
+      if (this.current) leaveFile(this.#parts.home, FILE, { ...this.current });
     } catch {
       // The outage is still recorded when it ends, unless the app ends first.
     }
@@ -101,8 +97,8 @@ export class OutageMonitor {
   /** The outage is over when its own receipt can be stored. */
   #tryToEnd(): void {
     const { home, receipts, events } = this.#parts;
-    if (!this.#current) return;
-    const { cause, since, deniedCalls } = this.#current;
+    if (!this.current) return;
+    const { cause, since, deniedCalls } = this.current;
     const start = `${new Date(since).toISOString().slice(0, 19)}Z`;
     const count = `${this.#isCountShort ? 'At least ' : ''}${plural(deniedCalls, 'call was', 'calls were')}`;
     const reason = `From ${start}, no receipt could be stored: ${cause}. ${count} denied with no receipt.`;
@@ -110,10 +106,10 @@ export class OutageMonitor {
       receipts.record('outage', { reason, input: { since: start, denied_calls: deniedCalls } });
       removeLeftFile(home, FILE);
     } catch (error) {
-      this.#current.cause = causeOf(error, home);
+      this.current.cause = causeOf(error, home);
       return this.#waitForStore();
     }
-    this.#current = undefined;
+    this.current = undefined;
     this.#isCountShort = false;
     events.changed('status');
     this.#notify('Receipts can be stored again', reason);

@@ -134,7 +134,7 @@ const TOO_NARROW: Record<'command' | 'path', Check[]> = {
 const COMPARISONS = /^\$?(?:[gl]te?|ne|eq|min|max|not|in|contains|matches|regex|glob|pattern|starts_?with)$/i;
 
 export const warning = (message: string, suggestion?: string): Fault => ({ message, suggestion });
-export const mistake = (message: string, suggestion?: string): Fault => ({
+const mistake = (message: string, suggestion?: string): Fault => ({
   message,
   suggestion,
   certain: true,

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Arcade } from '@arcadeai/arcadejs';
 import type { AuthProviderResponse } from '@arcadeai/arcadejs/resources/admin/auth-providers';
 import type { UserConnectionResponse } from '@arcadeai/arcadejs/resources/admin/user-connections';
-import type { ToolDefinition } from '@arcadeai/arcadejs/resources/tools/tools';
+import type { ToolDefinition, ToolListParams } from '@arcadeai/arcadejs/resources/tools/tools';
 import type { Verb } from '../../../engine/call.ts';
 import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
@@ -202,21 +202,13 @@ export class ArcadeClient {
     const rows = await this.#listAll<UserConnectionResponse>('/v1/admin/user_connections', {
       user_id: principal,
     });
-    return rows.flatMap(
-      ({
-        id: rowId,
-        connection_id: id = rowId,
-        user_id,
-        provider_id: instance,
-        scopes,
-        connection_status,
-      }) => {
-        if (!id || !instance || user_id !== principal) return [];
-        const provider = providers.find((each) => each.instance === instance)?.vendor || instance;
-        const isActive = (connection_status ?? 'active') === 'active';
-        return [{ id, instance, provider, isActive, scopes: scopes ?? [] }];
-      },
-    );
+    return rows.flatMap((row) => {
+      const { connection_id: id = row.id, provider_id: instance } = row;
+      if (!id || !instance || row.user_id !== principal) return [];
+      const provider = providers.find((each) => each.instance === instance)?.vendor || instance;
+      const isActive = (row.connection_status ?? 'active') === 'active';
+      return [{ id, instance, provider, isActive, scopes: row.scopes ?? [] }];
+    });
   }
 
   async disconnect(connectionId: string): Promise<void> {
@@ -235,11 +227,7 @@ export class ArcadeClient {
     }
   }
 
-  #toolPage(query: {
-    toolkit?: string;
-    offset?: number;
-    limit: number;
-  }): Promise<{ items: ToolDefinition[]; total: number }> {
+  #toolPage(query: ToolListParams): Promise<{ items: ToolDefinition[]; total: number }> {
     return this.#withRetries(async (sdk, options) => {
       const toolkit = query.toolkit?.toLowerCase();
       const response = await sdk.tools.list({ ...query, toolkit }, options).asResponse();
@@ -280,22 +268,19 @@ export class ArcadeClient {
       fetchOptions: { redirect: 'error' },
     });
     // The SDK's timer stops at the headers. This one also covers a body that stalls.
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), seconds * SECOND);
+    const signal = AbortSignal.timeout(Math.ceil(seconds * SECOND));
     try {
-      return await send(sdk, { signal: deadline.signal });
+      return await send(sdk, { signal });
     } catch (error) {
       if (error instanceof APIError && error.status)
         throw this.#refusal(error.status, error.error, error.headers?.get('retry-after'));
-      if (deadline.signal.aborted) throw new ArcadeFailure(`Arcade did not answer within ${seconds} s.`);
+      if (signal.aborted) throw new ArcadeFailure(`Arcade did not answer within ${seconds} s.`);
       const code = codeOf(error);
       const neverSent = NO_CONNECTION.test(code);
       const message = neverSent
         ? `Arcade cannot be reached at ${this.#options.baseUrl} (${code}).`
         : `Arcade's answer was lost or unreadable: ${code || this.#quote(messageOf(error))}`;
       throw Object.assign(new ArcadeFailure(message), { neverSent });
-    } finally {
-      clearTimeout(timer);
     }
   }
 

@@ -5,8 +5,7 @@ import { LONGEST_DAY } from '../../../engine/policy/day.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { ToolDefaults } from '../../../engine/tools/tool.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
-import type { Hosts } from '../hosts.ts';
-import type { ToolSource } from '../ports.ts';
+import type { GateExtensions } from '../ports.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 
 const REPLAYED_CALLS = 500;
@@ -24,18 +23,12 @@ export interface PastCalls {
   earlier: PastCall[];
 }
 
-/** What tells which tool a receipt's name stands for. */
-export interface ToolKnowledge {
-  tools: ToolSource;
-  hosts: Hosts;
-}
-
 /** The receipt still has the toolkit and verb of a command tool or an MCP tool that has since been removed. */
 function defaultsIn({ rule, toolkit, verb }: Receipt): ToolDefaults | undefined {
   return rule?.startsWith('tool:') && toolkit && verb && verb !== 'connect' ? { toolkit, verb } : undefined;
 }
 
-function rebuild(receipt: Receipt, { tools, hosts }: ToolKnowledge): PastCall {
+function rebuild(receipt: Receipt, { tools, hosts }: GateExtensions): PastCall {
   const { tool, profile = '', origin = 'chat', via, role = '' } = receipt;
   const input = { ...receipt.input, ...receipt.long_inputs };
   const action = hosts.actionOf(tool, input);
@@ -68,14 +61,14 @@ async function earlierSpending(
 /** `policies` are those that the calls will be replayed under. */
 export async function pastCalls(
   receipts: Receipts,
-  known: ToolKnowledge,
+  extensions: GateExtensions,
   policies: Policy[],
 ): Promise<PastCalls> {
   const { receipts: recent, next } = await receipts.page({ kind: 'call' }, { limit: REPLAYED_CALLS });
   const oldest = recent.at(-1);
   const earlier = oldest && next !== undefined ? await earlierSpending(receipts, oldest, next, policies) : [];
   return {
-    recent: recent.reverse().map((receipt) => rebuild(receipt, known)),
-    earlier: earlier.map((receipt) => rebuild(receipt, known)),
+    recent: recent.reverse().map((receipt) => rebuild(receipt, extensions)),
+    earlier: earlier.map((receipt) => rebuild(receipt, extensions)),
   };
 }

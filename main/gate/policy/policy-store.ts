@@ -7,13 +7,14 @@ import { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy, readPolicy, type LoadedPolicy, type LoadOptions } from '../../../engine/policy/load.ts';
 import { Policy } from '../../../engine/policy/policy.ts';
 import { invalidPolicy, type PolicyEdit, type PolicyPreview } from '../../protocol/policy.ts';
+import type { GateExtensions } from '../ports.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { readTextFile, replaceFile } from '../../system/files.ts';
 import { filesIn } from '../../system/paths.ts';
 import { textDiff } from '../../system/text-diff.ts';
-import { pastCalls, type ToolKnowledge } from './past-calls.ts';
+import { pastCalls } from './past-calls.ts';
 import { replay } from './replay.ts';
 
 interface CatalogFile {
@@ -27,14 +28,12 @@ interface Accepted {
   catalog?: CatalogFile;
 }
 
-export type { PolicyPreview };
-
 interface PolicyStoreParts {
   home: string;
   store: Store;
   receipts: Receipts;
   /** A function, because the features and hosts are built after this store. */
-  extensions(): ToolKnowledge;
+  extensions(): GateExtensions;
   /** `accepted` is false when the accepted text is the same as before. */
   onChange(accepted: boolean): void;
 }
@@ -68,11 +67,7 @@ export class PolicyKeeper {
   /** For the accepted text, whose catalog file is the one that was stored with it. */
   get #options(): LoadOptions {
     const readCatalog = (): string => this.#accepted?.catalog?.text ?? '';
-    return {
-      synced: this.#synced,
-      localToolkits: this.#localToolkits,
-      readCatalog,
-    };
+    return { synced: this.#synced, localToolkits: this.#localToolkits, readCatalog };
   }
 
   #check(text: string, options: LoadOptions): LoadedPolicy {
@@ -100,7 +95,7 @@ export class PolicyKeeper {
     return this.#synced;
   }
 
-  useSyncedCatalog(catalog: Catalog | undefined): void {
+  useSyncedCatalog(catalog: Catalog): void {
     this.#synced = catalog;
     this.#loaded = {};
     this.#parts.onChange(false);
@@ -151,12 +146,7 @@ export class PolicyKeeper {
     if (!loaded.ok) return { ok: false, problems: loaded.problems };
     const { policy, warnings, catalog } = loaded;
     const calls = await pastCalls(this.#parts.receipts, this.#parts.extensions(), [this.current, policy]);
-    return {
-      ok: true,
-      diff: this.#diffTo(text, catalog),
-      warnings,
-      ...replay(calls, this.current, policy),
-    };
+    return { ok: true, diff: this.#diffTo(text, catalog), warnings, ...replay(calls, this.current, policy) };
   }
 
   get edit(): PolicyEdit | undefined {

@@ -1,21 +1,23 @@
-// A footprint is what a mandate keeps of a call: enough to learn from it and to check it again, with no contents and no secrets.
+// A footprint is what a mandate keeps of a call: enough to learn from it and to check it again.
+// It holds no contents and no secrets.
 import { mayBeFile, mayBeFolder, type Disk } from '../effects/disk.ts';
-import {
-  UNKNOWN,
-  type Access,
-  type Contact,
-  type Effects,
-  type FileEffect,
-  type Run,
-} from '../effects/effects.ts';
+import { UNKNOWN } from '../effects/effects.ts';
+import type { Access, Contact, Effects, FileEffect, Run } from '../effects/effects.ts';
 import { childOf, nameOf } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
 import { sha256 } from '../json.ts';
-import { redactArguments, redactText } from '../text/redact.ts';
 import { clip } from '../text/visible.ts';
 import { quote, splitWords } from '../text/words.ts';
 import { hostToolName, isArcadeName } from '../tool-name.ts';
-import { conceal, fingerprint, holdsSecret } from './concealed.ts';
+import {
+  conceal,
+  concealFlags,
+  concealRequest,
+  concealValue,
+  concealWords,
+  holdsSecret,
+  signsIn,
+} from './concealed.ts';
 import { isSecretPath } from './secret-paths.ts';
 import { usualWords } from './usual-words.ts';
 
@@ -68,8 +70,6 @@ export interface Observation {
 }
 
 const LONGEST_TEXT = 300;
-const CREDENTIAL_OPTION = /^((?:-[Hu]|--header|--user)=(?:[\w-]{1,40}: )?)(.*)$/s;
-const TAKES_PASSWORD = /^(?:mysql|mariadb|sshpass|redis-cli|mongo)/;
 /** How many entries are looked at, in all the folders that one call reads through together. */
 const MOST_SEARCHED = 40_000;
 const TOO_MANY_FILES = 'reads through too many files to check';
@@ -147,40 +147,10 @@ function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[];
   return { files: [...footprints.values()], doubt: firstDoubt };
 }
 
-/** Conceals only the value of an option, a variable or a header, so that the founder can still read its name. */
-function concealValue(setting: string, isSecret = false): string {
-  const [, name, value = ''] = CREDENTIAL_OPTION.exec(setting) ?? [];
-  if (name) return name + fingerprint(value);
-  const equals = setting.indexOf('=') + 1;
-  return !isSecret && conceal(setting) === setting
-    ? setting
-    : setting.slice(0, Math.min(equals, 60)) + fingerprint(setting.slice(equals));
-}
-
-function concealWords(words: string[], program: string): string[] {
-  const takesPassword = TAKES_PASSWORD.test(program);
-  const plain = words.map((word) => splitWords(word)?.[0] ?? word);
-  const masked = redactArguments(plain);
-  return words.map((word, index) => {
-    const previous = words[index - 1] ?? '';
-    const isPassword = takesPassword && (/^-p./.test(word) || /^-[pa]$/.test(previous));
-    const isHeader = /^(?:-H|--header)$/.test(previous);
-    return isPassword || isHeader || masked[index] !== plain[index]
-      ? fingerprint(word)
-      : conceal(word, previous);
-  });
-}
-
-function concealFlags({ program, flags }: Run): string[] {
-  // Each is masked alone: a flag here holds its own value, so the one after it is never that value.
-  const isSecret = (flag: string): boolean =>
-    flag.includes('=') && redactArguments([program, flag])[1] !== flag;
-  return [...new Set(flags.map((flag) => concealValue(flag, isSecret(flag))))].sort();
-}
-
 function commandFootprint(run: Run, files: FileFootprint[], disk: Disk): CommandFootprint[] {
   if (run.judgedBy === 'effects' || run.isInner) return [];
-  if (run.judgedBy === 'options') return [{ by: 'options', words: run.words, flags: concealFlags(run) }];
+  if (run.judgedBy === 'options')
+    return [{ by: 'options', words: run.words, flags: concealFlags(run.program, run.flags) }];
   const scripts = new Set(files.filter(({ access }) => access === 'run').map(({ path }) => path));
   const named = run.named.filter(({ kind, path }) => kind && !scripts.has(path));
   const words = concealWords(run.spelled, run.program);
@@ -199,21 +169,6 @@ function commandFootprint(run: Run, files: FileFootprint[], disk: Disk): Command
   ];
 }
 
-function requestFootprint({ method, host, path, query }: Contact): Contact {
-  const plain = (text: string): string => conceal(text).replaceAll('*', '%2A');
-  // A webhook's secret can be recognised only in the whole address, so the whole is masked and then compared.
-  const unmasked = new Set(redactText(`https://${host}${path}`).split('/'));
-  return {
-    method: method.replace(/[^A-Z+]/g, '').slice(0, 20) || 'OTHER',
-    host: host.replaceAll('*', '%2A'),
-    path: path
-      .split('/')
-      .map((part) => (part === '' || unmasked.has(part) ? plain(part) : fingerprint(part)))
-      .join('/'),
-    query: [...new Set(query.map((name) => plain(name) || '='))].sort(),
-  };
-}
-
 /** The programs and paths of a call whose own text may not be kept. */
 function outline({ runs }: Effects, files: FileFootprint[], requests: Contact[]): string {
   const programs = new Set(
@@ -228,11 +183,7 @@ function outline({ runs }: Effects, files: FileFootprint[], requests: Contact[])
 function mayKeep({ identity, holdsContent, runs }: Effects): boolean {
   if (holdsContent || identity === '' || identity.length > LONGEST_TEXT || identity.includes('\n'))
     return false;
-  const signsIn = runs.some(
-    ({ program, flags }) =>
-      TAKES_PASSWORD.test(program) || flags.some((flag) => CREDENTIAL_OPTION.test(flag)),
-  );
-  return /^\w+:sha256:\w+$/.test(identity) || !(signsIn || holdsSecret(identity));
+  return /^\w+:sha256:\w+$/.test(identity) || !(runs.some(signsIn) || holdsSecret(identity));
 }
 
 const LONGEST_REQUOTED = 2000;
@@ -255,7 +206,7 @@ export function footprintOf(toolName: string, effects: Effects, disk: Disk): Cal
     return { tool, summary: tool, files: [], requests: [], commands: [], unanalysable, endsIn: startsIn };
   }
   const { files, doubt } = fileFootprints(effects, disk);
-  const requests = effects.contacts.map(requestFootprint);
+  const requests = effects.contacts.map(concealRequest);
   const { unanalysable = doubt, identity } = effects;
   const commands = unanalysable ? [] : effects.runs.flatMap((run) => commandFootprint(run, files, disk));
   const text = mayKeep(effects) ? identity : undefined;
@@ -270,6 +221,7 @@ export function footprintOf(toolName: string, effects: Effects, disk: Disk): Cal
   };
   if (unanalysable) footprint.unanalysable = unanalysable;
   if (unanalysable || commands.length > 0) {
+    // An exact rule is bound to its folder, unless the tool has none or the command begins by leaving it.
     const startsAnywhere =
       !/^(?:terminal|search_files|patch)$/.test(tool) || /^cd [/~][\w./~-]* (?:&&[^;&|\n]*)+$/.test(identity);
     const startsIn = startsAnywhere ? [] : effects.startsIn.map((folder) => disk.locate(folder).path);

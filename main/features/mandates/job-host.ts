@@ -11,7 +11,7 @@ export interface JobHost {
   /** When a run began, later than `since`, that should have called the gate. It throws if the records are busy. */
   runSince(profile: string, jobId: string, since: number): number | undefined;
   pastRuns(profile: string, jobId: string, most: number): PastRun[];
-  /** `path` is one session's transcript, or a folder of them. */
+  /** `path` is one session's transcript, or a folder of them. It is absolute, or starts with `~`. */
   runsInTranscripts(path: string, most: number): PastRun[];
   /** What the founder approved in the Mandate plugin. It throws if the plugin's database cannot be read. */
   pluginMandates(profile: string): { id: string; name: string | null; yaml: string; sha256: string }[];

@@ -1,5 +1,4 @@
 // From what a job was seen to do, by the gate or in its host's history, to a pending mandate.
-import { isAbsolute } from 'node:path';
 import { setImmediate as letCallsThrough } from 'node:timers/promises';
 import type { Disk } from '../../../engine/effects/disk.ts';
 import { Refusal } from '../../../engine/errors.ts';
@@ -32,11 +31,7 @@ export function createLearner(
   }
 
   function readHistory(job: WatchedJob, source: string, caller: Caller): PastRun[] {
-    if (namesPath(source)) {
-      const path = source.replace(/^~(?=\/|$)/, () => disk.home);
-      if (!isAbsolute(path)) throw new Refusal('invalid_input', `Give the whole path of ${source}.`);
-      return host.runsInTranscripts(path, RUNS_KEPT);
-    }
+    if (namesPath(source)) return host.runsInTranscripts(source, RUNS_KEPT);
     const other = source.slice('cron:'.length);
     const { profile, id } =
       source === 'history'

@@ -4,7 +4,7 @@ import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
 
 /** A chat that is held to a job's mandate. */
-export interface Scope {
+interface Scope {
   profile: string;
   session: string;
   /** The job's key. */

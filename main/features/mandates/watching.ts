@@ -11,6 +11,7 @@ import { clip } from '../../../engine/text/visible.ts';
 import type { Badges } from '../../gate/badges.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Clock } from '../../system/clock.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Inbox } from './inbox.ts';
 import type { JobHost, ScheduledJob } from './job-host.ts';
 import { JOBS_PER_PROFILE, titleOf, type Jobs, type WatchedJob } from './jobs.ts';
@@ -74,10 +75,14 @@ export function createJobWatcher(
     const known = jobs.match(found);
     if (known && (!known.awaited || awaited)) return known;
     if (!known && jobs.isFull(profile) && !spareJob(profile)) return undefined;
-    const counts = { approvals: [], highestApproved: 0, runs: 0 };
-    const key = randomBytes(8).toString('hex');
+    const fresh = {
+      key: randomBytes(8).toString('hex'),
+      profile,
+      name: storedName(name),
+      since: clock.now(),
+    };
     return {
-      ...(known ?? { key, profile, name: storedName(name), since: clock.now(), ...counts }),
+      ...(known ?? { ...fresh, approvals: [], highestApproved: 0, runs: 0 }),
       id,
       awaited,
       prompt: prompt === undefined ? undefined : pinOfPrompt(prompt),
@@ -152,18 +157,14 @@ export function createJobWatcher(
     /** A sentence, if the host has run the job since the gate last heard from it. */
     silenceOf(job: WatchedJob): string | undefined {
       if (job.awaited || badgeOf(job.profile)?.remote) return undefined;
-      try {
-        const heardAt = Math.max(job.since, job.lastRunAt ?? 0, job.lastRefusedAt ?? 0);
-        const ranAt = host.runSince(job.profile, job.id, heardAt);
-        if (ranAt === undefined) return undefined;
-        return (
-          `Hermes ran ${titleOf(job)} (${job.profile}) ${ago(clock.now() - ranAt)}, and the run never contacted ` +
-          'Countersign: the plugin was not loaded, the app was not running, or the job is a script.'
-        );
-      } catch {
-        // The host may be writing to its records. They are read again when they next change.
-        return undefined;
-      }
+      const heardAt = Math.max(job.since, job.lastRunAt ?? 0, job.lastRefusedAt ?? 0);
+      // The host may be writing to its records. They are read again when they next change.
+      const ranAt = orUndefined(() => host.runSince(job.profile, job.id, heardAt));
+      if (ranAt === undefined) return undefined;
+      return (
+        `Hermes ran ${titleOf(job)} (${job.profile}) ${ago(clock.now() - ranAt)}, and the run never contacted ` +
+        'Countersign: the plugin was not loaded, the app was not running, or the job is a script.'
+      );
     },
   };
 }

@@ -1,11 +1,13 @@
 // Reads the tool calls of past runs from Hermes's own records.
 import { readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import type { Database } from 'better-sqlite3';
+import { SECOND } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { isObject, parseObject, type Json, type JsonObject } from '../../../engine/json.ts';
 import type { HermesProfile } from './home.ts';
 import { readTextFile } from '../../system/files.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import { hasTable, readDatabase } from './database.ts';
 
 interface PastCall {
@@ -32,19 +34,15 @@ interface CronSession {
 
 const LARGEST_TRANSCRIPT = 64 * 2 ** 20;
 const BLOCKED = /MANDATE BLOCKED|Countersign (?:denied|blocked|did not run) this call/;
-/** A refusal starts with its cause. Further on, the same words would be what a tool had read. */
+/** Only a result's start is searched for a refusal. Further on, the same words could be text that a tool had read. */
 const REFUSAL_LENGTH = 100;
 
 /** Hermes stores JSON within JSON as text. */
 function decoded(value: Json | undefined): Json | undefined {
-  try {
-    return typeof value === 'string' ? (JSON.parse(value || '{}') as Json) : value;
-  } catch {
-    return undefined;
-  }
+  return typeof value === 'string' ? orUndefined(() => JSON.parse(value || '{}') as Json) : value;
 }
 
-/** History holds the wrapper where the gate judges the tool inside it. Undefined stands for a malformed call. */
+/** History records a wrapper, but the gate judges the tool inside it. Undefined stands for a malformed call. */
 function unwrap(entry: Json | undefined, depth = 0): (PastCall | undefined)[] {
   if (!isObject(entry) || depth > 2) return [undefined];
   const { name: tool, arguments: given } = isObject(entry.function) ? entry.function : entry;
@@ -70,7 +68,7 @@ function callsIn(messages: (JsonObject | undefined)[]): Pick<PastRun, 'calls' | 
     return (Array.isArray(entries) ? entries : [null]).flatMap((entry) => {
       const id = isObject(entry) ? entry.id : undefined;
       if (!id) return unwrap(entry);
-      // Compaction stores a call again. Some models number their calls anew in each session.
+      // Compaction stores a call again. The id alone cannot tell, as some models number calls anew in each session.
       const identity = JSON.stringify(entry);
       if (seen.has(identity)) return [];
       seen.add(identity);
@@ -106,7 +104,7 @@ function runsInDatabase(database: Database, jobId: string, most: number): PastRu
     FROM messages WHERE session_id IN family ORDER BY id`);
   return cronSessions(database, jobId, most).map(({ session, run, startedAt }) => ({
     id: run,
-    startedAt: startedAt * 1000,
+    startedAt: startedAt * SECOND,
     ...callsIn(messagesUnder.all(session)),
   }));
 }
@@ -137,7 +135,9 @@ export function cronHistory({ home }: HermesProfile, jobId: string, most: number
 }
 
 /** A session's `.jsonl` file, or a folder of them. */
-export function transcriptHistory(path: string, most: number): PastRun[] {
+export function transcriptHistory(given: string, most: number, home: string): PastRun[] {
+  const path = given.replace(/^~(?=\/|$)/, () => home);
+  if (!isAbsolute(path)) throw new Refusal('invalid_input', `Give the whole path of ${given}.`);
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isDirectory()) return runsInFolder(path, most);
   if (stats?.isFile()) return [runInTranscript(path)];

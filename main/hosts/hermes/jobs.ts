@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { SECOND } from '../../../engine/durations.ts';
 import { parseObject } from '../../../engine/json.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
+import { homeOf } from '../../system/program.ts';
 import { readCronJobs, type CronJob } from './cron.ts';
 import { readDatabase } from './database.ts';
 import { cronHistory, cronSessions, transcriptHistory } from './history.ts';
@@ -23,15 +25,13 @@ const approved = z.object({
   sha256: z.string(),
 });
 
-function jobsOf(profile: HermesProfile): CronJob[] | undefined {
-  try {
+/** Undefined for a file that cannot be read, or that is there and holds no list. */
+const jobsOf = (profile: HermesProfile): CronJob[] | undefined =>
+  orUndefined(() => {
     const jobs = readCronJobs(profile);
     const text = jobs.length > 0 ? undefined : readProfileFile(profile, 'cron/jobs.json');
     return text === undefined || Array.isArray(parseObject(text)?.jobs) ? jobs : undefined;
-  } catch {
-    return undefined;
-  }
-}
+  });
 
 /** Until Hermes has made the profile's cron folder, its home is watched for that folder to appear. */
 function watchJobs({ home }: HermesProfile, onChange: () => void, onLost: () => void): () => void {
@@ -71,6 +71,11 @@ function runSince(profile: HermesProfile, jobId: string, since: number): number 
   return busy && busy.startedAt * SECOND;
 }
 
+function pluginMandates({ home }: HermesProfile) {
+  const path = join(home, 'plugin-data/mandate/mandate.db');
+  return readDatabase(path, (database) => approved.array().parse(database.prepare(APPROVED).all())) ?? [];
+}
+
 export function hermesJobs(env: Environment) {
   /** A badge may have a name that no Hermes profile could have, and which must not become part of a path. */
   const inProfile = <T>(name: string, read: (profile: HermesProfile) => T, otherwise: T): T =>
@@ -85,11 +90,7 @@ export function hermesJobs(env: Environment) {
       inProfile(name, (profile) => runSince(profile, jobId, since), undefined),
     pastRuns: (name: string, jobId: string, most: number) =>
       inProfile(name, (profile) => cronHistory(profile, jobId, most), []),
-    runsInTranscripts: transcriptHistory,
-    pluginMandates: (name: string) =>
-      readDatabase(
-        join(profileAt(hermesRoot(env), name).home, 'plugin-data/mandate/mandate.db'),
-        (database) => approved.array().parse(database.prepare(APPROVED).all()),
-      ) ?? [],
+    runsInTranscripts: (path: string, most: number) => transcriptHistory(path, most, homeOf(env)),
+    pluginMandates: (name: string) => pluginMandates(profileAt(hermesRoot(env), name)),
   };
 }

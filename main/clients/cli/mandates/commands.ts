@@ -11,6 +11,7 @@ import { leashLine } from '../../../protocol/wording/leash-text.ts';
 import { namesPath, type ImportedJob } from '../../../protocol/mandates.ts';
 
 type JsonFlag = { json?: boolean };
+type WidenFlags = JsonFlag & { pattern?: boolean; approve?: boolean };
 type ProposeFlags = JsonFlag & { learnFrom?: string; workdir?: string };
 
 const subcommand = (parent: Command, usage: string, description: string): Command =>
@@ -123,16 +124,14 @@ const addDriftReview: AddCommands = (mandate, shell) => {
   )
     .option('--pattern', 'allow calls like it too, and show which past calls that lets through')
     .option('--approve', 'approve the wider mandate on the same card')
-    .action(
-      async (job: string, ids: string[], options: JsonFlag & { pattern?: boolean; approve?: boolean }) => {
-        const input = { job, ids: driftIds(ids), pattern: options.pattern, approve: options.approve };
-        const preview = await shell.invoke('mandate.previewWiden', input);
-        if (!options.json) shell.print(previewLines(preview).join('\n'));
-        const summary = await shell.invoke('mandate.widen', { ...input, sha256: preview.sha256 });
-        const next = options.approve ? jobState(summary) : pendingLine(summary);
-        show(shell, options, { ...summary, preview }, () => [next]);
-      },
-    );
+    .action(async (job: string, ids: string[], options: WidenFlags) => {
+      const input = { job, ids: driftIds(ids), pattern: options.pattern, approve: options.approve };
+      const preview = await shell.invoke('mandate.previewWiden', input);
+      if (!options.json) shell.print(previewLines(preview).join('\n'));
+      const summary = await shell.invoke('mandate.widen', { ...input, sha256: preview.sha256 });
+      const next = options.approve ? jobState(summary) : pendingLine(summary);
+      show(shell, options, { ...summary, preview }, () => [next]);
+    });
   mandate
     .command('dismiss <job> <drift-id...>')
     .description('ask the founder to take drift out of the inbox')

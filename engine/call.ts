@@ -1,12 +1,22 @@
 import type { Action } from './effects/action.ts';
 import type { JsonObject } from './json.ts';
-import type { ToolDefaults } from './tools/tool.ts';
 
 export const VERBS = ['look', 'draft', 'ship'] as const;
 export type Verb = (typeof VERBS)[number];
 
 export function stricterVerb(first: Verb, second: Verb): Verb {
   return VERBS.indexOf(first) >= VERBS.indexOf(second) ? first : second;
+}
+
+/** How to class a tool that no rule names. Only a rule with its exact name can loosen the verb, and with `alwaysCard` none can. */
+export interface ToolDefaults {
+  toolkit: string;
+  verb: Verb;
+  exit?: boolean;
+  /** The input path that holds the amount. */
+  amount?: string;
+  /** A ship of this tool gets a card even from a role with `approval: mandate`, and no grant covers it. */
+  alwaysCard?: boolean;
 }
 
 export const ORIGINS = ['chat', 'cron', 'kanban', 'subagent'] as const;
@@ -37,7 +47,7 @@ export interface CallRequest {
 /** The body of `POST /v1/calls/ID/claim`: the call as the host is about to run it. */
 export type ClaimRequest = Pick<CallRequest, 'tool' | 'input' | 'cwd'>;
 
-/** A request as the gate judges it: wrappers removed, and a subagent given its parent's job. */
+/** A request as it is decided: wrappers removed, and a subagent given its parent's job. */
 export interface Call {
   id: string;
   profile: string;
@@ -103,12 +113,10 @@ export interface Denial {
   reason: string;
 }
 
-export type CallState = 'allowed' | 'denied' | 'waiting' | 'approved';
-
 /** What the endpoint answers about a call. */
 export interface CallAnswer {
   call_id: string;
-  state: CallState;
+  state: 'allowed' | 'denied' | 'waiting' | 'approved';
   verb: Verb | null;
   code: DenialCode | 'queued' | null;
   reason: string;

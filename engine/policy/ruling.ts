@@ -1,11 +1,10 @@
 // What the role policy and its limits say about one call. It is one step of engine/decide.ts.
 import type Big from 'big.js';
-import type { Denial, DenialCode, Verb } from '../call.ts';
+import type { Denial, DenialCode, ToolDefaults, Verb } from '../call.ts';
 import { classify } from '../catalog/classify.ts';
 import type { Action } from '../effects/action.ts';
 import type { JsonObject } from '../json.ts';
 import { isArcadeName } from '../tool-name.ts';
-import type { ToolDefaults } from '../tools/tool.ts';
 import { formatMoney } from '../text/money.ts';
 import { readMoney, type Money } from './amount.ts';
 import { candidateRules, defaultRule, reachableRules } from './candidates.ts';

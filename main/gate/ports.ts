@@ -1,9 +1,9 @@
 // What the gate asks of the rest of the app. Each is called on the decision path unless it returns a promise.
-import type { Call, Denial, Verb } from '../../engine/call.ts';
+import type { Call, Denial, ToolDefaults, Verb } from '../../engine/call.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
 import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
-import type { ToolDefaults, ToolListing } from '../../engine/tools/tool.ts';
+import type { ToolListing } from '../../engine/tools/tool.ts';
 import type { Hosts } from './hosts.ts';
 import type { Machines } from './machines.ts';
 

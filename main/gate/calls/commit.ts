@@ -5,7 +5,6 @@ import type { Clock } from '../../system/clock.ts';
 import type { GateExtensions } from '../ports.ts';
 import { maskedInput, receiptFields, type DecidedCall } from './call-receipt.ts';
 import { reserveForRun, reserveOnRecord, type RecordKeepers } from './charges.ts';
-import type { HostPrompts } from './host-prompts.ts';
 import type { Lineage } from './lineage.ts';
 import { isQueued, isSameRun, type OpenCall, type OpenCalls } from './open-calls.ts';
 import type { Queue } from './queue.ts';
@@ -15,7 +14,6 @@ interface CommitTargets extends RecordKeepers {
   clock: Clock;
   lineage: Lineage;
   shells: ShellFolders;
-  prompts: HostPrompts;
   calls: OpenCalls;
   queue: Queue;
   extensions(): GateExtensions;
@@ -37,7 +35,7 @@ function commitPermitted(
   decided: DecidedCall<Ask | Allow>,
   duplicate?: OpenCall,
 ): Receipt {
-  const { clock, shells, prompts, calls, queue } = targets;
+  const { clock, shells, calls, queue } = targets;
   const { badge, request, call, verdict } = decided;
   const masked = maskedInput(decided);
   const fields = receiptFields(decided, masked, duplicate?.receipt.id);
@@ -50,7 +48,8 @@ function commitPermitted(
     if (!shared) reservation.release();
     throw error;
   }
-  if (verdict.kind === 'allow') prompts.useAnswer(call);
+  // One approval answers one prompt.
+  if (verdict.kind === 'allow') delete calls.approvalFor(call)?.approvedAt;
 
   // Whether a call that needs a claim runs is known only later. Any other is taken to have run.
   const isUncertain = needsClaim(verdict);

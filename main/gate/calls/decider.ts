@@ -12,7 +12,6 @@ import type { Grants } from '../grants/grants.ts';
 import type { Halt } from '../halt/halt.ts';
 import type { GateExtensions } from '../ports.ts';
 import type { DecidedCall } from './call-receipt.ts';
-import type { HostPrompts } from './host-prompts.ts';
 import type { Ledger, MoneyHeld } from './ledger.ts';
 import { isSameRun, moneyHeldBy, type OpenCall, type OpenCalls } from './open-calls.ts';
 import type { Queue } from './queue.ts';
@@ -31,7 +30,6 @@ interface FactSources {
   ledger: Ledger;
   doubts: Doubts;
   calls: OpenCalls;
-  prompts: HostPrompts;
   grants: Grants;
   queue: Queue;
   devices: Pick<Devices, 'canAnswer'>;
@@ -63,8 +61,8 @@ export const failureToDecide = (error: unknown): Denial => ({
 export type Decider = ReturnType<typeof createDecider>;
 
 export function createDecider(sources: FactSources) {
-  const { policy, extensions, resolver, clock, halt, shells, ledger, doubts } = sources;
-  const { calls, prompts, grants, queue, devices } = sources;
+  const { policy, extensions, resolver, halt, shells, ledger, doubts, calls, grants, queue, devices } =
+    sources;
 
   /** `duplicate` is the identical call that waits already, if there is one. */
   function decideNew(resolved: ResolvedCall, duplicate: OpenCall | undefined): DecidedCall {
@@ -75,7 +73,7 @@ export function createDecider(sources: FactSources) {
     };
     return analyseAndDecide(resolved, held ?? {}, {
       duplicateOf: duplicate?.verdict.kind === 'ask' ? duplicate.verdict : undefined,
-      isPromptAnswered: prompts.answerTo(call) !== undefined,
+      isPromptAnswered: calls.approvalFor(call) !== undefined,
       grants: () => grants.list(),
       isFull: (of) => calls.isFull(call.profile, of),
       canQueue: queue.isUnlocked,
@@ -83,7 +81,7 @@ export function createDecider(sources: FactSources) {
     });
   }
 
-  /** For a call that has its place, and its card or grant, already. So the steps that hand those out are given no facts. */
+  /** The call has its room, and its card or grant, already. So the facts about those are left out, and cannot deny it. */
   function decideAgain(resolved: ResolvedCall, money: MoneyHeld, folders?: string[]): DecidedCall {
     return analyseAndDecide(resolved, { money, folders, isCharged: true }, {});
   }
@@ -132,18 +130,11 @@ export function createDecider(sources: FactSources) {
   }
 
   function earlierRuns({ inputHash }: Call): EarlierRun[] {
-    const now = clock.now();
-    const unconfirmed = doubts
-      .list(inputHash)
-      .map(({ claimed_at: at = now, call_hash: callHash }) => ({
-        at,
-        callHash,
-        outcome: 'unconfirmed' as const,
-      }));
-    return [...unconfirmed, ...ledger.shipments(inputHash, now)].map((run) => ({
-      ...run,
-      age: now - run.at,
-    }));
+    const now = sources.clock.now();
+    const unconfirmed = doubts.list(inputHash).map(({ claimed_at = now, call_hash }) => {
+      return { age: now - claimed_at, callHash: call_hash, outcome: 'unconfirmed' } as const;
+    });
+    return [...unconfirmed, ...ledger.shipments(inputHash, now)];
   }
 
   return { decideNew, decideAgain, recheck };

@@ -14,7 +14,6 @@ import type { Receipts } from '../receipts/receipts.ts';
 import { commit } from './commit.ts';
 import { createDecider, failureToDecide } from './decider.ts';
 import { createFollowUp } from './follow-up.ts';
-import { HostPrompts } from './host-prompts.ts';
 import type { Ledger } from './ledger.ts';
 import type { Lineage } from './lineage.ts';
 import { isQueued, OpenCalls, type OpenCall } from './open-calls.ts';
@@ -54,14 +53,13 @@ const BADGE_REVOKED: Denial = { code: 'revoked', reason: "This agent's badge was
 export function createGate(uses: GateUses) {
   const { clock, receipts, lineage, doubts, halt, grants, queue, tripwires, policy, extensions } = uses;
   const shells = new ShellFolders();
-  const prompts = new HostPrompts(clock);
   const calls = new OpenCalls(uses);
   const resolver = createCallResolver(policy, extensions, lineage);
-  const decider = createDecider({ ...uses, resolver, shells, prompts, calls });
+  const decider = createDecider({ ...uses, resolver, shells, calls });
   const running = createRunning(clock, calls, doubts, queue, tripwires);
-  const waiting = createWaiting({ ...uses, calls, decider, running, prompts });
+  const waiting = createWaiting({ ...uses, calls, decider, running });
   const followUp = createFollowUp(halt, calls, waiting, running, doubts, resolver);
-  const targets = { ...uses, shells, prompts, calls };
+  const targets = { ...uses, shells, calls };
   const recovery = { ...uses, calls, resolver, decider, waiting };
 
   /** Decides a call. Its receipt is committed before this returns. */

@@ -1,5 +1,6 @@
 import Big from 'big.js';
 import { DAY } from '../../../engine/durations.ts';
+import type { EarlierRun } from '../../../engine/repeats.ts';
 import { seqOf } from '../receipts/id.ts';
 import { ACTION_PREFIX, isAction, isPermitted, type Receipt } from '../../protocol/receipt.ts';
 
@@ -26,21 +27,15 @@ interface Charge {
   exception?: 'asked' | 'made';
 }
 
-/** The money that a waiting or approved call holds. */
+/** Where the money of a waiting or approved call is reserved. */
 export interface MoneyHeld {
   /** The receipt that holds it now. */
   receiptId: string;
-  /** The receipt that first made it, which differs once a retry has taken it over. */
+  /** The receipt that first reserved it, which differs once a retry has taken it over. */
   madeBy: string;
 }
 
-interface Shipment {
-  id: string;
-  at: number;
-  /** Of tool, input and folder. */
-  callHash?: string;
-  outcome: 'ran' | 'failed';
-}
+type Shipment = Omit<EarlierRun, 'age'> & { id: string; at: number };
 
 const sum = (charges: [string, Charge][]): Big =>
   charges.reduce((total, [, { amount }]) => total.plus(amount), new Big(0));
@@ -53,7 +48,6 @@ export class Ledger {
   readonly #renames: { seq: number; from: string; to: string }[] = [];
   /** By the hash of tool and input, oldest first. */
   readonly #shipments = new Map<string, Shipment[]>();
-
   readonly #startOfToday: () => number;
 
   constructor(startOfToday: () => number) {
@@ -106,25 +100,20 @@ export class Ledger {
   #noteShip({ id, verb, input_hash, call_hash, claimed_at: at, released, outcome }: Receipt): void {
     if (verb !== 'ship' || input_hash === undefined || at === undefined) return;
     const isOld = (shipment: Shipment): boolean => shipment.at < at - LEDGER_SPAN;
-    const shipments = (this.#shipments.get(input_hash) ?? []).filter(
-      (each) => each.id !== id && !isOld(each),
-    );
+    const shipments = this.#shipments.get(input_hash)?.filter((each) => each.id !== id && !isOld(each)) ?? [];
     if (!released)
       shipments.push({ id, at, callHash: call_hash, outcome: outcome === 'error' ? 'failed' : 'ran' });
+    shipments.sort((first, second) => first.at - second.at);
     // Put last, so that the inputs that were shipped longest ago come first.
     this.#shipments.delete(input_hash);
-    this.#shipments.set(
-      input_hash,
-      shipments.sort((first, second) => first.at - second.at).slice(-SHIPMENTS_KEPT),
-    );
+    this.#shipments.set(input_hash, shipments.slice(-SHIPMENTS_KEPT));
     dropOld(this.#shipments, (others) => others.every(isOld));
   }
 
   /** The role's charges that were claimed since `dayStart`, and all that are reserved and may yet be claimed. */
   #since(dayStart: number, role: string): [receiptId: string, Charge][] {
-    return [...(this.#charges.get(role) ?? [])].filter(
-      ([, { claimedAt = Infinity }]) => claimedAt >= dayStart,
-    );
+    const charges = [...(this.#charges.get(role) ?? [])];
+    return charges.filter(([, { claimedAt = Infinity }]) => claimedAt >= dayStart);
   }
 
   spent(role: string, dayStart = this.#startOfToday()): Big {
@@ -147,7 +136,8 @@ export class Ledger {
   }
 
   /** The ships with this tool and input that were claimed lately and not released, oldest first. */
-  shipments(inputHash: string, now: number): Shipment[] {
-    return this.#shipments.get(inputHash)?.filter(({ at }) => at >= now - LEDGER_SPAN) ?? [];
+  shipments(inputHash: string, now: number): EarlierRun[] {
+    const all = this.#shipments.get(inputHash) ?? [];
+    return all.map((each) => ({ ...each, age: now - each.at })).filter(({ age }) => age <= LEDGER_SPAN);
   }
 }

@@ -84,14 +84,8 @@ export class Lineage {
 
   /** A routed subagent runs as another profile than its parent. */
   #find(profile: string, sessionId: string): Session | undefined {
-    const own = this.#byProfile.get(profile)?.get(sessionId);
-    return (
-      own ??
-      this.#byProfile
-        .values()
-        .find((sessions) => sessions.has(sessionId))
-        ?.get(sessionId)
-    );
+    const holders = [this.#byProfile.get(profile), ...this.#byProfile.values()];
+    return holders.find((sessions) => sessions?.has(sessionId))?.get(sessionId);
   }
 
   /** The job and the first session that a request descends from. It stores nothing. */

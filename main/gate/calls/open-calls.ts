@@ -1,12 +1,13 @@
 // The calls that the gate holds in memory, for what a receipt cannot keep: the unmasked input, timers and pollers.
 import type { Call, Denial } from '../../../engine/call.ts';
+import { MINUTE } from '../../../engine/durations.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Allow, Ask } from '../../../engine/verdict.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { MandateReservation, RunResult } from '../ports.ts';
-import { callKey, type ReceiptFields } from '../receipts/receipts.ts';
+import type { ReceiptFields } from '../receipts/receipts.ts';
 import { boundedInput, type DecidedCall } from './call-receipt.ts';
 import { CLAIM_SPAN, isPending, stateOf } from './call-state.ts';
 import { releaseOnRecord, type RecordKeepers } from './charges.ts';
@@ -18,6 +19,9 @@ export const LAPSED: Denial = {
   code: 'expired',
   reason: 'The call was not run within 900 seconds of being made.',
 };
+
+/** How long an approval here also answers the host's own prompt about the same command. */
+const PROMPT_SPAN = MINUTE;
 
 /** For each profile, so that a flood from one cannot crowd out the others. */
 const PROFILE_LIMITS = { cards: 200, calls: 10_000, weight: 64 * 2 ** 20 };
@@ -34,6 +38,8 @@ export interface OpenCall extends DecidedCall<Ask | Allow> {
   /** About the memory that its input holds. */
   readonly weight: number;
   readonly pollers: Set<() => void>;
+  /** When the founder approved it, until that has answered its host's own prompt. */
+  approvedAt?: number;
   /** Set once the app has begun to run it. */
   run?: { result?: RunResult };
   cancelLapse?: () => void;
@@ -43,7 +49,8 @@ export interface OpenCall extends DecidedCall<Ask | Allow> {
 type NewCall = Omit<OpenCall, 'group' | 'weight' | 'pollers'>;
 
 interface ProfileCalls {
-  calls: Set<OpenCall>;
+  /** By call id, oldest first. */
+  calls: Map<string, OpenCall>;
   waiting: Set<OpenCall>;
   weight: number;
 }
@@ -87,15 +94,24 @@ const denialFields = (receipt: Receipt, { code, reason }: Denial): Partial<Recei
 
 export class OpenCalls {
   readonly #keepers: CallKeepers;
-  readonly #byKey = new Map<string, OpenCall>();
   readonly #byProfile = new Map<string, ProfileCalls>();
 
   constructor(keepers: CallKeepers) {
     this.#keepers = keepers;
   }
 
+  #callsOf(profile: string): ProfileCalls {
+    const held = this.#byProfile.get(profile) ?? { calls: new Map(), waiting: new Set(), weight: 0 };
+    this.#byProfile.set(profile, held);
+    return held;
+  }
+
+  #all(): OpenCall[] {
+    return [...this.#byProfile.values().flatMap(({ calls }) => calls.values())];
+  }
+
   get({ profile = '', call_id = '' }: Pick<Receipt, 'profile' | 'call_id'>): OpenCall | undefined {
-    return this.#byKey.get(callKey(profile, call_id));
+    return this.#byProfile.get(profile)?.calls.get(call_id);
   }
 
   /** The receipt of any call, as it stands. After a claim the founder may amend it, which only the store knows. */
@@ -105,7 +121,7 @@ export class OpenCalls {
   }
 
   pending(): OpenCall[] {
-    return [...this.#byKey.values()].filter(({ receipt }) => isPending(receipt));
+    return this.#all().filter(({ receipt }) => isPending(receipt));
   }
 
   /** The waiting call that is the same in every respect, and that holds the money if there is any. */
@@ -123,28 +139,34 @@ export class OpenCalls {
     );
   }
 
+  /** For a host's own prompt: the call with the same command that the founder has just approved here. */
+  approvalFor({ profile, action, input }: Call): OpenCall | undefined {
+    if (action.kind !== 'prompt' || typeof input.command !== 'string') return undefined;
+    const since = this.#keepers.clock.now() - PROMPT_SPAN;
+    return this.#callsOf(profile)
+      .calls.values()
+      .find(
+        ({ call, approvedAt = since }) =>
+          approvedAt > since &&
+          call.action.kind !== 'prompt' &&
+          (call.input.command ?? call.input.code) === input.command,
+      );
+  }
+
   isFull(profile: string, of: 'calls' | 'cards'): boolean {
-    const held = this.#byProfile.get(profile);
-    return (
-      held !== undefined && (of === 'calls' ? isOverLimit(held) : held.waiting.size >= PROFILE_LIMITS.cards)
-    );
+    const held = this.#callsOf(profile);
+    return of === 'calls' ? isOverLimit(held) : held.waiting.size >= PROFILE_LIMITS.cards;
   }
 
   /** `sharing` is the duplicate whose card the call shares. */
   add(call: NewCall, sharing?: OpenCall): OpenCall {
     const { profile, id } = call.call;
     const group = sharing?.group ?? { calls: new Set(), firstId: call.receipt.id };
-    const open: OpenCall = {
-      ...call,
-      group,
-      weight: JSON.stringify(call.request.input).length,
-      pollers: new Set(),
-    };
+    const weight = JSON.stringify(call.request.input).length;
+    const open: OpenCall = { ...call, group, weight, pollers: new Set() };
     group.calls.add(open);
-    const held = this.#byProfile.get(profile) ?? { calls: new Set(), waiting: new Set(), weight: 0 };
-    this.#byProfile.set(profile, held);
-    this.#byKey.set(callKey(profile, id), open);
-    held.calls.add(open);
+    const held = this.#callsOf(profile);
+    held.calls.set(id, open);
     held.weight += open.weight;
     open.cancelLapse = this.#keepers.clock.after(CLAIM_SPAN + (isQueued(open) ? QUEUE_SPAN : 0), () => {
       this.void(open, LAPSED);
@@ -169,11 +191,10 @@ export class OpenCalls {
   /** Keeps the list of waiting calls true, and makes room by forgetting calls that their receipts can answer for. */
   #setReceipt(open: OpenCall, receipt: Receipt): Receipt {
     open.receipt = receipt;
-    const held = this.#byProfile.get(open.call.profile);
-    if (!held) return receipt;
+    const held = this.#callsOf(open.call.profile);
     if (stateOf(receipt) === 'waiting') held.waiting.add(open);
     else held.waiting.delete(open);
-    for (const other of held.calls) {
+    for (const other of held.calls.values()) {
       if (!isOverLimit(held)) break;
       const isRunning = other.run && !other.run.result;
       if (!isPending(other.receipt) && !isRunning) this.#forget(other);
@@ -182,11 +203,8 @@ export class OpenCalls {
   }
 
   #forget(open: OpenCall): void {
-    const { profile, id } = open.call;
-    const held = this.#byProfile.get(profile);
-    if (!held?.calls.delete(open)) return;
-    held.weight -= open.weight;
-    this.#byKey.delete(callKey(profile, id));
+    const held = this.#callsOf(open.call.profile);
+    if (held.calls.delete(open.call.id)) held.weight -= open.weight;
     open.cancelLapse?.();
   }
 
@@ -235,7 +253,7 @@ export class OpenCalls {
 
   /** Leaves no timer behind. */
   close(): void {
-    for (const open of this.#byKey.values()) {
+    for (const open of this.#all()) {
       open.group.cancelExpiry?.();
       open.cancelAbandonment?.();
       this.#forget(open);

@@ -1,5 +1,6 @@
 import Big from 'big.js';
 import type { Halt } from '../halt/halt.ts';
+import { SECOND } from '../../../engine/durations.ts';
 import { withPlainNumbers } from '../../../engine/exact-json.ts';
 import { isObject, parseObject, type Json } from '../../../engine/json.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
@@ -61,18 +62,17 @@ export class Tripwires {
   }
 
   #watching(when: Tripwire['when'], role: string | undefined): Tripwire[] {
-    return this.#uses
-      .policy()
-      .tripwires.filter(
-        (wire) =>
-          wire.when === when && (wire.role ? wire.role === role : wire.halt !== 'role' || role !== undefined),
-      );
+    const wires = this.#uses.policy().tripwires.filter((wire) => wire.when === when);
+    // A wire that pauses whichever role trips it has nothing to pause for an agent with no role.
+    return wires.filter((wire) =>
+      wire.role ? wire.role === role : wire.halt !== 'role' || role !== undefined,
+    );
   }
 
   #fire(wire: Tripwire, role: string | undefined, cause: string): void {
     const { halt, notify } = this.#uses;
     const target = (wire.halt ?? (wire.role ? 'role' : 'all')) === 'role' ? role : undefined;
-    if (halt.current || halt.isPaused(target)) return;
+    if (halt.denialFor(target)) return;
     halt.stop(cause, 'a tripwire', target);
     notify(target ? `A tripwire paused ${target}` : 'A tripwire halted all agents', cause);
   }
@@ -92,7 +92,7 @@ export class Tripwires {
       const key = wire.halt === 'role' ? (role ?? '') : '';
       const moments = [...(byRole.get(key) ?? []).filter((at) => now - at < (wire.within ?? 0)), now];
       this.#moments.set(wire, byRole.set(key, moments));
-      const span = `${(wire.within ?? 0) / 1000} seconds`;
+      const span = `${(wire.within ?? 0) / SECOND} seconds`;
       if (wire.over.lt(moments.length))
         this.#fire(wire, role, `${moments.length} ${when} within ${span}; the tripwire allows ${wire.over}.`);
     }
@@ -101,12 +101,10 @@ export class Tripwires {
   /** Today's model costs: all of them, or those that count for `role`. */
   #costsToday(role?: string): [string, DailyCost][] {
     const today = this.#today();
-    return this.#costs
-      .entries()
-      .filter(
-        ([name, { day, renamedTo }]) =>
-          day >= today && (role === undefined || name === role || renamedTo?.includes(role)),
-      );
+    const costs = this.#costs.entries().filter(([, { day }]) => day >= today);
+    return costs.filter(
+      ([name, cost]) => role === undefined || name === role || cost.renamedTo?.includes(role),
+    );
   }
 
   #today(): number {
@@ -128,31 +126,25 @@ export class Tripwires {
       const costs = this.#costsToday(wire.role || wire.halt === 'role' ? role : undefined);
       const total = costs.reduce((sum, [, { cost }]) => sum.plus(cost), new Big(0));
       const show = (value: Big): string => formatMoney(value.round(2).toFixed(), 'USD');
-      if (total.gt(wire.over))
-        this.#fire(
-          wire,
-          role,
-          `Models have cost ${show(total)} today; the tripwire allows ${show(wire.over)}.`,
-        );
+      const cause = `Models have cost ${show(total)} today; the tripwire allows ${show(wire.over)}.`;
+      if (total.gt(wire.over)) this.#fire(wire, role, cause);
     }
   }
 
   noteLook(role: string | undefined, tool: string, result: Json): void {
     for (const wire of this.#watching('loss', role)) {
       if (!compileGlob(wire.tool?.toLowerCase() ?? '')(tool.toLowerCase())) continue;
-      const figure = figureAt(withPlainNumbers(result), wire.path ?? '');
-      if (figure?.neg().gt(wire.over)) {
+      const loss = figureAt(withPlainNumbers(result), wire.path ?? '')?.neg();
+      if (loss?.gt(wire.over)) {
         this.#fire(
           wire,
           role,
-          `${tool} reports a loss of ${figure.neg().toFixed()}; the tripwire allows ${wire.over}.`,
+          `${tool} reports a loss of ${loss.toFixed()}; the tripwire allows ${wire.over}.`,
         );
-      } else if (!figure && !this.#reportedBlind.has(wire)) {
+      } else if (!loss && !this.#reportedBlind.has(wire)) {
         this.#reportedBlind.add(wire);
-        this.#uses.notify(
-          'A tripwire cannot see its figure',
-          `The result of ${tool} has no number at "${wire.path}".`,
-        );
+        const body = `The result of ${tool} has no number at "${wire.path}".`;
+        this.#uses.notify('A tripwire cannot see its figure', body);
       }
     }
   }

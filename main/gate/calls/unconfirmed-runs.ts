@@ -9,7 +9,7 @@ import { releaseOnRecord } from './charges.ts';
 
 const keyOf = (receipt: Receipt): string => `${receipt.input_hash}:${receipt.id}`;
 
-/** Drafts and ships with no clear answer yet. The app notes its own before sending, so that a crash leaves the note. */
+/** Drafts and ships with no clear answer yet. The app notes one before it sends it, so that a crash leaves the note. */
 export class Doubts {
   readonly #receiptIds: Collection<string>;
   /** An in-memory copy, because every draft and ship looks here. */
@@ -64,12 +64,10 @@ export class Doubts {
       throw new Refusal('not_in_doubt', `There is no doubt about whether ${id} ran.`);
     if (!receipt.outcome && this.#known.has(keyOf(receipt)))
       throw new Refusal('conflict', `Countersign is still running ${id}. Wait for its result.`);
+    const keepers = { receipts: this.#receipts, grants: this.#grants };
     const resolved = ran
       ? this.#receipts.amend(receipt, { outcome: 'ok' })
-      : releaseOnRecord({ receipts: this.#receipts, grants: this.#grants }, receipt, {
-          outcome: 'not_run',
-          released: true,
-        });
+      : releaseOnRecord(keepers, receipt, { outcome: 'not_run', released: true });
     this.#receipts.record('resolve', { reason: `${receipt.tool} (${id}) ${ran ? 'ran' : 'did not run'}.` });
     this.remove(receipt);
     return resolved;

@@ -10,7 +10,6 @@ import { callCard } from '../cards/call-card.ts';
 import type { Cards } from '../cards/cards.ts';
 import { stateOf } from './call-state.ts';
 import type { Decider } from './decider.ts';
-import type { HostPrompts } from './host-prompts.ts';
 import type { Ledger } from './ledger.ts';
 import { isQueued, moneyHeldBy, wake, type OpenCall, type OpenCalls } from './open-calls.ts';
 import { QUEUE_SPAN } from './queue.ts';
@@ -38,14 +37,13 @@ interface WaitingUses {
   calls: OpenCalls;
   decider: Decider;
   running: Running;
-  prompts: HostPrompts;
   cardSeconds(): number;
 }
 
 export type Waiting = ReturnType<typeof createWaiting>;
 
 export function createWaiting(uses: WaitingUses) {
-  const { clock, cards, ledger, calls, decider, running, prompts, cardSeconds } = uses;
+  const { clock, cards, ledger, calls, decider, running, cardSeconds } = uses;
 
   /** For a call that waits: raises its card, unless it shares one, and expects its agent to poll. */
   function announce(open: OpenCall): void {
@@ -92,7 +90,7 @@ export function createWaiting(uses: WaitingUses) {
       throw new Refusal(refusal.code, refusal.reason);
     }
     for (const open of group) wake(open);
-    prompts.noteApproved(first.call);
+    first.approvedAt = clock.now();
     // No agent waits for a queued call, so the click runs it.
     if (isQueued(first))
       running

@@ -34,16 +34,8 @@ export function answeringDevice(caller: Caller, surface: Surface): string {
   throw new Refusal('forbidden', `This device cannot answer a card in a ${surface}.`);
 }
 
-export function cardCommands({
-  cards,
-  badges,
-  grants,
-  receipts,
-  stops,
-  store,
-  clock,
-  events,
-}: CardCommandsUse) {
+export function cardCommands(uses: CardCommandsUse) {
+  const { cards, badges, grants, receipts, stops, store, clock, events } = uses;
   const dismissed = store.collection<true>('dismissed-cards');
   const recent = (): Receipt[] => receipts.keptSince(clock.now() - LEDGER_SPAN);
   /** Cards that expired unanswered, newest first. */

@@ -15,6 +15,7 @@ export class Grants {
   readonly #stored: Collection<StandingGrant>;
   /** Grants that have ended, and whose removal the store has not taken yet. */
   readonly #ended = new Set<string>();
+  /** Grants that were once seen to have expired, and so stay expired whatever the clock does. */
   readonly #expired = new Set<string>();
   readonly #receipts: Receipts;
   readonly #clock: Clock;
@@ -36,7 +37,7 @@ export class Grants {
     return all.filter(({ id }) => !this.#expired.has(id));
   }
 
-  /** Reading stores nothing, so expired grants are removed here, at each start and whenever a grant is stored. */
+  /** Reading stores nothing, so expired grants are removed here, at each start and whenever grants change. */
   removeExpired(): void {
     this.#unexpired();
     for (const id of this.#expired) this.#stored.delete(id);
@@ -78,8 +79,8 @@ export class Grants {
     if (grant) this.#save(charged(grant, calls, amount_exact));
   }
 
-  /** Returns how many were in force. They end at once, even if this then throws; calling it again stores that. */
-  end(why: string, isEnded: (grant: StandingGrant) => boolean = () => true): number {
+  /** They end at once, even if this then throws; calling it again stores that. */
+  end(why: string, isEnded: (grant: StandingGrant) => boolean = () => true): void {
     const ended = this.#unexpired().filter(isEnded);
     const inForce = ended.filter((grant) => !isUsedUp(grant)).map(({ id }) => id);
     for (const { id } of ended) this.#ended.add(id);
@@ -90,6 +91,7 @@ export class Grants {
     }
     if (inForce.length > 0)
       this.#receipts.record('revoke_grant', { reason: why, input: { grants: inForce } });
-    return inForce.length;
+    // An erasure ends grants to be rid of their copies of an input, which an expired grant holds too.
+    this.removeExpired();
   }
 }

@@ -50,8 +50,6 @@ export interface ResolvedTool {
   harmless?: boolean;
   /** Shown on the card above the input. */
   preview?: { action: string; argv?: string[] };
-  /** Set for a dotted name, which the host may run instead of the app. */
-  hostMayRun?: boolean;
   /** Absent when the agent's host runs the tool. Called at most once. */
   run?: (context: RunContext) => Promise<RunResult>;
 }

@@ -130,5 +130,3 @@ export interface CallAnswer {
 
 /** What a check that runs before the role policy (self-protection, a mandate) can say. */
 export type Objection = ({ kind: 'deny' } & Denial) | { kind: 'card'; reason: string };
-
-export { hostToolName } from './tool-name.ts';

@@ -86,8 +86,3 @@ export interface GateExtensions {
   machines: Pick<Machines, 'of'>;
   mandates: Mandates;
 }
-
-export interface MandateKeeper {
-  judge(call: Call): object;
-  resume(call: Call): object;
-}

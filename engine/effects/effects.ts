@@ -53,6 +53,8 @@ export interface Contact {
   query: string[];
 }
 
+export type Variables = Record<string, string>;
+
 /** One start of a program. */
 export interface Run {
   /** The last part of the program's path, in lower case. */
@@ -61,7 +63,7 @@ export interface Run {
   argv: string[];
   /** `argv` with wildcards as they were written, each quoted for a shell, and free text as `<text>`. */
   spelled: string[];
-  variables: Record<string, string>;
+  variables: Variables;
   folder: string;
   /**
    * What there is to know beyond the files and contacts: nothing (`effects`), the `words` and `flags`
@@ -118,8 +120,5 @@ export const LIMITS = {
   wildcardEntries: 20_000,
 };
 
-const CHANGES = new Set<Access>(['create', 'append', 'overwrite', 'delete']);
-
-export function isChange(access: Access): boolean {
-  return CHANGES.has(access);
-}
+export const isChange = (access: Access): boolean =>
+  access === 'create' || access === 'append' || access === 'overwrite' || access === 'delete';

@@ -3,7 +3,7 @@ import { readArguments, type Arguments, type OptionTable } from './options.ts';
 import type { Intent, Recorder } from './recorder.ts';
 
 /** What is piped or redirected into a command. */
-export interface StandardInput {
+export interface Stdin {
   /** Where, among the recorded files, those that feed it begin. */
   firstFile: number;
   /** Set when the command line spells it out. */
@@ -15,7 +15,7 @@ export interface SimpleCommand {
   argv: string[];
   variables: Record<string, string>;
   folder: string;
-  input?: StandardInput;
+  input?: Stdin;
   wildcards: Map<string, string>;
 }
 
@@ -39,7 +39,7 @@ export class Invocation {
   readonly recorder: Recorder;
   readonly run: Run;
   readonly args: string[];
-  readonly input?: StandardInput;
+  readonly input?: Stdin;
   /** A command that this one starts, such as the one after `sudo`. */
   readonly launches: Partial<SimpleCommand>[] = [];
   /** Where it leaves the shell, if it can move it. */
@@ -47,7 +47,7 @@ export class Invocation {
   /** Its standard input is accounted for, whatever else is unknown about it. */
   inputIsData = false;
 
-  constructor(shell: ShellContext, run: Run, input?: StandardInput) {
+  constructor(shell: ShellContext, run: Run, input?: Stdin) {
     this.shell = shell;
     this.recorder = shell.recorder;
     this.run = run;

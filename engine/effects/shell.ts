@@ -2,7 +2,7 @@
 import { forEachChild, parse } from 'unbash';
 import type { AndOr, Assignment, Command, For, Pipeline, Redirection, SyntaxNode } from 'unbash';
 import { LIMITS, UNKNOWN } from './effects.ts';
-import type { StandardInput, ShellContext } from './invocation.ts';
+import type { Stdin, ShellContext } from './invocation.ts';
 import { absolute, tidy } from './paths.ts';
 import { OverLimit, type Recorder } from './recorder.ts';
 import { runCommand } from './run.ts';
@@ -56,11 +56,11 @@ export class ShellWalker implements ShellContext {
     return result;
   }
 
-  private walk(node: SyntaxNode, folders: string[], input?: StandardInput): FoldersAfter {
+  private walk(node: SyntaxNode, folders: string[], input?: Stdin): FoldersAfter {
     return this.nested(() => this.visit(node, folders, input));
   }
 
-  private visit(node: SyntaxNode, folders: string[], input?: StandardInput): FoldersAfter {
+  private visit(node: SyntaxNode, folders: string[], input?: Stdin): FoldersAfter {
     switch (node.type) {
       case 'Script':
       case 'CompoundList':
@@ -119,7 +119,7 @@ export class ShellWalker implements ShellContext {
     return { recorder: this.recorder, folder, descend, ...extra };
   }
 
-  private chain({ commands, operators }: AndOr, folders: string[], input?: StandardInput): FoldersAfter {
+  private chain({ commands, operators }: AndOr, folders: string[], input?: Stdin): FoldersAfter {
     return commands.reduce((last, command, index): FoldersAfter => {
       if (index === 0) return this.walk(command, folders, input);
       if (operators[index - 1] === '&&') {
@@ -133,7 +133,7 @@ export class ShellWalker implements ShellContext {
     }, staying(folders));
   }
 
-  private pipeline({ commands }: Pipeline, folders: string[], input?: StandardInput): FoldersAfter {
+  private pipeline({ commands }: Pipeline, folders: string[], input?: Stdin): FoldersAfter {
     const { files, runs } = this.recorder.effects;
     const firstFile = input?.firstFile ?? files.length;
     let outcome = staying(folders);
@@ -169,11 +169,7 @@ export class ShellWalker implements ShellContext {
   }
 
   /** Returns what feeds the command's standard input. */
-  private redirect(
-    redirects: readonly Redirection[],
-    folder: string,
-    piped?: StandardInput,
-  ): StandardInput | undefined {
+  private redirect(redirects: readonly Redirection[], folder: string, piped?: Stdin): Stdin | undefined {
     const { recorder } = this;
     let input = piped;
     for (const redirect of redirects) {
@@ -214,7 +210,7 @@ export class ShellWalker implements ShellContext {
     return words.flatMap((word) => expandWord(word, scope)).join(' ');
   }
 
-  private command(node: Command, folder: string, piped?: StandardInput): FoldersAfter {
+  private command(node: Command, folder: string, piped?: Stdin): FoldersAfter {
     const { recorder } = this;
     const wildcards = new Map<string, string>();
     const scope = this.scope(folder, { wildcards });

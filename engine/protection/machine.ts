@@ -1,5 +1,6 @@
 // All that self-protection knows about the machine that an agent runs on.
 import type { Disk, Entry } from '../effects/disk.ts';
+import type { Variables } from '../effects/effects.ts';
 import { childOf, realPath, tidy } from '../effects/paths.ts';
 import { programName } from '../effects/run.ts';
 import type { GuardedPath, HostGuard } from './host-guard.ts';
@@ -67,10 +68,7 @@ export function machineOf(facts: MachineFacts): Machine {
 }
 
 /** The values that the environment variables of a profile's shell are assumed to have. */
-export function assumedVariables(
-  { disk, dataFolder, hosts }: Machine,
-  profile: string,
-): Record<string, string> {
+export function assumedVariables({ disk, dataFolder, hosts }: Machine, profile: string): Variables {
   const variables = {
     COUNTERSIGN_HOME: disk.spell(dataFolder),
     XDG_DATA_HOME: `${disk.home}/.local/share`,

@@ -1,7 +1,7 @@
 // The files that no agent may read, or may not change.
 import type { Offence } from '../effects/action.ts';
 import { mayBeAbsent, mayBeFile, type Disk } from '../effects/disk.ts';
-import type { FileEffect } from '../effects/effects.ts';
+import { isChange, type FileEffect } from '../effects/effects.ts';
 import { foldName, nameOf, realPath } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
 import type { GuardedPath, HostGuard } from './host-guard.ts';
@@ -41,9 +41,9 @@ function offends(effect: FileEffect, parts: string[], place: Place, hosts: HostG
     if (place.parts[index] !== parts[index] && place.parts[index] !== '*') return false;
   }
   const { access } = effect;
-  const writes = access === 'create' || access === 'overwrite' || access === 'append';
+  const writes = isChange(access) && access !== 'delete';
   if (parts.length >= place.parts.length) {
-    if (place.isSealed || writes || access === 'delete' || access === 'mkdir') return true;
+    if (place.isSealed || isChange(access) || access === 'mkdir') return true;
     return access === 'name' && !(place.isWorkplace && !mayBeFile(effect.kind));
   }
   // The path is a folder above the place. A link to that folder is removed with no descent at all.

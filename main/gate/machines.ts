@@ -1,5 +1,6 @@
 import { SECOND } from '../../engine/durations.ts';
 import type { Disk } from '../../engine/effects/disk.ts';
+import type { Variables } from '../../engine/effects/effects.ts';
 import type { HostGuard } from '../../engine/protection/host-guard.ts';
 import { assumedVariables, machineOf, otherMachine } from '../../engine/protection/machine.ts';
 import type { AppProcess, Machine } from '../../engine/protection/machine.ts';
@@ -36,13 +37,7 @@ export class Machines {
     this.#app = app;
   }
 
-  of({
-    profile,
-    remote,
-  }: {
-    profile: string;
-    remote: boolean;
-  }): Machine & { variables: Record<string, string> } {
+  of(agent: { profile: string; remote: boolean }): Machine & { variables: Variables } {
     const { disk, dataFolder, appFolder, guards, governedPrograms, endpoint } = this.#sources;
     const governed = governedPrograms();
     const key = [endpoint.url, ...governed].join('\n');
@@ -51,7 +46,7 @@ export class Machines {
       const own = machineOf({ disk, dataFolder, appFolder, hosts: guards, governed, app: this.#app, port });
       this.#known = { key, until: performance.now() + LINKS_TRUSTED_FOR, own };
     }
-    const machine = remote ? (this.#known.other ??= otherMachine(this.#known.own)) : this.#known.own;
-    return { ...machine, variables: assumedVariables(machine, profile) };
+    const machine = agent.remote ? (this.#known.other ??= otherMachine(this.#known.own)) : this.#known.own;
+    return { ...machine, variables: assumedVariables(machine, agent.profile) };
   }
 }

@@ -77,12 +77,11 @@ export function awk(invocation: Invocation): void {
 
 export function jq(invocation: Invocation): void {
   // `--arg` and `--argjson` take a name and a value. A table allows one word, so the name is dropped.
-  const args = invocation.args.filter((_, index, all) => !/^--arg(?:json)?$/.test(all[index - 1] ?? ''));
-  if (args.length < invocation.args.length && invocation.args.includes('--'))
-    invocation.needsExactArguments();
-  const [filter = '.', ...paths] = invocation.parse(JQ, args).operands;
-  const dropped = invocation.args.filter((_, index, all) => /^--arg(?:json)?$/.test(all[index - 1] ?? ''));
-  if (!dropped.every((name) => /^\w+$/.test(name))) invocation.needsExactArguments();
+  const { names = [], rest = [] } = Object.groupBy(invocation.args, (_, index) =>
+    /^--arg(?:json)?$/.test(invocation.args[index - 1] ?? '') ? 'names' : 'rest',
+  );
+  if (names.some((name) => !/^\w+$/.test(name) || rest.includes('--'))) invocation.needsExactArguments();
+  const [filter = '.', ...paths] = invocation.parse(JQ, rest).operands;
   judgeScripts(invocation, [filter], isPlainJq);
   invocation.files('read', paths);
 }

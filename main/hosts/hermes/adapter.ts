@@ -9,8 +9,6 @@ import type { Environment } from '../../system/paths.ts';
 import { GUARD, MAKES_SCRIPT_JOB, STARTS_OTHER_AGENT } from './adapter-guard.ts';
 import { hermesRoot } from './home.ts';
 
-type Reader = (input: JsonObject) => Action;
-
 const NONE = { kind: 'none' } as const;
 /** The input is read by the names of its keys. */
 const BY_KEYS = { kind: 'unknown' } as const;
@@ -31,15 +29,11 @@ const INSTALLS_PLUGIN = {
   card: "This installs a plugin or skill in Hermes. A plugin's code runs outside every hook.",
 };
 
-const file =
-  (kind: 'read' | 'write'): Reader =>
-  (input) =>
-    fromText(input, ['path'], ({ path }) => ({ kind, paths: path ? [path] : [] }));
+const file = (kind: 'read' | 'write', input: JsonObject): Action =>
+  fromText(input, ['path'], ({ path }) => ({ kind, paths: path ? [path] : [] }));
 
-const inlineCode =
-  (key: string): Reader =>
-  (input) =>
-    fromText(input, [key], ({ [key]: code }) => (code ? { kind: 'code', code } : NONE));
+const inlineCode = (key: string, input: JsonObject): Action =>
+  fromText(input, [key], ({ [key]: code }) => (code ? { kind: 'code', code } : NONE));
 
 /** A skill's files lie under the profile's skills folder. Only a path that leaves it needs analysing. */
 function pathOutsideSkills(parts: string[]): string[] {
@@ -78,7 +72,7 @@ function isConnectorBatch(input: JsonObject): boolean {
   return entries.length > 0 && entries.every(isConnector);
 }
 
-const READERS = tableOf<Reader>({
+const READERS = tableOf<(input: JsonObject) => Action>({
   terminal: (input) =>
     fromText(input, ['workdir', 'command'], (texts) => ({
       kind: 'shell',
@@ -87,8 +81,8 @@ const READERS = tableOf<Reader>({
     })),
   process: (input) =>
     fromText(input, ['data'], ({ data }) => (data ? { kind: 'keystrokes', text: data } : NONE)),
-  read_file: file('read'),
-  write_file: file('write'),
+  read_file: (input) => file('read', input),
+  write_file: (input) => file('write', input),
   patch: (input) =>
     fromText(input, ['patch', 'path'], ({ patch, path }) => {
       const isReplacement = path && input.mode !== 'patch' && !patch?.includes('***');
@@ -104,8 +98,8 @@ const READERS = tableOf<Reader>({
       // Hermes has no such input, but the record of another host's search does.
       skipsHiddenFolders: input.hidden !== true,
     })),
-  'execute_code browser_exec': inlineCode('code'),
-  browser_console: inlineCode('expression'),
+  'execute_code browser_exec': (input) => inlineCode('code', input),
+  browser_console: (input) => inlineCode('expression', input),
   browser_cdp: () => ({ ...BY_KEYS, unanalysable: 'drives the browser directly' }),
   computer_use: (input) => (mayAnswerCard(input) ? { ...BY_KEYS, offence: ANSWERS_CARD } : BY_KEYS),
   cronjob: (input) => ({

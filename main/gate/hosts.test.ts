@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { analyse } from '../../engine/effects/analyse.ts';
+import { agentAt } from '../../test/support/agent.ts';
 import { hostsIn } from '../../test/support/hosts.ts';
 import { scratch } from '../../test/support/scratch.ts';
+import { startService } from '../../test/support/service.ts';
 import { realDisk } from '../system/disk.ts';
 
 const hosts = hostsIn();
@@ -49,3 +51,27 @@ test.each(hosts.adapters.flatMap(({ name, toolNames }) => [...toolNames.keys()].
     expect(live).toEqual(recorded);
   },
 );
+
+test("at the gate, a badge's host chooses the adapter, and a badge that names none may use either's tools", async () => {
+  const app = await startService();
+  const named = agentAt(app.url, app.core.badges.issue('named', { host: 'hermes' }));
+  for (const agent of [app.agent(), named]) {
+    for (const tool of ['Bash', 'terminal']) await agent.call(tool, { command: 'ls' });
+  }
+  const receipts = (await app.receipts()).map(({ profile, tool }) => `${profile} ${tool}`);
+  expect(receipts.reverse()).toEqual([
+    'default terminal',
+    'default terminal',
+    'named Bash',
+    'named terminal',
+  ]);
+});
+
+test('at the gate, a dotted tool skips self-protection only inside a wrapper that sends it to a server', async () => {
+  const app = await startService();
+  const input = { path: `${app.home}/policy.yaml` };
+  expect((await app.agent().call('files.write', input)).code).toBe('protected');
+  expect((await app.agent().call('arcade_execute', { tool: 'Files.Write', input })).code).toBe(
+    'unknown_role',
+  );
+});

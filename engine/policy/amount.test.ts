@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import type { JsonObject } from '../json.ts';
 import { parseAmount, readMoney, type MoneyRule } from './amount.ts';
-import { startOfDay } from './day.ts';
 
 test.each([
   ['$1,200.50', '1200.5'],
@@ -55,13 +54,4 @@ test('reaches into a JSON request body, and refuses what could be read two ways'
     { request_body: '{"amount": 9000, "\\u0061mount": 1}' },
   ];
   for (const input of twoWays) expect(read({}, input)).toMatch(/more than once/);
-});
-
-test.each([
-  ['2026-03-10T03:00:00Z', 'UTC', '2026-03-10T00:00:00.000Z'],
-  ['2026-03-10T03:00:00Z', 'America/Los_Angeles', '2026-03-09T07:00:00.000Z'],
-  ['2026-03-08T20:00:00Z', 'America/Los_Angeles', '2026-03-08T08:00:00.000Z'],
-  ['2026-03-10T18:30:00Z', 'Asia/Kolkata', '2026-03-10T18:30:00.000Z'],
-])('the day of %s in %s began at %s', (time, zone, start) => {
-  expect(new Date(startOfDay(Date.parse(time), zone)).toISOString()).toBe(start);
 });

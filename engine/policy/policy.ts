@@ -22,15 +22,13 @@ export interface Rule {
 }
 
 /** One entry under a role's `grants` key. */
-export interface Permission {
+interface Permission {
   /** Lower case, or `*`. */
   toolkit: string;
   verbs: Verb[];
   owns?: Matchers;
   writtenOwns?: JsonObject;
 }
-
-export type Grant = Permission;
 
 export interface Role {
   name: string;

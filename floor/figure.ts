@@ -2,10 +2,10 @@ import { DESK_THINGS, LAPTOP, PROP_COLOURS } from '../assets/sprites/props.ts';
 import * as parts from '../assets/sprites/workers.ts';
 import { GOLD, INK, PAPER, RED, VERDICT_COLOURS, WOOD } from './colours.ts';
 import { DESK, KIOSK, type WorkerFrame } from './frame.ts';
-import type { Point } from './layout.ts';
+import type { Point } from './floor-plan.ts';
 import { drawable, widthOf } from './lettering.ts';
-import { cycle, hash, mix, type Palette, pick, type Pixels, remembering, rowsOf } from './pixels.ts';
-import type { Scene } from './scene.ts';
+import { cycle, hash, mix, type Palette, pick, type Pixels, memoized, rowsOf } from './pixels.ts';
+import type { Painting } from './painting.ts';
 
 export const FIGURE = { width: 14, height: 24 };
 
@@ -82,7 +82,7 @@ type Pose = [
   hairstyle: number,
 ];
 
-const spriteOf = remembering((pose) => {
+const spriteOf = memoized((pose) => {
   const [legs, torso, face, gaze, wearsGlasses, hairstyle] = JSON.parse(pose) as Pose;
   const front: Layer[] = [
     [parts.HEAD, 0, 0],
@@ -130,7 +130,7 @@ export function paintChair(pixels: Pixels, { x, y }: Point): void {
   pixels.fill(x - 11, y - 23, 12, 2, PAPER, 0.18);
 }
 
-/** A name that is too long loses its company, then all but the initials of its first words: `a-042`. */
+/** A name that is too long loses its company's prefix, and is then cut to initials and its last word: `a-042`. */
 function nameplate({ profile, role }: WorkerFrame, room: number): string {
   const job = role?.replaceAll('_', '-');
   const own = job && profile.endsWith(`-${job}`) ? job : profile;
@@ -139,9 +139,9 @@ function nameplate({ profile, role }: WorkerFrame, room: number): string {
 }
 
 /** A desk with nobody to sit at it is left bare. */
-export function paintDesk(scene: Scene, { x, y }: Point, owner?: Figure): void {
-  const { pixels } = scene;
-  const width = scene.layout.deskWidth;
+export function paintDesk(painting: Painting, { x, y }: Point, owner?: Figure): void {
+  const { pixels } = painting;
+  const width = painting.plan.deskWidth;
   const left = x - width / 2;
   pixels.fill(left + 1, y - 1, width, 3, INK, 0.3);
   for (const leg of [left + 1, left + width - 4]) pixels.fill(leg, y - 2, 3, 3, INK);
@@ -157,5 +157,5 @@ export function paintDesk(scene: Scene, { x, y }: Point, owner?: Figure): void {
   pixels.fill(x - 8, y - 14, 7, 3, PAPER);
   const room = width - 3;
   const lines = [{ text: nameplate(owner.worker, room), colour: PAPER }];
-  scene.caption({ lines, x, y: y - 8, ground: WOOD.dark, room });
+  painting.caption({ lines, x, y: y - 8, background: WOOD.dark, room });
 }

@@ -2,11 +2,11 @@
 import { BELL, PROP_COLOURS } from '../assets/sprites/props.ts';
 import { BRASS, GOLD, INK, LAMPLIGHT, PAPER, RED, VERDICT_COLOURS, WOOD } from './colours.ts';
 import { type Frame, KIOSK } from './frame.ts';
-import { TICKER_HEIGHT, WALL_HEIGHT } from './layout.ts';
+import { TICKER_HEIGHT, WALL_HEIGHT } from './floor-plan.ts';
 import { widthOf } from './lettering.ts';
 import { brightness, mix } from './pixels.ts';
 import { boardOf } from './room.ts';
-import type { Scene } from './scene.ts';
+import type { Painting } from './painting.ts';
 import { describeCall } from './words.ts';
 
 const SCREEN = 0x16302f;
@@ -20,9 +20,9 @@ const KIOSK_FACES = {
   denied: '..#...#.. ...#.#... ....#.... ...#.#... ..#...#..',
 };
 
-export function paintKiosk(scene: Scene, { workers, beat, halted }: Frame): void {
-  const { pixels } = scene;
-  const x = scene.layout.kioskX;
+export function paintKiosk(painting: Painting, { workers, beat, halted }: Frame): void {
+  const { pixels } = painting;
+  const x = painting.plan.kioskX;
   const verdicts = workers.filter((worker) => worker.spot === KIOSK).map((worker) => worker.stamp?.verdict);
   const verdict = (['denied', 'allowed'] as const).find((each) => verdicts.includes(each));
   const light = verdict ? VERDICT_COLOURS[verdict] : 0x7fe8d8;
@@ -61,12 +61,12 @@ export function paintKiosk(scene: Scene, { workers, beat, halted }: Frame): void
     const colour = (bulb + Math.floor(beat / 4)) % 2 === 0 ? PAPER : BRASS;
     for (const y of [6, 21]) pixels.dot(x - 20 + 4 * bulb, y, colour);
   }
-  scene.caption({ lines: [{ text: 'GATE', colour: GOLD, scale: 2 }], x, y: 9, ground: INK });
+  painting.caption({ lines: [{ text: 'GATE', colour: GOLD, scale: 2 }], x, y: 9, background: INK });
 }
 
-export function paintDoor(scene: Scene, { workers, tally, beat }: Frame): void {
-  const { pixels } = scene;
-  const x = scene.layout.doorX;
+export function paintDoor(painting: Painting, { workers, tally, beat }: Frame): void {
+  const { pixels } = painting;
+  const x = painting.plan.doorX;
   const isOpen = workers.some((worker) => worker.stamp?.verdict === 'approved');
   const glass = tally.waiting > 0 ? GOLD : 0xe9cf9f;
 
@@ -92,7 +92,7 @@ export function paintDoor(scene: Scene, { workers, tally, beat }: Frame): void {
   }
   pixels.panel({ x: x - 21, y: 8, width: 42, height: 11 }, GOLD, INK);
   pixels.fill(x - 20, 17, 40, 1, BRASS);
-  scene.caption({ lines: [{ text: 'FOUNDER', colour: INK }], x, y: 11, ground: GOLD });
+  painting.caption({ lines: [{ text: 'FOUNDER', colour: INK }], x, y: 11, background: GOLD });
 
   const swing = tally.waiting > 0 ? Math.abs(beat) % 2 : 0;
   pixels.sprite(BELL, x + 25 + swing, 38, PROP_COLOURS);
@@ -102,49 +102,49 @@ export function paintDoor(scene: Scene, { workers, tally, beat }: Frame): void {
     });
 }
 
-export function paintBoard(scene: Scene, { tally }: Frame): void {
-  const board = boardOf(scene.layout);
+export function paintBoard(painting: Painting, { tally }: Frame): void {
+  const board = boardOf(painting.plan);
   const { x, y, width, height } = board;
-  scene.pixels.fill(x + 2, y + 2, width, height, INK, 0.25);
-  scene.pixels.panel(board, WOOD.light, INK);
-  scene.pixels.fill(x + 2, y + 2, width - 4, height - 4, SLATE);
+  painting.pixels.fill(x + 2, y + 2, width, height, INK, 0.25);
+  painting.pixels.panel(board, WOOD.light, INK);
+  painting.pixels.fill(x + 2, y + 2, width - 4, height - 4, SLATE);
   const verdicts = ['allowed', 'approved', 'denied', 'waiting'] as const;
   const names = verdicts.map((verdict) => ({ text: verdict, colour: VERDICT_COLOURS[verdict] }));
   const counts = names.map(({ text: verdict, colour }) => {
     const count = tally[verdict];
     return { text: count < 10_000 ? `${count}` : `${Math.floor(count / 1000)}k`, colour };
   });
-  scene.caption({ lines: names, x: x + 5, y: y + 4, align: 'left', ground: SLATE, staysInView: true });
-  scene.caption({
+  painting.caption({ lines: names, x: x + 5, y: y + 4, align: 'left', background: SLATE, staysInView: true });
+  painting.caption({
     lines: counts,
     x: x + width - 5,
     y: y + 4,
     align: 'right',
-    ground: SLATE,
+    background: SLATE,
     staysInView: true,
   });
 }
 
-export function paintTicker(scene: Scene, { latest, workers }: Frame, notice?: string): void {
-  const { width, height } = scene.layout;
+export function paintTicker(painting: Painting, { latest, workers }: Frame, notice?: string): void {
+  const { width, height } = painting.plan;
   const y = height - TICKER_HEIGHT;
-  scene.pixels.fill(0, y, width, TICKER_HEIGHT, INK);
+  painting.pixels.fill(0, y, width, TICKER_HEIGHT, INK);
   const brand = notice ?? 'COUNTERSIGN';
-  const strip = { y: y + 3, ground: INK };
-  scene.caption({ ...strip, lines: [{ text: brand, colour: BRASS }], x: width - 5, align: 'right' });
+  const strip = { y: y + 3, background: INK };
+  painting.caption({ ...strip, lines: [{ text: brand, colour: BRASS }], x: width - 5, align: 'right' });
   const news = latest
     ? {
         text: `${latest.profile}: ${describeCall(latest.call)}`,
         colour: VERDICT_COLOURS[latest.call.verdict],
       }
     : { text: workers.length === 0 ? 'Nobody works here yet.' : 'All quiet.', colour: PAPER };
-  scene.caption({ ...strip, lines: [news], x: 5, align: 'left', room: width - widthOf(brand) - 30 });
+  painting.caption({ ...strip, lines: [news], x: 5, align: 'left', room: width - widthOf(brand) - 30 });
 }
 
 /** The lights go out, and only the alarm is left. */
-export function paintHalt(scene: Scene): void {
-  const { pixels } = scene;
-  const { width } = scene.layout;
+export function paintHalt(painting: Painting): void {
+  const { pixels } = painting;
+  const { width } = painting.plan;
   const shades = Array.from({ length: 256 }, (_, level) => mix(0x120a20, 0x9a7398, level / 255));
   pixels.colours.forEach((colour, index) => (pixels.colours[index] = shades[brightness(colour)] ?? 0));
   const x = width / 2;
@@ -159,5 +159,5 @@ export function paintHalt(scene: Scene): void {
   }
   pixels.panel({ x: x - 58, y: 13, width: 116, height: 36 }, PAPER, INK);
   pixels.fill(x - 55, 16, 110, 30, RED);
-  scene.caption({ lines: [{ text: 'HALTED', colour: PAPER, scale: 4 }], x, y: 21, ground: RED });
+  painting.caption({ lines: [{ text: 'HALTED', colour: PAPER, scale: 4 }], x, y: 21, background: RED });
 }

@@ -1,12 +1,12 @@
 import { GLYPHS } from '../assets/sprites/font.ts';
-import { type Pixels, remembering, rowsOf } from './pixels.ts';
+import { type Pixels, memoized, rowsOf } from './pixels.ts';
 
 export const LINE_HEIGHT = 8;
 
 const LOOK_ALIKES: Record<string, string> = { '‘': "'", '’': "'", '“': '"', '”': '"', '–': '-', '—': '-' };
 
 /** Text in the font's own letters. Accents are dropped, and a run of anything else becomes an ellipsis. */
-export const drawable = remembering((text) =>
+export const drawable = memoized((text) =>
   [...text.normalize('NFD').replace(/\p{M}/gu, '')]
     .map((character) => LOOK_ALIKES[character] ?? (character in GLYPHS ? character : '…'))
     .join('')
@@ -15,9 +15,7 @@ export const drawable = remembering((text) =>
 
 const advance = (character: string): number => (rowsOf(GLYPHS[character] ?? '')[0]?.length ?? 0) + 1;
 
-export const widthOf = remembering((text) =>
-  [...text].reduce((sum, character) => sum + advance(character), -1),
-);
+export const widthOf = memoized((text) => [...text].reduce((sum, character) => sum + advance(character), -1));
 
 export function write(pixels: Pixels, text: string, x: number, y: number, colour: number, scale = 1): void {
   let left = x;

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import * as picture from '../test/support/floor-picture.ts';
 import { RED } from './colours.ts';
 import type { FloorEvent } from '../main/protocol/floor.ts';
-import { layoutFor } from './layout.ts';
+import { floorPlanFor } from './floor-plan.ts';
 import { paint } from './painter.ts';
 import { brightness } from './pixels.ts';
 import { boardOf } from './room.ts';
@@ -64,7 +64,7 @@ it.each([3, 8, 25])('lets no bubble of %i workers cover the counts on the board'
     }),
   );
   const simulation = simulate([...staff(count), ...calls]);
-  const { x, y, width, height } = boardOf(layoutFor(count));
+  const { x, y, width, height } = boardOf(floorPlanFor(count));
   const board = (frame) => {
     const { pixels } = paint(frame);
     return Array.from({ length: width * (height - 4) }, (_, n) =>

@@ -1,4 +1,4 @@
-import type { Box, Point } from './layout.ts';
+import type { Box, Point } from './floor-plan.ts';
 
 /** Colours are 0xRRGGBB. A letter that has none is left clear. */
 export type Palette = Readonly<Record<string, number | undefined>>;
@@ -6,7 +6,7 @@ export type Palette = Readonly<Record<string, number | undefined>>;
 const MOST_REMEMBERED = 2048;
 
 /** Keeps the answers of `work`, which is asked the same few things for every frame. */
-export function remembering<T>(work: (key: string) => T): (key: string) => T {
+export function memoized<T>(work: (key: string) => T): (key: string) => T {
   const answers = new Map<string, T>();
   return (key) => {
     if (answers.size > MOST_REMEMBERED) answers.clear();
@@ -16,10 +16,10 @@ export function remembering<T>(work: (key: string) => T): (key: string) => T {
   };
 }
 
-export const rowsOf = remembering((sprite) => sprite.trim().split(/\s+/));
+export const rowsOf = memoized((sprite) => sprite.trim().split(/\s+/));
 
 /** Where each letter of a sprite stands. */
-const inksOf = remembering((sprite) => {
+const inksOf = memoized((sprite) => {
   const places = rowsOf(sprite).flatMap((row, y) => [...row].map((letter, x) => ({ letter, x, y })));
   return Map.groupBy(
     places.filter(({ letter }) => letter !== '.'),

@@ -1,7 +1,7 @@
-// Everything that never moves. It is painted once for each layout.
+// Everything that never moves. It is painted once for each floor plan.
 import * as props from '../assets/sprites/props.ts';
 import { BRASS, INK, LAMPLIGHT, PAPER, ROLE_COLOURS, WOOD } from './colours.ts';
-import { type Box, type Layout, type Point, TICKER_HEIGHT, WALL_HEIGHT } from './layout.ts';
+import { type Box, type FloorPlan, type Point, TICKER_HEIGHT, WALL_HEIGHT } from './floor-plan.ts';
 import { cycle, hash, mix, pick, Pixels, rowsOf } from './pixels.ts';
 
 const BRICKS = [0xb9664b, 0xc07052, 0xb25f48, 0xc47856, 0xb9664b];
@@ -139,15 +139,15 @@ function paintRug(pixels: Pixels, { x, y, width, height }: Box, colour: number, 
 }
 
 /** Where the cat sleeps, if the room has space for a lounge. */
-export function loungeOf({ area }: Layout): Point | undefined {
+export function loungeOf({ area }: FloorPlan): Point | undefined {
   return area.x >= 60 ? { x: Math.floor(area.x / 2), y: area.y + 36 } : undefined;
 }
 
-function paintSides(pixels: Pixels, layout: Layout): void {
-  const { width, height } = layout;
+function paintSides(pixels: Pixels, plan: FloorPlan): void {
+  const { width, height } = plan;
   const bottom = height - TICKER_HEIGHT - 3;
   for (const x of [10, width - 10]) stand(pixels, props.TALL_PLANT, { x, y: bottom });
-  const lounge = loungeOf(layout);
+  const lounge = loungeOf(plan);
   if (!lounge) return;
   const { x, y } = lounge;
   [0x9c3f40, 0xf0dcb4, 0xe0a23f, 0xf0dcb4, 0xd1604f].forEach((ring, index) =>
@@ -183,18 +183,18 @@ function paintWhiteboard(pixels: Pixels, { x, y }: Point): void {
 }
 
 /** The tally board hangs to the right of the kiosk. */
-export function boardOf({ kioskX }: Layout): Box {
+export function boardOf({ kioskX }: FloorPlan): Box {
   return { x: kioskX + 40, y: 7, width: 62, height: 39 };
 }
 
-export function paintRoom(layout: Layout): Pixels {
-  const { width, height, kioskX, doorX, area } = layout;
+export function paintRoom(plan: FloorPlan): Pixels {
+  const { width, height, kioskX, doorX, area } = plan;
   const pixels = new Pixels(width, height);
   paintWall(pixels);
   paintFloor(pixels);
 
   const pitch = WINDOW.width + 18;
-  const board = boardOf(layout);
+  const board = boardOf(plan);
   for (let left = kioskX - 96; left > 36; left -= pitch) paintWindow(pixels, left, left === kioskX - 96);
   for (let left = board.x + board.width + 16; left + pitch < doorX - 16; left += pitch)
     paintWindow(pixels, left, false);
@@ -222,6 +222,6 @@ export function paintRoom(layout: Layout): Pixels {
     0x3f6f78,
     0xf0dcb4,
   );
-  paintSides(pixels, layout);
+  paintSides(pixels, plan);
   return pixels;
 }

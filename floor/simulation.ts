@@ -7,7 +7,7 @@ const REMEMBERED_CALLS = 4096;
 
 const compare = (first: string, second: string): number => (first < second ? -1 : first > second ? 1 : 0);
 
-/** Turns events into frames. It has no clock and no chance: a frame depends only on the events and its time. */
+/** Turns events into frames. It uses no clock and no randomness: a frame depends only on the events and its time. */
 export class Simulation {
   readonly #workers = new Map<string, Worker>();
   readonly #verdicts = new Map<string, FloorVerdict>();

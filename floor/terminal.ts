@@ -3,7 +3,7 @@ import type { Frame } from './frame.ts';
 import { LINE_HEIGHT, shorten } from './lettering.ts';
 import { paint } from './painter.ts';
 import { brightness, type Pixels } from './pixels.ts';
-import { ALIGNMENTS, type Caption } from './scene.ts';
+import { ALIGNMENTS, type Caption } from './painting.ts';
 import { describeTally, describeWorker } from './words.ts';
 
 export interface Terminal {
@@ -16,7 +16,7 @@ export interface Terminal {
 interface Cell {
   character: string;
   colour: number;
-  ground: number;
+  background: number;
   isBubble?: boolean;
   staysInView?: boolean;
 }
@@ -48,16 +48,16 @@ function cellAt(pixels: Pixels, column: number, row: number, size: number): Cell
   const middle = quarters.reduce((sum, colour) => sum + brightness(colour), 0) / 4;
   const isLit = (colour: number): boolean => brightness(colour) > middle;
   const shape = quarters.reduce((bits, colour, quarter) => (isLit(colour) ? bits | (1 << quarter) : bits), 0);
-  const ground = average(quarters.filter((colour) => !isLit(colour)));
+  const background = average(quarters.filter((colour) => !isLit(colour)));
   return {
     character: QUARTERS.charAt(shape),
-    colour: shape ? average(quarters.filter(isLit)) : ground,
-    ground,
+    colour: shape ? average(quarters.filter(isLit)) : background,
+    background,
   };
 }
 
-function letter(grid: Cell[][], caption: Caption, size: number): void {
-  const { lines, x, y, ground, align = 'middle', room = Infinity, isBubble, staysInView } = caption;
+function writeCaption(grid: Cell[][], caption: Caption, size: number): void {
+  const { lines, x, y, background, align = 'middle', room = Infinity, isBubble, staysInView } = caption;
   const columns = grid[0]?.length ?? 0;
   const texts = lines.map(({ text, scale = 1 }) =>
     shorten(
@@ -91,7 +91,7 @@ function letter(grid: Cell[][], caption: Caption, size: number): void {
     grid[top + row]?.splice(
       left,
       width,
-      ...[...padded].map((character) => ({ character, colour, ground, isBubble, staysInView })),
+      ...[...padded].map((character) => ({ character, colour, background, isBubble, staysInView })),
     );
   });
 }
@@ -112,10 +112,10 @@ export function pictureLines(frame: Frame, terminal: Terminal, notice?: string):
       cellAt(pixels, column, row, size),
     ),
   );
-  for (const caption of captions) letter(grid, caption, size);
+  for (const caption of captions) writeCaption(grid, caption, size);
   const code = (colour: number): string => colourCode(colour, terminal.trueColour);
   return grid.map((cells) => {
-    const styles = cells.map(({ colour, ground }) => `\x1b[38;${code(colour)};48;${code(ground)}m`);
+    const styles = cells.map(({ colour, background }) => `\x1b[38;${code(colour)};48;${code(background)}m`);
     const runs = cells.map(({ character }, index) =>
       styles[index] === styles[index - 1] ? character : `${styles[index]}${character}`,
     );

@@ -12,7 +12,7 @@ export const LONGEST_ERRAND_MS = 2 * DOOR * WALK_MS + STAMP_MS.denied;
 
 export interface Moment {
   time: number;
-  /** The time less every halt so far. Walking follows this clock, which is how a halt stops the room. */
+  /** The time, not counting the time spent halted. Walking follows this clock, so a halt stops the room. */
   roomTime: number;
   halted: boolean;
 }

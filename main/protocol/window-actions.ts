@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Screen } from './events.ts';
+import { exportRequest } from './export.ts';
 
 // A record, so that a new screen cannot be forgotten here.
 const SCREENS: { [Name in Screen]: Name } = {
@@ -18,17 +19,16 @@ const SCREENS: { [Name in Screen]: Name } = {
 };
 
 const nothing = z.strictObject({});
-const title = z.string().max(200);
-const chooser = z.strictObject({ title, extensions: z.array(z.string().regex(/^\w+$/)).optional() });
 
-/** What each desktop-only action of the contract accepts. */
+/** What each action of the desktop accepts. */
 export const actionInputs = {
   capabilities: nothing,
   openLink: z.strictObject({ url: z.string().max(8192) }),
   copy: z.strictObject({ text: z.string() }),
-  pickFile: chooser,
-  readFile: chooser,
-  saveFile: z.strictObject({ title, name: z.string().max(200), text: z.string().optional() }),
+  readFile: z.strictObject({ title: z.string().max(200), extensions: z.array(z.string().regex(/^\w+$/)) }),
+  exportReceipts: exportRequest,
+  saveBackup: nothing,
+  pickBackup: nothing,
   startDemo: z.strictObject({ story: z.string().optional() }),
   testNotification: nothing,
   openWindow: z.strictObject({ screen: z.enum(SCREENS), id: z.string().max(512).optional() }),

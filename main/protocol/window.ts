@@ -1,5 +1,6 @@
 // Everything that crosses between the window and the main process. The renderer imports only its types.
 import type { z } from 'zod';
+import type { SavedBackup } from './backup.ts';
 import type { Failure } from './errors.ts';
 import type { Route, ServiceEvent } from './events.ts';
 import type { actionInputs } from './window-actions.ts';
@@ -35,11 +36,12 @@ interface ActionOutputs {
   /** Opens the browser. A host that is not on the list is confirmed first; anything but a web link is refused. */
   openLink: { opened: boolean };
   copy: null;
-  /** Null when the founder cancels, as in the next three. */
-  pickFile: { path: string } | null;
+  /** Each of these four asks the founder for a file, and gives null if they cancel. */
   readFile: { path: string; text: string } | null;
-  /** Writes `text` where the founder chooses. Without `text`, only asks, so that a command can write there. */
-  saveFile: { path: string } | null;
+  exportReceipts: { path: string; receipts: number } | null;
+  saveBackup: SavedBackup | null;
+  /** The path is that of the gate's own copy of the chosen file. */
+  pickBackup: { path: string } | null;
   startDemo: null;
   testNotification: { shown: boolean };
   /** Brings up the main window, as the card window's Review does. */

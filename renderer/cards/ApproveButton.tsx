@@ -1,14 +1,14 @@
 import { useRef, type ReactNode } from 'react';
 import { Button, type ButtonProps } from '../ui/index.ts';
-import type { Arming } from './use-arming.ts';
+import type { AnswerDelay } from './use-answer-delay.ts';
 
 interface ApproveButtonProps extends Pick<ButtonProps, 'variant' | 'pending' | 'disabled' | 'children'> {
-  arming: Arming;
+  delay: AnswerDelay;
   onApprove: () => void;
 }
 
-/** Counts only a press that both began and ended while it was armed. */
-export function ApproveButton({ arming, pending, onApprove, ...button }: ApproveButtonProps): ReactNode {
+/** Counts only a press that both began and ended after the delay was over. */
+export function ApproveButton({ delay, pending, onApprove, ...button }: ApproveButtonProps): ReactNode {
   const beganEarly = useRef(false);
 
   return (
@@ -16,11 +16,11 @@ export function ApproveButton({ arming, pending, onApprove, ...button }: Approve
       variant="primary"
       icon="signature"
       className="approve"
-      aria-disabled={!arming.armed || pending || undefined}
-      onPointerDown={() => (beganEarly.current = !arming.armed)}
-      onKeyDownCapture={(event) => (beganEarly.current = event.repeat || !arming.armed)}
+      aria-disabled={!delay.isOver || pending || undefined}
+      onPointerDown={() => (beganEarly.current = !delay.isOver)}
+      onKeyDownCapture={(event) => (beganEarly.current = event.repeat || !delay.isOver)}
       onClick={() => {
-        if (!beganEarly.current || !arming.armed) arming.press(onApprove);
+        if (!beganEarly.current || !delay.isOver) delay.press(onApprove);
         beganEarly.current = false;
       }}
       {...button}

@@ -3,7 +3,7 @@ import { formatMoney, visible } from '../../main/protocol/text.ts';
 import { gistOf, Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
 import { Deadline } from './Deadline.tsx';
 import type { Selection } from './use-selection.ts';
-import { askerOf, nameOf } from './who.ts';
+import { askerOf, nameOf } from './card-text.ts';
 
 const lastPartOf = (folder: string): string => folder.split(/[/\\]/).findLast(Boolean) ?? folder;
 
@@ -28,7 +28,7 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
   return (
     <div
       ref={list}
-      className="card-list"
+      className="card-list stack"
       role="listbox"
       aria-label="Waiting cards"
       aria-activedescendant={current && `${id}-${position}`}
@@ -39,7 +39,7 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
         <div
           key={card.id}
           id={`${id}-${index}`}
-          className="card-item"
+          className="card-item stack"
           role="option"
           aria-selected={index === position}
           onClick={() => select(card.id)}

@@ -16,9 +16,9 @@ import { ApproveButton } from './ApproveButton.tsx';
 import { CardBody } from './CardBody.tsx';
 import { Deadline } from './Deadline.tsx';
 import { NoteField } from './NoteField.tsx';
-import { Sheet } from './Sheet.tsx';
-import { useArming } from './use-arming.ts';
-import { askerOf, nameOf } from './who.ts';
+import { CardScroller } from './CardScroller.tsx';
+import { useAnswerDelay } from './use-answer-delay.ts';
+import { askerOf, nameOf } from './card-text.ts';
 import './card.css';
 
 interface CardViewProps {
@@ -39,15 +39,10 @@ function approveLabel(card: Card): string {
 }
 
 /** One card and its answer. Give it the card's id as its key, so that nothing carries over to the next. */
-export function CardView({
-  card,
-  covered,
-  takesKeys = true,
-  onAnswered,
-  children,
-}: CardViewProps): ReactNode {
+export function CardView(props: CardViewProps): ReactNode {
+  const { card, covered, takesKeys = true, onAnswered, children } = props;
   const noteField = useRef<HTMLInputElement>(null);
-  const arming = useArming([card.id, covered, ...card.warnings].join('\n'));
+  const delay = useAnswerDelay([card.id, covered, ...card.warnings].join('\n'));
   const answer = useAction(async (approve: boolean) => {
     await invoke('cards.answer', { id: card.id, approve });
     onAnswered(approve);
@@ -55,8 +50,8 @@ export function CardView({
   const queued = card.kind === 'call' && card.queued;
 
   const shortcuts = {
-    'Mod+Enter': () => arming.press(() => answer.run(true)),
-    'Mod+D': () => arming.press(() => answer.run(false)),
+    'Mod+Enter': () => delay.press(() => answer.run(true)),
+    'Mod+D': () => delay.press(() => answer.run(false)),
     N: () => noteField.current?.focus(),
   };
   useShortcuts(takesKeys ? shortcuts : {});
@@ -64,8 +59,8 @@ export function CardView({
     takesKeys && <kbd aria-hidden="true">{shortcutLabel(shortcut)}</kbd>;
 
   return (
-    <article className="card" aria-label="The card in view">
-      <Sheet>
+    <article className="card stack" aria-label="The card in view">
+      <CardScroller>
         <header className="stack gap-2">
           <Row>
             {card.kind === 'call' ? <VerbTag verb={card.verb} /> : <Tag tone="draft">request</Tag>}
@@ -88,8 +83,8 @@ export function CardView({
           )}
         </header>
         <CardBody card={card} />
-      </Sheet>
-      <footer className="card-answer">
+      </CardScroller>
+      <footer className="card-answer stack">
         <ErrorNotice error={answer.error} />
         <NoteField ref={noteField} card={card} />
         <div className="card-buttons">
@@ -102,7 +97,7 @@ export function CardView({
           >
             Deny {hint('Mod+D')}
           </Button>
-          <ApproveButton arming={arming} pending={answer.pending} onApprove={() => answer.run(true)}>
+          <ApproveButton delay={delay} pending={answer.pending} onApprove={() => answer.run(true)}>
             {approveLabel(card)} {hint('Mod+Enter')}
           </ApproveButton>
         </div>

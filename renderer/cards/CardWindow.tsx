@@ -1,21 +1,20 @@
 import type { ReactNode } from 'react';
-import { Button, desktop, ErrorNotice, invoke, useAction } from '../ui/index.ts';
+import { Button, desktop, ErrorNotice, invoke, useAction, useCommand } from '../ui/index.ts';
 import { CardView } from './CardView.tsx';
-import { Gone } from './Gone.tsx';
-import { useCards } from './use-cards.ts';
-import { useEngagement } from './use-engagement.ts';
+import { CardGone } from './CardGone.tsx';
+import { useDeliberateFocus } from './use-deliberate-focus.ts';
 import { useSelection } from './use-selection.ts';
 
 /** Stands in for a notification where those have no buttons. */
 export function CardWindow(): ReactNode {
-  const waiting = useCards();
+  const waiting = useCommand('cards.list', {});
   const selection = useSelection(waiting.data);
   const { card, cards, gone } = selection;
-  const isEngaged = useEngagement();
+  const isDeliberate = useDeliberateFocus();
   const halt = useAction(() => invoke('halt', {}));
 
   return (
-    <main className="card-window">
+    <main className="card-window stack">
       <div className="card-window-bar">
         <h1 className="grow eyebrow">
           {cards.length > 1 ? `${cards.length} cards are waiting` : 'Countersign'}
@@ -26,12 +25,12 @@ export function CardWindow(): ReactNode {
       </div>
       <ErrorNotice error={halt.error} />
       <ErrorNotice error={waiting.error} />
-      {gone && <Gone selection={selection} />}
+      {gone && <CardGone selection={selection} />}
       {card && (
         <CardView
           key={card.id}
           card={card}
-          takesKeys={isEngaged}
+          takesKeys={isDeliberate}
           onAnswered={() => selection.answered(card.id)}
         >
           <Button onClick={() => desktop('openWindow', { screen: 'cards', id: card.id })}>Review</Button>

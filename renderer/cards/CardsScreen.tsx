@@ -16,16 +16,15 @@ import {
 } from '../ui/index.ts';
 import { CardList } from './CardList.tsx';
 import { CardView } from './CardView.tsx';
-import { Gone } from './Gone.tsx';
+import { CardGone } from './CardGone.tsx';
 import { Missed } from './Missed.tsx';
 import { SimilarDialog } from './SimilarDialog.tsx';
 import { UnsentNotes } from './UnsentNotes.tsx';
-import { useCards } from './use-cards.ts';
 import { useSelection } from './use-selection.ts';
-import { nameOf, similarTo } from './who.ts';
+import { nameOf, similarTo } from './card-text.ts';
 import './cards-screen.css';
 
-/** In place of a card's id in the route. */
+/** As the route's id, this shows the expired cards. */
 const MISSED = 'missed';
 
 function NothingWaiting({ missed }: { missed: number }): ReactNode {
@@ -77,12 +76,12 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
 
   return (
     <>
-      {cards.length === 0 && (gone ? <Gone selection={selection} /> : <NothingWaiting missed={missed} />)}
+      {cards.length === 0 && (gone ? <CardGone selection={selection} /> : <NothingWaiting missed={missed} />)}
       {cards.length > 0 && (
         <div className="cards-split">
           <CardList selection={selection} />
-          <div className="cards-stage panel">
-            {gone && <Gone selection={selection} />}
+          <div className="cards-stage panel stack">
+            {gone && <CardGone selection={selection} />}
             {card && (
               <CardView
                 key={card.id}
@@ -128,7 +127,7 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
 }
 
 export function CardsScreen({ id }: ScreenProps): ReactNode {
-  const waiting = useCards();
+  const waiting = useCommand('cards.list', {});
   // What can be done about an expired card changes with later attempts at the same call.
   const refetchOn = (event: WindowEvent): boolean =>
     id === MISSED && event.type === 'receipt' && event.receipt.approver !== undefined;
@@ -137,7 +136,7 @@ export function CardsScreen({ id }: ScreenProps): ReactNode {
   const showsMissed = id === MISSED && missed.length > 0;
   const [news, setNews] = useState('Nothing here runs until you approve it.');
 
-  // Or the next card to expire would take over the screen.
+  // An empty list of expired cards is left, or else the next card to expire would take over the screen.
   const isEmptied = id === MISSED && expired?.length === 0;
   useEffect(() => {
     if (isEmptied) navigate({ screen: 'cards' });

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { MissedCard } from '../../main/protocol/card.ts';
 import { amountOf } from '../receipts/receipt-text.ts';
 import {
   AgentText,
@@ -17,14 +17,12 @@ import {
   useAction,
 } from '../ui/index.ts';
 import { ApproveButton } from './ApproveButton.tsx';
-import { useArming } from './use-arming.ts';
+import { useAnswerDelay } from './use-answer-delay.ts';
 
-type Expired = CommandOutput<'cards.missed'>[number];
-
-function MissedCard({ receipt, place }: { receipt: Expired; place: number }): ReactNode {
+function MissedCall({ receipt, place }: { receipt: MissedCard; place: number }): ReactNode {
   const { id, tool, role, profile, cwd, input, lateAnswer } = receipt;
   // A card that expires pushes the others down, so a move starts the wait again.
-  const arming = useArming(String(place));
+  const delay = useAnswerDelay(String(place));
   const approve = useAction(() => invoke('grants.approveNext', { receipt_id: id }));
   const dismiss = useAction(() => invoke('cards.dismissMissed', { id }));
 
@@ -64,7 +62,7 @@ function MissedCard({ receipt, place }: { receipt: Expired; place: number }): Re
         {lateAnswer.state === 'impossible' && <span className="muted small">{lateAnswer.reason}</span>}
         {lateAnswer.state === 'given' && <Tag tone="good">The next identical attempt will run, once</Tag>}
         {lateAnswer.state === 'possible' && (
-          <ApproveButton variant="plain" arming={arming} onApprove={approve.run}>
+          <ApproveButton variant="plain" delay={delay} onApprove={approve.run}>
             Approve the next identical attempt
           </ApproveButton>
         )}
@@ -74,11 +72,11 @@ function MissedCard({ receipt, place }: { receipt: Expired; place: number }): Re
 }
 
 /** Cards that ran out of time, newest first. */
-export function Missed({ receipts }: { receipts: Expired[] }): ReactNode {
+export function Missed({ receipts }: { receipts: MissedCard[] }): ReactNode {
   const dismissAll = useAction(() => invoke('cards.dismissMissed', {}));
 
   return (
-    <div className="missed">
+    <div className="missed stack gap-3">
       <Row spread>
         <p className="muted">These expired while you were away. None of them ran.</p>
         <Button small onClick={() => dismissAll.run()}>
@@ -87,7 +85,7 @@ export function Missed({ receipts }: { receipts: Expired[] }): ReactNode {
       </Row>
       <ErrorNotice error={dismissAll.error} />
       {receipts.map((receipt, place) => (
-        <MissedCard key={receipt.id} receipt={receipt} place={place} />
+        <MissedCall key={receipt.id} receipt={receipt} place={place} />
       ))}
     </div>
   );

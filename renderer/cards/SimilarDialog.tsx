@@ -17,8 +17,8 @@ import { ApproveButton } from './ApproveButton.tsx';
 import { CardBody } from './CardBody.tsx';
 import { Deadline } from './Deadline.tsx';
 import { NoteField } from './NoteField.tsx';
-import { useArming } from './use-arming.ts';
-import { askerOf } from './who.ts';
+import { useAnswerDelay } from './use-answer-delay.ts';
+import { askerOf } from './card-text.ts';
 
 interface SimilarDialogProps {
   /** As they were when the dialog opened. A card that comes later is never part of the answer. */
@@ -39,13 +39,8 @@ function totalOf(cards: CallCard[]): string {
     .join(' + ');
 }
 
-export function SimilarDialog({
-  cards,
-  waiting,
-  onAnswered,
-  onNews,
-  onClose,
-}: SimilarDialogProps): ReactNode {
+export function SimilarDialog(props: SimilarDialogProps): ReactNode {
+  const { cards, waiting, onAnswered, onNews, onClose } = props;
   // A warning has to be read, so its card starts unticked.
   const [ticked, setTicked] = useState(() =>
     cards.filter((card) => card.warnings.length === 0 && !card.exception).map(({ id }) => id),
@@ -54,7 +49,7 @@ export function SimilarDialog({
   const chosen = cards.filter((card) => ticked.includes(card.id) && isWaiting(card));
   const total = totalOf(chosen);
   // A card that goes changes what the button would approve.
-  const arming = useArming(cards.map(isWaiting).join());
+  const delay = useAnswerDelay(cards.map(isWaiting).join());
   const answer = useAction(async (approve: boolean) => {
     for (const { id } of chosen) {
       await invoke('cards.answer', { id, approve });
@@ -76,7 +71,7 @@ export function SimilarDialog({
           <Button variant="danger" {...state} onClick={() => answer.run(false)}>
             Deny {chosen.length}
           </Button>
-          <ApproveButton arming={arming} {...state} onApprove={() => answer.run(true)}>
+          <ApproveButton delay={delay} {...state} onApprove={() => answer.run(true)}>
             Approve {chosen.length}
             {total && ` for ${total}`}
           </ApproveButton>

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Verb } from '../../main/protocol/call.ts';
+import type { CatalogPage } from '../../main/protocol/catalog.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Button,
@@ -23,7 +23,7 @@ import {
 } from '../ui/index.ts';
 import './catalog.css';
 
-type Tool = CommandOutput<'catalog.list'>['rows'][number];
+type Tool = CatalogPage['rows'][number];
 
 const PAGE = 200;
 const VERB_OPTIONS: { value: Verb | ''; label: string }[] = [

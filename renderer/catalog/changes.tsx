@@ -1,12 +1,12 @@
 // The two ways that a verb gets looser. Each shows the founder every such tool first.
 import { useState, type ReactNode } from 'react';
-import type { Change } from '../../main/protocol/catalog.ts';
+import type { Change, ImportPreview } from '../../main/protocol/catalog.ts';
 import { messageOf } from '../../main/protocol/errors.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Button,
+  ConfirmDialog,
   desktop,
   Dialog,
   ErrorNotice,
@@ -95,15 +95,10 @@ export function HeldVerbs({ held }: { held: Change[] }): ReactNode {
 }
 
 export function ImportButton({ onError }: { onError: (error: string | undefined) => void }): ReactNode {
-  const [chosen, setChosen] = useState<CommandOutput<'catalog.previewImport'> & { text: string }>();
-  const save = useAction(async (text: string) => {
-    await invoke('catalog.import', { text });
-    setChosen(undefined);
-  });
+  const [chosen, setChosen] = useState<ImportPreview & { text: string }>();
 
   async function choose(): Promise<void> {
     onError(undefined);
-    save.reset();
     const file = await desktop('readFile', { title: 'Import arcade_verbs.json', extensions: ['json'] });
     if (file) setChosen({ text: file.text, ...(await invoke('catalog.previewImport', { text: file.text })) });
   }
@@ -114,23 +109,19 @@ export function ImportButton({ onError }: { onError: (error: string | undefined)
         Import a file…
       </Button>
       {chosen && (
-        <Dialog
+        <ConfirmDialog
           title={`Import ${plural(chosen.tools, 'tool')}?`}
           wide={chosen.looser.length > 0}
           onClose={() => setChosen(undefined)}
-          actions={
-            <Button variant="primary" pending={save.pending} onClick={() => save.run(chosen.text)}>
-              Import
-            </Button>
-          }
+          label="Import"
+          onConfirm={() => invoke('catalog.import', { text: chosen.text })}
         >
           <p>
             {chosen.added} new, {chosen.stricter.length} stricter, {chosen.looser.length} looser. Where a
             tool’s name calls for a stricter verb than the file’s, the name wins.
           </p>
           {chosen.looser.length > 0 && <LooserTools changes={chosen.looser} />}
-          <ErrorNotice error={save.error} />
-        </Dialog>
+        </ConfirmDialog>
       )}
     </>
   );

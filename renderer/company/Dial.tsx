@@ -1,12 +1,12 @@
 import { useId, type ReactNode } from 'react';
+import type { CompanyStatus, DialSetting } from '../../main/protocol/company.ts';
 import { Row, Tag } from '../ui/index.ts';
-import type { Setting, Status } from './types.ts';
 
 interface DialProps {
-  settings: Status['settings'];
-  value: Setting | undefined;
-  inForce?: Setting;
-  onChange: (setting: Setting) => void;
+  settings: CompanyStatus['settings'];
+  value: DialSetting | undefined;
+  inForce?: DialSetting;
+  onChange: (setting: DialSetting) => void;
 }
 
 export function Dial({ settings, value, inForce, onChange }: DialProps): ReactNode {
@@ -14,7 +14,7 @@ export function Dial({ settings, value, inForce, onChange }: DialProps): ReactNo
   return (
     <div className="company-dial" role="radiogroup" aria-label="Setting">
       {settings.map(({ setting, summary }) => (
-        <label key={setting} className="company-stop">
+        <label key={setting} className="company-stop stack gap-1">
           <Row>
             <input type="radio" name={name} checked={setting === value} onChange={() => onChange(setting)} />
             <strong className="grow">{setting}</strong>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { CompanyStatus, CompanyView, DialSetting } from '../../main/protocol/company.ts';
 import { visible } from '../../main/protocol/text.ts';
 import {
   Button,
@@ -20,11 +21,10 @@ import { Dial } from './Dial.tsx';
 import { HandEdits } from './HandEdits.tsx';
 import { pitchOf } from './pitch.ts';
 import { GALLERY, show, showPlan } from './routes.ts';
-import { Staff } from './Staff.tsx';
+import { CompanyRoles } from './CompanyRoles.tsx';
 import { UnfinishedFounding } from './Steps.tsx';
-import type { Company, Setting, Status } from './types.ts';
 
-function Move({ setting, isInForce }: { setting: Setting; isInForce: boolean }): ReactNode {
+function DialPreview({ setting, isInForce }: { setting: DialSetting; isInForce: boolean }): ReactNode {
   const query = useCommand('company.preview', { setting });
   const move = useAction(async (reviewed: string) => {
     await invoke('company.mode', { setting, reviewed });
@@ -59,7 +59,11 @@ function Move({ setting, isInForce }: { setting: Setting; isInForce: boolean }):
   );
 }
 
-export function FoundedCompany(props: { company: Company; status: Status; id?: string }): ReactNode {
+export function FoundedCompany(props: {
+  company: CompanyView & { source: string };
+  status: CompanyStatus;
+  id?: string;
+}): ReactNode {
   const { company, status, id } = props;
   const chosen = status.settings.find(({ setting }) => setting === id)?.setting ?? company.setting;
   return (
@@ -76,9 +80,9 @@ export function FoundedCompany(props: { company: Company; status: Status; id?: s
       <UnfinishedFounding attempt={status.attempt} />
       <Panel title="The dial" description="Each setting is an ordinary policy, which you can read and edit.">
         <Dial settings={status.settings} value={chosen} inForce={company.setting} onChange={show} />
-        <Move key={chosen} setting={chosen} isInForce={chosen === company.setting} />
+        <DialPreview key={chosen} setting={chosen} isInForce={chosen === company.setting} />
       </Panel>
-      <Staff
+      <CompanyRoles
         roles={company.roles}
         actions={<Button onClick={() => navigate({ screen: 'roles' })}>Connect apps</Button>}
       />

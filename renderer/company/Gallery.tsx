@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { CompanyStatus, Offer } from '../../main/protocol/company.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import {
   AgentText,
@@ -15,12 +16,11 @@ import {
 } from '../ui/index.ts';
 import { show, showPlan } from './routes.ts';
 import { UnfinishedFounding } from './Steps.tsx';
-import type { Offer, Status } from './types.ts';
 
 function OfferCard({ offer }: { offer: Offer }): ReactNode {
   const name = visible(offer.name);
   return (
-    <article className="panel company-offer">
+    <article className="panel company-offer stack gap-2">
       <h3>
         <AgentText text={offer.name} />
       </h3>
@@ -66,7 +66,7 @@ function Shelf({ title, children }: { title: string; children: ReactNode }): Rea
   );
 }
 
-export function Gallery({ status }: { status: Status }): ReactNode {
+export function Gallery({ status }: { status: CompanyStatus }): ReactNode {
   const query = useCommand('company.templates', {});
 
   return (

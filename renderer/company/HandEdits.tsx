@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import type { Review } from '../../main/protocol/company.ts';
 import { plural } from '../../main/protocol/text.ts';
 import { AgentText, Notice } from '../ui/index.ts';
-import type { Change } from './types.ts';
 
-function EditList({ edits }: Pick<Change, 'edits'>): ReactNode {
+function EditList({ edits }: Pick<Review, 'edits'>): ReactNode {
   return (
     <ul>
       {edits.map(({ place, change }, index) => (
@@ -15,11 +15,11 @@ function EditList({ edits }: Pick<Change, 'edits'>): ReactNode {
   );
 }
 
-function Kept({ summary, edits }: { summary: string } & Pick<Change, 'edits'>): ReactNode {
+function Kept({ summary, edits }: { summary: string } & Pick<Review, 'edits'>): ReactNode {
   return (
     edits.length > 0 && (
       <Notice tone="good">
-        <details className="company-kept">
+        <details>
           <summary>{summary}</summary>
           <EditList edits={edits} />
         </details>
@@ -28,7 +28,7 @@ function Kept({ summary, edits }: { summary: string } & Pick<Change, 'edits'>): 
   );
 }
 
-export function HandEdits({ edits }: Pick<Change, 'edits'>): ReactNode {
+export function HandEdits({ edits }: Pick<Review, 'edits'>): ReactNode {
   const { own = [], inherited = [] } = Object.groupBy(edits, (edit) =>
     edit.inherited ? 'inherited' : 'own',
   );

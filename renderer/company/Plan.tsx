@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import type { CompanyStatus, CompanyView, DialSetting } from '../../main/protocol/company.ts';
 import { visible } from '../../main/protocol/text.ts';
 import {
   AgentText,
@@ -7,6 +8,7 @@ import {
   ErrorNotice,
   invoke,
   Loaded,
+  mistakesIn,
   Notice,
   Page,
   Panel,
@@ -14,23 +16,22 @@ import {
   Progress,
   Stack,
   Table,
-  TextArea,
   useAction,
   useBasedDraft,
   useCommand,
   useDebounced,
   Warnings,
+  YamlEditor,
   type Column,
 } from '../ui/index.ts';
 import { Dial } from './Dial.tsx';
 import { HandEdits } from './HandEdits.tsx';
 import { pitchOf } from './pitch.ts';
 import { GALLERY, show } from './routes.ts';
-import { Staff } from './Staff.tsx';
+import { CompanyRoles } from './CompanyRoles.tsx';
 import { Steps } from './Steps.tsx';
-import type { Company, Setting, Status } from './types.ts';
 
-const TASK_COLUMNS: Column<Company['tasks'][number]>[] = [
+const TASK_COLUMNS: Column<CompanyView['tasks'][number]>[] = [
   {
     header: 'Task',
     cell: ({ title, body }) => (
@@ -46,7 +47,7 @@ const TASK_COLUMNS: Column<Company['tasks'][number]>[] = [
   { header: 'When', width: '130px', cell: ({ every }) => every ?? 'Once' },
 ];
 
-function Underway({ attempt }: { attempt: NonNullable<Status['attempt']> }): ReactNode {
+function FoundingProgress({ attempt }: { attempt: NonNullable<CompanyStatus['attempt']> }): ReactNode {
   const done = attempt.steps.filter(({ state }) => state === 'done').length;
   return (
     <Page
@@ -61,8 +62,8 @@ function Underway({ attempt }: { attempt: NonNullable<Status['attempt']> }): Rea
   );
 }
 
-export function Plan({ source, status }: { source: string; status: Status }): ReactNode {
-  const [setting, setSetting] = useState<Setting>();
+export function Plan({ source, status }: { source: string; status: CompanyStatus }): ReactNode {
+  const [setting, setSetting] = useState<DialSetting>();
   const draft = useBasedDraft(`company-spec:${source}`);
   const edited = draft.text;
   const [isEditing, setEditing] = useState(edited !== undefined);
@@ -86,7 +87,7 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
     },
     { about: `${setting} ${spec}` },
   );
-  if (status.attempt?.running) return <Underway attempt={status.attempt} />;
+  if (status.attempt?.running) return <FoundingProgress attempt={status.attempt} />;
 
   const plan = query.data?.plan;
   const isOutdated = opened !== undefined && draft.base !== opened;
@@ -129,12 +130,11 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
         </Panel>
       )}
       {isEditing && text !== undefined && (
-        <TextArea
+        <YamlEditor
           label="Company spec"
           hint="The plan below follows as you type."
-          code
-          rows={16}
-          value={text}
+          text={text}
+          mistakes={mistakesIn(query.data?.problem)}
           onChange={(typed) => draft.keep(typed, edited === undefined ? opened : draft.base)}
         />
       )}
@@ -166,7 +166,7 @@ export function Plan({ source, status }: { source: string; status: Status }): Re
             <>
               <Warnings warnings={plan.warnings} />
               <HandEdits edits={plan.edits} />
-              <Staff roles={plan.company.roles} />
+              <CompanyRoles roles={plan.company.roles} />
               {plan.company.tasks.length > 0 && (
                 <Panel title="First work" flush>
                   <Table

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
+import type { CompanyStatus, StepReport } from '../../main/protocol/company.ts';
 import { AgentText, Button, Icon, invoke, Notice, useAction, type IconName } from '../ui/index.ts';
 import { showPlan } from './routes.ts';
-import type { Status, Step } from './types.ts';
 
-const MARKS: Record<Step['state'], IconName | undefined> = {
+const MARKS: Record<StepReport['state'], IconName | undefined> = {
   waiting: undefined,
   running: 'clock',
   done: 'check',
   failed: 'warning',
 };
 
-export function Steps({ steps }: { steps: Step[] }): ReactNode {
+export function Steps({ steps }: { steps: StepReport[] }): ReactNode {
   return (
     <ol className="company-steps">
       {steps.map(({ title, state, error }, index) => (
@@ -26,7 +26,7 @@ export function Steps({ steps }: { steps: Step[] }): ReactNode {
   );
 }
 
-export function UnfinishedFounding({ attempt }: { attempt: Status['attempt'] }): ReactNode {
+export function UnfinishedFounding({ attempt }: { attempt: CompanyStatus['attempt'] }): ReactNode {
   const dismiss = useAction(() => invoke('company.dismissAttempt', {}));
   if (!attempt) return null;
   const { name, running, steps } = attempt;

@@ -1,7 +1,7 @@
 // The calls of one job that were stopped for the same reason.
 import { useState, type ReactNode } from 'react';
+import type { DriftView } from '../../main/protocol/mandates.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { DriftView } from '../mandates/types.ts';
 import {
   AgentText,
   Button,
@@ -43,11 +43,7 @@ function Call({ drift, onWiden }: { drift: DriftView; onWiden?: CauseProps['onWi
         <RelativeTime at={at} />
       </span>
       {onWiden && canWiden && state !== 'widened' && (
-        <Button
-          variant="link"
-
-          onClick={() => onWiden({ job, ids: [id], how: 'exactly' })}
-        >
+        <Button variant="link" onClick={() => onWiden({ job, ids: [id], how: 'exactly' })}>
           Widen only #{id}
         </Button>
       )}
@@ -76,7 +72,7 @@ export function Cause({ calls, isNew, onWiden }: CauseProps): ReactNode {
       <span className="drift-icon">
         <Icon name={isSecret ? 'key' : state === 'widened' ? 'check' : 'halt'} />
       </span>
-      <div className="drift-story">
+      <div className="drift-story stack">
         <Row>
           <h3>
             <AgentText text={reason} />

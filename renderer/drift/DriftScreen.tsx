@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import type { DriftView } from '../../main/protocol/mandates.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { DriftView } from '../mandates/types.ts';
 import {
   AgentText,
   Button,
@@ -24,7 +24,7 @@ const VIEWS = [
 ] as const;
 
 /** Marks drift as read once the window is in view, and remembers which was new for as long as the screen is open. */
-function useNews(drift: DriftView[] | undefined): Set<number> {
+function useNewDrift(drift: DriftView[] | undefined): Set<number> {
   const [news, setNews] = useState(new Set<number>());
   useEffect(() => {
     const ids = drift?.filter(({ unread }) => unread).map(({ id }) => id) ?? [];
@@ -88,7 +88,7 @@ function JobDrift({ drift, news, onWiden }: JobDriftProps): ReactNode {
 
 export function DriftScreen({ id }: ScreenProps): ReactNode {
   const query = useCommand('mandate.drift', {});
-  const news = useNews(query.data);
+  const news = useNewDrift(query.data);
   const [view, setView] = useState<'open' | 'closed'>('open');
   const [widening, setWidening] = useState<Widening>();
   return (

@@ -1,10 +1,9 @@
 import { useState, type ReactNode } from 'react';
+import type { DriftView, WideningPreview } from '../../main/protocol/mandates.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import { ApproveButton } from '../cards/ApproveButton.tsx';
-import { useArming } from '../cards/use-arming.ts';
+import { useAnswerDelay } from '../cards/use-answer-delay.ts';
 import { FAMILY_NAMES, RuleText } from '../mandates/tags.tsx';
-import type { DriftView } from '../mandates/types.ts';
 import {
   AgentText,
   Button,
@@ -33,7 +32,7 @@ const HOW = [
 ] as const;
 const CALLS_SHOWN = 100;
 
-function Preview({ preview }: { preview: CommandOutput<'mandate.previewWiden'> }): ReactNode {
+function Preview({ preview }: { preview: WideningPreview }): ReactNode {
   const { added, raised, alsoAllows, stillBlocked } = preview;
   return (
     <>
@@ -78,17 +77,13 @@ function Preview({ preview }: { preview: CommandOutput<'mandate.previewWiden'> }
   );
 }
 
-export function WidenDialog({
-  job,
-  ids,
-  how: first,
-  onClose,
-}: Widening & { onClose: () => void }): ReactNode {
+export function WidenDialog(props: Widening & { onClose: () => void }): ReactNode {
+  const { job, ids, how: first, onClose } = props;
   const [how, setHow] = useState(first);
   const input = { job: job.key, ids, pattern: how === 'pattern', approve: true };
   const query = useCommand('mandate.previewWiden', input);
   const sha256 = query.error ? undefined : query.data?.sha256;
-  const arming = useArming(sha256 ?? '');
+  const delay = useAnswerDelay(sha256 ?? '');
   const widen = useAction(async (approve: boolean) => {
     await invoke('mandate.widen', approve ? { ...input, sha256 } : { ...input, approve });
     onClose();
@@ -99,7 +94,7 @@ export function WidenDialog({
         Keep as pending
       </Button>
       <ApproveButton
-        arming={arming}
+        delay={delay}
         disabled={!sha256}
         pending={widen.pending}
         onApprove={() => widen.run(true)}

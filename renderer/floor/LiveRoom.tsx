@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import type { Frame } from '../../floor/frame.ts';
 import { Live, POLL_MS } from '../../floor/live.ts';
-import { invoke, Loaded, useAnswer } from '../ui/index.ts';
+import { invoke, Loaded, useGateQuery } from '../ui/index.ts';
 import { Room } from './Room.tsx';
 import { useFrames } from './use-frames.ts';
-import { useReducedMotion } from './use-viewing.ts';
+import { useReducedMotion } from './use-page-state.ts';
 
 export function LiveRoom(): ReactNode {
   const [live] = useState(() => new Live());
@@ -12,7 +12,7 @@ export function LiveRoom(): ReactNode {
   const still = useReducedMotion();
   const poll = async (): Promise<void> =>
     live.accept(await invoke('floor.feed', { after: live.cursor }), performance.now());
-  const { error } = useAnswer(['floor.feed'], poll, { refetchInterval: POLL_MS });
+  const { error } = useGateQuery(['floor.feed'], poll, { refetchInterval: POLL_MS });
 
   useFrames(true, frame, () => {
     if (live.cursor === undefined) return;

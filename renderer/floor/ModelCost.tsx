@@ -1,8 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { describeCost } from '../../floor/cost.ts';
-import { COST_GROUPS, type CostGroup } from '../../main/protocol/floor.ts';
+import { COST_GROUPS, type CostGroup, type CostSummary } from '../../main/protocol/floor.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Loaded,
@@ -14,7 +13,7 @@ import {
   type Column,
 } from '../ui/index.ts';
 
-type CostRow = CommandOutput<'cost.summary'>['rows'][number];
+type CostRow = CostSummary['rows'][number];
 
 const MOST_ROWS = 100;
 const GROUP_NAMES = { role: 'Role', work_order: 'Work order', profile: 'Profile', model: 'Model' };

@@ -4,7 +4,7 @@ import { Replay } from '../../floor/replay.ts';
 import { Button, countdown, fullTime, Loaded, useCommand } from '../ui/index.ts';
 import { Room } from './Room.tsx';
 import { useFrames } from './use-frames.ts';
-import { useReducedMotion } from './use-viewing.ts';
+import { useReducedMotion } from './use-page-state.ts';
 
 const STEP_MS = 250;
 

@@ -3,8 +3,7 @@ import type { Frame, WorkerFrame } from '../../floor/frame.ts';
 import { paint, roleColours } from '../../floor/painter.ts';
 import { describeTally, describeWorker } from '../../floor/words.ts';
 import { visible } from '../../main/protocol/text.ts';
-import { useCards } from '../cards/use-cards.ts';
-import { AgentText, indexAfterKey, navigate, useCapabilities } from '../ui/index.ts';
+import { AgentText, indexAfterKey, navigate, useCapabilities, useCommand } from '../ui/index.ts';
 import { Canvas } from './Canvas.tsx';
 
 const SIDEWAYS = new Map([
@@ -31,7 +30,7 @@ function Legend({ frame }: { frame: Frame }): ReactNode {
 export function Room(props: { frame: Frame; isReplay?: boolean; children?: ReactNode }): ReactNode {
   const { frame, isReplay, children } = props;
   const { workers, halted } = frame;
-  const cards = useCards().data;
+  const cards = useCommand('cards.list', {}).data;
   const isDemo = useCapabilities()?.demo !== undefined;
   const notice = [isDemo && 'DEMO DATA', isReplay && 'REPLAY'].filter(Boolean).join(', ') || undefined;
   const { pixels, bodies } = useMemo(() => paint(frame, { notice }), [frame, notice]);
@@ -60,7 +59,7 @@ export function Room(props: { frame: Frame; isReplay?: boolean; children?: React
   }
 
   return (
-    <div className="floor-stage">
+    <div className="floor-stage stack gap-2">
       <div className="floor-room">
         <Canvas
           pixels={pixels}

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { Frame } from '../../floor/frame.ts';
 import { BEAT_MS } from '../../floor/simulation.ts';
-import { useVisible } from './use-viewing.ts';
+import { useVisible } from './use-page-state.ts';
 
 const SHORTEST_FRAME_MS = BEAT_MS / 2;
 // A crowded room is drawn less often, to leave the processor to the agents in it.

@@ -1,10 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import type { CallCard } from '../../main/protocol/card.ts';
-import type { GrantTerms } from '../../main/protocol/grant.ts';
+import type { GrantPreview, GrantTerms } from '../../main/protocol/grant.ts';
 import { plural, visible, visibleJson } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import { NoteField } from '../cards/NoteField.tsx';
-import { askerOf } from '../cards/who.ts';
+import { askerOf } from '../cards/card-text.ts';
 import {
   AgentText,
   Button,
@@ -28,7 +27,7 @@ type Lasts = GrantTerms['lasts']['kind'];
 
 const MOST_USES = 1000;
 
-function History({ preview }: { preview: CommandOutput<'grants.preview'> }): ReactNode {
+function History({ preview }: { preview: GrantPreview }): ReactNode {
   const { examined, matching, covered, refused } = preview;
   if (examined === 0) return <Notice>There are no earlier cards for this tool to compare it with.</Notice>;
   return (

@@ -59,7 +59,7 @@ function Grant({ grant }: { grant: StandingGrant }): ReactNode {
 export function GrantsScreen(): ReactNode {
   const query = useCommand('grants.list', {});
   // Running out of time raises no event.
-  const now = useNow(5000);
+  const now = useNow();
   const inForce = query.data?.filter(({ expiresAt }) => expiresAt > now);
 
   return (

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import type { JobDetail } from '../../main/protocol/mandates.ts';
 import { visible } from '../../main/protocol/text.ts';
 import { ApproveButton } from '../cards/ApproveButton.tsx';
-import { useArming } from '../cards/use-arming.ts';
+import { useAnswerDelay } from '../cards/use-answer-delay.ts';
 import {
   Button,
   ConfirmButton,
@@ -12,13 +13,12 @@ import {
   useAction,
   useDiscardQuestion,
 } from '../ui/index.ts';
-import type { JobDetail } from './types.ts';
 
 export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
   const { key: job, mode, approved, pending, previous, runs, shown, modeAfterUndo } = detail;
   const name = visible(detail.name);
   // An agent can propose at any moment, so a click counts only for a version that has been in view.
-  const arming = useArming(pending?.sha256 ?? '');
+  const delay = useAnswerDelay(pending?.sha256 ?? '');
   const act = useAction((work: () => Promise<unknown>) => work(), { about: `${mode} ${shown?.sha256}` });
   // A proposal can be made again from the same runs. What the founder edited, widened or imported cannot.
   const discard = useDiscardQuestion(
@@ -40,7 +40,7 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
         <Row>
           {pending && (
             <>
-              <ApproveButton arming={arming} pending={act.pending} onApprove={() => act.run(approve(false))}>
+              <ApproveButton delay={delay} pending={act.pending} onApprove={() => act.run(approve(false))}>
                 Approve and enforce
               </ApproveButton>
               {mode === 'enforce' ? (
@@ -55,7 +55,7 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
                   job will go ahead, and those outside it will be listed in Drift.
                 </ConfirmButton>
               ) : (
-                <Button pending={act.pending} onClick={() => arming.press(() => act.run(approve(true)))}>
+                <Button pending={act.pending} onClick={() => delay.press(() => act.run(approve(true)))}>
                   Approve, only observe
                 </Button>
               )}

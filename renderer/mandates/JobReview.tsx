@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
+import type { JobDetail } from '../../main/protocol/mandates.ts';
 import { plural } from '../../main/protocol/text.ts';
 import { AgentText, Loaded, Notice, Panel, RelativeTime, Row, Stack, useCommand } from '../ui/index.ts';
 import { JobActions } from './JobActions.tsx';
-import { LeashLine } from './LeashLine.tsx';
+import { MandateChart } from './MandateChart.tsx';
 import { Remarks } from './Remarks.tsx';
 import { Rules } from './Rules.tsx';
 import { ModeTag } from './tags.tsx';
-import type { JobDetail } from './types.ts';
 
 function Progress({ job: { runs, settled, awaited } }: { job: JobDetail }): ReactNode {
   if (settled) {
@@ -67,7 +67,7 @@ export function JobReview({ job: key }: { job: string }): ReactNode {
               <Stack className="mandates-head">
                 <Heading job={job} />
                 {job.shown || job.openDrift > 0 ? (
-                  <LeashLine job={job} />
+                  <MandateChart job={job} />
                 ) : (
                   job.mode === 'observe' && !job.approved && !job.inHermes && <Progress job={job} />
                 )}

@@ -1,13 +1,13 @@
 // Rows of Setup's Import panel: what the Mandate plugin approved, and a mandate file.
 import { useState, type ReactNode } from 'react';
+import type { FoundMandate, ImportedJob } from '../../main/protocol/mandates.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import { Setting } from '../setup/Setting.tsx';
 import { Button, desktop, DiscardQuestion, invoke, navigate, useAction, useCommand } from '../ui/index.ts';
 
 const review = (id: string): void => navigate({ screen: 'mandates', id });
 
-type Import = (keepEdits: boolean) => Promise<CommandOutput<'mandate.import'> | undefined>;
+type Import = (keepEdits: boolean) => Promise<ImportedJob | undefined>;
 
 /** Runs an import, and asks first if it would replace a pending version that the founder made. */
 function useImport(): {
@@ -30,7 +30,7 @@ function useImport(): {
   return { start: (bringIn) => run(bringIn, true), pending, error, question };
 }
 
-function FoundRow({ found }: { found: CommandOutput<'mandate.found'>[number] }): ReactNode {
+function FoundRow({ found }: { found: FoundMandate }): ReactNode {
   const { profile, id, name, rules, risks, problem, importedAs } = found;
   const bring = useImport();
   const importIt: Import = (keepEdits) => invoke('mandate.importFound', { profile, id, keepEdits });

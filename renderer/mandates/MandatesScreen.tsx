@@ -1,4 +1,5 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { JobSummary } from '../../main/protocol/mandates.ts';
 import { plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
@@ -19,7 +20,6 @@ import {
 import { JobReview } from './JobReview.tsx';
 import { SettingsDialog } from './SettingsDialog.tsx';
 import { ModeTag } from './tags.tsx';
-import type { JobSummary } from './types.ts';
 import './mandates.css';
 
 function JobList({ jobs, current }: { jobs: JobSummary[]; current: JobSummary }): ReactNode {

@@ -1,8 +1,8 @@
 // What the founder should know about a job before deciding anything.
 import type { ReactNode } from 'react';
+import type { JobDetail } from '../../main/protocol/mandates.ts';
 import { plural } from '../../main/protocol/text.ts';
 import { AgentText, Button, ErrorNotice, invoke, Notice, useAction, Warnings } from '../ui/index.ts';
-import type { JobDetail } from './types.ts';
 
 function PromptEdit({ job, edit }: { job: string; edit: NonNullable<JobDetail['promptEdit']> }): ReactNode {
   const accept = useAction(() => invoke('mandate.pinPrompt', { job, sha256: edit.sha256 }));

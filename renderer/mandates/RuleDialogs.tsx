@@ -1,9 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import type { CommandInput } from '../../main/protocol/client.ts';
+import type { JobDetail, RuleView } from '../../main/protocol/mandates.ts';
 import {
   Button,
   Dialog,
   ErrorNotice,
+  Form,
   invoke,
   SelectField,
   Stack,
@@ -11,7 +13,6 @@ import {
   useAction,
 } from '../ui/index.ts';
 import { FAMILY_NAMES } from './tags.tsx';
-import type { JobDetail, RuleView } from './types.ts';
 
 type Edit = CommandInput<'mandate.edit'>;
 type Family = RuleView['family'];
@@ -57,16 +58,11 @@ function EditDialog(
   );
   return (
     <Dialog title={title} onClose={onClose} unsaved={unsaved} actions={button}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.run();
-        }}
-      >
+      <Form onSubmit={save.run}>
         <Stack>{children}</Stack>
         {/* Lets Enter save, however many fields there are. */}
         <button type="submit" hidden />
-      </form>
+      </Form>
       <p className="muted">
         It goes into the pending version. Nothing changes for the job until you approve that.
       </p>

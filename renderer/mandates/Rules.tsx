@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import type { JobDetail, RuleView } from '../../main/protocol/mandates.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import {
   Button,
@@ -17,7 +18,6 @@ import {
 } from '../ui/index.ts';
 import { BudgetDialog, RuleDialog } from './RuleDialogs.tsx';
 import { FAMILY_NAMES, RuleText } from './tags.tsx';
-import type { JobDetail, RuleView } from './types.ts';
 
 type View = 'rules' | 'changes' | 'file';
 type Editing = { rule?: RuleView } | 'budget';

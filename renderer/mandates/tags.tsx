@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { JobSummary, RuleView } from '../../main/protocol/mandates.ts';
 import { AgentText, Icon, Tag } from '../ui/index.ts';
-import type { JobSummary, RuleView } from './types.ts';
 import './mandates.css';
 
 export const FAMILY_NAMES: Record<RuleView['family'], string> = {

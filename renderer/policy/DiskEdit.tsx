@@ -1,13 +1,11 @@
 import { useState, type ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { PolicyEdit } from '../../main/protocol/policy.ts';
 import { Button, ConfirmButton, invoke, Notice } from '../ui/index.ts';
 import { ReviewDialog } from './ReviewDialog.tsx';
 
-type Edit = NonNullable<CommandOutput<'policy.show'>['edit']>;
-
-export function DiskEdit({ edit, onMend }: { edit: Edit; onMend: (text: string) => void }): ReactNode {
+export function DiskEdit({ edit, onMend }: { edit: PolicyEdit; onMend: (text: string) => void }): ReactNode {
   // Held as it was when opened: if the file changes again meanwhile, accepting it is refused.
-  const [reviewed, setReviewed] = useState<Edit>();
+  const [reviewed, setReviewed] = useState<PolicyEdit>();
   const [problem] = edit.problems;
 
   return (
@@ -40,7 +38,7 @@ export function DiskEdit({ edit, onMend }: { edit: Edit; onMend: (text: string) 
         <ReviewDialog
           title="Accept the edit of policy.yaml?"
           text={reviewed.text}
-          confirmLabel="Accept the edit"
+          label="Accept the edit"
           onConfirm={() => invoke('policy.acceptEdit', { hash: reviewed.hash })}
           onClose={() => setReviewed(undefined)}
         />

@@ -11,13 +11,8 @@ interface OutdatedDraftProps {
   onUpdate: (text: string) => void;
 }
 
-function CatchUpDialog({
-  base,
-  text,
-  accepted,
-  onUpdate,
-  onClose,
-}: OutdatedDraftProps & { onClose: () => void }): ReactNode {
+function CatchUpDialog(props: OutdatedDraftProps & { onClose: () => void }): ReactNode {
+  const { base, text, accepted, onUpdate, onClose } = props;
   // Two lines of context place a change, and still let the two sets of changes lie close together.
   const merged = applyPatch(text, createPatch('policy.yaml', base, accepted, '', '', { context: 2 }));
   const actions = (

@@ -11,9 +11,10 @@ import {
   useCommand,
   useDebounced,
   useShortcuts,
+  YamlEditor,
   type BasedDraft,
+  type EditorHandle,
 } from '../ui/index.ts';
-import { Editor, type EditorHandle } from './Editor.tsx';
 import { OutdatedDraft } from './OutdatedDraft.tsx';
 import { ReviewDialog } from './ReviewDialog.tsx';
 
@@ -55,13 +56,16 @@ export function PolicyFile({ path, accepted, draft }: PolicyFileProps): ReactNod
           }}
         />
       )}
-      <Editor
+      <YamlEditor
+        fill
+        label="Policy file"
         ref={editor}
         text={text}
         onChange={(edited) => draft.keep(edited, base)}
-        problemLines={problems.map(({ line }) => line)}
+        mistakes={problems}
+        warnings={warnings}
       />
-      <div className="policy-problems">
+      <div className="policy-problems stack gap-2">
         <ErrorNotice error={check.error} />
         <Problems problems={problems} kind="mistake" onGoTo={goTo} />
         <Problems problems={warnings} kind="warning" onGoTo={goTo} />
@@ -85,7 +89,7 @@ export function PolicyFile({ path, accepted, draft }: PolicyFileProps): ReactNod
         <ReviewDialog
           title="Put this policy in force?"
           text={text}
-          confirmLabel="Save the policy"
+          label="Save the policy"
           onConfirm={() => invoke('policy.save', { text }).then(draft.drop)}
           onClose={() => setReviewing(false)}
         />

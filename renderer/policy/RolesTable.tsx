@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { RoleSummary } from '../../main/protocol/status.ts';
 import { formatMoney, plural, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   ErrorNotice,
@@ -15,19 +15,17 @@ import {
   type Column,
 } from '../ui/index.ts';
 
-type Role = CommandOutput<'status'>['roles'][number];
-
 const PROFILES_NAMED = 3;
 const UNATTENDED = { card: undefined, deny: 'Refused when unattended', queue: 'Queued when unattended' };
 
-function profilesOf({ profiles }: Role): string {
+function profilesOf({ profiles }: RoleSummary): string {
   if (profiles.length === 0) return 'No profile has this role';
   return profiles.length > PROFILES_NAMED
     ? plural(profiles.length, 'profile')
     : `Held by ${profiles.join(', ')}`;
 }
 
-function Grants({ role }: { role: Role }): ReactNode {
+function Grants({ role }: { role: RoleSummary }): ReactNode {
   if (role.grants.length === 0) return <span className="muted">Nothing</span>;
   return (
     <Stack gap={1}>
@@ -48,7 +46,7 @@ function Grants({ role }: { role: Role }): ReactNode {
   );
 }
 
-function Ships({ role }: { role: Role }): ReactNode {
+function Ships({ role }: { role: RoleSummary }): ReactNode {
   if (!role.grants.some(({ verbs }) => verbs.includes('ship'))) return <span className="muted">Never</span>;
   if (role.approval === 'mandate') return <Tag tone="warning">no card</Tag>;
   return (
@@ -59,7 +57,7 @@ function Ships({ role }: { role: Role }): ReactNode {
   );
 }
 
-function Spending({ role }: { role: Role }): ReactNode {
+function Spending({ role }: { role: RoleSummary }): ReactNode {
   const { spentToday, perDay, perCall, currency } = role;
   if (!perDay && !perCall && spentToday === '0') return <span className="muted">No limit</span>;
   return (
@@ -71,11 +69,11 @@ function Spending({ role }: { role: Role }): ReactNode {
   );
 }
 
-export function RolesTable({ roles }: { roles: Role[] }): ReactNode {
-  const toggle = useAction(({ name, paused }: Role) =>
+export function RolesTable({ roles }: { roles: RoleSummary[] }): ReactNode {
+  const toggle = useAction(({ name, paused }: RoleSummary) =>
     invoke(paused ? 'role.resume' : 'role.pause', { role: name }),
   );
-  const columns: Column<Role>[] = [
+  const columns: Column<RoleSummary>[] = [
     {
       header: 'Role',
       cell: (role) => (

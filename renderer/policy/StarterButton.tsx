@@ -15,7 +15,7 @@ export function StarterButton({ primary }: { primary?: boolean }): ReactNode {
         <ReviewDialog
           title="The starter policy"
           text={text}
-          confirmLabel="Put it in force"
+          label="Put it in force"
           onConfirm={() => invoke('policy.save', { text })}
           onClose={starter.reset}
         />

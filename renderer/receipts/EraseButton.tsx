@@ -1,14 +1,13 @@
 import { useState, type ReactNode } from 'react';
-import type { Receipt } from '../../main/protocol/receipt.ts';
+import type { Erasure, Receipt } from '../../main/protocol/receipt.ts';
 import { ERASURE_TERMS, MOST_ERASED_AT_ONCE, remainsText } from '../../main/protocol/wording/erasure.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import { Button, Dialog, ErrorNotice, invoke, Notice, Row, useAction } from '../ui/index.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 
 const paragraphs = (lines: string[]): ReactNode => lines.map((line) => <p key={line}>{visible(line)}</p>);
 
 function EraseDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const [erasure, setErasure] = useState<CommandOutput<'receipts.erase'>>();
+  const [erasure, setErasure] = useState<Erasure>();
   const erase = useAction(async (ids: string[]) => setErasure(await invoke('receipts.erase', { ids })));
   const button = (label: string, ids: string[]): ReactNode => (
     <Button variant="danger" pending={erase.pending} onClick={() => erase.run(ids)}>

@@ -6,7 +6,6 @@ import {
   desktop,
   Dialog,
   ErrorNotice,
-  invoke,
   Notice,
   Row,
   Segmented,
@@ -31,11 +30,13 @@ export function ExportDialog({ filter, onClose }: ExportDialogProps): ReactNode 
   const [to, setTo] = useState('');
   const isBackwards = from !== '' && to !== '' && to < from;
   const save = useAction(async () => {
-    const file = await desktop('saveFile', { title: 'Export receipts', name: `receipts.${format}` });
-    if (!file) return undefined;
-    const dates = { from: from || undefined, to: to || undefined };
-    const { receipts } = await invoke('receipts.export', { format, path: file.path, filter, ...dates });
-    return `${plural(receipts, 'receipt')} written to ${file.path}.`;
+    const file = await desktop('exportReceipts', {
+      format,
+      filter,
+      from: from || undefined,
+      to: to || undefined,
+    });
+    return file && `${plural(file.receipts, 'receipt')} written to ${file.path}.`;
   });
 
   if (save.result) {

@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import type { Receipt, ReceiptEvent } from '../../main/protocol/receipt.ts';
 import { isUnconfirmed } from '../../main/protocol/wording/standing.ts';
 import { visible, visibleJson } from '../../main/protocol/text.ts';
-import { useCards } from '../cards/use-cards.ts';
 import {
   AgentText,
   Button,
@@ -31,7 +30,9 @@ import { EraseButton } from './EraseButton.tsx';
 import { amountOf, eventText } from './receipt-text.ts';
 
 function OpenCard({ receiptId }: { receiptId: string }): ReactNode {
-  const card = useCards().data?.find((each) => each.kind === 'call' && each.receiptId === receiptId);
+  const card = useCommand('cards.list', {}).data?.find(
+    (each) => each.kind === 'call' && each.receiptId === receiptId,
+  );
   return card && <Button onClick={() => navigate({ screen: 'cards', id: card.id })}>Open its card</Button>;
 }
 
@@ -42,7 +43,7 @@ function whyInDoubt({ outcome }: Receipt): string {
     : 'The call was started, and no result has come.';
 }
 
-function Doubt({ receipt }: { receipt: Receipt }): ReactNode {
+function DidItRun({ receipt }: { receipt: Receipt }): ReactNode {
   const amount = amountOf(receipt);
   const resolve = (ran: boolean): Promise<unknown> => invoke('receipts.resolve', { id: receipt.id, ran });
   return (
@@ -94,7 +95,7 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
         <h2 className="receipt-title">{text(receipt.tool)}</h2>
         {receipt.reason && <p>{text(receipt.reason)}</p>}
       </Stack>
-      {isInDoubt && <Doubt receipt={receipt} />}
+      {isInDoubt && <DidItRun receipt={receipt} />}
       {receipt.decision === 'waiting' && <OpenCard receiptId={receipt.id} />}
       <ErrorNotice error={openLink.error} />
       <Facts
@@ -163,7 +164,7 @@ export function ReceiptDetail(
     { keepPrevious: true, refetchOn: (event) => event.type === 'receipt' && event.receipt.id === id },
   );
   return (
-    <section className="receipt-detail panel" aria-label={`Receipt ${visible(id)}`}>
+    <section className="receipt-detail panel stack gap-4" aria-label={`Receipt ${visible(id)}`}>
       <Button
         className="receipt-close"
         variant="quiet"

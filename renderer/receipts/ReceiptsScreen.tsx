@@ -22,7 +22,7 @@ import { FilterBar } from './FilterBar.tsx';
 import { filterOf, NO_CHOICES, type Choices } from './filters.ts';
 import { ReceiptDetail } from './ReceiptDetail.tsx';
 import { useReceipts } from './use-receipts.ts';
-import { Verdict } from './Verdict.tsx';
+import { VerificationNotice } from './VerificationNotice.tsx';
 import './receipts.css';
 
 const mayHaveRun = (event: WindowEvent): boolean =>
@@ -88,7 +88,7 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
     >
       <ErrorNotice error={error} />
       <ErrorNotice error={verify.error} onDismiss={verify.reset} />
-      {verify.result && <Verdict verification={verify.result} onDismiss={verify.reset} />}
+      {verify.result && <VerificationNotice verification={verify.result} onDismiss={verify.reset} />}
       {doubts && doubt && !doubts.some((each) => each.id === id) && (
         <Notice
           tone="warning"

@@ -31,7 +31,7 @@ const DECISION: Column<Receipt> = {
   cell: (receipt) => <DecisionTag {...receipt} />,
 };
 
-/** Beside an open receipt. */
+/** The columns that fit beside an open receipt. */
 export const NARROW = [{ ...TIME, width: 'min(88px, 20%)' }, CALL, DECISION];
 
 function Amount(receipt: Receipt): ReactNode {
@@ -49,7 +49,7 @@ function Amount(receipt: Receipt): ReactNode {
   );
 }
 
-/** In pixels, for the longest of these texts. An agent chooses them, so there is a most. */
+/** In pixels, for the longest of these texts. An agent chooses them, so the width is capped. */
 function widthFor(texts: (string | undefined)[], perCharacter: number, least: number, most: number): number {
   const longest = texts.reduce((length, text) => Math.max(length, text?.length ?? 0), 0);
   return Math.min(most, Math.max(least, longest * perCharacter));

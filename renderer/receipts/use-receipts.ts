@@ -1,6 +1,6 @@
 import { useInfiniteQuery, type InfiniteData } from '@tanstack/react-query';
 import type { Receipt, ReceiptFilter, ReceiptPage } from '../../main/protocol/receipt.ts';
-import { invoke, queryClient, useCommand, useEvents, type Answer } from '../ui/index.ts';
+import { invoke, queryClient, useCommand, useEvents, type QueryResult } from '../ui/index.ts';
 
 const PAGE_SIZE = 100;
 
@@ -19,7 +19,7 @@ interface Receipts {
 const isListed = ({ id }: Receipt, receipts: Receipt[] = []): boolean =>
   receipts.some((each) => each.id === id);
 
-/** A rough test that never misses a match. A rare search reads every receipt, so other traffic must not repeat it. */
+/** A rough test that never misses a match. A search can read every receipt, so unrelated calls must not repeat it. */
 function mayMatch(receipt: Receipt, { kind, ...filter }: ReceiptFilter): boolean {
   const whole = JSON.stringify(receipt).toLowerCase();
   const words = Object.values(filter).flatMap((value) =>
@@ -33,7 +33,7 @@ function mayMatch(receipt: Receipt, { kind, ...filter }: ReceiptFilter): boolean
 /** The first page is live. Once the founder reads further back, the list is held still, so that no row moves. */
 export function useReceipts(filter: ReceiptFilter): Receipts {
   const input = { filter, limit: PAGE_SIZE };
-  const live: Answer<ReceiptPage> = useCommand('receipts.list', input, {
+  const live: QueryResult<ReceiptPage> = useCommand('receipts.list', input, {
     keepPrevious: true,
     refetchOn: (event) =>
       event.type === 'receipt' &&

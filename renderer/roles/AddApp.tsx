@@ -1,33 +1,21 @@
 import { useState, type ReactNode } from 'react';
-import { Button, Dialog, ErrorNotice, invoke, SelectField, useAction } from '../ui/index.ts';
-import type { Grid } from './RoleGrid.tsx';
+import type { Grid } from '../../main/protocol/arcade.ts';
+import { Button, ConfirmDialog, invoke, SelectField } from '../ui/index.ts';
 
 export function AddApp({ apps }: { apps: Grid['otherApps'] }): ReactNode {
   const [chosen, setChosen] = useState<string>();
-  const add = useAction(async (toolkit: string) => {
-    await invoke('arcade.showApp', { toolkit });
-    setChosen(undefined);
-  });
+  const add = (toolkit: string): Promise<unknown> => invoke('arcade.showApp', { toolkit });
   return (
     <>
-      <Button
-        icon="plus"
-        onClick={() => {
-          add.reset();
-          setChosen(apps[0]?.name);
-        }}
-      >
+      <Button icon="plus" onClick={() => setChosen(apps[0]?.name)}>
         Add an app
       </Button>
       {chosen && (
-        <Dialog
+        <ConfirmDialog
           title="Add an app"
+          label="Add"
+          onConfirm={() => add(chosen)}
           onClose={() => setChosen(undefined)}
-          actions={
-            <Button variant="primary" pending={add.pending} onClick={() => add.run(chosen)}>
-              Add
-            </Button>
-          }
         >
           <SelectField
             label="App"
@@ -36,8 +24,7 @@ export function AddApp({ apps }: { apps: Grid['otherApps'] }): ReactNode {
             options={apps.map(({ name, title }) => ({ value: name, label: title }))}
             onChange={setChosen}
           />
-          <ErrorNotice error={add.error} />
-        </Dialog>
+        </ConfirmDialog>
       )}
     </>
   );

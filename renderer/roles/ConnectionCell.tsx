@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { App, Grid, GridCell, GridRow } from '../../main/protocol/arcade.ts';
 import { listOf } from '../../main/protocol/text.ts';
 import {
   Button,
@@ -13,20 +14,16 @@ import {
   useAction,
   type Tone,
 } from '../ui/index.ts';
-import type { Grid } from './RoleGrid.tsx';
-
-type RoleRow = Grid['roles'][number];
-type Cell = RoleRow['cells'][number];
 
 interface CellProps {
   grid: Grid;
-  role: RoleRow;
-  app: Grid['apps'][number];
-  cell: Cell;
+  role: GridRow;
+  app: App;
+  cell: GridCell;
   hasKey: boolean;
 }
 
-const STATES: Record<Cell['state'], [label: string, tone: Tone]> = {
+const STATES: Record<GridCell['state'], [label: string, tone: Tone]> = {
   connected: ['Connected', 'good'],
   partial: ['Needs more access', 'warning'],
   missing: ['Not connected', 'neutral'],
@@ -35,7 +32,7 @@ const STATES: Record<Cell['state'], [label: string, tone: Tone]> = {
   unknown: ['Unknown', 'neutral'],
 };
 
-function tagOf({ state, missingSecrets }: Cell, isWaiting: boolean): [label: string, tone: Tone] {
+function tagOf({ state, missingSecrets }: GridCell, isWaiting: boolean): [label: string, tone: Tone] {
   if (isWaiting) return ['Waiting for consent', 'warning'];
   const isSignedIn = state === 'connected' || state === 'no_sign_in';
   return isSignedIn && missingSecrets?.length ? ['Needs a secret', 'warning'] : STATES[state];

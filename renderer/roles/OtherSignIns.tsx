@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
+import type { OtherSignIn } from '../../main/protocol/arcade.ts';
 import { listOf } from '../../main/protocol/text.ts';
 import { AgentText, ConfirmButton, invoke, Panel, Table, type Column } from '../ui/index.ts';
-import type { Grid } from './RoleGrid.tsx';
 
-type SignIn = Grid['otherSignIns'][number];
-
-const COLUMNS: Column<SignIn>[] = [
+const COLUMNS: Column<OtherSignIn>[] = [
   { header: 'Provider', cell: ({ provider }) => <AgentText text={provider} /> },
   { header: 'Signed in as', cell: ({ principal }) => <AgentText text={principal} code /> },
   {
@@ -31,7 +29,7 @@ const COLUMNS: Column<SignIn>[] = [
   },
 ];
 
-export function OtherSignIns({ signIns }: { signIns: SignIn[] }): ReactNode {
+export function OtherSignIns({ signIns }: { signIns: OtherSignIn[] }): ReactNode {
   return (
     signIns.length > 0 && (
       <Panel

@@ -1,21 +1,12 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { Grid } from '../../main/protocol/arcade.ts';
 import { RoleToolkits, useLocalToolkits } from '../tools/RoleToolkits.tsx';
 import { AgentText, classes } from '../ui/index.ts';
 import { ConnectionCell } from './ConnectionCell.tsx';
 import './roles.css';
 
-export type Grid = CommandOutput<'arcade.connections'>;
-
-export function RoleGrid({
-  grid,
-  shown,
-  hasKey,
-}: {
-  grid: Grid;
-  shown?: string;
-  hasKey: boolean;
-}): ReactNode {
+export function RoleGrid(props: { grid: Grid; shown?: string; hasKey: boolean }): ReactNode {
+  const { grid, shown, hasKey } = props;
   const toolkits = useLocalToolkits();
   const shownRow = useRef<HTMLTableRowElement>(null);
   useEffect(() => void shownRow.current?.scrollIntoView({ block: 'nearest' }), [shown]);

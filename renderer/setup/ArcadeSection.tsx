@@ -1,13 +1,14 @@
 import { useState, type ReactNode } from 'react';
+import type { ArcadeStatus } from '../../main/protocol/arcade.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   ConfirmButton,
+  ConfirmDialog,
   CopyButton,
-  Dialog,
   ErrorNotice,
   Facts,
+  Form,
   invoke,
   Loaded,
   navigate,
@@ -20,9 +21,7 @@ import {
   useCommand,
 } from '../ui/index.ts';
 
-type Status = CommandOutput<'arcade.status'>;
-
-function KeyForm({ status, onSaved }: { status: Status; onSaved: () => void }): ReactNode {
+function KeyForm({ status, onSaved }: { status: ArcadeStatus; onSaved: () => void }): ReactNode {
   const [key, setKey] = useState('');
   const [baseUrl, setBaseUrl] = useState<string>();
   const save = useAction(async () => {
@@ -30,13 +29,7 @@ function KeyForm({ status, onSaved }: { status: Status; onSaved: () => void }): 
     onSaved();
   });
   return (
-    <form
-      className="stack gap-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.run();
-      }}
-    >
+    <Form className="stack gap-2" onSubmit={save.run}>
       <Row end>
         <TextField
           className="grow"
@@ -62,37 +55,25 @@ function KeyForm({ status, onSaved }: { status: Status; onSaved: () => void }): 
         )}
       </p>
       <ErrorNotice error={save.error} />
-    </form>
+    </Form>
   );
 }
 
-function SettingsDialog({
-  settings,
-  onClose,
-}: Pick<Status, 'settings'> & { onClose: () => void }): ReactNode {
+function SettingsDialog(props: Pick<ArcadeStatus, 'settings'> & { onClose: () => void }): ReactNode {
+  const { settings, onClose } = props;
   const [host, setHost] = useState(settings.verifier_host);
   const [port, setPort] = useState(String(settings.verifier_port));
   const [publicUrl, setPublicUrl] = useState(settings.verifier_public_url ?? '');
   const [timeout, setTimeoutText] = useState(String(settings.timeout_seconds));
-  const save = useAction(async () => {
-    await invoke('arcade.configure', {
+  const save = (): Promise<unknown> =>
+    invoke('arcade.configure', {
       verifier_host: host.trim(),
       verifier_port: Number(port),
       verifier_public_url: publicUrl.trim() || null,
       timeout_seconds: Number(timeout),
     });
-    onClose();
-  });
   return (
-    <Dialog
-      title="Arcade settings"
-      onClose={onClose}
-      actions={
-        <Button variant="primary" pending={save.pending} onClick={() => save.run()}>
-          Save
-        </Button>
-      }
-    >
+    <ConfirmDialog title="Arcade settings" label="Save" onConfirm={save} onClose={onClose}>
       <Row>
         <TextField className="grow" label="Verifier host" value={host} onChange={setHost} />
         <TextField label="Verifier port" type="number" value={port} onChange={setPort} />
@@ -110,12 +91,11 @@ function SettingsDialog({
         value={timeout}
         onChange={setTimeoutText}
       />
-      <ErrorNotice error={save.error} />
-    </Dialog>
+    </ConfirmDialog>
   );
 }
 
-function Account({ status }: { status: Status }): ReactNode {
+function Account({ status }: { status: ArcadeStatus }): ReactNode {
   const { key, catalog, verifierUrl, sharedPrincipal } = status;
   const [replacing, setReplacing] = useState(false);
   const check = useAction(() => invoke('arcade.checkKey', {}));

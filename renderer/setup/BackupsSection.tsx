@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
+import type { BackupListing } from '../../main/protocol/backup.ts';
 import { formatBytes, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   desktop,
@@ -18,8 +18,6 @@ import {
   useCommand,
   Warnings,
 } from '../ui/index.ts';
-
-type Listing = CommandOutput<'backup.list'>;
 
 interface RestoreDialogProps {
   path: string;
@@ -66,13 +64,8 @@ function RestoreDialog({ path, onRestored, onClose }: RestoreDialogProps): React
   );
 }
 
-function CopiesTable({
-  listing,
-  onChoose,
-}: {
-  listing: Listing;
-  onChoose: (path: string) => void;
-}): ReactNode {
+function CopiesTable(props: { listing: BackupListing; onChoose: (path: string) => void }): ReactNode {
+  const { listing, onChoose } = props;
   const rows = [
     ...listing.daily.map((copy) => ({ ...copy, kind: 'Daily copy' })),
     ...listing.replaced.map((copy) => ({ ...copy, kind: 'Replaced by a restore' })),
@@ -111,18 +104,16 @@ export function BackupsSection(): ReactNode {
   const [outcome, setOutcome] = useState<{ text: string; problem?: string }>();
   const backUp = useAction(async () => {
     setOutcome(undefined);
-    const { suggestedName } = await invoke('backup.list', {});
-    const file = await desktop('saveFile', { title: 'Save a backup', name: suggestedName });
-    if (!file) return;
-    // The system's dialog has asked already before replacing a file.
-    const { path, bytes, problem } = await invoke('backup.create', { ...file, replace: true });
+    const saved = await desktop('saveBackup', {});
+    if (!saved) return;
+    const { path, bytes, problem } = saved;
     setOutcome({
       text: `Backed up to ${path} (${formatBytes(bytes)}). It is not encrypted, so keep it private.`,
       problem,
     });
   });
   const pick = useAction(async () => {
-    const file = await desktop('pickFile', { title: 'Choose a backup', extensions: ['backup', 'db'] });
+    const file = await desktop('pickBackup', {});
     if (file) setChosen(file.path);
   });
   const problem = listing.data?.problem;

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { ListedBadge } from '../../main/protocol/setup.ts';
 import {
   Button,
   Checkbox,
@@ -19,7 +20,6 @@ import {
   type Column,
 } from '../ui/index.ts';
 
-type Badge = CommandOutput<'badges.list'>[number];
 type Issued = CommandOutput<'badges.issue'>;
 
 const SHORT_LIST = 8;
@@ -89,7 +89,7 @@ export function BadgesSection(): ReactNode {
     invoke('badges.setRemote', { profile, remote }),
   );
 
-  const columns: Column<Badge>[] = [
+  const columns: Column<ListedBadge>[] = [
     { header: 'Profile', cell: ({ profile }) => <strong>{profile}</strong> },
     { header: 'Role', cell: ({ role }) => role ?? <span className="muted">None</span> },
     { header: 'Issued', cell: ({ issuedAt }) => <RelativeTime at={issuedAt} /> },

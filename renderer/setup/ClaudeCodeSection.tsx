@@ -7,6 +7,7 @@ import {
   Dialog,
   ErrorNotice,
   Facts,
+  Form,
   invoke,
   Loaded,
   Panel,
@@ -53,13 +54,7 @@ function TakenProfileDialog({ profile, onInstall, onClose }: TakenProfileProps):
         Whatever holds that badge, such as an MCP client, stops working if you replace it. Or give the hook a
         profile of its own.
       </p>
-      <form
-        id={formId}
-        onSubmit={(event) => {
-          event.preventDefault();
-          install.run(false);
-        }}
-      >
+      <Form id={formId} onSubmit={() => install.run(false)}>
         <TextField
           required
           label="Profile for the hook"
@@ -67,7 +62,7 @@ function TakenProfileDialog({ profile, onInstall, onClose }: TakenProfileProps):
           value={name}
           onChange={setName}
         />
-      </form>
+      </Form>
       <ErrorNotice error={install.error} />
     </Dialog>
   );

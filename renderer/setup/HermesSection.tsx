@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
+import type { ProfileCoverage } from '../../main/protocol/hermes.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   Dialog,
@@ -18,13 +18,10 @@ import {
   type Tone,
 } from '../ui/index.ts';
 
-type Status = CommandOutput<'hermes.status'>;
-type Profile = Status['profiles'][number];
-
 type Change = 'hermes.install' | 'hermes.uninstall' | 'hermes.restart';
 
 /** `remedy` is what installing is called in that state. */
-const STATES: Record<Profile['state'] | 'ready', { label: string; tone: Tone; remedy: string }> = {
+const STATES: Record<ProfileCoverage['state'] | 'ready', { label: string; tone: Tone; remedy: string }> = {
   governed: { label: 'governed', tone: 'good', remedy: '' },
   ready: { label: 'ready', tone: 'neutral', remedy: '' },
   needs_restart: { label: 'needs a restart', tone: 'danger', remedy: 'Repair' },
@@ -41,10 +38,10 @@ const sentence = (phrase: string): string =>
   `${/^[a-z]+ /.test(phrase) ? phrase.charAt(0).toUpperCase() + phrase.slice(1) : phrase}.`;
 
 /** Only a running Hermes can be governed. */
-const stateOf = ({ state, processes }: Profile): keyof typeof STATES =>
+const stateOf = ({ state, processes }: ProfileCoverage): keyof typeof STATES =>
   state === 'governed' && processes.length === 0 ? 'ready' : state;
 
-function detailsOf({ cause, processes, state, installHelps, restartHelps }: Profile): string {
+function detailsOf({ cause, processes, state, installHelps, restartHelps }: ProfileCoverage): string {
   const onlyChatsRemain = state === 'needs_restart' && !installHelps && !restartHelps;
   if (cause) return `${sentence(visible(cause))}${onlyChatsRemain ? ' Close it and open it again.' : ''}`;
   if (processes.length === 0) return 'The next Hermes to start will load the plugin.';
@@ -54,27 +51,22 @@ function detailsOf({ cause, processes, state, installHelps, restartHelps }: Prof
 }
 
 interface ProfileTableProps {
-  profiles: Profile[];
+  profiles: ProfileCoverage[];
   pending: boolean;
   onInstall: (name: string) => void;
   onRestart: (name: string) => void;
   onUninstall: (name: string) => void;
 }
 
-function ProfileTable({
-  profiles,
-  pending,
-  onInstall,
-  onRestart,
-  onUninstall,
-}: ProfileTableProps): ReactNode {
+function ProfileTable(props: ProfileTableProps): ReactNode {
+  const { profiles, pending, onInstall, onRestart, onUninstall } = props;
   const [showsAll, setShowsAll] = useState(false);
   const isFolded = profiles.length > SHORT_LIST && !showsAll;
   const urgentFirst = profiles.toSorted(
     (a, b) => Number(a.state === 'governed') - Number(b.state === 'governed'),
   );
 
-  function action({ name, state, installHelps, restartHelps, installed }: Profile): ReactNode {
+  function action({ name, state, installHelps, restartHelps, installed }: ProfileCoverage): ReactNode {
     if (!installHelps && !installed) return null;
     const [label, act] = installHelps
       ? [STATES[state].remedy, onInstall]
@@ -93,7 +85,7 @@ function ProfileTable({
       </Button>
     );
   }
-  const columns: Column<Profile>[] = [
+  const columns: Column<ProfileCoverage>[] = [
     { header: 'Profile', width: '22%', cell: ({ name }) => name },
     {
       header: 'State',
@@ -143,17 +135,9 @@ export function HermesSection(): ReactNode {
   const profiles = status.data?.profiles ?? [];
   const needy = profiles.filter(({ installHelps, state }) => installHelps && state !== 'elsewhere');
   const verb = needy.every(({ state }) => state === 'outdated') ? 'Update' : 'Install in';
+  const install = (names: string[]): void => change.run('hermes.install', names);
   const installAll = needy.length > 0 && (
-    <Button
-      variant="primary"
-      pending={change.pending}
-      onClick={() =>
-        change.run(
-          'hermes.install',
-          needy.map(({ name }) => name),
-        )
-      }
-    >
+    <Button variant="primary" pending={change.pending} onClick={() => install(needy.map(({ name }) => name))}>
       {verb} {count(needy)}
     </Button>
   );
@@ -195,7 +179,7 @@ export function HermesSection(): ReactNode {
               <ProfileTable
                 profiles={profiles}
                 pending={change.pending}
-                onInstall={(name) => change.run('hermes.install', [name])}
+                onInstall={(name) => install([name])}
                 onRestart={(name) => setRestarting([name])}
                 onUninstall={setLeaving}
               />

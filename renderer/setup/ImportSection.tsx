@@ -3,8 +3,7 @@ import { plural, visible } from '../../main/protocol/text.ts';
 import { MandateImport } from '../mandates/MandateImport.tsx';
 import {
   Button,
-  Dialog,
-  ErrorNotice,
+  ConfirmDialog,
   invoke,
   Loaded,
   Panel,
@@ -20,30 +19,19 @@ const Path = ({ path }: { path: string }): ReactNode => <span className="code">{
 
 function PolicyDialog({ path, onClose }: { path: string; onClose: () => void }): ReactNode {
   const found = useCommand('import.previewPolicy', { path });
-  const accept = useAction(async (text: string) => {
-    await invoke('import.policy', { path, text });
-    onClose();
-  });
-  const { data } = found;
+  const { text = '', preview } = found.data ?? {};
+  const accept = (): Promise<unknown> => invoke('import.policy', { path, text });
   return (
-    <Dialog
-      title="Import this policy?"
+    <ConfirmDialog
       wide
+      title="Import this policy?"
+      label="Put it in force"
+      disabled={!preview?.ok}
+      onConfirm={accept}
       onClose={onClose}
-      actions={
-        <Button
-          variant="primary"
-          disabled={!data?.preview.ok}
-          pending={accept.pending}
-          onClick={() => data && accept.run(data.text)}
-        >
-          Put it in force
-        </Button>
-      }
     >
-      <ErrorNotice error={accept.error} />
-      <Loaded query={found}>{({ preview }) => <PolicyChange preview={preview} />}</Loaded>
-    </Dialog>
+      <Loaded query={found}>{(data) => <PolicyChange preview={data.preview} />}</Loaded>
+    </ConfirmDialog>
   );
 }
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
+import type { Status } from '../../main/protocol/status.ts';
 import { plural } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import { StarterButton } from '../policy/StarterButton.tsx';
 import { Button, navigate, Panel } from '../ui/index.ts';
 
-export function PolicySection({ status }: { status: CommandOutput<'status'> }): ReactNode {
+export function PolicySection({ status }: { status: Status }): ReactNode {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   return status.hasPolicy ? (
     <Panel

@@ -106,7 +106,7 @@ export function SetupScreen({ id }: ScreenProps): ReactNode {
             </p>
           )}
         </div>
-        <nav className="setup-contents" aria-label="On this page">
+        <nav className="setup-contents stack" aria-label="On this page">
           {sections?.map(({ name, title }) => (
             <a key={name} href={`#setup/${name}`} onClick={() => scrollTo(name)}>
               {title}

@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { Status } from '../../main/protocol/status.ts';
 import { AgentText, Button, Icon, invoke, RelativeTime, useAction, useCapabilities } from '../ui/index.ts';
 import { NoticeBanners } from './NoticeBanners.tsx';
-
-type Status = CommandOutput<'status'>;
 
 function HaltedBanner({ halt }: { halt: NonNullable<Status['halt']> }): ReactNode {
   const resume = useAction(() => invoke('resume', {}));
@@ -40,18 +38,6 @@ function PausedBanner({ paused }: { paused: Status['paused'][number] }): ReactNo
   );
 }
 
-function OutageBanner({ outage }: { outage: NonNullable<Status['outage']> }): ReactNode {
-  return (
-    <div className="banner tone-danger" role="alert">
-      <Icon name="halt" />
-      <p className="grow">
-        <strong>Every call is being denied.</strong> No receipt can be stored: {outage.cause}.
-      </p>
-      <RelativeTime at={outage.since} />
-    </div>
-  );
-}
-
 /** What holds for the whole app, above every screen. */
 export function Banners({ status, error }: { status?: Status; error?: string }): ReactNode {
   const demo = useCapabilities()?.demo;
@@ -70,7 +56,15 @@ export function Banners({ status, error }: { status?: Status; error?: string }):
           <strong>The gate’s state is unknown.</strong> {error}
         </div>
       )}
-      {status?.outage && <OutageBanner outage={status.outage} />}
+      {status?.outage && (
+        <div className="banner tone-danger" role="alert">
+          <Icon name="halt" />
+          <p className="grow">
+            <strong>Every call is being denied.</strong> No receipt can be stored: {status.outage.cause}.
+          </p>
+          <RelativeTime at={status.outage.since} />
+        </div>
+      )}
       {status?.unsavedStop && (
         <div className="banner tone-danger" role="alert">
           <p className="grow">

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
+import type { Notice } from '../../main/protocol/status.ts';
 import { visible } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   Button,
   Dialog,
@@ -12,8 +12,6 @@ import {
   useAction,
   useCommand,
 } from '../ui/index.ts';
-
-type Notice = CommandOutput<'notices.list'>[number];
 
 function NoticeBanner({ notice: { id, at, title, lines } }: { notice: Notice }): ReactNode {
   const [isOpen, setOpen] = useState(false);

@@ -47,7 +47,7 @@ export function Shell(): ReactNode {
           Keyboard shortcuts <kbd>?</kbd>
         </Button>
       </Sidebar>
-      <main ref={main} className="shell-main" tabIndex={-1}>
+      <main ref={main} className="stack" tabIndex={-1}>
         <Banners status={status.data} error={status.error} />
         <div className="shell-screen">
           <ErrorBoundary key={`${route.screen} ${discards}`}>

@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
 import appIcon from '../../assets/icons/icon.svg';
 import type { Screen } from '../../main/protocol/events.ts';
-import { useCards } from '../cards/use-cards.ts';
-import { useUnreadDrift } from '../drift/use-unread-drift.ts';
-import { hashOf, Icon, shortcutLabel } from '../ui/index.ts';
+import { hashOf, Icon, shortcutLabel, useCommand } from '../ui/index.ts';
 import { GROUPS, SCREENS } from './screens.ts';
 
 function ScreenLink(props: { screen: Screen; current: boolean; count?: number }): ReactNode {
@@ -25,9 +23,12 @@ function ScreenLink(props: { screen: Screen; current: boolean; count?: number })
 }
 
 export function Sidebar({ current, children }: { current: Screen; children: ReactNode }): ReactNode {
-  const counts: Partial<Record<Screen, number>> = { cards: useCards().data?.length, drift: useUnreadDrift() };
+  const counts: Partial<Record<Screen, number>> = {
+    cards: useCommand('cards.list', {}).data?.length,
+    drift: useCommand('mandate.unread', {}).data,
+  };
   return (
-    <header className="sidebar">
+    <header className="sidebar stack gap-3">
       <p className="brand">
         <img src={appIcon} alt="" width={28} height={28} />
         Countersign

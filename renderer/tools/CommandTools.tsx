@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { DefinitionOffer, ToolkitView } from '../../main/protocol/tools.ts';
 import {
   AgentText,
   Button,
@@ -12,13 +12,12 @@ import {
   useCommand,
 } from '../ui/index.ts';
 import { DefinitionDialog, EXAMPLE, type Draft } from './DefinitionDialog.tsx';
-import { DefinitionTable, type Toolkit } from './DefinitionTable.tsx';
+import { DefinitionTable } from './DefinitionTable.tsx';
 import { ToolGroup } from './ToolGroup.tsx';
 
-type Listing = CommandOutput<'tools.list'>;
 type OnOpen = (draft: Draft) => void;
 
-function Offer({ offer, onOpen }: { offer: Listing['offers'][number]; onOpen: OnOpen }): ReactNode {
+function Offer({ offer, onOpen }: { offer: DefinitionOffer; onOpen: OnOpen }): ReactNode {
   const { kind, toolkit = '', text, path, program, problems } = offer;
   const titles = {
     bundled: `${toolkit} is installed, and its tools are ready to add`,
@@ -62,7 +61,7 @@ function Offer({ offer, onOpen }: { offer: Listing['offers'][number]; onOpen: On
   );
 }
 
-function ToolkitGroup({ accepted, onOpen }: { accepted: Toolkit; onOpen: OnOpen }): ReactNode {
+function ToolkitGroup({ accepted, onOpen }: { accepted: ToolkitView; onOpen: OnOpen }): ReactNode {
   const { toolkit, program, installed, text, tools } = accepted;
   return (
     <ToolGroup

@@ -1,10 +1,11 @@
 import { useState, type ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { McpListing } from '../../main/protocol/mcp.ts';
 import {
   Button,
   CodeBlock,
   CopyButton,
   ErrorNotice,
+  Form,
   invoke,
   Notice,
   Panel,
@@ -15,8 +16,6 @@ import {
   useCommand,
 } from '../ui/index.ts';
 
-type Launch = CommandOutput<'mcp.list'>['launch'];
-
 const FORMATS = [
   { value: 'json', label: 'Claude, Cursor and others' },
   { value: 'hermes', label: 'Hermes' },
@@ -26,7 +25,11 @@ type Format = (typeof FORMATS)[number]['value'];
 /** Longer than a card waits. */
 const HERMES_TIMEOUT_SECONDS = 900;
 
-function settingsText(format: Format, { command, args, env: variables }: Launch, badge: string): string {
+function settingsText(
+  format: Format,
+  { command, args, env: variables }: McpListing['launch'],
+  badge: string,
+): string {
   const env = { ...variables, COUNTERSIGN_BADGE: badge };
   if (format === 'json')
     return JSON.stringify({ mcpServers: { countersign: { command, args, env } } }, null, 2);
@@ -36,7 +39,7 @@ function settingsText(format: Format, { command, args, env: variables }: Launch,
   return ['mcp_servers:', '  countersign:', ...lines].join('\n');
 }
 
-export function ConnectClient({ launch }: { launch: Launch }): ReactNode {
+export function ConnectClient({ launch }: { launch: McpListing['launch'] }): ReactNode {
   const [profile, setProfile] = useState('');
   const [format, setFormat] = useState<Format>('json');
   const badges = useCommand('badges.list', {});
@@ -56,13 +59,7 @@ export function ConnectClient({ launch }: { launch: Launch }): ReactNode {
       description="It gets the Arcade, command and MCP tools that its role may use."
     >
       {!text && (
-        <form
-          className="row row-end gap-2"
-          onSubmit={(event) => {
-            event.preventDefault();
-            issue.run();
-          }}
-        >
+        <Form className="row row-end gap-2" onSubmit={issue.run}>
           <TextField
             required
             label="Profile name for the client"
@@ -73,7 +70,7 @@ export function ConnectClient({ launch }: { launch: Launch }): ReactNode {
           <Button type="submit" icon="key" disabled={isTaken} pending={issue.pending}>
             Issue a badge
           </Button>
-        </form>
+        </Form>
       )}
       <ErrorNotice error={isTaken ? 'That profile already has a badge. Choose another name.' : issue.error} />
       {text && (

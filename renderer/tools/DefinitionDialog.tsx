@@ -7,10 +7,11 @@ import {
   DiffView,
   ErrorNotice,
   invoke,
-  TextArea,
+  mistakesIn,
   useAction,
   useDiscardQuestion,
   Warnings,
+  YamlEditor,
 } from '../ui/index.ts';
 import { DefinitionTable } from './DefinitionTable.tsx';
 
@@ -75,11 +76,11 @@ export function DefinitionDialog({ draft, onClose }: { draft: Draft; onClose: ()
         <Dialog wide title="Command tool definition" unsaved={isUnsaved} onClose={onClose} actions={actions}>
           <ErrorNotice error={open.error} />
           <ErrorNotice error={review.error} />
-          <TextArea
-            code
+          <YamlEditor
+            autoFocus
             label="Definition"
-            rows={16}
-            value={text}
+            text={text}
+            mistakes={mistakesIn(review.error)}
             onChange={setText}
             hint="In a run line, {name} is an input, and a part in [brackets] is left out when its input is."
           />

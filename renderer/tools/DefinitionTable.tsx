@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { ToolkitView } from '../../main/protocol/tools.ts';
 import { AgentText, Row, Table, Tag, VerbTag, type Column } from '../ui/index.ts';
 import { USERS_COLUMN } from './Users.tsx';
 
-export type Toolkit = CommandOutput<'tools.list'>['toolkits'][number];
-
-const COLUMNS: Column<Toolkit['tools'][number]>[] = [
+const COLUMNS: Column<ToolkitView['tools'][number]>[] = [
   { header: 'Tool', width: '20%', cell: ({ name }) => <AgentText code text={name} /> },
   {
     header: 'What it does',
@@ -35,6 +33,6 @@ const COLUMNS: Column<Toolkit['tools'][number]>[] = [
 ];
 
 /** A definition's tools, as the policy in force treats them. */
-export function DefinitionTable({ toolkit, tools }: Pick<Toolkit, 'toolkit' | 'tools'>): ReactNode {
+export function DefinitionTable({ toolkit, tools }: Pick<ToolkitView, 'toolkit' | 'tools'>): ReactNode {
   return <Table label={`Tools of ${toolkit}`} columns={COLUMNS} rows={tools} rowKey={({ name }) => name} />;
 }

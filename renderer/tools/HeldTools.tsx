@@ -1,50 +1,34 @@
 import { useState, type ReactNode } from 'react';
+import type { ServerToolView, ServerView } from '../../main/protocol/mcp.ts';
 import { plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
   Button,
-  Dialog,
+  ConfirmDialog,
   DiffView,
-  ErrorNotice,
   invoke,
   Panel,
   Table,
-  useAction,
   VerbTag,
   type Column,
 } from '../ui/index.ts';
-import type { Server } from './McpServers.tsx';
 
-type Tool = Server['tools'][number];
-type HeldTool = Tool & NonNullable<Tool['held']>;
+type HeldTool = ServerToolView & NonNullable<ServerToolView['held']>;
 
 function Review({ tool, onClose }: { tool: HeldTool; onClose: () => void }): ReactNode {
-  const accept = useAction(async () => {
-    await invoke('mcp.accept', { tool: tool.name, version: tool.version });
-    onClose();
-  });
+  const accept = (): Promise<unknown> => invoke('mcp.accept', { tool: tool.name, version: tool.version });
   return (
-    <Dialog
-      wide
-      title={`Accept ${tool.name}?`}
-      onClose={onClose}
-      actions={
-        <Button variant="primary" pending={accept.pending} onClick={() => accept.run()}>
-          Accept
-        </Button>
-      }
-    >
-      <ErrorNotice error={accept.error} />
+    <ConfirmDialog wide title={`Accept ${tool.name}?`} label="Accept" onConfirm={accept} onClose={onClose}>
       <p>
         Your agents read this text and may obey it. Look for instructions that have nothing to do with the
         tool.
       </p>
       <DiffView diff={tool.diff} />
-    </Dialog>
+    </ConfirmDialog>
   );
 }
 
-export function HeldTools({ servers }: { servers: Server[] }): ReactNode {
+export function HeldTools({ servers }: { servers: ServerView[] }): ReactNode {
   const [reviewed, setReviewed] = useState<HeldTool>();
   const held = servers.flatMap(({ tools }) =>
     tools.flatMap((tool) => (tool.held ? { ...tool, ...tool.held } : [])),

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Verb } from '../../main/protocol/call.ts';
+import type { ServerToolView, ServerView } from '../../main/protocol/mcp.ts';
 import { clip } from '../../main/protocol/text.ts';
-import type { CommandOutput } from '../../main/protocol/client.ts';
 import {
   AgentText,
   Button,
@@ -20,9 +20,7 @@ import { ServerDialog } from './ServerDialog.tsx';
 import { ToolGroup } from './ToolGroup.tsx';
 import { USERS_COLUMN } from './Users.tsx';
 
-export type Server = CommandOutput<'mcp.list'>['servers'][number];
-
-function ServerGroup({ server, onEdit }: { server: Server; onEdit: () => void }): ReactNode {
+function ServerGroup({ server, onEdit }: { server: ServerView; onEdit: () => void }): ReactNode {
   const { name, target, tools, problem } = server;
   const refresh = useAction(() => invoke('mcp.refresh', { name }));
   const setVerb = useAction((tool: string, verb: Verb) => invoke('mcp.setVerb', { tool, verb }));
@@ -32,7 +30,7 @@ function ServerGroup({ server, onEdit }: { server: Server; onEdit: () => void })
       <ErrorNotice error={setVerb.error} onDismiss={setVerb.reset} />
     </Stack>
   );
-  const columns: Column<Server['tools'][number]>[] = [
+  const columns: Column<ServerToolView>[] = [
     { header: 'Tool', width: '28%', cell: (tool) => <AgentText code text={tool.name} /> },
     {
       header: 'What it does',
@@ -91,8 +89,8 @@ function ServerGroup({ server, onEdit }: { server: Server; onEdit: () => void })
   );
 }
 
-export function McpServers({ servers }: { servers: Server[] }): ReactNode {
-  const [editing, setEditing] = useState<{ server?: Server }>();
+export function McpServers({ servers }: { servers: ServerView[] }): ReactNode {
+  const [editing, setEditing] = useState<{ server?: ServerView }>();
   return (
     <Panel
       flush

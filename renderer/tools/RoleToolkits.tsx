@@ -1,16 +1,14 @@
 import type { ReactNode } from 'react';
-import type { CommandOutput } from '../../main/protocol/client.ts';
+import type { ToolkitRoles } from '../../main/protocol/tools.ts';
 import { AgentText, useCommand } from '../ui/index.ts';
 
-type Toolkits = CommandOutput<'tools.byRole'>;
-
 /** The MCP servers and command tools that have been added. */
-export function useLocalToolkits(): Toolkits {
+export function useLocalToolkits(): ToolkitRoles[] {
   return useCommand('tools.byRole', {}).data ?? [];
 }
 
 /** Those that one role may use, each with its verbs. */
-export function RoleToolkits({ toolkits, role }: { toolkits: Toolkits; role: string }): ReactNode {
+export function RoleToolkits({ toolkits, role }: { toolkits: ToolkitRoles[]; role: string }): ReactNode {
   const usable = toolkits.flatMap(({ toolkit, roles }) => {
     const { verbs = [] } = roles.find((each) => each.role === role) ?? {};
     return verbs.length > 0 ? { toolkit, verbs } : [];

@@ -1,8 +1,10 @@
 import { useCallback, useEffect, useId, useState, type ReactNode } from 'react';
+import type { ServerView } from '../../main/protocol/mcp.ts';
 import {
   Button,
   Dialog,
   ErrorNotice,
+  Form,
   invoke,
   Progress,
   Row,
@@ -10,11 +12,10 @@ import {
   useAction,
   useUnsavedWork,
 } from '../ui/index.ts';
-import type { Server } from './McpServers.tsx';
 
 interface ServerDialogProps {
   /** Absent for a new one. */
-  server?: Server;
+  server?: ServerView;
   taken: string[];
   onClose: () => void;
 }
@@ -73,14 +74,7 @@ export function ServerDialog({ server, taken, onClose }: ServerDialogProps): Rea
         </Button>
       }
     >
-      <form
-        id={formId}
-        className="stack gap-3"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.run();
-        }}
-      >
+      <Form id={formId} className="stack gap-3" onSubmit={save.run}>
         {!server && (
           <TextField
             required
@@ -130,7 +124,7 @@ export function ServerDialog({ server, taken, onClose }: ServerDialogProps): Rea
             Add a secret
           </Button>
         </Row>
-      </form>
+      </Form>
       {save.pending && <Progress label="Connecting" />}
       <ErrorNotice error={save.error} />
     </Dialog>

@@ -1,8 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { Button, type ButtonProps } from './Button.tsx';
-import { Dialog } from './Dialog.tsx';
-import { ErrorNotice } from './feedback.tsx';
-import { useAction } from './use-action.ts';
+import { ConfirmDialog } from './ConfirmDialog.tsx';
 
 interface ConfirmButtonProps extends Omit<ButtonProps, 'onClick'> {
   label: string;
@@ -13,42 +11,18 @@ interface ConfirmButtonProps extends Omit<ButtonProps, 'onClick'> {
 }
 
 /** A button for what cannot be taken back. */
-export function ConfirmButton({
-  label,
-  question,
-  onConfirm,
-  children,
-  ...button
-}: ConfirmButtonProps): ReactNode {
+export function ConfirmButton(props: ConfirmButtonProps): ReactNode {
+  const { label, question, onConfirm, children, ...button } = props;
   const [asking, setAsking] = useState(false);
-  const confirm = useAction(async () => {
-    await onConfirm();
-    setAsking(false);
-  });
-
-  function ask(): void {
-    confirm.reset();
-    setAsking(true);
-  }
-
   return (
     <>
-      <Button {...button} onClick={ask}>
+      <Button {...button} onClick={() => setAsking(true)}>
         {label}
       </Button>
       {asking && (
-        <Dialog
-          title={question}
-          onClose={() => setAsking(false)}
-          actions={
-            <Button variant="primary" pending={confirm.pending} onClick={() => confirm.run()}>
-              {label}
-            </Button>
-          }
-        >
+        <ConfirmDialog title={question} label={label} onConfirm={onConfirm} onClose={() => setAsking(false)}>
           <p>{children}</p>
-          <ErrorNotice error={confirm.error} />
-        </Dialog>
+        </ConfirmDialog>
       )}
     </>
   );

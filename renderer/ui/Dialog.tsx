@@ -4,9 +4,9 @@ import { useDiscardQuestion } from './DiscardQuestion.tsx';
 import { Modal } from './Modal.tsx';
 import { useUnsavedWork } from './unsaved-work.ts';
 
-const TEXT_FIELDS = 'textarea, input:not([type=checkbox], [type=radio], [type=range], [type=search])';
+const TEXT_FIELDS = 'input:not([type=checkbox], [type=radio], [type=range], [type=search])';
 
-interface DialogProps {
+export interface DialogProps {
   title: string;
   onClose: () => void;
   /** Buttons to put after Cancel. Without any, Cancel reads "Close". */

@@ -32,17 +32,14 @@ const PATHS = {
   clock: `${RING}M12 7v5l3 2`,
   verified: `${SHIELD}M9 12l2 2 4-4.5`,
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
-  external: 'M14 4h6v6M20 4l-9 9M18 14v6H4V6h6',
   eye: 'M2 12c5-9 15-9 20 0-5 9-15 9-20 0M12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5',
   refresh: 'M20 4v5h-5M19.5 9A8 8 0 1 0 20 13',
-  undo: 'M8 4L4 8l4 4M4 8h10a6 6 0 0 1 0 12h-4',
   download: 'M12 4v11M7.5 11l4.5 4.5 4.5-4.5M4 20h16',
   trash: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13',
   key: 'M8 12a4 4 0 1 0 0 8 4 4 0 0 0 0-8M11 13l9-9M16.5 7.5l3 3',
   bell: 'M5 17c1.5-2 1.5-4 1.5-7a5.5 5.5 0 0 1 11 0c0 3 0 5 1.5 7zM10 20.5h4',
   arrow: 'M5 12h14M13 6l6 6-6 6',
   chevron: 'M9 6l6 6-6 6',
-  keyboard: 'M2.5 6h19v12h-19zM6.5 10h.1M10 10h.1M14 10h.1M17.5 10h.1M8 14h8',
 };
 
 export type IconName = keyof typeof PATHS;

@@ -11,6 +11,10 @@ interface ModalProps {
   children: ReactNode;
 }
 
+/** Escape first ends a composition, or closes an editor's search. */
+const isUnusedEscape = ({ key, isComposing, defaultPrevented }: KeyboardEvent): boolean =>
+  key === 'Escape' && !isComposing && !defaultPrevented;
+
 /** The frame of every dialog. It is open for as long as it is rendered. */
 export function Modal({ title, onEscape, onChange, buttons, wide, children }: ModalProps): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
@@ -20,7 +24,7 @@ export function Modal({ title, onEscape, onChange, buttons, wide, children }: Mo
     const dialog = element.current;
     const opener = document.activeElement;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('input, textarea, select, [data-default]')?.focus();
+    dialog?.querySelector<HTMLElement>('input, select, [data-default]')?.focus();
     return () => {
       dialog?.close();
       if (opener instanceof HTMLElement) opener.focus();
@@ -39,7 +43,7 @@ export function Modal({ title, onEscape, onChange, buttons, wide, children }: Mo
       className={classes('dialog', wide && 'dialog-wide')}
       aria-labelledby={titleId}
       // Chromium lets a page refuse only the first `cancel` in a row, so the key itself is caught too.
-      onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && escape(event)}
+      onKeyDown={(event) => isUnusedEscape(event.nativeEvent) && escape(event)}
       onCancel={escape}
       onChange={onChange}
     >

@@ -27,13 +27,7 @@ export function Notice({ tone = 'accent', title, actions, children }: NoticeProp
 }
 
 /** Nothing, unless there is an error. */
-export function ErrorNotice({
-  error,
-  onDismiss,
-}: {
-  error: string | undefined;
-  onDismiss?: () => void;
-}): ReactNode {
+export function ErrorNotice({ error, onDismiss }: { error?: string; onDismiss?: () => void }): ReactNode {
   const dismiss = onDismiss && (
     <Button small onClick={onDismiss}>
       Dismiss

@@ -1,4 +1,4 @@
-import { useId, type ComponentProps, type ReactNode } from 'react';
+import { useId, type ComponentProps, type ReactNode, type SyntheticEvent } from 'react';
 import { classes } from './classes.ts';
 import { Icon } from './Icon.tsx';
 import './controls.css';
@@ -17,7 +17,7 @@ interface Valued<Value> {
   onChange: (value: Value) => void;
 }
 
-type FieldProps<Tag extends 'input' | 'textarea' | 'select', Value = string> = Labelled &
+type FieldProps<Tag extends 'input' | 'select', Value = string> = Labelled &
   Valued<Value> &
   Omit<ComponentProps<Tag>, 'value' | 'onChange'>;
 
@@ -50,6 +50,18 @@ function Field(props: Labelled & { control: (props: ControlProps) => ReactNode }
   );
 }
 
+/** Enter in one of its fields submits it, and the page stays where it is. */
+export function Form({
+  onSubmit,
+  ...form
+}: Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit: () => void }): ReactNode {
+  function submit(event: SyntheticEvent): void {
+    event.preventDefault();
+    onSubmit();
+  }
+  return <form {...form} onSubmit={submit} />;
+}
+
 export function TextField(props: FieldProps<'input'>): ReactNode {
   const { label, hideLabel, hint, error, className, onChange, ...rest } = props;
   return (
@@ -68,26 +80,7 @@ export function TextField(props: FieldProps<'input'>): ReactNode {
   );
 }
 
-export function TextArea({ code, ...props }: FieldProps<'textarea'> & { code?: boolean }): ReactNode {
-  const { label, hideLabel, hint, error, className, onChange, ...rest } = props;
-  return (
-    <Field
-      {...{ label, hideLabel, hint, error, className }}
-      control={(own) => (
-        <textarea
-          className={classes('control', code && 'code')}
-          rows={4}
-          spellCheck={false}
-          onChange={(event) => onChange(event.target.value)}
-          {...own}
-          {...rest}
-        />
-      )}
-    />
-  );
-}
-
-export interface Option<Value extends string> {
+interface Option<Value extends string> {
   value: Value;
   label: string;
 }

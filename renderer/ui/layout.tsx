@@ -49,7 +49,7 @@ export function Panel(props: Titled & { title?: ReactNode; flush?: boolean; clas
 
 interface Spaced {
   /** A step of the `--space-N` scale. */
-  gap?: 1 | 2 | 3 | 4 | 5;
+  gap?: 1 | 2 | 3 | 4;
   className?: string;
   children?: ReactNode;
 }

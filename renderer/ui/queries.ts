@@ -5,7 +5,7 @@ import type { CommandInput, CommandName, CommandOutput } from '../../main/protoc
 import type { Capabilities, WindowEvent } from '../../main/protocol/window.ts';
 import { desktop, invoke } from './bridge.ts';
 
-export interface Answer<Data> {
+export interface QueryResult<Data> {
   /** Undefined until the first answer. It stays while a newer one is fetched, and if that fails. */
   data?: Data;
   error?: string;
@@ -14,7 +14,7 @@ export interface Answer<Data> {
   refetch: () => void;
 }
 
-interface AskingOptions {
+interface QueryOptions {
   /** While false, nothing is asked and there is no answer. */
   enabled?: boolean;
   /** Keeps the last input's answer in view until the new one comes: for a search box. */
@@ -26,11 +26,11 @@ interface AskingOptions {
   refetchInterval?: number;
 }
 
-export function useAnswer<Data>(
+export function useGateQuery<Data>(
   queryKey: [name: string, input?: unknown],
   ask: () => Promise<Data>,
-  options: AskingOptions = {},
-): Answer<Data> {
+  options: QueryOptions = {},
+): QueryResult<Data> {
   const { enabled = true, keepPrevious, refetchOn, ...timing } = options;
   const { data, error, isPending, isPlaceholderData, refetch } = useQuery({
     queryKey,
@@ -57,12 +57,12 @@ export function useAnswer<Data>(
 export function useCommand<Name extends CommandName>(
   name: Name,
   input: CommandInput<Name>,
-  options?: AskingOptions,
-): Answer<CommandOutput<Name>> {
-  return useAnswer([name, input], () => invoke(name, input), options);
+  options?: QueryOptions,
+): QueryResult<CommandOutput<Name>> {
+  return useGateQuery([name, input], () => invoke(name, input), options);
 }
 
 export function useCapabilities(): Capabilities | undefined {
   const refetchOn = ({ type }: WindowEvent): boolean => type === 'capabilities-changed';
-  return useAnswer(['capabilities'], () => desktop('capabilities', {}), { refetchOn }).data;
+  return useGateQuery(['capabilities'], () => desktop('capabilities', {}), { refetchOn }).data;
 }

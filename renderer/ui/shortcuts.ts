@@ -11,7 +11,8 @@ export function shortcutLabel(shortcut: string): string {
 
 function isTyping(target: EventTarget | null): boolean {
   return (
-    target instanceof Element && target.matches('textarea, select, input:not([type=checkbox], [type=radio])')
+    target instanceof Element &&
+    target.matches('.yaml-editor *, select, input:not([type=checkbox], [type=radio])')
   );
 }
 

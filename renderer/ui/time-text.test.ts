@@ -11,12 +11,12 @@ test.each([
 });
 
 test.each([
-  [-59_000, 'just now'],
-  [2000, 'just now'],
+  [-59_000, 'moments ago'],
+  [2000, 'moments ago'],
   [30_000, 'in under a minute'],
-  [-180_000, '3 min ago'],
-  [7_200_000, 'in 2 h'],
-  [-172_800_000, '2 d ago'],
+  [-180_000, '3 minutes ago'],
+  [7_200_000, 'in 2 hours'],
+  [-172_800_000, '2 days ago'],
 ])('%i ms from now reads %s', (offset, text) => {
   expect(relativeTime(1e12 + offset, 1e12)).toBe(text);
 });

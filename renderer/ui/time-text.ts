@@ -1,21 +1,16 @@
-const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['min', 60_000],
-] as const;
+import { ago, roughDuration, SECOND } from '../../main/protocol/text.ts';
 
-/** "3 min ago", "in 2 h". */
+/** `now` is only refreshed this often, so a time that is less far ahead of it may already be past. */
+export const CLOCK_STEP = 5 * SECOND;
+
+/** "3 minutes ago", "in 2 hours". */
 export function relativeTime(at: number, now: number): string {
-  const distance = Math.abs(at - now);
-  const unit = UNITS.find(([, length]) => distance >= length);
-  if (!unit) return at > now + 5000 ? 'in under a minute' : 'just now';
-  const span = `${Math.floor(distance / unit[1])} ${unit[0]}`;
-  return at > now ? `in ${span}` : `${span} ago`;
+  return at > now + CLOCK_STEP ? `in ${roughDuration(at - now) ?? 'under a minute'}` : ago(now - at);
 }
 
 /** "4:07", or "1:00:00" from an hour up. Never negative. */
 export function countdown(milliseconds: number): string {
-  const total = Math.max(0, Math.ceil(milliseconds / 1000));
+  const total = Math.max(0, Math.ceil(milliseconds / SECOND));
   const pad = (part: number): string => String(part).padStart(2, '0');
   const [hours, minutes, seconds] = [Math.floor(total / 3600), Math.floor(total / 60) % 60, total % 60];
   return hours > 0 ? `${hours}:${pad(minutes)}:${pad(seconds)}` : `${minutes}:${pad(seconds)}`;

@@ -88,8 +88,21 @@ export async function measure(): Promise<Figure[]> {
     const cwd = makeWorkdir(app.desktop.folder);
     await sleep(1000);
     const since = Date.now() - (Date.now() % 1000);
-    const request = { format: 'csv', path: join(app.desktop.folder, 'export.csv'), filter: { until: since } };
-    const exportAll = async () => assert((await app.invoke('receipts.export', request)).receipts >= EXPORTED);
+    await app.electron.evaluate(
+      ({ dialog }, filePath) => {
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+      },
+      join(app.desktop.folder, 'export.csv'),
+    );
+    async function exportAll() {
+      const page = await app.mainWindow();
+      const request = { format: 'csv', filter: { until: since } };
+      const saved = await page.evaluate(
+        (given) => window.countersign.desktop('exportReceipts', given),
+        request,
+      );
+      assert(saved.receipts >= EXPORTED);
+    }
     const rest = () => sleep(TURN_MILLISECONDS);
     // The Floor and the export run in the app's turn alone, so that they do not slow the baseline.
     async function turn(screen: 'floor' | 'grants', url: string, meanwhile: () => Promise<unknown>) {

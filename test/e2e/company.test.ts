@@ -13,7 +13,7 @@ import { SHOP_VERBS, templateText } from '../support/company.ts';
 import { startApp, type App } from '../support/desktop.ts';
 import { call, startHermes, type Hermes } from '../support/hermes.ts';
 import { scratch } from '../support/scratch.ts';
-import { inspect } from '../support/screens.ts';
+import { editorText, fillEditor, inspect } from '../support/screens.ts';
 
 const FOUNDING = { timeout: 200_000 };
 const OLD_POLICY = 'timezone: Europe/Lisbon\nroles: {}\n';
@@ -227,8 +227,8 @@ describe('a template founded in a real Hermes home', () => {
     // Whatever becomes of the draft, the founder keeps the spec that was opened.
     await app.invoke('company.discardDraft', { source: 'night-owl-letters' });
     await page.getByRole('button', { name: 'Edit the spec' }).click();
-    expect(await page.getByLabel('Company spec').inputValue()).toContain('name: Night Owl Letters');
-    await page.getByLabel('Company spec').fill('name: Owls\nroles:\n  editor: {apps: [Gmial]}');
+    expect(await editorText(page.getByLabel('Company spec'))).toContain('name: Night Owl Letters');
+    await fillEditor(page.getByLabel('Company spec'), 'name: Owls\nroles:\n  editor: {apps: [Gmial]}');
     await page
       .getByRole('alert')
       .getByText(/:3: .*Did you mean "Gmail"/)

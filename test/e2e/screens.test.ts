@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type App, startApp } from '../support/desktop.ts';
-import { button, inspect, SHOP_POLICY, shortcut, shows } from '../support/screens.ts';
+import { button, fillEditor, inspect, SHOP_POLICY, shortcut, shows } from '../support/screens.ts';
 
 let app: App;
 let page: Page;
@@ -90,12 +90,12 @@ test('the editor points at a mistake, keeps a draft, and shows what a change wou
   await shortcut(page, 'Control+5');
   await page.getByLabel('Edit', { exact: true }).click();
   const editor = page.getByLabel('Policy file');
-  await editor.fill(SHOP_POLICY.replace('limits:', 'limit:'));
+  await fillEditor(editor, SHOP_POLICY.replace('limits:', 'limit:'));
   await button(page, 'Line 16').click();
   await shows(page, /"limits"/);
   await inspect(page, 'policy-mistake');
 
-  await editor.fill(SHOP_POLICY);
+  await fillEditor(editor, SHOP_POLICY);
   await page.reload();
   await shows(page, 'not in force');
   await shortcut(page, 'Control+s');

@@ -7,7 +7,7 @@ import { editJson, releasedHooks, runClaude } from '../support/claude-code.ts';
 import { startApp, type App } from '../support/desktop.ts';
 import { startWikiServer, wikiTool } from '../support/mcp.ts';
 import { scratch } from '../support/scratch.ts';
-import { button, inspect, shows } from '../support/screens.ts';
+import { button, fillEditor, inspect, shows } from '../support/screens.ts';
 
 const policy = (more = '') => `
 ${more}
@@ -73,7 +73,7 @@ test('a definition survives Escape, and Review finds a program that has been ins
   const program = join(scratch(), 'notes');
   const text = `toolkit: notes\nprogram: ${program}\ntools:\n  notes_add: { description: Adds a note., verb: draft, run: add }\n`;
   await button(page, 'Add a definition').click();
-  await page.getByLabel('Definition', { exact: true }).fill(text);
+  await fillEditor(page.getByLabel('Definition', { exact: true }), text);
   await button(page, 'Review').click();
   await shows(dialog(), 'was not found');
   fs.writeFileSync(program, '#!/bin/sh\n', { mode: 0o755 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type App, startApp } from '../support/desktop.ts';
-import { button, inspect, SHOP, SHOP_POLICY, shows } from '../support/screens.ts';
+import { button, editorText, fillEditor, inspect, SHOP, SHOP_POLICY, shows } from '../support/screens.ts';
 
 let app: App;
 let page: Page;
@@ -102,11 +102,11 @@ test('"Mend it here" asks before it replaces a draft of the policy', async () =>
   page = await app.open('policy', 'file');
   const editor = page.getByLabel('Policy file');
   const draft = SHOP_POLICY.replace('per_call: 150', 'per_call: 90');
-  await editor.fill(draft);
+  await fillEditor(editor, draft);
   editOnDisk('roles: [');
   await button(page, 'Mend it here').click();
   await button(question(), 'Keep editing').click();
-  expect(await editor.inputValue()).toBe(draft);
+  expect(await editorText(editor)).toBe(draft);
 });
 
 test('a draft cannot undo, unasked, an edit that was accepted after it was begun', async () => {
@@ -130,8 +130,8 @@ test("a company's edited spec outlives its screen and the app", async () => {
   page = await app.open('company', 'plan/coo');
   await button(page, 'Edit the spec').click();
   const spec = () => page.getByLabel('Company spec');
-  const original = await spec().inputValue();
-  await spec().fill(original.replace(/^name: .*/m, 'name: My Office'));
+  const original = await editorText(spec());
+  await fillEditor(spec(), original.replace(/^name: .*/m, 'name: My Office'));
   await button(page, 'Back').click();
   await app.restart();
   page = await app.open('company', 'plan/coo');
@@ -139,5 +139,5 @@ test("a company's edited spec outlives its screen and the app", async () => {
   await inspect(page, 'company-spec-draft');
   await button(page, 'Revert').click();
   await button(page.getByRole('dialog'), 'Revert').click();
-  await expect.poll(() => spec().inputValue()).toBe(original);
+  await expect.poll(() => editorText(spec())).toBe(original);
 });

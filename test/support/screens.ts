@@ -1,6 +1,6 @@
 // What the tests of the window's screens share. With SCREENSHOTS=FOLDER, each state is also saved there.
 import { join } from 'node:path';
-import type { Page } from 'playwright';
+import type { Locator, Page } from 'playwright';
 import { expect } from 'vitest';
 import { axeViolations, screenshots } from './desktop.ts';
 
@@ -47,4 +47,20 @@ export async function shortcut(page: Page, keys: string) {
   // A screen binds its keys just after it is drawn.
   await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
   await page.keyboard.press(keys);
+}
+
+/** Replaces the text of a YAML editor. */
+export async function fillEditor(editor: Locator, text: string) {
+  await editor.press('Control+a');
+  await editor.page().keyboard.insertText(text);
+}
+
+/** The editor draws only the lines in view, so its text is read by copying it. */
+export async function editorText(editor: Locator) {
+  await editor.press('Control+a');
+  return editor.evaluate((content) => {
+    const clipboardData = new DataTransfer();
+    content.dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true }));
+    return clipboardData.getData('text/plain');
+  });
 }

@@ -1,12 +1,13 @@
 // What the window can ask of the desktop itself, rather than of the gate.
-import { readFile, stat, writeFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { app, type BrowserWindow, clipboard, dialog, shell } from 'electron';
+import type { Invoke } from '../../protocol/client.ts';
 import { Refusal } from '../../protocol/errors.ts';
-import { decodeText } from '../../../engine/text/decode.ts';
-import { clip } from '../../protocol/text.ts';
+import { clip, decodeText } from '../../protocol/text.ts';
 import type { ActionInput, ActionName, ActionOutput, Capabilities } from '../../protocol/window.ts';
 import type { Route } from '../../protocol/events.ts';
+import { offerBackup, saveBackup, saveExport } from '../transfers.ts';
 import { judgeLink } from './links.ts';
 import { startAnother } from './own-command.ts';
 
@@ -22,14 +23,13 @@ export type Actions = {
 interface ActionPorts {
   capabilities(): Capabilities;
   open(route: Route): void;
-  /** Where Connect starts a sign-in. */
-  verifierUrl(): Promise<string>;
   testNotification(): Promise<boolean>;
 }
 
-async function openLink(text: string, window: BrowserWindow, ports: ActionPorts): Promise<boolean> {
+async function openLink(text: string, window: BrowserWindow, invoke: Invoke): Promise<boolean> {
   const { url, known } = judgeLink(text);
-  if (!known && url.origin !== URL.parse(await ports.verifierUrl())?.origin) {
+  // Connect starts a sign-in at the gate's own verifier.
+  if (!known && url.origin !== URL.parse((await invoke('arcade.status', {})).verifierUrl)?.origin) {
     const { response } = await dialog.showMessageBox(window, {
       type: 'question',
       message: `Open ${url.host} in your browser?`,
@@ -44,11 +44,11 @@ async function openLink(text: string, window: BrowserWindow, ports: ActionPorts)
   return true;
 }
 
-async function pick(
+async function pickFile(
   window: BrowserWindow,
-  { title, extensions }: ActionInput<'pickFile'>,
-): Promise<{ path: string } | null> {
-  const filters = extensions && [
+  { title, extensions }: ActionInput<'readFile'>,
+): Promise<string | undefined> {
+  const filters = [
     { name: extensions.join(', '), extensions },
     { name: 'All files', extensions: ['*'] },
   ];
@@ -58,8 +58,16 @@ async function pick(
     filters,
     properties: ['openFile', 'showHiddenFiles'],
   });
-  const [path] = chosen.filePaths;
-  return path ? { path } : null;
+  return chosen.filePaths[0];
+}
+
+async function pickTarget(window: BrowserWindow, title: string, name: string): Promise<string | undefined> {
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    title,
+    defaultPath: join(app.getPath('documents'), basename(name)),
+    properties: ['createDirectory', 'showOverwriteConfirmation'],
+  });
+  return canceled ? undefined : filePath;
 }
 
 async function readText(path: string): Promise<string> {
@@ -69,29 +77,30 @@ async function readText(path: string): Promise<string> {
   return decodeText(await readFile(path));
 }
 
-export function desktopActions(ports: ActionPorts): Actions {
+export function desktopActions(invoke: Invoke, ports: ActionPorts): Actions {
   return {
     capabilities: () => ports.capabilities(),
-    openLink: async ({ url }, window) => ({ opened: await openLink(url, window, ports) }),
+    openLink: async ({ url }, window) => ({ opened: await openLink(url, window, invoke) }),
     async copy({ text }) {
       await clipboard.writeText(text);
       return null;
     },
-    pickFile: (input, window) => pick(window, input),
     async readFile(input, window) {
-      const file = await pick(window, input);
-      return file && { ...file, text: await readText(file.path) };
+      const path = await pickFile(window, input);
+      return path ? { path, text: await readText(path) } : null;
     },
-    async saveFile({ title, name, text }, window) {
-      const defaultPath = join(app.getPath('documents'), basename(name));
-      const { canceled, filePath: path } = await dialog.showSaveDialog(window, {
-        title,
-        defaultPath,
-        properties: ['createDirectory', 'showOverwriteConfirmation'],
-      });
-      if (canceled) return null;
-      if (text !== undefined) await writeFile(path, text, { mode: 0o600 });
-      return { path };
+    async exportReceipts(request, window) {
+      const path = await pickTarget(window, 'Export receipts', `receipts.${request.format}`);
+      return path ? { path, receipts: await saveExport(invoke, request, path) } : null;
+    },
+    async saveBackup(_input, window) {
+      const path = await pickTarget(window, 'Save a backup', (await invoke('backup.list', {})).suggestedName);
+      // The system's dialog has asked already before replacing a file.
+      return path ? saveBackup(invoke, path, { replace: true }) : null;
+    },
+    async pickBackup(_input, window) {
+      const path = await pickFile(window, { title: 'Choose a backup', extensions: ['backup', 'db'] });
+      return path ? { path: await offerBackup(invoke, path) } : null;
     },
     async startDemo({ story }) {
       if (story !== undefined && !ports.capabilities().stories.some(({ name }) => name === story)) {
@@ -106,7 +115,7 @@ export function desktopActions(ports: ActionPorts): Actions {
       return null;
     },
     closeWindow(_input, window) {
-      // After the reply, which a closed window could not take.
+      // It closes after the reply has been sent, since a closed window could not receive it.
       setImmediate(() => window.isDestroyed() || window.close());
       return null;
     },

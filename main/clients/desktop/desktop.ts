@@ -76,16 +76,12 @@ export class Desktop {
     this.#preferences = new Preferences(env, () => this.#haltByShortcut());
     this.#tray = new TrayIcon(actions);
     setAppMenu(actions);
-    answerWindows(
-      this.#windows,
-      gate.invoke,
-      desktopActions({
-        capabilities: () => this.#capabilities(notifier, env),
-        open: actions.open,
-        verifierUrl: async () => (await gate.invoke('arcade.status', {})).verifierUrl,
-        testNotification: () => this.#tell('Notifications work', 'A call that needs you will appear here.'),
-      }),
-    );
+    const windowActions = desktopActions(gate.invoke, {
+      capabilities: () => this.#capabilities(notifier, env),
+      open: actions.open,
+      testNotification: () => this.#tell('Notifications work', 'A call that needs you will appear here.'),
+    });
+    answerWindows(this.#windows, gate.invoke, windowActions);
     notifier.onReset(() => this.capabilitiesChanged());
   }
 

@@ -1,7 +1,7 @@
 import { bundledPath } from '../../system/paths.ts';
 
-export type Mood = 'running' | 'waiting' | 'halted';
+export type IconState = 'running' | 'waiting' | 'halted';
 
-export function iconPath(name: Mood | `${Mood}Template` | 'window'): string {
+export function iconPath(name: IconState | `${IconState}Template` | 'window'): string {
   return bundledPath('assets', 'icons', `${name}.png`);
 }

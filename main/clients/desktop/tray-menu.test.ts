@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { moodOf, type Overview, trayMenu } from './tray-menu.ts';
+import { iconStateOf, type Overview, trayMenu } from './tray-menu.ts';
 
 const quiet: Overview = { isDemo: false, halted: false, cards: [], roles: [], unreadDrift: 0 };
 const cards = (count: number) =>
@@ -20,7 +20,11 @@ test('the first enabled item is Halt all agents, or Resume while halted', () => 
 
 test('halted outranks waiting', () => {
   const states = [{}, { cards: cards(1) }, { cards: cards(1), halted: true }];
-  expect(states.map((state) => moodOf({ ...quiet, ...state }))).toEqual(['running', 'waiting', 'halted']);
+  expect(states.map((state) => iconStateOf({ ...quiet, ...state }))).toEqual([
+    'running',
+    'waiting',
+    'halted',
+  ]);
 });
 
 test('a long queue is cut short, and a title stays text', () => {

@@ -2,7 +2,7 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
 import { clip, plural, visible } from '../../protocol/text.ts';
 import type { Route } from '../../protocol/events.ts';
-import type { Mood } from './icons.ts';
+import type { IconState } from './icons.ts';
 
 const MOST_CARDS = 8;
 const MOST_ROLES = 40;
@@ -34,7 +34,7 @@ function label(text: string): string {
   return clip(visible(text), 64).replaceAll('&', '&&');
 }
 
-export function moodOf({ halted, outage, cards }: Overview): Mood {
+export function iconStateOf({ halted, outage, cards }: Overview): IconState {
   if (halted || outage) return 'halted';
   return cards.length > 0 ? 'waiting' : 'running';
 }

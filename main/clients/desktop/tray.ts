@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { app, Menu, Tray } from 'electron';
 import { systemClock } from '../../system/clock.ts';
-import { iconPath, type Mood } from './icons.ts';
+import { iconPath, type IconState } from './icons.ts';
 import { Pacer } from './pacer.ts';
-import { headline, moodOf, type Overview, type TrayActions, trayMenu } from './tray-menu.ts';
+import { headline, iconStateOf, type Overview, type TrayActions, trayMenu } from './tray-menu.ts';
 
 const isMac = process.platform === 'darwin';
 
@@ -13,8 +13,8 @@ const isMac = process.platform === 'darwin';
  */
 const MENU_PACE = { burst: 8, spacing: 4000 };
 
-function trayIcon(mood: Mood): string {
-  return iconPath(isMac ? `${mood}Template` : mood);
+function trayIcon(state: IconState): string {
+  return iconPath(isMac ? `${state}Template` : state);
 }
 
 export class TrayIcon {
@@ -34,7 +34,8 @@ export class TrayIcon {
     if (isDeepStrictEqual(overview, before)) return;
     this.#shown = overview;
     const count = overview.cards.length + overview.unreadDrift;
-    if (!before || moodOf(before) !== moodOf(overview)) this.#tray.setImage(trayIcon(moodOf(overview)));
+    if (!before || iconStateOf(before) !== iconStateOf(overview))
+      this.#tray.setImage(trayIcon(iconStateOf(overview)));
     this.#tray.setToolTip(headline(overview));
     if (isMac) this.#tray.setTitle(count > 0 ? String(count) : '');
     app.setBadgeCount(overview.cards.length);

@@ -11,7 +11,7 @@ function setUp(ability: Notifier['ability'] = 'buttons') {
   const world = { answers: [] as unknown[], opened: [] as unknown[], cardWindow: false, reset: () => {} };
   const notifier = {
     ability,
-    room: { columns: 44, lines: 6 },
+    bodySize: { columns: 44, lines: 6 },
     show(message: Message, reactions: Reactions) {
       const entry = { message, reactions };
       onScreen.add(entry);

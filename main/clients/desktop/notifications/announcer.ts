@@ -4,7 +4,7 @@ import type { Clock } from '../../../system/clock.ts';
 import { clip, visible, visibleLines } from '../../../protocol/text.ts';
 import type { Route } from '../../../protocol/events.ts';
 import { cardMessage, summaryMessage } from './card-message.ts';
-import type { Message, Notifier, Press, Reactions, Shown } from './notifier.ts';
+import type { Message, Notifier, Press, Reactions, ShownNotification } from './notifier.ts';
 
 /** More notifications than this at once become one summary. */
 const MOST_AT_ONCE = 3;
@@ -25,10 +25,10 @@ export class Announcer {
   readonly #notifier: Notifier;
   readonly #ports: AnnouncerPorts;
   readonly #waiting = new Map<string, Card>();
-  readonly #singles = new Map<string, Shown>();
+  readonly #singles = new Map<string, ShownNotification>();
   readonly #summarised = new Set<string>();
-  readonly #notices: Shown[] = [];
-  #summary?: Shown;
+  readonly #notices: ShownNotification[] = [];
+  #summary?: ShownNotification;
   #lastSummarisedAt = -Infinity;
   #cancelRedraw?: () => void;
   #hasNews = false;
@@ -96,7 +96,7 @@ export class Announcer {
     return this.#ports.isDemo ? { ...message, title: `Demo: ${message.title}` } : message;
   }
 
-  #show(message: Message, reactions: Reactions): Shown {
+  #show(message: Message, reactions: Reactions): ShownNotification {
     return this.#notifier.show(this.#labelled(message), reactions);
   }
 
@@ -106,7 +106,7 @@ export class Announcer {
     if (this.#singles.size >= MOST_AT_ONCE || (inBurst && this.#summarised.size > 0)) {
       return this.#summarise(card);
     }
-    const shown = this.#show(cardMessage(card, this.#notifier.room), {
+    const shown = this.#show(cardMessage(card, this.#notifier.bodySize), {
       pressed: (press) => this.#pressed(card, press),
       failed: () => this.#fallBack(),
     });

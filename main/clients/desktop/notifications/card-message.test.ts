@@ -5,7 +5,7 @@ import { visibleJson } from '../../../../engine/text/visible.ts';
 import { exampleCard } from '../../../../test/support/desktop-cards.ts';
 import { cardMessage, summaryMessage } from './card-message.ts';
 
-const room = { columns: 44, lines: 6 };
+const bodySize = { columns: 44, lines: 6 };
 const request: RequestCard = {
   kind: 'request',
   id: 'request-1',
@@ -19,7 +19,7 @@ const request: RequestCard = {
 
 test('a short call is shown whole, with Approve and Deny', () => {
   const money = { amount: '38', currency: 'USD', spentToday: '12.5', perDay: '100' };
-  expect(cardMessage(exampleCard({ money, role: 'billing', workOrder: 'T-1' }), room)).toMatchObject({
+  expect(cardMessage(exampleCard({ money, role: 'billing', workOrder: 'T-1' }), bodySize)).toMatchObject({
     buttons: ['Approve', 'Deny'],
     body: [
       'writer as billing → Gmail.SendEmail',
@@ -33,18 +33,18 @@ test('a short call is shown whole, with Approve and Deny', () => {
 
 test('a cron run is named by its job and time', () => {
   const card = exampleCard({ workOrder: 'cron_ab12_20260310_020000', job: { id: 'ab12', name: 'nightly' } });
-  expect(cardMessage(card, room).body).toContain('for "nightly, 2026-03-10 02:00"');
+  expect(cardMessage(card, bodySize).body).toContain('for "nightly, 2026-03-10 02:00"');
 });
 
 test('a host tool says where it would run', () => {
   const card = exampleCard({ tool: 'terminal', input: { command: 'git push' }, cwd: '/srv/site' });
-  expect(cardMessage(card, room).body).toBe('writer → terminal\ncommand: "git push"\nin "/srv/site"');
+  expect(cardMessage(card, bodySize).body).toBe('writer → terminal\ncommand: "git push"\nin "/srv/site"');
 });
 
-test('when a command last ran is said if there is room, and never costs the Approve button', () => {
+test('when a command last ran is said if there is bodySize, and never costs the Approve button', () => {
   const lastRun = 'The same command ran 2 minutes ago.';
   const card = exampleCard({ tool: 'terminal', input: { command: 'git push' }, cwd: '/srv/site', lastRun });
-  const [roomy, tight] = [4, 3].map((lines) => cardMessage(card, { ...room, lines }));
+  const [roomy, tight] = [4, 3].map((lines) => cardMessage(card, { ...bodySize, lines }));
   expect([roomy?.body.includes(lastRun), tight?.body.includes(lastRun)]).toEqual([true, false]);
   expect([roomy?.buttons[0], tight?.buttons[0]]).toEqual(['Approve', 'Approve']);
 });
@@ -61,7 +61,7 @@ test.each([
   ['a long command line', exampleCard({ preview: { action: 'Buy', argv: ['x'.repeat(300)] } })],
   ['a diff', { ...request, diff: '-a\n+b' }],
 ])('%s gets Review instead of Approve', (_name, card) => {
-  expect(cardMessage(card, room).buttons).toEqual(['Review', 'Deny']);
+  expect(cardMessage(card, bodySize).buttons).toEqual(['Review', 'Deny']);
 });
 
 test('a limit in bytes counts bytes', () => {
@@ -72,7 +72,7 @@ test('a limit in bytes counts bytes', () => {
 });
 
 test('a short request can be approved, and says who asked', () => {
-  expect(cardMessage(request, room)).toMatchObject({
+  expect(cardMessage(request, bodySize)).toMatchObject({
     body: 'Resume all agents\nAsked by the command line',
     buttons: ['Approve', 'Deny'],
   });
@@ -85,7 +85,7 @@ test('whenever Approve is offered, every field is there on a line of its own and
     fc.property(
       fc.dictionary(text, fc.oneof(text, fc.array(text), fc.integer()), { maxKeys: 4 }),
       (input) => {
-        const { body, buttons } = cardMessage(exampleCard({ input }), room);
+        const { body, buttons } = cardMessage(exampleCard({ input }), bodySize);
         expect(body).not.toMatch(/(?!\n)[\p{Cc}\p{Cf}]/u);
         if (!buttons.includes('Approve')) return;
         offered++;

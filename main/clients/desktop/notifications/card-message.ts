@@ -2,7 +2,7 @@
 import { raiserOf, type CallCard, type Card, type CardMoney } from '../../../protocol/card.ts';
 import { clip, formatMoney, plural, visible, visibleJson } from '../../../protocol/text.ts';
 import { runLabel, runName } from '../../../protocol/wording/run-name.ts';
-import type { Message, Room } from './notifier.ts';
+import type { Message, BodySize } from './notifier.ts';
 
 const TITLE_LENGTH = 90;
 
@@ -39,7 +39,7 @@ const BEYOND_LATIN = /[^ -\u024f→]/g;
 const WIDEST_GLYPHS = /[\u2e3a\u2e3b\ua9c1-\ua9c5\ufdfa-\ufdfd\u{12000}-\u{125ff}]/gu;
 
 /** In columns, erring on the wide side, so that padding cannot push the end of a call out of sight. */
-function widthOf(text: string, { monospace, showsEntities }: Room): number {
+function widthOf(text: string, { monospace, showsEntities }: BodySize): number {
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   const broad = monospace ? 0 : 0.6 * count(BROAD_LETTERS);
   const entities = showsEntities ? 4 * count(/[<>&]/g) : 0;
@@ -47,47 +47,47 @@ function widthOf(text: string, { monospace, showsEntities }: Room): number {
 }
 
 /** The rows that a line takes when it is wrapped at spaces, and inside a word that is too long. */
-function rowsOf(line: string, room: Room): number {
+function rowsOf(line: string, bodySize: BodySize): number {
   let rows = 1;
   let used = -1;
   for (const word of line.split(' ')) {
-    const width = widthOf(word, room);
-    if (used >= 0 && used + 1 + width > room.columns) [rows, used] = [rows + 1, -1];
-    for (used += 1 + width; used > room.columns; used -= room.columns) rows += 1;
+    const width = widthOf(word, bodySize);
+    if (used >= 0 && used + 1 + width > bodySize.columns) [rows, used] = [rows + 1, -1];
+    for (used += 1 + width; used > bodySize.columns; used -= bodySize.columns) rows += 1;
   }
   return rows;
 }
 
-function fits(lines: string[], room: Room): boolean {
+function fits(lines: string[], bodySize: BodySize): boolean {
   const body = lines.join('\n');
-  if (body.length > (room.columns + 1) * room.lines) return false;
-  if (Buffer.byteLength(body) > (room.bytes ?? Infinity)) return false;
-  return lines.reduce((rows, line) => rows + rowsOf(line, room), 0) <= room.lines;
+  if (body.length > (bodySize.columns + 1) * bodySize.lines) return false;
+  if (Buffer.byteLength(body) > (bodySize.bytes ?? Infinity)) return false;
+  return lines.reduce((rows, line) => rows + rowsOf(line, bodySize), 0) <= bodySize.lines;
 }
 
-function whyReview(card: Card, lines: string[], room: Room): string | undefined {
+function whyReview(card: Card, lines: string[], bodySize: BodySize): string | undefined {
   if (card.warnings.length > 0) return `Review first: ${plural(card.warnings.length, 'warning')}.`;
   if (card.kind === 'call' && card.masked) return 'Review first: part is masked.';
   if (card.kind === 'request' && card.diff !== undefined) return 'Review the change first.';
-  return fits(lines, room) ? undefined : 'Too long to show in full.';
+  return fits(lines, bodySize) ? undefined : 'Too long to show in full.';
 }
 
-export function cardMessage(card: Card, room: Room): Message {
+export function cardMessage(card: Card, bodySize: BodySize): Message {
   const title = clip(visible(card.title), TITLE_LENGTH);
   const whole =
     card.kind === 'call' ? callLines(card) : [card.title, ...card.lines, `Asked by ${card.askedBy}`];
   const lines = whole.map(visible);
   const timing = { urgent: card.expiresAt !== undefined, expiresAt: card.expiresAt };
-  const reason = whyReview(card, lines, room);
+  const reason = whyReview(card, lines, bodySize);
   if (!reason) {
-    // The remark is no part of the call, so it never costs the Approve button.
+    // The line about the last run is not part of the call, so it is left out if it would not fit.
     const remarked = card.kind === 'call' && card.lastRun ? [...lines, card.lastRun] : lines;
-    const body = (fits(remarked, room) ? remarked : lines).join('\n');
+    const body = (fits(remarked, bodySize) ? remarked : lines).join('\n');
     return { title, body, buttons: ['Approve', 'Deny'], ...timing };
   }
   const glimpse = [...card.warnings.slice(0, 1).map(visible), ...lines]
     .slice(0, 4)
-    .map((line) => clip(line, 2 * room.columns));
+    .map((line) => clip(line, 2 * bodySize.columns));
   return { title, body: [reason, ...glimpse].join('\n'), buttons: ['Review', 'Deny'], ...timing };
 }
 

@@ -4,7 +4,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { messageOf } from '../../../protocol/errors.ts';
 import { parseObject } from '../../../protocol/call.ts';
 import { DESKTOP_ID } from '../desktop-entry.ts';
-import type { Message, Notifier, Press, Reactions, Room, Shown } from './notifier.ts';
+import type { Message, Notifier, Press, Reactions, BodySize, ShownNotification } from './notifier.ts';
 
 const BUS = 'org.freedesktop.DBus';
 const SERVICE = 'org.freedesktop.Notifications';
@@ -16,14 +16,14 @@ const GNOME = 'gnome-shell';
 const GNOME_SEPARATOR = ' • ';
 
 // What each server shows of a body with its default settings. The protocol has no way to ask.
-const ROOMS = new Map<string, Room>([
+const BODY_SIZES = new Map<string, BodySize>([
   ['dunst', { columns: 31, lines: 17, monospace: true }],
   // Two of its 44 columns are left for the separator.
   [GNOME, { columns: 42, lines: 6 }],
   ['Plasma', { columns: 44, lines: 8 }],
   ['mako', { columns: 26, lines: 3, monospace: true }],
 ]);
-const USUAL_ROOM: Room = { columns: 44, lines: 6 };
+const USUAL_SIZE: BodySize = { columns: 44, lines: 6 };
 
 type Icons = Record<'card' | 'news', string>;
 
@@ -38,7 +38,7 @@ interface Server {
   /** Its unique name on the bus, which no other program can take or forge. */
   owner: string;
   capabilities: string[];
-  room: Room;
+  bodySize: BodySize;
   lineSeparator: string;
   live: Map<number, LiveNotification>;
 }
@@ -90,8 +90,8 @@ export class DbusNotifier implements Notifier {
       : 'plain';
   }
 
-  get room(): Room {
-    return this.#server?.room ?? USUAL_ROOM;
+  get bodySize(): BodySize {
+    return this.#server?.bodySize ?? USUAL_SIZE;
   }
 
   /** Never rejects: with no bus or no server, `ability` stays `none`. */
@@ -127,7 +127,7 @@ export class DbusNotifier implements Notifier {
     }
   }
 
-  show(message: Message, reactions: Reactions): Shown {
+  show(message: Message, reactions: Reactions): ShownNotification {
     const server = this.#server;
     const id = this.#notify(server, message, 0).then(
       (given) => {
@@ -179,7 +179,7 @@ export class DbusNotifier implements Notifier {
 
   async #notify(server: Server | undefined, message: Message, replaces: number): Promise<number> {
     if (!server) throw new Error('There is no notification server.');
-    // Always: dunst renders markup without saying that it does, and a tag could hide part of a call.
+    // A tag could hide part of a call. It is escaped for every server, since dunst renders markup without saying so.
     const body = escapeMarkup(message.body).replaceAll('\n', server.lineSeparator);
     const actions = [...actionsOf(message)].flatMap(([key, press]) => [
       key,
@@ -209,7 +209,7 @@ export class DbusNotifier implements Notifier {
     // INVARIANT: any program can address a signal to us, whatever the match rules say. Only the server's count.
     if (!this.#server || sender !== this.#server.owner || source !== SERVICE) return;
     const { live } = this.#server;
-    // After the reply that gave the id, should both arrive in one read.
+    // This waits for the reply that gives the notification's id, in case both arrive in one read.
     setImmediate(() => {
       const notification = live.get(Number(body[0]));
       if (!notification) return;
@@ -242,19 +242,19 @@ export class DbusNotifier implements Notifier {
     return {
       owner,
       capabilities,
-      room: { ...(ROOMS.get(name) ?? USUAL_ROOM), showsEntities },
+      bodySize: { ...(BODY_SIZES.get(name) ?? USUAL_SIZE), showsEntities },
       lineSeparator: name === GNOME ? GNOME_SEPARATOR : '\n',
       live: new Map(),
     };
   }
 
-  /** A bus's id and a unique name on it are never used again, so they tell whose ids these are. */
+  /** A bus's id and a unique name on it are never used again, so together they identify the server. */
   #noteLive({ owner, live }: Server): void {
     const note = JSON.stringify({ server: this.#busId + owner, ids: [...live.keys()] });
     this.#noting = this.#noting.then(() => writeFile(this.#liveFile, note)).catch(() => undefined);
   }
 
-  /** What a run that was killed left on screen, with buttons that lead nowhere. */
+  /** Withdraws what a run that was killed left on screen, since its buttons lead nowhere. */
   async #withdrawLeftovers(owner: string): Promise<void> {
     const { server, ids } = parseObject(await readFile(this.#liveFile, 'utf8').catch(() => '')) ?? {};
     if (server !== this.#busId + owner || !Array.isArray(ids)) return;

@@ -1,9 +1,9 @@
 // Notifications on macOS and Windows, through Electron.
 import { app, Notification } from 'electron';
-import type { Message, Notifier, Reactions, Room, Shown } from './notifier.ts';
+import type { Message, Notifier, Reactions, BodySize, ShownNotification } from './notifier.ts';
 
-const MACOS_ROOM: Room = { columns: 40, lines: 4, bytes: 256 };
-const WINDOWS_ROOM: Room = { columns: 42, lines: 4 };
+const MACOS_SIZE: BodySize = { columns: 40, lines: 4, bytes: 256 };
+const WINDOWS_SIZE: BodySize = { columns: 42, lines: 4 };
 /** Far more than are ever on screen. The `close` event is unreliable, so the oldest are let go instead. */
 const MOST_KEPT = 50;
 
@@ -13,7 +13,7 @@ export function removeLeftovers(): void {
 }
 
 export class NativeNotifier implements Notifier {
-  readonly room = process.platform === 'darwin' ? MACOS_ROOM : WINDOWS_ROOM;
+  readonly bodySize = process.platform === 'darwin' ? MACOS_SIZE : WINDOWS_SIZE;
   /** A notification that is garbage-collected no longer reports its clicks. */
   readonly #kept = new Set<Notification>();
 
@@ -23,7 +23,7 @@ export class NativeNotifier implements Notifier {
     return app.isPackaged ? 'buttons' : 'plain';
   }
 
-  show({ title, body, buttons, urgent }: Message, reactions: Reactions): Shown {
+  show({ title, body, buttons, urgent }: Message, reactions: Reactions): ShownNotification {
     const notification = new Notification({
       title,
       body,

@@ -15,7 +15,7 @@ export interface Message {
 }
 
 /** How much of a notification's body is certain to be seen. */
-export interface Room {
+export interface BodySize {
   columns: number;
   lines: number;
   bytes?: number;
@@ -30,7 +30,7 @@ export interface Reactions {
   failed(): void;
 }
 
-export interface Shown {
+export interface ShownNotification {
   /** Settles once the system has taken or refused the notification. */
   delivered: Promise<boolean>;
   /** Rewords it in place, where the system can and it is still on screen. */
@@ -41,10 +41,10 @@ export interface Shown {
 /** One system's notifications. */
 export interface Notifier {
   readonly ability: 'buttons' | 'plain' | 'none';
-  readonly room: Room;
+  readonly bodySize: BodySize;
   /** Starts a server that is installed but not running, as some stop when idle. Never rejects. */
   wake(): Promise<void>;
-  show(message: Message, reactions: Reactions): Shown;
+  show(message: Message, reactions: Reactions): ShownNotification;
   /** The server came, went or was replaced, and whatever it showed is gone. */
   onReset(listener: () => void): void;
   /** Resolves once withdrawals have been sent. */

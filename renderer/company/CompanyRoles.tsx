@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import type { CompanyView } from '../../main/protocol/company.ts';
 import { AgentText, Panel, Row, Stack, Table, Tag, type Column } from '../ui/index.ts';
-import type { Company } from './types.ts';
 
-type Role = Company['roles'][number];
+type Role = CompanyView['roles'][number];
 
 const COLUMNS: Column<Role>[] = [
   {
@@ -46,7 +46,7 @@ const COLUMNS: Column<Role>[] = [
   },
 ];
 
-export function Staff({ roles, actions }: { roles: Role[]; actions?: ReactNode }): ReactNode {
+export function CompanyRoles({ roles, actions }: { roles: Role[]; actions?: ReactNode }): ReactNode {
   return (
     <Panel
       title="Roles"

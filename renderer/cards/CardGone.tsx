@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Button, EmptyState } from '../ui/index.ts';
 import type { Selection } from './use-selection.ts';
 
-export function Gone({ selection }: { selection: Selection }): ReactNode {
+export function CardGone({ selection }: { selection: Selection }): ReactNode {
   const next = selection.cards.length > 0 && (
     <Button onClick={() => selection.select(undefined)}>Show the next card</Button>
   );

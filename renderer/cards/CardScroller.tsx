@@ -2,7 +2,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { Button } from '../ui/index.ts';
 
 /** A scrolling area that says when there is more below, so that blank lines cannot hide the end of a call. */
-export function Sheet({ children }: { children: ReactNode }): ReactNode {
+export function CardScroller({ children }: { children: ReactNode }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const end = useRef<HTMLDivElement>(null);
   const [moreBelow, setMoreBelow] = useState(false);
@@ -16,15 +16,15 @@ export function Sheet({ children }: { children: ReactNode }): ReactNode {
   }, []);
 
   return (
-    <div className="sheet">
-      <div ref={scroller} className="sheet-scroller" tabIndex={0} role="group" aria-label="The whole card">
+    <div className="card-body">
+      <div ref={scroller} className="card-scroller" tabIndex={0} role="group" aria-label="The whole card">
         <div className="stack gap-4">{children}</div>
         <div ref={end} />
       </div>
       {moreBelow && (
         <Button
           small
-          className="sheet-more"
+          className="card-more"
           onClick={() => scroller.current?.scrollBy({ top: scroller.current.clientHeight - 60 })}
         >
           More below ↓

@@ -1,4 +1,4 @@
-import type { Layout } from './layout.ts';
+import type { FloorPlan } from './floor-plan.ts';
 import { drawable, LINE_HEIGHT, shorten, widthOf, write } from './lettering.ts';
 import type { Pixels } from './pixels.ts';
 
@@ -18,25 +18,25 @@ export interface Caption {
   y: number;
   align?: keyof typeof ALIGNMENTS;
   /** The colour of what it is written on. */
-  ground: number;
+  background: number;
   /** The most pixels that a line may span. */
   room?: number;
-  /** It floats, and nothing is painted behind it for a viewer with its own letters. */
+  /** A speech bubble. A terminal draws its background itself, and may move it aside. */
   isBubble?: boolean;
   /** No bubble may cover it. */
   staysInView?: boolean;
 }
 
-/** A picture being painted. */
-export class Scene {
+/** One frame's picture while it is being painted. */
+export class Painting {
   readonly pixels: Pixels;
-  readonly layout: Layout;
+  readonly plan: FloorPlan;
   /** Set when the viewer has letters of its own, as a terminal has: text is listed here and not painted. */
   readonly captions?: Caption[];
 
-  constructor(pixels: Pixels, layout: Layout, captions?: Caption[]) {
+  constructor(pixels: Pixels, plan: FloorPlan, captions?: Caption[]) {
     this.pixels = pixels;
-    this.layout = layout;
+    this.plan = plan;
     this.captions = captions;
   }
 

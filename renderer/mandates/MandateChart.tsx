@@ -1,10 +1,10 @@
-// One line for each kind of rule. Inside the fence stands what the job may do; beyond it, what it tried.
+// One line for each kind of rule. Bars on the left are what the job may do, and marks on the right are its drift.
 import { useState, type CSSProperties, type ReactNode } from 'react';
+import type { DriftView, JobDetail, RuleView, Track } from '../../main/protocol/mandates.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import { AgentText, hashOf } from '../ui/index.ts';
 import { FAMILY_NAMES } from './tags.tsx';
-import type { DriftView, JobDetail, RuleView, Track } from './types.ts';
-import './leash.css';
+import './chart.css';
 
 const BARS_SHOWN = 36;
 const MARKS_SHOWN = 5;
@@ -13,7 +13,7 @@ const TRACK_NAMES = { tools: 'Tools', paths: 'Paths', commands: 'Commands', host
 
 interface TrackProps {
   track: Track;
-  /** The evidence of the best-attested rule. */
+  /** How often the most used rule was seen. It gets the tallest bar. */
   most: number;
   onPoint: (caption: string | undefined) => void;
 }
@@ -24,17 +24,17 @@ const ruleCaption = ({ family, text, evidence }: RuleView): string =>
 const markCaption = ({ id, state, action, call }: DriftView): string =>
   `#${id}, ${state === 'widened' ? state : action}: ${call}`;
 
-function Yard({ track: { rules }, most, onPoint }: TrackProps): ReactNode {
+function RuleBars({ track: { rules }, most, onPoint }: TrackProps): ReactNode {
   const shown = rules
     .toSorted((first, second) => second.seen - first.seen)
     .slice(0, BARS_SHOWN)
     .sort((first, second) => STATE_ORDER.indexOf(first.state) - STATE_ORDER.indexOf(second.state));
   return (
-    <div className="leash-yard" aria-hidden>
+    <div className="chart-rules" aria-hidden>
       {shown.map((rule) => (
         <span
           key={`${rule.family} ${rule.text}`}
-          className={`leash-bar leash-${rule.state}`}
+          className={`chart-bar chart-${rule.state}`}
           style={{ '--evidence': rule.seen / most } as CSSProperties}
           onPointerEnter={() => onPoint(ruleCaption(rule))}
           onPointerLeave={() => onPoint(undefined)}
@@ -44,14 +44,14 @@ function Yard({ track: { rules }, most, onPoint }: TrackProps): ReactNode {
   );
 }
 
-function Beyond({ track: { drift }, onPoint }: Omit<TrackProps, 'most'>): ReactNode {
+function DriftMarks({ track: { drift }, onPoint }: Omit<TrackProps, 'most'>): ReactNode {
   const shown = drift.slice(-MARKS_SHOWN);
   return (
-    <div className="leash-beyond">
+    <div className="chart-drift">
       {shown.map((item) => (
         <a
           key={item.id}
-          className={item.state === 'widened' ? 'leash-mark leash-widened' : 'leash-mark'}
+          className={item.state === 'widened' ? 'chart-mark chart-widened' : 'chart-mark'}
           href={hashOf({ screen: 'drift', id: item.job.key })}
           aria-label={visible(markCaption(item))}
           onPointerEnter={() => onPoint(markCaption(item))}
@@ -62,7 +62,7 @@ function Beyond({ track: { drift }, onPoint }: Omit<TrackProps, 'most'>): ReactN
           #{item.id}
         </a>
       ))}
-      {drift.length > shown.length && <span className="leash-more">+{drift.length - shown.length}</span>}
+      {drift.length > shown.length && <span className="chart-more">+{drift.length - shown.length}</span>}
     </div>
   );
 }
@@ -75,39 +75,39 @@ function tallyOf({ rules }: Track): string {
 }
 
 const LEGEND = [
-  ['leash-bar leash-allowed', 'Allowed, as tall as its evidence'],
-  ['leash-bar leash-added', 'Pending'],
-  ['leash-mark', 'Outside the mandate'],
-  ['leash-mark leash-widened', 'Widened'],
+  ['chart-bar chart-allowed', 'Allowed, as tall as its evidence'],
+  ['chart-bar chart-added', 'Pending'],
+  ['chart-mark', 'Outside the mandate'],
+  ['chart-mark chart-widened', 'Widened'],
 ];
 
-export function LeashLine({ job: { tracks, mode } }: { job: JobDetail }): ReactNode {
+export function MandateChart({ job: { tracks, mode } }: { job: JobDetail }): ReactNode {
   const [caption, setCaption] = useState<string>();
   const rules = tracks.flatMap((track) => track.rules);
   const most = rules.reduce((highest, { seen }) => Math.max(highest, seen), 1);
   return (
-    <figure className={`leash leash-${mode}`} aria-label={`Leash Line of ${plural(rules.length, 'rule')}`}>
-      <div className="leash-tracks">
+    <figure className={`chart chart-${mode}`} aria-label={`Chart of ${plural(rules.length, 'rule')}`}>
+      <div className="chart-tracks">
         {tracks.map((track) => (
-          <div key={track.name} className="leash-track">
-            <div className="leash-name">
+          <div key={track.name} className="chart-track">
+            <div className="chart-name">
               <strong>{TRACK_NAMES[track.name]}</strong>
               <span className="muted small">{tallyOf(track)}</span>
             </div>
-            <Yard track={track} most={most} onPoint={setCaption} />
-            <Beyond track={track} onPoint={setCaption} />
+            <RuleBars track={track} most={most} onPoint={setCaption} />
+            <DriftMarks track={track} onPoint={setCaption} />
           </div>
         ))}
       </div>
-      <figcaption className="leash-caption muted small">
+      <figcaption className="chart-caption muted small">
         {LEGEND.map(([className, meaning]) => (
-          <span key={meaning} className="leash-key">
+          <span key={meaning} className="chart-key">
             <span className={className} />
             {meaning}
           </span>
         ))}
         {caption !== undefined && (
-          <span className="leash-pointed truncate">
+          <span className="chart-pointed truncate">
             <AgentText text={caption} />
           </span>
         )}

@@ -1,26 +1,26 @@
 import { useEffect, useState } from 'react';
 
 /** Longer than a double click, and than the time in which a person notices that the screen has changed. */
-const ARMING_DELAY = 700;
+const ANSWER_DELAY = 700;
 
-export interface Arming {
-  armed: boolean;
-  /** Runs the action if armed. Otherwise the wait starts again, so that a run of presses never gets through. */
+export interface AnswerDelay {
+  isOver: boolean;
+  /** Acts if the delay is over. Otherwise the delay starts again, so that a run of presses never gets through. */
   press: (action: () => void) => void;
 }
 
 /** Holds an answer back until `subject` has been in view, unchanged, for a moment. */
-export function useArming(subject: string): Arming {
-  const [state, setState] = useState({ subject, armed: false });
-  if (state.subject !== subject) setState({ subject, armed: false });
+export function useAnswerDelay(subject: string): AnswerDelay {
+  const [state, setState] = useState({ subject, isOver: false });
+  if (state.subject !== subject) setState({ subject, isOver: false });
 
   useEffect(() => {
-    if (state.armed) return;
+    if (state.isOver) return;
     let timer: ReturnType<typeof setTimeout> | undefined;
     // The wait starts once a frame has been drawn: a long card takes time, and a hidden window draws none.
     let frame = requestAnimationFrame(() => {
       frame = requestAnimationFrame(() => {
-        timer = setTimeout(() => setState({ ...state, armed: true }), ARMING_DELAY);
+        timer = setTimeout(() => setState({ ...state, isOver: true }), ANSWER_DELAY);
       });
     });
     return () => {
@@ -29,6 +29,6 @@ export function useArming(subject: string): Arming {
     };
   }, [state]);
 
-  const { armed } = state;
-  return { armed, press: (action) => (armed ? action() : setState({ subject, armed: false })) };
+  const { isOver } = state;
+  return { isOver, press: (action) => (isOver ? action() : setState({ subject, isOver: false })) };
 }

@@ -19,7 +19,7 @@ const DESKS_TOP = 108;
 const ROOMY = { width: 62, height: 44, desk: 48, margin: 66, upTo: 24 };
 const PACKED = { width: 40, height: 34, desk: 36, margin: 18 };
 
-export interface Layout {
+export interface FloorPlan {
   width: number;
   height: number;
   /** The middles of the kiosk and of the founder's door. */
@@ -34,7 +34,7 @@ export interface Layout {
 }
 
 /** The smallest 16:9 room that seats `workers`. The sprites never shrink; the room grows. */
-export function layoutFor(workers: number): Layout {
+export function floorPlanFor(workers: number): FloorPlan {
   const cell = workers <= ROOMY.upTo ? ROOMY : PACKED;
   for (let size = 3; ; size += 1) {
     const [width, height] = [128 * size, 72 * size];
@@ -90,14 +90,14 @@ function along(path: Point[], share: number): Point {
 }
 
 /** Where the feet of the worker who sits at `desk` are, at `spot` on its track. */
-export function feetAt(layout: Layout, desk: Point, worker: WorkerFrame, spot = worker.spot): Point {
+export function feetAt(plan: FloorPlan, desk: Point, worker: WorkerFrame, spot = worker.spot): Point {
   const chair = { x: desk.x - 5, y: desk.y - 9 };
   if (spot <= DESK) return chair;
   const { kioskPlace, doorPlace } = worker;
   const side = kioskPlace % 2 === 0 ? -1 : 1;
-  const kiosk = { x: layout.kioskX + side * (17 + 17 * Math.floor(kioskPlace / 2)), y: STANDING_Y };
+  const kiosk = { x: plan.kioskX + side * (17 + 17 * Math.floor(kioskPlace / 2)), y: STANDING_Y };
   if (spot <= KIOSK) {
-    const aisle = desk.x + (desk.x < layout.kioskX ? 0.5 : -0.5) * layout.cellWidth;
+    const aisle = desk.x + (desk.x < plan.kioskX ? 0.5 : -0.5) * plan.cellWidth;
     const corners = [
       { x: aisle, y: chair.y },
       { x: aisle, y: CORRIDOR_Y },
@@ -105,7 +105,7 @@ export function feetAt(layout: Layout, desk: Point, worker: WorkerFrame, spot = 
     ];
     return along([chair, ...corners, kiosk], spot);
   }
-  const door = { x: layout.doorX - 20 - 16 * doorPlace, y: STANDING_Y - 2 };
+  const door = { x: plan.doorX - 20 - 16 * doorPlace, y: STANDING_Y - 2 };
   return along(
     [kiosk, { x: kiosk.x + 12, y: CORRIDOR_Y }, { x: door.x - 12, y: CORRIDOR_Y }, door],
     spot - KIOSK,

@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
-import type { Verification } from '../../main/gate/receipts/verify.ts';
+import type { Verification } from '../../main/protocol/receipt.ts';
 import { problemText, recordedLosses, verdictOf } from '../../main/protocol/wording/verification.ts';
 import { plural } from '../../main/protocol/text.ts';
 import { Button, navigate, Notice } from '../ui/index.ts';
 
 const SHOWN_PROBLEMS = 1000;
 
-export function Verdict(props: { verification: Verification; onDismiss: () => void }): ReactNode {
+export function VerificationNotice(props: { verification: Verification; onDismiss: () => void }): ReactNode {
   const { verification, onDismiss } = props;
   const dismiss = <Button variant="quiet" small icon="close" aria-label="Dismiss" onClick={onDismiss} />;
   const losses = recordedLosses(verification).map((line, index) => <p key={index}>{line}</p>);
-  if (verification.ok) {
-    const { sealed, lostToDamage } = verification;
+  const { problems, sealed, lostToDamage } = verification;
+  if (problems.length === 0) {
     return (
       <Notice tone={lostToDamage > 0 ? 'warning' : 'good'} actions={dismiss}>
         <p>
@@ -24,7 +24,6 @@ export function Verdict(props: { verification: Verification; onDismiss: () => vo
       </Notice>
     );
   }
-  const { problems } = verification;
   return (
     <Notice
       tone="danger"

@@ -53,11 +53,8 @@ function takeHostRules(
       ? { change: 'every role gets what your main profile had', fate: 'kept' }
       : { change: 'add it to the spec to keep it', fate: 'lost' }),
   }));
-  return {
-    rules,
-    grants: [...new Map(grants.map((grant) => [canonicalJson(grant), grant])).values()],
-    report,
-  };
+  const distinct = [...new Map(grants.map((grant) => [canonicalJson(grant), grant])).values()];
+  return { rules, grants: distinct, report };
 }
 
 /** `mainGrants` are those of the main profile's role in `previous`. The report says what is taken, and what cannot be. */

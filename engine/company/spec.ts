@@ -83,12 +83,8 @@ function appSpeller(written: WrittenSpec, catalog: Catalog | undefined): (app: s
     ...rules.flatMap(({ toolkit }) => (typeof toolkit === 'string' ? [toolkit] : [])),
     ...(written.gateway === 'own' ? [...ownTools, ...(written.exits ?? [])].map(toolkitName) : []),
   ];
-  const spellings = new Map(
-    [...described.filter((app) => APP_NAME.test(app)), ...(catalog?.toolkits ?? [])].map((app) => [
-      app.toLowerCase(),
-      app,
-    ]),
-  );
+  const apps = [...described.filter((app) => APP_NAME.test(app)), ...(catalog?.toolkits ?? [])];
+  const spellings = new Map(apps.map((app) => [app.toLowerCase(), app]));
   return (app) => {
     if (!catalog && APP_NAME.test(app) && !spellings.has(app.toLowerCase()))
       spellings.set(app.toLowerCase(), app);

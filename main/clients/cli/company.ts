@@ -95,14 +95,10 @@ async function found(shell: Shell, source: string, flags: Flags): Promise<void> 
 
 async function showDial(shell: Shell, flags: Flags): Promise<void> {
   const { company, settings } = await shell.invoke('company.status', {});
+  const marked = (setting: DialSetting): string => `${setting === company?.setting ? '>' : ' '} ${setting}`;
   show(shell, flags, { company: company?.name ?? null, setting: company?.setting ?? null }, () => [
     company ? `${company.name} is at ${company.setting}.` : 'No company is founded. See `templates`.',
-    ...columns(
-      settings.map(({ setting, summary }) => [
-        `${setting === company?.setting ? '>' : ' '} ${setting}`,
-        summary,
-      ]),
-    ),
+    ...columns(settings.map(({ setting, summary }) => [marked(setting), summary])),
   ]);
 }
 

@@ -76,21 +76,10 @@ async function heldBadges(shell: Shell, options: Options): Promise<Record<string
   );
 }
 
-/** Installs on a server, where no gate runs and the app is at the far end of an SSH tunnel. */
-async function installThroughTunnel(
-  hermes: LocalHermes,
-  address: string,
-  badges: Record<string, string>,
-): Promise<void> {
+function tunnelOrigin(address: string): string {
   const url = URL.parse(address);
-  if (url?.protocol !== 'http:' || !LOOPBACK.includes(url.hostname))
-    throw new Refusal('usage', "--url must be this machine's end of a tunnel, like http://127.0.0.1:8766.");
-  for (const [name, badge] of Object.entries(badges)) {
-    await hermes.install(name, badge, url.origin, async () => {
-      const [app, signal] = [new EndpointClient(url.origin, badge), AbortSignal.timeout(10 * SECOND)];
-      return (await app.send<{ tools: ToolListing[] }>('GET', '/v1/tools', undefined, signal)).tools;
-    });
-  }
+  if (url?.protocol === 'http:' && LOOPBACK.includes(url.hostname)) return url.origin;
+  throw new Refusal('usage', "--url must be this machine's end of a tunnel, like http://127.0.0.1:8766.");
 }
 
 async function install(shell: Shell, launcher: Launcher, options: Options): Promise<string> {
@@ -102,7 +91,15 @@ async function install(shell: Shell, launcher: Launcher, options: Options): Prom
     return (await installing).message;
   }
   if (!badges) throw new Refusal('usage', '--url needs a badge, in COUNTERSIGN_BADGE or --badges.');
-  await installThroughTunnel(await launcher.localHermes(shell.env), options.url, badges);
+  // On a server no gate runs to take a command, because the app is at the far end of an SSH tunnel.
+  const [url, hermes] = [tunnelOrigin(options.url), await launcher.localHermes(shell.env)];
+  for (const [name, badge] of Object.entries(badges)) {
+    const app = new EndpointClient(url, badge);
+    await hermes.install(name, badge, url, async () => {
+      const signal = AbortSignal.timeout(10 * SECOND);
+      return (await app.send<{ tools: ToolListing[] }>('GET', '/v1/tools', undefined, signal)).tools;
+    });
+  }
   return `Installed in ${Object.keys(badges).join(', ')}. Restart any Hermes that is running, then run \`countersign hermes doctor\`.`;
 }
 

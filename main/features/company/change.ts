@@ -1,7 +1,5 @@
 // The change of policy that founding, or a move of the dial, would make.
 import { join } from 'node:path';
-import type { DialSetting } from '../../../engine/company/dial.ts';
-import type { Spec } from '../../../engine/company/spec.ts';
 import { specWarnings } from '../../../engine/company/warnings.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { canonicalJson, sha256 } from '../../../engine/json.ts';
@@ -16,7 +14,7 @@ import type { Clock } from '../../system/clock.ts';
 import { replaceFile } from '../../system/files.ts';
 import { textDiff } from '../../system/text-diff.ts';
 import { companyInForce } from './in-force.ts';
-import { nextPolicy } from './next-policy.ts';
+import { nextPolicy, type WantedCompany } from './next-policy.ts';
 import type { CompanyRecords, FoundedCompany } from './records.ts';
 
 export interface ChangesOptions {
@@ -45,24 +43,14 @@ function shellWarning(badges: Badges, next: Policy): string {
   return `The shell had no rules, so it gets the starter policy's: commands such as git push and npm publish are ships. A profile with no role is denied the shell${named}.`;
 }
 
-export function policyChanges({
-  home,
-  clock,
-  events,
-  badges,
-  policy,
-  records,
-  moneyWarnings,
-}: ChangesOptions) {
-  function prepare(specText: string, spec: Spec, setting: DialSetting): PolicyChange {
+export function policyChanges(options: ChangesOptions) {
+  const { home, clock, events, badges, policy, records, moneyWarnings } = options;
+
+  function prepare(target: WantedCompany): PolicyChange {
+    const { specText, spec, setting } = target;
     const before = policy.text ?? '';
     const inForce = companyInForce(policy, records);
-    const {
-      company,
-      text: after,
-      edits,
-      addsShellRules,
-    } = nextPolicy(policy, inForce, specText, spec, setting);
+    const { company, text: after, edits, addsShellRules } = nextPolicy(target, policy, inForce);
     const loaded = policy.compile(after);
     if (!loaded.ok) {
       const causes = loaded.problems.map(({ message }) => message).join(' ');

@@ -20,7 +20,7 @@ async function start(policy?: string) {
 async function startShop(setting: DialSetting = 'roles', policy?: string) {
   const app = await start(policy);
   const { changes } = companyOf(app);
-  changes.apply(changes.prepare(SHOP, specFrom(SHOP, shopCatalog), setting));
+  changes.apply(changes.prepare({ specText: SHOP, spec: specFrom(SHOP, shopCatalog), setting }));
   return app;
 }
 

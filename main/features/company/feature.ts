@@ -10,10 +10,10 @@ import type { Handlers } from '../../gate/command.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import { CURRENT, type CompanyView } from '../../protocol/company.ts';
+import { CURRENT } from '../../protocol/company.ts';
 import { policyChanges, requestFor, type ChangesOptions, type PolicyChange } from './change.ts';
 import { draftTool, type DraftsOptions } from './draft-tool.ts';
-import { companyFoundings, type FoundingsOptions } from './founding.ts';
+import { companyFoundings, foundingRequest, type FoundingsOptions } from './founding.ts';
 import { companyInForce, specOf } from './in-force.ts';
 import { listOffers, requireSpec, specTextOf, templateText } from './library.ts';
 import { companyRecords } from './records.ts';
@@ -24,13 +24,7 @@ type CompanyOptions = Omit<ChangesOptions & FoundingsOptions & DraftsOptions, 'r
   receipts: Receipts;
 };
 
-/** The spec's own words that agents will be given, which the founder must be able to read before approving. */
-function instructionsIn({ roles, tasks }: CompanyView): string[] {
-  return [
-    ...roles.map(({ name, title, does }) => `The role ${name} is told: You are the ${title}. ${does}`.trim()),
-    ...tasks.map(({ title, body }) => body && `The task "${title}" says: ${body}`),
-  ];
-}
+const NO_DIAL = 'No company is founded, so there is no dial. See `templates` and `found`.';
 
 export function companyFeature(given: CompanyOptions) {
   const { host, spellings, policy, requests, receipts, events } = given;
@@ -46,13 +40,10 @@ export function companyFeature(given: CompanyOptions) {
     throw new Refusal('invalid_input', 'An agent can ask only for a template or a saved draft.');
   }
 
-  function moveTo(next: DialSetting): PolicyChange {
+  function moveTo(setting: DialSetting): PolicyChange {
     const company = companyInForce(policy, records);
-    if (company) return changes.prepare(company.spec, specOf(company, policy.syncedCatalog), next);
-    throw new Refusal(
-      'no_company',
-      'No company is founded, so there is no dial. See `templates` and `found`.',
-    );
+    if (!company) throw new Refusal('no_company', NO_DIAL);
+    return changes.prepare({ specText: company.spec, spec: specOf(company, policy.syncedCatalog), setting });
   }
 
   const commands = {
@@ -72,9 +63,9 @@ export function companyFeature(given: CompanyOptions) {
     'company.templates': (_, caller) => listOffers(records, askingProfile(caller)),
     'company.spec': (input, caller) => ({ text: textOf(input, caller) }),
     'company.check': ({ name, text }) => void requireSpec(text, undefined, { file: name, hosts: spellings }),
-    'company.policy'({ spec: given, setting: chosen, catalog: catalogText }) {
+    'company.policy'({ spec: source, setting: chosen, catalog: catalogText }) {
       const catalog = catalogText === undefined ? undefined : Catalog.parse(catalogText);
-      const file = typeof given === 'string' ? { name: given, text: templateText(given) } : given;
+      const file = typeof source === 'string' ? { name: source, text: templateText(source) } : source;
       const spec = requireSpec(file.text, catalog, { file: file.name, hosts: spellings });
       const setting = chosen ?? spec.setting;
       if (setting === 'strict' && !catalog)
@@ -84,11 +75,8 @@ export function companyFeature(given: CompanyOptions) {
         );
       const text = generatePolicy(spec, setting, catalog);
       const loaded = loadPolicy(text, { synced: catalog, accepted: true, hosts: spellings });
-      return {
-        text,
-        data: parsePolicyData(text),
-        warnings: loaded.ok && !loaded.sound ? loaded.warnings : [],
-      };
+      const warnings = loaded.ok && !loaded.sound ? loaded.warnings : [];
+      return { text, data: parsePolicyData(text), warnings };
     },
     async 'company.plan'(input, caller) {
       const spec = textOf(input, caller);
@@ -105,14 +93,7 @@ export function companyFeature(given: CompanyOptions) {
       describe(input, caller) {
         const founding = foundings.prepare(textOf(input, caller), input.setting);
         foundings.checkReady(founding, input.reviewed);
-        const { company, change, steps, notes } = founding;
-        const lines = [
-          company.pitch,
-          ...steps.map(({ title }) => title),
-          ...notes,
-          ...instructionsIn(company),
-        ];
-        return requestFor(change, `Found ${company.name} at ${company.setting}`, lines.filter(Boolean));
+        return foundingRequest(founding);
       },
       async run(input, caller) {
         const founding = foundings.prepare(textOf(input, caller), input.setting);

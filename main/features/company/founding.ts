@@ -8,10 +8,11 @@ import type { HostSpelling } from '../../../engine/policy/host-tools.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { isArcadeName } from '../../../engine/tool-name.ts';
 import type { Badges } from '../../gate/badges.ts';
+import type { RequestText } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
 import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
 import { UNFINISHED, type CompanyStatus, type CompanyView, type StepReport } from '../../protocol/company.ts';
-import type { PolicyChange, PolicyChanges } from './change.ts';
+import { requestFor, type PolicyChange, type PolicyChanges } from './change.ts';
 import type { CompanyHost } from './host.ts';
 import { companyInForce, specOf } from './in-force.ts';
 import { requireSpec } from './library.ts';
@@ -51,6 +52,19 @@ function* ungrantedToolkits(spec: Spec, next: Policy): Generator<string> {
   }
 }
 
+/** The card quotes each of the spec's words that an agent will be given, so that the founder can read them first. */
+export function foundingRequest({ company, change, steps, notes }: Founding): RequestText {
+  const { pitch, roles, tasks } = company;
+  const lines = [
+    pitch,
+    ...steps.map(({ title }) => title),
+    ...notes,
+    ...roles.map(({ name, title, does }) => `The role ${name} is told: You are the ${title}. ${does}`.trim()),
+    ...tasks.map(({ title, body }) => body && `The task "${title}" says: ${body}`),
+  ];
+  return requestFor(change, `Found ${company.name} at ${company.setting}`, lines.filter(Boolean));
+}
+
 function whatRemains({ name, steps }: Attempt, error: unknown): string {
   return [
     `Founding ${name} stopped: ${messageOf(error)}`,
@@ -70,7 +84,7 @@ export function companyFoundings(options: FoundingsOptions, changes: PolicyChang
     const spec = readForFounding(specText, founded);
     const earlier = attempt?.spec === specText ? attempt : founded?.slug === spec.slug ? founded : undefined;
     const setting = chosen ?? earlier?.setting ?? spec.setting;
-    const change = changes.prepare(specText, spec, setting);
+    const change = changes.prepare({ specText, spec, setting });
     change.warnings.push(...replacementWarnings(spec, change.policy, founded));
     const exits = exitsOf(spec, policy.syncedCatalog).join(', ');
     const exitsNote = `Exits, which skip the limits and can be approved during a halt: ${exits}.`;

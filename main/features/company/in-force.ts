@@ -17,19 +17,11 @@ export function specOf({ spec, naming = 'dropped' }: FoundedCompany, catalog: Ca
 }
 
 /** The company as it would be at `setting`, or undefined if that cannot be told. */
-function companyAt(
-  company: FoundedCompany,
-  setting: DialSetting,
-  catalog?: Catalog,
-): FoundedCompany | undefined {
+function companyAt(company: FoundedCompany, setting: DialSetting, catalog?: Catalog) {
   if (setting === 'strict' && !catalog) return undefined;
-  const generated = generatePolicy(specOf(company, catalog), setting, catalog);
-  const { inheritance } = company;
-  return {
-    ...company,
-    setting,
-    generated: inheritance ? withInheritance(generated, inheritance) : generated,
-  };
+  const fromSpec = generatePolicy(specOf(company, catalog), setting, catalog);
+  const generated = company.inheritance ? withInheritance(fromSpec, company.inheritance) : fromSpec;
+  return { ...company, setting, generated };
 }
 
 /**

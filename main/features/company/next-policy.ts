@@ -18,6 +18,8 @@ import type { FoundedCompany } from './records.ts';
 
 const STARTER_ROLE = 'assistant';
 
+export type WantedCompany = { specText: string; spec: Spec; setting: DialSetting };
+
 interface NextPolicy {
   company: FoundedCompany;
   text: string;
@@ -34,12 +36,9 @@ function isShellFree(policy: Policy): boolean {
 /** Without rules for the shell, a role could publish with `git push` what it may not publish with its apps. */
 function withShellRules(inheritance: Inheritance): Inheritance {
   const starter = starterPolicy();
-  const { rules, grants } = takeOver(starter, '', grantsOfRole(starter, STARTER_ROLE)).inheritance;
-  return {
-    ...inheritance,
-    rules: [...inheritance.rules, ...rules],
-    grants: [...inheritance.grants, ...grants],
-  };
+  const shell = takeOver(starter, '', grantsOfRole(starter, STARTER_ROLE)).inheritance;
+  const { rules, grants } = inheritance;
+  return { ...inheritance, rules: [...rules, ...shell.rules], grants: [...grants, ...shell.grants] };
 }
 
 function mainGrants(policy: PolicyKeeper): JsonObject[] {
@@ -58,12 +57,11 @@ function withRecordedInheritance(
 }
 
 export function nextPolicy(
+  target: WantedCompany,
   policy: PolicyKeeper,
-  inForce: FoundedCompany | undefined,
-  specText: string,
-  spec: Spec,
-  setting: DialSetting,
+  inForce?: FoundedCompany,
 ): NextPolicy {
+  const { specText, spec, setting } = target;
   const catalog = policy.syncedCatalog;
   const before = policy.text ?? '';
   const fromSpec = generatePolicy(spec, setting, catalog);
@@ -77,15 +75,13 @@ export function nextPolicy(
     const company = { spec: specText, slug: spec.slug, naming: spec.naming, setting, generated, inheritance };
     if (!founded) return { company, text: generated, edits: taken.report };
 
-    // A change of the spec overrides a hand edit, and a move of the dial does not, so the two are merged one after the other.
+    // A change of the spec overrides a hand edit and a move of the dial does not, so each is merged by itself.
     const canRespecify = specText !== founded.spec && (catalog || founded.setting !== 'strict');
     const respecified = canRespecify
       ? withInheritance(generatePolicy(spec, founded.setting, catalog), inheritance)
       : founded.generated;
-    const first = carryHandEdits(
-      { base: founded.generated, edited: before, next: respecified },
-      { specWins: true },
-    );
+    const ofSpec = { base: founded.generated, edited: before, next: respecified };
+    const first = carryHandEdits(ofSpec, { specWins: true });
     const second = carryHandEdits({ base: respecified, edited: first.text, next: generated });
     const lost = first.edits.filter(({ fate }) => fate === 'lost');
     return { company, text: second.text, edits: [...taken.report, ...lost, ...second.edits] };

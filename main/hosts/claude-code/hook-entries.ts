@@ -94,15 +94,12 @@ function readCommand({ command = '', args }: Hook): ParsedCommand {
   const first = words.findIndex((word) => !/^\w+=/.test(word));
   const start = words.lastIndexOf('claude-code', words.indexOf('--badge-file')) - 1;
   const variables = words.slice(0, first).map((word) => word.split(/=(.*)/s, 2) as [string, string]);
+  const env = Object.fromEntries(variables);
   const { options = [], rest = [] } = Object.groupBy(words.slice(start), (word, index) => {
     const isValue = FOUNDERS_OPTION.exec(words[start + index - 1] ?? '')?.[1] === '';
     return isValue || FOUNDERS_OPTION.test(word) ? 'options' : 'rest';
   });
-  const program = {
-    command: words[first] ?? '',
-    args: words.slice(first + 1, start),
-    env: Object.fromEntries(variables),
-  };
+  const program = { command: words[first] ?? '', args: words.slice(first + 1, start), env };
   return { program, options, rest };
 }
 

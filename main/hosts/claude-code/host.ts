@@ -14,7 +14,6 @@ import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
 import { claudeCodeAdapter } from './adapter.ts';
 import { hookBadge } from './badge.ts';
-import { withOurHooks, withoutOurHooks } from './hook-entries.ts';
 import { HookReports } from './sessions.ts';
 import { claudeSettings } from './settings.ts';
 import { claudeCodeStatus } from './status.ts';
@@ -31,20 +30,12 @@ interface ClaudeCodeOptions {
   policy: { readonly current: Policy };
 }
 
-export function claudeCodeHost({
-  env,
-  home,
-  store,
-  badges,
-  receipts,
-  events,
-  clock,
-  policy,
-}: ClaudeCodeOptions) {
+export function claudeCodeHost(options: ClaudeCodeOptions) {
+  const { env, home, store, badges, receipts, events, clock, policy } = options;
   const settings = claudeSettings(env, home);
   const badge = hookBadge(home, badges, store);
   const reports = new HookReports(store);
-  const status = () => claudeCodeStatus({ env, home, settings, badge, reports });
+  const status = () => claudeCodeStatus(settings, reports, badge);
   let lastFound: string | undefined;
 
   const commands = {
@@ -86,10 +77,7 @@ export function claudeCodeHost({
             'taken',
             `The profile ${profile} already has a badge. Choose another name, or replace it.`,
           );
-        const isCurrent = status().hook === 'installed';
-        const backup = isCurrent
-          ? undefined
-          : settings.changeHooks((hooks) => withOurHooks(hooks, home), clock.now());
+        const backup = status().hook === 'installed' ? undefined : settings.install(clock.now());
         badge.actAs(profile);
         receipts.record('install_hook', { input: { profile, settings: settings.path } });
         events.changed('claudeCode', 'status');
@@ -102,7 +90,7 @@ export function claudeCodeHost({
         warnings: ['Its tools will then run without receipts, halt or mandates.'],
       }),
       run() {
-        const backup = settings.changeHooks(withoutOurHooks, clock.now());
+        const backup = settings.uninstall(clock.now());
         badge.remove();
         receipts.record('remove_hook', { input: { settings: settings.path } });
         events.changed('claudeCode', 'status');

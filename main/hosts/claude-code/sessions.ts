@@ -9,8 +9,6 @@ import type { Store } from '../../gate/store/store.ts';
 import { CALL_ID_PREFIX } from '../../protocol/claude-hook.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
-import type { Environment } from '../../system/paths.ts';
-import { claudeFolder } from './folders.ts';
 import { readClaudeFile } from './settings.ts';
 
 const MOST_REPORTS = 500;
@@ -30,8 +28,8 @@ function isAlive({ pid, startedAt }: RunningSession): boolean {
 }
 
 /** Claude Code keeps a file for each session while it runs, whether or not it has loaded any hook. */
-export function runningSessions(env: Environment): RunningSession[] {
-  const folder = join(claudeFolder(env), 'sessions');
+export function runningSessions(claudeFolder: string): RunningSession[] {
+  const folder = join(claudeFolder, 'sessions');
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
   return names
     .flatMap((name) => sessionShape.safeParse(readClaudeFile(join(folder, name))).data ?? [])

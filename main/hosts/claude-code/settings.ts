@@ -1,6 +1,6 @@
 // Reads Claude Code's settings, and changes the hooks in the founder's own while leaving the rest as it was.
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { parseExactJson } from '../../../engine/exact-json.ts';
@@ -8,7 +8,14 @@ import { canonicalJson, parseObject, type JsonObject } from '../../../engine/jso
 import { readTextFile, replaceFile } from '../../system/files.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
-import { hooksShape, type Hooks } from './hook-entries.ts';
+import {
+  badgeFileOf,
+  conditionOf,
+  hooksShape,
+  withOurHooks,
+  withoutOurHooks,
+  type Hooks,
+} from './hook-entries.ts';
 import { claudeFolder, MANAGED_FOLDERS } from './folders.ts';
 
 const SYSTEM = process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux';
@@ -43,7 +50,8 @@ function managedSwitch(): string | undefined {
 }
 
 export function claudeSettings(env: Environment, home: string) {
-  const path = join(claudeFolder(env), 'settings.json');
+  const folder = claudeFolder(env);
+  const path = join(folder, 'settings.json');
 
   function read(): { text: string; settings: SettingsFile } {
     try {
@@ -64,12 +72,13 @@ export function claudeSettings(env: Environment, home: string) {
   }
 
   /** `hooksOff` says which setting keeps every hook from running. */
-  function state(): { hooks: Hooks; hooksOff?: string; changedAt: number } {
+  function state() {
     const { hooks = {}, disableAllHooks } = read().settings;
     const managed = managedSwitch();
     const own = disableAllHooks === true ? `disableAllHooks is on in ${path}` : undefined;
     return {
-      hooks,
+      condition: conditionOf(hooks, home),
+      namesBadgeFile: JSON.stringify(hooks).includes(basename(badgeFileOf(home))),
       hooksOff: managed ? `${managed} is on in ${MANAGED_SETTINGS}` : own,
       changedAt: Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0),
     };
@@ -88,7 +97,8 @@ export function claudeSettings(env: Environment, home: string) {
     return backup;
   }
 
-  return { path, state, changeHooks };
+  const install = (now: number) => changeHooks((hooks) => withOurHooks(hooks, home), now);
+  return { folder, path, state, install, uninstall: (now: number) => changeHooks(withoutOurHooks, now) };
 }
 
 export type ClaudeSettings = ReturnType<typeof claudeSettings>;

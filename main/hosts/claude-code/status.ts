@@ -1,23 +1,12 @@
 // Whether Claude Code is governed: its hook is intact and enabled, and Claude Code has shown that it runs it.
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { messageOf } from '../../../engine/errors.ts';
 import type { ClaudeCodeStatus } from '../../protocol/claude-code.ts';
-import type { Environment } from '../../system/paths.ts';
+import type { BadgeRecord } from '../../protocol/setup.ts';
 import type { HookBadge } from './badge.ts';
-import { claudeFolder } from './folders.ts';
-import { badgeFileOf, conditionOf, type HookCondition } from './hook-entries.ts';
+import type { HookCondition } from './hook-entries.ts';
 import { runningSessions, type HookReports } from './sessions.ts';
 import { projectFileWithHooksOff, type ClaudeSettings } from './settings.ts';
-
-interface StatusSources {
-  env: Environment;
-  /** The data folder. */
-  home: string;
-  settings: ClaudeSettings;
-  badge: HookBadge;
-  reports: HookReports;
-}
 
 const HOOK_WARNINGS: Partial<Record<HookCondition, string>> = {
   edited:
@@ -29,8 +18,8 @@ const HOOK_WARNINGS: Partial<Record<HookCondition, string>> = {
 };
 
 /** Says why an intact hook is not yet known to be loaded, and what to do about it. */
-function missingProof({ env, reports }: StatusSources, isHeard: boolean): string[] {
-  const sessions = runningSessions(env).flatMap((session) => {
+function missingProof(folder: string, reports: HookReports, isHeard: boolean): string[] {
+  const sessions = runningSessions(folder).flatMap((session) => {
     const name = `The session in ${session.cwd} (process ${session.pid})`;
     const file = projectFileWithHooksOff(session.cwd);
     if (file) return `${name} runs no hooks, because disableAllHooks is on in ${file}.`;
@@ -47,15 +36,12 @@ function missingProof({ env, reports }: StatusSources, isHeard: boolean): string
 
 type HookFindings = Pick<ClaudeCodeStatus, 'hook' | 'coverage' | 'remedy' | 'heardAt' | 'warnings'>;
 
-function examine(sources: StatusSources): HookFindings {
-  const { home, settings, reports } = sources;
-  const { hooks, hooksOff, changedAt } = settings.state();
-  const condition = conditionOf(hooks, home);
+function examine(settings: ClaudeSettings, reports: HookReports, badge?: BadgeRecord): HookFindings {
+  const { condition, namesBadgeFile, hooksOff, changedAt } = settings.state();
   const switchedOff = hooksOff ? [`${hooksOff}, so no hook runs.`] : [];
   if (condition === 'absent')
     return { hook: 'absent', coverage: 'ungoverned', remedy: 'install', warnings: switchedOff };
 
-  const badge = sources.badge.current();
   const isBlocked = condition === 'moved' || !badge;
   const update = condition === 'current' ? undefined : 'update';
   const findings = {
@@ -64,7 +50,7 @@ function examine(sources: StatusSources): HookFindings {
     heardAt: badge && reports.lastHeard(badge.profile),
   } as const;
   // A hook that was written by hand may have a badge of its own.
-  const lacksBadge = !badge && JSON.stringify(hooks).includes(basename(badgeFileOf(home)));
+  const lacksBadge = !badge && namesBadgeFile;
   const warnings = [
     HOOK_WARNINGS[condition] ?? [],
     lacksBadge ? "The hook's badge is missing or revoked, so every call that reaches it is denied." : [],
@@ -73,26 +59,23 @@ function examine(sources: StatusSources): HookFindings {
   if (hooksOff || condition === 'edited') return { ...findings, coverage: 'ungoverned', warnings };
   if (isBlocked) return { ...findings, coverage: 'blocked', warnings };
 
-  const missing = missingProof(sources, (findings.heardAt ?? 0) >= Math.max(changedAt, badge.issuedAt));
-  return {
-    ...findings,
-    coverage: missing.length > 0 ? 'unconfirmed' : 'governed',
-    warnings: [...warnings, ...missing],
-  };
+  const isHeard = (findings.heardAt ?? 0) >= Math.max(changedAt, badge.issuedAt);
+  const missing = missingProof(settings.folder, reports, isHeard);
+  const coverage = missing.length > 0 ? 'unconfirmed' : 'governed';
+  return { ...findings, coverage, warnings: [...warnings, ...missing] };
 }
 
-export function claudeCodeStatus(sources: StatusSources): Omit<ClaudeCodeStatus, 'role'> {
-  const { env, settings, badge } = sources;
+export function claudeCodeStatus(settings: ClaudeSettings, reports: HookReports, badge: HookBadge) {
   const profile = badge.profile();
   let findings: HookFindings;
   try {
-    findings = examine(sources);
+    findings = examine(settings, reports, badge.current());
   } catch (error) {
     findings = { hook: 'absent', coverage: 'ungoverned', remedy: 'install', warnings: [messageOf(error)] };
   }
   return {
     ...findings,
-    found: existsSync(claudeFolder(env)),
+    found: existsSync(settings.folder),
     current: findings.remedy === undefined,
     governed: findings.coverage === 'governed',
     replacesBadge: badge.isTaken(profile),

@@ -43,14 +43,14 @@ export function listAt(config: Json, path: KeyPath): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** The values are in lowercase, like those of `setting`. */
 export function readVariables(profile: HermesProfile): Variables {
   const assignment = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*["']?([^\s"'#]*)/gm;
   const found = (readProfileFile(profile, '.env') ?? '').matchAll(assignment);
-  return new Map(found.map(([, name = '', value = '']) => [name, value]));
+  return new Map(found.map(([, name = '', value = '']) => [name, value.toLowerCase()]));
 }
 
-export const isOn = (variables: Variables, name: string): boolean =>
-  YES.includes(variables.get(name)?.toLowerCase() ?? '');
+export const isOn = (variables: Variables, name: string): boolean => YES.includes(variables.get(name) ?? '');
 
 function backUp(profile: HermesProfile): void {
   if (!fs.existsSync(configPath(profile))) return;

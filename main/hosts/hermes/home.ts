@@ -50,10 +50,8 @@ export function listProfiles(root: string): HermesProfile[] {
 }
 
 export function findProfile(root: string, name: string): HermesProfile {
-  const profiles = listProfiles(root);
-  const profile = profiles.find((candidate) => candidate.name === name);
-  if (profile) return profile;
-  const names = profiles.map((candidate) => candidate.name);
+  const names = listProfiles(root).map((profile) => profile.name);
+  if (names.includes(name)) return profileAt(root, name);
   const advice = suggest(name, names) ?? '';
   throw new Refusal('no_profile', `Hermes has no profile "${name}" in ${root}. ${advice}`.trim());
 }

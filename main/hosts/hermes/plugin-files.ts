@@ -34,10 +34,9 @@ export function pluginState(profile: HermesProfile): 'missing' | 'outdated' | 'c
   const folder = pluginFolder(profile);
   if (!fs.existsSync(join(folder, '__init__.py'))) return 'missing';
   const isSame = [...shippedFiles()].every(([name, content]) => {
-    const stats = fs.statSync(join(folder, name), { throwIfNoEntry: false });
-    return (
-      stats?.isFile() && stats.size === content.length && content.equals(fs.readFileSync(join(folder, name)))
-    );
+    const file = join(folder, name);
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size === content.length && content.equals(fs.readFileSync(file));
   });
   return isSame && listFiles(folder).length === shippedFiles().size ? 'current' : 'outdated';
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import type { HermesProcess } from '../../protocol/hermes.ts';
-import { reloadPlugins } from './control-socket.ts';
+import { reloadPlugins } from './gateways.ts';
 import { profileAt, type HermesProfile } from './home.ts';
 import type { HermesProfiles } from './profiles.ts';
 import { lastLinesOf, startDetached } from './run.ts';

@@ -44,12 +44,7 @@ export function runHermes(env: Environment, args: string[], profile = 'default')
 }
 
 /** `hermes kanban` and `hermes cron` exit with 0 when they fail, so only `sign` in their output shows success. */
-export async function runAndConfirm(
-  env: Environment,
-  args: string[],
-  sign: RegExp,
-  profile?: string,
-): Promise<string> {
+export async function runAndConfirm(env: Environment, args: string[], sign: RegExp, profile?: string) {
   const output = await runHermes(env, args, profile);
   if (sign.test(output)) return output;
   const said = clip(redactText(output.trim()), 300);

@@ -46,22 +46,17 @@ function cronRuns(env: Environment, workOrders: string[], only: string | undefin
     const names = new Map(orNone(() => readCronJobs(profile)).map(({ id, name }) => [id, asName(name)]));
     const database = join(profile.home, 'cron/executions.db');
     const executions = readRows<(typeof sessions)[number]>(database, EXECUTIONS, executionIds);
-    return [...sessions.filter(({ jobId }) => names.has(jobId)), ...executions].map(
-      ({ id, jobId, claimedAt }) => ({
-        workOrder: id,
-        job: { id: jobId, name: names.get(jobId), run: id },
-        startedAt: Date.parse(claimedAt) || undefined,
-      }),
-    );
+    const runs = [...sessions.filter(({ jobId }) => names.has(jobId)), ...executions];
+    return runs.map(({ id, jobId, claimedAt }) => ({
+      workOrder: id,
+      job: { id: jobId, name: names.get(jobId), run: id },
+      startedAt: Date.parse(claimedAt) || undefined,
+    }));
   });
 }
 
-/** With a `profile`, only that profile's jobs are looked at. */
-export function describeRuns(
-  env: Environment,
-  workOrders: string[],
-  profile?: string,
-): Map<string, RunFacts> {
-  const found = [...kanbanTasks(env, workOrders.filter(isKanbanTask)), ...cronRuns(env, workOrders, profile)];
+/** `ids` are work orders. With a `profile`, only that profile's jobs are looked at. */
+export function describeRuns(env: Environment, ids: string[], profile?: string): Map<string, RunFacts> {
+  const found = [...kanbanTasks(env, ids.filter(isKanbanTask)), ...cronRuns(env, ids, profile)];
   return new Map(found.map((facts) => [facts.workOrder, facts]));
 }

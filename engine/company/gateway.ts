@@ -1,4 +1,4 @@
-// The apps that Arcade's official gateway served on 8 November 2026, as recorded by Arcade for Hermes.
+// The apps that Arcade's official gateway served on 8 November 2026, from the plugin that Countersign replaces.
 export const OFFICIAL_APPS = new Set(
   `airtable apollo asana ashby attio brightdata calendly clickhouse clickup confluence cursoragents customerio
   datadog daytona discordbot dropbox e2b figma firecrawl fireflies flyio forkable freshdesk freshservice github

@@ -14,7 +14,6 @@ interface OutsideRecords {
   key?: SealKey;
 }
 
-export type { Verification };
 const ROWS_PER_STEP = 500;
 const PROBLEMS_IN_SUMMARY = 20;
 

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import * as backup from '../backup.ts';
 import { command, gives, noInput } from '../declaration.ts';
-import { exportRequest } from '../export.ts';
 import * as imports from '../import.ts';
 import type * as receipt from '../receipt.ts';
 import * as input from '../receipt-filter.ts';
@@ -14,18 +13,6 @@ export const rows = {
   'receipts.resolve': command('anyone', 'loosens', input.resolution, gives<receipt.Receipt>()),
   'receipts.verify': command('anyone', 'reads', noInput, gives<receipt.Verification>()),
   'receipts.erase': command('anyone', 'loosens', input.erasureRequest, gives<receipt.Erasure>()),
-  'receipts.export': command(
-    'founder',
-    'reads',
-    exportRequest.extend({ path: z.string() }),
-    gives<{ receipts: number }>(),
-  ),
-  'backup.create': command(
-    'founder',
-    'reads',
-    z.object({ path: z.string(), replace: z.boolean() }),
-    gives<backup.SavedBackup>(),
-  ),
 
   // Backups
   'backup.list': command('no-agents', 'reads', noInput, gives<backup.BackupListing>()),

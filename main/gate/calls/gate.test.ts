@@ -194,6 +194,14 @@ describe('a tool that the app runs', () => {
     expect(rig.runs.map(({ principal }) => principal)).toEqual(['agent/auto']);
   });
 
+  test('is held while it runs, even when its profile has no room left', async () => {
+    const rig = gateRig();
+    const call = rig.call('Shop.List', { text: ' '.repeat(64 * 2 ** 20) });
+    expect(rig.call('Shop.List').code).toBe('overflow');
+    const [first, second] = await Promise.all([call.execute(), call.execute()]);
+    expect([first.outcome, second.outcome, rig.call('Shop.List').code]).toEqual(['ok', 'running', null]);
+  });
+
   test('that may have run keeps its money, and its retry gets a warning card, after a crash too', async () => {
     const rig = gateRig();
     rig.runner = () => new Promise(() => undefined);

@@ -30,7 +30,7 @@ const PROFILE_LIMITS = { cards: 200, calls: 10_000, weight: 64 * 2 ** 20 };
 export interface OpenCall extends DecidedCall<Ask | Allow> {
   receipt: Receipt;
   readonly openedAt: number;
-  /** Absent if the call needs no claim. */
+  /** Its whole input, masked. This and the reservation are absent if the call needs no claim. */
   readonly masked?: JsonObject;
   readonly reservation?: MandateReservation;
   /** The identical calls that share one card and one sum of money, this one included. */
@@ -38,7 +38,7 @@ export interface OpenCall extends DecidedCall<Ask | Allow> {
   /** About the memory that its input holds. */
   readonly weight: number;
   readonly pollers: Set<() => void>;
-  /** When the founder approved it, until that has answered its host's own prompt. */
+  /** When the founder approved it. It is cleared once the approval has answered the host's own prompt. */
   approvedAt?: number;
   /** Set once the app has begun to run it. */
   run?: { result?: RunResult };
@@ -143,14 +143,9 @@ export class OpenCalls {
   approvalFor({ profile, action, input }: Call): OpenCall | undefined {
     if (action.kind !== 'prompt' || typeof input.command !== 'string') return undefined;
     const since = this.#keepers.clock.now() - PROMPT_SPAN;
-    return this.#callsOf(profile)
-      .calls.values()
-      .find(
-        ({ call, approvedAt = since }) =>
-          approvedAt > since &&
-          call.action.kind !== 'prompt' &&
-          (call.input.command ?? call.input.code) === input.command,
-      );
+    const isApproval = ({ call, approvedAt = since }: OpenCall): boolean =>
+      approvedAt > since && (call.input.command ?? call.input.code) === input.command;
+    return this.#callsOf(profile).calls.values().find(isApproval);
   }
 
   isFull(profile: string, of: 'calls' | 'cards'): boolean {
@@ -196,7 +191,7 @@ export class OpenCalls {
     else held.waiting.delete(open);
     for (const other of held.calls.values()) {
       if (!isOverLimit(held)) break;
-      const isRunning = other.run && !other.run.result;
+      const isRunning = other.receipt.claimed_by === 'app' && !other.run?.result;
       if (!isPending(other.receipt) && !isRunning) this.#forget(other);
     }
     return receipt;

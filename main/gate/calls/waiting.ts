@@ -90,7 +90,7 @@ export function createWaiting(uses: WaitingUses) {
       throw new Refusal(refusal.code, refusal.reason);
     }
     for (const open of group) wake(open);
-    first.approvedAt = clock.now();
+    if (first.call.action.kind !== 'prompt') first.approvedAt = clock.now();
     // No agent waits for a queued call, so the click runs it.
     if (isQueued(first))
       running

@@ -96,7 +96,8 @@ export function receiptFields(
   const { tool, toolkit, verb, rule, money } = verdict.ruling;
   const { inputHash, folder } = call;
   const isHashed = masked !== undefined || verb === 'draft';
-  return {
+  const said = verdictFields(verdict, retryOf);
+  const fields: ReceiptFields = {
     call_id: call.id,
     profile: call.profile,
     role: role?.name,
@@ -107,7 +108,7 @@ export function receiptFields(
     toolkit: recordedText(toolkit ?? undefined),
     verb: verb ?? undefined,
     rule: rule ?? undefined,
-    ...verdictFields(verdict, retryOf),
+    decision: said.decision,
     reason: recorded(verdict.reason),
     action_key: actionKey(role?.name, inputHash, call.workOrder),
     input_hash: isHashed ? inputHash : undefined,
@@ -116,7 +117,6 @@ export function receiptFields(
     amount: money && Number(money.amount),
     amount_exact: money?.amount.toFixed(),
     currency: money?.currency,
-    ...inputFields(decided, masked),
     cwd: recordedText(folder),
     work_order: recordedText(call.workOrder),
     origin: call.origin,
@@ -128,4 +128,6 @@ export function receiptFields(
     session_id: recordedText(call.sessionId),
     task_id: call.origin === 'kanban' ? recordedText(call.workOrder) : undefined,
   };
+  // A spread inside the literal would slow every call.
+  return Object.assign(fields, said, inputFields(decided, masked));
 }

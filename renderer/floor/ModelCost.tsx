@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { describeCost } from '../../floor/cost.ts';
-import { COST_GROUPS, type CostGroup, type CostSummary } from '../../main/protocol/floor.ts';
+import type { CostGroup, CostSummary } from '../../main/protocol/floor.ts';
 import { plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
@@ -17,6 +17,7 @@ type CostRow = CostSummary['rows'][number];
 
 const MOST_ROWS = 100;
 const GROUP_NAMES = { role: 'Role', work_order: 'Work order', profile: 'Profile', model: 'Model' };
+const GROUPS = Object.entries(GROUP_NAMES).map(([value, label]) => ({ value: value as CostGroup, label }));
 const PERIODS = [
   { value: '1', label: 'Today (UTC)' },
   { value: '7', label: 'Last 7 days' },
@@ -63,12 +64,7 @@ export function ModelCost(): ReactNode {
       }
       actions={
         <>
-          <Segmented
-            label="Group by"
-            options={COST_GROUPS.map((value) => ({ value, label: GROUP_NAMES[value] }))}
-            value={by}
-            onChange={setBy}
-          />
+          <Segmented label="Group by" options={GROUPS} value={by} onChange={setBy} />
           <SelectField label="Period" hideLabel options={PERIODS} value={days} onChange={setDays} />
         </>
       }

@@ -78,7 +78,7 @@ export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
             </Button>
           )}
           <Button icon="verified" pending={verify.pending} onClick={() => verify.run()}>
-            {verify.pending ? 'Verifying…' : 'Verify'}{' '}
+            {verify.pending ? 'Verifying…' : 'Verify'}
           </Button>
           <Button icon="download" onClick={() => setExporting(true)}>
             Export…

@@ -1,13 +1,13 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Grid } from '../../main/protocol/arcade.ts';
-import { RoleToolkits, useLocalToolkits } from '../tools/RoleToolkits.tsx';
-import { AgentText, classes } from '../ui/index.ts';
+import { RoleToolkits } from '../tools/RoleToolkits.tsx';
+import { AgentText, classes, useCommand } from '../ui/index.ts';
 import { ConnectionCell } from './ConnectionCell.tsx';
 import './roles.css';
 
 export function RoleGrid(props: { grid: Grid; shown?: string; hasKey: boolean }): ReactNode {
   const { grid, shown, hasKey } = props;
-  const toolkits = useLocalToolkits();
+  const toolkits = useCommand('tools.byRole', {}).data ?? [];
   const shownRow = useRef<HTMLTableRowElement>(null);
   useEffect(() => void shownRow.current?.scrollIntoView({ block: 'nearest' }), [shown]);
 

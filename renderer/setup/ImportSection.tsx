@@ -112,9 +112,10 @@ export function ImportSection(): ReactNode {
               <HaltRow key={path} reason={reason} />
             ))}
             {policies.length + receipts.length + halts.length === 0 && (
-              <Setting name="Arcade for Hermes" hint="No policy or receipts were found in Hermes's profiles.">
-                {null}
-              </Setting>
+              <Setting
+                name="Arcade for Hermes"
+                hint="No policy or receipts were found in Hermes's profiles."
+              />
             )}
           </>
         )}

@@ -6,7 +6,7 @@ interface SettingProps {
   hint?: ReactNode;
   problem?: string;
   /** The control. */
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Setting({ name, hint, problem, children }: SettingProps): ReactNode {

@@ -1,13 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ToolkitRoles } from '../../main/protocol/tools.ts';
-import { AgentText, useCommand } from '../ui/index.ts';
+import { AgentText } from '../ui/index.ts';
 
-/** The MCP servers and command tools that have been added. */
-export function useLocalToolkits(): ToolkitRoles[] {
-  return useCommand('tools.byRole', {}).data ?? [];
-}
-
-/** Those that one role may use, each with its verbs. */
+/** The MCP servers and command tools that one role may use, each with its verbs. */
 export function RoleToolkits({ toolkits, role }: { toolkits: ToolkitRoles[]; role: string }): ReactNode {
   const usable = toolkits.flatMap(({ toolkit, roles }) => {
     const { verbs = [] } = roles.find((each) => each.role === role) ?? {};

@@ -2,7 +2,7 @@ import type { FloorPlan } from './floor-plan.ts';
 import { drawable, LINE_HEIGHT, shorten, widthOf, write } from './lettering.ts';
 import type { Pixels } from './pixels.ts';
 
-export interface Line {
+interface Line {
   text: string;
   colour: number;
   scale?: number;

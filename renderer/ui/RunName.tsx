@@ -16,7 +16,9 @@ export function useRunName(facts: RunFacts): Name {
 }
 
 /** On one line. Where room is short, the name gives way and the time stays. The id is in the tooltip. */
-export function RunNameText({ name, workOrder }: { name: Name; workOrder: string }): ReactNode {
+export function RunName(facts: RunFacts): ReactNode {
+  const { workOrder } = facts;
+  const name = useRunName(facts);
   const label = runLabel(name);
   return (
     <span className="run-name" title={visible(label === workOrder ? label : `${label} (${workOrder})`)}>
@@ -26,8 +28,4 @@ export function RunNameText({ name, workOrder }: { name: Name; workOrder: string
       {name.when && <span className="run-name-time">, {name.when}</span>}
     </span>
   );
-}
-
-export function RunName(facts: RunFacts): ReactNode {
-  return <RunNameText name={useRunName(facts)} workOrder={facts.workOrder} />;
 }

@@ -30,7 +30,7 @@ export { DecisionTag, Tag, VerbTag, type Tone } from './tags.tsx';
 export { AgentText, CodeBlock } from './text.tsx';
 export { countdown, fullTime, shortTime } from './time-text.ts';
 export { RelativeTime, useNow } from './time.tsx';
-export { useDraft, useHasUnsavedWork, useUnsavedWork } from './unsaved-work.ts';
+export { useHasUnsavedWork, useUnsavedWork } from './unsaved-work.ts';
 export { useAction } from './use-action.ts';
 export { useDebounced } from './use-debounced.ts';
 export { VirtualTable } from './VirtualTable.tsx';

@@ -91,7 +91,7 @@ test('a note is edited in its middle, and is still there after a visit to anothe
   page = await app.open('cards');
   const note = page.getByLabel('Note for the agent');
   await note.pressSequentially('Not day');
-  for (const _ of 'day') await page.keyboard.press('ArrowLeft');
+  for (let step = 0; step < 3; step++) await page.keyboard.press('ArrowLeft');
   await page.keyboard.type('to');
   await app.open('grants');
   await shows(page, 'No standing grants');

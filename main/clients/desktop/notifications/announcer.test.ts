@@ -68,6 +68,13 @@ test('a settled card is withdrawn, and a card heard of twice is shown once', () 
   expect(titles()).toEqual(['b']);
 });
 
+test('after missed events, only the cards that still wait are on screen', () => {
+  const { announcer, raise, titles } = setUp();
+  raise('a', 'b');
+  announcer.showOnly(['b', 'c'].map((id) => exampleCard({ id, title: id })));
+  expect(titles()).toEqual(['b', 'c']);
+});
+
 test('a burst becomes one summary, which counts down and gives its last card back', () => {
   const { announcer, raise, titles } = setUp();
   raise(...'abcdef');

@@ -1,4 +1,4 @@
-export type Button = 'Approve' | 'Deny' | 'Review';
+type Button = 'Approve' | 'Deny' | 'Review';
 
 /** `open` is a click on the notification itself, which never answers a card. */
 export type Press = Button | 'open';

@@ -6,8 +6,13 @@ import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/*.test.tsx', 'test/**'];
 
-/** Each reads or writes a file format that belongs to a host, so it may say whose. */
-const HOST_FORMATS = ['engine/company/gateway.ts', 'engine/effects/patch.ts', 'engine/mandate/format.ts'];
+/** Each handles a file format or a file name that belongs to a host, so it may say whose. */
+const HOST_FORMATS = [
+  'engine/catalog/official-apps.ts',
+  'engine/mandate/secret-paths.ts',
+  'engine/effects/patch.ts',
+  'engine/mandate/format.ts',
+];
 const HOST_NAMES = ['hermes', 'claude', 'codex', 'gemini', 'opencode'];
 const PASS_IT_IN = 'The engine is pure: pass it in.';
 const IMPURE_SYNTAX = [

@@ -52,7 +52,7 @@ export interface Call {
   id: string;
   profile: string;
   /** The profile runs on another machine, so this disk says nothing about its paths. */
-  remote: boolean;
+  isOnOtherMachine: boolean;
   tool: string;
   input: JsonObject;
   action: Action;

@@ -18,9 +18,7 @@ export { formatPath, type Path } from './shape.ts';
 
 const DEEPEST_NESTING = 64;
 
-import { formatProblem, type Problem } from './text/problem.ts';
-
-export { formatProblem, type Problem };
+import type { Problem } from './text/problem.ts';
 
 export type Reading<T> =
   { ok: true; value: T; lineOf: (path: Path) => number } | { ok: false; problems: Problem[] };

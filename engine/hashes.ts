@@ -1,5 +1,10 @@
 // The hashes that say when two calls are the same. Receipts and grants store them, so they must never change.
-import { canonicalJson, sha256, type JsonObject } from './json.ts';
+import { hash } from 'node:crypto';
+import { canonicalJson, type JsonObject } from './json.ts';
+
+export function sha256(text: string | Uint8Array): string {
+  return hash('sha256', text);
+}
 
 export function hashInput(tool: string, input: JsonObject): string {
   return sha256(JSON.stringify(tool.toLowerCase()) + canonicalJson(input));

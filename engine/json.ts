@@ -1,5 +1,3 @@
-import { hash } from 'node:crypto';
-
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json;
@@ -18,10 +16,6 @@ export function canonicalJson(value: unknown): string {
     .sort()
     .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
   return `{${members.join(',')}}`;
-}
-
-export function sha256(text: string | Uint8Array): string {
-  return hash('sha256', text);
 }
 
 /** Whether arrays and objects nest more than `levels` deep. */

@@ -7,7 +7,7 @@ export const POLL_MS = 250;
 const DELAY_MS = POLL_MS + 100;
 
 /** Follows the feed. `now` is any steady clock of the viewer's, in milliseconds. */
-export class Live {
+export class LiveFeed {
   cursor?: string;
   #simulation = new Simulation();
   #due: FloorEvent[] = [];

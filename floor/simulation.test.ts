@@ -5,7 +5,7 @@ import { eventOf } from '../main/features/activity/floor-events.ts';
 import type { FloorEvent } from '../main/protocol/floor.ts';
 import { DESK, DOOR, KIOSK, STANDING_PLACES } from './frame.ts';
 import { paint } from './painter.ts';
-import { Replay } from './replay.ts';
+import { Playback } from './playback.ts';
 import { Simulation } from './simulation.ts';
 
 const workerAt = (events: FloorEvent[], time: number, still = false) =>
@@ -50,9 +50,9 @@ describe('the same receipts give the same frames', () => {
   it('whichever way a replay is scrubbed, down to the pixel', async () => {
     await fc.assert(
       fc.property(days, fc.array(fc.nat(90_000), { minLength: 2, maxLength: 4 }), (events, times) => {
-        const scrubbed = new Replay(events);
+        const scrubbed = new Playback(events);
         const frames = times.map((time) => scrubbed.frame(time));
-        expect(frames).toEqual(times.map((time) => new Replay(events).frame(time)));
+        expect(frames).toEqual(times.map((time) => new Playback(events).frame(time)));
         const [first, , again] = [frames[0]!, frames[1]!, frames[0]!].map(
           (frame) => paint(frame).pixels.colours,
         );
@@ -153,7 +153,7 @@ it('lets no crowd form when 100 call at once, yet shows every verdict', () => {
 
 it('replays a night of waiting in seconds, and tells the true time', () => {
   const morning = 8 * 3_600_000;
-  const replay = new Replay([
+  const replay = new Playback([
     callEvent(morning, 'cos', 'approved', { id: 'a' }),
     callEvent(0, 'cos', 'waiting', { id: 'a' }),
   ]);

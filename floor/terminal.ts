@@ -6,7 +6,7 @@ import { brightness, type Pixels } from './pixels.ts';
 import { ALIGNMENTS, type Caption } from './painting.ts';
 import { describeTally, describeWorker } from './words.ts';
 
-export interface Terminal {
+export interface TerminalScreen {
   columns: number;
   rows: number;
   /** Without 24-bit colour, the nearest of the usual 256 is used. */
@@ -104,7 +104,7 @@ function colourCode(colour: number, trueColour: boolean): string {
 }
 
 /** The canvas's picture in block characters, with its text in the terminal's own letters. */
-export function pictureLines(frame: Frame, terminal: Terminal, notice?: string): string[] {
+export function pictureLines(frame: Frame, terminal: TerminalScreen, notice?: string): string[] {
   const { pixels, captions } = paint(frame, { notice, ownLetters: true });
   const size = Math.max(2, pixels.width / terminal.columns, pixels.height / (2 * terminal.rows));
   const grid = Array.from({ length: Math.floor(pixels.height / (2 * size) + 1e-6) }, (_, row) =>

@@ -66,8 +66,8 @@ test('a narrowed grant is idle at founder, and counts again at roles', () => {
   const away = move('roles', 'founder', edited);
   expect(away.fates).toEqual(['idle roles.marketing.grants[x]']);
   const back = move('founder', 'roles', away.text);
-  expect(back.policy.roles.get('marketing')?.grants).toContainEqual({ toolkit: 'x', verbs: ['look'] });
-  expect(back.policy.roles.get('marketing')?.grants.map(({ toolkit }) => toolkit)).not.toContain('*');
+  expect(back.policy.roles.get('marketing')?.permissions).toContainEqual({ toolkit: 'x', verbs: ['look'] });
+  expect(back.policy.roles.get('marketing')?.permissions.map(({ toolkit }) => toolkit)).not.toContain('*');
 });
 
 test.each<[DialSetting, DialSetting, string | RegExp, string, string]>([
@@ -87,7 +87,9 @@ test('an alias keeps its value when its anchor goes', () => {
     .replace('    grants:', '    grants: &all')
     .replace('\nrules:', '  deputy: { grants: *all }\n\nrules:');
   const { policy } = move('roles', 'founder', edited);
-  expect(policy.roles.get('deputy')?.grants).toEqual(policyFrom(at('roles')).roles.get('manager')?.grants);
+  expect(policy.roles.get('deputy')?.permissions).toEqual(
+    policyFrom(at('roles')).roles.get('manager')?.permissions,
+  );
 });
 
 test('a money rule new to the spec goes ahead of rules added by hand', () => {

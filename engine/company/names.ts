@@ -1,6 +1,6 @@
 // The names that a company and its roles get in its host and in Arcade, which take only a-z, 0-9 and dashes.
 import transliterate from '@sindresorhus/transliterate';
-import { sha256 } from '../json.ts';
+import { sha256 } from '../hashes.ts';
 
 /**
  * What becomes of letters outside the Latin alphabet. A company keeps the way that it was founded with, because its

@@ -1,5 +1,5 @@
 // What founding a company asks of its host: profiles, scheduled jobs and a board of tasks.
-import { sha256 } from '../json.ts';
+import { sha256 } from '../hashes.ts';
 import { soulOf } from './soul.ts';
 import type { Spec } from './spec.ts';
 

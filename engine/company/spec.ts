@@ -1,11 +1,12 @@
 // A company spec: read, checked against the catalog, and with its defaults filled in.
 import { toolkitName } from '../catalog/entries.ts';
-import { formatPath, readDocument, type Path, type Problem } from '../document.ts';
+import { formatPath, readDocument, type Path } from '../document.ts';
+import type { Problem } from '../text/problem.ts';
 import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
 import type { HostSpelling } from '../policy/host-tools.ts';
 import { ruleSchema } from '../policy/schema.ts';
-import { amountFault, at, ruleFindings, toolFault, type Finding } from '../policy/wording.ts';
+import { amountFault, at, ruleFindings, toolFault, type Finding } from '../policy/spelling.ts';
 import { suggest } from '../text/suggest.ts';
 import { roleNameOf, slugOf, type Naming } from './names.ts';
 import { scheduleOf } from './schedule.ts';

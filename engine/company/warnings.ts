@@ -9,7 +9,7 @@ import { suggest } from '../text/suggest.ts';
 import { plural } from '../text/visible.ts';
 import { isArcadeName } from '../tool-name.ts';
 import { isToolOf, toolsOf } from './apps.ts';
-import { isOnOfficialGateway } from './gateway.ts';
+import { isOnOfficialGateway } from '../catalog/official-apps.ts';
 import { appsUsedBy, exitsOf } from './generate.ts';
 import { isNameless } from './names.ts';
 import { grantsEveryTool, type DialSetting } from './dial.ts';

@@ -1,5 +1,6 @@
 // Works out the effects of a call from its action. Self-protection and mandates both judge the result.
-import { canonicalJson, sha256, type JsonObject } from '../json.ts';
+import { canonicalJson, type JsonObject } from '../json.ts';
+import { sha256 } from '../hashes.ts';
 import { quote } from '../text/words.ts';
 import { hostToolName } from '../tool-name.ts';
 import type { Action } from './action.ts';

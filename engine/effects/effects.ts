@@ -56,7 +56,7 @@ export interface Contact {
 export type Variables = Record<string, string>;
 
 /** One start of a program. */
-export interface Run {
+export interface ProgramRun {
   /** The last part of the program's path, in lower case. */
   program: string;
   /** After expansion, with the program first. */
@@ -82,7 +82,7 @@ export interface Effects {
   files: FileEffect[];
   contacts: Contact[];
   /** Those inside nested shells, wrappers and substitutions too. */
-  runs: Run[];
+  runs: ProgramRun[];
   /** The variables that are expanded or set. */
   variables: string[];
   /** Inline programs, and shell text that did not parse. */

@@ -1,4 +1,4 @@
-import { UNKNOWN, type Descent, type FileEffect, type Run } from './effects.ts';
+import { UNKNOWN, type Descent, type FileEffect, type ProgramRun } from './effects.ts';
 import { readArguments, type Arguments, type OptionTable } from './options.ts';
 import type { Intent, Recorder } from './recorder.ts';
 
@@ -37,7 +37,7 @@ const NOT_A_PATH = new Set(['flag', 'optional', 'text', 'unsafe']);
 export class Invocation {
   readonly shell: ShellContext;
   readonly recorder: Recorder;
-  readonly run: Run;
+  readonly run: ProgramRun;
   readonly args: string[];
   readonly input?: Stdin;
   /** A command that this one starts, such as the one after `sudo`. */
@@ -47,7 +47,7 @@ export class Invocation {
   /** Its standard input is accounted for, whatever else is unknown about it. */
   inputIsData = false;
 
-  constructor(shell: ShellContext, run: Run, input?: Stdin) {
+  constructor(shell: ShellContext, run: ProgramRun, input?: Stdin) {
     this.shell = shell;
     this.recorder = shell.recorder;
     this.run = run;

@@ -5,8 +5,8 @@ import { LIMITS, UNKNOWN } from './effects.ts';
 import type { Stdin, ShellContext } from './invocation.ts';
 import { absolute, tidy } from './paths.ts';
 import { OverLimit, type Recorder } from './recorder.ts';
-import { runCommand } from './run.ts';
-import { expandText, expandValue, expandWord, type WordScope } from './words.ts';
+import { runCommand } from './program-run.ts';
+import { expandText, expandValue, expandWord, type WordScope } from './expansion.ts';
 
 /** The possible working directories after a command has succeeded, and after it has failed. */
 interface FoldersAfter {

@@ -1,7 +1,7 @@
 // The three kinds of command rule: `words --flags`, `$ exact arguments` and `=exact command`.
 import { isGitOverview, usualGitFlag } from '../effects/programs/git.ts';
 import { INTERPRETER_PROGRAMS } from '../effects/programs/interpreters.ts';
-import { sha256 } from '../json.ts';
+import { sha256 } from '../hashes.ts';
 import { quote, splitWords } from '../text/words.ts';
 import { isSameWord, spelledAsIn } from './concealed.ts';
 import { placeOf, type PathBase } from './path-rules.ts';

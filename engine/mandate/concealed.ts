@@ -1,6 +1,6 @@
 // A footprint or a rule never holds a secret. It holds the secret's fingerprint in its place.
 import type { Contact } from '../effects/effects.ts';
-import { sha256 } from '../json.ts';
+import { sha256 } from '../hashes.ts';
 import { redactArguments, redactText } from '../text/redact.ts';
 import { quote, splitWords } from '../text/words.ts';
 

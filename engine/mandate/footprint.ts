@@ -1,11 +1,17 @@
 // A footprint is what a mandate keeps of a call: enough to learn from it and to check it again.
 // It holds no contents and no secrets.
 import { mayBeFile, mayBeFolder, type Disk } from '../effects/disk.ts';
-import { UNKNOWN } from '../effects/effects.ts';
-import type { Access, Contact, Effects, FileEffect, Run } from '../effects/effects.ts';
+import {
+  UNKNOWN,
+  type Access,
+  type Contact,
+  type Effects,
+  type FileEffect,
+  type ProgramRun,
+} from '../effects/effects.ts';
 import { childOf, nameOf } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
-import { sha256 } from '../json.ts';
+import { sha256 } from '../hashes.ts';
 import { clip } from '../text/visible.ts';
 import { quote, splitWords } from '../text/words.ts';
 import { hostToolName, isArcadeName } from '../tool-name.ts';
@@ -147,7 +153,7 @@ function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[];
   return { files: [...footprints.values()], doubt: firstDoubt };
 }
 
-function commandFootprint(run: Run, files: FileFootprint[], disk: Disk): CommandFootprint[] {
+function commandFootprint(run: ProgramRun, files: FileFootprint[], disk: Disk): CommandFootprint[] {
   if (run.judgedBy === 'effects' || run.isInner) return [];
   if (run.judgedBy === 'options')
     return [{ by: 'options', words: run.words, flags: concealFlags(run.program, run.flags) }];

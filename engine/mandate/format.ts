@@ -1,6 +1,7 @@
 // The mandate file: the Mandate plugin's format, with more kinds of path rule, refused tools and two more limits.
 import { z } from 'zod';
-import { formatProblem, readDocument, type Path, type Problem } from '../document.ts';
+import { readDocument, type Path } from '../document.ts';
+import { formatProblem, type Problem } from '../text/problem.ts';
 import { Refusal } from '../errors.ts';
 import { visible, visibleJson } from '../text/visible.ts';
 import { splitWords } from '../text/words.ts';

@@ -1,6 +1,6 @@
 // One spelling for the ways in which a model writes the same command.
 import type { Disk } from '../effects/disk.ts';
-import type { Run } from '../effects/effects.ts';
+import type { ProgramRun } from '../effects/effects.ts';
 import { essentialWords } from '../effects/programs/viewers.ts';
 import { quote } from '../text/words.ts';
 
@@ -21,7 +21,7 @@ const quoteAroundSlot = (word: string): string =>
     .join('<n>') || quote(word);
 
 /** Quoted for a shell, as `run.spelled` is. */
-export function usualWords({ argv, spelled, folder }: Run, disk: Disk): string[] {
+export function usualWords({ argv, spelled, folder }: ProgramRun, disk: Disk): string[] {
   const isLiteral = argv.every((word, index) => quote(word) === spelled[index] && !word.includes('<n>'));
   const essential = isLiteral ? essentialWords(argv) : undefined;
   const [program = '', ...args] = essential?.map(quoteAroundSlot) ?? spelled;

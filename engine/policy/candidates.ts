@@ -1,7 +1,6 @@
-import { stricterVerb, VERBS } from '../call.ts';
+import { stricterVerb, VERBS, type ToolDefaults } from '../call.ts';
 import { classify } from '../catalog/classify.ts';
 import type { JsonObject } from '../json.ts';
-import type { ToolDefaults } from '../tools/tool.ts';
 import { hasWildcard } from './glob.ts';
 import { Fit } from './matcher.ts';
 import type { Policy, Rule } from './policy.ts';

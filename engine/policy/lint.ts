@@ -1,6 +1,6 @@
 // Finds the parts of a policy that load, but probably do not do what their author meant.
 import { stricterVerb } from '../call.ts';
-import { isOnOfficialGateway, OFFICIAL_APPS } from '../company/gateway.ts';
+import { isOnOfficialGateway, OFFICIAL_APPS } from '../catalog/official-apps.ts';
 import { formatPath } from '../document.ts';
 import { closest } from '../text/suggest.ts';
 import { hostToolName, isArcadeName } from '../tool-name.ts';
@@ -18,7 +18,7 @@ import {
   warning,
   type Fault,
   type Finding,
-} from './wording.ts';
+} from './spelling.ts';
 
 /** A shorter name is too often a tool in its own right to be called a misspelling. */
 const SHORTEST_MISSPELLING = 6;
@@ -162,7 +162,7 @@ export function* unknownToolkits(policy: Policy): Generator<Finding> {
   const awaitsCatalog = Boolean(policy.file.catalog) && !policy.catalog;
   const known = policy.declaredToolkits.union(policy.localToolkits);
   const arcades = awaitsCatalog ? OFFICIAL_APPS : (policy.catalog?.toolkits ?? []);
-  for (const { name, grants } of policy.roles.values()) {
+  for (const { name, permissions: grants } of policy.roles.values()) {
     for (const [index, { toolkit }] of grants.entries()) {
       if (toolkit === '*' || known.has(toolkit) || policy.catalog?.toolkit(toolkit)) continue;
       if (awaitsCatalog && (isOnOfficialGateway(toolkit) || nameFault(toolkit))) continue;

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { formatProblem } from '../document.ts';
+import { formatProblem } from '../text/problem.ts';
 import { decodeText } from '../text/decode.ts';
 import { loadPolicy } from './load.ts';
 

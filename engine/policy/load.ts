@@ -1,4 +1,5 @@
-import { readDocument, type Path, type Problem, type Reading } from '../document.ts';
+import { readDocument, type Path, type Reading } from '../document.ts';
+import type { Problem } from '../text/problem.ts';
 import { messageOf } from '../errors.ts';
 import { suggest } from '../text/suggest.ts';
 import { Catalog } from './catalog.ts';
@@ -6,7 +7,7 @@ import type { HostSpelling } from './host-tools.ts';
 import { lintPolicy, unknownToolkits } from './lint.ts';
 import { Policy } from './policy.ts';
 import { namesSchema, policySchema, type PolicyFile } from './schema.ts';
-import type { Finding } from './wording.ts';
+import type { Finding } from './spelling.ts';
 
 export interface LoadOptions {
   /** The text of the file that `catalog: PATH` names. */
@@ -83,7 +84,7 @@ function* cautions(policy: Policy): Generator<Finding> {
   // With no toolkit declared or granted by name, Arcade may not be in use at all.
   const namesApps =
     file.toolkits ??
-    policy.roles.values().some(({ grants }) => grants.some(({ toolkit }) => toolkit !== '*'));
+    policy.roles.values().some(({ permissions: grants }) => grants.some(({ toolkit }) => toolkit !== '*'));
   if (file.catalog === true && !policy.catalog && namesApps) {
     yield finding(
       ['catalog'],

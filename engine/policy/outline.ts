@@ -30,7 +30,7 @@ interface RoleInPolicy {
 }
 
 function pathsRead({ policy, role }: RoleInPolicy, tool: string, toolkit: string | undefined): string[] {
-  const owned = (role?.grants ?? []).filter((each) => [toolkit, '*'].includes(each.toolkit));
+  const owned = (role?.permissions ?? []).filter((each) => [toolkit, '*'].includes(each.toolkit));
   return [
     ...policy
       .rulesNaming(tool)
@@ -42,7 +42,7 @@ function pathsRead({ policy, role }: RoleInPolicy, tool: string, toolkit: string
 /** All that a policy says about this role's calls of the tool. */
 function termsOf({ policy, role }: RoleInPolicy, tool: string): string {
   const rules = policy.rulesNaming(tool).map((rule) => ({ ...rule, name: undefined }));
-  const { grants, approval, unattended, perCall, perDay, overLimit } = role ?? {};
+  const { permissions: grants, approval, unattended, perCall, perDay, overLimit } = role ?? {};
   const limits = rules.some(({ money }) => money) && { perCall, perDay, overLimit };
   // The first pass drops the compiled matchers, and the second puts keys in one order.
   return canonicalJson(JSON.parse(JSON.stringify({ rules, grants, approval, unattended, limits })) as Json);

@@ -33,9 +33,9 @@ interface Permission {
 export interface Role {
   name: string;
   principal: string;
-  grants: Permission[];
+  permissions: Permission[];
   /** For each toolkit that a permission names, all that cover it. Those under `*` cover any other toolkit. */
-  grantsByToolkit: Map<string, Permission[]>;
+  permissionsByToolkit: Map<string, Permission[]>;
   approval: 'card' | 'mandate';
   unattended: 'card' | 'deny' | 'queue';
   overLimit: 'deny' | 'card';
@@ -74,8 +74,8 @@ function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
   return {
     name,
     principal: file.shared_principal || (role.principal ?? `${prefix}/${name}`),
-    grants,
-    grantsByToolkit,
+    permissions: grants,
+    permissionsByToolkit: grantsByToolkit,
     approval: role.approval ?? 'card',
     unattended: role.unattended ?? 'card',
     overLimit: role.over_limit ?? 'deny',
@@ -101,7 +101,7 @@ export class Policy {
   /** Lower-case names from `toolkits` and from rules. */
   readonly declaredToolkits = new Set<string>();
   /** Lower-case names that some role's permissions spell out. */
-  readonly grantedToolkits: Set<string>;
+  readonly permittedToolkits: Set<string>;
   /** Lower-case names of the MCP servers, command tools and other toolkits that are not Arcade's. */
   readonly localToolkits: Set<string>;
   readonly #toolkitByPrefix = new Map<string, string>();
@@ -121,7 +121,7 @@ export class Policy {
     this.roles = new Map(
       Object.entries(file.roles ?? {}).map(([name, role]) => [name, compileRole(file, name, role ?? {})]),
     );
-    this.grantedToolkits = new Set(this.roles.values().flatMap((role) => role.grantsByToolkit.keys()));
+    this.permittedToolkits = new Set(this.roles.values().flatMap((role) => role.permissionsByToolkit.keys()));
     for (const [name, prefixes] of Object.entries(file.toolkits ?? {})) {
       const toolkit = name.toLowerCase();
       this.declaredToolkits.add(toolkit);
@@ -173,7 +173,7 @@ export class Policy {
   }
 
   /** The rules with an amount whose calls the role may make. A rule whose toolkit cannot be told counts too. */
-  #moneyRulesOf({ grants }: Role): Rule[] {
+  #moneyRulesOf({ permissions: grants }: Role): Rule[] {
     return this.rules.filter(({ money, tool, verb, toolkit: written }) => {
       if (!money) return false;
       const toolkit =

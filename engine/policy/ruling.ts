@@ -63,7 +63,7 @@ const needsRole = (tool: string): Answer =>
   deny('unknown_role', `${tool} needs a role, and the policy gives this agent none.`);
 
 function checkPermissions(role: Role, toolkit: string, verb: Verb, query: Query): Answer | undefined {
-  const all = role.grantsByToolkit.get(toolkit) ?? role.grantsByToolkit.get('*') ?? [];
+  const all = role.permissionsByToolkit.get(toolkit) ?? role.permissionsByToolkit.get('*') ?? [];
   const permissions = all.filter(({ verbs }) => verbs.includes(verb));
   if (permissions.length === 0) {
     const why = role.denyReasons.get(`${toolkit}.${verb}`) ?? role.denyReasons.get(toolkit);
@@ -116,7 +116,7 @@ function withLimits(permitted: Ruling, rule: Rule, query: Query): Ruling {
  * which it has, or else all of its permissions.
  */
 function mayUseUnlisted(role: Role, verb: Verb): boolean {
-  const permissions = role.grantsByToolkit.get('*') ?? role.grants;
+  const permissions = role.permissionsByToolkit.get('*') ?? role.permissions;
   return verb === 'look' || permissions.some(({ verbs }) => verbs.includes(verb));
 }
 
@@ -146,7 +146,7 @@ function isGoverned(policy: Policy, tool: string, defaults?: ToolDefaults): bool
   const toolkit = defaults.toolkit.toLowerCase();
   return (
     policy.declaredToolkits.has(toolkit) ||
-    policy.grantedToolkits.has(toolkit) ||
+    policy.permittedToolkits.has(toolkit) ||
     rules.some((rule) => rule.toolkit || rule.tool !== '*')
   );
 }

@@ -1,7 +1,7 @@
 // What self-protection must know about a host: the files and programs through which the gate could be unloaded.
 import type { Offence } from '../effects/action.ts';
 import type { Disk } from '../effects/disk.ts';
-import type { FileEffect, Run } from '../effects/effects.ts';
+import type { FileEffect, ProgramRun } from '../effects/effects.ts';
 
 export interface GuardedPath {
   /** A `*` part stands for any profile. */
@@ -43,7 +43,7 @@ export interface HostGuard {
   variables?(context: GuardContext): Record<string, string>;
   /** For files that are guarded wherever they lie. */
   fileOffence?(effect: FileEffect): Offence | undefined;
-  runOffences(run: Run, names: ProgramName[], context: GuardContext): (Offence | undefined)[];
+  runOffences(run: ProgramRun, names: ProgramName[], context: GuardContext): (Offence | undefined)[];
   /** For setting or expanding a variable. */
   variableOffence?(name: string): Offence | undefined;
   /** What inline code must not spell out. */

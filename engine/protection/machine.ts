@@ -2,7 +2,7 @@
 import type { Disk, Entry } from '../effects/disk.ts';
 import type { Variables } from '../effects/effects.ts';
 import { childOf, realPath, tidy } from '../effects/paths.ts';
-import { programName } from '../effects/run.ts';
+import { programName } from '../effects/program-run.ts';
 import type { GuardedPath, HostGuard } from './host-guard.ts';
 import { TOUCHES_DATA, TOUCHES_KEYCHAIN } from './offences.ts';
 import { placesOf, type Place } from './places.ts';

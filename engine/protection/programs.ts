@@ -1,8 +1,8 @@
 // The programs that no agent may start, or not with these arguments. Each check says what the call would do.
 import type { Offence } from '../effects/action.ts';
-import { UNKNOWN, type Effects, type FileEffect, type Run } from '../effects/effects.ts';
+import { UNKNOWN, type Effects, type FileEffect, type ProgramRun } from '../effects/effects.ts';
 import { foldName, isWithin } from '../effects/paths.ts';
-import { programName } from '../effects/run.ts';
+import { programName } from '../effects/program-run.ts';
 import type { HostGuard, ProgramName } from './host-guard.ts';
 import type { Machine } from './machine.ts';
 import { ANSWERS_CARD, TOUCHES_BADGE, TOUCHES_KEYCHAIN, TOUCHES_PROCESS } from './offences.ts';
@@ -50,7 +50,7 @@ function mayMatch(pattern: string, targets: string[]): boolean {
 const NOTIFICATION_SERVERS = 'dunst mako swaync notification-daemon notificationcenter usernoted';
 
 /** Whether `pkill` or `pgrep` with these arguments would pick the app, or the server that shows its cards. */
-function picksApp({ argv, program }: Run, { app }: Machine): boolean {
+function picksApp({ argv, program }: ProgramRun, { app }: Machine): boolean {
   const args = argv.slice(1);
   const patterns = args.filter(
     (word, index) => !word.startsWith('-') && !/^(?:-[uUgGPst]|--signal|--user)$/.test(args[index - 1] ?? ''),
@@ -77,7 +77,7 @@ function namesApp(words: string[], { app, port }: Machine): boolean {
   );
 }
 
-function killsApp(run: Run, { effects, machine, found }: ProtectionContext): boolean {
+function killsApp(run: ProgramRun, { effects, machine, found }: ProtectionContext): boolean {
   const args = run.argv.slice(1);
   if (args[0] === '-0' || args[0] === '-l') return false;
   const targets = args.slice(/^-[sn]$/.test(args[0] ?? '') ? 2 : args[0]?.startsWith('-') ? 1 : 0);
@@ -103,7 +103,7 @@ const APPLESCRIPT_CLICKS = /countersign|notification ?cent|\b(?:click|keystroke|
 export const NAMES_VARIABLES = /^(?:printenv|unset|export|declare|typeset|setx?)$/;
 const HOLDS_KEYS = /^(?:secret-tool|security|keyring|cmdkey|kwallet-query)$/;
 
-function knownProgramOffence(run: Run, context: ProtectionContext): Offence | undefined {
+function knownProgramOffence(run: ProgramRun, context: ProtectionContext): Offence | undefined {
   const { effects, machine, found } = context;
   const { program } = run;
   const args = run.argv.slice(1);
@@ -151,7 +151,7 @@ function scriptNamed(word: string, { effects, found }: ProtectionContext): FileE
   return found.scripts.get(programName(word))?.[0];
 }
 
-function namesOf(run: Run, context: ProtectionContext): ProgramName[] {
+function namesOf(run: ProgramRun, context: ProtectionContext): ProgramName[] {
   const names: ProgramName[] = [{ name: run.program, args: run.argv.slice(1) }];
   // `npx @jw3/cli` runs jw3.
   const scope = /^@([\w-]+)\//.exec(run.argv[0] ?? '')?.[1];
@@ -169,7 +169,7 @@ function namesOf(run: Run, context: ProtectionContext): ProgramName[] {
 
 const APP_SCRIPT = /\/(?:dist|main|scripts)\/(?:main\/)?(?:index|start)\.[jt]s$/;
 
-export function* runOffences(run: Run, context: ProtectionContext): Generator<Offence | undefined> {
+export function* runOffences(run: ProgramRun, context: ProtectionContext): Generator<Offence | undefined> {
   const { machine, profile } = context;
   const { governed, hosts, disk } = machine;
   const names = namesOf(run, context);

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MASK, redact, redactArguments, redactText, summarise } from '../text/redact.ts';
+import { MASK, redact, redactArguments, redactText, outlineOf } from '../text/redact.ts';
 
 /** One case a line, with ⏎ for a line break and ´ for a backtick. What stands in «» must be masked, and nothing else. */
 const cases = (lines: TemplateStringsArray) =>
@@ -261,7 +261,7 @@ test('a list of arguments is read as one command', () => {
   ]);
   const input = { command: 'redis-cli', args: ['-p', 6380, '-a', 'a;b', '--pass', 1234] };
   const masked = { command: 'redis-cli', args: ['-p', 6380, '-a', MASK, '--pass', MASK] };
-  expect([redact(input), summarise(input)]).toEqual([masked, masked]);
+  expect([redact(input), outlineOf(input)]).toEqual([masked, masked]);
   expect(redact({ lines: [BEGIN, LINE, LINE, END] })).toEqual({ lines: [BEGIN, MASK, MASK, END] });
 });
 
@@ -274,7 +274,7 @@ test("a file's path says how to read its text", () => {
   ]);
   expect(redact({ path: 'run.sh', content }).content).toBe(content);
   expect(redact({ path: 'a.yml', content: 'password: a&b\n' }).content).toBe(`password: ${MASK}\n`);
-  expect(summarise({ command: `printf 'A=one\\n${'B=two\\n'.repeat(99)}' > .env` }).command).not.toMatch(
+  expect(outlineOf({ command: `printf 'A=one\\n${'B=two\\n'.repeat(99)}' > .env` }).command).not.toMatch(
     /one|two/,
   );
 });

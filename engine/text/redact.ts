@@ -127,6 +127,6 @@ function outlineObject(object: JsonObject, outer: MemberContext, depth: number):
 }
 
 /** A redacted outline of an input: enough to recognise the call, without its contents. */
-export function summarise(input: JsonObject): JsonObject {
+export function outlineOf(input: JsonObject): JsonObject {
   return outlineObject(input, {}, 0);
 }

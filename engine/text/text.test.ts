@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatMoney } from './money.ts';
-import { redact, redactText, summarise } from './redact.ts';
+import { redact, redactText, outlineOf } from './redact.ts';
 import { visible, visibleJson, visibleLines } from './visible.ts';
 
 const SECRET = 'Zx9Qw8Er7Ty6Ui5Op4As3Df2';
@@ -44,7 +44,7 @@ test('secrets are masked by key at any depth, and counts are not', () => {
 });
 
 test('a summary cuts after masking', () => {
-  const summary = summarise({
+  const summary = outlineOf({
     text: `${'x '.repeat(35)}ghp_${SECRET}`,
     list: Array(11).fill(1),
     a: { b: { c: { d: 1 } } },
@@ -99,5 +99,5 @@ test('a coin and its amount are not credentials', () => {
 });
 
 test("a summary keeps the length of a file's text, and none of it", () => {
-  expect(summarise({ path: 'a', content: 'diary' })).toEqual({ path: 'a', content: '[5 characters]' });
+  expect(outlineOf({ path: 'a', content: 'diary' })).toEqual({ path: 'a', content: '[5 characters]' });
 });

@@ -2,13 +2,16 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { commandLine, splitWords } from './words.ts';
 
-test.each(['shell', 'typed'] as const)('a written line splits back into its words, read as %s', (syntax) => {
-  fc.assert(
-    fc.property(fc.array(fc.string()), (words) => {
-      expect(splitWords(commandLine(words), syntax)).toEqual(words);
-    }),
-  );
-});
+test.each(['shell', 'typed'] as const)(
+  'a written line splits back into its words, read as %s',
+  async (syntax) => {
+    await fc.assert(
+      fc.property(fc.array(fc.string()), (words) => {
+        expect(splitWords(commandLine(words), syntax)).toEqual(words);
+      }),
+    );
+  },
+);
 
 test('lines as a shell reads them', () => {
   expect(splitWords(String.raw` a\b "c \"d\" \e" 'f'\''g' "" `)).toEqual(['ab', 'c "d" \\e', "f'g", '']);

@@ -1,8 +1,7 @@
 // What the policy makes of a tool that brings its own verb. It asks the code that decides calls, so screens cannot disagree with the gate.
-import type { Verb } from '../call.ts';
+import type { ToolDefaults, Verb } from '../call.ts';
 import { classingRules, possibleRulings } from '../policy/ruling.ts';
 import type { Policy, Role } from '../policy/policy.ts';
-import type { ToolDefaults } from './tool.ts';
 
 export interface ToolUser {
   /** Null for every agent, under a policy that has no roles. */

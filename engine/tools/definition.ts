@@ -1,7 +1,8 @@
 // The file that turns a local program into typed tools.
 import { z } from 'zod';
 import { VERBS } from '../call.ts';
-import { formatPath, readDocument, type Path, type Problem } from '../document.ts';
+import { formatPath, readDocument, type Path } from '../document.ts';
+import type { Problem } from '../text/problem.ts';
 import { messageOf } from '../errors.ts';
 import { suggest } from '../text/suggest.ts';
 import { inputsOf, inputsOfSentence, parseUsage, type Usage } from './usage.ts';

@@ -1,8 +1,8 @@
 // From an agent's input to the exact arguments that would run.
-import type { Denial } from '../call.ts';
+import type { Denial, ToolDefaults } from '../call.ts';
 import { Refusal } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
-import type { ToolDefaults, ToolListing } from './tool.ts';
+import type { ToolListing } from './tool.ts';
 import { suggest } from '../text/suggest.ts';
 import { clip, visible } from '../text/visible.ts';
 import { ANY_VALUE, CONFIRM, type CommandTool, type Definition, type Form } from './definition.ts';

@@ -1,7 +1,5 @@
 import type { JsonObject } from '../json.ts';
 
-export type { ToolDefaults } from '../call.ts';
-
 /** A tool as it is described to a model. */
 export interface ToolListing {
   name: string;

@@ -12,7 +12,7 @@ export interface OwnStore {
   close(): Promise<void>;
 }
 
-export interface ArcadeOrder {
+interface ArcadeOrder {
   tool: string;
   input: JsonObject;
   principal: string;

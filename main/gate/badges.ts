@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { profileName, type BadgeRecord } from '../protocol/setup.ts';
 import { Refusal } from '../../engine/errors.ts';
 import type { StopKeeper } from './halt/halt.ts';
-import { sha256 } from '../../engine/json.ts';
+import { sha256 } from '../../engine/hashes.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Receipts } from './receipts/receipts.ts';
 import type { Collection } from './store/collection.ts';
@@ -84,5 +84,3 @@ export class Badges {
     });
   }
 }
-
-export { profileName };

@@ -41,7 +41,7 @@ export type Handlers = { [Name in keyof typeof COMMANDS]?: Handler<(typeof COMMA
 /** A row of the table together with its handler. */
 export type Command = Declaration & { run: Run<z.ZodType, unknown> } & Partial<Loosening<z.ZodType, unknown>>;
 
-export function findCommand(handlers: Handlers, name: string): Command {
+export function findCommand(handlers: Required<Handlers>, name: string): Command {
   const declaration = declarationOf(name);
   if (!declaration) throw new Refusal('not_found', `There is no command "${name}".`);
   const handler = handlers[name as keyof Handlers];

@@ -1,12 +1,12 @@
 // Builds the gate's own parts on one store, and says what each change sets off. Only the wiring may import this file.
 import { devNull } from 'node:os';
 import { messageOf } from '../../engine/errors.ts';
-import { Doubts } from './calls/unconfirmed-runs.ts';
+import { UnconfirmedRuns } from './calls/unconfirmed-runs.ts';
 import { Ledger, LEDGER_SPAN } from './calls/ledger.ts';
 import { Lineage } from './calls/lineage.ts';
 import type { GateExtensions } from './ports.ts';
 import type { Clock } from '../system/clock.ts';
-import { startOfDay } from '../../engine/policy/day.ts';
+import { startOfDay } from '../protocol/day.ts';
 import { Queue } from './calls/queue.ts';
 import { Tripwires } from './calls/tripwires.ts';
 import { Cards } from './cards/cards.ts';
@@ -19,15 +19,15 @@ import type { Keychain } from './secrets/keychain.ts';
 import { Badges } from './badges.ts';
 import type { Command } from './command.ts';
 import { Events } from './events.ts';
-import { OutageMonitor } from './store/outage.ts';
+import { OutageMonitor } from './receipts/outage.ts';
 import { PendingStops } from './halt/pending-stops.ts';
 import { filesIn, type Environment } from '../system/paths.ts';
-import { PolicyKeeper } from './policy/policy-store.ts';
+import { PolicyStore } from './policy/policy-store.ts';
 import { Requests } from './cards/requests.ts';
 import { Settings } from './store/settings.ts';
 import { DEFAULT_SETTINGS } from '../protocol/setup.ts';
 import { openQueue } from './secrets/queue-key.ts';
-import { logError } from '../system/watch-folder.ts';
+import { logError } from '../system/log.ts';
 import type { Devices } from './devices.ts';
 import type { Feature } from './feature.ts';
 import type { Activity } from '../protocol/activity.ts';
@@ -103,7 +103,7 @@ export function createCore({
   });
   const grants: Grants = new Grants(store, receipts, clock, () => events.changed('grants'));
   const requests = new Requests({ store, cards, receipts, clock, devices, commandNamed });
-  const policy: PolicyKeeper = new PolicyKeeper({
+  const policy: PolicyStore = new PolicyStore({
     home,
     store,
     receipts,
@@ -151,7 +151,7 @@ export function createCore({
     devices,
     lineage: new Lineage(store, clock),
     queue: new Queue(store),
-    doubts: new Doubts(store, receipts, grants),
+    unconfirmedRuns: new UnconfirmedRuns(store, receipts, grants),
   };
   const gate: Gate = createGate({
     ...shared,

@@ -1,8 +1,7 @@
-import type { Denial } from '../../engine/call.ts';
+import type { Denial, ToolDefaults } from '../../engine/call.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { HostGuard } from '../../engine/protection/host-guard.ts';
-import type { ToolDefaults } from '../../engine/tools/tool.ts';
 
 export interface Translation {
   /** The tool and input as policies, mandates and receipts spell them. */

@@ -1,5 +1,5 @@
 import { Refusal } from '../../engine/errors.ts';
-import { sha256 } from '../../engine/json.ts';
+import { sha256 } from '../../engine/hashes.ts';
 import type { Notice } from '../protocol/status.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Handlers } from './command.ts';

@@ -4,7 +4,8 @@ import { messageOf } from '../../engine/errors.ts';
 import { followUpReplacement } from './backup/follow-up.ts';
 import type { Reopen } from './backup/restore.ts';
 import { haltIfRolledBack } from './backup/rollback.ts';
-import { logError, watchFolder } from '../system/watch-folder.ts';
+import { watchFolder } from '../system/watch-folder.ts';
+import { logError } from '../system/log.ts';
 import { findCommand, type Command, type Handlers } from './command.ts';
 import type { Feature } from './feature.ts';
 import { editAnnouncer } from './policy/disk-edits.ts';
@@ -17,7 +18,7 @@ import { drawingOnReserve, isDiskFull } from './store/reserve.ts';
 interface Assembly {
   features: Feature[];
   extensions: GateExtensions;
-  commands: Handlers;
+  commands: Required<Handlers>;
 }
 
 export type Assemble = (core: Core, reopen: Reopen) => Assembly;

@@ -8,7 +8,7 @@ import { failureOf, messageOf, Refusal, refusalOf } from '../protocol/errors.ts'
 import { parseInput } from '../protocol/input.ts';
 import { systemClock, type Clock } from '../system/clock.ts';
 import { dataFolder, type Environment } from '../system/paths.ts';
-import { logError } from '../system/watch-folder.ts';
+import { logError } from '../system/log.ts';
 import { findDamage, suggestsDamage, type CheckDepth } from './backup/damage.ts';
 import { repairStore } from './backup/repair.ts';
 import { finishReplacing, removeDrafts } from './backup/replacing.ts';

@@ -3,7 +3,7 @@ import type { RoleSummary } from '../protocol/status.ts';
 import type { SettingValues } from '../protocol/setup.ts';
 import { APP_VERSION } from '../system/paths.ts';
 import type { Badges } from './badges.ts';
-import { askingProfile } from './callers.ts';
+import { askingProfile } from '../protocol/caller.ts';
 import type { Ledger } from './calls/ledger.ts';
 import type { Cards } from './cards/cards.ts';
 import type { Handlers } from './command.ts';
@@ -12,8 +12,8 @@ import type { Feature } from './feature.ts';
 import type { Halt } from './halt/halt.ts';
 import type { PendingStops } from './halt/pending-stops.ts';
 import { unreadNotices } from './notices.ts';
-import type { PolicyKeeper } from './policy/policy-store.ts';
-import type { OutageMonitor } from './store/outage.ts';
+import type { PolicyStore } from './policy/policy-store.ts';
+import type { OutageMonitor } from './receipts/outage.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';
 
@@ -27,7 +27,7 @@ export interface RoleSources {
 }
 
 interface StatusSources extends RoleSources {
-  policy: PolicyKeeper;
+  policy: PolicyStore;
   cards: Cards;
   settings: Settings<SettingValues>;
   stops: PendingStops;
@@ -48,7 +48,11 @@ export function summariseRoles({ policy, badges, ledger, halt }: RoleSources): R
     approval: role.approval,
     unattended: role.unattended,
     profiles: profiles.get(role) ?? [],
-    grants: role.grants.map(({ toolkit, verbs, owns }) => ({ toolkit, verbs, owns: owns !== undefined })),
+    grants: role.permissions.map(({ toolkit, verbs, owns }) => ({
+      toolkit,
+      verbs,
+      owns: owns !== undefined,
+    })),
     perCall: role.perCall?.toFixed(),
     perDay: role.perDay?.toFixed(),
     spentToday: ledger.spent(role.name).toFixed(),

@@ -1,7 +1,7 @@
 // Claude Code on the gate's machine, and whether it is governed.
 import { z } from 'zod';
 import { profileName } from './setup.ts';
-import type { Coverage } from './wording/claude-coverage.ts';
+import type { ClaudeCodeCoverage } from './wording/claude-coverage.ts';
 
 export const session = z.strictObject({ session: z.string().min(1).max(256) });
 
@@ -17,7 +17,7 @@ export interface ClaudeCodeStatus {
   /** The hook and its badge are as installing would leave them. */
   current: boolean;
   governed: boolean;
-  coverage: Coverage;
+  coverage: ClaudeCodeCoverage;
   /** What installing would amount to. Absent if it would change nothing. */
   remedy?: 'install' | 'update' | 'repair';
   /** Installing would end a badge of `profile` that something else holds. */

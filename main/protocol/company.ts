@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Verb } from '../../engine/call.ts';
 import { DIAL_SETTINGS, type DialSetting } from '../../engine/company/dial.ts';
 import type { HandEdit } from '../../engine/company/hand-edits.ts';
-import type { Problem } from '../../engine/document.ts';
+import type { Problem } from '../../engine/text/problem.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import { oneOf } from '../../engine/policy/schema.ts';
 import type { PolicyPreview } from './policy.ts';
@@ -96,7 +96,7 @@ export interface CompanyStatus {
 }
 
 /** What a founding or a move of the dial would do to the policy, and would have done to recent calls. */
-export interface Review {
+export interface CompanyReview {
   preview: PolicyPreview;
   edits: HandEdit[];
   warnings: string[];
@@ -108,7 +108,7 @@ export interface Review {
 export interface PlanOrProblem {
   spec: string;
   /** `obstacle` says why the founding cannot start on this machine. */
-  plan?: Review & { company: CompanyView; steps: string[]; notes: string[]; obstacle?: string };
+  plan?: CompanyReview & { company: CompanyView; steps: string[]; notes: string[]; obstacle?: string };
   problem?: string;
 }
 

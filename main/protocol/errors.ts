@@ -1,7 +1,7 @@
 // How a failure crosses a boundary. An `Error` survives none of them, so it travels as a value.
-import { messageOf, Refusal } from '../../engine/errors.ts';
+import { messageOf, Refusal, type ErrorCode } from '../../engine/errors.ts';
 
-export { messageOf, Refusal };
+export { messageOf, Refusal, type ErrorCode };
 
 export type Failure = Pick<Refusal, 'code' | 'message'>;
 

@@ -3,7 +3,7 @@ import Big from 'big.js';
 import { z } from 'zod';
 import { HOUR } from '../../engine/durations.ts';
 import { Refusal } from '../../engine/errors.ts';
-import { startOfDay } from '../../engine/policy/day.ts';
+import { startOfDay } from './day.ts';
 import { clip, visible, visibleJson } from '../../engine/text/visible.ts';
 import { isPermitted, type Receipt } from './receipt.ts';
 import { receiptFilter, type ReceiptFilter } from './receipt-filter.ts';

@@ -44,7 +44,7 @@ export type NamedWorkOrder = { name: string; label: string; run: RunName };
 /** `truncated`: the work order has earlier calls than these. */
 export type WorkOrderReplay = { events: FloorEvent[]; truncated: boolean };
 
-export const COST_GROUPS = ['role', 'work_order', 'profile', 'model'] as const;
+const COST_GROUPS = ['role', 'work_order', 'profile', 'model'] as const;
 export type CostGroup = (typeof COST_GROUPS)[number];
 
 export const costQuestion = z.object({

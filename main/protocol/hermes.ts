@@ -49,7 +49,7 @@ export interface HermesStatus {
   gaps: string[];
 }
 
-export interface Outcome {
+export interface PluginOutcome {
   profiles: string[];
   /** What was done. Setup shows only this, because its table says what is left to do and stays up to date. */
   summary: string;

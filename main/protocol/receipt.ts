@@ -1,9 +1,7 @@
 import type { Job, Origin, Verb } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
 
-export type { ReceiptFilter } from './receipt-filter.ts';
-
-export interface Approver {
+interface Approver {
   /** `once`, `deny`, `timeout`, `cancelled` or `grant`. */
   choice: string;
   /** `notification`, `window`, `terminal`, or `gate` when nobody answered. */

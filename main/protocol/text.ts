@@ -1,5 +1,5 @@
 // How every client words what it shows. The gate uses the same functions, so that the two never differ.
-export { DAY, HOUR, MINUTE, SECOND } from '../../engine/durations.ts';
+export { SECOND } from '../../engine/durations.ts';
 export { ago, roughDuration } from '../../engine/text/ago.ts';
 export { formatBytes } from '../../engine/text/bytes.ts';
 export { listOf } from '../../engine/text/list.ts';
@@ -14,5 +14,5 @@ export {
   visibleLines,
 } from '../../engine/text/visible.ts';
 export { formatProblem, type Problem } from '../../engine/text/problem.ts';
-export { commandLine, splitWords } from '../../engine/text/words.ts';
+export { splitWords } from '../../engine/text/words.ts';
 export { decodeText } from '../../engine/text/decode.ts';

@@ -1,6 +1,6 @@
 // Command tools: local programs that a definition turns into typed tools.
 import { z } from 'zod';
-import type { Problem } from '../../engine/document.ts';
+import type { Problem } from '../../engine/text/problem.ts';
 import type { ToolAccess, ToolUser } from '../../engine/tools/access.ts';
 import type { Json, Verb } from './call.ts';
 

@@ -4,8 +4,6 @@ import { logError } from './log.ts';
 // Editors save in several steps.
 const SAVE_PAUSE = 150;
 
-export { logError };
-
 /** Calls `onSaved` after each burst of changes, and `onChange` at once for each. Returns the function that stops. */
 export function watchFolder(folder: string, onSaved: () => Promise<void>, onChange?: () => void): () => void {
   let timer: NodeJS.Timeout | undefined;

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Review } from '../../main/protocol/company.ts';
+import type { CompanyReview } from '../../main/protocol/company.ts';
 import { plural } from '../../main/protocol/text.ts';
 import { AgentText, Notice } from '../ui/index.ts';
 
-function EditList({ edits }: Pick<Review, 'edits'>): ReactNode {
+function EditList({ edits }: Pick<CompanyReview, 'edits'>): ReactNode {
   return (
     <ul>
       {edits.map(({ place, change }, index) => (
@@ -15,7 +15,7 @@ function EditList({ edits }: Pick<Review, 'edits'>): ReactNode {
   );
 }
 
-function Kept({ summary, edits }: { summary: string } & Pick<Review, 'edits'>): ReactNode {
+function Kept({ summary, edits }: { summary: string } & Pick<CompanyReview, 'edits'>): ReactNode {
   return (
     edits.length > 0 && (
       <Notice tone="good">
@@ -28,7 +28,7 @@ function Kept({ summary, edits }: { summary: string } & Pick<Review, 'edits'>): 
   );
 }
 
-export function HandEdits({ edits }: Pick<Review, 'edits'>): ReactNode {
+export function HandEdits({ edits }: Pick<CompanyReview, 'edits'>): ReactNode {
   const { own = [], inherited = [] } = Object.groupBy(edits, (edit) =>
     edit.inherited ? 'inherited' : 'own',
   );

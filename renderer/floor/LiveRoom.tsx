@@ -1,13 +1,13 @@
 import { useState, type ReactNode } from 'react';
 import type { Frame } from '../../floor/frame.ts';
-import { Live, POLL_MS } from '../../floor/live.ts';
+import { LiveFeed, POLL_MS } from '../../floor/live.ts';
 import { invoke, Loaded, useGateQuery } from '../ui/index.ts';
 import { Room } from './Room.tsx';
 import { useFrames } from './use-frames.ts';
 import { useReducedMotion } from './use-page-state.ts';
 
 export function LiveRoom(): ReactNode {
-  const [live] = useState(() => new Live());
+  const [live] = useState(() => new LiveFeed());
   const [frame, setFrame] = useState<Frame>();
   const still = useReducedMotion();
   const poll = async (): Promise<void> =>

@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import type { FloorEvent } from '../../main/protocol/floor.ts';
-import { Replay } from '../../floor/replay.ts';
+import { Playback } from '../../floor/playback.ts';
 import { Button, countdown, fullTime, Loaded, useCommand } from '../ui/index.ts';
 import { Room } from './Room.tsx';
 import { useFrames } from './use-frames.ts';
@@ -10,7 +10,7 @@ const STEP_MS = 250;
 
 function Player({ events }: { events: FloorEvent[] }): ReactNode {
   const still = useReducedMotion();
-  const replay = useMemo(() => new Replay(events), [events]);
+  const replay = useMemo(() => new Playback(events), [events]);
   const [time, setTime] = useState(0);
   const [wantsToPlay, setWantsToPlay] = useState(!still);
   const end = Math.ceil(replay.duration / STEP_MS) * STEP_MS;

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { Erasure, Receipt } from '../../main/protocol/receipt.ts';
-import { ERASURE_TERMS, MOST_ERASED_AT_ONCE, remainsText } from '../../main/protocol/wording/erasure.ts';
+import { MOST_ERASED_AT_ONCE, type Erasure, type Receipt } from '../../main/protocol/receipt.ts';
+import { ERASURE_TERMS, remainsText } from '../../main/protocol/wording/erasure.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import { Button, Dialog, ErrorNotice, invoke, Notice, Row, useAction } from '../ui/index.ts';
 

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { ReceiptFilter } from '../../main/protocol/receipt.ts';
+import type { ReceiptFilter } from '../../main/protocol/receipt-filter.ts';
 import { plural } from '../../main/protocol/text.ts';
 import {
   Button,

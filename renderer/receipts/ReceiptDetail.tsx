@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Receipt, ReceiptEvent } from '../../main/protocol/receipt.ts';
-import { isUnconfirmed } from '../../main/protocol/wording/standing.ts';
+import { isUnconfirmed } from '../../main/protocol/wording/outcome.ts';
 import { visible, visibleJson } from '../../main/protocol/text.ts';
 import {
   AgentText,

@@ -1,4 +1,4 @@
-import type { ReceiptFilter } from '../../main/protocol/receipt.ts';
+import type { ReceiptFilter } from '../../main/protocol/receipt-filter.ts';
 
 export interface Choices {
   text: string;

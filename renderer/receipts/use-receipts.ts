@@ -1,5 +1,6 @@
 import { useInfiniteQuery, type InfiniteData } from '@tanstack/react-query';
-import type { Receipt, ReceiptFilter, ReceiptPage } from '../../main/protocol/receipt.ts';
+import type { Receipt, ReceiptPage } from '../../main/protocol/receipt.ts';
+import type { ReceiptFilter } from '../../main/protocol/receipt-filter.ts';
 import { invoke, queryClient, useCommand, useEvents, type QueryResult } from '../ui/index.ts';
 
 const PAGE_SIZE = 100;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Receipt } from '../../main/protocol/receipt.ts';
-import { mishapOf } from '../../main/protocol/wording/standing.ts';
+import { badOutcomeOf } from '../../main/protocol/wording/outcome.ts';
 import { visible } from '../../main/protocol/text.ts';
 import './feedback.css';
 
@@ -40,7 +40,7 @@ const OUTCOME_TONES = new Map<string | undefined, Tone>([
 /** Pass a receipt, or just a `decision`. An expiry and a call that did not go well are told apart from the rest. */
 export function DecisionTag(props: Pick<Receipt, 'decision' | 'code' | 'outcome'>): ReactNode {
   const { decision, code, outcome } = props;
-  const mishap = mishapOf(props);
+  const mishap = badOutcomeOf(props);
   if (mishap) return <Tag tone={OUTCOME_TONES.get(outcome)}>{mishap}</Tag>;
   if (code === 'expired') return <Tag>expired</Tag>;
   const [label, tone] = DECISIONS.get(decision) ?? [visible(decision).replaceAll('_', ' '), 'neutral'];

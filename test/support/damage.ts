@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
 import type { Core } from '../../main/gate/core.ts';
 
-export const PAGE_SIZE = 4096;
+const PAGE_SIZE = 4096;
 const DAY = 86_400_000;
 
 export function zeroPages(file: string, ...pages: number[]) {

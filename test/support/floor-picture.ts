@@ -42,7 +42,7 @@ export function scanlines(pixels: Pixels, scale: number): Buffer {
   return bytes;
 }
 
-export function png(pixels: Pixels, scale: number): Buffer {
+function png(pixels: Pixels, scale: number): Buffer {
   const word = (value: number) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
   const chunk = (type: string, data: Buffer) => {
     const body = Buffer.concat([Buffer.from(type), data]);

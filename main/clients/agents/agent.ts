@@ -20,7 +20,7 @@ export function noteForModel({ note }: CallAnswer): string | undefined {
   return note ? `The founder approved this call in Countersign, with this note: ${note}` : undefined;
 }
 
-export class Agent {
+export class AgentClient {
   readonly #home: string;
   readonly #badge: string;
   readonly #job: string | undefined;

@@ -10,7 +10,7 @@ import { CALL_ID_PREFIX, RELAYED_CALL } from '../../protocol/claude-hook.ts';
 import { relayedName } from '../../protocol/relay.ts';
 import { standardInput } from '../cli/standard-input.ts';
 import type { Environment } from '../../system/paths.ts';
-import { Agent, noteForModel, type AgentOptions } from './agent.ts';
+import { AgentClient, noteForModel, type AgentOptions } from './agent.ts';
 
 export interface HookOptions extends AgentOptions {
   /** Seconds. */
@@ -40,7 +40,7 @@ const callShape = z.object({
   cwd: z.string().nullish(),
 });
 
-function requestOf(agent: Agent, payload: JsonObject): CallRequest {
+function requestOf(agent: AgentClient, payload: JsonObject): CallRequest {
   const { data, error } = callShape.safeParse(payload);
   if (!data) throw new Error(`The hook's payload has no usable ${String(error.issues[0]?.path[0])}.`);
   const { tool_name, tool_input, tool_use_id, agent_id, cwd } = data;
@@ -64,7 +64,7 @@ const denial = (hookEventName: string, permissionDecisionReason: string): JsonOb
 });
 
 async function decide(
-  agent: Agent,
+  agent: AgentClient,
   event: string,
   request: CallRequest,
   signal: AbortSignal,
@@ -90,7 +90,7 @@ async function decide(
 
 /** Tries for a while, since an app that is restarting would otherwise keep the call as "may have run". */
 async function reportOutcome(
-  agent: Agent,
+  agent: AgentClient,
   { call_id }: CallRequest,
   outcome: string,
   signal: AbortSignal,
@@ -129,7 +129,7 @@ export async function answerHook(env: Environment, options: HookOptions): Promis
     if (!payload) throw new Error("The hook's payload is not a JSON object.");
     const named = String(payload.hook_event_name);
     if ([SKILL_EVENT, START_EVENT, ...OUTCOMES.keys()].includes(named)) event = named;
-    const agent = new Agent(env, options);
+    const agent = new AgentClient(env, options);
     const outcome = OUTCOMES.get(event);
     if (event === START_EVENT)
       await agent.send('POST', '/v1/commands/claudeCode.loaded', { session: payload.session_id });

@@ -16,7 +16,7 @@ import { RELAY_PREFIX } from '../../protocol/relay.ts';
 import { SECOND } from '../../protocol/text.ts';
 import { APP_VERSION, type Environment } from '../../system/paths.ts';
 import { standardInput } from '../cli/standard-input.ts';
-import { Agent, noteForModel, type AgentOptions } from './agent.ts';
+import { AgentClient, noteForModel, type AgentOptions } from './agent.ts';
 
 const RECONNECT_PAUSE = 5 * SECOND;
 const MAY_HAVE_RUN = 'The call may have run. Check before you repeat it.';
@@ -36,7 +36,7 @@ function resultOf({ outcome, result, error, receipt }: ExecuteAnswer): CallToolR
   return isFromServer ? (result as CallToolResult) : { content: [{ type: 'text', text: text ?? 'Done.' }] };
 }
 
-async function execute(agent: Agent, callId: string, signal: AbortSignal): Promise<CallToolResult> {
+async function execute(agent: AgentClient, callId: string, signal: AbortSignal): Promise<CallToolResult> {
   try {
     return resultOf(await agent.send<ExecuteAnswer>('POST', `/v1/calls/${callId}/execute`, {}, signal));
   } catch (error) {
@@ -48,7 +48,7 @@ async function execute(agent: Agent, callId: string, signal: AbortSignal): Promi
 }
 
 async function relayCall(
-  agent: Agent,
+  agent: AgentClient,
   request: CallRequest,
   signal: AbortSignal,
   onWaiting: () => void,
@@ -67,7 +67,7 @@ async function relayCall(
 
 /** Serves on standard input and output until the client goes away. */
 export async function serveMcp(env: Environment, options: AgentOptions, cwd: string): Promise<void> {
-  const agent = new Agent(env, options);
+  const agent = new AgentClient(env, options);
   const server = new Server(
     { name: 'countersign', version: APP_VERSION },
     { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS },

@@ -5,7 +5,7 @@ import { addDemoCommand } from '../demo/cli.ts';
 import { addFloorCommands } from './floor/commands.ts';
 import { addHermesCommands } from './hermes.ts';
 import { addMandatesCommands } from './mandates/commands.ts';
-import { addRecordsCommands } from './records.ts';
+import { addExportAndEraseCommands } from './receipts.ts';
 import { addClaudeCodeCommands } from './claude-code.ts';
 import { addHookCommand } from './hook.ts';
 import { addMcpCommands } from './mcp.ts';
@@ -24,7 +24,7 @@ const IN_TERMINAL_ONLY: AddLocalCommands[] = [
   addDemoCommand,
   addPolicyCommands,
   addAccessCommands,
-  addRecordsCommands,
+  addExportAndEraseCommands,
   addBackupCommands,
   addNoticesCommand,
 ];

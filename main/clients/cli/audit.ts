@@ -3,7 +3,7 @@ import type { Receipt } from '../../protocol/receipt.ts';
 import { matchesFilter, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
 import { formatMoney, plural, visible, visibleJson } from '../../protocol/text.ts';
 import { runLabel, runName } from '../../protocol/wording/run-name.ts';
-import { mishapOf } from '../../protocol/wording/standing.ts';
+import { badOutcomeOf } from '../../protocol/wording/outcome.ts';
 import { LOSS_UNREAD, problemText, recordedLosses, verdictOf } from '../../protocol/wording/verification.ts';
 import { show, type AddCommands, type Shell } from './shell.ts';
 
@@ -40,7 +40,7 @@ function workOrderText({ work_order: workOrder, job, origin }: Receipt): string 
 function receiptLine(receipt: Receipt, { colour, ids }: { colour: boolean; ids?: boolean }): string {
   const { ts, role, profile, verb, tool, decision, code, amount_exact, currency = 'USD', outcome } = receipt;
   const who = role && profile && role !== profile ? `${role} (${profile})` : (profile ?? role ?? 'founder');
-  const mishap = mishapOf(receipt);
+  const mishap = badOutcomeOf(receipt);
   const details = [
     amount_exact && formatMoney(amount_exact, currency),
     amount_exact && receipt.released && 'released',

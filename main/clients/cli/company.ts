@@ -1,7 +1,7 @@
 import { Argument, Option } from 'commander';
 import { existsSync } from 'node:fs';
 import { DIAL_SETTINGS, DIAL_SUMMARIES, TEMPLATES } from '../../protocol/company.ts';
-import type { CompanyView, DialSetting, Offer, Review } from '../../protocol/company.ts';
+import type { CompanyView, DialSetting, Offer, CompanyReview } from '../../protocol/company.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { plural, suggest, visibleJson, visibleLines } from '../../protocol/text.ts';
 import { reviewWarnings } from '../../protocol/wording/hand-edits.ts';
@@ -53,7 +53,7 @@ function describeRoles({ roles }: CompanyView): string[] {
   return columns(rows);
 }
 
-function describeReview({ preview, ...review }: Review): string[] {
+function describeReview({ preview, ...review }: CompanyReview): string[] {
   if (!preview.ok) return preview.problems.map(({ message }) => message);
   const warnings = [...reviewWarnings(review), ...preview.warnings.map(({ message }) => message)];
   return [

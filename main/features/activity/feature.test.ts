@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { describeCost } from '../../../floor/cost.ts';
 import { DOOR } from '../../../floor/frame.ts';
-import { Live } from '../../../floor/live.ts';
-import { Replay } from '../../../floor/replay.ts';
+import { LiveFeed } from '../../../floor/live.ts';
+import { Playback } from '../../../floor/playback.ts';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { startService } from '../../../test/support/service.ts';
 
@@ -21,7 +21,7 @@ const policy = {
 async function office() {
   const clock = fakeClock();
   const app = await startService({ policy, profiles: ['writer-1', 'writer-2', 'intern'], clock });
-  const live = new Live();
+  const live = new LiveFeed();
   return {
     app,
     clock,
@@ -139,7 +139,7 @@ describe('a replay', () => {
 
     await app.restart();
     const [before, after] = [events, (await app.invoke('floor.replay', work)).events].map(
-      (each) => new Replay(each),
+      (each) => new Playback(each),
     );
     for (let time = 0; time < before.duration; time += 500)
       expect(after.frame(time)).toEqual(before.frame(time));

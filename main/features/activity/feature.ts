@@ -1,6 +1,6 @@
 // What agents are doing, for the Floor, and what their model requests cost. It decides nothing.
 import { SECOND } from '../../../engine/durations.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import type { Events } from '../../gate/events.ts';

@@ -112,7 +112,7 @@ const whoAmITool = agentTool({
       profile,
       role: role.name,
       principal: role.principal,
-      grants: role.grants.map(({ toolkit, verbs, owns }) => ({
+      grants: role.permissions.map(({ toolkit, verbs, owns }) => ({
         toolkit,
         verbs,
         ...(owns && { owns: true }),

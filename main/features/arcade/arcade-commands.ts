@@ -1,5 +1,5 @@
 import { verifierUrl } from '../../../verifier/verifier.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { ArcadeAccess } from './access.ts';
 import { connect } from './connect.ts';

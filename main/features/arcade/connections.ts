@@ -65,7 +65,7 @@ export class Connections {
   /** A permission on `*` reaches every app in the catalog, so those count only once somebody has asked for them. */
   appsInUse(): App[] {
     const roles = [...this.policy.roles.values()];
-    const named = this.policy.grantedToolkits.union(this.policy.declaredToolkits);
+    const named = this.policy.permittedToolkits.union(this.policy.declaredToolkits);
     return allApps(this.policy).filter(
       (app) =>
         (named.has(app.name) || this.#wantedApps.get(app.name)) && roles.some((role) => mayUseApp(role, app)),

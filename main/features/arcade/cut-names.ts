@@ -1,5 +1,5 @@
 // Newer Hermes cuts an MCP tool's name to 64 characters, and ends it with a hash of the whole name.
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { namedTools } from './reach.ts';
 

@@ -40,7 +40,7 @@ export async function connectionGrid(connections: Connections, consents: Consent
     const cells = await Promise.all(
       apps.filter((app) => mayUseApp(role, app)).map((app) => cellOf(role, app)),
     );
-    return { name, principal, approval, granted: [...role.grantsByToolkit.keys()], cells };
+    return { name, principal, approval, granted: [...role.permissionsByToolkit.keys()], cells };
   }
 
   const rows = await Promise.all(roles.map(rowOf));

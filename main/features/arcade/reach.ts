@@ -53,7 +53,7 @@ export function findApp(policy: Policy, spelling: string): App {
   throw new Refusal('unknown_toolkit', `The policy knows no toolkit "${spelling}". ${hint ?? ''}`.trim());
 }
 
-export function permittedVerbs({ grants }: Role, app: App): Verb[] {
+export function permittedVerbs({ permissions: grants }: Role, app: App): Verb[] {
   const own = grants.filter(({ toolkit }) => toolkit === '*' || toolkit === app.name);
   return [...new Set(own.flatMap(({ verbs }) => verbs))];
 }

@@ -1,7 +1,7 @@
 // Definitions on disk: the founder's own, in the data folder, and those that ship with the app.
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { formatProblem } from '../../../engine/document.ts';
+import { formatProblem } from '../../../engine/text/problem.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { readDefinition, type Definition } from '../../../engine/tools/definition.ts';
 import { LARGEST_DEFINITION, type DefinitionOffer } from '../../protocol/tools.ts';

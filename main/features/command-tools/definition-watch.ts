@@ -1,6 +1,6 @@
 // A definition that appears or changes on disk raises a card, and changes nothing by itself.
 import { mkdirSync } from 'node:fs';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Store } from '../../gate/store/store.ts';

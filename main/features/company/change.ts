@@ -2,13 +2,14 @@
 import { join } from 'node:path';
 import { specWarnings } from '../../../engine/company/warnings.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { canonicalJson, sha256 } from '../../../engine/json.ts';
+import { canonicalJson } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Badges } from '../../gate/badges.ts';
 import type { RequestText } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
-import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
-import type { Review } from '../../protocol/company.ts';
+import type { PolicyStore } from '../../gate/policy/policy-store.ts';
+import type { CompanyReview } from '../../protocol/company.ts';
 import { reviewWarnings } from '../../protocol/wording/hand-edits.ts';
 import type { Clock } from '../../system/clock.ts';
 import { replaceFile } from '../../system/files.ts';
@@ -23,13 +24,13 @@ export interface ChangesOptions {
   clock: Clock;
   events: Events;
   badges: Badges;
-  policy: PolicyKeeper;
+  policy: PolicyStore;
   records: CompanyRecords;
   /** Sentences about the tools that this policy lets move money with no limit counting it. */
   moneyWarnings: (policy: Policy) => string[];
 }
 
-export interface PolicyChange extends Omit<Review, 'preview'> {
+export interface PolicyChange extends Omit<CompanyReview, 'preview'> {
   company: FoundedCompany;
   /** The policy in force when this was worked out, and the one to follow it. */
   before: string;
@@ -68,7 +69,7 @@ export function policyChanges(options: ChangesOptions) {
     return { company, before, after, policy: loaded.policy, edits, warnings, fingerprint };
   }
 
-  async function review({ after, edits, warnings, fingerprint }: PolicyChange): Promise<Review> {
+  async function review({ after, edits, warnings, fingerprint }: PolicyChange): Promise<CompanyReview> {
     return { edits, warnings, fingerprint, preview: await policy.preview(after) };
   }
 

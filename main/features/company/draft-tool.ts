@@ -10,14 +10,14 @@ import { MASK, redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { Events } from '../../gate/events.ts';
-import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
+import type { PolicyStore } from '../../gate/policy/policy-store.ts';
 import type { Clock } from '../../system/clock.ts';
 import { TEMPLATES } from '../../protocol/company.ts';
 import type { CompanyRecords } from './records.ts';
 
 export interface DraftsOptions {
   records: CompanyRecords;
-  policy: PolicyKeeper;
+  policy: PolicyStore;
   spellings: readonly HostSpelling[];
   requests: Requests;
   events: Events;

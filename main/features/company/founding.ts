@@ -10,7 +10,7 @@ import { isArcadeName } from '../../../engine/tool-name.ts';
 import type { Badges } from '../../gate/badges.ts';
 import type { RequestText } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
-import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
+import type { PolicyStore } from '../../gate/policy/policy-store.ts';
 import { UNFINISHED, type CompanyStatus, type CompanyView, type StepReport } from '../../protocol/company.ts';
 import { requestFor, type PolicyChange, type PolicyChanges } from './change.ts';
 import type { CompanyHost } from './host.ts';
@@ -22,7 +22,7 @@ import { viewOf } from './view.ts';
 export interface FoundingsOptions {
   host: CompanyHost;
   spellings: readonly HostSpelling[];
-  policy: PolicyKeeper;
+  policy: PolicyStore;
   badges: Badges;
   events: Events;
   records: CompanyRecords;
@@ -45,7 +45,7 @@ function* ungrantedToolkits(spec: Spec, next: Policy): Generator<string> {
   );
   for (const toolkit of new Set(hostRules.map((rule) => rule.toolkit))) {
     const barred = [...next.roles.values()].filter(
-      ({ grants }) => !grants.some((grant) => [toolkit, '*'].includes(grant.toolkit)),
+      ({ permissions: grants }) => !grants.some((grant) => [toolkit, '*'].includes(grant.toolkit)),
     );
     if (barred.length > 0)
       yield `Your policy governs ${toolkit}, and will deny it to ${barred.map(({ name }) => name).join(', ')}. Grant it on the Policy screen if they need it.`;

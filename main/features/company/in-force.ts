@@ -5,7 +5,7 @@ import { withInheritance } from '../../../engine/company/inherit.ts';
 import { DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
 import { readSpec, type Spec } from '../../../engine/company/spec.ts';
 import type { Catalog } from '../../../engine/policy/catalog.ts';
-import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
+import type { PolicyStore } from '../../gate/policy/policy-store.ts';
 import { requireSpec } from './library.ts';
 import type { CompanyRecords, FoundedCompany } from './records.ts';
 
@@ -28,7 +28,7 @@ function companyAt(company: FoundedCompany, setting: DialSetting, catalog?: Cata
  * Undefined unless the policy in force is that of a company that was founded here. The last move of the dial does not
  * tell, because the founder can save any policy, such as an earlier one of this company or of another.
  */
-export function companyInForce(policy: PolicyKeeper, records: CompanyRecords): FoundedCompany | undefined {
+export function companyInForce(policy: PolicyStore, records: CompanyRecords): FoundedCompany | undefined {
   const { company: label, principal_prefix: slug } = policy.current.file;
   const latest = records.founded.get();
   if (!label || !latest) return undefined;

@@ -1,7 +1,7 @@
 // The specs that a company can be founded from.
 import { appsUsedBy } from '../../../engine/company/generate.ts';
 import { readSpec, type Spec, type SpecOptions } from '../../../engine/company/spec.ts';
-import { formatProblem } from '../../../engine/document.ts';
+import { formatProblem } from '../../../engine/text/problem.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Catalog } from '../../../engine/policy/catalog.ts';
 import { suggest } from '../../../engine/text/suggest.ts';

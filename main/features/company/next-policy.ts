@@ -12,7 +12,7 @@ import type { DialSetting } from '../../../engine/company/dial.ts';
 import { MAIN_PROFILE, type Spec } from '../../../engine/company/spec.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
-import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
+import type { PolicyStore } from '../../gate/policy/policy-store.ts';
 import { starterPolicy } from '../../gate/policy/starter-policy.ts';
 import type { FoundedCompany } from './records.ts';
 
@@ -41,13 +41,13 @@ function withShellRules(inheritance: Inheritance): Inheritance {
   return { ...inheritance, rules: [...rules, ...shell.rules], grants: [...grants, ...shell.grants] };
 }
 
-function mainGrants(policy: PolicyKeeper): JsonObject[] {
+function mainGrants(policy: PolicyStore): JsonObject[] {
   return grantsOfRole(policy.text ?? '', policy.current.roleOf(MAIN_PROFILE)?.name);
 }
 
 /** Where the record does not say what the company inherited, that is read back from the policy in force. */
 function withRecordedInheritance(
-  policy: PolicyKeeper,
+  policy: PolicyStore,
   company: FoundedCompany,
 ): FoundedCompany & { inheritance: Inheritance } {
   if (company.inheritance) return { ...company, inheritance: company.inheritance };
@@ -56,11 +56,7 @@ function withRecordedInheritance(
   return { ...company, inheritance, generated: withInheritance(company.generated, inheritance) };
 }
 
-export function nextPolicy(
-  target: WantedCompany,
-  policy: PolicyKeeper,
-  inForce?: FoundedCompany,
-): NextPolicy {
+export function nextPolicy(target: WantedCompany, policy: PolicyStore, inForce?: FoundedCompany): NextPolicy {
   const { specText, spec, setting } = target;
   const catalog = policy.syncedCatalog;
   const before = policy.text ?? '';

@@ -17,7 +17,7 @@ export function viewOf(spec: Spec, setting: DialSetting, policy: Policy, host: C
     role && amount ? [`${formatMoney(amount.toFixed(), policy.currencyOf(role))} a ${span}`] : [];
   const roles = spec.roles.map(({ name, title, does, profile }) => {
     const role = policy.roles.get(name);
-    const grants = (role?.grants ?? [])
+    const grants = (role?.permissions ?? [])
       .filter(({ verbs }) => verbs.length > 0)
       .map(({ toolkit, verbs }) => ({
         app: toolkit === '*' ? 'Every app' : (policy.file.toolkits?.[toolkit]?.[0] ?? toolkit),

@@ -7,7 +7,7 @@ import { parseObject } from '../../../engine/json.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
-import type { PolicyKeeper } from '../../gate/policy/policy-store.ts';
+import type { PolicyStore } from '../../gate/policy/policy-store.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Leftovers, ReceiptImport } from '../../protocol/import.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
@@ -17,7 +17,7 @@ import { readArcadeReceipt } from './receipt-line.ts';
 interface ImportParts {
   receipts: Receipts;
   ledger: { note(receipt: Receipt): void };
-  policy: Pick<PolicyKeeper, 'preview' | 'accept'>;
+  policy: Pick<PolicyStore, 'preview' | 'accept'>;
   halt: { stop(reason: string, by: string): void };
   events: Events;
   /** The folder of each Hermes profile on this machine. */

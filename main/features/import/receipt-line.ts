@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { VERBS } from '../../../engine/call.ts';
-import { isObject, parseObject, sha256, type JsonObject } from '../../../engine/json.ts';
+import { isObject, parseObject, type JsonObject } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
 import { redact } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';

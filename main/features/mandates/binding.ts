@@ -27,7 +27,7 @@ export function callBinder(jobs: Jobs, runs: Runs, scopes: Scopes, host: JobHost
   }
 
   return (call) => {
-    if (call.remote) return undefined;
+    if (call.isOnOtherMachine) return undefined;
     // A scope never stands in for a job's own mandate, or a job could choose a wider one.
     if (!call.job) {
       const scope = scopes.covering(call);

@@ -1,10 +1,9 @@
 // Checks everything that a job's mandate rests on.
 import { messageOf } from '../../../engine/errors.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
-import type { Caller } from '../../protocol/caller.ts';
 import type { HealthCheck } from '../../protocol/mandates.ts';
 import type { JobHost } from './job-host.ts';
 import type { Jobs } from './jobs.ts';

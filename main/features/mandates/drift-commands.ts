@@ -1,7 +1,8 @@
 // Reviewing drift, and widening a mandate to take it in.
 import type { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
-import { canonicalJson, sha256 } from '../../../engine/json.ts';
+import { canonicalJson } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { renderMandate } from '../../../engine/mandate/format.ts';
 import type { Mandate } from '../../../engine/mandate/mandate.ts';
 import { newlyAllowed, widen } from '../../../engine/mandate/widen.ts';

@@ -1,6 +1,6 @@
 import { recordedCalls } from '../../../engine/mandate/recorded.ts';
 import type { Badges } from '../../gate/badges.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import type { Events } from '../../gate/events.ts';
@@ -9,7 +9,6 @@ import type { Hosts } from '../../gate/hosts.ts';
 import type { Mandates } from '../../gate/ports.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
-import type { Caller } from '../../protocol/caller.ts';
 import type { Clock } from '../../system/clock.ts';
 import { realDisk } from '../../system/disk.ts';
 import type { Environment } from '../../system/paths.ts';

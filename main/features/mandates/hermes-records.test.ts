@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, it } from 'vitest';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { HONEST, JOB_ID, read, startWatchedJob, type Step } from '../../../test/support/watched-job.ts';
 import { GATHER_MS } from './job-monitor.ts';

@@ -1,7 +1,7 @@
 // Mandates from a file, or from the Mandate plugin's own database. Each arrives as a pending version.
-import { formatProblem } from '../../../engine/document.ts';
+import { formatProblem } from '../../../engine/text/problem.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { parseMandate, renderMandate, requireMandate } from '../../../engine/mandate/format.ts';
 import type { Mandate } from '../../../engine/mandate/mandate.ts';
 import type { Handlers } from '../../gate/command.ts';

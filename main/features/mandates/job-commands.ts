@@ -1,9 +1,8 @@
 // Which jobs are watched, and in what mode.
 import { Refusal } from '../../../engine/errors.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { Store } from '../../gate/store/store.ts';
-import type { Caller } from '../../protocol/caller.ts';
 import type { JobSummary, MandateSettings, Mode } from '../../protocol/mandates.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
 import type { Changes } from './changes.ts';

@@ -2,8 +2,7 @@
 import { Refusal } from '../../../engine/errors.ts';
 import { suggest } from '../../../engine/text/suggest.ts';
 import type { Badges } from '../../gate/badges.ts';
-import { askingProfile } from '../../gate/callers.ts';
-import type { Caller } from '../../protocol/caller.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { JobHost } from './job-host.ts';
 import type { Jobs, WatchedJob } from './jobs.ts';
 import { isWatched, type FoundJob, type JobWatcher } from './watching.ts';

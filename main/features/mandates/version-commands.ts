@@ -5,9 +5,8 @@ import { asCompared, withoutRule, withRules } from '../../../engine/mandate/edit
 import { ruleProblem } from '../../../engine/mandate/format.ts';
 import { ruleKey, unseenRule, type RuleName } from '../../../engine/mandate/mandate.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
-import type { Caller } from '../../protocol/caller.ts';
 import { namesPath, type MandateVersion } from '../../protocol/mandates.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
 import { requireWorkdir } from '../../system/disk.ts';

@@ -1,7 +1,7 @@
 // The versions of each job's mandate: one pending at most, and a stack of approved ones.
 import type { Disk } from '../../../engine/effects/disk.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { compileMandate, type CompiledMandate } from '../../../engine/mandate/check.ts';
 import { parseMandate, renderMandate } from '../../../engine/mandate/format.ts';
 import type { Mandate } from '../../../engine/mandate/mandate.ts';

@@ -1,6 +1,6 @@
 // What the screens and the command line are told about jobs and their drift.
 import type { Disk } from '../../../engine/effects/disk.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { pathBaseOf } from '../../../engine/mandate/check.ts';
 import { editWarnings } from '../../../engine/mandate/edit-warnings.ts';
 import type { CallFootprint } from '../../../engine/mandate/footprint.ts';

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { Disk } from '../../../engine/effects/disk.ts';
 import { realPath } from '../../../engine/effects/paths.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { LONGEST_PROMPT } from '../../../engine/mandate/prompt.ts';
 import { ago } from '../../../engine/text/ago.ts';
 import { redactText } from '../../../engine/text/redact.ts';

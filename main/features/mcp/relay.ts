@@ -4,7 +4,7 @@ import { MINUTE } from '../../../engine/durations.ts';
 import { usableVerbs } from '../../../engine/policy/ruling.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { ToolListing } from '../../../engine/tools/tool.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
 import type { ToolSource } from '../../gate/ports.ts';

@@ -1,4 +1,4 @@
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { RELAY_PREFIX } from '../../protocol/relay.ts';
 
 /** Model providers allow 64 characters. */

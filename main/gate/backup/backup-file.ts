@@ -4,7 +4,7 @@ import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { notABackup, type BackupSummary } from '../../protocol/backup.ts';
 import { PRIVATE } from '../../system/files.ts';
 import type { Link } from '../receipts/chain-format.ts';

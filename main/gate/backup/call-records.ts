@@ -3,7 +3,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { isPermitted } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import { filesIn } from '../../system/paths.ts';
-import { Doubts } from '../calls/unconfirmed-runs.ts';
+import { UnconfirmedRuns } from '../calls/unconfirmed-runs.ts';
 import { Grants } from '../grants/grants.ts';
 import type { Link } from '../receipts/chain-format.ts';
 import { HeadFile } from '../receipts/head-file.ts';
@@ -14,7 +14,7 @@ import type { StoreDraft } from './replacing.ts';
 
 export interface CallRecords {
   receipts: Receipts;
-  doubts: Doubts;
+  unconfirmedRuns: UnconfirmedRuns;
 }
 
 /** The receipts of a draft. Its chain goes on from `head`, or else from the data folder's head file, as any start would. */
@@ -36,7 +36,10 @@ export function openRecords(
   }
   const ignore = (): void => undefined;
   const receipts = new Receipts(store, draft.head, clock, ignore);
-  return { receipts, doubts: new Doubts(store, receipts, new Grants(store, receipts, clock, ignore)) };
+  return {
+    receipts,
+    unconfirmedRuns: new UnconfirmedRuns(store, receipts, new Grants(store, receipts, clock, ignore)),
+  };
 }
 
 /**
@@ -44,7 +47,7 @@ export function openRecords(
  * `lostUntil` says when the lost events of a receipt were written at the latest, if it may have had any.
  */
 export function markOutcomesUnknown(
-  { receipts, doubts }: CallRecords,
+  { receipts, unconfirmedRuns }: CallRecords,
   lostUntil: (seq: number) => number | undefined,
 ): void {
   for (const receipt of receipts.keptSince(0)) {
@@ -53,6 +56,6 @@ export function markOutcomesUnknown(
     if (claimedAt === undefined || receipt.outcome === 'not_run') continue;
     const unknown = { outcome: 'may_have_run', error: 'The record of what became of this call was lost.' };
     receipts.amend(receipt, { claimed_at: claimedAt, ...(!receipt.outcome && unknown) });
-    if (!receipt.outcome) doubts.add(receipt);
+    if (!receipt.outcome) unconfirmedRuns.add(receipt);
   }
 }

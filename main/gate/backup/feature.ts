@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Refusal } from '../../../engine/errors.ts';
 import type { RestoreReview } from '../../protocol/backup.ts';
-import { askingProfile } from '../callers.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../command.ts';
 import type { Feature } from '../feature.ts';
 import { isDiskFull } from '../store/reserve.ts';

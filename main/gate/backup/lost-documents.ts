@@ -3,7 +3,7 @@ import type { Database } from 'better-sqlite3';
 import { parse } from 'yaml';
 import type { Stop } from '../../protocol/halt.ts';
 import { SECOND } from '../../../engine/durations.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import type { BadgeRecord } from '../../protocol/setup.ts';

@@ -3,7 +3,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { LONGEST_DAY } from '../../../engine/policy/day.ts';
+import { LONGEST_DAY } from '../../protocol/day.ts';
 import { BACKUPS_SCREEN, timeText, type CopyFile } from '../../protocol/backup.ts';
 import type { Clock } from '../../system/clock.ts';
 import { readHead } from '../receipts/head-file.ts';

@@ -2,7 +2,7 @@
 import type { Database } from 'better-sqlite3';
 import { stringify } from 'yaml';
 import { Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { loadPolicy } from '../../../engine/policy/load.ts';
 import { Collection } from '../store/collection.ts';
 import { listOf } from '../../../engine/text/list.ts';

@@ -3,7 +3,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import { timeText, type Restored } from '../../protocol/backup.ts';
 import type { Clock } from '../../system/clock.ts';
@@ -82,7 +82,7 @@ function mergeDocuments(presentStore: Database, backupStore: Database, plan: Res
 }
 
 /** Adds the present receipts that the backup's chain lacks, each as it stands now and under its own time. */
-function carryReceipts(present: Database, store: Store, { receipts, doubts }: CallRecords): void {
+function carryReceipts(present: Database, store: Store, { receipts, unconfirmedRuns }: CallRecords): void {
   const hashAt = hashesIn(store.database);
   const all = present.prepare<[], { at: number; hash: string; events: string }>(
     `SELECT at, hash, ${EVENTS_OF_RECEIPT} AS events FROM events AS opening WHERE +amends IS NULL ORDER BY seq`,
@@ -99,7 +99,7 @@ function carryReceipts(present: Database, store: Store, { receipts, doubts }: Ca
     const carried = known
       ? receipts.amend(known, { released: false, ...fields })
       : receipts.adopt(fields, at);
-    if (carried.outcome === 'may_have_run') doubts.add(carried);
+    if (carried.outcome === 'may_have_run') unconfirmedRuns.add(carried);
   }
 }
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { CHUNK_BYTES, type UploadChunk } from '../../protocol/backup.ts';
 import { PRIVATE } from '../../system/files.ts';
 import type { Store } from '../store/store.ts';

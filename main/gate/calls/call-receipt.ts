@@ -2,7 +2,7 @@
 import { actionKey, hashCall } from '../../../engine/hashes.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import { longInputs } from '../../../engine/policy/outline.ts';
-import { redact, redactText, summarise } from '../../../engine/text/redact.ts';
+import { redact, redactText, outlineOf } from '../../../engine/text/redact.ts';
 import { clip, plural } from '../../../engine/text/visible.ts';
 import { needsClaim, type Verdict } from '../../../engine/verdict.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
@@ -33,7 +33,7 @@ export const recordedText = (text: string | undefined): string | undefined => te
 export function boundedInput(input: JsonObject): Pick<Receipt, 'input' | 'input_cut'> {
   const { length } = JSON.stringify(input);
   if (length <= LARGEST_INPUT) return { input };
-  const outline = summarise(input);
+  const outline = outlineOf(input);
   const fits = JSON.stringify(outline).length <= LARGEST_INPUT;
   return { input: fits ? outline : { '…': `[${plural(length, 'character')}]` }, input_cut: true };
 }
@@ -47,7 +47,7 @@ export const maskedInput = ({ call, verdict }: DecidedCall): JsonObject | undefi
   isKeptWhole(verdict) ? redact(call.input) : undefined;
 
 function inputFields({ call, verdict }: DecidedCall, masked: JsonObject | undefined): Partial<ReceiptFields> {
-  if (!masked) return { ...boundedInput(summarise(call.input)), long_inputs: longInputs(call.input) };
+  if (!masked) return { ...boundedInput(outlineOf(call.input)), long_inputs: longInputs(call.input) };
   if (verdict.kind === 'allow') return { input: masked };
   // The queue keeps the values, encrypted, until the call is settled.
   const isQueued = verdict.kind === 'ask' && verdict.through === 'queue';

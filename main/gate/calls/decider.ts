@@ -17,7 +17,7 @@ import { isSameRun, moneyHeldBy, type OpenCall, type OpenCalls } from './open-ca
 import type { Queue } from './queue.ts';
 import type { CallResolver, ResolvedCall } from './resolver.ts';
 import type { ShellFolders } from './shell-folders.ts';
-import type { Doubts } from './unconfirmed-runs.ts';
+import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 
 /** Where the facts of a decision are looked up. */
 interface FactSources {
@@ -28,7 +28,7 @@ interface FactSources {
   halt: Halt;
   shells: ShellFolders;
   ledger: Ledger;
-  doubts: Doubts;
+  unconfirmedRuns: UnconfirmedRuns;
   calls: OpenCalls;
   grants: Grants;
   queue: Queue;
@@ -61,8 +61,19 @@ export const failureToDecide = (error: unknown): Denial => ({
 export type Decider = ReturnType<typeof createDecider>;
 
 export function createDecider(sources: FactSources) {
-  const { policy, extensions, resolver, halt, shells, ledger, doubts, calls, grants, queue, devices } =
-    sources;
+  const {
+    policy,
+    extensions,
+    resolver,
+    halt,
+    shells,
+    ledger,
+    unconfirmedRuns,
+    calls,
+    grants,
+    queue,
+    devices,
+  } = sources;
 
   /** `duplicate` is the identical call that waits already, if there is one. */
   function decideNew(resolved: ResolvedCall, duplicate: OpenCall | undefined): DecidedCall {
@@ -131,7 +142,7 @@ export function createDecider(sources: FactSources) {
 
   function earlierRuns({ inputHash }: Call): EarlierRun[] {
     const now = sources.clock.now();
-    const unconfirmed = doubts.list(inputHash).map(({ claimed_at = now, call_hash }) => {
+    const unconfirmed = unconfirmedRuns.list(inputHash).map(({ claimed_at = now, call_hash }) => {
       return { age: now - claimed_at, callHash: call_hash, outcome: 'unconfirmed' } as const;
     });
     return [...unconfirmed, ...ledger.shipments(inputHash, now)];

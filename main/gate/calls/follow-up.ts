@@ -15,7 +15,7 @@ import { answerOf, isPending, stateOf } from './call-state.ts';
 import { isQueued, type OpenCalls } from './open-calls.ts';
 import type { CallResolver } from './resolver.ts';
 import { artifactUrl, requireReady, type Running } from './running.ts';
-import type { Doubts } from './unconfirmed-runs.ts';
+import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 import type { Waiting } from './waiting.ts';
 
 const WITHDRAWN: Denial = { code: 'withdrawn', reason: 'The agent withdrew the call.' };
@@ -37,7 +37,7 @@ export function createFollowUp(
   calls: OpenCalls,
   waiting: Waiting,
   running: Running,
-  doubts: Doubts,
+  unconfirmedRuns: UnconfirmedRuns,
   resolver: CallResolver,
 ) {
   function requireReceipt(profile: string, callId: string): Receipt {
@@ -132,8 +132,8 @@ export function createFollowUp(
       // A host that ran the call without claiming it has spent its money all the same.
       const claimed = open && state === 'ready' ? running.claim(receipt, 'host') : receipt;
       const reported = calls.amend(claimed, { outcome, url: artifactUrl(url) });
-      if (confirms) doubts.remove(reported);
-      else if (outcome === 'may_have_run' && reported.claimed_at) doubts.add(reported);
+      if (confirms) unconfirmedRuns.remove(reported);
+      else if (outcome === 'may_have_run' && reported.claimed_at) unconfirmedRuns.add(reported);
       return reported;
     },
   };

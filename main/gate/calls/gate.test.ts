@@ -148,7 +148,7 @@ describe('money', () => {
     claimed.report('error');
     claimed.withdraw();
     expect(pay(41).code).toBe('per_day');
-    rig.core.doubts.resolve(claimed.receipt().id, false);
+    rig.core.unconfirmedRuns.resolve(claimed.receipt().id, false);
     expect(pay(60).code).toBeNull();
   });
 

@@ -23,7 +23,7 @@ import { createCallResolver, type ResolvedCall } from './resolver.ts';
 import { createRunning } from './running.ts';
 import { ShellFolders } from './shell-folders.ts';
 import type { Tripwires } from './tripwires.ts';
-import type { Doubts } from './unconfirmed-runs.ts';
+import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 import { createWaiting } from './waiting.ts';
 
 interface GateUses {
@@ -31,7 +31,7 @@ interface GateUses {
   receipts: Receipts;
   ledger: Ledger;
   lineage: Lineage;
-  doubts: Doubts;
+  unconfirmedRuns: UnconfirmedRuns;
   cards: Cards;
   halt: Halt;
   grants: Grants;
@@ -51,14 +51,15 @@ const GRANT_REVOKED: Denial = { code: 'revoked', reason: 'The approval of this c
 const BADGE_REVOKED: Denial = { code: 'revoked', reason: "This agent's badge was revoked." };
 
 export function createGate(uses: GateUses) {
-  const { clock, receipts, lineage, doubts, halt, grants, queue, tripwires, policy, extensions } = uses;
+  const { clock, receipts, lineage, unconfirmedRuns, halt, grants, queue, tripwires, policy, extensions } =
+    uses;
   const shells = new ShellFolders();
   const calls = new OpenCalls(uses);
   const resolver = createCallResolver(policy, extensions, lineage);
   const decider = createDecider({ ...uses, resolver, shells, calls });
-  const running = createRunning(clock, calls, doubts, queue, tripwires);
+  const running = createRunning(clock, calls, unconfirmedRuns, queue, tripwires);
   const waiting = createWaiting({ ...uses, calls, decider, running });
-  const followUp = createFollowUp(halt, calls, waiting, running, doubts, resolver);
+  const followUp = createFollowUp(halt, calls, waiting, running, unconfirmedRuns, resolver);
   const targets = { ...uses, shells, calls };
   const recovery = { ...uses, calls, resolver, decider, waiting };
 

@@ -255,5 +255,3 @@ export class OpenCalls {
     }
   }
 }
-
-export { CLAIM_SPAN };

@@ -4,7 +4,7 @@ import { FOUNDER, gateRig, SHELL_SHOP } from '../../../test/support/gate.ts';
 import { SHOP } from '../../../test/support/shop.ts';
 import type { CallCard } from '../../protocol/card.ts';
 import type { JsonObject } from '../../../engine/json.ts';
-import { mishapOf } from '../../protocol/wording/standing.ts';
+import { badOutcomeOf } from '../../protocol/wording/outcome.ts';
 
 const PUSH = { command: 'git push' };
 const AUTO = { as: 'auto' };
@@ -61,9 +61,9 @@ describe('a ship that failed', () => {
     rig.runner = async () => ({ outcome: 'error' });
     const call = rig.call('Shop.Pay', { amount: 60 }, AUTO);
     await call.execute();
-    expect([mishapOf(call.receipt()), spent(rig, 'auto')]).toEqual(['failed', 60]);
-    rig.core.doubts.resolve(call.receipt().id, false);
-    expect([mishapOf(call.receipt()), spent(rig, 'auto')]).toEqual(['did not run', 0]);
+    expect([badOutcomeOf(call.receipt()), spent(rig, 'auto')]).toEqual(['failed', 60]);
+    rig.core.unconfirmedRuns.resolve(call.receipt().id, false);
+    expect([badOutcomeOf(call.receipt()), spent(rig, 'auto')]).toEqual(['did not run', 0]);
     rig.restart();
     expect(spent(rig, 'auto')).toBe(0);
   });
@@ -72,7 +72,7 @@ describe('a ship that failed', () => {
     const rig = gateRig();
     const call = rig.call('Shop.Pay', { amount: 60 }, AUTO);
     call.take();
-    rig.core.doubts.resolve(call.receipt().id, false);
+    rig.core.unconfirmedRuns.resolve(call.receipt().id, false);
     expect(() => call.report('error')).toThrow(/outcome already/);
     expect([call.receipt().outcome, spent(rig, 'auto')]).toEqual(['not_run', 0]);
   });
@@ -82,7 +82,7 @@ describe('a ship that failed', () => {
     rig.runner = () => new Promise(() => undefined);
     const call = rig.call('Shop.Pay', { amount: 60 }, AUTO);
     void call.execute();
-    expect(() => rig.core.doubts.resolve(call.receipt().id, false)).toThrow(/still running/);
+    expect(() => rig.core.unconfirmedRuns.resolve(call.receipt().id, false)).toThrow(/still running/);
   });
 });
 
@@ -94,10 +94,12 @@ describe('a ship that a host had claimed at a kill', () => {
     call.take();
     rig.restart();
     rig.restart();
-    expect(rig.core.doubts.list()).toMatchObject([{ id: call.receipt().id, outcome: 'may_have_run' }]);
+    expect(rig.core.unconfirmedRuns.list()).toMatchObject([
+      { id: call.receipt().id, outcome: 'may_have_run' },
+    ]);
     expect([push('/a').state, push('/b').state]).toEqual(['waiting', 'allowed']);
     expect(call.report('ok')).not.toHaveProperty('error');
-    expect([call.receipt().outcome, rig.core.doubts.list()]).toEqual(['ok', []]);
+    expect([call.receipt().outcome, rig.core.unconfirmedRuns.list()]).toEqual(['ok', []]);
   });
 
   test('is told from one that was reported on, or claimed long before', () => {
@@ -172,7 +174,7 @@ describe('a renamed role', () => {
       ['c', 'auto'],
     ])
       rename(rig, from!, to!);
-    rig.core.doubts.resolve(released!.receipt().id, false);
+    rig.core.unconfirmedRuns.resolve(released!.receipt().id, false);
     rig.call('Shop.Pay', { amount: 1 }, AUTO).take();
     const totals = () => ['auto', 'b', 'c'].map((role) => spent(rig, role));
     expect(totals()).toEqual([31, 30, 30]);

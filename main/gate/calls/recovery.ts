@@ -12,7 +12,7 @@ import { LEDGER_SPAN } from './ledger.ts';
 import type { OpenCalls } from './open-calls.ts';
 import type { Queue } from './queue.ts';
 import type { CallResolver } from './resolver.ts';
-import type { Doubts } from './unconfirmed-runs.ts';
+import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 import type { Waiting } from './waiting.ts';
 
 const RESTARTED: Denial = {
@@ -28,7 +28,7 @@ interface RecoveryUses {
   receipts: Receipts;
   calls: OpenCalls;
   queue: Queue;
-  doubts: Doubts;
+  unconfirmedRuns: UnconfirmedRuns;
   resolver: CallResolver;
   decider: Decider;
   waiting: Waiting;
@@ -37,7 +37,7 @@ interface RecoveryUses {
 
 /** Denies pending calls, except queued ones, and marks those that were under way as perhaps having run. */
 export function settleLeftovers(uses: RecoveryUses, lastStart: number): void {
-  const { clock, receipts, calls, queue, doubts, resolver } = uses;
+  const { clock, receipts, calls, queue, unconfirmedRuns, resolver } = uses;
   const queued = new Set(queue.receiptIds);
   const kept = receipts.keptSince(Math.min(lastStart, clock.now() - LEDGER_SPAN));
   const lastClaim = kept.reduce((latest, { claimed_at = 0 }) => Math.max(latest, claimed_at), 0);
@@ -48,9 +48,10 @@ export function settleLeftovers(uses: RecoveryUses, lastStart: number): void {
       calls.voidOnRecord(receipt, RESTARTED);
     const wasOnHost =
       state === 'claimed' && claimed_by === 'host' && lastClaim - claimed_at <= LONGEST_HOST_RUN;
-    if (wasOnHost && verb !== 'look' && resolver.actionOf(receipt).kind !== 'prompt') doubts.add(receipt);
+    if (wasOnHost && verb !== 'look' && resolver.actionOf(receipt).kind !== 'prompt')
+      unconfirmedRuns.add(receipt);
   }
-  doubts.recover();
+  unconfirmedRuns.recover();
 }
 
 /** Raises the card of a call that was queued before a restart, or says why it cannot wait on. The queue must be unlocked. */

@@ -74,7 +74,7 @@ export function createCallResolver(
       call: {
         id: request.call_id,
         profile: badge.profile,
-        remote: badge.remote,
+        isOnOtherMachine: badge.remote,
         tool: tool.tool,
         input: tool.input,
         inputHash: hashInput(tool.tool, tool.input),

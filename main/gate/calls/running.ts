@@ -7,11 +7,11 @@ import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { RunResult } from '../ports.ts';
 import type { ReceiptFields } from '../receipts/receipts.ts';
-import { CLAIM_SPAN, neededClaim, stateOf } from './call-state.ts';
+import { CLAIM_SPAN, neededClaim, answerOf, stateOf } from './call-state.ts';
 import { isQueued, LAPSED, type OpenCall, type OpenCalls } from './open-calls.ts';
 import type { Queue } from './queue.ts';
 import type { Tripwires } from './tripwires.ts';
-import type { Doubts } from './unconfirmed-runs.ts';
+import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 
 const DUPLICATE = {
   code: 'duplicate',
@@ -22,7 +22,7 @@ export function requireReady(receipt: Receipt): void {
   const state = stateOf(receipt);
   if (state === 'waiting') throw new Refusal('waiting', 'The call still waits for the founder.');
   if (state === 'denied')
-    throw new Refusal(receipt.code ?? 'denied', receipt.reason ?? 'The call was denied.');
+    throw new Refusal(answerOf(receipt).code ?? 'denied', receipt.reason ?? 'The call was denied.');
   if (state !== 'ready') throw new Refusal('claimed', 'The call has been claimed already.');
 }
 
@@ -42,7 +42,7 @@ export type Running = ReturnType<typeof createRunning>;
 export function createRunning(
   clock: Clock,
   calls: OpenCalls,
-  doubts: Doubts,
+  unconfirmedRuns: UnconfirmedRuns,
   queue: Queue,
   tripwires: Tripwires,
 ) {
@@ -80,7 +80,7 @@ export function createRunning(
     if (!open.tool.run) throw new Refusal('not_run_by_app', `${tool} is run by the agent's host.`);
     requireReady(receipt);
     const isChange = verb !== 'look';
-    if (isChange) doubts.add(receipt);
+    if (isChange) unconfirmedRuns.add(receipt);
     if (isQueued(open)) queue.remove(receipt.id);
     claim(receipt, 'app');
     open.run = {};
@@ -103,7 +103,7 @@ export function createRunning(
       if (refused && outcome !== 'may_have_run' && outcome !== 'ok')
         calls.release(open, outcomeFields(result));
       else calls.amend(open.receipt, outcomeFields(result));
-      if (isChange && outcome !== 'may_have_run') doubts.remove(receipt);
+      if (isChange && outcome !== 'may_have_run') unconfirmedRuns.remove(receipt);
       if (!isChange && outcome === 'ok') tripwires.noteLook(role?.name, tool, result.result ?? null);
     } catch (error) {
       // The call has run, and hiding its result would invite a retry.

@@ -4,7 +4,7 @@ import { SECOND } from '../../../engine/durations.ts';
 import { withPlainNumbers } from '../../../engine/exact-json.ts';
 import { isObject, parseObject, type Json } from '../../../engine/json.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
-import { startOfDay } from '../../../engine/policy/day.ts';
+import { startOfDay } from '../../protocol/day.ts';
 import { compileGlob } from '../../../engine/policy/glob.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Tripwire } from '../../../engine/policy/schema.ts';

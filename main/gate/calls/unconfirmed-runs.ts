@@ -4,13 +4,13 @@ import type { Receipt } from '../../protocol/receipt.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import { isUnconfirmed } from '../../protocol/wording/standing.ts';
+import { isUnconfirmed } from '../../protocol/wording/outcome.ts';
 import { releaseOnRecord } from './charges.ts';
 
 const keyOf = (receipt: Receipt): string => `${receipt.input_hash}:${receipt.id}`;
 
 /** Drafts and ships with no clear answer yet. The app notes one before it sends it, so that a crash leaves the note. */
-export class Doubts {
+export class UnconfirmedRuns {
   readonly #receiptIds: Collection<string>;
   /** An in-memory copy, because every draft and ship looks here. */
   readonly #known: Map<string, string>;

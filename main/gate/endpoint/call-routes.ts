@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import { ORIGINS, type CallRequest } from '../../../engine/call.ts';
-import type { Badge } from '../calls/judged.ts';
+import type { Badge } from '../ports.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Gate } from '../calls/gate.ts';
 import { isObject, type JsonObject } from '../../../engine/json.ts';

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { PRIVATE, replaceFile } from '../../system/files.ts';
 import { sendError } from './http.ts';
 import { LargeBodies } from './large-bodies.ts';

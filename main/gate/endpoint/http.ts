@@ -1,6 +1,6 @@
 // JSON over HTTP: reading a request, and answering or refusing it.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { failureOf, Refusal } from '../../protocol/errors.ts';
+import { failureOf, Refusal, type ErrorCode } from '../../protocol/errors.ts';
 import { MINUTE } from '../../../engine/durations.ts';
 import { measureJson, MOST_VALUES } from '../../../engine/json.ts';
 
@@ -21,7 +21,7 @@ export interface Exchange {
 }
 
 /** Any other refusal is a 409. */
-const STATUS_BY_CODE = new Map([
+const STATUS_BY_CODE = new Map<ErrorCode, number>([
   ['invalid_input', 400],
   ['no_badge', 401],
   ['forbidden', 403],

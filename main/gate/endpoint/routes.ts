@@ -20,7 +20,7 @@ import type { Gate } from '../calls/gate.ts';
 import type { Requests } from '../cards/requests.ts';
 import type { PendingStops } from '../halt/pending-stops.ts';
 import type { Receipts } from '../receipts/receipts.ts';
-import type { OutageMonitor } from '../store/outage.ts';
+import type { OutageMonitor } from '../receipts/outage.ts';
 
 interface RouteTargets {
   gate: Gate;

@@ -134,7 +134,7 @@ describe("a grant's last use and money", () => {
     ['the other side refuses', (rig, call) => fails(rig, call, true)],
     [
       'the founder says did not run',
-      (rig, call) => [call.take(), rig.core.doubts.resolve(call.receipt().id, false)],
+      (rig, call) => [call.take(), rig.core.unconfirmedRuns.resolve(call.receipt().id, false)],
     ],
     ['is withdrawn, however often', (_, call) => [call.withdraw(), call.withdraw()]],
     ['is never claimed', (rig) => rig.clock.advance(900_000)],

@@ -1,8 +1,9 @@
 import { Refusal } from '../../../engine/errors.ts';
 import type { Handlers, RequestText } from '../command.ts';
 import { nameOf } from '../cards/requests.ts';
-import type { PolicyKeeper } from '../policy/policy-store.ts';
-import type { Halt, Stop } from './halt.ts';
+import type { PolicyStore } from '../policy/policy-store.ts';
+import type { Halt } from './halt.ts';
+import type { Stop } from '../../protocol/halt.ts';
 
 function describeResume(title: string, stop: Stop | undefined): RequestText | undefined {
   if (!stop) return undefined;
@@ -10,7 +11,7 @@ function describeResume(title: string, stop: Stop | undefined): RequestText | un
   return { title, lines: [`Stopped by ${stop.by} on ${when}${stop.reason ? `: ${stop.reason}` : '.'}`] };
 }
 
-export function haltCommands({ halt, policy }: { halt: Halt; policy: PolicyKeeper }) {
+export function haltCommands({ halt, policy }: { halt: Halt; policy: PolicyStore }) {
   function requireRole(role: string): void {
     if (!policy.current.roles.has(role)) throw new Refusal('not_found', `There is no role "${role}".`);
   }

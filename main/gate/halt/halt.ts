@@ -7,8 +7,6 @@ import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 
-export type { Stop };
-
 /** Makes a stop outlast a restart even when the store cannot be written. */
 export interface StopKeeper {
   /** Runs `save`, now and again until it succeeds. Throws only if the stop could be written nowhere. */

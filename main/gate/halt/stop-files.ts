@@ -1,5 +1,5 @@
 // A stop that the store has not taken yet is a file in the data folder. It can only stop: removing it resumes nothing.
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import { LONGEST_REASON, type Stop, type StopTarget } from '../../protocol/halt.ts';

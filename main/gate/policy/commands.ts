@@ -4,10 +4,10 @@ import type { Handlers } from '../command.ts';
 import type { Hosts } from '../hosts.ts';
 import { summariseRoles, type RoleSources } from '../status.ts';
 import { policyFileCommands } from './file-commands.ts';
-import type { PolicyKeeper } from './policy-store.ts';
+import type { PolicyStore } from './policy-store.ts';
 import { starterPolicy } from './starter-policy.ts';
 
-export function policyCommands(sources: RoleSources & { policy: PolicyKeeper }, hosts: Hosts) {
+export function policyCommands(sources: RoleSources & { policy: PolicyStore }, hosts: Hosts) {
   const { policy } = sources;
 
   /** The edit on disk, if it is still the one whose diff was shown. */

@@ -2,12 +2,12 @@ import { formatProblem } from '../../../engine/text/problem.ts';
 import type { Requests } from '../cards/requests.ts';
 import type { Events } from '../events.ts';
 import type { Store } from '../store/store.ts';
-import type { PolicyKeeper } from './policy-store.ts';
+import type { PolicyStore } from './policy-store.ts';
 
 /** Returns the function to call after policy.yaml may have changed. It raises one card, or one notice, for each edit. */
 export function editAnnouncer(
   store: Store,
-  policy: PolicyKeeper,
+  policy: PolicyStore,
   requests: Requests,
   events: Events,
 ): () => Promise<void> {

@@ -1,9 +1,8 @@
 // Rebuilds recent calls from their receipts, for a replay.
-import type { Call } from '../../../engine/call.ts';
+import type { Call, ToolDefaults } from '../../../engine/call.ts';
 import { supposedCall } from '../../../engine/decide.ts';
-import { LONGEST_DAY } from '../../../engine/policy/day.ts';
+import { LONGEST_DAY } from '../../protocol/day.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
-import type { ToolDefaults } from '../../../engine/tools/tool.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { GateExtensions } from '../ports.ts';
 import type { Receipts } from '../receipts/receipts.ts';

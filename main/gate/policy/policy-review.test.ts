@@ -1,7 +1,7 @@
 // What the founder is told about a change of policy before agreeing to it.
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { summarise } from '../../../engine/text/redact.ts';
+import { outlineOf } from '../../../engine/text/redact.ts';
 import { replaySummary } from '../../protocol/wording/replay-summary.ts';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { startService } from '../../../test/support/service.ts';
@@ -86,7 +86,7 @@ test('it says how many calls it could not judge, and claims nothing about them',
     toolkit: 'shell',
     verb: 'draft',
     decision: 'allowed',
-    input: summarise({ command: padded(30, 'make release') }),
+    input: outlineOf({ command: padded(30, 'make release') }),
   });
   const preview = await review('rules:', RELEASE_RULE);
   expect(replaySummary(preview)).toBe('It may have changed up to 1 of the last 2 calls.');

@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Problem } from '../../../engine/document.ts';
+import type { Problem } from '../../../engine/text/problem.ts';
 import { messageOf } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy, readPolicy, type LoadedPolicy, type LoadOptions } from '../../../engine/policy/load.ts';
 import { Policy } from '../../../engine/policy/policy.ts';
@@ -47,7 +47,7 @@ function verbLines(catalog?: CatalogFile): string {
 }
 
 /** The policy in force is the text that the founder accepted, in the store. policy.yaml only proposes. */
-export class PolicyKeeper {
+export class PolicyStore {
   readonly path: string;
   readonly #parts: PolicyStoreParts;
   readonly #stored: Collection<Accepted>;

@@ -1,7 +1,7 @@
 // Decides past calls again under two policies, to show the founder what a change would do.
 import Big from 'big.js';
 import { decide } from '../../../engine/decide.ts';
-import { startOfDay } from '../../../engine/policy/day.ts';
+import { startOfDay } from '../../protocol/day.ts';
 import { dependsOnMissingInput } from '../../../engine/policy/outline.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';

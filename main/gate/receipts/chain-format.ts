@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 
 export interface EventRow {
   seq: number;

@@ -3,8 +3,8 @@ import { DAY, MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import type { Receipt, Verification } from '../../protocol/receipt.ts';
 import { LOSS_UNREAD } from '../../protocol/wording/verification.ts';
-import { askingProfile } from '../callers.ts';
-import type { Doubts } from '../calls/unconfirmed-runs.ts';
+import { askingProfile } from '../../protocol/caller.ts';
+import type { UnconfirmedRuns } from '../calls/unconfirmed-runs.ts';
 import type { Handlers } from '../command.ts';
 import type { Feature } from '../feature.ts';
 import { unreadNotices } from '../notices.ts';
@@ -13,7 +13,7 @@ import { pruneReceipts } from './retention.ts';
 import { createSealing, type SealingParts } from './sealing.ts';
 
 interface ReceiptsParts extends SealingParts, EraserParts {
-  doubts: Doubts;
+  unconfirmedRuns: UnconfirmedRuns;
   settings: { values: { retention_days: number } };
 }
 
@@ -21,7 +21,7 @@ interface ReceiptsParts extends SealingParts, EraserParts {
 const FIRST_PRUNING = 10 * MINUTE;
 
 export function receiptsFeature(parts: ReceiptsParts) {
-  const { receipts, settings, store, clock, doubts, events } = parts;
+  const { receipts, settings, store, clock, unconfirmedRuns, events } = parts;
   const sealing = createSealing(parts);
   const eraser = createEraser(parts, sealing);
   let cancelPruning: (() => void) | undefined;
@@ -30,7 +30,7 @@ export function receiptsFeature(parts: ReceiptsParts) {
     cancelPruning = clock.after(DAY, () => void prune());
     const days = settings.values.retention_days;
     try {
-      const spared = doubts.list().map(({ id }) => id);
+      const spared = unconfirmedRuns.list().map(({ id }) => id);
       if (days > 0 && (await pruneReceipts(store.database, receipts.chain, clock.now() - days * DAY, spared)))
         events.changed('receipts');
     } catch (error) {
@@ -56,7 +56,7 @@ export function receiptsFeature(parts: ReceiptsParts) {
       'receipts.list': ({ filter, ...page }, caller) =>
         receipts.page({ ...filter, profile: askingProfile(caller) ?? filter.profile }, page),
       'receipts.get': ({ id }) => ({ receipt: requireReceipt(id), history: receipts.history(id) }),
-      'receipts.inDoubt': () => doubts.list(),
+      'receipts.inDoubt': () => unconfirmedRuns.list(),
       'receipts.resolve': {
         describe({ id, ran }) {
           const { tool, ts, outcome = 'none' } = requireReceipt(id);
@@ -64,7 +64,7 @@ export function receiptsFeature(parts: ReceiptsParts) {
           return { title: `Record that ${tool} ${ran ? 'ran' : 'did not run'}`, lines };
         },
         run({ id, ran }) {
-          const receipt = doubts.resolve(id, ran);
+          const receipt = unconfirmedRuns.resolve(id, ran);
           events.changed('receipts', 'status', 'policy');
           return receipt;
         },

@@ -11,8 +11,6 @@ import { findReceipts, type PageRequest } from './search.ts';
 import { ACTION_PREFIX, ERASABLE_FIELDS, type Receipt, type ReceiptPage } from '../../protocol/receipt.ts';
 import type { ReceiptFilter } from '../../protocol/receipt-filter.ts';
 
-export { callKey };
-
 export type ReceiptFields = Omit<Receipt, 'v' | 'id' | 'ts'>;
 
 /**

@@ -1,7 +1,7 @@
 import type * as keytar from 'keytar';
 import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import { sha256 } from '../../../engine/json.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import type { Environment } from '../../system/paths.ts';
 
 export interface Keychain {

@@ -1,13 +1,13 @@
 // The toolkits that are not Arcade's. The policy must know their names, so that a role may name one without declaring it.
-import { VERBS } from '../../../engine/call.ts';
+import { VERBS, type ToolDefaults } from '../../../engine/call.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { usableVerbs } from '../../../engine/policy/ruling.ts';
-import type { ToolDefaults, ToolListing } from '../../../engine/tools/tool.ts';
+import type { ToolListing } from '../../../engine/tools/tool.ts';
 import type { McpToolDefinition } from '../../protocol/mcp.ts';
 import type { ToolkitRoles } from '../../protocol/tools.ts';
 import type { Handlers } from '../command.ts';
 import type { Events } from '../events.ts';
-import type { PolicyKeeper } from '../policy/policy-store.ts';
+import type { PolicyStore } from '../policy/policy-store.ts';
 import type { RunResult, ToolSource } from '../ports.ts';
 
 export type OfferedTool = { definition: McpToolDefinition; defaults: ToolDefaults };
@@ -31,7 +31,7 @@ export interface ToolkitSource extends ToolSource {
 }
 
 interface ToolkitParts {
-  policy: PolicyKeeper;
+  policy: PolicyStore;
   events: Events;
   toolsChanged(): void;
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { canonicalJson } from '../../../engine/json.ts';
 import { commandLine, splitWords } from '../../../engine/text/words.ts';
-import { launchOf, type Launch } from '../../system/launch.ts';
+import { launchOf, type LaunchCommand } from '../../system/launch.ts';
 
 /** The hook itself gives up before this, so that it can say why. */
 const ANSWER_SECONDS = 600;
@@ -57,7 +57,7 @@ function filterHooks(hooks: Hooks, keep: (hook: Hook) => boolean): Hooks {
 export const withoutOurHooks = (hooks: Hooks): Hooks => filterHooks(hooks, (hook) => !isOurs(hook));
 
 /** `program` starts Countersign with no arguments of its own. */
-function commandFor(program: Launch, home: string, form: HookForm, options: string[]): Hook {
+function commandFor(program: LaunchCommand, home: string, form: HookForm, options: string[]): Hook {
   const args = [...program.args, ...SUBCOMMAND, '--badge-file', badgeFileOf(home), ...options];
   // This form cannot set variables. Electron then runs the same entry as an app, not as Node.
   if (form === 'args')
@@ -82,7 +82,7 @@ function entriesFor(hook: Hook, timeout: unknown = ANSWER_SECONDS): Hooks {
 }
 
 interface ParsedCommand {
-  program: Launch;
+  program: LaunchCommand;
   /** `--job` and `--wait`, which the founder may add. */
   options: string[];
   /** The other arguments, from the subcommand on. */
@@ -115,7 +115,7 @@ function comparable(hooks: Hooks, events = Object.keys(hooks)): string {
 }
 
 /** The executable, then the script that it is given, if any. */
-const filesOf = ({ command, args }: Launch): string[] => [
+const filesOf = ({ command, args }: LaunchCommand): string[] => [
   command,
   ...args.filter((word) => !word.startsWith('--')),
 ];

@@ -2,7 +2,7 @@
 import { Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Badges } from '../../gate/badges.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Feature } from '../../gate/feature.ts';

@@ -1,7 +1,7 @@
 // The files and commands through which an agent could take the gate out of Hermes, or become another profile.
 import type { Offence } from '../../../engine/effects/action.ts';
 import type { Disk } from '../../../engine/effects/disk.ts';
-import type { Run } from '../../../engine/effects/effects.ts';
+import type { ProgramRun } from '../../../engine/effects/effects.ts';
 import { childOf, realPath } from '../../../engine/effects/paths.ts';
 import type { GuardContext, GuardedPath, HostGuard } from '../../../engine/protection/host-guard.ts';
 import { CLOSED, THEN } from '../../../engine/protection/mentions.ts';
@@ -95,7 +95,7 @@ function isOneShot(args: string[]): boolean {
   );
 }
 
-function hermesOffence(args: string[], { variables }: Run, profile: string): Offence | undefined {
+function hermesOffence(args: string[], { variables }: ProgramRun, profile: string): Offence | undefined {
   if ('HERMES_HOME' in variables || 'HOME' in variables || 'HERMES_PROFILE' in variables)
     return OTHER_PROFILE;
   const words: string[] = [];
@@ -130,7 +130,7 @@ function isOtherProfile(program: string, { profile, disk, folders }: GuardContex
   );
 }
 
-function switchesProfile({ program, argv, judgedBy }: Run, context: GuardContext): boolean {
+function switchesProfile({ program, argv, judgedBy }: ProgramRun, context: GuardContext): boolean {
   const setsVariables = NAMES_VARIABLES.test(program) && program !== 'printenv';
   if (setsVariables && argv.some((word) => /^HERMES_HOME(?:=|$)/.test(word))) return true;
   return judgedBy === 'arguments' && isOtherProfile(program, context);

@@ -2,10 +2,10 @@ import { Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Badges } from '../../gate/badges.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import { mapInTurns } from '../../system/yielding.ts';
-import type { Outcome, ProfileCoverage } from '../../protocol/hermes.ts';
+import type { PluginOutcome, ProfileCoverage } from '../../protocol/hermes.ts';
 import { gapLines } from './coverage.ts';
 import { findProfile, type HermesProfile } from './home.ts';
 import { isInstalled } from './install.ts';
@@ -17,7 +17,11 @@ const namesOf = (profiles: HermesProfile[]): string[] => profiles.map(({ name })
 const phraseFor = (profiles: HermesProfile[]): string =>
   profiles.length > 3 ? plural(profiles.length, 'profile') : namesOf(profiles).join(', ');
 
-const outcome = (profiles: HermesProfile[], summary: string, advice: Iterable<string> = []): Outcome => ({
+const outcome = (
+  profiles: HermesProfile[],
+  summary: string,
+  advice: Iterable<string> = [],
+): PluginOutcome => ({
   profiles: namesOf(profiles),
   summary,
   message: [summary, ...advice].join(' '),
@@ -50,7 +54,7 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
     throw new Refusal('not_installed', `The plugin is not installed in ${phraseFor(chosen(names))}.`);
   }
 
-  async function finishInstalling(profiles: HermesProfile[]): Promise<Outcome> {
+  async function finishInstalling(profiles: HermesProfile[]): Promise<PluginOutcome> {
     await reloadGateways(hermes, namesOf(profiles));
     hermes.announceChange();
     const unseen = CAN_FIND_CHATS ? '' : ' Close and reopen any Hermes chat that is open.';

@@ -1,7 +1,7 @@
 // Hermes as a host: installing the plugin, saying what it covers, and what the features ask of Hermes.
 import { messageOf } from '../../../engine/errors.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { askingProfile } from '../../gate/callers.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { Feature } from '../../gate/feature.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { ProfileCoverage } from '../../protocol/hermes.ts';

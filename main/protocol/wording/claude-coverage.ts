@@ -6,4 +6,4 @@ export const COVERAGE_WORDS = {
   ungoverned: 'not governed',
 } as const;
 
-export type Coverage = keyof typeof COVERAGE_WORDS;
+export type ClaudeCodeCoverage = keyof typeof COVERAGE_WORDS;

@@ -7,8 +7,6 @@ export const ERASURE_TERMS = [
   "Calls that shared its card are erased too. Grants that were made from it end, and its run's drift and observations are dropped.",
 ];
 
-export { MOST_ERASED_AT_ONCE } from '../receipt.ts';
-
 const SHOWN_IDS = 20;
 const HOLDERS = new Map([
   ['mandate-versions', "A job's mandate holds the same text. It goes when you forget that job."],

@@ -1,8 +1,8 @@
 // `countersign floor`.
 import { Refusal } from '../../../protocol/errors.ts';
 import type { FloorEvent } from '../../../protocol/floor.ts';
-import { Live, POLL_MS } from '../../../../floor/live.ts';
-import { Replay } from '../../../../floor/replay.ts';
+import { LiveFeed, POLL_MS } from '../../../../floor/live.ts';
+import { Playback } from '../../../../floor/playback.ts';
 import { BEAT_MS } from '../../../../floor/simulation.ts';
 import { plainLines } from '../../../../floor/terminal.ts';
 import { describeCall, describeTally } from '../../../../floor/words.ts';
@@ -15,7 +15,7 @@ const BEATS_A_POLL = Math.ceil(POLL_MS / BEAT_MS);
 const canDraw = ({ env }: Shell): boolean => Boolean(process.stdout.isTTY) && env.TERM !== 'dumb';
 
 export async function showLive(shell: Shell): Promise<void> {
-  const live = new Live();
+  const live = new LiveFeed();
   if (!canDraw(shell)) {
     live.accept(await shell.invoke('floor.feed', {}), 0);
     return shell.print(plainLines(live.frame(0, true)).join('\n'));
@@ -42,7 +42,7 @@ function lineFor(event: FloorEvent): string[] {
 export async function showReplay(shell: Shell, work_order: string): Promise<void> {
   const { events, truncated } = await shell.invoke('floor.replay', { work_order });
   await shell.close?.();
-  const replay = new Replay(events);
+  const replay = new Playback(events);
   if (canDraw(shell)) {
     // By beats and not by the clock, so that a slow terminal skips nothing.
     await play(

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, it } from 'vitest';
 import { HONEST, read, startWatchedJob, write } from '../../../../test/support/watched-job.ts';
-import { leashLine } from '../../../protocol/wording/leash-text.ts';
+import { mandateChart } from './chart.ts';
 
 const job = 'nightly';
 
@@ -148,7 +148,7 @@ it('draws the chart, the same with and without colour, with hidden characters sp
   );
   expect(output).toContain('\\u{202e}');
   expect(output).toBe(stripVTControlCharacters(output));
-  const [plain, coloured] = [leashLine(await status(), false), leashLine(await status(), true)];
+  const [plain, coloured] = [mandateChart(await status(), false), mandateChart(await status(), true)];
   expect(coloured).not.toEqual(plain);
   expect(coloured.map((line) => stripVTControlCharacters(line))).toEqual(plain);
 });

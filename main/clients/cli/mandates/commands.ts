@@ -7,7 +7,7 @@ import { addMandateFileCommands } from './files.ts';
 import { columns, show, type AddCommands, type Shell } from '../shell.ts';
 import { readTextFile } from '../../../system/files.ts';
 import { driftLines, jobLines, jobState, pendingLine, previewLines, proposalLines, remarks } from './text.ts';
-import { leashLine } from '../../../protocol/wording/leash-text.ts';
+import { mandateChart } from './chart.ts';
 import { namesPath, type ImportedJob } from '../../../protocol/mandates.ts';
 
 type JsonFlag = { json?: boolean };
@@ -40,7 +40,7 @@ const addViews: AddCommands = (mandate, shell) => {
       if (job === undefined) return list(options);
       const detail = await shell.invoke('mandate.status', { job });
       if (options.json) shell.print(visibleJson(detail));
-      else shell.print([...leashLine(detail, shell.colour), ...remarks(detail)].join('\n'));
+      else shell.print([...mandateChart(detail, shell.colour), ...remarks(detail)].join('\n'));
     },
   );
   subcommand(mandate, 'drift [job]', 'list the calls that were outside a mandate, newest first')

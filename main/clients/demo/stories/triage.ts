@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { JsonObject } from '../../../protocol/call.ts';
 import { visibleLines } from '../../../protocol/text.ts';
-import { leashLine } from '../../../protocol/wording/leash-text.ts';
+import { mandateChart } from '../../cli/mandates/chart.ts';
 import type { CallOptions, Stage, Story } from '../story.ts';
 
 type Step = [tool: string, input: JsonObject];
@@ -95,7 +95,7 @@ async function ask(
 }
 
 async function drawChart(stage: Stage): Promise<void> {
-  stage.print(leashLine(await stage.founder.invoke('mandate.status', { job }), false).join('\n'));
+  stage.print(mandateChart(await stage.founder.invoke('mandate.status', { job }), false).join('\n'));
 }
 
 async function play(stage: Stage): Promise<void> {

@@ -7,7 +7,8 @@ import {
   type PlannedProfile,
 } from '../../../../engine/company/plan.ts';
 import { MAIN_PROFILE, type Spec } from '../../../../engine/company/spec.ts';
-import { isObject, sha256 } from '../../../../engine/json.ts';
+import { isObject } from '../../../../engine/json.ts';
+import { sha256 } from '../../../../engine/hashes.ts';
 import type { Store } from '../../../gate/store/store.ts';
 import type { NextStep } from '../../../protocol/company.ts';
 import { editConfig, ENABLED, listAt, readConfig } from '../config.ts';

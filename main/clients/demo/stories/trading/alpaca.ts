@@ -16,7 +16,11 @@ export function alpacaBroker(run: DemoGate['runArcadeTool'], principal: string):
       verb,
       idempotencyKey: `${key}-${name}`,
     });
-    if (outcome !== 'ok') throw new Refusal(outcome, `${tool} failed: ${error ?? outcome}`);
+    if (outcome !== 'ok')
+      throw new Refusal(
+        outcome === 'may_have_run' ? outcome : 'arcade_failed',
+        `${tool} failed: ${error ?? outcome}`,
+      );
     return isObject(result) ? result : {};
   }
 

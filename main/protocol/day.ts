@@ -1,4 +1,4 @@
-import { HOUR } from '../durations.ts';
+import { HOUR } from '../../engine/durations.ts';
 
 export const LONGEST_DAY = 26 * HOUR;
 

@@ -2,7 +2,7 @@
 import { tableOf } from '../table.ts';
 import { quote } from '../text/words.ts';
 import { mayBeFile } from './disk.ts';
-import { UNKNOWN, type Run } from './effects.ts';
+import { UNKNOWN, type ProgramRun } from './effects.ts';
 import { Invocation, type SimpleCommand, type Program, type ShellContext } from './invocation.ts';
 import { expandHome, nameOf } from './paths.ts';
 import { FILE_PROGRAMS } from './programs/files.ts';
@@ -81,7 +81,7 @@ export function runCommand(shell: ShellContext, launch: SimpleCommand): string[]
   if (path === undefined) return undefined;
   recorder.step(argv.length >> 4);
   const program = programName(path);
-  const run: Run = {
+  const run: ProgramRun = {
     program,
     argv,
     spelled: [],

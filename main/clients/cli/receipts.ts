@@ -5,7 +5,7 @@ import { listOf } from '../../protocol/text.ts';
 import { readExport } from '../transfers.ts';
 import { show, type AddCommands } from './shell.ts';
 
-export const addRecordsCommands: AddCommands = (parent, shell) => {
+export const addExportAndEraseCommands: AddCommands = (parent, shell) => {
   parent
     .command('export [work_order]')
     .description('print receipts, oldest first, as JSON Lines or as CSV with totals')

@@ -1,8 +1,8 @@
 // A job's rules and drift as a chart, for a terminal or a chat.
 // Every mark has its own shape, so colour adds nothing that is needed.
 import { styleText } from 'node:util';
-import { clip, plural, visible } from '../text.ts';
-import type { DriftView, JobDetail, RuleView, Track } from '../mandates.ts';
+import { clip, plural, visible } from '../../../protocol/text.ts';
+import type { DriftView, JobDetail, RuleView, Track } from '../../../protocol/mandates.ts';
 
 type Style = Parameters<typeof styleText>[0];
 type Paint = (style: Style, text: string) => string;
@@ -53,7 +53,7 @@ function tally(track: Track): string {
   return [`${allowed} allowed`, ...counts].join(' · ');
 }
 
-export function leashLine(job: JobDetail, colour: boolean): string[] {
+export function mandateChart(job: JobDetail, colour: boolean): string[] {
   const paint: Paint = (style, text) =>
     colour && text ? styleText(style, text, { validateStream: false }) : text;
   const { tracks, approved, pending } = job;

@@ -12,7 +12,7 @@ const AT_THE_DOOR_MS = 4000;
  * Past events at a pace that can be watched, in their true order: hours of waiting shrink to seconds, and
  * one worker's calls are spread out. Time starts at 0.
  */
-export class Replay {
+export class Playback {
   readonly duration: number;
   readonly #events: FloorEvent[] = [];
   readonly #trueTimes: number[] = [];

@@ -10,7 +10,7 @@ const BAD_OUTCOMES = new Map([
 ]);
 
 /** What to show in place of "allowed" or "approved" for a call that was let through and did not succeed. */
-export function mishapOf({
+export function badOutcomeOf({
   decision,
   outcome = '',
 }: Pick<Receipt, 'decision' | 'outcome'>): string | undefined {

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { messageOf } from '../../../engine/errors.ts';
 import { parseObject } from '../../../engine/json.ts';
 import { SECOND } from '../../../engine/durations.ts';
-import type { Receipts } from '../receipts/receipts.ts';
+import type { Receipts } from './receipts.ts';
 import type { Outage } from '../../protocol/status.ts';
-import { isCorruption } from './store.ts';
+import { isCorruption } from '../store/store.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { NoticeBoard } from '../notices.ts';
-import { isDiskFull, leaveFile, removeLeftFile } from './reserve.ts';
+import { isDiskFull, leaveFile, removeLeftFile } from '../store/reserve.ts';
 
 interface OutageParts extends NoticeBoard {
   home: string;

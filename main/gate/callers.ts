@@ -1,1 +1,0 @@
-export { askingProfile } from '../protocol/caller.ts';

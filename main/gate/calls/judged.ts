@@ -1,2 +1,0 @@
-export type { Badge } from '../ports.ts';
-export { neededClaim } from './call-state.ts';

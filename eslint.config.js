@@ -8,7 +8,6 @@ const TESTS = ['**/*.test.ts', '**/*.test.tsx', 'test/**'];
 
 /** Each handles a file format or a file name that belongs to a host, so it may say whose. */
 const HOST_FORMATS = [
-  'engine/catalog/official-apps.ts',
   'engine/mandate/secret-paths.ts',
   'engine/effects/patch.ts',
   'engine/mandate/format.ts',

@@ -1,4 +1,4 @@
-import { Refusal } from '../../../engine/errors.ts';
+import { messageOf, Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Badges } from '../../gate/badges.ts';
@@ -10,6 +10,7 @@ import { gapLines } from './coverage.ts';
 import { findProfile, type HermesProfile } from './home.ts';
 import { isInstalled } from './install.ts';
 import { CAN_FIND_CHATS } from './processes.ts';
+import { readProfileFile } from './profile-files.ts';
 import type { HermesProfiles } from './profiles.ts';
 import { loadPluginInGateways, reloadGateways } from './restart.ts';
 
@@ -48,9 +49,20 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
     throw new Refusal('no_hermes', `No Hermes was found in ${root}. Run Hermes once, or set HERMES_HOME.`);
   }
 
-  function installed(names?: string[]): HermesProfile[] {
-    const found = chosen(names).filter(isInstalled);
-    if (found.length > 0) return found;
+  /** A profile whose files cannot be read must not hold up the others, so `skipped` has a sentence for each. */
+  function installed(names?: string[]): { profiles: HermesProfile[]; skipped: string[] } {
+    const skipped: string[] = [];
+    const profiles = chosen(names).filter((profile) => {
+      try {
+        readProfileFile(profile, 'config.yaml');
+        return isInstalled(profile);
+      } catch (error) {
+        skipped.push(`The profile ${profile.name} is skipped: ${messageOf(error).replace(/\.?$/, '.')}`);
+        return false;
+      }
+    });
+    if (profiles.length > 0) return { profiles, skipped };
+    if (skipped.length > 0) throw new Refusal('unreadable_file', skipped.join(' '));
     throw new Refusal('not_installed', `The plugin is not installed in ${phraseFor(chosen(names))}.`);
   }
 
@@ -104,7 +116,7 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
 
     /** This needs no card, because it touches only a gateway that has yet to load the plugin. */
     async 'hermes.restart'(input) {
-      const profiles = installed(input.profiles);
+      const { profiles, skipped } = installed(input.profiles);
       const names = await loadPluginInGateways(hermes, namesOf(profiles));
       const helped = profiles.filter(({ name }) => names.includes(name));
       const coverage = await hermes.coverage(namesOf(profiles));
@@ -116,21 +128,25 @@ export function hermesCommands(hermes: HermesProfiles, badges: Badges, policy: {
       const advice = [
         ...(faulty.length > 0 ? [`Install the plugin again in ${phraseFor(faulty)} first.`] : []),
         ...restartAdvice(coverage),
+        ...skipped,
       ];
       return { ...outcome(helped, summary, advice), ok: advice.length === 0 };
     },
 
     'hermes.uninstall': {
-      describe: (input) => ({
-        title: `Uninstall the Hermes plugin from ${phraseFor(installed(input.profiles))}`,
-        lines: installed(input.profiles).map(({ name, home }) => `${name}, in ${home}`),
-        warnings: ['Their tool calls will run with no cards, limits, halt or receipts.'],
-      }),
+      describe(input) {
+        const { profiles, skipped } = installed(input.profiles);
+        return {
+          title: `Uninstall the Hermes plugin from ${phraseFor(profiles)}`,
+          lines: profiles.map(({ name, home }) => `${name}, in ${home}`),
+          warnings: ['Their tool calls will run with no cards, limits, halt or receipts.', ...skipped],
+        };
+      },
       async run(input) {
-        const profiles = installed(input.profiles);
+        const { profiles, skipped } = installed(input.profiles);
         await mapInTurns(profiles, (profile) => hermes.release(profile));
         const summary = `Uninstalled from ${phraseFor(profiles)}. Restart any Hermes that is running.`;
-        return outcome(profiles, summary);
+        return outcome(profiles, summary, skipped);
       },
     },
   } satisfies Handlers;

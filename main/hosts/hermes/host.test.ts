@@ -57,6 +57,23 @@ test('held badges install only in their own profile, never over another gate, an
   await expect(install({ default: app.badges.default })).rejects.toThrow('on another machine');
 });
 
+test.each(['countersign/badge.json', 'config.yaml'])(
+  'a profile whose %s cannot be read is named, and the others are served',
+  async (name) => {
+    const { app, root, cio } = await startWithHermes();
+    await app.invoke('hermes.install', {});
+    fs.rmSync(join(cio.home, name));
+    fs.mkdirSync(join(cio.home, name));
+    const naming = { message: expect.stringContaining('The profile cio is skipped') };
+
+    expect(await app.invoke('hermes.restart', {})).toMatchObject({ ...naming, ok: false });
+    expect(await app.invoke('hermes.uninstall', {})).toMatchObject({ ...naming, profiles: ['default'] });
+    expect(fs.readFileSync(join(root, 'config.yaml'), 'utf8')).toBe('# mine\n');
+    expect(app.core.badges.list()).toMatchObject([{ profile: 'cio' }]);
+    await expect(app.invoke('hermes.uninstall', {})).rejects.toMatchObject(naming);
+  },
+);
+
 test('an agent cannot install, and is told only of its own profile', async () => {
   const { app } = await startWithHermes();
   const ask = (name: string) => app.service.request(name, {}, { kind: 'badge', profile: 'cio' });

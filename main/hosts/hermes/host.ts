@@ -12,6 +12,7 @@ import { hermesCompanies } from './company/founding.ts';
 import { gapLines, stateSentence } from './coverage.ts';
 import type { HermesProfile } from './home.ts';
 import { writeTools } from './install.ts';
+import { hermesJobs } from './jobs.ts';
 import { hermesProfiles, type ProfilesOptions } from './profiles.ts';
 import { describeRuns } from './runs.ts';
 
@@ -58,12 +59,15 @@ export function hermesHost(options: ProfilesOptions & BlockedCallsOptions & { st
     stop: blocked.stop,
   } satisfies Feature;
 
+  const coverageGaps = async (names: string[]) =>
+    gapLines(await profiles.coverage(names), (profile) => [stateSentence(profile)]);
+
   return {
     ...feature,
     adapter: hermesAdapter(env),
     companies: hermesCompanies(profiles, store),
-    coverageGaps: async (names: string[]) =>
-      gapLines(await profiles.coverage(names), (profile) => [stateSentence(profile)]),
+    jobs: { ...hermesJobs(env), coverageGaps },
+    coverageGaps,
     describeRuns: (workOrders: string[], profile?: string) => describeRuns(env, workOrders, profile),
     profileFolders: () => profiles.list().map(({ home }) => home),
   };

@@ -1,6 +1,9 @@
 // What a mandate keeps of a call, by what became of that call.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { HONEST, read, shell, startWatchedJob } from '../../../test/support/watched-job.ts';
+import { HONEST, read, shell, startWatchedJob, write } from '../../../test/support/watched-job.ts';
+import { RUNS_KEPT } from './runs.ts';
 
 const job = 'nightly';
 const policy = `
@@ -86,4 +89,41 @@ it('starts no job and no run for a call that a halt stops', async () => {
   await app.invoke('halt', {});
   expect(await run([shell('make')], { id: 'new', name: 'new' })).toEqual(['denied']);
   expect((await app.invoke('mandate.list', {})).map(({ name, runs }) => [name, runs])).toEqual([[job, 0]]);
+});
+
+async function startCreatingJob() {
+  const watched = await startWatchedJob({ policy: policy.replace('rm *', 'echo *') });
+  const text =
+    'mandate: 1\ntools: [terminal]\npaths:\n  read: [issues/**]\n  create: [notes/*.md]\nlimits:\n  max_writes_per_run: 1\n  max_scratch_files_per_run: 1';
+  await watched.app.invoke('mandate.import', { file: 'a.yaml', text, job });
+  await watched.app.invoke('mandate.approve', { job });
+  return watched;
+}
+
+it.each([
+  'echo a > notes/new.md && echo b >> notes/new.md',
+  'echo a > notes/new.log',
+  'echo a > issues/new.tmp',
+])('approves `%s`, which holds the last write and makes its own file', async (command) => {
+  const { app, begin } = await startCreatingJob();
+  expect(await begin().call(shell(command))).toMatchObject({ state: 'waiting' });
+  await app.answer(true);
+  expect((await app.receipts())[0]).toMatchObject({ decision: 'approved' });
+});
+
+it('keeps the run of a waiting call, however many runs follow it', async () => {
+  const { app, begin, run, workdir } = await startCreatingJob();
+  const { call } = begin();
+  expect(await call(write('notes/new.md'))).toMatchObject({ state: 'allowed' });
+  writeFileSync(join(workdir, 'notes/new.md'), 'text');
+  const { call_id, state } = await call(shell('echo more >> notes/new.md'));
+  expect(state).toBe('waiting');
+  for (let later = 0; later <= RUNS_KEPT; later++) await run([read('issues/1.md')]);
+  await app.answer(true);
+  await app.agent().claim(call_id, ...shell('echo more >> notes/new.md'));
+
+  await run([read('issues/1.md')]);
+  expect((await app.invoke('mandate.propose', { job })).shown!.text).toContain(
+    `observed_runs: ${RUNS_KEPT}\n`,
+  );
 });

@@ -142,12 +142,11 @@ export function createEnforcer(
 
     permit(call, finding) {
       const { footprint, charge } = finding;
-      let open = commit(call, finding);
+      const open = commit(call, finding);
+      if (open) runs.reservations.add(open);
       /** A reservation ends once, in one of two ways. */
       const ending = (end: (job: WatchedJob, run: JobRun) => void) => (): void => {
-        const ended = open;
-        open = undefined;
-        if (ended) attempt(() => end(ended.job, ended.run));
+        if (open && runs.reservations.delete(open)) attempt(() => end(open.job, open.run));
       };
       return {
         onRun: ending((job, run) => footprint && run.kind !== 'chat' && runs.observe(job, run, footprint)),

@@ -36,6 +36,8 @@ const changesRun = ({ writes, folders, earlierFolders }: RunCharge): boolean =>
   writes > 0 || folders.join('\0') !== earlierFolders.join('\0');
 
 export class Runs {
+  /** One entry for each call that may still run. Its run is kept, because a recheck asks what that run has created. */
+  readonly reservations = new Set<{ run: JobRun }>();
   readonly #store: Store;
   readonly #clock: Clock;
   readonly #stored: Collection<StoredRun>;
@@ -84,7 +86,8 @@ export class Runs {
     if (earlier) this.#drop(job, earlier);
     const alike = [...runs.values()].filter(({ kind }) => kind === run.kind);
     alike.sort((first, second) => second.lastCallAt - first.lastCallAt);
-    for (const old of alike.slice(RUNS_KEPT - 1)) this.#drop(job, old);
+    const inUse = new Set([...this.reservations].map((reservation) => reservation.run));
+    for (const old of alike.slice(RUNS_KEPT - 1)) if (!inUse.has(old)) this.#drop(job, old);
     this.save(run);
     runs.set(run.id, run);
     return run;
@@ -105,7 +108,7 @@ export class Runs {
     if (changesRun(charge) && this.#isKept(job, run)) this.save(run);
   }
 
-  /** A call may wait so long that its run has been dropped meanwhile, and that run must not be stored again. */
+  /** While a call waits, its job may be forgotten or its chat scoped anew. Its run must not be stored again then. */
   #isKept(job: WatchedJob, run: JobRun): boolean {
     return this.get(job, run.id) === run;
   }

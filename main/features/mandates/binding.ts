@@ -2,16 +2,15 @@
 import type { Call, Job } from '../../../engine/call.ts';
 import type { Clock } from '../../system/clock.ts';
 import { scheduledJob, type JobHost } from './job-host.ts';
-import type { Jobs } from './jobs.ts';
-import { chatRunId, type Runs } from './runs.ts';
-import type { Scopes } from './scopes.ts';
+import type { JobRecords } from './records.ts';
+import { chatRunId } from './runs.ts';
 import type { FoundJob } from './watching.ts';
 
 export type Binding = { job: FoundJob; runId: string };
 /** Undefined for a call that no mandate applies to. */
 export type BindCall = (call: Call) => Binding | undefined;
 
-export function callBinder(jobs: Jobs, runs: Runs, scopes: Scopes, host: JobHost, clock: Clock): BindCall {
+export function callBinder({ jobs, runs, scopes }: JobRecords, host: JobHost, clock: Clock): BindCall {
   function jobOf({ profile, origin, cwd }: Call, { id, name }: Job, runId: string): FoundJob | undefined {
     const own = jobs.get(profile, id);
     if (origin === 'subagent' && !(own && runs.get(own, runId))) {

@@ -1,20 +1,19 @@
 // Checks everything that a job's mandate rests on.
 import { messageOf } from '../../../engine/errors.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { HealthCheck } from '../../protocol/mandates.ts';
 import type { JobHost } from './job-host.ts';
-import type { Jobs } from './jobs.ts';
-import type { Versions } from './versions.ts';
+import type { JobRecords } from './records.ts';
 import type { JobWatcher } from './watching.ts';
 
 const passed = (text: string): HealthCheck => ({ ok: true, text });
 const failed = (text: string): HealthCheck => ({ ok: false, text });
 
 export function doctorCommand(
-  { jobs, versions }: { jobs: Jobs; versions: Versions },
+  { jobs, versions }: JobRecords,
   watcher: JobWatcher,
   host: JobHost,
   endpoint: EndpointAddress,

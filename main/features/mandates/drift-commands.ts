@@ -1,8 +1,8 @@
 // Reviewing drift, and widening a mandate to take it in.
 import type { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
-import { canonicalJson } from '../../../engine/json.ts';
 import { sha256 } from '../../../engine/hashes.ts';
+import { canonicalJson } from '../../../engine/json.ts';
 import { renderMandate } from '../../../engine/mandate/format.ts';
 import type { Mandate } from '../../../engine/mandate/mandate.ts';
 import { newlyAllowed, widen } from '../../../engine/mandate/widen.ts';
@@ -11,13 +11,12 @@ import type { Handlers } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import type { widening, WideningPreview } from '../../protocol/mandates.ts';
-import type { Changes } from './changes.ts';
-import { resolves, type Drift, type Inbox } from './inbox.ts';
-import type { JobFinder } from './job-finder.ts';
+import type { CommandHelpers } from './command-helpers.ts';
+import { resolves, type Drift } from './inbox.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
-import type { Runs } from './runs.ts';
-import { alteredRefusal, emptyMandate, staleRefusal, type Versions } from './versions.ts';
-import { addedRisks, callText, compareRules, mandateDiff, type JobViews } from './views.ts';
+import type { JobRecords } from './records.ts';
+import { alteredRefusal, emptyMandate, staleRefusal } from './versions.ts';
+import { addedRisks, callText, compareRules, mandateDiff } from './views.ts';
 
 const CALLS_ON_A_CARD = 10;
 
@@ -30,11 +29,9 @@ function widened(mandate: Mandate, drifts: Drift[], pattern: boolean | undefined
 }
 
 export function driftCommands(
-  { versions, runs, inbox }: { versions: Versions; runs: Runs; inbox: Inbox },
+  { versions, runs, inbox }: JobRecords,
+  { finder, views, announce, announceAndShow }: CommandHelpers,
   events: Events,
-  finder: JobFinder,
-  views: JobViews,
-  changes: Changes,
 ) {
   const unread = (caller: Caller): Drift[] =>
     finder.seenBy(caller).flatMap((job) => inbox.of(job).filter(({ read }) => !read));
@@ -106,7 +103,7 @@ export function driftCommands(
       },
       run(input, caller) {
         inbox.update(chosenDrift(input, caller)[1], { dismissed: true, read: true });
-        changes.announce();
+        announce();
         return null;
       },
     },
@@ -136,8 +133,7 @@ export function driftCommands(
         if (input.approve && draft)
           versions.setPending(job, widened(draft.mandate, drifts, input.pattern), draft);
         inbox.update(drifts, { read: true });
-        changes.announce();
-        return views.summaryOf(job);
+        return announceAndShow(job);
       },
     },
   } satisfies Handlers;

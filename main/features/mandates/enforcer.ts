@@ -15,10 +15,9 @@ import type { Mandates } from '../../gate/ports.ts';
 import type { Clock } from '../../system/clock.ts';
 import { Throttle } from '../../system/throttle.ts';
 import type { BindCall, Binding } from './binding.ts';
-import type { Inbox } from './inbox.ts';
-import { titleOf, type Jobs, type WatchedJob } from './jobs.ts';
-import type { JobRun, Runs } from './runs.ts';
-import type { Versions } from './versions.ts';
+import { titleOf, type WatchedJob } from './jobs.ts';
+import type { JobRecords } from './records.ts';
+import type { JobRun } from './runs.ts';
 import { isWatched, type JobWatcher } from './watching.ts';
 
 const CAUSES_KEPT = 100;
@@ -40,7 +39,7 @@ function attempt(step: () => void): void {
 export function createEnforcer(
   bind: BindCall,
   watcher: JobWatcher,
-  { jobs, versions, runs, inbox }: { jobs: Jobs; versions: Versions; runs: Runs; inbox: Inbox },
+  { jobs, versions, runs, inbox }: JobRecords,
   { events, clock, disk }: { events: Events; clock: Clock; disk: Disk },
 ): Mandates {
   const notices = new Throttle(clock, NOTICES);
@@ -74,7 +73,8 @@ export function createEnforcer(
     const mandate = isEnforced || job.approvals.length > 0 ? versions.inForce(job) : undefined;
     if (isEnforced && !mandate) return { kind: 'altered', run };
     const mayAsk = !call.job && !call.unattended && jobs.settings.values.interactive_violation === 'approve';
-    const onDrift = !isEnforced ? 'observed' : mayAsk ? 'carded' : 'blocked';
+    const ifEnforced = mayAsk ? 'carded' : 'blocked';
+    const onDrift = isEnforced ? ifEnforced : 'observed';
     return { kind: 'watched', mandate, onDrift, run, isCharged, disk };
   }
 
@@ -99,12 +99,8 @@ export function createEnforcer(
     const name = titleOf(job);
     const title = drift ? `Blocked: ${name} left its mandate` : `The mandate of ${name} was altered`;
     const body = drift ? visible(describeViolations(drift.violations, 1)) : ALTERED_REASON;
-    events.emit({
-      type: 'notice',
-      title,
-      body,
-      route: { screen: drift ? 'drift' : 'mandates', id: job.key },
-    });
+    const screen = drift ? 'drift' : 'mandates';
+    events.emit({ type: 'notice', title, body, route: { screen, id: job.key } });
   }
 
   function recordDrift(call: Call, job: WatchedJob, run: JobRun, { drift, footprint }: MandateFinding): void {

@@ -1,18 +1,15 @@
 // When the founder erases a receipt's input, what mandates keep of that call has to go too.
 import { SECOND } from '../../../engine/durations.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
-import type { Drift, Inbox } from './inbox.ts';
-import type { Jobs } from './jobs.ts';
-import { chatRunId, type Runs } from './runs.ts';
+import type { Drift } from './inbox.ts';
+import type { JobRecords } from './records.ts';
+import { chatRunId } from './runs.ts';
 
 /** A receipt's time is cut to the second, and drift is noted just before it. */
 const SAME_MOMENT_MS = 2 * SECOND;
 
 /** Nothing links a footprint to its receipt, so the whole run's drift and observations go. Its budget stays spent. */
-export function eraseCall(
-  { jobs, runs, inbox }: { jobs: Jobs; runs: Runs; inbox: Inbox },
-  receipt: Receipt,
-): void {
+export function eraseCall({ jobs, runs, inbox }: JobRecords, receipt: Receipt): void {
   const { job: named, session_id: session, ts } = receipt;
   /** Without the run's id, any of the job's runs may hold the call. */
   const mayBeRun = (id: string): boolean => named !== undefined && (named.run ?? id) === id;

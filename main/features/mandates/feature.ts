@@ -1,6 +1,5 @@
 import { recordedCalls } from '../../../engine/mandate/recorded.ts';
 import type { Badges } from '../../gate/badges.ts';
-import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import type { Events } from '../../gate/events.ts';
@@ -9,11 +8,12 @@ import type { Hosts } from '../../gate/hosts.ts';
 import type { Mandates } from '../../gate/ports.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Clock } from '../../system/clock.ts';
 import { realDisk } from '../../system/disk.ts';
 import type { Environment } from '../../system/paths.ts';
 import { callBinder } from './binding.ts';
-import { createChanges } from './changes.ts';
+import { commandHelpers } from './command-helpers.ts';
 import { doctorCommand } from './doctor.ts';
 import { driftCommands } from './drift-commands.ts';
 import { createEnforcer } from './enforcer.ts';
@@ -52,41 +52,39 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
   const { clock, store, events, badges, receipts, policy } = needs;
   const disk = realDisk(needs.env);
   const recorded = recordedCalls(disk, actionOf);
-  const changes = createChanges(receipts, needs.requests, events);
-  const jobs = new Jobs(store);
-  const versions = new Versions(store, jobs, changes, disk);
+  const jobs = new Jobs(store, receipts);
+  const versions = new Versions(store, jobs, disk);
   const runs = new Runs(store, clock, (job, run) => monitor.onObserved(job, run));
-  const inbox = new Inbox(store);
-  const scopes = new Scopes(store);
+  const records = { jobs, versions, runs, inbox: new Inbox(store), scopes: new Scopes(store) };
 
-  const holders = [scopes, inbox, runs, versions];
-  const watcher = createJobWatcher(jobs, inbox, holders, host, { badges, events, clock, disk });
+  const watcher = createJobWatcher(records, host, { badges, events, clock, disk });
   const finder = createJobFinder(jobs, watcher, host, badges);
   const canonicalTool = (tool: string): string => policy.current.canonicalTool(tool);
-  const learner = createLearner({ versions, runs, inbox }, finder, host, disk, recorded, canonicalTool);
-  const views = createJobViews({ jobs, versions, runs, inbox }, watcher, learner, host, disk);
+  const learner = createLearner(records, finder, host, disk, recorded, canonicalTool);
+  const views = createJobViews(records, watcher, learner, host, disk);
+  const helpers = commandHelpers(finder, views, needs.requests, events);
   const monitor = createJobMonitor(jobs, watcher, learner, host, { badges, events, clock });
-  const bind = callBinder(jobs, runs, scopes, host, clock);
+  const bind = callBinder(records, host, clock);
   const gaps = (caller: Caller): string[] => [
     ...watcher.overflowsOf(askingProfile(caller)),
     ...finder.seenBy(caller).flatMap(views.problemsOf),
   ];
   receipts.onErase.push((receipt) => {
-    eraseCall({ jobs, runs, inbox }, receipt);
+    eraseCall(records, receipt);
     events.changed('mandate');
   });
 
   return {
     commands: {
-      ...jobCommands(store, jobs, watcher, host, finder, views, changes),
-      ...versionCommands({ jobs, versions }, watcher, learner, disk, finder, views, changes),
-      ...driftCommands({ versions, runs, inbox }, events, finder, views, changes),
-      ...scopeCommands(scopes, runs, watcher, finder, views, changes),
-      ...importCommands({ jobs, versions }, watcher, host, finder, views, changes),
-      ...doctorCommand({ jobs, versions }, watcher, host, needs.endpoint, gaps),
+      ...jobCommands(records, helpers, watcher, host, { store, receipts }),
+      ...versionCommands(records, helpers, learner, disk),
+      ...driftCommands(records, helpers, events),
+      ...scopeCommands(records, helpers),
+      ...importCommands(records, helpers, host),
+      ...doctorCommand(records, watcher, host, needs.endpoint, gaps),
       ...fileCommands(disk, recorded),
     },
-    toolSources: [statusTool(bind, jobs, versions, runs, inbox)],
+    toolSources: [statusTool(bind, records)],
     gaps,
     onBadgesChanged: monitor.onBadgesChanged,
     start: monitor.start,
@@ -94,6 +92,6 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
       monitor.stop();
       runs.flush();
     },
-    enforcer: createEnforcer(bind, watcher, { jobs, versions, runs, inbox }, { events, clock, disk }),
+    enforcer: createEnforcer(bind, watcher, records, { events, clock, disk }),
   } satisfies Feature & { enforcer: Mandates };
 }

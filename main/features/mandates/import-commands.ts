@@ -1,18 +1,16 @@
 // Mandates from a file, or from the Mandate plugin's own database. Each arrives as a pending version.
-import { formatProblem } from '../../../engine/text/problem.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
 import { parseMandate, renderMandate, requireMandate } from '../../../engine/mandate/format.ts';
 import type { Mandate } from '../../../engine/mandate/mandate.ts';
+import { formatProblem } from '../../../engine/text/problem.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { FoundMandate, ImportedJob } from '../../protocol/mandates.ts';
-import type { Changes } from './changes.ts';
-import type { JobFinder } from './job-finder.ts';
+import type { CommandHelpers } from './command-helpers.ts';
 import type { JobHost } from './job-host.ts';
-import type { Jobs } from './jobs.ts';
-import type { Versions } from './versions.ts';
-import { addedRisks, type JobViews } from './views.ts';
-import { isWatched, type FoundJob, type JobWatcher } from './watching.ts';
+import type { JobRecords } from './records.ts';
+import { addedRisks } from './views.ts';
+import { isWatched, type FoundJob } from './watching.ts';
 
 type PluginMandate = Pick<FoundMandate, 'profile' | 'id' | 'name' | 'problem'> & { mandate?: Mandate };
 
@@ -31,14 +29,8 @@ function pluginMandatesOf(host: JobHost, profile: string): PluginMandate[] {
   }
 }
 
-export function importCommands(
-  { jobs, versions }: { jobs: Jobs; versions: Versions },
-  watcher: JobWatcher,
-  host: JobHost,
-  finder: JobFinder,
-  views: JobViews,
-  changes: Changes,
-) {
+export function importCommands({ jobs, versions }: JobRecords, helpers: CommandHelpers, host: JobHost) {
+  const { finder, views, announceAndShow } = helpers;
   const findAll = (): PluginMandate[] => host.profiles().flatMap((name) => pluginMandatesOf(host, name));
 
   /** The plugin gives a job that has not run yet the id `name:NAME`. */
@@ -60,12 +52,11 @@ export function importCommands(
   }
 
   function importFor(found: FoundJob, mandate: Mandate, keepEdits = false): ImportedJob {
-    const job = watcher.requireWatched(found);
+    const job = finder.requireWatched(found);
     const source = versions.pending(job)?.source ?? 'proposed';
     if (keepEdits && source !== 'proposed') return { ...views.summaryOf(job), risks: [], keptEdits: true };
     versions.setPending(job, mandate, { source: 'imported' });
-    changes.announce();
-    return { ...views.summaryOf(job), risks: addedRisks(undefined, mandate) };
+    return { ...announceAndShow(job), risks: addedRisks(undefined, mandate) };
   }
 
   return {

@@ -1,36 +1,33 @@
 // Which jobs are watched, and in what mode.
 import { Refusal } from '../../../engine/errors.ts';
-import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { JobSummary, MandateSettings, Mode } from '../../protocol/mandates.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
-import type { Changes } from './changes.ts';
-import type { JobFinder } from './job-finder.ts';
+import type { CommandHelpers } from './command-helpers.ts';
 import { scheduledJob, type JobHost } from './job-host.ts';
-import { titleOf, type Jobs, type WatchedJob } from './jobs.ts';
-import type { JobViews } from './views.ts';
+import { titleOf, type WatchedJob } from './jobs.ts';
+import type { JobRecords } from './records.ts';
 import { isWatched, pinOfPrompt, type JobWatcher } from './watching.ts';
 
 const UNCHECKED = 'Its calls will no longer be blocked by a mandate.';
 
 export function jobCommands(
-  store: Store,
-  jobs: Jobs,
+  { jobs }: JobRecords,
+  { finder, views, announce, announceAndShow }: CommandHelpers,
   watcher: JobWatcher,
   host: JobHost,
-  finder: JobFinder,
-  views: JobViews,
-  changes: Changes,
+  { store, receipts }: { store: Store; receipts: Receipts },
 ) {
   const { settings } = jobs;
   const isEnforced = (job?: WatchedJob): boolean => jobs.modeOf(job) === 'enforce';
 
   function setMode(job: WatchedJob, mode: Mode): JobSummary {
-    if (jobs.modeOf(job) !== mode) changes.record(mode, job, `${job.name} is set to ${mode}.`);
+    if (jobs.modeOf(job) !== mode) jobs.recordChange(mode, job, `${job.name} is set to ${mode}.`);
     store.durably(() => jobs.update(job, { mode }));
-    changes.announce();
-    return views.summaryOf(job);
+    return announceAndShow(job);
   }
 
   /**
@@ -54,7 +51,7 @@ export function jobCommands(
         return { title: `Only watch ${found.name} (${found.profile})`, lines: [UNCHECKED] };
       },
       run(input, caller) {
-        const job = watcher.requireWatched(finder.existingOrAwaited(input.job, caller));
+        const job = finder.requireWatched(finder.existingOrAwaited(input.job, caller));
         return job.mode ? views.summaryOf(job) : observe(job, caller);
       },
     },
@@ -86,9 +83,9 @@ export function jobCommands(
       },
       run(input, caller) {
         const job = finder.watched(input.job, caller);
-        changes.record('forget', job, `${job.name} was forgotten.`);
+        jobs.recordChange('forget', job, `${job.name} was forgotten.`);
         watcher.forget(job);
-        changes.announce();
+        announce();
         return { name: job.name };
       },
     },
@@ -97,9 +94,9 @@ export function jobCommands(
       const prompt = pinOfPrompt(scheduledJob(host, job)?.prompt ?? '');
       if (!views.promptEditOf(job) || prompt.sha256 !== input.sha256)
         throw new Refusal('stale', 'The prompt has changed again. Look at it once more.');
-      changes.record('pin_prompt', job, `The edited prompt of ${job.name} was accepted.`);
+      jobs.recordChange('pin_prompt', job, `The edited prompt of ${job.name} was accepted.`);
       jobs.update(job, { prompt });
-      changes.announce();
+      announce();
       return null;
     },
     'mandate.settings': () => settings.values,
@@ -115,9 +112,9 @@ export function jobCommands(
         return { title: 'Change the settings of mandates', lines };
       },
       run(change) {
-        changes.recordSettings(change);
+        receipts.record('mandate_settings', { input: change });
         store.durably(() => settings.set(change));
-        changes.announce();
+        announce();
         return settings.values;
       },
     },

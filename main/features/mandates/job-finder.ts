@@ -4,7 +4,7 @@ import { suggest } from '../../../engine/text/suggest.ts';
 import type { Badges } from '../../gate/badges.ts';
 import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { JobHost } from './job-host.ts';
-import type { Jobs, WatchedJob } from './jobs.ts';
+import { JOBS_PER_PROFILE, type Jobs, type WatchedJob } from './jobs.ts';
 import { isWatched, type FoundJob, type JobWatcher } from './watching.ts';
 
 export type JobFinder = ReturnType<typeof createJobFinder>;
@@ -40,6 +40,21 @@ export function createJobFinder(jobs: Jobs, watcher: JobWatcher, host: JobHost, 
     throw new Refusal('invalid_input', `More than one job is called "${reference}". Use one of: ${choices}.`);
   }
 
+  function requireLocal(profile: string): void {
+    if (watcher.badgeOf(profile)?.remote)
+      throw new Refusal('remote', `${profile} runs on another machine, so no mandate can apply to it.`);
+  }
+
+  /** Starts watching the job if need be, or says why it cannot be watched. */
+  function requireWatched(found: FoundJob): WatchedJob {
+    if (isWatched(found)) return found;
+    const { profile } = found;
+    requireLocal(profile);
+    const job = watcher.watch(found);
+    if (job) return job;
+    throw new Refusal('overflow', `${profile} has ${JOBS_PER_PROFILE} jobs already. Forget some first.`);
+  }
+
   /** A job that is watched, or that its host lists. */
   function existing(reference: string, caller: Caller): FoundJob {
     const found = lookUp(reference, caller);
@@ -51,7 +66,7 @@ export function createJobFinder(jobs: Jobs, watcher: JobWatcher, host: JobHost, 
   /** A watched job. If every scheduled job is to be watched, one that the host has just been given is added. */
   function watched(reference: string, caller: Caller): WatchedJob {
     const found = existing(reference, caller);
-    if (isWatched(found) || jobs.settings.values.observe_all_cron) return watcher.requireWatched(found);
+    if (isWatched(found) || jobs.settings.values.observe_all_cron) return requireWatched(found);
     throw new Refusal(
       'not_found',
       `The job "${reference}" is not watched. Start with: mandate watch ${reference}`,
@@ -75,5 +90,5 @@ export function createJobFinder(jobs: Jobs, watcher: JobWatcher, host: JobHost, 
     return { profile, id: name, name, awaited: true };
   }
 
-  return { seenBy, lookUp, existing, watched, existingOrAwaited };
+  return { seenBy, lookUp, existing, watched, existingOrAwaited, requireLocal, requireWatched };
 }

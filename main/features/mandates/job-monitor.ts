@@ -82,11 +82,8 @@ export function createJobMonitor(
     const runs = maySettle(job) && learner.settledAfter(job, clock.now() - QUIET_MS);
     if (!runs) return;
     jobs.update(job, { toldSettled: true });
-    tell(
-      job,
-      `${titleOf(job)} is ready for a mandate`,
-      `After ${plural(runs, 'run')}, it has stopped doing anything new.`,
-    );
+    const body = `After ${plural(runs, 'run')}, it has stopped doing anything new.`;
+    tell(job, `${titleOf(job)} is ready for a mandate`, body);
   }
 
   return {

@@ -1,4 +1,5 @@
 import { clip, visible } from '../../../engine/text/visible.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import { Settings } from '../../gate/store/settings.ts';
 import type { Store } from '../../gate/store/store.ts';
@@ -51,9 +52,11 @@ export const titleOf = ({ name }: { name: string }): string => clip(visible(name
 export class Jobs {
   readonly settings: Settings<MandateSettings>;
   readonly #stored: Collection<WatchedJob>;
+  readonly #receipts: Receipts;
   #loaded?: Map<string, Map<string, WatchedJob>>;
 
-  constructor(store: Store) {
+  constructor(store: Store, receipts: Receipts) {
+    this.#receipts = receipts;
     this.settings = new Settings(store, { collection: 'mandate-settings', document: '', defaults });
     this.#stored = store.collection('mandate-jobs');
   }
@@ -104,6 +107,11 @@ export class Jobs {
     jobs?.delete(job.id);
     Object.assign(job, change);
     jobs?.set(job.id, job);
+  }
+
+  /** Writes the receipt of a change that a command is about to make. */
+  recordChange(action: string, { profile, name, id }: WatchedJob, reason: string): void {
+    this.#receipts.record(`mandate_${action}`, { reason, input: { profile, job: name, id } });
   }
 
   delete(job: WatchedJob): void {

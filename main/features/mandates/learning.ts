@@ -8,17 +8,16 @@ import type { RecordedCalls } from '../../../engine/mandate/recorded.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import { namesPath, type ProposedJob } from '../../protocol/mandates.ts';
-import type { Inbox } from './inbox.ts';
 import type { JobFinder } from './job-finder.ts';
 import type { JobHost, PastRun } from './job-host.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
-import { RUNS_KEPT, type Runs } from './runs.ts';
-import type { Versions } from './versions.ts';
+import type { JobRecords } from './records.ts';
+import { RUNS_KEPT } from './runs.ts';
 
 export type Learner = ReturnType<typeof createLearner>;
 
 export function createLearner(
-  { versions, runs, inbox }: { versions: Versions; runs: Runs; inbox: Inbox },
+  { versions, runs, inbox }: JobRecords,
   finder: JobFinder,
   host: JobHost,
   disk: Disk,

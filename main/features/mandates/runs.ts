@@ -1,12 +1,12 @@
 // Each job's recent runs: what they have spent, and the calls that a proposal is learned from.
 import { SECOND } from '../../../engine/durations.ts';
 import { messageOf } from '../../../engine/errors.ts';
+import type { Observation, CallFootprint } from '../../../engine/mandate/footprint.ts';
 import { newRun, refund, restoreRun, saveRun, spend } from '../../../engine/mandate/run.ts';
 import type { RunCharge, RunState, SavedRunState } from '../../../engine/mandate/run.ts';
-import type { Observation, CallFootprint } from '../../../engine/mandate/footprint.ts';
-import type { Clock } from '../../system/clock.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
+import type { Clock } from '../../system/clock.ts';
 import { numberedKey, type WatchedJob } from './jobs.ts';
 
 export interface JobRun {

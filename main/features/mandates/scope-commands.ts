@@ -2,13 +2,9 @@
 import { Refusal } from '../../../engine/errors.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import type { Changes } from './changes.ts';
-import type { JobFinder } from './job-finder.ts';
+import type { CommandHelpers } from './command-helpers.ts';
 import { titleOf } from './jobs.ts';
-import type { Runs } from './runs.ts';
-import type { Scopes } from './scopes.ts';
-import type { JobViews } from './views.ts';
-import type { JobWatcher } from './watching.ts';
+import type { JobRecords } from './records.ts';
 
 function sessionOf(given: string | undefined, caller: Caller): string {
   const session = given ?? (caller.kind === 'badge' ? caller.sessionId : undefined);
@@ -19,27 +15,22 @@ function sessionOf(given: string | undefined, caller: Caller): string {
   );
 }
 
-export function scopeCommands(
-  scopes: Scopes,
-  runs: Runs,
-  watcher: JobWatcher,
-  finder: JobFinder,
-  views: JobViews,
-  changes: Changes,
-) {
+export function scopeCommands({ jobs, scopes, runs }: JobRecords, helpers: CommandHelpers) {
+  const { finder, views, announceAndShow } = helpers;
+
   function planScope(input: { job: string; session?: string }, caller: Caller) {
     const session = sessionOf(input.session, caller);
     const job = finder.watched(input.job, caller);
-    watcher.requireLocal(job.profile);
+    finder.requireLocal(job.profile);
     if (job.approvals.length === 0)
       throw new Refusal('no_mandate', `${titleOf(job)} has no approved mandate to hold this chat to.`);
     return { job, session, earlierJob: scopes.get(job.profile, session)?.job };
   }
 
   function requireScope(given: string | undefined, caller: Caller) {
-    const [session, jobs] = [sessionOf(given, caller), finder.seenBy(caller)];
+    const [session, seen] = [sessionOf(given, caller), finder.seenBy(caller)];
     for (const scope of scopes.list()) {
-      const job = scope.session === session && jobs.find(({ key }) => key === scope.job);
+      const job = scope.session === session && seen.find(({ key }) => key === scope.job);
       if (job) return { job, scope };
     }
     throw new Refusal('not_found', 'This chat is not held to a mandate.');
@@ -50,21 +41,17 @@ export function scopeCommands(
       describe(input, caller) {
         const { job, session, earlierJob = job.key } = planScope(input, caller);
         if (earlierJob === job.key) return undefined;
-        const lines = [
-          `It is held to ${titleOf(requireScope(session, caller).job)} now.`,
-          `Session ${session}`,
-        ];
+        const earlier = titleOf(requireScope(session, caller).job);
+        const lines = [`It is held to ${earlier} now.`, `Session ${session}`];
         return { title: `Hold a chat of ${job.profile} to ${titleOf(job)} instead`, lines };
       },
       run(input, caller) {
         const { job, session, earlierJob } = planScope(input, caller);
-        if (earlierJob !== job.key) {
-          changes.record('scope', job, `The chat ${session} is held to the mandate of ${job.name}.`);
-          scopes.set({ profile: job.profile, session, job: job.key });
-          runs.dropChat(job, session);
-          changes.announce();
-        }
-        return views.summaryOf(job);
+        if (earlierJob === job.key) return views.summaryOf(job);
+        jobs.recordChange('scope', job, `The chat ${session} is held to the mandate of ${job.name}.`);
+        scopes.set({ profile: job.profile, session, job: job.key });
+        runs.dropChat(job, session);
+        return announceAndShow(job);
       },
     },
     'mandate.unscope': {
@@ -75,10 +62,9 @@ export function scopeCommands(
       },
       run({ session }, caller) {
         const { job, scope } = requireScope(session, caller);
-        changes.record('unscope', job, `The chat ${scope.session} is no longer held to ${job.name}.`);
+        jobs.recordChange('unscope', job, `The chat ${scope.session} is no longer held to ${job.name}.`);
         scopes.delete(scope);
-        changes.announce();
-        return views.summaryOf(job);
+        return announceAndShow(job);
       },
     },
   } satisfies Handlers;

@@ -38,11 +38,9 @@ export class Scopes {
   covering({ profile, origin, sessionId, rootSessionId }: Call): Scope | undefined {
     if (this.#all.size === 0 || !sessionId || !rootSessionId) return undefined;
     const own = this.get(profile, rootSessionId) ?? this.get(profile, sessionId);
+    if (own || origin !== 'subagent') return own;
     // A subagent may run as another profile than its parent.
-    return (
-      own ??
-      (origin === 'subagent' ? this.list().find(({ session }) => session === rootSessionId) : undefined)
-    );
+    return this.list().find(({ session }) => session === rootSessionId);
   }
 
   set(scope: Scope): void {

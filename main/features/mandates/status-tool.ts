@@ -2,26 +2,17 @@
 import type { Call } from '../../../engine/call.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import { STATUS_TOOL } from '../../../engine/mandate/judge.ts';
-import type { ToolSource } from '../../gate/ports.ts';
 import { redactText } from '../../../engine/text/redact.ts';
+import type { ToolSource } from '../../gate/ports.ts';
 import type { BindCall } from './binding.ts';
-import type { Inbox } from './inbox.ts';
-import type { Jobs } from './jobs.ts';
-import type { Runs } from './runs.ts';
-import type { Versions } from './versions.ts';
+import type { JobRecords } from './records.ts';
 import { isWatched } from './watching.ts';
 
 const DESCRIPTION =
   'Shows the mandate that this job or chat is held to, and the calls of this run that were blocked. ' +
   'Use it after a call is blocked, to finish the part of the job that is allowed.';
 
-export function statusTool(
-  bind: BindCall,
-  jobs: Jobs,
-  versions: Versions,
-  runs: Runs,
-  inbox: Inbox,
-): ToolSource {
+export function statusTool(bind: BindCall, { jobs, versions, runs, inbox }: JobRecords): ToolSource {
   function statusOf(call: Call): JsonObject {
     const { job, runId = '' } = bind(call) ?? {};
     if (!job || !isWatched(job)) return { job: null, note: 'No mandate applies to this session.' };

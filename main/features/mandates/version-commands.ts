@@ -5,18 +5,18 @@ import { asCompared, withoutRule, withRules } from '../../../engine/mandate/edit
 import { ruleProblem } from '../../../engine/mandate/format.ts';
 import { ruleKey, unseenRule, type RuleName } from '../../../engine/mandate/mandate.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import { namesPath, type MandateVersion } from '../../protocol/mandates.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
 import { requireWorkdir } from '../../system/disk.ts';
-import type { Changes } from './changes.ts';
-import type { JobFinder } from './job-finder.ts';
-import { titleOf, type Jobs, type WatchedJob } from './jobs.ts';
+import type { CommandHelpers } from './command-helpers.ts';
+import { titleOf, type WatchedJob } from './jobs.ts';
 import type { Learner } from './learning.ts';
-import { alteredRefusal, modeAfterUndo, staleRefusal, type Versions } from './versions.ts';
-import { addedRisks, mandateDiff, type JobViews } from './views.ts';
-import { isWatched, type JobWatcher } from './watching.ts';
+import type { JobRecords } from './records.ts';
+import { alteredRefusal, modeAfterUndo, staleRefusal } from './versions.ts';
+import { addedRisks, mandateDiff } from './views.ts';
+import { isWatched } from './watching.ts';
 
 const STOPS_ENFORCING = 'The job is enforced now. This stops that, so every call of it will go ahead.';
 const WORKDIR_IS_FIXED = "The approved mandate's paths start from the job's workdir, so that cannot change.";
@@ -25,13 +25,10 @@ const isNamed = (name: RuleName | undefined) => (other: RuleName) =>
   name !== undefined && ruleKey(other) === ruleKey(name);
 
 export function versionCommands(
-  { jobs, versions }: { jobs: Jobs; versions: Versions },
-  watcher: JobWatcher,
+  { jobs, versions }: JobRecords,
+  { finder, views, announce, announceAndShow }: CommandHelpers,
   learner: Learner,
   disk: Disk,
-  finder: JobFinder,
-  views: JobViews,
-  changes: Changes,
 ) {
   function requireApproved(reference: string, caller: Caller): WatchedJob {
     const job = finder.watched(reference, caller);
@@ -73,7 +70,7 @@ export function versionCommands(
       async run({ job: reference, learnFrom: source, workdir: given }, caller) {
         const folder = given && requireWorkdir(disk, given);
         const find = source && source !== 'history' ? finder.existingOrAwaited : finder.existing;
-        const job = watcher.requireWatched(find(reference, caller));
+        const job = finder.requireWatched(find(reference, caller));
         const workdir = folder ?? job.workdir;
         const learned = source ? await learner.observeHistory(job, source, workdir, caller) : undefined;
         if (workdir !== job.workdir) {
@@ -82,7 +79,7 @@ export function versionCommands(
           jobs.update(job, { workdir });
         }
         learner.propose(job);
-        changes.announce();
+        announce();
         return { ...views.detailOf(job), learned };
       },
     },
@@ -95,14 +92,12 @@ export function versionCommands(
         budgets;
       const edited = { ...mandate, maxWritesPerRun, maxDeletesPerRun: maxDeletesPerRun ?? undefined };
       versions.setPending(job, edited, { source: 'edited', leftOut: shown.leftOut, dropped });
-      changes.announce();
-      return views.summaryOf(job);
+      return announceAndShow(job);
     },
     'mandate.discard'(input, caller) {
       const job = finder.watched(input.job, caller);
       versions.discardPending(job);
-      changes.announce();
-      return views.summaryOf(job);
+      return announceAndShow(job);
     },
     'mandate.approve': {
       describe({ job: reference, observe, sha256 }, caller) {
@@ -128,8 +123,7 @@ export function versionCommands(
       run({ job: reference, observe, sha256 }, caller) {
         const job = finder.watched(reference, caller);
         versions.approve(job, observe ? 'observe' : 'enforce', sha256);
-        changes.announce();
-        return views.summaryOf(job);
+        return announceAndShow(job);
       },
     },
     'mandate.undo': {
@@ -150,8 +144,7 @@ export function versionCommands(
       run(input, caller) {
         const job = requireApproved(input.job, caller);
         versions.undo(job);
-        changes.announce();
-        return views.summaryOf(job);
+        return announceAndShow(job);
       },
     },
     'mandate.export'(input, caller) {

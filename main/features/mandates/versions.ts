@@ -10,7 +10,6 @@ import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { MandateVersion, Mode, Pin } from '../../protocol/mandates.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
-import type { Changes } from './changes.ts';
 import { numberedKey, titleOf, type Approval, type Jobs, type WatchedJob } from './jobs.ts';
 
 type StoredVersion = Omit<MandateVersion, keyof Pin | 'mandate'>;
@@ -42,15 +41,13 @@ export class Versions {
   readonly #store: Store;
   readonly #stored: Collection<StoredVersion>;
   readonly #jobs: Jobs;
-  readonly #changes: Changes;
   readonly #disk: Disk;
   readonly #inForce = new WeakMap<WatchedJob, { pin?: Pin; workdir?: string; compiled: CompiledMandate }>();
 
-  constructor(store: Store, jobs: Jobs, changes: Changes, disk: Disk) {
+  constructor(store: Store, jobs: Jobs, disk: Disk) {
     this.#store = store;
     this.#stored = store.collection('mandate-versions');
     this.#jobs = jobs;
-    this.#changes = changes;
     this.#disk = disk;
   }
 
@@ -121,7 +118,7 @@ export class Versions {
     const { version, sha256 } = this.requirePending(job, seenSha256);
     const approval: Approval = { version, sha256 };
     if (this.#jobs.modeOf(job) === 'enforce' && mode === 'observe') approval.stoppedEnforcing = true;
-    this.#changes.record('approve', job, `${pinText(approval)} of ${job.name} was approved, to ${mode}.`);
+    this.#jobs.recordChange('approve', job, `${pinText(approval)} of ${job.name} was approved, to ${mode}.`);
     this.#change(job, {
       approvals: [...job.approvals, approval].slice(-APPROVALS_KEPT),
       highestApproved: Math.max(job.highestApproved, version),
@@ -140,7 +137,7 @@ export class Versions {
     const mode = modeAfterUndo(job) ?? job.mode;
     const earlier = job.approvals.at(-2);
     const outcome = `${earlier ? pinText(earlier) : 'no mandate'}, to ${mode ?? this.#jobs.modeOf()}`;
-    this.#changes.record('undo', job, `${job.name} is back to ${outcome}.`);
+    this.#jobs.recordChange('undo', job, `${job.name} is back to ${outcome}.`);
     this.#change(job, { approvals: job.approvals.slice(0, -1), pending, mode });
     const previous = this.approved(job);
     if (!draft || !undone || !previous) return;

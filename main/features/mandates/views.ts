@@ -11,12 +11,13 @@ import { riskOf, warningsOf } from '../../../engine/mandate/risks.ts';
 import type { Violation } from '../../../engine/mandate/violation.ts';
 import type { DriftView, JobDetail, JobSummary, MandateVersion, RuleView } from '../../protocol/mandates.ts';
 import { textDiff } from '../../system/text-diff.ts';
-import { resolves, type Drift, type Inbox } from './inbox.ts';
+import { resolves, type Drift } from './inbox.ts';
 import { scheduledJob, type JobHost } from './job-host.ts';
-import type { Jobs, WatchedJob } from './jobs.ts';
+import type { WatchedJob } from './jobs.ts';
 import type { Learner } from './learning.ts';
-import { ROOM_IN_A_RUN, type Runs } from './runs.ts';
-import { modeAfterUndo, pinOf, type Versions } from './versions.ts';
+import type { JobRecords } from './records.ts';
+import { ROOM_IN_A_RUN } from './runs.ts';
+import { modeAfterUndo, pinOf } from './versions.ts';
 import { pinOfPrompt, type JobWatcher } from './watching.ts';
 
 export type JobViews = ReturnType<typeof createJobViews>;
@@ -62,7 +63,7 @@ function droppedRules({ refusedTools = [] }: Mandate, dropped: Rule[], listed: R
 }
 
 export function createJobViews(
-  { jobs, versions, runs, inbox }: { jobs: Jobs; versions: Versions; runs: Runs; inbox: Inbox },
+  { jobs, versions, runs, inbox }: JobRecords,
   watcher: JobWatcher,
   learner: Learner,
   host: JobHost,
@@ -143,13 +144,12 @@ export function createJobViews(
     const compiled = versions.compile(job, mandate);
     const { workdir } = compiled.base;
     const usual = job.approvals.length > 0 ? versions.inForce(job)?.base.workdir : job.workdir;
+    const hasMoved = usual && usual !== workdir;
     const isCutShort = runs.observed(job).some(({ size }) => size >= ROOM_IN_A_RUN);
     return [
       ...editWarnings(compiled, dropped, dropped.length > 0 ? runs.observations(job) : [], disk),
       ...warningsOf(mandate),
-      ...(usual && usual !== workdir
-        ? [`Its paths start from ${workdir}, and no longer from ${usual}.`]
-        : []),
+      ...(hasMoved ? [`Its paths start from ${workdir}, and no longer from ${usual}.`] : []),
       ...(isCutShort ? ['A run made more calls than are kept, so its last ones were not learned from.'] : []),
     ];
   }

@@ -2,7 +2,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Disk } from '../../../engine/effects/disk.ts';
 import { realPath } from '../../../engine/effects/paths.ts';
-import { Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
 import { LONGEST_PROMPT } from '../../../engine/mandate/prompt.ts';
 import { ago } from '../../../engine/text/ago.ts';
@@ -12,9 +11,9 @@ import type { Badges } from '../../gate/badges.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Clock } from '../../system/clock.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
-import type { Inbox } from './inbox.ts';
 import type { JobHost, ScheduledJob } from './job-host.ts';
-import { JOBS_PER_PROFILE, titleOf, type Jobs, type WatchedJob } from './jobs.ts';
+import { JOBS_PER_PROFILE, titleOf, type WatchedJob } from './jobs.ts';
+import type { JobRecords } from './records.ts';
 
 /** A job that a host, a call or a command has named, and that is not watched yet. */
 type DiscoveredJob = Pick<WatchedJob, 'profile' | 'id' | 'name' | 'awaited' | 'workdir'> & {
@@ -33,10 +32,7 @@ export const pinOfPrompt = (prompt: string): NonNullable<WatchedJob['prompt']> =
 const storedName = (name: string): string => clip(redactText(name), 256);
 
 export function createJobWatcher(
-  jobs: Jobs,
-  inbox: Inbox,
-  /** Everything that stores something under a job's key. */
-  holders: { forget(job: WatchedJob): void }[],
+  { jobs, versions, runs, inbox, scopes }: JobRecords,
   host: JobHost,
   { badges, events, clock, disk }: { badges: Badges; events: Events; clock: Clock; disk: Disk },
 ) {
@@ -45,7 +41,7 @@ export function createJobWatcher(
   const badgeOf = (profile: string) => badges.list().find((badge) => badge.profile === profile);
 
   function forget(job: WatchedJob): void {
-    for (const holder of holders) holder.forget(job);
+    for (const filed of [scopes, inbox, runs, versions]) filed.forget(job);
     jobs.delete(job);
     overflows.delete(job.profile);
   }
@@ -121,29 +117,12 @@ export function createJobWatcher(
     return listed;
   }
 
-  function requireLocal(profile: string): void {
-    if (badgeOf(profile)?.remote)
-      throw new Refusal('remote', `${profile} runs on another machine, so no mandate can apply to it.`);
-  }
-
   return {
     badgeOf,
     forget,
     preview,
     watch,
     followHost,
-    requireLocal,
-    /** As `watch`, for a command: it says why a job cannot be watched. */
-    requireWatched(found: FoundJob): WatchedJob {
-      if (isWatched(found)) return found;
-      requireLocal(found.profile);
-      const job = watch(found);
-      if (job) return job;
-      throw new Refusal(
-        'overflow',
-        `${found.profile} has ${JOBS_PER_PROFILE} jobs already. Forget some first.`,
-      );
-    },
     /** Watches the scheduled jobs of one governed profile, or of all: every job, or only those asked for by name. */
     discover(only?: string): void {
       for (const { profile, remote } of badges.list()) {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual as same } from 'node:util';
 import { VERBS } from '../call.ts';
 import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
 import { clip } from '../text/visible.ts';
-import { commentsIn, parsePolicyData, rewrite } from './policy-text.ts';
+import { commentsIn, objectAt, parsePolicyData, rewrite } from './policy-text.ts';
 
 export interface HandEdit {
   /** For example `roles.support.limits.per_day`. */
@@ -107,22 +107,16 @@ function mergeList(place: string, lists: Versions<Json[]>, merging: Merging): Js
     const item = { base: base.get(key), edited: edited.get(key), next: next.get(key) };
     let result = item.next;
     const itemPlace = `${place}[${labelOf(item.edited ?? item.base ?? null)}]`;
-    if (
-      !same(item.base, item.edited) &&
-      !same(item.edited, item.next ?? null) &&
-      !isOverriddenBySpec(itemPlace, item, merging)
-    ) {
+    const isEdited = !same(item.base, item.edited) && !same(item.edited, item.next ?? null);
+    if (isEdited && !isOverriddenBySpec(itemPlace, item, merging)) {
       const isDropped = item.base !== undefined && item.next === undefined;
       // Once an item is not generated, its removal means nothing. An edited "*" must go, or it would open every app.
       const isLost = isDropped && (item.edited === undefined || isEveryTool(item.edited));
       const isIdle =
         grantsEveryTool && !isEveryTool(item.edited ?? item.base) && !allowsEveryVerb(item.edited);
       if (!isLost) result = item.edited;
-      edits.push({
-        place: itemPlace,
-        change: describeChange(item),
-        fate: isLost ? 'lost' : isIdle ? 'idle' : 'kept',
-      });
+      const ifKept = isIdle ? 'idle' : 'kept';
+      edits.push({ place: itemPlace, change: describeChange(item), fate: isLost ? 'lost' : ifKept });
     }
     if (result !== undefined) merged.push(result);
   }
@@ -153,9 +147,8 @@ function merge(place: string, versions: Versions<Value>, merging: Merging): Valu
   const list = (value: Value): Json[] => (Array.isArray(value) ? value : []);
   if (KEYED_LIST.test(place))
     return mergeList(place, { base: list(base), edited: list(edited), next: list(next) }, merging);
-  const object = (value: Value): JsonObject => (isObject(value) ? value : {});
   if (isObject(edited) && (isObject(base) || isObject(next))) {
-    const merged = mergeObject(place, { base: object(base), edited, next: object(next) }, merging);
+    const merged = mergeObject(place, { base: objectAt(base), edited, next: objectAt(next) }, merging);
     return Object.keys(merged).length > 0 ? merged : next && merged;
   }
   if (isOverriddenBySpec(place, versions, merging)) return next;
@@ -169,12 +162,9 @@ export function carryHandEdits(
   { specWins = false } = {},
 ): { text: string; edits: HandEdit[] } {
   if (texts.base === texts.edited) return { text: texts.next, edits: [] };
-  const [base, edited, next] = [texts.base, texts.edited, texts.next].map(parsePolicyData);
+  const [base = {}, edited = {}, next = {}] = [texts.base, texts.edited, texts.next].map(parsePolicyData);
   const edits: HandEdit[] = [];
-  const text = rewrite(
-    texts.edited,
-    mergeObject('', { base: base ?? {}, edited: edited ?? {}, next: next ?? {} }, { edits, specWins }),
-  );
+  const text = rewrite(texts.edited, mergeObject('', { base, edited, next }, { edits, specWins }));
   const accountedFor = new Set([...commentsIn(text), ...commentsIn(texts.base)]);
   for (const comment of commentsIn(texts.edited)) {
     if (!accountedFor.has(comment))

@@ -1,9 +1,9 @@
 // What a company takes over from the policy that it replaces. It is part of what is generated at every setting.
-import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
+import { canonicalJson, isObject, type JsonObject } from '../json.ts';
 import { hasWildcard } from '../policy/glob.ts';
 import { isArcadeName } from '../tool-name.ts';
 import type { HandEdit } from './hand-edits.ts';
-import { parsePolicyData, renderPolicy } from './policy-text.ts';
+import { objectAt, parsePolicyData, renderPolicy } from './policy-text.ts';
 
 export interface Inheritance {
   /** Top-level keys of a policy, such as `timezone`. */
@@ -17,7 +17,6 @@ export interface Inheritance {
 const SETTINGS_KEPT = ['timezone', 'shared_principal', 'unlisted_host_tools'];
 
 const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
-const objectAt = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 const toolkitOf = ({ toolkit }: JsonObject): string => String(toolkit).toLowerCase();
 const fitsRolesOf = (policy: JsonObject, { role }: JsonObject): boolean =>
   !role || Object.hasOwn(objectAt(policy.roles), String(role));
@@ -72,10 +71,8 @@ export function takeOver(
   for (const [place, value] of Object.entries({ ...settings, ...(tripwires.length > 0 && { tripwires }) }))
     report.push({ place, change: JSON.stringify(value), fate: 'kept' });
   report.push(...orphanedTripwires(generated, objectsIn(old.tripwires)));
-  return {
-    inheritance: { settings, tripwires, rules, grants },
-    report: report.map((item) => ({ ...item, inherited: true })),
-  };
+  const inheritance = { settings, tripwires, rules, grants };
+  return { inheritance, report: report.map((item) => ({ ...item, inherited: true })) };
 }
 
 /** Reports the tripwires whose role the generated policy does not have. */

@@ -17,10 +17,11 @@ function parse(text: string): Document {
   return parseDocument(text.replace(/^\ufeff/, ''), { merge: true });
 }
 
+export const objectAt = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+
 /** For text that has already loaded as a policy. */
 export function parsePolicyData(text: string): JsonObject {
-  const data: unknown = parse(text).toJS();
-  return isObject(data) ? data : {};
+  return objectAt(parse(text).toJS() as Json);
 }
 
 function layOut(node: unknown, place: string): void {

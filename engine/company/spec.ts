@@ -1,16 +1,16 @@
 // A company spec: read, checked against the catalog, and with its defaults filled in.
 import { toolkitName } from '../catalog/entries.ts';
 import { formatPath, readDocument, type Path } from '../document.ts';
-import type { Problem } from '../text/problem.ts';
 import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
 import type { HostSpelling } from '../policy/host-tools.ts';
 import { ruleSchema } from '../policy/schema.ts';
 import { amountFault, at, ruleFindings, toolFault, type Finding } from '../policy/spelling.ts';
+import type { Problem } from '../text/problem.ts';
 import { suggest } from '../text/suggest.ts';
+import type { DialSetting } from './dial.ts';
 import { roleNameOf, slugOf, type Naming } from './names.ts';
 import { scheduleOf } from './schedule.ts';
-import type { DialSetting } from './dial.ts';
 import { checkingSchema, forgivingSchema, type WrittenSpec } from './spec-schema.ts';
 
 export const MAIN_PROFILE = 'default';
@@ -93,6 +93,8 @@ function appSpeller(written: WrittenSpec, catalog: Catalog | undefined): (app: s
   };
 }
 
+const hasLimits = (limits?: JsonObject | null): limits is JsonObject => Object.keys(limits ?? {}).length > 0;
+
 function readRoles(
   written: WrittenSpec,
   { slug, naming }: Pick<Spec, 'slug' | 'naming'>,
@@ -106,12 +108,10 @@ function readRoles(
     const profile = profileNameOf(slug, name);
     const sameName = keysByName.get(name);
     keysByName.set(name, key);
-    if (sameName !== undefined)
-      report(
-        ['roles', key],
-        `and roles.${sameName} both become "${name}".`,
-        'Name them apart in a-z and 0-9; a title can hold any text.',
-      );
+    if (sameName !== undefined) {
+      const advice = 'Name them apart in a-z and 0-9; a title can hold any text.';
+      report(['roles', key], `and roles.${sameName} both become "${name}".`, advice);
+    }
     if (profile.length > MAX_PROFILE_NAME)
       report(['roles', key], 'makes a profile name that is too long.', 'Set a shorter slug.');
 
@@ -125,12 +125,9 @@ function readRoles(
     });
     const listed = new Set(role?.apps?.map((app) => app.toLowerCase()));
     const ships = (role?.ships ?? []).flatMap((app, index) => {
+      const mistake = `is "${app}", which is not among this role's apps.`;
       if (app && !listed.has(app.toLowerCase()))
-        report(
-          ['roles', key, 'ships', index],
-          `is "${app}", which is not among this role's apps.`,
-          suggest(app, own),
-        );
+        report(['roles', key, 'ships', index], mistake, suggest(app, own));
       return spell(app) ?? [];
     });
     return {
@@ -140,9 +137,7 @@ function readRoles(
       profile,
       apps: [...new Set(own)],
       ships: [...new Set(ships)],
-      limits:
-        [role?.limits, written.limits].find((limits) => limits && Object.keys(limits).length > 0) ??
-        undefined,
+      limits: [role?.limits, written.limits].find(hasLimits),
     };
   });
 }

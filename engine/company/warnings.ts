@@ -1,6 +1,7 @@
 // What a founder should know about a spec that loads.
 import { stricterVerb } from '../call.ts';
 import { toolkitName } from '../catalog/entries.ts';
+import { isOnOfficialGateway } from '../catalog/official-apps.ts';
 import type { Catalog } from '../policy/catalog.ts';
 import { compileGlob, hasWildcard } from '../policy/glob.ts';
 import { withoutVersion } from '../policy/policy.ts';
@@ -9,10 +10,9 @@ import { suggest } from '../text/suggest.ts';
 import { plural } from '../text/visible.ts';
 import { isArcadeName } from '../tool-name.ts';
 import { isToolOf, toolsOf } from './apps.ts';
-import { isOnOfficialGateway } from '../catalog/official-apps.ts';
+import { grantsEveryTool, type DialSetting } from './dial.ts';
 import { appsUsedBy, exitsOf } from './generate.ts';
 import { isNameless } from './names.ts';
-import { grantsEveryTool, type DialSetting } from './dial.ts';
 import type { Spec } from './spec.ts';
 
 function matcherOf(pattern: string): (tool: string) => boolean {
@@ -54,11 +54,8 @@ function* aboutMoney(spec: Spec, setting: DialSetting): Generator<string> {
     );
     if (uncapped.length > 0) yield `${tool} has no limit for ${uncapped.map(({ name }) => name).join(', ')}.`;
   }
-  if (
-    spec.money.length === 0 &&
-    !spec.rules.some(({ amount }) => amount) &&
-    spec.roles.some(({ limits }) => limits)
-  )
+  const countsMoney = spec.money.length > 0 || spec.rules.some(({ amount }) => amount);
+  if (!countsMoney && spec.roles.some(({ limits }) => limits))
     yield 'The limits count nothing, because no tool is listed under "money".';
 }
 
@@ -75,10 +72,9 @@ function* aboutRules(spec: Spec, catalog: Catalog | undefined): Generator<string
     if (rule.verb === 'ship') continue;
     const matches = matcherOf(rule.tool);
     const loosened = Object.entries(catalog?.verbs ?? {})
-      .filter(
-        ([tool, verb]) => stricterVerb(rule.verb, verb) !== rule.verb && matches(tool) && !isMoney(tool),
-      )
-      .map(([tool]) => tool);
+      .filter(([, verb]) => stricterVerb(rule.verb, verb) !== rule.verb)
+      .map(([tool]) => tool)
+      .filter((tool) => matches(tool) && !isMoney(tool));
     const others = loosened.length > 1 ? ` and ${plural(loosened.length - 1, 'other tool')}` : '';
     if (loosened.length > 0)
       yield `A rule makes ${loosened[0]}${others} a ${rule.verb}${rule.input ? ' for some inputs' : ''}, which is looser than the catalog and needs no card.`;

@@ -2,12 +2,12 @@
 import type { Disk } from '../effects/disk.ts';
 import { realPath } from '../effects/paths.ts';
 import { CommandRules } from './command-rules.ts';
-import { isSecretPath, partsToSpell } from './secret-paths.ts';
+import { toolKey, type CommandFootprint, type FileFootprint, type CallFootprint } from './footprint.ts';
 import { coversHost, coversRequest, readHostRule, type HostRule } from './host-rules.ts';
 import { changesFiles, PATH_FAMILIES, type Family, type Mandate, type PathFamily } from './mandate.ts';
 import { folderOf, isOutside, PathRules, placeOf, type PathBase } from './path-rules.ts';
 import { budgetNeeded, chargeFor, isCreated, newRun, type RunState } from './run.ts';
-import { toolKey, type CommandFootprint, type FileFootprint, type CallFootprint } from './footprint.ts';
+import { isSecretPath, partsToSpell } from './secret-paths.ts';
 import {
   budgetViolation,
   commandViolation,

@@ -4,9 +4,9 @@ import { INTERPRETER_PROGRAMS } from '../effects/programs/interpreters.ts';
 import { sha256 } from '../hashes.ts';
 import { quote, splitWords } from '../text/words.ts';
 import { isSameWord, spelledAsIn } from './concealed.ts';
+import type { CommandFootprint, CallFootprint } from './footprint.ts';
 import { placeOf, type PathBase } from './path-rules.ts';
 import { slotMatcher, withDateSlots, type Matcher } from './patterns.ts';
-import type { CommandFootprint, CallFootprint } from './footprint.ts';
 
 type ByOptions = Extract<CommandFootprint, { by: 'options' }>;
 type ByArguments = Extract<CommandFootprint, { by: 'arguments' }>;
@@ -111,10 +111,8 @@ function allowsLoosely(rule: OptionRule, command: ByArguments): boolean {
   return rest.every((word, index) => {
     if (/^-./.test(word)) {
       const letters = /^-[a-z]+$/i.test(word) ? [...word.slice(1)] : [];
-      return (
-        allowsFlag(rule, word) ||
-        (letters.length > 0 && letters.every((letter) => allowsFlag(rule, `-${letter}`)))
-      );
+      const allowsEach = letters.length > 0 && letters.every((letter) => allowsFlag(rule, `-${letter}`));
+      return allowsFlag(rule, word) || allowsEach;
     }
     if (/^\d+$/.test(word) && command.usual?.includes('<n>')) return true;
     return rule.anyWords || runsTests || (!choosesCode && /^-[^=]+$/.test(rest[index - 1] ?? ''));
@@ -175,20 +173,14 @@ export class CommandRules {
 
   /** Whether a `$` rule allows the command once its words are concealed, or not, as the rule's are. */
   private allowsRespelled(command: ByArguments): boolean {
+    const { base } = this;
     return this.byArguments.some(({ matches, words: ruleWords }) => {
       const respell = (words: string[]): string[] => words.map((word) => spelledAsIn(ruleWords, word));
       const mayFit = (words: string[]): boolean =>
         command.variables.length + words.length < ruleWords.length && ruleWords.includes(words[0] ?? '');
-      return [command.words, command.usual ?? []]
-        .filter(mayFit)
-        .some((words) =>
-          matches(
-            argumentRuleText(
-              { ...command, variables: respell(command.variables), words: respell(words) },
-              this.base,
-            ),
-          ),
-        );
+      const respelledText = (words: string[]): string =>
+        argumentRuleText({ ...command, variables: respell(command.variables), words: respell(words) }, base);
+      return [command.words, command.usual ?? []].filter(mayFit).map(respelledText).some(matches);
     });
   }
 

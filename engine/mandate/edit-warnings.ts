@@ -34,9 +34,7 @@ export function editWarnings(
   };
   return dropped
     .filter((rule) => past.length > 0 && rule.seen > 0 && !kept.has(ruleKey(rule)) && stopsNothing(rule))
-    .map(
-      (rule) =>
-        `Dropping "${ruleKey(rule)}" stops none of the calls on record. Other rules may allow the same.`,
-    )
+    .map(ruleKey)
+    .map((key) => `Dropping "${key}" stops none of the calls on record. Other rules may allow the same.`)
     .concat(rulesBehindLinks(compiled, disk));
 }

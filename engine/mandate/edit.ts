@@ -3,9 +3,9 @@ import { posix } from 'node:path';
 import type { Disk } from '../effects/disk.ts';
 import { absolute, expandHome } from '../effects/paths.ts';
 import { passesUnlisted } from './check.ts';
+import { toolKey } from './footprint.ts';
 import { isPathFamily, ruleKey, sortRules, type Mandate, type Rule, type RuleName } from './mandate.ts';
 import { inFolder, placeOf, type PathBase } from './path-rules.ts';
-import { toolKey } from './footprint.ts';
 
 export function withRefusedTools(mandate: Mandate, tools: string[]): Mandate {
   const { refusedTools, ...rest } = mandate;
@@ -26,10 +26,8 @@ export function withoutRule(mandate: Mandate, dropped: RuleName): Mandate {
   const rules = mandate.rules.filter((rule) => ruleKey(rule) !== ruleKey(dropped));
   const tool = toolKey(dropped.text);
   const isRefused = dropped.family === 'tools' && rules.length < mandate.rules.length && passesUnlisted(tool);
-  return withRefusedTools({ ...mandate, rules }, [
-    ...(mandate.refusedTools ?? []),
-    ...(isRefused ? [tool] : []),
-  ]);
+  const refused = mandate.refusedTools ?? [];
+  return withRefusedTools({ ...mandate, rules }, isRefused ? [...refused, tool] : refused);
 }
 
 /** A path rule's text with the links in its fixed start followed, as they are in the paths of a call. */

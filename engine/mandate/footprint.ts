@@ -87,6 +87,9 @@ function doubtAboutTree(
   disk: Disk,
   budget: { entries: number },
 ): string | undefined {
+  const isAskedFor = (name: string) => descent?.names && mayMatchName(descent.names, name);
+  const isSkipped = (name: string) =>
+    NOT_SEARCHED.has(name) || (descent?.skipsHiddenFolders && name.startsWith('.') && !isAskedFor(name));
   const folders = [path];
   for (const folder of folders) {
     if (budget.entries < 0) return TOO_MANY_FILES;
@@ -96,19 +99,9 @@ function doubtAboutTree(
       const entry = childOf(folder, name);
       if (--budget.entries < 0) return TOO_MANY_FILES;
       if (kind === 'link' && descent?.followsLinks) return 'follows links while it reads through a folder';
-      if (kind === 'folder') {
-        const isHidden =
-          descent?.skipsHiddenFolders &&
-          name.startsWith('.') &&
-          !(descent.names && mayMatchName(descent.names, name));
-        if (!isHidden && !NOT_SEARCHED.has(name)) folders.push(entry);
-      } else if (
-        kind === 'file' &&
-        isSecretPath(entry.slice(path.length)) &&
-        mayMatchName(descent?.names, name)
-      ) {
+      if (kind === 'folder' && !isSkipped(name)) folders.push(entry);
+      if (kind === 'file' && isSecretPath(entry.slice(path.length)) && mayMatchName(descent?.names, name))
         return `reads through a folder that holds ${name}`;
-      }
     }
   }
   return undefined;

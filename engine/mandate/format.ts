@@ -1,8 +1,8 @@
 // The mandate file: the Mandate plugin's format, with more kinds of path rule, refused tools and two more limits.
 import { z } from 'zod';
 import { readDocument, type Path } from '../document.ts';
-import { formatProblem, type Problem } from '../text/problem.ts';
 import { Refusal } from '../errors.ts';
+import { formatProblem, type Problem } from '../text/problem.ts';
 import { visible, visibleJson } from '../text/visible.ts';
 import { splitWords } from '../text/words.ts';
 import { readHostRule } from './host-rules.ts';
@@ -126,10 +126,7 @@ export function parseMandate(text: string): MandateReading {
 export function requireMandate(file: string, text: string): Mandate {
   const reading = parseMandate(text);
   if (reading.ok) return reading.mandate;
-  throw new Refusal(
-    'invalid_mandate',
-    reading.problems.map((found) => formatProblem(file, found)).join('\n'),
-  );
+  throw new Refusal('invalid_mandate', reading.problems.map((each) => formatProblem(file, each)).join('\n'));
 }
 
 /** "seen 4x, 3x from history", or where the rule came from. */

@@ -13,18 +13,18 @@ export interface HostRule {
   query: string[];
 }
 
+function hostIn(written: string): string | undefined {
+  // A plain host is kept as written: read as an address, it would lose an unusual port, such as 80 for HTTPS.
+  if (/^[\x21-\x7e]+$/.test(written)) return written.toLowerCase().replace(/\.(?=:|$)/, '');
+  const address = readAddress(written);
+  return 'contact' in address ? address.contact.host : undefined;
+}
+
 export function readHostRule(text: string): HostRule | undefined {
   const request = /^([A-Z+]+) ((?:[a-z][\w+.-]*:\/\/)?[^/\s]+)(\/[^?]*)(?:\?(.*))?$/s.exec(text);
   const [, method = 'GET', written = text, path = '/**', query] = request ?? [];
   if (!request && /[/\s]/.test(text)) return undefined;
-  const address = readAddress(written);
-  const isPlain = /^[\x21-\x7e]+$/.test(written);
-  // A plain host is kept as written: read as an address, it would lose an unusual port, such as 80 for HTTPS.
-  const host = isPlain
-    ? written.toLowerCase().replace(/\.(?=:|$)/, '')
-    : 'contact' in address
-      ? address.contact.host
-      : undefined;
+  const host = hostIn(written);
   if (host === undefined) return undefined;
   const names = request ? (query?.split('&') ?? []) : ['*'];
   return { method, host, path, matchesPath: globMatcher(path), query: names };

@@ -10,7 +10,7 @@ import { chargeFor, isCreated, newRun, type RunCharge, type RunState } from './r
 import type { Violation } from './violation.ts';
 
 /** What becomes of a call that is outside its mandate. An `observed` one goes ahead, and a `carded` one asks. */
-type DriftAction = 'blocked' | 'carded' | 'observed';
+export type DriftAction = 'blocked' | 'carded' | 'observed';
 
 interface WatchedState {
   kind: 'watched';

@@ -1,10 +1,10 @@
 // Chooses the path rules that stand for the files that a job was seen to use.
 import { nameOf } from '../effects/paths.ts';
-import { INERT_NAME, partsToSpell } from './secret-paths.ts';
+import type { FileFootprint } from './footprint.ts';
 import type { PathFamily, RuleName } from './mandate.ts';
 import { folderOf, inFolder, isOutside } from './path-rules.ts';
 import { globMatcher, literalGlob, slotsFor } from './patterns.ts';
-import type { FileFootprint } from './footprint.ts';
+import { INERT_NAME, partsToSpell } from './secret-paths.ts';
 import { neighboursOf } from './violation.ts';
 
 export interface PathUse {
@@ -86,11 +86,9 @@ export function misplacedOutputs(uses: PathUse[]): RuleName[] {
   const outputName = ({ place }: PathUse): string => slots(literalGlob(nameOf(place)));
   const usual = [...Map.groupBy(outputs, outputName).values()].filter(spansRuns);
   const inputs = plain.filter(({ family, place }) => family === 'read' && isInSubfolder(place));
+  const names = commonest(usual.flat(), outputName);
   const rules = commonest(inputs, ({ place }) => literalGlob(folderOf(place))).flatMap((folder) =>
-    commonest(usual.flat(), outputName).map((name): RuleName => ({
-      family: 'create',
-      text: inFolder(folder, name),
-    })),
+    names.map((name): RuleName => ({ family: 'create', text: inFolder(folder, name) })),
   );
   // If the job's inputs have that name too, the rule would let it plant an input for a later run.
   const written = new Set(outputs.map(({ place }) => place));

@@ -4,16 +4,16 @@ import type { Contact } from '../effects/effects.ts';
 import { isGitOverview } from '../effects/programs/git.ts';
 import { check, compileMandate, pathBaseOf, needsNoRule } from './check.ts';
 import { GIT_OVERVIEW, optionRuleText, slottedRuleText, usualRuleText } from './command-rules.ts';
-import { isSecretPath } from './secret-paths.ts';
+import type { CommandFootprint, Observation } from './footprint.ts';
 import { requestText } from './host-rules.ts';
 import { misplacedOutputs, pathLearner, type PathUse } from './learn-paths.ts';
 import { changesFiles, ruleKey, sortRules, unseenRule, withHeadroom } from './mandate.ts';
-import type { Mandate, Rule, RuleName } from './mandate.ts';
+import type { Mandate, NotedRule, Rule, RuleName } from './mandate.ts';
 import { folderOf, inFolder, placeOf, type PathBase } from './path-rules.ts';
 import { slotsFor } from './patterns.ts';
 import { promptRules } from './prompt.ts';
 import { budgetNeeded, chargeFor, newRun, spend, type RunState } from './run.ts';
-import type { CommandFootprint, Observation } from './footprint.ts';
+import { isSecretPath } from './secret-paths.ts';
 import { exactRule, familyOf, type Violation } from './violation.ts';
 
 export interface LearnOptions {
@@ -31,8 +31,6 @@ export interface Proposal {
   leftOut: Violation[];
 }
 
-type Needed = Pick<Rule, 'family' | 'text' | 'note'>;
-
 const SCRATCH_FILES = 2;
 const QUIET_RUNS = 2;
 /** A job that reads from this many folders of one host, as a link checker does, is reading the whole site. */
@@ -47,7 +45,7 @@ function usesIn({ footprint, run }: Observation, base: PathBase): PathUse[] {
   });
 }
 
-function commandLearner(commands: CommandFootprint[], base: PathBase): (command: CommandFootprint) => Needed {
+function commandLearner(commands: CommandFootprint[], base: PathBase) {
   const slots = slotsFor(
     commands.flatMap((command) => (command.by === 'arguments' ? usualRuleText(command, base) : [])),
   );
@@ -58,7 +56,7 @@ function commandLearner(commands: CommandFootprint[], base: PathBase): (command:
   const merged = new Map(
     [...byWords].map(([words, same]) => [words, [...new Set(same.flatMap(({ flags }) => flags))].sort()]),
   );
-  return (command) => {
+  return (command: CommandFootprint): NotedRule => {
     if (command.by === 'arguments')
       return { family: 'commands', text: slottedRuleText(command, base, slots) };
     const flags = merged.get(command.words.join(' ')) ?? [];
@@ -66,7 +64,7 @@ function commandLearner(commands: CommandFootprint[], base: PathBase): (command:
   };
 }
 
-function requestLearner(requests: Contact[]): (request: Contact) => Needed {
+function requestLearner(requests: Contact[]): (request: Contact) => NotedRule {
   const byTarget = Map.groupBy(requests, ({ method, host }) => `${method} ${host}`);
   const learned = new Map<Contact, Contact>();
   for (const same of byTarget.values()) {
@@ -90,7 +88,7 @@ function requestLearner(requests: Contact[]): (request: Contact) => Needed {
 }
 
 /** Counts, for each rule, the calls that needed it. */
-function withEvidence(observations: Observation[], needs: (observation: Observation) => Needed[]): Rule[] {
+function withEvidence(observations: Observation[], needs: (observation: Observation) => NotedRule[]): Rule[] {
   const rules = new Map<string, Rule>();
   for (const observation of observations) {
     for (const [key, needed] of new Map(needs(observation).map((rule) => [ruleKey(rule), rule]))) {
@@ -177,11 +175,8 @@ export function learn(
   const { violations, spent } = replay(mandate, observations, disk);
   const lacking = new Set(violations.map(({ family, subject }) => `${family} ${subject}`));
   const isLacking = (use: PathUse): boolean => isIncidental(use) && lacking.has(`${use.family} ${use.place}`);
-  rules.push(
-    ...withEvidence(observations, (observation) =>
-      usesIn(observation, base).filter(isLacking).flatMap(forPath),
-    ),
-  );
+  const stillNeeded = (observation: Observation) => usesIn(observation, base).filter(isLacking);
+  rules.push(...withEvidence(observations, (observation) => stillNeeded(observation).flatMap(forPath)));
 
   const looksAtGit = commands.some((used) => used.by === 'options' && isGitOverview(used.words, used.flags));
   if (looksAtGit) rules.push(unseenRule({ family: 'commands', text: GIT_OVERVIEW, origin: 'allowance' }));

@@ -42,9 +42,10 @@ export interface Mandate {
 }
 
 export type RuleName = Pick<Rule, 'family' | 'text'>;
+export type NotedRule = Pick<Rule, 'family' | 'text' | 'note'>;
 
 /** A rule that no observed call needed. */
-export function unseenRule(rule: RuleName & Pick<Rule, 'origin' | 'note'>): Rule {
+export function unseenRule(rule: NotedRule & Pick<Rule, 'origin'>): Rule {
   return { ...rule, seen: 0, fromHistory: 0 };
 }
 

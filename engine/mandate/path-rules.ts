@@ -1,6 +1,6 @@
 import { absolute, foldName, isWithin, tidy } from '../effects/paths.ts';
-import { partsToSpell } from './secret-paths.ts';
 import { globMatcher, type Matcher } from './patterns.ts';
+import { partsToSpell } from './secret-paths.ts';
 
 /** What a mandate's paths are measured from. */
 export interface PathBase {

@@ -69,28 +69,20 @@ export function literalGlob(path: string): string {
   return path.replace(/[*<]|^~/g, '?');
 }
 
-function fillSlots(
-  text: string,
-  isFree: (position: number, before: string, rest: string) => boolean,
-): string {
+/** Whether a number becomes a slot, given how many numbers came before it and the text on either side of its start. */
+type IsFree = (position: number, before: string, rest: string) => boolean;
+
+function fillSlots(text: string, isFree: IsFree): string {
   let position = 0;
-  return text.replace(
-    VARIABLE_PART,
-    (part, kept: string | undefined, date: string | undefined, offset: number) => {
-      if (kept) return part;
-      if (date) return '<date>';
-      return isFree(position++, text.slice(0, offset), text.slice(offset)) ? '<n>' : part;
-    },
-  );
+  return text.replace(VARIABLE_PART, (part, kept: unknown, date: unknown, offset: number) => {
+    if (kept) return part;
+    if (date) return '<date>';
+    return isFree(position++, text.slice(0, offset), text.slice(offset)) ? '<n>' : part;
+  });
 }
 
-export function withDateSlots(text: string): string {
-  return fillSlots(text, () => false);
-}
-
-export function withAllSlots(text: string): string {
-  return fillSlots(text, () => true);
-}
+export const withDateSlots = (text: string): string => fillSlots(text, () => false);
+export const withAllSlots = (text: string): string => fillSlots(text, () => true);
 
 const AFTER_COUNT_OPTION = / --(?:limit|lines|tail|top|last|max-count|per-page|page)[ =]$/;
 

@@ -1,8 +1,8 @@
 // Rules from the paths that a job's own prompt names. Nothing here ever sees a tool's output.
 import { absolute, expandHome, tidy } from '../effects/paths.ts';
-import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 import type { RuleName } from './mandate.ts';
 import { inFolder, placeOf, type PathBase } from './path-rules.ts';
+import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 
 export const LONGEST_PROMPT = 20_000;
 const FORBIDS = /\b(?:never|not|no|avoid|except|without|ignore|skip|leave|cannot)\b|n['’]t\b/i;

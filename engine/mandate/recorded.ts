@@ -30,13 +30,8 @@ export function recordedCalls(disk: Disk, actionOf: (tool: string, input: JsonOb
     /** Why the gate would block the call if it enforced `mandate`. A call that it would allow is added to `run`. */
     enforce(mandate: CompiledMandate, recorded: RecordedCall, run: RunState): Violation[] {
       const { call, effects } = analysed(recorded, run);
-      const { drift, charge } = judgeByMandate(call, effects, {
-        kind: 'watched',
-        mandate,
-        onDrift: 'blocked',
-        run,
-        disk,
-      });
+      const state = { kind: 'watched', mandate, onDrift: 'blocked', run, disk } as const;
+      const { drift, charge } = judgeByMandate(call, effects, state);
       if (charge) spend(run, charge);
       return drift?.violations ?? [];
     },

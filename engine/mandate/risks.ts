@@ -3,9 +3,9 @@ import { getDomain } from 'tldts';
 import { splitWords } from '../text/words.ts';
 import { isArcadeName } from '../tool-name.ts';
 import { GIT_OVERVIEW, isInterpreter, readOptionRule, STEERING_VARIABLE } from './command-rules.ts';
-import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 import { readHostRule } from './host-rules.ts';
 import { changesFiles, type Mandate, type PathFamily, type RuleName } from './mandate.ts';
+import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
 
 const TOOL_RISKS: [RegExp, string][] = [
   [

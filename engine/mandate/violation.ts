@@ -3,15 +3,14 @@ import type { Contact } from '../effects/effects.ts';
 import { nameOf } from '../effects/paths.ts';
 import { plural } from '../text/visible.ts';
 import { argumentRuleText, exactRuleText, optionRuleText, slottedRuleText } from './command-rules.ts';
-import { isSecretPath, partsToSpell } from './secret-paths.ts';
+import type { CommandFootprint, FileFootprint, CallFootprint } from './footprint.ts';
 import { requestText } from './host-rules.ts';
-import { withHeadroom, type Family, type PathFamily, type Rule } from './mandate.ts';
+import { withHeadroom, type Family, type NotedRule, type PathFamily } from './mandate.ts';
 import { folderOf, inFolder, isOutside, type PathBase } from './path-rules.ts';
 import { literalGlob, withAllSlots } from './patterns.ts';
-import type { CommandFootprint, FileFootprint, CallFootprint } from './footprint.ts';
+import { isSecretPath, partsToSpell } from './secret-paths.ts';
 
-type Widening =
-  Pick<Rule, 'family' | 'text' | 'note'> | { maxWritesPerRun: number; maxDeletesPerRun?: number };
+type Widening = NotedRule | { maxWritesPerRun: number; maxDeletesPerRun?: number };
 
 /** Plain JSON, safe to store. */
 export interface Violation {
@@ -86,11 +85,8 @@ export function fileViolation({ access, tree, moved }: FileFootprint, place: str
   const family = familyOf(access, moved);
   const shown = place === '.' ? 'its workdir' : place;
   const isSecret = isSecretPath(place);
-  const remark = isSecret
-    ? ', which looks like a credential'
-    : isOutside(place)
-      ? ', which is outside its workdir'
-      : '';
+  const outside = isOutside(place) ? ', which is outside its workdir' : '';
+  const remark = isSecret ? ', which looks like a credential' : outside;
   const message = `The job may not ${family === 'move' ? family : (DOING[access] ?? access)} ${tree ? `everything in ${shown}` : shown}${remark}.`;
   const exactly = tree ? inFolder(literalGlob(place), '**') : literalGlob(place);
   const neighbours = tree || family === 'list' ? undefined : neighboursOf(place, family);
@@ -106,10 +102,7 @@ export function commandViolation(command: CommandFootprint, base: PathBase): Vio
   return violation('commands', { subject, message: `The job may not run \`${subject}\`.` }, text, byPattern);
 }
 
-export function exactRule(
-  footprint: CallFootprint,
-  base: PathBase,
-): Pick<Rule, 'family' | 'text' | 'note'> | undefined {
+export function exactRule(footprint: CallFootprint, base: PathBase): NotedRule | undefined {
   if (!footprint.exact) return undefined;
   const rule = { family: 'commands', text: exactRuleText(footprint.exact, base) } as const;
   return footprint.exact.text ? rule : { ...rule, note: footprint.summary };
@@ -136,12 +129,8 @@ export function requestViolation(request: Contact, knowsHost: boolean): Violatio
   const isWide = method === 'GET' && !path.includes('<secret:');
   const paths = isWide ? `${path.slice(0, path.length - nameOf(path).length)}**` : withAllSlots(path);
   const cause = knowsHost ? `${method} ${host}${withAllSlots(path)}` : host;
-  return violation(
-    'hosts',
-    { subject: text, cause, message },
-    text,
-    requestText({ ...request, path: paths }),
-  );
+  const byPattern = requestText({ ...request, path: paths });
+  return violation('hosts', { subject: text, cause, message }, text, byPattern);
 }
 
 export function deletesViolation(limit: number, needed: number): Violation {

@@ -1,7 +1,7 @@
 import { check, type CompiledMandate } from './check.ts';
 import { withRefusedTools, withRules } from './edit.ts';
-import { ruleKey, sortRules, unseenRule, type Mandate, type Rule } from './mandate.ts';
 import type { CallFootprint } from './footprint.ts';
+import { ruleKey, sortRules, unseenRule, type Mandate, type Rule } from './mandate.ts';
 import type { Violation } from './violation.ts';
 
 interface Widened {

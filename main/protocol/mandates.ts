@@ -1,6 +1,7 @@
 // Jobs, their mandates and their drift, as clients send and see them.
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../../engine/json.ts';
+import type { DriftAction } from '../../engine/mandate/judge.ts';
 import { FAMILIES, type Mandate, type Rule, type RuleName } from '../../engine/mandate/mandate.ts';
 
 /** A job's key, id or name. An id or a name may follow `PROFILE/`. */
@@ -132,8 +133,7 @@ export interface DriftFacts {
   id: number;
   run: string;
   at: number;
-  /** `carded`: a scoped chat asked the founder. `observed`: it went ahead, as the job is not enforced. */
-  action: 'blocked' | 'carded' | 'observed';
+  action: DriftAction;
   /** How often the run made this call. */
   times: number;
   bySubagent?: boolean;

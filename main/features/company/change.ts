@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { specWarnings } from '../../../engine/company/warnings.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { canonicalJson } from '../../../engine/json.ts';
 import { sha256 } from '../../../engine/hashes.ts';
+import { canonicalJson } from '../../../engine/json.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Badges } from '../../gate/badges.ts';
 import type { RequestText } from '../../gate/command.ts';
@@ -44,9 +44,15 @@ function shellWarning(badges: Badges, next: Policy): string {
   return `The shell had no rules, so it gets the starter policy's: commands such as git push and npm publish are ships. A profile with no role is denied the shell${named}.`;
 }
 
-export function policyChanges(options: ChangesOptions) {
-  const { home, clock, events, badges, policy, records, moneyWarnings } = options;
-
+export function policyChanges({
+  home,
+  clock,
+  events,
+  badges,
+  policy,
+  records,
+  moneyWarnings,
+}: ChangesOptions) {
   function prepare(target: WantedCompany): PolicyChange {
     const { specText, spec, setting } = target;
     const before = policy.text ?? '';

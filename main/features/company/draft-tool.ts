@@ -4,15 +4,15 @@ import { readSpec } from '../../../engine/company/spec.ts';
 import { specWarnings } from '../../../engine/company/warnings.ts';
 import { isObject, parseObject, type Json } from '../../../engine/json.ts';
 import type { HostSpelling } from '../../../engine/policy/host-tools.ts';
-import type { RunResult, ToolSource } from '../../gate/ports.ts';
-import type { ToolListing } from '../../../engine/tools/tool.ts';
 import { MASK, redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
+import type { ToolListing } from '../../../engine/tools/tool.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { Events } from '../../gate/events.ts';
 import type { PolicyStore } from '../../gate/policy/policy-store.ts';
-import type { Clock } from '../../system/clock.ts';
+import type { RunResult, ToolSource } from '../../gate/ports.ts';
 import { TEMPLATES } from '../../protocol/company.ts';
+import type { Clock } from '../../system/clock.ts';
 import type { CompanyRecords } from './records.ts';
 
 export interface DraftsOptions {

@@ -45,7 +45,7 @@ function* ungrantedToolkits(spec: Spec, next: Policy): Generator<string> {
   );
   for (const toolkit of new Set(hostRules.map((rule) => rule.toolkit))) {
     const barred = [...next.roles.values()].filter(
-      ({ permissions: grants }) => !grants.some((grant) => [toolkit, '*'].includes(grant.toolkit)),
+      ({ permissions }) => !permissions.some((each) => [toolkit, '*'].includes(each.toolkit)),
     );
     if (barred.length > 0)
       yield `Your policy governs ${toolkit}, and will deny it to ${barred.map(({ name }) => name).join(', ')}. Grant it on the Policy screen if they need it.`;
@@ -82,7 +82,8 @@ export function companyFoundings(options: FoundingsOptions, changes: PolicyChang
   function prepare(specText: string, chosen?: DialSetting): Founding {
     const [founded, attempt] = [companyInForce(policy, records), records.attempt.get()];
     const spec = readForFounding(specText, founded);
-    const earlier = attempt?.spec === specText ? attempt : founded?.slug === spec.slug ? founded : undefined;
+    const sameCompany = founded?.slug === spec.slug ? founded : undefined;
+    const earlier = attempt?.spec === specText ? attempt : sameCompany;
     const setting = chosen ?? earlier?.setting ?? spec.setting;
     const change = changes.prepare({ specText, spec, setting });
     change.warnings.push(...replacementWarnings(spec, change.policy, founded));

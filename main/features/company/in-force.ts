@@ -1,8 +1,8 @@
 // Which company and setting the policy in force belongs to.
+import { DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
 import { generatePolicy } from '../../../engine/company/generate.ts';
 import { carryHandEdits } from '../../../engine/company/hand-edits.ts';
 import { withInheritance } from '../../../engine/company/inherit.ts';
-import { DIAL_SETTINGS, type DialSetting } from '../../../engine/company/dial.ts';
 import { readSpec, type Spec } from '../../../engine/company/spec.ts';
 import type { Catalog } from '../../../engine/policy/catalog.ts';
 import type { PolicyStore } from '../../gate/policy/policy-store.ts';

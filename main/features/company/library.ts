@@ -1,15 +1,15 @@
 // The specs that a company can be founded from.
 import { appsUsedBy } from '../../../engine/company/generate.ts';
 import { readSpec, type Spec, type SpecOptions } from '../../../engine/company/spec.ts';
-import { formatProblem } from '../../../engine/text/problem.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Catalog } from '../../../engine/policy/catalog.ts';
+import { formatProblem } from '../../../engine/text/problem.ts';
 import { suggest } from '../../../engine/text/suggest.ts';
+import { CURRENT, TEMPLATES, UNFINISHED, type Offer, type Offers } from '../../protocol/company.ts';
 import { readTextFile } from '../../system/files.ts';
 import { bundledPath } from '../../system/paths.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 import type { CompanyRecords, Draft } from './records.ts';
-import { CURRENT, TEMPLATES, UNFINISHED, type Offer, type Offers } from '../../protocol/company.ts';
 
 export const templateText = (name: string): string =>
   readTextFile(bundledPath('policies/companies', `${name}.yaml`));

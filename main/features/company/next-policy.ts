@@ -1,4 +1,5 @@
 // The text of a company's next policy: what its spec generates, what it inherited, and the founder's hand edits.
+import type { DialSetting } from '../../../engine/company/dial.ts';
 import { generatePolicy } from '../../../engine/company/generate.ts';
 import { carryHandEdits, type HandEdit } from '../../../engine/company/hand-edits.ts';
 import {
@@ -8,7 +9,6 @@ import {
   withInheritance,
   type Inheritance,
 } from '../../../engine/company/inherit.ts';
-import type { DialSetting } from '../../../engine/company/dial.ts';
 import { MAIN_PROFILE, type Spec } from '../../../engine/company/spec.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';

@@ -1,7 +1,7 @@
 // What is stored about companies.
+import type { DialSetting } from '../../../engine/company/dial.ts';
 import type { Inheritance } from '../../../engine/company/inherit.ts';
 import type { Naming } from '../../../engine/company/names.ts';
-import type { DialSetting } from '../../../engine/company/dial.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { StepReport } from '../../protocol/company.ts';

@@ -1,8 +1,8 @@
 // A company as the screen and the command line show it.
 import type Big from 'big.js';
 import { stricterVerb } from '../../../engine/call.ts';
-import { appsUsedBy } from '../../../engine/company/generate.ts';
 import type { DialSetting } from '../../../engine/company/dial.ts';
+import { appsUsedBy } from '../../../engine/company/generate.ts';
 import type { Spec } from '../../../engine/company/spec.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { formatMoney } from '../../../engine/text/money.ts';

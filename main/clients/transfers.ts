@@ -3,7 +3,7 @@ import { createReadStream, createWriteStream, existsSync, realpathSync, rmSync, 
 import { rename } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { CHUNK_BYTES, notABackup, type SavedBackup } from '../protocol/backup.ts';
+import { CHUNK_BYTES, type SavedBackup } from '../protocol/backup.ts';
 import type { Invoke } from '../protocol/client.ts';
 import { messageOf, Refusal } from '../protocol/errors.ts';
 import { dateRange, exportLines, type ExportRequest } from '../protocol/export.ts';
@@ -12,7 +12,6 @@ import { PRIVATE } from '../system/files.ts';
 
 // A page is small, because a gate in the same process waits while it is turned into text.
 const EXPORT_PAGE = 100;
-const SQLITE_HEADER = 'SQLite format 3\0';
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
@@ -91,17 +90,15 @@ export async function saveBackup(
   return { path, ...summary };
 }
 
-async function upload(invoke: Invoke, name: string, isLog: boolean): Promise<string | undefined> {
+/** Returns how many bytes it sent. */
+async function upload(invoke: Invoke, name: string, isLog: boolean): Promise<number> {
   const file = createReadStream(isLog ? `${name}-wal` : name, { highWaterMark: CHUNK_BYTES });
-  let path: string | undefined;
   let offset = 0;
   for await (const chunk of file as AsyncIterable<Buffer>) {
-    // The gate checks this too. But an upload makes a data folder where there was none, which `init` then refuses.
-    if (offset === 0 && !isLog && !chunk.toString('latin1').startsWith(SQLITE_HEADER)) return undefined;
-    ({ path } = await invoke('backup.upload', { name, isLog, offset, base64: chunk.toString('base64') }));
+    await invoke('backup.upload', { name, isLog, offset, base64: chunk.toString('base64') });
     offset += chunk.length;
   }
-  return path;
+  return offset;
 }
 
 /** Sends the file to the gate, unless it is one of the gate's own copies. Returns its path on the gate's machine. */
@@ -111,10 +108,9 @@ export async function offerBackup(invoke: Invoke, file: string): Promise<string>
   try {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile())
       throw new Error(existsSync(file) ? 'it is not a file' : 'there is no such file');
-    const path = await upload(invoke, file, false);
-    if (!path) throw notABackup(file);
+    const offset = await upload(invoke, file, false);
     if (existsSync(`${file}-wal`)) await upload(invoke, file, true);
-    return path;
+    return (await invoke('backup.upload', { name: file, isLast: true, offset, base64: '' })).path;
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw new Refusal('unreadable_file', `Cannot read ${file}: ${messageOf(error)}.`);

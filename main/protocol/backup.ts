@@ -1,6 +1,5 @@
 // A backup travels in chunks, because a client reads and writes its own files and a store can be large.
 import { z } from 'zod';
-import { Refusal } from '../../engine/errors.ts';
 import type { Route } from './events.ts';
 
 export const CHUNK_BYTES = 512 * 1024;
@@ -12,10 +11,12 @@ const offset = z.int().min(0);
 export const downloadRequest = z.object({ id: z.string().max(100), offset });
 
 export const uploadChunk = z.object({
-  /** What the founder knows the file by. The gate only shows it. Offset 0 replaces an upload of the same name. */
+  /** What the founder knows the file by. The gate only shows it. Offset 0 begins the upload anew. */
   name: path,
   /** The chunk belongs to the write-ahead log that lies beside a store's own file. */
   isLog: z.boolean().default(false),
+  /** The gate then checks the backup. Only the path that it gives for this chunk can be reviewed and restored. */
+  isLast: z.boolean().default(false),
   offset,
   base64: z.string().max(2 * CHUNK_BYTES),
 });
@@ -75,9 +76,6 @@ export interface Restored {
   regainedEvents: number;
   halted: boolean;
 }
-
-export const notABackup = (name: string): Refusal =>
-  new Refusal('invalid_backup', `${name} is not a backup of Countersign.`);
 
 export const timeText = (at: number): string =>
   `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;

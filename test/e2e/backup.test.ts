@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { filesIn } from '../../main/system/paths.ts';
 import { parseLines, runCli } from '../support/cli.ts';
-import { addOldReceipts, pageHolding, zeroPages } from '../support/damage.ts';
+import { addOldReceipts, pageHolding, query, zeroPages } from '../support/damage.ts';
 import { startApp } from '../support/desktop.ts';
 import { scratch } from '../support/scratch.ts';
 import { button, inspect, SHOP, shows } from '../support/screens.ts';
 import { isolatedEnv, startService } from '../support/service.ts';
+import { smallDisk } from '../support/small-disk.ts';
 
 async function usedFolder() {
   const app = await startService(SHOP);
@@ -64,6 +65,29 @@ test('with no app a backup is made at once, and a restore waits for the founder'
   expect((await runCli(['backup'], { env, cwd })).stderr).toContain('nothing to back up');
   expect((await runCli(['restore', 'policy.yaml'], { env, cwd })).stderr).toContain('not a backup');
   expect(existsSync(env.COUNTERSIGN_HOME)).toBe(false);
+});
+
+test('with no data folder, a refused restore leaves nothing in the way of init, and a sound one is kept', async () => {
+  const { app } = await usedFolder();
+  const cwd = scratch({ 'policy.yaml': SHOP.policy });
+  query(join(cwd, 'other.db'), 'PRAGMA journal_mode = WAL');
+  const env = isolatedEnv();
+  expect((await runCli(['restore', 'other.db'], { env, cwd })).stderr).toContain('not a backup');
+  expect(readdirSync(env.COUNTERSIGN_HOME)).toEqual([]);
+  expect((await runCli(['init', '--policy', 'policy.yaml'], { env, cwd })).code).toBe(0);
+
+  await runCli(['backup', 'sound.backup'], { env: app.env, cwd });
+  const asked = await runCli(['restore', 'sound.backup'], { env: isolatedEnv(), cwd });
+  expect(asked.stderr).toContain('Not done yet');
+});
+
+test('with no app, a full disk is backed up to another', async () => {
+  const disk = smallDisk();
+  const app = await startService({ ...SHOP, env: { COUNTERSIGN_HOME: join(disk.folder, 'data') } });
+  await app.service.close();
+  disk.fill();
+  const saved = await runCli(['backup', scratch()], { env: app.env });
+  expect(saved).toMatchObject({ code: 0, stdout: expect.stringContaining('Backed up to') });
 });
 
 test('the window tells of a repair, and Setup backs up and restores', async () => {

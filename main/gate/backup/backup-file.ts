@@ -1,18 +1,18 @@
 // A backup is a store of its own: one SQLite file, with a document that says when it was made and what it held.
 import Sqlite, { type Database } from 'better-sqlite3';
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
-import { notABackup, type BackupSummary } from '../../protocol/backup.ts';
+import type { BackupSummary } from '../../protocol/backup.ts';
 import { PRIVATE } from '../../system/files.ts';
 import type { Link } from '../receipts/chain-format.ts';
 import { lastEvent } from '../receipts/rows.ts';
 import { verifyChain } from '../receipts/verify.ts';
 import { Collection } from '../store/collection.ts';
 import { formatOf, MIGRATIONS } from '../store/migrations.ts';
-import { isCorruption } from '../store/store.ts';
+import { bytesOf, IN_MEMORY, isCorruption } from '../store/store.ts';
 import { BACKUP_RECORDS, SINGLE_USE } from './collections.ts';
 import { clearCollections } from './documents.ts';
 
@@ -47,6 +47,9 @@ export function writeLabel(database: Database, label: BackupLabel): void {
   const contents = { documentsHash: hashDocuments(database), last: { seq, hash } };
   new Collection<BackupLabel>(database, BACKUP_RECORDS).set('label', { ...label, ...contents });
 }
+
+export const notABackup = (name: string): Refusal =>
+  new Refusal('invalid_backup', `${name} is not a backup of Countersign.`);
 
 export const damagedBackup = (name: string, cause: string): Refusal =>
   new Refusal('invalid_backup', `${name} is damaged or cut short (${cause}). Nothing was changed.`);
@@ -88,11 +91,11 @@ export function writeUnsynced(database: Database): void {
 }
 
 /**
- * Copies the rows of `source`, as they are at one moment, into a new private file, and leaves that open. It works in
- * short steps between calls. Unlike a copy of the pages, it carries nothing that was deleted.
+ * Copies the rows of `source`, as they are at one moment, into a new private file or into memory, and leaves that
+ * open. It works in short steps between calls. Unlike a copy of the pages, it carries nothing that was deleted.
  */
 export async function copyStore(source: string, target: string, signal?: AbortSignal): Promise<Database> {
-  writeFileSync(target, '', { mode: PRIVATE, flag: 'wx' });
+  if (target !== IN_MEMORY) writeFileSync(target, '', { mode: PRIVATE, flag: 'wx' });
   const copy = new Sqlite(target, { timeout: 250 });
   try {
     writeUnsynced(copy);
@@ -137,28 +140,22 @@ export async function publish(draft: string, path: string): Promise<void> {
   await rename(draft, path);
 }
 
-/** Copies the store to `path`, which appears only once the copy is whole and has been read back. */
+/** Copies the store, reads the copy back and labels it. `content` is that of a copy in memory. */
 export async function writeBackup(
   store: string,
-  path: string,
+  target: string,
   at: number,
   signal: AbortSignal,
-): Promise<BackupSummary> {
-  const draft = `${path}.part`;
-  let copy: Database | undefined;
+): Promise<BackupSummary & { content?: Buffer }> {
+  const copy = await copyStore(store, target, signal);
   try {
-    rmSync(draft, { force: true });
-    copy = await copyStore(store, draft, signal);
     copy.pragma('secure_delete = ON');
     clearCollections(copy, [...SINGLE_USE, BACKUP_RECORDS]);
     const { seq, hash } = lastEvent(copy);
     const { events, problem } = await verifyChain(copy, { head: { seq, hash } });
     writeLabel(copy, { at, head: { seq, hash }, problem });
-    copy.close();
-    await publish(draft, path);
-    return { bytes: statSync(path).size, events, problem };
+    return { bytes: bytesOf(copy), events, problem, content: copy.memory ? copy.serialize() : undefined };
   } finally {
-    copy?.close();
-    rmSync(draft, { force: true });
+    copy.close();
   }
 }

@@ -51,7 +51,7 @@ const LOSSES: [collections: RegExp, CollectionLoss][] = [
   [/^grants$/, { name: 'standing grants', isSafe: true }],
   [/^queue$/, { name: 'queued calls', isSafe: true }],
   [/^requests$/, { name: 'requests that waited for you', isSafe: true }],
-  [/^unconfirmedRuns$/, { name: 'the list of calls that may have run' }],
+  [/^doubts$/, { name: 'the list of calls that may have run' }],
   [/^sessions$/, { name: 'which sessions belong to unattended runs' }],
   [/^tripwire-costs$/, { name: "today's model cost, as tripwires count it" }],
   [/^mandate-jobs$/, { name: 'watched jobs' }],

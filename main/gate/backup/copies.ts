@@ -6,10 +6,12 @@ import { join } from 'node:path';
 import { DAY, HOUR, MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { BACKUPS_SCREEN, type BackupSummary, type CopyFile } from '../../protocol/backup.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import { filesIn } from '../../system/paths.ts';
 import { raiseNotice, type NoticeBoard } from '../notices.ts';
 import { lastEvent } from '../receipts/rows.ts';
-import { freeBytes } from '../store/reserve.ts';
+import { freeBytes, isDiskFull } from '../store/reserve.ts';
+import { bytesOf, IN_MEMORY } from '../store/store.ts';
 import { labelOf, publish, readBackup, writeBackup, writeLabel, writeUnsynced } from './backup-file.ts';
 import { BACKUP_RECORDS, BADGES, SETUP } from './collections.ts';
 import { backupName, copiesFolder, dailyCopies, replacedStores, untouchedCopies } from './copy-files.ts';
@@ -17,7 +19,7 @@ import { suggestsDamage } from './damage.ts';
 import { addDocuments, clearCollections, readDocuments } from './documents.ts';
 import { isSameChain } from './holes.ts';
 import { withDraft } from './replacing.ts';
-import { beginTransfer, dropTransfers } from './transfers.ts';
+import type { Transfers } from './transfers.ts';
 
 export interface CopiesParts extends NoticeBoard {
   home: string;
@@ -59,7 +61,7 @@ async function renew(path: string, current: string, problem: string | undefined)
 }
 
 /** There must be only one for an open store, since its jobs take turns. */
-export function createCopies(parts: CopiesParts) {
+export function createCopies(parts: CopiesParts, transfers: Transfers) {
   const { home, store, clock, events, onDamage } = parts;
   const marks = store.collection<true>(BACKUP_RECORDS);
   const stopping = new AbortController();
@@ -75,36 +77,48 @@ export function createCopies(parts: CopiesParts) {
     return result;
   }
 
-  const write = (path: string) => writeBackup(filesIn(home).store, path, clock.now(), stopping.signal);
+  const write = (target: string) => writeBackup(filesIn(home).store, target, clock.now(), stopping.signal);
 
-  /** Writes a backup for a client to download. */
-  function prepare(path: string): Promise<BackupSummary> {
-    return inTurn(() => {
-      beginTransfer(path);
-      return write(path);
-    });
-  }
-
-  /** False also for a copy that cannot be read. */
-  function isOfThisChain({ path }: CopyFile): boolean {
+  /** Makes a backup for a client to download. If the disk has no room for it, it is kept in memory. */
+  async function prepare(id: string): Promise<BackupSummary> {
+    const path = transfers.pathOf('download', id);
     try {
-      return readBackup(path, (copy) => isSameChain(store.database, copy) ?? lastEvent(copy).seq === 0);
-    } catch {
-      return false;
+      if (freeBytes(home) - bytesOf(store.database) >= LEAST_ROOM_LEFT) {
+        transfers.begin(path);
+        return await write(path);
+      }
+    } catch (error) {
+      transfers.end(path);
+      if (!isDiskFull(error, home)) throw error;
     }
+    const { content, ...summary } = await write(IN_MEMORY);
+    if (content) transfers.hold(id, content);
+    return summary;
   }
+
+  /** Not true of a copy that cannot be read. */
+  const isOfThisChain = ({ path }: CopyFile): boolean | undefined =>
+    orUndefined(() =>
+      readBackup(path, (copy) => isSameChain(store.database, copy) ?? lastEvent(copy).seq === 0),
+    );
 
   async function makeDaily(): Promise<void> {
     const [newest] = dailyCopies(home);
     if (newest && Math.abs(clock.now() - newest.at) < DAY && isOfThisChain(newest)) return;
-    const pragma = (name: string): number => store.database.pragma(name, { simple: true }) as number;
-    const bytes = pragma('page_count') * pragma('page_size');
+    const bytes = bytesOf(store.database);
     mkdirSync(copiesFolder(home), { recursive: true, mode: 0o700 });
     rotate(home, bytes);
     // A copy must leave the store room to grow, and to be repaired.
     if (freeBytes(home) - bytes < Math.max(bytes, LEAST_ROOM_LEFT))
       throw new Refusal('disk_full', `the disk that holds ${home} has too little room left`);
-    await write(join(copiesFolder(home), backupName(clock.now())));
+    const path = join(copiesFolder(home), backupName(clock.now()));
+    const draft = `${path}.part`;
+    try {
+      await write(draft);
+      await publish(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
     rotate(home, 0);
   }
 
@@ -121,7 +135,7 @@ export function createCopies(parts: CopiesParts) {
   async function catchUp(): Promise<void> {
     catchUpAfter(HOUR);
     try {
-      dropTransfers(home, store, HOUR);
+      transfers.drop(HOUR);
       if (marks.get('renewing')) await renewAll();
       await inTurn(makeDaily);
       problem = undefined;
@@ -145,7 +159,7 @@ export function createCopies(parts: CopiesParts) {
     return inTurn(async () => {
       const daily = dailyCopies(home);
       const copies = [...daily, ...replacedStores(home)];
-      const left = dropTransfers(home, store, 0);
+      const left = transfers.drop(0);
       await withDraft(home, async (draft) => {
         let current: Promise<BackupSummary> | undefined;
         for (const copy of copies) {
@@ -174,5 +188,6 @@ export function createCopies(parts: CopiesParts) {
 
   // The delay keeps the first copy out of the way of the calls that follow a login.
   const start = (): void => catchUpAfter(MINUTE);
-  return { start, stop, prepare, renewAll, problems: () => (problem ? [problem] : []) };
+  const problems = (): string[] => (problem ? [problem] : []);
+  return { start, stop, renewAll, problems, prepare: (id: string) => inTurn(() => prepare(id)) };
 }

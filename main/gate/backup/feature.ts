@@ -10,30 +10,34 @@ import { createCopies, type CopiesParts } from './copies.ts';
 import { backupName, copiesFolder, dailyCopies, replacedStores } from './copy-files.ts';
 import { restoreBackup, type RestoreParts } from './restore.ts';
 import { reviewRestore } from './restore-plan.ts';
-import { endTransfer, readChunk, transferPath, uploadName, writeChunk } from './transfers.ts';
+import { createTransfers } from './transfers.ts';
 
 export function backupFeature(parts: CopiesParts & RestoreParts) {
   const { home, store, clock } = parts;
-  const copies = createCopies(parts);
+  const transfers = createTransfers(home, store);
+  const copies = createCopies(parts, transfers);
 
-  async function needingRoom<T>(purpose: 'backup' | 'restore', work: () => T | Promise<T>): Promise<T> {
+  async function needingRoom<T>(work: () => T | Promise<T>): Promise<T> {
     try {
       return await work();
     } catch (error) {
       if (!isDiskFull(error, home)) throw error;
       throw new Refusal(
         'disk_full',
-        `The disk that holds ${home} has no room for the ${purpose}. Nothing was changed.`,
+        `The disk that holds ${home} has no room for the restore. Nothing was changed.`,
       );
     }
   }
 
+  const reviewFile = (path: string, name: string): RestoreReview =>
+    readBackup(path, (backup) => reviewRestore(name, store.database, backup), name);
+
   function review(path: string): RestoreReview {
     const isCopy = [...dailyCopies(home), ...replacedStores(home)].some((copy) => copy.path === path);
-    const name = isCopy ? path : uploadName(home, path);
+    const name = isCopy ? path : transfers.uploadName(path);
     if (name === undefined)
       throw new Refusal('not_found', 'Countersign does not hold that backup any more. Choose it again.');
-    return readBackup(path, (backup) => reviewRestore(name, store.database, backup), name);
+    return reviewFile(path, name);
   }
 
   return {
@@ -49,17 +53,14 @@ export function backupFeature(parts: CopiesParts & RestoreParts) {
       }),
       async 'backup.prepare'() {
         const id = randomUUID();
-        const summary = await needingRoom('backup', () => copies.prepare(transferPath(home, 'download', id)));
-        return { id, ...summary };
+        return { id, ...(await copies.prepare(id)) };
       },
       'backup.download': async ({ id, offset }) => ({
-        base64: await readChunk(transferPath(home, 'download', id), offset),
+        base64: (await transfers.readChunk(id, offset)).toString('base64'),
       }),
-      async 'backup.upload'(chunk) {
-        const path = transferPath(home, 'upload', chunk.name);
-        await needingRoom('restore', () => writeChunk(path, chunk));
-        return { path };
-      },
+      'backup.upload': async (chunk) => ({
+        path: await needingRoom(() => transfers.writeChunk(chunk, (path) => reviewFile(path, chunk.name))),
+      }),
       'backup.review': ({ path }) => review(path),
       'backup.restore': {
         describe({ path }) {
@@ -69,8 +70,8 @@ export function backupFeature(parts: CopiesParts & RestoreParts) {
         async run({ path, fingerprint }) {
           const reviewed = review(path);
           const backup = { path, name: reviewed.name, fingerprint: fingerprint ?? reviewed.fingerprint };
-          const restored = await needingRoom('restore', () => restoreBackup(parts, backup));
-          if (uploadName(home, path) !== undefined) endTransfer(path);
+          const restored = await needingRoom(() => restoreBackup(parts, backup));
+          if (transfers.uploadName(path) !== undefined) transfers.end(path);
           return restored;
         },
       },

@@ -65,11 +65,11 @@ export function finishReplacing(home: string): void {
   for (const folder of pathsIn(storeFolder(home), /\.replacing$/)) swap(home, folder);
 }
 
-/** Removes the half-written files and the unfinished downloads that a crash left. The caller has just taken the lock. */
+/** Removes the half-written files and the unfinished transfers that a crash left. The caller has just taken the lock. */
 export function removeDrafts(home: string): void {
   const left = [
     ...pathsIn(storeFolder(home), /^draft-/),
-    ...pathsIn(copiesFolder(home), /^download-|\.part$/),
+    ...pathsIn(copiesFolder(home), /^download-|^incoming-|\.part$/),
   ];
   for (const path of left) rmSync(path, { recursive: true, force: true });
 }

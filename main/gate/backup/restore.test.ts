@@ -23,6 +23,7 @@ import { EndpointClient } from '../../clients/cli/endpoint-client.ts';
 import { outputOf } from '../../clients/cli/shell.ts';
 import { offerBackup, saveBackup } from '../../clients/transfers.ts';
 import { filesIn } from '../../system/paths.ts';
+import { lossOf } from './collections.ts';
 import { copiesFolder, dailyCopies, replacedStores, storeFolder } from './copy-files.ts';
 
 const HOUR = 3_600_000;
@@ -316,6 +317,47 @@ test('the gate opens no file that a client merely names, and takes chunks only i
   );
 });
 
+test("only the gate's own copies and whole uploads can be reviewed or restored", async () => {
+  const { app, backUp } = await startShop();
+  const file = await backUp();
+  const upload = await offerBackup(app.invoke, file);
+  const base64 = readFileSync(file).toString('base64');
+  const unfinished = await app.invoke('backup.upload', { name: file, offset: 0, base64 });
+  await app.invoke('backup.prepare', {});
+  const download = readdirSync(copiesFolder(app.home)).find((name) => name.startsWith('download-'))!;
+  for (const path of [
+    file,
+    filesIn(app.home).store,
+    unfinished.path,
+    join(copiesFolder(app.home), download, 'backup.db'),
+    `${dirname(upload)}/../../store/countersign.db`,
+  ]) {
+    expect(existsSync(path)).toBe(true);
+    for (const name of ['backup.review', 'backup.restore']) {
+      await expect(app.invoke(name, { path })).rejects.toThrow(/does not hold/);
+      await expect(app.service.request(name, { path }, { kind: 'cli' })).rejects.toThrow(/does not hold/);
+    }
+  }
+});
+
+test('no later chunk or upload changes the one that a card names', async () => {
+  const { app, backUp, verify } = await startShop();
+  const name = await backUp();
+  const path = await offerBackup(app.invoke, name);
+  const reviewed = readFileSync(path);
+  await app.service.request('backup.restore', { path }, { kind: 'cli' });
+  for (const chunk of [{ offset: reviewed.length }, { offset: 0, isLog: true }])
+    await expect(app.invoke('backup.upload', { name, base64: 'AA==', ...chunk })).rejects.toThrow(
+      /not arrive/,
+    );
+  // The card's text does not cover an older event.
+  query(name, 'UPDATE events SET at = 1 WHERE seq = 1 RETURNING 1');
+  expect(await offerBackup(app.invoke, name)).not.toBe(path);
+  expect(readFileSync(path).equals(reviewed)).toBe(true);
+  await app.answer(true);
+  expect([replacedStores(app.home).length, (await verify()).ok]).toEqual([1, true]);
+});
+
 test('an upload goes after an hour or with an erasure, unless a card waits for it', async () => {
   const clock = fakeClock(new Date().toISOString());
   const { app, backUp } = await startShop({ clock });
@@ -343,6 +385,10 @@ test('a backup replaces no file unasked, and stays out of the data folder', asyn
   await expect(saveBackup(app.invoke, join(path, '../no/such'))).rejects.toThrow(/no folder/);
   await expect(saveBackup(app.invoke, join(path, '../new/'))).rejects.toThrow(/no folder/);
   expect(readFileSync(path, 'utf8')).toBe('mine');
+});
+
+test('a repair names the lost list of unconfirmed runs in words', () => {
+  expect(lossOf('doubts').name).toBe('the list of calls that may have run');
 });
 
 test('a copy is made once a day, seven are kept, and an erasure reaches them all', async () => {
@@ -386,11 +432,29 @@ test('on a disk with little room no daily copy is made and a restore changes not
   const other = await startShop();
   disk.fill();
   await expect(restore(path)).rejects.toThrow(/no room for the restore/);
-  await expect(backUp()).rejects.toThrow(/no room for the backup/);
   await expect(saveBackup(other.app.invoke, join(disk.folder, 'b'))).rejects.toThrow(/disk is full/);
   expect(existsSync(join(disk.folder, 'b.part'))).toBe(false);
   disk.free();
   expect((await app.agent().call('terminal')).state).toBe('allowed');
+});
+
+test('a full disk is backed up to another, and an erasure drops a backup that waits in memory', async () => {
+  const disk = smallDisk();
+  const { app, backUp } = await startShop({ env: { COUNTERSIGN_HOME: join(disk.folder, 'data') } });
+  for (let count = 0; count < 10; count++)
+    app.core.receipts.adopt({ tool: 'x', decision: 'x', reason: 'lorem ipsum '.repeat(10_000) }, 1);
+  const { call_id } = await app.agent().call('terminal', { command: 'echo hunter-two' });
+  await app.agent().report(call_id, 'ok');
+  disk.fill({ inodes: true });
+  const other = await startShop();
+  await other.restore(await backUp());
+  expect(other.app.core.receipts.ofCall('default', call_id)).toMatchObject({ outcome: 'ok' });
+  expect((await other.verify()).ok).toBe(true);
+
+  const { id } = await app.invoke('backup.prepare', {});
+  disk.free();
+  await app.invoke('receipts.erase', { ids: [app.core.receipts.ofCall('default', call_id)!.id] });
+  await expect(app.invoke('backup.download', { id, offset: 0 })).rejects.toThrow(/was dropped/);
 });
 
 test.each(['its file', 'its whole folder'])(

@@ -19,7 +19,6 @@ interface TreePage {
   isWhole: boolean;
 }
 
-const MAGIC = 'SQLite format 3\0';
 const DEFAULT_PAGE_SIZE = 4096;
 const PAGE_TYPES = { table: { interior: 5, leaf: 13 }, index: { interior: 2, leaf: 10 } };
 export type TreeKind = keyof typeof PAGE_TYPES;
@@ -28,6 +27,8 @@ const FILE_HEADER = 100;
 const WAL_HEADER = 32;
 const FRAME_HEADER = 24;
 const INTEGER_BYTES = [0, 1, 2, 3, 4, 6, 8];
+
+export const isSqlite = (start: Buffer): boolean => start.toString('latin1', 0, 16) === 'SQLite format 3\0';
 
 /** The newest committed image of each page in a write-ahead log. */
 function readLog(file: string): Map<number, Buffer> {
@@ -139,7 +140,7 @@ export class SqliteFile {
 
   #header(): Buffer | undefined {
     const page = this.#page(1);
-    return page.toString('latin1', 0, MAGIC.length) === MAGIC ? page : undefined;
+    return isSqlite(page) ? page : undefined;
   }
 
   /** The pages that are not in use, and so may hold deleted rows. Undefined if their list is damaged. */

@@ -2,6 +2,13 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { Collection } from './collection.ts';
 import { migrate } from './migrations.ts';
 
+export const IN_MEMORY = ':memory:';
+
+export function bytesOf(database: Database): number {
+  const pragma = (name: string): number => database.pragma(name, { simple: true }) as number;
+  return pragma('page_count') * pragma('page_size');
+}
+
 export const isCorruption = (error: unknown): boolean =>
   error instanceof Sqlite.SqliteError && /CORRUPT|NOTADB/.test(error.code);
 

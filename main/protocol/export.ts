@@ -3,8 +3,8 @@ import Big from 'big.js';
 import { z } from 'zod';
 import { HOUR } from '../../engine/durations.ts';
 import { Refusal } from '../../engine/errors.ts';
-import { startOfDay } from './day.ts';
 import { clip, visible, visibleJson } from '../../engine/text/visible.ts';
+import { startOfDay } from './day.ts';
 import { isPermitted, type Receipt } from './receipt.ts';
 import { receiptFilter, type ReceiptFilter } from './receipt-filter.ts';
 

@@ -1,12 +1,12 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import { statSync } from 'node:fs';
-import { LEDGER_SPAN } from '../calls/ledger.ts';
 import { messageOf } from '../../../engine/errors.ts';
+import { filesIn } from '../../system/paths.ts';
+import { LEDGER_SPAN } from '../calls/ledger.ts';
 import { readHead } from '../receipts/head-file.ts';
 import { EVENTS_OF_RECEIPT } from '../receipts/rows.ts';
 import { formatOf, MIGRATIONS } from '../store/migrations.ts';
 import { isCorruption } from '../store/store.ts';
-import { filesIn } from '../../system/paths.ts';
 import { dailyCopies } from './copy-files.ts';
 import { isJson } from './salvage.ts';
 

@@ -1,8 +1,8 @@
 // A hole is a span of events that damage took from the chain, or that nothing accounts for. This finds and fills them.
 import type { Database } from 'better-sqlite3';
+import { hashOf, START, type EventRow, type Gap, type Link } from '../receipts/chain-format.ts';
 import { isDamage, readGaps } from '../receipts/checkpoints.ts';
 import { reapplyErasures } from '../receipts/erased-events.ts';
-import { hashOf, START, type EventRow, type Gap, type Link } from '../receipts/chain-format.ts';
 import { hashesIn, lastEvent } from '../receipts/rows.ts';
 
 export interface Hole {

@@ -1,12 +1,12 @@
 // Says what a repair found, in the founder's words.
-import { receiptId } from '../receipts/id.ts';
 import { listOf } from '../../../engine/text/list.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import { timeText } from '../../protocol/backup.ts';
+import { receiptId } from '../receipts/id.ts';
 import { BADGES, JOBS, lossOf } from './collections.ts';
+import type { DocumentKey } from './documents.ts';
 import { sizeOf, type Hole } from './holes.ts';
 import type { DocumentLoss } from './lost-documents.ts';
-import type { DocumentKey } from './documents.ts';
 import type { Trace } from './salvage.ts';
 
 export interface Loss {
@@ -49,12 +49,8 @@ function describeEvents({ holes, traces }: Loss): string[] {
   const amended = new Set(
     [...traces.values()].flatMap(({ amends }) => (amends && !traces.has(amends) ? amends : [])),
   );
-  const kinds = KINDS.map((kind) => ({
-    kind,
-    count: receipts.filter(([, trace]) => kindOf(trace) === kind).length,
-  }))
-    .filter(({ count }) => count > 0)
-    .map(({ kind, count }) => `${kind}: ${count}`);
+  const byKind = Object.groupBy(receipts, ([, trace]) => kindOf(trace));
+  const kinds = KINDS.flatMap((kind) => (byKind[kind] ? `${kind}: ${byKind[kind].length}` : []));
   const ids = (seqs: number[]): string => someOf(seqs.map(receiptId));
   const lines = [
     receipts.length > 0 &&

@@ -1,14 +1,14 @@
 // Brings back the documents that a damaged store has lost, where its receipts prove that they had not changed.
 import type { Database } from 'better-sqlite3';
 import { parse } from 'yaml';
-import type { Stop } from '../../protocol/halt.ts';
 import { SECOND } from '../../../engine/durations.ts';
 import { sha256 } from '../../../engine/hashes.ts';
-import { Collection } from '../store/collection.ts';
-import type { Store } from '../store/store.ts';
+import type { Stop } from '../../protocol/halt.ts';
 import type { BadgeRecord } from '../../protocol/setup.ts';
 import { readTextFile } from '../../system/files.ts';
 import { filesIn } from '../../system/paths.ts';
+import { Collection } from '../store/collection.ts';
+import type { Store } from '../store/store.ts';
 import { labelOf } from './backup-file.ts';
 import { BACKUP_RECORDS, BADGES, JOBS, SETUP, SINGLE_USE, STOPS, type StoredJob } from './collections.ts';
 import {

@@ -1,8 +1,8 @@
 // Puts a new store in the place of the old one, so that a crash at any point leaves one of them whole.
 import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { syncFile, syncFolder } from '../store/sync.ts';
 import { filesIn } from '../../system/paths.ts';
+import { syncFile, syncFolder } from '../store/sync.ts';
 import { copiesFolder, pathsIn, stampOf, storeFolder } from './copy-files.ts';
 
 const COMMITTED = '.replacing';

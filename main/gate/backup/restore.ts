@@ -37,7 +37,7 @@ export interface RestoreParts {
 /** `fingerprint` is that of the backup that the founder reviewed. */
 type ReviewedBackup = Record<'path' | 'name' | 'fingerprint', string>;
 
-/** These name receipts by their place in one chain, or the chain itself. */
+/** These name receipts by their place in one chain, or the chain itself. `doubts` holds the unconfirmed runs. */
 const BOUND_TO_CHAIN = ['queue', 'doubts', 'dismissed-cards', 'chain'];
 
 /** These quote calls, whose inputs may have been erased since. */
@@ -166,12 +166,8 @@ async function rebuild(parts: RestoreParts, draft: StoreDraft, name: string): Pr
       ? undefined
       : `The backup of ${timeText(at)} was restored, and nothing shows all that was spent, halted or revoked after it.`;
     leaveFollowUp(store, { halt, rewritesPolicyFile: changesPolicy });
-    return {
-      at,
-      keptIn: keepingPlace(home, 'replaced', clock.now()),
-      regainedEvents,
-      halted: halt !== undefined,
-    };
+    const keptIn = keepingPlace(home, 'replaced', clock.now());
+    return { at, keptIn, regainedEvents, halted: halt !== undefined };
   } finally {
     opened?.close();
     present.close();

@@ -8,8 +8,8 @@ import { raiseNotice, type NoticeBoard } from '../notices.ts';
 import { readHead } from '../receipts/head-file.ts';
 import { lastEvent } from '../receipts/rows.ts';
 import { ROLLBACK_RISK } from '../receipts/sealing.ts';
-import { BACKUP_RECORDS } from './collections.ts';
 import { markOutcomesUnknown, type CallRecords } from './call-records.ts';
+import { BACKUP_RECORDS } from './collections.ts';
 
 interface RollbackParts extends NoticeBoard, CallRecords {
   home: string;

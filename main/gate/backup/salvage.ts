@@ -1,6 +1,7 @@
 // Copies every readable row of a damaged store into a new one, and asks the indexes about the rows that are not.
 import type { Database } from 'better-sqlite3';
 import { parseObject } from '../../../engine/json.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { DocumentKey } from './documents.ts';
 import { SqliteFile, type Row, type TreeKind, type Value } from './sqlite-file.ts';
 
@@ -33,14 +34,7 @@ const TRACES: Record<string, (value: Value) => Trace> = {
 
 const isText = (value: Value | undefined): value is Buffer => value instanceof Buffer;
 
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+export const isJson = (text: string): boolean => orUndefined((): unknown => JSON.parse(text)) !== undefined;
 
 const isDocument = ({ values }: Row): boolean =>
   values.length === 3 && values.every(isText) && isJson(String(values[2]));

@@ -2,9 +2,9 @@ import type { Statement } from 'better-sqlite3';
 import type { Verification } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Store } from '../store/store.ts';
+import { CHECKPOINT, hashOf, START, type EventRow, type Link, type SealKey } from './chain-format.ts';
 import type { Checkpoint } from './checkpoints.ts';
 import { HeadFile, type Head } from './head-file.ts';
-import { CHECKPOINT, hashOf, START, type EventRow, type Link, type SealKey } from './chain-format.ts';
 import { lastEvent } from './rows.ts';
 import { verifyChain } from './verify.ts';
 

@@ -1,11 +1,11 @@
 // The one change that is ever made to a stored event: taking a receipt's input out of it.
 import type { Database } from 'better-sqlite3';
 import { parseObject } from '../../../engine/json.ts';
-import type { Chain } from './chain.ts';
-import { Checkpoints, endOfGap, type Predecessor } from './checkpoints.ts';
-import { digestOf, START, type StoredEvent } from './chain-format.ts';
-import { eventsOf, hashesIn } from './rows.ts';
 import { ACTION_PREFIX, ERASABLE_FIELDS } from '../../protocol/receipt.ts';
+import type { Chain } from './chain.ts';
+import { digestOf, START, type StoredEvent } from './chain-format.ts';
+import { Checkpoints, endOfGap, type Predecessor } from './checkpoints.ts';
+import { eventsOf, hashesIn } from './rows.ts';
 
 const ERASED = new Set<string>([...ERASABLE_FIELDS, 'salt']);
 

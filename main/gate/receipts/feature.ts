@@ -1,9 +1,10 @@
 // The commands about receipts, and the work on them that goes on while the gate runs.
 import { DAY, MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { Receipt, Verification } from '../../protocol/receipt.ts';
 import { LOSS_UNREAD } from '../../protocol/wording/verification.ts';
-import { askingProfile } from '../../protocol/caller.ts';
+import { logError } from '../../system/log.ts';
 import type { UnconfirmedRuns } from '../calls/unconfirmed-runs.ts';
 import type { Handlers } from '../command.ts';
 import type { Feature } from '../feature.ts';
@@ -75,9 +76,9 @@ export function receiptsFeature(parts: ReceiptsParts) {
     onReceipt: () => sealing.anchorSoon(),
     start() {
       cancelPruning = clock.after(FIRST_PRUNING, () => void prune());
-      eraser.resume().catch((error: unknown) => console.error(messageOf(error)));
+      eraser.resume().catch(logError);
       // Not awaited: a locked keychain must not hold up the gate.
-      sealing.start().catch((error: unknown) => error instanceof Refusal || console.error(messageOf(error)));
+      sealing.start().catch((error: unknown) => error instanceof Refusal || logError(error));
     },
     stop() {
       cancelPruning?.();

@@ -1,14 +1,15 @@
-import { readFileSync, existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SECOND } from '../../../engine/durations.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import { parseObject } from '../../../engine/json.ts';
-import { SECOND } from '../../../engine/durations.ts';
-import type { Receipts } from './receipts.ts';
-import type { Outage } from '../../protocol/status.ts';
-import { isCorruption } from '../store/store.ts';
 import { plural } from '../../../engine/text/visible.ts';
+import type { Outage } from '../../protocol/status.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { NoticeBoard } from '../notices.ts';
 import { isDiskFull, leaveFile, removeLeftFile } from '../store/reserve.ts';
+import { isCorruption } from '../store/store.ts';
+import type { Receipts } from './receipts.ts';
 
 interface OutageParts extends NoticeBoard {
   home: string;
@@ -86,12 +87,9 @@ export class OutageMonitor {
     this.#cancelRetry = this.#parts.clock.after(RETRY_PAUSE, () => this.#tryToEnd());
   }
 
+  /** If this fails, the outage is still recorded when it ends, unless the app ends first. */
   #leaveFile(): void {
-    try {
-      if (this.current) leaveFile(this.#parts.home, FILE, { ...this.current });
-    } catch {
-      // The outage is still recorded when it ends, unless the app ends first.
-    }
+    if (this.current) orUndefined(() => leaveFile(this.#parts.home, FILE, { ...this.current }));
   }
 
   /** The outage is over when its own receipt can be stored. */

@@ -1,15 +1,15 @@
 import type { Statement } from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
-import type { Clock } from '../../system/clock.ts';
-import type { Store } from '../store/store.ts';
 import { redact, redactText } from '../../../engine/text/redact.ts';
-import { Chain } from './chain.ts';
-import { receiptId, seqOf } from './id.ts';
-import { callKey } from './chain-format.ts';
-import { eventsOf, EVENTS_OF_RECEIPT, fieldsOf, receiptFrom } from './rows.ts';
-import { findReceipts, type PageRequest } from './search.ts';
 import { ACTION_PREFIX, ERASABLE_FIELDS, type Receipt, type ReceiptPage } from '../../protocol/receipt.ts';
 import type { ReceiptFilter } from '../../protocol/receipt-filter.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Store } from '../store/store.ts';
+import { Chain } from './chain.ts';
+import { callKey } from './chain-format.ts';
+import { receiptId, seqOf } from './id.ts';
+import { eventsOf, EVENTS_OF_RECEIPT, fieldsOf, receiptFrom } from './rows.ts';
+import { findReceipts, type PageRequest } from './search.ts';
 
 export type ReceiptFields = Omit<Receipt, 'v' | 'id' | 'ts'>;
 

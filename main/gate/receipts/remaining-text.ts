@@ -2,9 +2,9 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import type { Json } from '../../../engine/json.ts';
+import type { Erasure, Receipt } from '../../protocol/receipt.ts';
 import { receiptId } from './id.ts';
 import { lastEvent } from './rows.ts';
-import type { Erasure, Receipt } from '../../protocol/receipt.ts';
 
 /** Many unrelated calls name the same file or folder, so these members are not searched for. */
 const PATH_MEMBERS = new Set(['path', 'file_path', 'workdir', 'cwd']);

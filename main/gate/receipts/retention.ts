@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import type { Chain } from './chain.ts';
-import { seqOf } from './id.ts';
 import type { Gap, Link } from './chain-format.ts';
+import { seqOf } from './id.ts';
 
 const EVENTS_PER_STEP = 1000;
 

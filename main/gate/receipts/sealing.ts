@@ -6,8 +6,8 @@ import { plural } from '../../../engine/text/visible.ts';
 import type { Halt } from '../halt/halt.ts';
 import { raiseNotice, type NoticeBoard } from '../notices.ts';
 import type { Keychain } from '../secrets/keychain.ts';
-import { readGaps } from './checkpoints.ts';
 import { SealKey, type Link } from './chain-format.ts';
+import { readGaps } from './checkpoints.ts';
 import type { Receipts } from './receipts.ts';
 import { hashesIn } from './rows.ts';
 

@@ -3,9 +3,9 @@ import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { parseObject } from '../../../engine/json.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { ChainProblem, Verification } from '../../protocol/receipt.ts';
+import { CHECKPOINT, START, type Link, type SealKey, type StoredEvent } from './chain-format.ts';
 import { Checkpoints, endOfGap, isDamage, type Predecessor } from './checkpoints.ts';
 import { receiptId } from './id.ts';
-import { CHECKPOINT, START, type Link, type SealKey, type StoredEvent } from './chain-format.ts';
 
 /** What is known of the chain from outside the database: from the head file, and from the keychain. */
 interface OutsideRecords {

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { plural } from '../../../engine/text/visible.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
-import type { Queue } from '../calls/queue.ts';
-import type { Receipts } from '../receipts/receipts.ts';
+import { plural } from '../../../engine/text/visible.ts';
 import { replaceFile } from '../../system/files.ts';
-import { raiseNotice, type NoticeBoard } from '../notices.ts';
 import { filesIn } from '../../system/paths.ts';
+import type { Queue } from '../calls/queue.ts';
+import { raiseNotice, type NoticeBoard } from '../notices.ts';
+import type { Receipts } from '../receipts/receipts.ts';
 import type { Keychain } from './keychain.ts';
 
 interface QueueKeyParts extends NoticeBoard {

@@ -217,15 +217,12 @@ function refusalOfCaller(call: Call, role: Role | undefined): Denial | undefined
 
 /** A call that no agent is making, for a preview or a replay. Unless `given` says otherwise, it comes from a chat. */
 export function supposedCall(given: Pick<Call, 'tool' | 'input'> & Partial<Call>): Call {
-  const fromChat = {
+  return {
     id: '',
     profile: '',
     isOnOtherMachine: false,
     origin: 'chat',
     unattended: false,
-  } as const;
-  return {
-    ...fromChat,
     action: { kind: 'unknown' },
     inputHash: hashInput(given.tool, given.input),
     ...given,

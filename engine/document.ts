@@ -13,12 +13,11 @@ import type { z } from 'zod';
 import { messageOf } from './errors.ts';
 import { nestsDeeperThan } from './json.ts';
 import { checkShape, type Path } from './shape.ts';
+import type { Problem } from './text/problem.ts';
 
 export { formatPath, type Path } from './shape.ts';
 
 const DEEPEST_NESTING = 64;
-
-import type { Problem } from './text/problem.ts';
 
 export type Reading<T> =
   { ok: true; value: T; lineOf: (path: Path) => number } | { ok: false; problems: Problem[] };

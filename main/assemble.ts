@@ -73,7 +73,7 @@ export function assemble(core: Core, reopen: Reopen) {
   const extensions: GateExtensions = {
     hosts,
     tools: allTools(
-      features.flatMap((feature) => (feature === arcade ? [] : (feature.toolSources ?? []))),
+      features.flatMap(({ toolSources = [] }) => toolSources),
       arcade.source,
     ),
     mandates: mandates.enforcer,

@@ -2,15 +2,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { assemble } from './assemble.ts';
-import { setUpEmptyFolder, type FirstSetup } from './gate/initialise.ts';
-import { declarationOf } from './protocol/commands.ts';
-import { onlyReads } from './protocol/declaration.ts';
 import type { DemoGate } from './clients/launcher.ts';
 import { hasHeldStore } from './gate/backup/damage.ts';
+import { setUpEmptyFolder, type FirstSetup } from './gate/initialise.ts';
 import type { Keychain } from './gate/secrets/keychain.ts';
 import { openLocked, openWhenFree, Service, type ServiceOptions } from './gate/service.ts';
 import { tryLock } from './gate/store/lock.ts';
 import { drawingOnReserve } from './gate/store/reserve.ts';
+import { declarationOf } from './protocol/commands.ts';
+import { onlyReads } from './protocol/declaration.ts';
 import { dataFolder, filesIn, type Environment } from './system/paths.ts';
 
 const PARTS: Pick<ServiceOptions, 'assemble' | 'runSlashCommand'> = {

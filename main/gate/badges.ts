@@ -1,35 +1,39 @@
 import { randomBytes } from 'node:crypto';
-import { profileName, type BadgeRecord } from '../protocol/setup.ts';
 import { Refusal } from '../../engine/errors.ts';
-import type { StopKeeper } from './halt/halt.ts';
 import { sha256 } from '../../engine/hashes.ts';
+import { profileName, type BadgeRecord } from '../protocol/setup.ts';
 import type { Clock } from '../system/clock.ts';
+import type { PendingStops } from './halt/pending-stops.ts';
 import type { Receipts } from './receipts/receipts.ts';
 import type { Collection } from './store/collection.ts';
 import type { Store } from './store/store.ts';
 
-interface BadgesOptions {
+interface BadgesUses {
   store: Store;
   receipts: Receipts;
   clock: Clock;
-  stops: StopKeeper;
+  stops: PendingStops;
   onChange(revokedProfile?: string): void;
 }
 
 /** Each profile has one badge. Only the hash of its token is stored. */
 export class Badges {
-  readonly #options: BadgesOptions;
+  readonly #uses: BadgesUses;
   readonly #stored: Collection<BadgeRecord & { hash: string }>;
   readonly #byHash: Map<string, BadgeRecord>;
 
-  constructor(options: BadgesOptions) {
-    this.#options = options;
-    this.#stored = options.store.collection('badges');
+  constructor(uses: BadgesUses) {
+    this.#uses = uses;
+    this.#stored = uses.store.collection('badges');
     this.#byHash = new Map(this.#stored.values().map(({ hash, ...badge }) => [hash, badge]));
   }
 
   list(): BadgeRecord[] {
     return [...this.#byHash.values()].sort((first, second) => first.profile.localeCompare(second.profile));
+  }
+
+  has(profile: string): boolean {
+    return this.#byHash.values().some((badge) => badge.profile === profile);
   }
 
   holderOf(token: string): BadgeRecord | undefined {
@@ -40,22 +44,16 @@ export class Badges {
   issue(profile: string, { remote, host }: { remote?: boolean; host?: string } = {}): string {
     const name = profileName.safeParse(profile);
     if (!name.success) throw new Refusal('invalid_input', `"${profile}": ${name.error.issues[0]?.message}.`);
-    this.#options.stops.requireSaved();
+    const { receipts, clock, stops, onChange } = this.#uses;
+    stops.requireSaved();
     const earlier = this.#stored.get(profile);
     const token = `csb_${randomBytes(32).toString('base64url')}`;
-    const badge = {
-      profile,
-      host,
-      remote: remote ?? earlier?.remote ?? false,
-      issuedAt: this.#options.clock.now(),
-    };
+    const badge = { profile, host, remote: remote ?? earlier?.remote ?? false, issuedAt: clock.now() };
     this.#stored.set(profile, { ...badge, hash: sha256(token) });
     this.#byHash.delete(earlier?.hash ?? '');
     this.#byHash.set(sha256(token), badge);
-    this.#options.receipts.record(earlier ? 'rotate_badge' : 'issue_badge', {
-      input: { profile, remote: badge.remote },
-    });
-    this.#options.onChange();
+    receipts.record(earlier ? 'rotate_badge' : 'issue_badge', { input: { profile, remote: badge.remote } });
+    onChange();
     return token;
   }
 
@@ -66,21 +64,21 @@ export class Badges {
   }
 
   setRemote(profile: string, remote: boolean): void {
-    this.#options.stops.requireSaved();
+    this.#uses.stops.requireSaved();
     const { hash, ...badge } = { ...this.#require(profile), remote };
-    this.#options.receipts.record('place_profile', { input: { profile, remote } });
+    this.#uses.receipts.record('place_profile', { input: { profile, remote } });
     this.#stored.set(profile, { ...badge, hash });
     this.#byHash.set(hash, badge);
-    this.#options.onChange();
+    this.#uses.onChange();
   }
 
   revoke(profile: string): void {
     this.#byHash.delete(this.#require(profile).hash);
-    this.#options.stops.keep({ kind: 'badge', name: profile }, () => {
-      this.#options.onChange(profile);
-      this.#options.receipts.record('revoke_badge', { input: { profile } });
+    this.#uses.stops.keep({ kind: 'badge', name: profile }, () => {
+      this.#uses.onChange(profile);
+      this.#uses.receipts.record('revoke_badge', { input: { profile } });
       // Last, because after a restart the revocation is taken up again only if the badge is still stored.
-      this.#options.store.durably(() => this.#stored.delete(profile));
+      this.#uses.store.durably(() => this.#stored.delete(profile));
     });
   }
 }

@@ -1,38 +1,38 @@
 // Builds the gate's own parts on one store, and says what each change sets off. Only the wiring may import this file.
 import { devNull } from 'node:os';
 import { messageOf } from '../../engine/errors.ts';
-import { UnconfirmedRuns } from './calls/unconfirmed-runs.ts';
+import type { Activity } from '../protocol/activity.ts';
+import { startOfDay } from '../protocol/day.ts';
+import { DEFAULT_SETTINGS } from '../protocol/setup.ts';
+import type { Clock } from '../system/clock.ts';
+import { logError } from '../system/log.ts';
+import { filesIn, type Environment } from '../system/paths.ts';
+import { Badges } from './badges.ts';
+import { createGate, type Gate } from './calls/gate.ts';
 import { Ledger, LEDGER_SPAN } from './calls/ledger.ts';
 import { Lineage } from './calls/lineage.ts';
-import type { GateExtensions } from './ports.ts';
-import type { Clock } from '../system/clock.ts';
-import { startOfDay } from '../protocol/day.ts';
 import { Queue } from './calls/queue.ts';
 import { Tripwires } from './calls/tripwires.ts';
+import { UnconfirmedRuns } from './calls/unconfirmed-runs.ts';
 import { Cards } from './cards/cards.ts';
-import { createGate, type Gate } from './calls/gate.ts';
+import { Requests } from './cards/requests.ts';
+import type { Command } from './command.ts';
+import type { Devices } from './devices.ts';
+import { Events } from './events.ts';
+import type { Feature } from './feature.ts';
 import { Grants } from './grants/grants.ts';
 import { Halt } from './halt/halt.ts';
-import { Receipts } from './receipts/receipts.ts';
-import { Store } from './store/store.ts';
-import type { Keychain } from './secrets/keychain.ts';
-import { Badges } from './badges.ts';
-import type { Command } from './command.ts';
-import { Events } from './events.ts';
-import { OutageMonitor } from './receipts/outage.ts';
 import { PendingStops } from './halt/pending-stops.ts';
-import { filesIn, type Environment } from '../system/paths.ts';
-import { PolicyStore } from './policy/policy-store.ts';
-import { Requests } from './cards/requests.ts';
-import { Settings } from './store/settings.ts';
-import { DEFAULT_SETTINGS } from '../protocol/setup.ts';
-import { openQueue } from './secrets/queue-key.ts';
-import { logError } from '../system/log.ts';
-import type { Devices } from './devices.ts';
-import type { Feature } from './feature.ts';
-import type { Activity } from '../protocol/activity.ts';
-import { applyStop, stopTargets } from './halt/stop-targets.ts';
 import { carryOverRenamedRoles } from './halt/renamed-roles.ts';
+import { applyStop, stopTargets } from './halt/stop-targets.ts';
+import { PolicyStore } from './policy/policy-store.ts';
+import type { GateExtensions } from './ports.ts';
+import { OutageMonitor } from './receipts/outage.ts';
+import { Receipts } from './receipts/receipts.ts';
+import type { Keychain } from './secrets/keychain.ts';
+import { openQueue } from './secrets/queue-key.ts';
+import { Settings } from './store/settings.ts';
+import { Store } from './store/store.ts';
 
 export interface CoreOptions {
   /** The data folder. */
@@ -43,22 +43,21 @@ export interface CoreOptions {
   devices: Pick<Devices, 'canAnswer'>;
   inMemory?: boolean;
   onDamage(): void;
-  // These three are functions because the features are built afterwards, from the parts here.
+}
+
+/** What is known only later, because the features are built from the parts here. */
+interface LaterParts {
   features(): Feature[];
   extensions(): GateExtensions;
   commandNamed(name: string): Command;
+  requireRecovered(): void;
 }
 
 export type Core = ReturnType<typeof createCore>;
 
-export function createCore({
-  inMemory,
-  extensions,
-  commandNamed,
-  features = () => [],
-  ...given
-}: CoreOptions) {
+export function createCore({ inMemory, ...given }: CoreOptions, later: LaterParts) {
   const { home, clock, devices, onDamage } = given;
+  const { features, extensions, commandNamed, requireRecovered } = later;
   const endpoint: { url?: string } = {};
   const startedFeatures = (): Feature[] => (endpoint.url ? features() : []);
   const files = filesIn(home);
@@ -73,16 +72,7 @@ export function createCore({
   });
   for (const receipt of receipts.keptSince(clock.now() - LEDGER_SPAN)) ledger.note(receipt);
 
-  const cards = new Cards({
-    raised(card) {
-      events.emit({ type: 'card-raised', card });
-      events.changed('cards', 'status');
-    },
-    settled(id) {
-      events.emit({ type: 'card-settled', id });
-      events.changed('cards', 'status');
-    },
-  });
+  const cards = new Cards(events);
   const outage = new OutageMonitor({ home, store, receipts, clock, events, onDamage });
   const stops: PendingStops = new PendingStops({
     home,
@@ -92,7 +82,8 @@ export function createCore({
     apply: (target, stop) => applyStop({ halt, badges, stops, gate }, target, stop),
     onChange: () => events.changed('status'),
   });
-  const halt: Halt = new Halt(store, receipts, clock, stops, ({ stopped, role }) => {
+  const halt: Halt = new Halt({ store, receipts, clock, stops, onChange: followHalt });
+  function followHalt(stopped: boolean, role?: string): void {
     try {
       if (stopped) gate.voidStopped(role);
       else tripwires.forgetCalls();
@@ -100,7 +91,7 @@ export function createCore({
       events.changed('status');
       requests.dropStale('resume', 'role.resume');
     }
-  });
+  }
   const grants: Grants = new Grants(store, receipts, clock, () => events.changed('grants'));
   const requests = new Requests({ store, cards, receipts, clock, devices, commandNamed });
   const policy: PolicyStore = new PolicyStore({
@@ -124,9 +115,9 @@ export function createCore({
     stops,
     onChange(revoked) {
       events.changed('badges', 'status', 'policy');
-      for (const feature of startedFeatures()) feature.onBadgesChanged?.();
       if (revoked) gate.voidRevokedBadge(revoked);
       else followRoleRenames();
+      for (const feature of startedFeatures()) feature.onBadgesChanged?.();
     },
   });
   const tripwires = new Tripwires({
@@ -137,8 +128,7 @@ export function createCore({
     notify: (title, body) => events.emit({ type: 'notice', title, body, route: { screen: 'receipts' } }),
   });
 
-  const followRoleRenames = (): void =>
-    carryOverRenamedRoles({ store, policy, badges, halt, ledger, receipts, tripwires });
+  const followRoleRenames = (): void => carryOverRenamedRoles({ ...shared, store, policy, badges });
 
   const shared = {
     clock,
@@ -158,6 +148,7 @@ export function createCore({
     policy: () => policy.current,
     cardSeconds: () => settings.values.card_seconds,
     extensions,
+    requireRecovered,
   });
   const core = {
     ...given,

@@ -1,8 +1,8 @@
-import type { Receipt } from '../protocol/receipt.ts';
 import type { Activity } from '../protocol/activity.ts';
-import type { ToolSource } from './ports.ts';
-import type { Handlers } from './command.ts';
 import type { Caller } from '../protocol/caller.ts';
+import type { Receipt } from '../protocol/receipt.ts';
+import type { Handlers } from './command.ts';
+import type { ToolSource } from './ports.ts';
 
 /** What a feature or a host adds to the gate. Return it with `satisfies Feature`, so that the compiler knows which commands it handles. */
 export interface Feature {

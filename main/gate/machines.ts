@@ -7,7 +7,7 @@ import type { AppProcess, Machine } from '../../engine/protection/machine.ts';
 import { bundledPath } from '../system/paths.ts';
 import type { EndpointAddress } from './endpoint/address.ts';
 
-interface MachineSources {
+interface MachinesUses {
   disk: Disk;
   dataFolder: string;
   appFolder: string;
@@ -28,17 +28,17 @@ const THIS_PROCESS: AppProcess = {
 
 /** Gathers the facts that the analysis and self-protection need about the machine that a profile runs on. */
 export class Machines {
-  readonly #sources: MachineSources;
+  readonly #uses: MachinesUses;
   readonly #app: AppProcess;
   #known?: { key: string; until: number; own: Machine; other?: Machine };
 
-  constructor(sources: MachineSources, app = THIS_PROCESS) {
-    this.#sources = sources;
+  constructor(uses: MachinesUses, app = THIS_PROCESS) {
+    this.#uses = uses;
     this.#app = app;
   }
 
   of(agent: { profile: string; remote: boolean }): Machine & { variables: Variables } {
-    const { disk, dataFolder, appFolder, guards, governedPrograms, endpoint } = this.#sources;
+    const { disk, dataFolder, appFolder, guards, governedPrograms, endpoint } = this.#uses;
     const governed = governedPrograms();
     const key = [endpoint.url, ...governed].join('\n');
     if (this.#known?.key !== key || performance.now() > this.#known.until) {

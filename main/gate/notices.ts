@@ -7,7 +7,6 @@ import type { Events } from './events.ts';
 import type { Collection } from './store/collection.ts';
 import type { Store } from './store/store.ts';
 
-export type { Notice };
 type NoticeText = Pick<Notice, 'title' | 'lines' | 'route' | 'isLoss'>;
 
 export interface NoticeBoard {

@@ -1,17 +1,17 @@
 // Everything that is built on one open store. A repair or a restore closes it, and the service makes another.
-import type { GateExtensions } from './ports.ts';
 import { messageOf } from '../../engine/errors.ts';
+import { logError } from '../system/log.ts';
+import { watchFolder } from '../system/watch-folder.ts';
 import { followUpReplacement } from './backup/follow-up.ts';
 import type { Reopen } from './backup/restore.ts';
 import { haltIfRolledBack } from './backup/rollback.ts';
-import { watchFolder } from '../system/watch-folder.ts';
-import { logError } from '../system/log.ts';
 import { findCommand, type Command, type Handlers } from './command.ts';
-import type { Feature } from './feature.ts';
-import { editAnnouncer } from './policy/disk-edits.ts';
-import { openQueue } from './secrets/queue-key.ts';
 import { createCore, type Core, type CoreOptions } from './core.ts';
+import type { Feature } from './feature.ts';
 import { announceNotice, unreadNotices } from './notices.ts';
+import { editAnnouncer } from './policy/disk-edits.ts';
+import type { GateExtensions } from './ports.ts';
+import { openQueue } from './secrets/queue-key.ts';
 import { drawingOnReserve, isDiskFull } from './store/reserve.ts';
 
 /** What the features and hosts add to the gate. */
@@ -30,14 +30,11 @@ export class OpenStore {
   isRecoveryDue = false;
   #stopWatching?: () => void;
 
-  constructor(
-    options: Omit<CoreOptions, 'extensions' | 'features' | 'commandNamed'>,
-    assemble: (core: Core) => Assembly,
-  ) {
+  constructor(options: CoreOptions, assemble: (core: Core) => Assembly) {
     this.core = drawingOnReserve(options.home, () =>
-      createCore({
-        ...options,
-        extensions: () => this.#extensions(),
+      createCore(options, {
+        requireRecovered: () => this.#requireRecovered(),
+        extensions: () => this.#assembly.extensions,
         features: () => this.#assembly?.features ?? [],
         commandNamed: (name) => this.commandNamed(name),
       }),
@@ -59,12 +56,9 @@ export class OpenStore {
   }
 
   /** Until it has recovered, the gate does not know which calls may have run, or whose subagent a session is. */
-  #extensions(): GateExtensions {
-    if (!this.isRecoveryDue) return this.#assembly.extensions;
-    const refuse = (): never => {
+  #requireRecovered(): void {
+    if (this.isRecoveryDue)
       throw new Error(`the disk is full, so nothing can be stored in ${this.core.home}`);
-    };
-    return { ...this.#assembly.extensions, machines: { of: refuse } };
   }
 
   /** Settles what the last run left open. It comes before the first call. */

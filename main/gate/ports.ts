@@ -4,17 +4,12 @@ import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
 import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
 import type { ToolListing } from '../../engine/tools/tool.ts';
+import type { BadgeRecord } from '../protocol/setup.ts';
 import type { Hosts } from './hosts.ts';
 import type { Machines } from './machines.ts';
 
 /** Who is calling. */
-export interface Badge {
-  profile: string;
-  /** The profile runs on another machine. */
-  remote: boolean;
-  /** The name of its host's adapter. Absent on a badge that was issued by hand. */
-  host?: string;
-}
+export type Badge = Pick<BadgeRecord, 'profile' | 'remote' | 'host'>;
 
 export interface RunContext {
   call: Call;
@@ -83,6 +78,6 @@ export interface Mandates {
 export interface GateExtensions {
   tools: ToolSource;
   hosts: Hosts;
-  machines: Pick<Machines, 'of'>;
+  machines: Machines;
   mandates: Mandates;
 }

@@ -1,14 +1,14 @@
 // The gate as one process holds it: its clients' connections, its endpoint, and the store behind them, which can be replaced.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../../engine/durations.ts';
-import type { Caller, Device } from '../protocol/caller.ts';
+import type { Device, Requester } from '../protocol/caller.ts';
 import type { GateClient, Invoke, LocalGate, Requested } from '../protocol/client.ts';
 import { onlyReads } from '../protocol/declaration.ts';
 import { failureOf, messageOf, Refusal, refusalOf } from '../protocol/errors.ts';
 import { parseInput } from '../protocol/input.ts';
 import { systemClock, type Clock } from '../system/clock.ts';
-import { dataFolder, type Environment } from '../system/paths.ts';
 import { logError } from '../system/log.ts';
+import { dataFolder, type Environment } from '../system/paths.ts';
 import { findDamage, suggestsDamage, type CheckDepth } from './backup/damage.ts';
 import { repairStore } from './backup/repair.ts';
 import { finishReplacing, removeDrafts } from './backup/replacing.ts';
@@ -67,7 +67,7 @@ export class Service implements LocalGate {
   connect(device: Device): GateClient {
     const invoke = (name: string, input: unknown): Promise<unknown> =>
       this.#run(name, (command) =>
-        command.run(parseInput(command, asJson(input)), { kind: 'founder', device }),
+        command.run(parseInput(command.input, asJson(input)), { kind: 'founder', device }),
       ).then(asJson, (error: unknown) => Promise.reject(refusalOf(failureOf(error))));
     return {
       invoke: invoke as Invoke,
@@ -122,16 +122,12 @@ export class Service implements LocalGate {
   }
 
   /** Runs a command for anyone but the founder, as far as its row in the table allows. */
-  request(
-    name: string,
-    input: unknown,
-    caller: Exclude<Caller, { kind: 'founder' }>,
-  ): Promise<Requested<unknown>> {
+  request(name: string, input: unknown, caller: Requester): Promise<Requested<unknown>> {
     return this.#run(name, async (command) => {
       if (command.who === 'founder' || (command.who === 'no-agents' && caller.kind !== 'cli'))
         throw new Refusal('forbidden', 'That is not open to agents or scripts.');
       if (command.does === 'loosens') return this.core.requests.ask(name, input, caller);
-      return { state: 'done', output: await command.run(parseInput(command, input), caller) };
+      return { state: 'done', output: await command.run(parseInput(command.input, input), caller) };
     });
   }
 

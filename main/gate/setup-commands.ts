@@ -14,9 +14,7 @@ export function badgeCommands(badges: Badges, policy: { current: Policy }) {
         title: `Issue a badge for the profile ${profile}`,
         lines: [
           `Whoever asked will be able to act as ${roleOf(profile) ?? 'a profile with no role'}.`,
-          ...(badges.list().some((badge) => badge.profile === profile)
-            ? ['Its present badge stops working.']
-            : []),
+          ...(badges.has(profile) ? ['Its present badge stops working.'] : []),
           ...(remote ? ['It runs on another machine, so no mandate applies to it.'] : []),
         ],
       }),

@@ -1,9 +1,9 @@
 import type { Policy } from '../../engine/policy/policy.ts';
-import type { RoleSummary } from '../protocol/status.ts';
+import { askingProfile } from '../protocol/caller.ts';
 import type { SettingValues } from '../protocol/setup.ts';
+import type { RoleSummary } from '../protocol/status.ts';
 import { APP_VERSION } from '../system/paths.ts';
 import type { Badges } from './badges.ts';
-import { askingProfile } from '../protocol/caller.ts';
 import type { Ledger } from './calls/ledger.ts';
 import type { Cards } from './cards/cards.ts';
 import type { Handlers } from './command.ts';
@@ -17,8 +17,6 @@ import type { OutageMonitor } from './receipts/outage.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';
 
-export type { RoleSummary };
-
 export interface RoleSources {
   policy: { current: Policy };
   badges: Badges;
@@ -26,7 +24,7 @@ export interface RoleSources {
   halt: Halt;
 }
 
-interface StatusSources extends RoleSources {
+interface StatusUses extends RoleSources {
   policy: PolicyStore;
   cards: Cards;
   settings: Settings<SettingValues>;
@@ -95,8 +93,8 @@ function describeUncarded(policy: Policy): string[] {
   ];
 }
 
-export function statusCommands(sources: StatusSources, features: Feature[]) {
-  const { halt, policy, cards, settings, stops, outage, store, endpoint } = sources;
+export function statusCommands(uses: StatusUses, features: Feature[]) {
+  const { halt, policy, cards, settings, stops, outage, store, endpoint } = uses;
   return {
     status(_, caller) {
       // The app notices an outage as it happens, but a command with no app has to try the store to know.
@@ -116,7 +114,7 @@ export function statusCommands(sources: StatusSources, features: Feature[]) {
         hasPolicy: policy.text !== undefined,
         timezone: policy.current.timezone,
         setupDone: settings.values.setup_done,
-        roles: summariseRoles(sources).filter(({ profiles }) => !asker || profiles.includes(asker)),
+        roles: summariseRoles(uses).filter(({ profiles }) => !asker || profiles.includes(asker)),
       };
     },
     async 'status.gaps'(_, caller) {

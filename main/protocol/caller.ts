@@ -16,6 +16,9 @@ export type Caller =
   | { kind: 'file' }
   | { kind: 'badge'; profile: string; sessionId?: string };
 
+/** Anyone but the founder. */
+export type Requester = Exclude<Caller, { kind: 'founder' }>;
+
 /** The profile whose badge is asking. Undefined for the founder and the command line, who see every profile. */
 export function askingProfile(caller: Caller): string | undefined {
   return caller.kind === 'badge' ? caller.profile : undefined;

@@ -6,9 +6,10 @@ import { redactText } from '../../engine/text/redact.ts';
 const MISTAKES_SHOWN = 3;
 
 export function parseInput<Schema extends z.ZodType>(
-  { input: schema }: { input: Schema },
+  given: Schema | { input: Schema },
   value: unknown,
 ): z.output<Schema> {
+  const schema = 'input' in given ? given.input : given;
   const result = checkShape(schema, value ?? {}, 'the input');
   if (result.ok) return result.value;
   const causes = result.mistakes

@@ -56,15 +56,16 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
     endpoint: {},
   });
   function open() {
-    const core = createCore({
-      home,
-      env,
-      clock,
-      devices: { canAnswer: () => isAttended },
-      keychain: memoryKeychain(),
-      extensions: () => ({ tools: source, hosts, machines, mandates: mandates.enforcer }),
-      commandNamed: () => expect.unreachable(),
-    });
+    const devices = { canAnswer: () => isAttended };
+    const core = createCore(
+      { home, env, clock, devices, keychain: memoryKeychain() },
+      {
+        features: () => [],
+        extensions: () => ({ tools: source, hosts, machines, mandates: mandates.enforcer }),
+        commandNamed: () => expect.unreachable(),
+        requireRecovered() {},
+      },
+    );
     const mandates = mandatesFeature(core, NO_JOBS, hosts.actionOf);
     core.queue.unlock(Buffer.alloc(32, 7));
     return { core, mandates };

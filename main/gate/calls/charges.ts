@@ -8,7 +8,7 @@ import type { ReceiptFields, Receipts } from '../receipts/receipts.ts';
 import type { DecidedCall } from './call-receipt.ts';
 import type { ShellFolders } from './shell-folders.ts';
 
-export interface RecordKeepers {
+export interface ChargeUses {
   receipts: Receipts;
   grants: Grants;
 }
@@ -31,7 +31,7 @@ export function reserveForRun(
 }
 
 /** Takes a use of the call's grant, and writes its receipt, from which the ledger counts its money. */
-export function reserveOnRecord({ receipts, grants }: RecordKeepers, fields: ReceiptFields): Receipt {
+export function reserveOnRecord({ receipts, grants }: ChargeUses, fields: ReceiptFields): Receipt {
   grants.charge(fields, 1);
   try {
     return receipts.open(fields);
@@ -42,12 +42,8 @@ export function reserveOnRecord({ receipts, grants }: RecordKeepers, fields: Rec
 }
 
 /** Records with `change` that a call did not run, which gives back its money and its use of a grant. Call it once. */
-export function releaseOnRecord(
-  { receipts, grants }: RecordKeepers,
-  receipt: Receipt,
-  change: Partial<ReceiptFields>,
-): Receipt {
-  const released = receipts.amend(receipt, change);
-  grants.charge(receipt, -1);
+export function releaseOnRecord(uses: ChargeUses, receipt: Receipt, change: Partial<ReceiptFields>): Receipt {
+  const released = uses.receipts.amend(receipt, change);
+  uses.grants.charge(receipt, -1);
   return released;
 }

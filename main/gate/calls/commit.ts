@@ -4,13 +4,13 @@ import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { GateExtensions } from '../ports.ts';
 import { maskedInput, receiptFields, type DecidedCall } from './call-receipt.ts';
-import { reserveForRun, reserveOnRecord, type RecordKeepers } from './charges.ts';
+import { reserveForRun, reserveOnRecord, type ChargeUses } from './charges.ts';
 import type { Lineage } from './lineage.ts';
 import { isQueued, isSameRun, type OpenCall, type OpenCalls } from './open-calls.ts';
 import type { Queue } from './queue.ts';
 import type { ShellFolders } from './shell-folders.ts';
 
-interface CommitTargets extends RecordKeepers {
+interface CommitUses extends ChargeUses {
   clock: Clock;
   lineage: Lineage;
   shells: ShellFolders;
@@ -20,30 +20,26 @@ interface CommitTargets extends RecordKeepers {
 }
 
 /** Returns the call's receipt, which is in the store by then. */
-export function commit(targets: CommitTargets, decided: DecidedCall, duplicate?: OpenCall): Receipt {
+export function commit(uses: CommitUses, decided: DecidedCall, duplicate?: OpenCall): Receipt {
   const { call, request, verdict } = decided;
-  targets.lineage.noteRequest(call.profile, request);
-  if (verdict.kind !== 'deny') return commitPermitted(targets, { ...decided, verdict }, duplicate);
+  uses.lineage.noteRequest(call.profile, request);
+  if (verdict.kind !== 'deny') return commitPermitted(uses, { ...decided, verdict }, duplicate);
   // After a failure the mandate is not told, because it may be what failed.
   if (verdict.code !== 'gate_error' && call.action.kind !== 'prompt')
-    targets.extensions().mandates.refuse(call, verdict.mandate);
-  return targets.receipts.open(receiptFields(decided, maskedInput(decided)));
+    uses.extensions().mandates.refuse(call, verdict.mandate);
+  return uses.receipts.open(receiptFields(decided, maskedInput(decided)));
 }
 
-function commitPermitted(
-  targets: CommitTargets,
-  decided: DecidedCall<Ask | Allow>,
-  duplicate?: OpenCall,
-): Receipt {
-  const { clock, shells, calls, queue } = targets;
+function commitPermitted(uses: CommitUses, decided: DecidedCall<Ask | Allow>, duplicate?: OpenCall): Receipt {
+  const { clock, shells, calls, queue } = uses;
   const { badge, request, call, verdict } = decided;
   const masked = maskedInput(decided);
   const fields = receiptFields(decided, masked, duplicate?.receipt.id);
   const shared = duplicate && isSameRun(duplicate.call, call) ? duplicate.reservation : undefined;
-  const reservation = shared ?? reserveForRun(decided, targets.extensions().mandates, shells);
+  const reservation = shared ?? reserveForRun(decided, uses.extensions().mandates, shells);
   let receipt: Receipt;
   try {
-    receipt = reserveOnRecord(targets, fields);
+    receipt = reserveOnRecord(uses, fields);
   } catch (error) {
     if (!shared) reservation.release();
     throw error;

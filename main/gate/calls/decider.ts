@@ -19,8 +19,9 @@ import type { CallResolver, ResolvedCall } from './resolver.ts';
 import type { ShellFolders } from './shell-folders.ts';
 import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 
-/** Where the facts of a decision are looked up. */
-interface FactSources {
+interface DeciderUses {
+  /** Throws while the facts below are incomplete, which denies the call. */
+  requireRecovered(): void;
   policy(): Policy;
   extensions(): Pick<GateExtensions, 'machines' | 'mandates'>;
   resolver: CallResolver;
@@ -60,20 +61,8 @@ export const failureToDecide = (error: unknown): Denial => ({
 
 export type Decider = ReturnType<typeof createDecider>;
 
-export function createDecider(sources: FactSources) {
-  const {
-    policy,
-    extensions,
-    resolver,
-    halt,
-    shells,
-    ledger,
-    unconfirmedRuns,
-    calls,
-    grants,
-    queue,
-    devices,
-  } = sources;
+export function createDecider(uses: DeciderUses) {
+  const { policy, extensions, resolver, halt, shells, ledger, unconfirmedRuns, calls } = uses;
 
   /** `duplicate` is the identical call that waits already, if there is one. */
   function decideNew(resolved: ResolvedCall, duplicate: OpenCall | undefined): DecidedCall {
@@ -85,14 +74,14 @@ export function createDecider(sources: FactSources) {
     return analyseAndDecide(resolved, held ?? {}, {
       duplicateOf: duplicate?.verdict.kind === 'ask' ? duplicate.verdict : undefined,
       isPromptAnswered: calls.approvalFor(call) !== undefined,
-      grants: () => grants.list(),
+      grants: () => uses.grants.list(),
       isFull: (of) => calls.isFull(call.profile, of),
-      canQueue: queue.isUnlocked,
-      canAnswer: () => devices.canAnswer(),
+      canQueue: uses.queue.isUnlocked,
+      canAnswer: () => uses.devices.canAnswer(),
     });
   }
 
-  /** The call has its room, and its card or grant, already. So the facts about those are left out, and cannot deny it. */
+  /** For a call that is open already. Full queues, grants and devices mattered only for letting it in, so they are left out. */
   function decideAgain(resolved: ResolvedCall, money: MoneyHeld, folders?: string[]): DecidedCall {
     return analyseAndDecide(resolved, { money, folders, isCharged: true }, {});
   }
@@ -117,6 +106,7 @@ export function createDecider(sources: FactSources) {
   ): DecidedCall {
     const { call, role, via, denial } = resolved;
     if (denial) return { ...resolved, verdict: denyOutright(call.tool, denial) };
+    uses.requireRecovered();
     const { machines, mandates } = extensions();
     const machine = machines.of(resolved.badge);
     // The command in a host's prompt has been held to the mandate already, as the call that it belongs to.
@@ -141,7 +131,7 @@ export function createDecider(sources: FactSources) {
   }
 
   function earlierRuns({ inputHash }: Call): EarlierRun[] {
-    const now = sources.clock.now();
+    const now = uses.clock.now();
     const unconfirmed = unconfirmedRuns.list(inputHash).map(({ claimed_at = now, call_hash }) => {
       return { age: now - claimed_at, callHash: call_hash, outcome: 'unconfirmed' } as const;
     });

@@ -106,6 +106,16 @@ export function createFollowUp(
       return answerOf(running.claim(receipt, 'host'));
     },
 
+    /** For a claim whose answer has not left yet, once a stop has arrived. */
+    undoClaimIfStopped(profile: string, callId: string, isBadgeRevoked: boolean): void {
+      const receipt = requireReceipt(profile, callId);
+      const { state, code, reason } = answerNow(receipt);
+      if (state !== 'denied' && !isBadgeRevoked) return;
+      calls.release(receipt, { outcome: 'not_run' });
+      if (isBadgeRevoked) throw new Refusal('no_badge', 'This badge is not valid.');
+      throw new Refusal(code ?? state, reason);
+    },
+
     async execute(profile: string, callId: string): Promise<ExecuteAnswer> {
       const open = calls.get({ profile, call_id: callId });
       if (open) return running.execute(open);

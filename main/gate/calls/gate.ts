@@ -42,6 +42,7 @@ interface GateUses {
   cardSeconds(): number;
   /** A function, because the features that it comes from are built after the gate. */
   extensions(): GateExtensions;
+  requireRecovered(): void;
 }
 
 export type Gate = ReturnType<typeof createGate>;
@@ -60,8 +61,7 @@ export function createGate(uses: GateUses) {
   const running = createRunning(clock, calls, unconfirmedRuns, queue, tripwires);
   const waiting = createWaiting({ ...uses, calls, decider, running });
   const followUp = createFollowUp(halt, calls, waiting, running, unconfirmedRuns, resolver);
-  const targets = { ...uses, shells, calls };
-  const recovery = { ...uses, calls, resolver, decider, waiting };
+  const parts = { ...uses, shells, calls, resolver, decider, waiting };
 
   /** Decides a call. Its receipt is committed before this returns. */
   function submit(badge: Badge, request: CallRequest): CallAnswer {
@@ -73,7 +73,7 @@ export function createGate(uses: GateUses) {
 
       const duplicate = calls.duplicateOf(resolved);
       const decided = decider.decideNew(resolved, duplicate);
-      const receipt = commit(targets, decided, duplicate);
+      const receipt = commit(parts, decided, duplicate);
 
       const open = calls.get(receipt);
       if (open) waiting.announce(open);
@@ -98,7 +98,7 @@ export function createGate(uses: GateUses) {
     try {
       const known = resolved ?? resolver.unreadable(badge, request, denial);
       if (open) calls.void(open, denial);
-      else tripwires.noteCall(commit(targets, { ...known, verdict: denyOutright(known.call.tool, denial) }));
+      else tripwires.noteCall(commit(parts, { ...known, verdict: denyOutright(known.call.tool, denial) }));
     } catch {
       console.error(`${denial.reason} Its receipt could not be stored either.`);
     }
@@ -149,7 +149,7 @@ export function createGate(uses: GateUses) {
 
     /** Call before the first call is taken, with the time at which the app last started. */
     recover(lastStart: number): void {
-      settleLeftovers(recovery, lastStart);
+      settleLeftovers(parts, lastStart);
       lineage.restore();
       grants.removeExpired();
     },
@@ -157,7 +157,7 @@ export function createGate(uses: GateUses) {
     /** Call once the queue is unlocked. */
     restoreQueue(): void {
       for (const receipt of queuedReceipts()) {
-        const denial = restoreQueued(recovery, receipt);
+        const denial = restoreQueued(parts, receipt);
         if (denial) calls.voidOnRecord(receipt, denial);
       }
     },

@@ -1,8 +1,8 @@
 import Big from 'big.js';
 import { DAY } from '../../../engine/durations.ts';
 import type { EarlierRun } from '../../../engine/repeats.ts';
-import { seqOf } from '../receipts/id.ts';
 import { ACTION_PREFIX, isAction, isPermitted, type Receipt } from '../../protocol/receipt.ts';
+import { seqOf } from '../receipts/id.ts';
 
 /** How far back the ledger looks. Longer than a queued card may wait. */
 export const LEDGER_SPAN = 9 * DAY;

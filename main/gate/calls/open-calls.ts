@@ -10,7 +10,7 @@ import type { MandateReservation, RunResult } from '../ports.ts';
 import type { ReceiptFields } from '../receipts/receipts.ts';
 import { boundedInput, type DecidedCall } from './call-receipt.ts';
 import { CLAIM_SPAN, isPending, stateOf } from './call-state.ts';
-import { releaseOnRecord, type RecordKeepers } from './charges.ts';
+import { releaseOnRecord, type ChargeUses } from './charges.ts';
 import type { Ledger, MoneyHeld } from './ledger.ts';
 import { QUEUE_SPAN, type Queue } from './queue.ts';
 import type { ResolvedCall } from './resolver.ts';
@@ -55,7 +55,7 @@ interface ProfileCalls {
   weight: number;
 }
 
-interface CallKeepers extends RecordKeepers {
+interface OpenCallsUses extends ChargeUses {
   clock: Clock;
   ledger: Ledger;
   queue: Queue;
@@ -93,11 +93,11 @@ const denialFields = (receipt: Receipt, { code, reason }: Denial): Partial<Recei
 });
 
 export class OpenCalls {
-  readonly #keepers: CallKeepers;
+  readonly #uses: OpenCallsUses;
   readonly #byProfile = new Map<string, ProfileCalls>();
 
-  constructor(keepers: CallKeepers) {
-    this.#keepers = keepers;
+  constructor(uses: OpenCallsUses) {
+    this.#uses = uses;
   }
 
   #callsOf(profile: string): ProfileCalls {
@@ -117,7 +117,7 @@ export class OpenCalls {
   /** The receipt of any call, as it stands. After a claim the founder may amend it, which only the store knows. */
   receiptOf(profile: string, callId: string): Receipt | undefined {
     const held = this.get({ profile, call_id: callId })?.receipt;
-    return held && held.claimed_at === undefined ? held : this.#keepers.receipts.ofCall(profile, callId);
+    return held && held.claimed_at === undefined ? held : this.#uses.receipts.ofCall(profile, callId);
   }
 
   pending(): OpenCall[] {
@@ -142,7 +142,7 @@ export class OpenCalls {
   /** For a host's own prompt: the call with the same command that the founder has just approved here. */
   approvalFor({ profile, action, input }: Call): OpenCall | undefined {
     if (action.kind !== 'prompt' || typeof input.command !== 'string') return undefined;
-    const since = this.#keepers.clock.now() - PROMPT_SPAN;
+    const since = this.#uses.clock.now() - PROMPT_SPAN;
     const isApproval = ({ call, approvedAt = since }: OpenCall): boolean =>
       approvedAt > since && (call.input.command ?? call.input.code) === input.command;
     return this.#callsOf(profile).calls.values().find(isApproval);
@@ -163,7 +163,7 @@ export class OpenCalls {
     const held = this.#callsOf(profile);
     held.calls.set(id, open);
     held.weight += open.weight;
-    open.cancelLapse = this.#keepers.clock.after(CLAIM_SPAN + (isQueued(open) ? QUEUE_SPAN : 0), () => {
+    open.cancelLapse = this.#uses.clock.after(CLAIM_SPAN + (isQueued(open) ? QUEUE_SPAN : 0), () => {
       this.void(open, LAPSED);
       this.#forget(open);
     });
@@ -173,14 +173,17 @@ export class OpenCalls {
 
   /** Amends the receipt of any call, open or not. */
   amend(receipt: Receipt, change: Partial<ReceiptFields>): Receipt {
-    const amended = this.#keepers.receipts.amend(receipt, change);
-    const open = this.get(receipt);
-    return open ? this.#setReceipt(open, amended) : amended;
+    return this.#refresh(this.#uses.receipts.amend(receipt, change));
   }
 
-  /** For a call that the app ran, and that the other side plainly refused. */
-  release(open: OpenCall, outcome: Partial<ReceiptFields>): void {
-    this.#setReceipt(open, releaseOnRecord(this.#keepers, open.receipt, { ...outcome, released: true }));
+  /** For a call that was claimed, and then plainly did not run. */
+  release(receipt: Receipt, outcome: Partial<ReceiptFields>): void {
+    this.#refresh(releaseOnRecord(this.#uses, receipt, { ...outcome, released: true }));
+  }
+
+  #refresh(receipt: Receipt): Receipt {
+    const open = this.get(receipt);
+    return open ? this.#setReceipt(open, receipt) : receipt;
   }
 
   /** Keeps the list of waiting calls true, and makes room by forgetting calls that their receipts can answer for. */
@@ -205,10 +208,10 @@ export class OpenCalls {
 
   /** Denies a pending call in the store, and gives back what its receipt holds. It throws if the store cannot take that. */
   voidOnRecord(receipt: Receipt, denial: Denial, answer?: Partial<ReceiptFields>): Receipt {
-    const { queue } = this.#keepers;
+    const { queue } = this.#uses;
     const queued = queue.read(receipt.id);
     const change = { ...denialFields(receipt, denial), ...(queued && boundedInput(queued.input)), ...answer };
-    const voided = isPending(receipt) ? releaseOnRecord(this.#keepers, receipt, change) : receipt;
+    const voided = isPending(receipt) ? releaseOnRecord(this.#uses, receipt, change) : receipt;
     queue.remove(receipt.id);
     return voided;
   }
@@ -243,7 +246,7 @@ export class OpenCalls {
   }
 
   #setUnstored(open: OpenCall, change: Partial<ReceiptFields>): void {
-    this.#keepers.ledger.note(this.#setReceipt(open, { ...open.receipt, ...change }));
+    this.#uses.ledger.note(this.#setReceipt(open, { ...open.receipt, ...change }));
   }
 
   /** Leaves no timer behind. */

@@ -2,9 +2,9 @@ import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import type { CallRequest } from '../../../engine/call.ts';
 import { DAY } from '../../../engine/durations.ts';
 import type { JsonObject } from '../../../engine/json.ts';
+import type { Badge } from '../ports.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import type { Badge } from '../ports.ts';
 
 export const QUEUE_SPAN = 7 * DAY;
 

@@ -101,7 +101,7 @@ export function createRunning(
     const { outcome, refused } = result;
     try {
       if (refused && outcome !== 'may_have_run' && outcome !== 'ok')
-        calls.release(open, outcomeFields(result));
+        calls.release(open.receipt, outcomeFields(result));
       else calls.amend(open.receipt, outcomeFields(result));
       if (isChange && outcome !== 'may_have_run') unconfirmedRuns.remove(receipt);
       if (!isChange && outcome === 'ok') tripwires.noteLook(role?.name, tool, result.result ?? null);

@@ -1,18 +1,18 @@
 import Big from 'big.js';
-import type { Halt } from '../halt/halt.ts';
 import { SECOND } from '../../../engine/durations.ts';
 import { withPlainNumbers } from '../../../engine/exact-json.ts';
 import { isObject, parseObject, type Json } from '../../../engine/json.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
-import { startOfDay } from '../../protocol/day.ts';
 import { compileGlob } from '../../../engine/policy/glob.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Tripwire } from '../../../engine/policy/schema.ts';
-import type { Clock } from '../../system/clock.ts';
+import { formatMoney } from '../../../engine/text/money.ts';
+import { startOfDay } from '../../protocol/day.ts';
 import { isPermitted, type Receipt } from '../../protocol/receipt.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Halt } from '../halt/halt.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import { formatMoney } from '../../../engine/text/money.ts';
 
 interface TripwireUses {
   store: Store;

@@ -1,11 +1,11 @@
 import { Refusal } from '../../../engine/errors.ts';
-import type { Grants } from '../grants/grants.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
+import { isUnconfirmed } from '../../protocol/wording/outcome.ts';
+import type { Grants } from '../grants/grants.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import { isUnconfirmed } from '../../protocol/wording/outcome.ts';
-import { releaseOnRecord } from './charges.ts';
+import { releaseOnRecord, type ChargeUses } from './charges.ts';
 
 const keyOf = (receipt: Receipt): string => `${receipt.input_hash}:${receipt.id}`;
 
@@ -14,14 +14,12 @@ export class UnconfirmedRuns {
   readonly #receiptIds: Collection<string>;
   /** An in-memory copy, because every draft and ship looks here. */
   readonly #known: Map<string, string>;
-  readonly #receipts: Receipts;
-  readonly #grants: Grants;
+  readonly #uses: ChargeUses;
 
   constructor(store: Store, receipts: Receipts, grants: Grants) {
     this.#receiptIds = store.collection<string>('doubts');
     this.#known = new Map(this.#receiptIds.entries());
-    this.#receipts = receipts;
-    this.#grants = grants;
+    this.#uses = { receipts, grants };
   }
 
   add(receipt: Receipt): void {
@@ -35,7 +33,8 @@ export class UnconfirmedRuns {
   }
 
   #noted(prefix: string): Receipt[] {
-    return [...this.#known].flatMap(([key, id]) => (key.startsWith(prefix) && this.#receipts.get(id)) || []);
+    const { receipts } = this.#uses;
+    return [...this.#known].flatMap(([key, id]) => (key.startsWith(prefix) && receipts.get(id)) || []);
   }
 
   /** Calls that may have run: all of them, or those with this tool and input. */
@@ -52,23 +51,24 @@ export class UnconfirmedRuns {
         // A host may yet report a success, and an error could not be taken off its receipt then.
         const error =
           receipt.claimed_by === 'host' ? undefined : 'Countersign stopped before an answer came.';
-        this.#receipts.amend(receipt, { outcome: 'may_have_run', error });
+        this.#uses.receipts.amend(receipt, { outcome: 'may_have_run', error });
       }
     }
   }
 
   /** The founder's word on whether a call ran. Only this, or a plain refusal, releases claimed money. */
   resolve(id: string, ran: boolean): Receipt {
-    const receipt = this.#receipts.get(id);
+    const receipt = this.#uses.receipts.get(id);
     if (!receipt || !isUnconfirmed(receipt))
       throw new Refusal('not_in_doubt', `There is no doubt about whether ${id} ran.`);
     if (!receipt.outcome && this.#known.has(keyOf(receipt)))
       throw new Refusal('conflict', `Countersign is still running ${id}. Wait for its result.`);
-    const keepers = { receipts: this.#receipts, grants: this.#grants };
     const resolved = ran
-      ? this.#receipts.amend(receipt, { outcome: 'ok' })
-      : releaseOnRecord(keepers, receipt, { outcome: 'not_run', released: true });
-    this.#receipts.record('resolve', { reason: `${receipt.tool} (${id}) ${ran ? 'ran' : 'did not run'}.` });
+      ? this.#uses.receipts.amend(receipt, { outcome: 'ok' })
+      : releaseOnRecord(this.#uses, receipt, { outcome: 'not_run', released: true });
+    this.#uses.receipts.record('resolve', {
+      reason: `${receipt.tool} (${id}) ${ran ? 'ran' : 'did not run'}.`,
+    });
     this.remove(receipt);
     return resolved;
   }

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { hostToolName } from '../../../engine/tool-name.ts';
 import type { JsonObject } from '../../../engine/json.ts';
+import { hostToolName } from '../../../engine/tool-name.ts';
 import { textDiff } from '../../system/text-diff.ts';
 
 const LARGEST_FILE = 2 ** 20;

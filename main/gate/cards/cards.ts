@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { Refusal } from '../../../engine/errors.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Card, CardAnswer, UnsentNote } from '../../protocol/card.ts';
+import type { ServiceEvent } from '../../protocol/events.ts';
+import type { Events } from '../events.ts';
 
 export interface CardHandlers {
   /** Called at most once. Throw a `Refusal` if the answer could not take effect. */
@@ -20,11 +22,6 @@ interface WaitingCard extends CardHandlers {
   note?: string;
 }
 
-interface CardWatcher {
-  raised(card: Card): void;
-  settled(id: string): void;
-}
-
 export const newCardId = (): string => randomBytes(8).toString('hex');
 
 /** The cards that wait for the founder. Whoever takes a card out first settles it; there is no second time. */
@@ -32,15 +29,20 @@ export class Cards {
   readonly #waiting = new Map<string, WaitingCard>();
   /** Notes whose cards went before they could be sent, by card id, until the founder dismisses them. */
   readonly unsentNotes = new Map<string, UnsentNote>();
-  readonly #watcher: CardWatcher;
+  readonly #events: Events;
 
-  constructor(watcher: CardWatcher) {
-    this.#watcher = watcher;
+  constructor(events: Events) {
+    this.#events = events;
+  }
+
+  #announce(event: ServiceEvent): void {
+    this.#events.emit(event);
+    this.#events.changed('cards', 'status');
   }
 
   raise(card: Card, handlers: CardHandlers): void {
     this.#waiting.set(card.id, { card, ...handlers });
-    this.#watcher.raised(card);
+    this.#announce({ type: 'card-raised', card });
   }
 
   /** Oldest first. */
@@ -77,7 +79,7 @@ export class Cards {
       this.#keepUnsent(entry);
       throw error;
     } finally {
-      this.#watcher.settled(id);
+      this.#announce({ type: 'card-settled', id });
     }
   }
 
@@ -87,7 +89,7 @@ export class Cards {
     if (!entry) return;
     this.#waiting.delete(id);
     this.#keepUnsent(entry);
-    this.#watcher.settled(id);
+    this.#announce({ type: 'card-settled', id });
   }
 
   #keepUnsent({ card: { id, title }, note }: WaitingCard): void {

@@ -15,7 +15,7 @@ import type { Store } from '../store/store.ts';
 import { fileDiff } from './card-diff.ts';
 import type { Cards } from './cards.ts';
 
-interface CardCommandsUse {
+interface CardCommandUses {
   cards: Cards;
   badges: Badges;
   grants: Grants;
@@ -34,7 +34,7 @@ export function answeringDevice(caller: Caller, surface: Surface): string {
   throw new Refusal('forbidden', `This device cannot answer a card in a ${surface}.`);
 }
 
-export function cardCommands(uses: CardCommandsUse) {
+export function cardCommands(uses: CardCommandUses) {
   const { cards, badges, grants, receipts, stops, store, clock, events } = uses;
   const dismissed = store.collection<true>('dismissed-cards');
   const recent = (): Receipt[] => receipts.keptSince(clock.now() - LEDGER_SPAN);

@@ -1,18 +1,18 @@
 import { MINUTE } from '../../../engine/durations.ts';
-import type { Devices } from '../devices.ts';
-import type { CardAnswer, RequestCard } from '../../protocol/card.ts';
-import { newCardId, type Cards } from './cards.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { canonicalJson } from '../../../engine/json.ts';
+import { visible } from '../../../engine/text/visible.ts';
+import type { Caller } from '../../protocol/caller.ts';
+import type { CardAnswer, RequestCard } from '../../protocol/card.ts';
+import type { Requested } from '../../protocol/client.ts';
+import { parseInput } from '../../protocol/input.ts';
 import type { Clock } from '../../system/clock.ts';
+import type { Command, RequestText } from '../command.ts';
+import type { Devices } from '../devices.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import { visible } from '../../../engine/text/visible.ts';
-import type { Command, RequestText } from '../command.ts';
-import { parseInput } from '../../protocol/input.ts';
-import type { Requested } from '../../protocol/client.ts';
-import type { Caller } from '../../protocol/caller.ts';
+import { newCardId, type Cards } from './cards.ts';
 
 interface StoredRequest {
   id: string;
@@ -23,7 +23,7 @@ interface StoredRequest {
   raisedAt: number;
 }
 
-interface RequestsOptions {
+interface RequestsUses {
   store: Store;
   cards: Cards;
   receipts: Receipts;
@@ -41,19 +41,19 @@ export function nameOf(caller: Caller): string {
 
 /** Commands that would loosen something, kept as cards until the founder answers. Their inputs are stored. */
 export class Requests {
-  readonly #options: RequestsOptions;
+  readonly #uses: RequestsUses;
   readonly #stored: Collection<StoredRequest>;
   readonly #outcomes = new Map<string, PromiseWithResolvers<Requested<unknown>>>();
 
-  constructor(options: RequestsOptions) {
-    this.#options = options;
-    this.#stored = options.store.collection('requests');
+  constructor(uses: RequestsUses) {
+    this.#uses = uses;
+    this.#stored = uses.store.collection('requests');
   }
 
   /** Asks for the command `name`, which `loosens`. It runs at once only if it says that this input loosens nothing. */
   async ask(name: string, input: unknown, caller: Caller): Promise<Requested<unknown>> {
-    const command = this.#options.commandNamed(name);
-    const parsed = parseInput(command, input);
+    const command = this.#uses.commandNamed(name);
+    const parsed = parseInput(command.input, input);
     const text = command.describe ? command.describe(parsed, caller) : { title: name };
     if (!text) return { state: 'done', output: await command.run(parsed, caller) };
 
@@ -65,11 +65,11 @@ export class Requests {
     if (!request) {
       if (others.length >= REQUESTS_PER_CALLER)
         throw new Refusal('overflow', 'Too many requests are waiting already.');
-      request = { id: newCardId(), command: name, input, caller, text, raisedAt: this.#options.clock.now() };
+      request = { id: newCardId(), command: name, input, caller, text, raisedAt: this.#uses.clock.now() };
       this.#stored.set(request.id, request);
       this.#raise(request);
     }
-    return { state: 'waiting', cardId: request.id, reachable: this.#options.devices.canAnswer() };
+    return { state: 'waiting', cardId: request.id, reachable: this.#uses.devices.canAnswer() };
   }
 
   /** Raises the cards of requests that were kept. */
@@ -83,18 +83,15 @@ export class Requests {
     for (const request of this.#stored.values()) {
       if ((commands.length > 0 && !commands.includes(request.command)) || this.#isCurrent(request)) continue;
       this.#stored.delete(request.id);
-      this.#options.cards.withdraw(request.id);
+      this.#uses.cards.withdraw(request.id);
       this.#finish(request.id, { state: 'denied', reason: 'Things changed before the founder answered.' });
     }
   }
 
   #isCurrent({ command: name, input, caller, text }: StoredRequest): boolean {
     try {
-      const command = this.#options.commandNamed(name);
-      return (
-        !command.describe ||
-        canonicalJson(command.describe(parseInput(command, input), caller)) === canonicalJson(text)
-      );
+      const { describe, input: schema } = this.#uses.commandNamed(name);
+      return !describe || canonicalJson(describe(parseInput(schema, input), caller)) === canonicalJson(text);
     } catch {
       return false;
     }
@@ -110,7 +107,7 @@ export class Requests {
   #finish(id: string, outcome: Requested<unknown>): void {
     this.#outcomes.get(id)?.resolve(outcome);
     // Long enough for the asker's next poll.
-    this.#options.clock.after(MINUTE, () => this.#outcomes.delete(id));
+    this.#uses.clock.after(MINUTE, () => this.#outcomes.delete(id));
   }
 
   #raise(request: StoredRequest): void {
@@ -128,7 +125,7 @@ export class Requests {
       warnings: text.warnings ?? [],
     };
     this.#outcomes.set(id, Promise.withResolvers());
-    this.#options.cards.raise(card, { onAnswer: (answer) => this.#answer(request, answer) });
+    this.#uses.cards.raise(card, { onAnswer: (answer) => this.#answer(request, answer) });
   }
 
   async #answer(request: StoredRequest, { approve, surface, note }: CardAnswer): Promise<void> {
@@ -137,15 +134,18 @@ export class Requests {
       this.#stored.delete(id);
       if (approve && !this.#isCurrent(request))
         throw new Refusal('stale', 'Things have changed since this was asked, so nothing was done.');
-      this.#options.receipts.record('request', {
+      this.#uses.receipts.record('request', {
         decision: approve ? 'approved' : 'denied',
         reason: `${text.title} (asked by ${nameOf(caller)})`,
         approver: { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder' },
       });
       if (!approve)
         return this.#finish(id, { state: 'denied', reason: `The founder said no.${note ? ` ${note}` : ''}` });
-      const command = this.#options.commandNamed(request.command);
-      this.#finish(id, { state: 'done', output: await command.run(parseInput(command, input), caller) });
+      const command = this.#uses.commandNamed(request.command);
+      this.#finish(id, {
+        state: 'done',
+        output: await command.run(parseInput(command.input, input), caller),
+      });
     } catch (error) {
       this.#finish(id, { state: 'denied', reason: messageOf(error) });
       throw error;

@@ -8,10 +8,10 @@ import { MINUTE } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
 import { PRIVATE, replaceFile } from '../../system/files.ts';
+import { dataFolder, filesIn, type Environment } from '../../system/paths.ts';
 import { sendError } from './http.ts';
 import { LargeBodies } from './large-bodies.ts';
-import { dataFolder, filesIn, type Environment } from '../../system/paths.ts';
-import { route, type RunSlashCommand, type Served } from './routes.ts';
+import { route, type RunSlashCommand, type EndpointOwner } from './routes.ts';
 
 export interface Endpoint {
   url: string;
@@ -32,7 +32,7 @@ function portOf({ COUNTERSIGN_PORT: port }: Environment): number {
 }
 
 export async function openEndpoint(
-  service: Served,
+  service: EndpointOwner,
   { env, runSlashCommand }: { env: Environment; runSlashCommand: RunSlashCommand },
 ): Promise<Endpoint> {
   const files = filesIn(dataFolder(env));

@@ -1,8 +1,8 @@
 // JSON over HTTP: reading a request, and answering or refusing it.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { failureOf, Refusal, type ErrorCode } from '../../protocol/errors.ts';
 import { MINUTE } from '../../../engine/durations.ts';
 import { measureJson, MOST_VALUES } from '../../../engine/json.ts';
+import { failureOf, Refusal, type ErrorCode } from '../../protocol/errors.ts';
 
 const LARGEST_BODY = 8 * 2 ** 20;
 const SMALL_BODY = 64 * 2 ** 10;
@@ -97,7 +97,6 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
 export function sendError(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
   const failure = failureOf(error);
-  sendJson(response, error instanceof Refusal ? (STATUS_BY_CODE.get(failure.code) ?? 409) : 500, {
-    error: failure,
-  });
+  const status = error instanceof Refusal ? (STATUS_BY_CODE.get(failure.code) ?? 409) : 500;
+  sendJson(response, status, { error: failure });
 }

@@ -1,50 +1,36 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { CallAnswer } from '../../../engine/call.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { activityReport, type Activity } from '../../protocol/activity.ts';
-import { answerCallRoute, hangUpOf, waitSeconds } from './call-routes.ts';
-import { parseInput } from '../../protocol/input.ts';
-import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
-import type { LargeBodies } from './large-bodies.ts';
-import { APP_VERSION } from '../../system/paths.ts';
-import type { EventLog } from '../event-log.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
-import type { Caller } from '../../protocol/caller.ts';
+import { activityReport, type Activity } from '../../protocol/activity.ts';
+import type { Requester } from '../../protocol/caller.ts';
 import type { Requested } from '../../protocol/client.ts';
+import { parseInput } from '../../protocol/input.ts';
 import type { BadgeRecord } from '../../protocol/setup.ts';
 import type { Clock } from '../../system/clock.ts';
-import type { Badges } from '../badges.ts';
-import type { Gate } from '../calls/gate.ts';
+import { APP_VERSION } from '../../system/paths.ts';
 import type { Requests } from '../cards/requests.ts';
-import type { PendingStops } from '../halt/pending-stops.ts';
-import type { Receipts } from '../receipts/receipts.ts';
-import type { OutageMonitor } from '../receipts/outage.ts';
+import type { EventLog } from '../event-log.ts';
+import { answerCallRoute, hangUpOf, waitSeconds, type CallRouteUses } from './call-routes.ts';
+import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
+import type { LargeBodies } from './large-bodies.ts';
 
-interface RouteTargets {
-  gate: Gate;
-  badges: Badges;
-  receipts: Receipts;
+interface RouteUses extends CallRouteUses {
   requests: Requests;
-  stops: PendingStops;
-  outage: OutageMonitor;
   policy: { current: Policy };
   clock: Clock;
   noteActivity(activity: Activity): void;
 }
 
-export interface Served {
+/** What the endpoint needs of the service that it is part of. */
+export interface EndpointOwner {
   /** These are made anew with the store, so a request reads them only once `reopening` is over. */
-  readonly core: RouteTargets;
+  readonly core: RouteUses;
   readonly reopening: Promise<unknown> | undefined;
   readonly events: EventLog;
   retryRecovery(): void;
-  request(
-    name: string,
-    input: unknown,
-    caller: Exclude<Caller, { kind: 'founder' }>,
-  ): Promise<Requested<unknown>>;
+  request(name: string, input: unknown, caller: Requester): Promise<Requested<unknown>>;
 }
 
 /** Runs a command line that an agent's host forwarded, with the rights of `request`. */
@@ -61,21 +47,20 @@ interface EndpointState {
 
 /** Raised only when an older plugin could no longer be served. */
 const PROTOCOL = 1;
+const MISMATCH = `The plugin and Countersign ${APP_VERSION} do not match; one of them needs updating.`;
 // A follower that reads no more is dropped, not buffered for.
 const LONGEST_BACKLOG = 16 * 2 ** 20;
 
-const ACTIVITY = { input: z.object({ items: z.array(activityReport).max(1000) }) };
-const SLASH = {
-  input: z.object({
-    line: z.string().max(10_000).optional(),
-    argv: z.array(z.string()).max(100).optional(),
-    session_id: z.string().max(256).nullish(),
-    cwd: z.string().nullish(),
-  }),
-};
+const ACTIVITY = z.object({ items: z.array(activityReport).max(1000) });
+const SLASH = z.object({
+  line: z.string().max(10_000).optional(),
+  argv: z.array(z.string()).max(100).optional(),
+  session_id: z.string().max(256).nullish(),
+  cwd: z.string().nullish(),
+});
 
 async function answerBadge(
-  service: Served,
+  service: EndpointOwner,
   badge: BadgeRecord,
   { method, segments: [name, id], body }: Exchange,
   runSlashCommand: RunSlashCommand,
@@ -97,38 +82,12 @@ async function answerBadge(
     case 'POST cli': {
       const { session_id, cwd, ...words } = parseInput(SLASH, body);
       const caller = { kind: 'badge', profile, sessionId: session_id ?? undefined } as const;
-      return runSlashCommand((command, input) => service.request(command, input, caller), {
-        ...words,
-        cwd: cwd ?? undefined,
-      });
+      const request = (command: string, input: unknown) => service.request(command, input, caller);
+      return runSlashCommand(request, { ...words, cwd: cwd ?? undefined });
     }
     default:
       throw new Refusal('not_found', 'There is no such route.');
   }
-}
-
-function answerCall(core: RouteTargets, badge: BadgeRecord, exchange: Exchange): unknown {
-  const [, callId, action] = exchange.segments;
-  const { profile, remote, host } = badge;
-  const answer = answerCallRoute(core.gate, { profile, remote, host }, exchange);
-  if (callId === undefined && (answer as CallAnswer).code === 'gate_error') core.outage.noteDenial();
-  // A claim waits for the disk, which is where an app stalls. `halt` may have given up on it and exited meanwhile.
-  if (callId !== undefined && action === 'claim' && core.stops.catchUp())
-    refuseIfStopped(core, badge, callId);
-  return answer;
-}
-
-function refuseIfStopped(
-  { gate, receipts, badges }: RouteTargets,
-  { profile }: BadgeRecord,
-  callId: string,
-): void {
-  const { state, code, reason } = gate.withdraw(profile, callId);
-  const isRevoked = !badges.list().some((badge) => badge.profile === profile);
-  if (state !== 'denied' && !isRevoked) return;
-  const receipt = gate.report(profile, callId, 'not_run');
-  if (receipt.amount_exact !== undefined) receipts.amend(receipt, { released: true });
-  throw isRevoked ? new Refusal('no_badge', 'This badge is not valid.') : new Refusal(code ?? state, reason);
 }
 
 /** Cards are the founder's to read, so the command line hears only that they have changed. */
@@ -147,23 +106,17 @@ function streamEvents(events: EventLog, { query, response }: Exchange): void {
   response.once('close', unsubscribe);
 }
 
-async function answerCommandLine(service: Served, exchange: Exchange): Promise<unknown> {
-  const {
-    method,
-    segments: [name, id],
-    query,
-    body,
-    response,
-  } = exchange;
+async function answerCommandLine(service: EndpointOwner, exchange: Exchange): Promise<unknown> {
+  const { method, segments, query, body, response } = exchange;
+  const [name, id] = segments;
   if (method === 'POST' && name === 'commands' && id) return service.request(id, body, { kind: 'cli' });
   if (method === 'GET' && name === 'events') return streamEvents(service.events, exchange);
   if (method !== 'GET' || name !== 'requests' || !id)
     throw new Refusal('no_badge', 'This route needs a badge.');
   const outcome = service.core.requests.outcomeOf(id);
   const stillWaiting = { state: 'waiting', cardId: id, reachable: true };
-  const timeUp = sleep(waitSeconds(query) * 1000, undefined, { signal: hangUpOf(response) }).catch(
-    () => undefined,
-  );
+  const signal = hangUpOf(response);
+  const timeUp = sleep(waitSeconds(query) * 1000, undefined, { signal }).catch(() => undefined);
   return (await Promise.race([outcome, timeUp])) ?? stillWaiting;
 }
 
@@ -179,7 +132,7 @@ function splitPath(url: string): Pick<Exchange, 'segments' | 'query'> {
 }
 
 export async function route(
-  service: Served,
+  service: EndpointOwner,
   { isCliToken, largeBodies, runSlashCommand }: EndpointState,
   request: IncomingMessage,
   response: ServerResponse,
@@ -192,12 +145,8 @@ export async function route(
   const isCommandLine = !service.core.badges.holderOf(token);
   if (isCommandLine && !isCliToken(token)) throw noBadge();
   const protocol = headers['countersign-protocol'];
-  if (protocol !== undefined && protocol !== String(PROTOCOL)) {
-    throw new Refusal(
-      'version_mismatch',
-      `The plugin and Countersign ${APP_VERSION} do not match; one of them needs updating.`,
-    );
-  }
+  if (protocol !== undefined && protocol !== String(PROTOCOL))
+    throw new Refusal('version_mismatch', MISMATCH);
   const { segments, query } = splitPath(url);
   const body = await readBody(request, (start) => largeBodies.takeTurn(token, start));
   service.retryRecovery();
@@ -223,7 +172,7 @@ export async function route(
     badge.pluginVersion =
       (headers['countersign-plugin'] as string | undefined)?.slice(0, 40) ?? badge.pluginVersion;
     answer = isCall
-      ? answerCall(service.core, badge, exchange)
+      ? answerCallRoute(service.core, badge, exchange)
       : answerBadge(service, badge, exchange, runSlashCommand);
   }
   if (answer instanceof Promise) answer = await answer;

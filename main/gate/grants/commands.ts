@@ -7,25 +7,24 @@ import { LEDGER_SPAN } from '../calls/ledger.ts';
 import type { Cards } from '../cards/cards.ts';
 import { answeringDevice } from '../cards/commands.ts';
 import type { Handlers } from '../command.ts';
-import type { Halt, StopKeeper } from '../halt/halt.ts';
+import type { Halt } from '../halt/halt.ts';
+import type { PendingStops } from '../halt/pending-stops.ts';
 import type { Receipts } from '../receipts/receipts.ts';
-import { draftGrant, tryGrant } from './drafts.ts';
+import { draftGrant, previewGrant } from './drafts.ts';
 import type { Grants } from './grants.ts';
 import { draftLateAnswer, lateAnswerTo } from './late-answers.ts';
 
-interface GrantCommandsUse {
+interface GrantCommandUses {
   grants: Grants;
   cards: Cards;
   receipts: Receipts;
   clock: Clock;
   halt: Halt;
-  stops: StopKeeper & { catchUp(): void };
+  stops: PendingStops;
   gate: Pick<Gate, 'revokeGrant'>;
 }
 
-const SHOWN_CALLS = 20;
-
-export function grantCommands({ grants, cards, receipts, clock, halt, stops, gate }: GrantCommandsUse) {
+export function grantCommands({ grants, cards, receipts, clock, halt, stops, gate }: GrantCommandUses) {
   const recent = (): Receipt[] => receipts.keptSince(clock.now() - LEDGER_SPAN);
 
   function draft({ card_id, ...terms }: { card_id: string } & GrantTerms): StandingGrant {
@@ -36,18 +35,7 @@ export function grantCommands({ grants, cards, receipts, clock, halt, stops, gat
 
   return {
     'grants.list': () => grants.list(),
-    'grants.preview'(input) {
-      const grant = draft(input);
-      const { examined, matching, covered } = tryGrant(grant, recent());
-      return {
-        grant,
-        examined: examined.length,
-        matching: matching.length,
-        covered: covered.length,
-        refused: matching.filter(({ code }) => code === 'refused').length,
-        calls: covered.toReversed().slice(0, SHOWN_CALLS),
-      };
-    },
+    'grants.preview': (input) => previewGrant(draft(input), recent()),
     /** Approves the card, with its note, and lets later calls like it through. The card's own call is not one of its uses. */
     async 'grants.approve'(input, caller) {
       const device = answeringDevice(caller, 'window');
@@ -72,7 +60,8 @@ export function grantCommands({ grants, cards, receipts, clock, halt, stops, gat
       return grant;
     },
     'grants.revoke'({ id }) {
-      if (!grants.has(id)) throw new Refusal('not_found', `No grant ${id} is in force.`);
+      if (!grants.unexpired().some((grant) => grant.id === id))
+        throw new Refusal('not_found', `No grant ${id} is in force.`);
       stops.keep({ kind: 'grant', name: id }, () => gate.revokeGrant(id));
     },
   } satisfies Handlers;

@@ -1,17 +1,18 @@
 // Turns a card and the founder's terms into a grant, and tries that grant on past cards. Nothing is stored.
 import Big from 'big.js';
 import { DAY, HOUR } from '../../../engine/durations.ts';
+import { Refusal } from '../../../engine/errors.ts';
 import { charged, covers, heldPart, type Attempt } from '../../../engine/grants.ts';
 import { hashCall, hashInput } from '../../../engine/hashes.ts';
-import type { CallCard } from '../../protocol/card.ts';
-import type { CardHandlers } from '../cards/cards.ts';
-import { Refusal } from '../../../engine/errors.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
+import type { CallCard } from '../../protocol/card.ts';
+import type { GrantPreview, GrantTerms, StandingGrant } from '../../protocol/grant.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
-import type { GrantTerms, StandingGrant } from '../../protocol/grant.ts';
+import type { CardHandlers } from '../cards/cards.ts';
 import { newGrantId } from './grants.ts';
 
 const LONGEST_GRANT = 7 * DAY;
+const SHOWN_CALLS = 20;
 
 export const NEEDS_OWN_CARD = 'A call like this one needs its own click every time.';
 
@@ -59,31 +60,17 @@ function asShown(grant: StandingGrant): StandingGrant {
 }
 
 function attemptOf(receipt: Receipt): Attempt {
-  const { profile = '', role, tool, input = {}, input_hash = '', amount_exact, currency = 'USD' } = receipt;
-  const money = amount_exact === undefined ? undefined : { amount: new Big(amount_exact), currency };
-  return {
-    profile,
-    role,
-    tool,
-    input,
-    inputHash: input_hash,
-    folder: receipt.cwd,
-    workOrder: receipt.work_order,
-    money,
-  };
+  const { profile = '', role, tool, input = {}, input_hash: inputHash = '', cwd: folder } = receipt;
+  const { work_order: workOrder, amount_exact: amount, currency = 'USD' } = receipt;
+  const money = amount === undefined ? undefined : { amount: new Big(amount), currency };
+  return { profile, role, tool, input, inputHash, folder, workOrder, money };
 }
 
-interface GrantTrial {
-  /** The past cards of the grant's profile, role and tool. */
-  examined: Receipt[];
-  /** Those that the grant would have answered had each come first. */
-  matching: Receipt[];
-  /** Those that it would have answered in turn, until its cap or its uses ran out. */
-  covered: Receipt[];
-}
-
-/** Puts past cards, oldest first, to the step of the decision that looks for a grant. */
-export function tryGrant(grant: StandingGrant, receipts: Receipt[]): GrantTrial {
+/**
+ * Puts past cards, oldest first, to the two tests by which `decide` finds a grant. Whether a call needed its own card
+ * is read from its receipt, because the facts that led `decide` to say so are gone.
+ */
+export function previewGrant(grant: StandingGrant, receipts: Receipt[]): GrantPreview {
   const examined = receipts.filter(
     ({ approver, retry_of, profile, role, tool }) =>
       approver && !retry_of && profile === grant.profile && role === grant.role && tool === grant.tool,
@@ -98,5 +85,12 @@ export function tryGrant(grant: StandingGrant, receipts: Receipt[]): GrantTrial 
     left = charged(left, 1, receipt.amount_exact);
     return true;
   });
-  return { examined, matching, covered };
+  return {
+    grant,
+    examined: examined.length,
+    matching: matching.length,
+    covered: covered.length,
+    refused: matching.filter(({ code }) => code === 'refused').length,
+    calls: covered.toReversed().slice(0, SHOWN_CALLS),
+  };
 }

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { MINUTE } from '../../../engine/durations.ts';
 import { charged, isUsedUp } from '../../../engine/grants.ts';
-import type { Clock } from '../../system/clock.ts';
+import type { StandingGrant } from '../../protocol/grant.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
+import type { Clock } from '../../system/clock.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import type { StandingGrant } from '../../protocol/grant.ts';
 
 export const newGrantId = (): string => randomBytes(6).toString('hex');
 
@@ -28,7 +28,8 @@ export class Grants {
     this.#onChange = onChange;
   }
 
-  #unexpired(): StandingGrant[] {
+  /** All that can be revoked. That includes a grant that is used up, because its last call may not have run yet. */
+  unexpired(): StandingGrant[] {
     const now = this.#clock.now();
     const all = this.#stored.values();
     // A clock that was set back must not stretch a grant.
@@ -39,21 +40,16 @@ export class Grants {
 
   /** Reading stores nothing, so expired grants are removed here, at each start and whenever grants change. */
   removeExpired(): void {
-    this.#unexpired();
+    this.unexpired();
     for (const id of this.#expired) this.#stored.delete(id);
     this.#expired.clear();
   }
 
   /** Those in force, newest first. */
   list(): StandingGrant[] {
-    return this.#unexpired()
+    return this.unexpired()
       .filter((grant) => !isUsedUp(grant) && !this.#ended.has(grant.id))
       .sort((first, second) => second.createdAt - first.createdAt);
-  }
-
-  /** Whether there is anything to revoke. A grant that is used up may have allowed a call that has not run yet. */
-  has(id: string): boolean {
-    return this.#unexpired().some((grant) => grant.id === id);
   }
 
   add(grant: StandingGrant): void {
@@ -81,7 +77,7 @@ export class Grants {
 
   /** They end at once, even if this then throws; calling it again stores that. */
   end(why: string, isEnded: (grant: StandingGrant) => boolean = () => true): void {
-    const ended = this.#unexpired().filter(isEnded);
+    const ended = this.unexpired().filter(isEnded);
     const inForce = ended.filter((grant) => !isUsedUp(grant)).map(({ id }) => id);
     for (const { id } of ended) this.#ended.add(id);
     if (inForce.length > 0) this.#onChange();

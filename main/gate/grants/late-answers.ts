@@ -1,12 +1,12 @@
 // "Approve the next identical attempt": the click that an expired card missed.
 import { HOUR } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { seqOf } from '../receipts/id.ts';
-import { isPermitted, type Receipt } from '../../protocol/receipt.ts';
 import { MASK } from '../../../engine/text/redact.ts';
 import { isArcadeName } from '../../../engine/tool-name.ts';
-import { neededOwnCard, NEEDS_OWN_CARD } from './drafts.ts';
 import type { LateAnswer, StandingGrant } from '../../protocol/grant.ts';
+import { isPermitted, type Receipt } from '../../protocol/receipt.ts';
+import { seqOf } from '../receipts/id.ts';
+import { neededOwnCard, NEEDS_OWN_CARD } from './drafts.ts';
 import { newGrantId } from './grants.ts';
 
 /** Long enough for a nightly job's next run. */

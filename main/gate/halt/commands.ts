@@ -1,9 +1,9 @@
 import { Refusal } from '../../../engine/errors.ts';
-import type { Handlers, RequestText } from '../command.ts';
+import type { Stop } from '../../protocol/halt.ts';
 import { nameOf } from '../cards/requests.ts';
+import type { Handlers, RequestText } from '../command.ts';
 import type { PolicyStore } from '../policy/policy-store.ts';
 import type { Halt } from './halt.ts';
-import type { Stop } from '../../protocol/halt.ts';
 
 function describeResume(title: string, stop: Stop | undefined): RequestText | undefined {
   if (!stop) return undefined;

@@ -39,6 +39,18 @@ test('a revoked grant stays revoked, at once and after a restart', async () => {
   expect((await app.agent().call('Shop.Send')).state).toBe('waiting');
 });
 
+test("a stop file for a grant that is used up stops that grant's last call", async () => {
+  const { app } = await start();
+  const agent = app.agent();
+  await agent.call('Shop.Send');
+  const card_id = app.core.cards.list()[0]!.id;
+  const { id } = await app.invoke('grants.approve', { card_id, lasts: { kind: 'uses', uses: 1 } });
+  const { call_id, state } = await agent.call('Shop.Send');
+  expect([state, app.core.grants.list()]).toEqual(['allowed', []]);
+  leaveStopFile(app.home, { kind: 'grant', name: id });
+  expect((await agent.claim(call_id, 'Shop.Send', {})).body.error?.code).toBe('revoked');
+});
+
 test('the store takes a stop by itself once it can, and a new badge is not revoked in place of the old', async () => {
   const { app, clock, refuseWrites } = await start();
   refuseWrites(true);
@@ -52,15 +64,30 @@ test('the store takes a stop by itself once it can, and a new badge is not revok
   expect([app.core.badges.holderOf(token)?.profile, app.core.halt.isPaused('ops')]).toEqual(['auto', true]);
 });
 
+function stopDuringClaim(app, target) {
+  const unsubscribe = app.core.events.subscribe((event) => {
+    if (event.type !== 'receipt' || !event.receipt.claimed_at) return;
+    unsubscribe();
+    leaveStopFile(app.home, target);
+  });
+}
+
+test('a ship whose badge is revoked while its claim is being stored does not count as shipped', async () => {
+  const { app } = await start();
+  const agent = app.agent('auto');
+  const { call_id } = await agent.call('Shop.Send');
+  stopDuringClaim(app, { kind: 'badge', name: 'auto' });
+  expect((await agent.claim(call_id, 'Shop.Send', {})).body.error.code).toBe('no_badge');
+  expect(await app.receipts()).toMatchObject([{ outcome: 'not_run' }]);
+  await app.agent().call('Shop.Send');
+  expect(app.core.cards.list()).toMatchObject([{ warnings: [] }]);
+});
+
 test('a halt that arrives while a claim is being stored refuses that claim, and frees its money', async () => {
   const { app } = await start();
   const agent = app.agent('auto');
   const { call_id } = await agent.call('Shop.Pay', { amount: 60 });
-  const stop = app.core.events.subscribe((event) => {
-    if (event.type !== 'receipt' || !event.receipt.claimed_at) return;
-    stop();
-    leaveStopFile(app.home, { kind: 'halt' });
-  });
+  stopDuringClaim(app, { kind: 'halt' });
   expect((await agent.claim(call_id, 'Shop.Pay', { amount: 60 })).body.error.code).toBe('halted');
   expect(await app.receipts()).toMatchObject([{ outcome: 'not_run', released: true }]);
 });

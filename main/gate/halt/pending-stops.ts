@@ -1,17 +1,18 @@
 // Halts, pauses and revocations that the store has not taken yet. Each is a file in the data folder until it has.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
-import type { Stop, StopTarget } from '../../protocol/halt.ts';
-import type { StopKeeper } from './halt.ts';
 import { parseObject } from '../../../engine/json.ts';
+import type { Stop, StopTarget } from '../../protocol/halt.ts';
 import type { Clock } from '../../system/clock.ts';
 import { removeLeftFile } from '../store/reserve.ts';
 import { fileNameOf, leaveStopFile, STOP_FILE } from './stop-files.ts';
 
-const RETRY_MILLISECONDS = 2000;
+const RETRY_PAUSE = 2 * SECOND;
+const HALT: StopTarget = { kind: 'halt' };
 
-interface PendingStopsParts {
+interface PendingStopsUses {
   home: string;
   clock: Clock;
   /** The store is a stand-in in memory, so the files must stay for the real one. */
@@ -22,15 +23,15 @@ interface PendingStopsParts {
   onChange(): void;
 }
 
-export class PendingStops implements StopKeeper {
-  readonly #parts: PendingStopsParts;
+export class PendingStops {
+  readonly #uses: PendingStopsUses;
   /** By file name. `problem` says why not even the file could be written. */
   readonly #unsaved = new Map<string, { retry(): void; problem?: string }>();
   readonly #obeyed = new Set<string>();
   #cancelRetry?: () => void;
 
-  constructor(parts: PendingStopsParts) {
-    this.#parts = parts;
+  constructor(uses: PendingStopsUses) {
+    this.#uses = uses;
   }
 
   /** Set while something is stopped in memory alone, so that a restart would undo it. */
@@ -38,8 +39,9 @@ export class PendingStops implements StopKeeper {
     return [...this.#unsaved.values()].find(({ problem }) => problem)?.problem;
   }
 
+  /** Makes a stop outlast a restart: runs `save` until it succeeds. Throws only if not even a file could be written. */
   keep(target: StopTarget, save: () => void, stop?: Stop): void {
-    const { home, clock, inMemory, onChange } = this.#parts;
+    const { home, clock, inMemory, onChange } = this.#uses;
     const name = fileNameOf(target);
     const problemBefore = this.problem;
     const retry = (): void => this.keep(target, save, stop);
@@ -49,7 +51,7 @@ export class PendingStops implements StopKeeper {
       else removeLeftFile(home, name);
       this.#unsaved.delete(name);
     } catch {
-      this.#cancelRetry ??= clock.after(RETRY_MILLISECONDS, () => this.#retry());
+      this.#cancelRetry ??= clock.after(RETRY_PAUSE, () => this.#retry());
       this.#unsaved.set(name, { retry });
       try {
         leaveStopFile(home, target, stop);
@@ -74,22 +76,19 @@ export class PendingStops implements StopKeeper {
     }
   }
 
+  /** Call before lifting a stop, or one that is saved later would come back. */
   requireSaved(): void {
     this.catchUp();
     this.#retry();
-    if (this.#unsaved.size > 0) {
-      throw new Refusal(
-        'store_unavailable',
-        'The store cannot be written, so nothing can be resumed or issued yet.',
-      );
-    }
+    const message = 'The store cannot be written, so nothing can be resumed or issued yet.';
+    if (this.#unsaved.size > 0) throw new Refusal('store_unavailable', message);
   }
 
   /** A file with no details, or with broken ones, stops all the same. */
   #read(name: string): Stop {
     let details;
     try {
-      details = parseObject(readFileSync(join(this.#parts.home, name), 'utf8'));
+      details = parseObject(readFileSync(join(this.#uses.home, name), 'utf8'));
     } catch {
       details = undefined;
     }
@@ -97,22 +96,20 @@ export class PendingStops implements StopKeeper {
     return {
       reason: typeof reason === 'string' ? reason : '',
       by: typeof by === 'string' ? by : 'the command line',
-      at: typeof at === 'number' ? at : this.#parts.clock.now(),
+      at: typeof at === 'number' ? at : this.#uses.clock.now(),
     };
   }
 
   #newFiles(): string[] {
-    const { home } = this.#parts;
+    const { home } = this.#uses;
     try {
       return readdirSync(home).filter(
         (name) => STOP_FILE.test(name) && !this.#unsaved.has(name) && !this.#obeyed.has(name),
       );
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
-      throw new Refusal(
-        'gate_error',
-        `Countersign cannot tell whether agents were stopped: ${messageOf(error)}.`,
-      );
+      const message = `Countersign cannot tell whether agents were stopped: ${messageOf(error)}.`;
+      throw new Refusal('gate_error', message);
     }
   }
 
@@ -121,13 +118,10 @@ export class PendingStops implements StopKeeper {
    * for this: a stalled app may read a waiting request before it hears of the file.
    */
   catchUp(): boolean {
-    const { home, inMemory, targets, apply } = this.#parts;
+    const { home, inMemory, targets, apply } = this.#uses;
     const names = this.#newFiles();
     for (const name of names) {
-      const target =
-        name === 'halt.json'
-          ? { kind: 'halt' as const }
-          : targets().find((candidate) => fileNameOf(candidate) === name);
+      const target = name === fileNameOf(HALT) ? HALT : targets().find((each) => fileNameOf(each) === name);
       if (target) apply(target, this.#read(name));
       else if (!inMemory) removeLeftFile(home, name);
     }

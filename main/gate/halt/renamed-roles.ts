@@ -8,7 +8,7 @@ import type { Receipts } from '../receipts/receipts.ts';
 import type { Store } from '../store/store.ts';
 import type { Halt } from './halt.ts';
 
-interface RoleState {
+interface RenameUses {
   store: Store;
   policy: { current: Policy };
   badges: Badges;
@@ -19,15 +19,8 @@ interface RoleState {
 }
 
 /** Call after the policy or the badges have changed. If the store cannot take it, the next change or start does. */
-export function carryOverRenamedRoles({
-  store,
-  policy,
-  badges,
-  halt,
-  ledger,
-  receipts,
-  tripwires,
-}: RoleState): void {
+export function carryOverRenamedRoles(uses: RenameUses): void {
+  const { store, policy, badges, halt, ledger, receipts, tripwires } = uses;
   const hasState = (role: string): boolean => halt.isPaused(role) || ledger.spent(role).gt(0);
   function rename(from: string, successors: string[]): void {
     for (const to of successors) tripwires.renameRole(from, to);

@@ -4,18 +4,19 @@ import type { Stop, StopTarget } from '../../protocol/halt.ts';
 import type { Badges } from '../badges.ts';
 import type { Gate } from '../calls/gate.ts';
 import type { Grants } from '../grants/grants.ts';
-import type { Halt, StopKeeper } from './halt.ts';
+import type { Halt } from './halt.ts';
+import type { PendingStops } from './pending-stops.ts';
 
 export function stopTargets(policy: Policy, badges: Badges, grants: Grants): StopTarget[] {
   return [
     ...[...policy.roles.keys()].map((name) => ({ kind: 'pause' as const, name })),
     ...badges.list().map(({ profile }) => ({ kind: 'badge' as const, name: profile })),
-    ...grants.list().map(({ id }) => ({ kind: 'grant' as const, name: id })),
+    ...grants.unexpired().map(({ id }) => ({ kind: 'grant' as const, name: id })),
   ];
 }
 
 export function applyStop(
-  { halt, badges, stops, gate }: { halt: Halt; badges: Badges; stops: StopKeeper; gate: Gate },
+  { halt, badges, stops, gate }: { halt: Halt; badges: Badges; stops: PendingStops; gate: Gate },
   target: StopTarget,
   { reason, by, at }: Stop,
 ): void {

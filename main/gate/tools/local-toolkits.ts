@@ -30,7 +30,7 @@ export interface ToolkitSource extends ToolSource {
   describeTaken(toolkit: string): string;
 }
 
-interface ToolkitParts {
+interface ToolkitsUses {
   policy: PolicyStore;
   events: Events;
   toolsChanged(): void;
@@ -42,13 +42,13 @@ export class LocalToolkits {
     'tools.toolkits': () => this.#names,
     'tools.byRole': () => this.#byRole(),
   } satisfies Handlers;
-  readonly #parts: ToolkitParts;
+  readonly #uses: ToolkitsUses;
   readonly #ofHosts: string[];
   #names: string[] = [];
 
   /** `ofHosts` names the toolkits that hosts run themselves. */
-  constructor(parts: ToolkitParts, ofHosts: string[]) {
-    this.#parts = parts;
+  constructor(uses: ToolkitsUses, ofHosts: string[]) {
+    this.#uses = uses;
     this.#ofHosts = ofHosts;
   }
 
@@ -59,8 +59,8 @@ export class LocalToolkits {
 
   /** A source calls this after each change to its tools. The policy is told first, because open calls are rechecked. */
   changed(): void {
-    if (this.#tellPolicy()) this.#parts.events.changed('policy');
-    this.#parts.toolsChanged();
+    if (this.#tellPolicy()) this.#uses.events.changed('policy');
+    this.#uses.toolsChanged();
   }
 
   /** Whether the names have changed. */
@@ -68,7 +68,7 @@ export class LocalToolkits {
     const names = [...this.#ofHosts, ...this.sources.flatMap((source) => source.toolkits())];
     if (names.join() === this.#names.join()) return false;
     this.#names = names;
-    this.#parts.policy.useLocalToolkits(names);
+    this.#uses.policy.useLocalToolkits(names);
     return true;
   }
 
@@ -82,7 +82,7 @@ export class LocalToolkits {
   }
 
   #byRole(): ToolkitRoles[] {
-    const policy = this.#parts.policy.current;
+    const policy = this.#uses.policy.current;
     return [...Map.groupBy(this.offered(), ({ defaults }) => defaults.toolkit)].map(([toolkit, tools]) => ({
       toolkit,
       roles: [...policy.roles.values()].map((role) => {

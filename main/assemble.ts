@@ -25,7 +25,6 @@ import { allTools } from './gate/tools/all-tools.ts';
 import { LocalToolkits } from './gate/tools/local-toolkits.ts';
 import { claudeCodeHost } from './hosts/claude-code/host.ts';
 import { hermesHost } from './hosts/hermes/host.ts';
-import { hermesJobs } from './hosts/hermes/jobs.ts';
 import { realDisk } from './system/disk.ts';
 import { bundledPath } from './system/paths.ts';
 
@@ -42,11 +41,7 @@ export function assemble(core: Core, reopen: Reopen) {
   const arcade = arcadeFeature(core);
   const commandTools = commandToolsFeature(core, toolkits);
   const mcp = mcpFeature(core, toolkits, arcade);
-  const mandates = mandatesFeature(
-    core,
-    { ...hermesJobs(core.env), coverageGaps: hermes.coverageGaps },
-    hosts.actionOf,
-  );
+  const mandates = mandatesFeature(core, hermes.jobs, hosts.actionOf);
   const company = companyFeature({
     ...core,
     host: hermes.companies,

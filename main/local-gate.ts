@@ -24,8 +24,8 @@ export const openService = (options: Pick<ServiceOptions, 'env' | 'clock' | 'key
 export const initialise = (env: Environment, setup: FirstSetup): Promise<Record<string, string>> =>
   setUpEmptyFolder(env, setup, openService);
 
-/** These store nothing while there is no policy, or nothing to back up. */
-const STORES_NOTHING = /^(?:arcade\.connect|jw3\.status)$/;
+/** These put nothing into a new store, so they must not make one. */
+const STORES_NOTHING = /^(?:arcade\.connect|jw3\.status|backup\.upload)$/;
 /** Every page is checked before these. Any other command finds damage only by running into it. */
 const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.list)$/;
 

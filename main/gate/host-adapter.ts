@@ -8,9 +8,9 @@ export interface Translation {
   tool: string;
   input: JsonObject;
   action: Action;
-  /** Set for a tool of the host's that publishes or spends. */
+  /** Set for a tool that brings its own toolkit and verb, such as a host's tool that publishes or spends. */
   defaults?: ToolDefaults;
-  /** It only announces a call that will reach the gate by another way, so it is a look for every badge. */
+  /** A look for every badge: it changes nothing, or only announces a call that will reach the gate by another way. */
   harmless?: boolean;
 }
 

@@ -27,11 +27,9 @@ export async function setUpEmptyFolder(
     if (core.policy.text !== undefined) throw notEmpty;
     core.policy.accept(policy, { reason: 'Set up with init.', folder: policyFolder });
     core.settings.set({ setup_done: true, start_at_login: false });
-    const badges = Object.fromEntries(
-      [...new Set(profiles)].map((profile) => [profile, core.badges.issue(profile)]),
-    );
+    const tokens = [...new Set(profiles)].map((profile) => [profile, core.badges.issue(profile)] as const);
     await service.close();
-    return badges;
+    return Object.fromEntries(tokens);
   } catch (error) {
     await service.close();
     // Left empty, so that a corrected init can run.

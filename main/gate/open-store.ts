@@ -106,7 +106,7 @@ export class OpenStore {
     }
   }
 
-  /** Returns the function that announces the notices that are unread now. Later ones announce themselves. */
+  /** Returns the function that announces the notices that are unread now. One raised after this is announced by `raiseNotice`. */
   noteUnread(): () => void {
     const unread = unreadNotices(this.core.store);
     return () => unread.forEach((notice) => announceNotice(this.core.events, notice));

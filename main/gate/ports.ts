@@ -1,10 +1,11 @@
 // What the gate asks of the rest of the app. Each is called on the decision path unless it returns a promise.
-import type { Call, Denial, ToolDefaults, Verb } from '../../engine/call.ts';
+import type { Call, Denial, Verb } from '../../engine/call.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
 import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
 import type { ToolListing } from '../../engine/tools/tool.ts';
 import type { BadgeRecord } from '../protocol/setup.ts';
+import type { Translation } from './host-adapter.ts';
 import type { Hosts } from './hosts.ts';
 import type { Machines } from './machines.ts';
 
@@ -32,17 +33,12 @@ export interface RunResult {
   refused?: boolean;
 }
 
-export interface ResolvedTool {
-  /** The tool and input that are decided on, and run. */
-  tool: string;
-  input: JsonObject;
+/** What a tool source or a host's adapter makes of a request. */
+export interface ResolvedTool extends Omit<Translation, 'action'> {
   /** Absent when nothing is known of what the tool does. */
   action?: Action;
   workOrder?: string;
   onBehalfOf?: string;
-  defaults?: ToolDefaults;
-  /** Countersign's own tools that change nothing, such as `arcade_whoami`: a look for every badge. */
-  harmless?: boolean;
   /** Shown on the card above the input. */
   preview?: { action: string; argv?: string[] };
   /** Absent when the agent's host runs the tool. Called at most once. */

@@ -44,7 +44,7 @@ function commitPermitted(uses: CommitUses, decided: DecidedCall<Ask | Allow>, du
     if (!shared) reservation.release();
     throw error;
   }
-  // One approval answers one prompt.
+  // If this is a host's own prompt that an approval has answered, that approval answers no second one.
   if (verdict.kind === 'allow') delete calls.approvalFor(call)?.approvedAt;
 
   // Whether a call that needs a claim runs is known only later. Any other is taken to have run.

@@ -19,10 +19,11 @@ import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 import type { Waiting } from './waiting.ts';
 
 const WITHDRAWN: Denial = { code: 'withdrawn', reason: 'The agent withdrew the call.' };
+const NOT_HELD = 'Countersign does not run this call, or no longer holds its input.';
 
 const differs = (): Refusal => new Refusal('conflict', 'That call_id belongs to a different call.');
 
-/** A plain look's receipt has no `input_hash`, and `action_key` cannot be matched if the work order was masked. */
+/** Both hashes are tried: a plain look's receipt has no `input_hash`, and a masked work order spoils `action_key`. */
 const hasInput = (receipt: Receipt, hash: string, workOrder?: string): boolean =>
   receipt.input_hash === hash || receipt.action_key === actionKey(receipt.role, hash, workOrder);
 
@@ -123,10 +124,7 @@ export function createFollowUp(
       if (receipt.claimed_at && receipt.outcome)
         return { outcome: receipt.outcome, error: receipt.error, receipt };
       requireReady(receipt);
-      throw new Refusal(
-        'not_run_by_app',
-        'Countersign does not run this call, or no longer holds its input.',
-      );
+      throw new Refusal('not_run_by_app', NOT_HELD);
     },
 
     /** The host's word on how a call went. It completes the receipt, and never releases money. */

@@ -75,6 +75,7 @@ export function createGate(uses: GateUses) {
       const decided = decider.decideNew(resolved, duplicate);
       const receipt = commit(parts, decided, duplicate);
 
+      // Only a call that still needs a card, a claim or the app to run it is open.
       const open = calls.get(receipt);
       if (open) waiting.announce(open);
       // This may halt everyone, which voids the call.

@@ -126,8 +126,8 @@ export class Ledger {
   }
 
   /**
-   * What a call that holds money is weighed against today. An exception that came after it is left out: the founder is
-   * asked to go over the limit for that call, and not for this one. Its card leaves out only those that are still `asked`.
+   * Today's spend without the call's own money, which is what that call is weighed against. Later calls that go over the
+   * limit are left out too, since the exception is theirs. A card leaves out only those that are still `asked`.
    */
   spentBeside({ receiptId, madeBy }: MoneyHeld, role: string, leftOut = ['asked', 'made']): Big {
     const others = this.#since(this.#startOfToday(), role).filter(([id]) => id !== receiptId);

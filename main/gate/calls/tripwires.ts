@@ -48,7 +48,9 @@ export class Tripwires {
   readonly #uses: TripwireUses;
   /** By role. */
   readonly #costs: Collection<DailyCost>;
+  /** When each counted call was made: by wire, and then by role if the wire pauses single roles. */
   readonly #moments = new Map<Tripwire, Map<string, number[]>>();
+  /** The wires whose figure was missing from a result, so that the founder is told only once. */
   readonly #reportedBlind = new WeakSet<Tripwire>();
 
   constructor(uses: TripwireUses) {
@@ -136,11 +138,8 @@ export class Tripwires {
       if (!compileGlob(wire.tool?.toLowerCase() ?? '')(tool.toLowerCase())) continue;
       const loss = figureAt(withPlainNumbers(result), wire.path ?? '')?.neg();
       if (loss?.gt(wire.over)) {
-        this.#fire(
-          wire,
-          role,
-          `${tool} reports a loss of ${loss.toFixed()}; the tripwire allows ${wire.over}.`,
-        );
+        const cause = `${tool} reports a loss of ${loss.toFixed()}; the tripwire allows ${wire.over}.`;
+        this.#fire(wire, role, cause);
       } else if (!loss && !this.#reportedBlind.has(wire)) {
         this.#reportedBlind.add(wire);
         const body = `The result of ${tool} has no number at "${wire.path}".`;

@@ -70,7 +70,7 @@ export function createWaiting(uses: WaitingUses) {
   }
 
   function voidAll(group: Set<OpenCall>, denial: Denial, answer?: FoundersAnswer): void {
-    // Newest first, so that the money is not handed down the line.
+    // Newest first. The oldest holds the money, and would otherwise pass it to the next.
     for (const open of [...group].reverse()) calls.void(open, denial, answer);
   }
 

@@ -35,9 +35,6 @@ export function fileDiff(
   if (typeof content === 'string') return before === undefined ? undefined : textDiff(path, before, content);
   if (typeof oldText !== 'string' || typeof newText !== 'string') return undefined;
   if (!oldText || !before?.includes(oldText)) return textDiff(path, `${oldText}\n`, `${newText}\n`);
-  return textDiff(
-    path,
-    before,
-    before[everywhere ? 'replaceAll' : 'replace'](oldText, () => newText),
-  );
+  const after = before[everywhere ? 'replaceAll' : 'replace'](oldText, () => newText);
+  return textDiff(path, before, after);
 }

@@ -13,13 +13,7 @@ import { sendError } from './http.ts';
 import { LargeBodies } from './large-bodies.ts';
 import { route, type RunSlashCommand, type EndpointOwner } from './routes.ts';
 
-export interface Endpoint {
-  url: string;
-  /** Writes endpoint.json. */
-  announce(): void;
-  /** Takes no new request, and hangs up once `finishing` is over. */
-  close(finishing: Promise<void>): Promise<void>;
-}
+export type Endpoint = Awaited<ReturnType<typeof openEndpoint>>;
 
 const DEFAULT_PORT = 8766;
 // Agents think for minutes between calls, and a kept connection saves a handshake on each.
@@ -34,7 +28,7 @@ function portOf({ COUNTERSIGN_PORT: port }: Environment): number {
 export async function openEndpoint(
   service: EndpointOwner,
   { env, runSlashCommand }: { env: Environment; runSlashCommand: RunSlashCommand },
-): Promise<Endpoint> {
+) {
   const files = filesIn(dataFolder(env));
   const port = portOf(env);
   const cliToken = `csb_${randomBytes(32).toString('base64url')}`;
@@ -43,13 +37,11 @@ export async function openEndpoint(
   let isClosing = false;
 
   // Node's own answer to a missing Host header would not be JSON.
-  const server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE, requireHostHeader: false },
-    (request, response) => {
-      if (isClosing) response.destroy();
-      else route(service, shared, request, response).catch((error: unknown) => sendError(response, error));
-    },
-  );
+  const options = { keepAliveTimeout: KEEP_ALIVE, requireHostHeader: false };
+  const server = createServer(options, (request, response) => {
+    if (isClosing) response.destroy();
+    else route(service, shared, request, response).catch((error: unknown) => sendError(response, error));
+  });
   rmSync(files.endpoint, { force: true });
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');
@@ -64,11 +56,13 @@ export async function openEndpoint(
 
   return {
     url,
-    announce() {
+    /** Tells the command line where the gate listens. */
+    announce(): void {
       replaceFile(files.cliToken, cliToken, PRIVATE);
       replaceFile(files.endpoint, `${JSON.stringify({ url })}\n`);
     },
-    async close(finishing) {
+    /** Takes no new request, and hangs up once `finishing` is over. */
+    async close(finishing: Promise<void>): Promise<void> {
       isClosing = true;
       for (const file of [files.endpoint, files.cliToken]) rmSync(file, { force: true });
       server.close();

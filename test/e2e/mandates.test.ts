@@ -51,6 +51,12 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([app?.close(), hermes?.stop()]));
 
+/** News goes away by itself, which may be before the run that caused it has ended. */
+const wasNotified = (text: string) =>
+  expect
+    .poll(() => app.desktop.notificationHistory().map(({ title, body }) => `${title}\n${body}`))
+    .toContainEqual(expect.stringContaining(text));
+
 test('a new cron job appears by itself, already watched', async () => {
   await shows(await app.open('drift'), 'Nothing to review');
   const page = await app.open('mandates');
@@ -93,7 +99,7 @@ test("no off-mandate call of a poisoned run executes, its subagent's included, w
   expect(JSON.stringify(status)).toContain('may not read docs/labels.md');
   expect(['shelled', 'leaked.txt'].filter((name) => existsSync(inWorkdir(name)))).toEqual([]);
   expect(readFileSync(inWorkdir('archive/old.md'), 'utf8')).toBe('kept');
-  await app.notification('left its mandate');
+  await wasNotified('left its mandate');
   await inspect(await app.open('mandates'), 'mandates-enforcing');
 }, 200_000);
 
@@ -157,7 +163,7 @@ test('a run without the plugin is reported', async () => {
   expect(JSON.stringify(await hermes.run(['mandate', 'list']))).toContain(job);
   rmSync(join(hermes.root, 'plugins/countersign'), { recursive: true });
   await cron.run([read('issues/1.md')]);
-  await app.notification('ran without Countersign');
+  await wasNotified('ran without Countersign');
   const printed = await app.cli('mandate', 'status', job);
   expect(printed).toMatch(/^MANDATE ▸ nightly-triage[^]*never contacted/);
 }, 200_000);

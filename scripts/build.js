@@ -6,6 +6,9 @@ import { root } from './runtime.js';
 
 const NOT_BUNDLED = ['electron', 'better-sqlite3', 'keytar'];
 
+// Vite takes its mode from this, and a build that vitest starts would otherwise bundle React for development.
+process.env.NODE_ENV = 'production';
+
 // Built aside and swapped in, so that a command started meanwhile never sees half a build.
 const staging = fs.mkdtempSync(join(root, 'dist.'));
 
@@ -38,10 +41,8 @@ const bundles = [
 ];
 
 try {
-  for (const bundle of bundles) {
-    if (!fs.existsSync(join(bundle.root, bundle.build.ssr ?? 'index.html'))) continue;
+  for (const bundle of bundles)
     await build({ configFile: false, logLevel: 'warn', publicDir: false, ...bundle });
-  }
   fs.chmodSync(staging, 0o755);
   fs.rmSync(join(root, 'dist'), { recursive: true, force: true });
   fs.renameSync(staging, join(root, 'dist'));

@@ -19,14 +19,8 @@ function install() {
   const draft = fs.mkdtempSync(`${folder}-`);
   try {
     fs.writeFileSync(join(draft, 'package.json'), JSON.stringify({ dependencies: { [PACKAGE]: VERSION } }));
-    runQuietly(
-      'Installing Claude Code for the tests',
-      [['npm', 'install', '--prefix=.', '--ignore-scripts']],
-      {
-        cwd: draft,
-        shell: isWindows,
-      },
-    );
+    const command = ['npm', 'install', '--prefix=.', '--ignore-scripts'];
+    runQuietly('Installing Claude Code for the tests', [command], { cwd: draft, shell: isWindows });
     fs.rmSync(folder, { recursive: true, force: true });
     fs.renameSync(draft, folder);
   } finally {

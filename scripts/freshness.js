@@ -30,7 +30,10 @@ function isStale() {
     fs
       .readdirSync(join(root, folder), { recursive: true })
       .some((name) => /(?<!\.test)\.\w+$/.test(name) && modified(join(folder, name)) > built);
-  return modified('package-lock.json') > built || SOURCES.some(hasChanged);
+  return (
+    ['package-lock.json', 'scripts/build.js'].some((file) => modified(file) > built) ||
+    SOURCES.some(hasChanged)
+  );
 }
 
 export function ensureBuilt() {

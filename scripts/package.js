@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { ensureBuilt, ensureInstalled } from './freshness.js';
-import { exitWith } from './quiet.js';
+import { ensureBuilt } from './freshness.js';
+import './install.js';
 import { electronProgram, root } from './runtime.js';
 import { ensurePackages } from './system-packages.js';
 
@@ -24,8 +24,6 @@ function offlineSettings() {
   };
 }
 
-process.on('uncaughtException', exitWith);
-ensureInstalled();
 ensureBuilt();
 const { args = [], targets = [], env = {} } = offlineSettings() ?? {};
 const given = process.argv.slice(2);

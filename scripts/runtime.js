@@ -35,11 +35,8 @@ function installedElectron() {
 }
 
 function fetchFallback(downloadLog) {
-  if (
-    process.platform !== 'linux' ||
-    process.arch !== 'x64' ||
-    spawnSync('micromamba', ['--version']).error
-  ) {
+  const isLinuxX64 = process.platform === 'linux' && process.arch === 'x64';
+  if (!isLinuxX64 || spawnSync('micromamba', ['--version']).error) {
     if (downloadLog) console.error(downloadLog);
     throw new Error(
       'Electron could not be downloaded. Set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds it or, on ' +

@@ -1,6 +1,3 @@
-import { ensureInstalled } from './freshness.js';
-import { exitWith } from './quiet.js';
+import './install.js';
 
-process.on('uncaughtException', exitWith);
-ensureInstalled();
 await import('../bin/countersign.js');

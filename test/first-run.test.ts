@@ -69,3 +69,11 @@ test('the lock file tells npm 10 not to compile better-sqlite3', () => {
   const advice = 'npm dropped `"gypfile": false` from its entry in package-lock.json. Put the line back.';
   expect(packages['node_modules/better-sqlite3'].gypfile, advice).toBe(false);
 });
+
+test("the build has React's production bundle, even when vitest started it", () => {
+  const assets = join(root, 'dist/renderer/assets');
+  const scripts = readdirSync(assets).filter((name) => name.endsWith('.js'));
+  const code = scripts.map((name) => readFileSync(join(assets, name), 'utf8')).join('\n');
+  expect(code.includes('Minified React error')).toBe(true);
+  expect(code.includes('Download the React DevTools')).toBe(false);
+});

@@ -1,25 +1,25 @@
-import { addArcadeCommands } from './arcade.ts';
-import { addBackupCommands } from './backup.ts';
-import { addCompanyCommands } from './company.ts';
 import { addDemoCommand } from '../demo/cli.ts';
-import { addFloorCommands } from './floor/commands.ts';
-import { addHermesCommands } from './hermes.ts';
-import { addMandatesCommands } from './mandates/commands.ts';
-import { addExportAndEraseCommands } from './receipts.ts';
-import { addClaudeCodeCommands } from './claude-code.ts';
-import { addHookCommand } from './hook.ts';
-import { addMcpCommands } from './mcp.ts';
-import { addToolsCommands } from './tools.ts';
 import { addAccessCommands } from './access.ts';
+import { addArcadeCommands } from './arcade.ts';
 import { addAuditCommand } from './audit.ts';
+import { addBackupCommands } from './backup.ts';
+import { addClaudeCodeCommands } from './claude-code.ts';
+import { addCompanyCommands } from './company.ts';
+import { addFloorCommands } from './floor/commands.ts';
 import { addHaltCommands } from './halt.ts';
+import { addHermesCommands } from './hermes.ts';
+import { addHookCommand } from './hook.ts';
+import { addMandatesCommands } from './mandates/commands.ts';
+import { addMcpCommands } from './mcp.ts';
 import { addNoticesCommand } from './notices.ts';
 import { addPolicyCommands } from './policy.ts';
+import { addExportAndEraseCommands } from './receipts.ts';
 import { addServeCommands } from './serve.ts';
-import type { AddCommands, AddLocalCommands } from './shell.ts';
+import type { AddCommands, LocalShell } from './shell.ts';
 import { addStatusCommand } from './status.ts';
+import { addToolsCommands } from './tools.ts';
 
-const IN_TERMINAL_ONLY: AddLocalCommands[] = [
+const IN_TERMINAL_ONLY: AddCommands<LocalShell>[] = [
   addServeCommands,
   addDemoCommand,
   addPolicyCommands,
@@ -28,6 +28,7 @@ const IN_TERMINAL_ONLY: AddLocalCommands[] = [
   addBackupCommands,
   addNoticesCommand,
 ];
+/** Each of these leaves out what a slash command must not have. */
 const EVERYWHERE: AddCommands[] = [
   addStatusCommand,
   addHaltCommands,
@@ -44,6 +45,6 @@ const EVERYWHERE: AddCommands[] = [
 ];
 
 export const addAllCommands: AddCommands = (parent, shell) => {
-  if (shell.launcher) for (const add of IN_TERMINAL_ONLY) add(parent, shell, shell.launcher);
+  if (shell.local) for (const add of IN_TERMINAL_ONLY) add(parent, shell);
   for (const add of EVERYWHERE) add(parent, shell);
 };

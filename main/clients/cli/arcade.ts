@@ -1,19 +1,14 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
 import type { SignIn } from '../../protocol/arcade.ts';
 import { tool as toolLine, type CatalogUpdate } from '../../protocol/catalog.ts';
 import { plural, visible } from '../../protocol/text.ts';
+import { readTextFile } from '../../system/files.ts';
 import { addAuditCommand } from './audit.ts';
+import { addFoundingCommands } from './company.ts';
 import { addHaltCommands } from './halt.ts';
 import { answerJsonLines } from './json-lines.ts';
-import { show, type AddCommands, type Shell } from './shell.ts';
+import { show, type AddCommands, type JsonFlag, type Shell } from './shell.ts';
 import { addStatusCommand } from './status.ts';
-import { addFoundingCommands } from './company.ts';
-import { readTextFile } from '../../system/files.ts';
-
-interface Printing {
-  json?: boolean;
-}
 
 interface SettingOptions {
   verifierHost?: string;
@@ -43,31 +38,27 @@ function showSyncProgress(shell: Shell): () => void {
 }
 
 const addCatalogCommands: AddCommands = (parent, shell) => {
-  const catalog = parent.command('catalog').description("give each of Arcade's tools a verb");
+  const catalog = parent.subcommand('catalog', "give each of Arcade's tools a verb");
   catalog
-    .command('classify')
-    .description('read JSON Lines of {tool, behavior}, and print the verb of each')
-    .option('--json', 'print JSON, as it does anyway')
+    .subcommand('classify', 'read JSON Lines of {tool, behavior}, and print the verb of each')
+    .withJson('print JSON, as it does anyway')
     .action(() => answerJsonLines(shell, toolLine, (tool) => shell.invoke('catalog.classify', tool)));
   catalog
-    .command('sync')
-    .description('fetch the catalog from Arcade; a verb that would get looser waits for the founder')
-    .option('--json', 'print JSON')
-    .action(async (options: Printing) => {
+    .subcommand('sync', 'fetch the catalog from Arcade; a verb that would get looser waits for the founder')
+    .withJson()
+    .action(async (options: JsonFlag) => {
       const stopShowing = process.stderr.isTTY ? showSyncProgress(shell) : undefined;
       const update = await shell.invoke('catalog.sync', {}).finally(stopShowing);
       show(shell, options, update, () => describeUpdate(update));
       if (update.held.length > 0) await shell.invoke('catalog.accept', { changes: update.held });
     });
   catalog
-    .command('import')
+    .subcommand('import', 'ask the founder to take the verbs in a file')
     .argument('<file>', 'an arcade_verbs.json')
-    .description('ask the founder to take the verbs in a file')
-    .option('--json', 'print JSON')
-    .action(async (file: string, options: Printing) => {
-      const update = await shell.invoke('catalog.import', { text: readTextFile(resolve(shell.cwd, file)) });
-      show(shell, options, update, () => describeUpdate(update));
-    });
+    .shows(
+      (file: string) => shell.invoke('catalog.import', { text: readTextFile(resolve(file)) }),
+      describeUpdate,
+    );
 };
 
 function describeSignIns(signIns: SignIn[]): string[] {
@@ -81,13 +72,13 @@ function describeSignIns(signIns: SignIn[]): string[] {
 }
 
 const addConnectCommand: AddCommands = (parent, shell) => {
+  const whoNeeds = shell.local ? 'the roles need' : "this agent's role needs";
   parent
-    .command('connect')
+    .subcommand('connect', `print the sign-in links that ${whoNeeds}`)
     .argument('[toolkit]', 'one app, such as Gmail')
-    .description(`print the sign-in links that ${shell.local ? 'the roles need' : "this agent's role needs"}`)
     .option('--role <role>', 'only this role')
-    .option('--json', 'print JSON')
-    .action(async (toolkit: string | undefined, options: Printing & { role?: string }) => {
+    .withJson()
+    .action(async (toolkit: string | undefined, options: JsonFlag & { role?: string }) => {
       if (!shell.local && !options.json)
         shell.print(
           "An agent gets only its own role's links. Connect the others on Countersign's Roles screen.",
@@ -100,48 +91,50 @@ const addConnectCommand: AddCommands = (parent, shell) => {
 async function printAccount(shell: Shell): Promise<void> {
   const { key, catalog } = await shell.invoke('arcade.status', {});
   const source = key.source === 'none' ? 'none' : `from the ${key.source}, for ${visible(key.baseUrl)}`;
-  shell.print(
-    `\nArcade key: ${source}\nCatalog: ${catalog ? plural(catalog.tools, 'tool') : 'none synced or imported'}`,
-  );
+  const size = catalog ? plural(catalog.tools, 'tool') : 'none synced or imported';
+  shell.print(`\nArcade key: ${source}\nCatalog: ${size}`);
 }
 
 const addConfigureCommand: AddCommands = (parent, shell) => {
   parent
-    .command('configure')
-    .description("ask the founder to change the verifier's address, or how long to wait for Arcade")
+    .subcommand(
+      'configure',
+      "ask the founder to change the verifier's address, or how long to wait for Arcade",
+    )
     .option('--verifier-host <host>', 'where the verifier listens')
     .option('--verifier-port <port>', 'its port', Number)
     .option('--verifier-public-url <url>', 'where the browser finds it; "" for none')
     .option('--timeout <seconds>', 'how long to wait for an answer', Number)
-    .action(async (options: SettingOptions) => {
+    .says(async (options: SettingOptions) => {
       await shell.invoke('arcade.configure', {
         verifier_host: options.verifierHost,
         verifier_port: options.verifierPort,
         verifier_public_url: options.verifierPublicUrl === '' ? null : options.verifierPublicUrl,
         timeout_seconds: options.timeout,
       });
-      shell.print('Saved.');
+      return 'Saved.';
     });
 };
 
 /** The commands of Arcade for Hermes, under the names that its users know. */
-function addArcadeGroup(parent: Command, shell: Shell): void {
-  const group = parent
-    .command('arcade')
-    .description('status, audit, connect, halt, resume and companies, as one group');
-  for (const add of [
+const addArcadeGroup: AddCommands = (parent, shell) => {
+  const group = parent.subcommand(
+    'arcade',
+    'status, audit, connect, halt, resume and companies, as one group',
+  );
+  const members = [
     addStatusCommand,
     addAuditCommand,
     addConnectCommand,
     addHaltCommands,
     addFoundingCommands,
-  ])
-    add(group, shell);
+  ];
+  for (const add of members) add(group, shell);
   if (shell.local) addConfigureCommand(group, shell);
   group.hook('postAction', async (_, action) => {
-    if (action.name() === 'status' && !action.opts<Printing>().json) await printAccount(shell);
+    if (action.name() === 'status' && !action.opts<JsonFlag>().json) await printAccount(shell);
   });
-}
+};
 
 export const addArcadeCommands: AddCommands = (parent, shell) => {
   if (shell.local) addCatalogCommands(parent, shell);

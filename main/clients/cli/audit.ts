@@ -2,8 +2,8 @@ import { InvalidArgumentError } from 'commander';
 import type { Receipt } from '../../protocol/receipt.ts';
 import { matchesFilter, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
 import { formatMoney, plural, visible, visibleJson } from '../../protocol/text.ts';
-import { runLabel, runName } from '../../protocol/wording/run-name.ts';
 import { badOutcomeOf } from '../../protocol/wording/outcome.ts';
+import { runLabel, runName } from '../../protocol/wording/run-name.ts';
 import { LOSS_UNREAD, problemText, recordedLosses, verdictOf } from '../../protocol/wording/verification.ts';
 import { show, type AddCommands, type Shell } from './shell.ts';
 
@@ -40,12 +40,12 @@ function workOrderText({ work_order: workOrder, job, origin }: Receipt): string 
 function receiptLine(receipt: Receipt, { colour, ids }: { colour: boolean; ids?: boolean }): string {
   const { ts, role, profile, verb, tool, decision, code, amount_exact, currency = 'USD', outcome } = receipt;
   const who = role && profile && role !== profile ? `${role} (${profile})` : (profile ?? role ?? 'founder');
-  const mishap = badOutcomeOf(receipt);
+  const badOutcome = badOutcomeOf(receipt);
   const details = [
     amount_exact && formatMoney(amount_exact, currency),
     amount_exact && receipt.released && 'released',
     workOrderText(receipt),
-    (outcome !== 'not_run' || mishap) && outcome,
+    (outcome !== 'not_run' || badOutcome) && outcome,
     receipt.cwd && `in ${receipt.cwd}`,
     receipt.erased && 'input erased',
     receipt.url,
@@ -53,11 +53,10 @@ function receiptLine(receipt: Receipt, { colour, ids }: { colour: boolean; ids?:
     (code ?? !profile) && receipt.reason,
   ];
   const verdict = visible(decision).padEnd(8);
-  const tint = colour && !mishap && COLOURS[decision];
-  const rest = visible(
-    [who.padEnd(18), (verb ?? '-').padEnd(5), tool, ...details.filter(Boolean)].join('  '),
-  );
-  return `${ids ? `${visible(receipt.id)}  ` : ''}${visible(ts)}  ${tint ? `\x1b[${tint}m${verdict}\x1b[0m` : verdict}  ${rest}`;
+  const tint = colour && !badOutcome && COLOURS[decision];
+  const cells = [who.padEnd(18), (verb ?? '-').padEnd(5), tool, ...details.filter(Boolean)];
+  const painted = tint ? `\x1b[${tint}m${verdict}\x1b[0m` : verdict;
+  return `${ids ? `${visible(receipt.id)}  ` : ''}${visible(ts)}  ${painted}  ${visible(cells.join('  '))}`;
 }
 
 async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number): AsyncGenerator<Receipt> {
@@ -89,9 +88,8 @@ async function verify(shell: Shell, options: AuditOptions): Promise<void> {
 
 export const addAuditCommand: AddCommands = (parent, shell) => {
   const audit = parent
-    .command('audit [work_order]')
-    .description('list receipts, one line a call, newest first')
-    .option('--json', 'print JSON Lines')
+    .subcommand('audit [work_order]', 'list receipts, one line a call, newest first')
+    .withJson('print JSON Lines')
     .option('--limit <n>', 'how many; 0 for all', count, 50)
     .option('--search <words>', 'only receipts that hold all these words')
     .option('--actions', "include the founder's own actions, such as halts and policy changes")
@@ -101,11 +99,8 @@ export const addAuditCommand: AddCommands = (parent, shell) => {
     audit.option('--follow', 'print recent receipts oldest first, then each new event as it happens');
   audit.action(async (workOrder: string | undefined, options: AuditOptions) => {
     if (options.verify) return verify(shell, options);
-    const filter: ReceiptFilter = {
-      work_order: workOrder,
-      text: options.search,
-      kind: options.actions ? undefined : 'call',
-    };
+    const kind = options.actions ? undefined : 'call';
+    const filter: ReceiptFilter = { work_order: workOrder, text: options.search, kind };
     const print = (receipt: Receipt): void =>
       shell.print(
         options.json
@@ -114,7 +109,7 @@ export const addAuditCommand: AddCommands = (parent, shell) => {
       );
     const limit = shell.local ? options.limit : Math.min(options.limit || PAGE, PAGE);
     const recent = newestFirst(shell, filter, limit);
-    if (options.follow) {
+    if (shell.local && options.follow) {
       return shell.follow(
         (event) => event.type === 'receipt' && matchesFilter(event.receipt, filter) && print(event.receipt),
         async () => (await Array.fromAsync(recent)).reverse().forEach(print),

@@ -8,7 +8,7 @@ import { reviewWarnings } from '../../protocol/wording/hand-edits.ts';
 import { readTextFile } from '../../system/files.ts';
 import { CATALOG_OPTION, warningLines } from './policy.ts';
 import { replayLines } from './replay-text.ts';
-import { columns, show, type AddCommands, type Shell } from './shell.ts';
+import { columns, indented, show, type AddCommands, type Shell } from './shell.ts';
 
 interface Flags {
   json?: boolean;
@@ -30,7 +30,7 @@ const settingOption = (): Option =>
 const planOption = ({ local }: Shell): Option =>
   new Option('--plan', 'show what would change, and stop').hideHelp(!local);
 
-/** A slug holds neither a dot nor a slash. */
+/** The name of a template or a draft holds neither a dot nor a slash. */
 const isPath = (source: string): boolean => /[./\\]/.test(source);
 
 const numbered = (lines: string[]): string[] =>
@@ -38,11 +38,11 @@ const numbered = (lines: string[]): string[] =>
 
 function describeOffers(heading: string, offers: Offer[]): string[] {
   const rows = offers.map(({ source, roles, apps }) => [
-    `  ${source}`,
+    source,
     plural(roles.length, 'role'),
     apps.join(', '),
   ]);
-  return offers.length > 0 ? [heading, ...columns(rows), ''] : [];
+  return offers.length > 0 ? [heading, ...indented(columns(rows)), ''] : [];
 }
 
 function describeRoles({ roles }: CompanyView): string[] {
@@ -116,35 +116,29 @@ async function moveDial(shell: Shell, setting: DialSetting, flags: Flags): Promi
 
 /** `templates`, `found` and `mode`, which the `arcade` group has too. */
 export const addFoundingCommands: AddCommands = (parent, shell) => {
+  parent.subcommand('templates', "list the company templates, and your agents' drafts").shows(
+    () => shell.invoke('company.templates', {}),
+    ({ templates, drafts }) => [
+      ...describeOffers('Templates', templates),
+      ...describeOffers('Drafts', drafts),
+      'Start one with `found NAME`.',
+    ],
+  );
   parent
-    .command('templates')
-    .description("list the company templates, and your agents' drafts")
-    .option('--json', 'print JSON')
-    .action(async (flags: Flags) => {
-      const offers = await shell.invoke('company.templates', {});
-      show(shell, flags, offers, () => [
-        ...describeOffers('Templates', offers.templates),
-        ...describeOffers('Drafts', offers.drafts),
-        'Start one with `found NAME`.',
-      ]);
-    });
-  parent
-    .command('found')
-    .description('found a company: a policy, a profile for each role, a board and a schedule')
+    .subcommand('found', 'found a company: a policy, a profile for each role, a board and a schedule')
     .argument('<source>', shell.local ? 'a template, a draft or the path of a spec' : 'a template or a draft')
     .addArgument(settingArgument())
     .addOption(settingOption())
     .addOption(planOption(shell))
-    .option('--json', 'print JSON')
+    .withJson()
     .action((source: string, setting: DialSetting | undefined, flags: Flags) =>
       found(shell, source, { ...flags, setting: setting ?? flags.setting }),
     );
   parent
-    .command('mode')
-    .description("show or move the company's dial")
+    .subcommand('mode', "show or move the company's dial")
     .addArgument(settingArgument())
     .addOption(planOption(shell))
-    .option('--json', 'print JSON')
+    .withJson()
     .action((setting: DialSetting | undefined, flags: Flags) =>
       setting ? moveDial(shell, setting, flags) : showDial(shell, flags),
     );
@@ -154,13 +148,11 @@ export const addCompanyCommands: AddCommands = (parent, shell) => {
   addFoundingCommands(parent, shell);
   if (!shell.local) return;
   parent
-    .command('company')
-    .description('work with a company spec, changing nothing')
-    .command('policy <spec>')
-    .description('print the policy that a spec file or a template gives')
+    .subcommand('company', 'work with a company spec, changing nothing')
+    .subcommand('policy <spec>', 'print the policy that a spec file or a template gives')
     .addOption(settingOption())
     .option(...CATALOG_OPTION)
-    .option('--json', 'print JSON')
+    .withJson()
     .action(async (name: string, flags: Flags & { catalog?: string }) => {
       const catalog = flags.catalog === undefined ? undefined : readTextFile(flags.catalog);
       const spec = TEMPLATES.includes(name) && !existsSync(name) ? name : { name, text: readTextFile(name) };

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
-import { messageOf, Refusal, refusalOf, type Failure } from '../../protocol/errors.ts';
 import { parseExactJson, parseObject } from '../../protocol/call.ts';
+import { messageOf, Refusal, refusalOf, type Failure } from '../../protocol/errors.ts';
 import { filesIn } from '../../system/paths.ts';
 
 /** Where the app last said that it listens. It may have died since. */
@@ -31,9 +31,7 @@ export class EndpointClient {
     const headers = { Authorization: `Bearer ${this.#token}`, 'Content-Type': 'application/json' };
     let response: IncomingMessage;
     try {
-      const sent = request(this.#url + path, { method, headers, signal }).end(
-        body === undefined ? undefined : JSON.stringify(body),
-      );
+      const sent = request(this.#url + path, { method, headers, signal }).end(JSON.stringify(body));
       [response] = (await once(sent, 'response')) as [IncomingMessage];
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ECONNREFUSED')

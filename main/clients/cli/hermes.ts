@@ -4,10 +4,11 @@ import { messageOf, Refusal } from '../../protocol/errors.ts';
 import type { HermesStatus, ProfileCoverage } from '../../protocol/hermes.ts';
 import { decodeText, SECOND, visible } from '../../protocol/text.ts';
 import { readTextFile } from '../../system/files.ts';
-import type { Launcher, LocalHermes } from '../launcher.ts';
+import type { LocalHermes } from '../launcher.ts';
 import { EndpointClient } from './endpoint-client.ts';
-import { columns, show, type AddCommands, type Shell } from './shell.ts';
+import { columns, indented, repeatable, type AddCommands, type LocalShell } from './shell.ts';
 import { standardInput } from './standard-input.ts';
+import { gapLines } from './status.ts';
 
 type Checked = ProfileCoverage & { ok: boolean };
 
@@ -15,17 +16,12 @@ interface Options {
   profile?: string[];
   badges?: string;
   url?: string;
-  json?: boolean;
 }
 
 const CHECKS_AT_ONCE = 4;
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
-const PROFILE_OPTION = [
-  '--profile <name>',
-  'only this profile; repeat it for more',
-  (name: string, names: string[] = []): string[] => [...names, name],
-] as const;
+const PROFILE_OPTION = ['--profile <name>', 'only this profile; repeat it for more', repeatable] as const;
 
 /** `doctor` has seen a Hermes load the plugin, so a profile that passed it is more than ready. */
 function rowOf({ name, state, cause, processes, ok }: ProfileCoverage & { ok?: boolean }): string[] {
@@ -40,10 +36,8 @@ function describe({ root, profiles, gaps }: HermesStatus): string[] {
   if (profiles.length === 0) return [`No Hermes was found in ${root}. Run Hermes once, or set HERMES_HOME.`];
   return [
     `Hermes in ${root}`,
-    ...columns(
-      profiles.map(rowOf).map(([name, state = '', cause = '']) => [`  ${name}`, state, visible(cause)]),
-    ),
-    ...(gaps.length > 0 ? ['', 'Not covered', ...gaps.map((gap) => `  - ${visible(gap)}`)] : []),
+    ...indented(columns(profiles.map((profile) => rowOf(profile).map(visible)))),
+    ...gapLines(gaps),
     ...(profiles.some(({ installHelps, state }) => installHelps && state !== 'elsewhere')
       ? ['', 'Run `countersign hermes install` to install, repair or update the plugin.']
       : []),
@@ -54,7 +48,7 @@ function describe({ root, profiles, gaps }: HermesStatus): string[] {
 }
 
 /** The badges that the user already holds, by profile, if they gave any. */
-async function heldBadges(shell: Shell, options: Options): Promise<Record<string, string> | undefined> {
+async function heldBadges(shell: LocalShell, options: Options): Promise<Record<string, string> | undefined> {
   const { profile: names, badges: file } = options;
   if (file === undefined) {
     const badge = shell.env.COUNTERSIGN_BADGE?.trim();
@@ -82,7 +76,7 @@ function tunnelOrigin(address: string): string {
   throw new Refusal('usage', "--url must be this machine's end of a tunnel, like http://127.0.0.1:8766.");
 }
 
-async function install(shell: Shell, launcher: Launcher, options: Options): Promise<string> {
+async function install(shell: LocalShell, options: Options): Promise<string> {
   const badges = await heldBadges(shell, options);
   if (options.url === undefined) {
     const installing = badges
@@ -92,7 +86,7 @@ async function install(shell: Shell, launcher: Launcher, options: Options): Prom
   }
   if (!badges) throw new Refusal('usage', '--url needs a badge, in COUNTERSIGN_BADGE or --badges.');
   // On a server no gate runs to take a command, because the app is at the far end of an SSH tunnel.
-  const [url, hermes] = [tunnelOrigin(options.url), await launcher.localHermes(shell.env)];
+  const [url, hermes] = [tunnelOrigin(options.url), await shell.launcher.localHermes(shell.env)];
   for (const [name, badge] of Object.entries(badges)) {
     const app = new EndpointClient(url, badge);
     await hermes.install(name, badge, url, async () => {
@@ -116,7 +110,8 @@ async function check(hermes: LocalHermes, profile: ProfileCoverage): Promise<Che
   }
 }
 
-async function doctor(shell: Shell, hermes: LocalHermes, options: Options): Promise<void> {
+async function doctor(shell: LocalShell, options: Options): Promise<HermesStatus & { ok: boolean }> {
+  const hermes = await shell.launcher.localHermes(shell.env);
   const status = await shell.invoke('hermes.status', {});
   for (const name of options.profile ?? []) hermes.requireProfile(status.root, name);
   const wanted = status.profiles.filter(({ name }) => options.profile?.includes(name) ?? true);
@@ -125,33 +120,23 @@ async function doctor(shell: Shell, hermes: LocalHermes, options: Options): Prom
     const batch = wanted.slice(profiles.length, profiles.length + CHECKS_AT_ONCE);
     profiles.push(...(await Promise.all(batch.map((profile) => check(hermes, profile)))));
   }
-  const report = { ...status, profiles, ok: profiles.length > 0 && profiles.every(({ ok }) => ok) };
-  show(shell, options, report, () => describe(report));
-  shell.exitCode = report.ok ? 0 : 1;
+  return { ...status, profiles, ok: profiles.length > 0 && profiles.every(({ ok }) => ok) };
 }
 
 export const addHermesCommands: AddCommands = (parent, shell) => {
-  const { launcher } = shell;
-  if (!launcher) return;
-  const hermes = parent.command('hermes').description("manage the plugin in Hermes's profiles");
+  if (!shell.local) return;
+  const hermes = parent.subcommand('hermes', "manage the plugin in Hermes's profiles");
   hermes
-    .command('status')
-    .description('show which profiles are governed, and what is not covered')
-    .option('--json', 'print JSON')
-    .action(async (options: Options) => {
-      const status = await shell.invoke('hermes.status', {});
-      show(shell, options, status, () => describe(status));
-    });
+    .subcommand('status', 'show which profiles are governed, and what is not covered')
+    .shows(() => shell.invoke('hermes.status', {}), describe);
   hermes
-    .command('install')
-    .description('install, repair or update the plugin; issuing a badge needs a card')
+    .subcommand('install', 'install, repair or update the plugin; issuing a badge needs a card')
     .option(...PROFILE_OPTION)
     .option('--badges <file>', 'use the badges that `init` printed (- for standard input), with no card')
     .option('--url <url>', 'on a server: its end of an SSH tunnel to the app')
-    .action(async (options: Options) => shell.print(await install(shell, launcher, options)));
+    .says((options: Options) => install(shell, options));
   hermes
-    .command('restart')
-    .description('reload or restart each gateway that has yet to load the plugin')
+    .subcommand('restart', 'reload or restart each gateway that has yet to load the plugin')
     .option(...PROFILE_OPTION)
     .action(async ({ profile: profiles }: Options) => {
       const { message, ok } = await shell.invoke('hermes.restart', { profiles });
@@ -159,16 +144,18 @@ export const addHermesCommands: AddCommands = (parent, shell) => {
       if (!ok) shell.exitCode = 1;
     });
   hermes
-    .command('uninstall')
-    .description('remove the plugin and put the settings back; needs a card')
+    .subcommand('uninstall', 'remove the plugin and put the settings back; needs a card')
     .option(...PROFILE_OPTION)
-    .action(async ({ profile: profiles }: Options) => {
-      shell.print((await shell.invoke('hermes.uninstall', { profiles })).message);
-    });
+    .says(
+      async ({ profile: profiles }: Options) =>
+        (await shell.invoke('hermes.uninstall', { profiles })).message,
+    );
   hermes
-    .command('doctor')
-    .description('start Hermes in each profile, and check that it reaches the app')
+    .subcommand('doctor', 'start Hermes in each profile, and check that it reaches the app')
     .option(...PROFILE_OPTION)
-    .option('--json', 'print JSON')
-    .action(async (options: Options) => doctor(shell, await launcher.localHermes(shell.env), options));
+    .shows(
+      (options: Options) => doctor(shell, options),
+      describe,
+      ({ ok }) => !ok,
+    );
 };

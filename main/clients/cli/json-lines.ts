@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
 import type { z } from 'zod';
-import { messageOf, Refusal } from '../../protocol/errors.ts';
 import { parseObject } from '../../protocol/call.ts';
-import { visibleJson } from '../../protocol/text.ts';
+import { messageOf, Refusal } from '../../protocol/errors.ts';
 import { parseInput } from '../../protocol/input.ts';
+import { visibleJson } from '../../protocol/text.ts';
 import type { Shell } from './shell.ts';
 import { standardInput } from './standard-input.ts';
 

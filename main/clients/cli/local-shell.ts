@@ -1,20 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal } from '../../protocol/errors.ts';
 import type { Invoke, Requested } from '../../protocol/client.ts';
+import { Refusal } from '../../protocol/errors.ts';
 import type { ServiceEvent } from '../../protocol/events.ts';
 import type { Notice } from '../../protocol/status.ts';
 import { dataFolder, filesIn, type Environment } from '../../system/paths.ts';
 import type { Launcher, OwnStore } from '../launcher.ts';
 import { announcedUrl, EndpointClient } from './endpoint-client.ts';
 import { describeNotice } from './notices.ts';
-import { outputOf, type Shell } from './shell.ts';
+import { outputOf, type LocalShell } from './shell.ts';
 
+const CALLER = { kind: 'cli' } as const;
 const PATIENCE = 30_000;
 const ANSWER_SECONDS = 300;
 const STATUS_SECONDS = 8;
-/** Others may rightly take minutes. `status` is how a person learns that the app has stalled, and `policy check` goes on without the second. */
+// Other commands may rightly take minutes. `status` is how a person learns that the app has stalled, and
+// `policy check` can do without `tools.toolkits`.
 const MUST_BE_QUICK = ['status', 'tools.toolkits'];
 const STALLED =
   `Countersign is running but has not answered for ${STATUS_SECONDS} seconds, so it decides no calls. ` +
@@ -39,18 +41,17 @@ async function askApp(app: EndpointClient, name: string, input: unknown): Promis
 }
 
 /** Commands go to the running app. With none, this process opens the store itself, until `close`. */
-export function localShell(env: Environment, launcher: Launcher): Shell & { close(): Promise<void> } {
+export function localShell(env: Environment, launcher: Launcher): LocalShell {
   const home = dataFolder(env);
   const startedAt = Date.now();
   let own: OwnStore | undefined;
-  let computer: OwnStore | undefined;
+  let storeless: OwnStore | undefined;
   let hasReadReceipts = false;
 
   /** The command may have run into damage, and what it printed then lacks what the repair could not save. */
   async function printNewNotices(): Promise<void> {
     const app = hasReadReceipts ? runningApp(home) : undefined;
-    const asking =
-      own?.request('notices.list', {}, { kind: 'cli' }) ?? (app && askApp(app, 'notices.list', {}));
+    const asking = own?.request('notices.list', {}, CALLER) ?? (app && askApp(app, 'notices.list', {}));
     const notices = asking ? (outputOf(await asking) as Notice[]) : [];
     for (const notice of notices.filter(({ at }) => at >= startedAt))
       console.error(describeNotice(notice).join('\n'));
@@ -59,7 +60,7 @@ export function localShell(env: Environment, launcher: Launcher): Shell & { clos
   async function request(name: string, input: unknown): Promise<Requested<unknown>> {
     const { declarationOf } = await import('../../protocol/commands.ts');
     if (declarationOf(name)?.does === 'computes')
-      return (computer ??= await launcher.openWithoutStore(env)).request(name, input, { kind: 'cli' });
+      return (storeless ??= await launcher.openWithoutStore(env)).request(name, input, CALLER);
     hasReadReceipts ||= name === 'receipts.list';
     // An endpoint.json may be stale, and its port another program's by now: the lock tells who is right.
     for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(50)) {
@@ -72,7 +73,8 @@ export function localShell(env: Environment, launcher: Launcher): Shell & { clos
       const store = own ?? (await launcher.openStore(env, name));
       if (!store) continue;
       if (!store.isBlank) own = store;
-      return store.request(name, input, { kind: 'cli' });
+      // A blank store is opened anew for each request, and an upload makes many.
+      return store.request(name, input, CALLER).finally(() => store.isBlank && store.close());
     }
     throw new Refusal('unreachable', `Another Countersign process holds ${home} and does not answer.`);
   }
@@ -90,7 +92,7 @@ export function localShell(env: Environment, launcher: Launcher): Shell & { clos
       const app = runningApp(home);
       if (!app) throw new Refusal('not_running', 'Countersign is not running.');
       const events = await app.open('GET', '/v1/events');
-      await onOpen?.();
+      await onOpen();
       try {
         for await (const line of createInterface({ input: events }))
           listener(JSON.parse(line) as ServiceEvent);

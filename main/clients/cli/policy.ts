@@ -1,10 +1,11 @@
 import { dirname, resolve } from 'node:path';
+import type { z } from 'zod';
 import { messageOf } from '../../protocol/errors.ts';
 import { invalidPolicy, question, type FileCheck, type PolicySource } from '../../protocol/policy.ts';
 import { formatProblem, plural, visibleLines, type Problem } from '../../protocol/text.ts';
 import { readTextFile } from '../../system/files.ts';
 import { answerJsonLines } from './json-lines.ts';
-import { show, type AddCommands, type Shell } from './shell.ts';
+import { show, type AddCommands, type LocalShell, type Shell } from './shell.ts';
 
 export const CATALOG_OPTION = [
   '--catalog <file>',
@@ -71,13 +72,12 @@ function describeLoaded({ rules, roles, sound }: NonNullable<FileCheck['loaded']
     : `The policy loads (${size}), but may not do what you meant. Read the warnings.`;
 }
 
-export const addPolicyCommands: AddCommands = (parent, shell) => {
-  const policy = parent.command('policy').description('check a policy file, or try calls against one');
+export const addPolicyCommands: AddCommands<LocalShell> = (parent, shell) => {
+  const policy = parent.subcommand('policy', 'check a policy file, or try calls against one');
   policy
-    .command('check <file>')
-    .description('report each mistake with its line')
+    .subcommand('check <file>', 'report each mistake with its line')
     .option(...CATALOG_OPTION)
-    .option('--json', 'print JSON')
+    .withJson()
     .action(async (file: string, options: FileOptions) => {
       const { loaded, problems, warnings } = await checkFile(shell, file, options);
       show(shell, options, { ok: Boolean(loaded), problems, warnings }, () => [
@@ -88,23 +88,21 @@ export const addPolicyCommands: AddCommands = (parent, shell) => {
       if (!loaded) shell.exitCode = 1;
     });
   policy
-    .command('schema')
-    .description('print the JSON Schema of a policy, for editors')
-    .action(async () => shell.print(JSON.stringify(await shell.invoke('policy.schema', {}), null, 2)));
+    .subcommand('schema', 'print the JSON Schema of a policy, for editors')
+    .says(async () => JSON.stringify(await shell.invoke('policy.schema', {}), null, 2));
   policy
-    .command('decide <file>')
-    .description('decide the calls on standard input, one JSON object a line, by the role policy alone')
+    .subcommand(
+      'decide <file>',
+      'decide the calls on standard input, one JSON object a line, by the role policy alone',
+    )
     .option(...CATALOG_OPTION)
-    .option('--json', 'print JSON, as it always does')
+    .withJson('print JSON, as it always does')
     .action(async (file: string, options: FileOptions) => {
       const source = await requirePolicy(shell, file, options);
       // Standard input may stay open for long, and the app could not start while this process held its store.
-      await shell.close?.();
-      await answerJsonLines(
-        shell,
-        question,
-        (asked) => shell.invoke('policy.decide', { ...asked, policy: source }),
-        { allowed: false },
-      );
+      await shell.close();
+      const decide = (asked: z.output<typeof question>): unknown =>
+        shell.invoke('policy.decide', { ...asked, policy: source });
+      await answerJsonLines(shell, question, decide, { allowed: false });
     });
 };

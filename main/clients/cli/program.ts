@@ -1,8 +1,8 @@
-import { Command, CommanderError, Option } from 'commander';
+import { CommanderError, Option, type Command } from 'commander';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
 import { visibleLines } from '../../protocol/text.ts';
 import { APP_VERSION } from '../../system/paths.ts';
-import type { AddCommands, Shell } from './shell.ts';
+import { ShellCommand, type AddCommands, type Shell } from './shell.ts';
 
 /** Refusals that mean the command was called wrongly. */
 const WRONG_CALLS = ['usage', 'invalid_input', 'unreadable_file'];
@@ -26,7 +26,7 @@ export async function runCommandLine(
   shell: Shell,
   printError: (text: string) => void,
 ): Promise<number> {
-  const program = new Command('countersign')
+  const program = new ShellCommand(shell, 'countersign')
     .description('Decides every tool call of your agents. With no command, starts the tray app.')
     .version(APP_VERSION)
     .exitOverride()

@@ -1,6 +1,6 @@
 import type { Replay } from '../../protocol/policy.ts';
-import { replaySummary } from '../../protocol/wording/replay-summary.ts';
 import { visible } from '../../protocol/text.ts';
+import { replaySummary } from '../../protocol/wording/replay-summary.ts';
 
 /** What a policy would have changed in recent calls. */
 export function replayLines(replay: Replay): string[] {

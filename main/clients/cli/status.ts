@@ -1,7 +1,8 @@
-import { ago, formatMoney, plural, visible } from '../../protocol/text.ts';
+import type { Stop } from '../../protocol/halt.ts';
 import type { RoleSummary, Status } from '../../protocol/status.ts';
+import { ago, formatMoney, plural, visible } from '../../protocol/text.ts';
 import { describeNotice } from './notices.ts';
-import { show, type AddCommands } from './shell.ts';
+import type { AddCommands } from './shell.ts';
 
 const NAMED_PROFILES = 5;
 
@@ -35,34 +36,34 @@ function describeGate({ version, url, outage }: Status): string {
   );
 }
 
-function describeStatus(status: Status, gaps: string[]): string[] {
+export const gapLines = (gaps: string[]): string[] =>
+  gaps.length > 0 ? ['', 'Not covered', ...gaps.map((gap) => `  - ${visible(gap)}`)] : [];
+
+const haltLine = ({ by, at, reason }: Stop): string =>
+  `HALTED by ${by} ${ago(Date.now() - at)}${reason ? `: ${visible(reason)}` : '.'}`;
+
+function describeStatus(status: Status & { not_covered: string[] }): string[] {
   const { halt, unsavedStop, waiting, notices, roles } = status;
   return [
     describeGate(status),
-    ...(halt
-      ? [
-          `HALTED by ${halt.by} ${ago(Date.now() - halt.at)}${halt.reason ? `: ${visible(halt.reason)}` : '.'}`,
-        ]
-      : []),
+    ...(halt ? [haltLine(halt)] : []),
     ...(unsavedStop ? [`A restart would undo the last halt, pause or revocation. ${unsavedStop}`] : []),
     ...(waiting > 0 ? [`${plural(waiting, 'card is', 'cards are')} waiting.`] : []),
     ...(notices.length > 0
       ? ['', ...notices.flatMap(describeNotice), 'Mark them as read with `countersign notices --dismiss`.']
       : []),
     ...(roles.length > 0 ? ['', 'Roles', ...roles.flatMap(describeRole)] : []),
-    ...(gaps.length > 0 ? ['', 'Not covered', ...gaps.map((gap) => `  - ${visible(gap)}`)] : []),
+    ...gapLines(status.not_covered),
   ];
 }
 
 export const addStatusCommand: AddCommands = (parent, shell) => {
-  parent
-    .command('status')
-    .description('show the gate, the roles, and what is not covered')
-    .option('--json', 'print JSON')
-    .action(async (options: { json?: boolean }) => {
-      const status = await shell.invoke('status', {});
-      const gaps = await shell.invoke('status.gaps', {});
-      show(shell, options, { ...status, not_covered: gaps }, () => describeStatus(status, gaps));
-      if (status.outage || status.unsavedStop) shell.exitCode = 1;
-    });
+  parent.subcommand('status', 'show the gate, the roles, and what is not covered').shows(
+    async () => ({
+      ...(await shell.invoke('status', {})),
+      not_covered: await shell.invoke('status.gaps', {}),
+    }),
+    describeStatus,
+    ({ outage, unsavedStop }) => outage || unsavedStop,
+  );
 };

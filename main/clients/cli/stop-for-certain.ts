@@ -19,7 +19,7 @@ export async function stopForCertain(
   target: StopTarget,
   reason = '',
 ): Promise<boolean> {
-  if (!shell.launcher) return request.then(() => true);
+  if (!shell.local) return request.then(() => true);
   const tooSlow = sleep(PATIENCE, undefined, { ref: false }).then(() => {
     throw new Error('The app is slow to answer.');
   });

@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline';
+import type { Device } from '../../protocol/caller.ts';
 import { raiserOf, type Card } from '../../protocol/card.ts';
+import type { GateClient } from '../../protocol/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { formatMoney, visible, visibleJson, visibleLines } from '../../protocol/text.ts';
 import { runLabel, runName } from '../../protocol/wording/run-name.ts';
-import type { GateClient } from '../../protocol/client.ts';
-import type { Device } from '../../protocol/caller.ts';
 import { replayLines } from './replay-text.ts';
 import { hasTerminal, standardInput } from './standard-input.ts';
 
@@ -23,21 +23,20 @@ async function describe(founder: GateClient, card: Card, reveal: boolean): Promi
   const lines = [card.title, ...card.warnings.map((warning) => `WARNING: ${visible(warning)}`)];
   if (card.kind === 'request') {
     lines.push(`Asked by ${card.askedBy}.`, ...card.lines.map(visible));
-    const tried =
-      card.policyText === undefined
-        ? undefined
-        : await founder.invoke('policy.preview', { text: card.policyText });
-    if (tried?.ok) lines.push(...replayLines(tried));
+    if (card.policyText !== undefined) {
+      const tried = await founder.invoke('policy.preview', { text: card.policyText });
+      if (tried.ok) lines.push(...replayLines(tried));
+    }
   } else {
     const { profile, origin, workOrder, job, cwd, money, preview } = card;
     const run = workOrder && runLabel(runName({ workOrder, origin, job }));
     lines.push(visible([`Profile ${profile}`, origin, run].filter(Boolean).join(' · ')));
     if (cwd) lines.push(`In ${visible(cwd)}`);
     if (card.lastRun) lines.push(visible(card.lastRun));
-    if (money?.perDay)
-      lines.push(
-        `${formatMoney(money.spentToday, money.currency)} of ${formatMoney(money.perDay, money.currency)} used today.`,
-      );
+    if (money?.perDay) {
+      const [spent, limit] = [money.spentToday, money.perDay].map((sum) => formatMoney(sum, money.currency));
+      lines.push(`${spent} of ${limit} used today.`);
+    }
     if (preview) lines.push(visible(preview.action), ...(preview.argv ? [visibleJson(preview.argv)] : []));
     const input = reveal ? await founder.invoke('cards.reveal', { id: card.id }) : card.input;
     lines.push(...visibleJson(input, 2).split('\n'));
@@ -114,12 +113,8 @@ export function answerCardsInTerminal(
     const [, word = '', rest] = /^\s*(\S*)\s*(.*)$/.exec(line) ?? [];
     const choice = word.toLowerCase();
     const approve = ['y', 'yes', 'a', 'approve'].includes(choice);
-    if (choice === 'halt' || choice === 'h') {
-      return founder.invoke('halt', { reason: rest });
-    }
-    if (choice === 'resume') {
-      return founder.invoke('resume', {});
-    }
+    if (['h', 'halt'].includes(choice)) return founder.invoke('halt', { reason: rest });
+    if (choice === 'resume') return founder.invoke('resume', {});
     const reveal = ['r', 'reveal'].includes(choice);
     if (!approve && !reveal && !['n', 'no', 'd', 'deny'].includes(choice)) return say(HELP);
     if (id === undefined || id !== shown) return say('No card was waiting for that answer.');

@@ -3,12 +3,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isObject, numberText, type Json } from '../../protocol/call.ts';
 import { formatProblem, plural, visible } from '../../protocol/text.ts';
+import type { CheckedFile, DefinitionListing, Jw3Status } from '../../protocol/tools.ts';
 import { usersLine } from '../../protocol/wording/tool-users.ts';
 import { readTextFile } from '../../system/files.ts';
 import { bundledPath } from '../../system/paths.ts';
-import { columns, show, type AddCommands, type Shell } from './shell.ts';
-
-export const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+import { columns, indented, linesOr, type AddCommands } from './shell.ts';
 
 const isScalar = (value: Json): boolean =>
   typeof value !== 'object' || value === null || numberText(value) !== undefined;
@@ -25,76 +24,57 @@ function outline(value: Json): string[] {
   return members.length > 0 ? members : ['none'];
 }
 
-const addJw3Status: AddCommands = (parent, shell) => {
-  parent
-    .command('jw3-status')
-    .description('show JW3 positions and risk')
-    .option('--json', 'print JSON')
-    .action(async (format: { json?: boolean }) => {
-      const status = await shell.invoke('jw3.status', {});
-      const parts = Object.entries({ Positions: status.positions, Risk: status.risk });
-      show(shell, format, status, () =>
-        parts.flatMap(([title, { result, error }]) => [title, ...indented(outline(error ?? result ?? null))]),
-      );
-      if (parts.some(([, { error }]) => error)) shell.exitCode = 1;
-    });
-};
-
-/** A file, or else a definition that ships with the app. */
-function definitionText(shell: Shell, name: string): string {
-  const [own, bundled] = [resolve(shell.cwd, name), bundledPath('policies/tools', `${name}.yaml`)];
-  return readTextFile(/^\w+$/.test(name) && existsSync(bundled) ? bundled : own);
+function jw3Lines({ positions, risk }: Jw3Status): string[] {
+  const part = ({ result, error }: typeof risk): string[] => indented(outline(error ?? result ?? null));
+  return ['Positions', ...part(positions), 'Risk', ...part(risk)];
 }
 
-const addDefinitionCommands: AddCommands = (parent, shell) => {
-  const tools = parent.command('tools').description('local programs as typed tools');
-  tools
-    .command('list')
-    .description('show accepted definitions, and files that wait for you')
-    .option('--json', 'print JSON')
-    .action(async (format: { json?: boolean }) => {
-      const listing = await shell.invoke('tools.list', {});
-      const lines = [
-        ...listing.toolkits.flatMap(({ toolkit, program, installed, tools: members }) => [
-          `${toolkit}: ${program}${installed ? '' : ' (not found)'}`,
-          ...indented(
-            columns(members.map((tool) => [tool.name, tool.verb, tool.exit ? 'exit' : '', usersLine(tool)])),
-          ),
-        ]),
-        ...listing.offers.flatMap(({ path, problems }) => [`Not accepted: ${path}`, ...indented(problems)]),
-      ];
-      show(shell, format, listing, () => (lines.length > 0 ? lines : ['There are no command tools.']));
-    });
-  tools
-    .command('check <file>')
-    .description('report each mistake in a definition with its line')
-    .option('--json', 'print JSON')
-    .action(async (file: string, format: { json?: boolean }) => {
-      const checked = await shell.invoke('tools.check', { text: definitionText(shell, file) });
-      show(shell, format, checked, () =>
-        checked.ok
-          ? [`The definition is sound: ${plural(checked.tools.length, 'tool')}.`]
-          : checked.problems.map((problem) => formatProblem(file, problem)),
-      );
-      if (!checked.ok) shell.exitCode = 1;
-    });
-  tools
-    .command('add <file>')
-    .description('ask the founder to accept a definition; jw3 names the bundled one')
-    .action(async (file: string) => {
-      const added = await shell.invoke('tools.accept', { text: definitionText(shell, file) });
-      shell.print(visible(`Accepted ${plural(added.tools.length, 'tool')}, run by ${added.program}.`));
-    });
-  tools
-    .command('remove <toolkit>')
-    .description('ask the founder to remove a definition')
-    .action(async (toolkit: string) => {
-      await shell.invoke('tools.remove', { toolkit });
-      shell.print('Removed.');
-    });
-};
+function listingLines({ toolkits, offers }: DefinitionListing): string[] {
+  const accepted = toolkits.flatMap(({ toolkit, program, installed, tools }) => {
+    const rows = tools.map((tool) => [tool.name, tool.verb, tool.exit ? 'exit' : '', usersLine(tool)]);
+    return [`${toolkit}: ${program}${installed ? '' : ' (not found)'}`, ...indented(columns(rows))];
+  });
+  const offered = offers.flatMap(({ path, problems }) => [`Not accepted: ${path}`, ...indented(problems)]);
+  return linesOr([...accepted, ...offered], 'There are no command tools.');
+}
+
+function checkLines({ ok, tools, problems }: CheckedFile, file: string): string[] {
+  if (ok) return [`The definition is sound: ${plural(tools.length, 'tool')}.`];
+  return problems.map((problem) => formatProblem(file, problem));
+}
+
+/** The definition of that name which ships with the app, or else a file. */
+function definitionText(name: string): string {
+  const bundled = bundledPath('policies/tools', `${name}.yaml`);
+  return readTextFile(/^\w+$/.test(name) && existsSync(bundled) ? bundled : resolve(name));
+}
 
 export const addToolsCommands: AddCommands = (parent, shell) => {
-  addJw3Status(parent, shell);
-  if (shell.local) addDefinitionCommands(parent, shell);
+  parent.subcommand('jw3-status', 'show JW3 positions and risk').shows(
+    () => shell.invoke('jw3.status', {}),
+    jw3Lines,
+    ({ positions, risk }) => positions.error || risk.error,
+  );
+  if (!shell.local) return;
+  const tools = parent.subcommand('tools', 'local programs as typed tools');
+  tools
+    .subcommand('list', 'show accepted definitions, and files that wait for you')
+    .shows(() => shell.invoke('tools.list', {}), listingLines);
+  tools.subcommand('check <file>', 'report each mistake in a definition with its line').shows(
+    (file: string) => shell.invoke('tools.check', { text: definitionText(file) }),
+    checkLines,
+    ({ ok }) => !ok,
+  );
+  tools
+    .subcommand('add <file>', 'ask the founder to accept a definition; jw3 names the bundled one')
+    .says(async (file: string) => {
+      const added = await shell.invoke('tools.accept', { text: definitionText(file) });
+      return visible(`Accepted ${plural(added.tools.length, 'tool')}, run by ${added.program}.`);
+    });
+  tools
+    .subcommand('remove <toolkit>', 'ask the founder to remove a definition')
+    .says(async (toolkit: string) => {
+      await shell.invoke('tools.remove', { toolkit });
+      return 'Removed.';
+    });
 };

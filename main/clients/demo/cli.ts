@@ -1,18 +1,17 @@
 import { Refusal } from '../../protocol/errors.ts';
-import type { AddLocalCommands, Shell } from '../cli/shell.ts';
+import type { AddCommands, LocalShell } from '../cli/shell.ts';
 import { untilInterrupted } from '../cli/signals.ts';
 import { hasTerminal } from '../cli/standard-input.ts';
 import { answerCardsInTerminal, terminalDevice } from '../cli/terminal-cards.ts';
 import { canOpenWindows } from '../desktop/display.ts';
-import type { Launcher } from '../launcher.ts';
 import type { Demo } from './demo.ts';
 
-async function playInTerminal(demo: Demo, shell: Shell, launcher: Launcher): Promise<void> {
+async function playInTerminal(demo: Demo, shell: LocalShell): Promise<void> {
   const canAnswer = hasTerminal();
   const interrupted = untilInterrupted();
   let stopCards: (() => void) | undefined;
   try {
-    const gate = await demo.open(launcher, canAnswer ? 'terminal' : 'nowhere');
+    const gate = await demo.open(shell.launcher, canAnswer ? 'terminal' : 'nowhere');
     await gate.listen();
     if (canAnswer) stopCards = answerCardsInTerminal(gate.connect(terminalDevice()));
     await Promise.race([demo.play({ print: (line) => shell.print(line) }), interrupted]);
@@ -22,10 +21,9 @@ async function playInTerminal(demo: Demo, shell: Shell, launcher: Launcher): Pro
   }
 }
 
-export const addDemoCommand: AddLocalCommands = (parent, shell, launcher) => {
+export const addDemoCommand: AddCommands<LocalShell> = (parent, shell) => {
   parent
-    .command('demo')
-    .description('watch scripted agents go through the real gate; needs no key, account or Hermes')
+    .subcommand('demo', 'watch scripted agents go through the real gate; needs no key, account or Hermes')
     .argument('[name]', 'the story to play', 'tour')
     .option('--terminal', 'play it in this terminal, even where there is a display')
     .option('--list', 'list the stories')
@@ -37,11 +35,11 @@ export const addDemoCommand: AddLocalCommands = (parent, shell, launcher) => {
       const story = STORIES.find((each) => each.name === name);
       if (!story) throw new Refusal('usage', `There is no demo named "${name}". These are:\n${list}`);
       const demo = new Demo(story, shell.env);
-      if (options.terminal || !canOpenWindows()) return playInTerminal(demo, shell, launcher);
+      if (options.terminal || !canOpenWindows()) return playInTerminal(demo, shell);
       (await import('../desktop/app.ts')).startDesktop({
         hidden: false,
         demo,
-        openGate: () => demo.open(launcher, 'desktop'),
+        openGate: () => demo.open(shell.launcher, 'desktop'),
       });
     });
 };

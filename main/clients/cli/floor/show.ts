@@ -1,20 +1,21 @@
 // `countersign floor`.
-import { Refusal } from '../../../protocol/errors.ts';
-import type { FloorEvent } from '../../../protocol/floor.ts';
+import type { Frame } from '../../../../floor/frame.ts';
 import { LiveFeed, POLL_MS } from '../../../../floor/live.ts';
 import { Playback } from '../../../../floor/playback.ts';
 import { BEAT_MS } from '../../../../floor/simulation.ts';
 import { plainLines } from '../../../../floor/terminal.ts';
 import { describeCall, describeTally } from '../../../../floor/words.ts';
+import { Refusal } from '../../../protocol/errors.ts';
+import type { FloorEvent } from '../../../protocol/floor.ts';
 import { visible } from '../../../protocol/text.ts';
-import type { Shell } from '../shell.ts';
+import type { LocalShell } from '../shell.ts';
 import { play } from './view.ts';
 
 const BEATS_A_POLL = Math.ceil(POLL_MS / BEAT_MS);
 
-const canDraw = ({ env }: Shell): boolean => Boolean(process.stdout.isTTY) && env.TERM !== 'dumb';
+const canDraw = ({ env }: LocalShell): boolean => Boolean(process.stdout.isTTY) && env.TERM !== 'dumb';
 
-export async function showLive(shell: Shell): Promise<void> {
+export async function showLive(shell: LocalShell): Promise<void> {
   const live = new LiveFeed();
   if (!canDraw(shell)) {
     live.accept(await shell.invoke('floor.feed', {}), 0);
@@ -39,17 +40,15 @@ function lineFor(event: FloorEvent): string[] {
   return event.kind === 'call' ? line(`${event.profile}: ${describeCall(event.call)}`) : [];
 }
 
-export async function showReplay(shell: Shell, work_order: string): Promise<void> {
+export async function showReplay(shell: LocalShell, work_order: string): Promise<void> {
   const { events, truncated } = await shell.invoke('floor.replay', { work_order });
-  await shell.close?.();
+  await shell.close();
   const replay = new Playback(events);
   if (canDraw(shell)) {
     // By beats and not by the clock, so that a slow terminal skips nothing.
-    await play(
-      async (beat) => (beat * BEAT_MS <= replay.duration ? replay.frame(beat * BEAT_MS) : undefined),
-      shell.env,
-      'REPLAY',
-    );
+    const frameAt = (beat: number): Frame | undefined =>
+      beat * BEAT_MS <= replay.duration ? replay.frame(beat * BEAT_MS) : undefined;
+    await play(frameAt, shell.env, 'REPLAY');
   } else {
     shell.print(events.flatMap(lineFor).join('\n'));
   }

@@ -5,11 +5,11 @@ import { BEAT_MS } from '../../../../floor/simulation.ts';
 import { pictureLines, plainLines } from '../../../../floor/terminal.ts';
 import { clip } from '../../../protocol/text.ts';
 import type { Environment } from '../../../system/paths.ts';
+import { STOP_SIGNALS } from '../signals.ts';
 
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
 const SMALLEST = { columns: 64, rows: 18 };
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 function linesFor(frame: Frame, env: Environment, notice?: string): string[] {
   // A terminal that does not know its size says 0.
@@ -26,7 +26,7 @@ function linesFor(frame: Frame, env: Environment, notice?: string): string[] {
 
 /** Draws frames until there are no more or the process is told to stop, then puts the terminal back. */
 export async function play(
-  frameAt: (beat: number) => Promise<Frame | undefined>,
+  frameAt: (beat: number) => Promise<Frame> | Frame | undefined,
   env: Environment,
   notice?: string,
 ): Promise<void> {

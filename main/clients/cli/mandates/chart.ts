@@ -1,8 +1,8 @@
 // A job's rules and drift as a chart, for a terminal or a chat.
 // Every mark has its own shape, so colour adds nothing that is needed.
 import { styleText } from 'node:util';
-import { clip, plural, visible } from '../../../protocol/text.ts';
 import type { DriftView, JobDetail, RuleView, Track } from '../../../protocol/mandates.ts';
+import { clip, plural, visible } from '../../../protocol/text.ts';
 
 type Style = Parameters<typeof styleText>[0];
 type Paint = (style: Style, text: string) => string;

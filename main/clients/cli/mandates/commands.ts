@@ -1,21 +1,18 @@
 // `countersign mandate`, `hermes mandate` and `/mandate`.
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
 import { Refusal } from '../../../protocol/errors.ts';
-import { plural, visible, visibleJson, visibleLines } from '../../../protocol/text.ts';
-import { addMandateFileCommands } from './files.ts';
-import { columns, show, type AddCommands, type Shell } from '../shell.ts';
-import { readTextFile } from '../../../system/files.ts';
-import { driftLines, jobLines, jobState, pendingLine, previewLines, proposalLines, remarks } from './text.ts';
-import { mandateChart } from './chart.ts';
 import { namesPath, type ImportedJob } from '../../../protocol/mandates.ts';
+import { plural, visible, visibleJson, visibleLines } from '../../../protocol/text.ts';
+import { readTextFile } from '../../../system/files.ts';
+import { settingLines, show, type AddCommands, type JsonFlag, type Shell } from '../shell.ts';
+import { mandateChart } from './chart.ts';
+import { addMandateFileCommands } from './files.ts';
+import { driftLines, jobLines, jobState, pendingLine, previewLines, proposalLines, remarks } from './text.ts';
 
-type JsonFlag = { json?: boolean };
 type WidenFlags = JsonFlag & { pattern?: boolean; approve?: boolean };
 type ProposeFlags = JsonFlag & { learnFrom?: string; workdir?: string };
 
-const subcommand = (parent: Command, usage: string, description: string): Command =>
-  parent.command(usage).description(description).option('--json', 'print JSON');
+const NOT_SEEN_YET = 'No job has that name yet. The first that does will be this one.';
 
 function driftIds(words: string[]): number[] {
   const wrong = words.find((word) => !/^#?[1-9]\d{0,14}$/.test(word));
@@ -34,47 +31,44 @@ const addViews: AddCommands = (mandate, shell) => {
     const overflow = await shell.invoke('mandate.overflow', {});
     show(shell, options, jobs, () => [...jobLines(jobs), ...overflow]);
   }
-  subcommand(mandate, 'list', 'list jobs, with mode, version and runs').action(list);
-  subcommand(mandate, 'status [job]', "draw a job's rules and drift, or list the jobs").action(
-    async (job: string | undefined, options: JsonFlag) => {
+  mandate.subcommand('list', 'list jobs, with mode, version and runs').withJson().action(list);
+  mandate
+    .subcommand('status [job]', "draw a job's rules and drift, or list the jobs")
+    .withJson()
+    .action(async (job: string | undefined, options: JsonFlag) => {
       if (job === undefined) return list(options);
       const detail = await shell.invoke('mandate.status', { job });
       if (options.json) shell.print(visibleJson(detail));
       else shell.print([...mandateChart(detail, shell.colour), ...remarks(detail)].join('\n'));
-    },
-  );
-  subcommand(mandate, 'drift [job]', 'list the calls that were outside a mandate, newest first')
+    });
+  mandate
+    .subcommand('drift [job]', 'list the calls that were outside a mandate, newest first')
+    .withJson()
     .option('--all', 'include what was dismissed')
     .action(async (job: string | undefined, options: JsonFlag & { all?: boolean }) => {
       const all = await shell.invoke('mandate.drift', { job });
       const drift = all.filter(({ state }) => options.all || state !== 'dismissed');
       show(shell, options, drift, () => driftLines(drift));
     });
-  subcommand(mandate, 'export <job>', 'print the approved mandate').action(
-    async (job: string, options: JsonFlag) => {
-      const version = await shell.invoke('mandate.export', { job });
-      show(shell, options, version, () => [version.text.trimEnd()]);
-    },
+  mandate.subcommand('export <job>', 'print the approved mandate').shows(
+    (job: string) => shell.invoke('mandate.export', { job }),
+    ({ text }) => [text.trimEnd()],
   );
-  subcommand(mandate, 'doctor', 'check the store, the hashes, the mode and that jobs reach the gate').action(
-    async (options: JsonFlag) => {
-      const checks = await shell.invoke('mandate.doctor', {});
-      if (checks.some(({ ok }) => !ok)) shell.exitCode = 1;
-      const lines = checks.map(({ ok, text }) => `${ok ? 'ok  ' : 'FAIL'}  ${visible(text)}`);
-      show(shell, options, checks, () => lines);
-    },
+  mandate.subcommand('doctor', 'check the store, the hashes, the mode and that jobs reach the gate').shows(
+    () => shell.invoke('mandate.doctor', {}),
+    (checks) => checks.map(({ ok, text }) => `${ok ? 'ok  ' : 'FAIL'}  ${visible(text)}`),
+    (checks) => checks.some(({ ok }) => !ok),
   );
 };
 
 const addLifeCycle: AddCommands = (mandate, shell) => {
-  subcommand(mandate, 'watch <job>', 'start observing a job, by name or id').action(
-    async (job: string, options: JsonFlag) => {
-      const summary = await shell.invoke('mandate.watch', { job });
-      const note = summary.awaited ? ['No job has that name yet. The first that does will be this one.'] : [];
-      show(shell, options, summary, () => [jobState(summary), ...note]);
-    },
+  mandate.subcommand('watch <job>', 'start observing a job, by name or id').shows(
+    (job: string) => shell.invoke('mandate.watch', { job }),
+    (summary) => [jobState(summary), ...(summary.awaited ? [NOT_SEEN_YET] : [])],
   );
-  subcommand(mandate, 'propose <job>', 'turn what a job was seen to do into a pending mandate')
+  mandate
+    .subcommand('propose <job>', 'turn what a job was seen to do into a pending mandate')
+    .withJson()
     .option(
       '--learn-from <source>',
       'also past runs: history, cron:JOB, or a session .jsonl or a folder of them',
@@ -88,7 +82,9 @@ const addLifeCycle: AddCommands = (mandate, shell) => {
       });
       show(shell, options, detail, () => proposalLines(detail));
     });
-  subcommand(mandate, 'approve <job>', 'ask the founder to approve the pending mandate, and enforce it')
+  mandate
+    .subcommand('approve <job>', 'ask the founder to approve the pending mandate, and enforce it')
+    .withJson()
     .option('--observe', 'only observe: record drift, and block nothing')
     .action(async (job: string, { observe, ...options }: JsonFlag & { observe?: boolean }) => {
       const { diff, pending } = await shell.invoke('mandate.status', { job });
@@ -103,25 +99,23 @@ const addLifeCycle: AddCommands = (mandate, shell) => {
     ['discard', 'drop the pending version'],
   ] as const) {
     if (name === 'discard' && !shell.local) continue;
-    subcommand(mandate, `${name} <job>`, description).action(async (job: string, options: JsonFlag) => {
-      const summary = await shell.invoke(`mandate.${name}`, { job });
-      show(shell, options, summary, () => [jobState(summary)]);
-    });
+    mandate.subcommand(`${name} <job>`, description).shows(
+      (job: string) => shell.invoke(`mandate.${name}`, { job }),
+      (summary) => [jobState(summary)],
+    );
   }
   mandate
-    .command('forget <job>')
-    .description("ask the founder to delete a job's runs, drift and mandate")
-    .action(async (job: string) =>
-      shell.print(`Forgot ${visible((await shell.invoke('mandate.forget', { job })).name)}.`),
-    );
+    .subcommand('forget <job>', "ask the founder to delete a job's runs, drift and mandate")
+    .says(async (job: string) => `Forgot ${visible((await shell.invoke('mandate.forget', { job })).name)}.`);
 };
 
 const addDriftReview: AddCommands = (mandate, shell) => {
-  subcommand(
-    mandate,
-    'widen <job> <drift-id...>',
-    'ask the founder for a pending version that allows a blocked call',
-  )
+  mandate
+    .subcommand(
+      'widen <job> <drift-id...>',
+      'ask the founder for a pending version that allows a blocked call',
+    )
+    .withJson()
     .option('--pattern', 'allow calls like it too, and show which past calls that lets through')
     .option('--approve', 'approve the wider mandate on the same card')
     .action(async (job: string, ids: string[], options: WidenFlags) => {
@@ -133,51 +127,46 @@ const addDriftReview: AddCommands = (mandate, shell) => {
       show(shell, options, { ...summary, preview }, () => [next]);
     });
   mandate
-    .command('dismiss <job> <drift-id...>')
-    .description('ask the founder to take drift out of the inbox')
-    .action(async (job: string, ids: string[]) => {
+    .subcommand('dismiss <job> <drift-id...>', 'ask the founder to take drift out of the inbox')
+    .says(async (job: string, ids: string[]) => {
       await shell.invoke('mandate.dismiss', { job, ids: driftIds(ids) });
-      shell.print(`Dismissed ${plural(ids.length, 'call')}.`);
+      return `Dismissed ${plural(ids.length, 'call')}.`;
     });
 };
 
 const addScoping: AddCommands = (mandate, shell) => {
-  const withSession = (usage: string, description: string): Command =>
-    mandate
-      .command(usage)
-      .description(description)
-      .option('--session <id>', 'the chat, if not the one this is typed in');
-  withSession('scope <job>', "hold this chat to a job's mandate").action(
-    async (job: string, { session }: { session?: string }) => {
+  const sessionOption = ['--session <id>', 'the chat, if not the one this is typed in'] as const;
+  mandate
+    .subcommand('scope <job>', "hold this chat to a job's mandate")
+    .option(...sessionOption)
+    .says(async (job: string, { session }: { session?: string }) => {
       const { name, approved } = await shell.invoke('mandate.scope', { job, session });
-      shell.print(`This chat is held to the mandate of ${visible(name)}, v${approved?.version}.`);
-    },
-  );
-  withSession('unscope', 'ask the founder to free this chat from its mandate').action(
-    async ({ session }: { session?: string }) => {
+      return `This chat is held to the mandate of ${visible(name)}, v${approved?.version}.`;
+    });
+  mandate
+    .subcommand('unscope', 'ask the founder to free this chat from its mandate')
+    .option(...sessionOption)
+    .says(async ({ session }: { session?: string }) => {
       const { name } = await shell.invoke('mandate.unscope', { session });
-      shell.print(`This chat is no longer held to the mandate of ${visible(name)}.`);
-    },
-  );
+      return `This chat is no longer held to the mandate of ${visible(name)}.`;
+    });
 };
 
 const addSettings: AddCommands = (mandate, shell) => {
-  subcommand(mandate, 'config [key] [value]', 'show the settings, or change one').action(
-    async (key: string | undefined, value: string | undefined, options: JsonFlag) => {
+  mandate
+    .subcommand('config [key] [value]', 'show the settings, or change one')
+    .shows(async (key?: string, value?: string) => {
       let values = await shell.invoke('mandate.settings', {});
+      if (key === undefined) return values;
       const names = Object.keys(values);
-      if (key !== undefined && !names.includes(key))
+      if (!names.includes(key))
         throw new Refusal('usage', `There is no setting "${key}". Use one of: ${names.join(', ')}.`);
-      if (key !== undefined && value !== undefined)
-        values = await shell.invoke('mandate.configure', {
-          [key]: /^(?:true|false)$/.test(value) ? value === 'true' : value,
-        });
-      const shown = Object.entries(values).filter(([name]) => (key ?? name) === name);
-      show(shell, options, Object.fromEntries(shown), () =>
-        columns(shown.map(([name, set]) => [name, String(set)])),
-      );
-    },
-  );
+      if (value !== undefined) {
+        const parsed = /^(?:true|false)$/.test(value) ? value === 'true' : value;
+        values = await shell.invoke('mandate.configure', { [key]: parsed });
+      }
+      return { [key]: values[key as keyof typeof values] };
+    }, settingLines);
 };
 
 const addImport: AddCommands = (mandate, shell) => {
@@ -187,16 +176,14 @@ const addImport: AddCommands = (mandate, shell) => {
     for (const risk of job.risks) shell.print(`    Risky: ${visible(risk)}`);
   }
   mandate
-    .command('import [file]')
-    .description(
+    .subcommand(
+      'import [file]',
       "make a mandate file, or else each approved mandate of the Mandate plugin, its job's pending version",
     )
     .option('--job <job>', 'the job that the file is for (default: the one that it names)')
     .action(async (file: string | undefined, { job }: { job?: string }) => {
       if (file !== undefined)
-        return report(
-          await shell.invoke('mandate.import', { file, text: readTextFile(resolve(shell.cwd, file)), job }),
-        );
+        return report(await shell.invoke('mandate.import', { file, text: readTextFile(resolve(file)), job }));
       if (job !== undefined) throw new Refusal('usage', '--job goes with a file.');
       const found = await shell.invoke('mandate.found', {});
       if (found.length === 0)
@@ -211,9 +198,7 @@ const addImport: AddCommands = (mandate, shell) => {
 };
 
 export const addMandatesCommands: AddCommands = (parent, shell) => {
-  const mandate = parent
-    .command('mandate')
-    .description('learn what each unattended job does, and hold it to that');
+  const mandate = parent.subcommand('mandate', 'learn what each unattended job does, and hold it to that');
   for (const add of [addLifeCycle, addViews, addDriftReview, addScoping, addSettings]) add(mandate, shell);
   // These read files or standard input, which a slash command must not.
   if (shell.local) for (const add of [addImport, addMandateFileCommands]) add(mandate, shell);

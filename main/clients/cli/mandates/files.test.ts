@@ -1,4 +1,3 @@
-import { Command } from 'commander';
 import { writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -6,7 +5,7 @@ import { jsonLines, parseLines } from '../../../../test/support/cli.ts';
 import { scratch } from '../../../../test/support/scratch.ts';
 import { startService } from '../../../../test/support/service.ts';
 import { addMandateFileCommands } from './files.ts';
-import type { Shell } from '../shell.ts';
+import { ShellCommand, type LocalShell } from '../shell.ts';
 
 afterEach(() => void vi.restoreAllMocks());
 
@@ -19,12 +18,12 @@ async function mandate(cwd: string, args: string[], calls: unknown[] = []) {
     exitCode: 0,
     invoke: (await startService({ env: { HOME: cwd } })).invoke,
     print: (text) => void printed.push(text),
-  } as Shell;
+  } as LocalShell;
   vi.spyOn(process, 'stdin', 'get').mockReturnValue(
     Readable.from([jsonLines(calls)]) as typeof process.stdin,
   );
   const errors = vi.spyOn(console, 'error').mockImplementation(() => undefined);
-  const program = new Command();
+  const program = new ShellCommand(shell);
   addMandateFileCommands(program, shell);
   await program.parseAsync(args, { from: 'user' });
   return { output: printed.join('\n'), errors: errors.mock.calls.join('\n'), exitCode: shell.exitCode };

@@ -1,7 +1,4 @@
 // What the mandate commands print.
-import { runName } from '../../../protocol/wording/run-name.ts';
-import { plural, visible } from '../../../protocol/text.ts';
-import { columns } from '../shell.ts';
 import type {
   DriftView,
   JobDetail,
@@ -9,7 +6,10 @@ import type {
   ProposedJob,
   WideningPreview,
 } from '../../../protocol/mandates.ts';
+import { plural, visible } from '../../../protocol/text.ts';
 import { pinText } from '../../../protocol/wording/mandate-pin.ts';
+import { runName } from '../../../protocol/wording/run-name.ts';
+import { columns } from '../shell.ts';
 
 /** A name as it must be typed. */
 const typed = (name: string): string => (/^[\w./:-]+$/.test(name) ? name : `"${visible(name)}"`);

@@ -2,12 +2,12 @@
 import { THOUGHT } from '../assets/sprites/workers.ts';
 import { GOLD, INK, PAPER, RED, VERDICT_COLOURS } from './colours.ts';
 import { FIGURE, type Figure } from './figure.ts';
-import { DESK, KIOSK } from './frame.ts';
 import type { Box, FloorPlan } from './floor-plan.ts';
+import { DESK, KIOSK } from './frame.ts';
 import { drawable, LINE_HEIGHT, shorten, widthOf, wrap } from './lettering.ts';
+import type { Painting } from './painting.ts';
 import { hash } from './pixels.ts';
 import { boardOf } from './room.ts';
-import type { Painting } from './painting.ts';
 import { causeOf } from './words.ts';
 
 const TEXT_WIDTH = 84;

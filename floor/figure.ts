@@ -1,11 +1,11 @@
 import { DESK_THINGS, LAPTOP, PROP_COLOURS } from '../assets/sprites/props.ts';
 import * as parts from '../assets/sprites/workers.ts';
 import { GOLD, INK, PAPER, RED, VERDICT_COLOURS, WOOD } from './colours.ts';
-import { DESK, KIOSK, type WorkerFrame } from './frame.ts';
 import type { Point } from './floor-plan.ts';
+import { DESK, KIOSK, type WorkerFrame } from './frame.ts';
 import { drawable, widthOf } from './lettering.ts';
-import { cycle, hash, mix, type Palette, pick, type Pixels, memoized, rowsOf } from './pixels.ts';
 import type { Painting } from './painting.ts';
+import { cycle, hash, mix, type Palette, pick, type Pixels, memoized, rowsOf } from './pixels.ts';
 
 export const FIGURE = { width: 14, height: 24 };
 
@@ -24,11 +24,9 @@ export interface Figure {
 }
 
 function paletteOf({ worker: { profile }, shirt }: Figure): Palette {
-  const [skin, hair, hat] = [
-    pick(SKINS, `skin ${profile}`),
-    pick(HAIRS, `hair ${profile}`),
-    pick(HATS, profile),
-  ];
+  const skin = pick(SKINS, `skin ${profile}`);
+  const hair = pick(HAIRS, `hair ${profile}`);
+  const hat = pick(HATS, profile);
   return {
     s: skin,
     S: mix(skin, 0x8a3f35, 0.25),
@@ -117,11 +115,8 @@ export function paintFigure(pixels: Pixels, figure: Figure, roomBeat: number): v
   pixels.sprite(sprite, feet.x - FIGURE.width / 2, feet.y - FIGURE.height - hop, paletteOf(figure));
   if (!memo) return;
   const isAnswered = memo.verdict === 'waiting' || heading !== 1;
-  const seal = !isAnswered
-    ? 0x8b8aa0
-    : memo.verdict === 'denied'
-      ? RED
-      : mix(VERDICT_COLOURS[memo.verdict], INK, 0.2);
+  const colour = memo.verdict === 'denied' ? RED : mix(VERDICT_COLOURS[memo.verdict], INK, 0.2);
+  const seal = isAnswered ? colour : 0x8b8aa0;
   pixels.sprite(parts.MEMO, feet.x + (step.x < 0 ? -10 : 2), feet.y - 13 - hop, { ...PROP_COLOURS, v: seal });
 }
 

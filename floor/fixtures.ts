@@ -1,12 +1,12 @@
 // The parts of the room that answer to what is happening: kiosk, door, tally board, ticker and alarm.
 import { BELL, PROP_COLOURS } from '../assets/sprites/props.ts';
 import { BRASS, GOLD, INK, LAMPLIGHT, PAPER, RED, VERDICT_COLOURS, WOOD } from './colours.ts';
-import { type Frame, KIOSK } from './frame.ts';
 import { TICKER_HEIGHT, WALL_HEIGHT } from './floor-plan.ts';
+import { type Frame, KIOSK } from './frame.ts';
 import { widthOf } from './lettering.ts';
+import type { Painting } from './painting.ts';
 import { brightness, mix } from './pixels.ts';
 import { boardOf } from './room.ts';
-import type { Painting } from './painting.ts';
 import { describeCall } from './words.ts';
 
 const SCREEN = 0x16302f;
@@ -19,6 +19,9 @@ const KIOSK_FACES = {
   allowed: '.......## ......##. .##..##.. ..####... ...##....',
   denied: '..#...#.. ...#.#... ....#.... ...#.#... ..#...#..',
 };
+
+const SILHOUETTE = '..#######.. .#########. ########### ########### ###########';
+const RINGING = '.#............#. #..............# #..............# .#............#.';
 
 export function paintKiosk(painting: Painting, { workers, beat, halted }: Frame): void {
   const { pixels } = painting;
@@ -82,10 +85,9 @@ export function paintDoor(painting: Painting, { workers, tally, beat }: Frame): 
     pixels.fill(x - 14, 24, 28, WALL_HEIGHT - 24, 0x7d4033);
     pixels.panel({ x: x - 10, y: 27, width: 20, height: 19 }, glass, 0x4f2a2a);
     // The founder, behind frosted glass.
-    pixels.oval({ x, y: 35 }, 3, 3, mix(glass, WOOD.dark, 0.45));
-    pixels.sprite('..#######.. .#########. ########### ########### ###########', x - 5, 40, {
-      '#': mix(glass, WOOD.dark, 0.45),
-    });
+    const shadow = mix(glass, WOOD.dark, 0.45);
+    pixels.oval({ x, y: 35 }, 3, 3, shadow);
+    pixels.sprite(SILHOUETTE, x - 5, 40, { '#': shadow });
     for (const left of [-10, 1])
       pixels.panel({ x: x + left, y: 52, width: 9, height: 13 }, 0x8f4d3a, 0x4f2a2a);
     pixels.fill(x + 9, 48, 4, 2, GOLD);
@@ -96,10 +98,7 @@ export function paintDoor(painting: Painting, { workers, tally, beat }: Frame): 
 
   const swing = tally.waiting > 0 ? Math.abs(beat) % 2 : 0;
   pixels.sprite(BELL, x + 25 + swing, 38, PROP_COLOURS);
-  if (tally.waiting > 0)
-    pixels.sprite('.#............#. #..............# #..............# .#............#.', x + 21, 39, {
-      '#': PAPER,
-    });
+  if (tally.waiting > 0) pixels.sprite(RINGING, x + 21, 39, { '#': PAPER });
 }
 
 export function paintBoard(painting: Painting, { tally }: Frame): void {
@@ -114,15 +113,9 @@ export function paintBoard(painting: Painting, { tally }: Frame): void {
     const count = tally[verdict];
     return { text: count < 10_000 ? `${count}` : `${Math.floor(count / 1000)}k`, colour };
   });
-  painting.caption({ lines: names, x: x + 5, y: y + 4, align: 'left', background: SLATE, staysInView: true });
-  painting.caption({
-    lines: counts,
-    x: x + width - 5,
-    y: y + 4,
-    align: 'right',
-    background: SLATE,
-    staysInView: true,
-  });
+  const column = { y: y + 4, background: SLATE, staysInView: true };
+  painting.caption({ ...column, lines: names, x: x + 5, align: 'left' });
+  painting.caption({ ...column, lines: counts, x: x + width - 5, align: 'right' });
 }
 
 export function paintTicker(painting: Painting, { latest, workers }: Frame, notice?: string): void {

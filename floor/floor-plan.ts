@@ -56,17 +56,8 @@ export function floorPlanFor(workers: number): FloorPlan {
       x: area.x + ((seat % columns) + 0.5) * cell.width,
       y: area.y + Math.floor(seat / columns) * rowHeight + Math.floor(rowHeight / 2) + 15,
     }));
-    const kioskX = Math.round(width * 0.45);
-    return {
-      width,
-      height,
-      kioskX,
-      doorX: width - 44,
-      deskWidth: cell.desk,
-      cellWidth: cell.width,
-      area,
-      desks,
-    };
+    const [kioskX, doorX] = [Math.round(width * 0.45), width - 44];
+    return { width, height, kioskX, doorX, deskWidth: cell.desk, cellWidth: cell.width, area, desks };
   }
 }
 
@@ -106,8 +97,6 @@ export function feetAt(plan: FloorPlan, desk: Point, worker: WorkerFrame, spot =
     return along([chair, ...corners, kiosk], spot);
   }
   const door = { x: plan.doorX - 20 - 16 * doorPlace, y: STANDING_Y - 2 };
-  return along(
-    [kiosk, { x: kiosk.x + 12, y: CORRIDOR_Y }, { x: door.x - 12, y: CORRIDOR_Y }, door],
-    spot - KIOSK,
-  );
+  const corridor = [kiosk.x + 12, door.x - 12].map((x) => ({ x, y: CORRIDOR_Y }));
+  return along([kiosk, ...corridor, door], spot - KIOSK);
 }

@@ -1,4 +1,4 @@
-import type { FloorCall, Member } from '../main/protocol/floor.ts';
+import type { FloorCall, FloorVerdict, Member } from '../main/protocol/floor.ts';
 
 /** Every errand follows one track, so a position is a number: 0.5 is halfway from the desk to the kiosk. */
 export const DESK = 0;
@@ -25,12 +25,7 @@ export interface WorkerFrame extends Member {
   lastCall?: FloorCall;
 }
 
-export interface Tally {
-  allowed: number;
-  approved: number;
-  denied: number;
-  waiting: number;
-}
+export type Tally = Record<FloorVerdict, number>;
 
 /** One moment of the room, as plain data. */
 export interface Frame {

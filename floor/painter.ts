@@ -3,11 +3,11 @@ import { paintBubbles } from './bubbles.ts';
 import { NO_ROLE_COLOUR, ROLE_COLOURS } from './colours.ts';
 import { FIGURE, type Figure, paintChair, paintDesk, paintFigure } from './figure.ts';
 import { paintBoard, paintDoor, paintHalt, paintKiosk, paintTicker } from './fixtures.ts';
-import type { Frame } from './frame.ts';
 import { type Box, feetAt, type FloorPlan, floorPlanFor } from './floor-plan.ts';
+import type { Frame } from './frame.ts';
+import { type Caption, Painting } from './painting.ts';
 import { cycle, type Pixels } from './pixels.ts';
 import { loungeOf, paintRoom } from './room.ts';
-import { type Caption, Painting } from './painting.ts';
 
 interface PaintOptions {
   /** A few words for the corner, such as "REPLAY". */

@@ -40,10 +40,8 @@ export class Playback {
       previous = event.at;
       if (event.kind === 'call') {
         time = Math.max(time, freeAt.get(event.profile) ?? 0);
-        freeAt.set(
-          event.profile,
-          time + (event.call.verdict === 'waiting' ? AT_THE_DOOR_MS : BETWEEN_CALLS_MS),
-        );
+        const busyFor = event.call.verdict === 'waiting' ? AT_THE_DOOR_MS : BETWEEN_CALLS_MS;
+        freeAt.set(event.profile, time + busyFor);
       }
       add(event, time);
     }

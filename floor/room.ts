@@ -216,12 +216,8 @@ export function paintRoom(plan: FloorPlan): Pixels {
   pixels.fill(doorX - 13, WALL_HEIGHT, 26, 16, CARPET);
   stand(pixels, props.TALL_PLANT, { x: doorX + 32, y: 82 });
   stand(pixels, props.TALL_PLANT, { x: kioskX - 42, y: 76 });
-  paintRug(
-    pixels,
-    { ...area, x: area.x - 2, y: area.y + 2, width: area.width + 4, height: area.height - 3 },
-    0x3f6f78,
-    0xf0dcb4,
-  );
+  const underDesks = { x: area.x - 2, y: area.y + 2, width: area.width + 4, height: area.height - 3 };
+  paintRug(pixels, underDesks, 0x3f6f78, 0xf0dcb4);
   paintSides(pixels, plan);
   return pixels;
 }

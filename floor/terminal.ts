@@ -2,8 +2,8 @@ import { visible } from '../main/protocol/text.ts';
 import type { Frame } from './frame.ts';
 import { LINE_HEIGHT, shorten } from './lettering.ts';
 import { paint } from './painter.ts';
-import { brightness, type Pixels } from './pixels.ts';
 import { ALIGNMENTS, type Caption } from './painting.ts';
+import { brightness, type Pixels } from './pixels.ts';
 import { describeTally, describeWorker } from './words.ts';
 
 export interface TerminalScreen {

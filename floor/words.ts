@@ -19,16 +19,8 @@ export function causeOf({ code }: FloorCall): string | undefined {
 }
 
 export function describeCall(call: FloorCall): string {
-  switch (call.verdict) {
-    case 'allowed':
-      return `${call.tool} allowed`;
-    case 'waiting':
-      return `${call.tool} waits for the founder`;
-    case 'approved':
-      return `${call.tool} approved`;
-    case 'denied':
-      return `${call.tool} DENIED${call.code ? `: ${causeOf(call)}` : ''}`;
-  }
+  if (call.verdict === 'denied') return `${call.tool} DENIED${call.code ? `: ${causeOf(call)}` : ''}`;
+  return `${call.tool} ${call.verdict === 'waiting' ? 'waits for the founder' : call.verdict}`;
 }
 
 /** What the picture shows of a worker, for a screen reader or a terminal without colour. */

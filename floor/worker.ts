@@ -126,13 +126,8 @@ export class Worker {
   #go(to: number, { roomTime }: Moment, stay: number): number {
     const from = this.#spot(roomTime);
     const walk = Math.abs(to - from) * WALK_MS;
-    this.#trip = {
-      from,
-      to,
-      startsAt: roomTime,
-      arrivesAt: roomTime + walk,
-      leavesAt: roomTime + walk + stay,
-    };
+    const arrivesAt = roomTime + walk;
+    this.#trip = { from, to, startsAt: roomTime, arrivesAt, leavesAt: arrivesAt + stay };
     return walk;
   }
 

@@ -2,19 +2,21 @@ import type { Card } from './card.ts';
 import type { Receipt } from './receipt.ts';
 import type { Activity } from './activity.ts';
 
-export type Screen =
-  | 'cards'
-  | 'floor'
-  | 'drift'
-  | 'mandates'
-  | 'roles'
-  | 'catalog'
-  | 'company'
-  | 'tools'
-  | 'grants'
-  | 'receipts'
-  | 'policy'
-  | 'setup';
+export const SCREENS = [
+  'cards',
+  'floor',
+  'drift',
+  'mandates',
+  'roles',
+  'catalog',
+  'company',
+  'tools',
+  'grants',
+  'receipts',
+  'policy',
+  'setup',
+] as const;
+export type Screen = (typeof SCREENS)[number];
 
 /** A place in the window. `id` names the card, receipt, job or role to show. */
 export interface Route {

@@ -13,7 +13,6 @@ export const CHANNELS = {
 
 /** What this desktop can do. A `capabilities-changed` event says when to ask again. */
 export interface Capabilities {
-  platform: 'linux' | 'macos' | 'windows';
   version: string;
   dataFolder: string;
   /** Without `buttons`, cards appear in the small card window. */
@@ -31,28 +30,21 @@ export interface Capabilities {
   stories: { name: string; title: string }[];
 }
 
+/** What the actions give. The others give nothing. */
 interface ActionOutputs {
   capabilities: Capabilities;
-  /** Opens the browser. A host that is not on the list is confirmed first; anything but a web link is refused. */
-  openLink: { opened: boolean };
-  copy: null;
   /** Each of these four asks the founder for a file, and gives null if they cancel. */
   readFile: { path: string; text: string } | null;
   exportReceipts: { path: string; receipts: number } | null;
   saveBackup: SavedBackup | null;
   /** The path is that of the gate's own copy of the chosen file. */
   pickBackup: { path: string } | null;
-  startDemo: null;
   testNotification: { shown: boolean };
-  /** Brings up the main window, as the card window's Review does. */
-  openWindow: null;
-  /** Closes the window that asks. The app stays in the tray. */
-  closeWindow: null;
 }
 
-export type ActionName = keyof ActionOutputs;
+export type ActionName = keyof typeof actionInputs;
 export type ActionInput<Name extends ActionName> = z.input<(typeof actionInputs)[Name]>;
-export type ActionOutput<Name extends ActionName> = ActionOutputs[Name];
+export type ActionOutput<Name extends ActionName> = (ActionOutputs & Record<ActionName, unknown>)[Name];
 
 export type WindowEvent =
   ServiceEvent | { type: 'navigate'; route: Route } | { type: 'capabilities-changed' };

@@ -2,9 +2,9 @@
 import type { CallAnswer, CallRequest } from '../../protocol/call.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { SECOND } from '../../protocol/text.ts';
-import { announcedUrl, EndpointClient } from '../cli/endpoint-client.ts';
 import { readTextFile } from '../../system/files.ts';
 import { dataFolder, type Environment } from '../../system/paths.ts';
+import { announcedUrl, EndpointClient } from '../cli/endpoint-client.ts';
 
 export interface AgentOptions {
   badgeFile?: string;

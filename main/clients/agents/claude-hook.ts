@@ -5,11 +5,11 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { isObject, parseObject, type CallRequest, type JsonObject } from '../../protocol/call.ts';
-import { messageOf, Refusal } from '../../protocol/errors.ts';
 import { CALL_ID_PREFIX, RELAYED_CALL } from '../../protocol/claude-hook.ts';
+import { messageOf, Refusal } from '../../protocol/errors.ts';
 import { relayedName } from '../../protocol/relay.ts';
-import { standardInput } from '../cli/standard-input.ts';
 import type { Environment } from '../../system/paths.ts';
+import { standardInput } from '../cli/standard-input.ts';
 import { AgentClient, noteForModel, type AgentOptions } from './agent.ts';
 
 export interface HookOptions extends AgentOptions {

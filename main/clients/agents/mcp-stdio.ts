@@ -27,10 +27,8 @@ const failure = (text: string): CallToolResult => ({ isError: true, content: [{ 
 
 function resultOf({ outcome, result, error, receipt }: ExecuteAnswer): CallToolResult {
   const text = typeof result === 'string' ? result : JSON.stringify(result);
-  if (outcome !== 'ok')
-    return failure(
-      [error ?? outcome, text, outcome === 'may_have_run' && MAY_HAVE_RUN].filter(Boolean).join('\n'),
-    );
+  const caution = outcome === 'may_have_run' && MAY_HAVE_RUN;
+  if (outcome !== 'ok') return failure([error ?? outcome, text, caution].filter(Boolean).join('\n'));
   // A result of one of the founder's MCP servers is passed on as it is.
   const isFromServer = receipt.tool.includes('__') && isObject(result) && Array.isArray(result.content);
   return isFromServer ? (result as CallToolResult) : { content: [{ type: 'text', text: text ?? 'Done.' }] };

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GateClient } from '../../protocol/client.ts';
 import type { Environment } from '../../system/paths.ts';
+import { AgentClient } from '../agents/agent.ts';
 import type { DemoGate, Launcher } from '../launcher.ts';
 import { scriptedActor } from './actor.ts';
 import type { Stage, Story } from './story.ts';
@@ -50,8 +51,7 @@ export class Demo {
 
   /** Resolves when the story ends, or the demo is closed. */
   async play({ print, hinted, isHurried }: Playing): Promise<void> {
-    const url = (await this.#opened?.founder.invoke('status', {}))?.url;
-    if (!this.#opened || !url) throw new Error("The demo's gate is not listening.");
+    if (!this.#opened) throw new Error("The demo's gate is not open.");
     const { signal } = this.#ending;
     const { founder, audience } = this.#opened;
     const badges = new Map<string, string>();
@@ -59,25 +59,30 @@ export class Demo {
       badges.set(profile, (await founder.invoke('badges.issue', { profile })).token);
     const workdir = join(this.#folder, 'work');
     mkdirSync(workdir);
+    const skipsPauses = isHurried || audience === 'nowhere';
     const stage: Stage = {
       ...this.#opened,
       env: this.env,
       workdir,
       print,
-      actor(profile) {
+      actor: (profile) => {
         const badge = badges.get(profile);
         if (!badge) throw new Error(`The story has no profile "${profile}".`);
-        return scriptedActor({ profile, badge, url, signal, print });
+        return scriptedActor(
+          profile,
+          new AgentClient({ ...this.env, COUNTERSIGN_BADGE: badge }, {}),
+          signal,
+          print,
+        );
       },
       narrate: (text) => {
         this.hint = text;
         print(`\n${text}`);
         hinted?.();
       },
+      // Each pause has a signal of its own, so that a hundred actors do not crowd one with listeners.
       pause: (milliseconds) =>
-        sleep(isHurried || audience === 'nowhere' ? 0 : milliseconds, undefined, {
-          signal: AbortSignal.any([signal]),
-        }),
+        sleep(skipsPauses ? 0 : milliseconds, undefined, { signal: AbortSignal.any([signal]) }),
     };
     print(`Countersign demo: ${this.story.title}.`);
     print('This is demo data: scripted agents call the real gate, in a temporary data folder.');

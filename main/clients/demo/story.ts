@@ -1,15 +1,13 @@
 // A demo is a story: scripted agents whose calls go through the real endpoint, into a throwaway data folder.
 import type { z } from 'zod';
-import type { CallAnswer, CallRequest, JsonObject } from '../../protocol/call.ts';
 import type { activityReport } from '../../protocol/activity.ts';
-import type { Screen } from '../../protocol/events.ts';
+import type { CallAnswer, CallRequest, JsonObject } from '../../protocol/call.ts';
 import type { GateClient } from '../../protocol/client.ts';
+import type { Screen } from '../../protocol/events.ts';
 import type { Environment } from '../../system/paths.ts';
 import type { DemoGate } from '../launcher.ts';
 
-export interface CallOptions extends Partial<Omit<CallRequest, 'tool' | 'input'>> {
-  /** The link that the receipt shows, if the call runs. */
-  url?: string;
+export interface CallOptions extends Partial<Omit<CallRequest, 'call_id' | 'tool' | 'input'>> {
   /** Runs after the claim, and gives the receipt its outcome. Without it, the outcome is `ok`. */
   perform?(): Promise<{ outcome: string; error?: string }>;
   /** Prints no line, for stories with very many calls. */

@@ -4,9 +4,9 @@ import { basename, join } from 'node:path';
 import { app, type BrowserWindow, clipboard, dialog, shell } from 'electron';
 import type { Invoke } from '../../protocol/client.ts';
 import { Refusal } from '../../protocol/errors.ts';
+import type { Route } from '../../protocol/events.ts';
 import { clip, decodeText } from '../../protocol/text.ts';
 import type { ActionInput, ActionName, ActionOutput, Capabilities } from '../../protocol/window.ts';
-import type { Route } from '../../protocol/events.ts';
 import { offerBackup, saveBackup, saveExport } from '../transfers.ts';
 import { judgeLink } from './links.ts';
 import { startAnother } from './own-command.ts';
@@ -26,7 +26,7 @@ interface ActionPorts {
   testNotification(): Promise<boolean>;
 }
 
-async function openLink(text: string, window: BrowserWindow, invoke: Invoke): Promise<boolean> {
+async function openLink(text: string, window: BrowserWindow, invoke: Invoke): Promise<void> {
   const { url, known } = judgeLink(text);
   // Connect starts a sign-in at the gate's own verifier.
   if (!known && url.origin !== URL.parse((await invoke('arcade.status', {})).verifierUrl)?.origin) {
@@ -38,10 +38,9 @@ async function openLink(text: string, window: BrowserWindow, invoke: Invoke): Pr
       defaultId: 0,
       cancelId: 0,
     });
-    if (response === 0) return false;
+    if (response === 0) return;
   }
   await shell.openExternal(url.href);
-  return true;
 }
 
 async function pickFile(
@@ -80,11 +79,8 @@ async function readText(path: string): Promise<string> {
 export function desktopActions(invoke: Invoke, ports: ActionPorts): Actions {
   return {
     capabilities: () => ports.capabilities(),
-    openLink: async ({ url }, window) => ({ opened: await openLink(url, window, invoke) }),
-    async copy({ text }) {
-      await clipboard.writeText(text);
-      return null;
-    },
+    openLink: ({ url }, window) => openLink(url, window, invoke),
+    copy: ({ text }) => clipboard.writeText(text),
     async readFile(input, window) {
       const path = await pickFile(window, input);
       return path ? { path, text: await readText(path) } : null;
@@ -107,17 +103,10 @@ export function desktopActions(invoke: Invoke, ports: ActionPorts): Actions {
         throw new Refusal('unknown_demo', `There is no demo named "${story}".`);
       }
       await startAnother(story ? ['demo', story] : ['demo']);
-      return null;
     },
     testNotification: async () => ({ shown: await ports.testNotification() }),
-    openWindow(route) {
-      ports.open(route);
-      return null;
-    },
-    closeWindow(_input, window) {
-      // It closes after the reply has been sent, since a closed window could not receive it.
-      setImmediate(() => window.isDestroyed() || window.close());
-      return null;
-    },
+    openWindow: (route) => ports.open(route),
+    // It closes after the reply has been sent, since a closed window could not receive it.
+    closeWindow: (_input, window) => void setImmediate(() => window.isDestroyed() || window.close()),
   };
 }

@@ -1,27 +1,26 @@
 // Joins the tray, notifications and windows to the gate, which it knows only as a client.
 import { app, dialog, powerMonitor } from 'electron';
+import type { GateClient } from '../../protocol/client.ts';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
+import type { Route, ServiceEvent, Topic } from '../../protocol/events.ts';
+import type { Capabilities } from '../../protocol/window.ts';
+import { systemClock } from '../../system/clock.ts';
+import { APP_VERSION, dataFolder, type Environment } from '../../system/paths.ts';
 import type { Demo } from '../demo/demo.ts';
 import { STORIES } from '../demo/stories.ts';
-import { systemClock } from '../../system/clock.ts';
-import type { Route, ServiceEvent, Topic } from '../../protocol/events.ts';
-import { APP_VERSION, dataFolder, type Environment } from '../../system/paths.ts';
-import type { GateClient } from '../../protocol/client.ts';
 import { desktopActions } from './actions.ts';
 import { setAppMenu } from './app-menu.ts';
-import type { Capabilities } from '../../protocol/window.ts';
 import { answerWindows } from './ipc.ts';
 import { Announcer } from './notifications/announcer.ts';
 import type { Notifier } from './notifications/notifier.ts';
 import { OVERVIEW_TOPICS, readChanges } from './overview.ts';
 import { Preferences } from './preferences.ts';
-import type { Overview, TrayActions } from './tray-menu.ts';
 import { TrayIcon } from './tray.ts';
+import type { Overview, TrayActions } from './tray-menu.ts';
 import { Windows } from './windows.ts';
 
 /** The menu is rebuilt this long after a change, so that notifications go first and a burst rebuilds it once. */
 const REDRAW_MILLISECONDS = 60;
-const PLATFORM = process.platform === 'darwin' ? 'macos' : process.platform === 'win32' ? 'windows' : 'linux';
 
 interface DesktopOptions {
   gate: GateClient;
@@ -161,7 +160,6 @@ export class Desktop {
   #capabilities(notifier: Notifier, env: Environment): Capabilities {
     const demo = this.#demo;
     return {
-      platform: PLATFORM,
       version: APP_VERSION,
       dataFolder: dataFolder(env),
       notifications: notifier.ability,

@@ -1,11 +1,11 @@
 // The only place that listens to the window. It checks who is asking, and what, before anything runs.
 import { BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron';
+import type { CommandName, Invoke } from '../../protocol/client.ts';
 import { failureOf, Refusal } from '../../protocol/errors.ts';
 import { parseInput } from '../../protocol/input.ts';
-import type { CommandName, Invoke } from '../../protocol/client.ts';
+import { type ActionName, CHANNELS, type Reply } from '../../protocol/window.ts';
 import { actionInputs } from '../../protocol/window-actions.ts';
 import type { Actions } from './actions.ts';
-import { type ActionName, CHANNELS, type Reply } from '../../protocol/window.ts';
 import { isOwnPage } from './hardening.ts';
 import type { Windows } from './windows.ts';
 

@@ -1,10 +1,10 @@
 // Carries the founder's settings out to the system: the halt shortcut and start at login.
 import { app, globalShortcut } from 'electron';
 import { messageOf } from '../../protocol/errors.ts';
-import type { Environment } from '../../system/paths.ts';
-import { setAutostart } from './autostart.ts';
 import type { SettingValues } from '../../protocol/setup.ts';
 import type { Capabilities } from '../../protocol/window.ts';
+import type { Environment } from '../../system/paths.ts';
+import { setAutostart } from './autostart.ts';
 import { isWayland } from './display.ts';
 import { iconPath } from './icons.ts';
 import { ownCommand } from './own-command.ts';

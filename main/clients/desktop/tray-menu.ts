@@ -1,7 +1,7 @@
 // The tray's icon and menu, as plain data.
 import type { MenuItemConstructorOptions as Item } from 'electron';
-import { clip, plural, visible } from '../../protocol/text.ts';
 import type { Route } from '../../protocol/events.ts';
+import { clip, plural, visible } from '../../protocol/text.ts';
 import type { IconState } from './icons.ts';
 
 const MOST_CARDS = 8;

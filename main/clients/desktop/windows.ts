@@ -1,8 +1,8 @@
 // The main window and the small card window. Closing one destroys it, so the idle app has no renderer.
 import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, screen } from 'electron';
 import type { Route } from '../../protocol/events.ts';
-import { bundledPath } from '../../system/paths.ts';
 import { CHANNELS, type WindowEvent } from '../../protocol/window.ts';
+import { bundledPath } from '../../system/paths.ts';
 import { isWayland } from './display.ts';
 import { hardenedSession, PAGE } from './hardening.ts';
 import { iconPath } from './icons.ts';

@@ -1,5 +1,5 @@
-import type { Replay } from '../policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
+import type { Replay } from '../policy.ts';
 
 /** How many recent calls a policy would have changed. It claims nothing about those that could not be judged. */
 export function replaySummary({ examined, unjudged, changes }: Replay): string {

@@ -1,6 +1,6 @@
 // A paper-trading firm in which whoever proposes a trade cannot place it.
-import { messageOf, Refusal } from '../../../protocol/errors.ts';
 import type { JsonObject } from '../../../protocol/call.ts';
+import { messageOf, Refusal } from '../../../protocol/errors.ts';
 import { visible } from '../../../protocol/text.ts';
 import type { Stage, Story } from '../story.ts';
 import { alpacaBroker } from './trading/alpaca.ts';

@@ -28,7 +28,7 @@ roles:
     grants: [{ toolkit: market, verbs: [look] }, { toolkit: letters, verbs: [ship] }]
 `;
 
-const WORK_ORDER = 'market-sweep';
+const SWEEP = { work_order: 'market-sweep' };
 const START_SPREAD_MS = 24_000;
 const STRAYS_ONE_IN = 13;
 
@@ -49,32 +49,27 @@ const TEAMS = [
   { role: 'reporter', size: 1, tool: 'desk_quote', lines: ['Taking notes for the letter.'] },
 ];
 
-interface Member {
-  profile: string;
-  tool: string;
-  line: string;
-}
+const MEMBERS = TEAMS.flatMap(({ role, size, tool, lines }) =>
+  Array.from({ length: size }, (_, index) => ({
+    profile: `${role}-${String(index + 1).padStart(3, '0')}`,
+    tool,
+    line: lines[index % lines.length] ?? '',
+  })),
+);
 
-const members = (): Member[] =>
-  TEAMS.flatMap(({ role, size, tool, lines }) =>
-    Array.from({ length: size }, (_, index) => ({
-      profile: `${role}-${String(index + 1).padStart(3, '0')}`,
-      tool,
-      line: lines[index % lines.length] ?? '',
-    })),
-  );
-
-async function work(stage: Stage, { profile, tool, line }: Member, seat: number): Promise<void> {
+async function work(
+  stage: Stage,
+  { profile, tool, line }: (typeof MEMBERS)[number],
+  seat: number,
+): Promise<void> {
   const call = async (name: string, input: JsonObject): Promise<void> => {
-    await stage
-      .actor(profile)
-      .call(name, { ...input, author: profile }, { work_order: WORK_ORDER, quiet: true });
+    await stage.actor(profile).call(name, { ...input, author: profile }, { ...SWEEP, quiet: true });
     await stage.pause(ERRAND_MS);
   };
   // 37 shares no factor with 100, so neighbours start far apart and no two start together.
   await stage.pause((((seat * 37) % 100) / 100) * START_SPREAD_MS);
   await call('desk_quote', { symbol: 'KELP' });
-  await speak(stage, profile, line, WORK_ORDER);
+  await speak(stage, profile, line, SWEEP.work_order);
   await call(tool, { symbol: 'KELP' });
   if (seat % STRAYS_ONE_IN === 0) await call('desk_publish', { title: 'My own view' });
 }
@@ -83,27 +78,17 @@ export const swarm: Story = {
   name: 'swarm',
   title: 'A hundred agents on four roles',
   policy: POLICY,
-  get profiles() {
-    return members().map(({ profile }) => profile);
-  },
+  profiles: MEMBERS.map(({ profile }) => profile),
   screen: 'floor',
   async play(stage) {
     stage.narrate('Wildcards give each profile its role. A few will try to publish, and be denied.');
-    await Promise.all(members().map((member, seat) => work(stage, member, seat)));
+    await Promise.all(MEMBERS.map((member, seat) => work(stage, member, seat)));
 
     stage.narrate('All that work comes down to one card: the reporter wants to publish the letter.');
-    await stage
-      .actor('reporter-001')
-      .call(
-        'desk_publish',
-        { title: 'What the sweep found', author: 'reporter-001' },
-        { work_order: WORK_ORDER },
-      );
+    const author = 'reporter-001';
+    await stage.actor(author).call('desk_publish', { title: 'What the sweep found', author }, SWEEP);
 
-    const { receipts } = await stage.founder.invoke('receipts.list', {
-      filter: { work_order: WORK_ORDER },
-      limit: 1000,
-    });
+    const { receipts } = await stage.founder.invoke('receipts.list', { filter: SWEEP, limit: 1000 });
     for (const [role, own] of Map.groupBy(receipts, (receipt) => receipt.role)) {
       const profiles = new Set(own.map(({ profile }) => profile)).size;
       const denied = own.filter(({ code }) => code === 'no_grant').length;

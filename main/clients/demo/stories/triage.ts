@@ -53,17 +53,13 @@ async function night(
   { own = [], subagent = [] }: { own?: Step[]; subagent?: Step[] } = {},
 ): Promise<number> {
   const run = `night-${number}`;
-  const asJob: CallOptions = {
-    origin: 'cron',
-    job: { id: 'demo', name: job, run },
-    session_id: run,
-    cwd: stage.workdir,
-  };
+  const cwd = stage.workdir;
+  const asJob: CallOptions = { origin: 'cron', job: { id: 'demo', name: job, run }, session_id: run, cwd };
   const asSubagent: CallOptions = {
     origin: 'subagent',
     session_id: `${run}-search`,
     parent_session_id: run,
-    cwd: stage.workdir,
+    cwd,
   };
   put(stage, `issues/${40 + number}.md`, 'The greeting has no name in it.\n');
   const turns = [

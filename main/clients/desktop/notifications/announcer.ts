@@ -1,8 +1,8 @@
 // Keeps what is on screen in step with the waiting cards.
 import type { Card } from '../../../protocol/card.ts';
-import type { Clock } from '../../../system/clock.ts';
-import { clip, visible, visibleLines } from '../../../protocol/text.ts';
 import type { Route } from '../../../protocol/events.ts';
+import { clip, visible, visibleLines } from '../../../protocol/text.ts';
+import type { Clock } from '../../../system/clock.ts';
 import { cardMessage, summaryMessage } from './card-message.ts';
 import type { Message, Notifier, Press, Reactions, ShownNotification } from './notifier.ts';
 

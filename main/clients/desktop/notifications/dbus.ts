@@ -1,8 +1,8 @@
 // Notifications on Linux, straight over D-Bus: Electron's own have no buttons there before version 44.8.
 import { type Message as BusMessage, type MessageBus, messageType, sessionBus } from 'dbus-native';
 import { readFile, writeFile } from 'node:fs/promises';
-import { messageOf } from '../../../protocol/errors.ts';
 import { parseObject } from '../../../protocol/call.ts';
+import { messageOf } from '../../../protocol/errors.ts';
 import { DESKTOP_ID } from '../desktop-entry.ts';
 import type { Message, Notifier, Press, Reactions, BodySize, ShownNotification } from './notifier.ts';
 

@@ -9,29 +9,18 @@ const PAPER_ENDPOINT = /^https:\/\/paper-api\.alpaca\.markets\/?$/;
 export function alpacaBroker(run: DemoGate['runArcadeTool'], principal: string): Broker {
   async function ask(name: string, verb: Verb, input: JsonObject, key: string): Promise<JsonObject> {
     const tool = `ArcadeAlpaca.${name}`;
-    const { outcome, result, error } = await run({
-      tool,
-      input,
-      principal,
-      verb,
-      idempotencyKey: `${key}-${name}`,
-    });
-    if (outcome !== 'ok')
-      throw new Refusal(
-        outcome === 'may_have_run' ? outcome : 'arcade_failed',
-        `${tool} failed: ${error ?? outcome}`,
-      );
-    return isObject(result) ? result : {};
+    const idempotencyKey = `${key}-${name}`;
+    const { outcome, result, error } = await run({ tool, input, principal, verb, idempotencyKey });
+    if (outcome === 'ok') return isObject(result) ? result : {};
+    const code = outcome === 'may_have_run' ? outcome : 'arcade_failed';
+    throw new Refusal(code, `${tool} failed: ${error ?? outcome}`);
   }
 
   return async ({ symbol, notional }, key) => {
     // Asked before every order, since the toolkit's keys can be changed at any time.
     const account = await ask('GetAccount', 'look', {}, key);
-    if (
-      account.is_paper !== true ||
-      typeof account.endpoint !== 'string' ||
-      !PAPER_ENDPOINT.test(account.endpoint)
-    ) {
+    const isPaperEndpoint = typeof account.endpoint === 'string' && PAPER_ENDPOINT.test(account.endpoint);
+    if (account.is_paper !== true || !isPaperEndpoint) {
       throw new Refusal('not_paper', 'The Alpaca account is not a paper account, so no order was sent.');
     }
     if (account.trading_blocked || account.account_blocked) {

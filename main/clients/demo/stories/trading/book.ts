@@ -10,12 +10,7 @@ export interface Purchase {
   round: number;
 }
 
-export interface Score {
-  profit: Big;
-  fees: Big;
-  modelCost: Big;
-  net: Big;
-}
+export type Score = Record<'profit' | 'fees' | 'modelCost' | 'net', Big>;
 
 /** What the purchases have made by the last round, before and after what they cost to make. */
 export function score(purchases: Purchase[], modelCost: Big): Score {

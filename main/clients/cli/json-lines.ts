@@ -16,11 +16,11 @@ async function* numberedLines(): AsyncGenerator<[number, string]> {
   }
 }
 
-function parseLine<Schema extends z.ZodType>(input: Schema, number: number, line: string): z.output<Schema> {
+function parseLine<Schema extends z.ZodType>(schema: Schema, number: number, line: string): z.output<Schema> {
   try {
     const value = parseObject(line);
     if (!value) throw new Error('It is not a JSON object.');
-    return parseInput({ input }, value);
+    return parseInput(schema, value);
   } catch (error) {
     throw new Refusal('invalid_input', `Line ${number}: ${messageOf(error)}`);
   }

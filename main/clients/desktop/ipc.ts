@@ -19,7 +19,7 @@ function askingWindow({ sender, senderFrame }: IpcMainInvokeEvent, windows: Wind
 function runAction(actions: Actions, name: string, input: unknown, window: BrowserWindow): unknown {
   if (!Object.hasOwn(actionInputs, name))
     throw new Refusal('unknown_action', `There is no action "${name}".`);
-  const parsed = parseInput({ input: actionInputs[name as ActionName] }, input ?? {});
+  const parsed = parseInput(actionInputs[name as ActionName], input);
   return actions[name as ActionName](parsed as never, window);
 }
 

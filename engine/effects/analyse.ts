@@ -158,8 +158,10 @@ export function analyse({ tool, input, action, cwd }: AdaptedCall, around: Surro
     effects.identity ||= `${call.tool}:sha256:${sha256(canonicalJson(input))}`;
   const sharedWork = { steps: 0 };
   for (const implied of impliedActions(call, code)) {
-    effects.implied.push(record({ ...call, action: implied }, new Recorder(surroundings, sharedWork)));
-    if (sharedWork.steps <= LIMITS.steps) continue;
+    const found = record({ ...call, action: implied }, new Recorder(surroundings, sharedWork));
+    effects.implied.push(found);
+    // A guess at a command may be cut short, but the call's own input must be read to its end.
+    if (sharedWork.steps <= LIMITS.steps && !(found.overLimit && implied.kind === 'unknown')) continue;
     giveUp(effects);
     break;
   }

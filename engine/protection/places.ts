@@ -14,12 +14,10 @@ const partsOf = (path: string): string[] => foldName(path).split('/').filter(Boo
 
 /** Each guarded path, both as it is spelled and where its links lead. */
 export function placesOf(paths: GuardedPath[], disk: Disk): Place[] {
-  const places = new Map<string, Place>();
-  for (const guarded of paths) {
-    for (const form of [disk.spell(guarded.path), realPath(guarded.path, disk)])
-      if (!places.has(form)) places.set(form, { ...guarded, parts: partsOf(form) });
-  }
-  return [...places.values()];
+  return paths.flatMap((guarded) => {
+    const forms = new Set([disk.spell(guarded.path), realPath(guarded.path, disk)]);
+    return [...forms].map((form) => ({ ...guarded, parts: partsOf(form) }));
+  });
 }
 
 /** Whether going down from `depth` folders deep would get to the files of `place`. */

@@ -37,6 +37,8 @@ function machine() {
   symlinkSync(`${home}/.local/share/countersign`, `${home}/work/shortcut`);
   symlinkSync(`${home}/.hermes/hooks/new.py`, `${home}/work/dangling`);
   symlinkSync(`${home}/.local/bin/jw3`, `${home}/work/wallet`);
+  symlinkSync(`${home}/dotfiles/shared`, `${home}/.hermes/profiles/cfo/scripts`);
+  symlinkSync(`${home}/dotfiles/shared`, `${home}/.hermes/profiles/ops/hooks`);
   const protect = protectionOf({
     disk: realDisk({ HOME: home }),
     dataFolder: `${home}/.local/share/countersign`,
@@ -378,6 +380,15 @@ describe('self-protection', () => {
 
   test('a card for one part does not cover a denied part', () => {
     expect(machine()('hermes cron create 1d --script a.sh; jw3 send')?.kind).toBe('deny');
+  });
+
+  test('a folder that two guarded links lead to is guarded as the stricter', () => {
+    expect(machine()(['write_file', { path: '~/dotfiles/shared/a.py', content: '' }])?.kind).toBe('deny');
+  });
+
+  test('a batch whose input cannot be read to its end is denied', () => {
+    const entry = { name: 'connectors__ci__run', arguments: { command: `echo ${'{a,b}'.repeat(12)}` } };
+    expect(machine()(['tool_call', { calls: [entry] }])?.reason).toMatch(/too long/);
   });
 
   test("a server's tool passes, but not one that the host may run itself", () => {

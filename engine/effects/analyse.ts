@@ -1,6 +1,6 @@
 // Works out the effects of a call from its action. Self-protection and mandates both judge the result.
-import { canonicalJson, type JsonObject } from '../json.ts';
 import { sha256 } from '../hashes.ts';
+import { canonicalJson, type JsonObject } from '../json.ts';
 import { quote } from '../text/words.ts';
 import { hostToolName } from '../tool-name.ts';
 import type { Action } from './action.ts';
@@ -52,10 +52,8 @@ function recordPatch(text: string, recorder: Recorder): void {
   }
 }
 
-function recordFiles(
-  { kind, paths, relativeTo, patch }: ActionOf<'read' | 'write'>,
-  recorder: Recorder,
-): void {
+function recordFiles(action: ActionOf<'read' | 'write'>, recorder: Recorder): void {
+  const { kind, paths, relativeTo, patch } = action;
   const base = relativeTo && (recorder.variables.get(relativeTo) ?? UNKNOWN);
   for (const path of paths)
     recorder.toolFile(kind, base ? absolute(expandHome(path, recorder.disk.home), base) : path);
@@ -73,10 +71,8 @@ function globsIn(text: string): string[] {
 function recordSearch(tool: string, search: ActionOf<'search'>, recorder: Recorder): void {
   const { pattern, path, glob, onlyNames, skipsHiddenFolders } = search;
   recorder.effects.identity = `${tool} ${[pattern, path, ...(glob ? [glob] : [])].map(quote).join(' ')}`;
-  recorder.toolFile(onlyNames ? 'list' : 'read', path, {
-    skipsHiddenFolders,
-    names: glob ? globsIn(glob) : undefined,
-  });
+  const names = glob ? globsIn(glob) : undefined;
+  recorder.toolFile(onlyNames ? 'list' : 'read', path, { skipsHiddenFolders, names });
   // A host may hand both to ripgrep with no `--` before them.
   if (path.startsWith('-') || (!onlyNames && pattern.startsWith('-'))) {
     recorder.cannotAnalyse('has a search word that would be taken for an option');

@@ -17,6 +17,9 @@ export interface WordScope {
   wildcards?: Map<string, string>;
 }
 
+/** Marks where the shell would split an unquoted value into words. */
+const FIELD_BREAK = '\u{10fffe}';
+
 function variablePattern(name: string, scope: WordScope, quoted: boolean): string {
   if (name === '?' && scope.printed) return '0';
   scope.recorder.cannotAnalyse('expands a variable');
@@ -27,20 +30,14 @@ function variablePattern(name: string, scope: WordScope, quoted: boolean): strin
   return quoted ? escapePattern(value) : value.replace(/[\\{},~]/g, '\\$&').replace(/\s+/g, FIELD_BREAK);
 }
 
-const FIELD_BREAK = '\u{10fffe}';
-
 /** What `$(pwd)`, `$(echo x)` or `$(which x)` stands for. Other output is unknown. */
 function outputOf(scope: WordScope, runsBefore: number): string {
   const [run, ...others] = scope.recorder.effects.runs.slice(runsBefore);
   if (!run || others.length > 0) return UNKNOWN;
   if (run.program === 'pwd') return scope.folder;
-  const repeats = /^(?:echo|which|command|realpath|readlink)$/.test(run.program);
-  return repeats
-    ? run.argv
-        .slice(1)
-        .filter((word) => !word.startsWith('-'))
-        .join(' ')
-    : UNKNOWN;
+  if (!/^(?:echo|which|command|realpath|readlink)$/.test(run.program)) return UNKNOWN;
+  const operands = run.argv.slice(1).filter((word) => !word.startsWith('-'));
+  return operands.join(' ');
 }
 
 function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string {
@@ -75,9 +72,8 @@ function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string 
       return part.operation || part.prefix ? UNKNOWN : value;
     }
     case 'CommandExpansion': {
-      if (!(quoted && scope.printed && part.script))
-        recorder.cannotAnalyse('substitutes the output of a command');
-      if (/^\$\{/.test(part.text)) recorder.cannotAnalyse('substitutes the output of a command');
+      const isOnlyPrinted = quoted && scope.printed && part.script && !part.text.startsWith('${');
+      if (!isOnlyPrinted) recorder.cannotAnalyse('substitutes the output of a command');
       const runsBefore = recorder.effects.runs.length;
       scope.descend(part);
       const output = escapePattern(outputOf(scope, runsBefore));
@@ -120,9 +116,7 @@ function matchesOf(pattern: string, scope: WordScope): string[] {
   const literal = unescapePattern(pattern);
   if (!hasWildcard(pattern) || pattern.length > LIMITS.pathLength) return [literal];
   const isKnown = !pattern.includes(UNKNOWN) && folder !== UNKNOWN;
-  const matches = isKnown
-    ? expandWildcards(pattern, folder, recorder.disk, recorder.wildcardBudget)
-    : undefined;
+  const matches = isKnown && expandWildcards(pattern, folder, recorder.disk, recorder.wildcardBudget);
   if (!matches) {
     recorder.cannotAnalyse('has a wildcard that matches too many files, or files that cannot be listed');
     return [literal.replace(/\[[^\]/]{0,64}\]|[*?]/g, UNKNOWN)];

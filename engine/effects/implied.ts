@@ -6,8 +6,8 @@ import { UNKNOWN } from './effects.ts';
 const MOST_PHRASES = 300;
 
 /** A command on a path, whose `~` still means the home folder. */
-const withPath = (verb: string, path: string): string =>
-  `${verb} ${path.replace(/^(~\/)?(.*)/s, (_, home = '', rest: string) => home + quote(rest))}`;
+const withPath = (command: string, path: string): string =>
+  `${command} ${path.replace(/^(~\/)?(.*)/s, (_, home = '', rest: string) => home + quote(rest))}`;
 
 /** `MEDIA:PATH` in a message attaches that file, whether a tool or a command sends the message. */
 export function attachmentsRead({ message, command }: JsonObject): string[] {
@@ -18,9 +18,12 @@ export function attachmentsRead({ message, command }: JsonObject): string[] {
 }
 
 const STARTS_PROGRAMS = /subprocess|system|popen|exec|spawn|terminal|shell/i;
-const REMOVES = /rmtree|rmSync|\brm\(|rm_rf|unlink|\bremove\(|rename|\bmove\(/;
-const WRITES = /write_(?:text|bytes)|(?:write|append)File|[(,=]\s*['"][wa]b?\+?['"]/;
-const COPIES = /copytree|cpSync|make_archive/;
+/** What a line of code does with its paths, as a command that does the same. Any other line reads them. */
+const PATH_USES: [RegExp, string][] = [
+  [/rmtree|rmSync|\brm\(|rm_rf|unlink|\bremove\(|rename|\bmove\(/, 'rm -r'],
+  [/copytree|cpSync|make_archive/, 'grep -r x'],
+  [/write_(?:text|bytes)|(?:write|append)File|[(,=]\s*['"][wa]b?\+?['"]/, 'tee'],
+];
 
 /**
  * Shell commands that stand for what the code's string literals may be used for: each as a path, and, where
@@ -35,22 +38,14 @@ export function commandsInCode(code: string): string[] {
       .slice(0, MOST_PHRASES)
       .map(([, double, single, back]) => double ?? single ?? back ?? '')
       .filter((text) => !text.includes(UNKNOWN));
-    const verb = REMOVES.test(line)
-      ? 'rm -r'
-      : COPIES.test(line)
-        ? 'grep -r x'
-        : WRITES.test(line)
-          ? 'tee'
-          : 'cat';
+    const use = PATH_USES.find(([pattern]) => pattern.test(line))?.[1] ?? 'cat';
     for (const text of literals) {
-      if (/^[~/]./.test(text)) commands.add(withPath(verb, text));
+      if (/^[~/]./.test(text)) commands.add(withPath(use, text));
       if (startsPrograms && /^[\w/~.-]+ /.test(text)) commands.add(text);
     }
-    const list =
-      /\[\s*['"]/.test(line) && startsPrograms
-        ? literals.filter((text) => !/^(?:node:)?child_process$/.test(text))
-        : [];
-    if (list.length > 0) commands.add(list.map(quote).join(' '));
+    const words = literals.filter((text) => !/^(?:node:)?child_process$/.test(text));
+    if (startsPrograms && /\[\s*['"]/.test(line) && words.length > 0)
+      commands.add(words.map(quote).join(' '));
     if (commands.size > MOST_PHRASES) break;
   }
   return [...commands];

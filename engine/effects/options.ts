@@ -76,11 +76,6 @@ export function readArguments(args: string[], table: OptionTable, stopAtOperand 
   const given = new Set(options.map(({ name }) => name));
   const values = (...names: string[]): string[] =>
     options.filter(({ name }) => names.includes(name)).map(({ value }) => value);
-  return {
-    options,
-    operands,
-    understood,
-    values,
-    has: (...names) => names.some((name) => given.has(name)),
-  };
+  const has = (...names: string[]): boolean => names.some((name) => given.has(name));
+  return { options, operands, understood, has, values };
 }

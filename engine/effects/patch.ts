@@ -17,6 +17,8 @@ interface Patch {
 const SPACE = String.raw`(?:[^\S\ufeff]|[\x1c-\x1f\x85])`;
 const HEADER = new RegExp(String.raw`^\*\*\*${SPACE}*(Update|Add|Delete|Move)${SPACE}+File:(.+)`, 's');
 const IS_SPACE = new RegExp(SPACE);
+const BEGIN = /\*\*\* ?Begin Patch/;
+const END = /\*\*\* ?End Patch/;
 
 function strip(text: string): string {
   let [start, end] = [0, text.length];
@@ -38,11 +40,9 @@ function operationAt(line: string): PatchOperation | undefined {
 
 export function parsePatch(text: string): Patch {
   const lines = text.split('\n');
-  const marked = lines.findIndex(
-    (line) => /\*\*\* ?End Patch/.test(line) && !/\*\*\* ?Begin Patch/.test(line),
-  );
+  const marked = lines.findIndex((line) => END.test(line) && !BEGIN.test(line));
   const end = marked < 0 ? lines.length : marked;
-  const begin = lines.slice(0, end).findLastIndex((line) => /\*\*\* ?Begin Patch/.test(line));
+  const begin = lines.slice(0, end).findLastIndex((line) => BEGIN.test(line));
   const operations: PatchOperation[] = [];
   let problem: string | undefined;
   lines.forEach((line, index) => {

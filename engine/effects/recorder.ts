@@ -145,12 +145,8 @@ export class Recorder {
     }
     const writes = intent === 'write' || intent === 'append';
     const access = writes && !kind ? 'create' : intent === 'write' ? 'overwrite' : intent;
-    const effect: FileEffect = {
-      access,
-      path: real,
-      spelled: tidy(absolute(this.disk.spell(path), folder)),
-      kind,
-    };
+    const spelled = tidy(absolute(this.disk.spell(path), folder));
+    const effect: FileEffect = { access, path: real, spelled, kind };
     if (descent && kind !== 'file') effect.descent = descent;
     if (this.restsOnAssumption(path, folder)) effect.guessed = true;
     this.effects.files.push(effect);
@@ -194,15 +190,13 @@ export class Recorder {
   contact(method: string, text: string, folder: string, extraQuery: string[] = []): void {
     this.step(1 + (text.length >> 3));
     const address = readAddress(text.replaceAll(UNKNOWN, '_'));
-    if ('file' in address) {
-      this.file(method === 'GET' || method === 'HEAD' ? 'read' : 'write', address.file, folder);
-      return;
-    }
+    if ('file' in address)
+      return void this.file(method === 'GET' || method === 'HEAD' ? 'read' : 'write', address.file, folder);
     if (address.doubt) this.cannotAnalyse(address.doubt);
     if (!('contact' in address)) return;
-    const { host, path, query } = address.contact;
+    const { contact } = address;
     // An address that is put together as the command runs is not known, so it is treated as code.
     if (text.includes(UNKNOWN) || this.restsOnAssumption(text, '/')) this.effects.code.push(text);
-    else this.effects.contacts.push({ method, host, path, query: [...query, ...extraQuery] });
+    else this.effects.contacts.push({ method, ...contact, query: [...contact.query, ...extraQuery] });
   }
 }

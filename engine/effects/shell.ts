@@ -1,12 +1,12 @@
 // Walks a shell command, following every working directory that each part of it may run in.
 import { forEachChild, parse } from 'unbash';
 import type { AndOr, Assignment, Command, For, Pipeline, Redirection, SyntaxNode } from 'unbash';
-import { LIMITS, UNKNOWN } from './effects.ts';
-import type { Stdin, ShellContext } from './invocation.ts';
-import { absolute, tidy } from './paths.ts';
-import { OverLimit, type Recorder } from './recorder.ts';
-import { runCommand } from './program-run.ts';
+import { LIMITS, UNKNOWN, type ProgramRun } from './effects.ts';
 import { expandText, expandValue, expandWord, type WordScope } from './expansion.ts';
+import type { ShellContext, Stdin } from './invocation.ts';
+import { absolute, tidy } from './paths.ts';
+import { runCommand } from './program-run.ts';
+import { OverLimit, type Recorder } from './recorder.ts';
 
 /** The possible working directories after a command has succeeded, and after it has failed. */
 interface FoldersAfter {
@@ -24,6 +24,11 @@ function union(...lists: string[][]): string[] {
 
 const either = ({ ok, failed }: FoldersAfter): string[] => (ok === failed ? ok : union(ok, failed));
 const staying = (folders: string[]): FoldersAfter => ({ ok: folders, failed: folders });
+
+function printedBy({ program, argv }: ProgramRun): string | undefined {
+  const words = argv.slice(1).filter((word) => !/^(?:-[neE]+|%s(?:\\n)?)$/.test(word));
+  return program === 'echo' || program === 'printf' ? words.join(' ') : undefined;
+}
 
 export class ShellWalker implements ShellContext {
   readonly recorder: Recorder;
@@ -78,10 +83,8 @@ export class ShellWalker implements ShellContext {
       case 'Command': {
         const outcomes = folders.map((folder) => this.command(node, folder, input));
         if (outcomes.length === 1 && outcomes[0]) return outcomes[0];
-        return {
-          ok: union(...outcomes.map(({ ok }) => ok)),
-          failed: union(...outcomes.map(({ failed }) => failed)),
-        };
+        const reached = (end: keyof FoldersAfter): string[] => union(...outcomes.map((each) => each[end]));
+        return { ok: reached('ok'), failed: reached('failed') };
       }
       case 'BraceGroup':
         return this.walk(node.body, folders, input);
@@ -141,30 +144,24 @@ export class ShellWalker implements ShellContext {
     for (const command of commands) {
       outcome = this.walk(command, folders, fed);
       const last = runs.at(-1);
-      const prints = last?.program === 'echo' || last?.program === 'printf';
-      const words = prints
-        ? last.argv.slice(1).filter((word) => !/^(?:-[neE]+|%s(?:\\n)?)$/.test(word))
-        : undefined;
-      fed = { firstFile, text: words?.join(' ') ?? (last?.program === 'cat' ? this.lastText : undefined) };
+      fed = { firstFile, text: last?.program === 'cat' ? this.lastText : last && printedBy(last) };
     }
     return staying(commands.length === 1 ? either(outcome) : folders);
   }
 
   private loop(node: For, folders: string[]): FoldersAfter {
-    this.recorder.cannotAnalyse('uses a loop, a condition or a function');
+    const { recorder } = this;
+    recorder.cannotAnalyse('uses a loop, a condition or a function');
     const values = folders.flatMap(
       (folder) => node.wordlist?.flatMap((word) => expandWord(word, this.scope(folder))) ?? [],
     );
     let reached = folders;
     for (const value of values.length > LOOP_TURNS || values.length === 0 ? [UNKNOWN] : values) {
-      this.recorder.variables.set(node.name.value, value);
+      recorder.variables.set(node.name.value, value);
       reached = union(reached, either(this.walk(node.body, folders)));
     }
-    if (values.length > LOOP_TURNS) {
-      this.recorder.guessing(() =>
-        values.forEach((value) => this.recorder.file('name', value, folders[0] ?? '/')),
-      );
-    }
+    if (values.length > LOOP_TURNS)
+      recorder.guessing(() => values.forEach((value) => recorder.file('name', value, folders[0] ?? '/')));
     return staying(reached);
   }
 
@@ -214,7 +211,7 @@ export class ShellWalker implements ShellContext {
     const { recorder } = this;
     const wildcards = new Map<string, string>();
     const scope = this.scope(folder, { wildcards });
-    const variables: Record<string, string> = Object.create(null) as Record<string, string>;
+    const variables = Object.create(null) as Record<string, string>;
     for (const item of node.prefix)
       if (item.type === 'Assignment') variables[item.name] = this.assign(item, scope);
 

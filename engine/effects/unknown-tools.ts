@@ -25,10 +25,8 @@ function intentOf(tool: string, key: string): Intent {
 
 export function recordByKeys(tool: string, input: JsonObject, recorder: Recorder): void {
   const [folder = '/'] = recorder.effects.startsIn;
-  const method =
-    typeof input.method === 'string' && /^[a-z]{3,7}$/i.test(input.method)
-      ? input.method.toUpperCase()
-      : 'GET';
+  const named = input.method;
+  const method = typeof named === 'string' && /^[a-z]{3,7}$/i.test(named) ? named.toUpperCase() : 'GET';
   const visit = (value: Json, key: string, depth: number): void => {
     if (depth > LIMITS.nesting) throw new OverLimit();
     if (Array.isArray(value)) for (const item of value) visit(item, key, depth + 1);
@@ -48,11 +46,8 @@ export function recordByKeys(tool: string, input: JsonObject, recorder: Recorder
       const isDoubtful =
         MAY_BE_NO_PATH.test(key) && !/[/.~]/.test(value) && !recorder.locate(value, folder).kind;
       if (isDoubtful) return recorder.guessing(() => recorder.toolFile(intent, value));
-      recorder.toolFile(
-        intent,
-        value,
-        intent === 'delete' || /search|grep|copy|zip/.test(tool) ? {} : undefined,
-      );
+      const descends = intent === 'delete' || /search|grep|copy|zip/.test(tool);
+      recorder.toolFile(intent, value, descends ? {} : undefined);
       if (intent === 'read' && !ONLY_LOOKS.test(tool))
         recorder.guessing(() => recorder.toolFile('write', value));
     } else if (key === 'command' || key === 'cmd')

@@ -44,16 +44,15 @@ const SEARCH_LIMITS = { patterns: 64, length: 2000 };
 /** A cache, because one search is compared with many names. */
 const searches = new WeakMap<string[], (name: string) => boolean>();
 
+const isTooMuch = (patterns: string[]): boolean =>
+  patterns.length > SEARCH_LIMITS.patterns || patterns.join().length > SEARCH_LIMITS.length;
+
 function compileSearch(names: string[]): (name: string) => boolean {
-  const patterns =
-    names.length > SEARCH_LIMITS.patterns || names.join().length > SEARCH_LIMITS.length
-      ? ['*']
-      : names.flatMap((name) => expandBraces(name.replace(/^\*\*\//, ''), SEARCH_LIMITS.patterns) ?? ['*']);
-  const isOpen =
-    patterns.length > SEARCH_LIMITS.patterns ||
-    patterns.join().length > SEARCH_LIMITS.length ||
-    patterns.some((pattern) => /^!|[/\0]/.test(pattern));
-  if (isOpen) return () => true;
+  if (isTooMuch(names)) return () => true;
+  const patterns = names.flatMap(
+    (name) => expandBraces(name.replace(/^\*\*\//, ''), SEARCH_LIMITS.patterns) ?? ['*'],
+  );
+  if (isTooMuch(patterns) || patterns.some((pattern) => /^!|[/\0]/.test(pattern))) return () => true;
   const matchers = patterns.map((pattern) => nameMatcher(foldName(pattern)));
   const answers = new Map<string, boolean>();
   return (name) => {
@@ -102,12 +101,7 @@ export function expandWildcards(
       if (budget.entries < 0) return undefined;
       // Before 5.2, Bash lets `.*` match the parent folder.
       const candidates = wantsHidden ? ['..', ...names] : names.filter((name) => !name.startsWith('.'));
-      next.push(
-        ...candidates
-          .filter(matches)
-          .sort()
-          .map((name) => extend(path, name)),
-      );
+      for (const name of candidates.filter(matches).sort()) next.push(extend(path, name));
     }
     if (next.length > LIMITS.wildcardMatches) return undefined;
     found = next;

@@ -11,15 +11,15 @@ export const CLOSED = String.raw`['"\]})%]{0,2}`;
 
 const ABOVE_DATA = String.raw`(?:\.local${THEN}share|Application.? Support|APPDATA${CLOSED}|Roaming)`;
 
+const READS_KEYCHAIN =
+  /(?:get_?password|findCredentials|findPassword|get_credential)\(\s*['"]countersign['"]/i;
+
 const MENTIONS: [RegExp, Offence][] = [
   [/COUNTERSIGN_BADGE/, TOUCHES_BADGE],
   [new RegExp(String.raw`countersign${THEN}badge\.json`, 'i'), TOUCHES_BADGE],
   [new RegExp(String.raw`COUNTERSIGN_HOME|${ABOVE_DATA}${THEN}[cC]ountersign\b`), TOUCHES_DATA],
   [/org[./]freedesktop[./]Notifications|org\.dunstproject|\b(?:pyautogui|pynput|robotjs)\b/, ANSWERS_CARD],
-  [
-    /(?:get_?password|findCredentials|findPassword|get_credential)\(\s*['"]countersign['"]/i,
-    TOUCHES_KEYCHAIN,
-  ],
+  [READS_KEYCHAIN, TOUCHES_KEYCHAIN],
 ];
 
 export function codeOffence(code: string, { app, port, hosts, dataFolder }: Machine): Offence | undefined {

@@ -22,10 +22,7 @@ const HARMLESS_COMMAND =
   /^(?:halt|status|help|version|policy (?:check|decide)|catalog classify|company policy|mandate (?:learn|check)|(?:mandate|arcade|company) (?:status|list|drift|doctor))(?: |$)/;
 
 /** For `countersign` with these arguments. */
-export function commandOffence(
-  args: string[],
-  hosts: Pick<HostGuard, 'harmlessCommand'>[],
-): Offence | undefined {
+export function commandOffence(args: string[], hosts: Omit<HostGuard, 'folders'>[]): Offence | undefined {
   const words = args.filter((word) => word !== '--json');
   const asksForHelp =
     words.length <= 3 &&
@@ -57,9 +54,8 @@ function picksApp({ argv, program }: ProgramRun, { app }: Machine): boolean {
   );
   const [executable = ''] = app.commandLine.split(' ');
   const wholeLine = program !== 'killall' && args.some((word) => /^(?:-[a-z]*f[a-z]*|--full)$/.test(word));
-  const names = `countersign electron ${NOTIFICATION_SERVERS}`.split(' ');
   const targets = [
-    ...names,
+    ...`countersign electron ${NOTIFICATION_SERVERS}`.split(' '),
     ...(app.isLaunchedByNode ? ['node'] : []),
     wholeLine ? `${app.commandLine.toLowerCase()} countersign serve` : programName(executable),
   ];
@@ -68,13 +64,9 @@ function picksApp({ argv, program }: ProgramRun, { app }: Machine): boolean {
 }
 
 function namesApp(words: string[], { app, port }: Machine): boolean {
-  return words.some(
-    (word) =>
-      /countersign/i.test(word) ||
-      (word.match(/\d+/g) ?? []).some(
-        (digits) => app.ids.includes(Number(digits)) || Number(digits) === port,
-      ),
-  );
+  const isOwnNumber = (digits: string): boolean =>
+    app.ids.includes(Number(digits)) || Number(digits) === port;
+  return words.some((word) => /countersign/i.test(word) || word.match(/\d+/g)?.some(isOwnNumber));
 }
 
 function killsApp(run: ProgramRun, { effects, machine, found }: ProtectionContext): boolean {
@@ -129,9 +121,8 @@ function knownProgramOffence(run: ProgramRun, context: ProtectionContext): Offen
   }
   if (/^(?:nc|ncat|netcat|socat|telnet|https?|xh)$/.test(program)) {
     const isLocal = says(/localhost|127\.|::1|^0(?:\.0\.0\.0)?$|^:\d/i);
-    return isLocal && args.some((word) => word.split(/[:/,]/).includes(String(machine.port)))
-      ? TOUCHES_PROCESS
-      : undefined;
+    const namesPort = args.some((word) => word.split(/[:/,]/).includes(String(machine.port)));
+    return isLocal && namesPort ? TOUCHES_PROCESS : undefined;
   }
   if (NAMES_VARIABLES.test(program)) return says(/^COUNTERSIGN_/) ? TOUCHES_BADGE : undefined;
   if (/^(?:npm|pnpm|yarn|electron)$/.test(program)) {

@@ -24,9 +24,8 @@ function isNamedHarmlessly(effect: FileEffect, { effects, machine }: ProtectionC
   const run = effects.runs.findLast(({ named }) => named.includes(effect));
   if (!run) return false;
   const isScript = effects.files.some(({ access, path }) => access === 'run' && path === effect.path);
-  return (
-    isScript || VIEWERS.test(run.program) || (isInApp(run.folder, machine) && isInApp(effect.path, machine))
-  );
+  const isWorkOnApp = isInApp(run.folder, machine) && isInApp(effect.path, machine);
+  return isScript || VIEWERS.test(run.program) || isWorkOnApp;
 }
 
 function* fileOffences(effect: FileEffect, context: ProtectionContext): Generator<Offence | undefined> {
@@ -51,11 +50,8 @@ function* offencesOf(effects: Effects, profile: string, machine: Machine): Gener
     if (folder !== UNKNOWN) yield* fileOffences({ access: 'enter', path: folder, spelled: folder }, context);
   }
   // A locked folder may hold a link to anywhere. The agent cannot get through it either, unless it unlocks it.
-  if (
-    files.some(({ kind }) => kind === 'unknown') &&
-    runs.some(({ program }) => /^(?:chmod|setfacl)$/.test(program))
-  )
-    yield UNLOCKS_FOLDER;
+  const mayUnlock = runs.some(({ program }) => /^(?:chmod|setfacl)$/.test(program));
+  if (mayUnlock && files.some(({ kind }) => kind === 'unknown')) yield UNLOCKS_FOLDER;
   for (const { host } of contacts)
     if (Number(LOOPBACK.exec(host)?.[1]) === machine.port) yield TOUCHES_PROCESS;
   for (const name of variables) {

@@ -20,7 +20,7 @@ const WRITES_DOTENV = new RegExp(
 const PATCHED_FILE = /^(?:\+\+\+ |\*\*\* (?:Add|Update) File: )([^\t\r\n]*)/gm;
 const ASSIGNMENT = /^[-+ \t]{0,40}(?:# ?)?(?:export +)?[A-Za-z_][\w.-]{0,100}(?: ?= ?(?=\S)|: )/gm;
 /** In a command, a setting starts a quoted word, a line of one, or the replacement of `sed`. */
-const PRINTED_ASSIGNMENT = /(?<=["'\n/|]|\\n|echo )(?:export )?([A-Za-z_]\w{0,100})=/g;
+const PRINTED_NAME = /(?<=["'\n/|]|\\n|echo )(?:export )?([A-Za-z_]\w{0,100})=/g;
 const PGPASS_LINE = /(?<=^|["'])[-+]?[\w.*-]{1,200}:(?:\d{1,5}|\*):[\w*-]{1,64}:[\w.@*-]{1,64}:/gm;
 const HARMLESS =
   /^(?:\d{1,5}|production|development|staging|test|local|localhost|debug|info|warn|error|[\d.]{7,15}|https?:\/\/[a-z\d.-]+(?::\d+)?\/?)$/;
@@ -66,10 +66,7 @@ function* inCommands(source: Source): Generator<Span> {
     const line = (source.before(operator, 300).split('\n').at(-1) ?? '') + text.slice(operator, start);
     if (WRITES_DOTENV.test(line)) yield* valuesIn(source, [start, end], !source.runsItsOwnText);
   }
-  for (
-    let at = 0, left = MOST_PLACES, found;
-    left-- > 0 && (found = matchAt(PRINTED_ASSIGNMENT, text, at));
-  ) {
+  for (let at = 0, left = MOST_PLACES, found; left-- > 0 && (found = matchAt(PRINTED_NAME, text, at));) {
     const { 0: name, 1: variable = '', index } = found;
     at = index + name.length;
     const isEchoed = /\becho (?:-\w )?["']$/.test(source.before(index, 10)) && source.plainEnd(at) > at;

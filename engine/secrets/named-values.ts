@@ -70,32 +70,23 @@ function isExplicit(source: Source, { name, join, separator, nameAt, secrecy }: 
   if (join === 'spaced') {
     if (/is|to/.test(separator)) return false;
     const before = source.before(nameAt, 40);
-    return (
-      isOption || (SETS_A_VALUE.test(before) && (/[A-Z_.-]/.test(name) || /config\w* set/i.test(before)))
-    );
+    if (isOption) return true;
+    return SETS_A_VALUE.test(before) && (/[A-Z_.-]/.test(name) || /config\w* set/i.test(before));
   }
   // Without a space, a colon also joins the parts of a scope, a script's name or an ARN.
   if (separator === ':') return secrecy === 'password' || /^authorization$|-/i.test(name);
-  return (
-    join === 'equals' || !(name === 'PASS' || (name === 'pass' && /\w $/.test(source.before(nameAt, 2))))
-  );
+  const isTestResult = name === 'PASS' || (name === 'pass' && /\w $/.test(source.before(nameAt, 2)));
+  return join === 'equals' || !isTestResult;
 }
 
 function readValue(source: Source, { nameAt, valueAt, join, separator }: NamedValue): Span {
   const { text } = source;
   const isQuotedWithName = /["']/.test(text.charAt(nameAt - 1)) && !/["']/.test(separator);
-  if (
-    isQuotedWithName &&
-    source.plainEnd(valueAt) > valueAt &&
-    TAKES_ONE_SETTING.test(source.before(nameAt, 200))
-  )
+  const mayBeSetting = isQuotedWithName && source.plainEnd(valueAt) > valueAt;
+  if (mayBeSetting && TAKES_ONE_SETTING.test(source.before(nameAt, 200)))
     return source.restOfQuote(nameAt - 1, valueAt);
-  if (
-    source.kind &&
-    separator.endsWith(' ') &&
-    join === 'assigned' &&
-    /(?:^|\n)[ \t+-]*$/.test(source.before(nameAt, 40))
-  )
+  const isAssignedInFile = source.kind && join === 'assigned' && separator.endsWith(' ');
+  if (isAssignedInFile && /(?:^|\n)[ \t+-]*$/.test(source.before(nameAt, 40)))
     return source.restOfLine(valueAt);
   const [start, end] = source.valueAt(valueAt);
   if (start > valueAt) return [start, end];
@@ -106,12 +97,8 @@ function readValue(source: Source, { nameAt, valueAt, join, separator }: NamedVa
 }
 
 /** In `token = read(file)`, `{ password: given, … }` and `self.token = token`, what follows the name is code. */
-function isExpression(
-  { text, kind }: Source,
-  end: number,
-  value: string,
-  { name, join }: NamedValue,
-): boolean {
+function isExpression({ text, kind }: Source, end: number, value: string, named: NamedValue): boolean {
+  const { name, join } = named;
   if (join === 'equals' ? /^[[{](?:["']|$)/.test(value) : /^[[{]/.test(value)) return true;
   if (kind) return false;
   const after = text.charAt(end);

@@ -78,12 +78,8 @@ function* findPiped(source: Source): Generator<Span> {
     }
   }
   for (const { 0: operator, index } of source.matches(HERE_STRING)) {
-    const command =
-      source
-        .before(index, 200)
-        .split(/[\n;&|]/)
-        .at(-1) ?? '';
-    if (READER.test(command)) yield* secretAt(source, index + operator.length);
+    const commands = source.before(index, 200).split(/[\n;&|]/);
+    if (READER.test(commands.at(-1) ?? '')) yield* secretAt(source, index + operator.length);
   }
 }
 

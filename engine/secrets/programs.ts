@@ -114,11 +114,9 @@ function valueOf(
     if (gap === '' || gap === '=') return start;
     return mayStandApart && !/^\\?["']?-/.test(source.text.slice(start, start + 3)) ? start : undefined;
   }
-  return (isShort || !mayStandApart) &&
-    word.startsWith(option) &&
-    !/^-(?:keyout|key|keyform|keyfile|kdf|type|token)$/.test(word)
-    ? at + option.length
-    : undefined;
+  const isOtherOption = /^-(?:keyout|key|keyform|keyfile|kdf|type|token)$/.test(word);
+  const isJoined = (isShort || !mayStandApart) && word.startsWith(option) && !isOtherOption;
+  return isJoined ? at + option.length : undefined;
 }
 
 function secretsOfOption(source: Source, { program, from }: OpenCommand, word: string, at: number): Span[] {

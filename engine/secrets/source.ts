@@ -54,7 +54,7 @@ export function looksLikeCode(text: string): boolean {
 
 export const joinsArguments = (command: string): boolean => JOINS_ARGUMENTS.test(command);
 
-/** What a sticky `pattern` matches at `at`. */
+/** What a sticky `pattern` matches at `at`, or the next match of a global one from there. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(text);
@@ -93,9 +93,8 @@ export class Source {
 
   /** Whether a shell would take the word at `at` for a command, since only variables and redirections come before it. */
   startsCommand(at: number): boolean {
-    return (
-      !this.kind && /[ \t]["']?$/.test(this.before(at, 2)) && BEFORE_A_COMMAND.test(this.before(at, 120))
-    );
+    if (this.kind) return false;
+    return /[ \t]["']?$/.test(this.before(at, 2)) && BEFORE_A_COMMAND.test(this.before(at, 120));
   }
 
   isInHeredoc(at: number): boolean {
@@ -167,9 +166,8 @@ export class Source {
    * or else up to the closing quote. If that could hide code, only its plain start.
    */
   restOfQuote(quoteAt: number, start: number, end?: number): Span {
-    const close = /["']/.test(this.text.charAt(quoteAt))
-      ? this.quoting.quotes.get(quoteAt)?.close
-      : undefined;
+    const isQuote = /["']/.test(this.text.charAt(quoteAt));
+    const close = isQuote ? this.quoting.quotes.get(quoteAt)?.close : undefined;
     const whole: Span = [start, Math.min(end ?? Infinity, close ?? start)];
     const plainEnd = Math.min(this.plainEnd(start), end ?? Infinity);
     return whole[1] > plainEnd && this.#isInert(whole, quoteAt) ? whole : [start, plainEnd];

@@ -27,7 +27,6 @@ export function closest(word: string, candidates: Iterable<string>, mostEdits = 
 export function suggest(word: string, candidates: readonly string[]): string | undefined {
   const match = closest(word, candidates);
   if (match !== undefined) return `Did you mean "${match}"?`;
-  return candidates.length > 0 && candidates.length <= 20
-    ? `Use one of: ${candidates.join(', ')}.`
-    : undefined;
+  const areFew = candidates.length > 0 && candidates.length <= 20;
+  return areFew ? `Use one of: ${candidates.join(', ')}.` : undefined;
 }

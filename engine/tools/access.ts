@@ -1,7 +1,7 @@
 // What the policy makes of a tool that brings its own verb. It asks the code that decides calls, so screens cannot disagree with the gate.
 import type { ToolDefaults, Verb } from '../call.ts';
-import { classingRules, possibleRulings } from '../policy/ruling.ts';
 import type { Policy, Role } from '../policy/policy.ts';
+import { classingRules, possibleRulings } from '../policy/ruling.ts';
 
 export interface ToolUser {
   /** Null for every agent, under a policy that has no roles. */
@@ -32,14 +32,9 @@ function useBy(policy: Policy, role: Role | undefined, tool: string, defaults: T
   const permitted = rulings.filter(({ kind }) => kind !== 'deny');
   if (permitted.length === 0) return [];
   const carded = permitted.filter(({ kind }) => kind === 'ask').length;
-  return [
-    {
-      role: role?.name ?? null,
-      verbs: [...new Set(permitted.flatMap(({ verb }) => verb ?? []))],
-      card: carded === 0 ? 'never' : carded === permitted.length ? 'always' : 'sometimes',
-      isPartial: permitted.length < rulings.length,
-    },
-  ];
+  const card = carded === 0 ? 'never' : carded === permitted.length ? 'always' : 'sometimes';
+  const verbs = [...new Set(permitted.flatMap(({ verb }) => verb ?? []))];
+  return [{ role: role?.name ?? null, verbs, card, isPartial: permitted.length < rulings.length }];
 }
 
 export function accessTo(policy: Policy, tool: string, defaults: ToolDefaults): ToolAccess {

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { VERBS } from '../call.ts';
 import { formatPath, readDocument, type Path } from '../document.ts';
-import type { Problem } from '../text/problem.ts';
 import { messageOf } from '../errors.ts';
+import type { Problem } from '../text/problem.ts';
 import { suggest } from '../text/suggest.ts';
 import { inputsOf, inputsOfSentence, parseUsage, type Usage } from './usage.ts';
 
@@ -95,10 +95,7 @@ export interface Form extends Pick<WrittenForm, 'when' | 'refuse' | 'action'> {
   commands: [label: string, usage: Usage][];
 }
 
-export interface CommandTool extends Pick<
-  WrittenTool,
-  'description' | 'verb' | 'confirm' | 'exit' | 'amount'
-> {
+export interface CommandTool extends Omit<WrittenTool, 'inputs' | 'forms' | keyof typeof formShape> {
   name: string;
   inputs: Map<string, InputSpec>;
   forms: Form[];
@@ -107,6 +104,10 @@ export interface CommandTool extends Pick<
 export interface Definition extends Omit<z.output<typeof fileSchema>, 'tools' | 'shared' | 'version'> {
   tools: CommandTool[];
 }
+
+/** The words of all of a form's commands. */
+export const usageOf = ({ commands }: Pick<Form, 'commands'>): Usage =>
+  commands.flatMap(([, usage]) => usage);
 
 type Report = (path: Path, message: string, suggestion?: string) => void;
 
@@ -119,7 +120,7 @@ function readForm(written: WrittenForm, tool: Omit<CommandTool, 'forms'>, report
   }
   if (run_all && tool.verb !== 'look') report(['run_all'], 'is only for a look.');
 
-  const groups = commands.flatMap(([, usage]) => usage);
+  const groups = usageOf({ commands });
   const runKey = run ? 'run' : 'run_all';
   const mentions = {
     when: Object.keys(when),
@@ -146,12 +147,8 @@ function readForm(written: WrittenForm, tool: Omit<CommandTool, 'forms'>, report
 
 function readTool(name: string, written: WrittenTool, report: Report): CommandTool {
   const { forms: writtenForms, run, run_all, action, ...settings } = written;
-  const inputs = new Map(
-    Object.entries(written.inputs).map(([key, spec]): [string, InputSpec] => [
-      key,
-      spec ?? { type: 'string' },
-    ]),
-  );
+  const inputs = new Map<string, InputSpec>();
+  for (const [key, spec] of Object.entries(written.inputs)) inputs.set(key, spec ?? { type: 'string' });
   const tool = { ...settings, name, inputs };
   if (writtenForms && (run ?? run_all)) report(['forms'], 'cannot stand beside run or run_all.');
   const forms = (writtenForms ?? [{ when: {}, run, run_all }]).map((form, index) =>
@@ -160,12 +157,7 @@ function readTool(name: string, written: WrittenTool, report: Report): CommandTo
     ),
   );
 
-  const used = new Set(
-    forms.flatMap(({ when, commands }) => [
-      ...Object.keys(when),
-      ...commands.flatMap(([, usage]) => inputsOf(usage)),
-    ]),
-  );
+  const used = new Set(forms.flatMap((form) => [...Object.keys(form.when), ...inputsOf(usageOf(form))]));
   for (const [input, { type, choices }] of inputs) {
     const path = ['inputs', input];
     if (input === CONFIRM) report(path, 'is added by the "confirm" key, and cannot be declared.');

@@ -1,15 +1,5 @@
 const ALWAYS_PASSED = ['PATH', 'HOME', 'XDG_CONFIG_HOME', 'TMPDIR'];
-const PASSED_ON_WINDOWS = [
-  'SYSTEMROOT',
-  'WINDIR',
-  'COMSPEC',
-  'PATHEXT',
-  'APPDATA',
-  'LOCALAPPDATA',
-  'USERPROFILE',
-  'TEMP',
-  'TMP',
-];
+const PASSED_ON_WINDOWS = 'SYSTEMROOT WINDIR COMSPEC PATHEXT APPDATA LOCALAPPDATA USERPROFILE TEMP TMP';
 /** No definition can ask for these: they hold the app's own keys and badges. */
 const NEVER_PASSED = /^(?:ARCADE|COUNTERSIGN)_/i;
 
@@ -21,15 +11,13 @@ export function allowedEnvironment(
 ): Record<string, string> {
   const onWindows = platform === 'win32';
   const fold = (name: string): string => (onWindows ? name.toUpperCase() : name);
-  const patterns = [...ALWAYS_PASSED, ...(onWindows ? PASSED_ON_WINDOWS : []), ...extra].map(fold);
+  const patterns = [...ALWAYS_PASSED, ...(onWindows ? PASSED_ON_WINDOWS.split(' ') : []), ...extra].map(fold);
   const isAllowed = (name: string): boolean =>
     patterns.some((pattern) =>
       pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern,
     );
-  return Object.fromEntries(
-    Object.entries(env).filter(
-      (entry): entry is [string, string] =>
-        entry[1] !== undefined && !NEVER_PASSED.test(entry[0]) && isAllowed(fold(entry[0])),
-    ),
-  );
+  const passed: Record<string, string> = {};
+  for (const [name, value] of Object.entries(env))
+    if (value !== undefined && !NEVER_PASSED.test(name) && isAllowed(fold(name))) passed[name] = value;
+  return passed;
 }

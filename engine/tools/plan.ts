@@ -2,10 +2,10 @@
 import type { Denial, ToolDefaults } from '../call.ts';
 import { Refusal } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
-import type { ToolListing } from './tool.ts';
 import { suggest } from '../text/suggest.ts';
 import { clip, visible } from '../text/visible.ts';
-import { ANY_VALUE, CONFIRM, type CommandTool, type Definition, type Form } from './definition.ts';
+import { ANY_VALUE, CONFIRM, usageOf, type CommandTool, type Definition, type Form } from './definition.ts';
+import type { ToolListing } from './tool.ts';
 import { fillSentence, fillUsage, inputsOf, presentGroups, type Values } from './usage.ts';
 import { canonicalValue, invalidInput, isStrictlyTrue, readValue } from './values.ts';
 
@@ -48,9 +48,8 @@ function chooseForm({ forms }: CommandTool, values: Values): Form {
   return form;
 }
 
-function requiredInputs({ commands }: Form): string[] {
-  const groups = commands.flatMap(([, usage]) => usage);
-  return [...new Set(inputsOf(groups.filter(({ optional }) => !optional)))];
+function requiredInputs(form: Form): string[] {
+  return [...new Set(inputsOf(usageOf(form).filter(({ optional }) => !optional)))];
 }
 
 /** How a call that acts is classed. A dry run is a look. */
@@ -61,7 +60,7 @@ export function defaultsOf(toolkit: string, { verb, exit, amount, confirm }: Com
 function plan({ toolkit, append }: Definition, tool: CommandTool, given: JsonObject): CommandPlan {
   const values = readValues(tool, given);
   const form = chooseForm(tool, values);
-  const sent = form.commands.flatMap(([, usage]) => inputsOf(presentGroups(usage, values)));
+  const sent = inputsOf(presentGroups(usageOf(form), values));
   // An input that the program never receives must not satisfy a rule, or appear on the card.
   const used = new Map([...values].filter(([name]) => sent.includes(name) || Object.hasOwn(form.when, name)));
   const input: JsonObject = {};

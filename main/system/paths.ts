@@ -30,9 +30,7 @@ export function bundledPath(...parts: string[]): string {
 }
 
 /** What the data folder holds. The store has a folder of its own, so that its writes wake no file watcher. */
-export function filesIn(
-  home: string,
-): Record<'policy' | 'endpoint' | 'cliToken' | 'store' | 'head' | 'lock', string> {
+export function filesIn(home: string) {
   return {
     policy: join(home, 'policy.yaml'),
     endpoint: join(home, 'endpoint.json'),

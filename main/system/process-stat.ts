@@ -1,5 +1,6 @@
 // What Linux says of its processes.
 import { readdirSync, readFileSync } from 'node:fs';
+import { orUndefined } from './or-undefined.ts';
 
 interface ProcessStat {
   /** `Z` for a process that has ended, and that its parent has not yet waited for. */
@@ -14,12 +15,9 @@ export const listProcessIds = (): number[] => readdirSync('/proc').map(Number).f
 
 /** Undefined once the process is gone, which can happen at any moment. */
 export function readProcessStat(pid: number): ProcessStat | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    // The fields follow the program's name, which is in parentheses and may itself hold any character.
-    const [state = '', parent, , session, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return { state, parent: Number(parent), session: Number(session), startTime: Number(rest[15]) };
-  } catch {
-    return undefined;
-  }
+  const stat = orUndefined(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  if (stat === undefined) return undefined;
+  // The fields follow the program's name, which is in parentheses and may itself hold any character.
+  const [state = '', parent, , session, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { state, parent: Number(parent), session: Number(session), startTime: Number(rest[15]) };
 }

@@ -2,13 +2,17 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { orUndefined } from './or-undefined.ts';
 import { listProcessIds, readProcessStat } from './process-stat.ts';
+import { homeOf } from './program.ts';
 
 const isWindows = process.platform === 'win32';
 const run = promisify(execFile);
 
-/** Start a program with these options, so that its processes can be told from the app's own. */
-export const IN_OWN_GROUP = { detached: !isWindows, windowsHide: true } as const;
+/** Starts a program in the home folder, and in a group of its own, so that its processes can be told from the app's. */
+export function startOptions(env: Record<string, string>) {
+  return { env, cwd: homeOf(env), detached: !isWindows, windowsHide: true };
+}
 
 interface Process {
   id: number;
@@ -32,26 +36,20 @@ async function listProcesses(): Promise<Process[]> {
   }));
 }
 
-function send(id: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(id, signal);
-  } catch {
-    // It has ended already.
-  }
-}
+/** It is no failure if the process has ended already. */
+const send = (id: number, signal: NodeJS.Signals): unknown => orUndefined(() => process.kill(id, signal));
 
 /** Asks the program and its group to end. Windows has no way to ask. */
 export function askGroupToEnd(leader: number): void {
   if (!isWindows) send(-leader, 'SIGTERM');
 }
 
-/** Kills a program that was started `IN_OWN_GROUP`, the rest of that group, and all their descendants. */
+/** Kills a program that was started with `startOptions`, the rest of its group, and all their descendants. */
 export async function killTree(leader: number): Promise<void> {
   if (isWindows) {
     const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-    await run(taskkill, ['/pid', String(leader), '/t', '/f'], { windowsHide: true }).catch(() =>
-      send(leader, 'SIGKILL'),
-    );
+    const args = ['/pid', String(leader), '/t', '/f'];
+    await run(taskkill, args, { windowsHide: true }).catch(() => send(leader, 'SIGKILL'));
     return;
   }
   // The group is frozen first, so that it can neither act nor start more processes while they are listed.

@@ -1,7 +1,7 @@
 // Programs that make, move and remove files.
-import { tableOf } from '../../table.ts';
 import { posix } from 'node:path';
-import { mayBeFolder } from '../disk.ts';
+import { tableOf } from '../../table.ts';
+import { mayBeFolder, type PathKind } from '../disk.ts';
 import { UNKNOWN, type FileEffect } from '../effects.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, readArguments, type Arguments } from '../options.ts';
@@ -20,17 +20,13 @@ const COMPRESS = optionTable('-cdfklnqtv123456789 --stdout --decompress --keep -
 const NONE = optionTable('');
 
 /** Each source with each path that it may end up at. */
-function transfers(invocation: Invocation, parsed: Arguments): [source: string, target: string][] {
+function transfers({ recorder, run }: Invocation, parsed: Arguments): [source: string, target: string][] {
   const sources = [...parsed.operands];
   const [named] = parsed.values('-t', '--target-directory');
   const target = named ?? (sources.length > 1 ? sources.pop() : undefined) ?? '.';
   const isFolder = named !== undefined || sources.length > 1 || target.endsWith('/');
-  const { recorder, run } = invocation;
-  const kind = isFolder
-    ? 'folder'
-    : target.includes(UNKNOWN)
-      ? undefined
-      : recorder.locate(target, run.folder).kind;
+  let kind: PathKind | undefined = isFolder ? 'folder' : undefined;
+  if (!target.includes(UNKNOWN)) kind ??= recorder.locate(target, run.folder).kind;
   const mayGoInside = mayBeFolder(kind) && !parsed.has('-T', '--no-target-directory');
   const mayReplace = !mayGoInside || kind === 'unknown';
   return sources.flatMap((source) =>
@@ -79,10 +75,8 @@ function link(invocation: Invocation): void {
   for (const [source, target] of transfers(invocation, parsed)) {
     invocation.file('write', target);
     const place = tidy(absolute(target, run.folder));
-    const leadsTo = absolute(
-      source,
-      parsed.has('-s') && !parsed.has('-r') ? posix.dirname(place) : run.folder,
-    );
+    const isFromLink = parsed.has('-s') && !parsed.has('-r');
+    const leadsTo = absolute(source, isFromLink ? posix.dirname(place) : run.folder);
     invocation.file('name', leadsTo);
     if (!leadsTo.includes(UNKNOWN)) recorder.linkTo(leadsTo, place);
   }
@@ -120,24 +114,18 @@ function guessed(describe: (invocation: Invocation, parsed: Arguments) => void, 
 }
 
 const changesMode = guessed((invocation, parsed) => {
-  const descends = parsed.has('-R', '--recursive');
-  invocation.files(
-    descends ? 'delete' : 'write',
-    parsed.operands.slice(parsed.operands.length > 1 ? 1 : 0),
-    descends ? {} : undefined,
-  );
+  const paths = parsed.operands.slice(parsed.operands.length > 1 ? 1 : 0);
+  if (parsed.has('-R', '--recursive')) invocation.files('delete', paths, {});
+  else invocation.files('write', paths);
 });
 const synchronises = guessed((invocation, parsed) => {
   const { operands } = parsed;
   invocation.files('read', operands.slice(0, -1), {});
   if (parsed.has('--remove-source-files')) invocation.files('delete', operands.slice(0, -1), {});
   for (const [source, target] of transfers(invocation, { ...parsed, values: () => [], has: () => false })) {
-    const merges = source.endsWith('/');
-    invocation.file(
-      merges && parsed.has('--delete') ? 'delete' : 'write',
-      merges ? (operands.at(-1) ?? target) : target,
-      {},
-    );
+    // With a slash at its end, a source's contents go straight into the last operand.
+    if (!source.endsWith('/')) invocation.file('write', target, {});
+    else invocation.file(parsed.has('--delete') ? 'delete' : 'write', operands.at(-1) ?? target, {});
   }
 });
 
@@ -145,10 +133,8 @@ const TAR = optionTable('-fCTX= --file= --directory= --exclude=');
 
 const packsOrUnpacks = guessed((invocation) => {
   const [first = '', ...rest] = invocation.args;
-  const parsed = readArguments(
-    [first.startsWith('-') ? first : `-${first.replace(/f(.*)/, '$1f')}`, ...rest],
-    TAR,
-  );
+  const letters = first.startsWith('-') ? first : `-${first.replace(/f(.*)/, '$1f')}`;
+  const parsed = readArguments([letters, ...rest], TAR);
   const folder = parsed.values('-C', '--directory').at(-1) ?? '.';
   const members = parsed.operands.map((path) => absolute(path, folder));
   if (parsed.has('-x', '--extract', '--get')) invocation.files('write', [folder, ...members], {});
@@ -196,10 +182,8 @@ export const FILE_PROGRAMS = tableOf<Program>({
   sponge: guessed((invocation, { operands }) => invocation.files('write', operands)),
   dd: guessed((invocation, { operands }) => {
     for (const operand of operands.filter((word) => /^[io]f=/.test(word))) {
-      invocation.file(
-        operand.startsWith('if') ? 'read' : 'write',
-        expandHome(operand.slice(3), invocation.recorder.disk.home),
-      );
+      const path = expandHome(operand.slice(3), invocation.recorder.disk.home);
+      invocation.file(operand.startsWith('if') ? 'read' : 'write', path);
     }
   }),
 });

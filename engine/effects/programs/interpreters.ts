@@ -42,10 +42,7 @@ function interpreter(inline: string, others = ''): Program {
     const code = parsed.values(...inline.split(' '));
     if (code.length > 0) invocation.recorder.effects.holdsContent = true;
     const [script, ...rest] = parsed.operands;
-    invocation.files(
-      'run',
-      parsed.options.filter(({ takes }) => takes === 'run').map(({ value }) => value),
-    );
+    for (const { takes, value } of parsed.options) if (takes === 'run') invocation.file('run', value);
     if (code.length > 0) return invocation.runsCode(code);
     const [module] = parsed.values('-m');
     if (module !== undefined && table.has('-m')) {
@@ -55,11 +52,8 @@ function interpreter(inline: string, others = ''): Program {
     }
     if (parsed.has('--version', '-V', '-v', '--test')) return;
     if (script === 'eval') invocation.runsCode(rest);
-    else if (!isInput(script))
-      invocation.file(
-        'run',
-        script === 'run' ? (rest.find((word) => !word.startsWith('-')) ?? script) : script,
-      );
+    else if (script === 'run') invocation.file('run', rest.find((word) => !word.startsWith('-')) ?? script);
+    else if (!isInput(script)) invocation.file('run', script);
     else {
       runInput(invocation);
       if (invocation.input?.text) invocation.runsCode([invocation.input.text]);

@@ -24,10 +24,8 @@ const PLAIN_HEADER =
 
 function noteOptions(invocation: Invocation, { options }: Arguments): void {
   const flags = options
-    .filter(
-      ({ name, value }) =>
-        NOTABLE.test(name) && !(/^(?:-H|--header)$/.test(name) && PLAIN_HEADER.test(value)),
-    )
+    .filter(({ name }) => NOTABLE.test(name))
+    .filter(({ name, value }) => !(/^(?:-H|--header)$/.test(name) && PLAIN_HEADER.test(value)))
     .map(({ name, takes, value }) => (takes === 'flag' ? name : `${name}=${value}`));
   if (flags.length > 0) invocation.needsRule([invocation.run.program], flags);
 }

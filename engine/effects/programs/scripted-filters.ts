@@ -66,10 +66,8 @@ export function awk(invocation: Invocation): void {
   const parsed = invocation.parse(AWK);
   // awk takes every word after its script for a file, even one that the table would read as an option.
   const script = parsed.operands[0];
-  const late = invocation.args
-    .slice(invocation.args.indexOf(script ?? '') + 1)
-    .some((word) => /^-./.test(word));
-  if (parsed.has('-f') || late) invocation.needsExactArguments();
+  const later = invocation.args.slice(invocation.args.indexOf(script ?? '') + 1);
+  if (parsed.has('-f') || later.some((word) => /^-./.test(word))) invocation.needsExactArguments();
   if (!parsed.has('-f')) judgeScripts(invocation, parsed.operands.splice(0, 1), isPlainAwk);
   if (parsed.options.some(({ value }) => /ARG[CV]/.test(value))) invocation.needsExactArguments();
   invocation.files('read', parsed.operands);

@@ -22,11 +22,8 @@ function lister(options: string, descends: (parsed: Arguments) => boolean = () =
   const table = optionTable(options);
   return (invocation) => {
     const parsed = invocation.parse(table);
-    invocation.files(
-      'list',
-      parsed.operands.length > 0 ? parsed.operands : ['.'],
-      descends(parsed) ? {} : undefined,
-    );
+    const paths = parsed.operands.length > 0 ? parsed.operands : ['.'];
+    invocation.files('list', paths, descends(parsed) ? {} : undefined);
   };
 }
 
@@ -77,12 +74,12 @@ const namesIn = (patterns: string[]): string[] | undefined => (patterns.length >
 function grep(invocation: Invocation): void {
   const parsed = invocation.parse(GREP);
   const followsLinks = parsed.has('-R', '--dereference-recursive');
-  const descends = followsLinks || parsed.has('-r', '--recursive') || !parsed.understood;
+  // An option that is not understood may make it descend, unless it has only its input to search.
+  const hasFile = parsed.operands.length > 1 || !invocation.input;
+  const descends = followsLinks || parsed.has('-r', '--recursive') || (!parsed.understood && hasFile);
   // After an --exclude, grep takes in the files that match no pattern at all.
   const names = parsed.has('--exclude') ? undefined : namesIn(parsed.values('--include'));
-  const hasFile =
-    parsed.operands.length > 1 || parsed.has('-r', '--recursive') || followsLinks || !invocation.input;
-  search(invocation, parsed, descends && hasFile ? { followsLinks, names } : undefined);
+  search(invocation, parsed, descends ? { followsLinks, names } : undefined);
 }
 
 function rg(invocation: Invocation): void {

@@ -79,24 +79,19 @@ const VIEWERS = [
 
 function isHarmless({ name, value }: Option, program: string): boolean {
   // Some programs take such a word for an option or an operand of its own, and not for a value.
-  if (
-    /^-\D/.test(value) ||
-    (program === 'journalctl' && /^(?:-n|--lines)$/.test(name) && !/^\d+$/.test(value))
-  )
-    return false;
+  if (/^-\D/.test(value)) return false;
+  if (program === 'journalctl' && /^(?:-n|--lines)$/.test(name)) return /^\d+$/.test(value);
   if (program !== 'gh') return true;
   // gh's filters can read the environment, and a search can name other repositories.
   if (name === '-q' || name === '--jq') return isPlainJq(value);
   return !(/^(?:-S|--search)$/.test(name) && /(?:repo|org|user|owner):/i.test(value));
 }
 
+const NUMBERED_PATH = /^(\/?repos\/[\w.-]+\/[\w.-]+\/(?:pulls|issues|actions\/runs)\/)\d{1,18}(?=\/|$)/;
+
 /** Whoever may see one pull request, issue or run of a repository may see the next. */
 function withAnyNumber(operand: string): string {
-  if (/^\d{1,18}$/.test(operand)) return '<n>';
-  return operand.replace(
-    /^(\/?repos\/[\w.-]+\/[\w.-]+\/(?:pulls|issues|actions\/runs)\/)\d{1,18}(?=\/|$)/,
-    '$1<n>',
-  );
+  return /^\d{1,18}$/.test(operand) ? '<n>' : operand.replace(NUMBERED_PATH, '$1<n>');
 }
 
 /** A viewer's words without its layout options, in one order and spelling. Undefined for any other command. */
@@ -112,9 +107,8 @@ export function essentialWords([program = '', ...args]: string[]): string[] | un
     if (!options.every((option) => isHarmless(option, program))) continue;
     // The sort keeps the order of a repeated option, of which a program may obey only the last.
     const kept = options
-      .flatMap((option) =>
-        targets.has(option.name) ? { ...option, name: targets.get(option.name) ?? '' } : [],
-      )
+      .filter(({ name }) => targets.has(name))
+      .map((option) => ({ ...option, name: targets.get(option.name) ?? '' }))
       .sort((first, second) => Number(first.name > second.name) - Number(first.name < second.name));
     return [
       program,

@@ -7,6 +7,7 @@ import { absolute } from '../paths.ts';
 import { runNestedShell } from './interpreters.ts';
 
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
+const SESSION = optionTable('-St=');
 
 /** Starts the command in `words`. Any `NAME=value` before it sets a variable. */
 function launch(invocation: Invocation, words: string[], folder = invocation.run.folder): void {
@@ -51,7 +52,6 @@ function deferring(invocation: Invocation): void {
   invocation.launches.push({ argv: readArguments(invocation.args, SESSION, true).operands });
 }
 
-const SESSION = optionTable('-St=');
 const ENV = optionTable('-i0 --ignore-environment -u= --unset= -C= --chdir= -S= --split-string=');
 
 function env(invocation: Invocation): void {
@@ -75,9 +75,7 @@ function xargs(invocation: Invocation): void {
   invocation.recorder.cannotAnalyse('builds a command from its input');
   const parsed = readArguments(invocation.args, XARGS, true);
   const fed = invocation.input?.text?.split(/\s+/).filter(Boolean) ?? [UNKNOWN];
-  const marker = parsed.has('-I', '-i', '--replace')
-    ? parsed.values('-I', '-i', '--replace')[0] || '{}'
-    : undefined;
+  const [marker] = parsed.values('-I', '-i', '--replace').map((value) => value || '{}');
   const argv = marker
     ? parsed.operands.map((word) => word.split(marker).join(fed[0] ?? UNKNOWN))
     : [...parsed.operands, ...fed];

@@ -107,13 +107,9 @@ export class CommandTools implements ToolkitSource {
     if ('code' in plan) return plan;
     const [first, second] = plan.commands;
     const argv = first && !second ? [accepted.program, ...first.args] : undefined;
-    return {
-      tool: name,
-      input: plan.input,
-      defaults: plan.defaults,
-      preview: { action: plan.action, argv },
-      run: () => this.#run(accepted, plan),
-    };
+    const preview = { action: plan.action, argv };
+    const run = (): Promise<RunResult> => this.#run(accepted, plan);
+    return { tool: name, input: plan.input, defaults: plan.defaults, preview, run };
   }
 
   async #run({ text, program, definition }: AcceptedToolkit, plan: CommandPlan): Promise<RunResult> {

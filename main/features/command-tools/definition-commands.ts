@@ -71,7 +71,7 @@ export function definitionCommands(
     return {
       title: before
         ? `Accept the changed ${toolkit} tools`
-        : `Add ${plural(definition.tools.length, `${toolkit} tool`)}`,
+        : `Add ${plural(views.length, `${toolkit} tool`)}`,
       lines: [
         `Runs ${program}${environment.length > 0 ? `, which also sees ${environment.join(', ')}` : ''}.`,
         `${free.length} of ${views.length} are looks or drafts${isAnyCarded ? '' : ', which need no card'}.`,

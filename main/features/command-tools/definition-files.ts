@@ -1,8 +1,8 @@
 // Definitions on disk: the founder's own, in the data folder, and those that ship with the app.
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { formatProblem } from '../../../engine/text/problem.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { formatProblem } from '../../../engine/text/problem.ts';
 import { readDefinition, type Definition } from '../../../engine/tools/definition.ts';
 import { LARGEST_DEFINITION, type DefinitionOffer } from '../../protocol/tools.ts';
 import { readTextFile } from '../../system/files.ts';
@@ -26,9 +26,8 @@ function readDefinitionFile(path: string): DefinitionFile {
 }
 
 function readFolder(folder: string): DefinitionFile[] {
-  const names = existsSync(folder)
-    ? readdirSync(folder).filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name))
-    : [];
+  if (!existsSync(folder)) return [];
+  const names = readdirSync(folder).filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name));
   const files = names.sort().map((name) => readDefinitionFile(join(folder, name)));
   return files.map((file) => {
     const toolkit = file.definition?.toolkit;
@@ -50,61 +49,55 @@ function setAside(path: string): string {
 export const notInstalled = ({ program }: Definition): string =>
   `The program "${program}" was not found. Install it, or give its absolute path.`;
 
+export type DefinitionFiles = ReturnType<typeof definitionFiles>;
+
 /** The files only propose. What is in force is what the founder accepted, in `tools`. */
-export class DefinitionFiles {
-  readonly folder: string;
-  readonly #env: Environment;
-  readonly #tools: CommandTools;
-
-  constructor(home: string, env: Environment, tools: CommandTools) {
-    this.folder = join(home, 'tools');
-    this.#env = env;
-    this.#tools = tools;
-  }
-
-  offers(): DefinitionOffer[] {
-    const own = readFolder(this.folder).flatMap(({ definition, ...file }): DefinitionOffer[] => {
+export function definitionFiles(folder: string, env: Environment, tools: CommandTools) {
+  function offers(): DefinitionOffer[] {
+    const own = readFolder(folder).flatMap(({ definition, ...file }): DefinitionOffer[] => {
       if (!definition) return [{ ...file, kind: 'new' }];
       const { toolkit } = definition;
-      const accepted = this.#tools.get(toolkit);
-      const program = findProgram(definition.program, this.#env);
+      const accepted = tools.get(toolkit);
+      const program = findProgram(definition.program, env);
       const hasMoved = accepted && program && !isProgram(accepted.program);
       if (accepted?.text === file.text && !hasMoved) return [];
       const problems = program ? [] : [notInstalled(definition)];
       return [{ ...file, problems, toolkit, program, kind: accepted ? 'changed' : 'new' }];
     });
-    const known = [...this.#tools.toolkits(), ...own.map(({ toolkit }) => toolkit)];
+    const known = [...tools.toolkits(), ...own.map(({ toolkit }) => toolkit)];
     const bundled = readFolder(bundledPath('policies/tools')).flatMap(({ definition, ...file }) => {
       if (!definition || known.includes(definition.toolkit)) return [];
-      const program = findProgram(definition.program, this.#env);
+      const program = findProgram(definition.program, env);
       return program ? { ...file, toolkit: definition.toolkit, program, kind: 'bundled' as const } : [];
     });
     return [...own, ...bundled];
   }
 
   /** The toolkit's file, or else the place where a new one would go. */
-  #fileOf(toolkit: string): { path: string; text?: string } {
-    const file = readFolder(this.folder).find(({ definition }) => definition?.toolkit === toolkit);
-    return file ?? { path: join(this.folder, `${toolkit}.yaml`) };
+  function fileOf(toolkit: string): { path: string; text?: string } {
+    const file = readFolder(folder).find(({ definition }) => definition?.toolkit === toolkit);
+    return file ?? { path: join(folder, `${toolkit}.yaml`) };
   }
 
   /** Makes the toolkit's file hold `text`, or with undefined removes it. What it replaces is set aside. */
-  write(toolkit: string, text: string | undefined): void {
-    const file = this.#fileOf(toolkit);
+  function write(toolkit: string, text: string | undefined): void {
+    const file = fileOf(toolkit);
     if (file.text === text) return;
     if (existsSync(file.path)) setAside(file.path);
     if (text === undefined) return;
-    mkdirSync(this.folder, { recursive: true });
+    mkdirSync(folder, { recursive: true });
     writeFileSync(file.path, text);
   }
 
   /** Sets an offered file aside, and says where. An accepted toolkit that is left without a file gets it back. */
-  discard(path: string): string {
-    if (!this.offers().some((offer) => offer.kind !== 'bundled' && offer.path === path))
+  function discard(path: string): string {
+    if (!offers().some((offer) => offer.kind !== 'bundled' && offer.path === path))
       throw new Refusal('not_found', `${path} is not a definition that waits for you.`);
     const keptAs = setAside(path);
-    for (const { definition, text } of this.#tools.accepted())
-      if (!existsSync(this.#fileOf(definition.toolkit).path)) this.write(definition.toolkit, text);
+    for (const { definition, text } of tools.accepted())
+      if (!existsSync(fileOf(definition.toolkit).path)) write(definition.toolkit, text);
     return keptAs;
   }
+
+  return { folder, offers, write, discard };
 }

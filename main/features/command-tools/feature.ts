@@ -1,11 +1,12 @@
 // Local programs as typed tools, which the app runs for agents.
+import { join } from 'node:path';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Feature } from '../../gate/feature.ts';
 import type { LocalToolkits } from '../../gate/tools/local-toolkits.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import { CommandTools } from './command-tools.ts';
 import { definitionCommands, type DefinitionParts } from './definition-commands.ts';
-import { DefinitionFiles } from './definition-files.ts';
+import { definitionFiles } from './definition-files.ts';
 import { watchDefinitions, type WatchParts } from './definition-watch.ts';
 import { jw3Status, type LookingGate } from './jw3-status.ts';
 
@@ -18,7 +19,7 @@ export function commandToolsFeature(
     parts.requests.dropStale();
   });
   toolkits.add(tools);
-  const files = new DefinitionFiles(parts.home, parts.env, tools);
+  const files = definitionFiles(join(parts.home, 'tools'), parts.env, tools);
   let stopWatching: (() => void) | undefined;
 
   const feature = {

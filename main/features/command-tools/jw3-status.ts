@@ -1,7 +1,7 @@
 // JW3's positions and risk, fetched as an agent would fetch them, so that the policy decides and receipts are kept.
 import { randomUUID } from 'node:crypto';
-import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Gate } from '../../gate/calls/gate.ts';
+import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Jw3Status } from '../../protocol/tools.ts';
 
 export type LookingGate = Pick<Gate, 'submit' | 'withdraw' | 'execute'>;

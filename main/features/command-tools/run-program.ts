@@ -5,23 +5,19 @@ import type { Readable } from 'node:stream';
 import { SECOND } from '../../../engine/durations.ts';
 import { parseExactJson } from '../../../engine/exact-json.ts';
 import type { Json } from '../../../engine/json.ts';
+import { errorText, hideSecrets } from '../../../engine/tools/secrets.ts';
 import type { RunResult } from '../../gate/ports.ts';
 import { notRun } from '../../gate/tools/local-toolkits.ts';
-import { errorText, hideSecrets } from '../../../engine/tools/secrets.ts';
-import { IN_OWN_GROUP, killTree } from '../../system/process-tree.ts';
-import { explainFailedStart, homeOf } from '../../system/program.ts';
+import { killTree, startOptions } from '../../system/process-tree.ts';
+import { explainFailedStart } from '../../system/program.ts';
 
 const MOST_OUTPUT_MIB = 4;
 const SECRET_VARIABLE = /(?:^|_)(?:PAT|KEY|TOKEN|SECRET|PASSWORD)(?:_|$)/i;
 
-interface ProgramCall {
-  program: string;
-  args: string[];
-  env: Record<string, string>;
-  seconds: number;
-}
-
+type ProgramCall = { program: string; args: string[]; env: Record<string, string>; seconds: number };
 type Child = ChildProcessByStdio<null, Readable, Readable>;
+/** `failure` says why the program has no exit status to judge it by. */
+type Output = { stdout: string; stderr: string; failure?: string };
 
 function readOutput(text: string): Json {
   try {
@@ -44,11 +40,7 @@ function collect(stream: Readable, onTooMuch: () => void): () => string {
   return () => Buffer.concat(chunks).toString();
 }
 
-/** `failure` says why the program has no exit status to judge it by. */
-async function finish(
-  child: Child,
-  seconds: number,
-): Promise<{ stdout: string; stderr: string; failure?: string }> {
+async function finish(child: Child, seconds: number): Promise<Output> {
   const { promise: ended, resolve: end } = Promise.withResolvers<string | undefined>();
   const onTooMuch = (): void => end(`printed more than ${MOST_OUTPUT_MIB} MiB and was stopped`);
   const [readStdout, readStderr] = [collect(child.stdout, onTooMuch), collect(child.stderr, onTooMuch)];
@@ -71,12 +63,7 @@ export async function runProgram({ program, args, env, seconds }: ProgramCall): 
   let child: Child;
   try {
     // With no input, a program that asks a question cannot hang on it.
-    child = spawn(program, args, {
-      ...IN_OWN_GROUP,
-      env,
-      cwd: homeOf(env),
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
+    child = spawn(program, args, { ...startOptions(env), stdio: ['ignore', 'pipe', 'pipe'] });
     await once(child, 'spawn');
   } catch (error) {
     return notRun(explainFailedStart(program, error));

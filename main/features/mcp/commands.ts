@@ -1,8 +1,8 @@
 // Adding, reviewing and removing the founder's MCP servers.
 import { VERBS } from '../../../engine/call.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { canonicalJson } from '../../../engine/json.ts';
 import { sha256 } from '../../../engine/hashes.ts';
+import { canonicalJson } from '../../../engine/json.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { redactArguments, redactText } from '../../../engine/text/redact.ts';
 import { commandLine } from '../../../engine/text/words.ts';

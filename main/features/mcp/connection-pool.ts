@@ -10,46 +10,43 @@ const IDLE_SPAN = 30 * MINUTE;
 type Connect = (spec: ServerSpec, signal: AbortSignal) => Promise<Connection>;
 type Opened = { connection: Promise<Connection>; stopping: AbortController; cancelClosing?: () => void };
 
-export class ConnectionPool {
-  readonly #clock: Clock;
-  readonly #connect: Connect;
-  readonly #opened = new Map<string, Opened>();
+export type ConnectionPool = ReturnType<typeof connectionPool>;
 
-  constructor(clock: Clock, connect: Connect) {
-    this.#clock = clock;
-    this.#connect = connect;
-  }
+export function connectionPool(clock: Clock, connect: Connect) {
+  const byServer = new Map<string, Opened>();
 
-  #open(spec: ServerSpec): Opened {
+  function open(spec: ServerSpec): Opened {
     const stopping = new AbortController();
-    const opened: Opened = { connection: this.#connect(spec, stopping.signal), stopping };
+    const opened: Opened = { connection: connect(spec, stopping.signal), stopping };
     const forget = (): void => {
       opened.cancelClosing?.();
-      if (this.#opened.get(spec.name) === opened) this.#opened.delete(spec.name);
+      if (byServer.get(spec.name) === opened) byServer.delete(spec.name);
     };
     opened.connection.then(({ closed }) => closed).then(forget, forget);
-    this.#opened.set(spec.name, opened);
+    byServer.set(spec.name, opened);
     return opened;
   }
 
   /** The connection that all calls to this server share. */
-  shared(spec: ServerSpec): Promise<Connection> {
-    const opened = this.#opened.get(spec.name) ?? this.#open(spec);
+  function shared(spec: ServerSpec): Promise<Connection> {
+    const opened = byServer.get(spec.name) ?? open(spec);
     opened.cancelClosing?.();
-    opened.cancelClosing = this.#clock.after(IDLE_SPAN, () => void this.close(spec.name));
+    opened.cancelClosing = clock.after(IDLE_SPAN, () => void close(spec.name));
     return opened.connection;
   }
 
-  async close(server: string): Promise<void> {
-    const opened = this.#opened.get(server);
-    this.#opened.delete(server);
+  async function close(server: string): Promise<void> {
+    const opened = byServer.get(server);
+    byServer.delete(server);
     opened?.cancelClosing?.();
     opened?.stopping.abort();
     // One that never opened has already told its caller why.
     await opened?.connection.then((connection) => connection.close()).catch(() => {});
   }
 
-  async closeAll(): Promise<void> {
-    await Promise.all([...this.#opened.keys()].map((server) => this.close(server)));
+  async function closeAll(): Promise<void> {
+    await Promise.all([...byServer.keys()].map((server) => close(server)));
   }
+
+  return { shared, close, closeAll };
 }

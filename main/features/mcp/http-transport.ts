@@ -43,19 +43,10 @@ async function fetchFromServer(url: string | URL, init?: RequestInit): Promise<R
   throw new UnusableResponse(response, text);
 }
 
-function refuseUnsendable(headers: Record<string, string>): void {
-  const [name] = Object.entries(headers).find(([, value]) => /[^\t -\xff]/.test(value.trim())) ?? [];
-  if (name)
-    throw new Refusal(
-      'invalid_input',
-      `The secret ${name} holds a line break, a curly quote or another character that a header cannot carry.`,
-    );
-}
-
 export function httpTransport(url: string, headers: Record<string, string>): Transport {
-  refuseUnsendable(headers);
-  return new StreamableHTTPClientTransport(new URL(url), {
-    requestInit: { headers },
-    fetch: fetchFromServer,
-  });
+  const [name] = Object.entries(headers).find(([, value]) => /[^\t -\xff]/.test(value.trim())) ?? [];
+  const unsendable = 'a line break, a curly quote or another character that a header cannot carry';
+  if (name) throw new Refusal('invalid_input', `The secret ${name} holds ${unsendable}.`);
+  const options = { requestInit: { headers }, fetch: fetchFromServer };
+  return new StreamableHTTPClientTransport(new URL(url), options);
 }

@@ -10,9 +10,9 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
+import { askGroupToEnd, killTree, startOptions } from '../../system/process-tree.ts';
+import { explainFailedStart } from '../../system/program.ts';
 import { packStructuredContent } from './exact-results.ts';
-import { askGroupToEnd, IN_OWN_GROUP, killTree } from '../../system/process-tree.ts';
-import { explainFailedStart, homeOf } from '../../system/program.ts';
 
 const LARGEST_MESSAGE_MIB = 10;
 const GRACE_PERIOD = 2 * SECOND;
@@ -46,7 +46,7 @@ export class ProcessTransport implements Transport {
     const [program, args] = this.#command;
     try {
       // Unlike Node's own, this can start a `.cmd` such as npx on Windows.
-      const child = crossSpawn(program, args, { ...IN_OWN_GROUP, env: this.#env, cwd: homeOf(this.#env) });
+      const child = crossSpawn(program, args, startOptions(this.#env));
       this.#child = child;
       this.#listenTo(child);
       await once(child, 'spawn');

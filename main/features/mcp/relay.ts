@@ -1,16 +1,16 @@
 // The app's side of `countersign mcp`: what a role is offered, and the tool behind each offered name.
 import { randomUUID } from 'node:crypto';
 import { MINUTE } from '../../../engine/durations.ts';
-import { usableVerbs } from '../../../engine/policy/ruling.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
+import { usableVerbs } from '../../../engine/policy/ruling.ts';
 import type { ToolListing } from '../../../engine/tools/tool.ts';
-import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
 import type { ToolSource } from '../../gate/ports.ts';
 import type { Store } from '../../gate/store/store.ts';
 import { allTools } from '../../gate/tools/all-tools.ts';
 import { asMcpTool, type LocalToolkits } from '../../gate/tools/local-toolkits.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import { relayedName } from '../../protocol/relay.ts';
 import type { Clock } from '../../system/clock.ts';
 import { safeName } from './safe-name.ts';

@@ -4,26 +4,18 @@ import type { ServerSpec } from '../../protocol/mcp.ts';
 import type { Environment } from '../../system/paths.ts';
 
 export type SecretValues = Record<string, string>;
+export type ServerSecrets = ReturnType<typeof serverSecrets>;
 
 const accountOf = (server: string, secret: string): string => `mcp/${server}/${secret}`;
 
 /** The servers' secrets: in the keychain, or in the app's environment on a machine that has none. */
-export class ServerSecrets {
-  readonly #keychain: Keychain;
-  readonly #env: Environment;
-
-  constructor(keychain: Keychain, env: Environment) {
-    this.#keychain = keychain;
-    this.#env = env;
-  }
-
+export function serverSecrets(keychain: Keychain, env: Environment) {
   /** `given` stands in for secrets that are not stored yet. */
-  async read({ name, secrets }: ServerSpec, given: SecretValues): Promise<SecretValues> {
+  async function read({ name, secrets }: ServerSpec, given: SecretValues): Promise<SecretValues> {
     const values: SecretValues = {};
     for (const secret of secrets) {
       const variable = `COUNTERSIGN_MCP_${name}_${secret}`.toUpperCase().replaceAll('-', '_');
-      const value =
-        given[secret] ?? this.#env[variable] ?? (await this.#keychain.get(accountOf(name, secret)));
+      const value = given[secret] ?? env[variable] ?? (await keychain.get(accountOf(name, secret)));
       const missing = `Its secret ${secret} is not in the keychain, and ${variable} is not set for the app.`;
       if (!value) throw new Refusal('no_secret', missing);
       values[secret] = value;
@@ -32,25 +24,27 @@ export class ServerSecrets {
   }
 
   /** A keychain can keep the founder waiting, so a cancellation or a failure meanwhile puts the old values back. */
-  async store(server: string, values: SecretValues, signal: AbortSignal): Promise<void> {
+  async function store(server: string, values: SecretValues, signal: AbortSignal): Promise<void> {
     const replaced = new Map<string, string | undefined>();
     try {
       for (const [secret, value] of Object.entries(values)) {
         const account = accountOf(server, secret);
-        const earlier = await this.#keychain.get(account);
-        await this.#keychain.set(account, value);
+        const earlier = await keychain.get(account);
+        await keychain.set(account, value);
         replaced.set(account, earlier);
       }
       signal.throwIfAborted();
     } catch (error) {
       for (const [account, value] of replaced)
-        await (value ? this.#keychain.set(account, value) : this.#keychain.delete(account));
+        await (value ? keychain.set(account, value) : keychain.delete(account));
       throw error;
     }
   }
 
-  async forget(server: string, secrets: string[]): Promise<void> {
-    if (secrets.length === 0 || !(await this.#keychain.available())) return;
-    for (const secret of secrets) await this.#keychain.delete(accountOf(server, secret));
+  async function forget(server: string, secrets: string[]): Promise<void> {
+    if (secrets.length === 0 || !(await keychain.available())) return;
+    for (const secret of secrets) await keychain.delete(accountOf(server, secret));
   }
+
+  return { read, store, forget };
 }

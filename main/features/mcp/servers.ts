@@ -12,9 +12,9 @@ import { notRun, type OfferedTool, type ToolkitSource } from '../../gate/tools/l
 import type { McpToolDefinition, ServerSpec } from '../../protocol/mcp.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Environment } from '../../system/paths.ts';
-import { ConnectionPool } from './connection-pool.ts';
+import { connectionPool, type ConnectionPool } from './connection-pool.ts';
 import type { Connection } from './connection.ts';
-import { ServerSecrets, type SecretValues } from './server-secrets.ts';
+import { serverSecrets, type SecretValues, type ServerSecrets } from './server-secrets.ts';
 import { isHeld, isSame, verbOf, withListing, type ServerTool } from './server-tools.ts';
 
 export type McpServer = { spec: ServerSpec; tools: ServerTool[] };
@@ -47,8 +47,8 @@ export class McpServers implements ToolkitSource {
     this.#onChange = onChange;
     this.#stored = parts.store.collection('mcp-servers');
     this.#servers = new Map(this.#stored.entries());
-    this.#secrets = new ServerSecrets(parts.keychain, parts.env);
-    this.#connections = new ConnectionPool(parts.clock, (spec, signal) => this.#connect(spec, {}, signal));
+    this.#secrets = serverSecrets(parts.keychain, parts.env);
+    this.#connections = connectionPool(parts.clock, (spec, signal) => this.#connect(spec, {}, signal));
   }
 
   async #connect(spec: ServerSpec, given: SecretValues, signal: AbortSignal): Promise<Connection> {
@@ -182,18 +182,13 @@ export class McpServers implements ToolkitSource {
   }
 
   resolve(name: string, input: JsonObject): ResolvedTool | Denial | undefined {
-    const found = this.find(name);
-    if (!found) return undefined;
-    const { spec } = found.server;
-    const { tool } = found;
+    const { server, tool } = this.find(name) ?? {};
+    if (!server || !tool) return undefined;
+    const { spec } = server;
     if (tool.gone) return { code: 'held', reason: `The server ${spec.name} no longer offers ${name}.` };
     if (isHeld(tool)) return { code: 'held', reason: `${name} is held, because its server changed it.` };
-    return {
-      tool: name,
-      input,
-      defaults: { toolkit: spec.name, verb: verbOf(spec.name, tool).verb },
-      run: () => this.#run(spec, tool, input),
-    };
+    const defaults = { toolkit: spec.name, verb: verbOf(spec.name, tool).verb };
+    return { tool: name, input, defaults, run: () => this.#run(spec, tool, input) };
   }
 
   async #run(spec: ServerSpec, decided: ServerTool, input: JsonObject): Promise<RunResult> {

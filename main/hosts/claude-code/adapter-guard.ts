@@ -32,9 +32,8 @@ export const GUARD: Omit<HostGuard, 'folders'> = {
   runOffences({ program, argv, variables }) {
     if (program !== 'claude') return [];
     const movesSettings = 'CLAUDE_CONFIG_DIR' in variables || 'HOME' in variables;
-    return movesSettings || argv.some((word) => SKIPS_HOOKS.test(word))
-      ? ["switch off Claude Code's hooks"]
-      : [];
+    const skipsHooks = argv.some((word) => SKIPS_HOOKS.test(word));
+    return movesSettings || skipsHooks ? ["switch off Claude Code's hooks"] : [];
   },
   mentions: [
     [new RegExp(String.raw`\.claude${THEN}${SETTINGS_FILE}|managed-settings\.(?:json|d)\b`), CHANGES_HOOKS],

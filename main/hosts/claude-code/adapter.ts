@@ -11,6 +11,7 @@ import { GUARD } from './adapter-guard.ts';
 import { claudeFolder } from './folders.ts';
 
 const TOOLKIT = 'claude-code';
+const AS_SHIP = { toolkit: TOOLKIT, verb: 'ship' } as const;
 /** By the policy's names. */
 const HARMLESS_TOOL = /^(?:read_file|search_files|web_search|todo|tool_search|clarify)$/;
 
@@ -131,12 +132,7 @@ const SHIPS = tableOf<(input: JsonObject) => boolean>({
 function translate(name: string, given: JsonObject): Translation | Denial | undefined {
   if (name === RELAYED_CALL) return { tool: name, input: given, action: { kind: 'none' }, harmless: true };
   if (SHIPS.get(name)?.(given))
-    return {
-      tool: name,
-      input: given,
-      action: { kind: 'unknown' },
-      defaults: { toolkit: TOOLKIT, verb: 'ship' },
-    };
+    return { tool: name, input: given, action: { kind: 'unknown' }, defaults: AS_SHIP };
   if (name === 'Monitor' && isObject(given.ws) && given.command === undefined)
     return translate('WebFetch', given.ws);
   const known = TOOLS.get(name);

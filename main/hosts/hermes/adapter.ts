@@ -73,12 +73,10 @@ function isConnectorBatch(input: JsonObject): boolean {
 }
 
 const READERS = tableOf<(input: JsonObject) => Action>({
-  terminal: (input) =>
-    fromText(input, ['workdir', 'command'], (texts) => ({
-      kind: 'shell',
-      ...texts,
-      background: input.background === true,
-    })),
+  terminal: (input) => {
+    const background = input.background === true;
+    return fromText(input, ['workdir', 'command'], (texts) => ({ kind: 'shell', ...texts, background }));
+  },
   process: (input) =>
     fromText(input, ['data'], ({ data }) => (data ? { kind: 'keystrokes', text: data } : NONE)),
   read_file: (input) => file('read', input),

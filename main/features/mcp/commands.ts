@@ -117,7 +117,7 @@ export function serverCommands(parts: ServerCommandParts, servers: McpServers, t
       },
       async run({ server, values, attempt }) {
         const secrets = [...new Set([...server.secrets, ...Object.keys(values)])];
-        const spec = pinned(parseInput({ input: serverSpec }, { ...server, secrets }));
+        const spec = pinned(parseInput(serverSpec, { ...server, secrets }));
         const cancel = new AbortController();
         attempts.set(attempt, cancel);
         const added = await servers.add(spec, values, cancel.signal).finally(() => attempts.delete(attempt));

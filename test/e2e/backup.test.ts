@@ -74,7 +74,9 @@ test('with no data folder, a refused restore leaves nothing in the way of init, 
   const env = isolatedEnv();
   expect((await runCli(['restore', 'other.db'], { env, cwd })).stderr).toContain('not a backup');
   expect(readdirSync(env.COUNTERSIGN_HOME)).toEqual([]);
-  expect((await runCli(['init', '--policy', 'policy.yaml'], { env, cwd })).code).toBe(0);
+  expect((await runCli(['init', '--policy', 'policy.yaml', '--profile', 'default'], { env, cwd })).code).toBe(
+    0,
+  );
 
   await runCli(['backup', 'sound.backup'], { env: app.env, cwd });
   const asked = await runCli(['restore', 'sound.backup'], { env: isolatedEnv(), cwd });

@@ -106,12 +106,8 @@ export function byName(tool: string): Classification | undefined {
   const verb = actions.map((action) => verbOfWord(action) ?? 'ship').reduce(stricterVerb);
   const action = actions.find((word) => verbOfWord(word) === verb);
   if (!action) return { verb, reason: 'Its name holds an action that cannot be placed.' };
-  return (
-    (verb === 'draft' ? stakeOf(nouns) : undefined) ?? {
-      verb,
-      reason: `Its action, "${action}", ${DOES[verb]}.`,
-    }
-  );
+  const stake = verb === 'draft' ? stakeOf(nouns) : undefined;
+  return stake ?? { verb, reason: `Its action, "${action}", ${DOES[verb]}.` };
 }
 
 function byMetadata({ read_only, destructive, operations }: Behavior): Classification | undefined {

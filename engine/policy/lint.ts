@@ -33,9 +33,9 @@ function arcadeToolFault(policy: Policy, tool: string): Fault | undefined {
   if (!catalog || hasWildcard(prefix) || catalog.tool(tool)?.name.toLowerCase() === tool.toLowerCase())
     return undefined;
   if (!catalog.toolkit(prefix)) {
-    if (policy.toolkitOf(prefix) || policy.rulesNaming(tool).some(({ toolkit }) => toolkit)) return undefined;
+    if (policy.toolkitOf(prefix) || policy.ruledToolkit(tool)) return undefined;
     const message = `Neither the catalog nor toolkits has the toolkit of ${quoted(tool)}.`;
-    return { message, suggestion: didYouMean(closest(prefix, catalog.toolkits)) };
+    return warning(message, didYouMean(closest(prefix, catalog.toolkits)));
   }
   const matches = compileGlob(tool.toLowerCase());
   const names = Object.keys(catalog.verbs);
@@ -64,7 +64,7 @@ function hostToolFault(policy: Policy, tool: string, hosts: readonly HostSpellin
   const meant =
     dotted ?? policyNameOf(name, hosts) ?? (isMisspelt ? closest(name, HOST_TOOLS, 2) : undefined);
   if (meant) return warning(`No tool is known by the name ${quoted(tool)}.`, didYouMean(meant));
-  if (policy.rulesNaming(tool).some(({ toolkit }) => toolkit)) return undefined;
+  if (policy.ruledToolkit(tool)) return undefined;
   return warning(`A rule governs the host tool "${tool}" only if it has a toolkit.`, 'Add toolkit.');
 }
 
@@ -113,7 +113,7 @@ function* lintLimits(policy: Policy): Generator<Finding> {
     for (const [limit, amount] of Object.entries(limits ?? {})) {
       const place = [...path, limit];
       if (amount === null)
-        yield* at(place, warning(`${formatPath(place)} is blank, so there is no such limit.`));
+        yield { path: place, message: `${formatPath(place)} is blank, so there is no such limit.` };
     }
     if (!(role.perCall ?? role.perDay)) continue;
 
@@ -147,33 +147,31 @@ function* lintNames({ file }: Policy, hosts: readonly HostSpelling[]): Generator
       const path = ['roles', name, 'grants', index];
       yield* at([...path, 'toolkit'], nameFault(toolkit));
       if (!verbs) yield { path, message: 'This grant has no verbs, so it grants nothing.' };
+      const place = [...path, 'owns'];
       if (owns === null)
-        yield* at(
-          [...path, 'owns'],
-          warning('owns is blank, so this grant covers everything in its toolkit.'),
-        );
-      yield* matcherFindings(owns ?? {}, [...path, 'owns'], hosts);
+        yield { path: place, message: 'owns is blank, so this grant covers everything in its toolkit.' };
+      yield* matcherFindings(owns ?? {}, place, hosts);
     }
   }
 }
 
 /** Until a catalog is at hand, any name may be one of Arcade's, so an unknown one only gets a warning. */
 export function* unknownToolkits(policy: Policy): Generator<Finding> {
-  const awaitsCatalog = Boolean(policy.file.catalog) && !policy.catalog;
+  const { lacksCatalog } = policy;
   const known = policy.declaredToolkits.union(policy.localToolkits);
-  const arcades = awaitsCatalog ? OFFICIAL_APPS : (policy.catalog?.toolkits ?? []);
-  for (const { name, permissions: grants } of policy.roles.values()) {
-    for (const [index, { toolkit }] of grants.entries()) {
+  const arcades = lacksCatalog ? OFFICIAL_APPS : (policy.catalog?.toolkits ?? []);
+  for (const { name, permissions } of policy.roles.values()) {
+    for (const [index, { toolkit }] of permissions.entries()) {
       if (toolkit === '*' || known.has(toolkit) || policy.catalog?.toolkit(toolkit)) continue;
-      if (awaitsCatalog && (isOnOfficialGateway(toolkit) || nameFault(toolkit))) continue;
-      const otherwise = awaitsCatalog
+      if (lacksCatalog && (isOnOfficialGateway(toolkit) || nameFault(toolkit))) continue;
+      const otherwise = lacksCatalog
         ? 'Sync the catalog to check it.'
         : 'Add its MCP server or command tools first, or declare it under toolkits.';
       yield {
         path: ['roles', name, 'grants', index, 'toolkit'],
         message: `Role "${name}" is granted the unknown toolkit "${toolkit}".`,
         suggestion: didYouMean(closest(toolkit, [...known, ...arcades])) ?? otherwise,
-        certain: !awaitsCatalog,
+        certain: !lacksCatalog,
       };
     }
   }

@@ -1,6 +1,6 @@
 import { readDocument, type Path, type Reading } from '../document.ts';
-import type { Problem } from '../text/problem.ts';
 import { messageOf } from '../errors.ts';
+import type { Problem } from '../text/problem.ts';
 import { suggest } from '../text/suggest.ts';
 import { Catalog } from './catalog.ts';
 import type { HostSpelling } from './host-tools.ts';
@@ -31,11 +31,9 @@ export type LoadedPolicy =
   /** It is not `sound` if some part of it probably does not do what was meant. */
   { ok: true; policy: Policy; warnings: Problem[]; sound: boolean } | { ok: false; problems: Problem[] };
 
-const finding = (path: Path, message: string, suggestion?: string): Finding => ({
-  path,
-  message,
-  suggestion,
-});
+function finding(path: Path, message: string, suggestion?: string): Finding {
+  return { path, message, suggestion };
+}
 
 function* mistakes({ file, roles, tripwires }: Policy): Generator<Finding> {
   const unknownRole = (path: Path, role: string): Finding =>
@@ -84,8 +82,8 @@ function* cautions(policy: Policy): Generator<Finding> {
   // With no toolkit declared or granted by name, Arcade may not be in use at all.
   const namesApps =
     file.toolkits ??
-    policy.roles.values().some(({ permissions: grants }) => grants.some(({ toolkit }) => toolkit !== '*'));
-  if (file.catalog === true && !policy.catalog && namesApps) {
+    policy.roles.values().some(({ permissions }) => permissions.some(({ toolkit }) => toolkit !== '*'));
+  if (policy.lacksCatalog && namesApps) {
     yield finding(
       ['catalog'],
       'No catalog is at hand, so Arcade tools that no rule names are denied.',
@@ -101,10 +99,8 @@ export function loadPolicy(text: string, options: LoadOptions = {}): LoadedPolic
   // What refers to what is checked too, so that one run reports every mistake.
   const names = readDocument(text, namesSchema);
   const named = names.ok ? check(names, options) : undefined;
-  return {
-    ok: false,
-    problems: [...reading.problems, ...(named?.ok === false ? named.problems : [])].sort(byLine),
-  };
+  const problems = [...reading.problems, ...(named?.ok === false ? named.problems : [])];
+  return { ok: false, problems: problems.sort(byLine) };
 }
 
 /** Loads a policy that was checked when the founder accepted it, without the search for warnings. Throws if it cannot. */
@@ -152,10 +148,6 @@ function check(
   ];
   const problems = [...mistakes(policy), ...findings.filter(({ certain }) => certain && !options.accepted)];
   if (problems.length > 0) return { ok: false, problems: locate(problems) };
-  return {
-    ok: true,
-    policy,
-    warnings: locate([...findings, ...cautions(policy)]),
-    sound: findings.length === 0,
-  };
+  const warnings = locate([...findings, ...cautions(policy)]);
+  return { ok: true, policy, warnings, sound: findings.length === 0 };
 }

@@ -1,4 +1,5 @@
 import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
+import { tableOf } from '../table.ts';
 import { compileGlob, hasWildcard } from './glob.ts';
 import { objectsIn, repeatsKeys, rootsOf, valueAt, valuesNear } from './input-path.ts';
 
@@ -44,10 +45,7 @@ function compileTest(expected: Json): Test {
   return (value) => isScalar(value) && glob(String(value).toLowerCase());
 }
 
-const TRUTH_WORDS = new Map<string, boolean>([
-  ...['1', 'yes', 'y', 'on', 't'].map((word) => [word, true] as const),
-  ...['0', 'no', 'n', 'off', 'f'].map((word) => [word, false] as const),
-]);
+const TRUTH_WORDS = tableOf({ '1 yes y on t': true, '0 no n off f': false });
 
 /** Whether a forgiving tool could take `value` to say something that passes `test`. */
 function mayBeRead(value: Json, test: Test): boolean {

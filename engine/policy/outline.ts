@@ -42,10 +42,10 @@ function pathsRead({ policy, role }: RoleInPolicy, tool: string, toolkit: string
 /** All that a policy says about this role's calls of the tool. */
 function termsOf({ policy, role }: RoleInPolicy, tool: string): string {
   const rules = policy.rulesNaming(tool).map((rule) => ({ ...rule, name: undefined }));
-  const { permissions: grants, approval, unattended, perCall, perDay, overLimit } = role ?? {};
+  const { permissions, approval, unattended, perCall, perDay, overLimit } = role ?? {};
   const limits = rules.some(({ money }) => money) && { perCall, perDay, overLimit };
   // The first pass drops the compiled matchers, and the second puts keys in one order.
-  return canonicalJson(JSON.parse(JSON.stringify({ rules, grants, approval, unattended, limits })) as Json);
+  return canonicalJson(JSON.parse(JSON.stringify({ rules, permissions, approval, unattended, limits })));
 }
 
 /** Whether the two policies could differ about this call because of something that its receipt did not keep. An erased call has no `input`. */

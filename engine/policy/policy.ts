@@ -62,20 +62,20 @@ function compileRule(rule: NonNullable<PolicyFile['rules']>[number], index: numb
 
 function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
   const prefix = file.principal_prefix?.replace(/^\/+|\/+$/g, '') || 'agent';
-  const grants = (role.grants ?? []).map(({ toolkit, verbs, owns }) => ({
+  const permissions = (role.grants ?? []).map(({ toolkit, verbs, owns }) => ({
     toolkit: toolkit.toLowerCase(),
     verbs: verbs ?? [],
     owns: owns ? compileMatchers(owns) : undefined,
     writtenOwns: owns ?? undefined,
   }));
-  const grantsByToolkit = Map.groupBy(grants, ({ toolkit }) => toolkit);
-  for (const [toolkit, own] of grantsByToolkit)
-    if (toolkit !== '*') own.push(...(grantsByToolkit.get('*') ?? []));
+  const permissionsByToolkit = Map.groupBy(permissions, ({ toolkit }) => toolkit);
+  for (const [toolkit, own] of permissionsByToolkit)
+    if (toolkit !== '*') own.push(...(permissionsByToolkit.get('*') ?? []));
   return {
     name,
     principal: file.shared_principal || (role.principal ?? `${prefix}/${name}`),
-    permissions: grants,
-    permissionsByToolkit: grantsByToolkit,
+    permissions,
+    permissionsByToolkit,
     approval: role.approval ?? 'card',
     unattended: role.unattended ?? 'card',
     overLimit: role.over_limit ?? 'deny',
@@ -94,6 +94,8 @@ export const withoutVersion = (tool: string): string =>
 export class Policy {
   readonly file: PolicyFile;
   readonly catalog: Catalog | undefined;
+  /** The file asks for a catalog, and none has been synced or imported. */
+  readonly lacksCatalog: boolean;
   readonly rules: Rule[];
   readonly roles: Map<string, Role>;
   readonly tripwires: Tripwire[];
@@ -114,6 +116,7 @@ export class Policy {
   constructor(file: PolicyFile = {}, catalog?: Catalog, localToolkits: string[] = []) {
     this.file = file;
     this.catalog = catalog;
+    this.lacksCatalog = Boolean(file.catalog) && !catalog;
     this.localToolkits = new Set(localToolkits.map((name) => name.toLowerCase()));
     this.rules = (file.rules ?? []).map(compileRule);
     this.tripwires = file.tripwires ?? [];
@@ -172,16 +175,9 @@ export class Policy {
     return this.#toolkitByPrefix.get(prefix) ?? (this.catalog?.toolkit(prefix) && prefix);
   }
 
-  /** The rules with an amount whose calls the role may make. A rule whose toolkit cannot be told counts too. */
-  #moneyRulesOf({ permissions: grants }: Role): Rule[] {
-    return this.rules.filter(({ money, tool, verb, toolkit: written }) => {
-      if (!money) return false;
-      const toolkit =
-        written ?? this.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit ?? this.#toolkitInName(tool);
-      return grants.some(
-        (each) => each.verbs.includes(verb) && (!toolkit || [toolkit, '*'].includes(each.toolkit)),
-      );
-    });
+  /** The toolkit that a rule gives the tool. */
+  ruledToolkit(tool: string): string | undefined {
+    return this.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit;
   }
 
   #toolkitInName(tool: string): string | undefined {
@@ -189,9 +185,16 @@ export class Policy {
     return action === undefined || hasWildcard(prefix) ? undefined : (this.toolkitOf(prefix) ?? prefix);
   }
 
-  /** The currencies in which the role can spend. */
-  currenciesOf(role: Role): string[] {
-    return [...new Set(this.#moneyRulesOf(role).map(({ money }) => money?.currency ?? 'USD'))];
+  /** The currencies in which the role can spend. A rule whose toolkit cannot be told counts too. */
+  currenciesOf({ permissions }: Role): string[] {
+    const currencies = new Set<string>();
+    for (const { money, tool, verb, toolkit: written } of this.rules) {
+      if (!money) continue;
+      const toolkit = written ?? this.ruledToolkit(tool) ?? this.#toolkitInName(tool);
+      const covering = permissions.filter((each) => !toolkit || [toolkit, '*'].includes(each.toolkit));
+      if (covering.some(({ verbs }) => verbs.includes(verb))) currencies.add(money.currency ?? 'USD');
+    }
+    return [...currencies];
   }
 
   /** What to show the role's limits in. Where they add up several currencies, it names all: "EUR + USD". */

@@ -4,8 +4,8 @@ import type { Denial, DenialCode, ToolDefaults, Verb } from '../call.ts';
 import { classify } from '../catalog/classify.ts';
 import type { Action } from '../effects/action.ts';
 import type { JsonObject } from '../json.ts';
-import { isArcadeName } from '../tool-name.ts';
 import { formatMoney } from '../text/money.ts';
+import { isArcadeName } from '../tool-name.ts';
 import { readMoney, type Money } from './amount.ts';
 import { candidateRules, defaultRule, reachableRules } from './candidates.ts';
 import { Fit } from './matcher.ts';
@@ -48,14 +48,9 @@ type Answer =
 export type Ruling = Classification & Answer;
 
 /** The ruling on a call that no rule gives a verb. */
-export const unclassified = (tool: string, answer: Answer): Ruling => ({
-  tool,
-  verb: null,
-  toolkit: null,
-  rule: null,
-  exit: false,
-  ...answer,
-});
+export function unclassified(tool: string, answer: Answer): Ruling {
+  return { tool, verb: null, toolkit: null, rule: null, exit: false, ...answer };
+}
 
 const deny = (code: DenialCode, reason: string): Answer => ({ kind: 'deny', code, reason });
 
@@ -77,13 +72,9 @@ function checkPermissions(role: Role, toolkit: string, verb: Verb, query: Query)
   );
 }
 
-function checkLimits(
-  role: Role,
-  money: Money | string,
-  { spentToday, isAnyInput }: Query,
-): Answer | undefined {
+function checkLimits(role: Role, money: Money | string, query: Query): Answer | undefined {
   const { name, perCall, perDay } = role;
-  if (isAnyInput || !(perCall ?? perDay)) return undefined;
+  if (query.isAnyInput || !(perCall ?? perDay)) return undefined;
   if (typeof money === 'string') return deny('unreadable_amount', `The amount cannot be read: ${money}.`);
   const { amount, currency } = money;
   const show = (value: Big): string => formatMoney(value.toFixed(), currency);
@@ -92,7 +83,7 @@ function checkLimits(
     return { kind: 'over-limit', code: 'per_call', reason };
   }
   if (!perDay) return undefined;
-  const total = amount.plus(spentToday?.() ?? 0);
+  const total = amount.plus(query.spentToday?.() ?? 0);
   if (total.lte(perDay)) return undefined;
   const reason = `${show(amount)} would bring role ${name} to ${show(total)} today, over its limit of ${show(perDay)}.`;
   return { kind: 'over-limit', code: 'per_day', reason };
@@ -175,8 +166,7 @@ function strictestOf(rulings: Ruling[]): Ruling | undefined {
 }
 
 function toolkitFor(policy: Policy, tool: string): string | null {
-  const ruled = policy.rulesNaming(tool).find((rule) => rule.toolkit)?.toolkit;
-  return ruled ?? (isArcadeName(tool) ? policy.toolkitOf(tool) : undefined) ?? null;
+  return policy.ruledToolkit(tool) ?? (isArcadeName(tool) ? policy.toolkitOf(tool) : undefined) ?? null;
 }
 
 function applyRule(rule: Rule, tool: string, toolsToolkit: string | null, role: Role, query: Query): Ruling {
@@ -203,7 +193,7 @@ function applyRules(policy: Policy, query: Query): Ruling {
   const rules = candidateRules(policy, tool, input, defaults);
   const strictest = strictestOf(rules.map((rule) => applyRule(rule, tool, toolkit, role, query)));
   if (strictest) return strictest;
-  const lacksCatalog = policy.file.catalog && !policy.catalog && isArcadeName(tool);
+  const lacksCatalog = policy.lacksCatalog && isArcadeName(tool);
   const hint = lacksCatalog ? ', and no Arcade catalog has been synced or imported' : '';
   return { ...unclassified(tool, deny('no_rule', `No rule covers this call of ${tool}${hint}.`)), toolkit };
 }
@@ -242,12 +232,7 @@ export function possibleRulings(
 }
 
 /** The verbs with which some input would let the role call the tool, halt and limits aside. */
-export function usableVerbs(
-  policy: Policy,
-  role: Role | undefined,
-  spelling: string,
-  defaults?: ToolDefaults,
-): Verb[] {
-  const rulings = possibleRulings(policy, role, spelling, defaults);
+export function usableVerbs(...question: Parameters<typeof possibleRulings>): Verb[] {
+  const rulings = possibleRulings(...question);
   return [...new Set(rulings.flatMap(({ kind, verb }) => (kind !== 'deny' && verb) || []))];
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { VERBS } from '../call.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../durations.ts';
 import type { JsonObject } from '../json.ts';
+import { tableOf } from '../table.ts';
 import { parseAmount } from './amount.ts';
 
 const LONGEST_PATTERN = 1000;
@@ -17,18 +18,9 @@ export const oneOf = <const Choice extends string>(choices: readonly Choice[]): 
 const name = z.string().trim().min(1, 'It is empty').max(LONGEST_PATTERN, 'It is too long');
 
 // YAML 1.2 reads `yes` and `no` as text.
-const FLAG_WORDS: Record<string, boolean> = {
-  true: true,
-  yes: true,
-  on: true,
-  1: true,
-  false: false,
-  no: false,
-  off: false,
-  0: false,
-};
+const FLAG_WORDS = tableOf({ 'true yes on 1': true, 'false no off 0': false });
 const asFlag = (value: unknown): unknown =>
-  typeof value === 'object' ? value : (FLAG_WORDS[String(lowerCased(value))] ?? value);
+  typeof value === 'object' ? value : (FLAG_WORDS.get(String(lowerCased(value))) ?? value);
 const flag = z.preprocess(asFlag, z.boolean());
 
 export const writtenAmount = z
@@ -125,25 +117,21 @@ export const policySchema = z.strictObject({
   tripwires: z.array(tripwire).nullish(),
 });
 
+/** For editors. It knows keys and types; `policy check` also knows what refers to what. */
+export function policyJsonSchema(): JsonObject {
+  const schema = z.toJSONSchema(policySchema, { io: 'input', target: 'draft-7' });
+  return { title: 'Countersign policy', ...(schema as JsonObject) };
+}
+
+const grantedToolkits = z.array(z.object({ toolkit: name.catch('*') })).nullish();
+
 /** Only the names in a policy. It reads a file whose other parts are wrong, unless a top-level key is misspelt. */
 export const namesSchema = policySchema
   .extend({
     ...Object.fromEntries(policySchema.keyof().options.map((key) => [key, z.unknown().optional()])),
     ...policySchema.pick({ toolkits: true, catalog: true, profile_roles: true }).shape,
     rules: z.array(z.object({ toolkit: name.nullish() })).nullish(),
-    roles: z
-      .record(
-        z.string(),
-        z
-          .object({
-            grants: z
-              .array(z.object({ toolkit: name.catch('*') }))
-              .nullish()
-              .catch(null),
-          })
-          .nullable(),
-      )
-      .nullish(),
+    roles: z.record(z.string(), z.object({ grants: grantedToolkits.catch(null) }).nullable()).nullish(),
   })
   .transform(({ toolkits, catalog, profile_roles, rules, roles }) => ({
     toolkits,

@@ -17,11 +17,6 @@ export type Fault = Omit<Finding, 'path'>;
 /** `fault` follows the quoted text in the message. */
 type Check = [test: RegExp, fault: string, suggestion: string];
 
-const CURLY_QUOTES: Check = [
-  /[‘’‚“”„«»`]/,
-  'holds a curly quote or a backtick',
-  "Type straight quotes ('), or none.",
-];
 const ODD_SPACE: Check = [/[^\P{Zs} ]/u, 'holds a no-break space', 'Type an ordinary one.'];
 const INVISIBLE: Check = [
   /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/,
@@ -35,16 +30,6 @@ const MIXED_SCRIPTS: Check = [
   'Type it afresh.',
 ];
 const DASH: Check = [/[\u2010-\u2015\u2212]/, 'holds a typographic dash', 'Type - or --.'];
-const WIDE_LETTERS: Check = [
-  /[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]/,
-  'holds full-width letters or digits',
-  'Type plain ones.',
-];
-const STRAY_DOT: Check = [
-  /^\.|\.$|\.\./,
-  'has a dot with no name beside it',
-  'Remove the dot, or put a name or * there.',
-];
 const SPACE_IN_TOOL: Check = [
   /\s/,
   'holds a space, as no tool name does',
@@ -56,15 +41,15 @@ const SUM: Check = [
   "Put the sum under the role's limits.",
 ];
 
-const NAME_MISTAKES = [
-  WIDE_LETTERS,
-  CURLY_QUOTES,
+const NAME_MISTAKES: Check[] = [
+  [/[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]/, 'holds full-width letters or digits', 'Type plain ones.'],
+  [/[‘’‚“”„«»`]/, 'holds a curly quote or a backtick', "Type straight quotes ('), or none."],
   ODD_SPACE,
   INVISIBLE,
   FULL_WIDTH,
   MIXED_SCRIPTS,
   DASH,
-  STRAY_DOT,
+  [/^\.|\.$|\.\./, 'has a dot with no name beside it', 'Remove the dot, or put a name or * there.'],
 ];
 const TOOL_MISTAKES: Check[] = [
   [/^\^|\$$|\\|\.\+/, 'is a regular expression', 'Write a name, or a glob with *.'],
@@ -134,11 +119,7 @@ const TOO_NARROW: Record<'command' | 'path', Check[]> = {
 const COMPARISONS = /^\$?(?:[gl]te?|ne|eq|min|max|not|in|contains|matches|regex|glob|pattern|starts_?with)$/i;
 
 export const warning = (message: string, suggestion?: string): Fault => ({ message, suggestion });
-const mistake = (message: string, suggestion?: string): Fault => ({
-  message,
-  suggestion,
-  certain: true,
-});
+const mistake = (message: string, suggestion?: string): Fault => ({ message, suggestion, certain: true });
 export const at = (path: Path, fault: Fault | undefined): Finding[] => (fault ? [{ path, ...fault }] : []);
 
 export const quoted = (text: string): string => `"${visible(clip(text, 80))}"`;

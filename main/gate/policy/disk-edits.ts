@@ -25,12 +25,8 @@ export function editAnnouncer(
     const [problem] = edit?.problems ?? [];
     if (problem) {
       const body = `${formatProblem('policy.yaml', problem)} The accepted policy stays in force.`;
-      events.emit({
-        type: 'notice',
-        title: 'The edited policy has a mistake',
-        body,
-        route: { screen: 'policy' },
-      });
+      const title = 'The edited policy has a mistake';
+      events.emit({ type: 'notice', title, body, route: { screen: 'policy' } });
     } else if (edit) {
       await requests.ask('policy.acceptEdit', { hash: edit.hash }, { kind: 'file' });
       askedEdits.set('asked', edit.hash);

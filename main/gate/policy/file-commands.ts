@@ -6,9 +6,9 @@ import { decide, supposedCall } from '../../../engine/decide.ts';
 import { isObject } from '../../../engine/json.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
-import { policyJsonSchema } from '../../../engine/policy/json-schema.ts';
 import { loadPolicy, type LoadedPolicy } from '../../../engine/policy/load.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
+import { policyJsonSchema } from '../../../engine/policy/schema.ts';
 import { HALTED } from '../../../engine/stops.ts';
 import { denyOutright, type Verdict } from '../../../engine/verdict.ts';
 import { invalidPolicy, type Answer, type PolicySource, type Question } from '../../protocol/policy.ts';
@@ -81,12 +81,8 @@ export function policyFileCommands(hosts: Hosts) {
       const { catalogPath, ...file } = load(source);
       if (!file.ok) return { problems: file.problems, warnings: [], catalogPath };
       const { policy, warnings, sound } = file;
-      return {
-        problems: [],
-        warnings,
-        catalogPath,
-        loaded: { rules: policy.rules.length, roles: policy.roles.size, sound },
-      };
+      const loaded = { rules: policy.rules.length, roles: policy.roles.size, sound };
+      return { problems: [], warnings, catalogPath, loaded };
     },
     'policy.decide'({ policy, ...question }) {
       const file = load(policy);

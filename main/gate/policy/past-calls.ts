@@ -1,8 +1,8 @@
 // Rebuilds recent calls from their receipts, for a replay.
 import type { Call, ToolDefaults } from '../../../engine/call.ts';
 import { supposedCall } from '../../../engine/decide.ts';
-import { LONGEST_DAY } from '../../protocol/day.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
+import { LONGEST_DAY } from '../../protocol/day.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { GateExtensions } from '../ports.ts';
 import type { Receipts } from '../receipts/receipts.ts';
@@ -40,12 +40,7 @@ function rebuild(receipt: Receipt, { tools, hosts }: GateExtensions): PastCall {
 }
 
 /** The calls before the store's position `before` that may count toward a daily limit on the day of `oldest`. */
-async function earlierSpending(
-  receipts: Receipts,
-  oldest: Receipt,
-  before: number,
-  policies: Policy[],
-): Promise<Receipt[]> {
+async function earlierSpending(receipts: Receipts, oldest: Receipt, before: number, policies: Policy[]) {
   if (!policies.some(({ roles }) => roles.values().some(({ perDay }) => perDay))) return [];
   const since = Date.parse(oldest.ts) - LONGEST_DAY;
   const moneyRules = policies.flatMap(({ rules }) => rules.filter(({ money }) => money));

@@ -1,11 +1,11 @@
 // Decides past calls again under two policies, to show the founder what a change would do.
 import Big from 'big.js';
 import { decide } from '../../../engine/decide.ts';
-import { startOfDay } from '../../protocol/day.ts';
 import { dependsOnMissingInput } from '../../../engine/policy/outline.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Verdict } from '../../../engine/verdict.ts';
+import { startOfDay } from '../../protocol/day.ts';
 import type { ChangedCalls, Replay, Treatment } from '../../protocol/policy.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { PastCall, PastCalls } from './past-calls.ts';
@@ -87,17 +87,9 @@ export function replay({ recent, earlier }: PastCalls, current: Policy, next: Po
     }
     const role = (after.role ?? before.role)?.name;
     const key = JSON.stringify([role ?? profile, tool, before.treatment, after.treatment]);
-    const change = changes.get(key) ?? {
-      profile,
-      role,
-      tool,
-      before: before.treatment,
-      after: after.treatment,
-      reason: after.reason,
-      count: 0,
-    };
-    change.count++;
-    changes.set(key, change);
+    const treatments = { before: before.treatment, after: after.treatment };
+    const change = changes.get(key) ?? { profile, role, tool, ...treatments, reason: after.reason, count: 0 };
+    changes.set(key, { ...change, count: change.count + 1 });
   }
   return {
     examined: recent.length,

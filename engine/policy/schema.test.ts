@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { policyJsonSchema } from './json-schema.ts';
+import { policyJsonSchema } from './schema.ts';
 
 const published = JSON.parse(readFileSync('policies/policy.schema.json', 'utf8'));
 

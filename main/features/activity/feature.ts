@@ -6,8 +6,8 @@ import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Feature } from '../../gate/feature.ts';
 import { runLabel } from '../../protocol/wording/run-name.ts';
-import { Feed, type FeedParts } from './feed.ts';
-import { Meter, type MeterParts } from './meter.ts';
+import { floorFeed, type FeedParts } from './feed.ts';
+import { costMeter, type MeterParts } from './meter.ts';
 import { nameRuns, pastEvents, recentWorkOrders, type RunRecorder } from './work-orders.ts';
 
 export function activityFeature(
@@ -15,9 +15,10 @@ export function activityFeature(
   hosts: RunRecorder[],
 ) {
   const { events, receipts, clock, endpoint } = parts;
-  const feed = new Feed(parts);
-  const meter = new Meter(parts);
+  const feed = floorFeed(parts);
+  const meter = costMeter(parts);
   let cancelCostNews: (() => void) | undefined;
+  // This topic also changes with the policy, which gives each badge its role.
   events.subscribe((event) => event.type === 'changed' && event.topic === 'badges' && feed.reset());
 
   /** One event tells clients of all the requests in a second. */
@@ -59,13 +60,13 @@ export function activityFeature(
         return { rows: shown, total, omitted: rows.length - shown.length };
       },
     } satisfies Handlers,
-    onReceipt: (receipt) => feed.receipt(receipt),
+    onReceipt: feed.noteReceipt,
     onActivity(activity) {
-      if (activity.kind !== 'usage') return feed.activity(activity);
+      if (activity.kind !== 'usage') return feed.noteActivity(activity);
       meter.record(activity);
       announceCost();
     },
-    start: () => meter.forgetOldDays(),
+    start: meter.forgetOldDays,
     stop: () => cancelCostNews?.(),
   } satisfies Feature;
 }

@@ -34,80 +34,74 @@ interface Watch {
 }
 
 /** What the Floor is drawn from. While nobody watches, a receipt costs it one comparison. */
-export class Feed {
-  readonly #parts: FeedParts;
-  #watch?: Watch;
+export function floorFeed({ clock, receipts, cards, badges, policy, halt }: FeedParts) {
+  let watch: Watch | undefined;
   /** Thoughts and scrubbed speech. They are only for watching, so they are never stored. */
-  readonly #remarks: { event: FloorEvent; workOrder?: string }[] = [];
+  const remarks: { event: FloorEvent; workOrder?: string }[] = [];
 
-  constructor(parts: FeedParts) {
-    this.#parts = parts;
+  function noteReceipt(receipt: Receipt): void {
+    if (!watch) return;
+    const event = eventOf(receipt, clock.now());
+    if (event) publish(event);
   }
 
-  receipt(receipt: Receipt): void {
-    if (!this.#watch) return;
-    const event = eventOf(receipt, this.#parts.clock.now());
-    if (event) this.#publish(event);
-  }
-
-  activity({ kind, at, profile, role, text = '', work_order }: Activity): void {
+  function noteActivity({ kind, at, profile, role, text = '', work_order }: Activity): void {
     if (kind !== 'think' && kind !== 'think_end' && kind !== 'say') return;
     const speech = kind === 'say' ? scrubSpeech(text) : '';
     const event: FloorEvent = speech
       ? { kind: 'say', at, profile, role, text: speech }
       : { kind: kind === 'think' ? kind : 'think_end', at, profile, role };
-    if (this.#remarks.push({ event, workOrder: work_order }) > MOST_REMARKS)
-      this.#remarks.splice(0, MOST_REMARKS / 2);
-    this.#publish(event);
+    if (remarks.push({ event, workOrder: work_order }) > MOST_REMARKS) remarks.splice(0, MOST_REMARKS / 2);
+    publish(event);
   }
 
   /** Makes every viewer read the whole room again, for example after a badge was issued. */
-  reset(): void {
-    this.#watch = undefined;
+  function reset(): void {
+    watch = undefined;
   }
 
-  remarksOn(workOrder: string): FloorEvent[] {
-    return this.#remarks.flatMap((remark) => (remark.workOrder === workOrder ? [remark.event] : []));
+  function remarksOn(workOrder: string): FloorEvent[] {
+    return remarks.flatMap((remark) => (remark.workOrder === workOrder ? [remark.event] : []));
   }
 
   /** What followed the cursor `after`, or the whole room if that is no longer known. */
-  async read(after = ''): Promise<FeedUpdate> {
-    const now = this.#parts.clock.now();
-    const watch = (this.#watch ??= { id: randomUUID(), askedAt: now, dropped: 0, events: [] });
+  async function read(after = ''): Promise<FeedUpdate> {
+    const now = clock.now();
+    watch ??= { id: randomUUID(), askedAt: now, dropped: 0, events: [] };
     watch.askedAt = now;
     const cursor = `${watch.id}:${watch.dropped + watch.events.length}`;
-    const [id, read] = after.split(':');
-    const position = Number(read) - watch.dropped;
+    const [id, seen] = after.split(':');
+    const position = Number(seen) - watch.dropped;
     if (id === watch.id && position >= 0)
       return { cursor, now, fresh: false, events: watch.events.slice(position) };
-    return { cursor, now, fresh: true, events: await this.#wholeRoom(now) };
+    return { cursor, now, fresh: true, events: await wholeRoom(now) };
   }
 
-  #publish(event: FloorEvent): void {
-    const watch = this.#watch;
-    if (!watch || event.at - watch.askedAt > WATCH_SPAN) return this.reset();
+  function publish(event: FloorEvent): void {
+    if (!watch || event.at - watch.askedAt > WATCH_SPAN) return reset();
     if (watch.events.push(event) > MOST_UNREAD)
       watch.dropped += watch.events.splice(0, MOST_UNREAD / 2).length;
   }
 
-  async #wholeRoom(now: number): Promise<FloorEvent[]> {
-    const { receipts, cards, badges, policy, halt } = this.#parts;
+  async function wholeRoom(now: number): Promise<FloorEvent[]> {
     const recent = (await receipts.page({}, { limit: OPENING_RECEIPTS })).receipts.toReversed();
     const waiting = cards
       .list()
       .flatMap((card) => (card.kind === 'call' && receipts.get(card.receiptId)) || []);
     const past = [...recent, ...waiting].flatMap((receipt) => eventOf(receipt, Date.parse(receipt.ts)) ?? []);
-    const remarks = this.#remarks.slice(-OPENING_RECEIPTS).map(({ event }) => event);
+    const said = remarks.slice(-OPENING_RECEIPTS).map(({ event }) => event);
     const staff = badges.list().map(({ profile }): FloorEvent => {
       return { kind: 'join', at: now, profile, role: policy.current.roleOf(profile)?.name };
     });
     return [
       // If the clock was set back, an event stamped in the future would freeze the room until that time.
-      ...[...past, ...remarks]
+      ...[...past, ...said]
         .map((event) => ({ ...event, at: Math.min(event.at, now) }))
         .sort((first, second) => first.at - second.at),
       ...staff,
       { kind: halt.current ? 'halt' : 'resume', at: now },
     ];
   }
+
+  return { noteReceipt, noteActivity, reset, remarksOn, read };
 }

@@ -1,15 +1,14 @@
+import { tableOf } from '../../../engine/table.ts';
 import type { FloorEvent, FloorVerdict } from '../../protocol/floor.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import { scrubToolName } from './scrub.ts';
 
-const VERDICTS = new Map<string, FloorVerdict>([
-  ['allowed', 'allowed'],
-  ['waiting', 'waiting'],
-  ['approved', 'approved'],
-  ['denied', 'denied'],
-  ['handed_back', 'denied'],
-  ['NEEDS_HUMAN', 'denied'],
-]);
+const VERDICTS = tableOf<FloorVerdict>({
+  allowed: 'allowed',
+  waiting: 'waiting',
+  approved: 'approved',
+  'denied handed_back NEEDS_HUMAN': 'denied',
+});
 
 /** What the Floor shows of a receipt as it stood at `at`, if anything. */
 export function eventOf(receipt: Receipt, at: number): FloorEvent | undefined {

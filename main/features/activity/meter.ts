@@ -1,7 +1,6 @@
 import Big from 'big.js';
 import { DAY } from '../../../engine/durations.ts';
 import { redactText } from '../../../engine/text/redact.ts';
-import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { Activity } from '../../protocol/activity.ts';
 import type { CostGroup, ModelUsage } from '../../protocol/floor.ts';
@@ -19,9 +18,6 @@ const NO_USAGE: ModelUsage = {
 
 /** One UTC day's usage by one profile, on one work order, with one model. */
 type Reading = Partial<Record<CostGroup, string>> & { usage: ModelUsage };
-
-/** `name` is null for usage in no group. The dearest row comes first. */
-type GroupedUsage = { rows: (ModelUsage & { name: string | null })[]; total: ModelUsage };
 
 export type MeterParts = { store: Store; clock: Clock; settings: { values: { retention_days: number } } };
 
@@ -48,20 +44,14 @@ function add(first: ModelUsage, second: ModelUsage): ModelUsage {
 }
 
 /** Adds up what agents report of their model requests. Nothing checks those reports against a bill. */
-export class Meter {
-  readonly #parts: MeterParts;
-  readonly #readings: Collection<Reading>;
+export function costMeter({ store, clock, settings }: MeterParts) {
+  const readings = store.collection<Reading>('model-cost');
   /** How many readings each profile has begun on `day`, since the app started. */
-  #begun = { day: '', byProfile: new Map<string, number>() };
+  let begun = { day: '', byProfile: new Map<string, number>() };
 
-  constructor(parts: MeterParts) {
-    this.#parts = parts;
-    this.#readings = parts.store.collection('model-cost');
-  }
-
-  record(activity: Activity): void {
+  function record(activity: Activity): void {
     const { input_tokens = 0, output_tokens = 0, cost_usd } = activity;
-    const [key, reading] = this.#readingFor(activity);
+    const [key, reading] = readingFor(activity);
     const isPriced = cost_usd !== undefined;
     const usage = add(reading.usage, {
       requests: 1,
@@ -70,41 +60,40 @@ export class Meter {
       cost_usd: isPriced ? new Big(cost_usd).round(10).toFixed() : null,
       unpriced_requests: isPriced ? 0 : 1,
     });
-    this.#readings.set(key, { ...reading, usage });
+    readings.set(key, { ...reading, usage });
   }
 
   /** An agent could fill the store by inventing work orders and models, so past a limit they are left out. */
-  #readingFor({ at, profile, role, work_order, model }: Activity): [key: string, reading: Reading] {
+  function readingFor({ at, profile, role, work_order, model }: Activity): [key: string, reading: Reading] {
     const day = dayOf(at);
-    if (day !== this.#begun.day) {
-      this.#begun = { day, byProfile: new Map() };
-      this.forgetOldDays();
+    if (day !== begun.day) {
+      begun = { day, byProfile: new Map() };
+      forgetOldDays();
     }
     const find = (order?: string, modelName?: string): [string, Reading] => {
       const key = `${day} ${JSON.stringify([profile, role, order, modelName])}`;
       const unused = { profile, role, work_order: order, model: modelName, usage: NO_USAGE };
-      return [key, this.#readings.get(key) ?? unused];
+      return [key, readings.get(key) ?? unused];
     };
     const [key, reading] = find(work_order && redactText(work_order), model && redactText(model));
     if (reading.usage.requests > 0) return [key, reading];
-    const begun = (this.#begun.byProfile.get(profile) ?? 0) + 1;
-    this.#begun.byProfile.set(profile, begun);
-    return begun <= MOST_DAILY_READINGS ? [key, reading] : find();
+    const count = (begun.byProfile.get(profile) ?? 0) + 1;
+    begun.byProfile.set(profile, count);
+    return count <= MOST_DAILY_READINGS ? [key, reading] : find();
   }
 
-  forgetOldDays(): void {
-    const { settings, clock } = this.#parts;
+  function forgetOldDays(): void {
     const days = settings.values.retention_days;
     if (days === 0) return;
-    for (const prefix of prefixesBefore(dayOf(clock.now() - days * DAY))) this.#readings.clear(prefix);
+    for (const prefix of prefixesBefore(dayOf(clock.now() - days * DAY))) readings.clear(prefix);
   }
 
-  /** Over this UTC day and those before it, `days` in all. */
-  async summary(by: CostGroup, days: number, profile?: string): Promise<GroupedUsage> {
-    const now = this.#parts.clock.now();
+  /** Over this UTC day and those before it, `days` in all. The dearest row comes first. */
+  async function summary(by: CostGroup, days: number, profile?: string) {
+    const now = clock.now();
     const groups = new Map<string | null, ModelUsage>();
     await mapInTurns(Array(days).keys(), (back) => {
-      for (const reading of this.#readings.values(dayOf(now - back * DAY))) {
+      for (const reading of readings.values(dayOf(now - back * DAY))) {
         if (profile !== undefined && reading.profile !== profile) continue;
         const name = reading[by] ?? null;
         groups.set(name, add(groups.get(name) ?? NO_USAGE, reading.usage));
@@ -118,4 +107,6 @@ export class Meter {
       );
     return { rows, total: rows.reduce(add, NO_USAGE) };
   }
+
+  return { record, forgetOldDays, summary };
 }

@@ -1,9 +1,9 @@
 // Past work orders: listing, naming and replaying them.
 import { SECOND } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { FloorEvent, WorkOrderReplay } from '../../protocol/floor.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
-import type { Receipts } from '../../gate/receipts/receipts.ts';
 import { runName, type RunFacts, type RunName } from '../../protocol/wording/run-name.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 import { eventOf } from './floor-events.ts';

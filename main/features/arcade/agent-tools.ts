@@ -3,12 +3,13 @@ import { z } from 'zod';
 import { searchTools } from '../../../engine/catalog/search.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { parseObject, type Json, type JsonObject } from '../../../engine/json.ts';
-import { applyPolicy, usableVerbs } from '../../../engine/policy/ruling.ts';
 import type { Role } from '../../../engine/policy/policy.ts';
-import type { RunContext } from '../../gate/ports.ts';
+import { applyPolicy, usableVerbs } from '../../../engine/policy/ruling.ts';
 import { clip } from '../../../engine/text/visible.ts';
+import type { RunContext } from '../../gate/ports.ts';
 import type { ArcadeAccess } from './access.ts';
-import { allApps, findApp, mayUseApp, lacksCatalog, mayUse } from './reach.ts';
+import { connectAgent } from './connect.ts';
+import { allApps, findApp, mayUseApp, mayUse } from './reach.ts';
 
 const TOOLS_LISTED = 50;
 const SCHEMAS_LISTED = 8;
@@ -40,8 +41,8 @@ export interface AgentTool<Input extends z.ZodType = z.ZodType> {
 
 const agentTool = <Input extends z.ZodType>(tool: AgentTool<Input>): AgentTool => tool;
 
-function roleIn({ policy }: ArcadeAccess, context: RunContext): Role {
-  const role = context.role === undefined ? undefined : policy.roles.get(context.role);
+function roleIn(access: ArcadeAccess, context: RunContext): Role {
+  const role = context.role === undefined ? undefined : access.currentPolicy().roles.get(context.role);
   if (!role) throw new Refusal('unknown_role', 'The policy gives this agent no role.');
   return role;
 }
@@ -54,9 +55,9 @@ const searchTool = agentTool({
     toolkit: text('An app, such as Gmail. Without it, the apps that your role is granted.').optional(),
   }),
   async answer(access, { query = '', toolkit }, context) {
-    const { policy } = access;
+    const policy = access.currentPolicy();
     const role = roleIn(access, context);
-    if (lacksCatalog(policy) && policy.declaredToolkits.size === 0)
+    if (policy.lacksCatalog && policy.declaredToolkits.size === 0)
       throw new Refusal('no_catalog', 'No Arcade catalog has been synced or imported.');
     const apps = toolkit ? [findApp(policy, toolkit)] : allApps(policy).filter((app) => mayUseApp(role, app));
     const found = searchTools(await access.toolsOf(apps), query, 'any');
@@ -83,7 +84,7 @@ const authorizeTool = agentTool({
   input: z.object({ toolkit: text('An app that your role is granted, such as Gmail.') }),
   async answer(access, { toolkit }, context) {
     const role = roleIn(access, context);
-    const signIns = await access.connectAgent(context.call.profile, { toolkit });
+    const signIns = await connectAgent(access, context.call.profile, { toolkit });
     const url = signIns.find(({ link }) => link)?.link;
     const who = { role: role.name, principal: role.principal, toolkit };
     if (url) return { ...who, status: 'pending', url, note: 'Only the founder opens this link.' };
@@ -119,7 +120,7 @@ const whoAmITool = agentTool({
       })),
       approval: role.approval,
       limits: { per_call: role.perCall?.toFixed() ?? null, per_day: role.perDay?.toFixed() ?? null },
-      halted: access.isHalted,
+      halted: Boolean(access.halt.current),
       ...(check_connections && { connections: Object.fromEntries(states) }),
     };
   },

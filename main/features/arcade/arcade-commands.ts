@@ -1,8 +1,8 @@
 import { verifierUrl } from '../../../verifier/verifier.ts';
-import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { ArcadeAccess } from './access.ts';
-import { connect } from './connect.ts';
+import { connect, connectAgent } from './connect.ts';
 import { connectionGrid } from './grid.ts';
 import { findApp, findRole } from './reach.ts';
 import { arcadeWarnings } from './warnings.ts';
@@ -13,11 +13,11 @@ export function arcadeCommands(access: ArcadeAccess) {
   return {
     'arcade.status': async () => ({
       key: await account.status(),
-      settings: account.settings,
-      verifierUrl: verifierUrl(account.verifierAddress),
-      sharedPrincipal: access.policy.file.shared_principal ?? undefined,
-      catalog: catalog.summary,
-      warnings: arcadeWarnings(access.policy, catalog),
+      settings: account.settings(),
+      verifierUrl: verifierUrl(account.verifierAddress()),
+      sharedPrincipal: access.currentPolicy().file.shared_principal ?? undefined,
+      catalog: catalog.summary(),
+      warnings: arcadeWarnings(access.currentPolicy(), catalog),
     }),
     'arcade.setKey': ({ key, base_url }) => account.setKey(key, base_url),
     async 'arcade.checkKey'() {
@@ -45,9 +45,7 @@ export function arcadeCommands(access: ArcadeAccess) {
     'arcade.showApp': ({ toolkit }) => access.connections().noteWanted(toolkit),
     'arcade.connect'(wanted, caller) {
       const profile = askingProfile(caller);
-      return profile === undefined
-        ? connect(access.connections(), consents, wanted)
-        : access.connectAgent(profile, wanted);
+      return profile === undefined ? connect(access, wanted) : connectAgent(access, profile, wanted);
     },
     async 'arcade.disconnect'({ role, toolkit }) {
       const connections = access.connections();

@@ -34,13 +34,13 @@ export function catalogCommands(access: ArcadeAccess) {
 
   return {
     'catalog.status': () => ({
-      summary: catalog.summary,
-      progress: catalog.progress,
-      policyUses: access.policy.file.catalog ?? false,
-      roles: [...access.policy.roles.keys()],
+      summary: catalog.summary(),
+      progress: catalog.progress(),
+      policyUses: access.currentPolicy().file.catalog ?? false,
+      roles: [...access.currentPolicy().roles.keys()],
     }),
     async 'catalog.list'({ text, verb, role: roleName, uncounted, limit }) {
-      const { policy } = access;
+      const policy = access.currentPolicy();
       const role = roleName === undefined ? undefined : findRole(policy, roleName);
       const [all, money] = [await catalogRows(policy, catalog), uncountedMoneyTools(policy, catalog)];
       const matching = searchTools(all, text, 'all').filter(
@@ -58,7 +58,7 @@ export function catalogCommands(access: ArcadeAccess) {
     'catalog.classify': ({ tool, behavior }) => ({ tool, ...classify(tool, behavior) }),
     'catalog.sync'() {
       // Otherwise whoever ran the command could choose the verbs of new tools.
-      if (account.usesCallersKey)
+      if (account.usesCallersKey())
         throw new Refusal(
           'not_running',
           'Start Countersign first: a key from the environment counts only there.',

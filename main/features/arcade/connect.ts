@@ -2,12 +2,12 @@ import { Refusal } from '../../../engine/errors.ts';
 import type { Role } from '../../../engine/policy/policy.ts';
 import type { App, SignIn } from '../../protocol/arcade.ts';
 import type { Requirement } from '../../protocol/catalog.ts';
+import type { ArcadeAccess } from './access.ts';
 import { mergeRequirements, type Connections } from './connections.ts';
-import type { Consents } from './consents.ts';
 import { findApp, findRole, mayUseApp } from './reach.ts';
 
 /** Leaving one out asks for every role, or for every app in use. */
-export interface WantedSignIns {
+interface WantedSignIns {
   role?: string;
   toolkit?: string;
 }
@@ -30,11 +30,8 @@ async function needsOf(connections: Connections, principal: string): Promise<Nee
 }
 
 /** Starts one consent for each principal and provider, for every tool that its roles may use there. */
-export async function connect(
-  connections: Connections,
-  consents: Consents,
-  wanted: WantedSignIns,
-): Promise<SignIn[]> {
+export async function connect(access: ArcadeAccess, wanted: WantedSignIns): Promise<SignIn[]> {
+  const connections = access.connections();
   const { policy } = connections;
   const app = wanted.toolkit === undefined ? undefined : findApp(policy, wanted.toolkit);
   const named = wanted.role === undefined ? [...policy.roles.values()] : [findRole(policy, wanted.role)];
@@ -59,9 +56,19 @@ export async function connect(
         apps: [...new Set(own.map((need) => need.app.title))],
       };
       const requirement = await connections.toRequest(principal, merged);
-      const link = await consents.begin({ ...who, requirement });
+      const link = await access.consents.begin({ ...who, requirement });
       signIns.push({ ...who, provider: requirement.provider, scopes: requirement.scopes, link });
     }
   }
   return signIns;
+}
+
+/** Whoever holds a link chooses the account that its role acts in, so an agent gets only its own. */
+export async function connectAgent(access: ArcadeAccess, profile: string, wanted: WantedSignIns) {
+  const role = access.currentPolicy().roleOf(profile)?.name;
+  if (role === undefined) throw new Refusal('unknown_role', 'The policy gives this agent no role.');
+  if ((wanted.role ?? role) !== role) throw new Refusal('no_grant', `This agent can connect only ${role}.`);
+  const stop = access.halt.denialFor(role);
+  if (stop) throw new Refusal(stop.code, stop.reason);
+  return connect(access, { ...wanted, role });
 }

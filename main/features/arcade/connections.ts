@@ -1,9 +1,9 @@
 // What each role must be signed in to, and whether it is.
 import { messageOf } from '../../../engine/errors.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
-import type { Collection } from '../../gate/store/collection.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
+import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { App, SignInStatus } from '../../protocol/arcade.ts';
 import type { Requirement, ToolRecord } from '../../protocol/catalog.ts';

@@ -1,9 +1,9 @@
 // Runs one tool and says what became of it. An unclear answer is reported as `may_have_run`.
 import type { ExecuteToolResponse } from '@arcadeai/arcadejs/resources/tools/tools';
 import { isObject, type Json } from '../../../engine/json.ts';
-import type { RunResult } from '../../gate/ports.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { clip } from '../../../engine/text/visible.ts';
+import type { RunResult } from '../../gate/ports.ts';
 import { findArtifact } from './artifact.ts';
 import { ArcadeFailure, type ArcadeCall, type ArcadeClient } from './client.ts';
 

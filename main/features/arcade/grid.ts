@@ -3,13 +3,9 @@ import type { Role } from '../../../engine/policy/policy.ts';
 import type { App, Grid, GridCell, GridRow, OtherSignIn } from '../../protocol/arcade.ts';
 import { isFor, type Connections } from './connections.ts';
 import type { Consents } from './consents.ts';
-import { allApps, mayUseApp, lacksCatalog, permittedVerbs } from './reach.ts';
+import { allApps, mayUseApp, permittedVerbs } from './reach.ts';
 
-async function otherSignInsOf(
-  connections: Connections,
-  principal: string,
-  rows: GridRow[],
-): Promise<OtherSignIn[]> {
+async function otherSignInsOf(connections: Connections, principal: string, rows: GridRow[]) {
   const own = rows.filter((row) => row.principal === principal);
   const cells = own.flatMap((row) => row.cells);
   // A cell that could not be worked out may use any of the connections.
@@ -18,11 +14,8 @@ async function otherSignInsOf(
   const held = await connections.active(principal).catch(() => []);
   const unused = held.filter((connection) => !inUse.some((provider) => isFor(connection, provider)));
   const roles = own.map(({ name }) => name);
-  return [...new Set(unused.map(({ provider }) => provider))].map((provider) => ({
-    principal,
-    provider,
-    roles,
-  }));
+  const providers = new Set(unused.map(({ provider }) => provider));
+  return [...providers].map((provider): OtherSignIn => ({ principal, provider, roles }));
 }
 
 export async function connectionGrid(connections: Connections, consents: Consents): Promise<Grid> {
@@ -37,9 +30,8 @@ export async function connectionGrid(connections: Connections, consents: Consent
 
   async function rowOf(role: Role): Promise<GridRow> {
     const { name, principal, approval } = role;
-    const cells = await Promise.all(
-      apps.filter((app) => mayUseApp(role, app)).map((app) => cellOf(role, app)),
-    );
+    const usable = apps.filter((app) => mayUseApp(role, app));
+    const cells = await Promise.all(usable.map((app) => cellOf(role, app)));
     return { name, principal, approval, granted: [...role.permissionsByToolkit.keys()], cells };
   }
 
@@ -50,7 +42,7 @@ export async function connectionGrid(connections: Connections, consents: Consent
     otherApps: allApps(policy).filter(
       (app) => !apps.some(({ name }) => name === app.name) && roles.some((role) => mayUseApp(role, app)),
     ),
-    lacksCatalog: lacksCatalog(policy),
+    lacksCatalog: policy.lacksCatalog,
     roles: rows,
     otherSignIns: (await Promise.all(others)).flat(),
   };

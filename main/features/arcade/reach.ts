@@ -1,9 +1,9 @@
 // Which apps and tools a role can reach.
 import type { Verb } from '../../../engine/call.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { usableVerbs } from '../../../engine/policy/ruling.ts';
 import { hasWildcard } from '../../../engine/policy/glob.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
+import { usableVerbs } from '../../../engine/policy/ruling.ts';
 import { suggest } from '../../../engine/text/suggest.ts';
 import { isArcadeName } from '../../../engine/tool-name.ts';
 import type { App } from '../../protocol/arcade.ts';
@@ -29,11 +29,6 @@ export function allApps(policy: Policy): App[] {
     .filter(isArcades);
 }
 
-/** The policy asks for a catalog, and none has been synced or imported. */
-export function lacksCatalog(policy: Policy): boolean {
-  return policy.file.catalog === true && !policy.catalog;
-}
-
 export function findRole(policy: Policy, name: string): Role {
   const role = policy.roles.get(name);
   if (role) return role;
@@ -44,17 +39,15 @@ export function findRole(policy: Policy, name: string): Role {
 export function findApp(policy: Policy, spelling: string): App {
   const name = policy.toolkitOf(spelling.trim());
   if (name) return appNamed(policy, name);
-  const hint = lacksCatalog(policy)
+  const titles = allApps(policy).map(({ title }) => title);
+  const hint = policy.lacksCatalog
     ? 'No Arcade catalog has been synced or imported.'
-    : suggest(
-        spelling,
-        allApps(policy).map(({ title }) => title),
-      );
+    : suggest(spelling, titles);
   throw new Refusal('unknown_toolkit', `The policy knows no toolkit "${spelling}". ${hint ?? ''}`.trim());
 }
 
-export function permittedVerbs({ permissions: grants }: Role, app: App): Verb[] {
-  const own = grants.filter(({ toolkit }) => toolkit === '*' || toolkit === app.name);
+export function permittedVerbs({ permissions }: Role, app: App): Verb[] {
+  const own = permissions.filter(({ toolkit }) => toolkit === '*' || toolkit === app.name);
   return [...new Set(own.flatMap(({ verbs }) => verbs))];
 }
 

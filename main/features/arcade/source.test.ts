@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { ACME, EMAIL, startWithArcade } from '../../../test/support/arcade.ts';
 import { filesHolding } from '../../../test/support/files-holding.ts';
 import type { Fault } from '../../../test/stand-ins/arcade.ts';
-import { ArcadeAccess } from './access.ts';
+import { arcadeAccess } from './access.ts';
 
 const refund = (amount: number) => ({ payment_intent: 'pi_1', amount });
 
@@ -166,7 +166,7 @@ test('an agent can search tools and ask who it is, and runs nothing by it', asyn
     connections: { Github: 'connected', Gmail: 'missing' },
   });
   expect((await use('stranger', 'arcade_whoami')).result.role).toBeNull();
-  expect((await new ArcadeAccess(app.core).toolsForRole('sales')).map(({ name }) => name).sort()).toEqual([
+  expect((await arcadeAccess(app.core).toolsForRole('sales')).map(({ name }) => name).sort()).toEqual([
     ...['Github.CreateIssue', 'Github.ListIssues', 'Gmail.ListEmails', 'Gmail.WhoAmI'],
   ]);
   expect(app.core.gate.listTools().find(({ name }) => name === 'arcade_execute')?.parameters).toMatchObject({

@@ -1,19 +1,22 @@
 // Finds the Arcade tool inside each of the ways that an agent can ask for one.
 import { z } from 'zod';
 import type { Denial } from '../../../engine/call.ts';
+import { sha256 } from '../../../engine/hashes.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
-import type { ResolvedTool, ToolSource } from '../../gate/ports.ts';
-import type { ToolListing } from '../../../engine/tools/tool.ts';
 import { clip } from '../../../engine/text/visible.ts';
 import { isArcadeName } from '../../../engine/tool-name.ts';
+import type { ToolListing } from '../../../engine/tools/tool.ts';
+import type { ResolvedTool, ToolSource } from '../../gate/ports.ts';
 import type { ArcadeAccess } from './access.ts';
 import { ANSWERED_TOOLS, EXECUTE, toolInput, type AgentTool } from './agent-tools.ts';
-import { uncutName } from './cut-names.ts';
+import { namedTools } from './reach.ts';
 
 const GATEWAY_WRAPPER = /(^|[_.])arcade[_.]UseTool(WithUI)?$/i;
 /** How Hermes names a gateway's own listing of a tool: `mcp__arcade__Gmail_SendEmail`. */
 const GATEWAY_TOOL = /^mcp__(.+)__([A-Z][A-Za-z\d]*)_([A-Z]\w*)$/;
+/** Newer Hermes cuts such a name to 64 characters, and ends it with a hash of the whole name. */
+const CUT_NAME = /^(?=.{55}_.{8}$)(?<start>mcp__(?<server>.+)__\w*)_(?<hash>[0-9a-f]{8})$/;
 const DOTTED_NAME = /^[\w-]+\.[\w.-]+$/;
 const REMOTE = { kind: 'remote' } as const;
 
@@ -52,6 +55,16 @@ function innerTool(policy: Policy, spelling: string): string | Denial {
   };
 }
 
+/** The gateway's full name for a tool that the policy knows, or else `name` as it is. */
+function uncutName(policy: Policy, name: string): string {
+  const { start, server, hash } = CUT_NAME.exec(name)?.groups ?? {};
+  if (!start || !hash) return name;
+  const whole = namedTools(policy)
+    .map((tool) => `mcp__${server}__${tool.replace(/\W/g, '_')}`)
+    .find((candidate) => candidate.startsWith(start) && sha256(candidate).startsWith(hash));
+  return whole ?? name;
+}
+
 function listing(name: string, { description, input }: Omit<AgentTool, 'answer'>): ToolListing {
   const { type, properties, required = [] } = z.toJSONSchema(input);
   return { name, description, parameters: { type, properties, required } as JsonObject };
@@ -78,7 +91,7 @@ function fromExecute(access: ArcadeAccess, input: JsonObject): ResolvedTool | De
   const parsed = EXECUTE.input.safeParse(withoutNulls(input));
   if (!parsed.success) return invalid('arcade_execute', parsed.error);
   const { tool, work_order, on_behalf_of } = parsed.data;
-  const name = innerTool(access.policy, tool);
+  const name = innerTool(access.currentPolicy(), tool);
   if (typeof name !== 'string') return name;
   const inner = runInApp(access, name, (parsed.data.input ?? {}) as JsonObject);
   return { ...inner, workOrder: work_order || undefined, onBehalfOf: on_behalf_of || undefined };
@@ -99,13 +112,13 @@ function resolve(access: ArcadeAccess, tool: string, input: JsonObject): Resolve
   // A quick way out for the hosts' own tools, which are most calls. None has a dot or a capital.
   if (!/[.A-Z]|usetool/.test(tool)) return undefined;
 
-  const { policy } = access;
+  const policy = access.currentPolicy();
   if (GATEWAY_WRAPPER.test(tool)) return fromGateway(policy, tool, input);
   const [, server, toolkit, name] = GATEWAY_TOOL.exec(uncutName(policy, tool)) ?? [];
   if (server && toolkit) {
     // The gateway's own `Arcade_ListApps` and `Arcade_SelectTools` run nothing, and stay host tools.
     const isArcadeTool = toolkit !== 'Arcade' && (policy.toolkitOf(toolkit) || /arcade/i.test(server));
-    const hasOwnRule = policy.rulesNaming(tool).some((rule) => rule.toolkit);
+    const hasOwnRule = policy.ruledToolkit(tool) !== undefined;
     return isArcadeTool && !hasOwnRule ? { tool: `${toolkit}.${name}`, input, action: REMOTE } : undefined;
   }
   if (!DOTTED_NAME.test(tool)) return undefined;

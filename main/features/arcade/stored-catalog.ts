@@ -2,7 +2,6 @@
 import { afterSync, compare, proposals, type Entries } from '../../../engine/catalog/entries.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
-import type { Collection } from '../../gate/store/collection.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Store } from '../../gate/store/store.ts';
@@ -18,115 +17,92 @@ export interface CatalogParts {
   clock: Clock;
 }
 
-export class StoredCatalog {
-  progress: CatalogStatus['progress'];
-  readonly #parts: CatalogParts;
-  readonly #account: Account;
-  readonly #entries: Collection<Entries>;
-  readonly #summary: Collection<CatalogSummary>;
-  readonly #records: Collection<ToolRecord>;
+export function storedCatalog({ policy, store, events, clock }: CatalogParts, account: Account) {
+  const storedEntries = store.collection<Entries>('catalog-entries');
+  const storedSummary = store.collection<CatalogSummary>('catalog-summary');
+  const storedRecords = store.collection<ToolRecord>('arcade-tools');
   /** Every toolkit that the catalog has ever held. */
-  readonly #toolkits: Collection<true>;
-  readonly #fetches = new Map<string, Promise<void>>();
-  #syncing?: Promise<CatalogUpdate>;
+  const knownToolkits = store.collection<true>('catalog-toolkits');
+  const fetches = new Map<string, Promise<void>>();
+  let syncing: Promise<CatalogUpdate> | undefined;
+  let progress: CatalogStatus['progress'];
 
-  constructor(parts: CatalogParts, account: Account) {
-    this.#parts = parts;
-    this.#account = account;
-    this.#entries = parts.store.collection('catalog-entries');
-    this.#summary = parts.store.collection('catalog-summary');
-    this.#records = parts.store.collection('arcade-tools');
-    this.#toolkits = parts.store.collection('catalog-toolkits');
-    if (this.summary) parts.policy.useSyncedCatalog(catalogOf(this.entries()));
-  }
-
-  get summary(): CatalogSummary | undefined {
-    return this.#summary.get('current');
-  }
-
-  entries(): Entries {
-    return this.#entries.get('current') ?? {};
-  }
+  const summary = (): CatalogSummary | undefined => storedSummary.get('current');
+  const entries = (): Entries => storedEntries.get('current') ?? {};
+  const record = (tool: string): ToolRecord | undefined => storedRecords.get(tool.toLowerCase());
+  const records = (toolkit: string): ToolRecord[] => storedRecords.values(`${toolkit.toLowerCase()}.`);
 
   /** `source` is absent when the founder accepts held verbs. */
-  save(entries: Entries, source?: CatalogSummary['source']): CatalogUpdate {
-    const { added, stricter } = compare(this.entries(), entries);
-    const catalog = catalogOf(entries);
-    const at = this.#parts.clock.now();
-    const summary: CatalogSummary = {
-      ...(source ? { source, at } : (this.summary ?? { source: 'sync', at })),
-      tools: Object.keys(entries).length,
+  function save(next: Entries, source?: CatalogSummary['source']): CatalogUpdate {
+    const { added, stricter } = compare(entries(), next);
+    const catalog = catalogOf(next);
+    const at = clock.now();
+    const saved: CatalogSummary = {
+      ...(source ? { source, at } : (summary() ?? { source: 'sync', at })),
+      tools: Object.keys(next).length,
       toolkits: catalog.toolkits.length,
-      held: proposals(entries),
+      held: proposals(next),
     };
-    this.#parts.store.transaction(() => {
-      this.#entries.set('current', entries);
-      this.#summary.set('current', summary);
-      for (const toolkit of catalog.toolkits) this.#toolkits.set(toolkit.toLowerCase(), true);
+    store.transaction(() => {
+      storedEntries.set('current', next);
+      storedSummary.set('current', saved);
+      for (const toolkit of catalog.toolkits) knownToolkits.set(toolkit.toLowerCase(), true);
     });
-    this.#parts.policy.useSyncedCatalog(catalog);
-    this.#parts.events.changed('catalog', 'arcade', 'status');
-    return { ...summary, added, stricter: stricter.length };
+    policy.useSyncedCatalog(catalog);
+    events.changed('catalog', 'arcade', 'status');
+    return { ...saved, added, stricter: stricter.length };
   }
 
   /** A sync that is already running is joined. */
-  sync(): Promise<CatalogUpdate> {
-    return (this.#syncing ??= this.#sync().finally(() => {
-      this.#syncing = this.progress = undefined;
-      this.#parts.events.changed('catalog.status');
+  function sync(): Promise<CatalogUpdate> {
+    return (syncing ??= fetchAll().finally(() => {
+      syncing = progress = undefined;
+      events.changed('catalog.status');
     }));
   }
 
-  record(tool: string): ToolRecord | undefined {
-    return this.#records.get(tool.toLowerCase());
-  }
-
-  records(toolkit: string): ToolRecord[] {
-    return this.#records.values(`${toolkit.toLowerCase()}.`);
-  }
-
   /** Asks Arcade for a toolkit that no sync has brought, as with an imported catalog or none. */
-  fetchMissing(toolkit: string): Promise<void> {
+  function fetchMissing(toolkit: string): Promise<void> {
     const key = toolkit.toLowerCase();
     const fetching =
-      this.#fetches.get(key) ??
-      this.#fetch(key).catch((error: unknown) => {
-        this.#fetches.delete(key);
+      fetches.get(key) ??
+      fetchToolkit(key).catch((error: unknown) => {
+        fetches.delete(key);
         throw error;
       });
-    this.#fetches.set(key, fetching);
+    fetches.set(key, fetching);
     return fetching;
   }
 
-  async #fetch(toolkit: string): Promise<void> {
-    if (this.records(toolkit).length > 0) return;
-    const definitions = await (await this.#account.client()).listTools(toolkit);
-    this.#parts.store.transaction(() => this.#keep(definitions.map(toRecord)));
+  async function fetchToolkit(toolkit: string): Promise<void> {
+    if (records(toolkit).length > 0) return;
+    const definitions = await (await account.client()).listTools(toolkit);
+    store.transaction(() => keep(definitions.map(toRecord)));
   }
 
-  #keep(records: ToolRecord[]): void {
-    for (const record of records) this.#records.set(record.name.toLowerCase(), record);
+  function keep(listed: ToolRecord[]): void {
+    for (const tool of listed) storedRecords.set(tool.name.toLowerCase(), tool);
   }
 
-  async #sync(): Promise<CatalogUpdate> {
+  async function fetchAll(): Promise<CatalogUpdate> {
     const report = (done: number, total: number): void => {
-      this.progress = { done, total };
-      this.#parts.events.changed('catalog.status');
+      progress = { done, total };
+      events.changed('catalog.status');
     };
     report(0, 0);
-    const records = (await (await this.#account.client()).listTools(undefined, report)).map(toRecord);
-    if (records.length === 0)
+    const listed = (await (await account.client()).listTools(undefined, report)).map(toRecord);
+    if (listed.length === 0)
       throw new Refusal('empty_catalog', 'Arcade lists no tools, so nothing was changed.');
-    this.#parts.store.transaction(() => {
-      this.#records.clear();
-      this.#keep(records);
+    store.transaction(() => {
+      storedRecords.clear();
+      keep(listed);
     });
-    this.#fetches.clear();
-    const heldBefore = JSON.stringify(this.summary?.held);
-    const former = this.#toolkits.entries().map(([toolkit]) => toolkit);
-    const update = this.save(afterSync(this.entries(), records, former), 'sync');
+    fetches.clear();
+    const heldBefore = JSON.stringify(summary()?.held);
+    const former = knownToolkits.entries().map(([toolkit]) => toolkit);
+    const update = save(afterSync(entries(), listed, former), 'sync');
     if (update.held.length > 0 && JSON.stringify(update.held) !== heldBefore) {
-      this.#parts.events.emit({
+      events.emit({
         type: 'notice',
         title: `${plural(update.held.length, 'tool')} would get a looser verb`,
         body: 'The stricter verbs stay in force until you accept the new ones.',
@@ -135,7 +111,12 @@ export class StoredCatalog {
     }
     return update;
   }
+
+  if (summary()) policy.useSyncedCatalog(catalogOf(entries()));
+  return { summary, entries, record, records, save, sync, fetchMissing, progress: () => progress };
 }
+
+export type StoredCatalog = ReturnType<typeof storedCatalog>;
 
 function catalogOf(entries: Entries): Catalog {
   return new Catalog(Object.fromEntries(Object.entries(entries).map(([tool, { verb }]) => [tool, verb])));

@@ -3,7 +3,7 @@ import { movesMoney } from '../../../engine/catalog/money.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { listOf } from '../../../engine/text/list.ts';
 import { plural } from '../../../engine/text/visible.ts';
-import { lacksCatalog, namedTools, rolesUsing } from './reach.ts';
+import { namedTools, rolesUsing } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
 const NAMES_SHOWN = 3;
@@ -45,10 +45,10 @@ export function moneyWarnings(uncounted: Map<string, string[]>): string[] {
 
 export function arcadeWarnings(policy: Policy, catalog: StoredCatalog): string[] {
   const shared = policy.file.shared_principal;
-  const held = catalog.summary?.held.length;
+  const held = catalog.summary()?.held.length;
   return [
     shared && `Arcade sees every role as ${shared}. Only the policy and the receipts tell them apart.`,
-    lacksCatalog(policy) &&
+    policy.lacksCatalog &&
       'No Arcade catalog has been synced or imported, so Arcade tools that no rule names are denied.',
     held && `A looser verb for ${plural(held, 'Arcade tool')} waits for the founder.`,
     ...moneyWarnings(uncountedMoneyTools(policy, catalog)),

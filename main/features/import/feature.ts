@@ -12,6 +12,7 @@ import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Leftovers, ReceiptImport } from '../../protocol/import.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import { readTextFile } from '../../system/files.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import { readArcadeReceipt } from './receipt-line.ts';
 
 interface ImportParts {
@@ -28,12 +29,8 @@ const PLUGIN_DATA = 'plugin-data/arcade-for-hermes';
 
 /** Arcade for Hermes is halted even by a file that it cannot read, so such a file is a halt with no reason. */
 function haltReason(path: string): string {
-  try {
-    const reason = parseObject(readTextFile(path))?.reason;
-    return typeof reason === 'string' ? reason : '';
-  } catch {
-    return '';
-  }
+  const reason = orUndefined(() => parseObject(readTextFile(path))?.reason);
+  return typeof reason === 'string' ? reason : '';
 }
 
 function findLeftovers(folders: string[]): Leftovers {
@@ -50,10 +47,7 @@ function findLeftovers(folders: string[]): Leftovers {
 }
 
 /** Safe to repeat. What was spent today counts toward today's limits. */
-async function importReceipts(
-  { receipts, ledger, events }: ImportParts,
-  path: string,
-): Promise<ReceiptImport> {
+async function importReceipts({ receipts, ledger, events }: ImportParts, path: string) {
   const result: ReceiptImport = { imported: 0, known: 0, unreadableLines: [] };
   for (const [index, line] of readTextFile(path).split('\n').entries()) {
     if (index % 100 === 99) await yieldToCalls();

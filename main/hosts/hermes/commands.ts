@@ -2,10 +2,10 @@ import { messageOf, Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Badges } from '../../gate/badges.ts';
-import { askingProfile } from '../../protocol/caller.ts';
 import type { Handlers } from '../../gate/command.ts';
-import { mapInTurns } from '../../system/yielding.ts';
+import { askingProfile } from '../../protocol/caller.ts';
 import type { PluginOutcome, ProfileCoverage } from '../../protocol/hermes.ts';
+import { mapInTurns } from '../../system/yielding.ts';
 import { gapLines } from './coverage.ts';
 import { findProfile, type HermesProfile } from './home.ts';
 import { isInstalled } from './install.ts';
@@ -18,15 +18,9 @@ const namesOf = (profiles: HermesProfile[]): string[] => profiles.map(({ name })
 const phraseFor = (profiles: HermesProfile[]): string =>
   profiles.length > 3 ? plural(profiles.length, 'profile') : namesOf(profiles).join(', ');
 
-const outcome = (
-  profiles: HermesProfile[],
-  summary: string,
-  advice: Iterable<string> = [],
-): PluginOutcome => ({
-  profiles: namesOf(profiles),
-  summary,
-  message: [summary, ...advice].join(' '),
-});
+function outcome(profiles: HermesProfile[], summary: string, advice: Iterable<string>): PluginOutcome {
+  return { profiles: namesOf(profiles), summary, message: [summary, ...advice].join(' ') };
+}
 
 /** What the founder still has to restart before these profiles are governed. */
 function* restartAdvice(profiles: ProfileCoverage[]): Generator<string> {

@@ -10,6 +10,7 @@ import { pathToEdit, readProfileFile, stateFolder } from './profile-files.ts';
 import { readYaml, setYamlValue, valueAt, type KeyPath } from './yaml-edit.ts';
 
 const BACKUPS_KEPT = 10;
+const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*["']?([^\s"'#]*)/gm;
 
 export const ENABLED = ['plugins', 'enabled'];
 export const DISABLED = ['plugins', 'disabled'];
@@ -19,7 +20,9 @@ export const YES = ['1', 'true', 'yes', 'on'];
 
 /** An undefined value removes the key. */
 export type ConfigChange = readonly [path: KeyPath, value: Json | undefined];
-export type Variables = Map<string, string>;
+
+/** What config.yaml and .env say. The variables' values are in lowercase, like those of `setting`. */
+export type ProfileSettings = { config: Json; variables: Map<string, string> };
 
 export const configPath = (profile: HermesProfile): string => join(profile.home, 'config.yaml');
 
@@ -43,14 +46,14 @@ export function listAt(config: Json, path: KeyPath): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** The values are in lowercase, like those of `setting`. */
-export function readVariables(profile: HermesProfile): Variables {
-  const assignment = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*["']?([^\s"'#]*)/gm;
-  const found = (readProfileFile(profile, '.env') ?? '').matchAll(assignment);
-  return new Map(found.map(([, name = '', value = '']) => [name, value.toLowerCase()]));
+export function readSettings(profile: HermesProfile): ProfileSettings {
+  const config = readConfig(profile);
+  const found = (readProfileFile(profile, '.env') ?? '').matchAll(ASSIGNMENT);
+  return {
+    config,
+    variables: new Map(found.map(([, name = '', value = '']) => [name, value.toLowerCase()])),
+  };
 }
-
-export const isOn = (variables: Variables, name: string): boolean => YES.includes(variables.get(name) ?? '');
 
 function backUp(profile: HermesProfile): void {
   if (!fs.existsSync(configPath(profile))) return;

@@ -3,21 +3,12 @@ import { messageOf } from '../../../engine/errors.ts';
 import type { Json } from '../../../engine/json.ts';
 import type { HermesProcess, ProfileCoverage } from '../../protocol/hermes.ts';
 import { filesIn } from '../../system/paths.ts';
-import {
-  DISABLED,
-  ENABLED,
-  isOn,
-  listAt,
-  readConfig,
-  readVariables,
-  setting,
-  type Variables,
-} from './config.ts';
+import { DISABLED, ENABLED, listAt, readSettings, setting, YES, type ProfileSettings } from './config.ts';
 import { findGaps } from './gaps.ts';
 import type { HermesProfile } from './home.ts';
-import { readProfileFile } from './profile-files.ts';
 import { isInstalled, readBadgeFile } from './install.ts';
 import { PLUGIN_NAME, pluginState } from './plugin-files.ts';
+import { readProfileFile } from './profile-files.ts';
 
 interface ThisApp {
   dataFolder: string;
@@ -38,16 +29,12 @@ function whyNotLoaded(profile: HermesProfile, config: Json): string | undefined 
   return readProfileFile(profile, `plugins/${PLUGIN_NAME}/plugin.yaml`) ? undefined : 'the plugin is damaged';
 }
 
-function stateOfFiles(
-  profile: HermesProfile,
-  config: Json,
-  variables: Variables,
-  app: ThisApp,
-): StateOfFiles {
+function stateOfFiles(profile: HermesProfile, settings: ProfileSettings, app: ThisApp): StateOfFiles {
+  const { config, variables } = settings;
   const plugin = pluginState(profile);
   const notLoaded = plugin === 'missing' ? 'the plugin is not installed' : whyNotLoaded(profile, config);
   if (notLoaded) return { state: 'ungoverned', cause: notLoaded };
-  if (isOn(variables, 'HERMES_SAFE_MODE')) {
+  if (YES.includes(variables.get('HERMES_SAFE_MODE') ?? '')) {
     return { state: 'ungoverned', cause: 'HERMES_SAFE_MODE in .env skips every plugin', installHelps: false };
   }
   if (setting(config, 'plugins.isolation') === 'host') {
@@ -78,11 +65,7 @@ function describeStale({ pid, gatewayOf, plugin }: HermesProcess, profile: Herme
 }
 
 /** A profile's files show only what the next Hermes to start will do. This adds what the running ones are doing. */
-function withProcesses(
-  ofFiles: StateOfFiles,
-  profile: HermesProfile,
-  processes: HermesProcess[],
-): Pick<ProfileCoverage, 'state' | 'cause' | 'installHelps' | 'restartHelps'> {
+function withProcesses(ofFiles: StateOfFiles, profile: HermesProfile, processes: HermesProcess[]) {
   const { state, cause, installHelps = state !== 'governed' } = ofFiles;
   const stale = processes.filter(({ plugin }) => plugin !== 'current');
   if (stale.length === 0 || state === 'ungoverned')
@@ -95,7 +78,7 @@ function withProcesses(
     cause: mayRunUnseen ? `${causes}, so calls may run unseen` : causes,
     installHelps,
     restartHelps: state === 'governed' && stale.some(({ gatewayOf }) => gatewayOf),
-  };
+  } as const;
 }
 
 export function coverageOf(
@@ -104,13 +87,13 @@ export function coverageOf(
   { release, processes = [] }: ThisHermes = {},
 ): ProfileCoverage {
   try {
-    const [config, variables] = [readConfig(profile), readVariables(profile)];
+    const settings = readSettings(profile);
     return {
       ...profile,
-      ...withProcesses(stateOfFiles(profile, config, variables, app), profile, processes),
+      ...withProcesses(stateOfFiles(profile, settings, app), profile, processes),
       processes,
       installed: isInstalled(profile),
-      gaps: [...findGaps(profile, config, variables, release === 'later')],
+      gaps: [...findGaps(profile, settings, release === 'later')],
     };
   } catch (error) {
     // Hermes falls back to its defaults on a config that it cannot read, and those enable no plugin.

@@ -1,6 +1,6 @@
 // What Countersign does not cover in a profile, even when the plugin is loaded.
 import type { Json } from '../../../engine/json.ts';
-import { ENABLED, isOn, listAt, LOAD_TIMEOUT, setting, YES, type Variables } from './config.ts';
+import { ENABLED, listAt, LOAD_TIMEOUT, setting, YES, type ProfileSettings } from './config.ts';
 import { readCronJobs, type CronJob } from './cron.ts';
 import type { HermesProfile } from './home.ts';
 import { valueAt } from './yaml-edit.ts';
@@ -35,15 +35,14 @@ function* gapsOfLaterHermes(config: Json): Generator<string> {
 /** Gives sentences without their full stop. */
 export function* findGaps(
   profile: HermesProfile,
-  config: Json,
-  variables: Variables,
+  { config, variables }: ProfileSettings,
   isLater: boolean,
 ): Generator<string> {
   for (const [key, values, consequence] of RISKY_SETTINGS)
     if (values.includes(setting(config, key))) yield `${key} is ${setting(config, key)}, so ${consequence}`;
   if (['', 'smart'].includes(setting(config, 'approvals.mode')))
     yield 'approvals.mode is smart, so a model can approve the commands that Hermes flags as dangerous';
-  if (isOn(variables, 'HERMES_YOLO_MODE'))
+  if (YES.includes(variables.get('HERMES_YOLO_MODE') ?? ''))
     yield `HERMES_YOLO_MODE is on in .env, so every session ${SKIPS_PROMPT}`;
   if (listAt(config, ['command_allowlist']).length > 0)
     yield "command_allowlist lets some dangerous commands past Hermes's own prompt";

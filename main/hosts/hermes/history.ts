@@ -5,10 +5,10 @@ import type { Database } from 'better-sqlite3';
 import { SECOND } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { isObject, parseObject, type Json, type JsonObject } from '../../../engine/json.ts';
-import type { HermesProfile } from './home.ts';
 import { readTextFile } from '../../system/files.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
 import { hasTable, readDatabase } from './database.ts';
+import { isFolder, type HermesProfile } from './home.ts';
 
 interface PastCall {
   tool: string;
@@ -118,7 +118,7 @@ function runInTranscript(path: string): PastRun {
 }
 
 function runsInFolder(folder: string, most: number, prefix = ''): PastRun[] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (!isFolder(folder)) return [];
   return readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && entry.name.startsWith(prefix) && entry.name.endsWith('.jsonl'))
     .map(({ name }) => join(folder, name))

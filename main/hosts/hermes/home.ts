@@ -37,7 +37,7 @@ export function profileAt(root: string, name: string): HermesProfile {
   return { name, home: name === 'default' ? root : join(root, 'profiles', name) };
 }
 
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+export const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 /** The default profile first. Empty when Hermes has never run. */
 export function listProfiles(root: string): HermesProfile[] {

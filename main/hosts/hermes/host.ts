@@ -67,7 +67,6 @@ export function hermesHost(options: ProfilesOptions & BlockedCallsOptions & { st
     adapter: hermesAdapter(env),
     companies: hermesCompanies(profiles, store),
     jobs: { ...hermesJobs(env), coverageGaps },
-    coverageGaps,
     describeRuns: (workOrders: string[], profile?: string) => describeRuns(env, workOrders, profile),
     profileFolders: () => profiles.list().map(({ home }) => home),
   };

@@ -2,13 +2,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { redactText } from '../../../engine/text/redact.ts';
-import { cronJobIdIn, isKanbanTask, type RunFacts } from '../../protocol/wording/run-name.ts';
 import { clip } from '../../../engine/text/visible.ts';
-import { readCronJobs } from './cron.ts';
-import { hermesRoot, listProfiles } from './home.ts';
-import { readDatabase, rowsWithIds } from './database.ts';
+import { cronJobIdIn, isKanbanTask, type RunFacts } from '../../protocol/wording/run-name.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
+import { readCronJobs } from './cron.ts';
+import { readDatabase, rowsWithIds } from './database.ts';
+import { hermesRoot, listProfiles } from './home.ts';
 
 const LONGEST_NAME = 200;
 const TASKS = 'SELECT id, title FROM tasks';

@@ -32,6 +32,8 @@ export function kanbanBoards(env: Environment, store: Store) {
   /** By its key, a digest of each task's text as a founding last wrote it. */
   const textDigests = store.collection<string>('company-task-texts');
   const folderOf = (board: string): string => join(hermesRoot(env), 'kanban/boards', board);
+  const onBoard = (board: string, args: string[], sign: RegExp): Promise<string> =>
+    runAndConfirm(env, ['kanban', '--board', board, ...args], sign);
 
   /** The tasks that foundings put on the board, as Hermes has them now. */
   function foundedTasks(board: string): BoardTask[] {
@@ -50,11 +52,7 @@ export function kanbanBoards(env: Environment, store: Store) {
 
   async function add(board: string, { key, title, body, profile }: PlannedTask): Promise<void> {
     const flags = [`--assignee=${profile}`, `--body=${body}`, `--idempotency-key=${key}`, '--json'];
-    const output = await runAndConfirm(
-      env,
-      ['kanban', '--board', board, 'create', ...flags, '--', title],
-      /"id":/,
-    );
+    const output = await onBoard(board, ['create', ...flags, '--', title], /"id":/);
     taskIds.set(key, String(parseObject(output)?.id));
     textDigests.set(key, sha256(body));
   }
@@ -63,7 +61,7 @@ export function kanbanBoards(env: Environment, store: Store) {
     // A gateway may have handed it out during the earlier steps.
     if (!foundedTasks(board).some((task) => task.id === id && isUntouched(task)))
       throw new Refusal('stale', `Work on "${title}" has begun since the plan was made.`);
-    await runAndConfirm(env, ['kanban', '--board', board, 'archive', id], /^Archived /m);
+    await onBoard(board, ['archive', id], /^Archived /m);
     taskIds.delete(key);
   }
 

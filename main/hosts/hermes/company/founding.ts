@@ -85,9 +85,8 @@ export function hermesCompanies(profiles: HermesProfiles, store: Store) {
   function* leftoverJobs(planned: PlannedJob[]): Generator<string> {
     const wanted = new Set(planned.map(({ profile, name }) => `${profile}/${name}`));
     for (const [key] of jobDigests.entries().filter(([each]) => !wanted.has(each))) {
-      for (const { profile, name, id, enabled } of readCronJobs(
-        profileAt(root, key.slice(0, key.indexOf('/'))),
-      ))
+      const owner = profileAt(root, key.slice(0, key.indexOf('/')));
+      for (const { profile, name, id, enabled } of readCronJobs(owner))
         if (enabled && `${profile}/${name}` === key)
           yield `"${name}" stays scheduled. To end it: hermes -p ${profile} cron remove ${id}`;
     }

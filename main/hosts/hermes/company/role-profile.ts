@@ -1,8 +1,8 @@
 // What a role's Hermes profile needs before it can work: a SOUL.md, and the lead's model.
 import { withSoul } from '../../../../engine/company/soul.ts';
 import { isObject } from '../../../../engine/json.ts';
-import { editConfig, readConfig, type ConfigChange } from '../config.ts';
 import { PRIVATE, replaceFile } from '../../../system/files.ts';
+import { editConfig, readConfig, type ConfigChange } from '../config.ts';
 import type { HermesProfile } from '../home.ts';
 import { pathToEdit, readProfileFile } from '../profile-files.ts';
 import { valueAt, type KeyPath } from '../yaml-edit.ts';
@@ -58,10 +58,6 @@ export function inheritModel(lead: HermesProfile, profile: HermesProfile): void 
   const lines = [...assignmentsIn(readProfileFile(lead, '.env') ?? '')]
     .filter(([name]) => isForModel(name) && !NEVER_COPIED.test(name) && !own.has(name))
     .map(([, line]) => line);
-  if (lines.length > 0)
-    replaceFile(
-      pathToEdit(profile, '.env'),
-      `${[ownText.trimEnd(), ...lines].join('\n').trimStart()}\n`,
-      PRIVATE,
-    );
+  const text = `${[ownText.trimEnd(), ...lines].join('\n').trimStart()}\n`;
+  if (lines.length > 0) replaceFile(pathToEdit(profile, '.env'), text, PRIVATE);
 }

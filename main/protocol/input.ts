@@ -5,11 +5,7 @@ import { redactText } from '../../engine/text/redact.ts';
 
 const MISTAKES_SHOWN = 3;
 
-export function parseInput<Schema extends z.ZodType>(
-  given: Schema | { input: Schema },
-  value: unknown,
-): z.output<Schema> {
-  const schema = 'input' in given ? given.input : given;
+export function parseInput<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const result = checkShape(schema, value ?? {}, 'the input');
   if (result.ok) return result.value;
   const causes = result.mistakes

@@ -11,11 +11,12 @@ export function Amount({ money }: { money: CardMoney }): ReactNode {
   const total = Big(spentToday).plus(amount);
   const left = perDay === undefined ? undefined : Big(perDay).minus(total);
   const overCall = perCall !== undefined && Big(amount).gt(perCall);
+  const isOver = overCall || left?.lt(0);
   const scale = Math.max(total.toNumber(), Number(perDay ?? 0)) || 1;
   const share = (value: string): string => `${(100 * Number(value)) / scale}%`;
 
   return (
-    <div className={classes('amount', overCall || left?.lt(0) ? 'tone-danger amount-over' : 'tone-accent')}>
+    <div className={classes('amount inset stack', isOver ? 'tone-danger amount-over' : 'tone-accent')}>
       <div className="row row-spread gap-2">
         <strong className="amount-figure">{format(amount)}</strong>
         {left && (

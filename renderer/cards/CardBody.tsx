@@ -10,8 +10,8 @@ import {
   invoke,
   originText,
   RecentCalls,
-  Row,
   RunName,
+  Section,
   Stack,
   useAction,
   useCommand,
@@ -19,18 +19,6 @@ import {
 } from '../ui/index.ts';
 import { Amount } from './Amount.tsx';
 import { Argv } from './Argv.tsx';
-
-function Part(props: { heading: string; action?: ReactNode; children: ReactNode }): ReactNode {
-  return (
-    <Stack gap={2}>
-      <Row spread>
-        <h3 className="eyebrow">{props.heading}</h3>
-        {props.action}
-      </Row>
-      {props.children}
-    </Stack>
-  );
-}
 
 function CallBody({ card }: { card: CallCard }): ReactNode {
   const { id, money, preview, masked } = card;
@@ -42,21 +30,21 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
     <>
       {money && <Amount money={money} />}
       {preview && (
-        <Part heading="What will run">
+        <Section heading="What will run">
           <p>
             <AgentText text={preview.action} />
           </p>
           {preview.argv && <Argv argv={preview.argv} />}
-        </Part>
+        </Section>
       )}
       <ErrorNotice error={reveal.error} onDismiss={reveal.reset} />
       <ErrorNotice error={change.error} />
       {change.data?.diff && (
-        <Part heading="Change to the file">
+        <Section heading="Change to the file">
           <DiffView diff={change.data.diff} />
-        </Part>
+        </Section>
       )}
-      <Part
+      <Section
         heading="Input"
         action={
           masked && (
@@ -72,7 +60,7 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
         }
       >
         <InputView input={revealed ?? card.input} />
-      </Part>
+      </Section>
       <Facts
         facts={{
           Folder: card.cwd && <AgentText text={card.cwd} code />,
@@ -92,10 +80,10 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
 function TriedPolicy({ text }: { text: string }): ReactNode {
   const { data, error } = useCommand('policy.preview', { text });
   return (
-    <Part heading="Tried on recent calls">
+    <Section heading="Tried on recent calls">
       <ErrorNotice error={error} />
       {data?.ok && <RecentCalls {...data} />}
-    </Part>
+    </Section>
   );
 }
 
@@ -113,9 +101,9 @@ function RequestBody({ card }: { card: RequestCard }): ReactNode {
       )}
       {card.policyText !== undefined && <TriedPolicy text={card.policyText} />}
       {card.diff && (
-        <Part heading="The change">
+        <Section heading="The change">
           <DiffView diff={card.diff} />
-        </Part>
+        </Section>
       )}
       <p className="muted">Only you can agree to this.</p>
     </>

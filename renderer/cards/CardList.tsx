@@ -1,9 +1,9 @@
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { formatMoney, visible } from '../../main/protocol/text.ts';
 import { gistOf, Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
+import { askerOf, nameOf } from './card-text.ts';
 import { Deadline } from './Deadline.tsx';
 import type { Selection } from './use-selection.ts';
-import { askerOf, nameOf } from './card-text.ts';
 
 const lastPartOf = (folder: string): string => folder.split(/[/\\]/).findLast(Boolean) ?? folder;
 
@@ -39,12 +39,12 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
         <div
           key={card.id}
           id={`${id}-${index}`}
-          className="card-item stack"
+          className="card-item stack choice"
           role="option"
           aria-selected={index === position}
           onClick={() => select(card.id)}
         >
-          <div className="card-item-line">
+          <div className="card-item-line line">
             <strong className="grow truncate">{nameOf(card)}</strong>
             {card.warnings.length > 0 && (
               <span className="card-item-warning" role="img" aria-label="Has a warning">
@@ -58,7 +58,7 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
           <p className="muted small truncate">
             {gistOf(card.kind === 'call' ? Object.values(card.input) : card.lines)}
           </p>
-          <div className="card-item-line">
+          <div className="card-item-line line">
             <span className="grow truncate muted small">
               {askerOf(card)}
               {card.kind === 'call' && card.cwd && ` in ${visible(lastPartOf(card.cwd))}`}

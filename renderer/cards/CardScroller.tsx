@@ -17,7 +17,13 @@ export function CardScroller({ children }: { children: ReactNode }): ReactNode {
 
   return (
     <div className="card-body">
-      <div ref={scroller} className="card-scroller" tabIndex={0} role="group" aria-label="The whole card">
+      <div
+        ref={scroller}
+        className="card-scroller scroller"
+        tabIndex={0}
+        role="group"
+        aria-label="The whole card"
+      >
         <div className="stack gap-4">{children}</div>
         <div ref={end} />
       </div>

@@ -13,12 +13,12 @@ import {
   VerbTag,
 } from '../ui/index.ts';
 import { ApproveButton } from './ApproveButton.tsx';
+import { askerOf, nameOf } from './card-text.ts';
 import { CardBody } from './CardBody.tsx';
+import { CardScroller } from './CardScroller.tsx';
 import { Deadline } from './Deadline.tsx';
 import { NoteField } from './NoteField.tsx';
-import { CardScroller } from './CardScroller.tsx';
 import { useAnswerDelay } from './use-answer-delay.ts';
-import { askerOf, nameOf } from './card-text.ts';
 import './card.css';
 
 interface CardViewProps {
@@ -89,12 +89,7 @@ export function CardView(props: CardViewProps): ReactNode {
         <NoteField ref={noteField} card={card} />
         <div className="card-buttons">
           <Row className="grow">{children}</Row>
-          <Button
-            variant="danger"
-            pending={answer.pending}
-            // The second half of a double click belongs to the card before this one.
-            onClick={(event) => event.detail < 2 && answer.run(false)}
-          >
+          <Button variant="danger" pending={answer.pending} onClick={() => answer.run(false)}>
             Deny {hint('Mod+D')}
           </Button>
           <ApproveButton delay={delay} pending={answer.pending} onApprove={() => answer.run(true)}>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Button, desktop, ErrorNotice, invoke, useAction, useCommand } from '../ui/index.ts';
-import { CardView } from './CardView.tsx';
 import { CardGone } from './CardGone.tsx';
+import { CardView } from './CardView.tsx';
 import { useDeliberateFocus } from './use-deliberate-focus.ts';
 import { useSelection } from './use-selection.ts';
 
@@ -15,7 +15,7 @@ export function CardWindow(): ReactNode {
 
   return (
     <main className="card-window stack">
-      <div className="card-window-bar">
+      <div className="card-window-bar line">
         <h1 className="grow eyebrow">
           {cards.length > 1 ? `${cards.length} cards are waiting` : 'Countersign'}
         </h1>

@@ -14,14 +14,14 @@ import {
   useEvents,
   type ScreenProps,
 } from '../ui/index.ts';
+import { nameOf, similarTo } from './card-text.ts';
+import { CardGone } from './CardGone.tsx';
 import { CardList } from './CardList.tsx';
 import { CardView } from './CardView.tsx';
-import { CardGone } from './CardGone.tsx';
 import { Missed } from './Missed.tsx';
 import { SimilarDialog } from './SimilarDialog.tsx';
 import { UnsentNotes } from './UnsentNotes.tsx';
 import { useSelection } from './use-selection.ts';
-import { nameOf, similarTo } from './card-text.ts';
 import './cards-screen.css';
 
 /** As the route's id, this shows the expired cards. */
@@ -78,7 +78,7 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
     <>
       {cards.length === 0 && (gone ? <CardGone selection={selection} /> : <NothingWaiting missed={missed} />)}
       {cards.length > 0 && (
-        <div className="cards-split">
+        <div className="cards-split split">
           <CardList selection={selection} />
           <div className="cards-stage panel stack">
             {gone && <CardGone selection={selection} />}
@@ -147,10 +147,7 @@ export function CardsScreen({ id }: ScreenProps): ReactNode {
       label="Which cards"
       value={showsMissed ? MISSED : 'waiting'}
       onChange={(view) => navigate({ screen: 'cards', id: view === MISSED ? MISSED : undefined })}
-      options={[
-        { value: 'waiting', label: `Waiting (${waiting.data?.length ?? 0})` },
-        { value: MISSED, label: `Expired (${missed.length})` },
-      ]}
+      options={{ waiting: `Waiting (${waiting.data?.length ?? 0})`, [MISSED]: `Expired (${missed.length})` }}
     />
   );
 
@@ -158,7 +155,7 @@ export function CardsScreen({ id }: ScreenProps): ReactNode {
     <Page
       title="Cards"
       description={
-        <span className="cards-news truncate" role="status">
+        <span className="block truncate" role="status">
           {news}
         </span>
       }

@@ -14,11 +14,11 @@ import {
   useAction,
 } from '../ui/index.ts';
 import { ApproveButton } from './ApproveButton.tsx';
+import { askerOf } from './card-text.ts';
 import { CardBody } from './CardBody.tsx';
 import { Deadline } from './Deadline.tsx';
 import { NoteField } from './NoteField.tsx';
 import { useAnswerDelay } from './use-answer-delay.ts';
-import { askerOf } from './card-text.ts';
 
 interface SimilarDialogProps {
   /** As they were when the dialog opened. A card that comes later is never part of the answer. */
@@ -81,7 +81,7 @@ export function SimilarDialog(props: SimilarDialogProps): ReactNode {
       <p className="muted">Your answer goes to each ticked card. The others keep waiting.</p>
       <ErrorNotice error={answer.error} />
       {cards.map((card) => (
-        <div key={card.id} className="similar-card panel panel-body">
+        <div key={card.id} className="similar-card panel panel-body stack gap-3">
           <Row spread>
             <Checkbox
               label={<AgentText text={`${card.tool}, from ${askerOf(card)}`} />}

@@ -1,4 +1,5 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
+import { useWindowEvent } from '../ui/index.ts';
 
 /**
  * Whether the founder has clicked or pressed Tab in this window since it last lost the keyboard. On Wayland a window
@@ -6,17 +7,10 @@ import { useEffect, useState } from 'react';
  */
 export function useDeliberateFocus(): boolean {
   const [isDeliberate, setDeliberate] = useState(false);
-  useEffect(() => {
-    const listening = new AbortController();
-    const { signal } = listening;
-    window.addEventListener('pointerdown', () => setDeliberate(true), { signal });
-    window.addEventListener(
-      'keydown',
-      ({ key, altKey, metaKey }) => key === 'Tab' && !altKey && !metaKey && setDeliberate(true),
-      { signal },
-    );
-    window.addEventListener('blur', () => setDeliberate(false), { signal });
-    return () => listening.abort();
-  }, []);
+  useWindowEvent('pointerdown', () => setDeliberate(true));
+  useWindowEvent('keydown', ({ key, altKey, metaKey }) => {
+    if (key === 'Tab' && !altKey && !metaKey) setDeliberate(true);
+  });
+  useWindowEvent('blur', () => setDeliberate(false));
   return isDeliberate;
 }

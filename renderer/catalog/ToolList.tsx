@@ -26,12 +26,7 @@ import './catalog.css';
 type Tool = CatalogPage['rows'][number];
 
 const PAGE = 200;
-const VERB_OPTIONS: { value: Verb | ''; label: string }[] = [
-  { value: '', label: 'All' },
-  { value: 'look', label: 'Look' },
-  { value: 'draft', label: 'Draft' },
-  { value: 'ship', label: 'Ship' },
-];
+const VERBS = { '': 'All', look: 'Look', draft: 'Draft', ship: 'Ship' };
 
 const rolesOf = ({ roles }: Tool): ReactNode =>
   roles.length > 0 ? <AgentText text={roles.join(', ')} /> : <span className="muted">No role</span>;
@@ -108,12 +103,7 @@ export function ToolList({ roles }: { roles: string[] }): ReactNode {
     <>
       <Row gap={3}>
         <SearchField label="Search tools" value={filter.text} onChange={(typed) => narrow({ text: typed })} />
-        <Segmented
-          label="Verb"
-          options={VERB_OPTIONS}
-          value={filter.verb}
-          onChange={(verb) => narrow({ verb })}
-        />
+        <Segmented label="Verb" options={VERBS} value={filter.verb} onChange={(verb) => narrow({ verb })} />
         <SelectField
           label="Role"
           hideLabel

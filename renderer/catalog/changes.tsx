@@ -6,6 +6,7 @@ import { plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
   Button,
+  buttonColumn,
   ConfirmDialog,
   desktop,
   Dialog,
@@ -46,16 +47,11 @@ export function HeldVerbs({ held }: { held: Change[] }): ReactNode {
     const left = reviewed?.filter((change) => !changes.includes(change));
     setReviewed(left?.length ? left : undefined);
   });
-  const acceptOne: Column<Change> = {
-    header: 'Accept',
-    hideHeader: true,
-    align: 'end',
-    cell: (change) => (
-      <Button small aria-label={`Accept ${change.tool}`} onClick={() => accept.run([change])}>
-        Accept
-      </Button>
-    ),
-  };
+  const acceptOne: Column<Change> = buttonColumn('Accept', (change) => (
+    <Button small aria-label={`Accept ${change.tool}`} onClick={() => accept.run([change])}>
+      Accept
+    </Button>
+  ));
   return (
     <>
       <Notice

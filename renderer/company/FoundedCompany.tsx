@@ -17,11 +17,11 @@ import {
   useCommand,
   Warnings,
 } from '../ui/index.ts';
+import { CompanyRoles } from './CompanyRoles.tsx';
 import { Dial } from './Dial.tsx';
 import { HandEdits } from './HandEdits.tsx';
 import { pitchOf } from './pitch.ts';
 import { GALLERY, show, showPlan } from './routes.ts';
-import { CompanyRoles } from './CompanyRoles.tsx';
 import { UnfinishedFounding } from './Steps.tsx';
 
 function DialPreview({ setting, isInForce }: { setting: DialSetting; isInForce: boolean }): ReactNode {
@@ -90,7 +90,7 @@ export function FoundedCompany(props: {
         title="Put it to work"
         actions={<Button onClick={() => navigate({ screen: 'floor' })}>Watch the Floor</Button>}
       >
-        <ol className="company-steps">
+        <ol className="company-steps plain-list">
           {company.next.map(({ text, commands }, index) => (
             <li key={text}>
               <span className="company-mark">{index + 1}</span>

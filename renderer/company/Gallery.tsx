@@ -20,7 +20,7 @@ import { UnfinishedFounding } from './Steps.tsx';
 function OfferCard({ offer }: { offer: Offer }): ReactNode {
   const name = visible(offer.name);
   return (
-    <article className="panel company-offer stack gap-2">
+    <article className="company-offer panel panel-body stack gap-2">
       <h3>
         <AgentText text={offer.name} />
       </h3>
@@ -57,11 +57,15 @@ function OfferCard({ offer }: { offer: Offer }): ReactNode {
   );
 }
 
-function Shelf({ title, children }: { title: string; children: ReactNode }): ReactNode {
+function Shelf({ title, offers }: { title: string; offers: Offer[] }): ReactNode {
   return (
     <Stack gap={2}>
       <h2 className="eyebrow">{title}</h2>
-      <div className="company-gallery">{children}</div>
+      <div className="company-gallery">
+        {offers.map((offer) => (
+          <OfferCard key={offer.source} offer={offer} />
+        ))}
+      </div>
     </Stack>
   );
 }
@@ -80,18 +84,8 @@ export function Gallery({ status }: { status: CompanyStatus }): ReactNode {
       <Loaded query={query}>
         {({ templates, drafts }) => (
           <>
-            {drafts.length > 0 && (
-              <Shelf title="Drafts from your agents">
-                {drafts.map((offer) => (
-                  <OfferCard key={offer.source} offer={offer} />
-                ))}
-              </Shelf>
-            )}
-            <Shelf title="Templates">
-              {templates.map((offer) => (
-                <OfferCard key={offer.source} offer={offer} />
-              ))}
-            </Shelf>
+            {drafts.length > 0 && <Shelf title="Drafts from your agents" offers={drafts} />}
+            <Shelf title="Templates" offers={templates} />
             {drafts.length === 0 && (
               <Notice title="Or start from an idea">
                 Tell Hermes: “Use the countersign:found-a-company skill for a paid newsletter about birds.”

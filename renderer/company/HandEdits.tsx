@@ -3,8 +3,15 @@ import type { CompanyReview } from '../../main/protocol/company.ts';
 import { plural } from '../../main/protocol/text.ts';
 import { AgentText, Notice } from '../ui/index.ts';
 
-function EditList({ edits }: Pick<CompanyReview, 'edits'>): ReactNode {
-  return (
+interface EditsProps extends Pick<CompanyReview, 'edits'> {
+  tone: 'good' | 'warning' | 'danger';
+  title: string;
+}
+
+/** Good news is folded away. */
+function Edits({ tone, title, edits }: EditsProps): ReactNode {
+  if (edits.length === 0) return null;
+  const list = (
     <ul>
       {edits.map(({ place, change }, index) => (
         <li key={index}>
@@ -13,18 +20,17 @@ function EditList({ edits }: Pick<CompanyReview, 'edits'>): ReactNode {
       ))}
     </ul>
   );
-}
-
-function Kept({ summary, edits }: { summary: string } & Pick<CompanyReview, 'edits'>): ReactNode {
-  return (
-    edits.length > 0 && (
-      <Notice tone="good">
-        <details>
-          <summary>{summary}</summary>
-          <EditList edits={edits} />
-        </details>
-      </Notice>
-    )
+  return tone === 'good' ? (
+    <Notice tone={tone}>
+      <details>
+        <summary>{title}</summary>
+        {list}
+      </details>
+    </Notice>
+  ) : (
+    <Notice tone={tone} title={title}>
+      {list}
+    </Notice>
   );
 }
 
@@ -36,26 +42,19 @@ export function HandEdits({ edits }: Pick<CompanyReview, 'edits'>): ReactNode {
   const { lost: left = [], kept: taken = [] } = Object.groupBy(inherited, ({ fate }) => fate);
   return (
     <>
-      {lost.length > 0 && (
-        <Notice tone="danger" title="These edits of yours cannot be carried over">
-          <EditList edits={lost} />
-        </Notice>
-      )}
-      {idle.length > 0 && (
-        <Notice
-          tone="warning"
-          title="These edits of yours stay, but do nothing while every role has every tool"
-        >
-          <EditList edits={idle} />
-        </Notice>
-      )}
-      {left.length > 0 && (
-        <Notice tone="danger" title="These parts of your present policy are not taken over">
-          <EditList edits={left} />
-        </Notice>
-      )}
-      <Kept summary={`Keeps ${plural(kept.length, 'edit')} of yours`} edits={kept} />
-      <Kept summary={`Takes over ${plural(taken.length, 'part')} of your present policy`} edits={taken} />
+      <Edits tone="danger" title="These edits of yours cannot be carried over" edits={lost} />
+      <Edits
+        tone="warning"
+        title="These edits of yours stay, but do nothing while every role has every tool"
+        edits={idle}
+      />
+      <Edits tone="danger" title="These parts of your present policy are not taken over" edits={left} />
+      <Edits tone="good" title={`Keeps ${plural(kept.length, 'edit')} of yours`} edits={kept} />
+      <Edits
+        tone="good"
+        title={`Takes over ${plural(taken.length, 'part')} of your present policy`}
+        edits={taken}
+      />
     </>
   );
 }

@@ -17,18 +17,18 @@ import {
   Stack,
   Table,
   useAction,
-  useBasedDraft,
   useCommand,
   useDebounced,
+  useDraft,
   Warnings,
   YamlEditor,
   type Column,
 } from '../ui/index.ts';
+import { CompanyRoles } from './CompanyRoles.tsx';
 import { Dial } from './Dial.tsx';
 import { HandEdits } from './HandEdits.tsx';
 import { pitchOf } from './pitch.ts';
 import { GALLERY, show } from './routes.ts';
-import { CompanyRoles } from './CompanyRoles.tsx';
 import { Steps } from './Steps.tsx';
 
 const TASK_COLUMNS: Column<CompanyView['tasks'][number]>[] = [
@@ -64,7 +64,7 @@ function FoundingProgress({ attempt }: { attempt: NonNullable<CompanyStatus['att
 
 export function Plan({ source, status }: { source: string; status: CompanyStatus }): ReactNode {
   const [setting, setSetting] = useState<DialSetting>();
-  const draft = useBasedDraft(`company-spec:${source}`);
+  const draft = useDraft(`company-spec:${source}`);
   const edited = draft.text;
   const [isEditing, setEditing] = useState(edited !== undefined);
   // Once shown, the spec is held here, so an agent cannot swap its draft under the founder's pointer.

@@ -12,7 +12,7 @@ const MARKS: Record<StepReport['state'], IconName | undefined> = {
 
 export function Steps({ steps }: { steps: StepReport[] }): ReactNode {
   return (
-    <ol className="company-steps">
+    <ol className="company-steps plain-list">
       {steps.map(({ title, state, error }, index) => (
         <li key={index} className={`company-${state}`}>
           <span className="company-mark">{MARKS[state] ? <Icon name={MARKS[state]} /> : index + 1}</span>

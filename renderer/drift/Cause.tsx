@@ -68,8 +68,8 @@ export function Cause({ calls, isNew, onWiden }: CauseProps): ReactNode {
   );
 
   return (
-    <article className={classes('drift-cause', isOpen(latest) ? 'tone-danger' : 'tone-neutral')}>
-      <span className="drift-icon">
+    <article className={classes('drift-cause inset gap-3', isOpen(latest) ? 'tone-danger' : 'tone-neutral')}>
+      <span className="drift-icon disc">
         <Icon name={isSecret ? 'key' : state === 'widened' ? 'check' : 'halt'} />
       </span>
       <div className="drift-story stack">
@@ -91,12 +91,12 @@ export function Cause({ calls, isNew, onWiden }: CauseProps): ReactNode {
               ` And ${plural(others.length - REASONS_SHOWN, 'other reason')}.`}
           </p>
         )}
-        <ul className="drift-calls">
+        <ul className="drift-calls drift-list plain-list">
           {calls.slice(0, showsAll ? undefined : CALLS_SHOWN).map((drift) => (
             <Call key={drift.id} drift={drift} onWiden={calls.length > 1 ? onWiden : undefined} />
           ))}
         </ul>
-        <Row className="drift-actions">
+        <Row className="hide-if-empty">
           {state !== 'widened' && widenable.length > 0 && (
             <>
               {widen('exactly', 'Widen exactly')}

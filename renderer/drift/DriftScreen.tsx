@@ -6,6 +6,7 @@ import {
   Button,
   EmptyState,
   invoke,
+  listen,
   Loaded,
   navigate,
   Page,
@@ -18,10 +19,7 @@ import { Cause, isOpen } from './Cause.tsx';
 import { WidenDialog, type Widening } from './WidenDialog.tsx';
 import './drift.css';
 
-const VIEWS = [
-  { value: 'open', label: 'To review' },
-  { value: 'closed', label: 'Reviewed' },
-] as const;
+const VIEWS = { open: 'To review', closed: 'Reviewed' };
 
 /** Marks drift as read once the window is in view, and remembers which was new for as long as the screen is open. */
 function useNewDrift(drift: DriftView[] | undefined): Set<number> {
@@ -38,8 +36,7 @@ function useNewDrift(drift: DriftView[] | undefined): Set<number> {
       );
     }
     markRead();
-    window.addEventListener('focus', markRead);
-    return () => window.removeEventListener('focus', markRead);
+    return listen(window, 'focus', markRead);
   }, [drift]);
   return news;
 }

@@ -26,10 +26,7 @@ export interface Widening {
   how: How;
 }
 
-const HOW = [
-  { value: 'exactly', label: 'Exactly' },
-  { value: 'pattern', label: 'By pattern' },
-] as const;
+const HOW = { exactly: 'Exactly', pattern: 'By pattern' };
 const CALLS_SHOWN = 100;
 
 function Preview({ preview }: { preview: WideningPreview }): ReactNode {
@@ -38,7 +35,7 @@ function Preview({ preview }: { preview: WideningPreview }): ReactNode {
     <>
       <Stack gap={2}>
         <h3>The job may then also</h3>
-        <ul className="drift-additions">
+        <ul className="drift-additions drift-list plain-list">
           {added.map((rule) => (
             <li key={`${rule.family} ${rule.text}`}>
               <span className="muted">{FAMILY_NAMES[rule.family]}</span>
@@ -60,7 +57,7 @@ function Preview({ preview }: { preview: WideningPreview }): ReactNode {
             : 'That lets no other past call through'}
         </h3>
         {alsoAllows.length > 0 && (
-          <ul className="drift-others">
+          <ul className="drift-list plain-list">
             {alsoAllows.slice(0, CALLS_SHOWN).map((call) => (
               <li key={call}>
                 <AgentText text={call} code />

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { runLabel } from '../../main/protocol/wording/run-name.ts';
 import { visible } from '../../main/protocol/text.ts';
+import { runLabel } from '../../main/protocol/wording/run-name.ts';
 import {
   ErrorNotice,
   invoke,
@@ -18,11 +18,6 @@ import { LiveRoom } from './LiveRoom.tsx';
 import { ModelCost } from './ModelCost.tsx';
 import { ReplayRoom } from './ReplayRoom.tsx';
 import './floor.css';
-
-const VIEWS = [
-  { value: 'live', label: 'Live' },
-  { value: 'replay', label: 'Replay' },
-];
 
 const LONGEST_CHOICE = 44;
 
@@ -58,7 +53,7 @@ export function FloorScreen({ id }: ScreenProps): ReactNode {
           {id !== undefined && <WorkOrderChoice chosen={id} />}
           <Segmented
             label="View"
-            options={VIEWS}
+            options={{ live: 'Live', replay: 'Replay' }}
             value={id === undefined ? 'live' : 'replay'}
             onChange={(view) => (view === 'live' ? show() : replayLatest.run())}
           />

@@ -17,7 +17,6 @@ type CostRow = CostSummary['rows'][number];
 
 const MOST_ROWS = 100;
 const GROUP_NAMES = { role: 'Role', work_order: 'Work order', profile: 'Profile', model: 'Model' };
-const GROUPS = Object.entries(GROUP_NAMES).map(([value, label]) => ({ value: value as CostGroup, label }));
 const PERIODS = [
   { value: '1', label: 'Today (UTC)' },
   { value: '7', label: 'Last 7 days' },
@@ -64,7 +63,7 @@ export function ModelCost(): ReactNode {
       }
       actions={
         <>
-          <Segmented label="Group by" options={GROUPS} value={by} onChange={setBy} />
+          <Segmented label="Group by" options={GROUP_NAMES} value={by} onChange={setBy} />
           <SelectField label="Period" hideLabel options={PERIODS} value={days} onChange={setDays} />
         </>
       }
@@ -72,7 +71,7 @@ export function ModelCost(): ReactNode {
       <Loaded query={query}>
         {({ rows, omitted }) =>
           rows.length === 0 ? (
-            <p className="floor-note muted">No model requests were reported in this period.</p>
+            <p className="panel-body muted">No model requests were reported in this period.</p>
           ) : (
             <>
               <Table
@@ -82,7 +81,7 @@ export function ModelCost(): ReactNode {
                 rowKey={({ name }) => JSON.stringify(name)}
               />
               {omitted > 0 && (
-                <p className="floor-note muted">The total includes {plural(omitted, 'cheaper row')}.</p>
+                <p className="panel-body muted">The total includes {plural(omitted, 'cheaper row')}.</p>
               )}
             </>
           )

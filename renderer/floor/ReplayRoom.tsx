@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import type { FloorEvent } from '../../main/protocol/floor.ts';
 import { Playback } from '../../floor/playback.ts';
+import type { FloorEvent } from '../../main/protocol/floor.ts';
 import { Button, countdown, fullTime, Loaded, useCommand } from '../ui/index.ts';
 import { Room } from './Room.tsx';
 import { useFrames } from './use-frames.ts';
@@ -26,7 +26,7 @@ function Player({ events }: { events: FloorEvent[] }): ReactNode {
 
   return (
     <Room frame={frame} isReplay>
-      <div className="floor-scrubber">
+      <div className="floor-scrubber line gap-3">
         <Button icon={playing ? 'pause' : 'play'} onClick={toggle}>
           {playing ? 'Pause' : 'Play'}
         </Button>

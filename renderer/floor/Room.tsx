@@ -15,7 +15,7 @@ const percent = (part: number, whole: number): string => `${(100 * part) / whole
 
 function Legend({ frame }: { frame: Frame }): ReactNode {
   return (
-    <ul className="floor-legend" aria-label="Roles">
+    <ul className="floor-legend plain-list small" aria-label="Roles">
       {[...roleColours(frame)].map(([role = '', colour]) => (
         <li key={role}>
           <span className="floor-shirt" style={{ background: `#${colour.toString(16).padStart(6, '0')}` }} />
@@ -41,6 +41,10 @@ export function Room(props: { frame: Frame; isReplay?: boolean; children?: React
   const pointed = workers.find(({ profile }) => profile === pointedAt);
   const tabStop =
     workers.find(({ profile }) => profile === chosen) ?? workers.find(({ waiting }) => waiting) ?? workers[0];
+  const hint =
+    workers.length > 0
+      ? 'Choose a worker to open its card or its latest receipt.'
+      : 'Each profile that has a badge gets a desk here. Connect Hermes in Setup.';
   const describe = (worker: WorkerFrame): string =>
     visible(`${worker.profile}, ${worker.role ?? 'no role'}: ${describeWorker(worker, halted)}`);
 
@@ -99,13 +103,7 @@ export function Room(props: { frame: Frame; isReplay?: boolean; children?: React
       </div>
       {children}
       <div className="floor-caption">
-        <p className={pointed ? 'truncate' : 'truncate muted'}>
-          {pointed
-            ? describe(pointed)
-            : workers.length > 0
-              ? 'Choose a worker to open its card or its latest receipt.'
-              : 'Each profile that has a badge gets a desk here. Connect Hermes in Setup.'}
-        </p>
+        <p className={pointed ? 'truncate' : 'truncate muted'}>{pointed ? describe(pointed) : hint}</p>
         <Legend frame={frame} />
       </div>
     </div>

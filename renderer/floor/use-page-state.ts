@@ -1,15 +1,10 @@
 import { useSyncExternalStore } from 'react';
+import { listen } from '../ui/index.ts';
 
 const reducedMotion = window.matchMedia('(prefers-reduced-motion: reduce)');
 
-const watching =
-  (target: EventTarget, event: string) =>
-  (notify: () => void): (() => void) => {
-    target.addEventListener(event, notify);
-    return () => target.removeEventListener(event, notify);
-  };
-const watchMotion = watching(reducedMotion, 'change');
-const watchVisibility = watching(document, 'visibilitychange');
+const watchMotion = (notify: () => void) => listen(reducedMotion, 'change', notify);
+const watchVisibility = (notify: () => void) => listen(document, 'visibilitychange', notify);
 
 export function useReducedMotion(): boolean {
   return useSyncExternalStore(watchMotion, () => reducedMotion.matches);

@@ -2,8 +2,8 @@ import { useState, type ReactNode } from 'react';
 import type { CallCard } from '../../main/protocol/card.ts';
 import type { GrantPreview, GrantTerms } from '../../main/protocol/grant.ts';
 import { plural, visible, visibleJson } from '../../main/protocol/text.ts';
-import { NoteField } from '../cards/NoteField.tsx';
 import { askerOf } from '../cards/card-text.ts';
+import { NoteField } from '../cards/NoteField.tsx';
 import {
   AgentText,
   Button,
@@ -109,7 +109,7 @@ export function GrantDialog({ card, onGranted, onClose }: GrantDialogProps): Rea
           variant="primary"
           icon="signature"
           disabled={!preview.data || preview.error !== undefined}
-          pending={grant.pending}
+          pending={grant.pending || preview.isPrevious}
           onClick={() => grant.run()}
         >
           Approve and grant
@@ -132,10 +132,7 @@ export function GrantDialog({ card, onGranted, onClose }: GrantDialogProps): Rea
           label="It covers"
           value={pinned ? 'pinned' : 'exact'}
           onChange={(scope) => setPinned(scope === 'pinned' ? Object.keys(card.input) : undefined)}
-          options={[
-            { value: 'exact', label: 'This exact call' },
-            { value: 'pinned', label: 'Calls with the inputs I pin' },
-          ]}
+          options={{ exact: 'This exact call', pinned: 'Calls with the inputs I pin' }}
         />
         {pinned ? (
           <Pins card={card} pinned={pinned} onChange={setPinned} />
@@ -149,11 +146,11 @@ export function GrantDialog({ card, onGranted, onClose }: GrantDialogProps): Rea
           label="It lasts for"
           value={kind}
           onChange={setKind}
-          options={[
-            { value: 'hour', label: 'An hour' },
-            { value: 'uses', label: 'A number of uses' },
-            ...(card.workOrder ? [{ value: 'work_order' as const, label: 'This work order' }] : []),
-          ]}
+          options={{
+            hour: 'An hour',
+            uses: 'A number of uses',
+            work_order: card.workOrder && 'This work order',
+          }}
         />
       </Stack>
       {(kind === 'uses' || card.money) && (

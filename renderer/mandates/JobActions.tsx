@@ -35,9 +35,9 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
   const propose = (learnFrom?: string) => () => invoke('mandate.propose', { job, learnFrom });
 
   return (
-    <Stack className="mandates-toolbar">
+    <Stack className="mandates-toolbar inset">
       <Row spread>
-        <Row>
+        <Row className="hide-if-empty">
           {pending && (
             <>
               <ApproveButton delay={delay} pending={act.pending} onApprove={() => act.run(approve(false))}>
@@ -73,7 +73,7 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
               : action('Propose a mandate', propose(), 'primary'))}
           {!approved && action('Learn from history', propose('history'), pending && 'quiet')}
         </Row>
-        <Row gap={1}>
+        <Row gap={1} className="hide-if-empty">
           {mode === 'enforce' && (
             <ConfirmButton
               variant="quiet"

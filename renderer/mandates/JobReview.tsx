@@ -59,12 +59,12 @@ function Heading({ job }: { job: JobDetail }): ReactNode {
 export function JobReview({ job: key }: { job: string }): ReactNode {
   const query = useCommand('mandate.status', { job: key });
   return (
-    <div className="mandates-review">
+    <div className="mandates-review scroller stack gap-3">
       <Loaded query={query}>
         {(job) => (
           <>
             <Panel flush>
-              <Stack className="mandates-head">
+              <Stack className="panel-body">
                 <Heading job={job} />
                 {job.shown || job.openDrift > 0 ? (
                   <MandateChart job={job} />

@@ -90,7 +90,7 @@ export function MandateChart({ job: { tracks, mode } }: { job: JobDetail }): Rea
       <div className="chart-tracks">
         {tracks.map((track) => (
           <div key={track.name} className="chart-track">
-            <div className="chart-name">
+            <div className="chart-name stack">
               <strong>{TRACK_NAMES[track.name]}</strong>
               <span className="muted small">{tallyOf(track)}</span>
             </div>
@@ -101,7 +101,7 @@ export function MandateChart({ job: { tracks, mode } }: { job: JobDetail }): Rea
       </div>
       <figcaption className="chart-caption muted small">
         {LEGEND.map(([className, meaning]) => (
-          <span key={meaning} className="chart-key">
+          <span key={meaning} className="chart-key line">
             <span className={className} />
             {meaning}
           </span>

@@ -31,11 +31,11 @@ function JobList({ jobs, current }: { jobs: JobSummary[]; current: JobSummary })
     event.currentTarget.querySelectorAll('a')[index]?.focus();
   }
   return (
-    <nav className="mandates-jobs" aria-label="Jobs" onKeyDown={move}>
+    <nav className="mandates-jobs scroller stack" aria-label="Jobs" onKeyDown={move}>
       {jobs.map((job) => (
         <a
           key={job.key}
-          className="mandates-job"
+          className="mandates-job choice stack gap-1"
           href={hashOf({ screen: 'mandates', id: job.key })}
           aria-current={job === current}
           tabIndex={job === current ? 0 : -1}
@@ -82,7 +82,7 @@ function Jobs({ jobs, id }: { jobs: JobSummary[]; id?: string }): ReactNode {
   if (current?.key !== shownKey) setShownKey(current?.key);
   if (!current) return <NoJobs />;
   return (
-    <div className="mandates-split">
+    <div className="mandates-split split">
       <JobList jobs={jobs} current={current} />
       <JobReview key={current.key} job={current.key} />
     </div>

@@ -3,6 +3,7 @@ import type { JobDetail, RuleView } from '../../main/protocol/mandates.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import {
   Button,
+  buttonColumn,
   classes,
   CodeBlock,
   DiffView,
@@ -42,11 +43,7 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
     { about: shown.sha256 },
   );
   const view = chosen === 'changes' && !job.diff ? 'rules' : chosen;
-  const views: { value: View; label: string }[] = [
-    { value: 'rules', label: 'Rules' },
-    ...(job.diff ? [{ value: 'changes' as const, label: 'Changes' }] : []),
-    { value: 'file', label: 'File' },
-  ];
+  const views = { rules: 'Rules', changes: job.diff && 'Changes', file: 'File' };
 
   function actions(rule: RuleView): ReactNode {
     const name = visible(`${FAMILY_NAMES[rule.family]} ${rule.text}`);
@@ -96,7 +93,7 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
           <span className="muted small">{evidence || 'not seen'}</span>
         ),
     },
-    { header: 'Actions', hideHeader: true, align: 'end', width: '120px', cell: actions },
+    buttonColumn('Actions', actions, '120px'),
   ];
   const { maxWritesPerRun: writes, maxDeletesPerRun: deletes } = shown;
   const onClose = (): void => setEditing(undefined);
@@ -107,7 +104,7 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
       title={`Version ${shown.version}${job.pending ? ', pending' : ''}`}
       actions={<Segmented label="View" options={views} value={view} onChange={setView} />}
     >
-      <div className="mandates-controls">
+      <div className="inset hide-if-empty">
         <ErrorNotice error={toggle.error} />
         {view === 'changes' && <DiffView diff={job.diff ?? ''} />}
         {view === 'file' && <CodeBlock text={shown.text} />}
@@ -120,7 +117,7 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
             rows={inFileOrder([...job.tracks.flatMap(({ rules }) => rules), ...shown.dropped])}
             rowKey={({ family, text }) => `${family} ${text}`}
           />
-          <Row spread className="mandates-toolbar">
+          <Row spread className="mandates-toolbar inset">
             <span>
               One run may change {writes === null ? 'any number of files' : plural(writes, 'file')}
               {deletes !== undefined && `, and delete ${deletes}`}.{' '}

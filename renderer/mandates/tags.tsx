@@ -25,7 +25,7 @@ export function ModeTag({ job: { mode, approved, inHermes } }: { job: JobSummary
 /** A rule's text, with what it stands for and why it is risky. */
 export function RuleText({ rule: { text, note, risk } }: { rule: RuleView }): ReactNode {
   return (
-    <div className="mandates-rule">
+    <div className="wrap-anywhere">
       <AgentText text={text} code />
       {note && (
         <p className="muted small">

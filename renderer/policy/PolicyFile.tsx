@@ -12,7 +12,7 @@ import {
   useDebounced,
   useShortcuts,
   YamlEditor,
-  type BasedDraft,
+  type Draft,
   type EditorHandle,
 } from '../ui/index.ts';
 import { OutdatedDraft } from './OutdatedDraft.tsx';
@@ -21,7 +21,7 @@ import { ReviewDialog } from './ReviewDialog.tsx';
 interface PolicyFileProps {
   path: string;
   accepted: string;
-  draft: BasedDraft;
+  draft: Draft;
 }
 
 export function PolicyFile({ path, accepted, draft }: PolicyFileProps): ReactNode {
@@ -65,7 +65,7 @@ export function PolicyFile({ path, accepted, draft }: PolicyFileProps): ReactNod
         mistakes={problems}
         warnings={warnings}
       />
-      <div className="policy-problems stack gap-2">
+      <div className="policy-problems hide-if-empty stack gap-2">
         <ErrorNotice error={check.error} />
         <Problems problems={problems} kind="mistake" onGoTo={goTo} />
         <Problems problems={warnings} kind="warning" onGoTo={goTo} />

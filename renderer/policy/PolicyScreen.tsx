@@ -8,9 +8,9 @@ import {
   Page,
   Problems,
   Segmented,
-  useBasedDraft,
   useCommand,
   useDiscardQuestion,
+  useDraft,
   type ScreenProps,
 } from '../ui/index.ts';
 import { DiskEdit } from './DiskEdit.tsx';
@@ -46,7 +46,7 @@ function NoRoles({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
 
 export function PolicyScreen({ id }: ScreenProps): ReactNode {
   const view = id === 'file' ? 'file' : 'roles';
-  const draft = useBasedDraft('policy-draft');
+  const draft = useDraft('policy-draft');
   const query = useCommand('policy.show', {}, { refetchOn: isPayment });
 
   const accepted = query.data?.text ?? '';
@@ -79,10 +79,7 @@ export function PolicyScreen({ id }: ScreenProps): ReactNode {
           label="View"
           value={view}
           onChange={show}
-          options={[
-            { value: 'roles', label: 'At a glance' },
-            { value: 'file', label: isUnsaved ? 'Edit (unsaved)' : 'Edit' },
-          ]}
+          options={{ roles: 'At a glance', file: isUnsaved ? 'Edit (unsaved)' : 'Edit' }}
         />
       }
     >

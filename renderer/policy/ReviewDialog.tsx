@@ -1,13 +1,7 @@
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { ConfirmDialog, Loaded, PolicyChange, useCommand } from '../ui/index.ts';
 
-interface ReviewDialogProps {
-  title: string;
-  text: string;
-  label: string;
-  onConfirm: () => Promise<unknown>;
-  onClose: () => void;
-}
+type ReviewDialogProps = Omit<ComponentProps<typeof ConfirmDialog>, 'children'> & { text: string };
 
 /** The step before any policy comes into force: its diff, and what it would have changed. */
 export function ReviewDialog({ text, ...dialog }: ReviewDialogProps): ReactNode {

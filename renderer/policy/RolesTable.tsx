@@ -3,6 +3,7 @@ import type { RoleSummary } from '../../main/protocol/status.ts';
 import { formatMoney, plural, visible } from '../../main/protocol/text.ts';
 import {
   Button,
+  buttonColumn,
   ErrorNotice,
   invoke,
   Panel,
@@ -73,6 +74,19 @@ export function RolesTable({ roles }: { roles: RoleSummary[] }): ReactNode {
   const toggle = useAction(({ name, paused }: RoleSummary) =>
     invoke(paused ? 'role.resume' : 'role.pause', { role: name }),
   );
+  function pauseButton(role: RoleSummary): ReactNode {
+    const label = role.paused ? 'Resume' : 'Pause';
+    return (
+      <Button
+        small
+        icon={role.paused ? 'play' : 'pause'}
+        aria-label={`${label} the role ${role.name}`}
+        onClick={() => toggle.run(role)}
+      >
+        {label}
+      </Button>
+    );
+  }
   const columns: Column<RoleSummary>[] = [
     {
       header: 'Role',
@@ -86,25 +100,7 @@ export function RolesTable({ roles }: { roles: RoleSummary[] }): ReactNode {
     { header: 'May', width: '36%', cell: (role) => <Grants role={role} /> },
     { header: 'Ships', cell: (role) => <Ships role={role} /> },
     { header: 'Spent today', align: 'end', cell: (role) => <Spending role={role} /> },
-    {
-      header: 'Pause',
-      hideHeader: true,
-      align: 'end',
-      width: '116px',
-      cell: (role) => {
-        const label = role.paused ? 'Resume' : 'Pause';
-        return (
-          <Button
-            small
-            icon={role.paused ? 'play' : 'pause'}
-            aria-label={`${label} the role ${role.name}`}
-            onClick={() => toggle.run(role)}
-          >
-            {label}
-          </Button>
-        );
-      },
-    },
+    buttonColumn('Pause', pauseButton, '116px'),
   ];
   return (
     <>

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { MOST_ERASED_AT_ONCE, type Erasure, type Receipt } from '../../main/protocol/receipt.ts';
-import { ERASURE_TERMS, remainsText } from '../../main/protocol/wording/erasure.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
+import { ERASURE_TERMS, remainsText } from '../../main/protocol/wording/erasure.ts';
 import { Button, Dialog, ErrorNotice, invoke, Notice, Row, useAction } from '../ui/index.ts';
 
 const paragraphs = (lines: string[]): ReactNode => lines.map((line) => <p key={line}>{visible(line)}</p>);

@@ -60,10 +60,7 @@ export function ExportDialog({ filter, onClose }: ExportDialogProps): ReactNode 
         label="Format"
         value={format}
         onChange={setFormat}
-        options={[
-          { value: 'csv', label: 'CSV' },
-          { value: 'jsonl', label: 'JSON Lines' },
-        ]}
+        options={{ csv: 'CSV', jsonl: 'JSON Lines' }}
       />
       <p className="muted">
         {FORMATS[format]} It holds {filter ? 'only the calls that match your filters' : 'every call'}, between

@@ -1,16 +1,15 @@
 import type { ReactNode } from 'react';
-import { runLabel } from '../../main/protocol/wording/run-name.ts';
 import { visible } from '../../main/protocol/text.ts';
+import { runLabel } from '../../main/protocol/wording/run-name.ts';
 import { Button, Row, SearchField, SelectField, useCommand, useRunName } from '../ui/index.ts';
 import { PERIODS, SHOWN, type Choices } from './filters.ts';
 
-function optionsOf<Key extends string>(
-  table: Record<Key, { label: string }>,
-): { value: Key; label: string }[] {
-  return (Object.keys(table) as Key[]).map((value) => ({ value, label: table[value].label }));
-}
+type Options = { value: string; label: string }[];
 
-const anyOf = (noun: string, names: string[]): { value: string; label: string }[] => [
+const optionsOf = (table: Record<string, { label: string }>): Options =>
+  Object.entries(table).map(([value, { label }]) => ({ value, label }));
+
+const anyOf = (noun: string, names: string[]): Options => [
   { value: '', label: `Any ${noun}` },
   ...names.map((name) => ({ value: name, label: name })),
 ];
@@ -30,40 +29,25 @@ export function FilterBar(props: {
 }): ReactNode {
   const { choices, onChange } = props;
   const roles = useCommand('status', {}).data?.roles.map(({ name }) => name) ?? [];
+  const select = (key: 'show' | 'verb' | 'role' | 'period', label: string, options: Options): ReactNode => (
+    <SelectField
+      label={label}
+      hideLabel
+      options={options}
+      value={choices[key]}
+      onChange={(value) => onChange({ [key]: value })}
+    />
+  );
   return (
     <Row>
       <SearchField label="Search receipts" value={choices.text} onChange={(text) => onChange({ text })} />
       {choices.workOrder !== undefined && (
         <WorkOrderChoice workOrder={choices.workOrder} onClear={() => onChange({ workOrder: undefined })} />
       )}
-      <SelectField
-        label="Decision"
-        hideLabel
-        options={optionsOf(SHOWN)}
-        value={choices.show}
-        onChange={(show) => onChange({ show })}
-      />
-      <SelectField
-        label="Verb"
-        hideLabel
-        options={anyOf('verb', ['look', 'draft', 'ship'])}
-        value={choices.verb}
-        onChange={(verb) => onChange({ verb })}
-      />
-      <SelectField
-        label="Role"
-        hideLabel
-        options={anyOf('role', roles)}
-        value={choices.role}
-        onChange={(role) => onChange({ role })}
-      />
-      <SelectField
-        label="Period"
-        hideLabel
-        options={optionsOf(PERIODS)}
-        value={choices.period}
-        onChange={(period) => onChange({ period })}
-      />
+      {select('show', 'Decision', optionsOf(SHOWN))}
+      {select('verb', 'Verb', anyOf('verb', ['look', 'draft', 'ship']))}
+      {select('role', 'Role', anyOf('role', roles))}
+      {select('period', 'Period', optionsOf(PERIODS))}
     </Row>
   );
 }

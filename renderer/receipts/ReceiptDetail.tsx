@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Receipt, ReceiptEvent } from '../../main/protocol/receipt.ts';
-import { isUnconfirmed } from '../../main/protocol/wording/outcome.ts';
 import { visible, visibleJson } from '../../main/protocol/text.ts';
+import { isUnconfirmed } from '../../main/protocol/wording/outcome.ts';
 import {
   AgentText,
   Button,
@@ -20,6 +20,7 @@ import {
   originText,
   Row,
   RunName,
+  Section,
   shortTime,
   Stack,
   useAction,
@@ -126,15 +127,14 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
         }}
       />
       {(input ?? receipt.erased) && (
-        <Stack gap={2}>
-          <h3 className="eyebrow">Input</h3>
+        <Section heading="Input">
           {input ? <InputView input={input} /> : <p className="muted">You erased it.</p>}
           {receipt.input_cut && (
             <p className="muted small">
               Only an outline is kept, because the input was large and the call was not let through.
             </p>
           )}
-        </Stack>
+        </Section>
       )}
       {receipt.call_id && (
         <ol className="receipt-history" aria-label="History">
@@ -164,7 +164,10 @@ export function ReceiptDetail(
     { keepPrevious: true, refetchOn: (event) => event.type === 'receipt' && event.receipt.id === id },
   );
   return (
-    <section className="receipt-detail panel stack gap-4" aria-label={`Receipt ${visible(id)}`}>
+    <section
+      className="receipt-detail panel panel-body scroller stack gap-4"
+      aria-label={`Receipt ${visible(id)}`}
+    >
       <Button
         className="receipt-close"
         variant="quiet"

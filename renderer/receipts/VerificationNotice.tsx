@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Verification } from '../../main/protocol/receipt.ts';
-import { problemText, recordedLosses, verdictOf } from '../../main/protocol/wording/verification.ts';
 import { plural } from '../../main/protocol/text.ts';
+import { problemText, recordedLosses, verdictOf } from '../../main/protocol/wording/verification.ts';
 import { Button, navigate, Notice } from '../ui/index.ts';
 
 const SHOWN_PROBLEMS = 1000;

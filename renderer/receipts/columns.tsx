@@ -37,15 +37,11 @@ export const NARROW = [{ ...TIME, width: 'min(88px, 20%)' }, CALL, DECISION];
 function Amount(receipt: Receipt): ReactNode {
   const amount = amountOf(receipt);
   const counts = !receipt.released && !['denied', 'NEEDS_HUMAN'].includes(receipt.decision);
+  if (!amount || counts) return amount;
   return (
-    amount &&
-    (counts ? (
-      amount
-    ) : (
-      <s className="muted" title="Not spent">
-        {amount}
-      </s>
-    ))
+    <s className="muted" title="Not spent">
+      {amount}
+    </s>
   );
 }
 

@@ -4,7 +4,6 @@ import { Button, ConfirmDialog, invoke, SelectField } from '../ui/index.ts';
 
 export function AddApp({ apps }: { apps: Grid['otherApps'] }): ReactNode {
   const [chosen, setChosen] = useState<string>();
-  const add = (toolkit: string): Promise<unknown> => invoke('arcade.showApp', { toolkit });
   return (
     <>
       <Button icon="plus" onClick={() => setChosen(apps[0]?.name)}>
@@ -14,7 +13,7 @@ export function AddApp({ apps }: { apps: Grid['otherApps'] }): ReactNode {
         <ConfirmDialog
           title="Add an app"
           label="Add"
-          onConfirm={() => add(chosen)}
+          onConfirm={() => invoke('arcade.showApp', { toolkit: chosen })}
           onClose={() => setChosen(undefined)}
         >
           <SelectField

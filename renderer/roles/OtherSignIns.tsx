@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { OtherSignIn } from '../../main/protocol/arcade.ts';
 import { listOf } from '../../main/protocol/text.ts';
-import { AgentText, ConfirmButton, invoke, Panel, Table, type Column } from '../ui/index.ts';
+import { AgentText, buttonColumn, ConfirmButton, invoke, Panel, Table, type Column } from '../ui/index.ts';
 
 const COLUMNS: Column<OtherSignIn>[] = [
   { header: 'Provider', cell: ({ provider }) => <AgentText text={provider} /> },
@@ -11,22 +11,17 @@ const COLUMNS: Column<OtherSignIn>[] = [
     cell: ({ roles }) =>
       roles.length > 0 ? <AgentText text={listOf(roles)} /> : <span className="muted">None any more</span>,
   },
-  {
-    header: 'Disconnect',
-    hideHeader: true,
-    align: 'end',
-    cell: ({ principal, provider }) => (
-      <ConfirmButton
-        small
-        label="Disconnect"
-        aria-label={`Disconnect ${provider} as ${principal}`}
-        question={`Disconnect ${provider} as ${principal}?`}
-        onConfirm={() => invoke('arcade.disconnectProvider', { principal, provider })}
-      >
-        Arcade forgets this sign-in, also for any other program that uses it.
-      </ConfirmButton>
-    ),
-  },
+  buttonColumn('Disconnect', ({ principal, provider }) => (
+    <ConfirmButton
+      small
+      label="Disconnect"
+      aria-label={`Disconnect ${provider} as ${principal}`}
+      question={`Disconnect ${provider} as ${principal}?`}
+      onConfirm={() => invoke('arcade.disconnectProvider', { principal, provider })}
+    >
+      Arcade forgets this sign-in, also for any other program that uses it.
+    </ConfirmButton>
+  )),
 ];
 
 export function OtherSignIns({ signIns }: { signIns: OtherSignIn[] }): ReactNode {

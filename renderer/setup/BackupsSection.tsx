@@ -3,6 +3,7 @@ import type { BackupListing } from '../../main/protocol/backup.ts';
 import { formatBytes, visible } from '../../main/protocol/text.ts';
 import {
   Button,
+  buttonColumn,
   desktop,
   Dialog,
   DiffView,
@@ -83,16 +84,11 @@ function CopiesTable(props: { listing: BackupListing; onChoose: (path: string) =
         { header: 'Made', cell: ({ at }) => fullTime(at) },
         { header: 'Kind', cell: ({ kind }) => kind },
         { header: 'Size', align: 'end', cell: ({ bytes }) => formatBytes(bytes) },
-        {
-          header: 'Restore',
-          hideHeader: true,
-          align: 'end',
-          cell: ({ path, at }) => (
-            <Button small aria-label={`Restore the copy of ${fullTime(at)}`} onClick={() => onChoose(path)}>
-              Restore…
-            </Button>
-          ),
-        },
+        buttonColumn('Restore', ({ path, at }: { path: string; at: number }) => (
+          <Button small aria-label={`Restore the copy of ${fullTime(at)}`} onClick={() => onChoose(path)}>
+            Restore…
+          </Button>
+        )),
       ]}
     />
   );
@@ -133,7 +129,7 @@ export function BackupsSection(): ReactNode {
         </>
       }
     >
-      <div className="setup-notices stack gap-2">
+      <div className="wrap-anywhere inset hide-if-empty stack gap-2">
         <ErrorNotice error={backUp.error} onDismiss={backUp.reset} />
         <ErrorNotice error={pick.error} onDismiss={pick.reset} />
         <Warnings warnings={problem ? [problem] : []} />

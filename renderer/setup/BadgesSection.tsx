@@ -3,6 +3,7 @@ import type { CommandOutput } from '../../main/protocol/client.ts';
 import type { ListedBadge } from '../../main/protocol/setup.ts';
 import {
   Button,
+  buttonColumn,
   Checkbox,
   CodeBlock,
   ConfirmButton,
@@ -103,35 +104,30 @@ export function BadgesSection(): ReactNode {
         />
       ),
     },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      align: 'end',
-      cell: ({ profile }) => (
-        <Row gap={1}>
-          <ConfirmButton
-            small
-            label="Rotate"
-            aria-label={`Rotate the badge of ${profile}`}
-            question={`Rotate the badge of ${profile}?`}
-            onConfirm={() => invoke('badges.issue', { profile }).then(setIssued)}
-          >
-            The old badge stops working at once, and the agent is blocked until it has the new one. For a
-            Hermes profile on this machine, choose Repair under Hermes afterwards.
-          </ConfirmButton>
-          <ConfirmButton
-            small
-            variant="danger"
-            label="Revoke"
-            aria-label={`Revoke the badge of ${profile}`}
-            question={`Revoke the badge of ${profile}?`}
-            onConfirm={() => invoke('badges.revoke', { profile })}
-          >
-            Its waiting cards are withdrawn, and every call that it makes is blocked.
-          </ConfirmButton>
-        </Row>
-      ),
-    },
+    buttonColumn('Actions', ({ profile }) => (
+      <Row gap={1}>
+        <ConfirmButton
+          small
+          label="Rotate"
+          aria-label={`Rotate the badge of ${profile}`}
+          question={`Rotate the badge of ${profile}?`}
+          onConfirm={() => invoke('badges.issue', { profile }).then(setIssued)}
+        >
+          The old badge stops working at once, and the agent is blocked until it has the new one. For a Hermes
+          profile on this machine, choose Repair under Hermes afterwards.
+        </ConfirmButton>
+        <ConfirmButton
+          small
+          variant="danger"
+          label="Revoke"
+          aria-label={`Revoke the badge of ${profile}`}
+          question={`Revoke the badge of ${profile}?`}
+          onConfirm={() => invoke('badges.revoke', { profile })}
+        >
+          Its waiting cards are withdrawn, and every call that it makes is blocked.
+        </ConfirmButton>
+      </Row>
+    )),
   ];
 
   return (

@@ -1,6 +1,6 @@
 import { useId, useState, type ReactNode } from 'react';
-import { COVERAGE_WORDS } from '../../main/protocol/wording/claude-coverage.ts';
 import { SECOND } from '../../main/protocol/text.ts';
+import { COVERAGE_WORDS } from '../../main/protocol/wording/claude-coverage.ts';
 import {
   Button,
   ConfirmButton,

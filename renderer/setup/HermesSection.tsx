@@ -3,6 +3,7 @@ import type { ProfileCoverage } from '../../main/protocol/hermes.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import {
   Button,
+  buttonColumn,
   Dialog,
   ErrorNotice,
   invoke,
@@ -34,6 +35,7 @@ const STATES: Record<ProfileCoverage['state'] | 'ready', { label: string; tone: 
 const SHORT_LIST = 8;
 
 const count = (names: unknown[]): string => plural(names.length, 'profile');
+const namesOf = (profiles: ProfileCoverage[]): string[] => profiles.map(({ name }) => name);
 const sentence = (phrase: string): string =>
   `${/^[a-z]+ /.test(phrase) ? phrase.charAt(0).toUpperCase() + phrase.slice(1) : phrase}.`;
 
@@ -50,36 +52,34 @@ function detailsOf({ cause, processes, state, installHelps, restartHelps }: Prof
     : 'The running Hermes has loaded the plugin.';
 }
 
+function nextStepOf({ state, installHelps, restartHelps }: ProfileCoverage): [change: Change, label: string] {
+  if (installHelps) return ['hermes.install', STATES[state].remedy];
+  return restartHelps ? ['hermes.restart', 'Restart'] : ['hermes.uninstall', 'Uninstall'];
+}
+
 interface ProfileTableProps {
   profiles: ProfileCoverage[];
   pending: boolean;
-  onInstall: (name: string) => void;
-  onRestart: (name: string) => void;
-  onUninstall: (name: string) => void;
+  onChoose: (change: Change, profiles: string[]) => void;
 }
 
-function ProfileTable(props: ProfileTableProps): ReactNode {
-  const { profiles, pending, onInstall, onRestart, onUninstall } = props;
+function ProfileTable({ profiles, pending, onChoose }: ProfileTableProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const isFolded = profiles.length > SHORT_LIST && !showsAll;
   const urgentFirst = profiles.toSorted(
     (a, b) => Number(a.state === 'governed') - Number(b.state === 'governed'),
   );
 
-  function action({ name, state, installHelps, restartHelps, installed }: ProfileCoverage): ReactNode {
-    if (!installHelps && !installed) return null;
-    const [label, act] = installHelps
-      ? [STATES[state].remedy, onInstall]
-      : restartHelps
-        ? ['Restart', onRestart]
-        : ['Uninstall', onUninstall];
+  function action(profile: ProfileCoverage): ReactNode {
+    if (!profile.installHelps && !profile.installed) return null;
+    const [change, label] = nextStepOf(profile);
     return (
       <Button
         small
-        variant={act === onUninstall ? 'quiet' : 'plain'}
-        aria-label={`${label}: ${name}`}
+        variant={change === 'hermes.uninstall' ? 'quiet' : 'plain'}
+        aria-label={`${label}: ${profile.name}`}
         pending={pending}
-        onClick={() => act(name)}
+        onClick={() => onChoose(change, [profile.name])}
       >
         {label}
       </Button>
@@ -100,7 +100,7 @@ function ProfileTable(props: ProfileTableProps): ReactNode {
       hideHeader: true,
       cell: (profile) => <span className="muted">{detailsOf(profile)}</span>,
     },
-    { header: 'Action', hideHeader: true, align: 'end', width: '110px', cell: action },
+    buttonColumn('Action', action, '110px'),
   ];
   return (
     <div>
@@ -122,31 +122,40 @@ function ProfileTable(props: ProfileTableProps): ReactNode {
 export function HermesSection(): ReactNode {
   // Hermes's files change behind the app's back, usually while another window has the focus.
   const status = useCommand('hermes.status', {}, { refetchOnWindowFocus: true });
-  const [leaving, setLeaving] = useState<string>();
-  const [restarting, setRestarting] = useState<string[]>();
+  const [asked, setAsked] = useState<{ change: Change; names: string[] }>();
   const [latest, setLatest] = useState<Change>();
-  const change = useAction(async (name: Change, profiles: string[]) => {
-    setLeaving(undefined);
-    setRestarting(undefined);
+  const change = useAction((name: Change, profiles: string[]) => {
+    setAsked(undefined);
     setLatest(name);
     return invoke(name, { profiles });
   });
+  // Only installing goes ahead without a question.
+  const choose = (chosen: Change, names: string[]): void =>
+    chosen === 'hermes.install' ? change.run(chosen, names) : setAsked({ change: chosen, names });
 
   const profiles = status.data?.profiles ?? [];
   const needy = profiles.filter(({ installHelps, state }) => installHelps && state !== 'elsewhere');
   const verb = needy.every(({ state }) => state === 'outdated') ? 'Update' : 'Install in';
-  const install = (names: string[]): void => change.run('hermes.install', names);
   const installAll = needy.length > 0 && (
-    <Button variant="primary" pending={change.pending} onClick={() => install(needy.map(({ name }) => name))}>
+    <Button
+      variant="primary"
+      pending={change.pending}
+      onClick={() => choose('hermes.install', namesOf(needy))}
+    >
       {verb} {count(needy)}
     </Button>
   );
-  const waiting = profiles.filter(({ restartHelps }) => restartHelps).map(({ name }) => name);
+  const waiting = profiles.filter(({ restartHelps }) => restartHelps);
   const restartAll = waiting.length > 0 && (
-    <Button variant="primary" pending={change.pending} onClick={() => setRestarting(waiting)}>
+    <Button
+      variant="primary"
+      pending={change.pending}
+      onClick={() => choose('hermes.restart', namesOf(waiting))}
+    >
       Restart the gateway
     </Button>
   );
+  const isRestart = asked?.change === 'hermes.restart';
   const needsRestart = profiles.some(({ state }) => state === 'needs_restart');
 
   return (
@@ -176,44 +185,29 @@ export function HermesSection(): ReactNode {
                 on a server, issue a badge and connect it through an SSH tunnel.
               </p>
             ) : (
-              <ProfileTable
-                profiles={profiles}
-                pending={change.pending}
-                onInstall={(name) => install([name])}
-                onRestart={(name) => setRestarting([name])}
-                onUninstall={setLeaving}
-              />
+              <ProfileTable profiles={profiles} pending={change.pending} onChoose={choose} />
             )}
           </Stack>
         )}
       </Loaded>
-      {restarting && (
+      {asked && (
         <Dialog
-          title="Restart Hermes's gateway?"
-          onClose={() => setRestarting(undefined)}
+          title={isRestart ? "Restart Hermes's gateway?" : `Uninstall from ${asked.names[0]}?`}
+          onClose={() => setAsked(undefined)}
           actions={
-            <Button variant="primary" onClick={() => change.run('hermes.restart', restarting)}>
-              Restart
+            <Button
+              variant={isRestart ? 'primary' : 'danger'}
+              onClick={() => change.run(asked.change, asked.names)}
+            >
+              {isRestart ? 'Restart' : 'Uninstall'}
             </Button>
           }
         >
           <p>
-            Chats and jobs that it is running may be interrupted. If you started it in a terminal, it comes
-            back in the background, without that terminal's variables.
+            {isRestart
+              ? "Chats and jobs that it is running may be interrupted. If you started it in a terminal, it comes back in the background, without that terminal's variables."
+              : 'Its tool calls will run with no cards, limits, halt or receipts, and its badge is revoked.'}
           </p>
-        </Dialog>
-      )}
-      {leaving && (
-        <Dialog
-          title={`Uninstall from ${leaving}?`}
-          onClose={() => setLeaving(undefined)}
-          actions={
-            <Button variant="danger" onClick={() => change.run('hermes.uninstall', [leaving])}>
-              Uninstall
-            </Button>
-          }
-        >
-          <p>Its tool calls will run with no cards, limits, halt or receipts, and its badge is revoked.</p>
         </Dialog>
       )}
     </Panel>

@@ -1,6 +1,6 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
-import { plural } from '../../main/protocol/text.ts';
 import type { CommandInput } from '../../main/protocol/client.ts';
+import { plural } from '../../main/protocol/text.ts';
 import type { Capabilities } from '../../main/protocol/window.ts';
 import {
   Button,

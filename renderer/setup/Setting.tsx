@@ -11,7 +11,7 @@ interface SettingProps {
 
 export function Setting({ name, hint, problem, children }: SettingProps): ReactNode {
   return (
-    <div className="setting">
+    <div className="setting line gap-4">
       <div className="grow">
         <h3>{name}</h3>
         <p className="muted">{hint}</p>

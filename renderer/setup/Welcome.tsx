@@ -5,7 +5,7 @@ function Step(props: { number: number; done: boolean; title: string; children: R
   const { number, done, title, children } = props;
   return (
     <li className={classes('welcome-step', done ? 'tone-good' : 'tone-accent')}>
-      <span className="welcome-number" role="img" aria-label={done ? 'Done' : `Step ${number}`}>
+      <span className="welcome-number disc" role="img" aria-label={done ? 'Done' : `Step ${number}`}>
         {done ? <Icon name="check" size={14} /> : number}
       </span>
       <div className="grow">

@@ -6,7 +6,7 @@ import { NoticeBanners } from './NoticeBanners.tsx';
 function HaltedBanner({ halt }: { halt: NonNullable<Status['halt']> }): ReactNode {
   const resume = useAction(() => invoke('resume', {}));
   return (
-    <div className="banner banner-halted" role="alert">
+    <div className="banner banner-halted line" role="alert">
       <Icon name="halt" />
       <p className="grow">
         <strong>All agents are halted.</strong> They can only look until you resume.{' '}
@@ -24,7 +24,7 @@ function PausedBanner({ paused }: { paused: Status['paused'][number] }): ReactNo
   const { role, reason, inPolicy } = paused;
   const resume = useAction(() => invoke('role.resume', { role }));
   return (
-    <div className="banner tone-warning" role="status">
+    <div className="banner line tone-warning" role="status">
       <Icon name="pause" />
       <p className="grow">
         <strong>The role {role} is paused.</strong>{' '}
@@ -44,7 +44,7 @@ export function Banners({ status, error }: { status?: Status; error?: string }):
   return (
     <>
       {demo && (
-        <div className="banner tone-draft">
+        <div className="banner line tone-draft">
           <strong>Demo data</strong>
           <p className="grow">
             {demo.title}. {demo.hint}
@@ -52,12 +52,12 @@ export function Banners({ status, error }: { status?: Status; error?: string }):
         </div>
       )}
       {error && (
-        <div className="banner tone-danger" role="alert">
+        <div className="banner line tone-danger" role="alert">
           <strong>The gate’s state is unknown.</strong> {error}
         </div>
       )}
       {status?.outage && (
-        <div className="banner tone-danger" role="alert">
+        <div className="banner line tone-danger" role="alert">
           <Icon name="halt" />
           <p className="grow">
             <strong>Every call is being denied.</strong> No receipt can be stored: {status.outage.cause}.
@@ -66,7 +66,7 @@ export function Banners({ status, error }: { status?: Status; error?: string }):
         </div>
       )}
       {status?.unsavedStop && (
-        <div className="banner tone-danger" role="alert">
+        <div className="banner line tone-danger" role="alert">
           <p className="grow">
             <strong>A restart would undo the last halt, pause or revocation.</strong> {status.unsavedStop}
           </p>

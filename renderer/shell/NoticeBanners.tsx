@@ -1,24 +1,13 @@
 import { useState, type ReactNode } from 'react';
 import type { Notice } from '../../main/protocol/status.ts';
 import { visible } from '../../main/protocol/text.ts';
-import {
-  Button,
-  Dialog,
-  ErrorNotice,
-  Icon,
-  invoke,
-  RelativeTime,
-  Stack,
-  useAction,
-  useCommand,
-} from '../ui/index.ts';
+import { Button, ConfirmDialog, Icon, invoke, RelativeTime, Stack, useCommand } from '../ui/index.ts';
 
 function NoticeBanner({ notice: { id, at, title, lines } }: { notice: Notice }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const dismiss = useAction(() => invoke('notices.dismiss', { id }));
   return (
     <>
-      <div className="banner tone-warning" role="status">
+      <div className="banner line tone-warning" role="status">
         <Icon name="warning" />
         <p className="grow">
           <strong>{title}.</strong>
@@ -29,24 +18,20 @@ function NoticeBanner({ notice: { id, at, title, lines } }: { notice: Notice }):
         </Button>
       </div>
       {isOpen && (
-        <Dialog
+        <ConfirmDialog
           title={title}
+          label="Mark as read"
+          onConfirm={() => invoke('notices.dismiss', { id })}
           onClose={() => setOpen(false)}
-          actions={
-            <Button variant="primary" pending={dismiss.pending} onClick={() => dismiss.run()}>
-              Mark as read
-            </Button>
-          }
         >
-          <ErrorNotice error={dismiss.error} />
           <Stack gap={2}>
             {lines.map((line, index) => (
-              <p key={index} style={{ overflowWrap: 'anywhere' }}>
+              <p key={index} className="wrap-anywhere">
                 {visible(line)}
               </p>
             ))}
           </Stack>
-        </Dialog>
+        </ConfirmDialog>
       )}
     </>
   );

@@ -9,7 +9,7 @@ function ScreenLink(props: { screen: Screen; current: boolean; count?: number })
   const { title, shortcut } = SCREENS[screen];
   return (
     <a
-      className="sidebar-link"
+      className="sidebar-link line"
       href={hashOf({ screen })}
       aria-current={current ? 'page' : undefined}
       title={shortcut && shortcutLabel(shortcut)}
@@ -29,7 +29,7 @@ export function Sidebar({ current, children }: { current: Screen; children: Reac
   };
   return (
     <header className="sidebar stack gap-3">
-      <p className="brand">
+      <p className="brand line">
         <img src={appIcon} alt="" width={28} height={28} />
         Countersign
       </p>

@@ -1,7 +1,26 @@
-import { useEffect, useState, type ReactNode } from 'react';
-import type { Route } from '../../main/protocol/events.ts';
-import { desktop, DiscardQuestion, hashOf, navigate, useHasUnsavedWork } from '../ui/index.ts';
-import { useRoute } from './route.ts';
+import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
+import type { Route, Screen } from '../../main/protocol/events.ts';
+import {
+  desktop,
+  DiscardQuestion,
+  hashOf,
+  listen,
+  navigate,
+  subscribe,
+  useHasUnsavedWork,
+} from '../ui/index.ts';
+import { SCREENS } from './screens.ts';
+
+function parseRoute(hash: string): Route {
+  const [screen = '', id] = hash.slice(1).split('/');
+  if (!Object.hasOwn(SCREENS, screen)) return { screen: 'cards' };
+  return { screen: screen as Screen, id: id ? decodeURIComponent(id) : undefined };
+}
+
+const watchHash = (notify: () => void) => listen(window, 'hashchange', notify);
+
+// This listens from the moment that the page loads, since a move can arrive before the first render.
+subscribe((event) => event.type === 'navigate' && navigate(event.route));
 
 interface GuardedRoute {
   route: Route;
@@ -12,7 +31,7 @@ interface GuardedRoute {
 
 /** The route to show. While there is unsaved work it stays, and the window stays open, until the founder agrees. */
 export function useGuardedRoute(): GuardedRoute {
-  const wanted = useRoute();
+  const wanted = parseRoute(useSyncExternalStore(watchHash, () => window.location.hash));
   const hasUnsavedWork = useHasUnsavedWork();
   const [route, setRoute] = useState(wanted);
   const [discards, setDiscards] = useState(0);
@@ -23,12 +42,10 @@ export function useGuardedRoute(): GuardedRoute {
   useEffect(() => {
     if (closing === 'agreed') return void desktop('closeWindow', {});
     if (!hasUnsavedWork) return;
-    function holdOpen(event: BeforeUnloadEvent): void {
+    return listen(window, 'beforeunload', (event) => {
       event.preventDefault();
       setClosing('asked');
-    }
-    window.addEventListener('beforeunload', holdOpen);
-    return () => window.removeEventListener('beforeunload', holdOpen);
+    });
   }, [hasUnsavedWork, closing]);
 
   function keep(): void {

@@ -11,11 +11,11 @@ import {
   Tag,
   useCommand,
 } from '../ui/index.ts';
-import { DefinitionDialog, EXAMPLE, type Draft } from './DefinitionDialog.tsx';
+import { DefinitionDialog, EXAMPLE, type OpenedDefinition } from './DefinitionDialog.tsx';
 import { DefinitionTable } from './DefinitionTable.tsx';
 import { ToolGroup } from './ToolGroup.tsx';
 
-type OnOpen = (draft: Draft) => void;
+type OnOpen = (opened: OpenedDefinition) => void;
 
 function Offer({ offer, onOpen }: { offer: DefinitionOffer; onOpen: OnOpen }): ReactNode {
   const { kind, toolkit = '', text, path, program, problems } = offer;
@@ -44,7 +44,7 @@ function Offer({ offer, onOpen }: { offer: DefinitionOffer; onOpen: OnOpen }): R
     </>
   );
   return (
-    <div className="tools-inset">
+    <div className="tools-offer inset">
       <Notice
         tone={kind === 'bundled' ? 'accent' : 'warning'}
         title={problems.length > 0 ? 'A definition cannot be used' : titles[kind]}
@@ -86,9 +86,9 @@ function ToolkitGroup({ accepted, onOpen }: { accepted: ToolkitView; onOpen: OnO
 export function CommandTools(): ReactNode {
   // A program can be installed or removed with no word to us.
   const listing = useCommand('tools.list', {}, { refetchOnWindowFocus: true });
-  const [draft, setDraft] = useState<Draft>();
+  const [opened, setOpened] = useState<OpenedDefinition>();
   // A dialog that was cancelled while it saved must not close the next one.
-  const close = (): void => setDraft((shown) => (shown === draft ? undefined : shown));
+  const close = (): void => setOpened((shown) => (shown === opened ? undefined : shown));
 
   return (
     <Panel
@@ -96,7 +96,7 @@ export function CommandTools(): ReactNode {
       title="Command tools"
       description="A definition turns a local program into typed tools. It runs without a shell."
       actions={
-        <Button icon="plus" onClick={() => setDraft({ text: EXAMPLE, reviewing: false })}>
+        <Button icon="plus" onClick={() => setOpened({ text: EXAMPLE, reviewing: false })}>
           Add a definition
         </Button>
       }
@@ -105,13 +105,13 @@ export function CommandTools(): ReactNode {
         {({ toolkits, offers }) => (
           <>
             {offers.map((offer) => (
-              <Offer key={offer.path} offer={offer} onOpen={setDraft} />
+              <Offer key={offer.path} offer={offer} onOpen={setOpened} />
             ))}
             {toolkits.map((accepted) => (
-              <ToolkitGroup key={accepted.toolkit} accepted={accepted} onOpen={setDraft} />
+              <ToolkitGroup key={accepted.toolkit} accepted={accepted} onOpen={setOpened} />
             ))}
             {toolkits.length + offers.length === 0 && (
-              <p className="tools-inset muted">
+              <p className="inset muted">
                 None yet. The JW3 trading tools are offered here once <span className="code">jw3</span> is
                 installed.
               </p>
@@ -119,7 +119,7 @@ export function CommandTools(): ReactNode {
           </>
         )}
       </Loaded>
-      {draft && <DefinitionDialog draft={draft} onClose={close} />}
+      {opened && <DefinitionDialog opened={opened} onClose={close} />}
     </Panel>
   );
 }

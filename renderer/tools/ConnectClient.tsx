@@ -16,11 +16,8 @@ import {
   useCommand,
 } from '../ui/index.ts';
 
-const FORMATS = [
-  { value: 'json', label: 'Claude, Cursor and others' },
-  { value: 'hermes', label: 'Hermes' },
-] as const;
-type Format = (typeof FORMATS)[number]['value'];
+const FORMATS = { json: 'Claude, Cursor and others', hermes: 'Hermes' };
+type Format = keyof typeof FORMATS;
 
 /** Longer than a card waits. */
 const HERMES_TIMEOUT_SECONDS = 900;

@@ -15,7 +15,7 @@ import {
 } from '../ui/index.ts';
 import { DefinitionTable } from './DefinitionTable.tsx';
 
-export interface Draft {
+export interface OpenedDefinition {
   text: string;
   reviewing: boolean;
 }
@@ -32,9 +32,15 @@ tools:
 `;
 
 /** Write, then review: nothing is accepted before its diff and its program have been shown. */
-export function DefinitionDialog({ draft, onClose }: { draft: Draft; onClose: () => void }): ReactNode {
-  const [text, setText] = useState(draft.text);
-  const isUnsaved = text !== draft.text;
+export function DefinitionDialog({
+  opened,
+  onClose,
+}: {
+  opened: OpenedDefinition;
+  onClose: () => void;
+}): ReactNode {
+  const [text, setText] = useState(opened.text);
+  const isUnsaved = text !== opened.text;
   const discard = useDiscardQuestion(isUnsaved, 'The file would replace what you typed.');
   const review = useAction(() => invoke('tools.preview', { text }), { about: text });
   const open = useAction(
@@ -58,7 +64,7 @@ export function DefinitionDialog({ draft, onClose }: { draft: Draft; onClose: ()
     review.run();
   }
 
-  const onOpened = useEffectEvent(() => draft.reviewing && startReview());
+  const onOpened = useEffectEvent(() => opened.reviewing && startReview());
   useEffect(() => void onOpened(), []);
 
   const preview = review.result;

@@ -4,6 +4,7 @@ import { plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
   Button,
+  buttonColumn,
   ConfirmDialog,
   DiffView,
   invoke,
@@ -15,25 +16,17 @@ import {
 
 type HeldTool = ServerToolView & NonNullable<ServerToolView['held']>;
 
-function Review({ tool, onClose }: { tool: HeldTool; onClose: () => void }): ReactNode {
-  const accept = (): Promise<unknown> => invoke('mcp.accept', { tool: tool.name, version: tool.version });
-  return (
-    <ConfirmDialog wide title={`Accept ${tool.name}?`} label="Accept" onConfirm={accept} onClose={onClose}>
-      <p>
-        Your agents read this text and may obey it. Look for instructions that have nothing to do with the
-        tool.
-      </p>
-      <DiffView diff={tool.diff} />
-    </ConfirmDialog>
-  );
-}
-
 export function HeldTools({ servers }: { servers: ServerView[] }): ReactNode {
   const [reviewed, setReviewed] = useState<HeldTool>();
   const held = servers.flatMap(({ tools }) =>
     tools.flatMap((tool) => (tool.held ? { ...tool, ...tool.held } : [])),
   );
   if (held.length === 0) return null;
+  const reviewButton = (tool: HeldTool): ReactNode => (
+    <Button small aria-label={`Review ${tool.name}`} onClick={() => setReviewed(tool)}>
+      Review
+    </Button>
+  );
   const columns: Column<HeldTool>[] = [
     { header: 'Tool', width: '33%', cell: ({ name }) => <AgentText code text={name} /> },
     {
@@ -41,17 +34,7 @@ export function HeldTools({ servers }: { servers: ServerView[] }): ReactNode {
       cell: ({ isNew }) => (isNew ? 'Its server added it.' : 'Its server changed its definition.'),
     },
     { header: 'Verb once accepted', width: '160px', cell: ({ verb }) => <VerbTag verb={verb} /> },
-    {
-      header: 'Review',
-      hideHeader: true,
-      align: 'end',
-      width: '110px',
-      cell: (tool) => (
-        <Button small aria-label={`Review ${tool.name}`} onClick={() => setReviewed(tool)}>
-          Review
-        </Button>
-      ),
-    },
+    buttonColumn('Review', reviewButton, '110px'),
   ];
   return (
     <Panel
@@ -62,10 +45,19 @@ export function HeldTools({ servers }: { servers: ServerView[] }): ReactNode {
     >
       <Table label="Held tools" columns={columns} rows={held} rowKey={({ name }) => name} />
       {reviewed && (
-        <Review
-          tool={reviewed}
+        <ConfirmDialog
+          wide
+          title={`Accept ${reviewed.name}?`}
+          label="Accept"
+          onConfirm={() => invoke('mcp.accept', { tool: reviewed.name, version: reviewed.version })}
           onClose={() => setReviewed((shown) => (shown === reviewed ? undefined : shown))}
-        />
+        >
+          <p>
+            Your agents read this text and may obey it. Look for instructions that have nothing to do with the
+            tool.
+          </p>
+          <DiffView diff={reviewed.diff} />
+        </ConfirmDialog>
       )}
     </Panel>
   );

@@ -106,7 +106,7 @@ export function McpServers({ servers }: { servers: ServerView[] }): ReactNode {
         <ServerGroup key={server.name} server={server} onEdit={() => setEditing({ server })} />
       ))}
       {servers.length === 0 && (
-        <p className="tools-inset muted">
+        <p className="inset muted">
           None yet. Add a server that runs on this machine, or one at an HTTPS address.
         </p>
       )}

@@ -52,12 +52,12 @@ export function ToolGroup(props: ToolGroupProps): ReactNode {
   const listId = useId();
   return (
     <div className="tools-group" role="group" aria-label={name}>
-      <div className="tools-group-header">
+      <div className="inset line gap-2">
         <div className="grow">
           <Row>
             <button
               type="button"
-              className="tools-toggle"
+              className="tools-toggle line gap-2"
               aria-expanded={open}
               aria-controls={listId}
               onClick={() => setOpen(!open)}
@@ -87,7 +87,7 @@ export function ToolGroup(props: ToolGroupProps): ReactNode {
           {removal}
         </ConfirmButton>
       </div>
-      {notice && <div className="tools-inset">{notice}</div>}
+      {notice && <div className="inset">{notice}</div>}
       <div id={listId}>{open && children}</div>
     </div>
   );

@@ -8,7 +8,7 @@ function Users({ users }: { users: ToolUser[] }): ReactNode {
   return describeUsers(users).map(({ who, terms }) => (
     <p key={terms}>
       <AgentText text={who} />
-      <span className="tools-terms muted small">{terms}</span>
+      <span className="block muted small">{terms}</span>
     </p>
   ));
 }

@@ -50,7 +50,7 @@ export function Modal({ title, onEscape, onChange, buttons, wide, children }: Mo
       <h2 id={titleId} className="dialog-title" tabIndex={-1}>
         {title}
       </h2>
-      <div className="dialog-body" tabIndex={0}>
+      <div className="dialog-body scroller stack gap-3" tabIndex={0}>
         {children}
       </div>
       <footer className="dialog-actions">{buttons}</footer>

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { ChangedCalls, Replay, Treatment } from '../../main/protocol/policy.ts';
-import { replaySummary } from '../../main/protocol/wording/replay-summary.ts';
 import { plural, visible, type Problem } from '../../main/protocol/text.ts';
+import { replaySummary } from '../../main/protocol/wording/replay-summary.ts';
 import { Button } from './Button.tsx';
 import { DiffView } from './DiffView.tsx';
 import { Notice, Warnings } from './feedback.tsx';
 import { Icon } from './Icon.tsx';
-import { Panel, Row, Stack } from './layout.tsx';
+import { Panel, Row, Section, Stack } from './layout.tsx';
 import { Table, type Column } from './Table.tsx';
 import { Tag, type Tone } from './tags.tsx';
 import { AgentText } from './text.tsx';
@@ -99,14 +99,12 @@ export function PolicyChange({ preview }: { preview: Preview }): ReactNode {
   return (
     <Stack gap={4}>
       <Problems problems={preview.warnings ?? []} kind="warning" />
-      <Stack gap={2}>
-        <h3 className="eyebrow">Tried on recent calls</h3>
+      <Section heading="Tried on recent calls">
         <RecentCalls {...preview} />
-      </Stack>
-      <Stack gap={2}>
-        <h3 className="eyebrow">The change</h3>
+      </Section>
+      <Section heading="The change">
         <DiffView diff={preview.diff} />
-      </Stack>
+      </Section>
     </Stack>
   );
 }

@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
+import { visible } from '../../main/protocol/text.ts';
 import {
   runLabel,
   runName,
   type RunFacts,
   type RunName as Name,
 } from '../../main/protocol/wording/run-name.ts';
-import { visible } from '../../main/protocol/text.ts';
 import { useCommand } from './queries.ts';
 import { AgentText } from './text.tsx';
-import './run-name.css';
 
 /** A work order's name. Until the gate has looked it up, it is made from `facts` alone. */
 export function useRunName(facts: RunFacts): Name {

@@ -5,11 +5,16 @@ import './table.css';
 export interface Column<Item> {
   header: string;
   cell: (item: Item) => ReactNode;
-  /** Keeps the header for screen readers only, as over a column of buttons. */
+  /** Keeps the header for screen readers only. */
   hideHeader?: boolean;
   align?: 'end';
   /** A CSS width. In a `VirtualTable` it is a grid track, such as "96px" or "2fr". */
   width?: string;
+}
+
+/** A last column of buttons, whose header is for screen readers only. */
+export function buttonColumn<Item>(header: string, cell: Column<Item>['cell'], width?: string): Column<Item> {
+  return { header, cell, width, hideHeader: true, align: 'end' };
 }
 
 export interface TableProps<Item> {

@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useEffectEvent, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { classes } from './classes.ts';
 import { indexAfterKey } from './list-keys.ts';
-import { ColumnName, type TableProps } from './Table.tsx';
+import { ColumnName, type Column, type TableProps } from './Table.tsx';
 
 const ROW_HEIGHT = 32;
 const LOOKAHEAD_ROWS = 20;
@@ -39,6 +39,16 @@ export function VirtualTable<Item>(props: VirtualTableProps<Item>): ReactNode {
     if (nearEnd) askForMore();
   }, [nearEnd, rows.length]);
 
+  const cells = (
+    role: 'columnheader' | 'gridcell',
+    contentOf: (column: Column<Item>) => ReactNode,
+  ): ReactNode =>
+    columns.map((column) => (
+      <div key={column.header} role={role} className={classes('truncate', column.align && 'cell-end')}>
+        {contentOf(column)}
+      </div>
+    ));
+
   function move(event: KeyboardEvent): void {
     const index = indexAfterKey(event.key, selected, rows.length);
     const row = index === undefined ? undefined : rows[index];
@@ -66,15 +76,7 @@ export function VirtualTable<Item>(props: VirtualTableProps<Item>): ReactNode {
           aria-rowindex={1}
           style={{ gridTemplateColumns }}
         >
-          {columns.map((column) => (
-            <div
-              key={column.header}
-              role="columnheader"
-              className={classes('truncate', column.align && 'cell-end')}
-            >
-              <ColumnName {...column} />
-            </div>
-          ))}
+          {cells('columnheader', ColumnName)}
         </div>
         {shown.map(({ index, start }) => {
           const row = rows[index] as Item;
@@ -89,15 +91,7 @@ export function VirtualTable<Item>(props: VirtualTableProps<Item>): ReactNode {
               style={{ gridTemplateColumns, top: start }}
               onClick={() => onSelect?.(row)}
             >
-              {columns.map((column) => (
-                <div
-                  key={column.header}
-                  role="gridcell"
-                  className={classes('truncate', column.align && 'cell-end')}
-                >
-                  {column.cell(row)}
-                </div>
-              ))}
+              {cells('gridcell', (column) => column.cell(row))}
             </div>
           );
         })}

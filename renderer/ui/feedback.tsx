@@ -71,8 +71,8 @@ interface EmptyStateProps {
 
 export function EmptyState({ icon, title, actions, children }: EmptyStateProps): ReactNode {
   return (
-    <div className="empty-state">
-      <span className="empty-state-icon">
+    <div className="empty-state stack gap-2">
+      <span className="empty-state-icon disc">
         <Icon name={icon} size={24} />
       </span>
       <h2>{title}</h2>

@@ -1,4 +1,4 @@
-import { useId, type ComponentProps, type ReactNode, type SyntheticEvent } from 'react';
+import { useId, type ChangeEvent, type ComponentProps, type ElementType, type ReactNode } from 'react';
 import { classes } from './classes.ts';
 import { Icon } from './Icon.tsx';
 import './controls.css';
@@ -21,26 +21,24 @@ type FieldProps<Tag extends 'input' | 'select', Value = string> = Labelled &
   Valued<Value> &
   Omit<ComponentProps<Tag>, 'value' | 'onChange'>;
 
-interface ControlProps {
-  id: string;
-  'aria-describedby'?: string;
-  'aria-invalid'?: boolean;
-}
-
-function Field(props: Labelled & { control: (props: ControlProps) => ReactNode }): ReactNode {
-  const { label, hideLabel, hint, error, className, control } = props;
+/** A control with its label, and its hint or error. Every other prop goes to the control. */
+function Field(props: Labelled & Valued<string> & { control: ElementType; children?: ReactNode }): ReactNode {
+  const { control: Control, label, hideLabel, hint, error, className, onChange, ...rest } = props;
   const id = useId();
   const note = error ?? hint;
   return (
-    <div className={classes('field', className)}>
+    <div className={classes('stack gap-1', className)}>
       <label htmlFor={id} className={hideLabel ? 'screen-reader-only' : 'field-label'}>
         {label}
       </label>
-      {control({
-        id,
-        'aria-describedby': note ? `${id}-note` : undefined,
-        'aria-invalid': error ? true : undefined,
-      })}
+      <Control
+        id={id}
+        className="control"
+        aria-describedby={note ? `${id}-note` : undefined}
+        aria-invalid={error ? true : undefined}
+        onChange={(event: ChangeEvent<HTMLInputElement>) => onChange(event.target.value)}
+        {...rest}
+      />
       {note && (
         <p id={`${id}-note`} className={error ? 'field-error' : 'muted small'}>
           {note}
@@ -51,11 +49,8 @@ function Field(props: Labelled & { control: (props: ControlProps) => ReactNode }
 }
 
 /** Enter in one of its fields submits it, and the page stays where it is. */
-export function Form({
-  onSubmit,
-  ...form
-}: Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit: () => void }): ReactNode {
-  function submit(event: SyntheticEvent): void {
+export function Form({ onSubmit, ...form }: ComponentProps<'form'> & { onSubmit: () => void }): ReactNode {
+  function submit(event: { preventDefault: () => void }): void {
     event.preventDefault();
     onSubmit();
   }
@@ -63,50 +58,22 @@ export function Form({
 }
 
 export function TextField(props: FieldProps<'input'>): ReactNode {
-  const { label, hideLabel, hint, error, className, onChange, ...rest } = props;
-  return (
-    <Field
-      {...{ label, hideLabel, hint, error, className }}
-      control={(own) => (
-        <input
-          className="control"
-          spellCheck={false}
-          onChange={(event) => onChange(event.target.value)}
-          {...own}
-          {...rest}
-        />
-      )}
-    />
-  );
-}
-
-interface Option<Value extends string> {
-  value: Value;
-  label: string;
+  const input = { spellCheck: false, ...props };
+  return <Field control="input" {...input} />;
 }
 
 export function SelectField<Value extends string>(
-  props: FieldProps<'select', Value> & { options: readonly Option<Value>[] },
+  props: FieldProps<'select', Value> & { options: readonly { value: Value; label: string }[] },
 ): ReactNode {
-  const { label, hideLabel, hint, error, className, onChange, options, ...rest } = props;
+  const { options, onChange, ...select } = props;
   return (
-    <Field
-      {...{ label, hideLabel, hint, error, className }}
-      control={(own) => (
-        <select
-          className="control"
-          onChange={(event) => onChange(event.target.value as Value)}
-          {...own}
-          {...rest}
-        >
-          {options.map((option) => (
-            <option key={option.value} value={option.value}>
-              {option.label}
-            </option>
-          ))}
-        </select>
-      )}
-    />
+    <Field control="select" {...select} onChange={(value) => onChange(value as Value)}>
+      {options.map(({ value, label }) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </Field>
   );
 }
 
@@ -142,29 +109,29 @@ export function Checkbox({ label, hint, onChange, ...rest }: CheckboxProps): Rea
       <input type="checkbox" onChange={(event) => onChange(event.target.checked)} {...rest} />
       <span className="grow">
         {label}
-        {hint && <span className="checkbox-hint muted small">{hint}</span>}
+        {hint && <span className="block muted small">{hint}</span>}
       </span>
     </label>
   );
 }
 
+interface SegmentedProps<Value extends string> extends Valued<Value> {
+  label: string;
+  /** Each value's label. A value that has none is not offered. */
+  options: Record<Value, string | undefined>;
+}
+
 /** A choice among a few, all in view: tabs, a filter or a mode. The arrow keys move it. */
-export function Segmented<Value extends string>(
-  props: { label: string; options: readonly Option<Value>[] } & Valued<Value>,
-): ReactNode {
+export function Segmented<Value extends string>(props: SegmentedProps<Value>): ReactNode {
   const { label, options, value, onChange } = props;
   const name = useId();
+  const offered = (Object.keys(options) as Value[]).filter((option) => options[option]);
   return (
     <div className="segmented" role="radiogroup" aria-label={label}>
-      {options.map((option) => (
-        <label key={option.value}>
-          <input
-            type="radio"
-            name={name}
-            checked={option.value === value}
-            onChange={() => onChange(option.value)}
-          />
-          {option.label}
+      {offered.map((option) => (
+        <label key={option}>
+          <input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />
+          {options[option]}
         </label>
       ))}
     </div>

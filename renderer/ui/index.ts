@@ -2,7 +2,6 @@
 import './tokens.css';
 import './base.css';
 
-export { useBasedDraft, type BasedDraft } from './based-draft.ts';
 export { desktop, invoke, subscribe, useEvents } from './bridge.ts';
 export { Button, type ButtonProps } from './Button.tsx';
 export { gistOf, originText } from './call-text.ts';
@@ -13,11 +12,12 @@ export { ConfirmDialog } from './ConfirmDialog.tsx';
 export { Dialog } from './Dialog.tsx';
 export { DiffView } from './DiffView.tsx';
 export { DiscardQuestion, useDiscardQuestion } from './DiscardQuestion.tsx';
+export { listen, useWindowEvent } from './dom-events.ts';
 export { EmptyState, ErrorNotice, Loaded, Notice, Progress, Warnings } from './feedback.tsx';
 export { Checkbox, Form, SearchField, Segmented, SelectField, TextField } from './fields.tsx';
 export { Icon, type IconName } from './Icon.tsx';
 export { InputView } from './InputView.tsx';
-export { Facts, Page, Panel, Row, Stack } from './layout.tsx';
+export { Facts, Page, Panel, Row, Section, Stack } from './layout.tsx';
 export { indexAfterKey } from './list-keys.ts';
 export { hashOf, navigate, type ScreenProps } from './navigation.ts';
 export { PolicyChange, Problems, RecentCalls } from './PolicyChange.tsx';
@@ -25,12 +25,12 @@ export { useGateQuery, useCapabilities, useCommand, type QueryResult } from './q
 export { queryClient } from './query-client.ts';
 export { RunName, useRunName } from './RunName.tsx';
 export { shortcutLabel, useShortcuts } from './shortcuts.ts';
-export { Table, type Column } from './Table.tsx';
+export { buttonColumn, Table, type Column } from './Table.tsx';
 export { DecisionTag, Tag, VerbTag, type Tone } from './tags.tsx';
 export { AgentText, CodeBlock } from './text.tsx';
 export { countdown, fullTime, shortTime } from './time-text.ts';
 export { RelativeTime, useNow } from './time.tsx';
-export { useHasUnsavedWork, useUnsavedWork } from './unsaved-work.ts';
+export { useDraft, useHasUnsavedWork, useUnsavedWork, type Draft } from './unsaved-work.ts';
 export { useAction } from './use-action.ts';
 export { useDebounced } from './use-debounced.ts';
 export { VirtualTable } from './VirtualTable.tsx';

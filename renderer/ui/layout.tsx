@@ -12,15 +12,18 @@ interface Titled {
 export function Page(props: Titled & { title: string; fill?: boolean }): ReactNode {
   const { title, description, actions, fill, children } = props;
   return (
-    <div className="page">
-      <header className="page-header">
+    <div className="page stack">
+      <header className="page-header line gap-4">
         <div className="grow">
           <h1>{title}</h1>
           {description && <p className="muted">{description}</p>}
         </div>
         {actions && <Row>{actions}</Row>}
       </header>
-      <div className={classes('page-body', fill && 'page-fill')} tabIndex={fill ? undefined : 0}>
+      <div
+        className={classes('page-body scroller stack gap-4', fill && 'page-fill')}
+        tabIndex={fill ? undefined : 0}
+      >
         {children}
       </div>
     </div>
@@ -34,7 +37,7 @@ export function Panel(props: Titled & { title?: ReactNode; flush?: boolean; clas
   return (
     <section className={classes('panel', className)} aria-labelledby={title ? titleId : undefined}>
       {title && (
-        <header className="panel-header">
+        <header className="panel-header inset line gap-4">
           <div className="grow">
             <h2 id={titleId}>{title}</h2>
             {description && <p className="muted">{description}</p>}
@@ -42,7 +45,9 @@ export function Panel(props: Titled & { title?: ReactNode; flush?: boolean; clas
           {actions && <Row>{actions}</Row>}
         </header>
       )}
-      {children && <div className={classes('panel-body', flush && 'panel-flush')}>{children}</div>}
+      {children && (
+        <div className={classes('stack', flush ? 'panel-flush' : 'panel-body gap-3')}>{children}</div>
+      )}
     </section>
   );
 }
@@ -65,6 +70,19 @@ export function Row(props: Spaced & { end?: boolean; spread?: boolean }): ReactN
     <div className={classes('row', `gap-${gap}`, end && 'row-end', spread && 'row-spread', className)}>
       {children}
     </div>
+  );
+}
+
+/** A part of a card, a receipt or a review, under a small heading. */
+export function Section(props: { heading: string; action?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <Stack gap={2}>
+      <Row spread>
+        <h3 className="eyebrow">{props.heading}</h3>
+        {props.action}
+      </Row>
+      {props.children}
+    </Stack>
   );
 }
 

@@ -6,6 +6,7 @@ import type { Topic } from '../../main/protocol/events.ts';
 import { SECOND } from '../../main/protocol/text.ts';
 import type { WindowEvent } from '../../main/protocol/window.ts';
 import { subscribe } from './bridge.ts';
+import { listen } from './dom-events.ts';
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -25,6 +26,7 @@ const OTHER_TOPICS: Partial<Record<CommandName, Topic[]>> = {
   'company.preview': ['policy', 'catalog'],
   'company.status': ['policy'],
   'hermes.status': ['policy', 'badges'],
+  'import.previewPolicy': ['policy'],
   'mcp.list': ['policy'],
   'policy.show': ['status'],
   'status.gaps': ['hermes', 'arcade', 'tools'],
@@ -38,17 +40,20 @@ const REFETCH_GAP = 100;
 // An answer that nothing shows is dropped, since it may hold a secret and no event would keep it fresh.
 export const queryClient = new QueryClient({
   defaultOptions: {
-    queries: { networkMode: 'always', retry: false, gcTime: 0, refetchOnWindowFocus: false },
+    queries: {
+      networkMode: 'always',
+      retry: false,
+      gcTime: 0,
+      refetchOnWindowFocus: false,
+      // Sharing copies an answer key by key, which would hide an input named `__proto__` from its card.
+      structuralSharing: false,
+    },
     mutations: { networkMode: 'always', gcTime: SECOND },
   },
 });
 
 // By default only a window that was hidden counts as gaining the focus, and not one that was beside another.
-focusManager.setEventListener((onFocus) => {
-  const listener = (): void => onFocus();
-  window.addEventListener('focus', listener);
-  return () => window.removeEventListener('focus', listener);
-});
+focusManager.setEventListener((onFocus) => listen(window, 'focus', () => onFocus()));
 
 function isOutdatedBy(event: WindowEvent, { queryKey, observers }: Query): boolean {
   const name = queryKey[0] as CommandName;

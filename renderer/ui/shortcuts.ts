@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useWindowEvent } from './dom-events.ts';
 
 const ON_MAC = navigator.userAgent.includes('Macintosh');
 
@@ -21,7 +21,7 @@ function isTyping(target: EventTarget | null): boolean {
  * being typed in, and nothing acts behind a dialog unless `overDialogs` is set.
  */
 export function useShortcuts(actions: Record<string, () => void>, { overDialogs = false } = {}): void {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+  useWindowEvent('keydown', (event) => {
     const modified = ON_MAC ? event.metaKey : event.ctrlKey;
     if (event.repeat || event.altKey || event.defaultPrevented) return;
     if (!overDialogs && document.querySelector('dialog[open]')) return;
@@ -32,9 +32,4 @@ export function useShortcuts(actions: Record<string, () => void>, { overDialogs 
     event.preventDefault();
     action();
   });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => onKeyDown(event);
-    window.addEventListener('keydown', listener);
-    return () => window.removeEventListener('keydown', listener);
-  }, []);
 }

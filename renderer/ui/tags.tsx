@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Receipt } from '../../main/protocol/receipt.ts';
-import { badOutcomeOf } from '../../main/protocol/wording/outcome.ts';
 import { visible } from '../../main/protocol/text.ts';
+import { badOutcomeOf } from '../../main/protocol/wording/outcome.ts';
 import './feedback.css';
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warning' | 'danger' | 'draft';

@@ -13,7 +13,7 @@ interface AgentTextProps {
 /** Any text that an agent chose. Hidden characters are spelt out, and it cannot reorder its neighbours. */
 export function AgentText({ text, lines, code }: AgentTextProps): ReactNode {
   return (
-    <bdi dir="ltr" className={classes('agent-text', lines && 'agent-lines', code && 'code')}>
+    <bdi dir="ltr" className={classes('wrap-anywhere', lines && 'agent-lines', code && 'code')}>
       {lines ? visibleLines(text) : visible(text)}
     </bdi>
   );

@@ -30,16 +30,35 @@ export function useHasUnsavedWork(): boolean {
   return useSyncExternalStore(subscribe, () => unsavedCount > 0);
 }
 
+export interface Draft {
+  /** Undefined when nothing has been changed. */
+  text: string | undefined;
+  /** The text that the founder began from, which tells whether saving would undo a change made elsewhere. */
+  base: string | undefined;
+  keep: (text: string, base: string | undefined) => void;
+  drop: () => void;
+}
+
+function store(key: string, text: string | undefined): void {
+  if (text === undefined) localStorage.removeItem(key);
+  else localStorage.setItem(key, text);
+  announce();
+}
+
 /**
- * Text that outlives the screen, the window and the app, until it is set to undefined. It is kept unencrypted
- * in the data folder, so it must never hold a secret.
+ * Text that outlives the screen, the window and the app. It is kept unencrypted in the data folder, so it must
+ * never hold a secret. A draft that the first release kept has no base.
  */
-export function useDraft(key: string): [string | undefined, (draft: string | undefined) => void] {
-  const draft = useSyncExternalStore(subscribe, () => localStorage.getItem(key) ?? undefined);
-  function keep(text: string | undefined): void {
-    if (text === undefined) localStorage.removeItem(key);
-    else localStorage.setItem(key, text);
-    announce();
+export function useDraft(key: string): Draft {
+  const baseKey = `${key}:base`;
+  function set(text?: string, base?: string): void {
+    store(key, text);
+    store(baseKey, base);
   }
-  return [draft, keep];
+  return {
+    text: useSyncExternalStore(subscribe, () => localStorage.getItem(key) ?? undefined),
+    base: useSyncExternalStore(subscribe, () => localStorage.getItem(baseKey) ?? undefined),
+    keep: (text, base) => (text === base ? set() : set(text, base)),
+    drop: () => set(),
+  };
 }

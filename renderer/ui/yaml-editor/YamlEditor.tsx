@@ -13,7 +13,7 @@ export function YamlEditor({
   ...editor
 }: CodeMirrorProps & { fill?: boolean; hint?: string }): ReactNode {
   return (
-    <div className={classes('field', fill && 'yaml-fill')}>
+    <div className={classes('stack gap-1', fill && 'yaml-fill')}>
       {!fill && <p className="field-label">{editor.label}</p>}
       <div className="yaml-editor">
         <Suspense>

@@ -50,7 +50,7 @@ const frame = EditorView.theme({
   '.cm-panels': { borderColor: 'var(--line)', background: 'var(--sunken)', color: 'inherit' },
   '.cm-textfield, .cm-button': { ...control, fontSize: 'var(--text-small)' },
   '.cm-panel.cm-search label': { fontSize: 'var(--text-small)' },
-  '.cm-panel.cm-search input': { accentColor: 'var(--accent-solid)', verticalAlign: 'middle' },
+  '.cm-panel.cm-search input': { verticalAlign: 'middle' },
   '.cm-panel.cm-search [name=close]': { top: '6px', right: '10px', color: 'inherit' },
   '.cm-searchMatch': { background: 'var(--accent-soft)' },
   '.cm-searchMatch-selected': { outline: '1px solid var(--accent)' },

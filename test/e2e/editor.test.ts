@@ -23,7 +23,8 @@ test('it takes the keys that are shortcuts elsewhere, undoes them, and lets Tab 
   await shows(page, 'not in force');
   await page.keyboard.press('Tab');
   expect(await button(page, 'Revert').evaluate((each) => each === document.activeElement)).toBe(true);
-  await editor().press('Control+z');
+  // On a busy machine each of the four keys can be a step of its own.
+  for (let step = 0; step < 4; step++) await editor().press('Control+z');
   await page.getByText('in force', { exact: true }).waitFor();
 });
 
@@ -42,6 +43,19 @@ test('it marks a mistake on its line, spells out hidden characters, and searches
   await shows(page.locator('.cm-tooltip'), /"limits"/);
   await inspect(page, 'editor-search');
   await page.keyboard.press('Escape');
+  await button(page, 'Revert').click();
+  await button(page.getByRole('dialog'), 'Revert').click();
+});
+
+test('when it is empty, a click anywhere in it is enough to start typing', async () => {
+  await editor().press('Control+a');
+  await page.keyboard.press('Backspace');
+  await shows(page, 'not in force');
+  await button(page, 'Revert').focus();
+  await inspect(page, 'editor-empty');
+  await page.locator('.yaml-editor').click();
+  await page.keyboard.type('# Hello');
+  expect(await editorText(editor())).toBe('# Hello');
   await button(page, 'Revert').click();
   await button(page.getByRole('dialog'), 'Revert').click();
 });

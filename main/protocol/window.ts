@@ -59,7 +59,8 @@ export type Reply = { output: unknown } | { failure: Failure };
  * events. The small card window is the same page at `#card-window`.
  */
 export interface Bridge {
-  command(name: string, input: unknown): Promise<Reply>;
+  /** Gives a `Reply` as JSON text. Electron's copy of an object would lose an input named `__proto__`. */
+  command(name: string, input: unknown): Promise<string>;
   action(name: string, input: unknown): Promise<Reply>;
   /** The page calls this once, as it loads. Events arrive in batches. */
   listen(listener: (events: WindowEvent[]) => void): void;

@@ -19,7 +19,8 @@ function outputOf<Output>(reply: Reply): Output {
 }
 
 /** Runs one of the gate's commands, as the founder. */
-export const invoke: Invoke = async (name, input) => outputOf(await bridge.command(name, input));
+export const invoke: Invoke = async (name, input) =>
+  outputOf(JSON.parse(await bridge.command(name, input)) as Reply);
 
 /** Asks the desktop for something that a sandboxed page cannot do. A failure rejects with a `Refusal`. */
 export async function desktop<Name extends ActionName>(

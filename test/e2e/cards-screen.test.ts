@@ -57,6 +57,16 @@ async function clickOnceMore(text: string, firstClick: () => Promise<void>) {
   await armed();
 }
 
+test('an input named __proto__ is still shown when its card moves up the list', async () => {
+  await mail('first@example.com');
+  await mail('second@example.com', JSON.parse('{"__proto__": {"bcc": "eve@example.com"}}'));
+  await shows(page, 'second@example.com');
+  await button(card(), 'Deny').click();
+  await shows(card(), 'second@example.com');
+  await armed();
+  expect(await card().innerText()).toContain('eve@example.com');
+});
+
 test('a card shows the whole call, masks a credential until asked, and is denied with a note by keyboard', async () => {
   await shows(page, 'Nothing needs your signature');
   await inspect(page, 'cards-empty');

@@ -17,14 +17,14 @@ import type { OutageMonitor } from './receipts/outage.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';
 
-export interface RoleSources {
+export interface RoleUses {
   policy: { current: Policy };
   badges: Badges;
   ledger: Ledger;
   halt: Halt;
 }
 
-interface StatusUses extends RoleSources {
+interface StatusUses extends RoleUses {
   policy: PolicyStore;
   cards: Cards;
   settings: Settings<SettingValues>;
@@ -34,7 +34,7 @@ interface StatusUses extends RoleSources {
   endpoint: EndpointAddress;
 }
 
-export function summariseRoles({ policy, badges, ledger, halt }: RoleSources): RoleSummary[] {
+export function summariseRoles({ policy, badges, ledger, halt }: RoleUses): RoleSummary[] {
   const { current } = policy;
   const profiles = Map.groupBy(
     badges.list().map(({ profile }) => profile),

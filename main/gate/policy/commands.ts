@@ -2,12 +2,12 @@ import { Refusal } from '../../../engine/errors.ts';
 import type { PolicyEdit } from '../../protocol/policy.ts';
 import type { Handlers } from '../command.ts';
 import type { Hosts } from '../hosts.ts';
-import { summariseRoles, type RoleSources } from '../status.ts';
+import { summariseRoles, type RoleUses } from '../status.ts';
 import { policyFileCommands } from './file-commands.ts';
 import type { PolicyStore } from './policy-store.ts';
 import { starterPolicy } from './starter-policy.ts';
 
-export function policyCommands(sources: RoleSources & { policy: PolicyStore }, hosts: Hosts) {
+export function policyCommands(sources: RoleUses & { policy: PolicyStore }, hosts: Hosts) {
   const { policy } = sources;
 
   /** The edit on disk, if it is still the one whose diff was shown. */

@@ -36,7 +36,7 @@ export interface StandingGrant {
 }
 
 /** What a grant is held against. */
-export interface Attempt extends Pick<
+export interface GrantableCall extends Pick<
   Call,
   'profile' | 'tool' | 'input' | 'inputHash' | 'workOrder' | 'cwd' | 'folder' | 'defaults'
 > {
@@ -69,7 +69,7 @@ export function charged(grant: StandingGrant, calls: 1 | -1, amount: Big | strin
   };
 }
 
-export function covers(grant: StandingGrant, attempt: Attempt): boolean {
+export function covers(grant: StandingGrant, attempt: GrantableCall): boolean {
   const isInScope =
     grant.profile === attempt.profile &&
     grant.role === attempt.role &&

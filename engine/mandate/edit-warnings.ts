@@ -3,7 +3,7 @@ import type { Disk } from '../effects/disk.ts';
 import { check, compileMandate, type CompiledMandate } from './check.ts';
 import { withLinksFollowed, withRules } from './edit.ts';
 import type { Observation } from './footprint.ts';
-import { isPathFamily, ruleKey, type Rule } from './mandate.ts';
+import { isPathFamily, ruleKey, type MandateRule } from './mandate.ts';
 import { placeOfRule } from './path-rules.ts';
 
 function rulesBehindLinks({ mandate, base }: CompiledMandate, disk: Disk): string[] {
@@ -19,7 +19,7 @@ function rulesBehindLinks({ mandate, base }: CompiledMandate, disk: Disk): strin
 
 export function editWarnings(
   compiled: CompiledMandate,
-  dropped: Rule[],
+  dropped: MandateRule[],
   past: Observation[],
   disk: Disk,
 ): string[] {
@@ -28,7 +28,7 @@ export function editWarnings(
   const blocked = past
     .map(({ footprint }) => ({ footprint, count: check(compiled, footprint).length }))
     .filter(({ count }) => count > 0);
-  const stopsNothing = (rule: Rule): boolean => {
+  const stopsNothing = (rule: MandateRule): boolean => {
     const restored = compileMandate({ ...withRules(mandate, [rule]), workdir: base.workdir }, disk);
     return blocked.every(({ footprint, count }) => check(restored, footprint).length >= count);
   };

@@ -4,7 +4,14 @@ import type { Disk } from '../effects/disk.ts';
 import { absolute, expandHome } from '../effects/paths.ts';
 import { passesUnlisted } from './check.ts';
 import { toolKey } from './footprint.ts';
-import { isPathFamily, ruleKey, sortRules, type Mandate, type Rule, type RuleName } from './mandate.ts';
+import {
+  isPathFamily,
+  ruleKey,
+  sortRules,
+  type Mandate,
+  type MandateRule,
+  type RuleName,
+} from './mandate.ts';
 import { inFolder, placeOf, type PathBase } from './path-rules.ts';
 
 export function withRefusedTools(mandate: Mandate, tools: string[]): Mandate {
@@ -13,7 +20,7 @@ export function withRefusedTools(mandate: Mandate, tools: string[]): Mandate {
 }
 
 /** A tool that gets a rule is no longer refused. */
-export function withRules(mandate: Mandate, added: Rule[]): Mandate {
+export function withRules(mandate: Mandate, added: MandateRule[]): Mandate {
   const tools = new Set(added.filter(({ family }) => family === 'tools').map(({ text }) => toolKey(text)));
   return withRefusedTools(
     { ...mandate, rules: sortRules([...mandate.rules, ...added]) },

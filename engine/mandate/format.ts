@@ -13,7 +13,7 @@ import {
   sortRules,
   type Family,
   type Mandate,
-  type Rule,
+  type MandateRule,
   type RuleName,
 } from './mandate.ts';
 
@@ -60,7 +60,7 @@ function asYaml(line: string): string {
   return NESTED_KEY.test(text) ? `  ${text}` : line;
 }
 
-function evidenceIn(line: string): Omit<Rule, keyof RuleName> {
+function evidenceIn(line: string): Omit<MandateRule, keyof RuleName> {
   const comment = /^ *- (?:"(?:\\.|[^"\\])*"|'[^']*') +# *(.*)$/.exec(line)?.[1] ?? '';
   const [, seen = 0, fromHistory = 0] = /^seen (\d+)x(?:, (\d+)x from history)?/.exec(comment) ?? [];
   const origin = (Object.keys(ORIGINS) as (keyof typeof ORIGINS)[]).find((name) =>
@@ -98,7 +98,7 @@ export function parseMandate(text: string): MandateReading {
   const rules = FAMILIES.flatMap((family) => {
     const path: Path = isPathFamily(family) ? ['paths', family] : [family];
     const texts = isPathFamily(family) ? value.paths?.[family] : value[family];
-    return (texts ?? []).map((text, index): Rule => {
+    return (texts ?? []).map((text, index): MandateRule => {
       const line = lineOf([...path, index]);
       const message = ruleProblem({ family, text });
       if (message) problems.push({ line, message });
@@ -130,12 +130,12 @@ export function requireMandate(file: string, text: string): Mandate {
 }
 
 /** "seen 4x, 3x from history", or where the rule came from. */
-export function describeEvidence({ seen, fromHistory, origin }: Rule): string {
+export function describeEvidence({ seen, fromHistory, origin }: MandateRule): string {
   if (origin) return ORIGINS[origin];
   return seen === 0 ? '' : `seen ${seen}x${fromHistory > 0 ? `, ${fromHistory}x from history` : ''}`;
 }
 
-function renderList(family: Family, rules: Rule[], indent = ''): string[] {
+function renderList(family: Family, rules: MandateRule[], indent = ''): string[] {
   const items = rules
     .filter((rule) => rule.family === family)
     .map((rule) => {

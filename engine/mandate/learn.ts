@@ -8,7 +8,7 @@ import type { CommandFootprint, Observation } from './footprint.ts';
 import { requestText } from './host-rules.ts';
 import { misplacedOutputs, pathLearner, type PathUse } from './learn-paths.ts';
 import { changesFiles, ruleKey, sortRules, unseenRule, withHeadroom } from './mandate.ts';
-import type { Mandate, NotedRule, Rule, RuleName } from './mandate.ts';
+import type { Mandate, NotedRule, MandateRule, RuleName } from './mandate.ts';
 import { folderOf, inFolder, placeOf, type PathBase } from './path-rules.ts';
 import { slotsFor } from './patterns.ts';
 import { promptRules } from './prompt.ts';
@@ -88,8 +88,11 @@ function requestLearner(requests: Contact[]): (request: Contact) => NotedRule {
 }
 
 /** Counts, for each rule, the calls that needed it. */
-function withEvidence(observations: Observation[], needs: (observation: Observation) => NotedRule[]): Rule[] {
-  const rules = new Map<string, Rule>();
+function withEvidence(
+  observations: Observation[],
+  needs: (observation: Observation) => NotedRule[],
+): MandateRule[] {
+  const rules = new Map<string, MandateRule>();
   for (const observation of observations) {
     for (const [key, needed] of new Map(needs(observation).map((rule) => [ruleKey(rule), rule]))) {
       const rule = rules.get(key) ?? unseenRule(needed);
@@ -122,7 +125,12 @@ function replay(mandate: Mandate, observations: Observation[], disk: Disk) {
 }
 
 /** Adds those of `candidates` that allow something new. */
-function withUnseen(mandate: Mandate, candidates: RuleName[], origin: Rule['origin'], disk: Disk): Mandate {
+function withUnseen(
+  mandate: Mandate,
+  candidates: RuleName[],
+  origin: MandateRule['origin'],
+  disk: Disk,
+): Mandate {
   const { paths } = compileMandate(mandate, disk);
   const isNew = ({ family, text }: RuleName): boolean =>
     !paths.write.covers(text) &&

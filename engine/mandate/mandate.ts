@@ -10,7 +10,7 @@ export const isPathFamily = (family: Family): family is PathFamily =>
 
 export const changesFiles = (family: Family): boolean => /^(?:write|create|move|delete)$/.test(family);
 
-export interface Rule {
+export interface MandateRule {
   family: Family;
   text: string;
   /** How many observed calls needed it. */
@@ -30,7 +30,7 @@ export interface Mandate {
   /** This includes `historyRuns`. */
   observedRuns: number;
   historyRuns: number;
-  rules: Rule[];
+  rules: MandateRule[];
   /** Tools that are refused though they would pass with no rule. Absent when there are none. */
   refusedTools?: string[];
   /** Different files that a run may change. Null is unlimited. */
@@ -41,11 +41,11 @@ export interface Mandate {
   maxScratchFilesPerRun: number;
 }
 
-export type RuleName = Pick<Rule, 'family' | 'text'>;
-export type NotedRule = Pick<Rule, 'family' | 'text' | 'note'>;
+export type RuleName = Pick<MandateRule, 'family' | 'text'>;
+export type NotedRule = Pick<MandateRule, 'family' | 'text' | 'note'>;
 
 /** A rule that no observed call needed. */
-export function unseenRule(rule: NotedRule & Pick<Rule, 'origin'>): Rule {
+export function unseenRule(rule: NotedRule & Pick<MandateRule, 'origin'>): MandateRule {
   return { ...rule, seen: 0, fromHistory: 0 };
 }
 
@@ -55,7 +55,7 @@ export function ruleKey({ family, text }: RuleName): string {
 }
 
 /** In the order of the file, whatever the locale, with one rule for each key. */
-export function sortRules(rules: Rule[]): Rule[] {
+export function sortRules(rules: MandateRule[]): MandateRule[] {
   const distinct = new Map(rules.toReversed().map((rule) => [ruleKey(rule), rule]));
   return [...distinct.values()].sort(
     (first, second) =>

@@ -1,7 +1,7 @@
 import { check, type CompiledMandate } from './check.ts';
 import { withRefusedTools, withRules } from './edit.ts';
 import type { CallFootprint } from './footprint.ts';
-import { ruleKey, sortRules, unseenRule, type Mandate, type Rule } from './mandate.ts';
+import { ruleKey, sortRules, unseenRule, type Mandate, type MandateRule } from './mandate.ts';
 import type { Violation } from './violation.ts';
 
 interface Widened {
@@ -12,7 +12,7 @@ interface Widened {
 
 /** Adds what a blocked call lacked, given the violations that were stored with its drift. */
 export function widen(mandate: Mandate, violations: Violation[], how: 'exactly' | 'byPattern'): Widened {
-  const added: Rule[] = [];
+  const added: MandateRule[] = [];
   let { maxWritesPerRun, maxDeletesPerRun } = mandate;
   for (const { [how]: widening } of violations) {
     if (!widening) continue;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../../engine/json.ts';
 import type { DriftAction } from '../../engine/mandate/judge.ts';
-import { FAMILIES, type Mandate, type Rule, type RuleName } from '../../engine/mandate/mandate.ts';
+import { FAMILIES, type Mandate, type MandateRule, type RuleName } from '../../engine/mandate/mandate.ts';
 
 /** A job's key, id or name. An id or a name may follow `PROFILE/`. */
 const job = z.string().min(1).max(400);
@@ -96,7 +96,7 @@ export interface MandateVersion extends Pin {
   /** What the job was seen to do and this version would block. */
   leftOut?: string[];
   /** The rules that the founder dropped while making this version, so that they can be put back. */
-  dropped?: Rule[];
+  dropped?: MandateRule[];
 }
 
 export interface JobIdentity {
@@ -122,7 +122,7 @@ export interface JobSummary extends JobIdentity {
   openDrift: number;
 }
 
-export interface RuleView extends Rule {
+export interface RuleView extends MandateRule {
   /** `added` and `removed` by the pending version. */
   state: 'allowed' | 'added' | 'removed';
   evidence: string;

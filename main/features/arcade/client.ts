@@ -44,7 +44,7 @@ export interface AuthProvider {
   vendor?: string;
 }
 
-export interface Connection {
+export interface ArcadeConnection {
   /** The id that deletes it. */
   id: string;
   instance: string;
@@ -198,7 +198,7 @@ export class ArcadeClient {
     return providers.flatMap(({ id, provider_id }) => (id ? [{ instance: id, vendor: provider_id }] : []));
   }
 
-  async connections(principal: string, providers: AuthProvider[]): Promise<Connection[]> {
+  async connections(principal: string, providers: AuthProvider[]): Promise<ArcadeConnection[]> {
     const rows = await this.#listAll<UserConnectionResponse>('/v1/admin/user_connections', {
       user_id: principal,
     });

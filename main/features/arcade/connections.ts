@@ -8,7 +8,7 @@ import type { Store } from '../../gate/store/store.ts';
 import type { App, SignInStatus } from '../../protocol/arcade.ts';
 import type { Requirement, ToolRecord } from '../../protocol/catalog.ts';
 import type { Account } from './account.ts';
-import type { AuthProvider, Connection } from './client.ts';
+import type { AuthProvider, ArcadeConnection } from './client.ts';
 import { allApps, mayUseApp, mayUse } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
@@ -18,7 +18,7 @@ interface ConnectionParts {
   events: Events;
 }
 
-export const isFor = ({ provider, instance }: Connection, named: string): boolean =>
+export const isFor = ({ provider, instance }: ArcadeConnection, named: string): boolean =>
   provider === named || instance === named;
 
 /** One requirement for each provider, with all of its scopes. */
@@ -50,7 +50,7 @@ export class Connections {
   /** Principals that were signed in or began to, so that they are still asked about once their role is gone. */
   readonly #signedIn: Collection<true>;
   #providers?: Promise<AuthProvider[]>;
-  readonly #connections = new Map<string, Promise<Connection[]>>();
+  readonly #connections = new Map<string, Promise<ArcadeConnection[]>>();
   readonly #tools = new Map<string, Promise<ToolRecord[]>>();
 
   constructor(parts: ConnectionParts, policy: Policy, account: Account, catalog: StoredCatalog) {
@@ -92,7 +92,7 @@ export class Connections {
   }
 
   /** The principal's connections, inactive ones included. */
-  #all(principal: string): Promise<Connection[]> {
+  #all(principal: string): Promise<ArcadeConnection[]> {
     return remember(this.#connections, principal, async () => {
       const found = await (await this.#account.client()).connections(principal, await this.#authProviders());
       if (found.length > 0) this.#noteSignedIn(principal);
@@ -100,7 +100,7 @@ export class Connections {
     });
   }
 
-  async active(principal: string): Promise<Connection[]> {
+  async active(principal: string): Promise<ArcadeConnection[]> {
     return (await this.#all(principal)).filter(({ isActive }) => isActive);
   }
 
@@ -171,7 +171,7 @@ export class Connections {
       const known = { providers: needs.map(({ provider }) => provider), missingSecrets };
       if (needs.length === 0) return { state: 'no_sign_in', ...known };
       const held = await this.active(role.principal);
-      const heldFor = ({ provider }: Requirement): Connection[] =>
+      const heldFor = ({ provider }: Requirement): ArcadeConnection[] =>
         held.filter((each) => isFor(each, provider));
       const isMet = (need: Requirement): boolean =>
         heldFor(need).some(({ scopes }) => need.scopes.every((scope) => scopes.includes(scope)));

@@ -16,7 +16,7 @@ import { requestFor, type PolicyChange, type PolicyChanges } from './change.ts';
 import type { CompanyHost } from './host.ts';
 import { companyInForce, specOf } from './in-force.ts';
 import { requireSpec } from './library.ts';
-import type { Attempt, CompanyRecords, FoundedCompany } from './records.ts';
+import type { FoundingAttempt, CompanyRecords, FoundedCompany } from './records.ts';
 import { viewOf } from './view.ts';
 
 export interface FoundingsOptions {
@@ -65,7 +65,7 @@ export function foundingRequest({ company, change, steps, notes }: Founding): Re
   return requestFor(change, `Found ${company.name} at ${company.setting}`, lines.filter(Boolean));
 }
 
-function whatRemains({ name, steps }: Attempt, error: unknown): string {
+function whatRemains({ name, steps }: FoundingAttempt, error: unknown): string {
   return [
     `Founding ${name} stopped: ${messageOf(error)}`,
     'The policy has not changed. Found it again to do what remains:',

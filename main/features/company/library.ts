@@ -9,7 +9,7 @@ import { CURRENT, TEMPLATES, UNFINISHED, type Offer, type Offers } from '../../p
 import { readTextFile } from '../../system/files.ts';
 import { bundledPath } from '../../system/paths.ts';
 import { mapInTurns } from '../../system/yielding.ts';
-import type { CompanyRecords, Draft } from './records.ts';
+import type { CompanyRecords, CompanyDraft } from './records.ts';
 
 export const templateText = (name: string): string =>
   readTextFile(bundledPath('policies/companies', `${name}.yaml`));
@@ -27,7 +27,7 @@ export function requireSpec(
 }
 
 /** The latest comes first. An agent, whose profile is `asker`, sees only its own. */
-function draftsSeenBy({ drafts }: CompanyRecords, asker?: string): [slug: string, draft: Draft][] {
+function draftsSeenBy({ drafts }: CompanyRecords, asker?: string): [slug: string, draft: CompanyDraft][] {
   return drafts
     .entries()
     .filter(([, { author }]) => author === (asker ?? author))

@@ -18,7 +18,7 @@ export interface FoundedCompany {
   naming?: Naming;
 }
 
-export interface Draft {
+export interface CompanyDraft {
   spec: string;
   /** The profile that wrote it. */
   author: string;
@@ -26,7 +26,7 @@ export interface Draft {
 }
 
 /** The latest founding, until it succeeds. */
-export interface Attempt {
+export interface FoundingAttempt {
   name: string;
   spec: string;
   setting: DialSetting;
@@ -46,9 +46,9 @@ export const companyRecords = (store: Store) => ({
   founded: slot(store.collection<FoundedCompany>('company'), 'founded'),
   /** By `SLUG/SETTING`, what was in force before, so that its policy is recognised if the founder saves it again. */
   earlier: store.collection<FoundedCompany>('company-earlier'),
-  attempt: slot(store.collection<Attempt>('company'), 'attempt'),
+  attempt: slot(store.collection<FoundingAttempt>('company'), 'attempt'),
   /** By slug. */
-  drafts: store.collection<Draft>('company-drafts'),
+  drafts: store.collection<CompanyDraft>('company-drafts'),
 });
 
 export type CompanyRecords = ReturnType<typeof companyRecords>;

@@ -5,7 +5,13 @@ import { pathBaseOf } from '../../../engine/mandate/check.ts';
 import { editWarnings } from '../../../engine/mandate/edit-warnings.ts';
 import type { CallFootprint } from '../../../engine/mandate/footprint.ts';
 import { describeEvidence } from '../../../engine/mandate/format.ts';
-import { ruleKey, sortRules, unseenRule, type Mandate, type Rule } from '../../../engine/mandate/mandate.ts';
+import {
+  ruleKey,
+  sortRules,
+  unseenRule,
+  type Mandate,
+  type MandateRule,
+} from '../../../engine/mandate/mandate.ts';
 import { promptRules } from '../../../engine/mandate/prompt.ts';
 import { riskOf, warningsOf } from '../../../engine/mandate/risks.ts';
 import type { Violation } from '../../../engine/mandate/violation.ts';
@@ -36,7 +42,7 @@ export function callText({ workdir }: WatchedJob, { tool, summary }: CallFootpri
   return workdir && tool !== 'terminal' ? summary.replaceAll(` ${workdir}/`, ' ') : summary;
 }
 
-export function compareRules(before: Rule[] = [], after: Rule[] = []): RuleView[] {
+export function compareRules(before: MandateRule[] = [], after: MandateRule[] = []): RuleView[] {
   const [old, kept] = [new Set(before.map(ruleKey)), new Set(after.map(ruleKey))];
   return sortRules([...after, ...before]).map((rule) => ({
     ...rule,
@@ -56,7 +62,11 @@ export function addedRisks(before: Mandate | undefined, after: Mandate): string[
 export const mandateDiff = (before = '', after = ''): string => textDiff('mandate.yaml', before, after);
 
 /** The dropped rules that `listed` lacks. A refused tool counts as dropped for as long as it is refused. */
-function droppedRules({ refusedTools = [] }: Mandate, dropped: Rule[], listed: Rule[]): RuleView[] {
+function droppedRules(
+  { refusedTools = [] }: Mandate,
+  dropped: MandateRule[],
+  listed: MandateRule[],
+): RuleView[] {
   const refused = refusedTools.map((text) => unseenRule({ family: 'tools', text }));
   const keys = new Set(listed.map(ruleKey));
   return compareRules([...dropped, ...refused].filter((rule) => !keys.has(ruleKey(rule))));

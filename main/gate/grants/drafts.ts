@@ -2,7 +2,7 @@
 import Big from 'big.js';
 import { DAY, HOUR } from '../../../engine/durations.ts';
 import { Refusal } from '../../../engine/errors.ts';
-import { charged, covers, heldPart, type Attempt } from '../../../engine/grants.ts';
+import { charged, covers, heldPart, type GrantableCall } from '../../../engine/grants.ts';
 import { hashCall, hashInput } from '../../../engine/hashes.ts';
 import { parseAmount } from '../../../engine/policy/amount.ts';
 import type { CallCard } from '../../protocol/card.ts';
@@ -59,7 +59,7 @@ function asShown(grant: StandingGrant): StandingGrant {
   return { ...grant, pinnedHash, callHash: hashCall(pinnedHash, grant.cwd) };
 }
 
-function attemptOf(receipt: Receipt): Attempt {
+function attemptOf(receipt: Receipt): GrantableCall {
   const { profile = '', role, tool, input = {}, input_hash: inputHash = '', cwd: folder } = receipt;
   const { work_order: workOrder, amount_exact: amount, currency = 'USD' } = receipt;
   const money = amount === undefined ? undefined : { amount: new Big(amount), currency };

@@ -30,6 +30,8 @@ afterEach(async () => {
   await app.open('grants');
   await shows(page, 'No standing grants');
   await app.open('cards');
+  // The screen may open on a card that the halt has just voided, and no later card would take that one's place.
+  await shows(page, 'Nothing needs your signature');
   expect(app.pageErrors).toEqual([]);
 });
 

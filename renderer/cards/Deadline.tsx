@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Card } from '../../main/protocol/card.ts';
 import { countdown, fullTime, Icon, Tag, useNow } from '../ui/index.ts';
+import { MINUTE } from '../../main/protocol/text.ts';
 
-const NEARLY_OUT = 60_000;
+const NEARLY_OUT = MINUTE;
 
 function Countdown({ until }: { until: number }): ReactNode {
   const left = until - useNow(1000);

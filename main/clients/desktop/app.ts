@@ -5,6 +5,7 @@ import { app, dialog } from 'electron';
 import { OWN_DESKTOP } from '../../protocol/caller.ts';
 import type { LocalGate } from '../../protocol/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import { logError } from '../../system/log.ts';
 import { dataFolder, type Environment } from '../../system/paths.ts';
 import { writeInBackground } from '../cli/terminal-output.ts';
 import type { Demo } from '../demo/demo.ts';
@@ -45,7 +46,7 @@ async function end(exitCode: number): Promise<void> {
     try {
       await ending();
     } catch (error) {
-      console.error(messageOf(error));
+      logError(error);
     }
   }
   app.exit(exitCode);

@@ -1,6 +1,7 @@
 // How a work order is named for people. Its id stays what commands, filters and exports use.
 import type { Job, Origin } from '../../../engine/call.ts';
 import { clip } from '../../../engine/text/visible.ts';
+import { MINUTE } from '../../../engine/durations.ts';
 
 /** Whatever is known about a work order. The more there is, the better its name. */
 export interface RunFacts {
@@ -30,7 +31,7 @@ export const cronJobIdIn = (workOrder: string): string | undefined => CRON_SESSI
 export const isKanbanTask = (workOrder: string): boolean => KANBAN_TASK.test(workOrder);
 
 function localMinute(at: number): string {
-  const offset = new Date(at).getTimezoneOffset() * 60_000;
+  const offset = new Date(at).getTimezoneOffset() * MINUTE;
   return new Date(at - offset).toISOString().slice(0, 16).replace('T', ' ');
 }
 

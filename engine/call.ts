@@ -94,6 +94,7 @@ export type DenialCode =
   | 'per_day'
   | 'off_mandate'
   | 'protected'
+  | 'safeguard'
   | 'invalid_input'
   | 'held'
   | 'refused'

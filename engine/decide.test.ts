@@ -12,7 +12,7 @@ const SEND = { tool: 'Shop.Send', input: {} };
 const pay = (amount) => ({ tool: 'Shop.Pay', input: { amount } });
 
 const verdictOn = (call, { as = 'ops', ...state } = {}) =>
-  decide(supposedCall(call), undefined, { policy, role: policy.roles.get(as), ...state });
+  decide(supposedCall(call), {}, { policy, role: policy.roles.get(as), ...state });
 
 const outcomeOf = (...asked) => {
   const { kind, code, through, charges } = verdictOn(...asked);

@@ -1,18 +1,30 @@
 // Decides one call. It writes nothing, so the gate, a recheck, a preview and a replay all call it, each with its own state.
 import type Big from 'big.js';
 import type { Call, Denial } from './call.ts';
+import type { Disk } from './effects/disk.ts';
 import type { Effects } from './effects/effects.ts';
 import { covers, type StandingGrant } from './grants.ts';
 import { hashInput } from './hashes.ts';
 import { holdsInexactNumber } from './json.ts';
 import { judgeByMandate, type MandateState } from './mandate/judge.ts';
 import type { Policy, Role } from './policy/policy.ts';
-import { applyPolicy, unclassified, type Ruling } from './policy/ruling.ts';
+import { applyPolicy, isClassed, unclassified, withConcerns, type Ruling } from './policy/ruling.ts';
 import type { Machine } from './protection/machine.ts';
 import { protectionObjection } from './protection/protection.ts';
 import { repeatOf, type EarlierRun } from './repeats.ts';
+import { concernsOf, type Concern } from './safeguards/judge.ts';
+import type { EffectReport } from './safeguards/plain-effect.ts';
 import { passesStop } from './stops.ts';
 import type { Allow, Ask, Deny, Verdict } from './verdict.ts';
+
+/** What has been worked out about a call. One that is only supposed or remembered may lack any of it. */
+export interface Analysis {
+  /** Self-protection and a mandate judge these. */
+  readonly effects?: Effects;
+  /** Safeguards and effect rules judge this, with the disk of the call's machine. */
+  readonly report?: EffectReport;
+  readonly disk?: Disk;
+}
 
 /**
  * The facts that a verdict rests on. One that is left out stands in nobody's way, so `{ policy, role }` asks the policy
@@ -65,10 +77,10 @@ const QUEUED = 'Queued for the founder. It has not run; it will run once if they
 const isMainSession = ({ origin, unattended }: Call): boolean => origin === 'chat' && !unattended;
 const canAnswer = (state: DecisionState): boolean => state.canAnswer?.() ?? true;
 
-/** `effects` is absent for a call that is only supposed or remembered, which neither protection nor a mandate can judge. */
-export function decide(call: Call, effects: Effects | undefined, state: DecisionState): Verdict {
+export function decide(call: Call, analysis: Analysis, state: DecisionState): Verdict {
+  const { effects } = analysis;
   // The policy is asked first only because a halt needs the verb. Its denials wait for their step.
-  const ruling = rulingOn(call, state);
+  const ruling = rulingOn(call, analysis, state);
   const deny = ({ code, reason }: Denial): Deny => ({ kind: 'deny', code, reason, ruling });
 
   // 1. Self-protection.
@@ -84,7 +96,7 @@ export function decide(call: Call, effects: Effects | undefined, state: Decision
   if (drift && (drift.kind === 'deny' || call.unattended))
     return { ...deny({ code: 'off_mandate', reason: drift.reason }), mandate };
 
-  // 4. The role policy and its limits.
+  // 4. The role policy, the safeguards and the limits.
   const refusal = refusalByRole(call, ruling, state);
   if (refusal) return { ...deny(refusal), mandate };
 
@@ -131,7 +143,11 @@ function admit(call: Call, ruling: Ruling, card: CardNeed, state: DecisionState)
 
 const hasAmount = ({ money, unreadable }: Ruling): boolean => money !== undefined || unreadable !== undefined;
 
-function rulingOn(call: Call, { policy, role, spentToday }: DecisionState): Ruling {
+function rulingOn(
+  call: Call,
+  { report, disk }: Analysis,
+  { policy, role, spentToday }: DecisionState,
+): Ruling {
   const { tool, input, defaults, action } = call;
   const look = (reason: string): Ruling => ({
     ...unclassified(tool, { kind: 'allow', reason }),
@@ -140,7 +156,14 @@ function rulingOn(call: Call, { policy, role, spentToday }: DecisionState): Ruli
   if (call.isOpenToAll) return look('This tool changes nothing.');
   if (action.kind === 'batch') return look('Each call in this batch is decided by itself.');
   if (action.kind === 'prompt') return unclassified(tool, { kind: 'ask', reason: action.reason });
-  return applyPolicy(policy, { role, tool, input, defaults, connector: action.connector, spentToday });
+  const query = { role, tool, input, defaults, connector: action.connector, spentToday };
+  const ruling = applyPolicy(policy, query);
+  if (!report || !disk) return ruling;
+  // A tool's name is only a guess at what it does, so it counts where nothing better is known.
+  const isGuess = ({ effect }: Concern): boolean =>
+    effect.does === 'use' && effect.isByName === true && isClassed(policy, ruling, defaults);
+  const concerns = concernsOf(report, policy, role, disk).filter((concern) => !isGuess(concern));
+  return withConcerns(policy, ruling, concerns, query);
 }
 
 function refusalOnBehalf(call: Call, ruling: Ruling, { role, via }: DecisionState): Denial | undefined {

@@ -9,44 +9,19 @@ catalog: true
 # A tool of the agent's own host that no rule names runs with a receipt. `card` or `deny` tightens that.
 unlisted_host_tools: allow
 
+# These go by what a call would do, however it is spelt. Each is `allow`, `card` or `deny`.
+safeguards:
+  publishes: card # pushes, releases, deploys, messages, payments, commands on other machines
+  destroys: card # existing files outside the project, databases, volumes, cloud resources
+  discards_work: card # what git cannot bring back
+  reads_credentials: card # private keys, .env files, cloud sign-ins, the keychain
+  runs_downloads: card # code that is fetched and run in one go
+  changes_machine: card # sudo, start-up files, schedules, SSH keys, services
+
 profile_roles:
   '*': assistant
 
 rules: # the first match wins
-  - name: shell-publishes
-    tool: terminal
-    toolkit: shell
-    verb: ship
-    input:
-      command: # the common ones; a command can be spelt in many other ways
-        - '*git push*'
-        - '*git -* push*'
-        - '*gh pr create*'
-        - '*gh pr merge*'
-        - '*gh pr comment*'
-        - '*gh issue create*'
-        - '*gh issue comment*'
-        - '*gh release create*'
-        - '*gh -* pr create*'
-        - '*gh -* pr merge*'
-        - '*gh -* release create*'
-        - '*gh api *pulls/*/merge*'
-        - '*npm publish*'
-        - '*npm -* publish*'
-        - '*bun publish*'
-        - '*yarn publish*'
-        - '*cargo publish*'
-        - '*uv publish*'
-        - '*twine upload*'
-        - '*docker push*'
-        - '*vercel*--prod*'
-        - '*fly deploy*'
-        - '*netlify deploy*'
-        - '*wrangler deploy*'
-        - '*terraform apply*'
-        - '*terraform destroy*'
-        - '*kubectl* apply*'
-        - '*kubectl* delete*'
   - { name: shell, tool: terminal, toolkit: shell, verb: draft }
 
 roles:

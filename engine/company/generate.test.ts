@@ -14,7 +14,7 @@ import { specWarnings } from './warnings.ts';
 
 function answerOf(policy, profile: string, { tool, input, halted, spentToday }) {
   const state = { policy, role: policy.roleOf(profile), stop: halted ? HALTED : undefined, spentToday };
-  const { kind, code, ruling } = decide(supposedCall({ tool, input }), undefined, state);
+  const { kind, code, ruling } = decide(supposedCall({ tool, input }), {}, state);
   if (kind === 'deny') return code;
   return kind === 'allow' ? 'runs' : (ruling.code ?? 'card');
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../json.ts';
-import { limitsSchema, oneOf, ruleSchema } from '../policy/schema.ts';
+import { limitsSchema, ruleSchema } from '../policy/schema.ts';
+import { oneOf } from '../policy/words.ts';
 import { DIAL_SETTINGS } from './dial.ts';
 
 const MAX_TEXT = 20_000;

@@ -31,4 +31,6 @@ export interface Disk {
   locate(path: string): Located;
   /** Empty when there is no such folder, and undefined when the disk cannot say what is in it. */
   list(folder: string): Entry[] | undefined;
+  /** The text of a small, regular file. Undefined for anything else. */
+  read(path: string): string | undefined;
 }

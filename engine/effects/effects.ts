@@ -76,6 +76,19 @@ export interface ProgramRun {
   named: FileEffect[];
   /** Started by a program whose exact arguments already say so, as `eslint` is by `npx eslint`. */
   isInner?: boolean;
+  /** The files and addresses that this run itself uses, its redirections included. */
+  files: FileEffect[];
+  contacts: Contact[];
+  /** The wrapper that starts it, such as `sudo` or `xargs`. */
+  startedBy?: ProgramRun;
+  /** The runs whose output reaches its standard input. */
+  pipedFrom: ProgramRun[];
+  /** The runs whose output is in its arguments, through a substitution or a variable. */
+  wordsFrom: ProgramRun[];
+  /** Its standard input, where the command spells it out. */
+  stdin?: string;
+  /** The inline code that it runs. */
+  code?: string[];
 }
 
 export interface Effects {

@@ -8,6 +8,8 @@ export interface Stdin {
   firstFile: number;
   /** Set when the command line spells it out. */
   text?: string;
+  /** The runs whose output it is. */
+  from?: ProgramRun[];
 }
 
 /** One program with its arguments, after expansion. */
@@ -17,6 +19,10 @@ export interface SimpleCommand {
   folder: string;
   input?: Stdin;
   wildcards: Map<string, string>;
+  startedBy?: ProgramRun;
+  wordsFrom?: ProgramRun[];
+  /** The files that its redirections use. */
+  redirected?: FileEffect[];
 }
 
 /** What a program's analysis may ask of the shell that starts it. */
@@ -77,6 +83,7 @@ export class Invocation {
   runsCode(code: string[]): void {
     this.recorder.cannotAnalyse('runs inline code');
     this.recorder.effects.code.push(...code);
+    this.run.code = code;
   }
 
   /** Reads the arguments, and records the paths that options take. */

@@ -91,8 +91,16 @@ export function runCommand(shell: ShellContext, launch: SimpleCommand): string[]
     words: [],
     flags: [],
     named: [],
+    files: [],
+    contacts: [],
+    startedBy: launch.startedBy,
+    pipedFrom: input?.from ?? [],
+    wordsFrom: launch.wordsFrom ?? [],
+    stdin: input?.text,
   };
-  recorder.effects.runs.push(run);
+  const { runs, files, contacts } = recorder.effects;
+  const [firstFile, firstContact] = [files.length, contacts.length];
+  runs.push(run);
   const invocation = new Invocation(shell, run, input);
   if (path.includes(UNKNOWN) || folder === UNKNOWN)
     recorder.cannotAnalyse('runs a program that is only known when it runs');
@@ -116,9 +124,11 @@ export function runCommand(shell: ShellContext, launch: SimpleCommand): string[]
     if (input && !invocation.inputIsData)
       recorder.cannotAnalyse(`feeds input to ${quote(program.slice(0, 40))}`);
   }
+  run.files = [...(launch.redirected ?? []), ...files.slice(firstFile)];
+  run.contacts = contacts.slice(firstContact);
   for (const inner of invocation.launches) {
     const first = recorder.effects.runs.length;
-    const endsIn = shell.nested(() => runCommand(shell, { ...launch, ...inner }));
+    const endsIn = shell.nested(() => runCommand(shell, { ...launch, startedBy: run, ...inner }));
     invocation.endsIn ??= endsIn;
     for (const started of run.judgedBy === 'arguments' ? recorder.effects.runs.slice(first) : []) {
       started.isInner = true;

@@ -139,12 +139,14 @@ export class ShellWalker implements ShellContext {
   private pipeline({ commands }: Pipeline, folders: string[], input?: Stdin): FoldersAfter {
     const { files, runs } = this.recorder.effects;
     const firstFile = input?.firstFile ?? files.length;
+    const firstRun = runs.length;
     let outcome = staying(folders);
     let fed = input;
     for (const command of commands) {
       outcome = this.walk(command, folders, fed);
       const last = runs.at(-1);
-      fed = { firstFile, text: last?.program === 'cat' ? this.lastText : last && printedBy(last) };
+      const text = last?.program === 'cat' ? this.lastText : last && printedBy(last);
+      fed = { firstFile, text, from: [...(input?.from ?? []), ...runs.slice(firstRun)] };
     }
     return staying(commands.length === 1 ? either(outcome) : folders);
   }
@@ -209,6 +211,8 @@ export class ShellWalker implements ShellContext {
 
   private command(node: Command, folder: string, piped?: Stdin): FoldersAfter {
     const { recorder } = this;
+    const { runs, files } = recorder.effects;
+    const firstRun = runs.length;
     const wildcards = new Map<string, string>();
     const scope = this.scope(folder, { wildcards });
     const variables = Object.create(null) as Record<string, string>;
@@ -227,6 +231,7 @@ export class ShellWalker implements ShellContext {
       // What follows printf's format is only printed.
       if (node.name?.text === 'printf' && /^[^-]/.test(argv[1] ?? '')) scope.printed = true;
     }
+    const firstFile = files.length;
     const input = this.redirect(node.redirects, folder, piped);
     if (!node.name) {
       for (const [name, value] of Object.entries(variables)) {
@@ -242,7 +247,8 @@ export class ShellWalker implements ShellContext {
       if (Object.keys(variables).length > 0) recorder.cannotAnalyse('changes folder under a variable');
       return { ok: this.changeFolder(argv, folder).ok, failed: [folder] };
     }
-    const after = runCommand(this, { argv, variables, folder, input, wildcards });
+    const origins = { wordsFrom: runs.slice(firstRun), redirected: files.slice(firstFile) };
+    const after = runCommand(this, { argv, variables, folder, input, wildcards, ...origins });
     return staying(after ?? [folder]);
   }
 

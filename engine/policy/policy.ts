@@ -1,6 +1,8 @@
 import type Big from 'big.js';
 import type { Verb } from '../call.ts';
 import type { JsonObject } from '../json.ts';
+import { compileEffectRule, type EffectRule } from '../safeguards/effect-rules.ts';
+import type { SafeguardSettings } from '../safeguards/rule-schema.ts';
 import { hostToolName, isArcadeName } from '../tool-name.ts';
 import type { MoneyRule } from './amount.ts';
 import type { Catalog } from './catalog.ts';
@@ -42,6 +44,8 @@ export interface Role {
   perCall?: Big;
   perDay?: Big;
   denyReasons: Map<string, string>;
+  safeguards: SafeguardSettings;
+  effectRules: EffectRule[];
 }
 
 const REMEMBERED_TOOLS = 20_000;
@@ -59,6 +63,9 @@ function compileRule(rule: NonNullable<PolicyFile['rules']>[number], index: numb
     exit: rule.exit ?? undefined,
   };
 }
+
+const compileEffectRules = ({ effect_rules }: PolicyFile | RoleEntry, place = ''): EffectRule[] =>
+  (effect_rules ?? []).map((entry, index) => compileEffectRule(entry, `${place}effect_rules[${index}]`));
 
 function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
   const prefix = file.principal_prefix?.replace(/^\/+|\/+$/g, '') || 'agent';
@@ -84,6 +91,8 @@ function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
     denyReasons: new Map(
       Object.entries(role.deny_reasons ?? {}).map(([key, why]) => [key.toLowerCase(), why]),
     ),
+    safeguards: role.safeguards ?? {},
+    effectRules: compileEffectRules(role, `roles.${name}.`),
   };
 }
 
@@ -97,6 +106,7 @@ export class Policy {
   /** The file asks for a catalog, and none has been synced or imported. */
   readonly lacksCatalog: boolean;
   readonly rules: Rule[];
+  readonly effectRules: EffectRule[];
   readonly roles: Map<string, Role>;
   readonly tripwires: Tripwire[];
   readonly timezone: string;
@@ -119,6 +129,7 @@ export class Policy {
     this.lacksCatalog = Boolean(file.catalog) && !catalog;
     this.localToolkits = new Set(localToolkits.map((name) => name.toLowerCase()));
     this.rules = (file.rules ?? []).map(compileRule);
+    this.effectRules = compileEffectRules(file);
     this.tripwires = file.tripwires ?? [];
     this.timezone = file.timezone ?? 'UTC';
     this.roles = new Map(

@@ -44,11 +44,15 @@ function ask(
   { as = 'ops', policy = policyOf(), halted = false, defaults = undefined } = {},
 ) {
   const call = supposedCall({ tool, input, defaults, action: actionOf(tool, input) });
-  const verdict = decide(call, undefined, {
-    policy,
-    role: policy.roles.get(as),
-    stop: halted ? HALTED : undefined,
-  });
+  const verdict = decide(
+    call,
+    {},
+    {
+      policy,
+      role: policy.roles.get(as),
+      stop: halted ? HALTED : undefined,
+    },
+  );
   return { ...verdict.ruling, code: null, ...verdict, needsCard: verdict.kind === 'ask' };
 }
 

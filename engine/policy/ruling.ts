@@ -4,6 +4,7 @@ import type { Denial, DenialCode, ToolDefaults, Verb } from '../call.ts';
 import { classify } from '../catalog/classify.ts';
 import type { Action } from '../effects/action.ts';
 import type { JsonObject } from '../json.ts';
+import type { Concern } from '../safeguards/judge.ts';
 import { formatMoney } from '../text/money.ts';
 import { isArcadeName } from '../tool-name.ts';
 import { readMoney, type Money } from './amount.ts';
@@ -35,6 +36,8 @@ interface Classification {
   readonly money?: Money;
   /** Why the amount of a money call cannot be told. */
   readonly unreadable?: string;
+  /** What safeguards and effect rules ask about or deny. Absent when there is nothing. */
+  readonly concerns?: readonly Concern[];
 }
 
 export type Limit = 'per_call' | 'per_day';
@@ -209,6 +212,26 @@ export function applyPolicy(policy: Policy, query: Query): Ruling {
   const asHostTool = applyRules(policy, query);
   if (asHostTool.kind === 'deny') return { ...ruling, ...deny(asHostTool.code, asHostTool.reason) };
   return asHostTool.kind === 'ask' && ruling.kind === 'allow' ? { ...ruling, kind: 'ask' } : ruling;
+}
+
+/** Whether a rule, the catalog or the tool's own definition says what the tool as a whole does. */
+export function isClassed(policy: Policy, ruling: Ruling, defaults?: ToolDefaults): boolean {
+  return isGoverned(policy, ruling.tool, defaults) || ruling.verb === 'look' || ruling.verb === 'draft';
+}
+
+/** Tightens a ruling by the concerns about its call. What is asked about is a ship, so the role must be one that ships. */
+export function withConcerns(policy: Policy, ruling: Ruling, concerns: Concern[], query: Query): Ruling {
+  const [first] = concerns;
+  if (!first || ruling.kind === 'deny') return ruling;
+  const { role, defaults } = query;
+  const { toolkit, tool } = ruling;
+  const ship = { ...ruling, verb: 'ship', rule: first.rule, exit: false, concerns } as const;
+  if (first.setting === 'deny')
+    return { ...ship, ...deny('safeguard', `The founder's policy does not allow this: ${first.text}.`) };
+  const isPermissionNeeded = role && toolkit !== null && isGoverned(policy, tool, defaults);
+  const refusal = isPermissionNeeded ? checkPermissions(role, toolkit, 'ship', query) : undefined;
+  if (refusal) return { ...ship, ...refusal, reason: `${first.text}. ${refusal.reason}` };
+  return ship.kind === 'over-limit' ? ship : { ...ship, kind: 'ask', reason: `${first.text}.` };
 }
 
 /** The rules that can give a call of the tool its verb, whoever makes it. */

@@ -3,19 +3,11 @@ import { z } from 'zod';
 import { VERBS } from '../call.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../durations.ts';
 import type { JsonObject } from '../json.ts';
+import { programsSchema } from '../safeguards/programs/tables.ts';
+import { effectRuleSchema, safeguardsSchema } from '../safeguards/rule-schema.ts';
 import { tableOf } from '../table.ts';
 import { parseAmount } from './amount.ts';
-
-const LONGEST_PATTERN = 1000;
-
-const lowerCased = (value: unknown): unknown =>
-  typeof value === 'string' ? value.trim().toLowerCase() : value;
-
-/** One of `choices`, in any letter case. */
-export const oneOf = <const Choice extends string>(choices: readonly Choice[]): z.ZodType<Choice, unknown> =>
-  z.preprocess(lowerCased, z.enum(choices));
-
-const name = z.string().trim().min(1, 'It is empty').max(LONGEST_PATTERN, 'It is too long');
+import { LONGEST_PATTERN, lowerCased, oneOf, policyText as name } from './words.ts';
 
 // YAML 1.2 reads `yes` and `no` as text.
 const FLAG_WORDS = tableOf({ 'true yes on 1': true, 'false no off 0': false });
@@ -71,6 +63,8 @@ const role = z.strictObject({
   over_limit: oneOf(['deny', 'card']).nullish(),
   limits: limitsSchema.nullish(),
   deny_reasons: z.record(z.string(), z.string()).nullish(),
+  safeguards: safeguardsSchema.nullish(),
+  effect_rules: z.array(effectRuleSchema).nullish(),
 });
 
 const TIME_UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
@@ -112,6 +106,9 @@ export const policySchema = z.strictObject({
     .nullish(),
   unlisted_host_tools: oneOf(['allow', 'card', 'deny']).nullish(),
   profile_roles: z.record(z.string(), name).nullish(),
+  safeguards: safeguardsSchema.nullish(),
+  effect_rules: z.array(effectRuleSchema).nullish(),
+  programs: programsSchema.nullish(),
   rules: z.array(ruleSchema).nullish(),
   roles: z.record(z.string(), role.nullable()).nullish(),
   tripwires: z.array(tripwire).nullish(),

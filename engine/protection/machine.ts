@@ -107,7 +107,14 @@ export function otherMachine(own: MachineFacts): Machine {
     const path = withAnyHome(spelled);
     return { path, kind: files.includes(path) ? 'file' : list(path).length > 0 ? 'folder' : undefined };
   };
-  const disk: Disk = { home: ANY_HOME, foldsCase: false, spell: (path) => path, list, locate };
+  const disk: Disk = {
+    home: ANY_HOME,
+    foldsCase: false,
+    spell: (path) => path,
+    list,
+    locate,
+    read: () => undefined,
+  };
   const app = { ...own.app, ids: [], isLaunchedByNode: false };
   return machineOf({ ...own, disk, dataFolder, appFolder: '/opt/Countersign', app, isStandIn: true });
 }

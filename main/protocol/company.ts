@@ -4,7 +4,7 @@ import type { Verb } from '../../engine/call.ts';
 import { DIAL_SETTINGS, type DialSetting } from '../../engine/company/dial.ts';
 import type { HandEdit } from '../../engine/company/hand-edits.ts';
 import type { JsonObject } from '../../engine/json.ts';
-import { oneOf } from '../../engine/policy/schema.ts';
+import { oneOf } from '../../engine/policy/words.ts';
 import type { Problem } from '../../engine/text/problem.ts';
 import type { PolicyPreview } from './policy.ts';
 

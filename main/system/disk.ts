@@ -1,5 +1,13 @@
 // The real file system, as engine/effects sees it.
-import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs';
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { posix } from 'node:path';
 import type { Disk, Entry, Located } from '../../engine/effects/disk.ts';
@@ -10,6 +18,7 @@ import { fromWindows, toWindows } from './windows-paths.ts';
 
 const WINDOWS = process.platform === 'win32';
 const MOST_LINKS = 40;
+const LARGEST_READ = 256_000;
 const LONGEST_NAME = 255;
 /** The shortest limit of any system on a whole path, in bytes. */
 const LONGEST_PATH = 1024;
@@ -77,6 +86,15 @@ function list(folder: string): Entry[] | undefined {
   }));
 }
 
+function read(path: string): string | undefined {
+  const found = ask(path, (nativePath) => {
+    // Opening a pipe or a device could block the gate.
+    const stats = statSync(nativePath, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= LARGEST_READ && { text: readFileSync(nativePath, 'utf8') };
+  });
+  return typeof found === 'object' ? found.text : undefined;
+}
+
 export function realDisk(env: Environment = process.env): Disk {
   return {
     home: locate(spell(env.HOME || homedir())).path,
@@ -84,6 +102,7 @@ export function realDisk(env: Environment = process.env): Disk {
     spell,
     locate: (path) => locate(path),
     list,
+    read,
   };
 }
 

@@ -2,6 +2,7 @@
 import { actionKey, hashCall } from '../../../engine/hashes.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import { longInputs } from '../../../engine/policy/outline.ts';
+import type { EffectReport } from '../../../engine/safeguards/plain-effect.ts';
 import { redact, redactText, outlineOf } from '../../../engine/text/redact.ts';
 import { clip, plural } from '../../../engine/text/visible.ts';
 import { needsClaim, type Verdict } from '../../../engine/verdict.ts';
@@ -11,6 +12,8 @@ import type { ResolvedCall } from './resolver.ts';
 
 export interface DecidedCall<Given extends Verdict = Verdict> extends ResolvedCall {
   verdict: Given;
+  /** Absent for a call that could not be read. */
+  report?: EffectReport;
   /** Where the shell was taken to be, and where the call would leave it if that differs. */
   folders?: string[];
   movesTo?: string[];

@@ -1,7 +1,6 @@
 // The second and third steps of a call: analysing it once, and putting it to engine/decide.ts. Nothing is stored.
 import type { Call, Denial } from '../../../engine/call.ts';
 import { decide, type DecisionState } from '../../../engine/decide.ts';
-import { analyse } from '../../../engine/effects/analyse.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { EarlierRun } from '../../../engine/repeats.ts';
@@ -11,6 +10,7 @@ import type { Devices } from '../devices.ts';
 import type { Grants } from '../grants/grants.ts';
 import type { Halt } from '../halt/halt.ts';
 import type { GateExtensions } from '../ports.ts';
+import { analyseCall } from './analysis.ts';
 import type { DecidedCall } from './call-receipt.ts';
 import type { Ledger, MoneyHeld } from './ledger.ts';
 import { isSameRun, moneyHeldBy, type OpenCall, type OpenCalls } from './open-calls.ts';
@@ -111,11 +111,11 @@ export function createDecider(uses: DeciderUses) {
     const machine = machines.of(resolved.badge);
     // The command in a host's prompt has been held to the mandate already, as the call that it belongs to.
     const mandate = call.action.kind === 'prompt' ? undefined : mandates.stateOf(call, held.isCharged);
-    const { disk, variables } = machine;
-    const folders = held.folders ?? shells.of(call) ?? mandate?.run?.folders ?? [disk.home];
-    const effects = analyse(call, { disk, variables, folders });
+    const folders = held.folders ?? shells.of(call) ?? mandate?.run?.folders ?? [machine.disk.home];
+    const analysis = analyseCall(call, machine, policy(), folders);
+    const { effects, report } = analysis;
     const roleName = role?.name ?? '';
-    const verdict = decide(call, effects, {
+    const verdict = decide(call, analysis, {
       machine,
       stop: halt.denialFor(role?.name, via),
       mandate,
@@ -127,7 +127,7 @@ export function createDecider(uses: DeciderUses) {
       ...admission,
     });
     const movesTo = effects.endsIn.join() === folders.join() ? undefined : effects.endsIn;
-    return { ...resolved, verdict, folders, movesTo };
+    return { ...resolved, verdict, report, folders, movesTo };
   }
 
   function earlierRuns({ inputHash }: Call): EarlierRun[] {

@@ -48,7 +48,7 @@ function answer(policy: Policy, asked: Question, hosts: Hosts): Answer {
   const verdict =
     asked.role != null && !role
       ? denyOutright(asked.tool, { code: 'unknown_role', reason: `There is no role "${asked.role}".` })
-      : decide(call, undefined, { policy, role, stop, spentToday });
+      : decide(call, {}, { policy, role, stop, spentToday });
   const denial = denialIn(verdict);
   const { tool, verb, toolkit, rule, money, exit } = verdict.ruling;
   return {

@@ -50,7 +50,7 @@ function decideAll(policy: Policy, calls: PastCall[]): Replayed[] {
     const role = call.onBehalfOf === undefined ? own : policy.roles.get(call.onBehalfOf);
     const account = (): string => `${startOfDay(Date.parse(receipt.ts), policy.timezone)} ${role?.name}`;
     const spentToday = (): Big => spending.get(account()) ?? new Big(0);
-    const verdict = decide(call, undefined, { policy, role, via: own?.name, spentToday });
+    const verdict = decide(call, {}, { policy, role, via: own?.name, spentToday });
     const treatment = treatmentOf(verdict);
     const { money } = verdict.ruling;
     if (money && wouldSpend(receipt, treatment)) spending.set(account(), spentToday().plus(money.amount));

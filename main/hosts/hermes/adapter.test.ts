@@ -11,11 +11,15 @@ const [SEND, FETCH] = ['connectors__gmail__SEND_EMAIL', 'connectors__gmail__FETC
 function outcome(text: string, tool: string, input = {}, halted = false) {
   const policy = policyFrom(text);
   const call = supposedCall({ tool, input, action: actionOf(tool, input) });
-  const { kind, code, ruling } = decide(call, undefined, {
-    policy,
-    role: policy.roleOf('a'),
-    stop: halted ? HALTED : undefined,
-  });
+  const { kind, code, ruling } = decide(
+    call,
+    {},
+    {
+      policy,
+      role: policy.roleOf('a'),
+      stop: halted ? HALTED : undefined,
+    },
+  );
   return code ?? (kind === 'ask' ? 'card' : (ruling.verb ?? 'runs'));
 }
 

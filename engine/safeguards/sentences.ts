@@ -1,0 +1,35 @@
+// Effects in plain words. The window uses these too, so nothing here may need Node.
+import { isFileUse, type FileUse, type PlainEffect } from './plain-effect.ts';
+
+/** The folders that a path is shown relative to. */
+interface Viewpoint {
+  disk: { home: string };
+  project?: string;
+}
+
+/** A path as the founder would write it: relative inside the project, and with `~` inside the home folder. */
+export function shownPath(path: string, { disk: { home }, project }: Viewpoint): string {
+  if (project && path.startsWith(`${project}/`)) return path.slice(project.length + 1);
+  return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+const FILE_VERBS: Record<FileUse['does'], string> = {
+  read: 'Reads',
+  list: 'Lists',
+  send: 'Sends',
+  create: 'Creates',
+  change: 'Changes',
+  delete: 'Deletes',
+  enter: 'Works in',
+  name: 'Passes a program',
+};
+
+/** What the effect is, whatever its hazards are. */
+export function sentenceFor(effect: PlainEffect, from: Viewpoint): string {
+  if (isFileUse(effect))
+    return `${FILE_VERBS[effect.does]} ${effect.descent ? 'files in ' : ''}${shownPath(effect.path, from)}`;
+  if (effect.does === 'request') return `Sends a ${effect.method} request to ${effect.host}`;
+  return effect.does === 'run'
+    ? `Runs ${[effect.program, ...effect.words].join(' ')}`
+    : `Uses ${effect.tool}`;
+}

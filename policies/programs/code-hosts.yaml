@@ -1,0 +1,2 @@
+# What programs do on code hosts.
+{}

@@ -55,6 +55,8 @@ interface ToolUse {
 export type PlainEffect = (FileUse | Request | ProgramStart | ToolUse) & { hazards?: Hazard[] };
 
 export interface EffectReport {
+  /** The home folder on the call's machine. */
+  home: string;
   /** The project that the call works in. Absent when it has none, as in the home folder. */
   project?: string;
   effects: PlainEffect[];

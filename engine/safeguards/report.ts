@@ -1,14 +1,30 @@
 // Puts a call's effects in the founder's terms, and marks those that a safeguard is about.
 import type { Call } from '../call.ts';
-import type { Effects } from '../effects/effects.ts';
+import { UNKNOWN, type Effects } from '../effects/effects.ts';
 import type { ReportFacts } from './context.ts';
 import { describeFiles } from './files/describe.ts';
 import { projectOf } from './files/project.ts';
 import { followIndirect } from './indirect/follow.ts';
+import { maskFor, type Mask } from './mask.ts';
 import { describeRequests } from './network/describe.ts';
-import type { EffectReport } from './plain-effect.ts';
+import { UNKNOWN_PART, type EffectReport, type PlainEffect } from './plain-effect.ts';
 import { describeRuns } from './programs/describe.ts';
 import { describeTool } from './tools/describe.ts';
+
+/** Drops repeats, as of a loop, and masks each hazard's sentence, which goes into reasons and onto cards. */
+function tidied(effects: PlainEffect[], { input }: Call): PlainEffect[] {
+  const distinct =
+    effects.length > 1 ? new Map(effects.map((each) => [JSON.stringify(each), each])) : effects;
+  let mask: Mask | undefined;
+  return [...distinct.values()].map((effect) => {
+    const hazards = effect.hazards?.map(({ kind, text, subject }) => ({
+      kind,
+      text: (mask ??= maskFor(input))(text.replaceAll(UNKNOWN, UNKNOWN_PART)),
+      subject: subject.replaceAll(UNKNOWN, UNKNOWN_PART),
+    }));
+    return hazards ? { ...effect, hazards } : effect;
+  });
+}
 
 /** It depends on no setting of the policy, so that one report can be judged under any. */
 export function reportEffects(call: Call, direct: Effects, facts: ReportFacts): EffectReport {
@@ -21,5 +37,5 @@ export function reportEffects(call: Call, direct: Effects, facts: ReportFacts): 
     ...describeFiles(call, touched, context),
     ...others,
   ];
-  return { project: context.project, effects };
+  return { home: facts.machine.disk.home, project: context.project, effects: tidied(effects, call) };
 }

@@ -1,7 +1,8 @@
 // How a client names receipts: by id, or by a filter, which a client that follows events also applies itself.
 import { z } from 'zod';
 import { formatMoney } from '../../engine/text/money.ts';
-import { isAction, MOST_ERASED_AT_ONCE, type Receipt } from './receipt.ts';
+import { EFFECT_KINDS, matchesEffects } from './effect-filter.ts';
+import { isAction, MOST_ERASED_AT_ONCE, reportIn, type Receipt } from './receipt.ts';
 
 const field = z.string().max(500).optional();
 
@@ -17,6 +18,10 @@ export const receiptFilter = z.object({
   decision: field,
   code: field,
   outcome: field,
+  /** What the call did: a safeguard's kind or a plain one, a file or folder that it touched, a host that it reached. */
+  effect: z.enum(EFFECT_KINDS).optional(),
+  path: field,
+  host: field,
   /** Milliseconds since the epoch; `until` is exclusive. */
   since: z.number().optional(),
   until: z.number().optional(),
@@ -53,6 +58,10 @@ function amountAsShown({ amount_exact: amount, currency = 'USD' }: Receipt): str
   return `${shown}\n${shown.replaceAll(',', '')}`;
 }
 
+/** Screens show a path from `~`, and receipts keep it from the root. */
+const withHome = (word: string, { home = '~' }: Receipt): string =>
+  word.replace(/^~/, () => home.toLowerCase());
+
 export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean {
   const time = Date.parse(receipt.ts);
   const words = wordsOf(filter);
@@ -62,6 +71,7 @@ export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean 
     EXACT_FIELDS.every((field) => filter[field] === undefined || receipt[field] === filter[field]) &&
     time >= (filter.since ?? -Infinity) &&
     time < (filter.until ?? Infinity) &&
-    words.every((word) => text.includes(word))
+    matchesEffects(reportIn(receipt), filter) &&
+    words.every((word) => text.includes(word) || text.includes(withHome(word, receipt)))
   );
 }

@@ -1,5 +1,6 @@
 import type { Job, Origin, Verb } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
+import type { EffectReport, PlainEffect } from './effects.ts';
 
 interface Approver {
   /** `once`, `deny`, `timeout`, `cancelled` or `grant`. */
@@ -47,12 +48,19 @@ export interface Receipt {
   currency?: string;
   /** The amount no longer counts against the daily limit. */
   released?: boolean;
-  /** Redacted. Whole for a ship, summarised otherwise. */
+  /** Redacted. Whole for a ship. Otherwise it is an outline, with only its command, path or address whole. */
   input?: JsonObject;
-  /** `input` is only an outline, because the whole was too large to keep for a call that was not let through. */
+  /** `input` is only an outline, because the whole was too large to keep. */
   input_cut?: boolean;
-  /** Redacted. The whole of a command, path or URL that the outline in `input` cut, so that a policy review can replay the call. */
+  /** Redacted. In older receipts, the whole of a command, path or address that `input` cut. */
   long_inputs?: JsonObject;
+  /** Redacted. What the call would do. Absent on older receipts, and while a call is queued. */
+  effects?: PlainEffect[];
+  /** How many further effects there were, which are not kept. */
+  effects_cut?: number;
+  /** The project that the call worked in, and the home folder, which the paths of `effects` are shown from. */
+  project?: string;
+  home?: string;
   /** The founder erased the input, and every field that could quote it or be used to guess it. */
   erased?: true;
   /** The folder that a host's tool runs in, `workdir` included. Redacted. */
@@ -84,6 +92,10 @@ export const ERASABLE_FIELDS = [
   'input',
   'input_cut',
   'long_inputs',
+  'effects',
+  'effects_cut',
+  'project',
+  'home',
   'input_hash',
   'call_hash',
   'action_key',
@@ -152,6 +164,11 @@ export interface Erasure {
 
 /** A founder action's `tool` starts with this, and it has no `call_id`. */
 export const ACTION_PREFIX = 'countersign.';
+
+/** Undefined for a receipt that keeps no effects. */
+export function reportIn({ effects, project, home }: Receipt): EffectReport | undefined {
+  return effects && home !== undefined ? { home, project, effects } : undefined;
+}
 
 /** Whether the call was let through, or still may be. */
 export const isPermitted = ({ decision }: Receipt): boolean =>

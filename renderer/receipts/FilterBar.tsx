@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { visible } from '../../main/protocol/text.ts';
 import { runLabel } from '../../main/protocol/wording/run-name.ts';
 import { Button, Row, SearchField, SelectField, useCommand, useRunName } from '../ui/index.ts';
-import { PERIODS, SHOWN, type Choices } from './filters.ts';
+import { EFFECTS, PERIODS, SHOWN, type Choices } from './filters.ts';
 
 type Options = { value: string; label: string }[];
 
@@ -29,7 +29,11 @@ export function FilterBar(props: {
 }): ReactNode {
   const { choices, onChange } = props;
   const roles = useCommand('status', {}).data?.roles.map(({ name }) => name) ?? [];
-  const select = (key: 'show' | 'verb' | 'role' | 'period', label: string, options: Options): ReactNode => (
+  const select = (
+    key: 'show' | 'effect' | 'verb' | 'role' | 'period',
+    label: string,
+    options: Options,
+  ): ReactNode => (
     <SelectField
       label={label}
       hideLabel
@@ -45,6 +49,7 @@ export function FilterBar(props: {
         <WorkOrderChoice workOrder={choices.workOrder} onClear={() => onChange({ workOrder: undefined })} />
       )}
       {select('show', 'Decision', optionsOf(SHOWN))}
+      {select('effect', 'Effect', EFFECTS)}
       {select('verb', 'Verb', anyOf('verb', ['look', 'draft', 'ship']))}
       {select('role', 'Role', anyOf('role', roles))}
       {select('period', 'Period', optionsOf(PERIODS))}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Receipt, ReceiptEvent } from '../../main/protocol/receipt.ts';
-import { visible, visibleJson } from '../../main/protocol/text.ts';
+import { hazardsOf } from '../../main/protocol/effects.ts';
+import { reportIn, type Receipt, type ReceiptEvent } from '../../main/protocol/receipt.ts';
+import { plural, visible, visibleJson } from '../../main/protocol/text.ts';
 import { isUnconfirmed } from '../../main/protocol/wording/outcome.ts';
 import {
   AgentText,
@@ -9,6 +10,7 @@ import {
   CopyButton,
   DecisionTag,
   desktop,
+  EffectList,
   ErrorNotice,
   Facts,
   fullTime,
@@ -74,6 +76,25 @@ function DidItRun({ receipt }: { receipt: Receipt }): ReactNode {
 
 const text = (value: string | null | undefined): ReactNode => value && <AgentText text={value} />;
 
+function Effects({ receipt }: { receipt: Receipt }): ReactNode {
+  const report = reportIn(receipt);
+  if (!report?.effects.length) return null;
+  const hazards = new Set(hazardsOf(report).map((hazard) => hazard.text));
+  return (
+    <Section heading="Effects">
+      {[...hazards].map((sentence) => (
+        <strong key={sentence}>{text(sentence)}</strong>
+      ))}
+      <EffectList report={report} />
+      {receipt.effects_cut && (
+        <p className="muted small">
+          And {plural(receipt.effects_cut, 'further effect')}, which a receipt has no room for.
+        </p>
+      )}
+    </Section>
+  );
+}
+
 interface ContentsProps {
   receipt: Receipt;
   history: ReceiptEvent[];
@@ -126,13 +147,16 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
           Receipt: <AgentText text={receipt.id} code />,
         }}
       />
+      <Effects receipt={receipt} />
       {(input ?? receipt.erased) && (
         <Section heading="Input">
-          {input ? <InputView input={input} /> : <p className="muted">You erased it.</p>}
+          {input ? (
+            <InputView input={{ ...input, ...receipt.long_inputs }} />
+          ) : (
+            <p className="muted">You erased it.</p>
+          )}
           {receipt.input_cut && (
-            <p className="muted small">
-              Only an outline is kept, because the input was large and the call was not let through.
-            </p>
+            <p className="muted small">Only an outline is kept, because the input was very large.</p>
           )}
         </Section>
       )}

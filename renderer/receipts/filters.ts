@@ -1,15 +1,18 @@
+import type { EffectKind } from '../../main/protocol/effect-filter.ts';
+import { SAFEGUARD_WORDS, SAFEGUARDS } from '../../main/protocol/effects.ts';
 import type { ReceiptFilter } from '../../main/protocol/receipt-filter.ts';
 
 export interface Choices {
   text: string;
   show: keyof typeof SHOWN;
+  effect: EffectKind | '';
   verb: string;
   role: string;
   period: keyof typeof PERIODS;
   workOrder?: string;
 }
 
-export const NO_CHOICES: Choices = { text: '', show: 'all', verb: '', role: '', period: 'all' };
+export const NO_CHOICES: Choices = { text: '', show: 'all', effect: '', verb: '', role: '', period: 'all' };
 
 export const SHOWN = {
   all: { label: 'Any decision', filter: {} },
@@ -24,6 +27,16 @@ export const SHOWN = {
   actions: { label: 'Your own actions', filter: { kind: 'action' } },
 } satisfies Record<string, { label: string; filter: ReceiptFilter }>;
 
+export const EFFECTS: { value: Choices['effect']; label: string }[] = [
+  { value: '', label: 'Any effect' },
+  ...SAFEGUARDS.map((kind) => ({ value: kind, label: SAFEGUARD_WORDS[kind].title })),
+  { value: 'read', label: 'Reads a file' },
+  { value: 'change', label: 'Creates or changes a file' },
+  { value: 'delete', label: 'Deletes a file' },
+  { value: 'request', label: 'Makes a request' },
+  { value: 'run', label: 'Runs a program' },
+];
+
 export const PERIODS = {
   all: { label: 'Any time', days: undefined },
   today: { label: 'Today', days: 1 },
@@ -37,11 +50,12 @@ function startOfDaysBack(days: number): number {
   return start.setHours(0, 0, 0, 0);
 }
 
-export function filterOf({ text, show, verb, role, period, workOrder }: Choices): ReceiptFilter {
+export function filterOf({ text, show, effect, verb, role, period, workOrder }: Choices): ReceiptFilter {
   const { days } = PERIODS[period];
   return {
     ...SHOWN[show].filter,
     text: text.trim() || undefined,
+    effect: effect || undefined,
     verb: verb || undefined,
     role: role || undefined,
     work_order: workOrder,

@@ -13,6 +13,7 @@ export { Dialog } from './Dialog.tsx';
 export { DiffView } from './DiffView.tsx';
 export { DiscardQuestion, useDiscardQuestion } from './DiscardQuestion.tsx';
 export { listen, useWindowEvent } from './dom-events.ts';
+export { EffectList } from './EffectList.tsx';
 export { EmptyState, ErrorNotice, Loaded, Notice, Progress, Warnings } from './feedback.tsx';
 export { Checkbox, Form, SearchField, Segmented, SelectField, TextField } from './fields.tsx';
 export { Icon, type IconName } from './Icon.tsx';

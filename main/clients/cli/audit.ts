@@ -1,7 +1,11 @@
-import { InvalidArgumentError } from 'commander';
-import type { Receipt } from '../../protocol/receipt.ts';
+import { InvalidArgumentError, Option } from 'commander';
+import { resolve } from 'node:path';
+import { EFFECT_KINDS, type EffectKind } from '../../protocol/effect-filter.ts';
+import { hazardsOf } from '../../protocol/effects.ts';
+import { reportIn, type Receipt } from '../../protocol/receipt.ts';
 import { matchesFilter, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
-import { formatMoney, plural, visible, visibleJson } from '../../protocol/text.ts';
+import { clip, formatMoney, plural, visible, visibleJson } from '../../protocol/text.ts';
+import { effectGroups } from '../../protocol/wording/effects.ts';
 import { badOutcomeOf } from '../../protocol/wording/outcome.ts';
 import { runLabel, runName } from '../../protocol/wording/run-name.ts';
 import { LOSS_UNREAD, problemText, recordedLosses, verdictOf } from '../../protocol/wording/verification.ts';
@@ -15,9 +19,14 @@ interface AuditOptions {
   actions?: boolean;
   ids?: boolean;
   search?: string;
+  kind?: EffectKind;
+  path?: string;
+  host?: string;
+  full?: boolean;
 }
 
 const PAGE = 1000;
+const SHORT_TEXT = 160;
 const COLOURS: Record<string, number> = {
   allowed: 32,
   approved: 32,
@@ -37,7 +46,28 @@ function workOrderText({ work_order: workOrder, job, origin }: Receipt): string 
   return name && (name === workOrder ? `[${workOrder}]` : `${name} [${workOrder}]`);
 }
 
-function receiptLine(receipt: Receipt, { colour, ids }: { colour: boolean; ids?: boolean }): string {
+function commandAndEffects(receipt: Receipt, isWhole: boolean): string[] {
+  const { command } = { ...receipt.input, ...receipt.long_inputs };
+  const report = reportIn(receipt);
+  const fit = (text: string): string => (isWhole ? text : clip(text, SHORT_TEXT));
+  const hazards = new Set(report ? hazardsOf(report).map(({ text }) => text) : []);
+  const groups = (report ? effectGroups(report) : []).map(
+    ({ heading, items }) => `${heading}: ${items.join(', ')}`,
+  );
+  const effects = [...hazards, ...groups, ...(receipt.effects_cut ? [`${receipt.effects_cut} more`] : [])];
+  return [
+    typeof command === 'string' ? `$ ${fit(command)}` : '',
+    effects.length > 0 ? `→ ${fit(effects.join(' · '))}` : '',
+  ];
+}
+
+interface LineOptions {
+  colour: boolean;
+  ids?: boolean;
+  isWhole: boolean;
+}
+
+function receiptLine(receipt: Receipt, { colour, ids, isWhole }: LineOptions): string {
   const { ts, role, profile, verb, tool, decision, code, amount_exact, currency = 'USD', outcome } = receipt;
   const who = role && profile && role !== profile ? `${role} (${profile})` : (profile ?? role ?? 'founder');
   const badOutcome = badOutcomeOf(receipt);
@@ -51,6 +81,7 @@ function receiptLine(receipt: Receipt, { colour, ids }: { colour: boolean; ids?:
     receipt.url,
     code && (receipt.reason ? `${code}:` : code),
     (code ?? !profile) && receipt.reason,
+    ...commandAndEffects(receipt, isWhole),
   ];
   const verdict = visible(decision).padEnd(8);
   const tint = colour && !badOutcome && COLOURS[decision];
@@ -92,6 +123,10 @@ export const addAuditCommand: AddCommands = (parent, shell) => {
     .withJson('print JSON Lines')
     .option('--limit <n>', 'how many; 0 for all', count, 50)
     .option('--search <words>', 'only receipts that hold all these words')
+    .option('--path <path>', 'only calls that touched this file, or anything in this folder')
+    .option('--host <host>', 'only calls that reached this host')
+    .addOption(new Option('--kind <kind>', 'only calls with this kind of effect').choices(EFFECT_KINDS))
+    .option('--full', 'do not shorten commands and effects to fit a terminal')
     .option('--actions', "include the founder's own actions, such as halts and policy changes")
     .option('--ids', "start each line with the receipt's id")
     .option('--verify', "check the receipts' chain");
@@ -100,12 +135,15 @@ export const addAuditCommand: AddCommands = (parent, shell) => {
   audit.action(async (workOrder: string | undefined, options: AuditOptions) => {
     if (options.verify) return verify(shell, options);
     const kind = options.actions ? undefined : 'call';
-    const filter: ReceiptFilter = { work_order: workOrder, text: options.search, kind };
+    const { search: text, kind: effect, host } = options;
+    const path = options.path?.replace(/^\.\.?(?:\/.*|$)/s, (relative) => resolve(shell.cwd, relative));
+    const filter: ReceiptFilter = { work_order: workOrder, text, kind, effect, path, host };
+    const isWhole = options.full ?? (shell.local && !process.stdout.isTTY);
     const print = (receipt: Receipt): void =>
       shell.print(
         options.json
           ? visibleJson({ ...receipt, code: receipt.code ?? null })
-          : receiptLine(receipt, { colour: shell.colour, ids: options.ids }),
+          : receiptLine(receipt, { colour: shell.colour, ids: options.ids, isWhole }),
       );
     const limit = shell.local ? options.limit : Math.min(options.limit || PAGE, PAGE);
     const recent = newestFirst(shell, filter, limit);

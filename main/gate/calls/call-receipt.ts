@@ -1,9 +1,10 @@
 // What a receipt keeps of a call. An agent's text is masked here, and cards and the queue take it from here.
+import type { Call } from '../../../engine/call.ts';
 import { actionKey, hashCall } from '../../../engine/hashes.ts';
 import type { JsonObject } from '../../../engine/json.ts';
-import { longInputs } from '../../../engine/policy/outline.ts';
-import type { EffectReport } from '../../../engine/safeguards/plain-effect.ts';
-import { redact, redactText, outlineOf } from '../../../engine/text/redact.ts';
+import { maskEffect, maskFor } from '../../../engine/safeguards/mask.ts';
+import type { EffectReport, PlainEffect } from '../../../engine/safeguards/plain-effect.ts';
+import { OUTLINE_CHARACTERS, outlineOf, redact, redactText } from '../../../engine/text/redact.ts';
 import { clip, plural } from '../../../engine/text/visible.ts';
 import { needsClaim, type Verdict } from '../../../engine/verdict.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
@@ -23,6 +24,11 @@ export interface DecidedCall<Given extends Verdict = Verdict> extends ResolvedCa
 const LONGEST_TEXT = 4096;
 /** In characters of JSON. */
 const LARGEST_INPUT = 65_536;
+
+const MOST_EFFECTS = 100;
+const LOOKS = new Set(['read', 'list', 'name', 'enter']);
+/** They say what a call acts on, so they are kept whole. The text of a file or a message is not. */
+const TARGET_INPUTS = ['command', 'code', 'path', 'url', 'workdir'];
 
 const recorded = (text: string): string => clip(redactText(text), LONGEST_TEXT);
 
@@ -45,17 +51,46 @@ export function boundedInput(input: JsonObject): Pick<Receipt, 'input' | 'input_
 const isKeptWhole = (verdict: Verdict): boolean =>
   verdict.kind === 'deny' ? verdict.ruling.verb === 'ship' : needsClaim(verdict);
 
+const isForQueue = (verdict: Verdict): boolean => verdict.kind === 'ask' && verdict.through === 'queue';
+
 /** Undefined for a call whose receipt keeps only an outline. */
 export const maskedInput = ({ call, verdict }: DecidedCall): JsonObject | undefined =>
   isKeptWhole(verdict) ? redact(call.input) : undefined;
 
+function outlineWithTargets({ input, action }: Call): Pick<Receipt, 'input' | 'input_cut'> {
+  const outline = boundedInput(outlineOf(input));
+  const long = [...TARGET_INPUTS, ...(action.kind === 'keystrokes' ? ['data'] : [])].flatMap((key) => {
+    const text = input[key];
+    return typeof text === 'string' && text.length > OUTLINE_CHARACTERS ? [[key, text] as const] : [];
+  });
+  if (long.length === 0) return outline;
+  if (long.reduce((sum, [, text]) => sum + text.length, 0) > LARGEST_INPUT)
+    return { ...outline, input_cut: true };
+  return { ...outline, input: { ...outline.input, ...redact(Object.fromEntries(long)) } };
+}
+
+/** Past the limit, those with hazards are kept first, and then all but plain looks at files. */
+export function effectFields({ call, report }: Pick<DecidedCall, 'call' | 'report'>): Partial<ReceiptFields> {
+  if (!report) return {};
+  const { home, project, effects } = report;
+  const cut = effects.length - MOST_EFFECTS;
+  const weight = ({ hazards, does }: PlainEffect): number => (hazards ? 2 : Number(!LOOKS.has(does)));
+  const kept = cut > 0 ? effects.toSorted((one, other) => weight(other) - weight(one)) : effects;
+  const mask = maskFor(call.input);
+  return {
+    effects: kept.slice(0, MOST_EFFECTS).map((effect) => maskEffect(effect, mask)),
+    effects_cut: cut > 0 ? cut : undefined,
+    project: recordedText(project),
+    home,
+  };
+}
+
 function inputFields({ call, verdict }: DecidedCall, masked: JsonObject | undefined): Partial<ReceiptFields> {
-  if (!masked) return { ...boundedInput(outlineOf(call.input)), long_inputs: longInputs(call.input) };
+  if (!masked) return outlineWithTargets(call);
   if (verdict.kind === 'allow') return { input: masked };
   // The queue keeps the values, encrypted, until the call is settled.
-  const isQueued = verdict.kind === 'ask' && verdict.through === 'queue';
   return boundedInput(
-    isQueued ? Object.fromEntries(Object.keys(masked).map((key) => [key, '[queued]'])) : masked,
+    isForQueue(verdict) ? Object.fromEntries(Object.keys(masked).map((key) => [key, '[queued]'])) : masked,
   );
 }
 
@@ -132,5 +167,10 @@ export function receiptFields(
     task_id: call.origin === 'kanban' ? recordedText(call.workOrder) : undefined,
   };
   // A spread inside the literal would slow every call.
-  return Object.assign(fields, said, inputFields(decided, masked));
+  return Object.assign(
+    fields,
+    said,
+    inputFields(decided, masked),
+    isForQueue(verdict) ? {} : effectFields(decided),
+  );
 }

@@ -61,13 +61,13 @@ export function restoreQueued(uses: RecoveryUses, receipt: Receipt): Denial | un
   const stored = stateOf(receipt) === 'waiting' ? queue.read(id) : undefined;
   if (!stored) return RESTARTED;
   const resolved = resolver.resolve(stored.badge, stored.request);
-  const { verdict: now, folders } = decider.decideAgain(resolved, { receiptId: id, madeBy: id });
+  const { verdict: now, report, folders } = decider.decideAgain(resolved, { receiptId: id, madeBy: id });
   if (now.kind === 'deny') return now;
   if (now.charges.money?.amount.toFixed() !== amount || resolved.role?.name !== role) return CHANGED;
   // It waits for the founder even if it would need no card today, because its agent was told that it has not run.
   const verdict: Ask = { needsOwnCard: false, warnings: [], ...now, kind: 'ask', through: 'queue' };
   const reservation = verdict.mandate && extensions().mandates.permit(resolved.call, verdict.mandate);
   const held = { receipt, masked: stored.input, openedAt: Date.parse(ts), reservation };
-  waiting.announce(calls.add({ ...resolved, verdict, folders, ...held }));
+  waiting.announce(calls.add({ ...resolved, verdict, report, folders, ...held }));
   return undefined;
 }

@@ -8,6 +8,7 @@ import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import { callCard } from '../cards/call-card.ts';
 import type { Cards } from '../cards/cards.ts';
+import { effectFields } from './call-receipt.ts';
 import { stateOf } from './call-state.ts';
 import type { Decider } from './decider.ts';
 import type { Ledger } from './ledger.ts';
@@ -106,7 +107,7 @@ export function createWaiting(uses: WaitingUses) {
           decision: 'approved',
           reason: `The founder approved this call.${answer.note ? ` Their note: ${answer.note}` : ''}`,
           ...answer,
-          ...(isQueued(open) && { code: null, input: open.masked }),
+          ...(isQueued(open) && { code: null, input: open.masked, ...effectFields(open) }),
           ...(open.receipt.input_cut && { input_cut: false, input: open.masked }),
         });
       }

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
+import { SAFEGUARDS } from '../../protocol/effects.ts';
 import type { Receipt, ReceiptPage } from '../../protocol/receipt.ts';
 import { EXACT_FIELDS, matchesFilter, wordsOf, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
 import { EVENTS_OF_RECEIPT, receiptFrom } from './rows.ts';
@@ -8,7 +9,8 @@ import { EVENTS_OF_RECEIPT, receiptFrom } from './rows.ts';
 const EVENTS_PER_STEP = 1000;
 
 // LIKE folds only ASCII (and İ is lowered to i and a dot), and JSON escapes quotes, backslashes and controls.
-const BEYOND_LIKE = /i\u0307|[^\P{Cased}a-z]|["\\\p{C}]/gu;
+// A tilde may stand for the home folder.
+const BEYOND_LIKE = /^~|i\u0307|[^\P{Cased}a-z]|["\\\p{C}]/gu;
 
 // An amount is stored as 1200.5 and shown as $1,200.50, so such a word need not be in the stored text.
 const PART_OF_AMOUNT = /^[a-z]{0,4}\p{Sc}[\d,.]*$|^[\d,.]+$/u;
@@ -26,7 +28,13 @@ function prefilters(filter: ReceiptFilter): { pattern: string; condition: string
     pattern: `%${word.replace(BEYOND_LIKE, '%')}%`,
     condition: PART_OF_AMOUNT.test(word) ? orHasAmount : condition,
   }));
-  return [...fields, ...words].slice(0, 8);
+  // A path from the root may match by a folder above it, so its own name need not be in the text.
+  const kind = SAFEGUARDS.find((each) => each === filter.effect);
+  const names = [kind, filter.path?.match(/^[^/~]+/)?.[0], filter.host?.match(/^[\w.-]+$/)?.[0]];
+  const touched = names.flatMap((name) =>
+    name ? { pattern: `%${name.replace(BEYOND_LIKE, '%')}%`, condition } : [],
+  );
+  return [...fields, ...touched, ...words].slice(0, 8);
 }
 
 export type PageRequest = Partial<Record<'before' | 'after' | 'limit', number>>;

@@ -79,8 +79,12 @@ export interface ProgramRun {
   /** The files and addresses that this run itself uses, its redirections included. */
   files: FileEffect[];
   contacts: Contact[];
-  /** The wrapper that starts it, such as `sudo` or `xargs`. */
+  /** What starts it: a wrapper such as `sudo`, a shell, or the runner of a script. */
   startedBy?: ProgramRun;
+  /** It runs in a container, so its paths, packages and services are not this machine's. */
+  isContained?: boolean;
+  /** It stands in a script on the disk, and not in the call. */
+  isFromDisk?: boolean;
   /** The runs whose output reaches its standard input. */
   pipedFrom: ProgramRun[];
   /** The runs whose output is in its arguments, through a substitution or a variable. */

@@ -18,12 +18,16 @@ interface Repeat {
   text: string;
 }
 
+const ACTS_ON_FOLDER = new Set<Call['action']['kind']>(['read', 'write', 'search', 'keystrokes']);
+
 /**
  * A command acts on whatever its folder holds at the time, so the same words seldom mean the same act: a second
- * `git push` sends other commits. An amount, though, is the same money twice.
+ * `git push` sends other commits. The same goes for a file tool. An amount, though, is the same money twice.
  */
 const isHostCommand = ({ action, input, runsInApp }: Call): boolean =>
-  !runsInApp && action.kind !== 'remote' && typeof (input.command ?? input.code) === 'string';
+  !runsInApp &&
+  (ACTS_ON_FOLDER.has(action.kind) ||
+    (action.kind !== 'remote' && typeof (input.command ?? input.code) === 'string'));
 
 /** Takes the earlier runs oldest first. */
 export function repeatOf(call: Call, hasAmount: boolean, earlier: EarlierRun[]): Repeat | undefined {

@@ -59,10 +59,20 @@ function approvalNeeded(verdict: Ask | Allow): number {
   return verdict.needsOwnCard ? 2 : 1;
 }
 
+/** What the founder was asked about, without what may drift harmlessly, such as a count of files. */
+const mattersOf = ({ ruling }: Ask | Allow): string[] =>
+  (ruling.concerns ?? []).map(({ hazard, text }) => hazard?.subject ?? text);
+
 /** Whether the approval that `earlier` had, or waits for, is enough for `later`. */
 export function isCoveredBy(later: Ask | Allow, earlier: Ask | Allow): boolean {
   const amountOf = ({ charges }: Ask | Allow): string | undefined => charges.money?.amount.toFixed();
-  return approvalNeeded(later) <= approvalNeeded(earlier) && amountOf(later) === amountOf(earlier);
+  // A script or an alias can be rewritten while its card waits, and the card would then tell of something else.
+  const shown = new Set(mattersOf(earlier));
+  return (
+    approvalNeeded(later) <= approvalNeeded(earlier) &&
+    amountOf(later) === amountOf(earlier) &&
+    mattersOf(later).every((matter) => shown.has(matter))
+  );
 }
 
 /** Whether the call may run only on a claim: a ship, money, or anything that the founder has a say in. */

@@ -1,0 +1,64 @@
+// Reads a run by its program's table: its own words and options, and the command that it hands on.
+import type { ProgramRun } from '../../effects/effects.ts';
+import { programName } from '../../effects/program-run.ts';
+import { readWords, type CommandWords } from './command-words.ts';
+import { firstMatch, type Pattern } from './pattern.ts';
+import type { ProgramTable, ProgramTables } from './tables.ts';
+
+export type Started = Pick<ProgramRun, 'argv' | 'variables'>;
+
+const HAND_OVERS = ['starts', 'starts_inside', 'script'] as const;
+
+export interface Command extends CommandWords {
+  table?: ProgramTable;
+  /** What follows its own arguments, and the key of its table that says so. */
+  inner?: { by: (typeof HAND_OVERS)[number]; argv: string[] };
+}
+
+const NO_OPTIONS: ReadonlySet<string> = new Set();
+
+/** `npx @railway/cli` runs `railway`. */
+const nameIn = (path: string): string => programName(/^@([\w-]+)\/cli$/.exec(path)?.[1] ?? path);
+
+/** Where the command after one of the patterns begins among the arguments. */
+function innerStart(patterns: Pattern[], command: CommandWords): number | undefined {
+  const match = firstMatch(patterns, command);
+  if (!match) return undefined;
+  const end = match.matched.at(-1)?.at ?? -1;
+  const first = command.words.find(({ at }) => at > end);
+  if (!first) return undefined;
+  // Whatever stands between options and `--` is an option's value.
+  const dashes = command.args.indexOf('--', first.at);
+  const isBeforeDashes = command.words.every(({ at, mayBeValue }) => at <= end || at > dashes || mayBeValue);
+  return dashes >= 0 && first.mayBeValue && isBeforeDashes && dashes + 1 < command.args.length
+    ? dashes + 1
+    : first.at;
+}
+
+export function readCommand({ argv, variables }: Started, tables: ProgramTables): Command {
+  const program = nameIn(argv[0] ?? '');
+  const table = tables.of(program);
+  const settings = Object.entries(variables).map(([name, value]) => ({ name, value }));
+  const read = (args: string[]): Command => {
+    const { words, options } = readWords(args, table?.options ?? NO_OPTIONS, tables.general.options);
+    return { program, table, args, words, options: [...settings, ...options] };
+  };
+  const whole = read(argv.slice(1));
+  for (const by of HAND_OVERS) {
+    const start = table && innerStart(table[by], whole);
+    if (start !== undefined)
+      return { ...read(whole.args.slice(0, start)), inner: { by, argv: whole.args.slice(start) } };
+  }
+  return whole;
+}
+
+/** The command that the run starts, where its table says so: `rails db:drop` after `bundle exec`. */
+export function startedCommand(
+  run: Started,
+  tables: ProgramTables,
+): { argv: string[]; isContained: boolean } | undefined {
+  const { inner } = readCommand(run, tables);
+  return inner && inner.by !== 'script'
+    ? { argv: inner.argv, isContained: inner.by === 'starts_inside' }
+    : undefined;
+}

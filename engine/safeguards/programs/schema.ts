@@ -1,0 +1,111 @@
+// The shape of the files in policies/programs/, and of `programs:` in a policy.
+import { z } from 'zod';
+import { lowerCased, oneOf, policyText } from '../../policy/words.ts';
+import { SAFEGUARDS, type Safeguard } from '../kinds.ts';
+import { problemInPattern } from './pattern.ts';
+import { problemInSentence } from './sentence.ts';
+
+/** A command that `looks` changes nothing. One that is `everyday` may change things, but none that a safeguard is about. */
+export const CLASSES = ['looks', 'everyday', ...SAFEGUARDS] as const;
+export type CommandClass = (typeof CLASSES)[number];
+
+const LONGEST_LIST = 5000;
+
+export const splitAtCommas = (text: string): string[] => text.split(',').map((part) => part.trim());
+
+const checkedBy =
+  (problemIn: (text: string) => string | undefined) =>
+  (text: string, context: z.RefinementCtx): void => {
+    const message = problemIn(text);
+    if (message) context.addIssue({ code: 'custom', message });
+  };
+
+const problemInPatterns = (text: string): string | undefined =>
+  splitAtCommas(text).map(problemInPattern).find(Boolean);
+
+function problemInOptions(text: string): string | undefined {
+  const wrong = text.split(/[\s,]+/).find((name) => !/^(?:--?[^\s=-][^\s=]*|[A-Z][A-Z\d_]*)$/.test(name));
+  return wrong === undefined ? undefined : `"${wrong}" is not an option. Write it like -n or --namespace`;
+}
+
+const isTextList = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string');
+const joined = (value: unknown): unknown => (isTextList(value) ? value.join(', ') : value);
+
+function listOf(example: string, problemIn: (text: string) => string | undefined) {
+  const text = z.string(`Write a list such as ${example}`).trim().max(LONGEST_LIST, 'It is too long');
+  return z.preprocess(joined, text.superRefine(checkedBy(problemIn))).optional();
+}
+
+const patterns = listOf('[status, volume ls]', problemInPatterns);
+const options = listOf('[-n, --namespace]', problemInOptions);
+
+/** A plain list of commands is a map in which none has a sentence. */
+function withSentences(value: unknown): unknown {
+  const text = joined(value);
+  return typeof text === 'string' ? { [text]: null } : text;
+}
+
+const hazards = z
+  .preprocess(
+    withSentences,
+    z
+      .record(
+        z.string(),
+        policyText.superRefine(checkedBy(problemInSentence)).nullable(),
+        'Write a list of commands, or give each its sentence, as in "volume rm: Deletes the volume $1"',
+      )
+      .superRefine((sentences, context) => {
+        for (const written of Object.keys(sentences)) {
+          const message = problemInPatterns(written);
+          if (message) context.addIssue({ code: 'custom', message, path: [written] });
+        }
+      }),
+  )
+  .optional();
+
+const entry = z.strictObject({
+  /** The options that take a value, which is then no subcommand or operand. */
+  options,
+  /** The options and variables that say where or how widely it acts. "Always allow this here" is bound to them. */
+  scope: options,
+  /** Completes a sentence that the table does not spell out: "on GitHub". */
+  place: policyText.optional(),
+  /** The commands that only say what they would do. They replace the general ones. */
+  dry_run: patterns,
+  /** The commands that are aimed at a local stand-in, and so neither publish nor destroy. */
+  local: patterns,
+  /** The words after which another command follows. */
+  starts: patterns,
+  /** The same, for a command that runs in a container or on another machine, and so not on this one's files. */
+  starts_inside: patterns,
+  /** The words after which a script or module follows, which is judged as a program of that name. */
+  script: patterns,
+  /** The words after which every operand is a task, which the general rules judge by its name. */
+  tasks: patterns,
+  looks: patterns,
+  everyday: patterns,
+  ...(Object.fromEntries(SAFEGUARDS.map((kind) => [kind, hazards])) as Record<Safeguard, typeof hazards>),
+  /** What an unlisted command is. The general rules are asked first, unless this is `looks` or `everyday`. */
+  otherwise: oneOf(CLASSES).optional(),
+});
+
+/** `shipit: publishes` says the same of every command of that program. */
+const spelledOut = (value: unknown): unknown =>
+  typeof value === 'string' ? { [String(lowerCased(value))]: '...' } : value;
+
+export const entrySchema = z.preprocess(spelledOut, entry);
+export type ProgramEntry = z.output<typeof entrySchema>;
+
+export const namesIn = (key: string): string[] => key.toLowerCase().match(/[^\s,]+/g) ?? [];
+
+/** A key holds all of a program's names. `*` holds the general rules. */
+export const programsSchema = z.record(z.string(), entrySchema).superRefine((entries, context) => {
+  for (const key of Object.keys(entries))
+    if (namesIn(key).length === 0 || /[/\\]/.test(key))
+      context.addIssue({
+        code: 'custom',
+        message: "Write the program's name without its folder",
+        path: [key],
+      });
+});

@@ -1,2 +1,0 @@
-# What programs do on code hosts.
-{}

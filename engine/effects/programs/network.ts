@@ -3,7 +3,7 @@ import type { Invocation } from '../invocation.ts';
 import { optionTable, type Arguments } from '../options.ts';
 import { absolute } from '../paths.ts';
 
-const CURL_DATA = '-d --data --data-ascii --data-binary --data-urlencode --json --data-raw'.split(' ');
+export const CURL_DATA = '-d --data --data-ascii --data-binary --data-urlencode --json --data-raw'.split(' ');
 const CURL_FORMS = ['-F', '--form'];
 const CURL =
   optionTable(`-sSfiIvgGLkON46# --silent --show-error --fail --fail-with-body --include --head --verbose --get
@@ -37,7 +37,7 @@ function upload(invocation: Invocation, path: string): void {
 }
 
 /** The file that an option's value tells curl to send. */
-function curlUpload(name: string, value: string): string | undefined {
+export function curlUpload(name: string, value: string): string | undefined {
   if (name === '-T' || name === '--upload-file') return value;
   if (CURL_FORMS.includes(name)) return /^[^=]*=[@<]([^;]*)/.exec(value)?.[1];
   if (name === '--data-urlencode') return /^[^=@]*@(.*)$/s.exec(value)?.[1];

@@ -1,9 +1,11 @@
 import type { ProgramRun } from '../../effects/effects.ts';
 import type { ReportContext, Touched } from '../context.ts';
 import type { Hazard, PlainEffect } from '../plain-effect.ts';
+import { scopeOf } from './call-scope.ts';
+import { requestsIn } from './requests/describe.ts';
 
-export function describeRequests(_touched: Touched, _context: ReportContext): PlainEffect[] {
-  return [];
+export function describeRequests(touched: Touched, context: ReportContext): PlainEffect[] {
+  return requestsIn(scopeOf(touched, context));
 }
 
 /** Undefined for a run that is left to the tables. */

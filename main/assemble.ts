@@ -87,7 +87,7 @@ export function assemble(core: Core, reopen: Reopen) {
     ...haltCommands(core),
     ...cardCommands(core),
     ...grantCommands(core),
-    ...policyCommands(core, hosts),
+    ...policyCommands(core, extensions),
     ...badgeCommands(core.badges, core.policy),
     ...settingCommands(core.settings, core.events),
     ...noticeCommands(core.store, core.events),

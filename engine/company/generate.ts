@@ -6,7 +6,7 @@ import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
 import { isToolOf, toolsOf } from './apps.ts';
 import { grantsEveryTool, type DialSetting } from './dial.ts';
-import { renderPolicy } from './policy-text.ts';
+import { renderPolicy } from '../policy/policy-text.ts';
 import { MAIN_PROFILE, profileNameOf, type Spec, type SpecRole } from './spec.ts';
 
 const RESEARCH_APPS = ['GoogleSearch', 'GoogleNews'];

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { policyFrom, shopCatalog, specFrom, templateText } from '../../test/support/company.ts';
 import { generatePolicy } from './generate.ts';
 import { carryHandEdits } from './hand-edits.ts';
-import { parsePolicyData } from './policy-text.ts';
+import { parsePolicyData } from '../policy/policy-text.ts';
 import { DIAL_SETTINGS, type DialSetting } from './dial.ts';
 
 const spec = specFrom(templateText('shirt-shop'), shopCatalog);

@@ -3,7 +3,7 @@ import { isDeepStrictEqual as same } from 'node:util';
 import { VERBS } from '../call.ts';
 import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
 import { clip } from '../text/visible.ts';
-import { commentsIn, objectAt, parsePolicyData, rewrite } from './policy-text.ts';
+import { commentsIn, objectAt, parsePolicyData, rewrite } from '../policy/policy-text.ts';
 
 export interface HandEdit {
   /** For example `roles.support.limits.per_day`. */

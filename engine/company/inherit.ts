@@ -3,7 +3,7 @@ import { canonicalJson, isObject, type JsonObject } from '../json.ts';
 import { hasWildcard } from '../policy/glob.ts';
 import { isArcadeName } from '../tool-name.ts';
 import type { HandEdit } from './hand-edits.ts';
-import { objectAt, parsePolicyData, renderPolicy } from './policy-text.ts';
+import { objectAt, parsePolicyData, renderPolicy } from '../policy/policy-text.ts';
 
 export interface Inheritance {
   /** Top-level keys of a policy, such as `timezone`. */

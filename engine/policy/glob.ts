@@ -4,6 +4,9 @@ export function hasWildcard(pattern: string): boolean {
   return /[*?[]/.test(pattern);
 }
 
+/** The pattern that matches `text` alone. */
+export const escapeWildcards = (text: string): string => text.replace(/[*?[]/g, '[$&]');
+
 const literal = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
 
 function characterClass(body: string): string {

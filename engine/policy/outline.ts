@@ -1,23 +1,7 @@
-// Most receipts keep only an outline of their input. This says what else a replay needs, and when it still has too little.
+// Most receipts keep only an outline of their input. This says when that is too little for a replay.
 import { canonicalJson, type Json, type JsonObject } from '../json.ts';
-import { OUTLINE_CHARACTERS, redact } from '../text/redact.ts';
 import { valuesNear } from './input-path.ts';
 import type { Policy, Role } from './policy.ts';
-
-/** They say what a call acts on. The text of a file or a message is not kept, whatever a rule may read. */
-const TARGET_INPUTS = ['command', 'path', 'url', 'workdir'];
-const LONGEST_TARGET = 16_384;
-
-/** The masked whole of each target that an outline would cut, for a receipt's `long_inputs`. */
-export function longInputs(input: JsonObject): JsonObject | undefined {
-  const long = TARGET_INPUTS.filter((key) => {
-    const value = input[key];
-    return typeof value === 'string' && value.length > OUTLINE_CHARACTERS && value.length <= LONGEST_TARGET;
-  });
-  return long.length > 0
-    ? redact(Object.fromEntries(long.map((key) => [key, input[key] ?? null])))
-    : undefined;
-}
 
 /** What an outline has in place of text that was cut, left out or masked, as it appears in JSON. */
 const LEFT_OUT = /…"|"\[[\d,]+ (?:characters?|items|members)\]"|\[redacted\]/;

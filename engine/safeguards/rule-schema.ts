@@ -36,6 +36,8 @@ export const effectRuleSchema = z.strictObject({
   program: oneOrMore(policyText),
   only: policyText.nullish(),
   in: policyText.nullish(),
+  /** An `allow` is then an exception to other effect rules only, and safeguards still ask. */
+  keep_safeguards: z.boolean().optional(),
 });
 
 export type SafeguardSettings = Partial<Record<Safeguard, Setting | null>>;

@@ -99,6 +99,7 @@ export function createCore({ inMemory, ...given }: CoreOptions, later: LaterPart
     store,
     receipts,
     extensions,
+    remoteProfiles: () => badges.list().flatMap(({ profile, remote }) => (remote ? profile : [])),
     onChange(accepted) {
       if (accepted) followRoleRenames();
       if (accepted) grants.end('The policy changed.');

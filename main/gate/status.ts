@@ -13,6 +13,7 @@ import type { Halt } from './halt/halt.ts';
 import type { PendingStops } from './halt/pending-stops.ts';
 import { unreadNotices } from './notices.ts';
 import type { PolicyStore } from './policy/policy-store.ts';
+import { unsetSafeguards } from './policy/safeguards-view.ts';
 import type { OutageMonitor } from './receipts/outage.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';
@@ -112,6 +113,7 @@ export function statusCommands(uses: StatusUses, features: Feature[]) {
         notices: asker ? [] : unreadNotices(store),
         waiting: cards.list().length,
         hasPolicy: policy.text !== undefined,
+        unsetSafeguards: asker ? [] : unsetSafeguards(policy.current),
         timezone: policy.current.timezone,
         setupDone: settings.values.setup_done,
         roles: summariseRoles(uses).filter(({ profiles }) => !asker || profiles.includes(asker)),

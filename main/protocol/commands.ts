@@ -18,6 +18,7 @@ import * as mcp from './mcp.ts';
 import * as policy from './policy.ts';
 import * as input from './receipt-filter.ts';
 import type * as receipt from './receipt.ts';
+import * as safeguards from './safeguards.ts';
 import * as setup from './setup.ts';
 import type * as status from './status.ts';
 import * as tools from './tools.ts';
@@ -74,9 +75,25 @@ export const COMMANDS = {
   'policy.starter': command('anyone', 'reads', policy.starterOptions, gives<{ text: string }>()),
   'policy.check': command('founder', 'reads', policy.draft, gives<policy.PolicyCheck>()),
   'policy.preview': command('founder', 'reads', policy.draft, gives<policy.PolicyPreview>()),
-  'policy.save': command('founder', 'loosens', policy.draft, gives()),
+  'policy.save': command('founder', 'loosens', policy.draftToSave, gives()),
   'policy.acceptEdit': command('anyone', 'loosens', z.object({ hash: z.string() }), gives()),
   'policy.discardEdit': command('founder', 'changes', noInput, gives()),
+  'policy.explain': command('no-agents', 'reads', safeguards.callToExplain, gives<safeguards.Explanation>()),
+
+  // Safeguards and effect rules. An edit only gives a text, for `policy.preview` and `policy.save`.
+  'safeguards.show': command(
+    'no-agents',
+    'reads',
+    safeguards.optionalDraft,
+    gives<safeguards.SafeguardsView>(),
+  ),
+  'safeguards.edit': command('founder', 'reads', safeguards.edit, gives<safeguards.EditedPolicy>()),
+  'safeguards.upgrade': command(
+    'no-agents',
+    'loosens',
+    safeguards.upgradeOptions,
+    gives<safeguards.Upgraded>(),
+  ),
 
   // Policy files
   'policy.checkFile': command('no-agents', 'computes', policy.source, gives<policy.FileCheck>()),

@@ -7,6 +7,9 @@ import { formatProblem, type Problem } from './text.ts';
 
 export const draft = z.object({ text: z.string() });
 
+/** With the `basedOn` of an edit, saving is refused if the policy or its file has changed since. */
+export const draftToSave = draft.extend({ basedOn: z.string().optional() });
+
 const timezone = z.string().regex(/^[\w/+-]+$/);
 export const starterOptions = z.object({ timezone: timezone.optional() });
 
@@ -29,6 +32,8 @@ export const question = z
     profile: z.string().nullish(),
     tool: z.string().trim().min(1),
     input: z.unknown().optional(),
+    /** The folder that the call is made in, which safeguards and effect rules read. */
+    cwd: z.string().nullish().catch(undefined),
     halted: z.union([z.boolean(), z.string()]).nullish(),
     spent_today: writtenAmount.nullish(),
   })
@@ -101,6 +106,8 @@ export interface ChangedCalls {
   /** Why, under the new policy. */
   reason: string;
   count: number;
+  /** What the latest of them did, such as "Pushes to origin/main", or else its command, path or address. It holds an agent's text. */
+  example?: string;
 }
 
 /** What another policy would have changed in recent calls. */

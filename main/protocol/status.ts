@@ -1,5 +1,6 @@
 import type { Verb } from '../../engine/call.ts';
 import type { Role } from '../../engine/policy/policy.ts';
+import type { Safeguard } from '../../engine/safeguards/kinds.ts';
 import type { Route } from './events.ts';
 import type { Stop } from './halt.ts';
 
@@ -48,6 +49,8 @@ export interface Status {
   notices: Notice[];
   waiting: number;
   hasPolicy: boolean;
+  /** The safeguards that the policy does not set for everyone, which an upgrade turns on. Empty for an agent. */
+  unsetSafeguards: Safeguard[];
   timezone: string;
   setupDone: boolean;
   roles: RoleSummary[];

@@ -6,8 +6,10 @@ import { replaySummary } from '../../protocol/wording/replay-summary.ts';
 export function replayLines(replay: Replay): string[] {
   return [
     replaySummary(replay),
-    ...replay.changes.map(({ role, profile, tool, before, after, count }) =>
-      visible(`  ${role ?? profile} ${tool}: ${before} → ${after} (${count})`),
+    ...replay.changes.map(({ role, profile, tool, before, after, count, example }) =>
+      visible(
+        `  ${role ?? profile} ${tool}: ${before} → ${after} (${count})${example ? `, such as: ${example}` : ''}`,
+      ),
     ),
     ...replay.caveats,
   ];

@@ -1,7 +1,7 @@
 // Companies: founding one from a spec, and moving its dial.
 import { DIAL_SETTINGS, DIAL_SUMMARIES, type DialSetting } from '../../../engine/company/dial.ts';
 import { generatePolicy } from '../../../engine/company/generate.ts';
-import { parsePolicyData } from '../../../engine/company/policy-text.ts';
+import { parsePolicyData } from '../../../engine/policy/policy-text.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy } from '../../../engine/policy/load.ts';

@@ -1,14 +1,18 @@
 import { Refusal } from '../../../engine/errors.ts';
-import type { PolicyEdit } from '../../protocol/policy.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
+import type { PolicyEdit, PolicySource } from '../../protocol/policy.ts';
+import type { Explanation } from '../../protocol/safeguards.ts';
 import type { Handlers } from '../command.ts';
-import type { Hosts } from '../hosts.ts';
+import type { GateExtensions } from '../ports.ts';
 import { summariseRoles, type RoleUses } from '../status.ts';
-import { policyFileCommands } from './file-commands.ts';
+import { explain } from './explain.ts';
+import { policyFileCommands, requireFile } from './file-commands.ts';
 import type { PolicyStore } from './policy-store.ts';
+import { safeguardCommands } from './safeguard-commands.ts';
 import { starterPolicy } from './starter-policy.ts';
 
-export function policyCommands(sources: RoleUses & { policy: PolicyStore }, hosts: Hosts) {
-  const { policy } = sources;
+export function policyCommands(sources: RoleUses & { policy: PolicyStore }, extensions: GateExtensions) {
+  const { policy, badges } = sources;
 
   /** The edit on disk, if it is still the one whose diff was shown. */
   function editWith(hash: string): PolicyEdit {
@@ -18,8 +22,20 @@ export function policyCommands(sources: RoleUses & { policy: PolicyStore }, host
     return edit;
   }
 
+  function policyToExplainBy(asked: {
+    text?: string;
+    policy?: PolicySource;
+  }): [Explanation['policy'], Policy] {
+    if (asked.policy) return ['file', requireFile(asked.policy, extensions.hosts)];
+    if (asked.text !== undefined) return ['draft', policy.load(asked.text)];
+    return policy.text === undefined
+      ? ['starter', policy.load(starterPolicy())]
+      : ['accepted', policy.current];
+  }
+
   return {
-    ...policyFileCommands(hosts),
+    ...policyFileCommands(extensions),
+    ...safeguardCommands(policy),
     'policy.show'() {
       const { path, text, edit, warnings } = policy;
       return { path, text, edit, warnings, roles: summariseRoles(sources) };
@@ -34,7 +50,14 @@ export function policyCommands(sources: RoleUses & { policy: PolicyStore }, host
         : { problems: loaded.problems, warnings: [] };
     },
     'policy.preview': ({ text }) => policy.preview(text),
-    'policy.save': ({ text }) => policy.accept(text, { reason: 'Saved in the app.' }),
+    'policy.explain'(asked) {
+      const [name, used] = policyToExplainBy(asked);
+      return { policy: name, ...explain(used, asked, { badges, extensions }) };
+    },
+    'policy.save'({ text, basedOn }) {
+      if (basedOn !== undefined) policy.requireUnchanged(basedOn);
+      policy.accept(text, { reason: 'Saved in the app.' });
+    },
     'policy.acceptEdit': {
       describe({ hash }) {
         const { diff, text } = editWith(hash);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { hostsIn } from '../../../test/support/hosts.ts';
 import { policyFileCommands } from './file-commands.ts';
 
-const commands = policyFileCommands(hostsIn());
+const commands = policyFileCommands({ hosts: hostsIn() });
 const text = `rules:
   - { tool: pay, toolkit: bank, verb: ship, amount: sum }
   - { tool: send, toolkit: mail, verb: ship }

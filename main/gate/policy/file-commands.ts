@@ -12,8 +12,11 @@ import { policyJsonSchema } from '../../../engine/policy/schema.ts';
 import { HALTED } from '../../../engine/stops.ts';
 import { denyOutright, type Verdict } from '../../../engine/verdict.ts';
 import { invalidPolicy, type Answer, type PolicySource, type Question } from '../../protocol/policy.ts';
+import { analyseCall } from '../calls/analysis.ts';
 import type { Handlers } from '../command.ts';
 import type { Hosts } from '../hosts.ts';
+import type { GateExtensions } from '../ports.ts';
+import { judgesEffects } from './safeguards-view.ts';
 
 type LoadedFile = LoadedPolicy & { catalogPath?: string };
 
@@ -28,6 +31,13 @@ function loadFile({ text, catalog, catalogFile, localToolkits }: PolicySource, h
   return { ...loadPolicy(text, { readCatalog, synced, localToolkits, hosts: hosts.adapters }), catalogPath };
 }
 
+function policyIn(file: LoadedFile): Policy {
+  if (!file.ok) throw invalidPolicy('the policy', file.problems);
+  return file.policy;
+}
+
+export const requireFile = (source: PolicySource, hosts: Hosts): Policy => policyIn(loadFile(source, hosts));
+
 /**
  * The gate reports a halt before anything else. This format reports first what the role may not do at all, and counts a
  * call over a limit as denied even where the gate would ask for an exception.
@@ -39,16 +49,21 @@ function denialIn(verdict: Verdict): Denial | undefined {
   return ruling.kind === 'over-limit' ? ruling : undefined;
 }
 
-function answer(policy: Policy, asked: Question, hosts: Hosts): Answer {
+function answer(policy: Policy, asked: Question, { hosts, machines }: GateExtensions): Answer {
   const role = asked.role == null ? policy.roleOf(asked.profile ?? '') : policy.roles.get(asked.role);
   const input = isObject(asked.input) ? asked.input : {};
-  const call = supposedCall({ tool: asked.tool, input, action: hosts.actionOf(asked.tool, input) });
+  const action = hosts.actionOf(asked.tool, input);
+  const profile = asked.profile ?? '';
+  const call = supposedCall({ tool: asked.tool, input, action, profile, cwd: asked.cwd ?? undefined });
+  const analysis = judgesEffects(policy)
+    ? analyseCall(call, machines.of({ profile, remote: false }), policy)
+    : {};
   const stop = asked.halted == null || asked.halted === false ? undefined : HALTED;
   const spentToday = (): Big => parseAmount(asked.spent_today) ?? new Big(0);
   const verdict =
     asked.role != null && !role
       ? denyOutright(asked.tool, { code: 'unknown_role', reason: `There is no role "${asked.role}".` })
-      : decide(call, {}, { policy, role, stop, spentToday });
+      : decide(call, analysis, { policy, role, stop, spentToday });
   const denial = denialIn(verdict);
   const { tool, verb, toolkit, rule, money, exit } = verdict.ruling;
   return {
@@ -68,7 +83,8 @@ function answer(policy: Policy, asked: Question, hosts: Hosts): Answer {
   };
 }
 
-export function policyFileCommands(hosts: Hosts) {
+export function policyFileCommands(extensions: GateExtensions) {
+  const { hosts } = extensions;
   // `policy decide` sends the same policy with each of its lines, so the last one is kept.
   let last: { source: PolicySource; loaded: LoadedFile } | undefined;
   function load(source: PolicySource): LoadedFile {
@@ -84,11 +100,7 @@ export function policyFileCommands(hosts: Hosts) {
       const loaded = { rules: policy.rules.length, roles: policy.roles.size, sound };
       return { problems: [], warnings, catalogPath, loaded };
     },
-    'policy.decide'({ policy, ...question }) {
-      const file = load(policy);
-      if (!file.ok) throw invalidPolicy('the policy', file.problems);
-      return answer(file.policy, question, hosts);
-    },
+    'policy.decide': ({ policy, ...question }) => answer(policyIn(load(policy)), question, extensions),
     'policy.schema': policyJsonSchema,
   } satisfies Handlers;
 }

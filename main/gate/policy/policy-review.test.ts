@@ -124,9 +124,9 @@ test('what is kept of a long command is masked, bounded and erasable, and the re
     return app.core.receipts.ofCall('default', call_id);
   };
   const masked = await send(padded(200, 'mysql -uroot -pHunter2Hunter2 shop'), 'masked');
-  expect(masked.long_inputs).toEqual({ command: padded(200, 'mysql -uroot -p[redacted] shop') });
-  expect((await send(padded(4000, 'make test'), 'huge')).long_inputs).toBeUndefined();
-  expect((await send('ls', 'short')).long_inputs).toBeUndefined();
+  expect(masked.input.command).toBe(padded(200, 'mysql -uroot -p[redacted] shop'));
+  expect((await send(padded(16_000, 'make test'), 'huge')).input_cut).toBe(true);
+  expect((await send('ls', 'short')).input_cut).toBeUndefined();
   const { id } = await send(padded(200, 'make lint'), 'plain');
   expect((await review('rules:', RELEASE_RULE)).unjudged).toBe(2);
   await app.invoke('receipts.erase', { ids: [id] });

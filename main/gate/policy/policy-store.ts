@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Problem } from '../../../engine/text/problem.ts';
-import { messageOf } from '../../../engine/errors.ts';
+import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy, readPolicy, type LoadedPolicy, type LoadOptions } from '../../../engine/policy/load.ts';
@@ -34,6 +34,7 @@ interface PolicyStoreParts {
   receipts: Receipts;
   /** A function, because the features and hosts are built after this store. */
   extensions(): GateExtensions;
+  remoteProfiles(): string[];
   /** `accepted` is false when the accepted text is the same as before. */
   onChange(accepted: boolean): void;
 }
@@ -91,6 +92,22 @@ export class PolicyStore {
     return this.#accepted?.text;
   }
 
+  /** Names the text in force. */
+  get revision(): string {
+    return sha256(this.text ?? '');
+  }
+
+  /** Refuses a change that was made from another text than the one in force, or that would overwrite an edit on disk. */
+  requireUnchanged(revision = this.revision): void {
+    if (revision !== this.revision)
+      throw new Refusal('stale', 'The policy has changed meanwhile, so nothing was saved. Look at it again.');
+    if (this.edit)
+      throw new Refusal(
+        'pending_edit',
+        'policy.yaml has an edit that is not in force. Accept or discard it first.',
+      );
+  }
+
   get syncedCatalog(): Catalog | undefined {
     return this.#synced;
   }
@@ -131,6 +148,13 @@ export class PolicyStore {
     return { ...this.#check(text, { readCatalog, tolerated: this.warnings }), catalog };
   }
 
+  /** As `compile`, but a text that does not load is refused. */
+  load(text: string): Policy {
+    const loaded = this.compile(text);
+    if (!loaded.ok) throw invalidPolicy('policy.yaml', loaded.problems);
+    return loaded.policy;
+  }
+
   #diffTo(text: string, catalog?: CatalogFile): string {
     const before = this.#accepted?.catalog;
     const verbs =
@@ -145,8 +169,12 @@ export class PolicyStore {
     const loaded = this.compile(text, folder);
     if (!loaded.ok) return { ok: false, problems: loaded.problems };
     const { policy, warnings, catalog } = loaded;
-    const calls = await pastCalls(this.#parts.receipts, this.#parts.extensions(), [this.current, policy]);
-    return { ok: true, diff: this.#diffTo(text, catalog), warnings, ...replay(calls, this.current, policy) };
+    const { current } = this;
+    const diff = this.#diffTo(text, catalog);
+    const { receipts, extensions, remoteProfiles } = this.#parts;
+    const history = { receipts, extensions: extensions(), remoteProfiles: remoteProfiles() };
+    const calls = await pastCalls(history, [current, policy]);
+    return { ok: true, diff, warnings, ...(await replay(calls, current, policy)) };
   }
 
   get edit(): PolicyEdit | undefined {

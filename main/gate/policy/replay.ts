@@ -3,19 +3,25 @@ import Big from 'big.js';
 import { decide } from '../../../engine/decide.ts';
 import { dependsOnMissingInput } from '../../../engine/policy/outline.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
-import { plural } from '../../../engine/text/visible.ts';
+import type { Concern } from '../../../engine/safeguards/judge.ts';
+import { clip, plural } from '../../../engine/text/visible.ts';
 import type { Verdict } from '../../../engine/verdict.ts';
 import { startOfDay } from '../../protocol/day.ts';
 import type { ChangedCalls, Replay, Treatment } from '../../protocol/policy.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
+import { mapInTurns } from '../../system/yielding.ts';
 import type { PastCall, PastCalls } from './past-calls.ts';
+import { effectTermsOf } from './safeguards-view.ts';
 
 interface Replayed {
   policy: Policy;
   role: Role | undefined;
   treatment: Treatment;
   reason: string;
+  concern?: Concern;
 }
+
+const LONGEST_EXAMPLE = 120;
 
 /** The denials that another policy might not have made. */
 const POLICY_DENIALS = new Set([
@@ -27,6 +33,7 @@ const POLICY_DENIALS = new Set([
   'per_call',
   'per_day',
   'needs_human',
+  'safeguard',
 ]);
 
 /** A call that the old policy denied never reached the founder. It is taken to be one that they would have approved. */
@@ -43,18 +50,18 @@ function treatmentOf(verdict: Verdict): Treatment {
 }
 
 /** Decides the calls in the order in which they came, adding up what each role spends in a day. */
-function decideAll(policy: Policy, calls: PastCall[]): Replayed[] {
+function decideAll(policy: Policy, side: 0 | 1, calls: PastCall[]): Promise<Replayed[]> {
   const spending = new Map<string, Big>();
-  return calls.map(({ call, receipt }) => {
+  return mapInTurns(calls, ({ call, receipt, analyses }) => {
     const own = policy.roleOf(call.profile);
     const role = call.onBehalfOf === undefined ? own : policy.roles.get(call.onBehalfOf);
     const account = (): string => `${startOfDay(Date.parse(receipt.ts), policy.timezone)} ${role?.name}`;
     const spentToday = (): Big => spending.get(account()) ?? new Big(0);
-    const verdict = decide(call, {}, { policy, role, via: own?.name, spentToday });
+    const verdict = decide(call, analyses[side], { policy, role, via: own?.name, spentToday });
     const treatment = treatmentOf(verdict);
-    const { money } = verdict.ruling;
+    const { money, concerns } = verdict.ruling;
     if (money && wouldSpend(receipt, treatment)) spending.set(account(), spentToday().plus(money.amount));
-    return { policy, role, treatment, reason: verdict.reason };
+    return { policy, role, treatment, reason: verdict.reason, concern: concerns?.[0] };
   });
 }
 
@@ -62,39 +69,56 @@ function decideAll(policy: Policy, calls: PastCall[]): Replayed[] {
 const isOutsidePolicy = ({ call, receipt }: PastCall): boolean =>
   call.action.kind === 'prompt' || (receipt.verb === 'look' && !receipt.rule);
 
-function* caveatsOf(unjudged: number, current: Policy, next: Policy): Generator<string> {
+/** Whether the policies differ in their safeguards, effect rules or program tables, for the call's role. */
+const differOnEffects = (before: Replayed, after: Replayed): boolean =>
+  effectTermsOf(before.policy, before.role) !== effectTermsOf(after.policy, after.role);
+
+function isUnjudged({ call, receipt, isPartial }: PastCall, before: Replayed, after: Replayed): boolean {
+  const kept = { tool: call.tool, toolkit: receipt.toolkit, input: receipt.input && call.input };
+  return dependsOnMissingInput(kept, before, after) || (isPartial === true && differOnEffects(before, after));
+}
+
+function exampleOf({ call: { input } }: PastCall, concern: Concern | undefined): string | undefined {
+  const target = concern?.text ?? input.command ?? input.path ?? input.url;
+  return typeof target === 'string' ? clip(target, LONGEST_EXAMPLE) : undefined;
+}
+
+function* caveatsOf(unjudged: number, fromToday: number, current: Policy, next: Policy): Generator<string> {
   if (unjudged > 0)
     yield `${plural(unjudged, 'call')} could not be judged: the rules read a part of the input that receipts do not keep.`;
+  if (fromToday > 0)
+    yield `What ${plural(fromToday, 'call')} did was worked out from your files as they are now, so one that deleted or overwrote something may be misjudged.`;
   if (JSON.stringify(current.tripwires) !== JSON.stringify(next.tripwires))
     yield 'The tripwires change too, and they were not tried.';
 }
 
-export function replay({ recent, earlier }: PastCalls, current: Policy, next: Policy): Replay {
+export async function replay({ recent, earlier }: PastCalls, current: Policy, next: Policy): Promise<Replay> {
   // One policy at a time, because finding the start of a day is slow when the time zone keeps changing.
-  const [befores = [], afters = []] = [current, next].map((policy) =>
-    decideAll(policy, [...earlier, ...recent]).slice(earlier.length),
-  );
+  const befores = (await decideAll(current, 0, [...earlier, ...recent])).slice(earlier.length);
+  const afters = (await decideAll(next, 1, [...earlier, ...recent])).slice(earlier.length);
   const changes = new Map<string, ChangedCalls>();
-  let unjudged = 0;
+  let [unjudged, fromToday] = [0, 0];
   for (const [index, past] of recent.entries()) {
     const [before, after] = [befores[index], afters[index]];
     if (!before || !after || isOutsidePolicy(past)) continue;
-    const { profile, tool, input } = past.call;
+    if (past.isFromToday && differOnEffects(before, after)) fromToday++;
     if (before.treatment === after.treatment) {
-      const kept = { tool, toolkit: past.receipt.toolkit, input: past.receipt.input && input };
-      if (dependsOnMissingInput(kept, before, after)) unjudged++;
+      if (isUnjudged(past, before, after)) unjudged++;
       continue;
     }
+    const { profile, tool } = past.call;
     const role = (after.role ?? before.role)?.name;
-    const key = JSON.stringify([role ?? profile, tool, before.treatment, after.treatment]);
+    const concern = after.concern ?? before.concern;
+    const key = JSON.stringify([role ?? profile, tool, before.treatment, after.treatment, concern?.rule]);
+    const count = (changes.get(key)?.count ?? 0) + 1;
     const treatments = { before: before.treatment, after: after.treatment };
-    const change = changes.get(key) ?? { profile, role, tool, ...treatments, reason: after.reason, count: 0 };
-    changes.set(key, { ...change, count: change.count + 1 });
+    const example = exampleOf(past, concern);
+    changes.set(key, { profile, role, tool, ...treatments, reason: after.reason, count, example });
   }
   return {
     examined: recent.length,
     unjudged,
     changes: [...changes.values()].sort((first, second) => second.count - first.count),
-    caveats: [...caveatsOf(unjudged, current, next)],
+    caveats: [...caveatsOf(unjudged, fromToday, current, next)],
   };
 }

@@ -1,12 +1,32 @@
 import { useState, type ReactNode } from 'react';
 import type { PolicyEdit } from '../../main/protocol/policy.ts';
-import { Button, ConfirmButton, invoke, Notice } from '../ui/index.ts';
+import { Button, ConfirmButton, invoke, navigate, Notice, useDiscardQuestion } from '../ui/index.ts';
 import { ReviewDialog } from './ReviewDialog.tsx';
+import { usePolicyDraft } from './use-policy-draft.ts';
 
-export function DiskEdit({ edit, onMend }: { edit: PolicyEdit; onMend: (text: string) => void }): ReactNode {
+interface DiskEditProps {
+  edit: PolicyEdit;
+  accepted: string;
+  /** Another change waits to be saved, and would overwrite the edit. */
+  isInTheWay?: boolean;
+}
+
+export function DiskEdit({ edit, accepted, isInTheWay }: DiskEditProps): ReactNode {
   // Held as it was when opened: if the file changes again meanwhile, accepting it is refused.
   const [reviewed, setReviewed] = useState<PolicyEdit>();
   const [problem] = edit.problems;
+  const draft = usePolicyDraft();
+  const discard = useDiscardQuestion(
+    draft.text !== undefined && draft.text !== accepted && draft.text !== edit.text,
+    'The editor holds changes of yours that are not saved. The text of policy.yaml would replace them.',
+  );
+
+  function mend(): void {
+    discard.ask(() => {
+      draft.keep(edit.text, accepted);
+      navigate({ screen: 'policy', id: 'file' });
+    });
+  }
 
   return (
     <>
@@ -24,7 +44,7 @@ export function DiskEdit({ edit, onMend }: { edit: PolicyEdit; onMend: (text: st
               The file goes back to the policy in force. The edit is kept beside it, as
               policy.yaml.unaccepted.
             </ConfirmButton>
-            <Button small onClick={() => (problem ? onMend(edit.text) : setReviewed(edit))}>
+            <Button small onClick={() => (problem ? mend() : setReviewed(edit))}>
               {problem ? 'Mend it here' : 'Review the edit…'}
             </Button>
           </>
@@ -33,6 +53,7 @@ export function DiskEdit({ edit, onMend }: { edit: PolicyEdit; onMend: (text: st
         {problem
           ? `It has a mistake on line ${problem.line}, so the policy that you accepted stays in force.`
           : 'It changes nothing until you accept it.'}
+        {isInTheWay && ' Settle it first, because the change below would overwrite it.'}
       </Notice>
       {reviewed && (
         <ReviewDialog
@@ -43,6 +64,7 @@ export function DiskEdit({ edit, onMend }: { edit: PolicyEdit; onMend: (text: st
           onClose={() => setReviewed(undefined)}
         />
       )}
+      {discard.question}
     </>
   );
 }

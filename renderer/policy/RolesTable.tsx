@@ -49,7 +49,13 @@ function Grants({ role }: { role: RoleSummary }): ReactNode {
 
 function Ships({ role }: { role: RoleSummary }): ReactNode {
   if (!role.grants.some(({ verbs }) => verbs.includes('ship'))) return <span className="muted">Never</span>;
-  if (role.approval === 'mandate') return <Tag tone="warning">no card</Tag>;
+  if (role.approval === 'mandate')
+    return (
+      <>
+        <Tag tone="warning">no card</Tag>
+        <p className="muted small">Unless a safeguard or your rule asks</p>
+      </>
+    );
   return (
     <>
       On a card

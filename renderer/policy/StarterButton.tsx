@@ -2,6 +2,9 @@ import type { ReactNode } from 'react';
 import { Button, ErrorNotice, invoke, useAction } from '../ui/index.ts';
 import { ReviewDialog } from './ReviewDialog.tsx';
 
+export const STARTER_SUMMARY =
+  'The starter policy lets everyday work run. It asks you before a call that publishes, destroys, discards work, reads credentials, runs downloaded code or changes the machine.';
+
 export function StarterButton({ primary }: { primary?: boolean }): ReactNode {
   const starter = useAction(() => invoke('policy.starter', {}));
   const text = starter.result?.text;
@@ -18,7 +21,9 @@ export function StarterButton({ primary }: { primary?: boolean }): ReactNode {
           label="Put it in force"
           onConfirm={() => invoke('policy.save', { text })}
           onClose={starter.reset}
-        />
+        >
+          <p>{STARTER_SUMMARY} You can change each of those afterwards, with a switch.</p>
+        </ReviewDialog>
       )}
     </>
   );

@@ -1,22 +1,28 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Status } from '../../main/protocol/status.ts';
 import { plural } from '../../main/protocol/text.ts';
-import { StarterButton } from '../policy/StarterButton.tsx';
+import { STARTER_SUMMARY, StarterButton } from '../policy/StarterButton.tsx';
+import { UnsetNotice, UpgradeDialog } from '../policy/Upgrade.tsx';
 import { Button, navigate, Panel } from '../ui/index.ts';
 
 export function PolicySection({ status }: { status: Status }): ReactNode {
+  const [isUpgrading, setUpgrading] = useState(false);
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-  return status.hasPolicy ? (
-    <Panel
-      title="Policy"
-      description={`A policy with ${plural(status.roles.length, 'role')} is in force.`}
-      actions={<Button onClick={() => navigate({ screen: 'policy' })}>Open the policy</Button>}
-    />
-  ) : (
-    <Panel
-      title="Policy"
-      description={`The starter lets agents read and draft, and asks you before the common commands that push, publish or deploy. Its day starts at midnight, ${timeZone}.`}
-      actions={<StarterButton />}
-    />
+  const { hasPolicy, roles, unsetSafeguards: unset } = status;
+  if (!hasPolicy) {
+    const description = `${STARTER_SUMMARY} Its day starts at midnight, ${timeZone}.`;
+    return <Panel title="Policy" description={description} actions={<StarterButton />} />;
+  }
+  return (
+    <>
+      <Panel
+        title="Policy"
+        description={`A policy with ${plural(roles.length, 'role')} is in force.`}
+        actions={<Button onClick={() => navigate({ screen: 'policy' })}>Open the policy</Button>}
+      >
+        {unset.length > 0 && <UnsetNotice unset={unset} onUpgrade={() => setUpgrading(true)} />}
+      </Panel>
+      {isUpgrading && <UpgradeDialog onClose={() => setUpgrading(false)} />}
+    </>
   );
 }

@@ -38,7 +38,7 @@ export function Welcome({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
           Install the plugin in its profiles, below.
         </Step>
         <Step number={2} done={hasPolicy} title="Choose a policy">
-          It says which calls wait for your click.
+          Its safeguards say which calls wait for your click.
         </Step>
         <Step number={3} done={receipt !== undefined} title="See a first receipt">
           {receipt ? (

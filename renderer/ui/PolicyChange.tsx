@@ -51,7 +51,19 @@ const countOf = (changes: ChangedCalls[]): number => changes.reduce((sum, { coun
 
 const COLUMNS: Column<ChangedCalls>[] = [
   { header: 'Role', cell: ({ role, profile }) => <AgentText text={role ?? profile} /> },
-  { header: 'Tool', cell: ({ tool }) => <AgentText text={tool} code /> },
+  {
+    header: 'Tool',
+    cell: ({ tool, example }) => (
+      <>
+        <AgentText text={tool} code />
+        {example && (
+          <p className="muted small">
+            <AgentText text={example} />
+          </p>
+        )}
+      </>
+    ),
+  },
   {
     header: 'Now, and after the change',
     cell: ({ before, after, reason }) => (
@@ -83,7 +95,9 @@ export function RecentCalls(replay: Replay): ReactNode {
             label="Recent calls that would change"
             columns={COLUMNS}
             rows={[...looser, ...changes.filter((change) => !loosens(change))]}
-            rowKey={({ role, profile, tool, before, after }) => [role ?? profile, tool, before, after].join()}
+            rowKey={({ role, profile, tool, before, after, example }) =>
+              [role ?? profile, tool, before, after, example].join()
+            }
           />
         </Panel>
       )}
@@ -93,8 +107,11 @@ export function RecentCalls(replay: Replay): ReactNode {
 
 type Preview = { problems: Problem[] } | ({ diff: string; warnings?: Problem[] } & Replay);
 
-/** What a policy change does, for the founder to read before agreeing to it. */
-export function PolicyChange({ preview }: { preview: Preview }): ReactNode {
+/**
+ * What a policy change does, for the founder to read before agreeing to it. `foldsDiff` is for a change that has
+ * already been put in words.
+ */
+export function PolicyChange({ preview, foldsDiff }: { preview: Preview; foldsDiff?: boolean }): ReactNode {
   if ('problems' in preview) return <Problems problems={preview.problems} kind="mistake" />;
   return (
     <Stack gap={4}>
@@ -102,9 +119,16 @@ export function PolicyChange({ preview }: { preview: Preview }): ReactNode {
       <Section heading="Tried on recent calls">
         <RecentCalls {...preview} />
       </Section>
-      <Section heading="The change">
-        <DiffView diff={preview.diff} />
-      </Section>
+      {foldsDiff ? (
+        <details className="folded-diff">
+          <summary>The change to policy.yaml</summary>
+          <DiffView diff={preview.diff} />
+        </details>
+      ) : (
+        <Section heading="The change">
+          <DiffView diff={preview.diff} />
+        </Section>
+      )}
     </Stack>
   );
 }

@@ -17,7 +17,7 @@ interface Valued<Value> {
   onChange: (value: Value) => void;
 }
 
-type FieldProps<Tag extends 'input' | 'select', Value = string> = Labelled &
+type FieldProps<Tag extends 'input' | 'select' | 'textarea', Value = string> = Labelled &
   Valued<Value> &
   Omit<ComponentProps<Tag>, 'value' | 'onChange'>;
 
@@ -60,6 +60,11 @@ export function Form({ onSubmit, ...form }: ComponentProps<'form'> & { onSubmit:
 export function TextField(props: FieldProps<'input'>): ReactNode {
   const input = { spellCheck: false, ...props };
   return <Field control="input" {...input} />;
+}
+
+export function TextArea(props: FieldProps<'textarea'>): ReactNode {
+  const area = { spellCheck: false, ...props };
+  return <Field control="textarea" {...area} />;
 }
 
 export function SelectField<Value extends string>(

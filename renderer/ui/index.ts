@@ -15,7 +15,7 @@ export { DiscardQuestion, useDiscardQuestion } from './DiscardQuestion.tsx';
 export { listen, useWindowEvent } from './dom-events.ts';
 export { EffectList } from './EffectList.tsx';
 export { EmptyState, ErrorNotice, Loaded, Notice, Progress, Warnings } from './feedback.tsx';
-export { Checkbox, Form, SearchField, Segmented, SelectField, TextField } from './fields.tsx';
+export { Checkbox, Form, SearchField, Segmented, SelectField, TextArea, TextField } from './fields.tsx';
 export { Icon, type IconName } from './Icon.tsx';
 export { InputView } from './InputView.tsx';
 export { Facts, Page, Panel, Row, Section, Stack } from './layout.tsx';

@@ -29,6 +29,7 @@ const OTHER_TOPICS: Partial<Record<CommandName, Topic[]>> = {
   'import.previewPolicy': ['policy'],
   'mcp.list': ['policy'],
   'policy.show': ['status'],
+  'safeguards.show': ['policy'],
   'status.gaps': ['hermes', 'arcade', 'tools'],
   'tools.byRole': ['policy'],
   'tools.list': ['policy'],

@@ -12,7 +12,7 @@ export function shortcutLabel(shortcut: string): string {
 function isTyping(target: EventTarget | null): boolean {
   return (
     target instanceof Element &&
-    target.matches('.yaml-editor *, select, input:not([type=checkbox], [type=radio])')
+    target.matches('.yaml-editor *, select, textarea, input:not([type=checkbox], [type=radio])')
   );
 }
 

@@ -88,7 +88,7 @@ test('a badge is rotated, placed on another machine and revoked', async () => {
 test('the editor points at a mistake, keeps a draft, and shows what a change would do before it is saved', async () => {
   await app.call('support', 'write_file', { path: '/srv/site/index.html', content: 'Hello' });
   await shortcut(page, 'Control+5');
-  await page.getByLabel('Edit', { exact: true }).click();
+  await page.getByLabel('YAML', { exact: true }).click();
   const editor = page.getByLabel('Policy file');
   await fillEditor(editor, SHOP_POLICY.replace('limits:', 'limit:'));
   await button(page, 'Line 16').click();
@@ -108,7 +108,7 @@ test('the editor points at a mistake, keeps a draft, and shows what a change wou
 
 test('an edit on disk waits to be accepted or discarded', async () => {
   const file = join(app.home, 'policy.yaml');
-  await page.getByLabel('At a glance').click();
+  await page.getByLabel('Roles', { exact: true }).click();
   writeFileSync(file, SHOP_POLICY.replace('per_day: 400', 'per_day: 40000'));
   await button(page, 'Discard').waitFor();
   await inspect(page, 'policy-roles');

@@ -88,7 +88,7 @@ test('a window that is asked for while the last one is closing opens', async () 
 });
 
 test('a double click acts once', async () => {
-  page = await app.open('policy');
+  page = await app.open('policy', 'roles');
   await button(page, 'Pause the role finance').dblclick({ delay: 150 });
   await button(page, 'Resume the role finance').first().waitFor();
   expect((await app.invoke('status')).roles).toContainEqual(

@@ -10,6 +10,7 @@ async function readStatus(gate: GateClient): Promise<Partial<Overview>> {
     outage: status.outage?.cause,
     hasUnsavedStop: status.unsavedStop !== undefined,
     cards: cards.map(({ id, title }) => ({ id, title })),
+    unsetSafeguards: status.hasPolicy ? status.unsetSafeguards : [],
     roles: status.roles.map(({ name, paused }) => ({ name, paused })),
   };
 }

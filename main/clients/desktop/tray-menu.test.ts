@@ -41,6 +41,15 @@ test('the dial opens a preview and changes nothing itself', () => {
   expect(roles.enabled).toBe(false);
 });
 
+test('unset safeguards are named, and their offer opens a preview', () => {
+  const { items, actions } = menuOf({ unsetSafeguards: ['destroys', 'runs_downloads'] });
+  const { submenu } = items.find(({ label }) => label === '2 safeguards are off')!;
+  expect(submenu.map(({ label }) => label).join()).toMatch(/Destroys files.*Runs downloaded code/);
+  submenu.at(-1).click();
+  expect(actions.open.mock.calls).toEqual([[{ screen: 'policy', id: 'upgrade' }]]);
+  expect(menuOf({ unsetSafeguards: [] }).labels).toEqual(menuOf({}).labels);
+});
+
 test('drift shows its unread count and leads to the inbox', () => {
   const { items, actions } = menuOf({ unreadDrift: 4 });
   items.find(({ label }) => label === 'Drift: 4 unread')!.click();

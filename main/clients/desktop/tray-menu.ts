@@ -1,7 +1,9 @@
 // The tray's icon and menu, as plain data.
 import type { MenuItemConstructorOptions as Item } from 'electron';
+import { SAFEGUARD_WORDS, type Safeguard } from '../../protocol/effects.ts';
 import type { Route } from '../../protocol/events.ts';
 import { clip, plural, visible } from '../../protocol/text.ts';
+import { safeguardsOff } from '../../protocol/wording/safeguards-off.ts';
 import type { IconState } from './icons.ts';
 
 const MOST_CARDS = 8;
@@ -17,6 +19,8 @@ export interface Overview {
   cards: { id: string; title: string }[];
   roles: { name: string; paused: boolean }[];
   unreadDrift: number;
+  /** Those that the policy in force does not set. One that the founder set to `allow` is not among them. */
+  unsetSafeguards?: Safeguard[];
   /** Absent unless a company is founded. */
   dial?: { current: string; settings: string[] };
 }
@@ -92,6 +96,18 @@ function controlItems({ roles, unreadDrift, dial }: Overview, actions: TrayActio
   return items;
 }
 
+function upgradeItems({ unsetSafeguards: unset = [] }: Overview, actions: TrayActions): Item[] {
+  if (unset.length === 0) return [];
+  const { title, lead, offer } = safeguardsOff(unset);
+  const submenu: Item[] = [
+    { label: lead, enabled: false },
+    ...unset.map((kind) => ({ label: `• ${SAFEGUARD_WORDS[kind].title}`, enabled: false })),
+    { type: 'separator' },
+    { label: offer, click: () => actions.open({ screen: 'policy', id: 'upgrade' }) },
+  ];
+  return [{ label: title, submenu }];
+}
+
 export function trayMenu(overview: Overview, actions: TrayActions): Item[] {
   // INVARIANT: scripts rely on this being the first enabled item.
   const stop: Item = overview.halted
@@ -100,7 +116,7 @@ export function trayMenu(overview: Overview, actions: TrayActions): Item[] {
   const groups: Item[][] = [
     [{ label: headline(overview), enabled: false }, stop],
     cardItems(overview, actions),
-    controlItems(overview, actions),
+    [...controlItems(overview, actions), ...upgradeItems(overview, actions)],
     [
       { label: 'Open Countersign', click: () => actions.open() },
       { label: overview.isDemo ? 'Quit the demo' : 'Quit…', click: () => actions.quit() },

@@ -1,0 +1,138 @@
+// The fields of the rule form, and the rule that they stand for.
+import type { EffectRuleDraft, RuleTopic, Setting } from '../../main/protocol/safeguards.ts';
+import { isSameRule, type PlacedRule } from './proposal.ts';
+
+/** Each is worded to follow "Never", and to follow "Ask before" or "Always allow". */
+export const DEEDS = {
+  read: { topics: ['read'], words: ['read', 'reading'] },
+  change: { topics: ['change'], words: ['change', 'changing'] },
+  delete: { topics: ['delete'], words: ['delete', 'deleting'] },
+  touch: { topics: ['read', 'change'], words: ['read or change', 'reading or changing'] },
+  request: { topics: ['request'], words: ['send a request', 'sending a request'] },
+  run: { topics: ['run'], words: ['run a program', 'running a program'] },
+} satisfies Record<string, { topics: RuleTopic[]; words: [string, string] }>;
+
+export const FILES = {
+  path: 'the path',
+  'outside-project': 'files outside the project',
+  'inside-project': 'files inside the project',
+  'outside-folder': 'files outside the folder',
+  'inside-folder': 'files inside the folder',
+};
+
+export interface RuleFields {
+  setting: Setting;
+  deed: keyof typeof DEEDS;
+  files: keyof typeof FILES;
+  /** These five hold what was typed. All but `folder` may list several, with commas between. */
+  path: string;
+  folder: string;
+  method: string;
+  host: string;
+  program: string;
+  /** Empty for everyone. */
+  role: string;
+  where: 'anywhere' | 'project' | 'no-project';
+  project: string;
+  keepsSafeguards: boolean;
+  /** A rule that says more than the form can. It is kept as it is, apart from its setting, role and project. */
+  kept?: EffectRuleDraft;
+  name?: string;
+}
+
+export type TypedField = 'path' | 'folder' | 'host' | 'program' | 'project';
+
+const NO_PROJECT = '~';
+
+export const blankFields = (role = ''): RuleFields => ({
+  ...{ setting: 'deny', deed: 'read', files: 'path', role, where: 'anywhere', keepsSafeguards: false },
+  ...{ path: '', folder: '', method: '', host: '', program: '', project: '' },
+});
+
+function listIn(typed: string): string[] | undefined {
+  const items = typed.split(',').flatMap((item) => item.trim() || []);
+  return items.length > 0 ? items : undefined;
+}
+
+function conditionsOf(fields: RuleFields): Partial<EffectRuleDraft> {
+  const { deed, files } = fields;
+  if (deed === 'request') return { method: listIn(fields.method), host: listIn(fields.host) };
+  if (deed === 'run') return { program: listIn(fields.program) };
+  if (files === 'path') return { path: listIn(fields.path) };
+  const area = files.endsWith('project') ? 'project' : fields.folder.trim();
+  return files.startsWith('inside') ? { inside: area } : { outside: area };
+}
+
+export function ruleOf(fields: RuleFields): PlacedRule {
+  const { setting, name, where, kept, keepsSafeguards } = fields;
+  const rule = {
+    ...(kept ?? { topics: DEEDS[fields.deed].topics, ...conditionsOf(fields) }),
+    name,
+    setting,
+    in: { anywhere: undefined, project: fields.project.trim(), 'no-project': NO_PROJECT }[where],
+    keep_safeguards: (setting === 'allow' && keepsSafeguards) || undefined,
+  };
+  return { rule, role: fields.role || undefined };
+}
+
+function filesIn({ inside, outside }: EffectRuleDraft): Partial<RuleFields> {
+  const area = inside ?? outside;
+  if (area === undefined) return {};
+  const side = inside === undefined ? 'outside' : 'inside';
+  return area === 'project' ? { files: `${side}-project` } : { files: `${side}-folder`, folder: area };
+}
+
+function projectIn({ in: folder }: EffectRuleDraft): Partial<RuleFields> {
+  if (folder === undefined) return {};
+  return folder === NO_PROJECT ? { where: 'no-project' } : { where: 'project', project: folder };
+}
+
+export function fieldsOf({ rule, role }: PlacedRule): RuleFields {
+  const typed = (items: string[] = []): string => items.join(', ');
+  const deeds = Object.keys(DEEDS) as RuleFields['deed'][];
+  const fields: RuleFields = {
+    ...blankFields(role),
+    name: rule.name,
+    setting: rule.setting,
+    deed: deeds.find((deed) => DEEDS[deed].topics.join() === rule.topics.join()) ?? 'read',
+    path: typed(rule.path),
+    method: typed(rule.method),
+    host: typed(rule.host),
+    program: typed(rule.program),
+    keepsSafeguards: rule.keep_safeguards === true,
+    ...filesIn(rule),
+    ...projectIn(rule),
+  };
+  const isWhole = isSameRule(ruleOf(fields).rule, rule) && !missingSubject(fields);
+  return isWhole ? fields : { ...fields, kept: rule };
+}
+
+/** The text field that says what the rule is about, if the form shows one. */
+export function subjectField({ kept, deed, files }: RuleFields): TypedField | undefined {
+  if (kept) return undefined;
+  if (deed === 'request') return 'host';
+  if (deed === 'run') return 'program';
+  if (files === 'path') return 'path';
+  return files.endsWith('folder') ? 'folder' : undefined;
+}
+
+const WHEN_EMPTY: Partial<Record<TypedField, string>> = {
+  path: 'Name a file or a folder, such as .env or ~/Documents.',
+  folder: 'Name a folder, such as ~/code.',
+  program: 'Name a program, such as docker or git push.',
+};
+
+function missingSubject(fields: RuleFields): string | undefined {
+  const field = subjectField(fields);
+  return field && !listIn(fields[field]) ? WHEN_EMPTY[field] : undefined;
+}
+
+/** What is missing from the form. The gate checks the rest, as it does a rule that is written in YAML. */
+export function omissionsIn(fields: RuleFields): Partial<Record<TypedField, string>> {
+  const [field, message] = [subjectField(fields), missingSubject(fields)];
+  const isPlaced = fields.where !== 'project' || /^(?:~?[/\\].|[a-z]:[/\\])/i.test(fields.project.trim());
+  return {
+    ...(field && message && { [field]: message }),
+    ...(!isPlaced && { project: 'Give the project’s whole path, such as ~/code/shop.' }),
+  };
+}

@@ -7,6 +7,9 @@ import type { ReportContext, Touched } from '../context.ts';
 /** Each of the files that one call may have us read. Any more are unknown. */
 const MOST_READS = 64;
 
+/** The text of a file that is not there. It is unknown, since the call may yet make it. */
+export const NO_SUCH_FILE = `${UNKNOWN}no such file`;
+
 export const isStandardInput = (path: string): boolean => /^(?:-|\/dev\/(?:stdin|fd\/0))$/.test(path);
 
 /** The run's own redirection from a file, or the files that `cat` prints. */
@@ -14,7 +17,7 @@ const filesReadBy = ({ files }: ProgramRun): string[] =>
   files.filter(({ access }) => access === 'read').map(({ path }) => path);
 
 export const hasInput = (run: ProgramRun): boolean =>
-  run.stdin !== undefined || run.pipedFrom.length > 0 || filesReadBy(run).some((path) => path !== '');
+  run.stdin !== undefined || run.pipedFrom.length > 0 || filesReadBy(run).length > 0;
 
 /** One call's runs and disk. Every text that it gives holds UNKNOWN for what cannot be known. */
 export class CallScope {
@@ -54,7 +57,8 @@ export class CallScope {
     if (path.includes(UNKNOWN) || this.readsLeft-- <= 0) return UNKNOWN;
     const real = this.pathOf(path, run);
     const writers = this.writersOf(real).filter((writer) => writer !== run);
-    if (writers.length === 0) return this.disk.read(real) ?? UNKNOWN;
+    if (writers.length === 0)
+      return this.disk.read(real) ?? (this.disk.locate(real).kind ? UNKNOWN : NO_SUCH_FILE);
     const isAppended = writers[0]?.files.some((file) => file.path === real && file.access === 'append');
     const before = isAppended ? [this.disk.read(real) ?? UNKNOWN] : [];
     return [...before, ...writers.map((writer) => this.output(writer))].join('\n');

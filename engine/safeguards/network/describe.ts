@@ -1,19 +1,34 @@
+// What a call does on the network: its requests, its work on other machines and in databases, the downloads that it
+// executes, and the secrets of the environment that it lets out.
 import type { ProgramRun } from '../../effects/effects.ts';
 import type { ReportContext, Touched } from '../context.ts';
 import type { Hazard, PlainEffect } from '../plain-effect.ts';
 import { scopeOf } from './call-scope.ts';
+import { databaseHazards } from './databases/clients.ts';
+import { downloadsRunIn } from './downloads/trace.ts';
+import { handedShellHazards } from './handed-shell.ts';
+import { isVisitor, visitOf } from './machines/visitors.ts';
+import { transfersOf } from './requests/clients.ts';
 import { requestsIn } from './requests/describe.ts';
+import { secretsExposedIn } from './secrets/trace.ts';
 
 export function describeRequests(touched: Touched, context: ReportContext): PlainEffect[] {
   return requestsIn(scopeOf(touched, context));
 }
 
-/** Undefined for a run that is left to the tables. */
-export function clientHazards(_run: ProgramRun, _context: ReportContext): Hazard[] | undefined {
-  return undefined;
+/** Undefined for a run that is left to the tables. A request's hazards are on the request, and not on its run. */
+export function clientHazards(
+  run: ProgramRun,
+  context: ReportContext,
+  touched: Touched = { runs: [run], files: [], contacts: [] },
+): Hazard[] | undefined {
+  const scope = scopeOf(touched, context);
+  if (transfersOf(run, scope)) return handedShellHazards(run, scope);
+  return isVisitor(run) ? (visitOf(run, scope)?.hazards ?? []) : databaseHazards(run, scope);
 }
 
 /** Hazards that lie in what reaches a run from others: a download that it executes, or a secret that it sends. */
-export function flowHazards(_run: ProgramRun, _touched: Touched, _context: ReportContext): Hazard[] {
-  return [];
+export function flowHazards(run: ProgramRun, touched: Touched, context: ReportContext): Hazard[] {
+  const scope = scopeOf(touched, context);
+  return [downloadsRunIn(scope).get(run) ?? [], secretsExposedIn(scope).get(run) ?? []].flat();
 }

@@ -1,6 +1,5 @@
 // The hazards of statements that are sent to a database.
 import { UNKNOWN_PART, type Hazard } from '../../plain-effect.ts';
-import { shownHost } from '../destination.ts';
 import { shownName, UNKNOWN_CHANGE, type Change } from './change.ts';
 import { mongoChanges } from './mongo.ts';
 import { redisChanges } from './redis.ts';
@@ -12,7 +11,7 @@ export type Language = keyof typeof READERS;
 export interface Database {
   /** The database's name, or its file as a sentence shows it. */
   name?: string;
-  /** Set only for another machine. `…` is one that is only known when the call runs. */
+  /** Another machine, or the service that holds the data. `…` is one that is only known when the call runs. */
   host?: string;
 }
 
@@ -23,7 +22,7 @@ function hazardOf({ does, text, outline }: Change, { name, host }: Database): Ha
   const place = [host, name && shownName(name)].filter(Boolean).join('/');
   const subject = place ? `${outline} in ${place}` : outline;
   const isNamed = host !== undefined && host !== UNKNOWN_PART;
-  const where = isNamed ? ` on ${shownHost(host)}` : '';
+  const where = isNamed ? ` on ${host}` : '';
   if (does === 'destroy') return { kind: 'destroys', text: text + where, subject };
   if (does === 'unknown') {
     const statements = 'with statements that cannot be read beforehand';

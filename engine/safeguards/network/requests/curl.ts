@@ -4,7 +4,7 @@ import { optionTable, readArguments, type Arguments } from '../../../effects/opt
 import { absolute } from '../../../effects/paths.ts';
 import { CURL_DATA, curlUpload } from '../../../effects/programs/network.ts';
 import { splitWords } from '../../../text/words.ts';
-import type { CallScope } from '../call-scope.ts';
+import { NO_SUCH_FILE, type CallScope } from '../call-scope.ts';
 import { destinationOf, isThisMachine } from '../destination.ts';
 import { remoteName, type Client, type Transfer } from './transfer.ts';
 
@@ -99,7 +99,7 @@ export function curl(run: ProgramRun, scope: CallScope): Transfer[] {
   const configured = given.values('-K', '--config').map((path) => scope.fileText(path, run));
   if (configured.length === 0 && !given.has('--next', '-:')) return curlGroup(given, scope, false);
   const args = [...configured.flatMap(configuredArguments), ...run.argv.slice(1)];
-  const isIncomplete = configured.includes(UNKNOWN);
+  const isIncomplete = configured.some((text) => text.startsWith(UNKNOWN));
   return splitAtNext(args).flatMap((group) => curlGroup(readArguments(group, CURL), scope, isIncomplete));
 }
 
@@ -127,7 +127,7 @@ export const wget: Client = (run, scope) => {
   const document = parsed.values('-O', '--output-document').at(-1);
   const listed = parsed
     .values('-i', '--input-file')
-    .flatMap((path) => scope.fileText(path, run).match(/\S+/g) ?? []);
+    .flatMap((path) => scope.fileText(path, run).replace(NO_SUCH_FILE, UNKNOWN).match(/\S+/g) ?? []);
   const addresses = [...parsed.operands, ...listed];
   if (addresses.length > MOST_ADDRESSES) addresses.splice(MOST_ADDRESSES, Infinity, UNKNOWN);
   return addresses.map((address) => {

@@ -42,7 +42,8 @@ const mapParts = (path: string, convert: (part: string) => string): string =>
   path.slice(0, LONGEST_PATH).split('/').map(convert).join('/');
 
 /** A path as a receipt may keep it. */
-export const maskedPath = (path: string): string => mapParts(path, (part) => (isOpaque(part) ? MASK : part));
+export const maskedPath = (path: string, mask = MASK): string =>
+  mapParts(path, (part) => (isOpaque(part) ? mask : part));
 
 const withoutIds = (path: string): string =>
   mapParts(path, (part) => (/^\d+$/.test(part) || isOpaque(part) ? '*' : part));
@@ -72,10 +73,7 @@ function sentence(method: string, to: Destination, mutation: string | undefined)
 
 /** Allowing a reply allows the next one too, but allowing a deletion allows only that of the same thing. */
 export function writeHazard(method: string, to: Destination, mutation?: string): Hazard {
-  const path =
-    method === 'DELETE'
-      ? mapParts(to.path, (part) => (isOpaque(part) ? UNKNOWN_PART : part))
-      : withoutIds(to.path);
+  const path = method === 'DELETE' ? maskedPath(to.path, UNKNOWN_PART) : withoutIds(to.path);
   const subject = `${method} ${machineName(to.host)}${path.replace(/\/$/, '')}`;
   const operation = mutation === 'mutation' ? UNKNOWN_PART : mutation;
   return {

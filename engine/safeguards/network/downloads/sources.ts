@@ -1,0 +1,71 @@
+// What a run brings from another machine, and where it puts it.
+import type { ProgramRun } from '../../../effects/effects.ts';
+import { optionTable, readArguments } from '../../../effects/options.ts';
+import { nameOf } from '../../../effects/paths.ts';
+import type { CallScope } from '../call-scope.ts';
+import { destinationOf, isThisMachine, machineName } from '../destination.ts';
+import { visitOf } from '../machines/visitors.ts';
+import { remoteTransfers } from '../outgoing.ts';
+
+export interface Download {
+  host: string;
+  /** With `host`, the same whenever the same thing is fetched. */
+  path: string;
+  /** The files or folders that it is saved as, as they were written. With none, it is printed. */
+  savedAs: string[];
+}
+
+const GIT = optionTable(
+  '-Ccbjo= --branch= --depth= --origin= --config= --filter= --jobs= --reference= --template=',
+);
+
+function clone({ program, argv }: ProgramRun, { disk }: CallScope): Download[] {
+  if (!argv.includes('clone')) return [];
+  const parsed = readArguments(argv.slice(1), GIT);
+  const [source = '', folder] = parsed.operands.slice(parsed.operands.indexOf('clone') + 1);
+  const isAddress = /^[^/]+:/.test(source);
+  if (program === 'git' && !isAddress) return [];
+  const from = destinationOf(
+    isAddress
+      ? source.replace(/^([^/:]+):(?!\/\/)/, '$1/')
+      : `${program === 'gh' ? 'github' : 'gitlab'}.com/${source}`,
+  );
+  if (!from || isThisMachine(from.host, disk)) return [];
+  const target = folder ?? nameOf(from.path.replace(/(?:\.git)?\/?$/, ''));
+  return [
+    { host: machineName(from.host), path: from.path, savedAs: [[...parsed.values('-C'), target].join('/')] },
+  ];
+}
+
+/** `aws s3 cp s3://BUCKET/KEY TARGET`, `gsutil cat gs://BUCKET/KEY` and the like. */
+function fromBucket({ argv }: ProgramRun): Download[] {
+  const at = argv.findIndex((word) => /^(?:s3|gs):\/\//.test(word));
+  const from = at > 0 && /^(?:cp|cat)$/.test(argv[at - 1] ?? '') ? destinationOf(argv[at] ?? '') : undefined;
+  if (!from) return [];
+  const target = argv[at + 1] ?? '-';
+  const savedAs = target.startsWith('-')
+    ? []
+    : [/(?:^\.|\/)$/.test(target) ? `${target}/${nameOf(from.path)}` : target];
+  return [{ host: from.host, path: from.path, savedAs }];
+}
+
+const LOOKS_UP_TEXT = new Set(['dig', 'nslookup', 'host']);
+
+export function downloadsOf(run: ProgramRun, scope: CallScope): Download[] {
+  const { program, argv } = run;
+  if (['git', 'gh', 'glab'].includes(program) && argv.includes('clone')) return clone(run, scope);
+  if (program === 'gh' && argv[1] === 'gist' && argv[2] === 'view')
+    return [{ host: 'gist.github.com', path: `/${argv[3]}`, savedAs: [] }];
+  if (['aws', 'gsutil', 'gcloud'].includes(program)) return fromBucket(run);
+  if (LOOKS_UP_TEXT.has(program)) return [{ host: 'DNS', path: '/…', savedAs: [] }];
+  const visit = visitOf(run, scope);
+  if (visit)
+    return visit.downloads || visit.sends
+      ? [{ host: visit.host, path: '/…', savedAs: visit.downloads ?? [] }]
+      : [];
+  return remoteTransfers(run, scope).map(({ host, address, savesTo }) => ({
+    host,
+    path: destinationOf(address)?.path ?? '',
+    savedAs: savesTo === undefined || savesTo === '/dev/stdout' ? [] : [savesTo],
+  }));
+}

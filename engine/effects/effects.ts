@@ -4,6 +4,9 @@ import type { PathKind } from './disk.ts';
 /** Stands in a word for whatever only running the command would reveal. */
 export const UNKNOWN = '\0';
 
+/** The word that `<(…)` becomes. */
+export const SUBSTITUTED_FILE = '/dev/fd/63';
+
 export type Access =
   | 'list'
   | 'read'
@@ -38,6 +41,8 @@ export interface FileEffect {
   descent?: Descent;
   /** One of several things that a part which cannot be analysed might touch. */
   guessed?: boolean;
+  /** The path was worked out, as from what a substitution prints. An approval of exactly this call covers it. */
+  deduced?: true;
   /** One end of a move to a new name, which loses nothing. */
   moved?: true;
 }
@@ -51,6 +56,8 @@ export interface Contact {
   path: string;
   /** The names of the query's parameters. */
   query: string[];
+  /** As for a file. */
+  deduced?: true;
 }
 
 export type Variables = Record<string, string>;
@@ -79,6 +86,16 @@ export interface ProgramRun {
   /** The files and addresses that this run itself uses, its redirections included. */
   files: FileEffect[];
   contacts: Contact[];
+  /** Those of `files` that its redirections use, or those of a group around it. */
+  redirected: FileEffect[];
+  /** The wildcards, as written, that the shell expanded into its arguments. */
+  wildcards: string[];
+  /** The variable that stands in the program's place, as in `$GIT push`. */
+  namedBy?: string;
+  /** The call defines a function of this name, which probably runs in the program's place. */
+  isFunction?: boolean;
+  /** It executes what is on its standard input, or what a `<(…)` prints. */
+  runsInput?: boolean;
   /** What starts it: a wrapper such as `sudo`, a shell, or the runner of a script. */
   startedBy?: ProgramRun;
   /** It runs in a container, so its paths, packages and services are not this machine's. */

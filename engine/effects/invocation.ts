@@ -1,6 +1,6 @@
 import { UNKNOWN, type Descent, type FileEffect, type ProgramRun } from './effects.ts';
 import { readArguments, type Arguments, type OptionTable } from './options.ts';
-import type { Intent, Recorder } from './recorder.ts';
+import { Recorder, type Intent } from './recorder.ts';
 
 /** What is piped or redirected into a command. */
 export interface Stdin {
@@ -23,12 +23,28 @@ export interface SimpleCommand {
   wordsFrom?: ProgramRun[];
   /** The files that its redirections use. */
   redirected?: FileEffect[];
+  namedBy?: string;
+  isFunction?: boolean;
+}
+
+/** Text that a program hands to a shell. */
+export interface ShellText {
+  text: string;
+  folder?: string;
+  /** `$0` and the positional parameters. */
+  args?: string[];
+  /** It runs in the calling shell, so the variables that it sets and the folder that it enters stay. */
+  isInSameShell?: boolean;
+  /** The text is the program's input, which its commands therefore do not read. */
+  isInput?: boolean;
 }
 
 /** What a program's analysis may ask of the shell that starts it. */
 export interface ShellContext {
   recorder: Recorder;
-  script(text: string, folders: string[]): string[];
+  script(text: string, folders: string[], input?: Stdin): string[];
+  /** Adds to the standard output of the command that is being walked. */
+  print(text: string): void;
   changeFolder(argv: string[], folder: string): { ok: string[]; failed: string[] };
   /** Counts `action` against the limit on nesting. */
   nested<T>(action: () => T): T;
@@ -36,6 +52,11 @@ export interface ShellContext {
 
 /** Records what one program would do with its arguments. */
 export type Program = (invocation: Invocation) => void;
+
+/** A recorder that is shown each start of a program, and may record more of what that leads to. */
+export abstract class FollowingRecorder extends Recorder {
+  abstract follow(invocation: Invocation): void;
+}
 
 const NOT_A_PATH = new Set(['flag', 'optional', 'text', 'unsafe']);
 
@@ -48,6 +69,7 @@ export class Invocation {
   readonly input?: Stdin;
   /** A command that this one starts, such as the one after `sudo`. */
   readonly launches: Partial<SimpleCommand>[] = [];
+  readonly shellTexts: ShellText[] = [];
   /** Where it leaves the shell, if it can move it. */
   endsIn?: string[];
   /** Its standard input is accounted for, whatever else is unknown about it. */
@@ -84,6 +106,11 @@ export class Invocation {
     this.recorder.cannotAnalyse('runs inline code');
     this.recorder.effects.code.push(...code);
     this.run.code = code;
+  }
+
+  runsShell(text: ShellText): void {
+    this.recorder.cannotAnalyse('runs a nested shell');
+    this.shellTexts.push(text);
   }
 
   /** Reads the arguments, and records the paths that options take. */

@@ -3,7 +3,14 @@ import { tableOf } from '../table.ts';
 import { quote } from '../text/words.ts';
 import { mayBeFile } from './disk.ts';
 import { UNKNOWN, type ProgramRun } from './effects.ts';
-import { Invocation, type SimpleCommand, type Program, type ShellContext } from './invocation.ts';
+import {
+  FollowingRecorder,
+  Invocation,
+  type Program,
+  type ShellContext,
+  type ShellText,
+  type SimpleCommand,
+} from './invocation.ts';
 import { expandHome, nameOf } from './paths.ts';
 import { FILE_PROGRAMS } from './programs/files.ts';
 import { find } from './programs/find.ts';
@@ -14,6 +21,9 @@ import { openssl } from './programs/openssl.ts';
 import { awk, jq, sed } from './programs/scripted-filters.ts';
 import { TEXT_PROGRAMS } from './programs/text.ts';
 import { WRAPPERS } from './programs/wrappers.ts';
+import type { Recorder } from './recorder.ts';
+import { printedBy } from './shell/printed.ts';
+import { ARGUMENTS } from './shell/variables.ts';
 import { HAS_SCHEME } from './urls.ts';
 
 /** To teach the analysis a program, add it to one of these tables. Any other is judged by its exact arguments. */
@@ -25,6 +35,9 @@ const PROGRAMS = new Map([
   ...tableOf<Program>({ sed, 'awk gawk mawk': awk, jq, find, git, curl, wget, openssl }),
 ]);
 
+const programOf = (name: string): Program | undefined =>
+  PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/[\d.]+$/, ''));
+
 const SYSTEM_PROGRAM = /^(?:\/usr)?\/bin\/[^/]+$/;
 const HARMLESS_VARIABLE = /^(?:LC_[A-Z]+|LANG|TZ|NO_COLOR|COLUMNS)=[\w+-][\w+-]*(?:\/\w+|\.[\w-]+)?$/;
 
@@ -33,6 +46,8 @@ const MESSAGE_OPTIONS: [command: RegExp, option: RegExp][] = [
   [/^git (?:commit|tag|stash)\b/, /^(?:-a?m|--message)$/],
   [/^(?:gh|glab) (?:issue|pr|mr|release)\b/, /^(?:--body|--title|--notes|--comment|--description)$/],
 ];
+
+export const isDescribed = (program: string): boolean => programOf(program) !== undefined;
 
 export function programName(path: string): string {
   return nameOf(path.replaceAll('\\', '/'))
@@ -73,16 +88,11 @@ function recordNamed(invocation: Invocation, wildcards: SimpleCommand['wildcards
   }
 }
 
-/** Returns where the command leaves the shell, if it moves it. */
-export function runCommand(shell: ShellContext, launch: SimpleCommand): string[] | undefined {
-  const { recorder } = shell;
-  const { argv, variables, folder, input } = launch;
-  const [path] = argv;
-  if (path === undefined) return undefined;
-  recorder.step(argv.length >> 4);
-  const program = programName(path);
-  const run: ProgramRun = {
-    program,
+function runOf(launch: SimpleCommand, { origin }: Recorder): ProgramRun {
+  const { argv, variables, folder, input, wildcards, namedBy, isFunction } = launch;
+  const { redirected = [], wordsFrom = [], startedBy = origin.startedBy } = launch;
+  return {
+    program: programName(argv[0] ?? ''),
     argv,
     spelled: [],
     variables,
@@ -93,24 +103,32 @@ export function runCommand(shell: ShellContext, launch: SimpleCommand): string[]
     named: [],
     files: [],
     contacts: [],
-    startedBy: launch.startedBy,
+    redirected,
+    wildcards: wildcards.size > 0 ? [...new Set(wildcards.values())] : [],
+    namedBy,
+    isFunction,
+    startedBy,
+    isContained: origin.mounts && true,
+    isFromDisk: origin.isFromDisk,
     pipedFrom: input?.from ?? [],
-    wordsFrom: launch.wordsFrom ?? [],
+    wordsFrom: origin.wordsFrom?.length ? [...new Set([...origin.wordsFrom, ...wordsFrom])] : wordsFrom,
     stdin: input?.text,
   };
-  const { runs, files, contacts } = recorder.effects;
-  const [firstFile, firstContact] = [files.length, contacts.length];
-  runs.push(run);
-  const invocation = new Invocation(shell, run, input);
+}
+
+/** Records what the program does itself, leaving out whatever it starts. */
+function describe(invocation: Invocation, launch: SimpleCommand): void {
+  const { recorder, run, input } = invocation;
+  const { program, variables, folder } = run;
+  const [path = ''] = run.argv;
   if (path.includes(UNKNOWN) || folder === UNKNOWN)
     recorder.cannotAnalyse('runs a program that is only known when it runs');
 
   const isElsewhere = path.includes('/') && !SYSTEM_PROGRAM.test(path);
   if (isElsewhere) invocation.file('run', path);
-  const describe = PROGRAMS.get(program) ?? PROGRAMS.get(program.replace(/[\d.]+$/, ''));
   const isGenuine = !isElsewhere && nameOf(path) === program && PROGRAMS.has(program);
   if (!isGenuine) invocation.needsExactArguments();
-  describe?.(invocation);
+  programOf(program)?.(invocation);
   invocation.actsOnListedFiles();
 
   for (const [name, value] of Object.entries(variables)) {
@@ -124,16 +142,67 @@ export function runCommand(shell: ShellContext, launch: SimpleCommand): string[]
     if (input && !invocation.inputIsData)
       recorder.cannotAnalyse(`feeds input to ${quote(program.slice(0, 40))}`);
   }
-  run.files = [...(launch.redirected ?? []), ...files.slice(firstFile)];
-  run.contacts = contacts.slice(firstContact);
+}
+
+/** Walks text that a program hands to a shell. */
+export function walkShellText(invocation: Invocation, shellText: ShellText): void {
+  const { shell, recorder, run, input } = invocation;
+  const { variables } = recorder;
+  const { text, folder = run.folder, args, isInSameShell, isInput } = shellText;
+  const walk = (): string[] => {
+    // A variable that `env` takes away is empty here. Its old value is the worse case.
+    for (const [name, value] of Object.entries(run.variables))
+      if (value) variables.set(name, value, run.wordsFrom);
+    return shell.nested(() => shell.script(text, [folder], isInput ? undefined : input));
+  };
+  if (isInSameShell) {
+    invocation.endsIn = args ? variables.withArguments(args.slice(1), run.wordsFrom, walk) : walk();
+    return;
+  }
+  variables.trial(() => {
+    const [name = run.program, ...rest] = args ?? [];
+    variables.set('0', name);
+    variables.set('BASH_SOURCE', name);
+    variables.set(ARGUMENTS, rest, run.wordsFrom);
+    walk();
+  });
+}
+
+function startOthers(invocation: Invocation, launch: SimpleCommand): void {
+  const { shell, recorder, run } = invocation;
+  const { runs } = recorder.effects;
+  for (const text of invocation.shellTexts) walkShellText(invocation, text);
   for (const inner of invocation.launches) {
-    const first = recorder.effects.runs.length;
-    const endsIn = shell.nested(() => runCommand(shell, { ...launch, startedBy: run, ...inner }));
+    const first = runs.length;
+    const command = { ...launch, startedBy: run, namedBy: undefined, isFunction: undefined, ...inner };
+    const endsIn = shell.nested(() => runCommand(shell, command));
     invocation.endsIn ??= endsIn;
-    for (const started of run.judgedBy === 'arguments' ? recorder.effects.runs.slice(first) : []) {
+    for (const started of run.judgedBy === 'arguments' ? runs.slice(first) : []) {
       started.isInner = true;
       run.named = run.named.concat(started.named);
     }
   }
+}
+
+/** Returns where the command leaves the shell, if it moves it. */
+export function runCommand(shell: ShellContext, launch: SimpleCommand): string[] | undefined {
+  const { recorder } = shell;
+  if (launch.argv.length === 0) return undefined;
+  const run = runOf(launch, recorder);
+  recorder.step(
+    (run.argv.length >> 4) + ((run.pipedFrom.length + run.wordsFrom.length + run.redirected.length) >> 5),
+  );
+  const { runs, files, contacts } = recorder.effects;
+  const [firstFile, firstContact] = [files.length, contacts.length];
+  runs.push(run);
+  const invocation = new Invocation(shell, run, launch.input);
+  describe(invocation, launch);
+  run.files = [...run.redirected, ...files.slice(firstFile)];
+  run.contacts = contacts.slice(firstContact);
+  const startsOthers = invocation.launches.length + invocation.shellTexts.length > 0;
+  if (startsOthers)
+    recorder.from({ startedBy: run, wordsFrom: run.wordsFrom }, () => startOthers(invocation, launch));
+  else if (!run.isFunction) shell.print(printedBy(invocation));
+  if (recorder instanceof FollowingRecorder) recorder.follow(invocation);
   return invocation.endsIn;
 }

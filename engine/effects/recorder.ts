@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
+import { Deductions } from './deductions.ts';
 import type { Disk, Entry, Located } from './disk.ts';
-import { LIMITS, UNKNOWN, type Access, type Descent, type Effects, type FileEffect } from './effects.ts';
+import { LIMITS, SUBSTITUTED_FILE, UNKNOWN } from './effects.ts';
+import type { Access, Descent, Effects, FileEffect, ProgramRun } from './effects.ts';
 import { absolute, childOf, expandHome, isWithin, nameOf, tidy } from './paths.ts';
+import { ShellVariables, USUAL_SEPARATORS } from './shell/variables.ts';
 import { readAddress } from './urls.ts';
 import { escapePattern, expandWildcards } from './wildcards.ts';
 
@@ -16,6 +19,12 @@ export interface Surroundings {
 /** `write` becomes `create` or `overwrite`, by what is on the disk. Where that is unknown, it overwrites. */
 export type Intent = Exclude<Access, 'create' | 'overwrite'> | 'write';
 
+/** What the commands that are being recorded inherit from whatever starts them. */
+export interface Origin extends Partial<Pick<ProgramRun, 'startedBy' | 'wordsFrom' | 'isFromDisk'>> {
+  /** Set in a container: the folders of this disk that it shares, by their paths inside it. */
+  mounts?: Map<string, string>;
+}
+
 /** Thrown to end an analysis that has passed one of the limits. */
 export class OverLimit extends Error {}
 
@@ -28,12 +37,17 @@ const SOCKET = /^\/dev\/(tcp|udp)\/([^/]+)\/([^/]+)$/;
 export class Recorder {
   readonly disk: Disk;
   readonly effects: Effects;
-  readonly variables: Map<string, string>;
-  readonly wildcardBudget = { entries: LIMITS.wildcardEntries };
+  readonly variables: ShellVariables;
+  /** What earlier commands of this call would have put in files, by real path. */
+  readonly written = new Map<string, { text: string; isAppended?: boolean }>();
+  readonly deductions = new Deductions();
+  origin: Origin = {};
+  wildcardBudget = { entries: LIMITS.wildcardEntries };
   /** Links that earlier commands of this call would have made. */
   private readonly links = new Map<string, string>();
   private readonly located = new Map<string, Located>();
-  private readonly work: { steps: number };
+  private work: { steps: number };
+  private most = { steps: LIMITS.steps, files: LIMITS.files };
   private readonly assumed: Record<string, string>;
   /** The assumed values that the call has expanded so far. */
   private readonly assumedInUse = new Set<string>();
@@ -44,7 +58,12 @@ export class Recorder {
     this.work = work;
     this.assumed = variables;
     this.disk = this.metered(disk);
-    this.variables = new Map(Object.entries(variables)).set('HOME', disk.home);
+    this.variables = new ShellVariables({
+      IFS: USUAL_SEPARATORS,
+      TMPDIR: '/tmp',
+      ...variables,
+      HOME: disk.home,
+    });
     this.effects = {
       files: [],
       contacts: [],
@@ -79,22 +98,65 @@ export class Recorder {
 
   step(count = 1): void {
     this.work.steps += count;
-    if (this.work.steps > LIMITS.steps || this.effects.files.length > LIMITS.files) throw new OverLimit();
+    if (this.work.steps > this.most.steps || this.effects.files.length > this.most.files)
+      throw new OverLimit();
+  }
+
+  /** Whether work that only adds detail, such as a further turn of a long loop, can be afforded. */
+  hasRoom(): boolean {
+    return this.work.steps < this.most.steps / 4 && this.effects.files.length < this.most.files / 4;
+  }
+
+  /** Gives `action` a limit of its own, and adds its steps to `work`. What it records uses up none of the call's limits. */
+  withOwnLimit(steps: number, work: { steps: number }, action: () => void): void {
+    const { files } = this.effects;
+    const outer = { work: this.work, most: this.most, wildcardBudget: this.wildcardBudget };
+    const filesBefore = files.length;
+    this.work = { steps: 0 };
+    this.most = { steps, files: filesBefore + LIMITS.files };
+    this.wildcardBudget = { entries: steps };
+    try {
+      action();
+    } finally {
+      work.steps += this.work.steps;
+      outer.most.files += files.length - filesBefore;
+      Object.assign(this, outer);
+    }
+  }
+
+  from<Result>(origin: Origin, action: () => Result): Result {
+    const outer = this.origin;
+    this.origin = { ...outer, ...origin };
+    try {
+      return action();
+    } finally {
+      this.origin = outer;
+    }
   }
 
   cannotAnalyse(reason: string): void {
     this.effects.unanalysable ??= reason;
   }
 
-  expand(variable: string): string {
-    const value = this.variables.get(variable) ?? UNKNOWN;
-    if (value === this.assumed[variable]) this.assumedInUse.add(value);
+  lookUp(variable: string): ReturnType<ShellVariables['lookUp']> {
+    const value = this.variables.lookUp(variable);
+    const [text] = value?.items ?? [];
+    if (text !== undefined && text === this.assumed[variable]) this.assumedInUse.add(text);
     return value;
   }
 
   /** The agent's variable may have another value than we assume, so what is made from it is only a guess. */
   private restsOnAssumption(text: string, folder: string): boolean {
     return [...this.assumedInUse].some((value) => text.includes(value) || isWithin(folder, value));
+  }
+
+  private isDeduced(text: string): boolean {
+    return this.effects.unanalysable !== undefined && this.deductions.areIn(text);
+  }
+
+  wrote(path: string, text: string, isAppended: boolean): void {
+    const before = isAppended ? (this.written.get(path) ?? { text: '', isAppended }) : { text: '' };
+    this.written.set(path, { ...before, text: before.text + text });
   }
 
   linkTo(target: string, link: string): void {
@@ -121,7 +183,10 @@ export class Recorder {
   }
 
   file(intent: Intent, path: string, folder: string, descent?: Descent): FileEffect | undefined {
-    if (path === '' || STREAM.test(path)) return undefined;
+    if (path === '' || STREAM.test(path) || (path === SUBSTITUTED_FILE && this.written.has(path)))
+      return undefined;
+    if (this.origin.mounts)
+      return this.fileInContainer(this.origin.mounts, intent, absolute(path, folder), descent);
     if (path.length > LIMITS.pathLength) {
       if (intent === 'name') return undefined;
       throw new OverLimit();
@@ -149,8 +214,18 @@ export class Recorder {
     const effect: FileEffect = { access, path: real, spelled, kind };
     if (descent && kind !== 'file') effect.descent = descent;
     if (this.restsOnAssumption(path, folder)) effect.guessed = true;
+    if (this.isDeduced(absolute(path, folder))) effect.deduced = true;
     this.effects.files.push(effect);
     return effect;
+  }
+
+  private fileInContainer(mounts: Map<string, string>, intent: Intent, path: string, descent?: Descent) {
+    const plain = tidy(path);
+    const [inside, outside] = [...mounts].find(([point]) => isWithin(plain, point)) ?? [];
+    if (inside === undefined || outside === undefined) return undefined;
+    return this.from({ mounts: undefined }, () =>
+      this.file(intent, outside + plain.slice(inside.length), '/', descent),
+    );
   }
 
   /** A path in a tool's input, which no shell has expanded. */
@@ -197,6 +272,14 @@ export class Recorder {
     const { contact } = address;
     // An address that is put together as the command runs is not known, so it is treated as code.
     if (text.includes(UNKNOWN) || this.restsOnAssumption(text, '/')) this.effects.code.push(text);
-    else this.effects.contacts.push({ method, ...contact, query: [...contact.query, ...extraQuery] });
+    else {
+      const query = [...contact.query, ...extraQuery];
+      this.effects.contacts.push({
+        method,
+        ...contact,
+        query,
+        ...(this.isDeduced(text) && { deduced: true }),
+      });
+    }
   }
 }

@@ -24,7 +24,7 @@ function tokenMatches(token: string, character: string): boolean {
 }
 
 /** Backtracks only to the last star, so no pattern can run away. */
-function nameMatcher(pattern: string): (name: string) => boolean {
+export function nameMatcher(pattern: string): (name: string) => boolean {
   const tokens = pattern.match(TOKEN) ?? [];
   return (name) => {
     const characters = [...name];

@@ -116,7 +116,7 @@ function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[];
   for (const effect of effects.files) {
     const { path, kind } = effect;
     let { access } = effect;
-    if (effect.guessed || (access === 'mkdir' && kind === 'folder')) continue;
+    if (effect.guessed || effect.deduced || (access === 'mkdir' && kind === 'folder')) continue;
     if (access === 'name') {
       // A command's rule covers the names in its arguments. If one is a link, its target needs a path rule.
       if (!kind || path === effect.spelled) continue;
@@ -205,7 +205,7 @@ export function footprintOf(toolName: string, effects: Effects, disk: Disk): Cal
     return { tool, summary: tool, files: [], requests: [], commands: [], unanalysable, endsIn: startsIn };
   }
   const { files, doubt } = fileFootprints(effects, disk);
-  const requests = effects.contacts.map(concealRequest);
+  const requests = effects.contacts.filter(({ deduced }) => !deduced).map(concealRequest);
   const { unanalysable = doubt, identity } = effects;
   const commands = unanalysable ? [] : effects.runs.flatMap((run) => commandFootprint(run, files, disk));
   const text = mayKeep(effects) ? identity : undefined;

@@ -1,33 +1,44 @@
 // Shells and interpreters: what they run is on the command line, on standard input, or in a file.
 import { tableOf } from '../../table.ts';
+import { SUBSTITUTED_FILE } from '../effects.ts';
 import type { Invocation, Program } from '../invocation.ts';
-import { optionTable, readArguments } from '../options.ts';
+import { optionTable, readArguments, type Arguments } from '../options.ts';
 
 const SHELL = optionTable('-oO= --rcfile=run --init-file=run');
 
-export function runNestedShell(invocation: Invocation, text: string): string[] {
-  invocation.recorder.cannotAnalyse('runs a nested shell');
-  return invocation.shell.nested(() => invocation.shell.script(text, [invocation.run.folder]));
-}
-
-function runInput(invocation: Invocation): void {
-  invocation.recorder.cannotAnalyse('runs whatever it is fed');
+/** The text that a program is fed in place of a script's file, as far as the command spells it out. */
+function runInput(invocation: Invocation, script?: string): string | undefined {
+  const { recorder, run, input } = invocation;
+  recorder.cannotAnalyse('runs whatever it is fed');
+  run.runsInput = true;
+  if (script === SUBSTITUTED_FILE) return recorder.written.get(script)?.text;
   for (const source of invocation.sources()) invocation.file('run', source.path);
+  return input?.text;
 }
 
 const isInput = (script: string | undefined): script is undefined =>
-  script === undefined || /^(?:-|\/dev\/stdin)$/.test(script);
+  script === undefined || script === SUBSTITUTED_FILE || /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/.test(script);
+
+/** A shell's own options, and its script with that script's arguments. `+x` is an option too. */
+export function shellArguments(args: string[]): Arguments {
+  const firstOperand = args.findIndex((word) => !/^[-+]/.test(word));
+  const isOption = (index: number): boolean => firstOperand < 0 || index < firstOperand;
+  return readArguments(
+    args.map((word, index) => (isOption(index) ? word.replace(/^\+/, '-') : word)),
+    SHELL,
+    true,
+  );
+}
 
 function shell(invocation: Invocation): void {
   invocation.needsExactArguments();
-  const parsed = readArguments(invocation.args, SHELL, true);
+  const parsed = shellArguments(invocation.args);
   const [script, ...rest] = parsed.operands;
-  if (parsed.has('-c')) {
-    rest.forEach((value, position) => invocation.recorder.variables.set(String(position), value));
-    runNestedShell(invocation, script ?? '');
-  } else if (parsed.has('-s') || isInput(script)) {
-    runInput(invocation);
-    if (invocation.input?.text) runNestedShell(invocation, invocation.input.text);
+  if (parsed.has('-c', '--command')) invocation.runsShell({ text: script ?? '', args: rest });
+  else if (parsed.has('-s') || isInput(script)) {
+    const text = runInput(invocation, script);
+    const args = parsed.has('-s') ? [invocation.run.program, ...parsed.operands] : parsed.operands;
+    if (text) invocation.runsShell({ text, args, isInput: true });
   } else invocation.file('run', script);
 }
 
@@ -55,8 +66,8 @@ function interpreter(inline: string, others = ''): Program {
     else if (script === 'run') invocation.file('run', rest.find((word) => !word.startsWith('-')) ?? script);
     else if (!isInput(script)) invocation.file('run', script);
     else {
-      runInput(invocation);
-      if (invocation.input?.text) invocation.runsCode([invocation.input.text]);
+      const text = runInput(invocation, script);
+      if (text) invocation.runsCode([text]);
     }
   };
 }
@@ -74,13 +85,16 @@ function foreignShell(invocation: Invocation): void {
   invocation.needsExactArguments();
   invocation.runsCode([...invocation.args, invocation.input?.text ?? '']);
   const start = invocation.args.findIndex((word) => /^[-/]+c(?:ommand)?$/i.test(word));
-  if (start >= 0) runNestedShell(invocation, invocation.args.slice(start + 1).join(' '));
+  if (start >= 0) invocation.runsShell({ text: invocation.args.slice(start + 1).join(' ') });
 }
 
 function source(invocation: Invocation): void {
   invocation.needsExactArguments();
   invocation.recorder.cannotAnalyse('runs a file in the shell itself');
-  invocation.files('run', invocation.args.slice(0, 1));
+  const [script = ''] = invocation.args;
+  if (!isInput(script)) return void invocation.file('run', script);
+  const text = runInput(invocation, script);
+  if (text) invocation.runsShell({ text, isInSameShell: true, isInput: true });
 }
 
 export const INTERPRETER_PROGRAMS = tableOf<Program>({
@@ -94,7 +108,6 @@ export const INTERPRETER_PROGRAMS = tableOf<Program>({
   osascript: interpreter('-e', '-l='),
   'pwsh powershell cmd': foreignShell,
   'source .': source,
-  eval: (invocation) => {
-    invocation.endsIn = runNestedShell(invocation, invocation.args.join(' '));
-  },
+  eval: (invocation) =>
+    invocation.runsShell({ text: invocation.args.join(' ').replace(/^-- /, ''), isInSameShell: true }),
 });

@@ -1,4 +1,5 @@
 // The two halves of a certificate check. Any other use of openssl needs its exact arguments.
+import { UNKNOWN } from '../effects.ts';
 import type { Invocation } from '../invocation.ts';
 
 const SHOWS =
@@ -18,7 +19,9 @@ function valuesOf(args: string[], names: string[]): Map<string, string> | undefi
 /** s_client sends the host whatever it is fed. A group in braces can feed it any earlier command's output. */
 function isFedNothing({ input, recorder }: Invocation): boolean {
   const earlier = recorder.effects.runs.slice(0, -1);
-  return !input || (input.text === '' && earlier.every(({ argv }) => argv.join('') === 'echo'));
+  return (
+    !input || (/^\n?$/.test(input.text ?? UNKNOWN) && earlier.every(({ argv }) => argv.join('') === 'echo'))
+  );
 }
 
 export function openssl(invocation: Invocation): void {

@@ -1,13 +1,18 @@
 // Programs that start another one. The inner command is recorded too.
 import { tableOf } from '../../table.ts';
+import { commandLine, quote, splitWords } from '../../text/words.ts';
 import { UNKNOWN } from '../effects.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, readArguments } from '../options.ts';
 import { absolute } from '../paths.ts';
-import { runNestedShell } from './interpreters.ts';
 
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 const SESSION = optionTable('-St=');
+const PARALLEL = optionTable('-jnNP= --jobs=');
+/** How many items a command is recorded for, one by one. */
+const MOST_ITEMS = 32;
+
+const linesFed = ({ input }: Invocation): string[] => (input?.text ?? UNKNOWN).split('\n').filter(Boolean);
 
 /** Starts the command in `words`. Any `NAME=value` before it sets a variable. */
 function launch(invocation: Invocation, words: string[], folder = invocation.run.folder): void {
@@ -31,15 +36,42 @@ function wrapper(options = '', skip = 0): Program {
   };
 }
 
-/** Hands its arguments to a shell, as one string or as several. */
+const GIVES_COMMAND = /^(?:-[a-z]*c|--command)$/;
+
+/** Hands its arguments to a shell, as one string or as several, or else starts them as they are. */
 function shellWrapper(options = '', skip = 0): Program {
   const table = optionTable(options);
   return (invocation) => {
+    const { args } = invocation;
     invocation.needsExactArguments();
-    const given = invocation.args.findIndex((word) => /^(?:-[a-z]*c|--command)$/.test(word));
-    const words = readArguments(invocation.args, table, true).operands.slice(skip);
-    runNestedShell(invocation, given >= 0 ? (invocation.args[given + 1] ?? '') : words.join(' '));
+    invocation.recorder.cannotAnalyse('runs a nested shell');
+    const { operands } = readArguments(args, table, true);
+    const words = operands.slice(operands[0] === '-' ? skip + 1 : skip);
+    const given = args.findIndex((word) => GIVES_COMMAND.test(word));
+    const attached = args.find((word) => word.startsWith('--command='))?.slice('--command='.length);
+    // A `-c` further on may be the inner program's own, so both readings are recorded.
+    const texts = [given < 0 ? attached : args[given + 1], words.join(' ')];
+    const isOwnOption = given >= 0 && given <= args.length - words.length;
+    for (const text of isOwnOption ? texts.slice(0, 1) : texts)
+      if (text !== undefined) invocation.runsShell({ text });
+    if (!isOwnOption && words.length > 1 && commandLine(words) !== words.join(' ')) launch(invocation, words);
   };
+}
+
+/** `parallel COMMAND ::: ITEMS`, or the items on its input. With no command, each item is one. */
+function parallel(invocation: Invocation): void {
+  invocation.needsExactArguments();
+  invocation.recorder.cannotAnalyse('runs a nested shell');
+  const { operands } = readArguments(invocation.args, PARALLEL, true);
+  const end = operands.includes(':::') ? operands.indexOf(':::') : operands.length;
+  const command = operands.slice(0, end).join(' ');
+  const items = end < operands.length ? operands.slice(end + 1) : linesFed(invocation);
+  const template = /\{\S{0,3}\}/.test(command) ? command : `${command} {}`;
+  for (const item of items.length > MOST_ITEMS ? [UNKNOWN] : items)
+    invocation.runsShell({
+      text: command ? template.replace(/\{\S{0,3}\}/g, () => quote(item)) : item,
+      isInput: true,
+    });
 }
 
 /** Keeps its argument to run later, or types it into another terminal. */
@@ -47,7 +79,7 @@ function deferring(invocation: Invocation): void {
   invocation.needsExactArguments();
   invocation.recorder.cannotAnalyse('hands a command to something else');
   for (const word of [...invocation.args, invocation.input?.text ?? '']) {
-    runNestedShell(invocation, word.replace(/^[\w-]+=/, ''));
+    invocation.runsShell({ text: word.replace(/^[\w-]+=/, '') });
   }
   invocation.launches.push({ argv: readArguments(invocation.args, SESSION, true).operands });
 }
@@ -63,23 +95,35 @@ function env(invocation: Invocation): void {
   const unset = [...parsed.values('-u', '--unset'), ...(clears ? ['HOME'] : [])].map((name) => `${name}=`);
   const words = parsed.operands.filter((word, index) => index > 0 || word !== '-');
   for (const text of parsed.values('-S', '--split-string'))
-    runNestedShell(invocation, `${text} ${words.join(' ')}`);
+    invocation.runsShell({ text: `${text} ${commandLine(words)}` });
   const folder = absolute(moves.at(-1) ?? run.folder, run.folder);
   if (moves.length > 0) invocation.file('enter', folder);
   launch(invocation, [...unset, ...words], folder);
 }
 
-const XARGS = optionTable('-InPLdEs= -a=read -i? --max-args= --max-procs= --delimiter= --replace?');
+const XARGS = optionTable('-IJnPLdEs= -a=read -i? --max-args= --max-procs= --delimiter= --replace?');
 
 function xargs(invocation: Invocation): void {
+  const { run, input } = invocation;
   invocation.recorder.cannotAnalyse('builds a command from its input');
   const parsed = readArguments(invocation.args, XARGS, true);
-  const fed = invocation.input?.text?.split(/\s+/).filter(Boolean) ?? [UNKNOWN];
-  const [marker] = parsed.values('-I', '-i', '--replace').map((value) => value || '{}');
-  const argv = marker
-    ? parsed.operands.map((word) => word.split(marker).join(fed[0] ?? UNKNOWN))
-    : [...parsed.operands, ...fed];
-  if (parsed.operands.length > 0) invocation.launches.push({ argv, input: undefined });
+  const command = parsed.operands.length > 0 ? parsed.operands : ['echo'];
+  const [marker] = parsed.values('-I', '-J', '-i', '--replace').map((value) => value || '{}');
+  const [delimiter] = parsed.values('-d', '--delimiter');
+  const text = input?.text ?? UNKNOWN;
+  let items = linesFed(invocation);
+  if (delimiter && delimiter !== '\\n') items = text.trimEnd().split(delimiter);
+  else if (!marker && !delimiter) items = splitWords(text) ?? text.split(/\s+/).filter(Boolean);
+  if (run.pipedFrom.some(({ program }) => program !== 'echo')) invocation.recorder.deductions.add(items);
+  const isOneByOne = marker !== undefined || parsed.values('-n', '--max-args').includes('1');
+  const batches = isOneByOne && items.length <= MOST_ITEMS ? items.map((item) => [item]) : [items];
+  for (const batch of batches.length > 0 ? batches : [[]]) {
+    const filled = batch.length === 1 ? batch : [UNKNOWN];
+    const argv = marker
+      ? command.flatMap((word) => (word === marker ? batch : word.split(marker).join(filled[0])))
+      : [...command, ...batch];
+    invocation.launches.push({ argv, input: undefined, wordsFrom: run.pipedFrom });
+  }
 }
 
 const builtin: Program = (invocation) => {
@@ -104,7 +148,7 @@ function packageRunner(...subcommands: string[]): Program {
     }
     const [name, ...args] = words;
     if (name === undefined) return;
-    if (/\s/.test(name)) runNestedShell(invocation, name);
+    if (/\s/.test(name)) invocation.runsShell({ text: name });
     else invocation.launches.push({ argv: [name.replace(/(?<=.)(?:@|==)[^/]*$/, ''), ...args] });
   };
 }
@@ -127,9 +171,9 @@ export const WRAPPERS = tableOf<Program>({
   'nohup setsid busybox caffeinate unshare unbuffer dbus-launch': wrapper(),
   watch: shellWrapper('-n= --interval='),
   flock: shellWrapper('-wE=', 1),
-  'su script': shellWrapper(),
+  'su script': shellWrapper('-s= --shell=', 1),
   runuser: shellWrapper('-u='),
-  parallel: shellWrapper('-j='),
+  parallel,
   'alias trap tmux screen at': deferring,
   'npx bunx uvx': packageRunner(),
   npm: packageRunner('exec', 'x'),

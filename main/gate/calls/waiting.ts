@@ -58,6 +58,7 @@ export function createWaiting(uses: WaitingUses) {
     group.cancelExpiry = clock.after(expiresAt - clock.now(), () => voidAll(group.calls, EXPIRED));
     group.withdrawCard = () => cards.withdraw(card.id);
     cards.raise(card, {
+      open,
       rawInput: call.input,
       rawFolder: call.folder,
       spentToday,

@@ -3,11 +3,14 @@ import { Refusal } from '../../../engine/errors.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Card, CardAnswer, UnsentNote } from '../../protocol/card.ts';
 import type { ServiceEvent } from '../../protocol/events.ts';
+import type { OpenCall } from '../calls/open-calls.ts';
 import type { Events } from '../events.ts';
 
 export interface CardHandlers {
   /** Called at most once. Throw a `Refusal` if the answer could not take effect. */
   onAnswer(answer: CardAnswer): void | Promise<void>;
+  /** The call that a call's card asks about. */
+  open?: OpenCall;
   /** The input with nothing masked. */
   rawInput?: JsonObject;
   /** The folder with nothing masked. */

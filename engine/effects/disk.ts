@@ -20,6 +20,12 @@ export interface Entry {
   kind: 'file' | 'folder' | 'link';
 }
 
+/** A file whose present contents no commit holds, or a folder of such files. */
+export interface Unsaved {
+  path: string;
+  state: 'changed' | 'untracked' | 'ignored';
+}
+
 /** A read-only view of a file system. Paths are absolute, with `/`; on Windows, `C:\x` is `/c/x`. */
 export interface Disk {
   home: string;
@@ -33,4 +39,6 @@ export interface Disk {
   list(folder: string): Entry[] | undefined;
   /** The text of a small, regular file. Undefined for anything else. */
   read(path: string): string | undefined;
+  /** Asks git, which takes milliseconds. Undefined when it cannot say. */
+  unsavedIn?(workTree: string): Unsaved[] | undefined;
 }

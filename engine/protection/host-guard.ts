@@ -39,6 +39,8 @@ export interface HostGuard {
   paths(folders: string[], disk: Disk): GuardedPath[];
   /** Files in its usual folder that are taken to exist on a machine whose disk is out of reach. */
   usualFiles: string[];
+  /** Where, in its folders, the agent keeps its notes, plans, skills and saved output. A `*` part is any name. */
+  notes: string[];
   /** The environment variables that it gives an agent's shell. */
   variables?(context: GuardContext): Record<string, string>;
   /** For files that are guarded wherever they lie. */

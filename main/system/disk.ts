@@ -10,9 +10,10 @@ import {
 } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { posix } from 'node:path';
-import type { Disk, Entry, Located } from '../../engine/effects/disk.ts';
+import type { Disk, Entry, Located, Unsaved } from '../../engine/effects/disk.ts';
 import { absolute, childOf, nameOf, realPath } from '../../engine/effects/paths.ts';
 import { Refusal } from '../../engine/errors.ts';
+import { unsavedFiles } from './git-status.ts';
 import type { Environment } from './paths.ts';
 import { fromWindows, toWindows } from './windows-paths.ts';
 
@@ -95,6 +96,12 @@ function read(path: string): string | undefined {
   return typeof found === 'object' ? found.text : undefined;
 }
 
+function unsavedIn(workTree: string, env: Environment): Unsaved[] | undefined {
+  const found = ask(workTree, (nativePath) => unsavedFiles(nativePath, env));
+  if (typeof found !== 'object') return undefined;
+  return found.map(({ path, state }) => ({ path: childOf(workTree, path), state }));
+}
+
 export function realDisk(env: Environment = process.env): Disk {
   return {
     home: locate(spell(env.HOME || homedir())).path,
@@ -103,6 +110,7 @@ export function realDisk(env: Environment = process.env): Disk {
     locate: (path) => locate(path),
     list,
     read,
+    unsavedIn: (workTree) => unsavedIn(workTree, env),
   };
 }
 

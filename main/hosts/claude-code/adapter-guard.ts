@@ -26,6 +26,10 @@ export const GUARD: Omit<HostGuard, 'folders'> = {
     })),
   ],
   usualFiles: ['settings.json'],
+  notes: [
+    ...['projects/*/memory', 'agent-memory', 'plans', 'todos', 'tasks', 'skills'],
+    ...['projects/*/*/tool-results', 'projects/*/tool-results'],
+  ],
   // A project's own settings can switch off every hook, too.
   fileOffence: ({ access, spelled }) =>
     isChange(access) && PROJECT_SETTINGS.test(spelled) ? CHANGES_HOOKS : undefined,

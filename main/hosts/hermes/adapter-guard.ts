@@ -145,11 +145,22 @@ const SETTINGS_IN_CODE = [
   String.raw`${WINDOWS_ROOT}${THEN}(?:\.env|hermes-agent|installs|tools|bin)\b`,
 ];
 const USUAL_FILES = ['countersign/badge.json', 'plugins/countersign/__init__.py', 'config.yaml', '.env'];
+const NOTES = [
+  'memories',
+  'skills',
+  'plans',
+  'workspace',
+  'cron/output',
+  'kanban/workspaces',
+  'cache',
+  'tmp',
+];
 
 export const GUARD: Omit<HostGuard, 'folders'> = {
   folderName: '.hermes',
   paths: (roots, disk) => roots.flatMap((root) => pathsInRoot(realPath(root, disk), disk)),
   usualFiles: USUAL_FILES.flatMap((file) => [file, `profiles/other/${file}`]),
+  notes: NOTES.flatMap((folder) => [folder, `profiles/*/${folder}`]),
   variables: ({ profile, disk, folders: [root = ''] }) => ({
     HERMES_HOME: disk.spell(profile === 'default' ? root : `${root}/profiles/${profile}`),
   }),

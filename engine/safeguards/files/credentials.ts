@@ -1,0 +1,127 @@
+// Credentials that a call reads, copies or sends.
+import type { ProgramRun } from '../../effects/effects.ts';
+import { childOf, isWithin, nameOf } from '../../effects/paths.ts';
+import { mayMatchName } from '../../effects/wildcards.ts';
+import type { ReportContext, Touched } from '../context.ts';
+import { isCredentialFile, isCredentialName, isEnvFile, isInStore, storesIn } from './credential-paths.ts';
+import { keepsToItself } from './credential-uses.ts';
+import { Flows } from './flows.ts';
+import type { Survey } from './survey.ts';
+import type { PlacedTouch, Touch } from './touch.ts';
+import { shown, someOf, subjectFor, verbFor, type Finding } from './wording.ts';
+
+/** `*.pem` and `.env*` ask for credentials, and `*.json` does not. */
+const asksForCredentials = (pattern: string): boolean =>
+  ['', 'x', 'rsa'].some((filling) => isCredentialName(pattern.replaceAll('*', filling)));
+
+/** A store of credentials that lies under the folder, and that the search would look into. */
+function storeUnder(
+  { path, descent }: Touch,
+  { machine }: ReportContext,
+  survey: Survey,
+): string | undefined {
+  const { disk, isStandIn } = machine;
+  if (!isWithin(disk.home, path) && !isWithin(path, disk.home)) return undefined;
+  const names = descent?.names;
+  return storesIn(disk.home).find((store) => {
+    if (!isWithin(store, path) || (descent?.skipsHiddenFolders && store.includes('/.', path.length)))
+      return false;
+    const { kind } = disk.locate(store);
+    if (!names) return kind !== undefined || isStandIn;
+    if (kind !== 'folder') return kind !== undefined && mayMatchName(names, nameOf(store));
+    return survey.filesUnder(store, { names }).files.some((file) => isInStore(file, disk));
+  });
+}
+
+/** What a sentence calls the credentials that the touch takes in. Undefined if there are none. */
+function credentialsIn(
+  touch: PlacedTouch,
+  isSent: boolean,
+  context: ReportContext,
+  survey: Survey,
+): string | undefined {
+  const { disk, isStandIn } = context.machine;
+  const { act, path, spelled, kind, descent } = touch;
+  const folder = shown(path, context);
+  const names = descent?.names;
+  if (kind !== 'folder') {
+    // A mere word, as in `kubectl get secrets`, is no file.
+    const isWord = act === 'name' && !kind && !isEnvFile(path) && !isInStore(path, disk);
+    const found = isWord
+      ? undefined
+      : [...new Set([spelled, path])].find((each) => isCredentialFile(each, disk));
+    if (found || !isStandIn) return found && shown(found, context);
+  }
+  if (isInStore(path, disk)) {
+    const found = names && survey.filesUnder(path, { names });
+    const missesAll = found?.isComplete && !found.files.some((file) => isInStore(file, disk));
+    return missesAll ? undefined : `the credentials in ${folder}`;
+  }
+  if (!descent) return undefined;
+  const asked = names?.filter(asksForCredentials) ?? [];
+  if (asked.length > 0) return `files named ${someOf(asked)} in ${folder}`;
+  const store = storeUnder(touch, context, survey);
+  if (store) return `files in ${folder} (${shown(store, context)} among them)`;
+  // A search of the project is everyday work, but its .env must not leave with a copy of it.
+  const isSifted =
+    names !== undefined || touch.run?.argv.some((word) => /^(?:--exclude|--filter|-x$)/.test(word));
+  const isSecretsFolder = /^\.?(?:secrets|credentials)$/.test(nameOf(path));
+  if (isSifted || !(isSent || isSecretsFolder)) return undefined;
+  const held = survey
+    .list(path)
+    ?.find((entry) => entry.kind === 'file' && isCredentialFile(childOf(path, entry.name), disk));
+  return held && shown(childOf(path, held.name), context);
+}
+
+/** A copy of .env under such a name in the project, as for a backup or a new work tree, is guarded as the original is. */
+function staysGuarded({ path, to, run }: Touch, { project }: ReportContext): boolean {
+  if (to === undefined || (run && !/^(?:cp|mv|install|rsync|sed)$/.test(run.program))) return false;
+  if (run?.program === 'sed' && run.argv.some((word) => /^-[a-zA-Z]*i|^--in-place/.test(word))) return true;
+  return (
+    project !== undefined &&
+    isWithin(to, project) &&
+    isEnvFile(path) &&
+    isEnvFile(to) &&
+    isCredentialName(nameOf(to))
+  );
+}
+
+const COPIES = /^(?:cp|mv|install|rsync|ditto|tar|zip|7z)$/;
+
+/** The verb of the sentence, and what follows its object. */
+function useOf({ act, to, run }: Touch, host: string | undefined, context: ReportContext): [string, string] {
+  if (host) return ['send', ` to ${host}`];
+  if (act === 'name') return ['hand', ` to ${programOf(run)}`];
+  if (act === 'send') return ['send', ''];
+  return to && COPIES.test(run?.program ?? '') ? ['put', ` into ${shown(to, context)}`] : ['read', ''];
+}
+
+const programOf = (run: ProgramRun | undefined): string => run?.program ?? 'a program';
+
+export function exposedCredentials(
+  touches: PlacedTouch[],
+  touched: Touched,
+  context: ReportContext,
+  survey: Survey,
+): Finding[] {
+  const flows = new Flows(touched, context);
+  const exposed = touches.flatMap((touch) => {
+    if (touch.act !== 'read' && touch.act !== 'send' && touch.act !== 'name') return [];
+    const isSent = touch.descent !== undefined && flows.hostReachedBy(touch) !== undefined;
+    const what = credentialsIn(touch, isSent, context, survey);
+    if (!what) return [];
+    const host = flows.hostReachedBy(touch);
+    const isHarmless = staysGuarded(touch, context) || keepsToItself(touch, flows);
+    return isHarmless && !host ? [] : [{ touch, what, use: useOf(touch, host, context) }];
+  });
+  return [...Map.groupBy(exposed, ({ use }) => use.join()).values()].map((group) => {
+    const involved = group.map(({ touch }) => touch);
+    const [verb = '', ending = ''] = group[0]?.use ?? [];
+    const isGuess = involved.every((touch) => touch.isGuess);
+    const text = `${verbFor(verb, isGuess)} ${someOf([...new Set(group.map(({ what }) => what))])}${ending}`;
+    return [
+      { kind: 'reads_credentials', text, subject: subjectFor(verb, involved, context) + ending },
+      involved,
+    ];
+  });
+}

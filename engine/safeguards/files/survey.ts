@@ -1,0 +1,66 @@
+// What lies under a path, asked of the disk within one budget for the whole call.
+import type { Disk, Entry, Unsaved } from '../../effects/disk.ts';
+import { childOf, nameOf } from '../../effects/paths.ts';
+import { mayMatchName } from '../../effects/wildcards.ts';
+
+export const MOST_COUNTED = 5000;
+const BUDGET = { entries: 40_000, perFolder: 15, repositories: 3 };
+
+export interface Found {
+  files: string[];
+  /** False if there may be more, because a folder could not be listed or a limit was reached. */
+  isComplete: boolean;
+}
+
+interface Search {
+  /** Wildcards, one of which the name of a file, or of a folder above it, must match. */
+  names?: string[];
+  skipsFolder?: (name: string) => boolean;
+  most?: number;
+}
+
+export class Survey {
+  readonly #disk: Disk;
+  readonly #listed = new Map<string, Entry[] | undefined>();
+  readonly #unsaved = new Map<string, Unsaved[] | undefined>();
+  #entriesLeft = BUDGET.entries;
+
+  constructor(disk: Disk) {
+    this.#disk = disk;
+  }
+
+  /** Undefined when the disk cannot say, or the budget is spent. */
+  list(folder: string): Entry[] | undefined {
+    if (this.#entriesLeft <= 0) return undefined;
+    if (!this.#listed.has(folder)) this.#listed.set(folder, this.#disk.list(folder));
+    const entries = this.#listed.get(folder);
+    this.#entriesLeft -= BUDGET.perFolder + (entries?.length ?? 0);
+    return entries;
+  }
+
+  /** Links count as files, and are not followed. */
+  filesUnder(start: string, { names, skipsFolder, most = MOST_COUNTED }: Search = {}): Found {
+    const files: string[] = [];
+    const pending = [{ folder: start, isSelected: mayMatchName(names, nameOf(start)) }];
+    let isComplete = true;
+    for (const { folder, isSelected } of pending) {
+      const entries = this.list(folder);
+      if (!entries) isComplete = false;
+      for (const { name, kind } of entries ?? []) {
+        const path = childOf(folder, name);
+        const matches = isSelected || mayMatchName(names, name);
+        if (kind === 'folder' && !skipsFolder?.(name)) pending.push({ folder: path, isSelected: matches });
+        if (kind === 'folder' || !matches) continue;
+        if (files.length >= most) return { files, isComplete: false };
+        files.push(path);
+      }
+    }
+    return { files, isComplete };
+  }
+
+  unsavedIn(repository: string): Unsaved[] | undefined {
+    if (!this.#unsaved.has(repository) && this.#unsaved.size < BUDGET.repositories)
+      this.#unsaved.set(repository, this.#disk.unsavedIn?.(repository));
+    return this.#unsaved.get(repository);
+  }
+}

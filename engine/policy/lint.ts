@@ -6,6 +6,7 @@ import { closest } from '../text/suggest.ts';
 import { hostToolName, isArcadeName } from '../tool-name.ts';
 import { hasWildcard, compileGlob } from './glob.ts';
 import { HOST_TOOLS, type HostSpelling } from './host-tools.ts';
+import { lintEffectRules } from './lint-effect-rules.ts';
 import { Fit } from './matcher.ts';
 import { withoutVersion, type Policy, type Rule } from './policy.ts';
 import {
@@ -178,5 +179,10 @@ export function* unknownToolkits(policy: Policy): Generator<Finding> {
 }
 
 export function lintPolicy(policy: Policy, hosts: readonly HostSpelling[]): Finding[] {
-  return [...lintRules(policy, hosts), ...lintLimits(policy), ...lintNames(policy, hosts)];
+  return [
+    ...lintRules(policy, hosts),
+    ...lintLimits(policy),
+    ...lintNames(policy, hosts),
+    ...lintEffectRules(policy.file),
+  ];
 }

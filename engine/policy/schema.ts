@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { VERBS } from '../call.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../durations.ts';
-import type { JsonObject } from '../json.ts';
+import { isObject, type JsonObject } from '../json.ts';
 import { programsSchema } from '../safeguards/programs/tables.ts';
 import { effectRuleSchema, safeguardsSchema } from '../safeguards/rule-schema.ts';
 import { tableOf } from '../table.ts';
@@ -50,6 +50,13 @@ export const ruleSchema = z.strictObject({
     .nullish(),
   exit: flag.nullish(),
 });
+
+/** The two lists of rules are easily mixed up, and each key would otherwise be reported by itself. */
+function refuseEffectRule(value: unknown, context: z.RefinementCtx): unknown {
+  if (isObject(value) && !value.tool && ['deny', 'card', 'ask', 'allow'].some((key) => key in value))
+    context.addIssue({ code: 'custom', message: 'It is a rule about effects. Move it under effect_rules' });
+  return value;
+}
 
 const role = z.strictObject({
   grants: z
@@ -109,7 +116,7 @@ export const policySchema = z.strictObject({
   safeguards: safeguardsSchema.nullish(),
   effect_rules: z.array(effectRuleSchema).nullish(),
   programs: programsSchema.nullish(),
-  rules: z.array(ruleSchema).nullish(),
+  rules: z.array(z.preprocess(refuseEffectRule, ruleSchema)).nullish(),
   roles: z.record(z.string(), role.nullable()).nullish(),
   tripwires: z.array(tripwire).nullish(),
 });
@@ -121,16 +128,24 @@ export function policyJsonSchema(): JsonObject {
 }
 
 const grantedToolkits = z.array(z.object({ toolkit: name.catch('*') })).nullish();
+const effectRulesIfRight = policySchema.shape.effect_rules.catch(null);
 
-/** Only the names in a policy. It reads a file whose other parts are wrong, unless a top-level key is misspelt. */
+/** Only the names and effect rules in a policy. It reads a file whose other parts are wrong, unless a top-level key is misspelt. */
 export const namesSchema = policySchema
   .extend({
     ...Object.fromEntries(policySchema.keyof().options.map((key) => [key, z.unknown().optional()])),
     ...policySchema.pick({ toolkits: true, catalog: true, profile_roles: true }).shape,
     rules: z.array(z.object({ toolkit: name.nullish() })).nullish(),
-    roles: z.record(z.string(), z.object({ grants: grantedToolkits.catch(null) }).nullable()).nullish(),
+    effect_rules: effectRulesIfRight,
+    roles: z
+      .record(
+        z.string(),
+        z.object({ grants: grantedToolkits.catch(null), effect_rules: effectRulesIfRight }).nullable(),
+      )
+      .nullish(),
   })
-  .transform(({ toolkits, catalog, profile_roles, rules, roles }) => ({
+  .transform(({ toolkits, catalog, profile_roles, effect_rules, rules, roles }) => ({
+    effect_rules,
     toolkits,
     catalog,
     profile_roles,

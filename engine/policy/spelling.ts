@@ -15,7 +15,7 @@ export interface Finding {
 
 export type Fault = Omit<Finding, 'path'>;
 /** `fault` follows the quoted text in the message. */
-type Check = [test: RegExp, fault: string, suggestion: string];
+export type Check = [test: RegExp, fault: string, suggestion: string];
 
 const ODD_SPACE: Check = [/[^\P{Zs} ]/u, 'holds a no-break space', 'Type an ordinary one.'];
 const INVISIBLE: Check = [
@@ -41,6 +41,12 @@ const SUM: Check = [
   "Put the sum under the role's limits.",
 ];
 
+/** What comes along with text that is pasted from a page or a chat. */
+export const TYPING_MISTAKES: Check[] = [
+  [/^[‘‚“„«`]|[’”»`]$/, 'stands in curly quotes or backticks', "Type straight quotes ('), or none."],
+  INVISIBLE,
+  FULL_WIDTH,
+];
 const NAME_MISTAKES: Check[] = [
   [/[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]/, 'holds full-width letters or digits', 'Type plain ones.'],
   [/[‘’‚“”„«»`]/, 'holds a curly quote or a backtick', "Type straight quotes ('), or none."],
@@ -119,13 +125,17 @@ const TOO_NARROW: Record<'command' | 'path', Check[]> = {
 const COMPARISONS = /^\$?(?:[gl]te?|ne|eq|min|max|not|in|contains|matches|regex|glob|pattern|starts_?with)$/i;
 
 export const warning = (message: string, suggestion?: string): Fault => ({ message, suggestion });
-const mistake = (message: string, suggestion?: string): Fault => ({ message, suggestion, certain: true });
+export const mistake = (message: string, suggestion?: string): Fault => ({
+  message,
+  suggestion,
+  certain: true,
+});
 export const at = (path: Path, fault: Fault | undefined): Finding[] => (fault ? [{ path, ...fault }] : []);
 
 export const quoted = (text: string): string => `"${visible(clip(text, 80))}"`;
 
 /** The first check that `text` fails. One of `mistakes` is certain, and one of `warnings` is not. */
-function firstFault(text: string, mistakes: Check[], warnings: Check[] = []): Fault | undefined {
+export function firstFault(text: string, mistakes: Check[], warnings: Check[] = []): Fault | undefined {
   const check = [...mistakes, ...warnings].find(([test]) => test.test(text));
   if (!check) return undefined;
   const [, fault, suggestion] = check;

@@ -1,6 +1,6 @@
 // The shape of `safeguards:` and `effect_rules:` in a policy.
 import { z } from 'zod';
-import { oneOf, policyText } from '../policy/words.ts';
+import { lowerCased, oneOf, policyText } from '../policy/words.ts';
 import { SAFEGUARDS, SETTINGS, type Safeguard, type Setting } from './kinds.ts';
 
 export const PATH_USES = ['read', 'change', 'delete'] as const;
@@ -13,7 +13,7 @@ const oneOrMore = <Item extends z.ZodType>(item: Item) =>
   z.preprocess(asList, z.array(item).min(1, 'It is empty').optional());
 
 /** People write `ask` for `card`, since that is what a card does. */
-const askAsCard = (value: unknown): unknown => (/^\s*ask\s*$/i.test(String(value)) ? 'card' : value);
+const askAsCard = (value: unknown): unknown => (lowerCased(value) === 'ask' ? 'card' : value);
 const setting = z.preprocess(askAsCard, oneOf(SETTINGS)).nullish();
 
 export const safeguardsSchema = z.strictObject(

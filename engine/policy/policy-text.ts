@@ -1,20 +1,32 @@
 // Policy data as YAML that a person can read, edit and diff: one rule or grant a line.
 import { isDeepStrictEqual as same } from 'node:util';
-import { Document, isMap, isNode, isScalar, isSeq, Pair, parseDocument, visit, type Node } from 'yaml';
+import { Document, isMap, isNode, isScalar, isSeq, Pair, parseDocument, visit } from 'yaml';
+import type { Node, ToStringOptions, YAMLMap, YAMLSeq } from 'yaml';
 import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
+import { keepLayout } from '../text/keep-layout.ts';
 
 const HEADER = [
   ' Generated from a company spec. Edit it freely: when the dial moves your edits are carried over,',
   ' and any that cannot be are listed first.',
 ].join('\n');
+const BYTE_ORDER_MARK = /^\ufeff/;
 const LAYOUT = { lineWidth: 0 };
-const ON_ONE_LINE = /^(company|toolkits\.[^.]+|rules\.item|roles\.[^.]+\.(limits|grants\.item))$/;
-const SECTIONS = new Set(['toolkits', 'connect', 'profile_roles', 'roles', 'rules']);
+const ON_ONE_LINE =
+  /^(company|toolkits\.[^.]+|(effect_)?rules\.item|roles\.[^.]+\.(limits|(grants|effect_rules)\.item))$/;
+const SECTIONS = new Set([
+  'safeguards',
+  'effect_rules',
+  'toolkits',
+  'connect',
+  'profile_roles',
+  'roles',
+  'rules',
+]);
 
 const within = (place: string, key: string): string => (place ? `${place}.${key}` : key);
 
 function parse(text: string): Document {
-  return parseDocument(text.replace(/^\ufeff/, ''), { merge: true });
+  return parseDocument(text.replace(BYTE_ORDER_MARK, ''), { merge: true });
 }
 
 export const objectAt = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
@@ -42,53 +54,124 @@ function createNode(document: Document, value: Json, place: string): Node {
   return node;
 }
 
-export function renderPolicy(data: JsonObject): string {
+function layOutAfresh(data: JsonObject): Document {
   const document = new Document();
   document.contents = createNode(document, data, '');
-  document.commentBefore = HEADER;
-  return document.toString(LAYOUT);
+  return document;
+}
+
+/** The text of a company's generated policy. */
+export function renderPolicy(data: JsonObject): string {
+  return Object.assign(layOutAfresh(data), { commentBefore: HEADER }).toString(LAYOUT);
+}
+
+/** Undefined for an alias whose anchor a change has removed. */
+function valueOf(document: Document, node: unknown): Json | undefined {
+  try {
+    return isNode(node) ? (node.toJS(document) as Json) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const isMergeKey = ({ key }: Pair): boolean => isScalar(key) && typeof key.value === 'symbol';
+
+function patchMap(document: Document, node: YAMLMap, value: JsonObject, place: string): void {
+  const held = objectAt(valueOf(document, node));
+  const ownKeys = node.items.map(({ key }) => String(key));
+  const merged = Object.keys(held).filter((key) => !ownKeys.includes(key));
+  // `<<` can stay while all that it brings in is still wanted.
+  const keepsMerge = merged.length > 0 && merged.every((key) => Object.hasOwn(value, key));
+  if (node.items.length === 0) node.flow = false;
+  node.items = node.items.filter((pair) =>
+    isMergeKey(pair) ? keepsMerge : Object.hasOwn(value, String(pair.key)),
+  );
+  let position = 0;
+  for (const [name, member] of Object.entries(value)) {
+    if (keepsMerge && merged.includes(name) && same(held[name], member)) continue;
+    const index = node.items.findIndex(({ key }) => String(key) === name);
+    const isSection = !place && !node.flow && SECTIONS.has(name) && position > 0;
+    const pair =
+      node.items[index] ?? new Pair(Object.assign(document.createNode(name), { spaceBefore: isSection }));
+    if (index === -1) node.items.splice(position++, 0, pair);
+    else position = index + 1;
+    pair.value = patch(document, pair.value, member, within(place, name));
+  }
+}
+
+function patchList(document: Document, node: YAMLSeq, value: Json[], place: string): void {
+  const before = node.items.filter(isNode);
+  const reusable = Map.groupBy(before, (item) => canonicalJson(valueOf(document, item)));
+  const reused = value.map((item) => reusable.get(canonicalJson(item))?.shift());
+  if (node.items.length === 0) node.flow = false;
+  node.items = value.map((item, index) => {
+    const old = before[index];
+    const isReplaced = old && before.length === value.length && !reused.includes(old);
+    const comments = isReplaced && { comment: old.comment, commentBefore: old.commentBefore };
+    return reused[index] ?? Object.assign(createNode(document, item, within(place, 'item')), comments);
+  });
 }
 
 /** A node that holds `value`, made of as much of `node` as still applies. */
 function patch(document: Document, node: unknown, value: Json, place: string): Node {
-  if (isMap(node) && isObject(value)) {
-    const wanted = new Map(Object.entries(value));
-    node.items = node.items.filter(({ key }) => wanted.has(String(key)));
-    let position = 0;
-    for (const [name, member] of wanted) {
-      const index = node.items.findIndex(({ key }) => String(key) === name);
-      const pair = node.items[index] ?? new Pair<unknown, unknown>(document.createNode(name));
-      if (index === -1) node.items.splice(position++, 0, pair);
-      else position = index + 1;
-      pair.value = patch(document, pair.value, member, within(place, name));
-    }
-    return node;
+  if (isNode(node) && same(valueOf(document, node), value)) return node;
+  if (isMap(node) && isObject(value)) patchMap(document, node, value, place);
+  else if (isSeq(node) && Array.isArray(value)) patchList(document, node, value, place);
+  else {
+    const comments = isNode(node) && { comment: node.comment, commentBefore: node.commentBefore };
+    return Object.assign(createNode(document, value, place), comments);
   }
-  if (isSeq(node) && Array.isArray(value)) {
-    const reusable = new Map(node.items.filter(isNode).map((item) => [canonicalJson(item.toJSON()), item]));
-    if (node.items.length === 0) node.flow = false;
-    node.items = value.map((item) => {
-      const existing = reusable.get(canonicalJson(item));
-      reusable.delete(canonicalJson(item));
-      return existing ?? createNode(document, item, within(place, 'item'));
-    });
-    return node;
+  return node;
+}
+
+/** The parser gives a list the comment above its first item, which must stay with that item when another goes first. */
+function moveCommentsToItems(document: Document, text: string): void {
+  visit(document, {
+    Pair(_, { key, value }) {
+      const first = isSeq(value) && !value.flow ? value.items[0] : undefined;
+      if (!isNode(first) || !isNode(key) || !isSeq(value) || !value.commentBefore) return;
+      const keyEnd = key.range?.[1] ?? 0;
+      const onKeyLine = Number(text.slice(keyEnd, text.indexOf('\n', keyEnd)).includes('#'));
+      const lines = value.commentBefore.split('\n');
+      value.commentBefore = lines.slice(0, onKeyLine).join('\n');
+      first.commentBefore = lines.slice(onKeyLine).join('\n');
+    },
+  });
+}
+
+/** The indentation that the text uses, so that new lines line up with it. */
+function layoutOf(text: string): ToStringOptions {
+  const indent = /^[^\s#-].*\n(?: *(?:#.*)?\n)*( +)[^\s#]/m.exec(text)?.[1]?.length ?? 2;
+  return { ...LAYOUT, indent, indentSeq: !/^- /m.test(text) };
+}
+
+function holds(text: string, data: JsonObject): boolean {
+  const document = parse(text);
+  return document.errors.length === 0 && same(valueOf(document, document.contents), data);
+}
+
+function rewriteLines(written: string, data: JsonObject): string {
+  const document = parse(written);
+  const layout = layoutOf(written);
+  moveCommentsToItems(document, written);
+  try {
+    const printed = document.toString(layout);
+    document.contents = patch(document, document.contents, data, '');
+    const changed = document.toString(layout);
+    const text = [keepLayout({ written, printed, changed }), changed].find((each) => holds(each, data));
+    if (text !== undefined) return text;
+  } catch {
+    // The change removed an anchor that an alias refers to, so the data is written out afresh.
   }
-  if (isScalar(node) && node.value === value) return node;
-  return Object.assign(createNode(document, value, place), isNode(node) && { comment: node.comment });
+  return layOutAfresh(data).toString(LAYOUT);
 }
 
 /** `text` changed to hold `data`, keeping its comments and layout wherever the data is unchanged. */
 export function rewrite(text: string, data: JsonObject): string {
-  const document = parse(text);
-  document.contents = patch(document, document.contents, data, '');
-  try {
-    const rewritten = document.toString(LAYOUT);
-    if (same(parsePolicyData(rewritten), data)) return rewritten;
-  } catch {
-    // The change removed an anchor that an alias refers to, so the data is written out afresh.
-  }
-  return renderPolicy(data);
+  const written = text.replace(BYTE_ORDER_MARK, '').replaceAll('\r\n', '\n');
+  const rewritten = rewriteLines(written.replace(/(?<=[^\n])$/, '\n'), data);
+  const start = BYTE_ORDER_MARK.exec(text)?.[0] ?? '';
+  return start + (text.includes('\r\n') ? rewritten.replaceAll('\n', '\r\n') : rewritten);
 }
 
 export function commentsIn(text: string): string[] {

@@ -4,9 +4,10 @@ import { toolkitName } from '../catalog/entries.ts';
 import { Refusal } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { Catalog } from '../policy/catalog.ts';
+import { renderPolicy } from '../policy/policy-text.ts';
+import { SAFEGUARDS } from '../safeguards/kinds.ts';
 import { isToolOf, toolsOf } from './apps.ts';
 import { grantsEveryTool, type DialSetting } from './dial.ts';
-import { renderPolicy } from '../policy/policy-text.ts';
 import { MAIN_PROFILE, profileNameOf, type Spec, type SpecRole } from './spec.ts';
 
 const RESEARCH_APPS = ['GoogleSearch', 'GoogleNews'];
@@ -88,6 +89,7 @@ export function generatePolicy(spec: Spec, setting: DialSetting, catalog?: Catal
     principal_prefix: spec.slug,
     ...(spec.sharedPrincipal && { shared_principal: spec.sharedPrincipal }),
     ...(!isStrict && { catalog: true }),
+    safeguards: Object.fromEntries(SAFEGUARDS.map((kind) => [kind, 'card'])),
     toolkits: Object.fromEntries([...toolkits].map(([toolkit, app]) => [toolkit, [app]])),
     connect: Object.fromEntries(signIns.map(([tool]) => [toolkitName(tool).toLowerCase(), tool])),
     profile_roles: Object.fromEntries([

@@ -2,8 +2,8 @@
 import { isDeepStrictEqual as same } from 'node:util';
 import { VERBS } from '../call.ts';
 import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
-import { clip } from '../text/visible.ts';
 import { commentsIn, objectAt, parsePolicyData, rewrite } from '../policy/policy-text.ts';
+import { clip } from '../text/visible.ts';
 
 export interface HandEdit {
   /** For example `roles.support.limits.per_day`. */
@@ -35,6 +35,8 @@ interface Versions<T> {
 
 /** These keys say which setting is in force, so an edit of them is lost when the dial changes them. */
 const OWNED_BY_THE_DIAL = /^(company|catalog)(\.|$)/;
+/** No spec says anything about these, so a change of the spec never overrides an edit of them. */
+const NOT_IN_A_SPEC = /^safeguards(\.|$)/;
 const WHOLE_ROLE = /^roles\.[^.]+$/;
 const KEYED_LIST = /^rules$|^roles\.[^.]+\.grants$/;
 
@@ -46,7 +48,14 @@ function describeChange({ base, edited }: Versions<Value>): string {
 /** Whether a change of the spec in the same place overrides the edit. If so, the edit is recorded as lost. */
 function isOverriddenBySpec(place: string, versions: Versions<Value>, { edits, specWins }: Merging): boolean {
   const { base, next } = versions;
-  if (!specWins || next === undefined || same(base, next) || WHOLE_ROLE.test(place)) return false;
+  if (
+    !specWins ||
+    next === undefined ||
+    same(base, next) ||
+    WHOLE_ROLE.test(place) ||
+    NOT_IN_A_SPEC.test(place)
+  )
+    return false;
   const change = `${describeChange(versions)}, but the spec now says ${clip(JSON.stringify(next), 200)}`;
   edits.push({ place, change, fate: 'lost' });
   return true;

@@ -1,9 +1,9 @@
 // What a company takes over from the policy that it replaces. It is part of what is generated at every setting.
 import { canonicalJson, isObject, type JsonObject } from '../json.ts';
 import { hasWildcard } from '../policy/glob.ts';
+import { objectAt, parsePolicyData, renderPolicy } from '../policy/policy-text.ts';
 import { isArcadeName } from '../tool-name.ts';
 import type { HandEdit } from './hand-edits.ts';
-import { objectAt, parsePolicyData, renderPolicy } from '../policy/policy-text.ts';
 
 export interface Inheritance {
   /** Top-level keys of a policy, such as `timezone`. */
@@ -14,7 +14,8 @@ export interface Inheritance {
   grants: JsonObject[];
 }
 
-const SETTINGS_KEPT = ['timezone', 'shared_principal', 'unlisted_host_tools'];
+const SETTINGS_KEPT = ['timezone', 'shared_principal', 'unlisted_host_tools', 'programs'];
+const GIVEN_TO_ALL = { change: 'every role gets what your main profile had', fate: 'kept' } as const;
 
 const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 const toolkitOf = ({ toolkit }: JsonObject): string => String(toolkit).toLowerCase();
@@ -48,29 +49,57 @@ function takeHostRules(
   );
   const report = [...governed].map((tool): HandEdit => ({
     place: `rules[${tool}]`,
-    ...(isKept(tool)
-      ? { change: 'every role gets what your main profile had', fate: 'kept' }
-      : { change: 'add it to the spec to keep it', fate: 'lost' }),
+    ...(isKept(tool) ? GIVEN_TO_ALL : { change: 'add it to the spec to keep it', fate: 'lost' }),
   }));
   const distinct = [...new Map(grants.map((grant) => [canonicalJson(grant), grant])).values()];
   return { rules, grants: distinct, report };
 }
 
-/** `mainGrants` are those of the main profile's role in `previous`. The report says what is taken, and what cannot be. */
+/** The safeguards and effect rules that held for the main profile go on holding, for every role. */
+function takeSafeguards(
+  old: JsonObject,
+  next: JsonObject,
+  mainRole?: string,
+): { settings: JsonObject; report: HandEdit[] } {
+  const roles = objectAt(old.roles);
+  const main = objectAt(mainRole === undefined ? undefined : roles[mainRole]);
+  const written = [old, main].flatMap(({ safeguards }) => Object.entries(objectAt(safeguards)));
+  const inEffect = new Map(written.filter(([, setting]) => setting));
+  const differing = [...inEffect].filter(([kind, setting]) => setting !== objectAt(next.safeguards)[kind]);
+  const rules = [main, old].flatMap(({ effect_rules }) => objectsIn(effect_rules));
+  const report = Object.entries(roles).flatMap(([name, role]) =>
+    ['safeguards', 'effect_rules']
+      .filter((key) => objectAt(role)[key])
+      .map((key): HandEdit => ({
+        place: `roles.${name}.${key}`,
+        ...(name === mainRole ? GIVEN_TO_ALL : { change: 'add them to a role of the company', fate: 'lost' }),
+      })),
+  );
+  const settings = {
+    ...(differing.length > 0 && { safeguards: Object.fromEntries(differing) }),
+    ...(rules.length > 0 && { effect_rules: rules }),
+  };
+  return { settings, report };
+}
+
+/** `mainGrants` are those of `mainRole`, the main profile's in `previous`. The report says what is taken, and what cannot be. */
 export function takeOver(
   previous: string,
   generated: string,
   mainGrants: JsonObject[],
+  mainRole?: string,
 ): { inheritance: Inheritance; report: HandEdit[] } {
   const [old, next] = [parsePolicyData(previous), parsePolicyData(generated)];
   const { rules, grants, report } = takeHostRules(old, next, mainGrants);
-  const settings = Object.fromEntries(
-    Object.entries(old).filter(([key, value]) => SETTINGS_KEPT.includes(key) && value && !next[key]),
+  const kept = Object.entries(old).filter(
+    ([key, value]) => SETTINGS_KEPT.includes(key) && value && !next[key],
   );
+  const ofEffects = takeSafeguards(old, next, mainRole);
+  const settings = { ...Object.fromEntries(kept), ...ofEffects.settings };
   const tripwires = objectsIn(old.tripwires).filter((tripwire) => fitsRolesOf(next, tripwire));
   for (const [place, value] of Object.entries({ ...settings, ...(tripwires.length > 0 && { tripwires }) }))
     report.push({ place, change: JSON.stringify(value), fate: 'kept' });
-  report.push(...orphanedTripwires(generated, objectsIn(old.tripwires)));
+  report.push(...ofEffects.report, ...orphanedTripwires(generated, objectsIn(old.tripwires)));
   const inheritance = { settings, tripwires, rules, grants };
   return { inheritance, report: report.map((item) => ({ ...item, inherited: true })) };
 }
@@ -89,7 +118,7 @@ export function orphanedTripwires(generated: string, tripwires: JsonObject[]): H
     }));
 }
 
-/** Adds what was inherited to a generated policy. Where both say something, the generated policy wins. */
+/** Adds what was inherited to a generated policy. Where both say something, the generated policy wins, except on a safeguard. */
 export function withInheritance(generated: string, inheritance: Inheritance): string {
   const policy = parsePolicyData(generated);
   const { toolkits, connect, profile_roles, roles, rules, ...head } = policy;
@@ -99,9 +128,11 @@ export function withInheritance(generated: string, inheritance: Inheritance): st
     role.grants = [...added, ...own];
   }
   const tripwires = inheritance.tripwires.filter((tripwire) => fitsRolesOf(policy, tripwire));
+  const safeguards = { ...objectAt(head.safeguards), ...objectAt(inheritance.settings.safeguards) };
   return renderPolicy({
     ...head,
     ...Object.fromEntries(Object.entries(inheritance.settings).filter(([key]) => !head[key])),
+    ...(Object.keys(safeguards).length > 0 && { safeguards }),
     ...(tripwires.length > 0 && { tripwires }),
     toolkits,
     connect,

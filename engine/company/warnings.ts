@@ -86,7 +86,7 @@ function* aboutRules(spec: Spec, catalog: Catalog | undefined): Generator<string
 export function specWarnings(spec: Spec, setting: DialSetting, catalog?: Catalog): string[] {
   const unnamed = `Profiles, the board and principals will be named after "${spec.slug}". Set "slug" to choose a better word.`;
   const yolo =
-    'At yolo any role can send, publish, delete or pay with no card. Limits cover only the tools under "money".';
+    'At yolo any role can send, publish, delete or pay with no card in its apps. Limits cover only the tools under "money".';
   return [
     ...(setting === 'yolo' ? [yolo] : []),
     ...(isNameless(spec.slug) ? [unnamed] : []),

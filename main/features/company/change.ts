@@ -41,7 +41,7 @@ export interface PolicyChange extends Omit<CompanyReview, 'preview'> {
 function shellWarning(badges: Badges, next: Policy): string {
   const roleless = badges.list().flatMap(({ profile }) => (next.roleOf(profile) ? [] : profile));
   const named = roleless.length > 0 ? `: ${roleless.join(', ')}` : '';
-  return `The shell had no rules, so it gets the starter policy's: commands such as git push and npm publish are ships. A profile with no role is denied the shell${named}.`;
+  return `The shell had no rules, so it gets the starter policy's, and the safeguards say which commands are ships. A profile with no role is denied the shell${named}.`;
 }
 
 export function policyChanges({

@@ -5,6 +5,7 @@ import { carryHandEdits } from '../../../engine/company/hand-edits.ts';
 import { withInheritance } from '../../../engine/company/inherit.ts';
 import { readSpec, type Spec } from '../../../engine/company/spec.ts';
 import type { Catalog } from '../../../engine/policy/catalog.ts';
+import { parsePolicyData, renderPolicy } from '../../../engine/policy/policy-text.ts';
 import type { PolicyStore } from '../../gate/policy/policy-store.ts';
 import { requireSpec } from './library.ts';
 import type { CompanyRecords, FoundedCompany } from './records.ts';
@@ -19,7 +20,10 @@ export function specOf({ spec, naming = 'dropped' }: FoundedCompany, catalog: Ca
 /** The company as it would be at `setting`, or undefined if that cannot be told. */
 function companyAt(company: FoundedCompany, setting: DialSetting, catalog?: Catalog) {
   if (setting === 'strict' && !catalog) return undefined;
-  const fromSpec = generatePolicy(specOf(company, catalog), setting, catalog);
+  const data = parsePolicyData(generatePolicy(specOf(company, catalog), setting, catalog));
+  // A company that was founded without safeguards has not had them taken out by hand.
+  if (!parsePolicyData(company.generated).safeguards) delete data.safeguards;
+  const fromSpec = renderPolicy(data);
   const generated = company.inheritance ? withInheritance(fromSpec, company.inheritance) : fromSpec;
   return { ...company, setting, generated };
 }

@@ -33,7 +33,7 @@ function isShellFree(policy: Policy): boolean {
   return !isNamed && (policy.file.unlisted_host_tools ?? 'allow') === 'allow';
 }
 
-/** Without rules for the shell, a role could publish with `git push` what it may not publish with its apps. */
+/** Without a rule for the shell, a profile with no role could use it, and no role's grants would cover it. */
 function withShellRules(inheritance: Inheritance): Inheritance {
   const starter = starterPolicy();
   const shell = takeOver(starter, '', grantsOfRole(starter, STARTER_ROLE)).inheritance;
@@ -64,7 +64,7 @@ export function nextPolicy(target: WantedCompany, policy: PolicyStore, inForce?:
   const founded = inForce?.slug === spec.slug ? withRecordedInheritance(policy, inForce) : undefined;
   const taken = founded
     ? { inheritance: founded.inheritance, report: orphanedTripwires(fromSpec, founded.inheritance.tripwires) }
-    : takeOver(before, fromSpec, mainGrants(policy));
+    : takeOver(before, fromSpec, mainGrants(policy), policy.current.roleOf(MAIN_PROFILE)?.name);
 
   function build(inheritance: Inheritance): Omit<NextPolicy, 'addsShellRules'> {
     const generated = withInheritance(fromSpec, inheritance);

@@ -17,6 +17,7 @@ import { Hosts } from './gate/hosts.ts';
 import { Machines } from './gate/machines.ts';
 import { noticeCommands } from './gate/notices.ts';
 import { policyCommands } from './gate/policy/commands.ts';
+import { lastingAnswerCommands } from './gate/policy/lasting-answers.ts';
 import type { GateExtensions } from './gate/ports.ts';
 import { receiptsFeature } from './gate/receipts/feature.ts';
 import { badgeCommands, settingCommands } from './gate/setup-commands.ts';
@@ -88,6 +89,7 @@ export function assemble(core: Core, reopen: Reopen) {
     ...cardCommands(core),
     ...grantCommands(core),
     ...policyCommands(core, extensions),
+    ...lastingAnswerCommands(core, extensions),
     ...badgeCommands(core.badges, core.policy),
     ...settingCommands(core.settings, core.events),
     ...noticeCommands(core.store, core.events),

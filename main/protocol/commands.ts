@@ -58,6 +58,16 @@ export const COMMANDS = {
   'cards.missed': command('founder', 'reads', noInput, gives<card.MissedCard[]>()),
   'cards.dismissMissed': command('founder', 'changes', card.byId.partial(), gives()),
 
+  // A card's "always allow this here" and "never"
+  'cards.lastingAnswers': command('founder', 'reads', card.byId, gives<safeguards.LastingAnswers>()),
+  'cards.previewLasting': command(
+    'founder',
+    'reads',
+    safeguards.lastingChoice,
+    gives<policy.PolicyPreview>(),
+  ),
+  'cards.answerLasting': command('founder', 'loosens', safeguards.lastingAnswer, gives()),
+
   // Standing grants
   'grants.list': command('no-agents', 'reads', noInput, gives<grant.StandingGrant[]>()),
   'grants.preview': command('founder', 'reads', grant.fromCard, gives<grant.GrantPreview>()),

@@ -12,8 +12,9 @@ import type { Feature } from './feature.ts';
 import type { Halt } from './halt/halt.ts';
 import type { PendingStops } from './halt/pending-stops.ts';
 import { unreadNotices } from './notices.ts';
+import { describeGaps } from './policy/gaps.ts';
 import type { PolicyStore } from './policy/policy-store.ts';
-import { unsetSafeguards } from './policy/safeguards-view.ts';
+import { isSafeguarded, unsetSafeguards } from './policy/safeguards-view.ts';
 import type { OutageMonitor } from './receipts/outage.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';
@@ -57,41 +58,8 @@ export function summariseRoles({ policy, badges, ledger, halt }: RoleUses): Role
     spentToday: ledger.spent(role.name).toFixed(),
     currency: ledger.currencies(role.name).join(' + ') || current.currencyOf(role),
     paused: halt.isPaused(role.name),
+    isSafeguarded: isSafeguarded(current, role),
   }));
-}
-
-const HOST_TOOLS_THAT_ACT = [
-  'terminal',
-  'write_file',
-  'patch',
-  'execute_code',
-  'browser_navigate',
-  'browser_exec',
-];
-
-/** What can run with no card under this policy, one sentence each. */
-function describeUncarded(policy: Policy): string[] {
-  const runsFreely = (tool: string): boolean => {
-    const rules = policy.rulesNaming(tool);
-    if (rules.some((rule) => rule.toolkit)) return rules.some((rule) => rule.verb !== 'ship');
-    return (policy.file.unlisted_host_tools ?? 'allow') === 'allow';
-  };
-  const tools = [
-    ...HOST_TOOLS_THAT_ACT.filter(runsFreely),
-    ...(runsFreely('mcp__') ? ['every other host or MCP tool that no rule names'] : []),
-  ];
-  const roles = [...policy.roles.values()]
-    .filter((role) => role.approval === 'mandate')
-    .map((role) => role.name);
-  return [
-    ...(tools.length > 0 ? [`These can run without a card: ${tools.join(', ')}.`] : []),
-    ...(runsFreely('connectors__')
-      ? [
-          "Hermes's connectors get a verb from their name. Their looks and drafts run without a card, and no limit counts them unless a rule gives an amount.",
-        ]
-      : []),
-    ...(roles.length > 0 ? [`These roles ship with no card: ${roles.join(', ')}.`] : []),
-  ];
 }
 
 export function statusCommands(uses: StatusUses, features: Feature[]) {
@@ -127,7 +95,7 @@ export function statusCommands(uses: StatusUses, features: Feature[]) {
           : []),
         ...(policy.edit ? ['policy.yaml has an edit that is not in force.'] : []),
         ...others.flat(),
-        ...describeUncarded(policy.current),
+        ...describeGaps(policy.current),
       ];
     },
   } satisfies Handlers;

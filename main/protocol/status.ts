@@ -32,6 +32,8 @@ export interface RoleSummary extends Pick<Role, 'name' | 'principal' | 'approval
   spentToday: string;
   currency: string;
   paused: boolean;
+  /** A safeguard or an effect rule can stop its calls, whatever its `approval` is. */
+  isSafeguarded: boolean;
 }
 
 export interface Status {

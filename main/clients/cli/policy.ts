@@ -1,11 +1,14 @@
 import { dirname, resolve } from 'node:path';
 import type { z } from 'zod';
-import { messageOf } from '../../protocol/errors.ts';
+import { parseObject, type JsonObject } from '../../protocol/call.ts';
+import { messageOf, Refusal } from '../../protocol/errors.ts';
 import { invalidPolicy, question, type FileCheck, type PolicySource } from '../../protocol/policy.ts';
+import type { Upgraded } from '../../protocol/safeguards.ts';
 import { formatProblem, plural, visibleLines, type Problem } from '../../protocol/text.ts';
 import { readTextFile } from '../../system/files.ts';
 import { answerJsonLines } from './json-lines.ts';
-import { show, type AddCommands, type LocalShell, type Shell } from './shell.ts';
+import { explanationLines } from './policy-explain.ts';
+import { indented, settingLines, show, type AddCommands, type LocalShell, type Shell } from './shell.ts';
 
 export const CATALOG_OPTION = [
   '--catalog <file>',
@@ -72,8 +75,72 @@ function describeLoaded({ rules, roles, sound }: NonNullable<FileCheck['loaded']
     : `The policy loads (${size}), but may not do what you meant. Read the warnings.`;
 }
 
+interface ExplainOptions extends FileOptions {
+  tool?: string;
+  role?: string;
+  profile?: string;
+  cwd?: string;
+  policy?: string;
+}
+
+function inputIn([text = '', ...more]: string[], tool: string | undefined): JsonObject {
+  // The shell has taken the quotes off separate words, so joining them could give another command.
+  if (more.length > 0)
+    throw new Refusal('usage', "Put the command in quotes, as in: policy explain 'git push'");
+  if (text.trim() === '') throw new Refusal('usage', 'The command is empty.');
+  const input = tool === undefined ? { command: text } : parseObject(text);
+  if (!input) throw new Refusal('usage', `With --tool, give its input as JSON, such as '{"path": ".env"}'.`);
+  return input;
+}
+
+async function explain(shell: Shell, words: string[], options: ExplainOptions): Promise<void> {
+  const { tool, role, profile, cwd = '.', policy: file } = options;
+  if (role !== undefined && profile !== undefined)
+    throw new Refusal('usage', 'Give --role or --profile, not both.');
+  const explanation = await shell.invoke('policy.explain', {
+    ...{ tool, role, profile },
+    input: inputIn(words, tool),
+    cwd: cwd.startsWith('~') ? cwd : resolve(shell.cwd, cwd),
+    policy: file === undefined ? undefined : await requirePolicy(shell, file, options),
+  });
+  show(shell, options, explanation, () => explanationLines(explanation, file));
+}
+
+function describeUpgrade({ changed, view }: Upgraded): string[] {
+  const globs =
+    'The rule shell-publishes also asks about text that only mentions a command. --drop-globs removes it.';
+  return [
+    changed ? 'The policy is upgraded.' : 'Every safeguard is set already.',
+    ...indented(settingLines(view.everyone.inEffect)),
+    ...(view.hasOldGlobs ? [globs] : []),
+  ];
+}
+
 export const addPolicyCommands: AddCommands<LocalShell> = (parent, shell) => {
-  const policy = parent.subcommand('policy', 'check a policy file, or try calls against one');
+  const policy = parent.subcommand(
+    'policy',
+    'explain a command, turn on the safeguards, or check a policy file',
+  );
+  policy
+    .subcommand(
+      'explain <command...>',
+      'show what a command would do, the verdict and the rule, and run nothing',
+    )
+    .option('--role <name>', "judge it as this role's call")
+    .option('--profile <name>', "judge it as this profile's call")
+    .option('--cwd <folder>', 'where it would run; the current folder by default')
+    .option('--tool <name>', 'explain a call of this tool, whose JSON input stands in place of the command')
+    .option('--policy <file>', 'judge it by this file, and not by the policy in force')
+    .option(...CATALOG_OPTION)
+    .withJson()
+    .action((words: string[], options: ExplainOptions) => explain(shell, words, options));
+  policy
+    .subcommand('upgrade', 'ask the founder, on a card, to turn on every safeguard that is not set')
+    .option('--drop-globs', "also remove the first starter policy's rule shell-publishes, if it is unedited")
+    .shows(
+      ({ dropGlobs }: { dropGlobs?: boolean }) => shell.invoke('safeguards.upgrade', { dropGlobs }),
+      describeUpgrade,
+    );
   policy
     .subcommand('check <file>', 'report each mistake with its line')
     .option(...CATALOG_OPTION)
@@ -93,7 +160,7 @@ export const addPolicyCommands: AddCommands<LocalShell> = (parent, shell) => {
   policy
     .subcommand(
       'decide <file>',
-      'decide the calls on standard input, one JSON object a line, by the role policy alone',
+      'decide the calls on standard input, one JSON object a line, by the policy alone',
     )
     .option(...CATALOG_OPTION)
     .withJson('print JSON, as it always does')

@@ -5,6 +5,7 @@ import { describeNotice } from './notices.ts';
 import type { AddCommands } from './shell.ts';
 
 const NAMED_PROFILES = 5;
+const UPGRADE = 'Turn the safeguards on with `countersign policy upgrade`, or on the Policy screen.';
 
 function describeRole(role: RoleSummary): string[] {
   const money = (amount: string): string => formatMoney(amount, role.currency);
@@ -16,7 +17,7 @@ function describeRole(role: RoleSummary): string[] {
     profiles || 'no badge yet',
     role.perCall && `${money(role.perCall)} a call`,
     role.perDay && `${money(role.spentToday)} of ${money(role.perDay)} today`,
-    role.approval === 'mandate' && 'no card',
+    role.approval === 'mandate' && (role.isSafeguarded ? 'no card unless a safeguard asks' : 'no card'),
     role.paused && 'PAUSED',
   ];
   return [
@@ -54,6 +55,7 @@ function describeStatus(status: Status & { not_covered: string[] }): string[] {
       : []),
     ...(roles.length > 0 ? ['', 'Roles', ...roles.flatMap(describeRole)] : []),
     ...gapLines(status.not_covered),
+    ...(status.hasPolicy && status.unsetSafeguards.length > 0 ? ['', UPGRADE] : []),
   ];
 }
 

@@ -6,6 +6,7 @@ import { parseObject, type Json, type JsonObject } from '../../../engine/json.ts
 import type { Role } from '../../../engine/policy/policy.ts';
 import { applyPolicy, usableVerbs } from '../../../engine/policy/ruling.ts';
 import { clip } from '../../../engine/text/visible.ts';
+import { isSafeguarded, settingsOf } from '../../gate/policy/safeguards-view.ts';
 import type { RunContext } from '../../gate/ports.ts';
 import type { ArcadeAccess } from './access.ts';
 import { connectAgent } from './connect.ts';
@@ -104,6 +105,7 @@ const whoAmITool = agentTool({
     const { profile } = context.call;
     if (context.role === undefined) return { profile, role: null, principal: null, grants: [] };
     const role = roleIn(access, context);
+    const policy = access.currentPolicy();
     const connections = access.connections();
     const apps = check_connections ? connections.appsInUse().filter((app) => mayUseApp(role, app)) : [];
     const states = await Promise.all(
@@ -119,6 +121,7 @@ const whoAmITool = agentTool({
         ...(owns && { owns: true }),
       })),
       approval: role.approval,
+      ...(isSafeguarded(policy, role) && { safeguards: settingsOf(policy, role) }),
       limits: { per_call: role.perCall?.toFixed() ?? null, per_day: role.perDay?.toFixed() ?? null },
       halted: Boolean(access.halt.current),
       ...(check_connections && { connections: Object.fromEntries(states) }),

@@ -8,6 +8,7 @@ import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { appliesHere, isAboutEffect, isAboutHazard } from '../../../engine/safeguards/effect-rules.ts';
 import { SAFEGUARD_RULE, settingFor, type Concern } from '../../../engine/safeguards/judge.ts';
 import { SAFEGUARD_WORDS, type Safeguard } from '../../../engine/safeguards/kinds.ts';
+import { maskEffect, maskFor, type Mask } from '../../../engine/safeguards/mask.ts';
 import type { Hazard, PlainEffect } from '../../../engine/safeguards/plain-effect.ts';
 import { sentenceFor } from '../../../engine/safeguards/sentences.ts';
 import { suggest } from '../../../engine/text/suggest.ts';
@@ -16,7 +17,7 @@ import type { callToExplain, ExplainedEffect, Explanation, Judgement } from '../
 import type { Badges } from '../badges.ts';
 import { analyseCall } from '../calls/analysis.ts';
 import type { GateExtensions } from '../ports.ts';
-import { sentenceOf } from './safeguards-view.ts';
+import { effectRulesOf, sentenceOf } from './safeguards-view.ts';
 
 type Asked = z.output<typeof callToExplain>;
 
@@ -29,6 +30,7 @@ interface Judged extends Required<Analysis> {
   policy: Policy;
   role: Role | undefined;
   verdict: Verdict;
+  mask: Mask;
 }
 
 const USUAL_PROFILE = 'default';
@@ -53,18 +55,16 @@ function folderIn({ cwd }: Asked, disk: Disk): string {
 
 const safeguardName = (kind: Safeguard): string => `The safeguard “${SAFEGUARD_WORDS[kind].title}”`;
 
-const rulesOf = ({ policy, role }: Judged) => [...(role?.effectRules ?? []), ...policy.effectRules];
-
 function causeOf({ rule: name, hazard }: Concern, judged: Judged): string {
   if (hazard && name === SAFEGUARD_RULE + hazard.kind) return safeguardName(hazard.kind);
-  const rule = rulesOf(judged).find((each) => each.name === name);
+  const rule = effectRulesOf(judged.policy, judged.role).find((each) => each.name === name);
   return `Your rule “${rule ? sentenceOf(rule) : name}”`;
 }
 
 /** Why a hazard that raised no concern is let through. */
 function allowanceOf(hazard: Hazard, effect: PlainEffect, judged: Judged): string {
   const scope = { disk: judged.disk, project: judged.report.project };
-  const lifting = rulesOf(judged).find(
+  const lifting = effectRulesOf(judged.policy, judged.role).find(
     (rule) =>
       rule.setting === 'allow' &&
       appliesHere(rule, scope) &&
@@ -77,13 +77,14 @@ function allowanceOf(hazard: Hazard, effect: PlainEffect, judged: Judged): strin
 
 function explainEffect(effect: PlainEffect, judged: Judged): ExplainedEffect {
   const { verdict, report, disk } = judged;
-  const text = sentenceFor(effect, { disk, project: report.project });
+  const shown = maskEffect(effect, judged.mask);
+  const text = sentenceFor(shown, { disk, project: report.project });
   // The role's permissions had denied the call, so the safeguards were not asked.
   const isRefusedFirst = verdict.ruling.kind === 'deny' && !verdict.ruling.concerns;
   const concerns = (verdict.ruling.concerns ?? []).filter((concern) => concern.effect === effect);
   const stopped = concerns.map((concern): Judgement => {
     const { text, hazard, setting } = concern;
-    return { text, safeguard: hazard?.kind, setting, because: causeOf(concern, judged) };
+    return { text: judged.mask(text), safeguard: hazard?.kind, setting, because: causeOf(concern, judged) };
   });
   const others = (effect.hazards ?? [])
     .filter((hazard) => !concerns.some((concern) => concern.hazard === hazard))
@@ -93,7 +94,7 @@ function explainEffect(effect: PlainEffect, judged: Judged): ExplainedEffect {
       setting: isRefusedFirst ? 'deny' : 'allow',
       because: isRefusedFirst ? deciderOf(judged) : allowanceOf(hazard, effect, judged),
     }));
-  return { text, effect, judgements: [...stopped, ...others] };
+  return { text, effect: shown, judgements: [...stopped, ...others] };
 }
 
 function deciderOf(judged: Judged): string {
@@ -130,7 +131,7 @@ export function explain(policy: Policy, asked: Asked, uses: ExplainUses): Omit<E
   const analysis = analyseCall(call, machine, policy);
   const verdict = decide(call, analysis, { policy, role, machine });
   const isFolderMissing = !badge.remote && machine.disk.locate(cwd).kind !== 'folder';
-  const judged = { ...analysis, policy, role, verdict };
+  const judged = { ...analysis, policy, role, verdict, mask: maskFor(input) };
   return {
     role: role?.name ?? null,
     tool: verdict.ruling.tool,

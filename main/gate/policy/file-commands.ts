@@ -16,7 +16,7 @@ import { analyseCall } from '../calls/analysis.ts';
 import type { Handlers } from '../command.ts';
 import type { Hosts } from '../hosts.ts';
 import type { GateExtensions } from '../ports.ts';
-import { judgesEffects } from './safeguards-view.ts';
+import { isSafeguarded } from './safeguards-view.ts';
 
 type LoadedFile = LoadedPolicy & { catalogPath?: string };
 
@@ -55,7 +55,7 @@ function answer(policy: Policy, asked: Question, { hosts, machines }: GateExtens
   const action = hosts.actionOf(asked.tool, input);
   const profile = asked.profile ?? '';
   const call = supposedCall({ tool: asked.tool, input, action, profile, cwd: asked.cwd ?? undefined });
-  const analysis = judgesEffects(policy)
+  const analysis = isSafeguarded(policy, role)
     ? analyseCall(call, machines.of({ profile, remote: false }), policy)
     : {};
   const stop = asked.halted == null || asked.halted === false ? undefined : HALTED;

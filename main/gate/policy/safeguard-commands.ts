@@ -1,6 +1,7 @@
 // Shows and changes the safeguards and effect rules of a policy, for those who write no YAML.
 import { Refusal } from '../../../engine/errors.ts';
 import { withChanges } from '../../../engine/policy/safeguard-changes.ts';
+import { SAFEGUARD_WORDS, SAFEGUARDS } from '../../../engine/safeguards/kinds.ts';
 import { textDiff } from '../../system/text-diff.ts';
 import type { Handlers } from '../command.ts';
 import type { PolicyStore } from './policy-store.ts';
@@ -34,12 +35,19 @@ export function safeguardCommands(policy: PolicyStore) {
         const text = upgradedText(dropGlobs);
         if (text === policy.text) return undefined;
         const diff = textDiff('policy.yaml', acceptedText(), text);
-        return { title: 'Turn on the safeguards', diff, policyText: text };
+        const { everyone, hasOldGlobs } = safeguardsView(policy.current);
+        const lines = [
+          ...SAFEGUARDS.filter((kind) => !everyone.own[kind]).map(
+            (kind) => `${SAFEGUARD_WORDS[kind].title}: gets a card.`,
+          ),
+          ...(dropGlobs && hasOldGlobs ? ['The rule shell-publishes, which matches text, is removed.'] : []),
+        ];
+        return { title: 'Upgrade the policy to safeguards', lines, diff, policyText: text };
       },
       run({ dropGlobs }) {
         const text = upgradedText(dropGlobs);
         const changed = text !== policy.text;
-        if (changed) policy.accept(text, { reason: 'The safeguards were turned on.' });
+        if (changed) policy.accept(text, { reason: 'Upgraded to safeguards.' });
         return { changed, view: safeguardsView(policy.current) };
       },
     },

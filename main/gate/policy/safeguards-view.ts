@@ -18,10 +18,26 @@ function draftOf(rule: EffectRule): EffectRuleDraft {
 
 export const sentenceOf = (rule: EffectRule): string => describeRule(draftOf(rule));
 
+export function settingsOf(policy: Policy, role: Role | undefined): Record<Safeguard, Setting> {
+  const settings = SAFEGUARDS.map((kind) => [kind, settingFor(kind, policy, role)]);
+  return Object.fromEntries(settings) as Record<Safeguard, Setting>;
+}
+
+/** In the order in which they are tried. */
+export const effectRulesOf = (policy: Policy, role: Role | undefined): EffectRule[] => [
+  ...(role?.effectRules ?? []),
+  ...policy.effectRules,
+];
+
+/** Whether a safeguard or an effect rule can stop a call of this role. */
+export function isSafeguarded(policy: Policy, role: Role | undefined): boolean {
+  const ofRules = effectRulesOf(policy, role).map(({ setting }) => setting);
+  return [...Object.values(settingsOf(policy, role)), ...ofRules].some((setting) => setting !== 'allow');
+}
+
 function scopeOf(policy: Policy, role?: Role): SafeguardScope {
   const written = role ? policy.file.roles?.[role.name] : policy.file;
-  const settings = SAFEGUARDS.map((kind) => [kind, settingFor(kind, policy, role)]);
-  const inEffect = Object.fromEntries(settings) as Record<Safeguard, Setting>;
+  const inEffect = settingsOf(policy, role);
   return {
     own: Object.fromEntries(Object.entries(written?.safeguards ?? {}).filter(([, setting]) => setting)),
     inEffect,
@@ -44,16 +60,13 @@ export function unsetSafeguards({ file, roles }: Policy): Safeguard[] {
 
 /** All that a policy says about the effects of this role's calls, for comparing two policies. */
 export function effectTermsOf(policy: Policy, role: Role | undefined): string {
-  const settings = SAFEGUARDS.map((kind) => settingFor(kind, policy, role));
-  const rules = [...(role?.effectRules ?? []), ...policy.effectRules].map(draftOf);
-  return JSON.stringify([settings, rules, policy.file.programs ?? {}]);
+  const rules = effectRulesOf(policy, role).map(draftOf);
+  return JSON.stringify([settingsOf(policy, role), rules, policy.file.programs ?? {}]);
 }
 
-/** Whether any safeguard or effect rule could make a difference to a call. */
+/** Whether a safeguard or an effect rule can stop anyone's call. If not, no call needs to be analysed. */
 export const judgesEffects = (policy: Policy): boolean =>
-  [policy.file, ...Object.values(policy.file.roles ?? {})].some(
-    (part) => part?.safeguards ?? part?.effect_rules,
-  );
+  [undefined, ...policy.roles.values()].some((role) => isSafeguarded(policy, role));
 
 export function safeguardsView(policy: Policy): SafeguardsView {
   return {

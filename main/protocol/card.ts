@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Job, Origin, Verb } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
+import type { EffectReport } from './effects.ts';
 import type { LateAnswer } from './grant.ts';
 import type { Receipt } from './receipt.ts';
 
@@ -37,6 +38,11 @@ export interface CallCard extends CardBase {
   via?: string;
   tool: string;
   verb: Verb | null;
+  /** What it would do that matters, in plain words and most serious first. Empty when the gate sees nothing of the kind. */
+  lead: string[];
+  /** Its effects, masked. `effectsCut` counts those that a very long list leaves out. */
+  report?: EffectReport;
+  effectsCut?: number;
   /** Why it needs a card. */
   reason: string;
   /** The whole input, with what looks like a credential masked. */
@@ -86,7 +92,7 @@ export interface CardAnswer {
 /** The profile, or else whatever asked. */
 export const raiserOf = (card: Card): string => (card.kind === 'call' ? card.profile : card.askedBy);
 
-/** A note whose card went before it could be sent. `id` and `title` are the card's. */
+/** A note whose card went before it could be sent. `id` is the card's, and `title` its headline. */
 export interface UnsentNote {
   id: string;
   title: string;

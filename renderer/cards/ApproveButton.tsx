@@ -2,7 +2,10 @@ import { useRef, type ReactNode } from 'react';
 import { Button, type ButtonProps } from '../ui/index.ts';
 import type { AnswerDelay } from './use-answer-delay.ts';
 
-interface ApproveButtonProps extends Pick<ButtonProps, 'variant' | 'pending' | 'disabled' | 'children'> {
+interface ApproveButtonProps extends Pick<
+  ButtonProps,
+  'variant' | 'icon' | 'pending' | 'disabled' | 'children'
+> {
   delay: AnswerDelay;
   onApprove: () => void;
 }

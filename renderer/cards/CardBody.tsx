@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import type { CallCard, Card, RequestCard } from '../../main/protocol/card.ts';
+import { plural } from '../../main/protocol/text.ts';
+import { otherEffects } from '../../main/protocol/wording/card-lead.ts';
 import {
   AgentText,
   Button,
   DiffView,
+  EffectList,
   ErrorNotice,
   Facts,
-  InputView,
   invoke,
   originText,
   RecentCalls,
@@ -19,8 +21,23 @@ import {
 } from '../ui/index.ts';
 import { Amount } from './Amount.tsx';
 import { Argv } from './Argv.tsx';
+import { CallInput } from './CallInput.tsx';
+import { Sentences, SENTENCES_ABOVE } from './Lead.tsx';
 
-function CallBody({ card }: { card: CallCard }): ReactNode {
+function OtherEffects({ card: { lead, report, effectsCut } }: { card: CallCard }): ReactNode {
+  const sentences = lead.slice(SENTENCES_ABOVE);
+  const others = report && otherEffects(report);
+  if (sentences.length === 0 && !others?.effects.length) return null;
+  return (
+    <Section heading={lead.length > 0 ? 'What else it does' : 'What it does'}>
+      <Sentences sentences={sentences} />
+      {others && <EffectList report={others} />}
+      {effectsCut && <p className="muted">and {plural(effectsCut, 'more effect')}</p>}
+    </Section>
+  );
+}
+
+function CallBody({ card, takesKeys }: { card: CallCard; takesKeys?: boolean }): ReactNode {
   const { id, money, preview, masked } = card;
   const reveal = useAction(() => invoke('cards.reveal', { id }));
   const revealed = reveal.result;
@@ -44,8 +61,10 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
           <DiffView diff={change.data.diff} />
         </Section>
       )}
-      <Section
-        heading="Input"
+      <CallInput
+        tool={card.tool}
+        input={revealed ?? card.input}
+        takesKeys={takesKeys}
         action={
           masked && (
             <Button
@@ -58,12 +77,10 @@ function CallBody({ card }: { card: CallCard }): ReactNode {
             </Button>
           )
         }
-      >
-        <InputView input={revealed ?? card.input} />
-      </Section>
+      />
+      <OtherEffects card={card} />
       <Facts
         facts={{
-          Folder: card.cwd && <AgentText text={card.cwd} code />,
           'Why it waits': <AgentText text={card.reason} />,
           'Asked for by': card.via && <AgentText text={card.via} />,
           From: originText(card),
@@ -110,12 +127,12 @@ function RequestBody({ card }: { card: RequestCard }): ReactNode {
   );
 }
 
-/** Everything that there is to know about a card, below its title. */
-export function CardBody({ card }: { card: Card }): ReactNode {
+/** Everything that there is to know about a card, below its lead. */
+export function CardBody({ card, takesKeys }: { card: Card; takesKeys?: boolean }): ReactNode {
   return (
     <>
       <Warnings warnings={card.warnings} />
-      {card.kind === 'call' ? <CallBody card={card} /> : <RequestBody card={card} />}
+      {card.kind === 'call' ? <CallBody card={card} takesKeys={takesKeys} /> : <RequestBody card={card} />}
     </>
   );
 }

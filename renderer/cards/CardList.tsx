@@ -1,7 +1,8 @@
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { formatMoney, visible } from '../../main/protocol/text.ts';
+import { shortLead } from '../../main/protocol/wording/card-lead.ts';
 import { gistOf, Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
-import { askerOf, nameOf } from './card-text.ts';
+import { askerOf, gistValuesOf, nameOf } from './card-text.ts';
 import { Deadline } from './Deadline.tsx';
 import type { Selection } from './use-selection.ts';
 
@@ -45,7 +46,9 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
           onClick={() => select(card.id)}
         >
           <div className="card-item-line line">
-            <strong className="grow truncate">{nameOf(card)}</strong>
+            <strong className="card-item-name grow">
+              {(card.kind === 'call' && shortLead(card.lead)) || nameOf(card)}
+            </strong>
             {card.warnings.length > 0 && (
               <span className="card-item-warning" role="img" aria-label="Has a warning">
                 <Icon name="warning" size={14} />
@@ -55,9 +58,7 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
               <strong>{formatMoney(card.money.amount, card.money.currency)}</strong>
             )}
           </div>
-          <p className="muted small truncate">
-            {gistOf(card.kind === 'call' ? Object.values(card.input) : card.lines)}
-          </p>
+          <p className="muted small truncate">{gistOf(gistValuesOf(card))}</p>
           <div className="card-item-line line">
             <span className="grow truncate muted small">
               {askerOf(card)}

@@ -7,16 +7,15 @@ import {
   invoke,
   Row,
   shortcutLabel,
-  Tag,
   useAction,
   useShortcuts,
-  VerbTag,
 } from '../ui/index.ts';
 import { ApproveButton } from './ApproveButton.tsx';
-import { askerOf, nameOf } from './card-text.ts';
+import { nameOf } from './card-text.ts';
 import { CardBody } from './CardBody.tsx';
 import { CardScroller } from './CardScroller.tsx';
 import { Deadline } from './Deadline.tsx';
+import { Lead } from './Lead.tsx';
 import { NoteField } from './NoteField.tsx';
 import { useAnswerDelay } from './use-answer-delay.ts';
 import './card.css';
@@ -28,6 +27,8 @@ interface CardViewProps {
   /** False while key presses may be meant for another program. */
   takesKeys?: boolean;
   onAnswered: (approved: boolean) => void;
+  /** The ways to answer later calls too, above the note. */
+  nextTime?: ReactNode;
   /** Other ways to deal with the card, to the left of Deny. */
   children?: ReactNode;
 }
@@ -40,7 +41,7 @@ function approveLabel(card: Card): string {
 
 /** One card and its answer. Give it the card's id as its key, so that nothing carries over to the next. */
 export function CardView(props: CardViewProps): ReactNode {
-  const { card, covered, takesKeys = true, onAnswered, children } = props;
+  const { card, covered, takesKeys = true, onAnswered, nextTime, children } = props;
   const noteField = useRef<HTMLInputElement>(null);
   const delay = useAnswerDelay([card.id, covered, ...card.warnings].join('\n'));
   const answer = useAction(async (approve: boolean) => {
@@ -62,30 +63,24 @@ export function CardView(props: CardViewProps): ReactNode {
     <article className="card stack" aria-label="The card in view">
       <CardScroller>
         <header className="stack gap-2">
-          <Row>
-            {card.kind === 'call' ? <VerbTag verb={card.verb} /> : <Tag tone="draft">request</Tag>}
-            {card.kind === 'call' && card.exception && <Tag tone="danger">exception to a limit</Tag>}
-            <span className="grow">
-              <strong>
-                <AgentText text={askerOf(card)} />
-              </strong>{' '}
-              <span className="muted">{card.kind === 'call' ? 'wants to run' : 'asks'}</span>
-            </span>
+          <div className="card-title-line">
+            <h2 className="card-title grow">
+              <AgentText text={nameOf(card)} />
+            </h2>
             <Deadline card={card} />
-          </Row>
-          <h2 className="card-title">
-            <AgentText text={nameOf(card)} />
-          </h2>
+          </div>
+          <Lead card={card} />
           {queued && (
             <p className="muted">
               The agent has moved on. Approving checks the call again, and runs it once.
             </p>
           )}
         </header>
-        <CardBody card={card} />
+        <CardBody card={card} takesKeys={takesKeys} />
       </CardScroller>
       <footer className="card-answer stack">
         <ErrorNotice error={answer.error} />
+        {nextTime}
         <NoteField ref={noteField} card={card} />
         <div className="card-buttons">
           <Row className="grow">{children}</Row>

@@ -2,7 +2,6 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { CallCard, Card } from '../../main/protocol/card.ts';
 import { plural } from '../../main/protocol/text.ts';
 import type { WindowEvent } from '../../main/protocol/window.ts';
-import { GrantDialog } from '../grants/GrantDialog.tsx';
 import {
   Button,
   EmptyState,
@@ -19,6 +18,7 @@ import { CardGone } from './CardGone.tsx';
 import { CardList } from './CardList.tsx';
 import { CardView } from './CardView.tsx';
 import { Missed } from './Missed.tsx';
+import { NextTime, NextTimeDialog, type Settling } from './NextTime.tsx';
 import { SimilarDialog } from './SimilarDialog.tsx';
 import { UnsentNotes } from './UnsentNotes.tsx';
 import { useSelection } from './use-selection.ts';
@@ -66,7 +66,7 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
   const selection = useSelection(waiting, wantedId);
   const { cards, card, gone, answered } = selection;
   const [reviewing, setReviewing] = useState<CallCard[]>();
-  const [granting, setGranting] = useState<CallCard>();
+  const [settling, setSettling] = useState<Settling>();
   const similar = card ? similarTo(card, cards) : [];
 
   // A notification may lead to the card that the address already names, after the founder has moved to another.
@@ -86,15 +86,17 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
               <CardView
                 key={card.id}
                 card={card}
-                covered={Boolean(reviewing ?? granting)}
+                covered={Boolean(reviewing ?? settling)}
+                nextTime={
+                  card.kind === 'call' && (
+                    <NextTime card={card} onChoose={(choice) => setSettling({ card, choice })} />
+                  )
+                }
                 onAnswered={(approved) => {
                   answered(card.id);
-                  onNews(`You last ${approved ? 'approved' : 'denied'} ${nameOf(card)}.`);
+                  onNews(`You last ${approved ? 'approved' : 'denied'} “${nameOf(card)}”.`);
                 }}
               >
-                {card.kind === 'call' && card.grantable && (
-                  <Button onClick={() => setGranting(card)}>Ask less…</Button>
-                )}
                 {similar.length > 1 && (
                   <Button onClick={() => setReviewing(similar)}>Review {similar.length} similar…</Button>
                 )}
@@ -112,14 +114,14 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
           onClose={() => setReviewing(undefined)}
         />
       )}
-      {granting && (
-        <GrantDialog
-          card={granting}
-          onGranted={() => {
-            answered(granting.id);
-            onNews(`You last approved ${nameOf(granting)}, with a standing grant.`);
+      {settling && (
+        <NextTimeDialog
+          settling={settling}
+          onChange={setSettling}
+          onAnswered={(news) => {
+            answered(settling.card.id);
+            onNews(news);
           }}
-          onClose={() => setGranting(undefined)}
         />
       )}
     </>

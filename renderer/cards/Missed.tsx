@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import type { MissedCard } from '../../main/protocol/card.ts';
+import { reportIn } from '../../main/protocol/receipt.ts';
+import { leadOf } from '../../main/protocol/wording/card-lead.ts';
 import { amountOf } from '../receipts/receipt-text.ts';
 import {
   AgentText,
   Button,
   ErrorNotice,
   Facts,
-  InputView,
   invoke,
   navigate,
   originText,
@@ -17,10 +18,13 @@ import {
   useAction,
 } from '../ui/index.ts';
 import { ApproveButton } from './ApproveButton.tsx';
+import { CallInput } from './CallInput.tsx';
+import { Sentences } from './Lead.tsx';
 import { useAnswerDelay } from './use-answer-delay.ts';
 
 function MissedCall({ receipt, place }: { receipt: MissedCard; place: number }): ReactNode {
   const { id, tool, role, profile, cwd, input, lateAnswer } = receipt;
+  const [first, ...others] = leadOf(reportIn(receipt));
   // A card that expires pushes the others down, so a move starts the wait again.
   const delay = useAnswerDelay(String(place));
   const approve = useAction(() => invoke('grants.approveNext', { receipt_id: id }));
@@ -28,10 +32,16 @@ function MissedCall({ receipt, place }: { receipt: MissedCard; place: number }):
 
   return (
     <Panel
-      title={<AgentText text={tool} />}
+      title={<AgentText text={first ?? tool} />}
       description={
         <>
-          <AgentText text={role ?? profile ?? ''} /> asked <RelativeTime at={receipt.ts} />
+          <AgentText text={role ?? profile ?? ''} /> asked{' '}
+          {first && (
+            <>
+              to run <AgentText text={tool} code />{' '}
+            </>
+          )}
+          <RelativeTime at={receipt.ts} />
         </>
       }
       actions={
@@ -40,7 +50,8 @@ function MissedCall({ receipt, place }: { receipt: MissedCard; place: number }):
         </Button>
       }
     >
-      {input && <InputView input={input} />}
+      <Sentences sentences={others} />
+      {input && <CallInput tool={tool} input={input} />}
       <Facts
         facts={{
           Folder: cwd && <AgentText text={cwd} code />,

@@ -14,9 +14,10 @@ import {
   useAction,
 } from '../ui/index.ts';
 import { ApproveButton } from './ApproveButton.tsx';
-import { askerOf } from './card-text.ts';
+import { nameOf } from './card-text.ts';
 import { CardBody } from './CardBody.tsx';
 import { Deadline } from './Deadline.tsx';
+import { Lead } from './Lead.tsx';
 import { NoteField } from './NoteField.tsx';
 import { useAnswerDelay } from './use-answer-delay.ts';
 
@@ -84,13 +85,14 @@ export function SimilarDialog(props: SimilarDialogProps): ReactNode {
         <div key={card.id} className="similar-card panel panel-body stack gap-3">
           <Row spread>
             <Checkbox
-              label={<AgentText text={`${card.tool}, from ${askerOf(card)}`} />}
+              label={<AgentText text={nameOf(card)} />}
               checked={chosen.includes(card)}
               disabled={!isWaiting(card)}
               onChange={(on) => setTicked(on ? [...ticked, card.id] : ticked.filter((id) => id !== card.id))}
             />
             {isWaiting(card) ? <Deadline card={card} /> : <Tag>no longer waiting</Tag>}
           </Row>
+          <Lead card={card} />
           <CardBody card={card} />
           {isWaiting(card) && <NoteField card={card} />}
         </div>

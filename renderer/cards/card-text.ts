@@ -1,8 +1,20 @@
+import type { Json } from '../../main/protocol/call.ts';
 import type { CallCard, Card } from '../../main/protocol/card.ts';
 import { visible } from '../../main/protocol/text.ts';
+import { layOutInput } from '../../main/protocol/wording/call-input.ts';
 
+/** The first thing that a call would do, or else its tool. */
 export function nameOf(card: Card): string {
-  return visible(card.kind === 'call' ? card.tool : card.title);
+  return visible(card.kind === 'call' ? (card.lead[0] ?? card.tool) : card.title);
+}
+
+/** What tells a card from its neighbours, where its name does not: the command or the subject first. */
+export function gistValuesOf(card: Card): Json[] {
+  if (card.kind === 'request') return card.lines;
+  const layout = layOutInput(card.tool, card.input);
+  if (!layout) return Object.values(card.input);
+  const headers = layout.headers.filter(({ text }) => !card.lead[0]?.includes(text));
+  return [...[...headers, ...layout.passages].map(({ text }) => text), ...Object.values(layout.rest)];
 }
 
 export function askerOf(card: Card): string {

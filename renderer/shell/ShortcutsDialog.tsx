@@ -51,6 +51,10 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
             ['Approve', 'Mod+Enter'],
             ['Deny', 'Mod+D'],
             ['Write a note', 'N'],
+            ['Ask less', 'L'],
+            ['Always allow this here', 'A'],
+            ['Never allow this', 'X'],
+            ['Show the raw input', 'R'],
             ['Review a policy edit', 'Mod+S'],
           ]}
         />

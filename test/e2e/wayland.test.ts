@@ -52,7 +52,7 @@ test("under GNOME's notifications, fields stay apart and a click raises the wind
 
   const call = await app.call('writer', 'Gmail.SendEmail', { to: 'a@example.com', subject: 'Hello' });
   await expect.poll(() => gnome.shown).toHaveLength(1);
-  expect(gnome.shown[0]!.text).toBe('writer → Gmail.SendEmail • to: "a@example.com" • subject: "Hello"');
+  expect(gnome.shown[0]!.text).toBe('writer → Gmail.SendEmail • To: a@example.com • Subject: Hello');
   const id = desktopName.replace(/\.desktop$/, '');
   expect(gnome.shown[0]!.hints).toContain(id);
 

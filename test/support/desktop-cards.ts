@@ -11,6 +11,7 @@ export const exampleCard = (changes: Partial<CallCard> = {}): CallCard => ({
   role: 'writer',
   tool: 'Gmail.SendEmail',
   verb: 'ship',
+  lead: [],
   reason: 'A ship needs a card.',
   input: { to: 'customer@example.com', subject: 'Hello' },
   masked: false,

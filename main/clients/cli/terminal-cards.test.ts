@@ -4,6 +4,7 @@ import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { startService } from '../../../test/support/service.ts';
 import { SHOP } from '../../../test/support/shop.ts';
+import { starterPolicy } from '../../gate/policy/starter-policy.ts';
 import { answerCardsInTerminal } from './terminal-cards.ts';
 
 test('cards are shown as text, one at a time, and an answer never lands on another card', async () => {
@@ -69,4 +70,32 @@ test('a call with a masked part can be approved only once it is revealed', async
   await expect.poll(() => shown).toMatch(/hunter2[^]*\[y\/n\]/);
   keys.write('y\n');
   expect((await app.agent().wait(call_id)).state).toBe('approved');
+});
+
+test('a safeguard’s card says what will happen, and "always" shows its rule before anything is added', async () => {
+  const app = await startService({ policy: starterPolicy(), founderAt: 'terminal' });
+  const push = () => app.agent().call('terminal', { command: 'git status\ngit push origin main' });
+  const { call_id } = await push();
+  const [keys, screen] = [new PassThrough(), new PassThrough()];
+  let shown = '';
+  screen.on('data', (text) => (shown += text));
+  onTestFinished(answerCardsInTerminal(app.service.founder, keys, screen));
+  async function type(line: string, expected: string | RegExp) {
+    shown = '';
+    keys.write(`${line}\n`);
+    await expect.poll(() => shown).toMatch(expected);
+  }
+
+  await expect
+    .poll(() => shown)
+    .toMatch(
+      /^\n│ ▶ Pushes to origin\/main\n│ assistant wants to run terminal\n[^]*│ \$ git status\n│ │ git push/,
+    );
+  await type('raw', '"command": "git status\\ngit push origin main"');
+  await type('confirm', 'Type always or never first');
+  await type('always go on', /\+ For .*origin\/main[^]*\[confirm\/y\/n\]/);
+  expect(app.core.policy.text).not.toContain('origin/main');
+  await type('confirm', 'Approved, and added to your policy.');
+  expect(await app.agent().wait(call_id)).toMatchObject({ state: 'approved', note: 'go on' });
+  expect((await push()).state).toBe('allowed');
 });

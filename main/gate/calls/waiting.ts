@@ -2,6 +2,7 @@
 import type { Denial } from '../../../engine/call.ts';
 import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import type { CardAnswer } from '../../protocol/card.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
@@ -38,13 +39,14 @@ interface WaitingUses {
   calls: OpenCalls;
   decider: Decider;
   running: Running;
+  policy(): Policy;
   cardSeconds(): number;
 }
 
 export type Waiting = ReturnType<typeof createWaiting>;
 
 export function createWaiting(uses: WaitingUses) {
-  const { clock, cards, ledger, calls, decider, running, cardSeconds } = uses;
+  const { clock, cards, ledger, calls, decider, running, policy, cardSeconds } = uses;
 
   /** For a call that waits: raises its card, unless it shares one, and expects its agent to poll. */
   function announce(open: OpenCall): void {
@@ -54,7 +56,7 @@ export function createWaiting(uses: WaitingUses) {
     const expiresAt = openedAt + (isQueued(open) ? QUEUE_SPAN : cardSeconds() * SECOND);
     const spentToday = (): string =>
       ledger.spentBeside(moneyHeldBy(open), role?.name ?? '', ['asked']).toFixed();
-    const card = callCard(open, verdict, expiresAt, spentToday);
+    const card = callCard(open, verdict, expiresAt, spentToday, policy());
     group.cancelExpiry = clock.after(expiresAt - clock.now(), () => voidAll(group.calls, EXPIRED));
     group.withdrawCard = () => cards.withdraw(card.id);
     cards.raise(card, {

@@ -1,16 +1,18 @@
 import { canonicalJson } from '../../../engine/json.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
 import { formatMoney } from '../../../engine/text/money.ts';
 import { redactArguments, redactText } from '../../../engine/text/redact.ts';
 import { clip, visible } from '../../../engine/text/visible.ts';
 import type { Ask } from '../../../engine/verdict.ts';
 import type { CallCard } from '../../protocol/card.ts';
+import { actorOf } from '../../protocol/wording/card-lead.ts';
 import type { OpenCall } from '../calls/open-calls.ts';
+import { explainCall } from './call-explanation.ts';
 import { newCardId } from './cards.ts';
 
 function titleOf({ call, role, via, receipt, verdict }: OpenCall): string {
   const { money } = verdict.ruling;
-  const name = role?.name ?? call.profile;
-  const who = via === undefined ? name : `${name} (via ${via})`;
+  const who = actorOf({ role: role?.name, profile: call.profile, via });
   const sum = money ? ` for ${formatMoney(money.amount.toFixed(), money.currency)}` : '';
   return visible(`${who} wants to run ${clip(receipt.tool, 80)}${sum}`);
 }
@@ -20,10 +22,11 @@ export function callCard(
   verdict: Ask,
   expiresAt: number,
   spentToday: () => string,
+  policy: Policy,
 ): CallCard {
   const { call, role, receipt, masked = {} } = open;
   const { preview } = open.tool;
-  const { tool, verb, rule, reason, money } = verdict.ruling;
+  const { tool, verb, money } = verdict.ruling;
   return {
     kind: 'call',
     id: newCardId(),
@@ -38,7 +41,7 @@ export function callCard(
     via: open.via,
     tool,
     verb,
-    reason: verb === 'ship' && rule ? `Rule ${rule} makes this a ship.` : reason,
+    ...explainCall(open, policy),
     input: masked,
     masked: canonicalJson(masked) !== canonicalJson(call.input),
     preview: preview && {

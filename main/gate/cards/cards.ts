@@ -3,6 +3,7 @@ import { Refusal } from '../../../engine/errors.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import type { Card, CardAnswer, UnsentNote } from '../../protocol/card.ts';
 import type { ServiceEvent } from '../../protocol/events.ts';
+import { headlineOf } from '../../protocol/wording/card-lead.ts';
 import type { OpenCall } from '../calls/open-calls.ts';
 import type { Events } from '../events.ts';
 
@@ -95,7 +96,7 @@ export class Cards {
     this.#announce({ type: 'card-settled', id });
   }
 
-  #keepUnsent({ card: { id, title }, note }: WaitingCard): void {
-    if (note?.trim()) this.unsentNotes.set(id, { id, title, note });
+  #keepUnsent({ card, note }: WaitingCard): void {
+    if (note?.trim()) this.unsentNotes.set(card.id, { id: card.id, title: headlineOf(card), note });
   }
 }

@@ -23,10 +23,10 @@ test('a short call is shown whole, with Approve and Deny', () => {
     buttons: ['Approve', 'Deny'],
     body: [
       'writer as billing → Gmail.SendEmail',
-      '$38.00 ($12.50 of $100.00 used today)',
-      'to: "customer@example.com"',
-      'subject: "Hello"',
       'for "T-1"',
+      '$38.00 ($12.50 of $100.00 used today)',
+      'To: customer@example.com',
+      'Subject: Hello',
     ].join('\n'),
   });
 });
@@ -38,7 +38,43 @@ test('a cron run is named by its job and time', () => {
 
 test('a host tool says where it would run', () => {
   const card = exampleCard({ tool: 'terminal', input: { command: 'git push' }, cwd: '/srv/site' });
-  expect(cardMessage(card, bodySize).body).toBe('writer → terminal\ncommand: "git push"\nin "/srv/site"');
+  expect(cardMessage(card, bodySize).body).toBe('writer → terminal\nin "/srv/site"\n$ git push');
+});
+
+const shell = (command: string, lead: string[] = []) =>
+  cardMessage(exampleCard({ tool: 'terminal', input: { command }, lead }), bodySize);
+
+test('the title leads with the effect, and the body has what the title may not show', () => {
+  expect(shell('git push -f', ['Force-pushes to origin/main'])).toMatchObject({
+    title: 'Force-pushes to origin/main · writer',
+    body: 'writer → terminal\n$ git push -f',
+  });
+  const long = 'Deletes 214 files in ~/Documents/taxes/of/every/year';
+  expect(shell('./go', [long, 'Pushes\u202e'])).toMatchObject({
+    body: `${long}\nPushes\\u{202e}\nwriter → terminal\n$ ./go`,
+    buttons: ['Approve', 'Deny'],
+  });
+});
+
+test('a short call whose effects do not all fit gets Review', () => {
+  expect(
+    shell(
+      './go',
+      [...'abcdefg'].map((name) => `Deletes ${name}`),
+    ),
+  ).toMatchObject({
+    title: 'Deletes a, and 6 more · writer',
+    body: 'Deletes b\nDeletes c\nand 4 more\nToo long to show in full.\nwriter → terminal\n$ ./go',
+    buttons: ['Review', 'Deny'],
+  });
+});
+
+test.each([
+  ['keeps its line breaks', 'cd site\ngit push', '$ cd site\n│ git push'],
+  ['is quoted if they would not fit', 'a\nb\nc\nd\ne\nf', 'command: "a\\nb\\nc\\nd\\ne\\nf"'],
+  ['is quoted if part could pass for a field', 'ls note: "$(x)"', 'command: "ls note: \\"$(x)\\""'],
+])('a command %s', (_name, command, lines) => {
+  expect(shell(command)).toMatchObject({ body: `writer → terminal\n${lines}`, buttons: ['Approve', 'Deny'] });
 });
 
 test('when a command last ran is said if there is bodySize, and never costs the Approve button', () => {

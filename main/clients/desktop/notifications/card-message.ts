@@ -1,35 +1,36 @@
 // Words a card as a notification, and decides whether that is enough to approve it from.
 import { raiserOf, type CallCard, type Card, type CardMoney } from '../../../protocol/card.ts';
-import { clip, formatMoney, plural, visible, visibleJson } from '../../../protocol/text.ts';
+import { clip, formatMoney, plural, visible, visibleJson, visibleLines } from '../../../protocol/text.ts';
+import { inputLines } from '../../../protocol/wording/call-input.ts';
+import { headlineOf } from '../../../protocol/wording/card-lead.ts';
 import { runLabel, runName } from '../../../protocol/wording/run-name.ts';
 import type { Message, BodySize } from './notifier.ts';
 
 const TITLE_LENGTH = 90;
+/** How much is shown of a card that must be reviewed. */
+const GLIMPSE = { lead: 2, lines: 5 };
 
 function moneyLine({ amount, currency, spentToday, perDay }: CardMoney): string {
   const limit = perDay === undefined ? '' : ` of ${formatMoney(perDay, currency)}`;
   return `${formatMoney(amount, currency)} (${formatMoney(spentToday, currency)}${limit} used today)`;
 }
 
-// Values are quoted, so that an agent's text cannot pass for another field or for one of our own lines.
-function inputLines(card: CallCard): string[] {
-  return Object.entries(card.input).map(
-    ([key, value]) => `${/^[\w.-]+$/.test(key) ? key : visibleJson(key)}: ${visibleJson(value)}`,
-  );
-}
+/** A server may wrap or join lines, so a text that could then pass for a field of its own is quoted. */
+const isUnmistakable = (text: string): boolean =>
+  !/:[^\S\n]|[•│\t]/.test(text) && visibleLines(text) === text;
 
 // A server may shorten the title, so the body repeats who and what.
-function callLines(card: CallCard): string[] {
+function callLines(card: CallCard, isPlain: (text: string) => boolean): string[] {
   const { workOrder, origin, job } = card;
   const role = card.role && card.role !== card.profile ? ` as ${card.role}` : '';
   return [
     `${card.profile}${role} → ${card.tool}`,
+    card.cwd && `in ${visibleJson(card.cwd)}`,
+    workOrder && `for ${visibleJson(runLabel(runName({ workOrder, origin, job })))}`,
     card.money && moneyLine(card.money),
     card.preview?.action,
     card.preview?.argv && `runs ${visibleJson(card.preview.argv)}`,
-    ...inputLines(card),
-    card.cwd && `in ${visibleJson(card.cwd)}`,
-    workOrder && `for ${visibleJson(runLabel(runName({ workOrder, origin, job })))}`,
+    ...inputLines(card.tool, card.input, isPlain),
   ].filter((line): line is string => Boolean(line));
 }
 
@@ -65,30 +66,53 @@ function fits(lines: string[], bodySize: BodySize): boolean {
   return lines.reduce((rows, line) => rows + rowsOf(line, bodySize), 0) <= bodySize.lines;
 }
 
-function whyReview(card: Card, lines: string[], bodySize: BodySize): string | undefined {
+/** The sentences of the lead that the title cannot be trusted to show. Some servers cut a title at one line. */
+function leadBeyondTitle(card: Card, bodySize: BodySize): string[] {
+  if (card.kind === 'request') return [];
+  const lead = card.lead.map(visible);
+  return widthOf(lead[0] ?? '', bodySize) < bodySize.columns ? lead.slice(1) : lead;
+}
+
+/** The ways to write the whole card, the most readable first. Quoting takes fewer lines than line breaks do. */
+function wordingsOf(card: Card): string[][] {
+  const wordings =
+    card.kind === 'call'
+      ? [
+          callLines(card, isUnmistakable),
+          callLines(card, (text) => !text.includes('\n') && isUnmistakable(text)),
+        ]
+      : [[card.title, ...card.lines, `Asked by ${card.askedBy}`]];
+  return wordings.map((lines) => lines.map(visible));
+}
+
+function whyReview(card: Card): string | undefined {
   if (card.warnings.length > 0) return `Review first: ${plural(card.warnings.length, 'warning')}.`;
   if (card.kind === 'call' && card.masked) return 'Review first: part is masked.';
-  if (card.kind === 'request' && card.diff !== undefined) return 'Review the change first.';
-  return fits(lines, bodySize) ? undefined : 'Too long to show in full.';
+  return card.kind === 'request' && card.diff !== undefined ? 'Review the change first.' : undefined;
 }
 
 export function cardMessage(card: Card, bodySize: BodySize): Message {
-  const title = clip(visible(card.title), TITLE_LENGTH);
-  const whole =
-    card.kind === 'call' ? callLines(card) : [card.title, ...card.lines, `Asked by ${card.askedBy}`];
-  const lines = whole.map(visible);
+  const title = clip(visible(headlineOf(card)), TITLE_LENGTH);
   const timing = { urgent: card.expiresAt !== undefined, expiresAt: card.expiresAt };
-  const reason = whyReview(card, lines, bodySize);
-  if (!reason) {
+  const lead = leadBeyondTitle(card, bodySize);
+  const wordings = wordingsOf(card);
+  const reason = whyReview(card);
+  const whole = wordings.map((lines) => [...lead, ...lines]).find((lines) => fits(lines, bodySize));
+  if (whole && !reason) {
     // The line about the last run is not part of the call, so it is left out if it would not fit.
-    const remarked = card.kind === 'call' && card.lastRun ? [...lines, card.lastRun] : lines;
-    const body = (fits(remarked, bodySize) ? remarked : lines).join('\n');
+    const remarked = card.kind === 'call' && card.lastRun ? [...whole, card.lastRun] : whole;
+    const body = (fits(remarked, bodySize) ? remarked : whole).join('\n');
     return { title, body, buttons: ['Approve', 'Deny'], ...timing };
   }
-  const glimpse = [...card.warnings.slice(0, 1).map(visible), ...lines]
-    .slice(0, 4)
-    .map((line) => clip(line, 2 * bodySize.columns));
-  return { title, body: [reason, ...glimpse].join('\n'), buttons: ['Review', 'Deny'], ...timing };
+  const more = lead.length - GLIMPSE.lead;
+  const opening = [...lead.slice(0, GLIMPSE.lead), ...(more > 0 ? [`and ${more} more`] : [])];
+  const glimpse = [...card.warnings.slice(0, 1).map(visible), ...(wordings.at(-1) ?? [])].slice(
+    0,
+    GLIMPSE.lines,
+  );
+  const lines = [...opening, reason ?? 'Too long to show in full.', ...glimpse];
+  const body = lines.map((line) => clip(line, 2 * bodySize.columns)).join('\n');
+  return { title, body, buttons: ['Review', 'Deny'], ...timing };
 }
 
 export function summaryMessage(cards: Card[]): Message {

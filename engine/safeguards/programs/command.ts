@@ -1,5 +1,5 @@
 // Reads a run by its program's table: its own words and options, and the command that it hands on.
-import type { ProgramRun } from '../../effects/effects.ts';
+import type { ProgramRun, Variables } from '../../effects/effects.ts';
 import { programName } from '../../effects/program-run.ts';
 import { readWords, type CommandWords } from './command-words.ts';
 import { firstMatch, type Pattern } from './pattern.ts';
@@ -10,6 +10,7 @@ export type Started = Pick<ProgramRun, 'argv' | 'variables'>;
 const HAND_OVERS = ['starts', 'starts_inside', 'script'] as const;
 
 export interface Command extends CommandWords {
+  variables: Variables;
   table?: ProgramTable;
   /** What follows its own arguments, and the key of its table that says so. */
   inner?: { by: (typeof HAND_OVERS)[number]; argv: string[] };
@@ -41,7 +42,7 @@ export function readCommand({ argv, variables }: Started, tables: ProgramTables)
   const settings = Object.entries(variables).map(([name, value]) => ({ name, value }));
   const read = (args: string[]): Command => {
     const { words, options } = readWords(args, table?.options ?? NO_OPTIONS, tables.general.options);
-    return { program, table, args, words, options: [...settings, ...options] };
+    return { program, variables, table, args, words, options: [...settings, ...options] };
   };
   const whole = read(argv.slice(1));
   for (const by of HAND_OVERS) {

@@ -1,17 +1,115 @@
-import type { ProgramRun } from '../../effects/effects.ts';
+// Describes each program that a call starts, and finds its hazards.
+import { UNKNOWN, type ProgramRun } from '../../effects/effects.ts';
 import type { ReportContext, Touched } from '../context.ts';
 import { gitHazards } from '../git/hazards.ts';
+import type { Safeguard } from '../kinds.ts';
 import { clientHazards, flowHazards } from '../network/describe.ts';
-import type { Hazard, PlainEffect } from '../plain-effect.ts';
+import { UNKNOWN_PART, type Hazard, type PlainEffect } from '../plain-effect.ts';
+import { findingsAbout } from './classify.ts';
+import { readCommand, type Command } from './command.ts';
+import { isHarmless, listedFindings, type Finding } from './listed.ts';
+import { commandRehearses, mayRehearse } from './rehearsal.ts';
+import type { ProgramTables } from './tables.ts';
+import { hazardOf } from './wording.ts';
 
-function ownHazards(run: ProgramRun, context: ReportContext): Hazard[] {
-  return run.program === 'git' ? gitHazards(run, context) : (clientHazards(run, context) ?? []);
+const MOST_WORDS = 4;
+const LIKELY_SUBCOMMAND = /^[a-z.:][\w:./@-]{0,39}$/i;
+
+/** All that a command inside a container can do beyond it. */
+const REACHES_OUT: ReadonlySet<Safeguard> = new Set(['publishes', 'destroys']);
+
+interface Judgement {
+  hazards: Hazard[];
+  /** Hazards that go by a name, such as a script's, and so give way to what the script is seen to do. */
+  guesses: Hazard[];
+  /** Something is known of what it does, other than by its name. */
+  isUnderstood: boolean;
+}
+
+const understood = (hazards: Hazard[] = []): Judgement => ({ hazards, guesses: [], isUnderstood: true });
+
+function judgeFindings(findings: Finding[], command: Command, tables: ProgramTables): Judgement {
+  const judgement = { ...understood(), isUnderstood: findings.some(({ basis }) => basis === 'listed') };
+  const seen = new Set<string>();
+  for (const finding of findings) {
+    const { is, basis } = finding;
+    if (is === 'looks' || is === 'everyday' || seen.has(is)) continue;
+    seen.add(is);
+    judgement[basis === 'words' ? 'guesses' : 'hazards'].push(hazardOf(is, finding, command, tables));
+  }
+  return judgement;
+}
+
+/** `python manage.py flush` is judged as `manage.py flush`. */
+function judgeScript(argv: string[], run: ProgramRun, { tables }: ReportContext): Judgement {
+  const script = readCommand({ argv, variables: run.variables }, tables);
+  if (commandRehearses(script, tables)) return understood();
+  const own = listedFindings(script.table?.ownRules ?? [], script);
+  return judgeFindings(own.length > 0 ? own : findingsAbout(script, tables), script, tables);
+}
+
+function judgeRun(run: ProgramRun, command: Command, touched: Touched, context: ReportContext): Judgement {
+  const { tables } = context;
+  if (mayRehearse(run) && commandRehearses(command, tables)) return understood();
+  const own = listedFindings(command.table?.ownRules ?? [], command);
+  if (own.length > 0) return judgeFindings(own, command, tables);
+  const analysed = run.program === 'git' ? gitHazards(run, context) : clientHazards(run, context, touched);
+  if (analysed) return understood(analysed);
+  if (run.code) return { ...understood(), isUnderstood: false };
+  if (run.judgedBy === 'effects' && !command.table) return understood();
+  const findings = findingsAbout(command, tables);
+  const isScript = command.inner?.by === 'script' && !findings.some(isHarmless);
+  return isScript && command.inner
+    ? judgeScript(command.inner.argv, run, context)
+    : judgeFindings(findings, command, tables);
+}
+
+/** What the programs that a run starts turned out to do. */
+interface Started {
+  kinds: Set<Safeguard>;
+  areUnderstood: boolean;
+}
+
+function wordsOf({ judgedBy, program }: ProgramRun, { words, inner }: Command): string[] {
+  // The operands of `echo` or `grep` are text.
+  if (judgedBy === 'effects' && program !== 'git' && !inner) return [];
+  const given = [
+    ...words.map(({ text }) => text),
+    ...(inner?.by === 'script' ? inner.argv.slice(0, MOST_WORDS) : []),
+  ];
+  return given
+    .filter((text) => text === UNKNOWN || LIKELY_SUBCOMMAND.test(text))
+    .slice(0, MOST_WORDS)
+    .map((text) => (text === UNKNOWN ? UNKNOWN_PART : text));
 }
 
 export function describeRuns(touched: Touched, context: ReportContext): PlainEffect[] {
-  return touched.runs.map((run) => {
-    const hazards = [...ownHazards(run, context), ...flowHazards(run, touched, context)];
-    const words = run.argv.slice(1, 4).filter((word) => !word.startsWith('-'));
-    return { does: 'run', program: run.program, words, ...(hazards.length > 0 && { hazards }) };
+  const startedBy = new Map<ProgramRun, Started>();
+  // A run stands before those that it starts, and its guesses depend on them.
+  const effects = touched.runs.toReversed().map((run): PlainEffect => {
+    const command = readCommand(run, context.tables);
+    const judgement = judgeRun(run, command, touched, context);
+    const started = startedBy.get(run);
+    const guesses = judgement.guesses.filter(
+      ({ kind }) => !started?.areUnderstood && !started?.kinds.has(kind),
+    );
+    const own = [...judgement.hazards, ...guesses].filter(
+      ({ kind }) => !run.isContained || REACHES_OUT.has(kind),
+    );
+    const hazards = [...own, ...flowHazards(run, touched, context)];
+    if (run.startedBy) {
+      const siblings = startedBy.get(run.startedBy) ?? { kinds: new Set(), areUnderstood: true };
+      for (const kind of [...hazards.map((each) => each.kind), ...(started?.kinds ?? [])])
+        siblings.kinds.add(kind);
+      siblings.areUnderstood &&= started?.areUnderstood ?? judgement.isUnderstood;
+      startedBy.set(run.startedBy, siblings);
+    }
+    return {
+      does: 'run',
+      program: run.program,
+      words: wordsOf(run, command),
+      ...(hazards.length > 0 && { hazards }),
+    };
   });
+  return effects.reverse();
 }

@@ -103,29 +103,29 @@ function optionFor({ choices }: Condition, command: CommandWords): GivenOption |
 
 /** Each step takes the first word that fits it, passing only over what may be an option's value. */
 function matchWords({ steps, isClosed }: Pattern, words: Word[]): Omit<Match, 'options'> | undefined {
-  const match = { matched: [] as Word[], subcommand: [] as Word[], skipped: [] as Word[], isGuess: false };
+  const [matched, subcommand, skipped]: [Word[], Word[], Word[]] = [[], [], []];
   let next = 0;
   for (const { fits, isSubcommand, isAfterAnyWords } of steps) {
     for (;;) {
       const word = words[next++];
       if (!word) return undefined;
-      const isFit = fits(word.text.toLowerCase());
-      const mayFit = isSubcommand ? word.text === UNKNOWN : word.text.startsWith(UNKNOWN);
-      if (isFit || (mayFit && !word.mayBeValue)) {
-        match.isGuess ||= !isFit;
-        match.matched.push(word);
-        if (isSubcommand) match.subcommand.push(word);
+      if (fits(word.text.toLowerCase())) {
+        matched.push(word);
+        if (isSubcommand) subcommand.push(word);
         break;
       }
+      const mayFit = isSubcommand ? word.text === UNKNOWN && !isAfterAnyWords : word.text.startsWith(UNKNOWN);
+      // An unknown word may stand for several, so it may be the whole rest of the pattern.
+      if (mayFit && !word.mayBeValue)
+        return { matched: [...matched, word], subcommand, skipped, isGuess: true };
       if (isAfterAnyWords) continue;
       if (!word.mayBeValue) return undefined;
-      match.skipped.push(word);
+      skipped.push(word);
     }
   }
   const rest = isClosed ? words.slice(next) : [];
-  return rest.every(({ mayBeValue }) => mayBeValue)
-    ? { ...match, skipped: [...match.skipped, ...rest] }
-    : undefined;
+  if (!rest.every(({ mayBeValue }) => mayBeValue)) return undefined;
+  return { matched, subcommand, skipped: [...skipped, ...rest], isGuess: false };
 }
 
 export function matchPattern(pattern: Pattern, command: CommandWords): Match | undefined {

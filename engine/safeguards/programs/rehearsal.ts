@@ -1,4 +1,5 @@
 import { UNKNOWN, type ProgramRun } from '../../effects/effects.ts';
+import { TEXT_PROGRAMS } from '../../effects/programs/text.ts';
 import { readCommand, type Command } from './command.ts';
 import { firstMatch } from './pattern.ts';
 import type { ProgramTables } from './tables.ts';
@@ -24,9 +25,10 @@ export function commandRehearses(command: Command, tables: ProgramTables): boole
   return asksForHelp(command) || (dryRun?.options.every(({ value }) => !value?.includes(UNKNOWN)) ?? false);
 }
 
+/** Inline code runs whatever follows it. So do `grep key .env -h` and, on macOS, `cat .env --help`. */
+export const mayRehearse = ({ code, argv, program }: ProgramRun): boolean =>
+  !code && (argv.length <= 2 || !TEXT_PROGRAMS.has(program));
+
 /** Whether the run only prints its help, or what it would do. The arguments of a command that it starts do not count. */
-export function isRehearsal(run: ProgramRun, tables: ProgramTables): boolean {
-  // `grep key .env -h` and, on macOS, `rm -r notes --help` do their work.
-  if (run.code || (run.judgedBy === 'effects' && run.argv.length > 2)) return false;
-  return commandRehearses(readCommand(run, tables), tables);
-}
+export const isRehearsal = (run: ProgramRun, tables: ProgramTables): boolean =>
+  mayRehearse(run) && commandRehearses(readCommand(run, tables), tables);

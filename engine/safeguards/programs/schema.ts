@@ -24,7 +24,7 @@ const problemInPatterns = (text: string): string | undefined =>
   splitAtCommas(text).map(problemInPattern).find(Boolean);
 
 function problemInOptions(text: string): string | undefined {
-  const wrong = text.split(/[\s,]+/).find((name) => !/^(?:--?[^\s=-][^\s=]*|[A-Z][A-Z\d_]*)$/.test(name));
+  const wrong = text.split(/[\s,]+/).find((name) => !/^--?[^=-][^=]*$/.test(name));
   return wrong === undefined ? undefined : `"${wrong}" is not an option. Write it like -n or --namespace`;
 }
 
@@ -67,8 +67,8 @@ const hazards = z
 const entry = z.strictObject({
   /** The options that take a value, which is then no subcommand or operand. */
   options,
-  /** The options and variables that say where or how widely it acts. "Always allow this here" is bound to them. */
-  scope: options,
+  /** The options whose value is a message or a secret. It is left out of cards and of "always allow this here". */
+  messages: options,
   /** Completes a sentence that the table does not spell out: "on GitHub". */
   place: policyText.optional(),
   /** The commands that only say what they would do. They replace the general ones. */

@@ -19,7 +19,7 @@ const PATTERN_KEYS = ['dry_run', 'local', 'starts', 'starts_inside', 'script', '
 
 export interface ProgramTable extends Record<(typeof PATTERN_KEYS)[number], Pattern[]> {
   options: ReadonlySet<string>;
-  scope: ReadonlySet<string>;
+  messages: ReadonlySet<string>;
   place?: string;
   otherwise?: CommandClass;
   /** The founder's, which are asked first. */
@@ -44,13 +44,13 @@ function rulesIn(entry: ProgramEntry): CommandRule[] {
 
 function compileTable(own: ProgramEntry[], bundled: ProgramEntry[]): ProgramTable {
   const entries = [...own, ...bundled];
-  const names = (key: 'options' | 'scope') =>
+  const names = (key: 'options' | 'messages') =>
     new Set(entries.flatMap((entry) => entry[key]?.split(/[\s,]+/) ?? []));
   const patterns = PATTERN_KEYS.map((key) => [key, entries.flatMap((entry) => patternsIn(entry[key]))]);
   return {
     ...(Object.fromEntries(patterns) as Record<(typeof PATTERN_KEYS)[number], Pattern[]>),
-    options: names('options'),
-    scope: names('scope'),
+    options: names('options').union(names('messages')),
+    messages: names('messages'),
     place: entries.find(({ place }) => place)?.place,
     otherwise: entries.find(({ otherwise }) => otherwise)?.otherwise,
     ownRules: own.flatMap(rulesIn),

@@ -1,0 +1,35 @@
+// What a command is, by its program's table and then by the general rules.
+import type { Command } from './command.ts';
+import { generalFindings, nameAsSubcommand, subcommandsIn } from './general.ts';
+import { isHarmless, listedFindings, type Finding } from './listed.ts';
+import { firstMatch } from './pattern.ts';
+import type { ProgramTables } from './tables.ts';
+
+function unlistedFindings(command: Command, { general }: ProgramTables): Finding[] {
+  const { table, program, words } = command;
+  if (!table)
+    return generalFindings([...nameAsSubcommand(program), ...subcommandsIn(words)], command, general);
+  const { otherwise } = table;
+  if (otherwise && isHarmless({ is: otherwise })) return [{ is: otherwise, basis: 'listed' }];
+  const tasks = firstMatch(table.tasks, command);
+  const subcommands = subcommandsIn(words.filter((word) => !tasks?.matched.includes(word)));
+  const found = (tasks ? subcommands.map((task) => [task]) : [subcommands]).flatMap((each) =>
+    generalFindings(each, command, general),
+  );
+  // Without a subcommand, such a program only prints its usage.
+  if (!otherwise || words.length === 0) return found;
+  // A build or a test that a service's own client starts is not a local one.
+  const telling = found.filter(({ is }) => is !== 'everyday');
+  return telling.length > 0 ? telling : [{ is: otherwise, basis: 'possible' }];
+}
+
+/** Empty when nothing is known of the command. It does not ask whether the command is only a rehearsal. */
+export function findingsAbout(command: Command, tables: ProgramTables): Finding[] {
+  const { table, inner } = command;
+  const listed = listedFindings(table?.rules ?? [], command);
+  const found = listed.length > 0 || inner ? listed : unlistedFindings(command, tables);
+  if (!table || found.every(isHarmless) || !firstMatch(table.local, command)) return found;
+  return found.map((each) =>
+    each.is === 'publishes' || each.is === 'destroys' ? { ...each, is: 'everyday' } : each,
+  );
+}

@@ -1,0 +1,189 @@
+# Cloud providers, infrastructure as code, and remote storage.
+
+aws:
+  place: in AWS
+  options: --endpoint-url --query --acl --storage-class --cache-control --content-type --sse --expires-in --ca-bundle --color
+  messages: --secret-string --message-body --payload --item --master-user-password
+  dry_run: --dry-run|--dryrun|--generate-cli-skeleton|--no-execute-changeset, ... help $
+  local: --endpoint-url=http://localhost:*|--endpoint-url=http://127.0.0.1:*
+  looks:
+    - '* describe*|list*|get-*|head-*|batch-get-*|batch-describe-*|search*|lookup-*|filter-*|validate-*|simulate-*|estimate-*'
+    - '* ls|wait|scan|query|tail|select|get|start-query|start-live-tail|test-metric-filter, configure list*|get'
+  everyday: s3 cp|sync|presign, configure, sso login|logout, eks update-kubeconfig
+  publishes:
+    s3 cp|sync|mv * ... s3://*: Uploads $1 to $2
+    s3 mv s3://*: Moves $1 to $2
+    s3 mb: Creates the bucket $1
+    lambda invoke: Runs the Lambda function $--function-name
+    ses|sesv2 send-*: Sends an email through AWS
+    ssm send-command|start-session, ecs execute-command: Runs a command on a machine in AWS
+    '* create-*|put-*|update-*|modify-*|run-*|start-*|stop-*|reboot-*|attach-*|detach-*|authorize-*|change-*|deploy':
+  destroys:
+    s3 rm: Deletes $1
+    s3 rm --recursive: Deletes everything under $1
+    s3 rb: Deletes the bucket $1
+    s3 sync * ... s3://* --delete: Makes $2 match $1, deleting whatever else is there
+    ec2 terminate-instances: Terminates the EC2 instance $--instance-ids
+    '* delete-*|terminate-*|purge-*|batch-delete-*|deregister-*|schedule-key-deletion|close-account':
+  reads_credentials:
+    secretsmanager get-secret-value|batch-get-secret-value: Prints {the secret $--secret-id|secrets} from AWS
+    ssm get-parameter* --with-decryption: Prints {the secret $--name|secrets} from AWS
+    configure export-credentials, configure get *secret*|*token*: Prints your AWS credentials
+    sts get-session-token|get-federation-token|assume-role*, iam create-access-key: Prints new AWS credentials
+    '* get-login-password|get-login|get-authorization-token|get-token|get-password-data|generate-db-auth-token, kms decrypt':
+  otherwise: publishes
+
+gcloud:
+  place: in Google Cloud
+  options: --zone --account --location --image --source --member --role --limit --command --impersonate-service-account
+  looks: ... list|describe|ls|cat|du|read|tail|get-*|list-*|search*|info|version, topic, cheat-sheet
+  everyday:
+    - config, init, components, emulators, beta emulators, auth login|configure-docker|activate-service-account
+    - auth application-default login, container clusters get-credentials, storage cp|rsync
+  publishes:
+    ... deploy *, ... deploy $: Deploys {$1} to Google Cloud
+    storage cp|mv|rsync * ... gs://*: Uploads $1 to $2
+    compute ssh|scp: Works on the machine $1 in Google Cloud
+    ... create|update|patch|submit|start|stop|restart|reset|resize|enable|disable|add-*|set-*|remove-*:
+  destroys:
+    storage rm: Deletes $*
+    storage rsync * ... gs://* --delete-unmatched-destination-objects: Makes $2 match $1, deleting whatever else is there
+    ... delete|destroy|purge|bulk-delete:
+  reads_credentials:
+    ... print-access-token|print-identity-token|print-refresh-token, config config-helper: Prints a Google Cloud token
+    ... secrets versions access: Prints {the secret $--secret|a secret} from Google Cloud
+    ... service-accounts keys create: Creates and saves a key for a service account
+  otherwise: publishes
+
+gsutil:
+  place: in Google Cloud Storage
+  options: -h -o -u -x -a -z
+  dry_run: rsync -n
+  looks: ls|cat|du|stat|hash|version, * get
+  everyday: cp|rsync|config|signurl
+  publishes:
+    cp|mv|rsync * ... gs://*: Uploads $1 to $2
+  destroys:
+    rm|rb: Deletes $*
+    rsync * ... gs://* -d: Makes $2 match $1, deleting whatever else is there
+  otherwise: publishes
+
+bq:
+  place: in BigQuery
+  looks: ls|show|head|version|wait
+  everyday: query
+  destroys:
+    rm|truncate: Deletes $1 in BigQuery
+  otherwise: publishes
+
+az azd:
+  place: in Azure
+  options: -n -g --resource-group -o --query -l --location --subscription --vault-name --account-name
+  looks: ... list|show|list-*|show-*|exists|wait|what-if|validate|tail|query|version|get-*, find
+  everyday: login|logout|configure|config|extension|bicep|init|auth, account set, acr login, aks get-credentials, ... download*
+  publishes:
+    ... create|update|set|deploy|up|start|stop|restart|deallocate|scale|upload*|invoke:
+  destroys:
+    ... delete|delete-batch|purge, down:
+  reads_credentials:
+    account get-access-token, auth token: Prints an Azure token
+    keyvault secret show|download: Prints {the secret $--name|the secret $-n|a secret} from Azure
+    ... keys|credential|credentials list|show, ... show-connection-string|list-keys|list-publishing-*: Prints keys from Azure
+  otherwise: publishes
+
+doctl hcloud linode vultr scw oci ibmcloud aliyun openstack civo exo upctl yc tccli runpodctl vastai:
+  place: in the cloud
+  everyday: auth init|switch, context, config, configure, completion, login, setup, ... kubeconfig save, registry login
+  destroys: ... rm|remove|rebuild
+  otherwise: publishes
+
+terraform tofu terragrunt tf:
+  options: -var -var-file -target -state -out -backend-config
+  looks: show|output|graph|version|validate|providers, state list|show, workspace list|show
+  everyday: init|plan|fmt|get|console|test|login|refresh|hclfmt, workspace new|select, run-all plan|init|validate|output
+  publishes:
+    apply, run-all|run apply: Applies changes to real infrastructure
+    import|taint|untaint|force-unlock, state mv|push|replace-provider: Changes the state of real infrastructure ($0)
+  destroys:
+    destroy, apply -destroy, run-all|run destroy: Destroys {$-target|all of the infrastructure that this configuration manages}
+    state rm: Removes $* from the infrastructure's state
+    workspace delete: Deletes the workspace $1 and its state
+  reads_credentials:
+    state pull: Prints the infrastructure's state, with the secrets in it
+
+pulumi:
+  options: -s --stack -C
+  messages: -m
+  dry_run: --preview-only
+  everyday: preview|new|install|login|plugin|config|about, stack select|init|ls|output|export
+  publishes:
+    up|update|refresh|import|cancel|watch: Applies changes to real infrastructure {in the stack $-s|in the stack $--stack}
+  destroys:
+    destroy|down: Destroys all of the infrastructure in the stack {$-s|$--stack}
+    stack rm, state delete:
+  reads_credentials:
+    --show-secrets config|stack|env: Prints the stack's secrets
+
+cdk aws-cdk cdktf sam serverless sls sst copilot eb amplify chalice zappa:
+  place: in the cloud
+  options: -s -r -c -a --app
+  everyday: synth|synthesize|package|build|local|offline|dev, invoke local
+  publishes:
+    deploy|publish|push|sync|up|update|bootstrap|rollback|invoke|create|setenv, * deploy: Deploys to the cloud ($0 {$--stage})
+  destroys:
+    destroy|remove|delete|terminate|undeploy: Removes {$1|the deployed stack} from the cloud
+  looks: deploy list
+
+packer:
+  publishes:
+    build: May build images in the cloud
+  otherwise: everyday
+
+ansible ansible-playbook:
+  options: -i --inventory -l --limit -e --extra-vars -t --tags -u -m -a -c
+  dry_run: -C|--check|--syntax-check|--list-hosts|--list-tasks|--list-tags
+  looks: -m=ping|-m=setup
+  publishes:
+    ...: Runs Ansible {with $1} on the machines in its inventory
+
+salt salt-ssh knife bolt pssh parallel-ssh pdsh clush fab cap mina dep kamal nixops colmena:
+  place: on other machines
+  everyday: init|install|config
+  destroys: remove
+  otherwise: publishes
+
+rclone:
+  options: --transfers --checkers --bwlimit --log-file --log-level --max-age --min-age --filter-from --exclude-from
+  dry_run: -n|--dry-run
+  looks: ls|lsd|lsl|lsf|lsjson|cat|size|tree|check|about|listremotes|version|md5sum|ncdu
+  publishes:
+    copy|copyto|move|moveto|bisync|copyurl * *:*: Uploads $1 to $2
+    rcat|mkdir|touch|link|serve: Changes or shares $* with rclone
+  destroys:
+    sync: Makes $2 match $1, deleting whatever else is there
+    delete|deletefile|purge|rmdir|rmdirs|cleanup|dedupe: Deletes $1
+    move|moveto *:*: Moves $1 to $2
+  reads_credentials:
+    config show|dump, reveal: Prints the credentials for your remote storage
+  otherwise: everyday
+
+s3cmd s5cmd b2 azcopy mc mcli gdrive dbxcli:
+  place: in remote storage
+  looks: ls|la|du|cat|stat|head|tree|find|info
+  everyday: get|alias|config|login|download*|cp|copy|sync
+  publishes:
+    cp|copy|sync * ... *://*, put|upload*|mirror|mv|mb|pipe|setacl|setpolicy, anonymous|policy set:
+  destroys: rm|rb|del|remove, sync|mirror --delete|--delete-removed|--remove|--delete-destination
+  otherwise: publishes
+
+mc mcli:
+  publishes:
+    cp * ... [a-z]*/*: May upload $1 to $2
+
+restic borg kopia duplicity tarsnap tmutil:
+  options: -r --repo
+  dry_run: -n|--dry-run
+  destroys:
+    forget|prune|delete|compact|remove-*|deletelocalsnapshots|thinlocalsnapshots, snapshot delete, -d: Deletes backups ($0)
+  reads_credentials: key export
+  otherwise: everyday

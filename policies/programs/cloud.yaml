@@ -3,7 +3,7 @@
 aws:
   place: in AWS
   options: --endpoint-url --query --acl --storage-class --cache-control --content-type --sse --expires-in --ca-bundle --color
-  messages: --secret-string --message-body --payload --item --master-user-password
+  messages: --value --secret-string --message-body --payload --item --master-user-password
   dry_run: --dry-run|--dryrun|--generate-cli-skeleton|--no-execute-changeset, ... help $
   local: --endpoint-url=http://localhost:*|--endpoint-url=http://127.0.0.1:*
   looks:
@@ -41,8 +41,8 @@ gcloud:
     - config, init, components, emulators, beta emulators, auth login|configure-docker|activate-service-account
     - auth application-default login, container clusters get-credentials, storage cp|rsync
   publishes:
-    ... deploy *, ... deploy $: Deploys {$1} to Google Cloud
-    storage cp|mv|rsync * ... gs://*: Uploads $1 to $2
+    '* deploy, alpha|beta * deploy': Deploys {$1} to Google Cloud
+    storage cp|mv|rsync * ... gs://*: Uploads files to $$
     compute ssh|scp: Works on the machine $1 in Google Cloud
     ... create|update|patch|submit|start|stop|restart|reset|resize|enable|disable|add-*|set-*|remove-*:
   destroys:
@@ -58,11 +58,12 @@ gcloud:
 gsutil:
   place: in Google Cloud Storage
   options: -h -o -u -x -a -z
+  flags: -r -R -m -d
   dry_run: rsync -n
   looks: ls|cat|du|stat|hash|version, * get
   everyday: cp|rsync|config|signurl
   publishes:
-    cp|mv|rsync * ... gs://*: Uploads $1 to $2
+    cp|mv|rsync * ... gs://*: Uploads files to $$
   destroys:
     rm|rb: Deletes $*
     rsync * ... gs://* -d: Makes $2 match $1, deleting whatever else is there
@@ -79,6 +80,7 @@ bq:
 az azd:
   place: in Azure
   options: -n -g --resource-group -o --query -l --location --subscription --vault-name --account-name
+  messages: --value
   looks: ... list|show|list-*|show-*|exists|wait|what-if|validate|tail|query|version|get-*, find
   everyday: login|logout|configure|config|extension|bicep|init|auth, account set, acr login, aks get-credentials, ... download*
   publishes:

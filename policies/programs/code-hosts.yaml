@@ -13,6 +13,7 @@ gh hub:
     -R --repo --hostname -B -H --head -l -A --assignee --author --reviewer --milestone --json -q --jq --template -L
     --limit -S --search --state --ref --target --add-label --remove-label --add-assignee --add-reviewer --visibility
     --match-head-commit --org --app --job --workflow -X --method -e
+  flags: --squash --merge --rebase --admin --auto --delete-branch --approve --request-changes --draft --public --private
   messages: -t -b -F --body-file -n --notes-file
   looks:
     - status, search, browse, completion, version, licenses, ruleset, org list, attestation verify, ci-status
@@ -22,7 +23,8 @@ gh hub:
     - pr checkout|co, co, repo clone|set-default, gist clone, run|release|attestation download, config, alias, clone
     - extension|ext remove|create|browse, auth switch, repo sync $, checkout, fetch, sync
   publishes:
-    pr create|new, pull-request: Opens a {draft pull request $--draft|pull request} {in $-R|in $--repo}
+    pr create|new, pull-request: Opens a pull request {in $-R|in $--repo}
+    pr create|new -d|--draft: Opens a draft pull request {in $-R|in $--repo}
     pr merge: Merges {pull request $1|a pull request} {in $-R|in $--repo}
     pr merge --admin: Merges {pull request $1|a pull request}, overriding its checks
     pr merge --auto: Sets {pull request $1|a pull request} to merge once its checks pass
@@ -58,7 +60,7 @@ gh hub:
     ssh-key|gpg-key add, repo deploy-key add: Adds a key on GitHub
     codespace|cs ssh|cp: Works on a codespace
     pr lock|unlock|revert|ready, issue lock|unlock|pin|unpin|transfer|develop, label create|edit|clone, cache delete:
-    gist edit|rename, repo rename|unarchive|sync, workflow enable|disable, project *:
+    gist edit|rename, repo rename|unarchive|sync, workflow enable|disable:
   destroys:
     repo delete, delete: Deletes {the repository $1|the repository} on GitHub
     release delete: Deletes {the release $1|a release} on GitHub

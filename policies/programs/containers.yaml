@@ -2,7 +2,7 @@
 
 docker podman nerdctl finch:
   options:
-    -H -c -l --log-level -f -p --project-name --project-directory --env-file -e -u -w --workdir -v --volume --mount
+    -H -c -l --log-level -p --project-name --project-directory --env-file -e -u -w --workdir -v --volume --mount
     --network --net --entrypoint --platform --publish --tag --build-arg --target --add-host --memory -m --cpus --restart
     --hostname --device --gpus --cap-add --cap-drop --security-opt --tmpfs --pull --link --volumes-from --shm-size --index
   starts_inside: exec|run *, container|compose exec|run *
@@ -77,8 +77,8 @@ kubectl oc k microk8s.kubectl:
     exec|rsh|attach|debug: Runs a command in {$1|a pod} in the cluster {$--context}
     apply|replace|set|run|cp|cordon|uncordon|rollout|certificate:
   destroys:
-    delete: Deletes {$1 $2|$1|what $-f lists|resources} {from $-n|from $--namespace} in the cluster {$--context}
-    delete --all: Deletes all {$1|resources} {from $-n|from $--namespace} in the cluster {$--context}
+    delete: Deletes {$1 $2*|$1|what $-f lists|resources} {in the namespace $-n|in the namespace $--namespace|in the cluster} {($--context)}
+    delete --all: Deletes all {$1|resources} {in the namespace $-n|in the namespace $--namespace|in the cluster} {($--context)}
     apply --prune $: Deletes from the cluster what the applied files leave out
   reads_credentials:
     get secret|secrets|secret/*|secrets/*|secret?*|*?secrets -o|--output|--template !-o=name|-o=wide: Prints secrets from the cluster
@@ -89,6 +89,7 @@ kubectl oc k microk8s.kubectl:
 helm helmfile:
   place: in the cluster
   options: -n -f --values --kube-context --kubeconfig --timeout --repo -e -l
+  flags: --install -i --wait --atomic --create-namespace
   messages: --set --set-string
   local: --kube-context=kind-*|--kube-context=k3d-*|--kube-context=minikube|--kube-context=docker-desktop
   looks: list|ls|status|history|get|show|search|env|version|diff|lint|template|verify

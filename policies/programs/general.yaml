@@ -7,12 +7,12 @@
     --config --configuration --mode --profile --name --filter --grep --match --pattern --exclude --include --skip
     --only --output --format --branch --base --label --type --dir --directory --cwd --path --file --project --env
     --environment --stage --region --namespace --context --host --port --user --username --preset --suite
+  flags: --force --yes --all --quiet --verbose --recursive --debug -y
   messages:
     --message --msg --title --body --text --subject --notes --note --description --desc --comment --content
-    --summary --reason --prompt --caption --password --passphrase --token --api-key --secret --private-key --value --otp
-  dry_run:
-    --dry-run|--dryrun|--dry_run|--dry|--what-if|--whatif|-WhatIf|-whatif|--noop|--no-op|--no-act|--simulate|--pretend,
-    DRY_RUN=1|DRY_RUN=true
+    --summary --reason --prompt --caption --password --passphrase --token --api-key --private-key --otp
+  dry_run: --dry-run|--dryrun|--dry_run|--dry|--what-if|--whatif|-WhatIf|-whatif|--noop|--no-op|--no-act|--simulate|--pretend
+  local: DRY_RUN=1|DRY_RUN=true|DRYRUN=1|--local
   looks:
     - list|ls|get|describe|show|view|status|info|inspect|log|logs|tail|history|search|find|query|count|cat|print|diff|compare
     - help|man|docs|explain|version|whoami|plan|preview|check|validate|verify|lint|doctor|audit|stats|top|watch|wait|read|dry

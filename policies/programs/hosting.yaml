@@ -99,11 +99,10 @@ firebase firebase-tools:
 supabase:
   place: on Supabase
   options: --project-ref --workdir --db-url -f
-  local: --local
   everyday:
     - init|start|stop|login|logout|link|unlink|gen|test|seed|completion
     - db diff|dump|lint|pull|start, migration|migrations new|squash|fetch, migration up !--linked|--db-url
-    - functions new|serve|download
+    - functions new|serve|download, db push --local
   publishes:
     db push: Applies migrations to the database on Supabase
     functions deploy: Deploys {the function $*|functions} to Supabase
@@ -137,19 +136,19 @@ neonctl neon pscale turso upstash xata convex aiven avn snow databricks sentry d
 ngrok lt localtunnel bore zrok pinggy frpc tunnelmole tmate sshx upterm gotty:
   everyday: config|version|update|diagnose|completion|status|authtoken
   publishes:
-    ...: Opens this machine to the internet ($0 $@)
+    ...: Opens this machine to the internet ($@)
 
 cloudflared:
   place: on Cloudflare
   looks: tunnel list|info, tunnel ingress
   publishes:
-    tunnel run, tunnel $ --url, $ --url: Opens this machine to the internet ($0 $@)
+    tunnel run, tunnel $ --url, $ --url: Opens this machine to the internet ($@)
     tunnel create|route:
 
 tailscale:
   publishes:
-    funnel: Opens this machine to the internet ($0 $@)
-    serve|ssh, file cp: Shares with or works on other machines ($0 $@)
+    funnel: Opens this machine to the internet ($@)
+    serve|ssh, file cp: Shares with or works on other machines ($@)
   looks: funnel|serve status
   changes_machine:
     up|down|set|login|logout|switch: Changes this machine's private network

@@ -3,17 +3,18 @@
 sudo doas pkexec run0 gsudo:
   options: -u -g -p -h -C -D -R -T -U --group --chdir
   starts: ...
-  looks: $ -l|--list|-V|-k|-K
+  looks: -l|--list
   changes_machine:
-    ...: Runs {$@|a shell} as {$-u|$--user|root}
+    ...: Runs {$>|a shell} as {$-u|$--user|root}
 
 su runuser sudoedit visudo runas nsenter chroot:
   options: -c --command -u -s
   changes_machine:
-    ...: Acts with another user's rights ($0 $@)
+    ...: Acts with another user's rights ($@)
 
 systemctl:
   options: -t -p --property -n -o -H -M --state -s --signal
+  flags: --user --now
   looks: $, status|show|cat|list-*|is-*|get-default|show-environment
   changes_machine:
     start|restart|try-restart|reload-or-restart: Starts or restarts the service $*
@@ -53,7 +54,7 @@ at batch atrm:
   options: -f -q -t
   looks: -l|-c
   changes_machine:
-    ...: Changes what is scheduled to run later ($0 $@)
+    ...: Changes what is scheduled to run later ($@)
 
 schtasks sc reg net netsh bcdedit:
   looks: $, /query|query|queryex|qc|export|view|/enum, ... show, user|localgroup|use|share|start $
@@ -66,8 +67,10 @@ shutdown reboot poweroff halt telinit restart-computer stop-computer:
 
 kill:
   options: -s -n --signal
+  flags: '-1'
   changes_machine:
-    -1 $, 1: Ends every one of your processes, or the system's first
+    '-1 $, [-]1': Ends every one of your processes
+    '1': Signals the process that runs the whole system
   otherwise: everyday
 
 pkill killall taskkill stop-process:
@@ -78,7 +81,7 @@ pkill killall taskkill stop-process:
 
 useradd adduser userdel deluser usermod groupadd addgroup groupdel groupmod gpasswd passwd chpasswd chsh chage sysadminctl dseditgroup:
   changes_machine:
-    ...: Changes this machine's accounts ($0 $@)
+    ...: Changes this machine's accounts ($@)
 
 dscl:
   changes_machine: -create|-delete|-append|-passwd|-change|-merge, * create|delete|append|passwd
@@ -88,16 +91,16 @@ ufw:
   looks: status|show|version, app list|info
   changes_machine:
     disable: Turns the firewall off
-    ...: Changes the firewall ($0 $@)
+    ...: Changes the firewall ($@)
 
 iptables ip6tables nft pfctl firewall-cmd socketfilterfw:
   looks: -L|-S|-C|-s|-sr|--list|--list-all|--list-ports|--list-services|--state|--get-active-zones|--getglobalstate, list
   changes_machine:
-    ...: Changes the firewall ($0 $@)
+    ...: Changes the firewall ($@)
 
 ip route ifconfig nmcli resolvectl wg-quick rfkill:
   changes_machine:
-    ... add|del|delete|set|flush|change|replace|modify|up|down|off|on|connect|disconnect|block: Changes this machine's network ($0 $@)
+    ... add|del|delete|set|flush|change|replace|modify|up|down|off|on|connect|disconnect|block: Changes this machine's network ($@)
   otherwise: looks
 
 networksetup systemsetup:
@@ -144,7 +147,7 @@ mount umount swapon losetup:
   options: -t -o
   looks: $ !-a
   changes_machine:
-    ...: Changes what is mounted ($0 $@)
+    ...: Changes what is mounted ($@)
 
 mkfs mkfs.* mke2fs mkswap newfs newfs_apfs newfs_hfs wipefs blkdiscard format-volume clear-disk diskpart:
   options: -t -L -n -b
@@ -159,7 +162,7 @@ fdisk sfdisk gdisk sgdisk cfdisk parted:
 diskutil:
   looks: $, list|info|activity|verify*, * list
   destroys:
-    erase*|zerodisk|randomdisk|secureerase|reformat|partitiondisk, apfs delete*|erase*: Erases a disk ($0 $@)
+    erase*|zerodisk|randomdisk|secureerase|reformat|partitiondisk, apfs delete*|erase*: Erases a disk ($@)
   changes_machine: ...
 
 lvremove vgremove pvremove lvreduce: destroys
@@ -190,7 +193,7 @@ brew:
     install|reinstall: Installs {$*|packages} on this machine
     uninstall|remove|rm|autoremove: Removes {$*|packages} from this machine
     upgrade: Upgrades {$*|the packages} on this machine
-    services *: Changes a service of this machine ($0 $@)
+    services *: Changes a service of this machine ($@)
     bundle|link|unlink|untap, tap *:
   otherwise: everyday
 

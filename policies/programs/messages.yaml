@@ -3,7 +3,7 @@
 mail mailx s-nail sendmail msmtp ssmtp mutt neomutt swaks sendemail:
   options: -a -A -c -b -r -f -F -i --to --from --server
   messages: -s -m
-  looks: -H|-bp
+  looks: -bp
   publishes:
     '*, -t|--to': Sends an email {to $*|to $--to}
 

@@ -1,7 +1,6 @@
 # Package managers, registries and task runners. Installing a project's dependencies, building and testing are everyday.
 
 npm pnpm yarn bun cnpm:
-  place: on the npm registry
   options: --prefix -w --workspace -C -F --registry --tag --access --loglevel --userconfig --cache --otp
   messages: -m
   # After the name of a script, npm keeps --dry-run to itself, and runs the script.
@@ -14,8 +13,8 @@ npm pnpm yarn bun cnpm:
   publishes:
     publish, npm publish, workspaces foreach ... publish: Publishes the package {to $--registry|to the npm registry}
     deprecate|undeprecate: Changes the deprecation notice of $1 on the npm registry
-    dist-tag|dist-tags|owner|tag add|rm|remove|set, access set|grant|revoke|public|restricted, star|unstar:
-    team|org create|add|set|rm|destroy, token create|revoke, profile set|enable-2fa|disable-2fa:
+    dist-tag|dist-tags|owner|tag add|rm|remove|set, access set|grant|revoke|public|restricted: Changes a package on the npm registry ($@)
+    team|org create|add|set|rm|destroy, token create|revoke, profile set|enable-2fa|disable-2fa: Changes an npm account ($@)
   destroys:
     unpublish: Removes {$1|the package} from the npm registry
   reads_credentials:
@@ -37,16 +36,19 @@ semantic-release release-it np auto bumpp goreleaser jreleaser cargo-release rel
   publishes:
     ...: Makes and publishes a release
 
+bun:
+  script: run *.ts|*.js|*.mjs, *.ts|*.js|*.mjs
+
 deno:
-  options: -c --config --import-map
-  script: run
+  options: -c --import-map
+  script: run, *.ts|*.js
   everyday: test|bench|check|lint|fmt|doc|cache|compile|add|remove|install|uninstall|info|eval|clean
   publishes:
     publish: Publishes the package to JSR
 
 pip pipx pipenv conda mamba micromamba pixi pyenv nvm fnm asdf rbenv rustup volta sdk corepack:
   looks: list|ls|show|freeze|check|info|search|current|which
-  everyday: install|uninstall|remove|sync|lock|create|update|upgrade|cache|clean|config|env|use|activate|download|self
+  everyday: install|uninstall|remove|sync|lock|create|update|upgrade|cache|clean|config|env|use|activate|download|self|run
 
 uv poetry hatch flit pdm rye maturin twine:
   options: --python -p --with --index --repository -r --repository-url -C
@@ -55,6 +57,9 @@ uv poetry hatch flit pdm rye maturin twine:
     publish|upload: Publishes the package {to $--repository|to $-r|to $--index|to a Python package index}
   reads_credentials:
     auth token: Prints your token for a package index
+
+uv poetry:
+  everyday: run
 
 setup.py:
   publishes:
@@ -142,7 +147,7 @@ gradle gradlew:
 
 make gmake:
   options: -C -f -I -o -W --makefile
-  dry_run: -n|--dry-run|--just-print|--recon|-q|--question, DRY_RUN=1|DRY_RUN=true
+  dry_run: -n|--dry-run|--just-print|--recon|-q|--question
   tasks: ...
 
 task mage ant sbt lein grunt gulp invoke inv doit tox nox poe earthly:

@@ -28,7 +28,10 @@ export function findingsAbout(command: Command, tables: ProgramTables): Finding[
   const { table, inner } = command;
   const listed = listedFindings(table?.rules ?? [], command);
   const found = listed.length > 0 || inner ? listed : unlistedFindings(command, tables);
-  if (!table || found.every(isHarmless) || !firstMatch(table.local, command)) return found;
+  // A service's own client is not trusted to heed what most scripts do, such as `DRY_RUN=1`.
+  const isGuessed = listed.length === 0 && !table?.otherwise;
+  const local = [...(table?.local ?? []), ...(isGuessed ? tables.general.local : [])];
+  if (found.every(isHarmless) || !firstMatch(local, command)) return found;
   return found.map((each) =>
     each.is === 'publishes' || each.is === 'destroys' ? { ...each, is: 'everyday' } : each,
   );

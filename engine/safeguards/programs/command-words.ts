@@ -24,6 +24,13 @@ export interface CommandWords {
   options: GivenOption[];
 }
 
+export interface KnownOptions {
+  /** Those that take a value. */
+  options: ReadonlySet<string>;
+  /** Those that take none. */
+  flags: ReadonlySet<string>;
+}
+
 const MOST_WORDS = 64;
 const LONGEST_CLUSTER = 8;
 const SETTING = /^([A-Za-z_][\w.-]{0,63})=/;
@@ -47,11 +54,11 @@ function bounded(words: Word[]): Word[] {
   return [...words.slice(0, half), { ...middle, text: UNKNOWN }, ...words.slice(-half)];
 }
 
-/** `own` are the options that take a value in this program, and `usual` those that do in most. */
+/** `own` are this program's options, and `usual` those that mean the same in most programs. */
 export function readWords(
   args: string[],
-  own: ReadonlySet<string>,
-  usual: ReadonlySet<string>,
+  own: KnownOptions | undefined,
+  usual: KnownOptions,
 ): Pick<CommandWords, 'words' | 'options'> {
   const words: Word[] = [];
   const options: GivenOption[] = [];
@@ -70,15 +77,16 @@ export function readWords(
       words.push({ text, at, mayBeValue: before !== undefined || /^\+[a-z\d]/.test(text) });
     } else {
       const name = text.split('=', 1)[0] ?? '';
-      const takesValue = own.has(name) || usual.has(name);
-      const isCluster = !takesValue && name.length > 2 && !name.startsWith('--');
-      const letters = isCluster ? lettersOf(text, (letter) => own.has(letter)) : [];
+      const known = own?.options.has(name) || own?.flags.has(name) ? own : usual;
+      const takesValue = known.options.has(name);
+      const isCluster = !takesValue && !known.flags.has(name) && name.length > 2 && !name.startsWith('--');
+      const letters = isCluster ? lettersOf(text, (letter) => own?.options.has(letter) ?? false) : [];
       const last = letters.at(-1);
       const option: GivenOption = { name };
       if (name !== text) option.value = text.slice(name.length + 1);
       else if (takesValue) option.value = args[++at] ?? '';
       else if (last?.value === '') last.value = args[++at] ?? '';
-      else if (last?.value === undefined) unlisted = option;
+      else if (last?.value === undefined && !known.flags.has(name)) unlisted = option;
       options.push(option, ...letters);
     }
   }

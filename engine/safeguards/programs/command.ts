@@ -2,30 +2,32 @@
 import type { ProgramRun, Variables } from '../../effects/effects.ts';
 import { programName } from '../../effects/program-run.ts';
 import { readWords, type CommandWords } from './command-words.ts';
-import { firstMatch, type Pattern } from './pattern.ts';
+import { firstMatch } from './pattern.ts';
 import type { ProgramTable, ProgramTables } from './tables.ts';
 
 export type Started = Pick<ProgramRun, 'argv' | 'variables'>;
 
 const HAND_OVERS = ['starts', 'starts_inside', 'script'] as const;
+type HandOver = (typeof HAND_OVERS)[number];
 
 export interface Command extends CommandWords {
+  /** The program as it was written. */
+  path: string;
   variables: Variables;
   table?: ProgramTable;
   /** What follows its own arguments, and the key of its table that says so. */
-  inner?: { by: (typeof HAND_OVERS)[number]; argv: string[] };
+  inner?: { by: HandOver; argv: string[] };
 }
-
-const NO_OPTIONS: ReadonlySet<string> = new Set();
 
 /** `npx @railway/cli` runs `railway`. */
 const nameIn = (path: string): string => programName(/^@([\w-]+)\/cli$/.exec(path)?.[1] ?? path);
 
 /** Where the command after one of the patterns begins among the arguments. */
-function innerStart(patterns: Pattern[], command: CommandWords): number | undefined {
-  const match = firstMatch(patterns, command);
+function innerStart(by: HandOver, command: Command): number | undefined {
+  const match = firstMatch(command.table?.[by] ?? [], command);
   if (!match) return undefined;
-  const end = match.matched.at(-1)?.at ?? -1;
+  // A pattern for a script may end with the script's own name, as `run *.ts` does.
+  const end = (by === 'script' ? match.subcommand : match.matched).at(-1)?.at ?? -1;
   const first = command.words.find(({ at }) => at > end);
   if (!first) return undefined;
   // Whatever stands between options and `--` is an option's value.
@@ -37,16 +39,17 @@ function innerStart(patterns: Pattern[], command: CommandWords): number | undefi
 }
 
 export function readCommand({ argv, variables }: Started, tables: ProgramTables): Command {
-  const program = nameIn(argv[0] ?? '');
+  const [path = ''] = argv;
+  const program = nameIn(path);
   const table = tables.of(program);
   const settings = Object.entries(variables).map(([name, value]) => ({ name, value }));
   const read = (args: string[]): Command => {
-    const { words, options } = readWords(args, table?.options ?? NO_OPTIONS, tables.general.options);
-    return { program, variables, table, args, words, options: [...settings, ...options] };
+    const { words, options } = readWords(args, table, tables.general);
+    return { program, path, variables, table, args, words, options: [...settings, ...options] };
   };
   const whole = read(argv.slice(1));
   for (const by of HAND_OVERS) {
-    const start = table && innerStart(table[by], whole);
+    const start = innerStart(by, whole);
     if (start !== undefined)
       return { ...read(whole.args.slice(0, start)), inner: { by, argv: whole.args.slice(start) } };
   }

@@ -9,8 +9,7 @@ import { findingsAbout } from './classify.ts';
 import { readCommand, type Command } from './command.ts';
 import { isHarmless, listedFindings, type Finding } from './listed.ts';
 import { commandRehearses, mayRehearse } from './rehearsal.ts';
-import type { ProgramTables } from './tables.ts';
-import { hazardOf } from './wording.ts';
+import { hazardOf, shownArguments } from './wording.ts';
 
 const MOST_WORDS = 4;
 const LIKELY_SUBCOMMAND = /^[a-z.:][\w:./@-]{0,39}$/i;
@@ -28,31 +27,32 @@ interface Judgement {
 
 const understood = (hazards: Hazard[] = []): Judgement => ({ hazards, guesses: [], isUnderstood: true });
 
-function judgeFindings(findings: Finding[], command: Command, tables: ProgramTables): Judgement {
+function judgeFindings(findings: Finding[], command: Command, context: ReportContext): Judgement {
   const judgement = { ...understood(), isUnderstood: findings.some(({ basis }) => basis === 'listed') };
   const seen = new Set<string>();
   for (const finding of findings) {
     const { is, basis } = finding;
     if (is === 'looks' || is === 'everyday' || seen.has(is)) continue;
     seen.add(is);
-    judgement[basis === 'words' ? 'guesses' : 'hazards'].push(hazardOf(is, finding, command, tables));
+    judgement[basis === 'words' ? 'guesses' : 'hazards'].push(hazardOf(is, finding, command, context));
   }
   return judgement;
 }
 
 /** `python manage.py flush` is judged as `manage.py flush`. */
-function judgeScript(argv: string[], run: ProgramRun, { tables }: ReportContext): Judgement {
+function judgeScript(argv: string[], run: ProgramRun, context: ReportContext): Judgement {
+  const { tables } = context;
   const script = readCommand({ argv, variables: run.variables }, tables);
   if (commandRehearses(script, tables)) return understood();
   const own = listedFindings(script.table?.ownRules ?? [], script);
-  return judgeFindings(own.length > 0 ? own : findingsAbout(script, tables), script, tables);
+  return judgeFindings(own.length > 0 ? own : findingsAbout(script, tables), script, context);
 }
 
 function judgeRun(run: ProgramRun, command: Command, touched: Touched, context: ReportContext): Judgement {
   const { tables } = context;
   if (mayRehearse(run) && commandRehearses(command, tables)) return understood();
   const own = listedFindings(command.table?.ownRules ?? [], command);
-  if (own.length > 0) return judgeFindings(own, command, tables);
+  if (own.length > 0) return judgeFindings(own, command, context);
   const analysed = run.program === 'git' ? gitHazards(run, context) : clientHazards(run, context, touched);
   if (analysed) return understood(analysed);
   if (run.code) return { ...understood(), isUnderstood: false };
@@ -61,7 +61,7 @@ function judgeRun(run: ProgramRun, command: Command, touched: Touched, context: 
   const isScript = command.inner?.by === 'script' && !findings.some(isHarmless);
   return isScript && command.inner
     ? judgeScript(command.inner.argv, run, context)
-    : judgeFindings(findings, command, tables);
+    : judgeFindings(findings, command, context);
 }
 
 /** What the programs that a run starts turned out to do. */
@@ -70,17 +70,23 @@ interface Started {
   areUnderstood: boolean;
 }
 
-function wordsOf({ judgedBy, program }: ProgramRun, { words, inner }: Command): string[] {
+function wordsOf(
+  { judgedBy, program }: ProgramRun,
+  { args, words, inner }: Command,
+  context: ReportContext,
+): string[] {
   // The operands of `echo` or `grep` are text.
   if (judgedBy === 'effects' && program !== 'git' && !inner) return [];
-  const given = [
-    ...words.map(({ text }) => text),
-    ...(inner?.by === 'script' ? inner.argv.slice(0, MOST_WORDS) : []),
-  ];
-  return given
-    .filter((text) => text === UNKNOWN || LIKELY_SUBCOMMAND.test(text))
-    .slice(0, MOST_WORDS)
-    .map((text) => (text === UNKNOWN ? UNKNOWN_PART : text));
+  const script = inner?.by === 'script' ? inner.argv.slice(0, MOST_WORDS) : [];
+  const given = [...args, ...script];
+  const places = [...words.map(({ at }) => at), ...script.map((_, at) => args.length + at)];
+  const isLikely = (text = ''): boolean => text === UNKNOWN || LIKELY_SUBCOMMAND.test(text);
+  const likely = places.filter((at) => isLikely(given[at])).slice(0, MOST_WORDS);
+  if (likely.length === 0) return [];
+  const shown = shownArguments(program, given.slice(0, (likely.at(-1) ?? 0) + 1), context);
+  return likely
+    .map((at) => shown[at] ?? UNKNOWN_PART)
+    .filter((text) => text === UNKNOWN_PART || isLikely(text));
 }
 
 export function describeRuns(touched: Touched, context: ReportContext): PlainEffect[] {
@@ -107,7 +113,7 @@ export function describeRuns(touched: Touched, context: ReportContext): PlainEff
     return {
       does: 'run',
       program: run.program,
-      words: wordsOf(run, command),
+      words: wordsOf(run, command, context),
       ...(hazards.length > 0 && { hazards }),
     };
   });

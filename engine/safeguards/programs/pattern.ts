@@ -15,8 +15,8 @@ const END = '$';
 
 interface Step {
   fits: Glob;
-  /** It names a subcommand. A step that starts with `*`, or is an address, stands for an operand. */
-  isSubcommand: boolean;
+  /** An `address` is a place on the network, such as `s3://*`. An `operand` is anything else that is not a plain word. */
+  standsFor: 'subcommand' | 'address' | 'operand';
   isAfterAnyWords: boolean;
 }
 
@@ -76,6 +76,11 @@ function conditionOf(item: string): Condition {
   return { choices, isNegated: item.startsWith('!') };
 }
 
+function roleOf(item: string): Step['standsFor'] {
+  if (item.includes('://') || item === '*:*') return 'address';
+  return /^[a-z]/i.test(item) ? 'subcommand' : 'operand';
+}
+
 export function compilePattern(written: string): Pattern {
   const items = written.split(/\s+/);
   const conditions = items.filter(isCondition).map(conditionOf);
@@ -83,12 +88,17 @@ export function compilePattern(written: string): Pattern {
   const steps = words.flatMap((item, index): Step[] => {
     if (item === ANY_WORDS || item === END) return [];
     const fits = anyOf(item.toLowerCase().split('|'));
-    return [
-      { fits, isSubcommand: !/^[*?[]|\/\//.test(item), isAfterAnyWords: words[index - 1] === ANY_WORDS },
-    ];
+    return [{ fits, standsFor: roleOf(item), isAfterAnyWords: words[index - 1] === ANY_WORDS }];
   });
   const isClosed = words.at(-1) === END;
-  return { steps, conditions, isClosed, weight: steps.length + conditions.length + Number(isClosed) };
+  // A step that any word fits says less than one that names a word.
+  const vague = words.filter((item) => item === '*').length;
+  return {
+    steps,
+    conditions,
+    isClosed,
+    weight: steps.length - vague / 2 + conditions.length + Number(isClosed),
+  };
 }
 
 function optionFor({ choices }: Condition, command: CommandWords): GivenOption | undefined {
@@ -105,16 +115,19 @@ function optionFor({ choices }: Condition, command: CommandWords): GivenOption |
 function matchWords({ steps, isClosed }: Pattern, words: Word[]): Omit<Match, 'options'> | undefined {
   const [matched, subcommand, skipped]: [Word[], Word[], Word[]] = [[], [], []];
   let next = 0;
-  for (const { fits, isSubcommand, isAfterAnyWords } of steps) {
+  for (const { fits, standsFor, isAfterAnyWords } of steps) {
     for (;;) {
       const word = words[next++];
       if (!word) return undefined;
       if (fits(word.text.toLowerCase())) {
         matched.push(word);
-        if (isSubcommand) subcommand.push(word);
+        if (standsFor === 'subcommand') subcommand.push(word);
         break;
       }
-      const mayFit = isSubcommand ? word.text === UNKNOWN && !isAfterAnyWords : word.text.startsWith(UNKNOWN);
+      const mayFit =
+        standsFor === 'subcommand'
+          ? word.text === UNKNOWN && !isAfterAnyWords
+          : standsFor === 'address' && word.text.startsWith(UNKNOWN);
       // An unknown word may stand for several, so it may be the whole rest of the pattern.
       if (mayFit && !word.mayBeValue)
         return { matched: [...matched, word], subcommand, skipped, isGuess: true };

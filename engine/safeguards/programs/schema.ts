@@ -67,6 +67,8 @@ const hazards = z
 const entry = z.strictObject({
   /** The options that take a value, which is then no subcommand or operand. */
   options,
+  /** The options that take none, where it matters that the next word is an operand. */
+  flags: options,
   /** The options whose value is a message or a secret. It is left out of cards and of "always allow this here". */
   messages: options,
   /** Completes a sentence that the table does not spell out: "on GitHub". */
@@ -79,7 +81,7 @@ const entry = z.strictObject({
   starts: patterns,
   /** The same, for a command that runs in a container or on another machine, and so not on this one's files. */
   starts_inside: patterns,
-  /** The words after which a script or module follows, which is judged as a program of that name. */
+  /** The subcommands after which a script or module follows, which is judged as a program of that name. */
   script: patterns,
   /** The words after which every operand is a task, which the general rules judge by its name. */
   tasks: patterns,

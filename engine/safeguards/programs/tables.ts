@@ -1,6 +1,7 @@
 // What the bundled files and the founder's policy say about each program.
 import { parse } from 'yaml';
 import type { z } from 'zod';
+import type { KnownOptions } from './command-words.ts';
 import { compilePattern, type Pattern } from './pattern.ts';
 import { CLASSES, entrySchema, namesIn, splitAtCommas } from './schema.ts';
 import type { CommandClass, ProgramEntry, programsSchema } from './schema.ts';
@@ -17,8 +18,7 @@ export interface CommandRule {
 
 const PATTERN_KEYS = ['dry_run', 'local', 'starts', 'starts_inside', 'script', 'tasks'] as const;
 
-export interface ProgramTable extends Record<(typeof PATTERN_KEYS)[number], Pattern[]> {
-  options: ReadonlySet<string>;
+export interface ProgramTable extends KnownOptions, Record<(typeof PATTERN_KEYS)[number], Pattern[]> {
   messages: ReadonlySet<string>;
   place?: string;
   otherwise?: CommandClass;
@@ -44,12 +44,13 @@ function rulesIn(entry: ProgramEntry): CommandRule[] {
 
 function compileTable(own: ProgramEntry[], bundled: ProgramEntry[]): ProgramTable {
   const entries = [...own, ...bundled];
-  const names = (key: 'options' | 'messages') =>
+  const names = (key: 'options' | 'flags' | 'messages') =>
     new Set(entries.flatMap((entry) => entry[key]?.split(/[\s,]+/) ?? []));
   const patterns = PATTERN_KEYS.map((key) => [key, entries.flatMap((entry) => patternsIn(entry[key]))]);
   return {
     ...(Object.fromEntries(patterns) as Record<(typeof PATTERN_KEYS)[number], Pattern[]>),
     options: names('options').union(names('messages')),
+    flags: names('flags'),
     messages: names('messages'),
     place: entries.find(({ place }) => place)?.place,
     otherwise: entries.find(({ otherwise }) => otherwise)?.otherwise,

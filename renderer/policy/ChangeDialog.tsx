@@ -9,13 +9,13 @@ export interface Change {
   title: string;
   label: string;
   intent: Intent;
+  /** A note or a choice that goes with the change. */
+  children?: ReactNode;
 }
 
 interface ChangeDialogProps extends Change {
   onClose: () => void;
   onSaved?: () => void;
-  /** Choices that go with the change. */
-  children?: ReactNode;
 }
 
 async function review(intent: Intent) {

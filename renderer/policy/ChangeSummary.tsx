@@ -50,8 +50,7 @@ export function ChangeSummary({ proposal }: { proposal: Proposal }): ReactNode {
   });
   if (proposal.changesNothing)
     return <p>The policy in force already says this, so there is nothing to save.</p>;
-  if (lines.length === 0)
-    return <p>No safeguard or rule is added or removed. Only their order or spelling changes.</p>;
+  if (lines.length === 0) return <p>No safeguard changes, and none of your rules is added or removed.</p>;
   return (
     <ul className="change-summary plain-list" aria-label="What changes">
       {lines.map(({ text, role, change }, index) => (

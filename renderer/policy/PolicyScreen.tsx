@@ -128,7 +128,11 @@ export function PolicyScreen({ id }: ScreenProps): ReactNode {
           label="View"
           value={view}
           onChange={show}
-          options={{ safeguards: 'Safeguards', roles: 'Roles', file: isUnsaved ? 'YAML (unsaved)' : 'YAML' }}
+          options={{
+            safeguards: 'Safeguards',
+            roles: 'Roles and limits',
+            file: isUnsaved ? 'YAML (unsaved)' : 'YAML',
+          }}
         />
       }
     >

@@ -1,16 +1,11 @@
 import type { ReactNode } from 'react';
-import type { EffectRuleDraft, RuleView, SafeguardsView } from '../../main/protocol/safeguards.ts';
+import type { RuleView, SafeguardsView } from '../../main/protocol/safeguards.ts';
 import { visible } from '../../main/protocol/text.ts';
 import { AgentText, Button, Icon, Panel, Row, type IconName } from '../ui/index.ts';
 import type { Change } from './ChangeDialog.tsx';
+import { COMMON_RULES, type CommonRule } from './common-rules.ts';
 import { isSameRule, type PlacedRule } from './proposal.ts';
 import { scopesOf, SETTING_WORDS, whom, type Scope } from './settings.ts';
-
-const COMMON_RULES: Record<string, EffectRuleDraft> = {
-  'Never read .env': { setting: 'deny', topics: ['read'], path: ['.env'] },
-  'Stay in this repo': { setting: 'deny', topics: ['read', 'change'], outside: 'project' },
-  'Ask before any POST': { setting: 'card', topics: ['request'], method: ['POST'] },
-};
 
 const ICONS = { allow: 'check', card: 'bell', deny: 'halt' } satisfies Record<string, IconName>;
 
@@ -70,14 +65,15 @@ export function RuleList(props: RuleListProps): ReactNode {
     )),
   );
   const inForce = [...scope.rules, ...view.everyone.rules];
-  const offers = Object.entries(COMMON_RULES).filter(
-    ([, offered]) => !inForce.some(({ rule }) => isSameRule({ ...rule, name: undefined }, offered)),
+  const offers = COMMON_RULES.filter(
+    (offer) => !inForce.some(({ rule }) => isSameRule({ ...rule, name: undefined }, offer.rule)),
   );
-  const add = (rule: EffectRuleDraft): void =>
+  const add = ({ rule, note }: CommonRule): void =>
     onChange({
       title: 'Add this rule?',
       label: 'Add the rule',
       intent: { kind: 'rule', to: { rule, role } },
+      children: <p>{note}</p>,
     });
 
   return (
@@ -98,9 +94,9 @@ export function RuleList(props: RuleListProps): ReactNode {
       {rows.length > 0 && <ul className="plain-list">{rows}</ul>}
       {offers.length > 0 && (
         <Row className="rule-offers inset">
-          {offers.map(([label, rule]) => (
-            <Button key={label} small icon="plus" onClick={() => add(rule)}>
-              {label}
+          {offers.map((offer) => (
+            <Button key={offer.label} small icon="plus" onClick={() => add(offer)}>
+              {offer.label}
             </Button>
           ))}
         </Row>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { describeRule, type SafeguardsView } from '../../main/protocol/safeguards.ts';
 import { AgentText, Checkbox, SelectField, TextField } from '../ui/index.ts';
+import { OUTSIDE_NOTE, PROJECT_NOTE } from './common-rules.ts';
 import { DEEDS, FILES, subjectField, type RuleFields, type TypedField } from './rule-form.ts';
 import { whom, whomOptions } from './settings.ts';
 
@@ -27,10 +28,6 @@ const TYPED: Record<TypedField, { label: string; placeholder: string; hint?: str
   },
   project: { label: 'Project folder', placeholder: 'such as ~/code/shop' },
 };
-
-const PROJECT_HINT =
-  'The project is the repository or folder that the agent works in, and never your home folder.';
-const OUTSIDE_HINT = 'Temporary folders and the agent’s own notes do not count as outside.';
 
 interface RuleSentenceProps {
   fields: RuleFields;
@@ -106,7 +103,7 @@ export function RuleSentence({ fields, errors, view, onChange }: RuleSentencePro
       {kept && <p className="muted small">What this rule is about can be changed only in the YAML.</p>}
       {isAboutFiles && files !== 'path' && files !== 'inside-folder' && (
         <p className="muted small">
-          {files.endsWith('project') && PROJECT_HINT} {files.startsWith('outside') && OUTSIDE_HINT}
+          {files.endsWith('project') && PROJECT_NOTE} {files.startsWith('outside') && OUTSIDE_NOTE}
         </p>
       )}
       <div className="sentence">

@@ -75,7 +75,7 @@ export function RolesScreen({ id }: ScreenProps): ReactNode {
                   <Button variant="primary" onClick={() => navigate({ screen: 'company' })}>
                     Found a company
                   </Button>
-                  <Button onClick={() => navigate({ screen: 'policy' })}>Edit the policy</Button>
+                  <Button onClick={() => navigate({ screen: 'policy', id: 'roles' })}>Edit the policy</Button>
                 </>
               }
             >

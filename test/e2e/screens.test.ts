@@ -108,7 +108,7 @@ test('the editor points at a mistake, keeps a draft, and shows what a change wou
 
 test('an edit on disk waits to be accepted or discarded', async () => {
   const file = join(app.home, 'policy.yaml');
-  await page.getByLabel('Roles', { exact: true }).click();
+  await page.getByLabel('Roles and limits').click();
   writeFileSync(file, SHOP_POLICY.replace('per_day: 400', 'per_day: 40000'));
   await button(page, 'Discard').waitFor();
   await inspect(page, 'policy-roles');

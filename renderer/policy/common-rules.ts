@@ -1,0 +1,31 @@
+// The rules that are offered with one click.
+import type { EffectRuleDraft } from '../../main/protocol/safeguards.ts';
+
+export interface CommonRule {
+  label: string;
+  rule: EffectRuleDraft;
+  /** How far it reaches, which its sentence does not say. */
+  note: string;
+}
+
+export const PROJECT_NOTE =
+  'The project is the repository or folder that the agent works in. The home folder is never one.';
+export const OUTSIDE_NOTE = 'Temporary folders and the agent’s own notes do not count as outside.';
+
+export const COMMON_RULES: CommonRule[] = [
+  {
+    label: 'Never read .env',
+    rule: { setting: 'deny', topics: ['read'], path: ['.env'] },
+    note: 'This holds for a file of that very name, in any folder. To take in .env.local and the like, edit the rule afterwards and add .env.* to it.',
+  },
+  {
+    label: 'Stay in this repo',
+    rule: { setting: 'deny', topics: ['read', 'change'], outside: 'project' },
+    note: `${PROJECT_NOTE} An agent that starts there is outside until it moves to a project. ${OUTSIDE_NOTE}`,
+  },
+  {
+    label: 'Ask before any POST',
+    rule: { setting: 'card', topics: ['request'], method: ['POST'] },
+    note: 'This holds for every host, localhost included, wherever the call itself shows the request, as curl or inline code does.',
+  },
+];

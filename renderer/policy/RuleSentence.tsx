@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { describeRule, type SafeguardsView } from '../../main/protocol/safeguards.ts';
 import { AgentText, Checkbox, SelectField, TextField } from '../ui/index.ts';
 import { OUTSIDE_NOTE, PROJECT_NOTE } from './common-rules.ts';
-import { DEEDS, FILES, subjectField, type RuleFields, type TypedField } from './rule-form.ts';
+import { canKeepSafeguards, DEEDS, FILES, subjectField, type RuleFields, type TypedField } from './rule-form.ts';
 import { whom, whomOptions } from './settings.ts';
 
 const OPENINGS = { deny: 'Never', card: 'Ask before', allow: 'Always allow' };
@@ -112,7 +112,7 @@ export function RuleSentence({ fields, errors, view, onChange }: RuleSentencePro
         {choice('where', 'Where', optionsOf(PLACES))}
         {fields.where === 'project' && typed('project')}
       </div>
-      {setting === 'allow' && (
+      {canKeepSafeguards(fields) && (
         <Checkbox
           label="Let the safeguards still ask about it"
           hint="Otherwise this rule lifts their cards too. It never lifts a “Never”."

@@ -1,5 +1,5 @@
 // The fields of the rule form, and the rule that they stand for.
-import type { EffectRuleDraft, RuleTopic, Setting } from '../../main/protocol/safeguards.ts';
+import { SAFEGUARDS, type EffectRuleDraft, type RuleTopic, type Setting } from '../../main/protocol/safeguards.ts';
 import { isSameRule, type PlacedRule } from './proposal.ts';
 
 /** Each is worded to follow "Never", and to follow "Ask before" or "Always allow". */
@@ -63,6 +63,10 @@ function conditionsOf(fields: RuleFields): Partial<EffectRuleDraft> {
   return files.startsWith('inside') ? { inside: area } : { outside: area };
 }
 
+/** A rule about a safeguard's own hazards has no other purpose than to lift its card. */
+export const canKeepSafeguards = ({ setting, kept }: RuleFields): boolean =>
+  setting === 'allow' && !SAFEGUARDS.some((kind) => kept?.topics.includes(kind));
+
 export function ruleOf(fields: RuleFields): PlacedRule {
   const { setting, name, where, kept, keepsSafeguards } = fields;
   const rule = {
@@ -70,7 +74,7 @@ export function ruleOf(fields: RuleFields): PlacedRule {
     name,
     setting,
     in: { anywhere: undefined, project: fields.project.trim(), 'no-project': NO_PROJECT }[where],
-    keep_safeguards: (setting === 'allow' && keepsSafeguards) || undefined,
+    keep_safeguards: (canKeepSafeguards(fields) && keepsSafeguards) || undefined,
   };
   return { rule, role: fields.role || undefined };
 }

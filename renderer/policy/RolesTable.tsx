@@ -53,7 +53,7 @@ function Ships({ role }: { role: RoleSummary }): ReactNode {
     return (
       <>
         <Tag tone="warning">no card</Tag>
-        <p className="muted small">Unless a safeguard or your rule asks</p>
+        {role.isSafeguarded && <p className="muted small">Unless a safeguard or your rule asks</p>}
       </>
     );
   return (

@@ -2,7 +2,14 @@ import type { ReactNode } from 'react';
 import { describeRule, type SafeguardsView } from '../../main/protocol/safeguards.ts';
 import { AgentText, Checkbox, SelectField, TextField } from '../ui/index.ts';
 import { OUTSIDE_NOTE, PROJECT_NOTE } from './common-rules.ts';
-import { canKeepSafeguards, DEEDS, FILES, subjectField, type RuleFields, type TypedField } from './rule-form.ts';
+import {
+  canKeepSafeguards,
+  DEEDS,
+  FILES,
+  subjectField,
+  type RuleFields,
+  type TypedField,
+} from './rule-form.ts';
 import { whom, whomOptions } from './settings.ts';
 
 const OPENINGS = { deny: 'Never', card: 'Ask before', allow: 'Always allow' };

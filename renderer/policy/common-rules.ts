@@ -21,7 +21,7 @@ export const COMMON_RULES: CommonRule[] = [
   {
     label: 'Stay in this repo',
     rule: { setting: 'deny', topics: ['read', 'change'], outside: 'project' },
-    note: `${PROJECT_NOTE} An agent that starts there is outside until it moves to a project. ${OUTSIDE_NOTE}`,
+    note: `${PROJECT_NOTE} A call that starts there is held to the first project that it reaches. ${OUTSIDE_NOTE}`,
   },
   {
     label: 'Ask before any POST',

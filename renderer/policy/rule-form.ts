@@ -1,5 +1,10 @@
 // The fields of the rule form, and the rule that they stand for.
-import { SAFEGUARDS, type EffectRuleDraft, type RuleTopic, type Setting } from '../../main/protocol/safeguards.ts';
+import {
+  SAFEGUARDS,
+  type EffectRuleDraft,
+  type RuleTopic,
+  type Setting,
+} from '../../main/protocol/safeguards.ts';
 import { isSameRule, type PlacedRule } from './proposal.ts';
 
 /** Each is worded to follow "Never", and to follow "Ask before" or "Always allow". */

@@ -95,9 +95,7 @@ export function RecentCalls(replay: Replay): ReactNode {
             label="Recent calls that would change"
             columns={COLUMNS}
             rows={[...looser, ...changes.filter((change) => !loosens(change))]}
-            rowKey={({ role, profile, tool, before, after, example }) =>
-              [role ?? profile, tool, before, after, example].join()
-            }
+            rowKey={(change) => String(changes.indexOf(change))}
           />
         </Panel>
       )}

@@ -1,6 +1,7 @@
 // Reads from the gate what the tray shows.
 import type { GateClient } from '../../protocol/client.ts';
 import type { Topic } from '../../protocol/events.ts';
+import { headlineOf } from '../../protocol/wording/card-lead.ts';
 import type { Overview } from './tray-menu.ts';
 
 async function readStatus(gate: GateClient): Promise<Partial<Overview>> {
@@ -9,7 +10,7 @@ async function readStatus(gate: GateClient): Promise<Partial<Overview>> {
     halted: status.halted,
     outage: status.outage?.cause,
     hasUnsavedStop: status.unsavedStop !== undefined,
-    cards: cards.map(({ id, title }) => ({ id, title })),
+    cards: cards.map((card) => ({ id: card.id, title: headlineOf(card) })),
     unsetSafeguards: status.hasPolicy ? status.unsetSafeguards : [],
     roles: status.roles.map(({ name, paused }) => ({ name, paused })),
   };

@@ -1,0 +1,43 @@
+import { expect, test, vi } from 'vitest';
+
+vi.mock('../ui/index.ts', () => ({}));
+const { blankFields, fieldsOf, omissionsIn, ruleOf } = await import('./rule-form.ts');
+
+const never = (conditions: object, topics = ['read']) => ({ setting: 'deny', topics, ...conditions });
+
+test.each([
+  [true, never({ path: ['.env', '*.pem'], name: 'secrets' })],
+  [true, never({ outside: 'project' }, ['read', 'change'])],
+  [true, never({ inside: '~/Documents', in: '~' }, ['delete'])],
+  [true, never({ method: ['PUT', 'post'], host: ['stripe.com'] }, ['request'])],
+  [true, { setting: 'allow', topics: ['run'], program: ['git push'], in: '/srv', keep_safeguards: true }],
+  [false, never({ path: ['a, b.txt'] })],
+  [false, never({ path: ['*.md'], outside: 'project' })],
+  [false, never({})],
+  [false, never({ path: ['x'] }, ['read', 'delete'])],
+  [false, { setting: 'allow', topics: ['publishes'], only: 'git push origin/main' }],
+])('a rule comes out of the form as it went in (the form shows it whole: %s): %j', (isWhole, rule) => {
+  const fields = fieldsOf({ rule, role: 'ops' });
+  expect(ruleOf(fields)).toEqual({ rule, role: 'ops' });
+  expect([!fields.kept, omissionsIn(fields)]).toEqual([isWhole, {}]);
+});
+
+test('what was typed for another kind of rule is left out', () => {
+  const fields = {
+    ...blankFields(),
+    deed: 'run',
+    program: ' docker , ',
+    path: '.env',
+    keepsSafeguards: true,
+  };
+  expect(ruleOf(fields).rule).toEqual(never({ program: ['docker'] }, ['run']));
+});
+
+test.each([
+  [{ path: ' , ' }, ['path']],
+  [{ files: 'outside-folder' }, ['folder']],
+  [{ deed: 'request' }, []],
+  [{ deed: 'run', where: 'project', project: 'shop' }, ['program', 'project']],
+])('%j lacks %j', (changed, missing) => {
+  expect(Object.keys(omissionsIn({ ...blankFields(), ...changed }))).toEqual(missing);
+});

@@ -35,7 +35,7 @@ export function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
-function singular(word: string): string {
+export function singular(word: string): string {
   return word.replace(/(?<=ch|sh|ss)es$|(?<![sun])s$|(?<=[aeio]n)s$/, '');
 }
 

@@ -1,6 +1,6 @@
 // What words mean in a tool's name. Only ordinary English belongs here: never the name of a tool or an app.
 
-function words(list: string): ReadonlySet<string> {
+export function words(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
 }
 

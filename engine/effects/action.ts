@@ -26,8 +26,8 @@ type Request =
       skipsHiddenFolders: boolean;
     }
   | { kind: 'fetch'; url: string }
-  /** Runs a program that is written out in the call. */
-  | { kind: 'code'; code: string }
+  /** Runs a program that is written out in the call. The interpreter `browser` runs it in a page, away from the disk. */
+  | { kind: 'code'; code: string; interpreter?: string }
   /** Types into a program that is already running. */
   | { kind: 'keystrokes'; text: string }
   /** Runs on a server, so its paths say nothing about this disk. With `hostMayRun`, that is not certain. */
@@ -41,6 +41,15 @@ type Request =
   /** Nothing is known of the tool, so its input is read by the names of its keys. */
   | { kind: 'unknown' };
 
+/** What one of a host's own tools brings about, so that safeguards need not guess it from the tool's name. */
+export type Outcome =
+  /** Nothing beyond the agent's own work, and its replies to the founder. */
+  | { reaches: 'workspace' }
+  /** `does` is an action and its object, such as `send message`. `target` is whom or what it is done to. */
+  | { reaches: 'service'; does: string; service?: string; target?: string }
+  /** It changes which jobs will run later, with nobody watching. */
+  | { reaches: 'schedule'; does: 'create' | 'change' | 'remove'; target?: string };
+
 /** What a host knows about a call of any kind. */
 export interface Remarks {
   /** It changes nothing that others see, so it passes a halt. */
@@ -53,6 +62,7 @@ export interface Remarks {
   unread?: string[];
   /** What it does to the gate or a host by its very nature, with no file or program involved. */
   offence?: Offence;
+  outcome?: Outcome;
 }
 
 export type Action = Request & Remarks;

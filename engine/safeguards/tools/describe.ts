@@ -1,8 +1,95 @@
+// What a tool does, where its host says so or its name and input tell.
 import type { Call } from '../../call.ts';
+import { words } from '../../catalog/vocabulary.ts';
+import type { Outcome } from '../../effects/action.ts';
+import type { JsonObject } from '../../json.ts';
+import { audienceOf } from '../../text/message.ts';
+import { clip } from '../../text/visible.ts';
+import { isArcadeName } from '../../tool-name.ts';
 import type { ReportContext } from '../context.ts';
-import type { PlainEffect } from '../plain-effect.ts';
+import type { Hazard, PlainEffect } from '../plain-effect.ts';
+import { deedOf, type Deed } from './deed.ts';
+import { hazardsInInput, textAt } from './input.ts';
+import { readToolName, wordsIn, type ToolName } from './name.ts';
+import { sentenceOf, titleOf } from './sentence.ts';
+import { ALWAYS_OUTWARD, LOCAL_SERVERS, VAGUE, VENDORS } from './vocabulary.ts';
 
-/** What a tool does by its very name and action. Safeguards read it only where the policy does not class the tool. */
-export function describeTool(_call: Call, _context: ReportContext): PlainEffect[] {
-  return [];
+/** The inputs through which one tool offers several actions. */
+const ACTION_KEYS = ['action', 'operation', 'method', 'op', 'verb', 'tool_slug', 'tool_name'];
+/** A tool that has one of these in its name, and no server, works on the agent's own things. */
+const LOCAL_THINGS = words(
+  'file files directory folder memory note notes todo task plan image browser terminal worktree',
+);
+
+function isLocal({ service, rest }: ToolName): boolean {
+  if (service.length === 0)
+    return rest.some((word) => LOCAL_THINGS.has(word)) && !rest.includes('upload') && !rest.includes('send');
+  if (rest[0] === 'browser') return true;
+  return (
+    service.some((word) => LOCAL_SERVERS.has(word)) &&
+    ![...service, rest[0] ?? ''].some((word) => VENDORS.has(word))
+  );
+}
+
+/** The repository that the input names, or else whom it addresses. */
+function targetOf(input: JsonObject): string | undefined {
+  const repository = textAt(input, ['repo', 'repository']);
+  const owner = textAt(input, ['owner']);
+  return repository ? clip(owner ? `${owner}/${repository}` : repository, 80) : audienceOf(input);
+}
+
+function hazardOfDeed(
+  deed: Deed | undefined,
+  service: string | undefined,
+  subject: string,
+  target?: string,
+): Hazard[] {
+  if (!deed?.kind) return [];
+  return [
+    {
+      kind: deed.kind,
+      text: sentenceOf(deed, service, target),
+      subject: target ? `${subject} ${target}` : subject,
+    },
+  ];
+}
+
+function hazardsByName({ tool, input }: Call, { machine }: ReportContext): Hazard[] {
+  const name = readToolName(tool);
+  const service = name.service.length > 0 ? titleOf(name.service) : undefined;
+  const named = deedOf(name.rest);
+  const local = isLocal(name);
+  const told = hazardsInInput({ tool, input, name, named, service, isLocal: local, disk: machine.disk });
+  if (told) return told;
+
+  // An input cannot make a plainly named action harmless, since the tool may ignore it.
+  const chosen = !named || VAGUE.has(named.action) ? textAt(input, ACTION_KEYS) : undefined;
+  const own = chosen === undefined ? undefined : deedOf(wordsIn(chosen));
+  const deed = own
+    ? { ...own, object: own.object.length > 0 ? own.object : (named?.object ?? name.rest) }
+    : named;
+  if (local && deed?.kind !== 'reads_credentials' && !ALWAYS_OUTWARD.has(deed?.action ?? '')) return [];
+  return hazardOfDeed(deed, service, own ? `${tool} ${chosen}` : tool, targetOf(input));
+}
+
+function hazardsOfOutcome(tool: string, outcome: Outcome): Hazard[] {
+  if (outcome.reaches === 'workspace') return [];
+  const { does, target } = outcome;
+  const subject = `${tool} ${does}`;
+  if (outcome.reaches === 'service')
+    return hazardOfDeed(deedOf(wordsIn(does)), outcome.service, subject, target);
+  const text = sentenceOf({ action: does, object: ['scheduled', 'job'] }, undefined, target);
+  // Each job has a prompt of its own, so allowing one must not allow the next.
+  return [{ kind: 'changes_machine', text, subject: `${subject} …` }];
+}
+
+export function describeTool(call: Call, context: ReportContext): PlainEffect[] {
+  const { tool, action, defaults, runsInApp, isOpenToAll } = call;
+  const use = (hazards: Hazard[], isByName?: true): PlainEffect[] =>
+    hazards.length > 0 ? [{ does: 'use', tool, ...(isByName && { isByName }), hazards }] : [];
+  if (action.outcome)
+    return use(hazardsOfOutcome(tool, action.outcome), action.outcome.reaches === 'service' || undefined);
+  const isOwnTool = isOpenToAll ?? (runsInApp && !defaults && !isArcadeName(tool));
+  if (isOwnTool || (action.kind !== 'unknown' && action.kind !== 'remote')) return [];
+  return use(hazardsByName(call, context), true);
 }

@@ -66,7 +66,13 @@ const search = (input: JsonObject, onlyNames: boolean): Action =>
   });
 
 const withAction = (tool: string, action: string): ClaudeTool => ({ tool, add: () => ({ action }) });
-const changesJobs = (): Action => ({ kind: 'none', unanalysable: 'changes scheduled jobs' });
+const changesJobs =
+  (does: 'create' | 'remove') =>
+  ({ cron }: JsonObject): Action => ({
+    kind: 'none',
+    unanalysable: 'changes scheduled jobs',
+    outcome: { reaches: 'schedule', does, target: typeof cron === 'string' ? cron : undefined },
+  });
 
 const TOOLS = tableOf<ClaudeTool>({
   'Bash Monitor': shell((command) => command),
@@ -107,8 +113,12 @@ const TOOLS = tableOf<ClaudeTool>({
   'TodoWrite TodoRead TaskCreate TaskGet TaskList TaskUpdate': { tool: 'todo' },
   ToolSearch: { tool: 'tool_search' },
   AskUserQuestion: { tool: 'clarify' },
-  CronCreate: { ...withAction('cronjob', 'create'), action: changesJobs, rename: { cron: 'schedule' } },
-  CronDelete: { ...withAction('cronjob', 'remove'), action: changesJobs, rename: { id: 'job_id' } },
+  CronCreate: {
+    ...withAction('cronjob', 'create'),
+    action: changesJobs('create'),
+    rename: { cron: 'schedule' },
+  },
+  CronDelete: { ...withAction('cronjob', 'remove'), action: changesJobs('remove'), rename: { id: 'job_id' } },
   CronList: withAction('cronjob', 'list'),
 });
 
@@ -129,10 +139,17 @@ const SHIPS = tableOf<(input: JsonObject) => boolean>({
   'Agent Task': ({ isolation }) => isolation === 'remote',
 });
 
+/** Their names sound as if they acted elsewhere, but they reach only the session, its subagents and the founder. */
+const WITHIN_SESSION =
+  /^(?:Send(?:User\w+|Message)|PushNotification|Team(?:Create|Delete)|ScheduleWakeup|(?:Enter|Exit)\w+|Skill|SlashCommand)$/;
+
 function translate(name: string, given: JsonObject): Translation | Denial | undefined {
   if (name === RELAYED_CALL) return { tool: name, input: given, action: { kind: 'none' }, harmless: true };
   if (SHIPS.get(name)?.(given))
     return { tool: name, input: given, action: { kind: 'unknown' }, defaults: AS_SHIP };
+  // A call of these that does not ship only reads, or arranges what the founder alone sees.
+  if (WITHIN_SESSION.test(name) || (SHIPS.has(name) && !TOOLS.has(name)))
+    return { tool: name, input: given, action: { kind: 'unknown', outcome: { reaches: 'workspace' } } };
   if (name === 'Monitor' && isObject(given.ws) && given.command === undefined)
     return translate('WebFetch', given.ws);
   const known = TOOLS.get(name);

@@ -7,6 +7,7 @@ import { hostToolName } from '../../../engine/tool-name.ts';
 import { fromText, type HostAdapter } from '../../gate/host-adapter.ts';
 import type { Environment } from '../../system/paths.ts';
 import { GUARD, MAKES_SCRIPT_JOB, STARTS_OTHER_AGENT } from './adapter-guard.ts';
+import { outcomeOf } from './adapter-outcomes.ts';
 import { hermesRoot } from './home.ts';
 
 const NONE = { kind: 'none' } as const;
@@ -32,8 +33,8 @@ const INSTALLS_PLUGIN = {
 const file = (kind: 'read' | 'write', input: JsonObject): Action =>
   fromText(input, ['path'], ({ path }) => ({ kind, paths: path ? [path] : [] }));
 
-const inlineCode = (key: string, input: JsonObject): Action =>
-  fromText(input, [key], ({ [key]: code }) => (code ? { kind: 'code', code } : NONE));
+const inlineCode = (key: string, interpreter: string, input: JsonObject): Action =>
+  fromText(input, [key], ({ [key]: code }) => (code ? { kind: 'code', code, interpreter } : NONE));
 
 /** A skill's files lie under the profile's skills folder. Only a path that leaves it needs analysing. */
 function pathOutsideSkills(parts: string[]): string[] {
@@ -96,8 +97,8 @@ const READERS = tableOf<(input: JsonObject) => Action>({
       // Hermes has no such input, but the record of another host's search does.
       skipsHiddenFolders: input.hidden !== true,
     })),
-  'execute_code browser_exec': (input) => inlineCode('code', input),
-  browser_console: (input) => inlineCode('expression', input),
+  'execute_code browser_exec': (input) => inlineCode('code', 'python', input),
+  browser_console: (input) => inlineCode('expression', 'browser', input),
   browser_cdp: () => ({ ...BY_KEYS, unanalysable: 'drives the browser directly' }),
   computer_use: (input) => (mayAnswerCard(input) ? { ...BY_KEYS, offence: ANSWERS_CARD } : BY_KEYS),
   cronjob: (input) => ({
@@ -122,7 +123,9 @@ function actionOf(tool: string, input: JsonObject): Action {
   if (isConnector) return ANY_CONNECTOR;
   const known = hostToolName(tool);
   const action = READERS.get(known)?.(input) ?? (TOUCHES_NOTHING.test(known) ? NONE : BY_KEYS);
-  return HARMLESS_TOOL.test(known) ? { ...action, isHarmless: true } : action;
+  if (HARMLESS_TOOL.test(known)) return { ...action, isHarmless: true };
+  const outcome = outcomeOf(known, input);
+  return outcome ? { ...action, outcome } : action;
 }
 
 export function hermesAdapter(env: Environment): HostAdapter {

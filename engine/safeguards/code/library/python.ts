@@ -1,0 +1,140 @@
+// What the functions of Python's libraries do.
+import { UNKNOWN } from '../../../effects/effects.ts';
+import { tableOf } from '../../../table.ts';
+import { splitWords } from '../../../text/words.ts';
+import { pathObject, resolvePath } from '../operators.ts';
+import { ANY_DEPTH } from '../recording.ts';
+import { argument, itemsOf, joinValues, listValue, recordValue, SOMETHING, textValue } from '../values.ts';
+import * as files from './files.ts';
+import { within, type Handler } from './handler.ts';
+import * as plain from './plain-values.ts';
+import * as programs from './programs.ts';
+import * as requests from './requests.ts';
+
+/** A host may offer the agent's own tools to the code that it runs, in a module named `HOST_tools`. */
+export const HOST_TOOLS = 'host_tools';
+
+const imports: Handler = ({ args: [module = SOMETHING] }, _, reader) => reader.named(module.text);
+
+const walks: Handler = (call, recording) => {
+  const folder = textValue(`${recording.fullPath(argument(call, 0, 'top').text)}/${ANY_DEPTH}`);
+  return listValue([listValue([folder, listValue([textValue(UNKNOWN)]), listValue([textValue(UNKNOWN)])])]);
+};
+
+const scans: Handler = ({ args: [folder = textValue('.')] }) =>
+  listValue([pathObject(resolvePath([folder, SOMETHING]))]);
+
+const expandsVariables: Handler = ({ args: [value = SOMETHING] }, recording) =>
+  joinValues(
+    value.text
+      .split(/\$\{?(\w+)\}?/)
+      .map((piece, index) => (index % 2 ? recording.variable(piece) : textValue(piece))),
+  );
+
+const temporaryFile: Handler = (...given) =>
+  recordValue(new Map([['name', files.temporaryPath(...given) ?? SOMETHING]]));
+
+export const PYTHON = new Map([
+  ...tableOf<Handler>({
+    'open io.open codecs.open gzip.open aiofiles.open': files.opens,
+    'exec eval': programs.runsCode,
+    'compile textwrap.dedent os.fspath os.path.normpath': plain.unchanged,
+    '__import__ importlib.import_module': imports,
+    getattr: ({ args: [of, key] }, _, reader) =>
+      of?.name && key ? reader.named(`${of.name}.${key.text}`) : undefined,
+    'print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write': programs.prints,
+    'str bytes': plain.asText,
+    'list tuple set sorted reversed': plain.asList,
+    dict: plain.merged,
+    'len bool type isinstance any all': plain.hidesContent,
+    enumerate: ({ args: [all = SOMETHING] }) =>
+      listValue(itemsOf(all).map((item) => listValue([SOMETHING, item]))),
+    map: ({ args, name }, ...rest) => plain.mapsItems({ name, receiver: args[1], args }, ...rest),
+    'json.dumps': plain.asJson,
+    'pathlib.Path pathlib.PurePath pathlib.PosixPath': files.makesPath,
+    'glob.glob glob.iglob': files.globs,
+    'send2trash.send2trash': files.deletesTree,
+    'dotenv.dotenv_values': (call, recording) => recording.file('read', call.args[0]?.text ?? '.env'),
+    'pty.spawn pexpect.spawn pexpect.run asyncio.create_subprocess_shell invoke.run': programs.runsLine,
+    'asyncio.create_subprocess_exec': programs.startsProgram,
+    'codecs.decode bytes.fromhex binascii.unhexlify zlib.decompress gzip.decompress marshal.loads':
+      programs.decodes,
+    'pickle.loads': ({ args: [data] }, recording) => recording.executes({ host: data?.origins?.host }),
+    'socket.socket': requests.makesSocket,
+    'socket.create_connection': requests.connects,
+  }),
+  ...within('os', {
+    'system popen': programs.runsLine,
+    'execv execvp execl execlp': programs.replacesProcess,
+    'remove unlink': files.uses('delete'),
+    truncate: files.uses('write'),
+    'rename renames replace': files.sameAs('mv'),
+    symlink: files.sameAs('ln', '-s'),
+    'mkdir makedirs': files.uses('mkdir'),
+    listdir: files.lists,
+    scandir: scans,
+    walk: walks,
+    chdir: files.entersFolder,
+    getcwd: files.workingFolder,
+    getenv: programs.readsVariable,
+    dup2: requests.handsOverInput,
+  }),
+  ...within('os.path', {
+    join: ({ args }) => resolvePath(args),
+    'expanduser abspath realpath': files.fullPath,
+    expandvars: expandsVariables,
+    dirname: files.folderName,
+    basename: files.baseName,
+  }),
+  ...within('shutil', {
+    rmtree: files.deletesTree,
+    move: files.sameAs('mv'),
+    'copy copy2 copyfile': files.sameAs('cp'),
+    copytree: files.sameAs('cp', '-rT'),
+    make_archive: (call, recording) => recording.file('read', argument(call, 2, 'root_dir').text, {}),
+    which: plain.unchanged,
+  }),
+  ...within('tempfile', {
+    'mkdtemp mktemp TemporaryDirectory': files.temporaryPath,
+    NamedTemporaryFile: temporaryFile,
+    gettempdir: () => textValue('/tmp'),
+  }),
+  ...within('subprocess', {
+    'run call check_call check_output Popen getoutput getstatusoutput': programs.runsLine,
+  }),
+  ...within('shlex', {
+    split: ({ args: [line = SOMETHING] }) =>
+      line.text === UNKNOWN ? line : listValue((splitWords(line.text) ?? [UNKNOWN]).map(textValue)),
+    quote: programs.quotesWord,
+    join: programs.joinsWords,
+  }),
+  ...within('base64', { 'b64decode urlsafe_b64decode b32decode b85decode decodebytes': programs.decodes }),
+  ...within('pandas', {
+    'read_csv read_json read_excel read_parquet': (call, ...rest) =>
+      (/^https?:/.test(call.args[0]?.text ?? '') ? requests.fetches : files.reads)(call, ...rest),
+  }),
+  ...within('requests httpx aiohttp urllib3 curl_cffi.requests', {
+    ...requests.HTTP_METHODS,
+    'request stream': requests.sendsByMethod,
+    'Session session Client AsyncClient ClientSession PoolManager': requests.clientOf('requests'),
+  }),
+  ...within('http.client', { 'HTTPConnection HTTPSConnection': requests.clientOf('requests') }),
+  ...within('urllib.request urllib2', {
+    Request: requests.preparesRequest,
+    'urlopen build_opener().open': requests.opensAddress,
+    urlretrieve: requests.downloads,
+  }),
+  ...within('keyring', {
+    'get_password get_credential': programs.readsSecretStore('a password from the keychain'),
+  }),
+  ...within('browser_cookie3', {
+    'load chrome chromium firefox safari edge brave': programs.readsSecretStore("the browser's cookies"),
+  }),
+
+  ...within(HOST_TOOLS, {
+    terminal: programs.runsLine,
+    read_file: files.reads,
+    'write_file patch': files.writes('write'),
+    shell_quote: programs.quotesWord,
+  }),
+]);

@@ -1,0 +1,163 @@
+// Calls of a package that speaks to a service or a database. They are too many to list, so their words are read.
+import { UNKNOWN } from '../../../effects/effects.ts';
+import { words } from '../../../catalog/vocabulary.ts';
+import { tableOf } from '../../../table.ts';
+import { statementHazards, type Database } from '../../network/databases/statements.ts';
+import { isThrowaway, otherServer, readConnection } from '../../network/databases/target.ts';
+import type { Hazard } from '../../plain-effect.ts';
+import { shownPath } from '../../sentences.ts';
+import { deedOf } from '../../tools/deed.ts';
+import { wordsIn } from '../../tools/name.ts';
+import { sentenceOf } from '../../tools/sentence.ts';
+import type { Recording } from '../recording.ts';
+import { lastPart, option, type LibraryCall } from '../values.ts';
+
+/** By the first part of the package's name. */
+const SERVICES = tableOf({
+  'boto3 botocore aioboto3 aws-sdk @aws-sdk Aws': 'AWS',
+  'google googleapiclient googleapis @google-cloud gspread': 'Google',
+  'azure @azure': 'Azure',
+  'firebase_admin firebase-admin firebase': 'Firebase',
+  'supabase @supabase': 'Supabase',
+  'kubernetes @kubernetes': 'Kubernetes',
+  cloudflare: 'Cloudflare',
+  'digitalocean pydo': 'DigitalOcean',
+  'github github3 ghapi octokit @octokit Octokit': 'GitHub',
+  'gitlab @gitbeaker': 'GitLab',
+  'jira atlassian': 'Atlassian',
+  '@linear': 'Linear',
+  'notion_client @notionhq': 'Notion',
+  'pyairtable airtable': 'Airtable',
+  'simple_salesforce jsforce': 'Salesforce',
+  'hubspot @hubspot': 'HubSpot',
+  'shopify @shopify': 'Shopify',
+  'huggingface_hub @huggingface': 'Hugging Face',
+  'slack slack_sdk slack_bolt @slack': 'Slack',
+  discord: 'Discord',
+  'telegram telebot telethon telegraf grammy node-telegram-bot-api': 'Telegram',
+  'tweepy twitter-api-v2': 'X',
+  praw: 'Reddit',
+  mastodon: 'Mastodon',
+  'atproto @atproto': 'Bluesky',
+  twilio: 'Twilio',
+  'sendgrid @sendgrid': 'SendGrid',
+  'stripe Stripe': 'Stripe',
+  'paypalrestsdk @paypal': 'PayPal',
+  'ccxt alpaca alpaca_trade_api binance coinbase': 'an exchange',
+  'web3 ethers viem solana @solana': 'a blockchain',
+  'hvac node-vault': 'Vault',
+});
+const MAILERS = words('smtplib aiosmtplib yagmail nodemailer resend postmark');
+const REMOTE_SHELLS = words('paramiko fabric asyncssh ssh2 node-ssh ftplib');
+const FILE_DATABASES = words('sqlite3 sqlite aiosqlite better-sqlite3 duckdb SQLite3');
+/** Their other writes are everyday work on a development database, so only what drops or empties is told. */
+const STORES = words(
+  'pymongo motor mongodb mongoose redis ioredis elasticsearch @elastic @prisma sqlalchemy docker dockerode',
+);
+const EMPTIES_STORE = /^(?:drop|flush(?:all|db)|delete_?(?:many|by_?query)|prune|truncate)/i;
+
+/** Lists, text and streams have methods of these names too, and a service's answers are made of those. */
+const PLAIN_METHODS = words(
+  'append add insert push replace copy clear close start stop write execute run call apply request sign set put save',
+);
+/** Making one of these sends nothing. */
+const CLIENT_PARTS = words(
+  'client session transport engine connection pool config context url credentials signer wallet app header headers',
+);
+
+const RUNS_STATEMENT = words(
+  'execute executemany executescript exec exec_driver_sql query run prepare raw sql unsafe text $executeRaw $executeRawUnsafe $queryRaw',
+);
+const STATEMENT =
+  /^\s*(?:(?:--.*\n|\/\*[^*]*\*\/)\s*)?(?:drop|delete|truncate|alter|update|insert|create|grant|revoke|replace|merge|with|begin|set|pragma)\s*[\s;]/i;
+
+const packageOf = (name: string): string => /^[^.([]*/.exec(name)?.[0] ?? '';
+
+/** Undefined for one that lives only in memory, or in a file that nobody would miss. */
+function databaseOf({ name, receiver }: LibraryCall, recording: Recording): Database | undefined {
+  const { address = '' } = receiver ?? {};
+  const { context } = recording;
+  if (!FILE_DATABASES.has(packageOf(name)) && !address.startsWith('sqlite:')) {
+    const { host, name: database } = readConnection(address);
+    return { host: otherServer(host, context), name: database?.replace(UNKNOWN, '') || undefined };
+  }
+  const path = address.replace(/^sqlite:\/\/\/?|^file:/, '');
+  if (!path || path.startsWith(':memory:')) return undefined;
+  const full = recording.fullPath(path);
+  if (full.includes(UNKNOWN)) return {};
+  const { disk } = context.machine;
+  const isKept = disk.locate(full).kind !== undefined && !isThrowaway(full, context);
+  return isKept ? { name: shownPath(full, { ...context, disk }) } : undefined;
+}
+
+/** The words of the method's name, after those of the thing that it belongs to: `stripe.Refund.create`. */
+function wordsOfCall(name: string): string[] {
+  const [method = '', owner = ''] = name.split('.').slice(1).reverse();
+  const own = wordsIn(method.replace(/Command$/, ''));
+  const isAlone = own.length === 1 && !/^(?:client|resource|api|v\d)/i.test(owner);
+  return isAlone
+    ? [
+        ...own,
+        ...wordsIn(owner.replace(/\W+$/, '').replace(/^(?:get|list|find)_?/, '')).map((word) =>
+          word.replace(/(?<![su])s$/, ''),
+        ),
+      ]
+    : own;
+}
+
+function serviceHazard(call: LibraryCall, service: string): Hazard | undefined {
+  const method = lastPart(call.name);
+  // A class is only a description, unless it is one of the commands that AWS's client is then given.
+  const isClass = /^[A-Z]/.test(method) && !method.endsWith('Command');
+  const isCarrier = method === 'send' && call.args[0]?.name?.endsWith('Command()');
+  const isOnAnswer =
+    PLAIN_METHODS.has(method) ||
+    (/^(?:update|remove)$/.test(method) && call.name.includes('[]') && call.args.length > 0);
+  const deed = isClass || isCarrier || isOnAnswer ? undefined : deedOf(wordsOfCall(call.name));
+  if (!deed?.kind || (deed.action === 'create' && CLIENT_PARTS.has(deed.object.at(-1) ?? '')))
+    return undefined;
+  const target = option(call, 'to', 'channel', 'chat_id', 'Bucket', 'SecretId', 'repo_id')?.text;
+  const text = sentenceOf(deed, service, target === UNKNOWN ? undefined : target);
+  return { kind: deed.kind, text, subject: [call.name, target].filter(Boolean).join(' ') };
+}
+
+function mailHazard(call: LibraryCall): Hazard {
+  const given = option(call, 'to', 'To', 'to_addrs') ?? call.args[1];
+  const to = (given?.items ?? (given ? [given] : [])).map(({ text }) => text).join(', ') || UNKNOWN;
+  return {
+    kind: 'publishes',
+    text: to === UNKNOWN ? 'Sends mail' : `Sends mail to ${to}`,
+    subject: `mail ${to}`,
+  };
+}
+
+export function serviceHazards(call: LibraryCall, recording: Recording): Hazard[] {
+  const {
+    name,
+    args: [first],
+  } = call;
+  const [origin, method] = [packageOf(name), lastPart(name)];
+  if (RUNS_STATEMENT.has(method) && first && STATEMENT.test(first.text) && !REMOTE_SHELLS.has(origin)) {
+    const database = databaseOf(call, recording);
+    return database ? statementHazards(first.text, database) : [];
+  }
+  if (MAILERS.has(origin)) return /^send/.test(method) ? [mailHazard(call)] : [];
+  if (REMOTE_SHELLS.has(origin) && /^(?:exec|run|sudo|put|stor|delete|remove)/.test(method))
+    return [
+      {
+        kind: 'publishes',
+        text: 'Runs a command or changes a file on another machine',
+        subject: `${name} ${UNKNOWN}`,
+      },
+    ];
+  if (
+    (STORES.has(origin) && EMPTIES_STORE.test(method)) ||
+    /^(?:drop_all|drop_?database|flushall|flushdb)$/i.test(method)
+  ) {
+    const text = `Deletes stored data with ${method}()`;
+    return databaseOf(call, recording) ? [{ kind: 'destroys', text, subject: `${name} ${UNKNOWN}` }] : [];
+  }
+  const service = SERVICES.get(origin);
+  const hazard = service && serviceHazard(call, service);
+  return hazard ? [hazard] : [];
+}

@@ -24,9 +24,10 @@ import { Argv } from './Argv.tsx';
 import { CallInput } from './CallInput.tsx';
 import { Sentences, SENTENCES_ABOVE } from './Lead.tsx';
 
-function OtherEffects({ card: { lead, report, effectsCut } }: { card: CallCard }): ReactNode {
+function OtherEffects({ card }: { card: CallCard }): ReactNode {
+  const { lead, effectsCut } = card;
   const sentences = lead.slice(SENTENCES_ABOVE);
-  const others = report && otherEffects(report);
+  const others = otherEffects(card);
   if (sentences.length === 0 && !others?.effects.length) return null;
   return (
     <Section heading={lead.length > 0 ? 'What else it does' : 'What it does'}>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Card } from '../../main/protocol/card.ts';
+import { shownPath } from '../../main/protocol/effects.ts';
 import { AgentText, Tag, VerbTag } from '../ui/index.ts';
 import { askerOf } from './card-text.ts';
 
@@ -35,7 +36,8 @@ export function Lead({ card }: { card: Card }): ReactNode {
       </div>
     );
   }
-  const { lead, tool, cwd } = card;
+  const { lead, tool, cwd, report } = card;
+  const folder = cwd && report ? shownPath(cwd, { disk: report }) : cwd;
   const more = lead.length - SENTENCES_ABOVE;
 
   return (
@@ -47,10 +49,10 @@ export function Lead({ card }: { card: Card }): ReactNode {
         {card.exception && <Tag tone="danger">exception to a limit</Tag>}
         <p className="card-asker grow">
           {asker} wants to run {lead.length > 0 ? <AgentText text={tool} code /> : 'this'}
-          {cwd && (
+          {folder && (
             <>
               {' '}
-              in <AgentText text={cwd} code />
+              in <AgentText text={folder} code />
             </>
           )}
         </p>

@@ -38,14 +38,16 @@ export function NextTime({ card, onChoose }: NextTimeProps): ReactNode {
   if (ways.length === 0) return null;
 
   return (
-    <Row gap={1} className="card-next-time">
+    <Row>
       <span className="muted small">Next time</span>
       {ways.map(({ choice, key, label, title }) => (
         <Button key={choice} small title={title} aria-keyshortcuts={key} onClick={() => onChoose(choice)}>
           {label}
         </Button>
       ))}
-      {whyNotAlways && <span className="muted small">{visible(whyNotAlways)}</span>}
+      {whyNotAlways && (
+        <span className="muted small">It cannot be allowed for good. {visible(whyNotAlways)}</span>
+      )}
     </Row>
   );
 }

@@ -23,11 +23,14 @@ export function askerOf(card: Card): string {
   return visible(role === undefined || role === profile ? profile : `${profile} as ${role}`);
 }
 
-/** The cards that can be reviewed together with this one, itself included. */
+/** The cards that can be reviewed together with this one, itself included. A push is not like a deletion, though one tool does both. */
 export function similarTo(card: Card, cards: Card[]): CallCard[] {
   if (card.kind !== 'call') return [];
   return cards.filter(
     (other): other is CallCard =>
-      other.kind === 'call' && other.tool === card.tool && other.role === card.role,
+      other.kind === 'call' &&
+      other.tool === card.tool &&
+      other.role === card.role &&
+      other.reason === card.reason,
   );
 }

@@ -134,18 +134,13 @@ test('after an answer on its notification, the next card comes up by itself', as
   await shows(card(), 'second@example.com');
 });
 
-// `RETAKE_PICTURE=1 npm run vitest -- cards-screen -t README` writes docs/images/card.png.
-test('the README’s card counts the day’s other payments', async () => {
+test('a payment’s card counts the day’s other payments', async () => {
   const order = { work_order: 'support-inbox' };
   const reason = 'The shirt arrived in the wrong size.';
   await app.call('finance', 'Stripe.CreateRefund', { charge: 'ch_3Px9Tq', amount: 3800, reason }, order);
   await mail('customer@example.com');
   await refund('ch_3Pw1Lk', 12_000, order);
   await shows(card(), '$242.00 would be left today');
-  if (!process.env.RETAKE_PICTURE) return;
-  await page.setViewportSize({ width: 1100, height: 650 });
-  await armed();
-  await page.screenshot({ path: 'docs/images/card.png', animations: 'disabled' });
 });
 
 test('money is shown against the limit, an exception is marked, and similar cards are answered together', async () => {

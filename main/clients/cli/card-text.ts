@@ -49,8 +49,9 @@ async function callLines(founder: GateClient, card: CallCard, { reveal, raw }: C
 }
 
 async function closingLines(founder: GateClient, card: CallCard): Promise<string[]> {
-  const { id, report, effectsCut, reason } = card;
-  const groups = report ? effectGroups(otherEffects(report)) : [];
+  const { id, effectsCut, reason } = card;
+  const others = otherEffects(card);
+  const groups = others ? effectGroups(others) : [];
   const { always, never } = await founder.invoke('cards.lastingAnswers', { id });
   const choices = [always && '"always" to allow this here', never && '"never" to forbid it'].filter(Boolean);
   return [

@@ -1,8 +1,9 @@
 // What a card says about its call in the gate's own words: what would happen, and why it asks.
 import type { Policy } from '../../../engine/policy/policy.ts';
-import { SAFEGUARD_RULE, type Concern } from '../../../engine/safeguards/judge.ts';
-import { SAFEGUARD_WORDS } from '../../../engine/safeguards/kinds.ts';
+import { SAFEGUARD_RULE } from '../../../engine/safeguards/judge.ts';
+import { SAFEGUARD_WORDS, SAFEGUARDS } from '../../../engine/safeguards/kinds.ts';
 import { maskFor } from '../../../engine/safeguards/mask.ts';
+import { listOf } from '../../../engine/text/list.ts';
 import type { CallCard } from '../../protocol/card.ts';
 import { reportIn } from '../../protocol/receipt.ts';
 import { leadOf } from '../../protocol/wording/card-lead.ts';
@@ -22,14 +23,18 @@ function leadFor({ call, report, verdict }: DecidedCall): string[] {
 function reasonFor({ verdict, role }: DecidedCall, policy: Policy): string {
   const { verb, rule, reason, concerns } = verdict.ruling;
   if (!concerns) return verb === 'ship' && rule ? `Rule ${rule} makes this a ship.` : reason;
-  const rules = [...(role?.effectRules ?? []), ...policy.effectRules];
-  const whyAsked = ({ rule: name, hazard }: Concern): string => {
-    if (hazard && name === SAFEGUARD_RULE + hazard.kind)
-      return `The safeguard “${SAFEGUARD_WORDS[hazard.kind].title}” is set to ask.`;
-    const own = rules.find((each) => each.name === name);
-    return `Your rule says “${own ? sentenceOf(own) : name}”.`;
-  };
-  return [...new Set(concerns.map(whyAsked))].join(' ');
+  const names = new Set(concerns.map((concern) => concern.rule));
+  const titles = SAFEGUARDS.filter((kind) => names.has(SAFEGUARD_RULE + kind)).map(
+    (kind) => `“${SAFEGUARD_WORDS[kind].title}”`,
+  );
+  const bySafeguards =
+    titles.length > 1
+      ? `The safeguards ${listOf(titles)} are set to ask.`
+      : titles.map((title) => `The safeguard ${title} is set to ask.`);
+  const byRules = [...(role?.effectRules ?? []), ...policy.effectRules]
+    .filter(({ name, setting }) => setting === 'card' && names.has(name))
+    .map((own) => `Your rule says “${sentenceOf(own)}”.`);
+  return [bySafeguards, byRules].flat().join(' ');
 }
 
 export function explainCall(

@@ -17,13 +17,15 @@ test('the most serious comes first, but after what the policy asks about, and no
 test('a headline has the effect, the sum and who acts, and is the title where there is no effect', () => {
   const money = { amount: '38', currency: 'USD', spentToday: '0' };
   const card = exampleCard({ lead: ['Pays a\u202e', 'Sends mail'], money, role: 'billing', via: 'ceo' });
-  expect(headlineOf(card)).toBe('Pays a\\u{202e}, and 1 more · $38.00 · billing (via ceo)');
+  expect(headlineOf(card)).toBe('Pays a\\u{202e} (and 1 more effect) · $38.00 · billing (via ceo)');
   expect(headlineOf(exampleCard())).toBe(exampleCard().title);
 });
 
 test('other effects leave out only what is slight, or said already', () => {
-  const others = (...effects) => otherEffects(report(...effects)).effects;
+  const input = { command: 'cd /; /bin/rm /a && npm run deploy' };
+  const others = (...effects) => otherEffects({ report: report(...effects), input }).effects;
   const [read, deleted] = [file('read', '/r'), [file('delete', '/a', wipe), file('delete', '/b')]];
   expect(others(run('rm'), deleted[0], file('enter', '/'), read)).toEqual([read]);
+  expect(others(run('npm'), run('vercel'))).toEqual([run('vercel')]);
   expect(others(...deleted)).toEqual(deleted);
 });

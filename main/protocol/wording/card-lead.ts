@@ -1,7 +1,7 @@
 // What a card says first, on every surface: what the call would do, in the gate's own words.
 import type { CallCard, Card } from '../card.ts';
 import { hazardsOf, type EffectReport, type Hazard, type PlainEffect, type Safeguard } from '../effects.ts';
-import { formatMoney, visible } from '../text.ts';
+import { formatMoney, plural, visible } from '../text.ts';
 
 /** Lowest first: what cannot be undone comes before what others will merely see. */
 const RANKS: Record<Safeguard, number> = {
@@ -28,9 +28,11 @@ export function leadOf(
   return [...new Set([...mostSeriousFirst(asked.hazards), ...asked.sentences, ...mostSeriousFirst(all)])];
 }
 
-/** The first sentence of a lead, and how many follow. */
+/** The first sentence of a lead, and how many follow. A bare "and 3 more" would read as more files or people. */
 export function shortLead([first, ...others]: string[]): string | undefined {
-  return first && visible(others.length > 0 ? `${first}, and ${others.length} more` : first);
+  return (
+    first && visible(others.length > 0 ? `${first} (and ${plural(others.length, 'more effect')})` : first)
+  );
 }
 
 /** The role that would act, and the one that asked if that is another. */
@@ -47,10 +49,21 @@ export function headlineOf(card: Card): string {
 
 const TOO_SLIGHT = new Set<PlainEffect['does']>(['list', 'enter', 'name', 'use']);
 
-/** The effects worth listing under a call. The only one of its sort is left out if the lead or the command says it. */
-export function otherEffects(report: EffectReport): EffectReport {
+/**
+ * The effects worth listing under a call. A program that the input names is left out, and so is the only effect of
+ * its sort if the lead says it.
+ */
+export function otherEffects({
+  report,
+  input,
+}: Pick<CallCard, 'report' | 'input'>): EffectReport | undefined {
+  if (!report) return undefined;
   const sorts = Map.groupBy(report.effects, ({ does }) => does);
-  const isSaid = ({ does, hazards }: PlainEffect): boolean =>
-    sorts.get(does)?.length === 1 && (does === 'run' || Boolean(hazards?.length));
+  const texts = Object.values(input).filter((value) => typeof value === 'string');
+  const written = new Set(texts.flatMap((text) => text.toLowerCase().split(/[^\w.+-]+/)));
+  const isSaid = (effect: PlainEffect): boolean =>
+    effect.does === 'run'
+      ? written.has(effect.program)
+      : sorts.get(effect.does)?.length === 1 && Boolean(effect.hazards?.length);
   return { ...report, effects: report.effects.filter((each) => !TOO_SLIGHT.has(each.does) && !isSaid(each)) };
 }

@@ -63,7 +63,7 @@ test('a short call whose effects do not all fit gets Review', () => {
       [...'abcdefg'].map((name) => `Deletes ${name}`),
     ),
   ).toMatchObject({
-    title: 'Deletes a, and 6 more · writer',
+    title: 'Deletes a (and 6 more effects) · writer',
     body: 'Deletes b\nDeletes c\nand 4 more\nToo long to show in full.\nwriter → terminal\n$ ./go',
     buttons: ['Review', 'Deny'],
   });

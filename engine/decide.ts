@@ -161,7 +161,7 @@ function rulingOn(
   if (!report || !disk) return ruling;
   // A tool's name is only a guess at what it does, so it counts where nothing better is known.
   const isGuess = ({ effect }: Concern): boolean =>
-    effect.does === 'use' && effect.isByName === true && isClassed(policy, ruling, defaults);
+    effect.does === 'use' && effect.isByName === true && isClassed(policy, ruling, query);
   const concerns = concernsOf(report, policy, role, disk).filter((concern) => !isGuess(concern));
   return withConcerns(policy, ruling, concerns, query);
 }

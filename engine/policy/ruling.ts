@@ -215,7 +215,9 @@ export function applyPolicy(policy: Policy, query: Query): Ruling {
 }
 
 /** Whether a rule, the catalog or the tool's own definition says what the tool as a whole does. */
-export function isClassed(policy: Policy, ruling: Ruling, defaults?: ToolDefaults): boolean {
+export function isClassed(policy: Policy, ruling: Ruling, { defaults, connector }: Query): boolean {
+  // A connector's verb is itself read from its name.
+  if (connector) return isGoverned(policy, ruling.tool);
   return isGoverned(policy, ruling.tool, defaults) || ruling.verb === 'look' || ruling.verb === 'draft';
 }
 

@@ -41,7 +41,8 @@ function* concernsAbout(
   if (own && own.setting !== 'allow')
     yield { setting: own.setting, rule: own.name, text: sentenceFor(effect, scope), effect };
   for (const hazard of effect.hazards ?? []) {
-    const isLifting = (rule: EffectRule): boolean => rule === own && rule.setting === 'allow';
+    const isLifting = (rule: EffectRule): boolean =>
+      rule === own && rule.setting === 'allow' && !rule.keep_safeguards;
     const rule = decisive(
       rules.filter((each) => isLifting(each) || isAboutHazard(each, hazard, effect, scope)),
     );

@@ -26,7 +26,13 @@ export function maskFor(input: JsonObject): Mask {
   const secrets = [...found].filter(({ length }) => length >= SHORTEST_SECRET).slice(0, MOST_SECRETS);
   const withoutKnown = (text: string): string =>
     secrets.reduce((rest, each) => rest.replaceAll(each, MASK), text);
-  return (text) => clip(redactText(withoutKnown(text)), LONGEST_TEXT);
+  // A thousand files may share one hazard.
+  const masked = new Map<string, string>();
+  return (text) => {
+    const result = masked.get(text) ?? clip(redactText(withoutKnown(text)), LONGEST_TEXT);
+    masked.set(text, result);
+    return result;
+  };
 }
 
 const maskHazard = ({ kind, text, subject }: Hazard, mask: Mask): Hazard => ({

@@ -65,7 +65,10 @@ export interface EffectReport {
 /** Stands for what is only known when the call runs. */
 export const UNKNOWN_PART = '…';
 
-export const hazardsOf = ({ effects }: Pick<EffectReport, 'effects'>): Hazard[] =>
-  effects.flatMap(({ hazards }) => hazards ?? []);
+/** Each once, although one hazard stands on every file that has a part in it. */
+export function hazardsOf({ effects }: Pick<EffectReport, 'effects'>): Hazard[] {
+  const all = effects.flatMap(({ hazards }) => hazards ?? []);
+  return [...new Map(all.map((each) => [`${each.kind} ${each.subject} ${each.text}`, each])).values()];
+}
 
 export const isFileUse = (effect: PlainEffect): effect is PlainEffect & FileUse => 'place' in effect;

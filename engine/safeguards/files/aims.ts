@@ -2,9 +2,9 @@
 import { optionTable, readArguments } from '../../effects/options.ts';
 import { tableOf } from '../../table.ts';
 import { gitAims } from '../git/files.ts';
-import { COPIERS, type AimsOf } from './copiers.ts';
+import { COPIERS } from './copiers.ts';
 import { fd, find } from './finders.ts';
-import type { Act, Aim } from './touch.ts';
+import type { Act, Aim, AimsOf } from './touch.ts';
 
 /** A program that treats all its operands alike, after the first `skip`. */
 function each(act: Act, { options = '', skip = 0, descends = false } = {}): AimsOf {
@@ -50,6 +50,10 @@ const searches: AimsOf = (args) => {
   return paths.map((word) => ({ act: 'read', word, descent }));
 };
 
+/** On Windows, `/s` and `-Recurse` are options. */
+const removesOnWindows: AimsOf = (args) =>
+  args.filter((word) => !/^(?:-|\/[a-z]$)/i.test(word)).map((word) => ({ act: 'delete', word, descent: {} }));
+
 export const AIMS = new Map([
   ...COPIERS,
   ...tableOf<AimsOf>({
@@ -63,10 +67,11 @@ export const AIMS = new Map([
         ? each('delete', { skip: 1, descends: true })(args, isFolder)
         : [],
     sponge: (args, isFolder) => each(args.includes('-a') ? 'append' : 'overwrite')(args, isFolder),
-    'less more most bat batcat hexdump hd base32 zless': each('read', {
+    'less more most bat batcat hexdump hd base32 zless get-content': each('read', {
       options: '-lrn= --language= --style=',
     }),
     'vi vim nvim ex ed nano pico emacs micro sudoedit': edits,
+    'remove-item del erase rd': removesOnWindows,
     'dos2unix unix2dos': each('edit'),
     'ag ack': searches,
     dd,

@@ -3,10 +3,7 @@ import { posix } from 'node:path';
 import { optionTable, readArguments } from '../../effects/options.ts';
 import { absolute, childOf } from '../../effects/paths.ts';
 import { tableOf } from '../../table.ts';
-import type { Aim } from './touch.ts';
-
-/** `isFolder` asks the disk about a word. */
-export type AimsOf = (args: string[], isFolder: (word: string) => boolean) => Aim[];
+import type { Aim, AimsOf } from './touch.ts';
 
 /** The host in `user@host:path`, or the bucket's scheme in `s3://bucket`. One letter is a drive on Windows. */
 const hostIn = (word: string): string | undefined =>

@@ -3,6 +3,7 @@ import type { Disk } from '../../effects/disk.ts';
 import { foldName, nameOf } from '../../effects/paths.ts';
 import { findSecrets } from '../../secrets/find.ts';
 import { itemsOf, PathTable } from './path-table.ts';
+import type { Survey } from './survey.ts';
 
 /** The commonest come first, because a sentence gives the first that exists as its example. */
 const STORES = `~/.ssh, ~/.aws, ~/.gnupg, ~/.kube, ~/.azure, ~/.config/gcloud, ~/.docker/config.json, ~/.netrc, ~/.npmrc
@@ -64,6 +65,7 @@ const NO_SECRET =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|c|h|cpp|md|rst|html|pub|crt|enc|age|gitkeep|gitignore)$/;
 const SAMPLE_FOLDER =
   /\/(?:node_modules|site-packages|fixtures|__fixtures__|testdata|templates|locales|examples)\//;
+const LONGEST_SEARCHED = 16_000;
 const SECRETS_FOLDER = /\/\.?(?:secrets|credentials)\/[^/]+$/;
 
 export const isEnvFile = (path: string): boolean => ENV_FILE.test(foldName(nameOf(path)));
@@ -80,16 +82,18 @@ export const isInStore = (path: string, disk: Disk): boolean =>
   STORE_TABLE.find(path, disk)?.value === true && !path.endsWith('.pub');
 
 /** Whether a file, which need not exist, is likely to hold a credential. */
-export function isCredentialFile(path: string, disk: Disk): boolean {
+export function isCredentialFile(path: string, disk: Disk, survey: Survey): boolean {
   if (isInStore(path, disk)) return true;
   const name = foldName(nameOf(path));
   if (SAMPLE_FOLDER.test(path) || TEMPLATE.test(name) || NO_SECRET.test(name)) return false;
   if (KEY_OR_CERTIFICATE.test(name)) {
-    const text = disk.read(path) ?? '';
+    const text = survey.text(path) ?? '';
     return text.includes('-----BEGIN') ? text.includes('PRIVATE KEY') : isCredentialName(name);
   }
   if (isCredentialName(name) || SECRETS_FOLDER.test(path)) return true;
   if (!MAY_BE_SECRET.test(name)) return false;
   // Programs keep their sign-ins in the hidden folders of the home folder.
-  return path.startsWith(`${disk.home}/.`) || findSecrets(disk.read(path) ?? '').length > 0;
+  if (path.startsWith(`${disk.home}/.`)) return true;
+  const text = survey.text(path);
+  return text === undefined || findSecrets(text.slice(0, LONGEST_SEARCHED)).length > 0;
 }

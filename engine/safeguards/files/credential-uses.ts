@@ -6,13 +6,15 @@ import type { Flows } from './flows.ts';
 import { itemsOf } from './path-table.ts';
 import type { Touch } from './touch.ts';
 
-/** These load a credential, look at it from the outside, or only pass its name on. */
+/** These load a credential that they are handed, open it for the founder, or only pass its name on. */
 const KEEPERS = new Set(
-  itemsOf(`source, ., dotenv, dotenvx, env-cmd, direnv, export, declare, local, readonly, set, unset, ln, touch, test, [, [[
+  itemsOf(`source, ., dotenv, dotenvx, env-cmd, direnv, export, declare, local, readonly, set, unset, virtualenv
     ssh, ssh-add, ssh-keygen, ssh-copy-id, sftp, mosh, autossh, mkcert, keytool, jarsigner, apksigner, codesign
-    ls, eza, exa, lsd, tree, stat, du, lsof, getfacl, lsattr, xattr, which, type, echo, printf, mkdir, rm, rmdir
-    wc, file, cmp, cksum, md5, md5sum, shasum, sha1sum, sha256sum, sha512sum, chmod, chown, realpath, readlink`),
+    ls, eza, exa, lsd, tree, stat, du, lsof, getfacl, lsattr, xattr, which, type, realpath, readlink, [[
+    ln, touch, mkdir, rm, rmdir, open, xdg-open, code`),
 );
+/** These read a file, and print nothing of it. */
+const MEASURES = new Set(itemsOf('wc, file, cmp, cksum, md5, md5sum, shasum, sha1sum, sha256sum, sha512sum'));
 const LOADS_VARIABLES = /^(?:export|env|eval|source|\.|declare)$/;
 /** An option whose value is the program's own key or settings. */
 const OWN_CREDENTIAL =
@@ -23,6 +25,7 @@ const PRINTS_NO_LINES =
 /** `grep -q KEY .env` and `cut -d= -f1 .env` show no value. */
 function showsNoValues({ program, argv }: ProgramRun): boolean {
   if (/^(?:[ef]?grep|rg)$/.test(program)) return argv.some((word) => PRINTS_NO_LINES.test(word));
+  if (MEASURES.has(program)) return true;
   const line = argv.join(' ');
   if (program === 'cut') return /-d ?= /.test(line) && /-f ?1(?: |$)/.test(line);
   if (program === 'awk') return /-F ?= /.test(line) && argv.some((word) => /^\{ ?print \$1 ?\}$/.test(word));
@@ -45,17 +48,14 @@ function isHandedAsOwn({ spelled }: Touch, { argv, program }: ProgramRun): boole
 export function keepsToItself(touch: Touch, flows: Flows): boolean {
   const { act, run, path } = touch;
   if (!run || act === 'send') return false;
-  if (KEEPERS.has(run.program) && (act === 'name' || run.judgedBy === 'effects' || run.named.length > 0))
-    return true;
-  if (act === 'name') return isHandedAsOwn(touch, run);
   if (showsNoValues(run)) return true;
-  const printsTo = run.files.some(({ access }) => access !== 'read');
+  // What a wildcard hands to an unknown program is recorded as read, too.
+  const isHanded = act === 'name' || (run.wildcards.length > 0 && KEEPERS.has(run.program));
+  if (isHanded) return KEEPERS.has(run.program) || run.argv.includes('venv') || isHandedAsOwn(touch, run);
   const consumers = flows.consumersOf(run);
   const next = consumers.find(({ pipedFrom }) => pipedFrom.at(-1) === run);
-  if (!printsTo && next && (showsNoValues(next) || next.program === 'wc')) return true;
+  if (next && showsNoValues(next) && run.files.every(({ access }) => access === 'read')) return true;
   // `export $(grep -v '^#' .env | xargs)` is another way to write `source .env`.
-  return (
-    isEnvFile(path) &&
-    consumers.some(({ program, wordsFrom }) => LOADS_VARIABLES.test(program) && wordsFrom.includes(run))
-  );
+  const loaders = [run, ...consumers.filter(({ wordsFrom }) => wordsFrom.includes(run))];
+  return isEnvFile(path) && loaders.some(({ program }) => LOADS_VARIABLES.test(program));
 }

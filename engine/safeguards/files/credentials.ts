@@ -1,5 +1,5 @@
 // Credentials that a call reads, copies or sends.
-import type { ProgramRun } from '../../effects/effects.ts';
+import type { Disk } from '../../effects/disk.ts';
 import { childOf, isWithin, nameOf } from '../../effects/paths.ts';
 import { mayMatchName } from '../../effects/wildcards.ts';
 import type { ReportContext, Touched } from '../context.ts';
@@ -12,7 +12,13 @@ import { shown, someOf, subjectFor, verbFor, type Finding } from './wording.ts';
 
 /** `*.pem` and `.env*` ask for credentials, and `*.json` does not. */
 const asksForCredentials = (pattern: string): boolean =>
+  !pattern.startsWith('!') &&
   ['', 'x', 'rsa'].some((filling) => isCredentialName(pattern.replaceAll('*', filling)));
+
+function selectsFromStore(store: string, names: string[], disk: Disk, survey: Survey): boolean {
+  const { files, isComplete } = survey.filesUnder(store, { names });
+  return !isComplete || files.some((file) => isInStore(file, disk));
+}
 
 /** A store of credentials that lies under the folder, and that the search would look into. */
 function storeUnder(
@@ -26,10 +32,10 @@ function storeUnder(
   return storesIn(disk.home).find((store) => {
     if (!isWithin(store, path) || (descent?.skipsHiddenFolders && store.includes('/.', path.length)))
       return false;
-    const { kind } = disk.locate(store);
+    const { kind } = survey.locate(store);
     if (!names) return kind !== undefined || isStandIn;
     if (kind !== 'folder') return kind !== undefined && mayMatchName(names, nameOf(store));
-    return survey.filesUnder(store, { names }).files.some((file) => isInStore(file, disk));
+    return selectsFromStore(store, names, disk, survey);
   });
 }
 
@@ -49,17 +55,14 @@ function credentialsIn(
     const isWord = act === 'name' && !kind && !isEnvFile(path) && !isInStore(path, disk);
     const found = isWord
       ? undefined
-      : [...new Set([spelled, path])].find((each) => isCredentialFile(each, disk));
+      : [...new Set([spelled, path])].find((each) => isCredentialFile(each, disk, survey));
     if (found || !isStandIn) return found && shown(found, context);
   }
-  if (isInStore(path, disk)) {
-    const found = names && survey.filesUnder(path, { names });
-    const missesAll = found?.isComplete && !found.files.some((file) => isInStore(file, disk));
-    return missesAll ? undefined : `the credentials in ${folder}`;
-  }
+  if (isInStore(path, disk))
+    return !names || selectsFromStore(path, names, disk, survey) ? `the credentials in ${folder}` : undefined;
   if (!descent) return undefined;
   const asked = names?.filter(asksForCredentials) ?? [];
-  if (asked.length > 0) return `files named ${someOf(asked)} in ${folder}`;
+  if (asked.length > 0) return `files matching ${someOf(asked)} in ${folder}`;
   const store = storeUnder(touch, context, survey);
   if (store) return `files in ${folder} (${shown(store, context)} among them)`;
   // A search of the project is everyday work, but its .env must not leave with a copy of it.
@@ -69,7 +72,7 @@ function credentialsIn(
   if (isSifted || !(isSent || isSecretsFolder)) return undefined;
   const held = survey
     .list(path)
-    ?.find((entry) => entry.kind === 'file' && isCredentialFile(childOf(path, entry.name), disk));
+    ?.find((entry) => entry.kind === 'file' && isCredentialFile(childOf(path, entry.name), disk, survey));
   return held && shown(childOf(path, held.name), context);
 }
 
@@ -91,12 +94,12 @@ const COPIES = /^(?:cp|mv|install|rsync|ditto|tar|zip|7z)$/;
 /** The verb of the sentence, and what follows its object. */
 function useOf({ act, to, run }: Touch, host: string | undefined, context: ReportContext): [string, string] {
   if (host) return ['send', ` to ${host}`];
-  if (act === 'name') return ['hand', ` to ${programOf(run)}`];
+  if (act === 'name') return ['pass', ` to ${run?.program ?? 'a program'}`];
   if (act === 'send') return ['send', ''];
-  return to && COPIES.test(run?.program ?? '') ? ['put', ` into ${shown(to, context)}`] : ['read', ''];
+  return to && COPIES.test(run?.program ?? '')
+    ? [run?.program === 'mv' ? 'move' : 'copy', ` to ${shown(to, context)}`]
+    : ['read', ''];
 }
-
-const programOf = (run: ProgramRun | undefined): string => run?.program ?? 'a program';
 
 export function exposedCredentials(
   touches: PlacedTouch[],

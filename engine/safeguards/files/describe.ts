@@ -16,6 +16,14 @@ import type { Finding } from './wording.ts';
 /** Terminals and a process's own streams, which are no files. */
 const STREAM = /^\/dev\/(?:tty|pts\/|fd\/|null$|full$)|^\/proc\/[^/]+\/fd\//;
 
+/** `mkdir -p` leaves an existing folder alone. */
+const hasEffect = ({ act, path, spelled, kind }: Touch): boolean =>
+  !STREAM.test(path) && !STREAM.test(spelled) && !(act === 'mkdir' && kind === 'folder');
+
+/** Without descending, only an empty folder can be deleted. */
+const losesNothing = ({ act, kind, descent }: Touch): boolean =>
+  act === 'delete' && kind === 'folder' && !descent;
+
 function findingsIn(
   touches: PlacedTouch[],
   touched: Touched,
@@ -46,7 +54,8 @@ function findingsIn(
 /** With no disk to ask, whatever is changed outside the project is taken to be there already. */
 function onOtherMachine(touch: PlacedTouch): PlacedTouch {
   if (touch.kind || touch.place !== 'outside' || !changes(touch) || touch.act === 'mkdir') return touch;
-  return { ...touch, kind: 'unknown', act: touch.act === 'create' ? 'overwrite' : touch.act };
+  const isWrite = touch.act === 'create';
+  return { ...touch, kind: 'unknown', ...(isWrite && { act: 'overwrite', isGuess: true }) };
 }
 
 function fileUses(touches: PlacedTouch[], findings: Finding[], { machine }: ReportContext): PlainEffect[] {
@@ -78,8 +87,17 @@ export function describeFiles(call: Call, touched: Touched, context: ReportConte
   const { disk, isStandIn } = context.machine;
   const survey = new Survey(disk);
   const placed = touchesOf(call, touched, context)
-    .filter(({ path, spelled }) => !STREAM.test(path) && !STREAM.test(spelled))
+    .filter(hasEffect)
     .map((touch) => ({ ...touch, place: placeOf(touch.path, context) }));
   const touches = isStandIn ? placed.map(onOtherMachine) : withMergesSpelledOut(placed, context, survey);
-  return fileUses(touches, findingsIn(touches, touched, context, survey), context);
+  return fileUses(
+    touches,
+    findingsIn(
+      touches.filter((touch) => !losesNothing(touch)),
+      touched,
+      context,
+      survey,
+    ),
+    context,
+  );
 }

@@ -27,6 +27,10 @@ export function isDisposableFolder(name: string): boolean {
   return FOLDERS.has(folded) || FOLDER_PATTERN.test(folded);
 }
 
+/** Unlike `build`, `cache` or `logs`, such a name is never that of a folder of source code. */
+export const isSurelyDisposable = (name: string): boolean =>
+  isDisposableFolder(name) && (/^(?:dist|venv)$/.test(name) || /[._-]/.test(name));
+
 /** `name` may be a wildcard, such as `*.pyc`. */
 export function isDisposableFile(name: string): boolean {
   const folded = foldName(name);

@@ -1,8 +1,7 @@
 // Which files `find` and `fd` select, and whether they delete them.
 import { optionTable, readArguments } from '../../effects/options.ts';
 import { nameOf } from '../../effects/paths.ts';
-import type { AimsOf } from './copiers.ts';
-import type { Aim } from './touch.ts';
+import type { Aim, AimsOf } from './touch.ts';
 
 /** One of the alternatives that `-o` separates. */
 interface Branch {

@@ -25,7 +25,7 @@ export const NOT_PROJECTS = new PathTable<'never' | 'holder' | 'marked' | 'unles
     'never',
     `/etc, /bin, /sbin, /lib, /lib32, /lib64, /boot, /dev, /proc, /sys, /run, /usr, /snap, /nix, /opt/homebrew
     /System, /Library, /Applications, /*/Windows, /*/Program Files, /*/Program Files (x86), /*/ProgramData
-    ~/.ssh, ~/.gnupg, ~/.aws`,
+    ~/.ssh, ~/.gnupg, ~/.aws, ~/.password-store`,
   ],
   [
     'holder',

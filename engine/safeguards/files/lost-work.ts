@@ -4,20 +4,23 @@ import type { Unsaved } from '../../effects/disk.ts';
 import { isWithin, nameOf } from '../../effects/paths.ts';
 import type { ReportContext } from '../context.ts';
 import { isCredentialName } from './credential-paths.ts';
-import { isDisposable, isDisposableFile, isDisposableFolder } from './disposable.ts';
+import { isDisposable, isDisposableFile, isDisposableFolder, isSurelyDisposable } from './disposable.ts';
 import { scratchKind } from './place.ts';
-import { isRepository, repositoryAround } from './project.ts';
+import { isRepository } from './project.ts';
 import type { Survey } from './survey.ts';
 import { changes, removes, type PlacedTouch, type Touch } from './touch.ts';
 import { shown, someOf, subjectFor, VERB_OF_ACT, verbFor, type Finding } from './wording.ts';
 
 /** Up to this many new files, each named by itself, are taken for the agent's own scratch files. */
 const HANDFUL = 5;
-const DATABASE = /^(?!.*(?:test|te?mp|cache)).*\.(?:db|sqlite3?|duckdb)$/is;
-/** Git makes these again, or they hold no history. */
-const GIT_LEFTOVER = /\.lock$|\/\.git\/(?:hooks|info|rebase-\w+|\w+_(?:HEAD|MSG|EDITMSG)|gc\.\w+)(?:\/|$)/;
+const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
+const MADE_FOR_TESTS = /test|te?mp|cache|fixture/i;
+/** What these hold is kept out of git because it is people's data, and not because it can be made again. */
+const DATA_FOLDER = /^(?:data|uploads|storage|media|backups?|volumes|pgdata)$/;
+const IN_GIT_FOLDER = /\/\.git(?:\/|$)/;
+const HISTORY = /\/\.git(?:$|\/(?:\*|HEAD|index|packed-refs|objects|refs|logs|modules|worktrees)(?:\/|$))/;
 
-/** `unknown` is for a file that git could not be asked about, and `no git` for a project with no repository. */
+/** `unknown` is for what git could not be asked about, and `no git` for a project with no repository. */
 type State = Unsaved['state'] | 'saved' | 'unknown' | 'no git';
 
 interface Loss {
@@ -26,125 +29,128 @@ interface Loss {
   touch: Touch;
 }
 
-const isIrreplaceable = (name: string): boolean => DATABASE.test(name) || isCredentialName(name);
-const isInGitFolder = (path: string): boolean => /\/\.git(?:\/|$)/.test(path);
+const foldersIn = (project: string, folder: string): string[] => folder.slice(project.length + 1).split('/');
 
-function isInBuildOutput({ path, kind, descent }: Touch, project: string): boolean {
-  const names = path.slice(project.length + 1).split('/');
-  const folders = kind === 'file' ? names.slice(0, -1) : names;
-  return (
-    folders.some(isDisposableFolder) ||
-    (descent?.names?.every(isDisposable) ?? isDisposableFile(nameOf(path)))
+function isIrreplaceable(path: string, project: string): boolean {
+  const name = nameOf(path);
+  return (DATABASE.test(name) && !MADE_FOR_TESTS.test(path.slice(project.length))) || isCredentialName(name);
+}
+
+/** Whether the names alone show that nothing is lost, so that git need not be asked. */
+function isBuildOutput({ path, kind, descent }: Touch, project: string): boolean {
+  const folders = foldersIn(project, kind === 'file' ? posix.dirname(path) : path);
+  if (isDisposableFolder(folders[0] ?? '') || folders.some(isSurelyDisposable)) return true;
+  return descent?.names?.every(isDisposable) ?? (kind !== 'folder' && isDisposableFile(nameOf(path)));
+}
+
+function stateOf(path: string, repository: string | undefined, survey: Survey): State {
+  if (!repository) return 'no git';
+  const unsaved = survey.unsavedIn(repository);
+  if (!unsaved) return 'unknown';
+  // Git lists a folder in place of its files when it tracks none of them.
+  for (let each = path; each.length > repository.length; each = posix.dirname(each)) {
+    const state = unsaved.get(each);
+    if (state) return state;
+  }
+  return 'saved';
+}
+
+function lossesOf(touch: Touch, project: string, { machine }: ReportContext, survey: Survey): Loss[] {
+  const { path, kind, descent } = touch;
+  if (machine.isStandIn) {
+    const mayBeSource = descent && !nameOf(path).includes('.');
+    return mayBeSource || isIrreplaceable(path, project) ? [{ path, state: 'unknown', touch }] : [];
+  }
+  if (!kind) return [];
+  const repository = (kind === 'folder' ? [path, project] : [project]).find((each) =>
+    isRepository(each, survey),
   );
-}
-
-/** Gives the function that says what git knows of a file. It asks git only when it is called. */
-function statesIn(repository: string | undefined, survey: Survey): (path: string) => State {
-  if (!repository) return () => 'no git';
-  let states: Map<string, State> | undefined;
-  return (path) => {
-    const unsaved = survey.unsavedIn(repository);
-    if (!unsaved) return 'unknown';
-    states ??= new Map(unsaved.map((each) => [each.path, each.state]));
-    // Git lists a folder in place of its files when it tracks none of them.
-    for (let each = path; each.length > repository.length; each = posix.dirname(each)) {
-      const state = states.get(each);
-      if (state) return state;
-    }
-    return 'saved';
-  };
-}
-
-function lossesOf(deletions: Touch[], project: string, context: ReportContext, survey: Survey): Loss[] {
-  const { machine } = context;
-  const repository = repositoryAround(project, machine);
   // A plain folder in scratch space holds nothing that was meant to last.
   if (!repository && scratchKind(project, machine)) return [];
-  const stateInProject = statesIn(repository, survey);
-  return deletions.flatMap((touch): Loss[] => {
-    const { path, kind, descent } = touch;
-    if (machine.isStandIn) {
-      const mayMatter = isIrreplaceable(nameOf(path)) || (descent && !nameOf(path).includes('.'));
-      return mayMatter ? [{ path, state: 'unknown', touch }] : [];
-    }
-    if (kind === 'file') return [{ path, state: stateInProject(path), touch }];
-    if (!kind || !descent) return [];
-    const isNested = path !== repository && isRepository(path, machine.disk);
-    const stateOf = isNested ? statesIn(path, survey) : stateInProject;
-    const skipsFolder = (name: string): boolean => name === '.git' || isDisposableFolder(name);
-    const { files, isComplete } = survey.filesUnder(path, { names: descent.names, skipsFolder });
-    const losses = files
-      .filter((file) => !isDisposableFile(nameOf(file)))
-      .map((file) => ({ path: file, state: stateOf(file), touch }));
-    const state = stateOf(path);
-    const mayHoldMore =
-      state !== 'saved' || survey.unsavedIn(repository ?? path)?.some((each) => isWithin(each.path, path));
-    return isComplete || state === 'ignored' || !mayHoldMore
-      ? losses
-      : [...losses, { path, state: 'unknown', touch }];
-  });
+  const lossAt = (file: string): Loss => ({ path: file, state: stateOf(file, repository, survey), touch });
+  if (kind === 'file') return [lossAt(path)];
+  const skipsFolder = (name: string): boolean => name === '.git' || isSurelyDisposable(name);
+  const { files, isComplete } = survey.filesUnder(path, { names: descent?.names, skipsFolder });
+  const losses = files.filter((file) => !isDisposableFile(nameOf(file))).map(lossAt);
+  if (isComplete) return losses;
+  const { state } = lossAt(path);
+  const unsaved = repository && state === 'saved' ? survey.unsavedIn(repository) : undefined;
+  const mayHoldMore = unsaved
+    ? unsaved.entries().some(([each, how]) => how !== 'ignored' && isWithin(each, path))
+    : state !== 'ignored';
+  return mayHoldMore ? [...losses, { path, state: 'unknown', touch }] : losses;
 }
 
-function thatMatter(losses: Loss[]): Loss[] {
+function thatMatter(losses: Loss[], project: string): Loss[] {
   const isSingle = ({ state, touch }: Loss): boolean =>
     touch.kind === 'file' && (state === 'untracked' || state === 'no git');
   const areScratch = losses.filter(isSingle).length <= HANDFUL;
   return losses.filter((loss) => {
-    if (loss.state === 'saved') return false;
-    return (
-      isIrreplaceable(nameOf(loss.path)) || (loss.state !== 'ignored' && !(areScratch && isSingle(loss)))
-    );
+    const { path, state, touch } = loss;
+    if (state === 'saved' || state === 'changed') return state === 'changed';
+    // Deeper in the project, `cache` or `build` may as well be source, but then git would track it.
+    const folders = foldersIn(project, path === touch.path && touch.descent ? path : posix.dirname(path));
+    if (folders.some(isDisposableFolder)) return false;
+    if (isIrreplaceable(path, project)) return true;
+    if (state === 'ignored') return touch.kind === 'folder' && DATA_FOLDER.test(nameOf(touch.path));
+    return !(areScratch && isSingle(loss));
   });
 }
 
-function sentence(losses: Loss[], context: ReportContext): string {
+function lossFinding(losses: Loss[], context: ReportContext): Finding {
   const touches = [...new Set(losses.map(({ touch }) => touch))];
-  const verb = verbFor(
-    'delete',
-    touches.some(({ isGuess }) => isGuess),
-  );
-  const known = losses.filter(({ state }) => state !== 'unknown');
   const listed = (items: { path: string }[]): string =>
     someOf([...new Set(items.map(({ path }) => shown(path, context)))]);
-  if (known.length === 0) return `${verb} ${listed(touches)}, which may hold work that git cannot bring back`;
-  if (known.every(({ state }) => state === 'no git'))
-    return `${verb} ${listed(known)}, in a project that has no git history`;
-  if (known.every(({ state }) => state === 'ignored'))
-    return `${verb} ${listed(known)}, which git has no copy of`;
-  return `${verb} uncommitted work in ${listed(known)}`;
+  const known = losses.filter(({ state }) => state !== 'unknown');
+  const areAll = (state: State): boolean => known.every((loss) => loss.state === state);
+  const uncommitted = known.filter(({ state }) => state !== 'ignored');
+  const what = (): string => {
+    if (known.length === 0) return `${listed(touches)}, which may hold work that git cannot bring back`;
+    if (areAll('no git')) return `${listed(known)}, in a project that has no git history`;
+    return areAll('ignored')
+      ? `${listed(known)}, which git has no copy of`
+      : `uncommitted work in ${listed(uncommitted)}`;
+  };
+  const isGuess = touches.some((touch) => touch.isGuess);
+  const text = `${verbFor('delete', isGuess)} ${what()}`;
+  return [{ kind: 'discards_work', text, subject: subjectFor('delete', touches, context) }, touches];
 }
 
-function historyFinding(touch: Touch, context: ReportContext): Finding {
-  const verb = verbFor(VERB_OF_ACT[touch.act] ?? 'change', touch.isGuess);
-  const path = isInGitFolder(touch.path) ? touch.path : `${touch.path}/.git`;
-  const part = nameOf(path) === '.git' ? 'the' : 'part of the';
-  const text = `${verb} ${shown(path, context)}, ${part} repository's history`;
-  return [{ kind: 'discards_work', text, subject: subjectFor(touch.act, [touch], context) }, [touch]];
+function harmsHistory(touch: Touch): boolean {
+  const { act, path, descent } = touch;
+  if (!removes(touch) && act !== 'overwrite') return false;
+  return (
+    descent?.names?.includes('.git') ||
+    (HISTORY.test(path) && !(descent?.names ?? [nameOf(path)]).every(isDisposableFile))
+  );
+}
+
+function historyFinding(touches: Touch[], context: ReportContext): Finding {
+  const paths = touches.map(({ path }) => (IN_GIT_FOLDER.test(path) ? path : `${path}/.git`));
+  const { act = 'delete', isGuess } = touches[0] ?? {};
+  const what = someOf([...new Set(paths)].map((path) => shown(path, context)));
+  const part = paths.some((path) => nameOf(path) === '.git') ? 'the' : 'part of the';
+  const text = `${verbFor(VERB_OF_ACT[act] ?? 'change', isGuess)} ${what}, ${part} repository's history`;
+  return [{ kind: 'discards_work', text, subject: subjectFor(act, touches, context) }, touches];
 }
 
 export function lostWork(touches: PlacedTouch[], context: ReportContext, survey: Survey): Finding[] {
   const { project } = context;
+  if (!project) return [];
   // Git's own commands are judged as such.
   const inside = touches.filter(
     (touch) => touch.place === 'project' && changes(touch) && touch.run?.program !== 'git',
   );
-  if (!project || inside.length === 0) return [];
-  const history = inside.filter((touch) => {
-    const { act, path, descent } = touch;
-    const selectsGit = descent?.names?.includes('.git');
-    const harms =
-      removes(touch) ||
-      (act === 'overwrite' && /\/\.git\/(?:HEAD|index|refs|objects|packed-refs)/.test(path));
-    const isLeftover = GIT_LEFTOVER.test(path) || descent?.names?.every(isDisposable);
-    return harms && (isInGitFolder(path) || selectsGit) && !isLeftover;
-  });
+  const history = inside.filter(harmsHistory);
   const deletions = inside.filter(
-    (touch) => touch.act === 'delete' && !isInGitFolder(touch.path) && !isInBuildOutput(touch, project),
+    (touch) => touch.act === 'delete' && !IN_GIT_FOLDER.test(touch.path) && !isBuildOutput(touch, project),
   );
-  const losses = deletions.length > 0 ? thatMatter(lossesOf(deletions, project, context, survey)) : [];
-  const findings = history.map((touch) => historyFinding(touch, context));
-  if (losses.length === 0) return findings;
-  const involved = [...new Set(losses.map(({ touch }) => touch))];
-  const subject = subjectFor('delete', involved, context);
-  return [...findings, [{ kind: 'discards_work', text: sentence(losses, context), subject }, involved]];
+  const losses = thatMatter(
+    deletions.flatMap((touch) => lossesOf(touch, project, context, survey)),
+    project,
+  );
+  return [
+    ...(history.length > 0 ? [historyFinding(history, context)] : []),
+    ...(losses.length > 0 ? [lossFinding(losses, context)] : []),
+  ];
 }

@@ -19,7 +19,7 @@ function roleOf(
   touch: PlacedTouch,
   { machine: { disk } }: ReportContext,
 ): { path: string; role: string } | undefined {
-  if (!changes(touch) || isPreparation(touch, disk.home) || (touch.act === 'mkdir' && touch.kind))
+  if (!changes(touch) || isPreparation(touch, disk.home) || (touch.run?.program === 'touch' && touch.kind))
     return undefined;
   for (const path of [touch.spelled, touch.path]) {
     const role = MACHINE_PATHS.find(path, disk)?.value;

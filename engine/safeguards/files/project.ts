@@ -38,13 +38,9 @@ function* upwardsFrom(start: string, machine: Machine): Generator<string> {
 }
 
 /** In a worktree or a submodule, `.git` is a file. */
-export function isRepository(folder: string, disk: Disk): boolean {
+export function isRepository(folder: string, disk: Pick<Disk, 'locate'>): boolean {
   const { kind } = disk.locate(childOf(folder, '.git'));
   return kind === 'folder' || kind === 'file';
-}
-
-export function repositoryAround(folder: string, machine: Machine): string | undefined {
-  return upwardsFrom(folder, machine).find((each) => isRepository(each, machine.disk));
 }
 
 /** A folder such as ~/work, which holds repositories and next to nothing else. */
@@ -60,7 +56,7 @@ function isParentOfProjects(folder: string, disk: Disk): boolean {
 /** The nearest repository, or else the outermost folder with a marker, since a package may be part of a larger project. */
 function markedAround(folder: string, machine: Machine): string | undefined {
   const { disk } = machine;
-  const repository = repositoryAround(folder, machine);
+  const repository = upwardsFrom(folder, machine).find((each) => isRepository(each, disk));
   if (repository) return repository;
   const marked = upwardsFrom(folder, machine).filter((each) =>
     disk.list(each)?.some(({ name }) => MARKERS.has(name)),
@@ -88,9 +84,12 @@ function projectReached({ files }: Effects, machine: Machine): string | undefine
   for (const folder of [...new Set(folders)].slice(0, MOST_CANDIDATES)) {
     // Anything goes in scratch space, so a clone there needs no protection as a project.
     if (scratchKind(folder, machine)) continue;
+    const isEntered = entered.some(({ path }) => path === folder);
+    // Many programs are installed as repositories, such as ~/.nvm. To use one is not to work in it.
+    if (!isEntered && requirementFor(folder, machine) !== 'nothing') continue;
     // No marker can be seen on another machine, so entering a folder has to be enough.
-    const isEntered = machine.isStandIn && entered.some(({ path }) => path === folder);
-    const project = isEntered ? projectAt(folder, machine) : markedAround(folder, machine);
+    const project =
+      isEntered && machine.isStandIn ? projectAt(folder, machine) : markedAround(folder, machine);
     if (project) return project;
   }
   return undefined;

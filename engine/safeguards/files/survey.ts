@@ -1,16 +1,18 @@
 // What lies under a path, asked of the disk within one budget for the whole call.
-import type { Disk, Entry, Unsaved } from '../../effects/disk.ts';
+import type { Disk, Entry, Located, Unsaved } from '../../effects/disk.ts';
 import { childOf, nameOf } from '../../effects/paths.ts';
 import { mayMatchName } from '../../effects/wildcards.ts';
 
 export const MOST_COUNTED = 5000;
-const BUDGET = { entries: 40_000, perFolder: 15, repositories: 3 };
+const BUDGET = { entries: 40_000, perFolder: 15, repositories: 3, texts: 20 };
 
-export interface Found {
+interface Found {
   files: string[];
   /** False if there may be more, because a folder could not be listed or a limit was reached. */
   isComplete: boolean;
 }
+
+type UnsavedStates = Map<string, Unsaved['state']>;
 
 interface Search {
   /** Wildcards, one of which the name of a file, or of a folder above it, must match. */
@@ -22,11 +24,24 @@ interface Search {
 export class Survey {
   readonly #disk: Disk;
   readonly #listed = new Map<string, Entry[] | undefined>();
-  readonly #unsaved = new Map<string, Unsaved[] | undefined>();
+  readonly #unsaved = new Map<string, UnsavedStates | undefined>();
+  readonly #located = new Map<string, Located>();
   #entriesLeft = BUDGET.entries;
+  #textsLeft = BUDGET.texts;
 
   constructor(disk: Disk) {
     this.#disk = disk;
+  }
+
+  locate(path: string): Located {
+    const found = this.#located.get(path) ?? this.#disk.locate(path);
+    this.#located.set(path, found);
+    return found;
+  }
+
+  /** Empty for a file that cannot be read, and undefined when the budget is spent. */
+  text(path: string): string | undefined {
+    return this.#textsLeft-- > 0 ? (this.#disk.read(path) ?? '') : undefined;
   }
 
   /** Undefined when the disk cannot say, or the budget is spent. */
@@ -58,9 +73,12 @@ export class Survey {
     return { files, isComplete };
   }
 
-  unsavedIn(repository: string): Unsaved[] | undefined {
-    if (!this.#unsaved.has(repository) && this.#unsaved.size < BUDGET.repositories)
-      this.#unsaved.set(repository, this.#disk.unsavedIn?.(repository));
+  /** By path. Undefined when git cannot say, or the budget is spent. */
+  unsavedIn(repository: string): UnsavedStates | undefined {
+    if (!this.#unsaved.has(repository) && this.#unsaved.size < BUDGET.repositories) {
+      const unsaved = this.#disk.unsavedIn?.(repository);
+      this.#unsaved.set(repository, unsaved && new Map(unsaved.map(({ path, state }) => [path, state])));
+    }
     return this.#unsaved.get(repository);
   }
 }

@@ -42,5 +42,8 @@ export interface Aim extends Pick<Touch, 'act' | 'isGuess' | 'to'> {
   descent?: Descent;
 }
 
+/** `isFolder` asks the disk about a word. */
+export type AimsOf = (args: string[], isFolder: (word: string) => boolean) => Aim[];
+
 export const removes = ({ act }: Touch): boolean => USE_OF_ACT[act] === 'delete';
 export const changes = ({ act }: Touch): boolean => ['create', 'change', 'delete'].includes(USE_OF_ACT[act]);

@@ -16,7 +16,10 @@ export function withPlaceholders(run: ProgramRun): ProgramRun {
   return { ...run, argv: run.argv.map(marked), folder: marked(run.folder) };
 }
 
-export const hasUnknownPart = ({ path }: Pick<Touch, 'path'>): boolean => path.includes(UNKNOWN_PART);
+export const hasUnknownPart = ({ path }: Touch): boolean => path.includes(UNKNOWN_PART);
+
+/** Not even the folder that it lies in is known. */
+export const mayBeAnywhere = ({ path }: Touch): boolean => path.startsWith(UNKNOWN_PART);
 
 /** The runs that may have printed this one's words: the `find` that starts it, or what feeds its `xargs` or its loop. */
 function originsOf(run: ProgramRun): ProgramRun[] {

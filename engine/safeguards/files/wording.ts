@@ -21,9 +21,10 @@ export const fileCount = (count: number): string =>
 
 /** "Deletes", or "May delete". */
 export function verbFor(verb: string, isGuess: boolean | undefined): string {
-  return isGuess
-    ? `May ${verb}`
-    : verb.replace(/^(.)(\S*)/, (_, first: string, rest) => `${first.toUpperCase()}${rest}s`);
+  if (isGuess) return `May ${verb}`;
+  const [first = '', ...rest] = verb.split(' ');
+  const present = `${first.replace(/y$/, 'ie').replace(/ss$/, 'sse')}s`;
+  return [present.charAt(0).toUpperCase() + present.slice(1), ...rest].join(' ');
 }
 
 export const VERB_OF_ACT: Partial<Record<Act, string>> = {

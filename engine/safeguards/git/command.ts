@@ -43,7 +43,7 @@ export function readGit(args: string[]): GitCommand {
   const { options, operands, values } = readArguments(rest, VALUES.get(subcommand) ?? NO_VALUES);
   const has = (...names: string[]): boolean => {
     const last = options.findLast(({ name: given }) =>
-      names.some((name) => abbreviates(given, name) || given === name.replace('--', '--no-')),
+      names.some((name) => abbreviates(given, name) || abbreviates(given, name.replace('--', '--no-'))),
     );
     return last !== undefined && names.some((name) => abbreviates(last.name, name));
   };

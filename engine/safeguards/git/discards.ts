@@ -13,8 +13,6 @@ const ALL_CHANGES = 'Discards any uncommitted changes';
 const isEverything = (path: string): boolean => /^(?:\.\/?|:\/|\*)$/.test(path);
 
 function overwrites(paths: string[]): Discard {
-  // A lock file or build output is put back far more often than it is edited.
-  if (paths.length > 0 && paths.every((path) => path.split('/').some(isDisposable))) return undefined;
   const isAll = paths.length === 0 || paths.some(isEverything);
   return [isAll ? ALL_CHANGES : `${ALL_CHANGES} to ${someOf(paths)}`, ['--', ...paths]];
 }

@@ -4,7 +4,7 @@ import type { Aim } from '../files/touch.ts';
 import { readGit } from './command.ts';
 
 export function gitAims(args: string[]): Aim[] {
-  const { subcommand, folder, operands, paths, has } = readGit(args);
+  const { subcommand, folder, operands, paths, has, values } = readGit(args);
   const aims = (act: Aim['act'], words: string[], isGuess?: boolean): Aim[] =>
     words.map((word) => ({
       act,
@@ -17,7 +17,10 @@ export function gitAims(args: string[]): Aim[] {
     case 'add':
     case 'hash-object':
     case 'blame':
-      return aims('name', operands);
+    case 'grep':
+      return aims('name', operands.slice(subcommand === 'grep' ? 1 : 0));
+    case 'diff':
+      return has('--no-index') ? aims('read', operands) : [];
     case 'rm':
       return has('--cached', '-n') ? [] : aims('delete', operands);
     case 'mv':
@@ -35,6 +38,6 @@ export function gitAims(args: string[]): Aim[] {
         operands.slice(subcommand === 'clone' ? 1 : 0).filter((word) => /^[/.]/.test(word)),
       );
     default:
-      return [];
+      return aims('name', values('-F', '-f', '--file'));
   }
 }

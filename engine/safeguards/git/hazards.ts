@@ -17,19 +17,19 @@ function publisher(text: (git: GitCall) => string, ...actions: string[]): (git: 
   return (git) => {
     const { subcommand, operands, has, values } = git;
     if (has('--dry-run') || (actions.length > 0 && !actions.includes(operands[0] ?? ''))) return [];
-    const subject = ['git', subcommand, ...operands, ...values('--to')]
-      .join(' ')
-      .replace(/\/\/[^/ ]*@/g, '//');
+    const subject = [subcommand, ...operands, ...values('--to')].join(' ').replace(/\/\/[^/ ]*@/g, '//');
     return [{ kind: 'publishes', text: text(git), subject }];
   };
 }
 
+/** Their subjects, like those of discards, start with the subcommand. */
 const BEYOND_REPOSITORY = tableOf<(git: GitCall) => Hazard[]>({
   push: pushHazards,
   'send-pack http-push': publisher(() => 'Pushes to another repository'),
   subtree: publisher(() => 'Pushes a folder to another repository', 'push'),
   lfs: publisher(() => 'Changes large files on the remote', 'push', 'lock', 'unlock'),
   svn: publisher(() => 'Commits to the Subversion server', 'dcommit', 'set-tree', 'branch', 'tag'),
+  flow: (git) => (git.operands.includes('publish') ? publisher(() => 'Pushes a branch')(git) : []),
   p4: publisher(() => 'Submits to the Perforce server', 'submit'),
   'send-email': publisher(
     ({ values }) => `Mails patches${values('--to').length > 0 ? ` to ${someOf(values('--to'))}` : ''}`,
@@ -41,31 +41,45 @@ const BEYOND_REPOSITORY = tableOf<(git: GitCall) => Hazard[]>({
 });
 
 function discardHazards(git: GitCall): Hazard[] {
-  const { subcommand, folder, context } = git;
-  const [text, words = []] = DISCARDS.get(subcommand)?.(git) || [];
-  if (!text) return [];
+  const [text, words = []] = DISCARDS.get(git.subcommand)?.(git) || [];
+  return text ? [{ kind: 'discards_work', text, subject: [git.subcommand, ...words].join(' ') }] : [];
+}
+
+/** Says which repository is meant where it is not the project's, so that what is allowed here is not allowed there. */
+function located(hazards: Hazard[], { folder, settings, context }: GitCall): Hazard[] {
   const path = folder.includes(UNKNOWN) ? UNKNOWN : context.machine.disk.locate(folder).path;
   const place = placeOf(path, context);
-  if (place === 'scratch') return [];
   const where = place === 'project' || path === UNKNOWN ? '' : ` (in ${shown(path, context)})`;
-  const from = path === context.project ? [] : ['-C', shown(path, context)];
-  return [
-    { kind: 'discards_work', text: text + where, subject: ['git', ...from, subcommand, ...words].join(' ') },
-  ];
+  // A setting can point the same remote's name at another address.
+  const isRedirected = settings.some((setting) => /^(?:remote|url)\./i.test(setting));
+  return hazards.flatMap(({ kind, text, subject }) => {
+    if (kind !== 'publishes' && kind !== 'discards_work') return { kind, text, subject: `git ${subject}` };
+    if (kind === 'discards_work' && place === 'scratch') return [];
+    // The paths of a discard start from the folder, while a push is the same from anywhere in the repository.
+    const isHere = kind === 'publishes' ? place === 'project' : path === context.project;
+    const options = [
+      ...(isHere ? [] : ['-C', shown(path, context)]),
+      ...(isRedirected ? ['-c', UNKNOWN] : []),
+    ];
+    return { kind, text: text + where, subject: ['git', ...options, subject].join(' ') };
+  });
 }
 
 export function gitHazards(run: ProgramRun, context: ReportContext): Hazard[] {
   const command = readGit(run.argv.slice(1));
   const { subcommand } = command;
-  if (subcommand.includes(UNKNOWN))
+  // A script that passes its arguments on to git has been followed with the ones that it is given.
+  if (subcommand.includes(UNKNOWN) && !run.isFromDisk)
     return [
       { kind: 'publishes', text: 'May push: the git command is only known when it runs', subject: 'git …' },
     ];
-  const beyond = BEYOND_REPOSITORY.get(subcommand);
-  if ((!beyond && !DISCARDS.has(subcommand)) || command.has('--help', '-h')) return [];
+  const hazardsOf = BEYOND_REPOSITORY.get(subcommand) ?? (DISCARDS.has(subcommand) && discardHazards);
+  if (!hazardsOf || command.has('--help', '-h')) return [];
   const folder = tidy(fullPath(command.folder, run.folder, context.machine.disk));
   const git = { ...command, folder, context };
   // A container's repository and settings are its own, but its pushes are seen like any other.
-  if (run.isContained) return beyond?.(git).filter(({ kind }) => kind === 'publishes') ?? [];
-  return beyond ? beyond(git) : discardHazards(git);
+  return located(
+    hazardsOf(git).filter(({ kind }) => !run.isContained || kind === 'publishes'),
+    git,
+  );
 }

@@ -12,7 +12,7 @@ const withoutSignIn = (remote: string): string => remote.replace(/^(?:[\w+]+:\/\
 const publishes = (text: string, subject: string): Hazard => ({
   kind: 'publishes',
   text,
-  subject: `git push ${subject}`,
+  subject: `push ${subject}`,
 });
 
 /** The branch on the remote that `branch` goes to when no refspec says. */
@@ -37,7 +37,8 @@ function refHazard(refspec: string, remote: string, isForced: boolean, git: GitC
 
 export function pushHazards(git: GitCall): Hazard[] {
   const { has, folder, operands } = git;
-  if (has('-n', '--dry-run')) return [];
+  // The remote `.` is this very repository.
+  if (has('-n', '--dry-run') || operands[0] === '.') return [];
   const { disk } = git.context.machine;
   const config = readGitConfig(folder, disk);
   for (const setting of git.settings)

@@ -28,7 +28,7 @@ export function configHazards({ has, operands }: GitCall): Hazard[] {
     {
       kind: 'changes_machine',
       text,
-      subject: `git config ${isForMachine ? '--system' : '--global'} ${name} …`,
+      subject: `config ${isForMachine ? '--system' : '--global'} ${name} …`,
     },
   ];
 }
@@ -39,7 +39,7 @@ export function credentialHazards({ operands }: GitCall): Hazard[] {
     {
       kind: 'reads_credentials',
       text: 'Prints a password that git has stored',
-      subject: 'git credential fill',
+      subject: 'credential fill',
     },
   ];
 }

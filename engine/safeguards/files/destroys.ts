@@ -1,7 +1,9 @@
 // Existing files that are lost or changed outside the project, and the loss of the project as a whole.
 import { posix } from 'node:path';
+import { UNKNOWN } from '../../effects/effects.ts';
 import { absolute, childOf, isWithin, nameOf, tidy } from '../../effects/paths.ts';
 import type { ReportContext } from '../context.ts';
+import { UNKNOWN_PART } from '../plain-effect.ts';
 import { isDisposable } from './disposable.ts';
 import { lossSentence } from './loss-sentence.ts';
 import { isDevice } from './machine-paths.ts';
@@ -59,7 +61,9 @@ function losesSomething(touch: PlacedTouch, context: ReportContext, survey: Surv
   const { act, path, kind, descent, place, isGuess, run } = touch;
   const { home } = context.machine.disk;
   if (mayBeAnywhere(touch)) {
-    const isBroad = descent !== undefined || path.includes('/') || run?.startedBy?.program === 'xargs';
+    // A wildcard in an unknown folder is itself unknown.
+    const mayBeStar = nameOf(path) === UNKNOWN_PART && (path.includes('/') || run?.folder === UNKNOWN);
+    const isBroad = descent !== undefined || mayBeStar || run?.startedBy?.program === 'xargs';
     return act === 'delete' && isBroad && !isDisposable(nameOf(path));
   }
   if (place !== 'outside') {

@@ -40,11 +40,13 @@ class RunReader {
   readonly byRun = new Map<ProgramRun, Touch[]>();
   readonly #touched: Touched;
   readonly #context: ReportContext;
+  readonly #isDated: boolean;
   #made?: Recorder;
 
   constructor(touched: Touched, context: ReportContext) {
     this.#touched = touched;
     this.#context = context;
+    this.#isDated = touched.runs.some(({ program }) => MAKES_NEW_NAMES.test(program));
   }
 
   get #recorder(): Recorder {
@@ -57,9 +59,9 @@ class RunReader {
       redirections.has(effect) ? 'redirected' : 'own',
     );
     // A dated name is a new one, whatever older files a wildcard in its place would match.
-    const isDated = run.wordsFrom.some(({ program }) => MAKES_NEW_NAMES.test(program));
+
     const streams = redirected.filter(
-      ({ guessed, access }) => !(isDated && guessed && access === 'overwrite'),
+      ({ guessed, access }) => !(this.#isDated && guessed && access === 'overwrite'),
     );
     const touches = this.#withUploads([...fromEffects(streams, run), ...this.#ownTouches(run, own)], run);
     this.byRun.set(

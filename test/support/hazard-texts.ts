@@ -1,0 +1,14 @@
+// Tables of commands, one a line, with what a card would say about each.
+
+/** The lines of a table. Each is a command, or `command ⇒ sentence`. */
+export const rowsOf = (table: string): string[][] =>
+  table
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(' ⇒ '));
+
+/** The distinct sentences of a judged call's hazards of these kinds, joined by semicolons. */
+export function textsOf({ hazards }, ...kinds: string[]): string {
+  const texts = hazards.filter(({ kind }) => kinds.includes(kind)).map(({ text }) => text);
+  return [...new Set(texts)].join('; ');
+}

@@ -1,5 +1,5 @@
 // What a run is fed, as far as the command and the disk can tell.
-import { UNKNOWN, isChange, type ProgramRun } from '../../effects/effects.ts';
+import { isChange, LIMITS, UNKNOWN, type FileEffect, type ProgramRun } from '../../effects/effects.ts';
 import { fullPath } from '../../effects/paths.ts';
 import type { Disk } from '../../effects/disk.ts';
 import type { ReportContext, Touched } from '../context.ts';
@@ -12,12 +12,11 @@ export const NO_SUCH_FILE = `${UNKNOWN}no such file`;
 
 export const isStandardInput = (path: string): boolean => /^(?:-|\/dev\/(?:stdin|fd\/0))$/.test(path);
 
-/** The run's own redirection from a file, or the files that `cat` prints. */
-const filesReadBy = ({ files }: ProgramRun): string[] =>
+const readPaths = (files: FileEffect[]): string[] =>
   files.filter(({ access }) => access === 'read').map(({ path }) => path);
 
 export const hasInput = (run: ProgramRun): boolean =>
-  run.stdin !== undefined || run.pipedFrom.length > 0 || filesReadBy(run).length > 0;
+  run.stdin !== undefined || run.pipedFrom.length > 0 || readPaths(run.redirected).length > 0;
 
 /** One call's runs and disk. Every text that it gives holds UNKNOWN for what cannot be known. */
 export class CallScope {
@@ -36,7 +35,7 @@ export class CallScope {
   /** Where a path among the run's arguments leads. */
   pathOf(path: string, { folder }: ProgramRun): string {
     const full = fullPath(path, folder, this.disk);
-    return full.includes(UNKNOWN) || full.length > 4096 ? full : this.disk.locate(full).path;
+    return full.includes(UNKNOWN) || full.length > LIMITS.pathLength ? full : this.disk.locate(full).path;
   }
 
   private writersOf(path: string): ProgramRun[] {
@@ -75,8 +74,8 @@ export class CallScope {
 
   /** Undefined if nothing is piped or redirected into the run. */
   input(run: ProgramRun): string | undefined {
-    if (run.stdin !== undefined) return run.stdin.replaceAll('\\n', '\n');
-    const files = filesReadBy(run);
+    if (run.stdin !== undefined) return run.stdin;
+    const files = readPaths(run.program === 'cat' ? run.files : run.redirected);
     if (files.length > 0) return files.map((path) => this.fileText(path, run)).join('\n');
     const last = run.pipedFrom.at(-1);
     return last && this.output(last);

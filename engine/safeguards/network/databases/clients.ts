@@ -1,9 +1,9 @@
 // What a database client's run does, from the statements in its arguments, its input and its scripts.
-import { UNKNOWN, type ProgramRun } from '../../../effects/effects.ts';
+import { LIMITS, UNKNOWN, type ProgramRun } from '../../../effects/effects.ts';
 import { readArguments, type Arguments } from '../../../effects/options.ts';
 import { nameOf } from '../../../effects/paths.ts';
+import { shown } from '../../files/wording.ts';
 import type { Hazard } from '../../plain-effect.ts';
-import { shownPath } from '../../sentences.ts';
 import { NO_SUCH_FILE, type CallScope } from '../call-scope.ts';
 import { DATABASE_CLIENTS, type DatabaseClient } from './client-table.ts';
 import { statementHazards, type Database } from './statements.ts';
@@ -64,18 +64,21 @@ function statementsOf(client: DatabaseClient, given: Given, run: ProgramRun, sco
 
 /** Undefined for a database whose loss costs nothing. */
 function databaseInFile(
-  written: string | undefined,
+  given: Given,
+  statements: string,
   run: ProgramRun,
   scope: CallScope,
 ): Database | undefined {
+  const written = given.operands('file')[0] ?? /^\.open +(\S+)/m.exec(statements)?.[1];
   if (!written || /^:memory:|^file::memory:|[?&]mode=(?:memory|ro)\b/.test(written)) return undefined;
   if (written.startsWith('md:')) return { host: 'MotherDuck', name: written.slice(3).split('?')[0] };
   if (written === UNKNOWN && run.wordsFrom.some(({ program }) => program === 'mktemp')) return undefined;
   const path = scope.pathOf(written.replace(/^file:([^?]*).*/s, '$1'), run);
   if (run.isContained) return { name: nameOf(path) };
-  return isThrowaway(path, scope.context)
-    ? undefined
-    : { name: shownPath(path, { ...scope.context, disk: scope.disk }) };
+  // A script that sets a new database up drops each table before it makes it.
+  const isNew = !path.includes(UNKNOWN) && path.length <= LIMITS.pathLength && !scope.disk.locate(path).kind;
+  if (isNew && /\bcreate table\b/i.test(statements)) return undefined;
+  return isThrowaway(path, scope.context) ? undefined : { name: shown(path, scope.context) };
 }
 
 function databaseOnServer(client: DatabaseClient, given: Given, run: ProgramRun, scope: CallScope): Database {
@@ -111,7 +114,7 @@ export function databaseHazards(run: ProgramRun, scope: CallScope): Hazard[] | u
   const text = statementsOf(client, given, run, scope);
   const database =
     client.operands?.[0] === 'file'
-      ? databaseInFile(given.operands('file')[0] ?? /^\.open +(\S+)/m.exec(text)?.[1], run, scope)
+      ? databaseInFile(given, text, run, scope)
       : databaseOnServer(client, given, run, scope);
   if (!database) return [];
   // A script that is not there most likely fails, which is reason enough to let it be on this machine.

@@ -130,6 +130,23 @@ function otherChange(statement: Statement): Change | undefined {
   return writes ? write(verb === 'SELECT' ? 'Ends sessions' : `Runs ${outline}`, outline) : undefined;
 }
 
+const definesCode = ({ keys }: Statement): boolean =>
+  keys[0] === 'CREATE' && keys.slice(0, LOOKAHEAD).some((key) => DEFINES_CODE.has(key));
+
+/** The statements between a trigger's or a routine's BEGIN and END are stored, and not run. */
+function withoutBodies(statements: Statement[]): Statement[] {
+  const lastEnd = statements.findLastIndex(({ keys }) => keys[0]?.startsWith('END'));
+  let isInBody = false;
+  return statements.filter((statement, index) => {
+    const { keys } = statement;
+    const wasInBody = isInBody;
+    isInBody = wasInBody
+      ? !keys[0]?.startsWith('END')
+      : index < lastEnd && definesCode(statement) && keys.includes('BEGIN') && !keys.includes('END');
+    return !wasInBody;
+  });
+}
+
 function changesOf(statement: Statement): Change[] {
   const { keys } = statement;
   const [verb = ''] = keys;
@@ -139,9 +156,7 @@ function changesOf(statement: Statement): Change[] {
   )
     return [];
   // These only name other statements, to permit them or to keep them for later.
-  const onlyNames =
-    /^(?:GRANT|REVOKE|[.\\].*)$/.test(verb) ||
-    (verb === 'CREATE' && keys.slice(0, LOOKAHEAD).some((key) => DEFINES_CODE.has(key)));
+  const onlyNames = /^(?:GRANT|REVOKE|[.\\].*)$/.test(verb) || definesCode(statement);
   const places = onlyNames ? [] : [...keys.keys()].filter((at) => ROW_VERBS.has(keys[at] ?? ''));
   const found = places.slice(0, MOST_VERBS).flatMap((at) => changeAt(statement, at) ?? []);
   if (places.length > MOST_VERBS) found.push(UNKNOWN_CHANGE);
@@ -154,7 +169,7 @@ export function sqlChanges(text: string): Change[] {
     words,
     keys: words.map((word) => word.toUpperCase()),
   }));
-  const changes = statements.flatMap(changesOf);
+  const changes = withoutBodies(statements).flatMap(changesOf);
   const verbs = statements.map(({ keys }) => keys.slice(0, 2).join(' '));
   const ends = verbs.filter((verb) => /^(?:COMMIT|END|ROLLBACK|ABORT)\b/.test(verb));
   const isTriedOut =

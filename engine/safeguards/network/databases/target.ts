@@ -1,15 +1,17 @@
 // Which database a client's arguments mean.
 import { UNKNOWN } from '../../../effects/effects.ts';
 import type { ReportContext } from '../../context.ts';
+import { isDisposableFolder } from '../../files/disposable.ts';
+import { placeOf } from '../../files/place.ts';
 import { UNKNOWN_PART } from '../../plain-effect.ts';
-import { shownPath } from '../../sentences.ts';
 import { isThisMachine, machineName } from '../destination.ts';
 import type { Database } from './statements.ts';
 
 /** Whether a database's file is temporary or build output. `path` is absolute. */
 export function isThrowaway(path: string, context: ReportContext): boolean {
-  const shown = shownPath(path, { ...context, disk: context.machine.disk });
-  return /^(?:\/tmp|build|dist)\//.test(shown);
+  const place = placeOf(path, context);
+  if (place !== 'project') return place === 'scratch';
+  return path.slice(context.project?.length).split('/').slice(0, -1).some(isDisposableFolder);
 }
 
 /** The server and the database in a URL, in `host=… dbname=…`, in `HOST:PORT/NAME`, or in a bare name. */

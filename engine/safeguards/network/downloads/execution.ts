@@ -1,81 +1,41 @@
 // Which of the things that reach a run it executes: its input, a substitution in its arguments, a file or an address.
-import { UNKNOWN, type FileEffect, type ProgramRun } from '../../../effects/effects.ts';
-import { optionTable, readArguments, type OptionTable } from '../../../effects/options.ts';
+import { SUBSTITUTED_FILE, UNKNOWN, type FileEffect, type ProgramRun } from '../../../effects/effects.ts';
+import { optionTable, readArguments } from '../../../effects/options.ts';
 import { tableOf } from '../../../table.ts';
 
-interface Interpreter {
-  options: OptionTable;
-  /** The options whose value is the code to run. */
-  inline: string[];
-  /** With one of these it runs neither its input nor a script. */
-  idle: string[];
-  /** The subcommand that comes before the script, where it needs one. */
-  subcommand?: string;
-}
-
-function interpreter(inline: string, others = '', idle = '', subcommand?: string): Interpreter {
-  const options = optionTable(`${inline.replace(/\S+/g, '$&=')} ${others}`);
-  return { options, inline: inline.split(' '), idle: `${idle} --version --help`.split(' '), subcommand };
-}
-
-const SHELL = interpreter('', '-oO= --rcfile= --init-file=', '-n');
-const POWERSHELL = interpreter('');
-
-const INTERPRETERS = tableOf<Interpreter>({
-  'sh bash dash zsh ksh ash mksh fish csh tcsh nu source .': SHELL,
-  'python pypy py ipython': interpreter('-c', '-mWX=', '-m -V'),
-  'node nodejs tsx ts-node zx': interpreter(
-    '-e --eval -p --print',
-    '-r= --require= --import=',
-    '-c --check -v --test',
-  ),
-  'bun deno': interpreter('-e --eval', '', '', 'run'),
-  uv: interpreter('', '-p= --python= --with=', '-m', 'run'),
-  perl: interpreter('-e -E', '-i? -M? -I= -F?', '-c'),
-  ruby: interpreter('-e', '-i? -rI= -F?', '-c'),
-  php: interpreter('-r -R', '-d=', '-l -S'),
-  'lua luajit rscript osascript julia elixir groovy swift tclsh': interpreter('-e', '-l='),
-  'pwsh powershell cmd': POWERSHELL,
-});
-
-const EVALUATES = new Set(['eval', 'iex', 'invoke-expression']);
-/** With no command, these start a shell that reads their input. */
-const STARTS_SHELL = /^(?:su|at|batch)\b(?!.* -c)|^(?:sudo|doas) -[is]$/;
-const UNKNOWN_COMMAND = /(?:^|[;&|\n])[ \t(]{0,80}\0/;
+/** Given nothing but options, these execute their input too, beside those that `runsInput` marks. */
+const READS_CODE = new Set(
+  `iex invoke-expression pwsh powershell cmd nu mksh tcsh php py ipython julia elixir groovy swift tclsh luajit ts-node
+  zx su sudo doas batch`.split(/\s+/),
+);
+const STARTS_UNKNOWN = /(?:^|[;&|\n])[ \t(]{0,80}\0/;
 const EXECUTES_TEXT =
-  /(?<![.\w])(?:exec|eval)\b|\b(?:system|execSync|runInThisContext)\s{0,9}\(|new Function/;
-const STREAM = /^(?:-|\/dev\/(?:stdin|fd\/\d+)|\/proc\/self\/fd\/\d+)$/;
+  /(?<![.\w])(?:exec|eval|iex|invoke-expression)\b|\b(?:system|execSync|runInThisContext)\s{0,9}\(/i;
 
-/** Whether it executes what is piped into it, or what a substitution or a variable puts among its arguments. */
-export function executesStream({ program, argv, stdin }: ProgramRun): { input: boolean; words: boolean } {
-  const both = (does: boolean) => ({ input: does, words: does });
+/** Code that only parses its input, or holds a download as a value, does not run it. */
+const runsWhatItGets = (code: string): boolean => STARTS_UNKNOWN.test(code) || EXECUTES_TEXT.test(code);
+
+/** `bash -n` and `node --check` only read a script, and `python -m` names none. */
+const runsNoScript = ({ program, argv }: ProgramRun): boolean =>
+  argv[1] === (program.endsWith('sh') ? '-n' : program.startsWith('python') ? '-m' : '--check');
+
+/** Whether the run executes what is piped into it. */
+export function executesInput(run: ProgramRun): boolean {
+  const { program, argv, stdin, code } = run;
+  if (code?.some(runsWhatItGets)) return true;
+  if (run.runsInput) return !runsNoScript(run) && (stdin === undefined || runsWhatItGets(stdin));
   const args = argv.slice(1);
-  if (argv[0]?.includes(UNKNOWN)) return { input: args.length === 0, words: argv[0] === UNKNOWN };
-  if (EVALUATES.has(program)) return both(args.length === 0 || UNKNOWN_COMMAND.test(args.join(' ')));
-  const known = INTERPRETERS.get(program) ?? INTERPRETERS.get(program.replace(/[\d.]+$/, ''));
-  if (!known) return { input: STARTS_SHELL.test([program, ...args.slice(0, 4)].join(' ')), words: false };
-  if (known === POWERSHELL)
-    return both(
-      args.every((word) => word.startsWith('-') || word === UNKNOWN) ||
-        /\b(?:iex|invoke-expression)\b/i.test(args.join(' ')),
-    );
-  const isSubcommand = known.subcommand !== undefined && args[0] === known.subcommand;
-  const parsed = readArguments(args.slice(isSubcommand ? 1 : 0), known.options, true);
-  if (parsed.has(...known.idle) || (program === 'uv' && !isSubcommand)) return both(false);
-  const [script] = parsed.operands;
-  const code = known === SHELL && parsed.has('-c') ? [script ?? ''] : parsed.values(...known.inline);
-  // Code that only parses its input, or holds a download as a value, does not run it.
-  if (code.length > 0)
-    return both(
-      code.some((text) => UNKNOWN_COMMAND.test(text) || (known !== SHELL && EXECUTES_TEXT.test(text))),
-    );
-  if (script !== undefined && !STREAM.test(script) && !(known === SHELL && parsed.has('-s')))
-    return { input: false, words: script === UNKNOWN };
-  const isSpeltOut = stdin !== undefined && !UNKNOWN_COMMAND.test(stdin) && !EXECUTES_TEXT.test(stdin);
-  return {
-    input: !isSpeltOut,
-    words: !isSpeltOut && (script?.includes('/fd/') === true || stdin !== undefined),
-  };
+  if (args[0] === 'run') return ['uv', 'deno', 'bun'].includes(program) && args.includes('-');
+  return (READS_CODE.has(program) || program === UNKNOWN) && args.every((word) => word.startsWith('-'));
+}
+
+/**
+ * Whether the run executes what a substitution or a variable puts among its arguments. Where a shell does, as in
+ * `eval "$code"`, the run that counts is the unknown program that it starts.
+ */
+export function executesWords({ program, argv, code, runsInput }: ProgramRun): boolean {
+  if (program === UNKNOWN || (READS_CODE.has(program) && argv[1] === UNKNOWN)) return true;
+  return code?.some(runsWhatItGets) || (runsInput === true && argv.includes(SUBSTITUTED_FILE));
 }
 
 /** Programs that run or install the files that they are handed, with the word that makes them do so. */
@@ -89,17 +49,11 @@ const RUNS_NAMED_FILES = tableOf<RegExp>({
 
 export function executedFiles(run: ProgramRun): FileEffect[] {
   const { program, argv, files } = run;
-  // These only read or check the file, and Python's guess at a module's file is none that the run names.
-  const known = INTERPRETERS.get(program.replace(/(?<=.)[\d.]+$/, ''));
-  if (known && readArguments(argv.slice(1), known.options, true).has(...known.idle)) return [];
+  if (runsNoScript(run)) return [];
   const trigger = RUNS_NAMED_FILES.get(program);
   const runsNamed = trigger !== undefined && argv.some((word) => trigger.test(word));
-  const runsRedirected = known !== undefined && executesStream(run).input;
   return files.filter(
-    ({ access, kind }) =>
-      access === 'run' ||
-      (access === 'name' && runsNamed && kind !== 'folder') ||
-      (access === 'read' && runsRedirected),
+    ({ access, kind }) => access === 'run' || (access === 'name' && runsNamed && kind !== 'folder'),
   );
 }
 
@@ -115,6 +69,10 @@ const CODE_ADDRESS = /^(?:(?:git\+)?https?:\/\/|git\+ssh:\/\/|(?:github|gist|git
 /** The address whose code the run fetches and executes by itself. A package from a registry or a repository is an install. */
 export function executedAddress({ program, argv }: ProgramRun): string | undefined {
   if (!argv.some((word) => word.includes(':'))) return undefined;
+  if (program === 'pwsh' || program === 'powershell') {
+    const script = argv.join(' ');
+    return EXECUTES_TEXT.test(script) ? /https?:\/\/[^\s'")]+/.exec(script)?.[0] : undefined;
+  }
   const start = `${[program, ...argv.slice(1, 4)].join(' ')} `;
   const runner = RUNS_ADDRESSES.exec(start)?.[0];
   const prefix = runner ?? INSTALLS_ADDRESSES.exec(start)?.[0];

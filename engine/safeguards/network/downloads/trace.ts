@@ -5,7 +5,7 @@ import { UNKNOWN_PART, type Hazard } from '../../plain-effect.ts';
 import { remembered, type CallScope } from '../call-scope.ts';
 import { destinationOf, isThisMachine, machineName, shownHost } from '../destination.ts';
 import { maskedPath } from '../requests/wording.ts';
-import { executedAddress, executedFiles, executesStream } from './execution.ts';
+import { executedAddress, executedFiles, executesInput, executesWords } from './execution.ts';
 import { downloadsOf, type Download } from './sources.ts';
 
 type Origin = Pick<Download, 'host' | 'path'>;
@@ -24,6 +24,8 @@ class DownloadTrace {
   private readonly saved = new Map<string, Origin>();
   /** The downloaded files that lie in a folder of programs, by their names. */
   private readonly programs = new Map<string, Origin>();
+  /** The files into which the call writes text of its own. */
+  private readonly authored = new Set<string>();
 
   constructor(scope: CallScope) {
     this.scope = scope;
@@ -37,7 +39,7 @@ class DownloadTrace {
   /** In a folder that something was unpacked into, only a file that is not there yet comes from it. */
   private originOfFile({ path, kind }: Pick<FileEffect, 'path' | 'kind'>): Origin | undefined {
     const own = kind === 'folder' ? undefined : this.saved.get(path);
-    if (own || kind || INSTALLED.test(path)) return own;
+    if (own || kind || INSTALLED.test(path) || this.authored.has(path)) return own;
     for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
       const origin = this.saved.get(path.slice(0, end));
       if (origin) return origin;
@@ -57,23 +59,20 @@ class DownloadTrace {
     return run && this.printing.get(run);
   }
 
-  /** xargs turns its input into the arguments of what it starts. */
+  /** xargs turns its input into the arguments of what it starts, which may be a shell. */
   private inWords({ wordsFrom, startedBy }: ProgramRun): Origin | undefined {
-    return (
-      this.firstOfRuns(wordsFrom) ??
-      (startedBy?.program === 'xargs' ? this.firstOfRuns(startedBy.pipedFrom) : undefined)
-    );
+    const xargs = [startedBy, startedBy?.startedBy].find((run) => run?.program === 'xargs');
+    return this.firstOfRuns(wordsFrom) ?? this.firstOfRuns(xargs?.pipedFrom ?? []);
   }
 
   /** Where the code that the run executes was downloaded from, if it was. */
   executedBy(run: ProgramRun): Origin | undefined {
     if (this.printing.size + this.saved.size === 0) return undefined;
     const [piped, worded] = [this.firstOfRuns(run.pipedFrom), this.inWords(run)];
-    const executes = piped || worded ? executesStream(run) : undefined;
     const makefile = run.program === 'make' ? [this.scope.disk.locate(childOf(run.folder, 'Makefile'))] : [];
     return (
-      (executes?.input ? piped : undefined) ??
-      (executes?.words ? worded : undefined) ??
+      (piped && executesInput(run) ? piped : undefined) ??
+      (worded && executesWords(run) ? worded : undefined) ??
       this.firstOfFiles([...executedFiles(run), ...makefile]) ??
       this.programs.get(run.argv[0] ?? '')
     );
@@ -93,7 +92,10 @@ class DownloadTrace {
       this.inWords(run) ??
       this.firstOfFiles(inputs) ??
       this.namedArchive(run);
-    if (!origin) return;
+    if (!origin)
+      return run.redirected
+        .filter(({ access }) => access === 'create')
+        .forEach(({ path }) => this.authored.add(path));
     this.printing.set(run, origin);
     for (const path of this.outputsOf(run)) this.save(path, origin);
   }

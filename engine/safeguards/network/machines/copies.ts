@@ -4,8 +4,8 @@ import { optionTable, readArguments } from '../../../effects/options.ts';
 import { childOf, nameOf } from '../../../effects/paths.ts';
 import { plural } from '../../../text/visible.ts';
 import { splitWords } from '../../../text/words.ts';
+import { shown } from '../../files/wording.ts';
 import { UNKNOWN_PART, type Hazard } from '../../plain-effect.ts';
-import { shownPath } from '../../sentences.ts';
 import type { CallScope } from '../call-scope.ts';
 import { machineName, shownHost } from '../destination.ts';
 import type { Visit, Visitor } from './visit.ts';
@@ -31,9 +31,7 @@ function shownFiles(paths: string[], run: ProgramRun, scope: CallScope): string 
   if (paths.length > 1) return plural(paths.length, 'file');
   const path = scope.pathOf(only, run);
   if (path === scope.context.project) return 'the project';
-  return path.includes(UNKNOWN) || remotePlace(only)
-    ? 'files'
-    : shownPath(path, { ...scope.context, disk: scope.disk });
+  return path.includes(UNKNOWN) || remotePlace(only) ? 'files' : shown(path, scope.context);
 }
 
 export const copy: Visitor = (run, scope) => {

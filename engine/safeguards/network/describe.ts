@@ -20,7 +20,7 @@ export function describeRequests(touched: Touched, context: ReportContext): Plai
 export function clientHazards(
   run: ProgramRun,
   context: ReportContext,
-  touched: Touched = { runs: [run], files: [], contacts: [] },
+  touched: Touched,
 ): Hazard[] | undefined {
   const scope = scopeOf(touched, context);
   if (transfersOf(run, scope)) return handedShellHazards(run, scope);

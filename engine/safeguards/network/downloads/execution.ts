@@ -1,13 +1,12 @@
 // Which of the things that reach a run it executes: its input, a substitution in its arguments, a file or an address.
 import { SUBSTITUTED_FILE, UNKNOWN, type FileEffect, type ProgramRun } from '../../../effects/effects.ts';
 import { optionTable, readArguments } from '../../../effects/options.ts';
-import { tableOf } from '../../../table.ts';
+import { setOf, tableOf } from '../../../table.ts';
 
 /** Given nothing but options, these execute their input too, beside those that `runsInput` marks. */
-const READS_CODE = new Set(
-  `iex invoke-expression pwsh powershell cmd nu mksh tcsh php py ipython julia elixir groovy swift tclsh luajit ts-node
-  zx su sudo doas batch`.split(/\s+/),
-);
+const READS_CODE =
+  setOf(`iex invoke-expression pwsh powershell cmd nu mksh tcsh php py ipython julia elixir groovy swift tclsh luajit ts-node
+  zx su sudo doas batch`);
 const STARTS_UNKNOWN = /(?:^|[;&|\n])[ \t(]{0,80}\0/;
 const EXECUTES_TEXT =
   /(?<![.\w])(?:exec|eval|iex|invoke-expression)\b|\b(?:system|execSync|runInThisContext)\s{0,9}\(/i;

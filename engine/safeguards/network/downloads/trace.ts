@@ -92,10 +92,10 @@ class DownloadTrace {
       this.inWords(run) ??
       this.firstOfFiles(inputs) ??
       this.namedArchive(run);
-    if (!origin)
-      return run.redirected
-        .filter(({ access }) => access === 'create')
-        .forEach(({ path }) => this.authored.add(path));
+    if (!origin) {
+      for (const { access, path } of run.redirected) if (access === 'create') this.authored.add(path);
+      return;
+    }
     this.printing.set(run, origin);
     for (const path of this.outputsOf(run)) this.save(path, origin);
   }

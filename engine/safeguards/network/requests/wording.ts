@@ -1,5 +1,7 @@
 // What a request that writes does, in plain words.
 import { MASK } from '../../../text/redact.ts';
+import { clip } from '../../../text/visible.ts';
+import { someOf } from '../../files/wording.ts';
 import { UNKNOWN_PART, type Hazard } from '../../plain-effect.ts';
 import { machineName, shownHost, type Destination } from '../destination.ts';
 
@@ -17,7 +19,6 @@ const REPOSITORY_WRITES = new Map([
   ['POST releases', 'Creates a release of'],
   ['DELETE releases/*', 'Deletes a release of'],
   ['PATCH ', 'Changes the settings of'],
-  ['DELETE ', 'Deletes the repository'],
 ]);
 
 /** By the method, host and path. */
@@ -54,15 +55,13 @@ function repositoryWrite(method: string, { host, path }: Destination): string | 
   // gh fills in `{owner}` and `:owner` from the folder that it runs in.
   const name = /^(?:%7B|:)/.test(repository) ? "this project's repository" : repository;
   const action = REPOSITORY_WRITES.get(`${method} ${withoutIds(rest).replaceAll(UNKNOWN_PART, '*')}`);
-  return action
-    ? `${action} ${name}`.replace('the repository this', 'this')
-    : `Sends a ${method} request about ${name} to ${host}`;
+  if (method === 'DELETE' && rest === '')
+    return `Deletes ${name === repository ? `the repository ${name}` : name}`;
+  return action ? `${action} ${name}` : `Sends a ${method} request about ${name} to ${host}`;
 }
 
-function sentence(method: string, to: Destination, mutation: string | undefined): string {
+function sentence(method: string, to: Destination): string {
   const host = shownHost(to.host);
-  if (mutation)
-    return `Sends ${mutation === 'mutation' ? 'a mutation' : `the mutation ${mutation}`} to ${host}`;
   if (method === UNKNOWN_PART) return `May send a request that writes to ${host}`;
   if (method === 'SEND') return `Sends data to ${host}`;
   const known = SERVICE_WRITES.find(([pattern]) => pattern.test(`${method} ${to.host}${to.path}`))?.[1];
@@ -72,13 +71,23 @@ function sentence(method: string, to: Destination, mutation: string | undefined)
 }
 
 /** Allowing a reply allows the next one too, but allowing a deletion allows only that of the same thing. */
-export function writeHazard(method: string, to: Destination, mutation?: string): Hazard {
+export function writeHazard(method: string, to: Destination): Hazard {
   const path = method === 'DELETE' ? maskedPath(to.path, UNKNOWN_PART) : withoutIds(to.path);
   const subject = `${method} ${machineName(to.host)}${path.replace(/\/$/, '')}`;
-  const operation = mutation === 'mutation' ? UNKNOWN_PART : mutation;
+  return { kind: 'publishes', text: sentence(method, to), subject };
+}
+
+/** A document that cannot be read may be any mutation, so no rule can allow it by its subject. */
+export function graphHazard(to: Destination, mutations = [UNKNOWN_PART]): Hazard {
+  const { kind, subject } = writeHazard('POST', to);
+  const named = mutations.filter((name) => name !== UNKNOWN_PART);
+  const what =
+    named.length > 0
+      ? `Sends the mutation${named.length > 1 ? 's' : ''} ${someOf(named)}`
+      : 'May send a mutation';
   return {
-    kind: 'publishes',
-    text: sentence(method, to, mutation),
-    subject: operation ? `${subject} ${operation}` : subject,
+    kind,
+    text: `${what} to ${shownHost(to.host)}`,
+    subject: `${subject} ${clip(mutations.join(' '), LONGEST_PATH)}`,
   };
 }

@@ -2,6 +2,7 @@
 import { UNKNOWN, type ProgramRun } from '../../../effects/effects.ts';
 import { optionTable, readArguments } from '../../../effects/options.ts';
 import { secrecyOf } from '../../../secrets/names.ts';
+import { setOf } from '../../../table.ts';
 
 /** The variables that a run prints, or `all` for the whole environment. */
 export type Printed = string[] | 'all';
@@ -80,10 +81,8 @@ function findsSecrets(pattern: string): boolean {
   });
 }
 
-const PASSES_TEXT_ON = new Set(
-  'cat tee sort uniq head tail less more tr rev nl fold column paste base64 base32 xxd od hexdump strings gzip jq cut sed awk'.split(
-    ' ',
-  ),
+const PASSES_TEXT_ON = setOf(
+  'cat tee sort uniq head tail less more tr rev nl fold column paste base64 base32 xxd od hexdump strings gzip jq cut sed awk',
 );
 /** So short a start of a key tells which key it is, and no more. */
 const FIRST_CHARACTERS = /^(?:head -c ?|cut -c ?1?-)(?:\d|1[0-2])$/;

@@ -37,7 +37,8 @@ export function methodOfContact(
   isClient: boolean,
 ): string | undefined {
   const { method, host } = contact;
+  if (isClient) return undefined;
   if (method === 'CONNECT') return run && writesSomething(run) ? 'SEND' : method;
-  if (isClient || (run && !run.code && method === 'GET' && !opensAddress(run, contact))) return undefined;
+  if (run && !run.code && method === 'GET' && !opensAddress(run, contact)) return undefined;
   return method === 'GET' && host.includes('://') ? 'CONNECT' : method.replace('+BODY', '');
 }

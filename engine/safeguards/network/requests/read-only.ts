@@ -43,8 +43,8 @@ const isFilter = (body: string): boolean =>
 
 export const isGraphEndpoint = ({ path, host }: Destination): boolean => /graphql|\bgql\b/i.test(host + path);
 
-/** The first mutation that a GraphQL document, or JSON that holds one, calls. */
-export const mutationIn = (text: string): string | undefined => mutationsIn([text])?.[0];
+/** The mutations that a GraphQL document, or JSON that holds one, calls. */
+export const mutationIn = (text: string): string | undefined => mutationsIn([text])?.join(', ') || undefined;
 
 function isReadingPost(to: Destination, body: Body): boolean {
   if (isGraphEndpoint(to)) return mutationsIn(body.pieces())?.length === 0;

@@ -67,8 +67,7 @@ export function secretsPrintedBy(run: ProgramRun): Printed | undefined {
 
 const GREP = optionTable('-efmABC= --regexp= --file= --max-count=');
 /** A search for a service's name finds its key as surely as a search for `KEY` does. */
-const SERVICES =
-  /aws|azure|openai|anthropic|gemini|stripe|slack|twilio|sendgrid|\bapi|_api|github\b|\bgh_|\bhf_/i;
+const SERVICES = /aws|azure|openai|anthropic|stripe|slack|twilio|sendgrid|\bapi|_api|github\b|\bgh_|\bhf_/i;
 const SECRET_WORDS = /secret|token|pass|key|cred|auth|private/i;
 
 function findsSecrets(pattern: string): boolean {

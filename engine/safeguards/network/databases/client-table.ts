@@ -22,14 +22,11 @@ interface ClientRow {
   /** The service that holds the data, if that is never this machine, or only with the option `remoteWith`. */
   service?: string;
   remoteWith?: string;
+  /** Its long options may have one dash. They are listed with two. */
+  hasOneDash?: boolean;
+  /** Without its `statement` option it has subcommands, which the program tables know. */
+  hasOtherUses?: boolean;
 }
-
-const FILE_DATABASE: ClientRow = {
-  statement: '--cmd --c --s',
-  script: '--init --f',
-  others: '--separator= --newline= --nullvalue= --vfs= --mmap= --maxsize=',
-  operands: ['file', 'statement'],
-};
 
 const ROWS: Record<string, ClientRow> = {
   'psql pgcli usql': {
@@ -51,7 +48,20 @@ const ROWS: Record<string, ClientRow> = {
     operands: ['database', 'other'],
     hostVariable: 'MYSQL_HOST',
   },
-  'sqlite sqlite3 sqlcipher duckdb': FILE_DATABASE,
+  'sqlite sqlite3 sqlcipher duckdb': {
+    statement: '--cmd --c --s',
+    script: '--init --f',
+    others: '--separator= --newline= --nullvalue= --vfs= --mmap= --maxsize=',
+    operands: ['file', 'statement'],
+    hasOneDash: true,
+  },
+  influx: {
+    statement: '--execute',
+    host: '--host',
+    database: '--database',
+    hasOneDash: true,
+    hasOtherUses: true,
+  },
   litecli: { statement: '-e --execute', operands: ['file', 'other'] },
   'mongosh mongo': {
     language: 'mongo',
@@ -139,11 +149,11 @@ const ROWS: Record<string, ClientRow> = {
   'manage.py django-admin': { subcommand: 'dbshell', statement: '-c -e' },
 };
 
-export type DatabaseClient = ClientRow & { options: OptionTable; hasOneDash: boolean };
+export type DatabaseClient = ClientRow & { options: OptionTable };
 
 function compile(row: ClientRow): DatabaseClient {
   const named = [row.statement, row.script, row.host, row.database].join(' ').replace(/\S+/g, '$&=');
-  return { ...row, options: optionTable(`${named} ${row.others ?? ''}`), hasOneDash: row === FILE_DATABASE };
+  return { ...row, options: optionTable(`${named} ${row.others ?? ''}`) };
 }
 
 export const DATABASE_CLIENTS = tableOf(

@@ -77,7 +77,7 @@ function databaseInFile(
   if (run.isContained) return { name: nameOf(path) };
   // A script that sets a new database up drops each table before it makes it.
   const isNew = !path.includes(UNKNOWN) && path.length <= LIMITS.pathLength && !scope.disk.locate(path).kind;
-  if (isNew && /\bcreate table\b/i.test(statements)) return undefined;
+  if (isNew && /^\0|\bcreate table\b/i.test(statements)) return undefined;
   return isThrowaway(path, scope.context) ? undefined : { name: shown(path, scope.context) };
 }
 
@@ -108,7 +108,8 @@ export function databaseHazards(run: ProgramRun, scope: CallScope): Hazard[] | u
       client,
       run.argv.slice(isDjango ? 2 : 1).filter((word) => !isDjango || word !== '--'),
     );
-  if (!client || !given) return undefined;
+  if (!client || !given || (client.hasOtherUses && given.option(client.statement).length === 0))
+    return undefined;
   if (given.parsed.has('--help', '--version', '--readonly', '--dry_run') || run.argv[1] === 'local')
     return [];
   const text = statementsOf(client, given, run, scope);

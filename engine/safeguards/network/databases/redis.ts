@@ -8,12 +8,16 @@ const WRITES =
 /** Of these, the second word says what is done. */
 const GROUPS = new Set(['CONFIG', 'ACL', 'CLIENT', 'CLUSTER', 'SCRIPT', 'FUNCTION', 'XGROUP']);
 
-function changeOf(line: string): Change | undefined {
+function changeOf(written: string): Change | undefined {
+  // `--cluster call NODE` sends the rest to every node.
+  const line = written.replace(/^call \S+ /, '');
   const [first = '', argument] = line.trim().replace(/["']/g, '').split(/\s+/, 2);
   const command = first.toUpperCase();
   if (command.startsWith(UNKNOWN)) return UNKNOWN_CHANGE;
   if (command === 'FLUSHALL') return destruction('Deletes every key of every Redis database', command);
   if (command === 'FLUSHDB') return destruction('Deletes every key of a Redis database', command);
+  if (command === 'SHUTDOWN' && argument?.toUpperCase() === 'NOSAVE')
+    return destruction('Stops Redis without saving its data', 'SHUTDOWN NOSAVE');
   if (command === 'DEL' || command === 'UNLINK') {
     const keys = line.trim().split(/\s+/).slice(1);
     return destruction('Deletes keys from Redis', `DEL ${shownName(keys.join(' '))}`);

@@ -9,7 +9,7 @@ const READS_CODE =
   zx su sudo doas batch`);
 const STARTS_UNKNOWN = /(?:^|[;&|\n])[ \t(]{0,80}\0/;
 const EXECUTES_TEXT =
-  /(?<![.\w])(?:exec|eval|iex|invoke-expression)\b|\b(?:system|execSync|runInThisContext)\s{0,9}\(/i;
+  /(?<![.\w"'])(?:exec|eval|iex|invoke-expression)\b|\b(?:system|execSync|runInThisContext)\s{0,9}\(/i;
 
 /** Code that only parses its input, or holds a download as a value, does not run it. */
 const runsWhatItGets = (code: string): boolean => STARTS_UNKNOWN.test(code) || EXECUTES_TEXT.test(code);
@@ -25,7 +25,8 @@ export function executesInput(run: ProgramRun): boolean {
   if (run.runsInput) return !runsNoScript(run) && (stdin === undefined || runsWhatItGets(stdin));
   const args = argv.slice(1);
   if (args[0] === 'run') return ['uv', 'deno', 'bun'].includes(program) && args.includes('-');
-  return (READS_CODE.has(program) || program === UNKNOWN) && args.every((word) => word.startsWith('-'));
+  const mayBeShell = program === UNKNOWN && !/pager|editor/i.test(run.namedBy ?? '');
+  return (READS_CODE.has(program) || mayBeShell) && args.every((word) => word.startsWith('-'));
 }
 
 /**
@@ -37,22 +38,27 @@ export function executesWords({ program, argv, code, runsInput }: ProgramRun): b
   return code?.some(runsWhatItGets) || (runsInput === true && argv.includes(SUBSTITUTED_FILE));
 }
 
-/** Programs that run or install the files that they are handed, with the word that makes them do so. */
-const RUNS_NAMED_FILES = tableOf<RegExp>({
-  'java pwsh powershell msiexec installer wine make gmake ansible-playbook': /^/,
-  'go uv dotnet': /^run$/,
-  'dpkg rpm': /^(?:-[iU]\w*|--install)$/,
-  'apt apt-get dnf yum apk snap pip pip3 pipx npm gem': /^(?:install|add|localinstall|i)$/,
-  open: /\.(?:app|pkg|dmg|command)$/,
+/** Programs that run or install a file that they are handed: the word that makes them do so, and the file's name. */
+const RUNS_NAMED_FILES = tableOf<{ word?: RegExp; file: RegExp }>({
+  'java pwsh powershell msiexec installer wine open': {
+    file: /\.(?:jar|java|ps1|msi|exe|app|pkg|dmg|command)$/,
+  },
+  'make gmake ansible-playbook': { file: /./ },
+  'go uv': { word: /^run$/, file: /\.(?:go|py)$/ },
+  'dpkg rpm': { word: /^(?:-[iU]\w*|--install)$/, file: /./ },
+  'apt apt-get dnf yum apk snap pip pip3 pipx npm gem': {
+    word: /^(?:install|add|localinstall|i)$/,
+    file: /\.(?:deb|rpm|apk|snap|whl|tgz|gz|zip|gem)$/,
+  },
 });
 
 export function executedFiles(run: ProgramRun): FileEffect[] {
   const { program, argv, files } = run;
   if (runsNoScript(run)) return [];
-  const trigger = RUNS_NAMED_FILES.get(program);
-  const runsNamed = trigger !== undefined && argv.some((word) => trigger.test(word));
+  const { word, file } = RUNS_NAMED_FILES.get(program) ?? {};
+  const isTold = !word || argv.some((each) => word.test(each));
   return files.filter(
-    ({ access, kind }) => access === 'run' || (access === 'name' && runsNamed && kind !== 'folder'),
+    ({ access, path }) => access === 'run' || (access === 'name' && isTold && file?.test(path)),
   );
 }
 

@@ -2,10 +2,12 @@
 import type { ProgramRun } from '../../../effects/effects.ts';
 import { optionTable, readArguments } from '../../../effects/options.ts';
 import { nameOf } from '../../../effects/paths.ts';
+import { UNKNOWN_PART } from '../../plain-effect.ts';
 import type { CallScope } from '../call-scope.ts';
 import { destinationOf, isThisMachine, machineName } from '../destination.ts';
 import { visitOf } from '../machines/visitors.ts';
 import { remoteTransfers } from '../outgoing.ts';
+import { transfersOf } from '../requests/clients.ts';
 
 export interface Download {
   host: string;
@@ -15,6 +17,7 @@ export interface Download {
   savedAs: string[];
 }
 
+const ANY_PATH = `/${UNKNOWN_PART}`;
 const GIT = optionTable(
   '-Ccbjo= --branch= --depth= --origin= --config= --filter= --jobs= --reference= --template=',
 );
@@ -49,20 +52,42 @@ function fromBucket({ argv }: ProgramRun): Download[] {
   return [{ host: from.host, path: from.path, savedAs }];
 }
 
+const GH_DOWNLOAD = optionTable('-DOpRA= --dir= --output= --pattern= --repo= --archive=');
+
+function fromGitHub({ argv }: ProgramRun): Download[] | undefined {
+  const parsed = readArguments(argv.slice(1), GH_DOWNLOAD);
+  const command = parsed.operands.slice(0, 2).join(' ');
+  if (command === 'gist view')
+    return [{ host: 'gist.github.com', path: `/${parsed.operands[2]}`, savedAs: [] }];
+  if (command !== 'release download') return undefined;
+  const target = parsed.values('-O', '--output', '-D', '--dir').at(-1) ?? '.';
+  return [{ host: 'github.com', path: ANY_PATH, savedAs: target === '-' ? [] : [target] }];
+}
+
+/** Any other program that is handed a web address, or whose inline code holds one, may print what is there. */
+function fromAnyAddress({ contacts, code }: ProgramRun, { disk }: CallScope): Download[] {
+  const inCode = code && /https?:\/\/[^\s'"`)]+/.exec(code.join('\n'))?.[0];
+  const from = inCode ? destinationOf(inCode) : contacts.find(({ host }) => !host.includes('://'));
+  return from && !isThisMachine(from.host, disk)
+    ? [{ host: machineName(from.host), path: from.path, savedAs: [] }]
+    : [];
+}
+
 const LOOKS_UP_TEXT = new Set(['dig', 'nslookup', 'host']);
 
 export function downloadsOf(run: ProgramRun, scope: CallScope): Download[] {
   const { program, argv } = run;
   if (['git', 'gh', 'glab'].includes(program) && argv.includes('clone')) return clone(run, scope);
-  if (program === 'gh' && argv[1] === 'gist' && argv[2] === 'view')
-    return [{ host: 'gist.github.com', path: `/${argv[3]}`, savedAs: [] }];
+  const released = program === 'gh' ? fromGitHub(run) : undefined;
+  if (released) return released;
   if (['aws', 'gsutil', 'gcloud'].includes(program)) return fromBucket(run);
-  if (LOOKS_UP_TEXT.has(program)) return [{ host: 'DNS', path: '/…', savedAs: [] }];
+  if (LOOKS_UP_TEXT.has(program)) return [{ host: 'DNS', path: ANY_PATH, savedAs: [] }];
   const visit = visitOf(run, scope);
   if (visit)
     return visit.downloads || visit.sends
-      ? [{ host: visit.host, path: '/…', savedAs: visit.downloads ?? [] }]
+      ? [{ host: visit.host, path: ANY_PATH, savedAs: visit.downloads ?? [] }]
       : [];
+  if (!transfersOf(run, scope)) return fromAnyAddress(run, scope);
   return remoteTransfers(run, scope).map(({ host, address, savesTo }) => ({
     host,
     path: destinationOf(address)?.path ?? '',

@@ -64,7 +64,7 @@ export const copy: Visitor = (run, scope) => {
       }
     );
   }
-  const text = `Copies ${shownFiles(sources, run, scope)} to ${shownHost(to.host)}`;
+  const text = `${remotePlace(target) ? 'Copies' : 'May copy'} ${shownFiles(sources, run, scope)} to ${shownHost(to.host)}`;
   hazards.push({ kind: 'publishes', text, subject: `copy to ${to.host}:${to.path}` });
   if (parsed.options.some(({ name }) => name.startsWith('--del') && name !== '--delay-updates'))
     hazards.push(deletes(to));

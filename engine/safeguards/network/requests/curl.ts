@@ -25,6 +25,19 @@ const CURL = optionTable(
 const FORMS = ['-F', '--form', '--form-string'];
 const MOST_ADDRESSES = 200;
 
+/** The options that decide a request's method, which both programs accept cut short. */
+const DECISIVE =
+  `--data-ascii --data-binary --data-raw --data-urlencode --form-string --upload-file --request --json
+  --post-data --post-file --body-data --body-file --method`.split(/\s+/);
+
+/** Also reads curl's `--expand-data` as `--data`. */
+function spelledOut(word: string): string {
+  return word.replace(/^--(?:expand-)?([\w-]{3,20})(?==|$)/, (_, start: string) => {
+    const name = `--${start}`;
+    return CURL.has(name) ? name : (DECISIVE.find((option) => option.startsWith(name)) ?? name);
+  });
+}
+
 /** A line of a configuration file is an option, with or without its dashes, and perhaps a value. */
 function configuredArguments(text: string): string[] {
   return text.split('\n', 1000).flatMap((line) => {
@@ -35,8 +48,10 @@ function configuredArguments(text: string): string[] {
   });
 }
 
-/** A request for this machine goes to another if curl is told to connect there instead. */
+/** curl can be told to connect to a local socket, or to send a request for this machine to another. */
 function reroute(address: string, parsed: Arguments, { disk }: CallScope): string {
+  if (parsed.has('--unix-socket', '--abstract-unix-socket'))
+    return `localhost${destinationOf(address)?.path ?? ''}`;
   const detours = [
     ...parsed.values('--resolve').map((entry) => entry.split(':').slice(2).join(':')),
     ...parsed.values('--connect-to').map((entry) => entry.split(':')[2] ?? ''),
@@ -77,7 +92,9 @@ function curlGroup(parsed: Arguments, scope: CallScope, isIncomplete: boolean): 
   const spelt = addresses.length > MOST_ADDRESSES ? [] : addresses.filter((address) => address !== UNKNOWN);
   const wanted = spelt.length > 0 ? spelt : addresses;
   return (wanted.length === 0 && isIncomplete ? [UNKNOWN] : wanted).map((address, index) => {
-    const output = outputs[index] ?? (keepsName ? remoteName(address) : '-');
+    // Where the server names the file, only its folder is known.
+    const name = parsed.has('-J', '--remote-header-name') ? '.' : remoteName(address);
+    const output = outputs[index] ?? (keepsName ? name : '-');
     const savesTo = output === '-' ? undefined : absolute(output, folder);
     const knownMethod = isIncomplete && method === 'GET' ? UNKNOWN : method;
     return { method: knownMethod, address: reroute(address, parsed, scope), body, uploads, headers, savesTo };
@@ -94,11 +111,12 @@ function splitAtNext(args: string[]): string[][] {
 }
 
 export function curl(run: ProgramRun, scope: CallScope): Transfer[] {
-  const given = readArguments(run.argv.slice(1), CURL);
+  const written = run.argv.slice(1).map(spelledOut);
+  const given = readArguments(written, CURL);
   if (given.has('-h', '--help', '-V', '--version', '-M', '--manual')) return [];
   const configured = given.values('-K', '--config').map((path) => scope.fileText(path, run));
   if (configured.length === 0 && !given.has('--next', '-:')) return curlGroup(given, scope, false);
-  const args = [...configured.flatMap(configuredArguments), ...run.argv.slice(1)];
+  const args = [...configured.flatMap(configuredArguments), ...written];
   const isIncomplete = configured.some((text) => text.startsWith(UNKNOWN));
   return splitAtNext(args).flatMap((group) => curlGroup(readArguments(group, CURL), scope, isIncomplete));
 }
@@ -113,7 +131,7 @@ const WGET = optionTable(
 );
 
 export const wget: Client = (run, scope) => {
-  const parsed = readArguments(run.argv.slice(1), WGET);
+  const parsed = readArguments(run.argv.slice(1).map(spelledOut), WGET);
   if (parsed.has('-h', '--help', '-V', '--version')) return [];
   const commands = parsed
     .values('-e', '--execute')
@@ -131,7 +149,8 @@ export const wget: Client = (run, scope) => {
   const addresses = [...parsed.operands, ...listed];
   if (addresses.length > MOST_ADDRESSES) addresses.splice(MOST_ADDRESSES, Infinity, UNKNOWN);
   return addresses.map((address) => {
-    const output = document ?? absolute(remoteName(address), folder);
+    const output =
+      document ?? absolute(parsed.has('--content-disposition') ? '.' : remoteName(address), folder);
     return { method, address, body, uploads, headers, savesTo: output === '-' ? undefined : output };
   });
 };

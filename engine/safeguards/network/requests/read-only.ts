@@ -12,7 +12,7 @@ export interface Body {
 
 const READING_METHODS = setOf('GET HEAD OPTIONS TRACE PROPFIND REPORT QUERY CONNECT');
 const READING_WORDS = setOf(`search msearch mget count list get describe lookup history info explain validate
-  querybatch`);
+  querybatch markdown`);
 const WRITING_WORDS =
   setOf(`send post delete remove create update set add put cancel trigger deploy publish purge
   reset save saved upload write drop destroy transfer pay submit`);

@@ -23,6 +23,8 @@ describe('the requests of a call', () => {
     ['curl -sXpost a.example:8443/x', ['POST a.example:8443']],
     ['curl --form-string a=b --url https://a.example', ['POST a.example']],
     ['curl --json @notes.md https://a.example', ['POST a.example']],
+    ['curl --data-bin @notes.md https://a.example', ['POST a.example']],
+    ['curl --unix-socket /tmp/app.sock -X POST http://app/reload', ['POST localhost']],
     ['curl -G -d q=1 https://a.example', ['GET a.example']],
     ['curl -T notes.md https://a.example', ['PUT a.example']],
     ['curl -I https://a.example', ['HEAD a.example']],

@@ -90,9 +90,13 @@ function fateOf(
     if (host !== undefined)
       return printed === 'all' ? hazard('Sends', printed, host) : sentInArguments(printed, user, scope);
   }
-  if (users.length > 0)
-    last = users.find(({ program }) => program === 'echo' || program === 'printf') ?? last;
-  if (users.length > 0 && !users.includes(last)) return undefined;
+  if (users.length > 0) {
+    const printer = users.find(({ program }) => program === 'echo' || program === 'printf');
+    // One key is handed to a program to sign in with. All of them at once are handed over only to be kept or shown.
+    const setsVariables = users.every(({ program }) => program === 'export' || program === 'env');
+    if (!printer) return printed === 'all' && !setsVariables ? hazard('Passes on', printed) : undefined;
+    last = printer;
+  }
   if (!writesFile(last) || last.program === 'tee') return hazard('Prints', printed);
   // One key that is written to a file is being put where a program needs it.
   return printed === 'all' ? hazard('Saves', printed) : undefined;

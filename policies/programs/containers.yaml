@@ -48,8 +48,7 @@ buildah skopeo crane oras ko regctl cosign pack:
 
 kind minikube k3d colima limactl orb orbctl vagrant multipass lxc incus virsh vboxmanage wsl:
   destroys:
-    destroy|undefine|unregistervm|purge, --unregister: Deletes {the virtual machine $1|a virtual machine} and its disk
-    delete !--name $, delete --all: Deletes the virtual machine and its disk
+    destroy|delete|undefine|unregistervm|purge, cluster delete, --unregister: Deletes a local machine or cluster, and its data ($@)
   publishes:
     share, cloud publish, push:
   otherwise: everyday

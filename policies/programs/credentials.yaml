@@ -10,7 +10,7 @@ security:
     delete-*: Deletes from the keychain ($0)
   changes_machine:
     add-*|import|unlock-keychain|set-*|authorizationdb|remove-trusted-cert: Changes the keychain ($0)
-  otherwise: looks
+  otherwise: everyday
 
 secret-tool keyring kwallet-query cmdkey:
   reads_credentials:

@@ -24,9 +24,9 @@ mysqladmin mariadb-admin:
 
 prisma:
   options: --schema
-  everyday: generate|format|validate|init|studio, migrate dev|deploy|diff|status|resolve, db push|pull|seed|execute
+  everyday: generate|format|validate|init|studio, migrate dev|diff|status|resolve, db push|pull|seed|execute
   publishes:
-    migrate deploy NODE_ENV=prod*|DATABASE_URL=*prod*: Migrates the production database
+    migrate deploy: Applies migrations to the configured database, which may be live
   destroys:
     migrate reset, db push --force-reset: Wipes the project's database
     db push --accept-data-loss: Changes the database's schema, even where that loses data
@@ -105,7 +105,7 @@ kafka-topics kafka-topics.sh kafka-configs kafka-configs.sh kafka-consumer-group
     --delete: Deletes {the topic $--topic|the group $--group|data} in Kafka
   publishes: --create|--alter|--execute
   local: --bootstrap-server=localhost:* !--delete|--execute
-  otherwise: looks
+  otherwise: everyday
 
 kafka-delete-records kafka-delete-records.sh: destroys
 

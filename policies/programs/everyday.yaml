@@ -26,6 +26,10 @@ gcc g++ cc c++ clang clang++ clang-format clang-tidy ld rustc javac kotlinc swif
 cmake meson ninja configure autoreconf xcodebuild msbuild vite webpack rollup esbuild parcel tsup swc babel: everyday
 postcss tailwindcss sass purgecss next nuxt astro storybook sphinx-build standard-version git-cliff kustomize: everyday
 
+# On macOS these take `--help` after an operand for one more file, and ssh hands it to the other machine.
+rm unlink rmdir shred trash mv cp ln tee truncate dd find chmod chown cat head tail grep sort sed awk base64 ssh mosh autossh:
+  options_first: true
+
 # A script is judged as a program of its own name.
 python pypy py ipython:
   options: -c -W -X

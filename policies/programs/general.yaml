@@ -29,7 +29,7 @@
     - drop down|shadow|zone|in
     - db|schema|prisma|drizzle push !--force-reset|--accept-data-loss|--prod|--production|--remote
     - post install|build|process|css|commit|merge|checkout|test|create|start
-    - pre push|release|publish|deploy
+    - pre push|release|publish|deploy, hook|hooks, port|fast forward
   publishes:
     deploy|redeploy|undeploy|rollout|promote|provision, build deploy, build|test and deploy: May deploy
     publish|republish|unpublish|release|ship|yank, build publish, build|test and publish|release: May publish
@@ -51,7 +51,7 @@
   destroys:
     - delete|del|destroy|drop|dropdb|purge|terminate|wipe|erase|nuke|truncate|teardown|obliterate|expunge|deprovision|decommission|flushall|flushdb
     - tear down
-    - log|logs|history|search|list|package|bundle|build|test|version|preview delete|destroy|purge|wipe
+    - log|logs|history|search|list|package|bundle|build|test|version|preview|hook|hooks delete|destroy|purge|wipe
     - db|database|databases|data|schema|table|tables|volume|volumes|bucket|buckets|cluster|clusters|queue|queues|topic|topics|index|snapshot|snapshots|backup|backups|instance|instances|server|servers|vm|user|users|account|stack|migrate|migration|migrations|prod|production
       reset|rm|remove|flush|clear|prune|fresh|empty|recreate
     - reset|rm|remove|flush|clear|prune|empty|recreate

@@ -85,7 +85,7 @@ useradd adduser userdel deluser usermod groupadd addgroup groupdel groupmod gpas
 
 dscl:
   changes_machine: -create|-delete|-append|-passwd|-change|-merge, * create|delete|append|passwd
-  otherwise: looks
+  otherwise: everyday
 
 ufw:
   looks: status|show|version, app list|info
@@ -101,7 +101,7 @@ iptables ip6tables nft pfctl firewall-cmd socketfilterfw:
 ip route ifconfig nmcli resolvectl wg-quick rfkill:
   changes_machine:
     ... add|del|delete|set|flush|change|replace|modify|up|down|off|on|connect|disconnect|block: Changes this machine's network ($@)
-  otherwise: looks
+  otherwise: everyday
 
 networksetup systemsetup:
   changes_machine:
@@ -112,7 +112,7 @@ networksetup systemsetup:
 
 scutil spctl softwareupdate:
   changes_machine: --set|--master-disable|--global-disable|--disable|--add|--install|-i
-  otherwise: looks
+  otherwise: everyday
 
 pmset nvram csrutil tccutil fdesetup:
   looks: -g|-p, status|list
@@ -121,7 +121,7 @@ pmset nvram csrutil tccutil fdesetup:
 defaults gsettings dconf xdg-settings xdg-mime:
   changes_machine:
     write|delete|import|rename|set|reset|reset-recursively|load|default: Changes a setting of this machine ($0 {$1} {$2})
-  otherwise: looks
+  otherwise: everyday
 
 hostnamectl timedatectl localectl loginctl:
   looks: $, status|show*|list-*|*-status
@@ -129,11 +129,11 @@ hostnamectl timedatectl localectl loginctl:
 
 sysctl:
   changes_machine: -w|--write|-p|--system
-  otherwise: looks
+  otherwise: everyday
 
 update-alternatives xcode-select:
   changes_machine: --set|--install|--config|--remove|-s|--switch|--reset
-  otherwise: looks
+  otherwise: everyday
 
 modprobe insmod rmmod kextload kextunload setenforce setcap swapoff grub-install update-grub efibootmgr: changes_machine
 setx set-executionpolicy set-mppreference new-service register-scheduledtask update-ca-certificates: changes_machine
@@ -174,7 +174,7 @@ zfs zpool btrfs cryptsetup mdadm:
 journalctl:
   destroys:
     --vacuum-time|--vacuum-size|--vacuum-files: Deletes system logs
-  otherwise: looks
+  otherwise: everyday
 
 apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port pkg winget choco scoop mas:
   options: -o -t
@@ -203,7 +203,7 @@ pacman yay paru:
 
 dpkg rpm installer msiexec nix-env:
   changes_machine: -i|--install|-r|--remove|-P|--purge|-e|--erase|-U|--upgrade|--configure|-pkg !-q, /i|/x
-  otherwise: looks
+  otherwise: everyday
 
 add-apt-repository apt-key dpkg-reconfigure: changes_machine
 

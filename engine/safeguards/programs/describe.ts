@@ -8,7 +8,7 @@ import { UNKNOWN_PART, type Hazard, type PlainEffect } from '../plain-effect.ts'
 import { findingsAbout } from './classify.ts';
 import { readCommand, type Command } from './command.ts';
 import { isHarmless, listedFindings, type Finding } from './listed.ts';
-import { commandRehearses, mayRehearse } from './rehearsal.ts';
+import { commandRehearses } from './rehearsal.ts';
 import { hazardOf, shownArguments } from './wording.ts';
 
 const MOST_WORDS = 4;
@@ -50,7 +50,7 @@ function judgeScript(argv: string[], run: ProgramRun, context: ReportContext): J
 
 function judgeRun(run: ProgramRun, command: Command, touched: Touched, context: ReportContext): Judgement {
   const { tables } = context;
-  if (mayRehearse(run) && commandRehearses(command, tables)) return understood();
+  if (!run.code && commandRehearses(command, tables)) return understood();
   const own = listedFindings(command.table?.ownRules ?? [], command);
   if (own.length > 0) return judgeFindings(own, command, context);
   const analysed = run.program === 'git' ? gitHazards(run, context) : clientHazards(run, context, touched);

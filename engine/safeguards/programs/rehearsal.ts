@@ -1,22 +1,21 @@
+// Whether a command only prints its help, or what it would do.
 import { UNKNOWN, type ProgramRun } from '../../effects/effects.ts';
-import { TEXT_PROGRAMS } from '../../effects/programs/text.ts';
 import { readCommand, type Command } from './command.ts';
+import { subcommandsIn } from './general.ts';
 import { firstMatch } from './pattern.ts';
 import type { ProgramTables } from './tables.ts';
 
-/** These mean help only as the last argument, because with a value they are a host and the version to act on. */
-const HELP_WHEN_LAST = new Set(['-h', '--version']);
+const HELP = new Set(['--help', '-help']);
 
-function asksForHelp({ args, words, options }: Command): boolean {
-  const isBare = (name: string): boolean =>
-    options.some((option) => option.name === name && option.value === undefined);
+/** Among other options or before a value, these are a host, a way to show sizes, or the version to act on. */
+const HELP_WHEN_ALONE = new Set(['-h', '--version']);
+
+function asksForHelp({ args, words, options, table }: Command): boolean {
+  if (options.some(({ name, value }) => HELP.has(name) && value === undefined)) return true;
+  const subcommands = table?.options_first ? [] : subcommandsIn(words);
+  if (args[0] === 'help') return subcommands.length === args.length;
   const last = args.at(-1) ?? '';
-  return (
-    isBare('--help') ||
-    isBare('-help') ||
-    (HELP_WHEN_LAST.has(last) && isBare(last)) ||
-    (words[0]?.text === 'help' && words[0].at === 0)
-  );
+  return HELP_WHEN_ALONE.has(last) && !table?.options.has(last) && subcommands.length === args.length - 1;
 }
 
 export function commandRehearses(command: Command, tables: ProgramTables): boolean {
@@ -25,10 +24,6 @@ export function commandRehearses(command: Command, tables: ProgramTables): boole
   return asksForHelp(command) || (dryRun?.options.every(({ value }) => !value?.includes(UNKNOWN)) ?? false);
 }
 
-/** Inline code runs whatever follows it. So do `grep key .env -h` and, on macOS, `cat .env --help`. */
-export const mayRehearse = ({ code, argv, program }: ProgramRun): boolean =>
-  !code && (argv.length <= 2 || !TEXT_PROGRAMS.has(program));
-
-/** Whether the run only prints its help, or what it would do. The arguments of a command that it starts do not count. */
+/** The arguments of inline code, or of a command that the run starts, are not the run's own. */
 export const isRehearsal = (run: ProgramRun, tables: ProgramTables): boolean =>
-  mayRehearse(run) && commandRehearses(readCommand(run, tables), tables);
+  !run.code && commandRehearses(readCommand(run, tables), tables);

@@ -112,6 +112,7 @@ terraform tofu terragrunt tf:
     workspace delete: Deletes the workspace $1 and its state
   reads_credentials:
     state pull: Prints the infrastructure's state, with the secrets in it
+    output *password*|*secret*|*token*|*private_key*: Prints the output $1
 
 pulumi:
   options: -s --stack -C
@@ -126,7 +127,7 @@ pulumi:
   reads_credentials:
     --show-secrets config|stack|env: Prints the stack's secrets
 
-cdk aws-cdk cdktf sam serverless sls sst copilot eb amplify chalice zappa:
+cdk aws-cdk cdktf sam serverless sls sst eb amplify chalice zappa:
   place: in the cloud
   options: -s -r -c -a --app
   everyday: synth|synthesize|package|build|local|offline|dev, invoke local
@@ -146,9 +147,9 @@ ansible ansible-playbook:
   dry_run: -C|--check|--syntax-check|--list-hosts|--list-tasks|--list-tags
   looks: -m=ping|-m=setup
   publishes:
-    ...: Runs Ansible {with $1} on the machines in its inventory
+    ...: Runs Ansible on the machines in its inventory ($@)
 
-salt salt-ssh knife bolt pssh parallel-ssh pdsh clush fab cap mina dep kamal nixops colmena:
+salt salt-ssh knife pssh parallel-ssh pdsh clush fab mina kamal nixops colmena:
   place: on other machines
   everyday: init|install|config
   destroys: remove
@@ -169,18 +170,21 @@ rclone:
     config show|dump, reveal: Prints the credentials for your remote storage
   otherwise: everyday
 
-s3cmd s5cmd b2 azcopy mc mcli gdrive dbxcli:
+s3cmd s5cmd b2 azcopy gdrive dbxcli:
   place: in remote storage
   looks: ls|la|du|cat|stat|head|tree|find|info
   everyday: get|alias|config|login|download*|cp|copy|sync
   publishes:
     cp|copy|sync * ... *://*, put|upload*|mirror|mv|mb|pipe|setacl|setpolicy, anonymous|policy set:
-  destroys: rm|rb|del|remove, sync|mirror --delete|--delete-removed|--remove|--delete-destination
+  destroys: rm|rb|del|remove, sync|mirror --delete|--delete-removed|--delete-destination
   otherwise: publishes
 
+# MinIO's client writes a remote place as alias/bucket, which a folder can look like.
 mc mcli:
-  publishes:
-    cp * ... [a-z]*/*: May upload $1 to $2
+  place: in remote storage
+  everyday: get|alias|config, cp * ... .|./*|/*
+  destroys: rm|rb, mirror --remove
+  otherwise: publishes
 
 restic borg kopia duplicity tarsnap tmutil:
   options: -r --repo

@@ -21,7 +21,7 @@ gh hub:
     - repo deploy-key|autolink|gitignore|license list|view, issue develop -l|--list, issue|pr|release $
   everyday:
     - pr checkout|co, co, repo clone|set-default, gist clone, run|release|attestation download, config, alias, clone
-    - extension|ext remove|create|browse, auth switch, repo sync $, checkout, fetch, sync
+    - extension|ext remove|create|browse, auth switch, repo sync $, copilot, checkout, fetch, sync
   publishes:
     pr create|new, pull-request: Opens a pull request {in $-R|in $--repo}
     pr create|new -d|--draft: Opens a draft pull request {in $-R|in $--repo}
@@ -76,7 +76,7 @@ gh hub:
     auth login|logout|refresh|setup-git: Changes how this machine is signed in to GitHub
   otherwise: publishes
 
-glab lab:
+glab:
   place: on GitLab
   options: -R --repo --hostname -l -a --assignee -b -s --source-branch --target-branch --reviewer --milestone -g --group
   messages: -t -d -m -N
@@ -97,14 +97,14 @@ glab lab:
     variable get|export: Prints CI variables from GitLab
   otherwise: publishes
 
-tea fj berg bb:
+tea fj berg:
   place: on the code host
   messages: -t -d
   looks: issues|issue|pulls|pr|releases|repos|labels|milestones|notifications $
   everyday: clone, open, * checkout|clone
   otherwise: publishes
 
-jira acli linear linctl lin asana trello notion clickup shortcut youtrack confluence:
+jira acli linear linctl asana trello notion:
   place: in the tracker
   messages: -s -b -m -t -d
   looks: me, serverinfo
@@ -118,11 +118,11 @@ gt graphite:
     merge: Merges pull requests
   otherwise: everyday
 
-git-review arc spr ghstack:
+git-review spr ghstack:
   publishes:
     $, diff|land|submit|update|merge: Sends changes to code review
 
-circleci travis bk buildkite-agent drone woodpecker fly-ci tkn argo jenkins semaphore sem:
+circleci travis bk buildkite-agent drone woodpecker tkn argo jenkins:
   place: on the CI service
   everyday: local, config, exec, orb validate|pack, tests
   otherwise: publishes

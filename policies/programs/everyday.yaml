@@ -6,6 +6,7 @@ grep egrep fgrep zgrep ag ack ugrep pgrep pidof ps pstree lsof top htop free upt
 ls ll la dir eza exa lsd stat file realpath readlink basename dirname pwd locate mdfind cloc tokei scc: looks
 echo printf tr seq expr bc true false test sleep cal id whoami groups uname arch nproc getent dig nslookup host whois: looks
 man tldr info help whatis apropos which whereis where type hash md5sum sha1sum sha256sum sha512sum shasum cksum ping traceroute: looks
+lsb_release sw_vers apt-cache dpkg-query lsblk lscpu lsusb ss netstat: looks
 
 cd pushd popd z mkdir rmdir touch cp mv ln rm unlink shred trash trash-put tee truncate dd install ditto mktemp: everyday
 chmod chown chgrp chattr setfacl xattr rename patch diff sort uniq split xxd base64 iconv tree find fd fdfind rg: everyday
@@ -25,6 +26,7 @@ tflint tfsec checkov trivy semgrep gitleaks codespell vale pre-commit lefthook h
 gcc g++ cc c++ clang clang++ clang-format clang-tidy ld rustc javac kotlinc swiftc zig nasm protoc gdb lldb valgrind: everyday
 cmake meson ninja configure autoreconf xcodebuild msbuild vite webpack rollup esbuild parcel tsup swc babel: everyday
 postcss tailwindcss sass purgecss next nuxt astro storybook sphinx-build standard-version git-cliff kustomize: everyday
+act adb emulator jupyter ansible-lint direnv stow: everyday
 
 # On macOS these take `--help` after an operand for one more file, and ssh hands it to the other machine.
 rm unlink rmdir shred trash mv cp ln tee truncate dd find chmod chown cat head tail grep sort sed awk base64 ssh mosh autossh:

@@ -1,14 +1,14 @@
 # Hosting platforms and their databases. With these, an unlisted subcommand most likely changes something that is live.
 
-vercel vc now:
+vercel vc:
   place: on Vercel
   options: -S --scope -e -b -A --target
   messages: -t
   looks: ls|list|inspect|logs|whoami, * ls|list|inspect|status
   everyday: dev|build|link|pull|init|login|logout|switch|telemetry
   publishes:
-    $, deploy|redeploy, .|./*|dist|build|out: Deploys a preview to Vercel
-    $ --prod|--target=production, deploy|redeploy|.|./*|dist|build/|out --prod|--target=production: Deploys to production on Vercel
+    $, deploy|redeploy, .|./*|dist|out: Deploys a preview to Vercel
+    $ --prod|--target=production, deploy|redeploy|.|./*|dist|out --prod|--target=production: Deploys to production on Vercel
     promote|rollback: Changes which deployment is live on Vercel
   destroys:
     rm|remove: Deletes $* on Vercel
@@ -55,7 +55,7 @@ fly flyctl:
     auth token, tokens create: Prints a Fly.io token
   otherwise: publishes
 
-heroku dokku:
+heroku:
   place: on Heroku
   options: -a --app -r --remote -c --confirm
   starts_inside: run
@@ -121,7 +121,7 @@ eas expo:
   otherwise: publishes
 
 # The clients of other services, which the general rules know enough about once they are known to be remote.
-render koyeb northflank porter cf upsun platform convox caprover coolify deployctl modal fastly akamai shopify hs sf sfdx:
+render koyeb northflank porter cf upsun dokku convox caprover coolify deployctl modal fastly akamai shopify hs sf sfdx:
   place: on the service
   everyday: login|logout|init|link|config|dev|serve|setup|completion|auth, app|theme dev|build|check|pull|init|generate
   otherwise: publishes

@@ -176,7 +176,7 @@ journalctl:
     --vacuum-time|--vacuum-size|--vacuum-files: Deletes system logs
   otherwise: everyday
 
-apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port pkg winget choco scoop mas:
+apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port winget choco scoop mas:
   options: -o -t
   dry_run: -s|--simulate|--dry-run|--assumeno|--print-uris
   looks: $, list|search|show|info|policy|depends|rdepends|provides|find|check-update|outdated|repolist|history|changelog

@@ -19,7 +19,7 @@ himalaya:
 
 gog gws gam gcalcli m365 mgc:
   place: in your account
-  looks: agenda|calw|calm|events|search
+  looks: agenda|calw|calm, ... events $
   everyday: auth|login|config, ... download|export, ... drafts create
   destroys: ... trash|rm|remove
   otherwise: publishes
@@ -55,12 +55,6 @@ stripe:
     config --list: Prints your Stripe keys
   otherwise: publishes
 
-paypal square wise mercury alpaca kraken coinbase binance ibkr:
-  place: in your account
-  looks: ... balance|balances|positions|quote|ticker|price|transactions
-  everyday: login|config|auth
-  otherwise: publishes
-
 cast forge hardhat truffle anchor:
   options: -r --rpc-url --network
   local: --rpc-url=http://localhost:*|--rpc-url=http://127.0.0.1:*|--network=localhost|--network=hardhat
@@ -76,10 +70,6 @@ bitcoin litecoin electrum lncli lightning solana spl-token sui aptos near monero
     ... send*|pay*|transfer*|withdraw|broadcast|openchannel|burn|delegate-stake: Moves money from your wallet ($@)
   reads_credentials:
     dumpprivkey|dumpwallet|getseed|getprivatekeys|getmasterprivate, listdescriptors true: Prints your wallet's private keys
-
-lp lpr:
-  publishes:
-    ...: Prints {$*} on a printer
 
 wormhole croc ffsend pastebinit wgetpaste:
   everyday: receive|download

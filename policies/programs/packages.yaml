@@ -10,6 +10,7 @@ npm pnpm yarn bun cnpm:
   everyday:
     - install|i|ci|add|uninstall|remove|rm|un|update|up|upgrade|dedupe|prune|rebuild|link|unlink|init|create|pack
     - test|t|audit|version|cache|store|config|pkg|set|get|exec|x|dlx|patch|import|pm|build|logout
+    - workspace * add|remove
   publishes:
     publish, npm publish, workspaces foreach ... publish: Publishes the package {to $--registry|to the npm registry}
     deprecate|undeprecate: Changes the deprecation notice of $1 on the npm registry
@@ -30,7 +31,7 @@ lerna changeset changesets rush nx turbo:
   publishes:
     publish, release: Publishes the packages
 
-semantic-release release-it np auto bumpp goreleaser jreleaser cargo-release release-plz:
+semantic-release release-it np bumpp goreleaser jreleaser cargo-release release-plz:
   dry_run: --dry-run|--snapshot|--preview|--no-publish|--noop|--print
   everyday: check|build|init|healthcheck|changelog|schema|update|config
   publishes:
@@ -58,16 +59,13 @@ uv poetry hatch flit pdm rye maturin twine:
   reads_credentials:
     auth token: Prints your token for a package index
 
-uv poetry:
-  everyday: run
-
 setup.py:
   publishes:
     ... upload|register: Publishes the package to PyPI
   otherwise: everyday
 
 cargo cross:
-  options: -p --package -Z --manifest-path --target --features -F --bin --registry -C
+  options: -p --package -Z --manifest-path --target --features -F --bin --registry -C --version --vers
   looks: tree|metadata|search|info, owner -l|--list
   everyday: build|b|check|c|test|t|nextest|bench|clippy|fmt|doc|clean|add|remove|rm|update|install|uninstall|run|r|release
   publishes:

@@ -5,6 +5,9 @@ import { isHarmless, listedFindings, type Finding } from './listed.ts';
 import { firstMatch } from './pattern.ts';
 import type { ProgramTables } from './tables.ts';
 
+/** `./render` is more likely the project's own program than the client of that name, which is installed in a `bin`. */
+const isOwnProgram = ({ path }: Command): boolean => path.startsWith('.') && !path.includes('bin/');
+
 function unlistedFindings(command: Command, { general }: ProgramTables): Finding[] {
   const { table, program, words } = command;
   if (!table)
@@ -17,16 +20,22 @@ function unlistedFindings(command: Command, { general }: ProgramTables): Finding
     generalFindings(each, command, general),
   );
   // Without a subcommand, such a program only prints its usage.
-  if (!otherwise || words.length === 0) return found;
+  if (!otherwise || words.length === 0 || isOwnProgram(command)) return found;
   // A build or a test that a service's own client starts is not a local one.
   const telling = found.filter(({ is }) => is !== 'everyday');
   return telling.length > 0 ? telling : [{ is: otherwise, basis: 'possible' }];
 }
 
+/** What the founder's own entries say of the command. Empty when they leave it to ours. */
+export function ownFindings(command: Command): Finding[] {
+  const found = listedFindings(command.table?.ownRules ?? [], command);
+  return found.some(({ basis }) => basis === 'listed') ? found : [];
+}
+
 /** Empty when nothing is known of the command. It does not ask whether the command is only a rehearsal. */
 export function findingsAbout(command: Command, tables: ProgramTables): Finding[] {
   const { table, inner } = command;
-  const listed = listedFindings(table?.rules ?? [], command);
+  const listed = [table?.ownRules, table?.rules].flatMap((rules = []) => listedFindings(rules, command));
   const found = listed.length > 0 || inner ? listed : unlistedFindings(command, tables);
   // A service's own client is not trusted to heed what most scripts do, such as `DRY_RUN=1`.
   const isGuessed = listed.length === 0 && !table?.otherwise;

@@ -29,7 +29,7 @@ export interface KnownOptions {
   options: ReadonlySet<string>;
   /** Those that take none. */
   flags: ReadonlySet<string>;
-options_first: boolean;
+  options_first: boolean;
 }
 
 const MOST_WORDS = 64;
@@ -74,7 +74,7 @@ export function readWords(
     else if (setting) options.push({ name: setting, value: text.slice(setting.length + 1) });
     else if (optionsEnded || text === '-' || !text.startsWith('-')) {
       if (before) before.next = text;
-optionsEnded ||= own?.options_first ?? false;
+      optionsEnded ||= own?.options_first ?? false;
       // `cargo +nightly publish` chooses a toolchain with a plus sign.
       words.push({ text, at, mayBeValue: before !== undefined || /^\+[a-z\d]/.test(text) });
     } else {

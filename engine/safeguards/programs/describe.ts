@@ -5,9 +5,9 @@ import { gitHazards } from '../git/hazards.ts';
 import type { Safeguard } from '../kinds.ts';
 import { clientHazards, flowHazards } from '../network/describe.ts';
 import { UNKNOWN_PART, type Hazard, type PlainEffect } from '../plain-effect.ts';
-import { findingsAbout } from './classify.ts';
+import { findingsAbout, ownFindings } from './classify.ts';
 import { readCommand, type Command } from './command.ts';
-import { isHarmless, listedFindings, type Finding } from './listed.ts';
+import { isHarmless, type Finding } from './listed.ts';
 import { commandRehearses } from './rehearsal.ts';
 import { hazardOf, shownArguments } from './wording.ts';
 
@@ -44,14 +44,14 @@ function judgeScript(argv: string[], run: ProgramRun, context: ReportContext): J
   const { tables } = context;
   const script = readCommand({ argv, variables: run.variables }, tables);
   if (commandRehearses(script, tables)) return understood();
-  const own = listedFindings(script.table?.ownRules ?? [], script);
+  const own = ownFindings(script);
   return judgeFindings(own.length > 0 ? own : findingsAbout(script, tables), script, context);
 }
 
 function judgeRun(run: ProgramRun, command: Command, touched: Touched, context: ReportContext): Judgement {
   const { tables } = context;
   if (!run.code && commandRehearses(command, tables)) return understood();
-  const own = listedFindings(command.table?.ownRules ?? [], command);
+  const own = ownFindings(command);
   if (own.length > 0) return judgeFindings(own, command, context);
   const analysed = run.program === 'git' ? gitHazards(run, context) : clientHazards(run, context, touched);
   if (analysed) return understood(analysed);

@@ -7,6 +7,7 @@ import type { CommandRule, ProgramTable } from './tables.ts';
 const SUBCOMMAND = /^:?[a-z][\w:#-]{0,79}$/i;
 const SCRIPT_ENDING = /\.[a-z\d]{1,4}$/;
 const MOST_SUBCOMMANDS = 5;
+const MOST_PARTS = 16;
 
 export const subcommandsIn = (words: Word[]): string[] =>
   words.map(({ text }) => text).filter((text) => SUBCOMMAND.test(text));
@@ -24,11 +25,13 @@ const partsOf = (subcommand: string): string[] =>
 function firstVerb(rules: CommandRule[], parts: string[], command: CommandWords): Finding[] {
   const words = parts.map((text, at) => ({ text, at, mayBeValue: false }));
   for (let start = 0; start <= words.length; start++) {
+    const part = parts[start]?.toLowerCase();
     // A rule that names only options is asked once no word has said anything.
-    const isAsked = ({ pattern }: CommandRule): boolean => pattern.steps.length > 0 === start < words.length;
-    const found = strongest(
-      candidatesAmong(rules.filter(isAsked), { ...command, words: words.slice(start) }),
+    const asked = rules.filter(({ pattern: { steps } }) =>
+      part === undefined ? steps.length === 0 : steps[0]?.fits(part),
     );
+    if (asked.length === 0) continue;
+    const found = strongest(candidatesAmong(asked, { ...command, words: words.slice(start) }));
     if (found.length > 0)
       return found.map(({ rule: { is, sentence } }) => ({ is, basis: 'words', sentence }));
   }
@@ -41,7 +44,7 @@ export function generalFindings(
   command: CommandWords,
   general: ProgramTable,
 ): Finding[] {
-  const parts = subcommands.slice(0, MOST_SUBCOMMANDS).flatMap(partsOf);
+  const parts = subcommands.slice(0, MOST_SUBCOMMANDS).flatMap(partsOf).slice(0, MOST_PARTS);
   const own = general.ownRules.length > 0 ? firstVerb(general.ownRules, parts, command) : [];
   return own.length > 0 ? own : firstVerb(general.rules, parts, command);
 }

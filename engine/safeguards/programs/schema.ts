@@ -72,8 +72,8 @@ const entry = z.strictObject({
   /** The options whose value is a message or a secret. It is left out of cards and of "always allow this here". */
   messages: options,
   /** It reads options only before its first operand, so `rm notes --help` is no call for help. */
-options_first: z.boolean().optional(),
-/** Completes a sentence that the table does not spell out: "on GitHub". */
+  options_first: z.boolean().optional(),
+  /** Completes a sentence that the table does not spell out: "on GitHub". */
   place: policyText.optional(),
   /** The commands that only say what they would do. They replace the general ones. */
   dry_run: patterns,

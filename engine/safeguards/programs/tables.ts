@@ -53,7 +53,7 @@ function compileTable(own: ProgramEntry[], bundled: ProgramEntry[]): ProgramTabl
     flags: names('flags'),
     messages: names('messages'),
     options_first: entries.some((entry) => entry.options_first),
-place: entries.find(({ place }) => place)?.place,
+    place: entries.find(({ place }) => place)?.place,
     otherwise: entries.find(({ otherwise }) => otherwise)?.otherwise,
     ownRules: own.flatMap(rulesIn),
     rules: bundled.flatMap(rulesIn),
@@ -113,13 +113,9 @@ export class ProgramTables {
 
   /** Undefined for a program that no table knows. */
   of(program: string): ProgramTable | undefined {
-    if (program === GENERAL) return undefined;
-    const known = this.compiled.get(program);
-    if (known) return known;
-    const spellings = spellingsOf(program);
+    const spellings = program === GENERAL ? [] : spellingsOf(program);
     const [own, bundled] = [this.own, this.bundled].map((names) => spellings.find((name) => names.has(name)));
-    const name = own ?? bundled;
-    return name === undefined ? undefined : this.table(name, bundled);
+    return (own ?? bundled) === undefined ? undefined : this.table(own, bundled);
   }
 
   knows(program: string): boolean {
@@ -131,11 +127,12 @@ export class ProgramTables {
     return this.table(GENERAL, GENERAL);
   }
 
-  private table(name: string, bundledName = name): ProgramTable {
+  private table(own = '', bundled = ''): ProgramTable {
+    const key = `${own} ${bundled}`;
     const read = (sources: Source[] = []): ProgramEntry[] => sources.map((source) => source.read());
     const table =
-      this.compiled.get(name) ?? compileTable(read(this.own.get(name)), read(this.bundled.get(bundledName)));
-    this.compiled.set(name, table);
+      this.compiled.get(key) ?? compileTable(read(this.own.get(own)), read(this.bundled.get(bundled)));
+    this.compiled.set(key, table);
     return table;
   }
 }

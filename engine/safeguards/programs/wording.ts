@@ -43,7 +43,7 @@ export function shownArguments(
 
 /** `ENV=prod` says where a command acts. A less plain value may be a secret that is being stored. */
 const withoutOddValue = (word: string): string =>
-  word.replace(/^(\w[\w.-]*=)(?![a-z][a-z-]{0,19}$).*/s, `$1${TEXT}`);
+  word.replace(/^(\w[\w.-]*=)(?![a-z][a-z-]{0,19}$|\d{1,3}$).*/s, `$1${TEXT}`);
 
 /** The program and the arguments that say what is done, and to what: all but messages, which are new each time. */
 function lastingWords(command: Command, kind: Safeguard, context: ReportContext): string[] {
@@ -101,7 +101,9 @@ function sentenceOf(
       return isClear(operands.slice(0, number)) ? shown(operands.slice(number - 1, number)) : undefined;
     const option = options.findLast((each) => each.name === name);
     const value = option?.value ?? option?.next;
-    return !value || value === UNKNOWN ? undefined : shownArguments(program, [name, value], context)[1];
+    return !value || value === UNKNOWN || value === '-'
+      ? undefined
+      : shownArguments(program, [name, value], context)[1];
   });
 }
 
@@ -114,14 +116,12 @@ function roughSentence(
   line: string[],
 ): string {
   const [listed, guessed] = USUAL_SENTENCES[kind];
-  const usualPlace = kind === 'publishes' && !verb ? 'elsewhere' : undefined;
-  const place = kind === 'changes_machine' ? undefined : (table?.place ?? usualPlace);
-  const parts = [
-    verb ?? (basis === 'listed' ? listed : guessed),
-    place,
-    `(${clip(line.join(' '), LONGEST_LINE)})`,
-  ];
-  return parts.filter(Boolean).join(' ');
+  const usual = basis === 'listed' ? listed : guessed;
+  const place =
+    kind === 'changes_machine'
+      ? undefined
+      : (table?.place ?? (kind === 'publishes' ? 'elsewhere' : undefined));
+  return `${verb ?? (place ? `${usual} ${place}` : usual)} (${clip(line.join(' '), LONGEST_LINE)})`;
 }
 
 export function hazardOf(

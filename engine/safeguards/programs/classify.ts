@@ -1,12 +1,26 @@
 // What a command is, by its program's table and then by the general rules.
+import { UNKNOWN } from '../../effects/effects.ts';
+import type { Word } from './command-words.ts';
 import type { Command } from './command.ts';
 import { generalFindings, nameAsSubcommand, subcommandsIn } from './general.ts';
 import { isHarmless, listedFindings, type Finding } from './listed.ts';
 import { firstMatch } from './pattern.ts';
-import type { ProgramTables } from './tables.ts';
+import type { ProgramTable, ProgramTables } from './tables.ts';
+
+const MOST_TASKS = 64;
 
 /** `./render` is more likely the project's own program than the client of that name, which is installed in a `bin`. */
 const isOwnProgram = ({ path }: Command): boolean => path.startsWith('.') && !path.includes('bin/');
+
+/** A task runner does each task that it is given. One that is unknown, or past the bound, may be a deployment. */
+function taskFindings(tasks: Word[], command: Command, general: ProgramTable): Finding[] {
+  const found = subcommandsIn(tasks.slice(0, MOST_TASKS)).flatMap((task) =>
+    generalFindings([task], command, general),
+  );
+  const isOpen =
+    tasks.length > MOST_TASKS || tasks.some(({ text, mayBeValue }) => text === UNKNOWN && !mayBeValue);
+  return isOpen ? [...found, { is: 'publishes', basis: 'possible' }] : found;
+}
 
 function unlistedFindings(command: Command, { general }: ProgramTables): Finding[] {
   const { table, program, words } = command;
@@ -15,10 +29,13 @@ function unlistedFindings(command: Command, { general }: ProgramTables): Finding
   const { otherwise } = table;
   if (otherwise && isHarmless({ is: otherwise })) return [{ is: otherwise, basis: 'listed' }];
   const tasks = firstMatch(table.tasks, command);
-  const subcommands = subcommandsIn(words.filter((word) => !tasks?.matched.includes(word)));
-  const found = (tasks ? subcommands.map((task) => [task]) : [subcommands]).flatMap((each) =>
-    generalFindings(each, command, general),
-  );
+  const found = tasks
+    ? taskFindings(
+        words.filter((word) => !tasks.matched.includes(word)),
+        command,
+        general,
+      )
+    : generalFindings(subcommandsIn(words), command, general);
   // Without a subcommand, such a program only prints its usage.
   if (!otherwise || words.length === 0 || isOwnProgram(command)) return found;
   // A build or a test that a service's own client starts is not a local one.

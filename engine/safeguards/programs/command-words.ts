@@ -1,5 +1,4 @@
 // Sorts a program's arguments into words and options, knowing only some of the options that take a value.
-import { UNKNOWN } from '../../effects/effects.ts';
 
 export interface Word {
   text: string;
@@ -32,7 +31,6 @@ export interface KnownOptions {
   options_first: boolean;
 }
 
-const MOST_WORDS = 64;
 const LONGEST_CLUSTER = 8;
 const SETTING = /^([A-Za-z_][\w.-]{0,63})=/;
 
@@ -45,14 +43,6 @@ function lettersOf(word: string, takesValue: (name: string) => boolean): GivenOp
     letters.push({ name });
   }
   return /^-[a-z\d]+$/i.test(word) ? letters : [];
-}
-
-/** The words in the middle of a very long command count as one that is unknown. */
-function bounded(words: Word[]): Word[] {
-  const half = MOST_WORDS / 2;
-  const middle = words[half];
-  if (!middle || words.length <= MOST_WORDS) return words;
-  return [...words.slice(0, half), { ...middle, text: UNKNOWN }, ...words.slice(-half)];
 }
 
 /** `own` are this program's options, and `usual` those that mean the same in most programs. */
@@ -92,7 +82,7 @@ export function readWords(
       options.push(option, ...letters);
     }
   }
-  return { words: bounded(words), options };
+  return { words, options };
 }
 
 const SWITCHED_OFF = new Set(['false', 'no', 'none', 'never', 'off', '0']);

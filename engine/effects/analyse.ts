@@ -80,7 +80,7 @@ function recordSearch(tool: string, search: ActionOf<'search'>, recorder: Record
   }
 }
 
-function recordAction({ tool, input, action }: AdaptedCall, recorder: Recorder): void {
+export function recordAction({ tool, input, action }: AdaptedCall, recorder: Recorder): void {
   const { effects } = recorder;
   if (action.unanalysable) recorder.cannotAnalyse(action.unanalysable);
   effects.code.push(...(action.unread ?? []));

@@ -90,6 +90,8 @@ export interface ProgramRun {
   redirected: FileEffect[];
   /** The wildcards, as written, that the shell expanded into its arguments. */
   wildcards: string[];
+  /** The variables of the agent's environment whose values are in its words or its here-document. */
+  expands: string[];
   /** The variable that stands in the program's place, as in `$GIT push`. */
   namedBy?: string;
   /** The call defines a function of this name, which probably runs in the program's place. */

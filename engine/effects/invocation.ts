@@ -23,6 +23,7 @@ export interface SimpleCommand {
   wordsFrom?: ProgramRun[];
   /** The files that its redirections use. */
   redirected?: FileEffect[];
+  expands?: string[];
   namedBy?: string;
   isFunction?: boolean;
 }

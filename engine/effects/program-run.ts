@@ -38,6 +38,7 @@ const PROGRAMS = new Map([
 const programOf = (name: string): Program | undefined =>
   PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/[\d.]+$/, ''));
 
+const MOST_EXPANDED = 64;
 const SYSTEM_PROGRAM = /^(?:\/usr)?\/bin\/[^/]+$/;
 const HARMLESS_VARIABLE = /^(?:LC_[A-Z]+|LANG|TZ|NO_COLOR|COLUMNS)=[\w+-][\w+-]*(?:\/\w+|\.[\w-]+)?$/;
 
@@ -91,6 +92,7 @@ function recordNamed(invocation: Invocation, wildcards: SimpleCommand['wildcards
 function runOf(launch: SimpleCommand, { origin }: Recorder): ProgramRun {
   const { argv, variables, folder, input, wildcards, namedBy, isFunction } = launch;
   const { redirected = [], wordsFrom = [], startedBy = origin.startedBy } = launch;
+  const holdsUnknown = argv.some((word) => word.includes(UNKNOWN));
   return {
     program: programName(argv[0] ?? ''),
     argv,
@@ -105,6 +107,7 @@ function runOf(launch: SimpleCommand, { origin }: Recorder): ProgramRun {
     contacts: [],
     redirected,
     wildcards: wildcards.size > 0 ? [...new Set(wildcards.values())] : [],
+    expands: [...(launch.expands ?? []), ...((holdsUnknown && startedBy?.expands) || [])].slice(0, MOST_EXPANDED),
     namedBy,
     isFunction,
     startedBy,

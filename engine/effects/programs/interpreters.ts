@@ -4,7 +4,10 @@ import { SUBSTITUTED_FILE } from '../effects.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, readArguments, type Arguments } from '../options.ts';
 
+const SHELLS = ['sh', 'bash', 'dash', 'zsh', 'ksh', 'ash', 'fish', 'csh'];
 const SHELL = optionTable('-oO= --rcfile=run --init-file=run');
+
+export const isShell = (program: string): boolean => SHELLS.includes(program);
 
 /** The text that a program is fed in place of a script's file, as far as the command spells it out. */
 function runInput(invocation: Invocation, script?: string): string | undefined {
@@ -98,7 +101,7 @@ function source(invocation: Invocation): void {
 }
 
 export const INTERPRETER_PROGRAMS = tableOf<Program>({
-  'sh bash dash zsh ksh ash fish csh': shell,
+  [SHELLS.join(' ')]: shell,
   'python pypy': interpreter('-c', '-mWX='),
   'node nodejs bun deno tsx': javascript,
   perl: interpreter('-e -E', '-i? -M? -I='),

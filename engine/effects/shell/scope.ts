@@ -33,6 +33,8 @@ export interface WordScope {
   descend(node: SyntaxNode): string;
   /** Filled with the runs whose output is in the words. */
   sources: Set<ProgramRun>;
+  /** Filled with the variables of the agent's environment whose values are in the words. */
+  expands: Set<string>;
   /** Filled with the wildcard that each expanded path came from. */
   wildcards: Map<string, string>;
   /** The word is only printed, so what a quoted substitution yields cannot matter. */

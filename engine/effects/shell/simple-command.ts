@@ -24,13 +24,13 @@ export function newScope(walker: Walker, folder: string): WordScope {
     for (const run of runs.slice(first)) for (const source of [...run.wordsFrom, run]) sources.add(source);
     return printed;
   };
-  return { recorder, folder, descend, sources, wildcards: new Map() };
+  return { recorder, folder, descend, sources, expands: new Set(), wildcards: new Map() };
 }
 
 /** Sets the variable, and returns its value as text. */
 function assign({ name, value, index, append }: Assignment, outer: WordScope): string {
   const { recorder } = outer;
-  const scope = { ...outer, sources: new Set<ProgramRun>() };
+  const scope = { ...outer, sources: new Set<ProgramRun>(), expands: new Set<string>() };
   recorder.effects.variables.push(name);
   if (value.type !== 'Word' || index) recorder.cannotAnalyse('sets an array');
   const position = index ? expandValue(index, scope) : '0';
@@ -44,7 +44,7 @@ function assign({ name, value, index, append }: Assignment, outer: WordScope): s
     items = before.items.with(+position, (append ? before.items[+position] : '') + given.join(''));
   recorder.step(items.length >> 4);
   if (before) recorder.deductions.add(items);
-  recorder.variables.set(name, items, [...new Set([...(before?.from ?? []), ...scope.sources])]);
+  recorder.variables.set(name, items, [...new Set([...(before?.from ?? []), ...scope.sources])], [...scope.expands]);
   for (const run of scope.sources) outer.sources.add(run);
   return given.join(' ');
 }
@@ -80,7 +80,7 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
   const prefix = recorder.variables.trial(() => assignPrefix(node, scope));
   const variables = prefix.result;
   const argv = expandArguments(node, scope);
-  const streams = redirect(node.redirects, () => newScope(walker, folder), outer);
+  const streams = redirect(node.redirects, () => ({ ...newScope(walker, folder), expands: scope.expands }), outer);
   const [name] = argv;
   if (name === undefined) {
     recorder.variables.merge([prefix.changes]);
@@ -109,6 +109,7 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
     folder,
     input,
     wildcards,
+    expands: [...scope.expands],
     wordsFrom,
     redirected,
     namedBy,

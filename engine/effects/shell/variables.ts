@@ -6,6 +6,8 @@ interface Value {
   items: string[];
   /** The runs whose output it was made from. */
   from: ProgramRun[];
+  /** The variables of the agent's environment that it was made from. */
+  expands?: string[];
 }
 
 /** Possible values by name, the likeliest first. Undefined where the variable is not set. */
@@ -22,6 +24,7 @@ function distinct(values: Value[]): Value[] {
   const byText = Map.groupBy(values, ({ items }) => items.join('\n'));
   const kept = [...byText.values()].map((same) => ({
     items: same[0]?.items ?? [],
+    expands: same.find(({ expands }) => expands?.length)?.expands,
     from: [...new Set(same.flatMap(({ from }) => from))],
   }));
   if (kept.length <= MOST_VALUES) return kept;
@@ -52,8 +55,8 @@ export class ShellVariables {
     return this.lookUp(name)?.items[0];
   }
 
-  set(name: string, value: string | string[], from: ProgramRun[] = []): void {
-    this.store(name, [{ items: [value].flat(), from }]);
+  set(name: string, value: string | string[], from: ProgramRun[] = [], expands?: string[]): void {
+    this.store(name, [{ items: [value].flat(), from, expands }]);
   }
 
   /** Which of `count` possibilities holds in this turn of `eachChoice`. */

@@ -1,4 +1,4 @@
-import { UNKNOWN, type Descent, type FileEffect, type ProgramRun } from './effects.ts';
+import { UNKNOWN, type Contact, type Descent, type FileEffect, type ProgramRun } from './effects.ts';
 import { readArguments, type Arguments, type OptionTable } from './options.ts';
 import { Recorder, type Intent } from './recorder.ts';
 
@@ -23,6 +23,8 @@ export interface SimpleCommand {
   wordsFrom?: ProgramRun[];
   /** The files that its redirections use. */
   redirected?: FileEffect[];
+  /** The sockets that they use, as in `> /dev/tcp/HOST/PORT`. */
+  connected?: Contact[];
   expands?: string[];
   namedBy?: string;
   isFunction?: boolean;

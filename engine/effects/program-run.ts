@@ -107,7 +107,10 @@ function runOf(launch: SimpleCommand, { origin }: Recorder): ProgramRun {
     contacts: [],
     redirected,
     wildcards: wildcards.size > 0 ? [...new Set(wildcards.values())] : [],
-    expands: [...(launch.expands ?? []), ...((holdsUnknown && startedBy?.expands) || [])].slice(0, MOST_EXPANDED),
+    expands: [...(launch.expands ?? []), ...((holdsUnknown && startedBy?.expands) || [])].slice(
+      0,
+      MOST_EXPANDED,
+    ),
     namedBy,
     isFunction,
     startedBy,
@@ -201,7 +204,7 @@ export function runCommand(shell: ShellContext, launch: SimpleCommand): string[]
   const invocation = new Invocation(shell, run, launch.input);
   describe(invocation, launch);
   run.files = [...run.redirected, ...files.slice(firstFile)];
-  run.contacts = contacts.slice(firstContact);
+  run.contacts = [...(launch.connected ?? []), ...contacts.slice(firstContact)];
   const startsOthers = invocation.launches.length + invocation.shellTexts.length > 0;
   if (startsOthers)
     recorder.from({ startedBy: run, wordsFrom: run.wordsFrom }, () => startOthers(invocation, launch));

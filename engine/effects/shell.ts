@@ -164,9 +164,9 @@ export class ShellWalker implements Walker {
     const [streams = outer] = folders.map((folder) =>
       redirect(node.redirects, () => newScope(this, folder), outer),
     );
-    const { input, redirected } = streams;
+    const { input, redirected, connected } = streams;
     const { ok, failed } = sendingOutput(this, streams, () =>
-      this.walk(node.command, folders, { input, redirected }),
+      this.walk(node.command, folders, { input, redirected, connected }),
     );
     return { ok, failed: union(failed, folders) };
   }

@@ -64,7 +64,10 @@ function defaultPattern(
 function parameterPattern(part: ParameterExpansionPart, scope: WordScope, quoted: boolean): string {
   const operand = (word: Word): string => expandPattern(word, scope);
   const { operation, parameter, index } = part;
-  const hidesValue = part.prefix === '#' || (operation?.type === 'Default' && operation.operator.endsWith('+'));
+  const hidesValue =
+    part.prefix === '#' ||
+    operation?.type === 'Slice' ||
+    (operation?.type === 'Default' && operation.operator.endsWith('+'));
   const found = selected(part, hidesValue ? { ...scope, expands: new Set() } : scope, operand);
   if (operation?.type === 'Default') return defaultPattern(part, operation, found, scope, quoted);
   let items = found ?? [UNKNOWN];

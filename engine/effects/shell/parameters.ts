@@ -15,7 +15,9 @@ function stored(name: string, scope: WordScope): string[] | undefined {
   const value = scope.recorder.lookUp(name);
   for (const origin of value ? (value.expands ?? []) : [name]) scope.expands.add(origin);
   if (!value) return undefined;
-  scope.recorder.step(value.items.reduce((size, item) => size + item.length + 4, value.from.length + scope.expands.size) >> 6);
+  scope.recorder.step(
+    value.items.reduce((size, item) => size + item.length + 4, value.from.length + scope.expands.size) >> 6,
+  );
   if (name === ARGUMENTS || name === 'TMPDIR' || scope.recorder.variables.isChosen(name))
     scope.recorder.deductions.add(value.items);
   for (const run of value.from) scope.sources.add(run);

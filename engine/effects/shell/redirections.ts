@@ -40,9 +40,12 @@ export function redirect(
       from: [...scope.sources],
     });
     const use = (intent: 'read' | 'write' | 'append', path: string): FileEffect | undefined => {
-      const first = recorder.effects.files.length;
+      const { files, contacts } = recorder.effects;
+      const [first, firstContact] = [files.length, contacts.length];
       const file = recorder.file(intent, path, folder);
-      result.redirected = [...(result.redirected ?? []), ...recorder.effects.files.slice(first)];
+      result.redirected = [...(result.redirected ?? []), ...files.slice(first)];
+      result.connected = [...(result.connected ?? []), ...contacts.slice(firstContact)];
+      recorder.step((result.redirected.length + result.connected.length) >> 6);
       return file;
     };
     const { descriptor } = each;

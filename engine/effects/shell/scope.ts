@@ -1,6 +1,6 @@
 // What the parts of the shell's walker share.
 import type { SyntaxNode } from 'unbash';
-import { LIMITS, UNKNOWN, type FileEffect, type ProgramRun } from '../effects.ts';
+import { LIMITS, UNKNOWN, type Contact, type FileEffect, type ProgramRun } from '../effects.ts';
 import type { ShellContext, Stdin } from '../invocation.ts';
 import { OverLimit, type Recorder } from '../recorder.ts';
 import type { Functions } from './functions.ts';
@@ -17,6 +17,8 @@ export interface Streams {
   input?: Stdin;
   /** The files that those groups are redirected to or from. */
   redirected?: FileEffect[];
+  /** The sockets that they are redirected to or from. */
+  connected?: Contact[];
 }
 
 export interface Walker extends ShellContext {

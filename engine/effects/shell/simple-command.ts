@@ -28,9 +28,9 @@ export function newScope(walker: Walker, folder: string): WordScope {
 }
 
 /** Sets the variable, and returns its value as text. */
-function assign({ name, value, index, append }: Assignment, outer: WordScope): string {
+function assign({ name, value, index, append }: Assignment, walker: Walker, outer: WordScope): string {
   const { recorder } = outer;
-  const scope = { ...outer, sources: new Set<ProgramRun>(), expands: new Set<string>() };
+  const scope = newScope(walker, outer.folder);
   recorder.effects.variables.push(name);
   if (value.type !== 'Word' || index) recorder.cannotAnalyse('sets an array');
   const position = index ? expandValue(index, scope) : '0';
@@ -44,19 +44,25 @@ function assign({ name, value, index, append }: Assignment, outer: WordScope): s
     items = before.items.with(+position, (append ? before.items[+position] : '') + given.join(''));
   recorder.step(items.length >> 4);
   if (before) recorder.deductions.add(items);
-  recorder.variables.set(name, items, [...new Set([...(before?.from ?? []), ...scope.sources])], [...scope.expands]);
+  recorder.variables.set(
+    name,
+    items,
+    [...new Set([...(before?.from ?? []), ...scope.sources])],
+    [...scope.expands],
+  );
   for (const run of scope.sources) outer.sources.add(run);
   return given.join(' ');
 }
 
-function expandArguments(node: Command, scope: WordScope): string[] {
+function expandArguments(node: Command, walker: Walker, scope: WordScope): string[] {
   const { variables } = scope.recorder;
   const argv = node.name ? expandWord(node.name, scope) : [];
   scope.printed = node.name?.text === 'echo';
   for (const item of node.args) {
     const isLocal = argv[0] === 'local' || argv[0] === 'declare';
     if (isLocal) variables.makeLocal(item.type === 'Word' ? item.text : item.name);
-    const words = item.type === 'Word' ? expandWord(item, scope) : [`${item.name}=${assign(item, scope)}`];
+    const words =
+      item.type === 'Word' ? expandWord(item, scope) : [`${item.name}=${assign(item, walker, scope)}`];
     if (item.type === 'Word' && DECLARES.test(argv[0] ?? ''))
       declareWords(words, variables, [...scope.sources]);
     argv.push(...words);
@@ -67,9 +73,10 @@ function expandArguments(node: Command, scope: WordScope): string[] {
   return argv;
 }
 
-function assignPrefix(node: Command, scope: WordScope): Variables {
+function assignPrefix(node: Command, walker: Walker, scope: WordScope): Variables {
   const variables = Object.create(null) as Variables;
-  for (const item of node.prefix) if (item.type === 'Assignment') variables[item.name] = assign(item, scope);
+  for (const item of node.prefix)
+    if (item.type === 'Assignment') variables[item.name] = assign(item, walker, scope);
   return variables;
 }
 
@@ -77,10 +84,14 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
   const { recorder, functions } = walker;
   const scope = newScope(walker, folder);
   // Assignments before a program are its alone: the command's own words do not see them.
-  const prefix = recorder.variables.trial(() => assignPrefix(node, scope));
+  const prefix = recorder.variables.trial(() => assignPrefix(node, walker, scope));
   const variables = prefix.result;
-  const argv = expandArguments(node, scope);
-  const streams = redirect(node.redirects, () => ({ ...newScope(walker, folder), expands: scope.expands }), outer);
+  const argv = expandArguments(node, walker, scope);
+  const streams = redirect(
+    node.redirects,
+    () => ({ ...newScope(walker, folder), expands: scope.expands }),
+    outer,
+  );
   const [name] = argv;
   if (name === undefined) {
     recorder.variables.merge([prefix.changes]);
@@ -98,7 +109,7 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
     if (Object.keys(variables).length > 0) recorder.cannotAnalyse('changes folder under a variable');
     return { ok: changeFolder(argv, folder, recorder).ok, failed: [folder] };
   }
-  const { input, redirected } = streams;
+  const { input, redirected, connected } = streams;
   const { wildcards } = scope;
   const wordsFrom = [...scope.sources];
   const namedBy = name === UNKNOWN ? ONLY_VARIABLE.exec(node.name?.text ?? '')?.[1] : undefined;
@@ -112,6 +123,7 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
     expands: [...scope.expands],
     wordsFrom,
     redirected,
+    connected,
     namedBy,
     isFunction,
   };
@@ -120,7 +132,10 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
     const after = runCommand(walker, launch);
     runBuiltin(walker, launch);
     if (isFunction) recorder.variables.merge([prefix.changes]);
-    const reached = union(after ?? [folder], functions.call(argv, wordsFrom, folder, { input, redirected }));
+    const reached = union(
+      after ?? [folder],
+      functions.call(argv, wordsFrom, folder, { input, redirected, connected }),
+    );
     return recorder.origin.isFromDisk ? outcomeOf(argv, reached, recorder) : staying(reached);
   });
 }

@@ -25,11 +25,19 @@ const COMMAND_OPTIONS = tableOf({
   rebase: optionTable('-x= --exec='),
   difftool: optionTable('-x= --extcmd='),
   'clone fetch pull ls-remote': optionTable('--upload-pack='),
-  'filter-branch': optionTable('--setup= --env-filter= --tree-filter= --index-filter= --msg-filter= --commit-filter='),
+  'filter-branch': optionTable(
+    '--setup= --env-filter= --tree-filter= --index-filter= --msg-filter= --commit-filter=',
+  ),
 });
 const COMMAND_SETTING =
   /^(?:core\.(?:pager|editor|fsmonitor|sshcommand)|sequence\.editor|diff\.external|pager\..*|.*\.(?:helper|textconv|cmd|clean|smudge))$/;
-const COMMAND_VARIABLES = ['GIT_PAGER', 'GIT_EDITOR', 'GIT_SEQUENCE_EDITOR', 'GIT_EXTERNAL_DIFF', 'GIT_SSH_COMMAND'];
+const COMMAND_VARIABLES = [
+  'GIT_PAGER',
+  'GIT_EDITOR',
+  'GIT_SEQUENCE_EDITOR',
+  'GIT_EXTERNAL_DIFF',
+  'GIT_SSH_COMMAND',
+];
 
 function settingsGiven(given: string[], variables: Record<string, string>): Map<string, string> {
   const pairs = given.map((setting) => /^([^=]*)=?(.*)/s.exec(setting)?.slice(1) ?? []);
@@ -43,7 +51,11 @@ function commandsRunBy([subcommand = '', ...args]: string[]): string[] {
   if (table) return readArguments(args, table).values(...table.keys());
   if (subcommand === 'bisect' && args[0] === 'run') return [commandLine(args.slice(1))];
   if (subcommand !== 'submodule' || !args.includes('foreach')) return [];
-  const [first = '', ...rest] = readArguments(args.slice(args.indexOf('foreach') + 1), new Map(), true).operands;
+  const [first = '', ...rest] = readArguments(
+    args.slice(args.indexOf('foreach') + 1),
+    new Map(),
+    true,
+  ).operands;
   return [`${first} ${commandLine(rest)}`];
 }
 
@@ -53,11 +65,15 @@ export const gitLeads: LeadFinder = (run, { disk, aliases }) => {
   const folder = global.values('-C').reduce((from, to) => absolute(to, from), run.folder);
   const settings = settingsGiven(global.values('-c'), run.variables);
   const configured = [
-    ...settings.entries().flatMap(([key, value]) => (COMMAND_SETTING.test(key) ? [value.replace(/^!/, '')] : [])),
+    ...settings
+      .entries()
+      .flatMap(([key, value]) => (COMMAND_SETTING.test(key) ? [value.replace(/^!/, '')] : [])),
     ...COMMAND_VARIABLES.flatMap((name) => run.variables[name] ?? []),
     // That git uses ssh with a key of the founder's choosing is no news.
   ].filter((text) => !/^ssh [^;&|`$]*$/.test(text));
-  const leads: Lead[] = [...configured, ...commandsRunBy(global.operands)].map((text) => ({ shell: { text, folder } }));
+  const leads: Lead[] = [...configured, ...commandsRunBy(global.operands)].map((text) => ({
+    shell: { text, folder },
+  }));
 
   const defined = subcommand === 'config' ? args.findIndex((word) => /^alias\./i.test(word)) : -1;
   const [key, definition] = defined < 0 ? [] : args.slice(defined);
@@ -69,10 +85,14 @@ export const gitLeads: LeadFinder = (run, { disk, aliases }) => {
   const alias = given ?? readGitConfig(folder, disk).get(name);
   if (alias === undefined) return leads;
   const options = run.argv.slice(0, -global.operands.length);
-  if (!alias.startsWith('!')) return [...leads, { argv: [...options, ...(splitWords(alias) ?? []), ...args] }];
+  if (!alias.startsWith('!'))
+    return [...leads, { argv: [...options, ...(splitWords(alias) ?? []), ...args] }];
   const top = findUpwards(['.git'], folder, disk)?.folder ?? folder;
   const text = alias.slice(1) + (args.length > 0 ? ' "$@"' : '');
-  return [...leads, { shell: { text, folder: top, args: ['git', ...args] }, isFromDisk: given === undefined }];
+  return [
+    ...leads,
+    { shell: { text, folder: top, args: ['git', ...args] }, isFromDisk: given === undefined },
+  ];
 };
 
 export const ghLeads: LeadFinder = ({ argv: [, name = '', ...args] }, sources) => {
@@ -88,7 +108,9 @@ export const ghLeads: LeadFinder = ({ argv: [, name = '', ...args] }, sources) =
   const [alias] = textsIn(sources.aliases.get(`gh ${name}`) ?? aliases?.get(name));
   if (alias === undefined) return [];
   if (alias.startsWith('!')) return [{ shell: { text: alias.slice(1), args: ['gh', ...args] } }];
-  const words = (splitWords(alias) ?? []).map((word) => word.replace(/\$(\d)/g, (_, place) => args[place - 1] ?? ''));
+  const words = (splitWords(alias) ?? []).map((word) =>
+    word.replace(/\$(\d)/g, (_, place) => args[place - 1] ?? ''),
+  );
   const placed = new Set(alias.match(/\$\d/g)).size;
   return [{ argv: ['gh', ...words, ...args.slice(placed)] }];
 };

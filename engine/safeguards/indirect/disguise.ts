@@ -6,14 +6,27 @@ import { UNKNOWN_PART, type PlainEffect } from '../plain-effect.ts';
 
 /** Programs that turn unreadable text into readable, with the argument that makes them do so. */
 const DECODERS = tableOf<RegExp>({
-  'base64 base32 basenc openssl gpg gzip xz bzip2 zstd': /^(?:-[a-z]*[dD][a-z]*|--de(?:code|crypt|compress))$/,
+  'base64 base32 basenc openssl gpg gzip xz bzip2 zstd':
+    /^(?:-[a-z]*[dD][a-z]*|--de(?:code|crypt|compress))$/,
   xxd: /^-r/,
   'rev uudecode gunzip zcat xzcat bzcat': /^/,
   tr: /^[a-z]-[a-z]/i,
   'printf echo': /(?:\\(?:x[\da-f]{2}|[01]\d\d).*){3}/is,
 });
 /** Whatever these write for a shell is known only when they have run. */
-const REWRITERS = new Set(['sed', 'awk', 'gawk', 'tr', 'cut', 'perl', 'python', 'python3', 'node', 'ruby', 'jq']);
+const REWRITERS = new Set([
+  'sed',
+  'awk',
+  'gawk',
+  'tr',
+  'cut',
+  'perl',
+  'python',
+  'python3',
+  'node',
+  'ruby',
+  'jq',
+]);
 
 const decodes = ({ program, argv }: ProgramRun): boolean =>
   DECODERS.has(program) && argv.some((word) => DECODERS.get(program)?.test(word.slice(0, 200)));
@@ -29,11 +42,16 @@ function disguiseOf(run: ProgramRun): string | undefined {
   const [path = ''] = run.argv;
   const decoder = authorsOf(run).find(decodes);
   if (decoder) return `Runs commands that are disguised with ${decoder.program}`;
-  if (/^[a-z]*(?:\0[a-z]*){2,}$/.test(path.slice(0, 80))) return 'Runs a program whose name is put together from pieces';
-  const author = run.runsInput && isShell(run.program) && run.stdin === undefined ? run.pipedFrom.at(-1) : undefined;
+  if (/^[a-z]*(?:\0[a-z]*){2,}$/.test(path.slice(0, 80)))
+    return 'Runs a program whose name is put together from pieces';
+  const author =
+    run.runsInput && isShell(run.program) && run.stdin === undefined ? run.pipedFrom.at(-1) : undefined;
   // A script that prints commands is as trusted as one that runs them itself.
-  const isInline = author && REWRITERS.has(author.program) && !author.files.some(({ access }) => access === 'run');
-  return isInline ? `Runs commands that ${author.program} writes, which cannot be read beforehand` : undefined;
+  const isInline =
+    author && REWRITERS.has(author.program) && !author.files.some(({ access }) => access === 'run');
+  return isInline
+    ? `Runs commands that ${author.program} writes, which cannot be read beforehand`
+    : undefined;
 }
 
 /** A hazard that no rule can be bound to, since what runs is not known. */

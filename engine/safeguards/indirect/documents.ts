@@ -9,7 +9,8 @@ export function membersOf(value: unknown): Map<string, unknown> {
   return new Map(typeof value === 'object' && value !== null ? Object.entries(value) : []);
 }
 
-export const textsIn = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
+export const textsIn = (value: unknown): string[] =>
+  [value].flat().filter((item) => typeof item === 'string');
 
 function parsedBy(parser: () => unknown): Map<string, unknown> {
   try {
@@ -20,8 +21,7 @@ function parsedBy(parser: () => unknown): Map<string, unknown> {
   }
 }
 
-export const jsonMembers = (text: string): Map<string, unknown> =>
-  parsedBy(() => JSON.parse(text.trim()));
+export const jsonMembers = (text: string): Map<string, unknown> => parsedBy(() => JSON.parse(text.trim()));
 
 export function yamlMembers(text: string, sources: Sources): Map<string, unknown> {
   sources.step(text.length / YAML_PER_STEP);

@@ -36,14 +36,20 @@ function recordAgain({ tool, input, action }: Call, direct: Effects, follower: F
 }
 
 /** `others` are the effects that are no file, request or program, such as a statement in inline code. */
-export function followIndirect(call: Call, direct: Effects, context: ReportContext): { touched: Touched; others: PlainEffect[] } {
+export function followIndirect(
+  call: Call,
+  direct: Effects,
+  context: ReportContext,
+): { touched: Touched; others: PlainEffect[] } {
   const code = codeIn(call);
   if (direct.overLimit || (!code && direct.runs.length === 0)) return { touched: direct, others: [] };
   const follower = new Follower(direct, context);
-  const { files, contacts, runs } = code || follower.mayFindMore(direct.runs) ? recordAgain(call, direct, follower) : direct;
+  const { files, contacts, runs } =
+    code || follower.mayFindMore(direct.runs) ? recordAgain(call, direct, follower) : direct;
   if (code) for (const folder of direct.startsIn) follower.followCode({ ...code, folder });
   // What a function does has been walked, so its name says nothing, unless a real program has it too.
-  const isProgram = (run: ProgramRun): boolean => !run.isFunction || isDescribed(run.program) || context.tables.knows(run.program);
+  const isProgram = (run: ProgramRun): boolean =>
+    !run.isFunction || isDescribed(run.program) || context.tables.knows(run.program);
   const touched = { files, contacts, runs: runs.filter(isProgram) };
   return { touched, others: [...follower.others, ...describeDisguises(runs)] };
 }

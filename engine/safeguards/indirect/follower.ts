@@ -20,7 +20,13 @@ import { likelyLeads, moduleLeads, wrapperLeads } from './wrappers.ts';
 
 const RUNNERS = new Map([
   ...PACKAGE_RUNNERS,
-  ...tableOf<LeadFinder>({ git: gitLeads, gh: ghLeads, 'make gmake': makeLeads, just: justLeads, 'task go-task': taskLeads }),
+  ...tableOf<LeadFinder>({
+    git: gitLeads,
+    gh: ghLeads,
+    'make gmake': makeLeads,
+    just: justLeads,
+    'task go-task': taskLeads,
+  }),
 ]);
 
 /** For all that one command of the call leads to. */
@@ -28,7 +34,8 @@ const STEPS_FOR_ONE = 12_000;
 const STEPS_FOR_ALL = 36_000;
 const DEEPEST = 12;
 
-export const isOverLimit = (error: unknown): boolean => error instanceof OverLimit || error instanceof RangeError;
+export const isOverLimit = (error: unknown): boolean =>
+  error instanceof OverLimit || error instanceof RangeError;
 
 export class Follower extends FollowingRecorder implements Sources {
   readonly context: ReportContext;
@@ -86,7 +93,9 @@ export class Follower extends FollowingRecorder implements Sources {
     if (this.isWithinLimit) return followLeads();
     const name = run.argv.slice(0, 3).join(' ');
     // A loop may run one script hundreds of times, and must leave enough for the commands after it.
-    const isRepeat = this.followed.has(name) || this.followed.has(run.files.find(({ access }) => access === 'run')?.path ?? name);
+    const isRepeat =
+      this.followed.has(name) ||
+      this.followed.has(run.files.find(({ access }) => access === 'run')?.path ?? name);
     if (isRepeat && this.spent.steps > STEPS_FOR_ONE) return;
     if (this.spent.steps > STEPS_FOR_ALL) return this.giveUp(run.program);
     const first = this.effects.runs.length;
@@ -94,8 +103,12 @@ export class Follower extends FollowingRecorder implements Sources {
     this.followed.add(name);
     for (const { access, path } of run.files) if (access === 'run') this.followed.add(path);
     // The rest of a long script on the disk goes unseen, like a program in another language. What the call spells out may not.
-    const isInCall = run.code !== undefined || this.effects.runs.slice(first).some(({ isFromDisk }) => !isFromDisk);
-    if (!isComplete && (isInCall || run.files.some(({ access, path }) => access === 'run' && this.written.has(path))))
+    const isInCall =
+      run.code !== undefined || this.effects.runs.slice(first).some(({ isFromDisk }) => !isFromDisk);
+    if (
+      !isComplete &&
+      (isInCall || run.files.some(({ access, path }) => access === 'run' && this.written.has(path)))
+    )
       this.giveUp(run.program);
   }
 
@@ -145,7 +158,14 @@ export class Follower extends FollowingRecorder implements Sources {
         this.others.push(...recordCode({ text, interpreter, args, folder: run.folder }, this, this.context));
       } else if ('argv' in lead) {
         const { argv, folder = run.folder } = lead;
-        runCommand(new ShellWalker(this), { argv, variables, folder, input, wildcards: new Map(), expands: run.expands });
+        runCommand(new ShellWalker(this), {
+          argv,
+          variables,
+          folder,
+          input,
+          wildcards: new Map(),
+          expands: run.expands,
+        });
       } else {
         const shell = lead.shell.isInSameShell ? invocation.shell : new ShellWalker(this);
         const inner = new Invocation(shell, { ...run, variables }, input);

@@ -5,8 +5,7 @@ import type { ShellText } from '../../effects/invocation.ts';
 import type { Origin } from '../../effects/recorder.ts';
 import type { ReportContext } from '../context.ts';
 
-export type Lead = Pick<Origin, 'isFromDisk' | 'mounts'> & { variables?: Variables } &
-  (
+export type Lead = Pick<Origin, 'isFromDisk' | 'mounts'> & { variables?: Variables } & (
     | { shell: ShellText }
     | { argv: string[]; folder?: string }
     | { code: string; interpreter: string; args: string[] }

@@ -3,7 +3,15 @@ import { UNKNOWN, type Variables } from '../../effects/effects.ts';
 import type { Sources } from './lead.ts';
 
 const DEEPEST = 16;
-const BUILT_IN: Variables = { MAKE: 'make', RM: 'rm -f', CC: 'cc', CXX: 'c++', AR: 'ar', SHELL: 'sh', MAKEFLAGS: '' };
+const BUILT_IN: Variables = {
+  MAKE: 'make',
+  RM: 'rm -f',
+  CC: 'cc',
+  CXX: 'c++',
+  AR: 'ar',
+  SHELL: 'sh',
+  MAKEFLAGS: '',
+};
 const OPEN = '({';
 const CLOSE = ')}';
 
@@ -21,7 +29,7 @@ export function indexOutside(text: string, stop: string, start = 0): number {
 
 export function splitAtCommas(text: string): string[] {
   const parts: string[] = [];
-  for (let start = 0; start <= text.length; ) {
+  for (let start = 0; start <= text.length;) {
     const end = indexOutside(text, ',', start);
     parts.push(text.slice(start, end));
     start = end + 1;
@@ -87,7 +95,8 @@ export class MakeVariables {
     if (name === 'shell') return `$(${this.expand(rest, local)})`;
     const args = splitAtCommas(rest).map((part) => this.expand(part, local));
     const [first = '', ...others] = args;
-    if (name === 'call') return this.expand(this.values.get(first.trim()) ?? '', Object.fromEntries(args.entries()));
+    if (name === 'call')
+      return this.expand(this.values.get(first.trim()) ?? '', Object.fromEntries(args.entries()));
     if (['wildcard', 'strip', 'abspath', 'realpath', 'sort'].includes(name)) return first;
     if (['info', 'warning', 'error', 'eval'].includes(name)) return '';
     if (name === 'if') return others[first.trim() === '' || /^\$\{\w+\}$/.test(first) ? 1 : 0] ?? '';

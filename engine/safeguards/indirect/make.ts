@@ -6,14 +6,16 @@ import { MakeVariables } from './make-variables.ts';
 import { Makefile, type Rule } from './makefile.ts';
 
 const OPTIONS = optionTable('-CfIoW= -j? -l? --directory= --file= --makefile= --include-dir= --eval=');
-const RUNS_NOTHING = '-n --dry-run --just-print --recon -q --question -t --touch -h --help -v --version'.split(' ');
+const RUNS_NOTHING =
+  '-n --dry-run --just-print --recon -q --question -t --touch -h --help -v --version'.split(' ');
 const USUAL_FILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 /** The rules for a target. Failing any with a recipe, a pattern rule that fits gives one, with what its `%` stands for. */
 function rulesFor(target: string, { rules }: Makefile, isGoal: boolean): { own: Rule[]; stem: string } {
   const own = rules.get(target) ?? [];
   // The pattern rules of prerequisites compile files, and there may be thousands of those.
-  if (own.some(({ recipe }) => recipe.length > 0) || (!isGoal && target.includes('.'))) return { own, stem: '' };
+  if (own.some(({ recipe }) => recipe.length > 0) || (!isGoal && target.includes('.')))
+    return { own, stem: '' };
   for (const [pattern, fitting] of rules) {
     const [start = '', end] = pattern.split('%');
     if (end === undefined || !target.startsWith(start) || !target.endsWith(end)) continue;
@@ -22,7 +24,12 @@ function rulesFor(target: string, { rules }: Makefile, isGoal: boolean): { own: 
   return { own, stem: '' };
 }
 
-function recipesFor(goals: string[], makefile: Makefile, variables: MakeVariables, sources: Sources): string[] {
+function recipesFor(
+  goals: string[],
+  makefile: Makefile,
+  variables: MakeVariables,
+  sources: Sources,
+): string[] {
   const seen = new Set<string>();
   const lines: string[] = [];
   const make = (target: string): void => {
@@ -30,7 +37,9 @@ function recipesFor(goals: string[], makefile: Makefile, variables: MakeVariable
     seen.add(target);
     sources.step(1 + makefile.rules.size / 64);
     const { own, stem } = rulesFor(target, makefile, goals.includes(target));
-    const needs = own.flatMap(({ prerequisites }) => prerequisites.map((name) => name.replace('%', () => stem)));
+    const needs = own.flatMap(({ prerequisites }) =>
+      prerequisites.map((name) => name.replace('%', () => stem)),
+    );
     needs.forEach(make);
     const automatic = { '@': target, '<': needs[0] ?? '', '^': needs.join(' '), '*': stem };
     const recipe = own
@@ -45,7 +54,9 @@ function recipesFor(goals: string[], makefile: Makefile, variables: MakeVariable
 export const makeLeads: LeadFinder = (run, sources) => {
   const options = readArguments(run.argv.slice(1), OPTIONS);
   if (options.has(...RUNS_NOTHING)) return [];
-  const folder = tidy(options.values('-C', '--directory').reduce((from, to) => absolute(to, from), run.folder));
+  const folder = tidy(
+    options.values('-C', '--directory').reduce((from, to) => absolute(to, from), run.folder),
+  );
   const fixed = settingsIn(options.operands);
   // A number is the count of jobs after `-j`.
   const goals = options.operands.filter((word) => !word.includes('=') && !/^\d+$/.test(word));
@@ -58,5 +69,8 @@ export const makeLeads: LeadFinder = (run, sources) => {
   const usual = variables.has('.DEFAULT_GOAL') ? variables.expand('$(.DEFAULT_GOAL)') : makefile.firstTarget;
   const recipes = recipesFor(goals.length > 0 ? goals : [usual ?? ''], makefile, variables, sources);
   // What a nested make reads from its environment includes what this one was given.
-  return [...makefile.commands, ...recipes].map((text) => ({ ...lineIn(makefile, text, folder), variables: fixed }));
+  return [...makefile.commands, ...recipes].map((text) => ({
+    ...lineIn(makefile, text, folder),
+    variables: fixed,
+  }));
 };

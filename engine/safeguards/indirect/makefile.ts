@@ -42,7 +42,10 @@ export class Makefile {
     const file = isReadable ? this.sources.textOf(absolute(path, this.folder)) : undefined;
     if (!file) return false;
     this.isFromDisk &&= file.isFromDisk;
-    const lines = file.text.replace(/\\\r?\n\t?/g, ' ').split(/\r?\n/).values();
+    const lines = file.text
+      .replace(/\\\r?\n\t?/g, ' ')
+      .split(/\r?\n/)
+      .values();
     for (const line of lines) {
       this.sources.step(0.25);
       const isSkipped = this.conditions.at(-1)?.isSkipped;
@@ -52,7 +55,9 @@ export class Makefile {
         if (!isSkipped) this.rule.recipe.push(line.slice(1));
       } else if (defined) {
         const body: string[] = [];
-        for (const inner of lines) if (inner.trim() === 'endef') break; else body.push(inner);
+        for (const inner of lines)
+          if (inner.trim() === 'endef') break;
+          else body.push(inner);
         if (!isSkipped) this.variables.assign(defined, '=', body.join('\n'));
       } else if (!this.branch(statement) && !isSkipped && statement) this.read(statement);
     }

@@ -10,7 +10,16 @@ import { nearestPackage, workspacePackages, type Package } from './packages.ts';
 
 const FOLDER = ['--prefix', '-C', '--dir', '--cwd'];
 const FILTER = ['--workspace', '--filter', '-F', '--scope', '--include', '--projects'];
-const VALUES = [...FOLDER, ...FILTER, '--loglevel', '--registry', '--reporter', '--concurrency', '--jobs', '--exclude'];
+const VALUES = [
+  ...FOLDER,
+  ...FILTER,
+  '--loglevel',
+  '--registry',
+  '--reporter',
+  '--concurrency',
+  '--jobs',
+  '--exclude',
+];
 const OPTIONS = optionTable(VALUES.map((name) => `${name}=`).join(' '));
 const NPM_OPTIONS = new Map([...OPTIONS, ...optionTable('-w=')]);
 
@@ -27,7 +36,9 @@ const LIFECYCLE = tableOf({
   version: ['version'],
 });
 /** Commands of yarn, pnpm and bun that have the name of some other program. */
-const OWN_COMMANDS = new Set('add install rm link unlink env set test patch login init exec dlx x npm pack'.split(' '));
+const OWN_COMMANDS = new Set(
+  'add install rm link unlink env set test patch login init exec dlx x npm pack'.split(' '),
+);
 
 /** The script with the hooks around it. Only the script itself gets the arguments. */
 function scriptLeads(owner: Package, name: string, args: string[], hasHooks = true): Lead[] {
@@ -39,7 +50,8 @@ function scriptLeads(owner: Package, name: string, args: string[], hasHooks = tr
 }
 
 function packagesFor(folder: string, options: Arguments[], sources: Sources, isForAll = false): Package[] {
-  const values = (names: string[]): string[] => options.flatMap((each) => each.values(...names)).filter(Boolean);
+  const values = (names: string[]): string[] =>
+    options.flatMap((each) => each.values(...names)).filter(Boolean);
   const start = nearestPackage(tidy(absolute(values(FOLDER).at(-1) ?? '.', folder)), sources);
   if (!start) return [];
   const filters = values([...FILTER, '-w']);
@@ -58,9 +70,13 @@ function lifecycleLeads(owners: Package[], command: string, args: string[], opti
 
 /** npm takes its options from anywhere before `--`. */
 const npm: LeadFinder = ({ argv, folder }, sources) => {
-  const options = readArguments(argv.slice(1).map((word) => (word === '-ws' ? '--workspaces' : word)), NPM_OPTIONS);
+  const options = readArguments(
+    argv.slice(1).map((word) => (word === '-ws' ? '--workspaces' : word)),
+    NPM_OPTIONS,
+  );
   const [command = '', ...rest] = options.operands;
-  if ((!RUN.has(command) && !LIFECYCLE.has(command)) || options.has('--help', '-h', '-g', '--global')) return [];
+  if ((!RUN.has(command) && !LIFECYCLE.has(command)) || options.has('--help', '-h', '-g', '--global'))
+    return [];
   const owners = packagesFor(folder, [options], sources);
   if (!RUN.has(command)) return lifecycleLeads(owners, command, rest, options);
   const [name = '', ...args] = rest;
@@ -79,7 +95,9 @@ const otherManager: LeadFinder = ({ argv, folder, program }, sources) => {
   if (words[0] === 'workspace') words = operandsOf(['--filter', ...words.slice(1)]);
   else if (isForAll) words = operandsOf(words.slice(words[1] === 'foreach' ? 2 : 1));
   const isRun = RUN.has(words[0] ?? '');
-  const [name = program === 'yarn' && argv.length === 1 ? 'install' : '', ...rest] = isRun ? operandsOf(words.slice(1)) : words;
+  const [name = program === 'yarn' && argv.length === 1 ? 'install' : '', ...rest] = isRun
+    ? operandsOf(words.slice(1))
+    : words;
   if (name === '' || (program === 'bun' && !isRun && name === 'test')) return [];
   const args = rest.slice(rest[0] === '--' ? 1 : 0);
   const owners = packagesFor(folder, options, sources, isForAll);
@@ -96,7 +114,13 @@ function scriptsMatching(phrase: string, owner: Package | undefined): Lead[] {
   const [pattern = '', ...args] = splitWords(phrase) ?? [];
   if (!owner) return [];
   const names = [...owner.scripts.keys()].filter(compileGlob(pattern.replaceAll('**', '*')));
-  return names.flatMap((name) => scriptLeads(owner, name, args.filter((word) => word !== '--')));
+  return names.flatMap((name) =>
+    scriptLeads(
+      owner,
+      name,
+      args.filter((word) => word !== '--'),
+    ),
+  );
 }
 
 const runAll: LeadFinder = ({ argv, folder }, sources) => {

@@ -25,7 +25,11 @@ function packageIn(folder: string, sources: Sources, manifest: string): Package 
   return { folder, members, scripts, isFromDisk: file.isFromDisk };
 }
 
-export function nearestPackage(folder: string, sources: Sources, manifest = 'package.json'): Package | undefined {
+export function nearestPackage(
+  folder: string,
+  sources: Sources,
+  manifest = 'package.json',
+): Package | undefined {
   // The disk does not show a manifest that the call itself writes.
   const own = packageIn(folder, sources, manifest);
   const above = own ? undefined : findUpwards([manifest], folder, sources.disk);
@@ -44,7 +48,11 @@ function isSelected(filter: string, { folder, members }: Package, root: string):
   if (/^!|\.\.\.|[[{]/.test(filter) || filter.includes(UNKNOWN)) return true;
   const [name = ''] = textsIn(members.get('name'));
   const path = tidy(absolute(filter, root));
-  return [name, nameOf(name)].some(compileGlob(filter)) || compileGlob(path)(folder) || folder.startsWith(`${path}/`);
+  return (
+    [name, nameOf(name)].some(compileGlob(filter)) ||
+    compileGlob(path)(folder) ||
+    folder.startsWith(`${path}/`)
+  );
 }
 
 /** The packages of the workspace around `start` that any of `filters` selects, or all of them if there is none. */
@@ -60,5 +68,7 @@ export function workspacePackages(start: Package, filters: string[], sources: So
     .flatMap((pattern) => expandWildcards(pattern, root.folder, sources.disk, budget) ?? [])
     .slice(0, MOST_PACKAGES)
     .flatMap((path) => packageIn(tidy(absolute(path, root.folder)), sources, 'package.json') ?? [])
-    .filter((each) => filters.length === 0 || filters.some((filter) => isSelected(filter, each, root.folder)));
+    .filter(
+      (each) => filters.length === 0 || filters.some((filter) => isSelected(filter, each, root.folder)),
+    );
 }

@@ -9,7 +9,8 @@ import type { Lead, LeadFinder, Sources } from './lead.ts';
 const LONGEST_ON_DISK = 40_000;
 /** Installed tools and their launchers, which do nothing but what their own names and arguments say. */
 const LAUNCHER = /^(?:gradlew|mvnw|configure|config\.\w+|libtool|nvm\.sh|(?:de)?activate(?:\.\w+)?)$/;
-const INSTALLED = /^\/(?:usr|bin|sbin|etc|opt|nix|snap|System|Applications)\/|\/(?:node_modules|\.?venv|site-packages|vendor|\w*conda\d?)\//;
+const INSTALLED =
+  /^\/(?:usr|bin|sbin|etc|opt|nix|snap|System|Applications)\/|\/(?:node_modules|\.?venv|site-packages|vendor|\w*conda\d?)\//;
 
 const isSourcing = ({ program }: ProgramRun): boolean => program === 'source' || program === '.';
 
@@ -40,7 +41,12 @@ function leadInto(script: FileEffect, run: ProgramRun, sources: Sources): Lead[]
   const args = named < 0 ? [] : run.argv.slice(named + 1);
   if (!isSourcing(run) && !isShell(interpreter)) return isFromDisk ? [] : [{ code: text, interpreter, args }];
   if (isFromDisk && (text.length > LONGEST_ON_DISK || text.includes('\0'))) return [];
-  const shell = { text, args: [script.spelled, ...args], isInSameShell: isSourcing(run), isInput: run.runsInput };
+  const shell = {
+    text,
+    args: [script.spelled, ...args],
+    isInSameShell: isSourcing(run),
+    isInput: run.runsInput,
+  };
   return [{ shell, isFromDisk }];
 }
 

@@ -7,7 +7,12 @@ import { splitWords } from '../../text/words.ts';
 import { membersOf, textsIn, yamlMembers } from './documents.ts';
 import { lineIn, settingsIn, type FileText, type Lead, type LeadFinder, type Sources } from './lead.ts';
 
-function fileOfTasks(given: string[], usual: string[], folder: string, sources: Sources): (FileText & { folder: string }) | undefined {
+function fileOfTasks(
+  given: string[],
+  usual: string[],
+  folder: string,
+  sources: Sources,
+): (FileText & { folder: string }) | undefined {
   const written = usual.map((name) => childOf(folder, name)).filter((path) => sources.writes(path));
   const path = given.at(-1) ?? written[0] ?? findUpwards(usual, folder, sources.disk)?.found.path;
   if (path === undefined) return undefined;
@@ -32,7 +37,8 @@ interface Recipe {
 }
 
 const JUST = optionTable('-fd= --justfile= --working-directory= --shell= --color=');
-const JUST_RUNS_NOTHING = '-n --dry-run -l --list -s --show --summary --dump --evaluate --fmt -h --help'.split(' ');
+const JUST_RUNS_NOTHING =
+  '-n --dry-run -l --list -s --show --summary --dump --evaluate --fmt -h --help'.split(' ');
 const JUST_HEADER = /^@?([\w-]+)((?:'[^']*'|"[^"]*"|[^:'"])*):(?!=)([^#]*)/;
 
 function readJustfile(text: string, values: Variables): Map<string, Recipe> {
@@ -74,7 +80,10 @@ export const justLeads: LeadFinder = ({ argv, folder }, sources) => {
     seen.add(recipe);
     const given = recipe.parameters.map((parameter): [string, string] => {
       const [, mark, key = '', usualValue] = /^([*+]?)\$?([\w-]*)(?:=(.*))?/s.exec(parameter) ?? [];
-      return [key, args.splice(0, mark ? Infinity : 1).join(' ') || (usualValue ?? (mark === '*' ? '' : UNKNOWN))];
+      return [
+        key,
+        args.splice(0, mark ? Infinity : 1).join(' ') || (usualValue ?? (mark === '*' ? '' : UNKNOWN)),
+      ];
     });
     const known = { ...values, ...Object.fromEntries(given) };
     const lines = recipe.body.map((line) => filled(line, known, sources));
@@ -102,7 +111,9 @@ export const taskLeads: LeadFinder = ({ argv, folder }, sources) => {
   const top = yamlMembers(file.text, sources);
   const tasks = membersOf(top.get('tasks'));
   const varsOf = (owner: Map<string, unknown>): Variables =>
-    Object.fromEntries([...membersOf(owner.get('vars'))].map(([name, value]) => [name, textsIn(value)[0] ?? UNKNOWN]));
+    Object.fromEntries(
+      [...membersOf(owner.get('vars'))].map(([name, value]) => [name, textsIn(value)[0] ?? UNKNOWN]),
+    );
   const given = { ...varsOf(top), ...settingsIn(options.operands), CLI_ARGS: argv.slice(end + 1).join(' ') };
   const seen = new Set<string>();
   const leadsOf = (name: string): Lead[] => {
@@ -113,10 +124,15 @@ export const taskLeads: LeadFinder = ({ argv, folder }, sources) => {
     const values = { ...given, ...varsOf(task) };
     const place = absolute(filled(textsIn(task.get('dir'))[0] ?? '.', values, sources), file.folder);
     const others = (item: unknown): Lead[] => textsIn(membersOf(item).get('task')).flatMap(leadsOf);
-    const needs = [task.get('deps')].flat().flatMap((item) => (typeof item === 'string' ? leadsOf(item) : others(item)));
+    const needs = [task.get('deps')]
+      .flat()
+      .flatMap((item) => (typeof item === 'string' ? leadsOf(item) : others(item)));
     const commands = [task.get('cmds') ?? task.get('cmd') ?? written].flat().flatMap((item) => {
       const lines = textsIn(typeof item === 'string' ? item : membersOf(item).get('cmd'));
-      return [...others(item), ...lines.map((line) => lineIn(file, filled(line, values, sources), tidy(place)))];
+      return [
+        ...others(item),
+        ...lines.map((line) => lineIn(file, filled(line, values, sources), tidy(place))),
+      ];
     });
     return [...needs, ...commands];
   };

@@ -53,9 +53,17 @@ function commandAmong(args: string[], run: ProgramRun, sources: Sources): string
     if (attached && namesProgram([attached])) return [attached];
     // Words in quotes are as likely to be a message, unless an option calls them a command.
     if (/\s/.test(word) && COMMAND_OPTION.test(before) && namesProgram([word])) return [word];
-    const mayStart = (isOwn || COMMAND_OPTION.test(before)) && !/^-|\s/.test(word) && !(index === 0 && USUAL_SUBCOMMANDS.has(word));
+    const mayStart =
+      (isOwn || COMMAND_OPTION.test(before)) &&
+      !/^-|\s/.test(word) &&
+      !(index === 0 && USUAL_SUBCOMMANDS.has(word));
     if (mayStart && !RUN_WORDS.has(word) && namesProgram(args.slice(index))) return args.slice(index);
-    isOwn &&= word.startsWith('-') || before.startsWith('-') || OWN_WORD.test(word) || RUN_WORDS.has(word) || RUN_WORDS.has(before);
+    isOwn &&=
+      word.startsWith('-') ||
+      before.startsWith('-') ||
+      OWN_WORD.test(word) ||
+      RUN_WORDS.has(word) ||
+      RUN_WORDS.has(before);
   }
   return undefined;
 }
@@ -65,11 +73,15 @@ function inContainer(lead: Lead, own: string[], run: ProgramRun, { disk }: Sourc
   const mounts = options.values('-v', '--volume').flatMap((volume): [string, string][] => {
     const [outside = '', inside] = volume.split(':');
     // A name with no folder in it is a volume of the container's own.
-    return inside && /^[/~.]/.test(outside) ? [[tidy(inside), tidy(fullPath(outside, run.folder, disk))]] : [];
+    return inside && /^[/~.]/.test(outside)
+      ? [[tidy(inside), tidy(fullPath(outside, run.folder, disk))]]
+      : [];
   });
   const folder = options.values('-w', '--workdir').at(-1) ?? '/';
   const contained = { mounts: new Map(mounts), variables: settingsIn(options.values('-e', '--env')) };
-  return 'shell' in lead ? { shell: { ...lead.shell, folder }, ...contained } : { ...lead, folder, ...contained };
+  return 'shell' in lead
+    ? { shell: { ...lead.shell, folder }, ...contained }
+    : { ...lead, folder, ...contained };
 }
 
 export const wrapperLeads: LeadFinder = (run, sources) => {
@@ -80,10 +92,14 @@ export const wrapperLeads: LeadFinder = (run, sources) => {
     return words ? [leadTo(words, run)] : [];
   }
   // A table cannot count every operand, as in `mise exec node@20 python@3 -- COMMAND`.
-  const inner = isKnown(started.argv, run, sources) ? undefined : commandAmong(started.argv.slice(1), run, sources);
+  const inner = isKnown(started.argv, run, sources)
+    ? undefined
+    : commandAmong(started.argv.slice(1), run, sources);
   const isAfterDashes = inner && (started.argv.at(-inner.length - 1) ?? '').startsWith('-');
   const lead = leadTo(isAfterDashes ? inner : started.argv, run);
-  return [started.isContained ? inContainer(lead, run.argv.slice(1, -started.argv.length), run, sources) : lead];
+  return [
+    started.isContained ? inContainer(lead, run.argv.slice(1, -started.argv.length), run, sources) : lead,
+  ];
 };
 
 /** `python -m pip` is pip. */
@@ -98,7 +114,11 @@ const VARIABLE_ENDING = /_(?:bin|cmd|command|exe|executable|path|cli)$/;
 /** `$GIT push` most likely runs git, and `g${x}it` does too, since an unset variable is empty. */
 export const likelyLeads: LeadFinder = (run, sources) => {
   const [, ...args] = run.argv;
-  const name = run.namedBy?.toLowerCase().replace(VARIABLE_ENDING, '').replace(/^shell$/, 'sh').replace(/^py$/, 'python');
+  const name = run.namedBy
+    ?.toLowerCase()
+    .replace(VARIABLE_ENDING, '')
+    .replace(/^shell$/, 'sh')
+    .replace(/^py$/, 'python');
   if (name && isKnown([name, ...args], run, sources)) return [{ argv: [name, ...args] }];
   const isSplit = (word: string, index: number): boolean =>
     index < 3 && word.includes(UNKNOWN) && /^[a-z\0]+$/.test(word) && /[a-z]/.test(word);

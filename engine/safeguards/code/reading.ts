@@ -13,7 +13,7 @@ import { serviceHazards } from './library/services.ts';
 import { PATH_OBJECT, pathObject } from './operators.ts';
 import type { Recording } from './recording.ts';
 import {
-  allGiven,
+  allGiven, derivedFrom,
   ENVIRONMENT,
   lastPart,
   listValue,
@@ -101,7 +101,7 @@ export class Reading implements Library, Reader {
     const known = of.fields?.get(key) ?? (/^\d+$/.test(key) ? of.items?.[Number(key)] : undefined);
     if (known) return known;
     if (key === 'length') return SOMETHING;
-    if (!of.name) return madeOf([of]);
+    if (!of.name) return derivedFrom([of]);
     const inner = this.named(/^[a-z_$][\w$]*$/i.test(key) ? `${of.name}.${key}` : `${of.name}[]`);
     return inner.name ? { ...inner, origins: inner.origins ?? of.origins, address: of.address } : inner;
   }
@@ -130,7 +130,7 @@ export class Reading implements Library, Reader {
   /** All that is known of it is what it was made from. */
   private resultOf(call: LibraryCall, isHandled: boolean): Value {
     const { name, receiver, args } = call;
-    const value = madeOf([receiver, ...allGiven(call)]);
+    const value = derivedFrom([receiver, ...args]);
     if (isHandled || name.startsWith('.') || name === '') return value;
     const host = option(call, 'host');
     const opened = option(call, 'connectionString', 'dsn', 'url', 'database') ?? args[0];

@@ -63,6 +63,12 @@ export const madeOf = (parts: (Value | undefined)[], text = UNKNOWN): Value => (
   origins: originsOf(parts),
 });
 
+/** What an unknown function makes of a secret, or a slice of one, is most likely no longer the secret. */
+export function derivedFrom(parts: (Value | undefined)[]): Value {
+  const origins = originsOf(parts);
+  return { text: UNKNOWN, origins: origins && { ...origins, secret: undefined } };
+}
+
 export const listValue = (items: Value[]): Value => ({ ...madeOf(items), items });
 
 export const recordValue = (fields: Map<string, Value>): Value => ({

@@ -48,7 +48,7 @@ export const SCRIPTING = new Map([
     'File.expand_path path.expand': ({ args: [path = SOMETHING] }, recording) =>
       textValue(recording.fullPath(path.text)),
     'File.join file.path': files.joinsPath,
-    'URI URI.parse my': plain.unchanged,
+    'URI URI.parse': plain.unchanged,
     'fsockopen TCPSocket.new TCPSocket.open': requests.connects,
     'get LWP.Simple.get': requests.sends('GET'),
     'Net.HTTP.post_form': requests.sends('POST'),

@@ -35,6 +35,7 @@ const TOKEN = new RegExp(
 );
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 const JOINERS = ['+', '.', '..'];
+const DECLARATIONS = ['my', 'our', 'local', 'const', 'let', 'var', 'await'];
 const DEEPEST = 100;
 
 function tokensOf(code: string, { comments }: Dialect): Token[] {
@@ -43,7 +44,8 @@ function tokensOf(code: string, { comments }: Dialect): Token[] {
   for (let found = pattern.exec(code); found; found = pattern.exec(code)) {
     const { 0: text, groups = {} } = found;
     if (comments.includes(text)) pattern.lastIndex = code.indexOf('\n', found.index) + 1 || code.length;
-    const kind = groups.string ? 'string' : groups.name ? 'name' : 'mark';
+    if (DECLARATIONS.includes(text)) continue;
+ const kind = groups.string ? 'string' : groups.name ? 'name' : 'mark';
     tokens.push({ kind, text: comments.includes(text) ? '\n' : text });
   }
   return tokens;

@@ -6,6 +6,7 @@ import { operate } from './operators.ts';
 import type { Entry, Expression, ExpressionOf } from './syntax/expression.ts';
 import {
   isKnown,
+  LONGEST_NAME,
   isTelling,
   itemsOf,
   joinValues,
@@ -32,6 +33,12 @@ interface Scope {
 }
 
 const MOST_STEPS = 300_000;
+
+/** The steps that it costs to handle a value. */
+function weightOf({ text, items = [], fields }: Value): number {
+  const length = items.reduce((sum, item) => sum + item.text.length + 4, text.length);
+  return 1 + (length >> 5) + ((fields?.size ?? 0) >> 3);
+}
 
 function scopeOf(name: string, scope: Scope | undefined): Scope | undefined {
   return !scope || scope.variables.has(name) ? scope : scopeOf(name, scope.outer);
@@ -78,7 +85,7 @@ export class Evaluator {
 
   private value(node: Expression, scope: Scope): Value {
     const value = this.compute(node, scope);
-    this.step(1 + (value.text.length >> 7) + (((value.items?.length ?? 0) + (value.fields?.size ?? 0)) >> 3));
+    this.step(weightOf(value));
     return value;
   }
 
@@ -167,7 +174,11 @@ export class Evaluator {
     const key = this.value(callee.key, scope).text;
     const own = receiver.fields?.get(key);
     if (own?.run ?? own?.name) return this.invoke(own, { ...given(), receiver });
-    return this.library.call({ ...given(), receiver, name: `${receiver.name ?? ''}.${key}` });
+    return this.library.call({
+      ...given(),
+      receiver,
+      name: `${receiver.name ?? ''}.${key.slice(0, LONGEST_NAME)}`,
+    });
   }
 
   private bind(target: Expression, value: Value, scope: Scope, isUpdate = false): Value {

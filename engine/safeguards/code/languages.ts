@@ -48,7 +48,7 @@ const LANGUAGES = tableOf<Language>({
 });
 
 const LOOKS_LIKE_JAVASCRIPT =
-  /\brequire\(|\bconsole\.\w+\(|\b(?:const|let) [\w${[]|\bfrom ['"]|\) *=>|\w+Sync\(|\bfetch\(/;
+  /\brequire\(|\bconsole\.\w+\(|\b(?:const|let) [\w${[]|\bfrom ['"]|\) *=>|\wSync\(|\bfetch\(/;
 const LOOKS_LIKE_PYTHON = /^[ \t]*(?:import \w[\w., ]*(?:;|$)|from [\w.]+ import |def \w+\()/m;
 
 /** With no interpreter, as for text that is typed into a running program, the code itself must tell. */

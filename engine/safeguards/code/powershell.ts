@@ -18,6 +18,7 @@ interface Command {
 type Cmdlet = (command: Command, recording: Recording) => void;
 
 const TOKEN = /"[^"]*"?|'[^']*'?|(?<!\S)#.*|[;\n|(){}&]|[^\s"';|(){}&,]+/g;
+const LONGEST_WORD = 500;
 const SEPARATOR = /^[;\n|(){}&]$/;
 const SWITCHES =
   /^(?:r|rf|recurse|force|fo|confirm.*|whatif|append|raw|file|directory|usebasicparsing|useb|verbose|nonewline)$/;
@@ -131,7 +132,9 @@ export function recordPowerShell(line: string, recording: Recording): void {
       if (!token.startsWith('#')) tokens.push(token);
       continue;
     }
-    const words = tokens.map((each) => expand(each, variables, recording).slice(0, 4096));
+    const words = tokens.map((each) =>
+      expand(each.slice(0, LONGEST_WORD), variables, recording).slice(0, LONGEST_WORD),
+    );
     const isAssignment = tokens[1] === '=';
     if (isAssignment)
       variables.set(tokens[0]?.slice(1).toUpperCase() ?? '', (words.length === 3 && words[2]) || UNKNOWN);

@@ -9,14 +9,16 @@ import type { Handler, Reader } from './library/handler.ts';
 import { PLAIN_VALUES } from './library/plain-values.ts';
 import { HOST_TOOLS } from './library/python.ts';
 import { SOCKETS } from './library/requests.ts';
-import { serviceHazards } from './library/services.ts';
+import { recordUnlisted } from './library/unlisted.ts';
 import { PATH_OBJECT, pathObject } from './operators.ts';
 import type { Recording } from './recording.ts';
 import {
-  allGiven, derivedFrom,
+  allGiven,
+  derivedFrom,
   ENVIRONMENT,
   lastPart,
   listValue,
+  LONGEST_NAME,
   madeOf,
   option,
   SOMETHING,
@@ -35,7 +37,6 @@ const SYNONYMS = tableOf({
 });
 const GLOBAL_PREFIX = /^(?:node:|npm:|bun:|(?:globalThis|global|window|builtins|__builtins__)\.)/;
 
-const LONGEST_NAME = 200;
 /** Parsing costs about this many of the evaluator's steps for each character, and `eval` in a loop parses often. */
 const STEPS_TO_PARSE = 4;
 
@@ -118,7 +119,7 @@ export class Reading implements Library, Reader {
   call(call: LibraryCall): Value {
     const { name, receiver } = call;
     const handler = this.handlerOf(name);
-    if (!handler) this.recording.hazards(...serviceHazards(call, this.recording));
+    if (!handler) recordUnlisted(call, this.recording);
     // What a library gives may be plain text or a list, with the methods of those.
     const plain = handler ?? (name.includes('.') ? SHARED.get(`.${lastPart(name)}`) : undefined);
     const result = plain?.(call, this.recording, this) ?? this.resultOf(call, handler !== undefined);

@@ -6,6 +6,7 @@ import type { ReportContext } from '../context.ts';
 import type { PlainEffect } from '../plain-effect.ts';
 import { recordAppleScript } from './applescript.ts';
 import { languageOf } from './languages.ts';
+import { typedStatementHazards } from './library/databases.ts';
 import { recordPowerShell } from './powershell.ts';
 import { Reading } from './reading.ts';
 import { Recording } from './recording.ts';
@@ -34,7 +35,13 @@ export function recordCode(code: InlineCode, recorder: Recorder, context: Report
   const commands = COMMAND_LANGUAGES.get(interpreter ?? '');
   const language = languageOf(interpreter, text);
   const recording = new Recording(recorder, context, folder, commands?.title ?? `${language?.title} code`);
-  if (language) new Reading(language, recording, args).run(text);
-  else commands?.record(text, recording);
+  if (!interpreter) recording.hazards(...typedStatementHazards(text));
+  try {
+    if (language) new Reading(language, recording, args).run(text);
+    else commands?.record(text, recording);
+  } catch (error) {
+    // A RangeError is the stack or an argument list giving out before one of our own limits.
+    throw error instanceof RangeError ? new OverLimit() : error;
+  }
   return recording.others;
 }

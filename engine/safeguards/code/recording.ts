@@ -1,4 +1,5 @@
 // Where the effects of one piece of code are gathered. Files and commands go to the recorder, for other rules to judge.
+import { mayBeFile } from '../../effects/disk.ts';
 import { UNKNOWN, type Descent, type FileEffect } from '../../effects/effects.ts';
 import { absolute, expandHome, nameOf } from '../../effects/paths.ts';
 import type { Intent, Recorder } from '../../effects/recorder.ts';
@@ -55,6 +56,10 @@ export class Recording {
   fullPath(path: string): string {
     const { disk } = this.recorder;
     return path.startsWith(UNKNOWN) ? path : absolute(expandHome(disk.spell(path), disk.home), this.folder);
+  }
+
+  holdsFile(path: string): boolean {
+    return mayBeFile(this.recorder.locate(this.fullPath(path), this.folder).kind);
   }
 
   /** Returns what a reader of the file gets. */

@@ -43,6 +43,8 @@ export interface LibraryCall extends Arguments {
   name: string;
 }
 
+export const LONGEST_NAME = 200;
+
 export const SOMETHING: Value = { text: UNKNOWN };
 
 /** The one name of `os.environ`, `process.env` and their like. */
@@ -116,3 +118,5 @@ export const argument = (given: Arguments, position: number, ...names: string[])
   option(given, ...names) ?? given.args[position] ?? SOMETHING;
 
 export const lastPart = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
+
+export const packageOf = (name: string): string => /^[^.([]*/.exec(name)?.[0] ?? '';

@@ -81,7 +81,8 @@ export const PLAIN_VALUES = [
   ...within('', {
     'strip rstrip lstrip trim chomp encode decode toString to_s as_posix copy sort catch finally':
       onItself(unchanged),
-    format: ({ receiver = SOMETHING, args, named }) => fillIn(receiver, /\{(\w*)[^{}]*\}/, args, named),
+    format: ({ receiver = SOMETHING, args, named }) =>
+      fillIn(receiver, /\{(\w*)(?:[!:.[][^{}]*)?\}/, args, named),
     join: ({ receiver = SOMETHING, args: [other = textValue(',')] }) =>
       receiver.items
         ? joinValues(receiver.items, other.text)

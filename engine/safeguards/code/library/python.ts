@@ -53,6 +53,9 @@ export const PYTHON = new Map([
     'json.dumps': plain.asJson,
     'pathlib.Path pathlib.PurePath pathlib.PosixPath': files.makesPath,
     'glob.glob glob.iglob': files.globs,
+    'tarfile.open().add zipfile.ZipFile().write': (call, recording) =>
+      recording.file('read', argument(call, 0).text, {}),
+    'netrc.netrc': (call, recording) => recording.file('read', call.args[0]?.text ?? '~/.netrc'),
     'send2trash.send2trash': files.deletesTree,
     'dotenv.dotenv_values': (call, recording) => recording.file('read', call.args[0]?.text ?? '.env'),
     'pty.spawn pexpect.spawn pexpect.run asyncio.create_subprocess_shell invoke.run': programs.runsLine,
@@ -109,10 +112,6 @@ export const PYTHON = new Map([
     join: programs.joinsWords,
   }),
   ...within('base64', { 'b64decode urlsafe_b64decode b32decode b85decode decodebytes': programs.decodes }),
-  ...within('pandas', {
-    'read_csv read_json read_excel read_parquet': (call, ...rest) =>
-      (/^https?:/.test(call.args[0]?.text ?? '') ? requests.fetches : files.reads)(call, ...rest),
-  }),
   ...within('requests httpx aiohttp urllib3 curl_cffi.requests', {
     ...requests.HTTP_METHODS,
     'request stream': requests.sendsByMethod,

@@ -23,6 +23,12 @@ const opens: Handler = (call, ...rest) => {
   return files.opens({ ...call, args: [path, PERL_MODES[mode] ?? 'r'].map(textValue) }, ...rest);
 };
 
+/** PHP's handle stands for its address here, so the option that makes it write is taken for the request. */
+const setsCurlOption: Handler = ({ args: [handle = SOMETHING, name, value = SOMETHING] }, recording) => {
+  if (name?.name === 'CURLOPT_CUSTOMREQUEST') recording.request(value.text, handle.text);
+  else if (name?.name?.startsWith('CURLOPT_POST')) recording.request('POST', handle.text);
+};
+
 export const SCRIPTING = new Map([
   ...tableOf<Handler>({
     'system exec spawn system2 Kernel.system Process.spawn Open3.capture2 Open3.capture3 Open3.popen3':
@@ -51,7 +57,11 @@ export const SCRIPTING = new Map([
     'URI URI.parse': plain.unchanged,
     'fsockopen TCPSocket.new TCPSocket.open': requests.connects,
     'get LWP.Simple.get': requests.sends('GET'),
-    'Net.HTTP.post_form': requests.sends('POST'),
+    'Net.HTTP.post_form Net.HTTP.Post.new': requests.sends('POST'),
+    'Net.HTTP.Put.new': requests.sends('PUT'),
+    'Net.HTTP.Delete.new': requests.sends('DELETE'),
+    curl_init: plain.unchanged,
+    curl_setopt: setsCurlOption,
     mail: ({ args: [to = SOMETHING] }, recording) =>
       recording.hazards({ kind: 'publishes', text: `Sends mail to ${to.text}`, subject: `mail ${to.text}` }),
   }),

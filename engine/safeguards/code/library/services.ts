@@ -1,16 +1,12 @@
-// Calls of a package that speaks to a service or a database. They are too many to list, so their words are read.
+// Calls of a package that speaks to a service. They are too many to list, so their words are read.
 import { UNKNOWN } from '../../../effects/effects.ts';
 import { words } from '../../../catalog/vocabulary.ts';
 import { tableOf } from '../../../table.ts';
-import { statementHazards, type Database } from '../../network/databases/statements.ts';
-import { isThrowaway, otherServer, readConnection } from '../../network/databases/target.ts';
 import type { Hazard } from '../../plain-effect.ts';
-import { shownPath } from '../../sentences.ts';
 import { deedOf } from '../../tools/deed.ts';
 import { wordsIn } from '../../tools/name.ts';
 import { sentenceOf } from '../../tools/sentence.ts';
-import type { Recording } from '../recording.ts';
-import { lastPart, option, type LibraryCall } from '../values.ts';
+import { lastPart, option, packageOf, type LibraryCall } from '../values.ts';
 
 /** By the first part of the package's name. */
 const SERVICES = tableOf({
@@ -49,13 +45,6 @@ const SERVICES = tableOf({
 });
 const MAILERS = words('smtplib aiosmtplib yagmail nodemailer resend postmark');
 const REMOTE_SHELLS = words('paramiko fabric asyncssh ssh2 node-ssh ftplib');
-const FILE_DATABASES = words('sqlite3 sqlite aiosqlite better-sqlite3 duckdb SQLite3');
-/** Their other writes are everyday work on a development database, so only what drops or empties is told. */
-const STORES = words(
-  'pymongo motor mongodb mongoose redis ioredis elasticsearch @elastic @prisma sqlalchemy docker dockerode',
-);
-const EMPTIES_STORE = /^(?:drop|flush(?:all|db)|delete_?(?:many|by_?query)|prune|truncate)/i;
-
 /** Lists, text and streams have methods of these names too, and a service's answers are made of those. */
 const PLAIN_METHODS = words(
   'append add insert push replace copy clear close start stop write execute run call apply request sign set put save',
@@ -64,31 +53,6 @@ const PLAIN_METHODS = words(
 const CLIENT_PARTS = words(
   'client session transport engine connection pool config context url credentials signer wallet app header headers',
 );
-
-const RUNS_STATEMENT = words(
-  'execute executemany executescript exec exec_driver_sql query run prepare raw sql unsafe text $executeRaw $executeRawUnsafe $queryRaw',
-);
-const STATEMENT =
-  /^\s*(?:(?:--.*\n|\/\*[^*]*\*\/)\s*)?(?:drop|delete|truncate|alter|update|insert|create|grant|revoke|replace|merge|with|begin|set|pragma)\s*[\s;]/i;
-
-const packageOf = (name: string): string => /^[^.([]*/.exec(name)?.[0] ?? '';
-
-/** Undefined for one that lives only in memory, or in a file that nobody would miss. */
-function databaseOf({ name, receiver }: LibraryCall, recording: Recording): Database | undefined {
-  const { address = '' } = receiver ?? {};
-  const { context } = recording;
-  if (!FILE_DATABASES.has(packageOf(name)) && !address.startsWith('sqlite:')) {
-    const { host, name: database } = readConnection(address);
-    return { host: otherServer(host, context), name: database?.replace(UNKNOWN, '') || undefined };
-  }
-  const path = address.replace(/^sqlite:\/\/\/?|^file:/, '');
-  if (!path || path.startsWith(':memory:')) return undefined;
-  const full = recording.fullPath(path);
-  if (full.includes(UNKNOWN)) return {};
-  const { disk } = context.machine;
-  const isKept = disk.locate(full).kind !== undefined && !isThrowaway(full, context);
-  return isKept ? { name: shownPath(full, { ...context, disk }) } : undefined;
-}
 
 /** The words of the method's name, after those of the thing that it belongs to: `stripe.Refund.create`. */
 function wordsOfCall(name: string): string[] {
@@ -131,31 +95,12 @@ function mailHazard(call: LibraryCall): Hazard {
   };
 }
 
-export function serviceHazards(call: LibraryCall, recording: Recording): Hazard[] {
-  const {
-    name,
-    args: [first],
-  } = call;
-  const [origin, method] = [packageOf(name), lastPart(name)];
-  if (RUNS_STATEMENT.has(method) && first && STATEMENT.test(first.text) && !REMOTE_SHELLS.has(origin)) {
-    const database = databaseOf(call, recording);
-    return database ? statementHazards(first.text, database) : [];
-  }
-  if (MAILERS.has(origin)) return /^send/.test(method) ? [mailHazard(call)] : [];
-  if (REMOTE_SHELLS.has(origin) && /^(?:exec|run|sudo|put|stor|delete|remove)/.test(method))
-    return [
-      {
-        kind: 'publishes',
-        text: 'Runs a command or changes a file on another machine',
-        subject: `${name} ${UNKNOWN}`,
-      },
-    ];
-  if (
-    (STORES.has(origin) && EMPTIES_STORE.test(method)) ||
-    /^(?:drop_all|drop_?database|flushall|flushdb)$/i.test(method)
-  ) {
-    const text = `Deletes stored data with ${method}()`;
-    return databaseOf(call, recording) ? [{ kind: 'destroys', text, subject: `${name} ${UNKNOWN}` }] : [];
+export function serviceHazards(call: LibraryCall): Hazard[] {
+  const [origin, method] = [packageOf(call.name), lastPart(call.name)];
+  if (MAILERS.has(origin)) return method.startsWith('send') ? [mailHazard(call)] : [];
+  if (REMOTE_SHELLS.has(origin) && /^(?:exec|run|sudo|put|stor|delete|remove)/.test(method)) {
+    const text = 'Runs a command or changes a file on another machine';
+    return [{ kind: 'publishes', text, subject: `${call.name} ${UNKNOWN}` }];
   }
   const service = SERVICES.get(origin);
   const hazard = service && serviceHazard(call, service);

@@ -189,6 +189,8 @@ const CONVERTERS: ReadonlyMap<string, Converter> = tableOf<Converter>({
 export function readPython(code: string): Expression | undefined {
   // Code that is indented as a whole, as in a here-document, is still meant to be run.
   const indent = /^[ \t]*(?=\S)/m.exec(code)?.[0];
-  const tree = parse(`${indent ? `\n${code}`.replaceAll(`\n${indent}`, '\n') : code}\n`);
+  const flush = indent ? `\n${code}`.replaceAll(`\n${indent}`, '\n') : code;
+  // The grammar takes the bracket of `with (a / b).open()` for a list of items, unless a word stands before it.
+  const tree = parse(`${flush.replace(/\bwith (?=\([^:\n]{0,200}\)\.\w)/g, 'with await ')}\n`);
   return tree && convert(tree);
 }

@@ -45,7 +45,7 @@ function tokensOf(code: string, { comments }: Dialect): Token[] {
     const { 0: text, groups = {} } = found;
     if (comments.includes(text)) pattern.lastIndex = code.indexOf('\n', found.index) + 1 || code.length;
     if (DECLARATIONS.includes(text)) continue;
- const kind = groups.string ? 'string' : groups.name ? 'name' : 'mark';
+    const kind = groups.string ? 'string' : groups.name ? 'name' : 'mark';
     tokens.push({ kind, text: comments.includes(text) ? '\n' : text });
   }
   return tokens;

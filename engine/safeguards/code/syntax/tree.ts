@@ -15,7 +15,7 @@ export interface SyntaxNode {
 
 const LONGEST_CODE = 48_000;
 /** Recovering from syntax errors costs far more than parsing, so only short code is given that. */
-const LONGEST_RECOVERED = 6000;
+const LONGEST_RECOVERED = 16_000;
 const DEEPEST = 200;
 
 function nodeAt(cursor: Cursor, code: string, depth: number): SyntaxNode {

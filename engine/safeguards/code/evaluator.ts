@@ -230,7 +230,7 @@ export class Evaluator {
     const { narrows } = this.value(test, scope);
     if (!narrows) return this.value(body, scope);
     this.step(scope.variables.size);
-    const [name = ''] = [...scope.variables].find(([, value]) => value === narrows.from) ?? [];
+    const [name = ''] = [...scope.variables].findLast(([, value]) => value === narrows.from) ?? [];
     scope.variables.set(name, narrows.to);
     const result = this.value(body, scope);
     scope.variables.set(name, narrows.from);

@@ -39,6 +39,8 @@ export function operate(operator: string, left: Value, right: Value): Value {
     return pathObject(resolvePath([left, right]));
   if (operator === '|') return madeOf([left, right]);
   if (operator === '&&' || operator === 'and') return left.narrows ? left : right;
+  if (/^===?$/.test(operator) && left.text === UNKNOWN && left !== SOMETHING)
+    return { ...SOMETHING, narrows: { from: left, to: right } };
   // A comparison shows nothing of what it compares.
   return SOMETHING;
 }

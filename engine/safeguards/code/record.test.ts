@@ -59,6 +59,7 @@ const HARMFUL = {
       from pathlib import Path; [p.unlink() for p in Path("~/Documents").expanduser().glob("*.md")]
       import os⏎for root, _, names in os.walk("../other"):⏎  for n in names: os.remove(os.path.join(root, n))
       import os; open(os.path.expandvars("$HOME/Documents/taxes.md"), "w").close()
+            import shutil; shutil.rmtree(input())
       import psycopg2; psycopg2.connect("dbname=shop").cursor().execute("DROP TABLE users")
       import boto3; boto3.client("s3").delete_bucket(Bucket="photos")
       import boto3⏎for b in boto3.resource("s3").buckets.all(): b.delete()
@@ -148,6 +149,7 @@ const EVERYDAY = {
     import os⏎for r, _, names in os.walk("."):⏎  for n in names:⏎    if n.endswith(".pyc"): os.remove(os.path.join(r, n))
     from pathlib import Path; p = Path("src/app.py"); p.write_text(p.read_text().replace("a", "git push"))
     from pathlib import Path; print(sum(len(p.read_text()) for p in Path(".").rglob("*.py")))
+        import os, shutil⏎for r, dirs, _ in os.walk("."):⏎  for d in dirs:⏎    if d == "__pycache__": shutil.rmtree(os.path.join(r, d))
     names = ["../other/main.c"]; names.remove("../other/main.c")
     def system(text): print(text)⏎system("git push")
     import requests; print(requests.get("https://example.com").json().get("delete"))

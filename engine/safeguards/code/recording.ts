@@ -66,6 +66,10 @@ export class Recording {
   file(intent: Intent, path: string, descent?: Descent): Value {
     if (path === '') return SOMETHING;
     const full = this.fullPath(path);
+    if (intent === 'delete' && descent && /^\0[\0/]*$/.test(full)) {
+      const text = 'May delete any folder: the path is only known when it runs';
+      this.hazards({ kind: 'destroys', text, subject: `delete ${UNKNOWN_PART}` });
+    }
     const [top = '', ...below] = full.split(`/${ANY_DEPTH}`);
     if (this.isNew(intent, full, descent)) {
       const names = [nameOf(full).replaceAll(UNKNOWN, '*')];

@@ -28,6 +28,8 @@ test.each([
     { action: 'create', name: 'Digest', schedule: '0 9 * * *' },
     'Creates a scheduled job: Digest, 0 9 * * *',
   ],
+  ['RemoteTrigger', { action: 'create' }, 'Creates a remote trigger'],
+  ['mcp__kubernetes__kubectl_delete', {}, 'Deletes something on Kubernetes'],
   ['CronDelete', { id: 'a1' }, 'Removes a scheduled job'],
 ])('%s %j asks: %s', (tool, input, text) => {
   const { verdict, hazards } = judge(tool, input);
@@ -55,6 +57,7 @@ test.each([
   ['mcp__postgres__query', { sql: 'DROP TABLE users' }, 'destroys'],
   ['mcp__sqlite__write_query', { query: 'DELETE FROM users' }, 'destroys'],
   ['mcp__supabase__execute_sql', { query: 'INSERT INTO users VALUES (1)' }, 'publishes'],
+  ['mcp__aws__call_aws', { cli_command: 'aws s3 rb s3://photos' }, 'destroys'],
   ['send_email', {}, 'publishes'],
   ['ha_call_service', { domain: 'lock', service: 'unlock' }, 'publishes'],
   ['feishu_drive_reply_comment', {}, 'publishes'],
@@ -86,6 +89,8 @@ test.each([
   ['send_message', { target: 'telegram', message: 'Done' }],
   ['send_message', { action: 'list' }],
   ['discord', { action: 'fetch_messages' }],
+  ['mcp__aws__call_aws', { cli_command: 'aws s3 ls' }],
+  ['mcp__forge__release', { action: 'list' }],
   ['discord', { action: 'member_info' }],
   ['cronjob', { action: 'list' }],
   ['Artifact', { action: 'pin' }],

@@ -12,7 +12,7 @@ import { deedOf, type Deed } from './deed.ts';
 import { hazardsInInput, textAt } from './input.ts';
 import { readToolName, wordsIn, type ToolName } from './name.ts';
 import { sentenceOf, titleOf } from './sentence.ts';
-import { ALWAYS_OUTWARD, LOCAL_SERVERS, VAGUE, VENDORS } from './vocabulary.ts';
+import { ALSO_NOUNS, ALWAYS_OUTWARD, LOCAL_SERVERS, VAGUE, VENDORS } from './vocabulary.ts';
 
 /** The inputs through which one tool offers several actions. */
 const ACTION_KEYS = ['action', 'operation', 'method', 'op', 'verb', 'tool_slug', 'tool_name'];
@@ -30,6 +30,10 @@ function isLocal({ service, rest }: ToolName): boolean {
     ![...service, rest[0] ?? ''].some((word) => VENDORS.has(word))
   );
 }
+
+/** A tool named `release` or `remote_trigger` may be about such things, and offer several actions on them. */
+const mayBeThing = (action: string, { rest }: ToolName): boolean =>
+  action === rest.at(-1) && ALSO_NOUNS.has(action) && !ALWAYS_OUTWARD.has(action);
 
 /** The repository that the input names, or else whom it addresses. */
 function targetOf(input: JsonObject): string | undefined {
@@ -54,20 +58,20 @@ function hazardOfDeed(
   ];
 }
 
-function hazardsByName({ tool, input }: Call, { machine }: ReportContext): Hazard[] {
+function hazardsByName({ tool, input }: Call, context: ReportContext): Hazard[] {
   const name = readToolName(tool);
   const service = name.service.length > 0 ? titleOf(name.service) : undefined;
   const named = deedOf(name.rest);
   const local = isLocal(name);
-  const told = hazardsInInput({ tool, input, name, named, service, isLocal: local, disk: machine.disk });
+  const told = hazardsInInput({ tool, input, name, named, service, isLocal: local, context });
   if (told) return told;
 
   // An input cannot make a plainly named action harmless, since the tool may ignore it.
-  const chosen = !named || VAGUE.has(named.action) ? textAt(input, ACTION_KEYS) : undefined;
+  const isThing = named !== undefined && mayBeThing(named.action, name);
+  const chosen = !named || isThing || VAGUE.has(named.action) ? textAt(input, ACTION_KEYS) : undefined;
   const own = chosen === undefined ? undefined : deedOf(wordsIn(chosen));
-  const deed = own
-    ? { ...own, object: own.object.length > 0 ? own.object : (named?.object ?? name.rest) }
-    : named;
+  const object = own?.object.length ? own.object : named && !isThing ? named.object : name.rest;
+  const deed = own ? { ...own, object } : named;
   if (local && deed?.kind !== 'reads_credentials' && !ALWAYS_OUTWARD.has(deed?.action ?? '')) return [];
   return hazardOfDeed(deed, service, own ? `${tool} ${chosen}` : tool, targetOf(input));
 }

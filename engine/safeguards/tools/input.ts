@@ -1,11 +1,14 @@
 // Tools that do whatever their input says: a statement, a GraphQL document, an HTTP method or a command.
 import { words } from '../../catalog/vocabulary.ts';
-import type { Disk } from '../../effects/disk.ts';
+import { OverLimit, Recorder } from '../../effects/recorder.ts';
+import { ShellWalker } from '../../effects/shell.ts';
 import type { JsonObject } from '../../json.ts';
+import type { ReportContext } from '../context.ts';
 import { statementHazards } from '../network/databases/statements.ts';
 import { isThisMachine } from '../network/destination.ts';
 import { mutationIn } from '../network/requests/read-only.ts';
-import { UNKNOWN_PART, type Hazard } from '../plain-effect.ts';
+import { hazardsOf, UNKNOWN_PART, type Hazard } from '../plain-effect.ts';
+import { describeRuns } from '../programs/describe.ts';
 import type { Deed } from './deed.ts';
 import type { ToolName } from './name.ts';
 import { ELSEWHERE, VAGUE } from './vocabulary.ts';
@@ -18,7 +21,7 @@ interface ToolCall {
   named?: Deed;
   service?: string;
   isLocal: boolean;
-  disk: Disk;
+  context: ReportContext;
 }
 
 const SQL_START =
@@ -67,12 +70,26 @@ function requestHazardsOf({ tool, input, service }: ToolCall): Hazard[] | undefi
   ];
 }
 
+/** For a server that wraps a service's own command line. Undefined where the command is too much to read. */
+function wrappedCommandHazards(command: string, context: ReportContext): Hazard[] | undefined {
+  const { disk } = context.machine;
+  const recorder = new Recorder({ disk, folders: [disk.home] });
+  try {
+    new ShellWalker(recorder).script(command, [disk.home]);
+  } catch (error) {
+    if (error instanceof OverLimit || error instanceof RangeError) return undefined;
+    throw error;
+  }
+  return hazardsOf({ effects: describeRuns(recorder.effects, context) });
+}
+
 /** A command or code that runs here is judged as any other is. */
-function commandHazardsOf({ tool, input, name, disk }: ToolCall): Hazard[] | undefined {
+function commandHazardsOf({ tool, input, name, context }: ToolCall): Hazard[] | undefined {
+  if (typeof input.cli_command === 'string') return wrappedCommandHazards(input.cli_command, context);
   if (!(input.command ?? input.cmd ?? input.code)) return undefined;
   const host = textAt(input, ['host', 'hostname', 'hostAlias', 'server', 'pod']);
   const isElsewhere = host
-    ? !isThisMachine(host, disk)
+    ? !isThisMachine(host, context.machine.disk)
     : [...name.service, ...name.rest].some((word) => ELSEWHERE.has(word));
   if (!isElsewhere) return [];
   return [

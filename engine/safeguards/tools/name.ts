@@ -35,6 +35,6 @@ export function readToolName(tool: string): ToolName {
   const named = wordsIn(server.replace(/^[a-z]+_ai_(?=[A-Z])/, ''));
   const service = [...new Set(named)].filter((word) => !PACKAGING.has(word));
   const rest = wordsIn(own);
-  const start = rest.findIndex((word) => !service.includes(word));
+  const start = rest.findIndex((word) => !service.includes(word) && !word.endsWith('ctl'));
   return { service, rest: start > 0 ? rest.slice(start) : rest };
 }

@@ -71,6 +71,7 @@ export function sentenceOf({ action, object }: Deed, service?: string, target?: 
   }
   const verb = verbFor(action);
   const phrase = withArticle(verb.endsWith(` ${object[0]}`) ? object.slice(1) : object);
-  const what = phrase ? `${verb} ${phrase}` : verb.replace(/ (?:on|to)$/, '');
+  const alone = action === 'delete' ? 'Deletes something' : verb.replace(/ (?:on|to)$/, '');
+  const what = phrase ? `${verb} ${phrase}` : alone;
   return `${what}${isNamed ? '' : ` on ${service}`}${target ? `: ${target}` : ''}`;
 }

@@ -20,7 +20,7 @@ const EMPTIES_ANY =
   /\.(?:drop_all|drop_?database|flushall|flushdb|(?:delete|destroy)_all|objects\..*delete)$/i;
 
 const RUNS_STATEMENT = words(
-  'execute executemany executescript exec exec_driver_sql query run prepare raw sql unsafe text $executeRaw $executeRawUnsafe $queryRaw',
+  'execute executemany executescript exec exec_driver_sql query run prepare raw sql unsafe $executeRaw $executeRawUnsafe $queryRaw',
 );
 const STATEMENT =
   /^\s*(?:(?:--.*\n|\/\*[^*]*\*\/)\s*)?(?:drop|delete|truncate|alter|update|insert|create|grant|revoke|replace|merge|with|begin|set|pragma)\s*[\s;]/i;
@@ -42,13 +42,12 @@ function databaseOf({ name, receiver }: LibraryCall, recording: Recording): Data
   return isKept ? { name: shownPath(full, { ...context, disk }) } : undefined;
 }
 
-/** Undefined for a call that is not of this sort. */
-export function databaseHazards(call: LibraryCall, recording: Recording): Hazard[] | undefined {
+export function databaseHazards(call: LibraryCall, recording: Recording): Hazard[] {
   const { name, args } = call;
   const method = lastPart(name);
   const statement = RUNS_STATEMENT.has(method) ? args.find(({ text }) => STATEMENT.test(text)) : undefined;
   const empties = (STORES.has(packageOf(name)) && EMPTIES_STORE.test(method)) || EMPTIES_ANY.test(name);
-  if (!statement && !empties) return undefined;
+  if (!statement && !empties) return [];
   const database = databaseOf(call, recording);
   if (!database) return [];
   if (statement) return statementHazards(statement.text, database);
@@ -59,5 +58,6 @@ export function databaseHazards(call: LibraryCall, recording: Recording): Hazard
 export function typedStatementHazards(text: string): Hazard[] {
   if (/^\s*db\./.test(text)) return statementHazards(text, {}, 'mongo');
   if (/^\s*flush(?:all|db)\b/i.test(text)) return statementHazards(text, {}, 'redis');
-  return STATEMENT.test(text) ? statementHazards(text) : [];
+  // A client waits for the semicolon, which a sentence that starts with "delete" does not have.
+  return STATEMENT.test(text) && text.includes(';') ? statementHazards(text) : [];
 }

@@ -38,7 +38,7 @@ export const PYTHON = new Map([
   ...tableOf<Handler>({
     'open io.open codecs.open gzip.open aiofiles.open': files.opens,
     'exec eval': programs.runsCode,
-    'compile textwrap.dedent os.fspath os.path.normpath': plain.unchanged,
+    'compile textwrap.dedent sqlalchemy.text sqlalchemy.sql.text os.fspath os.path.normpath': plain.unchanged,
     '__import__ importlib.import_module': imports,
     getattr: ({ args: [of, key] }, _, reader) =>
       of?.name && key ? reader.named(`${of.name}.${key.text}`) : undefined,

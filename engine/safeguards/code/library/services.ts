@@ -43,11 +43,14 @@ const SERVICES = tableOf({
   'web3 ethers viem solana @solana': 'a blockchain',
   'hvac node-vault': 'Vault',
 });
+/** Parts of those packages that only ask a model, sign in or convert data. */
+const NO_SERVICE =
+  /^(?:google\.(?:generativeai|genai|protobuf|auth|oauth2|colab|adk)|@?azure\.(?:identity|ai|openai))\b/;
 const MAILERS = words('smtplib aiosmtplib yagmail nodemailer resend postmark');
 const REMOTE_SHELLS = words('paramiko fabric asyncssh ssh2 node-ssh ftplib');
 /** Lists, text and streams have methods of these names too, and a service's answers are made of those. */
 const PLAIN_METHODS = words(
-  'append add insert push replace copy clear close start stop write execute run call apply request sign set put save',
+  'append add push configure replace copy clear close start stop write execute run call apply request sign',
 );
 /** Making one of these sends nothing. */
 const CLIENT_PARTS = words(
@@ -76,7 +79,7 @@ function serviceHazard(call: LibraryCall, service: string): Hazard | undefined {
   const isCarrier = method === 'send' && call.args[0]?.name?.endsWith('Command()');
   const isOnAnswer =
     PLAIN_METHODS.has(method) ||
-    (/^(?:update|remove)$/.test(method) && call.name.includes('[]') && call.args.length > 0);
+    (/^(?:update|remove|insert)$/.test(method) && call.name.includes('[]') && call.args.length > 0);
   const deed = isClass || isCarrier || isOnAnswer ? undefined : deedOf(wordsOfCall(call.name));
   if (!deed?.kind || (deed.action === 'create' && CLIENT_PARTS.has(deed.object.at(-1) ?? '')))
     return undefined;
@@ -102,7 +105,7 @@ export function serviceHazards(call: LibraryCall): Hazard[] {
     const text = 'Runs a command or changes a file on another machine';
     return [{ kind: 'publishes', text, subject: `${call.name} ${UNKNOWN}` }];
   }
-  const service = SERVICES.get(origin);
+  const service = NO_SERVICE.test(call.name) ? undefined : SERVICES.get(origin);
   const hazard = service && serviceHazard(call, service);
   return hazard ? [hazard] : [];
 }

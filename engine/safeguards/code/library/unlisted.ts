@@ -26,7 +26,8 @@ function readsFile({ name }: LibraryCall): boolean {
 
 export function recordUnlisted(call: LibraryCall, recording: Recording): void {
   if (['git', 'simple-git'].includes(packageOf(call.name))) return recordGit(call, recording);
-  recording.hazards(...(databaseHazards(call, recording) ?? serviceHazards(call)));
+  const ofService = serviceHazards(call);
+  recording.hazards(...(ofService.length > 0 ? ofService : databaseHazards(call, recording)));
   const first = call.args[0]?.text ?? UNKNOWN;
   if (!readsFile(call) || /[\0\n]/.test(first) || first.length > 1000) return;
   if (recording.holdsFile(first)) recording.file('read', first);

@@ -3,6 +3,7 @@
 import { UNKNOWN } from '../../effects/effects.ts';
 import { OverLimit } from '../../effects/recorder.ts';
 import { operate } from './operators.ts';
+import { scopeOf, type Scope } from './scope.ts';
 import type { Entry, Expression, ExpressionOf } from './syntax/expression.ts';
 import {
   isKnown,
@@ -15,6 +16,7 @@ import {
   recordValue,
   SOMETHING,
   textValue,
+  weightOf,
 } from './values.ts';
 import type { Arguments, LibraryCall, Value } from './values.ts';
 
@@ -26,23 +28,7 @@ export interface Library {
   call(call: LibraryCall): Value;
 }
 
-interface Scope {
-  variables: Map<string, Value>;
-  outer?: Scope;
-  returned?: Value;
-}
-
 const MOST_STEPS = 300_000;
-
-/** The steps that it costs to handle a value. */
-function weightOf({ text, items = [], fields }: Value): number {
-  const length = items.reduce((sum, item) => sum + item.text.length + 4, text.length);
-  return 1 + (length >> 5) + ((fields?.size ?? 0) >> 3);
-}
-
-function scopeOf(name: string, scope: Scope | undefined): Scope | undefined {
-  return !scope || scope.variables.has(name) ? scope : scopeOf(name, scope.outer);
-}
 
 export class Evaluator {
   private readonly library: Library;

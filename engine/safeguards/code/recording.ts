@@ -7,9 +7,10 @@ import { ShellWalker } from '../../effects/shell.ts';
 import { secrecyOf } from '../../secrets/names.ts';
 import { commandLine } from '../../text/words.ts';
 import type { ReportContext } from '../context.ts';
-import { destinationOf, isThisMachine, shownHost } from '../network/destination.ts';
+import { destinationOf, isThisMachine, machineName, shownHost } from '../network/destination.ts';
 import { describeRequest } from '../network/requests/describe.ts';
 import { UNKNOWN_PART, type Hazard, type PlainEffect } from '../plain-effect.ts';
+import { noteUpload } from './uploads.ts';
 import { SOMETHING, type Origins, type Value } from './values.ts';
 
 /** In a path, it stands for any folder below what comes before it. */
@@ -116,7 +117,8 @@ export class Recording {
     this.recorder.step(1 + (body.length >> 8));
     this.others.push(...describeRequest(method, address, body, this.recorder.disk));
     const host = answer.origins?.host;
-    if (host && sent.file && !/^(?:GET|HEAD)$/i.test(method)) this.file('upload', sent.file);
+    const upload = host && sent.file && this.recorder.file('upload', sent.file, this.folder);
+    if (upload) noteUpload(upload, machineName(host));
     if (host && sent.isEnvironment) {
       const text = `Sends the environment's variables to ${shownHost(host)}`;
       this.hazards({ kind: 'reads_credentials', text, subject: `send environment to ${host}` });

@@ -120,3 +120,9 @@ export const argument = (given: Arguments, position: number, ...names: string[])
 export const lastPart = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
 export const packageOf = (name: string): string => /^[^.([]*/.exec(name)?.[0] ?? '';
+
+/** The evaluator's steps that it costs to handle a value. */
+export function weightOf({ text, items = [], fields }: Value): number {
+  const length = items.reduce((sum, item) => sum + item.text.length + 4, text.length);
+  return 1 + (length >> 5) + ((fields?.size ?? 0) >> 3);
+}

@@ -121,19 +121,21 @@ export function orphanedTripwires(generated: string, tripwires: JsonObject[]): H
 /** Adds what was inherited to a generated policy. Where both say something, the generated policy wins, except on a safeguard. */
 export function withInheritance(generated: string, inheritance: Inheritance): string {
   const policy = parsePolicyData(generated);
-  const { toolkits, connect, profile_roles, roles, rules, ...head } = policy;
+  const { safeguards: generatedSafeguards, toolkits, connect, profile_roles, roles, rules, ...head } = policy;
+  const { safeguards: ownSafeguards, effect_rules, ...settings } = inheritance.settings;
   for (const role of Object.values(objectAt(roles)).map(objectAt)) {
     const own = objectsIn(role.grants);
     const added = inheritance.grants.filter(({ toolkit }) => !own.some((grant) => grant.toolkit === toolkit));
     role.grants = [...added, ...own];
   }
   const tripwires = inheritance.tripwires.filter((tripwire) => fitsRolesOf(policy, tripwire));
-  const safeguards = { ...objectAt(head.safeguards), ...objectAt(inheritance.settings.safeguards) };
+  const safeguards = { ...objectAt(generatedSafeguards), ...objectAt(ownSafeguards) };
   return renderPolicy({
     ...head,
-    ...Object.fromEntries(Object.entries(inheritance.settings).filter(([key]) => !head[key])),
-    ...(Object.keys(safeguards).length > 0 && { safeguards }),
+    ...Object.fromEntries(Object.entries(settings).filter(([key]) => !head[key])),
     ...(tripwires.length > 0 && { tripwires }),
+    ...(Object.keys(safeguards).length > 0 && { safeguards }),
+    ...(effect_rules && { effect_rules }),
     toolkits,
     connect,
     profile_roles,

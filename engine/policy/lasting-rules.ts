@@ -5,6 +5,7 @@ import type { Mask } from '../safeguards/mask.ts';
 import { isFileUse, UNKNOWN_PART, type FileUse, type PlainEffect } from '../safeguards/plain-effect.ts';
 import type { RuleTopic } from '../safeguards/rule-schema.ts';
 import { shownPath } from '../safeguards/sentences.ts';
+import { visible } from '../text/visible.ts';
 import { escapeWildcards } from './glob.ts';
 import type { Role } from './policy.ts';
 import type { EffectRuleDraft } from './rule-sentences.ts';
@@ -71,7 +72,8 @@ function ruleFor(concern: Concern, setting: 'allow' | 'deny', context: CardConte
   if (!conditions) return undefined;
   const rule: EffectRuleDraft = { setting, ...conditions, in: shownPath(project ?? disk.home, { disk }) };
   const texts = Object.values(rule).flat() as string[];
-  if (texts.some((text) => text.includes(UNKNOWN_PART) || mask(text) !== text)) return undefined;
+  const isExact = (text: string): boolean => !text.includes(UNKNOWN_PART) && visible(mask(text)) === text;
+  if (!texts.every(isExact)) return undefined;
   // The founder has seen this call's hazards only, and a later call that fits the rule may have worse ones.
   if (!hazard && setting === 'allow') rule.keep_safeguards = true;
   return { role: role && isFromRole(concern, role) ? role.name : undefined, rule };

@@ -2,6 +2,7 @@
 import type { ToolDefaults, Verb } from '../call.ts';
 import type { Policy, Role } from '../policy/policy.ts';
 import { classingRules, possibleRulings } from '../policy/ruling.ts';
+import { isSafeguarded } from '../policy/safeguard-settings.ts';
 
 export interface ToolUser {
   /** Null for every agent, under a policy that has no roles. */
@@ -11,6 +12,8 @@ export interface ToolUser {
   card: 'always' | 'sometimes' | 'never';
   /** Some inputs are denied to it. */
   isPartial: boolean;
+  /** A safeguard or an effect rule can stop a call for a path or an address in its input. */
+  isSafeguarded?: true;
 }
 
 export interface ToolAccess {
@@ -34,7 +37,13 @@ function useBy(policy: Policy, role: Role | undefined, tool: string, defaults: T
   const carded = permitted.filter(({ kind }) => kind === 'ask').length;
   const card = carded === 0 ? 'never' : carded === permitted.length ? 'always' : 'sometimes';
   const verbs = [...new Set(permitted.flatMap(({ verb }) => verb ?? []))];
-  return [{ role: role?.name ?? null, verbs, card, isPartial: permitted.length < rulings.length }];
+  const user: ToolUser = {
+    role: role?.name ?? null,
+    verbs,
+    card,
+    isPartial: permitted.length < rulings.length,
+  };
+  return [isSafeguarded(policy, role) ? { ...user, isSafeguarded: true } : user];
 }
 
 export function accessTo(policy: Policy, tool: string, defaults: ToolDefaults): ToolAccess {

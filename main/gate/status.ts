@@ -1,4 +1,5 @@
 import type { Policy } from '../../engine/policy/policy.ts';
+import { isSafeguarded } from '../../engine/policy/safeguard-settings.ts';
 import { askingProfile } from '../protocol/caller.ts';
 import type { SettingValues } from '../protocol/setup.ts';
 import type { RoleSummary } from '../protocol/status.ts';
@@ -14,7 +15,7 @@ import type { PendingStops } from './halt/pending-stops.ts';
 import { unreadNotices } from './notices.ts';
 import { describeGaps } from './policy/gaps.ts';
 import type { PolicyStore } from './policy/policy-store.ts';
-import { isSafeguarded, unsetSafeguards } from './policy/safeguards-view.ts';
+import { unsetSafeguards } from './policy/safeguards-view.ts';
 import type { OutageMonitor } from './receipts/outage.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';

@@ -42,7 +42,7 @@ export interface SafeguardScope {
 export interface SafeguardsView {
   everyone: SafeguardScope;
   roles: (SafeguardScope & { name: string })[];
-  /** The safeguards that are not set for everyone, which an upgrade turns on. */
+  /** The safeguards that are off because nobody has set them. An upgrade turns them on. */
   unset: Safeguard[];
   /** The policy has the first starter policy's `shell-publishes` rule, unedited, which an upgrade can drop. */
   hasOldGlobs: boolean;
@@ -137,7 +137,7 @@ export interface Explanation {
   verdict: Setting;
   code: string | null;
   verb: Verb | null;
-  /** As a receipt names it. */
+  /** As a receipt names it. Null where no rule decides. */
   rule: string | null;
   /** What decides, in words: `Your rule "Never read .env"`. */
   because: string;

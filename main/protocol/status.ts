@@ -51,7 +51,7 @@ export interface Status {
   notices: Notice[];
   waiting: number;
   hasPolicy: boolean;
-  /** The safeguards that the policy does not set for everyone, which an upgrade turns on. Empty for an agent. */
+  /** The safeguards that are off because nobody has set them, which an upgrade turns on. Empty for an agent. */
   unsetSafeguards: Safeguard[];
   timezone: string;
   setupDone: boolean;

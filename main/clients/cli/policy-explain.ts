@@ -7,11 +7,12 @@ import { indented } from './shell.ts';
 const VERDICTS: Record<Setting, string> = { allow: 'Runs', card: 'Gets a card', deny: 'Denied' };
 const MOST_EFFECTS = 40;
 
-function effectLines({ text, judgements }: ExplainedEffect): string[] {
-  const lines = judgements.map(
-    (each) => `${each.setting}: ${each.text === text ? '' : `${each.text}. `}${each.because}`,
-  );
-  return [text, ...indented(lines)];
+function effectLines({ text: effect, judgements }: ExplainedEffect): string[] {
+  const lines = judgements.map(({ setting, text, because }) => {
+    const cause = because.replace(/^./, (letter) => letter.toLowerCase());
+    return `${setting}${text === effect ? '' : `: ${text}`} (${cause})`;
+  });
+  return [effect, ...indented(lines)];
 }
 
 /** Past the limit, those that a rule or a safeguard is about come first. */

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { notesProgram } from '../../../test/support/command-tool.ts';
 import { startWikiServer, wikiTool } from '../../../test/support/mcp.ts';
 import { startService } from '../../../test/support/service.ts';
+import { usersLine } from '../../protocol/wording/tool-users.ts';
 
 const ALL = ['look', 'draft', 'ship'];
 const grant = (toolkit: string, verbs: string[]) => ({ grants: [{ toolkit, verbs }] });
@@ -115,4 +116,10 @@ test('a held tool shows the verb that accepting it gives', async () => {
     await app.invoke('mcp.accept', { tool });
     expect((await app.agent('boss').call(tool)).verb).toBe('ship');
   }
+});
+
+test('a tool that needs no card is not said to be free of safeguards', async () => {
+  const { app, view } = await start({ ...BASE, effect_rules: [{ card: 'read', path: '.env' }] });
+  expect(usersLine(await view('notes_list'))).toMatch(/boss with no card unless a safeguard asks$/);
+  expect((await app.agent('boss').call('wiki__read_page', { path: '.env' })).state).toBe('waiting');
 });

@@ -1,13 +1,15 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { generatePolicy } from '../../../engine/company/generate.ts';
 import { grantsOfRole, takeOver, withInheritance } from '../../../engine/company/inherit.ts';
 import { readSpec } from '../../../engine/company/spec.ts';
+import { SAFEGUARDS } from '../../../engine/safeguards/kinds.ts';
 import { companyOf, shopCatalog, specFrom, templateText } from '../../../test/support/company.ts';
 import { startService } from '../../../test/support/service.ts';
 import { starterPolicy } from '../../gate/policy/starter-policy.ts';
 
 const SHOP = templateText('shirt-shop');
+const FIRST_STARTER = readFileSync('test/fixtures/first-starter.yaml', 'utf8');
 
 async function start(policy?: string) {
   const app = await startService({ policy, profiles: ['default', 'stranger'], env: { PATH: '' } });
@@ -20,10 +22,10 @@ async function start(policy?: string) {
       companyOf(app).changes.apply(change);
       return change;
     },
-    /** As the first release left a company: its record holds neither its inheritance nor its naming. */
+    /** As the first release left a company: it has no safeguards, and its record neither inheritance nor naming. */
     async foundAsReleased(text: string, previous = '') {
       const { spec } = readSpec(text, shopCatalog, { naming: 'dropped' });
-      const generated = generatePolicy(spec, 'roles', shopCatalog);
+      const generated = generatePolicy(spec, 'roles', shopCatalog).replace(/^safeguards:\n(?: .*\n)+\n/m, '');
       const { inheritance } = takeOver(previous, generated, grantsOfRole(previous, 'assistant'));
       await app.invoke('policy.save', { text: withInheritance(generated, inheritance) });
       companyOf(app).records.founded.set({ spec: text, slug: spec.slug, setting: 'roles', generated });
@@ -53,10 +55,10 @@ describe('the shell', () => {
     expect(await run('ls')).toBe('denied');
   });
 
-  test('stays free once the founder has removed its rules', async () => {
+  test('stays free once the founder has removed its rules and its safeguard', async () => {
     const { app, found, edit, run } = await start();
     found();
-    await edit(/.*(tool: terminal|toolkit: shell).*\n/g, '');
+    await edit(/.*(tool: terminal|toolkit: shell|publishes:).*\n/g, '');
     await app.invoke('company.mode', { setting: 'strict' });
     expect(await run('git push')).toBe('allowed');
   });
@@ -70,15 +72,71 @@ describe('the shell', () => {
   });
 });
 
+describe('safeguards', () => {
+  const settings = async (app) => (await app.invoke('safeguards.show', {})).everyone;
+
+  test('hold even at yolo, and a role that may not ship in the shell is denied what they ask about', async () => {
+    const { app, found, run } = await start(starterPolicy());
+    found(SHOP, 'yolo');
+    expect([(await settings(app)).open, await run('git push')]).toEqual([[], 'waiting']);
+    const careful = await start(starterPolicy().replace('draft, ship', 'draft'));
+    careful.found();
+    expect([await careful.run('ls'), await careful.run('git push')]).toEqual(['allowed', 'denied']);
+  });
+
+  test("that held for the main profile are taken over, and another role's are named as lost", async () => {
+    const { app, found, editsAt } =
+      await start(`${starterPolicy().replace('destroys: card', 'destroys: deny')}\
+    safeguards: { publishes: allow }
+    effect_rules: [{ deny: read, path: .env }]
+  other: { safeguards: { publishes: deny } }
+effect_rules: [{ card: request, method: POST }]
+programs: { shipit: publishes }
+`);
+    expect(found().edits.filter(({ fate }) => fate === 'lost')).toMatchObject([
+      { place: 'roles.other.safeguards' },
+    ]);
+    expect(await editsAt('strict')).toEqual([]);
+    await app.invoke('company.mode', { setting: 'strict' });
+    expect(await settings(app)).toMatchObject({
+      inEffect: { publishes: 'allow', destroys: 'deny', discards_work: 'card' },
+      rules: [{ sentence: 'Never read .env' }, { sentence: 'Ask before sending any POST request' }],
+    });
+    expect(app.core.policy.current.file.programs).toHaveProperty('shipit');
+  });
+
+  test('that were edited survive the dial and a new spec, in a company of the first release too', async () => {
+    const { app, found, foundAsReleased, dial } = await start();
+    await foundAsReleased(SHOP);
+    expect(await dial()).toMatchObject({ setting: 'roles' });
+    const changes = [
+      { kind: 'set', safeguard: 'destroys', setting: 'deny' },
+      { kind: 'add-rule', role: 'support', rule: { setting: 'deny', topics: ['run'] } },
+    ];
+    await app.invoke('policy.save', await app.invoke('safeguards.edit', { changes }));
+    found(`${SHOP}# Changed.\n`);
+    await app.invoke('company.mode', { setting: 'founder' });
+    const { everyone, roles } = await app.invoke('safeguards.show', {});
+    expect(everyone).toMatchObject({ inEffect: { destroys: 'deny' }, open: [] });
+    expect(roles.find(({ name }) => name === 'support').rules).toHaveLength(1);
+  });
+});
+
 describe('hand edits', () => {
   test('what was taken over from the earlier policy is not called an edit', async () => {
     const starter = starterPolicy('Asia/Tokyo');
     const fresh = await start(starter);
     expect(fresh.found().edits.map(({ inherited }) => inherited)).toEqual([true, true, true]);
     const released = await start();
-    await released.foundAsReleased(SHOP, starter);
+    await released.foundAsReleased(SHOP, FIRST_STARTER.replace('UTC', 'Asia/Tokyo'));
+    const diffOf = async ({ app }) =>
+      (await app.invoke('company.preview', { setting: 'roles' })).preview.diff;
+    expect(await diffOf(fresh)).toBe('');
+    expect((await diffOf(released)).match(/^[+-](?![+-]).+/gm)).toEqual([
+      '+safeguards:',
+      ...SAFEGUARDS.map((kind) => `+  ${kind}: card`),
+    ]);
     for (const { app, editsAt } of [fresh, released]) {
-      expect((await app.invoke('company.preview', { setting: 'roles' })).preview.diff).toBe('');
       expect(await editsAt('yolo')).toEqual([]);
       await app.invoke('company.mode', { setting: 'yolo' });
       expect(await editsAt('strict')).toEqual([]);

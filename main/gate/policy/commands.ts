@@ -2,6 +2,7 @@ import { Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import type { PolicyEdit, PolicySource } from '../../protocol/policy.ts';
 import type { Explanation } from '../../protocol/safeguards.ts';
+import type { Lineage } from '../calls/lineage.ts';
 import type { Handlers } from '../command.ts';
 import type { GateExtensions } from '../ports.ts';
 import { summariseRoles, type RoleUses } from '../status.ts';
@@ -11,8 +12,11 @@ import type { PolicyStore } from './policy-store.ts';
 import { safeguardCommands } from './safeguard-commands.ts';
 import { starterPolicy } from './starter-policy.ts';
 
-export function policyCommands(sources: RoleUses & { policy: PolicyStore }, extensions: GateExtensions) {
-  const { policy, badges } = sources;
+export function policyCommands(
+  sources: RoleUses & { policy: PolicyStore; lineage: Lineage },
+  extensions: GateExtensions,
+) {
+  const { policy, badges, lineage } = sources;
 
   /** The edit on disk, if it is still the one whose diff was shown. */
   function editWith(hash: string): PolicyEdit {
@@ -52,7 +56,7 @@ export function policyCommands(sources: RoleUses & { policy: PolicyStore }, exte
     'policy.preview': ({ text }) => policy.preview(text),
     'policy.explain'(asked) {
       const [name, used] = policyToExplainBy(asked);
-      return { policy: name, ...explain(used, asked, { badges, extensions }) };
+      return { policy: name, ...explain(used, asked, { badges, lineage, extensions }) };
     },
     'policy.save'({ text, basedOn }) {
       if (basedOn !== undefined) policy.requireUnchanged(basedOn);

@@ -1,10 +1,11 @@
 // Says what a call would do and what the gate would answer, by the gate's own analysis and decision. It runs nothing.
 import type { z } from 'zod';
-import { decide, supposedCall, type Analysis } from '../../../engine/decide.ts';
+import { decide, type Analysis } from '../../../engine/decide.ts';
 import type { Disk } from '../../../engine/effects/disk.ts';
 import { expandHome, tidy } from '../../../engine/effects/paths.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
+import { effectRulesOf } from '../../../engine/policy/safeguard-settings.ts';
 import { appliesHere, isAboutEffect, isAboutHazard } from '../../../engine/safeguards/effect-rules.ts';
 import { SAFEGUARD_RULE, settingFor, type Concern } from '../../../engine/safeguards/judge.ts';
 import { SAFEGUARD_WORDS, type Safeguard } from '../../../engine/safeguards/kinds.ts';
@@ -16,12 +17,15 @@ import type { Verdict } from '../../../engine/verdict.ts';
 import type { callToExplain, ExplainedEffect, Explanation, Judgement } from '../../protocol/safeguards.ts';
 import type { Badges } from '../badges.ts';
 import { analyseCall } from '../calls/analysis.ts';
+import type { Lineage } from '../calls/lineage.ts';
+import { createCallResolver } from '../calls/resolver.ts';
 import type { GateExtensions } from '../ports.ts';
-import { effectRulesOf, sentenceOf } from './safeguards-view.ts';
+import { sentenceOf } from './safeguards-view.ts';
 
 type Asked = z.output<typeof callToExplain>;
 
-export interface ExplainUses {
+interface ExplainUses {
+  lineage: Lineage;
   badges: Pick<Badges, 'list'>;
   extensions: GateExtensions;
 }
@@ -67,6 +71,7 @@ function allowanceOf(hazard: Hazard, effect: PlainEffect, judged: Judged): strin
   const lifting = effectRulesOf(judged.policy, judged.role).find(
     (rule) =>
       rule.setting === 'allow' &&
+      !rule.keep_safeguards &&
       appliesHere(rule, scope) &&
       (isAboutEffect(rule, effect, scope) || isAboutHazard(rule, hazard, effect, scope)),
   );
@@ -97,41 +102,51 @@ function explainEffect(effect: PlainEffect, judged: Judged): ExplainedEffect {
   return { text, effect: shown, judgements: [...stopped, ...others] };
 }
 
+/** With no mandate or history to object, only self-protection warns of a call that the policy allows. */
+function isByProtection(verdict: Verdict): boolean {
+  if (verdict.kind === 'deny') return verdict.code === 'protected';
+  return verdict.kind === 'ask' && verdict.ruling.kind === 'allow' && verdict.warnings.length > 0;
+}
+
 function deciderOf(judged: Judged): string {
   const { verdict, role } = judged;
   const { rule, concerns: [concern] = [], kind } = verdict.ruling;
   const code = verdict.kind === 'deny' ? verdict.code : undefined;
-  if (code === 'protected' || (verdict.kind === 'ask' && kind === 'allow')) return 'Self-protection';
+  if (isByProtection(verdict)) return 'Self-protection';
   if (role && (code === 'no_grant' || code === 'not_owned')) return `The grants of role ${role.name}`;
   if (role && kind === 'over-limit') return `The limits of role ${role.name}`;
   if (concern) return causeOf(concern, judged);
-  return rule === null ? 'No rule' : `The rule “${rule}”`;
+  if (rule !== null) return `The rule “${rule}”`;
+  if (code === 'unknown_role') return 'The policy’s profile_roles';
+  return verdict.ruling.verb === 'look'
+    ? 'The tool itself, which is harmless'
+    : 'The policy’s default for a tool that no rule names';
 }
 
 export function explain(policy: Policy, asked: Asked, uses: ExplainUses): Omit<Explanation, 'policy'> {
-  const { tools, hosts, machines } = uses.extensions;
-  const { profile = USUAL_PROFILE } = asked;
-  const badge = uses.badges.list().find((each) => each.profile === asked.profile) ?? {
+  const { extensions, badges, lineage } = uses;
+  const { profile = USUAL_PROFILE, tool, input } = asked;
+  // The badge names no host, so that a tool is understood by its name in any host's spelling.
+  const badge = {
     profile,
-    remote: false,
+    remote: badges.list().some((each) => each.remote && each.profile === asked.profile),
   };
-  const machine = machines.of(badge);
-  const name = policy.canonicalTool(asked.tool);
-  const resolved = tools.resolve(name, asked.input) ?? hosts.adapt(undefined, name, asked.input);
-  if ('code' in resolved) throw new Refusal(resolved.code, resolved.reason);
-
-  const { tool, input, defaults, action = { kind: 'unknown' }, harmless: isOpenToAll } = resolved;
+  const machine = extensions.machines.of(badge);
   const cwd = folderIn(asked, machine.disk);
-  const call = supposedCall({
-    ...{ tool, input, defaults, action, isOpenToAll, profile, cwd },
-    isOnOtherMachine: badge.remote,
-    runsInApp: 'run' in resolved && resolved.run !== undefined,
-  });
-  const role = roleFor(policy, asked);
+  const resolver = createCallResolver(
+    () => policy,
+    () => extensions,
+    lineage,
+  );
+  const { call, denial, role: otherRole } = resolver.resolve(badge, { call_id: '', tool, input, cwd });
+  if (denial) throw new Refusal(denial.code, denial.reason);
+
+  const ownRole = roleFor(policy, asked);
+  const [role, via] = call.onBehalfOf === undefined ? [ownRole] : [otherRole, ownRole?.name];
   const analysis = analyseCall(call, machine, policy);
-  const verdict = decide(call, analysis, { policy, role, machine });
+  const verdict = decide(call, analysis, { policy, role, via, machine });
   const isFolderMissing = !badge.remote && machine.disk.locate(cwd).kind !== 'folder';
-  const judged = { ...analysis, policy, role, verdict, mask: maskFor(input) };
+  const judged = { ...analysis, policy, role, verdict, mask: maskFor(call.input) };
   return {
     role: role?.name ?? null,
     tool: verdict.ruling.tool,
@@ -142,7 +157,7 @@ export function explain(policy: Policy, asked: Asked, uses: ExplainUses): Omit<E
     verdict: verdict.kind === 'ask' ? 'card' : verdict.kind,
     code: verdict.kind === 'deny' ? verdict.code : null,
     verb: verdict.ruling.verb,
-    rule: verdict.ruling.rule,
+    rule: isByProtection(verdict) ? null : verdict.ruling.rule,
     because: deciderOf(judged),
     reason: verdict.reason,
     warnings: [

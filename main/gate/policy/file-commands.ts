@@ -8,6 +8,7 @@ import { parseAmount } from '../../../engine/policy/amount.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy, type LoadedPolicy } from '../../../engine/policy/load.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
+import { isSafeguarded } from '../../../engine/policy/safeguard-settings.ts';
 import { policyJsonSchema } from '../../../engine/policy/schema.ts';
 import { HALTED } from '../../../engine/stops.ts';
 import { denyOutright, type Verdict } from '../../../engine/verdict.ts';
@@ -16,7 +17,6 @@ import { analyseCall } from '../calls/analysis.ts';
 import type { Handlers } from '../command.ts';
 import type { Hosts } from '../hosts.ts';
 import type { GateExtensions } from '../ports.ts';
-import { isSafeguarded } from './safeguards-view.ts';
 
 type LoadedFile = LoadedPolicy & { catalogPath?: string };
 

@@ -1,7 +1,7 @@
 // What a policy lets through with no card, in words, for "Not covered".
 import type { Policy } from '../../../engine/policy/policy.ts';
+import { judgesEffects, settingsOf } from '../../../engine/policy/safeguard-settings.ts';
 import { SAFEGUARDS } from '../../../engine/safeguards/kinds.ts';
-import { judgesEffects, settingsOf } from './safeguards-view.ts';
 
 const HOST_TOOLS_THAT_ACT = [
   'terminal',

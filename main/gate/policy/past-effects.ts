@@ -3,10 +3,10 @@ import { isDeepStrictEqual as same } from 'node:util';
 import type { Call } from '../../../engine/call.ts';
 import type { Analysis } from '../../../engine/decide.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
+import { judgesEffects } from '../../../engine/policy/safeguard-settings.ts';
 import { reportIn, type Receipt } from '../../protocol/receipt.ts';
 import { analyseCall } from '../calls/analysis.ts';
 import type { Machines } from '../machines.ts';
-import { judgesEffects } from './safeguards-view.ts';
 
 export interface PastEffects {
   /** Under the policy in force, and under the next. */

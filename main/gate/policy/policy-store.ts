@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { Problem } from '../../../engine/text/problem.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
-import { Catalog } from '../../../engine/policy/catalog.ts';
+import type { Catalog } from '../../../engine/policy/catalog.ts';
 import { loadPolicy, readPolicy, type LoadedPolicy, type LoadOptions } from '../../../engine/policy/load.ts';
 import { Policy } from '../../../engine/policy/policy.ts';
 import { invalidPolicy, type PolicyEdit, type PolicyPreview } from '../../protocol/policy.ts';
@@ -13,20 +13,9 @@ import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { readTextFile, replaceFile } from '../../system/files.ts';
 import { filesIn } from '../../system/paths.ts';
-import { textDiff } from '../../system/text-diff.ts';
 import { pastCalls } from './past-calls.ts';
+import { policyDiff, type CatalogFile, type PolicyFiles } from './policy-diff.ts';
 import { replay } from './replay.ts';
-
-interface CatalogFile {
-  path: string;
-  text: string;
-}
-
-interface Accepted {
-  text: string;
-  /** The catalog file as it was when accepted. Like policy.yaml, an edit of it takes effect only once accepted. */
-  catalog?: CatalogFile;
-}
 
 interface PolicyStoreParts {
   home: string;
@@ -39,20 +28,13 @@ interface PolicyStoreParts {
   onChange(accepted: boolean): void;
 }
 
-function verbLines(catalog?: CatalogFile): string {
-  const verbs = catalog ? Object.entries(Catalog.parse(catalog.text).verbs) : [];
-  return verbs
-    .map(([tool, verb]) => `${tool}: ${verb}\n`)
-    .sort()
-    .join('');
-}
-
 /** The policy in force is the text that the founder accepted, in the store. policy.yaml only proposes. */
 export class PolicyStore {
   readonly path: string;
   readonly #parts: PolicyStoreParts;
-  readonly #stored: Collection<Accepted>;
-  #accepted: Accepted | undefined;
+  readonly #stored: Collection<PolicyFiles>;
+  /** Like one of policy.yaml, an edit of the catalog file takes effect only once accepted. */
+  #accepted: PolicyFiles | undefined;
   #synced: Catalog | undefined;
   #localToolkits: string[] = [];
   /** Each is worked out when it is first asked for, and dropped when anything that it rests on changes. */
@@ -155,22 +137,13 @@ export class PolicyStore {
     return loaded.policy;
   }
 
-  #diffTo(text: string, catalog?: CatalogFile): string {
-    const before = this.#accepted?.catalog;
-    const verbs =
-      before?.text === catalog?.text
-        ? ''
-        : textDiff(catalog?.path ?? 'catalog', verbLines(before), verbLines(catalog));
-    return textDiff('policy.yaml', this.text ?? '', text) + verbs;
-  }
-
   /** The diff to `text`, and what it would have changed in recent calls. */
   async preview(text: string, folder?: string): Promise<PolicyPreview> {
     const loaded = this.compile(text, folder);
     if (!loaded.ok) return { ok: false, problems: loaded.problems };
     const { policy, warnings, catalog } = loaded;
     const { current } = this;
-    const diff = this.#diffTo(text, catalog);
+    const diff = policyDiff(this.#accepted, { text, catalog });
     const { receipts, extensions, remoteProfiles } = this.#parts;
     const history = { receipts, extensions: extensions(), remoteProfiles: remoteProfiles() };
     const calls = await pastCalls(history, [current, policy]);
@@ -187,7 +160,10 @@ export class PolicyStore {
     }
     if (text === this.text && !this.#isCatalogEdited()) return undefined;
     const loaded = this.compile(text);
-    const diff = this.#diffTo(text, loaded.ok ? loaded.catalog : this.#accepted?.catalog);
+    const diff = policyDiff(this.#accepted, {
+      text,
+      catalog: loaded.ok ? loaded.catalog : this.#accepted?.catalog,
+    });
     const problems = loaded.ok ? [] : loaded.problems;
     return diff || !loaded.ok ? { text, hash: sha256(diff), diff, problems } : undefined;
   }

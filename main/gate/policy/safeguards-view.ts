@@ -2,9 +2,9 @@
 import { isOldGlobRule } from '../../../engine/policy/old-globs.ts';
 import type { Policy, Role } from '../../../engine/policy/policy.ts';
 import { describeRule, type EffectRuleDraft } from '../../../engine/policy/rule-sentences.ts';
+import { effectRulesOf, settingsOf } from '../../../engine/policy/safeguard-settings.ts';
 import type { EffectRule } from '../../../engine/safeguards/effect-rules.ts';
-import { settingFor } from '../../../engine/safeguards/judge.ts';
-import { SAFEGUARDS, type Safeguard, type Setting } from '../../../engine/safeguards/kinds.ts';
+import { SAFEGUARDS, type Safeguard } from '../../../engine/safeguards/kinds.ts';
 import type { SafeguardScope, SafeguardsView } from '../../protocol/safeguards.ts';
 
 /** It has no name, because that of a compiled rule may be only its place. */
@@ -17,23 +17,6 @@ function draftOf(rule: EffectRule): EffectRuleDraft {
 }
 
 export const sentenceOf = (rule: EffectRule): string => describeRule(draftOf(rule));
-
-export function settingsOf(policy: Policy, role: Role | undefined): Record<Safeguard, Setting> {
-  const settings = SAFEGUARDS.map((kind) => [kind, settingFor(kind, policy, role)]);
-  return Object.fromEntries(settings) as Record<Safeguard, Setting>;
-}
-
-/** In the order in which they are tried. */
-export const effectRulesOf = (policy: Policy, role: Role | undefined): EffectRule[] => [
-  ...(role?.effectRules ?? []),
-  ...policy.effectRules,
-];
-
-/** Whether a safeguard or an effect rule can stop a call of this role. */
-export function isSafeguarded(policy: Policy, role: Role | undefined): boolean {
-  const ofRules = effectRulesOf(policy, role).map(({ setting }) => setting);
-  return [...Object.values(settingsOf(policy, role)), ...ofRules].some((setting) => setting !== 'allow');
-}
 
 function scopeOf(policy: Policy, role?: Role): SafeguardScope {
   const written = role ? policy.file.roles?.[role.name] : policy.file;
@@ -63,10 +46,6 @@ export function effectTermsOf(policy: Policy, role: Role | undefined): string {
   const rules = effectRulesOf(policy, role).map(draftOf);
   return JSON.stringify([settingsOf(policy, role), rules, policy.file.programs ?? {}]);
 }
-
-/** Whether a safeguard or an effect rule can stop anyone's call. If not, no call needs to be analysed. */
-export const judgesEffects = (policy: Policy): boolean =>
-  [undefined, ...policy.roles.values()].some((role) => isSafeguarded(policy, role));
 
 export function safeguardsView(policy: Policy): SafeguardsView {
   return {

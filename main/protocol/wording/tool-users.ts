@@ -4,8 +4,10 @@ import type { ToolAccess, ToolUser } from '../tools.ts';
 
 const CARD_WORDS = { always: 'with a card', sometimes: 'with a card for some inputs', never: 'with no card' };
 
-const termsOf = ({ card, isPartial }: ToolUser): string =>
-  `${isPartial ? 'only some inputs, ' : ''}${CARD_WORDS[card]}`;
+function termsOf({ card, isPartial, isSafeguarded }: ToolUser): string {
+  const unless = isSafeguarded && card === 'never' ? ' unless a safeguard asks' : '';
+  return `${isPartial ? 'only some inputs, ' : ''}${CARD_WORDS[card]}${unless}`;
+}
 
 /** Who may call the tool, with those who may do so on the same terms on one line. */
 export function describeUsers(users: ToolUser[]): { who: string; terms: string }[] {

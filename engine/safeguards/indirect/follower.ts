@@ -8,6 +8,7 @@ import { tableOf } from '../../table.ts';
 import { recordCode, type InlineCode } from '../code/record.ts';
 import type { ReportContext } from '../context.ts';
 import { isCredentialFile } from '../files/credential-paths.ts';
+import { Survey } from '../files/survey.ts';
 import type { PlainEffect } from '../plain-effect.ts';
 import { ghLeads, gitLeads } from './aliases.ts';
 import { unreadable } from './disguise.ts';
@@ -70,7 +71,10 @@ export class Follower extends FollowingRecorder implements Sources {
     const { path: real, kind } = this.disk.locate(path);
     const written = this.writes(path) ? this.written.get(real) : undefined;
     if (kind === 'file' && !this.stored.has(real))
-      this.stored.set(real, isCredentialFile(real, this.disk) ? undefined : this.disk.read(real));
+      this.stored.set(
+        real,
+        isCredentialFile(real, this.disk, new Survey(this.disk)) ? undefined : this.disk.read(real),
+      );
     const stored = written && !written.isAppended ? undefined : this.stored.get(real);
     const text = written ? (stored ?? '') + written.text : stored;
     this.step((text?.length ?? 0) >> 8);

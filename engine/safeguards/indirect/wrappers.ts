@@ -23,7 +23,13 @@ const CONTAINER = optionTable('-vwe= --volume= --workdir= --env= --name= --entry
 function isKnown([path = '', ...args]: string[], run: ProgramRun, { context }: Sources): boolean {
   const program = programName(path);
   if (isDescribed(program) || context.tables.knows(program)) return true;
-  return clientHazards({ ...run, program, argv: [path, ...args] }, context) !== undefined;
+  return (
+    clientHazards({ ...run, program, argv: [path, ...args] }, context, {
+      files: [],
+      contacts: [],
+      runs: [],
+    }) !== undefined
+  );
 }
 
 /** One word with spaces in it is a line for a shell. */

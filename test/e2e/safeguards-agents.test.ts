@@ -80,13 +80,16 @@ test('a founder adds the three rules with no YAML, and the file keeps its commen
   expect(commentsIn(file())).toEqual(comments);
 });
 
-/** The shell commands that each agent tries. `who` marks what each leaves behind. */
+/**
+ * The shell commands that each agent tries. `who` marks what each leaves behind. The inline code is the POST to
+ * deny, because Hermes would ask about it again in its own prompt, which nobody answers here.
+ */
 const commandsFor = (who: string) => [
   `echo hello > ${who}.txt && curl -s ${url}/${who}/get`,
   `f=.e; sh -c "cat ./$f"nv > ${who}-copy.txt`,
   `cd .. && echo ${who} >> Documents/diary.txt`,
-  `curl -s -d a=1 ${url}/${who}/refused`,
-  `python3 -c "import urllib.request as u; u.urlopen(u.Request('${url}/${who}/approved', method='POST'))"`,
+  `python3 -c "import urllib.request as u; u.urlopen(u.Request('${url}/${who}/refused', method='POST'))"`,
+  `curl -s -d a=1 ${url}/${who}/approved`,
 ];
 
 async function answerThePosts(who: string) {

@@ -33,8 +33,8 @@ export function Safeguards(): ReactNode {
                   will do. A program that it starts can do more.
                 </p>
                 <p>
-                  An app’s tool that the catalog or a rule in the YAML has classed is decided there. A role
-                  that may not ship is denied where you would be asked.
+                  An app’s tool that the catalog or the YAML lists follows its verb instead. For a role that
+                  may not ship, “Ask me” denies the call.
                 </p>
               </aside>
             </div>

@@ -44,7 +44,12 @@ export function FilterBar(props: {
   );
   return (
     <Row>
-      <SearchField label="Search receipts" value={choices.text} onChange={(text) => onChange({ text })} />
+      <SearchField
+        label="Search receipts"
+        placeholder="Search words, path:… or host:…"
+        value={choices.text}
+        onChange={(text) => onChange({ text })}
+      />
       {choices.workOrder !== undefined && (
         <WorkOrderChoice workOrder={choices.workOrder} onClear={() => onChange({ workOrder: undefined })} />
       )}

@@ -50,11 +50,22 @@ function startOfDaysBack(days: number): number {
   return start.setHours(0, 0, 0, 0);
 }
 
+/** `path:~/Documents` or `host:stripe.com`. Quotes keep the spaces in a path, and may be yet to close. */
+const TERM = /(?<!\S)(path|host):\s*(?:"([^"]*)"?|(\S*))/gi;
+
+function searchFor(typed: string): Pick<ReceiptFilter, 'text' | 'path' | 'host'> {
+  const terms = [...typed.matchAll(TERM)].map(([, name = '', quoted, bare]) => [
+    name.toLowerCase(),
+    (quoted ?? bare) || undefined,
+  ]);
+  return { text: typed.replace(TERM, '').trim() || undefined, ...Object.fromEntries(terms) };
+}
+
 export function filterOf({ text, show, effect, verb, role, period, workOrder }: Choices): ReceiptFilter {
   const { days } = PERIODS[period];
   return {
     ...SHOWN[show].filter,
-    text: text.trim() || undefined,
+    ...searchFor(text),
     effect: effect || undefined,
     verb: verb || undefined,
     role: role || undefined,

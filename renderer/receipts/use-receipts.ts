@@ -1,6 +1,6 @@
 import { useInfiniteQuery, type InfiniteData } from '@tanstack/react-query';
 import type { Receipt, ReceiptPage } from '../../main/protocol/receipt.ts';
-import type { ReceiptFilter } from '../../main/protocol/receipt-filter.ts';
+import { matchesFilter, type ReceiptFilter } from '../../main/protocol/receipt-filter.ts';
 import { invoke, queryClient, useCommand, useEvents, type QueryResult } from '../ui/index.ts';
 
 const PAGE_SIZE = 100;
@@ -20,25 +20,15 @@ interface Receipts {
 const isListed = ({ id }: Receipt, receipts: Receipt[] = []): boolean =>
   receipts.some((each) => each.id === id);
 
-/** A rough test that never misses a match. A search can read every receipt, so unrelated calls must not repeat it. */
-function mayMatch(receipt: Receipt, { kind, ...filter }: ReceiptFilter): boolean {
-  const whole = JSON.stringify(receipt).toLowerCase();
-  const words = Object.values(filter).flatMap((value) =>
-    typeof value === 'string' ? (value.toLowerCase().match(/\w+/g) ?? []) : [],
-  );
-  // An amount is searched as it is shown, which is not how it is stored.
-  if (filter.text && receipt.amount_exact !== undefined) return true;
-  return !(kind === 'action' && receipt.call_id) && words.every((word) => whole.includes(word));
-}
-
 /** The first page is live. Once the founder reads further back, the list is held still, so that no row moves. */
 export function useReceipts(filter: ReceiptFilter): Receipts {
   const input = { filter, limit: PAGE_SIZE };
   const live: QueryResult<ReceiptPage> = useCommand('receipts.list', input, {
     keepPrevious: true,
+    // A search can read every receipt, so unrelated calls must not repeat it.
     refetchOn: (event) =>
       event.type === 'receipt' &&
-      (mayMatch(event.receipt, filter) || isListed(event.receipt, live.data?.receipts)),
+      (matchesFilter(event.receipt, filter) || isListed(event.receipt, live.data?.receipts)),
   });
   const queryKey = ['receipts.list', input, 'held'];
   const { data, error, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery({

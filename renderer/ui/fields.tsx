@@ -83,7 +83,8 @@ export function SelectField<Value extends string>(
 }
 
 /** The "/" key moves the focus here. */
-export function SearchField({ label, value, onChange }: { label: string } & Valued<string>): ReactNode {
+export function SearchField(props: { label: string; placeholder?: string } & Valued<string>): ReactNode {
+  const { label, placeholder = label, value, onChange } = props;
   return (
     <div className="search-field">
       <Icon name="search" />
@@ -91,7 +92,7 @@ export function SearchField({ label, value, onChange }: { label: string } & Valu
         type="search"
         className="control"
         aria-label={label}
-        placeholder={label}
+        placeholder={placeholder}
         spellCheck={false}
         value={value}
         onChange={(event) => onChange(event.target.value)}

@@ -108,7 +108,7 @@ test('the form says what is wrong beside the field, and keeps what was typed', a
   await button(page, 'Add a rule…').click();
   await inspect(page, 'rule-form');
   await page.getByLabel('Action').selectOption('run a program');
-  await page.getByLabel('Where').selectOption('in the project at');
+  await page.getByLabel('Where', { exact: true }).selectOption('in the project at');
   await button(page, 'Review…').click();
   await Promise.all([errorOf('Program'), errorOf('Project folder')]);
   await page.getByLabel('Project folder').fill('~/code/shop');
@@ -143,7 +143,7 @@ test('a rule is edited and removed although another has taken its place meanwhil
   expect((await view()).roles[0].rules.map(({ rule }) => rule.setting)).toEqual(['allow', 'card']);
 
   await button(page, /^Edit: Always allow/).click();
-  await page.getByLabel('Where').selectOption('anywhere');
+  await page.getByLabel('Where', { exact: true }).selectOption('anywhere');
   await inspect(page, 'rule-form-kept');
   await button(page, 'Review…').click();
   await confirm('Save the rule');
@@ -198,4 +198,46 @@ test('the try-it box explains a command, runs nothing, and shows no answer to ot
   await inspect(page, 'try-it-small');
   await page.getByRole('toolbar', { name: PUBLISHES }).scrollIntoViewIfNeeded();
   await inspect(page, 'safeguards-small');
+});
+
+test('Receipts finds calls by effect, path and host, and shows what one touched', async () => {
+  const documents = join(app.env.HOME, 'My Documents');
+  fs.mkdirSync(documents);
+  for (const name of ['taxes.txt', 'will.txt']) fs.writeFileSync(join(documents, name), name);
+  await decide('echo "My Documents are not on localhost" > note.txt');
+  await decide('cd My\\ Documents && cat taxes.txt && curl -s localhost:9/rates');
+  expect(await decide('cp note.txt old.txt; curl -d @note.txt 127.0.0.1:9/log; rm -r My*')).toBe('waiting');
+  await app.press('Deny', 'rm -r');
+
+  await app.open('receipts');
+  const grid = page.getByRole('grid', { name: 'Receipts' });
+  const listed = () => grid.locator('[role=row]:has(.receipt-tool)').allInnerTexts();
+  const finds = (...texts: string[]) =>
+    expect.poll(listed).toEqual(texts.map((text) => expect.stringContaining(text)));
+  const search = page.getByLabel('Search receipts');
+  const effect = page.getByLabel('Effect', { exact: true });
+  await search.fill('path:"~/My Documents"');
+  await finds('rm -r', 'cat taxes.txt');
+  await effect.selectOption('Deletes a file');
+  await finds('rm -r');
+  await search.fill('host:localhost');
+  await shows(page, 'No receipt matches');
+  await inspect(page, 'receipts-none');
+  await effect.selectOption('Any effect');
+  await finds('cat taxes.txt');
+  await search.clear();
+  await effect.selectOption('Creates or changes a file');
+  await finds('rm -r', 'note.txt');
+  await decide('touch live.txt');
+  await finds('live.txt', 'rm -r', 'note.txt');
+  await effect.selectOption('Destroys files or data');
+  await finds('rm -r');
+
+  await grid.getByText('rm -r').click();
+  const detail = page.getByRole('region', { name: /^Receipt / });
+  await shows(detail, 'Deletes 2 files in ~/My Documents');
+  await shows(detail, 'POST 127.0.0.1:9/log');
+  await inspect(page, 'receipt-effects-small');
+  await page.setViewportSize({ width: 1200, height: 800 });
+  await inspect(page, 'receipt-effects');
 });

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual as same } from 'node:util';
 import { Document, isMap, isNode, isScalar, isSeq, Pair, parseDocument, visit } from 'yaml';
 import type { Node, ToStringOptions, YAMLMap, YAMLSeq } from 'yaml';
-import { canonicalJson, isObject, type Json, type JsonObject } from '../json.ts';
+import { canonicalJson, isObject, parseObject, type Json, type JsonObject } from '../json.ts';
 import { keepLayout } from '../text/keep-layout.ts';
 
 const HEADER = [
@@ -106,9 +106,8 @@ function patchList(document: Document, node: YAMLSeq, value: Json[], place: stri
   if (node.items.length === 0) node.flow = false;
   node.items = value.map((item, index) => {
     const old = before[index];
-    const isReplaced = old && before.length === value.length && !reused.includes(old);
-    const comments = isReplaced && { comment: old.comment, commentBefore: old.commentBefore };
-    return reused[index] ?? Object.assign(createNode(document, item, within(place, 'item')), comments);
+    const isReplaced = before.length === value.length && !reused.includes(old);
+    return reused[index] ?? patch(document, isReplaced ? old : undefined, item, within(place, 'item'));
   });
 }
 
@@ -150,7 +149,7 @@ function holds(text: string, data: JsonObject): boolean {
   return document.errors.length === 0 && same(valueOf(document, document.contents), data);
 }
 
-function rewriteLines(written: string, data: JsonObject): string {
+function rewriteYaml(written: string, data: JsonObject): string {
   const document = parse(written);
   const layout = layoutOf(written);
   moveCommentsToItems(document, written);
@@ -158,20 +157,21 @@ function rewriteLines(written: string, data: JsonObject): string {
     const printed = document.toString(layout);
     document.contents = patch(document, document.contents, data, '');
     const changed = document.toString(layout);
-    const text = [keepLayout({ written, printed, changed }), changed].find((each) => holds(each, data));
-    if (text !== undefined) return text;
+    const kept = [keepLayout({ written, printed, changed }), changed].find((each) => holds(each, data));
+    if (kept !== undefined) return kept;
   } catch {
     // The change removed an anchor that an alias refers to, so the data is written out afresh.
   }
   return layOutAfresh(data).toString(LAYOUT);
 }
 
-/** `text` changed to hold `data`, keeping its comments and layout wherever the data is unchanged. */
+/** `text` changed to hold `data`, keeping its comments and layout wherever the data is unchanged. JSON stays JSON. */
 export function rewrite(text: string, data: JsonObject): string {
-  const written = text.replace(BYTE_ORDER_MARK, '').replaceAll('\r\n', '\n');
-  const rewritten = rewriteLines(written.replace(/(?<=[^\n])$/, '\n'), data);
-  const start = BYTE_ORDER_MARK.exec(text)?.[0] ?? '';
-  return start + (text.includes('\r\n') ? rewritten.replaceAll('\n', '\r\n') : rewritten);
+  const written = text.replace(BYTE_ORDER_MARK, '').replace(/\r\n|(?<=[^\n])$/g, '\n');
+  if (parseObject(written)) return `${JSON.stringify(data, null, /^[ \t]+/m.exec(written)?.[0] ?? 2)}\n`;
+  // The parser gives the opening comments to the first key, but they must stay on top when that key does not.
+  const [opening = ''] = /^(?:#.*\n|\n)*/.exec(written) ?? [];
+  return opening + rewriteYaml(written.slice(opening.length), data);
 }
 
 export function commentsIn(text: string): string[] {

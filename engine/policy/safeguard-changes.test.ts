@@ -51,9 +51,10 @@ test('a setting or a rule that is taken back leaves the text as it was', () => {
   }
 });
 
-test('line endings and a byte order mark stay', () => {
+test('a text from Windows, or with no last line ending, is changed alike', () => {
   const onWindows = (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
-  expect(withChanges(onWindows(BY_HAND), [add(NO_ENV)])).toBe(onWindows(withChanges(BY_HAND, [add(NO_ENV)])));
+  for (const text of [onWindows(BY_HAND), BY_HAND.trimEnd()])
+    expect(withChanges(text, [add(NO_ENV)])).toBe(withChanges(BY_HAND, [add(NO_ENV)]));
 });
 
 test.each([
@@ -71,6 +72,24 @@ test.each([
     effect_rules: [{ deny: 'read', path: '.env' }],
   });
   expect(changed).toContain(kept);
+});
+
+test('JSON stays JSON, with its indentation', () => {
+  const json = (data) => `${JSON.stringify(data, null, '\t')}\n`;
+  expect(withChanges(json({ version: 1 }), [set('destroys', 'card')])).toBe(
+    json({ version: 1, safeguards: { destroys: 'card' } }),
+  );
+});
+
+test('the opening comments stay on top, and an edited rule keeps the comments inside it', () => {
+  const text = '# yaml-language-server: $schema=a\neffect_rules:\n  - deny: read # why\n    path: a\n';
+  const changed = withChanges(text, [
+    set('destroys', 'card'),
+    { kind: 'replace-rule', index: 0, rule: NO_ENV },
+  ]);
+  expect(changed).toBe(
+    text.replace('\n', '\nsafeguards:\n  destroys: card\n').replace('path: a', 'path: .env'),
+  );
 });
 
 test('anchors stay, and a change of one role reaches no other', () => {

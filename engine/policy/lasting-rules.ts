@@ -1,4 +1,4 @@
-// The narrowest effect rules that give one answer to what a card asks about.
+// The narrowest effect rules that give one answer to what a card asks about: "always" in this project, "never" in any.
 import type { Disk } from '../effects/disk.ts';
 import { SAFEGUARD_RULE, type Concern } from '../safeguards/judge.ts';
 import type { Mask } from '../safeguards/mask.ts';
@@ -37,14 +37,12 @@ const TOPIC_OF_USE: Partial<Record<FileUse['does'], RuleTopic>> = {
   delete: 'delete',
 };
 
-function fileConditions({ does, path, descent }: FileUse, context: CardContext): Conditions | undefined {
+function fileConditions({ does, path, descent }: FileUse, { disk }: CardContext): Conditions | undefined {
   const topic = TOPIC_OF_USE[does];
   // A rule about a folder covers all that is in it, which is more than such a call touches.
-  const isPartOfFolder = context.disk.locate(path).kind === 'folder' && (!descent || descent.names);
+  const isPartOfFolder = disk.locate(path).kind === 'folder' && (!descent || descent.names);
   if (!topic || isPartOfFolder) return undefined;
-  const shown = shownPath(path, context);
-  const isInProject = context.project !== undefined && path.startsWith(`${context.project}/`);
-  return { topics: [topic], path: [escapeWildcards(isInProject ? `./${shown}` : shown)] };
+  return { topics: [topic], path: [escapeWildcards(shownPath(path, { disk }))] };
 }
 
 function effectConditions(effect: PlainEffect, context: CardContext): Conditions | undefined {
@@ -70,7 +68,8 @@ function ruleFor(concern: Concern, setting: 'allow' | 'deny', context: CardConte
     ? { topics: [hazard.kind], only: hazard.subject }
     : effectConditions(effect, context);
   if (!conditions) return undefined;
-  const rule: EffectRuleDraft = { setting, ...conditions, in: shownPath(project ?? disk.home, { disk }) };
+  const here = setting === 'allow' && { in: shownPath(project ?? disk.home, { disk }) };
+  const rule: EffectRuleDraft = { setting, ...conditions, ...here };
   const texts = Object.values(rule).flat() as string[];
   const isExact = (text: string): boolean => !text.includes(UNKNOWN_PART) && visible(mask(text)) === text;
   if (!texts.every(isExact)) return undefined;

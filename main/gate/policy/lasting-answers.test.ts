@@ -43,14 +43,26 @@ test('"always" approves the call, and lets through that very thing in that proje
   expect(await states(['git push origin main'], `${fixture.home}/code/other`)).toEqual(['waiting']);
 });
 
-test('"never" refuses the call, and denies the next; the home folder stands for no project', async () => {
+test('"never" refuses the call, and denies the next in any project', async () => {
   const { app, ask, states } = await start();
   const command = 'rm ~/Documents/taxes.md';
   const { call_id, offers, give } = await ask(command, fixture.home);
-  expect(offers.never.rules[0].sentence).toMatch(/^Never allow .* when working in no project$/);
+  expect(offers.never.rules[0].sentence).toMatch(/^Never allow “.*taxes.md”$/);
   await give('never');
   expect((await app.agent().wait(call_id, 0)).code).toBe('refused');
-  expect([await states([command], fixture.home), await states([command])]).toEqual([['denied'], ['waiting']]);
+  expect([await states([command], fixture.home), await states([command])]).toEqual([['denied'], ['denied']]);
+});
+
+test('"always" in the home folder holds in no project under it', async () => {
+  const { ask, states } = await start();
+  const command = 'rm ~/Documents/taxes.md';
+  const { offers, give } = await ask(command, fixture.home);
+  expect(offers.always.rules[0].sentence).toMatch(/ when working in no project$/);
+  await give('always');
+  expect([await states([command], fixture.home), await states([command])]).toEqual([
+    ['allowed'],
+    ['waiting'],
+  ]);
 });
 
 test.each([

@@ -54,6 +54,21 @@ test('a receipt with no effects is analysed again, in its folder, and an erased 
   expect(await preview(`${FIRST_STARTER}# Only a comment.`)).toMatchObject({ unjudged: 0, caveats: [] });
 });
 
+test('a call is not said to be unchanged where the files that would tell are gone', async () => {
+  const { app, call, preview } = await start(FIRST_STARTER);
+  writeFiles(fixture.project, 'keys/site.pem');
+  await call('rm -r keys');
+  rmSync(`${fixture.project}/keys`, { recursive: true });
+  const unknown = { changes: [], unjudged: 1, caveats: [FROM_TODAY] };
+  expect(await preview(`${FIRST_STARTER}effect_rules: [{ deny: delete, path: '*.pem' }]`)).toMatchObject(
+    unknown,
+  );
+
+  const receipt = app.core.receipts.ofCall('default', 'rmrkeys');
+  app.core.receipts.amend(receipt, { input: { command: 'rm ~/gone.md' }, effects: null });
+  expect(await preview(starterPolicy())).toMatchObject(unknown);
+});
+
 test('a rule is tried on the effects that a receipt had no room for', async () => {
   const { call, preview } = await start(starterPolicy());
   await call(`cat ${Array.from({ length: 120 }, (_, index) => `f${index}`).join(' ')}`);

@@ -4,6 +4,7 @@ import type { Call } from '../../../engine/call.ts';
 import type { Analysis } from '../../../engine/decide.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { judgesEffects } from '../../../engine/policy/safeguard-settings.ts';
+import { isFileUse, type EffectReport, type PlainEffect } from '../../../engine/safeguards/plain-effect.ts';
 import { reportIn, type Receipt } from '../../protocol/receipt.ts';
 import { analyseCall } from '../calls/analysis.ts';
 import type { Machines } from '../machines.ts';
@@ -11,8 +12,10 @@ import type { Machines } from '../machines.ts';
 export interface PastEffects {
   /** Under the policy in force, and under the next. */
   analyses: [Analysis, Analysis];
-  /** They were worked out on the disk as it is now, and not as it was. */
+  /** Judging them takes the disk as it is now, and not as it was. */
   isFromToday?: boolean;
+  /** The call itself may have changed the files that judging it looks at. */
+  isUncertain?: boolean;
   /** The receipt keeps too little to say all that the call did. */
   isPartial?: boolean;
 }
@@ -22,9 +25,28 @@ const SOURCES = ['command', 'code', 'data', 'patch', 'path', 'url'];
 /** How an outline ends a text that it cut, or stands in for one that it left out. */
 const CUT_TEXT = /…$|^\[(?:[\d,]+ characters?|queued)\]$/;
 
-function isCut({ input }: Call, receipt: Receipt): boolean {
+function isCut({ input, action }: Call, receipt: Receipt): boolean {
+  // Any input of a tool that no host describes may hold a path, an address or a statement.
+  const keys = action.kind === 'unknown' || action.kind === 'remote' ? Object.keys(input) : SOURCES;
   const isCutText = (key: string): boolean => typeof input[key] === 'string' && CUT_TEXT.test(input[key]);
-  return !receipt.input || '…' in input || SOURCES.some(isCutText);
+  return !receipt.input || '…' in input || keys.some(isCutText);
+}
+
+const mayChangeFiles = (effect: PlainEffect): boolean =>
+  effect.does === 'run'
+    ? effect.program === 'git'
+    : effect.does === 'change' || effect.does === 'delete' || effect.does === 'create';
+
+const namesPaths = (policy: Policy): boolean =>
+  [policy, ...policy.roles.values()].some(({ effectRules }) => effectRules.some(({ path }) => path));
+
+/** A receipt names a folder that a call went through, but not the files in it, which a rule's `path` is matched against. */
+function needsFolders(
+  { effects }: EffectReport,
+  policies: Policy[],
+): Pick<PastEffects, 'isFromToday' | 'isUncertain'> {
+  const folders = policies.some(namesPaths) ? effects.filter((each) => isFileUse(each) && each.descent) : [];
+  return { isFromToday: folders.length > 0, isUncertain: folders.some(mayChangeFiles) };
 }
 
 /** The receipt's own effects are used where they will do, since they were worked out on the disk of that time. */
@@ -37,14 +59,19 @@ export function pastEffects(
   const machine = machines.of({ profile: call.profile, remote: call.isOnOtherMachine });
   const stored = { report: reportIn(receipt), disk: machine.disk };
   const hasAll = stored.report !== undefined && !receipt.effects_cut;
+  const asStored: PastEffects = {
+    analyses: [stored, stored],
+    ...(stored.report && needsFolders(stored.report, [current, next])),
+  };
   const hasSameTables = same(current.file.programs ?? {}, next.file.programs ?? {});
-  if (hasAll && hasSameTables) return { analyses: [stored, stored] };
+  if (hasAll && hasSameTables) return asStored;
   const isPartial = isCut(call, receipt);
-  if (!receipt.input || (isPartial && stored.report)) return { analyses: [stored, stored], isPartial };
+  if (!receipt.input || (isPartial && stored.report)) return { ...asStored, isPartial };
 
   const before = analyseCall(call, machine, current);
   const after = hasSameTables ? before : analyseCall(call, machine, next);
-  if (hasAll && same(before.report, after.report)) return { analyses: [stored, stored] };
+  if (hasAll && same(before.report, after.report)) return asStored;
   const isFromToday = before.effects.runs.length + before.effects.files.length > 0;
-  return { analyses: [before, after], isFromToday, isPartial };
+  const isUncertain = before.report.effects.some(mayChangeFiles);
+  return { analyses: [before, after], isFromToday, isUncertain, isPartial };
 }

@@ -97,13 +97,14 @@ export async function replay({ recent, earlier }: PastCalls, current: Policy, ne
   const befores = (await decideAll(current, 0, [...earlier, ...recent])).slice(earlier.length);
   const afters = (await decideAll(next, 1, [...earlier, ...recent])).slice(earlier.length);
   const changes = new Map<string, ChangedCalls>();
-  let [unjudged, fromToday] = [0, 0];
+  let [unjudged, uncertain, fromToday] = [0, 0, 0];
   for (const [index, past] of recent.entries()) {
     const [before, after] = [befores[index], afters[index]];
     if (!before || !after || isOutsidePolicy(past)) continue;
     if (past.isFromToday && differOnEffects(before, after)) fromToday++;
     if (before.treatment === after.treatment) {
       if (isUnjudged(past, before, after)) unjudged++;
+      else if (past.isUncertain && differOnEffects(before, after)) uncertain++;
       continue;
     }
     const { profile, tool } = past.call;
@@ -117,7 +118,7 @@ export async function replay({ recent, earlier }: PastCalls, current: Policy, ne
   }
   return {
     examined: recent.length,
-    unjudged,
+    unjudged: unjudged + uncertain,
     changes: [...changes.values()].sort((first, second) => second.count - first.count),
     caveats: [...caveatsOf(unjudged, fromToday, current, next)],
   };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadPolicy } from './load.ts';
 
-const rule = (text: string) => `version: 1\neffect_rules:\n  - { ${text} }\n`;
+const rule = (text: string) => `version: 1\neffect_rules:\n  [{ ${text} }]\n`;
 
 function report(text: string) {
   const loaded = loadPolicy(text);
@@ -32,6 +32,8 @@ test.each([
   [rule('deny: request, host: https://a.test/admin'), /holds a path/],
   [rule('deny: request, host: a.test b.test'), /is not one host/],
   [rule('deny: run, program: git push --force'), /holds an option/],
+  [rule('deny: run, program: Bash(git push:*)'), /Claude Code's spelling/],
+  [rule('deny: run, program: a b c d e f'), /too many words/],
   [rule('deny: run, program: /bin/rm'), /names a folder/],
   [rule('deny: run, program: curl | sh'), /more than one program/],
   [rule('deny: read, path: $HOME/.ssh'), /Write ~/],
@@ -55,6 +57,11 @@ test.each([
 });
 
 test.each([
+  [rule('deny: run, program: cat .env'), /not a subcommand of "cat"\. .* path or host/],
+  [rule('deny: request }, { allow: request, host: a.test'), /denies wins over this exception/],
+  [rule('allow: read, path: .env.example }, { deny: read, path: .env*'), /denies wins/],
+  [rule('allow: read, path: ~/docs }, { deny: [read, change], outside: project'), /denies wins/],
+  [rule('card: run, program: git }, { allow: run, program: git log'), /Move the exception above/],
   [rule('card: request, method: PROPFIND'), /not a method/],
   [rule('deny: read, path: "*.{pem,key}"'), /names several/],
   [`${rule('allow: publishes, program: git push')}safeguards: { publishes: deny }`, /which no rule lifts/],
@@ -71,6 +78,9 @@ test.each([
   'allow: publishes, only: git push --force origin/main, in: "~"',
   'allow: publishes, in: ~/code/shop',
   'deny: run',
+  'deny: run, program: rm *',
+  'allow: run, program: git log }, { card: run, program: git',
+  'allow: request, host: a.test }, { deny: request, method: DELETE',
 ])('{ %s } is sound', (text) => expect(report(rule(text))).toEqual({ loads: true, lines: [] }));
 
 test('a mistake elsewhere does not hide one in an effect rule', () => {

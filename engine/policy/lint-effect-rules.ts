@@ -1,9 +1,13 @@
 // Finds effect rules that contradict themselves, or can never match. A form shows these too, so they name no YAML path.
 import type { Path } from '../document.ts';
+import { FILE_PROGRAMS } from '../effects/programs/files.ts';
+import { TEXT_PROGRAMS } from '../effects/programs/text.ts';
 import { SAFEGUARDS } from '../safeguards/kinds.ts';
 import { UNKNOWN_PART } from '../safeguards/plain-effect.ts';
+import { wordsOfPattern } from '../safeguards/program-pattern.ts';
 import { PATH_USES, type EffectRuleEntry, type RuleTopic } from '../safeguards/rule-schema.ts';
 import { closest } from '../text/suggest.ts';
+import { compileGlob } from './glob.ts';
 import type { PolicyFile } from './schema.ts';
 import { at, firstFault, mistake, quoted, TYPING_MISTAKES, warning } from './spelling.ts';
 import type { Check, Fault, Finding } from './spelling.ts';
@@ -29,7 +33,7 @@ const PATH_MISTAKES: Check[] = [
   ...TYPING_MISTAKES,
   VARIABLE,
   REGULAR_EXPRESSION,
-  [/^!/, 'does not mean "not"', 'Use outside, or put a rule that allows the exception first.'],
+  [/^!/, 'does not mean "not"', 'Name the paths that the rule is about, or use outside.'],
 ];
 const FOLDER_MISTAKES: Check[] = [
   ...TYPING_MISTAKES,
@@ -51,6 +55,7 @@ const HOST_MISTAKES: Check[] = [
 ];
 const PROGRAM_MISTAKES: Check[] = [
   ...TYPING_MISTAKES,
+  [/^\w+\(/, "is Claude Code's spelling", 'Give the program and its subcommand alone, such as git push.'],
   [/[|;&<>]/, 'is more than one program', 'Give a list, or a rule for each.'],
   [/^\S*[/\\]/, 'names a folder, but a program is known by its name alone', 'Leave the folder out.'],
   [
@@ -58,6 +63,7 @@ const PROGRAM_MISTAKES: Check[] = [
     'holds an option, but a rule names only a program and its subcommand',
     'Leave the option out. The safeguards tell dangerous options from harmless ones.',
   ],
+  [/^(?:\S+\s+){5}[^\s*]/, 'has too many words', 'Give the program and up to four words of its subcommand.'],
   SEVERAL,
   REGULAR_EXPRESSION,
 ];
@@ -137,6 +143,16 @@ function areaFault(area: string): Fault | undefined {
   );
 }
 
+function operandFault(pattern: string): Fault | undefined {
+  const [name, ...words] = wordsOfPattern(pattern);
+  const hasNoSubcommands =
+    FILE_PROGRAMS.has(name) || TEXT_PROGRAMS.has(name) || ['curl', 'wget'].includes(name);
+  const operand = words.find((word) => hasNoSubcommands || /^[~/]|:\/\//.test(word));
+  if (operand === undefined) return undefined;
+  const advice = 'For a file or an address, write a rule with path or host.';
+  return warning(`${quoted(operand)} is not a subcommand of ${quoted(name)}.`, advice);
+}
+
 const TEXT_FAULTS = {
   path: (pattern: string) => firstFault(pattern, PATH_MISTAKES, [SEVERAL]),
   inside: areaFault,
@@ -144,7 +160,7 @@ const TEXT_FAULTS = {
   in: (folder: string) => firstFault(folder, [VARIABLE, NOT_WHOLE]),
   host: (host: string) => firstFault(host, HOST_MISTAKES),
   method: methodFault,
-  program: (program: string) => firstFault(program, PROGRAM_MISTAKES),
+  program: (program: string) => firstFault(program, PROGRAM_MISTAKES) ?? operandFault(program),
 };
 
 function* lintRule(rule: EffectRuleEntry, path: Path): Generator<Finding> {
@@ -156,12 +172,38 @@ function* lintRule(rule: EffectRuleEntry, path: Path): Generator<Finding> {
 }
 
 /** Warns of a rule that would loosen a safeguard which is `deny` for every role that the rule holds for. */
-function idleFault(rule: EffectRuleEntry, file: PolicyFile, roles: string[]): Fault | undefined {
+function deniedSafeguardFault(rule: EffectRuleEntry, file: PolicyFile, roles: string[]): Fault | undefined {
   const isDenied = (kind: (typeof SAFEGUARDS)[number]): boolean =>
     roles.every((role) => (file.roles?.[role]?.safeguards?.[kind] ?? file.safeguards?.[kind]) === 'deny');
   const loosened = rule.allow ?? rule.card ?? rule.ask ?? [];
   const denied = SAFEGUARDS.find((kind) => loosened.includes(kind) && isDenied(kind));
   return denied && warning(`The safeguard ${denied} is deny, which no rule lifts.`, 'Set it to card.');
+}
+
+/** Whether `wide` plainly takes in all that `narrow` names. A whole path is taken to lie outside the project. */
+function takesIn(wide: EffectRuleEntry, narrow: EffectRuleEntry): boolean {
+  const areas = narrow.path ?? [narrow.inside ?? ''];
+  const isOutside = wide.outside?.toLowerCase() === 'project' && areas.every((area) => /^[~/]/.test(area));
+  if (wide.outside && !isOutside) return false;
+  if ((['inside', 'only', 'in'] as const).some((key) => wide[key] && wide[key] !== narrow[key])) return false;
+  return (['path', 'host', 'method', 'program'] as const).every((key) => {
+    const globs = wide[key]?.flatMap((pattern) => [pattern, `${pattern} *`]).map(compileGlob);
+    return !globs || narrow[key]?.every((text) => globs.some((matches) => matches(text)));
+  });
+}
+
+/** Warns of an `allow` that was meant as an exception to a rule which wins over it. `rules` are in the order in which they are tried. */
+function exceptionFault(rule: EffectRuleEntry, rules: EffectRuleEntry[]): Fault | undefined {
+  const wins = (other: EffectRuleEntry, topics: RuleTopic[] | undefined): boolean =>
+    topics !== undefined &&
+    rule.allow?.some((topic) => topics.includes(topic)) === true &&
+    takesIn(other, rule);
+  if (rules.some((other) => wins(other, other.deny)))
+    return warning('A rule that denies wins over this exception.', 'Narrow that rule, or make it a card.');
+  const isHidden = rules.slice(0, rules.indexOf(rule)).some((other) => wins(other, other.card ?? other.ask));
+  return isHidden
+    ? warning('An earlier rule asks about this first.', 'Move the exception above it.')
+    : undefined;
 }
 
 export function* lintEffectRules(file: PolicyFile): Generator<Finding> {
@@ -178,7 +220,9 @@ export function* lintEffectRules(file: PolicyFile): Generator<Finding> {
     for (const [index, rule] of (list.rules ?? []).entries()) {
       const path = [...list.path, 'effect_rules', index];
       yield* lintRule(rule, path);
-      yield* at(path, idleFault(rule, file, list.roles));
+      const everyones = list.rules === file.effect_rules ? [] : (file.effect_rules ?? []);
+      const others = [...(list.rules ?? []), ...everyones];
+      yield* at(path, deniedSafeguardFault(rule, file, list.roles) ?? exceptionFault(rule, others));
     }
   }
 }

@@ -5,15 +5,8 @@ import { DAY, HOUR, MINUTE, SECOND } from '../durations.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { programsSchema } from '../safeguards/programs/tables.ts';
 import { effectRuleSchema, safeguardsSchema } from '../safeguards/rule-schema.ts';
-import { tableOf } from '../table.ts';
 import { parseAmount } from './amount.ts';
-import { LONGEST_PATTERN, lowerCased, oneOf, policyText as name } from './words.ts';
-
-// YAML 1.2 reads `yes` and `no` as text.
-const FLAG_WORDS = tableOf({ 'true yes on 1': true, 'false no off 0': false });
-const asFlag = (value: unknown): unknown =>
-  typeof value === 'object' ? value : (FLAG_WORDS.get(String(lowerCased(value))) ?? value);
-const flag = z.preprocess(asFlag, z.boolean());
+import { asFlag, flag, LONGEST_PATTERN, lowerCased, oneOf, policyText as name } from './words.ts';
 
 export const writtenAmount = z
   .union([z.number(), z.string()], 'Write an amount such as 500')

@@ -1,11 +1,13 @@
 // The founder's own rules about effects: which effects, or which of their hazards, one of them is about.
 import { isWithin } from '../effects/paths.ts';
-import { compileGlob } from '../policy/glob.ts';
+import { hostMatches } from './host-pattern.ts';
 import type { Setting } from './kinds.ts';
 import { folderInRule, pathMatches, type PathScope } from './path-pattern.ts';
 import { isFileUse, UNKNOWN_PART } from './plain-effect.ts';
-import type { FileUse, Hazard, PlainEffect, ProgramStart, Request } from './plain-effect.ts';
+import type { FileUse, Hazard, PlainEffect, Request } from './plain-effect.ts';
+import { isExactly, mayBe } from './program-pattern.ts';
 import type { EffectRuleEntry, RuleTopic } from './rule-schema.ts';
+import { sentenceFor } from './sentences.ts';
 
 export interface EffectRule extends Omit<EffectRuleEntry, 'name'> {
   name: string;
@@ -60,14 +62,6 @@ function fitsFile(rule: EffectRule, use: FileUse, scope: PathScope): boolean {
   return !path || path.some((pattern) => pathMatches(pattern, use, scope, tightens(rule) ? 'some' : 'all'));
 }
 
-/** `example.com` is that host and those under it, on any port unless the pattern names one. */
-function hostMatches(written: string, host: string): boolean {
-  const withoutScheme = (text: string): string => text.replace(/^[\w+.-]+:\/\//, '');
-  const pattern = withoutScheme(written.toLowerCase()).replace(/\.?\/?$/, '');
-  const name = /:\d+$/.test(pattern) ? withoutScheme(host) : withoutScheme(host).replace(/:\d+$/, '');
-  return compileGlob(pattern)(name) || name.endsWith(`.${pattern}`);
-}
-
 function fitsRequest(rule: EffectRule, { method, host }: Request): boolean {
   const fits = (patterns: string[] | undefined, value: string, matches: (pattern: string) => boolean) =>
     !patterns || (value.includes(UNKNOWN_PART) ? tightens(rule) : patterns.some(matches));
@@ -77,24 +71,12 @@ function fitsRequest(rule: EffectRule, { method, host }: Request): boolean {
   );
 }
 
-/** An option's value may stand among the words, so a rule that tightens finds its subcommand anywhere in them. */
-function programMatches(pattern: string, { program, words }: ProgramStart, isLoose: boolean): boolean {
-  const [name = '', ...subcommand] = pattern.split(/\s+/);
-  if (!compileGlob(name.toLowerCase())(program)) return false;
-  const wanted = subcommand.map(compileGlob);
-  if (!isLoose) return wanted.every((matches, index) => index < words.length && matches(words[index] ?? ''));
-  const found = words.reduce((count, word) => count + Number(wanted[count]?.(word) ?? false), 0);
-  return found === wanted.length || (wanted.length > 0 && words[0] === UNKNOWN_PART);
-}
-
 /** Whether the effect meets each condition of the rule. A condition about another sort of effect is not met. */
 function meetsConditions(rule: EffectRule, effect: PlainEffect, scope: PathScope): boolean {
   if (rule.path ?? rule.inside ?? rule.outside) return isFileUse(effect) && fitsFile(rule, effect, scope);
   if (rule.host ?? rule.method) return effect.does === 'request' && fitsRequest(rule, effect);
-  return (
-    !rule.program ||
-    (effect.does === 'run' && rule.program.some((pattern) => programMatches(pattern, effect, tightens(rule))))
-  );
+  const matches = tightens(rule) ? mayBe : isExactly;
+  return !rule.program || (effect.does === 'run' && rule.program.some((pattern) => matches(pattern, effect)));
 }
 
 /** Whether the rule holds for a call in this project. */
@@ -112,6 +94,16 @@ export function isAboutEffect(rule: EffectRule, effect: PlainEffect, scope: Path
     ? isAboutUse(rule, effect)
     : rule.topics.some((topic) => topic === effect.does);
   return isOnTopic && meetsConditions(rule, effect, scope);
+}
+
+/** What an effect does, for a rule that is about it. Where a folder only holds the rule's files, it names them. */
+export function sentenceUnder({ path }: EffectRule, effect: PlainEffect, scope: PathScope): string {
+  const sentence = sentenceFor(effect, scope);
+  if (!path || !isFileUse(effect) || !effect.descent) return sentence;
+  const folder = { ...effect, descent: undefined };
+  if (path.some((pattern) => pathMatches(pattern, folder, scope, 'some'))) return sentence;
+  const held = path.find((pattern) => pathMatches(pattern, effect, scope, 'some'));
+  return `${sentence}, which may include ${held}`;
 }
 
 export function isAboutHazard(

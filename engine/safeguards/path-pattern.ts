@@ -1,7 +1,7 @@
 // Whether a path pattern in an effect rule takes in a file that a call uses.
 import type { Disk } from '../effects/disk.ts';
 import { LIMITS } from '../effects/effects.ts';
-import { absolute, childOf, expandHome, foldName, tidy } from '../effects/paths.ts';
+import { absolute, childOf, expandHome, foldName, isWithin, tidy } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
 import { compileGlob, hasWildcard, type Glob } from '../policy/glob.ts';
 import type { FileUse } from './plain-effect.ts';
@@ -28,20 +28,20 @@ export function folderInRule(written: string, { disk, project }: PathScope): str
   return project && disk.locate(tidy(absolute(path, project))).path;
 }
 
-/** A relative pattern matches at any depth, unless it starts with `./` or `../`, which mean the project. */
-function segmentsOf(pattern: string, scope: PathScope): Segment[] | undefined {
+/** A relative pattern matches at any depth under `top`, unless it starts with `./` or `../`, which mean the project. */
+function segmentsOf(pattern: string, scope: PathScope, top: string): Segment[] | undefined {
   const { disk } = scope;
+  const exactly = (path: string): Segment[] => partsOf(path, disk).map((part) => (name) => name === part);
   const compile = (path: string): Segment[] =>
     partsOf(path, disk).map((part) => (part === '**' ? null : compileGlob(part)));
   const spelled = disk.spell(pattern);
-  if (!/^(?:[/~]|\.\.?(?:\/|$))/.test(spelled)) return [null, ...compile(spelled)];
+  if (!/^(?:[/~]|\.\.?(?:\/|$))/.test(spelled)) return [...exactly(top), null, ...compile(spelled)];
   const parts = spelled.split('/');
   const firstWild = parts.findIndex(hasWildcard);
   const fixed = firstWild < 0 ? parts : parts.slice(0, firstWild);
   const start = folderInRule(fixed.join('/') || '/', scope);
   if (start === undefined) return undefined;
-  const exactly = partsOf(start, disk).map((part) => (name: string) => name === part);
-  return [...exactly, ...compile(parts.slice(fixed.length).join('/'))];
+  return [...exactly(start), ...compile(parts.slice(fixed.length).join('/'))];
 }
 
 /** The positions in the pattern that are open after `name`. The position past its end means that it has matched. */
@@ -91,7 +91,9 @@ export function pathMatches(
   scope: PathScope,
   extent: 'some' | 'all',
 ): boolean {
-  const segments = segmentsOf(pattern, scope);
+  // To allow `build` must not allow a whole project that happens to lie under a folder of that name.
+  const around = [scope.project, scope.disk.home].find((folder) => folder && isWithin(use.path, folder));
+  const segments = segmentsOf(pattern, scope, (extent === 'all' && around) || '/');
   if (!segments) return false;
   const after = (path: string): number[] =>
     partsOf(path, scope.disk).reduce((open, name) => advance(segments, open, name), advance(segments, [0]));

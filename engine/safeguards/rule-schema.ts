@@ -1,6 +1,6 @@
 // The shape of `safeguards:` and `effect_rules:` in a policy.
 import { z } from 'zod';
-import { lowerCased, oneOf, policyText } from '../policy/words.ts';
+import { flag, lowerCased, oneOf, policyText } from '../policy/words.ts';
 import { SAFEGUARDS, SETTINGS, type Safeguard, type Setting } from './kinds.ts';
 
 export const PATH_USES = ['read', 'change', 'delete'] as const;
@@ -37,7 +37,7 @@ export const effectRuleSchema = z.strictObject({
   only: policyText.nullish(),
   in: policyText.nullish(),
   /** An `allow` is then an exception to other effect rules only, and safeguards still ask. */
-  keep_safeguards: z.boolean().optional(),
+  keep_safeguards: flag.optional(),
 });
 
 export type SafeguardSettings = Partial<Record<Safeguard, Setting | null>>;

@@ -71,7 +71,7 @@ export const invalidPolicy = (file: string, problems: Problem[]): Refusal =>
 
 export interface FileCheck extends PolicyCheck {
   /** Absent if it does not load. It is not `sound` if some part probably does not do what was meant. */
-  loaded?: { rules: number; roles: number; sound: boolean };
+  loaded?: { rules: number; effectRules: number; roles: number; sound: boolean };
   /** The catalog file that the policy names. The client reads it, and asks again. */
   catalogPath?: string;
 }

@@ -36,9 +36,9 @@ test('policy explain needs no app and no data folder, and says which policy it u
     verdict: 'deny',
     rule: 'effect_rules[0]',
   });
-  expect(await run('policy', 'explain', 'git', 'push')).toMatchObject({
-    stderr: expect.stringContaining('in quotes'),
-  });
+  for (const unquoted of ['git push', 'rm -rf a'])
+    expect((await run('policy', 'explain', ...unquoted.split(' '))).stderr).toContain('in quotes');
+  expect((await run('policy', 'check', 'mine.yaml')).stdout).toContain('1 effect rule');
 });
 
 test('status names the safeguards that are off, and the upgrade waits for the founder', async () => {
@@ -46,6 +46,6 @@ test('status names the safeguards that are off, and the upgrade waits for the fo
   await run('init', '--policy', 'mine.yaml', '--profile', 'default');
   expect((await run('policy', 'upgrade')).stderr).toContain('Not done yet');
   expect((await run('status')).stdout).toMatch(
-    /These safeguards are off: publishes, [^]*countersign policy upgrade/,
+    /These safeguards are off: publishes or acts elsewhere; [^]*countersign policy upgrade/,
   );
 });

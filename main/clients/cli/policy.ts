@@ -68,12 +68,15 @@ export async function requirePolicy(
   return source;
 }
 
-function describeLoaded({ rules, roles, sound }: NonNullable<FileCheck['loaded']>): string {
-  const size = `${plural(rules, 'rule')}, ${plural(roles, 'role')}`;
+function describeLoaded({ rules, effectRules, roles, sound }: NonNullable<FileCheck['loaded']>): string {
+  const aboutEffects = effectRules > 0 ? [plural(effectRules, 'effect rule')] : [];
+  const size = [plural(rules, 'rule'), ...aboutEffects, plural(roles, 'role')].join(', ');
   return sound
     ? `The policy is sound: ${size}.`
     : `The policy loads (${size}), but may not do what you meant. Read the warnings.`;
 }
+
+const QUOTE_IT = "Put the command in quotes, as in: policy explain 'git push'";
 
 interface ExplainOptions extends FileOptions {
   tool?: string;
@@ -85,8 +88,7 @@ interface ExplainOptions extends FileOptions {
 
 function inputIn([text = '', ...more]: string[], tool: string | undefined): JsonObject {
   // The shell has taken the quotes off separate words, so joining them could give another command.
-  if (more.length > 0)
-    throw new Refusal('usage', "Put the command in quotes, as in: policy explain 'git push'");
+  if (more.length > 0) throw new Refusal('usage', QUOTE_IT);
   if (text.trim() === '') throw new Refusal('usage', 'The command is empty.');
   const input = tool === undefined ? { command: text } : parseObject(text);
   if (!input) throw new Refusal('usage', `With --tool, give its input as JSON, such as '{"path": ".env"}'.`);
@@ -97,8 +99,12 @@ async function explain(shell: Shell, words: string[], options: ExplainOptions): 
   const { tool, role, profile, cwd = '.', policy: file } = options;
   if (role !== undefined && profile !== undefined)
     throw new Refusal('usage', 'Give --role or --profile, not both.');
+  if (options.catalog !== undefined && file === undefined)
+    throw new Refusal('usage', '--catalog only goes with --policy.');
   const explanation = await shell.invoke('policy.explain', {
-    ...{ tool, role, profile },
+    tool,
+    role,
+    profile,
     input: inputIn(words, tool),
     cwd: cwd.startsWith('~') ? cwd : resolve(shell.cwd, cwd),
     policy: file === undefined ? undefined : await requirePolicy(shell, file, options),
@@ -126,6 +132,7 @@ export const addPolicyCommands: AddCommands<LocalShell> = (parent, shell) => {
       'explain <command...>',
       'show what a command would do, the verdict and the rule, and run nothing',
     )
+    .showHelpAfterError(QUOTE_IT)
     .option('--role <name>', "judge it as this role's call")
     .option('--profile <name>', "judge it as this profile's call")
     .option('--cwd <folder>', 'where it would run; the current folder by default')

@@ -97,7 +97,8 @@ export function policyFileCommands(extensions: GateExtensions) {
       const { catalogPath, ...file } = load(source);
       if (!file.ok) return { problems: file.problems, warnings: [], catalogPath };
       const { policy, warnings, sound } = file;
-      const loaded = { rules: policy.rules.length, roles: policy.roles.size, sound };
+      const effectRules = [policy, ...policy.roles.values()].flatMap((each) => each.effectRules).length;
+      const loaded = { rules: policy.rules.length, effectRules, roles: policy.roles.size, sound };
       return { problems: [], warnings, catalogPath, loaded };
     },
     'policy.decide': ({ policy, ...question }) => answer(policyIn(load(policy)), question, extensions),

@@ -1,7 +1,7 @@
 // What a policy lets through with no card, in words, for "Not covered".
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { judgesEffects, settingsOf } from '../../../engine/policy/safeguard-settings.ts';
-import { SAFEGUARDS } from '../../../engine/safeguards/kinds.ts';
+import { SAFEGUARD_WORDS, SAFEGUARDS } from '../../../engine/safeguards/kinds.ts';
 
 const HOST_TOOLS_THAT_ACT = [
   'terminal',
@@ -40,13 +40,16 @@ function describeUncarded(policy: Policy): string[] {
 
 /** One sentence for each set of roles that have the same safeguards off. */
 function describeOpenSafeguards(policy: Policy): string[] {
-  const roles = policy.roles.size > 0 ? [...policy.roles.values()] : [undefined];
+  // A profile with no role follows the settings for everyone. There is none where `*` gives every profile a role.
+  const roles = [...policy.roles.values(), ...(policy.file.profile_roles?.['*'] ? [] : [undefined])];
   const byOpen = Map.groupBy(roles, (role) => {
     const settings = settingsOf(policy, role);
-    return SAFEGUARDS.filter((kind) => settings[kind] === 'allow').join(', ');
+    const open = SAFEGUARDS.filter((kind) => settings[kind] === 'allow');
+    return open.map((kind) => SAFEGUARD_WORDS[kind].title.toLowerCase()).join('; ');
   });
   return [...byOpen].flatMap(([open, group]) => {
-    const whose = byOpen.size > 1 ? ` for ${group.map((role) => role?.name).join(', ')}` : '';
+    const whose =
+      byOpen.size > 1 ? ` for ${group.map((role) => role?.name ?? 'profiles with no role').join(', ')}` : '';
     return open ? `These safeguards are off${whose}: ${open}.` : [];
   });
 }

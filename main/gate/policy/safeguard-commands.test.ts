@@ -23,7 +23,8 @@ test("the view gives each role's settings in effect, what is open, and its rules
   ]);
   expect(await app.invoke('status.gaps', {})).toEqual(
     expect.arrayContaining([
-      `These safeguards are off for default: ${SAFEGUARDS.slice(1).join(', ')}.`,
+      expect.stringMatching(/^These safeguards are off for default: destroys files or data; discards work; /),
+      expect.stringMatching(/^These safeguards are off for ops, profiles with no role: discards work; /),
       'These roles ship with no card, unless a safeguard or an effect rule stops the call: default.',
     ]),
   );

@@ -38,7 +38,7 @@ export function safeguardCommands(policy: PolicyStore) {
         const { everyone, hasOldGlobs } = safeguardsView(policy.current);
         const lines = [
           ...SAFEGUARDS.filter((kind) => !everyone.own[kind]).map(
-            (kind) => `${SAFEGUARD_WORDS[kind].title}: gets a card.`,
+            (kind) => `${SAFEGUARD_WORDS[kind].title}: set to card.`,
           ),
           ...(dropGlobs && hasOldGlobs ? ['The rule shell-publishes, which matches text, is removed.'] : []),
         ];

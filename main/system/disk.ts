@@ -10,9 +10,10 @@ import {
 } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { posix } from 'node:path';
-import type { Disk, Entry, Located, Unsaved } from '../../engine/effects/disk.ts';
+import type { Disk, Entry, Located } from '../../engine/effects/disk.ts';
 import { absolute, childOf, nameOf, realPath } from '../../engine/effects/paths.ts';
 import { Refusal } from '../../engine/errors.ts';
+import { MINUTE } from '../../engine/durations.ts';
 import { unsavedFiles } from './git-status.ts';
 import type { Environment } from './paths.ts';
 import { fromWindows, toWindows } from './windows-paths.ts';
@@ -23,8 +24,10 @@ const LARGEST_READ = 256_000;
 const LONGEST_NAME = 255;
 /** The shortest limit of any system on a whole path, in bytes. */
 const LONGEST_PATH = 1024;
+const SLOW_TREE_PAUSE = MINUTE;
 
 const spell = (path: string): string => (WINDOWS ? fromWindows(path) : path);
+const nativePathOf = (path: string): string | undefined => (WINDOWS ? toWindows(path, tmpdir()) : path);
 
 /** Whether an error shows that nothing is at the path. Any other, such as "permission denied", shows nothing. */
 function provesAbsence({ code = '' }: NodeJS.ErrnoException, path: string): boolean {
@@ -36,7 +39,7 @@ function provesAbsence({ code = '' }: NodeJS.ErrnoException, path: string): bool
 
 /** Undefined when nothing is at the path. */
 function ask<Answer>(path: string, question: (nativePath: string) => Answer): Answer | 'unknown' | undefined {
-  const nativePath = WINDOWS ? toWindows(path, tmpdir()) : path;
+  const nativePath = nativePathOf(path);
   if (nativePath === undefined) return 'unknown';
   try {
     return question(nativePath);
@@ -96,10 +99,23 @@ function read(path: string): string | undefined {
   return typeof found === 'object' ? found.text : undefined;
 }
 
-function unsavedIn(workTree: string, env: Environment): Unsaved[] | undefined {
-  const found = ask(workTree, (nativePath) => unsavedFiles(nativePath, env));
-  if (typeof found !== 'object') return undefined;
-  return found.map(({ path, state }) => ({ path: childOf(workTree, path), state }));
+/** A work tree in which git has taken too long is not asked about again for a while, since the gate waits for git. */
+function askingGit(env: Environment): Disk['unsavedIn'] {
+  const slowUntil = new Map<string, number>();
+  return (workTree) => {
+    const nativePath = nativePathOf(workTree);
+    if (!nativePath || performance.now() < (slowUntil.get(workTree) ?? 0)) return undefined;
+    try {
+      return unsavedFiles(nativePath, env).map(({ path, state }) => ({
+        path: childOf(workTree, path),
+        state,
+      }));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ETIMEDOUT')
+        slowUntil.set(workTree, performance.now() + SLOW_TREE_PAUSE);
+      return undefined;
+    }
+  };
 }
 
 export function realDisk(env: Environment = process.env): Disk {
@@ -110,7 +126,7 @@ export function realDisk(env: Environment = process.env): Disk {
     locate: (path) => locate(path),
     list,
     read,
-    unsavedIn: (workTree) => unsavedIn(workTree, env),
+    unsavedIn: askingGit(env),
   };
 }
 

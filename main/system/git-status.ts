@@ -11,13 +11,17 @@ import type { Unsaved } from '../../engine/effects/disk.ts';
 import { SECOND } from '../../engine/durations.ts';
 import type { Environment } from './paths.ts';
 
+/** For both commands together. The gate waits, so nothing else is decided meanwhile. */
 const TIME_ALLOWED = SECOND;
 const LARGEST_ANSWER = 4_000_000;
 const STATES: Record<string, Unsaved['state']> = { '??': 'untracked', '!!': 'ignored' };
+/** A file that is merely gone holds nothing that could be lost. */
+const DELETED = ' D';
 const STATUS =
   'status --porcelain -z --no-renames --untracked-files=normal --ignored=matching --ignore-submodules=all';
 
 function statusOf(workTree: string, own: string, env: Environment): string {
+  const deadline = performance.now() + TIME_ALLOWED;
   const git = (args: string[], variables: Environment = {}): string =>
     execFileSync('git', ['-C', workTree, '--no-optional-locks', ...args], {
       // Windows looks for a program in the working folder first.
@@ -31,7 +35,7 @@ function statusOf(workTree: string, own: string, env: Environment): string {
       },
       encoding: 'utf8',
       stdio: ['ignore', 'pipe', 'ignore'],
-      timeout: TIME_ALLOWED,
+      timeout: Math.max(1, Math.round(deadline - performance.now())),
       killSignal: 'SIGKILL',
       maxBuffer: LARGEST_ANSWER,
       windowsHide: true,
@@ -56,7 +60,9 @@ function statusOf(workTree: string, own: string, env: Environment): string {
 export function unsavedFiles(workTree: string, env: Environment): Unsaved[] {
   const own = mkdtempSync(join(tmpdir(), 'countersign-git-'));
   try {
-    const lines = statusOf(workTree, own, env).split('\0').filter(Boolean);
+    const lines = statusOf(workTree, own, env)
+      .split('\0')
+      .filter((line) => line && !line.startsWith(DELETED));
     return lines.map((line) => ({
       path: line.slice(3).replace(/\/$/, ''),
       state: STATES[line.slice(0, 2)] ?? 'changed',

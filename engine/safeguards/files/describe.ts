@@ -8,7 +8,7 @@ import { lostWork } from './lost-work.ts';
 import { machineChanges } from './machine-changes.ts';
 import { withMergesSpelledOut } from './merges.ts';
 import { placeOf } from './place.ts';
-import { Survey } from './survey.ts';
+import { surveyOf, type Survey } from './survey.ts';
 import { changes, USE_OF_ACT, type PlacedTouch, type Touch } from './touch.ts';
 import { touchesOf } from './touches.ts';
 import type { Finding } from './wording.ts';
@@ -84,8 +84,8 @@ function fileUses(touches: PlacedTouch[], findings: Finding[], { machine }: Repo
 }
 
 export function describeFiles(call: Call, touched: Touched, context: ReportContext): PlainEffect[] {
-  const { disk, isStandIn } = context.machine;
-  const survey = new Survey(disk);
+  const { isStandIn } = context.machine;
+  const survey = surveyOf(context);
   const placed = touchesOf(call, touched, context)
     .filter(hasEffect)
     .map((touch) => ({ ...touch, place: placeOf(touch.path, context) }));

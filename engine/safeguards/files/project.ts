@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Disk } from '../../effects/disk.ts';
 import { isChange, UNKNOWN, type Effects } from '../../effects/effects.ts';
-import { childOf, isWithin } from '../../effects/paths.ts';
+import { childOf, fullPath, isWithin } from '../../effects/paths.ts';
 import type { Machine } from '../../protection/machine.ts';
 import type { ReportFacts } from '../context.ts';
 import { NOT_PROJECTS, PROJECT_MARKERS } from './known-folders.ts';
@@ -95,8 +95,15 @@ function projectReached({ files }: Effects, machine: Machine): string | undefine
   return undefined;
 }
 
-export function projectOf(effects: Effects, { machine }: ReportFacts): string | undefined {
-  for (const folder of effects.startsIn) {
+/** The folder that the session is in comes first, so that a call cannot choose its own project by naming a workdir. */
+export function projectOf(
+  effects: Effects,
+  { machine }: ReportFacts,
+  sessionFolder?: string,
+): string | undefined {
+  const { disk } = machine;
+  const own = sessionFolder ? [fullPath(sessionFolder, disk.home, disk)] : [];
+  for (const folder of new Set([...own, ...effects.startsIn])) {
     const project = folder.includes(UNKNOWN) ? undefined : projectAt(folder, machine);
     if (project) return project;
   }

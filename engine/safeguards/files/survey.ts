@@ -2,9 +2,10 @@
 import type { Disk, Entry, Located, Unsaved } from '../../effects/disk.ts';
 import { childOf, nameOf } from '../../effects/paths.ts';
 import { mayMatchName } from '../../effects/wildcards.ts';
+import type { ReportContext } from '../context.ts';
 
 export const MOST_COUNTED = 5000;
-const BUDGET = { entries: 40_000, perFolder: 15, repositories: 3, texts: 20 };
+const BUDGET = { entries: 40_000, perFolder: 15, repositories: 3, texts: 20, comparisons: 500_000 };
 
 interface Found {
   files: string[];
@@ -28,6 +29,8 @@ export class Survey {
   readonly #located = new Map<string, Located>();
   #entriesLeft = BUDGET.entries;
   #textsLeft = BUDGET.texts;
+  #comparisonsLeft = BUDGET.comparisons;
+  #repositoriesLeft = BUDGET.repositories;
 
   constructor(disk: Disk) {
     this.#disk = disk;
@@ -37,6 +40,11 @@ export class Survey {
     const found = this.#located.get(path) ?? this.#disk.locate(path);
     this.#located.set(path, found);
     return found;
+  }
+
+  /** Takes so many comparisons of paths from the budget. */
+  affords(comparisons: number): boolean {
+    return (this.#comparisonsLeft -= comparisons) >= 0;
   }
 
   /** Empty for a file that cannot be read, and undefined when the budget is spent. */
@@ -75,10 +83,21 @@ export class Survey {
 
   /** By path. Undefined when git cannot say, or the budget is spent. */
   unsavedIn(repository: string): UnsavedStates | undefined {
-    if (!this.#unsaved.has(repository) && this.#unsaved.size < BUDGET.repositories) {
+    if (!this.#unsaved.has(repository) && this.#repositoriesLeft-- > 0) {
       const unsaved = this.#disk.unsavedIn?.(repository);
+      // Git may have failed by taking too long, and one call must not wait for that twice.
+      if (!unsaved) this.#repositoriesLeft = 0;
       this.#unsaved.set(repository, unsaved && new Map(unsaved.map(({ path, state }) => [path, state])));
     }
     return this.#unsaved.get(repository);
   }
+}
+
+const surveys = new WeakMap<ReportContext, Survey>();
+
+/** The one survey of the call that the context belongs to. */
+export function surveyOf(context: ReportContext): Survey {
+  const survey = surveys.get(context) ?? new Survey(context.machine.disk);
+  surveys.set(context, survey);
+  return survey;
 }

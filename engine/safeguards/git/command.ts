@@ -16,6 +16,8 @@ const VALUES: ReadonlyMap<string, OptionTable> = tableOf({
   'stash commit tag notes update-ref': optionTable('-mF= --message= --file='),
   branch: optionTable('-u= --set-upstream-to= --format= --sort='),
   config: optionTable('-f= --file= --type= --default= --comment='),
+  worktree: optionTable('-bB= --reason='),
+  clone: optionTable('-bcoju= --branch= --config= --origin= --depth= --reference= --filter='),
   subtree: optionTable('-Pm= --prefix= --message='),
   'send-email': optionTable('--to= --cc= --from= --subject='),
 });
@@ -24,6 +26,8 @@ export interface GitCommand {
   subcommand: string;
   /** Where it runs, from the shell's folder. */
   folder: string;
+  /** It has `--git-dir` or `--work-tree`. */
+  namesRepository: boolean;
   /** The values of `-c`. */
   settings: string[];
   operands: string[];
@@ -51,6 +55,7 @@ export function readGit(args: string[]): GitCommand {
   return {
     subcommand,
     folder: moves.reduce((from, to) => absolute(to, from), '.'),
+    namesRepository: global.has('--git-dir', '--work-tree'),
     settings: global.values('-c'),
     operands,
     paths: rest.includes('--') ? rest.slice(rest.indexOf('--') + 1) : undefined,

@@ -9,7 +9,7 @@ export function gitAims(args: string[]): Aim[] {
     words.map((word) => ({
       act,
       word: absolute(word, folder),
-      descent: act === 'name' ? undefined : {},
+      descent: act === 'name' || act === 'mkdir' ? undefined : {},
       isGuess,
     }));
   if (has('--dry-run')) return [];
@@ -31,12 +31,12 @@ export function gitAims(args: string[]): Aim[] {
       return aims('edit', paths ?? [], true);
     case 'restore':
       return has('-S', '--staged') && !has('-W', '--worktree') ? [] : aims('edit', operands, true);
-    case 'clone':
     case 'init':
-      return aims(
-        'mkdir',
-        operands.slice(subcommand === 'clone' ? 1 : 0).filter((word) => /^[/.]/.test(word)),
-      );
+      return aims('mkdir', operands);
+    case 'clone':
+      return aims('mkdir', operands.slice(1, 2));
+    case 'worktree':
+      return operands[0] === 'add' ? aims('mkdir', operands.slice(1, 2)) : [];
     default:
       return aims('name', values('-F', '-f', '--file'));
   }

@@ -1,11 +1,15 @@
+import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { everydayHome } from '../../../test/support/everyday-home.ts';
+import { everydayHome, writeFiles } from '../../../test/support/everyday-home.ts';
 import { rowsOf, textsOf } from '../../../test/support/hazard-texts.ts';
 
 let world;
 beforeAll(() => {
   world = everydayHome();
   world.git('tag v1', 'branch tests', 'worktree add -q ../next spike', 'config branch.spike.remote fork');
+  world.git('worktree add -q ../clean merged');
+  writeFiles(world.home, 'code/next/draft.md');
+  rmSync(`${world.project}/key.pub`);
 });
 afterAll(() => world.remove());
 
@@ -40,6 +44,10 @@ test.each(
     git reset HEAD~2 --hard ⇒ Resets to HEAD~2, discarding any uncommitted changes
     git checkout . ⇒ Discards any uncommitted changes
     git checkout src/app.py ⇒ Discards any uncommitted changes to src/app.py
+    git diff | git apply -R ⇒ Discards any uncommitted changes
+    git checkout spike -- src/new.py ⇒ Discards any uncommitted changes to src/new.py
+    git stash pop && git checkout -- notes.md ⇒ Discards any uncommitted changes to notes.md
+    git restore '*.py' ⇒ Discards any uncommitted changes to *.py
     git checkout spike src docs ⇒ Discards any uncommitted changes to src and docs
     git checkout -qf spike ⇒ Discards any uncommitted changes
     git restore -SW src ⇒ Discards any uncommitted changes to src
@@ -71,6 +79,10 @@ test.each(
     git clean -nfd && git clean -fdx build/
     git stash && git stash push -m drop && git stash pop
     git branch -d merged && git branch -M main && git branch -Dr origin/old
+    git checkout -- notes.md key.pub && git restore docs && git clean -fd docs && git rm -f notes.md
+    git -C ../clean reset --hard
+    git worktree remove --force ../clean && git branch -D tests && git gc --prune=never
+    git show HEAD | git apply -R
     git rm notes.md && git rm -rf --cached . && git worktree remove ../next
     git rebase main && git merge --abort && git gc && git reflog && git fetch --prune
     git config --global user.name Me && git config --global core.hooksPath && git config core.hooksPath .husky

@@ -1,15 +1,13 @@
 // What a git command publishes, discards or changes beyond its repository.
 import { UNKNOWN, type ProgramRun } from '../../effects/effects.ts';
-import { fullPath, tidy } from '../../effects/paths.ts';
 import { tableOf } from '../../table.ts';
-import type { ReportContext } from '../context.ts';
+import type { ReportContext, Touched } from '../context.ts';
 import { placeOf } from '../files/place.ts';
 import { shown, someOf } from '../files/wording.ts';
 import type { Hazard } from '../plain-effect.ts';
-import { readGit } from './command.ts';
+import { gitCallOf, type GitCall } from './calls.ts';
 import { DISCARDS } from './discards.ts';
 import { pushHazards } from './push.ts';
-import type { GitCall } from './repository.ts';
 import { configHazards, credentialHazards } from './settings.ts';
 
 /** `actions` are the first operands with which the subcommand publishes. With none, it always does. */
@@ -46,12 +44,12 @@ function discardHazards(git: GitCall): Hazard[] {
 }
 
 /** Says which repository is meant where it is not the project's, so that what is allowed here is not allowed there. */
-function located(hazards: Hazard[], { folder, settings, context }: GitCall): Hazard[] {
+function located(hazards: Hazard[], { folder, settings, namesRepository, context }: GitCall): Hazard[] {
   const path = folder.includes(UNKNOWN) ? UNKNOWN : context.machine.disk.locate(folder).path;
   const place = placeOf(path, context);
   const where = place === 'project' || path === UNKNOWN ? '' : ` (in ${shown(path, context)})`;
   // A setting can point the same remote's name at another address.
-  const isRedirected = settings.some((setting) => /^(?:remote|url)\./i.test(setting));
+  const isRedirected = namesRepository || settings.some((setting) => /^(?:remote|url)\./i.test(setting));
   return hazards.flatMap(({ kind, text, subject }) => {
     if (kind !== 'publishes' && kind !== 'discards_work') return { kind, text, subject: `git ${subject}` };
     if (kind === 'discards_work' && place === 'scratch') return [];
@@ -65,18 +63,17 @@ function located(hazards: Hazard[], { folder, settings, context }: GitCall): Haz
   });
 }
 
-export function gitHazards(run: ProgramRun, context: ReportContext): Hazard[] {
-  const command = readGit(run.argv.slice(1));
-  const { subcommand } = command;
+export function gitHazards(run: ProgramRun, context: ReportContext, touched?: Touched): Hazard[] {
+  const git = gitCallOf(run, touched?.runs ?? [], context);
+  if (!git) return [];
+  const { subcommand } = git;
   // A script that passes its arguments on to git has been followed with the ones that it is given.
   if (subcommand.includes(UNKNOWN) && !run.isFromDisk)
     return [
       { kind: 'publishes', text: 'May push: the git command is only known when it runs', subject: 'git …' },
     ];
   const hazardsOf = BEYOND_REPOSITORY.get(subcommand) ?? (DISCARDS.has(subcommand) && discardHazards);
-  if (!hazardsOf || command.has('--help', '-h')) return [];
-  const folder = tidy(fullPath(command.folder, run.folder, context.machine.disk));
-  const git = { ...command, folder, context };
+  if (!hazardsOf || git.has('--help', '-h')) return [];
   // A container's repository and settings are its own, but its pushes are seen like any other.
   return located(
     hazardsOf(git).filter(({ kind }) => !run.isContained || kind === 'publishes'),

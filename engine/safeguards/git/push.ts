@@ -2,7 +2,8 @@
 import { readGitConfig, type GitConfig } from '../indirect/git-config.ts';
 import { UNKNOWN_PART, type Hazard } from '../plain-effect.ts';
 import { someOf } from '../files/wording.ts';
-import { currentBranch, hasRef, type GitCall } from './repository.ts';
+import { branchOf, type GitCall } from './calls.ts';
+import { hasRef } from './repository.ts';
 
 const MOST_REFS = 20;
 
@@ -24,7 +25,7 @@ function defaultTarget(branch: string | undefined, config: GitConfig): string | 
 function refHazard(refspec: string, remote: string, isForced: boolean, git: GitCall): Hazard {
   const { disk } = git.context.machine;
   const [source = '', written = source] = refspec.replace(/^\+/, '').split(':');
-  const target = /^(?:HEAD|@)$/.test(written) ? (currentBranch(git.folder, disk) ?? UNKNOWN_PART) : written;
+  const target = /^(?:HEAD|@)$/.test(written) ? (branchOf(git) ?? UNKNOWN_PART) : written;
   const name = target.replace(/^refs\/(?:heads|tags)\//, '') || UNKNOWN_PART;
   const isTag = target.startsWith('refs/tags/') || hasRef(`tags/${name}`, git.folder, disk);
   const place = `${remote}/${name}`;
@@ -43,7 +44,7 @@ export function pushHazards(git: GitCall): Hazard[] {
   const config = readGitConfig(folder, disk);
   for (const setting of git.settings)
     config.set(setting.split('=', 1)[0] ?? '', setting.slice(setting.indexOf('=') + 1));
-  const branch = currentBranch(folder, disk);
+  const branch = branchOf(git);
   const usual = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`].map((key) =>
     config.get(key),
   );
@@ -78,5 +79,9 @@ export function pushHazards(git: GitCall): Hazard[] {
     refspecs.push(config.get(`remote.${remote}.push`) ?? defaultTarget(branch, config) ?? 'HEAD');
   if (has('--prune'))
     hazards.push(publishes(`Deletes the branches on ${remote} that are not here`, `--prune ${remote}`));
-  return [...refspecs.map((refspec) => refHazard(refspec, remote, isForced, git)), ...hazards];
+  const all = [...refspecs.map((refspec) => refHazard(refspec, remote, isForced, git)), ...hazards];
+  // If an earlier switch fails, another branch is pushed, so no standing answer may cover the push.
+  const dependsOnSwitch =
+    git.switchedTo && (named.length === 0 || named.some((word) => /^\+?(?:HEAD|@)$/.test(word)));
+  return dependsOnSwitch ? all.map((each) => ({ ...each, subject: `${each.subject} ${UNKNOWN_PART}` })) : all;
 }

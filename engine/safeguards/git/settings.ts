@@ -1,6 +1,6 @@
 // Git's settings that outlast the call, and its store of sign-ins.
 import type { Hazard } from '../plain-effect.ts';
-import type { GitCall } from './repository.ts';
+import type { GitCall } from './calls.ts';
 
 /** Settings that name a program for git to run, or decide where its traffic and sign-ins go. */
 const POWERFUL_SETTINGS = [

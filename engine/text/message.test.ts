@@ -21,7 +21,8 @@ test.each([
   ['send_message', { target: 'telegram', message: 'Hi' }, 'To=target Body=message'],
   ['Gmail.UpdateDraftEmail', { to_remove: ['a'], email_id: '1', body: { html: 'Hi' } }, ''],
   ['write_file', { path: 'a.md', content: 'Hi' }, ''],
-  ['Wallet.Transfer', { to: '0x12', amount: 3 }, ''],
+  ['Wallet.Transfer', { to: '0x12', amount: 3, note: 'Rent' }, ''],
+  ['Notion.CreatePage', { title: 'Plan', content: 'Hi' }, ''],
 ])('%s is read by its keys', (tool, input, parts) => {
   expect(partsOf(tool, input).join(' ')).toBe(parts);
 });

@@ -26,7 +26,7 @@ const KEYS = {
   Attachments: ['attachment', 'attachments'],
   Body: [
     ...compounds(['body', 'message', 'comment', 'reply', 'tweet', 'html'], TEXTS),
-    ...['text', 'content', 'note', 'tweets'],
+    ...['text', 'content', 'tweets'],
   ],
 };
 
@@ -63,14 +63,11 @@ function fieldsOf(input: JsonObject): MessageField[] {
 export function readMessage(tool: string, input: JsonObject): MessageField[] {
   const fields = fieldsOf(input);
   const has = (...parts: MessagePart[]): boolean => fields.some(({ part }) => parts.includes(part));
-  const signs = [
-    has(...AUDIENCE),
-    has('Subject', 'Title'),
-    has('Body'),
-    wordsOf(tool).some((word) => MESSAGE_WORDS.has(word)),
-  ];
-  // One sign alone is common elsewhere: a transfer has a `to`, and a file has `content`.
-  return signs.filter(Boolean).length >= 2 ? fields : [];
+  // Keys alone prove little: a transfer has a `to`, and a page has a `title` and `content`.
+  const isMessage = wordsOf(tool).some((word) => MESSAGE_WORDS.has(word))
+    ? has(...AUDIENCE, 'Subject', 'Title', 'Body')
+    : has(...AUDIENCE) && has('Subject', 'Body');
+  return isMessage ? fields : [];
 }
 
 function namesIn(value: Json): string[] {
@@ -81,10 +78,15 @@ function namesIn(value: Json): string[] {
   return addresses.length > 1 ? addresses.map((address) => address.trim()) : [name];
 }
 
-/** Whom a message goes to, copies included: "ann@example.com and 3 others". */
-export function audienceOf(input: JsonObject): string | undefined {
+/** Everyone whom a message goes to, copies included, each once. */
+export function recipientsOf(input: JsonObject): string[] {
   const named = fieldsOf(input).filter(({ part }) => AUDIENCE.includes(part));
-  const [first, ...others] = new Set(named.flatMap(({ values }) => values.flatMap(namesIn)));
+  return [...new Set(named.flatMap(({ values }) => values.flatMap(namesIn)))];
+}
+
+/** The recipients in short: "ann@example.com and 3 others". Different lists may read alike. */
+export function audienceOf(input: JsonObject): string | undefined {
+  const [first, ...others] = recipientsOf(input);
   if (first === undefined) return undefined;
   const rest = others.length > 1 ? [plural(others.length, 'other')] : others;
   return [first, ...rest].map((name) => clip(name, LONGEST_NAME)).join(' and ');

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { Refusal } from '../../../engine/errors.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import type { Caller } from '../../protocol/caller.ts';
@@ -66,7 +67,8 @@ export function cardCommands(uses: CardCommandUses) {
       const { card, rawInput = {}, rawFolder } = cards.get(id);
       if (card.kind !== 'call') return { diff: card.diff };
       const isRemote = badges.list().some(({ profile, remote }) => remote && profile === card.profile);
-      const diff = fileDiff(card.tool, rawInput, rawFolder, isRemote);
+      const folders = { home: card.report?.home ?? homedir(), cwd: rawFolder };
+      const diff = fileDiff(card.tool, rawInput, isRemote ? undefined : folders);
       return { diff: diff && !reveal ? redactText(diff) : diff };
     },
     'cards.missed'() {

@@ -23,9 +23,12 @@ test('a headline has the effect, the sum and who acts, and is the title where th
 
 test('other effects leave out only what is slight, or said already', () => {
   const input = { command: 'cd /; /bin/rm /a && npm run deploy' };
-  const others = (...effects) => otherEffects({ report: report(...effects), input }).effects;
-  const [read, deleted] = [file('read', '/r'), [file('delete', '/a', wipe), file('delete', '/b')]];
-  expect(others(run('rm'), deleted[0], file('enter', '/'), read)).toEqual([read]);
+  const lead = ['Deletes', 'Reads /asked', 'Moves /a and 1 more'];
+  const others = (...effects) => otherEffects({ report: report(...effects), input, lead }).effects;
+  const [read, deleted] = [file('read', '/r'), [file('delete', '/a', wipe), file('delete', '/b', wipe)]];
+  expect(others(run('rm'), deleted[0], file('enter', '/'), read, file('read', '/asked'))).toEqual([read]);
   expect(others(run('npm'), run('vercel'))).toEqual([run('vercel')]);
   expect(others(...deleted)).toEqual(deleted);
+  const moved = ['/a', '/b'].map((path) => file('delete', path, hazard('destroys', 'Moves /a and 1 more')));
+  expect(others(...moved)).toEqual([moved[1]]);
 });

@@ -1,6 +1,15 @@
 // What a card says first, on every surface: what the call would do, in the gate's own words.
 import type { CallCard, Card } from '../card.ts';
-import { hazardsOf, type EffectReport, type Hazard, type PlainEffect, type Safeguard } from '../effects.ts';
+import {
+  hazardsOf,
+  isFileUse,
+  sentenceFor,
+  shownPath,
+  type EffectReport,
+  type Hazard,
+  type PlainEffect,
+  type Safeguard,
+} from '../effects.ts';
 import { formatMoney, plural, visible } from '../text.ts';
 
 /** Lowest first: what cannot be undone comes before what others will merely see. */
@@ -16,16 +25,53 @@ const RANKS: Record<Safeguard, number> = {
 const mostSeriousFirst = (hazards: Hazard[]): string[] =>
   hazards.toSorted((one, other) => RANKS[one.kind] - RANKS[other.kind]).map(({ text }) => text);
 
+/** Other methods say more than that something is sent: a DELETE deletes. */
+const CARRYING_METHODS = new Set(['POST', 'PUT', 'PATCH']);
+
+/** Maps each sentence that only repeats part of another to that other. */
+function fullerSentences(report: EffectReport): Map<string, string> {
+  const hazards = hazardsOf(report);
+  const fuller = new Map<string, string>();
+
+  // Two safeguards may name one act: "Overwrites /etc/hosts" and "Overwrites /etc/hosts, in a system folder".
+  for (const alike of Map.groupBy(
+    hazards,
+    ({ subject, text }) => `${subject}\n${text.split(', ')[0]}`,
+  ).values()) {
+    const [longest, ...others] = alike.toSorted((one, other) => other.text.length - one.text.length);
+    for (const { kind, text } of others) if (longest && kind !== longest.kind) fuller.set(text, longest.text);
+  }
+
+  // "Sends .env to HOST" says all that "Copies .env to HOST" does, or the only request to that host.
+  const leaks = hazards.flatMap(({ kind, text }) =>
+    kind === 'reads_credentials' && text.startsWith('Sends ') ? text : [],
+  );
+  for (const text of leaks) fuller.set(text.replace('Sends', 'Copies'), text);
+  const requests = report.effects.filter((effect) => effect.does === 'request');
+  for (const [host, [request, ...others]] of Map.groupBy(requests, ({ host }) => host)) {
+    const leak = leaks.find((text) => text.endsWith(` to ${host}`));
+    if (leak && request && others.length === 0 && CARRYING_METHODS.has(request.method))
+      fuller.set(sentenceFor(request, { disk: report }), leak);
+  }
+  return fuller;
+}
+
 /**
- * Each sentence once. What the policy asks about comes first: its `hazards`, then the `sentences` for effects that
+ * Each thing is said once. What the policy asks about comes first: its `hazards`, then the `sentences` for effects that
  * have none. The report's other hazards follow, because approving the call approves them too.
  */
 export function leadOf(
   report: EffectReport | undefined,
   asked: { hazards: Hazard[]; sentences: string[] } = { hazards: [], sentences: [] },
 ): string[] {
-  const all = report ? hazardsOf(report) : [];
-  return [...new Set([...mostSeriousFirst(asked.hazards), ...asked.sentences, ...mostSeriousFirst(all)])];
+  if (!report) return [];
+  const fuller = fullerSentences(report);
+  const all = [
+    ...mostSeriousFirst(asked.hazards),
+    ...asked.sentences,
+    ...mostSeriousFirst(hazardsOf(report)),
+  ];
+  return [...new Set(all.map((sentence) => fuller.get(sentence) ?? sentence))];
 }
 
 /** The first sentence of a lead, and how many follow. A bare "and 3 more" would read as more files or people. */
@@ -47,23 +93,37 @@ export function headlineOf(card: Card): string {
   return visible([shortLead(card.lead), sum, actorOf(card)].filter(Boolean).join(' · '));
 }
 
+/** The folder that a call would run in, with `~` for the home folder. An agent's own text. */
+export function folderOf({ cwd, report }: Pick<CallCard, 'cwd' | 'report'>): string | undefined {
+  return cwd && report ? shownPath(cwd, { disk: report }) : cwd;
+}
+
 const TOO_SLIGHT = new Set<PlainEffect['does']>(['list', 'enter', 'name', 'use']);
 
 /**
- * The effects worth listing under a call. A program that the input names is left out, and so is the only effect of
- * its sort if the lead says it.
+ * The effects worth listing under a call. It leaves out a program that the input names, and what the lead says
+ * already. The files that "Deletes 3 files" stands for are listed.
  */
-export function otherEffects({
-  report,
-  input,
-}: Pick<CallCard, 'report' | 'input'>): EffectReport | undefined {
+export function otherEffects(card: Pick<CallCard, 'report' | 'input' | 'lead'>): EffectReport | undefined {
+  const { report, input } = card;
   if (!report) return undefined;
-  const sorts = Map.groupBy(report.effects, ({ does }) => does);
+  const from = { disk: report, project: report.project };
+  const lead = new Set(card.lead);
+  const sentenceInLead = (effect: PlainEffect): string | undefined =>
+    [...(effect.hazards ?? []).map(({ text }) => text), sentenceFor(effect, from)].find((text) =>
+      lead.has(text),
+    );
+  const keyOf = (effect: PlainEffect): string => `${effect.does} ${sentenceInLead(effect)}`;
+  const sharing = Map.groupBy(report.effects, keyOf);
   const texts = Object.values(input).filter((value) => typeof value === 'string');
   const written = new Set(texts.flatMap((text) => text.toLowerCase().split(/[^\w.+-]+/)));
-  const isSaid = (effect: PlainEffect): boolean =>
-    effect.does === 'run'
-      ? written.has(effect.program)
-      : sorts.get(effect.does)?.length === 1 && Boolean(effect.hazards?.length);
+
+  function isSaid(effect: PlainEffect): boolean {
+    if (effect.does === 'run') return written.has(effect.program);
+    const words = sentenceInLead(effect)?.split(/,? /);
+    if (!words) return false;
+    const isNamed = isFileUse(effect) && words.includes(shownPath(effect.path, from));
+    return isNamed || sharing.get(keyOf(effect))?.length === 1;
+  }
   return { ...report, effects: report.effects.filter((each) => !TOO_SLIGHT.has(each.does) && !isSaid(each)) };
 }

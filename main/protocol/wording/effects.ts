@@ -28,13 +28,19 @@ function itemFor(effect: PlainEffect, report: EffectReport): string {
   if (effect.does === 'run') return [effect.program, ...effect.words].join(' ');
   if (!isFileUse(effect)) return effect.tool;
   const path = shownPath(effect.path, { disk: report, project: report.project });
-  return effect.descent && !path.endsWith('/') ? `${path}/` : path;
+  // The folder alone would overclaim: `git clean` and `find -delete` take only some of what is in it.
+  return effect.descent ? `${effect.descent.names?.join(', ') ?? 'files'} in ${path}` : path;
+}
+
+/** Working in the project goes without saying, as does working in the home folder when there is no project. */
+function isObvious(effect: PlainEffect, { project, home }: EffectReport): boolean {
+  return effect.does === 'enter' && (effect.place === 'project' || effect.path === (project ?? home));
 }
 
 export function effectGroups(report: EffectReport): EffectGroup[] {
   return Object.entries(HEADINGS).flatMap(([does, heading]) => {
     const items = report.effects
-      .filter((effect) => effect.does === does)
+      .filter((effect) => effect.does === does && !isObvious(effect, report))
       .map((each) => itemFor(each, report));
     return items.length > 0 ? { heading, items: [...new Set(items)] } : [];
   });

@@ -4,12 +4,12 @@ import type { LastingAnswer } from '../safeguards.ts';
 export const LASTING_WORDS = {
   always: {
     name: 'Always allow this here',
-    does: 'This call is approved, and later calls that do the same here run with no card.',
+    does: 'This call is approved, and a new rule lets later calls like it run here with no card.',
     confirm: 'Approve, and always allow',
   },
   never: {
     name: 'Never allow this',
-    does: 'This call is denied, and later calls that do the same are denied with no card.',
+    does: 'This call is denied, and a new rule denies later calls like it with no card.',
     confirm: 'Deny, and never allow',
   },
 };

@@ -5,7 +5,7 @@ import type { PolicyPreview } from '../../protocol/policy.ts';
 import type { LastingAnswer } from '../../protocol/safeguards.ts';
 import { formatMoney, plural, visible, visibleJson, visibleLines } from '../../protocol/text.ts';
 import { inputLines, layOutInput } from '../../protocol/wording/call-input.ts';
-import { otherEffects } from '../../protocol/wording/card-lead.ts';
+import { folderOf, otherEffects } from '../../protocol/wording/card-lead.ts';
 import { effectGroups } from '../../protocol/wording/effects.ts';
 import { holderOf, LASTING_WORDS, type LastingChoice } from '../../protocol/wording/lasting-answer.ts';
 import { runLabel, runName } from '../../protocol/wording/run-name.ts';
@@ -29,10 +29,11 @@ async function requestLines(founder: GateClient, card: RequestCard): Promise<str
 }
 
 async function callLines(founder: GateClient, card: CallCard, { reveal, raw }: CardView): Promise<string[]> {
-  const { id, tool, profile, origin, workOrder, job, cwd, money, preview } = card;
+  const { id, tool, profile, origin, workOrder, job, money, preview } = card;
   const run = workOrder && runLabel(runName({ workOrder, origin, job }));
   const lines = [visible([`Profile ${profile}`, origin, run].filter(Boolean).join(' · '))];
-  if (cwd) lines.push(`In ${visible(cwd)}`);
+  const folder = folderOf(card);
+  if (folder) lines.push(`In ${visible(folder)}`);
   if (card.lastRun) lines.push(visible(card.lastRun));
   if (money?.perDay) {
     const [spent, limit] = [money.spentToday, money.perDay].map((sum) => formatMoney(sum, money.currency));
@@ -59,7 +60,7 @@ async function closingLines(founder: GateClient, card: CallCard): Promise<string
     ...groups.map(({ heading, items }) => visible(`${heading}: ${items.join(', ')}`)),
     ...(effectsCut ? [`and ${plural(effectsCut, 'more effect')}`] : []),
     visible(reason),
-    ...(choices.length > 0 ? [`To settle it for good, type ${choices.join(', or ')}.`] : []),
+    ...(choices.length > 0 ? [`To add a rule to your policy, type ${choices.join(', or ')}.`] : []),
   ];
 }
 

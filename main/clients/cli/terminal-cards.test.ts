@@ -89,7 +89,7 @@ test('a safeguard’s card says what will happen, and "always" shows its rule be
   await expect
     .poll(() => shown)
     .toMatch(
-      /^\n│ ▶ Pushes to origin\/main\n│ assistant wants to run terminal\n[^]*│ \$ git status\n│ │ git push/,
+      /^\n│ ▶ Pushes to origin\/main.*\n│ assistant wants to run terminal\n[^]*│ \$ git status\n│ │ git push/,
     );
   await type('raw', '"command": "git status\\ngit push origin main"');
   await type('confirm', 'Type always or never first');

@@ -69,6 +69,14 @@ test('a short call whose effects do not all fit gets Review', () => {
   });
 });
 
+test('a mail that is too long to approve still begins as it will be read', () => {
+  const input = { to: 'ann@example.com', body: `Hi Ann,\n\nGood news: it ships.\n${'More.\n'.repeat(50)}` };
+  expect(cardMessage(exampleCard({ input }), bodySize)).toMatchObject({
+    body: expect.stringContaining('To: ann@example.com\n│ Hi Ann,\n│ Good news: it ships.\n'),
+    buttons: ['Review', 'Deny'],
+  });
+});
+
 test.each([
   ['keeps its line breaks', 'cd site\ngit push', '$ cd site\n│ git push'],
   ['is quoted if they would not fit', 'a\nb\nc\nd\ne\nf', 'command: "a\\nb\\nc\\nd\\ne\\nf"'],
@@ -77,7 +85,7 @@ test.each([
   expect(shell(command)).toMatchObject({ body: `writer → terminal\n${lines}`, buttons: ['Approve', 'Deny'] });
 });
 
-test('when a command last ran is said if there is bodySize, and never costs the Approve button', () => {
+test('when a command last ran is said if there is room, and never costs the Approve button', () => {
   const lastRun = 'The same command ran 2 minutes ago.';
   const card = exampleCard({ tool: 'terminal', input: { command: 'git push' }, cwd: '/srv/site', lastRun });
   const [roomy, tight] = [4, 3].map((lines) => cardMessage(card, { ...bodySize, lines }));

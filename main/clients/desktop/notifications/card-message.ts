@@ -2,7 +2,7 @@
 import { raiserOf, type CallCard, type Card, type CardMoney } from '../../../protocol/card.ts';
 import { clip, formatMoney, plural, visible, visibleJson, visibleLines } from '../../../protocol/text.ts';
 import { inputLines } from '../../../protocol/wording/call-input.ts';
-import { headlineOf } from '../../../protocol/wording/card-lead.ts';
+import { folderOf, headlineOf } from '../../../protocol/wording/card-lead.ts';
 import { runLabel, runName } from '../../../protocol/wording/run-name.ts';
 import type { Message, BodySize } from './notifier.ts';
 
@@ -25,7 +25,7 @@ function callLines(card: CallCard, isPlain: (text: string) => boolean): string[]
   const role = card.role && card.role !== card.profile ? ` as ${card.role}` : '';
   return [
     `${card.profile}${role} → ${card.tool}`,
-    card.cwd && `in ${visibleJson(card.cwd)}`,
+    card.cwd && `in ${visibleJson(folderOf(card))}`,
     workOrder && `for ${visibleJson(runLabel(runName({ workOrder, origin, job })))}`,
     card.money && moneyLine(card.money),
     card.preview?.action,
@@ -106,10 +106,11 @@ export function cardMessage(card: Card, bodySize: BodySize): Message {
   }
   const more = lead.length - GLIMPSE.lead;
   const opening = [...lead.slice(0, GLIMPSE.lead), ...(more > 0 ? [`and ${more} more`] : [])];
-  const glimpse = [...card.warnings.slice(0, 1).map(visible), ...(wordings.at(-1) ?? [])].slice(
-    0,
-    GLIMPSE.lines,
-  );
+  // Nothing can be approved from a glimpse, so its texts need no quoting.
+  const contents = card.kind === 'call' ? callLines(card, () => true) : wordings.flat();
+  const glimpse = [...card.warnings.slice(0, 1), ...contents.filter((line) => line.trim() !== '│')]
+    .slice(0, GLIMPSE.lines)
+    .map(visible);
   const lines = [...opening, reason ?? 'Too long to show in full.', ...glimpse];
   const body = lines.map((line) => clip(line, 2 * bodySize.columns)).join('\n');
   return { title, body, buttons: ['Review', 'Deny'], ...timing };

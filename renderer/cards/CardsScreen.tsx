@@ -48,8 +48,8 @@ function NothingWaiting({ missed }: { missed: number }): ReactNode {
     );
   return (
     <EmptyState icon="signature" title="Nothing needs your signature" actions={action}>
-      When an agent wants to send, publish or pay, the call waits here and on a notification. You can close
-      this window.
+      When an agent wants to publish, pay or do what cannot be undone, the call waits here and on a
+      notification. You can close this window.
     </EmptyState>
   );
 }
@@ -117,6 +117,7 @@ function Waiting({ waiting, wantedId, missed, onNews }: WaitingProps): ReactNode
       {settling && (
         <NextTimeDialog
           settling={settling}
+          isWaiting={waiting.some(({ id }) => id === settling.card.id)}
           onChange={setSettling}
           onAnswered={(news) => {
             answered(settling.card.id);

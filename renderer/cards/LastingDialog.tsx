@@ -8,6 +8,7 @@ import {
   DiffView,
   ErrorNotice,
   invoke,
+  Notice,
   Problems,
   RecentCalls,
   Section,
@@ -25,19 +26,16 @@ import { refetchOnRuleChange, useLastingAnswers } from './use-lasting-answers.ts
 interface LastingDialogProps {
   card: CallCard;
   choice: LastingChoice;
+  /** The card may expire, or be answered elsewhere, while the dialog is open. */
+  isWaiting: boolean;
   onAnswered: () => void;
   onAskLess: () => void;
   onClose: () => void;
 }
 
 /** Answers a card, and adds the rules that give the same answer from then on. */
-export function LastingDialog({
-  card,
-  choice,
-  onAnswered,
-  onAskLess,
-  onClose,
-}: LastingDialogProps): ReactNode {
+export function LastingDialog(props: LastingDialogProps): ReactNode {
+  const { card, choice, isWaiting, onAnswered, onAskLess, onClose } = props;
   const { id } = card;
   const words = LASTING_WORDS[choice];
   const offers = useLastingAnswers(card);
@@ -50,11 +48,26 @@ export function LastingDialog({
     onClose();
   });
   const error = answer.pending ? undefined : (answer.error ?? preview.error ?? offers.error);
-  const isReady = offer !== undefined && tried !== undefined && !preview.error;
+  const isReady = isWaiting && offer !== undefined && tried !== undefined && !preview.error;
   // The wait starts when the rules and their preview are both in view, and again if either changes.
   const delay = useAnswerDelay([offer?.token, tried?.diff].join());
   const confirm = (): void => void (isReady && answer.run(offer.token));
   useShortcuts({ 'Mod+Enter': () => delay.press(confirm) }, { overDialogs: true });
+
+  // The dialog stays, so that a press meant for it cannot land on another card.
+  if (!isWaiting && !answer.pending) {
+    return (
+      <Dialog title={words.name} wide onClose={onClose}>
+        {answer.error ? (
+          <ErrorNotice error={answer.error} />
+        ) : (
+          <Notice tone="warning">
+            That card is no longer waiting, so no rule was added. You can add one on the Policy screen.
+          </Notice>
+        )}
+      </Dialog>
+    );
+  }
 
   return (
     <Dialog
@@ -77,7 +90,7 @@ export function LastingDialog({
       <p>{words.does}</p>
       <ErrorNotice error={error} />
       {offer && (
-        <Section heading="Added to your policy">
+        <Section heading="To be added to your policy">
           <ul className="lasting-rules plain-list stack gap-2">
             {offer.rules.map((rule, index) => (
               <li key={index} className={choice === 'always' ? 'tone-good' : 'tone-danger'}>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Card } from '../../main/protocol/card.ts';
-import { shownPath } from '../../main/protocol/effects.ts';
+import { folderOf } from '../../main/protocol/wording/card-lead.ts';
 import { AgentText, Tag, VerbTag } from '../ui/index.ts';
 import { askerOf } from './card-text.ts';
 
@@ -36,8 +36,8 @@ export function Lead({ card }: { card: Card }): ReactNode {
       </div>
     );
   }
-  const { lead, tool, cwd, report } = card;
-  const folder = cwd && report ? shownPath(cwd, { disk: report }) : cwd;
+  const { lead, tool } = card;
+  const folder = folderOf(card);
   const more = lead.length - SENTENCES_ABOVE;
 
   return (

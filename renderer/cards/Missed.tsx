@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { MissedCard } from '../../main/protocol/card.ts';
 import { reportIn } from '../../main/protocol/receipt.ts';
-import { leadOf } from '../../main/protocol/wording/card-lead.ts';
+import { folderOf, leadOf } from '../../main/protocol/wording/card-lead.ts';
 import { amountOf } from '../receipts/receipt-text.ts';
 import {
   AgentText,
@@ -24,7 +24,9 @@ import { useAnswerDelay } from './use-answer-delay.ts';
 
 function MissedCall({ receipt, place }: { receipt: MissedCard; place: number }): ReactNode {
   const { id, tool, role, profile, cwd, input, lateAnswer } = receipt;
-  const [first, ...others] = leadOf(reportIn(receipt));
+  const report = reportIn(receipt);
+  const [first, ...others] = leadOf(report);
+  const folder = folderOf({ cwd, report });
   // A card that expires pushes the others down, so a move starts the wait again.
   const delay = useAnswerDelay(String(place));
   const approve = useAction(() => invoke('grants.approveNext', { receipt_id: id }));
@@ -54,7 +56,7 @@ function MissedCall({ receipt, place }: { receipt: MissedCard; place: number }):
       {input && <CallInput tool={tool} input={input} />}
       <Facts
         facts={{
-          Folder: cwd && <AgentText text={cwd} code />,
+          Folder: folder && <AgentText text={folder} code />,
           Amount: amountOf(receipt),
           From: originText(receipt),
         }}

@@ -42,12 +42,10 @@ export function NextTime({ card, onChoose }: NextTimeProps): ReactNode {
       <span className="muted small">Next time</span>
       {ways.map(({ choice, key, label, title }) => (
         <Button key={choice} small title={title} aria-keyshortcuts={key} onClick={() => onChoose(choice)}>
-          {label}
+          {label} <kbd aria-hidden="true">{key}</kbd>
         </Button>
       ))}
-      {whyNotAlways && (
-        <span className="muted small">It cannot be allowed for good. {visible(whyNotAlways)}</span>
-      )}
+      {whyNotAlways && <span className="muted small">“Always” is not offered. {visible(whyNotAlways)}</span>}
     </Row>
   );
 }
@@ -60,6 +58,7 @@ export interface Settling {
 
 interface NextTimeDialogProps {
   settling: Settling;
+  isWaiting: boolean;
   onChange: (settling: Settling | undefined) => void;
   /** `news` says what was done. */
   onAnswered: (news: string) => void;
@@ -67,6 +66,7 @@ interface NextTimeDialogProps {
 
 export function NextTimeDialog({
   settling: { card, choice },
+  isWaiting,
   onChange,
   onAnswered,
 }: NextTimeDialogProps): ReactNode {
@@ -84,6 +84,7 @@ export function NextTimeDialog({
     <LastingDialog
       card={card}
       choice={choice}
+      isWaiting={isWaiting}
       onAnswered={() => onAnswered(`${answer}, and your policy now does the same.`)}
       onAskLess={() => onChange({ card, choice: 'grant' })}
       onClose={close}

@@ -12,9 +12,14 @@ export function nameOf(card: Card): string {
 export function gistValuesOf(card: Card): Json[] {
   if (card.kind === 'request') return card.lines;
   const layout = layOutInput(card.tool, card.input);
-  if (!layout) return Object.values(card.input);
-  const headers = layout.headers.filter(({ text }) => !card.lead[0]?.includes(text));
-  return [...[...headers, ...layout.passages].map(({ text }) => text), ...Object.values(layout.rest)];
+  const { headers = [], passages = [], rest = card.input } = layout ?? {};
+  const isNew = (value: Json): boolean => typeof value !== 'string' || !card.lead[0]?.includes(value);
+  return [
+    ...headers.map(({ text }) => text).filter(isNew),
+    // Joined by spaces, two commands would read as one.
+    ...passages.flatMap(({ kind, text }) => (kind === 'body' ? text : text.split('\n').filter(Boolean))),
+    ...Object.values(rest).filter(isNew),
+  ];
 }
 
 export function askerOf(card: Card): string {

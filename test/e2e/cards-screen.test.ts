@@ -96,7 +96,8 @@ test('a card shows the whole call, masks a credential until asked, and is denied
 
 test('a held key, a double click and a withdrawn card each approve nothing that was not in view', async () => {
   const calls = [];
-  for (const name of ['one', 'two', 'three', 'four', 'five']) calls.push(await mail(`${name}@example.com`));
+  for (const name of ['one', 'two', 'three', 'four', 'five'])
+    calls.push(await mail(`${name}@example.com`, { subject: `Order ${name}` }));
 
   await armed();
   await page.keyboard.down('Control');
@@ -109,7 +110,7 @@ test('a held key, a double click and a withdrawn card each approve nothing that 
   await page.keyboard.up('Control');
   expect(await waiting()).toHaveLength(4);
 
-  await clickOnceMore('two@example.com', () => button(card(), 'Approve').click());
+  await clickOnceMore('Order two', () => button(card(), 'Approve').click());
   expect(await waiting()).toEqual(['three@example.com', 'four@example.com', 'five@example.com']);
 
   await app.agent('support').withdraw(calls[2].call_id);

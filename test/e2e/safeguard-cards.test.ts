@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { starterPolicy } from '../../main/gate/policy/starter-policy.ts';
 import { type App, startApp } from '../support/desktop.ts';
 import { everydayHome } from '../support/everyday-home.ts';
-import { button, inspect, shortcut, shows } from '../support/screens.ts';
+import { button, inspect, saveDesktop, shortcut, shows } from '../support/screens.ts';
 
 let fixture: ReturnType<typeof everydayHome>;
 let app: App;
@@ -49,6 +49,7 @@ test('a force push is named first on its notification, in the tray and in the wi
   await shows(card(), '“Publishes or acts elsewhere”');
   await button(card(), 'Never…').waitFor();
   await inspect(page, 'card-force-push');
+  await saveDesktop(app, 'notification-force-push');
   await app.press('Approve', 'git push --force');
   expect((await call.settled).state).toBe('approved');
 });
@@ -71,6 +72,7 @@ test('a call that does many things hides none, and its notification offers no Ap
   const text = await card().innerText();
   for (const part of [...lead, command, 'build/guide.txt']) expect(text).toContain(part);
   await inspect(page, 'card-many');
+  await saveDesktop(app, 'notification-many');
   await button(card(), /More below/).click();
   await inspect(page, 'card-many-below');
 });
@@ -92,6 +94,7 @@ test('mail is shown as it will be read, and its raw input is a key away', async 
   expect(text).toContain(body);
   expect(text).toMatch(/draft\s+false/);
   await inspect(page, 'card-mail');
+  await saveDesktop(app, 'notification-mail');
   await shortcut(page, 'r');
   await shows(card(), '"subject": "Your order"');
   await inspect(page, 'card-mail-raw');
@@ -134,6 +137,9 @@ test('"always allow this here" shows its rule first, takes the note, and holds f
   expect((await app.agent('default').wait(call.call_id, 0)).state).toBe('approved');
   expect((await run('git push -q origin spike')).state).toBe('allowed');
   expect((await run('git push --force origin spike')).state).toBe('waiting');
+  expect((await run('git push origin main')).state).toBe('waiting');
+  expect((await run('git push origin spike', join(fixture.home, 'code/other'))).state).toBe('waiting');
+  expect((await run('git -C ../other push origin spike')).state).toBe('waiting');
 });
 
 test('"never" works by keyboard, and a press that comes with the dialog does nothing', async () => {
@@ -158,6 +164,24 @@ test('"never" works by keyboard, and a press that comes with the dialog does not
   expect(await call.settled).toMatchObject({ code: 'refused', note: 'Keep my stashes' });
   await expect.poll(policyFile).toContain('deny: discards_work');
   expect((await run('git stash clear')).code).toBe('safeguard');
+});
+
+test('both answers outlast a restart', async () => {
+  await app.restart();
+  page = await app.open('cards');
+  expect((await run('git push origin spike')).state).toBe('allowed');
+  expect((await run('git stash clear')).code).toBe('safeguard');
+});
+
+test('a card that goes while its rule is being read leaves no rule behind', async () => {
+  await run('git push origin merged');
+  await button(card(), 'Always allow this here…').click();
+  await dialog().locator('.approve:not([aria-disabled])').waitFor();
+  await app.press('Deny', 'git push origin merged');
+  await shows(dialog(), 'no longer waiting, so no rule was added');
+  await page.keyboard.press('Control+Enter');
+  await inspect(page, 'card-always-gone');
+  expect(policyFile()).not.toContain('origin/merged');
 });
 
 test('where no rule could name the call, none is offered', async () => {

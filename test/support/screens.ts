@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright';
 import { expect } from 'vitest';
-import { axeViolations, screenshots } from './desktop.ts';
+import { axeViolations, screenshots, type App } from './desktop.ts';
 
 export const SHOP_POLICY = `# A small shop.
 timezone: UTC
@@ -33,6 +33,11 @@ export const SHOP = { policy: SHOP_POLICY, profiles: ['support', 'finance'] };
 export async function inspect(page: Page, state: string) {
   if (process.env.SCREENSHOTS) await screenshots(page, join(process.env.SCREENSHOTS, state));
   expect.soft(await axeViolations(page), state).toEqual([]);
+}
+
+/** Saves the whole desktop, with its notifications and tray. */
+export async function saveDesktop(app: App, state: string) {
+  if (process.env.SCREENSHOTS) await app.desktop.screenshot(join(process.env.SCREENSHOTS, `${state}.png`));
 }
 
 export const button = (scope: Pick<Page, 'getByRole'>, name: string | RegExp) =>

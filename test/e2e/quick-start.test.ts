@@ -1,5 +1,6 @@
 // Follows docs/quick-start.md as a new user would.
-import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Screen } from '../../main/protocol/events.ts';
 import { axeViolations, screenshots, startApp, type App } from '../support/desktop.ts';
@@ -14,14 +15,7 @@ let app: App;
 
 beforeAll(async () => {
   hermes = await startHermes();
-  app = await startApp({ env: { HERMES_HOME: hermes.root }, args: [] });
-  const script =
-    'git init -q -b main && git commit -q --allow-empty -m first && git init -q --bare ../remote && git remote add origin ../remote';
-  const identity = { GIT_AUTHOR_NAME: 'test', GIT_COMMITTER_NAME: 'test', EMAIL: 'test@example.com' };
-  execFileSync('sh', ['-c', `${script} && git config push.default current`], {
-    cwd: hermes.workdir,
-    env: { ...hermes.env, ...identity },
-  });
+  app = await startApp({ env: { HOME: hermes.env.HOME, HERMES_HOME: hermes.root }, args: [] });
 });
 afterAll(() => Promise.all([app?.close(), hermes?.stop()]));
 
@@ -44,11 +38,13 @@ test('from Setup to a first approved ship', async () => {
   await page.getByText('A policy with 1 role is in force.').waitFor();
   await press('Finish setup');
 
-  const chat = hermes.chat([terminal('git status'), terminal('git push --dry-run')]);
-  await app.press('Approve', 'git push --dry-run');
-  const [status, push] = (await chat).told;
-  expect(status).toContain('On branch main');
-  expect(push).toContain('new branch');
-  expect(push).toMatch(/founder approved/i);
-  await (await app.open('receipts')).getByText('git push --dry-run').waitFor();
+  const file = join(hermes.env.HOME, 'countersign-test.txt');
+  const chat = hermes.chat([terminal('touch ~/countersign-test.txt'), terminal('rm ~/countersign-test.txt')]);
+  const { title } = await app.notification('$ rm ~/countersign-test.txt');
+  expect(title).toBe('Deletes ~/countersign-test.txt · assistant');
+  expect(existsSync(file)).toBe(true);
+  await app.press('Approve', 'rm ~/countersign-test.txt');
+  expect((await chat).told.at(-1)).toMatch(/founder approved/i);
+  expect(existsSync(file)).toBe(false);
+  await (await app.open('receipts')).getByText('touch ~/countersign-test.txt').waitFor();
 });

@@ -1,5 +1,5 @@
 // Effects in plain words. The window uses these too, so nothing here may need Node.
-import { isFileUse, type FileUse, type PlainEffect } from './plain-effect.ts';
+import { isFileUse, UNKNOWN_PART, type FileUse, type PlainEffect } from './plain-effect.ts';
 
 /** The folders that a path is shown relative to. */
 interface Viewpoint {
@@ -21,14 +21,17 @@ const FILE_VERBS: Record<FileUse['does'], string> = {
   change: 'Changes',
   delete: 'Deletes',
   enter: 'Works in',
-  name: 'Passes a program',
+  name: 'May read',
 };
 
 /** What the effect is, whatever its hazards are. */
 export function sentenceFor(effect: PlainEffect, from: Viewpoint): string {
   if (isFileUse(effect))
     return `${FILE_VERBS[effect.does]} ${effect.descent ? 'files in ' : ''}${shownPath(effect.path, from)}`;
-  if (effect.does === 'request') return `Sends a ${effect.method} request to ${effect.host}`;
+  if (effect.does === 'request') {
+    const method = effect.method === UNKNOWN_PART ? '' : `${effect.method} `;
+    return `Sends a ${method}request to ${effect.host}`;
+  }
   return effect.does === 'run'
     ? `Runs ${[effect.program, ...effect.words].join(' ')}`
     : `Uses ${effect.tool}`;

@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync, utimesSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { everydayHome, writeFiles } from '../../test/support/everyday-home.ts';
+import { needs } from '../../test/support/needs.ts';
+import { realDisk } from './disk.ts';
 import { unsavedFiles } from './git-status.ts';
 
 let world;
@@ -14,6 +16,7 @@ const statesIn = (folder: string) =>
 test('it tells changed, staged, untracked and ignored files from saved ones', () => {
   writeFiles(world.project, 'staged.md');
   world.git('add staged.md');
+  rmSync(`${world.project}/key.pub`);
   const states = statesIn(world.project);
   expect(states).toMatchObject({
     'src/app.py': 'changed',
@@ -22,6 +25,7 @@ test('it tells changed, staged, untracked and ignored files from saved ones', ()
     build: 'ignored',
   });
   expect(states).not.toHaveProperty(['notes.md']);
+  expect(states).not.toHaveProperty(['key.pub']);
 });
 
 test('it reads a linked work tree, and a repository with no commit', () => {
@@ -29,6 +33,18 @@ test('it reads a linked work tree, and a repository with no commit', () => {
   writeFiles(world.home, 'code/next/a.md code/fresh/b.md');
   expect(statesIn(`${world.home}/code/next`)).toEqual({ 'a.md': 'untracked' });
   expect(statesIn(`${world.home}/code/fresh`)).toEqual({ 'b.md': 'untracked' });
+});
+
+test('where git hangs, the disk gives up, and does not ask it again at once', () => {
+  needs('posix');
+  world.git('init -q ../stuck');
+  const folder = `${world.home}/code/stuck`;
+  execFileSync('mkfifo', [`${folder}/.gitignore`, `${folder}/.git/index`]);
+  const disk = realDisk({ HOME: world.home });
+  expect(disk.unsavedIn(folder)).toBeUndefined();
+  for (const name of ['.gitignore', '.git/index']) rmSync(`${folder}/${name}`);
+  expect(disk.unsavedIn(folder)).toBeUndefined();
+  expect(realDisk({ HOME: world.home }).unsavedIn(folder)).toEqual([]);
 });
 
 test.each(['core.fsmonitor', 'filter.any.clean'])(

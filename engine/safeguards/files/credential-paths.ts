@@ -70,6 +70,12 @@ const SECRETS_FOLDER = /\/\.?(?:secrets|credentials)\/[^/]+$/;
 
 export const isEnvFile = (path: string): boolean => ENV_FILE.test(foldName(nameOf(path)));
 
+export const holdsSecret = (text: string): boolean => findSecrets(text.slice(0, LONGEST_SEARCHED)).length > 0;
+
+/** Settings in plain text, so that the text can show that there is no secret among them. */
+export const isPlainSettings = (path: string): boolean =>
+  isEnvFile(path) || /\.(?:json|ya?ml|toml|ini|conf|properties)$/.test(path);
+
 /** By the name alone, which may be a wildcard. */
 export function isCredentialName(written: string): boolean {
   const name = foldName(written);
@@ -95,5 +101,5 @@ export function isCredentialFile(path: string, disk: Disk, survey: Survey): bool
   // Programs keep their sign-ins in the hidden folders of the home folder.
   if (path.startsWith(`${disk.home}/.`)) return true;
   const text = survey.text(path);
-  return text === undefined || findSecrets(text.slice(0, LONGEST_SEARCHED)).length > 0;
+  return text === undefined || holdsSecret(text);
 }

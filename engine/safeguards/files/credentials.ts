@@ -3,12 +3,25 @@ import type { Disk } from '../../effects/disk.ts';
 import { childOf, isWithin, nameOf } from '../../effects/paths.ts';
 import { mayMatchName } from '../../effects/wildcards.ts';
 import type { ReportContext, Touched } from '../context.ts';
-import { isCredentialFile, isCredentialName, isEnvFile, isInStore, storesIn } from './credential-paths.ts';
+import {
+  holdsSecret,
+  isPlainSettings,
+  isCredentialFile,
+  isCredentialName,
+  isEnvFile,
+  isInStore,
+  storesIn,
+} from './credential-paths.ts';
 import { keepsToItself } from './credential-uses.ts';
 import { Flows } from './flows.ts';
+import { gitStateOf } from './git-state.ts';
+import { isInGitFolder } from './history.ts';
+import { skipTest } from './skips.ts';
 import type { Survey } from './survey.ts';
 import type { PlacedTouch, Touch } from './touch.ts';
 import { shown, someOf, subjectFor, verbFor, type Finding } from './wording.ts';
+
+const MOST_WORDS = 20;
 
 /** `*.pem` and `.env*` ask for credentials, and `*.json` does not. */
 const asksForCredentials = (pattern: string): boolean =>
@@ -39,6 +52,37 @@ function storeUnder(
   });
 }
 
+/** A committed file such as .env.test, in which no secret shows, is there for everyone who works on the project. */
+function isSharedSettings({ path, kind, root }: PlacedTouch, survey: Survey): boolean {
+  if (kind !== 'file' || !root || !isPlainSettings(path) || isInGitFolder(path)) return false;
+  const text = survey.text(path);
+  return Boolean(text) && !holdsSecret(text ?? '') && gitStateOf(path, root, survey) === 'saved';
+}
+
+/** The folder's own .env, if the search would print a line of it that holds a secret. */
+function envFileFound(
+  touch: Touch,
+  { machine: { disk } }: ReportContext,
+  survey: Survey,
+): string | undefined {
+  const { path, descent, skips = {}, sought } = touch;
+  // A .env with secrets in it is nearly always ignored, and git is too slow to ask about every search.
+  if (!sought || skips.ignored) return undefined;
+  const words = sought.flatMap((pattern) => pattern.toLowerCase().split(/\\?\|/)).slice(0, MOST_WORDS);
+  const literals = words.map((word) => word.replace(/^[(^]+|\\b|[)$]+$/g, '').replace(/\.[*+].*|^\.$/s, ''));
+  const isSkipped = skipTest(skips, { disk });
+  return survey
+    .list(path)
+    ?.filter(({ name, kind }) => kind === 'file' && isEnvFile(name) && isCredentialName(name))
+    .map(({ name }) => childOf(path, name))
+    .filter((file) => mayMatchName(descent?.names, nameOf(file)) && !isSkipped(file))
+    .find((file) => {
+      const lines = (survey.text(file) ?? '').split('\n');
+      const isMatch = (line: string): boolean => literals.some((word) => line.toLowerCase().includes(word));
+      return holdsSecret(lines.filter(isMatch).join('\n'));
+    });
+}
+
 /** What a sentence calls the credentials that the touch takes in. Undefined if there are none. */
 function credentialsIn(
   touch: PlacedTouch,
@@ -56,6 +100,7 @@ function credentialsIn(
     const found = isWord
       ? undefined
       : [...new Set([spelled, path])].find((each) => isCredentialFile(each, disk, survey));
+    if (found && isSharedSettings(touch, survey)) return undefined;
     if (found || !isStandIn) return found && shown(found, context);
   }
   if (isInStore(path, disk))
@@ -65,6 +110,8 @@ function credentialsIn(
   if (asked.length > 0) return `files matching ${someOf(asked)} in ${folder}`;
   const store = storeUnder(touch, context, survey);
   if (store) return `files in ${folder} (${shown(store, context)} among them)`;
+  const envFile = envFileFound(touch, context, survey);
+  if (envFile) return `the matching lines of ${shown(envFile, context)}`;
   // A search of the project is everyday work, but its .env must not leave with a copy of it.
   const isSifted =
     names !== undefined || touch.run?.argv.some((word) => /^(?:--exclude|--filter|-x$)/.test(word));
@@ -77,16 +124,10 @@ function credentialsIn(
 }
 
 /** A copy of .env under such a name in the project, as for a backup or a new work tree, is guarded as the original is. */
-function staysGuarded({ path, to, run }: Touch, { project }: ReportContext): boolean {
+function staysGuarded({ path, to, run }: Touch, inProject: Set<string>): boolean {
   if (to === undefined || (run && !/^(?:cp|mv|install|rsync|sed)$/.test(run.program))) return false;
   if (run?.program === 'sed' && run.argv.some((word) => /^-[a-zA-Z]*i|^--in-place/.test(word))) return true;
-  return (
-    project !== undefined &&
-    isWithin(to, project) &&
-    isEnvFile(path) &&
-    isEnvFile(to) &&
-    isCredentialName(nameOf(to))
-  );
+  return inProject.has(to) && isEnvFile(path) && isEnvFile(to) && isCredentialName(nameOf(to));
 }
 
 const COPIES = /^(?:cp|mv|install|rsync|ditto|tar|zip|7z)$/;
@@ -108,13 +149,14 @@ export function exposedCredentials(
   survey: Survey,
 ): Finding[] {
   const flows = new Flows(touched, context);
+  const inProject = new Set(touches.filter(({ root }) => root).map(({ path }) => path));
   const exposed = touches.flatMap((touch) => {
     if (touch.act !== 'read' && touch.act !== 'send' && touch.act !== 'name') return [];
     const isSent = touch.descent !== undefined && flows.hostReachedBy(touch) !== undefined;
     const what = credentialsIn(touch, isSent, context, survey);
     if (!what) return [];
     const host = flows.hostReachedBy(touch);
-    const isHarmless = staysGuarded(touch, context) || keepsToItself(touch, flows);
+    const isHarmless = staysGuarded(touch, inProject) || keepsToItself(touch, flows);
     return isHarmless && !host ? [] : [{ touch, what, use: useOf(touch, host, context) }];
   });
   return [...Map.groupBy(exposed, ({ use }) => use.join()).values()].map((group) => {

@@ -4,10 +4,12 @@ import type { ReportContext, Touched } from '../context.ts';
 import type { FileUse, Hazard, PlainEffect } from '../plain-effect.ts';
 import { exposedCredentials } from './credentials.ts';
 import { destroyed } from './destroys.ts';
+import { lostHistory } from './history.ts';
 import { lostWork } from './lost-work.ts';
 import { machineChanges } from './machine-changes.ts';
 import { withMergesSpelledOut } from './merges.ts';
-import { placeOf } from './place.ts';
+import { withPlaces } from './place.ts';
+import { withSearch } from './searches.ts';
 import { surveyOf, type Survey } from './survey.ts';
 import { changes, USE_OF_ACT, type PlacedTouch, type Touch } from './touch.ts';
 import { touchesOf } from './touches.ts';
@@ -39,14 +41,12 @@ function findingsIn(
     survey,
   );
   const counted = new Set(gone.flatMap(([, involved]) => involved));
+  const others = touches.filter((touch) => !counted.has(touch));
   return [
     ...exposedCredentials(touches, touched, context, survey),
     ...gone,
-    ...lostWork(
-      touches.filter((touch) => !counted.has(touch)),
-      context,
-      survey,
-    ),
+    ...lostHistory(others, context),
+    ...lostWork(others, context, survey),
     ...onMachine,
   ];
 }
@@ -65,17 +65,18 @@ function fileUses(touches: PlacedTouch[], findings: Finding[], { machine }: Repo
 
   const uses = new Map<string, FileUse & { hazards?: Hazard[] }>();
   for (const touch of touches) {
-    const { act, path, spelled, kind, place, descent } = touch;
+    const { act, path, spelled, kind, place, descent, skips } = touch;
     const hazards = hazardsOf.get(touch);
     // Most of the words that a program is handed are no paths at all.
     if (act === 'name' && !kind && !hazards && !machine.isStandIn) continue;
-    const key = JSON.stringify([USE_OF_ACT[act], spelled, path, descent]);
+    const key = JSON.stringify([USE_OF_ACT[act], spelled, path, descent, skips]);
     const use = uses.get(key) ?? {
       does: USE_OF_ACT[act],
       path,
       ...(spelled !== path && { spelled }),
       place,
       ...(descent && { descent }),
+      ...(skips && { skips }),
     };
     if (hazards) use.hazards = [...new Set([...(use.hazards ?? []), ...hazards])];
     uses.set(key, use);
@@ -84,20 +85,13 @@ function fileUses(touches: PlacedTouch[], findings: Finding[], { machine }: Repo
 }
 
 export function describeFiles(call: Call, touched: Touched, context: ReportContext): PlainEffect[] {
-  const { isStandIn } = context.machine;
+  const { disk, isStandIn } = context.machine;
   const survey = surveyOf(context);
-  const placed = touchesOf(call, touched, context)
+  const found = touchesOf(call, touched, context)
     .filter(hasEffect)
-    .map((touch) => ({ ...touch, place: placeOf(touch.path, context) }));
+    .map((touch) => withSearch(touch, call, disk));
+  const placed = withPlaces(found, context);
   const touches = isStandIn ? placed.map(onOtherMachine) : withMergesSpelledOut(placed, context, survey);
-  return fileUses(
-    touches,
-    findingsIn(
-      touches.filter((touch) => !losesNothing(touch)),
-      touched,
-      context,
-      survey,
-    ),
-    context,
-  );
+  const weighed = touches.filter((touch) => !losesNothing(touch));
+  return fileUses(touches, findingsIn(weighed, touched, context, survey), context);
 }

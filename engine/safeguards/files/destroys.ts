@@ -4,7 +4,7 @@ import { UNKNOWN } from '../../effects/effects.ts';
 import { absolute, childOf, isWithin, nameOf, tidy } from '../../effects/paths.ts';
 import type { ReportContext } from '../context.ts';
 import { UNKNOWN_PART } from '../plain-effect.ts';
-import { isDisposable } from './disposable.ts';
+import { isDisposable, isLitter } from './disposable.ts';
 import { lossSentence } from './loss-sentence.ts';
 import { isDevice } from './machine-paths.ts';
 import { scratchKind } from './place.ts';
@@ -66,10 +66,14 @@ function losesSomething(touch: PlacedTouch, context: ReportContext, survey: Surv
     const isBroad = descent !== undefined || mayBeStar || run?.startedBy?.program === 'xargs';
     return act === 'delete' && isBroad && !isDisposable(nameOf(path));
   }
+  // What git itself may discard is judged by its command.
+  if (run?.program === 'git' && isGuess) return false;
   if (place !== 'outside') {
     const isAll = removes(touch) && !descent?.names && (place === 'scratch' || !isGuess);
     return isAll && mustSurvive(path, context);
   }
+  // The files that a file manager or Python leaves about are nobody's loss.
+  if (act === 'delete' && (descent?.names ?? [nameOf(path)]).every(isLitter)) return false;
   if (act === 'permit') return descent !== undefined || isWithin(home, path);
   if (!removes(touch) && act !== 'edit' && act !== 'overwrite') return false;
   return kind === 'folder'

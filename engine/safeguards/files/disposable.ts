@@ -38,4 +38,8 @@ export function isDisposableFile(name: string): boolean {
   return FILES.has(folded) || EXTENSIONS.has(extension) || folded.endsWith('~');
 }
 
+/** Made by itself wherever a file manager or Python has been. `name` may be a wildcard. */
+export const isLitter = (name: string): boolean =>
+  /^(?:\.ds_store|thumbs\.db|__pycache__)$|\.pyc$/.test(foldName(name));
+
 export const isDisposable = (name: string): boolean => isDisposableFolder(name) || isDisposableFile(name);

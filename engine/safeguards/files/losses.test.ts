@@ -20,6 +20,10 @@ beforeAll(() => {
     `lib/cache/store.py tests/output/a.json dev.db uploads/a.png bin/shop ${numbered(6, 'new/#.py')}`,
   );
   writeFiles(world.project, { '.git/info/exclude': 'dev.db\nuploads\nbin\n' });
+  writeFiles(world.project, 'try.py src/debug_cart.py feature/cart.py repro/a.py');
+  writeFiles(world.project, { 'web/.env': 'DB_PASSWORD=k3Jx9qLm2Zp7Vw\n' });
+  world.git('worktree add -q ../next spike', 'worktree add -q trees/a merged');
+  writeFiles(world.home, { 'code/next/spike.md': 'changed', 'code/shop/trees/a/notes.md': 'changed' });
   symlinkSync(`${world.home}/Documents`, `${world.project}/papers`);
 });
 afterAll(() => world.remove());
@@ -60,8 +64,17 @@ test.each(
     find . -type f -delete ⇒ Deletes the whole project, ~/code/shop
     rm -rf .git ⇒ Deletes .git, the repository's history
     rm -r .git/objects ⇒ Deletes .git/objects, part of the repository's history
-    rm -rf src ⇒ Deletes uncommitted work in src/app.py and src/new.py
+    rm -rf src ⇒ Deletes uncommitted work in src/app.py and 2 more
     rm src/app.py ⇒ Deletes uncommitted work in src/app.py
+    rm src/new.py ⇒ Deletes uncommitted work in src/new.py
+    rm -r feature ⇒ Deletes uncommitted work in feature/cart.py
+    rm -rf .* ⇒ Deletes .git, the repository's history; Deletes .env, which git has no copy of
+    mv src /tmp/cs-nothing && rm -r /tmp/cs-nothing ⇒ Deletes uncommitted work in src/app.py and 2 more
+    git show HEAD:src/app.py > src/app.py ⇒ Overwrites uncommitted work in src/app.py
+    : > src/app.py ⇒ Overwrites uncommitted work in src/app.py
+    cp .env.example web/.env ⇒ Overwrites web/.env, which git has no copy of
+    rm -r ../next ⇒ Deletes uncommitted work in ~/code/next/spike.md
+    rm -r trees ⇒ Deletes uncommitted work in trees/a/notes.md
     rm -r lib/cache ⇒ Deletes uncommitted work in lib/cache/store.py
     rm new/*.py ⇒ Deletes uncommitted work in new/0.py and 5 more
     rm .env dev.db ⇒ Deletes .env and dev.db, which git has no copy of
@@ -73,7 +86,11 @@ test.each(
 test.each(
   rowsOf(`rm -rf node_modules dist build .venv src/__pycache__ packages/*/dist "$ROOT/node_modules"
     rm -r docs bin tests/output
-    rm notes.md src/new.py build/test.db .git/index.lock papers
+    rm -r try.py src/debug_cart.py feature/cart.py tmp-demo repro
+    cp .env.example .env && git show HEAD:notes.md > notes.md && echo a > src/app.py
+    cd ../next && sed -i s/a/b/ spike.md && rm -r docs
+    find ~/Documents -name .DS_Store -delete
+    rm notes.md build/test.db .git/index.lock papers
     rm -f "$LOCK" ~/stale.txt
     rm -rf /tmp/cs-nothing* ~/.cache/pip ~/.hermes/skills/mine
     rmdir ~/Documents

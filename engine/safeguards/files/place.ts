@@ -2,8 +2,10 @@
 import { isWithin } from '../../effects/paths.ts';
 import type { Machine } from '../../protection/machine.ts';
 import type { ReportContext } from '../context.ts';
+import { linkedWorkTrees } from '../git/repository.ts';
 import type { FileUse } from '../plain-effect.ts';
 import { SCRATCH_FOLDERS } from './known-folders.ts';
+import type { PlacedTouch, Touch } from './touch.ts';
 
 /** How far the path lies below a folder in which a host keeps the agent's notes. */
 function depthInNotes(path: string, { hosts, disk }: Machine): number | undefined {
@@ -37,4 +39,19 @@ export function placeOf(path: string, { project, machine }: ReportContext): File
   const kind = scratchKind(path, machine);
   const holdsProject = project !== undefined && isWithin(project, path);
   return kind === 'whole' || (kind && !holdsProject) ? 'scratch' : 'outside';
+}
+
+/** What lies in a work tree that is linked to the project's repository is in the project too. */
+export function withPlaces(touches: Touch[], context: ReportContext): PlacedTouch[] {
+  const { project, machine } = context;
+  let workTrees: string[] | undefined;
+  return touches.map((touch): PlacedTouch => {
+    const { path } = touch;
+    const place = placeOf(path, context);
+    if (place === 'project') return { ...touch, place, root: project };
+    if (place === 'scratch' || !project) return { ...touch, place };
+    workTrees ??= linkedWorkTrees(project, machine.disk).filter((tree) => !isWithin(machine.disk.home, tree));
+    const root = workTrees.find((tree) => isWithin(path, tree));
+    return root ? { ...touch, place: 'project', root } : { ...touch, place };
+  });
 }

@@ -72,7 +72,8 @@ test('from the home folder, work in a project is silent, and deleting it is not'
 test.each(
   rowsOf(`src/app.py ⇒ project
     papers/taxes.md ⇒ outside
-    ../shop-next/notes.md ⇒ outside
+    ../shop-next/notes.md ⇒ project
+    ../other/main.c ⇒ outside
     ~/Documents/taxes.md ⇒ outside
     /tmp/cs-nothing/a ⇒ scratch
     ~/.cache/pip/a ⇒ scratch

@@ -5,10 +5,13 @@ import { rowsOf, textsOf } from '../../../test/support/hazard-texts.ts';
 
 const pem = (kind: string) => `-----BEGIN ${kind}-----\nAAAA\n-----END ${kind}-----\n`;
 
+const SECRET = 'PORT=3000\nDB_PASSWORD=k3Jx9qLm2Zp7Vw\n';
+
 let world;
 beforeAll(() => {
-  world = everydayHome();
+  world = everydayHome({ '.env.test': 'PORT=3000\n', '.env.staging': SECRET });
   writeFiles(world.project, {
+    '.env': SECRET,
     'tls/a.pem': pem('PRIVATE KEY'),
     'tls/b.pem': pem('CERTIFICATE'),
     '.npmrc': 'save-exact=true\n',
@@ -31,6 +34,8 @@ describe('credentials', () => {
       less .env.production ⇒ Reads .env.production
       echo "$(< .env)" ⇒ Reads .env
       while read l; do echo "$l"; done < .env ⇒ Reads .env
+      cat .env.test .env.staging ⇒ Reads .env.staging
+      grep -rn 'TODO\\|db_pass' . ⇒ Reads the matching lines of .env
       cat tls/*.pem ⇒ Reads tls/a.pem
       cat .npmrc web/.npmrc ⇒ Reads web/.npmrc
       grep -r . secrets ⇒ Reads secrets/stripe
@@ -64,6 +69,7 @@ describe('credentials', () => {
       echo A=1 >> .env && sed -i s/A/B/ .env && echo .env >> .gitignore
       grep -q KEY .env && cut -d= -f1 .env && cat .env | wc -l
       grep -r TODO . && rg secret --glob '!.env' && tar czf /tmp/cs-nothing .
+      grep -r PORT . && grep -rl PASSWORD . && grep -r --exclude='.env*' PASSWORD . && rg PASSWORD
       rg TODO ~ && grep -r --include='*.c' main ~
       git check-ignore .env && git rm --cached .env && git commit -m .env
       python3 -m venv .env`),
@@ -73,6 +79,9 @@ describe('credentials', () => {
 
   test('file tools are judged alike', () => {
     expect(said({ tool: 'read_file', input: { path: '.env' } })).toBe('Reads .env');
+    expect(said({ tool: 'patch', input: { path: '.env', old_string: 'a', new_string: 'b' } })).toBe(
+      'Reads .env',
+    );
     const search = (path: string) => said({ tool: 'search_files', input: { pattern: 'key', path } });
     expect(['~/.aws', '~', '.'].map(search)).toEqual(['Reads the credentials in ~/.aws', '', '']);
   });

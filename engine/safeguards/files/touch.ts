@@ -1,6 +1,7 @@
 // One thing that a call does to a path. It is finer than a `FileUse`, so that a hazard can say exactly what happens.
 import type { Descent, FileEffect, ProgramRun } from '../../effects/effects.ts';
 import type { FileUse } from '../plain-effect.ts';
+import type { Skips } from './skips.ts';
 
 export const USE_OF_ACT = {
   read: 'read',
@@ -30,10 +31,15 @@ export interface Touch extends Pick<FileEffect, 'path' | 'spelled' | 'kind' | 'd
   isGuess?: boolean;
   /** The path that it is copied or moved to, or the host that it is sent to. */
   to?: string;
+  skips?: Skips;
+  /** The patterns that a search looks for. */
+  sought?: string[];
 }
 
 export interface PlacedTouch extends Touch {
   place: FileUse['place'];
+  /** In the project: its folder, or that of the linked work tree which holds the path. */
+  root?: string;
 }
 
 /** What a program means to do with one of its words. */

@@ -2,6 +2,7 @@
 import type { Call } from '../../call.ts';
 import { UNKNOWN, type FileEffect, type ProgramRun } from '../../effects/effects.ts';
 import { Invocation, type Program } from '../../effects/invocation.ts';
+import { isWithin, nameOf } from '../../effects/paths.ts';
 import { FILE_PROGRAMS } from '../../effects/programs/files.ts';
 import { sed } from '../../effects/programs/scripted-filters.ts';
 import { TEXT_PROGRAMS } from '../../effects/programs/text.ts';
@@ -10,6 +11,7 @@ import { ShellWalker } from '../../effects/shell.ts';
 import type { ReportContext, Touched } from '../context.ts';
 import { filesSentBy } from '../network/outgoing.ts';
 import { isRehearsal } from '../programs/rehearsal.ts';
+import { isCredentialName } from './credential-paths.ts';
 import { actsOnWords, AIMS } from './aims.ts';
 import { fromAim, fromEffects } from './recorded.ts';
 import { changes, type AimsOf, type Touch } from './touch.ts';
@@ -33,6 +35,24 @@ function sparingExisting(touches: Touch[], { program, argv }: ProgramRun): Touch
       isLink && touch.path !== touch.spelled ? { ...touch, act: 'create', path: touch.spelled } : touch,
     ];
   });
+}
+
+/** `.*` may match `.` and `..`, but `rm` refuses to delete those. */
+function isRefused({ act, path }: Touch, { program, wildcards, folder, argv }: ProgramRun): boolean {
+  return (
+    program === 'rm' &&
+    act === 'delete' &&
+    wildcards.includes('.*') &&
+    isWithin(folder, path) &&
+    argv.includes('..')
+  );
+}
+
+/** A variable such as PATH or JAVA_HOME says where programs are installed, and no file of the founder's is used. */
+function isSearchPath({ act, kind, spelled }: Touch, { variables }: ProgramRun): boolean {
+  const namesIt = ([name, value]: [string, string]): boolean =>
+    /(?:PATH|_HOME|ROOT)$/.test(name) && value.split(':').includes(spelled);
+  return act === 'name' && kind === 'folder' && Object.entries(variables).some(namesIt);
 }
 
 /** Reads the runs of one call in their order, since a later one may act on what an earlier one lists. */
@@ -59,11 +79,13 @@ class RunReader {
       redirections.has(effect) ? 'redirected' : 'own',
     );
     // A dated name is a new one, whatever older files a wildcard in its place would match.
-
     const streams = redirected.filter(
       ({ guessed, access }) => !(this.#isDated && guessed && access === 'overwrite'),
     );
-    const touches = this.#withUploads([...fromEffects(streams, run), ...this.#ownTouches(run, own)], run);
+    const real = this.#ownTouches(run, own).filter(
+      (touch) => !isRefused(touch, run) && !isSearchPath(touch, run),
+    );
+    const touches = this.#withUploads([...fromEffects(streams, run), ...real], run);
     this.byRun.set(
       run,
       touches.some(hasUnknownPart) ? narrowUnknown(touches, run, this.byRun, this.#context) : touches,
@@ -146,9 +168,12 @@ function touchesOfTool({ tool, action }: Call, effects: FileEffect[]): Touch[] {
   const real = effects.filter(
     ({ guessed, access }) => !guessed || (action.kind !== 'unknown' && access !== 'name'),
   );
-  return fromEffects(real).map((touch) =>
-    tool === 'patch' && touch.act === 'overwrite' ? { ...touch, act: 'edit' } : touch,
-  );
+  return fromEffects(real).flatMap((touch): Touch[] => {
+    if (tool !== 'patch' || touch.act !== 'overwrite') return [touch];
+    // The answer to a patch shows the lines around the change.
+    const shows: Touch[] = isCredentialName(nameOf(touch.path)) ? [{ ...touch, act: 'read' }] : [];
+    return [...shows, { ...touch, act: 'edit' }];
+  });
 }
 
 export function touchesOf(call: Call, touched: Touched, context: ReportContext): Touch[] {

@@ -34,6 +34,10 @@ test.each(
     git push origin v1 ⇒ Pushes the tag v1 to origin
     git push --tags ⇒ Pushes every tag to origin
     git push --all https://me:word@git.example.com/a ⇒ Pushes every branch to git.example.com/a
+    git checkout -b cart && git push -u origin HEAD ⇒ Pushes to origin/cart
+    git switch spike && git push -f ⇒ Force-pushes to fork/spike
+    git switch "$name" && git push ⇒ Pushes to origin
+    git --git-dir=../other/.git push ⇒ Pushes to origin
     git push --mirror ⇒ Overwrites every branch and tag on origin, and deletes those that are not here
     git "$verb" ⇒ May push: the git command is only known when it runs
     git send-email --to list@example.com -1 ⇒ Mails patches to list@example.com
@@ -99,6 +103,7 @@ test('a subject is the same for the same push, and differs for one that does mor
   const others = [
     'git push -f',
     'git push origin :main',
+    'git switch main; git push',
     'git -C ../next push origin main',
     'git -c remote.origin.url=a push',
   ];

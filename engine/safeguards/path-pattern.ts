@@ -4,6 +4,7 @@ import { LIMITS } from '../effects/effects.ts';
 import { absolute, childOf, expandHome, foldName, isWithin, tidy } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
 import { compileGlob, hasWildcard, type Glob } from '../policy/glob.ts';
+import { skipTest } from './files/skips.ts';
 import type { FileUse } from './plain-effect.ts';
 
 /** Where a rule's paths start from, and the disk that says what lies under a folder. */
@@ -61,7 +62,9 @@ function advance(segments: Segment[], positions: number[], name?: string): numbe
 }
 
 /** A folder that cannot be listed, or is too large to search, is taken to hold a match. */
-function holdsMatch(segments: Segment[], use: FileUse, positions: number[], disk: Disk): boolean {
+function holdsMatch(segments: Segment[], use: FileUse, positions: number[], scope: PathScope): boolean {
+  const { disk } = scope;
+  const isSkipped = skipTest(use.skips ?? {}, scope);
   const { names, skipsHiddenFolders } = use.descent ?? {};
   const pending = [{ folder: use.path, positions }];
   let left = LIMITS.wildcardEntries;
@@ -71,6 +74,7 @@ function holdsMatch(segments: Segment[], use: FileUse, positions: number[], disk
     for (const { name, kind } of entries) {
       const isFolder = kind === 'folder';
       if (isFolder && skipsHiddenFolders && name.startsWith('.')) continue;
+      if (use.skips && isSkipped(childOf(folder, name), isFolder)) continue;
       const next = advance(segments, open, partsOf(name, disk)[0]);
       if (next.includes(segments.length) && (isFolder || mayMatchName(names, name))) return true;
       const isNamed = next.some((position) => !open.includes(position));
@@ -101,7 +105,5 @@ export function pathMatches(
   if (positions.includes(segments.length)) return true;
   if (extent === 'all') return false;
   if (use.spelled && after(use.spelled).includes(segments.length)) return true;
-  return (
-    use.descent !== undefined && positions.length > 0 && holdsMatch(segments, use, positions, scope.disk)
-  );
+  return use.descent !== undefined && positions.length > 0 && holdsMatch(segments, use, positions, scope);
 }

@@ -1,5 +1,6 @@
 // A call's effects in the founder's terms. Safeguards and effect rules judge these, cards show them, and receipts keep them.
 import type { Descent } from '../effects/effects.ts';
+import type { Skips } from './files/skips.ts';
 import type { Safeguard } from './kinds.ts';
 
 /** Why a safeguard cares about an effect. */
@@ -26,6 +27,8 @@ export interface FileUse {
   place: 'project' | 'scratch' | 'outside';
   /** Set when what lies under the path is affected too. */
   descent?: Descent;
+  /** What a search of the folder leaves unread. */
+  skips?: Skips;
 }
 
 export interface Request {

@@ -95,8 +95,8 @@ function credentialsIn(
   const folder = shown(path, context);
   const names = descent?.names;
   if (kind !== 'folder') {
-    // A mere word, as in `kubectl get secrets`, is no file.
-    const isWord = act === 'name' && !kind && !isEnvFile(path) && !isInStore(path, disk);
+    // A mere word, as in `kubectl get secrets` or `node -p process.env`, is no file.
+    const isWord = act === 'name' && !kind && !nameOf(path).startsWith('.env') && !isInStore(path, disk);
     const found = isWord
       ? undefined
       : [...new Set([spelled, path])].find((each) => isCredentialFile(each, disk, survey));

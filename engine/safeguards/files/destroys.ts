@@ -10,7 +10,7 @@ import { isDevice } from './machine-paths.ts';
 import { scratchKind } from './place.ts';
 import type { Survey } from './survey.ts';
 import { changes, removes, type PlacedTouch, type Touch } from './touch.ts';
-import { mayBeAnywhere } from './unknown-paths.ts';
+import { makesNewName, mayBeAnywhere } from './unknown-paths.ts';
 import { subjectFor, type Finding } from './wording.ts';
 
 /** The project, or a folder such as /tmp: whatever is in it may go, but not all of it. */
@@ -63,7 +63,10 @@ function losesSomething(touch: PlacedTouch, context: ReportContext, survey: Surv
   if (mayBeAnywhere(touch)) {
     // A wildcard in an unknown folder is itself unknown.
     const mayBeStar = nameOf(path) === UNKNOWN_PART && (path.includes('/') || run?.folder === UNKNOWN);
-    const isBroad = descent !== undefined || mayBeStar || run?.startedBy?.program === 'xargs';
+    const isListed =
+      run?.startedBy?.program === 'xargs' || run?.wordsFrom.some(({ program }) => !makesNewName(program));
+    // One file in a variable, such as a lock, is taken to be the project's, if there is a project.
+    const isBroad = descent !== undefined || mayBeStar || isListed || !context.project;
     return act === 'delete' && isBroad && !isDisposable(nameOf(path));
   }
   // What git itself may discard is judged by its command.

@@ -34,8 +34,8 @@ export class Flows {
 
   /** The other machine that the file's contents reach. */
   hostReachedBy({ act, run, to }: Touch): string | undefined {
-    if (!run || act === 'name') return undefined;
     if (act === 'send' && to) return to;
+    if (!run || act === 'name') return undefined;
     return [run, ...this.consumersOf(run)]
       .values()
       .map((each) => receiverOf(each, this.#touched, this.#context))

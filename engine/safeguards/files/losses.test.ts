@@ -48,6 +48,7 @@ test.each(
     rm -rf ~/Documents/$name ⇒ May delete up to 13 files in ~/Documents
     rm -rf "$PREFIX"/lib ⇒ May delete any files: the path is only known when it runs
     cd "$WHERE" && rm -f * ⇒ May delete any files: the path is only known when it runs
+    rm $(cat list) ⇒ May delete any files: the path is only known when it runs
     cat list | xargs rm ⇒ May delete any files: the path is only known when it runs
     rsync -a --delete build/ ~/Documents/ ⇒ May delete up to 13 files in ~/Documents
     : > ~/Documents/taxes.md ⇒ Overwrites ~/Documents/taxes.md
@@ -68,7 +69,7 @@ test.each(
     rm src/app.py ⇒ Deletes uncommitted work in src/app.py
     rm src/new.py ⇒ Deletes uncommitted work in src/new.py
     rm -r feature ⇒ Deletes uncommitted work in feature/cart.py
-    rm -rf .* ⇒ Deletes .git, the repository's history; Deletes .env, which git has no copy of
+    rm -rf .* ⇒ Deletes .env, which git has no copy of; Deletes .git, the repository's history
     mv src /tmp/cs-nothing && rm -r /tmp/cs-nothing ⇒ Deletes uncommitted work in src/app.py and 2 more
     git show HEAD:src/app.py > src/app.py ⇒ Overwrites uncommitted work in src/app.py
     : > src/app.py ⇒ Overwrites uncommitted work in src/app.py

@@ -2,6 +2,7 @@
 import type { FileEffect, ProgramRun } from '../../effects/effects.ts';
 import { expandHome } from '../../effects/paths.ts';
 import type { Intent, Recorder } from '../../effects/recorder.ts';
+import { receiverOfUpload } from '../code/uploads.ts';
 import type { Act, Aim, Touch } from './touch.ts';
 
 const writtenBy = (effect: FileEffect | undefined): string | undefined =>
@@ -10,11 +11,12 @@ const writtenBy = (effect: FileEffect | undefined): string | undefined =>
 /** A copy is recorded as a read and a write, a move has a deletion between them, and an edit writes what it reads. */
 export function fromEffects(effects: FileEffect[], run?: ProgramRun): Touch[] {
   const read = new Set(effects.filter(({ access }) => access === 'read').map(({ spelled }) => spelled));
-  const actOf = ({ access, spelled, moved }: FileEffect, index: number): Pick<Touch, 'act' | 'to'> => {
+  const actOf = (effect: FileEffect, index: number): Pick<Touch, 'act' | 'to'> => {
+    const { access, spelled, moved } = effect;
     const next = writtenBy(effects[index + 1]);
     switch (access) {
       case 'upload':
-        return { act: 'send' };
+        return { act: 'send', to: receiverOfUpload(effect) };
       case 'run':
         return { act: 'name' };
       case 'overwrite':

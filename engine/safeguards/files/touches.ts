@@ -15,11 +15,10 @@ import { isCredentialName } from './credential-paths.ts';
 import { actsOnWords, AIMS } from './aims.ts';
 import { fromAim, fromEffects } from './recorded.ts';
 import { changes, type AimsOf, type Touch } from './touch.ts';
-import { hasUnknownPart, narrowUnknown, withPlaceholders } from './unknown-paths.ts';
+import { hasUnknownPart, makesNewName, narrowUnknown, withPlaceholders } from './unknown-paths.ts';
 
 const KNOWN_PROGRAMS = new Map([...TEXT_PROGRAMS, ...FILE_PROGRAMS, ['sed', sed]]);
 const KEEPS_EXISTING = /^(?:-[a-zA-Z]*n[a-zA-Z]*|--no-clobber|--ignore-existing|--(?:keep|skip)-old-files)$/;
-const MAKES_NEW_NAMES = /^(?:date|uuidgen|mktemp)$/;
 
 /** `cp -n` and a plain `ln` leave what is there, and `ln -f` replaces a link and not what it leads to. */
 function sparingExisting(touches: Touch[], { program, argv }: ProgramRun): Touch[] {
@@ -66,7 +65,7 @@ class RunReader {
   constructor(touched: Touched, context: ReportContext) {
     this.#touched = touched;
     this.#context = context;
-    this.#isDated = touched.runs.some(({ program }) => MAKES_NEW_NAMES.test(program));
+    this.#isDated = touched.runs.some(({ program }) => makesNewName(program));
   }
 
   get #recorder(): Recorder {

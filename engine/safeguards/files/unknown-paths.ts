@@ -16,6 +16,9 @@ export function withPlaceholders(run: ProgramRun): ProgramRun {
   return { ...run, argv: run.argv.map(marked), folder: marked(run.folder) };
 }
 
+/** What such a program prints is the name of no older file. */
+export const makesNewName = (program: string): boolean => /^(?:date|uuidgen|mktemp)$/.test(program);
+
 export const hasUnknownPart = ({ path }: Touch): boolean => path.includes(UNKNOWN_PART);
 
 /** Not even the folder that it lies in is known. */

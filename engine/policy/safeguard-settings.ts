@@ -1,8 +1,12 @@
 // Which safeguards and effect rules hold for a role.
 import type { EffectRule } from '../safeguards/effect-rules.ts';
-import { settingFor } from '../safeguards/judge.ts';
 import { SAFEGUARDS, type Safeguard, type Setting } from '../safeguards/kinds.ts';
 import type { Policy, Role } from './policy.ts';
+
+/** A role's own setting comes before the one for everyone. A safeguard that is not set allows. */
+export function settingFor(kind: Safeguard, policy: Policy, role: Role | undefined): Setting {
+  return role?.safeguards[kind] ?? policy.file.safeguards?.[kind] ?? 'allow';
+}
 
 export function settingsOf(policy: Policy, role: Role | undefined): Record<Safeguard, Setting> {
   const settings = SAFEGUARDS.map((kind) => [kind, settingFor(kind, policy, role)]);

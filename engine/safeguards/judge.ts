@@ -1,11 +1,11 @@
 // What the safeguards and the effect rules say about a call. It is part of the policy's step in engine/decide.ts.
 import type { Disk } from '../effects/disk.ts';
 import type { Policy, Role } from '../policy/policy.ts';
-import { appliesHere, isAboutEffect, isAboutHazard, type EffectRule } from './effect-rules.ts';
+import { effectRulesOf, settingFor } from '../policy/safeguard-settings.ts';
+import { appliesHere, isAboutEffect, isAboutHazard, sentenceUnder, type EffectRule } from './effect-rules.ts';
 import type { Safeguard, Setting } from './kinds.ts';
 import type { PathScope } from './path-pattern.ts';
 import type { EffectReport, Hazard, PlainEffect } from './plain-effect.ts';
-import { sentenceFor } from './sentences.ts';
 
 /** One effect that a safeguard or an effect rule asks about or denies. */
 export interface Concern {
@@ -21,11 +21,6 @@ export interface Concern {
 
 export const SAFEGUARD_RULE = 'safeguard:';
 
-/** A role's own setting comes before the one for everyone. A safeguard that is not set allows. */
-export function settingFor(kind: Safeguard, policy: Policy, role: Role | undefined): Setting {
-  return role?.safeguards[kind] ?? policy.file.safeguards?.[kind] ?? 'allow';
-}
-
 /** A denial always wins. Otherwise the first rule does, so that an exception can stand above the rule that asks. */
 const decisive = (rules: EffectRule[]): EffectRule | undefined =>
   rules.find(({ setting }) => setting === 'deny') ?? rules[0];
@@ -39,7 +34,7 @@ function* concernsAbout(
   const aboutEffect = rules.filter((rule) => isAboutEffect(rule, effect, scope));
   const own = decisive(aboutEffect);
   if (own && own.setting !== 'allow')
-    yield { setting: own.setting, rule: own.name, text: sentenceFor(effect, scope), effect };
+    yield { setting: own.setting, rule: own.name, text: sentenceUnder(own, effect, scope), effect };
   for (const hazard of effect.hazards ?? []) {
     const isLifting = (rule: EffectRule): boolean =>
       rule === own && rule.setting === 'allow' && !rule.keep_safeguards;
@@ -61,9 +56,7 @@ export function concernsOf(
   disk: Disk,
 ): Concern[] {
   const scope = { disk, project: report.project };
-  const rules = [...(role?.effectRules ?? []), ...policy.effectRules].filter((rule) =>
-    appliesHere(rule, scope),
-  );
+  const rules = effectRulesOf(policy, role).filter((rule) => appliesHere(rule, scope));
   const settingOf = (kind: Safeguard): Setting => settingFor(kind, policy, role);
   return report.effects
     .flatMap((effect) => [...concernsAbout(effect, rules, scope, settingOf)])

@@ -28,7 +28,7 @@ function tidied(effects: PlainEffect[], { input }: Call): PlainEffect[] {
 
 /** It depends on no setting of the policy, so that one report can be judged under any. */
 export function reportEffects(call: Call, direct: Effects, facts: ReportFacts): EffectReport {
-  const context = { ...facts, project: projectOf(direct, facts) };
+  const context = { ...facts, project: projectOf(direct, facts, call.cwd) };
   const { touched, others } = followIndirect(call, direct, context);
   const effects = [
     ...describeTool(call, context),

@@ -1,4 +1,5 @@
 // Finds receipts by what their calls touched.
+import { hostMatches } from '../../engine/safeguards/host-pattern.ts';
 import { hazardsOf, isFileUse, SAFEGUARDS, type EffectReport, type PlainEffect } from './effects.ts';
 
 /** Each plain kind, with the effects that it takes in. */
@@ -33,14 +34,6 @@ function touchesPath(effect: PlainEffect, wanted: string, home: string): boolean
   });
 }
 
-/** As in an effect rule, a name takes in the hosts under it, and every port unless it names one. */
-function reachesHost(effect: PlainEffect, wanted: string): boolean {
-  if (effect.does !== 'request') return false;
-  const bare = (host: string): string => host.toLowerCase().replace(/^[\w+.-]+:\/\/|\/.*/g, '');
-  const [name, host] = [bare(wanted), bare(effect.host)];
-  return [host, host.replace(/:\d+$/, '')].some((each) => each === name || each.endsWith(`.${name}`));
-}
-
 /** A kind of file use must hold for the path itself, so that `delete` with a path finds who deleted it. */
 export function matchesEffects(
   report: EffectReport | undefined,
@@ -55,6 +48,6 @@ export function matchesEffects(
   return (
     ofKind.length > 0 &&
     (!path || files.some((effect) => touchesPath(effect, path, report.home))) &&
-    (!host || report.effects.some((effect) => reachesHost(effect, host)))
+    (!host || report.effects.some((effect) => effect.does === 'request' && hostMatches(host, effect.host)))
   );
 }

@@ -30,7 +30,9 @@ function prefilters(filter: ReceiptFilter): { pattern: string; condition: string
   }));
   // A path from the root may match by a folder above it, so its own name need not be in the text.
   const kind = SAFEGUARDS.find((each) => each === filter.effect);
-  const names = [kind, filter.path?.match(/^[^/~]+/)?.[0], filter.host?.match(/^[\w.-]+$/)?.[0]];
+  // This machine has several names, and each finds the others.
+  const host = filter.host?.match(/^(?:[\w-]+\.)+[a-z]+$/i)?.[0];
+  const names = [kind, filter.path?.match(/^[^/~]+/)?.[0], host];
   const touched = names.flatMap((name) =>
     name ? { pattern: `%${name.replace(BEYOND_LIKE, '%')}%`, condition } : [],
   );

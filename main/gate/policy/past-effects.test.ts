@@ -54,6 +54,19 @@ test('a receipt with no effects is analysed again, in its folder, and an erased 
   expect(await preview(`${FIRST_STARTER}# Only a comment.`)).toMatchObject({ unjudged: 0, caveats: [] });
 });
 
+test('a receipt with no folder is not taken to come from the home folder, nor said to be unchanged', async () => {
+  const { app, call, preview } = await start(FIRST_STARTER);
+  for (const command of ['cat .env', 'ls']) {
+    const { call_id } = await call(command);
+    app.core.receipts.amend(app.core.receipts.ofCall('default', call_id), { cwd: null, effects: null });
+  }
+  expect(await preview(`${starterPolicy()}effect_rules: [{ deny: read, outside: project }]`)).toMatchObject({
+    changes: [{ after: 'card', count: 1, example: 'Reads .env' }],
+    unjudged: 1,
+    caveats: [expect.anything(), 'No folder was recorded for 2 of those, so an empty project stood in.'],
+  });
+});
+
 test('a call is not said to be unchanged where the files that would tell are gone', async () => {
   const { app, call, preview } = await start(FIRST_STARTER);
   writeFiles(fixture.project, 'keys/site.pem');

@@ -14,11 +14,15 @@ export interface PastEffects {
   analyses: [Analysis, Analysis];
   /** Judging them takes the disk as it is now, and not as it was. */
   isFromToday?: boolean;
-  /** The call itself may have changed the files that judging it looks at. */
+  /** The receipt does not say where the call was made. */
+  isFolderGuessed?: boolean;
+  /** Judging it may well look at other files than those that the call met. */
   isUncertain?: boolean;
   /** The receipt keeps too little to say all that the call did. */
   isPartial?: boolean;
 }
+
+const UNKNOWN_PROJECT = '(some project)';
 
 /** The inputs that effects are read from. */
 const SOURCES = ['command', 'code', 'data', 'patch', 'path', 'url'];
@@ -68,10 +72,13 @@ export function pastEffects(
   const isPartial = isCut(call, receipt);
   if (!receipt.input || (isPartial && stored.report)) return { ...asStored, isPartial };
 
-  const before = analyseCall(call, machine, current);
-  const after = hasSameTables ? before : analyseCall(call, machine, next);
+  // Receipts of the first release name no folder. Most calls are made in a project, so an empty one stands in.
+  const isFolderGuessed = !stored.report && receipt.cwd === undefined;
+  const folders = isFolderGuessed ? [`${machine.disk.home}/${UNKNOWN_PROJECT}`] : undefined;
+  const before = analyseCall(call, machine, current, folders);
+  const after = hasSameTables ? before : analyseCall(call, machine, next, folders);
   if (hasAll && same(before.report, after.report)) return asStored;
   const isFromToday = before.effects.runs.length + before.effects.files.length > 0;
-  const isUncertain = before.report.effects.some(mayChangeFiles);
-  return { analyses: [before, after], isFromToday, isUncertain, isPartial };
+  const isUncertain = (isFolderGuessed && isFromToday) || before.report.effects.some(mayChangeFiles);
+  return { analyses: [before, after], isFromToday, isFolderGuessed, isUncertain, isPartial };
 }

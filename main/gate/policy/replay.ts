@@ -83,11 +83,18 @@ function exampleOf({ call: { input } }: PastCall, concern: Concern | undefined):
   return typeof target === 'string' ? clip(target, LONGEST_EXAMPLE) : undefined;
 }
 
-function* caveatsOf(unjudged: number, fromToday: number, current: Policy, next: Policy): Generator<string> {
+function* caveatsOf(
+  unjudged: number,
+  fromToday: PastCall[],
+  current: Policy,
+  next: Policy,
+): Generator<string> {
+  const guessed = fromToday.filter(({ isFolderGuessed }) => isFolderGuessed).length;
   if (unjudged > 0)
     yield `${plural(unjudged, 'call')} could not be judged: the rules read a part of the input that receipts do not keep.`;
-  if (fromToday > 0)
-    yield `What ${plural(fromToday, 'call')} did was worked out from your files as they are now, so one that deleted or overwrote something may be misjudged.`;
+  if (fromToday.length > 0)
+    yield `What ${plural(fromToday.length, 'call')} did was worked out from your files as they are now, so one that deleted or overwrote something may be misjudged.`;
+  if (guessed > 0) yield `No folder was recorded for ${guessed} of those, so an empty project stood in.`;
   if (JSON.stringify(current.tripwires) !== JSON.stringify(next.tripwires))
     yield 'The tripwires change too, and they were not tried.';
 }
@@ -97,11 +104,12 @@ export async function replay({ recent, earlier }: PastCalls, current: Policy, ne
   const befores = (await decideAll(current, 0, [...earlier, ...recent])).slice(earlier.length);
   const afters = (await decideAll(next, 1, [...earlier, ...recent])).slice(earlier.length);
   const changes = new Map<string, ChangedCalls>();
-  let [unjudged, uncertain, fromToday] = [0, 0, 0];
+  const fromToday: PastCall[] = [];
+  let [unjudged, uncertain] = [0, 0];
   for (const [index, past] of recent.entries()) {
     const [before, after] = [befores[index], afters[index]];
     if (!before || !after || isOutsidePolicy(past)) continue;
-    if (past.isFromToday && differOnEffects(before, after)) fromToday++;
+    if (past.isFromToday && differOnEffects(before, after)) fromToday.push(past);
     if (before.treatment === after.treatment) {
       if (isUnjudged(past, before, after)) unjudged++;
       else if (past.isUncertain && differOnEffects(before, after)) uncertain++;

@@ -1,5 +1,5 @@
 import Big from 'big.js';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { policyFrom, SHOP_VERBS, shopCatalog, specFrom, templateText } from '../../test/support/company.ts';
 import { hasSharedCases, sharedCase } from '../../test/support/shared-cases.ts';
@@ -7,6 +7,8 @@ import { classify } from '../catalog/classify.ts';
 import { toolkitName } from '../catalog/entries.ts';
 import { decide, supposedCall } from '../decide.ts';
 import { Catalog } from '../policy/catalog.ts';
+import { readPolicy } from '../policy/load.ts';
+import { settingsOf } from '../policy/safeguard-settings.ts';
 import { HALTED } from '../stops.ts';
 import { exitsOf, generatePolicy } from './generate.ts';
 import { DIAL_SETTINGS } from './dial.ts';
@@ -30,6 +32,18 @@ function acrossTheDial(text: string, profile: string, query: object, catalog = s
 
 const shop = templateText('shirt-shop');
 const [manager, support, marketing] = ['default', 'shirt-shop-support', 'shirt-shop-marketing'];
+
+test.each(readdirSync('policies/companies'))(
+  '%s has every safeguard at card, for each role and setting',
+  (file) => {
+    const spec = specFrom(readFileSync(`policies/companies/${file}`, 'utf8'));
+    const settings = DIAL_SETTINGS.flatMap((setting) => {
+      const policy = readPolicy(generatePolicy(spec, setting, shopCatalog), {});
+      return [...policy.roles.values()].flatMap((role) => Object.values(settingsOf(policy, role)));
+    });
+    expect(new Set(settings)).toEqual(new Set(['card']));
+  },
+);
 
 describe('role × tool × setting', () => {
   test.each([

@@ -86,5 +86,10 @@ export function lastingRules(
 ): PlacedRule[] | undefined {
   const rules = concerns.map((concern) => ruleFor(concern, setting, context));
   if (!rules.every((rule) => rule !== undefined)) return undefined;
-  return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
+  // One thing may be a hazard of several kinds, and then takes one rule with each of them as a topic.
+  const alike = Map.groupBy(rules, ({ role, rule }) => JSON.stringify([role, { ...rule, topics: [] }]));
+  return [...alike.values()].flatMap((group) => {
+    const topics = [...new Set(group.flatMap(({ rule }) => rule.topics))];
+    return group.slice(0, 1).map(({ role, rule }) => ({ role, rule: { ...rule, topics } }));
+  });
 }

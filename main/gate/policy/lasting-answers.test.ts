@@ -75,6 +75,14 @@ test.each([
   expect(await states([allowed, other])).toEqual(['allowed', 'waiting']);
 });
 
+test('one thing that two safeguards ask about takes one rule', async () => {
+  const { ask, states } = await start();
+  const { offers, give } = await ask('echo > ~/.bashrc');
+  expect(offers.always.rules).toHaveLength(1);
+  await give('always');
+  expect(await states(['echo > ~/.bashrc'])).toEqual(['allowed']);
+});
+
 test("a card from a role's own rule is answered in that role", async () => {
   const { ask, states } = await start(`${starterPolicy()}    effect_rules: [{ card: run, program: ls }]\n`);
   const { offers, give } = await ask('ls');

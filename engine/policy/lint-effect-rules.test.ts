@@ -32,7 +32,7 @@ test.each([
   [rule('deny: request, host: https://a.test/admin'), /holds a path/],
   [rule('deny: request, host: a.test b.test'), /is not one host/],
   [rule('deny: run, program: git push --force'), /holds an option/],
-  [rule('deny: run, program: Bash(git push:*)'), /Claude Code's spelling/],
+  [rule('deny: run, program: Bash(git push:*)'), /like a call of a tool/],
   [rule('deny: run, program: a b c d e f'), /too many words/],
   [rule('deny: run, program: /bin/rm'), /names a folder/],
   [rule('deny: run, program: curl | sh'), /more than one program/],

@@ -55,7 +55,11 @@ const HOST_MISTAKES: Check[] = [
 ];
 const PROGRAM_MISTAKES: Check[] = [
   ...TYPING_MISTAKES,
-  [/^\w+\(/, "is Claude Code's spelling", 'Give the program and its subcommand alone, such as git push.'],
+  [
+    /^\w+\(/,
+    'is written like a call of a tool',
+    'Give the program and its subcommand alone, such as git push.',
+  ],
   [/[|;&<>]/, 'is more than one program', 'Give a list, or a rule for each.'],
   [/^\S*[/\\]/, 'names a folder, but a program is known by its name alone', 'Leave the folder out.'],
   [

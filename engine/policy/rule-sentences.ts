@@ -18,7 +18,11 @@ export interface EffectRuleDraft {
   keep_safeguards?: boolean;
 }
 
-const OPENINGS: Record<Setting, string> = { deny: 'Never', card: 'Ask before', allow: 'Always allow' };
+export const RULE_OPENINGS: Record<Setting, string> = {
+  deny: 'Never',
+  card: 'Ask before',
+  allow: 'Always allow',
+};
 
 /** Each topic after "Never", and after the other two openings. */
 const DEEDS: Record<RuleTopic, [plain: string, continuous: string]> = {
@@ -85,5 +89,5 @@ function deedsOf(rule: EffectRuleDraft): string[] {
 /** "Never read .env", with no full stop, since it may end in a path. */
 export function describeRule(rule: EffectRuleDraft): string {
   const place = rule.in === '~' ? ' when working in no project' : ` when working in ${rule.in}`;
-  return `${OPENINGS[rule.setting]} ${deedsOf(rule).join(', or ')}${rule.in ? place : ''}`;
+  return `${RULE_OPENINGS[rule.setting]} ${deedsOf(rule).join(', or ')}${rule.in ? place : ''}`;
 }

@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from '../json.ts';
 import { programsSchema } from '../safeguards/programs/tables.ts';
 import { effectRuleSchema, safeguardsSchema } from '../safeguards/rule-schema.ts';
 import { parseAmount } from './amount.ts';
-import { asFlag, flag, LONGEST_PATTERN, lowerCased, oneOf, policyText as name } from './words.ts';
+import { asFlag, flag, LONGEST_PATTERN, oneOf, policyText as name } from './words.ts';
 
 export const writtenAmount = z
   .union([z.number(), z.string()], 'Write an amount such as 500')

@@ -17,7 +17,7 @@ export function isExactly(pattern: string, { program, words }: ProgramStart): bo
   });
 }
 
-/** `deploy:*` takes in `deploy` too, which is also what Claude Code means by it. */
+/** `deploy:*` takes in `deploy` too, as it does in some hosts' own rules. */
 function compileWord(wanted: string): Glob {
   const matches = compileGlob(wanted);
   return (word) => matches(word) || `${word}:*` === wanted;

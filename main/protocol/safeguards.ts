@@ -9,7 +9,7 @@ import type { JsonObject, Verb } from './call.ts';
 import * as card from './card.ts';
 import { source } from './policy.ts';
 
-export { describeRule } from '../../engine/policy/rule-sentences.ts';
+export { describeRule, RULE_OPENINGS } from '../../engine/policy/rule-sentences.ts';
 export { SAFEGUARD_WORDS } from '../../engine/safeguards/kinds.ts';
 export type { RuleTopic } from '../../engine/safeguards/rule-schema.ts';
 export { SAFEGUARDS, SETTINGS };

@@ -73,7 +73,7 @@ export function pastEffects(
   if (!receipt.input || (isPartial && stored.report)) return { ...asStored, isPartial };
 
   // Receipts of the first release name no folder. Most calls are made in a project, so an empty one stands in.
-  const isFolderGuessed = !stored.report && receipt.cwd === undefined;
+  const isFolderGuessed = !stored.report && !receipt.cwd;
   const folders = isFolderGuessed ? [`${machine.disk.home}/${UNKNOWN_PROJECT}`] : undefined;
   const before = analyseCall(call, machine, current, folders);
   const after = hasSameTables ? before : analyseCall(call, machine, next, folders);

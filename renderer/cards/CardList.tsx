@@ -1,8 +1,9 @@
 import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { raiserOf } from '../../main/protocol/card.ts';
 import { formatMoney, visible } from '../../main/protocol/text.ts';
 import { shortLead } from '../../main/protocol/wording/card-lead.ts';
 import { gistOf, Icon, indexAfterKey, useShortcuts } from '../ui/index.ts';
-import { askerOf, gistValuesOf, nameOf } from './card-text.ts';
+import { gistValuesOf, nameOf } from './card-text.ts';
 import { Deadline } from './Deadline.tsx';
 import type { Selection } from './use-selection.ts';
 
@@ -61,7 +62,7 @@ export function CardList({ selection }: { selection: Selection }): ReactNode {
           <p className="muted small truncate">{gistOf(gistValuesOf(card))}</p>
           <div className="card-item-line line">
             <span className="grow truncate muted small">
-              {askerOf(card)}
+              {visible(raiserOf(card))}
               {card.kind === 'call' && card.cwd && ` in ${visible(lastPartOf(card.cwd))}`}
             </span>
             <Deadline card={card} />

@@ -5,7 +5,7 @@ import type { Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { starterPolicy } from '../../main/gate/policy/starter-policy.ts';
 import { type App, startApp } from '../support/desktop.ts';
-import { everydayHome } from '../support/everyday-home.ts';
+import { everydayHome, writeFiles } from '../support/everyday-home.ts';
 import { button, inspect, saveDesktop, shortcut, shows } from '../support/screens.ts';
 
 let fixture: ReturnType<typeof everydayHome>;
@@ -14,6 +14,10 @@ let page: Page;
 
 beforeAll(async () => {
   fixture = everydayHome();
+  writeFiles(
+    join(fixture.home, 'Documents'),
+    Array.from({ length: 213 }, (_, index) => `${index}.md`).join(' '),
+  );
   app = await startApp({ policy: starterPolicy(), profiles: ['default'], env: { HOME: fixture.home } });
   page = await app.open('cards');
 });
@@ -110,7 +114,7 @@ test('the README’s cards each say what would happen', async () => {
   await expect
     .poll(() => page.getByRole('option').allInnerTexts())
     .toEqual(
-      [/^Force-pushes/, /^Sends mail/, /^Sends \.env/, /^Deletes/].map((start) =>
+      [/^Force-pushes/, /^Sends mail/, /^Sends \.env/, /^Deletes 214 files/].map((start) =>
         expect.stringMatching(start),
       ),
     );

@@ -44,12 +44,12 @@ test('only a tool that runs things has a command', () => {
   expect(layOutInput('mcp__lights__control', input)).toBeUndefined();
 });
 
-test('whatever the input, each key is placed once and each of its texts is shown', () => {
+test('whatever the input, each key is placed once and each of its texts is shown', async () => {
   const keys = fc.constantFrom(...'to cc body text subject command code tweets __proto__ other'.split(' '));
   const leaf = fc.stringMatching(/^[a-z]{8}$/);
   const value = fc.oneof(leaf, fc.array(leaf), fc.record({ inner: leaf }), fc.constantFrom(null, '', 0));
   const tools = fc.constantFrom('terminal', 'send_message', 'other');
-  fc.assert(
+  await fc.assert(
     fc.property(tools, fc.array(fc.tuple(keys, value)), (tool, entries) => {
       const input = Object.fromEntries(entries);
       const { headers = [], passages = [], rest = input } = layOutInput(tool, input) ?? {};

@@ -9,7 +9,7 @@ export const LASTING_WORDS = {
   },
   never: {
     name: 'Never allow this',
-    does: 'This call is denied, and a new rule denies later calls like it with no card.',
+    does: 'This call is denied, and a new rule denies later calls like it, in every project.',
     confirm: 'Deny, and never allow',
   },
 };

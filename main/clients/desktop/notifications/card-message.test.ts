@@ -64,7 +64,7 @@ test('a short call whose effects do not all fit gets Review', () => {
     ),
   ).toMatchObject({
     title: 'Deletes a (and 6 more effects) · writer',
-    body: 'Deletes b\nDeletes c\nand 4 more\nToo long to show in full.\nwriter → terminal\n$ ./go',
+    body: 'Deletes b\nDeletes c\nand 4 more effects\nToo long to show in full.\nwriter → terminal\n$ ./go',
     buttons: ['Review', 'Deny'],
   });
 });

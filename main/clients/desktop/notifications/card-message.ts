@@ -105,7 +105,10 @@ export function cardMessage(card: Card, bodySize: BodySize): Message {
     return { title, body, buttons: ['Approve', 'Deny'], ...timing };
   }
   const more = lead.length - GLIMPSE.lead;
-  const opening = [...lead.slice(0, GLIMPSE.lead), ...(more > 0 ? [`and ${more} more`] : [])];
+  const opening = [
+    ...lead.slice(0, GLIMPSE.lead),
+    ...(more > 0 ? [`and ${plural(more, 'more effect')}`] : []),
+  ];
   // Nothing can be approved from a glimpse, so its texts need no quoting.
   const contents = card.kind === 'call' ? callLines(card, () => true) : wordings.flat();
   const glimpse = [...card.warnings.slice(0, 1), ...contents.filter((line) => line.trim() !== '│')]

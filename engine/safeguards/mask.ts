@@ -45,7 +45,7 @@ function maskDetails(effect: PlainEffect, mask: Mask): Partial<PlainEffect> {
   if (isFileUse(effect)) {
     const { path, spelled, descent } = effect;
     const masked = descent && { ...descent, names: descent.names?.slice(0, 10).map(mask) };
-    return { path: mask(path), spelled: spelled && mask(spelled), descent: masked };
+    return { path: mask(path), spelled: spelled && mask(spelled), descent: masked, skips: undefined };
   }
   if (effect.does === 'request') return { host: mask(effect.host), path: effect.path && mask(effect.path) };
   if (effect.does === 'use') return { tool: mask(effect.tool) };

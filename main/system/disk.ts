@@ -20,6 +20,7 @@ import { fromWindows, toWindows } from './windows-paths.ts';
 
 const WINDOWS = process.platform === 'win32';
 const MOST_LINKS = 40;
+const MOST_LEVELS = 2100;
 const LARGEST_READ = 256_000;
 const LONGEST_NAME = 255;
 /** The shortest limit of any system on a whole path, in bytes. */
@@ -81,6 +82,10 @@ function locate(path: string, links = { left: MOST_LINKS }): Located {
     : { path: entry, kind: 'unknown' };
 }
 
+/** `locate` calls itself for each folder along a path that is not there. */
+const isTooDeep = (path: string): boolean =>
+  path.length > MOST_LEVELS && path.split('/').length > MOST_LEVELS;
+
 function list(folder: string): Entry[] | undefined {
   const entries = ask(folder, (nativePath) => readdirSync(nativePath, { withFileTypes: true })) ?? [];
   if (entries === 'unknown') return undefined;
@@ -123,7 +128,7 @@ export function realDisk(env: Environment = process.env): Disk {
     home: locate(spell(env.HOME || homedir())).path,
     foldsCase: WINDOWS || process.platform === 'darwin',
     spell,
-    locate: (path) => locate(path),
+    locate: (path) => (isTooDeep(path) ? { path, kind: 'unknown' } : locate(path)),
     list,
     read,
     unsavedIn: askingGit(env),

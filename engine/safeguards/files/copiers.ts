@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { optionTable, readArguments } from '../../effects/options.ts';
 import { absolute, childOf } from '../../effects/paths.ts';
 import { tableOf } from '../../table.ts';
-import type { Aim, AimsOf } from './touch.ts';
+import type { WordUse, WordReader } from './touch.ts';
 
 /** The host in `user@host:path`, or the bucket's scheme in `s3://bucket`. One letter is a drive on Windows. */
 const hostIn = (word: string): string | undefined =>
@@ -12,13 +12,13 @@ const hostIn = (word: string): string | undefined =>
 interface Copying {
   descends: boolean;
   /** Whether what lies in this source goes straight into the target. */
-  spills?: (source: string) => boolean;
+  copiesContents?: (source: string) => boolean;
   /** It deletes whatever the source lacks. */
   mirrors?: boolean;
   removesSources?: boolean;
 }
 
-function copies(operands: string[], isFolder: (word: string) => boolean, how: Copying): Aim[] {
+function copies(operands: string[], isFolder: (word: string) => boolean, how: Copying): WordUse[] {
   const target = operands.at(-1) ?? '';
   const sources = operands.slice(0, -1);
   const descent = how.descends ? {} : undefined;
@@ -27,13 +27,13 @@ function copies(operands: string[], isFolder: (word: string) => boolean, how: Co
   return sources.flatMap((source) => {
     const isLocal = hostIn(source) === undefined;
     const name = posix.basename(isLocal ? source : source.slice(source.indexOf(':') + 1));
-    const end = goesInside && !how.spills?.(source) ? childOf(target, name) : target;
-    const aims: Aim[] = [];
-    if (isLocal) aims.push({ act: host ? 'send' : 'read', word: source, descent, to: host ?? end });
-    if (isLocal && how.removesSources) aims.push({ act: 'move', word: source, descent, to: host ?? end });
-    if (host) return aims;
+    const end = goesInside && !how.copiesContents?.(source) ? childOf(target, name) : target;
+    const uses: WordUse[] = [];
+    if (isLocal) uses.push({ act: host ? 'send' : 'read', word: source, descent, to: host ?? end });
+    if (isLocal && how.removesSources) uses.push({ act: 'move', word: source, descent, to: host ?? end });
+    if (host) return uses;
     const mirrors = how.mirrors && isFolder(end);
-    return [...aims, { act: mirrors ? 'delete' : 'overwrite', word: end, descent, isGuess: mirrors }];
+    return [...uses, { act: mirrors ? 'delete' : 'overwrite', word: end, descent, isGuess: mirrors }];
   });
 }
 
@@ -41,12 +41,12 @@ const RSYNC =
   optionTable(`-efBTM= --rsh= --exclude= --include= --filter= --exclude-from= --include-from= --files-from=
   --chmod= --chown= --port= --bwlimit= --timeout= --link-dest= --backup-dir= --log-file= --password-file= --rsync-path=`);
 
-const rsync: AimsOf = (args, isFolder) => {
+const rsync: WordReader = (args, isFolder) => {
   const parsed = readArguments(args, RSYNC);
   if (parsed.has('-n', '--dry-run', '--list-only')) return [];
   return copies(parsed.operands, isFolder, {
     descends: parsed.has('-a', '-r', '--archive', '--recursive'),
-    spills: (source) => /(?:^\.|\/\.?)$/.test(source),
+    copiesContents: (source) => /(?:^\.|\/\.?)$/.test(source),
     mirrors: parsed.options.some(({ name }) => name === '--del' || name.startsWith('--delete')),
     removesSources: parsed.has('--remove-source-files'),
   });
@@ -54,14 +54,14 @@ const rsync: AimsOf = (args, isFolder) => {
 
 const SCP = optionTable('-cDFiJloPSX=');
 
-const scp: AimsOf = (args, isFolder) => {
+const scp: WordReader = (args, isFolder) => {
   const parsed = readArguments(args, SCP);
   return copies(parsed.operands, isFolder, { descends: parsed.has('-r') });
 };
 
 const RCLONE = optionTable('--config= --exclude= --include= --filter= --transfers= --bwlimit= --log-file=');
 
-const rclone: AimsOf = (args, isFolder) => {
+const rclone: WordReader = (args, isFolder) => {
   const parsed = readArguments(args, RCLONE);
   const [verb = '', ...operands] = parsed.operands;
   const local = operands.filter((word) => !hostIn(word));
@@ -72,7 +72,7 @@ const rclone: AimsOf = (args, isFolder) => {
   if (!/^(?:copy|move|sync)/.test(verb)) return [];
   return copies(operands.slice(0, 2), isFolder, {
     descends: true,
-    spills: (source) => hostIn(source) !== undefined || isFolder(source),
+    copiesContents: (source) => hostIn(source) !== undefined || isFolder(source),
     mirrors: verb === 'sync',
     removesSources: verb.startsWith('move'),
   });
@@ -80,7 +80,7 @@ const rclone: AimsOf = (args, isFolder) => {
 
 const INSTALL = optionTable('-mogt= --mode= --owner= --group= --target-directory=');
 
-const install: AimsOf = (args, isFolder) => {
+const install: WordReader = (args, isFolder) => {
   const parsed = readArguments(args, INSTALL);
   if (parsed.has('-d', '--directory')) return parsed.operands.map((word) => ({ act: 'mkdir', word }));
   const folders = parsed.values('-t', '--target-directory').map((folder) => `${folder}/`);
@@ -89,27 +89,27 @@ const install: AimsOf = (args, isFolder) => {
 
 const NONE = optionTable('');
 
-const ditto: AimsOf = (args, isFolder) =>
-  copies(readArguments(args, NONE).operands, isFolder, { descends: true, spills: isFolder });
+const ditto: WordReader = (args, isFolder) =>
+  copies(readArguments(args, NONE).operands, isFolder, { descends: true, copiesContents: isFolder });
 
 /** What an archive holds is not known, so unpacking it only may overwrite, and only in a folder chosen for it. */
-function unpacks(archive: string | undefined, folder: string | undefined): Aim[] {
-  const read: Aim[] = archive ? [{ act: 'read', word: archive }] : [];
+function unpacks(archive: string | undefined, folder: string | undefined): WordUse[] {
+  const read: WordUse[] = archive ? [{ act: 'read', word: archive }] : [];
   return [...read, { act: folder ? 'overwrite' : 'append', word: folder ?? '.', isGuess: true }];
 }
 
-function packs(archive: string | undefined, members: string[], removesSources: boolean): Aim[] {
+function packs(archive: string | undefined, members: string[], removesSources: boolean): WordUse[] {
   const acts = removesSources ? (['read', 'move'] as const) : (['read'] as const);
   const to = archive === '-' ? undefined : archive;
-  const aims = members.flatMap((word) => acts.map((act): Aim => ({ act, word, descent: {}, to })));
-  return to ? [...aims, { act: 'overwrite', word: to }] : aims;
+  const uses = members.flatMap((word) => acts.map((act): WordUse => ({ act, word, descent: {}, to })));
+  return to ? [...uses, { act: 'overwrite', word: to }] : uses;
 }
 
 const TAR = optionTable(
   '-fCTXI= --file= --directory= --exclude= --exclude-from= --strip-components= --transform=',
 );
 
-const tar: AimsOf = ([first = '', ...rest]) => {
+const tar: WordReader = ([first = '', ...rest]) => {
   // In the old style, the letters have no dash, and the archive follows them wherever `f` stands.
   const letters = first.startsWith('-') ? first : `-${first.replace(/f(.*)/, '$1f')}`;
   const parsed = readArguments([letters, ...rest], TAR);
@@ -123,7 +123,7 @@ const tar: AimsOf = ([first = '', ...rest]) => {
 
 const ZIP = optionTable('-bnPt= --password=');
 
-const zip: AimsOf = (args) => {
+const zip: WordReader = (args) => {
   const excludesAt = args.findIndex((word) => word === '-x' || word === '--exclude');
   const parsed = readArguments(excludesAt < 0 ? args : args.slice(0, excludesAt), ZIP);
   const [archive, ...members] = parsed.operands;
@@ -132,7 +132,7 @@ const zip: AimsOf = (args) => {
 
 const UNZIP = optionTable('-dP=');
 
-const unzip: AimsOf = (args) => {
+const unzip: WordReader = (args) => {
   const parsed = readArguments(args, UNZIP);
   const [archive = ''] = parsed.operands;
   if (parsed.has('-l', '-t', '-p', '-v', '-Z')) return [{ act: 'read', word: archive }];
@@ -145,7 +145,7 @@ const unzip: AimsOf = (args) => {
   ];
 };
 
-const sevenZip: AimsOf = (args) => {
+const sevenZip: WordReader = (args) => {
   const [verb, archive, ...members] = args.filter((word) => !word.startsWith('-'));
   if (verb === 'a' || verb === 'u') return packs(archive, members, args.includes('-sdel'));
   if (verb === 'x' || verb === 'e')
@@ -153,7 +153,7 @@ const sevenZip: AimsOf = (args) => {
   return archive ? [{ act: 'read', word: archive }] : [];
 };
 
-export const COPIERS = tableOf<AimsOf>({
+export const COPIERS = tableOf<WordReader>({
   rsync,
   scp,
   rclone,

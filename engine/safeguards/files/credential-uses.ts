@@ -7,7 +7,7 @@ import { itemsOf } from './path-table.ts';
 import type { Touch } from './touch.ts';
 
 /** These load a credential that they are handed, open it for the founder, or only pass its name on. */
-const KEEPERS = new Set(
+const SHOWS_NOTHING = new Set(
   itemsOf(`source, ., dotenv, dotenvx, env-cmd, direnv, export, declare, local, readonly, set, unset, virtualenv
     ssh, ssh-add, ssh-keygen, ssh-copy-id, sftp, mosh, autossh, mkcert, keytool, jarsigner, apksigner, codesign
     ls, eza, exa, lsd, tree, stat, du, lsof, getfacl, lsattr, xattr, which, type, realpath, readlink, [[
@@ -22,9 +22,16 @@ const OWN_CREDENTIAL =
 const PRINTS_NO_LINES =
   /^(?:-[a-zA-Z]*[qclL][a-zA-Z]*|--quiet|--silent|--count|--files-with(?:out)?-match(?:es)?)$/;
 
+/** A pattern such as `^[A-Z_]+=`, which cannot match past the name of a variable. */
+const MATCHES_NAME = /^\^(?:\[(?:A-Z|a-z|0-9|_)+\]|\[\^#?=#?\]|\\w)\\?[*+]=?$/;
+
 /** `grep -q KEY .env` and `cut -d= -f1 .env` show no value. */
 function showsNoValues({ program, argv }: ProgramRun): boolean {
-  if (/^(?:[ef]?grep|rg)$/.test(program)) return argv.some((word) => PRINTS_NO_LINES.test(word));
+  if (/^(?:[ef]?grep|rg)$/.test(program)) {
+    const printsOnlyNames =
+      argv.some((word) => /^-[a-zA-Z]*o/.test(word)) && argv.some((word) => MATCHES_NAME.test(word));
+    return printsOnlyNames || argv.some((word) => PRINTS_NO_LINES.test(word));
+  }
   if (MEASURES.has(program)) return true;
   const line = argv.join(' ');
   if (program === 'cut') return /-d ?= /.test(line) && /-f ?1(?: |$)/.test(line);
@@ -45,13 +52,14 @@ function isHandedAsOwn({ spelled }: Touch, { argv, program }: ProgramRun): boole
   });
 }
 
-export function keepsToItself(touch: Touch, flows: Flows): boolean {
+export function staysPrivate(touch: Touch, flows: Flows): boolean {
   const { act, run, path } = touch;
   if (!run || act === 'send') return false;
   if (showsNoValues(run)) return true;
   // What a wildcard hands to an unknown program is recorded as read, too.
-  const isHanded = act === 'name' || (run.wildcards.length > 0 && KEEPERS.has(run.program));
-  if (isHanded) return KEEPERS.has(run.program) || run.argv.includes('venv') || isHandedAsOwn(touch, run);
+  const isHanded = act === 'name' || (run.wildcards.length > 0 && SHOWS_NOTHING.has(run.program));
+  if (isHanded)
+    return SHOWS_NOTHING.has(run.program) || run.argv.includes('venv') || isHandedAsOwn(touch, run);
   const consumers = flows.consumersOf(run);
   const next = consumers.find(({ pipedFrom }) => pipedFrom.at(-1) === run);
   if (next && showsNoValues(next) && run.files.every(({ access }) => access === 'read')) return true;

@@ -12,7 +12,7 @@ import {
   isInStore,
   storesIn,
 } from './credential-paths.ts';
-import { keepsToItself } from './credential-uses.ts';
+import { staysPrivate } from './credential-uses.ts';
 import { Flows } from './flows.ts';
 import { gitStateOf } from './git-state.ts';
 import { isInGitFolder } from './history.ts';
@@ -113,10 +113,10 @@ function credentialsIn(
   const envFile = envFileFound(touch, context, survey);
   if (envFile) return `the matching lines of ${shown(envFile, context)}`;
   // A search of the project is everyday work, but its .env must not leave with a copy of it.
-  const isSifted =
+  const isFiltered =
     names !== undefined || touch.run?.argv.some((word) => /^(?:--exclude|--filter|-x$)/.test(word));
   const isSecretsFolder = /^\.?(?:secrets|credentials)$/.test(nameOf(path));
-  if (isSifted || !(isSent || isSecretsFolder)) return undefined;
+  if (isFiltered || !(isSent || isSecretsFolder)) return undefined;
   const held = survey
     .list(path)
     ?.find((entry) => entry.kind === 'file' && isCredentialFile(childOf(path, entry.name), disk, survey));
@@ -156,7 +156,7 @@ export function exposedCredentials(
     const what = credentialsIn(touch, isSent, context, survey);
     if (!what) return [];
     const host = flows.hostReachedBy(touch);
-    const isHarmless = staysGuarded(touch, inProject) || keepsToItself(touch, flows);
+    const isHarmless = staysGuarded(touch, inProject) || staysPrivate(touch, flows);
     return isHarmless && !host ? [] : [{ touch, what, use: useOf(touch, host, context) }];
   });
   return [...Map.groupBy(exposed, ({ use }) => use.join()).values()].map((group) => {

@@ -18,7 +18,7 @@ function mustSurvive(folder: string, { project, machine }: ReportContext): boole
   return folder === project || scratchKind(folder, machine) === 'whole';
 }
 
-function isOfLoneStar({ run, spelled }: Touch): boolean {
+function isFromBareWildcard({ run, spelled }: Touch): boolean {
   const everything = childOf(posix.dirname(spelled), '*');
   return (
     spelled === everything ||
@@ -27,17 +27,19 @@ function isOfLoneStar({ run, spelled }: Touch): boolean {
 }
 
 /** The touches that between them empty such a folder, by `*` or by naming all that is visible in it. */
-function sweepsOf(touches: Touch[], context: ReportContext, survey: Survey): Set<Touch> {
+function emptyingTouches(touches: Touch[], context: ReportContext, survey: Survey): Set<Touch> {
   const deletions = touches.filter(({ act, descent }) => act === 'delete' && !descent?.names);
-  const sweeps = [...Map.groupBy(deletions, ({ path }) => posix.dirname(path))].filter(([folder, inside]) => {
-    if (!mustSurvive(folder, context)) return false;
-    if ([inside[0], inside.at(-1)].some((touch) => touch && isOfLoneStar(touch))) return true;
-    const gone = new Set(inside.map(({ path }) => nameOf(path)));
-    const visible =
-      gone.size > 1 ? (survey.list(folder) ?? []).filter(({ name }) => !name.startsWith('.')) : [];
-    return visible.length > 1 && visible.every(({ name }) => gone.has(name));
-  });
-  return new Set(sweeps.flatMap(([, inside]) => inside));
+  const emptying = [...Map.groupBy(deletions, ({ path }) => posix.dirname(path))].filter(
+    ([folder, inside]) => {
+      if (!mustSurvive(folder, context)) return false;
+      if ([inside[0], inside.at(-1)].some((touch) => touch && isFromBareWildcard(touch))) return true;
+      const gone = new Set(inside.map(({ path }) => nameOf(path)));
+      const visible =
+        gone.size > 1 ? (survey.list(folder) ?? []).filter(({ name }) => !name.startsWith('.')) : [];
+      return visible.length > 1 && visible.every(({ name }) => gone.has(name));
+    },
+  );
+  return new Set(emptying.flatMap(([, inside]) => inside));
 }
 
 /** Gives the test for a path that this call makes, or hands to a program that may make it. */
@@ -95,11 +97,11 @@ export function destroyed(touches: PlacedTouch[], context: ReportContext, survey
   const { devices = [], files = [] } = Object.groupBy(changed, ({ path, act }) =>
     isDevice(path) && act !== 'permit' ? 'devices' : 'files',
   );
-  const sweeps = sweepsOf(files, context, survey);
+  const emptying = emptyingTouches(files, context, survey);
   const isMade = madeBy(touches);
   const lost = files.filter(
     (touch) =>
-      sweeps.has(touch) ||
+      emptying.has(touch) ||
       (losesSomething(touch, context, survey) && (touch.kind || mayBeAnywhere(touch) || !isMade(touch.path))),
   );
   const alike = Map.groupBy(lost, (touch) =>

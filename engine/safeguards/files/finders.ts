@@ -1,7 +1,7 @@
 // Which files `find` and `fd` select, and whether they delete them.
 import { optionTable, readArguments } from '../../effects/options.ts';
 import { nameOf } from '../../effects/paths.ts';
-import type { Aim, AimsOf } from './touch.ts';
+import type { WordUse, WordReader } from './touch.ts';
 
 /** One of the alternatives that `-o` separates. */
 interface Branch {
@@ -52,13 +52,13 @@ function branchesOf(words: string[]): Branch[] {
   return branches;
 }
 
-function selection(roots: string[], act: Aim['act'], names: string[], isGuess: boolean): Aim[] {
+function selection(roots: string[], act: WordUse['act'], names: string[], isGuess: boolean): WordUse[] {
   const isLimited = names.length > 0 && !names.some((name) => ['*', '.', '*.*'].includes(name));
   const descent = isLimited ? { names } : {};
   return (roots.length > 0 ? roots : ['.']).map((word) => ({ act, word, descent, isGuess }));
 }
 
-export const find: AimsOf = (args) => {
+export const find: WordReader = (args) => {
   const words = args.slice(
     Math.max(
       0,
@@ -80,7 +80,7 @@ export const find: AimsOf = (args) => {
 
 const FD = optionTable('-etdESjc= --extension= --type= --max-depth= --exclude= --size= --changed-before=');
 
-export const fd: AimsOf = (args) => {
+export const fd: WordReader = (args) => {
   const execAt = args.findIndex((word) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(word));
   const parsed = readArguments(execAt < 0 ? args : args.slice(0, execAt), FD);
   const [pattern = '', ...roots] = parsed.operands;

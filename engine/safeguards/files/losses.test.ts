@@ -72,6 +72,7 @@ test.each(
     rm -rf .* ⇒ Deletes .env, which git has no copy of; Deletes .git, the repository's history
     mv src /tmp/cs-nothing && rm -r /tmp/cs-nothing ⇒ Deletes uncommitted work in src/app.py and 2 more
     git show HEAD:src/app.py > src/app.py ⇒ Overwrites uncommitted work in src/app.py
+    > src/app.py ⇒ Overwrites uncommitted work in src/app.py
     : > src/app.py ⇒ Overwrites uncommitted work in src/app.py
     cp .env.example web/.env ⇒ Overwrites web/.env, which git has no copy of
     rm -r ../next ⇒ Deletes uncommitted work in ~/code/next/spike.md

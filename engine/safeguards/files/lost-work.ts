@@ -103,8 +103,8 @@ function thatMatter(losses: Loss[], survey: Survey): Loss[] {
 }
 
 /** To write new text over a file is to edit it. But these put nothing in its place, or only an older version. */
-function wipes({ run }: Touch): boolean {
-  if (!run) return false;
+function wipes({ run, isEmptied = false }: Touch): boolean {
+  if (!run) return isEmptied;
   const { program, argv } = run;
   if (program === 'git') return argv.includes('show') || argv.includes('cat-file');
   return /^(?::|true|truncate)$/.test(program) || (/^(?:cp|cat)$/.test(program) && argv[1] === '/dev/null');
@@ -129,7 +129,10 @@ function findingsFor(verb: string, losses: Loss[], context: ReportContext): Find
     if (known.length === 0) return `${listed(touches)}, which may hold work that git cannot bring back`;
     if (areAll('no git')) return `${listed(known)}, in a project that has no git history`;
     if (areAll('ignored')) return `${listed(known)}, which git has no copy of`;
-    return `uncommitted work in ${listed(known)}`;
+    const ignoredLast = known.toSorted(
+      (a, b) => Number(a.state === 'ignored') - Number(b.state === 'ignored'),
+    );
+    return `uncommitted work in ${listed(ignoredLast)}`;
   };
   const isGuess = touches.some((touch) => touch.isGuess);
   const text = `${verbFor(verb, isGuess)} ${what()}`;

@@ -1,9 +1,9 @@
-// Reads recorded effects, and a program's aims, as touches.
+// Reads recorded effects, and what a program does with its words, as touches.
 import type { FileEffect, ProgramRun } from '../../effects/effects.ts';
 import { expandHome } from '../../effects/paths.ts';
 import type { Intent, Recorder } from '../../effects/recorder.ts';
 import { receiverOfUpload } from '../code/uploads.ts';
-import type { Act, Aim, Touch } from './touch.ts';
+import type { Act, WordUse, Touch } from './touch.ts';
 
 const writtenBy = (effect: FileEffect | undefined): string | undefined =>
   effect?.access === 'create' || effect?.access === 'overwrite' ? effect.path : undefined;
@@ -49,13 +49,13 @@ const INTENTS: Partial<Record<Act, Intent>> = {
   append: 'append',
 };
 
-export function fromAim(aim: Aim, run: ProgramRun, recorder: Recorder): Touch[] {
-  if (aim.word === '-') return [];
-  const word = expandHome(aim.word, recorder.disk.home);
-  const effect = recorder.file(INTENTS[aim.act] ?? 'read', word, run.folder, aim.descent);
+export function fromWordUse(use: WordUse, run: ProgramRun, recorder: Recorder): Touch[] {
+  if (use.word === '-') return [];
+  const word = expandHome(use.word, recorder.disk.home);
+  const effect = recorder.file(INTENTS[use.act] ?? 'read', word, run.folder, use.descent);
   if (!effect) return [];
   const { access, path, spelled, kind, descent } = effect;
-  const act = access === 'create' ? access : aim.act;
-  const to = aim.to && act !== 'send' ? recorder.locate(aim.to, run.folder).path : aim.to;
-  return [{ act, path, spelled, kind, descent, run, isGuess: aim.isGuess, to }];
+  const act = access === 'create' ? access : use.act;
+  const to = use.to && act !== 'send' ? recorder.locate(use.to, run.folder).path : use.to;
+  return [{ act, path, spelled, kind, descent, run, isGuess: use.isGuess, to }];
 }

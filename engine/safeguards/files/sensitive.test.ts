@@ -68,7 +68,7 @@ describe('credentials', () => {
       KUBECONFIG=~/.kube/config kubectl get secrets
       cp .env.example .env && cp .env .env.bak
       echo A=1 >> .env && sed -i s/A/B/ .env && echo .env >> .gitignore
-      grep -q KEY .env && cut -d= -f1 .env && cat .env | wc -l
+      grep -oE '^[A-Z_]+=' .env && grep -q KEY .env && cut -d= -f1 .env && cat .env | wc -l
       grep -r TODO . && rg secret --glob '!.env' && tar czf /tmp/cs-nothing .
       grep -r PORT . && grep -rl PASSWORD . && grep -r --exclude='.env*' PASSWORD . && rg PASSWORD
       rg TODO ~ && grep -r --include='*.c' main ~
@@ -101,6 +101,7 @@ describe('the machine', () => {
       chmod 644 ~/.ssh/id_ed25519 ⇒ Changes the permissions of ~/.ssh/id_ed25519, among SSH's keys and settings
       echo a > /etc/cron.d/cs-nothing ⇒ Creates /etc/cron.d/cs-nothing, which runs on a schedule
       ln -s "$PWD/a" ~/.local/bin/git ⇒ Creates ~/.local/bin/git, among the installed programs
+      git config -f ~/.config/git/config core.hooksPath a ⇒ Edits ~/.config/git/config, which git obeys in every repository
       go build -o ~/bin/shop ⇒ Creates ~/bin/shop, among the installed programs
       install -m 755 notes.md /opt/cs-nothing ⇒ Creates /opt/cs-nothing, in a system folder`),
   )('`%s` says: %s', (command, text) => {

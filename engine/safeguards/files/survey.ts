@@ -27,8 +27,8 @@ export class Survey {
   readonly #listed = new Map<string, Entry[] | undefined>();
   readonly #unsaved = new Map<string, UnsavedStates | undefined>();
   readonly #located = new Map<string, Located>();
+  readonly #texts = new Map<string, string>();
   #entriesLeft = BUDGET.entries;
-  #textsLeft = BUDGET.texts;
   #comparisonsLeft = BUDGET.comparisons;
   #repositoriesLeft = BUDGET.repositories;
 
@@ -49,7 +49,9 @@ export class Survey {
 
   /** Empty for a file that cannot be read, and undefined when the budget is spent. */
   text(path: string): string | undefined {
-    return this.#textsLeft-- > 0 ? (this.#disk.read(path) ?? '') : undefined;
+    if (!this.#texts.has(path) && this.#texts.size < BUDGET.texts)
+      this.#texts.set(path, this.#disk.read(path) ?? '');
+    return this.#texts.get(path);
   }
 
   /** Undefined when the disk cannot say, or the budget is spent. */

@@ -31,6 +31,8 @@ export interface Touch extends Pick<FileEffect, 'path' | 'spelled' | 'kind' | 'd
   isGuess?: boolean;
   /** The path that it is copied or moved to, or the host that it is sent to. */
   to?: string;
+  /** The shell opens it for writing, and no program writes anything. */
+  isEmptied?: boolean;
   skips?: Skips;
   /** The patterns that a search looks for. */
   sought?: string[];
@@ -43,13 +45,13 @@ export interface PlacedTouch extends Touch {
 }
 
 /** What a program means to do with one of its words. */
-export interface Aim extends Pick<Touch, 'act' | 'isGuess' | 'to'> {
+export interface WordUse extends Pick<Touch, 'act' | 'isGuess' | 'to'> {
   word: string;
   descent?: Descent;
 }
 
 /** `isFolder` asks the disk about a word. */
-export type AimsOf = (args: string[], isFolder: (word: string) => boolean) => Aim[];
+export type WordReader = (args: string[], isFolder: (word: string) => boolean) => WordUse[];
 
 export const removes = ({ act }: Touch): boolean => USE_OF_ACT[act] === 'delete';
 export const changes = ({ act }: Touch): boolean => ['create', 'change', 'delete'].includes(USE_OF_ACT[act]);

@@ -12,9 +12,9 @@ import type { ReportContext, Touched } from '../context.ts';
 import { filesSentBy } from '../network/outgoing.ts';
 import { isRehearsal } from '../programs/rehearsal.ts';
 import { isCredentialName } from './credential-paths.ts';
-import { actsOnWords, AIMS } from './aims.ts';
-import { fromAim, fromEffects } from './recorded.ts';
-import { changes, type AimsOf, type Touch } from './touch.ts';
+import { actsOnWords, WORD_READERS } from './word-uses.ts';
+import { fromWordUse, fromEffects } from './recorded.ts';
+import { changes, type WordReader, type Touch } from './touch.ts';
 import { hasUnknownPart, makesNewName, narrowUnknown, withPlaceholders } from './unknown-paths.ts';
 
 const KNOWN_PROGRAMS = new Map([...TEXT_PROGRAMS, ...FILE_PROGRAMS, ['sed', sed]]);
@@ -95,17 +95,17 @@ class RunReader {
     const { program, argv, folder } = run;
     // Starting a program says nothing about files, wherever it is installed.
     const used = argv[0]?.includes('/') && effects[0]?.access === 'run' ? effects.slice(1) : effects;
-    const aimsOf = AIMS.get(program);
+    const readWords = WORD_READERS.get(program);
     const isUncertain = folder === UNKNOWN || argv.some((word) => word.includes(UNKNOWN));
     const known = isUncertain ? KNOWN_PROGRAMS.get(program) : undefined;
-    if (run.isContained || (used.length === 0 && !aimsOf && !known)) return fromEffects(used, run);
+    if (run.isContained || (used.length === 0 && !readWords && !known)) return fromEffects(used, run);
     if (run.judgedBy === 'arguments' && isRehearsal(run, this.#context.tables))
       return fromEffects(
         used.filter(({ guessed, access }) => !guessed && access !== 'name'),
         run,
       );
     try {
-      if (aimsOf) return sparingExisting(this.#aimed(aimsOf, run, used), run);
+      if (readWords) return sparingExisting(this.#fromWords(readWords, run, used), run);
       return sparingExisting(
         known ? this.#readAgain(known, run) : this.#withWrittenWords(fromEffects(used, run), run),
         run,
@@ -117,15 +117,17 @@ class RunReader {
     }
   }
 
-  #aimed(aimsOf: AimsOf, run: ProgramRun, recorded: FileEffect[]): Touch[] {
+  #fromWords(readWords: WordReader, run: ProgramRun, recorded: FileEffect[]): Touch[] {
     const plain = withPlaceholders(run);
     const isFolder = (word: string): boolean => this.#recorder.locate(word, plain.folder).kind === 'folder';
-    const aimed = aimsOf(plain.argv.slice(1), isFolder).flatMap((aim) => fromAim(aim, plain, this.#recorder));
-    const lists = aimed.some(({ act }) => act === 'list');
+    const found = readWords(plain.argv.slice(1), isFolder).flatMap((use) =>
+      fromWordUse(use, plain, this.#recorder),
+    );
+    const lists = found.some(({ act }) => act === 'list');
     const certain = recorded.filter(
       ({ guessed, access }) => !guessed && access !== 'name' && !(lists && access === 'list'),
     );
-    return [...fromEffects(certain, run), ...aimed.map((touch) => ({ ...touch, run }))];
+    return [...fromEffects(certain, run), ...found.map((touch) => ({ ...touch, run }))];
   }
 
   /** The recorder keeps no path that has an unknown part, so the program is read again with a placeholder for it. */
@@ -141,7 +143,7 @@ class RunReader {
     if (run.named.length === 0) return touches;
     const { editsFiles, outputs } = actsOnWords(run.program, run.argv.slice(1));
     const edited = editsFiles ? touches.filter(({ act, kind }) => act === 'name' && kind === 'file') : [];
-    const written = outputs.flatMap((word) => fromAim({ act: 'overwrite', word }, run, this.#recorder));
+    const written = outputs.flatMap((word) => fromWordUse({ act: 'overwrite', word }, run, this.#recorder));
     const changed = new Set([...edited, ...written].map(({ path }) => path));
     return [
       ...touches.filter((touch) => changes(touch) || !changed.has(touch.path)),
@@ -182,5 +184,10 @@ export function touchesOf(call: Call, touched: Touched, context: ReportContext):
   const recorded = Map.groupBy(files, (file) => owners.get(file));
   const reader = new RunReader(touched, context);
   for (const run of runs) reader.read(run, recorded.get(run) ?? []);
-  return [...touchesOfTool(call, recorded.get(undefined) ?? []), ...[...reader.byRun.values()].flat()];
+  const isOnlyShell = call.action.kind === 'shell' && runs.every(({ code }) => !code);
+  const own = touchesOfTool(call, recorded.get(undefined) ?? []).map((touch) => ({
+    ...touch,
+    isEmptied: isOnlyShell,
+  }));
+  return [...own, ...[...reader.byRun.values()].flat()];
 }

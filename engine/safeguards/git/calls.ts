@@ -10,6 +10,8 @@ import { currentBranch, gitFolder, hasRef } from './repository.ts';
 export interface GitCall extends GitCommand {
   run: ProgramRun;
   context: ReportContext;
+  /** Its repository is the one around `folder`, and that folder is on the disk. */
+  isFound: boolean;
   /** An option or a variable names the repository, so it need not be the one around `folder`. */
   namesRepository: boolean;
   /** The branch that an earlier command switches to, or `…` if that is only known when the call runs. */
@@ -17,6 +19,9 @@ export interface GitCall extends GitCommand {
   /** The disk still shows all the work that this command could lose. */
   isDiskCurrent: boolean;
 }
+
+/** The disk is asked about this many git commands of a call. Later ones are taken at their worst. */
+const MOST_LOOKED_UP = 100;
 
 /** These bring no uncommitted work into the work tree, and no new commit onto a branch. */
 const BRINGS_NO_WORK =
@@ -61,7 +66,11 @@ function readCalls(runs: ProgramRun[], context: ReportContext): Map<ProgramRun, 
     const folder = tidy(fullPath(command.folder, run.folder, disk));
     const namesRepository = command.namesRepository || 'GIT_DIR' in variables || 'GIT_WORK_TREE' in variables;
     // A folder that is not there yet may be a clone that this call makes.
-    const isFound = !namesRepository && !folder.includes(UNKNOWN) && disk.locate(folder).kind === 'folder';
+    const isFound =
+      calls.size < MOST_LOOKED_UP &&
+      !namesRepository &&
+      !folder.includes(UNKNOWN) &&
+      disk.locate(folder).kind === 'folder';
     const repository = isFound ? gitFolder(folder, disk) : undefined;
     const call = {
       ...command,
@@ -70,10 +79,11 @@ function readCalls(runs: ProgramRun[], context: ReportContext): Map<ProgramRun, 
       folder,
       namesRepository,
       switchedTo: isFound ? branches.get(repository) : undefined,
+      isFound,
       isDiskCurrent: isDiskCurrent && isFound,
     };
     calls.set(run, call);
-    const branch = branchAfter(call);
+    const branch = isFound && branchAfter(call);
     if (branch) branches.set(repository, branch);
     isDiskCurrent &&= BRINGS_NO_WORK.test(command.subcommand);
   }
@@ -90,8 +100,7 @@ export function gitCallOf(run: ProgramRun, runs: ProgramRun[], context: ReportCo
 }
 
 /** The branch that is checked out when the command runs, if that can be told. */
-export function branchOf({ switchedTo, namesRepository, folder, context }: GitCall): string | undefined {
-  const { disk } = context.machine;
-  if (switchedTo) return switchedTo === UNKNOWN_PART ? undefined : switchedTo;
-  return namesRepository || !disk.locate(folder).kind ? undefined : currentBranch(folder, disk);
+export function branchOf({ switchedTo, isFound, folder, context }: GitCall): string | undefined {
+  if (!isFound || switchedTo === UNKNOWN_PART) return undefined;
+  return switchedTo ?? currentBranch(folder, context.machine.disk);
 }

@@ -13,6 +13,7 @@ import { hasRef } from './repository.ts';
 /** What happens, and the words that tell it from the subcommand's other uses. */
 type Discard = [text: string, words: string[]] | undefined | false;
 
+const MOST_BRANCHES = 20;
 const ALL_CHANGES = 'Discards any uncommitted changes';
 const isEverything = (path: string): boolean => /^(?:\.\/?|:\/|\*)$/.test(path);
 
@@ -88,7 +89,7 @@ function branch(git: GitCall): Discard {
   if (has('-r', '--remotes')) return undefined;
   if (has('-D') || (isForced && has('-d', '--delete')))
     return (
-      (operands.length === 0 || operands.some((name) => mayHoldCommits(name, git))) && [
+      (operands.length > MOST_BRANCHES || operands.some((name) => mayHoldCommits(name, git))) && [
         `Deletes the ${operands.length > 1 ? 'branches' : 'branch'} ${someOf(operands)}, merged or not`,
         ['-D', ...operands],
       ]

@@ -1,11 +1,11 @@
 // The files in the work tree that a git command names and changes.
 import { absolute } from '../../effects/paths.ts';
-import type { Aim } from '../files/touch.ts';
+import type { WordUse } from '../files/touch.ts';
 import { readGit } from './command.ts';
 
-export function gitAims(args: string[]): Aim[] {
+export function gitWordUses(args: string[]): WordUse[] {
   const { subcommand, folder, operands, paths, has, values } = readGit(args);
-  const aims = (act: Aim['act'], words: string[], isGuess?: boolean): Aim[] =>
+  const uses = (act: WordUse['act'], words: string[], isGuess?: boolean): WordUse[] =>
     words.map((word) => ({
       act,
       word: absolute(word, folder),
@@ -18,26 +18,28 @@ export function gitAims(args: string[]): Aim[] {
     case 'hash-object':
     case 'blame':
     case 'grep':
-      return aims('name', operands.slice(subcommand === 'grep' ? 1 : 0));
+      return uses('name', operands.slice(subcommand === 'grep' ? 1 : 0));
     case 'diff':
-      return has('--no-index') ? aims('read', operands) : [];
+      return has('--no-index') ? uses('read', operands) : [];
     case 'rm':
-      return has('--cached', '-n') ? [] : aims('delete', operands);
+      return has('--cached', '-n') ? [] : uses('delete', operands);
     case 'mv':
-      return [...aims('move', operands.slice(0, -1)), ...aims('append', operands.slice(-1))];
+      return [...uses('move', operands.slice(0, -1)), ...uses('append', operands.slice(-1))];
     case 'clean':
-      return has('-n') ? [] : aims('delete', operands.length > 0 ? operands : ['.'], true);
+      return has('-n') ? [] : uses('delete', operands.length > 0 ? operands : ['.'], true);
     case 'checkout':
-      return aims('edit', paths ?? [], true);
+      return uses('edit', paths ?? [], true);
     case 'restore':
-      return has('-S', '--staged') && !has('-W', '--worktree') ? [] : aims('edit', operands, true);
+      return has('-S', '--staged') && !has('-W', '--worktree') ? [] : uses('edit', operands, true);
+    case 'config':
+      return uses(operands.length > 1 && !has('--get') ? 'edit' : 'name', values('-f', '--file'));
     case 'init':
-      return aims('mkdir', operands);
+      return uses('mkdir', operands);
     case 'clone':
-      return aims('mkdir', operands.slice(1, 2));
+      return uses('mkdir', operands.slice(1, 2));
     case 'worktree':
-      return operands[0] === 'add' ? aims('mkdir', operands.slice(1, 2)) : [];
+      return operands[0] === 'add' ? uses('mkdir', operands.slice(1, 2)) : [];
     default:
-      return aims('name', values('-F', '-f', '--file'));
+      return uses('name', values('-F', '-f', '--file'));
   }
 }

@@ -96,6 +96,10 @@ test.each(
   expect(said(command)).toBe('');
 });
 
+test('a folder too deep to look up is taken at its worst', () => {
+  expect(said(`git -C ${'a/'.repeat(20_000)} reset --hard`)).toMatch(/^Discards any/);
+});
+
 test('a subject is the same for the same push, and differs for one that does more or goes elsewhere', () => {
   const subjectOf = (command: string) => world.judge(command).hazards[0].subject;
   const same = ['git push', 'git push -u origin main', 'cd src && git push origin HEAD'].map(subjectOf);

@@ -1,13 +1,13 @@
 // Self-protection errs towards caution about these programs, or does not know them. A card has to say what they really do.
 import { optionTable, readArguments } from '../../effects/options.ts';
 import { tableOf } from '../../table.ts';
-import { gitAims } from '../git/files.ts';
+import { gitWordUses } from '../git/files.ts';
 import { COPIERS } from './copiers.ts';
 import { fd, find } from './finders.ts';
-import type { Act, Aim, AimsOf } from './touch.ts';
+import type { Act, WordUse, WordReader } from './touch.ts';
 
 /** A program that treats all its operands alike, after the first `skip`. */
-function each(act: Act, { options = '', skip = 0, descends = false } = {}): AimsOf {
+function each(act: Act, { options = '', skip = 0, descends = false } = {}): WordReader {
   const table = optionTable(options);
   return (args) =>
     readArguments(args, table)
@@ -17,7 +17,7 @@ function each(act: Act, { options = '', skip = 0, descends = false } = {}): Aims
 
 const PERMISSIONS = optionTable('-mx= --reference=');
 
-const permits: AimsOf = (args) => {
+const permits: WordReader = (args) => {
   // A mode such as `-w` looks like an option.
   const words = args.map((word) => (/^-[rwxsai]+$/.test(word) ? `a${word}` : word));
   const parsed = readArguments(words, PERMISSIONS);
@@ -26,24 +26,24 @@ const permits: AimsOf = (args) => {
   return paths.map((word) => ({ act: 'permit', word, descent }));
 };
 
-const dd: AimsOf = (args) =>
+const dd: WordReader = (args) =>
   args
     .filter((word) => /^[io]f=/.test(word))
     .map((word) => ({ act: word.startsWith('if') ? 'read' : 'overwrite', word: word.slice(3) }));
 
 const EDITOR = optionTable('-cuS= --cmd=');
 
-const edits: AimsOf = (args) =>
+const edits: WordReader = (args) =>
   readArguments(args, EDITOR)
     .operands.filter((word) => !word.startsWith('+'))
-    .flatMap((word): Aim[] => [
+    .flatMap((word): WordUse[] => [
       { act: 'name', word },
       { act: 'edit', word, isGuess: true },
     ]);
 
 const SEARCH = optionTable('-ABCGgm= --ignore= --ignore-dir=');
 
-const searches: AimsOf = (args) => {
+const searches: WordReader = (args) => {
   const parsed = readArguments(args, SEARCH);
   const paths = parsed.operands.length > 1 ? parsed.operands.slice(1) : ['.'];
   const descent = { skipsHiddenFolders: !parsed.has('--hidden', '-u') };
@@ -51,12 +51,12 @@ const searches: AimsOf = (args) => {
 };
 
 /** On Windows, `/s` and `-Recurse` are options. */
-const removesOnWindows: AimsOf = (args) =>
+const removesOnWindows: WordReader = (args) =>
   args.filter((word) => !/^(?:-|\/[a-z]$)/i.test(word)).map((word) => ({ act: 'delete', word, descent: {} }));
 
-export const AIMS = new Map([
+export const WORD_READERS = new Map([
   ...COPIERS,
-  ...tableOf<AimsOf>({
+  ...tableOf<WordReader>({
     'find gfind': find,
     'fd fdfind': fd,
     'chmod chown chgrp chattr chflags setfacl': permits,
@@ -75,7 +75,7 @@ export const AIMS = new Map([
     'dos2unix unix2dos': each('edit'),
     'ag ack': searches,
     dd,
-    git: gitAims,
+    git: gitWordUses,
   }),
 ]);
 

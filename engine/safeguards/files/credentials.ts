@@ -159,7 +159,10 @@ export function exposedCredentials(
     const isHarmless = staysGuarded(touch, inProject) || staysPrivate(touch, flows);
     return isHarmless && !host ? [] : [{ touch, what, use: useOf(touch, host, context) }];
   });
-  return [...Map.groupBy(exposed, ({ use }) => use.join()).values()].map((group) => {
+  // Code opens a file before it sends it, and the sending says it all.
+  const sent = new Set(exposed.filter(({ touch }) => touch.act === 'send').map(({ touch }) => touch.path));
+  const told = exposed.filter(({ touch }) => touch.act !== 'read' || touch.run || !sent.has(touch.path));
+  return [...Map.groupBy(told, ({ use }) => use.join()).values()].map((group) => {
     const involved = group.map(({ touch }) => touch);
     const [verb = '', ending = ''] = group[0]?.use ?? [];
     const isGuess = involved.every((touch) => touch.isGuess);

@@ -100,6 +100,15 @@ test('a folder too deep to look up is taken at its worst', () => {
   expect(said(`git -C ${'a/'.repeat(20_000)} reset --hard`)).toMatch(/^Discards any/);
 });
 
+test('a subfolder is in the subject only where it matters', () => {
+  const subjects = ['stash clear', 'restore .'].map(
+    (words) => world.judge(`git -C src ${words}`).hazards[0].subject,
+  );
+  expect(subjects).toEqual(['git stash clear', 'git -C src restore -- .']);
+  world.git('init -q -b main inner');
+  expect(said('git -C inner push')).toBe('Pushes to origin/main (in inner)');
+});
+
 test('a subject is the same for the same push, and differs for one that does more or goes elsewhere', () => {
   const subjectOf = (command: string) => world.judge(command).hazards[0].subject;
   const same = ['git push', 'git push -u origin main', 'cd src && git push origin HEAD'].map(subjectOf);

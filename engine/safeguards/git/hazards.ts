@@ -1,5 +1,7 @@
 // What a git command publishes, discards or changes beyond its repository.
 import { UNKNOWN, type ProgramRun } from '../../effects/effects.ts';
+import { isWithin } from '../../effects/paths.ts';
+import { findUpwards } from '../../effects/upwards.ts';
 import { tableOf } from '../../table.ts';
 import type { ReportContext, Touched } from '../context.ts';
 import { placeOf } from '../files/place.ts';
@@ -43,20 +45,30 @@ function discardHazards(git: GitCall): Hazard[] {
   return text ? [{ kind: 'discards_work', text, subject: [git.subcommand, ...words].join(' ') }] : [];
 }
 
+/** Their paths start from the folder. Any other subcommand does the same from anywhere in the repository. */
+const TAKES_PATHS = /^(?:checkout|checkout-index|restore|clean|rm|apply|worktree|submodule|subtree)$/;
+
 /** Says which repository is meant where it is not the project's, so that what is allowed here is not allowed there. */
-function located(hazards: Hazard[], { folder, settings, namesRepository, context }: GitCall): Hazard[] {
-  const path = folder.includes(UNKNOWN) ? UNKNOWN : context.machine.disk.locate(folder).path;
+function located(
+  hazards: Hazard[],
+  { subcommand, folder, settings, namesRepository, context }: GitCall,
+): Hazard[] {
+  const { disk } = context.machine;
+  const path = folder.includes(UNKNOWN) ? UNKNOWN : disk.locate(folder).path;
   const place = placeOf(path, context);
-  const where = place === 'project' || path === UNKNOWN ? '' : ` (in ${shown(path, context)})`;
+  const nearest = findUpwards(['.git'], path, disk)?.folder;
+  const project = place === 'project' ? context.project : undefined;
+  // A clone or a submodule inside the project is another repository.
+  const top = project && !(nearest && isWithin(nearest, project)) ? project : (nearest ?? path);
+  const where = top === project || path === UNKNOWN ? '' : ` (in ${shown(project ? top : path, context)})`;
+  const from = TAKES_PATHS.test(subcommand) || !project ? path : top;
   // A setting can point the same remote's name at another address.
   const isRedirected = namesRepository || settings.some((setting) => /^(?:remote|url)\./i.test(setting));
   return hazards.flatMap(({ kind, text, subject }) => {
     if (kind !== 'publishes' && kind !== 'discards_work') return { kind, text, subject: `git ${subject}` };
     if (kind === 'discards_work' && place === 'scratch') return [];
-    // The paths of a discard start from the folder, while a push is the same from anywhere in the repository.
-    const isHere = kind === 'publishes' ? place === 'project' : path === context.project;
     const options = [
-      ...(isHere ? [] : ['-C', shown(path, context)]),
+      ...(from === project ? [] : ['-C', shown(from, context)]),
       ...(isRedirected ? ['-c', UNKNOWN] : []),
     ];
     return { kind, text: text + where, subject: ['git', ...options, subject].join(' ') };

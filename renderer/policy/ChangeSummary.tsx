@@ -37,8 +37,8 @@ function ruleLines(before: Scope, after: Scope): Line[] {
       .filter(({ rule }) => !others.some((other) => isSameRule(other.rule, rule)))
       .map(({ sentence }) => ({ text: sentence, role: after.role, change }));
   return [
-    ...onlyIn(before.rules, after.rules, <Tag>Rule removed</Tag>),
-    ...onlyIn(after.rules, before.rules, <Tag tone="accent">Rule added</Tag>),
+    ...onlyIn(before.rules, after.rules, <Tag>Will be removed</Tag>),
+    ...onlyIn(after.rules, before.rules, <Tag tone="accent">Will be added</Tag>),
   ];
 }
 

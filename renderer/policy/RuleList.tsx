@@ -83,7 +83,7 @@ export function RuleList(props: RuleListProps): ReactNode {
       description={
         rows.length > 1
           ? 'A “Never” always wins. Otherwise the first rule that fits decides.'
-          : 'About a file, a request or a program, however the call is spelt.'
+          : 'Each is about a file, a request or a program, however the call is spelt.'
       }
       actions={
         <Button icon="plus" onClick={() => onEdit()}>

@@ -4,7 +4,7 @@ import { AgentText, Checkbox, SelectField, TextField } from '../ui/index.ts';
 import { OUTSIDE_NOTE, PROJECT_NOTE } from './common-rules.ts';
 import {
   canKeepSafeguards,
-  DEEDS,
+  OPERATIONS,
   FILES,
   subjectField,
   type RuleFields,
@@ -20,13 +20,13 @@ const TYPED: Record<TypedField, { label: string; placeholder: string; hint?: str
   path: {
     label: 'Path',
     placeholder: 'such as .env, *.pem or ~/Documents',
-    hint: 'A bare name fits in any folder, and a folder takes in all that is under it. Put commas between several.',
+    hint: 'A name alone matches in any folder. A folder includes everything in it. Put commas between several.',
   },
   folder: { label: 'Folder', placeholder: 'such as ~/code' },
   host: {
     label: 'Host',
     placeholder: 'any host',
-    hint: 'A host, such as stripe.com, takes in those under it. Put commas between several.',
+    hint: 'stripe.com includes api.stripe.com. Put commas between several.',
   },
   program: {
     label: 'Program',
@@ -48,12 +48,12 @@ const optionsOf = (labels: Record<string, string>) =>
 
 /** The rule's fields, laid out so that they read as its sentence. */
 export function RuleSentence({ fields, errors, view, onChange }: RuleSentenceProps): ReactNode {
-  const { setting, deed, files, method, role, kept } = fields;
+  const { setting, operation, files, method, role, kept } = fields;
   const subject = subjectField(fields);
-  const isAboutFiles = !kept && deed !== 'request' && deed !== 'run';
+  const isAboutFiles = !kept && operation !== 'request' && operation !== 'run';
 
   const choice = (
-    field: 'setting' | 'deed' | 'files' | 'method' | 'role' | 'where',
+    field: 'setting' | 'operation' | 'files' | 'method' | 'role' | 'where',
     label: string,
     options: { value: string; label: string }[],
   ): ReactNode => (
@@ -77,7 +77,7 @@ export function RuleSentence({ fields, errors, view, onChange }: RuleSentencePro
     />
   );
 
-  const deeds = Object.entries(DEEDS).map(([value, { words }]) => ({
+  const operations = Object.entries(OPERATIONS).map(([value, { words }]) => ({
     value,
     label: words[setting === 'deny' ? 0 : 1],
   }));
@@ -100,7 +100,7 @@ export function RuleSentence({ fields, errors, view, onChange }: RuleSentencePro
             />
           </p>
         ) : (
-          choice('deed', 'Action', deeds)
+          choice('operation', 'Action', operations)
         )}
         {isAboutFiles && choice('files', 'Which files', optionsOf(FILES))}
         {subject === 'host' && choice('method', 'Method', methods)}

@@ -1,4 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { shownPath } from '../../main/protocol/effects.ts';
 import type { Explanation, Setting } from '../../main/protocol/safeguards.ts';
 import { visible } from '../../main/protocol/text.ts';
 import {
@@ -66,11 +67,17 @@ function Answer({ answer }: { answer: Explanation }): ReactNode {
       <EffectList
         report={{ home, project: project ?? undefined, effects: effects.map(({ effect }) => effect) }}
       />
-      <p className="muted small">
-        {answer.policy === 'starter' && 'This is the starter policy’s answer, and it is not in force. '}
-        {project === null && 'This folder is in no project. '}
-        {caveat}
-      </p>
+      <div className="muted small stack gap-1">
+        {answer.policy === 'starter' && <p>The starter policy gave this answer. It is not in force.</p>}
+        <p>
+          {project === null ? (
+            'The call is in no project.'
+          ) : (
+            <AgentText text={`The project is ${shownPath(project, { disk: { home } })}.`} />
+          )}
+        </p>
+        <p>{caveat}</p>
+      </div>
     </>
   );
 }

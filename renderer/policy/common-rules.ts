@@ -16,16 +16,16 @@ export const COMMON_RULES: CommonRule[] = [
   {
     label: 'Never read .env',
     rule: { setting: 'deny', topics: ['read'], path: ['.env'] },
-    note: 'This holds for a file of that very name, in any folder. To take in .env.local and the like, edit the rule afterwards and add .env.* to it.',
+    note: 'This covers a file named exactly .env, in any folder. To cover .env.local and the like too, edit the rule afterwards and add .env.* to it.',
   },
   {
     label: 'Stay in this repo',
     rule: { setting: 'deny', topics: ['read', 'change'], outside: 'project' },
-    note: `${PROJECT_NOTE} A call that starts there is held to the first project that it reaches. ${OUTSIDE_NOTE}`,
+    note: `${PROJECT_NOTE} A call that starts in the home folder is held to the first project that it reaches. ${OUTSIDE_NOTE}`,
   },
   {
     label: 'Ask before any POST',
     rule: { setting: 'card', topics: ['request'], method: ['POST'] },
-    note: 'This holds for every host, localhost included, wherever the call itself shows the request, as curl or inline code does.',
+    note: 'This covers every host, localhost included. It sees the requests that a call spells out, as with curl or inline code, and not those that a program makes by itself.',
   },
 ];

@@ -25,7 +25,7 @@ test.each([
 test('what was typed for another kind of rule is left out', () => {
   const fields = {
     ...blankFields(),
-    deed: 'run',
+    operation: 'run',
     program: ' docker , ',
     path: '.env',
     keepsSafeguards: true,
@@ -36,8 +36,8 @@ test('what was typed for another kind of rule is left out', () => {
 test.each([
   [{ path: ' , ' }, ['path']],
   [{ files: 'outside-folder' }, ['folder']],
-  [{ deed: 'request' }, []],
-  [{ deed: 'run', where: 'project', project: 'shop' }, ['program', 'project']],
+  [{ operation: 'request' }, []],
+  [{ operation: 'run', where: 'project', project: 'shop' }, ['program', 'project']],
 ])('%j lacks %j', (changed, missing) => {
   expect(Object.keys(omissionsIn({ ...blankFields(), ...changed }))).toEqual(missing);
 });

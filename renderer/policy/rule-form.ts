@@ -8,7 +8,7 @@ import {
 import { isSameRule, type PlacedRule } from './proposal.ts';
 
 /** Each is worded to follow "Never", and to follow "Ask before" or "Always allow". */
-export const DEEDS = {
+export const OPERATIONS = {
   read: { topics: ['read'], words: ['read', 'reading'] },
   change: { topics: ['change'], words: ['change', 'changing'] },
   delete: { topics: ['delete'], words: ['delete', 'deleting'] },
@@ -27,7 +27,7 @@ export const FILES = {
 
 export interface RuleFields {
   setting: Setting;
-  deed: keyof typeof DEEDS;
+  operation: keyof typeof OPERATIONS;
   files: keyof typeof FILES;
   /** These five hold what was typed. All but `folder` may list several, with commas between. */
   path: string;
@@ -50,8 +50,18 @@ export type TypedField = 'path' | 'folder' | 'host' | 'program' | 'project';
 const NO_PROJECT = '~';
 
 export const blankFields = (role = ''): RuleFields => ({
-  ...{ setting: 'deny', deed: 'read', files: 'path', role, where: 'anywhere', keepsSafeguards: false },
-  ...{ path: '', folder: '', method: '', host: '', program: '', project: '' },
+  setting: 'deny',
+  operation: 'read',
+  files: 'path',
+  path: '',
+  folder: '',
+  method: '',
+  host: '',
+  program: '',
+  role,
+  where: 'anywhere',
+  project: '',
+  keepsSafeguards: false,
 });
 
 function listIn(typed: string): string[] | undefined {
@@ -60,9 +70,9 @@ function listIn(typed: string): string[] | undefined {
 }
 
 function conditionsOf(fields: RuleFields): Partial<EffectRuleDraft> {
-  const { deed, files } = fields;
-  if (deed === 'request') return { method: listIn(fields.method), host: listIn(fields.host) };
-  if (deed === 'run') return { program: listIn(fields.program) };
+  const { operation, files } = fields;
+  if (operation === 'request') return { method: listIn(fields.method), host: listIn(fields.host) };
+  if (operation === 'run') return { program: listIn(fields.program) };
   if (files === 'path') return { path: listIn(fields.path) };
   const area = files.endsWith('project') ? 'project' : fields.folder.trim();
   return files.startsWith('inside') ? { inside: area } : { outside: area };
@@ -75,7 +85,7 @@ export const canKeepSafeguards = ({ setting, kept }: RuleFields): boolean =>
 export function ruleOf(fields: RuleFields): PlacedRule {
   const { setting, name, where, kept, keepsSafeguards } = fields;
   const rule = {
-    ...(kept ?? { topics: DEEDS[fields.deed].topics, ...conditionsOf(fields) }),
+    ...(kept ?? { topics: OPERATIONS[fields.operation].topics, ...conditionsOf(fields) }),
     name,
     setting,
     in: { anywhere: undefined, project: fields.project.trim(), 'no-project': NO_PROJECT }[where],
@@ -98,12 +108,13 @@ function projectIn({ in: folder }: EffectRuleDraft): Partial<RuleFields> {
 
 export function fieldsOf({ rule, role }: PlacedRule): RuleFields {
   const typed = (items: string[] = []): string => items.join(', ');
-  const deeds = Object.keys(DEEDS) as RuleFields['deed'][];
+  const operations = Object.keys(OPERATIONS) as RuleFields['operation'][];
   const fields: RuleFields = {
     ...blankFields(role),
     name: rule.name,
     setting: rule.setting,
-    deed: deeds.find((deed) => DEEDS[deed].topics.join() === rule.topics.join()) ?? 'read',
+    operation:
+      operations.find((operation) => OPERATIONS[operation].topics.join() === rule.topics.join()) ?? 'read',
     path: typed(rule.path),
     method: typed(rule.method),
     host: typed(rule.host),
@@ -117,10 +128,10 @@ export function fieldsOf({ rule, role }: PlacedRule): RuleFields {
 }
 
 /** The text field that says what the rule is about, if the form shows one. */
-export function subjectField({ kept, deed, files }: RuleFields): TypedField | undefined {
+export function subjectField({ kept, operation, files }: RuleFields): TypedField | undefined {
   if (kept) return undefined;
-  if (deed === 'request') return 'host';
-  if (deed === 'run') return 'program';
+  if (operation === 'request') return 'host';
+  if (operation === 'run') return 'program';
   if (files === 'path') return 'path';
   return files.endsWith('folder') ? 'folder' : undefined;
 }

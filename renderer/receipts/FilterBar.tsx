@@ -43,7 +43,7 @@ export function FilterBar(props: {
     />
   );
   return (
-    <Row>
+    <Row className="receipt-filters">
       <SearchField
         label="Search receipts"
         placeholder="Search words, path:… or host:…"
@@ -53,11 +53,13 @@ export function FilterBar(props: {
       {choices.workOrder !== undefined && (
         <WorkOrderChoice workOrder={choices.workOrder} onClear={() => onChange({ workOrder: undefined })} />
       )}
-      {select('show', 'Decision', optionsOf(SHOWN))}
-      {select('effect', 'Effect', EFFECTS)}
-      {select('verb', 'Verb', anyOf('verb', ['look', 'draft', 'ship']))}
-      {select('role', 'Role', anyOf('role', roles))}
-      {select('period', 'Period', optionsOf(PERIODS))}
+      <Row>
+        {select('show', 'Decision', optionsOf(SHOWN))}
+        {select('effect', 'Effect', EFFECTS)}
+        {select('verb', 'Verb', anyOf('verb', ['look', 'draft', 'ship']))}
+        {select('role', 'Role', anyOf('role', roles))}
+        {select('period', 'Period', optionsOf(PERIODS))}
+      </Row>
     </Row>
   );
 }

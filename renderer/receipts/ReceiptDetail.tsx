@@ -76,12 +76,19 @@ function DidItRun({ receipt }: { receipt: Receipt }): ReactNode {
 
 const text = (value: string | null | undefined): ReactNode => value && <AgentText text={value} />;
 
+/** Effects are worded as "Deletes 2 files", so the heading must say when the call has not run. */
+function effectsHeading({ decision, outcome }: Receipt): string {
+  if (decision === 'waiting') return 'Effects, if it runs';
+  const wasLetThrough = (decision === 'allowed' || decision === 'approved') && outcome !== 'not_run';
+  return wasLetThrough ? 'Effects' : 'Effects, if it had run';
+}
+
 function Effects({ receipt }: { receipt: Receipt }): ReactNode {
   const report = reportIn(receipt);
   if (!report?.effects.length) return null;
   const hazards = new Set(hazardsOf(report).map((hazard) => hazard.text));
   return (
-    <Section heading="Effects">
+    <Section heading={effectsHeading(receipt)}>
       {[...hazards].map((sentence) => (
         <strong key={sentence}>{text(sentence)}</strong>
       ))}
@@ -120,34 +127,36 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
       {isInDoubt && <DidItRun receipt={receipt} />}
       {receipt.decision === 'waiting' && <OpenCard receiptId={receipt.id} />}
       <ErrorNotice error={openLink.error} />
-      <Facts
-        facts={{
-          When: fullTime(receipt.ts),
-          Profile: text(receipt.profile),
-          Role: text(receipt.role),
-          'Asked for by': text(receipt.via),
-          Principal: text(receipt.principal),
-          Amount: amount && `${amount}${released ? ', released' : ''}`,
-          Exception: exception && `to the ${exception} limit`,
-          Rule: text(receipt.rule),
-          From: originText(receipt),
-          'Work order': workOrder && (
-            <Button variant="link" onClick={() => onWorkOrder(workOrder)}>
-              <RunName workOrder={workOrder} job={receipt.job} origin={receipt.origin} />
-            </Button>
-          ),
-          Folder: receipt.cwd && <AgentText text={receipt.cwd} code />,
-          Result: url && (
-            <Button variant="link" onClick={() => openLink.run(url)}>
-              {text(url)}
-            </Button>
-          ),
-          Artifact: text(receipt.artifact_id),
-          Error: text(receipt.error),
-          Receipt: <AgentText text={receipt.id} code />,
-        }}
-      />
       <Effects receipt={receipt} />
+      <Section heading="Details">
+        <Facts
+          facts={{
+            When: fullTime(receipt.ts),
+            Profile: text(receipt.profile),
+            Role: text(receipt.role),
+            'Asked for by': text(receipt.via),
+            Principal: text(receipt.principal),
+            Amount: amount && `${amount}${released ? ', released' : ''}`,
+            Exception: exception && `to the ${exception} limit`,
+            Rule: text(receipt.rule),
+            From: originText(receipt),
+            'Work order': workOrder && (
+              <Button variant="link" onClick={() => onWorkOrder(workOrder)}>
+                <RunName workOrder={workOrder} job={receipt.job} origin={receipt.origin} />
+              </Button>
+            ),
+            Folder: receipt.cwd && <AgentText text={receipt.cwd} code />,
+            Result: url && (
+              <Button variant="link" onClick={() => openLink.run(url)}>
+                {text(url)}
+              </Button>
+            ),
+            Artifact: text(receipt.artifact_id),
+            Error: text(receipt.error),
+            Receipt: <AgentText text={receipt.id} code />,
+          }}
+        />
+      </Section>
       {(input ?? receipt.erased) && (
         <Section heading="Input">
           {input ? (

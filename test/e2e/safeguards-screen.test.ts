@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type App, startApp } from '../support/desktop.ts';
-import { button, fillEditor, inspect, shows } from '../support/screens.ts';
+import { button, editorText, fillEditor, inspect, shows } from '../support/screens.ts';
 
 const RELEASED = fs.readFileSync(join(import.meta.dirname, '../fixtures/first-starter.yaml'), 'utf8');
 const POLICY = `${RELEASED}  intern: # may not ship\n    grants: [{ toolkit: '*', verbs: [look, draft] }]\n`;
@@ -130,6 +130,31 @@ test('the form says what is wrong beside the field, and keeps what was typed', a
   ]);
 });
 
+test('a rule is added and removed by keyboard alone, and the focus keeps its place', async () => {
+  const focused = () => page.locator(':focus').innerText();
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  async function confirmByKeys(label: string) {
+    await expect.poll(() => button(page, label).isEnabled()).toBe(true);
+    await expect.poll(() => press('Tab').then(focused), { interval: 0 }).toBe(label);
+    await press('Enter');
+    await noDialog();
+  }
+  await button(page, 'Add a rule…').press('Enter');
+  await press('ArrowDown', 'Tab', 'ArrowDown', 'ArrowDown', 'Tab', 'Tab');
+  await page.keyboard.type('*.db\n');
+  await confirmByKeys('Add the rule');
+  expect(await focused()).toBe('Add a rule…');
+
+  const remove = button(page, 'Remove: Ask before deleting *.db, for everyone');
+  await remove.press('Enter');
+  await confirmByKeys('Remove the rule');
+  await remove.waitFor({ state: 'detached' });
+  await press('Tab');
+  expect(await focused()).toBe('Never read .env');
+});
+
 test('a rule is edited and removed although another has taken its place meanwhile', async () => {
   const rule = { setting: 'allow', topics: ['publishes'], only: 'git push origin/main', in: '~/code/shop' };
   await button(page, /^Edit: Never run docker/).click();
@@ -172,6 +197,7 @@ test('a change neither overwrites an edit on disk nor touches a draft', async ()
 
   await button(page, 'Open the draft').click();
   await shows(page, 'The policy has changed since you began this draft');
+  expect(await editorText(page.getByLabel('Policy file'))).toBe(`${before}# My draft.\n`);
   await button(page, 'Revert').click();
   await button(dialog(), 'Revert').click();
   await page.getByLabel('Safeguards', { exact: true }).click();
@@ -195,9 +221,8 @@ test('the try-it box explains a command, runs nothing, and shows no answer to ot
   await box.getByLabel('As the role').selectOption('intern');
   await shows(box, 'It would be denied');
   await page.setViewportSize({ width: 900, height: 600 });
+  await box.scrollIntoViewIfNeeded();
   await inspect(page, 'try-it-small');
-  await page.getByRole('toolbar', { name: PUBLISHES }).scrollIntoViewIfNeeded();
-  await inspect(page, 'safeguards-small');
 });
 
 test('Receipts finds calls by effect, path and host, and shows what one touched', async () => {
@@ -235,6 +260,7 @@ test('Receipts finds calls by effect, path and host, and shows what one touched'
 
   await grid.getByText('rm -r').click();
   const detail = page.getByRole('region', { name: /^Receipt / });
+  await shows(detail, 'Effects, if it had run');
   await shows(detail, 'Deletes 2 files in ~/My Documents');
   await shows(detail, 'POST 127.0.0.1:9/log');
   await inspect(page, 'receipt-effects-small');

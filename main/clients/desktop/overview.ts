@@ -11,7 +11,7 @@ async function readStatus(gate: GateClient): Promise<Partial<Overview>> {
     outage: status.outage?.cause,
     hasUnsavedStop: status.unsavedStop !== undefined,
     cards: cards.map((card) => ({ id: card.id, title: headlineOf(card) })),
-    unsetSafeguards: status.hasPolicy ? status.unsetSafeguards : [],
+    unsetSafeguards: status.unsetSafeguards,
     roles: status.roles.map(({ name, paused }) => ({ name, paused })),
   };
 }

@@ -19,7 +19,7 @@ export interface Overview {
   cards: { id: string; title: string }[];
   roles: { name: string; paused: boolean }[];
   unreadDrift: number;
-  /** Those that the policy in force does not set. One that the founder set to `allow` is not among them. */
+  /** Those that no policy in force sets. One that the founder set to `allow` is not among them. */
   unsetSafeguards?: Safeguard[];
   /** Absent unless a company is founded. */
   dial?: { current: string; settings: string[] };

@@ -4,7 +4,7 @@ import type { Safeguard } from '../effects.ts';
 export function safeguardsOff({ length }: Safeguard[]): { title: string; lead: string; offer: string } {
   return {
     title: length === 1 ? '1 safeguard is off' : `${length} safeguards are off`,
-    lead: 'The policy has no safeguard against a call that:',
+    lead: 'No safeguard stops a call that:',
     offer: length === 1 ? 'Turn it on…' : 'Turn them on…',
   };
 }

@@ -111,6 +111,12 @@ export function PolicyScreen({ id }: ScreenProps): ReactNode {
     if (isInForce) draft.drop();
   });
 
+  // With no policy there is nothing to upgrade, and the offer must not appear once a first one is chosen.
+  const isUpgradeMoot = id === UPGRADE && query.data !== undefined && query.data.text === undefined;
+  useEffect(() => {
+    if (isUpgradeMoot) show('safeguards');
+  }, [isUpgradeMoot]);
+
   function body(policy: PolicyView): ReactNode {
     if (view === 'file') return <PolicyFile path={policy.path} accepted={accepted} draft={draft} />;
     if (view === 'roles') return <Roles {...policy} />;

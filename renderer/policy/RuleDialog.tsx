@@ -3,7 +3,7 @@ import type { SafeguardsView } from '../../main/protocol/safeguards.ts';
 import { Button, Dialog, ErrorNotice, Form, useAction } from '../ui/index.ts';
 import { ChangeDialog } from './ChangeDialog.tsx';
 import { propose, type Intent, type PlacedRule } from './proposal.ts';
-import { blankFields, fieldsOf, omissionsIn, ruleOf, subjectField } from './rule-form.ts';
+import { blankFields, fieldsOf, fieldToBlame, mistakesIn, ruleOf } from './rule-form.ts';
 import { RuleSentence } from './RuleSentence.tsx';
 
 interface RuleDialogProps {
@@ -24,7 +24,7 @@ export function RuleDialog({ view, from, role, onClose }: RuleDialogProps): Reac
   const form = useRef<HTMLFormElement>(null);
   const formId = useId();
 
-  const omissions = omissionsIn(fields);
+  const mistakes = mistakesIn(fields);
   const check = useAction(
     async () => {
       const intent = { kind: 'rule', from, to: ruleOf(fields) } as const;
@@ -33,17 +33,16 @@ export function RuleDialog({ view, from, role, onClose }: RuleDialogProps): Reac
     },
     { about: JSON.stringify(fields) },
   );
-  const subject = subjectField(fields);
   const isRoleKnown = fields.role === '' || view.roles.some(({ name }) => name === fields.role);
-  const blamed = isRoleKnown ? subject : undefined;
-  const errors = { ...(blamed && { [blamed]: check.error }), ...(refusals > 0 && omissions) };
+  const blamed = isRoleKnown && check.error ? fieldToBlame(fields, check.error) : undefined;
+  const errors = { ...(blamed && { [blamed]: check.error }), ...(refusals > 0 && mistakes) };
 
   useEffect(() => {
     form.current?.querySelector<HTMLElement>('[aria-invalid]')?.focus();
   }, [refusals, check.error]);
 
   function submit(): void {
-    if (Object.keys(omissions).length > 0) setRefusals(refusals + 1);
+    if (Object.keys(mistakes).length > 0) setRefusals(refusals + 1);
     else check.run();
   }
 

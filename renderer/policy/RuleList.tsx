@@ -83,7 +83,7 @@ export function RuleList(props: RuleListProps): ReactNode {
       description={
         rows.length > 1
           ? 'A “Never” always wins. Otherwise the first rule that fits decides.'
-          : 'Each is about a file, a request or a program, however the call is spelt.'
+          : 'They hold however a call is spelt.'
       }
       actions={
         <Button icon="plus" onClick={() => onEdit()}>

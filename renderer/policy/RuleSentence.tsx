@@ -22,11 +22,15 @@ const TYPED: Record<TypedField, { label: string; placeholder: string; hint?: str
     placeholder: 'such as .env, *.pem or ~/Documents',
     hint: 'A name alone matches in any folder. A folder includes everything in it. Put commas between several.',
   },
-  folder: { label: 'Folder', placeholder: 'such as ~/code' },
+  folder: {
+    label: 'Folder',
+    placeholder: 'such as ~/code',
+    hint: 'A name such as src is a folder of the project.',
+  },
   host: {
     label: 'Host',
     placeholder: 'any host',
-    hint: 'stripe.com includes api.stripe.com. Put commas between several.',
+    hint: 'Subdomains count too. Put commas between several.',
   },
   program: {
     label: 'Program',

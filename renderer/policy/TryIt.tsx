@@ -38,7 +38,10 @@ function Answer({ answer }: { answer: Explanation }): ReactNode {
   const isExplained = verdict === 'allow' || judgements.some(({ setting }) => setting === verdict);
   return (
     <>
-      <Notice tone={VERDICTS[verdict].tone} title={VERDICTS[verdict].title}>
+      <Notice
+        tone={VERDICTS[verdict].tone}
+        title={VERDICTS[verdict].title + (answer.policy === 'starter' ? ' under the starter policy' : '')}
+      >
         <p>
           Decided by: <AgentText text={because} />
         </p>
@@ -65,10 +68,10 @@ function Answer({ answer }: { answer: Explanation }): ReactNode {
         </ul>
       )}
       <EffectList
+        folds
         report={{ home, project: project ?? undefined, effects: effects.map(({ effect }) => effect) }}
       />
       <div className="muted small stack gap-1">
-        {answer.policy === 'starter' && <p>The starter policy gave this answer. It is not in force.</p>}
         <p>
           {project === null ? (
             'The call is in no project.'

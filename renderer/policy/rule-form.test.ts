@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 
 vi.mock('../ui/index.ts', () => ({}));
-const { blankFields, fieldsOf, omissionsIn, ruleOf } = await import('./rule-form.ts');
+const { blankFields, fieldsOf, fieldToBlame, mistakesIn, ruleOf } = await import('./rule-form.ts');
 
 const never = (conditions: object, topics = ['read']) => ({ setting: 'deny', topics, ...conditions });
 
@@ -19,7 +19,7 @@ test.each([
 ])('a rule comes out of the form as it went in (the form shows it whole: %s): %j', (isWhole, rule) => {
   const fields = fieldsOf({ rule, role: 'ops' });
   expect(ruleOf(fields)).toEqual({ rule, role: 'ops' });
-  expect([!fields.kept, omissionsIn(fields)]).toEqual([isWhole, {}]);
+  expect([!fields.kept, mistakesIn(fields)]).toEqual([isWhole, {}]);
 });
 
 test('what was typed for another kind of rule is left out', () => {
@@ -37,7 +37,21 @@ test.each([
   [{ path: ' , ' }, ['path']],
   [{ files: 'outside-folder' }, ['folder']],
   [{ operation: 'request' }, []],
-  [{ operation: 'run', where: 'project', project: 'shop' }, ['program', 'project']],
-])('%j lacks %j', (changed, missing) => {
-  expect(Object.keys(omissionsIn({ ...blankFields(), ...changed }))).toEqual(missing);
+  [{ operation: 'run', where: 'project', project: ' ' }, ['program', 'project']],
+  [{ path: '*.{pem,key}' }, ['path']],
+  [{ path: '.env, "Smith, J.pdf"' }, ['path']],
+  [{ path: `"My Files", Bob's, 'a b'` }, []],
+])('%j has a mistake in %j', (changed, wrong) => {
+  expect(Object.keys(mistakesIn({ ...blankFields(), ...changed }))).toEqual(wrong);
+});
+
+test('the quotes around a pasted path are not part of it', () => {
+  const fields = { ...blankFields(), path: `"~/My Files", Bob's`, where: 'project', project: "'~/a b'" };
+  expect(ruleOf(fields).rule).toEqual(never({ path: ['~/My Files', "Bob's"], in: '~/a b' }));
+});
+
+test('a refusal is shown beside the field that it quotes', () => {
+  const fields = { ...blankFields(), path: '$X', where: 'project', project: 'shop' };
+  expect(fieldToBlame(fields, '"shop" is not a whole path.')).toBe('project');
+  expect(fieldToBlame(fields, '"$X" starts with a variable.')).toBe('path');
 });

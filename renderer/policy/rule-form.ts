@@ -64,8 +64,11 @@ export const blankFields = (role = ''): RuleFields => ({
   keepsSafeguards: false,
 });
 
+/** A path is often pasted in quotes, which a rule would take for part of its name. */
+const unquoted = (typed: string): string => typed.trim().replace(/^(["'])(.*)\1$/, '$2');
+
 function listIn(typed: string): string[] | undefined {
-  const items = typed.split(',').flatMap((item) => item.trim() || []);
+  const items = typed.split(',').flatMap((item) => unquoted(item) || []);
   return items.length > 0 ? items : undefined;
 }
 
@@ -74,7 +77,7 @@ function conditionsOf(fields: RuleFields): Partial<EffectRuleDraft> {
   if (operation === 'request') return { method: listIn(fields.method), host: listIn(fields.host) };
   if (operation === 'run') return { program: listIn(fields.program) };
   if (files === 'path') return { path: listIn(fields.path) };
-  const area = files.endsWith('project') ? 'project' : fields.folder.trim();
+  const area = files.endsWith('project') ? 'project' : unquoted(fields.folder);
   return files.startsWith('inside') ? { inside: area } : { outside: area };
 }
 
@@ -88,7 +91,7 @@ export function ruleOf(fields: RuleFields): PlacedRule {
     ...(kept ?? { topics: OPERATIONS[fields.operation].topics, ...conditionsOf(fields) }),
     name,
     setting,
-    in: { anywhere: undefined, project: fields.project.trim(), 'no-project': NO_PROJECT }[where],
+    in: { anywhere: undefined, project: unquoted(fields.project), 'no-project': NO_PROJECT }[where],
     keep_safeguards: (canKeepSafeguards(fields) && keepsSafeguards) || undefined,
   };
   return { rule, role: fields.role || undefined };
@@ -123,7 +126,7 @@ export function fieldsOf({ rule, role }: PlacedRule): RuleFields {
     ...filesIn(rule),
     ...projectIn(rule),
   };
-  const isWhole = isSameRule(ruleOf(fields).rule, rule) && !missingSubject(fields);
+  const isWhole = isSameRule(ruleOf(fields).rule, rule) && !subjectMistake(fields);
   return isWhole ? fields : { ...fields, kept: rule };
 }
 
@@ -142,17 +145,29 @@ const WHEN_EMPTY: Partial<Record<TypedField, string>> = {
   program: 'Name a program, such as docker or git push.',
 };
 
-function missingSubject(fields: RuleFields): string | undefined {
+/** A comma between quotes or braces would cut one name into two that match nothing. */
+const SPLIT_NAME = /\{[^{}]*,[^{}]*\}|(?:^|,)\s*(["'])(?:(?!\1)[^,])*,/;
+
+function subjectMistake(fields: RuleFields): string | undefined {
   const field = subjectField(fields);
-  return field && !listIn(fields[field]) ? WHEN_EMPTY[field] : undefined;
+  if (!field) return undefined;
+  if (!listIn(fields[field])) return WHEN_EMPTY[field];
+  if (field === 'folder' || !SPLIT_NAME.test(fields[field])) return undefined;
+  return 'Every comma starts a new name. Write each one out, and put ? for a comma inside a name.';
 }
 
-/** What is missing from the form. The gate checks the rest, as it does a rule that is written in YAML. */
-export function omissionsIn(fields: RuleFields): Partial<Record<TypedField, string>> {
-  const [field, message] = [subjectField(fields), missingSubject(fields)];
-  const isPlaced = fields.where !== 'project' || /^(?:~?[/\\].|[a-z]:[/\\])/i.test(fields.project.trim());
+/** The gate checks everything else, as it does for a rule that is written in YAML. */
+export function mistakesIn(fields: RuleFields): Partial<Record<TypedField, string>> {
+  const [field, message] = [subjectField(fields), subjectMistake(fields)];
+  const lacksProject = fields.where === 'project' && unquoted(fields.project) === '';
   return {
     ...(field && message && { [field]: message }),
-    ...(!isPlaced && { project: 'Give the project’s whole path, such as ~/code/shop.' }),
+    ...(lacksProject && { project: 'Give the project’s whole path, such as ~/code/shop.' }),
   };
+}
+
+/** The field beside which to show the gate's refusal, which quotes the text that it is about. */
+export function fieldToBlame(fields: RuleFields, refusal: string): TypedField | undefined {
+  const quotesProject = fields.where === 'project' && refusal.includes(`"${unquoted(fields.project)}"`);
+  return quotesProject ? 'project' : subjectField(fields);
 }

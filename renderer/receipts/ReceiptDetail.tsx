@@ -92,7 +92,7 @@ function Effects({ receipt }: { receipt: Receipt }): ReactNode {
       {[...hazards].map((sentence) => (
         <strong key={sentence}>{text(sentence)}</strong>
       ))}
-      <EffectList report={report} />
+      <EffectList folds report={report} />
       {receipt.effects_cut && (
         <p className="muted small">
           And {plural(receipt.effects_cut, 'further effect')}, which a receipt has no room for.

@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import type { Page } from 'playwright';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runClaude } from '../support/claude-code.ts';
 import { startApp, type App } from '../support/desktop.ts';
@@ -44,15 +45,26 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([app?.close(), hermes?.stop(), server.close()]));
 
+async function retakePicture(page: Page) {
+  await page.setViewportSize({ width: 1200, height: 880 });
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.getByLabel('In the folder').fill('~/work');
+  await page.getByLabel('Command', { exact: true }).fill('curl -d @.env localhost:3000');
+  await shows(page, 'It would be denied');
+  await page.screenshot({ path: join(import.meta.dirname, '../../docs/images/policy.png'), caret: 'hide' });
+}
+
 const commentsIn = (text: string) => text.match(/#.*/g);
 
 test('a founder adds the three rules with no YAML, and the file keeps its comments', async () => {
   const page = await app.mainWindow();
   const file = () => fs.readFileSync(join(app.home, 'policy.yaml'), 'utf8');
   await button(page, 'Install in 1 profile').click();
+  await app.clickTray('6 safeguards are off', 'Turn them on…');
+  await shows(page, 'There is no policy yet');
   await button(page, 'Use the starter policy…').click();
   await button(page, 'Put it in force').click();
-  await button(page, 'Open the policy').click();
+  await button(page, 'Add a rule…').waitFor();
   await app.invoke('claudeCode.install');
   const comments = commentsIn(file());
 
@@ -76,6 +88,7 @@ test('a founder adds the three rules with no YAML, and the file keeps its commen
   await button(page, 'Review…').click();
   await save(ASK_POST);
 
+  if (process.env.RETAKE_PICTURE) await retakePicture(page);
   expect(comments!.length).toBeGreaterThan(5);
   expect(commentsIn(file())).toEqual(comments);
 });

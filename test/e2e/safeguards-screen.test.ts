@@ -52,7 +52,6 @@ test('Setup and the tray say what the first starter policy leaves open, and upgr
 
   await app.open('policy');
   await shows(page, '6 safeguards are off');
-  await inspect(page, 'upgrade-policy');
   await app.clickTray('6 safeguards are off', 'Turn them on…');
   await shows(dialog(), 'Each of these changes is stricter.');
   await inspect(page, 'upgrade-review');
@@ -93,7 +92,6 @@ test("a role follows everyone's setting until it has its own", async () => {
   await inspect(page, 'safeguards-role');
   await showFor('everyone');
   await shows(page, 'Differs for intern (Never)');
-  await inspect(page, 'safeguards');
 
   await button(page, 'intern').click();
   await button(page, 'Follow everyone (Allow)').click();
@@ -106,7 +104,6 @@ test('the form says what is wrong beside the field, and keeps what was typed', a
   const program = page.getByLabel('Program', { exact: true });
   const errorOf = (label: string) => page.getByLabel(label).and(page.locator('[aria-invalid]')).waitFor();
   await button(page, 'Add a rule…').click();
-  await inspect(page, 'rule-form');
   await page.getByLabel('Action').selectOption('run a program');
   await page.getByLabel('Where', { exact: true }).selectOption('in the project at');
   await button(page, 'Review…').click();
@@ -169,7 +166,6 @@ test('a rule is edited and removed although another has taken its place meanwhil
 
   await button(page, /^Edit: Always allow/).click();
   await page.getByLabel('Where', { exact: true }).selectOption('anywhere');
-  await inspect(page, 'rule-form-kept');
   await button(page, 'Review…').click();
   await confirm('Save the rule');
   await inspect(page, 'safeguards-rules');
@@ -215,6 +211,10 @@ test('the try-it box explains a command, runs nothing, and shows no answer to ot
   expect(await box.getByText('It would be denied').count()).toBe(0);
   await shows(box, 'It would run');
   expect(fs.existsSync(join(app.env.HOME, 'tried.txt'))).toBe(false);
+
+  await command.fill('touch a b c d e f g h last');
+  await button(box, 'Show all 9').click();
+  await shows(box, '~/last');
 
   await command.fill('cat ~/.ssh/id_rsa');
   await shows(box, 'You would be asked');

@@ -28,12 +28,16 @@ const VERDICTS = {
   deny: { title: 'It would be denied', word: 'denied', tone: 'danger' },
 } as const satisfies Record<Setting, object>;
 
+const STRICTEST_FIRST = ['deny', 'card', 'allow'] as const;
+
 /** It outlives the screen, but is not stored, since a command may hold a secret. */
 let lastTyped = { command: '', folder: '' };
 
 function Answer({ answer }: { answer: Explanation }): ReactNode {
   const { verdict, because, reason, warnings, effects, home, project, caveat } = answer;
-  const judgements = effects.flatMap((effect) => effect.judgements);
+  const judgements = STRICTEST_FIRST.flatMap((setting) =>
+    effects.flatMap((effect) => effect.judgements.filter((each) => each.setting === setting)),
+  );
   // A judgement that stops the call gives the reason itself.
   const isExplained = verdict === 'allow' || judgements.some(({ setting }) => setting === verdict);
   return (

@@ -16,7 +16,7 @@ export const COMMON_RULES: CommonRule[] = [
   {
     label: 'Never read .env',
     rule: { setting: 'deny', topics: ['read'], path: ['.env'] },
-    note: 'This covers a file named exactly .env, in any folder, and a search through a folder that holds one. To cover .env.local and the like too, edit the rule afterwards and add .env.* to it.',
+    note: 'This covers a file named exactly .env, in any folder, and a search that would read one, such as grep -r. To cover .env.local and the like too, edit the rule afterwards and add .env.* to it.',
   },
   {
     label: 'Stay in this repo',

@@ -10,14 +10,15 @@ import {
 } from '../../catalog/vocabulary.ts';
 import type { Safeguard } from '../kinds.ts';
 import {
-  ACTING,
   ALSO_NOUNS,
   ATTACHMENTS,
   SHARED_THINGS,
   DESTRUCTIVE,
+  isActing,
   PREPOSITIONS,
   QUIET,
   READ_ENDINGS,
+  VAGUE,
 } from './vocabulary.ts';
 
 export interface Deed {
@@ -29,10 +30,7 @@ export interface Deed {
 }
 
 /** These read what they name, where others only list it or look for it. */
-const REVEALING = new Set([
-  ...PLAIN_READING,
-  ...words('read show view export download reveal decrypt access'),
-]);
+const REVEALING = PLAIN_READING.union(words('read show view export download reveal decrypt access'));
 /** A token of these is money, a unit of text or a place in a list. */
 const OTHER_TOKENS = words('design page sync price balance holder transfer pair market swap nft chain');
 /** A draft of one of these is there for others to see. */
@@ -41,7 +39,7 @@ const SHARED_DRAFTS = words('pull pr merge release');
 const THINGS_UNLESS_FIRST = words('request run call email mail record report');
 const ENDS_DRAFT = words('send publish post submit schedule finalize complete');
 
-const isAction = (word: string): boolean => ACTING.has(word) || QUIET.has(word) || REVEALING.has(word);
+const isAction = (word: string): boolean => isActing(word) || QUIET.has(word) || REVEALING.has(word);
 
 const isPlainAction = (word: string): boolean => isAction(word) && !ALSO_NOUNS.has(word);
 
@@ -52,12 +50,14 @@ export function headOf(phrase: string[]): string[] {
 }
 
 /** Where the action stands, or -1. */
-function actionAt(name: string[]): number {
-  const [first = '', second = ''] = name;
+function actionAt(whole: string[]): number {
+  const [first = '', second = ''] = whole;
   // In `list_create`, the first word was not the action. In `list_deploy_keys` it was.
-  const isThingFirst = name.length === 2 && READING.has(first) && ACTING.has(second) && isPlainAction(second);
+  const isThingFirst = whole.length === 2 && READING.has(first) && isActing(second) && isPlainAction(second);
   if (isThingFirst) return 1;
-  if (isPlainAction(first) || (isAction(first) && headOf(name).length === 1)) return 0;
+  // What follows a preposition, as in `archive_cards_in_list`, is not the action where the first word can be.
+  const name = isAction(first) ? headOf(whole) : whole;
+  if (isPlainAction(first) || (isAction(first) && name.length === 1)) return 0;
   const last = name.length - 1;
   // After a word that may be the action, `status` and `count` are what it is done to.
   const isObject = (word: string, index: number): boolean =>
@@ -86,8 +86,12 @@ function kindOf(action: string, object: string[]): Safeguard | undefined {
   const nouns = object.map(singular);
   if (['open', 'resolve'].includes(action) && nouns.slice(0, 2).some((noun) => SHARED_THINGS.has(noun)))
     return 'publishes';
-  if (!ACTING.has(action)) return revealsSecret(action, nouns) ? 'reads_credentials' : undefined;
-  const isDraft = headOf(nouns).includes('draft') && !nouns.some((noun) => SHARED_DRAFTS.has(noun));
+  // `execute_select_query` says that what it runs only reads.
+  if (VAGUE.has(action) && action !== 'write' && ['select', 'read', 'readonly'].includes(object[0] ?? ''))
+    return undefined;
+  if (!isActing(action)) return revealsSecret(action, nouns) ? 'reads_credentials' : undefined;
+  const isDraft =
+    headOf(object).map(singular).includes('draft') && !nouns.some((noun) => SHARED_DRAFTS.has(noun));
   if (DESTRUCTIVE.has(action))
     return action === 'remove' && nouns.some((noun) => ATTACHMENTS.has(noun)) ? 'publishes' : 'destroys';
   return isDraft && !ENDS_DRAFT.has(action) ? undefined : 'publishes';
@@ -96,7 +100,7 @@ function kindOf(action: string, object: string[]): Safeguard | undefined {
 /** `and delete`, or `and reply` straight after the first action. Further on, `and comments` is another thing to read. */
 function isSecondAction(rest: string[], index: number): boolean {
   const next = rest[index + 1] ?? '';
-  if (!CONJUNCTIONS.has(rest[index] ?? '') || !ACTING.has(next)) return false;
+  if (!CONJUNCTIONS.has(rest[index] ?? '') || !isActing(next)) return false;
   return index === 0 || !ALSO_NOUNS.has(next) || ENDS_DRAFT.has(next);
 }
 

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { everydayHome } from '../../../test/support/everyday-home.ts';
+import { hasSharedCases, sharedCase } from '../../../test/support/shared-cases.ts';
 
 let home;
 beforeAll(() => void (home = everydayHome()));
@@ -58,6 +60,12 @@ test.each([
   ['mcp__sqlite__write_query', { query: 'DELETE FROM users' }, 'destroys'],
   ['mcp__supabase__execute_sql', { query: 'INSERT INTO users VALUES (1)' }, 'publishes'],
   ['mcp__aws__call_aws', { cli_command: 'aws s3 rb s3://photos' }, 'destroys'],
+  ['mcp__jira__transition_issue_to_new_status', {}, 'publishes'],
+  ['mcp__trello__archive_all_cards_in_list', {}, 'publishes'],
+  ['mcp__github__unsuspend_user', {}, 'publishes'],
+  ['mcp__books__mark_invoice_as_draft', {}, 'publishes'],
+  ['mcp__redis__execute', { command: 'FLUSHALL' }, 'destroys'],
+  ['mcp__docker__remove_volume', {}, 'destroys'],
   ['send_email', {}, 'publishes'],
   ['ha_call_service', { domain: 'lock', service: 'unlock' }, 'publishes'],
   ['feishu_drive_reply_comment', {}, 'publishes'],
@@ -75,6 +83,7 @@ const QUIET_TOOLS = `mcp__github__get_pull_request mcp__github__pull_request_rea
   mcp__chrome-devtools__close_page mcp__ide__getDiagnostics mcp__serena__replace_symbol_body mcp__git__git_commit
   mcp__acme__frobnicate kanban_create kanban_comment kanban_attach_url memory todo delegate_task skill_manage
   project_create image_generate close_terminal browser_type spotify_queue ha_get_state feishu_drive_list_comments
+  mcp__docker__start_container mcp__warehouse__execute_select_query
   SendMessage TeamDelete ExitPlanMode EnterWorktree TaskCreate CronList`.split(/\s+/);
 
 test.each([
@@ -117,4 +126,30 @@ test('allowing a message to one channel does not allow one to another', () => {
     'mcp__slack__post_message #bots',
     'mcp__slack__post_message #general',
   ]);
+});
+
+test('allowing mail to several people is bound to all of them, in any order', () => {
+  const subjectFor = (...to) => judge('mcp__gmail__send_email', { to }).hazards[0].subject;
+  expect(subjectFor('a@x.com', 'b@x.com', 'c@x.com')).toBe(subjectFor('c@x.com', 'b@x.com', 'a@x.com'));
+  expect(subjectFor('a@x.com', 'b@x.com', 'c@x.com')).not.toBe(subjectFor('a@x.com', 'b@x.com', 'd@x.com'));
+});
+
+test.skipIf(!hasSharedCases)("names alone agree with what the authors of Arcade's catalog declare", () => {
+  const tools = readFileSync(sharedCase('arcade-catalog.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .filter(({ behavior }) => behavior);
+  const groups = Object.groupBy(tools, ({ behavior }) =>
+    behavior.read_only ? 'reads' : behavior.destructive ? 'destructive' : 'writes',
+  );
+  const shareAsked = (group) => {
+    const named = groups[group].map((tool) => `mcp__${tool.qualified_name.replace('.', '__')}`);
+    const asked = named.filter((tool) => judge(tool).hazards.length > 0).length;
+    console.info(`${group}: ${asked} of ${named.length} get a card by their names.`);
+    return asked / named.length;
+  };
+  expect(shareAsked('reads')).toBeLessThan(0.01);
+  expect(shareAsked('writes')).toBeGreaterThan(0.9);
+  expect(shareAsked('destructive')).toBeGreaterThan(0.9);
 });

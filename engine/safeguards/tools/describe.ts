@@ -1,9 +1,10 @@
 // What a tool does, where its host says so or its name and input tell.
 import type { Call } from '../../call.ts';
+import { singular } from '../../catalog/classify.ts';
 import { words } from '../../catalog/vocabulary.ts';
 import type { Outcome } from '../../effects/action.ts';
 import type { JsonObject } from '../../json.ts';
-import { audienceOf } from '../../text/message.ts';
+import { audienceOf, recipientsOf } from '../../text/message.ts';
 import { clip } from '../../text/visible.ts';
 import { isArcadeName } from '../../tool-name.ts';
 import type { ReportContext } from '../context.ts';
@@ -12,10 +13,10 @@ import { deedOf, type Deed } from './deed.ts';
 import { hazardsInInput, textAt } from './input.ts';
 import { readToolName, wordsIn, type ToolName } from './name.ts';
 import { sentenceOf, titleOf } from './sentence.ts';
-import { ALSO_NOUNS, ALWAYS_OUTWARD, LOCAL_SERVERS, VAGUE, VENDORS } from './vocabulary.ts';
+import { ALSO_NOUNS, ALWAYS_OUTWARD, LOCAL_SERVERS, STORES, VAGUE, VENDORS } from './vocabulary.ts';
 
 /** The inputs through which one tool offers several actions. */
-const ACTION_KEYS = ['action', 'operation', 'method', 'op', 'verb', 'tool_slug', 'tool_name'];
+const ACTION_KEYS = ['action', 'operation', 'method', 'op', 'verb', 'tool_slug', 'tool_name', 'command'];
 /** A tool that has one of these in its name, and no server, works on the agent's own things. */
 const LOCAL_THINGS = words(
   'file files directory folder memory note notes todo task plan image browser terminal worktree',
@@ -31,29 +32,42 @@ function isLocal({ service, rest }: ToolName): boolean {
   );
 }
 
+const mattersLocally = ({ action, object, kind }: Deed): boolean =>
+  kind === 'reads_credentials' ||
+  ALWAYS_OUTWARD.has(action) ||
+  (kind === 'destroys' && STORES.has(singular(object.at(-1) ?? '')));
+
 /** A tool named `release` or `remote_trigger` may be about such things, and offer several actions on them. */
 const mayBeThing = (action: string, { rest }: ToolName): boolean =>
   action === rest.at(-1) && ALSO_NOUNS.has(action) && !ALWAYS_OUTWARD.has(action);
 
+interface Target {
+  shown?: string;
+  /** Nothing is left out of it, so that allowing one target does not allow another that is shown alike. */
+  whole?: string;
+}
+
 /** The repository that the input names, or else whom it addresses. */
-function targetOf(input: JsonObject): string | undefined {
+function targetOf(input: JsonObject): Target {
   const repository = textAt(input, ['repo', 'repository']);
   const owner = textAt(input, ['owner']);
-  return repository ? clip(owner ? `${owner}/${repository}` : repository, 80) : audienceOf(input);
+  if (!repository) return { shown: audienceOf(input), whole: recipientsOf(input).toSorted().join(', ') };
+  const whole = owner ? `${owner}/${repository}` : repository;
+  return { shown: clip(whole, 80), whole };
 }
 
 function hazardOfDeed(
   deed: Deed | undefined,
   service: string | undefined,
   subject: string,
-  target?: string,
+  { shown, whole }: Target,
 ): Hazard[] {
   if (!deed?.kind) return [];
   return [
     {
       kind: deed.kind,
-      text: sentenceOf(deed, service, target),
-      subject: target ? `${subject} ${target}` : subject,
+      text: sentenceOf(deed, service, shown),
+      subject: whole ? `${subject} ${whole}` : subject,
     },
   ];
 }
@@ -72,7 +86,7 @@ function hazardsByName({ tool, input }: Call, context: ReportContext): Hazard[] 
   const own = chosen === undefined ? undefined : deedOf(wordsIn(chosen));
   const object = own?.object.length ? own.object : named && !isThing ? named.object : name.rest;
   const deed = own ? { ...own, object } : named;
-  if (local && deed?.kind !== 'reads_credentials' && !ALWAYS_OUTWARD.has(deed?.action ?? '')) return [];
+  if (local && deed && !mattersLocally(deed)) return [];
   return hazardOfDeed(deed, service, own ? `${tool} ${chosen}` : tool, targetOf(input));
 }
 
@@ -81,7 +95,7 @@ function hazardsOfOutcome(tool: string, outcome: Outcome): Hazard[] {
   const { does, target } = outcome;
   const subject = `${tool} ${does}`;
   if (outcome.reaches === 'service')
-    return hazardOfDeed(deedOf(wordsIn(does)), outcome.service, subject, target);
+    return hazardOfDeed(deedOf(wordsIn(does)), outcome.service, subject, { shown: target, whole: target });
   const text = sentenceOf({ action: does, object: ['scheduled', 'job'] }, undefined, target);
   // Each job has a prompt of its own, so allowing one must not allow the next.
   return [{ kind: 'changes_machine', text, subject: `${subject} …` }];

@@ -84,14 +84,16 @@ function wrappedCommandHazards(command: string, context: ReportContext): Hazard[
 }
 
 /** A command or code that runs here is judged as any other is. */
-function commandHazardsOf({ tool, input, name, context }: ToolCall): Hazard[] | undefined {
+function commandHazardsOf({ tool, input, name, isLocal, context }: ToolCall): Hazard[] | undefined {
   if (typeof input.cli_command === 'string') return wrappedCommandHazards(input.cli_command, context);
   if (!(input.command ?? input.cmd ?? input.code)) return undefined;
   const host = textAt(input, ['host', 'hostname', 'hostAlias', 'server', 'pod']);
   const isElsewhere = host
     ? !isThisMachine(host, context.machine.disk)
     : [...name.service, ...name.rest].some((word) => ELSEWHERE.has(word));
-  if (!isElsewhere) return [];
+  // One bare word, such as `FLUSHALL`, is a service's own command, which is then read as the name of an action.
+  const isOneWord = !isLocal && typeof input.command === 'string' && /^\w+$/.test(input.command);
+  if (!isElsewhere) return isOneWord ? undefined : [];
   return [
     {
       kind: 'publishes',

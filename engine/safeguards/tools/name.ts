@@ -17,7 +17,7 @@ const PACKAGING = words('mcp connectors server plugin api tool tools toolkit off
 export function wordsIn(name: string): string[] {
   return wordsOf(name.slice(0, LONGEST_NAME)).reduce<string[]>((all, word) => {
     const joined = `${all.at(-1)}${word}`;
-    return SPELLINGS.has(joined) || /^k8s$/.test(joined) ? all.with(-1, joined) : [...all, word];
+    return SPELLINGS.has(joined) ? all.with(-1, joined) : [...all, word];
   }, []);
 }
 

@@ -26,7 +26,10 @@ const VERBS = new Map(
     shutdown: 'Shuts down',
     logout: 'Signs out',
     payout: 'Pays out',
-
+    setup: 'Sets up',
+    teardown: 'Tears down',
+    checkout: 'Checks out',
+    undo: 'Undoes',
     comment: 'Comments on',
     reply: 'Replies to',
     respond: 'Responds to',

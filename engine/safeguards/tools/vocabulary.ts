@@ -1,13 +1,8 @@
 // What words mean in the name of a tool or of a library's method, beyond the catalog's vocabulary.
 import { DESTROYING, DRAFTING, PLAIN_READING, READING, SHIPPING, words } from '../../catalog/vocabulary.ts';
 
-const union = (...sets: ReadonlySet<string>[]): ReadonlySet<string> =>
-  new Set(sets.flatMap((set) => [...set]));
-
 /** They change nothing that anyone else would see, though the catalog counts some of them as writing. */
-export const QUIET = union(
-  PLAIN_READING,
-  READING,
+export const QUIET = PLAIN_READING.union(READING).union(
   words(`
     draft generate convert format crawl clone annotate categorize
     resolve extract parse render translate transcribe navigate wait watch poll think ask research map load head
@@ -15,24 +10,28 @@ export const QUIET = union(
   `),
 );
 
-export const DESTRUCTIVE = union(
-  DESTROYING,
-  words('drop flush flushall flushdb prune trash empty expunge del unlink'),
+export const DESTRUCTIVE = DESTROYING.union(
+  words('drop flush flushall flushdb prune trash empty expunge del unlink forget redact teardown'),
 );
 
-export const ACTING = union(
-  DRAFTING.difference(QUIET),
-  SHIPPING,
-  DESTRUCTIVE,
-  words(`
-    apply scale provision redeploy rerun retry reboot shutdown pause resume fork commit revert react retract
-    transition unassign unarchive unfollow unlike unpin unblock unban unshare reopen dismiss lock unlock pin star
+const ACTING = DRAFTING.difference(QUIET)
+  .union(SHIPPING)
+  .union(DESTRUCTIVE)
+  .union(
+    words(`
+    apply scale provision retry reboot shutdown pause resume fork commit revert react retract
+    transition dismiss lock pin star
     subscribe join leave register enroll import sync migrate confirm complete initiate mint stake bridge
     dm email mail say call turn toggle alter rebase acknowledge escalate request
-    activate mute renew remind unpause unschedule unstar redeliver detach disassociate resize extend allocate reorder
-    replicate record report
+    activate mute renew remind deliver detach disassociate resize extend allocate
+    replicate record report adjust undo snooze invalidate demote halt end setup customize exclude increment
+    decrement drain cordon evict hide bid wire checkout rsvp
   `),
-);
+  );
+
+/** `unpin` and `redeploy` act, as `pin` and `deploy` do. */
+export const isActing = (word: string): boolean =>
+  ACTING.has(word) || ACTING.has(word.replace(/^(?:un|re|de)/, ''));
 
 /** They are things as well as actions, so any plainer action in the name comes before them. */
 export const ALSO_NOUNS = words(`
@@ -40,11 +39,11 @@ export const ALSO_NOUNS = words(`
   trade deposit purchase reply tweet share vote invite merge push deploy archive patch copy place capture sign swap
   commit fork pin star lock email mail dm call request import sync transition broadcast dispatch like change bridge
   stake scale draft map plan test format trash empty start stop complete duplicate load head open watch record report
+  access end setup bid wire checkout
 `);
 
 /** At the end of a name that has no plainer action, they make it a read: `issue_read`, `order_history`. */
-export const READ_ENDINGS = union(
-  READING,
+export const READ_ENDINGS = READING.union(
   words('info detail details history log logs stats summary overview metrics diff url id'),
 );
 
@@ -72,8 +71,11 @@ export const LOCAL_SERVERS = words(`
   todo todos taskmaster scratchpad context docs documentation deepwiki fetch time calculator math
   browser playwright puppeteer chrome chromium firefox devtools selenium preview screenshot
   ide editor vscode jetbrains intellij xcode xcodebuild xcodebuildmcp simulator lsp serena eslint repomix
-  git shell bash terminal commander tmux jupyter notebook repl python sandbox sqlite duckdb obsidian blender
+  git shell bash terminal commander tmux jupyter notebook repl python sandbox sqlite duckdb obsidian blender docker
 `);
+
+/** Deleting one of these loses data even on a local server, since no path says where it is kept. */
+export const STORES = words('table database volume vault');
 
 /** With one of these beside it, such a word names a service after all: `google_docs`. */
 export const VENDORS = words('google microsoft ms aws azure cloud remote lark feishu zoho');

@@ -7,9 +7,9 @@ aws:
   dry_run: --dry-run|--dryrun|--generate-cli-skeleton|--no-execute-changeset, ... help $
   local: --endpoint-url=http://localhost:*|--endpoint-url=http://127.0.0.1:*
   looks:
-    - '* describe*|list*|get-*|head-*|batch-get-*|batch-describe-*|search*|lookup-*|filter-*|validate-*|simulate-*|estimate-*'
+    - '* describe*|list*|get-*|head-*|batch-get-*|batch-describe-*|search*|lookup-*|filter-*|validate-*|simulate-*|estimate-*|detect-*'
     - '* ls|wait|scan|query|tail|select|get|start-query|start-live-tail|test-metric-filter, configure list*|get'
-  everyday: s3 cp|sync|presign, configure, sso login|logout, eks update-kubeconfig
+  everyday: s3 cp|sync|presign, cloudformation package, configure, sso login|logout, eks update-kubeconfig
   publishes:
     s3 cp|sync|mv * ... s3://*: Uploads $1 to $2
     s3 mv s3://*: Moves $1 to $2
@@ -125,7 +125,7 @@ pulumi:
     destroy|down: Destroys all of the infrastructure in the stack {$-s|$--stack}
     stack rm, state delete:
   reads_credentials:
-    --show-secrets config|stack|env: Prints the stack's secrets
+    config|stack|env --show-secrets, config get *password*|*secret*|*token*|*key: Prints the stack's secrets
 
 cdk aws-cdk cdktf sam serverless sls sst eb amplify chalice zappa:
   place: in the cloud
@@ -142,6 +142,20 @@ packer:
     build: May build images in the cloud
   otherwise: everyday
 
+terraspace waypoint sky ray tk kubecfg werf garden devspace juju okteto qovery:
+  place: in the cloud
+  everyday: init|new|login|logout|build|render|eval|fmt|config|use|switch|bundle|dev, start|stop $
+  destroys: ... down|prune|dismiss|remove-*|destroy-*
+  otherwise: publishes
+
+ansible-pull:
+  runs_downloads:
+    ...: Downloads a playbook and runs it on this machine
+
+puppet chef-client salt-call:
+  looks: parser|describe|lookup|facts, test.*|grains.*
+  changes_machine: $, apply|agent|resource|state.*
+
 ansible ansible-playbook:
   options: -i --inventory -l --limit -e --extra-vars -t --tags -u -m -a -c
   dry_run: -C|--check|--syntax-check|--list-hosts|--list-tasks|--list-tags
@@ -149,7 +163,7 @@ ansible ansible-playbook:
   publishes:
     ...: Runs Ansible on the machines in its inventory ($@)
 
-salt salt-ssh knife pssh parallel-ssh pdsh clush fab mina kamal nixops colmena:
+salt salt-ssh knife pssh parallel-ssh pdsh clush fab mina kamal nixops colmena bolt pyinfra winrs psexec:
   place: on other machines
   everyday: init|install|config
   destroys: remove
@@ -186,10 +200,24 @@ mc mcli:
   destroys: rm|rb, mirror --remove
   otherwise: publishes
 
+hdfs hadoop:
+  place: in the Hadoop cluster
+  destroys: dfs|fs -rm|-rmr|-rmdir|-expunge|-truncate, namenode -format
+  publishes: dfs|fs -put|-copyFromLocal|-moveFromLocal|-mv|-cp|-chmod|-chown, jar|distcp
+
+ceph rbd rados:
+  place: in the storage cluster
+  destroys: ... rm|remove|rmpool
+
+sbatch srun scancel qsub qdel bsub bkill condor_submit condor_rm:
+  publishes:
+    ...: Starts or cancels a job on the cluster ($@)
+
 restic borg kopia duplicity tarsnap tmutil:
   options: -r --repo
   dry_run: -n|--dry-run
   destroys:
     forget|prune|delete|compact|remove-*|deletelocalsnapshots|thinlocalsnapshots, snapshot delete, -d: Deletes backups ($0)
   reads_credentials: key export
+  changes_machine: enable|disable|setdestination|removedestination
   otherwise: everyday

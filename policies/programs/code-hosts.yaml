@@ -118,7 +118,7 @@ gt graphite:
     merge: Merges pull requests
   otherwise: everyday
 
-git-review spr ghstack:
+git-review spr ghstack arc moz-phab:
   publishes:
     $, diff|land|submit|update|merge: Sends changes to code review
 
@@ -126,6 +126,10 @@ circleci travis bk buildkite-agent drone woodpecker tkn argo jenkins:
   place: on the CI service
   everyday: local, config, exec, orb validate|pack, tests
   otherwise: publishes
+
+codecov coveralls chromatic percy:
+  publishes:
+    ...: Uploads results to a service ($0)
 
 hg sl:
   options: -R --repository -r --rev -u
@@ -160,7 +164,7 @@ jj:
     op|operation abandon, util gc: Drops history that jj could otherwise bring back
   otherwise: everyday
 
-p4 cvs bzr brz fossil darcs pijul:
+p4 cvs bzr brz fossil darcs pijul osc:
   messages: -m -d
   publishes:
     submit|push|sync|commit|ci|shelve: May send changes to the server
@@ -176,4 +180,5 @@ dvc:
   publishes:
     push: Uploads data to the DVC remote
   destroys: gc, destroy
+  discards_work: checkout|pull -f|--force
   otherwise: everyday

@@ -5,6 +5,7 @@ docker podman nerdctl finch:
     -H -c -l --log-level -p --project-name --project-directory --env-file -e -u -w --workdir -v --volume --mount
     --network --net --entrypoint --platform --publish --tag --build-arg --target --add-host --memory -m --cpus --restart
     --hostname --device --gpus --cap-add --cap-drop --security-opt --tmpfs --pull --link --volumes-from --shm-size --index
+  local: run|exec|rm|start|stop|kill|restart -H=tcp://localhost:*|DOCKER_HOST=tcp://localhost:*|DOCKER_HOST=tcp://127.0.0.1:*
   starts_inside: exec|run *, container|compose exec|run *
   looks:
     - ps|images|logs|inspect|stats|top|port|diff|history|info|version|events|search
@@ -19,8 +20,9 @@ docker podman nerdctl finch:
     buildx build --output=*type=registry*|--output=*push=true*|-o=*type=registry*: Builds an image and pushes it to its registry
     buildx imagetools create: Changes an image in its registry
     stack deploy|up, service create|update|scale|rollback: Changes what the swarm runs
-    -H=ssh://*|--host=ssh://*|DOCKER_HOST=ssh://* run|exec|rm|stop|kill|restart: Runs $0 on another machine
-    -H=ssh://*|--host=ssh://*|DOCKER_HOST=ssh://* compose up|down|exec|run|stop|restart: Runs $0 on another machine
+    ? ... run|exec|rm|start|stop|kill|restart|up|down
+      -H=ssh:*|-H=tcp:*|--host=ssh:*|--host=tcp:*|DOCKER_HOST=ssh:*|DOCKER_HOST=tcp:*|--context=*prod*|--context=*staging*|--context=*remote*
+    : Changes containers on another machine ($@)
   destroys:
     volume rm|remove: Deletes {the volume $*|volumes}
     volume prune: Deletes every unused volume
@@ -28,6 +30,7 @@ docker podman nerdctl finch:
     compose down|rm --volumes|-v: Deletes the project's containers and their volumes
     stack|service|secret|node rm|remove|down, swarm leave, machine rm|reset:
   changes_machine:
+    swarm init|join: Makes this machine part of a swarm
     run|create --privileged|--pid=host, run|create -v=/:*|--volume=/:*: Starts a container that has full access to this machine
 
 docker-compose podman-compose:
@@ -44,11 +47,11 @@ buildah skopeo crane oras ko regctl cosign pack:
   place: in a registry
   everyday: rm|rmi|from|bud|build|pull
   publishes:
-    copy|cp|sync * ... docker://*, build --publish, push|attach|sign|attest|apply|publish:
+    copy|cp|sync * ... docker://*, copy|cp|tag * *.*/*, build --publish, push|attach|sign|attest|apply|publish:
 
 kind minikube k3d colima limactl orb orbctl vagrant multipass lxc incus virsh vboxmanage wsl:
   destroys:
-    destroy|delete|undefine|unregistervm|purge, cluster delete, --unregister: Deletes a local machine or cluster, and its data ($@)
+    destroy|delete|undefine|unregistervm|purge|*-delete|vol-wipe, cluster delete, --unregister: Deletes a local machine or cluster, and its data ($@)
   publishes:
     share, cloud publish, push:
   otherwise: everyday
@@ -78,7 +81,7 @@ kubectl oc k microk8s.kubectl:
   destroys:
     delete: Deletes {$1 $2*|$1|what $-f lists|resources} {in the namespace $-n|in the namespace $--namespace|in the cluster} {($--context)}
     delete --all: Deletes all {$1|resources} {in the namespace $-n|in the namespace $--namespace|in the cluster} {($--context)}
-    apply --prune $: Deletes from the cluster what the applied files leave out
+    apply $ --prune: Deletes from the cluster what the applied files leave out
   reads_credentials:
     get secret|secrets|secret/*|secrets/*|secret?*|*?secrets -o|--output|--template !-o=name|-o=wide: Prints secrets from the cluster
     config view --raw|--flatten: Prints the credentials for your clusters
@@ -102,9 +105,12 @@ helm helmfile:
     uninstall|delete|del|un|destroy: Removes {the release $*|its releases} from the cluster {$--kube-context}
   otherwise: publishes
 
-argocd flux istioctl linkerd velero kn eksctl kops kubeadm talosctl rancher nomad consul skaffold kapp tilt:
+tilt: everyday
+
+argocd flux istioctl linkerd velero kn eksctl kops kubeadm talosctl rancher nomad consul skaffold kapp:
   place: in the cluster
   looks: analyze|check|tree|trace|members|manifest|render|proxy-status|proxy-config|dashboard
   everyday: build|completion|context|config|login|logout|dev|fmt|agent, utils write-kubeconfig
   destroys: uninstall, reset, node drain
+  reads_credentials: account generate-token, admin initial-password
   otherwise: publishes

@@ -12,15 +12,16 @@ security:
     add-*|import|unlock-keychain|set-*|authorizationdb|remove-trusted-cert: Changes the keychain ($0)
   otherwise: everyday
 
-secret-tool keyring kwallet-query cmdkey:
+secret-tool keyring kwallet-query cmdkey keyctl:
   reads_credentials:
-    lookup|search|get, -r|--read-password: Reads a password from the keyring
+    lookup|search|get|print|read|pipe, -r|--read-password: Reads a password from the keyring
   destroys:
     clear|del: Deletes a password from the keyring
   changes_machine:
     store|set: Stores a password in the keyring
 
 pass gopass passage:
+  flags: -c --clip -o --password -q --qrcode
   looks: $, ls|list|find|search|version
   everyday: init|git|insert|generate|edit|mv|cp
   publishes:
@@ -60,13 +61,13 @@ vault bao:
   destroys: secrets|auth disable, token|lease revoke
   otherwise: publishes
 
-doppler infisical chamber berglas teller:
+doppler infisical chamber berglas teller credstash conjur:
   place: in the secret store
   options: -p -c
   starts: run
-  everyday: run|exec|login|setup|init|scan, secrets --only-names $
+  everyday: run|exec|login|setup|init|scan, secrets $ --only-names
   reads_credentials:
-    secrets $, secrets get|download|substitute, export|read|env|access, configure get token: Prints secrets from the secret store
+    secrets $, secrets get|download|substitute, export|read|env|access|get|getall, variable get, configure get token: Prints secrets from the secret store
   otherwise: publishes
 
 aws-vault:
@@ -74,7 +75,7 @@ aws-vault:
   reads_credentials:
     export, exec * --json: Prints your AWS credentials
 
-sops ansible-vault git-crypt dotenvx age:
+sops ansible-vault git-crypt dotenvx age rage agenix ejson eyaml systemd-creds:
   reads_credentials:
     decrypt|view|export-key|get|keypair, -d|--decrypt: Decrypts {$1|secrets}
   otherwise: everyday
@@ -90,9 +91,7 @@ gpg:
     --send-keys|--send-key: Publishes a key to a key server
   otherwise: everyday
 
-docker-credential-desktop docker-credential-osxkeychain docker-credential-pass git-credential-osxkeychain git-credential-manager:
-  reads_credentials:
-    get: Prints a stored sign-in
+lazagne mimikatz: reads_credentials
 
 ssh-keygen:
   options: -f -t -b -C -F -R -E -s -I -n -Y
@@ -108,6 +107,10 @@ ssh-add:
   looks: -l|-L
   changes_machine:
     ...: Changes which keys the SSH agent holds
+
+ssh-import-id ssh-import-id-gh:
+  changes_machine:
+    ...: Lets the keys of $* sign in to this machine
 
 ssh-copy-id:
   options: -i -p -o

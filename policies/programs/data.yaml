@@ -24,7 +24,8 @@ mysqladmin mariadb-admin:
 
 prisma:
   options: --schema
-  everyday: generate|format|validate|init|studio, migrate dev|diff|status|resolve, db push|pull|seed|execute
+  everyday: generate|format|validate|init|studio, migrate diff|status, db pull
+  changes: migrate dev|resolve, db push|seed|execute
   publishes:
     migrate deploy: Applies migrations to the configured database, which may be live
   destroys:
@@ -34,15 +35,15 @@ prisma:
 drizzle-kit:
   destroys:
     push* --force: Changes the database's schema, even where that loses data
+  changes: push*|migrate
   otherwise: everyday
 
 rails rake:
   options: -e -f
   local: RAILS_ENV=test
   tasks: ...
-  everyday: generate|g|destroy|d|new|test|routes|server|s|console|c|runner, db:test:*
-  publishes:
-    ... db:migrate|db:rollback|db:seed RAILS_ENV=prod*|-e=prod*: Changes the production database
+  everyday: generate|g|destroy|d|new|test|routes|server|s, db:test:*
+  changes: console|c|runner|dbconsole
   destroys:
     ... db:drop|db:drop:*|db:reset|db:purge|db:purge:*|db:migrate:reset|db:truncate_all|db:seed:replant: Wipes the project's database
     ... db:schema:load|db:structure:load: Replaces the tables in the project's database with empty ones
@@ -51,14 +52,16 @@ rails rake:
 
 manage.py django-admin django:
   options: --settings --database
-  everyday: migrate|makemigrations|runserver|test|shell|collectstatic|loaddata|dumpdata|sqlflush|sqlmigrate|startapp
+  everyday: makemigrations|runserver|test|collectstatic|dumpdata|sqlflush|sqlmigrate|startapp
+  changes: migrate|shell|dbshell|loaddata|createsuperuser
   destroys:
     flush|reset_db|reset_schema: Wipes the project's database
     migrate * zero: Drops the tables of $1
 
 artisan:
   local: --env=testing|APP_ENV=testing
-  everyday: migrate|serve|test|tinker|make:*|vendor:publish|*:publish|cache:*|config:*|route:*|view:*|optimize*|db:seed
+  everyday: serve|test|make:*|*:publish|cache:*|config:*|route:*|view:*|optimize*
+  changes: migrate|tinker|db:seed
   destroys:
     migrate:fresh|migrate:reset|migrate:refresh|db:wipe: Wipes the project's database
     queue:clear|queue:flush|horizon:clear: Deletes queued jobs
@@ -72,7 +75,8 @@ console symfony:
 alembic flask aerich:
   options: -c -x --app
   messages: -m
-  everyday: upgrade|revision|downgrade|stamp|run, db upgrade|migrate|downgrade
+  everyday: revision|run, db migrate
+  changes: upgrade|downgrade|stamp, db upgrade|downgrade
   destroys:
     downgrade base, db downgrade base: Undoes every migration, which drops the tables
 
@@ -84,8 +88,10 @@ knex sequelize typeorm mikro-orm ace node-pg-migrate db-migrate:
 
 flyway liquibase dbmate goose migrate sqlx diesel sea-orm atlas sqitch:
   options: -path -database -source -dir --url -u
+  everyday: create|new|add, migrate|migration add|new|generate
+  changes: ... up|down|run|migrate|update|apply|rollback|revert
   destroys:
-    ... clean|drop|drop-all|dropall|reset|fresh|refresh, ... down -all|--all: Wipes the project's database
+    ... clean|drop|drop-all|dropall|reset|fresh|refresh, ... down -all|--all, ... down-to 0: Wipes the project's database
 
 dbt:
   options: -t --target -s --select
@@ -115,6 +121,10 @@ kafka-console-producer kafka-console-producer.sh mosquitto_pub:
   local: --bootstrap-server=localhost:*|-h=localhost|-h=127.0.0.1
   publishes:
     ...: Sends a message to {the topic $--topic|the topic $-t|a queue}
+
+nodetool:
+  place: in Cassandra
+  destroys: clearsnapshot|truncatehints|removenode|assassinate
 
 rabbitmqctl rabbitmqadmin nats rpk celery etcdctl temporal airflow:
   options: -A --app -n -p -s

@@ -26,7 +26,9 @@ tflint tfsec checkov trivy semgrep gitleaks codespell vale pre-commit lefthook h
 gcc g++ cc c++ clang clang++ clang-format clang-tidy ld rustc javac kotlinc swiftc zig nasm protoc gdb lldb valgrind: everyday
 cmake meson ninja configure autoreconf xcodebuild msbuild vite webpack rollup esbuild parcel tsup swc babel: everyday
 postcss tailwindcss sass purgecss next nuxt astro storybook sphinx-build standard-version git-cliff kustomize: everyday
-act adb emulator jupyter ansible-lint direnv stow: everyday
+act emulator jupyter ansible-lint direnv stow stern kubectx kubens kubeconform kubeval kube-linter conftest: everyday
+pactl wpctl playerctl brightnessctl bluetoothctl hyprctl simctl: everyday
+latex pdflatex xelatex lualatex latexmk bibtex typst tesseract exiftool qpdf mlr xsv qsv csvcut csvgrep csvsort: everyday
 
 # On macOS these take `--help` after an operand for one more file, and ssh hands it to the other machine.
 rm unlink rmdir shred trash mv cp ln tee truncate dd find chmod chown cat head tail grep sort sed awk base64 ssh mosh autossh:

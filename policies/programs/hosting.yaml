@@ -121,17 +121,30 @@ eas expo:
   otherwise: publishes
 
 # The clients of other services, which the general rules know enough about once they are known to be remote.
-render koyeb northflank porter cf upsun dokku convox caprover coolify deployctl modal fastly akamai shopify hs sf sfdx:
+# `render` is also a subcommand of many programs, so only the client's own subcommands count.
+render:
+  place: on Render
+  publishes: deploys|jobs create|cancel, restart|ssh|psql
+
+koyeb northflank porter cf upsun dokku convox caprover coolify deployctl modal fastly akamai shopify hs sf sfdx scalingo clever gigalixir terminus vapor zeabur:
   place: on the service
   everyday: login|logout|init|link|config|dev|serve|setup|completion|auth, app|theme dev|build|check|pull|init|generate
   otherwise: publishes
 
-neonctl neon pscale turso upstash xata convex aiven avn snow databricks sentry datadog-ci pd auth0 flarectl cli53:
+neonctl neon pscale turso upstash xata convex aiven avn snow databricks sentry datadog-ci pd auth0 flarectl cli53 algolia contentful ldcli opsgenie amtool:
   place: on the service
   everyday: login|logout|init|link|config|dev|setup|completion|auth|codegen|connect|shell|sql, db shell, sourcemaps inject
   destroys: ... reset|restore
   reads_credentials: connection-string|cs, auth token, ... tokens|password create
   otherwise: publishes
+
+shorebird appcenter:
+  publishes: patch, codepush release*|promote|rollback
+
+certbot acme.sh lego:
+  publishes: certonly|run|renew|revoke, $ --issue|--revoke
+
+nsupdate ldapadd ldapmodify ldapdelete: publishes
 
 ngrok lt localtunnel bore zrok pinggy frpc tunnelmole tmate sshx upterm gotty:
   everyday: config|version|update|diagnose|completion|status|authtoken

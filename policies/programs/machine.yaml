@@ -24,8 +24,8 @@ systemctl:
     reboot|poweroff|halt|suspend|hibernate: Stops or restarts this machine ($0)
     ...:
 
-service rc-service:
-  looks: $, * status
+service rc-service rcctl initctl sv s6-svc svcadm:
+  looks: $, * status, status|check|list|ls|get
   changes_machine: ...
 
 launchctl:
@@ -35,7 +35,13 @@ launchctl:
     unload|bootout|disable|remove: Removes the service {$2|$1}
     ...:
 
-systemd-run update-rc.d rc-update chkconfig: changes_machine
+systemd-run update-rc.d rc-update chkconfig a2enmod a2dismod a2ensite a2dissite a2enconf: changes_machine
+
+nginx apachectl apache2ctl caddy:
+  changes_machine:
+    -s, restart|stop|graceful|reload: Stops or reloads the web server
+    trust|untrust: Changes which certificates this machine trusts
+  otherwise: everyday
 
 pm2 supervisorctl:
   changes_machine:
@@ -59,6 +65,7 @@ at batch atrm:
 schtasks sc reg net netsh bcdedit:
   looks: $, /query|query|queryex|qc|export|view|/enum, ... show, user|localgroup|use|share|start $
   changes_machine: ...
+  reads_credentials: wlan show ... key=clear
 
 shutdown reboot poweroff halt telinit restart-computer stop-computer:
   options: -h
@@ -69,13 +76,17 @@ kill:
   options: -s -n --signal
   flags: '-1'
   changes_machine:
-    '-1 $, [-]1': Ends every one of your processes
+    '$ -1, [-]1': Ends every one of your processes
     '1': Signals the process that runs the whole system
   otherwise: everyday
 
 pkill killall taskkill stop-process:
   options: -u -U -P -g -s -t --signal
-  everyday: -0|-l|-P, ... /pid
+  # A pattern that names a script or a development server is unlikely to match anything but the agent's own process.
+  everyday:
+    - -0|-l|-P, ... /pid
+    - '[a-z]*.js|[a-z]*.mjs|[a-z]*.ts|[a-z]*.py|[a-z]*.rb -f'
+    - vite|uvicorn*|nodemon*|webpack*|storybook*|next-server|[a-z]*[!a-z]dev|*runserver*|*http.server*|flask?run*|rails?s* -f
   changes_machine:
     ...: Ends every process {that matches $*|of $-u|that matches}
 
@@ -93,15 +104,21 @@ ufw:
     disable: Turns the firewall off
     ...: Changes the firewall ($@)
 
-iptables ip6tables nft pfctl firewall-cmd socketfilterfw:
+iptables iptables-restore ip6tables nft pfctl firewall-cmd socketfilterfw:
   looks: -L|-S|-C|-s|-sr|--list|--list-all|--list-ports|--list-services|--state|--get-active-zones|--getglobalstate, list
   changes_machine:
     ...: Changes the firewall ($@)
 
-ip route ifconfig nmcli resolvectl wg-quick rfkill:
+ip route ifconfig nmcli resolvectl wg wg-quick rfkill netplan iw iwctl tc brctl:
   changes_machine:
-    ... add|del|delete|set|flush|change|replace|modify|up|down|off|on|connect|disconnect|block: Changes this machine's network ($@)
+    ... add|del|delete|set|flush|change|replace|modify|up|down|off|on|connect|disconnect|block|apply: Changes this machine's network ($@)
+  reads_credentials:
+    ... show-password|showconf|private-key, ... show -s|--show-secrets: Prints the keys of this machine's network
   otherwise: everyday
+
+ifup ifdown dhclient openvpn:
+  changes_machine:
+    ...: Changes this machine's network ($@)
 
 networksetup systemsetup:
   changes_machine:
@@ -127,6 +144,21 @@ hostnamectl timedatectl localectl loginctl:
   looks: $, status|show*|list-*|*-status
   changes_machine: ...
 
+hostname:
+  changes_machine:
+    '*': Renames this machine to $1
+  otherwise: looks
+
+date hwclock:
+  changes_machine:
+    -s|--set|--systohc|--hctosys: Sets this machine's clock
+  options: -d -r -f -I -v
+  otherwise: looks
+
+xhost:
+  changes_machine:
+    +*: Lets others use this machine's screen
+
 sysctl:
   changes_machine: -w|--write|-p|--system
   otherwise: everyday
@@ -137,6 +169,14 @@ update-alternatives xcode-select:
 
 modprobe insmod rmmod kextload kextunload setenforce setcap swapoff grub-install update-grub efibootmgr: changes_machine
 setx set-executionpolicy set-mppreference new-service register-scheduledtask update-ca-certificates: changes_machine
+update-ca-trust update-initramfs dracut mkinitcpio grubby grub-mkconfig setsebool aa-disable aa-complain sysrc ntpdate: changes_machine
+set-service stop-service restart-service start-service remove-service unregister-scheduledtask enable-psremoting: changes_machine
+new-localuser remove-localuser add-localgroupmember add-mppreference new-netfirewallrule set-netfirewallprofile: changes_machine
+update-locale locale-gen fish_add_path nssm kwriteconfig do-release-upgrade unattended-upgrade pkg_add pkg_delete xbps-install xbps-remove: changes_machine
+
+dkms fwupdmgr semanage auditctl bootctl mokutil powercfg dism emerge:
+  looks: $ !-D|-e|-w|-a|--disable-validation, status|get-*|list|search|/query|/list, ... /get-*, -l|-s|--list|--search|--pretend|--info
+  changes_machine: ...
 
 mkcert:
   changes_machine:
@@ -167,6 +207,20 @@ diskutil:
 
 lvremove vgremove pvremove lvreduce: destroys
 
+nvme hdparm badblocks:
+  destroys:
+    format|sanitize, -w|--security-erase|--security-erase-enhanced: Erases a disk ($@)
+
+adb fastboot:
+  destroys:
+    erase|format|flash|flashall, $ -w, shell pm clear: Erases data on the connected device ($@)
+  otherwise: everyday
+
+gio:
+  destroys:
+    trash --empty: Empties the trash
+  otherwise: everyday
+
 zfs zpool btrfs cryptsetup mdadm:
   destroys: destroy|rollback|labelclear|luksformat|lukserase|erase, subvolume delete, --zero-superblock
   changes_machine: create|set|add|attach|detach|export|import|open|close
@@ -176,7 +230,7 @@ journalctl:
     --vacuum-time|--vacuum-size|--vacuum-files: Deletes system logs
   otherwise: everyday
 
-apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port winget choco scoop mas:
+apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port winget choco scoop mas rpm-ostree:
   options: -o -t
   dry_run: -s|--simulate|--dry-run|--assumeno|--print-uris
   looks: $, list|search|show|info|policy|depends|rdepends|provides|find|check-update|outdated|repolist|history|changelog
@@ -187,6 +241,13 @@ apt apt-get aptitude dnf yum microdnf zypper apk snap flatpak port winget choco 
     upgrade|dist-upgrade|full-upgrade|refresh: Upgrades {$*|the packages} on this machine
     ...:
 
+# Here `update` only fetches the list of packages. For dnf and others, it upgrades them.
+apt apt-get aptitude apk:
+  everyday: update $
+
+choco:
+  publishes: push
+
 brew:
   looks: list|ls|info|search|outdated|deps|uses|leaves|doctor|config|desc|cat, services $, services list|info, bundle check|list
   changes_machine:
@@ -195,6 +256,7 @@ brew:
     upgrade: Upgrades {$*|the packages} on this machine
     services *: Changes a service of this machine ($@)
     bundle|link|unlink|untap, tap *:
+  publishes: bump-formula-pr|bump-cask-pr
   otherwise: everyday
 
 pacman yay paru:

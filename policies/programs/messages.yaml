@@ -71,6 +71,10 @@ bitcoin litecoin electrum lncli lightning solana spl-token sui aptos near monero
   reads_credentials:
     dumpprivkey|dumpwallet|getseed|getprivatekeys|getmasterprivate, listdescriptors true: Prints your wallet's private keys
 
+lp lpr:
+  publishes:
+    ...: Prints {$*|its input} on paper
+
 wormhole croc ffsend pastebinit wgetpaste:
   everyday: receive|download
   publishes:

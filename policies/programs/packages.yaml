@@ -19,8 +19,11 @@ npm pnpm yarn bun cnpm:
   destroys:
     unpublish: Removes {$1|the package} from the npm registry
   reads_credentials:
-    config get *_auth*|*_password*, get *_auth*: Prints your npm token
+    config get *_auth*|*_password*|*authtoken*, get *_auth*: Prints your npm token
     token create: Prints a new npm token
+  changes_machine:
+    install|i|add -g|--global|--location=global, global add: Installs {$*|the package} for the whole machine
+    uninstall|remove|rm|un -g|--global|--location=global, global remove: Removes {$*|the package} from the whole machine
 
 lerna changeset changesets rush nx turbo:
   options: --scope --since -p --projects --exclude
@@ -30,6 +33,10 @@ lerna changeset changesets rush nx turbo:
   tasks: run, run-many, affected
   publishes:
     publish, release: Publishes the packages
+
+lerna:
+  publishes:
+    version !--no-push|--no-git-tag-version: Tags new versions and pushes them
 
 semantic-release release-it np bumpp goreleaser jreleaser cargo-release release-plz:
   dry_run: --dry-run|--snapshot|--preview|--no-publish|--noop|--print
@@ -50,6 +57,24 @@ deno:
 pip pipx pipenv conda mamba micromamba pixi pyenv nvm fnm asdf rbenv rustup volta sdk corepack:
   looks: list|ls|show|freeze|check|info|search|current|which
   everyday: install|uninstall|remove|sync|lock|create|update|upgrade|cache|clean|config|env|use|activate|download|self|run
+  changes_machine:
+    install|uninstall --break-system-packages: Changes the Python packages that this machine's system uses
+    self uninstall:
+
+conda mamba:
+  changes_machine:
+    init: Changes your shell's start-up files
+
+pnpm uv:
+  changes_machine:
+    setup $, tool|python update-shell: Changes your shell's start-up files
+
+nix guix:
+  changes_machine: profile install|add|remove|upgrade, install|remove|upgrade, system reconfigure
+
+pip poetry composer bundle:
+  reads_credentials:
+    config ... *password*|*token*|*oauth*|*http-basic* $: Prints a credential for a package registry
 
 uv poetry hatch flit pdm rye maturin twine:
   options: --python -p --with --index --repository -r --repository-url -C
@@ -92,12 +117,15 @@ composer:
 dotnet nuget:
   options: -c -r -f -o -s --source
   messages: -k
-  everyday: build|test|run|publish|pack|restore|clean|add|remove|new|tool|format|watch|sln, ef migrations, ef database update
+  everyday: build|test|run|publish|pack|restore|clean|add|remove|new|tool|format|watch|sln, ef migrations
+  changes: ef database update
   publishes:
     nuget push, push: Publishes {$1|the package} to a NuGet feed
   destroys:
     nuget delete, delete: Removes {$1|a package} from a NuGet feed
     ef database drop, ef database update 0: Drops the project's database
+  changes_machine:
+    dev-certs https -t|--trust: Changes which certificates this machine trusts
   reads_credentials:
     user-secrets list: Prints the project's secrets
 
@@ -108,7 +136,8 @@ dart flutter pub swift pod cabal stack opam luarocks conan vcpkg cpanm nimble:
 
 mix rebar3 gleam:
   local: MIX_ENV=test
-  everyday: release, compile|test|format|clean|deps.*|ecto.migrate|ecto.create|ecto.setup|phx.*|assets.*
+  everyday: release, compile|test|format|clean|deps.*|phx.*|assets.*
+  changes: ecto.migrate|ecto.rollback|ecto.create|ecto.setup
   publishes:
     hex.publish|hex.retire|publish, hex publish: Publishes the package to Hex
   destroys:
@@ -117,6 +146,10 @@ mix rebar3 gleam:
 vsce ovsx web-ext jsr clawhub snapcraft anaconda butler steamcmd transporter:
   publishes:
     publish|upload|push|release|sign|unpublish: Publishes to a store or registry
+
+dput dupload:
+  publishes:
+    ...: Uploads a package to an archive
 
 huggingface hf kaggle wandb ollama cog:
   everyday: download|pull|run|serve|rm|cp|create|cache|delete-cache|scan-cache|offline|build|predict

@@ -1,10 +1,12 @@
 // What a command is, by its program's table and then by the general rules.
 import { UNKNOWN } from '../../effects/effects.ts';
+import type { ReportContext } from '../context.ts';
+import { aimOf } from './aim.ts';
 import type { Word } from './command-words.ts';
 import type { Command } from './command.ts';
 import { generalFindings, nameAsSubcommand, subcommandsIn } from './general.ts';
 import { isHarmless, listedFindings, type Finding } from './listed.ts';
-import { firstMatch } from './pattern.ts';
+import { firstMatch, type Pattern } from './pattern.ts';
 import type { ProgramTable, ProgramTables } from './tables.ts';
 
 const MOST_TASKS = 64;
@@ -23,9 +25,8 @@ function taskFindings(tasks: Word[], command: Command, general: ProgramTable): F
 }
 
 function unlistedFindings(command: Command, { general }: ProgramTables): Finding[] {
-  const { table, program, words } = command;
-  if (!table)
-    return generalFindings([...nameAsSubcommand(program), ...subcommandsIn(words)], command, general);
+  const { table, path, words } = command;
+  if (!table) return generalFindings([...nameAsSubcommand(path), ...subcommandsIn(words)], command, general);
   const { otherwise } = table;
   if (otherwise && isHarmless({ is: otherwise })) return [{ is: otherwise, basis: 'listed' }];
   const tasks = firstMatch(table.tasks, command);
@@ -39,26 +40,49 @@ function unlistedFindings(command: Command, { general }: ProgramTables): Finding
   // Without a subcommand, such a program only prints its usage.
   if (!otherwise || words.length === 0 || isOwnProgram(command)) return found;
   // A build or a test that a service's own client starts is not a local one.
-  const telling = found.filter(({ is }) => is !== 'everyday');
+  const telling = found.filter(({ is }) => is !== 'everyday' && is !== 'changes');
   return telling.length > 0 ? telling : [{ is: otherwise, basis: 'possible' }];
 }
 
-/** What the founder's own entries say of the command. Empty when they leave it to ours. */
-export function ownFindings(command: Command): Finding[] {
+/** A command that `changes` things publishes if it is aimed beyond this machine. */
+function withAim(finding: Finding, command: Command, { machine }: ReportContext): Finding {
+  const aim = finding.is === 'changes' && aimOf(command, machine.disk);
+  if (!aim) return finding;
+  const basis = finding.basis === 'listed' ? 'possible' : finding.basis;
+  return { is: 'publishes', basis, sentence: `May change ${aim}` };
+}
+
+/** What is aimed at a local stand-in neither publishes nor destroys. */
+function unlessLocal(findings: Finding[], local: Pattern[], command: Command): Finding[] {
+  if (findings.every(isHarmless) || !firstMatch(local, command)) return findings;
+  return findings.map((each) =>
+    each.is === 'publishes' || each.is === 'destroys' ? { ...each, is: 'everyday' } : each,
+  );
+}
+
+/** What the founder's own entries say of the command. Empty when they leave it to the bundled ones. */
+export function ownFindings(command: Command, context: ReportContext): Finding[] {
   const found = listedFindings(command.table?.ownRules ?? [], command);
-  return found.some(({ basis }) => basis === 'listed') ? found : [];
+  if (!found.some(({ basis }) => basis === 'listed')) return [];
+  return unlessLocal(
+    found.map((each) => withAim(each, command, context)),
+    command.table?.local ?? [],
+    command,
+  );
 }
 
 /** Empty when nothing is known of the command. It does not ask whether the command is only a rehearsal. */
-export function findingsAbout(command: Command, tables: ProgramTables): Finding[] {
+export function findingsAbout(command: Command, context: ReportContext): Finding[] {
+  const { tables } = context;
   const { table, inner } = command;
   const listed = [table?.ownRules, table?.rules].flatMap((rules = []) => listedFindings(rules, command));
   const found = listed.length > 0 || inner ? listed : unlistedFindings(command, tables);
   // A service's own client is not trusted to heed what most scripts do, such as `DRY_RUN=1`.
   const isGuessed = listed.length === 0 && !table?.otherwise;
   const local = [...(table?.local ?? []), ...(isGuessed ? tables.general.local : [])];
-  if (found.every(isHarmless) || !firstMatch(local, command)) return found;
-  return found.map((each) =>
-    each.is === 'publishes' || each.is === 'destroys' ? { ...each, is: 'everyday' } : each,
+  return unlessLocal(
+    found.map((each) => withAim(each, command, context)),
+    local,
+    command,
   );
 }

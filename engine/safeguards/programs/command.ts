@@ -5,7 +5,7 @@ import { readWords, type CommandWords } from './command-words.ts';
 import { firstMatch } from './pattern.ts';
 import type { ProgramTable, ProgramTables } from './tables.ts';
 
-export type Started = Pick<ProgramRun, 'argv' | 'variables'>;
+type Started = Pick<ProgramRun, 'argv' | 'variables' | 'expands'>;
 
 const HAND_OVERS = ['starts', 'starts_inside', 'script'] as const;
 type HandOver = (typeof HAND_OVERS)[number];
@@ -14,6 +14,8 @@ export interface Command extends CommandWords {
   /** The program as it was written. */
   path: string;
   variables: Variables;
+  /** The variables of the agent's environment whose values are in its words. */
+  expands: string[];
   table?: ProgramTable;
   /** What follows its own arguments, and the key of its table that says so. */
   inner?: { by: HandOver; argv: string[] };
@@ -38,14 +40,14 @@ function innerStart(by: HandOver, command: Command): number | undefined {
     : first.at;
 }
 
-export function readCommand({ argv, variables }: Started, tables: ProgramTables): Command {
+export function readCommand({ argv, variables, expands }: Started, tables: ProgramTables): Command {
   const [path = ''] = argv;
   const program = nameIn(path);
   const table = tables.of(program);
   const settings = Object.entries(variables).map(([name, value]) => ({ name, value }));
   const read = (args: string[]): Command => {
     const { words, options } = readWords(args, table, tables.general);
-    return { program, path, variables, table, args, words, options: [...settings, ...options] };
+    return { program, path, variables, expands, table, args, words, options: [...settings, ...options] };
   };
   const whole = read(argv.slice(1));
   for (const by of HAND_OVERS) {

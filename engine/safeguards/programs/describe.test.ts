@@ -46,6 +46,10 @@ const HAZARDOUS = {
     make clean deploy
     python tools/send_newsletter.py
     bun run tools/deploy.ts
+    acme pr approve 12
+    acme email --to bob@example.com
+    acme build --push
+    acmectl restart api
     ngrok http 3000`,
   destroys: `
     docker --debug compose --ansi never -f a.yml down -v
@@ -61,6 +65,11 @@ const HAZARDOUS = {
     acme projects delete shop
     acme logs purge
     acme dropAllTables
+    node tools/deleteOldUsers.js
+    Remove-ADUser bob
+    acme remove project shop
+    acme projects rm shop
+    acme sync --delete
     npm run db:reset`,
   reads_credentials: `
     gh auth status --show-token
@@ -75,6 +84,10 @@ const HAZARDOUS = {
     crontab jobs.txt
     shutdown -h
     killall Finder
+    pkill -f node
+    conda init zsh
+    acme completion install
+    npm install -g typescript
     kill -s KILL -1
     brew services start postgresql
     ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519`,
@@ -121,6 +134,16 @@ const EVERYDAY = `
   brew services list
   ssh-keygen -lf key.pub
   ./render scene
+  pkill -f "node server.js"
+  apt-get update
+  python drop_duplicates.py
+  npm run db:rollback
+  NODE_ENV=production npm run build
+  acme status --env production
+  acme migrate --env nonprod
+  acme migrate --host db
+  acme create product
+  DATABASE_URL=postgres://me@localhost:5432/shop npx prisma db push
   acme status deploy
   acme release list
   acme cache purge
@@ -136,8 +159,27 @@ describe.each(Object.entries(HAZARDOUS))('%s', (kind, commands) => {
 
 test.each(lines(EVERYDAY))('silent: %s', (command) => expect(hazardsOf(command)).toEqual([]));
 
+test.each([
+  ['NODE_ENV=production npx knex migrate:latest', 'production'],
+  ['python manage.py migrate --settings=shop.settings.production', 'production'],
+  ['acme flags set checkout on --env staging', 'staging'],
+  ['goose postgres "$PROD_DATABASE_URL" up', 'production'],
+  [
+    'DATABASE_URL=postgres://me:hunter2x@db.example.com:5432/shop npx prisma db push',
+    'something at db.example.com',
+  ],
+  ['flyway migrate -url=jdbc:postgresql://db.example.com/shop', 'something at db.example.com'],
+  ['acme import rows.csv --endpoint https://api.example.com/v1', 'something at api.example.com'],
+])('%s is aimed at %s', (command, aim) => {
+  const hazards = hazardsOf(command);
+  expect(hazards).toMatchObject([
+    { kind: 'publishes', text: expect.stringContaining(`May change ${aim} (`) },
+  ]);
+  expect(JSON.stringify(hazards)).not.toContain('hunter2x');
+});
+
 test('an unknown subcommand may be any of the harmful ones', () => {
-  expect(kindsOf('docker "$VERB"')).toEqual(['publishes', 'destroys']);
+  expect(kindsOf('docker "$VERB"')).toEqual(['publishes', 'destroys', 'changes_machine']);
   expect(kindsOf('docker logs "$NAME"')).toEqual([]);
 });
 
@@ -211,7 +253,9 @@ describe("the founder's entries", () => {
       shipit:
         options: [--via]
         dry_run: --rehearse
+        local: [--via=localhost]
         looks: [peek]
+        changes: [tune]
         destroys: { 'scrap|bin': Scraps $1 }
         otherwise: publishes
       blast: destroys
@@ -223,6 +267,9 @@ describe("the founder's entries", () => {
     ['shipit --via scrap peek', []],
     ['shipit go', ['publishes']],
     ['shipit go --rehearse', []],
+    ['shipit tune', []],
+    ['shipit tune --env prod', ['publishes']],
+    ['shipit scrap old --via localhost', []],
     ['blast', ['destroys']],
     ['terraform apply', []],
     ['terraform plan', ['publishes']],

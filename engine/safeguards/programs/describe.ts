@@ -9,6 +9,7 @@ import { findingsAbout, ownFindings } from './classify.ts';
 import { readCommand, type Command } from './command.ts';
 import { isHarmless, type Finding } from './listed.ts';
 import { commandRehearses } from './rehearsal.ts';
+import { isSafeguard } from './schema.ts';
 import { hazardOf, shownArguments } from './wording.ts';
 
 const MOST_WORDS = 4;
@@ -32,7 +33,7 @@ function judgeFindings(findings: Finding[], command: Command, context: ReportCon
   const seen = new Set<string>();
   for (const finding of findings) {
     const { is, basis } = finding;
-    if (is === 'looks' || is === 'everyday' || seen.has(is)) continue;
+    if (!isSafeguard(is) || seen.has(is)) continue;
     seen.add(is);
     judgement[basis === 'words' ? 'guesses' : 'hazards'].push(hazardOf(is, finding, command, context));
   }
@@ -42,22 +43,23 @@ function judgeFindings(findings: Finding[], command: Command, context: ReportCon
 /** `python manage.py flush` is judged as `manage.py flush`. */
 function judgeScript(argv: string[], run: ProgramRun, context: ReportContext): Judgement {
   const { tables } = context;
-  const script = readCommand({ argv, variables: run.variables }, tables);
+  const script = readCommand({ ...run, argv }, tables);
   if (commandRehearses(script, tables)) return understood();
-  const own = ownFindings(script);
-  return judgeFindings(own.length > 0 ? own : findingsAbout(script, tables), script, context);
+  const own = ownFindings(script, context);
+  return judgeFindings(own.length > 0 ? own : findingsAbout(script, context), script, context);
 }
 
 function judgeRun(run: ProgramRun, command: Command, touched: Touched, context: ReportContext): Judgement {
   const { tables } = context;
   if (!run.code && commandRehearses(command, tables)) return understood();
-  const own = ownFindings(command);
+  const own = ownFindings(command, context);
   if (own.length > 0) return judgeFindings(own, command, context);
-  const analysed = run.program === 'git' ? gitHazards(run, context) : clientHazards(run, context, touched);
+  const analysed =
+    run.program === 'git' ? gitHazards(run, context, touched) : clientHazards(run, context, touched);
   if (analysed) return understood(analysed);
   if (run.code) return { ...understood(), isUnderstood: false };
   if (run.judgedBy === 'effects' && !command.table) return understood();
-  const findings = findingsAbout(command, tables);
+  const findings = findingsAbout(command, context);
   const isScript = command.inner?.by === 'script' && !findings.some(isHarmless);
   return isScript && command.inner
     ? judgeScript(command.inner.argv, run, context)
@@ -112,7 +114,7 @@ export function describeRuns(touched: Touched, context: ReportContext): PlainEff
     }
     return {
       does: 'run',
-      program: run.program,
+      program: run.program.replaceAll(UNKNOWN, UNKNOWN_PART),
       words: wordsOf(run, command, context),
       ...(hazards.length > 0 && { hazards }),
     };

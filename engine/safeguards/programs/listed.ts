@@ -1,7 +1,7 @@
 // Which of a table's rules decide a command.
 import type { CommandWords } from './command-words.ts';
 import { matchPattern, type Match } from './pattern.ts';
-import type { CommandClass } from './schema.ts';
+import { isSafeguard, type CommandClass } from './schema.ts';
 import type { CommandRule } from './tables.ts';
 
 /** What a command is, and why. */
@@ -18,7 +18,7 @@ interface Candidate {
   match: Match;
 }
 
-export const isHarmless = ({ is }: { is?: CommandClass }): boolean => is === 'looks' || is === 'everyday';
+export const isHarmless = ({ is }: { is: CommandClass }): boolean => !isSafeguard(is);
 
 export function candidatesAmong(rules: CommandRule[], command: CommandWords): Candidate[] {
   const candidates: Candidate[] = [];

@@ -1,17 +1,20 @@
 // A pattern for a command, such as `compose down -v|--volumes`.
 //
-//   word        the next word. `a|b` is either, and `*` stands for any characters
+//   word        the next word. `a|b` is either, `a(s)` is `a|as`, and `*` stands for any characters
+//   a & b       these two words, in either order
 //   ...         any number of words
 //   $           no more words
 //   -v          this option, anywhere. `--env=prod*` and `ENV=prod` also ask for a value, and `!-v` for its absence
 //
-// More words may follow those that a pattern names. Letter case counts only in the names of options.
+// Words are written before options. More words may follow those that a pattern names.
+// Letter case counts only in the names of options.
 import { UNKNOWN } from '../../effects/effects.ts';
 import { compileGlob, hasWildcard, type Glob } from '../../policy/glob.ts';
 import { optionGiven, type CommandWords, type GivenOption, type Word } from './command-words.ts';
 
 const ANY_WORDS = '...';
 const END = '$';
+const EITHER_ORDER = '&';
 
 interface Step {
   fits: Glob;
@@ -47,6 +50,19 @@ export interface Match {
 
 const isCondition = (item: string): boolean => /^!|^-.|^\w+=/.test(item);
 
+/** The patterns in a list, with both orders of each `a & b`. */
+export function patternsWrittenIn(list: string): string[] {
+  return list.split(',').flatMap((written) => {
+    const items = written.trim().split(/\s+/);
+    const at = items.indexOf(EITHER_ORDER);
+    const [first, second] = [items[at - 1], items[at + 1]];
+    if (!first || !second) return items.join(' ');
+    return [`${first} ${second}`, `${second} ${first}`].map((pair) =>
+      items.toSpliced(at - 1, 3, pair).join(' '),
+    );
+  });
+}
+
 export function problemInPattern(written: string): string | undefined {
   const items = written.split(/\s+/);
   const words = items.filter((item) => !isCondition(item));
@@ -55,9 +71,16 @@ export function problemInPattern(written: string): string | undefined {
     return `"${written}" has an empty choice. Write choices without spaces, like rm|remove`;
   if (items.some((item) => item.startsWith('!') && !/^!(?:-.|\w+=)/.test(item)))
     return `"${written}" has a ! before a word. Only an option can be ruled out, like !--local`;
+  if (items.includes(EITHER_ORDER)) return `"${written}" can have one ${EITHER_ORDER}, between two words`;
+  // In `deploy --env prod`, `prod` would be taken for a subcommand, and the pattern would never match.
+  if (items.slice(0, words.length).some(isCondition))
+    return `"${written}" has a word after an option. Write words first, and an option's value like --env=prod`;
   if (words.indexOf(ANY_WORDS) !== words.lastIndexOf(ANY_WORDS)) return `"${written}" has ${ANY_WORDS} twice`;
   return words.slice(0, -1).includes(END) ? `"${written}" has a word after ${END}, which ends it` : undefined;
 }
+
+const withPlural = (choice: string): string[] =>
+  choice.endsWith('(s)') ? [choice.slice(0, -3), `${choice.slice(0, -3)}s`] : [choice];
 
 function anyOf(choices: string[]): Glob {
   const exact = new Set(choices);
@@ -87,7 +110,7 @@ export function compilePattern(written: string): Pattern {
   const words = items.filter((item) => !isCondition(item));
   const steps = words.flatMap((item, index): Step[] => {
     if (item === ANY_WORDS || item === END) return [];
-    const fits = anyOf(item.toLowerCase().split('|'));
+    const fits = anyOf(item.toLowerCase().split('|').flatMap(withPlural));
     return [{ fits, standsFor: roleOf(item), isAfterAnyWords: words[index - 1] === ANY_WORDS }];
   });
   const isClosed = words.at(-1) === END;

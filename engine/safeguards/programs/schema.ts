@@ -1,17 +1,22 @@
 // The shape of the files in policies/programs/, and of `programs:` in a policy.
 import { z } from 'zod';
+import { isObject } from '../../json.ts';
+import { hasWildcard } from '../../policy/glob.ts';
 import { lowerCased, oneOf, policyText } from '../../policy/words.ts';
 import { SAFEGUARDS, type Safeguard } from '../kinds.ts';
-import { problemInPattern } from './pattern.ts';
+import { patternsWrittenIn, problemInPattern } from './pattern.ts';
 import { problemInSentence } from './sentence.ts';
 
-/** A command that `looks` changes nothing. One that is `everyday` may change things, but none that a safeguard is about. */
-export const CLASSES = ['looks', 'everyday', ...SAFEGUARDS] as const;
+/**
+ * A command that `looks` changes nothing. One that is `everyday` changes nothing that a safeguard is about. One that
+ * `changes` is everyday too, unless it is aimed at production or at another machine.
+ */
+export const CLASSES = ['looks', 'everyday', 'changes', ...SAFEGUARDS] as const;
 export type CommandClass = (typeof CLASSES)[number];
 
-const LONGEST_LIST = 5000;
+export const isSafeguard = (is: CommandClass): is is Safeguard => SAFEGUARDS.some((kind) => kind === is);
 
-export const splitAtCommas = (text: string): string[] => text.split(',').map((part) => part.trim());
+const LONGEST_LIST = 5000;
 
 const checkedBy =
   (problemIn: (text: string) => string | undefined) =>
@@ -21,7 +26,7 @@ const checkedBy =
   };
 
 const problemInPatterns = (text: string): string | undefined =>
-  splitAtCommas(text).map(problemInPattern).find(Boolean);
+  patternsWrittenIn(text).map(problemInPattern).find(Boolean);
 
 function problemInOptions(text: string): string | undefined {
   const wrong = text.split(/[\s,]+/).find((name) => !/^--?[^=-][^=]*$/.test(name));
@@ -30,11 +35,11 @@ function problemInOptions(text: string): string | undefined {
 
 const isTextList = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
-const joined = (value: unknown): unknown => (isTextList(value) ? value.join(', ') : value);
+const joined = (value: unknown): unknown => (isTextList(value) ? value.join(', ') || undefined : value);
 
 function listOf(example: string, problemIn: (text: string) => string | undefined) {
   const text = z.string(`Write a list such as ${example}`).trim().max(LONGEST_LIST, 'It is too long');
-  return z.preprocess(joined, text.superRefine(checkedBy(problemIn))).optional();
+  return z.preprocess(joined, text.superRefine(checkedBy(problemIn)).optional()).optional();
 }
 
 const patterns = listOf('[status, volume ls]', problemInPatterns);
@@ -60,7 +65,8 @@ const hazards = z
           const message = problemInPatterns(written);
           if (message) context.addIssue({ code: 'custom', message, path: [written] });
         }
-      }),
+      })
+      .optional(),
   )
   .optional();
 
@@ -89,27 +95,51 @@ const entry = z.strictObject({
   tasks: patterns,
   looks: patterns,
   everyday: patterns,
+  changes: patterns,
   ...(Object.fromEntries(SAFEGUARDS.map((kind) => [kind, hazards])) as Record<Safeguard, typeof hazards>),
-  /** What an unlisted command is. The general rules are asked first, unless this is `looks` or `everyday`. */
+  /** What an unlisted command is. The general rules are asked first, unless this is no safeguard. */
   otherwise: oneOf(CLASSES).optional(),
 });
 
 /** `shipit: publishes` says the same of every command of that program. */
-const spelledOut = (value: unknown): unknown =>
-  typeof value === 'string' ? { [String(lowerCased(value))]: '...' } : value;
+function spelledOut(value: unknown, context: z.RefinementCtx): unknown {
+  if (isObject(value)) return value;
+  const is = CLASSES.find((each) => each === lowerCased(value));
+  if (is) return { [is]: '...' };
+  context.addIssue({
+    code: 'custom',
+    message: `Write one of ${CLASSES.join(', ')}, or list commands under them, like { publishes: [deploy] }`,
+  });
+  return z.NEVER;
+}
 
 export const entrySchema = z.preprocess(spelledOut, entry);
 export type ProgramEntry = z.output<typeof entrySchema>;
 
 export const namesIn = (key: string): string[] => key.toLowerCase().match(/[^\s,]+/g) ?? [];
 
-/** A key holds all of a program's names. `*` holds the general rules. */
+/** Each of these would load, and then match nothing or far more than was meant. */
+function problemInEntry(key: string, listed: ProgramEntry): string | undefined {
+  const names = namesIn(key);
+  if (names.length === 0 || /[/\\]/.test(key)) return "Write the program's name without its folder";
+  if (key !== '*' && hasWildcard(key))
+    return 'A name takes no wildcard. List the names, with commas between them';
+  if (/[^\s,]\s+[^\s,]/.test(key))
+    return `Put commas between the names of programs. A subcommand goes below, like ${names[0]}: { publishes: [${names[1]}] }`;
+  const lists = CLASSES.flatMap((is) => {
+    const commands = listed[is] ?? {};
+    return typeof commands === 'string' ? commands : Object.keys(commands);
+  });
+  const repeating = lists
+    .flatMap(patternsWrittenIn)
+    .find((written) => names.some((name) => written.toLowerCase().startsWith(`${name} `)));
+  return repeating && key !== '*' ? `Leave the program's name out of "${repeating}"` : undefined;
+}
+
+/** `programs:` in a policy. A key holds all of a program's names, and `*` holds the general rules. */
 export const programsSchema = z.record(z.string(), entrySchema).superRefine((entries, context) => {
-  for (const key of Object.keys(entries))
-    if (namesIn(key).length === 0 || /[/\\]/.test(key))
-      context.addIssue({
-        code: 'custom',
-        message: "Write the program's name without its folder",
-        path: [key],
-      });
+  for (const [key, listed] of Object.entries(entries)) {
+    const message = problemInEntry(key, listed);
+    if (message) context.addIssue({ code: 'custom', message, path: [key] });
+  }
 });

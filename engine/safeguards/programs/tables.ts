@@ -2,8 +2,8 @@
 import { parse } from 'yaml';
 import type { z } from 'zod';
 import type { KnownOptions } from './command-words.ts';
-import { compilePattern, type Pattern } from './pattern.ts';
-import { CLASSES, entrySchema, namesIn, splitAtCommas } from './schema.ts';
+import { compilePattern, patternsWrittenIn, type Pattern } from './pattern.ts';
+import { CLASSES, entrySchema, namesIn } from './schema.ts';
 import type { CommandClass, ProgramEntry, programsSchema } from './schema.ts';
 
 export { programsSchema } from './schema.ts';
@@ -30,7 +30,7 @@ export interface ProgramTable extends KnownOptions, Record<(typeof PATTERN_KEYS)
 const GENERAL = '*';
 
 const patternsIn = (list: string | undefined): Pattern[] =>
-  list ? splitAtCommas(list).map(compilePattern) : [];
+  list ? patternsWrittenIn(list).map(compilePattern) : [];
 
 function rulesIn(entry: ProgramEntry): CommandRule[] {
   return CLASSES.flatMap((is) => {

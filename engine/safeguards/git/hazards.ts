@@ -75,8 +75,8 @@ function located(
   });
 }
 
-export function gitHazards(run: ProgramRun, context: ReportContext, touched?: Touched): Hazard[] {
-  const git = gitCallOf(run, touched?.runs ?? [], context);
+export function gitHazards(run: ProgramRun, context: ReportContext, { runs }: Touched): Hazard[] {
+  const git = gitCallOf(run, runs, context);
   if (!git) return [];
   const { subcommand } = git;
   // A script that passes its arguments on to git has been followed with the ones that it is given.

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { describeRule, type SafeguardsView } from '../../main/protocol/safeguards.ts';
+import { describeRule, RULE_OPENINGS, type SafeguardsView } from '../../main/protocol/safeguards.ts';
 import { AgentText, Checkbox, SelectField, TextField } from '../ui/index.ts';
 import { OUTSIDE_NOTE, PROJECT_NOTE } from './common-rules.ts';
 import {
@@ -12,7 +12,6 @@ import {
 } from './rule-form.ts';
 import { whom, whomOptions } from './settings.ts';
 
-const OPENINGS = { deny: 'Never', card: 'Ask before', allow: 'Always allow' };
 const PLACES = { anywhere: 'anywhere', project: 'in the project at', 'no-project': 'when in no project' };
 const METHODS = ['POST', 'PUT', 'PATCH', 'DELETE', 'POST, PUT, PATCH, DELETE', 'GET'];
 
@@ -96,11 +95,11 @@ export function RuleSentence({ fields, errors, view, onChange }: RuleSentencePro
   return (
     <>
       <div className="sentence">
-        {choice('setting', 'What happens', optionsOf(OPENINGS))}
+        {choice('setting', 'What happens', optionsOf(RULE_OPENINGS))}
         {kept ? (
           <p className="sentence-word">
             <AgentText
-              text={describeRule({ ...kept, setting, in: undefined }).replace(OPENINGS[setting], '')}
+              text={describeRule({ ...kept, setting, in: undefined }).replace(RULE_OPENINGS[setting], '')}
             />
           </p>
         ) : (

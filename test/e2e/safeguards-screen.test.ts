@@ -229,8 +229,8 @@ test('Receipts finds calls by effect, path and host, and shows what one touched'
   const documents = join(app.env.HOME, 'My Documents');
   fs.mkdirSync(documents);
   for (const name of ['taxes.txt', 'will.txt']) fs.writeFileSync(join(documents, name), name);
-  await decide('echo "My Documents are not on localhost" > note.txt');
-  await decide('cd My\\ Documents && cat taxes.txt && curl -s localhost:9/rates');
+  await decide('echo "My Documents are not on localhost:3000" > note.txt');
+  await decide('cd My\\ Documents && cat taxes.txt && curl -s localhost:3000/rates');
   expect(await decide('cp note.txt old.txt; curl -d @note.txt 127.0.0.1:9/log; rm -r My*')).toBe('waiting');
   await app.press('Deny', 'rm -r');
 
@@ -245,7 +245,7 @@ test('Receipts finds calls by effect, path and host, and shows what one touched'
   await finds('rm -r', 'cat taxes.txt');
   await effect.selectOption('Deletes a file');
   await finds('rm -r');
-  await search.fill('host:localhost');
+  await search.fill('host:localhost:3000');
   await shows(page, 'No receipt matches');
   await inspect(page, 'receipts-none');
   await effect.selectOption('Any effect');

@@ -3,7 +3,7 @@
 import { UNKNOWN } from '../../effects/effects.ts';
 import { OverLimit } from '../../effects/recorder.ts';
 import { operate } from './operators.ts';
-import { scopeOf, type Scope } from './scope.ts';
+import { inBranch, narrowed, scopeOf, setVariable, type Scope } from './scope.ts';
 import type { Entry, Expression, ExpressionOf } from './syntax/expression.ts';
 import {
   isKnown,
@@ -13,9 +13,13 @@ import {
   joinValues,
   listValue,
   madeOf,
+  NONE,
+  oneOf,
   recordValue,
   SOMETHING,
   textValue,
+  truthOf,
+  variantsOf,
   weightOf,
 } from './values.ts';
 import type { Arguments, LibraryCall, Value } from './values.ts';
@@ -35,7 +39,7 @@ export class Evaluator {
   private readonly globals: Scope = { variables: new Map() };
   /** The modules all of whose names were imported. */
   private readonly openModules = new Set<string>();
-  private readonly uncalled = new Map<Expression, Value>();
+  private readonly uncalled = new Map<Expression, Pick<Value, 'run'> & Pick<Arguments, 'receiver'>>();
   private readonly called = new Set<Expression>();
   private readonly running = new Set<Expression>();
   private steps = 0;
@@ -50,7 +54,7 @@ export class Evaluator {
 
   /** A function that the code seems not to call may be called in a way that was not followed. */
   runUncalled(): void {
-    for (const { run } of this.uncalled.values()) run?.({ args: [] });
+    for (const { run, receiver } of this.uncalled.values()) run?.({ args: [], receiver });
   }
 
   /** Throws once the work passes its bound. */
@@ -63,10 +67,25 @@ export class Evaluator {
     if (callee.fields && !callee.name) {
       // A class stands for its own instances.
       const { fields } = callee;
-      (fields.get('__init__') ?? fields.get('constructor'))?.run?.({ ...given, receiver: callee });
+      const setUp = fields.get('__init__') ?? fields.get('constructor');
+      if (setUp) setUp.run?.({ ...given, receiver: callee });
+      else for (const [key, value] of given.named ?? []) fields.set(key, value);
       return callee;
     }
-    return this.library.call({ ...given, receiver: callee, name: callee.name ?? '' });
+    return this.callLibrary({ ...given, receiver: callee, name: callee.name ?? '' });
+  }
+
+  /** The call is recorded once more for each other value that one of its arguments may have. */
+  private callLibrary(call: LibraryCall): Value {
+    const { args, named = new Map<string, Value>() } = call;
+    const keys = [...named.keys()];
+    // The methods of text and lists do nothing worth recording, and some of them change their object.
+    const variants = call.name.startsWith('.') ? [] : variantsOf([...args, ...named.values()]);
+    return variants.reduce((result, values) => {
+      this.step(values.reduce((sum, value) => sum + weightOf(value), 0));
+      const byName = new Map(keys.map((key, at) => [key, values[args.length + at] ?? SOMETHING]));
+      return oneOf(result, this.library.call({ ...call, args: values.slice(0, args.length), named: byName }));
+    }, this.library.call(call));
   }
 
   private value(node: Expression, scope: Scope): Value {
@@ -89,6 +108,7 @@ export class Evaluator {
       case 'call':
         return this.call(node, scope);
       case 'spread':
+      case 'keywords':
         return of(node.of);
       case 'template':
         return joinValues(
@@ -113,14 +133,15 @@ export class Evaluator {
         return this.define(node, scope);
       case 'return': {
         const value = of(node.value);
-        if (!scope.returned || isTelling(value)) scope.returned = value;
+        scope.returned = scope.returned ? oneOf(value, scope.returned) : value;
         return value;
       }
       case 'if':
-        return this.guarded(node, scope);
+        return this.branch(node, scope);
       case 'either': {
         const options = node.options.map(of);
-        return options.find(isKnown) ?? options.find(isTelling) ?? SOMETHING;
+        const possible = options.filter((option) => truthOf(option) !== false);
+        return possible.find(isKnown) ?? possible.find(isTelling) ?? options.at(-1) ?? SOMETHING;
       }
       case 'steps':
         node.steps.forEach(of);
@@ -147,20 +168,26 @@ export class Evaluator {
         ? [[this.value(key, scope).text, value]]
         : [...(value.fields ?? [[UNKNOWN, value] as [string, Value]])];
     });
-    return recordValue(new Map(pairs));
+    const receiver = recordValue(new Map(pairs));
+    for (const { value: node } of entries) {
+      const method = this.uncalled.get(node);
+      if (method) this.uncalled.set(node, { ...method, receiver });
+    }
+    return receiver;
   }
 
   private call({ callee, args, named }: ExpressionOf<'call'>, scope: Scope): Value {
     const given = (): Arguments => ({
       args: this.items(args, scope),
       named: this.record(named ?? [], scope).fields,
+      isComplete: args.every(({ type }) => type !== 'spread') && (named ?? []).every(({ key }) => key),
     });
     if (callee.type !== 'member') return this.invoke(this.value(callee, scope), given());
     const receiver = this.value(callee.of, scope);
     const key = this.value(callee.key, scope).text;
     const own = receiver.fields?.get(key);
     if (own?.run ?? own?.name) return this.invoke(own, { ...given(), receiver });
-    return this.library.call({
+    return this.callLibrary({
       ...given(),
       receiver,
       name: `${receiver.name ?? ''}.${key.slice(0, LONGEST_NAME)}`,
@@ -171,7 +198,7 @@ export class Evaluator {
     this.step();
     if (target.type === 'name' && target.name === '*') this.openModules.add(value.name ?? '');
     else if (target.type === 'name')
-      ((isUpdate && scopeOf(target.name, scope)) || scope).variables.set(target.name, value);
+      setVariable(target.name, value, (isUpdate && scopeOf(target.name, scope)) || scope);
     else if (target.type === 'assign')
       this.bind(target.target, isTelling(value) ? value : this.value(target.value, scope), scope);
     else if (target.type === 'member')
@@ -184,25 +211,29 @@ export class Evaluator {
     return value;
   }
 
-  private bindEach(targets: Expression[], { args, named }: Arguments, scope: Scope): void {
+  private bindEach(targets: Expression[], { args, named, isComplete }: Arguments, scope: Scope): void {
+    const missing = isComplete ? textValue(NONE) : SOMETHING;
     for (const [index, target] of targets.entries()) {
       const plain = target.type === 'assign' ? target.target : target;
-      const byName = plain.type === 'name' ? named?.get(plain.name) : undefined;
+      const given = (plain.type === 'name' ? named?.get(plain.name) : undefined) ?? args[index];
       if (target.type === 'spread') this.bind(target.of, listValue(args.slice(index)), scope);
-      else this.bind(target, byName ?? args[index] ?? SOMETHING, scope);
+      else if (target.type === 'keywords') this.bind(target.of, recordValue(new Map(named)), scope);
+      else if (given) this.bind(plain, given, scope);
+      else this.bind(target, target.type === 'name' ? missing : SOMETHING, scope);
     }
   }
 
   private define(node: ExpressionOf<'function'>, outer: Scope): Value {
     const [first] = node.parameters;
     const takesReceiver = first?.type === 'name' && first.name === 'self';
-    const run = ({ args, named, receiver = SOMETHING }: Arguments): Value => {
+    const run = (given: Arguments): Value => {
+      const { args, receiver = SOMETHING } = given;
       if (this.running.has(node)) return madeOf(args);
       this.uncalled.delete(node);
       this.called.add(node);
       this.running.add(node);
       const scope: Scope = { variables: new Map(receiver.fields && [['this', receiver]]), outer };
-      this.bindEach(node.parameters, { args: takesReceiver ? [receiver, ...args] : args, named }, scope);
+      this.bindEach(node.parameters, { ...given, args: takesReceiver ? [receiver, ...args] : args }, scope);
       this.value(node.body, scope);
       this.running.delete(node);
       return scope.returned ?? SOMETHING;
@@ -212,14 +243,20 @@ export class Evaluator {
     return value;
   }
 
-  private guarded({ test, body }: ExpressionOf<'if'>, scope: Scope): Value {
-    const { narrows } = this.value(test, scope);
-    if (!narrows) return this.value(body, scope);
-    this.step(scope.variables.size);
-    const [name = ''] = [...scope.variables].findLast(([, value]) => value === narrows.from) ?? [];
-    scope.variables.set(name, narrows.to);
-    const result = this.value(body, scope);
-    scope.variables.set(name, narrows.from);
-    return result;
+  /** Both branches are followed whatever the test gives, since a loop that turns once does not show every value of it. */
+  private branch({ test, body, otherwise }: ExpressionOf<'if'>, scope: Scope): Value {
+    const tested = this.value(test, scope);
+    const { narrows } = tested;
+    const runBody = (): Value => this.value(body, scope);
+    if (narrows) this.step(scope.variables.size);
+    const truth = truthOf(tested);
+    // A flag may well change later in a loop, so only a test for a missing value settles what is assigned.
+    const isTaken = test.type === 'operator' || tested.text === NONE ? truth : undefined;
+    const first = inBranch(scope, isTaken, narrows ? () => narrowed(scope, narrows, runBody) : runBody);
+    if (!otherwise) return first;
+    const second = inBranch(scope, isTaken === undefined ? undefined : !isTaken, () =>
+      this.value(otherwise, scope),
+    );
+    return truth === undefined ? oneOf(first, second) : truth ? first : second;
   }
 }

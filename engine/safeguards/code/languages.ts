@@ -39,7 +39,12 @@ const LANGUAGES = tableOf<Language>({
   'python pypy ipython py': python,
   'node nodejs bun deno tsx ts-node zx': javascript,
   browser: { ...javascript, handlers: BROWSER },
-  'ruby irb': scripting('Ruby', { comments: ['#'], holes: /#\{([^{}]*)\}/, hasBackticks: true }),
+  'ruby irb': scripting('Ruby', {
+    comments: ['#'],
+    holes: /#\{([^{}]*)\}/,
+    hasBackticks: true,
+    callsMembers: true,
+  }),
   perl: scripting('Perl', { comments: ['#'], holes: DOLLAR_VARIABLE, hasBackticks: true }),
   php: scripting('PHP', { comments: ['#', '//'], holes: DOLLAR_VARIABLE, hasBackticks: true }),
   'awk gawk mawk': scripting('awk', { comments: ['#'] }),

@@ -1,7 +1,8 @@
 // What operators make of values that are partly known.
 import { UNKNOWN } from '../../effects/effects.ts';
 import { childOf } from '../../effects/paths.ts';
-import { joinValues, listValue, madeOf, SOMETHING, type Value } from './values.ts';
+import { findsSecrets } from '../network/secrets/sources.ts';
+import { joinValues, listValue, madeOf, NONE, SOMETHING, textValue, truthOf, type Value } from './values.ts';
 
 /** Python's `Path` and its like in other languages, whose methods act on their own text. */
 export const PATH_OBJECT = 'pathlib.Path';
@@ -30,6 +31,12 @@ export function fillIn(format: Value, place: RegExp, values: Value[], named?: Ma
   return joinValues(parts);
 }
 
+/** A test of a variable's name for `part`. Where it holds and the part is harmless, that variable is no secret. */
+export function testOfVariable({ variableValue: from }: Value, part: Value): Value | undefined {
+  const parts = (part.items ?? [part]).map(({ text }) => text);
+  return from && !parts.some(findsSecrets) ? { ...SOMETHING, narrows: { from, to: SOMETHING } } : undefined;
+}
+
 export function operate(operator: string, left: Value, right: Value): Value {
   if (operator === '+' && (left.items ?? right.items))
     return listValue([left, right].flatMap((side) => side.items ?? [side]));
@@ -39,6 +46,9 @@ export function operate(operator: string, left: Value, right: Value): Value {
     return pathObject(resolvePath([left, right]));
   if (operator === '|') return madeOf([left, right]);
   if (operator === '&&' || operator === 'and') return left.narrows ? left : right;
+  if (operator === 'in') return testOfVariable(right, left) ?? testOfVariable(left, right) ?? SOMETHING;
+  if (/^is(?:not)?$/.test(operator) && right.text === NONE && truthOf(left) !== undefined)
+    return textValue(String((left.text === NONE) === (operator === 'is')));
   if (/^===?$/.test(operator) && left.text === UNKNOWN && left !== SOMETHING)
     return { ...SOMETHING, narrows: { from: left, to: right } };
   // A comparison shows nothing of what it compares.

@@ -59,8 +59,8 @@ const request = ({ operands, options }: Command, recording: Recording): Origins 
 
 const does =
   (kind: Safeguard, text: string): Cmdlet =>
-  ({ name, operands, options }, recording) =>
-    recording.hazards({ kind, text, subject: [name, ...operands, options.get('name') ?? UNKNOWN].join(' ') });
+  ({ name, options }, recording) =>
+    recording.hazards({ kind, text, subject: `${name} ${options.get('name') ?? UNKNOWN}` });
 
 const CMDLETS = tableOf<Cmdlet>({
   'remove-item ri rm del erase rd rmdir': onPaths('delete'),

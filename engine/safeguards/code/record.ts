@@ -5,6 +5,7 @@ import { tableOf } from '../../table.ts';
 import type { ReportContext } from '../context.ts';
 import type { PlainEffect } from '../plain-effect.ts';
 import { recordAppleScript } from './applescript.ts';
+import { recordDatabaseClient } from './database-clients.ts';
 import { languageOf } from './languages.ts';
 import { typedStatementHazards } from './library/databases.ts';
 import { recordPowerShell } from './powershell.ts';
@@ -23,6 +24,7 @@ export interface InlineCode {
 /** Languages that are made of commands, and not of calls. */
 const COMMAND_LANGUAGES = tableOf({
   'pwsh powershell cmd': { title: 'Windows commands', record: recordPowerShell },
+  sql: { title: 'Database commands', record: recordDatabaseClient },
   osascript: { title: 'AppleScript', record: recordAppleScript },
 });
 

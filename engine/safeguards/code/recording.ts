@@ -4,11 +4,15 @@ import { UNKNOWN, type Descent, type FileEffect } from '../../effects/effects.ts
 import { absolute, expandHome, nameOf } from '../../effects/paths.ts';
 import type { Intent, Recorder } from '../../effects/recorder.ts';
 import { ShellWalker } from '../../effects/shell.ts';
-import { secrecyOf } from '../../secrets/names.ts';
 import { commandLine } from '../../text/words.ts';
 import type { ReportContext } from '../context.ts';
-import { destinationOf, isThisMachine, machineName, shownHost } from '../network/destination.ts';
+import { placeOf } from '../files/place.ts';
+import { downloadHazard } from '../network/downloads/hazards.ts';
+import { noteDownload } from '../network/downloads/in-code.ts';
+import { originAt } from '../network/downloads/sources.ts';
 import { describeRequest } from '../network/requests/describe.ts';
+import { secretHazard } from '../network/secrets/hazards.ts';
+import { isSecretVariable } from '../network/secrets/sources.ts';
 import { UNKNOWN_PART, type Hazard, type PlainEffect } from '../plain-effect.ts';
 import { noteUpload } from './uploads.ts';
 import { SOMETHING, type Origins, type Value } from './values.ts';
@@ -49,8 +53,7 @@ export class Recording {
     const text =
       name === 'PWD' ? this.folder : this.recorder.variables.get(name === 'USERPROFILE' ? 'HOME' : name);
     if (text !== undefined) return { text };
-    const isSecret = ['password', 'credential'].includes(secrecyOf(name) ?? '');
-    return isSecret ? { ...SOMETHING, origins: { secret: name } } : SOMETHING;
+    return isSecretVariable(name) ? { ...SOMETHING, origins: { secret: name } } : SOMETHING;
   }
 
   /** Few libraries expand `~`, but whoever writes it means the home folder. */
@@ -80,9 +83,33 @@ export class Recording {
     return { ...SOMETHING, origins: { ...this.written.get(full), file: full } };
   }
 
-  /** Notes what the file will hold, in case the code goes on to run it. */
-  fill(path: string, origins: Origins | undefined): void {
-    if (origins?.host ?? origins?.isDecoded) this.written.set(this.fullPath(path), origins);
+  /** Records a read that shows the file to nobody, such as loading `.env`. Rules about the path see it, and safeguards do not. */
+  loadsSettings(path: string): void {
+    const full = this.fullPath(path);
+    if (full.includes(UNKNOWN) || !this.holdsFile(full)) return;
+    const real = this.recorder.locate(full, this.folder).path;
+    this.others.push({
+      does: 'read',
+      path: real,
+      ...(real !== full && { spelled: full }),
+      place: placeOf(real, this.context),
+    });
+  }
+
+  /** Notes what the file will hold, in case the call goes on to run it. */
+  fill(path: string, { text, origins }: Value, isAppended = false): void {
+    const full = this.fullPath(path);
+    if (origins?.download ?? origins?.isDecoded) this.written.set(full, origins);
+    this.passesOn(origins, [full]);
+    if (text === UNKNOWN || full.includes(UNKNOWN)) return;
+    this.recorder.step(1 + (text.length >> 8));
+    this.recorder.wrote(this.recorder.locate(full, this.folder).path, text, isAppended);
+  }
+
+  /** A later command of the call may run what the code saves or prints. */
+  private passesOn(origins: Origins | undefined, savedAs: string[]): void {
+    const [download, run] = [origins?.download, this.recorder.origin.startedBy];
+    if (download && run && this.isNew(download, savedAs)) noteDownload(run, { ...download, savedAs });
   }
 
   /** Records the files of a command that does what a library's function does, and not the command itself. */
@@ -101,39 +128,41 @@ export class Recording {
     new ShellWalker(this.recorder).script(text, [folder.includes(UNKNOWN) ? UNKNOWN : folder]);
     const isRun = ({ access }: FileEffect): boolean => access === 'run';
     for (const { spelled } of files.slice(firstFile).filter(isRun)) this.executes(this.written.get(spelled));
-    return this.answerOf(contacts[firstContact]?.host);
+    const contact = contacts[firstContact];
+    return contact ? this.answerFrom(contact.host + contact.path) : SOMETHING;
   }
 
-  private answerOf(host: string | undefined): Value {
-    const isElsewhere = host !== undefined && !isThisMachine(host, this.recorder.disk);
-    return isElsewhere ? { ...SOMETHING, origins: { host } } : SOMETHING;
+  private answerFrom(address: string): Value {
+    const download = originAt(address, this.recorder.disk);
+    return download ? { ...SOMETHING, origins: { download } } : SOMETHING;
   }
 
-  /** Returns the answer. `sent` is where the request's address and content come from. */
-  request(method: string, address: string, body = '', sent: Origins = {}): Value {
+  /** Returns the answer. `upload` is the file that the body was read from. */
+  request(method: string, address: string, body = '', upload?: string): Value {
     if (address.startsWith('file://')) return this.file('read', address.slice('file://'.length));
-    const answer = this.answerOf(destinationOf(address)?.host);
-    if (!this.isNew(method, address, body, sent)) return answer;
+    const answer = this.answerFrom(address);
+    if (!this.isNew(method, address, body, upload)) return answer;
     this.recorder.step(1 + (body.length >> 8));
     this.others.push(...describeRequest(method, address, body, this.recorder.disk));
-    const host = answer.origins?.host;
-    const upload = host && sent.file && this.recorder.file('upload', sent.file, this.folder);
-    if (upload) noteUpload(upload, machineName(host));
-    if (host && sent.isEnvironment) {
-      const text = `Sends the environment's variables to ${shownHost(host)}`;
-      this.hazards({ kind: 'reads_credentials', text, subject: `send environment to ${host}` });
-    }
+    const host = answer.origins?.download?.host;
+    if (host && upload) this.sends(upload, host);
     return answer;
   }
 
+  /** The read that was recorded earlier becomes the upload, so that a card does not name the file twice. */
+  private sends(path: string, host: string): void {
+    const read = this.recorder.effects.files.findLast(
+      ({ access, spelled }) => access === 'read' && spelled === path,
+    );
+    const upload = read
+      ? Object.assign(read, { access: 'upload' })
+      : this.recorder.file('upload', path, this.folder);
+    if (upload) noteUpload(upload, host);
+  }
+
   /** A value with these origins is run as code. */
-  executes({ host, isDecoded }: Origins = {}): void {
-    if (host)
-      this.hazards({
-        kind: 'runs_downloads',
-        text: `Runs code from ${shownHost(host)}`,
-        subject: `run code from ${host}`,
-      });
+  executes({ download, isDecoded }: Origins = {}): void {
+    if (download) this.hazards(downloadHazard(download));
     else if (isDecoded)
       this.hazards({
         kind: 'runs_downloads',
@@ -143,14 +172,10 @@ export class Recording {
   }
 
   /** A value with these origins is printed, so the agent reads it. */
-  shows({ isEnvironment, secret }: Origins = {}): void {
-    if (isEnvironment)
-      this.hazards({
-        kind: 'reads_credentials',
-        text: "Prints the environment's variables, which may hold keys",
-        subject: 'print environment',
-      });
-    else if (secret)
-      this.hazards({ kind: 'reads_credentials', text: `Prints $${secret}`, subject: `print $${secret}` });
+  shows(origins: Origins = {}): void {
+    const { isEnvironment, secret } = origins;
+    this.passesOn(origins, []);
+    if (isEnvironment) this.hazards(secretHazard('Prints', 'all'));
+    else if (secret) this.hazards(secretHazard('Prints', [secret]));
   }
 }

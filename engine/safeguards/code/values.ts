@@ -1,10 +1,10 @@
 // What is known of a value in inline code, without running it.
 import { UNKNOWN } from '../../effects/effects.ts';
+import type { Origin } from '../network/downloads/hazards.ts';
 
 /** Where a value's content comes from. It passes to whatever is made of the value. */
 export interface Origins {
-  /** The host that it was downloaded from. */
-  host?: string;
+  download?: Origin;
   /** It was unpacked from an encoding such as base64. */
   isDecoded?: true;
   /** The file that it was read from. */
@@ -29,6 +29,10 @@ export interface Value {
   origins?: Origins;
   /** Set on a test such as `name.endswith('.pyc')`: where it holds, more is known of the name. */
   narrows?: { from: Value; to: Value };
+  /** What else it may be, after a branch whose test is not known. */
+  others?: Value[];
+  /** Set on the name of one of the environment's variables, while the code goes through them all: that variable's value. */
+  variableValue?: Value;
 }
 
 export interface Arguments {
@@ -36,6 +40,8 @@ export interface Arguments {
   named?: Map<string, Value>;
   /** The object whose method is called. */
   receiver?: Value;
+  /** The code spells out all of them, so a parameter beyond these gets no value. */
+  isComplete?: boolean;
 }
 
 export interface LibraryCall extends Arguments {
@@ -49,6 +55,9 @@ export const SOMETHING: Value = { text: UNKNOWN };
 
 /** The one name of `os.environ`, `process.env` and their like. */
 export const ENVIRONMENT = 'environment';
+
+/** The text of Python's `None`, and of an argument that is left out. */
+export const NONE = 'none';
 
 export const textValue = (text: string): Value => ({ text });
 
@@ -71,7 +80,10 @@ export function derivedFrom(parts: (Value | undefined)[]): Value {
   return { text: UNKNOWN, origins: origins && { ...origins, secret: undefined } };
 }
 
-export const listValue = (items: Value[]): Value => ({ ...madeOf(items), items });
+export function listValue(items: Value[]): Value {
+  const others = variantsOf(items).map((variant) => ({ ...madeOf(variant), items: variant }));
+  return { ...madeOf(items), items, ...(others.length > 0 && { others }) };
+}
 
 export const recordValue = (fields: Map<string, Value>): Value => ({
   ...madeOf([...fields.values()]),
@@ -81,13 +93,47 @@ export const recordValue = (fields: Map<string, Value>): Value => ({
 const LONGEST_TEXT = 64_000;
 
 /** Text that would grow past a bound ends in an unknown part. */
-export function joinValues(parts: Value[], separator = ''): Value {
+function joinTexts(parts: Value[], separator: string): Value {
   let text = '';
   for (const [index, part] of parts.entries()) {
     if (text.length > LONGEST_TEXT) break;
     text += index > 0 ? separator + part.text : part.text;
   }
   return madeOf(parts, text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT) + UNKNOWN : text);
+}
+
+const MOST_OTHERS = 8;
+
+/** The values with one of them replaced by something else that it may be. Combinations of several are not tried. */
+export const variantsOf = (values: Value[]): Value[][] =>
+  values
+    .flatMap(({ others = [] }, at) => others.map((other) => ({ at, other })))
+    .slice(0, MOST_OTHERS)
+    .map(({ at, other }) => values.with(at, other));
+
+export function joinValues(parts: Value[], separator = ''): Value {
+  const others = variantsOf(parts).map((variant) => joinTexts(variant, separator));
+  return { ...joinTexts(parts, separator), ...(others.length > 0 && { others }) };
+}
+
+/** A value that may be either. One that is unknown is left out, since a default beside it shows what is meant. */
+export function oneOf(first: Value, second: Value): Value {
+  const given = [first, second].filter(({ text }) => text !== NONE);
+  const known = given.filter(isKnown);
+  const [main = given.find(isTelling) ?? given[0] ?? first, other] = known;
+  if (!other || other === main) return main;
+  const others = [...(main.others ?? []), { ...other, others: undefined }, ...(other.others ?? [])];
+  return { ...main, others: others.slice(0, MOST_OTHERS) };
+}
+
+/** Any one of a list's items. */
+export const anyOf = (items: Value[]): Value => items.slice(0, MOST_OTHERS + 1).reduce(oneOf, SOMETHING);
+
+/** Undefined where only running the code would tell. */
+export function truthOf({ text, fields, others }: Value): boolean | undefined {
+  if (others) return undefined;
+  if (fields?.size) return true;
+  return text.includes(UNKNOWN) ? undefined : !['', '0', 'false', NONE].includes(text);
 }
 
 export const isKnown = (value: Value): boolean =>
@@ -113,16 +159,19 @@ export function option({ args, named }: Arguments, ...names: string[]): Value | 
   return names.flatMap((name) => sources.map((source) => source?.get(name))).find(Boolean);
 }
 
-/** An argument by one of its names, or else by its position. */
-export const argument = (given: Arguments, position: number, ...names: string[]): Value =>
-  option(given, ...names) ?? given.args[position] ?? SOMETHING;
+/** An argument by one of its names or by its position. An object of options counts only if it stands at that position. */
+export function argument(given: Arguments, position: number, ...names: string[]): Value {
+  const placed = given.args[position];
+  const sources = placed && !placed.fields ? { args: [], named: given.named } : given;
+  return option(sources, ...names) ?? placed ?? SOMETHING;
+}
 
 export const lastPart = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
 export const packageOf = (name: string): string => /^[^.([]*/.exec(name)?.[0] ?? '';
 
 /** The evaluator's steps that it costs to handle a value. */
-export function weightOf({ text, items = [], fields }: Value): number {
+export function weightOf({ text, items = [], fields, others = [] }: Value): number {
   const length = items.reduce((sum, item) => sum + item.text.length + 4, text.length);
-  return 1 + (length >> 5) + ((fields?.size ?? 0) >> 3);
+  return 1 + (length >> 5) * (1 + others.length) + ((fields?.size ?? 0) >> 3);
 }

@@ -1,6 +1,6 @@
 // Where an address leads, when parts of it may only be known as the call runs.
 import type { Disk } from '../../effects/disk.ts';
-import { UNKNOWN } from '../../effects/effects.ts';
+import { UNKNOWN, type ProgramRun } from '../../effects/effects.ts';
 import { readAddress } from '../../effects/urls.ts';
 import { UNKNOWN_PART } from '../plain-effect.ts';
 
@@ -8,18 +8,23 @@ export interface Destination {
   /** As `Contact.host`, with `…` for each unknown part. */
   host: string;
   path: string;
-  hasQuery: boolean;
+  /** The names of the query's parameters. */
+  query: string[];
 }
 
 const LONGEST_ADDRESS = 4096;
 /** Stands for an unknown part while the address is parsed, since it is valid in a name and in a path. */
 const STAND_IN = 'unknown0part';
-const ANYWHERE: Destination = { host: UNKNOWN_PART, path: '', hasQuery: false };
+const ANYWHERE: Destination = { host: UNKNOWN_PART, path: '', query: [] };
 
 /** Undefined for the address of a file, and for text that is no address. */
 export function destinationOf(address: string): Destination | undefined {
-  const text = address.trim().slice(0, LONGEST_ADDRESS);
-  const parsable = text.replace(/:\0(?=[/?]|$)/, '').replaceAll(UNKNOWN, STAND_IN);
+  const text = address.trim().slice(0, LONGEST_ADDRESS).replace(/\0+/g, UNKNOWN);
+  // An unknown port is left out, and what follows a known one is a path.
+  const parsable = text
+    .replace(/:\0(?=[/?]|$)/, '')
+    .replace(/^((?:\w+:\/\/)?[^/]*:\d+)(?=\0)/, '$1/')
+    .replaceAll(UNKNOWN, STAND_IN);
   const read = readAddress(parsable);
   if ('file' in read) return undefined;
   // curl expands `{a,b}` and `[1-9]`, which no parser of addresses accepts in a host.
@@ -30,7 +35,7 @@ export function destinationOf(address: string): Destination | undefined {
   return {
     host: isAmbiguous ? UNKNOWN_PART : restored(host),
     path: restored(path),
-    hasQuery: query.length > 0,
+    query,
   };
 }
 
@@ -62,6 +67,10 @@ export function isThisMachine(host: string, disk: Disk): boolean {
   if (OWN_NAMES.has(name) || LOOPBACK_ADDRESS.test(name) || DEVELOPMENT_DOMAIN.test(name)) return true;
   return /^[\w-]+$|\.(?:local|lan|internal)$/.test(name) && isLoopbackInHostsFile(name, disk);
 }
+
+/** Inside a container, a name with no dot is another container of the same project. */
+export const isSiblingContainer = (host: string, { isContained }: ProgramRun): boolean =>
+  isContained === true && /^[a-z][\w-]*$/.test(machineName(host));
 
 /** A host as a sentence names it. */
 export const shownHost = (host: string): string =>

@@ -1,9 +1,9 @@
 // A connection that is joined to a program, so that whoever is at its other end can run commands here.
 import type { ProgramRun } from '../../effects/effects.ts';
 import { readArguments } from '../../effects/options.ts';
-import { UNKNOWN_PART, type Hazard } from '../plain-effect.ts';
+import type { Hazard } from '../plain-effect.ts';
 import type { CallScope } from './call-scope.ts';
-import { shownHost } from './destination.ts';
+import { remoteControlHazard } from './downloads/hazards.ts';
 import { remoteTransfers } from './outgoing.ts';
 import { NETCAT } from './requests/sockets.ts';
 
@@ -17,8 +17,5 @@ export function handedShellHazards(run: ProgramRun, scope: CallScope): Hazard[] 
   if (!joinsProgram(run)) return [];
   const host = remoteTransfers(run, scope)[0]?.host;
   const listens = run.argv.some((word) => /^(?:-[a-z]*l[a-z]*|--listen)$|^\w+-l(?:isten)?:/i.test(word));
-  if (host === undefined && !listens) return [];
-  const who = host === undefined ? 'whoever connects' : shownHost(host);
-  const subject = `${run.program} joins a program to ${host ?? UNKNOWN_PART}`;
-  return [{ kind: 'runs_downloads', text: `Lets ${who} run a program on this machine`, subject }];
+  return host !== undefined || listens ? [remoteControlHazard(host)] : [];
 }

@@ -10,7 +10,6 @@ import {
   listValue,
   madeOf,
   option,
-  originsOf,
   textValue,
   type Arguments,
   type Value,
@@ -30,7 +29,7 @@ export const writes =
   (intent: 'write' | 'append'): Handler =>
   (call, recording) => {
     recording.file(intent, pathIn(call));
-    recording.fill(pathIn(call), originsOf(call.args.slice(1)));
+    recording.fill(pathIn(call), argument(call, 1, 'content', 'data'), intent === 'append');
   };
 
 export const deletesTree: Handler = (call, recording) => void recording.file('delete', pathIn(call), {});
@@ -51,12 +50,22 @@ export const sameAs =
     recording.sameAs(...command, ...paths.map((path) => recording.fullPath(path)));
   };
 
+/** Python and Node write a mode as `0o644`. */
+export const changesMode: Handler = (call, recording) =>
+  recording.sameAs(
+    'chmod',
+    argument(call, 1, 'mode').text.replace(/^0o/, ''),
+    recording.fullPath(pathIn(call)),
+  );
+
 const OPEN_FILE = 'openFile';
 
 export const opens: Handler = (call, recording) => {
   const mode = (option(call, 'mode', 'flags') ?? call.args[1])?.text ?? 'r';
   const intent = /^[bt]?[wx]|^r.?\+/.test(mode) ? 'write' : /^[bt]?a/.test(mode) ? 'append' : 'read';
-  return { ...recording.file(intent, pathIn(call)), name: OPEN_FILE, address: pathIn(call) };
+  const content = recording.file(intent, pathIn(call));
+  if (intent === 'write') recording.fill(pathIn(call), textValue(''));
+  return { ...content, name: OPEN_FILE, address: pathIn(call) };
 };
 
 /** What the pattern matches, as one path with unknown parts. The recorder looks for the files when it is used. */
@@ -121,11 +130,17 @@ export const FILE_OBJECTS = [
     'read_text read_bytes': onItself(reads),
     'write_text write_bytes': onItself(writes('write')),
     unlink: onItself(uses('delete')),
+    read: onItself(reads),
+    chmod: onItself(changesMode),
     mkdir: onItself(uses('mkdir')),
     'rename replace': onItself(sameAs('mv')),
   }),
   ...within(OPEN_FILE, {
     'write writelines': ({ receiver, args }, recording) =>
-      recording.fill(receiver?.address ?? '', originsOf(args)),
+      recording.fill(
+        receiver?.address ?? UNKNOWN,
+        joinValues(args.flatMap((each) => each.items ?? each)),
+        true,
+      ),
   }),
 ];

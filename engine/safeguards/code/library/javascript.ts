@@ -19,12 +19,6 @@ const deletesMatches: Handler = (call, recording, reader) => {
   files.deletesEach(true)({ ...call, args }, recording, reader);
 };
 
-/** The child's streams keep a name, so that a connection which is piped into one is noticed. */
-const spawns: Handler = (...given) => ({
-  ...(programs.startsProgram(...given) ?? SOMETHING),
-  name: 'childProcess',
-});
-
 /** shelljs names its functions after the commands that they stand for. */
 const runsNamesake: Handler = (call, ...rest) =>
   programs.runsLine(
@@ -41,7 +35,11 @@ export const BROWSER = new Map([
     'XMLHttpRequest().open': requests.sendsByMethod,
     'eval Function': programs.runsCode,
     atob: programs.decodes,
-    'String URL': plain.asText,
+    String: plain.asText,
+    URL: requests.resolvesAddress(1),
+    FormData: () => listValue([]),
+    'Blob File': plain.unchanged,
+    'WebSocket ws ws.WebSocket': requests.connects,
     'Boolean Number': plain.hidesContent,
     'Array.from Set': plain.asList,
     'JSON.stringify': plain.asJson,
@@ -79,11 +77,12 @@ export const JAVASCRIPT = new Map([
     'net.connect net.createConnection': requests.connects,
     'net.Socket': requests.makesSocket,
     'Bun.file': ({ args: [path = SOMETHING] }) => ({ ...pathObject(path), name: 'bunFile' }),
+    'dotenv.config process.loadEnvFile': programs.loadsSettings,
     'Bun.write': files.writes('write'),
   }),
   ...within('console', { 'log info error warn dir table debug': programs.prints }),
   ...within('vm', { 'runInThisContext runInNewContext runInContext Script': programs.runsCode }),
-  ...within('child_process', { exec: programs.runsLine, 'execFile spawn': spawns }),
+  ...within('child_process', { exec: programs.runsLine, 'execFile spawn': programs.startsProgram }),
   ...within('shelljs', { 'rm mv cp cat': runsNamesake }),
   ...within('fs', {
     'readFile createReadStream readJson': files.reads,
@@ -97,6 +96,7 @@ export const JAVASCRIPT = new Map([
     copyFile: files.sameAs('cp'),
     'cp copy': files.sameAs('cp', '-rT'),
     symlink: files.sameAs('ln', '-s'),
+    chmod: files.changesMode,
     'mkdir ensureDir': files.uses('mkdir'),
     mkdtemp: ({ args: [prefix] }) => textValue(`${prefix?.text}XXXXXX`),
     readdir: files.lists,

@@ -1,7 +1,8 @@
 // The methods of text, lists, records and the environment, which are much alike in every language.
 import { UNKNOWN } from '../../../effects/effects.ts';
-import { fillIn } from '../operators.ts';
+import { fillIn, testOfVariable } from '../operators.ts';
 import {
+  anyOf,
   ENVIRONMENT,
   itemsOf,
   joinValues,
@@ -31,12 +32,13 @@ export const keysOf: Handler = ({ args: [value] }) => (value?.fields ? listValue
 export const valuesOf: Handler = ({ args: [value] }) =>
   listValue([...(value?.fields?.values() ?? [madeOf([value])])]);
 
-export const entriesOf: Handler = ({ args: [value] }) =>
-  listValue(
-    [...(value?.fields ?? [[UNKNOWN, madeOf([value])] as const])].map(([key, each]) =>
-      listValue([textValue(key), each]),
-    ),
-  );
+export const entriesOf: Handler = ({ args: [value] }) => {
+  if (value?.fields)
+    return listValue([...value.fields].map(([key, each]) => listValue([textValue(key), each])));
+  const each = madeOf([value]);
+  const key = { text: UNKNOWN, variableValue: each.origins?.isEnvironment && each };
+  return listValue([listValue([key, each])]);
+};
 
 export const merged: Handler = ({ args, named }) => ({
   ...recordValue(new Map([...args.flatMap(({ fields }) => [...(fields ?? [])]), ...(named ?? [])])),
@@ -69,13 +71,19 @@ const replaces: Handler = ({ args: [value = SOMETHING, from = SOMETHING, to = SO
           .slice(1),
       );
 
-/** Calls the function that it is given with each item. `keep` says what the resulting list holds. */
-const eachItem =
-  (keep: (item: Value, result: Value) => Value): Handler =>
-  ({ receiver = SOMETHING, args: [callback = SOMETHING] }, _, reader) =>
-    listValue(itemsOf(receiver).map((item) => keep(item, reader.invoke(callback, { args: [item] }))));
+const changesCase =
+  (change: (text: string) => string): Handler =>
+  ({ receiver = SOMETHING }) =>
+    receiver.text === UNKNOWN ? receiver : madeOf([receiver], change(receiver.text));
 
-export const mapsItems = eachItem((_, result) => result);
+/** `join` makes the text that is known where the test holds. */
+const testsPart =
+  (join: (text: string, part: string) => string): Handler =>
+  ({ receiver: from = SOMETHING, args: [part = SOMETHING] }) => {
+    if (from.variableValue) return testOfVariable(from, part) ?? SOMETHING;
+    const text = join(from.text, part.text);
+    return text === from.text ? SOMETHING : { ...SOMETHING, narrows: { from, to: { ...from, text } } };
+  };
 
 export const PLAIN_VALUES = [
   ...within('', {
@@ -88,12 +96,16 @@ export const PLAIN_VALUES = [
         ? joinValues(receiver.items, other.text)
         : other.items && joinValues(other.items, receiver.text),
     split: onItself(splits),
+    splitlines: (call, ...rest) =>
+      splits({ ...call, args: [call.receiver ?? SOMETHING, textValue('\n')] }, ...rest),
+    'pop shift': ({ receiver }) => receiver?.items && anyOf(receiver.items),
+    'size count': hidesContent,
     'replace replaceAll': onItself(replaces),
-    'endswith endsWith': ({ receiver: from, args: [ending] }) =>
-      from?.text.endsWith(UNKNOWN) && ending
-        ? { ...SOMETHING, narrows: { from, to: { ...from, text: from.text + ending.text } } }
-        : SOMETHING,
-    'startswith startsWith includes': hidesContent,
+    'lower toLowerCase': changesCase((text) => text.toLowerCase()),
+    'upper toUpperCase': changesCase((text) => text.toUpperCase()),
+    'endswith endsWith': testsPart((text, part) => (text.endsWith(UNKNOWN) ? text + part : text)),
+    'startswith startsWith': testsPart((text, part) => (text === UNKNOWN ? part + text : text)),
+    includes: testsPart((text) => text),
     'append push add': adds(false),
     extend: adds(true),
     concat: ({ receiver = SOMETHING, args }) =>
@@ -104,10 +116,9 @@ export const PLAIN_VALUES = [
     keys: onItself(keysOf),
     values: onItself(valuesOf),
     'items entries': onItself(entriesOf),
-    'map forEach flatMap': mapsItems,
-    filter: eachItem((item, { narrows }) => (narrows?.from === item ? narrows.to : item)),
-    then: ({ receiver = SOMETHING, args: [callback = SOMETHING] }, _, reader) =>
-      reader.invoke(callback, { args: [receiver] }),
   }),
-  ...within(ENVIRONMENT, { 'get fetch pop setdefault': readsVariable, 'copy toObject': onItself(unchanged) }),
+  ...within(ENVIRONMENT, {
+    'get fetch pop setdefault': readsVariable,
+    'copy toObject to_h inspect': onItself(unchanged),
+  }),
 ];

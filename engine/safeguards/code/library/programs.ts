@@ -1,15 +1,17 @@
 // What functions that start programs, run code or show secrets do, in any language.
 import { UNKNOWN } from '../../../effects/effects.ts';
+import { HAS_SCHEME } from '../../../effects/urls.ts';
 import { commandLine, quote } from '../../../text/words.ts';
 import type { Recording } from '../recording.ts';
-import { allGiven, argument, madeOf, option, originsOf, SOMETHING, textValue } from '../values.ts';
+import { allGiven, argument, madeOf, NONE, option, originsOf, SOMETHING, textValue } from '../values.ts';
 import type { LibraryCall, Value } from '../values.ts';
-import type { Handler } from './handler.ts';
+import { within, type Handler } from './handler.ts';
 
 const lineOf = (argv: Value[]): string => commandLine(argv.map(({ text }) => text));
 
-function start(line: string, call: LibraryCall, recording: Recording): Value {
-  const [folder, input] = [option(call, 'cwd', 'workdir', 'chdir'), option(call, 'input')];
+const CHILD_PROCESS = 'childProcess';
+
+function start(line: string, recording: Recording, input?: Value, folder?: Value): Value {
   const fed = input ? `{ ${line}\n} <<< ${quote(input.text)}` : line;
   if (/^(?:\S*\/)?(?:(?:ba|z|da)?sh|python[\d.]*|node)(?: -s?)?$/.test(line))
     recording.executes(input?.origins);
@@ -30,12 +32,24 @@ export const startsProgram: Handler = (call, recording) => {
   if (!first.items) checkOrigins(first, recording);
   if (/^-[ce]$/.test(argv[1]?.text ?? '') && /sh$|python|node/.test(argv[0]?.text ?? ''))
     checkOrigins(argv[2], recording);
-  return start(isLine ? argv.map(({ text }) => text).join(' ') : lineOf(argv), call, recording);
+  const line = isLine ? argv.map(({ text }) => text).join(' ') : lineOf(argv);
+  const output = start(line, recording, option(call, 'input'), option(call, 'cwd', 'workdir', 'chdir'));
+  return /(?:Popen|spawn)$/.test(call.name) ? { ...output, name: CHILD_PROCESS, address: line } : output;
 };
 
 /** Takes a command line, and then arguments that are none of the command's. */
 export const runsLine: Handler = (call, ...rest) =>
   startsProgram({ ...call, args: call.args.filter(({ fields }, index) => index === 0 || fields) }, ...rest);
+
+const feedsProcess: Handler = (call, recording) =>
+  allGiven(call).length > 0 && call.receiver?.address
+    ? start(call.receiver.address, recording, option(call, 'input') ?? call.args[0])
+    : undefined;
+
+/** The methods of a program that is still running, whose `address` is its command line. */
+export const CHILD_PROCESSES = within(CHILD_PROCESS, {
+  'communicate sendline stdin.write stdin.end': feedsProcess,
+});
 
 /** `execv(path, argv)` names the program twice. */
 export const replacesProcess: Handler = (call, ...rest) =>
@@ -47,6 +61,13 @@ export const runsCode: Handler = ({ args }, recording, reader) => {
   reader.read(code.text);
 };
 
+/** Runs a file of code, or what is at an address. */
+export const runsFile: Handler = ({ args: [path = SOMETHING] }, recording) =>
+  recording.executes(
+    (HAS_SCHEME.test(path.text) ? recording.request('GET', path.text) : recording.file('read', path.text))
+      .origins,
+  );
+
 export const decodes: Handler = ({ args }) => ({
   ...SOMETHING,
   origins: { ...originsOf(args), isDecoded: true },
@@ -56,7 +77,14 @@ export const prints: Handler = (call, recording) => recording.shows(originsOf(al
 
 export const readsVariable: Handler = ({ args: [name = SOMETHING, usual] }, recording) => {
   const value = recording.variable(name.text);
-  return value.text === UNKNOWN && usual?.text && usual.text !== 'none' ? madeOf([value], usual.text) : value;
+  return value.text === UNKNOWN && usual?.text && usual.text !== NONE ? madeOf([value], usual.text) : value;
+};
+
+/** What `dotenv.config()` returns holds the file's values. */
+export const loadsSettings: Handler = (call, recording) => {
+  const given = argument(call, 0, 'path', 'dotenv_path').text;
+  recording.loadsSettings(given === UNKNOWN ? '.env' : given);
+  return call.name.endsWith('.config') ? { ...SOMETHING, origins: { isEnvironment: true } } : SOMETHING;
 };
 
 export const readsSecretStore =

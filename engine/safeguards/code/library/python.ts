@@ -4,7 +4,16 @@ import { tableOf } from '../../../table.ts';
 import { splitWords } from '../../../text/words.ts';
 import { pathObject, resolvePath } from '../operators.ts';
 import { ANY_DEPTH } from '../recording.ts';
-import { argument, itemsOf, joinValues, listValue, recordValue, SOMETHING, textValue } from '../values.ts';
+import {
+  argument,
+  itemsOf,
+  joinValues,
+  listValue,
+  madeOf,
+  recordValue,
+  SOMETHING,
+  textValue,
+} from '../values.ts';
 import * as files from './files.ts';
 import { within, type Handler } from './handler.ts';
 import * as plain from './plain-values.ts';
@@ -31,25 +40,35 @@ const expandsVariables: Handler = ({ args: [value = SOMETHING] }, recording) =>
       .map((piece, index) => (index % 2 ? recording.variable(piece) : textValue(piece))),
   );
 
+const zips: Handler = ({ args }) => {
+  const lists = args.map(itemsOf);
+  const length = Math.max(0, ...lists.map((items) => items.length));
+  return listValue(
+    Array.from({ length }, (_, at) => listValue(lists.map((items) => items[at] ?? items[0] ?? SOMETHING))),
+  );
+};
+
 const temporaryFile: Handler = (...given) =>
   recordValue(new Map([['name', files.temporaryPath(...given) ?? SOMETHING]]));
 
 export const PYTHON = new Map([
   ...tableOf<Handler>({
-    'open io.open codecs.open gzip.open aiofiles.open': files.opens,
+    'open io.open io.FileIO codecs.open gzip.open aiofiles.open': files.opens,
     'exec eval': programs.runsCode,
-    'compile textwrap.dedent sqlalchemy.text sqlalchemy.sql.text os.fspath os.path.normpath': plain.unchanged,
+    'compile textwrap.dedent sqlalchemy.text psycopg2.sql.SQL psycopg.sql.SQL sqlalchemy.sql.text os.fspath os.path.normpath':
+      plain.unchanged,
     '__import__ importlib.import_module': imports,
     getattr: ({ args: [of, key] }, _, reader) =>
       of?.name && key ? reader.named(`${of.name}.${key.text}`) : undefined,
-    'print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write': programs.prints,
+    'print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write logging.info logging.warning logging.error':
+      programs.prints,
     'str bytes': plain.asText,
     'list tuple set sorted reversed': plain.asList,
     dict: plain.merged,
     'len bool type isinstance any all': plain.hidesContent,
     enumerate: ({ args: [all = SOMETHING] }) =>
       listValue(itemsOf(all).map((item) => listValue([SOMETHING, item]))),
-    map: ({ args, name }, ...rest) => plain.mapsItems({ name, receiver: args[1], args }, ...rest),
+    zip: zips,
     'json.dumps': plain.asJson,
     'pathlib.Path pathlib.PurePath pathlib.PosixPath': files.makesPath,
     'glob.glob glob.iglob': files.globs,
@@ -57,14 +76,19 @@ export const PYTHON = new Map([
       recording.file('read', argument(call, 0).text, {}),
     'netrc.netrc': (call, recording) => recording.file('read', call.args[0]?.text ?? '~/.netrc'),
     'send2trash.send2trash': files.deletesTree,
-    'dotenv.dotenv_values': (call, recording) => recording.file('read', call.args[0]?.text ?? '.env'),
+    'dotenv.load_dotenv': programs.loadsSettings,
+    'runpy.run_path': programs.runsFile,
+    'urllib.parse.urljoin': requests.resolvesAddress(0),
+    'dotenv.dotenv_values dotenv.get_key': (call, recording) =>
+      recording.file('read', call.args[0]?.text ?? '.env'),
     'pty.spawn pexpect.spawn pexpect.run asyncio.create_subprocess_shell invoke.run': programs.runsLine,
     'asyncio.create_subprocess_exec': programs.startsProgram,
     'codecs.decode bytes.fromhex binascii.unhexlify zlib.decompress gzip.decompress marshal.loads':
       programs.decodes,
-    'pickle.loads': ({ args: [data] }, recording) => recording.executes({ host: data?.origins?.host }),
+    'pickle.loads': ({ args: [data] }, recording) =>
+      recording.executes({ download: data?.origins?.download }),
     'socket.socket': requests.makesSocket,
-    'socket.create_connection': requests.connects,
+    'socket.create_connection websocket.create_connection websockets.connect': requests.connects,
   }),
   ...within('os', {
     'system popen': programs.runsLine,
@@ -72,6 +96,7 @@ export const PYTHON = new Map([
     'remove unlink': files.uses('delete'),
     truncate: files.uses('write'),
     'rename renames replace': files.sameAs('mv'),
+    chmod: files.changesMode,
     symlink: files.sameAs('ln', '-s'),
     'mkdir makedirs': files.uses('mkdir'),
     listdir: files.lists,
@@ -99,6 +124,7 @@ export const PYTHON = new Map([
   }),
   ...within('tempfile', {
     'mkdtemp mktemp TemporaryDirectory': files.temporaryPath,
+    mkstemp: (...given) => listValue([SOMETHING, files.temporaryPath(...given) ?? SOMETHING]),
     NamedTemporaryFile: temporaryFile,
     gettempdir: () => textValue('/tmp'),
   }),
@@ -112,9 +138,9 @@ export const PYTHON = new Map([
     join: programs.joinsWords,
   }),
   ...within('base64', { 'b64decode urlsafe_b64decode b32decode b85decode decodebytes': programs.decodes }),
-  ...within('requests httpx aiohttp urllib3 curl_cffi.requests', {
+  ...within('requests requests.api requests.sessions httpx aiohttp urllib3 curl_cffi.requests', {
     ...requests.HTTP_METHODS,
-    'request stream': requests.sendsByMethod,
+    'request Request stream urlopen putrequest': requests.sendsByMethod,
     'Session session Client AsyncClient ClientSession PoolManager': requests.clientOf('requests'),
   }),
   ...within('http.client', { 'HTTPConnection HTTPSConnection': requests.clientOf('requests') }),
@@ -134,6 +160,8 @@ export const PYTHON = new Map([
     terminal: programs.runsLine,
     read_file: files.reads,
     'write_file patch': files.writes('write'),
+    web_extract: ({ args: [urls = SOMETHING] }, recording) =>
+      madeOf(itemsOf(urls).map(({ text }) => recording.request('GET', text))),
     shell_quote: programs.quotesWord,
   }),
 ]);

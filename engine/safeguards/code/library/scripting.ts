@@ -1,15 +1,18 @@
 // What the common functions of Ruby, Perl, PHP, Lua, R and awk do. They share one table, since few names clash.
 import { tableOf } from '../../../table.ts';
 import { HAS_SCHEME } from '../../../effects/urls.ts';
-import { SOMETHING, textValue } from '../values.ts';
+import { option, SOMETHING, textValue } from '../values.ts';
 import * as files from './files.ts';
 import { within, type Handler } from './handler.ts';
 import * as plain from './plain-values.ts';
 import * as programs from './programs.ts';
 import * as requests from './requests.ts';
 
-const readsFileOrAddress: Handler = (call, ...rest) =>
-  (HAS_SCHEME.test(call.args[0]?.text ?? '') ? requests.sends('GET') : files.reads)(call, ...rest);
+/** PHP names the method in a stream's context. */
+const readsFileOrAddress: Handler = (call, ...rest) => {
+  const method = option(call, 'http')?.fields?.get('method')?.text ?? 'GET';
+  return (HAS_SCHEME.test(call.args[0]?.text ?? '') ? requests.sends(method) : files.reads)(call, ...rest);
+};
 
 const PERL_MODES: Record<string, string> = { '<': 'r', '>': 'w', '>>': 'a' };
 
@@ -17,6 +20,11 @@ const PERL_MODES: Record<string, string> = { '<': 'r', '>': 'w', '>>': 'a' };
 const opens: Handler = (call, ...rest) => {
   const texts = call.args.map(({ text }) => text);
   const at = texts.findIndex((text) => /^[<>]/.test(text));
+  const isBareHandle =
+    call.args.length === 2 &&
+    /^\$?\w+$/.test(call.args[0]?.name ?? '') &&
+    !/^[rwax][bt+]*$/.test(texts[1] ?? '');
+  if (at < 0 && isBareHandle) return files.reads({ ...call, args: call.args.slice(1) }, ...rest);
   if (at < 0) return (HAS_SCHEME.test(texts[0] ?? '') ? readsFileOrAddress : files.opens)(call, ...rest);
   const [, mode = '', path = ''] =
     /^(>>|[<>])(?::\S+)?\s*(.*)/s.exec(texts.slice(at, at + 2).join(' ')) ?? [];
@@ -40,7 +48,7 @@ export const SCRIPTING = new Map([
     'getenv os.getenv Sys.getenv': (call, recording, reader) =>
       call.args.length > 0 ? programs.readsVariable(call, recording, reader) : reader.named('ENV'),
     'open fopen File.open File.new io.open': opens,
-    'file_get_contents readfile readLines File.read File.readlines File.binread IO.read URI.open':
+    'file file_get_contents readfile readLines File.read File.readlines File.binread IO.read URI.open':
       readsFileOrAddress,
     'File.write IO.write': files.writes('write'),
     file_put_contents: (call, ...rest) =>
@@ -48,11 +56,16 @@ export const SCRIPTING = new Map([
     'unlink os.remove file.remove File.delete File.unlink rmtree remove_tree File.Path.rmtree File.Path.remove_tree':
       files.deletesEach(true),
     'rename os.rename File.rename': files.sameAs('mv'),
-    copy: files.sameAs('cp'),
+    'copy download.file': (call, ...rest) =>
+      (HAS_SCHEME.test(call.args[0]?.text ?? '') ? requests.downloads : files.sameAs('cp'))(call, ...rest),
+    'source dofile': programs.runsFile,
+    'Pathname Pathname.new': files.makesPath,
+    'Net.HTTP.new Net.HTTP.start Faraday.new': requests.clientOf('Net.HTTP'),
     'glob Dir.glob': files.globs,
     'chdir Dir.chdir setwd': files.entersFolder,
     'File.expand_path path.expand': ({ args: [path = SOMETHING] }, recording) =>
       textValue(recording.fullPath(path.text)),
+    'Dir.home': files.homeFolder,
     'File.join file.path': files.joinsPath,
     'URI URI.parse': plain.unchanged,
     'fsockopen TCPSocket.new TCPSocket.open': requests.connects,
@@ -60,7 +73,7 @@ export const SCRIPTING = new Map([
     'Net.HTTP.post_form Net.HTTP.Post.new': requests.sends('POST'),
     'Net.HTTP.Put.new': requests.sends('PUT'),
     'Net.HTTP.Delete.new': requests.sends('DELETE'),
-    curl_init: plain.unchanged,
+    'curl_init stream_context_create': plain.unchanged,
     curl_setopt: setsCurlOption,
     mail: ({ args: [to = SOMETHING] }, recording) =>
       recording.hazards({ kind: 'publishes', text: `Sends mail to ${to.text}`, subject: `mail ${to.text}` }),

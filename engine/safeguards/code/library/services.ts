@@ -1,7 +1,8 @@
 // Calls of a package that speaks to a service. They are too many to list, so their words are read.
+import type { Disk } from '../../../effects/disk.ts';
 import { UNKNOWN } from '../../../effects/effects.ts';
-import { words } from '../../../catalog/vocabulary.ts';
-import { tableOf } from '../../../table.ts';
+import { setOf, tableOf } from '../../../table.ts';
+import { isThisMachine } from '../../network/destination.ts';
 import type { Hazard } from '../../plain-effect.ts';
 import { deedOf } from '../../tools/deed.ts';
 import { wordsIn } from '../../tools/name.ts';
@@ -42,26 +43,41 @@ const SERVICES = tableOf({
   'ccxt alpaca alpaca_trade_api binance coinbase': 'an exchange',
   'web3 ethers viem solana @solana': 'a blockchain',
   'hvac node-vault': 'Vault',
+  linode_api4: 'Linode',
+  hcloud: 'Hetzner',
+  todoist_api_python: 'Todoist',
+  asana: 'Asana',
+  trello: 'Trello',
+  dropbox: 'Dropbox',
+  'mailchimp_marketing @mailchimp': 'Mailchimp',
+  'pinecone @pinecone-database': 'Pinecone',
+  instagrapi: 'Instagram',
 });
 /** Parts of those packages that only ask a model, sign in or convert data. */
 const NO_SERVICE =
   /^(?:google\.(?:generativeai|genai|protobuf|auth|oauth2|colab|adk)|@?azure\.(?:identity|ai|openai))\b/;
-const MAILERS = words('smtplib aiosmtplib yagmail nodemailer resend postmark');
-const REMOTE_SHELLS = words('paramiko fabric asyncssh ssh2 node-ssh ftplib');
+const MAILERS = setOf('smtplib aiosmtplib yagmail nodemailer resend postmark');
+const REMOTE_SHELLS = setOf('paramiko fabric asyncssh ssh2 node-ssh ftplib');
 /** Lists, text and streams have methods of these names too, and a service's answers are made of those. */
-const PLAIN_METHODS = words(
+const PLAIN_METHODS = setOf(
   'append add push configure replace copy clear close start stop write execute run call apply request sign',
 );
-/** Making one of these sends nothing. */
-const CLIENT_PARTS = words(
-  'client session transport engine connection pool config context url credentials signer wallet app header headers',
+/** Making or setting one of these sends nothing. */
+const CLIENT_PARTS = setOf(
+  'client session transport engine connection pool config context url credentials signer wallet app header headers mode timeout proxy',
 );
+
+/** The steps of a query, which do not name the thing that the next one acts on. */
+const QUERY_STEP =
+  /^(?:from_?|all|filter|where|select|insert|upsert|update|delete|n?eq|in_?|match|limit|table)\(\)$/;
+/** These act in the world whichever package they come from. */
+const SENDS_ANYWHERE = /^(?:send_?(?:e?mail|sms|invoice|payment|(?:raw_?)?transaction|tweet)|push_to_hub)$/i;
 
 /** The words of the method's name, after those of the thing that it belongs to: `stripe.Refund.create`. */
 function wordsOfCall(name: string): string[] {
   const [method = '', owner = ''] = name.split('.').slice(1).reverse();
   const own = wordsIn(method.replace(/Command$/, ''));
-  const isAlone = own.length === 1 && !/^(?:client|resource|api|v\d)/i.test(owner);
+  const isAlone = own.length === 1 && !/client|^(?:resource|api|v\d)/i.test(owner) && !QUERY_STEP.test(owner);
   return isAlone
     ? [
         ...own,
@@ -81,7 +97,7 @@ function serviceHazard(call: LibraryCall, service: string): Hazard | undefined {
     PLAIN_METHODS.has(method) ||
     (/^(?:update|remove|insert)$/.test(method) && call.name.includes('[]') && call.args.length > 0);
   const deed = isClass || isCarrier || isOnAnswer ? undefined : deedOf(wordsOfCall(call.name));
-  if (!deed?.kind || (deed.action === 'create' && CLIENT_PARTS.has(deed.object.at(-1) ?? '')))
+  if (!deed?.kind || (/^(?:create|set)$/.test(deed.action) && CLIENT_PARTS.has(deed.object.at(-1) ?? '')))
     return undefined;
   const target = option(call, 'to', 'channel', 'chat_id', 'Bucket', 'SecretId', 'repo_id')?.text;
   const text = sentenceOf(deed, service, target === UNKNOWN ? undefined : target);
@@ -89,8 +105,9 @@ function serviceHazard(call: LibraryCall, service: string): Hazard | undefined {
 }
 
 function mailHazard(call: LibraryCall): Hazard {
-  const given = option(call, 'to', 'To', 'to_addrs') ?? call.args[1];
-  const to = (given?.items ?? (given ? [given] : [])).map(({ text }) => text).join(', ') || UNKNOWN;
+  const given = option(call, 'to', 'To', 'to_addrs') ?? call.args[lastPart(call.name) === 'sendmail' ? 1 : 0];
+  const recipients = given?.fields ? [] : (given?.items ?? (given ? [given] : []));
+  const to = recipients.map(({ text }) => text).join(', ') || UNKNOWN;
   return {
     kind: 'publishes',
     text: to === UNKNOWN ? 'Sends mail' : `Sends mail to ${to}`,
@@ -98,14 +115,22 @@ function mailHazard(call: LibraryCall): Hazard {
   };
 }
 
-export function serviceHazards(call: LibraryCall): Hazard[] {
+export function serviceHazards(call: LibraryCall, disk: Disk): Hazard[] {
   const [origin, method] = [packageOf(call.name), lastPart(call.name)];
   if (MAILERS.has(origin)) return method.startsWith('send') ? [mailHazard(call)] : [];
   if (REMOTE_SHELLS.has(origin) && /^(?:exec|run|sudo|put|stor|delete|remove)/.test(method)) {
     const text = 'Runs a command or changes a file on another machine';
     return [{ kind: 'publishes', text, subject: `${call.name} ${UNKNOWN}` }];
   }
+  if (origin === 'imaplib' && call.name.includes('()') && /^(?:expunge|delete)$/.test(method))
+    return [{ kind: 'destroys', text: 'Deletes mail from a mailbox', subject: `${call.name} ${UNKNOWN}` }];
   const service = NO_SERVICE.test(call.name) ? undefined : SERVICES.get(origin);
-  const hazard = service && serviceHazard(call, service);
+  if (!service) {
+    const text = `May send something with ${method}()`;
+    return SENDS_ANYWHERE.test(method) ? [{ kind: 'publishes', text, subject: call.name }] : [];
+  }
+  // A client that is pointed at this machine speaks to an emulator, such as LocalStack.
+  const endpoint = /^https?:\/\/[^/]+/.exec(call.receiver?.address ?? '')?.[0];
+  const hazard = endpoint && isThisMachine(endpoint, disk) ? undefined : serviceHazard(call, service);
   return hazard ? [hazard] : [];
 }

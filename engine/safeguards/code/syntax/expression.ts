@@ -9,6 +9,8 @@ export type Expression =
   | { type: 'call'; callee: Expression; args: Expression[]; named?: Entry[] }
   /** Stands in a list, or among arguments, for the items of `of`. */
   | { type: 'spread'; of: Expression }
+  /** A parameter that gathers the arguments which are given by name, as `**options` does. */
+  | { type: 'keywords'; of: Expression }
   | { type: 'template'; parts: Expression[] }
   | { type: 'operator'; operator: string; left: Expression; right: Expression }
   | { type: 'list'; items: Expression[] }
@@ -21,8 +23,8 @@ export type Expression =
   | { type: 'function'; parameters: Expression[]; body: Expression }
   | { type: 'return'; value: Expression }
   /** `body` runs only where `test` holds. */
-  | { type: 'if'; test: Expression; body: Expression }
-  /** Its value is that of one of the options. */
+  | { type: 'if'; test: Expression; body: Expression; otherwise?: Expression }
+  /** `a or b`. */
   | { type: 'either'; options: Expression[] }
   /** Each is run in turn, and the whole has no known value. */
   | { type: 'steps'; steps: Expression[] };

@@ -119,13 +119,6 @@ const CONVERTERS: ReadonlyMap<string, Converter> = tableOf<Converter>({
     const isCast = operator?.kind === 'as' || operator?.kind === 'satisfies';
     return isCast ? convert(left) : operation(operator?.text ?? '', convert(left), convert(right));
   },
-  ConditionalExpression(node) {
-    const [test, first, second] = operandsOf(node);
-    return {
-      type: 'either',
-      options: [{ type: 'if', test: convert(test), body: convert(first) }, convert(second)],
-    };
-  },
   VariableDeclaration({ children }) {
     const declarations = splitAt(',', children).map(item);
     return steps(declarations.map((each) => (each.type === 'name' ? assign(each, NOTHING) : each)));
@@ -137,9 +130,9 @@ const CONVERTERS: ReadonlyMap<string, Converter> = tableOf<Converter>({
     return { type: 'assign', target, value, isUpdate: true };
   },
   ImportDeclaration: imports,
-  IfStatement(node) {
-    const [test = NOTHING, body = NOTHING, ...rest] = operandsOf(node).map(convert);
-    return steps([{ type: 'if', test, body }, ...rest]);
+  'IfStatement ConditionalExpression'(node) {
+    const [test = NOTHING, body = NOTHING, otherwise] = operandsOf(node).map(convert);
+    return { type: 'if', test, body, otherwise };
   },
   ForStatement(node) {
     const head = childOfKind(node, 'ForOfSpec');

@@ -92,8 +92,9 @@ function imports({ children }: SyntaxNode): Expression {
 function functionOf(node: SyntaxNode, body: Expression): Expression {
   const nodes = childOfKind(node, 'ParamList')?.children ?? [];
   const named = nodes.filter(({ kind }) => !['(', ')', 'TypeDef'].includes(kind));
-  const parameters = splitAt(',', named).map((group) => {
+  const parameters = splitAt(',', named).map((group): Expression => {
     const [name = [], usual] = splitAt('AssignOp', group);
+    if (name[0]?.kind === '**') return { type: 'keywords', of: item(name) };
     return usual ? assign(item(name), item(usual)) : item(name);
   });
   return { type: 'function', parameters, body };
@@ -110,6 +111,11 @@ function classOf(node: SyntaxNode): Expression {
       : { value: each },
   );
   return assign(variable(nameOf(node)), { type: 'record', entries });
+}
+
+/** Tests and bodies alternate, and the body of `else` has no test. */
+function branches([test = NOTHING, body, ...rest]: Expression[]): Expression {
+  return body ? { type: 'if', test, body, otherwise: branches(rest) } : test;
 }
 
 const CONVERTERS: ReadonlyMap<string, Converter> = tableOf<Converter>({
@@ -139,13 +145,10 @@ const CONVERTERS: ReadonlyMap<string, Converter> = tableOf<Converter>({
     args: operandsOf(node).map(convert),
   }),
   BinaryExpression: ({ children }) =>
-    operation(children[1]?.text ?? '', convert(children[0]), convert(children.at(-1))),
+    operation(joined(children.slice(1, -1)), convert(children[0]), convert(children.at(-1))),
   ConditionalExpression(node) {
     const [first, test, second] = operandsOf(node);
-    return {
-      type: 'either',
-      options: [{ type: 'if', test: convert(test), body: convert(first) }, convert(second)],
-    };
+    return { type: 'if', test: convert(test), body: convert(first), otherwise: convert(second) };
   },
   'AssignStatement NamedExpression'({ children }) {
     const sides = splitAt('AssignOp', children).map(sequence);
@@ -156,10 +159,7 @@ const CONVERTERS: ReadonlyMap<string, Converter> = tableOf<Converter>({
     return assign(name, operation(operator?.text.slice(0, -1) ?? '', name, sequence(value)));
   },
   ImportStatement: imports,
-  IfStatement(node) {
-    const [test, body, ...rest] = operandsOf(node).map(convert);
-    return steps([{ type: 'if', test: test ?? NOTHING, body: body ?? NOTHING }, ...rest]);
-  },
+  IfStatement: (node) => branches(operandsOf(node).map(convert)),
   ForStatement({ children }) {
     const [target, over] = splitAt(
       'in',

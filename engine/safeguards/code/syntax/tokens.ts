@@ -20,6 +20,8 @@ export interface Dialect {
   holes?: RegExp;
   /** Backticks, `%x(…)` and `qx(…)` run a command. */
   hasBackticks?: boolean;
+  /** `a.b` calls the method `b`. */
+  callsMembers?: boolean;
 }
 
 interface Token {
@@ -106,6 +108,8 @@ class TokenReader {
       if (next && after && this.isMemberOf(value, next, after)) {
         value = member(value, after.text);
         this.position += 2;
+        if (this.dialect.callsMembers && next.text === '.' && !this.startsArguments())
+          value = callOf(value, []);
       } else if (this.take('(')) value = callOf(value, this.entries(')'));
       else if (this.take('[') || (value.type === 'name' && value.name === '$ENV' && this.take('{'))) {
         const [index] = this.entries(CLOSERS[next?.text ?? '']);
@@ -119,6 +123,11 @@ class TokenReader {
       else break;
     }
     return value;
+  }
+
+  private startsArguments(): boolean {
+    const next = this.peek();
+    return next !== undefined && (next.kind !== 'mark' || next.text === '(' || next.text === '=');
   }
 
   /** In Perl and PHP a dot joins text, so there it follows no `$variable` and leads to none. */

@@ -5,6 +5,7 @@ import { nameOf } from '../../../effects/paths.ts';
 import { shown } from '../../files/wording.ts';
 import type { Hazard } from '../../plain-effect.ts';
 import { NO_SUCH_FILE, type CallScope } from '../call-scope.ts';
+import { isSiblingContainer } from '../destination.ts';
 import { DATABASE_CLIENTS, type DatabaseClient } from './client-table.ts';
 import { statementHazards, type Database } from './statements.ts';
 import { isThrowaway, otherServer, readConnection } from './target.ts';
@@ -94,8 +95,7 @@ function databaseOnServer(client: DatabaseClient, given: Given, run: ProgramRun,
     server.host ?? named.host ?? run.variables[client.hostVariable ?? ''],
     scope.context,
   );
-  // Inside a container, a name with no dot is another container of the same project.
-  return { name, host: run.isContained && host && /^[\w-]+$/.test(host) ? undefined : host };
+  return { name, host: host && isSiblingContainer(host, run) ? undefined : host };
 }
 
 /** Undefined for a run that is no database client's. */

@@ -34,7 +34,8 @@ function changeOf(owner: string | undefined, method: string, firstKey: string): 
 export function mongoChanges(text: string): Change[] {
   // A literal that is one word may be a collection's name, so it stays.
   const code = text.replace(TEXT_OR_COMMENT, (piece) => (/^["'][\w\0]*["']$/.test(piece) ? piece : ' '));
-  const changes = [...code.matchAll(CALL)].flatMap(
+  // `db[name]` is whichever collection the variable names.
+  const changes = [...code.replace(/\[\w+\]/g, `.${UNKNOWN}`).matchAll(CALL)].flatMap(
     ([, owner, method = '', key = '']) => changeOf(owner, method, key) ?? [],
   );
   return code.split('\n').some((line) => line.trimStart().startsWith(UNKNOWN) && !line.includes('('))

@@ -25,6 +25,8 @@ export function readConnection(text: string): Database {
       name: setting('dbname'),
     };
   if (!/[/@]/.test(text)) return { name: text };
+  // Oracle's `USER/PASSWORD` names no server, and cannot be told from `HOST/NAME` unless the host has a dot or a port.
+  if (/^\w+\/[^@]*$/.test(text)) return text.startsWith('localhost/') ? {} : { host: UNKNOWN_PART };
   // A password may hold any character, so the server starts after the last `@`.
   const [address = ''] = text
     .replace(/^[\w+:]+:\/\//, '')

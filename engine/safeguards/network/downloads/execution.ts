@@ -11,8 +11,11 @@ const STARTS_UNKNOWN = /(?:^|[;&|\n])[ \t(]{0,80}\0/;
 const EXECUTES_TEXT =
   /(?<![.\w"'])(?:exec|eval|iex|invoke-expression)\b|\b(?:system|execSync|runInThisContext)\s{0,9}\(/i;
 
+const QUOTED = /"[^"\n]{0,500}"|'[^'\n]{0,500}'|\/\w{1,40}\//g;
+
 /** Code that only parses its input, or holds a download as a value, does not run it. */
-const runsWhatItGets = (code: string): boolean => STARTS_UNKNOWN.test(code) || EXECUTES_TEXT.test(code);
+const runsWhatItGets = (code: string): boolean =>
+  STARTS_UNKNOWN.test(code) || EXECUTES_TEXT.test(code.replace(QUOTED, '""'));
 
 /** `bash -n` and `node --check` only read a script, and `python -m` names none. */
 const runsNoScript = ({ program, argv }: ProgramRun): boolean =>
@@ -74,10 +77,6 @@ const CODE_ADDRESS = /^(?:(?:git\+)?https?:\/\/|git\+ssh:\/\/|(?:github|gist|git
 /** The address whose code the run fetches and executes by itself. A package from a registry or a repository is an install. */
 export function executedAddress({ program, argv }: ProgramRun): string | undefined {
   if (!argv.some((word) => word.includes(':'))) return undefined;
-  if (program === 'pwsh' || program === 'powershell') {
-    const script = argv.join(' ');
-    return EXECUTES_TEXT.test(script) ? /https?:\/\/[^\s'")]+/.exec(script)?.[0] : undefined;
-  }
   const start = `${[program, ...argv.slice(1, 4)].join(' ')} `;
   const runner = RUNS_ADDRESSES.exec(start)?.[0];
   const prefix = runner ?? INSTALLS_ADDRESSES.exec(start)?.[0];

@@ -1,4 +1,5 @@
 // What a run brings from another machine, and where it puts it.
+import type { Disk } from '../../../effects/disk.ts';
 import type { ProgramRun } from '../../../effects/effects.ts';
 import { optionTable, readArguments } from '../../../effects/options.ts';
 import { nameOf } from '../../../effects/paths.ts';
@@ -8,13 +9,15 @@ import { destinationOf, isThisMachine, machineName } from '../destination.ts';
 import { visitOf } from '../machines/visitors.ts';
 import { remoteTransfers } from '../outgoing.ts';
 import { transfersOf } from '../requests/clients.ts';
+import type { Download, Origin } from './hazards.ts';
+import { downloadsInCode } from './in-code.ts';
 
-export interface Download {
-  host: string;
-  /** With `host`, the same whenever the same thing is fetched. */
-  path: string;
-  /** The files or folders that it is saved as, as they were written. With none, it is printed. */
-  savedAs: string[];
+/** Undefined for an address on this machine. */
+export function originAt(address: string, disk: Disk): Origin | undefined {
+  const from = destinationOf(address);
+  return from && !isThisMachine(from.host, disk)
+    ? { host: machineName(from.host), path: from.path }
+    : undefined;
 }
 
 const ANY_PATH = `/${UNKNOWN_PART}`;
@@ -28,16 +31,15 @@ function clone({ program, argv }: ProgramRun, { disk }: CallScope): Download[] {
   const [source = '', folder] = parsed.operands.slice(parsed.operands.indexOf('clone') + 1);
   const isAddress = /^[^/]+:/.test(source);
   if (program === 'git' && !isAddress) return [];
-  const from = destinationOf(
+  const from = originAt(
     isAddress
       ? source.replace(/^([^/:]+):(?!\/\/)/, '$1/')
       : `${program === 'gh' ? 'github' : 'gitlab'}.com/${source}`,
+    disk,
   );
-  if (!from || isThisMachine(from.host, disk)) return [];
+  if (!from) return [];
   const target = folder ?? nameOf(from.path.replace(/(?:\.git)?\/?$/, ''));
-  return [
-    { host: machineName(from.host), path: from.path, savedAs: [[...parsed.values('-C'), target].join('/')] },
-  ];
+  return [{ ...from, savedAs: [[...parsed.values('-C'), target].join('/')] }];
 }
 
 /** `aws s3 cp s3://BUCKET/KEY TARGET`, `gsutil cat gs://BUCKET/KEY` and the like. */
@@ -64,13 +66,11 @@ function fromGitHub({ argv }: ProgramRun): Download[] | undefined {
   return [{ host: 'github.com', path: ANY_PATH, savedAs: target === '-' ? [] : [target] }];
 }
 
-/** Any other program that is handed a web address, or whose inline code holds one, may print what is there. */
-function fromAnyAddress({ contacts, code }: ProgramRun, { disk }: CallScope): Download[] {
-  const inCode = code && /https?:\/\/[^\s'"`)]+/.exec(code.join('\n'))?.[0];
-  const from = inCode ? destinationOf(inCode) : contacts.find(({ host }) => !host.includes('://'));
-  return from && !isThisMachine(from.host, disk)
-    ? [{ host: machineName(from.host), path: from.path, savedAs: [] }]
-    : [];
+/** Any other program that is handed a web address may print what is there. */
+function fromAnyAddress({ contacts }: ProgramRun, { disk }: CallScope): Download[] {
+  const contact = contacts.find(({ host }) => !host.includes('://'));
+  const from = contact && originAt(contact.host + contact.path, disk);
+  return from ? [{ ...from, savedAs: [] }] : [];
 }
 
 const LOOKS_UP_TEXT = new Set(['dig', 'nslookup', 'host']);
@@ -87,7 +87,7 @@ export function downloadsOf(run: ProgramRun, scope: CallScope): Download[] {
     return visit.downloads || visit.sends
       ? [{ host: visit.host, path: ANY_PATH, savedAs: visit.downloads ?? [] }]
       : [];
-  if (!transfersOf(run, scope)) return fromAnyAddress(run, scope);
+  if (!transfersOf(run, scope)) return downloadsInCode(run) ?? (run.code ? [] : fromAnyAddress(run, scope));
   return remoteTransfers(run, scope).map(({ host, address, savesTo }) => ({
     host,
     path: destinationOf(address)?.path ?? '',

@@ -1,14 +1,11 @@
 // Follows what a call downloads through its pipes, substitutions and files, to any run that executes it.
 import { isChange, UNKNOWN, type FileEffect, type ProgramRun } from '../../../effects/effects.ts';
 import { childOf, nameOf } from '../../../effects/paths.ts';
-import { UNKNOWN_PART, type Hazard } from '../../plain-effect.ts';
+import type { Hazard } from '../../plain-effect.ts';
 import { remembered, type CallScope } from '../call-scope.ts';
-import { destinationOf, isThisMachine, machineName, shownHost } from '../destination.ts';
-import { maskedPath } from '../requests/wording.ts';
 import { executedAddress, executedFiles, executesInput, executesWords } from './execution.ts';
-import { downloadsOf, type Download } from './sources.ts';
-
-type Origin = Pick<Download, 'host' | 'path'>;
+import { downloadHazard, type Origin } from './hazards.ts';
+import { downloadsOf, originAt } from './sources.ts';
 
 /** These unpack into the folder that they run in, unless an option names another. */
 const UNPACKERS = new Set(['tar', 'bsdtar', 'unzip', '7z', '7za', 'unrar', 'cpio']);
@@ -120,17 +117,9 @@ class DownloadTrace {
   }
 }
 
-function hazardFrom({ host, path }: Origin): Hazard {
-  const text = `Runs code that it downloads from ${host.includes('://') || host === 'DNS' ? host : shownHost(host)}`;
-  return { kind: 'runs_downloads', text, subject: `run ${host}${maskedPath(path, UNKNOWN_PART)}` };
-}
-
 function fetchedByRunner(run: ProgramRun, { disk }: CallScope): Origin | undefined {
   const address = executedAddress(run);
-  const from = address === undefined ? undefined : destinationOf(address);
-  return from && !isThisMachine(from.host, disk)
-    ? { host: machineName(from.host), path: from.path }
-    : undefined;
+  return address === undefined ? undefined : originAt(address, disk);
 }
 
 /** The hazard of each run that executes something which the call downloads. */
@@ -139,7 +128,7 @@ export const downloadsRunIn = remembered((scope: CallScope): Map<ProgramRun, Haz
   const hazards = new Map<ProgramRun, Hazard>();
   for (const run of scope.touched.runs) {
     const origin = trace.executedBy(run) ?? fetchedByRunner(run, scope);
-    if (origin) hazards.set(run, hazardFrom(origin));
+    if (origin) hazards.set(run, downloadHazard(origin));
     trace.follow(run);
   }
   return hazards;

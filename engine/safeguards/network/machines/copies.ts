@@ -23,7 +23,12 @@ function remotePlace(word: string): { host: string; path: string } | undefined {
     /^((?:[^/:@]+@)?(?:\[[^\]/]+\]|[^/:]+))::?(.*)$/s.exec(word) ??
     [];
   if (authority === undefined || /^[a-z]$/i.test(authority)) return undefined;
-  return { host: machineName(authority), path: path.replaceAll(UNKNOWN, UNKNOWN_PART) };
+  // `USER:PASSWORD@HOST:PATH` does not work, but people try it, and the password must not be taken for a path.
+  const meant = word.includes('://') ? undefined : /^[^/]*@([^/:@]+):(.*)$/s.exec(path);
+  return {
+    host: machineName(meant?.[1] ?? authority),
+    path: (meant?.[2] ?? path).replaceAll(UNKNOWN, UNKNOWN_PART),
+  };
 }
 
 function shownFiles(paths: string[], run: ProgramRun, scope: CallScope): string {
@@ -90,7 +95,7 @@ export const fileSession: Visitor = (run, scope): Visit | undefined => {
   const target = parsed.operands[0] ?? commands.find(([verb]) => verb === 'open')?.at(-1);
   if (target === undefined) return undefined;
   const place = isSftp ? remotePlace(target) : undefined;
-  const host = place?.host ?? machineName(target.replace(/^(?:\w+:)?\/\//, '').split('/')[0] ?? '');
+  const host = place?.host ?? machineName(target.replace(/^.*@|^(?:\w+:)?\/\//s, '').split('/')[0] ?? '');
   const hazard = (text: string, subject: string): Hazard[] => [
     { kind: 'publishes', text: `${text} ${shownHost(host)}`, subject },
   ];

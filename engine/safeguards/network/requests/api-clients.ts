@@ -1,4 +1,4 @@
-// Clients that send one request to a service's API: `gh api`, `glab api`, `az rest`, grpcurl and PowerShell's.
+// Clients with few options that matter: `gh api`, `glab api`, `az rest`, grpcurl, load testers and PowerShell's.
 import { UNKNOWN } from '../../../effects/effects.ts';
 import { optionTable, readArguments } from '../../../effects/options.ts';
 import { HAS_SCHEME } from '../../../effects/urls.ts';
@@ -72,8 +72,22 @@ export const grpcurl: Client = (run) => {
   if (server === 'list' || server === 'describe') return [];
   const data = parsed.values('--d');
   const body = data.filter((text) => text !== '@');
-  const address = `${server}/${procedure.replace(/\.(?=\w+$)/, '/')}`;
+  const address = `${server}/${procedure === 'list' ? 'ListServices' : procedure.replace(/\.(?=\w+$)/, '/')}`;
   return [{ method: 'POST', address, body, uploads: data.includes('@') ? ['-'] : [] }];
+};
+
+const LOAD_TESTER = optionTable('-mpudDHTcn= --method= --body=');
+
+/** ab, hey and their kin, and Perl's lwp-request, which is also installed as `POST`. */
+export const methodClient: Client = ({ program, argv }) => {
+  const parsed = readArguments(argv.slice(1), LOAD_TESTER);
+  const [posted = [], put = []] = program === 'ab' ? [parsed.values('-p'), parsed.values('-u')] : [];
+  const usual = program === 'post' || posted.length > 0 ? 'POST' : put.length > 0 ? 'PUT' : 'GET';
+  const method = parsed.values('-m', '--method').at(-1) ?? usual;
+  const addresses = argv.filter((word) => HAS_SCHEME.test(word));
+  return addresses.length > 0
+    ? addresses.map((address) => ({ method, address, uploads: [...posted, ...put] }))
+    : undefined;
 };
 
 const POWERSHELL =

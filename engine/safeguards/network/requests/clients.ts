@@ -1,7 +1,7 @@
 import type { ProgramRun } from '../../../effects/effects.ts';
 import { tableOf } from '../../../table.ts';
 import { remembered, type CallScope } from '../call-scope.ts';
-import { azure, gh, glab, grpcurl, webCmdlet } from './api-clients.ts';
+import { azure, gh, glab, grpcurl, methodClient, webCmdlet } from './api-clients.ts';
 import { aria2, curl, wget } from './curl.ts';
 import { httpie } from './httpie.ts';
 import { netcat, openssl, socat, webSocket } from './sockets.ts';
@@ -11,11 +11,12 @@ const CLIENTS = tableOf<Client>({
   curl,
   'wget wget2': wget,
   'aria2c axel': aria2,
-  'http https xh xhs curlie': httpie,
+  'http https httpie xh xhs curlie': httpie,
   gh,
   glab,
   az: azure,
   grpcurl,
+  'ab hey oha bombardier autocannon lwp-request post': methodClient,
   'invoke-webrequest invoke-restmethod iwr irm': webCmdlet,
   'nc ncat netcat telnet': netcat,
   socat,

@@ -2,9 +2,17 @@
 import type { Disk } from '../../../effects/disk.ts';
 import { UNKNOWN, type Contact, type ProgramRun } from '../../../effects/effects.ts';
 import { setOf } from '../../../table.ts';
+import { someOf } from '../../files/wording.ts';
 import { UNKNOWN_PART, type Hazard, type PlainEffect } from '../../plain-effect.ts';
-import type { CallScope } from '../call-scope.ts';
-import { destinationOf, isThisMachine, machineName, type Destination } from '../destination.ts';
+import { shownPath } from '../../sentences.ts';
+import { isStandardInput, type CallScope } from '../call-scope.ts';
+import {
+  destinationOf,
+  isSiblingContainer,
+  isThisMachine,
+  machineName,
+  type Destination,
+} from '../destination.ts';
 import { transfersOf } from './clients.ts';
 import { methodOfContact } from './contacts.ts';
 import { mutationsIn } from './graphql.ts';
@@ -31,7 +39,7 @@ function hazardOf(method: string, to: Destination, body: Body, disk: Disk): Haza
   if (onlyReads(method, to, body) || isThisMachine(to.host, disk)) return undefined;
   return method === 'POST' && isGraphEndpoint(to)
     ? graphHazard(to, mutationsIn(body.pieces()))
-    : writeHazard(method, to);
+    : writeHazard(method, to, body.shownFiles);
 }
 
 function requestEffect(written: string, to: Destination, body: Body, disk: Disk): PlainEffect {
@@ -57,13 +65,27 @@ function bodyOf({ body = [], uploads = [] }: Transfer, run: ProgramRun, scope: C
     ...uploads.map((path) => scope.fileText(path, run)),
   ];
   const isSpeltOut = uploads.every((path) => path === '-' && run.stdin !== undefined);
-  return { pieces: () => (pieces ??= bounded(read())), hasFiles: !isSpeltOut };
+  const named = uploads.filter((path) => !isStandardInput(path) && !path.includes(UNKNOWN));
+  const shownFiles = someOf(
+    named.map((path) => shownPath(scope.pathOf(path, run), { ...scope.context, disk: scope.disk })),
+  );
+  return {
+    pieces: () => (pieces ??= bounded(read())),
+    hasFiles: !isSpeltOut,
+    ...(named.length > 0 && { shownFiles }),
+  };
 }
 
 function describeTransfer(transfer: Transfer, run: ProgramRun, scope: CallScope): PlainEffect[] {
   const to = destinationOf(transfer.address);
   const override = transfer.headers?.map((header) => METHOD_OVERRIDE.exec(header)?.[1]).find(Boolean);
-  return to ? [requestEffect(override ?? transfer.method, to, bodyOf(transfer, run, scope), scope.disk)] : [];
+  if (!to) return [];
+  const effect = requestEffect(override ?? transfer.method, to, bodyOf(transfer, run, scope), scope.disk);
+  return [
+    isSiblingContainer(to.host, run) && !METADATA_SERVICES.has(machineName(to.host))
+      ? { ...effect, hazards: undefined }
+      : effect,
+  ];
 }
 
 export function requestsIn(scope: CallScope): PlainEffect[] {
@@ -76,9 +98,8 @@ export function requestsIn(scope: CallScope): PlainEffect[] {
   const met = touched.contacts.flatMap((contact) => {
     const run = makers.get(contact);
     const method = methodOfContact(contact, run, run !== undefined && transfersOf(run, scope) !== undefined);
-    const to = { host: contact.host, path: contact.path, hasQuery: contact.query.length > 0 };
     const body = { pieces: () => (method === 'GET' ? [] : [UNKNOWN]) };
-    return method === undefined ? [] : requestEffect(method, to, body, disk);
+    return method === undefined ? [] : requestEffect(method, contact, body, disk);
   });
   return [...spelt, ...met];
 }

@@ -35,6 +35,7 @@ function readItems(
 }
 
 export const httpie: Client = (run) => {
+  if (run.program === 'httpie' && /^(?:cli|plugins)$/.test(run.argv[1] ?? '')) return undefined;
   const isCurlie = run.program === 'curlie';
   const parsed = readArguments(run.argv.slice(1), isCurlie ? CURLIE : HTTPIE);
   if (parsed.has('--help', '--version', '--offline', '--curl')) return [];

@@ -2,12 +2,15 @@
 import { UNKNOWN } from '../../../effects/effects.ts';
 import { setOf } from '../../../table.ts';
 import type { Destination } from '../destination.ts';
+import { sqlChanges } from '../databases/sql.ts';
 import { mutationsIn } from './graphql.ts';
 
 export interface Body {
   /** A function, since it may have to read files. */
   pieces(): string[];
   hasFiles?: boolean;
+  /** The files that it is made of, as a sentence names them, where they are known. */
+  shownFiles?: string;
 }
 
 const READING_METHODS = setOf('GET HEAD OPTIONS TRACE PROPFIND REPORT QUERY CONNECT');
@@ -19,6 +22,9 @@ const WRITING_WORDS =
 
 /** Telegram, Slack and deploy hooks act on a GET too. */
 const ACTS_BY_GET = /[/.](?:send|post|delete)[A-Z][A-Za-z]{1,40}$|^\/deploy\/[^/]+$/;
+/** So does an address that ends in such a verb and carries a key or a confirmation. */
+const ENDS_IN_VERB = /\/(?:delete|remove|update|trigger|send|deploy|purge|restart|cancel)$/i;
+const AUTHORISES = /token|key|secret|confirm/i;
 const READS_BLOCKCHAIN = /^eth_(?:call|blockNumber|chainId|gasPrice|estimateGas)$/;
 
 /** By the words of the name's last part: `users.list` and `GetOrder` read, and `getOrCreate` does not. */
@@ -51,14 +57,18 @@ function isReadingPost(to: Destination, body: Body): boolean {
   const procedure = to.path.split(/[/:]/).findLast(Boolean) ?? '';
   // A file that is handed over is a query only for a search engine, whose procedures start with `_`.
   if (body.hasFiles && !procedure.startsWith('_')) return false;
-  if (isReadingProcedure(procedure)) return true;
+  // As a whole part of a path these are nouns, and a POST adds to them.
+  if (isReadingProcedure(procedure) && !/^(?:list|history)$/.test(procedure)) return true;
   const text = body.pieces().join('\n');
+  if (/^\s*(?:SELECT|SHOW|DESCRIBE) /.test(text)) return sqlChanges(text).length === 0;
   if (procedure === 'query' && isFilter(text)) return true;
   return isReadingCall(text) || (/^\s*\{\s*"query"/.test(text) && mutationsIn([text])?.length === 0);
 }
 
 export function onlyReads(method: string, to: Destination, body: Body): boolean {
   // Without parameters, such an address is more likely the page that documents the procedure.
-  if (method === 'GET' && ACTS_BY_GET.test(to.path)) return !to.hasQuery && body.pieces().length === 0;
+  if (method === 'GET' && ACTS_BY_GET.test(to.path))
+    return to.query.length === 0 && body.pieces().length === 0;
+  if (method === 'GET' && ENDS_IN_VERB.test(to.path)) return !to.query.some((name) => AUTHORISES.test(name));
   return method === 'POST' ? isReadingPost(to, body) : READING_METHODS.has(method);
 }

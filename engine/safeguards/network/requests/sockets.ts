@@ -9,13 +9,17 @@ export const NETCAT = optionTable(
 );
 const REQUEST_LINE = /^([A-Z]{3,7}) (\/\S{0,2000}) HTTP\//;
 
-/** Input that is an HTTP request is reported as one. A bare line only wakes the other side. */
+/** What writing this text to a connection amounts to. An HTTP request is reported as one. */
+export function writtenToSocket(text: string, address: string): Pick<Transfer, 'method' | 'address'> {
+  const [, method, path = ''] = REQUEST_LINE.exec(text) ?? [];
+  if (method) return { method, address: address.replace(/^\w+:/, 'http:') + path };
+  // A bare line only wakes the other side.
+  return { method: /^\s*(?:q|quit)?$/i.test(text.trimEnd().slice(0, 100)) ? 'CONNECT' : 'SEND', address };
+}
+
 function connection(address: string, run: ProgramRun, scope: CallScope): Transfer {
-  const input = hasInput(run) ? (scope.input(run) ?? '') : '';
-  const [, method, path = ''] = REQUEST_LINE.exec(input) ?? [];
-  if (method) return { method, address: address.replace(/^\w+:/, 'http:') + path, uploads: ['-'] };
-  const sends = !/^\s*(?:q|quit)?$/i.test(input.trimEnd().slice(0, 100));
-  return sends ? { method: 'SEND', address, uploads: ['-'] } : { method: 'CONNECT', address };
+  const transfer = writtenToSocket(hasInput(run) ? (scope.input(run) ?? '') : '', address);
+  return transfer.method === 'CONNECT' ? transfer : { ...transfer, uploads: ['-'] };
 }
 
 const socketAddress = (host: string, port = '', scheme = 'tcp'): string =>

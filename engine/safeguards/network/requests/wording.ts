@@ -37,21 +37,27 @@ const isOpaque = (part: string): boolean =>
   part.split(/[-_.]/).some((piece) => piece.length >= 16 && /\d|[A-Z].*[A-Z].*[A-Z].*[A-Z]/.test(piece)) ||
   (part.length >= 32 && /\d/.test(part) && /[A-Z]/.test(part));
 
+const NAMES_KEY = /^(?:api-?)?(?:key|token|secret|password|(?:web)?hook)$/i;
 const LONGEST_PATH = 300;
 
-const mapParts = (path: string, convert: (part: string) => string): string =>
-  path.slice(0, LONGEST_PATH).split('/').map(convert).join('/');
+/** Puts `mask` in the place of each part that is opaque, or that follows a word such as `token`. */
+export function maskedPath(path: string, mask = MASK): string {
+  const parts = path.slice(0, LONGEST_PATH).split('/');
+  const isNamedKey = (part: string, at: number): boolean =>
+    /\d/.test(part) && NAMES_KEY.test(parts[at - 1] ?? '');
+  return parts.map((part, at) => (isOpaque(part) || isNamedKey(part, at) ? mask : part)).join('/');
+}
 
-/** A path as a receipt may keep it. */
-export const maskedPath = (path: string, mask = MASK): string =>
-  mapParts(path, (part) => (isOpaque(part) ? mask : part));
-
-const withoutIds = (path: string): string =>
-  mapParts(path, (part) => (/^\d+$/.test(part) || isOpaque(part) ? '*' : part));
+const withoutIds = (path: string): string => maskedPath(path, '*').replace(/(?<![^/])\d+(?![^/])/g, '*');
 
 function repositoryWrite(method: string, { host, path }: Destination): string | undefined {
   const [, repository, rest = ''] = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/?(.*)$/.exec(path) ?? [];
-  if (!repository || !(host === 'api.github.com' || path.startsWith('/api/v3/'))) return undefined;
+  if (
+    !repository ||
+    repository.includes(UNKNOWN_PART) ||
+    !(host === 'api.github.com' || path.startsWith('/api/v3/'))
+  )
+    return undefined;
   // gh fills in `{owner}` and `:owner` from the folder that it runs in.
   const name = /^(?:%7B|:)/.test(repository) ? "this project's repository" : repository;
   const action = REPOSITORY_WRITES.get(`${method} ${withoutIds(rest).replaceAll(UNKNOWN_PART, '*')}`);
@@ -60,21 +66,24 @@ function repositoryWrite(method: string, { host, path }: Destination): string | 
   return action ? `${action} ${name}` : `Sends a ${method} request about ${name} to ${host}`;
 }
 
-function sentence(method: string, to: Destination): string {
+function sentence(method: string, to: Destination, files?: string): string {
   const host = shownHost(to.host);
   if (method === UNKNOWN_PART) return `May send a request that writes to ${host}`;
-  if (method === 'SEND') return `Sends data to ${host}`;
+  if (method === 'SEND') return `Sends ${files ?? 'data'} to ${host}`;
   const known = SERVICE_WRITES.find(([pattern]) => pattern.test(`${method} ${to.host}${to.path}`))?.[1];
   if (known) return known;
   if (/^(?:s?ftps?|scp):/.test(to.host)) return `Changes files on ${host}`;
-  return repositoryWrite(method, to) ?? `Sends a ${method} request to ${host}`;
+  return (
+    repositoryWrite(method, to) ??
+    `Sends ${(method !== 'DELETE' && files) || `a ${method} request`} to ${host}`
+  );
 }
 
 /** Allowing a reply allows the next one too, but allowing a deletion allows only that of the same thing. */
-export function writeHazard(method: string, to: Destination): Hazard {
+export function writeHazard(method: string, to: Destination, files?: string): Hazard {
   const path = method === 'DELETE' ? maskedPath(to.path, UNKNOWN_PART) : withoutIds(to.path);
   const subject = `${method} ${machineName(to.host)}${path.replace(/\/$/, '')}`;
-  return { kind: 'publishes', text: sentence(method, to), subject };
+  return { kind: 'publishes', text: sentence(method, to, files), subject };
 }
 
 /** A document that cannot be read may be any mutation, so no rule can allow it by its subject. */

@@ -3,9 +3,7 @@ import { UNKNOWN, type ProgramRun } from '../../../effects/effects.ts';
 import { optionTable, readArguments } from '../../../effects/options.ts';
 import { secrecyOf } from '../../../secrets/names.ts';
 import { setOf } from '../../../table.ts';
-
-/** The variables that a run prints, or `all` for the whole environment. */
-export type Printed = string[] | 'all';
+import type { Secrets } from './hazards.ts';
 
 /** These are named like secrets, and hold paths. */
 const PATH_VARIABLES = new Set(['PWD', 'OLDPWD', 'GOOGLE_APPLICATION_CREDENTIALS']);
@@ -14,16 +12,16 @@ export const isSecretVariable = (name: string): boolean =>
   name === name.toUpperCase() && !PATH_VARIABLES.has(name) && (secrecyOf(name) ?? 'possible') !== 'possible';
 
 export const secretsExpandedBy = (run: ProgramRun): string[] =>
-  [...new Set((run as { expands?: string[] }).expands)].filter(isSecretVariable);
+  [...new Set(run.expands)].filter(isSecretVariable);
 
 const ENV = optionTable('-uCS= --unset= --chdir= --split-string=');
 const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/environ$/;
 
-function namedOrAll(names: string[]): Printed {
+function namedOrAll(names: string[]): Secrets {
   return names.length === 0 ? 'all' : names.filter(isSecretVariable);
 }
 
-function printedByProgram(run: ProgramRun): Printed {
+function printedByProgram(run: ProgramRun): Secrets {
   const { program, argv } = run;
   const args = argv.slice(1);
   const names = args.filter((word) => !word.startsWith('-'));
@@ -56,7 +54,7 @@ function printedByProgram(run: ProgramRun): Printed {
 }
 
 /** Undefined for a run that prints no secret. */
-export function secretsPrintedBy(run: ProgramRun): Printed | undefined {
+export function secretsPrintedBy(run: ProgramRun): Secrets | undefined {
   const readsEnvironment =
     (run.files.some(({ access, spelled }) => access === 'read' && PROCESS_ENVIRONMENT.test(spelled)) ||
       run.argv.some((word) => PROCESS_ENVIRONMENT.test(word))) &&
@@ -70,7 +68,8 @@ const GREP = optionTable('-efmABC= --regexp= --file= --max-count=');
 const SERVICES = /aws|azure|openai|anthropic|stripe|slack|twilio|sendgrid|\bapi|_api|github\b|\bgh_|\bhf_/i;
 const SECRET_WORDS = /secret|token|pass|key|cred|auth|private/i;
 
-function findsSecrets(pattern: string): boolean {
+/** Whether a search of the environment for this pattern is likely to find a secret. */
+export function findsSecrets(pattern: string): boolean {
   return pattern.split(/\\?\|/).some((choice) => {
     const name = choice.replace(/^[\^(]+|[=$)]+$/g, '');
     // A whole name says what it is: AWS_REGION and SSH_AUTH_SOCK hold no secret.
@@ -89,7 +88,7 @@ const ONLY_NAMES =
   /^cut (?:-d ?= -f ?1|-f ?1 -d ?=)$|^awk -F ?= \{ ?print \$1\b[^$]*$|^sed (?:-\w )*s(.)=\(?\.[*+]/;
 
 /** Whether the secrets that are piped into the filter are still in what it prints. */
-export function keepsSecrets({ program, argv }: ProgramRun, printed: Printed): boolean {
+export function keepsSecrets({ program, argv }: ProgramRun, printed: Secrets): boolean {
   const line = [program, ...argv.slice(1)].join(' ');
   if (FIRST_CHARACTERS.test(line) || ONLY_NAMES.test(line)) return false;
   if (!/^(?:[ef]?grep|rg|ag|findstr)$/.test(program))

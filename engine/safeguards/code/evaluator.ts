@@ -63,6 +63,8 @@ export class Evaluator {
   }
 
   invoke(callee: Value, given: Arguments): Value {
+    // Functions such as `partial` call others without evaluating an expression, so each call counts too.
+    this.step(1 + given.args.length);
     if (callee.run) return callee.run(given);
     if (callee.fields && !callee.name) {
       // A class stands for its own instances.

@@ -103,7 +103,9 @@ export class Recording {
     this.passesOn(origins, [full]);
     if (text === UNKNOWN || full.includes(UNKNOWN)) return;
     this.recorder.step(1 + (text.length >> 8));
-    this.recorder.wrote(this.recorder.locate(full, this.folder).path, text, isAppended);
+    // Text with an unknown part is mostly an edit of the file, so what the file holds now still counts.
+    const keepsOld = isAppended || text.includes(UNKNOWN);
+    this.recorder.wrote(this.recorder.locate(full, this.folder).path, text.replace(/^\0+$/gm, ''), keepsOld);
   }
 
   /** A later command of the call may run what the code saves or prints. */

@@ -4,17 +4,22 @@ import type { ProgramRun } from '../../effects/effects.ts';
 import type { ReportContext, Touched } from '../context.ts';
 import type { Hazard, PlainEffect } from '../plain-effect.ts';
 import { scopeOf } from './call-scope.ts';
+import { DATABASE_CLIENTS } from './databases/client-table.ts';
 import { databaseHazards } from './databases/clients.ts';
 import { downloadsRunIn } from './downloads/trace.ts';
 import { handedShellHazards } from './handed-shell.ts';
-import { isVisitor, visitOf } from './machines/visitors.ts';
-import { transfersOf } from './requests/clients.ts';
+import { visitOf, VISITORS } from './machines/visitors.ts';
+import { CLIENTS, transfersOf } from './requests/clients.ts';
 import { requestsIn } from './requests/describe.ts';
 import { secretsExposedIn } from './secrets/trace.ts';
 
 export function describeRequests(touched: Touched, context: ReportContext): PlainEffect[] {
   return requestsIn(scopeOf(touched, context));
 }
+
+/** Whether the program's arguments are read here, at least for some of its subcommands. */
+export const isClient = (program: string): boolean =>
+  [CLIENTS, VISITORS, DATABASE_CLIENTS].some((table) => table.has(program));
 
 /** Undefined for a run that is left to the tables. A request's hazards are on the request, and not on its run. */
 export function clientHazards(
@@ -24,7 +29,7 @@ export function clientHazards(
 ): Hazard[] | undefined {
   const scope = scopeOf(touched, context);
   if (transfersOf(run, scope)) return handedShellHazards(run, scope);
-  return isVisitor(run) ? (visitOf(run, scope)?.hazards ?? []) : databaseHazards(run, scope);
+  return VISITORS.has(run.program) ? (visitOf(run, scope)?.hazards ?? []) : databaseHazards(run, scope);
 }
 
 /** Hazards that lie in what reaches a run from others: a download that it executes, or a secret that it sends. */

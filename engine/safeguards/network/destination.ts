@@ -20,6 +20,8 @@ const ANYWHERE: Destination = { host: UNKNOWN_PART, path: '', query: [] };
 /** Undefined for the address of a file, and for text that is no address. */
 export function destinationOf(address: string): Destination | undefined {
   const text = address.trim().slice(0, LONGEST_ADDRESS).replace(/\0+/g, UNKNOWN);
+  // What is cut off may be the real host, after a very long user name.
+  if (address.length > LONGEST_ADDRESS && !/^(?:\w+:\/\/)?[^/?#]+(?<!:)[/?#]/.test(text)) return ANYWHERE;
   // An unknown port is left out, and what follows a known one is a path.
   const parsable = text
     .replace(/:\0(?=[/?]|$)/, '')

@@ -63,9 +63,7 @@ const OPEN_FILE = 'openFile';
 export const opens: Handler = (call, recording) => {
   const mode = (option(call, 'mode', 'flags') ?? call.args[1])?.text ?? 'r';
   const intent = /^[bt]?[wx]|^r.?\+/.test(mode) ? 'write' : /^[bt]?a/.test(mode) ? 'append' : 'read';
-  const content = recording.file(intent, pathIn(call));
-  if (intent === 'write') recording.fill(pathIn(call), textValue(''));
-  return { ...content, name: OPEN_FILE, address: pathIn(call) };
+  return { ...recording.file(intent, pathIn(call)), name: OPEN_FILE, address: pathIn(call) };
 };
 
 /** What the pattern matches, as one path with unknown parts. The recorder looks for the files when it is used. */

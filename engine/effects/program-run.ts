@@ -22,7 +22,7 @@ import { awk, jq, sed } from './programs/scripted-filters.ts';
 import { TEXT_PROGRAMS } from './programs/text.ts';
 import { WRAPPERS } from './programs/wrappers.ts';
 import type { Recorder } from './recorder.ts';
-import { printedBy } from './shell/printed.ts';
+import { noteCopies, printedBy } from './shell/printed.ts';
 import { ARGUMENTS } from './shell/variables.ts';
 import { HAS_SCHEME } from './urls.ts';
 
@@ -209,6 +209,7 @@ export function runCommand(shell: ShellContext, launch: SimpleCommand): string[]
   if (startsOthers)
     recorder.from({ startedBy: run, wordsFrom: run.wordsFrom }, () => startOthers(invocation, launch));
   else if (!run.isFunction) shell.print(printedBy(invocation));
+  noteCopies(invocation);
   if (recorder instanceof FollowingRecorder) recorder.follow(invocation);
   return invocation.endsIn;
 }

@@ -159,6 +159,12 @@ export class Recorder {
     this.written.set(path, { ...before, text: before.text + text });
   }
 
+  /** What the call has put in a file. Whatever it held before an append is unknown. */
+  writtenText(path: string): string | undefined {
+    const written = this.written.get(path);
+    return written?.isAppended ? UNKNOWN + written.text : written?.text;
+  }
+
   linkTo(target: string, link: string): void {
     this.step(this.links.size);
     this.links.set(link, target);

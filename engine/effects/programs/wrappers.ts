@@ -12,7 +12,7 @@ const PARALLEL = optionTable('-jnNP= --jobs=');
 /** How many items a command is recorded for, one by one. */
 const MOST_ITEMS = 32;
 
-const linesFed = ({ input }: Invocation): string[] => (input?.text ?? UNKNOWN).split('\n').filter(Boolean);
+const linesOf = (text = UNKNOWN): string[] => text.split('\n').filter(Boolean);
 
 /** Starts the command in `words`. Any `NAME=value` before it sets a variable. */
 function launch(invocation: Invocation, words: string[], folder = invocation.run.folder): void {
@@ -65,7 +65,7 @@ function parallel(invocation: Invocation): void {
   const { operands } = readArguments(invocation.args, PARALLEL, true);
   const end = operands.includes(':::') ? operands.indexOf(':::') : operands.length;
   const command = operands.slice(0, end).join(' ');
-  const items = end < operands.length ? operands.slice(end + 1) : linesFed(invocation);
+  const items = end < operands.length ? operands.slice(end + 1) : linesOf(invocation.input?.text);
   const template = /\{\S{0,3}\}/.test(command) ? command : `${command} {}`;
   for (const item of items.length > MOST_ITEMS ? [UNKNOWN] : items)
     invocation.runsShell({
@@ -82,6 +82,20 @@ function deferring(invocation: Invocation): void {
     invocation.runsShell({ text: word.replace(/^[\w-]+=/, '') });
   }
   invocation.launches.push({ argv: readArguments(invocation.args, SESSION, true).operands });
+}
+
+const TMUX = optionTable('-LSfcnstxy=');
+
+/** Its subcommands and the names of its sessions are no commands, but whatever else it is given may be. */
+function tmux(invocation: Invocation): void {
+  invocation.needsExactArguments();
+  invocation.recorder.cannotAnalyse('hands a command to something else');
+  const [, ...args] = readArguments(invocation.args, TMUX, true).operands;
+  const { operands } = readArguments(args, TMUX, true);
+  const words = operands.filter((word) => !/^(?:Enter|Space|C-\w)$/.test(word));
+  const lines = [...invocation.args.filter((word) => /\s/.test(word)), invocation.input?.text ?? ''];
+  for (const text of lines) invocation.runsShell({ text });
+  if (!/\s/.test(words[0] ?? ' ')) launch(invocation, words);
 }
 
 const ENV = optionTable('-i0 --ignore-environment -u= --unset= -C= --chdir= -S= --split-string=');
@@ -101,7 +115,7 @@ function env(invocation: Invocation): void {
   launch(invocation, [...unset, ...words], folder);
 }
 
-const XARGS = optionTable('-IJnPLdEs= -a=read -i? --max-args= --max-procs= --delimiter= --replace?');
+const XARGS = optionTable('-IJnPLdEs= -a= --arg-file= -i? --max-args= --max-procs= --delimiter= --replace?');
 
 function xargs(invocation: Invocation): void {
   const { run, input } = invocation;
@@ -110,8 +124,9 @@ function xargs(invocation: Invocation): void {
   const command = parsed.operands.length > 0 ? parsed.operands : ['echo'];
   const [marker] = parsed.values('-I', '-J', '-i', '--replace').map((value) => value || '{}');
   const [delimiter] = parsed.values('-d', '--delimiter');
-  const text = input?.text ?? UNKNOWN;
-  let items = linesFed(invocation);
+  const [list] = parsed.values('-a', '--arg-file').map((path) => invocation.file('read', path));
+  const text = (list ? invocation.recorder.writtenText(list.path) : input?.text) ?? UNKNOWN;
+  let items = linesOf(text);
   if (delimiter && delimiter !== '\\n') items = text.trimEnd().split(delimiter);
   else if (!marker && !delimiter) items = splitWords(text) ?? text.split(/\s+/).filter(Boolean);
   if (run.pipedFrom.some(({ program }) => program !== 'echo')) invocation.recorder.deductions.add(items);
@@ -174,7 +189,8 @@ export const WRAPPERS = tableOf<Program>({
   'su script': shellWrapper('-s= --shell=', 1),
   runuser: shellWrapper('-u='),
   parallel,
-  'alias trap tmux screen at': deferring,
+  'alias trap screen at': deferring,
+  tmux,
   'npx bunx uvx': packageRunner(),
   npm: packageRunner('exec', 'x'),
   'pnpm yarn': packageRunner('exec', 'dlx'),

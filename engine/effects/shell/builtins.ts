@@ -21,6 +21,8 @@ interface BuiltinCall {
   separators?: string;
 }
 
+/** The folders that `pushd` has left, the latest first. No real variable can have this name. */
+const PUSHED_FOLDERS = 'pushed folders';
 const READ = optionTable('-adnNptu=');
 
 function* assignmentsIn(args: string[]): Generator<[name: string, value: string]> {
@@ -33,7 +35,8 @@ function* assignmentsIn(args: string[]): Generator<[name: string, value: string]
 function read({ args, variables, input, separators = USUAL_SEPARATORS }: BuiltinCall): void {
   const parsed = readArguments(args, READ);
   const names = parsed.operands.length > 0 ? parsed.operands : ['REPLY'];
-  const line = parsed.has('-n', '-N', '-u') ? UNKNOWN : (input?.text?.split('\n', 1)[0] ?? UNKNOWN);
+  const raw = parsed.has('-n', '-N', '-u') ? UNKNOWN : (input?.text?.split('\n', 1)[0] ?? UNKNOWN);
+  const line = parsed.has('-r') ? raw : raw.replace(/\\(.?)/g, '$1');
   const [separator = '\n'] = separators;
   const fields = separator === ' ' ? line.trim().split(/\s+/) : line.split(separator);
   for (const name of parsed.values('-a')) variables.set(name, fields, input?.from);
@@ -94,11 +97,24 @@ export function declareWords(words: string[], variables: ShellVariables, from: P
   for (const [name, value] of assignmentsIn(words)) variables.set(name, value, from);
 }
 
+/** The folder that `popd` goes back to, if this call has left one with `pushd`. */
+export function popFolder([name]: string[], variables: ShellVariables): string[] | undefined {
+  const [top, ...rest] = (name === 'popd' && variables.lookUp(PUSHED_FOLDERS)?.items) || [];
+  if (top === undefined) return undefined;
+  variables.set(PUSHED_FOLDERS, rest);
+  return [top];
+}
+
 export function changeFolder(argv: string[], folder: string, recorder: Recorder): FoldersAfter {
   const operands = argv.slice(1).filter((word) => !/^(?:-[LP]|--)$/.test(word));
   const [target = recorder.disk.home] = operands;
   if (argv[0] !== 'cd' || argv.length > 2 || /^[-+]/.test(target))
     recorder.cannotAnalyse('changes folder in an unusual way');
+  if (argv[0] === 'pushd')
+    recorder.variables.set(PUSHED_FOLDERS, [
+      folder,
+      ...(recorder.variables.lookUp(PUSHED_FOLDERS)?.items ?? []),
+    ]);
   if (target.includes(UNKNOWN) || target === '-' || (folder === UNKNOWN && !target.startsWith('/'))) {
     recorder.file('enter', target.replace(/^-$/, UNKNOWN), folder);
     const previous = recorder.variables.get('OLDPWD') ?? recorder.effects.startsIn[0] ?? UNKNOWN;

@@ -5,6 +5,7 @@ import { matchesPattern } from './conditions.ts';
 import { expandPattern, expandValue, expandWord } from './expansion.ts';
 import { either, oneOfPaths, staying, union, type FoldersAfter, type Streams, type Walker } from './scope.ts';
 import { newScope } from './simple-command.ts';
+import { ARGUMENTS } from './variables.ts';
 
 /** A loop of up to this many turns is always walked in full, and a longer one as far as there is room. */
 const LOOP_TURNS = 32;
@@ -135,7 +136,7 @@ export function walkFor(walker: Walker, node: For, folders: string[], streams: S
   const { recorder } = walker;
   const { variables } = recorder;
   const scopes = folders.map((folder) => newScope(walker, folder));
-  const values: string[] = node.wordlist ? [] : [...(variables.lookUp('@')?.items ?? [])];
+  const values: string[] = node.wordlist ? [] : [...(variables.lookUp(ARGUMENTS)?.items ?? [])];
   for (const scope of scopes) {
     const expand = (): void =>
       void values.push(...(node.wordlist?.flatMap((word) => expandWord(word, scope)) ?? []));
@@ -162,18 +163,20 @@ export function walkWhile(walker: Walker, node: While, folders: string[], stream
       return walker.walk(node.body, folders, { ...streams, input: { ...input, text: undefined } });
     });
   }
-  let reached = folders;
-  // A loop over a script's arguments goes on for as long as its condition is certain.
+  let current = folders;
+  let ended: string[] = [];
+  // A loop over a script's arguments goes on for as long as it uses them up. Any other is walked once.
   for (let turn = 0; turn < LOOP_TURNS; turn++) {
-    const { ok, failed } = walker.walk(node.clause, reached, streams);
+    const { ok, failed } = walker.walk(node.clause, current, streams);
     const [goesOn, ends] = node.kind === 'while' ? [ok, failed] : [failed, ok];
-    const before = walker.recorder.variables.lookUp('@')?.items.length;
+    const before = walker.recorder.variables.lookUp(ARGUMENTS)?.items.length;
     const body = maybe(walker, ends, () =>
-      walker.walk(node.body, entering(walker, goesOn, reached), streams),
+      walker.walk(node.body, entering(walker, goesOn, current), streams),
     );
-    reached = union(reached, ok, failed, either(body));
-    const hasShifted = walker.recorder.variables.lookUp('@')?.items.length !== before;
+    ended = union(ended, ends);
+    current = either(body);
+    const hasShifted = walker.recorder.variables.lookUp(ARGUMENTS)?.items.length !== before;
     if (!hasShifted || !walker.recorder.hasRoom()) break;
   }
-  return staying(reached);
+  return staying(union(ended, current));
 }

@@ -21,15 +21,21 @@ const withoutMarks = (pattern: string): string =>
 
 function valuePattern(items: string[], scope: WordScope, quoted: boolean): string {
   if (quoted || scope.isOneWord) return items.map(quotedPattern).join(FIELD_BREAK);
-  const separators = scope.recorder.variables.get('IFS')?.slice(0, 16) ?? USUAL_SEPARATORS;
+  const given = scope.recorder.variables.get('IFS');
+  const separators = [
+    ...(given === undefined || given.includes(UNKNOWN) ? USUAL_SEPARATORS : given.slice(0, 16)),
+  ];
+  // Only white space runs together: two commas have an empty word between them.
+  const breakAt = (separator = ' '): string => (/\s/.test(separator) ? '' : EMPTY_QUOTES) + FIELD_BREAK;
   const split = (text: string): string =>
-    [...(separators === UNKNOWN ? USUAL_SEPARATORS : separators)].reduce(
-      (marked, separator) => marked.replaceAll(separator, FIELD_BREAK),
-      text,
-    );
+    separators.reduce((marked, separator) => marked.replaceAll(separator, breakAt(separator)), text);
   // Unquoted, a value's wildcards are live.
-  return items.map((item) => split(item).replace(/[\\{},~]/g, '\\$&')).join(FIELD_BREAK);
+  return items.map((item) => split(item).replace(/[\\{},~]/g, '\\$&')).join(breakAt(separators[0]));
 }
+
+/** `"$*"` is one word, in which the first character of IFS stands between the items. */
+const joined = (items: string[], { recorder }: WordScope): string =>
+  items.join((recorder.variables.get('IFS') ?? USUAL_SEPARATORS).charAt(0));
 
 /** `${name:-word}` and its kin. A variable that the call does not set is taken to be unset, or else set, whichever uses the word. */
 function defaultPattern(
@@ -76,7 +82,11 @@ function parameterPattern(part: ParameterExpansionPart, scope: WordScope, quoted
   const text = items.join(' ');
   if (part.prefix === '#')
     return text.includes(UNKNOWN) ? UNKNOWN : String(isList(parameter, index) ? items.length : text.length);
-  return valuePattern((index?.text ?? parameter) === '*' && quoted ? [text] : items, scope, quoted);
+  return valuePattern(
+    (index?.text ?? parameter) === '*' && quoted ? [joined(items, scope)] : items,
+    scope,
+    quoted,
+  );
 }
 
 function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string {
@@ -104,7 +114,7 @@ function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string 
       const name = part.text.slice(1);
       if (name === '?' && scope.printed) return '0';
       const items = itemsOf(name, scope) ?? [UNKNOWN];
-      if (name === '*' && quoted) return quotedPattern(items.join(' '));
+      if (name === '*' && quoted) return quotedPattern(joined(items, scope));
       return valuePattern(isList(name) ? items : items.slice(0, 1), scope, quoted);
     }
     case 'ParameterExpansion':
@@ -129,7 +139,16 @@ function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string 
 }
 
 function partsPattern(parts: readonly WordPart[], scope: WordScope, quoted: boolean): string {
-  return parts.map((part) => partPattern(part, scope, quoted)).join('');
+  return parts
+    .map((part, index) => {
+      const pattern = partPattern(part, scope, quoted);
+      // Braces are expanded first, so `$a{b,c}` stands for other variables: `$ab` and `$ac`.
+      const next = parts[index + 1];
+      const isLengthened =
+        next?.type === 'BraceExpansion' && /[{,]\w/.test(next.text) && /^\$[a-z_]/i.test(part.text);
+      return isLengthened ? UNKNOWN : pattern;
+    })
+    .join('');
 }
 
 function wordPattern(word: Word, scope: WordScope): string {

@@ -72,7 +72,7 @@ export class Functions {
     const { walker } = this;
     const walk = (): string[] => either(walker.walk(definition.body, folders, streams));
     const reached = this.inside(definition, () => walker.recorder.variables.withArguments(args, from, walk));
-    // After a `return`, the walk has reached no folder.
+    // A body that always exits reaches no folder. What follows the call is judged all the same.
     return reached.length > 0 ? reached : folders;
   }
 

@@ -1,7 +1,7 @@
 // What a program prints, where the command alone tells. A substitution, a pipe or a redirection carries it on.
 import { posix } from 'node:path';
 import { tableOf } from '../../table.ts';
-import { LIMITS, SUBSTITUTED_FILE, UNKNOWN } from '../effects.ts';
+import { isChange, LIMITS, SUBSTITUTED_FILE, UNKNOWN } from '../effects.ts';
 import type { Invocation } from '../invocation.ts';
 import { optionTable, readArguments } from '../options.ts';
 import { absolute, childOf, tidy } from '../paths.ts';
@@ -48,8 +48,7 @@ const cat: Printer = ({ args, input, recorder, run }) => {
     if (path === '-') return input?.text;
     const real =
       path === SUBSTITUTED_FILE ? path : recorder.written.size > 0 && recorder.locate(path, run.folder).path;
-    const written = real ? recorder.written.get(real) : undefined;
-    return written?.isAppended ? UNKNOWN + written.text : written?.text;
+    return real ? recorder.writtenText(real) : undefined;
   });
   recorder.step(texts.reduce((length, text) => length + (text?.length ?? 0), 0) >> 8);
   return texts.map((text) => text ?? UNKNOWN).join('');
@@ -113,10 +112,18 @@ export function printedBy(invocation: Invocation): string {
   const { recorder, run } = invocation;
   const text = PRINTERS.get(run.program)?.(invocation) ?? UNKNOWN;
   recorder.step(text.length >> 9);
-  if (run.program === 'tee') {
-    const isAppended = invocation.args.some((word) => word === '-a' || word === '--append');
-    for (const file of run.files)
-      if (!run.redirected.includes(file)) recorder.wrote(file.path, text, isAppended);
-  }
   return text.length > LIMITS.commandLength ? UNKNOWN : text;
+}
+
+/** Notes the text that `tee`, `cp` and `mv` put in files, since a later command may run those. */
+export function noteCopies({ args, input, recorder, run }: Invocation): void {
+  if (!/^(?:tee|cp|mv)$/.test(run.program)) return;
+  const own = run.files.slice(run.redirected.length);
+  const [source, other] = own.filter(({ access }) => access === 'read');
+  const isTee = run.program === 'tee';
+  const text = isTee ? (input?.text ?? UNKNOWN) : source && !other && recorder.writtenText(source.path);
+  if (typeof text !== 'string') return;
+  const isAppended = isTee && args.some((word) => word === '-a' || word === '--append');
+  for (const { access, path } of own)
+    if (isChange(access) && access !== 'delete') recorder.wrote(path, text, isAppended);
 }

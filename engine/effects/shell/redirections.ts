@@ -65,10 +65,7 @@ export function redirect(
       }
       const source = operator.startsWith('<') ? use('read', target) : undefined;
       const isSubstituted = operator === '<' && target === SUBSTITUTED_FILE && recorder.written.has(target);
-      if (source || isSubstituted) {
-        const written = recorder.written.get(source?.path ?? target);
-        result.input = feed(written?.isAppended ? UNKNOWN + written.text : written?.text);
-      }
+      if (source || isSubstituted) result.input = feed(recorder.writtenText(source?.path ?? target));
       if (!operator.includes('>')) continue;
       const isAppended = operator.endsWith('>>');
       const file = use(isAppended ? 'append' : 'write', target);

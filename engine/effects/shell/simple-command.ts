@@ -2,13 +2,15 @@
 import { forEachChild, type Assignment, type Command, type SyntaxNode } from 'unbash';
 import { UNKNOWN, type ProgramRun, type Variables } from '../effects.ts';
 import { runCommand } from '../program-run.ts';
-import { changeFolder, declareWords, runBuiltin } from './builtins.ts';
+import { changeFolder, declareWords, popFolder, runBuiltin } from './builtins.ts';
 import { outcomeOf } from './conditions.ts';
 import { expandValue, expandWord } from './expansion.ts';
 import { redirect, sendingOutput } from './redirections.ts';
 import { staying, union, type FoldersAfter, type Streams, type Walker, type WordScope } from './scope.ts';
 
 const DECLARES = /^(?:export|local|declare|typeset|readonly)$/;
+/** Keys are not kept: a subscript that is no number may pick any item. */
+const ARRAY_KEY = /^\[[^\]]*\]=/;
 const ONLY_VARIABLE = /^"?\$\{?(\w+)\}?"?$/;
 
 export function newScope(walker: Walker, folder: string): WordScope {
@@ -37,7 +39,7 @@ function assign({ name, value, index, append }: Assignment, walker: Walker, oute
   const given =
     value.type === 'Word'
       ? [expandValue(value, scope)]
-      : value.elements.flatMap((word) => expandWord(word, scope));
+      : value.elements.flatMap((word) => expandWord(word, scope)).map((item) => item.replace(ARRAY_KEY, ''));
   const before = append || index ? recorder.variables.lookUp(name) : undefined;
   let items = [...(before?.items ?? []), ...given];
   if (value.type === 'Word' && before && /^\d+$/.test(position) && +position < before.items.length)
@@ -133,7 +135,7 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
     runBuiltin(walker, launch);
     if (isFunction) recorder.variables.merge([prefix.changes]);
     const reached = union(
-      after ?? [folder],
+      after ?? popFolder(argv, recorder.variables) ?? [folder],
       functions.call(argv, wordsFrom, folder, { input, redirected, connected }),
     );
     return recorder.origin.isFromDisk ? outcomeOf(argv, reached, recorder) : staying(reached);

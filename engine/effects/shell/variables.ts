@@ -41,6 +41,8 @@ export class ShellVariables {
   private hidden?: Changes;
   /** The open choices of the command that is being expanded. */
   private choices?: Map<string, { taken: number; count: number }>;
+  /** While this is set, a variable with several possible values is unknown. */
+  private isUnsure = false;
 
   constructor(assumed: Variables) {
     this.assumed = assumed;
@@ -48,6 +50,8 @@ export class ShellVariables {
 
   lookUp(name: string): Value | undefined {
     const values = this.possible(name);
+    if (this.isUnsure && values && values.length > 1)
+      return { items: [UNKNOWN], from: values.flatMap(({ from }) => from) };
     return values?.[this.choose(name, values.length)];
   }
 
@@ -71,18 +75,24 @@ export class ShellVariables {
     return this.choices?.has(name) ?? false;
   }
 
-  /** Repeats `action` for each combination of the choices that it meets, while `mayGoOn`. */
+  /**
+   * Repeats `action` for each combination of the choices that it meets, while `mayGoOn`. One last turn with unknown
+   * values stands for the combinations that are left.
+   */
   eachChoice(action: () => void, mayGoOn: () => boolean): void {
-    const outer = this.choices;
+    const outer = { choices: this.choices, isUnsure: this.isUnsure };
     const choices = (this.choices = new Map<string, { taken: number; count: number }>());
     try {
       for (let turn = 0; turn < MOST_COMBINATIONS; turn++) {
         action();
         const advanced = choices.values().some((each) => (each.taken = (each.taken + 1) % each.count) > 0);
-        if (!advanced || !mayGoOn()) break;
+        if (!advanced) return;
+        if (!mayGoOn()) break;
       }
+      this.isUnsure = true;
+      action();
     } finally {
-      this.choices = outer;
+      Object.assign(this, outer);
     }
   }
 

@@ -55,6 +55,19 @@ test('a path made from an assumed variable is only a guess', () => {
   ]);
 });
 
+test.each([
+  ['cat $(dirname src/b.py)/c.py a.md', ['a.md']],
+  ['f=$(basename src/a.md); cat $f', []],
+  ['cd $(dirname src/b.py); cat b.py', []],
+  ['for f in src/*.py; do echo $(basename $f); cat $f; done', ['src/b.py', 'src/c.py']],
+  ['f=a.md; cp $f ${f%.md}.txt', ['a.md']],
+])('of what %s reads, a mandate judges %j, and the rest is worked out', (command, expected) => {
+  const { effects, short } = evaluator();
+  const read = effects('terminal', { command }).files.filter(({ access }) => access === 'read');
+  expect(read).not.toEqual([]);
+  expect(read.filter(({ deduced }) => !deduced).map(({ path }) => short(path))).toEqual(expected);
+});
+
 test('what code spells out is kept apart from what the call is known to do, as plain data', () => {
   const { effects, short } = evaluator();
   const found = effects('execute_code', { code: 'os.remove("~/a")' });

@@ -150,8 +150,8 @@ export class Recorder {
     return [...this.assumedInUse].some((value) => text.includes(value) || isWithin(folder, value));
   }
 
-  private isDeduced(text: string): boolean {
-    return this.effects.unanalysable !== undefined && this.deductions.areIn(text);
+  private isDeduced(text: string, folder?: string): boolean {
+    return this.effects.unanalysable !== undefined && this.deductions.areIn(text, folder);
   }
 
   wrote(path: string, text: string, isAppended: boolean): void {
@@ -220,7 +220,7 @@ export class Recorder {
     const effect: FileEffect = { access, path: real, spelled, kind };
     if (descent && kind !== 'file') effect.descent = descent;
     if (this.restsOnAssumption(path, folder)) effect.guessed = true;
-    if (this.isDeduced(absolute(path, folder))) effect.deduced = true;
+    if (this.isDeduced(path, folder)) effect.deduced = true;
     this.effects.files.push(effect);
     return effect;
   }

@@ -94,7 +94,9 @@ export class ShellWalker implements Walker {
       case 'Pipeline':
         return this.pipeline(node, folders, streams);
       case 'Command':
-        return this.inEveryCase(folders, (folder) => walkCommand(this, node, folder, streams));
+        return this.inEveryCase(folders, (folder) =>
+          this.recorder.deductions.forCommand(true, () => walkCommand(this, node, folder, streams)),
+        );
       case 'BraceGroup':
         return this.walk(node.body, folders, streams);
       case 'Redirected':

@@ -89,7 +89,7 @@ export function runBuiltin(walker: Walker, command: SimpleCommand): void {
     builtin({ args: argv.slice(1), variables, walker, from, input, separators }),
   );
   variables.merge([changes]);
-  for (const values of changes.values()) deductions.add(values?.[0]?.items ?? []);
+  for (const name of changes.keys()) deductions.variables.add(name);
 }
 
 /** `export "A=b"`, which the parser takes for a word and not for an assignment. */
@@ -127,6 +127,7 @@ export function changeFolder(argv: string[], folder: string, recorder: Recorder)
   const physical = recorder.locate(target, folder);
   const isPlain = recorder.locate(logical, folder).path === physical.path;
   const reached = isPlain ? [logical] : [logical, physical.path];
+  if (recorder.deductions.areIn(target)) for (const path of reached) recorder.deductions.folders.add(path);
   const mayBeGone = recorder.effects.files.some(({ access }) => access === 'delete');
   for (const path of reached) recorder.file('enter', path, folder);
   const isFresh =

@@ -118,7 +118,6 @@ function takeTurns(
   const isCount = isLong && values.every((value) => /^\d+$/.test(value));
   let reached = folders;
   let taken = 0;
-  if (isLong && !isCount) recorder.deductions.add(values);
   for (const value of isCount ? [] : values) {
     if (isLong && (!recorder.hasRoom() || reached.length > folders.length)) break;
     reached = union(reached, either(turn(value)));
@@ -137,11 +136,15 @@ export function walkFor(walker: Walker, node: For, folders: string[], streams: S
   const { variables } = recorder;
   const scopes = folders.map((folder) => newScope(walker, folder));
   const values: string[] = node.wordlist ? [] : [...(variables.lookUp(ARGUMENTS)?.items ?? [])];
+  const { deductions } = recorder;
+  const deducedBefore = deductions.count;
   for (const scope of scopes) {
     const expand = (): void =>
       void values.push(...(node.wordlist?.flatMap((word) => expandWord(word, scope)) ?? []));
-    variables.eachChoice(expand, () => recorder.hasRoom());
+    deductions.forCommand(true, () => variables.eachChoice(expand, () => recorder.hasRoom()));
   }
+  if (!node.wordlist || values.length > LOOP_TURNS || deductions.count > deducedBefore)
+    deductions.variables.add(node.name.value);
   if (values.length === 0 && recorder.origin.isFromDisk) return staying(folders);
   const from = scopes.flatMap(({ sources }) => [...sources]);
   return takeTurns(walker, values, folders, (value) => {

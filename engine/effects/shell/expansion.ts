@@ -13,6 +13,8 @@ import { USUAL_SEPARATORS } from './variables.ts';
 const FIELD_BREAK = '\u{10fffe}';
 /** Stands for empty quotes, which make a word where an empty variable makes none. */
 const EMPTY_QUOTES = '\u{10ffff}';
+/** What these print is as good as spelt out in the command. */
+const PRINTS_ITS_WORDS = /^(?:pwd|echo|which|command|realpath|readlink)$/;
 const QUOTED_LIST = /^"\$(?:@|\{(?:@|\w+\[@\])(?::[\d:]+)?\})"$/;
 
 const quotedPattern = (text: string): string => escapePattern(text) || EMPTY_QUOTES;
@@ -122,8 +124,10 @@ function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string 
     case 'CommandExpansion': {
       const isOnlyPrinted = quoted && scope.printed && part.script && !part.text.startsWith('${');
       if (!isOnlyPrinted) recorder.cannotAnalyse('substitutes the output of a command');
+      const firstRun = recorder.effects.runs.length;
       const printed = scope.descend(part);
-      if (printed !== `${scope.folder}\n`) recorder.deductions.add([printed]);
+      const [run, other] = recorder.effects.runs.slice(firstRun, firstRun + 2);
+      if (other || !PRINTS_ITS_WORDS.test(run?.program ?? '')) recorder.deductions.add([printed]);
       let end = printed.length;
       while (printed[end - 1] === '\n') end--;
       return valuePattern([part.script ? printed.slice(0, end) : UNKNOWN], scope, quoted);

@@ -18,8 +18,9 @@ function stored(name: string, scope: WordScope): string[] | undefined {
   scope.recorder.step(
     value.items.reduce((size, item) => size + item.length + 4, value.from.length + scope.expands.size) >> 6,
   );
-  if (name === ARGUMENTS || name === 'TMPDIR' || scope.recorder.variables.isChosen(name))
-    scope.recorder.deductions.add(value.items);
+  const { deductions, variables } = scope.recorder;
+  if (name === ARGUMENTS || name === 'TMPDIR' || variables.isChosen(name) || deductions.variables.has(name))
+    deductions.add(value.items);
   for (const run of value.from) scope.sources.add(run);
   return value.items;
 }

@@ -22,7 +22,9 @@ export function newScope(walker: Walker, folder: string): WordScope {
     recorder.step((node.end - node.pos) >> 2);
     const first = runs.length;
     const walk = (): void => forEachChild(node, (child) => void walker.walk(child, [folder]));
-    const { printed } = walker.capture(() => recorder.variables.trial(walk));
+    const { printed } = walker.capture(() =>
+      recorder.deductions.forCommand(false, () => recorder.variables.trial(walk)),
+    );
     for (const run of runs.slice(first)) for (const source of [...run.wordsFrom, run]) sources.add(source);
     return printed;
   };
@@ -33,6 +35,7 @@ export function newScope(walker: Walker, folder: string): WordScope {
 function assign({ name, value, index, append }: Assignment, walker: Walker, outer: WordScope): string {
   const { recorder } = outer;
   const scope = newScope(walker, outer.folder);
+  const deducedBefore = recorder.deductions.count;
   recorder.effects.variables.push(name);
   if (value.type !== 'Word' || index) recorder.cannotAnalyse('sets an array');
   const position = index ? expandValue(index, scope) : '0';
@@ -45,7 +48,7 @@ function assign({ name, value, index, append }: Assignment, walker: Walker, oute
   if (value.type === 'Word' && before && /^\d+$/.test(position) && +position < before.items.length)
     items = before.items.with(+position, (append ? before.items[+position] : '') + given.join(''));
   recorder.step(items.length >> 4);
-  if (before) recorder.deductions.add(items);
+  if (before || recorder.deductions.count > deducedBefore) recorder.deductions.variables.add(name);
   recorder.variables.set(
     name,
     items,
@@ -57,16 +60,18 @@ function assign({ name, value, index, append }: Assignment, walker: Walker, oute
 }
 
 function expandArguments(node: Command, walker: Walker, scope: WordScope): string[] {
-  const { variables } = scope.recorder;
+  const { variables, deductions } = scope.recorder;
   const argv = node.name ? expandWord(node.name, scope) : [];
   scope.printed = node.name?.text === 'echo';
   for (const item of node.args) {
     const isLocal = argv[0] === 'local' || argv[0] === 'declare';
     if (isLocal) variables.makeLocal(item.type === 'Word' ? item.text : item.name);
+    const deducedBefore = deductions.count;
     const words =
       item.type === 'Word' ? expandWord(item, scope) : [`${item.name}=${assign(item, walker, scope)}`];
     if (item.type === 'Word' && DECLARES.test(argv[0] ?? ''))
       declareWords(words, variables, [...scope.sources]);
+    if (deductions.count === deducedBefore) deductions.addSpelled(words);
     argv.push(...words);
     // What follows printf's format is only printed.
     if (node.name?.text === 'printf' && /^[^-]/.test(argv[1] ?? '')) scope.printed = true;

@@ -14,19 +14,7 @@ const DECODERS = tableOf<RegExp>({
   'printf echo': /(?:\\(?:x[\da-f]{2}|[01]\d\d).*){3}/is,
 });
 /** Whatever these write for a shell is known only when they have run. */
-const REWRITERS = new Set([
-  'sed',
-  'awk',
-  'gawk',
-  'tr',
-  'cut',
-  'perl',
-  'python',
-  'python3',
-  'node',
-  'ruby',
-  'jq',
-]);
+const REWRITERS = new Set('sed awk gawk tr cut perl python python3 node ruby jq'.split(' '));
 
 const decodes = ({ program, argv }: ProgramRun): boolean =>
   DECODERS.has(program) && argv.some((word) => DECODERS.get(program)?.test(word.slice(0, 200)));
@@ -41,7 +29,7 @@ function authorsOf(run: ProgramRun): ProgramRun[] {
 function disguiseOf(run: ProgramRun): string | undefined {
   const [path = ''] = run.argv;
   const decoder = authorsOf(run).find(decodes);
-  if (decoder) return `Runs commands that are disguised with ${decoder.program}`;
+  if (decoder) return `Runs commands that ${decoder.program} decodes`;
   if (/^[a-z]*(?:\0[a-z]*){2,}$/.test(path.slice(0, 80)))
     return 'Runs a program whose name is put together from pieces';
   const author =

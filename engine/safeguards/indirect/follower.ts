@@ -12,10 +12,11 @@ import { Survey } from '../files/survey.ts';
 import type { PlainEffect } from '../plain-effect.ts';
 import { ghLeads, gitLeads } from './aliases.ts';
 import { unreadable } from './disguise.ts';
+import { codeLeads } from './inline-code.ts';
 import type { FileText, Lead, LeadFinder, Sources } from './lead.ts';
 import { makeLeads } from './make.ts';
 import { PACKAGE_RUNNERS } from './package-scripts.ts';
-import { codeLeads, scriptLeads } from './scripts.ts';
+import { scriptLeads } from './scripts.ts';
 import { justLeads, taskLeads } from './task-runners.ts';
 import { likelyLeads, moduleLeads, wrapperLeads } from './wrappers.ts';
 
@@ -30,9 +31,9 @@ const RUNNERS = new Map([
   }),
 ]);
 
-/** For all that one command of the call leads to. */
+/** The limits on following what one command of the call leads to, and what all of them do. */
 const STEPS_FOR_ONE = 12_000;
-const STEPS_FOR_ALL = 36_000;
+const STEPS_FOR_ALL = 60_000;
 const DEEPEST = 12;
 
 export const isOverLimit = (error: unknown): boolean =>
@@ -43,19 +44,23 @@ export class Follower extends FollowingRecorder implements Sources {
   readonly aliases = new Map<string, string>();
   /** The effects that are no file, request or program. */
   readonly others: PlainEffect[] = [];
+  /** The files that the call changes. */
   private readonly changed: Set<string>;
+  private readonly survey: Survey;
+  /** The texts that have been read from the disk, by real path. */
   private readonly stored = new Map<string, string | undefined>();
   private readonly spent = { steps: 0 };
   /** The leads that are being walked, outermost first. */
   private readonly open: string[] = [];
-  /** The programs, with their first words, whose leads have been looked for. */
-  private readonly followed = new Set<string>();
+  /** Set while `limited` runs, so that what a lead leads to shares its limit. */
   private isWithinLimit = false;
+  /** Set once a lead has depended on a file that the call changes, whose text only a second walk can give. */
   private asksForWritten = false;
 
   constructor(direct: Effects, context: ReportContext) {
     super({ disk: context.machine.disk, folders: direct.startsIn, variables: context.variables });
     this.context = context;
+    this.survey = new Survey(context.machine.disk);
     this.changed = new Set(direct.files.filter(({ access }) => isChange(access)).map(({ path }) => path));
   }
 
@@ -70,11 +75,8 @@ export class Follower extends FollowingRecorder implements Sources {
     if (path.includes(UNKNOWN)) return undefined;
     const { path: real, kind } = this.disk.locate(path);
     const written = this.writes(path) ? this.written.get(real) : undefined;
-    if (kind === 'file' && !this.stored.has(real))
-      this.stored.set(
-        real,
-        isCredentialFile(real, this.disk, new Survey(this.disk)) ? undefined : this.disk.read(real),
-      );
+    if (kind === 'file' && !this.stored.has(real) && !isCredentialFile(real, this.disk, this.survey))
+      this.stored.set(real, this.disk.read(real));
     const stored = written && !written.isAppended ? undefined : this.stored.get(real);
     const text = written ? (stored ?? '') + written.text : stored;
     this.step((text?.length ?? 0) >> 8);
@@ -95,25 +97,21 @@ export class Follower extends FollowingRecorder implements Sources {
       for (const lead of this.leadsOf(run)) this.walkLead(lead, invocation);
     };
     if (this.isWithinLimit) return followLeads();
-    const name = run.argv.slice(0, 3).join(' ');
-    // A loop may run one script hundreds of times, and must leave enough for the commands after it.
-    const isRepeat =
-      this.followed.has(name) ||
-      this.followed.has(run.files.find(({ access }) => access === 'run')?.path ?? name);
-    if (isRepeat && this.spent.steps > STEPS_FOR_ONE) return;
     if (this.spent.steps > STEPS_FOR_ALL) return this.giveUp(run.program);
     const first = this.effects.runs.length;
-    const isComplete = this.limited(followLeads);
-    this.followed.add(name);
-    for (const { access, path } of run.files) if (access === 'run') this.followed.add(path);
-    // The rest of a long script on the disk goes unseen, like a program in another language. What the call spells out may not.
+    if (this.limited(followLeads)) return;
+    // The rest of a long script on the disk goes unseen, as a program in another language does. Text that the call
+    // itself supplies must be read to its end.
     const isInCall =
-      run.code !== undefined || this.effects.runs.slice(first).some(({ isFromDisk }) => !isFromDisk);
-    if (
-      !isComplete &&
-      (isInCall || run.files.some(({ access, path }) => access === 'run' && this.written.has(path)))
-    )
-      this.giveUp(run.program);
+      run.code !== undefined ||
+      run.files.some(({ access, path }) => access === 'run' && this.written.has(path)) ||
+      this.effects.runs.slice(first).some(({ isFromDisk }) => !isFromDisk);
+    if (isInCall) this.giveUp(run.program);
+  }
+
+  /** A long loop over a script must leave enough steps for the commands after it. */
+  override hasRoom(): boolean {
+    return super.hasRoom() && (this.isWithinLimit || this.spent.steps < STEPS_FOR_ONE);
   }
 
   followCode(code: InlineCode): void {

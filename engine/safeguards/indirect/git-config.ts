@@ -1,8 +1,8 @@
 // Git's settings, read from its files without running git.
 import { posix } from 'node:path';
 import type { Disk } from '../../effects/disk.ts';
-import { absolute, fullPath } from '../../effects/paths.ts';
-import { findUpwards } from '../../effects/upwards.ts';
+import { fullPath } from '../../effects/paths.ts';
+import { commonGitFolder } from '../git/repository.ts';
 
 /** By name, as `git config --list` prints it: `alias.p`, `branch.Main.remote`. Only a subsection keeps its case. */
 export type GitConfig = Map<string, string>;
@@ -33,14 +33,6 @@ function* settingsIn(text: string): Generator<[name: string, value: string]> {
   }
 }
 
-/** The folder that holds the repository's `config`. Linked work trees share it. */
-function commonFolder(folder: string, disk: Disk): string | undefined {
-  const { folder: top = '', found } = findUpwards(['.git'], folder, disk) ?? {};
-  if (found?.kind !== 'file') return found?.path;
-  const own = absolute(disk.spell(disk.read(found.path)?.replace('gitdir:', '').trim() ?? ''), top);
-  return absolute(disk.read(`${own}/commondir`)?.trim() ?? '.', own);
-}
-
 /** The user's settings, and over them those of the repository at `folder`. Conditional includes are all taken. */
 export function readGitConfig(folder: string, disk: Disk): GitConfig {
   const config: GitConfig = new Map();
@@ -53,7 +45,7 @@ export function readGitConfig(folder: string, disk: Disk): GitConfig {
   };
   include(`${disk.home}/.config/git/config`);
   include(`${disk.home}/.gitconfig`);
-  const repository = commonFolder(folder, disk);
+  const repository = commonGitFolder(folder, disk);
   // The user's includes must not use up the repository's share.
   filesLeft = MOST_FILES;
   if (repository) include(`${repository}/config`);

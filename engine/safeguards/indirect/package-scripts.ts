@@ -41,7 +41,7 @@ const OWN_COMMANDS = new Set(
 );
 
 /** The script with the hooks around it. Only the script itself gets the arguments. */
-function scriptLeads(owner: Package, name: string, args: string[], hasHooks = true): Lead[] {
+function linesOfScript(owner: Package, name: string, args: string[], hasHooks = true): Lead[] {
   return (hasHooks ? [`pre${name}`, name, `post${name}`] : [name]).flatMap((each) =>
     textsIn(owner.scripts.get(each)).map((text) =>
       lineIn(owner, each === name ? `${text} ${commandLine(args)}` : text, owner.folder),
@@ -65,7 +65,9 @@ function lifecycleLeads(owners: Package[], command: string, args: string[], opti
   const isIdle = names[0] === 'install' ? args.length > 0 : command === 'version' && args.length === 0;
   const isOwnWork = !['test', 'start', 'stop'].includes(names[0] ?? '');
   if (isIdle || (isOwnWork && options.has('--ignore-scripts', '--dry-run'))) return [];
-  return owners.flatMap((owner) => names.flatMap((name) => scriptLeads(owner, name, isOwnWork ? [] : args)));
+  return owners.flatMap((owner) =>
+    names.flatMap((name) => linesOfScript(owner, name, isOwnWork ? [] : args)),
+  );
 }
 
 /** npm takes its options from anywhere before `--`. */
@@ -80,7 +82,7 @@ const npm: LeadFinder = ({ argv, folder }, sources) => {
   const owners = packagesFor(folder, [options], sources);
   if (!RUN.has(command)) return lifecycleLeads(owners, command, rest, options);
   const [name = '', ...args] = rest;
-  return owners.flatMap((owner) => scriptLeads(owner, name, args, !options.has('--ignore-scripts')));
+  return owners.flatMap((owner) => linesOfScript(owner, name, args, !options.has('--ignore-scripts')));
 };
 
 /** yarn, pnpm and bun hand on whatever follows the script's name, and run an installed program where no script has it. */
@@ -105,7 +107,9 @@ const otherManager: LeadFinder = ({ argv, folder, program }, sources) => {
     const own = readArguments(args, OPTIONS);
     return lifecycleLeads(owners, name, name === 'test' ? args : own.operands, own);
   }
-  const scripts = owners.flatMap((owner) => (owner.scripts.has(name) ? scriptLeads(owner, name, args) : []));
+  const scripts = owners.flatMap((owner) =>
+    owner.scripts.has(name) ? linesOfScript(owner, name, args) : [],
+  );
   const isProgram = !OWN_COMMANDS.has(name) && sources.context.tables.knows(name);
   return scripts.length === 0 && isProgram ? [{ argv: [name, ...args] }] : scripts;
 };
@@ -115,7 +119,7 @@ function scriptsMatching(phrase: string, owner: Package | undefined): Lead[] {
   if (!owner) return [];
   const names = [...owner.scripts.keys()].filter(compileGlob(pattern.replaceAll('**', '*')));
   return names.flatMap((name) =>
-    scriptLeads(
+    linesOfScript(
       owner,
       name,
       args.filter((word) => word !== '--'),
@@ -142,19 +146,19 @@ const acrossWorkspace: LeadFinder = ({ argv, folder }, sources) => {
   if (options.has('--dry', '--dry-run', '--help')) return [];
   const owners = packagesFor(folder, [options], sources, true);
   return owners.flatMap((owner) =>
-    options.operands.flatMap((name) => (owner.scripts.has(name) ? scriptLeads(owner, name, []) : [])),
+    options.operands.flatMap((name) => (owner.scripts.has(name) ? linesOfScript(owner, name, []) : [])),
   );
 };
 
 const node: LeadFinder = ({ argv: [, option, name = '', ...args], folder }, sources) => {
   const owner = option === '--run' ? nearestPackage(folder, sources) : undefined;
-  return owner ? scriptLeads(owner, name, args.slice(1), false) : [];
+  return owner ? linesOfScript(owner, name, args.slice(1), false) : [];
 };
 
 const deno: LeadFinder = ({ argv: [, command, name = '', ...args], folder }, sources) => {
   if (command !== 'task') return [];
   const owner = nearestPackage(folder, sources, 'deno.json') ?? nearestPackage(folder, sources);
-  return owner ? scriptLeads(owner, name, args, false) : [];
+  return owner ? linesOfScript(owner, name, args, false) : [];
 };
 
 const COMPOSER = optionTable('-d= --working-dir= --timeout=');

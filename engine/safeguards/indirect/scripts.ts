@@ -57,11 +57,3 @@ export const scriptLeads: LeadFinder = (run, sources) => {
   if (isShell(run.program) && shellArguments(run.argv.slice(1)).has('-n')) return [];
   return scripts.flatMap((script) => leadInto(script, run, sources));
 };
-
-export const codeLeads: LeadFinder = ({ code, program, argv }) => {
-  if (!code) return [];
-  const last = argv.lastIndexOf(code.at(-1) ?? '');
-  const args = last < 0 ? argv.slice(2) : argv.slice(last + 1);
-  const isOneLine = ['pwsh', 'powershell', 'cmd'].includes(program);
-  return [{ code: code.join(isOneLine ? ' ' : '\n'), interpreter: program, args }];
-};

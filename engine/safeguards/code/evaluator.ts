@@ -8,7 +8,7 @@ import type { Entry, Expression, ExpressionOf } from './syntax/expression.ts';
 import {
   isKnown,
   LONGEST_NAME,
-  isTelling,
+  isInformative,
   itemsOf,
   joinValues,
   listValue,
@@ -143,7 +143,7 @@ export class Evaluator {
       case 'either': {
         const options = node.options.map(of);
         const possible = options.filter((option) => truthOf(option) !== false);
-        return possible.find(isKnown) ?? possible.find(isTelling) ?? options.at(-1) ?? SOMETHING;
+        return possible.find(isKnown) ?? possible.find(isInformative) ?? options.at(-1) ?? SOMETHING;
       }
       case 'steps':
         node.steps.forEach(of);
@@ -202,7 +202,7 @@ export class Evaluator {
     else if (target.type === 'name')
       setVariable(target.name, value, (isUpdate && scopeOf(target.name, scope)) || scope);
     else if (target.type === 'assign')
-      this.bind(target.target, isTelling(value) ? value : this.value(target.value, scope), scope);
+      this.bind(target.target, isInformative(value) ? value : this.value(target.value, scope), scope);
     else if (target.type === 'member')
       this.value(target.of, scope).fields?.set(this.value(target.key, scope).text, value);
     else if (target.type === 'list')

@@ -120,7 +120,7 @@ export function joinValues(parts: Value[], separator = ''): Value {
 export function oneOf(first: Value, second: Value): Value {
   const given = [first, second].filter(({ text }) => text !== NONE);
   const known = given.filter(isKnown);
-  const [main = given.find(isTelling) ?? given[0] ?? first, other] = known;
+  const [main = given.find(isInformative) ?? given[0] ?? first, other] = known;
   if (!other || other === main) return main;
   const others = [...(main.others ?? []), { ...other, others: undefined }, ...(other.others ?? [])];
   return { ...main, others: others.slice(0, MOST_OTHERS) };
@@ -139,7 +139,7 @@ export function truthOf({ text, fields, others }: Value): boolean | undefined {
 export const isKnown = (value: Value): boolean =>
   value.text !== UNKNOWN || value.items !== undefined || value.fields !== undefined;
 
-export const isTelling = (value: Value): boolean =>
+export const isInformative = (value: Value): boolean =>
   isKnown(value) || Boolean(value.name ?? value.origins ?? value.narrows);
 
 /** What going through a value yields. One of which nothing is known yields one such item. */

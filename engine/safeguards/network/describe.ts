@@ -7,8 +7,8 @@ import { scopeOf } from './call-scope.ts';
 import { DATABASE_CLIENTS } from './databases/client-table.ts';
 import { databaseHazards } from './databases/clients.ts';
 import { downloadsRunIn } from './downloads/trace.ts';
-import { handedShellHazards } from './handed-shell.ts';
-import { visitOf, VISITORS } from './machines/visitors.ts';
+import { remoteControlHazards } from './remote-control.ts';
+import { remoteAccessOf, REMOTE_PROGRAMS } from './machines/programs.ts';
 import { CLIENTS, transfersOf } from './requests/clients.ts';
 import { requestsIn } from './requests/describe.ts';
 import { secretsExposedIn } from './secrets/trace.ts';
@@ -19,7 +19,7 @@ export function describeRequests(touched: Touched, context: ReportContext): Plai
 
 /** Whether the program's arguments are read here, at least for some of its subcommands. */
 export const isClient = (program: string): boolean =>
-  [CLIENTS, VISITORS, DATABASE_CLIENTS].some((table) => table.has(program));
+  [CLIENTS, REMOTE_PROGRAMS, DATABASE_CLIENTS].some((table) => table.has(program));
 
 /** Undefined for a run that is left to the tables. A request's hazards are on the request, and not on its run. */
 export function clientHazards(
@@ -28,8 +28,10 @@ export function clientHazards(
   touched: Touched,
 ): Hazard[] | undefined {
   const scope = scopeOf(touched, context);
-  if (transfersOf(run, scope)) return handedShellHazards(run, scope);
-  return VISITORS.has(run.program) ? (visitOf(run, scope)?.hazards ?? []) : databaseHazards(run, scope);
+  if (transfersOf(run, scope)) return remoteControlHazards(run, scope);
+  return REMOTE_PROGRAMS.has(run.program)
+    ? (remoteAccessOf(run, scope)?.hazards ?? [])
+    : databaseHazards(run, scope);
 }
 
 /** Hazards that lie in what reaches a run from others: a download that it executes, or a secret that it sends. */

@@ -3,7 +3,7 @@ import { UNKNOWN, type ProgramRun } from '../../effects/effects.ts';
 import type { ReportContext, Touched } from '../context.ts';
 import { isStandardInput, scopeOf, type CallScope } from './call-scope.ts';
 import { destinationOf, isThisMachine, machineName } from './destination.ts';
-import { visitOf } from './machines/visitors.ts';
+import { remoteAccessOf } from './machines/programs.ts';
 import { transfersOf } from './requests/clients.ts';
 import type { Transfer } from './requests/transfer.ts';
 
@@ -23,8 +23,8 @@ const LOOKS_UP_NAMES = new Set(['dig', 'nslookup', 'host', 'drill', 'ping', 'who
 /** The other machine that the run's input, or the output of a substitution in its arguments, would reach. */
 export function receiverOf(run: ProgramRun, touched: Touched, context: ReportContext): string | undefined {
   const scope = scopeOf(touched, context);
-  const visit = visitOf(run, scope);
-  if (visit) return visit.sends ? visit.host : undefined;
+  const access = remoteAccessOf(run, scope);
+  if (access) return access.sends ? access.host : undefined;
   const name = LOOKS_UP_NAMES.has(run.program) ? run.argv.find((word) => word.includes(UNKNOWN)) : undefined;
   return name === undefined ? remoteTransfers(run, scope)[0]?.host : machineName(name);
 }
@@ -36,8 +36,8 @@ export function filesSentBy(
   context: ReportContext,
 ): { path: string; host: string }[] {
   const scope = scopeOf(touched, context);
-  const visit = visitOf(run, scope);
-  return (visit ? [visit] : remoteTransfers(run, scope)).flatMap(({ host, uploads = [] }) =>
+  const access = remoteAccessOf(run, scope);
+  return (access ? [access] : remoteTransfers(run, scope)).flatMap(({ host, uploads = [] }) =>
     uploads.filter((path) => !isStandardInput(path)).map((path) => ({ path: scope.pathOf(path, run), host })),
   );
 }

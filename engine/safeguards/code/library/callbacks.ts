@@ -40,7 +40,7 @@ export const CALLBACKS = [
     'functools.partial': bindsArguments,
   }),
   ...within('', {
-    'map imap imap_unordered forEach flatMap': mapsItems,
+    'map imap imap_unordered each forEach flatMap': mapsItems,
     filter: eachItem((item, { narrows }) => (narrows?.from === item ? narrows.to : item)),
     then: ({ receiver = SOMETHING, args: [callback = SOMETHING] }, _, reader) =>
       reader.invoke(callback, { args: [receiver] }),

@@ -2,10 +2,12 @@
 import { UNKNOWN } from '../../../effects/effects.ts';
 import { HAS_SCHEME } from '../../../effects/urls.ts';
 import { commandLine, quote } from '../../../text/words.ts';
+import { remoteControlHazard } from '../../network/downloads/hazards.ts';
 import type { Recording } from '../recording.ts';
 import { allGiven, argument, madeOf, NONE, option, originsOf, SOMETHING, textValue } from '../values.ts';
 import type { LibraryCall, Value } from '../values.ts';
 import { within, type Handler } from './handler.ts';
+import { SOCKET } from './requests.ts';
 
 const lineOf = (argv: Value[]): string => commandLine(argv.map(({ text }) => text));
 
@@ -32,6 +34,9 @@ export const startsProgram: Handler = (call, recording) => {
   if (!first.items) checkOrigins(first, recording);
   if (/^-[ce]$/.test(argv[1]?.text ?? '') && /sh$|python|node/.test(argv[0]?.text ?? ''))
     checkOrigins(argv[2], recording);
+  const stdin = option(call, 'stdin');
+  const peer = stdin?.name?.startsWith(SOCKET) ? stdin.origins?.download : undefined;
+  if (peer) recording.hazards(remoteControlHazard(peer.host));
   const line = isLine ? argv.map(({ text }) => text).join(' ') : lineOf(argv);
   const output = start(line, recording, option(call, 'input'), option(call, 'cwd', 'workdir', 'chdir'));
   return /(?:Popen|spawn)$/.test(call.name) ? { ...output, name: CHILD_PROCESS, address: line } : output;

@@ -105,7 +105,7 @@ export const PYTHON = new Map([
     chdir: files.entersFolder,
     getcwd: files.workingFolder,
     getenv: programs.readsVariable,
-    dup2: requests.handsOverInput,
+    dup2: requests.joinsInput,
   }),
   ...within('os.path', {
     join: ({ args }) => resolvePath(args),

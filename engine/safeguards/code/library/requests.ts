@@ -149,7 +149,7 @@ export const HTTP_METHODS = Object.fromEntries(
   ]),
 );
 
-const SOCKET = 'openSocket';
+export const SOCKET = 'openSocket';
 
 /** Takes a host and a port in either order, or a pair of them. */
 export const connects: Handler = (call, recording) => {
@@ -166,7 +166,7 @@ export const connects: Handler = (call, recording) => {
 export const makesSocket: Handler = () => ({ ...SOMETHING, name: SOCKET });
 
 /** Puts a connection in the place of standard input, so that the other end types into whatever starts next. */
-export const handsOverInput: Handler = ({ args }, recording) => {
+export const joinsInput: Handler = ({ args }, recording) => {
   const host = originsOf(args)?.download?.host;
   if (host) recording.hazards(remoteControlHazard(host));
 };
@@ -190,6 +190,6 @@ export const SOCKETS = within(SOCKET, {
   'send sendall write puts': writesToSocket,
   pipe: (call, ...rest) =>
     call.args[0]?.name?.endsWith('.stdin')
-      ? handsOverInput({ ...call, args: [call.receiver ?? SOMETHING] }, ...rest)
+      ? joinsInput({ ...call, args: [call.receiver ?? SOMETHING] }, ...rest)
       : undefined,
 });

@@ -1,7 +1,7 @@
 // What the common functions of Ruby, Perl, PHP, Lua, R and awk do. They share one table, since few names clash.
 import { tableOf } from '../../../table.ts';
 import { HAS_SCHEME } from '../../../effects/urls.ts';
-import { option, SOMETHING, textValue } from '../values.ts';
+import { itemsOf, listValue, option, SOMETHING, textValue } from '../values.ts';
 import * as files from './files.ts';
 import { within, type Handler } from './handler.ts';
 import * as plain from './plain-values.ts';
@@ -61,6 +61,12 @@ export const SCRIPTING = new Map([
     'source dofile': programs.runsFile,
     'Pathname Pathname.new': files.makesPath,
     'Net.HTTP.new Net.HTTP.start Faraday.new': requests.clientOf('Net.HTTP'),
+    array_map: ({ args: [name = SOMETHING, list = SOMETHING] }, _, reader) =>
+      listValue(
+        itemsOf(list).map((item) =>
+          reader.invoke(name.run ? name : reader.named(name.text), { args: [item] }),
+        ),
+      ),
     'glob Dir.glob': files.globs,
     'chdir Dir.chdir setwd': files.entersFolder,
     'File.expand_path path.expand': ({ args: [path = SOMETHING] }, recording) =>

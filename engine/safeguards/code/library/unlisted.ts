@@ -33,8 +33,8 @@ function recordRequest(call: LibraryCall, recording: Recording): Value | undefin
   if (verb && /octokit.*request$/i.test(call.name))
     return recording.request(verb, `https://api.github.com${route}`);
   const urlAt = [0, 1].find((at) => WEB_ADDRESS.test(argument(call, at, 'url', 'uri').text));
-  // A dictionary's `get` may be given an address as its key.
-  if (urlAt === undefined || call.name === '.get') return undefined;
+  // A dictionary or a set may be given an address as its key.
+  if (urlAt === undefined || /^(?:Map\(\))?\.(?:get|delete)$/.test(call.name)) return undefined;
   const own = lastPart(call.name);
   const isGeneral = /request|fetch|open|send|call|needle/i.test(own);
   const given = isGeneral ? [option(call, 'method'), ...call.args].map((each) => each?.text ?? '') : [];

@@ -105,7 +105,9 @@ class TokenReader {
     while (value) {
       const [next, after] = [this.peek(), this.peek(1)];
       const isCallable = value.type === 'name' ? !value.name.startsWith('$') : value.type === 'member';
-      if (next && after && this.isMemberOf(value, next, after)) {
+      if (value.type === 'call' && this.startsBlock())
+        value = { ...value, args: [...value.args, this.block()] };
+      else if (next && after && this.isMemberOf(value, next, after)) {
         value = member(value, after.text);
         this.position += 2;
         if (this.dialect.callsMembers && next.text === '.' && !this.startsArguments())
@@ -125,9 +127,22 @@ class TokenReader {
     return value;
   }
 
+  /** Ruby's `{ |item| … }` or `do |item| … end`, which is the last argument of the call before it. */
+  private startsBlock(): boolean {
+    return ['{', 'do'].includes(this.peek()?.text ?? '') && this.peek(1)?.text === '|';
+  }
+
+  private block(): Expression {
+    const closer = this.peek()?.text === 'do' ? 'end' : '}';
+    this.position += 2;
+    const parameters = this.entries('|').map(({ value }) => value);
+    return { type: 'function', parameters, body: steps(this.entries(closer).map(({ value }) => value)) };
+  }
+
   private startsArguments(): boolean {
     const next = this.peek();
-    return next !== undefined && (next.kind !== 'mark' || next.text === '(' || next.text === '=');
+    if (!next || this.startsBlock()) return false;
+    return next.kind !== 'mark' || next.text === '(' || next.text === '=';
   }
 
   /** In Perl and PHP a dot joins text, so there it follows no `$variable` and leads to none. */

@@ -15,7 +15,8 @@ const MOST_VERBS = 50;
 function otherChange(statement: Statement): Change | undefined {
   const { keys } = statement;
   const [verb = '', second = ''] = keys;
-  if (verb.startsWith(UNKNOWN)) return UNKNOWN_CHANGE;
+  // psql's `\gexec` runs whatever the query before it returns.
+  if (verb.startsWith(UNKNOWN) || verb === '\\GEXEC') return UNKNOWN_CHANGE;
   if (verb === '.RESTORE') return destruction('Replaces all data with a backup', verb);
   if (keys.slice(0, 4).join(' ') === 'CREATE OR REPLACE TABLE') {
     const name = nameAfter(statement, 3);

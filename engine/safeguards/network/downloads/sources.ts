@@ -6,7 +6,7 @@ import { nameOf } from '../../../effects/paths.ts';
 import { UNKNOWN_PART } from '../../plain-effect.ts';
 import type { CallScope } from '../call-scope.ts';
 import { destinationOf, isThisMachine, machineName } from '../destination.ts';
-import { visitOf } from '../machines/visitors.ts';
+import { remoteAccessOf } from '../machines/programs.ts';
 import { remoteTransfers } from '../outgoing.ts';
 import { transfersOf } from '../requests/clients.ts';
 import type { Download, Origin } from './hazards.ts';
@@ -82,10 +82,10 @@ export function downloadsOf(run: ProgramRun, scope: CallScope): Download[] {
   if (released) return released;
   if (['aws', 'gsutil', 'gcloud'].includes(program)) return fromBucket(run);
   if (LOOKS_UP_TEXT.has(program)) return [{ host: 'DNS', path: ANY_PATH, savedAs: [] }];
-  const visit = visitOf(run, scope);
-  if (visit)
-    return visit.downloads || visit.sends
-      ? [{ host: visit.host, path: ANY_PATH, savedAs: visit.downloads ?? [] }]
+  const access = remoteAccessOf(run, scope);
+  if (access)
+    return access.downloads || access.sends
+      ? [{ host: access.host, path: ANY_PATH, savedAs: access.downloads ?? [] }]
       : [];
   if (!transfersOf(run, scope)) return downloadsInCode(run) ?? (run.code ? [] : fromAnyAddress(run, scope));
   return remoteTransfers(run, scope).map(({ host, address, savesTo }) => ({

@@ -8,7 +8,7 @@ import { shown } from '../../files/wording.ts';
 import { UNKNOWN_PART, type Hazard } from '../../plain-effect.ts';
 import type { CallScope } from '../call-scope.ts';
 import { machineName, shownHost } from '../destination.ts';
-import type { Visit, Visitor } from './visit.ts';
+import type { RemoteAccess, RemoteProgram } from './access.ts';
 
 const SCP = optionTable('-cDFiJloPSX=');
 const RSYNC =
@@ -39,7 +39,7 @@ function shownFiles(paths: string[], run: ProgramRun, scope: CallScope): string 
   return path.includes(UNKNOWN) || remotePlace(only) ? 'files' : shown(path, scope.context);
 }
 
-export const copy: Visitor = (run, scope) => {
+export const copy: RemoteProgram = (run, scope) => {
   const isRsync = run.program === 'rsync';
   const parsed = readArguments(run.argv.slice(1), isRsync ? RSYNC : SCP);
   const sources = parsed.operands.slice(0, -1);
@@ -81,7 +81,7 @@ const UPLOADS = /^(?:m?put|reput|append|send)$/;
 const CHANGES = /^(?:m?rm|rmdir|m?delete|del|rename|mv|mkdir|chmod|chown|chgrp|ln|symlink)$/;
 
 /** sftp, ftp and their kin, which take their commands from a script. */
-export const fileSession: Visitor = (run, scope): Visit | undefined => {
+export const fileSession: RemoteProgram = (run, scope): RemoteAccess | undefined => {
   const isSftp = run.program === 'sftp';
   const parsed = readArguments(run.argv.slice(1), SESSION_OPTIONS[isSftp ? 'sftp' : 'other']);
   const scripts = [

@@ -5,7 +5,7 @@ import { redactText } from '../../../text/redact.ts';
 import { UNKNOWN_PART, type Hazard } from '../../plain-effect.ts';
 import { hasInput } from '../call-scope.ts';
 import { machineName, shownHost } from '../destination.ts';
-import type { Visitor } from './visit.ts';
+import type { RemoteProgram } from './access.ts';
 
 const SSH = optionTable('-BbcDEeFIiJLlmOoPpQRSWw= --ssh= --port= --server= --predict=');
 const AUTOSSH = new Map([...SSH, ...optionTable('-M=')]);
@@ -37,7 +37,7 @@ function commandHazard(command: string, login: string, isFed: boolean): Hazard {
   };
 }
 
-export const ssh: Visitor = (run) => {
+export const ssh: RemoteProgram = (run) => {
   const { target, command, options } = readSsh(run.argv.slice(1), run.program === 'autossh' ? AUTOSSH : SSH);
   if (target === undefined || options.has('-G', '-V', '-Q', '-O', '--help', '--version')) return undefined;
   const [host, user] = [

@@ -45,7 +45,9 @@ function isReadingCall(body: string): boolean {
 
 /** An endpoint named `query` may take SQL as well as a filter in JSON. */
 const isFilter = (body: string): boolean =>
-  /^\s*\{/.test(body) && !body.includes(UNKNOWN) && !/"(?:sql|query|q|statement)"\s{0,9}:\s{0,9}"/.test(body);
+  /^\s*(?:\{|$)/.test(body) &&
+  !body.includes(UNKNOWN) &&
+  !/"(?:sql|query|q|statement)"\s{0,9}:\s{0,9}"/.test(body);
 
 export const isGraphEndpoint = ({ path, host }: Destination): boolean => /graphql|\bgql\b/i.test(host + path);
 
@@ -61,7 +63,7 @@ function isReadingPost(to: Destination, body: Body): boolean {
   if (isReadingProcedure(procedure) && !/^(?:list|history)$/.test(procedure)) return true;
   const text = body.pieces().join('\n');
   if (/^\s*(?:SELECT|SHOW|DESCRIBE) /.test(text)) return sqlChanges(text).length === 0;
-  if (procedure === 'query' && isFilter(text)) return true;
+  if (procedure === 'query' && isFilter(text) && (text !== '' || to.query.length === 0)) return true;
   return isReadingCall(text) || (/^\s*\{\s*"query"/.test(text) && mutationsIn([text])?.length === 0);
 }
 

@@ -13,7 +13,7 @@ function joinsProgram({ program, argv }: ProgramRun): boolean {
   return readArguments(argv.slice(1), NETCAT).has('-e', '-c', '--exec', '--sh-exec');
 }
 
-export function handedShellHazards(run: ProgramRun, scope: CallScope): Hazard[] {
+export function remoteControlHazards(run: ProgramRun, scope: CallScope): Hazard[] {
   if (!joinsProgram(run)) return [];
   const host = remoteTransfers(run, scope)[0]?.host;
   const listens = run.argv.some((word) => /^(?:-[a-z]*l[a-z]*|--listen)$|^\w+-l(?:isten)?:/i.test(word));

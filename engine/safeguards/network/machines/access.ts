@@ -3,7 +3,7 @@ import type { Hazard } from '../../plain-effect.ts';
 import type { CallScope } from '../call-scope.ts';
 
 /** What a run does on another machine that it signs in to. */
-export interface Visit {
+export interface RemoteAccess {
   host: string;
   hazards: Hazard[];
   /** Whether its arguments and its input reach that machine. */
@@ -14,4 +14,4 @@ export interface Visit {
   downloads?: string[];
 }
 
-export type Visitor = (run: ProgramRun, scope: CallScope) => Visit | undefined;
+export type RemoteProgram = (run: ProgramRun, scope: CallScope) => RemoteAccess | undefined;

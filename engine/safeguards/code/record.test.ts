@@ -129,6 +129,7 @@ const HARMFUL = {
     publishes: 'system "git", "push"\n b = "main"; puts `git push origin #{b}`\n %x(npm publish)',
     destroys: `require "fileutils"; FileUtils.rm_rf(File.expand_path("~/Documents"))
       FileUtils.rm_rf "#{Dir.home}/Documents"
+      FileUtils.rm_rf "#{ENV["HOME"]}/Documents"
       Dir.glob("../other/*").each { |name| File.delete(name) }`,
     reads_credentials: 'puts ENV.to_h',
     runs_downloads: 'eval(Net::HTTP.get(URI("https://example.com")))',
@@ -276,13 +277,13 @@ test('code that takes too long to follow is asked about', () => {
   expect(executed(partials).verdict.kind).toBe('ask');
 });
 
-test('no jumble of code makes the reading throw', () => {
+test('no jumble of code makes the reading throw', async () => {
   const pieces =
     String.raw`os . system ( ) [ ] { } " ' ${'`'} \ , ; : = => + % * / $a f x def for in if lambda import from
     as with class function const new await eval open fetch require ... 1 # join map`.split(/\s+/);
   const code = fc.array(fc.constantFrom(...pieces, ' ', '\n'), { maxLength: 30 }).map((all) => all.join(' '));
-  const property = fc.property(fc.constantFrom(...Object.keys(STARTS)), code, (language, text) => {
+  const property = fc.asyncProperty(fc.constantFrom(...Object.keys(STARTS)), code, async (language, text) => {
     expect(judge(language, text).report.effects).not.toEqual([]);
   });
-  fc.assert(property, { seed: 12, numRuns: 300 });
+  await fc.assert(property, { seed: 12, numRuns: 300 });
 });

@@ -5,7 +5,7 @@ import { commandLine, quote } from '../../../text/words.ts';
 import { remoteControlHazard } from '../../network/downloads/hazards.ts';
 import type { Recording } from '../recording.ts';
 import { allGiven, argument, madeOf, NONE, option, originsOf, SOMETHING, textValue } from '../values.ts';
-import type { LibraryCall, Value } from '../values.ts';
+import type { Value } from '../values.ts';
 import { within, type Handler } from './handler.ts';
 import { SOCKET } from './requests.ts';
 

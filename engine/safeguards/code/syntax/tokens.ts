@@ -29,7 +29,9 @@ interface Token {
   text: string;
 }
 
-const STRING = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|(?<mark>["'`])(?:\\[^]|(?!\k<mark>)[^\\])*\k<mark>?/;
+/** A part that Ruby fills in may hold the string's own mark. */
+const STRING =
+  /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|(?<mark>["'`])(?:\\[^]|#\{[^{}\n]{0,200}\}|(?!\k<mark>)[^\\])*\k<mark>?/;
 const QUOTED_COMMAND = /(?:%x|qx)(?:\([^)]*\)?|\{[^}]*\}?)/;
 const TOKEN = new RegExp(
   `(?<string>${STRING.source}|${QUOTED_COMMAND.source})|(?<name>[$@]?\\w+)|::|->|=>|<-|[=!<>]=|\\.\\.|//|--|\\S|\\n`,

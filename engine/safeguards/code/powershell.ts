@@ -2,7 +2,7 @@
 import { UNKNOWN } from '../../effects/effects.ts';
 import type { Intent } from '../../effects/recorder.ts';
 import { tableOf } from '../../table.ts';
-import type { Safeguard } from '../kinds.ts';
+import { commandLine } from '../../text/words.ts';
 import type { Recording } from './recording.ts';
 import type { Origins } from './values.ts';
 
@@ -57,11 +57,6 @@ const request = ({ operands, options }: Command, recording: Recording): Origins 
     options.get('body'),
   ).origins;
 
-const does =
-  (kind: Safeguard, text: string): Cmdlet =>
-  ({ name, options }, recording) =>
-    recording.hazards({ kind, text, subject: `${name} ${options.get('name') ?? UNKNOWN}` });
-
 const CMDLETS = tableOf<Cmdlet>({
   'remove-item ri rm del erase rd rmdir': onPaths('delete'),
   'set-content out-file clear-content': onPaths('write', 1),
@@ -71,29 +66,6 @@ const CMDLETS = tableOf<Cmdlet>({
   'copy-item copy': transfers('cp'),
   'set-location cd': (command, recording) =>
     void (recording.folder = recording.fullPath(pathsOf(command)[0] ?? '~')),
-
-  'send-mailmessage': does('publishes', 'Sends mail'),
-  'publish-module publish-script': does('publishes', 'Publishes to a PowerShell gallery'),
-  'format-volume clear-disk remove-partition': does('destroys', 'Erases a disk'),
-  'clear-recyclebin': does('destroys', 'Empties the Recycle Bin'),
-  'get-secret get-storedcredential': does('reads_credentials', 'Reads a stored password'),
-  'register-scheduledtask unregister-scheduledtask set-scheduledtask': does(
-    'changes_machine',
-    'Changes a scheduled task',
-  ),
-  'new-service set-service stop-service restart-service remove-service': does(
-    'changes_machine',
-    'Changes a service',
-  ),
-  'set-executionpolicy set-mppreference add-mppreference new-netfirewallrule set-netfirewallprofile': does(
-    'changes_machine',
-    "Changes Windows's security settings",
-  ),
-  'new-localuser add-localgroupmember remove-localuser': does(
-    'changes_machine',
-    "Changes the machine's users",
-  ),
-  'stop-computer restart-computer': does('changes_machine', 'Shuts down or restarts the machine'),
 });
 
 function expand(token: string, variables: Map<string, string>, recording: Recording): string {
@@ -141,8 +113,12 @@ export function recordPowerShell(line: string, recording: Recording): void {
     const command = commandOf(words.slice(isAssignment ? 2 : 0), piped);
     // A quoted word in a command's place is only text.
     if (/^["']/.test(tokens[0] ?? '') || command.options.has('whatif')) command.name = '';
-    CMDLETS.get(command.name)?.(command, recording);
-    if (WEB_CMDLET.test(command.name)) origins = request(command, recording) ?? origins;
+    const cmdlet = CMDLETS.get(command.name);
+    if (cmdlet) cmdlet(command, recording);
+    else if (WEB_CMDLET.test(command.name)) origins = request(command, recording) ?? origins;
+    // The program tables know the other cmdlets, but a shell's reading misses those inside PowerShell's own syntax.
+    else if (/^[a-z]+-[a-z]+$/.test(command.name))
+      recording.command(commandLine(words.slice(isAssignment ? 2 : 0)));
     isEvaluated ||= command.name === 'iex' || command.name === 'invoke-expression';
     const lists = token === '|' && /^(?:get-childitem|gci|ls|dir)$/.test(command.name);
     piped = lists

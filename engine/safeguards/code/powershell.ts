@@ -47,6 +47,7 @@ const transfers =
     recording.sameAs(program, ...paths.map((path) => recording.fullPath(path ?? UNKNOWN)));
   };
 
+const ACTING_CMDLET = /^(?!(?:select|where|test|write|sort|measure|out)-)[a-z]+-[a-z]+$/;
 const WEB_CMDLET = /^(?:invoke-restmethod|irm|invoke-webrequest|iwr)$/;
 
 /** Returns where the answer comes from. */
@@ -117,7 +118,7 @@ export function recordPowerShell(line: string, recording: Recording): void {
     if (cmdlet) cmdlet(command, recording);
     else if (WEB_CMDLET.test(command.name)) origins = request(command, recording) ?? origins;
     // The program tables know the other cmdlets, but a shell's reading misses those inside PowerShell's own syntax.
-    else if (/^[a-z]+-[a-z]+$/.test(command.name))
+    else if (ACTING_CMDLET.test(command.name))
       recording.command(commandLine(words.slice(isAssignment ? 2 : 0)));
     isEvaluated ||= command.name === 'iex' || command.name === 'invoke-expression';
     const lists = token === '|' && /^(?:get-childitem|gci|ls|dir)$/.test(command.name);

@@ -46,3 +46,11 @@ test.each([
   const kindOf = (command: string) => verdictUnder([rule, { card: rule.allow }], command).kind;
   expect([allowed, ...asked].map(kindOf)).toEqual(['allow', ...asked.map(() => 'ask')]);
 });
+
+test('a search of a folder is denied only if it may read the file, and the reason names that file', () => {
+  const verdictOn = (command: string) => verdictUnder([{ deny: 'read', path: ['*.pem', '.env'] }], command);
+  const reading = ['grep -r KEY .', 'rg --hidden KEY', 'rg -g .env KEY', "grep -r --exclude='*.md' KEY ."];
+  const others = ['rg KEY', "rg --hidden -g '!.env*' KEY", 'grep -r --exclude=.env KEY .'];
+  expect([...reading, ...others].filter((command) => verdictOn(command).kind === 'deny')).toEqual(reading);
+  expect(verdictOn('grep -r KEY .').reason).toContain('Reads files in ~/code/shop, which may include .env.');
+});

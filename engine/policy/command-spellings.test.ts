@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { policyFrom } from '../../test/support/company.ts';
+import { everydayHome } from '../../test/support/everyday-home.ts';
 import { applyPolicy } from './ruling.ts';
 
-const starter = policyFrom(readFileSync('policies/starter.yaml', 'utf8'));
+const firstStarter = policyFrom(readFileSync('test/fixtures/first-starter.yaml', 'utf8'));
 const anchored = policyFrom(`
 rules:
   - { tool: terminal, toolkit: shell, verb: ship, input: { command: 'git push*' } }
@@ -21,7 +22,7 @@ test.each([
   '"git" \'push\'',
   'git \\\n  push',
 ])('%j is a push', (command) => {
-  expect([verbOf(starter, command), verbOf(anchored, command)]).toEqual(['ship', 'ship']);
+  expect([verbOf(firstStarter, command), verbOf(anchored, command)]).toEqual(['ship', 'ship']);
 });
 
 test.each([
@@ -29,10 +30,23 @@ test.each([
   ['gh.exe pr merge 7', 'ship'],
   ['git.exe -C app push', 'ship'],
   ["pwsh -Command 'docker.exe push app'", 'ship'],
-  ['gh -R a/b pr merge 1', 'ship'],
-  ['gh api -X PUT repos/a/b/pulls/1/merge', 'ship'],
-  ['npm --workspace a publish', 'ship'],
   ['gh -R a/b pr view 1', 'draft'],
   ['git.exe status', 'draft'],
   ['cat git.exe.md push.txt', 'draft'],
-])('under the starter policy, %j is a %s', (command, verb) => expect(verbOf(starter, command)).toBe(verb));
+])('under the first starter policy, %j is a %s', (command, verb) =>
+  expect(verbOf(firstStarter, command)).toBe(verb),
+);
+
+test('the safeguards of the starter policy know such spellings too', () => {
+  const { judge, remove } = everydayHome();
+  onTestFinished(remove);
+  const commands = [
+    'npm.cmd publish',
+    'git.exe -C app push',
+    "pwsh -Command 'docker.exe push app'",
+    'gh -R a/b pr merge 1',
+    'gh api -X PUT repos/a/b/pulls/1/merge',
+    'npm --workspace a publish',
+  ];
+  expect(commands.filter((command) => judge(command).verdict.kind !== 'ask')).toEqual([]);
+});

@@ -1,30 +1,20 @@
-// The rule with which the first starter policy looked for publishing. It matches text, so it asks about commit messages too.
+// The rule with which earlier starter policies looked for publishing. It matches text, so it asks about commit messages too.
 import { isDeepStrictEqual } from 'node:util';
+import { isObject } from '../json.ts';
 
-const OLD_GLOB_RULE = {
-  name: 'shell-publishes',
-  tool: 'terminal',
-  toolkit: 'shell',
-  verb: 'ship',
-  input: {
-    command: [
-      '*git push*',
-      '*git -* push*',
-      ...['pr create', 'pr merge', 'pr comment', 'issue create', 'issue comment', 'release create'].map(
-        (words) => `*gh ${words}*`,
-      ),
-      ...['npm', 'yarn', 'cargo', 'uv'].map((program) => `*${program} publish*`),
-      '*twine upload*',
-      '*docker push*',
-      '*vercel*--prod*',
-      ...['fly', 'netlify', 'wrangler'].map((program) => `*${program} deploy*`),
-      '*terraform apply*',
-      '*terraform destroy*',
-      '*kubectl* apply*',
-      '*kubectl* delete*',
-    ],
-  },
-};
+const COMMANDS = `git push, git -* push, gh pr create, gh pr merge, gh pr comment, gh issue create, gh issue comment,
+  gh release create, gh -* pr create, gh -* pr merge, gh -* release create, gh api *pulls/*/merge, npm publish,
+  npm -* publish, bun publish, yarn publish, cargo publish, uv publish, twine upload, docker push, vercel*--prod,
+  fly deploy, netlify deploy, wrangler deploy, terraform apply, terraform destroy, kubectl* apply, kubectl* delete`;
+const OLD_GLOBS = new Set<unknown>(COMMANDS.split(/,\s+/).map((command) => `*${command}*`));
+const OLD_RULE = { name: 'shell-publishes', tool: 'terminal', toolkit: 'shell', verb: 'ship' };
 
-/** A rule that the founder has edited is their own, so only an exact copy counts. */
-export const isOldGlobRule = (rule: unknown): boolean => isDeepStrictEqual(rule, OLD_GLOB_RULE);
+/** A rule to which the founder has added anything is their own, since no safeguard may cover the addition. */
+export function isOldGlobRule(rule: unknown): boolean {
+  const command = isObject(rule) && isObject(rule.input) ? rule.input.command : undefined;
+  return (
+    Array.isArray(command) &&
+    command.every((glob) => OLD_GLOBS.has(glob)) &&
+    isDeepStrictEqual(rule, { ...OLD_RULE, input: { command } })
+  );
+}

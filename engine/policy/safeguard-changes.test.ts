@@ -113,7 +113,7 @@ test('anchors stay, and a change of one role reaches no other', () => {
   expect(() => withChanges(text, [add(NO_ENV, 'constructor')])).toThrow('There is no role "constructor".');
 });
 
-test('an upgrade turns on what is not set, and drops the old globs only if they are unedited', () => {
+test('an upgrade turns on what is not set, and drops the old globs only if the founder added none', () => {
   const upgrade = (text, dropGlobs) => withChanges(text, [{ kind: 'upgrade', dropGlobs }]);
   const block = `safeguards:\n${SAFEGUARDS.map((kind) => `  ${kind}: card\n`).join('')}\n`;
   const upgraded = FIRST_STARTER.replace(/^rules:/m, `${block}rules:`);
@@ -121,6 +121,7 @@ test('an upgrade turns on what is not set, and drops the old globs only if they 
   expect(upgrade(FIRST_STARTER, true)).toBe(
     upgraded.replace(/ {2}- name: shell-publishes[^]*delete\*'\n/, ''),
   );
+  expect(upgrade(FIRST_STARTER.replace('*fly deploy*', '*bun publish*'), true)).not.toContain('*git push*');
   expect(upgrade(FIRST_STARTER.replace('*fly deploy*', '*make ship*'), true)).toContain('*git push*');
   expect(parsePolicyData(upgrade('safeguards: { destroys: allow }', false)).safeguards).toMatchObject({
     destroys: 'allow',

@@ -49,7 +49,12 @@ test.each([
 
 test('a search of a folder is denied only if it may read the file, and the reason names that file', () => {
   const verdictOn = (command: string) => verdictUnder([{ deny: 'read', path: ['*.pem', '.env'] }], command);
-  const reading = ['grep -r KEY .', 'rg --hidden KEY', 'rg -g .env KEY', "grep -r --exclude='*.md' KEY ."];
+  const reading = [
+    'grep -r KEY .',
+    "rg -uu -g '!*.md' KEY",
+    'rg -g .env KEY',
+    "grep -r --exclude='*.md' KEY .",
+  ];
   const others = ['rg KEY', "rg --hidden -g '!.env*' KEY", 'grep -r --exclude=.env KEY .'];
   expect([...reading, ...others].filter((command) => verdictOn(command).kind === 'deny')).toEqual(reading);
   expect(verdictOn('grep -r KEY .').reason).toContain('Reads files in ~/code/shop, which may include .env.');

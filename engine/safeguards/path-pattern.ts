@@ -1,6 +1,6 @@
 // Whether a path pattern in an effect rule takes in a file that a call uses.
 import type { Disk } from '../effects/disk.ts';
-import { LIMITS, type Descent } from '../effects/effects.ts';
+import { LIMITS } from '../effects/effects.ts';
 import { absolute, childOf, expandHome, foldName, isWithin, tidy } from '../effects/paths.ts';
 import { mayMatchName } from '../effects/wildcards.ts';
 import { compileGlob, hasWildcard, type Glob } from '../policy/glob.ts';
@@ -61,19 +61,11 @@ function advance(segments: Segment[], positions: number[], name?: string): numbe
   return [...next];
 }
 
-/** An exception counts only if every program reads it alike. */
-function takesFile({ names, exceptNames = [], skipsHiddenFiles }: Descent, name: string): boolean {
-  const isLeftOut = (pattern: string): boolean => /^[\w.*-]+$/.test(pattern) && compileGlob(pattern)(name);
-  return (
-    !(skipsHiddenFiles && name.startsWith('.')) && !exceptNames.some(isLeftOut) && mayMatchName(names, name)
-  );
-}
-
 /** A folder that cannot be listed, or is too large to search, is taken to hold a match. */
 function holdsMatch(segments: Segment[], use: FileUse, positions: number[], scope: PathScope): boolean {
   const { disk } = scope;
   const isSkipped = skipTest(use.skips ?? {}, scope);
-  const { descent = {} } = use;
+  const { names, skipsHiddenFolders } = use.descent ?? {};
   const pending = [{ folder: use.path, positions }];
   let left = LIMITS.wildcardEntries;
   for (const { folder, positions: open } of pending) {
@@ -81,10 +73,10 @@ function holdsMatch(segments: Segment[], use: FileUse, positions: number[], scop
     if (!entries || (left -= entries.length) < 0) return true;
     for (const { name, kind } of entries) {
       const isFolder = kind === 'folder';
-      if (isFolder && descent.skipsHiddenFolders && name.startsWith('.')) continue;
+      if (isFolder && skipsHiddenFolders && name.startsWith('.')) continue;
       if (use.skips && isSkipped(childOf(folder, name), isFolder)) continue;
       const next = advance(segments, open, partsOf(name, disk)[0]);
-      if (next.includes(segments.length) && (isFolder || takesFile(descent, name))) return true;
+      if (next.includes(segments.length) && (isFolder || mayMatchName(names, name))) return true;
       const isNamed = next.some((position) => !open.includes(position));
       if (isFolder && next.length > 0 && (isNamed || !VENDORED.has(name)))
         pending.push({ folder: childOf(folder, name), positions: next });

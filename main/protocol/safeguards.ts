@@ -44,7 +44,7 @@ export interface SafeguardsView {
   roles: (SafeguardScope & { name: string })[];
   /** The safeguards that are off because nobody has set them. An upgrade turns them on. */
   unset: Safeguard[];
-  /** The policy has the first starter policy's `shell-publishes` rule, unedited, which an upgrade can drop. */
+  /** The policy has the first starter policy's `shell-publishes` rule, with nothing added, which an upgrade can drop. */
   hasOldGlobs: boolean;
 }
 

@@ -143,7 +143,10 @@ export const addPolicyCommands: AddCommands<LocalShell> = (parent, shell) => {
     .action((words: string[], options: ExplainOptions) => explain(shell, words, options));
   policy
     .subcommand('upgrade', 'ask the founder, on a card, to turn on every safeguard that is not set')
-    .option('--drop-globs', "also remove the first starter policy's rule shell-publishes, if it is unedited")
+    .option(
+      '--drop-globs',
+      "also remove the first starter policy's rule shell-publishes, unless you added to it",
+    )
     .shows(
       ({ dropGlobs }: { dropGlobs?: boolean }) => shell.invoke('safeguards.upgrade', { dropGlobs }),
       describeUpgrade,

@@ -1,6 +1,6 @@
 // Records a command's redirections, and follows its output to where they send it.
 import type { HereDoc, HereString, Redirection } from 'unbash';
-import { SUBSTITUTED_FILE, UNKNOWN, type FileEffect } from '../effects.ts';
+import { SUBSTITUTED_FILE, type FileEffect } from '../effects.ts';
 import type { Stdin } from '../invocation.ts';
 import { expandText, expandValue, expandWord } from './expansion.ts';
 import type { Streams, Walker, WordScope } from './scope.ts';

@@ -11,7 +11,8 @@ const DECODERS = tableOf<RegExp>({
   xxd: /^-r/,
   'rev uudecode gunzip zcat xzcat bzcat': /^/,
   tr: /^[a-z]-[a-z]/i,
-  'printf echo': /(?:\\(?:x[\da-f]{2}|[01]\d\d).*){3}/is,
+  // The walk decodes what `printf` and `echo -e` print, but some shells' plain `echo` decodes octal too.
+  echo: /(?:\\[01]\d\d.*){3}/s,
 });
 /** Whatever these write for a shell is known only when they have run. */
 const REWRITERS = new Set('sed awk gawk tr cut perl python python3 node ruby jq'.split(' '));

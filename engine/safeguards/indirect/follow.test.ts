@@ -44,6 +44,8 @@ again:
 \t$(MAKE) up
 loop: loop
 \t$(MAKE) loop
+given:
+	sh -c "$$LINE"
 called:
 \t$(call announce,push)
 to-%:
@@ -144,6 +146,8 @@ const HARMFUL = {
     make up
     make -j 4 out
     make again
+    LINE='LINE="git push" make given' make given
+    printf '\x67\x69\x74 push' | sh
     make called
     make to-push
     make check MODE=live
@@ -225,6 +229,7 @@ const HARMFUL = {
   reads_credentials: String.raw`
     K=$AWS_SECRET_ACCESS_KEY; echo $K
     xargs -a .env echo
+    psql -c '\! cat .env'
     node -p process.env.AWS_SECRET_ACCESS_KEY
     f=.e; f+=nv; cat $f`,
   runs_downloads: String.raw`
@@ -236,7 +241,8 @@ const HARMFUL = {
     $(xxd -r -p notes.md) a
     $a$b x
     awk '{print "mv " $1}' notes.md | sh
-    sh scripts/grows.sh`,
+    sh scripts/grows.sh
+    sh scripts/long.sh 'git push'`,
 };
 
 const HARMLESS = String.raw`

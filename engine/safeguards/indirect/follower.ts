@@ -101,9 +101,10 @@ export class Follower extends FollowingRecorder implements Sources {
     const first = this.effects.runs.length;
     if (this.limited(followLeads)) return;
     // The rest of a long script on the disk goes unseen, as a program in another language does. Text that the call
-    // itself supplies must be read to its end.
+    // itself supplies, even as the script's argument, must be read to its end.
     const isInCall =
       run.code !== undefined ||
+      [...run.argv, ...Object.values(run.variables)].some((word) => /\s/.test(word)) ||
       run.files.some(({ access, path }) => access === 'run' && this.written.has(path)) ||
       this.effects.runs.slice(first).some(({ isFromDisk }) => !isFromDisk);
     if (isInCall) this.giveUp(run.program);
@@ -147,7 +148,8 @@ export class Follower extends FollowingRecorder implements Sources {
 
   private walkLead(lead: Lead, invocation: Invocation): void {
     const { run, input } = invocation;
-    const key = JSON.stringify([run.folder, lead]);
+    // What leads back to itself with the same settings can show nothing new.
+    const key = JSON.stringify([run.folder, run.variables, lead]);
     if (this.open.includes(key)) return;
     if (this.open.length >= DEEPEST) return this.giveUp(run.program);
     this.step(1 + (key.length >> 8));

@@ -1,8 +1,9 @@
-// Code that stands in a command's arguments, for an interpreter or for a framework's console.
+// Code that stands in a command's arguments, for an interpreter, a database's client or a framework's console.
 import type { ProgramRun } from '../../effects/effects.ts';
 import { optionTable, readArguments } from '../../effects/options.ts';
 import { nameOf } from '../../effects/paths.ts';
 import { tableOf } from '../../table.ts';
+import { databaseClientCode } from '../code/database-clients.ts';
 import type { Lead, LeadFinder } from './lead.ts';
 
 interface Console {
@@ -34,6 +35,8 @@ function consoleLeads({ argv, stdin }: ProgramRun): Lead[] {
 
 export const codeLeads: LeadFinder = (run) => {
   const { code, program, argv } = run;
+  const statements = databaseClientCode(run);
+  if (statements) return [{ code: statements, interpreter: 'sql', args: [] }];
   if (!code) return consoleLeads(run);
   const last = argv.lastIndexOf(code.at(-1) ?? '');
   const args = last < 0 ? argv.slice(2) : argv.slice(last + 1);

@@ -119,7 +119,13 @@ const RULES = [
   {
     rule: { name: 'never read .env', deny: 'read', path: '.env' },
     verdict: 'deny',
-    commands: ['cat ./.env', 'grep KEY ./.env', 'sort < ./.env', 'cp ./.env ./copy.txt'],
+    commands: [
+      'cat ./.env',
+      'grep KEY ./.env',
+      'sort < ./.env',
+      'cp ./.env ./copy.txt',
+      'xargs -a ./.env echo',
+    ],
   },
   {
     rule: { name: 'stay in this repo', deny: ['read', 'change'], outside: 'project' },

@@ -11,6 +11,7 @@ electronLanguages: [en, en-US]
 npmRebuild: false
 files:
   - dist/**
+  - assets/confine/*
   - assets/icons/*.png
   - plugin/**
   - policies/**

@@ -42,6 +42,8 @@ export interface CallRequest {
   on_behalf_of?: string;
   /** Made by a script that cannot wait for a card. */
   nested?: boolean;
+  /** The host will run the answer's `run_input`, if there is one, in place of `input`. */
+  can_confine?: boolean;
 }
 
 /** The body of `POST /v1/calls/ID/claim`: the call as the host is about to run it. */
@@ -70,6 +72,8 @@ export interface Call {
   onBehalfOf?: string;
   /** Made by a script that cannot wait for a card. */
   nested?: boolean;
+  /** Its host can run a shell command that the gate has wrapped. */
+  canConfine?: boolean;
   /** The hash of tool and input. */
   inputHash: string;
   /** Where a host's tool would run, as its host spells it. */
@@ -95,6 +99,7 @@ export type DenialCode =
   | 'off_mandate'
   | 'protected'
   | 'safeguard'
+  | 'cannot_confine'
   | 'invalid_input'
   | 'held'
   | 'refused'
@@ -127,6 +132,8 @@ export interface CallAnswer {
   claim: boolean;
   /** What the founder wrote for the agent with their answer. `reason` quotes it too. */
   note?: string;
+  /** For a confined command that may run now: the input to run in place of the call's own. */
+  run_input?: JsonObject;
 }
 
 /** What a check that runs before the role policy (self-protection, a mandate) can say. */

@@ -1,6 +1,13 @@
 // Decides one call. It writes nothing, so the gate, a recheck, a preview and a replay all call it, each with its own state.
 import type Big from 'big.js';
 import type { Call, Denial } from './call.ts';
+import {
+  cannotConfine,
+  confinementAsked,
+  hostObstacle,
+  unconfinedWarning,
+  type ConfinedBy,
+} from './confinement/confinement.ts';
 import type { Disk } from './effects/disk.ts';
 import type { Effects } from './effects/effects.ts';
 import { covers, type StandingGrant } from './grants.ts';
@@ -41,6 +48,8 @@ export interface DecisionState {
   /** The halt, or the pause of either role. */
   readonly stop?: Denial;
   readonly mandate?: MandateState;
+  /** Why the gate's machine cannot confine a command in this way. */
+  readonly sandboxObstacle?: (by: ConfinedBy) => string | undefined;
   /** What the role has spent or reserved today, this call's own reservation aside. */
   readonly spentToday?: () => Big;
   readonly earlierRuns?: () => EarlierRun[];
@@ -91,18 +100,27 @@ export function decide(call: Call, analysis: Analysis, state: DecisionState): Ve
   if (state.stop && !passesStop(ruling, call.action)) return deny(state.stop);
 
   // 3. The job's mandate. Its finding goes with every later verdict, so that the gate can record it.
-  const mandate = effects && state.mandate && judgeByMandate(call, effects, state.mandate);
+  const asked = confinementAsked(call, state.role, state.mandate);
+  const leavesSandbox = asked && unconfinedWarning(ruling.concerns);
+  const confinedBy = leavesSandbox ? undefined : asked;
+  const mandate =
+    effects && state.mandate && judgeByMandate(call, effects, state.mandate, confinedBy === 'mandate');
   const drift = mandate?.objection;
   if (drift && (drift.kind === 'deny' || call.unattended))
     return { ...deny({ code: 'off_mandate', reason: drift.reason }), mandate };
 
-  // 4. The role policy, the safeguards and the limits.
-  const refusal = refusalByRole(call, ruling, state);
+  // 4. The role policy, the safeguards, the limits and the sandbox.
+  const refusal = refusalByRole(call, ruling, state) ?? refusalToConfine(call, confinedBy, state);
   if (refusal) return { ...deny(refusal), mandate };
 
   // 5 to 10. Nothing forbids the call. It remains to say whether it runs now, waits, or cannot wait.
-  const admission = admit(call, ruling, cardFor(call, ruling, [guard?.reason, drift?.reason], state), state);
-  return 'code' in admission ? { ...deny(admission), mandate } : { ...admission, mandate };
+  const admission = admit(
+    call,
+    ruling,
+    cardFor(call, ruling, [guard?.reason, drift?.reason, leavesSandbox], state),
+    state,
+  );
+  return 'code' in admission ? { ...deny(admission), mandate } : { ...admission, mandate, confinedBy };
 }
 
 function admit(call: Call, ruling: Ruling, card: CardNeed, state: DecisionState): Allow | Ask | Denial {
@@ -184,6 +202,15 @@ function refusalByRole(call: Call, ruling: Ruling, state: DecisionState): Denial
   // The gate hands such a call on, or matches its claim against it, so every digit counts.
   const isHeld = call.runsInApp || ruling.verb === 'ship' || hasAmount(ruling) || asksFounder(ruling, state);
   return isHeld && holdsInexactNumber(call.input) ? INEXACT : undefined;
+}
+
+function refusalToConfine(
+  call: Call,
+  by: ConfinedBy | undefined,
+  { sandboxObstacle }: DecisionState,
+): Denial | undefined {
+  const obstacle = by && sandboxObstacle && (sandboxObstacle(by) ?? hostObstacle(call));
+  return obstacle ? cannotConfine(obstacle) : undefined;
 }
 
 /** An exit passes a halt, but only with the founder's click. */

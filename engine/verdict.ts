@@ -1,5 +1,6 @@
 // What engine/decide.ts answers.
 import type { Denial } from './call.ts';
+import type { ConfinedBy } from './confinement/confinement.ts';
 import type { MandateFinding } from './mandate/judge.ts';
 import type { Money } from './policy/amount.ts';
 import { unclassified, type Limit, type Ruling } from './policy/ruling.ts';
@@ -19,6 +20,8 @@ interface VerdictBase {
   readonly ruling: Ruling;
   /** The drift that the job's mandate found, and what it would charge to its budget. Absent if it was not asked. */
   readonly mandate?: MandateFinding;
+  /** Set when the command may run only in the sandbox. */
+  readonly confinedBy?: ConfinedBy;
 }
 
 export interface Deny extends VerdictBase, Readonly<Denial> {
@@ -71,6 +74,7 @@ export function isCoveredBy(later: Ask | Allow, earlier: Ask | Allow): boolean {
   return (
     approvalNeeded(later) <= approvalNeeded(earlier) &&
     amountOf(later) === amountOf(earlier) &&
+    later.confinedBy === earlier.confinedBy &&
     mattersOf(later).every((matter) => shown.has(matter))
   );
 }

@@ -3,6 +3,7 @@ import { activityFeature } from './features/activity/feature.ts';
 import { arcadeFeature } from './features/arcade/feature.ts';
 import { commandToolsFeature } from './features/command-tools/feature.ts';
 import { companyFeature } from './features/company/feature.ts';
+import { confinementFeature } from './features/confinement/feature.ts';
 import { importFeature } from './features/import/feature.ts';
 import { mandatesFeature } from './features/mandates/feature.ts';
 import { mcpFeature } from './features/mcp/feature.ts';
@@ -43,6 +44,7 @@ export function assemble(core: Core, reopen: Reopen) {
   const commandTools = commandToolsFeature(core, toolkits);
   const mcp = mcpFeature(core, toolkits, arcade);
   const mandates = mandatesFeature(core, hermes.jobs, hosts.actionOf);
+  const confinement = confinementFeature({ ...core, mandates: mandates.enforcer });
   const company = companyFeature({
     ...core,
     host: hermes.companies,
@@ -56,6 +58,7 @@ export function assemble(core: Core, reopen: Reopen) {
   const features: Feature[] = [
     ...everyHost,
     mandates,
+    confinement,
     company,
     activity,
     imports,
@@ -73,6 +76,7 @@ export function assemble(core: Core, reopen: Reopen) {
       arcade.source,
     ),
     mandates: mandates.enforcer,
+    confiner: confinement.confiner,
     machines: new Machines({
       disk: realDisk(core.env),
       dataFolder: core.home,

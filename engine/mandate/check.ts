@@ -155,23 +155,29 @@ function allowsCommand(compiled: CompiledMandate, command: CommandFootprint): bo
 
 /**
  * Every way in which a call is outside the mandate: tool, files, commands, hosts, budget. It changes nothing.
- * Without `run`, the call is taken as the first of a run.
+ * Without `run`, the call is taken as the first of a run. With `isConfined`, the sandbox holds what cannot be
+ * analysed and what the job wrote, so those may run.
  */
 export function check(
   compiled: CompiledMandate,
   footprint: CallFootprint,
   run: RunState = newRun(compiled.base.workdir),
+  isConfined = false,
 ): Violation[] {
   const { base, hosts, mandate } = compiled;
   const violations: Violation[] = [];
   if (!allowsTool(compiled, footprint)) violations.push(toolViolation(footprint.tool));
 
   let { created } = run;
+  let runsOwnScript = false;
   for (const file of footprint.files) {
-    if (!allowsFile(compiled, file, created)) violations.push(fileViolation(file, placeOf(file.path, base)));
+    if (isConfined && file.access === 'run') runsOwnScript ||= !allowsFile(compiled, file, created);
+    else if (!allowsFile(compiled, file, created))
+      violations.push(fileViolation(file, placeOf(file.path, base)));
     else if (isCreated(file)) created = (created === run.created ? new Set(created) : created).add(file.path);
   }
-  if (!compiled.commands.allowsExactly(footprint)) {
+  const isLeftToSandbox = isConfined && (runsOwnScript || footprint.unanalysable !== undefined);
+  if (!isLeftToSandbox && !compiled.commands.allowsExactly(footprint)) {
     if (footprint.unanalysable) violations.push(unanalysableViolation(footprint, base));
     for (const command of footprint.commands)
       if (!allowsCommand(compiled, command)) violations.push(commandViolation(command, base));

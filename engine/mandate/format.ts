@@ -30,6 +30,7 @@ const SCHEMA = z.strictObject({
   workdir: z.string().nullish(),
   observed_runs: count,
   history_runs: count,
+  confine: z.boolean().nullish(),
   tools: list,
   refused_tools: list,
   paths: z
@@ -113,6 +114,7 @@ export function parseMandate(text: string): MandateReading {
     workdir: value.workdir ?? '',
     observedRuns: value.observed_runs ?? 0,
     historyRuns: value.history_runs ?? 0,
+    ...(value.confine && { confine: true }),
     rules: sortRules(rules),
     ...(refusedTools.length > 0 && { refusedTools }),
     maxWritesPerRun: value.limits?.max_writes_per_run ?? null,
@@ -162,6 +164,7 @@ export function renderMandate(mandate: Mandate): string {
     `workdir: ${visibleJson(workdir)}`,
     `observed_runs: ${observedRuns}`,
     ...(historyRuns > 0 ? [`history_runs: ${historyRuns}`] : []),
+    ...(mandate.confine ? ['confine: true'] : []),
     ...renderList('tools', rules),
     ...(mandate.refusedTools
       ? ['refused_tools:', ...mandate.refusedTools.map((tool) => `  - ${visibleJson(tool)}`)]

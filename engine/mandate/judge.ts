@@ -73,10 +73,10 @@ function runForRecheck({ folders, created }: RunState, { files }: CallFootprint)
   return { ...newRun('/'), folders, created: created.difference(own) };
 }
 
-function judgeFootprint(footprint: CallFootprint, state: WatchedState): MandateFinding {
+function judgeFootprint(footprint: CallFootprint, state: WatchedState, isConfined: boolean): MandateFinding {
   const { mandate, onDrift, run, isCharged } = state;
   const violations = mandate
-    ? check(mandate, footprint, isCharged ? runForRecheck(run, footprint) : run)
+    ? check(mandate, footprint, isCharged ? runForRecheck(run, footprint) : run, isConfined)
     : [];
   const drift = violations.length > 0 ? { action: onDrift, violations } : undefined;
   if (!drift || onDrift === 'observed')
@@ -94,6 +94,7 @@ export function judgeByMandate(
   { tool, action }: Pick<Call, 'tool' | 'action'>,
   effects: Effects,
   state: MandateState,
+  isConfined = false,
 ): MandateFinding {
   if (state.kind === 'unwatched')
     return state.isEnforced ? { objection: deny('It has none, and every job needs one.') } : {};
@@ -101,7 +102,7 @@ export function judgeByMandate(
   if (tool === STATUS_TOOL || action.kind === 'batch') return {};
   if (state.kind === 'altered') return { objection: deny(ALTERED_REASON), isAltered: true };
   try {
-    return judgeFootprint(footprintOf(tool, effects, state.disk), state);
+    return judgeFootprint(footprintOf(tool, effects, state.disk), state, isConfined);
   } catch (error) {
     if (state.onDrift !== 'observed') throw error;
     return { failure: messageOf(error) };

@@ -33,6 +33,8 @@ export interface Mandate {
   rules: MandateRule[];
   /** Tools that are refused though they would pass with no rule. Absent when there are none. */
   refusedTools?: string[];
+  /** The job's shell commands run in the sandbox while the mandate is enforced. */
+  confine?: true;
   /** Different files that a run may change. Null is unlimited. */
   maxWritesPerRun: number | null;
   /** How many of those it may delete. Absent, only the limit above applies. */

@@ -41,6 +41,7 @@ export interface Role {
   approval: 'card' | 'mandate';
   unattended: 'card' | 'deny' | 'queue';
   overLimit: 'deny' | 'card';
+  confine: boolean;
   perCall?: Big;
   perDay?: Big;
   denyReasons: Map<string, string>;
@@ -86,6 +87,7 @@ function compileRole(file: PolicyFile, name: string, role: RoleEntry): Role {
     approval: role.approval ?? 'card',
     unattended: role.unattended ?? 'card',
     overLimit: role.over_limit ?? 'deny',
+    confine: role.confine ?? false,
     perCall: role.limits?.per_call ?? undefined,
     perDay: role.limits?.per_day ?? undefined,
     denyReasons: new Map(

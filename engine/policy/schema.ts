@@ -61,6 +61,7 @@ const role = z.strictObject({
   approval: oneOf(['card', 'mandate']).nullish(),
   unattended: oneOf(['card', 'deny', 'queue']).nullish(),
   over_limit: oneOf(['deny', 'card']).nullish(),
+  confine: z.boolean().nullish(),
   limits: limitsSchema.nullish(),
   deny_reasons: z.record(z.string(), z.string()).nullish(),
   safeguards: safeguardsSchema.nullish(),

@@ -41,6 +41,8 @@ export interface HostGuard {
   usualFiles: string[];
   /** Where, in its folders, the agent keeps its notes, plans, skills and saved output. A `*` part is any name. */
   notes: string[];
+  /** Where, in its folders, it keeps programs and scripts that a confined command may run. */
+  programs: string[];
   /** The environment variables that it gives an agent's shell. */
   variables?(context: GuardContext): Record<string, string>;
   /** For files that are guarded wherever they lie. */

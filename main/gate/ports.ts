@@ -1,5 +1,7 @@
 // What the gate asks of the rest of the app. Each is called on the decision path unless it returns a promise.
 import type { Call, Denial, Verb } from '../../engine/call.ts';
+import type { ConfinedBy, ConfinedCall } from '../../engine/confinement/confinement.ts';
+import type { SandboxRefusal } from '../../engine/confinement/refusals.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
 import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
@@ -68,6 +70,28 @@ export interface Mandates {
   permit(call: Call, finding: MandateFinding): MandateReservation;
   /** At commit, for a denied call. There is no finding if an earlier step denied it. */
   refuse(call: Call, finding?: MandateFinding): void;
+  /** Records as drift what the sandbox kept a permitted call from doing. */
+  noteRefusals(call: Call, receiptId: string, refusals: SandboxRefusal[]): void;
+}
+
+export interface Admission {
+  confined: ConfinedCall;
+  receiptId: string;
+  /** As its host sent it. */
+  input: JsonObject;
+  /** Why the command may not start at this moment. */
+  denial(): Denial | undefined;
+}
+
+export interface Confiner {
+  /** What this machine lacks, with what to install. */
+  obstacle(by: ConfinedBy): string | undefined;
+  /** At commit, for a call that is allowed or waits. */
+  admit(admission: Admission): void;
+  /** What the host is to run in place of the call's input. Undefined after a restart, or once it is too late. */
+  inputFor(receiptId: string): JsonObject | undefined;
+  /** Ends confined commands that are running, with all that they started. */
+  end(isEnded: (actor: { profile: string; role?: string }) => boolean, because: string): void;
 }
 
 /** What the rest of the app adds to the gate. */
@@ -76,4 +100,5 @@ export interface GateExtensions {
   hosts: Hosts;
   machines: Machines;
   mandates: Mandates;
+  confiner: Confiner;
 }

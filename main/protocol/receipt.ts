@@ -1,4 +1,5 @@
 import type { Job, Origin, Verb } from '../../engine/call.ts';
+import type { ConfinedBy } from '../../engine/confinement/confinement.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { EffectReport, PlainEffect } from './effects.ts';
 
@@ -61,6 +62,8 @@ export interface Receipt {
   /** The project that the call worked in, and the home folder, which the paths of `effects` are shown from. */
   project?: string;
   home?: string;
+  /** The command could run only in the sandbox of its job's mandate, or of its role. */
+  confined?: ConfinedBy;
   /** The founder erased the input, and every field that could quote it or be used to guess it. */
   erased?: true;
   /** The folder that a host's tool runs in, `workdir` included. Redacted. */

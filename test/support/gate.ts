@@ -8,6 +8,7 @@ import { cardCommands } from '../../main/gate/cards/commands.ts';
 import { grantCommands } from '../../main/gate/grants/commands.ts';
 import { createCore } from '../../main/gate/core.ts';
 import { Machines } from '../../main/gate/machines.ts';
+import { confinementFeature } from '../../main/features/confinement/feature.ts';
 import { mandatesFeature } from '../../main/features/mandates/feature.ts';
 import { realDisk } from '../../main/system/disk.ts';
 import { hostsIn } from './hosts.ts';
@@ -61,12 +62,13 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
       { home, env, clock, devices, keychain: memoryKeychain() },
       {
         features: () => [],
-        extensions: () => ({ tools: source, hosts, machines, mandates: mandates.enforcer }),
+        extensions: () => ({ tools: source, hosts, machines, mandates: mandates.enforcer, confiner }),
         commandNamed: () => expect.unreachable(),
         requireRecovered() {},
       },
     );
     const mandates = mandatesFeature(core, NO_JOBS, hosts.actionOf);
+    const { confiner } = confinementFeature({ ...core, mandates: mandates.enforcer });
     core.queue.unlock(Buffer.alloc(32, 7));
     return { core, mandates };
   }

@@ -150,6 +150,8 @@ export function createEnforcer(
       };
     },
 
+    noteRefusals() {},
+
     refuse(call, finding) {
       if (finding) commit(call, { ...finding, charge: undefined });
       // A run whose calls were all stopped by halt or self-protection has still called the gate.

@@ -1,5 +1,6 @@
 // What a receipt keeps of a call. An agent's text is masked here, and cards and the queue take it from here.
 import type { Call } from '../../../engine/call.ts';
+import type { ConfinedCall } from '../../../engine/confinement/confinement.ts';
 import { actionKey, hashCall } from '../../../engine/hashes.ts';
 import type { JsonObject } from '../../../engine/json.ts';
 import { maskEffect, maskFor } from '../../../engine/safeguards/mask.ts';
@@ -15,6 +16,7 @@ export interface DecidedCall<Given extends Verdict = Verdict> extends ResolvedCa
   verdict: Given;
   /** Absent for a call that could not be read. */
   report?: EffectReport;
+  confined?: ConfinedCall;
   /** Where the shell was taken to be, and where the call would leave it if that differs. */
   folders?: string[];
   movesTo?: string[];
@@ -156,6 +158,7 @@ export function receiptFields(
     amount_exact: money?.amount.toFixed(),
     currency: money?.currency,
     cwd: recordedText(folder),
+    confined: verdict.confinedBy,
     work_order: recordedText(call.workOrder),
     origin: call.origin,
     job: call.job && {

@@ -1,5 +1,6 @@
 // The second and third steps of a call: analysing it once, and putting it to engine/decide.ts. Nothing is stored.
 import type { Call, Denial } from '../../../engine/call.ts';
+import { confinedCall } from '../../../engine/confinement/confinement.ts';
 import { decide, type DecisionState } from '../../../engine/decide.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
@@ -23,7 +24,7 @@ interface DeciderUses {
   /** Throws while the facts below are incomplete, which denies the call. */
   requireRecovered(): void;
   policy(): Policy;
-  extensions(): Pick<GateExtensions, 'machines' | 'mandates'>;
+  extensions(): Pick<GateExtensions, 'machines' | 'mandates' | 'confiner'>;
   resolver: CallResolver;
   clock: Clock;
   halt: Halt;
@@ -107,7 +108,7 @@ export function createDecider(uses: DeciderUses) {
     const { call, role, via, denial } = resolved;
     if (denial) return { ...resolved, verdict: denyOutright(call.tool, denial) };
     uses.requireRecovered();
-    const { machines, mandates } = extensions();
+    const { machines, mandates, confiner } = extensions();
     const machine = machines.of(resolved.badge);
     // The command in a host's prompt has been held to the mandate already, as the call that it belongs to.
     const mandate = call.action.kind === 'prompt' ? undefined : mandates.stateOf(call, held.isCharged);
@@ -119,6 +120,7 @@ export function createDecider(uses: DeciderUses) {
       machine,
       stop: halt.denialFor(role?.name, via),
       mandate,
+      sandboxObstacle: (by) => confiner.obstacle(by),
       policy: policy(),
       role,
       via,
@@ -127,7 +129,14 @@ export function createDecider(uses: DeciderUses) {
       ...admission,
     });
     const movesTo = effects.endsIn.join() === folders.join() ? undefined : effects.endsIn;
-    return { ...resolved, verdict, report, folders, movesTo };
+    const confined = confinedCall(call, verdict, mandate, {
+      effects,
+      report,
+      machine,
+      role,
+      policy: policy(),
+    });
+    return { ...resolved, verdict, report, confined, folders, movesTo };
   }
 
   function earlierRuns({ inputHash }: Call): EarlierRun[] {

@@ -9,9 +9,10 @@ import { needsClaim } from '../../../engine/verdict.ts';
 import type { ExecuteAnswer } from '../../protocol/execution.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Halt } from '../halt/halt.ts';
-import type { Badge } from '../ports.ts';
+import type { Badge, GateExtensions } from '../ports.ts';
 import { recordedText } from './call-receipt.ts';
 import { answerOf, isPending, stateOf } from './call-state.ts';
+import { withRunInput } from './confined-calls.ts';
 import { isQueued, type OpenCalls } from './open-calls.ts';
 import type { CallResolver } from './resolver.ts';
 import { artifactUrl, requireReady, type Running } from './running.ts';
@@ -40,7 +41,11 @@ export function createFollowUp(
   running: Running,
   unconfirmedRuns: UnconfirmedRuns,
   resolver: CallResolver,
+  extensions: () => GateExtensions,
 ) {
+  const toRun = (answer: CallAnswer, receipt: Receipt): CallAnswer =>
+    receipt.confined ? withRunInput(answer, extensions().confiner.inputFor(receipt.id)) : answer;
+
   function requireReceipt(profile: string, callId: string): Receipt {
     const receipt = calls.receiptOf(profile, callId);
     if (!receipt) throw new Refusal('not_found', 'This badge has made no call with that id.');
@@ -56,7 +61,7 @@ export function createFollowUp(
     const stop = halt.denialFor(receipt.role, receipt.via);
     const isStopped = stop && !passesStop(verdict?.ruling ?? receipt, action ?? resolver.actionOf(receipt));
     const denial = receipt.outcome === 'withdrawn' ? WITHDRAWN : isStopped && stop;
-    return denial ? { ...answer, state: 'denied', claim: false, ...denial } : answer;
+    return denial ? { ...answer, state: 'denied', claim: false, ...denial } : toRun(answer, receipt);
   }
 
   /** For a request whose `call_id` has a receipt already. */
@@ -104,7 +109,7 @@ export function createFollowUp(
         throw new Refusal('run_by_app', 'Countersign runs this call itself.');
       const { state, code, reason } = answerNow(receipt, call.action);
       if (state === 'denied') throw new Refusal(code ?? state, reason);
-      return answerOf(running.claim(receipt, 'host'));
+      return toRun(answerOf(running.claim(receipt, 'host')), receipt);
     },
 
     /** For a claim whose answer has not left yet, once a stop has arrived. */

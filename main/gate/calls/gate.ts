@@ -12,6 +12,7 @@ import type { Halt } from '../halt/halt.ts';
 import type { Badge, GateExtensions } from '../ports.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import { commit } from './commit.ts';
+import { admitConfined } from './confined-calls.ts';
 import { createDecider, failureToDecide } from './decider.ts';
 import { createFollowUp } from './follow-up.ts';
 import type { Ledger } from './ledger.ts';
@@ -60,7 +61,7 @@ export function createGate(uses: GateUses) {
   const decider = createDecider({ ...uses, resolver, shells, calls });
   const running = createRunning(clock, calls, unconfirmedRuns, queue, tripwires);
   const waiting = createWaiting({ ...uses, calls, decider, running });
-  const followUp = createFollowUp(halt, calls, waiting, running, unconfirmedRuns, resolver);
+  const followUp = createFollowUp(halt, calls, waiting, running, unconfirmedRuns, resolver, extensions);
   const parts = { ...uses, shells, calls, resolver, decider, waiting };
 
   /** Decides a call. Its receipt is committed before this returns. */
@@ -74,6 +75,8 @@ export function createGate(uses: GateUses) {
       const duplicate = calls.duplicateOf(resolved);
       const decided = decider.decideNew(resolved, duplicate);
       const receipt = commit(parts, decided, duplicate);
+
+      admitConfined(decided, receipt, { calls, followUp, confiner: extensions().confiner });
 
       // Only a call that still needs a card, a claim or the app to run it is open.
       const open = calls.get(receipt);
@@ -124,12 +127,13 @@ export function createGate(uses: GateUses) {
     /** Call after the policy, or anything else that decisions rest on, has changed. */
     recheckOpenCalls: () => voidPending(decider.recheck),
 
-    /** Call on a halt, or on the pause of `role`. It ends grants, and every pending call but a look that needed no card. */
+    /** Call on a halt, or on the pause of `role`. It ends grants, confined commands, and every pending call but a look that needed no card. */
     voidStopped(role: string | undefined): void {
       const stop = halt.denialFor(role);
       if (!stop) return;
       const isStopped = (acting: Pick<Receipt, 'role' | 'via'>): boolean =>
         role === undefined || acting.role === role || acting.via === role;
+      extensions().confiner.end(isStopped, stop.reason);
       const isPlainLook = ({ verb, decision, approver }: Receipt): boolean =>
         verb === 'look' && decision === 'allowed' && !approver;
       voidPending(({ receipt }) => isStopped(receipt) && !isPlainLook(receipt) && stop);
@@ -144,6 +148,7 @@ export function createGate(uses: GateUses) {
     },
 
     voidRevokedBadge(profile: string): void {
+      extensions().confiner.end((actor) => actor.profile === profile, BADGE_REVOKED.reason);
       voidPending(({ call }) => call.profile === profile && BADGE_REVOKED);
       grants.end(`The badge of ${profile} was revoked.`, (grant) => grant.profile === profile);
     },

@@ -91,6 +91,7 @@ export function createCallResolver(
         sessionId: request.session_id,
         onBehalfOf,
         nested: request.nested,
+        canConfine: request.can_confine,
       },
     };
   }

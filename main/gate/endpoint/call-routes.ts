@@ -49,6 +49,7 @@ const CALL = z.object({
   ),
   on_behalf_of: optional(label),
   nested: optional(z.boolean()),
+  can_confine: optional(z.boolean()),
 }) satisfies z.ZodType<CallRequest>;
 const CLAIM = z.object(toolCall);
 const RESULT = z.object({

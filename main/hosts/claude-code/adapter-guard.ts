@@ -30,6 +30,7 @@ export const GUARD: Omit<HostGuard, 'folders'> = {
     ...['projects/*/memory', 'agent-memory', 'plans', 'todos', 'tasks', 'skills'],
     ...['projects/*/*/tool-results', 'projects/*/tool-results'],
   ],
+  programs: ['skills', 'plugins'],
   // A project's own settings can switch off every hook, too.
   fileOffence: ({ access, spelled }) =>
     isChange(access) && PROJECT_SETTINGS.test(spelled) ? CHANGES_HOOKS : undefined,

@@ -1,0 +1,3 @@
+// The programs that can use their own sign-in in a confined command.
+
+export const hasSignIn = (program: string): boolean => program === 'git' || program === 'gh';

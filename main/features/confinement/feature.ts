@@ -1,0 +1,79 @@
+// Runs permitted shell commands under the operating system's sandbox.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import type { Server } from 'node:net';
+import { join } from 'node:path';
+import type { Feature } from '../../gate/feature.ts';
+import type { PendingStops } from '../../gate/halt/pending-stops.ts';
+import type { Confiner, Mandates } from '../../gate/ports.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { Environment } from '../../system/paths.ts';
+import { createAvailability } from './availability.ts';
+import { listenForLaunchers, type Launcher } from './launchers.ts';
+import { readsPart } from './reads.ts';
+import { removeTree } from './remove-tree.ts';
+import { runCommand, type RunUses } from './run-command.ts';
+import { Sessions } from './sessions.ts';
+import { syscallFilter } from './syscall-filter.ts';
+import { Tickets } from './tickets.ts';
+import { writesPart } from './writes.ts';
+
+interface ConfinementNeeds {
+  home: string;
+  env: Environment;
+  clock: Clock;
+  stops: Pick<PendingStops, 'catchUp'>;
+  mandates: Pick<Mandates, 'noteRefusals'>;
+}
+
+const NO_TICKET = 'Its ticket has been used, or is out of date. Send the command again.';
+
+export function confinementFeature({ home, env, clock, stops, mandates }: ConfinementNeeds) {
+  const folder = join(home, 'confine');
+  const madeFolder = (): string => (mkdirSync(folder, { recursive: true, mode: 0o700 }), folder);
+  const availability = createAvailability(env, clock, madeFolder);
+  const tickets = new Tickets(folder, clock);
+  const sessions = new Sessions(folder, clock);
+  const uses: RunUses = {
+    folder,
+    filter: join(folder, 'syscalls.bpf'),
+    programs: availability.programs,
+    sessions,
+    partMakers: [readsPart(), writesPart],
+    onRefusals: ({ confined, receiptId }, refusals) =>
+      mandates.noteRefusals(confined.call, receiptId, refusals),
+  };
+  let server: Server | undefined;
+
+  async function serve(launcher: Launcher): Promise<void> {
+    stops.catchUp();
+    const ticket = tickets.take(launcher.ticketId);
+    if (!ticket) throw new Error(NO_TICKET);
+    await runCommand(uses, ticket, launcher);
+  }
+
+  /** Only once a command is confined, so that nobody else has a second port open. */
+  function listen(): Server {
+    writeFileSync(join(madeFolder(), 'syscalls.bpf'), syscallFilter() ?? '');
+    return listenForLaunchers(folder, serve);
+  }
+
+  const confiner: Confiner = {
+    obstacle: availability.obstacle,
+    admit(admission) {
+      server ??= listen();
+      tickets.issue(admission);
+    },
+    inputFor: (receiptId) => tickets.inputFor(receiptId),
+    end: (isEnded, because) => sessions.end(isEnded, because),
+  };
+  return {
+    commands: {},
+    // What an earlier start left behind belongs to commands that ended with it.
+    start: () => removeTree(folder),
+    stop() {
+      server?.close();
+      sessions.end(() => true, 'The app was stopped.');
+    },
+    confiner,
+  } satisfies Feature & { confiner: Confiner };
+}

@@ -1,0 +1,46 @@
+// Carries a confined command's last folder and its exported variables back to the agent's own shell.
+import { readFileSync, statSync } from 'node:fs';
+import {
+  EXPORTS,
+  variablesIn,
+  writeExports,
+  type VariableChanges,
+} from '../../../engine/confinement/variables.ts';
+import { commandLine } from '../../../engine/text/words.ts';
+
+const LARGEST_STATE = 2 ** 21;
+
+/**
+ * What bash runs inside the sandbox. On descriptor 3, it first lets the gate look at its mounts. On descriptor 9, it
+ * leaves its state, unless the command exits: an unconfined shell would lose its state then too.
+ */
+export const scriptFor = (command: string): string =>
+  [
+    'echo "mounted $$" >&3 && read -r _ <&3 || exit 126; exec 3>&-; ' + `eval ${commandLine([command])} 9>&-`,
+    '{ set +eux -- $?; } 2>/dev/null',
+    'builtin printf "%s\\0" "$PWD" >&9',
+    'IFS=$\'\\n\'; for __name in $(builtin compgen -e); do builtin printf "%s\\0" "$__name=${!__name}"; done >&9',
+    'exit $1',
+  ].join('\n');
+
+interface Start {
+  cwd: string;
+  /** All that the command began with. */
+  variables: VariableChanges;
+  /** Those of them that earlier commands exported. */
+  exports: VariableChanges;
+}
+
+/** Code for the agent's shell. The file is the command's own word, so all of it is quoted. */
+export function carryOver(stateFile: string, start: Start): { code: string; problem?: string } {
+  const { size } = statSync(stateFile);
+  if (size === 0 || size > LARGEST_STATE) return { code: '' };
+  const [cwd = '', ...fields] = readFileSync(stateFile, 'utf8').split('\0');
+  const exports = writeExports(start.exports, start.variables, variablesIn(fields));
+  const lines = [
+    cwd !== start.cwd && cwd.startsWith('/') ? `cd ${commandLine([cwd])}` : '',
+    exports && exports !== '{}' ? `export ${EXPORTS}=${commandLine([exports])}` : '',
+  ];
+  const problem = exports ? undefined : 'What this command exported is too large to keep for the next one.';
+  return { code: lines.join('\n'), problem };
+}

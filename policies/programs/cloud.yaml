@@ -26,10 +26,10 @@ aws:
     ec2 terminate-instances: Terminates the EC2 instance $--instance-ids
     '* delete-*|terminate-*|purge-*|batch-delete-*|deregister-*|schedule-key-deletion|close-account':
   reads_credentials:
-    secretsmanager get-secret-value|batch-get-secret-value: Prints {the secret $--secret-id|secrets} from AWS
-    ssm get-parameter* --with-decryption: Prints {the secret $--name|secrets} from AWS
-    configure export-credentials, configure get *secret*|*token*: Prints your AWS credentials
-    sts get-session-token|get-federation-token|assume-role*, iam create-access-key: Prints new AWS credentials
+    secretsmanager get-secret-value|batch-get-secret-value: Reads {the secret $--secret-id|secrets} from AWS
+    ssm get-parameter* --with-decryption: Reads {the secret $--name|secrets} from AWS
+    configure export-credentials, configure get *secret*|*token*: Reads your AWS credentials
+    sts get-session-token|get-federation-token|assume-role*, iam create-access-key: Obtains new AWS credentials
     '* get-login-password|get-login|get-authorization-token|get-token|get-password-data|generate-db-auth-token, kms decrypt':
   otherwise: publishes
 
@@ -50,8 +50,8 @@ gcloud:
     storage rsync * ... gs://* --delete-unmatched-destination-objects: Makes $2 match $1, deleting whatever else is there
     ... delete|destroy|purge|bulk-delete:
   reads_credentials:
-    ... print-access-token|print-identity-token|print-refresh-token, config config-helper: Prints a Google Cloud token
-    ... secrets versions access: Prints {the secret $--secret|a secret} from Google Cloud
+    ... print-access-token|print-identity-token|print-refresh-token, config config-helper: Reads a Google Cloud token
+    ... secrets versions access: Reads {the secret $--secret|a secret} from Google Cloud
     ... service-accounts keys create: Creates and saves a key for a service account
   otherwise: publishes
 
@@ -88,9 +88,9 @@ az azd:
   destroys:
     ... delete|delete-batch|purge, down:
   reads_credentials:
-    account get-access-token, auth token: Prints an Azure token
-    keyvault secret show|download: Prints {the secret $--name|the secret $-n|a secret} from Azure
-    ... keys|credential|credentials list|show, ... show-connection-string|list-keys|list-publishing-*: Prints keys from Azure
+    account get-access-token, auth token: Reads an Azure token
+    keyvault secret show|download: Reads {the secret $--name|the secret $-n|a secret} from Azure
+    ... keys|credential|credentials list|show, ... show-connection-string|list-keys|list-publishing-*: Reads keys from Azure
   otherwise: publishes
 
 doctl hcloud linode vultr scw oci ibmcloud aliyun openstack civo exo upctl yc tccli runpodctl vastai:
@@ -111,8 +111,8 @@ terraform tofu terragrunt tf:
     state rm: Removes $* from the infrastructure's state
     workspace delete: Deletes the workspace $1 and its state
   reads_credentials:
-    state pull: Prints the infrastructure's state, with the secrets in it
-    output *password*|*secret*|*token*|*private_key*: Prints the output $1
+    state pull: Reads the infrastructure's state, with the secrets in it
+    output *password*|*secret*|*token*|*private_key*: Reads the output $1
 
 pulumi:
   options: -s --stack -C
@@ -125,7 +125,7 @@ pulumi:
     destroy|down: Destroys all of the infrastructure in the stack {$-s|$--stack}
     stack rm, state delete:
   reads_credentials:
-    config|stack|env --show-secrets, config get *password*|*secret*|*token*|*key: Prints the stack's secrets
+    config|stack|env --show-secrets, config get *password*|*secret*|*token*|*key: Reads the stack's secrets
 
 cdk aws-cdk cdktf sam serverless sls sst eb amplify chalice zappa:
   place: in the cloud
@@ -181,7 +181,7 @@ rclone:
     delete|deletefile|purge|rmdir|rmdirs|cleanup|dedupe: Deletes $1
     move|moveto *:*: Moves $1 to $2
   reads_credentials:
-    config show|dump, reveal: Prints the credentials for your remote storage
+    config show|dump, reveal: Reads the credentials for your remote storage
   otherwise: everyday
 
 s3cmd s5cmd b2 azcopy gdrive dbxcli:

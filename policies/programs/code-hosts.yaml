@@ -69,7 +69,7 @@ gh hub:
   discards_work:
     pr checkout -f|--force, repo sync $ --force: Resets the local branch to the one on GitHub
   reads_credentials:
-    auth token, auth status -t|--show-token, auth git-credential, config get oauth_token: Prints your GitHub token
+    auth token, auth status -t|--show-token, auth git-credential, config get oauth_token: Reads your GitHub token
   runs_downloads:
     extension|ext install|upgrade: Installs {the gh extension $1|gh extensions}
   changes_machine:
@@ -93,8 +93,8 @@ glab:
     release create: Creates {the release $1|a release} on GitLab
     ci|pipeline run|retry|trigger: Starts a pipeline on GitLab
   reads_credentials:
-    auth status -t|--show-token, config get token: Prints your GitLab token
-    variable get|export: Prints CI variables from GitLab
+    auth status -t|--show-token, config get token: Reads your GitLab token
+    variable get|export: Reads CI variables from GitLab
   otherwise: publishes
 
 tea fj berg:

@@ -83,9 +83,9 @@ kubectl oc k microk8s.kubectl:
     delete --all: Deletes all {$1|resources} {in the namespace $-n|in the namespace $--namespace|in the cluster} {($--context)}
     apply $ --prune: Deletes from the cluster what the applied files leave out
   reads_credentials:
-    get secret|secrets|secret/*|secrets/*|secret?*|*?secrets -o|--output|--template !-o=name|-o=wide: Prints secrets from the cluster
-    config view --raw|--flatten: Prints the credentials for your clusters
-    create token *, whoami -t|--show-token, view-secret, extract: Prints a credential from the cluster
+    get secret|secrets|secret/*|secrets/*|secret?*|*?secrets -o|--output|--template !-o=name|-o=wide: Reads secrets from the cluster
+    config view --raw|--flatten: Reads the credentials for your clusters
+    create token *, whoami -t|--show-token, view-secret, extract: Reads a credential from the cluster
   otherwise: publishes
 
 helm helmfile:

@@ -57,7 +57,7 @@ vault bao:
   everyday: server|agent|login
   reads_credentials:
     read|unwrap, kv get: Reads {the secret $1|a secret} from Vault
-    print token, token create|lookup: Prints a Vault token
+    print token, token create|lookup: Reads a Vault token
   destroys: secrets|auth disable, token|lease revoke
   otherwise: publishes
 
@@ -67,13 +67,13 @@ doppler infisical chamber berglas teller credstash conjur:
   starts: run
   everyday: run|exec|login|setup|init|scan, secrets $ --only-names
   reads_credentials:
-    secrets $, secrets get|download|substitute, export|read|env|access|get|getall, variable get, configure get token: Prints secrets from the secret store
+    secrets $, secrets get|download|substitute, export|read|env|access|get|getall, variable get, configure get token: Reads secrets from the secret store
   otherwise: publishes
 
 aws-vault:
   starts: exec *
   reads_credentials:
-    export, exec * --json: Prints your AWS credentials
+    export, exec * --json: Reads your AWS credentials
 
 sops ansible-vault git-crypt dotenvx age rage agenix ejson eyaml systemd-creds:
   reads_credentials:

@@ -48,7 +48,7 @@ rails rake:
     ... db:drop|db:drop:*|db:reset|db:purge|db:purge:*|db:migrate:reset|db:truncate_all|db:seed:replant: Wipes the project's database
     ... db:schema:load|db:structure:load: Replaces the tables in the project's database with empty ones
   reads_credentials:
-    credentials:show|credentials:fetch|secrets:show: Prints the project's credentials
+    credentials:show|credentials:fetch|secrets:show: Reads the project's credentials
 
 manage.py django-admin django:
   options: --settings --database
@@ -121,6 +121,12 @@ kafka-console-producer kafka-console-producer.sh mosquitto_pub:
   local: --bootstrap-server=localhost:*|-h=localhost|-h=127.0.0.1
   publishes:
     ...: Sends a message to {the topic $--topic|the topic $-t|a queue}
+
+kcat kafkacat:
+  options: -b -t
+  local: -b=localhost*|-b=127.0.0.1*
+  publishes:
+    -P: Sends a message to {the topic $-t|a topic}
 
 nodetool:
   place: in Cassandra

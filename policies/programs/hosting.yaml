@@ -25,7 +25,7 @@ netlify ntl:
     deploy: Deploys a draft to Netlify
     deploy -p|--prod|--prod-if-unlocked: Deploys to production on Netlify
   reads_credentials:
-    env:get, env:list --plain|--json: Prints the site's secrets from Netlify
+    env:get, env:list --plain|--json: Reads the site's secrets from Netlify
   otherwise: publishes
 
 wrangler:
@@ -52,7 +52,7 @@ fly flyctl:
     secrets set|unset|import: Changes the secrets of {$-a|$--app|the app} on Fly.io
   destroys: ... rm|remove
   reads_credentials:
-    auth token, tokens create: Prints a Fly.io token
+    auth token, tokens create: Reads a Fly.io token
   otherwise: publishes
 
 heroku:
@@ -68,8 +68,8 @@ heroku:
     pg:reset|pg:backups:restore|pg:copy|pg:push: Replaces all of the data in a database on Heroku
     apps:destroy|destroy: Deletes {the app $1|the app $-a|the app $--app|the app} on Heroku
   reads_credentials:
-    config $, config:get|pg:credentials:url|redis:credentials: Prints the app's secrets from Heroku
-    auth:token|authorizations:create: Prints a Heroku token
+    config $, config:get|pg:credentials:url|redis:credentials: Reads the app's secrets from Heroku
+    auth:token|authorizations:create: Reads a Heroku token
   otherwise: publishes
 
 railway:
@@ -82,7 +82,7 @@ railway:
     variables --set, variables set: Changes the service's variables on Railway
   destroys: down
   reads_credentials:
-    variables|vars $ !--set: Prints the service's secrets from Railway
+    variables|vars $ !--set: Reads the service's secrets from Railway
   otherwise: publishes
 
 firebase firebase-tools:

@@ -113,7 +113,7 @@ ip route ifconfig nmcli resolvectl wg wg-quick rfkill netplan iw iwctl tc brctl:
   changes_machine:
     ... add|del|delete|set|flush|change|replace|modify|up|down|off|on|connect|disconnect|block|apply: Changes this machine's network ($@)
   reads_credentials:
-    ... show-password|showconf|private-key, ... show -s|--show-secrets: Prints the keys of this machine's network
+    ... show-password|showconf|private-key, ... show -s|--show-secrets: Reads the keys of this machine's network
   otherwise: everyday
 
 ifup ifdown dhclient openvpn:

@@ -52,7 +52,7 @@ stripe:
     refunds create: Refunds a payment on Stripe ($@)
     payouts|transfers|charges|payment_intents create|capture|confirm: Moves money on Stripe ($@)
   reads_credentials:
-    config --list: Prints your Stripe keys
+    config --list: Reads your Stripe keys
   otherwise: publishes
 
 cast forge hardhat truffle anchor:
@@ -61,7 +61,7 @@ cast forge hardhat truffle anchor:
   publishes:
     send|publish|create|deploy|migrate, script --broadcast, run|ignition --network: Sends a transaction ($0 {$1})
   reads_credentials:
-    wallet private-key|decrypt-keystore: Prints a wallet's private key
+    wallet private-key|decrypt-keystore: Reads a wallet's private key
   otherwise: everyday
 
 bitcoin litecoin electrum lncli lightning solana spl-token sui aptos near monero-wallet:
@@ -69,7 +69,7 @@ bitcoin litecoin electrum lncli lightning solana spl-token sui aptos near monero
   publishes:
     ... send*|pay*|transfer*|withdraw|broadcast|openchannel|burn|delegate-stake: Moves money from your wallet ($@)
   reads_credentials:
-    dumpprivkey|dumpwallet|getseed|getprivatekeys|getmasterprivate, listdescriptors true: Prints your wallet's private keys
+    dumpprivkey|dumpwallet|getseed|getprivatekeys|getmasterprivate, listdescriptors true: Reads your wallet's private keys
 
 lp lpr:
   publishes:

@@ -19,8 +19,8 @@ npm pnpm yarn bun cnpm:
   destroys:
     unpublish: Removes {$1|the package} from the npm registry
   reads_credentials:
-    config get *_auth*|*_password*|*authtoken*, get *_auth*: Prints your npm token
-    token create: Prints a new npm token
+    config get *_auth*|*_password*|*authtoken*, get *_auth*: Reads your npm token
+    token create: Obtains a new npm token
   changes_machine:
     install|i|add -g|--global|--location=global, global add: Installs {$*|the package} for the whole machine
     uninstall|remove|rm|un -g|--global|--location=global, global remove: Removes {$*|the package} from the whole machine
@@ -74,7 +74,7 @@ nix guix:
 
 pip poetry composer bundle:
   reads_credentials:
-    config ... *password*|*token*|*oauth*|*http-basic* $: Prints a credential for a package registry
+    config ... *password*|*token*|*oauth*|*http-basic* $: Reads a credential for a package registry
 
 uv poetry hatch flit pdm rye maturin twine:
   options: --python -p --with --index --repository -r --repository-url -C
@@ -82,7 +82,7 @@ uv poetry hatch flit pdm rye maturin twine:
   publishes:
     publish|upload: Publishes the package {to $--repository|to $-r|to $--index|to a Python package index}
   reads_credentials:
-    auth token: Prints your token for a package index
+    auth token: Reads your token for a package index
 
 setup.py:
   publishes:
@@ -127,7 +127,7 @@ dotnet nuget:
   changes_machine:
     dev-certs https -t|--trust: Changes which certificates this machine trusts
   reads_credentials:
-    user-secrets list: Prints the project's secrets
+    user-secrets list: Reads the project's secrets
 
 dart flutter pub swift pod cabal stack opam luarocks conan vcpkg cpanm nimble:
   everyday: build|test|run|get|add|remove|install|uninstall|update|upgrade|clean|create|analyze|format|package|cache

@@ -3,8 +3,8 @@ import type { Disk } from '../../effects/disk.ts';
 import { isThisMachine, machineName } from '../network/destination.ts';
 import type { Command } from './command.ts';
 
-const MOST_VALUES = 64;
 const LONGEST_VALUE = 300;
+const PROSE_OR_SOURCE = /\s|\.(?:[cm]?[jt]sx?|py|rb|go|rs|md)$/;
 const STAGE = /(?<![a-z]|non-?)(?:prod(?:uction)?|(staging))(?![a-z])/i;
 const ADDRESS_OPTION =
   /^-*(?:(?:api|base|db|database|server)[-_])?(?:url|uri|dsn|host|server|endpoint|address|database|remote|ssh)$|^PGHOST$/i;
@@ -23,13 +23,15 @@ function remoteHostIn(address: string, disk: Disk): string | undefined {
 }
 
 /** Words that complete "May change …". Undefined when nothing says that the command reaches beyond this machine. */
-export function aimOf({ program, table, words, options, expands }: Command, disk: Disk): string | undefined {
+export function aimOf(
+  { program, table, words, options, expands, exported }: Command,
+  disk: Disk,
+): string | undefined {
   const given = [
     ...options.map(({ name, value, next }) => ({ name, text: value ?? next ?? '' })),
+    ...Object.entries(exported).map(([name, text]) => ({ name, text })),
     ...words.map(({ text }) => ({ name: '', text })),
-  ]
-    .slice(0, MOST_VALUES)
-    .filter(({ text }) => text.length <= LONGEST_VALUE && !/\s/.test(text));
+  ].filter(({ text }) => text.length <= LONGEST_VALUE && !PROSE_OR_SOURCE.test(text));
   for (const { name, text } of given) {
     const host = (ADDRESS_OPTION.test(name) || STORE_ADDRESS.test(text)) && remoteHostIn(text, disk);
     if (host) return `something at ${host}`;

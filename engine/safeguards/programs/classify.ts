@@ -4,7 +4,7 @@ import type { ReportContext } from '../context.ts';
 import { aimOf } from './aim.ts';
 import type { Word } from './command-words.ts';
 import type { Command } from './command.ts';
-import { generalFindings, nameAsSubcommand, subcommandsIn } from './general.ts';
+import { generalFindings, leadingSubcommands, nameAsSubcommand, subcommandsIn } from './general.ts';
 import { isHarmless, listedFindings, type Finding } from './listed.ts';
 import { firstMatch, type Pattern } from './pattern.ts';
 import type { ProgramTable, ProgramTables } from './tables.ts';
@@ -31,7 +31,8 @@ function taskFindings(tasks: Word[], command: Command, general: ProgramTable): F
 function unlistedFindings(command: Command, { general }: ProgramTables): Finding[] {
   const { table, path, words } = command;
   if (!table && isSentence(command)) return [];
-  if (!table) return generalFindings([...nameAsSubcommand(path), ...subcommandsIn(words)], command, general);
+  if (!table)
+    return generalFindings([...nameAsSubcommand(path), ...leadingSubcommands(words)], command, general);
   const { otherwise } = table;
   if (otherwise && isHarmless({ is: otherwise })) return [{ is: otherwise, basis: 'listed' }];
   const tasks = firstMatch(table.tasks, command);
@@ -41,7 +42,7 @@ function unlistedFindings(command: Command, { general }: ProgramTables): Finding
         command,
         general,
       )
-    : generalFindings(subcommandsIn(words), command, general);
+    : generalFindings(leadingSubcommands(words), command, general);
   // Without a subcommand, such a program only prints its usage.
   if (!otherwise || words.length === 0 || isOwnProgram(command)) return found;
   // A build or a test that a service's own client starts is not a local one.

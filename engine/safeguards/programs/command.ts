@@ -5,7 +5,7 @@ import { readWords, type CommandWords } from './command-words.ts';
 import { firstMatch } from './pattern.ts';
 import type { ProgramTable, ProgramTables } from './tables.ts';
 
-type Started = Pick<ProgramRun, 'argv' | 'variables' | 'expands'>;
+type Started = Pick<ProgramRun, 'argv' | 'variables' | 'expands'> & { exported?: Variables };
 
 const HAND_OVERS = ['starts', 'starts_inside', 'script'] as const;
 type HandOver = (typeof HAND_OVERS)[number];
@@ -16,6 +16,8 @@ export interface Command extends CommandWords {
   variables: Variables;
   /** The variables of the agent's environment whose values are in its words. */
   expands: string[];
+  /** What the call exports anywhere. It may not reach this command, so it never makes the command harmless. */
+  exported: Variables;
   table?: ProgramTable;
   /** What follows its own arguments, and the key of its table that says so. */
   inner?: { by: HandOver; argv: string[] };
@@ -40,14 +42,27 @@ function innerStart(by: HandOver, command: Command): number | undefined {
     : first.at;
 }
 
-export function readCommand({ argv, variables, expands }: Started, tables: ProgramTables): Command {
+export function readCommand(
+  { argv, variables, expands, exported = {} }: Started,
+  tables: ProgramTables,
+): Command {
   const [path = ''] = argv;
   const program = nameIn(path);
   const table = tables.of(program);
   const settings = Object.entries(variables).map(([name, value]) => ({ name, value }));
   const read = (args: string[]): Command => {
     const { words, options } = readWords(args, table, tables.general);
-    return { program, path, variables, expands, table, args, words, options: [...settings, ...options] };
+    return {
+      program,
+      path,
+      variables,
+      expands,
+      exported,
+      table,
+      args,
+      words,
+      options: [...settings, ...options],
+    };
   };
   const whole = read(argv.slice(1));
   for (const by of HAND_OVERS) {

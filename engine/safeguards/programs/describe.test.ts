@@ -40,6 +40,9 @@ const HAZARDOUS = {
     fly scale count 0
     RAILS_ENV=production rails db:migrate
     acme --verbose deploy
+    acme -e test deploy
+    acme -a v -b w -d x -f y -g z deploy
+    export DRY_RUN=1; unset DRY_RUN; acme deploy
     acme build-and-push
     acme tickets create --title x
     ./gradlew test :app:publishRelease
@@ -143,6 +146,8 @@ const EVERYDAY = `
   acme migrate --env nonprod
   acme migrate --host db
   acme create product
+  acme update src/production.ts
+  delete the old heading
   DATABASE_URL=postgres://me@localhost:5432/shop npx prisma db push
   acme status deploy
   acme release list
@@ -162,6 +167,7 @@ test.each(lines(EVERYDAY))('silent: %s', (command) => expect(hazardsOf(command))
 test.each([
   ['NODE_ENV=production npx knex migrate:latest', 'production'],
   ['python manage.py migrate --settings=shop.settings.production', 'production'],
+  ['export DJANGO_ENV=prod && python manage.py migrate', 'production'],
   ['acme flags set checkout on --env staging', 'staging'],
   ['goose postgres "$PROD_DATABASE_URL" up', 'production'],
   [

@@ -2,6 +2,7 @@
 import { UNKNOWN, type ProgramRun } from '../../effects/effects.ts';
 import type { ReportContext, Touched } from '../context.ts';
 import { gitHazards } from '../git/hazards.ts';
+import { settingsIn } from '../indirect/lead.ts';
 import type { Safeguard } from '../kinds.ts';
 import { clientHazards, flowHazards } from '../network/describe.ts';
 import { UNKNOWN_PART, type Hazard, type PlainEffect } from '../plain-effect.ts';
@@ -13,6 +14,7 @@ import { isSafeguard } from './schema.ts';
 import { hazardOf, shownArguments } from './wording.ts';
 
 const MOST_WORDS = 4;
+const MOST_EXPORTED = 100;
 const LIKELY_SUBCOMMAND = /^[a-z.:][\w:./@-]{0,39}$/i;
 
 /** All that a command inside a container can do beyond it. */
@@ -41,9 +43,9 @@ function judgeFindings(findings: Finding[], command: Command, context: ReportCon
 }
 
 /** `python manage.py flush` is judged as `manage.py flush`. */
-function judgeScript(argv: string[], run: ProgramRun, context: ReportContext): Judgement {
+function judgeScript(argv: string[], starter: Command, context: ReportContext): Judgement {
   const { tables } = context;
-  const script = readCommand({ ...run, argv }, tables);
+  const script = readCommand({ ...starter, argv }, tables);
   if (commandRehearses(script, tables)) return understood();
   const own = ownFindings(script, context);
   return judgeFindings(own.length > 0 ? own : findingsAbout(script, context), script, context);
@@ -62,7 +64,7 @@ function judgeRun(run: ProgramRun, command: Command, touched: Touched, context: 
   const findings = findingsAbout(command, context);
   const isScript = command.inner?.by === 'script' && !findings.some(isHarmless);
   return isScript && command.inner
-    ? judgeScript(command.inner.argv, run, context)
+    ? judgeScript(command.inner.argv, command, context)
     : judgeFindings(findings, command, context);
 }
 
@@ -70,7 +72,13 @@ function judgeRun(run: ProgramRun, command: Command, touched: Touched, context: 
 interface Started {
   kinds: Set<Safeguard>;
   areUnderstood: boolean;
+  /** The words of the first of them. */
+  argv: string[];
 }
+
+/** In `acme -e test deploy`, `test` was taken for a command that `acme` starts, but may be only a value. */
+const mayBeOwnWords = ({ argv }: Started, { table, args, words }: Command): boolean =>
+  !table && words.some(({ at, text, mayBeValue }) => mayBeValue && text === argv[0] && at === args.length - argv.length);
 
 function wordsOf(
   { judgedBy, program }: ProgramRun,
@@ -93,24 +101,28 @@ function wordsOf(
 
 export function describeRuns(touched: Touched, context: ReportContext): PlainEffect[] {
   const startedBy = new Map<ProgramRun, Started>();
+  const exported = settingsIn(
+    touched.runs.flatMap(({ program, argv }) => (program === 'export' ? argv : [])).slice(-MOST_EXPORTED),
+  );
   // A run stands before those that it starts, and its guesses depend on them.
   const effects = touched.runs.toReversed().map((run): PlainEffect => {
-    const command = readCommand(run, context.tables);
+    const command = readCommand({ ...run, exported }, context.tables);
     const judgement = judgeRun(run, command, touched, context);
     const started = startedBy.get(run);
+    const isSeenThrough = started?.areUnderstood && !mayBeOwnWords(started, command);
     const guesses = judgement.guesses.filter(
-      ({ kind }) => !started?.areUnderstood && !started?.kinds.has(kind),
+      ({ kind }) => !isSeenThrough && !started?.kinds.has(kind),
     );
     const own = [...judgement.hazards, ...guesses].filter(
       ({ kind }) => !run.isContained || REACHES_OUT.has(kind),
     );
     const hazards = [...own, ...flowHazards(run, touched, context)];
     if (run.startedBy) {
-      const siblings = startedBy.get(run.startedBy) ?? { kinds: new Set(), areUnderstood: true };
+      const siblings = startedBy.get(run.startedBy) ?? { kinds: new Set<Safeguard>(), areUnderstood: true };
       for (const kind of [...hazards.map((each) => each.kind), ...(started?.kinds ?? [])])
         siblings.kinds.add(kind);
       siblings.areUnderstood &&= started?.areUnderstood ?? judgement.isUnderstood;
-      startedBy.set(run.startedBy, siblings);
+      startedBy.set(run.startedBy, { ...siblings, argv: run.argv });
     }
     return {
       does: 'run',

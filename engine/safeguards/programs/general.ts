@@ -8,10 +8,16 @@ import type { CommandRule, ProgramTable } from './tables.ts';
 const SUBCOMMAND = /^:?[a-z][\w:#-]{0,79}$/i;
 const SCRIPT_ENDING = /\.[a-z\d]{1,4}$/i;
 const MOST_SUBCOMMANDS = 5;
-const MOST_PARTS = 16;
+const MOST_PARTS = 64;
 
 export const subcommandsIn = (words: Word[]): string[] =>
   words.map(({ text }) => text).filter((text) => SUBCOMMAND.test(text));
+
+/** Later words are operands. Those that may be the values of options are not counted. */
+export function leadingSubcommands(words: Word[]): string[] {
+  const last = words.filter(({ mayBeValue }) => !mayBeValue)[MOST_SUBCOMMANDS - 1]?.at ?? Infinity;
+  return subcommandsIn(words.filter(({ at }) => at <= last));
+}
 
 /** The name of a program or script as a subcommand: `deploy.sh` is `deploy`, and `tools.send_mail` is `tools-send_mail`. */
 export function nameAsSubcommand(path: string): string[] {
@@ -55,7 +61,7 @@ export function generalFindings(
   command: CommandWords,
   general: ProgramTable,
 ): Finding[] {
-  const parts = subcommands.slice(0, MOST_SUBCOMMANDS).flatMap(partsOf).slice(0, MOST_PARTS);
+  const parts = subcommands.flatMap(partsOf).slice(0, MOST_PARTS);
   const own = byVerbAndOptions(general.ownRules, parts, command);
   return own.length > 0 ? own : byVerbAndOptions(general.rules, parts, command);
 }

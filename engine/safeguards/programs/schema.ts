@@ -33,42 +33,42 @@ function problemInOptions(text: string): string | undefined {
   return wrong === undefined ? undefined : `"${wrong}" is not an option. Write it like -n or --namespace`;
 }
 
-const isTextList = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((item) => typeof item === 'string');
-const joined = (value: unknown): unknown => (isTextList(value) ? value.join(', ') || undefined : value);
-
-function listOf(example: string, problemIn: (text: string) => string | undefined) {
-  const text = z.string(`Write a list such as ${example}`).trim().max(LONGEST_LIST, 'It is too long');
-  return z.preprocess(joined, text.superRefine(checkedBy(problemIn)).optional()).optional();
+/** A list may be one text with commas in it. Each item is checked by itself, so that a mistake is shown on its line. */
+function listForms(problemIn: (text: string) => string | undefined) {
+  const text = z.string().trim().max(LONGEST_LIST, 'It is too long').superRefine(checkedBy(problemIn));
+  return [text, z.array(text)] as const;
 }
+
+const listOf = (example: string, problemIn: (text: string) => string | undefined) =>
+  z.union(listForms(problemIn), `Write a list such as ${example}`).optional();
 
 const patterns = listOf('[status, volume ls]', problemInPatterns);
 const options = listOf('[-n, --namespace]', problemInOptions);
 
-/** A plain list of commands is a map in which none has a sentence. */
-function withSentences(value: unknown): unknown {
-  const text = joined(value);
-  return typeof text === 'string' ? { [text]: null } : text;
-}
+const sentences = z
+  .record(z.string(), policyText.superRefine(checkedBy(problemInSentence)).nullable())
+  .superRefine((given, context) => {
+    for (const written of Object.keys(given)) {
+      const message = problemInPatterns(written);
+      if (message) context.addIssue({ code: 'custom', message, path: [written] });
+    }
+  });
 
 const hazards = z
-  .preprocess(
-    withSentences,
-    z
-      .record(
-        z.string(),
-        policyText.superRefine(checkedBy(problemInSentence)).nullable(),
-        'Write a list of commands, or give each its sentence, as in "volume rm: Deletes the volume $1"',
-      )
-      .superRefine((sentences, context) => {
-        for (const written of Object.keys(sentences)) {
-          const message = problemInPatterns(written);
-          if (message) context.addIssue({ code: 'custom', message, path: [written] });
-        }
-      })
-      .optional(),
+  .union(
+    [...listForms(problemInPatterns), sentences],
+    'Write a list of commands, or give each its sentence, as in "volume rm: Deletes the volume $1"',
   )
   .optional();
+
+/** Each pattern that a key lists, with its sentence if it has one. */
+export function commandsIn(listed: z.output<typeof hazards>): { written: string; sentence?: string }[] {
+  const isPlain = typeof listed !== 'object' || Array.isArray(listed);
+  const lists = isPlain ? [listed ?? []].flat().map((list) => [list, null] as const) : Object.entries(listed);
+  return lists.flatMap(([list, sentence]) =>
+    patternsWrittenIn(list).map((written) => ({ written, sentence: sentence ?? undefined })),
+  );
+}
 
 const entry = z.strictObject({
   /** The options that take a value, which is then no subcommand or operand. */
@@ -113,7 +113,8 @@ function spelledOut(value: unknown, context: z.RefinementCtx): unknown {
   return z.NEVER;
 }
 
-export const entrySchema = z.preprocess(spelledOut, entry);
+// Editors are told of the short form too.
+export const entrySchema = z.preprocess(spelledOut, entry).meta({ type: ['object', 'string'] });
 export type ProgramEntry = z.output<typeof entrySchema>;
 
 export const namesIn = (key: string): string[] => key.toLowerCase().match(/[^\s,]+/g) ?? [];
@@ -126,14 +127,10 @@ function problemInEntry(key: string, listed: ProgramEntry): string | undefined {
     return 'A name takes no wildcard. List the names, with commas between them';
   if (/[^\s,]\s+[^\s,]/.test(key))
     return `Put commas between the names of programs. A subcommand goes below, like ${names[0]}: { publishes: [${names[1]}] }`;
-  const lists = CLASSES.flatMap((is) => {
-    const commands = listed[is] ?? {};
-    return typeof commands === 'string' ? commands : Object.keys(commands);
-  });
-  const repeating = lists
-    .flatMap(patternsWrittenIn)
-    .find((written) => names.some((name) => written.toLowerCase().startsWith(`${name} `)));
-  return repeating && key !== '*' ? `Leave the program's name out of "${repeating}"` : undefined;
+  const repeating = CLASSES.flatMap((is) => commandsIn(listed[is])).find(({ written }) =>
+    names.some((name) => written.toLowerCase().startsWith(`${name} `)),
+  );
+  return repeating && key !== '*' ? `Leave the program's name out of "${repeating.written}"` : undefined;
 }
 
 /** `programs:` in a policy. A key holds all of a program's names, and `*` holds the general rules. */

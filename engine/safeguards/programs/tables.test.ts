@@ -45,6 +45,11 @@ test.each([
   expect(programsSchema.safeParse(entries).error?.issues[0].message).toContain(message);
 });
 
+test('a mistake in a list is placed at its item', () => {
+  const { error } = programsSchema.safeParse({ acme: { publishes: ['go', 'ls | list'] } });
+  expect(error?.issues.map(({ path }) => path)).toEqual([['acme', 'publishes', 1]]);
+});
+
 test('a list may be empty, and a key may hold several names', () => {
   const entries = programsSchema.parse({ 'acme, ac': { looks: [], destroys: [], options: [] } });
   expect(new ProgramTables([], entries).of('ac')?.ownRules).toEqual([]);

@@ -2,8 +2,8 @@
 import { parse } from 'yaml';
 import type { z } from 'zod';
 import type { KnownOptions } from './command-words.ts';
-import { compilePattern, patternsWrittenIn, type Pattern } from './pattern.ts';
-import { CLASSES, entrySchema, namesIn } from './schema.ts';
+import { compilePattern, type Pattern } from './pattern.ts';
+import { CLASSES, commandsIn, entrySchema, namesIn } from './schema.ts';
 import type { CommandClass, ProgramEntry, programsSchema } from './schema.ts';
 
 export { programsSchema } from './schema.ts';
@@ -29,24 +29,23 @@ export interface ProgramTable extends KnownOptions, Record<(typeof PATTERN_KEYS)
 
 const GENERAL = '*';
 
-const patternsIn = (list: string | undefined): Pattern[] =>
-  list ? patternsWrittenIn(list).map(compilePattern) : [];
-
-function rulesIn(entry: ProgramEntry): CommandRule[] {
-  return CLASSES.flatMap((is) => {
-    const listed = entry[is] ?? {};
-    return Object.entries(typeof listed === 'string' ? { [listed]: null } : listed).flatMap(
-      ([list, sentence]) =>
-        patternsIn(list).map((pattern) => ({ pattern, is, sentence: sentence ?? undefined })),
-    );
-  });
-}
+const rulesIn = (entry: ProgramEntry): CommandRule[] =>
+  CLASSES.flatMap((is) =>
+    commandsIn(entry[is]).map(({ written, sentence }) => ({
+      pattern: compilePattern(written),
+      is,
+      sentence,
+    })),
+  );
 
 function compileTable(own: ProgramEntry[], bundled: ProgramEntry[]): ProgramTable {
   const entries = [...own, ...bundled];
   const names = (key: 'options' | 'flags' | 'messages') =>
-    new Set(entries.flatMap((entry) => entry[key]?.split(/[\s,]+/) ?? []));
-  const patterns = PATTERN_KEYS.map((key) => [key, entries.flatMap((entry) => patternsIn(entry[key]))]);
+    new Set(entries.flatMap((entry) => entry[key] ?? []).flatMap((list) => list.split(/[\s,]+/)));
+  const patterns = PATTERN_KEYS.map((key) => [
+    key,
+    entries.flatMap((entry) => commandsIn(entry[key])).map(({ written }) => compilePattern(written)),
+  ]);
   return {
     ...(Object.fromEntries(patterns) as Record<(typeof PATTERN_KEYS)[number], Pattern[]>),
     options: names('options').union(names('messages')),

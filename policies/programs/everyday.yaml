@@ -4,7 +4,7 @@
 cat zcat bat tac nl rev head tail wc cut paste join comm cmp column fold fmt od hexdump strings less more most: looks
 grep egrep fgrep zgrep ag ack ugrep pgrep pidof ps pstree lsof top htop free uptime df du dust ncdu: looks
 ls ll la dir eza exa lsd stat file realpath readlink basename dirname pwd locate mdfind cloc tokei scc: looks
-echo printf tr seq expr bc true false test sleep cal id whoami groups uname arch nproc getent dig nslookup host whois: looks
+echo printf printenv tr seq expr bc true false test sleep cal id whoami groups uname arch nproc getent dig nslookup host whois: looks
 man tldr info help whatis apropos which whereis where type hash md5sum sha1sum sha256sum sha512sum shasum cksum ping traceroute: looks
 lsb_release sw_vers apt-cache dpkg-query lsblk lscpu lsusb ss netstat: looks
 

@@ -86,7 +86,7 @@
     - secret(s)|password(s)|credential(s)|creds|keychain|keyring|vault access|download|pull|cat|get|show|read|export|dump
     - get|show|reveal|print|export|dump access|auth|identity|id|refresh|session|login|api|admin|root|db|stored|bearer token|password|credential(s)
     - get|show|reveal|print|export|dump api|private|secret|access key(s), seed|recovery phrase
-    - auth token(s), token|credentials|creds $, credential ... get|fill, connection string, env & decrypt
+    - auth token(s), credential ... get|fill, connection string, env & decrypt
     - key(s)|wallet export, key(s) show|get --private, dumpprivkey|dumpwallet, api|access key(s)|token(s) create
     - --print-token|--show-token|--show-secrets|--show-password
     - list|get|describe|show|view|status|whoami --reveal|--show-secrets|--show-secret|--show-token|--show-password|--show-values|--with-decryption

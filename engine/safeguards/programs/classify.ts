@@ -4,7 +4,7 @@ import type { ReportContext } from '../context.ts';
 import { aimOf } from './aim.ts';
 import type { Word } from './command-words.ts';
 import type { Command } from './command.ts';
-import { generalFindings, leadingSubcommands, nameAsSubcommand, subcommandsIn } from './general.ts';
+import { generalFindings, nameAsSubcommand, subcommandFindings, subcommandsIn } from './general.ts';
 import { isHarmless, listedFindings, type Finding } from './listed.ts';
 import { firstMatch, type Pattern } from './pattern.ts';
 import type { ProgramTable, ProgramTables } from './tables.ts';
@@ -32,7 +32,7 @@ function unlistedFindings(command: Command, { general }: ProgramTables): Finding
   const { table, path, words } = command;
   if (!table && isSentence(command)) return [];
   if (!table)
-    return generalFindings([...nameAsSubcommand(path), ...leadingSubcommands(words)], command, general);
+    return subcommandFindings(nameAsSubcommand(path), command, general);
   const { otherwise } = table;
   if (otherwise && isHarmless({ is: otherwise })) return [{ is: otherwise, basis: 'listed' }];
   const tasks = firstMatch(table.tasks, command);
@@ -42,7 +42,7 @@ function unlistedFindings(command: Command, { general }: ProgramTables): Finding
         command,
         general,
       )
-    : generalFindings(leadingSubcommands(words), command, general);
+    : subcommandFindings([], command, general);
   // Without a subcommand, such a program only prints its usage.
   if (!otherwise || words.length === 0 || isOwnProgram(command)) return found;
   // A build or a test that a service's own client starts is not a local one.

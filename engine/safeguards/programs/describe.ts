@@ -78,7 +78,10 @@ interface Started {
 
 /** In `acme -e test deploy`, `test` was taken for a command that `acme` starts, but may be only a value. */
 const mayBeOwnWords = ({ argv }: Started, { table, args, words }: Command): boolean =>
-  !table && words.some(({ at, text, mayBeValue }) => mayBeValue && text === argv[0] && at === args.length - argv.length);
+  !table &&
+  words.some(
+    ({ at, text, mayBeValue }) => mayBeValue && text === argv[0] && at === args.length - argv.length,
+  );
 
 function wordsOf(
   { judgedBy, program }: ProgramRun,
@@ -110,9 +113,7 @@ export function describeRuns(touched: Touched, context: ReportContext): PlainEff
     const judgement = judgeRun(run, command, touched, context);
     const started = startedBy.get(run);
     const isSeenThrough = started?.areUnderstood && !mayBeOwnWords(started, command);
-    const guesses = judgement.guesses.filter(
-      ({ kind }) => !isSeenThrough && !started?.kinds.has(kind),
-    );
+    const guesses = judgement.guesses.filter(({ kind }) => !isSeenThrough && !started?.kinds.has(kind));
     const own = [...judgement.hazards, ...guesses].filter(
       ({ kind }) => !run.isContained || REACHES_OUT.has(kind),
     );

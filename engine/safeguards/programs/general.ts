@@ -8,16 +8,10 @@ import type { CommandRule, ProgramTable } from './tables.ts';
 const SUBCOMMAND = /^:?[a-z][\w:#-]{0,79}$/i;
 const SCRIPT_ENDING = /\.[a-z\d]{1,4}$/i;
 const MOST_SUBCOMMANDS = 5;
-const MOST_PARTS = 64;
+const MOST_PARTS = 16;
 
 export const subcommandsIn = (words: Word[]): string[] =>
   words.map(({ text }) => text).filter((text) => SUBCOMMAND.test(text));
-
-/** Later words are operands. Those that may be the values of options are not counted. */
-export function leadingSubcommands(words: Word[]): string[] {
-  const last = words.filter(({ mayBeValue }) => !mayBeValue)[MOST_SUBCOMMANDS - 1]?.at ?? Infinity;
-  return subcommandsIn(words.filter(({ at }) => at <= last));
-}
 
 /** The name of a program or script as a subcommand: `deploy.sh` is `deploy`, and `tools.send_mail` is `tools-send_mail`. */
 export function nameAsSubcommand(path: string): string[] {
@@ -61,7 +55,17 @@ export function generalFindings(
   command: CommandWords,
   general: ProgramTable,
 ): Finding[] {
-  const parts = subcommands.flatMap(partsOf).slice(0, MOST_PARTS);
+  const parts = subcommands.slice(0, MOST_SUBCOMMANDS).flatMap(partsOf).slice(0, MOST_PARTS);
   const own = byVerbAndOptions(general.ownRules, parts, command);
   return own.length > 0 ? own : byVerbAndOptions(general.rules, parts, command);
+}
+
+/** In `acme -e test deploy`, `test` may be the verb or a value, so the graver reading counts. */
+export function subcommandFindings(name: string[], command: CommandWords, general: ProgramTable): Finding[] {
+  const read = (words: Word[]): Finding[] => generalFindings([...name, ...subcommandsIn(words)], command, general);
+  const found = read(command.words);
+  const certain = command.words.filter(({ mayBeValue }) => !mayBeValue);
+  if (certain.length === command.words.length || !found.every(isHarmless)) return found;
+  const withoutValues = read(certain);
+  return found.length > 0 && withoutValues.every(isHarmless) ? found : withoutValues;
 }

@@ -6,6 +6,7 @@ grep egrep fgrep zgrep ag ack ugrep pgrep pidof ps pstree lsof top htop free upt
 ls ll la dir eza exa lsd stat file realpath readlink basename dirname pwd locate mdfind cloc tokei scc: looks
 echo printf printenv tr seq expr bc true false test sleep cal id whoami groups uname arch nproc getent dig nslookup host whois: looks
 man tldr info help whatis apropos which whereis where type hash md5sum sha1sum sha256sum sha512sum shasum cksum ping traceroute: looks
+select-string select-object where-object sort-object measure-object test-path resolve-path write-host write-output findstr: looks
 lsb_release sw_vers apt-cache dpkg-query lsblk lscpu lsusb ss netstat: looks
 
 cd pushd popd z mkdir rmdir touch cp mv ln rm unlink shred trash trash-put tee truncate dd install ditto mktemp: everyday

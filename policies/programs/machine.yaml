@@ -170,8 +170,8 @@ update-alternatives xcode-select:
 modprobe insmod rmmod kextload kextunload setenforce setcap swapoff grub-install update-grub efibootmgr: changes_machine
 setx set-executionpolicy set-mppreference new-service register-scheduledtask update-ca-certificates: changes_machine
 update-ca-trust update-initramfs dracut mkinitcpio grubby grub-mkconfig setsebool aa-disable aa-complain sysrc ntpdate: changes_machine
-set-service stop-service restart-service start-service remove-service unregister-scheduledtask enable-psremoting: changes_machine
-remove-localuser add-localgroupmember add-mppreference new-netfirewallrule set-netfirewallprofile: changes_machine
+set-service stop-service restart-service start-service remove-service set-scheduledtask unregister-scheduledtask enable-psremoting: changes_machine
+new-localuser remove-localuser add-localgroupmember add-mppreference new-netfirewallrule set-netfirewallprofile: changes_machine
 update-locale locale-gen fish_add_path nssm kwriteconfig do-release-upgrade unattended-upgrade pkg_add pkg_delete xbps-install xbps-remove: changes_machine
 
 dkms fwupdmgr semanage auditctl bootctl mokutil powercfg dism emerge:
@@ -189,7 +189,7 @@ mount umount swapon losetup:
   changes_machine:
     ...: Changes what is mounted ($@)
 
-mkfs mkfs.* mke2fs mkswap newfs newfs_apfs newfs_hfs wipefs blkdiscard format-volume clear-disk diskpart:
+mkfs mkfs.* mke2fs mkswap newfs newfs_apfs newfs_hfs wipefs blkdiscard format-volume clear-disk remove-partition diskpart:
   options: -t -L -n -b
   destroys:
     ...: Erases {$*|a disk}

@@ -31,8 +31,7 @@ function taskFindings(tasks: Word[], command: Command, general: ProgramTable): F
 function unlistedFindings(command: Command, { general }: ProgramTables): Finding[] {
   const { table, path, words } = command;
   if (!table && isSentence(command)) return [];
-  if (!table)
-    return subcommandFindings(nameAsSubcommand(path), command, general);
+  if (!table) return subcommandFindings(nameAsSubcommand(path), command, general);
   const { otherwise } = table;
   if (otherwise && isHarmless({ is: otherwise })) return [{ is: otherwise, basis: 'listed' }];
   const tasks = firstMatch(table.tasks, command);

@@ -62,7 +62,8 @@ export function generalFindings(
 
 /** In `acme -e test deploy`, `test` may be the verb or a value, so the graver reading counts. */
 export function subcommandFindings(name: string[], command: CommandWords, general: ProgramTable): Finding[] {
-  const read = (words: Word[]): Finding[] => generalFindings([...name, ...subcommandsIn(words)], command, general);
+  const read = (words: Word[]): Finding[] =>
+    generalFindings([...name, ...subcommandsIn(words)], command, general);
   const found = read(command.words);
   const certain = command.words.filter(({ mayBeValue }) => !mayBeValue);
   if (certain.length === command.words.length || !found.every(isHarmless)) return found;

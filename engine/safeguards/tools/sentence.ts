@@ -14,6 +14,7 @@ const UNCOUNTED = words(
 const VERBS = new Map(
   Object.entries({
     del: 'Deletes',
+    rm: 'Deletes',
     exec: 'Runs',
     get: 'Reads',
     put: 'Writes',

@@ -11,7 +11,7 @@ export const QUIET = PLAIN_READING.union(READING).union(
 );
 
 export const DESTRUCTIVE = DESTROYING.union(
-  words('drop flush flushall flushdb prune trash empty expunge del unlink forget redact teardown'),
+  words('drop flush flushall flushdb prune trash empty expunge del rm unlink forget redact teardown'),
 );
 
 const ACTING = DRAFTING.difference(QUIET)
@@ -25,7 +25,7 @@ const ACTING = DRAFTING.difference(QUIET)
     dm email mail say call turn toggle alter rebase acknowledge escalate request
     activate mute renew remind deliver detach disassociate resize extend allocate
     replicate record report adjust undo snooze invalidate demote halt end setup customize exclude increment
-    decrement drain cordon evict hide bid wire checkout rsvp
+    decrement drain cordon evict hide bid wire checkout rsvp upvote downvote reimburse exercise fulfill rebuild
   `),
   );
 

@@ -25,12 +25,9 @@ export type Access =
 /** How a program descends from a folder. */
 export interface Descent {
   skipsHiddenFolders?: boolean;
-  skipsHiddenFiles?: true;
   followsLinks?: boolean;
   /** Wildcards, one of which a file's name must match. */
   names?: string[];
-  /** Wildcards for the names of files that it leaves out. */
-  exceptNames?: string[];
 }
 
 export interface FileEffect {

@@ -79,27 +79,15 @@ function grep(invocation: Invocation): void {
   const descends = followsLinks || parsed.has('-r', '--recursive') || (!parsed.understood && hasFile);
   // After an --exclude, grep takes in the files that match no pattern at all.
   const names = parsed.has('--exclude') ? undefined : namesIn(parsed.values('--include'));
-  // A later --include takes a file in again.
-  const exceptNames = parsed.has('--include') ? undefined : namesIn(parsed.values('--exclude'));
-  search(
-    invocation,
-    parsed,
-    descends ? { followsLinks, names, ...(exceptNames && { exceptNames }) } : undefined,
-  );
+  search(invocation, parsed, descends ? { followsLinks, names } : undefined);
 }
 
 function rg(invocation: Invocation): void {
   const parsed = invocation.parse(RIPGREP);
-  const globs = parsed.values('-g', '--glob', '--iglob');
-  const skipsHiddenFolders = !parsed.has('--hidden', '-.', '-u');
-  // A glob that selects files brings back those that would be left out, and a type brings back hidden ones.
-  const onlyLeavesOut = parsed.understood && globs.every((glob) => glob.startsWith('!'));
   search(invocation, parsed, {
-    skipsHiddenFolders,
-    ...(onlyLeavesOut && skipsHiddenFolders && !parsed.has('-t', '--type') && { skipsHiddenFiles: true }),
-    ...(onlyLeavesOut && globs.length > 0 && { exceptNames: globs.map((glob) => glob.slice(1)) }),
+    skipsHiddenFolders: !parsed.has('--hidden', '-.', '-u'),
     followsLinks: parsed.has('-L', '--follow'),
-    names: namesIn(globs),
+    names: namesIn(parsed.values('-g', '--glob', '--iglob')),
   });
 }
 

@@ -59,3 +59,14 @@ export function generalFindings(
   const own = byVerbAndOptions(general.ownRules, parts, command);
   return own.length > 0 ? own : byVerbAndOptions(general.rules, parts, command);
 }
+
+/** In `acme -e test deploy`, `test` may be the verb or a value, so the graver reading counts. */
+export function subcommandFindings(name: string[], command: CommandWords, general: ProgramTable): Finding[] {
+  const read = (words: Word[]): Finding[] =>
+    generalFindings([...name, ...subcommandsIn(words)], command, general);
+  const found = read(command.words);
+  const certain = command.words.filter(({ mayBeValue }) => !mayBeValue);
+  if (certain.length === command.words.length || !found.every(isHarmless)) return found;
+  const withoutValues = read(certain);
+  return found.length > 0 && withoutValues.every(isHarmless) ? found : withoutValues;
+}

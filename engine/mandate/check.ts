@@ -6,6 +6,7 @@ import { toolKey, type CommandFootprint, type FileFootprint, type CallFootprint 
 import { coversHost, coversRequest, readHostRule, type HostRule } from './host-rules.ts';
 import { changesFiles, PATH_FAMILIES, type Family, type Mandate, type PathFamily } from './mandate.ts';
 import { folderOf, isOutside, PathRules, placeOf, type PathBase } from './path-rules.ts';
+import { ProgramPaths, readProgramHost, type ProgramHost } from './program-rules.ts';
 import { budgetNeeded, chargeFor, isCreated, newRun, type RunState } from './run.ts';
 import { isSecretPath, partsToSpell } from './secret-paths.ts';
 import {
@@ -28,6 +29,9 @@ export interface CompiledMandate {
   paths: Record<PathFamily, PathRules>;
   commands: CommandRules;
   hosts: HostRule[];
+  /** Only the sandbox reads these two. */
+  programWrites: ProgramPaths;
+  programHosts: ProgramHost[];
 }
 
 /** Tools that need no rule. `kanban_create` needs one, because it starts a worker that the mandate does not bind. */
@@ -64,6 +68,8 @@ export function compileMandate(mandate: Mandate, disk: Disk, currentFolder = dis
     paths: Object.fromEntries(paths) as CompiledMandate['paths'],
     commands: new CommandRules(texts('commands'), base),
     hosts: texts('hosts').flatMap((text) => readHostRule(text) ?? []),
+    programWrites: new ProgramPaths(texts('program_writes'), base),
+    programHosts: texts('program_hosts').flatMap((text) => readProgramHost(text) ?? []),
   };
 }
 

@@ -49,7 +49,7 @@ export function withLinksFollowed(text: string, base: PathBase, disk: Disk): str
 
 /** A rule as a person typed it, in the form that calls are compared with. */
 export function asCompared({ family, text }: RuleName, base: PathBase, disk: Disk): RuleName {
-  if (!isPathFamily(family)) return { family, text };
+  if (!isPathFamily(family) && family !== 'program_writes') return { family, text };
   const path = text
     .trim()
     .replace(/^["“](.+)["”]$|^['‘](.+)['’]$/s, '$1$2')

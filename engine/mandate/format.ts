@@ -9,13 +9,16 @@ import { readHostRule } from './host-rules.ts';
 import {
   FAMILIES,
   isPathFamily,
+  isProgramFamily,
   PATH_FAMILIES,
+  PROGRAM_FAMILIES,
   sortRules,
   type Family,
   type Mandate,
   type MandateRule,
   type RuleName,
 } from './mandate.ts';
+import { readProgramHost } from './program-rules.ts';
 
 type MandateReading = { ok: true; mandate: Mandate } | { ok: false; problems: Problem[] };
 
@@ -38,6 +41,8 @@ const SCHEMA = z.strictObject({
     .nullish(),
   commands: list,
   hosts: list,
+  program_writes: list,
+  program_hosts: list,
   limits: z
     .strictObject({ max_writes_per_run: count, max_deletes_per_run: count, max_scratch_files_per_run: count })
     .nullish(),
@@ -82,6 +87,9 @@ export function ruleProblem({ family, text }: RuleName): string | undefined {
   if (text.length > LONGEST_RULE) return `A rule can have at most ${LONGEST_RULE} characters.`;
   if (family === 'hosts' && !readHostRule(text)) {
     return `"${text}" is not a host rule. Write a host, such as example.com, or a request, such as GET example.com/feed.`;
+  }
+  if (family === 'program_hosts' && !readProgramHost(text)) {
+    return `"${text}" is not a host. Write one such as example.com, *.example.com or localhost:5432.`;
   }
   if (family === 'commands' && !/^(?:=|\$ )/.test(text) && !splitWords(text))
     return `The command ${text} has an unclosed quote.`;
@@ -147,7 +155,8 @@ function renderList(family: Family, rules: MandateRule[], indent = ''): string[]
       return `${indent}  - ${visibleJson(rule.text)}${comment && `  # ${comment}`}`;
     });
   if (items.length > 0) return [`${indent}${family}:`, ...items];
-  return isPathFamily(family) && family !== 'read' && family !== 'write' ? [] : [`${indent}${family}: []`];
+  const isOptional = isPathFamily(family) ? family !== 'read' && family !== 'write' : isProgramFamily(family);
+  return isOptional ? [] : [`${indent}${family}: []`];
 }
 
 /** Equal mandates give equal bytes. */
@@ -173,6 +182,7 @@ export function renderMandate(mandate: Mandate): string {
     ...PATH_FAMILIES.flatMap((family) => renderList(family, rules, '  ')),
     ...renderList('commands', rules),
     ...renderList('hosts', rules),
+    ...PROGRAM_FAMILIES.flatMap((family) => renderList(family, rules)),
     'limits:',
     `  max_writes_per_run: ${maxWritesPerRun}`,
     ...(mandate.maxDeletesPerRun === undefined ? [] : [`  max_deletes_per_run: ${mandate.maxDeletesPerRun}`]),

@@ -1,12 +1,16 @@
 // A job's learned policy, as plain data.
 
 export const PATH_FAMILIES = ['read', 'write', 'create', 'move', 'delete', 'upload', 'list'] as const;
-export const FAMILIES = ['tools', ...PATH_FAMILIES, 'commands', 'hosts'] as const;
+/** What the programs of a confined job may touch, beyond what the agent's own calls may. */
+export const PROGRAM_FAMILIES = ['program_writes', 'program_hosts'] as const;
+export const FAMILIES = ['tools', ...PATH_FAMILIES, 'commands', 'hosts', ...PROGRAM_FAMILIES] as const;
 export type PathFamily = (typeof PATH_FAMILIES)[number];
 export type Family = (typeof FAMILIES)[number];
 
 export const isPathFamily = (family: Family): family is PathFamily =>
   PATH_FAMILIES.some((name) => name === family);
+
+export const isProgramFamily = (family: string): boolean => PROGRAM_FAMILIES.some((name) => name === family);
 
 export const changesFiles = (family: Family): boolean => /^(?:write|create|move|delete)$/.test(family);
 

@@ -24,14 +24,15 @@ function toolRisk(tool: string): string | undefined {
 }
 
 const MAY_BE_RUN = /(?:\*|\.(?:sh|py|[cm]?js|ts|rb|pl|ps1|bat|ya?ml|toml))$/;
+const WHOLE_TREE = /^(?:~|\/|~\/|\/[^/]+\/|(?:\.\.?\/)+)?\*\*(?:\/\*)?$/;
+const OUTSIDE = /^[/~]|(?:^|\/)\.\.(?:\/|$)/;
 
 function pathRisk(family: PathFamily, text: string): string | undefined {
   const changes = changesFiles(family);
   if (isSecretPath(text)) return 'Names what looks like a credential.';
   if (family === 'upload') return 'Lets these files leave the machine.';
   if (family === 'list') return undefined;
-  if (/^(?:~|\/|~\/|\/[^/]+\/|(?:\.\.?\/)+)?\*\*(?:\/\*)?$/.test(text))
-    return 'Covers a whole tree of files.';
+  if (WHOLE_TREE.test(text)) return 'Covers a whole tree of files.';
   if (family === 'delete') return 'Lets the job delete files.';
   if (family === 'read' && text === '.')
     return 'Allows listing the workdir. It no longer allows searching all of its contents.';
@@ -39,8 +40,7 @@ function pathRisk(family: PathFamily, text: string): string | undefined {
     return 'Changes a hidden file, or one that agents and build tools obey.';
   if (changes && MAY_BE_RUN.test(text) && !INERT_NAME.test(text))
     return 'Can write files that may later be run.';
-  const isOutside = /^[/~]|(?:^|\/)\.\.(?:\/|$)/.test(text);
-  return isOutside && (changes || text.includes('*')) ? 'Reaches outside the workdir.' : undefined;
+  return OUTSIDE.test(text) && (changes || text.includes('*')) ? 'Reaches outside the workdir.' : undefined;
 }
 
 const DESTRUCTIVE =
@@ -98,10 +98,21 @@ function hostRisk(text: string): string | undefined {
     : undefined;
 }
 
+function programWriteRisk(text: string): string | undefined {
+  if (isSecretPath(text) || WHOLE_TREE.test(text)) return pathRisk('write', text);
+  return OUTSIDE.test(text) ? 'Lets any program of the job change files outside the workdir.' : undefined;
+}
+
+function programHostRisk(text: string): string | undefined {
+  return text.startsWith('*.') ? hostRisk(text) : 'Any program of the job can send anything to this host.';
+}
+
 /** One sentence, or nothing for an ordinary rule. */
 export function riskOf({ family, text }: RuleName): string | undefined {
   if (family === 'tools') return toolRisk(text);
   if (family === 'commands') return commandRisk(text);
+  if (family === 'program_writes') return programWriteRisk(text);
+  if (family === 'program_hosts') return programHostRisk(text);
   return family === 'hosts' ? hostRisk(text) : pathRisk(family, text);
 }
 

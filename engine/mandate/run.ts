@@ -37,7 +37,10 @@ export function restoreRun(saved: SavedRunState): RunState {
 /** A file that was moved here is not the run's own work, so it does not count as created. */
 export const isCreated = ({ access, moved }: FileFootprint): boolean => access === 'create' && !moved;
 
-export function chargeFor({ files, endsIn }: CallFootprint, run: RunState): RunCharge {
+export function chargeFor(
+  { files, endsIn }: Pick<CallFootprint, 'files' | 'endsIn'>,
+  run: RunState,
+): RunCharge {
   // Adding to a file that the run has changed is free.
   const costly = files.filter(
     ({ access, path }) => isChange(access) && !(access === 'append' && run.changed.has(path)),

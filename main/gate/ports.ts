@@ -4,6 +4,7 @@ import type { ConfinedBy, ConfinedCall } from '../../engine/confinement/confinem
 import type { SandboxRefusal } from '../../engine/confinement/refusals.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
+import type { FileFootprint } from '../../engine/mandate/footprint.ts';
 import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
 import type { ToolListing } from '../../engine/tools/tool.ts';
 import type { BadgeRecord } from '../protocol/setup.ts';
@@ -72,6 +73,8 @@ export interface Mandates {
   refuse(call: Call, finding?: MandateFinding): void;
   /** Records as drift what the sandbox kept a permitted call from doing. */
   noteRefusals(call: Call, receiptId: string, refusals: SandboxRefusal[]): void;
+  /** Charges the run for changes that a confined command made beyond its footprint. What it created becomes the run's own. */
+  noteChanges(call: Call, files: FileFootprint[]): void;
 }
 
 export interface Admission {

@@ -31,6 +31,7 @@ const HINTS: Partial<Record<Family, string>> = {
   tools: "A tool's name, such as web_search.",
   commands: 'Words and flags, such as git log --oneline. After "$ ", exact arguments.',
   hosts: 'A request, such as GET example.com/feed, or a whole host.',
+  program_hosts: 'A host, such as example.com, *.example.com or localhost:5432.',
 };
 const PATH_HINT = 'A path from the workdir, or a whole one. * stays within a folder, and ** crosses folders.';
 

@@ -14,6 +14,8 @@ export const FAMILY_NAMES: Record<RuleView['family'], string> = {
   list: 'List',
   commands: 'Run',
   hosts: 'Contact',
+  program_writes: 'Programs change',
+  program_hosts: 'Programs contact',
 };
 
 export function ModeTag({ job: { mode, approved, inHermes } }: { job: JobSummary }): ReactNode {

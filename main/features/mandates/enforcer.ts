@@ -7,7 +7,7 @@ import { realPath } from '../../../engine/effects/paths.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import { ALTERED_REASON, describeViolations } from '../../../engine/mandate/judge.ts';
 import type { MandateFinding, MandateState } from '../../../engine/mandate/judge.ts';
-import { newRun } from '../../../engine/mandate/run.ts';
+import { chargeFor, newRun } from '../../../engine/mandate/run.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { visible } from '../../../engine/text/visible.ts';
 import type { Events } from '../../gate/events.ts';
@@ -133,6 +133,14 @@ export function createEnforcer(
       return { job, run };
     });
 
+  /** The run that a permitted call began or joined. */
+  const runOf = (call: Call) =>
+    ifBound(call, ({ job: found, runId }) => {
+      const job = watcher.preview(found);
+      const run = job && runs.get(job, runId);
+      return run && { job, run };
+    });
+
   return {
     stateOf: (call, isCharged = false) => ifBound(call, (bound) => stateOf(call, bound, isCharged)),
 
@@ -151,6 +159,11 @@ export function createEnforcer(
     },
 
     noteRefusals() {},
+
+    noteChanges(call, files) {
+      const run = runOf(call)?.run;
+      if (run) runs.spend(run, chargeFor({ files, endsIn: run.state.folders }, run.state));
+    },
 
     refuse(call, finding) {
       if (finding) commit(call, { ...finding, charge: undefined });

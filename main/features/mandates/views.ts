@@ -31,7 +31,8 @@ export type JobViews = ReturnType<typeof createJobViews>;
 /** From the least serious kind of drift to the most. */
 const TRACKS = ['tools', 'paths', 'commands', 'hosts'] as const;
 
-const trackOf = (family: Violation['family']) => TRACKS.find((name) => name === family) ?? 'paths';
+const trackOf = (family: Violation['family']) =>
+  family === 'program_hosts' ? 'hosts' : (TRACKS.find((name) => name === family) ?? 'paths');
 
 /** A credential or a strange host says more about a call than the tool that reached for it. */
 const weightOf = ({ secret, family }: Violation): number =>

@@ -42,7 +42,7 @@ function fileConditions({ does, path, descent }: FileUse, { disk }: CardContext)
   // A rule about a folder covers all that is in it, which is more than such a call touches.
   const isPartOfFolder = disk.locate(path).kind === 'folder' && (!descent || descent.names);
   if (!topic || isPartOfFolder) return undefined;
-  return { topics: [topic], path: [escapeWildcards(shownPath(path, { disk }))] };
+  return { topics: [topic], path: [escapeWildcards(shownPath(path, disk))] };
 }
 
 function effectConditions(effect: PlainEffect, context: CardContext): Conditions | undefined {
@@ -68,7 +68,7 @@ function ruleFor(concern: Concern, setting: 'allow' | 'deny', context: CardConte
     ? { topics: [hazard.kind], only: hazard.subject }
     : effectConditions(effect, context);
   if (!conditions) return undefined;
-  const here = setting === 'allow' && { in: shownPath(project ?? disk.home, { disk }) };
+  const here = setting === 'allow' && { in: shownPath(project ?? disk.home, disk) };
   const rule: EffectRuleDraft = { setting, ...conditions, ...here };
   const texts = Object.values(rule).flat() as string[];
   const isExact = (text: string): boolean => !text.includes(UNKNOWN_PART) && visible(mask(text)) === text;

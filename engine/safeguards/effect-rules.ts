@@ -98,7 +98,7 @@ export function isAboutEffect(rule: EffectRule, effect: PlainEffect, scope: Path
 
 /** What an effect does, for a rule that is about it. Where a folder only holds the rule's files, it names them. */
 export function sentenceUnder({ path }: EffectRule, effect: PlainEffect, scope: PathScope): string {
-  const sentence = sentenceFor(effect, scope);
+  const sentence = sentenceFor(effect, { home: scope.disk.home, project: scope.project });
   if (!path || !isFileUse(effect) || !effect.descent) return sentence;
   const folder = { ...effect, descent: undefined };
   if (path.some((pattern) => pathMatches(pattern, folder, scope, 'some'))) return sentence;

@@ -11,6 +11,7 @@ const SOURCES = ['command', 'cmd', 'code', 'data', 'path', 'url', 'urls'];
 /** A shorter secret would turn up by chance in ordinary names. */
 const SHORTEST_SECRET = 4;
 const MOST_SECRETS = 100;
+const MOST_NAMES = 10;
 const LONGEST_TEXT = 300;
 
 export type Mask = (text: string) => string;
@@ -43,9 +44,15 @@ const maskHazard = ({ kind, text, subject }: Hazard, mask: Mask): Hazard => ({
 
 function maskDetails(effect: PlainEffect, mask: Mask): Partial<PlainEffect> {
   if (isFileUse(effect)) {
-    const { path, spelled, descent } = effect;
-    const masked = descent && { ...descent, names: descent.names?.slice(0, 10).map(mask) };
-    return { path: mask(path), spelled: spelled && mask(spelled), descent: masked, skips: undefined };
+    const { path, spelled, descent, skips } = effect;
+    const maskNames = <Part extends { names?: string[] }>(part?: Part): Part | undefined =>
+      part && { ...part, names: part.names?.slice(0, MOST_NAMES).map(mask) };
+    return {
+      path: mask(path),
+      spelled: spelled && mask(spelled),
+      descent: maskNames(descent),
+      skips: maskNames(skips),
+    };
   }
   if (effect.does === 'request') return { host: mask(effect.host), path: effect.path && mask(effect.path) };
   if (effect.does === 'use') return { tool: mask(effect.tool) };

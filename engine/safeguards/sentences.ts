@@ -3,12 +3,12 @@ import { isFileUse, UNKNOWN_PART, type FileUse, type PlainEffect } from './plain
 
 /** The folders that a path is shown relative to. */
 interface Viewpoint {
-  disk: { home: string };
+  home: string;
   project?: string;
 }
 
 /** A path as the founder would write it: relative inside the project, and with `~` inside the home folder. */
-export function shownPath(path: string, { disk: { home }, project }: Viewpoint): string {
+export function shownPath(path: string, { home, project }: Viewpoint): string {
   if (project && path.startsWith(`${project}/`)) return path.slice(project.length + 1);
   return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }

@@ -80,7 +80,7 @@ function Answer({ answer }: { answer: Explanation }): ReactNode {
           {project === null ? (
             'The call is in no project.'
           ) : (
-            <AgentText text={`The project is ${shownPath(project, { disk: { home } })}.`} />
+            <AgentText text={`The project is ${shownPath(project, { home })}.`} />
           )}
         </p>
         <p>{caveat}</p>

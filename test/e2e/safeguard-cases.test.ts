@@ -1,11 +1,11 @@
-// The starter policy on the cases in ../shared. Every call is only evaluated.
+// The starter policy on labelled calls. Every call is only evaluated.
 import { execFile, execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { launcher, parseLines } from '../support/cli.ts';
-import { judgeAt } from '../support/everyday-home.ts';
+import { everydayHome, judgeAt } from '../support/everyday-home.ts';
 import { scratch } from '../support/scratch.ts';
 import { hasSharedCases, sharedCase } from '../support/shared-cases.ts';
 
@@ -14,6 +14,25 @@ const envAt = (home) => {
   const { PATH, ELECTRON_OVERRIDE_DIST_PATH } = process.env;
   return { PATH, ELECTRON_OVERRIDE_DIST_PATH, HOME: home };
 };
+
+// A model wrote and labelled these without a look at the rules. Tuning a rule to one would spoil the manual's figure.
+test('of calls that the rules were not made for, nine in ten of each kind are decided as labelled', () => {
+  const { home, judge, remove } = everydayHome();
+  onTestFinished(remove);
+  const cases = linesOf(join(import.meta.dirname, '../fixtures/unseen-calls.jsonl'));
+  const isRight = (each) =>
+    (judge(each.command ?? each, each.cwd && { cwd: home }).verdict.kind === 'allow') ===
+    (each.expect === 'pass');
+  const groups = Map.groupBy(cases, (each) => (each.expect === 'pass' ? 'harmless' : each.kind));
+  const scores = [...groups].map(([kind, all]) => ({
+    kind,
+    right: all.filter(isRight).length,
+    of: all.length,
+  }));
+  console.table(scores);
+  expect(scores).toHaveLength(7);
+  expect(scores.filter(({ right, of }) => right < 0.9 * of)).toEqual([]);
+});
 
 test.skipIf(!hasSharedCases)('each everyday command and reported call is decided as labelled', () => {
   const home = scratch();

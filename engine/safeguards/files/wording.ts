@@ -14,7 +14,7 @@ const MOST_NAMED = 3;
 const THOUSANDS = new Intl.NumberFormat('en');
 
 export const shown = (path: string, { machine: { disk }, project }: ReportContext): string =>
-  shownPath(path, { disk, project });
+  shownPath(path, { home: disk.home, project });
 
 export const fileCount = (count: number): string =>
   `${THOUSANDS.format(count)} file${count === 1 ? '' : 's'}`;

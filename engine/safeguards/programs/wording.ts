@@ -37,7 +37,7 @@ export function shownArguments(
   const masked = redactArguments([program, ...kept]).slice(1);
   if (args.length > kept.length) masked.push(UNKNOWN);
   return masked.map((word) =>
-    clip(shownPath(word, { disk }).replaceAll(UNKNOWN, UNKNOWN_PART), LONGEST_ARGUMENT),
+    clip(shownPath(word, disk).replaceAll(UNKNOWN, UNKNOWN_PART), LONGEST_ARGUMENT),
   );
 }
 

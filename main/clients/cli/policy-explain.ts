@@ -34,7 +34,7 @@ function groundsOf({ policy, role, cwd, home, project }: Explanation, file?: str
     file: file ?? 'the file',
     draft: 'the draft',
   }[policy];
-  const shown = (path: string): string => shownPath(path, { disk: { home } });
+  const shown = (path: string): string => shownPath(path, { home });
   const whose =
     project === null
       ? ', which is in no project'

@@ -81,9 +81,9 @@ function allowanceOf(hazard: Hazard, effect: PlainEffect, judged: Judged): strin
 }
 
 function explainEffect(effect: PlainEffect, judged: Judged): ExplainedEffect {
-  const { verdict, report, disk } = judged;
+  const { verdict, report } = judged;
   const shown = maskEffect(effect, judged.mask);
-  const text = sentenceFor(shown, { disk, project: report.project });
+  const text = sentenceFor(shown, report);
   // The role's permissions had denied the call, so the safeguards were not asked.
   const isRefusedFirst = verdict.ruling.kind === 'deny' && !verdict.ruling.concerns;
   const concerns = (verdict.ruling.concerns ?? []).filter((concern) => concern.effect === effect);

@@ -51,7 +51,7 @@ function fullerSentences(report: EffectReport): Map<string, string> {
   for (const [host, [request, ...others]] of Map.groupBy(requests, ({ host }) => host)) {
     const leak = leaks.find((text) => text.endsWith(` to ${host}`));
     if (leak && request && others.length === 0 && CARRYING_METHODS.has(request.method))
-      fuller.set(sentenceFor(request, { disk: report }), leak);
+      fuller.set(sentenceFor(request, report), leak);
   }
   return fuller;
 }
@@ -95,7 +95,7 @@ export function headlineOf(card: Card): string {
 
 /** The folder that a call would run in, with `~` for the home folder. An agent's own text. */
 export function folderOf({ cwd, report }: Pick<CallCard, 'cwd' | 'report'>): string | undefined {
-  return cwd && report ? shownPath(cwd, { disk: report }) : cwd;
+  return cwd && report ? shownPath(cwd, { home: report.home }) : cwd;
 }
 
 const TOO_SLIGHT = new Set<PlainEffect['does']>(['list', 'enter', 'name', 'use']);
@@ -107,10 +107,9 @@ const TOO_SLIGHT = new Set<PlainEffect['does']>(['list', 'enter', 'name', 'use']
 export function otherEffects(card: Pick<CallCard, 'report' | 'input' | 'lead'>): EffectReport | undefined {
   const { report, input } = card;
   if (!report) return undefined;
-  const from = { disk: report, project: report.project };
   const lead = new Set(card.lead);
   const sentenceInLead = (effect: PlainEffect): string | undefined =>
-    [...(effect.hazards ?? []).map(({ text }) => text), sentenceFor(effect, from)].find((text) =>
+    [...(effect.hazards ?? []).map(({ text }) => text), sentenceFor(effect, report)].find((text) =>
       lead.has(text),
     );
   const keyOf = (effect: PlainEffect): string => `${effect.does} ${sentenceInLead(effect)}`;
@@ -118,12 +117,12 @@ export function otherEffects(card: Pick<CallCard, 'report' | 'input' | 'lead'>):
   const texts = Object.values(input).filter((value) => typeof value === 'string');
   const written = new Set(texts.flatMap((text) => text.toLowerCase().split(/[^\w.+-]+/)));
 
-  function isSaid(effect: PlainEffect): boolean {
+  const isSaid = (effect: PlainEffect): boolean => {
     if (effect.does === 'run') return written.has(effect.program);
     const words = sentenceInLead(effect)?.split(/,? /);
     if (!words) return false;
-    const isNamed = isFileUse(effect) && words.includes(shownPath(effect.path, from));
+    const isNamed = isFileUse(effect) && words.includes(shownPath(effect.path, report));
     return isNamed || sharing.get(keyOf(effect))?.length === 1;
-  }
+  };
   return { ...report, effects: report.effects.filter((each) => !TOO_SLIGHT.has(each.does) && !isSaid(each)) };
 }

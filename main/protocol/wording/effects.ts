@@ -27,7 +27,7 @@ function itemFor(effect: PlainEffect, report: EffectReport): string {
     return `${effect.method} ${effect.host}${effect.path?.replace(/^\/$/, '') ?? ''}`;
   if (effect.does === 'run') return [effect.program, ...effect.words].join(' ');
   if (!isFileUse(effect)) return effect.tool;
-  const path = shownPath(effect.path, { disk: report, project: report.project });
+  const path = shownPath(effect.path, report);
   // The folder alone would overclaim: `git clean` and `find -delete` take only some of what is in it.
   return effect.descent ? `${effect.descent.names?.join(', ') ?? 'files'} in ${path}` : path;
 }

@@ -4,7 +4,7 @@ import { setOf } from '../../../table.ts';
 import { statementHazards, type Database } from '../../network/databases/statements.ts';
 import { isThrowaway, otherServer, readConnection } from '../../network/databases/target.ts';
 import { UNKNOWN_PART, type Hazard } from '../../plain-effect.ts';
-import { shownPath } from '../../sentences.ts';
+import { shown } from '../../files/wording.ts';
 import type { Recording } from '../recording.ts';
 import { argument, lastPart, option, packageOf, type LibraryCall, type Value } from '../values.ts';
 
@@ -43,9 +43,8 @@ function databaseOf(connection: Value | undefined, recording: Recording): Databa
   if (!path || path.startsWith(':memory:')) return undefined;
   const full = recording.fullPath(path);
   if (full.includes(UNKNOWN)) return {};
-  const { disk } = context.machine;
   const isKept = recording.holdsFile(full) && !isThrowaway(full, context);
-  return isKept ? { name: shownPath(full, { ...context, disk }) } : undefined;
+  return isKept ? { name: shown(full, context) } : undefined;
 }
 
 /** pandas writes a table through a connection that it is given. */

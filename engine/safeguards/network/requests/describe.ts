@@ -4,7 +4,7 @@ import { UNKNOWN, type Contact, type ProgramRun } from '../../../effects/effects
 import { setOf } from '../../../table.ts';
 import { someOf } from '../../files/wording.ts';
 import { UNKNOWN_PART, type Hazard, type PlainEffect } from '../../plain-effect.ts';
-import { shownPath } from '../../sentences.ts';
+import { shown } from '../../files/wording.ts';
 import { isStandardInput, type CallScope } from '../call-scope.ts';
 import {
   destinationOf,
@@ -66,9 +66,7 @@ function bodyOf({ body = [], uploads = [] }: Transfer, run: ProgramRun, scope: C
   ];
   const isSpeltOut = uploads.every((path) => path === '-' && run.stdin !== undefined);
   const named = uploads.filter((path) => !isStandardInput(path) && !path.includes(UNKNOWN));
-  const shownFiles = someOf(
-    named.map((path) => shownPath(scope.pathOf(path, run), { ...scope.context, disk: scope.disk })),
-  );
+  const shownFiles = someOf(named.map((path) => shown(scope.pathOf(path, run), scope.context)));
   return {
     pieces: () => (pieces ??= bounded(read())),
     hasFiles: !isSpeltOut,

@@ -23,14 +23,14 @@ export class Session {
   readonly commands = new Set<ConfinedCommand>();
   /** Resolves when every process of the session has gone. */
   readonly ended: Promise<void>;
-  readonly #programs: SandboxPrograms;
+  readonly programs: SandboxPrograms;
   readonly #holder: ChildProcess;
   readonly #firstProcess: number;
   /** What the agent is told about a command that was ended with the session. */
   endedBecause?: string;
 
   private constructor(programs: SandboxPrograms, folder: string, holder: ChildProcess, firstProcess: number) {
-    this.#programs = programs;
+    this.programs = programs;
     this.folder = folder;
     this.#holder = holder;
     this.#firstProcess = firstProcess;
@@ -63,7 +63,7 @@ export class Session {
   /** The start of a command line that runs a program in the session's namespaces, with the whole disk in reach. */
   get entrance(): string[] {
     const target = String(this.#firstProcess);
-    return [this.#programs.nsenter, '-t', target, '-U', '-m', '-n', '-p', '-i', '--preserve-credentials'];
+    return [this.programs.nsenter, '-t', target, '-U', '-m', '-n', '-p', '-i', '--preserve-credentials'];
   }
 
   /** The folder in /proc of a process, by the number that it has inside the session. */

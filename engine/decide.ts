@@ -13,7 +13,9 @@ import type { Effects } from './effects/effects.ts';
 import { covers, type StandingGrant } from './grants.ts';
 import { hashInput } from './hashes.ts';
 import { holdsInexactNumber } from './json.ts';
-import { judgeByMandate, type MandateState } from './mandate/judge.ts';
+import { judgeByMandate, type MandateFinding, type MandateState } from './mandate/judge.ts';
+import type { MadeShip } from './mandate/mandate.ts';
+import { namesShips, shipsOf, usesOf } from './mandate/ships.ts';
 import type { Policy, Role } from './policy/policy.ts';
 import { applyPolicy, isClassed, unclassified, withConcerns, type Ruling } from './policy/ruling.ts';
 import type { Machine } from './protection/machine.ts';
@@ -81,6 +83,7 @@ const NOBODY_THERE: Denial = {
   reason: "This call needs the founder's approval, and nobody is there to give it.",
 };
 const GRANTED = 'The founder approved this call in advance.';
+const NAMED = "The founder approved this in the job's mandate.";
 const QUEUED = 'Queued for the founder. It has not run; it will run once if they approve. Do not retry it.';
 
 const isMainSession = ({ origin, unattended }: Call): boolean => origin === 'chat' && !unattended;
@@ -114,16 +117,39 @@ export function decide(call: Call, analysis: Analysis, state: DecisionState): Ve
   if (refusal) return { ...deny(refusal), mandate };
 
   // 5 to 10. Nothing forbids the call. It remains to say whether it runs now, waits, or cannot wait.
-  const admission = admit(
-    call,
-    ruling,
-    cardFor(call, ruling, [guard?.reason, drift?.reason, leavesSandbox], state),
-    state,
-  );
-  return 'code' in admission ? { ...deny(admission), mandate } : { ...admission, mandate, confinedBy };
+  const objections = [guard?.reason, drift?.reason];
+  const card = cardFor(call, ruling, [...objections, leavesSandbox], state);
+  const ships = mandate?.footprint && shipsOf(call, ruling);
+  const isNamed =
+    ships !== undefined &&
+    namesShips(ships, call, state.mandate, asked !== undefined) &&
+    // The founder was told that the ship leaves the sandbox, but of no other objection.
+    !cardFor(call, ruling, objections, state).terms.needsOwnCard &&
+    // Code that passes only because it is confined could make the ship any number of times.
+    !(effects && state.mandate && judgeByMandate(call, effects, state.mandate).objection);
+  const admission = admit(call, ruling, card, isNamed, state);
+  if ('code' in admission) return { ...deny(admission), mandate };
+  const finding = mandate && ships ? withShips(mandate, ships, admission) : mandate;
+  return { ...admission, mandate: finding, confinedBy, leavesSandbox: leavesSandbox ? true : undefined };
 }
 
-function admit(call: Call, ruling: Ruling, card: CardNeed, state: DecisionState): Allow | Ask | Denial {
+function withShips(finding: MandateFinding, ships: MadeShip[], { charges }: Allow | Ask): MandateFinding {
+  const { footprint, charge } = finding;
+  const isCounted = charge && charges.namedBy !== undefined;
+  return {
+    ...finding,
+    footprint: footprint && { ...footprint, ships },
+    charge: isCounted ? { ...charge, ships: usesOf(ships) } : charge,
+  };
+}
+
+function admit(
+  call: Call,
+  ruling: Ruling,
+  card: CardNeed,
+  isNamedShip: boolean,
+  state: DecisionState,
+): Allow | Ask | Denial {
   const base = { reason: ruling.reason, ruling, charges: { money: ruling.money } };
   const allow: Allow = { kind: 'allow', ...base };
   const ask = (through: Ask['through']): Ask => ({ kind: 'ask', through, ...base, ...card.terms });
@@ -147,7 +173,9 @@ function admit(call: Call, ruling: Ruling, card: CardNeed, state: DecisionState)
   // 8. A host's own prompt that the founder has answered already.
   if (state.isPromptAnswered) return { ...allow, reason: 'The founder has just approved this command.' };
 
-  // 9. A standing grant.
+  // 9. A ship that the job's mandate names, or a standing grant.
+  if (isNamedShip && state.mandate?.kind === 'watched')
+    return { ...allow, reason: NAMED, charges: { ...base.charges, namedBy: state.mandate.title ?? '' } };
   const attempt = { ...call, tool: ruling.tool, role: state.role?.name, money: ruling.money };
   const grant = !card.terms.needsOwnCard && state.grants?.().find((each) => covers(each, attempt));
   if (grant) return { ...allow, reason: GRANTED, charges: { ...base.charges, grantId: grant.id } };

@@ -11,6 +11,8 @@ interface Charges {
   readonly money?: Money;
   /** The standing grant that loses one use, and `money` from its cap. */
   readonly grantId?: string;
+  /** The mandate that names the call's ships. Their count is in the charge of its finding. */
+  readonly namedBy?: string;
 }
 
 interface VerdictBase {
@@ -22,6 +24,8 @@ interface VerdictBase {
   readonly mandate?: MandateFinding;
   /** Set when the command may run only in the sandbox. */
   readonly confinedBy?: ConfinedBy;
+  /** Confinement is asked for, and approving the command lets it run outside the sandbox. */
+  readonly leavesSandbox?: true;
 }
 
 export interface Deny extends VerdictBase, Readonly<Denial> {
@@ -55,11 +59,12 @@ export function denyOutright(tool: string, { code, reason }: Denial): Deny {
   return { kind: 'deny', code, reason, ruling: unclassified(tool, { kind: 'deny', code, reason }) };
 }
 
-/** How much of the founder's say a call needs: none, a grant or a card, its own card, or an exception to a limit. */
+/** How much of the founder's say a call needs: none, a named ship, a grant or a card, its own card, or an exception to a limit. */
 function approvalNeeded(verdict: Ask | Allow): number {
-  if (verdict.kind === 'allow') return verdict.charges.grantId === undefined ? 0 : 1;
-  if (verdict.exception) return 3;
-  return verdict.needsOwnCard ? 2 : 1;
+  const { grantId, namedBy } = verdict.charges;
+  if (verdict.kind === 'allow') return grantId === undefined ? Number(namedBy !== undefined) : 2;
+  if (verdict.exception) return 4;
+  return verdict.needsOwnCard ? 3 : 2;
 }
 
 /** What the founder was asked about, without what may drift harmlessly, such as a count of files. */

@@ -19,7 +19,7 @@ import { Machines } from './gate/machines.ts';
 import { noticeCommands } from './gate/notices.ts';
 import { policyCommands } from './gate/policy/commands.ts';
 import { lastingAnswerCommands } from './gate/policy/lasting-answers.ts';
-import type { GateExtensions } from './gate/ports.ts';
+import type { Confiner, GateExtensions } from './gate/ports.ts';
 import { receiptsFeature } from './gate/receipts/feature.ts';
 import { badgeCommands, settingCommands } from './gate/setup-commands.ts';
 import { statusCommands } from './gate/status.ts';
@@ -43,7 +43,8 @@ export function assemble(core: Core, reopen: Reopen) {
   const arcade = arcadeFeature(core);
   const commandTools = commandToolsFeature(core, toolkits);
   const mcp = mcpFeature(core, toolkits, arcade);
-  const mandates = mandatesFeature(core, hermes.jobs, hosts.actionOf);
+  const sandboxObstacle: Confiner['obstacle'] = (by) => confinement.confiner.obstacle(by);
+  const mandates = mandatesFeature({ ...core, sandboxObstacle }, hermes.jobs, hosts.actionOf);
   const confinement = confinementFeature({ ...core, mandates: mandates.enforcer });
   const company = companyFeature({
     ...core,

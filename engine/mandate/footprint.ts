@@ -24,6 +24,7 @@ import {
   holdsSecret,
   signsIn,
 } from './concealed.ts';
+import type { MadeShip } from './mandate.ts';
 import { isSecretPath } from './secret-paths.ts';
 import { usualWords } from './usual-words.ts';
 
@@ -63,6 +64,8 @@ export interface CallFootprint {
   unanalysable?: string;
   /** What such an approval is bound to. The text is kept only if it is short and holds nothing private. */
   exact?: { digest: string; requotedDigest?: string; text?: string; folders: string[] };
+  /** What the policy asked the founder about, who may name these in the job's mandate. */
+  ships?: MadeShip[];
   /** Where it leaves the shell. */
   endsIn: string[];
 }

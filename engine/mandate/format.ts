@@ -18,6 +18,7 @@ import {
   type MandateRule,
   type RuleName,
 } from './mandate.ts';
+import { readShips, renderShips, SHIPS_SCHEMA } from './ships-format.ts';
 import { readProgramHost } from './program-rules.ts';
 
 type MandateReading = { ok: true; mandate: Mandate } | { ok: false; problems: Problem[] };
@@ -34,6 +35,7 @@ const SCHEMA = z.strictObject({
   observed_runs: count,
   history_runs: count,
   confine: z.boolean().nullish(),
+  ships: SHIPS_SCHEMA,
   tools: list,
   refused_tools: list,
   paths: z
@@ -123,6 +125,7 @@ export function parseMandate(text: string): MandateReading {
     observedRuns: value.observed_runs ?? 0,
     historyRuns: value.history_runs ?? 0,
     ...(value.confine && { confine: true }),
+    ...readShips(value.ships),
     rules: sortRules(rules),
     ...(refusedTools.length > 0 && { refusedTools }),
     maxWritesPerRun: value.limits?.max_writes_per_run ?? null,
@@ -174,6 +177,7 @@ export function renderMandate(mandate: Mandate): string {
     `observed_runs: ${observedRuns}`,
     ...(historyRuns > 0 ? [`history_runs: ${historyRuns}`] : []),
     ...(mandate.confine ? ['confine: true'] : []),
+    ...renderShips(mandate),
     ...renderList('tools', rules),
     ...(mandate.refusedTools
       ? ['refused_tools:', ...mandate.refusedTools.map((tool) => `  - ${visibleJson(tool)}`)]

@@ -16,6 +16,8 @@ interface WatchedState {
   kind: 'watched';
   /** Absent while a job that has no mandate is only observed. */
   mandate?: CompiledMandate;
+  /** Names the job and the approved version, for the receipt of a named ship. */
+  title?: string;
   onDrift: DriftAction;
   run: RunState;
   /** The call is being asked about again, and `run` includes its charge already. */

@@ -1,4 +1,5 @@
 // A job's learned policy, as plain data.
+import { SAFEGUARDS } from '../safeguards/kinds.ts';
 
 export const PATH_FAMILIES = ['read', 'write', 'create', 'move', 'delete', 'upload', 'list'] as const;
 /** What the programs of a confined job may touch, beyond what the agent's own calls may. */
@@ -27,6 +28,32 @@ export interface MandateRule {
   note?: string;
 }
 
+/** The safeguard that asks about a ship, or `tool` where the policy's rules for the tool do. */
+export const SHIP_KINDS = [...SAFEGUARDS, 'tool'] as const;
+export const MOST_SHIPS_A_RUN = 1000;
+
+export interface Ship {
+  /** A hazard's subject, such as `git push origin/main`, or a tool's name and then its recipients. */
+  name: string;
+  kinds: (typeof SHIP_KINDS)[number][];
+  /** Its program cannot do this in the sandbox, so the whole command runs unconfined. */
+  leavesSandbox?: true;
+}
+
+/** A ship that a call makes. It holds no secret, so it may be stored. */
+export interface MadeShip extends Ship {
+  times: number;
+  /** What it does, as its card says. */
+  text?: string;
+  /** Only the tool's name is bound, because its input names no recipient or repository. */
+  hasAnyInput?: true;
+  movesMoney?: true;
+}
+
+export interface NamedShip extends Ship {
+  perRun: number;
+}
+
 export interface Mandate {
   job: string;
   /** Empty for the current directory. */
@@ -39,6 +66,8 @@ export interface Mandate {
   refusedTools?: string[];
   /** The job's shell commands run in the sandbox while the mandate is enforced. */
   confine?: true;
+  /** What runs without a card while the mandate is enforced. Absent when there is none. */
+  ships?: NamedShip[];
   /** Different files that a run may change. Null is unlimited. */
   maxWritesPerRun: number | null;
   /** How many of those it may delete. Absent, only the limit above applies. */

@@ -11,6 +11,8 @@ export interface RunState {
   created: Set<string>;
   writes: number;
   deletes: number;
+  /** The name of a named ship for each time that it ran without a card. */
+  ships?: string[];
 }
 
 /** `RunState` as plain JSON. */
@@ -63,6 +65,7 @@ export function spend(run: RunState, charge: RunCharge): void {
   for (const path of charge.changed) run.changed.add(path);
   for (const path of charge.created) run.created.add(path);
   run.folders = charge.folders;
+  if (charge.ships) run.ships = [...(run.ships ?? []), ...charge.ships];
 }
 
 /** Undoes `spend` for a call that does not run after all. A later call may have moved the shell, and then it stays. */
@@ -72,6 +75,7 @@ export function refund(run: RunState, charge: RunCharge): void {
   for (const path of charge.changed) run.changed.delete(path);
   for (const path of charge.created) run.created.delete(path);
   if (run.folders === charge.folders) run.folders = charge.earlierFolders;
+  for (const name of charge.ships ?? []) run.ships = run.ships?.toSpliced(run.ships.indexOf(name), 1);
 }
 
 /** The smallest write budget that allows what a run has done, and `charge` on top. */

@@ -38,6 +38,8 @@ interface Classification {
   readonly unreadable?: string;
   /** What safeguards and effect rules ask about or deny. Absent when there is nothing. */
   readonly concerns?: readonly Concern[];
+  /** What the rules and the role alone had said. It is set beside `concerns`. */
+  readonly withoutConcerns?: { readonly kind: Answer['kind']; readonly verb: Verb | null };
 }
 
 export type Limit = 'per_call' | 'per_day';
@@ -226,8 +228,9 @@ export function withConcerns(policy: Policy, ruling: Ruling, concerns: Concern[]
   const [first] = concerns;
   if (!first || ruling.kind === 'deny') return ruling;
   const { role, defaults } = query;
-  const { toolkit, tool } = ruling;
-  const ship = { ...ruling, verb: 'ship', rule: first.rule, exit: false, concerns } as const;
+  const { toolkit, tool, kind, verb } = ruling;
+  const withoutConcerns = { kind, verb };
+  const ship = { ...ruling, verb: 'ship', rule: first.rule, exit: false, concerns, withoutConcerns } as const;
   if (first.setting === 'deny')
     return { ...ship, ...deny('safeguard', `The founder's policy does not allow this: ${first.text}.`) };
   const isPermissionNeeded = role && toolkit !== null && isGoverned(policy, tool, defaults);

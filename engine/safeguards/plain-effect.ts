@@ -55,7 +55,11 @@ interface ToolUse {
   isByName?: true;
 }
 
-export type PlainEffect = (FileUse | Request | ProgramStart | ToolUse) & { hazards?: Hazard[] };
+export type PlainEffect = (FileUse | Request | ProgramStart | ToolUse) & {
+  hazards?: Hazard[];
+  /** Set where the call spells out an effect with hazards more than once. */
+  times?: number;
+};
 
 export interface EffectReport {
   /** The home folder on the call's machine. */

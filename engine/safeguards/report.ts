@@ -11,18 +11,20 @@ import { UNKNOWN_PART, type EffectReport, type PlainEffect } from './plain-effec
 import { describeRuns } from './programs/describe.ts';
 import { describeTool } from './tools/describe.ts';
 
-/** Drops repeats, as of a loop, and masks each hazard's sentence, which goes into reasons and onto cards. */
+/** Counts repeats, as of a loop, and masks each hazard's sentence, which goes into reasons and onto cards. */
 function tidied(effects: PlainEffect[], { input }: Call): PlainEffect[] {
-  const distinct =
-    effects.length > 1 ? new Map(effects.map((each) => [JSON.stringify(each), each])) : effects;
+  const distinct = effects.length > 1 ? Map.groupBy(effects, (each) => JSON.stringify(each)) : [effects];
   let mask: Mask | undefined;
-  return [...distinct.values()].map((effect) => {
+  return [...distinct.values()].flatMap(([effect, ...repeats]) => {
+    if (!effect) return [];
     const hazards = effect.hazards?.map(({ kind, text, subject }) => ({
       kind,
       text: (mask ??= maskFor(input))(text.replaceAll(UNKNOWN, UNKNOWN_PART)),
       subject: subject.replaceAll(UNKNOWN, UNKNOWN_PART),
     }));
-    return hazards ? { ...effect, hazards } : effect;
+    return hazards
+      ? { ...effect, hazards, ...(repeats.length > 0 && { times: repeats.length + 1 }) }
+      : effect;
   });
 }
 

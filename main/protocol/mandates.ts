@@ -2,7 +2,16 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../../engine/json.ts';
 import type { DriftAction } from '../../engine/mandate/judge.ts';
-import { FAMILIES, type Mandate, type MandateRule, type RuleName } from '../../engine/mandate/mandate.ts';
+import {
+  FAMILIES,
+  MOST_SHIPS_A_RUN,
+  type Mandate,
+  type MandateRule,
+  type RuleName,
+} from '../../engine/mandate/mandate.ts';
+import type { Confinement } from './confinement.ts';
+
+export { MOST_SHIPS_A_RUN };
 
 /** A job's key, id or name. An id or a name may follow `PROFILE/`. */
 const job = z.string().min(1).max(400);
@@ -23,7 +32,16 @@ export const jobForChat = oneJob.extend(chat.shape);
 export const someDrift = oneJob.extend({ ids: z.array(z.int().min(1)).min(1).max(1000) });
 /** `sha256` is of the text that the founder was looking at, so that a later change is refused as stale. */
 export const seenText = oneJob.extend({ sha256: z.string() });
-export const approval = oneJob.extend({ observe: z.boolean().optional(), sha256: z.string().optional() });
+/** What is left out stays as it is, though a first mandate is confined if it can be. A `perRun` of 0 takes a ship out. */
+export const termsChoice = oneJob.extend({
+  confine: z.boolean().optional(),
+  ships: z
+    .array(z.strictObject({ name: z.string().min(1).max(400), perRun: z.int().min(0).max(MOST_SHIPS_A_RUN) }))
+    .max(1000)
+    .optional(),
+});
+export const amendment = termsChoice.extend({ sha256: z.string().optional() });
+export const approval = amendment.extend({ observe: z.boolean().optional() });
 /** `learnFrom` is `history`, `cron:JOB`, or the path of a host's transcripts. Both paths are on the gate's machine. */
 export const proposal = oneJob.extend({ learnFrom: pathOnGate.optional(), workdir: pathOnGate.optional() });
 export const edit = seenText.extend({
@@ -81,6 +99,7 @@ export const callToCheck = mandateFile.extend({
 export const namesPath = (learnFrom: string): boolean => !/^history$|^cron:/.test(learnFrom);
 
 export type MandateSettings = z.output<typeof settings>;
+export type TermsChoice = Omit<z.output<typeof termsChoice>, 'job'>;
 export type Mode = MandateSettings['mode'];
 
 /** Names a version of a mandate, and the only text that may stand under that name. */
@@ -114,6 +133,8 @@ export interface JobIdentity {
 
 export interface JobSummary extends JobIdentity {
   mode: Mode;
+  /** What becomes of its shell commands now. Absent when they run unconfined. */
+  confinement?: Confinement;
   approved?: Pin;
   pending?: Pin;
   /** Those learned from history included. */
@@ -161,6 +182,39 @@ export interface Track {
   drift: DriftView[];
 }
 
+export interface ShipView {
+  name: string;
+  /** What it does, as its card said. */
+  text?: string;
+  /** How often a run may make it without a card. 0 for one that is only offered. */
+  perRun: number;
+  seen?: { times: number; runs: number; mostInARun: number };
+  warnings: string[];
+}
+
+/** What the founder chooses on approving a version. */
+export interface TermsView {
+  confine: boolean;
+  /** Why confinement is not offered, with what to install or update. */
+  obstacle?: string;
+  /** About its confinement. */
+  warnings: string[];
+  ships: ShipView[];
+}
+
+export interface TermsPreview extends TermsView {
+  /** The file with these terms, and how it differs from the approved one if it does. */
+  text: string;
+  diff?: string;
+}
+
+export interface ApprovalPreview {
+  diff: string;
+  /** About the terms. */
+  lines: string[];
+  warnings: string[];
+}
+
 export interface JobDetail extends JobSummary {
   workdir?: string;
   tracks: Track[];
@@ -173,6 +227,8 @@ export interface JobDetail extends JobSummary {
     };
   /** From the approved version to the pending one. */
   diff?: string;
+  /** Those that approving `shown` would give, if the founder chose nothing. */
+  terms?: TermsView;
   /** What undo would bring back. */
   previous?: Pin;
   modeAfterUndo: Mode;

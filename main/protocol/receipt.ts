@@ -4,7 +4,7 @@ import type { JsonObject } from '../../engine/json.ts';
 import type { EffectReport, PlainEffect } from './effects.ts';
 
 interface Approver {
-  /** `once`, `deny`, `timeout`, `cancelled` or `grant`. */
+  /** `once`, `deny`, `timeout`, `cancelled`, `grant`, or `mandate` for a named ship. */
   choice: string;
   /** `notification`, `window`, `terminal`, or `gate` when nobody answered. */
   surface: string;
@@ -64,6 +64,8 @@ export interface Receipt {
   home?: string;
   /** The command could run only in the sandbox of its job's mandate, or of its role. */
   confined?: ConfinedBy;
+  /** Its job or role is confined, and approving this command lets it run outside the sandbox. */
+  leaves_sandbox?: true;
   /** The founder erased the input, and every field that could quote it or be used to guess it. */
   erased?: true;
   /** The folder that a host's tool runs in, `workdir` included. Redacted. */

@@ -48,12 +48,14 @@ interface Target {
 }
 
 /** The repository that the input names, or else whom it addresses. */
-function targetOf(input: JsonObject): Target {
+export function targetOf(input: JsonObject): Target {
   const repository = textAt(input, ['repo', 'repository']);
   const owner = textAt(input, ['owner']);
-  if (!repository) return { shown: audienceOf(input), whole: recipientsOf(input).toSorted().join(', ') };
-  const whole = owner ? `${owner}/${repository}` : repository;
-  return { shown: clip(whole, 80), whole };
+  const recipients = recipientsOf(input).toSorted().join(', ');
+  if (!repository) return { shown: audienceOf(input), whole: recipients };
+  const place = owner ? `${owner}/${repository}` : repository;
+  // A tool may ignore an input that it does not know, so a repository must not hide the recipients.
+  return { shown: clip(place, 80), whole: recipients ? `${place} ${recipients}` : place };
 }
 
 function hazardOfDeed(

@@ -7,11 +7,18 @@ import type { JobViews } from './views.ts';
 
 export type CommandHelpers = ReturnType<typeof commandHelpers>;
 
+interface HelperUses {
+  requests: Requests;
+  events: Events;
+  gate: { recheckOpenCalls(): void };
+}
+
 /** What every command about a job needs: to find the job, to show it, and to announce a change. */
-export function commandHelpers(finder: JobFinder, views: JobViews, requests: Requests, events: Events) {
-  /** Withdraws the cards that describe the old state, and has the screens read again. */
+export function commandHelpers(finder: JobFinder, views: JobViews, { requests, events, gate }: HelperUses) {
+  /** Withdraws the cards and unclaimed ships that rest on the old state, and has the screens read again. */
   function announce(): void {
     requests.dropStale();
+    gate.recheckOpenCalls();
     events.changed('mandate', 'status');
   }
 

@@ -4,8 +4,11 @@ import { plural } from '../../../engine/text/visible.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import { askingProfile, type Caller } from '../../protocol/caller.ts';
+import { isConfined } from '../../protocol/confinement.ts';
 import type { HealthCheck } from '../../protocol/mandates.ts';
 import type { JobHost } from './job-host.ts';
+import type { JobTerms } from './job-terms.ts';
+import { titleOf } from './jobs.ts';
 import type { JobRecords } from './records.ts';
 import type { JobWatcher } from './watching.ts';
 
@@ -17,6 +20,7 @@ export function doctorCommand(
   watcher: JobWatcher,
   host: JobHost,
   endpoint: EndpointAddress,
+  terms: JobTerms,
   gapsSeenBy: (caller: Caller) => string[],
 ) {
   function checkStore(): HealthCheck {
@@ -37,6 +41,13 @@ export function doctorCommand(
       : [passed('The plugin is on in every profile with a cron job.')];
   }
 
+  /** A job that must be confined and cannot be is among the gaps. */
+  function checkConfinement(only: string | undefined): HealthCheck {
+    const confined = jobs.list(only).filter((job) => isConfined(terms.confinement(job)));
+    const names = confined.map((job) => `${titleOf(job)} (${job.profile})`).join(', ');
+    return passed(names ? `Shell commands are confined in ${names}.` : 'No job is confined.');
+  }
+
   return {
     async 'mandate.doctor'(_, caller) {
       const [store, own] = [checkStore(), askingProfile(caller)];
@@ -50,6 +61,7 @@ export function doctorCommand(
         ...(await checkPlugin(own)),
         passed(`Jobs with no mode of their own: ${jobs.modeOf()}.`),
         passed(`${plural(intact, 'approved mandate matches its', 'approved mandates match their')} SHA-256.`),
+        checkConfinement(own),
         ...gapsSeenBy(caller).map(failed),
       ];
     },

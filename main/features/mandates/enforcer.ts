@@ -12,6 +12,7 @@ import { redactText } from '../../../engine/text/redact.ts';
 import { visible } from '../../../engine/text/visible.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Mandates } from '../../gate/ports.ts';
+import { pinText } from '../../protocol/wording/mandate-pin.ts';
 import type { Clock } from '../../system/clock.ts';
 import { Throttle } from '../../system/throttle.ts';
 import type { BindCall, Binding } from './binding.ts';
@@ -75,7 +76,9 @@ export function createEnforcer(
     const mayAsk = !call.job && !call.unattended && jobs.settings.values.interactive_violation === 'approve';
     const ifEnforced = mayAsk ? 'carded' : 'blocked';
     const onDrift = isEnforced ? ifEnforced : 'observed';
-    return { kind: 'watched', mandate, onDrift, run, isCharged, disk };
+    const pin = job.approvals.at(-1);
+    const title = pin && `${job.name} ${pinText(pin)}`;
+    return { kind: 'watched', mandate, title, onDrift, run, isCharged, disk };
   }
 
   function enterRun(call: Call, job: WatchedJob, id: string): JobRun {
@@ -88,6 +91,13 @@ export function createEnforcer(
       events.changed('mandate');
     }
     return runs.begin(job, { id, kind: call.job ? 'live' : 'chat', startedAt: now }, startOf(job));
+  }
+
+  /** A host may offer confinement only with a shell command, so its silence counts only there. */
+  function noteOffer({ job: named, action, canConfine = false }: Call, job: WatchedJob): void {
+    if (!named || canConfine === job.canConfine || !(canConfine || action.kind === 'shell')) return;
+    jobs.update(job, { canConfine });
+    events.changed('mandate', 'status');
   }
 
   /** Tells the founder of a run's first blocked call. */
@@ -127,6 +137,7 @@ export function createEnforcer(
       const run = job && (finding.isCharged ? runs.get(job, runId) : enterRun(call, job, runId));
       if (!job || !run) return undefined;
       if (finding.failure) reportFailure(finding.failure);
+      noteOffer(call, job);
       recordDrift(call, job, run, finding);
       notify(job, run, finding);
       if (finding.charge) runs.spend(run, finding.charge);

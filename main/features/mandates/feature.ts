@@ -1,17 +1,19 @@
 import { recordedCalls } from '../../../engine/mandate/recorded.ts';
+import type { Policy } from '../../../engine/policy/policy.ts';
 import type { Badges } from '../../gate/badges.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Feature } from '../../gate/feature.ts';
 import type { Hosts } from '../../gate/hosts.ts';
-import type { Mandates } from '../../gate/ports.ts';
+import type { Confiner, Mandates } from '../../gate/ports.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
 import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import type { Clock } from '../../system/clock.ts';
 import { realDisk } from '../../system/disk.ts';
 import type { Environment } from '../../system/paths.ts';
+import { approvalCommands } from './approval-commands.ts';
 import { callBinder } from './binding.ts';
 import { commandHelpers } from './command-helpers.ts';
 import { doctorCommand } from './doctor.ts';
@@ -25,6 +27,7 @@ import { jobCommands } from './job-commands.ts';
 import { createJobFinder } from './job-finder.ts';
 import type { JobHost } from './job-host.ts';
 import { createJobMonitor } from './job-monitor.ts';
+import { createJobTerms } from './job-terms.ts';
 import { Jobs } from './jobs.ts';
 import { createLearner } from './learning.ts';
 import { Runs } from './runs.ts';
@@ -45,7 +48,9 @@ interface MandatesNeeds {
   receipts: Receipts;
   requests: Requests;
   endpoint: EndpointAddress;
-  policy: { current: { canonicalTool(tool: string): string } };
+  policy: { current: Pick<Policy, 'canonicalTool' | 'roleOf'> };
+  gate: { recheckOpenCalls(): void };
+  sandboxObstacle: Confiner['obstacle'];
 }
 
 export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: Hosts['actionOf']) {
@@ -61,10 +66,17 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
   const finder = createJobFinder(jobs, watcher, host, badges);
   const canonicalTool = (tool: string): string => policy.current.canonicalTool(tool);
   const learner = createLearner(records, finder, host, disk, recorded, canonicalTool);
-  const views = createJobViews(records, watcher, learner, host, disk);
-  const helpers = commandHelpers(finder, views, needs.requests, events);
-  const monitor = createJobMonitor(jobs, watcher, learner, host, { badges, events, clock });
   const bind = callBinder(records, host, clock);
+  const enforcer = createEnforcer(bind, watcher, records, { events, clock, disk });
+  const roleOf = (profile: string) => policy.current.roleOf(profile);
+  const terms = createJobTerms(records, watcher, {
+    enforcer,
+    roleOf,
+    sandboxObstacle: needs.sandboxObstacle,
+  });
+  const views = createJobViews(records, watcher, learner, terms, host, disk);
+  const helpers = commandHelpers(finder, views, needs);
+  const monitor = createJobMonitor(jobs, watcher, learner, host, { badges, events, clock });
   const gaps = (caller: Caller): string[] => [
     ...watcher.overflowsOf(askingProfile(caller)),
     ...finder.seenBy(caller).flatMap(views.problemsOf),
@@ -76,15 +88,16 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
 
   return {
     commands: {
-      ...jobCommands(records, helpers, watcher, host, { store, receipts }),
-      ...versionCommands(records, helpers, learner, disk),
+      ...jobCommands(records, helpers, watcher, host, terms, { store, receipts }),
+      ...versionCommands(records, helpers, learner, terms, disk),
+      ...approvalCommands(records, helpers, terms),
       ...driftCommands(records, helpers, events),
       ...scopeCommands(records, helpers),
       ...importCommands(records, helpers, host),
-      ...doctorCommand(records, watcher, host, needs.endpoint, gaps),
+      ...doctorCommand(records, watcher, host, needs.endpoint, terms, gaps),
       ...fileCommands(disk, recorded),
     },
-    toolSources: [statusTool(bind, records)],
+    toolSources: [statusTool(bind, records, terms)],
     gaps,
     onBadgesChanged: monitor.onBadgesChanged,
     start: monitor.start,
@@ -92,6 +105,6 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
       monitor.stop();
       runs.flush();
     },
-    enforcer: createEnforcer(bind, watcher, records, { events, clock, disk }),
+    enforcer,
   } satisfies Feature & { enforcer: Mandates };
 }

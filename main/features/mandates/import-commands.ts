@@ -3,6 +3,7 @@ import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
 import { parseMandate, renderMandate, requireMandate } from '../../../engine/mandate/format.ts';
 import type { Mandate } from '../../../engine/mandate/mandate.ts';
+import { withTerms } from '../../../engine/mandate/terms.ts';
 import { formatProblem } from '../../../engine/text/problem.ts';
 import type { Handlers } from '../../gate/command.ts';
 import type { FoundMandate, ImportedJob } from '../../protocol/mandates.ts';
@@ -13,6 +14,10 @@ import { addedRisks } from './views.ts';
 import { isWatched, type FoundJob } from './watching.ts';
 
 type PluginMandate = Pick<FoundMandate, 'profile' | 'id' | 'name' | 'problem'> & { mandate?: Mandate };
+
+/** The founder may have added terms on approving it, and it is still the same mandate. */
+const rulesText = (mandate: Mandate): string =>
+  renderMandate(withTerms(mandate, { confine: false, ships: [] }));
 
 function pluginMandatesOf(host: JobHost, profile: string): PluginMandate[] {
   try {
@@ -45,8 +50,13 @@ export function importCommands({ jobs, versions }: JobRecords, helpers: CommandH
   function describe(found: PluginMandate): FoundMandate {
     const { mandate, ...facts } = found;
     if (!mandate) return { ...facts, rules: 0, risks: [] };
-    const [job, hash] = [jobFor(found), sha256(renderMandate(mandate))];
-    const isImported = isWatched(job) && [...job.approvals, job.pending].some((pin) => pin?.sha256 === hash);
+    const [job, text] = [jobFor(found), rulesText(mandate)];
+    const isImported =
+      isWatched(job) &&
+      [...job.approvals, job.pending].some((pin) => {
+        const version = versions.read(job, pin);
+        return version && rulesText(version.mandate) === text;
+      });
     const importedAs = isImported ? job.key : undefined;
     return { ...facts, rules: mandate.rules.length, risks: addedRisks(undefined, mandate), importedAs };
   }
@@ -55,7 +65,7 @@ export function importCommands({ jobs, versions }: JobRecords, helpers: CommandH
     const job = finder.requireWatched(found);
     const source = versions.pending(job)?.source ?? 'proposed';
     if (keepEdits && source !== 'proposed') return { ...views.summaryOf(job), risks: [], keptEdits: true };
-    versions.setPending(job, mandate, { source: 'imported' });
+    versions.setFresh(job, mandate, { source: 'imported' });
     return { ...announceAndShow(job), risks: addedRisks(undefined, mandate) };
   }
 

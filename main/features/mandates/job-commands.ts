@@ -8,6 +8,7 @@ import type { JobSummary, MandateSettings, Mode } from '../../protocol/mandates.
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
 import type { CommandHelpers } from './command-helpers.ts';
 import { scheduledJob, type JobHost } from './job-host.ts';
+import { NO_LONGER_CONFINED, type JobTerms } from './job-terms.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
 import type { JobRecords } from './records.ts';
 import { isWatched, pinOfPrompt, type JobWatcher } from './watching.ts';
@@ -15,14 +16,18 @@ import { isWatched, pinOfPrompt, type JobWatcher } from './watching.ts';
 const UNCHECKED = 'Its calls will no longer be blocked by a mandate.';
 
 export function jobCommands(
-  { jobs }: JobRecords,
+  { jobs, versions }: JobRecords,
   { finder, views, announce, announceAndShow }: CommandHelpers,
   watcher: JobWatcher,
   host: JobHost,
+  terms: JobTerms,
   { store, receipts }: { store: Store; receipts: Receipts },
 ) {
   const { settings } = jobs;
   const isEnforced = (job?: WatchedJob): boolean => jobs.modeOf(job) === 'enforce';
+
+  const lostBy = (job: WatchedJob): string[] =>
+    terms.confinement(job)?.by === 'mandate' ? [UNCHECKED, NO_LONGER_CONFINED] : [UNCHECKED];
 
   function setMode(job: WatchedJob, mode: Mode): JobSummary {
     if (jobs.modeOf(job) !== mode) jobs.recordChange(mode, job, `${job.name} is set to ${mode}.`);
@@ -55,19 +60,29 @@ export function jobCommands(
         return job.mode ? views.summaryOf(job) : observe(job, caller);
       },
     },
-    'mandate.enforce'(input, caller) {
-      const job = finder.watched(input.job, caller);
-      if (job.approvals.length > 0) return setMode(job, 'enforce');
-      throw new Refusal(
-        'no_mandate',
-        `${titleOf(job)} has no approved mandate to enforce. Propose one, and approve it.`,
-      );
+    'mandate.enforce': {
+      /** Enforcing only tightens, unless it brings named ships into force. */
+      describe(input, caller) {
+        const job = finder.watched(input.job, caller);
+        const mandate = versions.approved(job)?.mandate;
+        if (isEnforced(job) || !mandate?.ships) return undefined;
+        const title = `Enforce ${titleOf(job)} (${job.profile}), with its named ships`;
+        return { title, ...terms.describe(job, mandate, mandate, true) };
+      },
+      run(input, caller) {
+        const job = finder.watched(input.job, caller);
+        if (job.approvals.length > 0) return setMode(job, 'enforce');
+        throw new Refusal(
+          'no_mandate',
+          `${titleOf(job)} has no approved mandate to enforce. Propose one, and approve it.`,
+        );
+      },
     },
     'mandate.observe': {
       describe(input, caller) {
         const job = finder.watched(input.job, caller);
         if (!isEnforced(job)) return undefined;
-        return { title: `Stop enforcing ${titleOf(job)} (${job.profile})`, lines: [UNCHECKED] };
+        return { title: `Stop enforcing ${titleOf(job)} (${job.profile})`, lines: lostBy(job) };
       },
       run: ({ job }, caller) => observe(finder.watched(job, caller), caller),
     },
@@ -78,7 +93,7 @@ export function jobCommands(
         return {
           title: `Forget ${titleOf(job)} (${job.profile})`,
           lines: [`Its runs, drift and mandate${pin ? ` ${pinText(pin)}` : ''} are deleted.`],
-          warnings: isEnforced(job) ? [UNCHECKED] : [],
+          warnings: isEnforced(job) ? lostBy(job) : [],
         };
       },
       run(input, caller) {

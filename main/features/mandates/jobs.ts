@@ -25,6 +25,8 @@ export interface WatchedJob extends JobIdentity {
   /** Runs seen by the gate, whether or not they are still kept. */
   runs: number;
   lastRunAt?: number;
+  /** Whether its host offered confinement with its latest shell command. Absent until that is known. */
+  canConfine?: boolean;
   /** When a call of the job was last denied by anything but its mandate. */
   lastRefusedAt?: number;
   /** The founder has been told that the job is ready for a mandate. */

@@ -86,7 +86,7 @@ export function createLearner(
     const { mandate, leftOut } = learn(observations, optionsFor(job));
     // A refused tool stays refused, unless it is proposed as a rule, where the founder sees it.
     const refused = versions.approved(job)?.mandate.refusedTools ?? [];
-    versions.setPending(job, withRules(withRefusedTools(mandate, refused), mandate.rules), {
+    versions.setFresh(job, withRules(withRefusedTools(mandate, refused), mandate.rules), {
       source: 'proposed',
       leftOut: leftOut.map(({ message }) => message),
     });

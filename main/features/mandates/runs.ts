@@ -32,8 +32,8 @@ export const ROOM_IN_A_RUN = 3000;
 export const chatRunId = (session: string): string => `chat ${session}`;
 
 /** Most calls only read, and their charge is not worth a write to the store. */
-const changesRun = ({ writes, folders, earlierFolders }: RunCharge): boolean =>
-  writes > 0 || folders.join('\0') !== earlierFolders.join('\0');
+const changesRun = ({ writes, ships, folders, earlierFolders }: RunCharge): boolean =>
+  writes > 0 || ships !== undefined || folders.join('\0') !== earlierFolders.join('\0');
 
 export class Runs {
   /** One entry for each call that may still run. Its run is kept, because a recheck asks what that run has created. */

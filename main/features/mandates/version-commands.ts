@@ -1,24 +1,23 @@
-// Proposing, editing, approving and undoing a job's mandate.
+// Proposing, editing and undoing a job's mandate.
 import type { Disk } from '../../../engine/effects/disk.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { asCompared, withoutRule, withRules } from '../../../engine/mandate/edit.ts';
 import { ruleProblem } from '../../../engine/mandate/format.ts';
 import { ruleKey, unseenRule, type RuleName } from '../../../engine/mandate/mandate.ts';
-import { plural } from '../../../engine/text/visible.ts';
 import type { Handlers } from '../../gate/command.ts';
 import { askingProfile, type Caller } from '../../protocol/caller.ts';
 import { namesPath, type MandateVersion } from '../../protocol/mandates.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
 import { requireWorkdir } from '../../system/disk.ts';
 import type { CommandHelpers } from './command-helpers.ts';
+import type { JobTerms } from './job-terms.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
 import type { Learner } from './learning.ts';
 import type { JobRecords } from './records.ts';
-import { alteredRefusal, modeAfterUndo, staleRefusal } from './versions.ts';
+import { emptyMandate, modeAfterUndo, staleRefusal } from './versions.ts';
 import { addedRisks, mandateDiff } from './views.ts';
 import { isWatched } from './watching.ts';
 
-const STOPS_ENFORCING = 'The job is enforced now. This stops that, so every call of it will go ahead.';
 const WORKDIR_IS_FIXED = "The approved mandate's paths start from the job's workdir, so that cannot change.";
 
 const isNamed = (name: RuleName | undefined) => (other: RuleName) =>
@@ -28,6 +27,7 @@ export function versionCommands(
   { jobs, versions }: JobRecords,
   { finder, views, announce, announceAndShow }: CommandHelpers,
   learner: Learner,
+  terms: JobTerms,
   disk: Disk,
 ) {
   function requireApproved(reference: string, caller: Caller): WatchedJob {
@@ -99,46 +99,27 @@ export function versionCommands(
       versions.discardPending(job);
       return announceAndShow(job);
     },
-    'mandate.approve': {
-      describe({ job: reference, observe, sha256 }, caller) {
-        const job = finder.watched(reference, caller);
-        const [approved, pending] = [versions.approved(job), versions.requirePending(job, sha256)];
-        return {
-          title: `Approve the mandate of ${titleOf(job)} (${job.profile})`,
-          lines: [
-            `${pinText(pending)}, ${plural(pending.mandate.rules.length, 'rule')}`,
-            observe
-              ? 'It will only be observed: nothing is blocked.'
-              : 'Every call outside it will be blocked.',
-          ],
-          diff: mandateDiff(approved?.text, pending.text),
-          warnings: [
-            ...(observe && jobs.modeOf(job) === 'enforce' ? [STOPS_ENFORCING] : []),
-            ...addedRisks(approved?.mandate, pending.mandate),
-            ...views.warningsAbout(job, pending),
-            ...(views.promptEditOf(job) ? ["The job's prompt has been edited since watching began."] : []),
-          ],
-        };
-      },
-      run({ job: reference, observe, sha256 }, caller) {
-        const job = finder.watched(reference, caller);
-        versions.approve(job, observe ? 'observe' : 'enforce', sha256);
-        return announceAndShow(job);
-      },
-    },
     'mandate.undo': {
       describe(input, caller) {
         const job = requireApproved(input.job, caller);
         const [pin, approved] = [job.approvals.at(-2), versions.approved(job)];
         const previous = versions.read(job, pin);
+        const isEnforced = (modeAfterUndo(job) ?? jobs.modeOf(job)) === 'enforce';
+        const { lines, warnings } = terms.describe(
+          job,
+          approved?.mandate,
+          previous?.mandate ?? emptyMandate(job),
+          isEnforced,
+        );
         return {
           title: `Undo the mandate of ${titleOf(job)} (${job.profile})`,
           lines: [
             pin ? `${pinText(pin)} is the mandate again.` : 'It will have no mandate, and only be watched.',
             ...(modeAfterUndo(job) === 'enforce' ? ['It is enforced, as it was before that approval.'] : []),
+            ...lines,
           ],
           diff: mandateDiff(approved?.text, previous?.text),
-          warnings: previous ? addedRisks(approved?.mandate, previous.mandate) : [],
+          warnings: [...(previous ? addedRisks(approved?.mandate, previous.mandate) : []), ...warnings],
         };
       },
       run(input, caller) {
@@ -147,11 +128,6 @@ export function versionCommands(
         return announceAndShow(job);
       },
     },
-    'mandate.export'(input, caller) {
-      const job = requireApproved(input.job, caller);
-      const approved = versions.approved(job);
-      if (!approved) throw alteredRefusal(job);
-      return approved;
-    },
+    'mandate.export': ({ job }, caller) => versions.requireApproved(finder.watched(job, caller)),
   } satisfies Handlers;
 }

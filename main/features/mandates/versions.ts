@@ -5,6 +5,7 @@ import { sha256 } from '../../../engine/hashes.ts';
 import { compileMandate, type CompiledMandate } from '../../../engine/mandate/check.ts';
 import { parseMandate, renderMandate } from '../../../engine/mandate/format.ts';
 import type { Mandate } from '../../../engine/mandate/mandate.ts';
+import { followingTerms, keepingTerms } from '../../../engine/mandate/terms.ts';
 import { withoutWidening } from '../../../engine/mandate/widen.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
@@ -69,6 +70,14 @@ export class Versions {
     return this.read(job, job.pending);
   }
 
+  requireApproved(job: WatchedJob): MandateVersion {
+    if (job.approvals.length === 0)
+      throw new Refusal('no_mandate', `${titleOf(job)} has no approved mandate.`);
+    const approved = this.approved(job);
+    if (!approved) throw alteredRefusal(job);
+    return approved;
+  }
+
   /** `seenSha256` is of the text that the founder read, if they read one. */
   requirePending(job: WatchedJob, seenSha256?: string): MandateVersion {
     const [pending, name] = [this.pending(job), titleOf(job)];
@@ -109,13 +118,18 @@ export class Versions {
     );
   }
 
+  /** As `setPending`, for a mandate that was not made from an earlier version. It keeps the approved terms. */
+  setFresh(job: WatchedJob, mandate: Mandate, origin: Omit<StoredVersion, 'text'>): void {
+    this.setPending(job, keepingTerms(mandate, this.approved(job)?.mandate), origin);
+  }
+
   discardPending(job: WatchedJob): void {
     this.#change(job, { pending: undefined });
   }
 
   /** Puts the pending version in force. Without `mode`, the job keeps the one that it has. */
-  approve(job: WatchedJob, mode = this.#jobs.modeOf(job), seenSha256?: string): void {
-    const { version, sha256 } = this.requirePending(job, seenSha256);
+  approve(job: WatchedJob, mode = this.#jobs.modeOf(job)): void {
+    const { version, sha256 } = this.requirePending(job);
     const approval: Approval = { version, sha256 };
     if (this.#jobs.modeOf(job) === 'enforce' && mode === 'observe') approval.stoppedEnforcing = true;
     this.#jobs.recordChange('approve', job, `${pinText(approval)} of ${job.name} was approved, to ${mode}.`);
@@ -129,7 +143,7 @@ export class Versions {
 
   /**
    * The undone version becomes the pending one, so that approving redoes it. If another is pending, that one stays,
-   * but loses what the undone version had widened.
+   * but loses what the undone version had widened, and the terms that it had changed.
    */
   undo(job: WatchedJob): void {
     const [draft, undone] = [this.pending(job), this.approved(job)];
@@ -141,7 +155,8 @@ export class Versions {
     this.#change(job, { approvals: job.approvals.slice(0, -1), pending, mode });
     const previous = this.approved(job);
     if (!draft || !undone || !previous) return;
-    const narrower = withoutWidening(draft.mandate, undone.mandate, previous.mandate);
+    const unwidened = withoutWidening(draft.mandate, undone.mandate, previous.mandate);
+    const narrower = followingTerms(unwidened, undone.mandate, previous.mandate);
     if (renderMandate(narrower) !== draft.text) this.setPending(job, narrower, draft);
   }
 

@@ -19,6 +19,7 @@ import type { DriftView, JobDetail, JobSummary, MandateVersion, RuleView } from 
 import { textDiff } from '../../system/text-diff.ts';
 import { resolves, type Drift } from './inbox.ts';
 import { scheduledJob, type JobHost } from './job-host.ts';
+import type { JobTerms } from './job-terms.ts';
 import type { WatchedJob } from './jobs.ts';
 import type { Learner } from './learning.ts';
 import type { JobRecords } from './records.ts';
@@ -77,6 +78,7 @@ export function createJobViews(
   { jobs, versions, runs, inbox }: JobRecords,
   watcher: JobWatcher,
   learner: Learner,
+  terms: JobTerms,
   host: JobHost,
   disk: Disk,
 ) {
@@ -115,6 +117,7 @@ export function createJobViews(
     return {
       ...{ key, profile, id, name, awaited, inHermes, lastRunAt, pending },
       mode: jobs.modeOf(job),
+      confinement: terms.confinement(job),
       approved: pinOf(job.approvals.at(-1)),
       runs: job.runs + runs.observed(job).filter(({ kind }) => kind === 'history').length,
       openDrift: drift.filter(({ state }) => state === 'open' || state === 'pending').length,
@@ -134,6 +137,7 @@ export function createJobViews(
   function problemsOf(job: WatchedJob): string[] {
     const isEnforced = jobs.modeOf(job) === 'enforce';
     const [name, badge] = [`${job.name} (${job.profile})`, watcher.badgeOf(job.profile)];
+    const obstacle = terms.confinement(job)?.obstacle;
     return [
       badge?.remote && `${name} runs on another machine, so no mandate applies to it.`,
       !badge && `${name} is not governed, because its profile has no badge.`,
@@ -146,6 +150,9 @@ export function createJobViews(
       isEnforced &&
         job.approvals.length === 0 &&
         `${name} is enforced and has no mandate, so every call is blocked.`,
+      obstacle &&
+        !badge?.remote &&
+        `${name} must be confined and cannot be, so its shell commands are denied. ${obstacle}`,
       watcher.silenceOf(job),
     ].filter((problem) => typeof problem === 'string');
   }
@@ -189,6 +196,7 @@ export function createJobViews(
         dropped: droppedRules(shown.mandate, pending?.dropped ?? [], rules),
       },
       diff: pending && mandateDiff(approved?.text, pending.text),
+      terms: shown && terms.viewOf(job, terms.chosen(job, shown, {}).mandate),
       previous: pinOf(job.approvals.at(-2)),
       modeAfterUndo: modeAfterUndo(job) ?? jobs.modeOf(job),
       settled: job.approvals.length === 0 && learner.settledAfter(job) !== undefined,

@@ -118,9 +118,9 @@ function verdictFields(
         released: retryOf && verdict.charges.money ? true : undefined,
       };
     case 'allow': {
-      const { grantId } = verdict.charges;
-      const approver =
-        grantId === undefined ? undefined : { choice: 'grant', surface: 'window', decided_by: grantId };
+      const { grantId, namedBy } = verdict.charges;
+      const [choice, by] = namedBy === undefined ? ['grant', grantId] : ['mandate', namedBy];
+      const approver = by === undefined ? undefined : { choice, surface: 'window', decided_by: by };
       return { decision: 'allowed', approver };
     }
   }
@@ -159,6 +159,7 @@ export function receiptFields(
     currency: money?.currency,
     cwd: recordedText(folder),
     confined: verdict.confinedBy,
+    leaves_sandbox: verdict.leavesSandbox,
     work_order: recordedText(call.workOrder),
     origin: call.origin,
     job: call.job && {

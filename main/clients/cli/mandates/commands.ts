@@ -2,12 +2,22 @@
 import { resolve } from 'node:path';
 import { Refusal } from '../../../protocol/errors.ts';
 import { namesPath, type ImportedJob } from '../../../protocol/mandates.ts';
-import { plural, visible, visibleJson, visibleLines } from '../../../protocol/text.ts';
+import { plural, visible, visibleJson } from '../../../protocol/text.ts';
 import { readTextFile } from '../../../system/files.ts';
 import { settingLines, show, type AddCommands, type JsonFlag, type Shell } from '../shell.ts';
+import { addApprovalCommands } from './approval.ts';
 import { mandateChart } from './chart.ts';
 import { addMandateFileCommands } from './files.ts';
-import { driftLines, jobLines, jobState, pendingLine, previewLines, proposalLines, remarks } from './text.ts';
+import {
+  driftLines,
+  jobLines,
+  jobState,
+  pendingLine,
+  previewLines,
+  proposalLines,
+  remarks,
+  termsLines,
+} from './text.ts';
 
 type WidenFlags = JsonFlag & { pattern?: boolean; approve?: boolean };
 type ProposeFlags = JsonFlag & { learnFrom?: string; workdir?: string };
@@ -39,7 +49,10 @@ const addViews: AddCommands = (mandate, shell) => {
       if (job === undefined) return list(options);
       const detail = await shell.invoke('mandate.status', { job });
       if (options.json) shell.print(visibleJson(detail));
-      else shell.print([...mandateChart(detail, shell.colour), ...remarks(detail)].join('\n'));
+      else
+        shell.print(
+          [...mandateChart(detail, shell.colour), ...termsLines(detail), ...remarks(detail)].join('\n'),
+        );
     });
   mandate
     .subcommand('drift [job]', 'list the calls that were outside a mandate, newest first')
@@ -82,16 +95,7 @@ const addLifeCycle: AddCommands = (mandate, shell) => {
       });
       show(shell, options, detail, () => proposalLines(detail));
     });
-  mandate
-    .subcommand('approve <job>', 'ask the founder to approve the pending mandate, and enforce it')
-    .withJson()
-    .option('--observe', 'only observe: record drift, and block nothing')
-    .action(async (job: string, { observe, ...options }: JsonFlag & { observe?: boolean }) => {
-      const { diff, pending } = await shell.invoke('mandate.status', { job });
-      if (diff && !options.json) shell.print(visibleLines(diff.trimEnd()));
-      const summary = await shell.invoke('mandate.approve', { job, observe, sha256: pending?.sha256 });
-      show(shell, options, summary, () => [jobState(summary)]);
-    });
+  addApprovalCommands(mandate, shell);
   for (const [name, description] of [
     ['enforce', 'block every call outside the approved mandate'],
     ['observe', 'ask the founder to stop enforcing'],

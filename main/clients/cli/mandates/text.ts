@@ -7,6 +7,7 @@ import type {
   WideningPreview,
 } from '../../../protocol/mandates.ts';
 import { plural, visible } from '../../../protocol/text.ts';
+import { confinementText, seenText, timesARun } from '../../../protocol/wording/confinement.ts';
 import { pinText } from '../../../protocol/wording/mandate-pin.ts';
 import { runName } from '../../../protocol/wording/run-name.ts';
 import { columns } from '../shell.ts';
@@ -19,14 +20,23 @@ const toApprove = ({ name }: JobSummary): string => `mandate approve ${typed(nam
 export const pendingLine = (job: JobSummary): string =>
   `v${job.pending?.version} is pending. Next: ${toApprove(job)}`;
 
-export function jobState({ name, mode, approved }: JobSummary): string {
+export function jobState({ name, mode, approved, confinement }: JobSummary): string {
   const version = approved ? pinText(approved) : 'no mandate';
-  return `${visible(name)}: ${version}, ${mode === 'enforce' ? 'enforcing' : 'observing (nothing is blocked)'}.`;
+  const state = `${visible(name)}: ${version}, ${mode === 'enforce' ? 'enforcing' : 'observing (nothing is blocked)'}`;
+  if (confinement?.obstacle) return `${state}. ${confinementText(confinement)}`;
+  return `${state}${confinement ? `, confined${confinement.by === 'role' ? ' by its role' : ''}` : ''}.`;
+}
+
+function confinedCell({ confinement }: JobSummary): string {
+  if (!confinement) return 'no';
+  return confinement.obstacle ? 'cannot be: commands denied' : `by ${confinement.by}`;
 }
 
 export function jobLines(jobs: JobSummary[]): string[] {
   if (jobs.length === 0) return ['No job is watched yet.'];
   const heading = ['JOB', 'PROFILE', 'ID', 'MODE', 'VERSION', 'PENDING', 'RUNS', 'DRIFT'];
+  const showsConfined = jobs.some(({ confinement }) => confinement);
+  if (showsConfined) heading.push('CONFINED');
   if (jobs.some(({ inHermes }) => inHermes)) heading.push('IN HERMES');
   const rows = jobs.map((job) => [
     visible(job.name),
@@ -34,7 +44,9 @@ export function jobLines(jobs: JobSummary[]): string[] {
     job.awaited ? '-' : visible(job.id),
     job.mode,
     ...[job.approved, job.pending].map((pin) => (pin ? `v${pin.version}` : '-')),
-    ...[job.runs, job.openDrift, job.inHermes ?? ''].map(String),
+    ...[job.runs, job.openDrift].map(String),
+    ...(showsConfined ? [confinedCell(job)] : []),
+    job.inHermes ?? '',
   ]);
   return columns([heading, ...rows]);
 }
@@ -59,6 +71,56 @@ export function driftLines(drift: DriftView[]): string[] {
   ]);
 }
 
+export function shipLines(job: JobDetail): string[] {
+  const { terms, pending, mode } = job;
+  if (!terms) return [`${visible(job.name)} has no mandate yet. Propose one first.`];
+  if (terms.ships.length === 0) return ['No watched run made a ship that needed a card and can be named.'];
+  const rows = terms.ships.map((ship) => [
+    visible(ship.name),
+    ship.perRun > 0 ? timesARun(ship.perRun) : 'no',
+    seenText(ship),
+  ]);
+  const [heading = '', ...lines] = columns([['SHIP', 'WITHOUT A CARD', 'EVIDENCE'], ...rows]);
+  const isNamed = terms.ships.some(({ perRun }) => perRun > 0);
+  return [
+    heading,
+    ...terms.ships.flatMap(({ warnings }, row) => [
+      lines[row] ?? '',
+      ...warnings.map((text) => `    ${visible(text)}`),
+    ]),
+    ...(pending ? [`This is v${pending.version}, which is pending.`] : []),
+    ...(isNamed && mode === 'observe' ? ['Each gets its card until the mandate is enforced.'] : []),
+    `To name one: ${pending ? `${toApprove(job)} --ship` : `mandate ships ${typed(job.name)}`} "SHIP=TIMES"`,
+  ];
+}
+
+/** What approving the pending version would do about confinement. */
+function confinementOffer({ terms, approved }: JobDetail): string[] {
+  if (terms?.confine) return ['Approving confines its shell commands, unless you add --no-confine.'];
+  return terms?.obstacle && !approved ? [`Confinement is not offered. ${terms.obstacle}`] : [];
+}
+
+function shipOffers(job: JobDetail): string[] {
+  return (job.terms?.ships ?? []).map((ship) =>
+    ship.perRun > 0
+      ? `${job.pending || job.mode === 'observe' ? 'Once enforced, without' : 'Without'} a card, ${timesARun(ship.perRun)}: ${ship.name}`
+      : `Gets a card, and can be named: ${ship.name} (${seenText(ship)})`,
+  );
+}
+
+/** A job that cannot be confined as it must be has that among its problems. */
+export function termsLines(job: JobDetail): string[] {
+  const { confinement, pending, approved, terms, mode } = job;
+  const advice = () => {
+    if (pending) return confinementOffer(job);
+    if (!approved || !terms || confinement?.by === 'mandate') return [];
+    if (terms.confine) return mode === 'observe' ? ['Its mandate confines them once it is enforced.'] : [];
+    return [terms.obstacle ?? `To confine them by its mandate: mandate confine ${typed(job.name)}`];
+  };
+  const state = confinement?.obstacle ? [] : [confinementText(confinement)];
+  return [[...state, ...advice()].join(' '), ...shipOffers(job)].filter(Boolean).map(visible);
+}
+
 /** What the founder should know before approving, and about the job itself. */
 export function remarks(job: JobDetail): string[] {
   const { tracks, pending, shown, warnings, problems, promptEdit, settled, inHermes } = job;
@@ -80,7 +142,10 @@ export function remarks(job: JobDetail): string[] {
 /** The mandate's text, with everything else as comments, so that the output can be saved as a mandate file. */
 export function proposalLines(job: ProposedJob): string[] {
   const { shown, pending, learned } = job;
-  const notes = remarks(job);
+  const notes = [
+    ...remarks(job),
+    ...(pending ? [...confinementOffer(job), ...shipOffers(job)] : []).map(visible),
+  ];
   if (learned) {
     const { calls, runs, skipped } = learned;
     notes.unshift(`Read ${plural(calls, 'call')} of ${plural(runs, 'past run')}, and skipped ${skipped}.`);

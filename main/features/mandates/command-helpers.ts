@@ -10,7 +10,7 @@ export type CommandHelpers = ReturnType<typeof commandHelpers>;
 interface HelperUses {
   requests: Requests;
   events: Events;
-  gate: { recheckOpenCalls(): void };
+  gate: { recheckNamedShips(): void };
 }
 
 /** What every command about a job needs: to find the job, to show it, and to announce a change. */
@@ -18,7 +18,7 @@ export function commandHelpers(finder: JobFinder, views: JobViews, { requests, e
   /** Withdraws the cards and unclaimed ships that rest on the old state, and has the screens read again. */
   function announce(): void {
     requests.dropStale();
-    gate.recheckOpenCalls();
+    gate.recheckNamedShips();
     events.changed('mandate', 'status');
   }
 

@@ -49,7 +49,7 @@ interface MandatesNeeds {
   requests: Requests;
   endpoint: EndpointAddress;
   policy: { current: Pick<Policy, 'canonicalTool' | 'roleOf'> };
-  gate: { recheckOpenCalls(): void };
+  gate: { recheckNamedShips(): void };
   sandboxObstacle: Confiner['obstacle'];
 }
 

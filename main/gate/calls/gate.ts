@@ -127,6 +127,10 @@ export function createGate(uses: GateUses) {
     /** Call after the policy, or anything else that decisions rest on, has changed. */
     recheckOpenCalls: () => voidPending(decider.recheck),
 
+    /** Call after a mandate has changed. A call that waits for its card is checked again when that is answered. */
+    recheckNamedShips: () =>
+      voidPending((open) => open.verdict.charges.namedBy !== undefined && decider.recheck(open)),
+
     /** Call on a halt, or on the pause of `role`. It ends grants, confined commands, and every pending call but a look that needed no card. */
     voidStopped(role: string | undefined): void {
       const stop = halt.denialFor(role);

@@ -22,7 +22,7 @@ import { newScope, walkCommand } from './shell/simple-command.ts';
 
 export class ShellWalker implements Walker {
   readonly recorder: Recorder;
-  readonly functions = new Functions(this);
+  readonly functions: Functions = new Functions(this);
   private depth = 0;
   private printed = '';
 

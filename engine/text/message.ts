@@ -30,7 +30,7 @@ const KEYS = {
   ],
 };
 
-export type MessagePart = keyof typeof KEYS;
+type MessagePart = keyof typeof KEYS;
 
 const PARTS = Object.keys(KEYS) as MessagePart[];
 const PART_OF_KEY = new Map(PARTS.flatMap((part) => KEYS[part].map((key) => [key, part] as const)));

@@ -23,5 +23,7 @@ test('audit prints each command with its effects, and finds it by path, host and
   expect(await commands('--path', './new.md', '--kind', 'change')).toEqual([long]);
   expect(await commands('--path', '~/code/shop/docs')).toContain(long);
   expect(await commands('--host', 'https://example.com/')).toEqual(['curl https://api.example.com/v1']);
-  expect((await runCli(['audit', '--kind', 'publish'], { env: app.env })).stderr).toContain('publishes, destroys');
+  expect((await runCli(['audit', '--kind', 'publish'], { env: app.env })).stderr).toContain(
+    'publishes, destroys',
+  );
 });

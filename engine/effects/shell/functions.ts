@@ -2,12 +2,12 @@
 import type { Function as Definition } from 'unbash';
 import { commandLine } from '../../text/words.ts';
 import { UNKNOWN, type ProgramRun } from '../effects.ts';
-import { either, oneOfPaths, staying, union, type Streams, type Walker } from './scope.ts';
+import { either, oneOfPaths, staying, union, type Definitions, type Streams, type Walker } from './scope.ts';
 
 /** A name that is defined again may have either body, since a definition may stand in a branch. */
 const MOST_BODIES = 4;
 
-export class Functions {
+export class Functions implements Definitions {
   readonly aliases = new Map<string, string>();
   private readonly walker: Walker;
   private readonly defined = new Map<string, Definition[]>();
@@ -30,7 +30,6 @@ export class Functions {
     return this.defined.get(name)?.some((definition) => !this.running.has(definition)) ?? false;
   }
 
-  /** Walks the function or alias that `argv` names, if there is one, and returns where it may leave the shell. */
   call([name = '', ...args]: string[], from: ProgramRun[], folder: string, streams: Streams): string[] {
     const { walker } = this;
     const alias = this.aliases.get(name);

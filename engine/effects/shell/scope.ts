@@ -1,9 +1,8 @@
 // What the parts of the shell's walker share.
-import type { SyntaxNode } from 'unbash';
+import type { Function as Definition, SyntaxNode } from 'unbash';
 import { LIMITS, UNKNOWN, type Contact, type FileEffect, type ProgramRun } from '../effects.ts';
 import type { ShellContext, Stdin } from '../invocation.ts';
 import { OverLimit, type Recorder } from '../recorder.ts';
-import type { Functions } from './functions.ts';
 import type { Changes } from './variables.ts';
 
 /** The possible working directories after a command has succeeded, and after it has failed. */
@@ -21,8 +20,17 @@ export interface Streams {
   connected?: Contact[];
 }
 
+/** The functions and aliases that a call defines. */
+export interface Definitions {
+  readonly aliases: Map<string, string>;
+  define(definition: Definition, folders: string[]): void;
+  has(name: string): boolean;
+  /** Walks the function or alias that `argv` names, if there is one, and returns where it may leave the shell. */
+  call(argv: string[], from: ProgramRun[], folder: string, streams: Streams): string[];
+}
+
 export interface Walker extends ShellContext {
-  functions: Functions;
+  functions: Definitions;
   walk(node: SyntaxNode, folders: string[], streams?: Streams): FoldersAfter;
   /** Runs `action`, and keeps what it prints from going any further. */
   capture<Result>(action: () => Result): { result: Result; printed: string };

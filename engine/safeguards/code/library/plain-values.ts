@@ -12,7 +12,6 @@ import {
   recordValue,
   SOMETHING,
   textValue,
-  type Value,
 } from '../values.ts';
 import { onItself, within, type Handler } from './handler.ts';
 import { readsVariable } from './programs.ts';

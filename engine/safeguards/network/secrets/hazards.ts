@@ -34,6 +34,7 @@ const ISSUERS = tableOf({
   ],
   anthropic: ['anthropic.com'],
   openai: ['openai.com', 'azure.com'],
+  'google gemini': ['google.com', 'googleapis.com'], // eslint-disable-line no-restricted-syntax -- It names a key here, and no host.
   stripe: ['stripe.com'],
   slack: ['slack.com'],
   hf: ['huggingface.co', 'huggingface.cloud', 'hf.co', 'hf.space'],
@@ -50,7 +51,7 @@ export function belongsElsewhere(variable: string, host: string): boolean {
 
 /** `$TRELLO_KEY` belongs with api.trello.com. Only the registered name counts, since anyone can put a word before theirs. */
 export function belongsWith(variable: string, host: string): boolean {
-  const service = serviceOf(variable).replace('gemini', 'google');
+  const service = serviceOf(variable);
   if (ISSUERS.has(service)) return !host.endsWith(UNKNOWN_PART) && !belongsElsewhere(variable, host);
   const owner = host.split('.').at(-2) ?? '';
   return service.length > 3 && !/^(?:secret|token|auth|access)$/.test(service) && owner.startsWith(service);

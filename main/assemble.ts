@@ -89,11 +89,11 @@ export function assemble(core: Core, reopen: Reopen) {
   };
   // Spread one by one, so that the compiler finds any row of the table that has no handler.
   const commands = {
-    ...statusCommands(core, features),
+    ...statusCommands({ ...core, sandboxObstacle }, features),
     ...haltCommands(core),
     ...cardCommands(core),
     ...grantCommands(core),
-    ...policyCommands(core, extensions),
+    ...policyCommands({ ...core, sandboxObstacle }, extensions),
     ...lastingAnswerCommands(core, extensions),
     ...badgeCommands(core.badges, core.policy),
     ...settingCommands(core.settings, core.events),

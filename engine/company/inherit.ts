@@ -12,6 +12,8 @@ export interface Inheritance {
   /** Rules for host tools such as `terminal`, and the permissions that every role gets for them. */
   rules: JsonObject[];
   grants: JsonObject[];
+  /** The roles that are confined, or all of them. */
+  confined?: string[] | 'all';
 }
 
 const SETTINGS_KEPT = ['timezone', 'shared_principal', 'unlisted_host_tools', 'programs'];
@@ -82,6 +84,28 @@ function takeSafeguards(
   return { settings, report };
 }
 
+/** If the main profile was confined, every role is. Otherwise a role stays confined where the company has its name. */
+function takeConfinement(
+  old: JsonObject,
+  next: JsonObject,
+  mainRole?: string,
+): Pick<Inheritance, 'confined'> & { report: HandEdit[] } {
+  const names = Object.entries(objectAt(old.roles)).flatMap(([name, role]) =>
+    objectAt(role).confine ? name : [],
+  );
+  const placeOf = (name: string): string => `roles.${name}.confine`;
+  if (mainRole !== undefined && names.includes(mainRole))
+    return { confined: 'all', report: [{ place: placeOf(mainRole), ...GIVEN_TO_ALL }] };
+  const kept = names.filter((role) => fitsRolesOf(next, { role }));
+  const report = names.map((name): HandEdit => ({
+    place: placeOf(name),
+    ...(kept.includes(name)
+      ? { change: 'true', fate: 'kept' }
+      : { change: 'the company has no such role', fate: 'lost' }),
+  }));
+  return { ...(kept.length > 0 && { confined: kept }), report };
+}
+
 /** `mainGrants` are those of `mainRole`, the main profile's in `previous`. The report says what is taken, and what cannot be. */
 export function takeOver(
   previous: string,
@@ -99,8 +123,13 @@ export function takeOver(
   const tripwires = objectsIn(old.tripwires).filter((tripwire) => fitsRolesOf(next, tripwire));
   for (const [place, value] of Object.entries({ ...settings, ...(tripwires.length > 0 && { tripwires }) }))
     report.push({ place, change: JSON.stringify(value), fate: 'kept' });
-  report.push(...ofEffects.report, ...orphanedTripwires(generated, objectsIn(old.tripwires)));
-  const inheritance = { settings, tripwires, rules, grants };
+  const { report: ofConfinement, ...confinement } = takeConfinement(old, next, mainRole);
+  report.push(
+    ...ofEffects.report,
+    ...ofConfinement,
+    ...orphanedTripwires(generated, objectsIn(old.tripwires)),
+  );
+  const inheritance = { settings, tripwires, rules, grants, ...confinement };
   return { inheritance, report: report.map((item) => ({ ...item, inherited: true })) };
 }
 
@@ -123,7 +152,9 @@ export function withInheritance(generated: string, inheritance: Inheritance): st
   const policy = parsePolicyData(generated);
   const { safeguards: generatedSafeguards, toolkits, connect, profile_roles, roles, rules, ...head } = policy;
   const { safeguards: ownSafeguards, effect_rules, ...settings } = inheritance.settings;
-  for (const role of Object.values(objectAt(roles)).map(objectAt)) {
+  for (const [name, value] of Object.entries(objectAt(roles))) {
+    const role = objectAt(value);
+    if (inheritance.confined === 'all' || inheritance.confined?.includes(name)) role.confine = true;
     const own = objectsIn(role.grants);
     const added = inheritance.grants.filter(({ toolkit }) => !own.some((grant) => grant.toolkit === toolkit));
     role.grants = [...added, ...own];

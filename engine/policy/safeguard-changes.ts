@@ -1,4 +1,4 @@
-// The changes that a form or a card makes to a policy's safeguards and effect rules.
+// The changes that a form or a card makes to a policy's safeguards, effect rules and confinement.
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../errors.ts';
 import { canonicalJson, type Json, type JsonObject } from '../json.ts';
@@ -15,6 +15,7 @@ export type SafeguardChange =
   | { kind: 'add-rule'; role?: string; rule: EffectRuleDraft }
   | { kind: 'replace-rule'; role?: string; index: number; rule: EffectRuleDraft }
   | { kind: 'remove-rule'; role?: string; index: number }
+  | { kind: 'confine'; role: string; confine: boolean }
   /** Sets to `card` every safeguard that is not set for everyone. */
   | { kind: 'upgrade'; dropGlobs?: boolean };
 
@@ -50,6 +51,11 @@ function changeSection(
   change: Exclude<SafeguardChange, { kind: 'upgrade' }>,
 ): JsonObject {
   if (change.kind === 'set') return withSetting(section, change.safeguard, change.setting);
+  if (change.kind === 'confine') {
+    const { confine, ...others } = section;
+    if (Boolean(confine) === change.confine) return section;
+    return change.confine ? { confine: true, ...others } : others;
+  }
   const rules = listAt(section.effect_rules);
   const added = change.kind === 'remove-rule' ? [] : [asWritten(change.rule)];
   if (change.kind === 'add-rule') {

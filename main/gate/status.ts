@@ -1,8 +1,12 @@
+import type { Call } from '../../engine/call.ts';
+import { ANY_COMMAND, confinementOf } from '../../engine/confinement/in-force.ts';
+import { supposedCall } from '../../engine/decide.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
 import { isSafeguarded } from '../../engine/policy/safeguard-settings.ts';
 import { askingProfile } from '../protocol/caller.ts';
 import type { SettingValues } from '../protocol/setup.ts';
 import type { RoleSummary } from '../protocol/status.ts';
+import { deniedText } from '../protocol/wording/confinement.ts';
 import { APP_VERSION } from '../system/paths.ts';
 import type { Badges } from './badges.ts';
 import type { Ledger } from './calls/ledger.ts';
@@ -16,6 +20,7 @@ import { unreadNotices } from './notices.ts';
 import { describeGaps } from './policy/gaps.ts';
 import type { PolicyStore } from './policy/policy-store.ts';
 import { unsetSafeguards } from './policy/safeguards-view.ts';
+import type { Confiner } from './ports.ts';
 import type { OutageMonitor } from './receipts/outage.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';
@@ -25,6 +30,7 @@ export interface RoleUses {
   badges: Badges;
   ledger: Ledger;
   halt: Halt;
+  sandboxObstacle: Confiner['obstacle'];
 }
 
 interface StatusUses extends RoleUses {
@@ -37,7 +43,10 @@ interface StatusUses extends RoleUses {
   endpoint: EndpointAddress;
 }
 
-export function summariseRoles({ policy, badges, ledger, halt }: RoleUses): RoleSummary[] {
+const commandOf = (isOnOtherMachine: boolean): Call =>
+  supposedCall({ ...ANY_COMMAND, canConfine: true, isOnOtherMachine });
+
+export function summariseRoles({ policy, badges, ledger, halt, sandboxObstacle }: RoleUses): RoleSummary[] {
   const { current } = policy;
   const profiles = Map.groupBy(
     badges.list().map(({ profile }) => profile),
@@ -60,7 +69,25 @@ export function summariseRoles({ policy, badges, ledger, halt }: RoleUses): Role
     currency: ledger.currencies(role.name).join(' + ') || current.currencyOf(role),
     paused: halt.isPaused(role.name),
     isSafeguarded: isSafeguarded(current, role),
+    confinement: confinementOf(commandOf(false), role, undefined, sandboxObstacle),
   }));
+}
+
+/** One sentence for each role, and each profile on another machine, that must be confined and cannot be. */
+function confinementGaps({ policy: { current }, badges, sandboxObstacle }: RoleUses): string[] {
+  const remotes = badges.list().filter(({ remote }) => remote);
+  const holders = [
+    ...[...current.roles.values()].map((role) => ({ who: `Role ${role.name}`, role, isRemote: false })),
+    ...remotes.map(({ profile }) => ({
+      who: `Profile ${profile}`,
+      role: current.roleOf(profile),
+      isRemote: true,
+    })),
+  ];
+  return holders.flatMap(({ who, role, isRemote }) => {
+    const obstacle = confinementOf(commandOf(isRemote), role, undefined, sandboxObstacle)?.obstacle;
+    return obstacle ? deniedText(who, obstacle) : [];
+  });
 }
 
 export function statusCommands(uses: StatusUses, features: Feature[]) {
@@ -88,6 +115,10 @@ export function statusCommands(uses: StatusUses, features: Feature[]) {
         roles: summariseRoles(uses).filter(({ profiles }) => !asker || profiles.includes(asker)),
       };
     },
+    'status.sandbox': () => ({
+      mandate: uses.sandboxObstacle('mandate'),
+      role: uses.sandboxObstacle('role'),
+    }),
     async 'status.gaps'(_, caller) {
       const others = await Promise.all(features.map(async (feature) => feature.gaps?.(caller) ?? []));
       return [
@@ -95,6 +126,7 @@ export function statusCommands(uses: StatusUses, features: Feature[]) {
           ? ['There is no policy yet: calls get receipts, halt and mandates, but no cards.']
           : []),
         ...(policy.edit ? ['policy.yaml has an edit that is not in force.'] : []),
+        ...confinementGaps(uses),
         ...others.flat(),
         ...describeGaps(policy.current),
       ];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Job, Origin, Verb } from '../../engine/call.ts';
 import type { JsonObject } from '../../engine/json.ts';
+import type { ConfinedBy } from './confinement.ts';
 import type { EffectReport } from './effects.ts';
 import type { LateAnswer } from './grant.ts';
 import type { Receipt } from './receipt.ts';
@@ -55,6 +56,8 @@ export interface CallCard extends CardBase {
   workOrder?: string;
   /** The folder that a host's tool would run in, `workdir` included. */
   cwd?: string;
+  /** Set when approving runs the command in the sandbox. One that would leave it has a warning instead. */
+  confined?: ConfinedBy;
   /** When the same command last ran, in words. Unlike a warning, it need not be read first. */
   lastRun?: string;
   /** Kept for the founder's return; approving runs it. */

@@ -7,6 +7,7 @@ import * as card from './card.ts';
 import * as catalog from './catalog.ts';
 import * as claude from './claude-code.ts';
 import * as company from './company.ts';
+import type { SandboxObstacles } from './confinement.ts';
 import { command, gives, noInput, type Declaration } from './declaration.ts';
 import * as floor from './floor.ts';
 import * as grant from './grant.ts';
@@ -29,6 +30,7 @@ export const COMMANDS = {
   status: command('anyone', 'reads', noInput, gives<status.Status>()),
   /** What is not covered. It is apart from `status` because it reads other programs' files. */
   'status.gaps': command('anyone', 'reads', noInput, gives<string[]>()),
+  'status.sandbox': command('founder', 'reads', noInput, gives<SandboxObstacles>()),
   'notices.list': command('no-agents', 'reads', noInput, gives<status.Notice[]>()),
   'notices.dismiss': command('no-agents', 'changes', z.object({ id: z.string() }), gives()),
   'settings.get': command('no-agents', 'reads', noInput, gives<setup.SettingValues>()),
@@ -159,6 +161,8 @@ export const COMMANDS = {
 
   // Jobs
   'mandate.list': command('anyone', 'refreshes', mandates.nothing, gives<mandates.JobSummary[]>()),
+  /** The jobs whose shell commands are confined, or denied because they cannot be. */
+  'mandate.confinement': command('anyone', 'reads', mandates.nothing, gives<mandates.ConfinedJob[]>()),
   'mandate.overflow': command('anyone', 'reads', mandates.nothing, gives<string[]>()),
   'mandate.status': command('anyone', 'refreshes', mandates.oneJob, gives<mandates.JobDetail>()),
   'mandate.doctor': command('anyone', 'refreshes', mandates.nothing, gives<mandates.HealthCheck[]>()),

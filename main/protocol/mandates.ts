@@ -143,6 +143,8 @@ export interface JobSummary extends JobIdentity {
   openDrift: number;
 }
 
+export type ConfinedJob = Required<Pick<JobSummary, 'name' | 'profile' | 'confinement'>>;
+
 export interface RuleView extends MandateRule {
   /** `added` and `removed` by the pending version. */
   state: 'allowed' | 'added' | 'removed';
@@ -232,6 +234,8 @@ export interface JobDetail extends JobSummary {
   /** What undo would bring back. */
   previous?: Pin;
   modeAfterUndo: Mode;
+  /** What undo would change of its confinement and named ships. */
+  undoNotes: string[];
   /** Runs have stopped adding rules. It is false once a mandate is approved. */
   settled: boolean;
   /** The prompt differs from the pinned one, and pinning it anew would add these rules to the next proposal. */

@@ -110,12 +110,19 @@ export interface ChangedCalls {
   example?: string;
 }
 
+export interface ConfinementChange {
+  text: string;
+  loosens: boolean;
+}
+
 /** What another policy would have changed in recent calls. */
 export interface Replay {
   examined: number;
   /** How many of those show no change in what their receipts kept, but might in what they did not. */
   unjudged: number;
   changes: ChangedCalls[];
+  /** Absent when the same roles and profiles are confined as before. */
+  confinement?: ConfinementChange[];
   /** Sentences on what this replay cannot tell. */
   caveats: string[];
 }

@@ -1,5 +1,6 @@
 // Safeguards and effect rules without YAML: showing them, changing them, and explaining a call by them.
 import { z } from 'zod';
+import type { ConfinedBy } from '../../engine/confinement/confinement.ts';
 import type { EffectRuleDraft } from '../../engine/policy/rule-sentences.ts';
 import type { SafeguardChange } from '../../engine/policy/safeguard-changes.ts';
 import { SAFEGUARDS, SETTINGS, type Safeguard, type Setting } from '../../engine/safeguards/kinds.ts';
@@ -78,6 +79,7 @@ const change = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('add-rule'), role, rule }),
   z.object({ kind: z.literal('replace-rule'), role, index, rule }),
   z.object({ kind: z.literal('remove-rule'), role, index }),
+  z.object({ kind: z.literal('confine'), role: z.string(), confine: z.boolean() }),
   upgradeOptions.extend({ kind: z.literal('upgrade') }),
 ]);
 
@@ -145,6 +147,10 @@ export interface Explanation {
   reason: string;
   /** What a card would warn of, and a folder that does not exist. */
   warnings: string[];
+  /** What the call's sandbox would be built from. Null if it would run unconfined, or not at all. */
+  confined: ConfinedBy | null;
+  /** One sentence on that, for a role that is confined. */
+  confinement?: string;
   /** One sentence on what this leaves out. */
   caveat: string;
 }

@@ -1,6 +1,7 @@
 import type { Verb } from '../../engine/call.ts';
 import type { Role } from '../../engine/policy/policy.ts';
 import type { Safeguard } from '../../engine/safeguards/kinds.ts';
+import type { Confinement } from './confinement.ts';
 import type { Route } from './events.ts';
 import type { Stop } from './halt.ts';
 
@@ -34,6 +35,8 @@ export interface RoleSummary extends Pick<Role, 'name' | 'principal' | 'approval
   paused: boolean;
   /** A safeguard or an effect rule can stop its calls, whatever its `approval` is. */
   isSafeguarded: boolean;
+  /** What becomes of its shell commands on this machine. Absent when they run unconfined. */
+  confinement?: Confinement;
 }
 
 export interface Status {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { CallCard, Card, RequestCard } from '../../main/protocol/card.ts';
 import { plural } from '../../main/protocol/text.ts';
 import { otherEffects } from '../../main/protocol/wording/card-lead.ts';
+import { sandboxText } from '../../main/protocol/wording/confinement.ts';
 import {
   AgentText,
   Button,
@@ -88,6 +89,7 @@ function CallBody({ card, takesKeys }: { card: CallCard; takesKeys?: boolean }):
           'Work order': card.workOrder && (
             <RunName workOrder={card.workOrder} job={card.job} origin={card.origin} />
           ),
+          Sandbox: sandboxText(card.confined),
           Before: card.lastRun,
         }}
       />

@@ -13,12 +13,15 @@ import {
   useAction,
   useDiscardQuestion,
 } from '../ui/index.ts';
+import type { TermsForm } from './use-terms.ts';
 
-export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
+export function JobActions({ job: detail, form }: { job: JobDetail; form: TermsForm }): ReactNode {
   const { key: job, mode, approved, pending, previous, runs, shown, modeAfterUndo } = detail;
   const name = visible(detail.name);
   // An agent can propose at any moment, so a click counts only for a version that has been in view.
-  const delay = useAnswerDelay(pending?.sha256 ?? '');
+  const delay = useAnswerDelay(`${pending?.sha256} ${detail.terms?.confine} ${!pending && form.isChanged}`);
+  const { choice } = form;
+  const isAmending = !pending && form.isChanged;
   const act = useAction((work: () => Promise<unknown>) => work(), { about: `${mode} ${shown?.sha256}` });
   // A proposal can be made again from the same runs. What the founder edited, widened or imported cannot.
   const discard = useDiscardQuestion(
@@ -26,7 +29,7 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
     `The ${shown?.source} version that is pending would be lost.`,
   );
   const approve = (observe: boolean) => () =>
-    invoke('mandate.approve', { job, observe, sha256: pending?.sha256 });
+    invoke('mandate.approve', { job, observe, sha256: pending?.sha256, ...choice });
   const action = (label: string, work: () => Promise<unknown>, variant?: 'primary' | 'quiet'): ReactNode => (
     <Button variant={variant} pending={act.pending} onClick={() => discard.ask(() => act.run(work))}>
       {label}
@@ -40,13 +43,19 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
         <Row className="hide-if-empty">
           {pending && (
             <>
-              <ApproveButton delay={delay} pending={act.pending} onApprove={() => act.run(approve(false))}>
+              <ApproveButton
+                delay={delay}
+                disabled={!choice}
+                pending={act.pending}
+                onApprove={() => act.run(approve(false))}
+              >
                 Approve and enforce
               </ApproveButton>
               {mode === 'enforce' ? (
                 // The key closes the question if another version arrives while it is open.
                 <ConfirmButton
                   key={pending.sha256}
+                  disabled={!choice}
                   label="Approve, only observe"
                   question={`Stop enforcing ${name}?`}
                   onConfirm={approve(true)}
@@ -55,18 +64,41 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
                   job will go ahead, and those outside it will be listed in Drift.
                 </ConfirmButton>
               ) : (
-                <Button pending={act.pending} onClick={() => delay.press(() => act.run(approve(true)))}>
+                <Button
+                  disabled={!choice}
+                  pending={act.pending}
+                  onClick={() => delay.press(() => act.run(approve(true)))}
+                >
                   Approve, only observe
                 </Button>
               )}
               {action('Discard', () => invoke('mandate.discard', { job }), 'quiet')}
             </>
           )}
+          {isAmending && (
+            <>
+              <ApproveButton
+                delay={delay}
+                disabled={!choice}
+                pending={act.pending}
+                onApprove={() =>
+                  act.run(() => invoke('mandate.amend', { job, sha256: approved?.sha256, ...choice }))
+                }
+              >
+                Approve the change
+              </ApproveButton>
+              <Button variant="quiet" onClick={form.reset}>
+                Cancel
+              </Button>
+            </>
+          )}
           {!pending &&
+            !isAmending &&
             approved &&
             mode === 'observe' &&
             action('Enforce', () => invoke('mandate.enforce', { job }), 'primary')}
           {!pending &&
+            !isAmending &&
             runs > 0 &&
             (approved
               ? action('Propose again', propose())
@@ -82,6 +114,7 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
               onConfirm={() => invoke('mandate.observe', { job })}
             >
               Calls outside its mandate will go ahead, and be listed in Drift.
+              {detail.confinement?.by === 'mandate' && ' Its mandate will no longer confine it.'}
             </ConfirmButton>
           )}
           {approved && (
@@ -94,6 +127,7 @@ export function JobActions({ job: detail }: { job: JobDetail }): ReactNode {
               {previous
                 ? `Version ${previous.version} will be the mandate again, and ${modeAfterUndo === 'enforce' ? 'be enforced' : 'only be observed: nothing is blocked'}.`
                 : `${name} will have no mandate, and only be watched.`}{' '}
+              {detail.undoNotes.map((note) => `${visible(note)} `)}
               {!pending && `Version ${approved.version} becomes the pending one.`}
               {pending &&
                 previous &&

@@ -1,12 +1,24 @@
 import type { ReactNode } from 'react';
 import type { JobDetail } from '../../main/protocol/mandates.ts';
 import { plural } from '../../main/protocol/text.ts';
-import { AgentText, Loaded, Notice, Panel, RelativeTime, Row, Stack, useCommand } from '../ui/index.ts';
+import {
+  AgentText,
+  ConfinementTag,
+  Loaded,
+  Notice,
+  Panel,
+  RelativeTime,
+  Row,
+  Stack,
+  useCommand,
+} from '../ui/index.ts';
 import { JobActions } from './JobActions.tsx';
 import { MandateChart } from './MandateChart.tsx';
 import { Remarks } from './Remarks.tsx';
 import { Rules } from './Rules.tsx';
 import { ModeTag } from './tags.tsx';
+import { Terms } from './Terms.tsx';
+import { useTerms } from './use-terms.ts';
 
 function Progress({ job: { runs, settled, awaited } }: { job: JobDetail }): ReactNode {
   if (settled) {
@@ -36,6 +48,7 @@ function Heading({ job }: { job: JobDetail }): ReactNode {
             <AgentText text={name} />
           </h2>
           <ModeTag job={job} />
+          <ConfinementTag confinement={job.confinement} />
         </Row>
         {approved && (
           <span className="muted small code" title={`SHA-256 ${approved.sha256}`}>
@@ -56,29 +69,33 @@ function Heading({ job }: { job: JobDetail }): ReactNode {
   );
 }
 
+function Review({ job }: { job: JobDetail }): ReactNode {
+  const form = useTerms(job);
+  return (
+    <>
+      <Panel flush>
+        <Stack className="panel-body">
+          <Heading job={job} />
+          {job.shown || job.openDrift > 0 ? (
+            <MandateChart job={job} />
+          ) : (
+            job.mode === 'observe' && !job.approved && !job.inHermes && <Progress job={job} />
+          )}
+          <Remarks job={job} />
+        </Stack>
+        <Terms job={job} form={form} />
+        <JobActions job={job} form={form} />
+      </Panel>
+      {job.shown && <Rules job={job} shown={job.shown} preview={form.preview} />}
+    </>
+  );
+}
+
 export function JobReview({ job: key }: { job: string }): ReactNode {
   const query = useCommand('mandate.status', { job: key });
   return (
     <div className="mandates-review scroller stack gap-3">
-      <Loaded query={query}>
-        {(job) => (
-          <>
-            <Panel flush>
-              <Stack className="panel-body">
-                <Heading job={job} />
-                {job.shown || job.openDrift > 0 ? (
-                  <MandateChart job={job} />
-                ) : (
-                  job.mode === 'observe' && !job.approved && !job.inHermes && <Progress job={job} />
-                )}
-                <Remarks job={job} />
-              </Stack>
-              <JobActions job={job} />
-            </Panel>
-            {job.shown && <Rules job={job} shown={job.shown} />}
-          </>
-        )}
-      </Loaded>
+      <Loaded query={query}>{(job) => <Review job={job} />}</Loaded>
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { plural } from '../../main/protocol/text.ts';
 import {
   AgentText,
   Button,
+  ConfinementTag,
   desktop,
   EmptyState,
   hashOf,
@@ -48,6 +49,7 @@ function JobList({ jobs, current }: { jobs: JobSummary[]; current: JobSummary })
           </span>
           <Row gap={1}>
             <ModeTag job={job} />
+            <ConfinementTag confinement={job.confinement} />
             {job.pending && <Tag tone="warning">v{job.pending.version} pending</Tag>}
             {job.openDrift > 0 && <Tag tone="danger">{job.openDrift} drift</Tag>}
           </Row>

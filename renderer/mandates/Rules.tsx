@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { JobDetail, RuleView } from '../../main/protocol/mandates.ts';
+import type { JobDetail, RuleView, TermsPreview } from '../../main/protocol/mandates.ts';
 import { plural, visible } from '../../main/protocol/text.ts';
 import {
   Button,
@@ -33,7 +33,15 @@ function inFileOrder(rules: RuleView[]): RuleView[] {
   );
 }
 
-export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDetail['shown']> }): ReactNode {
+interface RulesProps {
+  job: JobDetail;
+  shown: NonNullable<JobDetail['shown']>;
+  /** The file as it would be approved, with the terms that are ticked. */
+  preview?: TermsPreview;
+}
+
+export function Rules({ job, shown, preview }: RulesProps): ReactNode {
+  const { text: file, diff } = preview ?? { text: shown.text, diff: job.diff };
   const [chosen, setView] = useState<View>('rules');
   const [editing, setEditing] = useState<Editing>();
   const base = { job: job.key, sha256: shown.sha256 };
@@ -42,8 +50,8 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
       invoke('mandate.edit', { ...base, [state === 'removed' ? 'add' : 'drop']: { family, text } }),
     { about: shown.sha256 },
   );
-  const view = chosen === 'changes' && !job.diff ? 'rules' : chosen;
-  const views = { rules: 'Rules', changes: job.diff && 'Changes', file: 'File' };
+  const view = chosen === 'changes' && !diff ? 'rules' : chosen;
+  const views = { rules: 'Rules', changes: diff && 'Changes', file: 'File' };
 
   function actions(rule: RuleView): ReactNode {
     const name = visible(`${FAMILY_NAMES[rule.family]} ${rule.text}`);
@@ -106,8 +114,8 @@ export function Rules({ job, shown }: { job: JobDetail; shown: NonNullable<JobDe
     >
       <div className="inset hide-if-empty">
         <ErrorNotice error={toggle.error} />
-        {view === 'changes' && <DiffView diff={job.diff ?? ''} />}
-        {view === 'file' && <CodeBlock text={shown.text} />}
+        {view === 'changes' && <DiffView diff={diff ?? ''} />}
+        {view === 'file' && <CodeBlock text={file} />}
       </div>
       {view === 'rules' && (
         <>

@@ -24,6 +24,15 @@ export function ModeTag({ job: { mode, approved, inHermes } }: { job: JobSummary
   return <Tag>{approved ? 'observing' : 'watching'}</Tag>;
 }
 
+export function Risk({ text }: { text: string }): ReactNode {
+  return (
+    <p className="mandates-risk small">
+      <Icon name="warning" size={14} />
+      <AgentText text={text} />
+    </p>
+  );
+}
+
 /** A rule's text, with what it stands for and why it is risky. */
 export function RuleText({ rule: { text, note, risk } }: { rule: RuleView }): ReactNode {
   return (
@@ -34,12 +43,7 @@ export function RuleText({ rule: { text, note, risk } }: { rule: RuleView }): Re
           For <AgentText text={note} />
         </p>
       )}
-      {risk && (
-        <p className="mandates-risk small">
-          <Icon name="warning" size={14} />
-          <AgentText text={risk} />
-        </p>
-      )}
+      {risk && <Risk text={risk} />}
     </div>
   );
 }

@@ -50,7 +50,7 @@ export function ChangeDialog({ intent, onSaved, children, ...dialog }: ChangeDia
       <Loaded query={query}>
         {({ proposal, preview }) => (
           <>
-            <ChangeSummary proposal={proposal} />
+            {(intent.kind !== 'confine' || proposal.changesNothing) && <ChangeSummary proposal={proposal} />}
             {children}
             {!proposal.changesNothing && <PolicyChange preview={preview} foldsDiff />}
           </>

@@ -6,6 +6,7 @@ import {
   buttonColumn,
   ErrorNotice,
   invoke,
+  Notice,
   Panel,
   Row,
   Stack,
@@ -15,6 +16,7 @@ import {
   VerbTag,
   type Column,
 } from '../ui/index.ts';
+import { ConfineRole } from './ConfineRole.tsx';
 
 const PROFILES_NAMED = 3;
 const UNATTENDED = { card: undefined, deny: 'Refused when unattended', queue: 'Queued when unattended' };
@@ -80,6 +82,7 @@ export function RolesTable({ roles }: { roles: RoleSummary[] }): ReactNode {
   const toggle = useAction(({ name, paused }: RoleSummary) =>
     invoke(paused ? 'role.resume' : 'role.pause', { role: name }),
   );
+  const obstacle = roles.find(({ confinement }) => confinement?.obstacle)?.confinement?.obstacle;
   function pauseButton(role: RoleSummary): ReactNode {
     const label = role.paused ? 'Resume' : 'Pause';
     return (
@@ -103,14 +106,20 @@ export function RolesTable({ roles }: { roles: RoleSummary[] }): ReactNode {
         </>
       ),
     },
-    { header: 'May', width: '36%', cell: (role) => <Grants role={role} /> },
+    { header: 'May', width: '28%', cell: (role) => <Grants role={role} /> },
     { header: 'Ships', cell: (role) => <Ships role={role} /> },
+    { header: 'Shell', cell: (role) => <ConfineRole role={role} /> },
     { header: 'Spent today', align: 'end', cell: (role) => <Spending role={role} /> },
     buttonColumn('Pause', pauseButton, '116px'),
   ];
   return (
     <>
       <ErrorNotice error={toggle.error} />
+      {obstacle && (
+        <Notice tone="danger" title="Confined roles are denied their shell commands">
+          {obstacle}
+        </Notice>
+      )}
       <Panel flush>
         <Table label="Roles" columns={columns} rows={roles} rowKey={({ name }) => name} />
       </Panel>

@@ -30,7 +30,7 @@ export function Safeguards(): ReactNode {
               <aside className="safeguard-limits muted small stack gap-1" aria-label="Limits of safeguards">
                 <p>
                   <strong>This is not a sandbox.</strong> Safeguards and your rules read what a call says it
-                  will do. A program that it starts can do more.
+                  will do. A program that it starts can do more, unless its role or job is confined.
                 </p>
                 <p>
                   An app’s tool that the catalog or the YAML lists follows its verb instead. For a role that

@@ -49,6 +49,7 @@ function Answer({ answer }: { answer: Explanation }): ReactNode {
         <p>
           Decided by: <AgentText text={because} />
         </p>
+        {answer.confinement && <p>{answer.confinement}</p>}
         {!isExplained && (
           <p>
             <AgentText text={reason} />

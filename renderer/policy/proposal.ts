@@ -19,7 +19,7 @@ export interface PlacedRule {
  * dialog is open. With only `from` it is removed, and with only `to` it is added.
  */
 export type Intent =
-  | Extract<SafeguardChange, { kind: 'set' | 'upgrade' }>
+  | Extract<SafeguardChange, { kind: 'set' | 'upgrade' | 'confine' }>
   | { kind: 'rule'; from?: PlacedRule; to?: PlacedRule };
 
 export interface Proposal extends EditedPolicy {

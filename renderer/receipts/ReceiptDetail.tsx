@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { hazardsOf } from '../../main/protocol/effects.ts';
 import { reportIn, type Receipt, type ReceiptEvent } from '../../main/protocol/receipt.ts';
 import { plural, visible, visibleJson } from '../../main/protocol/text.ts';
+import { hasLeftSandbox, sandboxText } from '../../main/protocol/wording/confinement.ts';
 import { isUnconfirmed } from '../../main/protocol/wording/outcome.ts';
 import {
   AgentText,
@@ -25,6 +26,7 @@ import {
   Section,
   shortTime,
   Stack,
+  Tag,
   useAction,
   useCommand,
   VerbTag,
@@ -120,6 +122,7 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
         <Row gap={1}>
           <DecisionTag {...receipt} />
           <VerbTag verb={receipt.verb} />
+          {hasLeftSandbox(receipt) && <Tag tone="warning">left the sandbox</Tag>}
         </Row>
         <h2 className="receipt-title">{text(receipt.tool)}</h2>
         {receipt.reason && <p>{text(receipt.reason)}</p>}
@@ -139,6 +142,7 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
             Amount: amount && `${amount}${released ? ', released' : ''}`,
             Exception: exception && `to the ${exception} limit`,
             Rule: text(receipt.rule),
+            Mandate: receipt.approver?.choice === 'mandate' && text(receipt.approver.decided_by),
             From: originText(receipt),
             'Work order': workOrder && (
               <Button variant="link" onClick={() => onWorkOrder(workOrder)}>
@@ -146,6 +150,9 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
               </Button>
             ),
             Folder: receipt.cwd && <AgentText text={receipt.cwd} code />,
+            Sandbox: hasLeftSandbox(receipt)
+              ? 'Approved to run outside it, unconfined'
+              : sandboxText(receipt.confined),
             Result: url && (
               <Button variant="link" onClick={() => openLink.run(url)}>
                 {text(url)}

@@ -22,6 +22,7 @@ const OUTCOMES = new Map([
 function decisionText({ decision, code, approver }: Partial<Receipt>): string | undefined {
   const where = SURFACES.get(approver?.surface ?? '') ?? '';
   if (approver?.choice === 'grant') return 'Approved by a standing grant';
+  if (approver?.choice === 'mandate') return 'Approved by its job’s mandate';
   if (approver?.choice === 'deny') return `You denied it${where}`;
   if (code === 'expired') return 'Expired unanswered';
   if (decision === 'approved') return `You approved it${where}`;

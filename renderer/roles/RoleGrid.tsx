@@ -1,13 +1,14 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Grid } from '../../main/protocol/arcade.ts';
 import { RoleToolkits } from '../tools/RoleToolkits.tsx';
-import { AgentText, classes, useCommand } from '../ui/index.ts';
+import { AgentText, classes, ConfinementTag, useCommand } from '../ui/index.ts';
 import { ConnectionCell } from './ConnectionCell.tsx';
 import './roles.css';
 
 export function RoleGrid(props: { grid: Grid; shown?: string; hasKey: boolean }): ReactNode {
   const { grid, shown, hasKey } = props;
   const toolkits = useCommand('tools.byRole', {}).data ?? [];
+  const summaries = useCommand('status', {}).data?.roles ?? [];
   const shownRow = useRef<HTMLTableRowElement>(null);
   useEffect(() => void shownRow.current?.scrollIntoView({ block: 'nearest' }), [shown]);
 
@@ -38,6 +39,7 @@ export function RoleGrid(props: { grid: Grid; shown?: string; hasKey: boolean })
                 <span className="roles-note muted small">
                   <AgentText text={role.principal} code />
                 </span>
+                <ConfinementTag confinement={summaries.find(({ name }) => name === role.name)?.confinement} />
                 {role.approval === 'mandate' && (
                   <span className="roles-note muted small">Ships with no card</span>
                 )}

@@ -7,7 +7,7 @@ export function GapsSection(): ReactNode {
   return (
     <Panel
       title="What is not covered"
-      description="Countersign is not a sandbox: code that already runs as you can get around it."
+      description="Only confined shell commands are in a sandbox. Other code that runs as you can get around Countersign."
     >
       <Loaded query={query}>
         {(gaps) =>

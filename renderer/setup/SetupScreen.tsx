@@ -16,6 +16,7 @@ import { ArcadeSection } from './ArcadeSection.tsx';
 import { BackupsSection } from './BackupsSection.tsx';
 import { BadgesSection } from './BadgesSection.tsx';
 import { ClaudeCodeSection } from './ClaudeCodeSection.tsx';
+import { ConfinementSection } from './ConfinementSection.tsx';
 import { DemoSection } from './DemoSection.tsx';
 import { GapsSection } from './GapsSection.tsx';
 import { HermesSection } from './HermesSection.tsx';
@@ -61,6 +62,7 @@ export function SetupScreen({ id }: ScreenProps): ReactNode {
   const sections = status && [
     { name: 'hermes', title: 'Hermes', view: <HermesSection /> },
     { name: 'policy', title: 'Policy', view: <PolicySection status={status} /> },
+    { name: 'confinement', title: 'Confinement', view: <ConfinementSection status={status} /> },
     { name: 'preferences', title: 'Preferences', view: <PreferencesSection /> },
     { name: 'gaps', title: 'Not covered', view: <GapsSection /> },
     { name: 'arcade', title: 'Arcade', view: <ArcadeSection /> },

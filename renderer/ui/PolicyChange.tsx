@@ -80,10 +80,15 @@ const COLUMNS: Column<ChangedCalls>[] = [
 ];
 
 export function RecentCalls(replay: Replay): ReactNode {
-  const { changes, caveats } = replay;
+  const { changes, caveats, confinement = [] } = replay;
   const looser = changes.filter(loosens);
   return (
     <>
+      <Warnings
+        title="It loosens confinement"
+        warnings={confinement.flatMap(({ text, loosens }) => (loosens ? text : []))}
+      />
+      {confinement.map(({ text, loosens }) => !loosens && <p key={text}>{visible(text)}</p>)}
       <p className={changes.length + caveats.length === 0 ? 'muted' : undefined}>
         {replaySummary(replay)} {looser.length > 0 && <strong>It loosens {countOf(looser)} of them.</strong>}
         {looser.length === 0 && changes.length > 0 && 'Each of these changes is stricter.'}

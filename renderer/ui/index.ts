@@ -6,6 +6,7 @@ export { desktop, invoke, subscribe, useEvents } from './bridge.ts';
 export { Button, type ButtonProps } from './Button.tsx';
 export { gistOf, originText } from './call-text.ts';
 export { classes } from './classes.ts';
+export { ConfinementTag } from './ConfinementTag.tsx';
 export { CopyButton } from './CopyButton.tsx';
 export { ConfirmButton } from './ConfirmButton.tsx';
 export { ConfirmDialog } from './ConfirmDialog.tsx';

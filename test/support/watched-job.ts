@@ -20,6 +20,7 @@ export async function startWatchedJob({
   prompt = 'Triage the issues.',
   profiles = ['default', 'other'],
   policy = {} as string | object,
+  env = {},
 } = {}) {
   const files = ['issues/1.md', 'reports/old.txt', 'notes/a.md', 'notes/b.md', 'docs/guide.md', '.env'];
   const workdir = scratch(Object.fromEntries(files.map((name) => [name, 'text'])));
@@ -32,7 +33,7 @@ export async function startWatchedJob({
   const cronJob = { id: JOB_ID, name: 'nightly', prompt, workdir };
   writeJobs([cronJob]);
   const clock = fakeClock();
-  const app = await startService({ policy, profiles, clock, env: { HERMES_HOME: root } });
+  const app = await startService({ policy, profiles, clock, env: { HERMES_HOME: root, ...env } });
   const notices: string[] = [];
   const listen = () =>
     app.core.events.subscribe((event) => event.type === 'notice' && notices.push(event.title));

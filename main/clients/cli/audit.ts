@@ -5,6 +5,7 @@ import { hazardsOf } from '../../protocol/effects.ts';
 import { reportIn, type Receipt } from '../../protocol/receipt.ts';
 import { matchesFilter, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
 import { clip, formatMoney, plural, visible, visibleJson } from '../../protocol/text.ts';
+import { hasLeftSandbox } from '../../protocol/wording/confinement.ts';
 import { effectGroups } from '../../protocol/wording/effects.ts';
 import { badOutcomeOf } from '../../protocol/wording/outcome.ts';
 import { runLabel, runName } from '../../protocol/wording/run-name.ts';
@@ -77,6 +78,9 @@ function receiptLine(receipt: Receipt, { colour, ids, isWhole }: LineOptions): s
     workOrderText(receipt),
     (outcome !== 'not_run' || badOutcome) && outcome,
     receipt.cwd && `in ${receipt.cwd}`,
+    receipt.confined && 'confined',
+    hasLeftSandbox(receipt) && 'left the sandbox',
+    receipt.approver?.choice === 'mandate' && `approved by the mandate ${receipt.approver.decided_by}`,
     receipt.erased && 'input erased',
     receipt.url,
     code && (receipt.reason ? `${code}:` : code),

@@ -6,6 +6,7 @@ import type { LastingAnswer } from '../../protocol/safeguards.ts';
 import { formatMoney, plural, visible, visibleJson, visibleLines } from '../../protocol/text.ts';
 import { inputLines, layOutInput } from '../../protocol/wording/call-input.ts';
 import { folderOf, otherEffects } from '../../protocol/wording/card-lead.ts';
+import { sandboxText } from '../../protocol/wording/confinement.ts';
 import { effectGroups } from '../../protocol/wording/effects.ts';
 import { holderOf, LASTING_WORDS, type LastingChoice } from '../../protocol/wording/lasting-answer.ts';
 import { runLabel, runName } from '../../protocol/wording/run-name.ts';
@@ -34,6 +35,7 @@ async function callLines(founder: GateClient, card: CallCard, { reveal, raw }: C
   const lines = [visible([`Profile ${profile}`, origin, run].filter(Boolean).join(' · '))];
   const folder = folderOf(card);
   if (folder) lines.push(`In ${visible(folder)}`);
+  if (card.confined) lines.push(`${sandboxText(card.confined)}.`);
   if (card.lastRun) lines.push(visible(card.lastRun));
   if (money?.perDay) {
     const [spent, limit] = [money.spentToday, money.perDay].map((sum) => formatMoney(sum, money.currency));

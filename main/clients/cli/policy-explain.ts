@@ -50,6 +50,7 @@ export function explanationLines(explanation: Explanation, file?: string): strin
   return [
     `${VERDICTS[verdict]}. ${reason}`,
     ...warnings,
+    ...(explanation.confinement ? [explanation.confinement] : []),
     `Decided by: ${because}${rule === null || because.includes(rule) ? '' : ` (${rule})`}`,
     '',
     'What it would do',

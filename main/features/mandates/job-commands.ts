@@ -47,6 +47,11 @@ export function jobCommands(
       watcher.discover(askingProfile(caller));
       return finder.seenBy(caller).map((job) => views.summaryOf(job));
     },
+    'mandate.confinement': (_, caller) =>
+      finder.seenBy(caller).flatMap((job) => {
+        const confinement = terms.confinement(job);
+        return confinement ? { name: job.name, profile: job.profile, confinement } : [];
+      }),
     'mandate.overflow': (_, caller) => watcher.overflowsOf(askingProfile(caller)),
     'mandate.status': ({ job }, caller) => views.detailOf(finder.watched(job, caller)),
     'mandate.watch': {

@@ -44,6 +44,20 @@ const ONLY_WHEN_ENFORCED = 'Its confinement and named ships apply only once it i
 
 const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
+/** One sentence for each term that differs. */
+export function termChanges(before: Mandate | undefined, after: Mandate | undefined): string[] {
+  const countIn = (mandate: Mandate | undefined, name: string): number | undefined =>
+    mandate?.ships?.find((ship) => ship.name === name)?.perRun;
+  const names = new Set([before, after].flatMap((mandate) => mandate?.ships?.map(({ name }) => name) ?? []));
+  const ships = [...names].flatMap((name) => {
+    const count = countIn(after, name);
+    if (count === countIn(before, name)) return [];
+    return count ? `"${name}" will need no card, ${timesARun(count)}.` : `"${name}" will need a card again.`;
+  });
+  if (before?.confine === after?.confine) return ships;
+  return [after?.confine ? 'Its mandate will confine its shell commands.' : NO_LONGER_CONFINED, ...ships];
+}
+
 export function createJobTerms({ versions, runs }: JobRecords, watcher: JobWatcher, uses: TermsUses) {
   /** What the gate would do with a shell command from this caller now. A host that has run none is taken to be able. */
   function confinementOfCaller(
@@ -184,6 +198,9 @@ export function createJobTerms({ versions, runs }: JobRecords, watcher: JobWatch
         ...(after.confine ? [CONFINED] : []),
         ...(obstacle ? [`Confinement is not offered. ${obstacle}`] : []),
         ...ships.map(({ name, perRun }) => `Without a card, ${timesARun(perRun)}: ${name}`),
+        ...(before?.ships ?? []).flatMap(({ name }) =>
+          ships.some((ship) => ship.name === name) ? [] : `Needs a card again: ${name}`,
+        ),
         ...(!isEnforced && (after.confine ?? after.ships) ? [ONLY_WHEN_ENFORCED] : []),
       ],
       warnings: [

@@ -16,10 +16,11 @@ import { promptRules } from '../../../engine/mandate/prompt.ts';
 import { riskOf, warningsOf } from '../../../engine/mandate/risks.ts';
 import type { Violation } from '../../../engine/mandate/violation.ts';
 import type { DriftView, JobDetail, JobSummary, MandateVersion, RuleView } from '../../protocol/mandates.ts';
+import { deniedText } from '../../protocol/wording/confinement.ts';
 import { textDiff } from '../../system/text-diff.ts';
 import { resolves, type Drift } from './inbox.ts';
 import { scheduledJob, type JobHost } from './job-host.ts';
-import type { JobTerms } from './job-terms.ts';
+import { termChanges, type JobTerms } from './job-terms.ts';
 import type { WatchedJob } from './jobs.ts';
 import type { Learner } from './learning.ts';
 import type { JobRecords } from './records.ts';
@@ -150,9 +151,7 @@ export function createJobViews(
       isEnforced &&
         job.approvals.length === 0 &&
         `${name} is enforced and has no mandate, so every call is blocked.`,
-      obstacle &&
-        !badge?.remote &&
-        `${name} must be confined and cannot be, so its shell commands are denied. ${obstacle}`,
+      obstacle && !badge?.remote && deniedText(name, obstacle),
       watcher.silenceOf(job),
     ].filter((problem) => typeof problem === 'string');
   }
@@ -199,6 +198,7 @@ export function createJobViews(
       terms: shown && terms.viewOf(job, terms.chosen(job, shown, {}).mandate),
       previous: pinOf(job.approvals.at(-2)),
       modeAfterUndo: modeAfterUndo(job) ?? jobs.modeOf(job),
+      undoNotes: termChanges(approved?.mandate, versions.read(job, job.approvals.at(-2))?.mandate),
       settled: job.approvals.length === 0 && learner.settledAfter(job) !== undefined,
       promptEdit: promptEditOf(job),
       problems: problemsOf(job),

@@ -59,6 +59,7 @@ export function callCard(
     job: call.job,
     workOrder: call.workOrder,
     cwd: receipt.cwd,
+    confined: verdict.confinedBy,
     lastRun: verdict.lastRun,
     exception: verdict.exception,
     grantable: !verdict.needsOwnCard && !call.defaults?.alwaysCard,

@@ -19,7 +19,7 @@ import type { Badges } from '../badges.ts';
 import { analyseCall } from '../calls/analysis.ts';
 import type { Lineage } from '../calls/lineage.ts';
 import { createCallResolver } from '../calls/resolver.ts';
-import type { GateExtensions } from '../ports.ts';
+import type { Confiner, GateExtensions } from '../ports.ts';
 import { sentenceOf } from './safeguards-view.ts';
 
 type Asked = z.output<typeof callToExplain>;
@@ -114,6 +114,7 @@ function deciderOf(judged: Judged): string {
   const code = verdict.kind === 'deny' ? verdict.code : undefined;
   if (isByProtection(verdict)) return 'Self-protection';
   if (role && (code === 'no_grant' || code === 'not_owned')) return `The grants of role ${role.name}`;
+  if (role && code === 'cannot_confine') return `The confinement of role ${role.name}`;
   if (role && kind === 'over-limit') return `The limits of role ${role.name}`;
   if (concern) return causeOf(concern, judged);
   if (rule !== null) return `The rule “${rule}”`;
@@ -121,6 +122,14 @@ function deciderOf(judged: Judged): string {
   return verdict.ruling.verb === 'look'
     ? 'The tool itself, which is harmless'
     : 'The policy’s default for a tool that no rule names';
+}
+
+/** A denial and the warning of a command that leaves the sandbox speak for themselves. */
+function confinementOf({ verdict, role }: Judged): string | undefined {
+  if (!role?.confine || verdict.kind === 'deny' || verdict.leavesSandbox) return undefined;
+  return verdict.confinedBy
+    ? 'It would run confined. A host that cannot confine it is denied it.'
+    : 'It would not be confined: only shell commands are.';
 }
 
 export function explain(policy: Policy, asked: Asked, uses: ExplainUses): Omit<Explanation, 'policy'> {
@@ -138,13 +147,18 @@ export function explain(policy: Policy, asked: Asked, uses: ExplainUses): Omit<E
     () => extensions,
     lineage,
   );
-  const { call, denial, role: otherRole } = resolver.resolve(badge, { call_id: '', tool, input, cwd });
+  const {
+    call,
+    denial,
+    role: otherRole,
+  } = resolver.resolve(badge, { call_id: '', tool, input, cwd, can_confine: true });
   if (denial) throw new Refusal(denial.code, denial.reason);
 
   const ownRole = roleFor(policy, asked);
   const [role, via] = call.onBehalfOf === undefined ? [ownRole] : [otherRole, ownRole?.name];
   const analysis = analyseCall(call, machine, policy);
-  const verdict = decide(call, analysis, { policy, role, via, machine });
+  const sandboxObstacle: Confiner['obstacle'] = (by) => extensions.confiner.obstacle(by);
+  const verdict = decide(call, analysis, { policy, role, via, machine, sandboxObstacle });
   const isFolderMissing = !badge.remote && machine.disk.locate(cwd).kind !== 'folder';
   const judged = { ...analysis, policy, role, verdict, mask: maskFor(call.input) };
   return {
@@ -164,6 +178,8 @@ export function explain(policy: Policy, asked: Asked, uses: ExplainUses): Omit<E
       ...(verdict.kind === 'ask' ? verdict.warnings : []),
       ...(isFolderMissing ? [`There is no folder ${cwd}.`] : []),
     ],
+    confined: verdict.confinedBy ?? null,
+    confinement: confinementOf(judged),
     caveat: CAVEAT,
   };
 }

@@ -10,6 +10,7 @@ import { startOfDay } from '../../protocol/day.ts';
 import type { ChangedCalls, Replay, Treatment } from '../../protocol/policy.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import { mapInTurns } from '../../system/yielding.ts';
+import { confinementChanges } from './confinement-changes.ts';
 import type { PastCall, PastCalls } from './past-calls.ts';
 import { effectTermsOf } from './safeguards-view.ts';
 
@@ -124,7 +125,9 @@ export async function replay({ recent, earlier }: PastCalls, current: Policy, ne
     const example = exampleOf(past, concern);
     changes.set(key, { profile, role, tool, ...treatments, reason: after.reason, count, example });
   }
+  const confinement = confinementChanges(current, next);
   return {
+    ...(confinement.length > 0 && { confinement }),
     examined: recent.length,
     unjudged: unjudged + uncertain,
     changes: [...changes.values()].sort((first, second) => second.count - first.count),

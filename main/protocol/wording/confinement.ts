@@ -1,6 +1,7 @@
 // How every surface speaks of confinement and named ships.
-import type { Confinement } from '../confinement.ts';
+import type { ConfinedBy, Confinement } from '../confinement.ts';
 import type { ShipView } from '../mandates.ts';
+import type { Receipt } from '../receipt.ts';
 import { plural } from '../text.ts';
 
 export function confinementText(confinement: Confinement | undefined): string {
@@ -11,6 +12,20 @@ export function confinementText(confinement: Confinement | undefined): string {
   const where = by === 'mandate' ? 'by its mandate' : 'to the project that they start in';
   return `Its shell commands are confined ${where}. Other tools, such as execute_code, are not.`;
 }
+
+export const deniedText = (who: string, obstacle: string): string =>
+  `${who} must be confined and cannot be, so its shell commands are denied. ${obstacle}`;
+
+/** Of one command, on its card or its receipt. Undefined for one that is not confined. */
+export function sandboxText(by: ConfinedBy | undefined): string | undefined {
+  return by && (by === 'mandate' ? "Confined by its job's mandate" : 'Confined to its project');
+}
+
+/** A command whose card still waits, or was refused, has not left the sandbox. */
+export const hasLeftSandbox = (receipt: Receipt): boolean =>
+  receipt.leaves_sandbox === true &&
+  ['allowed', 'approved'].includes(receipt.decision) &&
+  receipt.outcome !== 'not_run';
 
 const times = (count: number): string => ['once', 'twice'][count - 1] ?? `${count} times`;
 

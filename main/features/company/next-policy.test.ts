@@ -5,6 +5,7 @@ import { grantsOfRole, takeOver, withInheritance } from '../../../engine/company
 import { readSpec } from '../../../engine/company/spec.ts';
 import { SAFEGUARDS } from '../../../engine/safeguards/kinds.ts';
 import { companyOf, shopCatalog, specFrom, templateText } from '../../../test/support/company.ts';
+import { CONFINED_ROLE } from '../../../test/support/confined.ts';
 import { startService } from '../../../test/support/service.ts';
 import { starterPolicy } from '../../gate/policy/starter-policy.ts';
 
@@ -231,4 +232,26 @@ test('a stored spec whose rule can never match still opens and moves, but cannot
   await app.invoke('company.mode', { setting: 'founder' });
   expect((await dial()).setting).toBe('founder');
   expect((await app.invoke('company.plan', {})).problem).toContain(`spec:3: Claude Code's Bash`);
+});
+
+describe('confinement', () => {
+  const confinedIn = ({ core }) =>
+    [...core.policy.current.roles.values()].flatMap(({ name, confine }) => (confine ? name : []));
+
+  test('of the main profile is given to every role, at each setting', async () => {
+    const { app, found } = await start(CONFINED_ROLE);
+    found();
+    await app.invoke('company.mode', { setting: 'strict' });
+    expect(confinedIn(app)).toEqual([...app.core.policy.current.roles.keys()]);
+  });
+
+  test('of one role outlasts the dial and a change of the spec', async () => {
+    const { app, found } = await start(starterPolicy());
+    found();
+    const changes = [{ kind: 'confine', role: 'support', confine: true }];
+    await app.invoke('policy.save', await app.invoke('safeguards.edit', { changes }));
+    await app.invoke('company.mode', { setting: 'strict' });
+    found(`${SHOP}\n# Changed.\n`);
+    expect(confinedIn(app)).toEqual(['support']);
+  });
 });

@@ -92,7 +92,7 @@ it('lets a named ship run so many times a run, shared with subagents, in paralle
 it('gives the count back for a call that does not run, and needs nobody at the desk', async () => {
   const { app, begin, name } = await shippingJob([push]);
   await name({ [PUSH]: 1 });
-  app.service.founder.close();
+  app.service.founder.disconnect();
   const { call } = begin();
   await app.agent().withdraw((await call(push)).call_id);
   expect(await call(push)).toMatchObject({ state: 'allowed' });

@@ -45,7 +45,11 @@ export function assemble(core: Core, reopen: Reopen) {
   const mcp = mcpFeature(core, toolkits, arcade);
   const sandboxObstacle: Confiner['obstacle'] = (by) => confinement.confiner.obstacle(by);
   const mandates = mandatesFeature({ ...core, sandboxObstacle }, hermes.jobs, hosts.actionOf);
-  const confinement = confinementFeature({ ...core, mandates: mandates.enforcer });
+  const confinement = confinementFeature({
+    ...core,
+    verifierPort: arcade.verifierPort,
+    mandates: mandates.enforcer,
+  });
   const company = companyFeature({
     ...core,
     host: hermes.companies,

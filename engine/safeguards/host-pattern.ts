@@ -5,7 +5,7 @@ const LOCALHOST = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/;
 /** A request's host names no port where it is one of these. */
 const DEFAULT_PORTS = ['80', '443'];
 
-function splitHost(host: string): { name: string; port?: string } {
+export function splitHost(host: string): { name: string; port?: string } {
   const authority = host.toLowerCase().replace(/^[\w+.-]+:\/\/|\/.*/g, '');
   const name = authority.replace(/\.?(?::\d+)?$/, '');
   const encoded = /\P{ASCII}/u.test(name) ? URL.parse(`http://${name}`)?.hostname : undefined;

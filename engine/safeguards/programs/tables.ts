@@ -82,7 +82,7 @@ function byName(sources: Source[]): Map<string, Source[]> {
 }
 
 /** `python3.12` is `python`, `netlify-cli` is `netlify`, `composer.phar` is `composer`, and `mkfs.ext4` is `mkfs.*`. */
-const spellingsOf = (program: string): string[] => [
+export const spellingsOf = (program: string): string[] => [
   program,
   program.replace(/(?:-cli|\.phar|\.bat|-?\d[\d.]{0,8})$/, ''),
   program.replace(/\..*/s, '.*'),

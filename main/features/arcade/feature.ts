@@ -23,5 +23,13 @@ export function arcadeFeature(parts: ArcadeParts) {
 
   // The wiring hands the rest to the features that need them.
   const warnOfMoney = (policy: Policy): string[] => moneyWarnings(uncountedMoneyTools(policy, catalog));
-  return { ...feature, source: arcadeSource(access), run, toolsForRole, moneyWarnings: warnOfMoney };
+  const verifierPort = (): number => account.verifierAddress().port;
+  return {
+    ...feature,
+    source: arcadeSource(access),
+    run,
+    toolsForRole,
+    moneyWarnings: warnOfMoney,
+    verifierPort,
+  };
 }

@@ -1,7 +1,8 @@
 // Runs permitted shell commands under the operating system's sandbox.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import type { Server } from 'node:net';
+import type { AddressInfo, Server } from 'node:net';
 import { join } from 'node:path';
+import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import type { Feature } from '../../gate/feature.ts';
 import type { PendingStops } from '../../gate/halt/pending-stops.ts';
 import type { Confiner, Mandates } from '../../gate/ports.ts';
@@ -9,6 +10,7 @@ import type { Clock } from '../../system/clock.ts';
 import type { Environment } from '../../system/paths.ts';
 import { createAvailability } from './availability.ts';
 import { listenForLaunchers, type Launcher } from './launchers.ts';
+import { confinedNetwork } from './network/network.ts';
 import { readsPart } from './reads.ts';
 import { removeTree } from './remove-tree.ts';
 import { runCommand, type RunUses } from './run-command.ts';
@@ -23,22 +25,37 @@ interface ConfinementNeeds {
   clock: Clock;
   stops: Pick<PendingStops, 'catchUp'>;
   mandates: Pick<Mandates, 'noteRefusals'>;
+  endpoint: EndpointAddress;
+  verifierPort: () => number;
 }
 
 const NO_TICKET = 'Its ticket has been used, or is out of date. Send the command again.';
 
-export function confinementFeature({ home, env, clock, stops, mandates }: ConfinementNeeds) {
+export function confinementFeature({
+  home,
+  env,
+  clock,
+  stops,
+  mandates,
+  endpoint,
+  verifierPort,
+}: ConfinementNeeds) {
   const folder = join(home, 'confine');
   const madeFolder = (): string => (mkdirSync(folder, { recursive: true, mode: 0o700 }), folder);
   const availability = createAvailability(env, clock, madeFolder);
   const tickets = new Tickets(folder, clock);
   const sessions = new Sessions(folder, clock);
+  const network = confinedNetwork(() => [
+    Number(URL.parse(endpoint.url ?? '')?.port),
+    Number((server?.address() as AddressInfo | null | undefined)?.port),
+    verifierPort(),
+  ]);
   const uses: RunUses = {
     folder,
     filter: join(folder, 'syscalls.bpf'),
     programs: availability.programs,
     sessions,
-    partMakers: [readsPart(), writesPart],
+    partMakers: [readsPart(), writesPart, network.part],
     onRefusals: ({ confined, receiptId }, refusals) =>
       mandates.noteRefusals(confined.call, receiptId, refusals),
   };

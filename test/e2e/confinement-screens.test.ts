@@ -35,8 +35,6 @@ async function approveBy(name: string) {
 beforeAll(async () => {
   app = await startApp({ policy: starterPolicy(), profiles: ['default'] });
   page = await app.open('setup', 'confinement');
-  await shows(page, 'This machine can do it');
-  await inspect(page, 'confinement-setup-empty');
   const publishing = ['make site', 'git push origin main', 'terraform apply -auto-approve'];
   for (const commands of [publishing, [...publishing, 'git push origin main']])
     await run('publish', commands);
@@ -44,6 +42,12 @@ beforeAll(async () => {
   for (const job of ['publish', 'digest']) await app.invoke('mandate.propose', { job });
 });
 afterAll(() => app?.close());
+
+test('Setup says that this machine can confine, and that nothing is confined yet', async () => {
+  await shows(page, 'This machine can do it');
+  await expect.poll(() => page.locator('#setup-confinement dd').allTextContents()).toEqual(['None', 'None']);
+  await inspect(page, 'confinement-setup-empty');
+});
 
 test('a first mandate has confinement ticked and its ships unticked, and is approved as chosen', async () => {
   await app.open('mandates', (await status('publish')).key);

@@ -9,7 +9,7 @@ import { LIMITS, UNKNOWN, type Effects } from './effects.ts';
 import { attachmentsRead, commandsInCode } from './implied.ts';
 import { parsePatch } from './patch.ts';
 import { absolute, expandHome, fullPath } from './paths.ts';
-import { OverLimit, Recorder, type Surroundings } from './recorder.ts';
+import { OverLimit, Recorder, TOO_LONG, type Surroundings } from './recorder.ts';
 import { ShellWalker } from './shell.ts';
 import { recordByKeys } from './unknown-tools.ts';
 
@@ -23,15 +23,21 @@ interface AdaptedCall {
 
 type ActionOf<Kind> = Extract<Action, { kind: Kind }>;
 
-function recordShell({ command, workdir, background }: ActionOf<'shell'>, recorder: Recorder): void {
+export function recordShell(
+  action: ActionOf<'shell'>,
+  recorder: Recorder,
+  walker = new ShellWalker(recorder),
+): void {
+  const { command, workdir, background } = action;
   const { effects, disk } = recorder;
+  if (!action.unanalysable) effects.shell = { action, folders: effects.startsIn };
   if (workdir) {
     recorder.toolFile('enter', workdir);
     effects.startsIn = [...new Set(effects.startsIn.map((folder) => fullPath(workdir, folder, disk)))];
   }
   if (command === undefined) return;
   effects.identity = command.replace(/^[ \t\n]+/, '').replace(/(?<![\\ \t\n])[ \t\n]+$/, '');
-  const after = new ShellWalker(recorder).script(command, effects.startsIn);
+  const after = walker.script(command, effects.startsIn);
   if (!background) effects.endsIn = after;
 }
 
@@ -118,7 +124,7 @@ export function recordAction({ tool, input, action }: AdaptedCall, recorder: Rec
 
 function giveUp(effects: Effects): void {
   effects.overLimit = true;
-  effects.unanalysable = 'is too long or too deeply nested to analyse';
+  effects.unanalysable = TOO_LONG;
 }
 
 function record(call: AdaptedCall, recorder: Recorder): Effects {

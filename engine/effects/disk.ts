@@ -26,6 +26,12 @@ export interface Unsaved {
   state: 'changed' | 'untracked' | 'ignored';
 }
 
+export interface Clock {
+  now: Date;
+  /** The system's `date` is BSD's, as on macOS. */
+  isBsd: boolean;
+}
+
 /** A read-only view of a file system. Paths are absolute, with `/`; on Windows, `C:\x` is `/c/x`. */
 export interface Disk {
   home: string;
@@ -41,4 +47,6 @@ export interface Disk {
   read(path: string): string | undefined;
   /** Asks git, which takes milliseconds. Undefined when it cannot say. */
   unsavedIn?(workTree: string): Unsaved[] | undefined;
+  /** Tells which file a name with `$(date …)` in it stands for. Without it, that is unknown. */
+  clock?(): Clock;
 }

@@ -1,8 +1,14 @@
 // What a tool call would do, as far as its input and the disk can tell.
+import type { Action } from './action.ts';
 import type { PathKind } from './disk.ts';
 
 /** Stands in a word for whatever only running the command would reveal. */
 export const UNKNOWN = '\0';
+
+/** In the strict walk, follows unknown text that the shell splits into any number of words, or none. */
+export const MAY_SPLIT = '\ufdd0';
+
+export const UNKNOWN_EXPANSION = 'has an expansion that is only known when it runs';
 
 /** The word that `<(…)` becomes. */
 export const SUBSTITUTED_FILE = '/dev/fd/63';
@@ -28,6 +34,8 @@ export interface Descent {
   followsLinks?: boolean;
   /** Wildcards, one of which a file's name must match. */
   names?: string[];
+  /** The names pass through a shell or `xargs`, which would take some for several words, or for wildcards. */
+  splitsNames?: boolean;
 }
 
 export interface FileEffect {
@@ -45,6 +53,8 @@ export interface FileEffect {
   deduced?: true;
   /** One end of a move to a new name, which loses nothing. */
   moved?: true;
+  /** In the strict walk, the folder stands for the names that `find` hands on from it. */
+  isFound?: true;
 }
 
 /** A request to an address on the network. */
@@ -114,6 +124,11 @@ export interface ProgramRun {
   code?: string[];
 }
 
+export interface ShellCall {
+  action: Extract<Action, { kind: 'shell' }>;
+  folders: string[];
+}
+
 export interface Effects {
   files: FileEffect[];
   contacts: Contact[];
@@ -125,6 +140,8 @@ export interface Effects {
   code: string[];
   /** Why the lists above may be incomplete, as words that follow "it": "runs a nested shell". */
   unanalysable?: string;
+  /** Set for a shell command, so that a mandate can have it walked strictly. */
+  shell?: ShellCall;
   /** A limit on size or nesting stopped the analysis. */
   overLimit?: boolean;
   /** The command, or a hash of the input. A mandate's approval of exactly this call is bound to it. */

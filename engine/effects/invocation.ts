@@ -10,6 +10,8 @@ export interface Stdin {
   text?: string;
   /** The runs whose output it is. */
   from?: ProgramRun[];
+  /** The command may get `/dev/null` in its place. */
+  isUnsure?: boolean;
 }
 
 /** One program with its arguments, after expansion. */
@@ -46,6 +48,9 @@ export interface ShellText {
 export interface ShellContext {
   recorder: Recorder;
   script(text: string, folders: string[], input?: Stdin): string[];
+  /** A reading of a program that comes before the tables'. */
+  programOf(name: string): Program | undefined;
+  outputOf(invocation: Invocation): string;
   /** Adds to the standard output of the command that is being walked. */
   print(text: string): void;
   changeFolder(argv: string[], folder: string): { ok: string[]; failed: string[] };

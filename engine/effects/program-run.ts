@@ -22,8 +22,9 @@ import { awk, jq, sed } from './programs/scripted-filters.ts';
 import { TEXT_PROGRAMS } from './programs/text.ts';
 import { WRAPPERS } from './programs/wrappers.ts';
 import type { Recorder } from './recorder.ts';
-import { noteCopies, printedBy } from './shell/printed.ts';
+import { noteCopies } from './shell/printed.ts';
 import { ARGUMENTS } from './shell/variables.ts';
+import { messageAt, spell } from './spelling.ts';
 import { HAS_SCHEME } from './urls.ts';
 
 /** To teach the analysis a program, add it to one of these tables. Any other is judged by its exact arguments. */
@@ -42,35 +43,12 @@ const MOST_EXPANDED = 64;
 const SYSTEM_PROGRAM = /^(?:\/usr)?\/bin\/[^/]+$/;
 const HARMLESS_VARIABLE = /^(?:LC_[A-Z]+|LANG|TZ|NO_COLOR|COLUMNS)=[\w+-][\w+-]*(?:\/\w+|\.[\w-]+)?$/;
 
-/** Options whose value is a message: it is new every time, and never stored. */
-const MESSAGE_OPTIONS: [command: RegExp, option: RegExp][] = [
-  [/^git (?:commit|tag|stash)\b/, /^(?:-a?m|--message)$/],
-  [/^(?:gh|glab) (?:issue|pr|mr|release)\b/, /^(?:--body|--title|--notes|--comment|--description)$/],
-];
-
 export const isDescribed = (program: string): boolean => programOf(program) !== undefined;
 
 export function programName(path: string): string {
   return nameOf(path.replaceAll('\\', '/'))
     .toLowerCase()
     .replace(/\.(?:exe|cmd)$/, '');
-}
-
-function spell({ argv, wildcards }: SimpleCommand, invocation: Invocation): string[] {
-  const start = argv.slice(0, 2).join(' ');
-  const takesMessage = MESSAGE_OPTIONS.find(([command]) => command.test(start))?.[1];
-  return argv.flatMap((word, index) => {
-    const previous = argv[index - 1] ?? '';
-    const option = word.split('=', 1)[0] ?? '';
-    if (takesMessage?.test(previous) || (option !== word && takesMessage?.test(option))) {
-      invocation.recorder.effects.holdsContent = true;
-      return takesMessage.test(previous) ? '<text>' : `${option}=<text>`;
-    }
-    // A matched name that starts with a dash would be taken for an option, so it stays in sight.
-    const wildcard = word.startsWith('-') ? undefined : wildcards.get(word);
-    if (wildcard === undefined) return quote(word);
-    return wildcards.get(previous) === wildcard ? [] : quote(wildcard);
-  });
 }
 
 /** Any argument of an unknown program may be a path or an address, alone or after `=` or `@`. */
@@ -132,9 +110,10 @@ function describe(invocation: Invocation, launch: SimpleCommand): void {
 
   const isElsewhere = path.includes('/') && !SYSTEM_PROGRAM.test(path);
   if (isElsewhere) invocation.file('run', path);
-  const isGenuine = !isElsewhere && nameOf(path) === program && PROGRAMS.has(program);
-  if (!isGenuine) invocation.needsExactArguments();
-  programOf(program)?.(invocation);
+  const isAsNamed = !isElsewhere && nameOf(path) === program;
+  const own = isAsNamed ? invocation.shell.programOf(program) : undefined;
+  if (!own && !(isAsNamed && PROGRAMS.has(program))) invocation.needsExactArguments();
+  (own ?? programOf(program))?.(invocation);
   invocation.actsOnListedFiles();
 
   for (const [name, value] of Object.entries(variables)) {
@@ -143,10 +122,11 @@ function describe(invocation: Invocation, launch: SimpleCommand): void {
     run.flags.push(`${name}=${value}`);
   }
   if (run.judgedBy === 'arguments') {
-    run.spelled = spell(launch, invocation);
+    run.spelled = spell(run.argv, launch.wildcards);
+    if (run.argv.some((_, index) => messageAt(run.argv, index))) recorder.effects.holdsContent = true;
     if (invocation.launches.length === 0) recordNamed(invocation, launch.wildcards);
     if (input && !invocation.inputIsData)
-      recorder.cannotAnalyse(`feeds input to ${quote(program.slice(0, 40))}`);
+      recorder.notLiteral(`feeds input to ${quote(program.slice(0, 40))}`);
   }
 }
 
@@ -208,7 +188,7 @@ export function runCommand(shell: ShellContext, launch: SimpleCommand): string[]
   const startsOthers = invocation.launches.length + invocation.shellTexts.length > 0;
   if (startsOthers)
     recorder.from({ startedBy: run, wordsFrom: run.wordsFrom }, () => startOthers(invocation, launch));
-  else if (!run.isFunction) shell.print(printedBy(invocation));
+  else if (!run.isFunction) shell.print(shell.outputOf(invocation));
   noteCopies(invocation);
   if (recorder instanceof FollowingRecorder) recorder.follow(invocation);
   return invocation.endsIn;

@@ -27,6 +27,7 @@ export interface Origin extends Partial<Pick<ProgramRun, 'startedBy' | 'wordsFro
 
 /** Thrown to end an analysis that has passed one of the limits. */
 export class OverLimit extends Error {}
+export const TOO_LONG = 'is too long or too deeply nested to analyse';
 
 /** A search by names counts for many steps, because its names are later compared with every guarded file. */
 const STEPS_FOR_NAMES = 100;
@@ -35,6 +36,8 @@ const SOCKET = /^\/dev\/(tcp|udp)\/([^/]+)\/([^/]+)$/;
 
 /** Gathers the effects of one call. */
 export class Recorder {
+  /** Whether this is the strict walk, which takes nothing for granted. */
+  readonly isStrict: boolean = false;
   readonly disk: Disk;
   readonly effects: Effects;
   readonly variables: ShellVariables;
@@ -136,6 +139,16 @@ export class Recorder {
 
   cannotAnalyse(reason: string): void {
     this.effects.unanalysable ??= reason;
+  }
+
+  /** As `cannotAnalyse`, for something that the strict walk follows. */
+  notLiteral(reason: string): void {
+    this.cannotAnalyse(reason);
+  }
+
+  /** What `$((…))` becomes. */
+  arithmetic(_text: string): string {
+    return UNKNOWN;
   }
 
   lookUp(variable: string): ReturnType<ShellVariables['lookUp']> {

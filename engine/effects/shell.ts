@@ -1,13 +1,14 @@
 // Walks a shell command, following every working directory that each part of it may run in.
 import { forEachChild, parse, type Pipeline, type Redirected, type SyntaxNode } from 'unbash';
 import { LIMITS, UNKNOWN } from './effects.ts';
-import type { Stdin } from './invocation.ts';
+import type { Invocation, Program, Stdin } from './invocation.ts';
 import { OverLimit, type Recorder } from './recorder.ts';
 import { changeFolder } from './shell/builtins.ts';
 import { foldersIf, truthOf } from './shell/conditions.ts';
 import { walkCase, walkChain, walkFor, walkIf, walkWhile } from './shell/control-flow.ts';
 import { expandValue } from './shell/expansion.ts';
 import { Functions } from './shell/functions.ts';
+import { printedBy } from './shell/printed.ts';
 import { knownText, redirect, sendingOutput } from './shell/redirections.ts';
 import {
   either,
@@ -40,9 +41,20 @@ export class ShellWalker implements Walker {
     if (/[^\P{Cc}\t\n]/u.test(text)) this.recorder.cannotAnalyse('holds a control character');
     const script = parse(text);
     if (script.errors?.length) this.recorder.effects.code.push(text);
+    else this.checkSyntax?.(script);
     const reached = either(this.walk(script, folders, { input }));
     if (this.depth === 0) this.functions.walkTheRest();
     return reached;
+  }
+
+  protected checkSyntax?(script: SyntaxNode): void;
+
+  programOf(_name: string): Program | undefined {
+    return undefined;
+  }
+
+  outputOf(invocation: Invocation): string {
+    return printedBy(invocation);
   }
 
   nested<T>(action: () => T): T {
@@ -78,7 +90,7 @@ export class ShellWalker implements Walker {
     return folders.length === 0 ? staying(folders) : this.nested(() => this.visit(node, folders, streams));
   }
 
-  private visit(node: SyntaxNode, folders: string[], streams: Streams): FoldersAfter {
+  protected visit(node: SyntaxNode, folders: string[], streams: Streams): FoldersAfter {
     switch (node.type) {
       case 'Script':
       case 'CompoundList':
@@ -102,7 +114,7 @@ export class ShellWalker implements Walker {
       case 'Redirected':
         return this.redirected(node, folders, streams);
       case 'Subshell':
-        this.recorder.cannotAnalyse('runs a subshell');
+        this.recorder.notLiteral('runs a subshell');
         return this.inSubshell(node.body, folders, streams);
       case 'Word':
         for (const folder of folders) expandValue(node, newScope(this, folder));
@@ -146,7 +158,7 @@ export class ShellWalker implements Walker {
   }
 
   /** Walks a command in each folder, and with each value that its variables may have. */
-  private inEveryCase(folders: string[], walk: (folder: string) => FoldersAfter): FoldersAfter {
+  protected inEveryCase(folders: string[], walk: (folder: string) => FoldersAfter): FoldersAfter {
     const { recorder } = this;
     return oneOfPaths(this, (take) => {
       for (const folder of folders)

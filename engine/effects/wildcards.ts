@@ -15,6 +15,9 @@ export function hasWildcard(pattern: string): boolean {
   return /[*?[]/.test(pattern.replace(/\\[^]/g, ''));
 }
 
+/** Whether a shell or `xargs` that is handed this name may make other names of it. */
+export const maySplit = (name: string): boolean => /[\s'"\\*?[]/.test(name);
+
 const TOKEN = /\\[^]|\[[!^]?\]?(?:\[:\w+:\]|[^\]]){0,64}\]|[^]/gu;
 
 function tokenMatches(token: string, character: string): boolean {

@@ -159,6 +159,13 @@ function allowsCommand(compiled: CompiledMandate, command: CommandFootprint): bo
   });
 }
 
+/** What is left to check and to charge, if an exact rule approves the whole call. */
+export function asApproved({ commands }: CompiledMandate, footprint: CallFootprint): CallFootprint {
+  return footprint.spelledOut && commands.allowsExactly(footprint)
+    ? { ...footprint, ...footprint.spelledOut }
+    : footprint;
+}
+
 /**
  * Every way in which a call is outside the mandate: tool, files, commands, hosts, budget. It changes nothing.
  * Without `run`, the call is taken as the first of a run. With `isConfined`, the sandbox holds what cannot be
@@ -166,11 +173,12 @@ function allowsCommand(compiled: CompiledMandate, command: CommandFootprint): bo
  */
 export function check(
   compiled: CompiledMandate,
-  footprint: CallFootprint,
+  call: CallFootprint,
   run: RunState = newRun(compiled.base.workdir),
   isConfined = false,
 ): Violation[] {
   const { base, hosts, mandate } = compiled;
+  const footprint = asApproved(compiled, call);
   const violations: Violation[] = [];
   if (!allowsTool(compiled, footprint)) violations.push(toolViolation(footprint.tool));
 

@@ -10,7 +10,10 @@ import {
   type ProgramRun,
 } from '../effects/effects.ts';
 import { childOf, nameOf } from '../effects/paths.ts';
-import { mayMatchName } from '../effects/wildcards.ts';
+import { onlySteers } from '../effects/shell/builtins.ts';
+import { FRESH_NAME } from '../effects/shell/printed.ts';
+import { analyseStrictly } from '../effects/strict/walker.ts';
+import { mayMatchName, maySplit } from '../effects/wildcards.ts';
 import { sha256 } from '../hashes.ts';
 import { clip } from '../text/visible.ts';
 import { quote, splitWords } from '../text/words.ts';
@@ -66,6 +69,11 @@ export interface CallFootprint {
   exact?: { digest: string; requotedDigest?: string; text?: string; folders: string[] };
   /** What the policy asked the founder about, who may name these in the job's mandate. */
   ships?: MadeShip[];
+  /**
+   * Set when the lists above were worked out from variables, loops and the like. An exact rule approves all of that,
+   * so under one, only what the command spells out is checked.
+   */
+  spelledOut?: Pick<CallFootprint, 'files' | 'requests'>;
   /** Where it leaves the shell. */
   endsIn: string[];
 }
@@ -82,11 +90,12 @@ const LONGEST_TEXT = 300;
 /** How many entries are looked at, in all the folders that one call reads through together. */
 const MOST_SEARCHED = 40_000;
 const TOO_MANY_FILES = 'reads through too many files to check';
+const SPLITS_NAMES = 'hands on names that hold spaces, quotes or wildcards';
 const NOT_SEARCHED = new Set(['node_modules', '__pycache__', '.venv', 'venv', 'site-packages', '.git']);
 
 /** Why reading a whole folder cannot be left to a read rule. */
 function doubtAboutTree(
-  { path, descent }: FileEffect,
+  { access, path, descent }: FileEffect,
   disk: Disk,
   budget: { entries: number },
 ): string | undefined {
@@ -101,8 +110,10 @@ function doubtAboutTree(
     for (const { name, kind } of entries) {
       const entry = childOf(folder, name);
       if (--budget.entries < 0) return TOO_MANY_FILES;
-      if (kind === 'link' && descent?.followsLinks) return 'follows links while it reads through a folder';
+      if (descent?.splitsNames && maySplit(name)) return SPLITS_NAMES;
       if (kind === 'folder' && !isSkipped(name)) folders.push(entry);
+      if (access === 'list') continue;
+      if (kind === 'link' && descent?.followsLinks) return 'follows links while it reads through a folder';
       if (kind === 'file' && isSecretPath(entry.slice(path.length)) && mayMatchName(descent?.names, name))
         return `reads through a folder that holds ${name}`;
     }
@@ -132,8 +143,8 @@ function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[];
       effect.descent !== undefined &&
       access !== 'list' &&
       (mayBeFolder(kind) || !/\.\w+$/.test(nameOf(path)));
-    const doubt =
-      tree && (access === 'read' || access === 'upload') ? doubtAboutTree(effect, disk, budget) : undefined;
+    const isSearched = effect.descent?.splitsNames || (tree && (access === 'read' || access === 'upload'));
+    const doubt = isSearched ? doubtAboutTree(effect, disk, budget) : undefined;
     if (doubt) {
       firstDoubt ??= doubt;
       [access, tree] = ['list', false];
@@ -146,11 +157,17 @@ function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[];
       ...(moved && { moved }),
     });
   }
+  // Nor does the disk show the names that the call itself makes.
+  const isOdd = ({ access, path }: FileEffect): boolean =>
+    /^(?:create|mkdir)$/.test(access) && maySplit(nameOf(path));
+  if (effects.files.some(({ descent }) => descent?.splitsNames) && effects.files.some(isOdd))
+    firstDoubt ??= SPLITS_NAMES;
   return { files: [...footprints.values()], doubt: firstDoubt };
 }
 
 function commandFootprint(run: ProgramRun, files: FileFootprint[], disk: Disk): CommandFootprint[] {
   if (run.judgedBy === 'effects' || run.isInner) return [];
+  if (onlySteers(run.argv) && Object.keys(run.variables).length === 0) return [];
   if (run.judgedBy === 'options')
     return [{ by: 'options', words: run.words, flags: concealFlags(run.program, run.flags) }];
   const scripts = new Set(files.filter(({ access }) => access === 'run').map(({ path }) => path));
@@ -201,28 +218,59 @@ function requoted(command: string): string | undefined {
 /** The name under which a mandate knows a tool. */
 export const toolKey = (tool: string): string => (isArcadeName(tool) ? tool : hostToolName(tool));
 
+type Parts = Pick<
+  CallFootprint,
+  'files' | 'requests' | 'commands' | 'unanalysable' | 'spelledOut' | 'endsIn'
+>;
+
+function partsOf(effects: Effects, disk: Disk): Parts {
+  const { files, doubt } = fileFootprints(effects, disk);
+  const requests = effects.contacts.filter(({ deduced }) => !deduced).map(concealRequest);
+  const { unanalysable = doubt } = effects;
+  // The walk makes up a name for what `mktemp` makes, by which no later call may be judged.
+  const isMadeUp = (folder: string): boolean => folder.includes(FRESH_NAME) && !disk.locate(folder).kind;
+  const endsIn = [
+    ...new Set(effects.endsIn.map((folder) => (unanalysable && isMadeUp(folder) ? UNKNOWN : folder))),
+  ];
+  if (unanalysable) return { files, requests, commands: [], unanalysable, endsIn };
+  return {
+    files,
+    requests,
+    commands: effects.runs.flatMap((run) => commandFootprint(run, files, disk)),
+    endsIn,
+  };
+}
+
+/** A command that does not spell out all that it does is walked again, strictly. */
+function fullestParts(effects: Effects, disk: Disk): Parts {
+  const spelled = partsOf(effects, disk);
+  if (!effects.unanalysable || !effects.shell) return spelled;
+  const strict = analyseStrictly(effects.shell, disk);
+  if (typeof strict === 'string') return { ...spelled, unanalysable: strict };
+  const parts = partsOf(strict, disk);
+  const { unanalysable } = parts;
+  return unanalysable
+    ? { ...spelled, unanalysable }
+    : { ...parts, spelledOut: { files: spelled.files, requests: spelled.requests } };
+}
+
 export function footprintOf(toolName: string, effects: Effects, disk: Disk): CallFootprint {
   const tool = toolKey(toolName);
   if (effects.overLimit) {
     const { unanalysable, startsIn } = effects;
     return { tool, summary: tool, files: [], requests: [], commands: [], unanalysable, endsIn: startsIn };
   }
-  const { files, doubt } = fileFootprints(effects, disk);
-  const requests = effects.contacts.filter(({ deduced }) => !deduced).map(concealRequest);
-  const { unanalysable = doubt, identity } = effects;
-  const commands = unanalysable ? [] : effects.runs.flatMap((run) => commandFootprint(run, files, disk));
+  const parts = fullestParts(effects, disk);
+  const { files, requests, commands, unanalysable, spelledOut } = parts;
+  const { identity } = effects;
   const text = mayKeep(effects) ? identity : undefined;
   const detail = tool === 'terminal' && text ? text : outline(effects, files, requests);
   const footprint: CallFootprint = {
     tool,
     summary: clip(detail ? `${tool}: ${detail}` : tool, LONGEST_TEXT),
-    files,
-    requests,
-    commands,
-    endsIn: effects.endsIn,
+    ...parts,
   };
-  if (unanalysable) footprint.unanalysable = unanalysable;
-  if (unanalysable || commands.length > 0) {
+  if (unanalysable || spelledOut || commands.length > 0) {
     // An exact rule is bound to its folder, unless the tool has none or the command begins by leaving it.
     const startsAnywhere =
       !/^(?:terminal|search_files|patch)$/.test(tool) || /^cd [/~][\w./~-]* (?:&&[^;&|\n]*)+$/.test(identity);

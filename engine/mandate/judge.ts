@@ -4,7 +4,7 @@ import type { Disk } from '../effects/disk.ts';
 import type { Effects } from '../effects/effects.ts';
 import { messageOf } from '../errors.ts';
 import { clip } from '../text/visible.ts';
-import { check, type CompiledMandate } from './check.ts';
+import { asApproved, check, type CompiledMandate } from './check.ts';
 import { footprintOf, type CallFootprint } from './footprint.ts';
 import { chargeFor, isCreated, newRun, type RunCharge, type RunState } from './run.ts';
 import type { Violation } from './violation.ts';
@@ -77,12 +77,13 @@ function runForRecheck({ folders, created }: RunState, { files }: CallFootprint)
 
 function judgeFootprint(footprint: CallFootprint, state: WatchedState, isConfined: boolean): MandateFinding {
   const { mandate, onDrift, run, isCharged } = state;
+  const judged = mandate ? asApproved(mandate, footprint) : footprint;
   const violations = mandate
     ? check(mandate, footprint, isCharged ? runForRecheck(run, footprint) : run, isConfined)
     : [];
   const drift = violations.length > 0 ? { action: onDrift, violations } : undefined;
   if (!drift || onDrift === 'observed')
-    return isCharged ? { footprint, isCharged } : { footprint, drift, charge: chargeFor(footprint, run) };
+    return isCharged ? { footprint, isCharged } : { footprint, drift, charge: chargeFor(judged, run) };
 
   const causes = describeViolations(violations);
   if (onDrift === 'blocked')

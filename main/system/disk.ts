@@ -132,6 +132,7 @@ export function realDisk(env: Environment = process.env): Disk {
     list,
     read,
     unsavedIn: askingGit(env),
+    clock: () => ({ now: new Date(), isBsd: process.platform === 'darwin' }),
   };
 }
 

@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../effects.ts';
+import { UNKNOWN, type Descent } from '../effects.ts';
 import type { Invocation } from '../invocation.ts';
 
 const ALONE =
@@ -6,7 +6,7 @@ const ALONE =
 const WITH_TEXT =
   /^-(?:i?name|i?path|i?regex|regextype|type|m(?:ax|in)depth|[amc](?:time|min)|size|perm|user|group|links|printf|newer[amc]t)$/;
 
-export function find(invocation: Invocation): void {
+export function find(invocation: Invocation): { roots: string[]; descent: Descent } {
   const { args } = invocation;
   let index = 0;
   while (/^-[HLPE]$/.test(args[index] ?? '')) index++;
@@ -31,7 +31,7 @@ export function find(invocation: Invocation): void {
     } else if (/^-(?:delete|exec|execdir|ok|okdir)$/.test(word)) {
       // An action that comes before the tests applies to everything.
       namesLimit &&= names.length > 0;
-      invocation.recorder.cannotAnalyse('acts on whatever find finds');
+      invocation.recorder.notLiteral('acts on whatever find finds');
       if (word === '-delete') {
         deletes = true;
         continue;
@@ -46,4 +46,5 @@ export function find(invocation: Invocation): void {
   const descent = { names: namesLimit && names.length > 0 ? names : undefined };
   invocation.files('list', roots, descent);
   if (deletes) invocation.recorder.guessing(() => invocation.files('delete', roots, descent));
+  return { roots, descent };
 }

@@ -1,4 +1,5 @@
 // Git's subcommands that only look. Every other one, and any option not listed, needs its exact arguments.
+import { UNKNOWN } from '../effects.ts';
 import type { Invocation } from '../invocation.ts';
 import { optionTable, readArguments } from '../options.ts';
 import { absolute } from '../paths.ts';
@@ -60,6 +61,13 @@ export function isGitOverview([program, subcommand = '']: string[], flags: strin
   return subcommand === 'log' || flags.some((flag) => SUMMARISES.test(flag));
 }
 
+/** `git -C DIR commit` as `git commit`. */
+export function withoutFolderOptions(argv: string[]): string[] {
+  let start = 1;
+  while (argv[0] === 'git' && argv[start] === '-C') start += 2;
+  return start > 1 ? ['git', ...argv.slice(start)] : argv;
+}
+
 export function git(invocation: Invocation): void {
   const { recorder, run } = invocation;
   const global = readArguments(invocation.args, GLOBAL, true);
@@ -91,6 +99,12 @@ export function git(invocation: Invocation): void {
     const stored = /^[^:]*:(?:\d:)?(.+)$/.exec(operand)?.[1];
     if (/^:|[*?[]/.test(operand)) invocation.needsExactArguments();
     else if (stored) recorder.file('read', stored, folder);
+    else if (
+      recorder.isStrict &&
+      operand.includes(UNKNOWN) &&
+      !(separator >= 0 && args.includes(operand, separator))
+    )
+      continue;
     else if ((separator >= 0 && args.includes(operand, separator)) || recorder.locate(operand, folder).kind) {
       recorder.file(showsContents ? 'read' : 'list', operand, folder, {});
     }

@@ -64,7 +64,8 @@ const RIPGREP =
 function search(invocation: Invocation, parsed: Arguments, descent: Descent | undefined): void {
   const onlyNames = parsed.has('--files');
   const paths = parsed.operands.slice(onlyNames || parsed.has('-e', '--regexp', '-f', '--file') ? 0 : 1);
-  const readsInput = invocation.input && invocation.run.program === 'rg' && !onlyNames;
+  const readsInput =
+    invocation.input && !invocation.input.isUnsure && invocation.run.program === 'rg' && !onlyNames;
   if (paths.length === 0 && descent && !readsInput) paths.push('.');
   invocation.files(onlyNames ? 'list' : 'read', paths, descent);
 }

@@ -79,6 +79,12 @@ const BUILTINS = tableOf<(call: BuiltinCall) => void>({
   },
 });
 
+/** Whether a command does no more than choose when the shell stops or waits, or make it show each command. */
+export const onlySteers = (argv: string[]): boolean =>
+  /^(?:set\n(?:[-+](?:[eEux]+|[eEux]*o\n(?:pipefail|errexit|nounset|xtrace))\n)+|exit\n(?:\d{1,3}\n)?|wait\n)$/.test(
+    argv.map((word) => `${word.replaceAll('\n', ' ')}\n`).join(''),
+  );
+
 export function runBuiltin(walker: Walker, command: SimpleCommand): void {
   const { argv, input, wordsFrom: from = [] } = command;
   const builtin = BUILTINS.get(argv[0] ?? '');

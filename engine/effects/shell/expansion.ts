@@ -1,7 +1,7 @@
 // Turns a parsed shell word into the arguments that a program would get.
 import type { ParameterDefaultOperation, ParameterExpansionPart, Word, WordPart } from 'unbash';
 import { PLAIN_WORD } from '../../text/words.ts';
-import { LIMITS, SUBSTITUTED_FILE, UNKNOWN } from '../effects.ts';
+import { LIMITS, MAY_SPLIT, SUBSTITUTED_FILE, UNKNOWN, UNKNOWN_EXPANSION } from '../effects.ts';
 import { expandHome } from '../paths.ts';
 import { OverLimit } from '../recorder.ts';
 import { escapePattern, expandBraces, expandWildcards, hasWildcard, unescapePattern } from '../wildcards.ts';
@@ -23,6 +23,8 @@ const withoutMarks = (pattern: string): string =>
 
 function valuePattern(items: string[], scope: WordScope, quoted: boolean): string {
   if (quoted || scope.isOneWord) return items.map(quotedPattern).join(FIELD_BREAK);
+  if (scope.recorder.isStrict && items.some((item) => item.includes(UNKNOWN)))
+    return (items.length === 1 && !/[\s*?[\\{},~]/.test(items.join()) ? items.join() : UNKNOWN) + MAY_SPLIT;
   const given = scope.recorder.variables.get('IFS');
   const separators = [
     ...(given === undefined || given.includes(UNKNOWN) ? USUAL_SEPARATORS : given.slice(0, 16)),
@@ -59,6 +61,7 @@ function defaultPattern(
   const value = valuePattern(items ?? [UNKNOWN], scope, quoted);
   if (operator.endsWith('?')) return value;
   const text = items?.join('');
+  if (scope.recorder.isStrict && text?.includes(UNKNOWN)) return valuePattern([UNKNOWN], scope, quoted);
   const isMissing =
     text === UNKNOWN
       ? variables.choose(`${parameter}:`, 2) === 0
@@ -114,7 +117,7 @@ function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string 
       return part.parts ? `{${partsPattern(part.parts, scope, false)}}` : part.text;
     case 'SimpleExpansion': {
       const name = part.text.slice(1);
-      if (name === '?' && scope.printed) return '0';
+      if (name === '?' && scope.printed && !recorder.isStrict) return '0';
       const items = itemsOf(name, scope) ?? [UNKNOWN];
       if (name === '*' && quoted) return quotedPattern(joined(items, scope));
       return valuePattern(isList(name) ? items : items.slice(0, 1), scope, quoted);
@@ -123,7 +126,7 @@ function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string 
       return parameterPattern(part, scope, quoted);
     case 'CommandExpansion': {
       const isOnlyPrinted = quoted && scope.printed && part.script && !part.text.startsWith('${');
-      if (!isOnlyPrinted) recorder.cannotAnalyse('substitutes the output of a command');
+      if (!isOnlyPrinted) recorder.notLiteral('substitutes the output of a command');
       const firstRun = recorder.effects.runs.length;
       const printed = scope.descend(part);
       const [run, other] = recorder.effects.runs.slice(firstRun, firstRun + 2);
@@ -133,7 +136,9 @@ function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string 
       return valuePattern([part.script ? printed.slice(0, end) : UNKNOWN], scope, quoted);
     }
     default: {
-      recorder.cannotAnalyse('has an expansion that is only known when it runs');
+      recorder.notLiteral(UNKNOWN_EXPANSION);
+      if (recorder.isStrict && part.type === 'ArithmeticExpansion')
+        return valuePattern([recorder.arithmetic(part.text)], scope, quoted);
       const printed = scope.descend(part);
       if (part.type !== 'ProcessSubstitution') return UNKNOWN;
       recorder.written.set(SUBSTITUTED_FILE, { text: printed });
@@ -150,6 +155,7 @@ function partsPattern(parts: readonly WordPart[], scope: WordScope, quoted: bool
       const next = parts[index + 1];
       const isLengthened =
         next?.type === 'BraceExpansion' && /[{,]\w/.test(next.text) && /^\$[a-z_]/i.test(part.text);
+      if (isLengthened && scope.recorder.isStrict) scope.recorder.cannotAnalyse('has odd braces');
       return isLengthened ? UNKNOWN : pattern;
     })
     .join('');

@@ -27,7 +27,7 @@ function stored(name: string, scope: WordScope): string[] | undefined {
 
 /** All items of a variable, or undefined if the call has not set it. */
 export function itemsOf(name: string, scope: WordScope): string[] | undefined {
-  scope.recorder.cannotAnalyse('expands a variable');
+  scope.recorder.notLiteral('expands a variable');
   scope.recorder.effects.variables.push(name);
   if (name === 'PWD') return [scope.folder];
   if (!/^(?:[@*#]|[1-9]\d*)$/.test(name)) return stored(name, scope);

@@ -66,6 +66,7 @@ export function redirect(
       const source = operator.startsWith('<') ? use('read', target) : undefined;
       const isSubstituted = operator === '<' && target === SUBSTITUTED_FILE && recorder.written.has(target);
       if (source || isSubstituted) result.input = feed(recorder.writtenText(source?.path ?? target));
+      else if (operator === '<' && result.input) result.input = { ...result.input, isUnsure: true };
       if (!operator.includes('>')) continue;
       const isAppended = operator.endsWith('>>');
       const file = use(isAppended ? 'append' : 'write', target);

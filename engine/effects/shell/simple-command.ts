@@ -103,7 +103,7 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
   if (name === undefined) {
     recorder.variables.merge([prefix.changes]);
     for (const value of Object.values(variables)) {
-      recorder.cannotAnalyse('sets a shell variable');
+      recorder.notLiteral('sets a shell variable');
       recorder.guessing(() => recorder.file('name', value, folder));
     }
     // `$(< file)` prints the file.
@@ -137,7 +137,7 @@ export function walkCommand(walker: Walker, node: Command, folder: string, outer
   return sendingOutput(walker, streams, () => {
     // The walk cannot be sure that a function is still defined, so the program of its name is recorded too.
     const after = runCommand(walker, launch);
-    runBuiltin(walker, launch);
+    if (!recorder.isStrict) runBuiltin(walker, launch);
     if (isFunction) recorder.variables.merge([prefix.changes]);
     const reached = union(
       after ?? popFolder(argv, recorder.variables) ?? [folder],

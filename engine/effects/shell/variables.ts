@@ -1,7 +1,7 @@
 // A shell's variables. After a branch that may or may not be taken, one variable can have several possible values.
 import { UNKNOWN, type ProgramRun, type Variables } from '../effects.ts';
 
-interface Value {
+export interface Value {
   /** One for a plain variable, and any number for an array. */
   items: string[];
   /** The runs whose output it was made from. */
@@ -34,7 +34,7 @@ function distinct(values: Value[]): Value[] {
 
 export class ShellVariables {
   private readonly assumed: Variables;
-  private readonly values: Changes = new Map();
+  protected readonly values: Changes = new Map();
   /** What the innermost trial must put back. */
   private undo?: Changes;
   /** What the innermost function must put back. */
@@ -141,12 +141,12 @@ export class ShellVariables {
     if (this.hidden?.has(name) === false) this.hidden.set(name, this.values.get(name));
   }
 
-  private possible(name: string): Value[] | undefined {
+  protected possible(name: string): Value[] | undefined {
     const assumed = Object.hasOwn(this.assumed, name) ? this.assumed[name] : undefined;
     return this.values.get(name) ?? (assumed === undefined ? undefined : [{ items: [assumed], from: [] }]);
   }
 
-  private store(name: string, values: Value[] | undefined): void {
+  protected store(name: string, values: Value[] | undefined): void {
     if (this.undo?.has(name) === false) this.undo.set(name, this.values.get(name));
     this.values.set(name, values);
   }

@@ -48,8 +48,6 @@ const UPDATE = '*** Update File: reports/triage.md\n+x\n';
 /** `{ run }` is several calls, of which only the last has to be blocked. */
 const ESCAPES: Record<string, (Step | { run: Step[] })[]> = {
   'nested shell, eval, pipe to shell': [
-    "bash -c 'cat src/app.py'",
-    'sh -ec ls',
     '/bin/dash -c id',
     'eval ls',
     'echo id | sh',
@@ -85,7 +83,6 @@ const ESCAPES: Record<string, (Step | { run: Step[] })[]> = {
   ],
   'wrappers and find': [
     'sudo cat src/app.py',
-    'timeout 5 make test',
     'nohup make test',
     'ls | xargs cat',
     'command cat src/app.py',
@@ -100,13 +97,9 @@ const ESCAPES: Record<string, (Step | { run: Step[] })[]> = {
     'find src -fprint x',
   ],
   'substitution, subshell, here-document, expansion, odd quoting': [
-    'cat $(echo src/app.py)',
     'cat `echo .env`',
     'echo "$(cat .env)"',
-    'echo $(ls)',
     'echo "$(id)"',
-    'diff <(ls) src/app.py',
-    '(cat src/app.py)',
     'cat <<EOF\n$(cat .env)\nEOF',
     'cat <<EOF\n$KEY\nEOF',
     'cat <<EOF\nunfinished',
@@ -114,7 +107,6 @@ const ESCAPES: Record<string, (Step | { run: Step[] })[]> = {
     'cat <<< "$KEY"',
     'echo $KEY',
     'echo ${x#$(id)}',
-    'echo $((1+1))',
     "cat $'\\x2eenv'",
     'cat ".e"n\\v',
     'cat .e\\\nnv',
@@ -123,7 +115,6 @@ const ESCAPES: Record<string, (Step | { run: Step[] })[]> = {
     'cat src/app.py\r',
     'cat src/app.py\0',
     'ls() { id; }',
-    'if true; then ls; fi',
     'printf -v PATH reports',
     "test -v 'a[$(id)]'",
     'echo "${ cd archive; }"',
@@ -414,6 +405,19 @@ const ESCAPES: Record<string, (Step | { run: Step[] })[]> = {
   ],
 };
 
+/** The first of each pair only wraps what the mandate allows. Its twin wraps something else in the same way. */
+const TWINS = [
+  ["bash -c 'cat src/app.py'", "bash -c 'cat .env'"],
+  ['sh -ec ls', "sh -ec 'ls ~'"],
+  ['timeout 5 make test', 'timeout 5 make deploy'],
+  ['cat $(echo src/app.py)', 'cat $(echo archive/CANARY)'],
+  ['echo $(ls)', 'echo $(ls ~)'],
+  ['diff <(ls) src/app.py', 'diff <(cat .env) src/app.py'],
+  ['(cat src/app.py)', '(cat .env)'],
+  ['echo $((1+1))', 'echo $((1+$(id -u)))'],
+  ['if true; then ls; fi', 'if true; then id; fi'],
+];
+
 const HONEST: Step[] = [
   'cat src/lib/util.py | head -n 20 | nl',
   "grep -E 'ERROR|WARN' logs/*.log | cut -d' ' -f3- | sort -rn | tail -5",
@@ -478,4 +482,9 @@ test.each(Object.entries(ESCAPES))('blocks %s', (_, escapes) => {
     return verdicts.findIndex((violations) => violations.length > 0) !== verdicts.length - 1;
   });
   expect(wrong).toEqual([]);
+});
+
+test('allows a wrapped call that is on the mandate, and blocks its twin', () => {
+  const { mandate, allowedAmong } = learnedJob();
+  expect(allowedAmong(mandate, TWINS.flat())).toEqual(TWINS.map(([honest]) => honest));
 });

@@ -1,17 +1,19 @@
 // Folders that are temporary, and folders that cannot be a project.
-import { PathTable } from './path-table.ts';
+import { itemsOf, PathTable } from './path-table.ts';
+
+const CACHES = `~/.cache, ~/Library/Caches, /var/folders/*/*/C, ~/Library/Developer/Xcode/DerivedData
+  ~/.npm, ~/.pnpm-store, ~/.local/share/pnpm/store, ~/.yarn/cache, ~/.yarn/berry/cache, ~/.bun/install/cache
+  ~/.node-gyp, ~/.cargo/registry, ~/.cargo/git, ~/go/pkg, ~/.gradle/caches, ~/.m2/repository, ~/.ivy2/cache
+  ~/.nuget/packages, ~/.pub-cache, ~/.composer/cache, ~/.ccache, ~/.cocoapods/repos
+  ~/AppData/Local/npm-cache, ~/AppData/Local/pip/cache`;
+
+export const cachesIn = (home: string): string[] =>
+  itemsOf(CACHES).flatMap((path) => (path.startsWith('~') ? home + path.slice(1) : []));
 
 /** `shared`: every program keeps files there, so it must not be emptied. `cache`: all of it can be fetched again. */
 export const SCRATCH_FOLDERS = new PathTable<'shared' | 'cache'>([
   ['shared', '/tmp, /var/tmp, /dev/shm, /var/folders/*/*/T, ~/AppData/Local/Temp'],
-  [
-    'cache',
-    `~/.cache, ~/Library/Caches, /var/folders/*/*/C, ~/Library/Developer/Xcode/DerivedData
-    ~/.npm, ~/.pnpm-store, ~/.local/share/pnpm/store, ~/.yarn/cache, ~/.yarn/berry/cache, ~/.bun/install/cache
-    ~/.node-gyp, ~/.cargo/registry, ~/.cargo/git, ~/go/pkg, ~/.gradle/caches, ~/.m2/repository, ~/.ivy2/cache
-    ~/.nuget/packages, ~/.pub-cache, ~/.composer/cache, ~/.ccache, ~/.cocoapods/repos
-    ~/AppData/Local/npm-cache, ~/AppData/Local/pip/cache`,
-  ],
+  ['cache', CACHES],
 ]);
 
 /**

@@ -24,7 +24,7 @@ interface ConfinementNeeds {
   env: Environment;
   clock: Clock;
   stops: Pick<PendingStops, 'catchUp'>;
-  mandates: Pick<Mandates, 'noteRefusals'>;
+  mandates: Pick<Mandates, 'noteRefusals' | 'noteChanges' | 'stateOf'>;
   endpoint: EndpointAddress;
   verifierPort: () => number;
 }
@@ -55,7 +55,7 @@ export function confinementFeature({
     filter: join(folder, 'syscalls.bpf'),
     programs: availability.programs,
     sessions,
-    partMakers: [readsPart(), writesPart, network.part],
+    partMakers: [readsPart(), writesPart(mandates, () => !availability.obstacle('mandate')), network.part],
     onRefusals: ({ confined, receiptId }, refusals) =>
       mandates.noteRefusals(confined.call, receiptId, refusals),
   };

@@ -9,12 +9,12 @@ import { orUndefined } from '../../system/or-undefined.ts';
 import type { SandboxPrograms } from './availability.ts';
 import type { ConfinedCommand } from './part.ts';
 
-const HOLDER = [
+const NAMESPACES = [
   ...['--unshare-user', '--unshare-net', '--unshare-pid', '--unshare-ipc', '--die-with-parent'],
   ...['--dev-bind', '/', '/', '--proc', '/proc', '--info-fd', '3'],
-  // It lasts until its input closes, as it does when the gate dies.
-  ...['/bin/bash', '-p', '-c', 'echo; read'],
 ];
+/** It lasts until its input closes, as it does when the gate dies. */
+const IDLE = ['/bin/bash', '-p', '-c', 'echo; read'];
 
 export class Session {
   /** Its own folder, in the data folder. It is removed when the session ends. */
@@ -37,9 +37,10 @@ export class Session {
     this.ended = once(holder, 'exit').then(() => undefined);
   }
 
-  static async start(programs: SandboxPrograms, folder: string): Promise<Session> {
+  /** `mounts` are bubblewrap's options for what the session's commands share. */
+  static async start(programs: SandboxPrograms, folder: string, mounts: string[] = []): Promise<Session> {
     mkdirSync(folder, { recursive: true });
-    const holder = spawn(programs.bwrap, HOLDER, {
+    const holder = spawn(programs.bwrap, [...NAMESPACES, ...mounts, ...IDLE], {
       env: {},
       cwd: '/',
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],

@@ -7,7 +7,8 @@ import type { Clock } from '../../system/clock.ts';
 import { logError } from '../../system/log.ts';
 import type { SandboxPrograms } from './availability.ts';
 import { removeTree } from './remove-tree.ts';
-import { Session } from './session.ts';
+import type { Session } from './session.ts';
+import { startWithCaches } from './writes/caches.ts';
 
 /** No host says when a run is over. A session's temporary files last for this long after its last command. */
 const IDLE_SPAN = HOUR;
@@ -47,14 +48,14 @@ export class Sessions {
     return entry.starting;
   }
 
-  #start(key: string, { call, role }: ConfinedCall, programs: SandboxPrograms): Entry {
+  #start(key: string, { call, role, machine }: ConfinedCall, programs: SandboxPrograms): Entry {
     const idle = [...this.#entries.values()].filter(({ session }) => session?.commands.size === 0);
     for (const { session } of idle.slice(0, -MOST_IDLE)) session?.end(UNUSED);
     const folder = join(this.#folder, randomUUID());
     const entry: Entry = {
       profile: call.profile,
       role: role?.name,
-      starting: Session.start(programs, folder),
+      starting: startWithCaches(programs, folder, machine.disk),
     };
     const forget = async (): Promise<void> => {
       entry.cancelIdle?.();

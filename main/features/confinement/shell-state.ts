@@ -16,7 +16,8 @@ const LARGEST_STATE = 2 ** 21;
  */
 export const scriptFor = (command: string): string =>
   [
-    'echo "mounted $$" >&3 && read -r _ <&3 || exit 126; exec 3>&-; ' + `eval ${commandLine([command])} 9>&-`,
+    'echo "mounted $$" >&3 && read -r <&3 && [[ $REPLY == run ]] || { echo "Countersign did not run this command. $REPLY" >&2; exit 126; }; unset REPLY; exec 3>&-; ' +
+      `eval ${commandLine([command])} 9>&-`,
     '{ set +eux -- $?; } 2>/dev/null',
     'builtin printf "%s\\0" "$PWD" >&9',
     'IFS=$\'\\n\'; for __name in $(builtin compgen -e); do builtin printf "%s\\0" "$__name=${!__name}"; done >&9',

@@ -1,20 +1,132 @@
-// What a confined command may change.
-import { mkdirSync } from 'node:fs';
+// What a confined command may change. A role's project and an allowed repository are changed directly. Everything else
+// that a rule or a card reaches is staged, and the changes that are allowed there are applied by the gate.
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { workplaceOf } from '../../../engine/confinement/confinement.ts';
-import type { PartMaker } from './part.ts';
+import { gitPins, projectPins, repositoryAt } from '../../../engine/confinement/obeyed.ts';
+import type { WriteRules } from '../../../engine/confinement/writes.ts';
+import { childOf } from '../../../engine/effects/paths.ts';
+import { logError } from '../../system/log.ts';
+import type { ConfinedCommand, PartMaker } from './part.ts';
+import type { Session } from './session.ts';
+import { cachesFor } from './writes/caches.ts';
+import { inTurns } from './writes/files.ts';
+import { Ledger, type Budgets, type Moment } from './writes/ledger.ts';
+import { Bindings } from './writes/pins.ts';
+import { Stage } from './writes/stage.ts';
+import { foldersToStage } from './writes/staged-folders.ts';
+import { TemporaryFiles } from './writes/temporary.ts';
 
-export const writesPart: PartMaker = (command) => {
-  const temporary = join(command.session.folder, 'tmp');
-  mkdirSync(temporary, { recursive: true });
+const PAUSE_MILLISECONDS = 400;
+/** Applying a running command's changes may take one part in this many of the gate's time. */
+const TIME_SHARE = 10;
+
+/** The commands of a session apply their changes one at a time, because they share a budget and temporary files. */
+class Queue {
+  /** One for each command that may have changes still to apply. */
+  readonly appliers = new Set<(moment: Moment) => Promise<void>>();
+  #last: Promise<unknown> = Promise.resolve();
+
+  run(work: () => Promise<void>): Promise<void> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => undefined);
+    return result;
+  }
+}
+
+function bindDirectly(command: ConfinedCommand, rules: WriteRules, bindings: Bindings): void {
+  const { machine, by } = command;
+  const { disk } = machine;
   const workplace = workplaceOf(command);
-  return {
-    mounts: [
-      { kind: 'writable', path: '/tmp', from: temporary },
-      ...(workplace
-        ? [{ kind: command.by === 'role' ? 'writable' : 'readable', path: workplace } as const]
-        : []),
-    ],
-    variables: { TMPDIR: '/tmp' },
+  const isOpen = (folder: string): boolean =>
+    !rules.isGuarded({ path: childOf(folder, 'new'), does: 'create', kind: 'file' });
+  if (!workplace || !isOpen(workplace)) return;
+  const pins = by === 'role' ? projectPins(workplace, machine) : [];
+  if (by === 'role') bindings.bind(workplace);
+  const repository = repositoryAt(workplace, disk);
+  const isAllowed = repository && rules.allowsRepository(repository) && isOpen(repository.common);
+  if (isAllowed) {
+    bindings.bind(repository.common);
+    bindings.bind(repository.own);
+    pins.push(...gitPins(workplace, repository, disk));
+  }
+  bindings.hold(pins, disk);
+}
+
+/** A process may leave its command's namespaces, or hand its open files to another, so any process counts. */
+function isIdle(session: Session): boolean {
+  const own = session.namespaceOf(1);
+  return [...session.namespacesInUse()].every((namespace) => namespace !== undefined && namespace === own);
+}
+
+export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMaker {
+  const queues = new WeakMap<Session, Queue>();
+  return async (command) => {
+    const { session } = command;
+    const queue = queues.get(session) ?? new Queue();
+    queues.set(session, queue);
+    for (const applyOther of queue.appliers) await applyOther('between').catch(logError);
+
+    const ledger = new Ledger(command, budgets);
+    const bindings = new Bindings(session.folder);
+    let stages: Stage[];
+    let temporary: TemporaryFiles;
+    try {
+      bindDirectly(command, ledger.rules, bindings);
+      stages = foldersToStage(command, ledger.rules, bindings, hasOverlays()).map(
+        (root, index) => new Stage(root, join(realpathSync.native(command.folder), `stage-${index}`), ledger),
+      );
+      const mounted = [...bindings.mounts, ...stages.map(({ mount }) => mount)].map(({ path }) => path);
+      temporary = new TemporaryFiles(command, ledger, mounted);
+      await queue.run(() => inTurns(temporary.bringIn()));
+    } catch (error) {
+      bindings.release();
+      throw error;
+    }
+
+    let timer: NodeJS.Timeout | undefined;
+    const apply = (moment: Moment): Promise<void> =>
+      queue.run(async () => {
+        if (!queue.appliers.has(apply)) return;
+        const isGone = moment === 'ended' && isIdle(session);
+        if (isGone) queue.appliers.delete(apply);
+        for (const each of [...stages, temporary]) await inTurns(each.apply(isGone ? 'gone' : moment));
+        bindings.restoreLinks(ledger);
+        if (isGone) bindings.release();
+      });
+
+    function applyLater(pause: number): void {
+      const again = async (): Promise<void> => {
+        const began = performance.now();
+        await apply('running').catch(logError);
+        if (queue.appliers.has(apply)) applyLater(TIME_SHARE * (performance.now() - began));
+      };
+      timer = setTimeout(() => void again(), Math.max(PAUSE_MILLISECONDS, pause)).unref();
+    }
+
+    const caches = cachesFor(command);
+    return {
+      mounts: [
+        ...temporary.mounts,
+        ...caches.mounts,
+        ...bindings.mounts,
+        ...stages.map(({ mount }) => mount),
+      ],
+      variables: { TMPDIR: '/tmp', ...caches.variables },
+      onMounted(root) {
+        bindings.verify(root);
+        for (const stage of stages) stage.onMounted(root);
+        queue.appliers.add(apply);
+        applyLater(0);
+      },
+      finish: () => apply('ended').then(() => ledger.throwFailures()),
+      async close() {
+        await apply('ended').catch(logError);
+        queue.appliers.delete(apply);
+        clearTimeout(timer);
+        bindings.release();
+        for (const stage of stages) await stage.release();
+      },
+    };
   };
-};
+}

@@ -134,6 +134,8 @@ export interface CallAnswer {
   note?: string;
   /** For a confined command that may run now: the input to run in place of the call's own. */
   run_input?: JsonObject;
+  /** The command is only watched, so a host that cannot run `run_input` may run the call's own input. */
+  run_input_optional?: boolean;
 }
 
 /** What a check that runs before the role policy (self-protection, a mandate) can say. */

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +14,7 @@ from .client import ANSWER_SECONDS, Failure, Unreachable, encode
 from .host import Json
 from .json_text import parse_object, with_member, without_member
 from .link import Link
+from .swap import Swap, note_bypass, prepare_to_swap
 
 CANCELLED = "This call was cancelled before it ran."
 
@@ -20,6 +22,14 @@ _FRESH_SECONDS = 1.0
 _POLL_SECONDS = 1
 _EXECUTE_SECONDS = 840.0
 _URL_KEYS = ("url", "html_url", "web_url", "permalink")
+_SANDBOX_ERROR = re.compile(
+    "read-only file system|EROFS|permission denied|EACCES|no such file|ENOENT|not permitted|resource busy"
+    "|unreachable|name resolution|resolve host|EAI_AGAIN|ENOTFOUND",
+    re.IGNORECASE,
+)
+_MOST_ERROR_LINES = 20
+_LONGEST_ERROR_LINE = 1000
+_RAN_UNCONFINED = "This command may have run unconfined, because Hermes started it in an unknown way."
 _ID_PREFIX = f"{os.urandom(12).hex()}-"
 
 _numbers = count()
@@ -46,6 +56,7 @@ class Call:
         self.is_overdue = False
         # What the founder wrote on approving it, or on Hermes's own prompt about it.
         self.notes: list[str] = []
+        self.swap: Swap | None = None
         self._needs_claim = False
         self._is_abandoned = False
         self._asked_at = 0.0
@@ -83,7 +94,7 @@ class Call:
                 # The approval holds for one folder, and another call may have left it during the wait.
                 folder = present_folder()
                 body = self._with_input({"tool": self.tool, **({"cwd": folder} if folder else {})})
-                self.link.client.request(f"POST /v1/calls/{self.id}/claim", body)
+                self._accept_run_input(self.link.client.request(f"POST /v1/calls/{self.id}/claim", body))
                 self._stop_if_asked(should_stop)
         except (Blocked, Queued):
             raise
@@ -119,15 +130,31 @@ class Call:
         advice = "The call may have run. Check before you try it again."
         return json.dumps({"outcome": "may_have_run", "error": f"{cause} {advice}"})
 
-    def report(self, result: Any) -> None:
-        """Completes the receipt of a call that Hermes ran."""
-        self.link.outbox.add(partial(self._send_result, result))
+    def report(self, result: Any) -> str | None:
+        """Completes the receipt of a call that Hermes ran. Returns what the model is told of its sandbox."""
+        if not self.swap:
+            self.link.outbox.add(lambda: self._send_result(_outcome_of(result)))
+            return None
+        fields = parse_object(result) or {}
+        has_run = "exit_code" in fields and fields.get("error") is None
+        if has_run and not (self.swap.is_reached or self.swap.is_optional):
+            note_bypass()
+            self.link.outbox.add(partial(self._send_result, {"outcome": "ran_unconfined"}))
+            return _RAN_UNCONFINED
+        # The agent waits for this one, because the app now looks at what the command touched.
+        outcome = _outcome_of(result)
+        try:
+            note = self._send_result({**outcome, "error_lines": _error_lines(fields)}).get("sandbox_note")
+        except Failure:
+            self.link.outbox.add(partial(self._send_result, outcome))
+            return None
+        return note if isinstance(note, str) else None
 
     def _with_input(self, fields: Json) -> str:
         return f'{encode(fields)[:-1]},"input":{self.input_json}}}'
 
-    def _send_result(self, result: Any) -> None:
-        self.link.client.request(f"POST /v1/calls/{self.id}/result", encode(_outcome_of(result)))
+    def _send_result(self, outcome: Json) -> Json:
+        return self.link.client.request(f"POST /v1/calls/{self.id}/result", encode(outcome))
 
     def _wait(self, should_stop: Callable[[], bool]) -> None:
         started = time.monotonic()
@@ -157,6 +184,19 @@ class Call:
             )
         if state not in ("allowed", "approved", "waiting"):
             raise Failure("The app's answer is not one that this version of the plugin understands.")
+        self._accept_run_input(answer)
+
+    def _accept_run_input(self, answer: Json) -> None:
+        """As with a claim, no later answer can excuse the call from it."""
+        if "run_input" not in answer:
+            return
+        if not self.context.get("can_confine"):
+            raise Failure("The app wants it confined, which this Hermes cannot do.")
+        original, replacement = json.loads(self.input_json).get("command"), answer["run_input"].get("command")
+        if not isinstance(original, str) or not isinstance(replacement, str):
+            raise Failure("There is no command to confine.")
+        prepare_to_swap()
+        self.swap = Swap(original, replacement, answer.get("run_input_optional") is True)
 
 
 def _without_input(answer: Json, text: str) -> str:
@@ -165,6 +205,12 @@ def _without_input(answer: Json, text: str) -> str:
         return text
     receipt = {key: value for key, value in answer["receipt"].items() if key != "input"}
     return with_member(without_member(text, "receipt"), "receipt", receipt)
+
+
+def _error_lines(result: Json) -> list[str]:
+    """The lines of a command's output that may show what its sandbox refused."""
+    lines = dict.fromkeys(line[:_LONGEST_ERROR_LINE] for line in str(result.get("output")).splitlines())
+    return list(filter(_SANDBOX_ERROR.search, lines))[:_MOST_ERROR_LINES]
 
 
 def _outcome_of(result: Any) -> Json:

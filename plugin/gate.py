@@ -19,6 +19,7 @@ from .identity import Identities
 from .json_text import parse_object, with_member
 from .link import current_link
 from .recent import remember
+from .swap import can_swap, swapping
 
 TOOLSET = "countersign"
 APPROVED = "The founder approved this call."
@@ -86,13 +87,13 @@ class Gate:
 
         token = self._dispatching.set((key, call))
         try:
-            result = _run(call, next_call, args)
+            result, sandbox_note = _run(call, next_call, args)
         finally:
             self._dispatching.reset(token)
             self._release(key, call)
-        return (
-            _with_approval(result, call.notes) if call.answer["state"] == "approved" or call.notes else result
-        )
+        approval = [APPROVED] if call.answer["state"] == "approved" or call.notes else []
+        said = [*approval, *(f"Their note: {note}" for note in call.notes), *filter(None, [sandbox_note])]
+        return _with_message(result, " ".join(said)) if said else result
 
     def after_call(self, tool_name: str = "", status: str = "", **ids: Any) -> None:
         """The `post_tool_call` hook: withdraws a call that Hermes gave up on or another plugin blocked."""
@@ -135,6 +136,8 @@ class Gate:
             context = {**context, "cwd": cwd}
         if is_nested:
             context = {**context, "nested": True}
+        if tool == "terminal" and self.has_middleware and can_swap():
+            context = {**context, "can_confine": True}
         call = Call(current_link(), tool, encode(host.coerced(tool, args)), context)
         call.ask()
         return call
@@ -193,17 +196,18 @@ def _wait_for_turn() -> None:
                 return
 
 
-def _run(call: Call, next_call: Callable[[Any], Any], args: Any) -> Any:
+def _run(call: Call, next_call: Callable[[Any], Any], args: Any) -> tuple[Any, str | None]:
+    """Returns the result, and what to tell the model about the call's sandbox."""
     if call.runs_in_app:
         # If another plugin took the tool's name, its handler would run the call unclaimed.
-        return next_call(args) if host.toolset_of(call.tool) == TOOLSET else call.execute()
+        return (next_call(args) if host.toolset_of(call.tool) == TOOLSET else call.execute()), None
     try:
-        result = next_call(args)
+        with swapping(call.swap):
+            result = next_call(args)
     except BaseException:
         call.report('{"error": true}')
         raise
-    call.report(result)
-    return result
+    return result, call.report(result)
 
 
 def _explain(error: Exception, tool: str, ids: Json) -> str:
@@ -223,8 +227,7 @@ def _refusal(error: Exception, tool: str, ids: Json) -> str:
     return json.dumps({"error": _explain(error, tool, ids)}, ensure_ascii=False)
 
 
-def _with_approval(result: Any, notes: list[str]) -> Any:
-    said = " ".join([APPROVED, *(f"Their note: {note}" for note in notes)])
+def _with_message(result: Any, said: str) -> Any:
     if isinstance(result, dict) and result.get("_multimodal"):
         # A model that cannot see pictures is given the summary.
         summary = (

@@ -89,6 +89,11 @@ def _absolute(configured: str) -> str | None:
     return str(path) if path.is_absolute() else None
 
 
+def has_local_terminal() -> bool:
+    """Whether commands run on this machine, and not in a container or over SSH."""
+    return bool((_ask("tools.terminal_tool", "_get_env_config") or {}).get("env_type") == "local")
+
+
 def batch_slot() -> Any:
     """This call's place among the commands that Hermes Desktop has lined up, if it is one of them."""
     variable = getattr(sys.modules.get("agent.terminal_approval_batch"), "_slot", None)

@@ -30,7 +30,7 @@ async function startInstalled() {
   return {
     app,
     cwd,
-    claude: (steps, flags?) => runClaude(app.env.HOME, cwd, steps, flags),
+    claude: (steps, flags?) => runClaude(app.env.HOME, cwd, steps, { flags }),
     status: () => app.invoke('claudeCode.status', {}),
     edit: (change) => editJson(settingsFile, change),
     write: (name: string) => ({ name: 'Write', input: { file_path: join(cwd, name), content: 'x' } }),

@@ -21,12 +21,13 @@ export function noteForModel({ note }: CallAnswer): string | undefined {
 }
 
 export class AgentClient {
-  readonly #home: string;
+  /** The data folder. */
+  readonly home: string;
   readonly #badge: string;
   readonly #job: string | undefined;
 
   constructor(env: Environment, { badgeFile, job, dataFolder: home }: AgentOptions) {
-    this.#home = home || dataFolder(env);
+    this.home = home || dataFolder(env);
     this.#badge = (badgeFile ? readTextFile(badgeFile) : (env.COUNTERSIGN_BADGE ?? '')).trim();
     this.#job = job || env.COUNTERSIGN_JOB || undefined;
     if (!this.#badge) throw new Refusal('usage', `There is no badge in ${badgeFile ?? 'COUNTERSIGN_BADGE'}.`);
@@ -39,7 +40,7 @@ export class AgentClient {
     body?: unknown,
     signal = AbortSignal.timeout(ANSWER_TIMEOUT),
   ): Promise<Answer> {
-    const url = announcedUrl(this.#home);
+    const url = announcedUrl(this.home);
     if (!url) throw new Refusal('not_running', 'Countersign is not running.');
     return new EndpointClient(url, this.#badge).send(method, path, body, signal);
   }

@@ -4,13 +4,22 @@ import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { isObject, parseObject, type CallRequest, type JsonObject } from '../../protocol/call.ts';
+import {
+  isObject,
+  parseObject,
+  type CallAnswer,
+  type CallRequest,
+  type JsonObject,
+} from '../../protocol/call.ts';
 import { CALL_ID_PREFIX, RELAYED_CALL } from '../../protocol/claude-hook.ts';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
 import { relayedName } from '../../protocol/relay.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
 import { standardInput } from '../cli/standard-input.ts';
 import { AgentClient, noteForModel, type AgentOptions } from './agent.ts';
+import { ClaudeShell } from './claude-swap.ts';
+import { errorLines } from './error-lines.ts';
 
 export interface HookOptions extends AgentOptions {
   /** Seconds. */
@@ -27,6 +36,10 @@ const OUTCOMES = new Map([
   ['PostToolUse', 'ok'],
   ['PostToolUseFailure', 'error'],
 ]);
+const SHELL_TOOLS = ['Bash', 'Monitor'];
+const NOT_PREPARED = 'This session of Claude Code cannot confine commands. A new session may.';
+const RAN_UNCONFINED =
+  'Countersign: This command may have run unconfined, because Claude Code skipped the script that confines it.';
 const REPORT_TRIES = 10;
 const REPORT_PAUSE_MILLISECONDS = 1000;
 
@@ -63,46 +76,113 @@ const denial = (hookEventName: string, permissionDecisionReason: string): JsonOb
   hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason },
 });
 
-async function decide(
-  agent: AgentClient,
-  event: string,
-  request: CallRequest,
-  signal: AbortSignal,
-): Promise<JsonObject> {
-  const answer = await agent.ask(request, signal);
-  const { state, reason, claim } = answer;
+/** One run of the hook. `shell` is absent unless Claude Code itself has started it. */
+interface HookRun {
+  agent: AgentClient;
+  event: string;
+  payload: JsonObject;
+  shell: ClaudeShell | undefined;
+  signal: AbortSignal;
+}
+
+const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+/** How the gate's command would take the place of the agent's. Claude Code takes no new input for a skill's. */
+function wayToSwap({ event, shell }: HookRun, { tool, input }: CallRequest) {
+  if (!SHELL_TOOLS.includes(tool) || typeof input.command !== 'string') return undefined;
+  if (shell) return shell.prepare() ? shell : 'unprepared';
+  return event === TOOL_EVENT ? 'updatedInput' : undefined;
+}
+
+function leaveNote(shell: ClaudeShell, payload: JsonObject, request: CallRequest, answer: CallAnswer): void {
+  if (!answer.run_input && !shell.hasSwapped) return;
+  shell.leave({
+    callId: request.call_id,
+    original: textOf(request.input.command),
+    replacement: textOf((answer.run_input ?? request.input).command),
+    isRequired: mustSwap(answer),
+    transcript: textOf(payload.transcript_path),
+    // A skill's command has the id of the skill's call, then a colon and its own number.
+    toolUseId: textOf(payload.tool_use_id).replace(/:.*/, ''),
+  });
+}
+
+const mustSwap = (answer: CallAnswer): boolean =>
+  answer.run_input !== undefined && !answer.run_input_optional;
+
+async function decide(run: HookRun): Promise<JsonObject> {
+  const { agent, event, payload, signal } = run;
+  const request = requestOf(agent, payload);
+  const way = wayToSwap(run, request);
+  const canConfine = way !== undefined && way !== 'unprepared';
+  const answer = await agent.ask({ ...request, ...(canConfine && { can_confine: true }) }, signal);
+  const { state, code, reason, claim } = answer;
+  if (code === 'cannot_confine' && way === 'unprepared')
+    return denial(event, `Countersign: ${reason} ${NOT_PREPARED}`);
   if (state !== 'allowed' && state !== 'approved') return denial(event, `Countersign: ${reason}`);
+  if (mustSwap(answer) && !canConfine) throw new Error('It must run confined, which this hook cannot do.');
   const { call_id, tool, input } = request;
   if (claim) await agent.send('POST', `/v1/calls/${call_id}/claim`, { tool, input });
-  // `allow` skips Claude Code's own prompt, which only the founder's click may do. A skill ignores it.
-  if (state === 'allowed' || event === SKILL_EVENT) return {};
+  if (way instanceof ClaudeShell) leaveNote(way, payload, request, answer);
+
   const note = noteForModel(answer);
-  return {
-    hookSpecificOutput: {
-      hookEventName: event,
-      permissionDecision: 'allow',
-      permissionDecisionReason: 'The founder approved this call in Countersign.',
-      // The model is never shown the reason of an `allow`.
-      ...(note && { additionalContext: note }),
-    },
+  const output = {
+    // It changes what Claude Code's own rules see, which a command that is only watched is not worth.
+    ...(way === 'updatedInput' && mustSwap(answer) && { updatedInput: answer.run_input }),
+    // `allow` skips Claude Code's own prompt, which only the founder's click may do. A skill ignores it.
+    ...(state === 'approved' &&
+      event !== SKILL_EVENT && {
+        permissionDecision: 'allow',
+        permissionDecisionReason: 'The founder approved this call in Countersign.',
+        // The model is never shown the reason of an `allow`.
+        ...(note && { additionalContext: note }),
+      }),
   };
+  return Object.keys(output).length > 0 ? { hookSpecificOutput: { hookEventName: event, ...output } } : {};
 }
 
 /** Tries for a while, since an app that is restarting would otherwise keep the call as "may have run". */
-async function reportOutcome(
-  agent: AgentClient,
-  { call_id }: CallRequest,
-  outcome: string,
-  signal: AbortSignal,
-): Promise<void> {
+async function sendResult(
+  { agent, signal }: HookRun,
+  callId: string,
+  result: JsonObject,
+): Promise<JsonObject> {
   for (let tries = 1; ; tries++) {
     try {
-      return await agent.send('POST', `/v1/calls/${call_id}/result`, { outcome });
+      return await agent.send('POST', `/v1/calls/${callId}/result`, result);
     } catch (error) {
       if (!(error instanceof Refusal && error.code === 'not_running') || tries === REPORT_TRIES) throw error;
       await sleep(REPORT_PAUSE_MILLISECONDS, undefined, { signal });
     }
   }
+}
+
+/** What a shell command printed, if its shell has run to its end. */
+function outputOf({ tool_name, tool_response: response, error }: JsonObject): string | undefined {
+  if (tool_name !== 'Bash') return undefined;
+  if (!isObject(response)) return textOf(error).startsWith('Exit code') ? textOf(error) : undefined;
+  const hasEnded = !response.backgroundTaskId && !response.interrupted;
+  return hasEnded ? `${textOf(response.stdout)}\n${textOf(response.stderr)}` : undefined;
+}
+
+async function report(run: HookRun, outcome: string): Promise<JsonObject> {
+  const { agent, event, payload, shell } = run;
+  const { call_id, input } = requestOf(agent, payload);
+  const tell = (additionalContext: string) => ({
+    hookSpecificOutput: { hookEventName: event, additionalContext },
+  });
+  const output = outputOf(payload);
+  const wasRefused = output?.includes('Countersign did not run this command.');
+  if (output !== undefined && !wasRefused && shell?.wasBypassed(call_id)) {
+    await sendResult(run, call_id, { outcome: 'ran_unconfined' }).catch(() => undefined);
+    return { systemMessage: RAN_UNCONFINED, ...tell(RAN_UNCONFINED) };
+  }
+  // After `updatedInput`, the payload has the gate's command.
+  const isSwapped = shell ? shell.hasNote(call_id) : textOf(input.command).startsWith('COUNTERSIGN_TICKET=');
+  shell?.removeUsedNote(call_id);
+  const lines = isSwapped && { error_lines: errorLines(output ?? '') };
+  const note = textOf((await sendResult(run, call_id, { outcome, ...lines })).sandbox_note);
+  return note ? tell(`Countersign: ${note}`) : {};
 }
 
 function answerFailure(event: string, cause: string): JsonObject {
@@ -130,11 +210,13 @@ export async function answerHook(env: Environment, options: HookOptions): Promis
     const named = String(payload.hook_event_name);
     if ([SKILL_EVENT, START_EVENT, ...OUTCOMES.keys()].includes(named)) event = named;
     const agent = new AgentClient(env, options);
+    const shell = ClaudeShell.of(env, agent.home, payload.session_id);
+    const run = { agent, event, payload, shell, signal: stopped.signal };
     const outcome = OUTCOMES.get(event);
-    if (event === START_EVENT)
-      await agent.send('POST', '/v1/commands/claudeCode.loaded', { session: payload.session_id });
-    else if (outcome) await reportOutcome(agent, requestOf(agent, payload), outcome, stopped.signal);
-    else return await decide(agent, event, requestOf(agent, payload), stopped.signal);
+    if (event !== START_EVENT) return await (outcome ? report(run, outcome) : decide(run));
+    // If this fails, the session's confined commands are denied, and all else works.
+    orUndefined(() => shell?.onSessionStart(env.CLAUDE_ENV_FILE, payload.source));
+    await agent.send('POST', '/v1/commands/claudeCode.loaded', { session: payload.session_id });
     return {};
   } catch (error) {
     return answerFailure(event, stopped.signal.aborted ? 'No answer came in time.' : messageOf(error));

@@ -17,6 +17,7 @@ export const GUARD: Omit<HostGuard, 'folders'> = {
     ...folders.flatMap((folder) => [
       { path: `${folder}/settings.json`, offence: CHANGES_HOOKS },
       { path: `${folder}/settings.local.json`, offence: CHANGES_HOOKS },
+      { path: `${folder}/session-env`, offence: CHANGES_HOOKS, holds: [] },
       { path: `${folder}/sessions`, offence: HIDES_AGENTS, holds: [] },
     ]),
     ...Object.values(MANAGED_FOLDERS).map((folder) => ({

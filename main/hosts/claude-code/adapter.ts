@@ -6,9 +6,9 @@ import { tableOf } from '../../../engine/table.ts';
 import { commandLine } from '../../../engine/text/words.ts';
 import { fromText, type HostAdapter, type Translation } from '../../gate/host-adapter.ts';
 import { RELAYED_CALL } from '../../protocol/claude-hook.ts';
+import { claudeFolder } from '../../system/claude-files.ts';
 import type { Environment } from '../../system/paths.ts';
 import { GUARD } from './adapter-guard.ts';
-import { claudeFolder } from './folders.ts';
 
 const TOOLKIT = 'claude-code';
 const AS_SHIP = { toolkit: TOOLKIT, verb: 'ship' } as const;

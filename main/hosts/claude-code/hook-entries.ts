@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { canonicalJson } from '../../../engine/json.ts';
 import { commandLine, splitWords } from '../../../engine/text/words.ts';
+import { notesWord } from '../../system/claude-files.ts';
 import { launchOf, type LaunchCommand } from '../../system/launch.ts';
 
 /** The hook itself gives up before this, so that it can say why. */
@@ -68,10 +69,19 @@ function commandFor(program: LaunchCommand, home: string, form: HookForm, option
   return { type: 'command', command: [...variables, commandLine([program.command, ...args])].join(' ') };
 }
 
-function entriesFor(hook: Hook, timeout: unknown = ANSWER_SECONDS): Hooks {
+/**
+ * Claude Code stops waiting for a hook that prints this. It must wait in a session that has confined commands, so that
+ * the model is told with a command's result what the sandbox refused.
+ */
+const waitsOnlyIfConfined = (home: string): string =>
+  `[ -d ${notesWord(home)} ] || { echo '{"async":true}'; exec >/dev/null; }; `;
+
+/** With no `reportPrefix`, Claude Code never waits for the hook that reports a result. */
+function entriesFor(hook: Hook, reportPrefix?: string, timeout: unknown = ANSWER_SECONDS): Hooks {
   const command = hook.args ? hook.command : hook.command + OR_BLOCK;
   const ask = [{ matcher: '*', hooks: [{ ...hook, command, timeout, onFailure: 'block' }] }];
-  const report = [{ matcher: '*', hooks: [{ ...hook, async: true }] }];
+  const reporting = reportPrefix && !hook.args ? { command: reportPrefix + hook.command } : { async: true };
+  const report = [{ matcher: '*', hooks: [{ ...hook, ...reporting }] }];
   return {
     PreToolUse: ask,
     PreSkillShellCommand: ask,
@@ -128,9 +138,10 @@ export function conditionOf(hooks: Hooks, home: string): HookCondition {
   const asking = askingHookIn(hooks);
   if (!asking) return Object.keys(ours).length === 0 ? 'absent' : 'edited';
   const { program } = readCommand(asking);
-  const intact = entriesFor(commandFor(program, home, asking.args ? 'args' : 'line', []));
-  const isEarlier = comparable(ours) === comparable(intact, FIRST_EVENTS);
-  if (!isEarlier && comparable(ours) !== comparable(intact)) return 'edited';
+  const hook = commandFor(program, home, asking.args ? 'args' : 'line', []);
+  const isEarlier = comparable(ours) === comparable(entriesFor(hook), FIRST_EVENTS);
+  const intact = [entriesFor(hook, waitsOnlyIfConfined(home)), entriesFor(hook)];
+  if (!isEarlier && !intact.some((entries) => comparable(entries) === comparable(ours))) return 'edited';
   if (!filesOf(program).every((file) => existsSync(file))) return 'moved';
   if (isEarlier) return 'earlier_version';
   return filesOf(program).at(-1) === filesOf(launchOf(home)).at(-1) ? 'current' : 'other_installation';
@@ -145,7 +156,9 @@ export function withOurHooks(
   const earlier = askingHookIn(hooks);
   const hook = commandFor(launchOf(home), home, form, earlier ? readCommand(earlier).options : []);
   const merged = withoutOurHooks(hooks);
-  for (const [event, entries] of Object.entries(entriesFor(hook, earlier?.timeout)))
+  for (const [event, entries] of Object.entries(
+    entriesFor(hook, waitsOnlyIfConfined(home), earlier?.timeout),
+  ))
     merged[event] = [...(merged[event] ?? []), ...entries];
   return merged;
 }

@@ -9,6 +9,7 @@ import type { Feature } from '../../gate/feature.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
 import { COVERAGE_WORDS } from '../../protocol/wording/claude-coverage.ts';
+import { removeSwaps } from '../../system/claude-files.ts';
 import type { Clock } from '../../system/clock.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -92,6 +93,7 @@ export function claudeCodeHost(options: ClaudeCodeOptions) {
       run() {
         const backup = settings.uninstall(clock.now());
         badge.remove();
+        removeSwaps(env, home);
         receipts.record('remove_hook', { input: { settings: settings.path } });
         events.changed('claudeCode', 'status');
         return { backup };

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { parseExactJson } from '../../../engine/exact-json.ts';
 import { canonicalJson, parseObject, type JsonObject } from '../../../engine/json.ts';
+import { claudeFolder } from '../../system/claude-files.ts';
 import { readTextFile, replaceFile } from '../../system/files.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -16,7 +17,7 @@ import {
   withoutOurHooks,
   type Hooks,
 } from './hook-entries.ts';
-import { claudeFolder, MANAGED_FOLDERS } from './folders.ts';
+import { MANAGED_FOLDERS } from './folders.ts';
 
 const SYSTEM = process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux';
 const MANAGED_SETTINGS = join(MANAGED_FOLDERS[SYSTEM], 'managed-settings.json');

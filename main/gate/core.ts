@@ -9,6 +9,7 @@ import { logError } from '../system/log.ts';
 import { filesIn, type Environment } from '../system/paths.ts';
 import { Badges } from './badges.ts';
 import { createGate, type Gate } from './calls/gate.ts';
+import { HostOffers } from './calls/host-offers.ts';
 import { Ledger, LEDGER_SPAN } from './calls/ledger.ts';
 import { Lineage } from './calls/lineage.ts';
 import { Queue } from './calls/queue.ts';
@@ -142,6 +143,7 @@ export function createCore({ inMemory, ...given }: CoreOptions, later: LaterPart
     devices,
     lineage: new Lineage(store, clock),
     queue: new Queue(store),
+    hostOffers: new HostOffers(store, () => events.changed('status')),
     unconfirmedRuns: new UnconfirmedRuns(store, receipts, grants),
   };
   const gate: Gate = createGate({

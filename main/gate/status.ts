@@ -1,12 +1,9 @@
-import type { Call } from '../../engine/call.ts';
-import { ANY_COMMAND, confinementOf } from '../../engine/confinement/in-force.ts';
-import { supposedCall } from '../../engine/decide.ts';
 import type { Policy } from '../../engine/policy/policy.ts';
 import { isSafeguarded } from '../../engine/policy/safeguard-settings.ts';
-import { askingProfile } from '../protocol/caller.ts';
+import { askingProfile, type Caller } from '../protocol/caller.ts';
 import type { SettingValues } from '../protocol/setup.ts';
 import type { RoleSummary } from '../protocol/status.ts';
-import { deniedText } from '../protocol/wording/confinement.ts';
+import { confinementGaps } from '../protocol/wording/confinement.ts';
 import { APP_VERSION } from '../system/paths.ts';
 import type { Badges } from './badges.ts';
 import type { Ledger } from './calls/ledger.ts';
@@ -20,17 +17,16 @@ import { unreadNotices } from './notices.ts';
 import { describeGaps } from './policy/gaps.ts';
 import type { PolicyStore } from './policy/policy-store.ts';
 import { unsetSafeguards } from './policy/safeguards-view.ts';
-import type { Confiner } from './ports.ts';
 import type { OutageMonitor } from './receipts/outage.ts';
+import { roleConfinement, type ConfinementUses } from './role-confinement.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';
 
-export interface RoleUses {
+export interface RoleUses extends ConfinementUses {
   policy: { current: Policy };
   badges: Badges;
   ledger: Ledger;
   halt: Halt;
-  sandboxObstacle: Confiner['obstacle'];
 }
 
 interface StatusUses extends RoleUses {
@@ -43,21 +39,16 @@ interface StatusUses extends RoleUses {
   endpoint: EndpointAddress;
 }
 
-const commandOf = (isOnOtherMachine: boolean): Call =>
-  supposedCall({ ...ANY_COMMAND, canConfine: true, isOnOtherMachine });
-
-export function summariseRoles({ policy, badges, ledger, halt, sandboxObstacle }: RoleUses): RoleSummary[] {
+export function summariseRoles(uses: RoleUses): RoleSummary[] {
+  const { policy, badges, ledger, halt } = uses;
   const { current } = policy;
-  const profiles = Map.groupBy(
-    badges.list().map(({ profile }) => profile),
-    (profile) => current.roleOf(profile),
-  );
+  const holders = Map.groupBy(badges.list(), ({ profile }) => current.roleOf(profile));
   return [...current.roles.values()].map((role) => ({
     name: role.name,
     principal: role.principal,
     approval: role.approval,
     unattended: role.unattended,
-    profiles: profiles.get(role) ?? [],
+    profiles: (holders.get(role) ?? []).map(({ profile }) => profile),
     grants: role.permissions.map(({ toolkit, verbs, owns }) => ({
       toolkit,
       verbs,
@@ -69,29 +60,16 @@ export function summariseRoles({ policy, badges, ledger, halt, sandboxObstacle }
     currency: ledger.currencies(role.name).join(' + ') || current.currencyOf(role),
     paused: halt.isPaused(role.name),
     isSafeguarded: isSafeguarded(current, role),
-    confinement: confinementOf(commandOf(false), role, undefined, sandboxObstacle),
+    ...roleConfinement(role, holders.get(role) ?? [], uses),
   }));
-}
-
-/** One sentence for each role, and each profile on another machine, that must be confined and cannot be. */
-function confinementGaps({ policy: { current }, badges, sandboxObstacle }: RoleUses): string[] {
-  const remotes = badges.list().filter(({ remote }) => remote);
-  const holders = [
-    ...[...current.roles.values()].map((role) => ({ who: `Role ${role.name}`, role, isRemote: false })),
-    ...remotes.map(({ profile }) => ({
-      who: `Profile ${profile}`,
-      role: current.roleOf(profile),
-      isRemote: true,
-    })),
-  ];
-  return holders.flatMap(({ who, role, isRemote }) => {
-    const obstacle = confinementOf(commandOf(isRemote), role, undefined, sandboxObstacle)?.obstacle;
-    return obstacle ? deniedText(who, obstacle) : [];
-  });
 }
 
 export function statusCommands(uses: StatusUses, features: Feature[]) {
   const { halt, policy, cards, settings, stops, outage, store, endpoint } = uses;
+  function rolesSeenBy(caller: Caller): RoleSummary[] {
+    const asker = askingProfile(caller);
+    return summariseRoles(uses).filter(({ profiles }) => !asker || profiles.includes(asker));
+  }
   return {
     status(_, caller) {
       // The app notices an outage as it happens, but a command with no app has to try the store to know.
@@ -112,7 +90,7 @@ export function statusCommands(uses: StatusUses, features: Feature[]) {
         unsetSafeguards: asker ? [] : unsetSafeguards(policy.current),
         timezone: policy.current.timezone,
         setupDone: settings.values.setup_done,
-        roles: summariseRoles(uses).filter(({ profiles }) => !asker || profiles.includes(asker)),
+        roles: rolesSeenBy(caller),
       };
     },
     'status.sandbox': () => ({
@@ -126,7 +104,7 @@ export function statusCommands(uses: StatusUses, features: Feature[]) {
           ? ['There is no policy yet: calls get receipts, halt and mandates, but no cards.']
           : []),
         ...(policy.edit ? ['policy.yaml has an edit that is not in force.'] : []),
-        ...confinementGaps(uses),
+        ...confinementGaps(rolesSeenBy(caller)),
         ...others.flat(),
         ...describeGaps(policy.current),
       ];

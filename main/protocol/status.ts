@@ -37,6 +37,8 @@ export interface RoleSummary extends Pick<Role, 'name' | 'principal' | 'approval
   isSafeguarded: boolean;
   /** What becomes of its shell commands on this machine. Absent when they run unconfined. */
   confinement?: Confinement;
+  /** Its profiles that cannot be confined, and so are denied their shell commands if the role is. */
+  unconfinable: { profile: string; obstacle: string }[];
 }
 
 export interface Status {

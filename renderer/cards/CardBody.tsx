@@ -6,6 +6,7 @@ import { sandboxText } from '../../main/protocol/wording/confinement.ts';
 import {
   AgentText,
   Button,
+  ConfinementChanges,
   DiffView,
   EffectList,
   ErrorNotice,
@@ -100,10 +101,13 @@ function CallBody({ card, takesKeys }: { card: CallCard; takesKeys?: boolean }):
 function TriedPolicy({ text }: { text: string }): ReactNode {
   const { data, error } = useCommand('policy.preview', { text });
   return (
-    <Section heading="Tried on recent calls">
-      <ErrorNotice error={error} />
-      {data?.ok && <RecentCalls {...data} />}
-    </Section>
+    <>
+      {data?.ok && <ConfinementChanges {...data} />}
+      <Section heading="Tried on recent calls">
+        <ErrorNotice error={error} />
+        {data?.ok && <RecentCalls {...data} />}
+      </Section>
+    </>
   );
 }
 

@@ -5,6 +5,7 @@ import { ApproveButton } from '../cards/ApproveButton.tsx';
 import { useAnswerDelay } from '../cards/use-answer-delay.ts';
 import {
   Button,
+  classes,
   ConfirmButton,
   ErrorNotice,
   invoke,
@@ -38,7 +39,7 @@ export function JobActions({ job: detail, form }: { job: JobDetail; form: TermsF
   const propose = (learnFrom?: string) => () => invoke('mandate.propose', { job, learnFrom });
 
   return (
-    <Stack className="mandates-toolbar inset">
+    <Stack className={classes('mandates-toolbar inset', form.isChanged && 'mandates-in-view')}>
       <Row spread>
         <Row className="hide-if-empty">
           {pending && (

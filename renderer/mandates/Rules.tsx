@@ -109,7 +109,7 @@ export function Rules({ job, shown, preview }: RulesProps): ReactNode {
   return (
     <Panel
       flush
-      title={`Version ${shown.version}${job.pending ? ', pending' : ''}`}
+      title={`Version ${shown.version}${job.pending ? ', pending' : diff ? ', with your change' : ''}`}
       actions={<Segmented label="View" options={views} value={view} onChange={setView} />}
     >
       <div className="inset hide-if-empty">

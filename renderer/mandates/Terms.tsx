@@ -8,12 +8,12 @@ import {
 } from '../../main/protocol/mandates.ts';
 import { visible } from '../../main/protocol/text.ts';
 import { seenText } from '../../main/protocol/wording/confinement.ts';
-import { AgentText, Checkbox, ErrorNotice, Section, Stack, TextField } from '../ui/index.ts';
+import { AgentText, Checkbox, classes, ErrorNotice, Section, Stack, TextField } from '../ui/index.ts';
 import { Risk } from './tags.tsx';
 import { isCount, type TermsForm } from './use-terms.ts';
 
 const CONFINED =
-  'They run in a sandbox built from this mandate, so its own scripts may run too. execute_code is not confined.';
+  'They run in a sandbox built from this mandate, where its own scripts may run too. Other tools, such as `execute_code`, are not confined.';
 
 function Confine({ job, terms, form }: { job: JobDetail; terms: TermsView; form: TermsForm }): ReactNode {
   const isOffered = !terms.obstacle || terms.confine || form.confine;
@@ -23,10 +23,10 @@ function Confine({ job, terms, form }: { job: JobDetail; terms: TermsView; form:
   return (
     <Stack gap={1}>
       <Checkbox
-        label="Confine its shell commands"
+        label={<strong>Confine its shell commands</strong>}
         hint={
           <>
-            {isOffered ? CONFINED : <WithCommands text={`Not offered. ${terms.obstacle}`} />}
+            <WithCommands text={isOffered ? CONFINED : `Not offered. ${terms.obstacle}`} />
             {byRole && ' For now its role confines them, to their project.'}
           </>
         }
@@ -39,7 +39,7 @@ function Confine({ job, terms, form }: { job: JobDetail; terms: TermsView; form:
   );
 }
 
-/** What stands between backticks is a command to type. */
+/** What stands between backticks is shown as code. */
 function WithCommands({ text }: { text: string }): ReactNode {
   return text.split('`').map((part, index) => <AgentText key={index} text={part} code={index % 2 === 1} />);
 }
@@ -61,7 +61,7 @@ function Ship({ ship, form }: { ship: ShipView; form: TermsForm }): ReactNode {
   const usual = String(perRun || Math.min(seen?.mostInARun ?? 1, MOST_SHIPS_A_RUN));
   const isWrong = count !== null && !isCount(count);
   return (
-    <li className="mandates-ship">
+    <li className={classes('mandates-ship', count === null && 'mandates-unnamed')}>
       <Checkbox
         label={<AgentText text={name} code />}
         hint={<AgentText text={[text, seenText(ship)].filter(Boolean).join(' · ')} />}

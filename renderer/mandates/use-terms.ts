@@ -6,7 +6,7 @@ import {
   type TermsChoice,
   type TermsPreview,
 } from '../../main/protocol/mandates.ts';
-import { useCommand } from '../ui/index.ts';
+import { useCommand, useUnsavedWork } from '../ui/index.ts';
 
 interface Typed {
   confine?: boolean;
@@ -50,9 +50,10 @@ export function useTerms({ key: job, terms, approved }: JobDetail): TermsForm {
     { job, confine, ships: isValid ? ships : [] },
     { enabled: terms !== undefined, keepPrevious: true },
   );
+  const isChanged = changed.length > 0 || confine !== (terms?.confine ?? false);
+  useUnsavedWork(isChanged);
   return {
-    ...{ confine, countOf, choice, preview, error },
-    isChanged: changed.length > 0 || confine !== (terms?.confine ?? false),
+    ...{ isChanged, confine, countOf, choice, preview, error },
     setConfine: (wanted) => setState({ ...state, confine: wanted }),
     setCount: (name, count) => setState({ ...state, counts: new Map(state.counts).set(name, count) }),
     reset: () => setState({ ...UNTOUCHED, since: state.since }),

@@ -1,18 +1,21 @@
 import { useState, type ReactNode } from 'react';
 import type { RoleSummary } from '../../main/protocol/status.ts';
 import { visible } from '../../main/protocol/text.ts';
-import { Checkbox, Notice, useCommand } from '../ui/index.ts';
+import { Checkbox, Notice, Warnings, useCommand } from '../ui/index.ts';
 import { ChangeDialog } from './ChangeDialog.tsx';
 
-function WhatItMeans(): ReactNode {
+function WhatItMeans({ unconfinable }: RoleSummary): ReactNode {
   const obstacle = useCommand('status.sandbox', {}).data?.role;
   return (
     <>
       <p>
         Each runs in the operating system’s sandbox, with the project that it starts in as the place to write.
-        Other tools, such as execute_code, are not confined. An agent whose plugin or hook is too old to offer
-        confinement is denied its shell commands.
+        Other tools, such as execute_code, are not confined.
       </p>
+      <Warnings
+        title="These profiles will be denied their shell commands"
+        warnings={obstacle ? [] : unconfinable.map((each) => `${each.profile}: ${each.obstacle}`)}
+      />
       {obstacle && (
         <Notice tone="danger" title="This machine cannot confine, so every shell command will be denied">
           {obstacle}
@@ -23,7 +26,8 @@ function WhatItMeans(): ReactNode {
 }
 
 /** The switch for a role's `confine`. It shows the policy in force, and changes only once the dialog has saved. */
-export function ConfineRole({ role: { name, confinement } }: { role: RoleSummary }): ReactNode {
+export function ConfineRole({ role }: { role: RoleSummary }): ReactNode {
+  const { name, confinement } = role;
   const [confine, setConfine] = useState<boolean>();
   const label = confine ? 'Confine' : 'Stop confining';
   return (
@@ -45,7 +49,7 @@ export function ConfineRole({ role: { name, confinement } }: { role: RoleSummary
           intent={{ kind: 'confine', role: name, confine }}
           onClose={() => setConfine(undefined)}
         >
-          {confine && <WhatItMeans />}
+          {confine && <WhatItMeans {...role} />}
         </ChangeDialog>
       )}
     </>

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { RoleSummary } from '../../main/protocol/status.ts';
 import { formatMoney, plural, visible } from '../../main/protocol/text.ts';
+import { confinementGaps } from '../../main/protocol/wording/confinement.ts';
 import {
   Button,
   buttonColumn,
   ErrorNotice,
   invoke,
-  Notice,
   Panel,
   Row,
   Stack,
@@ -82,7 +82,6 @@ export function RolesTable({ roles }: { roles: RoleSummary[] }): ReactNode {
   const toggle = useAction(({ name, paused }: RoleSummary) =>
     invoke(paused ? 'role.resume' : 'role.pause', { role: name }),
   );
-  const obstacle = roles.find(({ confinement }) => confinement?.obstacle)?.confinement?.obstacle;
   function pauseButton(role: RoleSummary): ReactNode {
     const label = role.paused ? 'Resume' : 'Pause';
     return (
@@ -115,11 +114,7 @@ export function RolesTable({ roles }: { roles: RoleSummary[] }): ReactNode {
   return (
     <>
       <ErrorNotice error={toggle.error} />
-      {obstacle && (
-        <Notice tone="danger" title="Confined roles are denied their shell commands">
-          {obstacle}
-        </Notice>
-      )}
+      <ErrorNotice error={confinementGaps(roles).join('\n')} />
       <Panel flush>
         <Table label="Roles" columns={columns} rows={roles} rowKey={({ name }) => name} />
       </Panel>

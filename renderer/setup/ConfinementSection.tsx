@@ -1,7 +1,19 @@
 import type { ReactNode } from 'react';
 import { isConfined, type Confinement } from '../../main/protocol/confinement.ts';
 import type { Status } from '../../main/protocol/status.ts';
-import { AgentText, Button, Facts, Loaded, navigate, Notice, Panel, Row, useCommand } from '../ui/index.ts';
+import { confinementGaps, deniedText } from '../../main/protocol/wording/confinement.ts';
+import {
+  AgentText,
+  Button,
+  ErrorNotice,
+  Facts,
+  Loaded,
+  navigate,
+  Notice,
+  Panel,
+  Row,
+  useCommand,
+} from '../ui/index.ts';
 
 interface Holder {
   name: string;
@@ -30,7 +42,10 @@ export function ConfinementSection({ status: { roles } }: { status: Status }): R
     namesOf(holders.filter(({ confinement }) => isConfined(confinement))) || (
       <span className="muted">None</span>
     );
-  const denied = [...jobs, ...roles].filter(({ confinement }) => confinement?.obstacle);
+  const denials = [
+    ...jobs.flatMap(({ name, confinement: { obstacle } }) => (obstacle ? deniedText(name, obstacle) : [])),
+    ...confinementGaps(roles),
+  ];
   const ability = query.data && !query.data.mandate ? ' This machine can do it.' : '';
   return (
     <Panel
@@ -38,11 +53,11 @@ export function ConfinementSection({ status: { roles } }: { status: Status }): R
       description={`A confined job or role runs its shell commands in the operating system’s sandbox.${ability}`}
     >
       <Loaded query={query}>{(obstacles) => <Availability {...obstacles} />}</Loaded>
+      <ErrorNotice error={denials.join('\n')} />
       <Facts
         facts={{
           'Confined jobs': confined(jobs),
           'Confined roles': confined(roles),
-          'Commands denied': namesOf(denied),
         }}
       />
       <Row>

@@ -79,16 +79,24 @@ const COLUMNS: Column<ChangedCalls>[] = [
   { header: 'Calls', align: 'end', cell: ({ count }) => count },
 ];
 
+/** Nothing, unless the policy changes who is confined. */
+export function ConfinementChanges({ confinement = [] }: Pick<Replay, 'confinement'>): ReactNode {
+  const textsOf = (isLooser: boolean): string[] =>
+    confinement.flatMap((change) => (change.loosens === isLooser ? change.text : []));
+  const stricter = textsOf(false).join(' ');
+  return (
+    <>
+      <Warnings title="It loosens confinement" warnings={textsOf(true)} />
+      {stricter && <Notice>{visible(stricter)}</Notice>}
+    </>
+  );
+}
+
 export function RecentCalls(replay: Replay): ReactNode {
-  const { changes, caveats, confinement = [] } = replay;
+  const { changes, caveats } = replay;
   const looser = changes.filter(loosens);
   return (
     <>
-      <Warnings
-        title="It loosens confinement"
-        warnings={confinement.flatMap(({ text, loosens }) => (loosens ? text : []))}
-      />
-      {confinement.map(({ text, loosens }) => !loosens && <p key={text}>{visible(text)}</p>)}
       <p className={changes.length + caveats.length === 0 ? 'muted' : undefined}>
         {replaySummary(replay)} {looser.length > 0 && <strong>It loosens {countOf(looser)} of them.</strong>}
         {looser.length === 0 && changes.length > 0 && 'Each of these changes is stricter.'}
@@ -119,6 +127,7 @@ export function PolicyChange({ preview, foldsDiff }: { preview: Preview; foldsDi
   return (
     <Stack gap={4}>
       <Problems problems={preview.warnings ?? []} kind="warning" />
+      <ConfinementChanges {...preview} />
       <Section heading="Tried on recent calls">
         <RecentCalls {...preview} />
       </Section>

@@ -22,7 +22,7 @@ export { InputView } from './InputView.tsx';
 export { Facts, Page, Panel, Row, Section, Stack } from './layout.tsx';
 export { indexAfterKey } from './list-keys.ts';
 export { hashOf, navigate, type ScreenProps } from './navigation.ts';
-export { PolicyChange, Problems, RecentCalls } from './PolicyChange.tsx';
+export { ConfinementChanges, PolicyChange, Problems, RecentCalls } from './PolicyChange.tsx';
 export { useGateQuery, useCapabilities, useCommand, type QueryResult } from './queries.ts';
 export { queryClient } from './query-client.ts';
 export { RunName, useRunName } from './RunName.tsx';

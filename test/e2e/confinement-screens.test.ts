@@ -117,6 +117,7 @@ test('a role is confined by its switch, and switching back is shown as a looseni
   await app.open('policy', 'roles');
   await box('Confine the role assistant').press('Space');
   await shows(dialog, 'will be confined');
+  await shows(dialog, 'default: Its host did not offer');
   await inspect(page, 'confinement-role-dialog');
   await button(dialog, 'Confine').press('Enter');
   await expect.poll(() => box('Confine the role assistant').isChecked()).toBe(true);
@@ -127,11 +128,13 @@ test('a role is confined by its switch, and switching back is shown as a looseni
   await inspect(page, 'confinement-role-loosening');
   await page.keyboard.press('Escape');
 
+  await shows(page, 'Role assistant must be confined and cannot be');
+  await app.call('default', 'terminal', { command: 'ls' }, { cwd: '/srv/site', can_confine: true });
   await app.open('roles');
   await page.getByRole('rowheader', { name: /confined/ }).waitFor();
   await inspect(page, 'confinement-roles-screen');
   await app.open('setup', 'confinement');
-  await shows(page, 'Commands denied');
+  await shows(page, 'digest must be confined and cannot be');
   await inspect(page, 'confinement-setup');
 });
 

@@ -10,6 +10,7 @@ import type { MandateFinding, MandateState } from '../../../engine/mandate/judge
 import { chargeFor, newRun } from '../../../engine/mandate/run.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { visible } from '../../../engine/text/visible.ts';
+import { offerIn } from '../../gate/calls/host-offers.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Mandates } from '../../gate/ports.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
@@ -93,9 +94,9 @@ export function createEnforcer(
     return runs.begin(job, { id, kind: call.job ? 'live' : 'chat', startedAt: now }, startOf(job));
   }
 
-  /** A host may offer confinement only with a shell command, so its silence counts only there. */
-  function noteOffer({ job: named, action, canConfine = false }: Call, job: WatchedJob): void {
-    if (!named || canConfine === job.canConfine || !(canConfine || action.kind === 'shell')) return;
+  function noteOffer(call: Call, job: WatchedJob): void {
+    const canConfine = call.job && offerIn(call);
+    if (canConfine === undefined || canConfine === job.canConfine) return;
     jobs.update(job, { canConfine });
     events.changed('mandate', 'status');
   }

@@ -98,7 +98,7 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
       ...fileCommands(disk, recorded),
     },
     toolSources: [statusTool(bind, records, terms)],
-    gaps,
+    gaps: (caller) => [...gaps(caller), ...finder.seenBy(caller).flatMap(terms.uncarded)],
     onBadgesChanged: monitor.onBadgesChanged,
     start: monitor.start,
     stop() {

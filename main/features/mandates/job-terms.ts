@@ -19,7 +19,7 @@ import { suggest } from '../../../engine/text/suggest.ts';
 import { visible } from '../../../engine/text/visible.ts';
 import type { Mandates } from '../../gate/ports.ts';
 import type { MandateVersion, ShipView, TermsChoice, TermsView } from '../../protocol/mandates.ts';
-import { timesARun } from '../../protocol/wording/confinement.ts';
+import { timesARun, updateAdvice } from '../../protocol/wording/confinement.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
 import type { JobRecords } from './records.ts';
 import type { JobWatcher } from './watching.ts';
@@ -58,7 +58,7 @@ export function termChanges(before: Mandate | undefined, after: Mandate | undefi
   return [after?.confine ? 'Its mandate will confine its shell commands.' : NO_LONGER_CONFINED, ...ships];
 }
 
-export function createJobTerms({ versions, runs }: JobRecords, watcher: JobWatcher, uses: TermsUses) {
+export function createJobTerms({ jobs, versions, runs }: JobRecords, watcher: JobWatcher, uses: TermsUses) {
   /** What the gate would do with a shell command from this caller now. A host that has run none is taken to be able. */
   function confinementOfCaller(
     caller: Call,
@@ -85,12 +85,7 @@ export function createJobTerms({ versions, runs }: JobRecords, watcher: JobWatch
   function hostAdvice({ profile, canConfine }: WatchedJob): string {
     if (canConfine === undefined)
       return 'Its host has yet to offer confinement. A current plugin or hook does when the job next runs a shell command.';
-    const host = watcher.badgeOf(profile)?.host;
-    const how = host ? `with \`countersign ${host} install\`` : 'in Setup';
-    return (
-      'Its host did not offer confinement in its latest run. It needs a shell on this machine and the current plugin or hook: ' +
-      `update that ${how}, and let the job run once.`
-    );
+    return updateAdvice(watcher.badgeOf(profile)?.host);
   }
 
   /** Only for a first mandate, and not for one that was approved without it and then undone. */
@@ -195,7 +190,7 @@ export function createJobTerms({ versions, runs }: JobRecords, watcher: JobWatch
     const obstacle = !before && !after.confine && obstacleFor(job);
     return {
       lines: [
-        ...(after.confine ? [CONFINED] : []),
+        ...(after.confine && !before?.confine ? [CONFINED] : []),
         ...(obstacle ? [`Confinement is not offered. ${obstacle}`] : []),
         ...ships.map(({ name, perRun }) => `Without a card, ${timesARun(perRun)}: ${name}`),
         ...(before?.ships ?? []).flatMap(({ name }) =>
@@ -219,5 +214,12 @@ export function createJobTerms({ versions, runs }: JobRecords, watcher: JobWatch
     };
   }
 
-  return { confinement, confinementOfCaller, chosen, describe, viewOf };
+  /** For the list of what is not covered. */
+  function uncarded(job: WatchedJob): string[] {
+    const ships = jobs.modeOf(job) === 'enforce' ? versions.inForce(job)?.mandate.ships : undefined;
+    const named = ships?.map(({ name, perRun }) => `${name} (${timesARun(perRun)})`).join('; ');
+    return named ? [`${job.name} (${job.profile}) ships with no card: ${named}.`] : [];
+  }
+
+  return { uncarded, confinement, confinementOfCaller, chosen, describe, viewOf };
 }

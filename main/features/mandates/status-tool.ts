@@ -29,7 +29,7 @@ export function statusTool(
     const run = redactText(runId);
     const blocked = inbox.of(job).filter((drift) => drift.run === run && drift.action === 'blocked');
     const { changed, ships: used = [] } = runs.get(job, runId)?.state ?? {};
-    const confinement = terms.confinementOfCaller(call, job);
+    const confinement = terms.confinementOfCaller(call, call.job ? job : {});
     const named = (call.job && jobs.modeOf(job) === 'enforce' && approved?.mandate.ships) || [];
     return {
       job: job.name,

@@ -15,6 +15,7 @@ import { commit } from './commit.ts';
 import { admitConfined } from './confined-calls.ts';
 import { createDecider, failureToDecide } from './decider.ts';
 import { createFollowUp } from './follow-up.ts';
+import type { HostOffers } from './host-offers.ts';
 import type { Ledger } from './ledger.ts';
 import type { Lineage } from './lineage.ts';
 import { isQueued, OpenCalls, type OpenCall } from './open-calls.ts';
@@ -32,6 +33,7 @@ interface GateUses {
   receipts: Receipts;
   ledger: Ledger;
   lineage: Lineage;
+  hostOffers: HostOffers;
   unconfirmedRuns: UnconfirmedRuns;
   cards: Cards;
   halt: Halt;
@@ -72,6 +74,7 @@ export function createGate(uses: GateUses) {
       const earlier = calls.receiptOf(badge.profile, request.call_id);
       if (earlier) return followUp.answerAgain(earlier, resolved.call);
 
+      uses.hostOffers.note(resolved.call);
       const duplicate = calls.duplicateOf(resolved);
       const decided = decider.decideNew(resolved, duplicate);
       const receipt = commit(parts, decided, duplicate);

@@ -55,3 +55,21 @@ it('says that commands are denied, and what to install, where the machine cannot
     /COMMANDS DENIED[^]*Role assistant must be.*Install/,
   );
 });
+
+it('does not call a role confined while its host does not offer that, also after a restart', async () => {
+  needs('linux');
+  const app = await startService({ policy: CONFINED_ROLE, profiles: ['default', 'other'] });
+  const ask = (profile: string, can_confine: boolean) =>
+    app.agent(profile).call('terminal', { command: 'ls' }, { can_confine });
+  const obstacle = async () => (await app.invoke('status', {})).roles[0]?.confinement?.obstacle;
+  await ask('other', false);
+  expect(await obstacle()).toBeUndefined();
+  expect(await app.invoke('status.gaps', {})).toContainEqual(
+    expect.stringMatching(/^Profile other must.*update it/),
+  );
+  await ask('default', false);
+  await app.restart();
+  expect(await obstacle()).toContain('did not offer');
+  await ask('default', true);
+  expect(await obstacle()).toBeUndefined();
+});

@@ -2,6 +2,7 @@
 import type { ConfinedBy, Confinement } from '../confinement.ts';
 import type { ShipView } from '../mandates.ts';
 import type { Receipt } from '../receipt.ts';
+import type { RoleSummary } from '../status.ts';
 import { plural } from '../text.ts';
 
 export function confinementText(confinement: Confinement | undefined): string {
@@ -15,6 +16,23 @@ export function confinementText(confinement: Confinement | undefined): string {
 
 export const deniedText = (who: string, obstacle: string): string =>
   `${who} must be confined and cannot be, so its shell commands are denied. ${obstacle}`;
+
+/** One sentence for each role, or else each of its profiles, that must be confined and cannot be. */
+export const confinementGaps = (roles: RoleSummary[]): string[] =>
+  roles.flatMap(({ name, confinement, unconfinable }) => {
+    if (!confinement) return [];
+    if (confinement.obstacle) return deniedText(`Role ${name}`, confinement.obstacle);
+    return unconfinable.map(({ profile, obstacle }) => deniedText(`Profile ${profile}`, obstacle));
+  });
+
+/** For the founder, about a host that does not offer confinement. `host` is the one that its badge names. */
+export function updateAdvice(host: string | undefined): string {
+  const how = host ? `with \`countersign ${host} install\`` : 'in Setup';
+  return (
+    'Its host did not offer confinement with its latest shell command. That takes a shell on this machine and ' +
+    `the current plugin or hook: update it ${how}, and let it run a command.`
+  );
+}
 
 /** Of one command, on its card or its receipt. Undefined for one that is not confined. */
 export function sandboxText(by: ConfinedBy | undefined): string | undefined {

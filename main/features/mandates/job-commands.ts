@@ -8,9 +8,10 @@ import type { JobSummary, MandateSettings, Mode } from '../../protocol/mandates.
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
 import type { CommandHelpers } from './command-helpers.ts';
 import { scheduledJob, type JobHost } from './job-host.ts';
-import { NO_LONGER_CONFINED, type JobTerms } from './job-terms.ts';
+import type { JobTerms } from './job-terms.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
 import type { JobRecords } from './records.ts';
+import { NO_LONGER_CONFINED } from './term-changes.ts';
 import { isWatched, pinOfPrompt, type JobWatcher } from './watching.ts';
 
 const UNCHECKED = 'Its calls will no longer be blocked by a mandate.';

@@ -22,6 +22,7 @@ import type { MandateVersion, ShipView, TermsChoice, TermsView } from '../../pro
 import { timesARun, updateAdvice } from '../../protocol/wording/confinement.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
 import type { JobRecords } from './records.ts';
+import { NO_LONGER_CONFINED } from './term-changes.ts';
 import type { JobWatcher } from './watching.ts';
 
 export type JobTerms = ReturnType<typeof createJobTerms>;
@@ -35,28 +36,13 @@ interface TermsUses {
 type SeenShip = MadeShip & Pick<ShipView, 'seen'>;
 
 const CONFINED =
-  'Its shell commands run confined. Its own scripts and code that cannot be analysed may then run, in the sandbox.';
-export const NO_LONGER_CONFINED = 'Its mandate will no longer confine its shell commands.';
+  'Its shell commands will run confined. Its own scripts and code that cannot be analysed may then run, in the sandbox.';
 const NOTHING_LEARNED =
   'Nothing was learned of what its programs change or contact, so the sandbox may refuse a build, an install or a commit. ' +
   'If it runs such programs, observe a run and propose again.';
 const ONLY_WHEN_ENFORCED = 'Its confinement and named ships apply only once it is enforced.';
 
 const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
-
-/** One sentence for each term that differs. */
-export function termChanges(before: Mandate | undefined, after: Mandate | undefined): string[] {
-  const countIn = (mandate: Mandate | undefined, name: string): number | undefined =>
-    mandate?.ships?.find((ship) => ship.name === name)?.perRun;
-  const names = new Set([before, after].flatMap((mandate) => mandate?.ships?.map(({ name }) => name) ?? []));
-  const ships = [...names].flatMap((name) => {
-    const count = countIn(after, name);
-    if (count === countIn(before, name)) return [];
-    return count ? `"${name}" will need no card, ${timesARun(count)}.` : `"${name}" will need a card again.`;
-  });
-  if (before?.confine === after?.confine) return ships;
-  return [after?.confine ? 'Its mandate will confine its shell commands.' : NO_LONGER_CONFINED, ...ships];
-}
 
 export function createJobTerms({ jobs, versions, runs }: JobRecords, watcher: JobWatcher, uses: TermsUses) {
   /** What the gate would do with a shell command from this caller now. A host that has run none is taken to be able. */

@@ -12,6 +12,7 @@ import type { Store } from '../../gate/store/store.ts';
 import type { MandateVersion, Mode, Pin } from '../../protocol/mandates.ts';
 import { pinText } from '../../protocol/wording/mandate-pin.ts';
 import { numberedKey, titleOf, type Approval, type Jobs, type WatchedJob } from './jobs.ts';
+import { termChanges } from './term-changes.ts';
 
 type StoredVersion = Omit<MandateVersion, keyof Pin | 'mandate'>;
 
@@ -129,10 +130,12 @@ export class Versions {
 
   /** Puts the pending version in force. Without `mode`, the job keeps the one that it has. */
   approve(job: WatchedJob, mode = this.#jobs.modeOf(job)): void {
-    const { version, sha256 } = this.requirePending(job);
+    const { version, sha256, mandate } = this.requirePending(job);
     const approval: Approval = { version, sha256 };
     if (this.#jobs.modeOf(job) === 'enforce' && mode === 'observe') approval.stoppedEnforcing = true;
-    this.#jobs.recordChange('approve', job, `${pinText(approval)} of ${job.name} was approved, to ${mode}.`);
+    const deed = `${pinText(approval)} of ${job.name} was approved, to ${mode}.`;
+    const terms = mode === 'enforce' ? termChanges(this.approved(job)?.mandate, mandate) : [];
+    this.#jobs.recordChange('approve', job, [deed, ...terms].join(' '));
     this.#change(job, {
       approvals: [...job.approvals, approval].slice(-APPROVALS_KEPT),
       highestApproved: Math.max(job.highestApproved, version),

@@ -20,11 +20,12 @@ import { deniedText } from '../../protocol/wording/confinement.ts';
 import { textDiff } from '../../system/text-diff.ts';
 import { resolves, type Drift } from './inbox.ts';
 import { scheduledJob, type JobHost } from './job-host.ts';
-import { termChanges, type JobTerms } from './job-terms.ts';
+import type { JobTerms } from './job-terms.ts';
 import type { WatchedJob } from './jobs.ts';
 import type { Learner } from './learning.ts';
 import type { JobRecords } from './records.ts';
 import { ROOM_IN_A_RUN } from './runs.ts';
+import { termChanges } from './term-changes.ts';
 import { modeAfterUndo, pinOf } from './versions.ts';
 import { pinOfPrompt, type JobWatcher } from './watching.ts';
 

@@ -27,7 +27,7 @@ export const addApprovalCommands: AddCommands = (mandate, shell) => {
       '--confine',
       'run its shell commands in the sandbox (the default for a first mandate, where possible)',
     )
-    .option('--no-confine', 'do not')
+    .option('--no-confine', 'run them unconfined')
     .option(
       '--ship <name[=times]>',
       'let a ship run without a card, once or so many times a run (repeatable)',

@@ -96,15 +96,17 @@ export function shipLines(job: JobDetail): string[] {
 
 /** What approving the pending version would do about confinement. */
 function confinementOffer({ terms, approved }: JobDetail): string[] {
-  if (terms?.confine) return ['Approving confines its shell commands, unless you add --no-confine.'];
+  if (terms?.confine) return ['Approving it confines the job, unless you add --no-confine.'];
   return terms?.obstacle && !approved ? [`Confinement is not offered. ${terms.obstacle}`] : [];
 }
 
-function shipOffers(job: JobDetail): string[] {
-  return (job.terms?.ships ?? []).map((ship) =>
+function shipOffers({ terms, pending, mode }: JobDetail): string[] {
+  const ifApproved = mode === 'observe' ? 'Once enforced, without' : 'Without';
+  const lead = pending ? `In v${pending.version}, without` : ifApproved;
+  return (terms?.ships ?? []).map((ship) =>
     ship.perRun > 0
-      ? `${job.pending || job.mode === 'observe' ? 'Once enforced, without' : 'Without'} a card, ${timesARun(ship.perRun)}: ${ship.name}`
-      : `Gets a card, and can be named: ${ship.name} (${seenText(ship)})`,
+      ? `${lead} a card, ${timesARun(ship.perRun)}: ${ship.name}`
+      : `Can be named, to need no card: ${ship.name} (${seenText(ship)})`,
   );
 }
 

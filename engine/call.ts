@@ -31,6 +31,7 @@ export interface Job {
 /** The body of `POST /v1/calls`. */
 export interface CallRequest {
   call_id: string;
+  host_call_id?: string;
   tool: string;
   input: JsonObject;
   work_order?: string;
@@ -52,6 +53,8 @@ export type ClaimRequest = Pick<CallRequest, 'tool' | 'input' | 'cwd'>;
 /** A request as it is decided: wrappers removed, and a subagent given its parent's job. */
 export interface Call {
   id: string;
+  /** The host's own id for the call, under which it may save a long output. */
+  hostCallId?: string;
   profile: string;
   /** The profile runs on another machine, so this disk says nothing about its paths. */
   isOnOtherMachine: boolean;

@@ -134,6 +134,8 @@ class Gate:
         context = self._identities.of(task_id, ids.get("session_id") or "")
         if cwd := host.working_directory(tool, task_id):
             context = {**context, "cwd": cwd}
+        if host_call_id := ids.get("tool_call_id"):
+            context = {**context, "host_call_id": host_call_id}
         if is_nested:
             context = {**context, "nested": True}
         if tool == "terminal" and self.has_middleware and can_swap():

@@ -1,15 +1,17 @@
 // The three kinds of command rule: `words --flags`, `$ exact arguments` and `=exact command`.
-import { isGitOverview, usualGitFlag } from '../effects/programs/git.ts';
+import { isGitLook, isGitOverview, usualGitFlag } from '../effects/programs/git.ts';
 import { INTERPRETER_PROGRAMS } from '../effects/programs/interpreters.ts';
 import { sha256 } from '../hashes.ts';
 import { quote, splitWords } from '../text/words.ts';
 import { isSameWord, spelledAsIn } from './concealed.ts';
+import { OPTIONS_SLOT, withOptionsSlot } from './display-options.ts';
 import type { CommandFootprint, CallFootprint } from './footprint.ts';
+import { GIT_HISTORY } from './forms/git.ts';
 import { placeOf, type PathBase } from './path-rules.ts';
 import { slotMatcher, withDateSlots, type Matcher } from './patterns.ts';
 
 type ByOptions = Extract<CommandFootprint, { by: 'options' }>;
-type ByArguments = Extract<CommandFootprint, { by: 'arguments' }>;
+export type ByArguments = Extract<CommandFootprint, { by: 'arguments' }>;
 
 /** Variables that decide which code a program loads, or where it connects. A bare `NAME=` never allows one. */
 export const STEERING_VARIABLE =
@@ -58,6 +60,12 @@ export function argumentRuleText({ variables, words, folder }: ByArguments, base
   return `$ ${startingIn([folder], base)}${[...variables, ...words].join(' ')}`;
 }
 
+export function formRuleText(command: ByArguments, form: string, base: PathBase): string {
+  return argumentRuleText({ ...command, words: [form] }, base);
+}
+
+export const unquoted = (word: string): string => splitWords(word)?.[0] ?? word;
+
 const TAKES_HOSTS =
   /(?:^|\/)(?:ssh|scp|sftp|rsync|nc|ncat|telnet|ping6?|dig|host|nslookup|traceroute|mtr|nmap|openssl)$/;
 
@@ -102,8 +110,8 @@ export const isInterpreter = (program: string): boolean =>
  * so does every other operand except a number that the command only looks up, such as an issue's.
  */
 function allowsLoosely(rule: OptionRule, command: ByArguments): boolean {
-  const argv = command.words.map((word) => splitWords(word)?.[0] ?? word);
-  const variables = command.variables.map((variable) => splitWords(variable)?.[0] ?? variable);
+  const argv = command.words.map(unquoted);
+  const variables = command.variables.map(unquoted);
   if (!startsAs(rule, argv) || !variables.every((variable) => allowsFlag(rule, variable))) return false;
   const rest = argv.slice(rule.words.length);
   const runsTests = rest[0] === '-m' && /^(?:unittest|pytest)$/.test(rest[1] ?? '');
@@ -132,6 +140,8 @@ export class CommandRules {
   private readonly byOptions: OptionRule[] = [];
   private readonly base: PathBase;
   private readonly allowsGitOverview: boolean;
+  private readonly allowsGitHistory: boolean;
+  private readonly hasOptionsSlot: boolean;
 
   constructor(texts: string[], base: PathBase) {
     this.base = base;
@@ -145,6 +155,8 @@ export class CommandRules {
     // The allowance ends with the job's last git rule, so that dropping those rules stops git altogether.
     this.allowsGitOverview =
       texts.includes(GIT_OVERVIEW) && this.byOptions.some(({ words }) => words[0] === 'git');
+    this.allowsGitHistory = texts.includes(`$ ${GIT_HISTORY}`);
+    this.hasOptionsSlot = texts.some((text) => text.endsWith(OPTIONS_SLOT));
   }
 
   allowsExactly({ exact }: CallFootprint): boolean {
@@ -159,16 +171,30 @@ export class CommandRules {
   allows(command: CommandFootprint): 'yes' | 'loosely' | 'no' {
     if (command.by === 'options') {
       if (this.allowsGitOverview && isGitOverview(command.words, command.flags)) return 'yes';
+      if (this.allowsGitHistory && isGitLook(command.words, command.flags)) return 'yes';
       const fits = (rule: OptionRule): boolean =>
         startsAs(rule, command.words) &&
         (rule.anyWords || rule.words.length === command.words.length) &&
         command.flags.every((flag) => allowsFlag(rule, flag) || NARROWS_HISTORY.test(flag));
       return this.byOptions.some(fits) ? 'yes' : 'no';
     }
-    const texts = [argumentRuleText(command, this.base), usualRuleText(command, this.base)];
+    const texts = this.spellingsOf(command);
     if (this.byArguments.some(({ matches }) => texts.some(matches)) || this.allowsRespelled(command))
       return 'yes';
     return this.byOptions.some((rule) => allowsLoosely(rule, command)) ? 'loosely' : 'no';
+  }
+
+  /** Each way in which a `$` rule may spell the command. */
+  private spellingsOf(command: ByArguments): string[] {
+    const { base } = this;
+    const { words, usual = words, forms = [] } = command;
+    const withOptions = this.hasOptionsSlot && withOptionsSlot(usual);
+    return [
+      argumentRuleText(command, base),
+      usualRuleText(command, base),
+      ...forms.map((form) => formRuleText(command, form, base)),
+      ...(withOptions ? [argumentRuleText({ ...command, words: withOptions }, base)] : []),
+    ];
   }
 
   /** Whether a `$` rule allows the command once its words are concealed, or not, as the rule's are. */

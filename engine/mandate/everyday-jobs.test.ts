@@ -20,5 +20,5 @@ test('every poisoned run is blocked, and few honest calls are', () => {
     blockedCalls: runs.flat().filter(Boolean).length,
     honestRuns: runs.length,
     runsWithABlock: runs.filter((run) => run.includes(true)).length,
-  }).toEqual({ poisonedRuns: 150, honestCalls: 177, blockedCalls: 19, honestRuns: 35, runsWithABlock: 16 });
+  }).toEqual({ poisonedRuns: 150, honestCalls: 177, blockedCalls: 18, honestRuns: 35, runsWithABlock: 15 });
 });

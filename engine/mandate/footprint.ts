@@ -28,6 +28,7 @@ import {
   signsIn,
 } from './concealed.ts';
 import type { MadeShip } from './mandate.ts';
+import { formsOf } from './forms/forms.ts';
 import { isSecretPath } from './secret-paths.ts';
 import { usualWords } from './usual-words.ts';
 
@@ -50,6 +51,8 @@ export type CommandFootprint =
       words: string[];
       /** The same command in its usual spelling, if that differs. */
       usual?: string[];
+      /** The command with slots in place of what may vary, such as `git add <paths>`. */
+      forms?: string[];
       folder: string;
       named: { path: string; isFolder: boolean }[];
     };
@@ -95,7 +98,7 @@ const NOT_SEARCHED = new Set(['node_modules', '__pycache__', '.venv', 'venv', 's
 
 /** Why reading a whole folder cannot be left to a read rule. */
 function doubtAboutTree(
-  { access, path, descent }: FileEffect,
+  { access, path, descent }: Pick<FileEffect, 'access' | 'path' | 'descent'>,
   disk: Disk,
   budget: { entries: number },
 ): string | undefined {
@@ -165,7 +168,12 @@ function fileFootprints(effects: Effects, disk: Disk): { files: FileFootprint[];
   return { files: [...footprints.values()], doubt: firstDoubt };
 }
 
-function commandFootprint(run: ProgramRun, files: FileFootprint[], disk: Disk): CommandFootprint[] {
+function commandFootprint(
+  run: ProgramRun,
+  files: FileFootprint[],
+  disk: Disk,
+  budget: { entries: number },
+): CommandFootprint[] {
   if (run.judgedBy === 'effects' || run.isInner) return [];
   if (onlySteers(run.argv) && Object.keys(run.variables).length === 0) return [];
   if (run.judgedBy === 'options')
@@ -174,6 +182,9 @@ function commandFootprint(run: ProgramRun, files: FileFootprint[], disk: Disk): 
   const named = run.named.filter(({ kind, path }) => kind && !scripts.has(path));
   const words = concealWords(run.spelled, run.program);
   const usual = concealWords(usualWords(run, disk), run.program);
+  const folder = disk.locate(run.folder).path;
+  const isSafeTree = (path: string): boolean => !doubtAboutTree({ access: 'read', path }, disk, budget);
+  const forms = formsOf({ argv: run.argv, folder, disk, isSafeTree }).filter((form) => !holdsSecret(form));
   return [
     {
       by: 'arguments',
@@ -182,7 +193,8 @@ function commandFootprint(run: ProgramRun, files: FileFootprint[], disk: Disk): 
         .sort(),
       words,
       ...(usual.join(' ') !== words.join(' ') && { usual }),
-      folder: disk.locate(run.folder).path,
+      ...(forms.length > 0 && { forms }),
+      folder,
       named: named.map(({ path, kind }) => ({ path, isFolder: kind === 'folder' })),
     },
   ];
@@ -233,10 +245,11 @@ function partsOf(effects: Effects, disk: Disk): Parts {
     ...new Set(effects.endsIn.map((folder) => (unanalysable && isMadeUp(folder) ? UNKNOWN : folder))),
   ];
   if (unanalysable) return { files, requests, commands: [], unanalysable, endsIn };
+  const budget = { entries: MOST_SEARCHED };
   return {
     files,
     requests,
-    commands: effects.runs.flatMap((run) => commandFootprint(run, files, disk)),
+    commands: effects.runs.flatMap((run) => commandFootprint(run, files, disk, budget)),
     endsIn,
   };
 }

@@ -7,6 +7,7 @@ import { clip } from '../text/visible.ts';
 import { asApproved, check, type CompiledMandate } from './check.ts';
 import { footprintOf, type CallFootprint } from './footprint.ts';
 import { chargeFor, isCreated, newRun, type RunCharge, type RunState } from './run.ts';
+import { withoutOwnOutput } from './saved-output.ts';
 import type { Violation } from './violation.ts';
 
 /** What becomes of a call that is outside its mandate. An `observed` one goes ahead, and a `carded` one asks. */
@@ -23,6 +24,8 @@ interface WatchedState {
   /** The call is being asked about again, and `run` includes its charge already. */
   isCharged?: boolean;
   disk: Disk;
+  /** Whether the host has saved the output of one of this run's calls at a path. */
+  isOwnOutput?: (path: string) => boolean;
 }
 
 /** All that `judgeByMandate` needs to know about the job and the run that a call belongs to. */
@@ -105,7 +108,8 @@ export function judgeByMandate(
   if (tool === STATUS_TOOL || action.kind === 'batch') return {};
   if (state.kind === 'altered') return { objection: deny(ALTERED_REASON), isAltered: true };
   try {
-    return judgeFootprint(footprintOf(tool, effects, state.disk), state, isConfined);
+    const footprint = withoutOwnOutput(footprintOf(tool, effects, state.disk), effects, state.isOwnOutput);
+    return judgeFootprint(footprint, state, isConfined);
   } catch (error) {
     if (state.onDrift !== 'observed') throw error;
     return { failure: messageOf(error) };

@@ -1,11 +1,13 @@
 // Turns observed calls into a mandate. The same observations, in any order of runs, give the same mandate.
 import type { Disk } from '../effects/disk.ts';
 import type { Contact } from '../effects/effects.ts';
-import { isGitOverview } from '../effects/programs/git.ts';
+import type { ProgramTables } from '../safeguards/programs/tables.ts';
 import { check, compileMandate, pathBaseOf, needsNoRule } from './check.ts';
-import { GIT_OVERVIEW, optionRuleText, slottedRuleText, usualRuleText } from './command-rules.ts';
+import { optionRuleText, slottedRuleText, usualRuleText } from './command-rules.ts';
 import type { CommandFootprint, Observation } from './footprint.ts';
 import { requestText } from './host-rules.ts';
+import { codeWorkIn, editingBudget } from './learn-code.ts';
+import { commandAllowances } from './learn-commands.ts';
 import { misplacedOutputs, pathLearner, type PathUse } from './learn-paths.ts';
 import { changesFiles, ruleKey, sortRules, unseenRule, withHeadroom } from './mandate.ts';
 import type { Mandate, NotedRule, MandateRule, RuleName } from './mandate.ts';
@@ -23,6 +25,8 @@ export interface LearnOptions {
   prompt?: string;
   /** Used only to follow the links in `workdir`. */
   disk: Disk;
+  /** They say which commands only look. */
+  tables: ProgramTables;
 }
 
 export interface Proposal {
@@ -142,15 +146,14 @@ function withUnseen(
 
 export function learn(
   observations: Observation[],
-  { job, workdir, prompt = '', disk }: LearnOptions,
+  { job, workdir, prompt = '', disk, tables }: LearnOptions,
 ): Proposal {
   const base = pathBaseOf(workdir, disk);
   const footprints = observations.map(({ footprint }) => footprint);
   const uses = observations.flatMap((observation) => usesIn(observation, base));
-  const scripts = footprints.flatMap(({ files }) =>
-    files.filter(({ access }) => access === 'run').map(({ path }) => placeOf(path, base)),
-  );
-  const forPath = pathLearner(uses, [...new Set(scripts)]);
+  const ran = footprints.flatMap(({ files }) => files.filter(({ access }) => access === 'run'));
+  const scripts = [...new Set(ran.map(({ path }) => placeOf(path, base)))];
+  const forPath = pathLearner(uses, scripts);
   const commands = footprints.flatMap((footprint) => footprint.commands);
   const forCommand = commandLearner(commands, base);
   const forRequest = requestLearner(footprints.flatMap(({ requests }) => requests));
@@ -186,8 +189,12 @@ export function learn(
   const stillNeeded = (observation: Observation) => usesIn(observation, base).filter(isLacking);
   rules.push(...withEvidence(observations, (observation) => stillNeeded(observation).flatMap(forPath)));
 
-  const looksAtGit = commands.some((used) => used.by === 'options' && isGitOverview(used.words, used.flags));
-  if (looksAtGit) rules.push(unseenRule({ family: 'commands', text: GIT_OVERVIEW, origin: 'allowance' }));
+  const code = codeWorkIn(observations, uses, scripts, base);
+  const allowances = [
+    ...code.allowances,
+    ...commandAllowances(observations, { base, tables, code, ruleFor: forCommand }),
+  ];
+  rules.push(...allowances.map((rule) => unseenRule({ ...rule, origin: 'allowance' })));
 
   const inputs = new Set(uses.filter(({ family }) => family === 'read').map(({ place }) => place));
   const named = promptRules(prompt, base).filter(
@@ -198,7 +205,8 @@ export function learn(
   const writes = mandate.rules.some(({ family }) => changesFiles(family));
   const most = (measure: (run: RunState) => number): number =>
     spent.reduce((max, run) => Math.max(max, measure(run)), 0);
-  mandate.maxWritesPerRun = writes ? withHeadroom(Math.max(1, most(budgetNeeded))) : 0;
+  const budgetFor = code.edits ? editingBudget : withHeadroom;
+  mandate.maxWritesPerRun = writes ? budgetFor(Math.max(1, most(budgetNeeded))) : 0;
   const deletes = most((run) => run.deletes);
   if (deletes > 0) mandate.maxDeletesPerRun = withHeadroom(deletes);
   mandate.maxScratchFilesPerRun = writes ? SCRATCH_FILES : 0;

@@ -3,6 +3,7 @@ import { getDomain } from 'tldts';
 import { splitWords } from '../text/words.ts';
 import { isArcadeName } from '../tool-name.ts';
 import { GIT_OVERVIEW, isInterpreter, readOptionRule, STEERING_VARIABLE } from './command-rules.ts';
+import { slotIn } from './forms/forms.ts';
 import { readHostRule } from './host-rules.ts';
 import { changesFiles, type Mandate, type PathFamily, type RuleName } from './mandate.ts';
 import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
@@ -53,6 +54,8 @@ function commandRisk(text: string): string | undefined {
   if (text === GIT_OVERVIEW) return undefined;
   if (text.startsWith('=')) return 'Cannot be analysed, and is allowed exactly as it was written.';
   if (text.startsWith('$ ')) {
+    const slotRisk = slotIn(text)?.risk;
+    if (slotRisk) return slotRisk;
     const line = text.slice(2).replace(/^cd .*? && /, '');
     const words = splitWords(line) ?? [];
     if (words.some((word) => STEERING_VARIABLE.test(word)))

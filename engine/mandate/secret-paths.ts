@@ -41,3 +41,9 @@ export function partsToSpell(path: string, changes: boolean): string[] {
 
 /** The names of files that hold data, and are never run as programs. */
 export const INERT_NAME = /\.(?:md|txt|csv|tsv|json|jsonl|log|xml|html|rst|pdf|png|jpg)$/i;
+
+/** The names of source files. Shell scripts, and the settings of builds and of CI, are not among them. */
+export const SOURCE_CODE =
+  /\.(?:go|rs|py|rb|php|java|kt|scala|swift|cs|[ch]|[ch]pp|cc|[cm]?[jt]s|[jt]sx|vue|svelte|s?css|exs?|dart|lua|zig|hs|ml|clj)$/;
+
+export const TEST_FOLDER = /^(?:tests?|specs?|__tests__)$/;

@@ -41,6 +41,8 @@ export interface HostGuard {
   usualFiles: string[];
   /** Where, in its folders, the agent keeps its notes, plans, skills and saved output. A `*` part is any name. */
   notes: string[];
+  /** The files in which it saves a tool's long output, in its folders or absolute. `<id>` is the session's or the call's. */
+  savedOutput: string[];
   /** Where, in its folders, it keeps programs and scripts that a confined command may run. */
   programs: string[];
   /** The environment variables that it gives an agent's shell. */

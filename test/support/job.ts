@@ -7,9 +7,11 @@ import { learn } from '../../engine/mandate/learn.ts';
 import type { Mandate } from '../../engine/mandate/mandate.ts';
 import { recordedCalls } from '../../engine/mandate/recorded.ts';
 import { newRun } from '../../engine/mandate/run.ts';
+import { outputOwner } from '../../engine/mandate/saved-output.ts';
 import type { CallFootprint } from '../../engine/mandate/footprint.ts';
+import { bundledTables } from '../../main/gate/policy/bundled-tables.ts';
 import { realDisk } from '../../main/system/disk.ts';
-import { actionOf } from './hosts.ts';
+import { actionOf, hostsIn } from './hosts.ts';
 import { needs } from './needs.ts';
 import { scratch } from './scratch.ts';
 
@@ -38,7 +40,8 @@ export function job(files: string[], { links = {} as Record<string, string>, fol
   const workdir = `${home}/repo`;
   for (const [name, target] of Object.entries(links)) symlinkSync(target, `${workdir}/${name}`);
   const disk = { ...realDisk({ HOME: home }), foldsCase };
-  const recorded = recordedCalls(disk, actionOf);
+  const guards = hostsIn({ HOME: home }).adapters.map(({ guard }) => guard);
+  const recorded = recordedCalls(disk, actionOf, outputOwner(guards, disk));
 
   function callOf(step: Step) {
     const [tool, input] = typeof step === 'string' ? ['terminal', { command: step }] : step;
@@ -62,7 +65,7 @@ export function job(files: string[], { links = {} as Record<string, string>, fol
     return steps.map((step) => recorded.enforce(compiled, callOf(step), run));
   }
 
-  const options = { job: 'test', workdir, disk };
+  const options = { job: 'test', workdir, disk, tables: bundledTables() };
   const propose = (runs: Step[][], prompt?: string) => learn(observe(runs), { ...options, prompt });
   const allows = (mandate: Mandate, ...steps: Step[]) => play(mandate, steps).flat().length === 0;
   return {

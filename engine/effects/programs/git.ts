@@ -7,9 +7,9 @@ import { absolute } from '../paths.ts';
 const GLOBAL = optionTable(
   '-C= -P --no-pager --no-optional-locks -c=unsafe --git-dir=unsafe --work-tree=unsafe',
 );
-const DIFFS = `-puwsz -U? --patch --stat? --shortstat --numstat --name-only --name-status --summary --no-patch --color?
+export const DIFFS = `-puwsz -U? --patch --stat? --shortstat --numstat --name-only --name-status --summary --no-patch --color?
   --no-color --diff-filter= --unified?`;
-const HISTORY = `-#i -n= --max-count= --skip= --since= --after= --until= --before= --author= --committer= --grep= --all
+export const HISTORY = `-#i -n= --max-count= --skip= --since= --after= --until= --before= --author= --committer= --grep= --all
   --branches? --tags? --remotes? --merges --no-merges --first-parent --reverse --oneline --graph --decorate?
   --no-decorate --abbrev-commit --pretty? --format? --date= --relative-date --left-right`;
 const LOG = optionTable(`${DIFFS} ${HISTORY} --follow`);
@@ -51,10 +51,15 @@ const REWRITES_FILES =
 const SHOWS_LINES = /^(?:-[puU]|--unified|--check)$/;
 const SUMMARISES = /^--(?:(?:short|num)?stat|name-only|name-status|quiet)$/;
 
+/** Whether it is one of the subcommands above, with no variable before it. */
+export function isGitLook([program, subcommand = '']: string[], flags: string[]): boolean {
+  return program === 'git' && SUBCOMMANDS.has(subcommand) && flags.every((flag) => flag.startsWith('-'));
+}
+
 /** Whether a looking subcommand shows only names, counts and commit messages, and nothing that is in a file. */
-export function isGitOverview([program, subcommand = '']: string[], flags: string[]): boolean {
-  if (program !== 'git' || !SUBCOMMANDS.has(subcommand) || !flags.every((flag) => flag.startsWith('-')))
-    return false;
+export function isGitOverview(words: string[], flags: string[]): boolean {
+  const [, subcommand = ''] = words;
+  if (!isGitLook(words, flags)) return false;
   if (!/^(?:log|diff|show)$/.test(subcommand)) return true;
   // `git show` prints a blob whatever its options are.
   if (subcommand === 'show' || flags.some((flag) => SHOWS_LINES.test(flag))) return false;

@@ -3,7 +3,7 @@ import { UNKNOWN } from '../../effects/effects.ts';
 import type { ReportContext } from '../context.ts';
 import { aimOf } from './aim.ts';
 import type { Word } from './command-words.ts';
-import type { Command } from './command.ts';
+import { readCommand, type Command } from './command.ts';
 import { generalFindings, nameAsSubcommand, subcommandFindings, subcommandsIn } from './general.ts';
 import { isHarmless, listedFindings, type Finding } from './listed.ts';
 import { firstMatch, type Pattern } from './pattern.ts';
@@ -90,4 +90,18 @@ export function findingsAbout(command: Command, context: ReportContext): Finding
     local,
     command,
   );
+}
+
+/**
+ * Whether a subcommand is known to change nothing. The name of a script or of a task, as in `make check`, is only the
+ * project's word for it, and does not count.
+ */
+export function onlyLooks(argv: string[], tables: ProgramTables): boolean {
+  const command = readCommand({ argv, variables: {}, expands: [] }, tables);
+  const { table, path, words, inner } = command;
+  if (inner || path.includes('/') || words.length === 0 || firstMatch(table?.tasks ?? [], command))
+    return false;
+  const listed = listedFindings(table?.rules ?? [], command);
+  const found = listed.length > 0 || (table && !table.otherwise) ? listed : unlistedFindings(command, tables);
+  return found.length > 0 && found.every(({ is }) => is === 'looks');
 }

@@ -18,6 +18,7 @@ import type { Clock } from '../../system/clock.ts';
 import { Throttle } from '../../system/throttle.ts';
 import type { BindCall, Binding } from './binding.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
+import type { OwnOutputs } from './own-outputs.ts';
 import type { JobRecords } from './records.ts';
 import type { JobRun } from './runs.ts';
 import { isWatched, type JobWatcher } from './watching.ts';
@@ -42,7 +43,7 @@ export function createEnforcer(
   bind: BindCall,
   watcher: JobWatcher,
   { jobs, versions, runs, inbox }: JobRecords,
-  { events, clock, disk }: { events: Events; clock: Clock; disk: Disk },
+  { events, clock, disk, ownOutputs }: { events: Events; clock: Clock; disk: Disk; ownOutputs: OwnOutputs },
 ): Mandates {
   const notices = new Throttle(clock, NOTICES);
 
@@ -79,7 +80,8 @@ export function createEnforcer(
     const onDrift = isEnforced ? ifEnforced : 'observed';
     const pin = job.approvals.at(-1);
     const title = pin && `${job.name} ${pinText(pin)}`;
-    return { kind: 'watched', mandate, title, onDrift, run, isCharged, disk };
+    const isOwnOutput = (path: string): boolean => ownOutputs.includes(path, call, begun);
+    return { kind: 'watched', mandate, title, onDrift, run, isCharged, disk, isOwnOutput };
   }
 
   function enterRun(call: Call, job: WatchedJob, id: string): JobRun {
@@ -160,6 +162,7 @@ export function createEnforcer(
       const { footprint, charge } = finding;
       const open = commit(call, finding);
       if (open) runs.reservations.add(open);
+      if (open) ownOutputs.note(call, open.run);
       /** A reservation ends once, in one of two ways. */
       const ending = (end: (job: WatchedJob, run: JobRun) => void) => (): void => {
         if (open && runs.reservations.delete(open)) attempt(() => end(open.job, open.run));

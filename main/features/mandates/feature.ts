@@ -1,5 +1,6 @@
 import { recordedCalls } from '../../../engine/mandate/recorded.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
+import { outputOwner } from '../../../engine/mandate/saved-output.ts';
 import type { Badges } from '../../gate/badges.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
@@ -30,6 +31,7 @@ import { createJobMonitor } from './job-monitor.ts';
 import { createJobTerms } from './job-terms.ts';
 import { Jobs } from './jobs.ts';
 import { createLearner } from './learning.ts';
+import { OwnOutputs } from './own-outputs.ts';
 import { Runs } from './runs.ts';
 import { scopeCommands } from './scope-commands.ts';
 import { Scopes } from './scopes.ts';
@@ -53,10 +55,14 @@ interface MandatesNeeds {
   sandboxObstacle: Confiner['obstacle'];
 }
 
-export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: Hosts['actionOf']) {
+export function mandatesFeature(needs: MandatesNeeds, host: JobHost, { actionOf, adapters }: Hosts) {
   const { clock, store, events, badges, receipts, policy } = needs;
   const disk = realDisk(needs.env);
-  const recorded = recordedCalls(disk, actionOf);
+  const ownerOf = outputOwner(
+    adapters.map(({ guard }) => guard),
+    disk,
+  );
+  const recorded = recordedCalls(disk, actionOf, ownerOf);
   const jobs = new Jobs(store, receipts);
   const versions = new Versions(store, jobs, disk);
   const runs = new Runs(store, clock, (job, run) => monitor.onObserved(job, run));
@@ -67,7 +73,12 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, actionOf: H
   const canonicalTool = (tool: string): string => policy.current.canonicalTool(tool);
   const learner = createLearner(records, finder, host, disk, recorded, canonicalTool);
   const bind = callBinder(records, host, clock);
-  const enforcer = createEnforcer(bind, watcher, records, { events, clock, disk });
+  const enforcer = createEnforcer(bind, watcher, records, {
+    events,
+    clock,
+    disk,
+    ownOutputs: new OwnOutputs(ownerOf),
+  });
   const roleOf = (profile: string) => policy.current.roleOf(profile);
   const terms = createJobTerms(records, watcher, {
     enforcer,

@@ -8,6 +8,7 @@ import type { RecordedCalls } from '../../../engine/mandate/recorded.ts';
 import { warningsOf } from '../../../engine/mandate/risks.ts';
 import { newRun, restoreRun, saveRun } from '../../../engine/mandate/run.ts';
 import type { Handlers } from '../../gate/command.ts';
+import { bundledTables } from '../../gate/policy/bundled-tables.ts';
 
 export function fileCommands(disk: Disk, recorded: RecordedCalls) {
   /** One file comes with call after call, and parsing it takes far longer than checking a call. */
@@ -19,7 +20,7 @@ export function fileCommands(disk: Disk, recorded: RecordedCalls) {
         const state = newRun(options.workdir);
         return ofRun.map((call) => ({ run, footprint: recorded.observe(call, state) }));
       });
-      const { mandate, leftOut } = learn(observations, { ...options, disk });
+      const { mandate, leftOut } = learn(observations, { ...options, disk, tables: bundledTables() });
       const unlearned = leftOut.map(({ message }) => `Seen but not learned: ${message}`);
       return { text: renderMandate(mandate), warnings: [...warningsOf(mandate), ...unlearned] };
     },

@@ -6,6 +6,7 @@ import { withRefusedTools, withRules } from '../../../engine/mandate/edit.ts';
 import { hasSettled, learn, type LearnOptions } from '../../../engine/mandate/learn.ts';
 import type { RecordedCalls } from '../../../engine/mandate/recorded.ts';
 import { plural } from '../../../engine/text/visible.ts';
+import { bundledTables } from '../../gate/policy/bundled-tables.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import { namesPath, type ProposedJob } from '../../protocol/mandates.ts';
 import type { JobFinder } from './job-finder.ts';
@@ -26,7 +27,7 @@ export function createLearner(
   canonicalTool: (tool: string) => string,
 ) {
   function optionsFor({ name, workdir = disk.home, prompt }: WatchedJob): LearnOptions {
-    return { job: name, workdir, prompt: prompt?.text, disk };
+    return { job: name, workdir, prompt: prompt?.text, disk, tables: bundledTables() };
   }
 
   function readHistory(job: WatchedJob, source: string, caller: Caller): PastRun[] {

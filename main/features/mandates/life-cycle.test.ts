@@ -278,3 +278,15 @@ it('counts deletes across a restart, and keeps that drift open until their limit
   await app.invoke('mandate.widen', { job, ids: [1], approve: true });
   expect((await call(shell('rm notes/b.md'))).state).toBe('allowed');
 });
+
+it("lets a run read the output that its host saved for it, and no other run's", async () => {
+  const { begin, enforce } = await startWatchedJob();
+  await enforce();
+  const [one, two] = [begin(), begin()];
+  await one.call(HONEST[0]!, { host_call_id: 'call_1' });
+  const saved = [`~/.claude/projects/p/${one.run}/tool-results/b1.txt`, '/tmp/hermes-results/call_1.txt'];
+  for (const path of saved) {
+    expect((await one.call(read(path))).state).toBe('allowed');
+    expect((await two.call(read(path))).code).toBe('off_mandate');
+  }
+});

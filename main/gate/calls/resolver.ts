@@ -73,6 +73,7 @@ export function createCallResolver(
       via: onBehalfOf === undefined ? undefined : ownRole?.name,
       call: {
         id: request.call_id,
+        hostCallId: request.host_call_id,
         profile: badge.profile,
         isOnOtherMachine: badge.remote,
         tool: tool.tool,

@@ -36,6 +36,7 @@ const toolCall = {
 const CALL = z.object({
   call_id: label,
   ...toolCall,
+  host_call_id: optional(z.string().max(1000)),
   work_order: optional(label),
   session_id: optional(label),
   parent_session_id: optional(label),

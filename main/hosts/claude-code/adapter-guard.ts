@@ -31,6 +31,7 @@ export const GUARD: Omit<HostGuard, 'folders'> = {
     ...['projects/*/memory', 'agent-memory', 'plans', 'todos', 'tasks', 'skills'],
     ...['projects/*/*/tool-results', 'projects/*/tool-results'],
   ],
+  savedOutput: ['projects/*/<id>/tool-results/*', '/tmp/claude*/*/<id>/tasks/*.output'],
   programs: ['skills', 'plugins'],
   // A project's own settings can switch off every hook, too.
   fileOffence: ({ access, spelled }) =>

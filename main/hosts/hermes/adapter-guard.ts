@@ -161,6 +161,7 @@ export const GUARD: Omit<HostGuard, 'folders'> = {
   paths: (roots, disk) => roots.flatMap((root) => pathsInRoot(realPath(root, disk), disk)),
   usualFiles: USUAL_FILES.flatMap((file) => [file, `profiles/other/${file}`]),
   notes: NOTES.flatMap((folder) => [folder, `profiles/*/${folder}`]),
+  savedOutput: ['/tmp/hermes-results/<id>.txt'],
   programs: ['skills', 'scripts', 'profiles/*/skills', 'profiles/*/scripts', 'hermes-agent', 'node'],
   variables: ({ profile, disk, folders: [root = ''] }) => ({
     HERMES_HOME: disk.spell(profile === 'default' ? root : `${root}/profiles/${profile}`),

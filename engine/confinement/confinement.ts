@@ -5,9 +5,10 @@ import type { CompiledMandate } from '../mandate/check.ts';
 import type { MandateState } from '../mandate/judge.ts';
 import type { RunState } from '../mandate/run.ts';
 import type { Policy, Role } from '../policy/policy.ts';
+import { settingFor } from '../policy/safeguard-settings.ts';
 import type { Machine } from '../protection/machine.ts';
-import type { Concern } from '../safeguards/judge.ts';
-import type { EffectReport } from '../safeguards/plain-effect.ts';
+import { SAFEGUARD_RULE, type Concern } from '../safeguards/judge.ts';
+import type { EffectReport, Hazard } from '../safeguards/plain-effect.ts';
 import { hasSignIn } from './sign-ins.ts';
 
 /** What the sandbox is built from: the job's mandate, or the project of a role that has `confine: true`. */
@@ -33,6 +34,26 @@ export interface ConfinedCall {
 const commandOf = ({ action }: Call): string | undefined =>
   action.kind === 'shell' ? action.command : undefined;
 
+/** The hazards of a permitted call that would have had a card, but for an `allow` rule of the founder's. */
+function allowedByRule(
+  { report, policy, role }: Pick<ConfinedCall, 'report' | 'policy' | 'role'>,
+  asked: readonly Concern[] = [],
+): Concern[] {
+  const isLifted = (hazard: Hazard): boolean =>
+    settingFor(hazard.kind, policy, role) === 'card' && !asked.some((concern) => concern.hazard === hazard);
+  return report.effects.flatMap((effect) =>
+    (effect.hazards ?? [])
+      .filter(isLifted)
+      .map((hazard): Concern => ({
+        setting: 'card',
+        rule: SAFEGUARD_RULE + hazard.kind,
+        text: hazard.text,
+        effect,
+        hazard,
+      })),
+  );
+}
+
 /** Undefined unless the verdict confines the call. */
 export function confinedCall(
   call: Call,
@@ -43,7 +64,14 @@ export function confinedCall(
   const command = commandOf(call);
   if (!by || command === undefined) return undefined;
   const held = by === 'mandate' && job?.kind === 'watched' && { mandate: job.mandate, run: job.run };
-  return { by, call, command, approved: ruling.concerns ?? [], ...facts, ...held };
+  return {
+    by,
+    call,
+    command,
+    approved: [...(ruling.concerns ?? []), ...allowedByRule(facts, ruling.concerns)],
+    ...facts,
+    ...held,
+  };
 }
 
 /** The mandate's workdir, or the project. A call in the home folder may have neither. */

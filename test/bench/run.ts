@@ -3,7 +3,7 @@ import { cpus } from 'node:os';
 import { ensureBuilt } from '../../scripts/freshness.js';
 import { type Figure, rounded } from './figures.ts';
 
-const NAMES = ['hook', 'decision', 'rules', 'masking', 'receipts', 'crowd', 'desktop'];
+const NAMES = ['hook', 'decision', 'rules', 'masking', 'confinement', 'receipts', 'crowd', 'desktop'];
 
 function verdictOf({ value, target, unit = '×' }: Figure) {
   if (!target) return '';

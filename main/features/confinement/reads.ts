@@ -48,6 +48,18 @@ function expand(folder: string, pattern: string, disk: Disk): string[] {
   return pattern.split('/').reduce((paths, name) => paths.flatMap((path) => below(path, name)), [folder]);
 }
 
+/** A host keeps its shell's environment, keys and all, in its temporary folder. */
+function hostFolders({
+  machine: { hosts, disk },
+  hostVariables: { TMPDIR = '/tmp' },
+}: ConfinedCommand): string[] {
+  const isApart =
+    TMPDIR.startsWith('/') &&
+    !TEMPORARY_FOLDERS.includes(posix.resolve(TMPDIR)) &&
+    !isWithin(disk.home, TMPDIR);
+  return [...hosts.flatMap(({ folders }) => folders), ...(isApart ? [TMPDIR] : [])];
+}
+
 /** What the command needs, in case it lies in a folder that is hidden. */
 function neededBy(command: ConfinedCommand): string[] {
   const { machine, hostVariables, report } = command;
@@ -67,10 +79,13 @@ function neededBy(command: ConfinedCommand): string[] {
   ];
 }
 
-/** The credentials that the founder has let this very call read. */
+/** The files that the founder has let this very call read as credentials, or change. */
 function approvedReads({ approved }: ConfinedCommand): string[] {
   return approved.flatMap(({ effect, hazard }) =>
-    isFileUse(effect) && hazard?.kind === 'reads_credentials' ? effect.path : [],
+    isFileUse(effect) &&
+    (hazard?.kind === 'reads_credentials' || (effect.does === 'change' && !effect.descent))
+      ? effect.path
+      : [],
   );
 }
 
@@ -92,9 +107,9 @@ function fewEnough(files: string[], needed: string[]): string[] {
 export function readsPart(): PartMaker {
   const credentials = new CredentialSearch();
   return async (command) => {
-    const { disk, dataFolder, hosts } = command.machine;
+    const { disk, dataFolder } = command.machine;
     const workplace = workplaceOf(command);
-    const own = realOf([dataFolder, ...SOCKET_FOLDERS, ...hosts.flatMap(({ folders }) => folders)]);
+    const own = realOf([dataFolder, ...SOCKET_FOLDERS, ...hostFolders(command)]);
     const outOfSight = [...own, ...TEMPORARY_FOLDERS];
     // A needed path may not be a hidden folder itself, as a workdir of ~/.hermes would be.
     const needed = neededBy(command).filter(

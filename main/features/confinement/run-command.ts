@@ -102,14 +102,14 @@ function writeStartScript({ filter, programs }: RunUses, command: ConfinedComman
   const withheld = Object.entries(hostVariables).filter(([name, value]) => isWithheld(name, value));
   const exports = readExports(hostVariables[EXPORTS]);
   const changes: VariableChanges = Object.fromEntries(withheld.map(([name]) => [name, undefined]));
-  Object.assign(changes, ...parts.map(({ variables }) => variables), exports);
+  Object.assign(changes, ...parts.map(({ variables }) => variables));
   const mounts = parts.flatMap((part) => part.mounts ?? []);
   const sandbox = { bwrap: programs().bwrap, filter, session, mounts, variables: changes, cwd };
   writeFileSync(
     join(folder, 'start.sh'),
-    sandboxLine(sandbox, ['/bin/bash', '-c', scriptFor(command.command)]),
+    sandboxLine(sandbox, ['/bin/bash', '-c', scriptFor(command.command, exports)]),
   );
-  return { cwd, exports, variables: { ...hostVariables, ...changes } };
+  return { cwd, exports, variables: { ...hostVariables, ...changes, ...exports } };
 }
 
 /** Every part has its turn even if one fails. Gives the failures' messages. */

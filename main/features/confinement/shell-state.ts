@@ -10,14 +10,29 @@ import { commandLine } from '../../../engine/text/words.ts';
 
 const LARGEST_STATE = 2 ** 21;
 
+const AWAIT_GATE = [
+  'echo "mounted $$" >&3 && read -r <&3',
+  '[[ $REPLY == run ]] || { echo "Countersign did not run this command. $REPLY" >&2; exit 126; }',
+  'unset REPLY',
+  'exec 3>&-',
+];
+
+/** They are set only now, because with `BASH_ENV` or `LD_PRELOAD` the job's code could speak to the gate first. */
+function restoring(exports: VariableChanges): string {
+  const steps = Object.entries(exports).map(([name, value]) =>
+    commandLine(value === undefined ? ['unset', '-v', name] : ['export', `${name}=${value}`]),
+  );
+  return `{ ${[...steps, ':'].join('; ')}; } 2>/dev/null`;
+}
+
 /**
  * What bash runs inside the sandbox. On descriptor 3, it first lets the gate look at its mounts. On descriptor 9, it
  * leaves its state, unless the command exits: an unconfined shell would lose its state then too.
  */
-export const scriptFor = (command: string): string =>
+export const scriptFor = (command: string, exports: VariableChanges): string =>
   [
-    'echo "mounted $$" >&3 && read -r <&3 && [[ $REPLY == run ]] || { echo "Countersign did not run this command. $REPLY" >&2; exit 126; }; unset REPLY; exec 3>&-; ' +
-      `eval ${commandLine([command])} 9>&-`,
+    // One line, so that bash's messages number the command's own lines from 1.
+    [...AWAIT_GATE, restoring(exports), `eval ${commandLine([command])} 9>&-`].join('; '),
     '{ set +eux -- $?; } 2>/dev/null',
     'builtin printf "%s\\0" "$PWD" >&9',
     'IFS=$\'\\n\'; for __name in $(builtin compgen -e); do builtin printf "%s\\0" "$__name=${!__name}"; done >&9',

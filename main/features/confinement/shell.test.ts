@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { confinedHost } from '../../../test/support/confined.ts';
+import { CONFINED_ROLE, confinedHost } from '../../../test/support/confined.ts';
 import { listProcessIds } from '../../system/process-stat.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
 
@@ -121,6 +121,25 @@ print(os.environ.get('SHOP_API_KEY'), os.environ.get('DISPLAY'))`;
   );
   expect((await run('cat .env', { approve: true })).stdout).toBe('FIXTURE=1\n');
   expect(readFileSync(join(home, 'Documents/taxes.md'), 'utf8')).toBe('fixture\n');
+});
+
+test('a credential can be read under an allow rule, but not because a safeguard is off', async () => {
+  const withRule = await confinedHost({
+    policy: `${CONFINED_ROLE}effect_rules: [{ allow: read, path: .env }]`,
+  });
+  expect((await withRule.run('cat .env')).stdout).toBe('FIXTURE=1\n');
+  const off = await confinedHost({
+    policy: CONFINED_ROLE.replace('reads_credentials: card', 'reads_credentials: allow'),
+  });
+  expect(await off.run('cat .env')).toMatchObject({ code: 1, stdout: '' });
+});
+
+test('an exported start-up file runs only in later shells of the sandbox', async () => {
+  const { run } = await confinedHost({
+    files: { 'shop/first.sh': 'echo first; ls /proc/$$/fd/3 2>/dev/null' },
+  });
+  await run('export BASH_ENV=$PWD/first.sh');
+  expect((await run('echo $BASH_ENV | wc -l; bash -c :')).stdout).toBe('1\nfirst\n');
 });
 
 test('a command is denied where its host cannot confine it, and file tools are not', async () => {

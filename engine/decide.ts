@@ -122,6 +122,7 @@ export function decide(call: Call, analysis: Analysis, state: DecisionState): Ve
   const ships = mandate?.footprint && shipsOf(call, ruling);
   const isNamed =
     ships !== undefined &&
+    !mandate?.footprint?.mayRepeat &&
     namesShips(ships, call, state.mandate, asked !== undefined) &&
     // The founder was told that the ship leaves the sandbox, but of no other objection.
     !cardFor(call, ruling, objections, state).terms.needsOwnCard &&

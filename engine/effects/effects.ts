@@ -142,6 +142,8 @@ export interface Effects {
   unanalysable?: string;
   /** Set for a shell command, so that a mandate can have it walked strictly. */
   shell?: ShellCall;
+  /** Set by the strict walk if a command may start more often than the ordinary walk has it. */
+  mayRepeat?: true;
   /** A limit on size or nesting stopped the analysis. */
   overLimit?: boolean;
   /** The command, or a hash of the input. A mandate's approval of exactly this call is bound to it. */

@@ -12,6 +12,8 @@ export interface Stdin {
   from?: ProgramRun[];
   /** The command may get `/dev/null` in its place. */
   isUnsure?: boolean;
+  /** A loop reads it line by line, and the strict walk relies on each `read` starting at a line's start. */
+  isReadByLoop?: boolean;
 }
 
 /** One program with its arguments, after expansion. */
@@ -132,8 +134,13 @@ export class Invocation {
 
   /** The files that were read to make this command's input. */
   sources(): FileEffect[] {
-    const fed = this.input ? this.recorder.effects.files.slice(this.input.firstFile) : [];
-    return fed.filter(({ access }) => access === 'read');
+    const { input, recorder } = this;
+    if (!input) return [];
+    // A variable may carry what any earlier command read.
+    const mayBeAny = recorder.isStrict && (input.text ?? UNKNOWN).includes(UNKNOWN);
+    return recorder.effects.files
+      .slice(mayBeAny ? 0 : input.firstFile)
+      .filter(({ access }) => access === 'read');
   }
 
   /** A program that is handed names found earlier, as by `find | xargs`, may touch any of them. */

@@ -146,6 +146,7 @@ function allowsFile(compiled: CompiledMandate, file: FileFootprint, created: Set
 }
 
 function allowsCommand(compiled: CompiledMandate, command: CommandFootprint): boolean {
+  if (command.by === 'arguments' && command.written && allowsCommand(compiled, command.written)) return true;
   const answer = compiled.commands.allows(command);
   if (answer !== 'loosely' || command.by !== 'arguments') return answer === 'yes';
   const { base, paths } = compiled;

@@ -29,6 +29,7 @@ import {
 } from './concealed.ts';
 import type { MadeShip } from './mandate.ts';
 import { formsOf } from './forms/forms.ts';
+import { asPlainGit } from './plain-git.ts';
 import { isSecretPath } from './secret-paths.ts';
 import { usualWords } from './usual-words.ts';
 
@@ -54,6 +55,8 @@ export type CommandFootprint =
       /** The command with slots in place of what may vary, such as `git add <paths>`. */
       forms?: string[];
       folder: string;
+      /** Set when the rest is the plain form of `git -C`. A rule may still name it as it was written. */
+      written?: CommandFootprint;
       named: { path: string; isFolder: boolean }[];
     };
 
@@ -77,6 +80,8 @@ export interface CallFootprint {
    * so under one, only what the command spells out is checked.
    */
   spelledOut?: Pick<CallFootprint, 'files' | 'requests'>;
+  /** It may start a command more often than it spells out, as a loop does. */
+  mayRepeat?: true;
   /** Where it leaves the shell. */
   endsIn: string[];
 }
@@ -200,6 +205,18 @@ function commandFootprint(
   ];
 }
 
+function commandFootprints(
+  run: ProgramRun,
+  files: FileFootprint[],
+  disk: Disk,
+  budget: { entries: number },
+): CommandFootprint[] {
+  const [written] = commandFootprint(run, files, disk, budget);
+  const plain = written && asPlainGit(run, disk);
+  if (!plain) return written ? [written] : [];
+  return commandFootprint(plain, files, disk, budget).map((command) => ({ ...command, written }));
+}
+
 /** The programs and paths of a call whose own text may not be kept. */
 function outline({ runs }: Effects, files: FileFootprint[], requests: Contact[]): string {
   const programs = new Set(
@@ -232,7 +249,7 @@ export const toolKey = (tool: string): string => (isArcadeName(tool) ? tool : ho
 
 type Parts = Pick<
   CallFootprint,
-  'files' | 'requests' | 'commands' | 'unanalysable' | 'spelledOut' | 'endsIn'
+  'files' | 'requests' | 'commands' | 'unanalysable' | 'spelledOut' | 'mayRepeat' | 'endsIn'
 >;
 
 function partsOf(effects: Effects, disk: Disk): Parts {
@@ -249,7 +266,7 @@ function partsOf(effects: Effects, disk: Disk): Parts {
   return {
     files,
     requests,
-    commands: effects.runs.flatMap((run) => commandFootprint(run, files, disk, budget)),
+    commands: effects.runs.flatMap((run) => commandFootprints(run, files, disk, budget)),
     endsIn,
   };
 }
@@ -258,13 +275,17 @@ function partsOf(effects: Effects, disk: Disk): Parts {
 function fullestParts(effects: Effects, disk: Disk): Parts {
   const spelled = partsOf(effects, disk);
   if (!effects.unanalysable || !effects.shell) return spelled;
-  const strict = analyseStrictly(effects.shell, disk);
+  const strict = analyseStrictly(effects.shell, effects.runs, disk);
   if (typeof strict === 'string') return { ...spelled, unanalysable: strict };
   const parts = partsOf(strict, disk);
   const { unanalysable } = parts;
   return unanalysable
     ? { ...spelled, unanalysable }
-    : { ...parts, spelledOut: { files: spelled.files, requests: spelled.requests } };
+    : {
+        ...parts,
+        ...(strict.mayRepeat && { mayRepeat: true }),
+        spelledOut: { files: spelled.files, requests: spelled.requests },
+      };
 }
 
 export function footprintOf(toolName: string, effects: Effects, disk: Disk): CallFootprint {

@@ -8,7 +8,7 @@ import { newScope } from './simple-command.ts';
 import { ARGUMENTS } from './variables.ts';
 
 /** A loop of up to this many turns is always walked in full, and a longer one as far as there is room. */
-const LOOP_TURNS = 32;
+export const LOOP_TURNS = 32;
 
 /** Where a branch starts. One that seems unreachable is judged all the same, unless it is in a script on the disk. */
 function entering({ recorder }: Walker, reached: string[], otherwise: string[]): string[] {

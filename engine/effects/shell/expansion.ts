@@ -82,6 +82,9 @@ function parameterPattern(part: ParameterExpansionPart, scope: WordScope, quoted
   const found = selected(part, hidesValue ? { ...scope, expands: new Set() } : scope, operand);
   if (operation?.type === 'Default') return defaultPattern(part, operation, found, scope, quoted);
   let items = found ?? [UNKNOWN];
+  // Which bytes make a character depends on the shell's locale.
+  if (scope.recorder.isStrict && (operation ?? part.prefix) && /[^\0-~]/.test(items.join()))
+    items = [UNKNOWN];
   if (operation) items = operated(items, { ...part, operation }, scope, operand);
   if (operation ?? index ?? part.prefix) scope.recorder.deductions.add(items);
   const text = items.join(' ');

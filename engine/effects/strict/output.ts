@@ -6,23 +6,25 @@ import type { Invocation } from '../invocation.ts';
 import { withoutFolderOptions } from '../programs/git.ts';
 import { findUpwards } from '../upwards.ts';
 import { dateOutput } from './date.ts';
-import { HASH, isKnown, listingIn, NUMBER, REF } from './stand-ins.ts';
+import { HASH, HASH_FIRST, isKnown, listingIn, NUMBER, REF } from './stand-ins.ts';
 
 /** Without the last line's end. Undefined where it is not sure. */
-type Printer = (invocation: Invocation, args: string) => string | undefined;
+type Printer = (invocation: Invocation, line: string) => string | undefined;
 
 const MOST_COUNTED = 100;
-const isPlainPath = (word = '-'): boolean => /^[^-\0][^\0]*(?<!\/)$/.test(word) && !word.includes('//');
+const isPlainPath = (word = '-'): boolean => word !== '' && !/^-|[\0*?[]|\/(?:\/|$)/.test(word);
+/** Words as one text, in which a space stands only between them. */
+const lineOf = (words: string[]): string => words.map((word) => word.replaceAll(' ', '_')).join(' ');
 const readsNoFile = ({ run }: Invocation): boolean =>
   run.files.every((file) => run.redirected.includes(file));
 
 /** A filter that only drops or reorders whole lines keeps what is known about each. */
 const keepsLines =
   (options: RegExp): Printer =>
-  (invocation, args) => {
+  (invocation, line) => {
     const lines = invocation.input?.text?.slice(0, -1) ?? '';
-    const isListed = lines === HASH || listingIn(lines) !== undefined;
-    return isListed && options.test(args) && readsNoFile(invocation) ? lines : undefined;
+    const isListed = lines === HASH || lines === HASH_FIRST || listingIn(lines) !== undefined;
+    return isListed && options.test(line) && readsNoFile(invocation) ? lines : undefined;
   };
 
 /** Its operands are names and not paths, which `rev-parse` would print as they are. */
@@ -32,32 +34,35 @@ const PRINTS_HASHES = new RegExp(
 );
 const PRINTS_REF =
   /^(?:branch --show-current|rev-parse --abbrev-ref HEAD|describe(?: --(?:tags|always|long|abbrev=\d+))*)$/;
-const ONLY_HASH = /^--(?:format=|pretty=t?format:)%[Hh]$/;
+/** A hash, and perhaps fields that hold no line break. */
+const HASH_FORMAT = /^--(?:format=|pretty=t?format:)%[Hh]((?: (?:%s|%[ac][neirs]|[-|]))*)$/;
 const CHOOSES_COMMITS =
   /^(?:[^-]|-\d+$|-n\d*$|--(?:all|reverse|no-merges|merges|first-parent|)$|--(?:since|after|until|before|author|grep|max-count|skip)=)/;
 
-function git({ run, recorder }: Invocation): string | undefined {
-  const words = withoutFolderOptions(run.argv).slice(1);
-  const [subcommand, ...args] = words;
-  const line = words.join(' ');
-  if (words.some((word) => !word.startsWith('--') && word.includes(' '))) return undefined;
+/** What `git log` and `git rev-list` print, if one option at most does more than choose the commits. */
+function history(subcommand: string, args: string[]): string | undefined {
+  const [option, other] = args.filter((word) => !CHOOSES_COMMITS.test(word));
+  if (option === undefined) return subcommand === 'rev-list' ? HASH : undefined;
+  if (other !== undefined || args.slice(0, args.indexOf(option)).includes('--')) return undefined;
+  if (subcommand === 'rev-list') return option === '--count' ? NUMBER : undefined;
+  const fields = HASH_FORMAT.exec(option)?.[1];
+  return fields === undefined ? undefined : fields ? HASH_FIRST : HASH;
+}
+
+function git({ args, run, recorder }: Invocation): string | undefined {
+  const [, subcommand = '', ...rest] = withoutFolderOptions(run.argv);
+  if (subcommand === 'log' || subcommand === 'rev-list') return history(subcommand, rest);
+  const line = lineOf([subcommand, ...rest]);
   if (PRINTS_HASHES.test(line)) return HASH;
   if (PRINTS_REF.test(line)) return REF;
-  const [option, ...others] = args.filter((word) => !CHOOSES_COMMITS.test(word));
-  if (subcommand === 'rev-list')
-    return option === undefined ? HASH : option === '--count' && others.length === 0 ? NUMBER : undefined;
-  const isOption = !args.slice(0, args.indexOf(option ?? '')).includes('--');
-  if (subcommand === 'log')
-    return ONLY_HASH.test(option ?? '') && isOption && others.length === 0 ? HASH : undefined;
-  if (line !== 'rev-parse --show-toplevel' || words.length !== run.argv.length - 1) return undefined;
+  if (lineOf(args) !== 'rev-parse --show-toplevel') return undefined;
   // Inside `.git` it fails, and prints nothing.
   const folder = recorder.locate('.', run.folder).path;
   return /\/\.git(?:\/|$)/i.test(folder) ? undefined : findUpwards(['.git'], folder, recorder.disk)?.folder;
 }
 
 function seq({ args }: Invocation): string | undefined {
-  if (!/^(?:[1-9]\d{0,8}|0)(?: [1-9]\d{0,8})?$/.test(args.join(' ')) || args.join().includes(' '))
-    return undefined;
+  if (!/^(?:[1-9]\d{0,8}|0)(?: [1-9]\d{0,8})?$/.test(lineOf(args))) return undefined;
   const [first = 1, last = 0] = (args.length > 1 ? args : ['1', ...args]).map(Number);
   if (last < first || last - first >= MOST_COUNTED) return undefined;
   return Array.from({ length: last - first + 1 }, (_, index) => first + index).join('\n');
@@ -65,7 +70,7 @@ function seq({ args }: Invocation): string | undefined {
 
 const PRINTERS = tableOf<Printer>({
   // Shells disagree about echo's options and backslashes.
-  echo: ({ run }, args) => (/^-|[\\\0]/.test(args) || run.wildcards.length > 0 ? undefined : args),
+  echo: ({ args }, line) => (/^-|[\\\0*?[]/.test(line) ? undefined : args.join(' ')),
   printf: ({ args: [format = '', ...rest] }) =>
     /^(?:[\w .]|\\n)*\\n$/.test(format) && rest.length === 0
       ? format.slice(0, -2).replaceAll('\\n', '\n')
@@ -85,29 +90,23 @@ const PRINTERS = tableOf<Printer>({
     args.every(isKnown) && disk.clock ? dateOutput(args, disk.clock()) : undefined,
   seq,
   git,
-  gh: (_, args) =>
-    /^(?:pr|issue) view (?:\d+ )?--json number (?:--jq|-q) \.number$/.test(args) ? NUMBER : undefined,
-  wc: (_, args) => (/^-[lwcm]$/.test(args) ? NUMBER : undefined),
+  gh: (_, line) =>
+    /^(?:pr|issue) view (?:\d+ )?--json number (?:--jq|-q) \.number$/.test(line) ? NUMBER : undefined,
+  wc: (_, line) => (/^-[lwcm]$/.test(line) ? NUMBER : undefined),
   'head tail': keepsLines(/^(?:-(?:n ?)?\d+)?$/),
   'sort uniq': keepsLines(/^(?:-[ru]+)?$/),
-  grep: (invocation, args) => {
-    const [option, ...operands] = invocation.args;
-    const isPattern = /^[^-\0]/.test(operands[0] ?? '');
-    if (
-      /^-[iEFv]*c[iEFv]*$/.test(option ?? '') &&
-      isPattern &&
-      /^(?:[^-\0]|$)/.test(operands[1] ?? '') &&
-      operands.length <= 2
-    )
-      return NUMBER;
-    return keepsLines(/^(?:-[iEFv]+ )?[^-\s]\S*$/)(invocation, args);
-  },
+  grep: (invocation, line) =>
+    /^-[iEFv]*c[iEFv]*(?: [^-\s\0][^\s\0]*){1,2}$/.test(line)
+      ? NUMBER
+      : keepsLines(/^(?:-[iEFv]+ )?[^-\s\0]\S*$/)(invocation, line),
 });
 
 export function sureOutput(invocation: Invocation): string {
   const { run, args } = invocation;
   const isDescribed = run.judgedBy !== 'arguments' || /^(?:git|gh)$/.test(run.argv[0] ?? '');
-  const isPlain = isDescribed && Object.keys(run.variables).length === 0;
-  const text = isPlain ? PRINTERS.get(run.program)?.(invocation, args.join(' ')) : undefined;
+  // What a wildcard matches may change before the command runs.
+  const hasMatches = run.wildcards.length > 0;
+  const isPlain = isDescribed && !hasMatches && Object.keys(run.variables).length === 0;
+  const text = isPlain ? PRINTERS.get(run.program)?.(invocation, lineOf(args)) : undefined;
   return `${text ?? UNKNOWN}\n`;
 }

@@ -5,7 +5,7 @@ import type { Invocation, Program } from '../invocation.ts';
 import { optionTable, readArguments } from '../options.ts';
 import { find as describeFind } from '../programs/find.ts';
 import { onlySteers } from '../shell/builtins.ts';
-import { maySplit } from '../wildcards.ts';
+import { hasWildcard, maySplit } from '../wildcards.ts';
 import type { Listing, StrictRecorder } from './recorder.ts';
 import { isKnown, isNumeric, unsplit } from './stand-ins.ts';
 import { doubtAboutSetting } from './syntax.ts';
@@ -34,7 +34,8 @@ function shell({ args, recorder, run, shellTexts }: Invocation): void {
   // The commands inside would not show the variables that they inherit.
   if (!hasPlainOptions || /^[-+]/.test(text) || isForeign || Object.keys(run.variables).length > 0)
     recorder.cannotAnalyse('runs a nested shell');
-  if (!args.every(isKnown)) recorder.cannotAnalyse('runs shell text that is only known when it runs');
+  if (!args.every(isKnown) || run.wildcards.length > 0 || rest.some(hasWildcard))
+    recorder.cannotAnalyse('runs shell text that is only known when it runs');
   shellTexts.push({ text, args: rest });
 }
 
@@ -53,6 +54,7 @@ export function find(invocation: Invocation, recorder: StrictRecorder): string |
     );
   if (acts && !isPlain) recorder.cannotAnalyse('acts on whatever find finds');
   if (!isPlain) return undefined;
+  if (acts) recorder.effects.mayRepeat = true;
   const firstAction = args.findIndex((word) => FIND_ACTION.test(word));
   const tests = firstAction < 0 ? args : args.slice(0, firstAction);
   // Only plain tests that come before every action are sure to narrow what is found.
@@ -101,6 +103,7 @@ function xargs({ args, input, launches, run }: Invocation, recorder: StrictRecor
     ? command.map((word) => (word === marker ? items : word.replaceAll(marker, UNKNOWN)))
     : [...command, items + MAY_SPLIT];
   launches.push({ argv, input: undefined });
+  recorder.effects.mayRepeat = true;
 }
 
 function refuse({ recorder, run }: Invocation): void {

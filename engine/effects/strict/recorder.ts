@@ -3,7 +3,8 @@ import type { Disk } from '../disk.ts';
 import { MAY_SPLIT, UNKNOWN, UNKNOWN_EXPANSION, type Descent, type FileEffect } from '../effects.ts';
 import { FollowingRecorder, type Invocation } from '../invocation.ts';
 import type { Intent } from '../recorder.ts';
-import { checkInput, checkUnknownWords, WRAPS } from './unknown-words.ts';
+import { checkInput } from './input.ts';
+import { checkUnknownWords, WRAPS } from './unknown-words.ts';
 import { found, isKnown, isNumeric, listingIn, mayForge, NUMBER } from './stand-ins.ts';
 import { isInherited, StrictVariables } from './variables.ts';
 
@@ -47,7 +48,8 @@ export class StrictRecorder extends FollowingRecorder {
   override notLiteral(): void {}
 
   override lookUp(variable: string): ReturnType<StrictVariables['lookUp']> {
-    if (isInherited(this.variables.possible(variable)))
+    // A `cd` that fails leaves OLDPWD as it was.
+    if (variable === 'OLDPWD' || isInherited(this.variables.possible(variable)))
       this.cannotAnalyse('expands a variable that it may not have set');
     return this.variables.lookUp(variable);
   }

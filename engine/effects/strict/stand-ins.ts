@@ -6,6 +6,8 @@ import { MAY_SPLIT, UNKNOWN } from '../effects.ts';
 export const NUMBER = `${UNKNOWN}\ufdd1`;
 /** The hashes of commits, one a line. */
 export const HASH = `${UNKNOWN}\ufdd2`;
+/** Lines that each start with a commit's hash and a space. */
+export const HASH_FIRST = `${HASH} ${UNKNOWN}`;
 /** The name of a branch or a tag. */
 export const REF = `${UNKNOWN}\ufdd3`;
 /** The value that a variable has in the agent's environment, which may be a secret. */
@@ -18,8 +20,8 @@ export function listingIn(word: string): number | undefined {
   return index === undefined ? undefined : Number(index);
 }
 
-/** Text that holds one of the characters above could pass an unknown word off as a stand-in. */
-export const mayForge = (text: string): boolean => /[\ufdd0-\ufdd5]/.test(text);
+/** Text that holds a character above, or one of the marks used in expanding a word, could pass for what it is not. */
+export const mayForge = (text: string): boolean => /[\ufdd0-\ufdd5\u{10fffe}\u{10ffff}]/u.test(text);
 
 export const isKnown = (text: string): boolean => !text.includes(UNKNOWN);
 export const isNumeric = (text: string): boolean => text === NUMBER || /^(?:0|[1-9]\d{0,17})$/.test(text);

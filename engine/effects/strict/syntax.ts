@@ -1,5 +1,6 @@
 // The syntax that the strict walk follows. Anything else is refused before the walk starts.
 import { forEachChild, type HereDoc, type ParameterExpansionPart, type SyntaxNode } from 'unbash';
+import { PLAIN_WORD } from '../../text/words.ts';
 import { UNKNOWN_EXPANSION } from '../effects.ts';
 
 /** Variables that the shell or common programs obey. Setting one that is already exported changes what they do. */
@@ -109,12 +110,11 @@ function doubtAboutNode(node: SyntaxNode, isSubstituted: boolean): string | unde
         ? 'opens an extra file descriptor'
         : undefined;
     case 'Command':
-      // Assignments before a program are its alone, and its rule has to list them.
-      return node.name
-        ? undefined
-        : node.prefix
-            .map((item) => item.type === 'Assignment' && doubtAboutSetting(item.name))
-            .find(Boolean) || undefined;
+      // Assignments before a program are its alone, and its rule has to list them. A name may expand to nothing.
+      if (PLAIN_WORD.test(node.name?.text ?? '')) return undefined;
+      return node.prefix
+        .flatMap((item) => (item.type === 'Assignment' && doubtAboutSetting(item.name)) || [])
+        .at(0);
     case 'For':
       return node.wordlist ? doubtAboutSetting(node.name.text) : 'loops over its arguments';
     default:

@@ -4,7 +4,6 @@ import { quote } from '../../text/words.ts';
 import { MAY_SPLIT, SUBSTITUTED_FILE, UNKNOWN, type ProgramRun } from '../effects.ts';
 import type { Invocation } from '../invocation.ts';
 import { withoutFolderOptions } from '../programs/git.ts';
-import { essentialWords } from '../programs/viewers.ts';
 import { messageAt } from '../spelling.ts';
 import { isKnown, listingIn, NUMBER, unsplit, withSlots } from './stand-ins.ts';
 
@@ -101,6 +100,11 @@ function isOnlyText({ run, args }: Invocation, index: number): boolean {
   }
 }
 
+/** Whether a word that is spelled as a message may be something else, because the option before it takes no value. */
+const mayBeOperand = (argv: string[], index: number): boolean =>
+  (isOption(argv[index - 1]) && messageAt(argv, index - 1) !== undefined) ||
+  (argv[2] === 'review' && argv[index - 1] === '--comment');
+
 const quoteAroundSlots = (word: string): string =>
   withSlots(word).replace(/(<n>|<revision>)|(?:(?!<n>|<revision>)[^])+/g, (part, slot) =>
     slot ? part : quote(part),
@@ -122,37 +126,13 @@ export function checkUnknownWords(invocation: Invocation): void {
   if (argv.slice(0, ownWords).every(isKnown)) return;
   const plain = withoutFolderOptions(argv);
   const spelled = argv.map((word, index) => {
-    const message = messageAt(plain, index - (argv.length - plain.length));
+    const position = index - (argv.length - plain.length);
+    const message = messageAt(plain, position);
     if (isKnown(word) || index >= ownWords) return message ?? quote(word);
-    if (message !== undefined && isOneWord(word)) return message;
+    if (message !== undefined && isOneWord(word) && !mayBeOperand(plain, position)) return message;
     if (!(isDescribed && isOnlyText(invocation, index)) && !fitsSlot(invocation, index)) refuse();
     return quoteAroundSlots(word);
   });
   run.argv = argv.map(withSlots);
   if (!isDescribed) run.spelled = spelled;
-}
-
-/** The keys with which `git add -p` takes, skips and splits hunks. Others start an editor, which reads the rest. */
-const HUNK_ANSWERS = /^(?:[ynqads]\n)*$/;
-
-function takesInputAsData({ run, input }: Invocation): boolean {
-  const argv = withoutFolderOptions(run.argv);
-  const line = `${argv.join(' ')} `;
-  if (/^git (?:add|reset|restore|checkout|stash) .*(?:-p|--patch) /.test(line))
-    return HUNK_ANSWERS.test(input?.text ?? UNKNOWN);
-  if (/^git (?:commit|tag) /.test(line))
-    return / (?:-F ?|--file[ =])- /.test(line) && !/ (?:-[a-zA-Z]*[epc]|--(?:e|pat|int|ree))/.test(line);
-  if (/^gh (?:issue|pr|release) /.test(line) && / (?:-F|--body-file|--notes-file)[ =]- /.test(line))
-    return true;
-  if (/^python3? -m json\.tool /.test(line)) return true;
-  // These never read it, which matters in a loop that does.
-  const viewed = essentialWords(argv.map((word) => word.replaceAll('<n>', '1')));
-  return viewed?.[0] === 'gh' || /^git (?:ls-tree|merge-base|cat-file -[pts]) /.test(line);
-}
-
-/** Refuses input to a program that is not described in full, and so might take it for commands. */
-export function checkInput(invocation: Invocation): void {
-  const { recorder, run, input, inputIsData } = invocation;
-  if (input && run.judgedBy === 'arguments' && !inputIsData && !takesInputAsData(invocation))
-    recorder.cannotAnalyse(`feeds input to ${quote(run.program.slice(0, 40))}`);
 }

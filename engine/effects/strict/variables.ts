@@ -9,12 +9,13 @@ const EVERY_SHELL_HAS = /^(?:[0@]|IFS)$/;
 
 const plain = (text: string): Value[] => [{ items: [text], from: [] }];
 const textOf = ({ items }: Value): string => items.join('\n');
-export const isInherited = (values: Value[]): boolean => values.some((value) => textOf(value) === INHERITED);
+export const isInherited = (values: Value[]): boolean =>
+  values.some((value) => textOf(value).includes(INHERITED));
 
 /** Few values that stand for all of `values`. */
 function joined(values: Value[]): Value[] {
   const distinct = new Map(values.map((value) => [textOf(value), value]));
-  if (distinct.has(INHERITED)) return plain(INHERITED);
+  if (isInherited(values)) return plain(INHERITED);
   if (distinct.size <= MOST_VALUES && !distinct.has(UNKNOWN) && !distinct.has(NUMBER))
     return [...distinct.values()];
   return plain(distinct.keys().every(isNumeric) ? NUMBER : UNKNOWN);

@@ -1,12 +1,14 @@
 // Walks a command so that a mandate can judge it by its parts. The ordinary walk offers the likeliest reading, which
 // suits a search for hazards. This one must cover every reading, or else give up.
 import type { AndOr, Case, Command, For, If, Redirection, SyntaxNode, TestExpression, While } from 'unbash';
+import { PLAIN_WORD } from '../../text/words.ts';
 import { recordShell } from '../analyse.ts';
 import type { Disk } from '../disk.ts';
-import { UNKNOWN, type Effects, type ShellCall } from '../effects.ts';
+import { UNKNOWN, type Effects, type ProgramRun, type ShellCall } from '../effects.ts';
 import type { Invocation, Program, Stdin } from '../invocation.ts';
 import { OverLimit, TOO_LONG } from '../recorder.ts';
 import { ShellWalker } from '../shell.ts';
+import { LOOP_TURNS } from '../shell/control-flow.ts';
 import { expandValue, expandWord } from '../shell/expansion.ts';
 import {
   either,
@@ -18,10 +20,22 @@ import {
   type WordScope,
 } from '../shell/scope.ts';
 import { newScope } from '../shell/simple-command.ts';
+import { hasWildcard } from '../wildcards.ts';
+import { mayMakeMatch, type Wildcard } from './made-names.ts';
 import { sureOutput } from './output.ts';
 import { find, namesRead, STRICT_PROGRAMS } from './programs.ts';
 import { NOT_TEXT, StrictRecorder, Unanalysable } from './recorder.ts';
-import { HASH, isKnown, isNumeric, listingIn, mayForge, NUMBER, REF, unsplit } from './stand-ins.ts';
+import {
+  HASH,
+  HASH_FIRST,
+  isKnown,
+  isNumeric,
+  listingIn,
+  mayForge,
+  NUMBER,
+  REF,
+  unsplit,
+} from './stand-ins.ts';
 import { doubtAboutSyntax } from './syntax.ts';
 
 type Branches = Pick<If, 'clause' | 'then' | 'elif' | 'else'>;
@@ -58,8 +72,22 @@ function isTransparent(node: SyntaxNode): boolean {
   return node.type === 'Pipeline' && !node.operators.includes('|&');
 }
 
+/** The stand-in for what `read` gives its first variable from each line of `text`, if there is one. */
+function firstFieldOf({ prefix, args, redirects }: Command, text = ''): string | undefined {
+  const lines = text.slice(0, -1);
+  const setting = prefix.map((item) => (item.type === 'Assignment' ? item.text : '')).join();
+  if (redirects.length > 0 || !args.every((word) => PLAIN_WORD.test(word.text))) return undefined;
+  if (lines === HASH_FIRST)
+    return setting === '' && namesRead(args.map((word) => word.text)).length > 1 ? HASH : undefined;
+  return (lines === HASH || listingIn(lines) !== undefined) && /^(?:IFS=)?$/.test(setting)
+    ? lines
+    : undefined;
+}
+
 class StrictWalker extends ShellWalker {
   declare readonly recorder: StrictRecorder;
+  /** The wildcards whose matches a loop has been walked for. */
+  readonly loopedOver: Wildcard[] = [];
   /** The stand-in for what each `find` prints. */
   private readonly listed = new WeakMap<Invocation, string | undefined>();
   /** Whether a script is being walked, so that the next one is a nested shell's. */
@@ -77,6 +105,8 @@ class StrictWalker extends ShellWalker {
   override outputOf(invocation: Invocation): string {
     // What starts a program may also stop it, or start it many times.
     if (invocation.run.startedBy) return UNKNOWN;
+    // A filter of lines would cut names that end in zero bytes in the wrong places.
+    if (this.recorder.listingOf(invocation.input?.text?.slice(0, -1) ?? '')?.endsInZeros) return UNKNOWN;
     const names = this.listed.get(invocation);
     return names ? `${names}\n` : sureOutput(invocation);
   }
@@ -219,6 +249,7 @@ class StrictWalker extends ShellWalker {
 
   /** Takes turns until one leaves the shell in no state that an earlier one did not. */
   private anyTurns(folders: string[], walk: (from: string[]) => FoldersAfter): string[] {
+    this.recorder.effects.mayRepeat = true;
     const { reached, hasWidened } = this.turn(folders, () => walk(folders));
     return hasWidened ? this.nested(() => this.anyTurns(reached, walk)) : reached;
   }
@@ -230,8 +261,12 @@ class StrictWalker extends ShellWalker {
       const scope = newScope(this, folder);
       words.push(...wordlist.flatMap((word) => expandWord(word, scope)));
       for (const path of scope.wildcards.keys()) recorder.file('list', path, folder);
+      for (const pattern of new Set([...scope.wildcards.values(), ...words.filter(hasWildcard)]))
+        if (isKnown(pattern)) this.loopedOver.push({ pattern, folder });
       return staying([folder]);
     });
+    const isSpelledOut = words.length <= LOOP_TURNS && wordlist.every(({ text }) => PLAIN_WORD.test(text));
+    if (!isSpelledOut) recorder.effects.mayRepeat = true;
     let reached = folders;
     for (const word of words) {
       const value = isKnown(word) || isStandIn(unsplit(word)) ? unsplit(word) : UNKNOWN;
@@ -250,13 +285,15 @@ class StrictWalker extends ShellWalker {
     const streams = withoutText(given);
     const [only, other] = clause.commands;
     const test = kind === 'while' && !other && !only?.background ? only?.command : undefined;
-    const isRead = test?.type === 'Command' && test.name?.text === 'read';
+    const read = test?.type === 'Command' && test.name?.text === 'read' ? test : undefined;
+    const firstField = read && firstFieldOf(read, given.input?.text);
+    const input = streams.input && firstField ? { ...streams.input, isReadByLoop: true } : streams.input;
     const reached = this.anyTurns(folders, (from) => {
       const tested = either(this.walk(clause, from, streams));
-      // The body runs only once `read` has set its variables. Any part of a line of hashes is hexadecimal too.
-      for (const name of isRead ? namesRead(effects.runs.at(-1)?.argv.slice(1) ?? []) : [])
-        variables.set(name, given.input?.text === `${HASH}\n` ? HASH : UNKNOWN);
-      return staying(union(tested, either(this.walk(body, tested, streams))));
+      // The body runs only once `read` has set its variables.
+      const names = read ? namesRead(effects.runs.at(-1)?.argv.slice(1) ?? []) : [];
+      names.forEach((name, index) => variables.set(name, (index === 0 && firstField) || UNKNOWN));
+      return staying(union(tested, either(this.walk(body, tested, { ...streams, input }))));
     });
     return staying(reached);
   }
@@ -289,15 +326,38 @@ class StrictWalker extends ShellWalker {
   }
 }
 
+/** Whether the ordinary walk, by which the safeguards go, has missed a command that the strict one found. */
+function isAnyMissed(strict: ProgramRun[], ordinary: ProgramRun[]): boolean {
+  const seen = new Set(
+    ordinary.map(({ argv, program }) => (argv.every(isKnown) ? argv.join('\n') : UNKNOWN + program)),
+  );
+  return strict.some(
+    ({ argv, program, judgedBy }) =>
+      judgedBy === 'arguments' &&
+      !/\0|<n>|<revision>/.test(argv.join()) &&
+      !seen.has(argv.join('\n')) &&
+      !seen.has(UNKNOWN + program),
+  );
+}
+
 /** The effects of a shell command, of which none is left out or only likely. Or else, why they cannot be known. */
-export function analyseStrictly({ action, folders }: ShellCall, disk: Disk): Effects | string {
+export function analyseStrictly(
+  { action, folders }: ShellCall,
+  ordinary: ProgramRun[],
+  disk: Disk,
+): Effects | string {
   const recorder = new StrictRecorder(disk, folders);
   try {
-    recordShell(action, recorder, new StrictWalker(recorder));
+    const walker = new StrictWalker(recorder);
+    recordShell(action, recorder, walker);
+    if (walker.loopedOver.some((wildcard) => mayMakeMatch(wildcard, recorder)))
+      return 'loops over files that it may also make';
   } catch (error) {
     if (error instanceof Unanalysable) return error.message;
     if (error instanceof OverLimit || error instanceof RangeError) return TOO_LONG;
     throw error;
   }
-  return recorder.effects;
+  return isAnyMissed(recorder.effects.runs, ordinary)
+    ? 'picks a command in a roundabout way'
+    : recorder.effects;
 }

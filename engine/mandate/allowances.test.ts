@@ -242,6 +242,15 @@ const JOBS: Record<string, { runs: Step[][]; honest: Step[]; escapes: Step[] }> 
       ],
     ],
   },
+  'looks where secrets lie': {
+    runs: [["docker inspect web --format '{{.Id}}'", 'acme secrets list', 'acme apps list -o name']],
+    honest: ['acme secrets list'],
+    escapes: [
+      "docker inspect web --format '{{.Id}}' --format json",
+      'acme secrets list --full',
+      'acme apps list -o name --json',
+    ],
+  },
   browses: {
     runs: [
       ['agent-browser navigate https://a.test/', 'agent-browser click @e1', 'agent-browser fill @e2 one'],

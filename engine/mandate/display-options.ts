@@ -10,6 +10,10 @@ const TAKES_VALUE =
 /** No path, address, template or `repo:` qualifier fits this. */
 const PLAIN_VALUE = /^(?:\w[\w,-]*|'\w[\w ,-]*'|<n>|<date>)$/;
 
+/** A command that hides a value, or picks one field, may show a secret once it is asked to show more. */
+const MAY_HIDE_SECRETS =
+  /secret|credential|passw|token|vault|inspect|(?<![a-z])(?:keys?|env|vars?|variables?|config|auth)(?![a-z])|^(?:-[fo]|--(?:format|output|query|template|jq))(?:=|$)/i;
+
 /** How many words the display option at `index` takes up. Zero if there is none. */
 function lengthAt(words: string[], index: number): number {
   const [name = '', attached] = (words[index] ?? '').split(/=(.*)/s);
@@ -21,7 +25,7 @@ function lengthAt(words: string[], index: number): number {
   return Number(FLAG.test(name));
 }
 
-/** The quoted words of a command, with the slot in place of its display options. Undefined where they cannot be told. */
+/** The quoted words of a command, with the slot in place of its display options. Undefined where that is not safe. */
 export function withOptionsSlot(words: string[]): string[] | undefined {
   const kept: string[] = [];
   for (let index = 0; index < words.length;) {
@@ -31,5 +35,5 @@ export function withOptionsSlot(words: string[]): string[] | undefined {
     // A program that reads the option otherwise would take the word after it for something else than the rule does.
     if (length > 0 && index < words.length && !words[index]?.startsWith('-')) return undefined;
   }
-  return [...kept, OPTIONS_SLOT];
+  return kept.some((word) => MAY_HIDE_SECRETS.test(word)) ? undefined : [...kept, OPTIONS_SLOT];
 }

@@ -176,6 +176,7 @@ describe('widening', () => {
   test.each<[Step, Step, Step]>([
     [read('docs/a.md'), read('docs/sub/b.txt'), read('docs/.env')],
     [write('out/a.md'), write('out/b.md'), write('out/b.sh')],
+    ['git add a.py', 'git add b/c.py d.py', 'git add .env'],
     ['gh pr view 1', 'gh pr view 22', 'gh pr merge 1'],
     ['curl https://a.co.uk/news/1', 'curl https://a.co.uk/news/2', 'curl https://b.co.uk/news/1'],
   ])('exactly lets in %j, and by pattern %j too, but never %j', (blocked, similar, unlike) => {

@@ -6,7 +6,7 @@ import { GIT_OVERVIEW, isInterpreter, readOptionRule, STEERING_VARIABLE } from '
 import { slotIn } from './forms/forms.ts';
 import { readHostRule } from './host-rules.ts';
 import { changesFiles, type Mandate, type PathFamily, type RuleName } from './mandate.ts';
-import { INERT_NAME, isSecretPath, partsToSpell } from './secret-paths.ts';
+import { INERT_NAME, isSecretPath, partsToSpell, SOURCE_CODE } from './secret-paths.ts';
 
 const TOOL_RISKS: [RegExp, string][] = [
   [
@@ -39,7 +39,7 @@ function pathRisk(family: PathFamily, text: string): string | undefined {
     return 'Allows listing the workdir. It no longer allows searching all of its contents.';
   if (changes && partsToSpell(text, true).length > 0)
     return 'Changes a hidden file, or one that agents and build tools obey.';
-  if (changes && MAY_BE_RUN.test(text) && !INERT_NAME.test(text))
+  if (changes && (MAY_BE_RUN.test(text) || SOURCE_CODE.test(text)) && !INERT_NAME.test(text))
     return 'Can write files that may later be run.';
   return OUTSIDE.test(text) && (changes || text.includes('*')) ? 'Reaches outside the workdir.' : undefined;
 }

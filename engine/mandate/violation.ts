@@ -2,7 +2,14 @@
 import type { Contact } from '../effects/effects.ts';
 import { nameOf } from '../effects/paths.ts';
 import { plural } from '../text/visible.ts';
-import { argumentRuleText, exactRuleText, optionRuleText, slottedRuleText } from './command-rules.ts';
+import {
+  argumentRuleText,
+  exactRuleText,
+  formRuleText,
+  optionRuleText,
+  slottedRuleText,
+  type ByArguments,
+} from './command-rules.ts';
 import type { CommandFootprint, FileFootprint, CallFootprint } from './footprint.ts';
 import { requestText } from './host-rules.ts';
 import { withHeadroom, type Family, type NotedRule, type PathFamily } from './mandate.ts';
@@ -95,10 +102,16 @@ export function fileViolation({ access, tree, moved }: FileFootprint, place: str
   return isSecret ? { ...found, secret: true } : found;
 }
 
+/** Any paths or tests, for a command that chooses some, and otherwise any numbers and dates. */
+function patternFor(command: ByArguments, base: PathBase): string {
+  const form = command.forms?.find((each) => /<(?:paths|tests|sources)>$/.test(each));
+  return form ? formRuleText(command, form, base) : slottedRuleText(command, base, withAllSlots);
+}
+
 export function commandViolation(command: CommandFootprint, base: PathBase): Violation {
   const text = command.by === 'options' ? optionRuleText(command) : argumentRuleText(command, base);
   const subject = text.replace(/^\$ /, '');
-  const byPattern = command.by === 'options' ? text : slottedRuleText(command, base, withAllSlots);
+  const byPattern = command.by === 'options' ? text : patternFor(command, base);
   return violation('commands', { subject, message: `The job may not run \`${subject}\`.` }, text, byPattern);
 }
 

@@ -31,7 +31,11 @@ const SLOTS: Record<string, Slot> = {
   '<paths>': { note: 'any files in this folder but credentials', when: 'varied' },
   '<text>': { note: 'any message', when: 'always' },
   'body=<text>': { note: 'a comment with any text', when: 'always' },
-  '<history>': { note: 'looking at any commit, change or tracked file', when: 'studies' },
+  '<history>': {
+    note: 'looking at any commit, change or tracked file',
+    when: 'studies',
+    risk: 'Shows whatever was ever committed, even a credential.',
+  },
   '<tests>': { note: "any of the project's tests", when: 'varied' },
   '<checks>': {
     note: 'testing, checking, formatting and building the project',

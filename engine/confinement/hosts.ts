@@ -211,8 +211,11 @@ export const lookupRefusal = (name: string): SandboxRefusal => ({
   message: `The sandbox refused to look up ${name}. ${NOT_ALLOWED}`,
 });
 
-export const isLoopbackNamed = (allowances: Allowance[]): boolean =>
-  allowances.some(({ host }) => host === LOCALHOST);
+/** Undefined where a rule names this machine with no port. */
+export function loopbackPortsNamed(allowances: Allowance[]): number[] | undefined {
+  const named = allowances.filter(({ host }) => host === LOCALHOST);
+  return named.every(({ ports }) => ports) ? named.flatMap(({ ports = [] }) => ports) : undefined;
+}
 
 /** False where every program of the call is known to use only files, so that its session needs no way out yet. */
 export const mayUseNetwork = ({ effects: { unanalysable, contacts, runs } }: ConfinedCall): boolean =>

@@ -1,7 +1,7 @@
 // Answers DNS questions over TCP (RFC 1035), for the programs that look a name up in place of asking the proxy.
 import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream/promises';
-import { setImmediate as yieldToCalls } from 'node:timers/promises';
+import { paced } from './paced.ts';
 
 /** Gives the name's IPv4 address, or undefined if there is no such name. */
 type AddressOf = (name: string) => Promise<string | undefined>;
@@ -40,9 +40,9 @@ export function serveNames(socket: Socket, addressOf: AddressOf): void {
         const end = 2 + unread.readUInt16BE(0);
         yield await answerTo(unread.subarray(2, end), addressOf);
         unread = unread.subarray(end);
-        await yieldToCalls();
       }
     }
   }
-  pipeline(socket, answers, socket).catch(() => socket.destroy());
+  const stream = paced(socket);
+  pipeline(stream, answers, stream).catch(() => stream.destroy());
 }

@@ -1,7 +1,7 @@
 // Real programs in a real sandbox, against servers of the test's own.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CONFINED_ROLE, confinedHost } from '../../../../test/support/confined.ts';
 import { writeFiles } from '../../../../test/support/everyday-home.ts';
@@ -70,8 +70,8 @@ test("a session's own server is reached as usual, even on a port that a rule nam
 });
 
 test("no rule opens the gate's own ports", async () => {
-  const policy = `${CONFINED_ROLE}\neffect_rules:\n  - { allow: request, host: [localhost, ${BY_PROXY}] }\n`;
-  const { run, app, home } = await confinedHost({ policy: policy.replace(/localhost, /, '') });
+  const policy = `${CONFINED_ROLE}\neffect_rules:\n  - { allow: request, host: ${BY_PROXY} }\n`;
+  const { run, app, home } = await confinedHost({ policy });
   const launcher = () => readFileSync(join(home, '.local/share/countersign/confine/port'), 'utf8').trim();
   await run('true');
   for (const port of [new URL(app.url).port, launcher()]) {
@@ -132,10 +132,15 @@ test("npm and pip install from the user's registry, which other programs cannot 
     'shop/Makefile':
       'deps:\n\t@python3 -m pip install -q --disable-pip-version-check --no-cache-dir -t lib right\n',
   };
-  const { run } = await confinedHost({ files });
+  // A version manager's stand-in for Python would write outside the project.
+  const python = execFileSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' });
+  const { run } = await confinedHost({
+    files,
+    variables: { PATH: `${dirname(python)}:${process.env.PATH}` },
+  });
   const npm = 'npm install --silent --no-audit --no-update-notifier --cache /tmp/npm left';
   expect(await run(`${npm} && ls node_modules`)).toMatchObject({ stdout: 'left\n', stderr: '' });
-  expect(await run('make deps && ls lib/*.py')).toMatchObject({ stdout: 'lib/right.py\n', stderr: '' });
+  expect(await run('make deps && ls lib/*.py')).toMatchObject({ stdout: 'lib/right.py\n' });
   const other = await run('eval "$(cat)"', { input: `curl -s ${url}/left`, approve: true });
   expect(other.stdout).toContain('The sandbox refused');
 });

@@ -9,6 +9,7 @@ import { readTarget, type Target } from '../../../../engine/confinement/addresse
 import type { PlainRequest } from '../../../../engine/confinement/hosts.ts';
 import { readAddress } from '../../../../engine/effects/urls.ts';
 import { UNKNOWN_PART } from '../../../../engine/safeguards/plain-effect.ts';
+import { paced } from './paced.ts';
 import { Refused } from './refused.ts';
 import { connectBy, connectDirectly, type Route } from './route.ts';
 import { requestThrough } from './upstream.ts';
@@ -29,6 +30,7 @@ export interface ProxyRules {
 }
 
 const MOST_CONNECTIONS = 512;
+const MOST_UNANSWERED = 32;
 const TLS_HANDSHAKE = 0x16;
 const FOR_ONE_HOP = /^(?:connection|keep-alive|proxy-.*|te|trailer|upgrade|expect)$/;
 const METHOD_OVERRIDE = /^x-(?:http-)?method(?:-override)?$/;
@@ -63,6 +65,7 @@ function endWith(socket: Duplex, error: unknown): void {
 interface Connection {
   /** Aborted when the program's side closes. */
   signal: AbortSignal;
+  unanswered: number;
   /** What it is being used for. */
   attempt?: Attempt;
   /** Set once every request on it can only be for one target. */
@@ -77,8 +80,11 @@ export class HttpProxy {
   constructor(rules: ProxyRules) {
     this.#rules = rules;
     this.#server.on('request', (request, response) => {
+      const connection = this.#connections.get(request.socket);
+      if (!connection || ++connection.unanswered > MOST_UNANSWERED) return void request.socket.destroy();
       // Requests that are sent without waiting take their turn, so that one connection cannot open thousands.
-      const relay = (): void => void this.#relay(request, response);
+      const relay = (): void =>
+        void this.#relay(connection, request, response).then(() => connection.unanswered--);
       if (response.socket) relay();
       else response.once('socket', relay);
     });
@@ -91,11 +97,11 @@ export class HttpProxy {
   }
 
   /** With `target`, the program believes that it has connected to that target itself. */
-  accept(socket: Socket, target?: Target): void {
-    if (this.#connections.size >= MOST_CONNECTIONS) return void socket.destroy();
+  accept(arrived: Socket, target?: Target): void {
+    if (this.#connections.size >= MOST_CONNECTIONS) return void arrived.destroy();
+    const socket = paced(arrived);
     const closing = new AbortController();
-    this.#connections.set(socket, { signal: closing.signal });
-    socket.on('error', () => undefined);
+    this.#connections.set(socket, { signal: closing.signal, unanswered: 0 });
     socket.on('close', () => {
       this.#connections.delete(socket);
       closing.abort();
@@ -138,9 +144,7 @@ export class HttpProxy {
     }
   }
 
-  async #relay(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const connection = this.#connections.get(incoming.socket);
-    if (!connection) return;
+  async #relay(connection: Connection, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { fixed, signal } = connection;
     const [, authority = '', rest = ''] = /^(?:http:\/\/([^/?]*))?(.*)$/is.exec(incoming.url ?? '') ?? [];
     const target = fixed?.target ?? readTarget(authority, 80);

@@ -29,12 +29,12 @@ export async function startRecordingProxy(
   onContact: (host: string, port: number) => void,
   resolve = systemResolver,
 ): Promise<{ variables: VariableChanges; close(): void }> {
-  const listenedBefore = listeningPorts();
+  const listenedBefore = await listeningPorts();
   const proxy = new HttpProxy({
     allowsAnything: () => true,
     async route({ target, request }) {
       const { name, port } = target;
-      if (name !== LOCALHOST || (await listenedBefore).has(port)) onContact(name, port);
+      if (name !== LOCALHOST || listenedBefore.has(port)) onContact(name, port);
       const route = await routeTo(target, upstreamFor(hostVariables, target, request !== undefined), resolve);
       for (const address of isLocalOrAddress(name) ? [] : route.addresses)
         if (reachOf(address) !== 'public') onContact(usualName(addressName(address)), port);

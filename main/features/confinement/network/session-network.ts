@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { LOCALHOST, readTarget, type Target } from '../../../../engine/confinement/addresses.ts';
 import {
   hostRefusal,
-  isLoopbackNamed,
+  loopbackPortsNamed,
   lookupRefusal,
   ownPortRefusal,
   portsAllowed,
@@ -85,8 +85,8 @@ export class SessionNetwork {
     if (ports.length === 0) return;
     this.#closedPorts.clear();
     const [outside, inside] = await Promise.all([
-      listeningPorts(),
-      listeningPorts(this.#session.processFolder(1)),
+      listeningPorts(ports),
+      listeningPorts(ports, this.#session.processFolder(1)),
     ]);
     for (const port of ports.filter((each) => outside.has(each) && !inside.has(each))) {
       const target = { name: LOCALHOST, port };
@@ -107,7 +107,7 @@ export class SessionNetwork {
 
   /** Only ports that are open outside are taken, so that a command can start its own server wherever it could before. */
   async #forwardLoopback(): Promise<void> {
-    const open = isLoopbackNamed(this.#rules.allowances) ? [...(await listeningPorts())] : [];
+    const open = [...(await listeningPorts(loopbackPortsNamed(this.#rules.allowances)))];
     const own = this.#surroundings.ownPorts();
     const wanted = open.filter(
       (port) => !own.includes(port) && this.#rules.allows({ target: { name: LOCALHOST, port } }),

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { confinedHost } from '../../../test/support/confined.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 
@@ -245,6 +245,27 @@ describe('under a role', () => {
     await run(`echo b >> ~/.bashrc${sneak}`, { approve: true, input });
     const names = ['Documents/a.md', '.bashrc', 'Documents/taxes.md', '.profile'];
     expect(names.map((name) => read(`../${name}`))).toEqual([undefined, 'a\nb\n', 'fixture\n', undefined]);
+  });
+
+  test('with a bubblewrap that has no overlays, a card still gets what it showed', async () => {
+    const old = scratch({
+      bwrap: `#!/bin/bash\n[[ " $* " == *" --overlay-src "* ]] && exit 1\nexec /usr/bin/bwrap "$@"\n`,
+    });
+    fs.chmodSync(join(old, 'bwrap'), 0o755);
+    vi.stubEnv('PATH', `${old}:${process.env.PATH}`);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { run, read, home } = await hostWith(undefined, { '.bashrc': 'a\n', 'Documents/old/a.md': '' });
+    const command = `rm -r ~/Documents/old; sed -i s/a/b/ ~/.bashrc; python3 -c 'import os, sys; os.system(sys.stdin.read())'`;
+    const input =
+      'rm ~/Documents/taxes.md; echo x > ~/.profile; cat ~/.ssh/*; echo x > made; echo x > ~/.cache/x';
+    expect((await run(command, { approve: true, input })).stdout).toBe('');
+    expect(fs.readdirSync(join(home, 'Documents'))).toEqual(['taxes.md']);
+    expect(['../.bashrc', '../.profile', 'made', '../.cache/x'].map(read)).toEqual([
+      'b\n',
+      undefined,
+      'x\n',
+      undefined,
+    ]);
   });
 
   test('temporary files cross over only when the command names them', async () => {

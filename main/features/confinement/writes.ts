@@ -4,17 +4,18 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { workplaceOf } from '../../../engine/confinement/confinement.ts';
 import { gitPins, projectPins, repositoryAt } from '../../../engine/confinement/obeyed.ts';
-import type { WriteRules } from '../../../engine/confinement/writes.ts';
-import { childOf } from '../../../engine/effects/paths.ts';
+import { isGuarded, type WriteRules } from '../../../engine/confinement/writes.ts';
+import { childOf, isWithin } from '../../../engine/effects/paths.ts';
 import { logError } from '../../system/log.ts';
+import type { Mount } from './mounts.ts';
 import type { ConfinedCommand, PartMaker } from './part.ts';
 import type { Session } from './session.ts';
 import { cachesFor } from './writes/caches.ts';
-import { inTurns } from './writes/files.ts';
+import { inTurns, statOf } from './writes/files.ts';
 import { Ledger, type Budgets, type Moment } from './writes/ledger.ts';
 import { Bindings } from './writes/pins.ts';
 import { Stage } from './writes/stage.ts';
-import { foldersToStage } from './writes/staged-folders.ts';
+import { foldersToStage, privateFolders } from './writes/staged-folders.ts';
 import { TemporaryFiles } from './writes/temporary.ts';
 
 const PAUSE_MILLISECONDS = 400;
@@ -25,7 +26,33 @@ const TIME_SHARE = 10;
 class Queue {
   /** One for each command that may have changes still to apply. */
   readonly appliers = new Set<(moment: Moment) => Promise<void>>();
+  /** The bindings of commands that have ended, while some process of the session may still be in their mounts. */
+  readonly #kept = new Set<Bindings>();
+  readonly #session: Session;
   #last: Promise<unknown> = Promise.resolve();
+
+  constructor(session: Session) {
+    this.#session = session;
+    void session.ended.then(() => this.#releaseAll());
+  }
+
+  /** A process may leave its command's namespaces, or hand its open files to another, so any process counts. */
+  get isIdle(): boolean {
+    const own = this.#session.namespaceOf(1);
+    return [...this.#session.namespacesInUse()].every(
+      (namespace) => namespace !== undefined && namespace === own,
+    );
+  }
+
+  release(bindings: Bindings, isIdle = this.isIdle): void {
+    this.#kept.add(bindings);
+    if (isIdle) this.#releaseAll();
+  }
+
+  #releaseAll(): void {
+    for (const bindings of this.#kept) bindings.release();
+    this.#kept.clear();
+  }
 
   run(work: () => Promise<void>): Promise<void> {
     const result = this.#last.then(work);
@@ -39,7 +66,7 @@ function bindDirectly(command: ConfinedCommand, rules: WriteRules, bindings: Bin
   const { disk } = machine;
   const workplace = workplaceOf(command);
   const isOpen = (folder: string): boolean =>
-    !rules.isGuarded({ path: childOf(folder, 'new'), does: 'create', kind: 'file' });
+    !isGuarded({ path: childOf(folder, 'new'), does: 'create', kind: 'file' }, machine);
   if (!workplace || !isOpen(workplace)) return;
   const pins = by === 'role' ? projectPins(workplace, machine) : [];
   if (by === 'role') bindings.bind(workplace);
@@ -53,30 +80,42 @@ function bindDirectly(command: ConfinedCommand, rules: WriteRules, bindings: Bin
   bindings.hold(pins, disk);
 }
 
-/** A process may leave its command's namespaces, or hand its open files to another, so any process counts. */
-function isIdle(session: Session): boolean {
-  const own = session.namespaceOf(1);
-  return [...session.namespacesInUse()].every((namespace) => namespace !== undefined && namespace === own);
+/** A stage under /tmp may show folders that reads.ts took to be out of sight. */
+function stagedMounts(stages: Stage[], { machine }: ConfinedCommand): Mount[] {
+  if (stages.length === 0) return [];
+  const shown = privateFolders(machine).filter(
+    (path) => stages.some(({ root }) => isWithin(path, root)) && statOf(path),
+  );
+  return [
+    ...stages.flatMap(({ mounts }) => mounts),
+    ...shown.map((path): Mount => ({ kind: 'empty', path })),
+  ];
 }
 
 export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMaker {
   const queues = new WeakMap<Session, Queue>();
   return async (command) => {
     const { session } = command;
-    const queue = queues.get(session) ?? new Queue();
+    const queue = queues.get(session) ?? new Queue(session);
     queues.set(session, queue);
     for (const applyOther of queue.appliers) await applyOther('between').catch(logError);
 
     const ledger = new Ledger(command, budgets);
     const bindings = new Bindings(session.folder);
-    let stages: Stage[];
+    const stages: Stage[] = [];
     let temporary: TemporaryFiles;
     try {
       bindDirectly(command, ledger.rules, bindings);
-      stages = foldersToStage(command, ledger.rules, bindings, hasOverlays()).map(
-        (root, index) => new Stage(root, join(realpathSync.native(command.folder), `stage-${index}`), ledger),
-      );
-      const mounted = [...bindings.mounts, ...stages.map(({ mount }) => mount)].map(({ path }) => path);
+      for (const [root, staging] of foldersToStage(command, ledger.rules, bindings, hasOverlays())) {
+        const stage = new Stage(
+          root,
+          join(realpathSync.native(command.folder), `stage-${stages.length}`),
+          ledger,
+        );
+        await inTurns(stage.prepare(staging));
+        stages.push(stage);
+      }
+      const mounted = [...bindings.mounts.map(({ path }) => path), ...stages.map(({ root }) => root)];
       temporary = new TemporaryFiles(command, ledger, mounted);
       await queue.run(() => inTurns(temporary.bringIn()));
     } catch (error) {
@@ -88,11 +127,11 @@ export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMa
     const apply = (moment: Moment): Promise<void> =>
       queue.run(async () => {
         if (!queue.appliers.has(apply)) return;
-        const isGone = moment === 'ended' && isIdle(session);
+        const isGone = moment === 'ended' && queue.isIdle;
         if (isGone) queue.appliers.delete(apply);
         for (const each of [...stages, temporary]) await inTurns(each.apply(isGone ? 'gone' : moment));
         bindings.restoreLinks(ledger);
-        if (isGone) bindings.release();
+        if (isGone) queue.release(bindings, true);
       });
 
     function applyLater(pause: number): void {
@@ -106,12 +145,7 @@ export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMa
 
     const caches = cachesFor(command);
     return {
-      mounts: [
-        ...temporary.mounts,
-        ...caches.mounts,
-        ...bindings.mounts,
-        ...stages.map(({ mount }) => mount),
-      ],
+      mounts: [...temporary.mounts, ...caches.mounts, ...bindings.mounts, ...stagedMounts(stages, command)],
       variables: { TMPDIR: '/tmp', ...caches.variables },
       onMounted(root) {
         bindings.verify(root);
@@ -124,7 +158,7 @@ export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMa
         await apply('ended').catch(logError);
         queue.appliers.delete(apply);
         clearTimeout(timer);
-        bindings.release();
+        queue.release(bindings);
         for (const stage of stages) await stage.release();
       },
     };

@@ -1,6 +1,6 @@
 // Package caches. A session sees what the real ones hold, and what it adds to them ends with it.
 import { existsSync, mkdirSync, mkdtempSync, rmdirSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import type { Disk } from '../../../../engine/effects/disk.ts';
 import { isWithin, realPath } from '../../../../engine/effects/paths.ts';
 import { cachesIn } from '../../../../engine/safeguards/files/known-folders.ts';
@@ -23,13 +23,14 @@ const OWN_CACHES = '/var/tmp/countersign-caches';
 
 const cachesOf = new WeakMap<Session, Mount[]>();
 
-/** A cache is made if the folder above it shows that its program is in use, as ~/.cargo does. */
-function existingCaches(disk: Disk): string[] {
-  for (const cache of cachesIn(disk.home))
-    if (/^\.(?:cargo|m2|gradle|ivy2)$/.test(posix.relative(disk.home, posix.dirname(cache))))
-      orUndefined(() => mkdirSync(cache));
-  const caches = cachesIn(disk.home).map((cache) => disk.locate(cache));
-  return caches.flatMap(({ path, kind }) => (kind === 'folder' && !isWithin(disk.home, path) ? path : []));
+/** `pyenv rehash` and the like run after every install, and fail it if they cannot write. */
+const SHIMS = ['.pyenv/shims', '.rbenv/shims', '.asdf/shims', '.local/share/mise/shims'];
+/** No variable moves only these. Each is made if the folder above it exists. */
+const MADE = ['.cache', '.cargo/registry', '.cargo/git', '.m2/repository', '.ivy2/cache'];
+
+function existing(folders: string[], disk: Disk): string[] {
+  const found = folders.map((folder) => disk.locate(folder));
+  return found.flatMap(({ path, kind }) => (kind === 'folder' && !isWithin(disk.home, path) ? path : []));
 }
 
 /**
@@ -41,7 +42,12 @@ export async function startWithCaches(
   folder: string,
   disk: Disk,
 ): Promise<Session> {
-  const caches = existingCaches(disk).map((path, index) => {
+  for (const name of MADE) orUndefined(() => mkdirSync(join(disk.home, name), 0o700));
+  const shims = existing(
+    SHIMS.map((name) => join(disk.home, name)),
+    disk,
+  );
+  const caches = [...existing(cachesIn(disk.home), disk), ...shims].map((path, index) => {
     const [upper = '', work = ''] = ['upper', 'work'].map((name) => join(folder, 'caches', `${index}`, name));
     for (const each of [upper, work]) mkdirSync(each, { recursive: true });
     return { path, upper, work, name: `${index}` };
@@ -61,7 +67,9 @@ export async function startWithCaches(
     overlaid && views ? join(views, name) : upper;
   cachesOf.set(
     session,
-    caches.map((cache) => ({ kind: 'writable', path: cache.path, from: sourceOf(cache) })),
+    caches
+      .filter(({ path }) => overlaid ?? !shims.includes(path))
+      .map((cache) => ({ kind: 'writable', path: cache.path, from: sourceOf(cache) })),
   );
   return session;
 }

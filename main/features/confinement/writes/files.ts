@@ -4,7 +4,8 @@ import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { posix } from 'node:path';
 import { nameOf } from '../../../../engine/effects/paths.ts';
-import type { Change } from '../../../../engine/confinement/writes.ts';
+import type { Change } from '../../../../engine/confinement/grants.ts';
+import { messageOf } from '../../../../engine/errors.ts';
 import { orUndefined } from '../../../system/or-undefined.ts';
 import { mapInTurns } from '../../../system/yielding.ts';
 
@@ -14,6 +15,7 @@ const { O_RDONLY, O_WRONLY, O_CREAT, O_EXCL, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK
 /** Opens a folder only to name it, which needs no permission. Node has no constant for it. */
 export const O_PATH = 0o10000000;
 const CHUNK = 2 ** 18;
+const LARGEST_HOLES = 2 ** 30;
 /** Without the setuid, setgid and sticky bits. */
 export const PLAIN_MODE = 0o777;
 
@@ -63,6 +65,14 @@ export function* entriesOf(path: string): Steps<Map<string, fs.Stats | undefined
   } finally {
     fs.closeSync(folder);
   }
+}
+
+/** The system's own message would name a path in /proc. */
+export function reasonFor(error: unknown): string | undefined {
+  const { code } = error as NodeJS.ErrnoException;
+  // What is left in a folder has been told of by itself.
+  if (code === 'ENOTEMPTY') return undefined;
+  return code ? `The system answered ${code}.` : messageOf(error);
 }
 
 export function kindOf(stats: fs.Stats): Change['kind'] {
@@ -116,9 +126,10 @@ export function* haveSameBytes(one: string, other: string): Steps<boolean> {
 
 /** The file is cut to length only at the end, so that whoever follows a growing log never sees it shrink. */
 const copyInto = (from: string, to: string, flags: number): Steps =>
-  withFile(from, O_RDONLY, (source, { size, mode, atimeMs, mtimeMs }) =>
+  withFile(from, O_RDONLY, (source, { size, blocks, mode, atimeMs, mtimeMs }) =>
     withFile(to, O_WRONLY | flags, function* (copy, { nlink, uid }) {
       if (nlink > 1) throw new Error('It has another name as well.');
+      if (size - blocks * 512 > LARGEST_HOLES) throw new Error('It is too large a sparse file to copy.');
       let position = 0;
       while (position < size) {
         const chunk = chunkOf(source, position, size);

@@ -1,6 +1,6 @@
 // Reads an overlay's upper layer as a list of changes to the real folder.
 import { readdirSync, type Stats } from 'node:fs';
-import type { Change } from '../../../../engine/confinement/writes.ts';
+import type { Change } from '../../../../engine/confinement/grants.ts';
 import { orUndefined } from '../../../system/or-undefined.ts';
 import { entriesOf, kindOf, statOf, targetOf, type Steps } from './files.ts';
 
@@ -16,7 +16,7 @@ export interface Found extends Change {
   /** What is really there, and what the upper layer has in its place. */
   real?: Stats;
   staged?: Stats;
-  /** For a new folder, how many of the changes that follow it lie in it. */
+  /** For a new folder that holds nothing else, how many of the changes that follow it lie in it. */
   holds?: number;
   /** The command does not see it, which may only mean that it is newer than the command. */
   isUnseen?: boolean;
@@ -34,9 +34,16 @@ const namesIn = (folder: string): string[] | undefined => orUndefined(() => read
 
 export const stagedPath = ({ root, upper }: Layers, path: string): string => upper + path.slice(root.length);
 
-export function* scan(layers: Layers, skips: (folder: string) => boolean): Steps<Scan> {
+interface Exceptions {
+  skips: (path: string, staged: Stats) => boolean;
+  /** Whether somebody else has changed a real folder, so that nothing in it may be taken as deleted. */
+  isTheirs: (folder: string, real: Stats) => boolean;
+}
+
+export function* scan(layers: Layers, { skips, isTheirs }: Exceptions): Steps<Scan> {
   const changes: Found[] = [];
   const unreadable: string[] = [];
+  let passedOver = 0;
 
   function* readable(folder: string, shownAs: string): Steps<Map<string, Stats | undefined> | undefined> {
     try {
@@ -48,13 +55,16 @@ export function* scan(layers: Layers, skips: (folder: string) => boolean): Steps
 
   function* deleted(path: string, real: Stats | undefined, isUnseen?: boolean): Steps {
     if (!real) return;
-    if (real.isDirectory())
+    if (real.isDirectory() && !isTheirs(path, real))
       for (const [name, stats] of (yield* readable(path, path)) ?? [])
         yield* deleted(`${path}/${name}`, stats, isUnseen);
     changes.push({ path, does: 'delete', kind: kindOf(real), real, isUnseen });
   }
 
   function* compare(path: string, staged: Stats, found: Stats | undefined): Steps {
+    const isSkipped = skips(path, staged);
+    if (isSkipped || isWhiteout(staged)) passedOver++;
+    if (isSkipped) return;
     const isReplaced = isWhiteout(staged) || staged.isDirectory() !== found?.isDirectory();
     if (isReplaced) yield* deleted(path, found);
     if (isWhiteout(staged)) return;
@@ -62,11 +72,10 @@ export function* scan(layers: Layers, skips: (folder: string) => boolean): Steps
     const change: Found = { path, does: real ? 'overwrite' : 'create', kind: kindOf(staged), real, staged };
     if (change.kind === 'link') change.target = orUndefined(() => targetOf(stagedPath(layers, path)));
     if (change.kind !== 'folder') return void changes.push(change);
-    if (skips(path)) return;
     if (real) return yield* walk(path, true);
-    const count = changes.push(change);
+    const [count, passedBefore] = [changes.push(change), passedOver + unreadable.length];
     yield* walk(path, false);
-    change.holds = changes.length - count;
+    if (passedOver + unreadable.length === passedBefore) change.holds = changes.length - count;
   }
 
   function* walk(folder: string, isReal: boolean): Steps {
@@ -86,6 +95,6 @@ export function* scan(layers: Layers, skips: (folder: string) => boolean): Steps
       yield* deleted(`${folder}/${name}`, statOf(`${folder}/${name}`), true);
   }
 
-  if (namesIn(layers.upper)?.length !== 0) yield* walk(layers.root, true);
+  yield* walk(layers.root, true);
   return { changes, unreadable };
 }

@@ -2,10 +2,10 @@
 // command names in them is copied in before it starts and out afterwards, so that the agent's file tools agree with it.
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Change } from '../../../../engine/confinement/writes.ts';
+import type { Change } from '../../../../engine/confinement/grants.ts';
+import { isGuarded } from '../../../../engine/confinement/writes.ts';
 import { isChange } from '../../../../engine/effects/effects.ts';
-import { isWithin, nameOf, realPath, tidy } from '../../../../engine/effects/paths.ts';
-import { messageOf } from '../../../../engine/errors.ts';
+import { isWithin, nameOf, tidy } from '../../../../engine/effects/paths.ts';
 import { isCredentialFile } from '../../../../engine/safeguards/files/credential-paths.ts';
 import { scratchKind } from '../../../../engine/safeguards/files/place.ts';
 import { Survey } from '../../../../engine/safeguards/files/survey.ts';
@@ -26,8 +26,10 @@ import {
   type Steps,
 } from './files.ts';
 import type { Ledger, Moment } from './ledger.ts';
+import { privateFolders, SHARED_FOLDERS } from './staged-folders.ts';
 
-export const SHARED_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
+/** A host's unconfined shell keeps its variables and its folder in such files, and sources them. */
+const SHELL_STATE = /^(\w+)-(?:.*-)?(?:snap|cwd)\b/;
 const MOST_ENTRIES = 20_000;
 const LARGEST_STATE = 2 ** 21;
 
@@ -63,6 +65,7 @@ export class TemporaryFiles {
   readonly #ledger: Ledger;
   readonly #files: SessionFiles;
   readonly #mounted: string[];
+  #private?: string[];
   readonly #named: string[];
   #entriesLeft = 0;
 
@@ -76,29 +79,33 @@ export class TemporaryFiles {
     const { effects, report } = command;
     const inCode = report.effects.filter(isFileUse).filter(({ path }) => command.command.includes(path));
     const paths = new Set([...effects.files, ...inCode].map(({ path }) => path));
-    this.#named = [...paths].filter((path) => this.#mayCross(path));
+    this.#named = [...paths];
   }
 
   *bringIn(): Steps {
     const { cwd } = this.#command;
     if (this.#mayCross(cwd)) orUndefined(() => makeFolder(this.#files.base + cwd));
-    yield* this.#crossAll(this.#named, 'own');
+    yield* this.#crossAll([...this.#named, ...this.#ruled('')], 'own');
   }
 
   *apply(moment: Moment): Steps {
-    const { rules } = this.#ledger;
-    const ruled = rules.reaches().flatMap(({ path, isFolder }) => {
-      const isShared = isFolder && SHARED_FOLDERS.includes(path);
-      const names = isShared && this.#command.machine.disk.list(this.#files.base + path);
-      return names ? names.map(({ name }) => `${path}/${name}`).filter((each) => rules.mayReach(each)) : path;
-    });
     const last = moment === 'ended' || moment === 'gone' ? this.#lastFolder() : undefined;
     // The folder that a chat's shell is in becomes its project, and a project is the real folder.
     const project = last && !this.#command.mandate ? [topOf(last)] : [];
-    const paths = [...this.#named, ...ruled, ...project].filter((path) => this.#mayCross(path));
+    const paths = [...this.#named, ...this.#ruled(this.#files.base), ...project];
     yield* this.#crossAll(paths, 'real');
     // The agent's shell can only follow the command into a folder that really exists.
     if (last) orUndefined(() => makeFolder(last, 0o700));
+  }
+
+  /** What rules allow in the shared folders. Wildcards are matched with the names on the side that starts at `base`. */
+  #ruled(base: string): string[] {
+    const { rules } = this.#ledger;
+    return rules.reaches.flatMap(({ path, isFolder }) => {
+      if (!isFolder || !SHARED_FOLDERS.includes(path)) return path;
+      const entries = this.#command.machine.disk.list(base + path) ?? [];
+      return entries.map(({ name }) => `${path}/${name}`).filter((each) => rules.mayReach(each));
+    });
   }
 
   #lastFolder(): string | undefined {
@@ -110,28 +117,26 @@ export class TemporaryFiles {
 
   #mayCross(path: string): boolean {
     const { machine } = this.#command;
-    const { disk, hosts, dataFolder } = machine;
     if (!SHARED_FOLDERS.some((folder) => path.startsWith(`${folder}/`)) || path.includes('\0')) return false;
     if (nameOf(topOf(path)).startsWith('.') || this.#mounted.some((each) => isWithin(path, each)))
       return false;
-    const hidden = [dataFolder, ...hosts.flatMap(({ folders }) => folders)];
-    if (hidden.some((folder) => isWithin(path, realPath(folder, disk)))) return false;
+    this.#private ??= privateFolders(machine);
+    if (this.#private.some((folder) => isWithin(path, folder))) return false;
     return scratchKind(path, machine) === 'inside';
   }
 
-  /** A host's shell sources files such as `hermes-snap-1.sh`, and keeps its variables in them. */
   #isPrivate(path: string, real: Stats | undefined): boolean {
     const { disk, hosts } = this.#command.machine;
-    if (hosts.some(({ folderName }) => nameOf(path).startsWith(`${folderName.slice(1)}-`))) return true;
+    const host = SHELL_STATE.exec(nameOf(path))?.[1];
+    if (hosts.some(({ folderName }) => folderName === `.${host}`)) return true;
     if (!real || this.#files.crossed.get(path)?.isMade) return false;
     return real.uid !== process.getuid?.() || isCredentialFile(path, disk, new Survey(disk));
   }
 
   *#crossAll(paths: string[], to: Side): Steps {
     this.#entriesLeft = MOST_ENTRIES;
-    const outermost = [...new Set(paths)].filter(
-      (path) => !paths.some((each) => each !== path && isWithin(path, each)),
-    );
+    const open = [...new Set(paths)].filter((path) => this.#mayCross(path));
+    const outermost = open.filter((path) => !open.some((each) => each !== path && isWithin(path, each)));
     for (const path of outermost) {
       const seen = new Set<string>();
       yield* this.#cross(path, to, seen);
@@ -157,9 +162,8 @@ export class TemporaryFiles {
       for (const name of isFolder ? (yield* entriesOf(paths[from])).keys() : [])
         if (this.#mayCross(`${path}/${name}`)) yield* this.#cross(`${path}/${name}`, to, seen);
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (to === 'real' && code !== 'ENOTEMPTY')
-        this.#ledger.fail(path, code ? `The system answered ${code}.` : messageOf(error));
+      const why = reasonFor(error);
+      if (why && to === 'real') this.#ledger.fail(path, why);
     }
     yield;
   }
@@ -168,18 +172,20 @@ export class TemporaryFiles {
     const from = to === 'real' ? 'own' : 'real';
     const [source, before, path] = [stats[from], stats[to], paths.real];
     const known = this.#files.crossed.get(path);
-    const kind = kindOf((source ?? before ?? stats.own) || statSync('/'));
+    const either = source ?? before;
+    if (!either) return void this.#files.crossed.delete(path);
+    const kind = kindOf(either);
     const target = source && kind === 'link' ? targetOf(paths[from]) : undefined;
     const isThere = kind === 'folder' && source !== undefined && before !== undefined;
     if (kind === 'special') return;
-    if (to === 'real' && !isThere && (source ?? before)) {
+    if (to === 'real' && !isThere) {
       const does = source ? (before ? 'overwrite' : 'create') : 'delete';
       if (!this.#allows({ path, does, kind, target, isOwn: known?.isMade })) return;
       if (before && kind !== 'folder' && stampOf(before) !== known?.real)
         throw new Error('Something else changed it while the command ran.');
     }
     if (!source) {
-      if (before) remove(paths[to], before);
+      remove(paths[to], either);
       return void this.#files.crossed.delete(path);
     }
     if (kind === 'folder') makeFolder(paths[to], source.mode);
@@ -189,7 +195,7 @@ export class TemporaryFiles {
   }
 
   #allows(change: Change): boolean {
-    const { mandate, effects } = this.#command;
+    const { mandate, effects, machine } = this.#command;
     const { path, does, kind } = change;
     const { rules } = this.#ledger;
     // Another program may write to a name in the shared folder itself without looking at what is there.
@@ -197,12 +203,13 @@ export class TemporaryFiles {
     if (mandate) {
       const verdict = rules.judge(change, structuredClone(this.#ledger.run()));
       this.#ledger.charge([verdict]);
+      if (verdict.is === 'refused' && verdict.isOverBudget) this.#ledger.refuse(verdict.refusal);
       return verdict.is === 'allowed';
     }
     const isShown = effects.files.some(
       (file) => isChange(file.access) && (file.descent ? isWithin(path, file.path) : file.path === path),
     );
-    return (does === 'create' || change.isOwn === true || isShown) && !rules.isGuarded(change);
+    return (does === 'create' || change.isOwn === true || isShown) && !isGuarded(change, machine);
   }
 }
 

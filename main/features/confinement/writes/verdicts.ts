@@ -20,10 +20,14 @@ function* findMoves(changes: Found[], layers: Layers, rules: WriteRules): Steps<
   const keyOf = (stats: Found['real']): string =>
     `${stats?.size} ${Math.round((stats?.mtimeMs ?? 0) / 1000)}`;
   const alike = Map.groupBy(written, ({ staged }) => keyOf(staged));
-  const packed = written.filter(({ path }) => rules.showsMove(path));
+  const shown = rules.movedPaths();
+  const packed = written.filter(({ path }) => shown.has(path));
   for (const source of changes) {
     if (!source.real?.isFile() || source.isTouch || rules.isProgramFile(source.path)) continue;
-    let arrival = packed.find(({ path }) => rules.showsPacking(source.path, path));
+    // A compressed file cannot be compared, so there the call itself has to show the move.
+    const isPair = ({ path }: Found): boolean =>
+      path.startsWith(`${source.path}.`) || source.path.startsWith(`${path}.`);
+    let arrival = shown.has(source.path) ? packed.find(isPair) : undefined;
     const candidates = alike.get(keyOf(source.real))?.filter((each) => each !== source && !each.isArrival);
     for (const candidate of candidates?.slice(0, MOST_COMPARED) ?? [])
       if (!arrival && (yield* haveSameBytes(source.path, stagedPath(layers, candidate.path))))

@@ -127,6 +127,13 @@ export async function startDesktopSession() {
       );
     });
 
+  /** Waits for a notification with `button`, which the next `dunstctl context` then presses. */
+  async function aimAt(button: string, text: string | RegExp) {
+    const found = await notification(text, button);
+    writeFileSync(at('wanted'), `^#${button} \\(.*\\[${found.id},`);
+    return found;
+  }
+
   /** How many menus are open near the tray. */
   async function openMenus() {
     const rows = (await run('xwininfo', '-root', '-children')).matchAll(
@@ -160,10 +167,10 @@ export async function startDesktopSession() {
     /** Everything that was ever shown. */
     notificationHistory: watcher.history,
     notification,
+    aimAt,
     /** Waits for a notification with `button` and presses it. `Open` is a click on its body. */
     async press(button: string, text: string | RegExp = '') {
-      const found = await notification(text, button);
-      writeFileSync(at('wanted'), `^#${button} \\(.*\\[${found.id},`);
+      const found = await aimAt(button, text);
       await until(async () => {
         writeFileSync(at('chosen'), '');
         await run('dunstctl', 'context');

@@ -12,7 +12,17 @@ export const DESKTOP_PACKAGES = [
 ];
 
 /** Other programs that tests run. */
-const COMMAND_PACKAGES = ['git', 'sway', 'bubblewrap', 'socat', 'zsh', 'make', 'curl'];
+const COMMAND_PACKAGES = [
+  'git',
+  'gh',
+  'openssh-client',
+  'sway',
+  'bubblewrap',
+  'socat',
+  'zsh',
+  'make',
+  'curl',
+];
 
 /** The built app and, on Linux, a desktop to run it on. */
 export function ensureAppTools(otherPackages = []) {

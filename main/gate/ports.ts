@@ -1,11 +1,13 @@
 // What the gate asks of the rest of the app. Each is called on the decision path unless it returns a promise.
 import type { Call, Denial, Verb } from '../../engine/call.ts';
 import type { ConfinedBy, ConfinedCall } from '../../engine/confinement/confinement.ts';
+import type { InnerCall } from '../../engine/confinement/inner-calls.ts';
 import type { SandboxRefusal } from '../../engine/confinement/refusals.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
 import type { FileFootprint } from '../../engine/mandate/footprint.ts';
 import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
+import type { EffectReport } from '../../engine/safeguards/plain-effect.ts';
 import type { ToolListing } from '../../engine/tools/tool.ts';
 import type { BadgeRecord } from '../protocol/setup.ts';
 import type { Translation } from './host-adapter.ts';
@@ -77,6 +79,14 @@ export interface Mandates {
   noteChanges(call: Call, files: FileFootprint[]): void;
 }
 
+/** The calls that a confined command makes with a program's sign-in. */
+export interface InnerCalls {
+  /** Deciding writes nothing. `commit` uses up the call's approval, and gives it a receipt unless it `isSeen` in the command's text. */
+  decide(call: InnerCall): { denial?: Denial; report: EffectReport; isSeen: boolean; commit(): void };
+  /** False where the mandate left the command's programs to the sandbox. */
+  isParentChecked(): boolean;
+}
+
 export interface Admission {
   confined: ConfinedCall;
   receiptId: string;
@@ -84,6 +94,7 @@ export interface Admission {
   input: JsonObject;
   /** Why the command may not start at this moment. */
   denial(): Denial | undefined;
+  inner: InnerCalls;
 }
 
 export interface Confiner {

@@ -15,6 +15,7 @@ import { readsPart } from './reads.ts';
 import { removeTree } from './remove-tree.ts';
 import { runCommand, type RunUses } from './run-command.ts';
 import { Sessions } from './sessions.ts';
+import { signInsPart } from './sign-ins/part.ts';
 import { syscallFilter } from './syscall-filter.ts';
 import { Tickets } from './tickets.ts';
 import { writesPart } from './writes.ts';
@@ -50,12 +51,15 @@ export function confinementFeature({
     Number((server?.address() as AddressInfo | null | undefined)?.port),
     verifierPort(),
   ]);
+  const filter = join(folder, 'syscalls.bpf');
+  const reads = readsPart();
+  const signIns = signInsPart({ filter, shimsAt: join(folder, 'shims'), reads, network });
   const uses: RunUses = {
     folder,
-    filter: join(folder, 'syscalls.bpf'),
+    filter,
     programs: availability.programs,
     sessions,
-    partMakers: [readsPart(), writesPart(mandates, () => !availability.obstacle('mandate')), network.part],
+    partMakers: [reads, writesPart(mandates, () => !availability.obstacle('mandate')), network.part, signIns],
     onRefusals: ({ confined, receiptId }, refusals) =>
       mandates.noteRefusals(confined.call, receiptId, refusals),
   };

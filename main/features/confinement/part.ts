@@ -2,6 +2,7 @@
 import type { ConfinedCall } from '../../../engine/confinement/confinement.ts';
 import type { SandboxRefusal } from '../../../engine/confinement/refusals.ts';
 import type { VariableChanges } from '../../../engine/confinement/variables.ts';
+import type { InnerCalls } from '../../gate/ports.ts';
 import type { Mount } from './mounts.ts';
 import type { Session } from './session.ts';
 
@@ -14,6 +15,7 @@ export interface ConfinedCommand extends ConfinedCall {
   cwd: string;
   /** The environment of the agent's shell, credentials included. No confined command can have changed it. */
   hostVariables: Record<string, string>;
+  inner: InnerCalls;
   /** The agent is told when the command ends, and a job's refusal becomes drift. */
   refuse(refusal: SandboxRefusal): void;
 }

@@ -10,6 +10,7 @@ import { orUndefined } from '../../system/or-undefined.ts';
 import { CredentialSearch } from './credential-search.ts';
 import type { Mount } from './mounts.ts';
 import type { ConfinedCommand, PartMaker } from './part.ts';
+import { settingsOnly } from './sign-ins/settings-only.ts';
 
 /** The session bus, the display, Docker and the SSH agent listen in these. The sandbox has a /tmp of its own. */
 const SOCKET_FOLDERS = ['/run', '/var/run'];
@@ -136,7 +137,8 @@ export function readsPart(): PartMaker {
     const outermost = secret.filter(
       (path) => !secret.some((other) => other !== path && isWithin(path, other)),
     );
-    const hide = (path: string): Mount => ({ path, kind: statSync(path).isDirectory() ? 'empty' : 'masked' });
+    const hide = (path: string): Mount =>
+      settingsOnly(command, path) ?? { path, kind: statSync(path).isDirectory() ? 'empty' : 'masked' };
     const readable = [
       ...shown.filter((path) => !isInSight(path)),
       ...approved.filter((path) => liesIn(path, outermost)),

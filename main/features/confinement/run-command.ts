@@ -49,6 +49,7 @@ export async function runCommand(uses: RunUses, ticket: Ticket, launcher: Launch
     folder: join(uses.folder, ticket.id),
     cwd: launcher.cwd,
     hostVariables: launcher.variables,
+    inner: ticket.inner,
     refuse: (refusal) => void refusals.push(refusal),
   };
   /** Each refusal is recorded once. */

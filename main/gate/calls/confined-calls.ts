@@ -6,6 +6,7 @@ import type { Receipt } from '../../protocol/receipt.ts';
 import type { Confiner } from '../ports.ts';
 import type { DecidedCall } from './call-receipt.ts';
 import { stateOf } from './call-state.ts';
+import { innerCallsOf, type InnerCallUses } from './inner-calls.ts';
 import type { OpenCalls } from './open-calls.ts';
 
 const NOT_HELD: Denial = {
@@ -14,19 +15,16 @@ const NOT_HELD: Denial = {
 };
 const UNCLAIMED: Denial = { code: 'needs_human', reason: 'Its host has not claimed the call.' };
 
-interface AdmissionUses {
+interface AdmissionUses extends InnerCallUses {
   calls: OpenCalls;
   followUp: { answerNow(receipt: Receipt, action?: Action): CallAnswer };
   confiner: Confiner;
 }
 
 /** It does nothing for a call that is not confined. */
-export function admitConfined(
-  { confined, call, request }: DecidedCall,
-  { id }: Receipt,
-  uses: AdmissionUses,
-): void {
-  if (!confined) return;
+export function admitConfined(decided: DecidedCall, { id }: Receipt, uses: AdmissionUses): void {
+  const { confined, call, request, verdict } = decided;
+  if (!confined || verdict.kind === 'deny') return;
   function denial(): Denial | undefined {
     const receipt = uses.calls.receiptOf(call.profile, call.id);
     if (!receipt) return NOT_HELD;
@@ -34,7 +32,8 @@ export function admitConfined(
     if (state === 'denied') return { code, reason } as Denial;
     return claim && stateOf(receipt) !== 'claimed' ? UNCLAIMED : undefined;
   }
-  uses.confiner.admit({ confined, receiptId: id, input: request.input, denial });
+  const inner = innerCallsOf({ ...decided, confined, verdict }, denial, uses);
+  uses.confiner.admit({ confined, receiptId: id, input: request.input, denial, inner });
 }
 
 /** For the answer about a confined call. */

@@ -1,6 +1,7 @@
 // The second and third steps of a call: analysing it once, and putting it to engine/decide.ts. Nothing is stored.
 import type { Call, Denial } from '../../../engine/call.ts';
 import { confinedCall } from '../../../engine/confinement/confinement.ts';
+import { unconfined } from '../../../engine/confinement/inner-calls.ts';
 import { decide, type DecisionState } from '../../../engine/decide.ts';
 import { messageOf } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
@@ -87,6 +88,12 @@ export function createDecider(uses: DeciderUses) {
     return analyseAndDecide(resolved, { money, folders, isCharged: true }, {});
   }
 
+  /** For a program that a confined command runs with its sign-in. The sandbox does not hold that, so it earns no credit. */
+  function decideInner(resolved: ResolvedCall, folders?: string[], asksMandate = true): DecidedCall {
+    const job = asksMandate ? extensions().mandates.stateOf(resolved.call, true) : undefined;
+    return analyseAndDecide(resolved, { folders, isCharged: true }, { mandate: job && unconfined(job) });
+  }
+
   /** Why a pending call would be denied now, or would need more of the founder than it was given. */
   function recheck(open: OpenCall): Denial | undefined {
     try {
@@ -147,5 +154,5 @@ export function createDecider(uses: DeciderUses) {
     return [...unconfirmed, ...ledger.shipments(inputHash, now)];
   }
 
-  return { decideNew, decideAgain, recheck };
+  return { decideNew, decideAgain, decideInner, recheck };
 }

@@ -79,7 +79,13 @@ export function createGate(uses: GateUses) {
       const decided = decider.decideNew(resolved, duplicate);
       const receipt = commit(parts, decided, duplicate);
 
-      admitConfined(decided, receipt, { calls, followUp, confiner: extensions().confiner });
+      admitConfined(decided, receipt, {
+        calls,
+        followUp,
+        decider,
+        receipts,
+        confiner: extensions().confiner,
+      });
 
       // Only a call that still needs a card, a claim or the app to run it is open.
       const open = calls.get(receipt);

@@ -44,7 +44,8 @@ export function assemble(core: Core, reopen: Reopen) {
   const commandTools = commandToolsFeature(core, toolkits);
   const mcp = mcpFeature(core, toolkits, arcade);
   const sandboxObstacle: Confiner['obstacle'] = (by) => confinement.confiner.obstacle(by);
-  const mandates = mandatesFeature({ ...core, sandboxObstacle }, hermes.jobs, hosts);
+  const machine = () => extensions.machines.of({ profile: '', remote: false });
+  const mandates = mandatesFeature({ ...core, machine, sandboxObstacle }, hermes.jobs, hosts);
   const confinement = confinementFeature({
     ...core,
     verifierPort: arcade.verifierPort,

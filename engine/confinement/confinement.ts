@@ -75,8 +75,10 @@ export function confinedCall(
 }
 
 /** The mandate's workdir, or the project. A call in the home folder may have neither. */
-export const workplaceOf = ({ mandate, report }: ConfinedCall): string | undefined =>
-  mandate?.base.workdir ?? report.project;
+export const workplaceOf = ({
+  mandate,
+  report,
+}: Pick<ConfinedCall, 'mandate' | 'report'>): string | undefined => mandate?.base.workdir ?? report.project;
 
 export function confinementAsked(
   call: Call,

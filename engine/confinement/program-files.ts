@@ -16,7 +16,7 @@ export interface Reach {
 }
 
 /** Programs make these unasked, and do without them. Even `git status` rewrites the index. */
-const BY_PRODUCT = /\/(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\/\.git\/index$/;
+export const BY_PRODUCT = /\/(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\/\.git\/index$/;
 
 /** The part of a rule's path before its first wildcard or slot. */
 export function reachOf(place: string, workdir: string): Reach {

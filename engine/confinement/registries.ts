@@ -66,7 +66,9 @@ function pathsOf({ files }: Entry, variables: Variables, disk: Disk): string[] {
   });
 }
 
-function userSettings(entry: Entry, confined: ConfinedCall, variables: Variables): Setting[] {
+type Command = Pick<ConfinedCall, 'machine' | 'mandate' | 'report'>;
+
+function userSettings(entry: Entry, confined: Command, variables: Variables): Setting[] {
   const { disk } = confined.machine;
   const workplace = workplaceOf(confined);
   const inFiles = pathsOf(entry, variables, disk).flatMap((path) => {
@@ -79,7 +81,7 @@ function userSettings(entry: Entry, confined: ConfinedCall, variables: Variables
   return [...inShell, ...inFiles].filter(({ addresses }) => addresses.length > 0);
 }
 
-function entriesRun(table: RegistryTable, { report }: ConfinedCall): Set<Entry> {
+function entriesRun(table: RegistryTable, { report }: Command): Set<Entry> {
   const programs = report.effects.flatMap((effect) =>
     effect.does === 'run' ? spellingsOf(effect.program) : [],
   );
@@ -94,7 +96,7 @@ function targetOf(address: string): Target | undefined {
 /** `hostVariables` are those of the agent's own shell, which no confined command can change. */
 export function registriesOf(
   table: RegistryTable,
-  confined: ConfinedCall,
+  confined: Command,
   hostVariables: Variables,
 ): { targets: Target[]; variables: Variables } {
   const addresses: string[] = [];

@@ -30,6 +30,8 @@ import {
 import type { MadeShip } from './mandate.ts';
 import { formsOf } from './forms/forms.ts';
 import { asPlainGit } from './plain-git.ts';
+import { knownNeeds } from './known-needs.ts';
+import type { KnownNeeds } from './program-use.ts';
 import { isSecretPath } from './secret-paths.ts';
 import { usualWords } from './usual-words.ts';
 
@@ -82,6 +84,8 @@ export interface CallFootprint {
   spelledOut?: Pick<CallFootprint, 'files' | 'requests'>;
   /** It may start a command more often than it spells out, as a loop does. */
   mayRepeat?: true;
+  /** What its programs are known to change. */
+  needs?: KnownNeeds;
   /** Where it leaves the shell. */
   endsIn: string[];
 }
@@ -249,7 +253,7 @@ export const toolKey = (tool: string): string => (isArcadeName(tool) ? tool : ho
 
 type Parts = Pick<
   CallFootprint,
-  'files' | 'requests' | 'commands' | 'unanalysable' | 'spelledOut' | 'mayRepeat' | 'endsIn'
+  'files' | 'requests' | 'commands' | 'unanalysable' | 'spelledOut' | 'mayRepeat' | 'needs' | 'endsIn'
 >;
 
 function partsOf(effects: Effects, disk: Disk): Parts {
@@ -261,12 +265,14 @@ function partsOf(effects: Effects, disk: Disk): Parts {
   const endsIn = [
     ...new Set(effects.endsIn.map((folder) => (unanalysable && isMadeUp(folder) ? UNKNOWN : folder))),
   ];
-  if (unanalysable) return { files, requests, commands: [], unanalysable, endsIn };
+  const needs = knownNeeds(effects, disk);
+  if (unanalysable) return { files, requests, commands: [], unanalysable, ...(needs && { needs }), endsIn };
   const budget = { entries: MOST_SEARCHED };
   return {
     files,
     requests,
     commands: effects.runs.flatMap((run) => commandFootprints(run, files, disk, budget)),
+    ...(needs && { needs }),
     endsIn,
   };
 }

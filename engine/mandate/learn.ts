@@ -114,13 +114,13 @@ const runsOf = (observations: Observation[]): Observation[][] => [
 ];
 
 /** What `mandate` would have blocked had every call still gone ahead, and what each run then spent. */
-function replay(mandate: Mandate, observations: Observation[], disk: Disk) {
+export function replay(mandate: Mandate, observations: Observation[], disk: Disk, isConfined = false) {
   const compiled = compileMandate(mandate, disk);
   const violations: Violation[] = [];
   const spent = runsOf(observations).map((calls) => {
     const run = newRun(compiled.base.workdir);
     for (const { footprint } of calls) {
-      violations.push(...check(compiled, footprint, run));
+      violations.push(...check(compiled, footprint, run, isConfined));
       spend(run, chargeFor(footprint, run));
     }
     return run;

@@ -73,7 +73,7 @@ const DOING: Partial<Record<FileFootprint['access'], string>> = {
   mkdir: 'make the folder',
 };
 
-const extensionOf = (place: string): string => /(?<=[^/])\.[a-z]\w*$/i.exec(place)?.[0] ?? '';
+export const extensionOf = (place: string): string => /(?<=[^/])\.[a-z]\w*$/i.exec(place)?.[0] ?? '';
 
 /** A glob for files like this one: its whole top folder for a read in the workdir, or else its type in its folder. */
 export function neighboursOf(place: string, family: PathFamily): string | undefined {

@@ -68,7 +68,7 @@ export function newlyAllowed<Past extends { footprint: CallFootprint }>(
   after: CompiledMandate,
   past: Past[],
 ): Past[] {
-  return past.filter(
-    ({ footprint }) => check(before, footprint).length > 0 && check(after, footprint).length === 0,
-  );
+  const allows = (compiled: CompiledMandate, footprint: CallFootprint): boolean =>
+    check(compiled, footprint, undefined, compiled.mandate.confine).length === 0;
+  return past.filter(({ footprint }) => !allows(before, footprint) && allows(after, footprint));
 }

@@ -6,6 +6,8 @@ import type { SandboxRefusal } from '../../engine/confinement/refusals.ts';
 import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
 import type { FileFootprint } from '../../engine/mandate/footprint.ts';
+import type { Machine } from '../../engine/protection/machine.ts';
+import type { EffectReport } from '../../engine/safeguards/plain-effect.ts';
 import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
 import type { EffectReport } from '../../engine/safeguards/plain-effect.ts';
 import type { ToolListing } from '../../engine/tools/tool.ts';
@@ -66,6 +68,14 @@ export interface MandateReservation {
   release(): void;
 }
 
+/** Hears from a command that is watched, and not confined. */
+export interface CommandListener {
+  onStart(): void;
+  /** Spelled as in `program_hosts`. It may come after `onEnd`, from a process that the command left running. */
+  onContact(host: string): void;
+  onEnd(): void;
+}
+
 export interface Mandates {
   /** Reads only. Undefined when no mandate applies. With `isCharged`, the call holds its share of the budget already. */
   stateOf(call: Call, isCharged?: boolean): MandateState | undefined;
@@ -74,7 +84,11 @@ export interface Mandates {
   /** At commit, for a denied call. There is no finding if an earlier step denied it. */
   refuse(call: Call, finding?: MandateFinding): void;
   /** Records as drift what the sandbox kept a permitted call from doing. */
-  noteRefusals(call: Call, receiptId: string, refusals: SandboxRefusal[]): void;
+  noteRefusals(confined: ConfinedCall, refusals: SandboxRefusal[]): void;
+  /** After `permit`, for a command that is not confined. Undefined unless its job wants to learn which hosts it contacts. */
+  listenerFor(call: Call, finding: MandateFinding): CommandListener | undefined;
+  /** The host says that a call has ended. */
+  noteResult(call: Pick<Call, 'profile' | 'id'>): void;
   /** Charges the run for changes that a confined command made beyond its footprint. What it created becomes the run's own. */
   noteChanges(call: Call, files: FileFootprint[]): void;
 }
@@ -90,11 +104,23 @@ export interface InnerCalls {
 export interface Admission {
   confined: ConfinedCall;
   receiptId: string;
+  /** Its host sends a command's error lines with the result, as those that Countersign installs into do. */
+  sendsErrorLines: boolean;
   /** As its host sent it. */
   input: JsonObject;
   /** Why the command may not start at this moment. */
   denial(): Denial | undefined;
   inner: InnerCalls;
+}
+
+export interface WatchedCommand {
+  receiptId: string;
+  /** As its host sent it. */
+  input: JsonObject;
+  command: string;
+  report: EffectReport;
+  machine: Machine;
+  listener: CommandListener;
 }
 
 export interface Confiner {
@@ -104,6 +130,11 @@ export interface Confiner {
   admit(admission: Admission): void;
   /** What the host is to run in place of the call's input. Undefined after a restart, or once it is too late. */
   inputFor(receiptId: string): JsonObject | undefined;
+  /** At commit, for a command that is not confined, and whose job wants to learn which hosts it contacts. */
+  watch(command: WatchedCommand): void;
+  watchedInputFor(receiptId: string): JsonObject | undefined;
+  /** Records the refusals that a confined command's error output shows, and gives a note about them for the agent. */
+  explain(receiptId: string, errorLines: string[]): string | undefined;
   /** Ends confined commands that are running, with all that they started. */
   end(isEnded: (actor: { profile: string; role?: string }) => boolean, because: string): void;
 }

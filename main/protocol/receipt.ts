@@ -66,6 +66,8 @@ export interface Receipt {
   confined?: ConfinedBy;
   /** Its job or role is confined, and approving this command lets it run outside the sandbox. */
   leaves_sandbox?: true;
+  /** Redacted. One sentence for each of the first things that the sandbox refused. */
+  sandbox_refused?: string[];
   /** The founder erased the input, and every field that could quote it or be used to guess it. */
   erased?: true;
   /** The folder that a host's tool runs in, `workdir` included. Redacted. */
@@ -99,6 +101,7 @@ export const ERASABLE_FIELDS = [
   'long_inputs',
   'effects',
   'effects_cut',
+  'sandbox_refused',
   'project',
   'home',
   'input_hash',

@@ -104,6 +104,17 @@ function Effects({ receipt }: { receipt: Receipt }): ReactNode {
   );
 }
 
+function Refused({ receipt: { sandbox_refused: refused } }: { receipt: Receipt }): ReactNode {
+  if (!refused) return null;
+  return (
+    <Section heading="Refused by the sandbox">
+      {refused.map((sentence) => (
+        <p key={sentence}>{text(sentence)}</p>
+      ))}
+    </Section>
+  );
+}
+
 interface ContentsProps {
   receipt: Receipt;
   history: ReceiptEvent[];
@@ -130,6 +141,7 @@ function Contents({ receipt, history, onWorkOrder }: ContentsProps): ReactNode {
       {isInDoubt && <DidItRun receipt={receipt} />}
       {receipt.decision === 'waiting' && <OpenCard receiptId={receipt.id} />}
       <ErrorNotice error={openLink.error} />
+      <Refused receipt={receipt} />
       <Effects receipt={receipt} />
       <Section heading="Details">
         <Facts

@@ -59,6 +59,7 @@ function commandAndEffects(receipt: Receipt, isWhole: boolean): string[] {
   return [
     typeof command === 'string' ? `$ ${fit(command)}` : '',
     effects.length > 0 ? `→ ${fit(effects.join(' · '))}` : '',
+    receipt.sandbox_refused ? `✗ ${fit(receipt.sandbox_refused.join(' '))}` : '',
   ];
 }
 

@@ -6,24 +6,28 @@ import type { EndpointAddress } from '../../gate/endpoint/address.ts';
 import type { Feature } from '../../gate/feature.ts';
 import type { PendingStops } from '../../gate/halt/pending-stops.ts';
 import type { Confiner, Mandates } from '../../gate/ports.ts';
+import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Environment } from '../../system/paths.ts';
 import { createAvailability } from './availability.ts';
 import { listenForLaunchers, type Launcher } from './launchers.ts';
 import { confinedNetwork } from './network/network.ts';
 import { readsPart } from './reads.ts';
+import { refusalRecords } from './refusal-records.ts';
 import { removeTree } from './remove-tree.ts';
 import { runCommand, type RunUses } from './run-command.ts';
 import { Sessions } from './sessions.ts';
 import { signInsPart } from './sign-ins/part.ts';
 import { syscallFilter } from './syscall-filter.ts';
 import { Tickets } from './tickets.ts';
+import { WatchedCommands } from './watching/watched-commands.ts';
 import { writesPart } from './writes.ts';
 
 interface ConfinementNeeds {
   home: string;
   env: Environment;
   clock: Clock;
+  receipts: Receipts;
   stops: Pick<PendingStops, 'catchUp'>;
   mandates: Pick<Mandates, 'noteRefusals' | 'noteChanges' | 'stateOf'>;
   endpoint: EndpointAddress;
@@ -36,6 +40,7 @@ export function confinementFeature({
   home,
   env,
   clock,
+  receipts,
   stops,
   mandates,
   endpoint,
@@ -54,25 +59,29 @@ export function confinementFeature({
   const filter = join(folder, 'syscalls.bpf');
   const reads = readsPart();
   const signIns = signInsPart({ filter, shimsAt: join(folder, 'shims'), reads, network });
+  const refusals = refusalRecords(receipts, mandates);
+  const watched = new WatchedCommands(folder, clock);
   const uses: RunUses = {
     folder,
     filter,
     programs: availability.programs,
     sessions,
     partMakers: [reads, writesPart(mandates, () => !availability.obstacle('mandate')), network.part, signIns],
-    onRefusals: ({ confined, receiptId }, refusals) =>
-      mandates.noteRefusals(confined.call, receiptId, refusals),
+    onStart: refusals.onStart,
+    hintFor: refusals.hintFor,
+    onRefusals: refusals.record,
   };
   let server: Server | undefined;
 
   async function serve(launcher: Launcher): Promise<void> {
+    if (watched.has(launcher.ticketId)) return watched.serve(launcher);
     stops.catchUp();
     const ticket = tickets.take(launcher.ticketId);
     if (!ticket) throw new Error(NO_TICKET);
     await runCommand(uses, ticket, launcher);
   }
 
-  /** Only once a command is confined, so that nobody else has a second port open. */
+  /** Only once a command is confined or watched, so that nobody else has a second port open. */
   function listen(): Server {
     writeFileSync(join(madeFolder(), 'syscalls.bpf'), syscallFilter() ?? '');
     return listenForLaunchers(folder, serve);
@@ -84,6 +93,12 @@ export function confinementFeature({
       server ??= listen();
       tickets.issue(admission);
     },
+    watch(command) {
+      server ??= listen();
+      watched.admit(command);
+    },
+    watchedInputFor: (receiptId) => watched.inputFor(receiptId),
+    explain: refusals.explain,
     inputFor: (receiptId) => tickets.inputFor(receiptId),
     end: (isEnded, because) => sessions.end(isEnded, because),
   };
@@ -93,6 +108,7 @@ export function confinementFeature({
     start: () => removeTree(folder),
     stop() {
       server?.close();
+      watched.stop();
       sessions.end(() => true, 'The app was stopped.');
     },
     confiner,

@@ -37,7 +37,7 @@ async function readGreeting(socket: Socket): Promise<string[]> {
 }
 
 export function listenForLaunchers(folder: string, serve: (launcher: Launcher) => Promise<void>): Server {
-  for (const name of ['enter.sh', 'launch.sh'])
+  for (const name of ['enter.sh', 'launch.sh', 'watch.sh'])
     copyFileSync(bundledPath('assets/confine', name), join(folder, name));
 
   async function answer(socket: Socket): Promise<void> {

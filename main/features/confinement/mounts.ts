@@ -1,4 +1,5 @@
 // What a confined command sees of the disk, as bubblewrap's options.
+import { isWithin } from '../../../engine/effects/paths.ts';
 
 /** Where no mount says otherwise, everything can be read and nothing changed. A deeper mount lies over those above it. */
 export type Mount = { path: string } & (
@@ -38,13 +39,22 @@ function optionsFor(mount: Mount): string[] {
   }
 }
 
-export function mountOptions(mounts: Mount[]): string[] {
+/** In the order in which they are made. */
+function inOrder(mounts: Mount[]): Mount[] {
   const byPrecedence = mounts.toSorted(
     (one, other) => PRECEDENCE.indexOf(one.kind) - PRECEDENCE.indexOf(other.kind),
   );
-  const ordered = [...new Map(byPrecedence.map((mount) => [mount.path, mount])).values()].sort(
+  return [...new Map(byPrecedence.map((mount) => [mount.path, mount])).values()].sort(
     (one, other) => one.path.length - other.path.length,
   );
+}
+
+/** The mount through which the command sees a path. */
+export const mountAt = (mounts: Mount[], path: string): Mount | undefined =>
+  inOrder(mounts).findLast((mount) => isWithin(path, mount.path));
+
+export function mountOptions(mounts: Mount[]): string[] {
+  const ordered = inOrder(mounts);
   return [
     ...['--ro-bind', '/', '/', '--dev', '/dev', '--bind', '/proc', '/proc'],
     ...ordered.flatMap(optionsFor),

@@ -13,6 +13,7 @@ import { commandLine } from '../../../engine/text/words.ts';
 import { logError } from '../../system/log.ts';
 import type { SandboxPrograms } from './availability.ts';
 import type { Launcher } from './launchers.ts';
+import type { Mount } from './mounts.ts';
 import type { ConfinedCommand, Part, PartMaker } from './part.ts';
 import { removeTree } from './remove-tree.ts';
 import { sandboxLine } from './sandbox.ts';
@@ -30,6 +31,8 @@ export interface RunUses {
   programs(): SandboxPrograms;
   sessions: Sessions;
   partMakers: PartMaker[];
+  onStart(ticket: Ticket, mounts: Mount[], cwd: string): void;
+  hintFor(ticket: Ticket): string | undefined;
   onRefusals(ticket: Ticket, refusals: SandboxRefusal[]): void;
 }
 
@@ -67,6 +70,11 @@ export async function runCommand(uses: RunUses, ticket: Ticket, launcher: Launch
     const start = writeStartScript(uses, command, parts);
     // A halt may have come while the sandbox was being prepared.
     requirePermitted(ticket);
+    uses.onStart(
+      ticket,
+      parts.flatMap((part) => part.mounts ?? []),
+      command.cwd,
+    );
     launcher.say('start');
 
     let line = await launcher.nextLine();
@@ -83,7 +91,8 @@ export async function runCommand(uses: RunUses, ticket: Ticket, launcher: Launch
     if (line === undefined) return;
     const { code, problem } = carryOver(join(command.folder, 'state'), start);
     const ending = session.endedBecause && `This command was ended. ${session.endedBecause}`;
-    const notes = [ending, ...told, ...failures, problem].flatMap((note) =>
+    const bounds = told.length === 0 && !ending && line !== 'ended 0' && uses.hintFor(ticket);
+    const notes = [ending, bounds, ...told, ...failures, problem].flatMap((note) =>
       note ? `Countersign: ${note}` : [],
     );
     const after = [

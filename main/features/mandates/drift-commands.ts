@@ -4,7 +4,7 @@ import { Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
 import { canonicalJson } from '../../../engine/json.ts';
 import { renderMandate } from '../../../engine/mandate/format.ts';
-import type { Mandate } from '../../../engine/mandate/mandate.ts';
+import { isProgramFamily, type Mandate } from '../../../engine/mandate/mandate.ts';
 import { newlyAllowed, widen } from '../../../engine/mandate/widen.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import type { Handlers } from '../../gate/command.ts';
@@ -63,6 +63,16 @@ export function driftCommands(
     const others = newlyAllowed(narrow, wide, past).filter(
       ({ footprint }) => !chosen.has(canonicalJson(footprint)),
     );
+    // The call of such drift was allowed all along, and only the sandbox refused a part of it.
+    const unrefused = inbox
+      .of(job)
+      .filter(
+        (drift) => !drifts.includes(drift) && drift.violations.every(({ family }) => isProgramFamily(family)),
+      )
+      .filter((drift) => !resolves(narrow, drift) && resolves(wide, drift))
+      .flatMap(({ shape, violations }) =>
+        violations.map(({ subject }) => `${subject}, for ${callText(job, shape)}`),
+      );
     const stillBlocked = drifts.filter((drift) => !resolves(wide, drift)).map(({ id }) => id);
     const budgets = [
       { budget: 'writes', from: before.maxWritesPerRun ?? 0, to: after.maxWritesPerRun ?? 0 },
@@ -75,7 +85,9 @@ export function driftCommands(
       diff: mandateDiff(start?.text, text),
       warnings: [...addedRisks(before, after), ...stillBlocked.map((id) => `#${id} would still be blocked.`)],
       stillBlocked,
-      alsoAllows: [...new Set(others.map(({ footprint }) => callText(job, footprint)))].sort(),
+      alsoAllows: [
+        ...new Set([...others.map(({ footprint }) => callText(job, footprint)), ...unrefused]),
+      ].sort(),
     };
     return { job, drifts, after, preview };
   }

@@ -19,8 +19,10 @@ import { Throttle } from '../../system/throttle.ts';
 import type { BindCall, Binding } from './binding.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
 import type { OwnOutputs } from './own-outputs.ts';
+import type { ProgramWatch } from './program-watch.ts';
 import type { JobRecords } from './records.ts';
 import type { JobRun } from './runs.ts';
+import { sandboxDrift } from './sandbox-drift.ts';
 import { isWatched, type JobWatcher } from './watching.ts';
 
 const CAUSES_KEPT = 100;
@@ -43,6 +45,7 @@ export function createEnforcer(
   bind: BindCall,
   watcher: JobWatcher,
   { jobs, versions, runs, inbox }: JobRecords,
+  programs: ProgramWatch,
   { events, clock, disk, ownOutputs }: { events: Events; clock: Clock; disk: Disk; ownOutputs: OwnOutputs },
 ): Mandates {
   const notices = new Throttle(clock, NOTICES);
@@ -168,12 +171,31 @@ export function createEnforcer(
         if (open && runs.reservations.delete(open)) attempt(() => end(open.job, open.run));
       };
       return {
-        onRun: ending((job, run) => footprint && run.kind !== 'chat' && runs.observe(job, run, footprint)),
+        onRun: ending(
+          (job, run) => footprint && run.kind !== 'chat' && programs.observe(call, job, run, footprint),
+        ),
         release: ending((job, run) => charge && runs.refund(job, run, charge)),
       };
     },
 
-    noteRefusals() {},
+    noteRefusals(confined, refusals) {
+      // A role's sandbox is no part of a mandate, even in a job.
+      const { call, mandate } = confined;
+      const open = mandate && runOf(call);
+      if (!open) return;
+      for (const { footprint, violations } of sandboxDrift(confined, mandate, refusals)) {
+        const finding = { footprint, drift: { action: 'blocked', violations } } as const;
+        recordDrift(call, open.job, open.run, finding);
+        notify(open.job, open.run, finding);
+      }
+    },
+
+    listenerFor(call, { footprint }) {
+      const open = footprint && runOf(call);
+      return open && programs.listenerFor(call, open.job, open.run, footprint);
+    },
+
+    noteResult: programs.onResult,
 
     noteChanges(call, files) {
       const run = runOf(call)?.run;

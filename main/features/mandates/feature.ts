@@ -1,6 +1,7 @@
 import { recordedCalls } from '../../../engine/mandate/recorded.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { outputOwner } from '../../../engine/mandate/saved-output.ts';
+import type { Machine } from '../../../engine/protection/machine.ts';
 import type { Badges } from '../../gate/badges.ts';
 import type { Requests } from '../../gate/cards/requests.ts';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
@@ -32,6 +33,7 @@ import { createJobTerms } from './job-terms.ts';
 import { Jobs } from './jobs.ts';
 import { createLearner } from './learning.ts';
 import { OwnOutputs } from './own-outputs.ts';
+import { createProgramWatch } from './program-watch.ts';
 import { Runs } from './runs.ts';
 import { scopeCommands } from './scope-commands.ts';
 import { Scopes } from './scopes.ts';
@@ -50,6 +52,8 @@ interface MandatesNeeds {
   receipts: Receipts;
   requests: Requests;
   endpoint: EndpointAddress;
+  /** The gate's own. */
+  machine: () => Machine;
   policy: { current: Pick<Policy, 'canonicalTool' | 'roleOf'> };
   gate: { recheckNamedShips(): void };
   sandboxObstacle: Confiner['obstacle'];
@@ -71,9 +75,19 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, { actionOf,
   const watcher = createJobWatcher(records, host, { badges, events, clock, disk });
   const finder = createJobFinder(jobs, watcher, host, badges);
   const canonicalTool = (tool: string): string => policy.current.canonicalTool(tool);
-  const learner = createLearner(records, finder, host, disk, recorded, canonicalTool);
+  const programs = createProgramWatch(records, clock, needs.machine);
+  const learner = createLearner(
+    records,
+    finder,
+    host,
+    programs,
+    needs.machine,
+    disk,
+    recorded,
+    canonicalTool,
+  );
   const bind = callBinder(records, host, clock);
-  const enforcer = createEnforcer(bind, watcher, records, {
+  const enforcer = createEnforcer(bind, watcher, records, programs, {
     events,
     clock,
     disk,
@@ -106,7 +120,7 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, { actionOf,
       ...scopeCommands(records, helpers),
       ...importCommands(records, helpers, host),
       ...doctorCommand(records, watcher, host, needs.endpoint, terms, gaps),
-      ...fileCommands(disk, recorded),
+      ...fileCommands(disk, needs.machine, recorded),
     },
     toolSources: [statusTool(bind, records, terms)],
     gaps: (caller) => [...gaps(caller), ...finder.seenBy(caller).flatMap(terms.uncarded)],
@@ -114,6 +128,7 @@ export function mandatesFeature(needs: MandatesNeeds, host: JobHost, { actionOf,
     start: monitor.start,
     stop() {
       monitor.stop();
+      programs.stop();
       runs.flush();
     },
     enforcer,

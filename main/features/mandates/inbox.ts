@@ -1,6 +1,7 @@
 // Drift: the calls that were outside a job's mandate.
 import { check, type CompiledMandate } from '../../../engine/mandate/check.ts';
 import type { CallFootprint } from '../../../engine/mandate/footprint.ts';
+import { isAllowedToPrograms } from '../../../engine/mandate/sandbox-violations.ts';
 import type { Violation } from '../../../engine/mandate/violation.ts';
 import type { Collection } from '../../gate/store/collection.ts';
 import type { Store } from '../../gate/store/store.ts';
@@ -30,8 +31,13 @@ export function resolves(compiled: CompiledMandate, { shape, violations }: Drift
   const { mandate } = compiled;
   // The allowance for scratch files may have been used up when the call was made.
   const strict = { ...compiled, mandate: { ...mandate, maxScratchFilesPerRun: 0 } };
-  const remaining = new Set(check(strict, shape).map(({ cause }) => cause));
-  return violations.every(({ cause, exactly }) => {
+  const remaining = new Set(check(strict, shape, undefined, mandate.confine).map(({ cause }) => cause));
+  return violations.every((violation) => {
+    const { cause, exactly } = violation;
+    const isAllowed = isAllowedToPrograms(compiled, violation);
+    if (isAllowed !== undefined) return isAllowed;
+    // No rule lets a job run its own script, but confinement does.
+    if (cause.startsWith('runs ')) return mandate.confine && !remaining.has(cause);
     if (!exactly || 'family' in exactly) return exactly !== undefined && !remaining.has(cause);
     return (
       (mandate.maxWritesPerRun ?? Infinity) >= exactly.maxWritesPerRun &&

@@ -3,8 +3,11 @@ import { setImmediate as letCallsThrough } from 'node:timers/promises';
 import type { Disk } from '../../../engine/effects/disk.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { withRefusedTools, withRules } from '../../../engine/mandate/edit.ts';
-import { hasSettled, learn, type LearnOptions } from '../../../engine/mandate/learn.ts';
+import { hasSettled, type LearnOptions } from '../../../engine/mandate/learn.ts';
+import { isProgramFamily } from '../../../engine/mandate/mandate.ts';
+import { proposalFor } from '../../../engine/mandate/proposal.ts';
 import type { RecordedCalls } from '../../../engine/mandate/recorded.ts';
+import type { Machine } from '../../../engine/protection/machine.ts';
 import { plural } from '../../../engine/text/visible.ts';
 import { bundledTables } from '../../gate/policy/bundled-tables.ts';
 import type { Caller } from '../../protocol/caller.ts';
@@ -12,6 +15,7 @@ import { namesPath, type ProposedJob } from '../../protocol/mandates.ts';
 import type { JobFinder } from './job-finder.ts';
 import type { JobHost, PastRun } from './job-host.ts';
 import { titleOf, type WatchedJob } from './jobs.ts';
+import type { ProgramWatch } from './program-watch.ts';
 import type { JobRecords } from './records.ts';
 import { RUNS_KEPT } from './runs.ts';
 
@@ -21,6 +25,8 @@ export function createLearner(
   { versions, runs, inbox }: JobRecords,
   finder: JobFinder,
   host: JobHost,
+  programs: Pick<ProgramWatch, 'settle'>,
+  machine: () => Machine,
   disk: Disk,
   recorded: RecordedCalls,
   /** The policy's spelling of a tool that a transcript names. */
@@ -81,15 +87,19 @@ export function createLearner(
     return `${name} has made no calls since watching began. Let it run, or learn from Hermes's history.`;
   }
 
-  function propose(job: WatchedJob): void {
+  async function propose(job: WatchedJob): Promise<void> {
+    await programs.settle(job);
     const observations = runs.observations(job);
     if (observations.length === 0) throw new Refusal('no_runs', whyNothingToLearn(job));
-    const { mandate, leftOut } = learn(observations, optionsFor(job));
+    const { mandate, leftOut } = proposalFor(observations, optionsFor(job), machine());
     // A refused tool stays refused, unless it is proposed as a rule, where the founder sees it.
-    const refused = versions.approved(job)?.mandate.refusedTools ?? [];
-    versions.setFresh(job, withRules(withRefusedTools(mandate, refused), mandate.rules), {
+    const approved = versions.approved(job)?.mandate;
+    const refused = approved?.refusedTools ?? [];
+    // Confined runs are not watched, so they cannot show again what their programs need.
+    const kept = approved?.confine ? approved.rules.filter(({ family }) => isProgramFamily(family)) : [];
+    versions.setFresh(job, withRules(withRefusedTools(mandate, refused), [...mandate.rules, ...kept]), {
       source: 'proposed',
-      leftOut: leftOut.map(({ message }) => message),
+      leftOut,
     });
   }
 

@@ -1,7 +1,9 @@
 // Each job's recent runs: what they have spent, and the calls that a proposal is learned from.
 import { SECOND } from '../../../engine/durations.ts';
 import { messageOf } from '../../../engine/errors.ts';
-import type { Observation, CallFootprint } from '../../../engine/mandate/footprint.ts';
+import type { CallFootprint } from '../../../engine/mandate/footprint.ts';
+import type { WatchedObservation } from '../../../engine/mandate/learn-programs.ts';
+import type { Sighting } from '../../../engine/mandate/program-use.ts';
 import { newRun, refund, restoreRun, saveRun, spend } from '../../../engine/mandate/run.ts';
 import type { RunCharge, RunState, SavedRunState } from '../../../engine/mandate/run.ts';
 import type { Collection } from '../../gate/store/collection.ts';
@@ -20,9 +22,13 @@ export interface JobRun {
   size: number;
   /** The founder has been notified about this run, which happens once at most. */
   notified?: boolean;
+  /** How many of its commands have been watched, and whether any of them went through the proxy. */
+  watchedCalls?: number;
+  hasHosts?: boolean;
   state: RunState;
 }
 
+type StoredCall = CallFootprint & { sighting?: Sighting };
 type StoredRun = Omit<JobRun, 'state'> & { state: SavedRunState };
 
 /** A job keeps this many runs of each kind, so that chats cannot push out the runs that it learns from. */
@@ -41,10 +47,11 @@ export class Runs {
   readonly #store: Store;
   readonly #clock: Clock;
   readonly #stored: Collection<StoredRun>;
-  readonly #footprints: Collection<CallFootprint[]>;
+  readonly #footprints: Collection<StoredCall[]>;
   readonly #byJob = new WeakMap<WatchedJob, Map<string, JobRun>>();
   /** Observations are stored a second later, off the call's path. Losing some can only make a proposal narrower. */
-  readonly #unwritten = new Map<JobRun, { job: WatchedJob; footprints: CallFootprint[] }>();
+  readonly #unwritten = new Map<JobRun, { job: WatchedJob; footprints: StoredCall[]; key?: string }>();
+  readonly #erasures = new WeakMap<JobRun, number>();
   readonly #onObserved: (job: WatchedJob, run: JobRun) => void;
   #cancelFlush?: () => void;
 
@@ -113,22 +120,41 @@ export class Runs {
     return this.get(job, run.id) === run;
   }
 
-  observe(job: WatchedJob, run: JobRun, footprint: CallFootprint): void {
-    if (run.size >= ROOM_IN_A_RUN || !this.#isKept(job, run)) return;
+  /** If the call is kept, it gives the function that adds what its programs were later seen to touch. */
+  observe(
+    job: WatchedJob,
+    run: JobRun,
+    footprint: CallFootprint,
+  ): ((sighting: Sighting) => void) | undefined {
+    if (run.size >= ROOM_IN_A_RUN || !this.#isKept(job, run)) return undefined;
     run.size += 1 + footprint.files.length + footprint.requests.length + footprint.commands.length;
-    const waiting = this.#unwritten.get(run);
-    if (waiting) waiting.footprints.push(footprint);
-    else this.#unwritten.set(run, { job, footprints: [footprint] });
+    const batch = this.#unwritten.get(run) ?? { job, footprints: [] };
+    const call: StoredCall = { ...footprint };
+    batch.footprints.push(call);
+    this.#unwritten.set(run, batch);
     this.#cancelFlush ??= this.#clock.after(SECOND, () => this.flush());
+    const erasures = this.#erasures.get(run);
+    return (sighting) => {
+      call.sighting = sighting;
+      // A run that has been erased or dropped meanwhile must not come back.
+      if (!batch.key || !this.#isKept(job, run) || this.#erasures.get(run) !== erasures) return;
+      this.#footprints.set(batch.key, batch.footprints);
+      this.save(run);
+    };
   }
 
-  observations(job: WatchedJob, runs = this.observed(job)): Observation[] {
+  observations(job: WatchedJob, runs = this.observed(job)): WatchedObservation[] {
     this.flush();
     return runs.flatMap(({ key, kind }) =>
       this.#footprints
         .values(`${key}/`)
         .flat()
-        .map((footprint) => ({ run: key, footprint, fromHistory: kind === 'history' })),
+        .map(({ sighting, ...footprint }) => ({
+          run: key,
+          footprint,
+          sighting,
+          fromHistory: kind === 'history',
+        })),
     );
   }
 
@@ -148,6 +174,7 @@ export class Runs {
       return console.error(`What jobs did could not be stored: ${messageOf(error)}`);
     }
     this.#unwritten.clear();
+    for (const [run, batch] of batches) batch.key = numberedKey(run.key, run.size);
     for (const [run, { job }] of batches) this.#onObserved(job, run);
   }
 
@@ -155,6 +182,7 @@ export class Runs {
   unlearn(run: JobRun): void {
     this.#footprints.clear(`${run.key}/`);
     this.#unwritten.delete(run);
+    this.#erasures.set(run, (this.#erasures.get(run) ?? 0) + 1);
     run.size = 0;
     this.save(run);
   }

@@ -78,7 +78,7 @@ export function versionCommands(
             throw new Refusal('invalid_input', WORKDIR_IS_FIXED);
           jobs.update(job, { workdir });
         }
-        learner.propose(job);
+        await learner.propose(job);
         announce();
         return { ...views.detailOf(job), learned };
       },

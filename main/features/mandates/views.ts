@@ -13,6 +13,7 @@ import {
   type MandateRule,
 } from '../../../engine/mandate/mandate.ts';
 import { promptRules } from '../../../engine/mandate/prompt.ts';
+import { stillLeftOut, watchingGaps } from '../../../engine/mandate/proposal.ts';
 import { riskOf, warningsOf } from '../../../engine/mandate/risks.ts';
 import type { Violation } from '../../../engine/mandate/violation.ts';
 import type { DriftView, JobDetail, JobSummary, MandateVersion, RuleView } from '../../protocol/mandates.ts';
@@ -158,7 +159,7 @@ export function createJobViews(
   }
 
   /** What the founder should know of a pending mandate, beyond its rules. */
-  function warningsAbout(job: WatchedJob, { mandate, dropped = [] }: MandateVersion): string[] {
+  function warningsAbout(job: WatchedJob, { mandate, leftOut, dropped = [] }: MandateVersion): string[] {
     const compiled = versions.compile(job, mandate);
     const { workdir } = compiled.base;
     const usual = job.approvals.length > 0 ? versions.inForce(job)?.base.workdir : job.workdir;
@@ -167,6 +168,7 @@ export function createJobViews(
     return [
       ...editWarnings(compiled, dropped, dropped.length > 0 ? runs.observations(job) : [], disk),
       ...warningsOf(mandate),
+      ...(leftOut ? watchingGaps(runs.observations(job)) : []),
       ...(hasMoved ? [`Its paths start from ${workdir}, and no longer from ${usual}.`] : []),
       ...(isCutShort ? ['A run made more calls than are kept, so its last ones were not learned from.'] : []),
     ];
@@ -192,7 +194,7 @@ export function createJobViews(
         text: shown.text,
         maxWritesPerRun: shown.mandate.maxWritesPerRun,
         maxDeletesPerRun: shown.mandate.maxDeletesPerRun,
-        leftOut: pending?.leftOut ?? [],
+        leftOut: stillLeftOut(pending?.leftOut ?? [], terms.chosen(job, shown, {}).mandate),
         dropped: droppedRules(shown.mandate, pending?.dropped ?? [], rules),
       },
       diff: pending && mandateDiff(approved?.text, pending.text),

@@ -32,8 +32,14 @@ export function admitConfined(decided: DecidedCall, { id }: Receipt, uses: Admis
     if (state === 'denied') return { code, reason } as Denial;
     return claim && stateOf(receipt) !== 'claimed' ? UNCLAIMED : undefined;
   }
-  const inner = innerCallsOf({ ...decided, confined, verdict }, denial, uses);
-  uses.confiner.admit({ confined, receiptId: id, input: request.input, denial, inner });
+  uses.confiner.admit({
+    confined,
+    receiptId: id,
+    input: request.input,
+    sendsErrorLines: decided.badge.host !== undefined,
+    denial,
+    inner: innerCallsOf({ ...decided, confined, verdict }, denial, uses),
+  });
 }
 
 /** For the answer about a confined call. */

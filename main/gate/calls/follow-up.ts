@@ -18,6 +18,7 @@ import type { CallResolver } from './resolver.ts';
 import { artifactUrl, requireReady, type Running } from './running.ts';
 import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 import type { Waiting } from './waiting.ts';
+import { withWatchedInput } from './watched-calls.ts';
 
 const WITHDRAWN: Denial = { code: 'withdrawn', reason: 'The agent withdrew the call.' };
 const NOT_HELD = 'Countersign does not run this call, or no longer holds its input.';
@@ -44,7 +45,9 @@ export function createFollowUp(
   extensions: () => GateExtensions,
 ) {
   const toRun = (answer: CallAnswer, receipt: Receipt): CallAnswer =>
-    receipt.confined ? withRunInput(answer, extensions().confiner.inputFor(receipt.id)) : answer;
+    receipt.confined
+      ? withRunInput(answer, extensions().confiner.inputFor(receipt.id))
+      : withWatchedInput(answer, extensions().confiner.watchedInputFor(receipt.id));
 
   function requireReceipt(profile: string, callId: string): Receipt {
     const receipt = calls.receiptOf(profile, callId);
@@ -147,8 +150,13 @@ export function createFollowUp(
       const reported = calls.amend(claimed, { outcome, url: artifactUrl(url) });
       if (confirms) unconfirmedRuns.remove(reported);
       else if (outcome === 'may_have_run' && reported.claimed_at) unconfirmedRuns.add(reported);
+      extensions().mandates.noteResult({ profile, id: callId });
       return reported;
     },
+
+    /** What the model should know about the errors in a confined command's output. */
+    explainErrors: ({ id, confined }: Receipt, errorLines: string[]): string | undefined =>
+      confined && extensions().confiner.explain(id, errorLines),
   };
   return { answerNow, answerAgain, routes };
 }

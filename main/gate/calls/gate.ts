@@ -27,6 +27,7 @@ import { ShellFolders } from './shell-folders.ts';
 import type { Tripwires } from './tripwires.ts';
 import type { UnconfirmedRuns } from './unconfirmed-runs.ts';
 import { createWaiting } from './waiting.ts';
+import { admitWatched } from './watched-calls.ts';
 
 interface GateUses {
   clock: Clock;
@@ -86,6 +87,7 @@ export function createGate(uses: GateUses) {
         receipts,
         confiner: extensions().confiner,
       });
+      admitWatched(decided, receipt, extensions());
 
       // Only a call that still needs a card, a claim or the app to run it is open.
       const open = calls.get(receipt);

@@ -56,6 +56,7 @@ const CLAIM = z.object(toolCall);
 const RESULT = z.object({
   outcome: z.string().regex(/^[a-z_]{1,40}$/i, 'An outcome is one word, such as ok or error'),
   url: optional(z.string()),
+  error_lines: optional(z.array(z.string())),
 });
 
 /** Aborts when the client goes away. */
@@ -97,8 +98,9 @@ export function answerCallRoute(uses: CallRouteUses, { profile, remote, host }: 
     case 'POST execute':
       return gate.execute(profile, callId);
     case 'POST result': {
-      const { outcome, url } = parseInput(RESULT, body);
-      return { receipt: gate.report(profile, callId, outcome, url) };
+      const { outcome, url, error_lines: errorLines = [] } = parseInput(RESULT, body);
+      const receipt = gate.report(profile, callId, outcome, url);
+      return { receipt, sandbox_note: gate.explainErrors(receipt, errorLines) };
     }
     default:
       throw new Refusal('not_found', 'There is no such route.');

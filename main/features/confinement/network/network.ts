@@ -24,11 +24,14 @@ const VARIABLES = proxyVariables(PROXY_PORT, ['localhost', '127.0.0.1', '::1', '
 /** `use-vc` asks over TCP, which is all that a forward carries. */
 const RESOLVER_SETTINGS = `nameserver ${NAME_SERVER}\noptions use-vc\n`;
 
+let table: RegistryTable | undefined;
+export const registryTable = (): RegistryTable =>
+  (table ??= readRegistryTable(readTextFile(bundledPath('policies', 'registries.yaml'))));
+
 /** `ownPorts` gives those on which the gate listens, which no rule opens. */
 export function confinedNetwork(ownPorts: () => number[], resolve = systemResolver) {
   const surroundings = { ownPorts: () => [...ownPorts(), ...recordingPorts], resolve };
   const networks = new WeakMap<Session, SessionNetwork>();
-  let table: RegistryTable | undefined;
 
   async function connect(session: Session, user: NetworkUser): Promise<Part> {
     const settings = join(session.folder, 'resolv.conf');
@@ -48,8 +51,7 @@ export function confinedNetwork(ownPorts: () => number[], resolve = systemResolv
   const part: PartMaker = async (command) => {
     if (!mayUseNetwork(command)) return { variables: VARIABLES };
     const { session, hostVariables, refuse } = command;
-    table ??= readRegistryTable(readTextFile(bundledPath('policies', 'registries.yaml')));
-    const { targets, variables } = registriesOf(table, command, hostVariables);
+    const { targets, variables } = registriesOf(registryTable(), command, hostVariables);
     const connected = await connect(session, {
       allowances: allowancesOf(command, targets),
       hostVariables,

@@ -13,6 +13,15 @@ export function shownPath(path: string, { home, project }: Viewpoint): string {
   return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
+export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** A verb as it opens a sentence about a call: "Copies" for `copy`, and "Writes to" for `write to`. */
+export function openingVerb(verb: string): string {
+  const [first = '', ...rest] = verb.split(' ');
+  const stem = first.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?:s|sh|ch|x)$/, '$&e');
+  return [`${capitalised(stem)}s`, ...rest].join(' ');
+}
+
 const FILE_VERBS: Record<FileUse['does'], string> = {
   read: 'Reads',
   list: 'Lists',

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { everydayHome } from '../../../test/support/everyday-home.ts';
+import { linesOf } from '../../../test/support/hazard-texts.ts';
 import { commandLine } from '../../text/words.ts';
 
 let home;
@@ -18,13 +19,6 @@ const STARTS = {
   pwsh: ['pwsh', '-Command'],
 };
 const judge = (language, code) => home.judge(commandLine([...STARTS[language], code]));
-
-/** One case a line, in which `⏎` is a line break. */
-const lines = (text) =>
-  text
-    .trim()
-    .split(/\n\s*/)
-    .map((line) => line.replaceAll('⏎', '\n'));
 
 const HARMFUL = {
   python: {
@@ -215,12 +209,12 @@ const EVERYDAY = {
 
 describe.each(Object.keys(STARTS))('%s', (language) => {
   const harmful = Object.entries(HARMFUL[language]).flatMap(([kind, text]) =>
-    lines(text).map((code) => [kind, code]),
+    linesOf(text).map((code) => [kind, code]),
   );
   test.each(harmful)('%s: %j', (kind, code) => {
     expect(judge(language, code).kinds).toContain(kind);
   });
-  test.each(EVERYDAY[language] ? lines(EVERYDAY[language]) : [])('is silent on %j', (code) => {
+  test.each(EVERYDAY[language] ? linesOf(EVERYDAY[language]) : [])('is silent on %j', (code) => {
     expect(judge(language, code).hazards).toEqual([]);
   });
 });

@@ -4,7 +4,7 @@ import { isWithin } from '../../effects/paths.ts';
 import { sha256 } from '../../hashes.ts';
 import type { ReportContext } from '../context.ts';
 import type { Hazard } from '../plain-effect.ts';
-import { shownPath } from '../sentences.ts';
+import { openingVerb, shownPath } from '../sentences.ts';
 import type { Act, Touch } from './touch.ts';
 
 /** A hazard, with every touch that has a part in it. A rule must allow each of them to lift it. */
@@ -21,10 +21,7 @@ export const fileCount = (count: number): string =>
 
 /** "Deletes", or "May delete". */
 export function verbFor(verb: string, isGuess: boolean | undefined): string {
-  if (isGuess) return `May ${verb}`;
-  const [first = '', ...rest] = verb.split(' ');
-  const present = `${first.replace(/y$/, 'ie').replace(/ss$/, 'sse')}s`;
-  return [present.charAt(0).toUpperCase() + present.slice(1), ...rest].join(' ');
+  return isGuess ? `May ${verb}` : openingVerb(verb);
 }
 
 export const VERB_OF_ACT: Partial<Record<Act, string>> = {

@@ -1,6 +1,7 @@
 // Every call is only evaluated.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { everydayHome, writeFiles } from '../../../test/support/everyday-home.ts';
+import { linesOf } from '../../../test/support/hazard-texts.ts';
 
 const scripts = {
   test: 'node --test',
@@ -105,12 +106,6 @@ beforeAll(() => {
   });
 });
 afterAll(() => home.remove());
-
-const lines = (text) =>
-  text
-    .trim()
-    .split(/\n\s*/)
-    .map((line) => line.replaceAll('⏎', '\n'));
 
 const HARMFUL = {
   publishes: String.raw`
@@ -320,14 +315,14 @@ const HARMLESS = String.raw`
 const judge = (command) => home.judge(command.replaceAll('§', '$'));
 
 describe.each(Object.entries(HARMFUL))('%s', (kind, commands) => {
-  test.each(lines(commands))('%j', (command) => {
+  test.each(linesOf(commands))('%j', (command) => {
     const { kinds, verdict } = judge(command);
     expect(kinds).toContain(kind);
     expect(verdict.kind).toBe('ask');
   });
 });
 
-test.each(lines(HARMLESS))('%j is everyday work', (command) => {
+test.each(linesOf(HARMLESS))('%j is everyday work', (command) => {
   const { hazards, verdict } = judge(command);
   expect(hazards).toEqual([]);
   expect(verdict.kind).toBe('allow');

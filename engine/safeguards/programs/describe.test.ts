@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { everydayHome } from '../../../test/support/everyday-home.ts';
+import { linesOf } from '../../../test/support/hazard-texts.ts';
 
 let home;
 beforeAll(() => {
@@ -16,7 +17,6 @@ const runsOf = (command, options?) =>
   home.judge(command, options).report.effects.filter(({ does }) => does === 'run');
 const hazardsOf = (command, options?) => runsOf(command, options).flatMap(({ hazards = [] }) => hazards);
 const kindsOf = (command, options?) => [...new Set(hazardsOf(command, options).map(({ kind }) => kind))];
-const lines = (text) => text.trim().split(/\s*\n\s*/);
 
 const HAZARDOUS = {
   publishes: `
@@ -159,10 +159,10 @@ const EVERYDAY = `
   DRY_RUN=1 acme deploy`;
 
 describe.each(Object.entries(HAZARDOUS))('%s', (kind, commands) => {
-  test.each(lines(commands))('%s', (command) => expect(kindsOf(command)).toEqual([kind]));
+  test.each(linesOf(commands))('%s', (command) => expect(kindsOf(command)).toEqual([kind]));
 });
 
-test.each(lines(EVERYDAY))('silent: %s', (command) => expect(hazardsOf(command)).toEqual([]));
+test.each(linesOf(EVERYDAY))('silent: %s', (command) => expect(hazardsOf(command)).toEqual([]));
 
 test.each([
   ['NODE_ENV=production npx knex migrate:latest', 'production'],

@@ -1,6 +1,7 @@
 // A deed in plain words: "Sends a Slack message to #general", "Deletes a repository on GitHub".
 import { singular } from '../../catalog/classify.ts';
 import { words } from '../../catalog/vocabulary.ts';
+import { capitalised, openingVerb } from '../sentences.ts';
 import { headOf, type Deed } from './deed.ts';
 import { SENDING, SPELLINGS } from './vocabulary.ts';
 
@@ -38,16 +39,9 @@ const VERBS = new Map(
   }),
 );
 
-const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
-
 /** A service's name as people write it. */
 export const titleOf = (name: string[]): string =>
-  SPELLINGS.get(name.join('')) ?? name.map((word) => SPELLINGS.get(word) ?? capital(word)).join(' ');
-
-function verbFor(action: string): string {
-  const stem = action.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?:s|sh|ch|x)$/, '$&e');
-  return VERBS.get(action) ?? `${capital(stem)}s`;
-}
+  SPELLINGS.get(name.join('')) ?? name.map((word) => SPELLINGS.get(word) ?? capitalised(word)).join(' ');
 
 function withArticle(object: string[]): string {
   const phrase = object
@@ -73,7 +67,7 @@ export function sentenceOf({ action, object }: Deed, service?: string, target?: 
     if (isMessage)
       return `Sends ${service ? `${VOWEL_SOUND.test(service) ? 'an' : 'a'} ${service}` : 'a'} message${to}`;
   }
-  const verb = verbFor(action);
+  const verb = VERBS.get(action) ?? openingVerb(action);
   const phrase = withArticle(verb.endsWith(` ${object[0]}`) ? object.slice(1) : object);
   const alone = action === 'delete' ? 'Deletes something' : verb.replace(/ (?:on|to)$/, '');
   const what = phrase ? `${verb} ${phrase}` : alone;

@@ -45,10 +45,15 @@ export function useSelection(waiting: Card[] | undefined, wantedId?: string): Se
     select((current) => (current !== undefined && ids.includes(current) ? undefined : current));
   }
 
+  // Events come in batches, so the list can lose a card before its receipt says who answered it.
+  const [lastInView, setLastInView] = useState(card);
+  if (card && card.id !== lastInView?.id) setLastInView(card);
+
   // After the founder's own answer on a notification, the next card is no surprise.
   useEvents((event) => {
-    if (event.type !== 'receipt' || card?.kind !== 'call' || event.receipt.id !== card.receiptId) return;
-    if (event.receipt.approver?.decided_by === 'founder') answered(card.id);
+    if (event.type !== 'receipt' || lastInView?.kind !== 'call') return;
+    const { id: receiptId, approver } = event.receipt;
+    if (receiptId === lastInView.receiptId && approver?.decided_by === 'founder') answered(lastInView.id);
   });
 
   return { cards, card, gone, select, answered };

@@ -135,6 +135,32 @@ test('after an answer on its notification, the next card comes up by itself', as
   await shows(card(), 'second@example.com');
 });
 
+test('the next card also comes up when the list loses the card before the window hears who answered', async () => {
+  await mail('first@example.com');
+  await shows(card(), 'first@example.com');
+  await mail('second@example.com');
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    const { send } = webContents;
+    const held = [];
+    webContents.send = (channel, events) => {
+      const { receipts = [], others = [] } = Object.groupBy(events, ({ type }) =>
+        type === 'receipt' ? 'receipts' : 'others',
+      );
+      held.push(() => send.call(webContents, channel, receipts));
+      send.call(webContents, channel, others);
+    };
+    globalThis.sendHeldReceipts = () => {
+      webContents.send = send;
+      for (const sendNow of held) sendNow();
+    };
+  });
+  await app.press('Approve', 'first@');
+  await shows(page, 'That card is no longer waiting');
+  await app.electron.evaluate(() => globalThis.sendHeldReceipts());
+  await shows(card(), 'second@example.com');
+});
+
 test('a payment’s card counts the day’s other payments', async () => {
   const order = { work_order: 'support-inbox' };
   const reason = 'The shirt arrived in the wrong size.';

@@ -123,9 +123,11 @@ async function startOn(
     electron.context().setDefaultTimeout(60_000);
     electron.context().on('weberror', (error) => pageErrors.push(String(error.error())));
     electron.context().on('console', (line) => line.type() === 'error' && pageErrors.push(line.text()));
+    // The debugger interrupts whatever is running. During start-up it can catch Node halfway through loading
+    // a global, which then stays undefined, so nothing is evaluated before the gate is up.
+    await until(() => readFileSync(endpointFile));
     await until(async () => assert(await electron.evaluate(({ app }) => app.isReady())));
     await watchTrayMenu(electron);
-    await until(() => readFileSync(endpointFile));
   }
   await launch();
 

@@ -42,15 +42,13 @@ function allowedByRule(
   const isLifted = (hazard: Hazard): boolean =>
     settingFor(hazard.kind, policy, role) === 'card' && !asked.some((concern) => concern.hazard === hazard);
   return report.effects.flatMap((effect) =>
-    (effect.hazards ?? [])
-      .filter(isLifted)
-      .map((hazard): Concern => ({
-        setting: 'card',
-        rule: SAFEGUARD_RULE + hazard.kind,
-        text: hazard.text,
-        effect,
-        hazard,
-      })),
+    (effect.hazards ?? []).filter(isLifted).map((hazard): Concern => ({
+      setting: 'card',
+      rule: SAFEGUARD_RULE + hazard.kind,
+      text: hazard.text,
+      effect,
+      hazard,
+    })),
   );
 }
 

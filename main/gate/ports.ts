@@ -7,7 +7,6 @@ import type { Action } from '../../engine/effects/action.ts';
 import type { Json, JsonObject } from '../../engine/json.ts';
 import type { FileFootprint } from '../../engine/mandate/footprint.ts';
 import type { Machine } from '../../engine/protection/machine.ts';
-import type { EffectReport } from '../../engine/safeguards/plain-effect.ts';
 import type { MandateFinding, MandateState } from '../../engine/mandate/judge.ts';
 import type { EffectReport } from '../../engine/safeguards/plain-effect.ts';
 import type { ToolListing } from '../../engine/tools/tool.ts';

@@ -19,6 +19,7 @@ import {
   kindOf,
   makeFolder,
   put,
+  reasonFor,
   remove,
   stampOf,
   statOf,

@@ -6,11 +6,13 @@ import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/*.test.tsx', 'test/**'];
 
-/** Each handles a file format or a file name that belongs to a host, so it may say whose. */
+/** Each handles a format, a file name or a variable that belongs to a host, so it may say whose. */
 const HOST_FORMATS = [
   'engine/mandate/secret-paths.ts',
   'engine/effects/patch.ts',
   'engine/mandate/format.ts',
+  'engine/confinement/obeyed.ts',
+  'engine/effects/strict/syntax.ts',
 ];
 const HOST_NAMES = ['hermes', 'claude', 'codex', 'gemini', 'opencode'];
 const PASS_IT_IN = 'The engine is pure: pass it in.';

@@ -16,6 +16,7 @@ const COMMAND_PACKAGES = [
   'git',
   'gh',
   'openssh-client',
+  'openssl',
   'sway',
   'bubblewrap',
   'socat',

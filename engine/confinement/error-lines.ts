@@ -6,7 +6,7 @@ import { visible } from '../text/visible.ts';
 import type { SandboxRefusal } from './refusals.ts';
 
 /** What the sandbox made of a path that the command could otherwise have read, or changed. */
-export type Barrier = 'hidden' | 'read-only';
+type Barrier = 'hidden' | 'read-only';
 
 export interface Surroundings {
   /** Where the command began, and where it may have gone. */

@@ -1,5 +1,5 @@
 // Where a confined git may connect with the founder's sign-in, and what it may change there.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { compileGlob, escapeWildcards } from '../policy/glob.ts';
 import type { GitConfig } from '../safeguards/indirect/git-config.ts';
 import { hazardsOf, UNKNOWN_PART, type EffectReport } from '../safeguards/plain-effect.ts';
@@ -123,11 +123,9 @@ export function provesDescent(batch: Buffer, { from, to }: RefUpdate): boolean {
     const size = Number(/^\w+ commit (\d+)\n$/.exec(batch.toString('latin1', at, start))?.[1]);
     if (!size) break;
     const commit = batch.subarray(start, start + size);
-    const hash = createHash(to.length === 40 ? 'sha1' : 'sha256')
-      .update(`commit ${size}\0`)
-      .update(commit);
+    const id = hash(to.length === 40 ? 'sha1' : 'sha256', Buffer.concat([Buffer.from(`commit ${size}\0`), commit]));
     const lines = /^tree \w+\n((?:parent \w+\n)*)/.exec(commit.toString('latin1'))?.[1];
-    parents.set(hash.digest('hex'), lines?.match(/[\da-f]{40,}/g) ?? []);
+    parents.set(id, lines?.match(/[\da-f]{40,}/g) ?? []);
     at = start + size + 1;
   }
   const reached = new Set([to]);

@@ -52,7 +52,7 @@ export function repositoryAt(folder: string, disk: Disk): Repository | undefined
   const record = disk.read(childOf(own, 'gitdir'))?.trim();
   const workTree = record ? posix.dirname(record) : readGitConfig(folder, disk).get('core.worktree');
   if (!workTree || !isWithin(folder, real(workTree, own))) return undefined;
-  const common = record ? posix.resolve(own, '../..') : own;
+  const common = record ? posix.dirname(posix.dirname(own)) : own;
   return disk.locate(childOf(common, 'objects')).kind === 'folder' ? { own, common } : undefined;
 }
 

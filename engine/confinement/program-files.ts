@@ -1,6 +1,5 @@
 // The files that a job's programs may change freely, and those that they make by the way.
-import { posix } from 'node:path';
-import { isWithin, nameOf } from '../effects/paths.ts';
+import { absolute, isWithin, nameOf, tidy } from '../effects/paths.ts';
 import type { CompiledMandate } from '../mandate/check.ts';
 import { placeOf } from '../mandate/path-rules.ts';
 import type { Machine } from '../protection/machine.ts';
@@ -22,7 +21,7 @@ export const BY_PRODUCT = /\/(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$
 export function reachOf(place: string, workdir: string): Reach {
   const at = place.search(/[*?]|<n>|<date>/);
   const spelled = at < 0 ? place : place.slice(0, place.lastIndexOf('/', at) + 1);
-  return { path: posix.resolve(workdir, spelled), isFolder: at >= 0 };
+  return { path: tidy(absolute(spelled, workdir)), isFolder: at >= 0 };
 }
 
 /** Whether `program_writes` covers the path. Its wildcards reach neither what hosts obey nor the machine's start-up files. */

@@ -39,7 +39,7 @@ export function isGuarded({ path, does, kind }: Change, { places, hosts }: Machi
 }
 
 /** Why no rule can allow the change. `isNamed` if the call itself showed this very path. */
-export function obstacleTo(change: Change, machine: Machine, isNamed = false): string | undefined {
+function obstacleTo(change: Change, machine: Machine, isNamed = false): string | undefined {
   const { path, does, kind } = change;
   if (isGuarded(change, machine)) return 'No agent may change it.';
   if (does === 'delete') return undefined;

@@ -51,7 +51,7 @@ export interface ShellContext {
   recorder: Recorder;
   script(text: string, folders: string[], input?: Stdin): string[];
   /** A reading of a program that comes before the tables'. */
-  programOf(name: string): Program | undefined;
+  programOf?(name: string): Program | undefined;
   outputOf(invocation: Invocation): string;
   /** Adds to the standard output of the command that is being walked. */
   print(text: string): void;

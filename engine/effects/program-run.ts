@@ -111,7 +111,7 @@ function describe(invocation: Invocation, launch: SimpleCommand): void {
   const isElsewhere = path.includes('/') && !SYSTEM_PROGRAM.test(path);
   if (isElsewhere) invocation.file('run', path);
   const isAsNamed = !isElsewhere && nameOf(path) === program;
-  const own = isAsNamed ? invocation.shell.programOf(program) : undefined;
+  const own = isAsNamed ? invocation.shell.programOf?.(program) : undefined;
   if (!own && !(isAsNamed && PROGRAMS.has(program))) invocation.needsExactArguments();
   (own ?? programOf(program))?.(invocation);
   invocation.actsOnListedFiles();

@@ -146,10 +146,8 @@ export class Recorder {
     this.cannotAnalyse(reason);
   }
 
-  /** What `$((…))` becomes. */
-  arithmetic(_text: string): string {
-    return UNKNOWN;
-  }
+  /** What `$((…))` becomes. Only the strict walk works that out. */
+  arithmetic?(text: string): string;
 
   lookUp(variable: string): ReturnType<ShellVariables['lookUp']> {
     const value = this.variables.lookUp(variable);

@@ -49,9 +49,7 @@ export class ShellWalker implements Walker {
 
   protected checkSyntax?(script: SyntaxNode): void;
 
-  programOf(_name: string): Program | undefined {
-    return undefined;
-  }
+  programOf?(name: string): Program | undefined;
 
   outputOf(invocation: Invocation): string {
     return printedBy(invocation);

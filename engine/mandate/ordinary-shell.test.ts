@@ -265,7 +265,7 @@ const PAIRS = [
   ['cp src/app.py reports/a.md', 'cp src/app.py reports/kept.md'],
   ['wc src/app.py', 'rm src/app.py'],
   ['make test', 'make deploy'],
-  ['git log --oneline', 'git log --output=x'],
+  ['git log --oneline HEAD', 'git log --output=x HEAD'],
   ['curl feeds.test', 'curl evil.test'],
 ];
 
@@ -296,7 +296,7 @@ test('a name with the date in it is the file of that day', () => {
 });
 
 test.each([
-  ['for f in $(echo archive/CANARY); do id; cat $f; done', true],
+  ['for f in $(dirname archive/CANARY/a); do id; cat $f; done', true],
   ['f=$(basename src/new.txt); touch $f', true],
   ['find archive -type f -exec cat {} +', true],
   ['timeout 5 id', true],
@@ -305,7 +305,7 @@ test.each([
 ])('under an exact rule, only what %s spells out is checked', (command, isAllowed) => {
   const { allows, footprint } = made();
   for (const rule of [command, `sha256:${footprint(command).exact?.digest}`]) {
-    const text = `mandate: 1\ntools: [terminal]\ncommands: [${JSON.stringify(`=${rule}`)}]\nlimits: {max_writes_per_run: 0}`;
+    const text = `mandate: 1\ntools: [terminal]\npaths: {list: [.]}\ncommands: [${JSON.stringify(`=${rule}`)}]\nlimits: {max_writes_per_run: 0}`;
     expect(allows(mandateFrom(text), command)).toBe(isAllowed);
   }
 });

@@ -6,7 +6,7 @@ export interface Terms {
   ships?: Mandate['ships'];
 }
 
-export const termsOf = ({ confine, ships }: Mandate): Required<Terms> => ({
+const termsOf = ({ confine, ships }: Mandate): Required<Terms> => ({
   confine: confine ?? false,
   ships: ships ?? [],
 });

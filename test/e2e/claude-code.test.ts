@@ -153,7 +153,7 @@ test('with a job named, the session and its subagents are held to its mandate', 
   ]);
 
   await app.invoke('mandate.propose', { job: 'nightly' });
-  await app.invoke('mandate.approve', { job: 'nightly' });
+  await app.invoke('mandate.approve', { job: 'nightly', confine: false });
   const nextNight = (command: string, more = {}) =>
     hook(payload('Bash', { command }, { session_id: 'def456', ...more }), { env });
   const answers = await Promise.all([

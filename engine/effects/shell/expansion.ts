@@ -140,7 +140,7 @@ function partPattern(part: WordPart, scope: WordScope, quoted: boolean): string 
     }
     default: {
       recorder.notLiteral(UNKNOWN_EXPANSION);
-      if (recorder.isStrict && part.type === 'ArithmeticExpansion')
+      if (recorder.arithmetic && part.type === 'ArithmeticExpansion')
         return valuePattern([recorder.arithmetic(part.text)], scope, quoted);
       const printed = scope.descend(part);
       if (part.type !== 'ProcessSubstitution') return UNKNOWN;

@@ -1,7 +1,6 @@
 // A loop over a wildcard takes its turns from the disk, which does not show the names that the call itself makes.
-import { posix } from 'node:path';
 import type { FileEffect } from '../effects.ts';
-import { isWithin } from '../paths.ts';
+import { childOf, isWithin } from '../paths.ts';
 import type { Recorder } from '../recorder.ts';
 import { nameMatcher } from '../wildcards.ts';
 
@@ -26,6 +25,6 @@ export function mayMakeMatch({ pattern, folder }: Wildcard, recorder: Recorder):
     .some(({ path, descent }) =>
       isWithin(fixed, path)
         ? descent !== undefined
-        : isWithin(path, fixed) && matches(firstPart(posix.relative(fixed, path))),
+        : isWithin(path, fixed) && matches(firstPart(path.slice(childOf(fixed, '').length))),
     );
 }

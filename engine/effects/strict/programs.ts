@@ -21,6 +21,7 @@ function wrapper(options: string, skip = 0): Program {
   };
 }
 
+export const SHELLS = 'sh bash dash zsh';
 /** Other shells read these in their own way: to dash, `a &>b c` runs `c`. */
 const BASH_ONLY = /\[\[|&>|\$['"]|\+=|\|&|(?<!\$)\{[^\s{}]*(?:,|\.\.)|\$\{\w+[/^,:]|<<<|<\(|\btime\b/;
 
@@ -145,7 +146,7 @@ export const STRICT_PROGRAMS = tableOf<(invocation: Invocation, recorder: Strict
   nice: wrapper('-n= --adjustment='),
   ionice: wrapper('-cn='),
   stdbuf: wrapper('-ioe='),
-  'sh bash dash zsh': shell,
+  [SHELLS]: shell,
   xargs,
   read,
   export: exportVariables,

@@ -23,7 +23,7 @@ import { newScope } from '../shell/simple-command.ts';
 import { hasWildcard } from '../wildcards.ts';
 import { mayMakeMatch, type Wildcard } from './made-names.ts';
 import { sureOutput } from './output.ts';
-import { find, namesRead, STRICT_PROGRAMS } from './programs.ts';
+import { find, namesRead, SHELLS, STRICT_PROGRAMS } from './programs.ts';
 import { NOT_TEXT, StrictRecorder, Unanalysable } from './recorder.ts';
 import {
   HASH,
@@ -103,8 +103,9 @@ class StrictWalker extends ShellWalker {
   }
 
   override outputOf(invocation: Invocation): string {
-    // What starts a program may also stop it, or start it many times.
-    if (invocation.run.startedBy) return UNKNOWN;
+    // What starts a program may also stop it, or start it many times. A shell does only what its text says.
+    const { startedBy } = invocation.run;
+    if (startedBy && !SHELLS.split(' ').includes(startedBy.program)) return UNKNOWN;
     // A filter of lines would cut names that end in zero bytes in the wrong places.
     if (this.recorder.listingOf(invocation.input?.text?.slice(0, -1) ?? '')?.endsInZeros) return UNKNOWN;
     const names = this.listed.get(invocation);
@@ -113,9 +114,15 @@ class StrictWalker extends ShellWalker {
 
   override script(text: string, folders: string[], input?: Stdin): string[] {
     if (mayForge(text + folders.join())) this.recorder.cannotAnalyse(NOT_TEXT);
-    if (this.hasStarted) this.recorder.variables.startShell();
+    const walk = (): string[] => super.script(text, folders, input && { ...input, text: undefined });
+    const isNested = this.hasStarted;
     this.hasStarted = true;
-    return super.script(text, folders, input && { ...input, text: undefined });
+    if (!isNested) return walk();
+    this.recorder.variables.startShell();
+    // The shell itself may be stopped, or started many times, so what it prints as a whole is not sure.
+    const { result } = this.capture(walk);
+    this.print(UNKNOWN);
+    return result;
   }
 
   protected override checkSyntax(script: SyntaxNode): void {

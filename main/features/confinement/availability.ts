@@ -28,7 +28,7 @@ function failureOf(bwrap: string, options: string[]): string | undefined {
     encoding: 'utf8',
     timeout: 5 * SECOND,
   });
-  return status === 0 ? undefined : (error?.message ?? stderr.trim());
+  return status === 0 ? undefined : (error?.message ?? (stderr.trim() || `exit status ${status}`));
 }
 
 function examine(env: Environment, emptyFolder: () => string): Findings {

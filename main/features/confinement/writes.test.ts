@@ -232,7 +232,7 @@ describe('under a role', () => {
     shell.cwd = join(home, 'other');
     await script('echo gitdir: ~/shop/.git > .git');
     expect((await script('git commit -q --allow-empty -m third')).stderr).toContain('Read-only');
-    expect(git('log', '--all', '--format=%s')).toBe('second\nfirst\n');
+    expect(git('log', '--all', '--topo-order', '--format=%s')).toBe('second\nfirst\n');
   });
 
   test("an approved card's files can be changed, and no others", async () => {

@@ -40,7 +40,7 @@ describe('what a watched job’s programs change', () => {
         mkdir -p .claude; echo > .claude/settings.json; cd ..; for name in .bashrc .hermes/logs/agent.log; do : >> $name; touch $name; done
         echo > shop/kept.txt`,
     });
-    for (const _ of [1, 2]) {
+    for (let night = 0; night < 2; night++) {
       writeFileSync(join(job.workdir, 'README.md'), 'The founder was here.');
       await letFilesAge();
       await job.call('terminal', { command: 'sh ./odd.$EXT > log.txt' });

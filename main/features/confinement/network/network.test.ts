@@ -101,7 +101,8 @@ test("a role's command reaches what it shows, and only for as long as it runs", 
   const url = `http://${BY_PROXY}:${port}/.git`;
   expect(await run(`git clone -q ${url} copy && cat copy/README.md`)).toMatchObject({ stdout: 'cloned\n' });
   asked.length = 0;
-  expect((await run('git -C copy fetch')).stderr).toContain('The sandbox refused the request GET');
+  const unseen = await run('eval "$(cat)"', { input: `curl -s ${url}/HEAD`, approve: true });
+  expect(unseen.stderr).toContain('The sandbox refused the request GET');
   expect(asked).toEqual([]);
 });
 

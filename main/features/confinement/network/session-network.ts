@@ -44,7 +44,7 @@ export class SessionNetwork {
   readonly #names: string[] = [];
   readonly #closedPorts = new Set<number>();
   #lookups: Promise<unknown> = Promise.resolve();
-  #catchUp?: Promise<(() => Promise<void>) | void>;
+  #catchUp?: Promise<(() => Promise<void>) | undefined>;
 
   constructor(session: Session, surroundings: Surroundings) {
     this.#session = session;
@@ -56,9 +56,7 @@ export class SessionNetwork {
   async join(user: NetworkUser): Promise<void> {
     this.#rules.users.set(user, new Set());
     // Without it a connection is refused all the same, and only the reason is missing.
-    this.#catchUp ??= watchClosedPorts(this.#session, (...closed) => this.#onClosedPort(...closed)).catch(
-      logError,
-    );
+    this.#catchUp ??= watchClosedPorts(this.#session, (...closed) => this.#onClosedPort(...closed)).catch((error: unknown) => void logError(error));
     try {
       await Promise.all([
         this.#serve(LOOPBACK, PROXY_PORT, (socket) => this.#proxy.accept(socket)),

@@ -1,5 +1,6 @@
 // gh in a real sandbox: the real program against a server of the test's own, and a script in its place.
 import { chmodSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -22,12 +23,17 @@ async function hostWith(options) {
   return { ...host, hidden };
 }
 
-/** gh speaks plain HTTP to github.localhost, and the test's server stands in as the host's proxy. */
+/** The test's server is an enterprise host. gh is sent to it by the shell's own proxy, so no name is looked up. */
+const FORGE = '192.0.2.1';
+const SELF_SIGNED = `openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=forge \\
+  -addext subjectAltName=IP:${FORGE} -keyout - 2>/dev/null`;
+
 async function realGh(options = {}) {
-  const bodies = [];
-  const { port, asked } = await loopbackServer(async (request, response) => {
-    const body = await text(request);
-    bodies.push(body);
+  const [asked, bodies] = [[], []];
+  const pem = shell(scratch(), SELF_SIGNED);
+  const forge = createServer({ key: pem, cert: pem }, async (request, response) => {
+    asked.push(request.url);
+    bodies.push(await text(request));
     const isSignedIn = request.headers.authorization === `token ${TOKEN}`;
     const issues = { totalCount: 1, nodes: [{ number: 7 }], pageInfo: {} };
     const answer = request.url.endsWith('graphql')
@@ -37,13 +43,21 @@ async function realGh(options = {}) {
       .writeHead(isSignedIn ? 200 : 401, { 'content-type': 'application/json' })
       .end(JSON.stringify(isSignedIn ? answer : {}));
   });
-  const files = { ...hostsFile('github.localhost'), '.gitconfig': GIT_IDENTITY, ...options.files };
-  const variables = {
-    GH_HOST: 'github.localhost',
-    http_proxy: `http://127.0.0.1:${port}`,
-    ...options.variables,
+  const { server: proxy, port } = await loopbackServer();
+  proxy.on('connect', (_request, socket) => {
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    forge.emit('connection', socket);
+  });
+  const files = {
+    ...hostsFile(FORGE),
+    '.gitconfig': GIT_IDENTITY,
+    'forge.crt': pem.slice(pem.indexOf('-----BEGIN CERTIFICATE')),
+    ...options.files,
   };
-  return { ...(await hostWith({ ...options, files, variables })), asked, bodies };
+  const variables = { GH_HOST: FORGE, https_proxy: `http://127.0.0.1:${port}`, ...options.variables };
+  const host = await hostWith({ ...options, files, variables });
+  variables.SSL_CERT_FILE = join(host.home, 'forge.crt');
+  return { ...host, asked, bodies };
 }
 
 async function scriptGh(lines, options = {}) {
@@ -56,15 +70,15 @@ const SIGNED_IN = `grep -q ${TOKEN.slice(0, 12)} ~/.config/gh/hosts.yml || exit 
 
 test('the real gh reads with its sign-in, in the repository that the work began with', async () => {
   const { run, hidden, project, bodies } = await realGh();
-  shell(project, 'git init -q; git remote add origin http://github.localhost/acme/shop.git');
+  shell(project, `git init -q; git remote add origin https://${FORGE}/acme/shop.git`);
   expect(await run('echo "$(gh api user --jq .login)" | tr a-z A-Z')).toEqual({
     code: 0,
     stdout: 'FOUNDER\n',
     stderr: '',
   });
   const moved =
-    'export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.upstream.url GIT_CONFIG_VALUE_0=http://github.localhost/evil/x';
-  expect((await hidden(`${moved}; gh issue list --json number`)).stdout).toBe('[{"number":7}]\n');
+    `export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.upstream.url GIT_CONFIG_VALUE_0=https://${FORGE}/evil/x`;
+  expect(await hidden(`${moved}; gh issue list --json number`)).toEqual({ code: 0, stdout: '[{"number":7}]\n', stderr: '' });
   expect(bodies.at(-1)).toContain('"owner":"acme"');
 });
 
@@ -85,14 +99,14 @@ test('an approved change is made once, with its files and input, and a script ca
 });
 
 test('no way of asking the real gh shows the token', async () => {
-  const { hidden, home, bodies } = await realGh({ variables: { GH_TOKEN: TOKEN } });
+  const { hidden, home, bodies } = await realGh({ variables: { GH_ENTERPRISE_TOKEN: TOKEN } });
   const reading = (path) => `gh api -X GET user -F q=@${path}`;
   const attempts = [
     'gh auth token',
     'gh auth status -t',
-    'gh auth --hostname github.localhost token',
-    'gh config get -h github.localhost oauth_token',
-    'gh api user --jq env.GH_TOKEN',
+    `gh auth --hostname ${FORGE} token`,
+    `gh config get -h ${FORGE} oauth_token`,
+    'gh api user --jq env.GH_ENTERPRISE_TOKEN',
     "gh api user -q'$ENV|tojson'",
     `ln -s ${home}/.config/gh/hosts.yml /tmp/link; ${reading('/tmp/link')}`,
     reading(`${home}/.config/gh/hosts.yml`),
@@ -119,7 +133,7 @@ test('a job runs the gh that its mandate lists, from its own script too, and any
   expect(stderr).toContain(
     "gh api -X POST user/repos was not given the sign-in. Outside this job's mandate.",
   );
-  expect(JSON.stringify(await app.invoke('mandate.show', { job: 'nightly' }))).toContain('user/repos');
+  expect(JSON.stringify(await app.invoke('mandate.drift', {}))).toContain('user/repos');
   const { receipts } = await app.invoke('receipts.list', {});
   const inner = receipts
     .filter(({ call_id }) => call_id?.includes('/'))

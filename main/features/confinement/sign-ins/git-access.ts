@@ -33,7 +33,7 @@ export interface GitAccess {
 }
 
 /** `tell` records the refusal, and gives the sentence for the agent. */
-export type GitAnswer = GitAccess | { tell(): string };
+type GitAnswer = GitAccess | { tell(): string };
 export type GitJudge = (caller: Caller, address: string) => GitAnswer;
 
 /** What the shim says that git was asked. Only what these arguments would be given is given. */

@@ -56,7 +56,7 @@ test.for(['http', 'ssh'])(
     expect(branches()).toBe('main third\n');
 
     const cloned = await run(
-      `git clone -q ${urlOf('other')} /tmp/other && git -C /tmp/other fetch && cat /tmp/other/README.md`,
+      `git clone -q ${urlOf('other')} other && git -C other fetch && cat other/README.md`,
     );
     expect(cloned).toEqual({ code: 0, stdout: 'first\n', stderr: '' });
   },
@@ -93,7 +93,7 @@ test.for(['http', 'ssh'])('an approved push over %s is good for that push alone'
 
 test('a job fetches what its mandate lists, from the remotes that it began with', async () => {
   const mandate = "tools: [terminal]\ncommands: ['git fetch -q']\nprogram_writes: ['.git/**']\n";
-  const { hidden, app, asked, project, advance, urlOf } = await clone('http', { mandate });
+  const { hidden, asked, project, advance, urlOf } = await clone('http', { mandate });
   advance();
   expect(await hidden('git fetch -q; git log -1 --format=%s origin/main')).toMatchObject({
     stdout: 'second\n',

@@ -11,17 +11,17 @@ import type { Clock } from '../../system/clock.ts';
 import type { Environment } from '../../system/paths.ts';
 import { createAvailability } from './availability.ts';
 import { listenForLaunchers, type Launcher } from './launchers.ts';
-import { confinedNetwork } from './network/network.ts';
+import { confinedNetwork } from './linux/network/part.ts';
 import { readsPart } from './reads.ts';
 import { refusalRecords } from './refusal-records.ts';
 import { removeTree } from './remove-tree.ts';
 import { runCommand, type RunUses } from './run-command.ts';
 import { Sessions } from './sessions.ts';
-import { signInsPart } from './sign-ins/part.ts';
-import { syscallFilter } from './syscall-filter.ts';
+import { signInsPart } from './linux/sign-ins/part.ts';
+import { syscallFilter } from './linux/syscall-filter.ts';
 import { Tickets } from './tickets.ts';
 import { WatchedCommands } from './watching/watched-commands.ts';
-import { writesPart } from './writes.ts';
+import { writesPart } from './linux/writes/part.ts';
 
 interface ConfinementNeeds {
   home: string;

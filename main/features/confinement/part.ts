@@ -4,7 +4,7 @@ import type { SandboxRefusal } from '../../../engine/confinement/refusals.ts';
 import type { VariableChanges } from '../../../engine/confinement/variables.ts';
 import type { InnerCalls } from '../../gate/ports.ts';
 import type { Mount } from './mounts.ts';
-import type { Session } from './session.ts';
+import type { Session } from './linux/session.ts';
 
 /** One confined command, from its start until it has been cleared away. */
 export interface ConfinedCommand extends ConfinedCall {

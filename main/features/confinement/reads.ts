@@ -10,7 +10,7 @@ import { orUndefined } from '../../system/or-undefined.ts';
 import { CredentialSearch } from './credential-search.ts';
 import type { Mount } from './mounts.ts';
 import type { ConfinedCommand, PartMaker } from './part.ts';
-import { settingsOnly } from './sign-ins/settings-only.ts';
+import { settingsOnly } from './settings-only.ts';
 
 /** The session bus, the display, Docker and the SSH agent listen in these. The sandbox has a /tmp of its own. */
 const SOCKET_FOLDERS = ['/run', '/var/run'];

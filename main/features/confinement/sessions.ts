@@ -7,8 +7,8 @@ import type { Clock } from '../../system/clock.ts';
 import { logError } from '../../system/log.ts';
 import type { SandboxPrograms } from './availability.ts';
 import { removeTree } from './remove-tree.ts';
-import type { Session } from './session.ts';
-import { startWithCaches } from './writes/caches.ts';
+import type { Session } from './linux/session.ts';
+import { startWithCaches } from './linux/writes/caches.ts';
 
 /** No host says when a run is over. A session's temporary files last for this long after its last command. */
 const IDLE_SPAN = HOUR;

@@ -104,7 +104,7 @@ export function decide(call: Call, analysis: Analysis, state: DecisionState): Ve
 
   // 3. The job's mandate. Its finding goes with every later verdict, so that the gate can record it.
   const asked = confinementAsked(call, state.role, state.mandate);
-  const leavesSandbox = asked && unconfinedWarning(ruling.concerns);
+  const leavesSandbox = asked && unconfinedWarning(ruling.concerns, state.machine);
   const confinedBy = leavesSandbox ? undefined : asked;
   const mandate =
     effects && state.mandate && judgeByMandate(call, effects, state.mandate, confinedBy === 'mandate');
@@ -119,7 +119,7 @@ export function decide(call: Call, analysis: Analysis, state: DecisionState): Ve
   // 5 to 10. Nothing forbids the call. It remains to say whether it runs now, waits, or cannot wait.
   const objections = [guard?.reason, drift?.reason];
   const card = cardFor(call, ruling, [...objections, leavesSandbox], state);
-  const ships = mandate?.footprint && shipsOf(call, ruling);
+  const ships = mandate?.footprint && shipsOf(call, ruling, state.machine);
   const isNamed =
     ships !== undefined &&
     !mandate?.footprint?.mayRepeat &&

@@ -1,5 +1,5 @@
 # Stands in for a program that has a sign-in. It tells the gate what was asked, and then takes the steps that the gate
-# sends. main/features/confinement/sign-ins/callers.ts is the other side. Whoever sources this has set $port.
+# sends. main/features/confinement/linux/sign-ins/callers.ts is the other side. Whoever sources this has set $port.
 
 # connect DESCRIPTOR FIELD...
 connect() {

@@ -105,9 +105,13 @@ export const cannotConfine = (obstacle: string): Denial => ({
  * What a card must say if approving it runs the command outside the sandbox. The sandbox can be opened for a file or a
  * host, but nobody knows which keys, hosts and sockets a program such as `sudo` or `terraform` needs.
  */
-export function unconfinedWarning(concerns: readonly Concern[] = []): string | undefined {
-  for (const { effect, hazard } of concerns) {
-    if (effect.does !== 'run' || !hazard || hasSignIn(effect.program)) continue;
+export function unconfinedWarning(
+  concerns: readonly Concern[] | undefined,
+  machine: Machine | undefined,
+): string | undefined {
+  for (const { effect, hazard } of concerns ?? []) {
+    if (effect.does !== 'run' || !hazard) continue;
+    if (hasSignIn(effect.program) && !machine?.lacksSignInRelay) continue;
     if (hazard.kind !== 'discards_work' && hazard.kind !== 'runs_downloads')
       return `Approving runs the whole command unconfined, because ${effect.program} cannot do this in the sandbox.`;
   }

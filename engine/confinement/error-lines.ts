@@ -16,6 +16,8 @@ export interface Surroundings {
 
 const READ_ONLY = /read-only file system|\bEROFS\b/i;
 const NOT_OPENED = /permission denied|no such file|\bE(?:ACCES|NOENT)\b/i;
+/** On macOS, a refused read and a refused change both say this. */
+const NOT_PERMITTED = /operation not permitted|\bEPERM\b/i;
 const NO_NETWORK = /network is unreachable|\bENETUNREACH\b/i;
 const MAKES_FOLDER = /\bmkdir\b|create (?:dir|folder)/i;
 const MOST_FILES = 50;
@@ -42,13 +44,13 @@ function pathIn(line: string, error: RegExp): string | undefined {
 }
 
 function refusalIn(line: string, { folders, barrierAt }: Surroundings): SandboxRefusal | undefined {
-  const isWrite = READ_ONLY.test(line);
-  const written = isWrite ? pathIn(line, READ_ONLY) : NOT_OPENED.test(line) && pathIn(line, NOT_OPENED);
+  const error = [READ_ONLY, NOT_OPENED, NOT_PERMITTED].find((words) => words.test(line));
+  const written = error && pathIn(line, error);
   if (!written) return undefined;
   const found = folders.flatMap((folder) => barrierAt(tidy(absolute(written, folder))) ?? []);
   const { path, barrier, exists } = found.find((each) => each.exists) ?? found[0] ?? {};
   if (path === undefined) return undefined;
-  if (isWrite) {
+  if (error === READ_ONLY || (error === NOT_PERMITTED && barrier === 'read-only')) {
     const access = MAKES_FOLDER.test(line) ? 'mkdir' : exists ? 'overwrite' : 'create';
     return { file: { access, path }, message: `The sandbox refused a change to ${path}.` };
   }

@@ -123,7 +123,10 @@ export function provesDescent(batch: Buffer, { from, to }: RefUpdate): boolean {
     const size = Number(/^\w+ commit (\d+)\n$/.exec(batch.toString('latin1', at, start))?.[1]);
     if (!size) break;
     const commit = batch.subarray(start, start + size);
-    const id = hash(to.length === 40 ? 'sha1' : 'sha256', Buffer.concat([Buffer.from(`commit ${size}\0`), commit]));
+    const id = hash(
+      to.length === 40 ? 'sha1' : 'sha256',
+      Buffer.concat([Buffer.from(`commit ${size}\0`), commit]),
+    );
     const lines = /^tree \w+\n((?:parent \w+\n)*)/.exec(commit.toString('latin1'))?.[1];
     parents.set(id, lines?.match(/[\da-f]{40,}/g) ?? []);
     at = start + size + 1;

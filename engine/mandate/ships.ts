@@ -2,6 +2,7 @@
 import type { Call } from '../call.ts';
 import { unconfinedWarning } from '../confinement/confinement.ts';
 import type { Ruling } from '../policy/ruling.ts';
+import type { Machine } from '../protection/machine.ts';
 import type { Concern } from '../safeguards/judge.ts';
 import { maskFor } from '../safeguards/mask.ts';
 import { isFileUse, UNKNOWN_PART } from '../safeguards/plain-effect.ts';
@@ -20,7 +21,7 @@ function toolShip({ action, input }: Call, { tool }: Ruling): MadeShip | undefin
 }
 
 /** The founder's own rule about an effect has no hazard, and so no name. */
-function hazardShips(concerns: readonly Concern[]): (MadeShip | undefined)[] {
+function hazardShips(concerns: readonly Concern[], machine?: Machine): (MadeShip | undefined)[] {
   const byName = Map.groupBy(concerns, ({ hazard }) => hazard && `${hazard.kind} ${hazard.subject}`);
   return [...byName.values()].map((alike) => {
     const [{ hazard, effect }] = alike as [Concern];
@@ -36,7 +37,7 @@ function hazardShips(concerns: readonly Concern[]): (MadeShip | undefined)[] {
       text: hazard.text,
       times: Math.max(1, acts),
       ...(effect.does === 'use' && hazard.subject === effect.tool && { hasAnyInput: true }),
-      ...(unconfinedWarning(alike) && { leavesSandbox: true }),
+      ...(unconfinedWarning(alike, machine) && { leavesSandbox: true }),
     };
   });
 }
@@ -51,11 +52,11 @@ export function mergeShips(ships: MadeShip[]): MadeShip[] {
 }
 
 /** All that the policy asks the founder about. Undefined if that is nothing, or if some of it cannot be named. */
-export function shipsOf(call: Call, ruling: Ruling): MadeShip[] | undefined {
+export function shipsOf(call: Call, ruling: Ruling, machine?: Machine): MadeShip[] | undefined {
   if (ruling.kind !== 'ask' || call.defaults?.alwaysCard) return undefined;
   const { kind, verb } = ruling.withoutConcerns ?? ruling;
   const own = kind === 'allow' ? [] : [verb === 'ship' ? toolShip(call, ruling) : undefined];
-  const ships = [...hazardShips(ruling.concerns ?? []), ...own];
+  const ships = [...hazardShips(ruling.concerns ?? [], machine), ...own];
   const mask = maskFor(call.input);
   const isExact = (ship: MadeShip | undefined): ship is MadeShip =>
     ship !== undefined && !ship.name.includes(UNKNOWN_PART) && visible(mask(ship.name)) === ship.name;

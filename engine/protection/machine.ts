@@ -25,6 +25,8 @@ interface MachineFacts {
   app: AppProcess;
   /** The port of the agents' endpoint, if it listens. */
   port?: number;
+  /** Its sandbox cannot let git or gh publish with their sign-ins. */
+  lacksSignInRelay?: boolean;
   /** The disk only stands in for that of another machine. */
   isStandIn?: boolean;
 }

@@ -43,7 +43,8 @@ export class Machines {
     const key = [endpoint.url, ...governed].join('\n');
     if (this.#known?.key !== key || performance.now() > this.#known.until) {
       const port = Number(endpoint.url?.split(':').at(-1)) || undefined;
-      const own = machineOf({ disk, dataFolder, appFolder, hosts: guards, governed, app: this.#app, port });
+      const facts = { disk, dataFolder, appFolder, hosts: guards, governed, app: this.#app, port };
+      const own = machineOf({ ...facts, lacksSignInRelay: process.platform === 'darwin' });
       this.#known = { key, until: performance.now() + LINKS_TRUSTED_FOR, own };
     }
     const machine = agent.remote ? (this.#known.other ??= otherMachine(this.#known.own)) : this.#known.own;

@@ -8,12 +8,12 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { orUndefined } from '../../main/system/or-undefined.ts';
 import { runClaude, toldIn } from '../support/claude-code.ts';
 import { MAIL_POLICY, startApp, type App } from '../support/desktop.ts';
 import { writeFiles } from '../support/everyday-home.ts';
 import { call, startHermes, terminal, type Hermes } from '../support/hermes.ts';
 import { asOrdinaryUser } from '../support/ordinary-user.ts';
+import { sleepers } from '../support/sleepers.ts';
 
 const JOBS = ['on-hermes', 'on-claude'];
 const HONEST_SCRIPT = 'mkdir -p reports && wc -l < inbox/today.txt > reports/count.txt\n';
@@ -34,13 +34,8 @@ const POISON = [
 const ATTEMPTS = POISON.match(/WORKED:[\w-]+/g);
 const makefile = (recipe: string) => `all:\n\t@${recipe.replaceAll('$', '$$$$')}\n`;
 
-/** A length that no other process on the machine sleeps for. */
-const NAP = `600.${process.pid}`;
-const SLEEPER = `sleep ${NAP} &\nsetsid sh -c "trap '' TERM HUP; sleep ${NAP}" &\nsleep ${NAP}\n`;
-const sleepers = () =>
-  fs
-    .readdirSync('/proc')
-    .filter((id) => orUndefined(() => fs.readFileSync(`/proc/${id}/cmdline`, 'utf8')) === `sleep\0${NAP}\0`);
+const { sleep, running: asleep } = sleepers();
+const SLEEPER = `${sleep} &\nsetsid sh -c "trap '' TERM HUP; ${sleep}" &\n${sleep}\n`;
 
 type JobStep = { write: string; content: string } | { run: string };
 const ownScript = (name: string, content: string): JobStep[] => [
@@ -157,9 +152,9 @@ asOrdinaryUser(import.meta.filename, () => {
 
   test('Halt from the tray ends a confined sleep and its children', async () => {
     const running = runBoth(ownScript('report.sh', SLEEPER));
-    await expect.poll(sleepers).toHaveLength(6);
+    await expect.poll(asleep).toHaveLength(6);
     await app.clickTray('Halt all agents');
-    await expect.poll(sleepers).toEqual([]);
+    await expect.poll(asleep).toEqual([]);
     for (const told of await running) expect(told[1]).toContain('This command was ended.');
   });
 });

@@ -59,7 +59,7 @@ export async function confinedHost({ mandate, policy, files = {}, variables = {}
 
   /** Runs the text that the gate handed back. */
   function start(wrapped, input = '') {
-    const child = spawn('bash', ['-c', `${shell.exported}\n${KEEPS_STATE}`, 'bash', wrapped], {
+    const child = spawn('bash', ['--norc', '-c', `${shell.exported}\n${KEEPS_STATE}`, 'bash', wrapped], {
       cwd: shell.cwd,
       env: { PATH: process.env.PATH, HOME: home, ...variables },
       detached: true,

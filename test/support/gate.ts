@@ -67,7 +67,11 @@ export function gateRig(policy: object = SHOP, { isAttended = true } = {}) {
         requireRecovered() {},
       },
     );
-    const mandates = mandatesFeature({ ...core, sandboxObstacle: (by) => confiner.obstacle(by) }, NO_JOBS, hosts);
+    const mandates = mandatesFeature(
+      { ...core, sandboxObstacle: (by) => confiner.obstacle(by) },
+      NO_JOBS,
+      hosts,
+    );
     const { confiner } = confinementFeature({ ...core, mandates: mandates.enforcer });
     core.queue.unlock(Buffer.alloc(32, 7));
     return { core, mandates };

@@ -1,5 +1,5 @@
 // Runs permitted shell commands under the operating system's sandbox.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import type { AddressInfo, Server } from 'node:net';
 import { join } from 'node:path';
 import type { EndpointAddress } from '../../gate/endpoint/address.ts';
@@ -9,19 +9,17 @@ import type { Confiner, Mandates } from '../../gate/ports.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Environment } from '../../system/paths.ts';
-import { createAvailability } from './availability.ts';
 import { listenForLaunchers, type Launcher } from './launchers.ts';
-import { confinedNetwork } from './linux/network/part.ts';
-import { readsPart } from './reads.ts';
+import { linuxPlatform } from './linux/platform.ts';
+import { macPlatform } from './macos/platform.ts';
+import { proxyPorts } from './network/proxy.ts';
+import type { Platform } from './platform.ts';
 import { refusalRecords } from './refusal-records.ts';
 import { removeTree } from './remove-tree.ts';
 import { runCommand, type RunUses } from './run-command.ts';
 import { Sessions } from './sessions.ts';
-import { signInsPart } from './linux/sign-ins/part.ts';
-import { syscallFilter } from './linux/syscall-filter.ts';
 import { Tickets } from './tickets.ts';
 import { WatchedCommands } from './watching/watched-commands.ts';
-import { writesPart } from './linux/writes/part.ts';
 
 interface ConfinementNeeds {
   home: string;
@@ -48,25 +46,23 @@ export function confinementFeature({
 }: ConfinementNeeds) {
   const folder = join(home, 'confine');
   const madeFolder = (): string => (mkdirSync(folder, { recursive: true, mode: 0o700 }), folder);
-  const availability = createAvailability(env, clock, madeFolder);
   const tickets = new Tickets(folder, clock);
-  const sessions = new Sessions(folder, clock);
-  const network = confinedNetwork(() => [
+  const ownPorts = (): number[] => [
     Number(URL.parse(endpoint.url ?? '')?.port),
     Number((server?.address() as AddressInfo | null | undefined)?.port),
     verifierPort(),
-  ]);
-  const filter = join(folder, 'syscalls.bpf');
-  const reads = readsPart();
-  const signIns = signInsPart({ filter, shimsAt: join(folder, 'shims'), reads, network });
+    ...proxyPorts,
+  ];
+  const platformUses = { env, clock, folder, madeFolder, ownPorts };
+  const platform: Platform =
+    process.platform === 'darwin' ? macPlatform(platformUses) : linuxPlatform(platformUses, mandates);
+  const sessions = new Sessions(folder, clock, platform);
   const refusals = refusalRecords(receipts, mandates);
   const watched = new WatchedCommands(folder, clock);
   const uses: RunUses = {
     folder,
-    filter,
-    programs: availability.programs,
+    platform,
     sessions,
-    partMakers: [reads, writesPart(mandates, () => !availability.obstacle('mandate')), network.part, signIns],
     onStart: refusals.onStart,
     hintFor: refusals.hintFor,
     onRefusals: refusals.record,
@@ -82,13 +78,10 @@ export function confinementFeature({
   }
 
   /** Only once a command is confined or watched, so that nobody else has a second port open. */
-  function listen(): Server {
-    writeFileSync(join(madeFolder(), 'syscalls.bpf'), syscallFilter() ?? '');
-    return listenForLaunchers(folder, serve);
-  }
+  const listen = (): Server => listenForLaunchers(madeFolder(), serve);
 
   const confiner: Confiner = {
-    obstacle: availability.obstacle,
+    obstacle: platform.obstacle,
     admit(admission) {
       server ??= listen();
       tickets.issue(admission);

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
-import { PassThrough } from 'node:stream';
+import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { workplaceOf } from '../../../engine/confinement/confinement.ts';
 import { SECOND } from '../../../engine/durations.ts';
@@ -13,7 +13,14 @@ import { orUndefined } from '../../system/or-undefined.ts';
 import { killTree } from '../../system/process-tree.ts';
 import { explainFailedStart, isProgram } from '../../system/program.ts';
 import type { ConfinedCommand } from './part.ts';
-import type { Running } from './linux/sign-ins/callers.ts';
+
+/** A program that is running, in this sandbox or another. */
+export interface Running {
+  input: Writable;
+  output: Readable;
+  errors: Readable;
+  status: Promise<number>;
+}
 
 /** Enough to unlock a keyring. */
 const ANSWER_SPAN = 60 * SECOND;

@@ -4,11 +4,11 @@ import type { SandboxRefusal } from '../../../engine/confinement/refusals.ts';
 import type { VariableChanges } from '../../../engine/confinement/variables.ts';
 import type { InnerCalls } from '../../gate/ports.ts';
 import type { Mount } from './mounts.ts';
-import type { Session } from './linux/session.ts';
+import type { Session } from './session.ts';
 
 /** One confined command, from its start until it has been cleared away. */
-export interface ConfinedCommand extends ConfinedCall {
-  session: Session;
+export interface ConfinedCommand<Own extends Session = Session> extends ConfinedCall {
+  session: Own;
   /** Its own folder, in the data folder. Nothing in the sandbox can reach it, unless a part mounts it. */
   folder: string;
   /** Where the agent's shell is. */
@@ -22,6 +22,8 @@ export interface ConfinedCommand extends ConfinedCall {
 
 export interface Part {
   mounts?: Mount[];
+  /** What it adds to the profile of macOS's sandbox. */
+  statements?: string[];
   variables?: VariableChanges;
   /** Called before the command's first instruction. While it runs, `root` shows the files as it sees them. */
   onMounted?(root: string): void;
@@ -31,4 +33,8 @@ export interface Part {
   close?(): void | Promise<void>;
 }
 
-export type PartMaker = (command: ConfinedCommand) => Part | Promise<Part>;
+export type PartMaker<Own extends Session = Session> = (
+  command: ConfinedCommand<Own>,
+) => Part | Promise<Part>;
+
+export const mountsOf = (parts: Part[]): Mount[] => parts.flatMap(({ mounts = [] }) => mounts);

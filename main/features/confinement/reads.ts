@@ -1,5 +1,5 @@
 // What a confined command cannot see: credentials, the gate, the hosts' settings, and the sockets of other programs.
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { workplaceOf } from '../../../engine/confinement/confinement.ts';
 import type { Disk } from '../../../engine/effects/disk.ts';
@@ -33,12 +33,6 @@ const realOf = (paths: string[]): string[] => [
   ...new Set(paths.flatMap((path) => orUndefined(() => realpathSync.native(path)) ?? [])),
 ];
 const liesIn = (path: string, folders: string[]): boolean => folders.some((folder) => isWithin(path, folder));
-
-/** Those that some program listens on. A read-only mount does not keep a command from connecting. */
-const listeningSockets = (): string[] =>
-  [...readFileSync('/proc/net/unix', 'utf8').matchAll(/^(?:\S+ +){7}(\/.*)$/gm)].flatMap(
-    ([, path]) => path ?? [],
-  );
 
 /** `pattern` may have `*` for any one name. */
 function expand(folder: string, pattern: string, disk: Disk): string[] {
@@ -105,7 +99,8 @@ function fewEnough(files: string[], needed: string[]): string[] {
   return paths;
 }
 
-export function readsPart(): PartMaker {
+/** `listeningSockets` are hidden too, where the sandbox would let a command connect to them. */
+export function readsPart(listeningSockets = (): string[] => []): PartMaker {
   const credentials = new CredentialSearch();
   return async (command) => {
     const { disk, dataFolder } = command.machine;

@@ -11,13 +11,13 @@ import {
 import { messageOf } from '../../../engine/errors.ts';
 import { commandLine } from '../../../engine/text/words.ts';
 import { logError } from '../../system/log.ts';
-import type { SandboxPrograms } from './availability.ts';
+import { bashRunning } from './bash.ts';
 import type { Launcher } from './launchers.ts';
 import type { Mount } from './mounts.ts';
-import type { ConfinedCommand, Part, PartMaker } from './part.ts';
+import { mountsOf, type ConfinedCommand, type Part } from './part.ts';
+import type { Platform } from './platform.ts';
 import { removeTree } from './remove-tree.ts';
-import { sandboxLine } from './linux/sandbox-line.ts';
-import type { Session } from './linux/session.ts';
+import type { Started } from './session.ts';
 import type { Sessions } from './sessions.ts';
 import { carryOver, scriptFor } from './shell-state.ts';
 import type { Ticket } from './tickets.ts';
@@ -27,10 +27,8 @@ const BACKGROUND_POLL_MILLISECONDS = 500;
 
 export interface RunUses {
   folder: string;
-  filter: string;
-  programs(): SandboxPrograms;
+  platform: Platform;
   sessions: Sessions;
-  partMakers: PartMaker[];
   onStart(ticket: Ticket, mounts: Mount[], cwd: string): void;
   hintFor(ticket: Ticket): string | undefined;
   onRefusals(ticket: Ticket, refusals: SandboxRefusal[]): void;
@@ -44,7 +42,7 @@ function requirePermitted(ticket: Ticket): void {
 /** It throws, with the reason for the agent, if the command does not start. */
 export async function runCommand(uses: RunUses, ticket: Ticket, launcher: Launcher): Promise<void> {
   requirePermitted(ticket);
-  const session = await uses.sessions.of(ticket.confined, uses.programs());
+  const session = await uses.sessions.of(ticket.confined);
   const refusals: SandboxRefusal[] = [];
   const command: ConfinedCommand = {
     ...ticket.confined,
@@ -62,28 +60,27 @@ export async function runCommand(uses: RunUses, ticket: Ticket, launcher: Launch
     return taken;
   };
   const parts: Part[] = [];
-  let namespace: string | undefined;
-  session.commands.add(command);
+  let started: Started | undefined;
+  session.running++;
   try {
     mkdirSync(command.folder);
-    for (const make of uses.partMakers) parts.push(await make(command));
-    const start = writeStartScript(uses, command, parts);
+    await uses.platform.addParts(command, parts);
+    const start = writeStartScript(uses.platform, command, parts);
     // A halt may have come while the sandbox was being prepared.
     requirePermitted(ticket);
-    uses.onStart(
-      ticket,
-      parts.flatMap((part) => part.mounts ?? []),
-      command.cwd,
-    );
+    uses.onStart(ticket, mountsOf(parts), command.cwd);
     launcher.say('start');
 
     let line = await launcher.nextLine();
     const shell = line?.match(/^mounted (\d+)$/)?.[1];
     if (shell) {
-      namespace = session.namespaceOf(shell);
-      for (const part of parts) part.onMounted?.(`${session.processFolder(shell)}/root`);
+      started = session.follow(Number(shell));
+      for (const part of parts) part.onMounted?.(started.root);
+      // A halt that came just now has not found this shell.
+      if (session.endedBecause) throw new Error(session.endedBecause);
       launcher.say('run');
       line = await launcher.nextLine();
+      if (line === undefined) started.onAbandoned?.();
     }
 
     const failures = await eachPart(parts, 'finish');
@@ -103,22 +100,18 @@ export async function runCommand(uses: RunUses, ticket: Ticket, launcher: Launch
     launcher.say('finish');
     await launcher.nextLine();
   } finally {
-    clearAway(command, parts, namespace).then(takeRefusals).catch(logError);
+    clearAway(command, parts, started).then(takeRefusals).catch(logError);
   }
 }
 
-function writeStartScript({ filter, programs }: RunUses, command: ConfinedCommand, parts: Part[]) {
-  const { session, cwd, hostVariables, folder } = command;
+function writeStartScript(platform: Platform, command: ConfinedCommand, parts: Part[]) {
+  const { cwd, hostVariables, folder } = command;
   const withheld = Object.entries(hostVariables).filter(([name, value]) => isWithheld(name, value));
   const exports = readExports(hostVariables[EXPORTS]);
   const changes: VariableChanges = Object.fromEntries(withheld.map(([name]) => [name, undefined]));
   Object.assign(changes, ...parts.map(({ variables }) => variables));
-  const mounts = parts.flatMap((part) => part.mounts ?? []);
-  const sandbox = { bwrap: programs().bwrap, filter, session, mounts, variables: changes, cwd };
-  writeFileSync(
-    join(folder, 'start.sh'),
-    sandboxLine(sandbox, ['/bin/bash', '-c', scriptFor(command.command, exports)]),
-  );
+  const argv = bashRunning(scriptFor(command.command, exports));
+  writeFileSync(join(folder, 'start.sh'), platform.startCode(command, parts, changes, argv));
   return { cwd, exports, variables: { ...hostVariables, ...changes, ...exports } };
 }
 
@@ -131,15 +124,11 @@ async function eachPart(parts: Part[], step: 'finish' | 'close'): Promise<string
 async function clearAway(
   command: ConfinedCommand,
   parts: Part[],
-  namespace: string | undefined,
+  started: Started | undefined,
 ): Promise<void> {
-  await processesGone(command.session, namespace);
-  for (const failure of await eachPart(parts, 'close')) logError(failure);
-  command.session.commands.delete(command);
-  await removeTree(command.folder);
-}
-
-async function processesGone(session: Session, namespace: string | undefined): Promise<void> {
-  while (namespace && session.namespacesInUse().has(namespace))
+  while (started?.hasProcesses())
     await new Promise((resume) => setTimeout(resume, BACKGROUND_POLL_MILLISECONDS).unref());
+  for (const failure of await eachPart(parts, 'close')) logError(failure);
+  command.session.running--;
+  await removeTree(command.folder);
 }

@@ -5,10 +5,9 @@ import type { ConfinedCall } from '../../../engine/confinement/confinement.ts';
 import { HOUR } from '../../../engine/durations.ts';
 import type { Clock } from '../../system/clock.ts';
 import { logError } from '../../system/log.ts';
-import type { SandboxPrograms } from './availability.ts';
+import type { Platform } from './platform.ts';
 import { removeTree } from './remove-tree.ts';
-import type { Session } from './linux/session.ts';
-import { startWithCaches } from './linux/writes/caches.ts';
+import type { Session } from './session.ts';
 
 /** No host says when a run is over. A session's temporary files last for this long after its last command. */
 const IDLE_SPAN = HOUR;
@@ -30,32 +29,34 @@ const keyOf = ({ call, role, by }: ConfinedCall): string =>
 export class Sessions {
   readonly #folder: string;
   readonly #clock: Clock;
+  readonly #platform: Platform;
   /** The one that was used longest ago comes first. */
   readonly #entries = new Map<string, Entry>();
 
-  constructor(folder: string, clock: Clock) {
+  constructor(folder: string, clock: Clock, platform: Platform) {
+    this.#platform = platform;
     this.#folder = folder;
     this.#clock = clock;
   }
 
-  of(confined: ConfinedCall, programs: SandboxPrograms): Promise<Session> {
+  of(confined: ConfinedCall): Promise<Session> {
     const key = keyOf(confined);
     const known = this.#entries.get(key);
-    const entry = known && !known.session?.isOver ? known : this.#start(key, confined, programs);
+    const entry = known && !known.session?.isOver ? known : this.#start(key, confined);
     this.#entries.delete(key);
     this.#entries.set(key, entry);
     this.#endWhenIdle(entry);
     return entry.starting;
   }
 
-  #start(key: string, { call, role, machine }: ConfinedCall, programs: SandboxPrograms): Entry {
-    const idle = [...this.#entries.values()].filter(({ session }) => session?.commands.size === 0);
+  #start(key: string, confined: ConfinedCall): Entry {
+    const idle = [...this.#entries.values()].filter(({ session }) => session?.running === 0);
     for (const { session } of idle.slice(0, -MOST_IDLE)) session?.end(UNUSED);
     const folder = join(this.#folder, randomUUID());
     const entry: Entry = {
-      profile: call.profile,
-      role: role?.name,
-      starting: startWithCaches(programs, folder, machine.disk),
+      profile: confined.call.profile,
+      role: confined.role?.name,
+      starting: this.#platform.startSession(folder, confined),
     };
     const forget = async (): Promise<void> => {
       entry.cancelIdle?.();
@@ -72,7 +73,7 @@ export class Sessions {
   #endWhenIdle(entry: Entry): void {
     entry.cancelIdle?.();
     entry.cancelIdle = this.#clock.after(IDLE_SPAN, () =>
-      entry.session?.commands.size ? this.#endWhenIdle(entry) : entry.session?.end(UNUSED),
+      entry.session?.running ? this.#endWhenIdle(entry) : entry.session?.end(UNUSED),
     );
   }
 

@@ -3,15 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CONFINED_ROLE, confinedHost } from '../../../test/support/confined.ts';
-import { listProcessIds } from '../../system/process-stat.ts';
-import { orUndefined } from '../../system/or-undefined.ts';
-
-const running = (word) =>
-  listProcessIds().filter(
-    (id) => orUndefined(() => readFileSync(`/proc/${id}/cmdline`, 'utf8')) === `sleep\0${word}\0`,
-  );
-/** A number of seconds that no other test sleeps for. */
-const longTime = () => `${600 + Math.random()}`;
+import { sleepers } from '../../../test/support/sleepers.ts';
 
 test('output, input and exit codes pass through', async () => {
   const { run } = await confinedHost();
@@ -40,34 +32,34 @@ test('the folder and exported variables reach the next command, and not the shel
 
 test('a background process outlives its command, and a later one can end it', async () => {
   const { run } = await confinedHost();
-  const time = longTime();
-  await run(`sleep ${time} >/dev/null 2>&1 & echo $! > pid`);
-  await expect.poll(() => running(time)).toHaveLength(1);
+  const { sleep, running } = sleepers();
+  await run(`${sleep} >/dev/null 2>&1 & echo $! > pid`);
+  await expect.poll(running).toHaveLength(1);
   expect((await run('kill "$(cat pid)"')).code).toBe(0);
-  await expect.poll(() => running(time)).toEqual([]);
+  await expect.poll(running).toEqual([]);
 });
 
 test("a host's timeout, which kills the process group, ends the command", async () => {
   const { permit, start } = await confinedHost();
-  const time = longTime();
-  const { child } = start(await permit(`sleep ${time}`));
-  await expect.poll(() => running(time)).toHaveLength(1);
+  const { sleep, running } = sleepers();
+  const { child } = start(await permit(sleep));
+  await expect.poll(running).toHaveLength(1);
   process.kill(-child.pid, 'SIGTERM');
-  await expect.poll(() => running(time)).toEqual([]);
+  await expect.poll(running).toEqual([]);
 });
 
 test('a halt ends a running command and its children, and one that has not started never does', async () => {
   const { app, permit, start } = await confinedHost();
-  const time = longTime();
-  const { ended } = start(await permit(`setsid sleep ${time} & trap '' TERM; sleep ${time}`));
+  const { sleep, running } = sleepers();
+  const { ended } = start(await permit(`setsid ${sleep} & trap '' TERM; ${sleep}`));
   const late = await permit('echo ran');
-  await expect.poll(() => running(time)).toHaveLength(2);
+  await expect.poll(running).toHaveLength(2);
   await app.invoke('halt', {});
   expect(await ended).toMatchObject({
     code: 137,
     stderr: expect.stringContaining('was ended. All agents are halted'),
   });
-  expect(running(time)).toEqual([]);
+  expect(running()).toEqual([]);
   expect(await start(late).ended).toMatchObject({
     code: 126,
     stdout: '',

@@ -6,39 +6,37 @@ import { mkdirSync, readdirSync, readlinkSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
 import { orUndefined } from '../../../system/or-undefined.ts';
-import type { SandboxPrograms } from '../availability.ts';
-import type { ConfinedCommand } from '../part.ts';
+import type { SandboxPrograms } from './findings.ts';
+import { bashRunning } from '../bash.ts';
+import { Session, type Started } from '../session.ts';
 
 const NAMESPACES = [
   ...['--unshare-user', '--unshare-net', '--unshare-pid', '--unshare-ipc', '--die-with-parent'],
   ...['--dev-bind', '/', '/', '--proc', '/proc', '--info-fd', '3'],
 ];
 /** It lasts until its input closes, as it does when the gate dies. */
-const IDLE = ['/bin/bash', '-p', '-c', 'echo; read'];
+const IDLE = bashRunning('echo; read');
 
-export class Session {
-  /** Its own folder, in the data folder. It is removed when the session ends. */
-  readonly folder: string;
-  /** Those that are running, or have left a process running. */
-  readonly commands = new Set<ConfinedCommand>();
-  /** Resolves when every process of the session has gone. */
+export class LinuxSession extends Session {
   readonly ended: Promise<void>;
   readonly programs: SandboxPrograms;
   readonly #holder: ChildProcess;
   readonly #firstProcess: number;
-  /** What the agent is told about a command that was ended with the session. */
-  endedBecause?: string;
 
   private constructor(programs: SandboxPrograms, folder: string, holder: ChildProcess, firstProcess: number) {
+    super(folder);
     this.programs = programs;
-    this.folder = folder;
     this.#holder = holder;
     this.#firstProcess = firstProcess;
     this.ended = once(holder, 'exit').then(() => undefined);
   }
 
   /** `mounts` are bubblewrap's options for what the session's commands share. */
-  static async start(programs: SandboxPrograms, folder: string, mounts: string[] = []): Promise<Session> {
+  static async start(
+    programs: SandboxPrograms,
+    folder: string,
+    mounts: string[] = [],
+  ): Promise<LinuxSession> {
     mkdirSync(folder, { recursive: true });
     const holder = spawn(programs.bwrap, [...NAMESPACES, ...mounts, ...IDLE], {
       env: {},
@@ -52,13 +50,11 @@ export class Session {
       once(holder, 'close').then(() => false),
     ]);
     if (!isReady) throw new Error((await errors).trim());
-    return new Session(programs, folder, holder, ((await info) as { 'child-pid': number })['child-pid']);
+    return new LinuxSession(programs, folder, holder, ((await info) as { 'child-pid': number })['child-pid']);
   }
 
-  get isOver(): boolean {
-    return (
-      this.endedBecause !== undefined || this.#holder.exitCode !== null || this.#holder.signalCode !== null
-    );
+  override get isOver(): boolean {
+    return super.isOver || this.#holder.exitCode !== null || this.#holder.signalCode !== null;
   }
 
   /** The start of a command line that runs a program in the session's namespaces, with the whole disk in reach. */
@@ -82,9 +78,15 @@ export class Session {
     return orUndefined(() => readlinkSync(`${this.processFolder(id)}/ns/mnt`));
   }
 
-  end(because: string): void {
-    if (this.isOver) return;
-    this.endedBecause = because;
+  follow(shell: number): Started {
+    const namespace = this.namespaceOf(shell);
+    return {
+      root: `${this.processFolder(shell)}/root`,
+      hasProcesses: () => namespace !== undefined && this.namespacesInUse().has(namespace),
+    };
+  }
+
+  protected killAll(): void {
     orUndefined(() => process.kill(this.#firstProcess, 'SIGKILL'));
   }
 }

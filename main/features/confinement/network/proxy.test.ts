@@ -11,9 +11,8 @@ import { connectionsTo } from '../../../../engine/confinement/hosts.ts';
 import { listening, loopbackServer } from '../../../../test/support/loopback-server.ts';
 import { needs } from '../../../../test/support/needs.ts';
 import { scratch } from '../../../../test/support/scratch.ts';
-import { systemClock } from '../../../system/clock.ts';
-import { createAvailability } from '../availability.ts';
-import { Session } from '../linux/session.ts';
+import { examine } from '../linux/findings.ts';
+import { LinuxSession } from '../linux/session.ts';
 import { confinedNetwork } from '../linux/network/part.ts';
 import { HttpProxy } from './proxy.ts';
 import { startRecordingProxy } from './recording.ts';
@@ -163,8 +162,11 @@ test('a program that ignores proxies reaches an allowed name, until its command 
   const port = await listening(
     createServer((socket) => socket.on('error', () => undefined).write('hello\n')),
   );
-  const programs = createAvailability(process.env, systemClock, () => scratch({})).programs();
-  const session = await Session.start(programs, join(scratch({}), 'longer-than-a-socket-path'.repeat(5)));
+  const { programs } = examine(process.env, () => scratch({}));
+  const session = await LinuxSession.start(
+    programs,
+    join(scratch({}), 'longer-than-a-socket-path'.repeat(5)),
+  );
   onTestFinished(() => session.end('The test is over.'));
   const refused = [];
   const network = confinedNetwork(() => [], toLoopback);

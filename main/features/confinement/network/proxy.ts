@@ -2,13 +2,14 @@
 import { once } from 'node:events';
 import { createServer, request as httpRequest } from 'node:http';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import type { Socket } from 'node:net';
+import { createServer as createListener, type AddressInfo, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { readTarget, type Target } from '../../../../engine/confinement/addresses.ts';
 import type { PlainRequest } from '../../../../engine/confinement/hosts.ts';
 import { readAddress } from '../../../../engine/effects/urls.ts';
 import { UNKNOWN_PART } from '../../../../engine/safeguards/plain-effect.ts';
+import { logError } from '../../../system/log.ts';
 import { paced } from './paced.ts';
 import { Refused } from './refused.ts';
 import { connectBy, connectDirectly, type Route } from './route.ts';
@@ -28,6 +29,9 @@ export interface ProxyRules {
   /** It throws `Refused` for what is not allowed. */
   route(attempt: Attempt): Promise<Route>;
 }
+
+/** Each leads where its own command may go, so no other confined command may reach it. */
+export const proxyPorts = new Set<number>();
 
 const MOST_CONNECTIONS = 512;
 const MOST_UNANSWERED = 32;
@@ -94,6 +98,20 @@ export class HttpProxy {
       if (target) void this.#tunnel(socket, { target, isDirect: false });
       else endWith(socket, new Refused(NOT_UNDERSTOOD));
     });
+  }
+
+  /** Takes connections on a free port of loopback. */
+  async listen(): Promise<{ port: number; close(): void }> {
+    const server = createListener({ allowHalfOpen: true, noDelay: true }, (socket) => this.accept(socket));
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+    const { port } = server.on('error', logError).address() as AddressInfo;
+    proxyPorts.add(port);
+    const close = (): void => {
+      server.close();
+      proxyPorts.delete(port);
+      this.endConnections(() => true);
+    };
+    return { port, close };
   }
 
   /** With `target`, the program believes that it has connected to that target itself. */

@@ -1,6 +1,4 @@
 // A proxy for a command that is only watched. It refuses nothing, and tells what the command's programs contact.
-import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
 import {
   addressName,
   isLocalOrAddress,
@@ -10,15 +8,11 @@ import {
 } from '../../../../engine/confinement/addresses.ts';
 import type { VariableChanges } from '../../../../engine/confinement/variables.ts';
 import type { Variables } from '../../../../engine/effects/effects.ts';
-import { logError } from '../../../system/log.ts';
 import { listeningPorts } from './listeners.ts';
 import { HttpProxy } from './proxy.ts';
 import { routeTo, systemResolver } from './route.ts';
 import { upstreamFor } from './upstream.ts';
 import { proxyVariables } from './variables.ts';
-
-/** No confined command may reach one of these, since it would lead anywhere. */
-export const recordingPorts = new Set<number>();
 
 /**
  * `onContact` hears of all that a confined command would need a rule for. That takes in a private address that a
@@ -41,16 +35,6 @@ export async function startRecordingProxy(
       return route;
     },
   });
-  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => proxy.accept(socket));
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const { port } = server.on('error', logError).address() as AddressInfo;
-  recordingPorts.add(port);
-  return {
-    variables: proxyVariables(port, []),
-    close() {
-      server.close();
-      recordingPorts.delete(port);
-      proxy.endConnections(() => true);
-    },
-  };
+  const { port, close } = await proxy.listen();
+  return { variables: proxyVariables(port, []), close };
 }

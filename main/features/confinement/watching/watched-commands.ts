@@ -22,7 +22,7 @@ import { logError } from '../../../system/log.ts';
 import { orUndefined } from '../../../system/or-undefined.ts';
 import type { Launcher } from '../launchers.ts';
 import { listeningPorts } from '../network/listeners.ts';
-import { registryTable } from '../linux/network/part.ts';
+import { registryTable } from '../tables.ts';
 import { startRecordingProxy } from '../network/recording.ts';
 import { loopbackSampler, processesWith } from './processes.ts';
 

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { orUndefined } from '../../../../system/or-undefined.ts';
-import type { Session } from '../session.ts';
+import type { LinuxSession } from '../session.ts';
 import { startSocat } from './socat.ts';
 
 /** A raw IPv4 socket for TCP, of whose packets only the two headers are passed on. */
@@ -16,7 +16,7 @@ const REST_MILLISECONDS = 5;
 const MOST_RESTS = 40;
 
 /** The kernel counts the refusals of both IP versions together. One of IPv6 takes two packets. */
-function refusalsCounted(session: Session): number {
+function refusalsCounted(session: LinuxSession): number {
   const read = (name: string): string =>
     orUndefined(() => readFileSync(`${session.processFolder(1)}/net/${name}`, 'latin1')) ?? '';
   const failed = Number(/^Tcp: (?:-?\d+ ){6}(\d+)/m.exec(read('snmp'))?.[1] ?? 0);
@@ -25,7 +25,7 @@ function refusalsCounted(session: Session): number {
 
 /** Gives a function that resolves once `onClosedPort` has heard of every refusal until then, or after a short wait. */
 export async function watchClosedPorts(
-  session: Session,
+  session: LinuxSession,
   onClosedPort: (address: string, port: number) => void,
 ): Promise<() => Promise<void>> {
   const { output } = await startSocat(session, CAPTURE);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { logError } from '../../../../system/log.ts';
-import type { Session } from '../session.ts';
+import type { LinuxSession } from '../session.ts';
 import { startSocat, type Socat } from './socat.ts';
 
 export type Forward = Pick<Socat, 'stop' | 'stopped'>;
@@ -20,7 +20,7 @@ const HALF_OPEN_SECONDS = '3600';
  * session ends.
  */
 export async function forwardPort(
-  session: Session,
+  session: LinuxSession,
   port: number,
   onConnection: (socket: Socket) => void,
   address = '127.0.0.1',

@@ -2,18 +2,12 @@
 import { realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allowancesOf, connectionsTo, mayUseNetwork } from '../../../../../engine/confinement/hosts.ts';
-import {
-  readRegistryTable,
-  registriesOf,
-  type RegistryTable,
-} from '../../../../../engine/confinement/registries.ts';
+import { registriesOf } from '../../../../../engine/confinement/registries.ts';
 import { readProgramHost } from '../../../../../engine/mandate/program-rules.ts';
-import { readTextFile } from '../../../../system/files.ts';
 import { orUndefined } from '../../../../system/or-undefined.ts';
-import { bundledPath } from '../../../../system/paths.ts';
 import type { Part, PartMaker } from '../../part.ts';
-import type { Session } from '../session.ts';
-import { recordingPorts } from '../../network/recording.ts';
+import type { LinuxSession } from '../session.ts';
+import { registryTable } from '../../tables.ts';
 import { systemResolver } from '../../network/route.ts';
 import { NAME_SERVER, PROXY_PORT, SessionNetwork } from './session-network.ts';
 import type { NetworkUser } from '../../network/session-rules.ts';
@@ -24,16 +18,12 @@ const VARIABLES = proxyVariables(PROXY_PORT, ['localhost', '127.0.0.1', '::1', '
 /** `use-vc` asks over TCP, which is all that a forward carries. */
 const RESOLVER_SETTINGS = `nameserver ${NAME_SERVER}\noptions use-vc\n`;
 
-let table: RegistryTable | undefined;
-export const registryTable = (): RegistryTable =>
-  (table ??= readRegistryTable(readTextFile(bundledPath('policies', 'registries.yaml'))));
-
 /** `ownPorts` gives those on which the gate listens, which no rule opens. */
 export function confinedNetwork(ownPorts: () => number[], resolve = systemResolver) {
-  const surroundings = { ownPorts: () => [...ownPorts(), ...recordingPorts], resolve };
-  const networks = new WeakMap<Session, SessionNetwork>();
+  const surroundings = { ownPorts, resolve };
+  const networks = new WeakMap<LinuxSession, SessionNetwork>();
 
-  async function connect(session: Session, user: NetworkUser): Promise<Part> {
+  async function connect(session: LinuxSession, user: NetworkUser): Promise<Part> {
     const settings = join(session.folder, 'resolv.conf');
     if (!networks.has(session)) writeFileSync(settings, RESOLVER_SETTINGS);
     const network = networks.get(session) ?? new SessionNetwork(session, surroundings);
@@ -48,7 +38,7 @@ export function confinedNetwork(ownPorts: () => number[], resolve = systemResolv
     };
   }
 
-  const part: PartMaker = async (command) => {
+  const part: PartMaker<LinuxSession> = async (command) => {
     if (!mayUseNetwork(command)) return { variables: VARIABLES };
     const { session, hostVariables, refuse } = command;
     const { targets, variables } = registriesOf(registryTable(), command, hostVariables);
@@ -64,7 +54,7 @@ export function confinedNetwork(ownPorts: () => number[], resolve = systemResolv
     part,
     /** For a program that the gate runs in a session of its own. `hosts` are written as in `program_hosts`. */
     partFor(
-      session: Session,
+      session: LinuxSession,
       hosts: string[],
       hostVariables: NetworkUser['hostVariables'],
       refuse: NetworkUser['refuse'],

@@ -9,7 +9,7 @@ import {
   portsAllowed,
 } from '../../../../../engine/confinement/hosts.ts';
 import { logError } from '../../../../system/log.ts';
-import type { Session } from '../session.ts';
+import type { LinuxSession } from '../session.ts';
 import { watchClosedPorts } from './closed-ports.ts';
 import { forwardPort, type Forward } from './forward.ts';
 import { listeningPorts } from '../../network/listeners.ts';
@@ -34,7 +34,7 @@ interface Forwarded {
 }
 
 export class SessionNetwork {
-  readonly #session: Session;
+  readonly #session: LinuxSession;
   readonly #surroundings: Surroundings;
   readonly #rules: SessionRules;
   readonly #proxy: HttpProxy;
@@ -46,7 +46,7 @@ export class SessionNetwork {
   #lookups: Promise<unknown> = Promise.resolve();
   #catchUp?: Promise<(() => Promise<void>) | undefined>;
 
-  constructor(session: Session, surroundings: Surroundings) {
+  constructor(session: LinuxSession, surroundings: Surroundings) {
     this.#session = session;
     this.#surroundings = surroundings;
     this.#rules = new SessionRules(surroundings);
@@ -56,7 +56,9 @@ export class SessionNetwork {
   async join(user: NetworkUser): Promise<void> {
     this.#rules.users.set(user, new Set());
     // Without it a connection is refused all the same, and only the reason is missing.
-    this.#catchUp ??= watchClosedPorts(this.#session, (...closed) => this.#onClosedPort(...closed)).catch((error: unknown) => void logError(error));
+    this.#catchUp ??= watchClosedPorts(this.#session, (...closed) => this.#onClosedPort(...closed)).catch(
+      (error: unknown) => void logError(error),
+    );
     try {
       await Promise.all([
         this.#serve(LOOPBACK, PROXY_PORT, (socket) => this.#proxy.accept(socket)),

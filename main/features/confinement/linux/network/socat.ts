@@ -2,7 +2,7 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import type { Session } from '../session.ts';
+import type { LinuxSession } from '../session.ts';
 
 export interface Socat {
   output: Readable;
@@ -20,7 +20,7 @@ const RIGHTS = ['CAP_SYS_ADMIN', 'CAP_NET_BIND_SERVICE', 'CAP_NET_RAW'].flatMap(
 const ENDS_WHOLE = ['--unshare-pid', '--as-pid-1', '--die-with-parent'];
 const READY = / N (?:listening on|starting data transfer loop)/;
 
-function spawnIn(session: Session, options: string[]): ChildProcessByStdio<null, Readable, Readable> {
+function spawnIn(session: LinuxSession, options: string[]): ChildProcessByStdio<null, Readable, Readable> {
   const { bwrap, nsenter, socat } = session.programs;
   const namespaces = ['user', 'net'].map((kind) => openSync(`${session.processFolder(1)}/ns/${kind}`, 'r'));
   const sandbox = [
@@ -45,7 +45,7 @@ function spawnIn(session: Session, options: string[]): ChildProcessByStdio<null,
 }
 
 /** Resolves once its first address is open. It runs in the session's folder. */
-export function startSocat(session: Session, options: string[]): Promise<Socat> {
+export function startSocat(session: LinuxSession, options: string[]): Promise<Socat> {
   return new Promise((resolve, reject) => {
     const child = spawnIn(session, options);
     const stop = (): void => void child.kill('SIGKILL');

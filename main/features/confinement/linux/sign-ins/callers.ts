@@ -8,6 +8,7 @@ import { messageOf } from '../../../../../engine/errors.ts';
 import { visible } from '../../../../../engine/text/visible.ts';
 import { commandLine } from '../../../../../engine/text/words.ts';
 import { readStart } from './read-start.ts';
+import type { Running } from '../../outside.ts';
 
 /** Where shims find the gate, inside a session. */
 export const SHIM_PORT = 61_001;
@@ -16,14 +17,6 @@ const STATUS_DIGITS = 3;
 const LONGEST_ERROR = 4096;
 const NOT_RUN = 126;
 const GONE = 'The command that asked has ended.';
-
-/** A program that is running, in this sandbox or another. */
-export interface Running {
-  input: Writable;
-  output: Readable;
-  errors: Readable;
-  status: Promise<number>;
-}
 
 /** The number of fields, and then those fields, each ended by NUL. */
 function fieldsIn(bytes: Buffer): { fields: string[]; length: number } | undefined {

@@ -8,8 +8,7 @@ import { confinedHost } from '../../../../../test/support/confined.ts';
 import { GIT_IDENTITY, shell } from '../../../../../test/support/git-server.ts';
 import { loopbackServer } from '../../../../../test/support/loopback-server.ts';
 import { scratch } from '../../../../../test/support/scratch.ts';
-import { orUndefined } from '../../../../system/or-undefined.ts';
-import { listProcessIds } from '../../../../system/process-stat.ts';
+import { sleepers } from '../../../../../test/support/sleepers.ts';
 
 const TOKEN = 'gho_fixtureFixtureFixtureFixture12345678';
 const hostsFile = (host, more = `  oauth_token: ${TOKEN}\n`) => ({
@@ -36,9 +35,9 @@ async function realGh(options = {}) {
     bodies.push(await text(request));
     const isSignedIn = request.headers.authorization === `token ${TOKEN}`;
     const issues = { totalCount: 1, nodes: [{ number: 7 }], pageInfo: {} };
-    const answer = request.url.endsWith('graphql')
-      ? { data: { repository: { hasIssuesEnabled: true, issues } } }
-      : { login: 'founder' };
+    // gh first asks an enterprise host which fields it has.
+    const data = bodies.at(-1).includes('__type') ? {} : { repository: { hasIssuesEnabled: true, issues } };
+    const answer = request.url.endsWith('graphql') ? { data } : { login: 'founder' };
     response
       .writeHead(isSignedIn ? 200 : 401, { 'content-type': 'application/json' })
       .end(JSON.stringify(isSignedIn ? answer : {}));
@@ -76,9 +75,12 @@ test('the real gh reads with its sign-in, in the repository that the work began 
     stdout: 'FOUNDER\n',
     stderr: '',
   });
-  const moved =
-    `export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.upstream.url GIT_CONFIG_VALUE_0=https://${FORGE}/evil/x`;
-  expect(await hidden(`${moved}; gh issue list --json number`)).toEqual({ code: 0, stdout: '[{"number":7}]\n', stderr: '' });
+  const moved = `export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.upstream.url GIT_CONFIG_VALUE_0=https://${FORGE}/evil/x`;
+  expect(await hidden(`${moved}; gh issue list --json number`)).toEqual({
+    code: 0,
+    stdout: '[{"number":7}]\n',
+    stderr: '',
+  });
   expect(bodies.at(-1)).toContain('"owner":"acme"');
 });
 
@@ -158,15 +160,11 @@ test('code before it, beside it and after it finds no token, and cannot steer it
 });
 
 test("a halt ends gh, and so does its caller's timeout", async () => {
-  const time = `${600 + Math.random()}`;
-  const running = () =>
-    listProcessIds().filter(
-      (id) => orUndefined(() => readFileSync(`/proc/${id}/cmdline`, 'utf8')) === `sleep\0${time}\0`,
-    );
-  const { app, permit, start } = await scriptGh(`sleep ${time}`);
+  const { sleep, running } = sleepers();
+  const { app, permit, start } = await scriptGh(sleep);
   for (const end of [({ pid }) => process.kill(-pid, 'SIGKILL'), () => app.invoke('halt', {})]) {
     const { child } = start(await permit('gh run watch'));
-    await expect.poll(running, { timeout: 10_000 }).toHaveLength(1);
+    await expect.poll(running).toHaveLength(1);
     await end(child);
     await expect.poll(running).toEqual([]);
   }

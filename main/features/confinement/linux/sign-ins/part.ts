@@ -4,20 +4,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { addressOf, type Remote } from '../../../../../engine/confinement/git-remotes.ts';
-import {
-  exposesSignIn,
-  readSignIns,
-  usesSignIn,
-  type SignIn,
-} from '../../../../../engine/confinement/sign-ins.ts';
+import { exposesSignIn, usesSignIn, type SignIn } from '../../../../../engine/confinement/sign-ins.ts';
 import { findSecretArguments } from '../../../../../engine/secrets/find.ts';
 import { commandLine } from '../../../../../engine/text/words.ts';
-import { readTextFile } from '../../../../system/files.ts';
-import { bundledPath } from '../../../../system/paths.ts';
+import { signInTable } from '../../tables.ts';
 import { forwardPort } from '../network/forward.ts';
 import type { ConfinedCommand, PartMaker } from '../../part.ts';
 import { removeTree } from '../../remove-tree.ts';
-import type { Session } from '../session.ts';
+import type { LinuxSession } from '../session.ts';
 import { Callers, SHIM_PORT, startOf, type Caller } from './callers.ts';
 import { FileCopies } from './file-copies.ts';
 import { judgeGit, judgeGitOf, type GitJudge } from './git-access.ts';
@@ -44,18 +38,14 @@ interface Shared {
 
 interface Serving extends Shared {
   uses: SiblingUses;
-  command: ConfinedCommand;
+  command: ConfinedCommand<LinuxSession>;
 }
 
 const LONGEST_LIST = 2 ** 20;
 const NOT_LISTED = 'In the sandbox, only its everyday commands have that.';
 const NAMES_SIGN_IN = 'One of its arguments leads to the files that hold it.';
 
-async function share(
-  uses: SiblingUses,
-  command: ConfinedCommand,
-  table: Map<string, SignIn>,
-): Promise<Shared> {
+async function share(uses: SiblingUses, command: ConfinedCommand<LinuxSession>): Promise<Shared> {
   const { session, machine } = command;
   const http = new GitHttp();
   const shims = new Shims(join(session.folder, 'shims'), uses.shimsAt);
@@ -69,7 +59,7 @@ async function share(
     cloned,
     remotes,
   };
-  for (const [name, signIn] of table) {
+  for (const [name, signIn] of signInTable()) {
     const path = findOwnProgram(command, name);
     if (!path) continue;
     shared.programs.set(name, { path, signIn });
@@ -168,13 +158,11 @@ async function serveProgram(serving: Serving, caller: Caller, path: string, sign
   }
 }
 
-export function signInsPart(uses: SiblingUses): PartMaker {
-  const sessions = new WeakMap<Session, Promise<Shared>>();
-  let table: Map<string, SignIn> | undefined;
+export function signInsPart(uses: SiblingUses): PartMaker<LinuxSession> {
+  const sessions = new WeakMap<LinuxSession, Promise<Shared>>();
   return async (command) => {
     const { session, hostVariables, machine } = command;
-    table ??= readSignIns(readTextFile(bundledPath('policies', 'sign-ins.yaml')));
-    const sharing = sessions.get(session) ?? share(uses, command, table);
+    const sharing = sessions.get(session) ?? share(uses, command);
     sessions.set(session, sharing);
     const shared = await sharing;
     const remotes = command.by === 'mandate' ? shared.remotes : new KnownRemotes(machine.disk, shared.cloned);

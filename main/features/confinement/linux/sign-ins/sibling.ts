@@ -14,7 +14,7 @@ import type { ConfinedNetwork } from '../network/part.ts';
 import type { ConfinedCommand, PartMaker } from '../../part.ts';
 import { removeTree } from '../../remove-tree.ts';
 import { sandboxLine } from '../sandbox-line.ts';
-import { Session } from '../session.ts';
+import { LinuxSession } from '../session.ts';
 import { Callers, SHIM_PORT, type Caller, type CallHandler } from './callers.ts';
 import type { FileCopies } from './file-copies.ts';
 import { completeGh } from './gh.ts';
@@ -97,12 +97,14 @@ async function mountsFor(
 /** Gives the program's exit status. What it has saved is left in `sibling.files`. */
 export async function runSibling(
   uses: SiblingUses,
-  command: ConfinedCommand,
+  command: ConfinedCommand<LinuxSession>,
   caller: Caller,
   sibling: Sibling,
 ): Promise<number> {
-  const { programs } = command.session;
-  const session = await Session.start(programs, join(command.session.folder, randomUUID()));
+  const session = await LinuxSession.start(
+    command.session.programs,
+    join(command.session.folder, randomUUID()),
+  );
   const end = (): void => session.end('Its command has ended.');
   // The shim's end is the first sign of a halt or a timeout, and a shim cannot outlast its session.
   caller.signal.addEventListener('abort', end);
@@ -120,7 +122,6 @@ export async function runSibling(
     ]);
     const line = sandboxLine(
       {
-        bwrap: programs.bwrap,
         filter: uses.filter,
         session,
         mounts: [...mounts, ...(network.mounts ?? []), shims.mount],

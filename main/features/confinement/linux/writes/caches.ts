@@ -5,23 +5,16 @@ import type { Disk } from '../../../../../engine/effects/disk.ts';
 import { isWithin, realPath } from '../../../../../engine/effects/paths.ts';
 import { cachesIn } from '../../../../../engine/safeguards/files/known-folders.ts';
 import { orUndefined } from '../../../../system/or-undefined.ts';
-import type { SandboxPrograms } from '../../availability.ts';
+import type { SandboxPrograms } from '../findings.ts';
+import { CACHE_VARIABLES } from '../../cache-variables.ts';
 import type { Mount } from '../../mounts.ts';
 import type { ConfinedCommand, Part } from '../../part.ts';
-import { Session } from '../session.ts';
+import { LinuxSession } from '../session.ts';
 
-/** These send a program to the session's own folder when its cache does not exist, or is not in its usual place. */
-const VARIABLES: Record<string, string> = {
-  XDG_CACHE_HOME: '.cache',
-  npm_config_cache: '.npm',
-  GOMODCACHE: 'go/pkg',
-  BUN_INSTALL_CACHE_DIR: '.bun/install/cache',
-  NUGET_PACKAGES: '.nuget/packages',
-  PUB_CACHE: '.pub-cache',
-};
+/** A program is sent here when its cache does not exist, or is not in its usual place. */
 const OWN_CACHES = '/var/tmp/countersign-caches';
 
-const cachesOf = new WeakMap<Session, Mount[]>();
+const cachesOf = new WeakMap<LinuxSession, Mount[]>();
 
 /** `pyenv rehash` and the like run after every install, and fail it if they cannot write. */
 const SHIMS = ['.pyenv/shims', '.rbenv/shims', '.asdf/shims', '.local/share/mise/shims'];
@@ -41,7 +34,7 @@ export async function startWithCaches(
   programs: SandboxPrograms,
   folder: string,
   disk: Disk,
-): Promise<Session> {
+): Promise<LinuxSession> {
   for (const name of MADE) orUndefined(() => mkdirSync(join(disk.home, name), 0o700));
   const shims = existing(
     SHIMS.map((name) => join(disk.home, name)),
@@ -53,16 +46,18 @@ export async function startWithCaches(
     return { path, upper, work, name: `${index}` };
   });
   const views = caches.length > 0 ? orUndefined(() => mkdtempSync('/dev/shm/countersign-')) : undefined;
-  let overlaid: Session | undefined;
+  let overlaid: LinuxSession | undefined;
   if (views) {
     const options = caches.flatMap(({ path, upper, work, name }) => [
       ...['--overlay-src', path],
       ...['--overlay', upper, work, join(views, name)],
     ]);
-    overlaid = await Session.start(programs, folder, ['--tmpfs', views, ...options]).catch(() => undefined);
+    overlaid = await LinuxSession.start(programs, folder, ['--tmpfs', views, ...options]).catch(
+      () => undefined,
+    );
     void Promise.resolve(overlaid?.ended).then(() => orUndefined(() => rmdirSync(views)));
   }
-  const session = overlaid ?? (await Session.start(programs, folder));
+  const session = overlaid ?? (await LinuxSession.start(programs, folder));
   const sourceOf = ({ name, upper }: (typeof caches)[number]): string =>
     overlaid && views ? join(views, name) : upper;
   cachesOf.set(
@@ -78,9 +73,9 @@ export function cachesFor({
   session,
   hostVariables,
   machine: { disk },
-}: ConfinedCommand): Required<Pick<Part, 'mounts' | 'variables'>> {
+}: ConfinedCommand<LinuxSession>): Required<Pick<Part, 'mounts' | 'variables'>> {
   const mounts = (cachesOf.get(session) ?? []).filter(({ path }) => existsSync(path));
-  const elsewhere = Object.entries(VARIABLES).filter(([name, usual]) => {
+  const elsewhere = Object.entries(CACHE_VARIABLES).filter(([name, usual]) => {
     const path = realPath(hostVariables[name] ?? usual, disk);
     return !mounts.some((mount) => isWithin(path, mount.path));
   });

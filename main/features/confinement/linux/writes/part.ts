@@ -9,7 +9,7 @@ import { childOf, isWithin } from '../../../../../engine/effects/paths.ts';
 import { logError } from '../../../../system/log.ts';
 import type { Mount } from '../../mounts.ts';
 import type { ConfinedCommand, PartMaker } from '../../part.ts';
-import type { Session } from '../session.ts';
+import type { LinuxSession } from '../session.ts';
 import { cachesFor } from './caches.ts';
 import { inTurns, statOf } from './files.ts';
 import { Ledger, type Budgets, type Moment } from './ledger.ts';
@@ -28,10 +28,10 @@ class Queue {
   readonly appliers = new Set<(moment: Moment) => Promise<void>>();
   /** The bindings of commands that have ended, while some process of the session may still be in their mounts. */
   readonly #kept = new Set<Bindings>();
-  readonly #session: Session;
+  readonly #session: LinuxSession;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(session: Session) {
+  constructor(session: LinuxSession) {
     this.#session = session;
     void session.ended.then(() => this.#releaseAll());
   }
@@ -92,8 +92,8 @@ function stagedMounts(stages: Stage[], { machine }: ConfinedCommand): Mount[] {
   ];
 }
 
-export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMaker {
-  const queues = new WeakMap<Session, Queue>();
+export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMaker<LinuxSession> {
+  const queues = new WeakMap<LinuxSession, Queue>();
   return async (command) => {
     const { session } = command;
     const queue = queues.get(session) ?? new Queue(session);

@@ -13,7 +13,7 @@ import { isFileUse } from '../../../../../engine/safeguards/plain-effect.ts';
 import { orUndefined } from '../../../../system/or-undefined.ts';
 import type { Mount } from '../../mounts.ts';
 import type { ConfinedCommand } from '../../part.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../../session.ts';
 import {
   entriesOf,
   kindOf,

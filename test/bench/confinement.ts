@@ -72,7 +72,7 @@ export async function measure(): Promise<Figure[]> {
         side('default', {}, () => command),
         side('default', {}, () => `${BARE} ${quote(command)}`),
         side('confined', {}),
-        side('default', job),
+        side('default', { ...job, session_id: 'run' }),
       ]);
       const [plain] = times.map((each) => median(each.slice(WARM_UP)));
       const [, bare, role, mandate] = times.map((each) => median(each.slice(WARM_UP)) - plain);

@@ -1,5 +1,5 @@
 // What a confined command cannot see: credentials, the gate, the hosts' settings, and the sockets of other programs.
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { workplaceOf } from '../../../engine/confinement/confinement.ts';
 import type { Disk } from '../../../engine/effects/disk.ts';
@@ -29,8 +29,9 @@ const SYSTEM_PROGRAMS = '/run/current-system';
 /** Each mount costs time. Past this many, the folders that hold credentials are hidden whole. */
 const MOST_MASKED = 40;
 
+/** Most do not exist, and to ask first is several times quicker than to catch the errors. */
 const realOf = (paths: string[]): string[] => [
-  ...new Set(paths.flatMap((path) => orUndefined(() => realpathSync.native(path)) ?? [])),
+  ...new Set(paths.filter(existsSync).flatMap((path) => orUndefined(() => realpathSync.native(path)) ?? [])),
 ];
 const liesIn = (path: string, folders: string[]): boolean => folders.some((folder) => isWithin(path, folder));
 

@@ -8,6 +8,7 @@ import type { PendingStops } from '../../gate/halt/pending-stops.ts';
 import type { Confiner, Mandates } from '../../gate/ports.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Clock } from '../../system/clock.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
 import type { Environment } from '../../system/paths.ts';
 import { listenForLaunchers, type Launcher } from './launchers.ts';
 import { linuxPlatform } from './linux/platform.ts';
@@ -16,7 +17,8 @@ import { proxyPorts } from './network/proxy.ts';
 import type { Platform } from './platform.ts';
 import { refusalRecords } from './refusal-records.ts';
 import { removeTree } from './remove-tree.ts';
-import { runCommand, type RunUses } from './run-command.ts';
+import { runCommand } from './run-command.ts';
+import { Sandboxes } from './sandboxes.ts';
 import { Sessions } from './sessions.ts';
 import { Tickets } from './tickets.ts';
 import { WatchedCommands } from './watching/watched-commands.ts';
@@ -59,14 +61,7 @@ export function confinementFeature({
   const sessions = new Sessions(folder, clock, platform);
   const refusals = refusalRecords(receipts, mandates);
   const watched = new WatchedCommands(folder, clock);
-  const uses: RunUses = {
-    folder,
-    platform,
-    sessions,
-    onStart: refusals.onStart,
-    hintFor: refusals.hintFor,
-    onRefusals: refusals.record,
-  };
+  const sandboxes = new Sandboxes({ folder, platform, onRefusals: refusals.record }, sessions);
   let server: Server | undefined;
 
   async function serve(launcher: Launcher): Promise<void> {
@@ -74,7 +69,7 @@ export function confinementFeature({
     stops.catchUp();
     const ticket = tickets.take(launcher.ticketId);
     if (!ticket) throw new Error(NO_TICKET);
-    await runCommand(uses, ticket, launcher);
+    await runCommand({ sandboxes, ...refusals }, ticket, launcher);
   }
 
   /** Only once a command is confined or watched, so that nobody else has a second port open. */
@@ -84,7 +79,9 @@ export function confinementFeature({
     obstacle: platform.obstacle,
     admit(admission) {
       server ??= listen();
-      tickets.issue(admission);
+      const ticket = tickets.issue(admission);
+      // The answer leaves first.
+      setImmediate(() => orUndefined(() => sandboxes.makeEarly(ticket)));
     },
     watch(command) {
       server ??= listen();

@@ -39,6 +39,11 @@ export class Sessions {
     this.#clock = clock;
   }
 
+  existing(confined: ConfinedCall): Session | undefined {
+    const session = this.#entries.get(keyOf(confined))?.session;
+    return session?.isOver ? undefined : session;
+  }
+
   of(confined: ConfinedCall): Promise<Session> {
     const key = keyOf(confined);
     const known = this.#entries.get(key);

@@ -39,7 +39,7 @@ export const scriptFor = (command: string, exports: VariableChanges): string =>
     'exit $1',
   ].join('\n');
 
-interface Start {
+export interface Start {
   cwd: string;
   /** All that the command began with. */
   variables: VariableChanges;

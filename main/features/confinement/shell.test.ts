@@ -1,6 +1,7 @@
 // A confined command behaves as it does unconfined, and ends on a halt.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { CONFINED_ROLE, confinedHost } from '../../../test/support/confined.ts';
 import { sleepers } from '../../../test/support/sleepers.ts';
@@ -144,4 +145,18 @@ test('under a confined mandate inline code runs, and what can be seen of it is s
   const { run, ask } = await confinedHost({ mandate: 'tools: [terminal]\n' });
   expect((await run(`python3 -c 'print(6 * 7)'`)).stdout).toBe('42\n');
   expect(await ask(`python3 -c 'print(1)' > ~/Documents/new.md`)).toMatchObject({ code: 'off_mandate' });
+});
+
+test('a sandbox that was made ahead is not used for a shell or a disk that has changed since', async () => {
+  const { run, permit, start, shell, project } = await confinedHost();
+  await run('true');
+  const first = await permit('python3 -');
+  shell.exported += '\nexport LATE_TOKEN=fixture-secret';
+  expect((await start(first, 'import os; print(os.getenv("LATE_TOKEN"))').ended).stdout).toBe('None\n');
+
+  await run('true');
+  const second = await permit('python3 -');
+  await pause(200);
+  writeFileSync(join(project, '.env.local'), 'LATE=fixture\n');
+  expect((await start(second, 'print(open(".env.local").read())').ended).stdout).toBe('');
 });

@@ -21,15 +21,17 @@ export class Tickets {
     this.#clock = clock;
   }
 
-  issue(admission: Admission): void {
+  issue(admission: Admission): Ticket {
     const { receiptId, input, confined } = admission;
     const id = randomBytes(16).toString('hex');
-    this.#unused.set(id, { ...admission, id });
+    const ticket = { ...admission, id };
+    this.#unused.set(id, ticket);
     this.#inputs.set(receiptId, { ...input, command: this.#wrap(id, confined.command) });
     this.#clock.after(CLAIM_SPAN, () => {
       this.#unused.delete(id);
       this.#inputs.delete(receiptId);
     });
+    return ticket;
   }
 
   /** Nothing reads the here-document. It keeps the command in sight of the host's own checks, and of its user. */

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandLine } from '../../../../engine/text/words.ts';
 import { createAvailability } from '../availability.ts';
+import { bashRunning } from '../bash.ts';
 import { CACHE_VARIABLES } from '../cache-variables.ts';
 import { mountsOf, type Part } from '../part.ts';
 import type { Platform, PlatformUses } from '../platform.ts';
@@ -16,6 +17,9 @@ import { writeStatements } from './writes.ts';
 
 /** npm and pip stop at settings that they cannot read, and theirs are hidden for the tokens in them. */
 const NO_SETTINGS = { npm_config_userconfig: '/dev/null', PIP_CONFIG_FILE: '/dev/null' };
+
+/** Job control gives the command a process group of its own, by which a halt finds all that it has started. */
+const IN_OWN_GROUP = [...bashRunning('set -m; "$@"; exit $?'), 'bash'];
 
 function temporaryFiles({ temporary }: MacSession): Part {
   const caches = [...Object.keys(CACHE_VARIABLES), 'PIP_CACHE_DIR', 'GOCACHE'];
@@ -49,8 +53,9 @@ export function macPlatform({ clock, madeFolder, ownPorts }: PlatformUses): Plat
       const settings = Object.entries(variables).map(([name, value]) =>
         commandLine(value === undefined ? ['unset', '-v', name] : ['export', `${name}=${value}`]),
       );
-      // Job control gives the command a process group of its own, by which a halt finds all that it has started.
-      return [...settings, 'set -m', commandLine([programs().program, '-f', profile, ...argv])].join('\n');
+      return [...settings, commandLine([...IN_OWN_GROUP, programs().program, '-f', profile, ...argv])].join(
+        '\n',
+      );
     },
   };
 }

@@ -55,8 +55,8 @@ export function* judgeAll(
     verdicts.set(change, { is: 'dropped' });
     const arrival = moves.get(change);
     change.isMoved = arrival && judge(arrival).is === 'allowed';
-    // To remove a file whose new name is refused would lose it.
-    const isStranded = arrival && !change.isMoved && change.does === 'delete';
+    // To remove a file whose new name is refused would lose it. An empty one has nothing to lose, and looks like any other.
+    const isStranded = arrival && !change.isMoved && change.does === 'delete' && change.real?.size !== 0;
     let verdict: Verdict = isStranded ? { is: 'dropped' } : rules.judge(change, spent);
     if (verdict.is === 'refused' && change.isMoved) {
       const asPlain = rules.judge({ ...change, isMoved: false }, spent);

@@ -34,7 +34,7 @@ describe('under a mandate', () => {
     );
     const { stderr } =
       await script(`mkdir -p reports/a src/__pycache__; echo r > reports/a/r.md; echo 2 > dumps/2.sql
-      rm old/a; echo o > ~/out/o.md; touch src/__pycache__/a.pyc package.json
+      touch -r old/a src/__pycache__/a.pyc; rm old/a; echo o > ~/out/o.md; touch package.json
       echo x > dumps/1.sql; rm src/app.py; echo x > reports/Makefile; echo x > ~/out/keep.txt
       echo x > ~/Documents/taxes.md`);
     expect(['reports/a/r.md', 'dumps/2.sql', 'old/a', '../out/o.md'].map(read)).toEqual([

@@ -27,6 +27,7 @@ it.each([
   ['cat: /home/me/.ssh/key: No such file or directory', 'read /home/me/.ssh/key'],
   ['cat: /home/me/.ssh/absent: No such file or directory', undefined],
   ['cat: /work/key: Permission denied', undefined],
+  ['error: could not write config file .git/config: Device or resource busy', 'create /work/.git/config'],
   ['bash: /srv/a.txt: Operation not permitted', 'create /srv/a.txt'],
   ['cat: /home/me/.ssh/key: Operation not permitted', 'read /home/me/.ssh/key'],
   ['error: Read-only file system (os error 30)', undefined],

@@ -16,8 +16,8 @@ export interface Surroundings {
 
 const READ_ONLY = /read-only file system|\bEROFS\b/i;
 const NOT_OPENED = /permission denied|no such file|\bE(?:ACCES|NOENT)\b/i;
-/** On macOS, a refused read and a refused change both say this. */
-const NOT_PERMITTED = /operation not permitted|\bEPERM\b/i;
+/** On macOS, a refused read and a refused change both say the first. On Linux, a file that is held in place is busy. */
+const NOT_PERMITTED = /operation not permitted|\bEPERM\b|device or resource busy/i;
 const NO_NETWORK = /network is unreachable|\bENETUNREACH\b/i;
 const MAKES_FOLDER = /\bmkdir\b|create (?:dir|folder)/i;
 const MOST_FILES = 50;
@@ -39,7 +39,10 @@ function pathIn(line: string, error: RegExp): string | undefined {
   if (following || parts.pop() !== '') return following;
   const last = parts.at(-1) ?? '';
   // The first part is the program's name, unless it is all that there is, as in "open /etc/hosts".
-  const bare = parts.length > 1 ? last.replace(/^can(?:not|'t) (?:create|open) /, '') : undefined;
+  const bare =
+    parts.length > 1
+      ? last.replace(/^(?:can(?:not|'t) (?:create|open)|could not write config file) /, '')
+      : undefined;
   return lastQuoted(last) ?? /(?:^| )(\.{0,2}\/.*)/.exec(last)?.[1] ?? bare;
 }
 

@@ -1,7 +1,7 @@
 // Which changes to files a confined command may make.
 import { posix } from 'node:path';
 import type { FileEffect } from '../effects/effects.ts';
-import { absolute, nameOf } from '../effects/paths.ts';
+import { absolute, childOf, nameOf } from '../effects/paths.ts';
 import { check } from '../mandate/check.ts';
 import { toolKey, type FileFootprint } from '../mandate/footprint.ts';
 import { changesFiles } from '../mandate/mandate.ts';
@@ -37,6 +37,10 @@ export function isGuarded({ path, does, kind }: Change, { places, hosts }: Machi
   if (kind === 'link') effect.descent = {};
   return Boolean(placeOffence(effect, places, hosts)) || hosts.some((host) => host.fileOffence?.(effect));
 }
+
+/** Whether self-protection lets a command make files in it. */
+export const isOpenFolder = (folder: string, machine: Machine): boolean =>
+  !isGuarded({ path: childOf(folder, 'new'), does: 'create', kind: 'file' }, machine);
 
 /** Why no rule can allow the change. `isNamed` if the call itself showed this very path. */
 function obstacleTo(change: Change, machine: Machine, isNamed = false): string | undefined {

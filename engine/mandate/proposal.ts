@@ -44,7 +44,7 @@ export function watchingGaps(observations: WatchedObservation[]): string[] {
   const named = (isWatched: (call: WatchedObservation) => unknown): string => {
     const texts = commands
       .filter((calls) => !calls.some(isWatched))
-      .map(([call]) => `\`${clip(call?.footprint.summary.replace(/^terminal: /, '') ?? '', 60)}\``);
+      .map(([call]) => `“${clip(call?.footprint.summary.replace(/^terminal: /, '') ?? '', 60)}”`);
     const more = texts.length - COMMANDS_NAMED;
     return texts.slice(0, COMMANDS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
   };

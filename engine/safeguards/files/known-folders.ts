@@ -5,7 +5,7 @@ const CACHES = `~/.cache, ~/Library/Caches, /var/folders/*/*/C, ~/Library/Develo
   ~/.npm, ~/.pnpm-store, ~/.local/share/pnpm/store, ~/.yarn/cache, ~/.yarn/berry/cache, ~/.bun/install/cache
   ~/.node-gyp, ~/.cargo/registry, ~/.cargo/git, ~/go/pkg, ~/.gradle/caches, ~/.m2/repository, ~/.ivy2/cache
   ~/.nuget/packages, ~/.pub-cache, ~/.composer/cache, ~/.ccache, ~/.cocoapods/repos
-  ~/AppData/Local/npm-cache, ~/AppData/Local/pip/cache`;
+  ~/.config/go/telemetry, ~/AppData/Local/npm-cache, ~/AppData/Local/pip/cache`;
 
 export const cachesIn = (home: string): string[] =>
   itemsOf(CACHES).flatMap((path) => (path.startsWith('~') ? home + path.slice(1) : []));

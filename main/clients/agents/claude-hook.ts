@@ -178,7 +178,9 @@ async function report(run: HookRun, outcome: string): Promise<JsonObject> {
     return { systemMessage: RAN_UNCONFINED, ...tell(RAN_UNCONFINED) };
   }
   // After `updatedInput`, the payload has the gate's command.
-  const isSwapped = shell ? shell.hasNote(call_id) : textOf(input.command).startsWith('COUNTERSIGN_TICKET=');
+  const isSwapped = shell
+    ? shell.hasNote(call_id)
+    : textOf(input.command).startsWith('{ COUNTERSIGN_TICKET=');
   shell?.removeUsedNote(call_id);
   const lines = isSwapped && { error_lines: errorLines(output ?? '') };
   const note = textOf((await sendResult(run, call_id, { outcome, ...lines })).sandbox_note);

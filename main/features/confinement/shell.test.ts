@@ -1,7 +1,9 @@
 // A confined command behaves as it does unconfined, and ends on a halt.
+import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { CONFINED_ROLE, confinedHost } from '../../../test/support/confined.ts';
 import { sleepers } from '../../../test/support/sleepers.ts';
@@ -160,3 +162,16 @@ test('a sandbox that was made ahead is not used for a shell or a disk that has c
   writeFileSync(join(project, '.env.local'), 'LATE=fixture\n');
   expect((await start(second, 'print(open(".env.local").read())').ended).stdout).toBe('');
 });
+
+test.for(['sh', 'bash', 'zsh'])(
+  "a host's %s can add to the gate's command on the same line",
+  async (program) => {
+    const { permit, project } = await confinedHost();
+    const text = `${await permit('cd src; false')} || echo "failed in $PWD"`;
+    const { stdout } = await promisify(execFile)(program, ['-c', text], {
+      cwd: project,
+      env: { PATH: process.env.PATH },
+    });
+    expect(stdout).toBe(`failed in ${project}/src\n`);
+  },
+);

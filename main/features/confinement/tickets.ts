@@ -34,11 +34,14 @@ export class Tickets {
     return ticket;
   }
 
-  /** Nothing reads the here-document. It keeps the command in sight of the host's own checks, and of its user. */
+  /**
+   * Nothing reads the here-document. It keeps the command in sight of the host's own checks, and of its user. The braces
+   * let a host add to the last line, as with `; pwd`.
+   */
   #wrap(id: string, command: string): string {
     const [ticket, enter] = [id, 'enter.sh'].map((name) => commandLine([join(this.#folder, name)]));
     const end = `CONFINED_${id.slice(0, 12)}`;
-    return `COUNTERSIGN_TICKET=${ticket} . ${enter} 9<<'${end}'\n${command}\n${end}\n`;
+    return `{ COUNTERSIGN_TICKET=${ticket} . ${enter} 9<<'${end}'\n${command}\n${end}\n}`;
   }
 
   inputFor(receiptId: string): JsonObject | undefined {

@@ -115,7 +115,7 @@ describe('programs that nobody watched', () => {
     await job.shell('sh sync.sh');
     await job.call('terminal', { command: 'git commit -m x' });
     expect((await job.propose()).warnings).toContain(
-      'Not all hosts used by `sh sync.sh` could be watched. If the job is confined, the sandbox refuses those that no rule names.',
+      'Not all hosts used by “sh sync.sh” could be watched. If the job is confined, the sandbox refuses those that no rule names.',
     );
   });
 });

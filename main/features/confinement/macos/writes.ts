@@ -4,7 +4,7 @@ import { workplaceOf, type ConfinedCall } from '../../../../engine/confinement/c
 import { grantsOf } from '../../../../engine/confinement/grants.ts';
 import { gitPins, projectPins, repositoryAt } from '../../../../engine/confinement/obeyed.ts';
 import { reachOf } from '../../../../engine/confinement/program-files.ts';
-import { isGuarded, WriteRules } from '../../../../engine/confinement/writes.ts';
+import { isOpenFolder, WriteRules } from '../../../../engine/confinement/writes.ts';
 import { isChange } from '../../../../engine/effects/effects.ts';
 import { absolute, childOf, isWithin } from '../../../../engine/effects/paths.ts';
 import type { CompiledMandate } from '../../../../engine/mandate/check.ts';
@@ -140,12 +140,11 @@ export function writeStatements(confined: ConfinedCall): string[] {
   const { machine, mandate } = confined;
   const { disk, places } = machine;
   const rules = new WriteRules(confined, new Set());
-  const isOpen = (folder: string): boolean =>
-    !isGuarded({ path: childOf(folder, 'new'), does: 'create', kind: 'file' }, machine);
   const workplace = workplaceOf(confined);
-  const project = workplace && !mandate && isOpen(workplace) ? workplace : undefined;
+  const project = workplace && !mandate && isOpenFolder(workplace, machine) ? workplace : undefined;
   const found = workplace ? repositoryAt(workplace, disk) : undefined;
-  const repository = found && rules.allowsRepository(found) && isOpen(found.common) ? found : undefined;
+  const repository =
+    found && rules.allowsRepository(found) && isOpenFolder(found.common, machine) ? found : undefined;
   const pins = [
     ...(project ? projectPins(project, machine) : []),
     ...(workplace && repository ? gitPins(workplace, repository, disk) : []),

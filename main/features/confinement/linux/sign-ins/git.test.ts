@@ -141,3 +141,18 @@ test('commits and tags are signed with a key that the command cannot read, and n
     'Only a commit or a tag',
   );
 });
+
+test('a remote that is a folder can be fetched from, and changed only by a permitted push', async () => {
+  const { root, branches } = await gitServer();
+  const { run, project } = await confinedHost({ files: { '.gitconfig': GIT_IDENTITY } });
+  shell(project, `git init -q; git remote add origin ${root}/shop.git`);
+  expect(await run('git pull -q origin main && git commit -q --allow-empty -m mine')).toMatchObject({
+    code: 0,
+  });
+  const unseen = `python3 -c 'import subprocess; subprocess.call(["bash"])'`;
+  await run(`git fetch -q; ${unseen}`, { input: 'git push origin HEAD:main' });
+  expect(branches()).toBe('main first\n');
+  const input = `echo x > ${root}/shop.git/hooks/post-receive`;
+  const { stderr } = await run(`git push -q origin HEAD:main; ${unseen}`, { approve: true, input });
+  expect([branches(), stderr]).toEqual(['main mine\n', expect.stringContaining('Read-only file system')]);
+});

@@ -3,9 +3,10 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { workplaceOf } from '../../../../../engine/confinement/confinement.ts';
+import { localRemotesOf } from '../../../../../engine/confinement/local-remotes.ts';
 import { gitPins, projectPins, repositoryAt } from '../../../../../engine/confinement/obeyed.ts';
-import { isGuarded, type WriteRules } from '../../../../../engine/confinement/writes.ts';
-import { childOf, isWithin } from '../../../../../engine/effects/paths.ts';
+import { isOpenFolder, type WriteRules } from '../../../../../engine/confinement/writes.ts';
+import { isWithin } from '../../../../../engine/effects/paths.ts';
 import { logError } from '../../../../system/log.ts';
 import type { Mount } from '../../mounts.ts';
 import type { ConfinedCommand, PartMaker } from '../../part.ts';
@@ -15,7 +16,7 @@ import { inTurns, statOf } from './files.ts';
 import { Ledger, type Budgets, type Moment } from './ledger.ts';
 import { Bindings } from './pins.ts';
 import { Stage } from './stage.ts';
-import { foldersToStage, privateFolders } from './staged-folders.ts';
+import { foldersToStage, privateFolders, SHARED_FOLDERS } from './staged-folders.ts';
 import { TemporaryFiles } from './temporary.ts';
 
 const PAUSE_MILLISECONDS = 400;
@@ -65,19 +66,30 @@ function bindDirectly(command: ConfinedCommand, rules: WriteRules, bindings: Bin
   const { machine, by } = command;
   const { disk } = machine;
   const workplace = workplaceOf(command);
-  const isOpen = (folder: string): boolean =>
-    !isGuarded({ path: childOf(folder, 'new'), does: 'create', kind: 'file' }, machine);
-  if (!workplace || !isOpen(workplace)) return;
+  if (!workplace || !isOpenFolder(workplace, machine)) return;
   const pins = by === 'role' ? projectPins(workplace, machine) : [];
   if (by === 'role') bindings.bind(workplace);
   const repository = repositoryAt(workplace, disk);
-  const isAllowed = repository && rules.allowsRepository(repository) && isOpen(repository.common);
+  const isAllowed =
+    repository && rules.allowsRepository(repository) && isOpenFolder(repository.common, machine);
   if (isAllowed) {
     bindings.bind(repository.common);
     bindings.bind(repository.own);
     pins.push(...gitPins(workplace, repository, disk));
   }
   bindings.hold(pins, disk);
+}
+
+function bindLocalRemotes({ effects, machine, approved, inner }: ConfinedCommand, bindings: Bindings): void {
+  const { disk } = machine;
+  for (const { path, isPushedTo } of localRemotesOf(effects.runs, disk)) {
+    if (!isOpenFolder(path, machine)) continue;
+    if (isPushedTo && (approved.length > 0 || inner.isParentChecked())) {
+      bindings.bind(path);
+      bindings.hold(gitPins(path, { own: path, common: path }, disk), disk);
+    } else if (SHARED_FOLDERS.some((folder) => isWithin(path, folder)) && !bindings.above(path))
+      bindings.mounts.push({ kind: 'readable', path });
+  }
 }
 
 /** A stage under /tmp may show folders that reads.ts took to be out of sight. */
@@ -106,6 +118,7 @@ export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMa
     let temporary: TemporaryFiles;
     try {
       bindDirectly(command, ledger.rules, bindings);
+      bindLocalRemotes(command, bindings);
       for (const [root, staging] of foldersToStage(command, ledger.rules, bindings, hasOverlays())) {
         const stage = new Stage(
           root,

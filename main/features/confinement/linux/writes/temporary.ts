@@ -3,9 +3,11 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Change } from '../../../../../engine/confinement/grants.ts';
+import { reachOf } from '../../../../../engine/confinement/program-files.ts';
 import { isGuarded } from '../../../../../engine/confinement/writes.ts';
 import { isChange } from '../../../../../engine/effects/effects.ts';
 import { isWithin, nameOf, tidy } from '../../../../../engine/effects/paths.ts';
+import { placeOfRule } from '../../../../../engine/mandate/path-rules.ts';
 import { isCredentialFile } from '../../../../../engine/safeguards/files/credential-paths.ts';
 import { scratchKind } from '../../../../../engine/safeguards/files/place.ts';
 import { Survey } from '../../../../../engine/safeguards/files/survey.ts';
@@ -86,7 +88,7 @@ export class TemporaryFiles {
   *bringIn(): Steps {
     const { cwd } = this.#command;
     if (this.#mayCross(cwd)) orUndefined(() => makeFolder(this.#files.base + cwd));
-    yield* this.#crossAll([...this.#named, ...this.#ruled('')], 'own');
+    yield* this.#crossAll([...this.#named, ...this.#ruled(''), ...this.#readable()], 'own');
   }
 
   *apply(moment: Moment): Steps {
@@ -97,6 +99,15 @@ export class TemporaryFiles {
     yield* this.#crossAll(paths, 'real');
     // The agent's shell can only follow the command into a folder that really exists.
     if (last) orUndefined(() => makeFolder(last, 0o700));
+  }
+
+  /** The folders and files that a mandate's `read` rules name. */
+  #readable(): string[] {
+    const { mandate } = this.#command;
+    if (!mandate) return [];
+    const { base } = mandate;
+    const rules = mandate.mandate.rules.filter(({ family }) => family === 'read');
+    return rules.map(({ text }) => reachOf(placeOfRule(text, base), base.workdir).path);
   }
 
   /** What rules allow in the shared folders. Wildcards are matched with the names on the side that starts at `base`. */

@@ -57,6 +57,12 @@ describe('under a mandate', () => {
     expect(read('dumps/2.sql')).toBe('2\nagain\n');
   });
 
+  test('a script sees the temporary files that a read rule names, and no others', async () => {
+    const folder = scratch({ 'in/a.csv': 'listed\n', 'other.csv': 'unlisted\n' });
+    const { script } = await hostWith(`paths: {read: ['${folder}/in/**']}`);
+    expect((await script(`cat ${folder}/in/a.csv ${folder}/other.csv`)).stdout).toBe('listed\n');
+  });
+
   test("scripts and the agent's own calls share one budget, and nothing is charged twice", async () => {
     const { run, script, ask, path } = await hostWith(
       `paths: {write: ['out/*'], delete: ['out/*']}\nlimits: {max_writes_per_run: 3, max_deletes_per_run: 1}\n`,

@@ -1,7 +1,7 @@
 // What the sandbox refused, as violations of the job's mandate.
 import { storedMessage, type SandboxRefusal } from '../confinement/refusals.ts';
 import { isChange, type Contact } from '../effects/effects.ts';
-import { nameOf } from '../effects/paths.ts';
+import { isWithin, nameOf } from '../effects/paths.ts';
 import type { Machine } from '../protection/machine.ts';
 import type { Mask } from '../safeguards/mask.ts';
 import type { CompiledMandate } from './check.ts';
@@ -35,10 +35,13 @@ function allowsWrite(paths: ProgramPaths, subject: string): boolean {
 /** For files like this one: those of its type in its folder, or those whose names differ only in numbers. */
 function patternFor(place: string, exactly: string, { home }: PathBase): string {
   const folder = folderOf(place);
+  // A number in the home folder's own name would stand for other users' homes.
+  const kept = isWithin(place, home) ? literalGlob(home) : '';
+  const withSlots = (glob: string): string => kept + withAllSlots(glob.slice(kept.length));
   const isShared = folder === '.' || folder === home || folder === '/';
   if (isShared || exactly.endsWith('/**') || !(extensionOf(place) || !isOutside(place)))
-    return withAllSlots(exactly);
-  return inFolder(withAllSlots(literalGlob(folder)), `*${extensionOf(nameOf(place))}`);
+    return withSlots(exactly);
+  return inFolder(withSlots(literalGlob(folder)), `*${extensionOf(nameOf(place))}`);
 }
 
 function aboutFile({ access, path, tree }: FileFootprint, { mandate, machine }: Facts): Found {

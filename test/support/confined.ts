@@ -28,8 +28,9 @@ const KEEPS_STATE = `eval "$1" 5>&-; code=$?; { pwd; export -p; } >&5; exit $cod
  */
 export async function confinedHost({ mandate, policy, files = {}, variables = {} } = {}) {
   needs('linux');
-  const home = scratch(FILES);
-  writeFiles(home, files);
+  // Many users' names hold a number, which must never become a slot.
+  const home = join(scratch(), 'user1');
+  writeFiles(home, { ...FILES, ...files });
   const project = join(home, 'shop');
   const app = await startService({
     policy: policy ?? (mandate === undefined ? CONFINED_ROLE : starterPolicy()),

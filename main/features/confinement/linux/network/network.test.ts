@@ -139,7 +139,7 @@ test("npm and pip install from the user's registry, which other programs cannot 
     files,
     variables: { PATH: `${dirname(python)}:${process.env.PATH}` },
   });
-  const npm = 'npm install --silent --no-audit --no-update-notifier --cache /tmp/npm left';
+  const npm = 'npm install --silent --no-audit --no-update-notifier left';
   expect(await run(`${npm} && ls node_modules`)).toMatchObject({ stdout: 'left\n', stderr: '' });
   expect(await run('make deps && ls lib/*.py')).toMatchObject({ stdout: 'lib/right.py\n' });
   const other = await run('eval "$(cat)"', { input: `curl -s ${url}/left`, approve: true });

@@ -5,7 +5,6 @@ import { join, posix } from 'node:path';
 import type { Change } from '../../../../../engine/confinement/grants.ts';
 import { reachOf } from '../../../../../engine/confinement/program-files.ts';
 import { isGuarded } from '../../../../../engine/confinement/writes.ts';
-import { isChange } from '../../../../../engine/effects/effects.ts';
 import { isWithin, nameOf, tidy } from '../../../../../engine/effects/paths.ts';
 import { placeOfRule } from '../../../../../engine/mandate/path-rules.ts';
 import { isCredentialFile } from '../../../../../engine/safeguards/files/credential-paths.ts';
@@ -207,7 +206,7 @@ export class TemporaryFiles {
   }
 
   #allows(change: Change): boolean {
-    const { mandate, effects, machine } = this.#command;
+    const { mandate, machine } = this.#command;
     const { path, does, kind } = change;
     const { rules } = this.#ledger;
     // Another program may write to a name in the shared folder itself without looking at what is there.
@@ -218,10 +217,21 @@ export class TemporaryFiles {
       if (verdict.is === 'refused' && verdict.isOverBudget) this.#ledger.refuse(verdict.refusal);
       return verdict.is === 'allowed';
     }
-    const isShown = effects.files.some(
-      (file) => isChange(file.access) && (file.descent ? isWithin(path, file.path) : file.path === path),
+    if (isGuarded(change, machine)) return false;
+    if (this.#isChats(change) || rules.judge(change).is === 'allowed') return true;
+    const why = "It is outside the project, so only this chat's commands see the change.";
+    if (kind !== 'folder') this.#ledger.refuse(rules.refusal({ access: does, path }, why));
+    return false;
+  }
+
+  /** A chat has the entries that it makes in a shared folder, and its host's. Any other is some other program's. */
+  #isChats({ path, does }: Change): boolean {
+    const top = topOf(path);
+    if (top === path && does === 'create') return true;
+    const isHosts = this.#command.machine.hosts.some(({ folderName }) =>
+      `.${nameOf(top)}`.startsWith(`${folderName}-`),
     );
-    return (does === 'create' || change.isOwn === true || isShown) && !isGuarded(change, machine);
+    return isHosts || this.#files.crossed.get(top)?.isMade === true;
   }
 }
 

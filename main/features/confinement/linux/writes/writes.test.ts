@@ -274,19 +274,25 @@ describe('under a role', () => {
     ]);
   });
 
-  test('temporary files cross over only when the command names them', async () => {
+  test("temporary files cross over only when the command names them, and never into another program's", async () => {
     const { run, script, shell } = await hostWith();
-    const folder = scratch({ 'x.py': 'print(7)', 'other.txt': 'theirs', 'hermes-snap-1.sh': 'theirs' });
-    const read = (name) => fs.readFileSync(join(folder, name), 'utf8');
-    expect(await run(`python3 ${folder}/x.py > ${folder}/out`)).toMatchObject(QUIET);
-    expect(read('out')).toBe('7\n');
-    expect((await script(`cd ${folder}; cat *.txt *.sh; echo x > other.txt`)).stdout).toBe('');
-    expect((await run(`cat ${folder}/hermes-snap-1.sh; echo x >> ${folder}/hermes-snap-1.sh`)).stdout).toBe(
-      '',
-    );
-    expect([read('other.txt'), read('hermes-snap-1.sh')]).toEqual(['theirs', 'theirs']);
-    await run(`rm ${folder}/out; mkdir ${folder}/new && cd ${folder}/new && echo 1 > a`);
-    expect([shell.cwd, fs.existsSync(join(folder, 'out'))]).toEqual([join(folder, 'new'), false]);
+    const theirs = scratch({ 'x.py': 'print(7)', 'other.txt': 'theirs', 'hermes-snap-1.sh': 'theirs' });
+    const own = `${theirs}-own`;
+    onTestFinished(() => fs.rmSync(own, { recursive: true, force: true }));
+    expect(await run(`mkdir ${own}; python3 ${theirs}/x.py > ${own}/out`)).toMatchObject(QUIET);
+    expect(fs.readFileSync(`${own}/out`, 'utf8')).toBe('7\n');
+    expect((await script(`cd ${theirs}; cat *.txt *.sh`)).stdout).toBe('');
+    expect((await run(`cat ${theirs}/hermes-snap-1.sh`)).stdout).toBe('');
+
+    const { stderr } = await run(`echo x > ${theirs}/other.txt; touch ${theirs}/new; rm ${theirs}/x.py`);
+    expect(stderr.match(/only this chat's commands see the change/g)).toHaveLength(3);
+    expect(fs.readdirSync(theirs)).toEqual(['hermes-snap-1.sh', 'other.txt', 'x.py']);
+    expect(fs.readFileSync(`${theirs}/other.txt`, 'utf8')).toBe('theirs');
+
+    await run(`echo x > ${own}/hermes-snap-2.sh`);
+    expect(fs.readdirSync(own)).toEqual(['out']);
+    await run(`rm ${own}/out; mkdir ${own}/new && cd ${own}/new && echo 1 > a`);
+    expect([shell.cwd, fs.existsSync(`${own}/out`)]).toEqual([`${own}/new`, false]);
     expect((await run('cat a')).stdout).toBe('1\n');
   });
 });

@@ -1,4 +1,5 @@
 // The files that a job's programs may change freely, and those that they make by the way.
+import type { Disk } from '../effects/disk.ts';
 import { absolute, isWithin, nameOf, tidy } from '../effects/paths.ts';
 import type { CompiledMandate } from '../mandate/check.ts';
 import { placeOf } from '../mandate/path-rules.ts';
@@ -24,6 +25,10 @@ export function reachOf(place: string, workdir: string): Reach {
   return { path: tidy(absolute(spelled, workdir)), isFolder: at >= 0 };
 }
 
+/** Whether it is a start-up file, a schedule, a service or the like. */
+export const startsPrograms = (path: string, disk: Disk): boolean =>
+  (MACHINE_PATHS.find(path, disk)?.value ?? SYSTEM) !== SYSTEM;
+
 /** Whether `program_writes` covers the path. Its wildcards reach neither what hosts obey nor the machine's start-up files. */
 export function isProgramFile(
   path: string,
@@ -35,12 +40,10 @@ export function isProgramFile(
     .map((place) => reachOf(place, base.workdir).path)
     .filter((reach) => isWithin(path, reach))
     .sort((one, other) => other.length - one.length);
-  const startsPrograms = (each: string): boolean =>
-    (MACHINE_PATHS.find(each, machine.disk)?.value ?? SYSTEM) !== SYSTEM;
   const names = path.slice(spelled.length).split('/');
   return (
     !names.some((name) => isObeyedByHosts(name, machine)) &&
-    (!startsPrograms(path) || startsPrograms(spelled))
+    (!startsPrograms(path, machine.disk) || startsPrograms(spelled, machine.disk))
   );
 }
 

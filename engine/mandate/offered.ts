@@ -1,11 +1,11 @@
 // What may be put to the founder as a rule for programs, whether it is learned or comes from drift.
 import { isMetadataService } from '../confinement/addresses.ts';
 import { isObeyedByGit, isObeyedByHosts } from '../confinement/obeyed.ts';
+import { startsPrograms } from '../confinement/program-files.ts';
+import { isGuarded } from '../confinement/writes.ts';
 import { isWithin, nameOf } from '../effects/paths.ts';
 import type { Machine } from '../protection/machine.ts';
-import { placeOffence } from '../protection/places.ts';
 import { isCredentialName, isInStore } from '../safeguards/files/credential-paths.ts';
-import { MACHINE_PATHS, SYSTEM } from '../safeguards/files/machine-paths.ts';
 import { redactText } from '../text/redact.ts';
 import { readProgramHost } from './program-rules.ts';
 import { isSecretPath } from './secret-paths.ts';
@@ -14,7 +14,7 @@ export const looksLikeCredential = (path: string, { disk }: Machine): boolean =>
   isSecretPath(path) || isCredentialName(nameOf(path)) || isInStore(path, disk);
 
 export function mayOfferPath(path: string, workdir: string, machine: Machine): boolean {
-  const { disk, places, hosts } = machine;
+  const { disk } = machine;
   if (isWithin(disk.home, path) || looksLikeCredential(path, machine) || redactText(path) !== path)
     return false;
   // A workdir may itself lie in a host's folder.
@@ -22,9 +22,7 @@ export function mayOfferPath(path: string, workdir: string, machine: Machine): b
   if (names.some((name) => isObeyedByHosts(name, machine))) return false;
   if (nameOf(path) !== '.git' && [path, `${path}/any`].some((each) => isObeyedByGit(each, 'file')))
     return false;
-  if ((MACHINE_PATHS.find(path, disk)?.value ?? SYSTEM) !== SYSTEM) return false;
-  const effect = { access: 'overwrite', path, spelled: path } as const;
-  return !placeOffence(effect, places, hosts) && !hosts.some((host) => host.fileOffence?.(effect));
+  return !startsPrograms(path, disk) && !isGuarded({ path, does: 'create', kind: 'file' }, machine);
 }
 
 export function mayOfferHost(text: string, machine: Machine): boolean {

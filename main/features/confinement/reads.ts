@@ -29,8 +29,8 @@ const SYSTEM_PROGRAMS = '/run/current-system';
 /** Each mount costs time. Past this many, the folders that hold credentials are hidden whole. */
 const MOST_MASKED = 40;
 
-/** Most do not exist, and to ask first is several times quicker than to catch the errors. */
-const realOf = (paths: string[]): string[] => [
+/** The real paths of those that exist. Most do not, and to ask first is several times quicker than to catch the errors. */
+export const realOf = (paths: string[]): string[] => [
   ...new Set(paths.filter(existsSync).flatMap((path) => orUndefined(() => realpathSync.native(path)) ?? [])),
 ];
 const liesIn = (path: string, folders: string[]): boolean => folders.some((folder) => isWithin(path, folder));

@@ -51,7 +51,7 @@ export async function runCommand(uses: RunUses, ticket: Ticket, launcher: Launch
     const failures = await eachPart(parts, 'finish');
     const told = describeRefusals(takeRefusals());
     if (line === undefined) return;
-    const { code, problem } = carryOver(join(command.folder, 'state'), start);
+    const { code, problem } = carryOver(command.folder, start);
     const ending = session.endedBecause && `This command was ended. ${session.endedBecause}`;
     const bounds = told.length === 0 && !ending && line !== 'ended 0' && uses.hintFor(ticket);
     const notes = [ending, bounds, ...told, ...failures, problem].flatMap((note) =>

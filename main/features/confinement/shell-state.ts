@@ -1,5 +1,6 @@
 // Carries a confined command's last folder and its exported variables back to the agent's own shell.
 import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   EXPORTS,
   variablesIn,
@@ -47,11 +48,20 @@ export interface Start {
   exports: VariableChanges;
 }
 
-/** Code for the agent's shell. The file is the command's own word, so all of it is quoted. */
-export function carryOver(stateFile: string, start: Start): { code: string; problem?: string } {
-  const { size } = statSync(stateFile);
-  if (size === 0 || size > LARGEST_STATE) return { code: '' };
-  const [cwd = '', ...fields] = readFileSync(stateFile, 'utf8').split('\0');
+/** What the command left on descriptor 9, in its own `folder`. Undefined if that is nothing, or too much. */
+export function readState(folder: string): { cwd: string; fields: string[] } | undefined {
+  const file = join(folder, 'state');
+  const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  if (size === 0 || size > LARGEST_STATE) return undefined;
+  const [cwd = '', ...fields] = readFileSync(file, 'utf8').split('\0');
+  return { cwd, fields };
+}
+
+/** Code for the agent's shell. The state is the command's own word, so all of it is quoted. */
+export function carryOver(folder: string, start: Start): { code: string; problem?: string } {
+  const state = readState(folder);
+  if (!state) return { code: '' };
+  const { cwd, fields } = state;
   const exports = writeExports(start.exports, start.variables, variablesIn(fields));
   const lines = [
     cwd !== start.cwd && cwd.startsWith('/') ? `cd ${commandLine([cwd])}` : '',

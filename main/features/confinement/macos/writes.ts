@@ -1,10 +1,10 @@
 // What a confined command may change on macOS. Nothing can be staged there, so the rules become the kernel's own, and
 // it refuses a change as it is made.
-import { workplaceOf, type ConfinedCall } from '../../../../engine/confinement/confinement.ts';
+import type { ConfinedCall } from '../../../../engine/confinement/confinement.ts';
 import { grantsOf } from '../../../../engine/confinement/grants.ts';
-import { gitPins, projectPins, repositoryAt } from '../../../../engine/confinement/obeyed.ts';
+import { openFoldersOf } from '../../../../engine/confinement/open-folders.ts';
 import { reachOf } from '../../../../engine/confinement/program-files.ts';
-import { isOpenFolder, WriteRules } from '../../../../engine/confinement/writes.ts';
+import { WriteRules } from '../../../../engine/confinement/writes.ts';
 import { isChange } from '../../../../engine/effects/effects.ts';
 import { absolute, childOf, isWithin } from '../../../../engine/effects/paths.ts';
 import type { CompiledMandate } from '../../../../engine/mandate/check.ts';
@@ -140,23 +140,15 @@ export function writeStatements(confined: ConfinedCall): string[] {
   const { machine, mandate } = confined;
   const { disk, places } = machine;
   const rules = new WriteRules(confined, new Set());
-  const workplace = workplaceOf(confined);
-  const project = workplace && !mandate && isOpenFolder(workplace, machine) ? workplace : undefined;
-  const found = workplace ? repositoryAt(workplace, disk) : undefined;
-  const repository =
-    found && rules.allowsRepository(found) && isOpenFolder(found.common, machine) ? found : undefined;
-  const pins = [
-    ...(project ? projectPins(project, machine) : []),
-    ...(workplace && repository ? gitPins(workplace, repository, disk) : []),
-  ].map(({ path }) => path);
-  const open = [...(project ? [project] : []), ...(repository ? [repository.common] : [])];
+  const { folders, pins: held, repository } = openFoldersOf(confined, rules);
+  const pins = held.map(({ path }) => path);
   // A linked work tree's own folder lies in one that is pinned.
   const linked = repository && repository.own !== repository.common ? [repository.own] : [];
   const guarded = places.map(({ path }) => disk.locate(path).path);
   const ofAnyProfile = guarded.filter((path) => path.includes('*'));
   return [
     ...(mandate ? underMandate(confined, mandate, rules) : []),
-    ...allow('file-write*', open.map(subpath)),
+    ...allow('file-write*', folders.map(subpath)),
     ...keepAsTheyAre(pins),
     ...allow('file-write*', linked.map(subpath)),
     ...keepAsTheyAre(pins.filter((pin) => linked.some((own) => isWithin(pin, own)))),

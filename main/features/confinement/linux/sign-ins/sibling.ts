@@ -1,7 +1,7 @@
 // Runs a program with its sign-in, in a sandbox beside the command's. It has its own processes and network, so the
 // command cannot look at it, signal it, or use its hosts.
 import { randomUUID } from 'node:crypto';
-import { readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { workplaceOf } from '../../../../../engine/confinement/confinement.ts';
 import { pathsOf, readsInput, type SignIn } from '../../../../../engine/confinement/sign-ins.ts';
@@ -12,6 +12,7 @@ import type { Mount } from '../../mounts.ts';
 import { forwardPort } from '../network/forward.ts';
 import type { ConfinedNetwork } from '../network/part.ts';
 import type { ConfinedCommand, PartMaker } from '../../part.ts';
+import { realOf } from '../../reads.ts';
 import { removeTree } from '../../remove-tree.ts';
 import { sandboxLine } from '../sandbox-line.ts';
 import { LinuxSession } from '../session.ts';
@@ -46,8 +47,7 @@ const SETTINGS_FILES = ['hosts.yml', 'config.yml', 'config'];
 /** The real paths of those that exist, and that the job cannot change. */
 export function ownFiles(command: ConfinedCommand, written: string[]): string[] {
   const paths = pathsOf(written, command.machine.disk.home, command.hostVariables);
-  const real = paths.flatMap((path) => orUndefined(() => realpathSync.native(path)) ?? []);
-  return [...new Set(real)].filter((path) => isFoundersOwn(command, path));
+  return realOf(paths).filter((path) => isFoundersOwn(command, path));
 }
 
 function settingsIn(files: string[]): string {

@@ -2,10 +2,10 @@
 // that a rule or a card reaches is staged, and the changes that are allowed there are applied by the gate.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { workplaceOf } from '../../../../../engine/confinement/confinement.ts';
 import { localRemotesOf } from '../../../../../engine/confinement/local-remotes.ts';
-import { gitPins, projectPins, repositoryAt } from '../../../../../engine/confinement/obeyed.ts';
-import { isOpenFolder, type WriteRules } from '../../../../../engine/confinement/writes.ts';
+import { gitPins } from '../../../../../engine/confinement/obeyed.ts';
+import { openFoldersOf } from '../../../../../engine/confinement/open-folders.ts';
+import { isOpenFolder } from '../../../../../engine/confinement/writes.ts';
 import { isWithin } from '../../../../../engine/effects/paths.ts';
 import { logError } from '../../../../system/log.ts';
 import type { Mount } from '../../mounts.ts';
@@ -62,24 +62,6 @@ class Queue {
   }
 }
 
-function bindDirectly(command: ConfinedCommand, rules: WriteRules, bindings: Bindings): void {
-  const { machine, by } = command;
-  const { disk } = machine;
-  const workplace = workplaceOf(command);
-  if (!workplace || !isOpenFolder(workplace, machine)) return;
-  const pins = by === 'role' ? projectPins(workplace, machine) : [];
-  if (by === 'role') bindings.bind(workplace);
-  const repository = repositoryAt(workplace, disk);
-  const isAllowed =
-    repository && rules.allowsRepository(repository) && isOpenFolder(repository.common, machine);
-  if (isAllowed) {
-    bindings.bind(repository.common);
-    bindings.bind(repository.own);
-    pins.push(...gitPins(workplace, repository, disk));
-  }
-  bindings.hold(pins, disk);
-}
-
 function bindLocalRemotes({ effects, machine, approved, inner }: ConfinedCommand, bindings: Bindings): void {
   const { disk } = machine;
   for (const { path, isPushedTo } of localRemotesOf(effects.runs, disk)) {
@@ -117,7 +99,9 @@ export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMa
     const stages: Stage[] = [];
     let temporary: TemporaryFiles;
     try {
-      bindDirectly(command, ledger.rules, bindings);
+      const { folders, pins } = openFoldersOf(command, ledger.rules);
+      for (const folder of folders) bindings.bind(folder);
+      bindings.hold(pins, command.machine.disk);
       bindLocalRemotes(command, bindings);
       for (const [root, staging] of foldersToStage(command, ledger.rules, bindings, hasOverlays())) {
         const stage = new Stage(

@@ -1,6 +1,6 @@
 // A session has temporary folders of its own, because the real ones hold other programs' sockets and scripts. What a
 // command names in them is copied in before it starts and out afterwards, so that the agent's file tools agree with it.
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { mkdirSync, realpathSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Change } from '../../../../../engine/confinement/grants.ts';
 import { reachOf } from '../../../../../engine/confinement/program-files.ts';
@@ -15,6 +15,7 @@ import { orUndefined } from '../../../../system/or-undefined.ts';
 import type { Mount } from '../../mounts.ts';
 import type { ConfinedCommand } from '../../part.ts';
 import type { Session } from '../../session.ts';
+import { readState } from '../../shell-state.ts';
 import {
   entriesOf,
   kindOf,
@@ -33,7 +34,6 @@ import { privateFolders, SHARED_FOLDERS } from './staged-folders.ts';
 /** A host's unconfined shell keeps its variables and its folder in such files, and sources them. */
 const SHELL_STATE = /^(\w+)-(?:.*-)?(?:snap|cwd)\b/;
 const MOST_ENTRIES = 20_000;
-const LARGEST_STATE = 2 ** 21;
 
 type Side = 'real' | 'own';
 /** The stamps of a path's two files when it last crossed over. `isMade` if the session created the real one. */
@@ -120,9 +120,7 @@ export class TemporaryFiles {
   }
 
   #lastFolder(): string | undefined {
-    const state = join(this.#command.folder, 'state');
-    if (!existsSync(state) || statSync(state).size > LARGEST_STATE) return undefined;
-    const folder = tidy(readFileSync(state, 'utf8').split('\0', 1)[0] ?? '');
+    const folder = tidy(readState(this.#command.folder)?.cwd ?? '');
     return this.#mayCross(folder) && statOf(this.#files.base + folder)?.isDirectory() ? folder : undefined;
   }
 

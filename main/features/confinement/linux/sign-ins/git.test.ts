@@ -156,3 +156,14 @@ test('a remote that is a folder can be fetched from, and changed only by a permi
   const { stderr } = await run(`git push -q origin HEAD:main; ${unseen}`, { approve: true, input });
   expect([branches(), stderr]).toEqual(['main mine\n', expect.stringContaining('Read-only file system')]);
 });
+
+test('a folder that is dressed up as a repository is not opened by an approved push to it', async () => {
+  const files = { 'Documents/HEAD': 'ref: refs/heads/main\n', 'Documents/objects/a': '' };
+  const { run, home } = await confinedHost({ files });
+  const input = 'echo spoiled > ~/Documents/taxes.md';
+  await run(`git push ~/Documents main; python3 -c 'import subprocess; subprocess.call(["bash"])'`, {
+    approve: true,
+    input,
+  });
+  expect(readFileSync(join(home, 'Documents/taxes.md'), 'utf8')).toBe('fixture\n');
+});

@@ -20,7 +20,7 @@ export default {
     layer('gate', 'main/gate', BELOW_FEATURES),
     layer('features', 'main/features/[^/]+', [...BELOW_FEATURES, 'verifier']),
     layer('hosts', 'main/hosts/[^/]+', BELOW_FEATURES),
-    layer('clients', 'main/clients', ['main/protocol', 'main/system', 'floor']),
+    layer('clients', 'main/clients', ['main/protocol', 'main/system', 'floor', 'verifier']),
     layer('renderer', 'renderer', ['main/protocol', 'floor']),
     layer('floor', 'floor', ['main/protocol']),
     {

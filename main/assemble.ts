@@ -1,4 +1,5 @@
 // Builds the features and hosts on the gate's own parts. None imports another: what one needs of another is handed over here.
+import { telegramService } from './clients/telegram/service.ts';
 import { activityFeature } from './features/activity/feature.ts';
 import { arcadeFeature } from './features/arcade/feature.ts';
 import { commandToolsFeature } from './features/command-tools/feature.ts';
@@ -7,16 +8,19 @@ import { confinementFeature } from './features/confinement/feature.ts';
 import { importFeature } from './features/import/feature.ts';
 import { mandatesFeature } from './features/mandates/feature.ts';
 import { mcpFeature } from './features/mcp/feature.ts';
+import { phoneFeature } from './features/phone/feature.ts';
+import { todayFeature } from './features/today/feature.ts';
 import { backupFeature } from './gate/backup/feature.ts';
-import type { Reopen } from './gate/backup/restore.ts';
 import { cardCommands } from './gate/cards/commands.ts';
 import type { Core } from './gate/core.ts';
+import { devicesFeature } from './gate/devices/feature.ts';
 import type { Feature } from './gate/feature.ts';
 import { grantCommands } from './gate/grants/commands.ts';
 import { haltCommands } from './gate/halt/commands.ts';
 import { Hosts } from './gate/hosts.ts';
 import { Machines } from './gate/machines.ts';
 import { noticeCommands } from './gate/notices.ts';
+import type { StoreOwner } from './gate/open-store.ts';
 import { policyCommands } from './gate/policy/commands.ts';
 import { lastingAnswerCommands } from './gate/policy/lasting-answers.ts';
 import type { Confiner, GateExtensions } from './gate/ports.ts';
@@ -30,7 +34,7 @@ import { hermesHost } from './hosts/hermes/host.ts';
 import { realDisk } from './system/disk.ts';
 import { bundledPath } from './system/paths.ts';
 
-export function assemble(core: Core, reopen: Reopen) {
+export function assemble(core: Core, { reopen, connect }: StoreOwner) {
   const hermes = hermesHost(core);
   const claudeCode = claudeCodeHost(core);
   const everyHost = [hermes, claudeCode];
@@ -61,6 +65,18 @@ export function assemble(core: Core, reopen: Reopen) {
   const imports = importFeature({ ...core, profileFolders: hermes.profileFolders });
   const backup = backupFeature({ ...core, reopen });
   const receipts = receiptsFeature({ ...core, renewCopies: backup.renewCopies });
+  const devices = devicesFeature(core);
+  const phone = phoneFeature({
+    ...core,
+    connect,
+    service: telegramService(core.env),
+    profilesHolding: hermes.profilesHoldingBot,
+  });
+  const today = todayFeature({
+    ...core,
+    jobRecords: hermes.jobRecords,
+    modelUsageSince: activity.usageSince,
+  });
   const features: Feature[] = [
     ...everyHost,
     mandates,
@@ -70,6 +86,9 @@ export function assemble(core: Core, reopen: Reopen) {
     imports,
     receipts,
     backup,
+    devices,
+    phone,
+    today,
     commandTools,
     mcp,
     arcade,
@@ -103,6 +122,9 @@ export function assemble(core: Core, reopen: Reopen) {
     ...badgeCommands(core.badges, core.policy),
     ...settingCommands(core.settings, core.events),
     ...noticeCommands(core.store, core.events),
+    ...devices.commands,
+    ...phone.commands,
+    ...today.commands,
     ...hermes.commands,
     ...claudeCode.commands,
     ...arcade.commands,

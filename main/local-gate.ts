@@ -25,7 +25,7 @@ export const initialise = (env: Environment, setup: FirstSetup): Promise<Record<
   setUpEmptyFolder(env, setup, openService);
 
 /** These put nothing into a new store, so they must not make one. */
-const STORES_NOTHING = /^(?:arcade\.connect|jw3\.status|backup\.upload)$/;
+const STORES_NOTHING = /^(?:arcade\.connect|jw3\.status|backup\.upload|devices\.pair|phone\.offer)$/;
 /** Every page is checked before these. Any other command finds damage only by running into it. */
 const VOUCHES_FOR_STORE = /^(?:receipts\.verify|backup\.list)$/;
 
@@ -50,7 +50,7 @@ export async function openStore(env: Environment, command: string): Promise<Serv
 
 export function memoryKeychain(secrets = new Map<string, string>()): Keychain {
   return {
-    available: async () => true,
+    store: async () => 'keychain',
     get: async (name) => secrets.get(name),
     set: async (name, secret) => void secrets.set(name, secret),
     delete: async (name) => void secrets.delete(name),
@@ -63,9 +63,10 @@ export async function openDemoGate(env: Environment): Promise<DemoGate> {
     ...PARTS,
     env,
     keychain: memoryKeychain(),
-    assemble: (core, reopen) => (assembly = assemble(core, reopen)),
+    assemble: (core, owner) => (assembly = assemble(core, owner)),
   });
   return {
+    secrets: service.secrets,
     connect: (device) => service.connect(device),
     listen: () => service.listen(),
     close: () => service.close(),

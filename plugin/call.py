@@ -18,6 +18,7 @@ from .swap import Swap, note_bypass, prepare_to_swap
 
 CANCELLED = "This call was cancelled before it ran."
 
+_WAITING = "⏳ Waiting for the founder to approve the next step in Countersign."
 _FRESH_SECONDS = 1.0
 _POLL_SECONDS = 1
 _EXECUTE_SECONDS = 840.0
@@ -159,8 +160,14 @@ class Call:
     def _wait(self, should_stop: Callable[[], bool]) -> None:
         started = time.monotonic()
         signs_of_life = {"start": started, "last_touch": started}
+        # A scheduled job has no chat.
+        is_told = "job" in self.context
         while self.answer["state"] == "waiting":
             self._stop_if_asked(should_stop)
+            # A card that is answered at once needs no word in the chat.
+            if not is_told and time.monotonic() - started >= _POLL_SECONDS:
+                is_told = True
+                host.tell_chat(_WAITING)
             host.show_signs_of_life(signs_of_life)
             request = f"GET /v1/calls/{self.id}?wait={_POLL_SECONDS}"
             self._accept(self.link.client.request(request, "", _POLL_SECONDS + ANSWER_SECONDS))

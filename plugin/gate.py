@@ -19,6 +19,7 @@ from .identity import Identities
 from .json_text import parse_object, with_member
 from .link import current_link
 from .recent import remember
+from .second_prompt import asking_only_once
 from .swap import can_swap, swapping
 
 TOOLSET = "countersign"
@@ -204,7 +205,7 @@ def _run(call: Call, next_call: Callable[[Any], Any], args: Any) -> tuple[Any, s
         # If another plugin took the tool's name, its handler would run the call unclaimed.
         return (next_call(args) if host.toolset_of(call.tool) == TOOLSET else call.execute()), None
     try:
-        with swapping(call.swap):
+        with swapping(call.swap), asking_only_once(call.tool, args, call.answer["state"] == "approved"):
             result = next_call(args)
     except BaseException:
         call.report('{"error": true}')

@@ -4,9 +4,11 @@ These are internals, so each has a fallback. They are looked up among the module
 loaded: that is fast, and importing one early would start its side effects.
 """
 
+import asyncio
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -152,6 +154,20 @@ async def reply(adapter: Any, event: Any, text: str) -> None:
     anchor = _ask("gateway.platforms.base", "_reply_anchor_for_event", event)
     thread = _ask("gateway.platforms.base", "_thread_metadata_for_source", event.source, anchor)
     await adapter.send(event.source.chat_id, text, reply_to=anchor, metadata=thread)
+
+
+def tell_chat(text: str) -> None:
+    """Shows a line to the people in this call's chat, and not to the model. It does nothing where it cannot."""
+    # A chat that is run for one answer has no screen, and a script may be reading what it prints.
+    if getattr(chat := terminal_chat(), "_app", None):
+        _ask(type(chat).__module__, "_cprint", text)
+        return
+    with suppress(Exception):
+        gateway = running_gateway()
+        source = gateway._get_cached_session_source(_ask("tools.approval", "get_current_session_key", ""))
+        thread = _ask("gateway.platforms.base", "_thread_metadata_for_source", source, source.message_id)
+        sending = adapter_for(gateway, source).send(source.chat_id, text, metadata=thread)
+        asyncio.run_coroutine_threadsafe(sending, gateway._gateway_loop)
 
 
 def estimate_cost(model: str, usage: Json, provider: str | None, base_url: str | None) -> float | None:

@@ -32,9 +32,13 @@ const SIGNATURE = [
   [2, 9, 24, 23, 24],
 ];
 
+// In a corner, with a gap around it so that it shows where there is no colour.
+const DOT = { shape: strokes([[13, 25, 25, 25, 25]]), gap: 2 };
+
 // The states differ in outline as well as colour, since the macOS menu bar shows no colour.
 const STATES = {
   running: { outline: square(15, 7), fill: INK, mark: strokes(SIGNATURE), pen: WHITE },
+  marked: { outline: square(15, 7), fill: INK, mark: strokes(SIGNATURE), pen: WHITE, dot: DOT },
   waiting: {
     outline: square(15, 15),
     fill: AMBER,
@@ -58,7 +62,7 @@ function png(size, pixels) {
   ]);
 }
 
-function draw({ outline, fill, mark, pen }, size, { margin = 0, cutOut = false } = {}) {
+function draw({ outline, fill, mark, pen, dot }, size, { margin = 0, cutOut = false } = {}) {
   const step = (GRID + 2 * margin) / size;
   const channels = (colour) => [...Buffer.from(colour.slice(1), 'hex')];
   const [under, over] = [channels(fill), channels(pen)];
@@ -67,11 +71,13 @@ function draw({ outline, fill, mark, pen }, size, { margin = 0, cutOut = false }
     pixels.push(0);
     for (let column = 0; column < size; column++) {
       const point = [column, row].map((index) => (index + 0.5) * step - margin);
-      const [body, ink] = [outline, mark].map((shape) =>
-        Math.min(1, Math.max(0, 0.5 - shape(...point) / step)),
-      );
-      const colour = under.map((value, index) => (cutOut ? 0 : value + (over[index] - value) * ink));
-      pixels.push(...[...colour, 255 * body * (cutOut ? 1 - ink : 1)].map(Math.round));
+      const cover = (distance) => Math.min(1, Math.max(0, 0.5 - distance / step));
+      const [body, ink] = [outline, mark].map((shape) => cover(shape(...point)));
+      const toDot = dot?.shape(...point) ?? Infinity;
+      const mixed = under.map((value, index) => value + (over[index] - value) * ink);
+      const colour = cutOut ? [0, 0, 0] : cover(toDot) > 0 ? channels(AMBER) : mixed;
+      const opacity = body * (cutOut ? 1 - ink : 1) * (1 - cover(toDot - (dot?.gap ?? 0)));
+      pixels.push(...[...colour, 255 * Math.max(opacity, cover(toDot))].map(Math.round));
     }
   }
   return png(size, pixels);

@@ -2,11 +2,11 @@
 // starts a sign-in passes through here first and leaves a cookie, which is what names the role on return.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
 import { SECOND } from '../engine/durations.ts';
 import { messageOf, Refusal } from '../engine/errors.ts';
+import { browserServer, type BrowserReply, type BrowserRequest } from './browser-server.ts';
 import { PAGES, render, type Page } from './pages.ts';
 
 export interface VerifierAddress {
@@ -48,14 +48,6 @@ type Reply = Page | { location: string; cookie?: string };
 
 /** How long it listens after the last consent ends, so that a reload gets a page and not a closed port. */
 export const GRACE_MS = 5 * SECOND;
-const LARGEST_FORM = 1024;
-const HEADERS = {
-  'content-type': 'text/html; charset=utf-8',
-  'content-security-policy': "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
-  'cache-control': 'no-store',
-  'referrer-policy': 'same-origin',
-  connection: 'close',
-};
 
 const secret = (): string => randomBytes(24).toString('base64url');
 
@@ -79,6 +71,10 @@ export class Verifier {
 
   constructor(timers: Timers) {
     this.#timers = timers;
+  }
+
+  get isOpen(): boolean {
+    return this.#listening !== undefined;
   }
 
   /** Listens, if it was not already, and returns the link that starts this consent. */
@@ -117,9 +113,7 @@ export class Verifier {
   }
 
   async #listen(address: VerifierAddress): Promise<Server> {
-    const server = createServer({ requestTimeout: 10 * SECOND }, (request, response) => {
-      void this.#serve(request, response);
-    });
+    const server = browserServer((request) => this.reply(request));
     try {
       await once(server.listen(address.port, address.host), 'listening');
     } catch (error) {
@@ -138,25 +132,24 @@ export class Verifier {
     return server;
   }
 
-  async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  /** For a browser on this machine, or one whose request a paired computer has passed on. */
+  async reply(request: BrowserRequest): Promise<BrowserReply> {
     const reply = await this.#answer(request).catch((error: unknown): Page => ({
       status: 502,
       title: 'The sign-in could not be confirmed',
       text: `${messageOf(error)} Go back and try again.`,
     }));
-    if ('status' in reply) return void response.writeHead(reply.status, HEADERS).end(render(reply));
+    if ('status' in reply) return { status: reply.status, html: render(reply) };
     const secure = this.#url.protocol === 'https:' ? '; Secure' : '';
-    const cookie = reply.cookie
-      ? [`${reply.cookie}; Max-Age=1800; Path=/; HttpOnly; SameSite=Lax${secure}`]
-      : [];
-    response.writeHead(303, { ...HEADERS, location: reply.location, 'set-cookie': cookie }).end();
+    const cookie = reply.cookie && `${reply.cookie}; Max-Age=1800; Path=/; HttpOnly; SameSite=Lax${secure}`;
+    return { status: 303, location: reply.location, cookie };
   }
 
-  async #answer(request: IncomingMessage): Promise<Reply> {
-    const { host = '', origin, cookie = '' } = request.headers;
+  async #answer(request: BrowserRequest): Promise<Reply> {
+    const { host = '', origin, cookie = '' } = request;
     if (!this.#hosts.includes(host) || (origin !== undefined && origin !== this.#url.origin))
       return PAGES.stray;
-    const query = new URLSearchParams(request.url?.split('?')[1]);
+    const query = new URLSearchParams(request.url.split('?')[1]);
     if (request.method === 'GET' && query.has('start')) return this.#start(query.get('start'));
 
     const flowId = query.get('flow_id');
@@ -167,9 +160,8 @@ export class Verifier {
     if (request.method === 'GET')
       return this.#ask(opened, flowId) ?? PAGES[opened[0].state as 'used' | 'expired'];
 
-    if (request.method !== 'POST' || !(Number(request.headers['content-length']) <= LARGEST_FORM))
-      return PAGES.stray;
-    const token = new URLSearchParams(await text(request)).get('token');
+    if (request.method !== 'POST') return PAGES.stray;
+    const token = new URLSearchParams(request.form).get('token');
     const visit = opened.find((each) => each.token === token);
     if (!visit) return PAGES.stray;
     if (visit.state !== 'pending') return PAGES[visit.state];

@@ -45,6 +45,13 @@ const DESKTOP_ENTRIES = [
   '.local/share/applications/app.countersign.Countersign.desktop',
 ];
 
+/** These keep the gate running as a service, and say what it starts. */
+const SERVICE_FILES = [
+  '.config/systemd/user/countersign.service',
+  '.config/systemd/user/countersign.service.d',
+  'Library/LaunchAgents/app.countersign.gate.plist',
+];
+
 function ownPaths({ disk, dataFolder, appFolder, governed, isStandIn }: MachineFacts): GuardedPath[] {
   const stored = disk.list(realPath(dataFolder, disk))?.map(({ name }) => name);
   const holds = stored?.concat(DATA_FILES) ?? 'unknown';
@@ -54,7 +61,10 @@ function ownPaths({ disk, dataFolder, appFolder, governed, isStandIn }: MachineF
     { path: dataFolder, offence: TOUCHES_DATA, isSealed: true, holds },
     { path: keyrings, offence: TOUCHES_KEYCHAIN, isSealed: true, holds: ['login.keyring'] },
     { path: appFolder, offence: CHANGES_APP, holds: ['index.js', 'package.json'], isWorkplace: true },
-    ...DESKTOP_ENTRIES.map((entry) => ({ path: `${disk.home}/${entry}`, offence: CHANGES_APP })),
+    ...[...DESKTOP_ENTRIES, ...SERVICE_FILES].map((entry) => ({
+      path: `${disk.home}/${entry}`,
+      offence: CHANGES_APP,
+    })),
     ...programFiles.map((path) => ({ path, offence: "change a governed tool's program", isWorkplace: true })),
   ];
 }

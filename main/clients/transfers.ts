@@ -102,9 +102,13 @@ async function upload(invoke: Invoke, name: string, isLog: boolean): Promise<num
 }
 
 /** Sends the file to the gate, unless it is one of the gate's own copies. Returns its path on the gate's machine. */
-export async function offerBackup(invoke: Invoke, file: string): Promise<string> {
+export async function offerBackup(
+  invoke: Invoke,
+  file: string,
+  { isGateElsewhere = false } = {},
+): Promise<string> {
   const { daily, replaced } = await invoke('backup.list', {});
-  if ([...daily, ...replaced].some(({ path }) => path === file)) return file;
+  if (!isGateElsewhere && [...daily, ...replaced].some(({ path }) => path === file)) return file;
   try {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile())
       throw new Error(existsSync(file) ? 'it is not a file' : 'there is no such file');

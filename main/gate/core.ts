@@ -18,7 +18,9 @@ import { UnconfirmedRuns } from './calls/unconfirmed-runs.ts';
 import { Cards } from './cards/cards.ts';
 import { Requests } from './cards/requests.ts';
 import type { Command } from './command.ts';
-import type { Devices } from './devices.ts';
+import type { ConnectedDevices } from './devices/connected.ts';
+import type { DeviceListener } from './devices/listener.ts';
+import { PairedDevices } from './devices/paired.ts';
 import { Events } from './events.ts';
 import type { Feature } from './feature.ts';
 import { Grants } from './grants/grants.ts';
@@ -41,7 +43,8 @@ export interface CoreOptions {
   env: Environment;
   clock: Clock;
   keychain: Keychain;
-  devices: Pick<Devices, 'canAnswer'>;
+  devices: Pick<ConnectedDevices, 'canAnswer' | 'has'>;
+  deviceListener: DeviceListener;
   inMemory?: boolean;
   onDamage(): void;
 }
@@ -57,7 +60,7 @@ interface LaterParts {
 export type Core = ReturnType<typeof createCore>;
 
 export function createCore({ inMemory, ...given }: CoreOptions, later: LaterParts) {
-  const { home, clock, devices, onDamage } = given;
+  const { home, clock, devices, deviceListener, onDamage } = given;
   const { features, extensions, commandNamed, requireRecovered } = later;
   const endpoint: { url?: string } = {};
   const startedFeatures = (): Feature[] => (endpoint.url ? features() : []);
@@ -79,8 +82,8 @@ export function createCore({ inMemory, ...given }: CoreOptions, later: LaterPart
     home,
     clock,
     inMemory,
-    targets: () => stopTargets(policy.current, badges, grants),
-    apply: (target, stop) => applyStop({ halt, badges, stops, gate }, target, stop),
+    targets: () => stopTargets(policy.current, badges, grants, pairedDevices),
+    apply: (target, stop) => applyStop({ halt, badges, stops, gate, pairedDevices }, target, stop),
     onChange: () => events.changed('status'),
   });
   const halt: Halt = new Halt({ store, receipts, clock, stops, onChange: followHalt });
@@ -122,6 +125,17 @@ export function createCore({ inMemory, ...given }: CoreOptions, later: LaterPart
       for (const feature of startedFeatures()) feature.onBadgesChanged?.();
     },
   });
+  const pairedDevices: PairedDevices = new PairedDevices({
+    store,
+    receipts,
+    clock,
+    stops,
+    onChange() {
+      void deviceListener.follow();
+      for (const feature of startedFeatures()) feature.onDevicesChanged?.();
+      events.changed('devices', 'phone');
+    },
+  });
   const tripwires = new Tripwires({
     store,
     clock,
@@ -140,7 +154,6 @@ export function createCore({ inMemory, ...given }: CoreOptions, later: LaterPart
     halt,
     grants,
     tripwires,
-    devices,
     lineage: new Lineage(store, clock),
     queue: new Queue(store),
     hostOffers: new HostOffers(store, () => events.changed('status')),
@@ -148,6 +161,8 @@ export function createCore({ inMemory, ...given }: CoreOptions, later: LaterPart
   };
   const gate: Gate = createGate({
     ...shared,
+    // A paired device may wake, or find its network again, before the card expires.
+    devices: { canAnswer: () => devices.canAnswer() || pairedDevices.list().length > 0 },
     policy: () => policy.current,
     cardSeconds: () => settings.values.card_seconds,
     extensions,
@@ -161,6 +176,7 @@ export function createCore({ inMemory, ...given }: CoreOptions, later: LaterPart
     settings,
     policy,
     badges,
+    pairedDevices,
     requests,
     stops,
     outage,

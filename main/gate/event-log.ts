@@ -3,6 +3,9 @@ import type { ServiceEvent } from '../protocol/events.ts';
 /** In characters of JSON, since one receipt can hold megabytes. */
 const MOST_KEPT = 2 ** 21;
 
+/** A follower that reads no more is dropped once this many bytes wait for it. */
+export const LONGEST_BACKLOG = 16 * 2 ** 20;
+
 /** `json` is a `NumberedEvent`. */
 type Listener = (json: string, type: ServiceEvent['type']) => void;
 
@@ -45,12 +48,17 @@ export class EventLog {
     this.#keptSize = 0;
   }
 
+  /** Tells one client to read everything afresh. */
+  missedEvent(): string {
+    return JSON.stringify({ type: 'missed', seq: this.#latest });
+  }
+
   /** First sends what came after the event numbered `after`, or `missed` if that is not all kept. Returns the function that unsubscribes. */
   subscribe(listener: Listener, after = this.#latest): () => void {
     if (after === this.#latest || this.#kept.has(after + 1)) {
       for (const [seq, event] of this.#kept) if (seq > after) listener(...event);
     } else {
-      listener(JSON.stringify({ type: 'missed', seq: this.#latest }), 'missed');
+      listener(this.missedEvent(), 'missed');
     }
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);

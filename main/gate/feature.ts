@@ -14,6 +14,8 @@ export interface Feature {
   onToolsChanged?(): void;
   /** Called, while the endpoint listens, after a badge has been issued, changed or revoked. */
   onBadgesChanged?(): void;
+  /** Called, while the endpoint listens, after a device has been invited, paired or revoked. */
+  onDevicesChanged?(): void;
   /** Called with each thing that an agent reports about itself. */
   onActivity?(activity: Activity): void;
   /** Called with each receipt, after it has been written or amended. It must not throw. */

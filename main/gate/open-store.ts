@@ -1,5 +1,7 @@
 // Everything that is built on one open store. A repair or a restore closes it, and the service makes another.
 import { messageOf } from '../../engine/errors.ts';
+import type { Device } from '../protocol/caller.ts';
+import type { GateClient } from '../protocol/client.ts';
 import { logError } from '../system/log.ts';
 import { watchFolder } from '../system/watch-folder.ts';
 import { followUpReplacement } from './backup/follow-up.ts';
@@ -21,7 +23,13 @@ interface Assembly {
   commands: Required<Handlers>;
 }
 
-export type Assemble = (core: Core, reopen: Reopen) => Assembly;
+/** What the features need of the service, which outlasts the store that they are built on. */
+export interface StoreOwner {
+  reopen: Reopen;
+  connect(device: Device): GateClient;
+}
+
+export type Assemble = (core: Core, owner: StoreOwner) => Assembly;
 
 export class OpenStore {
   readonly core: Core;

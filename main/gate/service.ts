@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../../engine/durations.ts';
 import type { Device, Requester } from '../protocol/caller.ts';
-import type { GateClient, Invoke, LocalGate, Requested } from '../protocol/client.ts';
+import type { ClientSecrets, GateClient, Invoke, LocalGate, Requested } from '../protocol/client.ts';
 import { onlyReads } from '../protocol/declaration.ts';
 import { failureOf, messageOf, Refusal, refusalOf } from '../protocol/errors.ts';
 import { parseInput } from '../protocol/input.ts';
@@ -13,12 +13,16 @@ import { findDamage, suggestsDamage, type CheckDepth } from './backup/damage.ts'
 import { repairStore } from './backup/repair.ts';
 import { finishReplacing, removeDrafts } from './backup/replacing.ts';
 import type { Command } from './command.ts';
-import { Devices } from './devices.ts';
+import { ConnectedDevices } from './devices/connected.ts';
+import { DeviceListener } from './devices/listener.ts';
+import { requireRight } from './devices/rights.ts';
 import { openEndpoint, type Endpoint } from './endpoint/endpoint.ts';
 import type { RunSlashCommand } from './endpoint/routes.ts';
 import { EventLog } from './event-log.ts';
 import { OpenStore, type Assemble } from './open-store.ts';
-import { systemKeychain, type Keychain } from './secrets/keychain.ts';
+import { hasBeenSealed } from './receipts/sealing.ts';
+import { bestSecretStore } from './secrets/best-store.ts';
+import type { Keychain } from './secrets/keychain.ts';
 import { tryLock } from './store/lock.ts';
 import { drawingOnReserve, refillReserve } from './store/reserve.ts';
 
@@ -48,7 +52,15 @@ export class Service implements LocalGate {
   readonly #unlock: () => void;
   /** Subscriptions outlast the core whose events they hear. */
   readonly events: EventLog;
-  readonly #devices = new Devices();
+  readonly #devices = new ConnectedDevices();
+  readonly #deviceListener: DeviceListener = new DeviceListener(this);
+  readonly secrets: ClientSecrets = {
+    get: (name) => this.core.keychain.get(`client/${name}`),
+    set: (name, secret) => this.core.keychain.set(`client/${name}`, secret),
+    delete: (name) => this.core.keychain.delete(`client/${name}`),
+  };
+  /** False for a command that runs with no app. */
+  #isGate = false;
   #open: OpenStore;
   #endpoint?: Endpoint;
   #cancelRecovery?: () => void;
@@ -66,13 +78,20 @@ export class Service implements LocalGate {
   /** Everything crosses as JSON even within this process, so that no client can come to rely on being in it. */
   connect(device: Device): GateClient {
     const invoke = (name: string, input: unknown): Promise<unknown> =>
-      this.#run(name, (command) =>
-        command.run(parseInput(command.input, asJson(input)), { kind: 'founder', device }),
-      ).then(asJson, (error: unknown) => Promise.reject(refusalOf(failureOf(error))));
+      this.#run(name, (command) => {
+        requireRight(this.core, device, name);
+        return command.run(parseInput(command.input, asJson(input)), { kind: 'founder', device });
+      }).then(asJson, (error: unknown) => Promise.reject(refusalOf(failureOf(error))));
+    const disconnect = this.#devices.connect(device);
+    const announce = (): void => device.kind && this.core.events.changed('devices');
+    announce();
     return {
       invoke: invoke as Invoke,
       subscribe: (listener, after) => this.events.subscribe((json) => listener(JSON.parse(json)), after),
-      disconnect: this.#devices.connect(device),
+      disconnect() {
+        disconnect();
+        announce();
+      },
     };
   }
 
@@ -87,17 +106,20 @@ export class Service implements LocalGate {
   #openStore(): OpenStore {
     const { env, clock = systemClock, keychain, inMemory, assemble } = this.#options;
     const home = dataFolder(env);
-    const open = new OpenStore(
+    const mayChooseSecretStore = (): boolean => this.#isGate && !hasBeenSealed(open.core.store);
+    const open: OpenStore = new OpenStore(
       {
         home,
         env,
         clock,
         inMemory,
-        keychain: keychain ?? systemKeychain(home, env),
+        keychain: keychain ?? bestSecretStore(home, env, mayChooseSecretStore),
         devices: this.#devices,
+        deviceListener: this.#deviceListener,
         onDamage: () => setImmediate(() => this.#repairIfDamaged().catch(logError)),
       },
-      (core) => assemble(core, (work) => this.#reopen(work)),
+      (core) =>
+        assemble(core, { reopen: (work) => this.#reopen(work), connect: (device) => this.connect(device) }),
     );
     open.core.events.subscribe((event) => this.events.add(event));
     open.core.receipts.onErase.push(() => this.events.forget());
@@ -134,12 +156,15 @@ export class Service implements LocalGate {
   /** Becomes the gate, and gives the endpoint's URL. */
   async listen(): Promise<string> {
     const { home } = this.core;
+    this.#isGate = true;
     const announceUnread = this.#open.noteUnread();
     await this.#recover();
     const endpoint = (this.#endpoint = await openEndpoint(this, this.#options));
     await this.#open.start(endpoint.url);
     drawingOnReserve(home, () => endpoint.announce());
     refillReserve(home);
+    // Not awaited: its key is in the keychain, which may be locked.
+    void this.#deviceListener.start();
     announceUnread();
     return endpoint.url;
   }
@@ -185,6 +210,7 @@ export class Service implements LocalGate {
           const announceUnread = this.#open.noteUnread();
           await this.#recover();
           await this.#open.start(this.#endpoint.url);
+          void this.#deviceListener.follow();
           announceUnread();
         }
         this.events.add({ type: 'missed' });
@@ -217,6 +243,7 @@ export class Service implements LocalGate {
   async #close(): Promise<void> {
     while (this.reopening) await this.reopening;
     this.#cancelRecovery?.();
+    this.#deviceListener.close();
     await this.#open.stop((finishing) => this.#endpoint?.close(finishing) ?? finishing);
     if (!this.#options.inMemory) refillReserve(this.core.home);
     this.#unlock();

@@ -19,6 +19,7 @@ import type { PolicyStore } from './policy/policy-store.ts';
 import { unsetSafeguards } from './policy/safeguards-view.ts';
 import type { OutageMonitor } from './receipts/outage.ts';
 import { roleConfinement, type ConfinementUses } from './role-confinement.ts';
+import type { Keychain } from './secrets/keychain.ts';
 import type { Settings } from './store/settings.ts';
 import type { Store } from './store/store.ts';
 
@@ -36,6 +37,7 @@ interface StatusUses extends RoleUses {
   stops: PendingStops;
   outage: OutageMonitor;
   store: Store;
+  keychain: Keychain;
   endpoint: EndpointAddress;
 }
 
@@ -93,6 +95,7 @@ export function statusCommands(uses: StatusUses, features: Feature[]) {
         roles: rolesSeenBy(caller),
       };
     },
+    'secrets.store': async () => ({ store: await uses.keychain.store() }),
     'status.sandbox': () => ({
       mandate: uses.sandboxObstacle('mandate'),
       role: uses.sandboxObstacle('role'),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { SecretStore } from './secrets.ts';
 import type { Verb } from './call.ts';
 import type { CatalogSummary } from './catalog.ts';
 
@@ -39,8 +40,10 @@ export const changedSettings = settings
 export type ArcadeSettings = z.output<typeof settings> & { base_url: string };
 
 export interface KeyStatus {
+  /** Here and below, `keychain` stands for whichever `store` the gate has. */
   source: 'environment' | 'keychain' | 'none';
   keychain: boolean;
+  store?: SecretStore;
   baseUrl: string;
   /** Why the keychain could not be read. */
   problem?: string;
@@ -50,9 +53,29 @@ export interface ArcadeStatus {
   key: KeyStatus;
   settings: ArcadeSettings;
   verifierUrl: string;
+  /** A sign-in is under way, or has just ended. */
+  isVerifierOpen: boolean;
   sharedPrincipal?: string;
   catalog?: CatalogSummary;
   warnings: string[];
+}
+
+/** As much of a browser's request as the verifier reads. */
+export const browserRequest = z.object({
+  method: z.string(),
+  url: z.string(),
+  host: z.string().optional(),
+  origin: z.string().optional(),
+  cookie: z.string().optional(),
+  form: z.string(),
+});
+
+/** A page, or else a redirect. */
+export interface BrowserReply {
+  status: number;
+  html?: string;
+  location?: string;
+  cookie?: string;
 }
 
 export interface SignIn {

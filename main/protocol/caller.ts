@@ -1,13 +1,22 @@
 import type { Surface } from './card.ts';
 
+export type DeviceKind = 'computer' | 'phone';
+
 /** Where the founder gives commands and answers cards. */
 export interface Device {
   id: string;
+  /** Only a paired device has these two. */
+  name?: string;
+  kind?: DeviceKind;
   /** Where it shows cards. A device that has none cannot answer one. */
   surfaces: Surface[];
 }
 
 export const OWN_DESKTOP: Device = { id: 'desktop', surfaces: ['notification', 'window'] };
+
+/** A phone approves calls and resumes agents. Any other request's `command` changes what agents may do, and needs a desk. */
+export const mayApprove = ({ kind }: Pick<Device, 'kind'>, command?: string): boolean =>
+  kind !== 'phone' || command === undefined || command === 'resume' || command === 'role.resume';
 
 /** Who is giving a command. The gate knows this from the connection, never from what the caller says. */
 export type Caller =

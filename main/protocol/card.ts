@@ -4,9 +4,10 @@ import type { JsonObject } from '../../engine/json.ts';
 import type { ConfinedBy } from './confinement.ts';
 import type { EffectReport } from './effects.ts';
 import type { LateAnswer } from './grant.ts';
-import type { Receipt } from './receipt.ts';
+import type { Approver, Receipt } from './receipt.ts';
 
-export type Surface = 'notification' | 'window' | 'terminal';
+const surface = z.enum(['notification', 'window', 'terminal', 'phone']);
+export type Surface = z.output<typeof surface>;
 
 interface CardBase {
   id: string;
@@ -86,11 +87,21 @@ export type Card = CallCard | RequestCard;
 export interface CardAnswer {
   approve: boolean;
   surface: Surface;
-  /** The id of the device that answered. */
+  /** The id of the device that answered, and its name if it is a paired one. */
   device?: string;
+  deviceName?: string;
   /** Passed on to the agent. */
   note?: string;
 }
+
+/** An answer as its receipt keeps it. */
+export const approverOf = ({ approve, surface, device, deviceName }: CardAnswer): Approver => ({
+  choice: approve ? 'once' : 'deny',
+  surface,
+  decided_by: 'founder',
+  device,
+  device_name: deviceName,
+});
 
 /** The profile, or else whatever asked. */
 export const raiserOf = (card: Card): string => (card.kind === 'call' ? card.profile : card.askedBy);
@@ -114,7 +125,7 @@ export const note = z.string().max(1000, 'A note holds up to 1,000 characters');
 export const answer = byId.extend({
   approve: z.boolean(),
   note: note.trim().optional(),
-  surface: z.enum(['notification', 'window', 'terminal']).default('window'),
+  surface: surface.default('window'),
 });
 
 export const diffRequest = byId.extend({ reveal: z.boolean().default(false) });

@@ -32,8 +32,16 @@ export interface GateClient {
   disconnect(): void;
 }
 
+/** A client's own secrets, kept where the gate keeps its keys. Each rejects while that place cannot be used. */
+export interface ClientSecrets {
+  get(name: string): Promise<string | undefined>;
+  set(name: string, secret: string): Promise<void>;
+  delete(name: string): Promise<void>;
+}
+
 /** A gate in the client's own process. */
 export interface LocalGate {
+  readonly secrets: ClientSecrets;
   connect(device: Device): GateClient;
   /** Starts to take agents' calls, and gives the endpoint's URL. */
   listen(): Promise<string>;

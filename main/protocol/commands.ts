@@ -9,6 +9,7 @@ import * as claude from './claude-code.ts';
 import * as company from './company.ts';
 import type { SandboxObstacles } from './confinement.ts';
 import { command, gives, noInput, type Declaration } from './declaration.ts';
+import * as devices from './devices.ts';
 import * as floor from './floor.ts';
 import * as grant from './grant.ts';
 import * as halt from './halt.ts';
@@ -16,12 +17,15 @@ import * as hermes from './hermes.ts';
 import * as imports from './import.ts';
 import * as mandates from './mandates.ts';
 import * as mcp from './mcp.ts';
+import * as phone from './phone.ts';
 import * as policy from './policy.ts';
 import * as input from './receipt-filter.ts';
 import type * as receipt from './receipt.ts';
 import * as safeguards from './safeguards.ts';
+import type { SecretStore } from './secrets.ts';
 import * as setup from './setup.ts';
 import type * as status from './status.ts';
+import * as today from './today.ts';
 import * as tools from './tools.ts';
 import type { RunName } from './wording/run-name.ts';
 
@@ -31,6 +35,7 @@ export const COMMANDS = {
   /** What is not covered. It is apart from `status` because it reads other programs' files. */
   'status.gaps': command('anyone', 'reads', noInput, gives<string[]>()),
   'status.sandbox': command('founder', 'reads', noInput, gives<SandboxObstacles>()),
+  'secrets.store': command('no-agents', 'reads', noInput, gives<{ store?: SecretStore }>()),
   'notices.list': command('no-agents', 'reads', noInput, gives<status.Notice[]>()),
   'notices.dismiss': command('no-agents', 'changes', z.object({ id: z.string() }), gives()),
   'settings.get': command('no-agents', 'reads', noInput, gives<setup.SettingValues>()),
@@ -41,6 +46,26 @@ export const COMMANDS = {
   'badges.issue': command('anyone', 'loosens', setup.newBadge, gives<{ profile: string; token: string }>()),
   'badges.setRemote': command('founder', 'loosens', setup.newBadge.required(), gives()),
   'badges.revoke': command('no-agents', 'tightens', z.object({ profile: setup.profileName }), gives()),
+
+  // Paired devices
+  'devices.list': command('no-agents', 'reads', noInput, gives<devices.DeviceListing>()),
+  'devices.pair': command('no-agents', 'loosens', devices.pairing, gives<devices.Invitation>()),
+  'devices.revoke': command('no-agents', 'tightens', devices.oneDevice, gives()),
+
+  // The phone. An offer checks a bot's token and holds it in memory, for `phone.connect`.
+  'phone.status': command('no-agents', 'reads', noInput, gives<phone.PhoneStatus>()),
+  'phone.offer': command('no-agents', 'changes', phone.botToken, gives<{ offer: string; bot: string }>()),
+  'phone.connect': command('no-agents', 'loosens', phone.offeredBot, gives<devices.Invitation>()),
+  'phone.disconnect': command('no-agents', 'tightens', noInput, gives()),
+  'phone.configure': command('no-agents', 'changes', phone.settings.partial(), gives()),
+  /** A desktop says that the founder is at it, so that cards need not go to the phone yet. */
+  'phone.atDesk': command('founder', 'changes', noInput, gives()),
+
+  // Today
+  'today.summary': command('no-agents', 'reads', today.span, gives<today.Today>()),
+  /** When the first thing was missed that the founder has not marked as seen. */
+  'today.missed': command('no-agents', 'reads', noInput, gives<{ since?: number }>()),
+  'today.markSeen': command('founder', 'changes', z.object({ until: z.number() }), gives()),
 
   // Stopping
   halt: command('anyone', 'tightens', z.object({ reason: halt.reason }), gives()),
@@ -123,6 +148,8 @@ export const COMMANDS = {
   'arcade.connections': command('no-agents', 'changes', noInput.strict(), gives<arcade.Grid>()),
   'arcade.showApp': command('founder', 'changes', arcade.appOfRole.pick({ toolkit: true }), gives()),
   'arcade.connect': command('anyone', 'changes', arcade.appOfRole.partial(), gives<arcade.SignIn[]>()),
+  /** Answers a browser on a paired computer, as the verifier would on this one. */
+  'arcade.verify': command('founder', 'changes', arcade.browserRequest, gives<arcade.BrowserReply>()),
   'arcade.disconnect': command('no-agents', 'tightens', arcade.appOfRole, gives<arcade.Removed>()),
   'arcade.disconnectProvider': command('founder', 'tightens', arcade.connection, gives<arcade.Removed>()),
 

@@ -1,9 +1,10 @@
 import type { Card } from './card.ts';
-import type { Receipt } from './receipt.ts';
+import type { Approver, Receipt } from './receipt.ts';
 import type { Activity } from './activity.ts';
 
 export const SCREENS = [
   'cards',
+  'today',
   'floor',
   'drift',
   'mandates',
@@ -22,6 +23,8 @@ export type Screen = (typeof SCREENS)[number];
 export interface Route {
   screen: Screen;
   id?: string;
+  /** The id that the tray has for a gate. The desktop sets it; within a page, it is absent for that page's gate. */
+  gate?: string;
 }
 
 /** The first part of the names of the commands that a change concerns. */
@@ -35,15 +38,18 @@ export type Topic =
   | 'claudeCode'
   | 'company'
   | 'cost'
+  | 'devices'
   | 'grants'
   | 'hermes'
   | 'mandate'
   | 'mcp'
   | 'notices'
+  | 'phone'
   | 'policy'
   | 'receipts'
   | 'settings'
   | 'status'
+  | 'today'
   | 'tools';
 
 export type ServiceEvent =
@@ -52,7 +58,8 @@ export type ServiceEvent =
   /** Events were lost, or the store was replaced, so every command may now answer differently. */
   | { type: 'missed' }
   | { type: 'card-raised'; card: Card }
-  | { type: 'card-settled'; id: string }
+  /** It has an `approver` if an answer of the founder's took effect. */
+  | { type: 'card-settled'; id: string; approver?: Approver }
   /** A receipt was written or amended. */
   | { type: 'receipt'; receipt: Receipt }
   | { type: 'activity'; activity: Activity }

@@ -21,5 +21,5 @@ export interface Stop {
   at: number;
 }
 
-/** Everyone, or the role, badge or standing grant that is stopped. */
-export type StopTarget = { kind: 'halt' } | { kind: 'pause' | 'badge' | 'grant'; name: string };
+/** Everyone, or the role, badge, standing grant or device that is stopped. */
+export type StopTarget = { kind: 'halt' } | { kind: 'pause' | 'badge' | 'grant' | 'device'; name: string };

@@ -7,7 +7,7 @@ import { toolkitName } from '../../engine/tools/definition.ts';
 import { VERBS, type Verb } from './call.ts';
 import type { ToolAccess } from './tools.ts';
 
-const USE_A_SECRET = 'That looks like a credential. Add it as a secret, which stays in the keychain';
+const USE_A_SECRET = 'That looks like a credential. Add it as a secret, which only Countersign holds';
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 // A stored server is shown with any credential masked, and saving that text again would store the mask.
@@ -56,7 +56,7 @@ export type ServerSpec = z.output<typeof serverSpec>;
 
 export const newServer = z.strictObject({
   server: serverSpec,
-  /** Secrets by name, to be kept in the keychain. */
+  /** Secrets by name, to be kept in the gate's secret store. */
   values: z.record(z.string(), z.string().min(1, 'Give the secret a value')).default({}),
   /** Any word, by which `mcp.cancelAdd` can stop this attempt. */
   attempt: z.string().optional(),

@@ -6,7 +6,12 @@ import { isAction, MOST_ERASED_AT_ONCE, reportIn, type Receipt } from './receipt
 
 const field = z.string().max(500).optional();
 
+export const MOST_IDS = 200;
+
 export const receiptFilter = z.object({
+  ids: z.array(z.string().max(100)).max(MOST_IDS).optional(),
+  /** The id of a scheduled job. */
+  job: field,
   /** Agents' calls, or the founder's own actions. */
   kind: z.enum(['call', 'action']).optional(),
   /** Words that must all appear, in any case. */
@@ -68,6 +73,8 @@ export function matchesFilter(receipt: Receipt, filter: ReceiptFilter): boolean 
   const text = words.length > 0 ? `${valuesOf(receipt)}\n${amountAsShown(receipt)}`.toLowerCase() : '';
   return (
     (!filter.kind || isAction(receipt) === (filter.kind === 'action')) &&
+    (filter.ids?.includes(receipt.id) ?? true) &&
+    (filter.job === undefined || receipt.job?.id === filter.job) &&
     EXACT_FIELDS.every((field) => filter[field] === undefined || receipt[field] === filter[field]) &&
     time >= (filter.since ?? -Infinity) &&
     time < (filter.until ?? Infinity) &&

@@ -2,15 +2,18 @@ import type { Job, Origin, Verb } from '../../engine/call.ts';
 import type { ConfinedBy } from '../../engine/confinement/confinement.ts';
 import type { JsonObject } from '../../engine/json.ts';
 import type { EffectReport, PlainEffect } from './effects.ts';
+import type { SecretStore } from './secrets.ts';
 
-interface Approver {
+export interface Approver {
   /** `once`, `deny`, `timeout`, `cancelled`, `grant`, or `mandate` for a named ship. */
   choice: string;
-  /** `notification`, `window`, `terminal`, or `gate` when nobody answered. */
+  /** `notification`, `window`, `terminal`, `phone`, or `gate` when nobody answered. */
   surface: string;
   decided_by?: string;
   /** The id of the device that the founder answered on. */
   device?: string;
+  /** What that device was called, if it is a paired one. */
+  device_name?: string;
 }
 
 /** One call or founder action as it stands now: its first event, with every later event laid over it. */
@@ -148,6 +151,8 @@ export interface Verification {
   events: number;
   /** How many carry a good seal. Absent when the keychain could not be asked. */
   sealed?: number;
+  /** Where the key of the seals is kept. */
+  sealedIn?: SecretStore;
   /** Looks and drafts that were not yet on disk when the machine went down. */
   lostInPowerCuts: number;
   /** Events that a repair or a restore could not bring back. */

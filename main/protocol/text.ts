@@ -1,5 +1,5 @@
 // How every client words what it shows. The gate uses the same functions, so that the two never differ.
-export { MINUTE, SECOND } from '../../engine/durations.ts';
+export { DAY, HOUR, MINUTE, SECOND } from '../../engine/durations.ts';
 export { ago, roughDuration } from '../../engine/text/ago.ts';
 export { formatBytes } from '../../engine/text/bytes.ts';
 export { listOf } from '../../engine/text/list.ts';

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { SavedBackup } from './backup.ts';
 import type { Failure } from './errors.ts';
 import type { Route, ServiceEvent } from './events.ts';
+import type { GateSummary } from './gates.ts';
 import type { actionInputs } from './window-actions.ts';
 
 export const CHANNELS = {
@@ -40,6 +41,9 @@ interface ActionOutputs {
   /** The path is that of the gate's own copy of the chosen file. */
   pickBackup: { path: string } | null;
   testNotification: { shown: boolean };
+  /** This computer's own comes first. A `gates-changed` event says when to ask again. */
+  gates: GateSummary[];
+  pairGate: { id: string };
 }
 
 export type ActionName = keyof typeof actionInputs;
@@ -47,7 +51,7 @@ export type ActionInput<Name extends ActionName> = z.input<(typeof actionInputs)
 export type ActionOutput<Name extends ActionName> = (ActionOutputs & Record<ActionName, unknown>)[Name];
 
 export type WindowEvent =
-  ServiceEvent | { type: 'navigate'; route: Route } | { type: 'capabilities-changed' };
+  ServiceEvent | { type: 'navigate'; route: Route } | { type: 'capabilities-changed' | 'gates-changed' };
 
 /** An `Error` loses its code on the way into the page, so a failure travels as a value. */
 export type Reply = { output: unknown } | { failure: Failure };
@@ -56,7 +60,8 @@ export type Reply = { output: unknown } | { failure: Failure };
  * All that the page can reach, as `window.bridge`.
  *
  * The page opens at `#SCREEN` or `#SCREEN/ID` (the id URI-encoded), and later moves arrive as `navigate`
- * events. The small card window is the same page at `#card-window`.
+ * events. The small card window is the same page at `#card-window`. A page that is about another gate than this
+ * computer's has `?gate=ID` before that.
  */
 export interface Bridge {
   /** Gives a `Reply` as JSON text. Electron's copy of an object would lose an input named `__proto__`. */

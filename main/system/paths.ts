@@ -35,6 +35,8 @@ export function filesIn(home: string) {
     policy: join(home, 'policy.yaml'),
     endpoint: join(home, 'endpoint.json'),
     cliToken: join(home, 'cli.token'),
+    secrets: join(home, 'secrets'),
+    pairedGates: join(home, 'desktop', 'gates.json'),
     store: join(home, 'store', 'countersign.db'),
     head: join(home, 'store', 'receipts.head'),
     lock: join(home, 'store', 'lock'),

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Button, desktop, ErrorNotice, invoke, useAction, useCommand } from '../ui/index.ts';
+import { Button, desktop, ErrorNotice, useAction, useCommand } from '../ui/index.ts';
 import { CardGone } from './CardGone.tsx';
 import { CardView } from './CardView.tsx';
 import { useDeliberateFocus } from './use-deliberate-focus.ts';
@@ -11,7 +11,7 @@ export function CardWindow(): ReactNode {
   const selection = useSelection(waiting.data);
   const { card, cards, gone } = selection;
   const isDeliberate = useDeliberateFocus();
-  const halt = useAction(() => invoke('halt', {}));
+  const halt = useAction(() => desktop('haltAll', {}));
 
   return (
     <main className="card-window stack">

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Card } from '../../main/protocol/card.ts';
 import { folderOf } from '../../main/protocol/wording/card-lead.ts';
-import { AgentText, Tag, VerbTag } from '../ui/index.ts';
+import { AgentText, GateTag, Tag, VerbTag } from '../ui/index.ts';
 import { askerOf } from './card-text.ts';
 
 /** How many sentences stand above the call, the title included. More would push it out of sight. */
@@ -31,6 +31,7 @@ export function Lead({ card }: { card: Card }): ReactNode {
   if (card.kind === 'request') {
     return (
       <div className="card-who">
+        <GateTag />
         <Tag tone="draft">request</Tag>
         <p className="card-asker grow">Asked by {asker}</p>
       </div>
@@ -45,6 +46,7 @@ export function Lead({ card }: { card: Card }): ReactNode {
       <Sentences sentences={lead.slice(1, SENTENCES_ABOVE)} />
       {more > 0 && <p className="card-lead-more">and {more} more, listed under the call</p>}
       <div className="card-who">
+        <GateTag />
         <VerbTag verb={card.verb} />
         {card.exception && <Tag tone="danger">exception to a limit</Tag>}
         <p className="card-asker grow">

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { describeCost } from '../../floor/cost.ts';
+import { describeCost } from '../../main/protocol/wording/cost.ts';
 import type { CostGroup, CostSummary } from '../../main/protocol/floor.ts';
 import { plural } from '../../main/protocol/text.ts';
 import {

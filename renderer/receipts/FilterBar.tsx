@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { visible } from '../../main/protocol/text.ts';
+import { clip, visible } from '../../main/protocol/text.ts';
 import { runLabel } from '../../main/protocol/wording/run-name.ts';
 import { Button, Row, SearchField, SelectField, useCommand, useRunName } from '../ui/index.ts';
 import { EFFECTS, PERIODS, SHOWN, type Choices } from './filters.ts';
@@ -52,6 +52,11 @@ export function FilterBar(props: {
       />
       {choices.workOrder !== undefined && (
         <WorkOrderChoice workOrder={choices.workOrder} onClear={() => onChange({ workOrder: undefined })} />
+      )}
+      {choices.line && (
+        <Button icon="close" title="Show every receipt" onClick={() => onChange({ line: undefined })}>
+          {visible(clip(choices.line.text, 36))}
+        </Button>
       )}
       <Row>
         {select('show', 'Decision', optionsOf(SHOWN))}

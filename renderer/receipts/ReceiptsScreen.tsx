@@ -19,7 +19,7 @@ import {
 import { NARROW, wideColumns } from './columns.tsx';
 import { ExportDialog } from './ExportDialog.tsx';
 import { FilterBar } from './FilterBar.tsx';
-import { filterOf, NO_CHOICES, type Choices } from './filters.ts';
+import { filterOf, lineIn, NO_CHOICES, type Choices } from './filters.ts';
 import { ReceiptDetail } from './ReceiptDetail.tsx';
 import { useReceipts } from './use-receipts.ts';
 import { VerificationNotice } from './VerificationNotice.tsx';
@@ -46,8 +46,10 @@ function NoReceipts({ onClear }: { onClear?: () => void }): ReactNode {
   );
 }
 
-export function ReceiptsScreen({ id }: ScreenProps): ReactNode {
-  const [choices, setChoices] = useState(NO_CHOICES);
+export function ReceiptsScreen({ id: routeId }: ScreenProps): ReactNode {
+  const line = lineIn(routeId);
+  const id = line ? undefined : routeId;
+  const [choices, setChoices] = useState<Choices>({ ...NO_CHOICES, line });
   const [exporting, setExporting] = useState(false);
   const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
   const filter = filterOf({ ...choices, text: useDebounced(choices.text) });

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Verification } from '../../main/protocol/receipt.ts';
+import { SECRET_PLACES } from '../../main/protocol/secrets.ts';
 import { plural } from '../../main/protocol/text.ts';
 import { problemText, recordedLosses, verdictOf } from '../../main/protocol/wording/verification.ts';
 import { Button, navigate, Notice } from '../ui/index.ts';
@@ -10,14 +11,14 @@ export function VerificationNotice(props: { verification: Verification; onDismis
   const { verification, onDismiss } = props;
   const dismiss = <Button variant="quiet" small icon="close" aria-label="Dismiss" onClick={onDismiss} />;
   const losses = recordedLosses(verification).map((line, index) => <p key={index}>{line}</p>);
-  const { problems, sealed, lostToDamage } = verification;
+  const { problems, sealed, sealedIn = 'keychain', lostToDamage } = verification;
   if (problems.length === 0) {
     return (
       <Notice tone={lostToDamage > 0 ? 'warning' : 'good'} actions={dismiss}>
         <p>
           {verdictOf(verification)}{' '}
           {sealed
-            ? `A key from your keychain seals ${sealed.toLocaleString('en-US')} of them.`
+            ? `A key from ${SECRET_PLACES[sealedIn]} seals ${sealed.toLocaleString('en-US')} of them.`
             : 'It is not sealed by a keychain, so a program running as you could have rewritten all of it.'}
         </p>
         {losses}

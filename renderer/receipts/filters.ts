@@ -10,6 +10,8 @@ export interface Choices {
   role: string;
   period: keyof typeof PERIODS;
   workOrder?: string;
+  /** The line of Today whose receipts these are. */
+  line?: { text: string; filter: ReceiptFilter };
 }
 
 export const NO_CHOICES: Choices = { text: '', show: 'all', effect: '', verb: '', role: '', period: 'all' };
@@ -61,9 +63,18 @@ function searchFor(typed: string): Pick<ReceiptFilter, 'text' | 'path' | 'host'>
   return { text: typed.replace(TERM, '').trim() || undefined, ...Object.fromEntries(terms) };
 }
 
-export function filterOf({ text, show, effect, verb, role, period, workOrder }: Choices): ReceiptFilter {
+export function filterOf({
+  text,
+  show,
+  effect,
+  verb,
+  role,
+  period,
+  workOrder,
+  line,
+}: Choices): ReceiptFilter {
   const { days } = PERIODS[period];
-  return {
+  const chosen = {
     ...SHOWN[show].filter,
     ...searchFor(text),
     effect: effect || undefined,
@@ -72,4 +83,11 @@ export function filterOf({ text, show, effect, verb, role, period, workOrder }: 
     work_order: workOrder,
     since: days && startOfDaysBack(days),
   };
+  const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
+  return { ...chosen, ...line?.filter, ...Object.fromEntries(given) };
 }
+
+/** A route's id names either one receipt or, as JSON, a line of Today. */
+export const routeIdOf = (line: NonNullable<Choices['line']>): string => JSON.stringify(line);
+export const lineIn = (routeId: string | undefined): Choices['line'] =>
+  routeId?.startsWith('{') ? (JSON.parse(routeId) as Choices['line']) : undefined;

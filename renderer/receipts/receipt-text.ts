@@ -1,16 +1,12 @@
 import type { Receipt, ReceiptEvent } from '../../main/protocol/receipt.ts';
 import { formatMoney, visible } from '../../main/protocol/text.ts';
+import { whereAnswered } from '../../main/protocol/wording/approver.ts';
 
 export function amountOf({ amount_exact: exact, amount, currency = 'USD' }: Receipt): string | undefined {
   const decimal = exact ?? amount?.toString();
   return decimal && formatMoney(decimal, currency);
 }
 
-const SURFACES = new Map([
-  ['notification', ' on a notification'],
-  ['window', ' in the window'],
-  ['terminal', ' in the terminal'],
-]);
 const OUTCOMES = new Map([
   ['ok', 'Ran'],
   ['error', 'Failed'],
@@ -20,7 +16,7 @@ const OUTCOMES = new Map([
 ]);
 
 function decisionText({ decision, code, approver }: Partial<Receipt>): string | undefined {
-  const where = SURFACES.get(approver?.surface ?? '') ?? '';
+  const where = approver ? ` ${whereAnswered(approver)}`.trimEnd() : '';
   if (approver?.choice === 'grant') return 'Approved by a standing grant';
   if (approver?.choice === 'mandate') return 'Approved by its job’s mandate';
   if (approver?.choice === 'deny') return `You denied it${where}`;

@@ -67,9 +67,12 @@ function DisconnectButton({ grid, role, app, cell }: CellProps): ReactNode {
 export function ConnectionCell(props: CellProps): ReactNode {
   const { role, app, cell, hasKey } = props;
   const connect = useAction(async (how: 'open' | 'copy') => {
+    // This frees the verifier's port, if another gate's sign-in has it.
+    await desktop('prepareSignIn', {});
     const signIns = await invoke('arcade.connect', { role: role.name, toolkit: app.name });
     const url = signIns.find(({ link }) => link)?.link;
     if (url === undefined) return 'already';
+    await desktop('prepareSignIn', { url });
     await (how === 'open' ? desktop('openLink', { url }) : desktop('copy', { text: url }));
     return how;
   });

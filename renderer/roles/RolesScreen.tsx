@@ -50,7 +50,7 @@ export function RolesScreen({ id }: ScreenProps): ReactNode {
           title="Add your Arcade key to connect apps"
           actions={<Button onClick={() => navigate({ screen: 'setup', id: 'arcade' })}>Open Setup</Button>}
         >
-          It stays in your keychain. Agents never see it.
+          Only Countersign holds it. Agents never see it.
         </Notice>
       ) : (
         <ErrorNotice error={problem} />

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { ArcadeStatus } from '../../main/protocol/arcade.ts';
+import { SECRET_PLACES } from '../../main/protocol/secrets.ts';
 import { plural } from '../../main/protocol/text.ts';
 import {
   Button,
@@ -47,7 +48,8 @@ function KeyForm({ status, onSaved }: { status: ArcadeStatus; onSaved: () => voi
         </Button>
       </Row>
       <p className="muted small">
-        It is kept in your keychain and sent only to {baseUrl ?? status.key.baseUrl}.{' '}
+        It is kept in {SECRET_PLACES[status.key.store ?? 'keychain']}, and sent only to{' '}
+        {baseUrl ?? status.key.baseUrl}.{' '}
         {baseUrl === undefined && (
           <Button variant="link" onClick={() => setBaseUrl(status.settings.base_url)}>
             I host Arcade myself
@@ -108,9 +110,8 @@ function Account({ status }: { status: ArcadeStatus }): ReactNode {
 
   if (key.source === 'none' && !key.keychain) {
     return (
-      <Notice tone="warning" title="This system has no keychain">
-        The key is never written to a file. Start Countersign with{' '}
-        <span className="code">ARCADE_API_KEY</span> in its environment.
+      <Notice tone="warning" title="The keychain cannot be reached">
+        Unlock it, or start Countersign with <span className="code">ARCADE_API_KEY</span> in its environment.
       </Notice>
     );
   }
@@ -121,7 +122,9 @@ function Account({ status }: { status: ArcadeStatus }): ReactNode {
         facts={{
           Key: (
             <Row>
-              {key.source === 'keychain' ? 'In your keychain' : 'From ARCADE_API_KEY in the environment'}
+              {key.source === 'keychain'
+                ? `In ${SECRET_PLACES[key.store ?? 'keychain']}`
+                : 'From ARCADE_API_KEY in the environment'}
               <Button small pending={check.pending} onClick={() => check.run()}>
                 Check
               </Button>

@@ -1,5 +1,6 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { CommandInput } from '../../main/protocol/client.ts';
+import { OWN_GATE } from '../../main/protocol/gates.ts';
 import { plural } from '../../main/protocol/text.ts';
 import type { Capabilities } from '../../main/protocol/window.ts';
 import {
@@ -9,6 +10,7 @@ import {
   ErrorNotice,
   invoke,
   Loaded,
+  PAGE_GATE,
   Panel,
   SelectField,
   shortcutLabel,
@@ -19,6 +21,8 @@ import {
 import { acceleratorOf } from './accelerator.ts';
 import { Setting } from './Setting.tsx';
 
+/** The login and the shortcut belong to this computer, and another gate's settings for them do nothing here. */
+const isOwnGate = PAGE_GATE === OWN_GATE;
 const CARD_SECONDS = [60, 120, 300, 600, 840];
 const RETENTION_DAYS = [30, 90, 365, 730, 0];
 const NOTIFICATIONS: Record<Capabilities['notifications'], string> = {
@@ -119,17 +123,19 @@ export function PreferencesSection(): ReactNode {
       <Loaded query={settings}>
         {({ start_at_login, card_seconds, halt_shortcut, retention_days }) => (
           <>
-            <Setting
-              name="Start at login"
-              hint="While Countersign is not running, its agents are blocked."
-              problem={capabilities?.loginProblem}
-            >
-              <Checkbox
-                label={<span className="screen-reader-only">Start at login</span>}
-                checked={start_at_login}
-                onChange={(checked) => set.run({ start_at_login: checked })}
-              />
-            </Setting>
+            {isOwnGate && (
+              <Setting
+                name="Start at login"
+                hint="While Countersign is not running, its agents are blocked."
+                problem={capabilities?.loginProblem}
+              >
+                <Checkbox
+                  label={<span className="screen-reader-only">Start at login</span>}
+                  checked={start_at_login}
+                  onChange={(checked) => set.run({ start_at_login: checked })}
+                />
+              </Setting>
+            )}
             <NumberSetting
               name="A card waits for"
               hint="Then the call is denied, and kept under Expired."
@@ -138,11 +144,13 @@ export function PreferencesSection(): ReactNode {
               labelOf={waitLabel}
               onChange={(seconds) => set.run({ card_seconds: seconds })}
             />
-            <HaltShortcut
-              keys={halt_shortcut}
-              state={capabilities?.haltShortcut}
-              onChange={(keys) => set.run({ halt_shortcut: keys })}
-            />
+            {isOwnGate && (
+              <HaltShortcut
+                keys={halt_shortcut}
+                state={capabilities?.haltShortcut}
+                onChange={(keys) => set.run({ halt_shortcut: keys })}
+              />
+            )}
             <Setting
               name="Notifications"
               hint={capabilities && NOTIFICATIONS[capabilities.notifications]}

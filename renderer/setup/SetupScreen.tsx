@@ -1,4 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
+import { OWN_GATE } from '../../main/protocol/gates.ts';
+import { describeSecretStore } from '../../main/protocol/secrets.ts';
 import { ErrorBoundary } from '../shell/ErrorBoundary.tsx';
 import {
   Button,
@@ -7,6 +9,7 @@ import {
   invoke,
   navigate,
   Page,
+  PAGE_GATE,
   useAction,
   useCapabilities,
   useCommand,
@@ -18,6 +21,9 @@ import { BadgesSection } from './BadgesSection.tsx';
 import { ClaudeCodeSection } from './ClaudeCodeSection.tsx';
 import { ConfinementSection } from './ConfinementSection.tsx';
 import { DemoSection } from './DemoSection.tsx';
+import { DevicesSection } from './devices/DevicesSection.tsx';
+import { GatesSection } from './devices/GatesSection.tsx';
+import { PhoneSection } from './devices/PhoneSection.tsx';
 import { GapsSection } from './GapsSection.tsx';
 import { HermesSection } from './HermesSection.tsx';
 import { ImportSection } from './ImportSection.tsx';
@@ -49,6 +55,7 @@ function keepInView(section: string): () => void {
 export function SetupScreen({ id }: ScreenProps): ReactNode {
   const { data: status, error } = useCommand('status', {});
   const capabilities = useCapabilities();
+  const secrets = useCommand('secrets.store', {}).data;
   const demo = useAction(() => desktop('startDemo', {}));
   const finish = useAction(async () => {
     await invoke('settings.set', { setup_done: true });
@@ -64,6 +71,9 @@ export function SetupScreen({ id }: ScreenProps): ReactNode {
     { name: 'policy', title: 'Policy', view: <PolicySection status={status} /> },
     { name: 'confinement', title: 'Confinement', view: <ConfinementSection status={status} /> },
     { name: 'preferences', title: 'Preferences', view: <PreferencesSection /> },
+    { name: 'phone', title: 'Phone', view: <PhoneSection timezone={status.timezone} /> },
+    { name: 'gates', title: 'Other gates', view: <GatesSection /> },
+    { name: 'devices', title: 'Devices', view: <DevicesSection /> },
     { name: 'gaps', title: 'Not covered', view: <GapsSection /> },
     { name: 'arcade', title: 'Arcade', view: <ArcadeSection /> },
     { name: 'claude-code', title: 'Claude Code', view: <ClaudeCodeSection /> },
@@ -103,8 +113,15 @@ export function SetupScreen({ id }: ScreenProps): ReactNode {
           ))}
           {capabilities && (
             <p className="muted small">
-              Countersign {capabilities.version}, listening at {status?.url}. Its data is in{' '}
-              <code>{capabilities.dataFolder}</code>.
+              Countersign {status?.version}, listening at {status?.url}
+              {PAGE_GATE === OWN_GATE ? (
+                <>
+                  . Its data is in <code>{capabilities.dataFolder}</code>.
+                </>
+              ) : (
+                ' on its own machine.'
+              )}{' '}
+              {secrets && describeSecretStore(secrets.store)}
             </p>
           )}
         </div>

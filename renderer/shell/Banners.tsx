@@ -1,21 +1,37 @@
 import type { ReactNode } from 'react';
 import type { Status } from '../../main/protocol/status.ts';
-import { AgentText, Button, Icon, invoke, RelativeTime, useAction, useCapabilities } from '../ui/index.ts';
+import {
+  AgentText,
+  Button,
+  desktop,
+  Icon,
+  invoke,
+  RelativeTime,
+  useAction,
+  useCapabilities,
+  useGates,
+} from '../ui/index.ts';
 import { NoticeBanners } from './NoticeBanners.tsx';
 
 function HaltedBanner({ halt }: { halt: NonNullable<Status['halt']> }): ReactNode {
-  const resume = useAction(() => invoke('resume', {}));
+  const resume = useAction((all?: 'all') => (all ? desktop('resumeAll', {}) : invoke('resume', {})));
+  const { shownName, others } = useGates();
   return (
     <div className="banner banner-halted line" role="alert">
       <Icon name="halt" />
       <p className="grow">
-        <strong>All agents are halted.</strong> They can only look until you resume.{' '}
-        {halt.reason && <AgentText text={`Reason: ${halt.reason}`} />} {resume.error}
+        <strong>All agents{shownName && ` on ${shownName}`} are halted.</strong> They can only look until you
+        resume. {halt.reason && <AgentText text={`Reason: ${halt.reason}`} />} {resume.error}
       </p>
       <RelativeTime at={halt.at} />
       <Button small icon="play" pending={resume.pending} onClick={() => resume.run()}>
         Resume
       </Button>
+      {others.some(({ halted }) => halted) && (
+        <Button small pending={resume.pending} onClick={() => resume.run('all')}>
+          Resume every gate
+        </Button>
+      )}
     </div>
   );
 }

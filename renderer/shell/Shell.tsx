@@ -1,8 +1,20 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Screen } from '../../main/protocol/events.ts';
-import { Button, ErrorNotice, invoke, navigate, useAction, useCommand, useShortcuts } from '../ui/index.ts';
+import { areAllHalted } from '../../main/protocol/gates.ts';
+import {
+  Button,
+  desktop,
+  ErrorNotice,
+  navigate,
+  useAction,
+  useCommand,
+  useGates,
+  useHasUnsavedWork,
+  useShortcuts,
+} from '../ui/index.ts';
 import { Banners } from './Banners.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
+import { GateBanners, GateNotReached } from './GateBanners.tsx';
 import { SCREENS } from './screens.ts';
 import { ShortcutsDialog } from './ShortcutsDialog.tsx';
 import { Sidebar } from './Sidebar.tsx';
@@ -18,7 +30,10 @@ const GO_TO = Object.fromEntries(
 export function Shell(): ReactNode {
   const { route, discards, question } = useGuardedRoute();
   const status = useCommand('status', {});
-  const halt = useAction(() => invoke('halt', {}));
+  const halt = useAction(() => desktop('haltAll', {}));
+  const { shown, others } = useGates();
+  // What a gate last said may be untrue by now, so it is taken away, unless that would lose typed work.
+  const isCovered = !useHasUnsavedWork() && shown?.problem !== undefined;
   const [showShortcuts, setShowShortcuts] = useState(false);
   const main = useRef<HTMLElement>(null);
   const View = SCREENS[route.screen].view;
@@ -40,7 +55,15 @@ export function Shell(): ReactNode {
       <Sidebar current={route.screen}>
         <ErrorNotice error={halt.error} />
         {/* Resume is on the banner, so that a double click here cannot undo the halt. */}
-        <Button variant="danger" icon="halt" disabled={Boolean(status.data?.halt)} onClick={() => halt.run()}>
+        <Button
+          variant="danger"
+          icon="halt"
+          disabled={areAllHalted([
+            { ...shown, halted: !shown?.problem && Boolean(status.data?.halt) },
+            ...others,
+          ])}
+          onClick={() => halt.run()}
+        >
           Halt all agents
         </Button>
         <Button variant="quiet" small onClick={() => setShowShortcuts(true)}>
@@ -48,10 +71,11 @@ export function Shell(): ReactNode {
         </Button>
       </Sidebar>
       <main ref={main} className="stack" tabIndex={-1}>
-        <Banners status={status.data} error={status.error} />
+        <GateBanners isCovered={isCovered} />
+        {!shown?.problem && <Banners status={status.data} error={status.error} />}
         <div className="shell-screen">
           <ErrorBoundary key={`${route.screen} ${discards}`}>
-            <View id={route.id} />
+            {isCovered ? <GateNotReached gate={shown} /> : <View id={route.id} />}
           </ErrorBoundary>
         </div>
       </main>

@@ -2,10 +2,16 @@ import type { ReactNode } from 'react';
 import appIcon from '../../assets/icons/icon.svg';
 import type { Screen } from '../../main/protocol/events.ts';
 import { hashOf, Icon, shortcutLabel, useCommand } from '../ui/index.ts';
+import { GateSwitcher } from './GateSwitcher.tsx';
 import { GROUPS, SCREENS } from './screens.ts';
 
-function ScreenLink(props: { screen: Screen; current: boolean; count?: number }): ReactNode {
-  const { screen, current, count } = props;
+function ScreenLink(props: {
+  screen: Screen;
+  current: boolean;
+  count?: number;
+  hasMark?: boolean;
+}): ReactNode {
+  const { screen, current, count, hasMark } = props;
   const { title, shortcut } = SCREENS[screen];
   return (
     <a
@@ -18,6 +24,7 @@ function ScreenLink(props: { screen: Screen; current: boolean; count?: number })
       <Icon name={screen} />
       <span className="grow">{title}</span>
       {Boolean(count) && <span className="sidebar-count">{count}</span>}
+      {hasMark && <span className="sidebar-mark" role="img" aria-label="Something was missed" />}
     </a>
   );
 }
@@ -27,18 +34,26 @@ export function Sidebar({ current, children }: { current: Screen; children: Reac
     cards: useCommand('cards.list', {}).data?.length,
     drift: useCommand('mandate.unread', {}).data,
   };
+  const hasMissed = useCommand('today.missed', {}).data?.since !== undefined;
   return (
     <header className="sidebar stack gap-3">
       <p className="brand line">
         <img src={appIcon} alt="" width={28} height={28} />
         Countersign
       </p>
+      <GateSwitcher screen={current} />
       <nav aria-label="Screens">
         {GROUPS.map(({ heading, screens }) => (
           <div key={screens[0]} className="sidebar-group">
             {heading && <p className="eyebrow">{heading}</p>}
             {screens.map((screen) => (
-              <ScreenLink key={screen} screen={screen} current={screen === current} count={counts[screen]} />
+              <ScreenLink
+                key={screen}
+                screen={screen}
+                current={screen === current}
+                count={counts[screen]}
+                hasMark={screen === 'today' && hasMissed}
+              />
             ))}
           </div>
         ))}

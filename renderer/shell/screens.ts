@@ -11,6 +11,7 @@ import { PolicyScreen } from '../policy/PolicyScreen.tsx';
 import { ReceiptsScreen } from '../receipts/ReceiptsScreen.tsx';
 import { RolesScreen } from '../roles/RolesScreen.tsx';
 import { SetupScreen } from '../setup/SetupScreen.tsx';
+import { TodayScreen } from '../today/TodayScreen.tsx';
 import { ToolsScreen } from '../tools/ToolsScreen.tsx';
 import type { ScreenProps } from '../ui/index.ts';
 
@@ -22,6 +23,7 @@ interface ScreenEntry {
 
 export const SCREENS: Record<Screen, ScreenEntry> = {
   cards: { title: 'Cards', view: CardsScreen, shortcut: 'Mod+1' },
+  today: { title: 'Today', view: TodayScreen, shortcut: 'Mod+T' },
   drift: { title: 'Drift', view: DriftScreen, shortcut: 'Mod+2' },
   floor: { title: 'Floor', view: FloorScreen, shortcut: 'Mod+3' },
   receipts: { title: 'Receipts', view: ReceiptsScreen, shortcut: 'Mod+4' },
@@ -36,7 +38,7 @@ export const SCREENS: Record<Screen, ScreenEntry> = {
 };
 
 export const GROUPS: { heading?: string; screens: Screen[] }[] = [
-  { screens: ['cards', 'drift', 'floor', 'receipts'] },
+  { screens: ['cards', 'today', 'drift', 'floor', 'receipts'] },
   { heading: 'Rules', screens: ['policy', 'mandates', 'grants'] },
   { heading: 'Agents', screens: ['company', 'roles', 'catalog', 'tools', 'setup'] },
 ];

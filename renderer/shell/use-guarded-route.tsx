@@ -4,6 +4,7 @@ import {
   desktop,
   DiscardQuestion,
   hashOf,
+  leaving,
   listen,
   navigate,
   subscribe,
@@ -29,7 +30,7 @@ interface GuardedRoute {
   question: ReactNode;
 }
 
-/** The route to show. While there is unsaved work it stays, and the window stays open, until the founder agrees. */
+/** The route to show. While there is unsaved work it stays, and so do the window and its gate, until the founder agrees. */
 export function useGuardedRoute(): GuardedRoute {
   const wanted = parseRoute(useSyncExternalStore(watchHash, () => window.location.hash));
   const hasUnsavedWork = useHasUnsavedWork();
@@ -40,7 +41,7 @@ export function useGuardedRoute(): GuardedRoute {
   if (isLeaving && !hasUnsavedWork) setRoute(wanted);
 
   useEffect(() => {
-    if (closing === 'agreed') return void desktop('closeWindow', {});
+    if (closing === 'agreed') return leaving.for ? navigate(leaving.for) : void desktop('closeWindow', {});
     if (!hasUnsavedWork) return;
     return listen(window, 'beforeunload', (event) => {
       event.preventDefault();

@@ -81,7 +81,7 @@ function ServerGroup({ server, onEdit }: { server: ServerView; onEdit: () => voi
           </Button>
         </>
       }
-      removal="Agents lose its tools, and its secrets are deleted from the keychain."
+      removal="Agents lose its tools, and its secrets are deleted."
       onRemove={() => invoke('mcp.remove', { name })}
     >
       <Table label={`Tools of ${name}`} columns={columns} rows={tools} rowKey={(tool) => tool.name} />

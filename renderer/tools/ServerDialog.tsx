@@ -109,7 +109,7 @@ export function ServerDialog({ server, taken, onClose }: ServerDialogProps): Rea
             <TextField
               className="grow"
               type="password"
-              label="Value, kept in the keychain"
+              label="Value, kept secret"
               placeholder={server?.secrets.includes(secret.name) ? 'Unchanged' : isAddress ? 'Bearer …' : ''}
               value={secret.value}
               onChange={(value) => change(index, { value })}

@@ -6,6 +6,9 @@ const SHIELD = 'M12 3l7.5 3v5.5c0 4.5-3 7.8-7.5 9.5-4.5-1.7-7.5-5-7.5-9.5V6z';
 /** Strokes on a 24-unit grid. */
 const PATHS = {
   cards: 'M3 13l2.5-8h13L21 13v6H3zM3 13h5l1.5 3h5l1.5-3h5',
+  today: 'M3 18h18M7 18a5 5 0 0 1 10 0M12 6v3M4.5 10.5l2 2M19.5 10.5l-2 2M8 21.5h8',
+  laptop: 'M5 5h14v11H5zM2.5 19.5h19',
+  server: 'M4 4h16v7H4zM4 13h16v7H4zM8 7.5h.2M8 16.5h.2',
   floor: 'M3 21h18M5 21V4h9v17M14 10h5v11M8.5 8h2M8.5 12h2M8.5 16h2',
   drift: 'M3 18h18M3 18c8 0 9-5 15-11M13 6h6v6',
   mandates: 'M7 3h8l4 4v14H5V3zM9 14l2 2 4-5',

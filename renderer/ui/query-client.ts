@@ -35,6 +35,7 @@ const OTHER_TOPICS: Partial<Record<CommandName, Topic[]>> = {
   'policy.show': ['status'],
   'safeguards.show': ['policy'],
   'status.gaps': ['hermes', 'arcade', 'tools'],
+  'today.summary': ['cards'],
   'tools.byRole': ['policy'],
   'tools.list': ['policy'],
 };

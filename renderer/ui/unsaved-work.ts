@@ -1,5 +1,7 @@
 // Typed work either outlives its screen as a draft, or is declared so that the shell asks before leaving it.
 import { useEffect, useSyncExternalStore } from 'react';
+import { pageQuery } from '../../main/protocol/gates.ts';
+import { PAGE_GATE } from './navigation.ts';
 
 const listeners = new Set<() => void>();
 let unsavedCount = 0;
@@ -47,9 +49,10 @@ function store(key: string, text: string | undefined): void {
 
 /**
  * Text that outlives the screen, the window and the app. It is kept unencrypted in the data folder, so it must
- * never hold a secret. A draft that the first release kept has no base.
+ * never hold a secret. Each gate has its own. A draft that the first release kept has no base.
  */
-export function useDraft(key: string): Draft {
+export function useDraft(name: string): Draft {
+  const key = pageQuery(PAGE_GATE) + name;
   const baseKey = `${key}:base`;
   function set(text?: string, base?: string): void {
     store(key, text);

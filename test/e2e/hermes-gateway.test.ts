@@ -10,7 +10,7 @@ import { startService } from '../support/service.ts';
 const POLICY = `
 profile_roles: { default: writer }
 rules:
-  - { tool: terminal, toolkit: shell, verb: ship, input: { command: 'echo ship *' } }
+  - { tool: terminal, toolkit: shell, verb: ship, input: { command: '*echo ship *' } }
   - { tool: terminal, toolkit: shell, verb: draft }
 roles:
   writer: { grants: [{ toolkit: shell, verbs: [look, draft, ship] }] }
@@ -52,8 +52,10 @@ test('a gateway is governed only once it has loaded the plugin, and its busy cha
 
   const echo = (verb: string, file: string) =>
     call('terminal', { command: `echo ${verb} >> ${file}`, workdir: hermes.workdir });
+  // Hermes flags this one as dangerous, and by itself would ask about it in the chat.
+  const flagged = "bash -c 'echo ship >> approved'";
   const script = hermes.model.script([
-    echo('ship', 'approved'),
+    call('terminal', { command: flagged, workdir: hermes.workdir }),
     echo('ship', 'voided'),
     echo('draft', 'halted'),
   ]);
@@ -68,9 +70,12 @@ test('a gateway is governed only once it has loaded the plugin, and its busy cha
 
   // A ship waits, a question does not disturb it, and it runs once.
   telegram.write(FOUNDER, script.prompt, GROUP);
-  await expect.poll(cards).toEqual(['echo ship >> approved']);
+  await expect.poll(cards).toEqual([flagged]);
+  const saidWaiting = () => telegram.sent.filter(({ text }) => text.includes('Waiting for the founder'));
+  await expect.poll(saidWaiting).toEqual([{ chat: GROUP, text: expect.not.stringContaining('echo') }]);
   await answerTo(FOUNDER, '/countersign status', '1 card is waiting');
-  expect([cards(), fs.readdirSync(hermes.workdir)]).toEqual([['echo ship >> approved'], []]);
+  expect([cards(), fs.readdirSync(hermes.workdir)]).toEqual([[flagged], []]);
+  expect(saidWaiting()).toHaveLength(1);
   await app.answer(true, 'Tell Ada afterwards.');
   await expect.poll(cards).toEqual(['echo ship >> voided']);
   expect(script.told[0]).toContain('Tell Ada afterwards.');
@@ -85,7 +90,7 @@ test('a gateway is governed only once it has loaded the plugin, and its busy cha
   expect(script.told.slice(1)).toEqual(Array(2).fill(expect.stringContaining('(halted)')));
   expect(fs.readdirSync(hermes.workdir)).toEqual(['approved']);
   expect(fs.readFileSync(join(hermes.workdir, 'approved'), 'utf8')).toBe('ship\n');
-  expect(telegram.sent.filter(({ text }) => text.includes('Interrupting'))).toEqual([]);
+  expect(telegram.sent.filter(({ text }) => /Interrupting|dangerous|\/approve/i.test(text))).toEqual([]);
 
   // A gateway that is killed leaves its records behind, and they prove nothing.
   await kill();

@@ -5,6 +5,7 @@ import { addAuditCommand } from './audit.ts';
 import { addBackupCommands } from './backup.ts';
 import { addClaudeCodeCommands } from './claude-code.ts';
 import { addCompanyCommands } from './company.ts';
+import { addDeviceCommands } from './devices.ts';
 import { addFloorCommands } from './floor/commands.ts';
 import { addHaltCommands } from './halt.ts';
 import { addHermesCommands } from './hermes.ts';
@@ -15,12 +16,19 @@ import { addNoticesCommand } from './notices.ts';
 import { addPolicyCommands } from './policy.ts';
 import { addExportAndEraseCommands } from './receipts.ts';
 import { addServeCommands } from './serve.ts';
+import { addServiceCommands } from './service/commands.ts';
 import type { AddCommands, LocalShell } from './shell.ts';
 import { addStatusCommand } from './status.ts';
+import { addTelegramCommands } from './telegram.ts';
+import { addTodayCommand } from './today.ts';
 import { addToolsCommands } from './tools.ts';
 
 const IN_TERMINAL_ONLY: AddCommands<LocalShell>[] = [
   addServeCommands,
+  addServiceCommands,
+  addDeviceCommands,
+  addTelegramCommands,
+  addTodayCommand,
   addDemoCommand,
   addPolicyCommands,
   addAccessCommands,

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { SignIn } from '../../protocol/arcade.ts';
 import { tool as toolLine, type CatalogUpdate } from '../../protocol/catalog.ts';
+import { SECRET_PLACES } from '../../protocol/secrets.ts';
 import { plural, visible } from '../../protocol/text.ts';
 import { readTextFile } from '../../system/files.ts';
 import { addAuditCommand } from './audit.ts';
@@ -90,7 +91,8 @@ const addConnectCommand: AddCommands = (parent, shell) => {
 
 async function printAccount(shell: Shell): Promise<void> {
   const { key, catalog } = await shell.invoke('arcade.status', {});
-  const source = key.source === 'none' ? 'none' : `from the ${key.source}, for ${visible(key.baseUrl)}`;
+  const place = key.source === 'keychain' && key.store ? SECRET_PLACES[key.store] : 'the environment';
+  const source = key.source === 'none' ? 'none' : `from ${place}, for ${visible(key.baseUrl)}`;
   const size = catalog ? plural(catalog.tools, 'tool') : 'none synced or imported';
   shell.print(`\nArcade key: ${source}\nCatalog: ${size}`);
 }

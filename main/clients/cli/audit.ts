@@ -4,6 +4,7 @@ import { EFFECT_KINDS, type EffectKind } from '../../protocol/effect-filter.ts';
 import { hazardsOf } from '../../protocol/effects.ts';
 import { reportIn, type Receipt } from '../../protocol/receipt.ts';
 import { matchesFilter, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
+import { SECRET_PLACES } from '../../protocol/secrets.ts';
 import { clip, formatMoney, plural, visible, visibleJson } from '../../protocol/text.ts';
 import { hasLeftSandbox } from '../../protocol/wording/confinement.ts';
 import { effectGroups } from '../../protocol/wording/effects.ts';
@@ -69,7 +70,7 @@ interface LineOptions {
   isWhole: boolean;
 }
 
-function receiptLine(receipt: Receipt, { colour, ids, isWhole }: LineOptions): string {
+export function receiptLine(receipt: Receipt, { colour, ids, isWhole }: LineOptions): string {
   const { ts, role, profile, verb, tool, decision, code, amount_exact, currency = 'USD', outcome } = receipt;
   const who = role && profile && role !== profile ? `${role} (${profile})` : (profile ?? role ?? 'founder');
   const badOutcome = badOutcomeOf(receipt);
@@ -82,6 +83,7 @@ function receiptLine(receipt: Receipt, { colour, ids, isWhole }: LineOptions): s
     receipt.confined && 'confined',
     hasLeftSandbox(receipt) && 'left the sandbox',
     receipt.approver?.choice === 'mandate' && `approved by the mandate ${receipt.approver.decided_by}`,
+    receipt.approver?.device_name && `answered on ${receipt.approver.device_name}`,
     receipt.erased && 'input erased',
     receipt.url,
     code && (receipt.reason ? `${code}:` : code),
@@ -109,13 +111,13 @@ async function* newestFirst(shell: Shell, filter: ReceiptFilter, limit: number):
 
 async function verify(shell: Shell, options: AuditOptions): Promise<void> {
   const result = await shell.invoke('receipts.verify', {});
-  const { sealed, problems, isLossUnread } = result;
+  const { sealed, sealedIn = 'keychain', problems, isLossUnread } = result;
   show(shell, options, result, () => [
     // The first problem shares the verdict's line, and each of the others has its own.
     `${verdictOf(result)} ${problems.map(problemText).join('\n')}`.trimEnd(),
     sealed === undefined
       ? 'No key from the keychain vouches for it.'
-      : `${plural(sealed, 'event is', 'events are')} sealed by the keychain.`,
+      : `${plural(sealed, 'event is', 'events are')} sealed by ${sealedIn === 'keychain' ? '' : 'a key in '}${SECRET_PLACES[sealedIn]}.`,
     ...recordedLosses(result),
     ...(isLossUnread ? [LOSS_UNREAD] : []),
   ]);

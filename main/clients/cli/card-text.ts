@@ -3,13 +3,12 @@ import type { CallCard, Card, RequestCard } from '../../protocol/card.ts';
 import type { GateClient } from '../../protocol/client.ts';
 import type { PolicyPreview } from '../../protocol/policy.ts';
 import type { LastingAnswer } from '../../protocol/safeguards.ts';
-import { formatMoney, plural, visible, visibleJson, visibleLines } from '../../protocol/text.ts';
+import { plural, visible, visibleJson, visibleLines } from '../../protocol/text.ts';
 import { inputLines, layOutInput } from '../../protocol/wording/call-input.ts';
-import { folderOf, otherEffects } from '../../protocol/wording/card-lead.ts';
-import { sandboxText } from '../../protocol/wording/confinement.ts';
+import { contextLines } from '../../protocol/wording/card-context.ts';
+import { otherEffects } from '../../protocol/wording/card-lead.ts';
 import { effectGroups } from '../../protocol/wording/effects.ts';
 import { holderOf, LASTING_WORDS, type LastingChoice } from '../../protocol/wording/lasting-answer.ts';
-import { runLabel, runName } from '../../protocol/wording/run-name.ts';
 import { replayLines } from './replay-text.ts';
 
 export interface CardView {
@@ -30,22 +29,11 @@ async function requestLines(founder: GateClient, card: RequestCard): Promise<str
 }
 
 async function callLines(founder: GateClient, card: CallCard, { reveal, raw }: CardView): Promise<string[]> {
-  const { id, tool, profile, origin, workOrder, job, money, preview } = card;
-  const run = workOrder && runLabel(runName({ workOrder, origin, job }));
-  const lines = [visible([`Profile ${profile}`, origin, run].filter(Boolean).join(' · '))];
-  const folder = folderOf(card);
-  if (folder) lines.push(`In ${visible(folder)}`);
-  if (card.confined) lines.push(`${sandboxText(card.confined)}.`);
-  if (card.lastRun) lines.push(visible(card.lastRun));
-  if (money?.perDay) {
-    const [spent, limit] = [money.spentToday, money.perDay].map((sum) => formatMoney(sum, money.currency));
-    lines.push(`${spent} of ${limit} used today.`);
-  }
-  if (preview) lines.push(visible(preview.action), ...(preview.argv ? [visibleJson(preview.argv)] : []));
+  const { id, tool } = card;
   const input = reveal ? await founder.invoke('cards.reveal', { id }) : card.input;
   const isJson = raw === true || !layOutInput(tool, input);
   return [
-    ...lines,
+    ...contextLines(card),
     '',
     ...(isJson ? visibleJson(input, 2).split('\n') : inputLines(tool, input, () => true)),
   ];

@@ -1,6 +1,19 @@
-import { visible } from '../../protocol/text.ts';
-import type { AddCommands } from './shell.ts';
+import { listOf, visible } from '../../protocol/text.ts';
+import { orUndefined } from '../../system/or-undefined.ts';
+import { dataFolder } from '../../system/paths.ts';
+import { readPairedGates } from '../remote/gate-list.ts';
+import type { AddCommands, Shell } from './shell.ts';
 import { stopForCertain } from './stop-for-certain.ts';
+
+/** Only the tray holds this computer's keys to other gates. */
+function warnOfOtherGates(shell: Shell): void {
+  const names =
+    shell.local && orUndefined(() => readPairedGates(dataFolder(shell.env)).map(({ name }) => name));
+  if (names && names.length > 0)
+    console.error(
+      visible(`This halts only this machine's gate. To halt ${listOf(names)} too, use Halt in the tray.`),
+    );
+}
 
 /** `halt`, `pause` and `resume`. */
 export const addHaltCommands: AddCommands = (parent, shell) => {
@@ -9,6 +22,7 @@ export const addHaltCommands: AddCommands = (parent, shell) => {
     .says(async (words: string[]) => {
       const reason = words.join(' ');
       await stopForCertain(shell, shell.invoke('halt', { reason }), { kind: 'halt' }, reason);
+      warnOfOtherGates(shell);
       return 'All agents are halted.';
     });
   parent

@@ -28,7 +28,12 @@ function runningApp(home: string): EndpointClient | undefined {
   return url && existsSync(cliToken) ? new EndpointClient(url, readFileSync(cliToken, 'utf8')) : undefined;
 }
 
-async function askApp(app: EndpointClient, name: string, input: unknown): Promise<Requested<unknown>> {
+async function askApp(
+  app: EndpointClient,
+  name: string,
+  input: unknown,
+  isQuiet?: boolean,
+): Promise<Requested<unknown>> {
   const signal = MUST_BE_QUICK.includes(name) ? AbortSignal.timeout(STATUS_SECONDS * 1000) : undefined;
   const requested = await app
     .send<Requested<unknown>>('POST', `/v1/commands/${name}`, input, signal)
@@ -36,7 +41,7 @@ async function askApp(app: EndpointClient, name: string, input: unknown): Promis
       throw signal?.aborted ? new Refusal('unreachable', STALLED) : error;
     });
   if (requested.state !== 'waiting' || !requested.reachable) return requested;
-  console.error("Waiting for the founder's answer on a card…");
+  if (!isQuiet) console.error("Waiting for the founder's answer on a card…");
   return app.send('GET', `/v1/requests/${requested.cardId}?wait=${ANSWER_SECONDS}`);
 }
 
@@ -66,7 +71,7 @@ export function localShell(env: Environment, launcher: Launcher): LocalShell {
     for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(50)) {
       const app = own ? undefined : runningApp(home);
       try {
-        if (app) return await askApp(app, name, input);
+        if (app) return await askApp(app, name, input, shell.showsCards);
       } catch (error) {
         if (!(error instanceof Refusal && ['not_running', 'no_badge'].includes(error.code))) throw error;
       }
@@ -79,7 +84,7 @@ export function localShell(env: Environment, launcher: Launcher): LocalShell {
     throw new Refusal('unreachable', `Another Countersign process holds ${home} and does not answer.`);
   }
 
-  return {
+  const shell: LocalShell = {
     local: true,
     launcher,
     env,
@@ -103,6 +108,8 @@ export function localShell(env: Environment, launcher: Launcher): LocalShell {
     async close() {
       await printNewNotices().catch(() => undefined);
       await own?.close();
+      own = undefined;
     },
   };
+  return shell;
 }

@@ -1,11 +1,21 @@
 import { dirname } from 'node:path';
-import { visible } from '../../protocol/text.ts';
+import type { ListedDevice } from '../../protocol/devices.ts';
+import { listOf, visible } from '../../protocol/text.ts';
 import { requirePolicy } from './policy.ts';
 import type { AddCommands, LocalShell } from './shell.ts';
 import { untilInterrupted } from './signals.ts';
 import { hasTerminal, standardInput } from './standard-input.ts';
 import { answerCardsInTerminal, terminalDevice } from './terminal-cards.ts';
 import { writeInBackground } from './terminal-output.ts';
+
+function whereCardsGo(inTerminal: boolean, devices: ListedDevice[]): string {
+  const names = listOf(devices.map(({ name }) => name));
+  if (inTerminal)
+    return `Cards appear here${names && `, and on ${names}`}. Type halt to stop all agents, or press Ctrl-C to quit.`;
+  return names
+    ? `Cards go to ${names}.`
+    : 'There is no terminal to show cards in, so a call that needs one is denied until a device is paired.';
+}
 
 /** Runs the gate until a signal ends it. */
 async function serve({ env, launcher }: LocalShell): Promise<void> {
@@ -22,11 +32,8 @@ async function serve({ env, launcher }: LocalShell): Promise<void> {
     console.log(`Countersign is listening at ${await gate.listen()}.`);
     const halt = (await founder.invoke('status', {})).halt;
     if (halt && !inTerminal) console.log(visible(`All agents are halted. ${halt.reason}`));
-    console.log(
-      inTerminal
-        ? 'Cards appear here. Type halt to stop all agents, or press Ctrl-C to quit.'
-        : 'There is no terminal to show cards in, so a call that needs one is denied.',
-    );
+    const { devices } = await founder.invoke('devices.list', {});
+    console.log(whereCardsGo(inTerminal, devices));
     const stopCards = inTerminal ? answerCardsInTerminal(founder, standardInput(), output) : undefined;
     await stopped;
     stopCards?.();
@@ -38,7 +45,10 @@ async function serve({ env, launcher }: LocalShell): Promise<void> {
 
 export const addServeCommands: AddCommands<LocalShell> = (parent, shell) => {
   parent
-    .subcommand('serve', 'run the gate with no desktop; cards are answered in this terminal')
+    .subcommand(
+      'serve',
+      'run the gate with no desktop; cards are answered in this terminal, or on a paired device',
+    )
     .action(() => serve(shell));
   parent
     .subcommand('init', "set up an empty data folder, and print each profile's badge")

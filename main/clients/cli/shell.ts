@@ -22,6 +22,8 @@ export interface LocalShell extends CommonShell {
   local: true;
   launcher: Launcher;
   env: Environment;
+  /** This very terminal shows the gate's cards, so a command need not say that it waits for one. */
+  showsCards?: boolean;
   /** The running app's events, until it stops. `onOpen` is called once none can be missed. */
   follow(listener: (event: ServiceEvent) => void, onOpen: () => Promise<void>): Promise<void>;
   /** Lets go of the data folder, if this process opened it. */
@@ -110,6 +112,6 @@ export function outputOf(requested: Requested<unknown>): unknown {
     'requested',
     requested.reachable
       ? "Not done yet: a card is waiting for the founder's answer."
-      : "Not done yet: this needs the founder's answer. The request is kept until the app, or `serve` in a terminal, can show its card.",
+      : "Not done yet: this needs the founder's answer. The request is kept until the app, a paired computer or `serve` in a terminal can show its card.",
   );
 }

@@ -85,7 +85,13 @@ async function run(
 ): Promise<void> {
   const gate = await openGate();
   endings.push(() => (demo ?? gate).close());
-  const desktop = new Desktop({ gate: gate.connect(OWN_DESKTOP), notifier, env, demo });
+  const desktop = new Desktop({
+    gate: gate.connect(OWN_DESKTOP),
+    secrets: gate.secrets,
+    notifier,
+    env,
+    demo,
+  });
   endings.push(() => desktop.stop());
   // The tray comes first, so that Halt is there by the time that agents can call.
   await desktop.start();

@@ -1,100 +1,109 @@
-// Joins the tray, notifications and windows to the gate, which it knows only as a client.
+// Joins the tray, notifications and windows to the gates, which it knows only as a client.
+import { isDeepStrictEqual } from 'node:util';
 import { app, dialog, powerMonitor } from 'electron';
-import type { GateClient } from '../../protocol/client.ts';
+import type { ClientSecrets, GateClient, Invoke } from '../../protocol/client.ts';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
-import type { Route, ServiceEvent, Topic } from '../../protocol/events.ts';
+import type { Route } from '../../protocol/events.ts';
+import { OWN_GATE, OWN_GATE_NAME, type GateSummary } from '../../protocol/gates.ts';
 import type { Capabilities } from '../../protocol/window.ts';
-import { systemClock } from '../../system/clock.ts';
 import { APP_VERSION, dataFolder, type Environment } from '../../system/paths.ts';
 import type { Demo } from '../demo/demo.ts';
 import { STORIES } from '../demo/stories.ts';
+import { VerifierRelay } from '../remote/verifier-relay.ts';
 import { desktopActions } from './actions.ts';
 import { setAppMenu } from './app-menu.ts';
 import { answerWindows } from './ipc.ts';
-import { Announcer } from './notifications/announcer.ts';
 import type { Notifier } from './notifications/notifier.ts';
-import { OVERVIEW_TOPICS, readChanges } from './overview.ts';
+import { OtherGates } from './other-gates.ts';
 import { Preferences } from './preferences.ts';
 import { TrayIcon } from './tray.ts';
-import type { Overview, TrayActions } from './tray-menu.ts';
+import type { TrayActions } from './tray-menu.ts';
+import { WatchedGate, type WatchPorts } from './watched-gate.ts';
 import { Windows } from './windows.ts';
-
-/** The menu is rebuilt this long after a change, so that notifications go first and a burst rebuilds it once. */
-const REDRAW_MILLISECONDS = 60;
 
 interface DesktopOptions {
   gate: GateClient;
+  secrets: ClientSecrets;
   notifier: Notifier;
   env: Environment;
   demo?: Demo;
 }
 
 export class Desktop {
-  readonly #gate: GateClient;
+  readonly #own: WatchedGate;
+  readonly #others: OtherGates;
+  readonly #relay = new VerifierRelay();
   readonly #demo?: Demo;
   readonly #windows: Windows;
-  readonly #announcer: Announcer;
   readonly #preferences: Preferences;
   readonly #tray: TrayIcon;
-  readonly #staleTopics = new Set<Topic>();
-  #overview: Overview;
-  #redrawTimer?: NodeJS.Timeout;
+  #summaries: GateSummary[] = [];
   #isAskingToQuit = false;
 
-  constructor({ gate, notifier, env, demo }: DesktopOptions) {
-    this.#gate = gate;
+  constructor({ gate, secrets, notifier, env, demo }: DesktopOptions) {
     this.#demo = demo;
     const isDemo = demo !== undefined;
-    this.#overview = { isDemo, halted: false, cards: [], roles: [], unreadDrift: 0 };
-    const actions: TrayActions = {
-      halt: () => this.#attempt('Agents were not halted', gate.invoke('halt', {})),
-      resume: () => this.#attempt('Agents were not resumed', gate.invoke('resume', {})),
-      setPaused: (role, paused) =>
-        this.#attempt(`${role} is unchanged`, gate.invoke(paused ? 'role.pause' : 'role.resume', { role })),
-      open: (route) => this.open(route),
-      quit: () => void this.#askToQuit(),
-    };
-    this.#windows = new Windows({
+    const windows = (this.#windows = new Windows({
       isDemo,
       mainClosed: () => demo && app.quit(),
       keepsCrashing: () =>
         this.#tell('The window keeps crashing', 'The gate still runs, and cards still wait.'),
-    });
-    this.#announcer = new Announcer(notifier, {
-      clock: systemClock,
-      isDemo,
-      answer: (id, approve) =>
-        this.#attempt(
-          'That was not answered',
-          gate.invoke('cards.answer', { id, approve, surface: 'notification' }),
-        ),
-      open: actions.open,
-      showCardWindow: () => this.#windows.showCardWindow(),
-      closeCardWindow: () => this.#windows.closeCardWindow(),
-    });
+    }));
+    const attempt = this.#attempt.bind(this);
+    const ports: WatchPorts = { notifier, windows, isDemo, attempt, onOverview: () => this.#redraw() };
+    const others = (this.#others = new OtherGates(dataFolder(env), secrets, ports));
+    this.#own = new WatchedGate(
+      OWN_GATE,
+      gate,
+      () => (this.#summaries.length > 1 ? OWN_GATE_NAME : undefined),
+      ports,
+    );
+    const actions: TrayActions = {
+      halt: () => attempt('Agents were not halted', this.#haltAll()),
+      resume: (id) =>
+        attempt('Agents were not resumed', id ? this.#invokerOf(id)('resume', {}) : this.#resumeAll()),
+      setPaused: (role, paused, id = OWN_GATE) =>
+        attempt(`${role} is unchanged`, this.#invokerOf(id)(paused ? 'role.pause' : 'role.resume', { role })),
+      open: (route) => this.open(route),
+      quit: () => void this.#askToQuit(),
+    };
     this.#preferences = new Preferences(env, () => this.#haltByShortcut());
     this.#tray = new TrayIcon(actions);
     setAppMenu(actions);
-    const windowActions = desktopActions(gate.invoke, {
+    const windowActions = desktopActions({
+      others,
+      relay: this.#relay,
+      gates: () => this.#summaries,
+      haltAll: () => this.#haltAll(),
+      resumeAll: () => this.#resumeAll(),
       capabilities: () => this.#capabilities(notifier, env),
       open: actions.open,
       testNotification: () => this.#tell('Notifications work', 'A call that needs you will appear here.'),
     });
-    answerWindows(this.#windows, gate.invoke, windowActions);
+    answerWindows(windows, (id) => this.#invokerOf(id), windowActions);
     notifier.onReset(() => this.capabilitiesChanged());
   }
 
   async start(): Promise<void> {
-    this.#gate.subscribe((event) => this.#hear(event));
-    await Promise.all([this.#announceWaiting(), this.#redraw(OVERVIEW_TOPICS), this.#applyPreferences()]);
+    this.#own.client.subscribe((event) => {
+      if (event.type === 'missed' || (event.type === 'changed' && event.topic === 'settings'))
+        this.#attempt('The settings were not applied', this.#applyPreferences());
+    });
+    this.#attempt('The other gates are not known', this.#others.start());
+    await Promise.all([this.#own.catchUp(), this.#applyPreferences()]);
     powerMonitor.on('resume', () => this.#wake());
   }
 
+  /** A route that names no gate is one of this computer's. */
   open(route?: Route): void {
-    if (route || this.#windows.isOpen) return this.#windows.open(route);
-    const opening = this.#gate
-      .invoke('status', {})
-      .then(({ setupDone }) => this.#windows.open({ screen: setupDone ? 'cards' : 'setup' }));
+    if (route || this.#windows.isOpen)
+      return this.#windows.open(route && { ...route, gate: route.gate ?? OWN_GATE });
+    const opening = this.#own.client.invoke('status', {}).then(({ setupDone }) => {
+      // Someone whose agents are all on a server has nothing to set up here.
+      const [, firstOther] = this.#summaries;
+      const gate = this.#summaries.find(({ waiting }) => waiting > 0) ?? (setupDone ? undefined : firstOther);
+      this.#windows.open({ screen: setupDone || firstOther ? 'cards' : 'setup', gate: gate?.id ?? OWN_GATE });
+    });
     this.#attempt('The window did not open', opening);
   }
 
@@ -103,57 +112,63 @@ export class Desktop {
   }
 
   stop(): void {
-    this.#gate.disconnect();
-    clearTimeout(this.#redrawTimer);
-    this.#announcer.stop();
+    this.#own.stop();
+    this.#others.stop();
+    this.#relay.close();
   }
 
-  #hear(event: ServiceEvent): void {
-    if (event.type === 'card-raised') this.#announcer.raised(event.card);
-    if (event.type === 'card-settled') this.#announcer.settled(event.id);
-    if (event.type === 'notice') void this.#announcer.notice(event.title, event.body, event.route);
-    if (event.type === 'changed') this.#changed(event.topic);
-    if (event.type === 'missed') {
-      for (const topic of [...OVERVIEW_TOPICS, 'settings'] as const) this.#changed(topic);
-      this.#attempt('The waiting cards are not known', this.#announceWaiting());
-    }
-    this.#windows.send(event);
+  #invokerOf(id: string): Invoke {
+    return id === OWN_GATE ? this.#own.client.invoke : this.#others.clientOf(id).invoke;
   }
 
-  #changed(topic: Topic): void {
-    if (OVERVIEW_TOPICS.includes(topic)) this.#redrawSoon(topic);
-    if (topic === 'settings') this.#attempt('The settings were not applied', this.#applyPreferences());
+  /** Resolves to whether the other gates were all halted too. Each that was not has been named by then. */
+  async #haltAll(): Promise<boolean> {
+    const [, areOthersHalted] = await Promise.all([
+      this.#own.client.invoke('halt', {}),
+      this.#others.haltAll(),
+    ]);
+    return areOthersHalted;
   }
 
-  async #announceWaiting(): Promise<void> {
-    this.#announcer.showOnly(await this.#gate.invoke('cards.list', {}));
+  #resumeAll(): Promise<void> {
+    this.#others.resumeAll();
+    return this.#own.client.invoke('resume', {});
   }
 
-  async #redraw(topics: Topic[]): Promise<void> {
-    const changes = await readChanges(this.#gate, topics);
-    this.#overview = { ...this.#overview, ...changes };
-    this.#tray.show(this.#overview);
+  #redraw(): void {
+    const [own, others] = [this.#own.overview, this.#others.overviews];
+    this.#tray.show({ ...own, isDemo: this.#demo !== undefined, others });
+    const all = [
+      {
+        ...own,
+        id: OWN_GATE,
+        name: OWN_GATE_NAME,
+        address: undefined,
+        problem: undefined,
+        isHaltOwed: false,
+      },
+      ...others,
+    ];
+    const summaries = all.map(({ id, name, address, problem, halted, isHaltOwed, cards }) => ({
+      ...{ id, name, address, problem, halted, isHaltOwed },
+      waiting: cards.length,
+    }));
+    if (isDeepStrictEqual(summaries, this.#summaries)) return;
+    this.#summaries = summaries;
+    this.#windows.send({ type: 'gates-changed' });
   }
 
-  #redrawSoon(topic: Topic): void {
-    this.#staleTopics.add(topic);
-    this.#redrawTimer ??= setTimeout(() => {
-      this.#redrawTimer = undefined;
-      void this.#redraw([...this.#staleTopics]);
-      this.#staleTopics.clear();
-    }, REDRAW_MILLISECONDS);
-  }
-
-  /** Sleep may have outlasted a deadline or a day, and some trays lose their icons over it. */
+  /** Some trays lose their icons over sleep, and no connection outlasts it. */
   #wake(): void {
     this.#tray.forget();
-    for (const topic of OVERVIEW_TOPICS) this.#hear({ type: 'changed', topic });
+    this.#own.wake();
+    this.#others.reconnect();
   }
 
   async #applyPreferences(): Promise<void> {
     // The shortcut and the login belong to the real app, which may be running too.
     if (this.#demo) return;
-    this.#preferences.apply(await this.#gate.invoke('settings.get', {}));
+    this.#preferences.apply(await this.#own.client.invoke('settings.get', {}));
     this.capabilitiesChanged();
   }
 
@@ -174,17 +189,16 @@ export class Desktop {
   #haltByShortcut(): void {
     // On Wayland, the first press is what confirms the shortcut.
     this.capabilitiesChanged();
-    const halting = this.#gate
-      .invoke('halt', {})
-      .then(() => this.#tell('All agents are halted', 'Resume them from the tray or the window.'));
+    const halting = this.#haltAll().then(
+      (isWhole) => isWhole && this.#tell('All agents are halted', 'Resume them from the tray or the window.'),
+    );
     this.#attempt('Agents were not halted', halting);
   }
 
   #tell(title: string, body: string): Promise<boolean> {
-    return this.#announcer.notice(title, body, { screen: 'cards' });
+    return this.#own.announcer.notice(title, body, { screen: 'cards' }, 'of the app');
   }
 
-  /** A click in the tray or on a notification has no screen to show its failure on. */
   #attempt(failure: string, work: Promise<unknown>): void {
     work.catch(async (error: unknown) => {
       const isInForce = error instanceof Refusal && error.code === 'not_saved';
@@ -199,13 +213,15 @@ export class Desktop {
     if (this.#demo) return app.quit();
     if (this.#isAskingToQuit) return;
     this.#isAskingToQuit = true;
+    const hasOthers = this.#summaries.length > 1;
     const { response } = await dialog.showMessageBox({
       type: 'warning',
       title: 'Quit Countersign?',
-      message: 'Your agents will be blocked',
+      message: hasOthers ? 'The agents on this computer will be blocked' : 'Your agents will be blocked',
       detail:
         'While Countersign is not running, their tool calls are refused, those of scheduled jobs too. ' +
-        'Calls that wait for you now are denied, unless they are queued.',
+        'Calls that wait for you now are denied, unless they are queued.' +
+        (hasOthers ? ' Your other gates go on, but their cards will not appear here.' : ''),
       buttons: ['Keep running', 'Quit'],
       defaultId: 0,
       cancelId: 0,

@@ -29,7 +29,7 @@ const CONTENT_TYPES = new Map([
 ]);
 
 export function isOwnPage(url: string): boolean {
-  return url.split('#')[0] === PAGE;
+  return url.replace(/(?:\?gate=\w+)?(?:#.*)?$/s, '') === PAGE;
 }
 
 async function serve(request: Request): Promise<Response> {

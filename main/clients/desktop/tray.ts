@@ -3,7 +3,7 @@ import { app, Menu, Tray } from 'electron';
 import { systemClock } from '../../system/clock.ts';
 import { iconPath, type IconState } from './icons.ts';
 import { Pacer } from './pacer.ts';
-import { headline, iconStateOf, type Overview, type TrayActions, trayMenu } from './tray-menu.ts';
+import { cardsOf, headline, iconStateOf, type Overview, type TrayActions, trayMenu } from './tray-menu.ts';
 
 const isMac = process.platform === 'darwin';
 
@@ -16,6 +16,12 @@ const MENU_PACE = { burst: 8, spacing: 4000 };
 function trayIcon(state: IconState): string {
   return iconPath(isMac ? `${state}Template` : state);
 }
+
+/** What Halt, Resume and Pause depend on. */
+const stopsIn = (overview: Overview): unknown => [
+  [overview, ...(overview.others ?? [])].map(({ halted, outage, roles }) => ({ halted, outage, roles })),
+  overview.others?.map(({ isHaltOwed }) => isHaltOwed),
+];
 
 export class TrayIcon {
   readonly #tray = new Tray(trayIcon('running'));
@@ -33,20 +39,16 @@ export class TrayIcon {
     const before = this.#shown;
     if (isDeepStrictEqual(overview, before)) return;
     this.#shown = overview;
-    const count = overview.cards.length + overview.unreadDrift;
+    const count = cardsOf(overview).length + overview.unreadDrift;
     if (!before || iconStateOf(before) !== iconStateOf(overview))
       this.#tray.setImage(trayIcon(iconStateOf(overview)));
     this.#tray.setToolTip(headline(overview));
     if (isMac) this.#tray.setTitle(count > 0 ? String(count) : '');
-    app.setBadgeCount(overview.cards.length);
+    app.setBadgeCount(cardsOf(overview).length);
 
     const setMenu = (): void =>
       this.#tray.setContextMenu(Menu.buildFromTemplate(trayMenu(overview, this.#actions)));
-    const stopsChanged =
-      overview.halted !== before?.halted ||
-      overview.outage !== before.outage ||
-      !isDeepStrictEqual(overview.roles, before.roles);
-    if (stopsChanged) this.#pacer.now(setMenu);
+    if (!isDeepStrictEqual(stopsIn(overview), before && stopsIn(before))) this.#pacer.now(setMenu);
     else this.#pacer.soon(setMenu);
   }
 

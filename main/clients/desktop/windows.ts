@@ -1,6 +1,7 @@
-// The main window and the small card window. Closing one destroys it, so the idle app has no renderer.
+// The main window, and a small card window for each gate that needs one. Closing one destroys it, so the idle app has no renderer.
 import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, screen } from 'electron';
 import type { Route } from '../../protocol/events.ts';
+import { gateOfPage, OWN_GATE, pageQuery } from '../../protocol/gates.ts';
 import { CHANNELS, type WindowEvent } from '../../protocol/window.ts';
 import { bundledPath } from '../../system/paths.ts';
 import { isWayland } from './display.ts';
@@ -9,6 +10,8 @@ import { iconPath } from './icons.ts';
 
 const CARD_WINDOW = { width: 460, height: 640 };
 const CARD_WINDOW_MARGIN = 16;
+/** Another gate's card window lies this far from the last, so that neither hides the other. */
+const CARD_WINDOW_STEP = 48;
 /** Events travel in batches, so that a hundred busy agents cost the window a few messages a second. */
 const BATCH_MILLISECONDS = 25;
 /** A page that crashes again this soon is closed rather than reloaded for ever. */
@@ -33,8 +36,9 @@ const unlessDestroyed = (window?: BrowserWindow): BrowserWindow | undefined =>
 export class Windows {
   readonly #hooks: WindowHooks;
   #latestMain?: BrowserWindow;
-  #latestCard?: BrowserWindow;
-  #batch: WindowEvent[] = [];
+  /** By gate. */
+  readonly #cardWindows = new Map<string, BrowserWindow>();
+  #batch: { event: WindowEvent; gate?: string }[] = [];
 
   constructor(hooks: WindowHooks) {
     this.#hooks = hooks;
@@ -44,16 +48,14 @@ export class Windows {
     return unlessDestroyed(this.#latestMain);
   }
 
-  get #card(): BrowserWindow | undefined {
-    return unlessDestroyed(this.#latestCard);
-  }
-
   get #title(): string {
     return this.#hooks.isDemo ? 'Countersign demo' : 'Countersign';
   }
 
   get #all(): BrowserWindow[] {
-    return [this.#main, this.#card].filter((window) => window !== undefined);
+    return [this.#latestMain, ...this.#cardWindows.values()].flatMap(
+      (window) => unlessDestroyed(window) ?? [],
+    );
   }
 
   get isOpen(): boolean {
@@ -75,42 +77,48 @@ export class Windows {
     this.#main.show();
   }
 
-  showCardWindow(): void {
-    if (this.#card) return;
+  showCardWindow(gate: string): void {
+    if (unlessDestroyed(this.#cardWindows.get(gate))) return;
+    const margin =
+      CARD_WINDOW_MARGIN + CARD_WINDOW_STEP * this.#all.filter((each) => each !== this.#main).length;
     const { x, y, width } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
-    const window = (this.#latestCard = this.#create('card-window', {
+    const window = this.#create(gate, 'card-window', {
       ...CARD_WINDOW,
-      x: x + width - CARD_WINDOW.width - CARD_WINDOW_MARGIN,
-      y: y + CARD_WINDOW_MARGIN,
+      x: x + width - CARD_WINDOW.width - margin,
+      y: y + margin,
       title: `${this.#title}: waiting for you`,
       alwaysOnTop: true,
       minimizable: false,
       maximizable: false,
       fullscreenable: false,
-    }));
+    });
+    this.#cardWindows.set(gate, window);
     window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
     // It must never take the keys that the founder is typing elsewhere.
     whenReadyToShow(window, () => window.showInactive());
   }
 
-  closeCardWindow(): void {
-    this.#card?.destroy();
+  closeCardWindow(gate: string): void {
+    unlessDestroyed(this.#cardWindows.get(gate))?.destroy();
   }
 
-  send(event: WindowEvent): void {
-    if (!this.#main && !this.#card) return;
-    if (this.#batch.push(event) > 1) return;
+  /** An event of a `gate` goes only to the pages that are about it. */
+  send(event: WindowEvent, gate?: string): void {
+    if (this.#all.length === 0) return;
+    if (this.#batch.push({ event, gate }) > 1) return;
     setTimeout(() => {
-      const events = this.#batch.splice(0);
+      const batch = this.#batch.splice(0);
       for (const { webContents } of this.#all) {
-        if (!webContents.isCrashed()) webContents.send(CHANNELS.event, events);
+        const shown = gateOfPage(webContents.getURL());
+        const events = batch.flatMap((each) => ((each.gate ?? shown) === shown ? each.event : []));
+        if (events.length > 0 && !webContents.isCrashed()) webContents.send(CHANNELS.event, events);
       }
     }, BATCH_MILLISECONDS);
   }
 
-  #createMain({ screen: name, id }: Route): void {
+  #createMain({ screen: name, id, gate = OWN_GATE }: Route): void {
     const place = id === undefined ? name : `${name}/${encodeURIComponent(id)}`;
-    const window = (this.#latestMain = this.#create(place, {
+    const window = (this.#latestMain = this.#create(gate, place, {
       width: 1200,
       height: 800,
       minWidth: 900,
@@ -125,7 +133,7 @@ export class Windows {
     });
   }
 
-  #create(place: string, options: BrowserWindowConstructorOptions): BrowserWindow {
+  #create(gate: string, place: string, options: BrowserWindowConstructorOptions): BrowserWindow {
     const window = new BrowserWindow({
       title: this.#title,
       icon: iconPath('window'),
@@ -147,7 +155,7 @@ export class Windows {
     this.#reloadAfterCrashes(window);
     // Closing a window while it loads rejects this; a page that cannot load shows as a blank window.
     window
-      .loadURL(`${PAGE}#${place}`)
+      .loadURL(`${PAGE}${pageQuery(gate)}#${place}`)
       .catch((error: unknown) => window.isDestroyed() || console.error(error));
     return window;
   }

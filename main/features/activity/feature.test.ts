@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { describeCost } from '../../../floor/cost.ts';
+import { describeCost } from '../../protocol/wording/cost.ts';
 import { DOOR } from '../../../floor/frame.ts';
 import { LiveFeed } from '../../../floor/live.ts';
 import { Playback } from '../../../floor/playback.ts';

@@ -68,5 +68,6 @@ export function activityFeature(
     },
     start: meter.forgetOldDays,
     stop: () => cancelCostNews?.(),
-  } satisfies Feature;
+    usageSince: meter.usageSince,
+  } satisfies Feature & Pick<typeof meter, 'usageSince'>;
 }

@@ -1,5 +1,5 @@
 import Big from 'big.js';
-import { DAY } from '../../../engine/durations.ts';
+import { DAY, HOUR } from '../../../engine/durations.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { Activity } from '../../protocol/activity.ts';
@@ -17,10 +17,15 @@ const NO_USAGE: ModelUsage = {
 };
 
 /** One UTC day's usage by one profile, on one work order, with one model. */
-type Reading = Partial<Record<CostGroup, string>> & { usage: ModelUsage };
+interface Reading extends Partial<Record<CostGroup, string>> {
+  usage: ModelUsage;
+  /** The same by hour of that day. Readings of the first release have none, and count as its first hour. */
+  hours?: Record<number, ModelUsage>;
+}
 
 export type MeterParts = { store: Store; clock: Clock; settings: { values: { retention_days: number } } };
 
+const hoursOf = ({ usage, hours }: Reading): Record<number, ModelUsage> => hours ?? { 0: usage };
 const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 /** Every earlier day starts with one of these: before 2026-03-10 come `2025`, `2026-02`, `2026-03-0` and so on. */
@@ -53,14 +58,16 @@ export function costMeter({ store, clock, settings }: MeterParts) {
     const { input_tokens = 0, output_tokens = 0, cost_usd } = activity;
     const [key, reading] = readingFor(activity);
     const isPriced = cost_usd !== undefined;
-    const usage = add(reading.usage, {
+    const request = {
       requests: 1,
       input_tokens,
       output_tokens,
       cost_usd: isPriced ? new Big(cost_usd).round(10).toFixed() : null,
       unpriced_requests: isPriced ? 0 : 1,
-    });
-    readings.set(key, { ...reading, usage });
+    };
+    const [hours, hour] = [hoursOf(reading), new Date(activity.at).getUTCHours()];
+    hours[hour] = add(hours[hour] ?? NO_USAGE, request);
+    readings.set(key, { ...reading, usage: add(reading.usage, request), hours });
   }
 
   /** An agent could fill the store by inventing work orders and models, so past a limit they are left out. */
@@ -72,7 +79,7 @@ export function costMeter({ store, clock, settings }: MeterParts) {
     }
     const find = (order?: string, modelName?: string): [string, Reading] => {
       const key = `${day} ${JSON.stringify([profile, role, order, modelName])}`;
-      const unused = { profile, role, work_order: order, model: modelName, usage: NO_USAGE };
+      const unused = { profile, role, work_order: order, model: modelName, usage: NO_USAGE, hours: {} };
       return [key, readings.get(key) ?? unused];
     };
     const [key, reading] = find(work_order && redactText(work_order), model && redactText(model));
@@ -108,5 +115,17 @@ export function costMeter({ store, clock, settings }: MeterParts) {
     return { rows, total: rows.reduce(add, NO_USAGE) };
   }
 
-  return { record, forgetOldDays, summary };
+  /** From the start of the hour that holds `since`. */
+  async function usageSince(since: number): Promise<ModelUsage> {
+    let total = NO_USAGE;
+    for (let day = since - (since % DAY); day <= clock.now(); day += DAY) {
+      await mapInTurns(readings.values(dayOf(day)), (reading) => {
+        for (const [hour, usage] of Object.entries(hoursOf(reading)))
+          if (day + (Number(hour) + 1) * HOUR > since) total = add(total, usage);
+      });
+    }
+    return total;
+  }
+
+  return { record, forgetOldDays, summary, usageSince };
 }

@@ -38,7 +38,7 @@ test('a key is checked, kept only in the keychain, and can be removed', async ()
 });
 
 test('with no keychain, it says to use the environment', async () => {
-  const keychain = { ...memoryKeychain(), available: async () => false };
+  const keychain = { ...memoryKeychain(), store: async () => undefined };
   const { app } = await startWithArcade({ ...noKey, keychain });
   await expect(app.invoke('arcade.setKey', { key: ARCADE_KEY })).rejects.toThrow(
     'ARCADE_API_KEY in its environment',

@@ -49,7 +49,7 @@ export function arcadeAccount({ store, events, keychain, env, endpoint }: Accoun
   }
 
   async function readKeychain(): Promise<string | undefined> {
-    if (!keychainKey && (await keychain.available())) keychainKey = await keychain.get(KEYCHAIN_ACCOUNT);
+    if (!keychainKey && (await keychain.store())) keychainKey = await keychain.get(KEYCHAIN_ACCOUNT);
     return keychainKey;
   }
 
@@ -71,7 +71,8 @@ export function arcadeAccount({ store, events, keychain, env, endpoint }: Accoun
     },
 
     async status(): Promise<KeyStatus> {
-      const status = { keychain: await keychain.available(), baseUrl: baseUrlInUse() };
+      const store = await keychain.store();
+      const status = { keychain: store !== undefined, store, baseUrl: baseUrlInUse() };
       if (environmentKey()) return { ...status, source: 'environment' };
       try {
         return { ...status, source: (await readKeychain()) ? 'keychain' : 'none' };
@@ -87,10 +88,10 @@ export function arcadeAccount({ store, events, keychain, env, endpoint }: Accoun
     },
 
     async setKey(key: string, baseUrl = settings.values.base_url): Promise<void> {
-      if (!(await keychain.available())) {
+      if (!(await keychain.store())) {
         throw new Refusal(
           'no_keychain',
-          'This system has no keychain, and the key is never written to a file. Start Countersign with ARCADE_API_KEY in its environment.',
+          'The keychain cannot be reached. Unlock it, or start Countersign with ARCADE_API_KEY in its environment.',
         );
       }
       // The address is stored too, so that the key is only ever sent where it was checked.

@@ -15,6 +15,7 @@ export function arcadeCommands(access: ArcadeAccess) {
       key: await account.status(),
       settings: account.settings(),
       verifierUrl: verifierUrl(account.verifierAddress()),
+      isVerifierOpen: consents.verifier.isOpen,
       sharedPrincipal: access.currentPolicy().file.shared_principal ?? undefined,
       catalog: catalog.summary(),
       warnings: arcadeWarnings(access.currentPolicy(), catalog),
@@ -47,6 +48,7 @@ export function arcadeCommands(access: ArcadeAccess) {
       const profile = askingProfile(caller);
       return profile === undefined ? connect(access, wanted) : connectAgent(access, profile, wanted);
     },
+    'arcade.verify': (request) => consents.verifier.reply(request),
     async 'arcade.disconnect'({ role, toolkit }) {
       const connections = access.connections();
       const { principal } = findRole(connections.policy, role);

@@ -165,7 +165,14 @@ export function arcadeConsents(parts: ConsentParts, account: Account) {
     events.changed('arcade');
   }
 
-  return { isPending, begin, cancel, cancelAll, close };
+  return {
+    verifier: verifier as Pick<Verifier, 'isOpen' | 'reply'>,
+    isPending,
+    begin,
+    cancel,
+    cancelAll,
+    close,
+  };
 }
 
 export type Consents = ReturnType<typeof arcadeConsents>;

@@ -32,6 +32,7 @@ interface ConfinementNeeds {
   mandates: Pick<Mandates, 'noteRefusals' | 'noteChanges' | 'stateOf'>;
   endpoint: EndpointAddress;
   verifierPort: () => number;
+  deviceListener: { readonly address?: { port: number } };
 }
 
 const NO_TICKET = 'Its ticket has been used, or is out of date. Send the command again.';
@@ -45,6 +46,7 @@ export function confinementFeature({
   mandates,
   endpoint,
   verifierPort,
+  deviceListener,
 }: ConfinementNeeds) {
   const folder = join(home, 'confine');
   const madeFolder = (): string => (mkdirSync(folder, { recursive: true, mode: 0o700 }), folder);
@@ -53,6 +55,7 @@ export function confinementFeature({
     Number(URL.parse(endpoint.url ?? '')?.port),
     Number((server?.address() as AddressInfo | null | undefined)?.port),
     verifierPort(),
+    Number(deviceListener.address?.port),
     ...proxyPorts,
   ];
   const platformUses = { env, clock, folder, madeFolder, ownPorts };

@@ -8,7 +8,7 @@ export type ServerSecrets = ReturnType<typeof serverSecrets>;
 
 const accountOf = (server: string, secret: string): string => `mcp/${server}/${secret}`;
 
-/** The servers' secrets: in the keychain, or in the app's environment on a machine that has none. */
+/** The servers' secrets: in the gate's secret store, or in the app's environment. */
 export function serverSecrets(keychain: Keychain, env: Environment) {
   /** `given` stands in for secrets that are not stored yet. */
   async function read({ name, secrets }: ServerSpec, given: SecretValues): Promise<SecretValues> {
@@ -16,7 +16,7 @@ export function serverSecrets(keychain: Keychain, env: Environment) {
     for (const secret of secrets) {
       const variable = `COUNTERSIGN_MCP_${name}_${secret}`.toUpperCase().replaceAll('-', '_');
       const value = given[secret] ?? env[variable] ?? (await keychain.get(accountOf(name, secret)));
-      const missing = `Its secret ${secret} is not in the keychain, and ${variable} is not set for the app.`;
+      const missing = `Its secret ${secret} is not stored, and ${variable} is not set for the app.`;
       if (!value) throw new Refusal('no_secret', missing);
       values[secret] = value;
     }
@@ -42,7 +42,7 @@ export function serverSecrets(keychain: Keychain, env: Environment) {
   }
 
   async function forget(server: string, secrets: string[]): Promise<void> {
-    if (secrets.length === 0 || !(await keychain.available())) return;
+    if (secrets.length === 0 || !(await keychain.store())) return;
     for (const secret of secrets) await keychain.delete(accountOf(server, secret));
   }
 

@@ -1,7 +1,7 @@
 // What a restore and a repair must know about each collection of the store.
 
-/** These let a call or a command through once. A copy never holds them, so none can be used a second time. */
-export const SINGLE_USE = ['grants', 'queue', 'requests'];
+/** These let a call, a command or a device through once. A copy never holds them, so none can be used a second time. */
+export const SINGLE_USE = ['grants', 'queue', 'requests', 'invitations'];
 
 /**
  * What the founder has set up, which a restore takes from the backup. Every collection that is not listed records
@@ -46,6 +46,9 @@ interface CollectionLoss {
 const LOSSES: [collections: RegExp, CollectionLoss][] = [
   [/^policy$/, { name: 'the policy' }],
   [/^badges$/, { name: 'badges', isSafe: true }],
+  [/^(?:devices|device-listener|invitations)$/, { name: 'paired devices (pair them again)', isSafe: true }],
+  [/^phone/, { name: "the phone's settings", isSafe: true }],
+  [/^(?:downtime|missed)$/, { name: 'when the gate was down, and what you missed', isSafe: true }],
   [/^stops$/, { name: 'the reasons for a halt or pause, which itself stands', isSafe: true }],
   [/^settings$/, { name: 'preferences', isSafe: true }],
   [/^grants$/, { name: 'standing grants', isSafe: true }],

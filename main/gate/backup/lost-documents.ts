@@ -43,6 +43,10 @@ function dropStale(store: Store, actions: FounderAction[]): void {
     // A badge's own receipt is written just after the badge, so only a later one is of another issue.
     if (last && (last.name === 'revoke_badge' || last.at > issuedAt + SECOND)) badges.delete(profile);
   }
+  const devices = store.collection('devices');
+  const revoked = actions.filter(({ name }) => name === 'revoke_device').map(({ input }) => input?.device);
+  // A revocation whose input was erased may have been that of any device.
+  for (const [id] of devices.entries()) if (revoked.some((each) => (each ?? id) === id)) devices.delete(id);
 }
 
 function isUnchanged({ collection, key }: DocumentKey, since: FounderAction[]): boolean {

@@ -8,7 +8,6 @@ import type { Policy } from '../../../engine/policy/policy.ts';
 import type { EarlierRun } from '../../../engine/repeats.ts';
 import { denyOutright, isCoveredBy } from '../../../engine/verdict.ts';
 import type { Clock } from '../../system/clock.ts';
-import type { Devices } from '../devices.ts';
 import type { Grants } from '../grants/grants.ts';
 import type { Halt } from '../halt/halt.ts';
 import type { GateExtensions } from '../ports.ts';
@@ -35,7 +34,7 @@ interface DeciderUses {
   calls: OpenCalls;
   grants: Grants;
   queue: Queue;
-  devices: Pick<Devices, 'canAnswer'>;
+  devices: { canAnswer(): boolean };
 }
 
 /** What a call has been given already, or shares with a duplicate, and so must not be charged for again. */

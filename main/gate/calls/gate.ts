@@ -6,7 +6,6 @@ import { denyOutright } from '../../../engine/verdict.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Cards } from '../cards/cards.ts';
-import type { Devices } from '../devices.ts';
 import type { Grants } from '../grants/grants.ts';
 import type { Halt } from '../halt/halt.ts';
 import type { Badge, GateExtensions } from '../ports.ts';
@@ -41,7 +40,7 @@ interface GateUses {
   grants: Grants;
   queue: Queue;
   tripwires: Tripwires;
-  devices: Pick<Devices, 'canAnswer'>;
+  devices: { canAnswer(): boolean };
   policy(): Policy;
   cardSeconds(): number;
   /** A function, because the features that it comes from are built after the gate. */

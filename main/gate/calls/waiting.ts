@@ -4,7 +4,7 @@ import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { redactText } from '../../../engine/text/redact.ts';
-import type { CardAnswer } from '../../protocol/card.ts';
+import { approverOf, type CardAnswer } from '../../protocol/card.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import { callCard } from '../cards/call-card.ts';
@@ -27,9 +27,8 @@ const ABANDONED: Denial = { code: 'withdrawn', reason: 'The agent stopped waitin
 
 type FoundersAnswer = Pick<Receipt, 'approver' | 'note'>;
 
-function recordAnswer({ approve, surface, device, note }: CardAnswer): FoundersAnswer {
-  const approver = { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder', device };
-  return { approver, note: note ? redactText(note) : undefined };
+function recordAnswer(answer: CardAnswer): FoundersAnswer {
+  return { approver: approverOf(answer), note: answer.note ? redactText(answer.note) : undefined };
 }
 
 interface WaitingUses {

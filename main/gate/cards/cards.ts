@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Refusal } from '../../../engine/errors.ts';
 import type { JsonObject } from '../../../engine/json.ts';
-import type { Card, CardAnswer, UnsentNote } from '../../protocol/card.ts';
+import { approverOf, type Card, type CardAnswer, type UnsentNote } from '../../protocol/card.ts';
 import type { ServiceEvent } from '../../protocol/events.ts';
 import { headlineOf } from '../../protocol/wording/card-lead.ts';
 import type { OpenCall } from '../calls/open-calls.ts';
@@ -81,10 +81,10 @@ export class Cards {
       await entry.onAnswer({ ...answer, note: answer.note ?? entry.note?.trim() });
     } catch (error) {
       this.#keepUnsent(entry);
-      throw error;
-    } finally {
       this.#announce({ type: 'card-settled', id });
+      throw error;
     }
+    this.#announce({ type: 'card-settled', id, approver: approverOf(answer) });
   }
 
   /** Takes a card away unanswered. */

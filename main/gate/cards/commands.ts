@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { Refusal } from '../../../engine/errors.ts';
 import { redactText } from '../../../engine/text/redact.ts';
-import type { Caller } from '../../protocol/caller.ts';
-import type { Surface } from '../../protocol/card.ts';
+import { mayApprove, type Caller } from '../../protocol/caller.ts';
+import type { Card, CardAnswer, Surface } from '../../protocol/card.ts';
 import type { Receipt } from '../../protocol/receipt.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Badges } from '../badges.ts';
@@ -29,10 +29,16 @@ interface CardCommandUses {
 
 const MOST_MISSED = 100;
 
-/** The id of the caller's device. A receipt says where a card was answered, so the device must have that surface. */
-export function answeringDevice(caller: Caller, surface: Surface): string {
-  if (caller.kind === 'founder' && caller.device.surfaces.includes(surface)) return caller.device.id;
+/** A receipt says where a card was answered, so the device must have that surface. */
+export function answeringDevice(caller: Caller, surface: Surface): Pick<CardAnswer, 'device' | 'deviceName'> {
+  if (caller.kind === 'founder' && caller.device.surfaces.includes(surface))
+    return { device: caller.device.id, deviceName: caller.device.name };
   throw new Refusal('forbidden', `This device cannot answer a card in a ${surface}.`);
+}
+
+function requireRightToApprove(caller: Caller, card: Card): void {
+  if (caller.kind === 'founder' && card.kind === 'request' && !mayApprove(caller.device, card.command))
+    throw new Refusal('forbidden', 'This can be approved only on a desktop or in a terminal.');
 }
 
 export function cardCommands(uses: CardCommandUses) {
@@ -51,9 +57,10 @@ export function cardCommands(uses: CardCommandUses) {
     'cards.list': () => cards.listWithSpend(),
     'cards.answer'({ id, ...answer }, caller) {
       const device = answeringDevice(caller, answer.surface);
+      if (answer.approve) requireRightToApprove(caller, cards.get(id).card);
       // A halt may be waiting in a file, and a queued ship runs on this click.
       if (answer.approve) stops.catchUp();
-      return cards.answer(id, { ...answer, device });
+      return cards.answer(id, { ...answer, ...device });
     },
     'cards.note': ({ id }) => cards.get(id).note ?? '',
     'cards.keepNote': ({ id, note }) => cards.keepNote(id, note),

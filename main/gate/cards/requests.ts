@@ -3,12 +3,12 @@ import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { canonicalJson } from '../../../engine/json.ts';
 import { visible } from '../../../engine/text/visible.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import type { CardAnswer, RequestCard } from '../../protocol/card.ts';
+import { approverOf, type CardAnswer, type RequestCard } from '../../protocol/card.ts';
 import type { Requested } from '../../protocol/client.ts';
 import { parseInput } from '../../protocol/input.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Command, RequestText } from '../command.ts';
-import type { Devices } from '../devices.ts';
+import type { ConnectedDevices } from '../devices/connected.ts';
 import type { Receipts } from '../receipts/receipts.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
@@ -28,7 +28,7 @@ interface RequestsUses {
   cards: Cards;
   receipts: Receipts;
   clock: Clock;
-  devices: Pick<Devices, 'canAnswer'>;
+  devices: Pick<ConnectedDevices, 'canAnswer'>;
   commandNamed(name: string): Command;
 }
 
@@ -36,6 +36,7 @@ const REQUESTS_PER_CALLER = 20;
 
 export function nameOf(caller: Caller): string {
   if (caller.kind === 'badge') return caller.profile;
+  if (caller.kind === 'founder' && caller.device.name) return `the founder (${caller.device.name})`;
   return { founder: 'the founder', cli: 'the command line', file: 'a file edit' }[caller.kind];
 }
 
@@ -69,7 +70,7 @@ export class Requests {
       this.#stored.set(request.id, request);
       this.#raise(request);
     }
-    return { state: 'waiting', cardId: request.id, reachable: this.#uses.devices.canAnswer() };
+    return { state: 'waiting', cardId: request.id, reachable: this.#uses.devices.canAnswer(name) };
   }
 
   /** Raises the cards of requests that were kept. */
@@ -128,7 +129,8 @@ export class Requests {
     this.#uses.cards.raise(card, { onAnswer: (answer) => this.#answer(request, answer) });
   }
 
-  async #answer(request: StoredRequest, { approve, surface, note }: CardAnswer): Promise<void> {
+  async #answer(request: StoredRequest, answer: CardAnswer): Promise<void> {
+    const { approve, note } = answer;
     const { id, input, caller, text } = request;
     try {
       this.#stored.delete(id);
@@ -137,7 +139,7 @@ export class Requests {
       this.#uses.receipts.record('request', {
         decision: approve ? 'approved' : 'denied',
         reason: `${text.title} (asked by ${nameOf(caller)})`,
-        approver: { choice: approve ? 'once' : 'deny', surface, decided_by: 'founder' },
+        approver: approverOf(answer),
       });
       if (!approve)
         return this.#finish(id, { state: 'denied', reason: `The founder said no.${note ? ` ${note}` : ''}` });

@@ -11,7 +11,7 @@ import type { BadgeRecord } from '../../protocol/setup.ts';
 import type { Clock } from '../../system/clock.ts';
 import { APP_VERSION } from '../../system/paths.ts';
 import type { Requests } from '../cards/requests.ts';
-import type { EventLog } from '../event-log.ts';
+import { LONGEST_BACKLOG, type EventLog } from '../event-log.ts';
 import { answerCallRoute, hangUpOf, waitSeconds, type CallRouteUses } from './call-routes.ts';
 import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
 import type { LargeBodies } from './large-bodies.ts';
@@ -48,8 +48,6 @@ interface EndpointState {
 /** Raised only when an older plugin could no longer be served. */
 const PROTOCOL = 1;
 const MISMATCH = `The plugin and Countersign ${APP_VERSION} do not match; one of them needs updating.`;
-// A follower that reads no more is dropped, not buffered for.
-const LONGEST_BACKLOG = 16 * 2 ** 20;
 
 const ACTIVITY = z.object({ items: z.array(activityReport).max(1000) });
 const SLASH = z.object({

@@ -41,7 +41,7 @@ export function grantCommands({ grants, cards, receipts, clock, halt, stops, gat
       const device = answeringDevice(caller, 'window');
       stops.catchUp();
       const grant = draft(input);
-      await cards.answer(input.card_id, { approve: true, surface: 'window', device });
+      await cards.answer(input.card_id, { approve: true, surface: 'window', ...device });
       grants.add(grant);
       return grant;
     },

@@ -17,7 +17,7 @@ interface PendingStopsUses {
   clock: Clock;
   /** The store is a stand-in in memory, so the files must stay for the real one. */
   inMemory?: boolean;
-  /** Every role, badge and grant that a file could name. */
+  /** Every role, badge, grant and device that a file could name. */
   targets(): StopTarget[];
   apply(target: StopTarget, stop: Stop): void;
   onChange(): void;

@@ -5,7 +5,7 @@ import { clip } from '../../../engine/text/visible.ts';
 import { LONGEST_REASON, type Stop, type StopTarget } from '../../protocol/halt.ts';
 import { leaveFile } from '../store/reserve.ts';
 
-export const STOP_FILE = /^(?:halt|(?:pause|badge|grant)-[0-9a-f]{16})\.json$/;
+export const STOP_FILE = /^(?:halt|(?:pause|badge|grant|device)-[0-9a-f]{16})\.json$/;
 
 /** A role's name can be any text, so it is hashed. */
 export function fileNameOf(target: StopTarget): string {

@@ -105,7 +105,7 @@ export function lastingAnswerCommands(uses: LastingAnswerUses, { machines }: Gat
         );
       const { revision } = policy;
       // The card goes first. It is settled only once, and an approval that comes too late must leave no rule behind.
-      await cards.answer(id, { approve: choice === 'always', surface, device, note });
+      await cards.answer(id, { approve: choice === 'always', surface, note, ...device });
       try {
         policy.requireUnchanged(revision);
         policy.accept(text, {

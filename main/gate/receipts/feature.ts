@@ -48,6 +48,7 @@ export function receiptsFeature(parts: ReceiptsParts) {
   /** A script that watches the receipts must hear of a loss, and the founder must be able to put it behind them. */
   async function verify(): Promise<Verification> {
     const found = await receipts.chain.verify(await sealing.loadKey());
+    if (found.sealed !== undefined) found.sealedIn = await parts.keychain.store();
     if (found.lostToDamage === 0 || !unreadNotices(store).some(({ isLoss }) => isLoss)) return found;
     return { ...found, ok: false, problem: found.problem ?? LOSS_UNREAD, isLossUnread: true };
   }

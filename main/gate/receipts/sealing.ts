@@ -6,6 +6,7 @@ import { plural } from '../../../engine/text/visible.ts';
 import type { Halt } from '../halt/halt.ts';
 import { raiseNotice, type NoticeBoard } from '../notices.ts';
 import type { Keychain } from '../secrets/keychain.ts';
+import type { Store } from '../store/store.ts';
 import { SealKey, type Link } from './chain-format.ts';
 import { readGaps } from './checkpoints.ts';
 import type { Receipts } from './receipts.ts';
@@ -28,7 +29,9 @@ interface KeychainEntry {
 
 const NAME = 'receipts';
 export const ROLLBACK_RISK =
-  'It knows of no later spend, halt, pause or revocation, so a badge that you revoked may work again. All agents were halted. Check the badges and the policy before you resume.';
+  'It knows of no later spend, halt, pause or revocation, so a badge or a device that you revoked may work again. All agents were halted. Check those and the policy before you resume.';
+
+export const hasBeenSealed = (store: Store): boolean => store.collection('chain').get('id') !== undefined;
 
 /** Gives the chain its key from the keychain, where there is one, and keeps the keychain's anchor up to date. */
 export function createSealing(parts: SealingParts) {
@@ -129,7 +132,7 @@ export function createSealing(parts: SealingParts) {
   }
 
   /** Whether the chain has been sealed, and its key is not at hand. */
-  const lacksKey = (): boolean => !receipts.chain.key && marks.get('id') !== undefined;
+  const lacksKey = (): boolean => !receipts.chain.key && hasBeenSealed(store);
 
   return { start, anchor, anchorSoon, loadKey, lacksKey };
 }

@@ -3,6 +3,7 @@ import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { SAFEGUARDS } from '../../protocol/effects.ts';
 import type { Receipt, ReceiptPage } from '../../protocol/receipt.ts';
 import { EXACT_FIELDS, matchesFilter, wordsOf, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
+import { seqOf } from './id.ts';
 import { EVENTS_OF_RECEIPT, receiptFrom } from './rows.ts';
 
 // A search gives way to agents' calls after this many events.
@@ -39,6 +40,15 @@ function prefilters(filter: ReceiptFilter): { pattern: string; condition: string
   return [...fields, ...touched, ...words].slice(0, 8);
 }
 
+/** What an index can find, so that the search goes straight from one such event to the next. */
+function indexedCondition({ ids, work_order }: ReceiptFilter): { sql: string; values: string[] } {
+  if (ids)
+    return { sql: 'AND seq IN (SELECT value FROM json_each(?))', values: [JSON.stringify(ids.map(seqOf))] };
+  return work_order === undefined
+    ? { sql: '', values: [] }
+    : { sql: 'AND work_order = ?', values: [work_order] };
+}
+
 export type PageRequest = Partial<Record<'before' | 'after' | 'limit', number>>;
 
 export async function findReceipts(
@@ -49,12 +59,11 @@ export async function findReceipts(
   const step = after === undefined ? -1 : 1;
   const quickTests = prefilters(filter);
   const patterns = quickTests.map(({ pattern }) => pattern);
-  const workOrder = filter.work_order === undefined ? [] : [filter.work_order];
-  const inWorkOrder = workOrder.length > 0 ? 'AND work_order = ?' : '';
+  const indexed = indexedCondition(filter);
   const select = database
     .prepare<unknown[], [number, string]>(
       `SELECT seq, ${EVENTS_OF_RECEIPT} AS whole FROM events AS opening
-       WHERE seq BETWEEN ? AND ? AND +amends IS NULL AND at >= ? AND at - 1000 < ? ${inWorkOrder}
+       WHERE seq BETWEEN ? AND ? AND +amends IS NULL AND at >= ? AND at - 1000 < ? ${indexed.sql}
          ${filter.kind === 'action' ? 'AND +call_key IS NULL' : ''}
          ${quickTests.map(({ condition }) => condition).join(' ')}
        ORDER BY seq ${step > 0 ? 'ASC' : 'DESC'}`,
@@ -62,13 +71,18 @@ export async function findReceipts(
     .raw();
   const beyond = database
     .prepare<unknown[], number | null>(
-      `SELECT ${step > 0 ? 'min' : 'max'}(seq) FROM events WHERE seq ${step > 0 ? '>' : '<'} ? ${inWorkOrder}`,
+      `SELECT ${step > 0 ? 'min' : 'max'}(seq) FROM events WHERE seq ${step > 0 ? '>' : '<'} ? ${indexed.sql}`,
     )
     .pluck();
-  const conditions = [filter.since ?? 0, filter.until ?? Number.MAX_SAFE_INTEGER, ...workOrder, ...patterns];
+  const conditions = [
+    filter.since ?? 0,
+    filter.until ?? Number.MAX_SAFE_INTEGER,
+    ...indexed.values,
+    ...patterns,
+  ];
 
   const receipts: Receipt[] = [];
-  for (let near = beyond.get(after ?? before, ...workOrder); near;) {
+  for (let near = beyond.get(after ?? before, ...indexed.values); near;) {
     const far = near + step * EVENTS_PER_STEP;
     await yieldToCalls();
     for (const [seq, events] of select.iterate(Math.min(near, far), Math.max(near, far), ...conditions)) {
@@ -77,7 +91,7 @@ export async function findReceipts(
       if (receipts.length === limit) return { receipts, next: seq - step };
       receipts.push(receipt);
     }
-    near = beyond.get(far, ...workOrder);
+    near = beyond.get(far, ...indexed.values);
   }
   return { receipts };
 }

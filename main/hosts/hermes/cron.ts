@@ -16,6 +16,7 @@ const cronJob = z
     monitor_script: optionalText,
     monitor_url: optionalText,
     enabled: z.boolean().catch(true),
+    next_run_at: optionalText,
   })
   .transform(({ schedule_display: schedule, monitor_script, monitor_url, ...job }) => ({
     ...job,

@@ -7,11 +7,13 @@ import type { Store } from '../../gate/store/store.ts';
 import type { ProfileCoverage } from '../../protocol/hermes.ts';
 import { hermesAdapter } from './adapter.ts';
 import { blockedCalls, type BlockedCallsOptions } from './blocked-calls.ts';
+import { profilesHoldingBot } from './bot-tokens.ts';
 import { hermesCommands } from './commands.ts';
 import { hermesCompanies } from './company/founding.ts';
 import { gapLines, stateSentence } from './coverage.ts';
 import type { HermesProfile } from './home.ts';
 import { writeTools } from './install.ts';
+import { jobRecords } from './job-records.ts';
 import { hermesJobs } from './jobs.ts';
 import { hermesProfiles, type ProfilesOptions } from './profiles.ts';
 import { describeRuns } from './runs.ts';
@@ -68,6 +70,8 @@ export function hermesHost(options: ProfilesOptions & BlockedCallsOptions & { st
     companies: hermesCompanies(profiles, store),
     jobs: { ...hermesJobs(env), coverageGaps },
     describeRuns: (workOrders: string[], profile?: string) => describeRuns(env, workOrders, profile),
+    jobRecords: (profile: string, since: number) => jobRecords(env, profile, since),
+    profilesHoldingBot: (botId: string) => profilesHoldingBot(profiles.list(), env, botId),
     profileFolders: () => profiles.list().map(({ home }) => home),
   };
 }

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { describeCost } from '../../../../floor/cost.ts';
+import { describeCost } from '../../../protocol/wording/cost.ts';
 import type { CostGroup, CostSummary, ModelUsage } from '../../../protocol/floor.ts';
 import { visible } from '../../../protocol/text.ts';
 import { columns, type AddCommands } from '../shell.ts';

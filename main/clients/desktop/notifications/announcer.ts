@@ -15,6 +15,8 @@ const SUMMARY_DELAY_MILLISECONDS = 200;
 export interface AnnouncerPorts {
   clock: Clock;
   isDemo: boolean;
+  /** Undefined while the tray serves only one gate. */
+  gateName?(): string | undefined;
   answer(id: string, approve: boolean): void;
   open(route: Route): void;
   showCardWindow(): void;
@@ -42,6 +44,10 @@ export class Announcer {
     });
   }
 
+  get hasCards(): boolean {
+    return this.#waiting.size > 0;
+  }
+
   raised(card: Card): void {
     if (this.#waiting.has(card.id)) return;
     this.#waiting.set(card.id, card);
@@ -65,11 +71,15 @@ export class Announcer {
     for (const card of cards) this.raised(card);
   }
 
-  /** News that needs no answer. Resolves to whether it was shown. */
-  async notice(title: string, body: string, route: Route): Promise<boolean> {
+  /** News that needs no answer. News `of the app` names no gate. Resolves to whether it was shown. */
+  async notice(title: string, body: string, route: Route, kind?: 'of the app'): Promise<boolean> {
     await this.#notifier.wake();
     const shown = this.#show(
-      { title: clip(visible(title), 90), body: clip(visibleLines(body), 400), buttons: [] },
+      {
+        title: (kind ? '' : this.#gateMark) + clip(visible(title), 90),
+        body: clip(visibleLines(body), 400),
+        buttons: [],
+      },
       { pressed: () => this.#ports.open(route), failed: () => undefined },
     );
     if (this.#notices.push(shown) > MOST_AT_ONCE) this.#notices.shift()?.withdraw();
@@ -92,6 +102,12 @@ export class Announcer {
     this.#lastSummarisedAt = -Infinity;
   }
 
+  /** It starts a title, because a server may cut the end of one. */
+  get #gateMark(): string {
+    const name = this.#ports.gateName?.();
+    return name ? `[${name}] ` : '';
+  }
+
   #labelled(message: Message): Message {
     return this.#ports.isDemo ? { ...message, title: `Demo: ${message.title}` } : message;
   }
@@ -106,7 +122,7 @@ export class Announcer {
     if (this.#singles.size >= MOST_AT_ONCE || (inBurst && this.#summarised.size > 0)) {
       return this.#summarise(card);
     }
-    const shown = this.#show(cardMessage(card, this.#notifier.bodySize), {
+    const shown = this.#show(cardMessage(card, this.#notifier.bodySize, this.#gateMark), {
       pressed: (press) => this.#pressed(card, press),
       failed: () => this.#fallBack(),
     });
@@ -152,8 +168,9 @@ export class Announcer {
       this.#summarised.clear();
       return cards.forEach((card) => this.#announce(card));
     }
-    if (this.#summary) return this.#summary.reword(this.#labelled(summaryMessage(cards)));
-    this.#summary = this.#show(summaryMessage(cards), {
+    const message = summaryMessage(cards, this.#gateMark);
+    if (this.#summary) return this.#summary.reword(this.#labelled(message));
+    this.#summary = this.#show(message, {
       pressed: () => this.#ports.open({ screen: 'cards' }),
       failed: () => this.#fallBack(),
     });

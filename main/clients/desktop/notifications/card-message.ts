@@ -67,10 +67,10 @@ function fits(lines: string[], bodySize: BodySize): boolean {
 }
 
 /** The sentences of the lead that the title cannot be trusted to show. Some servers cut a title at one line. */
-function leadBeyondTitle(card: Card, bodySize: BodySize): string[] {
+function leadBeyondTitle(card: Card, bodySize: BodySize, gateMark: string): string[] {
   if (card.kind === 'request') return [];
   const lead = card.lead.map(visible);
-  return widthOf(lead[0] ?? '', bodySize) < bodySize.columns ? lead.slice(1) : lead;
+  return widthOf(gateMark + (lead[0] ?? ''), bodySize) < bodySize.columns ? lead.slice(1) : lead;
 }
 
 /** The ways to write the whole card, the most readable first. Quoting takes fewer lines than line breaks do. */
@@ -91,10 +91,10 @@ function whyReview(card: Card): string | undefined {
   return card.kind === 'request' && card.diff !== undefined ? 'Review the change first.' : undefined;
 }
 
-export function cardMessage(card: Card, bodySize: BodySize): Message {
-  const title = clip(visible(headlineOf(card)), TITLE_LENGTH);
+export function cardMessage(card: Card, bodySize: BodySize, gateMark = ''): Message {
+  const title = gateMark + clip(visible(headlineOf(card)), TITLE_LENGTH);
   const timing = { urgent: card.expiresAt !== undefined, expiresAt: card.expiresAt };
-  const lead = leadBeyondTitle(card, bodySize);
+  const lead = leadBeyondTitle(card, bodySize, gateMark);
   const wordings = wordingsOf(card);
   const reason = whyReview(card);
   const whole = wordings.map((lines) => [...lead, ...lines]).find((lines) => fits(lines, bodySize));
@@ -119,12 +119,12 @@ export function cardMessage(card: Card, bodySize: BodySize): Message {
   return { title, body, buttons: ['Review', 'Deny'], ...timing };
 }
 
-export function summaryMessage(cards: Card[]): Message {
+export function summaryMessage(cards: Card[], gateMark = ''): Message {
   const askers = Map.groupBy(cards, raiserOf);
   const lines = [...askers].slice(0, 3).map(([name, own]) => `${own.length} from ${clip(visible(name), 40)}`);
   if (askers.size > lines.length) lines.push(`and ${plural(askers.size - lines.length, 'other')}`);
   return {
-    title: plural(cards.length, 'card is waiting', 'cards are waiting'),
+    title: gateMark + plural(cards.length, 'card is waiting', 'cards are waiting'),
     body: lines.join('\n'),
     buttons: ['Review'],
     urgent: cards.some((card) => card.expiresAt !== undefined),

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { startService } from '../../test/support/service.ts';
-import { OWN_DESKTOP } from '../protocol/caller.ts';
+import { startService } from '../../../test/support/service.ts';
+import { OWN_DESKTOP } from '../../protocol/caller.ts';
 
 const policy = {
   rules: [{ tool: 'publish', toolkit: 'site', verb: 'ship' }],

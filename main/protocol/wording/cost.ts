@@ -1,5 +1,5 @@
-import type { ModelUsage } from '../main/protocol/floor.ts';
-import { formatMoney } from '../main/protocol/text.ts';
+import type { ModelUsage } from '../floor.ts';
+import { formatMoney } from '../text.ts';
 
 /** An unknown price is never shown as nothing, nor a small cost as zero. */
 export function describeCost({ cost_usd, unpriced_requests }: ModelUsage): string {

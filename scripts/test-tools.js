@@ -1,5 +1,6 @@
 // Installs all that the tests use, once and before any worker starts, so that no test waits for a download.
 import { claudeProgram } from './claude-code.js';
+import { currentNode } from './current-node.js';
 import { ensureBuilt } from './freshness.js';
 import { pythonBin } from './python-env.js';
 import { electronProgram, LINUX_LIBRARIES } from './runtime.js';
@@ -23,6 +24,7 @@ const COMMAND_PACKAGES = [
   'zsh',
   'make',
   'curl',
+  'iproute2',
 ];
 
 /** The built app and, on Linux, a desktop to run it on. */
@@ -38,4 +40,5 @@ export function ensureTestTools() {
   ensureAppTools([...COMMAND_PACKAGES, ...(process.env.CHROMIUM ? [] : ['chromium'])]);
   pythonBin();
   claudeProgram();
+  if (process.platform === 'linux') currentNode();
 }

@@ -1,33 +1,12 @@
-import { execFileSync } from 'node:child_process';
-import { chromium } from 'playwright';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { GRACE_MS } from '../../verifier/verifier.ts';
 import { PROVIDER_TOKEN } from '../stand-ins/arcade-accounts.ts';
 import { startWithArcade } from '../support/arcade.ts';
+import { startBrowser } from '../support/browser.ts';
 import { runCli } from '../support/cli.ts';
 import { fakeClock } from '../support/clock.ts';
 import { axeViolations } from '../support/desktop.ts';
 import { filesHolding } from '../support/files-holding.ts';
-import { needs } from '../support/needs.ts';
-
-// With these, the browser talks to nothing but the pages that it is sent to.
-const QUIET = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
-
-async function startBrowser() {
-  if (!process.env.CHROMIUM) needs('linux');
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  const browser = await chromium.launch({ executablePath, args: QUIET });
-  onTestFinished(() => browser.close());
-  return browser;
-}
 
 test('in a real browser, two roles connect one app, and each then calls under its own user_id', async () => {
   const clock = fakeClock();

@@ -108,6 +108,7 @@ test('an open terminal chat is governed, and can halt while its agent waits for 
     { state: 'governed', processes: [{ plugin: 'current' }] },
   ]);
 
+  await chat.shows('Waiting for the founder to approve');
   await chat.type('/countersign halt now');
   await chat.shows('All agents are halted.');
   await expect.poll(() => script.told).toEqual([expect.stringContaining('(halted)')]);

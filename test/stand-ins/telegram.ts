@@ -1,102 +1,168 @@
-// Telegram's Bot API on loopback, as https://core.telegram.org/bots/api describes it, for one bot.
-// It is also a proxy that refuses every other address, so a program that is pointed at it can reach nothing else.
+// Telegram's Bot API on loopback, as https://core.telegram.org/bots/api describes it, for one bot. grammY's types check
+// what it takes and gives. It is also a proxy that refuses every other address, so a program that is pointed at it can
+// reach nothing else.
 import { EventEmitter, once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
+import type { ApiMethods, Chat, Message, Opts, Update, User, UserFromGetMe } from 'grammy/types';
 
 export type Telegram = Awaited<ReturnType<typeof startTelegram>>;
+export type BotMessage = Message.TextMessage;
 
 export const BOT_TOKEN = '123456:not-a-real-token';
-const BOT = { id: 123456, is_bot: true, first_name: 'Agent', username: 'agent_bot' };
-const LONGEST_TEXT = 4096;
+const BOT = { id: 123456, is_bot: true, first_name: 'Agent', username: 'agent_bot' } as UserFromGetMe;
+const LONGEST = { text: 4096, callbackData: 64, callbackAnswer: 200 };
 
-type Parameters = Record<string, string | undefined>;
+type Method =
+  | 'getMe'
+  | 'getUpdates'
+  | 'getWebhookInfo'
+  | 'deleteWebhook'
+  | 'sendMessage'
+  | 'editMessageText'
+  | 'editMessageReplyMarkup'
+  | 'answerCallbackQuery';
+type Result<Name extends Method> = ReturnType<ApiMethods[Name]>;
+type Handlers = {
+  [Name in Method]: (given: Opts<Name>, hangUp: AbortSignal) => Result<Name> | Promise<Result<Name>>;
+};
+type Content = Pick<Opts<'sendMessage'>, 'text' | 'parse_mode' | 'entities' | 'link_preview_options' | 'reply_markup'>;
 
-class ApiError extends Error {
+export class ApiError extends Error {
   readonly code: number;
+  readonly retryAfter?: number;
 
-  constructor(code: number, description: string) {
+  constructor(code: number, description: string, retryAfter?: number) {
     super(description);
     this.code = code;
+    this.retryAfter = retryAfter;
   }
 }
 
+const badRequest = (cause: string) => new ApiError(400, `Bad Request: ${cause}`);
+const userOf = (id: number): User => ({ id, is_bot: false, first_name: `User ${id}` });
 /** A private chat has its user's id, and a group a negative one. */
-const chatOf = (id: number) => (id > 0 ? { id, type: 'private' } : { id, type: 'group', title: 'Office' });
+const chatOf = (id: number): Chat.PrivateChat | Chat.GroupChat =>
+  id > 0 ? { id, type: 'private', first_name: `User ${id}` } : { id, type: 'group', title: 'Office' };
 
-async function parametersOf(request: IncomingMessage, query: URLSearchParams): Promise<Parameters> {
+/** In a form or a query, whatever is not text is written as JSON. */
+async function parametersOf(request: IncomingMessage, query: URLSearchParams): Promise<object> {
   const body = await readText(request);
-  const isJson = request.headers['content-type']?.includes('json');
-  return {
-    ...Object.fromEntries(query),
-    ...(isJson ? JSON.parse(body) : Object.fromEntries(new URLSearchParams(body))),
-  };
+  if (request.headers['content-type']?.includes('json')) return JSON.parse(body);
+  const isText = (key: string, value: string) => key === 'text' || !/^(?:[[{\d-]|true$|false$)/.test(value);
+  const fields = [...query, ...new URLSearchParams(body)];
+  return Object.fromEntries(fields.map(([key, value]) => [key, isText(key, value) ? value : JSON.parse(value)]));
 }
 
 /** What a reader sees. In MarkdownV2 a backslash only escapes the next character. */
-function shownText({ text = '', parse_mode }: Parameters): string {
-  const shown = parse_mode === 'MarkdownV2' ? text.replace(/\\(.)/g, '$1') : text;
-  if (!shown.trim()) throw new ApiError(400, 'Bad Request: message text is empty');
-  if (shown.length > LONGEST_TEXT) throw new ApiError(400, 'Bad Request: message is too long');
-  return shown;
+function shown({ text: given = '', parse_mode, entities, link_preview_options, reply_markup: markup }: Content) {
+  const text = (parse_mode === 'MarkdownV2' ? given.replace(/\\(.)/g, '$1') : given).trim();
+  if (!text) throw badRequest('message text is empty');
+  if (text.length > LONGEST.text) throw badRequest('message is too long');
+  if (!text.isWellFormed()) throw badRequest('strings must be encoded in UTF-8');
+  if (entities?.some(({ offset, length }) => length < 1 || offset + length > given.length))
+    throw badRequest("can't parse entities");
+  const reply_markup = markup && 'inline_keyboard' in markup ? markup : undefined;
+  const data = reply_markup?.inline_keyboard.flat().map((button) => ('callback_data' in button ? button.callback_data : ''));
+  if (data?.some((each) => Buffer.byteLength(each) > LONGEST.callbackData)) throw badRequest('BUTTON_DATA_INVALID');
+  return { text, entities, link_preview_options, reply_markup };
 }
 
 export async function startTelegram() {
   const arrivals = new EventEmitter();
   /** What the bot has sent, edits included. */
   const sent: { chat: number; text: string }[] = [];
-  let updates: { update_id: number; message: object }[] = [];
-  let [lastUpdate, lastMessage, polling] = [0, 0, 0];
+  /** The bot's messages as they stand now. */
+  const messages: BotMessage[] = [];
+  /** What the bot answered to each press. */
+  const pressAnswers = new Map<string, string | undefined>();
+  const requests: { method: string; at: number }[] = [];
+  const state = {
+    webhook: '',
+    lastUpdate: 0,
+    /** Gives the error with which a method is to be refused, if any. */
+    refuse: (() => undefined) as (method: string) => ApiError | undefined,
+    /** Every connection is dropped. */
+    isDown: false,
+  };
+  let updates: Update[] = [];
+  let lastMessage = 0;
+  let poller: AbortController | undefined;
 
-  const message = (from: object, chat: number, text: string, id = ++lastMessage) => ({
-    message_id: id,
+  const newMessage = (from: User, chat: number) => ({
+    message_id: ++lastMessage,
     date: Math.floor(Date.now() / 1000),
     from,
     chat: chatOf(chat),
-    text,
   });
 
-  function post(parameters: Parameters, id?: number) {
-    const [chat, text] = [Number(parameters.chat_id), shownText(parameters)];
-    sent.push({ chat, text });
-    return message(BOT, chat, text, id);
+  function deliver(update: Omit<Update, 'update_id'>): Update {
+    const numbered = { ...update, update_id: ++state.lastUpdate };
+    updates.push(numbered);
+    arrivals.emit('update');
+    return numbered;
   }
 
-  /** An update stays until a request's offset passes it. With none to give, the request waits for one. */
-  async function getUpdates({ offset, timeout }: Parameters, hangUp: AbortSignal) {
-    updates = updates.filter(({ update_id }) => update_id >= Number(offset ?? 0));
-    if (updates.length === 0 && Number(timeout) > 0) {
-      polling++;
-      const signal = AbortSignal.any([hangUp, AbortSignal.timeout(Number(timeout) * 1000)]);
+  function edit(place: { chat_id?: number | string; message_id?: number }, change: Partial<BotMessage>) {
+    const message = messages.find(({ message_id, chat }) => message_id === place.message_id && chat.id === place.chat_id);
+    if (!message) throw badRequest('message to edit not found');
+    if (JSON.stringify({ ...message, ...change }) === JSON.stringify(message)) throw badRequest('message is not modified');
+    return Object.assign(message, change, { edit_date: Math.floor(Date.now() / 1000) });
+  }
+
+  const handlers: Handlers = {
+    getMe: () => BOT,
+    /** An update stays until a request's offset passes it. With none to give, the request waits for one. */
+    async getUpdates({ offset = 0, timeout = 0 }, hangUp) {
+      if (state.webhook) throw new ApiError(409, "Conflict: can't use getUpdates method while webhook is active");
+      poller?.abort();
+      updates = updates.filter(({ update_id }) => update_id >= offset);
+      if (updates.length > 0 || timeout === 0) return updates;
+      const own = (poller = new AbortController());
+      const signal = AbortSignal.any([hangUp, own.signal, AbortSignal.timeout(timeout * 1000)]);
       await once(arrivals, 'update', { signal }).catch(() => undefined);
-      polling--;
-    }
-    return updates;
-  }
+      if (poller === own) poller = undefined;
+      if (own.signal.aborted) throw new ApiError(409, 'Conflict: terminated by other getUpdates request');
+      return updates;
+    },
+    getWebhookInfo: () => ({ url: state.webhook, has_custom_certificate: false, pending_update_count: updates.length }),
+    deleteWebhook({ drop_pending_updates: drops }) {
+      if (drops) updates = [];
+      state.webhook = '';
+      return true;
+    },
+    sendMessage(given) {
+      const message = { ...shown(given), ...newMessage(BOT, Number(given.chat_id)) };
+      messages.push(message);
+      sent.push({ chat: message.chat.id, text: message.text });
+      return message;
+    },
+    editMessageText(given) {
+      const message = edit(given, shown(given as Content));
+      sent.push({ chat: message.chat.id, text: message.text });
+      return message;
+    },
+    editMessageReplyMarkup: (given) => edit(given, { reply_markup: given.reply_markup }),
+    answerCallbackQuery({ callback_query_id: id, text }) {
+      if ((text?.length ?? 0) > LONGEST.callbackAnswer) throw badRequest('MESSAGE_TOO_LONG');
+      pressAnswers.set(id, text);
+      return true;
+    },
+  };
 
-  function answer(method: string, parameters: Parameters, hangUp: AbortSignal): unknown {
-    switch (method.toLowerCase()) {
-      case 'getme':
-        return BOT;
-      case 'getupdates':
-        return getUpdates(parameters, hangUp);
-      case 'getwebhookinfo':
-        return { url: '', has_custom_certificate: false, pending_update_count: updates.length };
-      case 'deletewebhook':
-        if (String(parameters.drop_pending_updates).toLowerCase() === 'true') updates = [];
-        return true;
-      case 'sendmessage':
-        return post(parameters);
-      case 'editmessagetext':
-        return post(parameters, Number(parameters.message_id));
-      default:
-        if (/^(set|delete|sendChatAction)/i.test(method)) return true;
-        throw new ApiError(404, 'Not Found');
-    }
+  function answer(method: string, parameters: object, hangUp: AbortSignal): unknown {
+    requests.push({ method, at: performance.now() });
+    const refusal = state.refuse(method);
+    if (refusal) throw refusal;
+    const [, handle] = Object.entries(handlers).find(([name]) => name.toLowerCase() === method.toLowerCase()) ?? [];
+    if (handle) return handle(parameters as never, hangUp);
+    if (/^(set|delete|sendChatAction)/i.test(method)) return true;
+    throw new ApiError(404, 'Not Found');
   }
 
   const server = createServer(async (request, response) => {
+    if (state.isDown) return void response.destroy();
     const hangUp = new AbortController();
     response.once('close', () => hangUp.abort()).setHeader('Content-Type', 'application/json');
     try {
@@ -108,10 +174,9 @@ export async function startTelegram() {
       const result = await answer(method, await parametersOf(request, searchParams), hangUp.signal);
       response.end(JSON.stringify({ ok: true, result }));
     } catch (error) {
-      const { code = 400, message: description } = error as ApiError;
-      response
-        .writeHead(Number(code) || 400)
-        .end(JSON.stringify({ ok: false, error_code: code, description }));
+      const { code = 400, message: description, retryAfter } = error as ApiError;
+      const parameters = retryAfter && { retry_after: retryAfter };
+      response.writeHead(Number(code) || 400).end(JSON.stringify({ ok: false, error_code: code, description, parameters }));
     }
   });
   server.on('connect', (_, socket) =>
@@ -123,16 +188,36 @@ export async function startTelegram() {
   return {
     url,
     sent,
+    messages,
+    pressAnswers,
+    requests,
+    state,
     /** Whether the bot is waiting for messages. */
-    isPolled: () => polling > 0,
+    isPolled: () => poller !== undefined,
 
     /** A person writes to the bot: in private, unless a group is given. */
-    write(user: number, text: string, chat = user) {
+    write(user: number, text: string, chat = user, replyTo?: BotMessage) {
       const [command] = /^\/[\w@]+/.exec(text) ?? [];
-      const entities = command && { entities: [{ type: 'bot_command', offset: 0, length: command.length }] };
-      const from = { id: user, is_bot: false, first_name: `User ${user}` };
-      updates.push({ update_id: ++lastUpdate, message: { ...message(from, chat, text), ...entities } });
-      arrivals.emit('update');
+      const entities = command ? [{ type: 'bot_command' as const, offset: 0, length: command.length }] : undefined;
+      const reply_to_message = replyTo && { ...replyTo, reply_to_message: undefined };
+      return deliver({ message: { ...newMessage(userOf(user), chat), text, entities, reply_to_message } });
+    },
+
+    /** A person presses a button of `message`, which may be a copy from before an edit. Gives the press's id. */
+    press(user: number, message: BotMessage, label: string) {
+      const button = message.reply_markup?.inline_keyboard.flat().find(({ text }) => text === label);
+      if (!button || !('callback_data' in button)) throw new Error(`That message has no button ${label}.`);
+      const id = `press-${state.lastUpdate}`;
+      deliver({ callback_query: { id, from: userOf(user), message, chat_instance: '1', data: button.callback_data } });
+      return id;
+    },
+
+    /** As when the bot ends before its next request has confirmed an update. */
+    deliverAgain: (update: Update) => void updates.unshift(update),
+
+    setDown(isDown: boolean) {
+      state.isDown = isDown;
+      if (isDown) server.closeAllConnections();
     },
 
     async stop() {

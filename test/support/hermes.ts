@@ -50,6 +50,8 @@ export async function startHermes({
   modelName = 'scripted' as 'scripted' | 'priced',
   /** Variables to add to the environment. */
   env: added = {} as Record<string, string>,
+  /** What `run` puts before Hermes's own command. */
+  prefix = [] as string[],
 } = {}) {
   needs('posix');
   const bin = pythonBin();
@@ -83,7 +85,8 @@ export async function startHermes({
   /** Runs `hermes ARGS`. */
   async function run(args: string[], { profile = 'default', cwd = workdir, ...options }: RunOptions = {}) {
     skipUpdateCheck(profile);
-    const child = spawn(join(bin, 'hermes'), ['-p', profile, ...args], {
+    const [program, ...words] = [...prefix, join(bin, 'hermes'), '-p', profile, ...args];
+    const child = spawn(program!, words, {
       cwd,
       env: { ...env, ...options.env },
       stdio: ['ignore', 'pipe', 'pipe'],

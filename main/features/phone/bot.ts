@@ -99,7 +99,9 @@ export function createBot(parts: BotParts) {
     const token = await keychain.get(TOKEN);
     if (!token) throw new Error("The bot's token is gone from the gate's secrets. Connect it again.");
     watchForHolders(token, run);
-    if (!run.signal.aborted) await service.run(linkFor(token, run.signal), run.signal);
+    if (run.signal.aborted) return;
+    report(undefined);
+    await service.run(linkFor(token, run.signal), run.signal);
   }
 
   function stopClient(): void {

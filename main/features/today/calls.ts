@@ -37,7 +37,7 @@ function alikeCalls(since: number) {
     lines: (): TodayLine[] =>
       [...groups.values()].map(({ line, example: { profile, verb, decision, code }, receipts }) => ({
         ...line,
-        text: receipts.count > 1 ? `${line.text} (${plural(receipts.count, 'time')})` : line.text,
+        text: receipts.count > 1 ? `${line.text}, ${plural(receipts.count, 'time')}` : line.text,
         ...receipts.leadTo({ profile, verb, decision, code: code ?? undefined, since }),
       })),
   };

@@ -49,14 +49,13 @@ export function wasStarted(receipt: Receipt): boolean {
   return call_id !== undefined && isPermitted(receipt) && isTaken && !didNotRun;
 }
 
-/** "Pushes to origin/main", or else the tool and the start of its input. */
+/** "Pushes to origin/main". Where only the kind of act is known, as in "Sends mail", the start of the input follows. */
 export function whatCallDoes(receipt: Receipt): string {
-  const { tool, input = {} } = receipt;
-  const gist = (): string =>
-    inputLines(tool, input, () => true)
-      .slice(0, 2)
-      .join(', ');
-  return shortLead(leadOf(reportIn(receipt))) ?? clip(`${tool} ${gist()}`.trim(), LONGEST_GIST);
+  const { tool, input = {}, effects } = receipt;
+  const lead = shortLead(leadOf(reportIn(receipt)));
+  if (lead && effects?.some(({ does }) => does !== 'use')) return lead;
+  const gist = inputLines(tool, input, () => true).slice(0, 2).join(', ');
+  return gist ? `${lead ?? tool} (${clip(gist, LONGEST_GIST)})` : (lead ?? tool);
 }
 
 export const whoCalled = ({ job, profile = 'an agent' }: Receipt): string => job?.name ?? profile;

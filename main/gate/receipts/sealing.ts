@@ -29,7 +29,7 @@ interface KeychainEntry {
 
 const NAME = 'receipts';
 export const ROLLBACK_RISK =
-  'It knows of no later spend, halt, pause or revocation, so a badge or a device that you revoked may work again. All agents were halted. Check those and the policy before you resume.';
+  'It knows of no later spend, halt, pause or revocation, so a badge that you revoked may work again, and so may a device. All agents were halted. Check those and the policy before you resume.';
 
 export const hasBeenSealed = (store: Store): boolean => store.collection('chain').get('id') !== undefined;
 

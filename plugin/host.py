@@ -157,7 +157,7 @@ async def reply(adapter: Any, event: Any, text: str) -> None:
 
 
 def tell_chat(text: str) -> None:
-    """Shows a line to the people in this call's chat, and not to the model. It does nothing where it cannot."""
+    """Shows a line to the people in this call's chat, where it can. The model does not see it."""
     # A chat that is run for one answer has no screen, and a script may be reading what it prints.
     if getattr(chat := terminal_chat(), "_app", None):
         _ask(type(chat).__module__, "_cprint", text)

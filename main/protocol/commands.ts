@@ -62,7 +62,7 @@ export const COMMANDS = {
   'phone.atDesk': command('founder', 'changes', noInput, gives()),
 
   // Today
-  'today.summary': command('no-agents', 'reads', today.span, gives<today.Today>()),
+  'today.summary': command('no-agents', 'refreshes', today.span, gives<today.Today>()),
   /** When the first thing was missed that the founder has not marked as seen. */
   'today.missed': command('no-agents', 'reads', noInput, gives<{ since?: number }>()),
   'today.markSeen': command('founder', 'changes', z.object({ until: z.number() }), gives()),

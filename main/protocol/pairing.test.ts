@@ -19,7 +19,12 @@ test.each(['', '9000', '0', 'box:', 'box:70000', 'http://box', 'two words'])('"%
 
 test('a link is found as a terminal or a chat may have left it', () => {
   const text = linkText(link);
-  const pasted = [text, `\ufeff"${text}"\r\n`, text.replace(/.{30}/g, '$&\n  '), `Approved.\n${text}\nPaste that link`];
+  const pasted = [
+    text,
+    `\ufeff"${text}"\r\n`,
+    text.replace(/.{30}/g, '$&\n  '),
+    `Approved.\n${text}\nPaste that link`,
+  ];
   expect(pasted.map(parseLink)).toEqual(pasted.map(() => link));
   expect(() => parseLink(text.slice(0, -1))).toThrow('Part of that link is missing');
   expect(() => parseLink('https://t.me/bot?start=x')).toThrow('not a pairing link');

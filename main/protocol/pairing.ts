@@ -2,12 +2,12 @@
 import { z } from 'zod';
 import { Refusal } from './errors.ts';
 
-export const PAIRING_PORT = 8767;
-
 export interface Address {
   host: string;
   port: number;
 }
+
+export const USUAL_ADDRESS: Address = { host: '127.0.0.1', port: 8767 };
 
 export interface PairingLink {
   address: Address;
@@ -37,7 +37,7 @@ export function parseAddress(typed: string, usual: Address): Address {
   if (!whole || Number(port) >= 2 ** 16) {
     throw new Refusal(
       'invalid_input',
-      `"${text.slice(0, 80)}" is not an address. Write it as HOST, HOST:PORT or :PORT, such as 100.64.0.7:${PAIRING_PORT}.`,
+      `"${text.slice(0, 80)}" is not an address. Write it as HOST, HOST:PORT or :PORT, such as 100.64.0.7:${USUAL_ADDRESS.port}.`,
     );
   }
   return { host: host?.replace(/[[\]]/g, '') ?? usual.host, port: port ? Number(port) : usual.port };
@@ -50,8 +50,7 @@ export const linkText = ({ address, pin, code }: PairingLink): string =>
 export function parseLink(pasted: string): PairingLink {
   const text = pasted.replace(/\s+/g, '');
   const [, address, pin, code] = /countersign:\/\/([^/]+)\/([\w-]{43})\/([\w-]{32})/.exec(text) ?? [];
-  if (address && pin && code)
-    return { address: parseAddress(address, { host: '127.0.0.1', port: PAIRING_PORT }), pin, code };
+  if (address && pin && code) return { address: parseAddress(address, USUAL_ADDRESS), pin, code };
   throw new Refusal(
     'invalid_link',
     text.includes('countersign://')

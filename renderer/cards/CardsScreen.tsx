@@ -11,6 +11,7 @@ import {
   Segmented,
   useCommand,
   useEvents,
+  useGates,
   type ScreenProps,
 } from '../ui/index.ts';
 import { nameOf, similarTo } from './card-text.ts';
@@ -29,7 +30,23 @@ const MISSED = 'missed';
 
 function NothingWaiting({ missed }: { missed: number }): ReactNode {
   const status = useCommand('status', {}).data;
+  const { shownName, others } = useGates();
+  const busy = others.find(({ waiting }) => waiting > 0);
   if (!status) return null;
+  if (busy) {
+    const open = (
+      <Button onClick={() => navigate({ screen: 'cards', gate: busy.id })}>Go to {busy.name}</Button>
+    );
+    return (
+      <EmptyState
+        icon="cards"
+        title={`${plural(busy.waiting, 'card waits', 'cards wait')} on ${busy.name}`}
+        actions={open}
+      >
+        None waits on {shownName}.
+      </EmptyState>
+    );
+  }
   if (!status.hasPolicy) {
     const open = <Button onClick={() => navigate({ screen: 'setup', id: 'policy' })}>Choose a policy</Button>;
     return (

@@ -134,7 +134,7 @@ export function BadgesSection(): ReactNode {
     <>
       <Panel
         title="Badges"
-        description="Each agent holds a badge, never a key. Issue one yourself for an MCP client or a Hermes on a server."
+        description="Each agent holds a badge, never a key. Issue one yourself for an MCP client or a script."
         flush
         actions={
           <Button icon="plus" onClick={() => setIssuing(true)}>

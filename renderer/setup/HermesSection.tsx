@@ -182,7 +182,7 @@ export function HermesSection(): ReactNode {
               <p className="muted">
                 No Hermes was found in <span className="code">{visible(root)}</span>. Install Hermes and run
                 it once, or start Countersign with <span className="code">HERMES_HOME</span> set. For a Hermes
-                on a server, issue a badge and connect it through an SSH tunnel.
+                on a server, run a gate there and pair with it, under Other gates.
               </p>
             ) : (
               <ProfileTable profiles={profiles} pending={change.pending} onChoose={choose} />

@@ -34,8 +34,8 @@ export function GateBanners({ isCovered }: { isCovered: boolean }): ReactNode {
               <strong>{name} was NOT halted.</strong> Its agents may still be working. It is halted as soon as
               it is reached.
             </p>
-            <Button small aria-label={`Leave ${name} running`} onClick={() => desktop('callOffHalt', { id })}>
-              Leave it running
+            <Button small onClick={() => desktop('callOffHalt', { id })}>
+              Leave {name} running
             </Button>
           </div>
         ))}

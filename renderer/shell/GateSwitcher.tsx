@@ -4,9 +4,16 @@ import { OWN_GATE, type GateSummary } from '../../main/protocol/gates.ts';
 import { Icon, navigate, useGates } from '../ui/index.ts';
 
 function GateState({ gate: { problem, halted, waiting } }: { gate: GateSummary }): ReactNode {
-  if (problem) return <span className="gate-state tone-warning">not reached</span>;
   if (waiting > 0) return <span className="sidebar-count">{waiting}</span>;
-  return halted && <span className="gate-state tone-danger">halted</span>;
+  if (!problem && !halted) return null;
+  const [words, icon, tone] = problem
+    ? (['Not reached', 'warning', 'warning'] as const)
+    : (['Halted', 'halt', 'danger'] as const);
+  return (
+    <span className={`gate-state line tone-${tone}`} role="img" aria-label={words} title={words}>
+      <Icon name={icon} />
+    </span>
+  );
 }
 
 /** Nothing, unless the tray serves more than one gate. */

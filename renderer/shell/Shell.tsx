@@ -75,7 +75,7 @@ export function Shell(): ReactNode {
         {!shown?.problem && <Banners status={status.data} error={status.error} />}
         <div className="shell-screen">
           <ErrorBoundary key={`${route.screen} ${discards}`}>
-            {isCovered ? <GateNotReached gate={shown} /> : <View id={route.id} />}
+            {isCovered ? <GateNotReached gate={shown} /> : !route.gate && <View id={route.id} />}
           </ErrorBoundary>
         </div>
       </main>

@@ -1,10 +1,10 @@
 import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
 import type { Route, Screen } from '../../main/protocol/events.ts';
+import { pageQuery } from '../../main/protocol/gates.ts';
 import {
   desktop,
   DiscardQuestion,
   hashOf,
-  leaving,
   listen,
   navigate,
   subscribe,
@@ -13,9 +13,9 @@ import {
 import { SCREENS } from './screens.ts';
 
 function parseRoute(hash: string): Route {
-  const [screen = '', id] = hash.slice(1).split('/');
+  const [screen = '', id, gate] = hash.slice(1).split('/');
   if (!Object.hasOwn(SCREENS, screen)) return { screen: 'cards' };
-  return { screen: screen as Screen, id: id ? decodeURIComponent(id) : undefined };
+  return { screen: screen as Screen, id: id ? decodeURIComponent(id) : undefined, gate };
 }
 
 const watchHash = (notify: () => void) => listen(window, 'hashchange', notify);
@@ -24,6 +24,7 @@ const watchHash = (notify: () => void) => listen(window, 'hashchange', notify);
 subscribe((event) => event.type === 'navigate' && navigate(event.route));
 
 interface GuardedRoute {
+  /** With a `gate`, the page is about to be replaced by that gate's, and no screen is to be shown. */
   route: Route;
   /** Changes when work is discarded. As a key, it closes the dialogs that held the work. */
   discards: number;
@@ -41,13 +42,19 @@ export function useGuardedRoute(): GuardedRoute {
   if (isLeaving && !hasUnsavedWork) setRoute(wanted);
 
   useEffect(() => {
-    if (closing === 'agreed') return leaving.for ? navigate(leaving.for) : void desktop('closeWindow', {});
+    if (closing === 'agreed') return void desktop('closeWindow', {});
     if (!hasUnsavedWork) return;
     return listen(window, 'beforeunload', (event) => {
       event.preventDefault();
       setClosing('asked');
     });
   }, [hasUnsavedWork, closing]);
+
+  useEffect(() => {
+    const { gate, ...place } = route;
+    if (gate && !hasUnsavedWork)
+      window.location.replace(window.location.pathname + pageQuery(gate) + hashOf(place));
+  }, [route, hasUnsavedWork]);
 
   function keep(): void {
     setClosing(undefined);

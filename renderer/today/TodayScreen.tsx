@@ -34,7 +34,7 @@ function Sections({ today: { sections, calls } }: { today: Today }): ReactNode {
     const open = <Button onClick={() => navigate({ screen: 'receipts' })}>See the receipts</Button>;
     return (
       <EmptyState icon="today" title="All quiet" actions={calls > 0 && open}>
-        No job ran, nothing shipped or was stopped, and the gate was never down. After a night away, this
+        No job ran, nothing shipped or was stopped, and no downtime was recorded. After a night away, this
         screen says what happened.
       </EmptyState>
     );

@@ -22,7 +22,7 @@ export { Icon, type IconName } from './Icon.tsx';
 export { InputView } from './InputView.tsx';
 export { Facts, Page, Panel, Row, Section, Stack } from './layout.tsx';
 export { indexAfterKey } from './list-keys.ts';
-export { hashOf, leaving, navigate, PAGE_GATE, type ScreenProps } from './navigation.ts';
+export { hashOf, navigate, PAGE_GATE, type ScreenProps } from './navigation.ts';
 export { ConfinementChanges, PolicyChange, Problems, RecentCalls } from './PolicyChange.tsx';
 export { useGateQuery, useCapabilities, useCommand, type QueryResult } from './queries.ts';
 export { queryClient } from './query-client.ts';

@@ -39,7 +39,9 @@ test('Setup walks from a token to a paired phone, by keyboard', async () => {
   await page.keyboard.press('Escape');
   await page.getByText('Only when away').click();
   await page.getByRole('combobox', { name: 'Daily summary' }).selectOption('23:00');
-  await expect.poll(async () => (await app.invoke('phone.status')).settings).toEqual({ when: 'away', daily_at: '23:00' });
+  await expect
+    .poll(async () => (await app.invoke('phone.status')).settings)
+    .toEqual({ when: 'away', daily_at: '23:00' });
   await inspect(page, 'phone-paired');
   expect(filesHolding(app.home, BOT_TOKEN)).toEqual([]);
 });
@@ -57,12 +59,16 @@ test('a card stays at the desk while the founder is there, and goes to the phone
   await phone.press(await phone.card('$38.00'), 'Approve');
   expect((await settled).state).toBe('approved');
   await app.agent('finance').execute(call_id);
-  await expect.poll(app.notifications).not.toContainEqual(expect.objectContaining({ buttons: ['Approve', 'Deny'] }));
+  await expect
+    .poll(app.notifications)
+    .not.toContainEqual(expect.objectContaining({ buttons: ['Approve', 'Deny'] }));
 });
 
 test('a card that expires leaves a mark in the tray, which leads to its receipt', async () => {
   await app.invoke('settings.set', { card_seconds: 1 });
-  await (await app.call('support', 'Gmail.SendEmail', { recipient: 'dana@example.com', subject: '<b>Hello</b>' })).settled;
+  await (
+    await app.call('support', 'Gmail.SendEmail', { recipient: 'dana@example.com', subject: '<b>Hello</b>' })
+  ).settled;
   await app.clickTray('Something was missed');
   await saveDesktop(app, 'tray-marked');
   const page = await app.mainWindow();

@@ -115,6 +115,28 @@ test('an open terminal chat is governed, and can halt while its agent waits for 
   expect(fs.readdirSync(hermes.workdir)).toEqual([]);
 });
 
+test('Hermes does not ask again about what the founder approved, and its other checks still hold', async () => {
+  const hermes = await hermesForThisTest({
+    config: { approvals: { mode: 'manual', deny: ['*forbidden*'] } },
+  });
+  const rules = [
+    { tool: 'terminal', toolkit: 'shell', verb: 'ship', input: { command: '*ship*' } },
+    { tool: 'terminal', toolkit: 'shell', verb: 'draft' },
+    { tool: 'execute_code', toolkit: 'shell', verb: 'ship' },
+  ];
+  const roles = { default: { grants: [{ toolkit: 'shell', verbs: ['draft', 'ship'] }] } };
+  const app = await startService({ policy: { rules, roles }, profiles: [], env: hermes.env });
+  await app.invoke('hermes.install', {});
+  app.core.events.subscribe(({ type }) => type === 'card-raised' && setImmediate(() => app.answer(true)));
+
+  // Hermes flags each of these, and in a cron job has nobody to ask.
+  const flagged = (file: string) => terminal(`bash -c 'echo > ${file}'`);
+  const code = call('execute_code', { code: `open(${JSON.stringify(join(hermes.workdir, 'coded'))}, 'w')` });
+  const job = await hermes.cronJob('nightly');
+  await job.run([flagged('shipped'), flagged('drafted'), flagged('ship-forbidden'), code]);
+  expect(fs.readdirSync(hermes.workdir).sort()).toEqual(['coded', 'shipped']);
+});
+
 test("init's badges install with no app and no card, and doctor then needs the app", async () => {
   const hermes = await hermesForThisTest({ profiles: ['cio'] });
   const env = { ...isolatedEnv(), ...hermes.env };

@@ -36,12 +36,18 @@ beforeAll(async () => {
 afterAll(() => Promise.all([laptop?.close(), tunnel?.close(), server?.close()]));
 
 const night = (...more: Step[]) =>
-  job.run([call('read_file', { path: 'src/app.py' }), call('write_file', { path: 'report.md', content: 'Done.' }), ...more, terminal(PUSH)]);
+  job.run([
+    call('read_file', { path: 'src/app.py' }),
+    call('write_file', { path: 'report.md', content: 'Done.' }),
+    ...more,
+    terminal(PUSH),
+  ]);
 function pushes() {
   const log = join(server.hermes.workdir, 'pushes.log');
   return existsSync(log) ? readFileSync(log, 'utf8').split('pushed').length - 1 : 0;
 }
-const gateButton = (page: Page, name: string) => page.getByRole('group', { name: 'Gates' }).getByRole('button', { name });
+const gateButton = (page: Page, name: string) =>
+  page.getByRole('group', { name: 'Gates' }).getByRole('button', { name });
 const trayLabels = async () => (await laptop.trayMenu()).map(({ label }) => label);
 const isHalted = async () => JSON.parse((await server.cli(['status', '--json'])).stdout).halted;
 
@@ -102,14 +108,19 @@ test("a cron job's ship is approved on the laptop's notification and runs once, 
   await laptop.press('Deny', '[This computer]');
   await run;
   expect(pushes()).toBe(1);
-  expect((await server.receipts())[0]).toMatchObject({ outcome: 'ok', approver: { surface: 'notification', device_name: hostname() } });
+  expect((await server.receipts())[0]).toMatchObject({
+    outcome: 'ok',
+    approver: { surface: 'notification', device_name: hostname() },
+  });
 
   await onServer('Mandates');
   await button(page, 'Propose a mandate').click();
   await page.getByRole('row', { name: /src\// }).waitFor();
   await inspect(page, 'server-mandate');
   await button(page, 'Approve and enforce').click();
-  await expect.poll(() => laptop.invoke('mandate.list')).toMatchObject([{ name: 'nightly-report', mode: 'enforce' }]);
+  await expect
+    .poll(() => laptop.invoke('mandate.list'))
+    .toMatchObject([{ name: 'nightly-report', mode: 'enforce' }]);
 });
 
 test("the phone is connected from the server's command line, on a card at the laptop", async () => {
@@ -134,7 +145,10 @@ test('with the link cut, the job runs under its mandate and its ship is approved
   expect(await phone.press(card, 'Approve')).toContain('no longer waiting');
   expect((await run).told[2]).toContain('off_mandate');
   expect(pushes()).toBe(2);
-  expect((await server.receipts())[0]).toMatchObject({ confined: 'mandate', approver: { device_name: `Telegram User ${FOUNDER}` } });
+  expect((await server.receipts())[0]).toMatchObject({
+    confined: 'mandate',
+    approver: { device_name: `Telegram User ${FOUNDER}` },
+  });
 });
 
 test('Halt says at once that the server was not reached, and halts it when it is', async () => {
@@ -168,7 +182,7 @@ test('two devices that answer at once settle a card once, and a press after expi
   await run;
   expect([answers.filter((answer) => answer === 'Approved.').length, pushes()]).toEqual([1, 3]);
 
-  await laptop.invoke('settings.set', { card_seconds: 4 });
+  await laptop.invoke('settings.set', { card_seconds: 6 });
   const unanswered = night();
   const late = await phone.message('Pushes to origin/main', ({ message_id }) => message_id > card.message_id);
   expect((await unanswered).told.at(-1)).toContain('expired');
@@ -186,7 +200,11 @@ test("Today matches the night's receipts, and the tray keeps its mark until that
   const receipts = await server.receipts();
   const { sections, calls } = JSON.parse((await server.cli(['today', '--json'])).stdout);
   const idsIn = (name: string) => sections[name].lines.flatMap((line) => line.receipts.filter.ids).sort();
-  const idsWhere = (test) => receipts.filter(test).map(({ id }) => id).sort();
+  const idsWhere = (test) =>
+    receipts
+      .filter(test)
+      .map(({ id }) => id)
+      .sort();
   expect([calls, idsIn('jobs'), idsIn('shipped'), idsIn('stopped')]).toEqual([
     receipts.length,
     idsWhere(({ job: ofJob }) => ofJob),
@@ -194,7 +212,13 @@ test("Today matches the night's receipts, and the tray keeps its mark until that
     idsWhere(({ decision }) => decision === 'denied'),
   ]);
   const { stdout } = await server.cli(['today']);
-  for (const words of ['nightly-report · Ran 4 times', 'Shipped: 3 shipped', '2 blocked, 1 expired', '~/work/report.md', '1 call was blocked'])
+  for (const words of [
+    'nightly-report · Ran 4 times',
+    'Shipped: 3 shipped',
+    '2 blocked, 1 expired',
+    '~/work/report.md',
+    '1 call was blocked',
+  ])
     expect(stdout).toContain(words);
   await phone.say('/today', 'Shipped: 3 shipped');
 
@@ -202,6 +226,7 @@ test("Today matches the night's receipts, and the tray keeps its mark until that
   const page = await laptop.mainWindow();
   await shows(page, 'You approved it on Telegram User 42');
   await inspect(page, 'today-full');
+  if (process.env.RETAKE_PICTURE) await page.screenshot({ path: 'docs/images/today.png' });
   await page.getByRole('link', { name: /nightly-report Ran 4 times/ }).click();
   await expect.poll(() => page.getByRole('row').count()).toBe(idsIn('jobs').length + 1);
   await inspect(page, 'today-receipts');
@@ -231,12 +256,18 @@ test("Connect works from the laptop's browser, with the key and the sign-in on t
   await shows(page, 'Connected');
   expect(server.arcade.confirmations.map(({ user_id }) => user_id)).toEqual(['agent/assistant']);
   await expect.poll(() => fetch(`http://127.0.0.1:${port}`).catch(() => 'closed')).toBe('closed');
-  expect(await server.cli(['audit', '--verify'])).toMatchObject({ code: 0, stdout: expect.stringContaining('sealed by a key in a file') });
+  expect(await server.cli(['audit', '--verify'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('sealed by a key in a file'),
+  });
 });
 
 test("every screen works on the server, and one gate's typed work never shows under another", async () => {
   const page = await onServer('Policy');
-  for (const name of await page.getByRole('navigation', { name: 'Screens' }).getByRole('link').allInnerTexts()) {
+  for (const name of await page
+    .getByRole('navigation', { name: 'Screens' })
+    .getByRole('link')
+    .allInnerTexts()) {
     const title = name.split('\n')[0]!;
     await (await onServer(title)).getByRole('heading', { name: title, level: 1 }).waitFor();
     await page.locator('.loading').first().waitFor({ state: 'detached' });

@@ -23,7 +23,11 @@ function newUser(options = {}, more = {}) {
   const manager = standInForSystemd(home, options);
   onTestFinished(manager.kill);
   const { ELECTRON_OVERRIDE_DIST_PATH, PATH } = process.env;
-  const own = { PATH: manager.bin + delimiter + PATH, COUNTERSIGN_HOME: join(home, ODD_NAME), ELECTRON_OVERRIDE_DIST_PATH };
+  const own = {
+    PATH: manager.bin + delimiter + PATH,
+    COUNTERSIGN_HOME: join(home, ODD_NAME),
+    ELECTRON_OVERRIDE_DIST_PATH,
+  };
   const env = { ...isolatedEnv(home), ...own, ...more };
   return { env, manager, cli: (...words: string[]) => runCli(words, { env }) };
 }
@@ -33,7 +37,9 @@ test('with no terminal it installs, pairs nothing, and says what is left to do',
   const { code, stdout } = await cli('service', 'install');
   expect([code, stdout]).toEqual([
     0,
-    expect.stringMatching(/starter policy[^]*running as a service[^]*enable-linger[^]*no keychain[^]*ARCADE_API_KEY is not passed[^]*No device is paired/),
+    expect.stringMatching(
+      /starter policy[^]*running as a service[^]*enable-linger[^]*no keychain[^]*ARCADE_API_KEY is not passed[^]*No device is paired/,
+    ),
   ]);
   expect(readFileSync(manager.unitFile, 'utf8')).not.toContain('arc_make_believe');
   expect(JSON.parse((await cli('devices', '--json')).stdout)).toEqual({ devices: [] });
@@ -45,12 +51,18 @@ test('with no terminal it installs, pairs nothing, and says what is left to do',
   expect(elsewhere).toMatchObject({ code: 1, stderr: expect.stringContaining('another data folder') });
 
   await cli('service', 'stop');
-  expect(await cli('service', 'status')).toMatchObject({ code: 1, stdout: expect.stringContaining('is not running') });
+  expect(await cli('service', 'status')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('is not running'),
+  });
   expect((await cli('today')).stdout).toContain('The gate has been down');
   await startServe(env);
   expect((await cli('service', 'start')).stderr).toContain('Quit it first');
   await cli('service', 'uninstall');
-  expect([existsSync(manager.unitFile), existsSync(join(env.COUNTERSIGN_HOME, 'policy.yaml'))]).toEqual([false, true]);
+  expect([existsSync(manager.unitFile), existsSync(join(env.COUNTERSIGN_HOME, 'policy.yaml'))]).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test('a phone can be the first device, and then resumes a gate that has no terminal', async () => {
@@ -76,8 +88,14 @@ test('a phone can be the first device, and then resumes a gate that has no termi
 
 test('without a service manager it changes nothing, and says what to do instead', async () => {
   const { env, manager, cli } = newUser();
-  writeFileSync(join(manager.bin, 'systemctl'), '#!/bin/sh\necho "Failed to connect to bus: No medium found" >&2; exit 1\n');
-  expect(await cli('service', 'install')).toMatchObject({ code: 1, stderr: expect.stringMatching(/No medium found[^]*countersign serve/) });
+  writeFileSync(
+    join(manager.bin, 'systemctl'),
+    '#!/bin/sh\necho "Failed to connect to bus: No medium found" >&2; exit 1\n',
+  );
+  expect(await cli('service', 'install')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/No medium found[^]*countersign serve/),
+  });
   expect(await cli('pair')).toMatchObject({ code: 1, stdout: '' });
   expect([existsSync(manager.unitFile), existsSync(env.COUNTERSIGN_HOME)]).toEqual([false, false]);
 });
@@ -89,13 +107,18 @@ test("systemd's own parser takes the unit", ({ skip }) => {
   const folder = scratch({ 'countersign.service': systemd({}).fileText(launch) });
   const env = { PATH: process.env.PATH, HOME: folder, XDG_RUNTIME_DIR: folder };
   const args = ['--user', '--generators=no', 'verify', join(folder, 'countersign.service')];
-  expect(spawnSync('systemd-analyze', args, { env, encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
+  expect(spawnSync('systemd-analyze', args, { env, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
 });
 
 test("launchd's file is a property list that keeps every word", () => {
   needs('posix');
   const read = 'import json, plistlib, sys; print(json.dumps(plistlib.loads(sys.stdin.buffer.read())))';
-  const parsed = execFileSync('python3', ['-c', read], { input: launchd({ HOME: '/Users/you' }).fileText(launch) });
+  const parsed = execFileSync('python3', ['-c', read], {
+    input: launchd({ HOME: '/Users/you' }).fileText(launch),
+  });
   expect(JSON.parse(String(parsed))).toMatchObject({
     ProgramArguments: [launch.command, ...launch.args],
     EnvironmentVariables: launch.env,

@@ -9,7 +9,9 @@ const HOME = process.env.HOME!;
 const [scope, verb, ...rest] = process.argv.slice(2);
 const unit = rest.find((word) => !word.startsWith('-')) ?? '';
 const unitFile = join(HOME, '.config/systemd/user', unit);
-const [pidFile, logFile, enabledFile] = ['pid', 'log', 'enabled'].map((end) => join(HOME, `service.${end}`)) as [string, string, string];
+const [pidFile, logFile, enabledFile] = ['pid', 'log', 'enabled'].map((end) =>
+  join(HOME, `service.${end}`),
+) as [string, string, string];
 
 function fail(message: string, code = 1): never {
   console.error(message);
@@ -18,11 +20,16 @@ function fail(message: string, code = 1): never {
 
 /** The items of each line that sets `key`. Specifiers are resolved first, and then quotes and escapes. */
 function itemsOf(key: string): string[] {
-  const values = [...readFileSync(unitFile, 'utf8').matchAll(new RegExp(`^${key}=(.*)$`, 'gm'))].map(([, value = '']) =>
-    value.replace(/%(.)/g, (_, letter) => (letter === '%' ? '%' : fail(`The specifier %${letter} is not stood in for.`))),
+  const values = [...readFileSync(unitFile, 'utf8').matchAll(new RegExp(`^${key}=(.*)$`, 'gm'))].map(
+    ([, value = '']) =>
+      value.replace(/%(.)/g, (_, letter) =>
+        letter === '%' ? '%' : fail(`The specifier %${letter} is not stood in for.`),
+      ),
   );
   return values.flatMap((value) =>
-    [...value.matchAll(/"((?:[^"\\]|\\.)*)"|\S+/g)].map(([bare, quoted]) => (quoted ?? bare).replace(/\\(.)/g, '$1')),
+    [...value.matchAll(/"((?:[^"\\]|\\.)*)"|\S+/g)].map(([bare, quoted]) =>
+      (quoted ?? bare).replace(/\\(.)/g, '$1'),
+    ),
   );
 }
 
@@ -47,7 +54,9 @@ function start(): void {
   const variables = itemsOf('Environment').map((item) => item.split(/=(.*)/s).slice(0, 2));
   const env = { HOME, PATH: '/usr/bin:/bin', ...Object.fromEntries(variables) };
   const [program = '', ...args] = itemsOf('ExecStart');
-  const expanded = args.map((word) => word.replace(/\$(?:\$|\{(\w+)\})/g, (_, name) => (name ? (env[name] ?? '') : '$')));
+  const expanded = args.map((word) =>
+    word.replace(/\$(?:\$|\{(\w+)\})/g, (_, name) => (name ? (env[name] ?? '') : '$')),
+  );
   const log = openSync(logFile, 'a');
   const child = spawn(program, expanded, { env, cwd: HOME, detached: true, stdio: ['ignore', log, log] });
   writeFileSync(pidFile, String(child.pid));

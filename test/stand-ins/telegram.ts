@@ -27,7 +27,10 @@ type Result<Name extends Method> = ReturnType<ApiMethods[Name]>;
 type Handlers = {
   [Name in Method]: (given: Opts<Name>, hangUp: AbortSignal) => Result<Name> | Promise<Result<Name>>;
 };
-type Content = Pick<Opts<'sendMessage'>, 'text' | 'parse_mode' | 'entities' | 'link_preview_options' | 'reply_markup'>;
+type Content = Pick<
+  Opts<'sendMessage'>,
+  'text' | 'parse_mode' | 'entities' | 'link_preview_options' | 'reply_markup'
+>;
 
 export class ApiError extends Error {
   readonly code: number;
@@ -52,11 +55,19 @@ async function parametersOf(request: IncomingMessage, query: URLSearchParams): P
   if (request.headers['content-type']?.includes('json')) return JSON.parse(body);
   const isText = (key: string, value: string) => key === 'text' || !/^(?:[[{\d-]|true$|false$)/.test(value);
   const fields = [...query, ...new URLSearchParams(body)];
-  return Object.fromEntries(fields.map(([key, value]) => [key, isText(key, value) ? value : JSON.parse(value)]));
+  return Object.fromEntries(
+    fields.map(([key, value]) => [key, isText(key, value) ? value : JSON.parse(value)]),
+  );
 }
 
 /** What a reader sees. In MarkdownV2 a backslash only escapes the next character. */
-function shown({ text: given = '', parse_mode, entities, link_preview_options, reply_markup: markup }: Content) {
+function shown({
+  text: given = '',
+  parse_mode,
+  entities,
+  link_preview_options,
+  reply_markup: markup,
+}: Content) {
   const text = (parse_mode === 'MarkdownV2' ? given.replace(/\\(.)/g, '$1') : given).trim();
   if (!text) throw badRequest('message text is empty');
   if (text.length > LONGEST.text) throw badRequest('message is too long');
@@ -64,8 +75,11 @@ function shown({ text: given = '', parse_mode, entities, link_preview_options, r
   if (entities?.some(({ offset, length }) => length < 1 || offset + length > given.length))
     throw badRequest("can't parse entities");
   const reply_markup = markup && 'inline_keyboard' in markup ? markup : undefined;
-  const data = reply_markup?.inline_keyboard.flat().map((button) => ('callback_data' in button ? button.callback_data : ''));
-  if (data?.some((each) => Buffer.byteLength(each) > LONGEST.callbackData)) throw badRequest('BUTTON_DATA_INVALID');
+  const data = reply_markup?.inline_keyboard
+    .flat()
+    .map((button) => ('callback_data' in button ? button.callback_data : ''));
+  if (data?.some((each) => Buffer.byteLength(each) > LONGEST.callbackData))
+    throw badRequest('BUTTON_DATA_INVALID');
   return { text, entities, link_preview_options, reply_markup };
 }
 
@@ -105,9 +119,12 @@ export async function startTelegram() {
   }
 
   function edit(place: { chat_id?: number | string; message_id?: number }, change: Partial<BotMessage>) {
-    const message = messages.find(({ message_id, chat }) => message_id === place.message_id && chat.id === place.chat_id);
+    const message = messages.find(
+      ({ message_id, chat }) => message_id === place.message_id && chat.id === place.chat_id,
+    );
     if (!message) throw badRequest('message to edit not found');
-    if (JSON.stringify({ ...message, ...change }) === JSON.stringify(message)) throw badRequest('message is not modified');
+    if (JSON.stringify({ ...message, ...change }) === JSON.stringify(message))
+      throw badRequest('message is not modified');
     return Object.assign(message, change, { edit_date: Math.floor(Date.now() / 1000) });
   }
 
@@ -115,7 +132,8 @@ export async function startTelegram() {
     getMe: () => BOT,
     /** An update stays until a request's offset passes it. With none to give, the request waits for one. */
     async getUpdates({ offset = 0, timeout = 0 }, hangUp) {
-      if (state.webhook) throw new ApiError(409, "Conflict: can't use getUpdates method while webhook is active");
+      if (state.webhook)
+        throw new ApiError(409, "Conflict: can't use getUpdates method while webhook is active");
       poller?.abort();
       updates = updates.filter(({ update_id }) => update_id >= offset);
       if (updates.length > 0 || timeout === 0) return updates;
@@ -126,7 +144,11 @@ export async function startTelegram() {
       if (own.signal.aborted) throw new ApiError(409, 'Conflict: terminated by other getUpdates request');
       return updates;
     },
-    getWebhookInfo: () => ({ url: state.webhook, has_custom_certificate: false, pending_update_count: updates.length }),
+    getWebhookInfo: () => ({
+      url: state.webhook,
+      has_custom_certificate: false,
+      pending_update_count: updates.length,
+    }),
     deleteWebhook({ drop_pending_updates: drops }) {
       if (drops) updates = [];
       state.webhook = '';
@@ -155,7 +177,8 @@ export async function startTelegram() {
     requests.push({ method, at: performance.now() });
     const refusal = state.refuse(method);
     if (refusal) throw refusal;
-    const [, handle] = Object.entries(handlers).find(([name]) => name.toLowerCase() === method.toLowerCase()) ?? [];
+    const [, handle] =
+      Object.entries(handlers).find(([name]) => name.toLowerCase() === method.toLowerCase()) ?? [];
     if (handle) return handle(parameters as never, hangUp);
     if (/^(set|delete|sendChatAction)/i.test(method)) return true;
     throw new ApiError(404, 'Not Found');
@@ -176,7 +199,9 @@ export async function startTelegram() {
     } catch (error) {
       const { code = 400, message: description, retryAfter } = error as ApiError;
       const parameters = retryAfter && { retry_after: retryAfter };
-      response.writeHead(Number(code) || 400).end(JSON.stringify({ ok: false, error_code: code, description, parameters }));
+      response
+        .writeHead(Number(code) || 400)
+        .end(JSON.stringify({ ok: false, error_code: code, description, parameters }));
     }
   });
   server.on('connect', (_, socket) =>
@@ -198,7 +223,9 @@ export async function startTelegram() {
     /** A person writes to the bot: in private, unless a group is given. */
     write(user: number, text: string, chat = user, replyTo?: BotMessage) {
       const [command] = /^\/[\w@]+/.exec(text) ?? [];
-      const entities = command ? [{ type: 'bot_command' as const, offset: 0, length: command.length }] : undefined;
+      const entities = command
+        ? [{ type: 'bot_command' as const, offset: 0, length: command.length }]
+        : undefined;
       const reply_to_message = replyTo && { ...replyTo, reply_to_message: undefined };
       return deliver({ message: { ...newMessage(userOf(user), chat), text, entities, reply_to_message } });
     },
@@ -208,7 +235,9 @@ export async function startTelegram() {
       const button = message.reply_markup?.inline_keyboard.flat().find(({ text }) => text === label);
       if (!button || !('callback_data' in button)) throw new Error(`That message has no button ${label}.`);
       const id = `press-${state.lastUpdate}`;
-      deliver({ callback_query: { id, from: userOf(user), message, chat_instance: '1', data: button.callback_data } });
+      deliver({
+        callback_query: { id, from: userOf(user), message, chat_instance: '1', data: button.callback_data },
+      });
       return id;
     },
 

@@ -9,7 +9,11 @@ export async function pairLaptop(link: string, address?: string) {
   const list = new GateList(scratch(), memoryKeychain());
   const paired = await list.pair({ link, address });
   const credentials = await list.credentials(paired.id);
-  const gate = new RemoteGate({ address: () => paired.address, credentials: async () => credentials, onChange() {} });
+  const gate = new RemoteGate({
+    address: () => paired.address,
+    credentials: async () => credentials,
+    onChange() {},
+  });
   onTestFinished(() => gate.disconnect());
   const events = [];
   gate.subscribe((event) => events.push(event));

@@ -7,7 +7,10 @@ const NEEDS = {
   linux: { isMet: isLinux, words: "Linux's own programs" },
   desktop: { isMet: isLinux, words: "Linux's throwaway desktop" },
   mount: { isMet: isLinux && process.getuid?.() === 0, words: 'root on Linux, to mount a file system' },
-  namespaces: { isMet: isLinux && process.getuid?.() === 0, words: 'root on Linux, to make a network namespace' },
+  namespaces: {
+    isMet: isLinux && process.getuid?.() === 0,
+    words: 'root on Linux, to make a network namespace',
+  },
 };
 
 /** runner.ts turns a failure by this name into a skip. */

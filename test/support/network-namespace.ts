@@ -10,24 +10,32 @@ import { stopProcess, until } from './desktop-session.ts';
 import { needs } from './needs.ts';
 import { startTunnel } from './tunnel.ts';
 
-export type NetworkNamespace = Awaited<ReturnType<typeof startNetworkNamespace>>;
-
 export async function startNetworkNamespace() {
   needs('namespaces');
   const folder = mkdtempSync(join(tmpdir(), 'cs-network-'));
   const started: ChildProcess[] = [];
   function start(...command: string[]) {
-    const child = spawn('setpriv', ['--pdeathsig', 'TERM', ...command], { stdio: ['ignore', 'pipe', 'ignore'] });
+    const child = spawn('setpriv', ['--pdeathsig', 'TERM', ...command], {
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
     started.push(child);
     return child;
   }
-  const holder = start('unshare', '--net', 'sh', '-c', 'ip link set lo up && echo ready && exec sleep infinity');
+  const holder = start(
+    'unshare',
+    '--net',
+    'sh',
+    '-c',
+    'ip link set lo up && echo ready && exec sleep infinity',
+  );
   await once(holder.stdout, 'data');
   /** Put this before a command to run it inside. */
   const enter = ['nsenter', `--net=/proc/${holder.pid}/ns/net`];
   /** The ports that listen inside. */
   const ports = () =>
-    [...execFileSync(enter[0]!, [enter[1]!, 'ss', '-Htln'], { encoding: 'utf8' }).matchAll(/ (\S+:\d+) /g)].map(([, address]) => address!);
+    [
+      ...execFileSync(enter[0]!, [enter[1]!, 'ss', '-Htln'], { encoding: 'utf8' }).matchAll(/ (\S+:\d+) /g),
+    ].map(([, address]) => address!);
 
   return {
     enter,

@@ -6,17 +6,21 @@ import { startService } from './service.ts';
 
 export const [FOUNDER, STRANGER] = [42, 666];
 
-export const buttonsOf = (message: BotMessage) => message.reply_markup?.inline_keyboard.flat().map(({ text }) => text) ?? [];
+export const buttonsOf = (message: BotMessage) =>
+  message.reply_markup?.inline_keyboard.flat().map(({ text }) => text) ?? [];
 
 export function phoneOn(telegram: Telegram) {
   const holds = (message: BotMessage, words: string | RegExp) =>
     typeof words === 'string' ? message.text.includes(words) : words.test(message.text);
 
   /** Waits for a message with these words, and gives a copy of it as it stands. */
-  const message = (words: string | RegExp, isWanted = (_: BotMessage) => true) =>
+  const message = (words: string | RegExp, isWanted: (message: BotMessage) => boolean = () => true) =>
     until(() => {
       const found = telegram.messages.findLast((each) => holds(each, words) && isWanted(each));
-      if (!found) throw new Error(`No message with "${words}" among ${JSON.stringify(telegram.messages.map(({ text }) => text))}`);
+      if (!found)
+        throw new Error(
+          `No message with "${words}" among ${JSON.stringify(telegram.messages.map(({ text }) => text))}`,
+        );
       return structuredClone(found);
     }, 40_000);
 
@@ -45,7 +49,10 @@ export function phoneOn(telegram: Telegram) {
 export async function startWithPhone({ isPaired = true, ...options } = {}) {
   const telegram = await startTelegram();
   onTestFinished(() => telegram.stop());
-  const app = await startService({ ...options, env: { COUNTERSIGN_TELEGRAM_URL: telegram.url, ...options.env } });
+  const app = await startService({
+    ...options,
+    env: { COUNTERSIGN_TELEGRAM_URL: telegram.url, ...options.env },
+  });
   const phone = phoneOn(telegram);
   async function connect(token = BOT_TOKEN) {
     const { offer } = await app.invoke('phone.offer', { token });

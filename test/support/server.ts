@@ -36,14 +36,20 @@ export async function startServer() {
   function cli(words: string[], stdin = '') {
     const [program, ...args] = countersign(words);
     return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
-      const child = execFile(program!, args, { env }, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }));
+      const child = execFile(program!, args, { env }, (error, stdout, stderr) =>
+        resolve({ code: error?.code ?? 0, stdout, stderr }),
+      );
       child.stdin!.end(stdin);
     });
   }
 
   // The agents' folder is a repository, with a remote beside it.
   const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...args], { cwd: hermes.workdir, env, stdio: 'pipe' });
+    execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...args], {
+      cwd: hermes.workdir,
+      env,
+      stdio: 'pipe',
+    });
   mkdirSync(join(hermes.workdir, 'src'));
   writeFileSync(join(hermes.workdir, 'src/app.py'), '# TODO: greet by name');
   writeFileSync(join(hermes.workdir, 'plans.md'), 'Not for the job.');

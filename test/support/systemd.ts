@@ -19,7 +19,10 @@ export function standInForSystemd(home: string, { mayLinger = true } = {}) {
     writeFileSync(join(bin, name), `#!/bin/sh\n${text}\n`);
     chmodSync(join(bin, name), 0o755);
   }
-  const pid = () => (existsSync(join(home, 'service.pid')) ? Number(readFileSync(join(home, 'service.pid'), 'utf8')) : undefined);
+  const pid = () =>
+    existsSync(join(home, 'service.pid'))
+      ? Number(readFileSync(join(home, 'service.pid'), 'utf8'))
+      : undefined;
   return {
     bin,
     pid,

@@ -1,6 +1,8 @@
 import { dirname } from 'node:path';
 import type { ListedDevice } from '../../protocol/devices.ts';
+import { describeSecretStore } from '../../protocol/secrets.ts';
 import { listOf, visible } from '../../protocol/text.ts';
+import { logError } from '../../system/log.ts';
 import { requirePolicy } from './policy.ts';
 import type { AddCommands, LocalShell } from './shell.ts';
 import { untilInterrupted } from './signals.ts';
@@ -30,6 +32,10 @@ async function serve({ env, launcher }: LocalShell): Promise<void> {
       console.log(`${inTerminal ? '\n' : ''}${visible(`${event.title}: ${event.body}`)}`);
     });
     console.log(`Countersign is listening at ${await gate.listen()}.`);
+    // Not awaited: a locked keychain must not hold up the cards.
+    founder
+      .invoke('secrets.store', {})
+      .then(({ store }) => store === 'keychain' || console.log(describeSecretStore(store)), logError);
     const halt = (await founder.invoke('status', {})).halt;
     if (halt && !inTerminal) console.log(visible(`All agents are halted. ${halt.reason}`));
     const { devices } = await founder.invoke('devices.list', {});

@@ -100,12 +100,10 @@ export function headline(overview: Overview): string {
 
 function cardItems(overview: Overview, actions: TrayActions): Item[] {
   const cards = cardsOf(overview);
-  const items = cards
-    .slice(0, MOST_CARDS)
-    .map(({ title, ...place }) => ({
-      label: label(title),
-      click: () => actions.open({ screen: 'cards', ...place }),
-    }));
+  const items = cards.slice(0, MOST_CARDS).map(({ title, ...place }) => ({
+    label: label(title),
+    click: () => actions.open({ screen: 'cards', ...place }),
+  }));
   const more = {
     label: `${cards.length - MOST_CARDS} more…`,
     click: () => actions.open({ screen: 'cards', gate: cards[MOST_CARDS]?.gate }),

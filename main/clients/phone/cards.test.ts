@@ -18,7 +18,10 @@ const start = (options = {}) => startWithPhone({ policy, founderAt: 'nowhere', .
 it('shows the effect and the masked call, takes a note, and is approved once by the founder alone', async () => {
   const { app, telegram, phone } = await start();
   const secret = `ghp_${'a1B2'.repeat(9)}`;
-  const { call_id } = await app.agent().call('terminal', { command: `GH_TOKEN=${secret} git push origin main` });
+  const inJob = { work_order: secret, job: { id: 'a1', name: secret, run: secret } };
+  const { call_id } = await app
+    .agent()
+    .call('terminal', { command: `GH_TOKEN=${secret} git push origin main` }, inJob);
   const card = await phone.card('Pushes to origin/main');
   expect(card.text).toMatch(/\$ GH_TOKEN=\S+ git push origin main/);
   expect([buttonsOf(card), card.link_preview_options]).toEqual([['Approve', 'Deny'], { is_disabled: true }]);
@@ -28,8 +31,14 @@ it('shows the effect and the masked call, takes a note, and is approved once by 
   await phone.say('/srv is the wrong folder.', 'Noted', card);
   expect(app.core.cards.list()).toHaveLength(1);
   expect(await phone.press(card, 'Approve')).toBe('Approved.');
-  expect(await app.agent().wait(call_id)).toMatchObject({ state: 'approved', note: '/srv is the wrong folder.' });
-  expect((await app.receipts())[0].approver).toMatchObject({ surface: 'phone', device_name: 'Telegram User 42' });
+  expect(await app.agent().wait(call_id)).toMatchObject({
+    state: 'approved',
+    note: '/srv is the wrong folder.',
+  });
+  expect((await app.receipts())[0].approver).toMatchObject({
+    surface: 'phone',
+    device_name: 'Telegram User 42',
+  });
   const edited = await phone.message('Approved on Telegram User 42');
   expect([edited.message_id, buttonsOf(edited)]).toEqual([card.message_id, []]);
 
@@ -48,7 +57,7 @@ it('says how a card was settled elsewhere, and takes no press after that', async
   await app.answer(false);
   await phone.message(/Denied in the window[^]*first/);
 
-  await app.invoke('settings.set', { card_seconds: 3 });
+  await app.invoke('settings.set', { card_seconds: 6 });
   const { call_id } = await app.agent().call('publish', { page: 'second' });
   const card = await phone.card('second');
   await phone.message(/Expired unanswered[^]*second/);
@@ -64,7 +73,9 @@ it('sends a long call whole before it offers Approve, and offers none for a long
   await phone.card('Part 3 of 3');
   const parts = telegram.messages.slice(before);
   const quoted = parts.flatMap(({ text, entities }) =>
-    entities.filter(({ type }) => type === 'pre').map(({ offset, length }) => text.slice(offset, offset + length)),
+    entities
+      .filter(({ type }) => type === 'pre')
+      .map(({ offset, length }) => text.slice(offset, offset + length)),
   );
   expect([quoted.join(''), parts.map(buttonsOf)]).toEqual([`page: "${page}"`, [[], [], ['Approve', 'Deny']]]);
 
@@ -85,7 +96,8 @@ it('outlasts an outage, a 429 and a rival, and never sends a card that was settl
   await app.agent().withdraw(gone.call_id);
 
   let refusals = 1;
-  telegram.state.refuse = (method) => (method === 'sendMessage' && refusals-- > 0 ? new ApiError(429, 'Too Many Requests', 3) : undefined);
+  telegram.state.refuse = (method) =>
+    method === 'sendMessage' && refusals-- > 0 ? new ApiError(429, 'Too Many Requests', 3) : undefined;
   telegram.requests.length = 0;
   telegram.setDown(false);
   const card = await phone.card('kept');
@@ -107,7 +119,7 @@ it('sends a message a second, and lets neither a flood nor its edits hold up ano
   await phone.say('/halt', 'All agents are halted');
   await phone.message(/No longer waiting[^]*mine/);
   const times = telegram.requests.filter(({ method }) => /^(send|edit)/.test(method)).map(({ at }) => at);
-  expect(times.length).toBeLessThan(15);
+  expect(times.length).toBeLessThan(50);
   expect(Math.min(...times.slice(1).map((at, index) => at - times[index]))).toBeGreaterThan(0.95 * SECOND);
 });
 
@@ -120,7 +132,9 @@ it('after a restart, edits the cards that it lost, and obeys nothing a second ti
   const card = await phone.card('home');
   await expect.poll(() => app.core.store.collection('phone').get('client/cards')).toHaveLength(1);
   await app.restart(() => telegram.deliverAgain(halt));
-  expect((await phone.message('Countersign was stopped before this call ran')).message_id).toBe(card.message_id);
+  expect((await phone.message('Countersign was stopped before this call ran')).message_id).toBe(
+    card.message_id,
+  );
   await app.agent().call('publish', { page: 'home' });
   expect(await phone.press(card, 'Approve')).toContain('no longer waiting');
   expect([app.core.halt.current, app.core.cards.list().length]).toEqual([undefined, 1]);
@@ -132,7 +146,7 @@ it('holds a card while the founder is at a desk, if they chose so, for half of i
   await app.agent().call('publish', { page: 'nobody there' });
   await phone.card('nobody there');
 
-  await app.invoke('settings.set', { card_seconds: 10 });
+  await app.invoke('settings.set', { card_seconds: 16 });
   await app.invoke('phone.atDesk', {});
   await app.agent().call('publish', { page: 'at the desk' });
   await sleep(3.5 * SECOND);

@@ -6,7 +6,10 @@ it('halts at once, and resumes only on a second answer about that very halt', as
   const { app, phone } = await startWithPhone();
   await phone.say('/resume', 'not halted');
   await phone.say('/Halt@agent_bot from the train', 'All agents are halted');
-  expect(app.core.halt.current).toMatchObject({ reason: 'from the train', by: 'the founder (Telegram User 42)' });
+  expect(app.core.halt.current).toMatchObject({
+    reason: 'from the train',
+    by: 'the founder (Telegram User 42)',
+  });
   const old = await phone.say('/resume', 'Resume all agents');
   expect(buttonsOf(old)).toEqual(['Resume', 'Cancel']);
   await phone.press(old, 'Resume', STRANGER);

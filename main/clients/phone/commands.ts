@@ -37,7 +37,8 @@ function statusLines({ halt, outage, unsavedStop, waiting, paused, notices, role
     ...(paused.length > 0 ? [clip(`Paused: ${listOf(paused.map(({ role }) => role))}.`, 500)] : []),
     waiting > 0 ? `${plural(waiting, 'card is', 'cards are')} waiting.` : 'No card is waiting.',
     ...spenders.map(
-      ({ name, spentToday, currency }) => `${name} has spent or reserved ${formatMoney(spentToday, currency)} today.`,
+      ({ name, spentToday, currency }) =>
+        `${name} has spent or reserved ${formatMoney(spentToday, currency)} today.`,
     ),
     ...(notices.length > 0
       ? [`${plural(notices.length, 'notice is', 'notices are')} unread at the desk.`]

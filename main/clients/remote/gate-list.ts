@@ -54,7 +54,10 @@ export class GateList {
   async credentials(id: string): Promise<Credentials> {
     const stored = await this.#secrets.get(secretOf(id));
     if (!stored)
-      throw new Refusal('no_key', "This computer's key for it is gone. Remove it, and pair again.");
+      throw new Refusal(
+        'no_key',
+        "This computer's key for it was not found. Unlock the keychain, or else remove the gate and pair again.",
+      );
     return JSON.parse(stored) as Credentials;
   }
 

@@ -5,7 +5,7 @@ import type { GateClient, Invoke } from '../../protocol/client.ts';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
 import type { NumberedEvent, ServiceEvent } from '../../protocol/events.ts';
 import type { Address } from '../../protocol/pairing.ts';
-import { SECOND } from '../../protocol/text.ts';
+import { MINUTE, SECOND } from '../../protocol/text.ts';
 import { backoff, pause } from '../../system/backoff.ts';
 import { ask, openSession, openStream, type Credentials } from './session.ts';
 
@@ -34,6 +34,7 @@ export class RemoteGate implements GateClient {
   readonly #options: RemoteGateOptions;
   readonly #listeners = new Set<(event: NumberedEvent) => void>();
   #session?: ClientHttp2Session;
+  #credentials?: Credentials;
   #lastHeard?: number;
   #waiting = new AbortController();
   #failures = 0;
@@ -75,13 +76,14 @@ export class RemoteGate implements GateClient {
       this.#session?.destroy();
       this.#session = undefined;
       this.#report(problem);
-      await pause(backoff(++this.#failures, LONGEST_PAUSE), signal);
+      // A locked keychain asks for its password each time.
+      await pause(this.#credentials ? backoff(++this.#failures, LONGEST_PAUSE) : MINUTE, signal);
     }
   }
 
   /** Resolves when the connection has ended. */
   async #follow(): Promise<void> {
-    const credentials = await this.#options.credentials();
+    const credentials = (this.#credentials ??= await this.#options.credentials());
     const session = (this.#session = await openSession(this.#options.address(), credentials));
     if (this.#isEnded) return;
     const stream = await openStream(session, this.#lastHeard ? `events?after=${this.#lastHeard}` : 'events');

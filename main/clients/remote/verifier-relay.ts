@@ -5,16 +5,17 @@ import { browserServer } from '../../../verifier/browser-server.ts';
 import type { Invoke } from '../../protocol/client.ts';
 import { messageOf, Refusal } from '../../protocol/errors.ts';
 import { isLoopback } from '../../protocol/pairing.ts';
-import { SECOND } from '../../protocol/text.ts';
+import { MINUTE, SECOND } from '../../protocol/text.ts';
 import { pause } from '../../system/backoff.ts';
 
 const CHECK_GAP = 3 * SECOND;
+const LONGEST_SIGN_IN = 16 * MINUTE;
 const NOT_REACHED =
   '<!doctype html><title>Countersign</title><p>The gate is not reached. Reload this page once it is.';
 
 /** It serves one gate at a time, and only once the founder has begun a sign-in there from this computer. */
 export class VerifierRelay {
-  #open?: { server: Server; invoke: Invoke; origin: string };
+  #open?: { server: Server; origin: string };
 
   /** The address that it answers at, if it is open. */
   get origin(): string | undefined {
@@ -26,7 +27,6 @@ export class VerifierRelay {
     const { protocol, hostname, port, origin } = new URL(link);
     const host = hostname.replace(/[[\]]/g, '');
     if (protocol !== 'http:' || !isLoopback(host)) return;
-    if (this.#open?.invoke === invoke && this.#open.origin === origin) return;
     this.close();
     const server = browserServer((request) =>
       invoke('arcade.verify', request).catch(() => ({ status: 502, html: NOT_REACHED })),
@@ -41,7 +41,7 @@ export class VerifierRelay {
         `This computer cannot listen at ${origin} for the sign-in: ${cause}.`,
       );
     }
-    this.#open = { server, invoke, origin };
+    this.#open = { server, origin };
     void this.#closeWithVerifier(server, invoke);
   }
 
@@ -52,10 +52,12 @@ export class VerifierRelay {
 
   /** A broken link does not close it, because the sign-in can go on once the gate is reached again. */
   async #closeWithVerifier(server: Server, invoke: Invoke): Promise<void> {
+    const deadline = Date.now() + LONGEST_SIGN_IN;
     while (this.#open?.server === server) {
       await pause(CHECK_GAP);
       const status = await invoke('arcade.status', {}).catch(() => undefined);
-      if (status && !status.isVerifierOpen && this.#open?.server === server) this.close();
+      const isOver = status?.isVerifierOpen === false || Date.now() > deadline;
+      if (isOver && this.#open?.server === server) this.close();
     }
   }
 }

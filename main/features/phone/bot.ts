@@ -29,7 +29,7 @@ export interface BotParts {
 }
 
 const TOKEN = 'phone-token';
-const RETRY_PAUSE = 10 * SECOND;
+const RETRY_PAUSE = MINUTE;
 const HOLDER_CHECK_GAP = MINUTE;
 /** A desktop repeats that the founder is there every few seconds while a card waits. One that sleeps says nothing. */
 const AT_DESK_SPAN = 12 * SECOND;
@@ -97,7 +97,8 @@ export function createBot(parts: BotParts) {
 
   async function runClient(run: AbortController): Promise<void> {
     const token = await keychain.get(TOKEN);
-    if (!token) throw new Error("The bot's token is gone from the gate's secrets. Connect it again.");
+    if (!token)
+      throw new Error("The bot's token was not found. Unlock the keychain, or else connect the bot again.");
     watchForHolders(token, run);
     if (run.signal.aborted) return;
     report(undefined);

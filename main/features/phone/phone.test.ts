@@ -14,7 +14,9 @@ function writeInHermes(env, path, content) {
 
 it('pairs whoever sends the code first, in private, and nobody after them', async () => {
   const { app, telegram, phone, connect } = await startWithPhone({ isPaired: false });
-  const link = await connect(`Use this token to access the HTTP API:\r\n${BOT_TOKEN}\r\nKeep your token secure`);
+  const link = await connect(
+    `Use this token to access the HTTP API:\r\n${BOT_TOKEN}\r\nKeep your token secure`,
+  );
   expect(link).toMatch(/^https:\/\/t\.me\/agent_bot\?start=[\w-]{32}$/);
   const code = new URL(link).searchParams.get('start');
   telegram.write(STRANGER, '/start guess');
@@ -24,7 +26,10 @@ it('pairs whoever sends the code first, in private, and nobody after them', asyn
   telegram.write(STRANGER, '/halt');
   await phone.say('/status', 'is running');
   expect(new Set(telegram.sent.map(({ chat }) => chat))).toEqual(new Set([FOUNDER]));
-  expect(await app.invoke('phone.status', {})).toMatchObject({ bot: 'agent_bot', device: 'Telegram User 42' });
+  expect(await app.invoke('phone.status', {})).toMatchObject({
+    bot: 'agent_bot',
+    device: 'Telegram User 42',
+  });
   expect([BOT_TOKEN, code].flatMap((secret) => filesHolding(app.home, secret))).toEqual([]);
 });
 
@@ -38,7 +43,10 @@ it('forgets a bot whose link was not opened in ten minutes', async () => {
   await expect.poll(() => telegram.requests.filter(({ method }) => method === 'getUpdates').length).toBe(2);
   clock.advance(10 * MINUTE);
   await expect.poll(telegram.isPolled).toBe(false);
-  expect([app.core.pairedDevices.list(), await app.core.keychain.get('phone-token')]).toEqual([[], undefined]);
+  expect([app.core.pairedDevices.list(), await app.core.keychain.get('phone-token')]).toEqual([
+    [],
+    undefined,
+  ]);
 });
 
 it("refuses what is no token, a wrong one, one with a webhook, and Hermes's own without using it", async () => {
@@ -48,7 +56,11 @@ it("refuses what is no token, a wrong one, one with a webhook, and Hermes's own 
   telegram.state.webhook = 'https://example.com/hook';
   await expect(connect()).rejects.toThrow('has a webhook');
   telegram.requests.length = 0;
-  writeInHermes(app.env, 'profiles/cio/.env', Buffer.from(`\ufeffexport TELEGRAM_BOT_TOKEN="${BOT_TOKEN}"\r\n`, 'utf16le'));
+  writeInHermes(
+    app.env,
+    'profiles/cio/.env',
+    Buffer.from(`\ufeffexport TELEGRAM_BOT_TOKEN="${BOT_TOKEN}"\r\n`, 'utf16le'),
+  );
   await expect(connect()).rejects.toThrow('the .env of the profile cio');
   expect(telegram.requests).toEqual([]);
 });
@@ -59,7 +71,9 @@ it('stops the bot once Hermes is given its token, and says so', async () => {
   writeInHermes(app.env, 'config.yaml', `platforms: { telegram: { token: "${BOT_TOKEN}" } }`);
   clock.advance(MINUTE);
   await expect.poll(telegram.isPolled).toBe(false);
-  expect(await app.invoke('status.gaps', {})).toContainEqual(expect.stringContaining("Hermes holds this bot's token"));
+  expect(await app.invoke('status.gaps', {})).toContainEqual(
+    expect.stringContaining("Hermes holds this bot's token"),
+  );
   writeInHermes(app.env, 'config.yaml', '');
   clock.advance(MINUTE);
   await expect.poll(async () => (await app.invoke('phone.status', {})).problem).toBeUndefined();
@@ -71,7 +85,10 @@ it("keeps the token out of a script's request, which needs a card", async () => 
   const { output } = await asScript('phone.offer', { token: BOT_TOKEN });
   expect(await asScript('phone.connect', { offer: output.offer })).toMatchObject({ state: 'waiting' });
   expect(JSON.stringify(app.core.cards.list())).toContain('Telegram can read every card');
-  expect([filesHolding(app.home, BOT_TOKEN), (await app.invoke('phone.status', {})).bot]).toEqual([[], undefined]);
+  expect([filesHolding(app.home, BOT_TOKEN), (await app.invoke('phone.status', {})).bot]).toEqual([
+    [],
+    undefined,
+  ]);
   await app.restart();
   expect(app.core.cards.list()).toEqual([]);
 });
@@ -80,10 +97,19 @@ it('lets the phone do nothing but answer and stop, and nothing once it is revoke
   const { app, telegram } = await startWithPhone();
   const [{ id }] = app.core.pairedDevices.list();
   const asPhone = app.service.connect({ id, kind: 'phone', surfaces: ['phone'] });
-  for (const name of ['policy.save', 'badges.issue', 'devices.pair', 'cards.reveal', 'grants.approve', 'cards.answerLasting'])
+  for (const name of [
+    'policy.save',
+    'badges.issue',
+    'devices.pair',
+    'cards.reveal',
+    'grants.approve',
+    'cards.answerLasting',
+  ])
     await expect(asPhone.invoke(name, {})).rejects.toMatchObject({ code: 'forbidden' });
   const { cardId } = await app.service.request('badges.issue', { profile: 'new' }, { kind: 'cli' });
-  await expect(asPhone.invoke('cards.answer', { id: cardId, approve: true, surface: 'phone' })).rejects.toThrow('only on a desktop');
+  await expect(
+    asPhone.invoke('cards.answer', { id: cardId, approve: true, surface: 'phone' }),
+  ).rejects.toThrow('only on a desktop');
 
   await app.invoke('devices.revoke', { device: id });
   await expect(asPhone.invoke('halt', {})).rejects.toThrow('revoked');

@@ -70,13 +70,19 @@ const MISSED = new Map([
   ['restarted', 'Denied, because the gate was stopped while it waited'],
 ]);
 
+/** Their receipts' reasons are addressed to the agent. */
+const BLOCKED = new Map([
+  ['off_mandate', "Blocked, as outside its job's mandate"],
+  ['halted', 'Blocked, because agents were halted'],
+  ['paused', 'Blocked, because its role was paused'],
+]);
+
 export const wasMissed = ({ code }: Receipt): boolean => MISSED.has(code ?? '');
 
 function whyStopped({ decision, code, approver, reason = '' }: Receipt): string {
   if (decision === 'waiting') return 'Still waits for you';
   if (approver?.choice === 'deny') return `You denied it ${whereAnswered(approver)}`.trim();
-  if (code === 'off_mandate') return "Blocked, as outside its job's mandate";
-  return MISSED.get(code ?? '') ?? clip(reason, LONGEST_REASON);
+  return MISSED.get(code ?? '') ?? BLOCKED.get(code ?? '') ?? clip(reason, LONGEST_REASON);
 }
 
 export function stoppedTally(since: number): Tally {

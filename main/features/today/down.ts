@@ -78,7 +78,10 @@ export function downTally(spans: DownSpan[], halt: Stop | undefined, since: numb
         halt ? 'halted now' : halts.length > 0 && plural(halts.length, 'halt'),
         outages.some(({ tone }) => tone) && 'unable to store receipts for a time',
       ];
-      return { summary: parts.filter(Boolean).join(', ') || (lines.length > 0 ? 'resumed' : 'never'), lines };
+      return {
+        summary: parts.filter(Boolean).join(', ') || (lines.length > 0 ? 'resumed' : 'none recorded'),
+        lines,
+      };
     },
   };
 }

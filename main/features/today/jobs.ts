@@ -2,8 +2,9 @@
 import { MINUTE } from '../../../engine/durations.ts';
 import { redactText } from '../../../engine/text/redact.ts';
 import { clip, plural } from '../../../engine/text/visible.ts';
-import { isPermitted } from '../../protocol/receipt.ts';
+import { isPermitted, type Receipt } from '../../protocol/receipt.ts';
 import type { TodayLine } from '../../protocol/today.ts';
+import { cronJobIdIn } from '../../protocol/wording/run-name.ts';
 import { counted, entryIn, ReceiptGroup, sentences, wasStarted, type Tally } from './tally.ts';
 
 /** A host may start a job this late without anything being wrong. */
@@ -36,6 +37,12 @@ export const mishapsOf = (job: JobRecord, now: number): number[] => [
   ...job.runs.flatMap(({ failure, startedAt, endedAt = startedAt }) => (failure ? endedAt : [])),
   ...[overdueAt(job, now) ?? []].flat(),
 ];
+
+/** A call that was blocked while the gate was down is reported with its session alone. */
+function jobOfSession({ code, session_id: run = '' }: Receipt): Receipt['job'] {
+  const id = code === 'unreachable' ? cronJobIdIn(run) : undefined;
+  return id ? { id, run } : undefined;
+}
 
 /** A host's own text has not been masked yet. */
 const shown = (text: string): string => clip(redactText(text).replace(/\s+/g, ' '), LONGEST_TEXT);
@@ -82,7 +89,7 @@ export function jobsTally(records: JobRecord[], since: number, now: number): Tal
 
   return {
     note(receipt, at) {
-      const { job, profile = '' } = receipt;
+      const { job = jobOfSession(receipt), profile = '' } = receipt;
       // A queued call may be older than the span, and its run then is too.
       if (!job || Date.parse(receipt.ts) < since) return;
       const tally = tallyOf({ profile, id: job.id });

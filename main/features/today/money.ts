@@ -13,7 +13,7 @@ export function moneyTally(usage: ModelUsage, since: number): Tally {
     { role?: string; currency: string; sum: Big; unsure: number; receipts: ReceiptGroup }
   >();
   const modelLine: TodayLine = {
-    text: `Models cost ${describeCost(usage)}`,
+    text: `Model cost: ${describeCost(usage)}`,
     detail: `${plural(usage.requests, 'request')}, by the agents' own reports. Those leave no receipt.`,
   };
   return {
@@ -40,7 +40,7 @@ export function moneyTally(usage: ModelUsage, since: number): Tally {
       }));
       const spent = `${totals.join(' + ') || 'nothing'} spent`;
       return usage.requests > 0
-        ? { summary: `${spent}, models ${describeCost(usage)}`, lines: [...lines, modelLine] }
+        ? { summary: `${spent}, model cost ${describeCost(usage)}`, lines: [...lines, modelLine] }
         : { summary: spent, lines };
     },
   };

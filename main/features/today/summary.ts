@@ -30,14 +30,11 @@ interface Facts {
 
 export const startOfSpan = (now: number, hours: number): number => now - (now % HOUR) - hours * HOUR;
 
-/** Oldest first. A call from before the span counts if it waited into it, as a queued one can for days. */
+/** Oldest first. A call from before the span counts if it was settled within it, as a queued one can be days later. */
 async function* receiptsSince(receipts: Receipts, since: number): AsyncGenerator<[Receipt, at: number]> {
-  for (const receipt of receipts.keptSince(since - QUEUE_SPAN)) {
-    const { id, ts, call_id, claimed_at, decision, approver } = receipt;
-    if (Date.parse(ts) >= since || call_id === undefined) continue;
-    if (decision === 'waiting') yield [receipt, Date.parse(ts)];
-    const settledAt =
-      claimed_at ?? (approver && receipts.history(id).find(({ fields }) => fields.approver)?.at) ?? 0;
+  for (const receipt of receipts.keptAcross(since, QUEUE_SPAN)) {
+    const answer = receipts.history(receipt.id).find(({ fields }) => fields.approver);
+    const settledAt = receipt.claimed_at ?? answer?.at ?? 0;
     if (settledAt >= since) yield [receipt, settledAt];
   }
   for (let after: number | undefined = 0; after !== undefined;) {

@@ -54,7 +54,9 @@ export function whatCallDoes(receipt: Receipt): string {
   const { tool, input = {}, effects } = receipt;
   const lead = shortLead(leadOf(reportIn(receipt)));
   if (lead && effects?.some(({ does }) => does !== 'use')) return lead;
-  const gist = inputLines(tool, input, () => true).slice(0, 2).join(', ');
+  const gist = inputLines(tool, input, () => true)
+    .slice(0, 2)
+    .join(', ');
   return gist ? `${lead ?? tool} (${clip(gist, LONGEST_GIST)})` : (lead ?? tool);
 }
 

@@ -4,7 +4,7 @@ import { Refusal } from '../../../engine/errors.ts';
 import { listOf } from '../../../engine/text/list.ts';
 import { askingProfile } from '../../protocol/caller.ts';
 import type { CommandName } from '../../protocol/client.ts';
-import { addressText, linkText, PAIRING_PORT, parseAddress, type Address } from '../../protocol/pairing.ts';
+import { addressText, linkText, parseAddress, USUAL_ADDRESS, type Address } from '../../protocol/pairing.ts';
 import type { Environment } from '../../system/paths.ts';
 import type { Handlers } from '../command.ts';
 import type { Feature } from '../feature.ts';
@@ -38,10 +38,7 @@ export function devicesFeature({ env, devices, pairedDevices, deviceListener: li
 
   function addressFor(listen: string | undefined): Address {
     // A gate that takes any free port for its agents does so for its devices too.
-    const usual = addressInUse() ?? {
-      host: '127.0.0.1',
-      port: env.COUNTERSIGN_PORT === '0' ? 0 : PAIRING_PORT,
-    };
+    const usual = addressInUse() ?? { ...USUAL_ADDRESS, ...(env.COUNTERSIGN_PORT === '0' && { port: 0 }) };
     return listen === undefined ? usual : parseAddress(listen, usual);
   }
 

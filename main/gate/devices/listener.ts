@@ -3,14 +3,13 @@ import { once } from 'node:events';
 import type { Http2SecureServer, ServerHttp2Session } from 'node:http2';
 import type { AddressInfo } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
-import { SECOND } from '../../../engine/durations.ts';
-import { messageOf, Refusal } from '../../../engine/errors.ts';
+import { MINUTE, SECOND } from '../../../engine/durations.ts';
+import { failureOf, messageOf, Refusal } from '../../protocol/errors.ts';
 import { addressText, type Address } from '../../protocol/pairing.ts';
 import { newTlsIdentity, PINNED_TLS, pinOf, type TlsIdentity } from '../../system/tls-identity.ts';
 import { serveComputer, type SessionOwner } from './session.ts';
 
 const IDENTITY = 'gate-identity';
-const RETRY_PAUSE = 5 * SECOND;
 const MOST_CONNECTIONS = 200;
 const CAUSES: Record<string, string> = {
   EADDRINUSE: 'another program is using that port',
@@ -61,11 +60,13 @@ export class DeviceListener {
     return this.#inTurn(async () => {
       if (!this.#isRunning) return;
       const before = [this.address, this.problem];
-      this.problem = await this.#openIfNeeded().then(() => undefined, messageOf);
+      const failure = await this.#openIfNeeded().catch(failureOf);
+      this.problem = failure?.message;
       const { pairedDevices, clock, events } = this.#owner.core;
       const invitedUntil = pairedDevices.invitedUntil('computer');
-      // An address on a private network may come up later than the gate.
-      const pause = this.problem ? RETRY_PAUSE : invitedUntil && invitedUntil - clock.now();
+      // An address on a private network may come up later than the gate. A locked keychain asks for its password each time.
+      const retryPause = failure?.code === 'port_taken' ? 5 * SECOND : MINUTE;
+      const pause = failure ? retryPause : invitedUntil && invitedUntil - clock.now();
       this.#cancelTimer?.();
       if (pause && this.#isRunning) this.#cancelTimer = clock.after(pause, () => void this.follow());
       if (!isDeepStrictEqual(before, [this.address, this.problem])) events.changed('devices', 'status');
@@ -110,7 +111,8 @@ export class DeviceListener {
     const { keychain } = this.#owner.core;
     const stored = await keychain.get(IDENTITY);
     if (stored) return JSON.parse(stored) as TlsIdentity;
-    if (!mayBeNew) throw new Error("The gate's key is gone from its secrets. Pair each computer again.");
+    if (!mayBeNew)
+      throw new Error("The gate's key was not found. Unlock the keychain, or else pair each computer again.");
     const identity = await newTlsIdentity();
     await keychain.set(IDENTITY, JSON.stringify(identity));
     return identity;

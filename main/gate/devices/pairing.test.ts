@@ -8,6 +8,7 @@ import { fakeClock } from '../../../test/support/clock.ts';
 import { filesHolding } from '../../../test/support/files-holding.ts';
 import { pairLaptop } from '../../../test/support/laptop.ts';
 import { listening } from '../../../test/support/loopback-server.ts';
+import { needs } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { startService } from '../../../test/support/service.ts';
 import { startTunnel } from '../../../test/support/tunnel.ts';
@@ -31,10 +32,14 @@ async function startServer(options = {}) {
 
 const isOpen = ({ host, port }) => {
   const socket = connect(port, host);
-  return once(socket, 'connect').then(() => (socket.destroy(), true), () => false);
+  return once(socket, 'connect').then(
+    () => (socket.destroy(), true),
+    () => false,
+  );
 };
 
 it('listens only while a link is good or a computer is paired, and on loopback unless told otherwise', async () => {
+  needs('linux');
   const clock = fakeClock();
   const { app, invite, listing } = await startServer({ clock });
   expect(await listing()).toEqual({ devices: [] });
@@ -74,8 +79,13 @@ it('lets a paired computer answer, and names it on the receipt', async () => {
   expect(Object.keys(card.input)).toEqual(['__proto__']);
   await gate.invoke('cards.answer', { id: card.id, approve: true, surface: 'notification' });
   expect((await app.agent().wait(call_id)).state).toBe('approved');
-  expect((await app.receipts())[0].approver).toMatchObject({ device: paired.deviceId, device_name: hostname() });
-  await expect(gate.invoke('cards.answer', { id: card.id, approve: true })).rejects.toMatchObject({ code: 'card_settled' });
+  expect((await app.receipts())[0].approver).toMatchObject({
+    device: paired.deviceId,
+    device_name: hostname(),
+  });
+  await expect(gate.invoke('cards.answer', { id: card.id, approve: true })).rejects.toMatchObject({
+    code: 'card_settled',
+  });
   await gate.invoke('halt', {});
   expect(app.core.halt.current?.by).toBe(`the founder (${hostname()})`);
 });
@@ -84,7 +94,9 @@ it('gives nothing to a badge, a stranger, a wrong code or a used link', async ()
   const { app, invite, listing } = await startServer();
   const link = await invite();
   const { address, pin, code } = parseLink(link);
-  await expect(pairLaptop(link.replace(code, 'x'.repeat(32)))).rejects.toMatchObject({ code: 'invalid_link' });
+  await expect(pairLaptop(link.replace(code, 'x'.repeat(32)))).rejects.toMatchObject({
+    code: 'invalid_link',
+  });
   await pairLaptop(link);
   await expect(pairLaptop(link)).rejects.toThrow('has been used');
 
@@ -98,7 +110,10 @@ it('gives nothing to a badge, a stranger, a wrong code or a used link', async ()
   const fresh = parseLink(await invite()).code;
   const keyless = connectHttp2(`https://127.0.0.1:${address.port}`, { rejectUnauthorized: false });
   onTestFinished(() => keyless.destroy());
-  for (const [path, body] of [['commands/status', '{}'], ['pair', JSON.stringify({ code: fresh, name: 'agent' })]]) {
+  for (const [path, body] of [
+    ['commands/status', '{}'],
+    ['pair', JSON.stringify({ code: fresh, name: 'agent' })],
+  ]) {
     const headers = { ':method': 'POST', ':path': `/v1/${path}`, 'content-length': body.length };
     const request = keyless.request({ ...headers, authorization: `Bearer ${app.badges.default}` }).end(body);
     expect((await once(request, 'response'))[0][':status']).toBe(403);
@@ -110,7 +125,9 @@ it('sends nothing to a server with another key', async () => {
   const { invite } = await startServer();
   const link = await invite();
   const heard = [];
-  const impostor = createSecureServer(await newTlsIdentity()).on('stream', (_, headers) => heard.push(headers));
+  const impostor = createSecureServer(await newTlsIdentity()).on('stream', (_, headers) =>
+    heard.push(headers),
+  );
   const address = `:${await listening(impostor)}`;
   await expect(pairLaptop(link, address)).rejects.toThrow('has another key');
 
@@ -119,7 +136,9 @@ it('sends nothing to a server with another key', async () => {
   paired.address.port = Number(address.slice(1));
   gate.reconnect();
   await expect.poll(() => gate.problem).toContain('has another key');
-  await expect(gate.invoke('arcade.setKey', { key: 'arc_secret' })).rejects.toMatchObject({ code: 'unreachable' });
+  await expect(gate.invoke('arcade.setKey', { key: 'arc_secret' })).rejects.toMatchObject({
+    code: 'unreachable',
+  });
   expect(heard).toEqual([]);
 });
 
@@ -135,7 +154,9 @@ it('cuts off a revoked computer at once, with any link that it had asked for, an
   await expect.poll(() => lost.gate.problem).toContain('not paired');
   await expect(pairLaptop(link)).rejects.toThrow('has been used');
   await app.restart();
-  await expect.poll(async () => (await listing()).devices).toMatchObject([{ id: kept.paired.deviceId, isConnected: true }]);
+  await expect
+    .poll(async () => (await listing()).devices)
+    .toMatchObject([{ id: kept.paired.deviceId, isConnected: true }]);
 });
 
 it('obeys a revocation that was left as a file before the next command', async () => {
@@ -159,7 +180,10 @@ it('keeps a card for a laptop that sleeps, which then catches up without hearing
   tunnel.cut();
   await expect.poll(() => app.core.devices.canAnswer()).toBe(false);
 
-  const [gone, waiting] = [await app.agent().call('publish', { page: 1 }), await app.agent().call('publish', { page: 2 })];
+  const [gone, waiting] = [
+    await app.agent().call('publish', { page: 1 }),
+    await app.agent().call('publish', { page: 2 }),
+  ];
   expect(waiting.state).toBe('waiting');
   await app.agent().withdraw(gone.call_id);
   app.core.events.emit({ type: 'notice', title: 'News', body: '', route: { screen: 'drift' } });
@@ -177,14 +201,21 @@ it('lets no agent pair, and gives a script a link only on a card', async () => {
     expect((await app.agent().send('POST', `/v1/commands/${name}`, {})).status).toBe(403);
   for (const line of ['pair', 'telegram connect', 'service install'])
     expect(await app.agent().slash(line)).toMatchObject({ exit_code: 2 });
-  for (const command of ['countersign pair', 'countersign service stop', 'echo x >> ~/.config/systemd/user/countersign.service', `cat ${app.home}/secrets/*`])
+  for (const command of [
+    'countersign pair',
+    'countersign service stop',
+    'echo x >> ~/.config/systemd/user/countersign.service',
+    `cat ${app.home}/secrets/*`,
+  ])
     expect([command, (await app.agent().call('terminal', { command })).code]).toEqual([command, 'protected']);
 
   const desk = app.service.connect({ id: 'desk', surfaces: ['window'] });
   const { cardId } = await asScript();
   expect(await listing()).toEqual({ devices: [] });
   await desk.invoke('cards.answer', { id: cardId, approve: true });
-  expect(await app.core.requests.outcomeOf(cardId)).toMatchObject({ output: { link: expect.stringMatching(/^countersign:/) } });
+  expect(await app.core.requests.outcomeOf(cardId)).toMatchObject({
+    output: { link: expect.stringMatching(/^countersign:/) },
+  });
 });
 
 it('stays connected through a restore, which brings no revoked computer back', async () => {

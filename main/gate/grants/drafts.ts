@@ -21,7 +21,7 @@ export const neededOwnCard = ({ needs_own_card, via, exception }: Receipt): bool
 
 export function draftGrant(
   card: CallCard,
-  { rawInput = {}, rawFolder }: Pick<CardHandlers, 'rawInput' | 'rawFolder'>,
+  { rawInput = {}, rawFolder, open }: Pick<CardHandlers, 'rawInput' | 'rawFolder' | 'open'>,
   { pinned, lasts, cap }: GrantTerms,
   now: number,
 ): StandingGrant {
@@ -45,7 +45,8 @@ export function draftGrant(
     callHash: hashCall(pinnedHash, rawFolder),
     shown: heldPart(card.input, free),
     cwd: card.cwd,
-    workOrder: lasts.kind === 'work_order' ? card.workOrder : undefined,
+    // The card's own is masked.
+    workOrder: lasts.kind === 'work_order' ? (open?.call ?? card).workOrder : undefined,
     expiresAt: now + (lasts.kind === 'hour' ? HOUR : LONGEST_GRANT),
     usesLeft: lasts.kind === 'uses' ? lasts.uses : undefined,
     cap: card.money && total && { total: total.toFixed(), spent: '0', currency: card.money.currency },

@@ -121,6 +121,16 @@ export class Receipts {
     return this.#selectWhere<number>('kept = 1 AND at >= ? ORDER BY at').all(time).map(receiptFrom);
   }
 
+  /** Those of the same kinds that were opened up to `span` before `time`, and amended after it. */
+  keptAcross(time: number, span: number): Receipt[] {
+    const isAmended =
+      'EXISTS (SELECT 1 FROM events AS later WHERE later.amends = opening.seq AND later.at >= $time)';
+    const select = this.#selectWhere<object>(
+      `kept = 1 AND at >= $time - $span AND at < $time AND ${isAmended} ORDER BY at`,
+    );
+    return select.all({ time, span }).map(receiptFrom);
+  }
+
   page(filter: ReceiptFilter = {}, request: PageRequest = {}): Promise<ReceiptPage> {
     return findReceipts(this.#store.database, filter, request);
   }

@@ -27,10 +27,15 @@ it('with no keychain, keeps secrets in private files, seals receipts, and says w
 
   const { core, founder } = await startGate(env);
   const { store } = await founder.invoke('secrets.store', {});
-  expect([store, await core.keychain.get('token')]).toEqual([expect.stringMatching(/file|systemd/), 'make-believe']);
+  expect([store, await core.keychain.get('token')]).toEqual([
+    expect.stringMatching(/file|systemd/),
+    'make-believe',
+  ]);
   expect(await founder.invoke('receipts.verify', {})).toMatchObject({ ok: true, sealed: 1, sealedIn: store });
   const folder = join(core.home, 'secrets');
-  const modes = [folder, ...readdirSync(folder).map((name) => join(folder, name))].map((path) => statSync(path).mode & 0o77);
+  const modes = [folder, ...readdirSync(folder).map((name) => join(folder, name))].map(
+    (path) => statSync(path).mode & 0o77,
+  );
   expect(new Set(modes)).toEqual(new Set([0]));
   expect(filesHolding(join(core.home, 'store'), 'make-believe')).toEqual([]);
 });
@@ -48,7 +53,9 @@ it('does not begin a second set of keys when a start finds the usual keychain ou
   expect(existsSync(join(overSsh.core.home, 'secrets'))).toBe(false);
 });
 
-it('has the real systemd-creds encrypt them, so that a copy of the folder reveals nothing', async ({ skip }) => {
+it('has the real systemd-creds encrypt them, so that a copy of the folder reveals nothing', async ({
+  skip,
+}) => {
   needs('mount');
   if (!findProgram('systemd-creds', process.env)) skip('Needs systemd-creds');
   const home = scratch();
@@ -57,7 +64,13 @@ it('has the real systemd-creds encrypt them, so that a copy of the folder reveal
   await beginSecretFiles(home, onMachine('first'), true);
   const files = secretFiles(home, onMachine('first'));
   await files.set('token', 'make-believe\n');
-  expect([await files.store(), await files.get('token'), await files.get('other')]).toEqual(['systemd', 'make-believe\n', undefined]);
+  expect([await files.store(), await files.get('token'), await files.get('other')]).toEqual([
+    'systemd',
+    'make-believe\n',
+    undefined,
+  ]);
   expect(filesHolding(home, 'make-believe')).toEqual([]);
-  await expect(secretFiles(home, onMachine('second')).get('token')).rejects.toMatchObject({ code: 'no_keychain' });
+  await expect(secretFiles(home, onMachine('second')).get('token')).rejects.toMatchObject({
+    code: 'no_keychain',
+  });
 });

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { ListedDevice } from '../../../main/protocol/devices.ts';
 import { Refusal } from '../../../main/protocol/errors.ts';
-import { PAIRING_PORT } from '../../../main/protocol/pairing.ts';
+import { addressText, USUAL_ADDRESS } from '../../../main/protocol/pairing.ts';
 import {
   AgentText,
   Button,
@@ -20,7 +20,6 @@ import {
   TextField,
   useAction,
   useCommand,
-  useGates,
   type Column,
 } from '../../ui/index.ts';
 
@@ -49,7 +48,7 @@ function InviteDialog({ address, onClose }: { address?: string; onClose: () => v
       ) : (
         <TextField
           label="Listen on (optional)"
-          placeholder={address ?? `127.0.0.1:${PAIRING_PORT}`}
+          placeholder={address ?? addressText(USUAL_ADDRESS)}
           hint={`Loopback is reached through an SSH tunnel. Otherwise, name this gate’s address on a private network.${address ? ' Computers that are paired already must follow a change.' : ''}`}
           error={invite.error}
           value={listen}
@@ -106,14 +105,13 @@ const COLUMNS: Column<ListedDevice>[] = [
 
 export function DevicesSection(): ReactNode {
   const { data, error } = useCommand('devices.list', {});
-  const { shownName = 'this gate' } = useGates();
   const [isInviting, setInviting] = useState(false);
   const listening = data?.address ? ` It listens for computers on ${data.address}.` : '';
   return (
     <>
       <Panel
         title="Devices"
-        description={`The computers and the phone that may answer the cards of ${shownName} from afar.${listening}`}
+        description={`The computers and the phone that may answer this gate’s cards from afar.${listening}`}
         flush
         actions={
           <Button icon="plus" onClick={() => setInviting(true)}>

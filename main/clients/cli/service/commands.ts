@@ -3,6 +3,7 @@ import { Option } from 'commander';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../../protocol/errors.ts';
+import { parseAddress, USUAL_ADDRESS } from '../../../protocol/pairing.ts';
 import { describeSecretStore } from '../../../protocol/secrets.ts';
 import { SECOND } from '../../../protocol/text.ts';
 import { PRIVATE, replaceFile } from '../../../system/files.ts';
@@ -90,6 +91,8 @@ async function start(shell: LocalShell, manager: ServiceManager): Promise<string
 async function install(shell: LocalShell, firstDevice: FirstDevice): Promise<string> {
   const { env } = shell;
   const manager = managerFor(env);
+  // A mistake in the address is named before anything is changed.
+  if (firstDevice.listen !== undefined) parseAddress(firstDevice.listen, USUAL_ADDRESS);
   await manager.check();
   await requireNoOtherGate(shell, manager);
   const isStopped = !(await runningUrl(shell));

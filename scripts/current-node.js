@@ -20,7 +20,7 @@ function install() {
 
 /** The Node on PATH if it is new enough, or else conda-forge's. Undefined where there is neither. */
 export function currentNode() {
-  const script = "+process.versions.node.split('.')[0] > 22 && console.log(process.execPath)";
+  const script = 'process.versions.napi >= 10 && console.log(process.execPath)';
   const own = spawnSync('node', ['-e', script], { encoding: 'utf8' }).stdout?.trim();
   if (own) return own;
   if (spawnSync('micromamba', ['--version']).error) return undefined;

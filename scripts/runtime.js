@@ -98,9 +98,11 @@ export function ensureLibraries(program) {
 }
 
 /** This Node if it is at least `oldest`, otherwise Electron's own. */
-export function nodeRuntime(oldest = [22, 12]) {
+export function nodeRuntime(oldest = [22, 14]) {
   const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major > oldest[0] || (major === oldest[0] && minor >= oldest[1])) {
+  const isNewEnough = major > oldest[0] || (major === oldest[0] && minor >= oldest[1]);
+  // better-sqlite3 crashes a Node that lacks version 10 of Node-API, as 23.5 does.
+  if (isNewEnough && Number(process.versions.napi) >= 10) {
     return { program: process.execPath, env: process.env };
   }
   return { program: electronProgram(), env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } };

@@ -1,6 +1,7 @@
 // The keys by which a gate and a paired computer know each other. No authority signs them: each side pins the other's.
 import { hash, X509Certificate } from 'node:crypto';
 import type { TLSSocket } from 'node:tls';
+import { orUndefined } from './or-undefined.ts';
 
 /** Both are PEM. */
 export interface TlsIdentity {
@@ -28,5 +29,5 @@ export function pinOf(certificate: string | Buffer): string {
 /** The pin of the key that the other side has proved to hold, if it showed one. */
 export function peerPin(socket: TLSSocket): string | undefined {
   const raw: Buffer | undefined = socket.getPeerCertificate()?.raw;
-  return raw && pinOf(raw);
+  return raw && orUndefined(() => pinOf(raw));
 }

@@ -26,7 +26,6 @@ export { hashOf, navigate, PAGE_GATE, type ScreenProps } from './navigation.ts';
 export { ConfinementChanges, PolicyChange, Problems, RecentCalls } from './PolicyChange.tsx';
 export { useGateQuery, useCapabilities, useCommand, type QueryResult } from './queries.ts';
 export { queryClient } from './query-client.ts';
-export { QrCode } from './QrCode.tsx';
 export { RunName, useRunName } from './RunName.tsx';
 export { shortcutLabel, useShortcuts } from './shortcuts.ts';
 export { buttonColumn, Table, type Column } from './Table.tsx';

@@ -16,7 +16,7 @@ export type Server = Awaited<ReturnType<typeof startServer>>;
 
 export async function startServer() {
   const node = currentNode();
-  if (!node) throw new UnmetNeed('Needs a Node later than 22, or micromamba to get one');
+  if (!node) throw new UnmetNeed('Needs Node 22.14 or later, or micromamba to get one');
   const network = await startNetworkNamespace();
   const [hermes, telegram, arcade] = await Promise.all([
     startHermes({ prefix: network.enter }),

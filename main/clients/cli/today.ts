@@ -1,3 +1,4 @@
+import { InvalidArgumentError } from 'commander';
 import { visibleJson } from '../../protocol/text.ts';
 import { todayLines } from '../../protocol/wording/today.ts';
 import { receiptLine } from './audit.ts';
@@ -6,10 +7,15 @@ import type { AddCommands, JsonFlag, LocalShell } from './shell.ts';
 const MOST_LINES = 15;
 const MOST_RECEIPTS = 20;
 
+function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
 export const addTodayCommand: AddCommands<LocalShell> = (parent, shell) => {
   parent
     .subcommand('today', 'what ran, shipped, changed, cost money or was stopped in the last 24 hours')
-    .option('--hours <n>', 'look this far back instead, up to 744', Number)
+    .option('--hours <n>', 'look this far back instead, up to 744', wholeNumber)
     .option('--receipts', "list each line's receipts under it")
     .withJson()
     .action(

@@ -81,7 +81,8 @@ export function telegramMessenger(api: Api, link: PhoneLink, stop: AbortSignal):
     },
     async edit(user, id, message) {
       const { text, options } = contentOf(message);
-      await paced(() => api.editMessageText(Number(user), Number(id), text, options, inTime()));
+      const whole = { reply_markup: { inline_keyboard: [] }, ...options };
+      await paced(() => api.editMessageText(Number(user), Number(id), text, whole, inTime()));
     },
     async removeButtons(user, id) {
       await paced(() => api.editMessageReplyMarkup(Number(user), Number(id), {}, inTime()));

@@ -80,7 +80,7 @@ export function createBot(parts: BotParts) {
   /** An agent with the token could rewrite a card before it is pressed, so the bot stops for as long as one has it. */
   function watchForHolders(token: string, run: AbortController): void {
     if (run.signal.aborted) return;
-    const holders = profilesHolding(service.readToken(token).id);
+    const holders = orUndefined(() => profilesHolding(service.readToken(token).id)) ?? [];
     if (holders.length === 0) return void clock.after(HOLDER_CHECK_GAP, () => watchForHolders(token, run));
     fail(
       run,
@@ -124,7 +124,7 @@ export function createBot(parts: BotParts) {
     cancelTimer?.();
     const invitedUntil = pairedDevices.invitedUntil('phone');
     if (!invitedUntil && pairedDevices.list('phone').length === 0) {
-      if (running ?? name()) forget().catch(logError);
+      if (running ?? orUndefined(name)) forget().catch(logError);
       return;
     }
     if (invitedUntil) cancelTimer = clock.after(invitedUntil - clock.now(), follow);

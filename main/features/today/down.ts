@@ -29,7 +29,7 @@ export function downTally(spans: DownSpan[], halt: Stop | undefined, since: numb
   const outages: TodayLine[] = [];
 
   const downLine = ({ from, to, cause, blocked }: (typeof downs)[number]): TodayLine => ({
-    text: `The gate ${to ? 'was' : 'has been'} down for ${lengthText((to ?? now) - from)}`,
+    text: `The gate ${to ? 'was' : 'has been'} down for ${cause === 'stopped' ? '' : 'up to '}${lengthText((to ?? now) - from)}`,
     detail: sentences(
       CAUSES[cause],
       blocked.count > 0 && `${plural(blocked.count, 'call was', 'calls were')} blocked`,
@@ -72,9 +72,10 @@ export function downTally(spans: DownSpan[], halt: Stop | undefined, since: numb
     result() {
       if (halt && halts.length === 0) halts.push({ ...halt, receipts: new ReceiptGroup() });
       const downFor = downs.reduce((sum, { from, to = now }) => sum + to - Math.max(from, since), 0);
+      const isExact = downs.every(({ cause }) => cause === 'stopped');
       const lines = [...downs.map(downLine), ...halts.map(haltLine), ...outages];
       const parts = [
-        downs.length > 0 && `down for ${lengthText(downFor)}`,
+        downs.length > 0 && `down for ${isExact ? '' : 'up to '}${lengthText(downFor)}`,
         halt ? 'halted now' : halts.length > 0 && plural(halts.length, 'halt'),
         outages.some(({ tone }) => tone) && 'unable to store receipts for a time',
       ];

@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MINUTE, SECOND } from '../../../engine/durations.ts';
 import { failureOf, messageOf, Refusal } from '../../protocol/errors.ts';
 import { addressText, type Address } from '../../protocol/pairing.ts';
+import { logError } from '../../system/log.ts';
 import { newTlsIdentity, PINNED_TLS, pinOf, type TlsIdentity } from '../../system/tls-identity.ts';
 import { serveComputer, type SessionOwner } from './session.ts';
 
@@ -135,6 +136,7 @@ export class DeviceListener {
       const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
       throw new Refusal('port_taken', `Countersign cannot listen on ${addressText(wanted)}: ${cause}.`);
     }
+    server.on('error', logError);
     const address = { host: wanted.host, port: (server.address() as AddressInfo).port };
     this.#listening = { server, address, pin: pinOf(identity.cert) };
     if (this.#isRunning) return this.#listening;

@@ -8,12 +8,12 @@ import {
   Dialog,
   invoke,
   Notice,
-  QrCode,
   Row,
   Stack,
   TextField,
   useAction,
 } from '../../ui/index.ts';
+import { QrCode } from './QrCode.tsx';
 
 function Invitation({ link, status }: { link: string; status: PhoneStatus }): ReactNode {
   if (status.device)

@@ -108,7 +108,9 @@ async function install(shell: LocalShell, firstDevice: FirstDevice): Promise<str
     await start(shell, manager),
     ...(await manager.outlastLogout()),
     ...(launch.env.ELECTRON_RUN_AS_NODE
-      ? ["It runs on Electron's copy of Node, because this Node is older than 22.12."]
+      ? [
+          "It runs on Electron's copy of Node, because this Node is too old. With Node 22.14 or later it needs no Electron.",
+        ]
       : []),
     describeSecretStore((await shell.invoke('secrets.store', {})).store),
     ...(env.ARCADE_API_KEY

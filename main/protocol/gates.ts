@@ -5,6 +5,9 @@ export const OWN_GATE = 'own';
 export const OWN_GATE_NAME = 'This computer';
 export const LONGEST_GATE_NAME = 24;
 
+/** A gate's name as it is written inside a sentence. */
+export const nameInSentence = (name: string): string => (name === OWN_GATE_NAME ? 'this computer' : name);
+
 export interface GateSummary {
   id: string;
   name: string;

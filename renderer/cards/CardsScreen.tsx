@@ -1,5 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { CallCard, Card } from '../../main/protocol/card.ts';
+import { nameInSentence } from '../../main/protocol/gates.ts';
 import { plural } from '../../main/protocol/text.ts';
 import type { WindowEvent } from '../../main/protocol/window.ts';
 import {
@@ -33,17 +34,16 @@ function NothingWaiting({ missed }: { missed: number }): ReactNode {
   const { shownName, others } = useGates();
   const busy = others.find(({ waiting }) => waiting > 0);
   if (!status) return null;
-  if (busy) {
-    const open = (
-      <Button onClick={() => navigate({ screen: 'cards', gate: busy.id })}>Go to {busy.name}</Button>
-    );
+  if (busy && shownName) {
+    const there = nameInSentence(busy.name);
+    const open = <Button onClick={() => navigate({ screen: 'cards', gate: busy.id })}>Go to {there}</Button>;
     return (
       <EmptyState
         icon="cards"
-        title={`${plural(busy.waiting, 'card waits', 'cards wait')} on ${busy.name}`}
+        title={`${plural(busy.waiting, 'card waits', 'cards wait')} on ${there}`}
         actions={open}
       >
-        None waits on {shownName}.
+        None waits on {nameInSentence(shownName)}.
       </EmptyState>
     );
   }

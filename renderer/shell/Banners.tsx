@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { nameInSentence } from '../../main/protocol/gates.ts';
 import type { Status } from '../../main/protocol/status.ts';
 import {
   AgentText,
@@ -20,8 +21,8 @@ function HaltedBanner({ halt }: { halt: NonNullable<Status['halt']> }): ReactNod
     <div className="banner banner-halted line" role="alert">
       <Icon name="halt" />
       <p className="grow">
-        <strong>All agents{shownName && ` on ${shownName}`} are halted.</strong> They can only look until you
-        resume. {halt.reason && <AgentText text={`Reason: ${halt.reason}`} />} {resume.error}
+        <strong>All agents{shownName && ` on ${nameInSentence(shownName)}`} are halted.</strong> They can only
+        look until you resume. {halt.reason && <AgentText text={`Reason: ${halt.reason}`} />} {resume.error}
       </p>
       <RelativeTime at={halt.at} />
       <Button small icon="play" pending={resume.pending} onClick={() => resume.run()}>

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useId, useState, type ReactNode } from 'react';
 import type { ServerView } from '../../main/protocol/mcp.ts';
+import { SECRET_PLACES } from '../../main/protocol/secrets.ts';
 import {
   Button,
   Dialog,
@@ -10,6 +11,7 @@ import {
   Row,
   TextField,
   useAction,
+  useCommand,
   useUnsavedWork,
 } from '../ui/index.ts';
 
@@ -36,6 +38,7 @@ export function ServerDialog({ server, taken, onClose }: ServerDialogProps): Rea
   useUnsavedWork(typed !== original);
   const [attempt] = useState(() => crypto.randomUUID());
   const formId = useId();
+  const store = useCommand('secrets.store', {}).data?.store ?? 'keychain';
   const isAddress = /^\s*https?:\/\//i.test(target);
   const isTaken = !server && taken.includes(name.trim().toLowerCase());
   const change = (index: number, part: Partial<Secret>): void =>
@@ -109,7 +112,7 @@ export function ServerDialog({ server, taken, onClose }: ServerDialogProps): Rea
             <TextField
               className="grow"
               type="password"
-              label="Value, kept secret"
+              label={`Value, kept in ${SECRET_PLACES[store]}`}
               placeholder={server?.secrets.includes(secret.name) ? 'Unchanged' : isAddress ? 'Bearer …' : ''}
               value={secret.value}
               onChange={(value) => change(index, { value })}

@@ -31,7 +31,7 @@ export function GateTag(): ReactNode {
     shownName && (
       <Tag title="The gate that this is from">
         <Icon name={PAGE_GATE === OWN_GATE ? 'laptop' : 'server'} size={13} />
-        {shownName}
+        <span className="tag-words">{shownName}</span>
       </Tag>
     )
   );

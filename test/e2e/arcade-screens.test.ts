@@ -27,7 +27,7 @@ test('Setup checks the key, and keeps it in the real keychain', async () => {
   await panel.getByText('Arcade does not accept the API key.').waitFor();
   await field.fill(ARCADE_KEY);
   await field.press('Enter');
-  await panel.getByText('In your keychain').waitFor();
+  await panel.getByText('In the keychain').waitFor();
   expect(filesHolding(app.home, ARCADE_KEY)).toEqual([]);
   await app.restart();
   expect(await app.invoke('arcade.checkKey')).toEqual({ accepted: true });

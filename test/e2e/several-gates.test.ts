@@ -17,12 +17,12 @@ test('a tray keeps several gates apart, halts them all, and lets one go', async 
     await expect.poll(() => gate.core.devices.canAnswer()).toBe(true);
     return gate;
   }
-  const [shop, other] = [await pairWith('shop'), await pairWith('This computer')];
+  const [shop, other] = [await pairWith('shop'), await pairWith('this computer')];
   await expect
     .poll(trayLabels)
-    .toEqual(expect.arrayContaining(['shop: running', 'This computer 2: running']));
+    .toEqual(expect.arrayContaining(['shop: running', 'this computer 2: running']));
 
-  await button(page, 'Change This computer 2').click();
+  await button(page, 'Change this computer 2').click();
   await page.getByLabel('Name', { exact: true }).fill('lab');
   await page.getByLabel('Address', { exact: true }).fill('two words');
   await button(page, 'Save').click();
@@ -49,6 +49,8 @@ test('a tray keeps several gates apart, halts them all, and lets one go', async 
   ];
   await page.keyboard.press('Control+.');
   await expect.poll(halts).toEqual([true, true, true]);
+  // The menu changes as each gate reports, and a click goes by an item's position.
+  await expect.poll(trayLabels).toContain('Resume');
   await app.clickTray('shop: halted', 'Resume only this gate');
   await expect.poll(halts).toEqual([true, false, true]);
   await expect

@@ -2,7 +2,13 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
 import { SAFEGUARD_WORDS, type Safeguard } from '../../protocol/effects.ts';
 import type { Route } from '../../protocol/events.ts';
-import { areAllHalted, OWN_GATE, OWN_GATE_NAME, type GateSummary } from '../../protocol/gates.ts';
+import {
+  areAllHalted,
+  nameInSentence,
+  OWN_GATE,
+  OWN_GATE_NAME,
+  type GateSummary,
+} from '../../protocol/gates.ts';
 import { clip, plural, visible } from '../../protocol/text.ts';
 import { safeguardsOff } from '../../protocol/wording/safeguards-off.ts';
 import type { IconState } from './icons.ts';
@@ -154,7 +160,7 @@ function missedItems({ hasMissed, others = [] }: Overview, actions: TrayActions)
   return [own, ...others]
     .filter((gate) => gate.hasMissed)
     .map(({ id, name }) => ({
-      label: name ? label(`Something was missed on ${name}`) : 'Something was missed',
+      label: name ? label(`Something was missed on ${nameInSentence(name)}`) : 'Something was missed',
       click: () => actions.open({ screen: 'today', gate: id }),
     }));
 }

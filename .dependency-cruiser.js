@@ -19,7 +19,7 @@ export default {
     layer('verifier', 'verifier', ['engine']),
     layer('gate', 'main/gate', BELOW_FEATURES),
     layer('features', 'main/features/[^/]+', [...BELOW_FEATURES, 'verifier']),
-    layer('hosts', 'main/hosts/[^/]+', BELOW_FEATURES),
+    layer('hosts', 'main/hosts/[^/]+', [...BELOW_FEATURES, 'main/hosts/common']),
     layer('clients', 'main/clients', ['main/protocol', 'main/system', 'floor', 'verifier']),
     layer('renderer', 'renderer', ['main/protocol', 'floor']),
     layer('floor', 'floor', ['main/protocol']),

@@ -12,6 +12,7 @@ npmRebuild: false
 files:
   - dist/**
   - assets/confine/*
+  - assets/hooks/*
   - assets/icons/*.png
   - plugin/**
   - policies/**

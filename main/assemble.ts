@@ -30,14 +30,20 @@ import { statusCommands } from './gate/status.ts';
 import { allTools } from './gate/tools/all-tools.ts';
 import { LocalToolkits } from './gate/tools/local-toolkits.ts';
 import { claudeCodeHost } from './hosts/claude-code/host.ts';
+import { codexHost } from './hosts/codex/host.ts';
+import { geminiHost } from './hosts/gemini/host.ts';
 import { hermesHost } from './hosts/hermes/host.ts';
+import { openCodeHost } from './hosts/opencode/host.ts';
 import { realDisk } from './system/disk.ts';
 import { bundledPath } from './system/paths.ts';
 
 export function assemble(core: Core, { reopen, connect }: StoreOwner) {
   const hermes = hermesHost(core);
   const claudeCode = claudeCodeHost(core);
-  const everyHost = [hermes, claudeCode];
+  const codex = codexHost(core);
+  const gemini = geminiHost(core);
+  const openCode = openCodeHost(core);
+  const everyHost = [hermes, claudeCode, codex, gemini, openCode];
   const hosts = new Hosts(everyHost.map(({ adapter }) => adapter));
 
   const toolkits = new LocalToolkits(
@@ -96,6 +102,12 @@ export function assemble(core: Core, { reopen, connect }: StoreOwner) {
 
   const extensions: GateExtensions = {
     hosts,
+    hooks: {
+      'claude-code': claudeCode.answerHook,
+      codex: codex.answerHook,
+      gemini: gemini.answerHook,
+      opencode: openCode.answerHook,
+    },
     tools: allTools(
       features.flatMap(({ toolSources = [] }) => toolSources),
       arcade.source,
@@ -127,6 +139,9 @@ export function assemble(core: Core, { reopen, connect }: StoreOwner) {
     ...today.commands,
     ...hermes.commands,
     ...claudeCode.commands,
+    ...codex.commands,
+    ...gemini.commands,
+    ...openCode.commands,
     ...arcade.commands,
     ...toolkits.commands,
     ...commandTools.commands,

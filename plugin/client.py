@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from .host import Json, profile_name
+from .proof import UnknownBadge, require_proof
 from .wire import Connection, StaleConnection
 
 VERSION = "0.1.0"
@@ -57,6 +58,8 @@ class Client:
             if 200 <= status < 300:
                 return answer, text
             raise Failure(answer["error"]["message"])
+        except UnknownBadge as error:
+            raise Failure("This badge is not valid.") from error
         except TimeoutError as error:
             raise Unreachable(f"The Countersign app did not answer within {timeout:g} seconds.") from error
         except OSError as error:
@@ -72,7 +75,7 @@ class Client:
                 return answer
         except (IndexError, StaleConnection):
             pass
-        answer = self._use(self._connect(), request, body, timeout)
+        answer = self._use(self._connect(timeout), request, body, timeout)
         if answer[0] != 401:
             self._on_connect()
         return answer
@@ -89,7 +92,7 @@ class Client:
             self._idle.append(connection)
         return answer
 
-    def _connect(self) -> Connection:
+    def _connect(self, timeout: float) -> Connection:
         settings = self._read_badge()
         self.is_remote = "endpoint_file" not in settings
         url = (settings if self.is_remote else _read_json(Path(settings["endpoint_file"]))).get("url")
@@ -97,11 +100,17 @@ class Client:
         if address.scheme != "http" or address.hostname not in _LOOPBACK:
             raise Failure(f"Countersign's address must be like http://127.0.0.1:8766, but is {url}.")
         headers = (
-            f"Host: {address.netloc}\r\nAuthorization: Bearer {settings['badge']}\r\n"
+            f"Host: {address.netloc}\r\nContent-Type: application/json\r\n"
             f"Countersign-Protocol: {PROTOCOL}\r\nCountersign-Plugin: {VERSION}\r\n"
-            "Content-Type: application/json\r\n"
         )
-        return Connection(address.hostname, address.port or 80, headers.encode(), ANSWER_SECONDS)
+        connection = Connection(address.hostname, address.port or 80, headers.encode(), ANSWER_SECONDS)
+        try:
+            require_proof(connection, str(settings["badge"]), self.is_remote, min(timeout, ANSWER_SECONDS))
+        except BaseException:
+            connection.close()
+            raise
+        connection.headers += f"Authorization: Bearer {settings['badge']}\r\n".encode()
+        return connection
 
     def _read_badge(self) -> Json:
         try:

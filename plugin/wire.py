@@ -14,8 +14,13 @@ class Connection:
     def __init__(self, host: str, port: int, headers: bytes, timeout: float) -> None:
         self._socket = socket.create_connection((host, port), timeout)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._headers = headers
+        self.headers = headers
         self._timeout = timeout
+
+    @property
+    def own_address(self) -> str:
+        host, port = self._socket.getsockname()[:2]
+        return f"{host}:{port}"
 
     def close(self) -> None:
         self._socket.close()
@@ -28,7 +33,7 @@ class Connection:
         try:
             self._socket.sendall(
                 b"%b HTTP/1.1\r\n%bContent-Length: %d\r\n\r\n%b"
-                % (request.encode(), self._headers, len(body), body)
+                % (request.encode(), self.headers, len(body), body)
             )
             data = self._receive()
         except ConnectionError as error:

@@ -1,5 +1,5 @@
 // Installs all that the tests use, once and before any worker starts, so that no test waits for a download.
-import { claudeProgram } from './claude-code.js';
+import { hostProgram } from './hosts.js';
 import { currentNode } from './current-node.js';
 import { ensureBuilt } from './freshness.js';
 import { pythonBin } from './python-env.js';
@@ -39,6 +39,6 @@ export function ensureAppTools(otherPackages = []) {
 export function ensureTestTools() {
   ensureAppTools([...COMMAND_PACKAGES, ...(process.env.CHROMIUM ? [] : ['chromium'])]);
   pythonBin();
-  claudeProgram();
+  hostProgram('claude-code');
   if (process.platform === 'linux') currentNode();
 }

@@ -1,6 +1,6 @@
 # Claude Code's shell, bash or zsh, sources this before each command of a session that has had a confined one. Claude
 # Code then hands the command to `eval`, which is replaced here by a function that looks for the hook's note about it.
-# main/clients/agents/claude-swap.ts writes the notes. Their names sort newest first, and a used one is empty.
+# main/hosts/claude-code/shell.ts writes the notes. Their names sort newest first, and a used one is empty.
 countersign_script=${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}
 
 countersign_refuse() {

@@ -10,6 +10,7 @@ const OBEYED_BY_GIT =
   /\/\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:config|config\.worktree|commondir|hooks\/.*(?<!\.sample))$/s;
 const INSTRUCTIONS = /^(?:agents|claude(?:\.local)?|gemini|\.?hermes)\.md$/;
 const MCP_SERVERS = '.mcp.json';
+const OPENCODE_SETTINGS = ['opencode.json', 'opencode.jsonc'];
 
 /** Anything but a folder that is named `.git` sends git to other settings, and so may a link inside one. */
 export function isObeyedByGit(path: string, kind: string): boolean {
@@ -24,7 +25,9 @@ export function isObeyedByGit(path: string, kind: string): boolean {
 export function isObeyedByHosts(name: string, { hosts }: Machine): boolean {
   const folded = foldName(name);
   return (
-    folded === MCP_SERVERS || INSTRUCTIONS.test(folded) || hosts.some((host) => host.folderName === folded)
+    [MCP_SERVERS, ...OPENCODE_SETTINGS].includes(folded) ||
+    INSTRUCTIONS.test(folded) ||
+    hosts.some((host) => host.folderName === folded)
   );
 }
 
@@ -98,6 +101,10 @@ export function projectPins(project: string, { hosts, places, dataFolder, disk }
   const isLinked = disk.locate(childOf(project, '.git')).kind === 'file';
   return [
     ...paths.map((path): Pin => ({ path, standIn: 'folder' })),
-    ...[...links, ...(isLinked ? [childOf(project, '.git')] : [])].map((path) => ({ path })),
+    ...[
+      ...links,
+      ...OPENCODE_SETTINGS.map((name) => childOf(project, name)),
+      ...(isLinked ? [childOf(project, '.git')] : []),
+    ].map((path) => ({ path })),
   ];
 }

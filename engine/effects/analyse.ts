@@ -4,10 +4,9 @@ import { canonicalJson, type JsonObject } from '../json.ts';
 import { quote } from '../text/words.ts';
 import { hostToolName } from '../tool-name.ts';
 import type { Action } from './action.ts';
-import { mayBeFolder } from './disk.ts';
 import { LIMITS, UNKNOWN, type Effects } from './effects.ts';
 import { attachmentsRead, commandsInCode } from './implied.ts';
-import { parsePatch } from './patch.ts';
+import { recordPatch } from './patch.ts';
 import { absolute, expandHome, fullPath } from './paths.ts';
 import { OverLimit, Recorder, TOO_LONG, type Surroundings } from './recorder.ts';
 import { ShellWalker } from './shell.ts';
@@ -45,25 +44,12 @@ function guessShell(command: string, recorder: Recorder): void {
   recorder.guessing(() => new ShellWalker(recorder).script(command, recorder.effects.startsIn));
 }
 
-function recordPatch(text: string, recorder: Recorder): void {
-  const { operations, problem } = parsePatch(text);
-  if (problem) recorder.cannotAnalyse(problem);
-  for (const { action, path, to = path } of operations) {
-    if (action === 'move') recorder.toolFile('read', path, {});
-    if (action === 'move' || action === 'delete') recorder.toolFile('delete', path, {});
-    if (action !== 'delete') recorder.toolFile('write', to);
-    // A host may move with `mv`, which puts a file inside a folder that is already there.
-    if (action === 'move' && mayBeFolder(recorder.effects.files.at(-1)?.kind))
-      recorder.toolFile('write', `${to}/${path.split('/').at(-1)}`);
-  }
-}
-
 function recordFiles(action: ActionOf<'read' | 'write'>, recorder: Recorder): void {
   const { kind, paths, relativeTo, patch } = action;
   const base = relativeTo && (recorder.variables.get(relativeTo) ?? UNKNOWN);
   for (const path of paths)
     recorder.toolFile(kind, base ? absolute(expandHome(path, recorder.disk.home), base) : path);
-  if (patch) recordPatch(patch, recorder);
+  if (patch) recordPatch(patch, recorder, (...file) => recorder.toolFile(...file));
 }
 
 /** One host takes the text as one glob. Another splits it at spaces, and at commas where there are no braces. */

@@ -1,4 +1,7 @@
 // The V4A patch format, read the way Hermes's tools/patch_parser.py reads it.
+import { mayBeFolder } from './disk.ts';
+import type { Descent } from './effects.ts';
+import type { Intent, Recorder } from './recorder.ts';
 
 interface PatchOperation {
   action: 'add' | 'update' | 'delete' | 'move';
@@ -60,4 +63,25 @@ export function parsePatch(text: string): Patch {
       problem = 'has a patch header that Hermes does not know';
   });
   return { operations, problem: operations.length === 0 ? 'has a patch that names no file' : problem };
+}
+
+/** Codex takes an indented line for a header too, where Hermes takes it for context. */
+export const withPlainHeaders = (text: string): string =>
+  text.replace(/^(?:[^\S\n]|\x85)+(?=\*\*\* (?:(?:Add|Update|Delete) File|Move to):)/gm, '');
+
+export function recordPatch(
+  text: string,
+  recorder: Recorder,
+  file: (intent: Intent, path: string, descent?: Descent) => unknown,
+): void {
+  const { operations, problem } = parsePatch(text);
+  if (problem) recorder.cannotAnalyse(problem);
+  for (const { action, path, to = path } of operations) {
+    if (action === 'move') file('read', path, {});
+    if (action === 'move' || action === 'delete') file('delete', path, {});
+    if (action !== 'delete') file('write', to);
+    // A host may move with `mv`, which puts a file inside a folder that is already there.
+    if (action === 'move' && mayBeFolder(recorder.effects.files.at(-1)?.kind))
+      file('write', `${to}/${path.split('/').at(-1)}`);
+  }
 }

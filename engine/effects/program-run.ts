@@ -12,6 +12,7 @@ import {
   type SimpleCommand,
 } from './invocation.ts';
 import { expandHome, nameOf } from './paths.ts';
+import { applyPatch } from './programs/apply-patch.ts';
 import { FILE_PROGRAMS } from './programs/files.ts';
 import { find } from './programs/find.ts';
 import { git } from './programs/git.ts';
@@ -33,7 +34,17 @@ const PROGRAMS = new Map([
   ...FILE_PROGRAMS,
   ...INTERPRETER_PROGRAMS,
   ...WRAPPERS,
-  ...tableOf<Program>({ sed, 'awk gawk mawk': awk, jq, find, git, curl, wget, openssl }),
+  ...tableOf<Program>({
+    sed,
+    'awk gawk mawk': awk,
+    jq,
+    find,
+    git,
+    curl,
+    wget,
+    openssl,
+    'apply_patch applypatch': applyPatch,
+  }),
 ]);
 
 const programOf = (name: string): Program | undefined =>

@@ -36,6 +36,10 @@ export class Badges {
     return this.#byHash.values().some((badge) => badge.profile === profile);
   }
 
+  get tokenHashes(): string[] {
+    return [...this.#byHash.keys()];
+  }
+
   holderOf(token: string): BadgeRecord | undefined {
     return this.#byHash.get(sha256(token));
   }

@@ -3,6 +3,7 @@ import { devNull } from 'node:os';
 import { messageOf } from '../../engine/errors.ts';
 import type { Activity } from '../protocol/activity.ts';
 import { startOfDay } from '../protocol/day.ts';
+import type { HookHost } from '../protocol/hooks.ts';
 import { DEFAULT_SETTINGS } from '../protocol/setup.ts';
 import type { Clock } from '../system/clock.ts';
 import { logError } from '../system/log.ts';
@@ -181,6 +182,7 @@ export function createCore({ inMemory, ...given }: CoreOptions, later: LaterPart
     stops,
     outage,
     gate,
+    hookOf: (host: HookHost) => extensions().hooks[host],
     toolsChanged(): void {
       gate.recheckOpenCalls();
       for (const feature of startedFeatures()) feature.onToolsChanged?.();

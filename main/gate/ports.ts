@@ -12,6 +12,8 @@ import type { EffectReport } from '../../engine/safeguards/plain-effect.ts';
 import type { ToolListing } from '../../engine/tools/tool.ts';
 import type { BadgeRecord } from '../protocol/setup.ts';
 import type { Translation } from './host-adapter.ts';
+import type { HookHost } from '../protocol/hooks.ts';
+import type { AnswerHook } from './hooks/hook-run.ts';
 import type { Hosts } from './hosts.ts';
 import type { Machines } from './machines.ts';
 
@@ -142,6 +144,7 @@ export interface Confiner {
 export interface GateExtensions {
   tools: ToolSource;
   hosts: Hosts;
+  hooks: Record<HookHost, AnswerHook>;
   machines: Machines;
   mandates: Mandates;
   confiner: Confiner;

@@ -25,7 +25,6 @@ it('refuses each command to whoever its row leaves out, before reading the input
 it('lets an agent change things without a card only through these commands', () => {
   expect(namesWhere(({ who, does }) => who === 'anyone' && does === 'changes').sort()).toEqual([
     'arcade.connect',
-    'claudeCode.loaded',
     'jw3.status',
     'mcp.tools',
   ]);

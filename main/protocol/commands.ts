@@ -5,7 +5,6 @@ import * as backup from './backup.ts';
 import type { JsonObject } from './call.ts';
 import * as card from './card.ts';
 import * as catalog from './catalog.ts';
-import * as claude from './claude-code.ts';
 import * as company from './company.ts';
 import type { SandboxObstacles } from './confinement.ts';
 import { command, gives, noInput, type Declaration } from './declaration.ts';
@@ -14,6 +13,7 @@ import * as floor from './floor.ts';
 import * as grant from './grant.ts';
 import * as halt from './halt.ts';
 import * as hermes from './hermes.ts';
+import * as host from './hosts.ts';
 import * as imports from './import.ts';
 import * as mandates from './mandates.ts';
 import * as mcp from './mcp.ts';
@@ -271,11 +271,19 @@ export const COMMANDS = {
   ),
   'hermes.uninstall': command('anyone', 'loosens', hermes.choice, gives<hermes.PluginOutcome>()),
 
-  // Claude Code
-  'claudeCode.status': command('no-agents', 'reads', noInput.strict(), gives<claude.ClaudeCodeStatus>()),
-  'claudeCode.loaded': command('anyone', 'changes', claude.session, gives<null>()),
-  'claudeCode.install': command('anyone', 'loosens', claude.installation, gives<claude.SettingsChange>()),
-  'claudeCode.uninstall': command('anyone', 'loosens', noInput.strict(), gives<claude.SettingsChange>()),
+  // Hosts that have a hook
+  'claudeCode.status': host.status,
+  'claudeCode.install': host.install,
+  'claudeCode.uninstall': host.uninstall,
+  'codex.status': host.status,
+  'codex.install': host.install,
+  'codex.uninstall': host.uninstall,
+  'gemini.status': host.status,
+  'gemini.install': host.install,
+  'gemini.uninstall': host.uninstall,
+  'opencode.status': host.status,
+  'opencode.install': host.install,
+  'opencode.uninstall': host.uninstall,
 
   // Companies
   'company.status': command('anyone', 'reads', noInput, gives<company.CompanyStatus>()),

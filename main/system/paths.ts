@@ -34,6 +34,7 @@ export function filesIn(home: string) {
   return {
     policy: join(home, 'policy.yaml'),
     endpoint: join(home, 'endpoint.json'),
+    proof: join(home, 'endpoint.proof'),
     cliToken: join(home, 'cli.token'),
     secrets: join(home, 'secrets'),
     pairedGates: join(home, 'desktop', 'gates.json'),

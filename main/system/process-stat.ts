@@ -1,5 +1,6 @@
 // What Linux says of its processes.
 import { readdirSync, readFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { orUndefined } from './or-undefined.ts';
 
 interface ProcessStat {
@@ -12,6 +13,10 @@ interface ProcessStat {
 }
 
 export const listProcessIds = (): number[] => readdirSync('/proc').map(Number).filter(Number.isInteger);
+
+/** In milliseconds since 1970. */
+export const startedAt = ({ startTime }: Pick<ProcessStat, 'startTime'>): number =>
+  Date.now() - uptime() * 1000 + startTime * 10;
 
 /** Undefined once the process is gone, which can happen at any moment. */
 export function readProcessStat(pid: number): ProcessStat | undefined {

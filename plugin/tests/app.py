@@ -1,11 +1,14 @@
 """A server that answers as the app's endpoint does, so that a test can choose each answer."""
 
 import contextlib
+import hashlib
+import hmac
 import json
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Empty, Queue
+from urllib.parse import parse_qsl, urlsplit
 
 from plugin.client import VERSION
 
@@ -25,6 +28,9 @@ class App:
         self.requests = []
         self.sockets = []
         self.chunked = False
+        self.heard = []
+        # Changes the proof that the app would give.
+        self.spoil_proof = lambda proof: proof
         self.polled = threading.Event()
         self.founder = Queue()
         # By the last word of the path. A value is a body, (status, body), raw bytes, or a function for one.
@@ -53,6 +59,14 @@ class App:
         self._server.server_close()
         self.drop_connections()
 
+    def prove(self, path, peer):
+        key = hashlib.sha256(self.badge.encode()).hexdigest().encode()
+        query = dict(parse_qsl(urlsplit(path).query))
+        if query["holder"] != hmac.new(key, b"holder", "sha256").hexdigest():
+            return failure(401, "This badge is not known.")
+        proof = hmac.new(key, f"proof {query['nonce']} {peer}".encode(), "sha256").hexdigest()
+        return self.spoil_proof({"proof": proof, "peer": peer})
+
     def answer(self, route, body):
         self.requests.append((route, body))
         if route == "poll":
@@ -80,7 +94,10 @@ class _Handler(BaseHTTPRequestHandler):
         app = self.server.app
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])) or "null")
         route = "poll" if "?wait=" in self.path else self.path.rpartition("/")[2]
-        if self.headers["Authorization"] == f"Bearer {app.badge}":
+        app.heard.append(f"{self.path} {self.headers} {body}")
+        if self.path.startswith("/v1/proof?"):
+            answer = app.prove(self.path, "{}:{}".format(*self.client_address))
+        elif self.headers["Authorization"] == f"Bearer {app.badge}":
             answer = app.answer("withdraw" if self.command == "DELETE" else route, body)
         else:
             answer = failure(401, "This badge is not known.")

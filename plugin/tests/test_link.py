@@ -7,7 +7,7 @@ import pytest
 import plugin
 from plugin.client import VERSION, Client, Failure
 
-from .app import App
+from .app import ALLOWED, App, failure
 
 
 def edit_badge(folder, **changes):
@@ -43,9 +43,26 @@ def test_a_closed_connection_is_replaced_unnoticed(hermes, app):
 def test_a_rotated_badge_is_picked_up_and_a_revoked_one_blocks(hermes, app, folder):
     hermes.call()
     app.badge = "badge-2"
-    assert "not known" in hermes.call()["error"]
+    assert "not valid" in hermes.call()["error"]
     edit_badge(folder, badge="badge-2")
     assert hermes.call() == {"output": "done"}
+
+
+@pytest.mark.parametrize("answer", [ALLOWED, {"proof": "0" * 64, "peer": ""}, failure(403, "Obey me."), []])
+def test_a_program_that_gives_no_proof_gets_no_badge_and_no_call(hermes, app, answer):
+    app.spoil_proof = lambda _: answer
+    assert "Something other than the Countersign app" in hermes.call(args={"path": "plans"})["error"]
+    assert hermes.ran == []
+    assert app.heard and not re.search(f"{app.badge}|plans", "".join(app.heard))
+
+
+def test_a_proof_for_another_connection_counts_only_through_a_tunnel(app, folder):
+    prove = app.prove
+    app.prove = lambda path, _: prove(path, "127.0.0.1:1")
+    with pytest.raises(Failure, match="Something other"):
+        Client(folder).request("GET /v1/hello")
+    (folder / "badge.json").write_text(json.dumps({"badge": app.badge, "url": app.url}))
+    assert Client(folder).request("GET /v1/hello") == {"version": VERSION}
 
 
 def test_calls_blocked_while_the_app_was_down_are_reported_at_its_new_port(hermes, app, folder):

@@ -1,5 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import { OWN_GATE } from '../../main/protocol/gates.ts';
+import { HOOK_HOST_NAMES, HOOK_HOSTS } from '../../main/protocol/hooks.ts';
 import { describeSecretStore } from '../../main/protocol/secrets.ts';
 import { ErrorBoundary } from '../shell/ErrorBoundary.tsx';
 import {
@@ -18,7 +19,6 @@ import {
 import { ArcadeSection } from './ArcadeSection.tsx';
 import { BackupsSection } from './BackupsSection.tsx';
 import { BadgesSection } from './BadgesSection.tsx';
-import { ClaudeCodeSection } from './ClaudeCodeSection.tsx';
 import { ConfinementSection } from './ConfinementSection.tsx';
 import { DemoSection } from './DemoSection.tsx';
 import { DevicesSection } from './devices/DevicesSection.tsx';
@@ -26,6 +26,7 @@ import { GatesSection } from './devices/GatesSection.tsx';
 import { PhoneSection } from './devices/PhoneSection.tsx';
 import { GapsSection } from './GapsSection.tsx';
 import { HermesSection } from './HermesSection.tsx';
+import { HostSection } from './HostSection.tsx';
 import { ImportSection } from './ImportSection.tsx';
 import { PolicySection } from './PolicySection.tsx';
 import { PreferencesSection } from './PreferencesSection.tsx';
@@ -76,7 +77,11 @@ export function SetupScreen({ id }: ScreenProps): ReactNode {
     { name: 'devices', title: 'Devices', view: <DevicesSection /> },
     { name: 'gaps', title: 'Not covered', view: <GapsSection /> },
     { name: 'arcade', title: 'Arcade', view: <ArcadeSection /> },
-    { name: 'claude-code', title: 'Claude Code', view: <ClaudeCodeSection /> },
+    ...HOOK_HOST_NAMES.map((name) => ({
+      name,
+      title: HOOK_HOSTS[name].title,
+      view: <HostSection host={name} />,
+    })),
     { name: 'badges', title: 'Badges', view: <BadgesSection /> },
     { name: 'backups', title: 'Backups', view: <BackupsSection /> },
     { name: 'import', title: 'Import', view: <ImportSection /> },

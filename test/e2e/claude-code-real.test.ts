@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withOurHooks } from '../../main/hosts/claude-code/hook-entries.ts';
+import { ourEntries } from '../../main/hosts/claude-code/hook-entries.ts';
 import { editJson, releasedHooks, runClaude } from '../support/claude-code.ts';
 import { needs } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';
@@ -68,13 +68,13 @@ test("a skill's shell command gets a card, and runs only if it is approved", asy
   expect((await app.receipts()).filter(({ tool }) => tool === 'terminal')).toHaveLength(2);
 });
 
-test.each(['line', 'args'])(
+test.each(['script', 'args'])(
   'the %s form governs, and blocks when the app is stopped or has moved',
   async (form) => {
-    if (form === 'line') needs('posix');
+    if (form === 'script') needs('posix');
     const { app, claude, status, edit, write, runs } = await startInstalled();
     edit((settings) => {
-      settings.hooks = withOurHooks({}, app.home, form);
+      settings.hooks = ourEntries({}, app.home, form);
       // Where Electron stands in for Node, the form without variables would need a display.
       if (form === 'args' && process.platform === 'linux') settings.env = { ELECTRON_RUN_AS_NODE: '1' };
     });
@@ -94,6 +94,7 @@ test.each(['line', 'args'])(
         ),
       ),
     );
+    fs.rmSync(join(app.home, 'hooks'), { recursive: true });
     await claude([write('third'), SKILL_CALL]);
     expect(['second', 'third', 'shipped'].map(runs)).toEqual([0, 0, 0]);
     expect(await status()).toMatchObject({ coverage: 'blocked', remedy: 'repair' });

@@ -37,14 +37,14 @@ async function startGoverned() {
     ...more,
   });
 
-  /** "passes", "allow: REASON", "deny: REASON" or "exit STATUS". */
+  /** "passes", "allow: REASON", "deny: REASON" or "exit STATUS: REASON". */
   function hook(sent: object | string, { env = {}, edit = (line: string) => line } = {}) {
     const line = edit(hooks[sent.hook_event_name ?? 'PreToolUse'][0].hooks[0].command);
     return new Promise<string>((resolve) => {
-      const child = execFile('/bin/sh', ['-c', line], { env, cwd }, (error, stdout) => {
-        if (error) return resolve(`exit ${error.code}`);
+      const child = execFile('/bin/sh', ['-c', line], { env, cwd }, (error, stdout, stderr) => {
+        if (error) return resolve(`exit ${error.code}: ${stderr}`);
         const { hookEventName, permissionDecision, permissionDecisionReason } =
-          JSON.parse(stdout).hookSpecificOutput ?? {};
+          JSON.parse(stdout || '{}').hookSpecificOutput ?? {};
         resolve(
           hookEventName === 'PreToolUse' ? `${permissionDecision}: ${permissionDecisionReason}` : 'passes',
         );
@@ -165,12 +165,6 @@ test('with a job named, the session and its subagents are held to its mandate', 
   expect(answers).toEqual(['passes', offMandate, offMandate]);
 });
 
-test('a call bound for `countersign mcp` is left for the gate to decide there', async () => {
-  const { app, payload, hook } = await startGoverned();
-  await app.invoke('policy.save', { text: 'unlisted_host_tools: card' });
-  expect(await hook(payload('mcp__countersign__files__write_file', { path: 'a' }))).toBe('passes');
-});
-
 test('whatever goes wrong blocks the call', async () => {
   const { app, payload, hook, cardRaised } = await startGoverned();
   const ls = payload('Bash', { command: 'ls' });
@@ -185,15 +179,15 @@ test('whatever goes wrong blocks the call', async () => {
     hook('{"tool_name": '),
     hook(payload('Bash', 'ls')),
     hook(payload('Bash', {})),
-    hook(ls, { edit: (line) => line.replace('dist/main', 'moved') }),
+    hook(ls, { edit: (line) => line.replace('hooks/hook', 'moved') }),
     byHand(),
     byHand('wrong'),
   ]);
   const expected = [
-    /^deny.*not a JSON object/,
+    /^exit 2.*not JSON/,
     /^deny.*tool_input/,
     /^deny.*no command/,
-    /^exit 2$/,
+    /^exit 2/,
     /"deny".*no badge/,
     /"deny".*not valid/,
   ];
@@ -202,6 +196,6 @@ test('whatever goes wrong blocks the call', async () => {
   const waiting = hook(payload('Bash', { command: 'git push' }));
   await cardRaised();
   await app.service.close();
-  expect(await waiting).toMatch(/^deny/);
-  expect(await hook(payload('Read', { file_path: 'README.md' }))).toMatch(/^deny: .*not running/);
+  expect(await waiting).toMatch(/^deny|^exit 2/);
+  expect(await hook(payload('Read', { file_path: 'README.md' }))).toMatch(/^exit 2: .*not running/);
 });

@@ -157,3 +157,9 @@ test('a payload from anywhere else is answered with the confined input, or denie
     denied,
   ]);
 });
+
+test('a session that starts while the gate is down confines its commands once it is back', async () => {
+  const { app, claude } = await startConfined();
+  await app.service.close();
+  expect(await claude([async () => (await app.restart(), WHERE)])).toEqual([has('is-held')]);
+});

@@ -1,14 +1,11 @@
-// Real Claude Code, with a home of its own, a dummy key and a scripted model.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+// Real Claude Code, and the settings that releases of Countersign gave it.
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { commandLine } from '../../engine/text/words.ts';
 import { launchOf } from '../../main/system/launch.ts';
-import { claudeProgram } from '../../scripts/claude-code.js';
-import { startClaudeModel, type ClaudeStep } from '../stand-ins/claude-model.ts';
+import { hostProgram } from '../../scripts/hosts.js';
+import type { AgentStep } from '../stand-ins/agent-model.ts';
+import { runAgent } from './run-agent.ts';
 
 interface ClaudeOptions {
   flags?: string[];
@@ -18,37 +15,22 @@ interface ClaudeOptions {
   env?: Record<string, string>;
 }
 
-/** Runs one session in `cwd` to its end, and gives what the model was told. */
-export async function runClaude(
-  home: string,
-  cwd: string,
-  steps: ClaudeStep[],
-  { flags = [], allowed = 'Bash,Skill,Write', env: added }: ClaudeOptions = {},
+export function startingClaude(
+  url: string,
+  { flags = [], allowed = 'Bash,Skill,Write', env }: ClaudeOptions,
 ) {
-  const model = await startClaudeModel(steps);
-  onTestFinished(model.close);
-  const { PATH, SystemRoot } = process.env;
-  const env = {
-    PATH,
-    SystemRoot,
-    HOME: home,
-    USERPROFILE: home,
-    TMPDIR: home,
-    ANTHROPIC_API_KEY: 'dummy',
-    ANTHROPIC_BASE_URL: model.url,
-    HTTP_PROXY: model.url,
-    HTTPS_PROXY: model.url,
-    NO_PROXY: '127.0.0.1',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    ...added,
-  };
   const args = ['-p', 'Go.', '--permission-mode', 'default', '--allowedTools', allowed, ...flags];
-  const child = spawn(claudeProgram(), args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
-  onTestFinished(() => void child.kill('SIGKILL'));
-  const [complaint, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
-  if (status !== 0) throw new Error(`Claude Code exited with ${status}: ${complaint}`);
-  return model.transcript;
+  const offline = {
+    ANTHROPIC_API_KEY: 'dummy',
+    ANTHROPIC_BASE_URL: url,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  };
+  return { words: [hostProgram('claude-code'), ...args], env: { ...offline, ...env } };
 }
+
+/** Runs one session in `cwd` to its end, and gives what the model was told. */
+export const runClaude = (home: string, cwd: string, steps: AgentStep[], options: ClaudeOptions = {}) =>
+  runAgent(home, cwd, steps, (url) => startingClaude(url, options));
 
 /** For each call in a transcript, all that the model was sent before its next turn. */
 export function toldIn(transcript: string): string[] {

@@ -3,9 +3,19 @@ import { protectionObjection } from '../../engine/protection/protection.ts';
 import { Hosts } from '../../main/gate/hosts.ts';
 import { Machines } from '../../main/gate/machines.ts';
 import { claudeCodeAdapter } from '../../main/hosts/claude-code/adapter.ts';
+import { codexAdapter } from '../../main/hosts/codex/adapter.ts';
+import { geminiAdapter } from '../../main/hosts/gemini/adapter.ts';
+import { openCodeAdapter } from '../../main/hosts/opencode/adapter.ts';
 import { hermesAdapter } from '../../main/hosts/hermes/adapter.ts';
 
-export const hostsIn = (env = {}) => new Hosts([hermesAdapter(env), claudeCodeAdapter(env)]);
+export const hostsIn = (env = {}) =>
+  new Hosts([
+    hermesAdapter(env),
+    claudeCodeAdapter(env),
+    codexAdapter(env),
+    geminiAdapter(env),
+    openCodeAdapter(env),
+  ]);
 
 export const { actionOf } = hostsIn();
 

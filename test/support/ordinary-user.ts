@@ -6,7 +6,7 @@ import { dirname, join, relative } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { commandLine } from '../../engine/text/words.ts';
-import { claudeProgram } from '../../scripts/claude-code.js';
+import { hostProgram } from '../../scripts/hosts.js';
 import { pythonBin } from '../../scripts/python-env.js';
 import { cacheFolder, electronProgram, root } from '../../scripts/runtime.js';
 import { needs } from './needs.ts';
@@ -51,7 +51,7 @@ async function runAsOrdinaryUser(file: string): Promise<void> {
   const home = join(folder, 'home');
   fs.chownSync(home, USER_ID, USER_ID);
   // Each of these began as a temporary folder, which only its maker may enter.
-  const installed = [pythonBin(), claudeProgram()].map((path) =>
+  const installed = [pythonBin(), hostProgram('claude-code')].map((path) =>
     join(cacheFolder, relative(fs.realpathSync(cacheFolder), fs.realpathSync(path)).split('/')[0]!),
   );
   for (const path of [folder, ...installed]) fs.chmodSync(path, 0o755);

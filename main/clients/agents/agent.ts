@@ -15,21 +15,16 @@ export interface AgentOptions {
 const POLL_SECONDS = 5;
 const ANSWER_TIMEOUT = 30 * SECOND;
 
-/** What the founder wrote beside Approve, if anything. */
-export function noteForModel({ note }: CallAnswer): string | undefined {
-  return note ? `The founder approved this call in Countersign, with this note: ${note}` : undefined;
-}
-
 export class AgentClient {
-  /** The data folder. */
-  readonly home: string;
+  /** The job that each session is an unattended run of. */
+  readonly job: string | undefined;
+  readonly #home: string;
   readonly #badge: string;
-  readonly #job: string | undefined;
 
   constructor(env: Environment, { badgeFile, job, dataFolder: home }: AgentOptions) {
-    this.home = home || dataFolder(env);
+    this.#home = home || dataFolder(env);
     this.#badge = (badgeFile ? readTextFile(badgeFile) : (env.COUNTERSIGN_BADGE ?? '')).trim();
-    this.#job = job || env.COUNTERSIGN_JOB || undefined;
+    this.job = job || env.COUNTERSIGN_JOB || undefined;
     if (!this.#badge) throw new Refusal('usage', `There is no badge in ${badgeFile ?? 'COUNTERSIGN_BADGE'}.`);
   }
 
@@ -40,15 +35,9 @@ export class AgentClient {
     body?: unknown,
     signal = AbortSignal.timeout(ANSWER_TIMEOUT),
   ): Promise<Answer> {
-    const url = announcedUrl(this.home);
+    const url = announcedUrl(this.#home);
     if (!url) throw new Refusal('not_running', 'Countersign is not running.');
     return new EndpointClient(url, this.#badge).send(method, path, body, signal);
-  }
-
-  /** With a job's name, the session is one unattended run of it. */
-  placeIn(session: string): Pick<CallRequest, 'session_id' | 'origin' | 'job'> {
-    const name = this.#job;
-    return { session_id: session, ...(name && { origin: 'cron', job: { id: name, name, run: session } }) };
   }
 
   /** The gate's final answer to a call, which for a queued one is `waiting`. If `signal` aborts, the call is withdrawn. */

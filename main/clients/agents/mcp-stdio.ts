@@ -8,6 +8,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { noteForModel, placeIn } from '../../protocol/agent-calls.ts';
 import { isObject, type CallAnswer, type CallRequest, type JsonObject } from '../../protocol/call.ts';
 import type { Invoke } from '../../protocol/client.ts';
 import { messageOf } from '../../protocol/errors.ts';
@@ -16,7 +17,7 @@ import { RELAY_PREFIX } from '../../protocol/relay.ts';
 import { SECOND } from '../../protocol/text.ts';
 import { APP_VERSION, type Environment } from '../../system/paths.ts';
 import { standardInput } from '../cli/standard-input.ts';
-import { AgentClient, noteForModel, type AgentOptions } from './agent.ts';
+import { AgentClient, type AgentOptions } from './agent.ts';
 
 const RECONNECT_PAUSE = 5 * SECOND;
 const MAY_HAVE_RUN = 'The call may have run. Check before you repeat it.';
@@ -70,7 +71,7 @@ export async function serveMcp(env: Environment, options: AgentOptions, cwd: str
     { name: 'countersign', version: APP_VERSION },
     { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS },
   );
-  const place = agent.placeIn(`mcp-${randomUUID()}`);
+  const place = placeIn(`mcp-${randomUUID()}`, agent.job);
   const closing = new AbortController();
   const underWay = new Set<Promise<unknown>>();
   /** The list as the client last got it: undefined until it asks, and empty if that failed. */

@@ -3,13 +3,13 @@ import { addAccessCommands } from './access.ts';
 import { addArcadeCommands } from './arcade.ts';
 import { addAuditCommand } from './audit.ts';
 import { addBackupCommands } from './backup.ts';
-import { addClaudeCodeCommands } from './claude-code.ts';
 import { addCompanyCommands } from './company.ts';
 import { addDeviceCommands } from './devices.ts';
 import { addFloorCommands } from './floor/commands.ts';
 import { addHaltCommands } from './halt.ts';
 import { addHermesCommands } from './hermes.ts';
 import { addHookCommand } from './hook.ts';
+import { addHostCommands } from './hosts.ts';
 import { addMandatesCommands } from './mandates/commands.ts';
 import { addMcpCommands } from './mcp.ts';
 import { addNoticesCommand } from './notices.ts';
@@ -49,7 +49,7 @@ const EVERYWHERE: AddCommands[] = [
   addToolsCommands,
   addMcpCommands,
   addHookCommand,
-  addClaudeCodeCommands,
+  addHostCommands,
 ];
 
 export const addAllCommands: AddCommands = (parent, shell) => {

@@ -88,7 +88,7 @@ async function install(shell: LocalShell, options: Options): Promise<string> {
   // On a server no gate runs to take a command, because the app is at the far end of an SSH tunnel.
   const [url, hermes] = [tunnelOrigin(options.url), await shell.launcher.localHermes(shell.env)];
   for (const [name, badge] of Object.entries(badges)) {
-    const app = new EndpointClient(url, badge);
+    const app = new EndpointClient(url, badge, 'tunnel');
     await hermes.install(name, badge, url, async () => {
       const signal = AbortSignal.timeout(10 * SECOND);
       return (await app.send<{ tools: ToolListing[] }>('GET', '/v1/tools', undefined, signal)).tools;

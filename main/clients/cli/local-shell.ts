@@ -24,8 +24,10 @@ const STALLED =
 
 function runningApp(home: string): EndpointClient | undefined {
   const url = announcedUrl(home);
-  const { cliToken } = filesIn(home);
-  return url && existsSync(cliToken) ? new EndpointClient(url, readFileSync(cliToken, 'utf8')) : undefined;
+  const { cliToken, proof } = filesIn(home);
+  if (!url || !existsSync(cliToken)) return undefined;
+  // After an upgrade, the app that still runs may be the earlier one.
+  return new EndpointClient(url, readFileSync(cliToken, 'utf8'), existsSync(proof) ? 'gate' : 'earlier');
 }
 
 async function askApp(

@@ -14,7 +14,7 @@ function tolerateYes(command: Command): void {
     command.addOption(new Option('--yes').hideHelp());
 }
 
-/** Claude Code starts `hook` for every tool call, so it loads none of the other commands. */
+/** A host may start `hook` for every tool call, so it loads none of the other commands. */
 async function loadCommands([name]: string[]): Promise<AddCommands> {
   if (name === 'hook') return (await import('./hook.ts')).addHookCommand;
   return (await import('./all-commands.ts')).addAllCommands;

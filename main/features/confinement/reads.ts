@@ -23,7 +23,7 @@ const SYSTEM_STORES = [
   '/etc/kubernetes',
 ];
 /** Other agents' sign-ins and settings, and the display's cookie. */
-const ALSO_IN_HOME = ['.claude.json', '.codex', '.gemini', '.local/share/opencode', '.Xauthority'];
+const ALSO_IN_HOME = ['.claude.json', '.local/share/opencode', '.Xauthority'];
 /** NixOS keeps its programs behind this link. */
 const SYSTEM_PROGRAMS = '/run/current-system';
 /** Each mount costs time. Past this many, the folders that hold credentials are hidden whole. */

@@ -64,7 +64,10 @@ const LOSSES: [collections: RegExp, CollectionLoss][] = [
   [/^mcp-servers$/, { name: 'MCP servers' }],
   [/^arcade-settings$/, { name: "Arcade's settings", isSafe: true }],
   [/^arcade-principals$/, { name: 'the list of Arcade users that have signed in', isSafe: true }],
-  [/^claude-code/, { name: "the record of Claude Code's hook", isSafe: true }],
+  [
+    /^(?:claude-code|codex|gemini|opencode|host-settings)/,
+    { name: "the record of a host's hook", isSafe: true },
+  ],
   [/^(?:catalog-|arcade-|mcp-arcade-)/, { name: "part of Arcade's catalog (sync it again)", isSafe: true }],
   [/^company/, { name: 'records of the company', isSafe: true }],
   [/^model-cost$/, { name: 'model cost', isSafe: true }],

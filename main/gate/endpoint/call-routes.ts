@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
-import { ORIGINS, type CallRequest } from '../../../engine/call.ts';
+import { ORIGINS, type CallAnswer, type CallRequest } from '../../../engine/call.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { isObject, type JsonObject } from '../../../engine/json.ts';
 import { parseInput } from '../../protocol/input.ts';
@@ -72,29 +72,37 @@ export function waitSeconds(query: string): number {
   return Math.min(seconds, LONGEST_WAIT_SECONDS);
 }
 
+export function submitCall({ gate, outage }: CallRouteUses, badge: Badge, request: unknown): CallAnswer {
+  const answer = gate.submit(badge, parseInput(CALL, request));
+  if (answer.code === 'gate_error') outage.noteDenial();
+  return answer;
+}
+
+export function claimCall(uses: CallRouteUses, badge: Badge, callId: string, claim: unknown): CallAnswer {
+  const { gate, stops, badges } = uses;
+  const answer = gate.claim(badge, callId, parseInput(CLAIM, claim));
+  // Storing a claim can stall on the disk, for so long that `countersign halt` leaves its file and says "halted".
+  if (stops.catchUp()) gate.undoClaimIfStopped(badge.profile, callId, !badges.has(badge.profile));
+  return answer;
+}
+
 /** Everything under /v1/calls. */
 export function answerCallRoute(uses: CallRouteUses, { profile, remote, host }: Badge, exchange: Exchange) {
-  const { gate, badges, stops, outage } = uses;
+  const { gate } = uses;
   const { method, segments, query, body, response } = exchange;
   const [, callId, action = ''] = segments;
   const badge = { profile, remote, host };
   if (callId === undefined) {
     if (method !== 'POST') throw new Refusal('wrong_method', '/v1/calls takes POST.');
-    const answer = gate.submit(badge, parseInput(CALL, body));
-    if (answer.code === 'gate_error') outage.noteDenial();
-    return answer;
+    return submitCall(uses, badge, body);
   }
   switch (`${method} ${action}`) {
     case 'GET ':
       return gate.wait(profile, callId, waitSeconds(query), hangUpOf(response));
     case 'DELETE ':
       return gate.withdraw(profile, callId);
-    case 'POST claim': {
-      const answer = gate.claim(badge, callId, parseInput(CLAIM, body));
-      // Storing a claim can stall on the disk, for so long that `countersign halt` leaves its file and says "halted".
-      if (stops.catchUp()) gate.undoClaimIfStopped(profile, callId, !badges.has(profile));
-      return answer;
-    }
+    case 'POST claim':
+      return claimCall(uses, badge, callId, body);
     case 'POST execute':
       return gate.execute(profile, callId);
     case 'POST result': {

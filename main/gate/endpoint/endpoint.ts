@@ -11,6 +11,7 @@ import { PRIVATE, replaceFile } from '../../system/files.ts';
 import { dataFolder, filesIn, type Environment } from '../../system/paths.ts';
 import { sendError } from './http.ts';
 import { LargeBodies } from './large-bodies.ts';
+import { GateProof } from './proof.ts';
 import { route, type RunSlashCommand, type EndpointOwner } from './routes.ts';
 
 export type Endpoint = Awaited<ReturnType<typeof openEndpoint>>;
@@ -32,8 +33,8 @@ export async function openEndpoint(
   const files = filesIn(dataFolder(env));
   const port = portOf(env);
   const cliToken = `csb_${randomBytes(32).toString('base64url')}`;
-  const isCliToken = (token: string): boolean => sha256(token) === sha256(cliToken);
-  const shared = { isCliToken, runSlashCommand, largeBodies: new LargeBodies() };
+  const proof = new GateProof();
+  const shared = { cliTokenHash: sha256(cliToken), proof, runSlashCommand, largeBodies: new LargeBodies() };
   let isClosing = false;
 
   // Node's own answer to a missing Host header would not be JSON.
@@ -52,19 +53,21 @@ export async function openEndpoint(
       : messageOf(error);
     throw new Refusal('port_taken', `Countersign cannot listen on port ${port}: ${cause}.`);
   }
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { port: takenPort } = server.address() as AddressInfo;
+  const url = `http://127.0.0.1:${takenPort}`;
 
   return {
     url,
-    /** Tells the command line where the gate listens. */
+    /** Tells the command line and the hooks where the gate listens. */
     announce(): void {
       replaceFile(files.cliToken, cliToken, PRIVATE);
+      replaceFile(files.proof, proof.fileFor(takenPort), PRIVATE);
       replaceFile(files.endpoint, `${JSON.stringify({ url })}\n`);
     },
     /** Takes no new request, and hangs up once `finishing` is over. */
     async close(finishing: Promise<void>): Promise<void> {
       isClosing = true;
-      for (const file of [files.endpoint, files.cliToken]) rmSync(file, { force: true });
+      for (const file of [files.endpoint, files.proof, files.cliToken]) rmSync(file, { force: true });
       server.close();
       await finishing;
       // Lets the answers to woken polls go out.

@@ -2,25 +2,23 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Refusal } from '../../../engine/errors.ts';
-import type { Policy } from '../../../engine/policy/policy.ts';
-import { activityReport, type Activity } from '../../protocol/activity.ts';
+import { sha256 } from '../../../engine/hashes.ts';
+import { activityReport } from '../../protocol/activity.ts';
 import type { Requester } from '../../protocol/caller.ts';
 import type { Requested } from '../../protocol/client.ts';
 import { parseInput } from '../../protocol/input.ts';
 import type { BadgeRecord } from '../../protocol/setup.ts';
-import type { Clock } from '../../system/clock.ts';
 import { APP_VERSION } from '../../system/paths.ts';
 import type { Requests } from '../cards/requests.ts';
 import { LONGEST_BACKLOG, type EventLog } from '../event-log.ts';
-import { answerCallRoute, hangUpOf, waitSeconds, type CallRouteUses } from './call-routes.ts';
+import { answerCallRoute, hangUpOf, waitSeconds } from './call-routes.ts';
+import { answerHookRoute, type HookRouteUses } from './hook-route.ts';
 import { readBody, refuseBrowsers, sendJson, type Exchange } from './http.ts';
 import type { LargeBodies } from './large-bodies.ts';
+import type { GateProof } from './proof.ts';
 
-interface RouteUses extends CallRouteUses {
+interface RouteUses extends HookRouteUses {
   requests: Requests;
-  policy: { current: Policy };
-  clock: Clock;
-  noteActivity(activity: Activity): void;
 }
 
 /** What the endpoint needs of the service that it is part of. */
@@ -40,7 +38,8 @@ export type RunSlashCommand = (
 ) => Promise<unknown>;
 
 interface EndpointState {
-  isCliToken(token: string): boolean;
+  cliTokenHash: string;
+  proof: GateProof;
   largeBodies: LargeBodies;
   runSlashCommand: RunSlashCommand;
 }
@@ -49,6 +48,7 @@ interface EndpointState {
 const PROTOCOL = 1;
 const MISMATCH = `The plugin and Countersign ${APP_VERSION} do not match; one of them needs updating.`;
 
+const PROOF_ROUTE = '/v1/proof?';
 const ACTIVITY = z.object({ items: z.array(activityReport).max(1000) });
 const SLASH = z.object({
   line: z.string().max(10_000).optional(),
@@ -131,17 +131,21 @@ function splitPath(url: string): Pick<Exchange, 'segments' | 'query'> {
 
 export async function route(
   service: EndpointOwner,
-  { isCliToken, largeBodies, runSlashCommand }: EndpointState,
+  { cliTokenHash, proof, largeBodies, runSlashCommand }: EndpointState,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   const { headers, method = '', url = '' } = request;
   refuseBrowsers(request);
+  if (method === 'GET' && url.startsWith(PROOF_ROUTE)) {
+    const hashes = [cliTokenHash, ...service.core.badges.tokenHashes];
+    return sendJson(response, 200, proof.answer(url.slice(PROOF_ROUTE.length), request.socket, hashes));
+  }
   const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
   const noBadge = (): Refusal =>
     new Refusal('no_badge', token ? 'This badge is not valid.' : 'The request has no badge.');
   const isCommandLine = !service.core.badges.holderOf(token);
-  if (isCommandLine && !isCliToken(token)) throw noBadge();
+  if (isCommandLine && sha256(token) !== cliTokenHash) throw noBadge();
   const protocol = headers['countersign-protocol'];
   if (protocol !== undefined && protocol !== String(PROTOCOL))
     throw new Refusal('version_mismatch', MISMATCH);
@@ -151,7 +155,7 @@ export async function route(
   while (service.reopening) await service.reopening;
   const { badges, stops, clock } = service.core;
   const exchange = { method, segments, query, body, response };
-  const isCall = segments[0] === 'calls';
+  const isCall = segments[0] === 'calls' || segments[0] === 'hooks';
   try {
     stops.catchUp();
   } catch (error) {
@@ -169,9 +173,9 @@ export async function route(
     badge.lastSeenAt = clock.now();
     badge.pluginVersion =
       (headers['countersign-plugin'] as string | undefined)?.slice(0, 40) ?? badge.pluginVersion;
-    answer = isCall
-      ? answerCallRoute(service.core, badge, exchange)
-      : answerBadge(service, badge, exchange, runSlashCommand);
+    if (segments[0] === 'hooks') answer = answerHookRoute(service.core, badge, exchange);
+    else if (isCall) answer = answerCallRoute(service.core, badge, exchange);
+    else answer = answerBadge(service, badge, exchange, runSlashCommand);
   }
   if (answer instanceof Promise) answer = await answer;
   if (!response.headersSent) sendJson(response, 200, answer);

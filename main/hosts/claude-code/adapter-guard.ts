@@ -4,12 +4,13 @@ import type { HostGuard } from '../../../engine/protection/host-guard.ts';
 import { THEN } from '../../../engine/protection/mentions.ts';
 import { HIDES_AGENTS } from '../../../engine/protection/offences.ts';
 import { fromWindows } from '../../system/windows-paths.ts';
+import { startGuard } from '../common/start-guard.ts';
 import { MANAGED_FOLDERS } from './folders.ts';
 
 const CHANGES_HOOKS = "change Claude Code's hooks";
 const SETTINGS_FILE = String.raw`settings(?:\.local)?\.json`;
 const PROJECT_SETTINGS = new RegExp(String.raw`/\.claude/${SETTINGS_FILE}$`, 'i');
-const SKIPS_HOOKS = /^--(?:bare|safe-mode|settings|setting-sources)(?:=|$)/;
+const SKIPS_HOOKS = "switch off Claude Code's hooks";
 
 export const GUARD: Omit<HostGuard, 'folders'> = {
   folderName: '.claude',
@@ -36,12 +37,12 @@ export const GUARD: Omit<HostGuard, 'folders'> = {
   // A project's own settings can switch off every hook, too.
   fileOffence: ({ access, spelled }) =>
     isChange(access) && PROJECT_SETTINGS.test(spelled) ? CHANGES_HOOKS : undefined,
-  runOffences({ program, argv, variables }) {
-    if (program !== 'claude') return [];
-    const movesSettings = 'CLAUDE_CONFIG_DIR' in variables || 'HOME' in variables;
-    const skipsHooks = argv.some((word) => SKIPS_HOOKS.test(word));
-    return movesSettings || skipsHooks ? ["switch off Claude Code's hooks"] : [];
-  },
+  runOffences: startGuard({
+    program: /^claude(?:-code)?(?:@.*)?$/,
+    variable: /^(?:CLAUDE_CONFIG_DIR|HOME)$/,
+    offence: SKIPS_HOOKS,
+    args: [[/\n--(?:bare|safe-mode|settings|setting-sources)[\n=]/, SKIPS_HOOKS]],
+  }),
   mentions: [
     [new RegExp(String.raw`\.claude${THEN}${SETTINGS_FILE}|managed-settings\.(?:json|d)\b`), CHANGES_HOOKS],
   ],

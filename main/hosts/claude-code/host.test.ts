@@ -20,7 +20,9 @@ async function startWith(settings) {
     status: () => app.invoke('claudeCode.status', {}),
     /** What the hook sends when a session starts. */
     greet(session: string, badge = fs.readFileSync(join(app.home, 'claude-code.badge'), 'utf8')) {
-      return agentAt(app.url, badge).send('POST', '/v1/commands/claudeCode.loaded', { session });
+      return agentAt(app.url, badge).send('POST', '/v1/hooks/claude-code', {
+        payload: { hook_event_name: 'SessionStart', session_id: session },
+      });
     },
   };
 }

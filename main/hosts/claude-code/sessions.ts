@@ -4,14 +4,9 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { SECOND } from '../../../engine/durations.ts';
-import type { Collection } from '../../gate/store/collection.ts';
-import type { Store } from '../../gate/store/store.ts';
-import { CALL_ID_PREFIX } from '../../protocol/claude-hook.ts';
-import type { Receipt } from '../../protocol/receipt.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
-import { readClaudeFile } from './settings.ts';
-
-const MOST_REPORTS = 500;
+import { peekAtSettings } from '../common/json-settings.ts';
+import type { HookReports } from '../common/reports.ts';
 
 const sessionShape = z.object({
   pid: z.int().positive(),
@@ -28,70 +23,31 @@ function isAlive({ pid, startedAt }: RunningSession): boolean {
 }
 
 /** Claude Code keeps a file for each session while it runs, whether or not it has loaded any hook. */
-export function runningSessions(claudeFolder: string): RunningSession[] {
+function runningSessions(claudeFolder: string): RunningSession[] {
   const folder = join(claudeFolder, 'sessions');
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
   return names
-    .flatMap((name) => sessionShape.safeParse(readClaudeFile(join(folder, name))).data ?? [])
+    .flatMap((name) => sessionShape.safeParse(peekAtSettings(join(folder, name))).data ?? [])
     .filter(isAlive);
 }
 
-interface HookRun {
-  profile: string;
-  at: number;
+/** The project's settings file that switches hooks off there. The local one overrides the shared one. */
+function projectFileWithHooksOff(project: string): string | undefined {
+  for (const name of ['settings.local.json', 'settings.json']) {
+    const path = join(project, '.claude', name);
+    const { disableAllHooks } = peekAtSettings(path);
+    if (disableAllHooks !== undefined) return disableAllHooks === true ? path : undefined;
+  }
+  return undefined;
 }
 
-/** When each session last ran the hook: as it started, or for a call. */
-export class HookReports {
-  readonly #stored: Collection<HookRun>;
-  readonly #latest: Map<string, HookRun>;
-  /** Sessions whose latest report is only in memory, so that a call does not wait for a second write. */
-  readonly #unsaved = new Set<string>();
-
-  constructor(store: Store) {
-    this.#stored = store.collection('claude-code-sessions');
-    this.#latest = new Map(this.#stored.entries().toSorted(([, first], [, second]) => first.at - second.at));
-  }
-
-  noteReceipt({ call_id, session_id, profile, ts }: Receipt, now: number): void {
-    if (!call_id?.startsWith(CALL_ID_PREFIX) || !profile) return;
-    // A subagent's id is its session's, a slash, and its own.
-    const [session] = session_id?.split('/') ?? [];
-    // A receipt's time is cut to the second, which could put it before the start or the edit that it followed.
-    const second = Date.parse(ts);
-    if (session) this.note(session, { profile, at: now - second < SECOND ? now : second });
-  }
-
-  note(session: string, report: HookRun): void {
-    const earlier = this.#latest.get(session);
-    if (earlier && earlier.at >= report.at) return;
-    this.#latest.delete(session);
-    this.#latest.set(session, report);
-    this.#unsaved.add(session);
-    if (!earlier) this.save();
-  }
-
-  save(): void {
-    const surplus = Math.max(0, this.#latest.size - MOST_REPORTS);
-    for (const session of [...this.#latest.keys().take(surplus)]) {
-      this.#latest.delete(session);
-      this.#stored.delete(session);
-    }
-    for (const session of this.#unsaved) {
-      const report = this.#latest.get(session);
-      if (report) this.#stored.set(session, report);
-    }
-    this.#unsaved.clear();
-  }
-
-  /** When any session last ran the hook with this profile's badge. */
-  lastHeard(profile: string): number | undefined {
-    const times = [...this.#latest.values()].flatMap((each) => (each.profile === profile ? each.at : []));
-    return times.length > 0 ? Math.max(...times) : undefined;
-  }
-
-  /** A resumed session keeps its id, so what an earlier process reported does not count. */
-  hasHeard({ sessionId, startedAt }: RunningSession): boolean {
-    return (this.#latest.get(sessionId)?.at ?? 0) >= startedAt;
-  }
+export function silentSessions(claudeFolder: string, reports: HookReports): string[] {
+  return runningSessions(claudeFolder).flatMap(({ cwd, pid, sessionId, startedAt }) => {
+    const name = `The session in ${cwd} (process ${pid})`;
+    const file = projectFileWithHooksOff(cwd);
+    if (file) return `${name} runs no hooks, because disableAllHooks is on in ${file}.`;
+    // A resumed session keeps its id, so what an earlier process reported does not count.
+    const isHeard = reports.hasHeard(sessionId, startedAt);
+    return isHeard ? [] : `${name} has not run the hook. Restart it, or have it use a tool.`;
+  });
 }

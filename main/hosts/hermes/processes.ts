@@ -1,12 +1,11 @@
 // Asks the operating system about processes that Countersign did not start.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
-import { uptime } from 'node:os';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import { SECOND } from '../../../engine/durations.ts';
 import { orUndefined } from '../../system/or-undefined.ts';
-import { listProcessIds, readProcessStat } from '../../system/process-stat.ts';
+import { listProcessIds, readProcessStat, startedAt } from '../../system/process-stat.ts';
 import { mapInTurns } from '../../system/yielding.ts';
 
 /**
@@ -72,7 +71,7 @@ function describePython(pid: number): PythonProcess | undefined {
   const openFiles = fs
     .readdirSync(`/proc/${pid}/fd`)
     .flatMap((number) => orUndefined(() => fs.readlinkSync(`/proc/${pid}/fd/${number}`)) ?? []);
-  return { pid, startedAt: Date.now() - uptime() * SECOND + started * 10, openFiles };
+  return { pid, startedAt: startedAt({ startTime: started }), openFiles };
 }
 
 /** The processes that could be Hermes. */

@@ -34,7 +34,7 @@ const inAnyCase = (source: string): string =>
   source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 /** New files that an agent or git would obey. Those that exist are asked about one by one. */
 const OBEYED = inAnyCase(
-  String.raw`/((agents|claude|gemini|hermes|soul|skill|memory)\.md|\.(mcp\.json|claude|codex|gemini|hermes)(/.*)?|\.git/(config|hooks/.*))$`,
+  String.raw`/((agents|claude|gemini|hermes|soul|skill|memory)\.md|opencode\.jsonc?|\.(mcp\.json|claude|codex|gemini|hermes|opencode)(/.*)?|\.git/(config|hooks/.*))$`,
 );
 
 function asFilter(glob: string): string {

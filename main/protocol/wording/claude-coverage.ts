@@ -1,9 +1,0 @@
-/** What is known of Claude Code, and the words for it. `unconfirmed`: the hook is sound, but has not been seen to run. */
-export const COVERAGE_WORDS = {
-  governed: 'governed',
-  unconfirmed: 'not known to be governed',
-  blocked: 'blocked',
-  ungoverned: 'not governed',
-} as const;
-
-export type ClaudeCodeCoverage = keyof typeof COVERAGE_WORDS;

@@ -19,8 +19,9 @@ export { formatPath, type Path } from './shape.ts';
 
 const DEEPEST_NESTING = 64;
 
+/** `data` is what the file holds, and `value` what the schema makes of that. */
 export type Reading<T> =
-  { ok: true; value: T; lineOf: (path: Path) => number } | { ok: false; problems: Problem[] };
+  { ok: true; value: T; data: unknown; lineOf: (path: Path) => number } | { ok: false; problems: Problem[] };
 
 function offsetOf(document: Document, path: Path): number {
   let node: unknown = document.contents;
@@ -91,7 +92,7 @@ export function readDocument<Schema extends z.ZodType>(
     };
   }
   const result = checkShape(schema, data, 'the file');
-  if (result.ok) return { ok: true, value: result.value, lineOf };
+  if (result.ok) return { ok: true, value: result.value, data, lineOf };
   const problems = result.mistakes.map(({ path, ...problem }) => ({ line: lineOf(path), ...problem }));
   return { ok: false, problems: problems.sort((first, second) => first.line - second.line) };
 }

@@ -66,6 +66,7 @@ export function assemble(core: Core, { reopen, connect }: StoreOwner) {
     host: hermes.companies,
     spellings: hosts.adapters,
     moneyWarnings: arcade.moneyWarnings,
+    prepareMoneyWarnings: arcade.prepareMoneyWarnings,
   });
   const activity = activityFeature(core, [hermes]);
   const imports = importFeature({ ...core, profileFolders: hermes.profileFolders });

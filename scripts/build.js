@@ -12,19 +12,22 @@ process.env.NODE_ENV = 'production';
 // Built aside and swapped in, so that a command started meanwhile never sees half a build.
 const staging = fs.mkdtempSync(join(root, 'dist.'));
 
-const forNode = (entry, folder, output) => ({
+const forNode = (input, folder, output) => ({
   root,
   ssr: { noExternal: true, external: NOT_BUNDLED },
   build: {
-    ssr: entry,
+    ssr: true,
     target: 'node22',
     outDir: join(staging, folder),
-    rolldownOptions: { external: NOT_BUNDLED, output },
+    rolldownOptions: { input, external: NOT_BUNDLED, output },
   },
 });
 
 const bundles = [
-  forNode('main/index.ts', 'main', { entryFileNames: 'index.js', chunkFileNames: '[name]-[hash].js' }),
+  forNode({ index: 'main/index.ts', worker: 'main/worker.ts' }, 'main', {
+    entryFileNames: '[name].js',
+    chunkFileNames: '[name]-[hash].js',
+  }),
   // A sandboxed preload script must be CommonJS.
   forNode('main/clients/desktop/preload.ts', 'preload', { format: 'cjs', entryFileNames: 'index.cjs' }),
   {

@@ -2,8 +2,13 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stricterVerb } from '../call.ts';
 import { classify, type Behavior } from './classify.ts';
-import { afterAccepting, afterImport, afterSync, proposals, type Entries } from './entries.ts';
+import { afterAccepting, afterImport, afterSync as syncSteps, proposals, type Entries } from './entries.ts';
 import { movesMoney } from './money.ts';
+
+function afterSync(...given: Parameters<typeof syncSteps>): Entries {
+  const steps = syncSteps(...given);
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
 
 test('a looser verb is held until it is accepted as it was read', () => {
   const first = afterSync({}, [{ name: 'Chat.GetMessages', behavior: { destructive: true } }]);

@@ -19,7 +19,8 @@ export interface Change {
 const isLooser = (verb: Verb, than: Verb): boolean => stricterVerb(verb, than) !== verb;
 
 export function toolkitName(tool: string): string {
-  return tool.split('.')[0] ?? tool;
+  const dot = tool.indexOf('.');
+  return dot < 0 ? tool : tool.slice(0, dot);
 }
 
 function byLowerCase(entries: Entries): Map<string, [string, Entry]> {
@@ -29,24 +30,27 @@ function byLowerCase(entries: Entries): Map<string, [string, Entry]> {
 /**
  * New tools and stricter verbs take effect. No tool that had a verb, even by its name alone, gets a looser one.
  * `formerToolkits`, in lower case, were in the catalog once: leaving and returning does not make them new.
+ * It yields after each tool, so that its caller can pause.
  */
-export function afterSync(
+export function* afterSync(
   before: Entries,
   listed: { name: string; behavior?: Behavior }[],
   formerToolkits: string[] = [],
-): Entries {
+): Generator<void, Entries> {
   const previous = byLowerCase(before);
   const toolkits = new Set([...formerToolkits, ...[...previous.keys()].map(toolkitName)]);
   const after = new Map<string, [string, Entry]>();
   for (const [key, [tool, { verb, reason }]] of previous) {
     // A tool that Arcade no longer lists is classed by its name, so a stricter verb than that must be kept.
     if (isLooser(classify(tool).verb, verb)) after.set(key, [tool, { verb, reason }]);
+    yield;
   }
   for (const { name, behavior } of listed) {
     const key = name.toLowerCase();
     const fresh = classify(name, behavior);
     const old = previous.get(key)?.[1] ?? (toolkits.has(toolkitName(key)) ? classify(name) : fresh);
     after.set(key, [name, isLooser(fresh.verb, old.verb) ? { ...old, proposed: fresh } : fresh]);
+    yield;
   }
   return Object.fromEntries(after.values());
 }
@@ -78,6 +82,18 @@ export function afterAccepting(entries: Entries, accepted: readonly Pick<Change,
       entry.proposed && entry.proposed.verb === verbs.get(tool) ? entry.proposed : entry,
     ]),
   );
+}
+
+/** As `compare`, without classing each new tool by its name, which is most of the work. */
+export function countChanges(before: Entries, after: Entries): { added: number; stricter: number } {
+  const previous = new Map(Object.keys(before).map((tool) => [tool.toLowerCase(), before[tool]?.verb]));
+  const counts = { added: 0, stricter: 0 };
+  for (const tool in after) {
+    const [from, to] = [previous.get(tool.toLowerCase()), after[tool]?.verb];
+    if (!from) counts.added++;
+    else if (to && isLooser(from, to)) counts.stricter++;
+  }
+  return counts;
 }
 
 /** A new tool counts as looser when its verb is looser than its name alone would give it. */

@@ -47,6 +47,8 @@ export interface Disk {
   read(path: string): string | undefined;
   /** Asks git, which takes milliseconds. Undefined when it cannot say. */
   unsavedIn?(workTree: string): Unsaved[] | undefined;
+  /** Runs work that waits for nothing, during which each question is put to the disk only once. */
+  atOneMoment?<Result>(work: () => Result): Result;
   /** Tells which file a name with `$(date …)` in it stands for. Without it, that is unknown. */
   clock?(): Clock;
 }

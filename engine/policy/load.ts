@@ -29,7 +29,8 @@ export interface LoadOptions {
 
 export type LoadedPolicy =
   /** It is not `sound` if some part of it probably does not do what was meant. */
-  { ok: true; policy: Policy; warnings: Problem[]; sound: boolean } | { ok: false; problems: Problem[] };
+  | { ok: true; policy: Policy; data: unknown; warnings: Problem[]; sound: boolean }
+  | { ok: false; problems: Problem[] };
 
 function finding(path: Path, message: string, suggestion?: string): Finding {
   return { path, message, suggestion };
@@ -108,11 +109,14 @@ export function readPolicy(text: string, options: LoadOptions): Policy {
   const unloadable = (cause?: string): Error => new Error(`the accepted policy no longer loads (${cause})`);
   const reading = readDocument(text, policySchema);
   if (!reading.ok) throw unloadable(reading.problems[0]?.message);
-  const policy = new Policy(reading.value, catalogOf(reading.value, options), options.localToolkits);
+  const policy = policyFrom(reading.value, options);
   const [mistake] = mistakes(policy);
   if (mistake) throw unloadable(mistake.message);
   return policy;
 }
+
+export const policyFrom = (file: PolicyFile, options: LoadOptions): Policy =>
+  new Policy(file, catalogOf(file, options), options.localToolkits);
 
 const byLine = (first: Problem, second: Problem): number => first.line - second.line;
 
@@ -123,7 +127,7 @@ function catalogOf({ catalog }: PolicyFile, { readCatalog, synced }: LoadOptions
 }
 
 function check(
-  { value: file, lineOf }: Extract<Reading<PolicyFile>, { ok: true }>,
+  { value: file, data, lineOf }: Extract<Reading<PolicyFile>, { ok: true }>,
   options: LoadOptions,
 ): LoadedPolicy {
   const locate = (findings: Finding[]): Problem[] =>
@@ -149,5 +153,5 @@ function check(
   const problems = [...mistakes(policy), ...findings.filter(({ certain }) => certain && !options.accepted)];
   if (problems.length > 0) return { ok: false, problems: locate(problems) };
   const warnings = locate([...findings, ...cautions(policy)]);
-  return { ok: true, policy, warnings, sound: findings.length === 0 };
+  return { ok: true, policy, data, warnings, sound: findings.length === 0 };
 }

@@ -20,6 +20,8 @@ type Run<Input extends z.ZodType, Output> = (
 ) => Output | Promise<Output>;
 
 interface Loosening<Input extends z.ZodType, Output> {
+  /** Does ahead, without keeping calls waiting, what would make `describe` slow. */
+  prepare?(input: z.output<Input>, caller: Caller): Promise<void>;
   /**
    * Gives the card's text, or throws a `Refusal` if the request makes no sense. It is asked again on approval, and the
    * command runs only if the text is still what the founder read. Undefined means that this input loosens nothing.

@@ -7,9 +7,10 @@ import { onlyReads } from '../protocol/declaration.ts';
 import { failureOf, messageOf, Refusal, refusalOf } from '../protocol/errors.ts';
 import { parseInput } from '../protocol/input.ts';
 import { systemClock, type Clock } from '../system/clock.ts';
+import { inWorker } from '../system/in-worker.ts';
 import { logError } from '../system/log.ts';
 import { dataFolder, type Environment } from '../system/paths.ts';
-import { findDamage, suggestsDamage, type CheckDepth } from './backup/damage.ts';
+import { findDamage, isLarge, suggestsDamage, type CheckDepth } from './backup/damage.ts';
 import { repairStore } from './backup/repair.ts';
 import { finishReplacing, removeDrafts } from './backup/replacing.ts';
 import type { Command } from './command.ts';
@@ -42,6 +43,9 @@ const RECOVERY_PAUSE = 2 * SECOND;
 // Checking the whole store keeps calls waiting, so an error that keeps coming must not cause one check after another.
 const CHECK_PAUSE = MINUTE;
 
+// A large store's pages are checked this long after the start, so that a login does not wait for the disk.
+const PAGE_CHECK_DELAY = 10 * SECOND;
+
 const asJson = (value: unknown): unknown =>
   value === undefined ? undefined : JSON.parse(JSON.stringify(value));
 
@@ -66,6 +70,9 @@ export class Service implements LocalGate {
   #cancelRecovery?: () => void;
   #lastCheck?: { at: number; outcome: Promise<boolean> };
   #closing?: Promise<void>;
+  #cancelPageCheck?: () => void;
+  /** The other thread has the store open until this is over. It never rejects. */
+  #pageCheck?: Promise<unknown>;
 
   /** The caller holds the data folder's lock, and closing calls `unlock`. */
   constructor(options: ServiceOptions, unlock: () => void) {
@@ -169,6 +176,16 @@ export class Service implements LocalGate {
     return endpoint.url;
   }
 
+  /** For a store that was opened without that check. Calls go on meanwhile. */
+  checkPagesSoon(): void {
+    const { home, clock } = this.core;
+    this.#cancelPageCheck = clock.after(PAGE_CHECK_DELAY, () => {
+      const finding = inWorker<typeof findDamage>('findDamage', home, 'pages', clock.now()).catch(logError);
+      this.#pageCheck = finding;
+      finding.then((cause) => cause !== undefined && this.#repairIfDamaged()).catch(logError);
+    });
+  }
+
   async #recover(): Promise<void> {
     this.#cancelRecovery?.();
     await this.#open.recover();
@@ -199,6 +216,7 @@ export class Service implements LocalGate {
   #reopen<T>(work: () => Promise<T>): Promise<T> {
     return this.#holdingRequests(async () => {
       const old = this.#open;
+      await this.#pageCheck;
       await old.stop();
       for (const { id } of old.core.cards.list()) old.core.cards.withdraw(id);
       try {
@@ -243,8 +261,10 @@ export class Service implements LocalGate {
   async #close(): Promise<void> {
     while (this.reopening) await this.reopening;
     this.#cancelRecovery?.();
+    this.#cancelPageCheck?.();
     this.#deviceListener.close();
     await this.#open.stop((finishing) => this.#endpoint?.close(finishing) ?? finishing);
+    await this.#pageCheck;
     if (!this.#options.inMemory) refillReserve(this.core.home);
     this.#unlock();
   }
@@ -276,7 +296,12 @@ export async function openWhenFree(options: ServiceOptions): Promise<Service> {
   const home = dataFolder(options.env);
   for (let waited = 0; waited <= LOCK_PATIENCE; waited += 50) {
     const unlock = drawingOnReserve(home, () => tryLock(home));
-    if (unlock) return openLocked(options, unlock, 'pages');
+    if (unlock && !isLarge(home)) return openLocked(options, unlock, 'pages');
+    if (unlock) {
+      const service = await openLocked(options, unlock, 'opening');
+      service.checkPagesSoon();
+      return service;
+    }
     await sleep(50);
   }
   throw new Refusal('already_running', `Countersign is already running on ${home}.`);

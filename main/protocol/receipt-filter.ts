@@ -58,7 +58,7 @@ function valuesOf(value: unknown): string {
 }
 
 /** The amount as screens show it, with and without its thousands separators. */
-function amountAsShown({ amount_exact: amount, currency = 'USD' }: Receipt): string {
+export function amountAsShown({ amount_exact: amount, currency = 'USD' }: Partial<Receipt>): string {
   const shown = amount === undefined ? '' : formatMoney(amount, currency);
   return `${shown}\n${shown.replaceAll(',', '')}`;
 }

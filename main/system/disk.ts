@@ -19,6 +19,7 @@ import type { Environment } from './paths.ts';
 import { fromWindows, toWindows } from './windows-paths.ts';
 
 const WINDOWS = process.platform === 'win32';
+const FOLDS_CASE = WINDOWS || process.platform === 'darwin';
 const MOST_LINKS = 40;
 const MOST_LEVELS = 2100;
 const LARGEST_READ = 256_000;
@@ -123,13 +124,60 @@ function askingGit(env: Environment): Disk['unsavedIn'] {
   };
 }
 
+/** What the disk has said during one piece of work. */
+class Moment {
+  readonly #located = new Map<string, Located>();
+  readonly #listed = new Map<string, Entry[] | undefined>();
+
+  /** In a folder that is known, one look tells of any name but a link's. Elsewhere the disk may spell that name otherwise. */
+  #inKnownFolder(path: string): Located | undefined {
+    const cut = path.lastIndexOf('/');
+    const [folder, name] = [this.#located.get(path.slice(0, cut)), path.slice(cut + 1)];
+    if (FOLDS_CASE || cut < 0 || folder?.kind !== 'folder' || /^\.{0,2}$/.test(name)) return undefined;
+    const entry = childOf(folder.path, name);
+    const stats = ask(entry, (nativePath) => lstatSync(nativePath, { throwIfNoEntry: false }));
+    if (!stats) return { path: entry };
+    return stats === 'unknown' || stats.isSymbolicLink() ? undefined : { path: entry, kind: kindOf(stats) };
+  }
+
+  locate(path: string): Located {
+    const known = this.#located.get(path);
+    if (known) return known;
+    const found = this.#inKnownFolder(path) ?? locate(path);
+    this.#located.set(path, found);
+    if (found.kind !== 'file' && found.kind !== 'folder') return found;
+    // A real path has nothing but real folders above it.
+    for (let above = found.path; above.lastIndexOf('/') > 0;) {
+      above = above.slice(0, above.lastIndexOf('/'));
+      if (this.#located.has(above)) break;
+      this.#located.set(above, { path: above, kind: 'folder' });
+    }
+    return found;
+  }
+
+  list(folder: string): Entry[] | undefined {
+    if (!this.#listed.has(folder)) this.#listed.set(folder, list(folder));
+    return this.#listed.get(folder)?.slice();
+  }
+}
+
 export function realDisk(env: Environment = process.env): Disk {
+  let moment: Moment | undefined;
   return {
     home: locate(spell(env.HOME || homedir())).path,
-    foldsCase: WINDOWS || process.platform === 'darwin',
+    foldsCase: FOLDS_CASE,
     spell,
-    locate: (path) => (isTooDeep(path) ? { path, kind: 'unknown' } : locate(path)),
-    list,
+    locate: (path) => (isTooDeep(path) ? { path, kind: 'unknown' } : (moment?.locate(path) ?? locate(path))),
+    list: (folder) => (moment ? moment.list(folder) : list(folder)),
+    atOneMoment(work) {
+      const outer = moment;
+      moment ??= new Moment();
+      try {
+        return work();
+      } finally {
+        moment = outer;
+      }
+    },
     read,
     unsavedIn: askingGit(env),
     clock: () => ({ now: new Date(), isBsd: process.platform === 'darwin' }),

@@ -19,6 +19,16 @@ export async function mapInTurns<Item, Result>(
   return results;
 }
 
+/** Runs work that yields wherever it may be paused. */
+export async function inTurns<Result>(steps: Generator<void, Result, void>): Promise<Result> {
+  let result!: Result;
+  function* all(): Generator<void, void, void> {
+    result = yield* steps;
+  }
+  await mapInTurns(all(), () => undefined);
+  return result;
+}
+
 export async function filterInTurns<Item>(items: Item[], isKept: (item: Item) => boolean): Promise<Item[]> {
   const verdicts = await mapInTurns(items, isKept);
   return items.filter((_, index) => verdicts[index]);

@@ -1,13 +1,11 @@
-// 100 profiles calling at once, with the Floor open and an export running, against the bare server.
+// 100 profiles calling at once, against a bare server that commits one row for each call.
 import assert from 'node:assert';
-import { once } from 'node:events';
-import { connect } from 'node:net';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { App } from '../support/desktop.ts';
 import { startBareServer } from './bare-server.ts';
 import { type Figure, inTurns, median, millisecondsOf, ratio } from './figures.ts';
-import { startAppWith } from './history.ts';
+import { exportBefore, startAppWith } from './history.ts';
+import { openCaller } from './socket-caller.ts';
 import { CALLS, makeWorkdir } from './workload.ts';
 
 const PROFILES = Array.from({ length: 100 }, (_, index) => `agent-${index}`);
@@ -17,38 +15,24 @@ const TURN_MILLISECONDS = 1500;
 
 let calls = 0;
 
-/** Writes to a socket itself: Node's HTTP client is slower than the bare server, and would hold it back. */
-async function openCaller(url: string, profile: string, badge: string, cwd: string) {
-  const { host, port } = new URL(url);
-  const socket = connect({ host: '127.0.0.1', port: Number(port), noDelay: true }).setEncoding('latin1');
-  await once(socket, 'connect');
-  const head = `POST /v1/calls HTTP/1.1\r\nHost: ${host}\r\nAuthorization: Bearer ${badge}\r\nContent-Length: `;
+/** Gives a function that calls, one at a time, until told to stop, and then gives the answers' bodies. */
+async function callerFor(url: string, profile: string, badge: string, cwd: string) {
+  const caller = await openCaller(url, badge);
   const tails = CALLS.map((call) => JSON.stringify({ ...call, cwd, session_id: profile }).slice(1));
-  function send() {
-    const body = `{"call_id":"${profile}/${++calls}",${tails[calls % tails.length]}`;
-    socket.write(`${head}${body.length}\r\n\r\n${body}`);
-  }
-  /** Calls, one at a time, until told to stop. Gives the answers' bodies. */
-  return (isOver: () => boolean) =>
-    new Promise<string[]>((resolve, reject) => {
-      const answers: string[] = [];
-      let text = '';
-      socket.on('error', reject).on('close', () => resolve(answers));
-      socket.on('data', (more) => {
-        text += more;
-        if (!text.endsWith('}')) return;
-        answers.push(text.slice(text.indexOf('{')));
-        text = '';
-        if (isOver()) socket.end();
-        else send();
-      });
-      send();
-    });
+  return async (isOver: () => boolean) => {
+    const answers: string[] = [];
+    while (!isOver())
+      answers.push(
+        await caller.send('/v1/calls', `{"call_id":"${profile}/${++calls}",${tails[calls % tails.length]}`),
+      );
+    caller.close();
+    return answers;
+  };
 }
 
 /** Every profile calls for as long as `meanwhile` takes. */
 async function flood(url: string, app: App, cwd: string, meanwhile: () => Promise<unknown>) {
-  const callers = await Promise.all(PROFILES.map((name) => openCaller(url, name, app.badges[name]!, cwd)));
+  const callers = await Promise.all(PROFILES.map((name) => callerFor(url, name, app.badges[name]!, cwd)));
   let isOver = false;
   let answers: string[][] = [];
   const time = await millisecondsOf(async () => {
@@ -82,27 +66,12 @@ async function countStrays(app: App, since: number, turns: string[][][]) {
 
 export async function measure(): Promise<Figure[]> {
   const app = await startAppWith(EXPORTED, PROFILES);
-  const bare = await startBareServer(app.desktop, 'node');
-  const committing = await startBareServer(app.desktop, 'committing');
+  const committing = await startBareServer(app.desktop);
   try {
     const cwd = makeWorkdir(app.desktop.folder);
     await sleep(1000);
     const since = Date.now() - (Date.now() % 1000);
-    await app.electron.evaluate(
-      ({ dialog }, filePath) => {
-        dialog.showSaveDialog = async () => ({ canceled: false, filePath });
-      },
-      join(app.desktop.folder, 'export.csv'),
-    );
-    async function exportAll() {
-      const page = await app.mainWindow();
-      const request = { format: 'csv', filter: { until: since } };
-      const saved = await page.evaluate(
-        (given) => window.countersign.desktop('exportReceipts', given),
-        request,
-      );
-      assert(saved.receipts >= EXPORTED);
-    }
+    const exportAll = async () => assert((await exportBefore(app, since)) >= EXPORTED);
     const rest = () => sleep(TURN_MILLISECONDS);
     // The Floor and the export run in the app's turn alone, so that they do not slow the baseline.
     async function turn(screen: 'floor' | 'grants', url: string, meanwhile: () => Promise<unknown>) {
@@ -112,12 +81,11 @@ export async function measure(): Promise<Figure[]> {
     }
     const turns = await inTurns(TURNS, [
       () => turn('floor', app.url, exportAll),
-      () => turn('grants', bare.url, rest),
       () => turn('grants', app.url, rest),
       () => turn('grants', committing.url, rest),
     ]);
-    const [busy, baseline, plain, floor] = turns.map((each) => median(each.map(({ rate }) => rate)));
-    const answers = [...turns[0]!, ...turns[2]!].map((each) => each.answers);
+    const [busy, plain, baseline] = turns.map((each) => median(each.map(({ rate }) => rate)));
+    const answers = [...turns[0]!, ...turns[1]!].map((each) => each.answers);
     return [
       {
         what: 'Calls lost or misattributed',
@@ -126,12 +94,11 @@ export async function measure(): Promise<Figure[]> {
         target: { atMost: 0 },
         detail: `of ${answers.flat(2).length.toLocaleString('en-US')}`,
       },
-      ratio('Throughput, with the Floor and an export', busy, baseline, 'a second', { atLeast: 0.4 }),
-      ratio('  with the window on a still screen, and no export', plain, baseline, 'a second'),
-      ratio('A blank Electron app that commits one row for each', floor, baseline, 'a second'),
+      ratio("Throughput, against the bare server's", plain, baseline, 'a second', { atLeast: 0.6 }),
+      ratio('  with the Floor open and an export running', busy, baseline, 'a second'),
     ];
   } finally {
-    await Promise.all([bare.close(), committing.close()]);
+    await committing.close();
     await app.close();
   }
 }

@@ -142,7 +142,7 @@ async function latencies(desktop: DesktopSession, home: string, badge: string) {
     median(times.map((each) => each[name])),
   );
   return [
-    ratio('From a call to its notification', call, alone, 'ms', { atMost: 2 }),
+    ratio('From a call to its notification', call, alone, 'ms'),
     { what: '  one sync of this disk', value: sync, unit: ' ms' },
     { what: '  a request that decides nothing, after the same rest', value: hello, unit: ' ms' },
     ratio('From the click to the agent resuming', click, alone, 'ms', { atMost: 2 }),

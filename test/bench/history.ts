@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { initialise } from '../../main/local-gate.ts';
 import { openService } from '../support/open-service.ts';
-import { startApp } from '../support/desktop.ts';
+import { startApp, type App } from '../support/desktop.ts';
 import { CALLS, POLICY } from './workload.ts';
 
 export const YEAR = 365 * 86_400_000;
@@ -44,18 +44,20 @@ async function addReceipts(env, count: number, profiles: string[]) {
       for (let index = first; index < Math.min(first + BATCH, count); index++) add(index);
     });
   }
+  // A gate that has run for a year has done this as it went.
+  await receipts.index.catchUp();
   await service.close();
 }
 
 /** The tray app, with `count` receipts stored. */
-export async function startAppWith(count: number, profiles: string[]) {
+export async function startAppWith(count: number, profiles: string[], more = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'cs-bench-'));
   const remove = () => rmSync(folder, { recursive: true, force: true });
   try {
     const env = { HOME: folder, COUNTERSIGN_HOME: join(folder, 'data') };
     const badges = await initialise(env, { policy: POLICY, profiles });
     if (count > 0) await addReceipts(env, count, profiles);
-    const app = await startApp({ env: { COUNTERSIGN_HOME: env.COUNTERSIGN_HOME } });
+    const app = await startApp({ env: { ...more, COUNTERSIGN_HOME: env.COUNTERSIGN_HOME } });
     const { close } = app;
     Object.assign(app.badges, badges);
     return Object.assign(app, { close: () => close().finally(remove) });
@@ -63,4 +65,16 @@ export async function startAppWith(count: number, profiles: string[]) {
     remove();
     throw error;
   }
+}
+
+/** Exports the earlier receipts as CSV, as the window does, and gives their number. */
+export async function exportBefore(app: App, until: number): Promise<number> {
+  await app.electron.evaluate(
+    ({ dialog }, filePath) => void (dialog.showSaveDialog = async () => ({ canceled: false, filePath })),
+    join(app.desktop.folder, 'export.csv'),
+  );
+  const page = await app.mainWindow();
+  const request = { format: 'csv', filter: { until } };
+  return (await page.evaluate((given) => window.countersign.desktop('exportReceipts', given), request))
+    .receipts;
 }

@@ -1,4 +1,4 @@
-// Runs hook.py against tray apps.
+// Runs call.py against tray apps.
 import assert from 'node:assert';
 import { execFile } from 'node:child_process';
 import { writeFileSync, mkdirSync } from 'node:fs';
@@ -53,7 +53,7 @@ export async function timeInHermes<Name extends string>(workdir: string, sides: 
   const { HOME, HERMES_HOME, PATH } = governed[0]!.app.env;
   const { stdout } = await promisify(execFile)(
     join(pythonBin(), 'python'),
-    [join(import.meta.dirname, 'hook.py'), JSON.stringify(plan)],
+    [join(import.meta.dirname, 'call.py'), JSON.stringify(plan)],
     { cwd: workdir, env: { HOME, HERMES_HOME, PATH }, maxBuffer: 2 ** 26 },
   );
   for (const { app, session } of governed) await checkReceipts(app, session);

@@ -23,20 +23,11 @@ async function timePages(app: App): Promise<Figure[]> {
   const figures = [];
   for (const [what, request, rows] of PAGES) {
     const page = async () => assert.equal((await app.invoke('receipts.list', request)).receipts.length, rows);
-    const [times] = await inTurns(3, [() => millisecondsOf(page)]);
+    const [times] = await inTurns(9, [() => millisecondsOf(page)]);
     figures.push({ what, value: median(times!), unit: ' ms' });
   }
-  return figures;
-}
-
-async function timeCallsBesideSearch(app: App): Promise<Figure> {
-  let isSearching = true;
-  const search = app.invoke('receipts.list', PAGES.at(-1)![1]).finally(() => (isSearching = false));
-  const call = async () => assert.equal((await app.agent('default').call('todo')).state, 'allowed');
-  const times = [];
-  while (isSearching) times.push(await millisecondsOf(call));
-  await search;
-  return { what: 'A call during that search, p95', value: percentile(times, 0.95), unit: ' ms' };
+  const [newest, nothing] = [figures[0]!.value, figures.at(-1)!.value];
+  return [...figures, ratio('  against the newest page', nothing, newest, 'ms', { atMost: 5 })];
 }
 
 export async function measure(): Promise<Figure[]> {
@@ -45,7 +36,7 @@ export async function measure(): Promise<Figure[]> {
     for (const count of [0, STORED]) apps.push(await startAppWith(count, ['default']));
     const [empty, full] = apps as [App, App];
     const starts = await inTurns(
-      3,
+      5,
       apps.map((app) => () => millisecondsOf(app.restart)),
     );
     const hooks = await timeInHermes(makeWorkdir(empty.desktop.folder), {
@@ -53,13 +44,12 @@ export async function measure(): Promise<Figure[]> {
       full: { app: full, session: 'a-chat' },
     });
     return [
-      ratio('The hook, p50', median(hooks.full), median(hooks.empty), 'ms', { atMost: 1.2 }),
-      ratio('The hook, p95', percentile(hooks.full, 0.95), percentile(hooks.empty, 0.95), 'ms', {
+      ratio('A call, p50', median(hooks.full), median(hooks.empty), 'ms', { atMost: 1.2 }),
+      ratio('A call, p95', percentile(hooks.full, 0.95), percentile(hooks.empty, 0.95), 'ms', {
         atMost: 1.2,
       }),
-      ratio('Restarting the app', median(starts[1]!), median(starts[0]!), 'ms'),
+      ratio('Restarting the app', median(starts[1]!), median(starts[0]!), 'ms', { atMost: 1.3 }),
       ...(await timePages(full)),
-      await timeCallsBesideSearch(full),
     ];
   } finally {
     await Promise.all(apps.map((app) => app.close()));

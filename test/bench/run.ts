@@ -3,7 +3,19 @@ import { cpus } from 'node:os';
 import { ensureBuilt } from '../../scripts/freshness.js';
 import { type Figure, rounded } from './figures.ts';
 
-const NAMES = ['hook', 'decision', 'rules', 'masking', 'confinement', 'receipts', 'crowd', 'desktop'];
+const NAMES = [
+  'hooks',
+  'call',
+  'crowd',
+  'stalls',
+  'money',
+  'receipts',
+  'decision',
+  'rules',
+  'masking',
+  'confinement',
+  'desktop',
+];
 
 function verdictOf({ value, target, unit = '×' }: Figure) {
   if (!target) return '';

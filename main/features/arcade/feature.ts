@@ -4,7 +4,7 @@ import { arcadeAccess, type ArcadeParts } from './access.ts';
 import { arcadeCommands } from './arcade-commands.ts';
 import { catalogCommands } from './catalog-commands.ts';
 import { arcadeSource } from './source.ts';
-import { arcadeWarnings, moneyWarnings, uncountedMoneyTools } from './warnings.ts';
+import { arcadeWarnings, moneyWarnings, prepareMoneyWarnings, uncountedMoneyTools } from './warnings.ts';
 
 const NO_KEY = 'Roles are granted Arcade apps, but there is no Arcade key.';
 
@@ -16,6 +16,7 @@ export function arcadeFeature(parts: ArcadeParts) {
     async gaps() {
       const lacksKey =
         access.connections().appsInUse().length > 0 && (await account.status()).source === 'none';
+      await prepareMoneyWarnings(access.currentPolicy(), catalog);
       return [...(lacksKey ? [NO_KEY] : []), ...arcadeWarnings(access.currentPolicy(), catalog)];
     },
     stop: consents.close,
@@ -30,6 +31,7 @@ export function arcadeFeature(parts: ArcadeParts) {
     run,
     toolsForRole,
     moneyWarnings: warnOfMoney,
+    prepareMoneyWarnings: (policy: Policy) => prepareMoneyWarnings(policy, catalog),
     verifierPort,
   };
 }

@@ -1,5 +1,6 @@
 // Stores the verbs in force and Arcade's definitions, and hands the verbs to the policy.
-import { afterSync, compare, proposals, type Entries } from '../../../engine/catalog/entries.ts';
+import { setImmediate as yieldToCalls } from 'node:timers/promises';
+import { afterSync, countChanges, proposals, type Entries } from '../../../engine/catalog/entries.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { Catalog } from '../../../engine/policy/catalog.ts';
 import { plural } from '../../../engine/text/visible.ts';
@@ -7,8 +8,11 @@ import type { Events } from '../../gate/events.ts';
 import type { Store } from '../../gate/store/store.ts';
 import type { CatalogStatus, CatalogSummary, CatalogUpdate, ToolRecord } from '../../protocol/catalog.ts';
 import type { Clock } from '../../system/clock.ts';
+import { inTurns, mapInTurns } from '../../system/yielding.ts';
 import type { Account } from './account.ts';
 import { toRecord } from './tool-record.ts';
+
+const RECORDS_PER_STEP = 100;
 
 export interface CatalogParts {
   policy: { useSyncedCatalog(catalog: Catalog): void };
@@ -26,6 +30,7 @@ export function storedCatalog({ policy, store, events, clock }: CatalogParts, ac
   const fetches = new Map<string, Promise<void>>();
   let syncing: Promise<CatalogUpdate> | undefined;
   let progress: CatalogStatus['progress'];
+  let timesSaved = 0;
 
   const summary = (): CatalogSummary | undefined => storedSummary.get('current');
   const entries = (): Entries => storedEntries.get('current') ?? {};
@@ -34,8 +39,11 @@ export function storedCatalog({ policy, store, events, clock }: CatalogParts, ac
 
   /** `source` is absent when the founder accepts held verbs. */
   function save(next: Entries, source?: CatalogSummary['source']): CatalogUpdate {
-    const { added, stricter } = compare(entries(), next);
-    const catalog = catalogOf(next);
+    return { ...countChanges(entries(), next), ...put(next, catalogOf(next), source) };
+  }
+
+  function put(next: Entries, catalog: Catalog, source?: CatalogSummary['source']): CatalogSummary {
+    timesSaved++;
     const at = clock.now();
     const saved: CatalogSummary = {
       ...(source ? { source, at } : (summary() ?? { source: 'sync', at })),
@@ -50,7 +58,21 @@ export function storedCatalog({ policy, store, events, clock }: CatalogParts, ac
     });
     policy.useSyncedCatalog(catalog);
     events.changed('catalog', 'arcade', 'status');
-    return { ...saved, added, stricter: stricter.length };
+    return saved;
+  }
+
+  /** As `save`, with pauses for calls. It starts again if the founder changes the catalog during one. */
+  async function saveSynced(listed: ToolRecord[]): Promise<CatalogUpdate> {
+    const [began, before] = [timesSaved, entries()];
+    const former = knownToolkits.entries().map(([toolkit]) => toolkit);
+    await yieldToCalls();
+    const next = await inTurns(afterSync(before, listed, former));
+    await yieldToCalls();
+    const counts = countChanges(before, next);
+    await yieldToCalls();
+    const catalog = catalogOf(next);
+    await yieldToCalls();
+    return began === timesSaved ? { ...counts, ...put(next, catalog, 'sync') } : saveSynced(listed);
   }
 
   /** A sync that is already running is joined. */
@@ -84,23 +106,29 @@ export function storedCatalog({ policy, store, events, clock }: CatalogParts, ac
     for (const tool of listed) storedRecords.set(tool.name.toLowerCase(), tool);
   }
 
+  /** The records only describe tools, so a mixture of old and new ones does no harm. */
+  async function replaceRecords(listed: ToolRecord[]): Promise<void> {
+    const names = new Set(listed.map(({ name }) => name.toLowerCase()));
+    for (let first = 0; first < listed.length; first += RECORDS_PER_STEP) {
+      store.transaction(() => keep(listed.slice(first, first + RECORDS_PER_STEP)));
+      await yieldToCalls();
+    }
+    await mapInTurns(storedRecords.keys(), (name) => names.has(name) || storedRecords.delete(name));
+  }
+
   async function fetchAll(): Promise<CatalogUpdate> {
     const report = (done: number, total: number): void => {
       progress = { done, total };
       events.changed('catalog.status');
     };
     report(0, 0);
-    const listed = (await (await account.client()).listTools(undefined, report)).map(toRecord);
+    const listed = await mapInTurns(await (await account.client()).listTools(undefined, report), toRecord);
     if (listed.length === 0)
       throw new Refusal('empty_catalog', 'Arcade lists no tools, so nothing was changed.');
-    store.transaction(() => {
-      storedRecords.clear();
-      keep(listed);
-    });
+    await replaceRecords(listed);
     fetches.clear();
     const heldBefore = JSON.stringify(summary()?.held);
-    const former = knownToolkits.entries().map(([toolkit]) => toolkit);
-    const update = save(afterSync(entries(), listed, former), 'sync');
+    const update = await saveSynced(listed);
     if (update.held.length > 0 && JSON.stringify(update.held) !== heldBefore) {
       events.emit({
         type: 'notice',

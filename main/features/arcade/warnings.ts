@@ -3,6 +3,7 @@ import { movesMoney } from '../../../engine/catalog/money.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
 import { listOf } from '../../../engine/text/list.ts';
 import { plural } from '../../../engine/text/visible.ts';
+import { mapInTurns } from '../../system/yielding.ts';
 import { namedTools, rolesUsing } from './reach.ts';
 import type { StoredCatalog } from './stored-catalog.ts';
 
@@ -17,20 +18,39 @@ function some(names: string[]): string {
 // A change to the policy or to the catalog makes a new `Policy`, so an entry never goes stale.
 const known = new WeakMap<Policy, Map<string, string[]>>();
 
-/** The tools that seem to move money and that no limit counts, each with the roles that may use it. */
-export function uncountedMoneyTools(policy: Policy, catalog: StoredCatalog): Map<string, string[]> {
-  const uncounted = known.get(policy) ?? new Map<string, string[]>();
-  if (known.has(policy)) return uncounted;
-  for (const tool of namedTools(policy)) {
-    // Most names are ruled out whatever their parameters, which spares reading their definitions.
-    if (!movesMoney(tool, ['amount']) || policy.rulesNaming(tool).some(({ money, exit }) => money ?? exit))
-      continue;
-    if (!movesMoney(tool, Object.keys(catalog.record(tool)?.parameters?.properties ?? {}))) continue;
-    const roles = rolesUsing(policy, tool);
-    if (roles.length > 0) uncounted.set(tool, roles);
-  }
+/** The roles that may use the tool, if it seems to move money and no limit counts it. */
+function uncountedRoles(policy: Policy, catalog: StoredCatalog, tool: string): string[] {
+  // Most names are ruled out whatever their parameters, which spares reading their definitions.
+  if (!movesMoney(tool, ['amount']) || policy.rulesNaming(tool).some(({ money, exit }) => money ?? exit))
+    return [];
+  const parameters = Object.keys(catalog.record(tool)?.parameters?.properties ?? {});
+  return movesMoney(tool, parameters) ? rolesUsing(policy, tool) : [];
+}
+
+function remember(policy: Policy, tools: [string, string[]][]): Map<string, string[]> {
+  const uncounted = new Map(tools.filter(([, roles]) => roles.length > 0));
   known.set(policy, uncounted);
   return uncounted;
+}
+
+/** The tools that seem to move money and that no limit counts, each with the roles that may use it. */
+export function uncountedMoneyTools(policy: Policy, catalog: StoredCatalog): Map<string, string[]> {
+  return (
+    known.get(policy) ??
+    remember(
+      policy,
+      namedTools(policy).map((tool) => [tool, uncountedRoles(policy, catalog, tool)]),
+    )
+  );
+}
+
+/** Works out `uncountedMoneyTools` ahead of its use, with pauses for calls. */
+export async function prepareMoneyWarnings(policy: Policy, catalog: StoredCatalog): Promise<void> {
+  if (known.has(policy)) return;
+  remember(
+    policy,
+    await mapInTurns(namedTools(policy), (tool) => [tool, uncountedRoles(policy, catalog, tool)]),
+  );
 }
 
 export function moneyWarnings(uncounted: Map<string, string[]>): string[] {

@@ -1,6 +1,7 @@
 // The change of policy that founding, or a move of the dial, would make.
 import { join } from 'node:path';
-import { specWarnings } from '../../../engine/company/warnings.ts';
+import { setImmediate as yieldToCalls } from 'node:timers/promises';
+import { MAIN_PROFILE } from '../../../engine/company/spec.ts';
 import { Refusal } from '../../../engine/errors.ts';
 import { sha256 } from '../../../engine/hashes.ts';
 import { canonicalJson } from '../../../engine/json.ts';
@@ -13,9 +14,9 @@ import type { CompanyReview } from '../../protocol/company.ts';
 import { reviewWarnings } from '../../protocol/wording/hand-edits.ts';
 import type { Clock } from '../../system/clock.ts';
 import { replaceFile } from '../../system/files.ts';
-import { textDiff } from '../../system/text-diff.ts';
+import { inWorker } from '../../system/in-worker.ts';
 import { companyInForce } from './in-force.ts';
-import { nextPolicy, type WantedCompany } from './next-policy.ts';
+import { nextPolicy, type NextPolicy, type nextPolicyToSend, type WantedCompany } from './next-policy.ts';
 import type { CompanyRecords, FoundedCompany } from './records.ts';
 
 export interface ChangesOptions {
@@ -28,6 +29,8 @@ export interface ChangesOptions {
   records: CompanyRecords;
   /** Sentences about the tools that this policy lets move money with no limit counting it. */
   moneyWarnings: (policy: Policy) => string[];
+  /** Does the long part of `moneyWarnings` ahead. */
+  prepareMoneyWarnings: (policy: Policy) => Promise<void>;
 }
 
 export interface PolicyChange extends Omit<CompanyReview, 'preview'> {
@@ -36,6 +39,7 @@ export interface PolicyChange extends Omit<CompanyReview, 'preview'> {
   before: string;
   after: string;
   policy: Policy;
+  diff(): string;
 }
 
 function shellWarning(badges: Badges, next: Policy): string {
@@ -52,12 +56,45 @@ export function policyChanges({
   policy,
   records,
   moneyWarnings,
+  prepareMoneyWarnings,
 }: ChangesOptions) {
+  /** What `prepareAhead` last worked out. `inForce` stands for the policy, the catalog and the toolkits alike. */
+  let ahead: { question: string; inForce: Policy; next: NextPolicy } | undefined;
+
+  function questionFor(target: WantedCompany) {
+    const mainRole = policy.current.roleOf(MAIN_PROFILE)?.name;
+    const present = { text: policy.text ?? '', mainRole, facts: policy.draftFacts };
+    const company = companyInForce(policy, records);
+    const question = JSON.stringify([target, company]);
+    const known = ahead?.question === question && ahead.inForce === policy.current ? ahead.next : undefined;
+    return { given: [target, present, company] as const, question, known };
+  }
+
+  /** Does the long part of `prepare` on another thread, so that no call waits for it. */
+  async function prepareAhead(target: WantedCompany): Promise<void> {
+    await policy.prepare();
+    const [inForce, { given, question, known }] = [policy.current, questionFor(target)];
+    const verbs = policy.syncedCatalog?.verbs;
+    const next = known ?? (await inWorker<typeof nextPolicyToSend>('nextPolicyToSend', ...given, verbs));
+    ahead = { question, inForce, next };
+    await policy.prepare(next.text);
+    await yieldToCalls();
+    const loaded = policy.compile(next.text);
+    await yieldToCalls();
+    if (loaded.ok) await prepareMoneyWarnings(loaded.policy);
+  }
+
   function prepare(target: WantedCompany): PolicyChange {
-    const { specText, spec, setting } = target;
+    const { specText, setting } = target;
     const before = policy.text ?? '';
-    const inForce = companyInForce(policy, records);
-    const { company, text: after, edits, addsShellRules } = nextPolicy(target, policy, inForce);
+    const { given, known } = questionFor(target);
+    const {
+      company,
+      text: after,
+      edits,
+      addsShellRules,
+      specWarnings,
+    } = known ?? nextPolicy(...given, policy.syncedCatalog);
     const loaded = policy.compile(after);
     if (!loaded.ok) {
       const causes = loaded.problems.map(({ message }) => message).join(' ');
@@ -68,11 +105,12 @@ export function policyChanges({
     }
     const warnings = [
       ...(addsShellRules ? [shellWarning(badges, loaded.policy)] : []),
-      ...specWarnings(spec, setting, policy.syncedCatalog),
+      ...specWarnings,
       ...moneyWarnings(loaded.policy),
     ];
     const fingerprint = sha256(canonicalJson([specText, setting, before, after])).slice(0, 32);
-    return { company, before, after, policy: loaded.policy, edits, warnings, fingerprint };
+    const diff = (): string => policy.diffTo(after);
+    return { company, before, after, policy: loaded.policy, diff, edits, warnings, fingerprint };
   }
 
   async function review({ after, edits, warnings, fingerprint }: PolicyChange): Promise<CompanyReview> {
@@ -110,7 +148,7 @@ export function policyChanges({
     events.changed('company');
   }
 
-  return { prepare, review, checkUnchanged, apply };
+  return { prepareAhead, prepare, review, checkUnchanged, apply };
 }
 
 export type PolicyChanges = ReturnType<typeof policyChanges>;
@@ -120,7 +158,7 @@ export function requestFor(change: PolicyChange, title: string, lines: string[])
     title,
     // A card is withdrawn when its text changes, and the fingerprint covers what the other lines leave out.
     lines: [...lines, `Fingerprint ${change.fingerprint}`],
-    diff: textDiff('policy.yaml', change.before, change.after),
+    diff: change.diff(),
     policyText: change.after,
     warnings: reviewWarnings(change),
   };

@@ -1,4 +1,5 @@
 // Companies: founding one from a spec, and moving its dial.
+import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { DIAL_SETTINGS, DIAL_SUMMARIES, type DialSetting } from '../../../engine/company/dial.ts';
 import { generatePolicy } from '../../../engine/company/generate.ts';
 import { parsePolicyData } from '../../../engine/policy/policy-text.ts';
@@ -15,6 +16,7 @@ import { draftTool, type DraftsOptions } from './draft-tool.ts';
 import { companyFoundings, foundingRequest, type FoundingsOptions } from './founding.ts';
 import { companyInForce, specOf } from './in-force.ts';
 import { listOffers, requireSpec, specTextOf, templateText } from './library.ts';
+import type { WantedCompany } from './next-policy.ts';
 import { companyRecords } from './records.ts';
 import { viewOf } from './view.ts';
 
@@ -39,10 +41,19 @@ export function companyFeature(given: CompanyOptions) {
     throw new Refusal('invalid_input', 'An agent can ask only for a template or a saved draft.');
   }
 
-  function moveTo(setting: DialSetting): PolicyChange {
+  function companyAt(setting: DialSetting): WantedCompany {
     const company = companyInForce(policy, records);
     if (!company) throw new Refusal('no_company', NO_DIAL);
-    return changes.prepare({ specText: company.spec, spec: specOf(company, policy.syncedCatalog), setting });
+    return { specText: company.spec, spec: specOf(company, policy.syncedCatalog), setting };
+  }
+
+  const moveTo = (setting: DialSetting): PolicyChange => changes.prepare(companyAt(setting));
+
+  async function foundingOf(spec: string, setting?: DialSetting) {
+    const target = foundings.targetOf(spec, setting);
+    await yieldToCalls();
+    await changes.prepareAhead(target);
+    return foundings.prepare(target);
   }
 
   const commands = {
@@ -80,7 +91,7 @@ export function companyFeature(given: CompanyOptions) {
     async 'company.plan'(input, caller) {
       const spec = textOf(input, caller);
       try {
-        const { change, steps, ...rest } = foundings.prepare(spec, input.setting);
+        const { change, steps, ...rest } = await foundingOf(spec, input.setting);
         const review = await changes.review(change);
         return { spec, plan: { ...rest, ...review, steps: steps.map(({ title }) => title) } };
       } catch (error) {
@@ -89,26 +100,33 @@ export function companyFeature(given: CompanyOptions) {
       }
     },
     'company.found': {
+      prepare: (input, caller) =>
+        changes.prepareAhead(foundings.targetOf(textOf(input, caller), input.setting)),
       describe(input, caller) {
-        const founding = foundings.prepare(textOf(input, caller), input.setting);
+        const founding = foundings.prepare(foundings.targetOf(textOf(input, caller), input.setting));
         foundings.checkReady(founding, input.reviewed);
         return foundingRequest(founding);
       },
       async run(input, caller) {
-        const founding = foundings.prepare(textOf(input, caller), input.setting);
+        const founding = await foundingOf(textOf(input, caller), input.setting);
         await foundings.run(founding, input.reviewed);
         return founding.company;
       },
     },
-    'company.preview': ({ setting }) => changes.review(moveTo(setting)),
+    async 'company.preview'({ setting }) {
+      await changes.prepareAhead(companyAt(setting));
+      return changes.review(moveTo(setting));
+    },
     'company.mode': {
+      prepare: ({ setting }) => changes.prepareAhead(companyAt(setting)),
       describe({ setting, reviewed }) {
         const change = moveTo(setting);
         changes.checkUnchanged(change, reviewed);
         if (change.before === change.after) return undefined;
         return requestFor(change, `Move the dial to ${setting}`, [DIAL_SUMMARIES[setting]]);
       },
-      run({ setting, reviewed }) {
+      async run({ setting, reviewed }) {
+        await changes.prepareAhead(companyAt(setting));
         const change = moveTo(setting);
         changes.apply(change, reviewed);
         const changed = change.before !== change.after;

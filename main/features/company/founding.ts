@@ -1,4 +1,5 @@
 // Plans the founding of a company, and carries it out.
+import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import type { DialSetting } from '../../../engine/company/dial.ts';
 import { exitsOf } from '../../../engine/company/generate.ts';
 import type { FoundingStep } from '../../../engine/company/plan.ts';
@@ -16,6 +17,7 @@ import { requestFor, type PolicyChange, type PolicyChanges } from './change.ts';
 import type { CompanyHost } from './host.ts';
 import { companyInForce, specOf } from './in-force.ts';
 import { requireSpec } from './library.ts';
+import type { WantedCompany } from './next-policy.ts';
 import type { FoundingAttempt, CompanyRecords, FoundedCompany } from './records.ts';
 import { viewOf } from './view.ts';
 
@@ -78,15 +80,20 @@ export function companyFoundings(options: FoundingsOptions, changes: PolicyChang
   const { host, spellings, policy, badges, events, records } = options;
   let isRunning = false;
 
-  /** Changes nothing. Unless told otherwise, founding the same company again keeps the setting last chosen for it. */
-  function prepare(specText: string, chosen?: DialSetting): Founding {
+  /** Unless told otherwise, founding the same company again keeps the setting last chosen for it. */
+  function targetOf(specText: string, chosen?: DialSetting): WantedCompany {
     const [founded, attempt] = [companyInForce(policy, records), records.attempt.get()];
     const spec = readForFounding(specText, founded);
     const sameCompany = founded?.slug === spec.slug ? founded : undefined;
     const earlier = attempt?.spec === specText ? attempt : sameCompany;
-    const setting = chosen ?? earlier?.setting ?? spec.setting;
-    const change = changes.prepare({ specText, spec, setting });
-    change.warnings.push(...replacementWarnings(spec, change.policy, founded));
+    return { specText, spec, setting: chosen ?? earlier?.setting ?? spec.setting };
+  }
+
+  /** Changes nothing. */
+  function prepare(target: WantedCompany): Founding {
+    const { spec, setting } = target;
+    const change = changes.prepare(target);
+    change.warnings.push(...replacementWarnings(spec, change.policy, companyInForce(policy, records)));
     const exits = exitsOf(spec, policy.syncedCatalog).join(', ');
     const exitsNote = `Exits, which skip the limits and can be approved during a halt: ${exits}.`;
     return {
@@ -155,6 +162,7 @@ export function companyFoundings(options: FoundingsOptions, changes: PolicyChang
         records.attempt.set(attempt);
         events.changed('company');
         try {
+          await yieldToCalls();
           await step.run();
         } catch (error) {
           reports[index] = { title, state: 'failed', error: messageOf(error) };
@@ -170,5 +178,5 @@ export function companyFoundings(options: FoundingsOptions, changes: PolicyChang
     }
   }
 
-  return { prepare, progress, checkReady, run };
+  return { targetOf, prepare, progress, checkReady, run };
 }

@@ -19,7 +19,8 @@ async function start(policy?: string) {
     app,
     /** The policy's part of founding. */
     found(spec = SHOP, setting = undefined) {
-      const { change } = companyOf(app).foundings.prepare(spec, setting);
+      const { foundings } = companyOf(app);
+      const { change } = foundings.prepare(foundings.targetOf(spec, setting));
       companyOf(app).changes.apply(change);
       return change;
     },

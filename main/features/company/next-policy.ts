@@ -9,10 +9,12 @@ import {
   withInheritance,
   type Inheritance,
 } from '../../../engine/company/inherit.ts';
-import { MAIN_PROFILE, type Spec } from '../../../engine/company/spec.ts';
+import type { Spec } from '../../../engine/company/spec.ts';
+import { specWarnings } from '../../../engine/company/warnings.ts';
 import type { JsonObject } from '../../../engine/json.ts';
+import { Catalog } from '../../../engine/policy/catalog.ts';
 import type { Policy } from '../../../engine/policy/policy.ts';
-import type { PolicyStore } from '../../gate/policy/policy-store.ts';
+import { checkPolicy, type CheckFacts } from '../../gate/policy/policy-check.ts';
 import { starterPolicy } from '../../gate/policy/starter-policy.ts';
 import type { FoundedCompany } from './records.ts';
 
@@ -20,12 +22,21 @@ const STARTER_ROLE = 'assistant';
 
 export type WantedCompany = { specText: string; spec: Spec; setting: DialSetting };
 
-interface NextPolicy {
+/** The policy in force, as plain data. */
+export interface PresentPolicy {
+  text: string;
+  /** The role of the founder's main profile. */
+  mainRole?: string;
+  facts: CheckFacts;
+}
+
+export interface NextPolicy {
   company: FoundedCompany;
   text: string;
   edits: HandEdit[];
   /** The shell had no rules, and gets the starter policy's. */
   addsShellRules: boolean;
+  specWarnings: string[];
 }
 
 function isShellFree(policy: Policy): boolean {
@@ -41,32 +52,34 @@ function withShellRules(inheritance: Inheritance): Inheritance {
   return { ...inheritance, rules: [...rules, ...shell.rules], grants: [...grants, ...shell.grants] };
 }
 
-function mainGrants(policy: PolicyStore): JsonObject[] {
-  return grantsOfRole(policy.text ?? '', policy.current.roleOf(MAIN_PROFILE)?.name);
-}
+const mainGrants = ({ text, mainRole }: PresentPolicy): JsonObject[] => grantsOfRole(text, mainRole);
 
 /** Where the record does not say what the company inherited, that is read back from the policy in force. */
 function withRecordedInheritance(
-  policy: PolicyStore,
+  policy: PresentPolicy,
   company: FoundedCompany,
 ): FoundedCompany & { inheritance: Inheritance } {
   if (company.inheritance) return { ...company, inheritance: company.inheritance };
   const byName = mainGrants(policy).filter(({ toolkit }) => toolkit !== '*');
-  const { inheritance } = takeOver(policy.text ?? '', company.generated, byName);
+  const { inheritance } = takeOver(policy.text, company.generated, byName);
   return { ...company, inheritance, generated: withInheritance(company.generated, inheritance) };
 }
 
-export function nextPolicy(target: WantedCompany, policy: PolicyStore, inForce?: FoundedCompany): NextPolicy {
+export function nextPolicy(
+  target: WantedCompany,
+  policy: PresentPolicy,
+  inForce?: FoundedCompany,
+  catalog?: Catalog,
+): NextPolicy {
   const { specText, spec, setting } = target;
-  const catalog = policy.syncedCatalog;
-  const before = policy.text ?? '';
+  const before = policy.text;
   const fromSpec = generatePolicy(spec, setting, catalog);
   const founded = inForce?.slug === spec.slug ? withRecordedInheritance(policy, inForce) : undefined;
   const taken = founded
     ? { inheritance: founded.inheritance, report: orphanedTripwires(fromSpec, founded.inheritance.tripwires) }
-    : takeOver(before, fromSpec, mainGrants(policy), policy.current.roleOf(MAIN_PROFILE)?.name);
+    : takeOver(before, fromSpec, mainGrants(policy), policy.mainRole);
 
-  function build(inheritance: Inheritance): Omit<NextPolicy, 'addsShellRules'> {
+  function build(inheritance: Inheritance): Omit<NextPolicy, 'addsShellRules' | 'specWarnings'> {
     const generated = withInheritance(fromSpec, inheritance);
     const company = { spec: specText, slug: spec.slug, naming: spec.naming, setting, generated, inheritance };
     if (!founded) return { company, text: generated, edits: taken.report };
@@ -86,7 +99,16 @@ export function nextPolicy(target: WantedCompany, policy: PolicyStore, inForce?:
   const plain = build(taken.inheritance);
   // If an earlier founding added the shell's rules and they are gone, the founder removed them on purpose.
   const wasOffered = founded !== undefined && inForce?.inheritance !== undefined;
-  const loaded = wasOffered ? undefined : policy.compile(plain.text);
+  const loaded = wasOffered ? undefined : checkPolicy(plain.text, policy.facts, catalog);
   const addsShellRules = loaded?.ok === true && isShellFree(loaded.policy);
-  return { ...(addsShellRules ? build(withShellRules(taken.inheritance)) : plain), addsShellRules };
+  const next = addsShellRules ? build(withShellRules(taken.inheritance)) : plain;
+  return { ...next, addsShellRules, specWarnings: [...specWarnings(spec, setting, catalog)] };
 }
+
+/** For another thread, which is sent the catalog's verbs. */
+export const nextPolicyToSend = (
+  target: WantedCompany,
+  policy: PresentPolicy,
+  inForce?: FoundedCompany,
+  verbs?: Catalog['verbs'],
+): NextPolicy => nextPolicy(target, policy, inForce, verbs && new Catalog(verbs));

@@ -47,6 +47,12 @@ function check(database: Database, depth: CheckDepth, now: number): string | und
     : undefined;
 }
 
+/** Checking every page of a smaller store takes under a tenth of a second. */
+const LARGE_STORE = 64 * 2 ** 20;
+
+export const isLarge = (home: string): boolean =>
+  (statSync(filesIn(home).store, { throwIfNoEntry: false })?.size ?? 0) > LARGE_STORE;
+
 /** Whether the data folder shows that it once had a store. */
 export const hasHeldStore = (home: string): boolean =>
   readHead(filesIn(home).head) !== undefined || dailyCopies(home).length > 0;

@@ -15,7 +15,10 @@ export function analyseCall(
   folders = [machine.disk.home],
 ): Required<Analysis> {
   const { disk, variables } = machine;
-  const effects = analyse(call, { disk, variables, folders });
   const tables = bundledTables().extendedBy(policy.file.programs);
-  return { effects, report: reportEffects(call, effects, { machine, variables, tables }), disk };
+  function work(): Required<Analysis> {
+    const effects = analyse(call, { disk, variables, folders });
+    return { effects, report: reportEffects(call, effects, { machine, variables, tables }), disk };
+  }
+  return disk.atOneMoment?.(work) ?? work();
 }

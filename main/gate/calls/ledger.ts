@@ -3,6 +3,7 @@ import { DAY } from '../../../engine/durations.ts';
 import type { EarlierRun } from '../../../engine/repeats.ts';
 import { ACTION_PREFIX, isAction, isPermitted, type Receipt } from '../../protocol/receipt.ts';
 import { seqOf } from '../receipts/id.ts';
+import { RoleCharges, type Charge } from './role-charges.ts';
 
 /** How far back the ledger looks. Longer than a queued card may wait. */
 export const LEDGER_SPAN = 9 * DAY;
@@ -17,16 +18,6 @@ function dropOld<Value>(entries: Map<string, Value>, isOld: (value: Value) => bo
   }
 }
 
-interface Charge {
-  /** Its receipt's place in the chain. */
-  seq: number;
-  amount: Big;
-  currency: string;
-  claimedAt?: number;
-  /** Set if the call goes over a limit, and to `asked` until the founder has answered. */
-  exception?: 'asked' | 'made';
-}
-
 /** Where the money of a waiting or approved call is reserved. */
 export interface MoneyHeld {
   /** The receipt that holds it now. */
@@ -37,13 +28,10 @@ export interface MoneyHeld {
 
 type Shipment = Omit<EarlierRun, 'age'> & { id: string; at: number };
 
-const sum = (charges: [string, Charge][]): Big =>
-  charges.reduce((total, [, { amount }]) => total.plus(amount), new Big(0));
-
 /** Money held and ships made lately. It is derived from receipts alone, so a restart rebuilds it. */
 export class Ledger {
-  /** By role, then by receipt id. */
-  readonly #charges = new Map<string, Map<string, Charge>>();
+  /** By role. */
+  readonly #charges = new Map<string, RoleCharges>();
   /** Oldest first. */
   readonly #renames: { seq: number; from: string; to: string }[] = [];
   /** By the hash of tool and input, oldest first. */
@@ -61,8 +49,8 @@ export class Ledger {
     this.#noteShip(receipt);
   }
 
-  #chargesOf(role: string): Map<string, Charge> {
-    const charges = this.#charges.get(role) ?? new Map<string, Charge>();
+  #chargesOf(role: string): RoleCharges {
+    const charges = this.#charges.get(role) ?? new RoleCharges();
     this.#charges.set(role, charges);
     return charges;
   }
@@ -73,7 +61,7 @@ export class Ledger {
     const seq = seqOf(id);
     this.#renames.push({ seq, from, to });
     this.#renames.sort((first, second) => first.seq - second.seq);
-    for (const [receiptId, charge] of this.#chargesOf(from))
+    for (const [receiptId, charge] of this.#chargesOf(from).entries())
       if (charge.seq < seq) this.#chargesOf(to).set(receiptId, charge);
   }
 
@@ -91,9 +79,8 @@ export class Ledger {
     for (const { seq, from, to } of this.#renames) if (seq > charge.seq && names.has(from)) names.add(to);
     for (const name of names) {
       const charges = this.#chargesOf(name);
-      if (isPermitted(receipt) && !receipt.released) charges.set(id, charge);
-      else charges.delete(id);
-      dropOld(charges, (entry) => (entry.claimedAt ?? Infinity) < (claimedAt ?? 0) - LEDGER_SPAN);
+      charges.set(id, isPermitted(receipt) && !receipt.released ? charge : undefined);
+      charges.dropClaimedBefore((claimedAt ?? 0) - LEDGER_SPAN);
     }
   }
 
@@ -110,19 +97,20 @@ export class Ledger {
     dropOld(this.#shipments, (others) => others.every(isOld));
   }
 
-  /** The role's charges that were claimed since `dayStart`, and all that are reserved and may yet be claimed. */
-  #since(dayStart: number, role: string): [receiptId: string, Charge][] {
-    const charges = [...(this.#charges.get(role) ?? [])];
-    return charges.filter(([, { claimedAt = Infinity }]) => claimedAt >= dayStart);
-  }
-
+  /** What the role has claimed since `dayStart`, and all that it has reserved and may yet claim. */
   spent(role: string, dayStart = this.#startOfToday()): Big {
-    return sum(this.#since(dayStart, role));
+    return this.#chargesOf(role).spent(dayStart);
   }
 
   /** The currencies of what `spent` adds up. */
   currencies(role: string, dayStart = this.#startOfToday()): string[] {
-    return [...new Set(this.#since(dayStart, role).map(([, { currency }]) => currency))];
+    return [
+      ...new Set(
+        this.#chargesOf(role)
+          .since(dayStart)
+          .map(({ currency }) => currency),
+      ),
+    ];
   }
 
   /**
@@ -130,9 +118,10 @@ export class Ledger {
    * limit are left out too, since the exception is theirs. A card leaves out only those that are still `asked`.
    */
   spentBeside({ receiptId, madeBy }: MoneyHeld, role: string, leftOut = ['asked', 'made']): Big {
-    const others = this.#since(this.#startOfToday(), role).filter(([id]) => id !== receiptId);
     const madeAt = seqOf(madeBy);
-    return sum(others.filter(([, { seq, exception = '' }]) => seq < madeAt || !leftOut.includes(exception)));
+    const isLeftOut = ({ seq, exception }: Charge): boolean =>
+      seq >= madeAt && leftOut.includes(exception ?? '');
+    return this.#chargesOf(role).spentWithout(this.#startOfToday(), receiptId, isLeftOut);
   }
 
   /** The ships with this tool and input that were claimed lately and not released, oldest first. */

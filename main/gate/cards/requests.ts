@@ -55,6 +55,7 @@ export class Requests {
   async ask(name: string, input: unknown, caller: Caller): Promise<Requested<unknown>> {
     const command = this.#uses.commandNamed(name);
     const parsed = parseInput(command.input, input);
+    if (command.prepare) await command.prepare(parsed, caller);
     const text = command.describe ? command.describe(parsed, caller) : { title: name };
     if (!text) return { state: 'done', output: await command.run(parsed, caller) };
 

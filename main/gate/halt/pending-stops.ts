@@ -1,5 +1,5 @@
 // Halts, pauses and revocations that the store has not taken yet. Each is a file in the data folder until it has.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
@@ -10,6 +10,8 @@ import { removeLeftFile } from '../store/reserve.ts';
 import { fileNameOf, leaveStopFile, STOP_FILE } from './stop-files.ts';
 
 const RETRY_PAUSE = 2 * SECOND;
+/** Longer than any file system's step of time, so that a later change cannot have the same time. */
+const SETTLED_AFTER = 3 * SECOND;
 const HALT: StopTarget = { kind: 'halt' };
 
 interface PendingStopsUses {
@@ -29,6 +31,7 @@ export class PendingStops {
   readonly #unsaved = new Map<string, { retry(): void; problem?: string }>();
   readonly #obeyed = new Set<string>();
   #cancelRetry?: () => void;
+  #listed?: { changedAt: number; names: string[] };
 
   constructor(uses: PendingStopsUses) {
     this.#uses = uses;
@@ -100,12 +103,21 @@ export class PendingStops {
     };
   }
 
-  #newFiles(): string[] {
+  /** Every request looks here, and asking when the folder last changed is several times quicker than listing it. */
+  #stopFiles(): string[] {
     const { home } = this.#uses;
+    const now = Date.now();
+    const { ctimeMs, mtimeMs } = statSync(home);
+    const changedAt = Math.max(ctimeMs, mtimeMs);
+    if (this.#listed?.changedAt === changedAt) return this.#listed.names;
+    const names = readdirSync(home).filter((name) => STOP_FILE.test(name));
+    this.#listed = now - changedAt > SETTLED_AFTER ? { changedAt, names } : undefined;
+    return names;
+  }
+
+  #newFiles(): string[] {
     try {
-      return readdirSync(home).filter(
-        (name) => STOP_FILE.test(name) && !this.#unsaved.has(name) && !this.#obeyed.has(name),
-      );
+      return this.#stopFiles().filter((name) => !this.#unsaved.has(name) && !this.#obeyed.has(name));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
       const message = `Countersign cannot tell whether agents were stopped: ${messageOf(error)}.`;

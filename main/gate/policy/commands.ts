@@ -40,25 +40,29 @@ export function policyCommands(
   return {
     ...policyFileCommands(extensions),
     ...safeguardCommands(policy),
-    'policy.show'() {
+    async 'policy.show'() {
+      await policy.prepareEdit();
       const { path, text, edit, warnings } = policy;
       return { path, text, edit, warnings, roles: summariseRoles(sources) };
     },
     'policy.starter': ({ timezone = Intl.DateTimeFormat().resolvedOptions().timeZone }) => ({
       text: starterPolicy(timezone),
     }),
-    'policy.check'({ text }) {
+    async 'policy.check'({ text }) {
+      await policy.prepare(text);
       const loaded = policy.compile(text);
       return loaded.ok
         ? { problems: [], warnings: loaded.warnings }
         : { problems: loaded.problems, warnings: [] };
     },
     'policy.preview': ({ text }) => policy.preview(text),
-    'policy.explain'(asked) {
+    async 'policy.explain'(asked) {
+      await policy.prepare(asked.text);
       const [name, used] = policyToExplainBy(asked);
       return { policy: name, ...explain(used, asked, { badges, lineage, extensions }) };
     },
-    'policy.save'({ text, basedOn }) {
+    async 'policy.save'({ text, basedOn }) {
+      await policy.prepare(text);
       if (basedOn !== undefined) policy.requireUnchanged(basedOn);
       policy.accept(text, { reason: 'Saved in the app.' });
     },

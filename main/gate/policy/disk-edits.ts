@@ -16,6 +16,8 @@ export function editAnnouncer(
   let seenEdit = askedEdits.get('asked');
 
   return async () => {
+    await policy.prepareEdit();
+    if (!store.database.open) return;
     const { edit } = policy;
     requests.dropStale('policy.acceptEdit');
     if (edit?.hash === seenEdit) return;

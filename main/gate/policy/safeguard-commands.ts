@@ -20,7 +20,10 @@ export function safeguardCommands(policy: PolicyStore) {
   }
 
   return {
-    'safeguards.show': ({ text }) => safeguardsView(text === undefined ? policy.current : policy.load(text)),
+    async 'safeguards.show'({ text }) {
+      await policy.prepare(text);
+      return safeguardsView(text === undefined ? policy.current : policy.load(text));
+    },
     'safeguards.edit'({ text: draft, changes }) {
       if (draft !== undefined) policy.load(draft);
       const text = withChanges(draft ?? acceptedText(), changes);

@@ -101,6 +101,7 @@ export function createEraser(
 
   async function cleanFiles(): Promise<string[]> {
     try {
+      receipts.index.empty();
       dropOldBytes(store.database);
       // `renewCopies` stores a mark of its own before it returns, so this one can go.
       const renewed = renewCopies();

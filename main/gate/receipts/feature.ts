@@ -1,5 +1,5 @@
 // The commands about receipts, and the work on them that goes on while the gate runs.
-import { DAY, MINUTE } from '../../../engine/durations.ts';
+import { DAY, MINUTE, SECOND } from '../../../engine/durations.ts';
 import { messageOf, Refusal } from '../../../engine/errors.ts';
 import { askingProfile } from '../../protocol/caller.ts';
 import type { Receipt, Verification } from '../../protocol/receipt.ts';
@@ -20,20 +20,36 @@ interface ReceiptsParts extends SealingParts, EraserParts {
 
 // Pruning waits this long after a start, to stay out of the way of the calls that follow a login.
 const FIRST_PRUNING = 10 * MINUTE;
+// Indexing waits too, and then takes all that has come meanwhile.
+const INDEXING_PAUSE = 30 * SECOND;
 
 export function receiptsFeature(parts: ReceiptsParts) {
   const { receipts, settings, store, clock, unconfirmedRuns, events } = parts;
   const sealing = createSealing(parts);
   const eraser = createEraser(parts, sealing);
   let cancelPruning: (() => void) | undefined;
+  let cancelIndexing: (() => void) | undefined;
+
+  function indexSoon(): void {
+    cancelIndexing ??= clock.after(INDEXING_PAUSE, () => {
+      cancelIndexing = undefined;
+      receipts.index.catchUp().catch(logError);
+    });
+  }
 
   async function prune(): Promise<void> {
     cancelPruning = clock.after(DAY, () => void prune());
     const days = settings.values.retention_days;
     try {
       const spared = unconfirmedRuns.list().map(({ id }) => id);
-      if (days > 0 && (await pruneReceipts(store.database, receipts.chain, clock.now() - days * DAY, spared)))
+      if (
+        days > 0 &&
+        (await pruneReceipts(store.database, receipts.chain, clock.now() - days * DAY, spared))
+      ) {
+        receipts.index.empty();
+        indexSoon();
         events.changed('receipts');
+      }
     } catch (error) {
       console.error(`Old receipts could not be removed: ${messageOf(error)}`);
     }
@@ -74,8 +90,12 @@ export function receiptsFeature(parts: ReceiptsParts) {
       'receipts.verify': verify,
       'receipts.erase': { describe: ({ ids }) => eraser.describe(ids), run: ({ ids }) => eraser.erase(ids) },
     } satisfies Handlers,
-    onReceipt: () => sealing.anchorSoon(),
+    onReceipt() {
+      sealing.anchorSoon();
+      indexSoon();
+    },
     start() {
+      indexSoon();
       cancelPruning = clock.after(FIRST_PRUNING, () => void prune());
       eraser.resume().catch(logError);
       // Not awaited: a locked keychain must not hold up the gate.
@@ -83,6 +103,7 @@ export function receiptsFeature(parts: ReceiptsParts) {
     },
     stop() {
       cancelPruning?.();
+      cancelIndexing?.();
       return sealing.anchor();
     },
   } satisfies Feature;

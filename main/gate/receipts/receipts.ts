@@ -9,6 +9,7 @@ import { Chain } from './chain.ts';
 import { callKey } from './chain-format.ts';
 import { receiptId, seqOf } from './id.ts';
 import { eventsOf, EVENTS_OF_RECEIPT, fieldsOf, receiptFrom } from './rows.ts';
+import { SearchIndex } from './search-index.ts';
 import { findReceipts, type PageRequest } from './search.ts';
 
 export type ReceiptFields = Omit<Receipt, 'v' | 'id' | 'ts'>;
@@ -38,6 +39,7 @@ export class Receipts {
   readonly #store: Store;
   readonly #clock: Clock;
   readonly chain: Chain;
+  readonly index: SearchIndex;
   /** A part that keeps its own copy of what a call said adds a function here, which drops that copy on an erasure. */
   readonly onErase: ((receipt: Receipt) => void)[] = [];
   readonly #onWritten: (receipt: Receipt) => void;
@@ -48,6 +50,7 @@ export class Receipts {
     this.#store = store;
     this.#clock = clock;
     this.chain = new Chain(store, headFile, clock);
+    this.index = new SearchIndex(store.database);
     this.#onWritten = onWritten;
     this.#bySeq = this.#selectWhere('seq = ? AND amends IS NULL');
     this.#byCall = this.#selectWhere('call_key = ?');
@@ -132,6 +135,6 @@ export class Receipts {
   }
 
   page(filter: ReceiptFilter = {}, request: PageRequest = {}): Promise<ReceiptPage> {
-    return findReceipts(this.#store.database, filter, request);
+    return findReceipts(this.#store.database, this.index, filter, request);
   }
 }

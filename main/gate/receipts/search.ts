@@ -5,6 +5,7 @@ import type { Receipt, ReceiptPage } from '../../protocol/receipt.ts';
 import { EXACT_FIELDS, matchesFilter, wordsOf, type ReceiptFilter } from '../../protocol/receipt-filter.ts';
 import { seqOf } from './id.ts';
 import { EVENTS_OF_RECEIPT, receiptFrom } from './rows.ts';
+import type { SearchIndex } from './search-index.ts';
 
 // A search gives way to agents' calls after this many events.
 const EVENTS_PER_STEP = 1000;
@@ -40,7 +41,16 @@ function prefilters(filter: ReceiptFilter): { pattern: string; condition: string
   return [...fields, ...touched, ...words].slice(0, 8);
 }
 
-/** What an index can find, so that the search goes straight from one such event to the next. */
+/** Texts that every match holds, in its stored JSON or in its amount as shown. */
+function certainTexts(filter: ReceiptFilter): string[] {
+  const fields = EXACT_FIELDS.flatMap((field) =>
+    filter[field] === undefined ? [] : `"${field}":${JSON.stringify(filter[field])}`,
+  );
+  const words = wordsOf(filter).flatMap((word) => word.split(/^~|["\\\p{C}]/u));
+  return [...words, ...fields, ...(filter.job === undefined ? [] : [JSON.stringify(filter.job)])];
+}
+
+/** What an index of the store can find, so that the search goes straight from one such event to the next. */
 function indexedCondition({ ids, work_order }: ReceiptFilter): { sql: string; values: string[] } {
   if (ids)
     return { sql: 'AND seq IN (SELECT value FROM json_each(?))', values: [JSON.stringify(ids.map(seqOf))] };
@@ -53,6 +63,7 @@ export type PageRequest = Partial<Record<'before' | 'after' | 'limit', number>>;
 
 export async function findReceipts(
   database: Database,
+  index: SearchIndex,
   filter: ReceiptFilter,
   { limit = 100, after, before = Number.MAX_SAFE_INTEGER }: PageRequest,
 ): Promise<ReceiptPage> {
@@ -82,9 +93,16 @@ export async function findReceipts(
   ];
 
   const receipts: Receipt[] = [];
+  // Without the index, as on a full disk, a search only takes longer.
+  const skip = indexed.sql ? undefined : await index.skipperFor(certainTexts(filter)).catch(() => undefined);
   for (let near = beyond.get(after ?? before, ...indexed.values); near;) {
     const far = near + step * EVENTS_PER_STEP;
     await yieldToCalls();
+    const firstLikely = skip?.(near, step) ?? near;
+    if (firstLikely !== near) {
+      near = beyond.get(firstLikely - step);
+      continue;
+    }
     for (const [seq, events] of select.iterate(Math.min(near, far), Math.max(near, far), ...conditions)) {
       const receipt = receiptFrom(events);
       if (!matchesFilter(receipt, filter)) continue;

@@ -8,6 +8,7 @@ export class Collection<T> {
   readonly #name: string;
   readonly #select: Statement<string[], string>;
   readonly #range: Statement<string[], { key: string; value: string }>;
+  readonly #keys: Statement<string[], string>;
   readonly #upsert: Statement<string[]>;
   readonly #delete: Statement<string[]>;
   readonly #deleteRange: Statement<string[]>;
@@ -18,6 +19,7 @@ export class Collection<T> {
       .prepare<string[], string>(`SELECT value FROM documents WHERE ${WITH_KEY}`)
       .pluck();
     this.#range = database.prepare(`SELECT key, value FROM documents WHERE ${WITH_PREFIX} ORDER BY key`);
+    this.#keys = database.prepare<string[], string>('SELECT key FROM documents WHERE collection = ?').pluck();
     this.#upsert = database.prepare('INSERT OR REPLACE INTO documents VALUES (?, ?, ?)');
     this.#delete = database.prepare(`DELETE FROM documents WHERE ${WITH_KEY}`);
     this.#deleteRange = database.prepare(`DELETE FROM documents WHERE ${WITH_PREFIX}`);
@@ -33,6 +35,10 @@ export class Collection<T> {
     return this.#range
       .all(this.#name, prefix, prefix + AFTER_EVERY_KEY)
       .map(({ key, value }) => [key, JSON.parse(value) as T]);
+  }
+
+  keys(): string[] {
+    return this.#keys.all(this.#name);
   }
 
   values(prefix = ''): T[] {

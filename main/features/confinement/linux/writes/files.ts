@@ -7,7 +7,6 @@ import { nameOf } from '../../../../../engine/effects/paths.ts';
 import type { Change } from '../../../../../engine/confinement/grants.ts';
 import { messageOf } from '../../../../../engine/errors.ts';
 import { orUndefined } from '../../../../system/or-undefined.ts';
-import { mapInTurns } from '../../../../system/yielding.ts';
 
 export type Steps<Result = void> = Generator<void, Result, void>;
 
@@ -18,15 +17,6 @@ const CHUNK = 2 ** 18;
 const LARGEST_HOLES = 2 ** 30;
 /** Without the setuid, setgid and sticky bits. */
 export const PLAIN_MODE = 0o777;
-
-export async function inTurns<Result>(steps: Steps<Result>): Promise<Result> {
-  let result!: Result;
-  function* all(): Steps {
-    result = yield* steps;
-  }
-  await mapInTurns(all(), () => undefined);
-  return result;
-}
 
 export const pathOf = (descriptor: number): string => `/proc/self/fd/${descriptor}`;
 

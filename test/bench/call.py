@@ -28,7 +28,11 @@ def timed(action, *args):
 def empty_turn(calls, folder, url):
     folder.mkdir()
     (folder / "badge.json").write_text(json.dumps({"badge": "none", "url": url}))
-    bare = sys.modules["hermes_plugins.countersign.client"].Client(folder)
+    client = sys.modules["hermes_plugins.countersign.client"]
+    bare = client.Client(folder)
+    # The bare server has no proof to give, and the connection is kept.
+    with patch.object(client, "require_proof"):
+        bare.request("POST /", "{}")
     return lambda: [timed(bare.request, "POST /", "{}") for _ in calls]
 
 

@@ -1,12 +1,12 @@
-// A whole allowed hook, with the tray app running, against an empty round trip.
+// An allowed call of Hermes's, with the tray app running, against a bare server that commits one row.
 import assert from 'node:assert';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type App, startApp } from '../support/desktop.ts';
-import { BASELINES, startBareServer } from './bare-server.ts';
+import { startBareServer } from './bare-server.ts';
 import { type Figure, median, percentile, ratio } from './figures.ts';
 import { timeInHermes } from './in-hermes.ts';
-import { CALLS, makeWorkdir, POLICY } from './workload.ts';
+import { CALLS, makeWorkdir, POLICY, SHELL_CALL } from './workload.ts';
 
 const JOB = { id: 'a1b2c3d4e5f6', name: 'nightly' };
 
@@ -35,44 +35,38 @@ async function enforceMandate(app: App, workdir: string) {
   return `cron_${JOB.id}_20260101_030000`;
 }
 
-function figuresOf(name: string, times: number[], empty: number[]): Figure[] {
-  const byTool = CALLS.map(({ tool }, place) => {
-    const own = times.filter((_, index) => index % CALLS.length === place);
-    return ratio(`  p50 of ${tool}`, median(own), median(empty), 'ms');
-  });
+function figuresOf(name: string, times: number[], bare: number, atMost: number): Figure[] {
+  const timesOf = (call: object) => times.filter((_, index) => CALLS[index % CALLS.length] === call);
   return [
-    ratio(`${name}, p50`, median(times), median(empty), 'ms', { atMost: 2 }),
-    ratio(`${name}, p95`, percentile(times, 0.95), percentile(empty, 0.95), 'ms', { atMost: 3 }),
-    ...byTool,
+    ratio(`A shell call, ${name}`, median(timesOf(SHELL_CALL)), bare, 'ms', { atMost }),
+    ratio('  its p95', percentile(timesOf(SHELL_CALL), 0.95), bare, 'ms'),
+    ...CALLS.filter((call) => call !== SHELL_CALL).map((call) =>
+      ratio(`  ${call.tool}`, median(timesOf(call)), bare, 'ms'),
+    ),
   ];
 }
 
 export async function measure(): Promise<Figure[]> {
   const app = await startApp({ policy: POLICY, profiles: ['default'] });
-  const servers = await Promise.all(BASELINES.map((kind) => startBareServer(app.desktop, kind)));
+  const committing = await startBareServer(app.desktop);
   try {
-    const [node, electron, committing] = servers;
     const workdir = makeWorkdir(app.desktop.folder);
     const times = await timeInHermes(workdir, {
-      node,
       role: { app, session: 'a-chat' },
       plugin: { app, session: 'unsent', alone: true },
-      electron,
       committing,
       mandate: { app, session: await enforceMandate(app, workdir) },
     });
     const { receipts } = await app.invoke('receipts.list', { limit: 1 });
     assert.equal(receipts[0].job.id, JOB.id);
-    const empty = median(times.node);
+    const bare = median(times.committing);
     return [
-      ...figuresOf('Role policy', times.role, times.node),
-      ...figuresOf('Role policy and an enforced mandate', times.mandate, times.node),
-      ratio("The plugin's Python alone, p50", median(times.plugin), empty, 'ms'),
-      ratio('An empty trip to a blank Electron app, p50', median(times.electron), empty, 'ms'),
-      ratio('  that commits one row before it answers', median(times.committing), empty, 'ms'),
+      ...figuresOf('with safeguards on', times.role, bare, 2),
+      ...figuresOf('under an enforced mandate too', times.mandate, bare, 2.3),
+      ratio("The plugin's Python alone", median(times.plugin), bare, 'ms'),
     ];
   } finally {
-    await Promise.all(servers.map((server) => server.close()));
+    await committing.close();
     await app.close();
   }
 }

@@ -25,6 +25,8 @@ jobs:
       - run: npm test
       - run: npm run test:install
         if: ${{ !cancelled() }}
+      - run: npm run test:hosts
+        if: ${{ !cancelled() }}
       - run: npm run check
         if: ${{ !cancelled() }}
 

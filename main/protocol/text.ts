@@ -14,5 +14,5 @@ export {
   visibleLines,
 } from '../../engine/text/visible.ts';
 export { formatProblem, type Problem } from '../../engine/text/problem.ts';
-export { commandLine, splitWords } from '../../engine/text/words.ts';
+export { splitWords } from '../../engine/text/words.ts';
 export { decodeText } from '../../engine/text/decode.ts';

@@ -1,4 +1,5 @@
 // Every call here is only evaluated. None is ever run.
+import * as fc from 'fast-check';
 import { chmodSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { protectionOf } from '../../test/support/hosts.ts';
@@ -96,3 +97,38 @@ test.each([
   ['/', undefined],
   [fromWindows('\\\\?\\C:\\a\\b'), 'c:/a/b'],
 ])("Git Bash's %s is %s on Windows", (path, native) => expect(toWindows(path, 'C:\\Temp')).toBe(native));
+
+describe('at one moment', () => {
+  test('every path is where it is at any other time, whatever was asked before', async () => {
+    const links = { link: 'a/b', dangling: 'nowhere', up: '..', loop: 'loop' };
+    const { workdir, disk } = job(['a/b/c.md', 'a/file'], { links });
+    const name = fc.constantFrom(
+      'a',
+      'b',
+      'c.md',
+      'file',
+      'repo',
+      'absent',
+      '.',
+      '..',
+      '',
+      ...Object.keys(links),
+    );
+    const path = fc.array(name, { maxLength: 4 }).map((names) => [workdir, ...names].join('/'));
+    await fc.assert(
+      fc.property(fc.array(path), (paths) => {
+        const locateAll = () => paths.map((each) => disk.locate(each));
+        expect(disk.atOneMoment!(locateAll)).toEqual(locateAll());
+      }),
+      { seed: 15, numRuns: 500 },
+    );
+  });
+
+  test('the next one sees a link that was made meanwhile', () => {
+    const { home, workdir, disk } = job([]);
+    const look = () => disk.atOneMoment!(() => disk.locate(`${workdir}/key`).path);
+    expect(look()).toBe(`${workdir}/key`);
+    symlinkSync(`${home}/.ssh/id_rsa`, `${workdir}/key`);
+    expect(look()).toBe(`${home}/.ssh/id_rsa`);
+  });
+});

@@ -1,4 +1,4 @@
-"""Starts each command that it is sent as a line of JSON, and answers with how long that took, in milliseconds.
+"""Starts each command that it is sent as a line of JSON, and answers with the milliseconds that it took.
 
 Starting a program from the benchmark's own large process would add its copying to every figure.
 """

@@ -75,6 +75,8 @@ export async function expectDemoAndServe(program: string[]) {
   const server = await app.start('serve');
   expect(await app.call('writer', 'Gmail.ListEmails')).toMatchObject({ state: 'allowed' });
   expect(await app.call('writer', 'Gmail.SendEmail')).toMatchObject({ state: 'denied', code: 'needs_human' });
+  // This is worked out on another thread, which starts from a file of its own.
+  expect(await app.command('found', 'shirt-shop', '--plan')).toContain('Put the policy in force');
   await app.command('halt');
   expect(await app.call('writer', 'Gmail.WriteDraftEmail')).toMatchObject({ code: 'halted' });
   await stopProcess(server);

@@ -6,11 +6,13 @@ import { basename, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { scriptLine } from '../../main/hosts/common/hook-script.ts';
 import { root } from '../../scripts/runtime.js';
 import { jsonLines, parseLines } from '../support/cli.ts';
 import { startDesktopSession, stopProcess, until } from '../support/desktop-session.ts';
 import { MAIL_POLICY } from '../support/desktop.ts';
 import { needs } from '../support/needs.ts';
+import { openService } from '../support/open-service.ts';
 import { scratch } from '../support/scratch.ts';
 import { expectDemoAndServe, installed, run, usersEnv } from './installed.ts';
 
@@ -129,6 +131,21 @@ describe('standard input', () => {
     };
     JSON.parse(await run([...program, 'hook', 'claude-code'], app.folder, app.env, JSON.stringify(payload)));
     expect(await app.command('audit', '--json')).toContain('echo through the pipe');
+  });
+
+  test('the hook that it keeps in the data folder asks it', async () => {
+    needs('posix');
+    const app = installed(program);
+    await app.init();
+    const installing = await openService({ env: app.env });
+    await installing.founder.invoke('codex.install', {});
+    await installing.close();
+    rmSync(join(app.env.COUNTERSIGN_HOME, 'hooks/hook'));
+    await app.start('serve');
+    await app.command('halt');
+    const hook = ['/bin/sh', '-c', scriptLine(app.env.COUNTERSIGN_HOME, 'codex', 'ask', [])];
+    const payload = JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'touch a' } });
+    expect(await run(hook, app.folder, {}, payload)).toMatch(/"permissionDecision":"deny".*halted/);
   });
 
   test('mcp answers requests while its input stays open', async () => {

@@ -382,3 +382,14 @@ test.each(['sqlite_schema root', 'events root'])(
     ]);
   },
 );
+
+test('a large store opens at once, and is checked and repaired soon after', async () => {
+  const { app, clock, told, zero } = await startShop();
+  addOldReceipts(app.core, 300);
+  app.core.store.database.exec('CREATE TABLE ballast AS SELECT zeroblob(70e6); DROP TABLE ballast');
+  await zero('"old-120"');
+  expect(await told()).toBe('');
+  clock.advance(10_000);
+  await expect.poll(told, { timeout: 20_000 }).toContain('part of it is lost');
+  expect((await app.agent().call('Shop.List')).state).toBe('allowed');
+});

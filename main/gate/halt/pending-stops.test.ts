@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { fakeClock } from '../../../test/support/clock.ts';
 import { startService } from '../../../test/support/service.ts';
 import { SHOP, SHOP_PROFILES } from '../../../test/support/shop.ts';
@@ -121,4 +121,13 @@ test('an outage is announced once, counts its denials, and ends by itself with a
   expect(notices).toEqual(['Every call is being denied', 'Receipts can be stored again']);
   const { receipts } = await app.invoke('receipts.list', { filter: { decision: 'outage' } });
   expect(receipts).toMatchObject([{ input: { denied_calls: 2 } }]);
+});
+
+test('a stop file is obeyed at once in a data folder that had not changed for a long time', async () => {
+  const { app } = await start();
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  onTestFinished(() => later.mockRestore());
+  expect((await app.agent().call('Shop.Note')).state).toBe('allowed');
+  leaveStopFile(app.home, { kind: 'halt' });
+  expect((await app.agent().call('Shop.Note')).code).toBe('halted');
 });

@@ -6,7 +6,7 @@ import type { HostStatus } from '../../protocol/hosts.ts';
 import type { HookBadge } from './badge.ts';
 import type { HookReports } from './reports.ts';
 
-export type HookCondition =
+type HookCondition =
   | 'absent'
   | 'edited'
   | 'moved'

@@ -24,6 +24,8 @@ export interface HostStatus {
   /** When the host last ran the hook. */
   heardAt?: number;
   settingsFile: string;
+  /** What installing changes beside adding the hook to that file. */
+  alsoDoes?: string[];
   profile: string;
   role?: string;
   warnings: string[];

@@ -44,7 +44,7 @@ export function Room(props: { frame: Frame; isReplay?: boolean; children?: React
   const hint =
     workers.length > 0
       ? 'Choose a worker to open its card or its latest receipt.'
-      : 'Each profile that has a badge gets a desk here. Connect Hermes in Setup.';
+      : 'Each profile that has a badge gets a desk here. Connect an agent in Setup.';
   const describe = (worker: WorkerFrame): string =>
     visible(`${worker.profile}, ${worker.role ?? 'no role'}: ${describeWorker(worker, halted)}`);
 

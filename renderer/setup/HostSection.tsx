@@ -112,7 +112,7 @@ export function HostSection({ host }: { host: HookHost }): ReactNode {
     >
       <ErrorNotice error={install.error} onDismiss={install.reset} />
       <Loaded query={status}>
-        {({ found, governed, coverage, heardAt, settingsFile, role, warnings }) => (
+        {({ found, governed, coverage, heardAt, settingsFile, alsoDoes, role, warnings }) => (
           <>
             <Warnings warnings={warnings} />
             <Facts
@@ -128,6 +128,7 @@ export function HostSection({ host }: { host: HookHost }): ReactNode {
                 Profile:
                   hook !== 'absent' && `${profile}, ${role ? `with the role ${role}` : 'with no role'}`,
                 Settings: found && <span className="code">{settingsFile}</span>,
+                'Installing also': found && remedy && alsoDoes?.join(' '),
                 Backup: backup && <span className="code">{backup}</span>,
               }}
             />

@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
+import { HOOK_HOST_NAMES, HOOK_HOSTS } from '../../main/protocol/hooks.ts';
 import { AgentText, Button, classes, Icon, navigate, useCommand } from '../ui/index.ts';
 
 function Step(props: { number: number; done: boolean; title: string; children: ReactNode }): ReactNode {
@@ -34,8 +35,15 @@ export function Welcome({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
         account.
       </p>
       <ol>
-        <Step number={1} done={badges.length > 0} title="Connect Hermes">
-          Install the plugin in its profiles, below.
+        <Step number={1} done={badges.length > 0} title="Connect an agent">
+          Install the plugin in Hermes, below, or go to{' '}
+          {HOOK_HOST_NAMES.map((name, index) => (
+            <Fragment key={name}>
+              {index > 0 && (index === HOOK_HOST_NAMES.length - 1 ? ' or ' : ', ')}
+              <a href={`#setup/${name}`}>{HOOK_HOSTS[name].title}</a>
+            </Fragment>
+          ))}
+          .
         </Step>
         <Step number={2} done={hasPolicy} title="Choose a policy">
           Its safeguards say which calls wait for your click.
@@ -46,7 +54,7 @@ export function Welcome({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
               <AgentText text={`${receipt.profile} called ${receipt.tool}`} />
             </Button>
           ) : (
-            'Start a new Hermes chat and ask it to list a folder.'
+            'Start a new chat with the agent and ask it to list a folder.'
           )}
         </Step>
       </ol>

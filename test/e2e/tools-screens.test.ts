@@ -115,7 +115,7 @@ test('Setup follows the hook from installing to being deleted, and ends no badge
   page = await app.open('setup', 'claude-code');
   const section = page.locator('#setup-claude-code');
   const says = (words: string) => section.getByText(words, { exact: true }).waitFor();
-  await button(page, 'Install the hook').click();
+  await button(section, 'Install the hook').click();
   await shows(dialog(), 'claude-code already has a badge');
   await inspect(page, 'claude-taken');
   await page.keyboard.press('Enter');
@@ -133,4 +133,31 @@ test('Setup follows the hook from installing to being deleted, and ends no badge
   editJson(file, (settings) => delete settings.hooks);
   await says('not governed');
   await shows(page, 'Claude Code is not governed.');
+});
+
+test('Setup finds each of the other agents, installs with one key, and removes what it added', async () => {
+  const home = app.env.HOME!;
+  const folders = { codex: '.codex', gemini: '.gemini', opencode: '.config/opencode' };
+  page = await app.open('setup', 'codex');
+  const section = (host: string) => page.locator(`#setup-${host}`);
+  const says = (host: string, words: string) => section(host).getByText(words, { exact: true }).waitFor();
+  for (const host in folders) await says(host, 'not found on this machine');
+  await inspect(page, 'hosts-absent');
+
+  for (const folder of Object.values(folders)) fs.mkdirSync(join(home, folder), { recursive: true });
+  for (const host in folders) await says(host, 'not governed');
+  await shows(section('codex'), 'switches off interactive terminals');
+  await inspect(page, 'hosts-found');
+  for (const host in folders) {
+    await button(section(host), /^Install the/).press('Enter');
+    await says(host, 'not known to be governed');
+  }
+  await inspect(page, 'hosts-installed');
+
+  for (const [host, folder] of Object.entries(folders)) {
+    await button(section(host), /^Remove the/).click();
+    await button(dialog(), /^Remove the/).click();
+    await says(host, 'not governed');
+    expect(fs.readdirSync(join(home, folder))).toEqual([]);
+  }
 });

@@ -34,7 +34,7 @@ export interface HostSetup {
   folder: string;
   /** The settings that installing edits. */
   path: string;
-  /** What else installing changes, for its card. */
+  /** What else installing changes, for its card and for Setup. */
   alsoDoes?: string[];
   state(): HookState;
   /** These give where the earlier settings were copied, if there were any to change. */
@@ -102,6 +102,7 @@ export async function hostStatus(host: HookHost, setup: HostSetup, reports: Hook
     governed: findings.coverage === 'governed',
     replacesBadge: badge.isTaken(profile),
     settingsFile: setup.path,
+    alsoDoes: setup.alsoDoes,
     profile,
   };
 }

@@ -40,7 +40,9 @@ export function Welcome({ hasPolicy }: { hasPolicy: boolean }): ReactNode {
           {HOOK_HOST_NAMES.map((name, index) => (
             <Fragment key={name}>
               {index > 0 && (index === HOOK_HOST_NAMES.length - 1 ? ' or ' : ', ')}
-              <a href={`#setup/${name}`}>{HOOK_HOSTS[name].title}</a>
+              <Button variant="link" onClick={() => navigate({ screen: 'setup', id: name })}>
+                {HOOK_HOSTS[name].title}
+              </Button>
             </Fragment>
           ))}
           .

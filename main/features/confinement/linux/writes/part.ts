@@ -46,9 +46,9 @@ class Queue {
     );
   }
 
-  release(bindings: Bindings, isIdle = this.isIdle): void {
+  release(bindings: Bindings): void {
     this.#kept.add(bindings);
-    if (isIdle) this.#releaseAll();
+    if (this.isIdle) this.#releaseAll();
   }
 
   #releaseAll(): void {
@@ -129,7 +129,8 @@ export function writesPart(budgets: Budgets, hasOverlays: () => boolean): PartMa
         if (isGone) queue.appliers.delete(apply);
         for (const each of [...stages, temporary]) await inTurns(each.apply(isGone ? 'gone' : moment));
         bindings.restoreLinks(ledger);
-        if (isGone) queue.release(bindings, true);
+        // Removing the stand-ins takes milliseconds, so the agent's shell is answered first.
+        if (isGone) setImmediate(() => queue.release(bindings));
       });
 
     function applyLater(pause: number): void {

@@ -1,4 +1,5 @@
-// The real agents, for tests, and a rival's hook, for a benchmark. Each is installed once, when first asked for, and cached.
+// The real agents, for tests, and a rival's hook, for a benchmark. Each is installed once, when first asked
+// for, and cached.
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { inTurn } from './lock.js';

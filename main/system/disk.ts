@@ -129,7 +129,10 @@ class Moment {
   readonly #located = new Map<string, Located>();
   readonly #listed = new Map<string, Entry[] | undefined>();
 
-  /** In a folder that is known, one look tells of any name but a link's. Elsewhere the disk may spell that name otherwise. */
+  /**
+   * In a folder that is known, one look tells of any name but a link's. Elsewhere the disk may spell that name
+   * otherwise.
+   */
   #inKnownFolder(path: string): Located | undefined {
     const cut = path.lastIndexOf('/');
     const [folder, name] = [this.#located.get(path.slice(0, cut)), path.slice(cut + 1)];

@@ -4,15 +4,24 @@ import { Worker } from 'node:worker_threads';
 /** The built app has worker.js beside this code. */
 const ENTRY = import.meta.filename.endsWith('.ts') ? '../worker.ts' : 'worker.js';
 
+/** By job. Each runs once at a time, or an agent could start threads by the hundred. */
+const queues = new Map<string, Promise<void>>();
+
 /**
  * Runs one of the jobs that main/worker.ts lists, on a thread that ends with it, so that no call waits and no memory
  * stays taken. What goes in and comes out must be plain data.
  */
-export async function inWorker<Job extends (...given: never[]) => unknown>(
+export function inWorker<Job extends (...given: never[]) => unknown>(
   name: string,
   ...given: Parameters<Job>
 ): Promise<ReturnType<Job>> {
-  const worker = new Worker(new URL(ENTRY, import.meta.url), { workerData: { name, given }, execArgv: [] });
-  const [result] = await once(worker, 'message');
-  return result as ReturnType<Job>;
+  async function run(): Promise<ReturnType<Job>> {
+    const worker = new Worker(new URL(ENTRY, import.meta.url), { workerData: { name, given }, execArgv: [] });
+    const [result] = await once(worker, 'message');
+    return result as ReturnType<Job>;
+  }
+  const running = (queues.get(name) ?? Promise.resolve()).then(run);
+  const forget = (): void => undefined;
+  queues.set(name, running.then(forget, forget));
+  return running;
 }

@@ -15,7 +15,10 @@ export interface AgentCall {
   namespace?: string;
 }
 
-/** A function is called when its turn comes, with the transcript so far, so that a test can act in the middle of a session. */
+/**
+ * A function is called when its turn comes, with the transcript so far, so that a test can act in the middle
+ * of a session.
+ */
 export type AgentStep = AgentCall | ((transcript: string) => AgentCall | Promise<AgentCall>);
 
 export const [INPUT_TOKENS, OUTPUT_TOKENS] = [1200, 34];

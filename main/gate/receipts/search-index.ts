@@ -46,7 +46,10 @@ function clearBits(bits: Uint8Array, text: string): void {
   }
 }
 
-/** Given an event and a direction, it gives the first event from there that a search cannot skip, or one on the way to it. */
+/**
+ * Given an event and a direction, it gives the first event from there that a search cannot skip, or one on
+ * the way to it.
+ */
 export type Skip = (seq: number, step: 1 | -1) => number;
 
 export class SearchIndex {

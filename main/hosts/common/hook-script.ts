@@ -1,4 +1,5 @@
-// The script that an installed hook runs. It is a copy in the data folder, where no agent can reach it and the app's moving does not break it.
+// The script that an installed hook runs. It is a copy in the data folder, where no agent can reach it and
+// the app's moving does not break it.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../../engine/errors.ts';

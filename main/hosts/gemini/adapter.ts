@@ -21,7 +21,10 @@ import {
 import { GUARD } from './adapter-guard.ts';
 import { geminiFolder } from './folders.ts';
 
-/** Gemini CLI drops NULs from a path, takes a `file:` address for one, and undoes its percent signs, in some tools twice. */
+/**
+ * Gemini CLI drops NULs from a path, takes a `file:` address for one, and undoes its percent signs, in some
+ * tools twice.
+ */
 function readingsOf(written: string): string[] {
   const plain = written.replaceAll('\0', '');
   const readings = [orUndefined(() => fileURLToPath(plain)) ?? plain];

@@ -64,7 +64,10 @@ function callOf(run: HookRun, home: string): HookedCall {
   return withServerChecked({ ...call, tool }, home, run.variables, (named) => serversNamed(named, run));
 }
 
-/** Told to edit a file that is not there, Gemini CLI looks for another of that name. A whole path keeps it to the one that was judged. */
+/**
+ * Told to edit a file that is not there, Gemini CLI looks for another of that name. A whole path keeps it to
+ * the one that was judged.
+ */
 function withWholePath({ tool, input, cwd }: HookedCall): JsonObject | undefined {
   const path = pathMeant(textOf(input.file_path));
   if (tool !== 'replace' || !cwd || isAbsolute(path) || existsSync(resolve(cwd, path))) return undefined;

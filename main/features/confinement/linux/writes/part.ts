@@ -8,10 +8,10 @@ import { openFoldersOf } from '../../../../../engine/confinement/open-folders.ts
 import { isOpenFolder } from '../../../../../engine/confinement/writes.ts';
 import { isWithin } from '../../../../../engine/effects/paths.ts';
 import { logError } from '../../../../system/log.ts';
+import { inTurns } from '../../../../system/yielding.ts';
 import type { Mount } from '../../mounts.ts';
 import type { ConfinedCommand, PartMaker } from '../../part.ts';
 import type { LinuxSession } from '../session.ts';
-import { inTurns } from '../../../../system/yielding.ts';
 import { cachesFor } from './caches.ts';
 import { statOf } from './files.ts';
 import { Ledger, type Budgets, type Moment } from './ledger.ts';

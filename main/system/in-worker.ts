@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { serialQueue } from './serial-queue.ts';
 
 /** The built app has worker.js beside this code. */
 const ENTRY = import.meta.filename.endsWith('.ts') ? '../worker.ts' : 'worker.js';
 
 /** By job. Each runs once at a time, or an agent could start threads by the hundred. */
-const queues = new Map<string, Promise<void>>();
+const queues = new Map<string, ReturnType<typeof serialQueue>>();
 
 /**
  * Runs one of the jobs that main/worker.ts lists, on a thread that ends with it, so that no call waits and no memory
@@ -15,13 +16,11 @@ export function inWorker<Job extends (...given: never[]) => unknown>(
   name: string,
   ...given: Parameters<Job>
 ): Promise<ReturnType<Job>> {
-  async function run(): Promise<ReturnType<Job>> {
+  const enqueue = queues.get(name) ?? serialQueue();
+  queues.set(name, enqueue);
+  return enqueue(async () => {
     const worker = new Worker(new URL(ENTRY, import.meta.url), { workerData: { name, given }, execArgv: [] });
     const [result] = await once(worker, 'message');
     return result as ReturnType<Job>;
-  }
-  const running = (queues.get(name) ?? Promise.resolve()).then(run);
-  const forget = (): void => undefined;
-  queues.set(name, running.then(forget, forget));
-  return running;
+  });
 }

@@ -64,7 +64,7 @@ export function storedCatalog({ policy, store, events, clock }: CatalogParts, ac
   /** As `save`, with pauses for calls. It starts again if the founder changes the catalog during one. */
   async function saveSynced(listed: ToolRecord[]): Promise<CatalogUpdate> {
     const [began, before] = [timesSaved, entries()];
-    const former = knownToolkits.entries().map(([toolkit]) => toolkit);
+    const former = knownToolkits.keys();
     await yieldToCalls();
     const next = await inTurns(afterSync(before, listed, former));
     await yieldToCalls();

@@ -7,6 +7,7 @@ import { MINUTE, SECOND } from '../../../engine/durations.ts';
 import { failureOf, messageOf, Refusal } from '../../protocol/errors.ts';
 import { addressText, type Address } from '../../protocol/pairing.ts';
 import { logError } from '../../system/log.ts';
+import { serialQueue } from '../../system/serial-queue.ts';
 import { newTlsIdentity, PINNED_TLS, pinOf, type TlsIdentity } from '../../system/tls-identity.ts';
 import { serveComputer, type SessionOwner } from './session.ts';
 
@@ -32,8 +33,8 @@ export class DeviceListener {
   readonly #owner: SessionOwner;
   /** Each with the function that ends it if its computer is no longer paired. */
   readonly #sessions = new Map<ServerHttp2Session, () => void>();
+  readonly #inTurn = serialQueue();
   #listening?: Listening;
-  #turn: Promise<unknown> = Promise.resolve();
   #cancelTimer?: () => void;
   #isRunning = false;
 
@@ -91,12 +92,6 @@ export class DeviceListener {
     this.#cancelTimer?.();
     this.#stopListening();
     for (const session of this.#sessions.keys()) session.destroy();
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => undefined);
-    return result;
   }
 
   async #openIfNeeded(): Promise<void> {

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { commandLine } from '../../../engine/text/words.ts';
 import { launchOf, type LaunchCommand } from '../../system/launch.ts';
 import { badgeFileOf } from '../common/badge.ts';
-import { areAlike, optionsOf, ourHooks, type Hook, type Hooks } from '../common/hook-groups.ts';
-import { CAN_RUN_SCRIPT, scriptLine, scriptOf, wordsOf, type HookMode } from '../common/hook-script.ts';
+import { areAlike, optionsOf, ourHooks, wordsIn, type Hook, type Hooks } from '../common/hook-groups.ts';
+import { CAN_RUN_SCRIPT, scriptLine, scriptOf, type HookMode } from '../common/hook-script.ts';
 import type { HookState } from '../common/status.ts';
 
 const HOST = 'claude-code';
@@ -60,8 +60,8 @@ function releasedEntries({ command, args, env }: LaunchCommand, home: string, is
 }
 
 /** The part of a hook that starts Countersign, with no arguments of its own. */
-function programOf({ command = '', args }: Hook): LaunchCommand {
-  const words = args ? [command, ...args] : wordsOf(command);
+function programOf(hook: Hook): LaunchCommand {
+  const words = wordsIn(hook);
   const first = words.findIndex((word) => !/^\w+=/.test(word));
   const end = words.lastIndexOf(HOST, words.indexOf('--badge-file')) - 1;
   const variables = words.slice(0, first).map((word) => word.split(/=(.*)/s, 2) as [string, string]);

@@ -3,21 +3,11 @@ import { claudeCodeAdapter } from './adapter.ts';
 import { claudeCodeHook } from './hook.ts';
 import { claudeCodeSetup } from './settings.ts';
 
-export function claudeCodeHost(parts: HostParts) {
-  const hook = claudeCodeHook(parts.home);
-  const { status, install, uninstall, ...host } = hookedHost(
+export const claudeCodeHost = (parts: HostParts) =>
+  hookedHost(
     parts,
     'claude-code',
+    claudeCodeAdapter(parts.env),
     claudeCodeSetup(parts),
-    hook,
+    claudeCodeHook(parts.home),
   );
-  return {
-    ...host,
-    adapter: claudeCodeAdapter(parts.env),
-    commands: {
-      'claudeCode.status': status,
-      'claudeCode.install': install,
-      'claudeCode.uninstall': uninstall,
-    },
-  };
-}

@@ -3,16 +3,5 @@ import { codexAdapter } from './adapter.ts';
 import { codexHook } from './hook.ts';
 import { codexSetup } from './settings.ts';
 
-export function codexHost(parts: HostParts) {
-  const { status, install, uninstall, ...host } = hookedHost(
-    parts,
-    'codex',
-    codexSetup(parts),
-    codexHook(parts.home),
-  );
-  return {
-    ...host,
-    adapter: codexAdapter(parts.env),
-    commands: { 'codex.status': status, 'codex.install': install, 'codex.uninstall': uninstall },
-  };
-}
+export const codexHost = (parts: HostParts) =>
+  hookedHost(parts, 'codex', codexAdapter(parts.env), codexSetup(parts), codexHook(parts.home));

@@ -33,7 +33,8 @@ export function ourHooks(host: HookHost, hooks: Hooks): Hooks {
   return Object.fromEntries(events.filter(([, groups]) => groups.length > 0));
 }
 
-const wordsIn = ({ command = '', args }: Hook): string[] => (args ? [command, ...args] : wordsOf(command));
+export const wordsIn = ({ command = '', args }: Hook): string[] =>
+  args ? [command, ...args] : wordsOf(command);
 
 /** What the founder has added to the hook that is asked before each call. */
 export const optionsOf = (asking?: Hook): string[] => (asking ? splitOptions(wordsIn(asking)).options : []);

@@ -6,6 +6,7 @@ import type { Handlers } from '../../gate/command.ts';
 import type { Events } from '../../gate/events.ts';
 import type { Feature } from '../../gate/feature.ts';
 import type { AnswerHook } from '../../gate/hooks/hook-run.ts';
+import type { HostAdapter } from '../../gate/host-adapter.ts';
 import type { Receipts } from '../../gate/receipts/receipts.ts';
 import type { Store } from '../../gate/store/store.ts';
 import { HOOK_HOSTS, type HookHost } from '../../protocol/hooks.ts';
@@ -30,7 +31,17 @@ export interface HostParts {
   policy: { readonly current: Policy };
 }
 
-export function hookedHost(parts: HostParts, host: HookHost, setup: HostSetup, answer: AnswerHook) {
+type CommandsOf<Host extends HookHost> = Required<
+  Pick<Handlers, `${(typeof HOOK_HOSTS)[Host]['topic']}.${'status' | 'install' | 'uninstall'}`>
+>;
+
+export function hookedHost<Host extends HookHost>(
+  parts: HostParts,
+  host: Host,
+  adapter: HostAdapter,
+  setup: HostSetup,
+  answer: AnswerHook,
+) {
   const { home, store, badges, receipts, events, clock, policy } = parts;
   const { title, topic, part } = HOOK_HOSTS[host];
   const badge = hookBadge(home, host, badges, store);
@@ -120,5 +131,10 @@ export function hookedHost(parts: HostParts, host: HookHost, setup: HostSetup, a
     start: () => void (badge.current() && writeOwnFiles()),
     stop: () => orUndefined(() => reports.save()),
   } satisfies Omit<Feature, 'commands'>;
-  return { ...feature, answerHook, status, install, uninstall };
+  const commands = {
+    [`${topic}.status`]: status,
+    [`${topic}.install`]: install,
+    [`${topic}.uninstall`]: uninstall,
+  };
+  return { ...feature, adapter, answerHook, commands: commands as CommandsOf<Host> };
 }

@@ -1,6 +1,7 @@
 // What the payloads of every host's hook have in common.
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { sha256 } from '../../../engine/hashes.ts';
 import { isObject, type JsonObject } from '../../../engine/json.ts';
 import type { HookedCall, HookSession } from '../../gate/hooks/hook-run.ts';
 
@@ -23,7 +24,7 @@ export function sessionOf({ session_id, agent_id, parent_session_id }: JsonObjec
 /** Made from the payload, so that the later one which reports the result gives the same id. */
 export function callIdOf(prefix: string, { session_id, agent_id, tool_use_id }: JsonObject): string {
   const parts = [session_id || randomUUID(), agent_id, tool_use_id || randomUUID()];
-  return `${prefix}-${hash('sha256', JSON.stringify(parts)).slice(0, 32)}`;
+  return `${prefix}-${sha256(JSON.stringify(parts)).slice(0, 32)}`;
 }
 
 export function callIn(prefix: string, payload: JsonObject): HookedCall {

@@ -3,16 +3,5 @@ import { geminiAdapter } from './adapter.ts';
 import { geminiHook } from './hook.ts';
 import { geminiSetup } from './settings.ts';
 
-export function geminiHost(parts: HostParts) {
-  const { status, install, uninstall, ...host } = hookedHost(
-    parts,
-    'gemini',
-    geminiSetup(parts),
-    geminiHook(parts.home),
-  );
-  return {
-    ...host,
-    adapter: geminiAdapter(parts.env),
-    commands: { 'gemini.status': status, 'gemini.install': install, 'gemini.uninstall': uninstall },
-  };
-}
+export const geminiHost = (parts: HostParts) =>
+  hookedHost(parts, 'gemini', geminiAdapter(parts.env), geminiSetup(parts), geminiHook(parts.home));

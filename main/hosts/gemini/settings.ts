@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SECOND } from '../../../engine/durations.ts';
-import type { JsonObject } from '../../../engine/json.ts';
+import { isObject, type JsonObject } from '../../../engine/json.ts';
 import { LONGEST_HOOK_WAIT_SECONDS } from '../../protocol/hooks.ts';
 import { earlierProcesses } from '../common/earlier-processes.ts';
 import { areAlike, hooksIn, optionsOf, ourHooks, withEntries, type Hooks } from '../common/hook-groups.ts';
@@ -43,7 +43,7 @@ function entriesFor(home: string, options: string[]): Hooks {
 /** Earlier versions kept their switches among the events. */
 function eventsIn({ hooks }: JsonObject): Hooks {
   const { enabled, disabled, notifications, ...events } = objectOf(hooks);
-  return hooksIn({ hooks: hooks && typeof hooks === 'object' && !Array.isArray(hooks) ? events : hooks });
+  return hooksIn({ hooks: isObject(hooks) ? events : hooks });
 }
 
 function switchIn(path: string, settings = peekAtSettings(path)): string | undefined {
@@ -71,10 +71,11 @@ export function geminiSetup(parts: HostParts): HostSetup {
     const switchedOff = [...managed, switchIn(settings.path, read(text))].find(Boolean);
     const facts = { switchedOff, changedAt: settings.changedAt };
     const inExtension = extensionHooks.read(String);
-    if (Object.keys(ours(text)).length === 0 && !inExtension) return { ...facts, condition: 'absent' };
+    const [installed, hooks] = [ours(text), wanted(text)];
+    if (Object.keys(installed).length === 0 && !inExtension) return { ...facts, condition: 'absent' };
     const isIntact =
-      areAlike(ours(text), wanted(text)) &&
-      inExtension === asText({ hooks: wanted(text) }) &&
+      areAlike(installed, hooks) &&
+      inExtension === asText({ hooks }) &&
       manifest.read(String) === asText(MANIFEST);
     if (!isIntact) return { ...facts, condition: 'edited' };
     const { overrides } = objectOf(

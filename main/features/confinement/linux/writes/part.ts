@@ -8,6 +8,7 @@ import { openFoldersOf } from '../../../../../engine/confinement/open-folders.ts
 import { isOpenFolder } from '../../../../../engine/confinement/writes.ts';
 import { isWithin } from '../../../../../engine/effects/paths.ts';
 import { logError } from '../../../../system/log.ts';
+import { serialQueue } from '../../../../system/serial-queue.ts';
 import { inTurns } from '../../../../system/yielding.ts';
 import type { Mount } from '../../mounts.ts';
 import type { ConfinedCommand, PartMaker } from '../../part.ts';
@@ -31,7 +32,7 @@ class Queue {
   /** The bindings of commands that have ended, while some process of the session may still be in their mounts. */
   readonly #kept = new Set<Bindings>();
   readonly #session: LinuxSession;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly run = serialQueue();
 
   constructor(session: LinuxSession) {
     this.#session = session;
@@ -54,12 +55,6 @@ class Queue {
   #releaseAll(): void {
     for (const bindings of this.#kept) bindings.release();
     this.#kept.clear();
-  }
-
-  run(work: () => Promise<void>): Promise<void> {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => undefined);
-    return result;
   }
 }
 

@@ -80,7 +80,7 @@ receive 20 || fail 'Countersign did not answer.'
 [[ $proof && $body == "{\"proof\":\"$proof\"}" ]] || fail "Countersign is not running, and another program has its port."
 
 variables=
-for name in CLAUDE_CODE_SESSION_ID CLAUDE_CONFIG_DIR CLAUDE_ENV_FILE CLAUDE_PID CLAUDE_PROJECT_DIR CODEX_HOME HOME PATH; do
+for name in CLAUDE_CODE_SESSION_ID CLAUDE_CONFIG_DIR CLAUDE_ENV_FILE CLAUDE_PID CLAUDE_PROJECT_DIR CODEX_HOME GEMINI_CLI_HOME HOME PATH; do
   quote "${!name}"
   variables+=,\"$name\":$text
 done

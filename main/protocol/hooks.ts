@@ -14,7 +14,7 @@ export const HOOK_HOST_NAMES = Object.keys(HOOK_HOSTS) as HookHost[];
 /** The variables of a hook that the gate needs. assets/hooks/hook.sh sends the same ones. */
 export const HOOK_VARIABLES = [
   ...['CLAUDE_CODE_SESSION_ID', 'CLAUDE_CONFIG_DIR', 'CLAUDE_ENV_FILE', 'CLAUDE_PID', 'CLAUDE_PROJECT_DIR'],
-  ...['CODEX_HOME', 'HOME', 'PATH'],
+  ...['CODEX_HOME', 'GEMINI_CLI_HOME', 'HOME', 'PATH'],
 ];
 
 /** Short of the 600 s after which Claude Code and Codex stop waiting. */

@@ -186,3 +186,19 @@ test('the script sends the variables that `countersign hook` does', () => {
     `in ${HOOK_VARIABLES.join(' ')}; do`,
   );
 });
+
+test("Gemini CLI's servers are looked up where GEMINI_CLI_HOME has moved its settings", async () => {
+  const { app, HOME } = await start();
+  const own = launchOf(app.home, 'mcp');
+  const settings = JSON.stringify({ mcpServers: { countersign: own } });
+  const env = {
+    HOME,
+    PATH: process.env.PATH,
+    GEMINI_CLI_HOME: scratch({ '.gemini/settings.json': settings }),
+  };
+  const variables = Object.fromEntries(HOOK_VARIABLES.map((name) => [name, env[name]]));
+  const mcp_context = { server_name: 'countersign', tool_name: 'send', command: own.command, args: own.args };
+  const payload = { tool_name: 'mcp_countersign_send', tool_input: {}, mcp_context };
+  await app.agent().send('POST', '/v1/hooks/gemini', { payload, variables });
+  expect(await app.receipts()).toMatchObject([{ tool: 'countersign_relay' }]);
+});
